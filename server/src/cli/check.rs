@@ -1,0 +1,148 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{ArgGroup, ValueEnum};
+
+use super::inputs::{Contents, Input, Inputs};
+use super::report::{Entry, Format, Report};
+use super::{COULD_NOT_RUN, FINDINGS, complain};
+use crate::ide::{File, FixScope, SyntaxErrors};
+use crate::rules::Severity;
+use crate::workspace::{Workspace, files};
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true)))]
+pub struct Arguments {
+    /// Files and folders, or `-` for standard input [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Apply the safe fixes. Fixed standard input goes to standard output
+    #[arg(long)]
+    fix: bool,
+    /// Also apply fixes that change how the deployment behaves
+    #[arg(long, requires = "fixing")]
+    unsafe_fixes: bool,
+    /// Print what --fix would change, and change nothing
+    #[arg(long)]
+    diff: bool,
+    /// Leave out findings below this [default: warning; hint for JSON and SARIF]
+    #[arg(long, value_enum, value_name = "SEVERITY")]
+    min_severity: Option<Least>,
+    /// Read standard input, as if it were this file
+    #[arg(long, value_name = "NAME")]
+    stdin_filename: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Least {
+    Hint,
+    Info,
+    Warning,
+    Error,
+}
+
+impl From<Least> for Severity {
+    fn from(least: Least) -> Self {
+        match least {
+            Least::Hint => Self::Hint,
+            Least::Info => Self::Info,
+            Least::Warning => Self::Warning,
+            Least::Error => Self::Error,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Outcome {
+    is_checked: bool,
+    entries: Vec<Entry>,
+    fixed: usize,
+    /// A diff, or fixed standard input.
+    output: Vec<u8>,
+    error: Option<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<u8> {
+    let workspace = Workspace::default();
+    let mut inputs = Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &workspace)?;
+    let outcomes = inputs.each(|input| check(input, arguments, &workspace))?;
+    let mut report = Report::default();
+    let least = arguments.min_severity.map_or(arguments.format.least_severity(), Severity::from);
+    for outcome in outcomes {
+        std::io::stdout().write_all(&outcome.output)?;
+        inputs.errors.extend(outcome.error);
+        report.add(outcome.is_checked, outcome.fixed, outcome.entries, least);
+    }
+    let stdout_is_taken =
+        arguments.diff || (arguments.fix && inputs.files.iter().any(|input| input.is_stdin));
+    match stdout_is_taken {
+        true => report.write(arguments.format, &mut anstream::stderr().lock())?,
+        false => report.write(arguments.format, &mut anstream::stdout().lock())?,
+    }
+    inputs.errors.iter().for_each(|error| complain(error));
+    Ok(match report.fails() {
+        _ if !inputs.errors.is_empty() => COULD_NOT_RUN,
+        true => FINDINGS,
+        false => 0,
+    })
+}
+
+fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<Outcome> {
+    let bytes = input.bytes()?;
+    let mut outcome = Outcome { is_checked: true, ..Outcome::default() };
+    let open = |text| File::new(text, workspace.environment(&input.path, input.language));
+    if input.is_stdin && arguments.fix && !arguments.diff {
+        outcome.output.clone_from(&bytes);
+    }
+    let (mut file, encoding) = match Contents::of(&bytes) {
+        Contents::Text(text, encoding) => (open(text), encoding),
+        Contents::Irrelevant => return Ok(outcome),
+        Contents::Binary => return Ok(Outcome { is_checked: false, ..outcome }),
+        Contents::Undecodable(reason) => {
+            let file = open(String::new());
+            let entries =
+                file.unreadable(&reason).map(|diagnostic| Entry::new(&input.name, &file, &diagnostic));
+            return Ok(Outcome { entries: entries.into_iter().collect(), ..outcome });
+        }
+    };
+    if let Some((fixed, count)) = arguments.fix_scope().and_then(|scope| file.fix_all(scope)) {
+        if arguments.diff {
+            let diff = similar::TextDiff::from_lines(file.text(), fixed.text());
+            outcome.output = diff
+                .unified_diff()
+                .header(&format!("a/{}", input.name), &format!("b/{}", input.name))
+                .to_string()
+                .into();
+        } else {
+            let written = encoding.encode(fixed.text()).and_then(|contents| match input.is_stdin {
+                true => {
+                    outcome.output = contents;
+                    Ok(())
+                }
+                false => files::replace(&input.path, &bytes, &contents),
+            });
+            match written {
+                Ok(()) => (file, outcome.fixed) = (fixed, count),
+                Err(error) => outcome.error = Some(format!("{}: not fixed: {error:#}", input.name)),
+            }
+        }
+    }
+    let diagnostics = file.diagnostics(SyntaxErrors::Report);
+    outcome.entries =
+        diagnostics.iter().map(|diagnostic| Entry::new(&input.name, &file, diagnostic)).collect();
+    Ok(outcome)
+}
+
+impl Arguments {
+    fn fix_scope(&self) -> Option<FixScope> {
+        let least = self.min_severity.map_or(Severity::Warning, Severity::from);
+        (self.fix || self.diff).then_some(if self.unsafe_fixes {
+            FixScope::Unsafe(least)
+        } else {
+            FixScope::Safe
+        })
+    }
+}

@@ -1,0 +1,159 @@
+//! From the paths on the command line to files ready to be analysed, in parallel.
+
+use std::collections::{BTreeSet, HashSet};
+use std::io::Read;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+use anyhow::{Context, Result, anyhow};
+use ignore::WalkState;
+use rayon::prelude::*;
+
+use crate::readers::{Language, limits, mentions_annotation, mentions_anything};
+use crate::text::Encoding;
+use crate::workspace::{Workspace, files};
+
+pub struct Input {
+    /// As the user would write it.
+    pub name: String,
+    pub path: PathBuf,
+    pub language: Language,
+    pub is_stdin: bool,
+}
+
+pub enum Contents {
+    Text(String, Encoding),
+    /// Text that no rule can have anything to say about.
+    Irrelevant,
+    /// It mentions something that is checked, but cannot be decoded.
+    Undecodable(String),
+    Binary,
+}
+
+/// The files to look at, and what went wrong while finding them.
+#[derive(Default)]
+pub struct Inputs {
+    pub files: Vec<Input>,
+    pub errors: BTreeSet<String>,
+}
+
+impl Inputs {
+    pub fn find(paths: &[PathBuf], stdin_name: Option<&Path>, workspace: &Workspace) -> Result<Self> {
+        let current = std::env::current_dir().context("cannot find the current folder")?;
+        let default = [PathBuf::from(if stdin_name.is_some() { "-" } else { "." })];
+        let mut inputs = Self::default();
+        for path in if paths.is_empty() { &default } else { paths } {
+            if path == Path::new("-") {
+                let name = stdin_name.unwrap_or(Path::new("<stdin>"));
+                let language = Language::of_path(name).unwrap_or(Language::Yaml);
+                inputs.files.push(Input { is_stdin: true, ..Input::new(name, language, &current) });
+                continue;
+            }
+            match (path.metadata(), Language::of_path(path)) {
+                (Err(error), _) => drop(inputs.errors.insert(format!("{}: {error}", path.display()))),
+                (Ok(metadata), _) if metadata.is_dir() => inputs.walk(path, &current),
+                (Ok(metadata), Some(language)) if metadata.is_file() => {
+                    inputs.files.push(Input::new(path, language, &current))
+                }
+                _ => super::complain(&format!(
+                    "{}: skipped, as it is not a kind of file that is checked",
+                    path.display()
+                )),
+            }
+        }
+        let mut seen = HashSet::new();
+        inputs.files.retain(|input| {
+            let error = workspace.config_error(&input.path);
+            let is_usable = error.is_none();
+            inputs.errors.extend(error);
+            is_usable
+                && !workspace.is_excluded(&input.path)
+                && (paths.len() < 2 || seen.insert(input.path.clone()))
+        });
+        inputs.files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        Ok(inputs)
+    }
+
+    fn walk(&mut self, root: &Path, current: &Path) {
+        let (sender, receiver) = mpsc::channel();
+        files::walker(root).build_parallel().run(|| {
+            let sender = sender.clone();
+            Box::new(move |entry| {
+                let found = match entry {
+                    Ok(entry) => Language::of_path(entry.path())
+                        .filter(|_| entry.file_type().is_some_and(|kind| kind.is_file()))
+                        .map(|language| Ok(Input::new(entry.path(), language, current))),
+                    Err(error) => Some(Err(error.to_string())),
+                };
+                found
+                    .map_or(Ok(()), |found| sender.send(found))
+                    .map_or(WalkState::Quit, |()| WalkState::Continue)
+            })
+        });
+        for found in receiver.try_iter() {
+            match found {
+                Ok(input) => self.files.push(input),
+                Err(error) => drop(self.errors.insert(error)),
+            }
+        }
+    }
+
+    /// Runs `work` on every file. A file that fails, or even panics, adds an error and leaves the others alone.
+    pub fn each<T: Send>(&mut self, work: impl Fn(&Input) -> Result<T> + Sync) -> Result<Vec<T>> {
+        let guarded = |input: &Input| {
+            let result = catch_unwind(AssertUnwindSafe(|| work(input)));
+            result
+                .unwrap_or_else(|_| Err(anyhow!("this is a bug in iac-ls")))
+                .with_context(|| input.name.clone())
+        };
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(super::STACK_BYTES).build()?;
+        let results: Vec<_> = pool.install(|| self.files.par_iter().map(guarded).collect());
+        let done = results
+            .into_iter()
+            .filter_map(|result| result.map_err(|error| self.errors.insert(format!("{error:#}"))).ok());
+        Ok(done.collect())
+    }
+}
+
+impl Input {
+    fn new(path: &Path, language: Language, current: &Path) -> Self {
+        let name =
+            path.strip_prefix(".").unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        Self { name, path: files::absolute(current, path), language, is_stdin: false }
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        if self.is_stdin {
+            let mut bytes = Vec::new();
+            std::io::stdin().read_to_end(&mut bytes)?;
+            return Ok(bytes);
+        }
+        let file = std::fs::File::open(&self.path)?;
+        Ok(files::read(&file, file.metadata()?.len().try_into()?)?)
+    }
+}
+
+impl Contents {
+    pub fn of(bytes: &[u8]) -> Self {
+        let is_utf16 = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+        if !is_utf16 && memchr::memchr(0, &bytes[..bytes.len().min(8192)]).is_some() {
+            return Self::Binary;
+        }
+        if !is_utf16 && !mentions_anything(bytes) {
+            return Self::Irrelevant;
+        }
+        match Encoding::decode(bytes.to_vec()) {
+            _ if bytes.len() > limits::FILE_BYTES => Self::undecodable(bytes, limits::too_large()),
+            Ok((text, encoding)) => Self::Text(text, encoding),
+            Err(error) => Self::undecodable(bytes, error.to_string()),
+        }
+    }
+
+    fn undecodable(bytes: &[u8], reason: String) -> Self {
+        match mentions_annotation(&String::from_utf8_lossy(bytes).replace('\0', "")) {
+            true => Self::Undecodable(reason),
+            false => Self::Irrelevant,
+        }
+    }
+}

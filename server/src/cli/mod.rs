@@ -1,0 +1,75 @@
+//! The command line: a thin shell over `ide` and `workspace`.
+
+mod check;
+mod explain;
+mod inputs;
+mod report;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Room for the deepest input that the limits let through, on every platform.
+const STACK_BYTES: usize = 64 << 20;
+
+const FINDINGS: u8 = 1;
+const COULD_NOT_RUN: u8 = 2;
+
+#[derive(Parser)]
+#[command(name = "iac-ls", version, about)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check files and folders. Exits 0 if they are clean, 1 on a warning or error, 2 if it could not run
+    Check(check::Arguments),
+    /// Explain a rule, or list them all
+    Explain { rule: Option<String> },
+    /// Run the language server on standard input and output
+    Serve {
+        /// Accepted for the clients that pass it
+        #[arg(long)]
+        stdio: bool,
+    },
+}
+
+/// Runs `iac-ls` with the arguments of this process.
+pub fn run() -> ExitCode {
+    let command = Arguments::parse().command;
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command));
+    ExitCode::from(match worker.map(std::thread::JoinHandle::join) {
+        Ok(Ok(Ok(code))) => code,
+        Ok(Ok(Err(error))) => {
+            // A reader such as `head` may stop listening.
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_none_or(|error| error.kind() != ErrorKind::BrokenPipe)
+            {
+                complain(&format!("{error:#}"));
+            }
+            COULD_NOT_RUN
+        }
+        Ok(Err(_panic)) => COULD_NOT_RUN,
+        Err(error) => {
+            complain(&format!("cannot start a thread: {error}"));
+            COULD_NOT_RUN
+        }
+    })
+}
+
+fn execute(command: Command) -> Result<u8> {
+    match command {
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Explain { rule } => explain::run(rule.as_deref()).map(|()| 0),
+        Command::Serve { stdio: _ } => Ok(crate::lsp::serve()),
+    }
+}
+
+fn complain(message: &str) {
+    eprintln!("iac-ls: {}", report::printable(message.trim_end()));
+}

@@ -1,0 +1,79 @@
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::{Entry, Report, printable};
+use crate::rules::Severity;
+use crate::text::{Span, line_end, line_start};
+
+/// The lines that a finding is on.
+pub struct Excerpt {
+    text: String,
+    span: Span,
+}
+
+impl Excerpt {
+    /// `None` where there is nothing to see, or too much, as in a minified file.
+    pub fn new(text: &str, span: Span) -> Option<Self> {
+        const LONGEST: usize = 2000;
+        let lines = Span::new(line_start(text, span.start), line_end(text, span.end));
+        let shown = |part: Span| printable(&text[part].replace("\r\n", "\n").replace('\r', "\n"));
+        (!span.is_empty() && lines.len() <= LONGEST).then(|| {
+            let start = shown(Span::new(lines.start, span.start)).len();
+            Self { text: shown(lines), span: Span::of(&shown(span)).shifted(start) }
+        })
+    }
+}
+
+pub fn render(report: &Report) -> String {
+    let mut printed: String = report.diagnostics.iter().map(|entry| render_entry(entry) + "\n\n").collect();
+    printed.push_str(&summary(report));
+    printed + "\n"
+}
+
+fn render_entry(entry: &Entry) -> String {
+    let level = match entry.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Info => Level::INFO,
+        Severity::Hint => Level::HELP.with_name("hint"),
+    };
+    let path = printable(&entry.path).replace('\n', " ");
+    let group = Group::with_title(level.primary_title(printable(&entry.message)).id(entry.rule));
+    let group = match &entry.excerpt {
+        Some(excerpt) => {
+            let snippet = Snippet::source(&excerpt.text).path(&path).line_start(entry.line);
+            group.element(snippet.annotation(AnnotationKind::Primary.span(excerpt.span.into())))
+        }
+        None => group.element(Origin::path(&path).line(entry.line).char_column(entry.column)),
+    };
+    let fixes = entry.fixes.iter().map(|fix| {
+        Level::HELP.with_name(if fix.safe { "safe fix" } else { "unsafe fix" }).message(printable(&fix.title))
+    });
+    Renderer::styled().render(&[group.elements(fixes)])
+}
+
+fn summary(report: &Report) -> String {
+    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let counts = [Severity::Error, Severity::Warning, Severity::Info, Severity::Hint].into_iter().filter_map(
+        |severity| {
+            let count = report.diagnostics.iter().filter(|entry| entry.severity == severity).count();
+            (count > 0).then(|| counted(count, &severity.to_string()))
+        },
+    );
+    let counts = Some(counts.collect::<Vec<_>>().join(", ")).filter(|counts| !counts.is_empty());
+    let mut line = format!(
+        "Checked {}: {}.",
+        counted(report.files_checked, "file"),
+        counts.as_deref().unwrap_or("no problems")
+    );
+    let fixable = report.diagnostics.iter().filter(|entry| entry.fixes.iter().any(|fix| fix.safe)).count();
+    for (count, note) in [
+        (report.fixed, "fixed"),
+        (fixable, "fixable with --fix"),
+        (report.hidden, "more with --min-severity hint"),
+    ] {
+        if count > 0 {
+            line += &format!(" {count} {note}.");
+        }
+    }
+    line
+}

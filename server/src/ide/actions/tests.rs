@@ -1,0 +1,81 @@
+use crate::testing::{Fixture, annotated, manifest};
+
+const TIMEOUT: &str = "Set a timeout";
+
+#[test]
+fn insertion_keeps_the_authors_style() {
+    for (before, after) in [
+        ("spec: {}‸", "metadata:\n  annotations:\n    KEY: \"300\"\nspec: {}"),
+        (
+            "metadata:\n    name: a‸ # c\n",
+            "metadata:\n    name: a # c\n    annotations:\n        KEY: \"300\"\n",
+        ),
+        ("metadata:‸\r\n  name: 'a'\r\n", "metadata:\r\n  name: 'a'\r\n  annotations:\r\n    KEY: '300'\r\n"),
+        (
+            "metadata:‸\n  annotations: # c\n  name: a",
+            "metadata:\n  annotations: # c\n    KEY: \"300\"\n  name: a",
+        ),
+        ("metadata:‸\n  annotations: {}", "metadata:\n  annotations:\n    KEY: \"300\""),
+        ("metadata: {name: a}‸", "metadata: {name: a, annotations: {KEY: \"300\"}}"),
+        ("metadata:‸\n  annotations: { a: b }", "metadata:\n  annotations: { a: b, KEY: \"300\" }"),
+        (
+            "metadata:‸\n  annotations:\n    a: |\n      b",
+            "metadata:\n  annotations:\n    KEY: \"300\"\n    a: |\n      b",
+        ),
+        (
+            "x: &x {a: b}\nmetadata:‸\n  annotations: *x",
+            "x: &x {a: b}\nmetadata:\n  annotations:\n    <<: *x\n    KEY: \"300\"",
+        ),
+    ] {
+        manifest("Job", before).acts(TIMEOUT, &after.replace("KEY", "pulumi.com/timeoutSeconds"));
+    }
+}
+
+#[test]
+fn insertion_in_json_and_in_list_items() {
+    Fixture::named("a.json", "{\n\t\"apiVersion\": \"v1\",‸\n\t\"kind\": \"Pod\",\n\t\"spec\": {}\n}").acts(
+        TIMEOUT,
+        "{\n\t\"apiVersion\": \"v1\",\n\t\"kind\": \"Pod\",\n\t\"metadata\": {\n\t\t\"annotations\": {\n\
+         \t\t\t\"pulumi.com/timeoutSeconds\": \"300\"\n\t\t}\n\t},\n\t\"spec\": {}\n}",
+    );
+    manifest("List", "items:\n- kind: Pod‸\n  apiVersion: v1\n").acts(
+        TIMEOUT,
+        "items:\n- kind: Pod\n  metadata:\n    annotations:\n      pulumi.com/timeoutSeconds: \"300\"\n  apiVersion: v1\n",
+    );
+}
+
+#[test]
+fn insertion_stays_out_of_a_templates_conditions() {
+    annotated("Job", "a: b‸\n{{- if .X }}\nc: d\n{{- end }}")
+        .acts(TIMEOUT, "pulumi.com/timeoutSeconds: \"300\"\na: b\n{{- if .X }}\nc: d\n{{- end }}");
+    manifest("Job", "metadata:‸\n  name: a\n  {{- with .X }}\n  annotations:\n    a: b\n  {{- end }}")
+        .lacks_action(TIMEOUT);
+}
+
+#[test]
+fn a_shared_map_is_left_alone() {
+    manifest("Job", "metadata:‸\n  annotations: &a {a: b}\nspec: {copy: *a}").lacks_action(TIMEOUT);
+}
+
+#[test]
+fn each_annotation_on_offer() {
+    for (kind, title, line) in [
+        ("Deployment", "Wait for `condition=Available`", "pulumi.com/waitFor: \"condition=Available\""),
+        ("Job", "Skip the readiness wait only", "pulumi.com/waitFor: \"jsonpath={.metadata.name}\""),
+        ("Job", "Skip all waits", "pulumi.com/skipAwait: \"true\""),
+        ("Job", "Delete in the background", "pulumi.com/deletionPropagationPolicy: \"background\""),
+        ("Instance", "Set an upjet create timeout (proposal)", "upjet.crossplane.io/create-timeout: \"30m\""),
+    ] {
+        annotated(kind, "a: b‸").acts(title, &format!("a: b\n{line}"));
+    }
+    annotated("Job", "a: b‸").lacks_action("Set an upjet");
+    annotated("Job", "a: b‸").provider("4.17.0").lacks_action("Wait for");
+    annotated("Job", "pulumi.com/timeoutSeconds: '5'‸").lacks_action(TIMEOUT);
+}
+
+#[test]
+fn ignoring_adds_a_comment_where_one_may_stand() {
+    annotated("Job", "pulumi.com/waitFor: |\n  non‸sense")
+        .acts("Ignore", "# iac-ls: ignore[wait-for-syntax]\npulumi.com/waitFor: |\n  nonsense");
+    Fixture::named("a.json", r#"{"annotations": {"pulumi.com/patchForce": tr‸ue}}"#).lacks_action("Ignore");
+}

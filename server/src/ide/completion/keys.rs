@@ -1,0 +1,57 @@
+use super::{CompletionKind, Suggestion};
+use crate::ide::hover::keys::{describe, summary};
+use crate::ide::place::{Place, Slot};
+use crate::model::Origin;
+use crate::rules::{Proposal, Subject};
+use crate::runtime::annotation::{Key, Operation};
+use crate::text::Span;
+
+pub(super) fn suggest(place: &Place, subject: &Subject, typed: &str) -> Vec<Suggestion> {
+    let is_taken = |name: &str| {
+        place
+            .parent
+            .entries()
+            .iter()
+            .any(|other| *other.key == *name && other.key.span != place.entry.key.span)
+    };
+    let suggestion = |key: Key, name: &str| {
+        let is_proposal = key.is_upjet() && !subject.context.has(Proposal::UpjetTimeouts);
+        let detail = format!("{}{}", summary(key), if is_proposal { " (proposal)" } else { "" });
+        Suggestion::new(CompletionKind::Key, Span::of(&place.entry.key), name, detail)
+            .documented(describe(key, subject))
+    };
+    let names: Vec<_> = match place.slot {
+        // Any tool may call a map "annotations", so wait until the author has shown what is meant.
+        Slot::Annotations
+            if place.resource.origin == Origin::Loose
+                && !typed.starts_with("pul")
+                && !typed.starts_with("upj") =>
+        {
+            vec![]
+        }
+        Slot::Annotations => suitable(subject).into_iter().map(|key| (key, key.name())).collect(),
+        Slot::SpecTimeouts => {
+            Operation::ALL.map(|operation| (Key::UpjetTimeout(operation), operation.name())).into()
+        }
+        Slot::CustomTimeouts => vec![],
+    };
+    let wanted = names.into_iter().filter(|(_, name)| !is_taken(name) && could_become(typed, name));
+    wanted.map(|(key, name)| suggestion(key, name)).collect()
+}
+
+fn suitable(subject: &Subject) -> Vec<Key> {
+    let may_be_upjet = subject.resource.is_upjet() || subject.resource.gvk().is_none();
+    let suits = |key: &Key| {
+        *key != Key::Autonamed
+            && !subject.is_wrong_kind_for(*key)
+            && !subject.is_too_new(*key)
+            && (may_be_upjet || !key.is_upjet())
+    };
+    Key::ALL.into_iter().filter(suits).collect()
+}
+
+/// Whether the letters of `typed` stand in `name` in the same order.
+fn could_become(typed: &str, name: &str) -> bool {
+    let mut letters = name.chars();
+    typed.chars().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
+}

@@ -1,0 +1,163 @@
+//! Completion: mend the half-typed text, read it again, and see what the cursor is on.
+
+mod keys;
+mod values;
+mod wait_for;
+
+use super::File;
+use super::place::Place;
+use crate::model::Str;
+use crate::readers::{Document, Mend, View};
+use crate::rules::Subject;
+use crate::text::{Span, TextEdit, line_end, line_start};
+
+/// Marks where the cursor goes, in a suggestion's text.
+const CURSOR: char = '\u{E000}';
+
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    pub detail: String,
+    /// Markdown.
+    pub documentation: Option<String>,
+    /// On one line, around the cursor.
+    pub edit: TextEdit,
+    /// Where in the edit's text the cursor goes, if not at its end.
+    pub cursor: Option<usize>,
+    /// What an editor should match the text from the start of the edit against.
+    pub filter: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompletionKind {
+    Key,
+    Value,
+    /// The start of a value, which more completion follows.
+    Form,
+}
+
+/// A completion before it is spelled. Its edit is of the decoded string under the cursor.
+struct Suggestion {
+    label: String,
+    kind: CompletionKind,
+    detail: String,
+    documentation: Option<String>,
+    change: TextEdit,
+}
+
+impl Suggestion {
+    fn new(kind: CompletionKind, span: Span, text: &str, detail: impl Into<String>) -> Self {
+        let label = text.replace(CURSOR, "…");
+        Self {
+            label,
+            kind,
+            detail: detail.into(),
+            documentation: None,
+            change: TextEdit::replace(span, text),
+        }
+    }
+
+    fn documented(self, markdown: String) -> Self {
+        Self { documentation: Some(markdown), ..self }
+    }
+}
+
+impl File {
+    /// Best first.
+    pub fn completions(&self, offset: usize) -> Vec<Completion> {
+        let found = self.views_at(offset).find_map(|(view, cursor)| {
+            let document = view.document;
+            if document.comments.iter().any(|comment| comment.start < cursor && cursor <= comment.end) {
+                return None;
+            }
+            document
+                .syntax
+                .mends(document, cursor)
+                .into_iter()
+                .find_map(|mend| self.complete_mended(&view, cursor, &mend))
+        });
+        let line = Span::new(line_start(self.text(), offset), line_end(self.text(), offset));
+        let fits = |completion: &Completion| {
+            line.covers(completion.edit.span) && completion.edit.span.touches(offset)
+        };
+        found.unwrap_or_default().into_iter().filter(fits).collect()
+    }
+
+    /// `None` if the mend does not put the cursor on something that parses and means something here.
+    fn complete_mended(&self, view: &View, cursor: usize, mend: &Mend) -> Option<Vec<Completion>> {
+        let (original, source) = (view.document, &*view.document.source);
+        let parts = [
+            &source[..cursor],
+            mend.lead,
+            mend.filler,
+            &source[cursor..mend.at],
+            &mend.closing,
+            mend.scaffold,
+            &source[mend.at..],
+        ];
+        let reread = (parts.concat().len() != source.len()).then(|| original.syntax.reread(&parts.concat()));
+        let mended = Mended { document: reread.as_ref().unwrap_or(original), view, cursor, mend };
+        let inner = cursor + mend.lead.len();
+        let place = Place::find(mended.document, inner)
+            .filter(|_| !mended.document.faults.iter().any(|fault| fault.span.touches(inner)))?;
+        let text = place.text()?;
+        let typed = text.offset_of(inner)?;
+        let subject = Subject::new(place.resource, self.context());
+        let suggestions = match place.value {
+            None => keys::suggest(&place, &subject, &text[..typed]),
+            Some(_) => values::suggest(&place, &subject, text, typed),
+        };
+        Some(
+            suggestions
+                .into_iter()
+                .filter_map(|suggestion| mended.spell(self.text(), text, suggestion))
+                .collect(),
+        )
+    }
+}
+
+struct Mended<'a> {
+    document: &'a Document,
+    view: &'a View<'a>,
+    /// In the text before it was mended.
+    cursor: usize,
+    mend: &'a Mend,
+}
+
+impl Mended<'_> {
+    fn spell(&self, file: &str, text: &Str, suggestion: Suggestion) -> Option<Completion> {
+        let Suggestion { label, kind, detail, documentation, change } = suggestion;
+        let spliced = self.document.syntax.splice(self.document, text, &change)?;
+        // What the editor sees before the typed word: an opening quote, or the start of a value that is requoted.
+        let word_start = text.offsets.to_source(change.span).start.min(self.cursor);
+        let mut edit = self.view.edit_in_file(self.unmended(spliced)?)?;
+        let lead =
+            file.get(edit.span.start..self.view.span_in_file(Span::at(word_start)).start).unwrap_or_default();
+        let cursor = edit.text.find(CURSOR);
+        edit.text.retain(|c| c != CURSOR);
+        let filter = format!("{lead}{}", change.text.replace(CURSOR, ""));
+        Some(Completion { label, kind, detail, documentation, edit, cursor, filter })
+    }
+
+    /// An edit of the mended text as an edit of the real one, which keeps the mend's lead and closing.
+    fn unmended(&self, edit: TextEdit) -> Option<TextEdit> {
+        let (mended, mend) = (&*self.document.source, self.mend);
+        let added = mend.lead.len() + mend.filler.len();
+        let closed = mend.at + added + mend.closing.len();
+        let start = edit.span.start.min(self.cursor);
+        let (end, closing) = match mend.closing.is_empty() {
+            true => (edit.span.end.checked_sub(added)?, ""),
+            false => (mend.at, mended.get(edit.span.end..closed)?),
+        };
+        let text = [
+            mended.get(start..edit.span.start).filter(|lead| mend.lead.starts_with(lead))?,
+            &edit.text,
+            closing,
+        ]
+        .concat();
+        (end >= self.cursor).then(|| TextEdit::replace(Span::new(start, end), text))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,108 @@
+use crate::testing::{Fixture, annotated, manifest};
+
+const SKIP: &str = "pulumi.com/skipAwait";
+
+#[test]
+fn keys_while_half_typed() {
+    for (before, after) in [
+        ("‸", "pulumi.com/skipAwait: "),
+        ("pulumi.com/sk‸", "pulumi.com/skipAwait: "),
+        ("pul‸\nnext: a", "pulumi.com/skipAwait: \nnext: a"),
+        ("first: a\nskip‸ # note", "first: a\npulumi.com/skipAwait:  # note"),
+        ("pulumi.com/sk‸ipp: 'true'", "pulumi.com/skipAwait: 'true'"),
+        ("\"pulumi.com/‸\"", "\"pulumi.com/skipAwait\""),
+        ("first: a\n'pulumi.‸", "first: a\n'pulumi.com/skipAwait': "),
+    ] {
+        annotated("Job", before).completes(SKIP, after);
+    }
+    manifest("Job", "metadata: {annotations: {a: b, pul‸}}")
+        .completes(SKIP, "metadata: {annotations: {a: b, pulumi.com/skipAwait}}");
+}
+
+#[test]
+fn keys_suit_the_resource() {
+    let has = |kind, label: &str| {
+        annotated(kind, "pulumi.com/patchForce: 'true'\n‸").labels().iter().any(|found| found == label)
+    };
+    assert!(has("Job", "pulumi.com/replaceUnready") && !has("Service", "pulumi.com/replaceUnready"));
+    assert!(
+        has("Instance", "upjet.crossplane.io/read-timeout")
+            && !has("Widget", "upjet.crossplane.io/read-timeout")
+    );
+    assert!(!has("Job", "pulumi.com/patchForce") && !has("Job", "pulumi.com/autonamed"));
+    assert!(
+        annotated("Instance", "upjet‸")
+            .completion("upjet.crossplane.io/read-timeout")
+            .detail
+            .contains("proposal")
+    );
+    manifest("Instance", "spec:\n  timeouts:\n    cr‸")
+        .completes("create", "spec:\n  timeouts:\n    create: ");
+}
+
+#[test]
+fn values_are_quoted_where_they_must_be() {
+    for (before, after) in [
+        (" ‸", " \"true\""),
+        ("‸", " \"true\""),
+        (" tr‸", " \"true\""),
+        (" '‸'", " 'true'"),
+        (" \"t‸", " \"true\""),
+    ] {
+        annotated("Job", &format!("{SKIP}:{before}\nnext: \"a\""))
+            .completes("true", &format!("{SKIP}:{after}\nnext: \"a\""));
+    }
+    annotated("Job", "pulumi.com/timeoutSeconds: 6‸").completes("600", "pulumi.com/timeoutSeconds: \"600\"");
+    annotated("Job", "pulumi.com/waitFor: cond‸")
+        .completes("condition=Complete", "pulumi.com/waitFor: condition=Complete");
+    annotated("Job", "pulumi.com/waitFor: ‸").completes("jsonpath={.…}", "pulumi.com/waitFor: jsonpath={.}");
+}
+
+#[test]
+fn working_values_come_before_proposals() {
+    let fixture = annotated("Job", "pulumi.com/skipAwait: '‸'");
+    assert_eq!(fixture.labels(), ["true", "false", "ready", "delete", "ready,delete"]);
+    assert!(fixture.completion("ready").detail.contains("proposal"));
+    assert!(
+        !fixture.config("proposals = ['skip-await-modes']").completion("ready").detail.contains("proposal")
+    );
+    annotated("Job", "pulumi.com/skipAwait: ready,‸")
+        .completes("delete", "pulumi.com/skipAwait: ready,delete");
+}
+
+#[test]
+fn json() {
+    let json = |annotations: &str| {
+        let before =
+            "{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"Pod\",\n  \"metadata\": {\"annotations\": {\n    ";
+        Fixture::framed("a.json", (before.to_owned(), "    ", "\n  }}\n}\n".to_owned()), annotations)
+    };
+    json("\"pul‸\"\n\"a\": \"b\"").completes(SKIP, "\"pulumi.com/skipAwait\"\n\"a\": \"b\"");
+    json("‸").completes(SKIP, "\"pulumi.com/skipAwait\"");
+    json("\"pulumi.com/skipAwait\": ‸").completes("ready", "\"pulumi.com/skipAwait\": \"ready\"");
+}
+
+#[test]
+fn inside_a_kustomize_patch() {
+    let patch = |line: &str| {
+        format!(
+            "patches:\n- patch: |\n    apiVersion: v1\n    kind: Pod\n    metadata:\n      annotations:\n        {line}\n"
+        )
+    };
+    Fixture::named("kustomization.yaml", &patch("pul‸")).completes(SKIP, &patch("pulumi.com/skipAwait: "));
+}
+
+#[test]
+fn nothing_anywhere_else() {
+    for rest in [
+        "metadata:\n  labels:\n    pul‸",
+        "metadata:\n  ‸",
+        "spec:\n  template:\n    metadata:\n      annotations:\n        pul‸",
+        "metadata:\n  annotations:\n    example.com/a: ‸",
+        "metadata:\n  annotations:\n    example.‸",
+        "metadata:\n  annotations:\n    # pul‸",
+        "spec:\n  rule:\n    annotations:\n      ‸",
+    ] {
+        assert_eq!(manifest("Deployment", rest).labels(), [""; 0], "{rest}");
+    }
+}

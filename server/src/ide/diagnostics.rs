@@ -1,0 +1,117 @@
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use super::File;
+use super::ignore::{Ignore, Silencer};
+use crate::readers::{Document, Fault, FaultKind, View, limits, mentions_annotation};
+use crate::rules::{self, Context, Finding, Severity, Subject, unreadable_file};
+use crate::text::Span;
+
+#[derive(Clone)]
+pub struct Diagnostic {
+    /// In the file. The finding's own span is in its document.
+    pub span: Span,
+    /// After configuration.
+    pub severity: Severity,
+    pub finding: Rc<Finding>,
+    /// Which of its piece's views holds it.
+    pub(super) view: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SyntaxErrors {
+    Report,
+    /// In an editor, the language's own server shows them.
+    Leave,
+}
+
+/// The result of checking one top-level document, with spans from its start.
+#[derive(Default)]
+pub(super) struct Checked {
+    pub diagnostics: Vec<Diagnostic>,
+    pub syntax_errors: Vec<Diagnostic>,
+    pub ignores: Vec<Ignore>,
+    /// Parts that could not be read, for any reason.
+    pub faults: usize,
+}
+
+impl Checked {
+    pub fn new(document: &Document, context: &Context) -> Self {
+        let mut checked = Self::default();
+        for (index, view) in View::all(document, 0).iter().enumerate() {
+            let located = |finding: Finding| Diagnostic::new(view.span_in_file(finding.span), finding, index);
+            let document = view.document;
+            for resource in &document.resources {
+                checked
+                    .diagnostics
+                    .extend(rules::check(&Subject::new(resource, context)).into_iter().map(located));
+            }
+            for fault in document.faults.iter().filter(|_| mentions_annotation(&document.source)) {
+                match fault.kind {
+                    FaultKind::Limit => checked.diagnostics.push(located(unreadable(fault))),
+                    FaultKind::Syntax => checked.syntax_errors.push(located(unreadable(fault))),
+                    FaultKind::Doubt => {}
+                }
+            }
+            checked.faults += document.faults.len();
+            checked
+                .ignores
+                .extend(document.comments.iter().filter_map(|&comment| Ignore::read(view, index, comment)));
+        }
+        // A map that several resources share holds each mistake once.
+        checked.diagnostics.sort_by_key(|found| (found.span, found.finding.rule.id, Reverse(found.severity)));
+        checked.diagnostics.dedup_by_key(|found| (found.span, found.finding.rule.id));
+        checked
+    }
+}
+
+fn unreadable(fault: &Fault) -> Finding {
+    let message = match fault.kind {
+        FaultKind::Limit => format!("The document was not checked from here on: {}.", fault.reason),
+        _ => format!("This line could not be parsed, so it was not checked: {}.", fault.reason),
+    };
+    unreadable_file::RULE.finding(fault.span, message)
+}
+
+impl Diagnostic {
+    pub(super) fn new(span: Span, finding: Finding, view: usize) -> Self {
+        Self { span, severity: finding.severity, finding: Rc::new(finding), view }
+    }
+}
+
+impl File {
+    /// In the order of the text, without what is ignored or turned off.
+    pub fn diagnostics(&self, syntax_errors: SyntaxErrors) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        if self.text().len() > limits::FILE_BYTES && mentions_annotation(self.text()) {
+            return self.unreadable(&limits::too_large()).into_iter().collect();
+        }
+        for piece in &self.pieces {
+            let checked = self.checked(piece);
+            let unparsed = checked.syntax_errors.iter().filter(|_| syntax_errors == SyntaxErrors::Report);
+            let all = checked.diagnostics.iter().chain(unparsed);
+            found.extend(
+                all.map(|one| Diagnostic { span: one.span.shifted(piece.span.start), ..one.clone() }),
+            );
+        }
+        Silencer::new(self).apply(&mut found);
+        found.retain_mut(|diagnostic| self.configure(diagnostic));
+        found.sort_by_key(|diagnostic| diagnostic.span);
+        found
+    }
+
+    /// For a file whose text cannot be had at all.
+    pub fn unreadable(&self, reason: &str) -> Option<Diagnostic> {
+        let finding =
+            unreadable_file::RULE.finding(Span::at(0), format!("The file was not checked: {reason}."));
+        let mut diagnostic = Diagnostic::new(Span::at(0), finding, 0);
+        self.configure(&mut diagnostic).then_some(diagnostic)
+    }
+
+    /// Applies the configured severity. False if the rule is off.
+    fn configure(&self, diagnostic: &mut Diagnostic) -> bool {
+        let chosen = self.context().severities.get(diagnostic.finding.rule.id).copied();
+        diagnostic.severity = chosen.flatten().unwrap_or(diagnostic.severity);
+        chosen != Some(None)
+    }
+}

@@ -1,0 +1,126 @@
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::diagnostics::Checked;
+use crate::readers::{Document, Language, Reader, View, limits, mentions_anything};
+use crate::rules::Context;
+use crate::text::{ColumnUnit, LineIndex, Position, Span};
+
+/// What is known about a file besides its text.
+#[derive(Clone)]
+pub struct Environment {
+    pub language: Language,
+    /// It lies under a `Chart.yaml`.
+    pub in_chart: bool,
+    pub context: Arc<Context>,
+}
+
+/// One version of a file. Documents are parsed and checked on first use, and shared with later versions.
+pub struct File {
+    text: String,
+    pub(super) environment: Environment,
+    reader: Reader,
+    pub(super) pieces: Vec<Piece>,
+    lines: OnceCell<LineIndex>,
+}
+
+pub(super) struct Piece {
+    pub span: Span,
+    document: Rc<OnceCell<Document>>,
+    checked: Rc<OnceCell<Checked>>,
+}
+
+impl File {
+    pub fn new(text: String, environment: Environment) -> Self {
+        let reader = Reader::new(environment.language, &text, environment.in_chart);
+        let spans = if text.len() > limits::FILE_BYTES { Vec::new() } else { reader.split(&text) };
+        let pieces =
+            spans.into_iter().map(|span| Piece { span, document: Rc::default(), checked: Rc::default() });
+        Self { pieces: pieces.collect(), text, environment, reader, lines: OnceCell::new() }
+    }
+
+    /// The next version, which keeps the work done on every document that did not change.
+    pub fn with_text(&self, text: String) -> Self {
+        let mut next = Self::new(text, self.environment.clone());
+        if next.reader != self.reader {
+            return next;
+        }
+        let reuse = |(new, old): (&mut Piece, &Piece)| {
+            let is_same = next.text[new.span] == self.text[old.span];
+            if is_same {
+                (new.document, new.checked) = (old.document.clone(), old.checked.clone());
+            }
+            is_same
+        };
+        let leading = next.pieces.iter_mut().zip(&self.pieces).map(reuse).take_while(|&same| same).count();
+        let trailing = next.pieces[leading..].iter_mut().rev().zip(self.pieces[leading..].iter().rev());
+        trailing.map(reuse).take_while(|&same| same).for_each(drop);
+        next
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn position(&self, offset: usize, unit: ColumnUnit) -> Position {
+        self.lines.get_or_init(|| LineIndex::new(&self.text)).position(&self.text, offset, unit)
+    }
+
+    pub fn offset(&self, position: Position, unit: ColumnUnit) -> usize {
+        self.lines.get_or_init(|| LineIndex::new(&self.text)).offset(&self.text, position, unit)
+    }
+
+    pub(super) fn context(&self) -> &Context {
+        &self.environment.context
+    }
+
+    pub(super) fn document<'a>(&self, piece: &'a Piece) -> &'a Document {
+        piece.document.get_or_init(|| self.reader.read(&self.text[piece.span]))
+    }
+
+    pub(super) fn checked<'a>(&self, piece: &'a Piece) -> &'a Checked {
+        piece.checked.get_or_init(|| match mentions_anything(self.text[piece.span].as_bytes()) {
+            true => Checked::new(self.document(piece), self.context()),
+            false => Checked::default(),
+        })
+    }
+
+    pub(super) fn views<'a>(&self, piece: &'a Piece) -> Vec<View<'a>> {
+        View::all(self.document(piece), piece.span.start)
+    }
+
+    pub(super) fn piece_at(&self, offset: usize) -> Option<&Piece> {
+        let index = self.pieces.partition_point(|piece| piece.span.end < offset);
+        self.pieces.get(index).filter(|piece| piece.span.touches(offset))
+    }
+
+    /// The documents that hold `offset`, innermost first, each with the offset in its own terms.
+    pub(super) fn views_at(&self, offset: usize) -> impl Iterator<Item = (View<'_>, usize)> {
+        let views = self.piece_at(offset).map(|piece| self.views(piece)).unwrap_or_default();
+        views.into_iter().rev().filter_map(move |view| view.offset_of(offset).map(|inner| (view, inner)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ide::SyntaxErrors;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn an_edit_reads_only_the_document_it_touches() {
+        let document = "annotations:\n  pulumi.com/patchForce: 'true'\n";
+        let before = Fixture::named("a.yaml", &[document, document, document].join("---\n")).file();
+        before.diagnostics(SyntaxErrors::Report);
+        let after = before.with_text([document, "annotations: {}\n", document].join("---\n"));
+        let is_read: Vec<_> = after.pieces.iter().map(|piece| piece.checked.get().is_some()).collect();
+        assert_eq!(is_read, [true, false, true]);
+    }
+
+    #[test]
+    fn a_document_that_mentions_nothing_is_not_parsed() {
+        let file = Fixture::named("a.yaml", "apiVersion: v1\nkind: Service\n").file();
+        file.diagnostics(SyntaxErrors::Report);
+        assert!(file.pieces[0].document.get().is_none());
+    }
+}

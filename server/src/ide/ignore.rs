@@ -1,0 +1,205 @@
+//! `iac-ls: ignore[rule]` and `iac-ls: ignore-file[rule]` comments.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Diagnostic, File};
+use crate::model::Edit;
+use crate::readers::{Document, View};
+use crate::rules::{Finding, Fix, Rule, unreadable_file, unused_ignore};
+use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, line_start, starts_line};
+
+/// One comment. Its spans are in its own document.
+pub(super) struct Ignore {
+    /// From the comment's marker to its end.
+    span: Span,
+    rules: Vec<(String, Span)>,
+    /// The start of the line it silences, in the top-level document. `None` for the whole file.
+    line: Option<usize>,
+    view: usize,
+}
+
+impl Ignore {
+    pub fn read(view: &View, index: usize, comment: Span) -> Option<Self> {
+        let source = &*view.document.source;
+        let (before, after) = source[comment].split_once("iac-ls:")?;
+        let marker = before.trim_end().trim_end_matches(['#', '/', '*']);
+        let after =
+            after.trim_start().strip_prefix("ignore").filter(|_| marker.len() < before.trim_end().len())?;
+        let (is_file, after) = after.strip_prefix("-file").map_or((false, after), |after| (true, after));
+        if after.starts_with(|c: char| c.is_alphanumeric() || c == '-') {
+            return None;
+        }
+        let mut rules = Vec::new();
+        if let Some(after) = after.trim_start().strip_prefix('[') {
+            let mut start = comment.end - after.len();
+            for name in after.split_once(']').map_or("", |(list, _)| list).split(',') {
+                let span = Span::of(name).shifted(start).trimmed(source);
+                rules.extend((!span.is_empty()).then(|| (source[span].to_owned(), span)));
+                start += name.len() + 1;
+            }
+        }
+        let line =
+            (!is_file).then(|| view.span_in_file(Span::at(silenced_line(view.document, comment))).start);
+        Some(Self { span: Span::new(comment.start + marker.len(), comment.end), rules, line, view: index })
+    }
+
+    fn removal(&self, source: &str) -> TextEdit {
+        let Span { start, end } = self.span;
+        if starts_line(source, start) && source[end..line_end(source, end)].trim().is_empty() {
+            let next_line = (line_end(source, end) + line_ending(source, end).len()).min(source.len());
+            return TextEdit::delete(Span::new(line_start(source, start), next_line));
+        }
+        let blanks = if starts_line(source, start) {
+            start
+        } else {
+            source[..start].trim_end_matches([' ', '\t']).len()
+        };
+        TextEdit::delete(Span::new(blanks, end))
+    }
+
+    /// Removes one rule and the comma beside it.
+    fn removal_of_rule(&self, index: usize) -> TextEdit {
+        let span = self.rules[index].1;
+        TextEdit::delete(match self.rules.get(index + 1) {
+            Some((_, next)) => Span::new(span.start, next.start),
+            None => Span::new(self.rules[index - 1].1.end, span.end),
+        })
+    }
+
+    fn findings(&self, source: &str, is_unused: impl Fn(&str) -> bool) -> Vec<Finding> {
+        let explain = |id: &str| match Rule::named(id) {
+            Some(_) => format!("`{id}` reports nothing here, so there is nothing to ignore."),
+            None => format!("This silences nothing: {}", Rule::unknown(id)),
+        };
+        let finding = |span, message, title: &str, edit| {
+            unused_ignore::RULE.finding(span, message).fix(Fix::new(title, [Edit::Comment(edit)]).safe())
+        };
+        let unused: Vec<_> = self.rules.iter().enumerate().filter(|(_, (id, _))| is_unused(id)).collect();
+        if unused.len() < self.rules.len() {
+            let each = unused.into_iter().map(|(index, (id, span))| {
+                finding(*span, explain(id), "Remove this rule from the comment", self.removal_of_rule(index))
+            });
+            return each.collect();
+        }
+        let nameless =
+            || "This names no rule, so it silences nothing. Write `iac-ls: ignore[rule]`.".to_owned();
+        let message = self.rules.first().map_or_else(nameless, |(id, _)| explain(id));
+        vec![finding(self.span, message, "Remove this comment", self.removal(source))]
+    }
+}
+
+/// An offset on the comment's own line, or on the next line of code if it stands alone.
+fn silenced_line(document: &Document, comment: Span) -> usize {
+    let source = &*document.source;
+    if !starts_line(source, comment.start)
+        || !source[comment.end..line_end(source, comment.end)].trim().is_empty()
+    {
+        return comment.start;
+    }
+    let mut at = comment.end;
+    loop {
+        at = source.len() - source[at..].trim_start().len();
+        match document.comments.binary_search_by_key(&at, |comment| comment.start) {
+            Ok(index) => at = document.comments[index].end,
+            Err(_) => return at,
+        }
+    }
+}
+
+/// The nearest line at or above `offset` that a comment may stand over, with the marker to use.
+fn commentable_line(document: &Document, offset: usize) -> Option<(usize, &'static str)> {
+    let offset = document.syntax.comment_anchor(document, offset);
+    Some((line_start(&document.source, offset), document.syntax.comment_marker(document)?))
+}
+
+/// Adds a comment that silences `rule` at `offset`.
+pub(super) fn comment_for(view: &View, offset: usize, rule: &Rule) -> Option<TextEdit> {
+    let source = &*view.document.source;
+    let (line, marker) = commentable_line(view.document, offset)?;
+    let (indent, newline) = (indent_at(source, line), line_ending(source, line));
+    view.edit_in_file(TextEdit::insert(
+        line + indent.len(),
+        format!("{marker} iac-ls: ignore[{}]{newline}{indent}", rule.id),
+    ))
+}
+
+/// A rule, and the start of the line in the file on which it is ignored, if not on all.
+type Scope<'a> = (&'a str, Option<usize>);
+
+pub(super) struct Silencer<'a> {
+    file: &'a File,
+    used: HashMap<Scope<'a>, bool>,
+}
+
+impl<'a> Silencer<'a> {
+    pub fn new(file: &'a File) -> Self {
+        let mut used = HashMap::new();
+        for piece in &file.pieces {
+            for ignore in &file.checked(piece).ignores {
+                let line = ignore.line.map(|line| line_start(file.text(), piece.span.start + line));
+                used.extend(ignore.rules.iter().map(|(id, _)| ((id.as_str(), line), false)));
+            }
+        }
+        Self { file, used }
+    }
+
+    /// Drops the diagnostics that are ignored, and adds one for each comment that ignores none.
+    pub fn apply(mut self, diagnostics: &mut Vec<Diagnostic>) {
+        diagnostics.retain(|diagnostic| !self.silences(diagnostic));
+        let mut unused = self.unused();
+        unused.retain(|diagnostic| !self.silences(diagnostic));
+        diagnostics.append(&mut unused);
+    }
+
+    fn silences(&mut self, diagnostic: &Diagnostic) -> bool {
+        if self.used.is_empty() {
+            return false;
+        }
+        let (text, start) = (self.file.text(), diagnostic.span.start);
+        let anchors = self.file.views_at(start).map(|(view, offset)| {
+            view.span_in_file(Span::at(view.document.syntax.comment_anchor(view.document, offset))).start
+        });
+        let lines: HashSet<_> =
+            anchors.chain([start]).map(|offset| Some(line_start(text, offset))).chain([None]).collect();
+        let marked = lines.into_iter().filter_map(|line| {
+            self.used.get_mut(&(diagnostic.finding.rule.id, line)).map(|used| *used = true)
+        });
+        marked.count() > 0
+    }
+
+    fn unused(&self) -> Vec<Diagnostic> {
+        let file = self.file;
+        let has_faults = file.pieces.iter().any(|piece| file.checked(piece).faults > 0);
+        let mut found = Vec::new();
+        for piece in file.pieces.iter().filter(|piece| !file.checked(piece).ignores.is_empty()) {
+            let (checked, views) = (file.checked(piece), file.views(piece));
+            for ignore in &checked.ignores {
+                let line = ignore.line.map(|line| line_start(file.text(), piece.span.start + line));
+                // What was not read may hold the finding.
+                let is_blind = if line.is_some() { checked.faults > 0 } else { has_faults };
+                let is_unused = |id: &str| match Rule::named(id) {
+                    Some(rule) => {
+                        !is_blind
+                            && !self.may_report_elsewhere(rule)
+                            && self.used.get(&(id, line)) == Some(&false)
+                    }
+                    None => true,
+                };
+                let view = &views[ignore.view];
+                let findings = ignore.findings(&view.document.source, is_unused).into_iter();
+                found.extend(
+                    findings.map(|finding| {
+                        Diagnostic::new(view.span_in_file(finding.span), finding, ignore.view)
+                    }),
+                );
+            }
+        }
+        found
+    }
+
+    /// Whether a run with other settings may need the comment.
+    fn may_report_elsewhere(&self, rule: &Rule) -> bool {
+        let is_off = self.file.context().severities.get(rule.id) == Some(&None);
+        is_off || [unused_ignore::RULE.id, unreadable_file::RULE.id].contains(&rule.id)
+    }
+}

@@ -1,0 +1,18 @@
+//! Diagnostics, fixes, completion and hover for one file. Knows nothing of LSP or I/O.
+
+mod actions;
+mod completion;
+mod diagnostics;
+mod file;
+mod fixes;
+mod hover;
+mod ignore;
+mod markdown;
+mod place;
+mod presets;
+
+pub use actions::{Action, ActionKind};
+pub use completion::{Completion, CompletionKind};
+pub use diagnostics::{Diagnostic, SyntaxErrors};
+pub use file::{Environment, File};
+pub use fixes::FixScope;

@@ -1,0 +1,70 @@
+//! What a cursor is on.
+
+use crate::model::{ANNOTATIONS, Entry, Node, Resource, Str};
+use crate::readers::Document;
+use crate::runtime::annotation::{Key, Operation};
+
+pub struct Place<'a> {
+    pub resource: &'a Resource,
+    pub slot: Slot,
+    pub entry: &'a Entry,
+    /// The map that holds the entry.
+    pub parent: &'a Node,
+    /// The value under the cursor. `None` on the key.
+    pub value: Option<&'a Node>,
+}
+
+/// The maps whose entries mean something here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    Annotations,
+    SpecTimeouts,
+    CustomTimeouts,
+}
+
+impl<'a> Place<'a> {
+    pub fn find(document: &'a Document, offset: usize) -> Option<Self> {
+        document.resources.iter().find_map(|resource| {
+            let slots = [
+                (Slot::Annotations, &resource.body, &ANNOTATIONS[..]),
+                (Slot::SpecTimeouts, &resource.body, &["spec", "timeouts"]),
+                (Slot::CustomTimeouts, &resource.options, &["customTimeouts"]),
+            ];
+            let maps = slots
+                .into_iter()
+                .flat_map(|(slot, root, path)| root.all_at(path).into_iter().map(move |map| (slot, map)));
+            maps.filter(|(slot, _)| *slot != Slot::SpecTimeouts || resource.is_upjet()).find_map(
+                |(slot, parent)| {
+                    parent.entries().iter().find_map(|entry| {
+                        let value = entry
+                            .value
+                            .alternatives()
+                            .iter()
+                            .find(|node| !node.span.is_empty() && node.span.touches(offset));
+                        let on_key = !entry.key.span.is_empty() && entry.key.span.touches(offset);
+                        (on_key || value.is_some()).then_some(Self {
+                            resource,
+                            slot,
+                            entry,
+                            parent,
+                            value: value.filter(|_| !on_key),
+                        })
+                    })
+                },
+            )
+        })
+    }
+
+    /// The string under the cursor.
+    pub fn text(&self) -> Option<&'a Str> {
+        self.value.map_or(Some(&self.entry.key), Node::as_str)
+    }
+
+    pub fn key(&self) -> Option<Key> {
+        match self.slot {
+            Slot::Annotations => Key::named(&self.entry.key),
+            Slot::SpecTimeouts => Operation::named(&self.entry.key).map(Key::UpjetTimeout),
+            Slot::CustomTimeouts => None,
+        }
+    }
+}

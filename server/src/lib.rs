@@ -1,0 +1,18 @@
+//! A language server and checker for infrastructure code.
+//!
+//! The command line is the interface. `docs/architecture.md` describes the layers below it.
+
+mod catalog;
+mod cli;
+mod ide;
+mod lsp;
+mod model;
+mod readers;
+mod rules;
+mod runtime;
+#[cfg(test)]
+mod testing;
+mod text;
+mod workspace;
+
+pub use cli::run;

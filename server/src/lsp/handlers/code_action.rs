@@ -1,0 +1,58 @@
+use std::collections::HashMap;
+
+use lsp_types::*;
+
+use crate::ide::{Action, ActionKind};
+use crate::lsp::Server;
+use crate::lsp::capabilities::FIX_ALL;
+use crate::lsp::convert::Positioned;
+
+pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<CodeActionResponse> {
+    let uri = params.text_document.uri;
+    let open = server.file(&uri)?;
+    let span = open.span(params.range);
+    let only = params.context.only.as_deref().filter(|only| !only.is_empty());
+    let wants =
+        |kind: &CodeActionKind| only.is_none_or(|only| only.iter().any(|wanted| includes(wanted, kind)));
+    let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+    let mut actions = Vec::new();
+    if wants(&CodeActionKind::QUICKFIX) {
+        actions.extend(open.file.quick_fixes(span));
+    }
+    if wants(&CodeActionKind::REFACTOR_REWRITE) {
+        actions.extend(open.file.insertions(span.start, is_automatic));
+    }
+    // Fixing a whole file is too much work for every move of the cursor.
+    if wants(&FIX_ALL) && (only.is_some() || !is_automatic) {
+        actions.extend(open.file.fix_all_action());
+    }
+    Some(actions.into_iter().map(|action| convert(server, open, &uri, action).into()).collect())
+}
+
+fn includes(wanted: &CodeActionKind, kind: &CodeActionKind) -> bool {
+    let rest = kind.as_str().strip_prefix(wanted.as_str());
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.') || wanted.as_str().is_empty())
+}
+
+fn convert(server: &Server, open: Positioned, uri: &Url, action: Action) -> CodeAction {
+    let edits = action.edits.into_iter().map(|edit| open.edit(edit));
+    let edit = if server.capabilities.has_versioned_edits {
+        let version = server.documents.get(uri).map(|document| document.version);
+        let text_document = OptionalVersionedTextDocumentIdentifier { uri: uri.clone(), version };
+        let change = TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() };
+        WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![change])), ..Default::default() }
+    } else {
+        WorkspaceEdit::new(HashMap::from([(uri.clone(), edits.collect())]))
+    };
+    let common = CodeAction { title: action.title, edit: Some(edit), ..Default::default() };
+    match action.kind {
+        ActionKind::Fix { diagnostic, is_preferred } => CodeAction {
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: Some(vec![open.diagnostic(&diagnostic)]),
+            is_preferred: Some(is_preferred),
+            ..common
+        },
+        ActionKind::Insert => CodeAction { kind: Some(CodeActionKind::REFACTOR_REWRITE), ..common },
+        ActionKind::FixAll => CodeAction { kind: Some(FIX_ALL), ..common },
+    }
+}

@@ -1,0 +1,15 @@
+use lsp_types::*;
+
+use crate::lsp::Server;
+
+pub fn diagnostic(server: &mut Server, params: DocumentDiagnosticParams) -> DocumentDiagnosticReportResult {
+    let full = FullDocumentDiagnosticReport {
+        result_id: None,
+        items: server.diagnostics(&params.text_document.uri),
+    };
+    let report = RelatedFullDocumentDiagnosticReport {
+        related_documents: None,
+        full_document_diagnostic_report: full,
+    };
+    DocumentDiagnosticReport::Full(report).into()
+}

@@ -1,0 +1,11 @@
+//! One file a request.
+
+mod code_action;
+mod completion;
+mod diagnostic;
+mod hover;
+
+pub(super) use code_action::code_action;
+pub(super) use completion::completion;
+pub(super) use diagnostic::diagnostic;
+pub(super) use hover::hover;

@@ -1,0 +1,82 @@
+//! Message framing on standard input and output.
+
+use std::io::{self, BufRead, Read, Write};
+use std::sync::mpsc::Sender;
+
+use lsp_server::ErrorCode;
+use serde::Serialize;
+
+use super::Event;
+
+pub fn read_stdin(events: Sender<Event>) {
+    std::thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        while let Ok(Some(body)) = read_frame(&mut input) {
+            if events.send(parse(&body).map_or(Event::Malformed, Event::Message)).is_err() {
+                return;
+            }
+        }
+        events.send(Event::Closed).ok();
+    });
+}
+
+fn parse(body: &[u8]) -> Option<lsp_server::Message> {
+    serde_json::from_slice(body).or_else(|_| serde_json::from_str(&without_lone_surrogates(body))).ok()
+}
+
+/// An editor's text may hold half a surrogate pair, which JSON can carry and Rust cannot.
+/// The replacement character is as wide, so later edits still line up.
+fn without_lone_surrogates(body: &[u8]) -> String {
+    let text = String::from_utf8_lossy(body);
+    let mut mended = String::with_capacity(text.len());
+    let mut rest = &*text;
+    while let Some(at) = rest.find('\\') {
+        let (before, escape) = rest.split_at(at);
+        let length = crate::runtime::json_strings::unescape(escape).map(|(_, length)| length);
+        let is_lone = length.is_none() && escape.starts_with("\\u") && escape.is_char_boundary(6);
+        let length = length.unwrap_or(if is_lone { 6 } else { 1 });
+        mended.extend([before, if is_lone { "\u{FFFD}" } else { &escape[..length] }]);
+        rest = &escape[length..];
+    }
+    mended + rest
+}
+
+/// Skips whatever comes before the next length header, so that one bad frame does not end the stream.
+fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut length = None;
+    loop {
+        let mut line = Vec::new();
+        if input.read_until(b'\n', &mut line)? == 0 {
+            return Ok(None);
+        }
+        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        if let Some((_, value)) = line.rsplit_once("content-length:") {
+            length = value.trim().parse::<u64>().ok();
+        } else if let Some(length) = length.filter(|_| line.trim().is_empty()) {
+            let mut body = Vec::new();
+            input.by_ref().take(length).read_to_end(&mut body)?;
+            return Ok(Some(body));
+        }
+    }
+}
+
+/// A failed write means that the client is gone, which the reader notices too.
+pub fn write(message: &impl Serialize) {
+    #[derive(Serialize)]
+    struct Envelope<'a, T> {
+        jsonrpc: &'static str,
+        #[serde(flatten)]
+        message: &'a T,
+    }
+    if let Ok(body) = serde_json::to_string(&Envelope { jsonrpc: "2.0", message }) {
+        let mut output = io::stdout().lock();
+        let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        output.write_all(frame.as_bytes()).and_then(|()| output.flush()).ok();
+    }
+}
+
+pub fn reject_malformed() {
+    write(
+        &serde_json::json!({"id": null, "error": {"code": ErrorCode::ParseError as i32, "message": "not a JSON-RPC message"}}),
+    );
+}

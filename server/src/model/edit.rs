@@ -1,0 +1,101 @@
+use super::{Entry, Lookup, Node, Value};
+use crate::text::TextEdit;
+
+/// A change to a resource, which each reader spells in its own language.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Set {
+        node: Node,
+        value: Literal,
+    },
+    Rename {
+        entry: Entry,
+        key: String,
+    },
+    Remove {
+        parent: Node,
+        entry: Entry,
+    },
+    /// `parent` is a map or a null, reached by the keys `within`. Each of `keys` but the last is a new map.
+    Insert {
+        parent: Node,
+        within: Vec<String>,
+        keys: Vec<String>,
+        value: Literal,
+    },
+    /// A change to a comment, which holds no values.
+    Comment(TextEdit),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Literal {
+    Str(String),
+}
+
+impl From<&str> for Literal {
+    fn from(text: &str) -> Self {
+        Self::Str(text.to_owned())
+    }
+}
+
+impl Edit {
+    pub fn set(node: &Node, value: impl Into<Literal>) -> Self {
+        Self::Set { node: node.clone(), value: value.into() }
+    }
+
+    pub fn rename(entry: &Entry, key: &str) -> Self {
+        Self::Rename { entry: entry.clone(), key: key.to_owned() }
+    }
+
+    /// Sets `path` under `root`, creating the maps on the way. `None` where what is there cannot be seen.
+    pub fn put(root: &Node, path: &[&str], value: impl Into<Literal>) -> Option<Self> {
+        let owned = |keys: &[&str]| keys.iter().map(|&key| key.to_owned()).collect();
+        let mut parent = root;
+        for (depth, key) in path.iter().enumerate() {
+            let is_last = depth + 1 == path.len();
+            // One more key does an open map no harm, but a new map could hide one that is already there.
+            let can_add = is_last && parent.as_map().is_some() && parent.all_at(&[key]).is_empty();
+            match parent.lookup(&[key]) {
+                Lookup::Found(entry) => parent = &entry.value,
+                Lookup::Unknown if !can_add => return None,
+                _ => {
+                    let (within, keys) = (owned(&path[..depth]), owned(&path[depth..]));
+                    return Some(Self::Insert { parent: parent.clone(), within, keys, value: value.into() });
+                }
+            }
+        }
+        (!matches!(parent.value, Value::Unknown)).then(|| Self::set(parent, value))
+    }
+
+    /// Removes `entry` from under `root`, with the `annotations`, `labels` or `metadata` that it leaves empty.
+    pub fn remove(root: &Node, entry: &Entry) -> Option<Self> {
+        let mut chain = None;
+        root.visit_entries(&mut |path, found| {
+            if found.key.span == entry.key.span && *found.key == *entry.key {
+                chain.get_or_insert_with(|| [path, &[found]].concat());
+            }
+        });
+        let mut chain = chain?;
+        loop {
+            let entry = chain.pop()?;
+            let parent = chain.last().map_or(root, |holder| &holder.value);
+            let is_emptied = parent.as_map().is_some_and(|map| map.entries.len() == 1 && !map.open);
+            let goes_too = chain.last().is_some_and(|holder| {
+                let is_own_metadata = *holder.key == *"metadata" && chain.len() == 1;
+                let is_optional = matches!(&*holder.key, "annotations" | "labels" | "metadata" | "timeouts");
+                is_optional && !is_own_metadata && !holder.span.is_empty() && holder.span.covers(entry.span)
+            });
+            if !(is_emptied && goes_too) {
+                return Some(Self::Remove { parent: parent.clone(), entry: entry.clone() });
+            }
+        }
+    }
+
+    /// The value that must read back once the edit is made.
+    pub fn written_value(&self) -> Option<&Literal> {
+        match self {
+            Self::Set { value, .. } | Self::Insert { value, .. } => Some(value),
+            Self::Rename { .. } | Self::Remove { .. } | Self::Comment(_) => None,
+        }
+    }
+}

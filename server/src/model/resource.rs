@@ -1,0 +1,149 @@
+use super::{Entry, Lookup, Node, Str, Value};
+use crate::runtime::annotation::{Key, Operation};
+use crate::runtime::kind::Gvk;
+use crate::runtime::waits::{AwaitSettings, Setting};
+use crate::text::Span;
+
+pub const ANNOTATIONS: [&str; 2] = ["metadata", "annotations"];
+pub const LABELS: [&str; 2] = ["metadata", "labels"];
+
+pub fn annotation_path(key: Key) -> [&'static str; 3] {
+    ["metadata", "annotations", key.name()]
+}
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub kind: Kind,
+    /// Where the kind or type is named.
+    pub kind_span: Span,
+    pub origin: Origin,
+    pub body: Node,
+    /// Pulumi's resource options, under their camel-case names.
+    pub options: Node,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Kubernetes(Gvk),
+    /// A Kubernetes object whose kind cannot be seen.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// An object of its own in a manifest.
+    Manifest,
+    /// Inside another object, whose controller applies it.
+    Nested,
+    /// Part of an object that is written elsewhere, such as a Kustomize patch.
+    Overlay,
+    /// A map of annotations whose object cannot be seen, and may be no Kubernetes object at all.
+    Loose,
+}
+
+impl Resource {
+    pub fn new(kind: Kind, kind_span: Span, origin: Origin, body: Node) -> Self {
+        Self { kind, kind_span, origin, body, options: Node::new(Span::default(), Value::Null) }
+    }
+
+    /// `map` as the annotations or labels, by `path`, of an object that cannot be seen.
+    pub fn around(map: &Node, path: &[&str], origin: Origin) -> Self {
+        Self::new(Kind::Unknown, Span::at(map.span.start), origin, map.clone().implied_at(path))
+    }
+
+    pub fn gvk(&self) -> Option<&Gvk> {
+        match &self.kind {
+            Kind::Kubernetes(gvk) => Some(gvk),
+            _ => None,
+        }
+    }
+
+    /// All of its declaration.
+    pub fn extent(&self) -> Span {
+        self.body.span
+    }
+
+    /// The kind, for a sentence.
+    pub fn kind_name(&self) -> &str {
+        self.gvk().map_or("object", |gvk| &gvk.kind)
+    }
+
+    /// Whether Pulumi would deploy it as it stands here.
+    pub fn is_whole(&self) -> bool {
+        self.origin == Origin::Manifest
+    }
+
+    pub fn is_upjet(&self) -> bool {
+        let has_for_provider = !self.body.all_at(&["spec", "forProvider"]).is_empty();
+        self.gvk().is_some_and(|gvk| gvk.is_upjet(has_for_provider))
+    }
+
+    pub fn annotation(&self, key: Key) -> Lookup<'_> {
+        self.body.lookup(&annotation_path(key))
+    }
+
+    /// Every annotation that it may carry.
+    pub fn annotations(&self) -> impl Iterator<Item = &Entry> {
+        self.body.entries_at(&ANNOTATIONS)
+    }
+
+    pub fn known_annotations(&self) -> impl Iterator<Item = (Key, &Entry)> {
+        self.annotations().filter_map(|entry| Some((Key::named(&entry.key)?, entry)))
+    }
+
+    /// Every string that the annotation may hold.
+    pub fn annotation_values(&self, key: Key) -> impl Iterator<Item = (&Node, &Str)> {
+        self.body.all_at(&annotation_path(key)).into_iter().filter_map(|node| Some((node, node.as_str()?)))
+    }
+
+    /// The paths of the annotations of the pod and Job templates that it holds.
+    pub fn template_annotation_paths(&self) -> impl Iterator<Item = &'static [&'static str]> {
+        const PATHS: [&[&str]; 3] = [
+            &["spec", "template", "metadata", "annotations"],
+            &["spec", "jobTemplate", "metadata", "annotations"],
+            &["spec", "jobTemplate", "spec", "template", "metadata", "annotations"],
+        ];
+        let holds_pods = self.gvk().is_some_and(Gvk::is_built_in)
+            || !self.body.all_at(&["spec", "template", "spec", "containers"]).is_empty();
+        PATHS.into_iter().filter(move |_| holds_pods)
+    }
+
+    /// The entries of `spec.timeouts` on an upjet resource.
+    pub fn spec_timeouts(&self) -> impl Iterator<Item = (Operation, &Entry)> {
+        let entries = self.body.entries_at(&["spec", "timeouts"]).filter(|_| self.is_upjet());
+        entries.filter_map(|entry| Some((Operation::named(&entry.key)?, entry)))
+    }
+
+    /// The upjet timeouts that it carries, in both proposed forms.
+    pub fn upjet_timeouts(&self) -> impl Iterator<Item = (Operation, &Entry)> {
+        let annotated = self.known_annotations().filter_map(|(key, entry)| match key {
+            Key::UpjetTimeout(operation) if !self.gvk().is_some_and(Gvk::is_built_in) => {
+                Some((operation, entry))
+            }
+            _ => None,
+        });
+        annotated.chain(self.spec_timeouts())
+    }
+
+    pub fn option(&self, name: &str) -> Lookup<'_> {
+        self.options.lookup(&[name])
+    }
+
+    pub fn await_settings(&self, has_modes: bool) -> AwaitSettings<'_> {
+        let annotation = |key| self.annotation(key).setting(Node::text);
+        let custom = |operation: Operation| -> Setting<&str> {
+            self.options.lookup(&["customTimeouts", operation.name()]).setting(Node::text)
+        };
+        AwaitSettings {
+            kind: self.gvk(),
+            skip_await: annotation(Key::SkipAwait),
+            wait_for: annotation(Key::WaitFor),
+            timeout_seconds: annotation(Key::TimeoutSeconds),
+            deletion_policy: annotation(Key::DeletionPropagationPolicy),
+            custom_timeouts: Operation::CHANGES.map(custom),
+            retain_on_delete: self.option("retainOnDelete").setting(Node::as_bool),
+            is_patch: false,
+            has_modes,
+        }
+    }
+}

@@ -1,0 +1,262 @@
+use std::ops::Deref;
+use std::rc::Rc;
+
+use crate::runtime::waits::Setting;
+use crate::text::{Decoded, OffsetMap, Span};
+
+/// Cloning is cheap, so an alias or a constant shares its value with every use.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// Empty for a node that is implied rather than written.
+    pub span: Span,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    /// Computed or templated. No finding may depend on it.
+    Unknown,
+    Null,
+    Bool(bool),
+    /// In decimal.
+    Number(Rc<str>),
+    Str(Str),
+    List(Rc<[Node]>),
+    Map(Rc<Map>),
+    /// One of these, chosen when the program runs.
+    Either(Rc<[Node]>),
+}
+
+/// A decoded string that knows where each of its characters was written.
+#[derive(Clone, Debug)]
+pub struct Str {
+    pub text: Rc<str>,
+    /// The whole literal, with its quotes.
+    pub span: Span,
+    pub offsets: OffsetMap,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Map {
+    pub entries: Vec<Entry>,
+    /// It may hold more entries than can be seen.
+    pub open: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: Str,
+    pub value: Node,
+    /// Empty for an entry that is implied rather than written.
+    pub span: Span,
+    /// It is there whenever its map is: not conditional, and not overridden later.
+    pub certain: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Lookup<'a> {
+    Absent,
+    Unknown,
+    Found(&'a Entry),
+}
+
+impl Str {
+    pub fn verbatim(text: &str, start: usize, span: Span) -> Self {
+        Self { text: text.into(), span, offsets: OffsetMap::Verbatim(start) }
+    }
+
+    pub fn decoded(decoded: Decoded, span: Span) -> Self {
+        let (text, offsets) = decoded.finish();
+        Self { text: text.into(), span, offsets }
+    }
+
+    /// A string whose characters are not written out at `span`, which only stands for it.
+    pub fn standing_at(text: &str, span: Span) -> Self {
+        let mut decoded = Decoded::starting_at(span.start);
+        decoded.push(text, span);
+        Self::decoded(decoded, span)
+    }
+
+    /// Where `part` of the text was written. An empty part gives the whole literal, so that it can be seen.
+    /// A final line break is left out for the same reason.
+    pub fn span_of(&self, part: Span) -> Span {
+        let visible = self.text[part].trim_end_matches('\n').len();
+        let part = Span::new(part.start, part.start + visible);
+        if part.is_empty() { self.span } else { self.offsets.to_source(part) }
+    }
+
+    /// The literal without its quotes.
+    pub fn contents(&self) -> Span {
+        self.span_of(Span::of(self))
+    }
+
+    pub fn offset_of(&self, source_offset: usize) -> Option<usize> {
+        self.span.touches(source_offset).then(|| self.offsets.to_decoded(self, source_offset))?
+    }
+}
+
+impl Deref for Str {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl Map {
+    pub fn lookup(&self, key: &str) -> Lookup<'_> {
+        match self.entries.iter().rfind(|entry| *entry.key == *key) {
+            Some(entry) if entry.certain => Lookup::Found(entry),
+            None if !self.open => Lookup::Absent,
+            _ => Lookup::Unknown,
+        }
+    }
+}
+
+impl Entry {
+    pub fn implied(key: &str, value: Node) -> Self {
+        let span = Span::at(value.span.start);
+        Self { key: Str::standing_at(key, span), value, span, certain: true }
+    }
+}
+
+impl<'a> Lookup<'a> {
+    pub fn entry(self) -> Option<&'a Entry> {
+        match self {
+            Self::Found(entry) => Some(entry),
+            _ => None,
+        }
+    }
+
+    pub fn node(self) -> Option<&'a Node> {
+        self.entry().map(|entry| &entry.value)
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        self.node()?.text()
+    }
+
+    /// Absent, or null.
+    pub fn is_unset(self) -> bool {
+        matches!(self, Self::Absent) || self.node().is_some_and(|node| matches!(node.value, Value::Null))
+    }
+
+    pub fn setting<T>(self, read: impl Fn(&'a Node) -> Option<T>) -> Setting<T> {
+        match self.node().and_then(read) {
+            Some(value) => Setting::Is(value),
+            None if self.is_unset() => Setting::Unset,
+            None => Setting::Unknown,
+        }
+    }
+}
+
+impl Node {
+    pub fn new(span: Span, value: Value) -> Self {
+        Self { span, value }
+    }
+
+    pub fn map(span: Span, map: Map) -> Self {
+        Self::new(span, Value::Map(Rc::new(map)))
+    }
+
+    /// A map that is not written anywhere, of which only `entry` is known.
+    pub fn implied_around(entry: Entry) -> Self {
+        Self::map(Span::at(entry.span.start), Map { entries: vec![entry], open: true })
+    }
+
+    /// This node, as if it stood at `path` in maps that cannot be seen.
+    pub fn implied_at(self, path: &[&str]) -> Self {
+        path.iter().rfold(self, |node, key| Self::implied_around(Entry::implied(key, node)))
+    }
+
+    pub fn as_str(&self) -> Option<&Str> {
+        match &self.value {
+            Value::Str(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        self.as_str().map(Deref::deref)
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        match self.value {
+            Value::Bool(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn as_map(&self) -> Option<&Map> {
+        match &self.value {
+            Value::Map(map) => Some(map),
+            _ => None,
+        }
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        self.as_map().map_or(&[], |map| &map.entries)
+    }
+
+    pub fn items(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// Each value that this node may turn out to be.
+    pub fn alternatives(&self) -> &[Node] {
+        match &self.value {
+            Value::Either(nodes) => nodes,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// What is certain about the entry at `path`.
+    pub fn lookup(&self, path: &[&str]) -> Lookup<'_> {
+        let Some((key, rest)) = path.split_first() else { return Lookup::Unknown };
+        let found = match &self.value {
+            Value::Map(map) => map.lookup(key),
+            Value::Null => Lookup::Absent,
+            _ => Lookup::Unknown,
+        };
+        match found {
+            Lookup::Found(entry) if !rest.is_empty() => entry.value.lookup(rest),
+            _ => found,
+        }
+    }
+
+    /// Every node that may stand at `path`, conditional ones included.
+    pub fn all_at(&self, path: &[&str]) -> Vec<&Node> {
+        path.iter().fold(self.alternatives().iter().collect(), |nodes: Vec<&Node>, key| {
+            let entries = nodes.into_iter().flat_map(Node::entries).filter(|entry| *entry.key == **key);
+            entries.flat_map(|entry| entry.value.alternatives()).collect()
+        })
+    }
+
+    /// Every entry that the map at `path` may hold.
+    pub fn entries_at<'a>(&'a self, path: &[&str]) -> impl Iterator<Item = &'a Entry> + use<'a> {
+        self.all_at(path).into_iter().flat_map(Node::entries)
+    }
+
+    /// Calls `visit` with every entry below this node, and the entries that lead to it.
+    pub fn visit_entries<'a>(&'a self, visit: &mut impl FnMut(&[&'a Entry], &'a Entry)) {
+        fn descend<'a>(
+            node: &'a Node,
+            path: &mut Vec<&'a Entry>,
+            visit: &mut impl FnMut(&[&'a Entry], &'a Entry),
+        ) {
+            if let Value::List(nodes) | Value::Either(nodes) = &node.value {
+                nodes.iter().for_each(|node| descend(node, path, visit));
+            }
+            for entry in node.entries() {
+                visit(path, entry);
+                path.push(entry);
+                descend(&entry.value, path, visit);
+                path.pop();
+            }
+        }
+        descend(self, &mut Vec::new(), visit);
+    }
+}

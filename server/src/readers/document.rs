@@ -1,0 +1,134 @@
+use std::rc::Rc;
+
+use crate::model::{Edit, Resource, Str};
+use crate::text::{Span, TextEdit};
+
+/// A piece of a file that is read on its own: one YAML document, or a whole program.
+/// Its spans point into `source`.
+pub struct Document {
+    pub source: Rc<str>,
+    pub resources: Vec<Resource>,
+    pub comments: Vec<Span>,
+    pub faults: Vec<Fault>,
+    pub embedded: Vec<Embedded>,
+    pub syntax: Box<dyn Syntax>,
+}
+
+/// A document inside a string of another, such as a Kustomize patch.
+pub struct Embedded {
+    pub host: Str,
+    /// Where it starts in the decoded string.
+    pub start: usize,
+    pub document: Document,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub span: Span,
+    pub reason: String,
+    pub kind: FaultKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// The language's own tools reject it too.
+    Syntax,
+    /// It was not understood here, but may be valid, as anything in a template may.
+    Doubt,
+    Limit,
+}
+
+/// Text to add at a cursor so that half-typed code parses:
+/// `lead`, the cursor, `filler`, the source up to `at`, `closing`, `scaffold`.
+/// A completion keeps `lead` and `closing`, and replaces `filler`.
+#[derive(Clone, Debug, Default)]
+pub struct Mend {
+    pub lead: &'static str,
+    pub filler: &'static str,
+    pub at: usize,
+    pub closing: String,
+    pub scaffold: &'static str,
+}
+
+/// How a document's language spells things. Each method gives `None` where it cannot do so correctly.
+pub trait Syntax {
+    /// Reads a changed version of the same document.
+    fn reread(&self, source: &str) -> Document;
+
+    fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>>;
+
+    /// Makes `change`, whose span is in the decoded `text`, in the literal that spells it.
+    fn splice(&self, document: &Document, text: &Str, change: &TextEdit) -> Option<TextEdit>;
+
+    /// What starts a comment, if the language has comments.
+    fn comment_marker(&self, document: &Document) -> Option<&'static str>;
+
+    /// `offset`, or the start of the multi-line string that holds it, since no comment can stand in one.
+    fn comment_anchor(&self, document: &Document, offset: usize) -> usize;
+
+    /// The mends worth trying at `cursor`, most likely first.
+    fn mends(&self, document: &Document, cursor: usize) -> Vec<Mend>;
+}
+
+/// A document, and the way from its offsets to those of the file.
+#[derive(Clone)]
+pub struct View<'a> {
+    pub document: &'a Document,
+    start: usize,
+    /// The documents around it, outermost first, each with the string that holds the next.
+    hosts: Vec<(&'a Document, &'a Embedded)>,
+}
+
+impl<'a> View<'a> {
+    /// `document`, which starts at `start` in its file, and then every document inside it.
+    pub fn all(document: &'a Document, start: usize) -> Vec<Self> {
+        let mut views = vec![Self { document, start, hosts: Vec::new() }];
+        let mut next = 0;
+        while let Some(outer) = views.get(next).cloned() {
+            views.extend(outer.document.embedded.iter().map(|inner| Self {
+                document: &inner.document,
+                start,
+                hosts: [&outer.hosts[..], &[(outer.document, inner)]].concat(),
+            }));
+            next += 1;
+        }
+        views
+    }
+
+    pub fn span_in_file(&self, span: Span) -> Span {
+        let outward =
+            |span: Span, (_, inner): &(_, &Embedded)| inner.host.offsets.to_source(span.shifted(inner.start));
+        self.hosts.iter().rfold(span, outward).shifted(self.start)
+    }
+
+    pub fn offset_of(&self, offset_in_file: usize) -> Option<usize> {
+        let inward =
+            |offset, (_, inner): &(_, &Embedded)| inner.host.offset_of(offset)?.checked_sub(inner.start);
+        let offset = self.hosts.iter().try_fold(offset_in_file.checked_sub(self.start)?, inward)?;
+        self.document.source.is_char_boundary(offset).then_some(offset)
+    }
+
+    pub fn edit_in_file(&self, edit: TextEdit) -> Option<TextEdit> {
+        let edit = self.hosts.iter().try_rfold(edit, |edit, (outer, inner)| {
+            outer.syntax.splice(
+                outer,
+                &inner.host,
+                &TextEdit::replace(edit.span.shifted(inner.start), edit.text),
+            )
+        })?;
+        Some(TextEdit::replace(edit.span.shifted(self.start), edit.text))
+    }
+
+    pub fn spell(&self, edits: &[Edit]) -> Option<Vec<TextEdit>> {
+        let mut spelled = Vec::new();
+        for edit in edits {
+            for text_edit in self.document.syntax.spell(self.document, edit)? {
+                let text_edit = self.edit_in_file(text_edit)?;
+                if !spelled.contains(&text_edit) {
+                    spelled.push(text_edit);
+                }
+            }
+        }
+        Some(spelled)
+    }
+}

@@ -1,0 +1,114 @@
+//! Finding the Kubernetes objects in a tree of values.
+
+mod kustomize;
+
+use std::collections::HashSet;
+
+use super::yaml::Flavor;
+use crate::model::{ANNOTATIONS, Kind, Node, Origin, Resource, Str};
+use crate::runtime::kind::Gvk;
+use crate::text::Span;
+
+/// What a document is for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    Manifest,
+    /// The output of a Composition's template.
+    Composed,
+    Patch(Option<kustomize::Target>),
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub resources: Vec<Resource>,
+    /// Strings that hold more YAML.
+    pub texts: Vec<(Str, Flavor)>,
+    /// Maps of annotations that belong to a resource already.
+    claimed: HashSet<Span>,
+}
+
+pub fn find(root: &Node, role: &Role) -> Found {
+    let mut found = Found::default();
+    let origin = match role {
+        Role::Manifest => Origin::Manifest,
+        Role::Composed => Origin::Nested,
+        Role::Patch(_) => Origin::Overlay,
+    };
+    let target = if let Role::Patch(target) = role { target.as_ref() } else { None };
+    for operation in root.items() {
+        found.resources.extend(kustomize::json_patch(operation, target));
+    }
+    found.object(root, origin);
+    if let (Some(target), Some(first)) = (target, found.resources.first_mut()) {
+        first.kind = target.kind(first.gvk());
+    }
+    found
+}
+
+impl Found {
+    /// `node` stands where an object is expected.
+    pub fn object(&mut self, node: &Node, origin: Origin) {
+        let has = |key| !node.all_at(&[key]).is_empty();
+        let is_list =
+            node.lookup(&["kind"]).text().is_some_and(|kind| kind.ends_with("List")) && has("items");
+        if is_list {
+            let items = node.all_at(&["items"]).into_iter().flat_map(Node::items);
+            return items.for_each(|item| self.object(item, origin));
+        }
+        if (has("kind") && has("apiVersion")) || (has("metadata") && (has("kind") || has("apiVersion"))) {
+            self.add(resource(node, origin));
+        }
+        self.search(node);
+    }
+
+    pub fn add(&mut self, resource: Resource) {
+        for path in resource.template_annotation_paths().chain([&ANNOTATIONS[..]]) {
+            self.claimed.extend(resource.body.all_at(path).iter().map(|map| map.span));
+        }
+        self.resources.push(resource);
+    }
+
+    /// Looks below `node` for nested objects, patches, templates and loose maps of annotations.
+    pub fn search(&mut self, node: &Node) {
+        node.items().iter().for_each(|item| self.nested(item));
+        if let Some(template) = go_template(node) {
+            self.texts.push((template.clone(), Flavor { templated: true, role: Role::Composed, depth: 0 }));
+        }
+        for entry in node.entries() {
+            kustomize::read_field(entry, self);
+            let key = entry.key.as_bytes();
+            let names_annotations = key[key.len().saturating_sub(11)..].eq_ignore_ascii_case(b"annotations");
+            for value in entry.value.alternatives() {
+                if names_annotations && value.as_map().is_some() && !self.claimed.contains(&value.span) {
+                    let origin =
+                        if *entry.key == *"commonAnnotations" { Origin::Overlay } else { Origin::Loose };
+                    self.add(Resource::around(value, &ANNOTATIONS, origin));
+                }
+                self.nested(value);
+            }
+        }
+    }
+
+    fn nested(&mut self, node: &Node) {
+        let has = |key: &str| node.entries().iter().any(|entry| *entry.key == *key);
+        // A reference to an object has a kind too, but no contents.
+        match has("kind") && has("apiVersion") && (has("metadata") || has("spec")) {
+            true => self.object(node, Origin::Nested),
+            false => self.search(node),
+        }
+    }
+}
+
+pub fn resource(node: &Node, origin: Origin) -> Resource {
+    let kind = match (node.lookup(&["apiVersion"]).text(), node.lookup(&["kind"]).text()) {
+        (Some(api_version), Some(kind)) => Kind::Kubernetes(Gvk::new(api_version, kind)),
+        _ => Kind::Unknown,
+    };
+    let kind_span = node.all_at(&["kind"]).first().map_or(Span::at(node.span.start), |kind| kind.span);
+    Resource::new(kind, kind_span, origin, node.clone())
+}
+
+fn go_template(node: &Node) -> Option<&Str> {
+    let is_step = node.lookup(&["apiVersion"]).text()?.starts_with("gotemplating.fn.crossplane.io/");
+    node.lookup(&["inline", "template"]).node().filter(|_| is_step)?.as_str()
+}

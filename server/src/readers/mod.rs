@@ -1,0 +1,24 @@
+//! One reader a language: text to resources, and edits back to text. Knows nothing of rules.
+
+mod document;
+mod language;
+mod layout;
+mod manifest;
+mod mentions;
+mod yaml;
+
+pub use document::{Document, Embedded, Fault, FaultKind, Mend, Syntax, View};
+pub use language::{Language, Reader};
+pub use mentions::{mentions_annotation, mentions_anything};
+
+/// Limits on input, well above real use. Past one, a document is reported as unreadable.
+pub mod limits {
+    pub const FILE_BYTES: usize = 64 << 20;
+    pub const NESTING: usize = 200;
+    /// Values that aliases or constants may add to one document.
+    pub const EXPANSION: usize = 500_000;
+
+    pub fn too_large() -> String {
+        format!("it is larger than {} MiB", FILE_BYTES >> 20)
+    }
+}

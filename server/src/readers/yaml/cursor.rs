@@ -1,0 +1,61 @@
+//! Finishing the half-typed line under the cursor.
+
+use super::flow::{self, Line};
+use crate::readers::Mend;
+use crate::text::{Span, line_end, line_start};
+
+pub fn mends(source: &str, cursor: usize) -> Vec<Mend> {
+    let span = Span::new(line_start(source, cursor), line_end(source, cursor));
+    let as_it_is = Mend { at: cursor, ..Mend::default() };
+    // In a flow collection, the next entry needs a comma before it.
+    let with_comma = |mend: Mend| [mend.clone(), Mend { scaffold: ",", ..mend }];
+    let Some(open) = open_quote(source, span, cursor) else {
+        let lead = if source[..cursor].ends_with(':')
+            && Line::new(source.as_bytes(), span).after_key == Some(cursor)
+        {
+            " "
+        } else {
+            ""
+        };
+        let word = Mend { lead, filler: "x", ..as_it_is };
+        let word_end =
+            source[cursor..span.end].find([' ', ',', '}']).map_or(span.end, |length| cursor + length);
+        let key = Mend { at: word_end, closing: ": ".to_owned(), ..word.clone() };
+        return [with_comma(word), with_comma(key)].concat();
+    };
+    let quote = &source[open..=open];
+    let mut mends = Vec::new();
+    if let Some(end) = flow::quote_end(&source.as_bytes()[..span.end], open) {
+        mends.extend(with_comma(as_it_is.clone()));
+        mends.extend([": ", ": ,"].map(|scaffold| Mend { at: end, scaffold, ..Mend::default() }));
+    }
+    for at in [span.trimmed(source).end.max(cursor), cursor] {
+        for closing in [quote.to_owned(), format!("{quote}: ")] {
+            mends.extend(with_comma(Mend { at, closing, ..Mend::default() }));
+        }
+    }
+    // The quote may close on a later line.
+    mends.push(as_it_is);
+    mends
+}
+
+/// The quote, on this line, of the string that holds the cursor.
+fn open_quote(source: &str, line: Span, cursor: usize) -> Option<usize> {
+    let text = &source.as_bytes()[..line.end];
+    let parts = Line::new(text, line);
+    let mut at = if cursor < parts.value { parts.content } else { parts.value };
+    if !matches!(text.get(at), Some(b'"' | b'\'' | b'{' | b'[')) {
+        return None;
+    }
+    while at < cursor {
+        if matches!(text[at], b'"' | b'\'') {
+            match flow::quote_end(text, at) {
+                Some(end) if end <= cursor => at = end,
+                _ => return Some(at),
+            }
+        } else {
+            at += 1;
+        }
+    }
+    None
+}

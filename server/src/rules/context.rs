@@ -1,0 +1,64 @@
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Severity;
+use crate::runtime::releases;
+use crate::runtime::version::VersionRange;
+
+/// All that a rule knows besides the resource.
+#[derive(Clone, Default)]
+pub struct Context {
+    pub proposals: Vec<Proposal>,
+    pub versions: BTreeMap<Package, Pin>,
+    /// `None` turns a rule off.
+    pub severities: BTreeMap<&'static str, Option<Severity>>,
+}
+
+/// A feature that no released runtime has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Proposal {
+    SkipAwaitModes,
+    UpjetTimeouts,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Package {
+    PulumiKubernetes,
+    PulumiAws,
+    PulumiGcp,
+    PulumiAzure,
+}
+
+/// The versions of a package that may be in use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pin {
+    pub range: VersionRange,
+    pub written: String,
+    /// The file or setting that says so.
+    pub source: String,
+}
+
+impl Context {
+    pub fn has(&self, proposal: Proposal) -> bool {
+        self.proposals.contains(&proposal)
+    }
+
+    /// The releases of pulumi-kubernetes that may be in use.
+    pub fn provider(&self) -> VersionRange {
+        let pin = self.versions.get(&Package::PulumiKubernetes);
+        pin.map_or(VersionRange::exactly(releases::NEWEST), |pin| pin.range)
+    }
+
+    /// Those releases and where they were found, for a sentence.
+    pub fn provider_name(&self) -> String {
+        match self.versions.get(&Package::PulumiKubernetes) {
+            Some(pin) => format!("{} {} (from {})", releases::PACKAGE, pin.written, pin.source),
+            None => format!("{} {} (assumed, as no version was found)", releases::PACKAGE, releases::NEWEST),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+use super::{Finding, Fix, Rule, Severity, Subject};
+use crate::model::{Entry, Node, Resource};
+use crate::runtime::annotation::{DeletionPolicy, Key};
+use crate::runtime::releases;
+use crate::runtime::skip_await::SkipAwait;
+use crate::runtime::waits::Until;
+
+pub static RULE: Rule = Rule {
+    id: "delete-skip-replace",
+    severity: Severity::Warning,
+    summary: "A replacement would race a delete that is not awaited; a hint where nothing points to one.",
+    explanation: r#"
+On Namespaces, Pods, ReplicationControllers, DaemonSets, Deployments, StatefulSets and Jobs, `skipAwait: "true"` also
+skips the wait on delete. An object with a fixed name is replaced by deleting it first, so the new one is created while
+the old one lingers. From pulumi-kubernetes 4.29.0 that create fails. Before, it was applied to the dying object, and
+vanished with it.
+
+```yaml
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: migrate
+  annotations:
+    pulumi.com/skipAwait: "true"
+```
+
+It is a warning for Jobs and Pods, which most edits replace, and with `deleteBeforeReplace`, `replaceOnChanges` or the
+`delete` mode. The fixes skip only the readiness wait, or delete in the background, which frees the name at once
+except for Pods, Namespaces and objects with finalizers.
+"#,
+    check: Some(check),
+};
+
+fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    let resource = subject.resource;
+    let Some(skip) = resource.annotation(Key::SkipAwait).entry() else { return };
+    if !resource.is_whole() || subject.waits().delete.until != Until::Skipped {
+        return;
+    }
+    let deletes_first = resource.option("deleteBeforeReplace").node().and_then(Node::as_bool) == Some(true);
+    let has_fixed_name = resource.body.lookup(&["metadata", "name"]).text().is_some_and(|name| !name.is_empty());
+    if !(deletes_first || (has_fixed_name && lingers(subject))) {
+        return;
+    }
+    let (severity, occasion) = match replacement_cause(resource, skip) {
+        _ if deletes_first => (Severity::Warning, "`deleteBeforeReplace` is set".to_owned()),
+        Some(cause) => (Severity::Warning, cause),
+        None => (Severity::Hint, "the name is fixed".to_owned()),
+    };
+    let message = format!(
+        "The delete is not awaited and {occasion}, so a replacement is created while the old {} is still there: {}. \
+         Skip only the readiness wait instead.",
+        resource.kind_name(),
+        outcome(subject),
+    );
+    let span = skip.value.as_str().map_or(skip.value.span, |text| text.contents());
+    let finding = RULE.finding(span, message).severity(severity).fix(keep_delete_wait(subject, skip));
+    findings.push(finding.fix(background_delete(subject).filter(|_| !deletes_first)));
+}
+
+fn always_lingers(resource: &Resource) -> bool {
+    let finalizers = resource.body.lookup(&["metadata", "finalizers"]).node();
+    resource.gvk().is_some_and(|gvk| gvk.always_lingers()) || finalizers.is_some_and(|list| !list.items().is_empty())
+}
+
+fn lingers(subject: &Subject) -> bool {
+    always_lingers(subject.resource) || subject.waits().policy.is_some_and(|policy| policy != DeletionPolicy::Background)
+}
+
+fn replacement_cause(resource: &Resource, skip: &Entry) -> Option<String> {
+    if resource.gvk().is_some_and(|gvk| gvk.is_job() || gvk.is_pod()) {
+        return Some(format!("most edits replace a {}", resource.kind_name()));
+    }
+    if resource.option("replaceOnChanges").node().is_some_and(|paths| !paths.items().is_empty()) {
+        return Some("`replaceOnChanges` is set".to_owned());
+    }
+    matches!(SkipAwait::parse(skip.value.text()?), Ok(SkipAwait::Modes { .. })).then(|| "the name is fixed".to_owned())
+}
+
+fn outcome(subject: &Subject) -> String {
+    let (provider, name) = (subject.context.provider(), subject.context.provider_name());
+    match (provider.all_from(releases::STRICT_CREATE), provider.all_before(releases::STRICT_CREATE)) {
+        (true, _) => format!("{name} then fails with \"object is being deleted\""),
+        (_, true) => format!("{name} then updates the dying object, and loses it"),
+        _ => "it then fails, or is lost with the old one".to_owned(),
+    }
+}
+
+fn keep_delete_wait(subject: &Subject, skip: &Entry) -> Option<Fix> {
+    if subject.skips_readiness() { subject.skip_readiness_only(skip) } else { subject.removal(skip) }
+}
+
+fn background_delete(subject: &Subject) -> Option<Fix> {
+    let frees_name = !always_lingers(subject.resource) && subject.context.provider().all_from(releases::DELETION_POLICY);
+    let edit = subject.put(Key::DeletionPropagationPolicy, DeletionPolicy::Background.name()).filter(|_| frees_name)?;
+    Some(Fix::new("Delete in the background", [edit]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Severity;
+    use crate::testing::{annotated, manifest};
+
+    const RULE: &str = "delete-skip-replace";
+    const SKIP: &str = r#"pulumi.com/skipAwait: "«true»""#;
+
+    #[test]
+    fn a_job_is_a_warning_with_two_ways_out() {
+        let found = annotated("Job", SKIP).finds(RULE).at(Severity::Warning).says("object is being deleted");
+        found.with_fix("Skip the readiness").becomes(r#"pulumi.com/waitFor: "jsonpath={.metadata.name}""#);
+        found.with_fix("Delete in").becomes("pulumi.com/skipAwait: \"true\"\npulumi.com/deletionPropagationPolicy: \"background\"");
+    }
+
+    #[test]
+    fn a_deployment_is_a_hint() {
+        annotated("Deployment", SKIP).provider("4.28.0").finds(RULE).at(Severity::Hint).says("dying object");
+    }
+
+    #[test]
+    fn a_background_delete_frees_the_name_except_for_pods() {
+        let background = "\npulumi.com/deletionPropagationPolicy: background";
+        annotated("Job", &format!("pulumi.com/skipAwait: 'true'{background}")).is_clean();
+        annotated("Pod", &format!("{SKIP}{background}")).finds(RULE);
+    }
+
+    #[test]
+    fn other_kinds_and_generated_names_are_safe() {
+        annotated("Service", "pulumi.com/skipAwait: 'true'").is_clean();
+        manifest("Job", "metadata: {generateName: a-, annotations: {pulumi.com/skipAwait: 'true'}}").is_clean();
+    }
+
+    #[test]
+    fn the_delete_mode_counts_on_every_kind() {
+        annotated("Service", "pulumi.com/skipAwait: «ready,delete»")
+            .config("proposals = ['skip-await-modes']")
+            .finds(RULE)
+            .at(Severity::Warning)
+            .becomes("pulumi.com/skipAwait: ready");
+    }
+}

@@ -1,0 +1,77 @@
+use std::fmt;
+
+use super::Rule;
+use crate::model::{Edit, Node};
+use crate::text::{Span, code};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Hint,
+    Info,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Hint => "hint",
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub span: Span,
+    /// What will happen at deploy time, and what to write instead.
+    pub message: String,
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub title: String,
+    /// It keeps what the author plainly meant, and so may be applied in bulk.
+    pub is_safe: bool,
+    pub edits: Vec<Edit>,
+}
+
+impl Rule {
+    pub fn finding(&'static self, span: Span, message: impl Into<String>) -> Finding {
+        Finding { rule: self, severity: self.severity, span, message: message.into(), fixes: Vec::new() }
+    }
+}
+
+impl Finding {
+    pub fn severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        self.fixes.extend(fix.into());
+        self
+    }
+}
+
+impl Fix {
+    pub fn new(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { title: title.into(), is_safe: false, edits: edits.into_iter().collect() }
+    }
+
+    pub fn change_to(node: &Node, value: &str) -> Self {
+        Self::new(format!("Change to {}", code(value)), [Edit::set(node, value)])
+    }
+
+    pub fn safe_if(self, is_safe: bool) -> Self {
+        Self { is_safe, ..self }
+    }
+
+    pub fn safe(self) -> Self {
+        self.safe_if(true)
+    }
+}

@@ -1,0 +1,117 @@
+use std::cell::OnceCell;
+
+use super::{Context, Fix, Proposal};
+use crate::model::{Edit, Entry, Node, Resource, Str, annotation_path};
+use crate::runtime::annotation::Key;
+use crate::runtime::releases;
+use crate::runtime::skip_await::READY_AT_ONCE;
+use crate::runtime::wait_for::{self, Dialect, WaitFor};
+use crate::runtime::waits::{Until, Waits};
+
+/// A resource in its context, with what several rules need worked out once.
+pub struct Subject<'a> {
+    pub resource: &'a Resource,
+    pub context: &'a Context,
+    waits: OnceCell<Waits<'a>>,
+    wait_fors: OnceCell<Vec<WaitForValue<'a>>>,
+}
+
+pub struct WaitForValue<'a> {
+    pub node: &'a Node,
+    pub text: &'a Str,
+    pub parsed: WaitFor,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(resource: &'a Resource, context: &'a Context) -> Self {
+        Self { resource, context, waits: OnceCell::new(), wait_fors: OnceCell::new() }
+    }
+
+    pub fn waits(&self) -> &Waits<'a> {
+        self.waits.get_or_init(|| {
+            let settings = self.resource.await_settings(self.context.has(Proposal::SkipAwaitModes));
+            Waits::resolve(&settings, self.context.provider())
+        })
+    }
+
+    pub fn dialects(&self) -> Vec<Dialect> {
+        Dialect::all_in(self.context.provider())
+    }
+
+    /// The `waitFor` values that the provider will parse.
+    pub fn wait_fors(&self) -> &[WaitForValue<'a>] {
+        self.wait_fors.get_or_init(|| {
+            let values = self.resource.annotation_values(Key::WaitFor);
+            let read = values.filter(|(_, text)| {
+                !text.is_empty()
+                    && wait_for::is_within_limits(text)
+                    && !self.skips_readiness()
+                    && !self.is_too_new(Key::WaitFor)
+            });
+            read.map(|(node, text)| WaitForValue {
+                node,
+                text,
+                parsed: WaitFor::read(text, &self.dialects()),
+            })
+            .collect()
+        })
+    }
+
+    pub fn skips_readiness(&self) -> bool {
+        self.waits().create.until == Until::Skipped
+    }
+
+    /// Whether every provider that may be in use ignores `key` on this kind.
+    pub fn is_too_new(&self, key: Key) -> bool {
+        let has_built_in_wait = self.resource.gvk().is_some_and(|gvk| gvk.has_built_in_wait());
+        let since = if key == Key::WaitFor && has_built_in_wait {
+            Some(releases::WAIT_FOR_WINS)
+        } else {
+            key.since()
+        };
+        since.is_some_and(|since| self.context.provider().all_before(since))
+    }
+
+    /// Whether `key` means nothing on this kind.
+    pub fn is_wrong_kind_for(&self, key: Key) -> bool {
+        self.resource.gvk().is_some_and(|gvk| match key {
+            Key::ReplaceUnready => !gvk.is_job(),
+            Key::UpjetTimeout(_) => gvk.is_built_in(),
+            _ => false,
+        })
+    }
+
+    pub fn put(&self, key: Key, value: &str) -> Option<Edit> {
+        Edit::put(&self.resource.body, &annotation_path(key), value)
+    }
+
+    pub fn removal(&self, entry: &Entry) -> Option<Fix> {
+        Some(Fix::new(format!("Remove `{}`", &*entry.key), [Edit::remove(&self.resource.body, entry)?]))
+    }
+
+    /// The annotation that skips the wait for readiness and keeps the one on delete, if this provider has one.
+    pub fn readiness_skip(&self) -> Option<(Key, &'static str)> {
+        match self.context.has(Proposal::SkipAwaitModes) {
+            true => Some((Key::SkipAwait, "ready")),
+            false => self
+                .context
+                .provider()
+                .all_from(releases::WAIT_FOR_WINS)
+                .then_some((Key::WaitFor, READY_AT_ONCE)),
+        }
+    }
+
+    /// Turns a `skipAwait` entry into [`Self::readiness_skip`].
+    pub fn skip_readiness_only(&self, skip_await: &Entry) -> Option<Fix> {
+        let (key, value) = self.readiness_skip()?;
+        let mut edits = vec![Edit::set(&skip_await.value, value)];
+        if key != Key::SkipAwait {
+            skip_await
+                .value
+                .as_str()
+                .filter(|_| self.resource.body.all_at(&annotation_path(key)).is_empty())?;
+            edits.push(Edit::rename(skip_await, key.name()));
+        }
+        Some(Fix::new("Skip the readiness wait only", edits))
+    }
+}

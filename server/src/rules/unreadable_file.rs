@@ -1,0 +1,42 @@
+use super::{Finding, Rule, Severity, Subject};
+use crate::runtime::annotation::Key;
+use crate::runtime::wait_for::{DEEPEST, LONGEST, is_within_limits};
+
+pub static RULE: Rule = Rule {
+    id: "unreadable-file",
+    severity: Severity::Warning,
+    summary: "A file that mentions something checked here cannot be parsed, or is past a limit.",
+    explanation: r#"
+A broken line costs only that line, and the rest of the file is still checked. This finding says which part was not.
+In the editor it reports only limits, and leaves syntax errors to the language's own server.
+
+```yaml
+annotations:
+  pulumi.com/waitFor: "condition=Ready
+```
+"#,
+    check: Some(check),
+};
+
+/// Faults of a whole document are reported by the `ide` layer. This covers the limits on one value.
+fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    for (node, _) in subject.resource.annotation_values(Key::WaitFor).filter(|(_, text)| !is_within_limits(text)) {
+        let message = format!("This was not checked: it is longer than {LONGEST} bytes, or nests more than {DEEPEST} brackets.");
+        findings.push(RULE.finding(node.span, message));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Fixture, annotated};
+
+    #[test]
+    fn an_expression_past_the_limits_is_not_parsed() {
+        annotated("Widget", &format!("pulumi.com/waitFor: «jsonpath={{.a[?{}}}»", "(".repeat(5000))).finds("unreadable-file");
+    }
+
+    #[test]
+    fn a_broken_file_that_mentions_nothing_is_not_ours() {
+        Fixture::named("a.yaml", "a: [\nb: \"see https://www.pulumi.com/docs\n").is_clean();
+    }
+}

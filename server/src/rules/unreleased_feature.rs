@@ -1,0 +1,104 @@
+use super::{Finding, Fix, Proposal, Rule, Severity, Subject};
+use crate::model::Entry;
+use crate::runtime::annotation::Key;
+use crate::runtime::duration;
+use crate::runtime::skip_await::{READY_AT_ONCE, SkipAwait};
+use crate::text::code;
+
+pub static RULE: Rule = Rule {
+    id: "unreleased-feature",
+    severity: Severity::Warning,
+    summary: "A proposal is used that no released runtime reads.",
+    explanation: r#"
+The `ready` and `delete` modes of `skipAwait` (pulumi-kubernetes pull request 3147), the four upjet timeout
+annotations and `spec.timeouts` (upjet issue 421) are proposals. Released providers ignore them.
+
+```yaml
+annotations:
+  pulumi.com/skipAwait: ready
+```
+
+The fix writes what works today, where something does: for `ready`, a `waitFor` that holds at once.
+If your build implements a proposal, list `skip-await-modes` or `upjet-timeouts` under `proposals`.
+"#,
+    check: Some(check),
+};
+
+fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    if !subject.context.has(Proposal::SkipAwaitModes) {
+        let entries = subject.resource.known_annotations().filter(|(key, _)| *key == Key::SkipAwait);
+        entries.for_each(|(_, entry)| skip_await_modes(subject, entry, findings));
+    }
+    if !subject.context.has(Proposal::UpjetTimeouts) {
+        upjet_timeouts(subject, findings);
+    }
+}
+
+fn skip_await_modes(subject: &Subject, entry: &Entry, findings: &mut Vec<Finding>) {
+    for node in entry.value.alternatives() {
+        let Some(text) = node.as_str() else { continue };
+        let (advice, fix) = match SkipAwait::parse(text) {
+            Ok(SkipAwait::Modes { ready: true, delete: true }) => {
+                ("`true` skips readiness, and on workloads and Namespaces the delete too".to_owned(), Some(Fix::change_to(node, "true")))
+            }
+            Ok(SkipAwait::Modes { ready: true, .. }) => {
+                let advice = format!("From 4.18.4, `pulumi.com/waitFor: \"{READY_AT_ONCE}\"` skips readiness only");
+                (advice, subject.skip_readiness_only(entry))
+            }
+            Ok(SkipAwait::Modes { .. }) => {
+                ("Nothing skips only the wait on delete; `deletionPropagationPolicy: background` shortens it".to_owned(), None)
+            }
+            _ => continue,
+        };
+        let message = format!("{} is only a proposal: released providers ignore it and wait as usual. {advice}.", code(text));
+        findings.push(RULE.finding(text.contents(), message).fix(fix));
+    }
+}
+
+fn upjet_timeouts(subject: &Subject, findings: &mut Vec<Finding>) {
+    let resource = subject.resource;
+    let is_well_formed = |entry: &Entry| entry.value.text().is_some_and(|text| duration::parse(text).is_ok_and(|length| length > 0));
+    let mut report = |entry: &Entry, name: &str| {
+        let message = format!(
+            "`{name}` is only a proposal: released upjet providers keep their own timeout. \
+             If your build implements it, add `upjet-timeouts` to `proposals`."
+        );
+        findings.push(RULE.finding(entry.key.contents(), message));
+    };
+    for (key, entry) in resource.known_annotations() {
+        if key.is_upjet() && !subject.is_wrong_kind_for(key) && is_well_formed(entry) {
+            report(entry, key.name());
+        }
+    }
+    if resource.spec_timeouts().any(|(_, entry)| is_well_formed(entry)) {
+        let blocks = resource.body.entries_at(&["spec"]).filter(|entry| *entry.key == *"timeouts");
+        blocks.for_each(|entry| report(entry, "spec.timeouts"));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{annotated, manifest};
+
+    const RULE: &str = "unreleased-feature";
+
+    #[test]
+    fn modes_become_what_works_today() {
+        annotated("Widget", "pulumi.com/skipAwait: «ready»").finds(RULE).becomes("pulumi.com/waitFor: jsonpath={.metadata.name}");
+        annotated("Widget", "pulumi.com/skipAwait: «ready, delete»").finds(RULE).becomes("pulumi.com/skipAwait: \"true\"");
+        annotated("Widget", "pulumi.com/skipAwait: «delete»").finds(RULE).has_no_fix();
+        annotated("Widget", "pulumi.com/skipAwait: «ready»").provider("4.18.3").finds(RULE).has_no_fix();
+    }
+
+    #[test]
+    fn upjet_timeouts_need_their_proposal() {
+        annotated("Instance", "«upjet.crossplane.io/read-timeout»: 5m").finds(RULE);
+        manifest("Instance", "spec:\n  «timeouts»:\n    create: 5m\n    delete: 5m\n").finds(RULE);
+        manifest("Instance", "spec:\n  timeouts:\n    create: 5m\n").config("proposals = ['upjet-timeouts']").is_clean();
+    }
+
+    #[test]
+    fn other_kinds_may_have_their_own_timeouts() {
+        manifest("Widget", "spec:\n  timeouts:\n    create: soon\n").is_clean();
+    }
+}

@@ -1,0 +1,79 @@
+use super::wait_for_syntax::report;
+use super::{Finding, Rule, Severity, Subject};
+use crate::runtime::wait_for::Verdict;
+
+pub static RULE: Rule = Rule {
+    id: "wait-for-misread",
+    severity: Severity::Warning,
+    summary: "A `waitFor` parses, but does not mean what it says.",
+    explanation: r#"
+The provider drops whatever stands between the closing brace and `=`, so `{.phase}!=X` waits for `X` and `{.phase}:X`
+for any value. It trims nothing: quotes, spaces, a comma or the line break that a `|` block adds become part of the
+text that is compared. Older parsers also accept `==X`, `={.other}`, a path without braces and `['a.b']`, and misread each.
+
+```yaml
+annotations:
+  pulumi.com/waitFor: condition=Ready,condition=Synced
+```
+
+The fix writes the intended form. For `!=`, `<` and `>` that is a filter.
+"#,
+    check: Some(check),
+};
+
+fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    for value in subject.wait_fors() {
+        for (index, (_, verdict)) in value.parsed.parts.iter().enumerate() {
+            if let Verdict::Misread(problem) = verdict {
+                findings.push(report(&RULE, "This does not mean what it says", subject, value, index, problem));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{annotated, wait_for};
+
+    const RULE: &str = "wait-for-misread";
+
+    #[test]
+    fn writes_the_intended_form() {
+        for (provider, before, after) in [
+            ("4.34.0", "jsonpath={.a}«!=»X", "jsonpath={$[?($.a && $.a!='X')]}"),
+            ("4.30.0", "jsonpath={.a}«!=»X", "jsonpath={$[?($.a && !($.a=='X'))]}"),
+            ("4.34.0", "jsonpath={.a}«>0»", "jsonpath={$[?($.a>0)]}"),
+            ("4.34.0", "jsonpath={.a}«:X»", "jsonpath={.a}=X"),
+            ("4.34.0", "jsonpath={.a} =« X»", "jsonpath={.a}=X"),
+            ("4.34.0", "jsonpath={.a}=«'X'»", "jsonpath={.a}=X"),
+            ("4.34.0", "condition=Ready«=»", "condition=Ready"),
+            ("4.34.0", "condition=Ready«==»True", "condition=Ready=True"),
+            ("4.23.0", "jsonpath=«.a»=X", "jsonpath={.a}=X"),
+            ("4.23.0", "jsonpath={.data['«a.b»']}", r"jsonpath={.data.a\\.b}"),
+        ] {
+            wait_for("Widget", before).provider(provider).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"{after}\""));
+        }
+    }
+
+    #[test]
+    fn joined_conditions_become_an_array() {
+        annotated("Widget", "pulumi.com/waitFor: «condition=A,condition=B»")
+            .finds(RULE)
+            .becomes(r#"pulumi.com/waitFor: '["condition=A", "condition=B"]'"#);
+    }
+
+    #[test]
+    fn a_block_scalars_line_break_counts_only_where_it_is_compared() {
+        annotated("Widget", "pulumi.com/waitFor: | # why\n  condition=«Ready»")
+            .finds(RULE)
+            .becomes("pulumi.com/waitFor: |- # why\n  condition=Ready");
+        annotated("Widget", "pulumi.com/waitFor: |\n  jsonpath={.a}").is_clean();
+        annotated("Widget", "pulumi.com/waitFor: |\n  [\n    \"condition=Ready\"\n  ]").is_clean();
+    }
+
+    #[test]
+    fn some_have_no_intended_form() {
+        wait_for("Widget", "«condition=»").finds(RULE).has_no_fix();
+        wait_for("Widget", "jsonpath={.a}=«{.b}»").provider("4.33.0").finds(RULE).has_no_fix();
+    }
+}

@@ -1,0 +1,258 @@
+//! Segments, selectors and literals.
+
+use super::{Query, Segment, Selector};
+use crate::runtime::json_strings;
+use crate::text::{Span, TextEdit, code};
+
+#[derive(Debug)]
+pub struct PathError {
+    pub span: Span,
+    pub reason: String,
+    /// The valid spelling, where the mistake has one meaning.
+    pub respelling: Option<TextEdit>,
+}
+
+impl PathError {
+    pub(super) fn new(span: Span, reason: impl Into<String>) -> Self {
+        Self { span, reason: reason.into(), respelling: None }
+    }
+
+    pub(super) fn respelled(self, text: impl Into<String>) -> Self {
+        Self { respelling: Some(TextEdit::replace(self.span, text)), ..self }
+    }
+}
+
+pub(super) type Parsed<T> = Result<T, PathError>;
+
+/// Parses `text[span]`, where the leading `$` is optional. Spans in the result point into `text`.
+pub fn parse(text: &str, span: Span) -> Parsed<Query> {
+    let mut parser = Parser { text: &text[..span.end], at: span.start };
+    if !parser.eat("$") && parser.rest().starts_with(is_name_start) {
+        let name = parser.take_while(is_name_part);
+        return Err(PathError::new(name, "a path starts with `.`").respelled(format!(".{}", &text[name])));
+    }
+    let segments = parser.segments()?;
+    match parser.rest().is_empty() {
+        true => Ok(Query { relative: false, segments, span }),
+        false => Err(parser.expected("`.` or `[`")),
+    }
+}
+
+fn is_name_start(c: char) -> bool {
+    c.is_ascii_alphabetic() || c == '_' || !c.is_ascii()
+}
+
+pub(super) fn is_name_part(c: char) -> bool {
+    is_name_start(c) || c.is_ascii_digit()
+}
+
+/// Whether `name` may follow a dot.
+pub fn is_plain_name(name: &str) -> bool {
+    name.starts_with(is_name_start) && name.chars().all(is_name_part)
+}
+
+pub fn string_literal(text: &str) -> String {
+    format!("'{}'", json_strings::escape(text).replace("\\\"", "\"").replace('\'', "\\'"))
+}
+
+/// `.name`, or `['na.me']` where a dot will not do.
+pub fn member(name: &str) -> String {
+    if is_plain_name(name) { format!(".{name}") } else { format!("[{}]", string_literal(name)) }
+}
+
+pub(super) struct Parser<'a> {
+    pub text: &'a str,
+    pub at: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    pub fn since(&self, start: usize) -> Span {
+        Span::new(start, self.at)
+    }
+
+    pub fn eat(&mut self, token: &str) -> bool {
+        let found = self.rest().starts_with(token);
+        self.at += if found { token.len() } else { 0 };
+        found
+    }
+
+    /// Like [`Self::eat`], with any blanks before it. Moves only when the token is there.
+    pub fn eat_spaced(&mut self, token: &str) -> bool {
+        let start = self.at;
+        self.blanks();
+        self.eat(token) || {
+            self.at = start;
+            false
+        }
+    }
+
+    pub fn take_while(&mut self, keep: impl Fn(char) -> bool) -> Span {
+        let start = self.at;
+        self.at += self.rest().find(|c| !keep(c)).unwrap_or(self.rest().len());
+        self.since(start)
+    }
+
+    pub fn blanks(&mut self) {
+        self.take_while(|c| matches!(c, ' ' | '\t' | '\n' | '\r'));
+    }
+
+    pub fn expected(&self, what: &str) -> PathError {
+        match self.rest().chars().next() {
+            Some(c) => {
+                let span = Span::new(self.at, self.at + c.len_utf8());
+                PathError::new(span, format!("expected {what}, found {}", code(&self.text[span])))
+            }
+            None => {
+                let last = self.text.floor_char_boundary(self.at.saturating_sub(1));
+                PathError::new(self.since(last), format!("the path ends where {what} should follow"))
+            }
+        }
+    }
+
+    pub fn segments(&mut self) -> Parsed<Vec<Segment>> {
+        let mut segments = Vec::new();
+        loop {
+            let before_blanks = self.at;
+            self.blanks();
+            let start = self.at;
+            let descendant = self.eat("..");
+            let selectors = if self.rest().starts_with('[') {
+                self.brackets()?
+            } else if descendant || self.eat(".") {
+                vec![self.after_dot(descendant)?]
+            } else {
+                self.at = before_blanks;
+                return Ok(segments);
+            };
+            segments.push(Segment { descendant, selectors, span: self.since(start) });
+        }
+    }
+
+    fn after_dot(&mut self, descendant: bool) -> Parsed<Selector> {
+        let dot = Span::new(self.at - 1, self.at);
+        if self.eat("*") {
+            return Ok(Selector::Wildcard);
+        }
+        if self.rest().starts_with('[') {
+            return Err(PathError::new(dot, "no `.` may stand before `[`").respelled(""));
+        }
+        // Read all that kubectl would take for a name, to offer the bracket form of it.
+        let start = self.at;
+        while !self.take_while(|c| is_name_part(c) || matches!(c, '-' | '/')).is_empty() || self.eat("\\.") {}
+        let span = self.since(start);
+        let name = self.text[span].replace("\\.", ".");
+        if is_plain_name(&name) {
+            return Ok(Selector::Name(name, span));
+        }
+        if name.is_empty() {
+            return Err(self.expected("a field name"));
+        }
+        let is_index = name.bytes().all(|b| b.is_ascii_digit());
+        let bracketed = if is_index { format!("[{name}]") } else { member(&name) };
+        let error = PathError::new(span, format!("{} cannot follow a dot", code(&self.text[span])));
+        let replaced = if descendant { span } else { self.since(dot.start) };
+        // `.0` may be an index or a key.
+        Err(PathError { respelling: (!is_index).then(|| TextEdit::replace(replaced, bracketed)), ..error })
+    }
+
+    fn brackets(&mut self) -> Parsed<Vec<Selector>> {
+        let start = self.at;
+        self.eat("[");
+        if self.eat_spaced("]") {
+            return Err(
+                PathError::new(self.since(start), "`[]` selects nothing in RFC 9535").respelled("[*]")
+            );
+        }
+        let mut selectors = Vec::new();
+        loop {
+            self.blanks();
+            selectors.push(self.selector()?);
+            self.blanks();
+            if self.eat("]") {
+                return Ok(selectors);
+            }
+            if !self.eat(",") {
+                return Err(self.expected("`]`"));
+            }
+        }
+    }
+
+    fn selector(&mut self) -> Parsed<Selector> {
+        let start = self.at;
+        if self.rest().starts_with(['\'', '"']) {
+            let name = self.string()?;
+            return Ok(Selector::Name(name, Span::new(start + 1, self.at - 1)));
+        }
+        if self.eat("*") {
+            return Ok(Selector::Wildcard);
+        }
+        if self.eat("?") {
+            let test = self.test()?;
+            return Ok(Selector::Filter(test, self.since(start)));
+        }
+        if self.rest().starts_with(is_name_start) {
+            let name = self.take_while(|c| is_name_part(c) || matches!(c, '-' | '/' | '.'));
+            let error = PathError::new(name, "a name in brackets needs quotes");
+            return Err(error.respelled(string_literal(&self.text[name])));
+        }
+        let first = self.integer()?;
+        if !self.eat_spaced(":") {
+            return first
+                .map(Selector::Index)
+                .ok_or_else(|| self.expected("an index, a quoted name, `*` or `?`"));
+        }
+        let end = self.integer()?;
+        let step = if self.eat_spaced(":") { self.integer()? } else { None };
+        Ok(Selector::Slice { start: first, end, step })
+    }
+
+    fn integer(&mut self) -> Parsed<Option<i64>> {
+        const LARGEST: u64 = (1 << 53) - 1;
+        self.blanks();
+        let start = self.at;
+        self.eat("-");
+        self.take_while(|c| c.is_ascii_digit());
+        let span = self.since(start);
+        let written = &self.text[span];
+        match written.parse::<i64>().ok().filter(|number| number.unsigned_abs() <= LARGEST) {
+            _ if written.is_empty() => Ok(None),
+            Some(number) if number.to_string() == written => Ok(Some(number)),
+            Some(number) => {
+                Err(PathError::new(span, "an index has no leading zeros").respelled(number.to_string()))
+            }
+            None => Err(PathError::new(span, format!("{} is not an index", code(written)))),
+        }
+    }
+
+    pub fn string(&mut self) -> Parsed<String> {
+        let start = self.at;
+        let quote = if self.rest().starts_with('"') { '"' } else { '\'' };
+        self.at += 1;
+        let mut decoded = String::new();
+        loop {
+            let (c, length) = match (self.rest().chars().next(), self.rest().chars().nth(1)) {
+                (None, _) => return Err(PathError::new(self.since(start), "this quote is never closed")),
+                (Some(c), _) if c == quote => {
+                    self.at += 1;
+                    return Ok(decoded);
+                }
+                (Some('\\'), Some(next)) if next == quote => (quote, 2),
+                (Some('\\'), next) => json_strings::unescape(self.rest())
+                    .filter(|_| next != Some('"'))
+                    .ok_or_else(|| self.invalid_escape())?,
+                (Some(c), _) if c < ' ' => return Err(self.expected("a printable character")),
+                (Some(c), _) => (c, c.len_utf8()),
+            };
+            decoded.push(c);
+            self.at += length;
+        }
+    }
+
+    fn invalid_escape(&self) -> PathError {
+        PathError::new(Span::new(self.at, self.at + 1), "this backslash starts no valid escape")
+    }
+}

@@ -1,0 +1,20 @@
+//! The pulumi-kubernetes releases at which behaviour changed.
+
+use super::version::Version;
+
+pub const PACKAGE: &str = "pulumi-kubernetes";
+
+pub const REPLACE_UNREADY: Version = Version(3, 2, 0);
+pub const DELETION_POLICY: Version = Version(4, 12, 0);
+pub const WAIT_FOR: Version = Version(4, 18, 0);
+/// `waitFor` outranks a kind's built-in wait, and may select an object or a list.
+pub const WAIT_FOR_WINS: Version = Version(4, 18, 4);
+pub const RFC_9535: Version = Version(4, 24, 0);
+/// A create fails on an object that is being deleted, rather than applying to it.
+pub const STRICT_CREATE: Version = Version(4, 29, 0);
+pub const BALANCED_BRACES: Version = Version(4, 34, 0);
+
+pub const NEWEST: Version = BALANCED_BRACES;
+
+pub const CHANGES: [Version; 7] =
+    [REPLACE_UNREADY, DELETION_POLICY, WAIT_FOR, WAIT_FOR_WINS, RFC_9535, STRICT_CREATE, BALANCED_BRACES];

@@ -1,0 +1,168 @@
+//! Expressions that parse, but do not mean what they say.
+
+use super::expression::{self, CONDITION, Expression, PathWait};
+use super::{Dialect, Flaw, Remedy, list};
+use crate::runtime::jsonpath::{Selector, string_literal};
+use crate::text::{Span, code};
+
+const HANGS: &str = "so Pulumi waits until the timeout";
+
+pub fn find(text: &str, expression: &Expression, dialect: Dialect) -> Option<Flaw> {
+    match expression {
+        Expression::Condition { name, status } => condition(text, *name, *status),
+        Expression::Path(wait) => path(text, wait, dialect),
+    }
+}
+
+fn condition(text: &str, name: Span, status: Option<Span>) -> Option<Flaw> {
+    if let Some(flaw) = list::joined_expressions(text).or_else(|| comma_joined_names(text, name)) {
+        return Some(Flaw { reason: format!("{}, {HANGS}", flaw.reason), ..flaw });
+    }
+    if text[name].trim().is_empty() {
+        return Some(Flaw::new(Span::of(text), format!("no condition type is given, {HANGS}")));
+    }
+    let after_name = Span::new(name.end, text.len());
+    match status.map(|status| (status, &text[status])) {
+        Some((status, value)) if text[name].ends_with('!') => {
+            let operator = Span::new(name.end - 1, status.start);
+            let flaw = Flaw::new(operator, format!("the `!` becomes part of the condition type, {HANGS}"));
+            let rest = Span::new(operator.start, text.len());
+            return Some(match value.to_lowercase().as_str() {
+                "true" => flaw.likely(rest, "=False"),
+                "false" => flaw.likely(rest, "=True"),
+                _ => flaw,
+            });
+        }
+        Some((_, value)) if value.trim().is_empty() => {
+            return Some(
+                Flaw::new(after_name, format!("the status is empty, {HANGS}")).likely(after_name, ""),
+            );
+        }
+        Some((status, value)) if value.starts_with('=') => {
+            let doubled = Span::new(name.end, status.start + 1);
+            let flaw = Flaw::new(doubled, format!("the second `=` becomes part of the status, {HANGS}"));
+            return Some(flaw.likely(doubled, "="));
+        }
+        None => {
+            if let Some((before, after)) = text[name].split_once(':')
+                && ["true", "false", "unknown"].contains(&after.trim().to_lowercase().as_str())
+            {
+                let colon = Span::new(0, 1).shifted(name.start + before.len());
+                let flaw = Flaw::new(colon, format!("only `=` separates the type from the status, {HANGS}"));
+                return Some(flaw.likely(colon, "="));
+            }
+        }
+        Some(_) => {}
+    }
+    wrapped(text, name, "condition type").or_else(|| wrapped(text, status?, "status"))
+}
+
+fn comma_joined_names(text: &str, name: Span) -> Option<Flaw> {
+    let rest = &text[name.start..];
+    let parts = rest.split(',').map(str::trim).filter(|part| !part.is_empty());
+    rest.contains(',').then(|| Flaw {
+        remedy: Some(Remedy::Separate(parts.map(|part| format!("{CONDITION}{part}")).collect())),
+        ..Flaw::new(Span::new(name.start, text.len()), "a comma does not separate conditions")
+    })
+}
+
+/// Quotes or white space around a word that is compared exactly.
+fn wrapped(text: &str, span: Span, role: &str) -> Option<Flaw> {
+    let written = &text[span];
+    let bare = list::unquoted(written.trim()).unwrap_or(written.trim());
+    let extra = match written {
+        _ if bare == written => return None,
+        _ if bare != written.trim() => "the quotes are",
+        _ if written.ends_with('\n') => "the final line break is",
+        _ => "the white space is",
+    };
+    let flaw = Flaw::new(span, format!("{extra} part of the {role}, {HANGS}"));
+    Some(if bare.is_empty() { flaw } else { flaw.likely(span, bare) })
+}
+
+fn path(text: &str, wait: &PathWait, dialect: Dialect) -> Option<Flaw> {
+    let Some(braces) = wait.braces else {
+        let reason = "without braces the path is plain text, so the wait ends at once".to_owned();
+        return Some(Flaw { reason, ..expression::missing_braces(text, wait.subject) });
+    };
+    if let Some(flaw) = after_path(text, wait, braces) {
+        return Some(flaw);
+    }
+    if dialect == Dialect::Kubectl
+        && let Some(flaw) = dotted_name_in_brackets(wait)
+    {
+        return Some(flaw);
+    }
+    let value = wait.value?;
+    if text[value].starts_with('{') && text[value].ends_with('}') {
+        return Some(Flaw::new(value, format!("the value is compared as text, not read as a path, {HANGS}")));
+    }
+    let flaw = wrapped(text, value, "value")?;
+    Some(match flaw.remedy {
+        // Drop the space before the `=` along with the one after it.
+        Some(Remedy::Likely(edit)) if text[braces.end..wait.subject.end].trim().is_empty() => {
+            Flaw::new(flaw.span, flaw.reason)
+                .likely(Span::new(braces.end, value.end), format!("={}", edit.text))
+        }
+        _ => flaw,
+    })
+}
+
+/// Text between the closing brace and the value, which every parser drops.
+fn after_path(text: &str, wait: &PathWait, braces: Span) -> Option<Flaw> {
+    let dropped = Span::new(braces.end, wait.subject.end).trimmed(text);
+    let rest = Span::new(braces.end, text.len());
+    match (&text[dropped], wait.value) {
+        ("" | "\"" | "'", _) => None,
+        (operator @ ("!" | "<" | ">"), Some(value)) => {
+            let meaning = if operator == "!" { ", the opposite" } else { " exactly" };
+            let reason = format!(
+                "the `{operator}` is dropped, so Pulumi waits for {}{meaning}",
+                code(text[value].trim())
+            );
+            let flaw = Flaw::new(Span::new(dropped.start, value.start), reason);
+            Some(as_filter(flaw, text, wait, &format!("{operator}="), text[value].trim()))
+        }
+        (written, Some(_)) => {
+            Some(Flaw::new(dropped, format!("{} after the path is dropped", code(written))))
+        }
+        (written, None) => {
+            let reason = format!("{} is dropped, so the wait ends as soon as the path exists", code(written));
+            let flaw = Flaw::new(dropped, reason);
+            Some(if let Some(value) = written.strip_prefix("==").or_else(|| written.strip_prefix(':')) {
+                flaw.likely(rest, format!("={}", value.trim()))
+            } else if written.starts_with(['<', '>']) {
+                as_filter(flaw, text, wait, &written[..1], written[1..].trim())
+            } else {
+                flaw
+            })
+        }
+    }
+}
+
+/// Only a filter can compare with anything but `=`. One on the root can test any single field.
+fn as_filter(flaw: Flaw, text: &str, wait: &PathWait, operator: &str, value: &str) -> Flaw {
+    let Some(query) = wait.query.as_ref().filter(|query| query.is_singular()) else { return flaw };
+    let field = format!("${}", text[query.span].trim_start_matches('$'));
+    let is_bare = value.parse::<i64>().is_ok() || matches!(value, "true" | "false");
+    let value =
+        if is_bare { value.to_owned() } else { string_literal(list::unquoted(value).unwrap_or(value)) };
+    // `!=` alone would also hold while the field is still missing.
+    let exists = if operator == "!=" { format!("{field} && ") } else { String::new() };
+    flaw.likely(
+        Span::new(wait.subject.start, text.len()),
+        format!("{{$[?({exists}{field}{operator}{value})]}}"),
+    )
+}
+
+fn dotted_name_in_brackets(wait: &PathWait) -> Option<Flaw> {
+    wait.query.as_ref()?.segments.iter().find_map(|segment| match &segment.selectors[..] {
+        [Selector::Name(name, span)] if name.contains('.') && !name.contains('\\') => {
+            let flaw =
+                Flaw::new(*span, format!("before 4.24 the dots split this name even in brackets, {HANGS}"));
+            let dots = if segment.descendant { ".." } else { "." };
+            Some(flaw.likely(segment.span, format!("{dots}{}", name.replace('.', "\\."))))
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,178 @@
+//! What Pulumi waits for on create, update and delete, for how long, and which setting decides it.
+
+use super::annotation::{self, DeletionPolicy, Key};
+use super::duration::{self, MINUTE, SECOND};
+use super::kind::Gvk;
+use super::releases;
+use super::skip_await::SkipAwait;
+use super::version::{Version, VersionRange};
+
+pub const DEFAULT_TIMEOUT: i64 = 10 * MINUTE;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Setting<T> {
+    #[default]
+    Unset,
+    /// Computed, or perhaps set somewhere that cannot be seen.
+    Unknown,
+    Is(T),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AwaitSettings<'a> {
+    pub kind: Option<&'a Gvk>,
+    pub skip_await: Setting<&'a str>,
+    pub wait_for: Setting<&'a str>,
+    pub timeout_seconds: Setting<&'a str>,
+    pub deletion_policy: Setting<&'a str>,
+    /// For create, update and delete.
+    pub custom_timeouts: [Setting<&'a str>; 3],
+    pub retain_on_delete: Setting<bool>,
+    pub is_patch: bool,
+    /// The provider implements the proposed `skipAwait` modes.
+    pub has_modes: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Until<'a> {
+    Skipped,
+    /// The kind has no wait of its own.
+    Nothing,
+    Expression(&'a str),
+    BuiltIn,
+    /// The object is gone. The policy is `None` where it is not known.
+    Gone(Option<DeletionPolicy>),
+    NotDeleted,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Annotation(Key),
+    CustomTimeouts,
+    RetainOnDelete,
+    Patch,
+    Default,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wait<'a> {
+    pub until: Until<'a>,
+    pub decided_by: Source,
+    /// `None` where it is not known.
+    pub timeout: Option<(i64, Source)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Waits<'a> {
+    pub create: Wait<'a>,
+    pub update: Wait<'a>,
+    pub delete: Wait<'a>,
+    /// How a delete propagates, awaited or not. `None` where it is not known.
+    pub policy: Option<DeletionPolicy>,
+}
+
+impl<'a> Waits<'a> {
+    /// Whatever the releases in `versions` disagree on is unknown.
+    pub fn resolve(settings: &AwaitSettings<'a>, versions: VersionRange) -> Self {
+        let samples = || versions.samples(&releases::CHANGES);
+        let undecided = (Until::Unknown, Source::Default);
+        let ready = agreed(samples().map(|version| settings.readiness(version))).unwrap_or(undecided);
+        let policy = agreed(samples().map(|version| settings.policy(version))).flatten();
+        let wait =
+            |(until, decided_by), custom| Wait { until, decided_by, timeout: settings.timeout(custom) };
+        let [create, update, delete] = settings.custom_timeouts;
+        Self {
+            create: wait(ready, create),
+            update: wait(ready, update),
+            delete: wait(settings.deletion(policy), delete),
+            policy,
+        }
+    }
+
+    pub fn all(&self) -> [&Wait<'a>; 3] {
+        [&self.create, &self.update, &self.delete]
+    }
+}
+
+fn agreed<T: PartialEq>(mut answers: impl Iterator<Item = T>) -> Option<T> {
+    let first = answers.next()?;
+    answers.all(|answer| answer == first).then_some(first)
+}
+
+impl<'a> AwaitSettings<'a> {
+    /// Whether the waits for readiness and for deletion are skipped.
+    fn skips(&self) -> (Option<bool>, Option<bool>) {
+        let on_delete = if self.has_modes { Some(true) } else { self.kind.map(Gvk::can_skip_delete_wait) };
+        match self.skip_await {
+            Setting::Unknown => (None, on_delete.filter(|can_skip| !can_skip)),
+            Setting::Is(text) => match SkipAwait::parse(text) {
+                Ok(SkipAwait::True) => (Some(true), on_delete),
+                Ok(SkipAwait::Modes { ready, delete }) if self.has_modes => (Some(ready), Some(delete)),
+                _ => (Some(false), Some(false)),
+            },
+            Setting::Unset => (Some(false), Some(false)),
+        }
+    }
+
+    fn readiness(&self, version: Version) -> (Until<'a>, Source) {
+        let built_in = match self.kind.map(Gvk::has_built_in_wait) {
+            Some(true) => Until::BuiltIn,
+            Some(false) => Until::Nothing,
+            None => Until::Unknown,
+        };
+        let reads_wait_for = version >= releases::WAIT_FOR_WINS
+            || (version >= releases::WAIT_FOR && built_in == Until::Nothing);
+        match (self.skips().0, self.wait_for) {
+            (Some(true), _) => (Until::Skipped, Source::Annotation(Key::SkipAwait)),
+            (None, _) => (Until::Unknown, Source::Annotation(Key::SkipAwait)),
+            (_, Setting::Unknown) if reads_wait_for => (Until::Unknown, Source::Annotation(Key::WaitFor)),
+            (_, Setting::Is(value)) if reads_wait_for && !value.is_empty() => {
+                (Until::Expression(value), Source::Annotation(Key::WaitFor))
+            }
+            _ => (built_in, Source::Default),
+        }
+    }
+
+    fn policy(&self, version: Version) -> Option<DeletionPolicy> {
+        match self.deletion_policy {
+            _ if version < releases::DELETION_POLICY => Some(DeletionPolicy::Foreground),
+            Setting::Unset => Some(DeletionPolicy::Foreground),
+            Setting::Unknown => None,
+            Setting::Is(text) => Some(DeletionPolicy::parse(text).unwrap_or(DeletionPolicy::Foreground)),
+        }
+    }
+
+    fn deletion(&self, policy: Option<DeletionPolicy>) -> (Until<'a>, Source) {
+        match (self.retain_on_delete, self.skips().1) {
+            _ if self.is_patch => (Until::NotDeleted, Source::Patch),
+            (Setting::Is(true), _) => (Until::NotDeleted, Source::RetainOnDelete),
+            (Setting::Unknown, _) => (Until::Unknown, Source::RetainOnDelete),
+            (_, Some(true)) => (Until::Skipped, Source::Annotation(Key::SkipAwait)),
+            (_, None) => (Until::Unknown, Source::Annotation(Key::SkipAwait)),
+            _ if policy == Some(DeletionPolicy::Foreground) => (Until::Gone(policy), Source::Default),
+            _ => (Until::Gone(policy), Source::Annotation(Key::DeletionPropagationPolicy)),
+        }
+    }
+
+    fn timeout(&self, custom: Setting<&str>) -> Option<(i64, Source)> {
+        match custom {
+            Setting::Unknown => return None,
+            Setting::Is(text) if !text.is_empty() => match duration::parse(text).ok()? {
+                // The provider takes a zero for "not set".
+                0 => {}
+                length => return Some((length, Source::CustomTimeouts)),
+            },
+            _ => {}
+        }
+        let seconds = match self.timeout_seconds {
+            Setting::Unknown => return None,
+            Setting::Unset => None,
+            Setting::Is(text) => annotation::timeout_seconds(text),
+        };
+        Some(match seconds {
+            Some(seconds) => (seconds.saturating_mul(SECOND), Source::Annotation(Key::TimeoutSeconds)),
+            None => (DEFAULT_TIMEOUT, Source::Default),
+        })
+    }
+}

@@ -1,0 +1,273 @@
+//! Small text fixtures. `«…»` marks the range of a diagnostic, and `‸` the cursor.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::ide::{Action, ActionKind, Completion, Diagnostic, Environment, File, SyntaxErrors};
+use crate::readers::Language;
+use crate::rules::{Context, Severity};
+use crate::text::{Span, apply_edits};
+use crate::workspace::{Config, Settings};
+
+#[derive(Clone)]
+pub struct Fixture {
+    name: String,
+    marked: String,
+    config: String,
+    /// The text around what a test wrote, and the indentation given to it.
+    frame: (String, &'static str, String),
+}
+
+/// A manifest of the given kind with these lines after its `kind`.
+pub fn manifest(kind: &str, rest: &str) -> Fixture {
+    Fixture::framed("a.yaml", (header(kind), "", String::new()), rest)
+}
+
+/// A named manifest of the given kind with these lines as its annotations.
+pub fn annotated(kind: &str, lines: &str) -> Fixture {
+    let before = format!("{}metadata:\n  name: a\n  annotations:\n    ", header(kind));
+    Fixture::framed("a.yaml", (before, "    ", "\nspec: {}\n".to_owned()), lines)
+}
+
+pub fn wait_for(kind: &str, value: &str) -> Fixture {
+    annotated(kind, &format!("pulumi.com/waitFor: \"{value}\""))
+}
+
+fn header(kind: &str) -> String {
+    let api_version = match kind {
+        "Deployment" | "StatefulSet" | "DaemonSet" => "apps/v1",
+        "Job" | "CronJob" => "batch/v1",
+        "Instance" => "rds.aws.upbound.io/v1beta3",
+        "Widget" => "example.com/v1",
+        _ => "v1",
+    };
+    format!("apiVersion: {api_version}\nkind: {kind}\n")
+}
+
+impl Fixture {
+    pub fn named(name: &str, text: &str) -> Self {
+        Self::framed(name, Default::default(), text)
+    }
+
+    pub fn framed(name: &str, frame: (String, &'static str, String), text: &str) -> Self {
+        let mut fixture = Self { name: name.to_owned(), marked: String::new(), config: String::new(), frame };
+        fixture.marked = fixture.in_frame(text);
+        fixture
+    }
+
+    fn in_frame(&self, text: &str) -> String {
+        let (before, indent, after) = &self.frame;
+        format!("{before}{}{after}", text.replace('\n', &format!("\n{indent}")))
+    }
+
+    pub fn config(mut self, toml: &str) -> Self {
+        self.config = format!("{}\n{toml}", self.config);
+        self
+    }
+
+    pub fn provider(self, version: &str) -> Self {
+        self.config(&format!("versions.pulumi-kubernetes = '{version}'"))
+    }
+
+    pub fn file(&self) -> File {
+        let mut context = Context::default();
+        Settings::new(Config::parse(&self.config).unwrap(), Path::new(""), "iac-ls.toml")
+            .unwrap()
+            .apply_to(&mut context);
+        let language = Language::of_path(Path::new(&self.name)).unwrap();
+        let environment = Environment {
+            language,
+            in_chart: self.name.starts_with("templates/"),
+            context: Arc::new(context),
+        };
+        File::new(self.marked.replace(['«', '»', '‸'], ""), environment)
+    }
+
+    fn cursor(&self) -> usize {
+        self.marked.replace(['«', '»'], "").find('‸').expect("the fixture has no cursor")
+    }
+
+    pub fn example_rules(&self) -> Vec<&'static str> {
+        self.file().diagnostics(SyntaxErrors::Report).iter().map(|found| found.finding.rule.id).collect()
+    }
+
+    #[track_caller]
+    pub fn is_clean(&self) {
+        let diagnostics = self.file().diagnostics(SyntaxErrors::Report);
+        assert_eq!(
+            diagnostics.iter().map(|found| &found.finding.message).collect::<Vec<_>>(),
+            [""; 0],
+            "{}",
+            self.marked
+        );
+    }
+
+    /// Exactly the marked ranges draw a diagnostic, all of `rule`, and every listed fix clears its own.
+    #[track_caller]
+    pub fn finds(&self, rule: &str) -> Found {
+        self.finds_with(rule, SyntaxErrors::Report)
+    }
+
+    /// As [`Self::finds`], in text that does not parse.
+    #[track_caller]
+    pub fn finds_in_editor(&self, rule: &str) -> Found {
+        self.finds_with(rule, SyntaxErrors::Leave)
+    }
+
+    #[track_caller]
+    fn finds_with(&self, rule: &str, syntax_errors: SyntaxErrors) -> Found {
+        let file = self.file();
+        let diagnostics = file.diagnostics(syntax_errors);
+        let mut remarked = file.text().to_owned();
+        for found in diagnostics.iter().rev() {
+            remarked.insert(found.span.end, '»');
+            remarked.insert(found.span.start, '«');
+        }
+        let messages: Vec<_> =
+            diagnostics.iter().map(|found| (found.finding.rule.id, &found.finding.message)).collect();
+        assert_eq!(remarked, self.marked, "{messages:#?}");
+        assert!(!messages.is_empty() && messages.iter().all(|(id, _)| *id == rule), "{messages:#?}");
+        let mut fixes = Vec::new();
+        for (index, found) in diagnostics.iter().enumerate() {
+            let offered = file.quick_fixes(found.span);
+            for fix in file.available_fixes(found) {
+                let is_this = |action: &&Action| {
+                    action.title == fix.title
+                        && matches!(&action.kind, ActionKind::Fix { diagnostic, .. } if diagnostic.span == found.span)
+                };
+                let action = offered
+                    .iter()
+                    .find(is_this)
+                    .unwrap_or_else(|| panic!("`{}` fails in\n{remarked}", fix.title));
+                let fixed = file.with_text(apply_edits(file.text(), &action.edits).unwrap());
+                let remaining =
+                    fixed.diagnostics(syntax_errors).into_iter().map(|other| other.finding.rule.id);
+                assert!(remaining.clone().all(|id| id != "unreadable-file"), "{}", fixed.text());
+                assert!(remaining.filter(|id| *id == rule).count() < diagnostics.len(), "{}", fixed.text());
+                fixes.extend((index == 0).then(|| (fix.title.clone(), fix.is_safe, fixed.text().to_owned())));
+            }
+        }
+        Found { fixture: self.clone(), first: diagnostics[0].clone(), fixes }
+    }
+
+    fn completions(&self) -> Vec<Completion> {
+        self.file().completions(self.cursor())
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        self.completions().into_iter().map(|completion| completion.label).collect()
+    }
+
+    #[track_caller]
+    pub fn completion(&self, label: &str) -> Completion {
+        let found = self.completions().into_iter().find(|completion| completion.label == label);
+        found.unwrap_or_else(|| panic!("no `{label}` among {:?} in\n{}", self.labels(), self.marked))
+    }
+
+    #[track_caller]
+    pub fn completes(&self, label: &str, after: &str) {
+        let (completion, file) = (self.completion(label), self.file());
+        assert_eq!(completion.edit.applied_to(file.text()), self.in_frame(after));
+        let mut filter = completion.filter.chars();
+        let typed = &file.text()[completion.edit.span.start..self.cursor()];
+        assert!(
+            typed.chars().all(|c| filter.any(|f| f.eq_ignore_ascii_case(&c))),
+            "an editor would hide `{}`",
+            completion.filter
+        );
+    }
+
+    #[track_caller]
+    pub fn hover_says(&self, text: &str) {
+        let markdown = self.file().hover(self.cursor()).expect("no hover").markdown;
+        assert!(markdown.contains(text), "{markdown}");
+    }
+
+    #[track_caller]
+    pub fn has_no_hover(&self) {
+        assert!(self.file().hover(self.cursor()).is_none());
+    }
+
+    pub fn actions(&self) -> Vec<Action> {
+        let file = self.file();
+        file.quick_fixes(Span::at(self.cursor()))
+            .into_iter()
+            .chain(file.insertions(self.cursor(), false))
+            .collect()
+    }
+
+    #[track_caller]
+    pub fn acts(&self, title: &str, after: &str) {
+        let actions = self.actions();
+        let action = actions.iter().find(|action| action.title.starts_with(title));
+        let action = action.unwrap_or_else(|| panic!("no `{title}` in\n{}", self.marked));
+        assert_eq!(apply_edits(self.file().text(), &action.edits).unwrap(), self.in_frame(after));
+    }
+
+    #[track_caller]
+    pub fn lacks_action(&self, title: &str) {
+        assert!(!self.actions().iter().any(|action| action.title.starts_with(title)), "{}", self.marked);
+    }
+}
+
+/// The first diagnostic of a fixture.
+#[derive(Clone)]
+pub struct Found {
+    fixture: Fixture,
+    first: Diagnostic,
+    /// Each fix's title, whether it is safe, and the text it leaves.
+    fixes: Vec<(String, bool, String)>,
+}
+
+impl Found {
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.first.finding.message.contains(text), "{}", self.first.finding.message);
+        self
+    }
+
+    #[track_caller]
+    pub fn at(self, severity: Severity) -> Self {
+        assert_eq!(self.first.severity, severity);
+        self
+    }
+
+    pub fn with_fix(&self, title: &str) -> Self {
+        Self {
+            fixes: self.fixes.iter().filter(|fix| fix.0.starts_with(title)).cloned().collect(),
+            ..self.clone()
+        }
+    }
+
+    #[track_caller]
+    pub fn has_no_fix(&self) {
+        assert_eq!(self.fixes, []);
+    }
+
+    #[track_caller]
+    pub fn becomes(&self, after: &str) {
+        self.first_fix_is(false, after);
+    }
+
+    #[track_caller]
+    pub fn safely_becomes(&self, after: &str) {
+        self.first_fix_is(true, after);
+    }
+
+    #[track_caller]
+    fn first_fix_is(&self, is_safe: bool, after: &str) {
+        let fix = self.fixes.first().unwrap_or_else(|| panic!("no fix in\n{}", self.fixture.marked));
+        assert_eq!((fix.1, &fix.2), (is_safe, &self.fixture.in_frame(after)));
+    }
+}
+
+/// Checks that a generated file is current. `UPDATE_GENERATED=1` writes it instead.
+#[track_caller]
+pub fn assert_generated(path: &str, contents: &str) {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    if std::env::var_os("UPDATE_GENERATED").is_some() {
+        std::fs::write(&file, contents).unwrap();
+    }
+    let current = std::fs::read_to_string(file).unwrap_or_default();
+    assert!(current == contents, "{path} is out of date; run `UPDATE_GENERATED=1 cargo test --lib`");
+}

@@ -1,0 +1,130 @@
+use memchr::{memchr2, memchr2_iter, memrchr2};
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColumnUnit {
+    Utf8,
+    Utf16,
+    Character,
+}
+
+impl ColumnUnit {
+    fn width(self, c: char) -> usize {
+        match self {
+            Self::Utf8 => c.len_utf8(),
+            Self::Utf16 => c.len_utf16(),
+            Self::Character => 1,
+        }
+    }
+}
+
+/// A line and column, both from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// Lines end at `\n`, `\r\n` and `\r`, and nowhere else, as in the Language Server Protocol.
+pub struct LineIndex {
+    starts: Vec<usize>,
+}
+
+impl LineIndex {
+    pub fn new(text: &str) -> Self {
+        let bytes = text.as_bytes();
+        let ends = memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
+        Self { starts: std::iter::once(0).chain(ends.map(|at| at + 1)).collect() }
+    }
+
+    pub fn position(&self, text: &str, offset: usize, unit: ColumnUnit) -> Position {
+        let offset = text.floor_char_boundary(offset);
+        let line = self.starts.partition_point(|&start| start <= offset) - 1;
+        let before = &text[self.starts[line]..offset];
+        let column =
+            if before.is_ascii() { before.len() } else { before.chars().map(|c| unit.width(c)).sum() };
+        Position { line, column }
+    }
+
+    /// A position past the end of its line or of the text is clamped to that end.
+    pub fn offset(&self, text: &str, position: Position, unit: ColumnUnit) -> usize {
+        let Some(&start) = self.starts.get(position.line) else { return text.len() };
+        let end = line_end(text, start);
+        let mut column = 0;
+        let reached = text[start..end].char_indices().find(|&(_, c)| {
+            column += unit.width(c);
+            column > position.column
+        });
+        reached.map_or(end, |(at, _)| start + at)
+    }
+}
+
+pub fn line_start(text: &str, offset: usize) -> usize {
+    memrchr2(b'\n', b'\r', &text.as_bytes()[..offset]).map_or(0, |at| at + 1)
+}
+
+/// The offset of the line break that ends this line, or of the end of the text.
+pub fn line_end(text: &str, offset: usize) -> usize {
+    memchr2(b'\n', b'\r', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
+}
+
+/// The leading white space of the line that holds `offset`.
+pub fn indent_at(text: &str, offset: usize) -> &str {
+    let line = &text[line_start(text, offset)..];
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// Whether only white space stands before `offset` on its line.
+pub fn starts_line(text: &str, offset: usize) -> bool {
+    let before = text[..offset].trim_end_matches([' ', '\t']);
+    before.is_empty() || before.ends_with(['\n', '\r'])
+}
+
+/// The line break in use around `offset`.
+pub fn line_ending(text: &str, offset: usize) -> &'static str {
+    let end = line_end(text, offset);
+    let at = if end < text.len() { end } else { line_start(text, offset).saturating_sub(1) };
+    match (text.as_bytes().get(at), at.checked_sub(1).map(|before| text.as_bytes()[before])) {
+        (Some(b'\r'), _) if text[at..].starts_with("\r\n") => "\r\n",
+        (Some(b'\r'), _) => "\r",
+        (Some(b'\n'), Some(b'\r')) => "\r\n",
+        _ => "\n",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{ColumnUnit::*, *};
+
+    #[test]
+    fn only_the_protocols_line_breaks_count() {
+        let text = "a\u{2028}b\u{85}\x0c\r\nc\rd\ne";
+        assert_eq!(LineIndex::new(text).position(text, text.len(), Utf8), Position { line: 3, column: 1 });
+    }
+
+    #[test]
+    fn columns_count_the_chosen_unit() {
+        let text = "é😀x";
+        let lines = LineIndex::new(text);
+        for (unit, column) in [(Utf8, 6), (Utf16, 3), (Character, 2)] {
+            assert_eq!(lines.position(text, 6, unit).column, column);
+            assert_eq!(lines.offset(text, Position { line: 0, column }, unit), 6);
+        }
+    }
+
+    #[test]
+    fn positions_out_of_range_are_clamped() {
+        let text = "ab\r\n😀";
+        let lines = LineIndex::new(text);
+        assert_eq!(lines.offset(text, Position { line: 0, column: 99 }, Utf16), 2);
+        assert_eq!(lines.offset(text, Position { line: 1, column: 1 }, Utf16), 4);
+        assert_eq!(lines.offset(text, Position { line: 9, column: 0 }, Utf16), text.len());
+    }
+
+    #[test]
+    fn the_last_line_borrows_the_line_break_before_it() {
+        assert_eq!(line_ending("a\r\nb", 4), "\r\n");
+        assert_eq!(line_ending("a", 1), "\n");
+    }
+}

@@ -1,0 +1,15 @@
+//! Spans, lines, encodings and edits. Knows nothing of any language.
+
+mod edit;
+mod encoding;
+mod lines;
+mod offsets;
+mod span;
+mod words;
+
+pub use edit::{TextEdit, apply_edits};
+pub use encoding::Encoding;
+pub use lines::{ColumnUnit, LineIndex, Position, indent_at, line_end, line_ending, line_start, starts_line};
+pub use offsets::{Decoded, OffsetMap};
+pub use span::Span;
+pub use words::{code, either, nearest};

@@ -1,0 +1,44 @@
+//! Guessing a misspelt word, and quoting words in messages.
+
+/// The candidate that `word` most likely misspells, ignoring case.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= 2)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, candidate)| distance <= allowed_typos(candidate))
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+fn allowed_typos(word: &str) -> usize {
+    match word.len() {
+        0..=2 => 0,
+        3..=7 => 1,
+        _ => 2,
+    }
+}
+
+/// The user's text in backticks for a one-line message: shortened, with control characters spelled out.
+pub fn code(text: &str) -> String {
+    const LONGEST: usize = 120;
+    let mut quoted = String::from("`");
+    for c in text.chars().take(LONGEST) {
+        match c.is_control() {
+            true => quoted.extend(c.escape_default()),
+            false => quoted.push(c),
+        }
+    }
+    quoted.push_str(if text.chars().nth(LONGEST).is_some() { "…`" } else { "`" });
+    quoted
+}
+
+/// "`a`, `b` or `c`".
+pub fn either<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let words: Vec<_> = words.into_iter().map(code).collect();
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}

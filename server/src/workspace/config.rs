@@ -1,0 +1,169 @@
+//! `iac-ls.toml`, and an editor's settings, which have the same shape.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::Deserialize;
+
+use crate::rules::{Context, Package, Pin, Proposal, Rule, Severity};
+use crate::runtime::version::VersionRange;
+use crate::text::code;
+
+pub const FILE_NAME: &str = "iac-ls.toml";
+
+/// Settings for iac-ls. The nearest iac-ls.toml above a file applies.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "iac-ls.toml", !default))]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// Unreleased features that your builds implement.
+    proposals: Option<Vec<Proposal>>,
+    /// Files or folders with CRDs, XRDs or Terraform provider schemas, besides those found in the workspace.
+    schemas: Option<Vec<PathBuf>>,
+    /// Files not to check, as .gitignore patterns.
+    exclude: Option<Vec<String>>,
+    /// Provider versions or ranges. They override what lock files say.
+    #[cfg_attr(test, schemars(with = "BTreeMap<Package, String>"))]
+    versions: BTreeMap<Package, Constraint>,
+    /// A severity for a rule, or "off".
+    #[cfg_attr(test, schemars(schema_with = "tests::rules_schema"))]
+    rules: BTreeMap<RuleId, Level>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+struct Constraint(VersionRange, String);
+
+impl TryFrom<String> for Constraint {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let range = VersionRange::parse(&text)
+            .ok_or_else(|| format!("{} is not a version such as \"4.18.2\"", code(&text)))?;
+        Ok(Self(range, text))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct RuleId(&'static str);
+
+impl<'de> Deserialize<'de> for RuleId {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let id = String::deserialize(deserializer)?;
+        Rule::named(&id).map(|rule| Self(rule.id)).ok_or_else(|| serde::de::Error::custom(Rule::unknown(&id)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+enum Level {
+    Off,
+    Hint,
+    Info,
+    Warning,
+    Error,
+}
+
+impl Level {
+    fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Off => None,
+            Self::Hint => Some(Severity::Hint),
+            Self::Info => Some(Severity::Info),
+            Self::Warning => Some(Severity::Warning),
+            Self::Error => Some(Severity::Error),
+        }
+    }
+}
+
+impl Config {
+    pub fn parse(text: &str) -> Result<Self> {
+        Ok(toml::from_str(text)?)
+    }
+}
+
+/// A configuration, and the folder that its paths start from.
+#[derive(Clone)]
+pub struct Settings {
+    config: Config,
+    root: PathBuf,
+    source: &'static str,
+    exclude: Option<Gitignore>,
+}
+
+impl Settings {
+    pub fn new(config: Config, root: &Path, source: &'static str) -> Result<Self> {
+        let exclude = config.exclude.as_ref().map(|patterns| {
+            let mut builder = GitignoreBuilder::new(root);
+            for pattern in patterns {
+                builder.add_line(None, pattern.trim_start_matches("./")).context("in `exclude`")?;
+            }
+            anyhow::Ok(builder.build()?)
+        });
+        Ok(Self { exclude: exclude.transpose()?, config, root: root.to_owned(), source })
+    }
+
+    pub fn empty(root: &Path) -> Self {
+        Self { config: Config::default(), root: root.to_owned(), source: "", exclude: None }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// `None` if it leaves `exclude` unset.
+    pub fn excludes(&self, path: &Path) -> Option<bool> {
+        let exclude = self.exclude.as_ref()?;
+        let inside = path.strip_prefix(&self.root).ok().filter(|inside| !inside.has_root());
+        Some(inside.is_some_and(|inside| exclude.matched_path_or_any_parents(inside, false).is_ignore()))
+    }
+
+    /// Overrides what it sets, and leaves the rest.
+    pub fn apply_to(&self, context: &mut Context) {
+        if let Some(proposals) = &self.config.proposals {
+            context.proposals.clone_from(proposals);
+        }
+        for (package, Constraint(range, written)) in &self.config.versions {
+            context.versions.insert(
+                *package,
+                Pin { range: *range, written: written.clone(), source: self.source.to_owned() },
+            );
+        }
+        context.severities.extend(self.config.rules.iter().map(|(id, level)| (id.0, level.severity())));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::RULES;
+
+    pub fn rules_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let level = generator.subschema_for::<Level>();
+        let described = RULES.iter().map(|rule| {
+            let mut schema = level.clone();
+            schema.insert("description".into(), rule.summary.into());
+            (rule.id.to_owned(), schema.to_value())
+        });
+        let properties: serde_json::Map<_, _> = described.collect();
+        schemars::json_schema!({"type": "object", "properties": properties, "additionalProperties": false})
+    }
+
+    #[test]
+    fn an_error_names_what_is_unknown() {
+        for (text, named) in [
+            ("proposal = []", "proposal"),
+            ("proposals = ['modes']", "modes"),
+            ("rules.wait-for-sintax = 'off'", "did you mean `wait-for-syntax`"),
+            ("rules.wait-for-syntax = 'loud'", "loud"),
+            ("versions.pulumi-k8s = '4.0.0'", "pulumi-k8s"),
+            ("versions.pulumi-aws = 'newest'", "`newest` is not a version"),
+        ] {
+            let error = Config::parse(text).unwrap_err().to_string();
+            assert!(error.contains(named), "{error}");
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Finding, reading and rewriting the user's files.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use ignore::WalkBuilder;
+
+use crate::readers::limits;
+
+/// Folders that hold other people's code, whether or not git ignores them.
+const SKIPPED_FOLDERS: [&str; 6] =
+    [".git", "node_modules", ".terraform", ".venv", "site-packages", ".terragrunt-cache"];
+
+/// Walks `root` as git would see it, with hidden folders and without following links.
+pub fn walker(root: &Path) -> WalkBuilder {
+    let mut builder = WalkBuilder::new(root);
+    builder.hidden(false).require_git(false).ignore(false);
+    builder.filter_entry(|entry| {
+        entry.depth() == 0 || !SKIPPED_FOLDERS.iter().any(|name| entry.file_name() == *name)
+    });
+    builder
+}
+
+/// `path` from `base`, with `.` and `..` resolved but links left alone.
+pub fn absolute(base: &Path, path: &Path) -> PathBuf {
+    let mut resolved = if path.is_absolute() { PathBuf::new() } else { base.to_owned() };
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(resolved.pop()),
+            other => resolved.push(other),
+        }
+    }
+    resolved
+}
+
+/// Reads no further than it takes to tell that a file is past the size limit, in any encoding.
+pub fn read(source: impl Read, size_hint: usize) -> io::Result<Vec<u8>> {
+    let most = limits::FILE_BYTES + 2;
+    let mut bytes = Vec::with_capacity(size_hint.min(most));
+    source.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Replaces a file in one step, keeping its mode, its owner where that is allowed, and any link to it.
+pub fn replace(path: &Path, expected: &[u8], contents: &[u8]) -> Result<()> {
+    let target = fs::canonicalize(path)?;
+    let metadata = fs::metadata(&target)?;
+    if metadata.permissions().readonly() {
+        bail!("it is read-only");
+    }
+    let mut draft = tempfile::NamedTempFile::new_in(target.parent().context("it has no folder")?)?;
+    draft.write_all(contents)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away; for anyone else it stays theirs.
+        fchown(draft.as_file(), Some(metadata.uid()), Some(metadata.gid())).ok();
+    }
+    draft.as_file().set_permissions(metadata.permissions())?;
+    draft.as_file().sync_all()?;
+    if fs::read(&target)? != expected {
+        bail!("it changed while it was being checked");
+    }
+    draft.persist(&target)?;
+    Ok(())
+}

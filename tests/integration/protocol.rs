@@ -1,0 +1,120 @@
+use serde_json::{Value, json};
+
+use crate::support::{Client, Project, service, uri};
+
+const UNSAVED: &str = "untitled:Untitled-1";
+
+fn actions(client: &mut Client, range: &Value, context: Value) -> Vec<Value> {
+    let params = json!({"textDocument": {"uri": UNSAVED}, "range": range, "context": context});
+    serde_json::from_value(client.request("textDocument/codeAction", params)).unwrap()
+}
+
+#[test]
+fn type_complete_see_the_diagnostic_fix_it_and_see_it_clear() {
+    let mut client = Client::start(&[], json!({}));
+    client.open(UNSAVED, "yaml", &service(""));
+    assert!(client.rules(UNSAVED).is_empty());
+    client.insert(UNSAVED, 2, (5, 4), "pulumi.com/sk");
+    assert!(client.rules(UNSAVED).is_empty());
+    let completion = client.at("textDocument/completion", UNSAVED, (5, 17));
+    assert_eq!(completion["items"][0]["label"], "pulumi.com/skipAwait");
+    client.edit(UNSAVED, 3, &completion["items"][0]["textEdit"]);
+    assert!(client.rules(UNSAVED).is_empty());
+    client.insert(UNSAVED, 4, (5, 26), "true");
+    let diagnostic = client.diagnostics(UNSAVED).remove(0);
+    assert_eq!(
+        (&diagnostic["code"], &diagnostic["range"]["start"]),
+        (&json!("annotation-not-string"), &json!({"line": 5, "character": 26}))
+    );
+    let fix = actions(&mut client, &diagnostic["range"], json!({"diagnostics": [diagnostic]})).remove(0);
+    client.edit(UNSAVED, 5, &fix["edit"]["changes"][UNSAVED][0]);
+    assert!(client.rules(UNSAVED).is_empty());
+    assert!(
+        client.at("textDocument/hover", UNSAVED, (5, 10))["contents"]["value"]
+            .as_str()
+            .unwrap()
+            .contains("On this Service")
+    );
+}
+
+#[test]
+fn fix_all_applies_only_safe_fixes() {
+    let mut client = Client::start(&[], json!({}));
+    client.open(UNSAVED, "yaml", &service("pulumi.com/patchForce: on\npulumi.com/timeoutSeconds: 5m"));
+    let range = client.diagnostics(UNSAVED)[0]["range"].clone();
+    let found = actions(&mut client, &range, json!({"diagnostics": [], "only": ["source.fixAll"]}));
+    assert_eq!(found.len(), 1);
+    client.edit(UNSAVED, 2, &found[0]["edit"]["changes"][UNSAVED][0]);
+    assert_eq!(client.rules(UNSAVED), ["annotation-value"]);
+}
+
+#[test]
+fn columns_use_the_negotiated_encoding() {
+    for (encoding, column) in [("utf-8", 39), ("utf-16", 36), ("utf-32", 35)] {
+        let mut client = Client::start(&[], json!({"general": {"positionEncodings": [encoding]}}));
+        assert_eq!(client.announced["positionEncoding"], encoding);
+        client.open(UNSAVED, "yaml", &service("{é😀: a, pulumi.com/patchForce: true}"));
+        assert_eq!(client.diagnostics(UNSAVED)[0]["range"]["start"]["character"], column);
+    }
+}
+
+#[test]
+fn a_client_that_pulls_is_never_pushed_to() {
+    let mut client = Client::start(&[], json!({"textDocument": {"diagnostic": {}}}));
+    client.open(UNSAVED, "yaml", &service("pulumi.com/patchForce: true"));
+    let report = client.request("textDocument/diagnostic", json!({"textDocument": {"uri": UNSAVED}}));
+    assert_eq!(report["items"][0]["code"], "annotation-not-string");
+    assert!(client.announced["diagnosticProvider"].is_object() && client.unread.is_empty());
+    assert!(Client::start(&[], json!({})).announced["diagnosticProvider"].is_null());
+}
+
+#[test]
+fn a_changed_configuration_file_applies_without_a_restart_or_a_notification() {
+    let project = Project::new();
+    let file = uri(&project.path("k8s/a.yaml"));
+    let mut client = Client::start(&[&project.path("")], json!({}));
+    client.open(&file, "yaml", &service("pulumi.com/skipAwait: ready"));
+    assert_eq!(client.rules(&file), ["unreleased-feature"]);
+    project.write("iac-ls.toml", "proposals = ['skip-await-modes']");
+    client.await_rules(&file, &[]);
+    project.write("iac-ls.toml", "proposal = []");
+    let shown = client.wait_for(|message| message["method"] == "window/showMessage");
+    assert!(shown["params"]["message"].as_str().unwrap().contains("unknown field `proposal`"));
+}
+
+#[test]
+fn editor_settings_are_per_folder_and_fill_in_what_the_file_leaves_unset() {
+    let project = Project::new().with("new/iac-ls.toml", "[rules]\nannotation-unknown = 'warning'");
+    let [old, new] = ["old", "new"].map(|name| project.path(name));
+    let mut client = Client::uninitialized();
+    client.settings =
+        Box::new(|item| match item["scopeUri"].as_str().is_some_and(|scope| scope.ends_with("old")) {
+            true => json!({"versions": {"pulumi-kubernetes": "4.17.0"}, "server": {"path": ""}}),
+            false => json!({"rules": {"annotation-unknown": "off", "wait-for-syntax": "off"}}),
+        });
+    client.initialize(&[&old, &new], json!({"workspace": {"configuration": true}}));
+    let [old, new] = [old, new].map(|folder| uri(&folder.join("a.yaml")));
+    for file in [&old, &new] {
+        client.open(file, "yaml", &service("pulumi.com/waitFor: nonsense\npulumi.com/team: a"));
+    }
+    client.await_rules(&old, &["needs-newer-version", "annotation-unknown"]);
+    client.await_rules(&new, &["annotation-unknown"]);
+    client.settings = Box::new(|_| json!({}));
+    client.notify("workspace/didChangeConfiguration", json!({"settings": null}));
+    client.await_rules(&old, &["wait-for-syntax", "annotation-unknown"]);
+}
+
+#[test]
+fn the_exit_code_says_whether_shutdown_came_first() {
+    for (shuts_down, code) in [(true, 0), (false, 1)] {
+        let mut client = Client::start(&[], json!({}));
+        if shuts_down {
+            client.request("shutdown", Value::Null);
+        }
+        client.notify("exit", Value::Null);
+        assert_eq!(client.exit_code(), Some(code));
+    }
+    let mut client = Client::start(&[], json!({}));
+    client.close_input();
+    assert_eq!(client.exit_code(), Some(1));
+}

@@ -1,0 +1,73 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+/// A temporary folder to run the binary in.
+pub struct Project(tempfile::TempDir);
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        self.write(name, contents);
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        self.pipe(arguments, "")
+    }
+
+    pub fn pipe(&self, arguments: &[&str], input: &str) -> Run {
+        let mut command = Command::new(super::BINARY);
+        command.args(arguments).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // It may exit before it reads.
+        child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
+        let output = child.wait_with_output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        Run { code: output.status.code().expect("killed by a signal"), stdout, stderr }
+    }
+
+    /// Each finding of `check` as `path:line:column rule`.
+    pub fn findings(&self, arguments: &[&str]) -> Vec<String> {
+        self.run(&[&["check", "--format", "json"], arguments].concat()).findings()
+    }
+}
+
+impl Run {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}\n{}{}", self.stdout, self.stderr))
+    }
+
+    pub fn findings(&self) -> Vec<String> {
+        let describe =
+            |d: &Value| format!("{}:{}:{} {}", d["path"], d["line"], d["column"], d["rule"]).replace('"', "");
+        self.json()["diagnostics"].as_array().unwrap().iter().map(describe).collect()
+    }
+}
