@@ -10,10 +10,10 @@ fn json_has_the_contracts_shape_and_counts_characters() {
         .with("k8s/a.yaml", service("{é😀: a, pulumi.com/patchForce: true}"))
         .run(&["check", "--format", "json"]);
     let message =
-        "Kubernetes will refuse this object: the annotation holds a boolean. Write the string `true`.";
+        "Kubernetes will refuse this object: the annotation holds a boolean. Write the string `\"true\"`.";
     let diagnostic = json!({"path": "k8s/a.yaml", "line": 6, "column": 36, "end_line": 6, "end_column": 40,
         "rule": "annotation-not-string", "severity": "error", "message": message,
-        "fixes": [{"title": "Write the string `true`", "safe": true}]});
+        "fixes": [{"title": "Write the string `\"true\"`", "safe": true}]});
     assert_eq!((run.code, run.json()), (1, json!({"files_checked": 1, "diagnostics": [diagnostic]})));
 }
 

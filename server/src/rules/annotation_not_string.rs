@@ -2,7 +2,7 @@ use super::{Finding, Fix, Rule, Severity, Subject};
 use crate::model::{Edit, Node, Value};
 use crate::runtime::annotation::Key;
 use crate::runtime::json_strings;
-use crate::text::code;
+use crate::text::string_value;
 
 pub static RULE: Rule = Rule {
     id: "annotation-not-string",
@@ -36,7 +36,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 _ => continue,
             };
             let meant = as_string(key, node);
-            let advice = meant.as_deref().map_or("a string".to_owned(), |meant| format!("the string {}", code(meant)));
+            let advice = meant.as_deref().map_or("a string".to_owned(), |meant| format!("the string {}", string_value(meant)));
             let message = format!("Kubernetes will refuse this object: the annotation holds {found}. Write {advice}.");
             let fix = meant.map(|meant| Fix::new(format!("Write {advice}"), [Edit::set(node, &*meant)]).safe());
             findings.push(RULE.finding(node.span, message).fix(fix));

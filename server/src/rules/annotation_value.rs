@@ -1,7 +1,7 @@
 use super::{Finding, Fix, Rule, Severity, Subject};
 use crate::runtime::annotation::{DeletionPolicy, Key, intended_flag, timeout_seconds};
 use crate::runtime::duration::{self, SECOND};
-use crate::text::{code, nearest};
+use crate::text::{code, nearest, string_value};
 
 pub static RULE: Rule = Rule {
     id: "annotation-value",
@@ -36,7 +36,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         for node in entry.value.alternatives() {
             let Some(text) = node.as_str() else { continue };
             let Some((effect, meant)) = judge(text) else { continue };
-            let advice = meant.as_deref().map(|meant| format!(" Write {}.", code(meant))).unwrap_or_default();
+            let advice = meant.as_deref().map(|meant| format!(" Write {}.", string_value(meant))).unwrap_or_default();
             let finding = RULE.finding(text.contents(), format!("{} {effect}.{advice}", code(text)));
             findings.push(finding.fix(meant.map(|meant| Fix::change_to(node, &meant))));
         }

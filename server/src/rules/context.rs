@@ -58,7 +58,7 @@ impl Context {
     pub fn provider_name(&self) -> String {
         match self.versions.get(&Package::PulumiKubernetes) {
             Some(pin) => format!("{} {} (from {})", releases::PACKAGE, pin.written, pin.source),
-            None => format!("{} {} (assumed, as no version was found)", releases::PACKAGE, releases::NEWEST),
+            None => format!("{} {} (assumed)", releases::PACKAGE, releases::NEWEST),
         }
     }
 }

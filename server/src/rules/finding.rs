@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::Rule;
 use crate::model::{Edit, Node};
-use crate::text::{Span, code};
+use crate::text::{Span, string_value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -64,7 +64,7 @@ impl Fix {
     }
 
     pub fn change_to(node: &Node, value: &str) -> Self {
-        Self::new(format!("Change to {}", code(value)), [Edit::set(node, value)])
+        Self::new(format!("Change to {}", string_value(value)), [Edit::set(node, value)])
     }
 
     pub fn safe_if(self, is_safe: bool) -> Self {

@@ -1,7 +1,7 @@
 use super::{Finding, Fix, Proposal, Rule, Severity, Subject};
 use crate::runtime::annotation::Key;
 use crate::runtime::skip_await::{SkipAwait, intended};
-use crate::text::code;
+use crate::text::{code, string_value};
 
 pub static RULE: Rule = Rule {
     id: "skip-await-value",
@@ -26,7 +26,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         let Err(part) = SkipAwait::parse(text) else { continue };
         let meant = intended(text);
         let advice = match &meant {
-            Some(meant) => code(meant),
+            Some(meant) => string_value(meant),
             None if subject.context.has(Proposal::SkipAwaitModes) => "`true`, `ready` or `delete`".to_owned(),
             None => "exactly `true` to skip the wait".to_owned(),
         };

@@ -12,4 +12,4 @@ pub use encoding::Encoding;
 pub use lines::{ColumnUnit, LineIndex, Position, indent_at, line_end, line_ending, line_start, starts_line};
 pub use offsets::{Decoded, OffsetMap};
 pub use span::Span;
-pub use words::{code, either, nearest};
+pub use words::{code, either, nearest, string_value};

@@ -34,6 +34,12 @@ pub fn code(text: &str) -> String {
     quoted
 }
 
+/// Like [`code`], with quotes around a string that would be another type without them.
+pub fn string_value(text: &str) -> String {
+    let is_other_type = text.parse::<bool>().is_ok() || text.parse::<f64>().is_ok();
+    if is_other_type { code(&format!("\"{text}\"")) } else { code(text) }
+}
+
 /// "`a`, `b` or `c`".
 pub fn either<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let words: Vec<_> = words.into_iter().map(code).collect();

@@ -142,7 +142,7 @@ impl Writer<'_> {
         let tag = before.rsplit(' ').next().filter(|word| word.starts_with("!!")).map_or(0, str::len);
         let (start, space) = match tag {
             _ if is_block_list => {
-                (self.source[..node.span.start].trim_end_matches(['-', ' ', '\n', '\r']).len(), " ")
+                (self.source[..node.span.start].trim_end().len(), " ")
             }
             0 => (node.span.start, if written.is_empty() { " " } else { "" }),
             _ => (before.len() - tag, ""),
