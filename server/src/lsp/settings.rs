@@ -17,7 +17,7 @@ const EDITOR_ONLY: [&str; 2] = ["server", "trace"];
 
 #[derive(Default)]
 pub struct EditorSettings {
-    /// From `initializationOptions`; they hold where the editor gives no others.
+    /// From `initializationOptions`. They hold where the editor gives no others.
     initial: Value,
     everywhere: Value,
     folders: Vec<Folder>,

@@ -152,6 +152,31 @@ mod tests {
         schemars::json_schema!({"type": "object", "properties": properties, "additionalProperties": false})
     }
 
+    fn schema() -> serde_json::Value {
+        schemars::generate::SchemaSettings::draft07()
+            .into_generator()
+            .into_root_schema_for::<Config>()
+            .to_value()
+    }
+
+    #[test]
+    fn the_json_schema_is_current() {
+        crate::testing::assert_generated("editors/vscode/iac-ls.schema.json", &format!("{:#}\n", schema()));
+    }
+
+    #[test]
+    fn the_extension_has_a_setting_for_every_key() {
+        let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/editors/vscode/package.json");
+        let manifest: serde_json::Value =
+            serde_json::from_str(&std::fs::read_to_string(manifest).unwrap()).unwrap();
+        for key in schema()["properties"].as_object().unwrap().keys() {
+            assert!(
+                manifest["contributes"]["configuration"]["properties"][format!("iac-ls.{key}")].is_object(),
+                "{key}"
+            );
+        }
+    }
+
     #[test]
     fn an_error_names_what_is_unknown() {
         for (text, named) in [

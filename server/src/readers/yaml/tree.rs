@@ -294,7 +294,9 @@ impl<'a> Builder<'a> {
     fn list(&mut self, mut start: Span) -> Node {
         // The span of a list that is not indented starts after its first dash.
         if start.is_empty() && !self.masked[start.start..].starts_with("- ") {
-            let dash = self.masked[..start.start].rfind('-').filter(|&dash| dash >= line_start(self.masked, start.start));
+            let dash = self.masked[..start.start]
+                .rfind('-')
+                .filter(|&dash| dash >= line_start(self.masked, start.start));
             start.start = dash.unwrap_or(start.start);
         }
         let mut items = Vec::new();

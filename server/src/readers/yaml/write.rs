@@ -141,9 +141,7 @@ impl Writer<'_> {
         let is_block_list = matches!(node.value, Value::List(_)) && !written.starts_with(['[', '*']);
         let tag = before.rsplit(' ').next().filter(|word| word.starts_with("!!")).map_or(0, str::len);
         let (start, space) = match tag {
-            _ if is_block_list => {
-                (self.source[..node.span.start].trim_end().len(), " ")
-            }
+            _ if is_block_list => (self.source[..node.span.start].trim_end().len(), " "),
             0 => (node.span.start, if written.is_empty() { " " } else { "" }),
             _ => (before.len() - tag, ""),
         };

@@ -1,0 +1,47 @@
+// Builds a .vsix for one platform, with the server inside.
+// Usage: npm run package -- [--server BINARY] [--target VSCODE_PLATFORM] [--out FILE]
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import { createVSIX } from "@vscode/vsce";
+import { build } from "esbuild";
+
+const extension = path.resolve(import.meta.dirname, "..");
+const repository = path.resolve(extension, "../..");
+const { values } = parseArgs({
+  options: {
+    server: { type: "string" },
+    target: { type: "string", default: `${process.platform}-${process.arch}` },
+    out: { type: "string" },
+  },
+});
+
+function buildServer() {
+  const cargo = ["build", "--release", "--locked", "--bin", "iac-ls", "--message-format", "json-render-diagnostics"];
+  const output = execFileSync("cargo", cargo, { cwd: repository, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: 2 ** 26 });
+  return output.trim().split("\n").map((line) => JSON.parse(line)).findLast((message) => message.executable).executable;
+}
+
+const bin = path.join(extension, "bin");
+rmSync(bin, { recursive: true, force: true });
+mkdirSync(bin);
+copyFileSync(values.server ?? buildServer(), path.join(bin, values.target.startsWith("win32") ? "iac-ls.exe" : "iac-ls"));
+copyFileSync(path.join(repository, "LICENSE"), path.join(extension, "LICENSE"));
+
+await build({
+  absWorkingDir: extension,
+  entryPoints: ["src/extension.ts"],
+  outfile: "dist/extension.js",
+  external: ["vscode"],
+  platform: "node",
+  bundle: true,
+  minify: true,
+});
+await createVSIX({
+  cwd: extension,
+  packagePath: values.out ?? path.join(extension, `iac-ls-${values.target}.vsix`),
+  target: values.target,
+  dependencies: false,
+  allowMissingRepository: true,
+});

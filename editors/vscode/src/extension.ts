@@ -1,0 +1,52 @@
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification } from "vscode-languageclient/node";
+import { isInfrastructure } from "./documents";
+import { Server } from "./server";
+import { suggestInString } from "./suggest";
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const current = new Server(context);
+  server = current;
+
+  // No file name marks a folder of manifests, so the server waits for the first piece of infrastructure code.
+  const startFor = (document: vscode.TextDocument): void => {
+    if (!current.wasStarted && isInfrastructure(document)) {
+      void current.restart();
+    }
+  };
+
+  context.subscriptions.push(
+    vscode.workspace.onDidOpenTextDocument(startFor),
+    vscode.workspace.onDidChangeTextDocument((event) => {
+      startFor(event.document);
+      const client = current.runningClient;
+      if (client !== undefined) {
+        suggestInString(client, event).catch((error: unknown) => {
+          current.log.debug(String(error));
+        });
+      }
+    }),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (current.wasStarted && event.affectsConfiguration("iac-ls.server.path")) {
+        void current.restart();
+      } else if (event.affectsConfiguration("iac-ls")) {
+        // The server then asks for each folder's settings.
+        void current.runningClient?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+      }
+    }),
+    vscode.commands.registerCommand("iac-ls.restart", () => current.restart()),
+    vscode.commands.registerCommand("iac-ls.showLog", () => {
+      current.log.show();
+    }),
+    vscode.commands.registerCommand("iac-ls.fixAll", () =>
+      vscode.commands.executeCommand("editor.action.sourceAction", { kind: "source.fixAll.iac-ls", apply: "first" }),
+    ),
+  );
+  vscode.workspace.textDocuments.forEach(startFor);
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

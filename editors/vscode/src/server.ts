@@ -1,0 +1,78 @@
+import * as vscode from "vscode";
+import { LanguageClient, State } from "vscode-languageclient/node";
+import { findBinary } from "./binary";
+import { SELECTOR } from "./documents";
+import { chainSuggestions } from "./suggest";
+
+/** The language server's process, its log and its status item. */
+export class Server {
+  readonly log = vscode.window.createOutputChannel("iac-ls", { log: true });
+  private readonly status = vscode.window.createStatusBarItem("iac-ls.status", vscode.StatusBarAlignment.Right);
+  private client: LanguageClient | undefined;
+  private lastRestart: Promise<void> | undefined;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    this.status.name = "iac-ls";
+    this.status.command = "iac-ls.showLog";
+    context.subscriptions.push(this.log, this.status);
+  }
+
+  get wasStarted(): boolean {
+    return this.lastRestart !== undefined;
+  }
+
+  get runningClient(): LanguageClient | undefined {
+    return this.client?.isRunning() === true ? this.client : undefined;
+  }
+
+  /** Restarts queue up, so that two servers never run at once. */
+  restart(): Promise<void> {
+    this.lastRestart = (this.lastRestart ?? Promise.resolve())
+      .then(() => this.stop())
+      .then(() => this.start())
+      .catch((error: unknown) => {
+        void this.reportFailure(error instanceof Error ? error.message : String(error));
+      });
+    return this.lastRestart;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.runningClient;
+    this.client = undefined;
+    await client?.dispose();
+  }
+
+  private async start(): Promise<void> {
+    const command = await findBinary(this.context);
+    this.log.info(`Starting ${command}`);
+    this.client = new LanguageClient(
+      "iac-ls",
+      { command, args: ["serve"] },
+      {
+        documentSelector: SELECTOR,
+        outputChannel: this.log,
+        initializationOptions: vscode.workspace.getConfiguration().get("iac-ls"),
+        middleware: { provideCompletionItem: chainSuggestions },
+      },
+    );
+    this.client.onDidChangeState(({ newState }) => {
+      this.show(newState);
+    });
+    await this.client.start();
+  }
+
+  private show(state: State): void {
+    const isUp = state === State.Running || state === State.Starting;
+    this.status.text = `$(${state === State.Starting ? "loading~spin" : isUp ? "check" : "error"}) iac-ls`;
+    this.status.tooltip = `iac-ls is ${isUp ? "running" : "stopped"}. Click to show its log.`;
+    this.status.show();
+  }
+
+  private async reportFailure(message: string): Promise<void> {
+    this.log.error(message);
+    this.show(State.Stopped);
+    if ((await vscode.window.showErrorMessage(`iac-ls: ${message}`, "Open Settings")) !== undefined) {
+      await vscode.commands.executeCommand("workbench.action.openSettings", "iac-ls.server.path");
+    }
+  }
+}
