@@ -39,6 +39,7 @@ fn header(kind: &str) -> String {
         "Job" | "CronJob" => "batch/v1",
         "Instance" => "rds.aws.upbound.io/v1beta3",
         "Widget" => "example.com/v1",
+        "CustomResourceDefinition" => "apiextensions.k8s.io/v1",
         _ => "v1",
     };
     format!("apiVersion: {api_version}\nkind: {kind}\n")

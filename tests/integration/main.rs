@@ -1,6 +1,8 @@
 //! Tests that drive the real binary, on the command line and over the protocol.
 
 mod check;
+mod custom_kinds;
+mod eval;
 mod fix;
 mod protocol;
 mod support;

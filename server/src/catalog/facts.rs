@@ -27,8 +27,39 @@ static BUILT_IN: LazyLock<HashMap<String, KindFacts>> = LazyLock::new(|| {
         .expect("the embedded kinds.toml is tested")
 });
 
+impl ReadyMade {
+    pub fn condition(name: &str) -> Self {
+        Self { expression: format!("condition={name}"), means: format!("it reports {name}") }
+    }
+}
+
 impl KindFacts {
-    pub fn built_in(gvk: &Gvk) -> Option<&'static Self> {
-        BUILT_IN.get(format!("{}.{}", gvk.kind, gvk.group).trim_end_matches('.'))
+    /// A kind without an entry may report any condition.
+    pub fn built_in(gvk: &Gvk) -> Self {
+        let listed = BUILT_IN.get(format!("{}.{}", gvk.kind, gvk.group).trim_end_matches('.'));
+        listed.cloned().unwrap_or(Self { open: true, ..Self::default() })
+    }
+
+    /// A managed resource, a composite or a claim.
+    pub fn crossplane() -> Self {
+        let conditions = ["Ready", "Synced"];
+        Self {
+            conditions: conditions.map(str::to_owned).into(),
+            waits: conditions.map(ReadyMade::condition).into(),
+            open: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn add_condition(&mut self, name: &str) {
+        if !self.conditions.iter().any(|known| known == name) {
+            self.conditions.push(name.to_owned());
+        }
+    }
+
+    pub fn add_wait(&mut self, wait: ReadyMade) {
+        if !self.waits.iter().any(|known| known.expression == wait.expression) {
+            self.waits.push(wait);
+        }
     }
 }

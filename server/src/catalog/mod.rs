@@ -1,5 +1,52 @@
 //! What is known about each kind. Knows nothing of the files being edited.
 
+mod built_in;
+pub mod custom;
 mod facts;
+mod reach;
+mod schema;
+mod trace;
 
+use std::sync::Arc;
+
+#[cfg(test)]
+pub use built_in::all_kinds as built_in_kinds;
 pub use facts::{KindFacts, ReadyMade};
+pub use reach::{CONDITION_STATUSES, Reach, Role};
+pub use schema::{Schema, Type};
+pub use trace::{Step, Trace};
+
+use crate::runtime::kind::Gvk;
+
+/// What an object of one kind and version can hold.
+#[derive(Clone, Debug)]
+pub struct KindModel {
+    /// More than one where the workspace defines the kind more than once. A path may fit any.
+    roots: Vec<Arc<Schema>>,
+    pub facts: KindFacts,
+}
+
+/// Where the definitions of custom kinds come from.
+pub trait CustomKinds: Send + Sync {
+    /// `None` if there is no definition, or none has been read yet.
+    fn find(&self, gvk: &Gvk) -> Option<Arc<KindModel>>;
+}
+
+impl KindModel {
+    pub fn of(gvk: &Gvk, is_managed: bool, custom: Option<&dyn CustomKinds>) -> Option<Arc<Self>> {
+        if gvk.is_built_in() {
+            return built_in::kind(gvk);
+        }
+        let managed = || Arc::new(Self { roots: vec![Schema::any()], facts: KindFacts::crossplane() });
+        custom.and_then(|custom| custom.find(gvk)).or_else(|| is_managed.then(managed))
+    }
+
+    pub fn root(&self) -> Reach {
+        Reach::root(self.roots.clone())
+    }
+
+    /// The items of `status.conditions`. Empty if the kind has none.
+    pub fn conditions(&self) -> Reach {
+        self.root().field("status").field("conditions").items()
+    }
+}

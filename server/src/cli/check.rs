@@ -66,8 +66,8 @@ struct Outcome {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let workspace = Workspace::default();
-    let mut inputs = Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &workspace)?;
+    let mut workspace = super::workspace();
+    let mut inputs = Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &mut workspace)?;
     let outcomes = inputs.each(|input| check(input, arguments, &workspace))?;
     let mut report = Report::default();
     let least = arguments.min_severity.map_or(arguments.format.least_severity(), Severity::from);

@@ -39,9 +39,11 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn find(paths: &[PathBuf], stdin_name: Option<&Path>, workspace: &Workspace) -> Result<Self> {
+    pub fn find(paths: &[PathBuf], stdin_name: Option<&Path>, workspace: &mut Workspace) -> Result<Self> {
         let current = std::env::current_dir().context("cannot find the current folder")?;
         let default = [PathBuf::from(if stdin_name.is_some() { "-" } else { "." })];
+        let named = paths.iter().filter(|path| path.is_dir()).map(|path| files::absolute(&current, path));
+        workspace.set_starting_folders(named.chain([current.clone()]).collect());
         let mut inputs = Self::default();
         for path in if paths.is_empty() { &default } else { paths } {
             if path == Path::new("-") {
@@ -107,7 +109,7 @@ impl Inputs {
                 .unwrap_or_else(|_| Err(anyhow!("this is a bug in iac-ls")))
                 .with_context(|| input.name.clone())
         };
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(super::STACK_BYTES).build()?;
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build()?;
         let results: Vec<_> = pool.install(|| self.files.par_iter().map(guarded).collect());
         let done = results
             .into_iter()

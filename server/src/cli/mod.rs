@@ -1,6 +1,7 @@
 //! The command line: a thin shell over `ide` and `workspace`.
 
 mod check;
+mod eval;
 mod explain;
 mod inputs;
 mod report;
@@ -11,8 +12,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-/// Room for the deepest input that the limits let through, on every platform.
-const STACK_BYTES: usize = 64 << 20;
+use crate::readers::limits::STACK_BYTES;
+use crate::workspace::{Notice, Workspace};
 
 const FINDINGS: u8 = 1;
 const COULD_NOT_RUN: u8 = 2;
@@ -28,6 +29,8 @@ struct Arguments {
 enum Command {
     /// Check files and folders. Exits 0 if they are clean, 1 on a warning or error, 2 if it could not run
     Check(check::Arguments),
+    /// Try a waitFor expression on an object. Exits 0 if it holds, 1 if not, 2 on an error
+    Eval(eval::Arguments),
     /// Explain a rule, or list them all
     Explain { rule: Option<String> },
     /// Run the language server on standard input and output
@@ -65,9 +68,18 @@ pub fn run() -> ExitCode {
 fn execute(command: Command) -> Result<u8> {
     match command {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Eval(arguments) => eval::run(&arguments),
         Command::Explain { rule } => explain::run(rule.as_deref()).map(|()| 0),
         Command::Serve { stdio: _ } => Ok(crate::lsp::serve()),
     }
+}
+
+fn workspace() -> Workspace {
+    Workspace::for_one_run(|notice| {
+        if let Notice::Log(message) = notice {
+            complain(&message);
+        }
+    })
 }
 
 fn complain(message: &str) {

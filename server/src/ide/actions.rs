@@ -121,7 +121,7 @@ fn annotations_to_offer(subject: &Subject) -> Vec<(String, Key, String)> {
         }
     }
     if !subject.skips_readiness() {
-        for wait in presets::ready_made(subject) {
+        for wait in presets::ready_made(subject).into_iter().take(8) {
             offer(
                 &format!("Wait for `{}` ({})", wait.expression, wait.means),
                 Key::WaitFor,

@@ -5,7 +5,7 @@ use super::file::Piece;
 use super::{Diagnostic, File, SyntaxErrors};
 use crate::model::{Edit, Literal};
 use crate::readers::{Document, View};
-use crate::rules::{Fix, Rule, Severity};
+use crate::rules::{Finding, Fix, Severity};
 use crate::text::{Span, TextEdit, apply_edits};
 
 /// Which fixes to apply in bulk.
@@ -26,17 +26,17 @@ impl File {
 
     pub(super) fn proven_fix(&self, diagnostic: &Diagnostic, fix: &Fix) -> Option<Vec<TextEdit>> {
         let piece = self.piece_at(diagnostic.span.start)?;
-        self.proven(piece, &self.views(piece)[diagnostic.view], &fix.edits, Some(diagnostic.finding.rule))
+        self.proven(piece, &self.views(piece)[diagnostic.view], &fix.edits, Some(&diagnostic.finding))
     }
 
     /// Spells `edits`, then reads the result back: it must parse as well as before, hold the values that were
-    /// written, and have fewer findings of the rule it `clears`.
+    /// written, and lose the finding that it `clears`.
     pub(super) fn proven(
         &self,
         piece: &Piece,
         view: &View,
         edits: &[Edit],
-        clears: Option<&Rule>,
+        clears: Option<&Finding>,
     ) -> Option<Vec<TextEdit>> {
         let spelled = view.spell(edits)?;
         let within_piece = spelled.iter().map(|edit| {
@@ -47,9 +47,9 @@ impl File {
         let before = self.document(piece);
         let after =
             before.syntax.reread(&apply_edits(&before.source, &within_piece.collect::<Option<Vec<_>>>()?)?);
-        let clears = clears.filter(|rule| rule.check.is_some()).is_none_or(|rule| {
+        let clears = clears.filter(|finding| finding.rule.check.is_some()).is_none_or(|finding| {
             let count = |checked: &Checked| {
-                checked.diagnostics.iter().filter(|one| one.finding.rule.id == rule.id).count()
+                checked.diagnostics.iter().filter(|one| one.finding.message == finding.message).count()
             };
             count(&Checked::new(&after, self.context())) < count(self.checked(piece))
         });

@@ -11,6 +11,7 @@ pub struct Capabilities {
     pub refreshes_diagnostics: bool,
     pub serves_settings: bool,
     pub has_snippets: bool,
+    pub shows_progress: bool,
     pub has_versioned_edits: bool,
 }
 
@@ -30,6 +31,7 @@ impl Capabilities {
             unit: units.next().map_or(ColumnUnit::Utf16, |(_, unit)| *unit),
             pulls_diagnostics: text.is_some_and(|text| text.diagnostic.is_some()),
             refreshes_diagnostics: is_set(workspace.and_then(|w| w.diagnostic.as_ref()?.refresh_support)),
+            shows_progress: is_set(client.window.as_ref().and_then(|window| window.work_done_progress)),
             serves_settings: is_set(workspace.and_then(|w| w.configuration)),
             has_snippets: is_set(
                 text.and_then(|t| t.completion.as_ref()?.completion_item.as_ref()?.snippet_support),

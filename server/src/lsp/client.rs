@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 
 use lsp_server::{RequestId, Response};
-use lsp_types::notification::{LogMessage, Notification, ShowMessage};
-use lsp_types::request::Request;
-use lsp_types::{LogMessageParams, MessageType, ShowMessageParams};
+use lsp_types::notification::{LogMessage, Notification, Progress, ShowMessage};
+use lsp_types::request::{Request, WorkDoneProgressCreate};
+use lsp_types::*;
 use serde::Serialize;
 
 use super::transport;
@@ -12,6 +12,7 @@ use super::transport;
 #[derive(Default)]
 pub struct Client {
     requests_sent: i32,
+    searches: i32,
     shown_errors: HashSet<String>,
     process: Option<u32>,
 }
@@ -42,6 +43,24 @@ impl Client {
 
     pub fn log(&self, message: String) {
         self.notify::<LogMessage>(LogMessageParams { typ: MessageType::WARNING, message });
+    }
+
+    /// Starts or ends the progress report of a search for schemas.
+    pub fn show_search(&mut self, has_begun: bool) {
+        self.searches += i32::from(has_begun);
+        let token = ProgressToken::String(format!("iac-ls/search/{}", self.searches));
+        let progress = if has_begun {
+            self.request::<WorkDoneProgressCreate>(Some(WorkDoneProgressCreateParams {
+                token: token.clone(),
+            }));
+            WorkDoneProgress::Begin(WorkDoneProgressBegin {
+                title: "Looking for CRDs".to_owned(),
+                ..Default::default()
+            })
+        } else {
+            WorkDoneProgress::End(WorkDoneProgressEnd::default())
+        };
+        self.notify::<Progress>(ProgressParams { token, value: ProgressParamsValue::WorkDone(progress) });
     }
 
     /// Each distinct error is shown once.

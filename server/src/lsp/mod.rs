@@ -24,7 +24,7 @@ use lsp_types::request::{self, Request as _};
 use lsp_types::{InitializeParams, Url};
 use settings::EditorSettings;
 
-use crate::workspace::Workspace;
+use crate::workspace::{Notice, Workspace};
 
 /// How often the files that results rest on are looked at while idle, and at most while busy.
 const IDLE_POLL: Duration = Duration::from_millis(500);
@@ -32,6 +32,7 @@ const BUSY_POLL: Duration = Duration::from_millis(20);
 
 enum Event {
     Message(Message),
+    Notice(Notice),
     Malformed,
     Closed,
 }
@@ -56,12 +57,12 @@ enum Phase {
 /// Serves until the client leaves, and gives the exit code.
 pub fn serve() -> u8 {
     let (sender, events) = mpsc::channel();
-    transport::read_stdin(sender);
+    transport::read_stdin(sender.clone());
     let mut server = Server {
         client: Client::default(),
         capabilities: Capabilities::default(),
         settings: EditorSettings::default(),
-        workspace: Workspace::watching(),
+        workspace: Workspace::for_an_editor(move |notice| drop(sender.send(Event::Notice(notice)))),
         documents: HashMap::new(),
         phase: Phase::Starting,
         last_poll: Instant::now(),
@@ -87,13 +88,21 @@ impl Server {
         catch_unwind(AssertUnwindSafe(|| self.poll())).ok();
         let outcome = catch_unwind(AssertUnwindSafe(|| match event {
             Some(Event::Message(Message::Request(request))) => {
+                // Diagnostics are sent again when a slow answer arrives; nothing else is.
+                self.workspace.be_patient(request.method != request::DocumentDiagnosticRequest::METHOD);
                 let response = self.answer(request);
+                self.workspace.be_patient(false);
                 self.client.send(response);
             }
             Some(Event::Message(Message::Notification(notification))) => self.notice(notification),
             Some(Event::Message(Message::Response(response))) => self.settings_arrived(response),
+            Some(Event::Notice(Notice::Changed)) => self.recheck_all(),
+            Some(Event::Notice(Notice::Log(message))) => self.client.log(message),
+            Some(Event::Notice(Notice::Searching(has_begun))) if self.capabilities.shows_progress => {
+                self.client.show_search(has_begun)
+            }
             Some(Event::Malformed) => transport::reject_malformed(),
-            Some(Event::Closed) | None => {}
+            Some(Event::Closed | Event::Notice(_)) | None => {}
         }));
         if let (Err(_), Some(id)) = (outcome, request_id) {
             self.client.send(Response::new_err(
@@ -107,6 +116,7 @@ impl Server {
     fn poll(&mut self) {
         if self.phase == Phase::Running && self.last_poll.elapsed() >= BUSY_POLL {
             self.reload_if_outdated();
+            self.workspace.look_for_changed_schemas(false);
         }
     }
 
@@ -179,7 +189,8 @@ impl Server {
                 self.accept::<notify::DidCloseTextDocument>(note, Self::close)
             }
             notify::DidSaveTextDocument::METHOD | notify::DidChangeWatchedFiles::METHOD => {
-                self.reload_if_outdated()
+                self.reload_if_outdated();
+                self.workspace.look_for_changed_schemas(true);
             }
             notify::DidChangeConfiguration::METHOD => self.settings_changed(&note.params["settings"]),
             notify::DidChangeWorkspaceFolders::METHOD => {

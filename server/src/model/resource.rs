@@ -73,9 +73,17 @@ impl Resource {
         self.origin == Origin::Manifest
     }
 
+    fn has_for_provider(&self) -> bool {
+        !self.body.all_at(&["spec", "forProvider"]).is_empty()
+    }
+
     pub fn is_upjet(&self) -> bool {
-        let has_for_provider = !self.body.all_at(&["spec", "forProvider"]).is_empty();
-        self.gvk().is_some_and(|gvk| gvk.is_upjet(has_for_provider))
+        self.gvk().is_some_and(|gvk| gvk.is_upjet(self.has_for_provider()))
+    }
+
+    /// A Crossplane managed resource.
+    pub fn is_managed(&self) -> bool {
+        self.has_for_provider() || self.is_upjet()
     }
 
     pub fn annotation(&self, key: Key) -> Lookup<'_> {

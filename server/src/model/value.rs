@@ -213,6 +213,33 @@ impl Node {
         }
     }
 
+    /// Whether any part of it cannot be seen.
+    pub fn has_unknown(&self) -> bool {
+        match &self.value {
+            Value::Unknown | Value::Either(_) => true,
+            Value::List(items) => items.iter().any(Self::has_unknown),
+            Value::Map(map) => map.open || map.entries.iter().any(|entry| entry.value.has_unknown()),
+            _ => false,
+        }
+    }
+
+    /// `None` if any part of it cannot be seen.
+    pub fn to_json(&self) -> Option<serde_json::Value> {
+        Some(match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Bool(flag) => (*flag).into(),
+            Value::Number(decimal) => serde_json::Value::Number(decimal.parse().ok()?),
+            Value::Str(text) => (**text).into(),
+            Value::List(items) => items.iter().map(Self::to_json).collect::<Option<_>>()?,
+            Value::Map(map) if !map.open => map
+                .entries
+                .iter()
+                .map(|entry| Some((&*entry.key, entry.value.to_json()?)))
+                .collect::<Option<_>>()?,
+            _ => return None,
+        })
+    }
+
     /// What is certain about the entry at `path`.
     pub fn lookup(&self, path: &[&str]) -> Lookup<'_> {
         let Some((key, rest)) = path.split_first() else { return Lookup::Unknown };

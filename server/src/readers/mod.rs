@@ -1,5 +1,6 @@
 //! One reader a language: text to resources, and edits back to text. Knows nothing of rules.
 
+pub mod data;
 mod document;
 mod language;
 mod layout;
@@ -15,6 +16,8 @@ pub use mentions::{mentions_annotation, mentions_anything};
 pub mod limits {
     pub const FILE_BYTES: usize = 64 << 20;
     pub const NESTING: usize = 200;
+    /// Room for the deepest input that these let through, on every platform.
+    pub const STACK_BYTES: usize = 64 << 20;
     /// Values that aliases or constants may add to one document.
     pub const EXPANSION: usize = 500_000;
 

@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::Severity;
+use crate::catalog::CustomKinds;
 use crate::runtime::releases;
 use crate::runtime::version::VersionRange;
 
@@ -13,6 +15,7 @@ pub struct Context {
     pub versions: BTreeMap<Package, Pin>,
     /// `None` turns a rule off.
     pub severities: BTreeMap<&'static str, Option<Severity>>,
+    pub custom_kinds: Option<Arc<dyn CustomKinds>>,
 }
 
 /// A feature that no released runtime has.

@@ -3,6 +3,7 @@
 mod context;
 mod finding;
 mod subject;
+mod traced;
 
 pub use context::{Context, Package, Pin, Proposal};
 pub use finding::{Finding, Fix, Severity};
@@ -28,6 +29,10 @@ registry![
     breaks_on_upgrade,
     wait_for_syntax,
     wait_for_misread,
+    wait_for_path,
+    wait_for_value,
+    wait_for_condition,
+    wait_for_first_match,
     timeout_duration,
     timeout_ceiling,
     delete_skip_replace,

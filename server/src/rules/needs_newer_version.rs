@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "The pinned version ignores this, or hangs on it.",
     explanation: r#"
 pulumi-kubernetes reads `deletionPropagationPolicy` from 4.12.0 and `waitFor` from 4.18.0. Before 4.18.4, a kind's
-built-in wait outranked `waitFor`.
+built-in wait outranked `waitFor`, and a path to an object or a list hung.
 
 ```yaml
 annotations:
@@ -26,6 +26,27 @@ pulumi-kubernetes = "4.17.1"
 };
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    ignored_annotations(subject, findings);
+    if subject.context.provider().all_before(releases::WAIT_FOR_WINS) {
+        paths_to_collections(subject, findings);
+    }
+}
+
+fn paths_to_collections(subject: &Subject, findings: &mut Vec<Finding>) {
+    for traced in subject.traced().filter(|traced| traced.compared_value().is_none()) {
+        if let Some((trace, query)) = traced.trace.as_ref().zip(traced.expression.query()).filter(|(trace, _)| trace.end.is_never_scalar()) {
+            let message = format!(
+                "{} waits until the timeout on a path to this {}. Name a field in it, or upgrade to {} or later.",
+                subject.context.provider_name(),
+                trace.end.type_name(),
+                releases::WAIT_FOR_WINS
+            );
+            findings.push(RULE.finding(traced.locate(query.span), message));
+        }
+    }
+}
+
+fn ignored_annotations(subject: &Subject, findings: &mut Vec<Finding>) {
     for (key, entry) in subject.resource.known_annotations().filter(|(key, _)| subject.is_too_new(*key)) {
         let value = entry.value.text().unwrap_or("unknown");
         let asks_for_default = matches!(value, "" | "false") || DeletionPolicy::parse(value) == Some(DeletionPolicy::Foreground);
@@ -63,6 +84,12 @@ mod tests {
         annotated("Job", "«pulumi.com/waitFor»: condition=Complete").provider("4.18.3").finds(RULE).says("4.18.4");
         annotated("Job", "pulumi.com/waitFor: condition=Complete").provider("4.18.4").is_clean();
         annotated("Widget", "pulumi.com/waitFor: condition=Ready").provider("4.18.0").is_clean();
+    }
+
+    #[test]
+    fn a_path_to_an_object_hung_until_4_18_4() {
+        annotated("ConfigMap", "pulumi.com/waitFor: jsonpath={«.data»}").provider("4.18.1").finds(RULE);
+        annotated("ConfigMap", "pulumi.com/waitFor: jsonpath={.data.a}").provider("4.18.1").is_clean();
     }
 
     #[test]

@@ -1,6 +1,8 @@
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use super::{Context, Fix, Proposal};
+use crate::catalog::KindModel;
 use crate::model::{Edit, Entry, Node, Resource, Str, annotation_path};
 use crate::runtime::annotation::Key;
 use crate::runtime::releases;
@@ -12,8 +14,9 @@ use crate::runtime::waits::{Until, Waits};
 pub struct Subject<'a> {
     pub resource: &'a Resource,
     pub context: &'a Context,
-    waits: OnceCell<Waits<'a>>,
-    wait_fors: OnceCell<Vec<WaitForValue<'a>>>,
+    kind: OnceCell<Option<Arc<KindModel>>>,
+    waits: Waits<'a>,
+    wait_fors: Vec<WaitForValue<'a>>,
 }
 
 pub struct WaitForValue<'a> {
@@ -24,14 +27,43 @@ pub struct WaitForValue<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(resource: &'a Resource, context: &'a Context) -> Self {
-        Self { resource, context, waits: OnceCell::new(), wait_fors: OnceCell::new() }
+        let settings = resource.await_settings(context.has(Proposal::SkipAwaitModes));
+        let waits = Waits::resolve(&settings, context.provider());
+        let mut subject = Self { resource, context, kind: OnceCell::new(), waits, wait_fors: Vec::new() };
+        if !subject.skips_readiness() && !subject.is_too_new(Key::WaitFor) {
+            let values = resource
+                .annotation_values(Key::WaitFor)
+                .filter(|(_, text)| !text.is_empty() && wait_for::is_within_limits(text));
+            subject.wait_fors = values
+                .map(|(node, text)| WaitForValue {
+                    node,
+                    text,
+                    parsed: WaitFor::read(text, &subject.dialects()),
+                })
+                .collect();
+        }
+        subject
     }
 
     pub fn waits(&self) -> &Waits<'a> {
-        self.waits.get_or_init(|| {
-            let settings = self.resource.await_settings(self.context.has(Proposal::SkipAwaitModes));
-            Waits::resolve(&settings, self.context.provider())
-        })
+        &self.waits
+    }
+
+    /// Asking may start a search of the workspace, so rules ask only when they have an expression to check.
+    pub fn kind(&self) -> Option<&KindModel> {
+        let find = || {
+            KindModel::of(
+                self.resource.gvk()?,
+                self.resource.is_managed(),
+                self.context.custom_kinds.as_deref(),
+            )
+        };
+        self.kind.get_or_init(find).as_deref()
+    }
+
+    /// The step to a field, as the provider in use understands it.
+    pub fn member(&self, name: &str) -> String {
+        self.dialects().last().map_or(Dialect::Balanced, |dialect| *dialect).member(name)
     }
 
     pub fn dialects(&self) -> Vec<Dialect> {
@@ -40,21 +72,7 @@ impl<'a> Subject<'a> {
 
     /// The `waitFor` values that the provider will parse.
     pub fn wait_fors(&self) -> &[WaitForValue<'a>] {
-        self.wait_fors.get_or_init(|| {
-            let values = self.resource.annotation_values(Key::WaitFor);
-            let read = values.filter(|(_, text)| {
-                !text.is_empty()
-                    && wait_for::is_within_limits(text)
-                    && !self.skips_readiness()
-                    && !self.is_too_new(Key::WaitFor)
-            });
-            read.map(|(node, text)| WaitForValue {
-                node,
-                text,
-                parsed: WaitFor::read(text, &self.dialects()),
-            })
-            .collect()
-        })
+        &self.wait_fors
     }
 
     pub fn skips_readiness(&self) -> bool {

@@ -9,7 +9,7 @@ pub struct Gvk {
 }
 
 /// Groups that Kubernetes itself serves. Other `.k8s.io` groups, such as the Gateway API's, are CRDs.
-pub const BUILT_IN_GROUPS: [&str; 25] = [
+pub const BUILT_IN_GROUPS: [&str; 26] = [
     "",
     "admissionregistration.k8s.io",
     "apiextensions.k8s.io",
@@ -27,6 +27,7 @@ pub const BUILT_IN_GROUPS: [&str; 25] = [
     "extensions",
     "flowcontrol.apiserver.k8s.io",
     "internal.apiserver.k8s.io",
+    "lifecycle.k8s.io",
     "networking.k8s.io",
     "node.k8s.io",
     "policy",

@@ -114,6 +114,11 @@ impl Settings {
         &self.root
     }
 
+    /// `None` if it leaves `schemas` unset.
+    pub fn schemas(&self) -> Option<Vec<PathBuf>> {
+        Some(self.config.schemas.as_ref()?.iter().map(|path| self.root.join(path)).collect())
+    }
+
     /// `None` if it leaves `exclude` unset.
     pub fn excludes(&self, path: &Path) -> Option<bool> {
         let exclude = self.exclude.as_ref()?;

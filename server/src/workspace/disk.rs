@@ -1,12 +1,13 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::SystemTime;
 
 use anyhow::Result;
 
-use crate::text::Encoding;
+use super::files;
+use super::worker::lock;
 
 /// A file's time and size, or `None` if it is missing.
 pub type Stamp = Option<(SystemTime, u64)>;
@@ -28,7 +29,7 @@ impl Disk {
     }
 
     fn seen(&self) -> Option<MutexGuard<'_, HashMap<PathBuf, Stamp>>> {
-        Some(self.seen.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+        self.seen.as_ref().map(lock)
     }
 
     fn note(&self, path: &Path) {
@@ -42,9 +43,14 @@ impl Disk {
         path.is_file()
     }
 
+    pub fn exists(&self, path: &Path) -> bool {
+        self.note(path);
+        path.exists()
+    }
+
     pub fn read(&self, path: &Path) -> Result<String> {
         self.note(path);
-        Ok(Encoding::decode(fs::read(path)?)?.0)
+        files::read_text(path)
     }
 
     pub fn has_changed(&self) -> bool {

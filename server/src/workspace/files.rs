@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use ignore::WalkBuilder;
 
 use crate::readers::limits;
+use crate::text::Encoding;
 
 /// Folders that hold other people's code, whether or not git ignores them.
 const SKIPPED_FOLDERS: [&str; 6] =
@@ -42,6 +43,10 @@ pub fn read(source: impl Read, size_hint: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(size_hint.min(most));
     source.take(most as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(Encoding::decode(fs::read(path)?)?.0)
 }
 
 /// Replaces a file in one step, keeping its mode, its owner where that is allowed, and any link to it.

@@ -4,6 +4,8 @@ mod config;
 mod disk;
 pub mod files;
 mod memo;
+mod schemas;
+mod worker;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,15 +13,21 @@ use std::sync::Arc;
 pub use config::{Config, Settings};
 use disk::Disk;
 use memo::Memo;
+use schemas::{Places, Schemas};
+pub use worker::Notice;
+use worker::Worker;
 
 use crate::ide::Environment;
 use crate::readers::Language;
 use crate::rules::Context;
 
 /// Answers questions about absolute paths, and remembers the answers until [`Self::forget`].
-#[derive(Default)]
 pub struct Workspace {
     disk: Disk,
+    worker: Arc<Worker>,
+    /// The folders that a command was run in or on.
+    starting_folders: Vec<PathBuf>,
+    schemas: Memo<Places, Schemas>,
     /// An editor's settings for each of its folders, and for files outside them.
     folder_settings: Vec<Arc<Settings>>,
     editor_settings: Option<Arc<Settings>>,
@@ -29,9 +37,42 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// A workspace that can tell when a file it relied on has changed.
-    pub fn watching() -> Self {
-        Self { disk: Disk::watching(), ..Self::default() }
+    /// Every answer is complete when it is given.
+    pub fn for_one_run(listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+        Self::new(Disk::default(), Worker::inline(listener))
+    }
+
+    /// Slow answers follow later, and it can tell when a file it relied on has changed.
+    pub fn for_an_editor(listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+        Self::new(Disk::watching(), Worker::threaded(listener))
+    }
+
+    fn new(disk: Disk, worker: Worker) -> Self {
+        Self {
+            disk,
+            worker: Arc::new(worker),
+            starting_folders: Vec::new(),
+            schemas: Memo::default(),
+            folder_settings: Vec::new(),
+            editor_settings: None,
+            config_files: Memo::default(),
+            contexts: Memo::default(),
+            in_chart: Memo::default(),
+        }
+    }
+
+    pub fn set_starting_folders(&mut self, folders: Vec<PathBuf>) {
+        self.starting_folders = folders;
+    }
+
+    /// While set, a lookup waits a moment for a slow answer.
+    pub fn be_patient(&self, is_patient: bool) {
+        self.worker.be_patient(is_patient);
+    }
+
+    /// `is_urgent` when a file is known to have changed. What is found comes as a [`Notice`].
+    pub fn look_for_changed_schemas(&self, is_urgent: bool) {
+        self.schemas.values().iter().for_each(|schemas| schemas.look_for_changes(is_urgent));
     }
 
     pub fn set_editor_settings(&mut self, everywhere: Settings, folders: Vec<Settings>) {
@@ -66,9 +107,31 @@ impl Workspace {
         let context = self.contexts.get(folder, || {
             let mut context = Context::default();
             self.layers(folder).iter().rev().for_each(|settings| settings.apply_to(&mut context));
+            let places = self.schema_places(folder);
+            context.custom_kinds = Some(Arc::new(
+                self.schemas.get(&places, || Schemas::new(places.clone(), self.worker.clone())),
+            ));
             Arc::new(context)
         });
         Environment { language, in_chart: self.is_in_chart(folder), context }
+    }
+
+    /// An editor's folders; else the repository; else the outermost folder that a command was run in or on.
+    fn schema_places(&self, folder: &Path) -> Places {
+        let mut workspace: Vec<_> =
+            self.folder_settings.iter().map(|settings| settings.root().to_owned()).collect();
+        if !workspace.iter().any(|root| folder.starts_with(root)) {
+            let started_in = self
+                .starting_folders
+                .iter()
+                .filter(|root| folder.starts_with(root) && root.parent().is_some());
+            let fallback = || started_in.min_by_key(|root| root.as_os_str().len()).map(PathBuf::as_path);
+            workspace.extend(repository(folder).or_else(fallback).map(Path::to_owned));
+        }
+        Places {
+            workspace,
+            listed: self.layers(folder).iter().find_map(|settings| settings.schemas()).unwrap_or_default(),
+        }
     }
 
     /// The settings that apply in `folder`, strongest first.
@@ -89,6 +152,18 @@ impl Workspace {
                 .disk
                 .read(&path)
                 .and_then(|text| Settings::new(Config::parse(&text)?, folder, config::FILE_NAME));
+            let missing = settings
+                .iter()
+                .filter_map(Settings::schemas)
+                .flatten()
+                .find(|listed| !self.disk.exists(listed));
+            if let Some(missing) = missing {
+                return Err(format!(
+                    "{}: `schemas` lists {}, which does not exist",
+                    path.display(),
+                    missing.display()
+                ));
+            }
             settings
                 .map(|settings| Some(Arc::new(settings)))
                 .map_err(|error| format!("{}: {error:#}", path.display()))
@@ -102,4 +177,8 @@ impl Workspace {
                     || folder.parent().is_some_and(|parent| self.is_in_chart(parent))
             })
     }
+}
+
+fn repository(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|ancestor| ancestor.is_absolute() && ancestor.join(".git").exists())
 }

@@ -1,6 +1,7 @@
 //! Completion: mend the half-typed text, read it again, and see what the cursor is on.
 
 mod keys;
+mod path;
 mod values;
 mod wait_for;
 
@@ -31,6 +32,7 @@ pub struct Completion {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CompletionKind {
     Key,
+    Field,
     Value,
     /// The start of a value, which more completion follows.
     Form,
@@ -43,6 +45,8 @@ struct Suggestion {
     detail: String,
     documentation: Option<String>,
     change: TextEdit,
+    /// What the replaced text is matched against, if not the new text.
+    filter: Option<String>,
 }
 
 impl Suggestion {
@@ -53,6 +57,7 @@ impl Suggestion {
             kind,
             detail: detail.into(),
             documentation: None,
+            filter: None,
             change: TextEdit::replace(span, text),
         }
     }
@@ -126,7 +131,7 @@ struct Mended<'a> {
 
 impl Mended<'_> {
     fn spell(&self, file: &str, text: &Str, suggestion: Suggestion) -> Option<Completion> {
-        let Suggestion { label, kind, detail, documentation, change } = suggestion;
+        let Suggestion { label, kind, detail, documentation, change, filter } = suggestion;
         let spliced = self.document.syntax.splice(self.document, text, &change)?;
         // What the editor sees before the typed word: an opening quote, or the start of a value that is requoted.
         let word_start = text.offsets.to_source(change.span).start.min(self.cursor);
@@ -135,7 +140,7 @@ impl Mended<'_> {
             file.get(edit.span.start..self.view.span_in_file(Span::at(word_start)).start).unwrap_or_default();
         let cursor = edit.text.find(CURSOR);
         edit.text.retain(|c| c != CURSOR);
-        let filter = format!("{lead}{}", change.text.replace(CURSOR, ""));
+        let filter = format!("{lead}{}", filter.unwrap_or_else(|| change.text.replace(CURSOR, "")));
         Some(Completion { label, kind, detail, documentation, edit, cursor, filter })
     }
 

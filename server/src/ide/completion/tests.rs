@@ -106,3 +106,63 @@ fn nothing_anywhere_else() {
         assert_eq!(manifest("Deployment", rest).labels(), [""; 0], "{rest}");
     }
 }
+
+fn completes_wait_for(kind: &str, before: &str, label: &str, after: &str) {
+    annotated(kind, &format!("pulumi.com/waitFor: {before}"))
+        .completes(label, &format!("pulumi.com/waitFor: {after}"));
+}
+
+#[test]
+fn fields_at_every_step_of_a_path() {
+    for (before, label, after) in [
+        ("jsonpath={‸}", "status", "jsonpath={.status}"),
+        ("jsonpath={.status.‸}=a", "phase", "jsonpath={.status.phase}=a"),
+        ("jsonpath={.status.ph‸", "phase", "jsonpath={.status.phase"),
+        ("\"jsonpath={.sta‸", "status", "\"jsonpath={.status\""),
+        ("jsonpath={.status.podIPs.i‸}", "ip", "jsonpath={.status.podIPs[0].ip}"),
+        ("jsonpath={.status.podIPs[‸]}", "*", "jsonpath={.status.podIPs[*]}"),
+        ("jsonpath={.status['ph‸']}", "phase", "jsonpath={.status['phase']}"),
+        ("jsonpath={.status.conditions..‸}", "reason", "jsonpath={.status.conditions..reason}"),
+        ("jsonpath={.status.conditions[?(@.‸", "type", "jsonpath={.status.conditions[?(@.type"),
+        ("jsonpath={.status.podIPs[?length(@.‸)>1]}", "ip", "jsonpath={.status.podIPs[?length(@.ip)>1]}"),
+        (r#"'["condition=Ready", "jsonpath={.‸'"#, "status", r#"'["condition=Ready", "jsonpath={.status'"#),
+    ] {
+        completes_wait_for("Pod", before, label, after);
+    }
+    let phase = annotated("Pod", "pulumi.com/waitFor: jsonpath={.status.‸}").completion("phase");
+    assert!(phase.detail == "string" && phase.documentation.unwrap().contains("lifecycle"));
+}
+
+#[test]
+fn values_and_conditions() {
+    for (before, label, after) in [
+        ("jsonpath={.status.phase}=‸", "Running", "jsonpath={.status.phase}=Running"),
+        ("jsonpath={.spec.hostPID}=t‸", "true", "jsonpath={.spec.hostPID}=true"),
+        (
+            "jsonpath={.status.conditions[?(@.type=='R‸')]}",
+            "Ready",
+            "jsonpath={.status.conditions[?(@.type=='Ready')]}",
+        ),
+        (
+            "jsonpath={.status.conditions[?(@.status==‸)]}",
+            "'True'",
+            "jsonpath={.status.conditions[?(@.status=='True')]}",
+        ),
+        ("condition=‸", "Initialized", "condition=Initialized"),
+        ("condition=Ready=‸", "False", "condition=Ready=False"),
+    ] {
+        completes_wait_for("Pod", before, label, after);
+    }
+}
+
+#[test]
+fn a_ready_made_expression_needs_a_provider_that_reads_it() {
+    let has_either = |provider| {
+        annotated("Job", "pulumi.com/waitFor: ‸")
+            .provider(provider)
+            .labels()
+            .iter()
+            .any(|label| label.contains("||"))
+    };
+    assert!(has_either("4.24.0") && !has_either("4.23.0"));
+}

@@ -1,5 +1,6 @@
 //! What a key or value does on this resource, in Markdown.
 
+pub(super) mod fields;
 pub(super) mod keys;
 pub(super) mod values;
 
@@ -19,6 +20,9 @@ impl File {
         self.views_at(offset).find_map(|(view, offset)| {
             let place = Place::find(view.document, offset)?;
             let subject = Subject::new(place.resource, self.context());
+            if let Some((span, markdown)) = fields::at(&subject, offset) {
+                return Some(Hover { span: view.span_in_file(span), markdown });
+            }
             let sections = match (place.slot, place.key()) {
                 (Slot::CustomTimeouts, _) => {
                     let operation = Operation::named(&place.entry.key)?.name();
@@ -54,6 +58,13 @@ mod tests {
     fn puts_a_duration_in_words() {
         annotated("Job", "pulumi.com/timeoutSeconds: '54‸00'").hover_says("1 hour 30 minutes");
         manifest("Instance", "spec:\n  timeouts:\n    create: 9‸0s").hover_says("1 minute 30 seconds");
+    }
+
+    #[test]
+    fn shows_the_field_under_the_cursor() {
+        annotated("Pod", "pulumi.com/waitFor: jsonpath={.status.ph‸ase}").hover_says("`phase`: string");
+        annotated("Pod", "pulumi.com/waitFor: jsonpath={.status.conditions[?(@.sta‸tus)]}")
+            .hover_says("One of `True`");
     }
 
     #[test]

@@ -25,6 +25,7 @@ fn item(open: Positioned, rank: usize, mut completion: Completion, has_snippets:
         label: completion.label,
         kind: Some(match completion.kind {
             CompletionKind::Key => CompletionItemKind::PROPERTY,
+            CompletionKind::Field => CompletionItemKind::FIELD,
             CompletionKind::Value => CompletionItemKind::VALUE,
             CompletionKind::Form => CompletionItemKind::KEYWORD,
         }),

@@ -12,7 +12,10 @@ mod template;
 mod tree;
 mod write;
 
+pub use repair::parse;
+pub use scalar::Dialect;
 pub use split::split;
+pub use template::is_template;
 
 use super::manifest::{self, Role};
 use super::{Document, Embedded, FaultKind};
@@ -35,7 +38,7 @@ impl Flavor {
 }
 
 pub fn read(source: &str, flavor: &Flavor) -> Document {
-    let (tree, mut faults) = repair::parse(source, flavor.templated);
+    let (tree, mut faults) = parse(source, flavor.templated, Dialect::Manifest);
     for fault in faults.iter_mut().filter(|fault| flavor.templated && fault.kind == FaultKind::Syntax) {
         fault.kind = FaultKind::Doubt;
     }

@@ -3,7 +3,7 @@
 use super::flow::{self, Line};
 use super::template::{self, Hidden, Hole};
 use super::tree::{self, Stop, Tree};
-use super::{lines, mask};
+use super::{Dialect, lines, mask};
 use crate::readers::{Fault, FaultKind};
 use crate::text::{Span, line_end, line_start};
 
@@ -16,6 +16,7 @@ const MOST_RETRIES: usize = 128;
 struct Attempt {
     masked: Vec<u8>,
     hidden: Hidden,
+    dialect: Dialect,
 }
 
 #[derive(Clone, Copy)]
@@ -27,10 +28,10 @@ enum Repair {
     AddComma,
 }
 
-pub fn parse(source: &str, templated: bool) -> (Tree, Vec<Fault>) {
+pub fn parse(source: &str, templated: bool, dialect: Dialect) -> (Tree, Vec<Fault>) {
     let mut masked = plain_ascii(source);
     let hidden = if templated { template::mask_actions(source, &mut masked) } else { Hidden::default() };
-    let mut attempt = Attempt { masked, hidden };
+    let mut attempt = Attempt { masked, hidden, dialect };
     let comment_starts: Vec<_> = memchr::memchr_iter(b'#', &attempt.masked).collect();
     let mut tree = attempt.build(source);
     let mut faults = Vec::new();
@@ -98,7 +99,7 @@ fn comments(source: &str, starts: &[usize], scalars: &[Span]) -> Vec<Span> {
 
 impl Attempt {
     fn build(&self, source: &str) -> Tree {
-        tree::build(source, std::str::from_utf8(&self.masked).unwrap_or_default(), &self.hidden)
+        tree::build(source, std::str::from_utf8(&self.masked).unwrap_or_default(), &self.hidden, self.dialect)
     }
 
     /// The repair of one line that lets the parser get furthest.

@@ -160,9 +160,23 @@ fn number(text: &str) -> Option<String> {
         .map(|number| number.to_string())
 }
 
-/// Whether it holds `${NAME}` or `$(NAME)`, which envsubst, Flux or Kustomize fills in before it is applied.
-pub fn has_placeholder(text: &str) -> bool {
-    text.match_indices('$').any(|(at, _)| {
-        matches!(text.as_bytes()[at + 1..], [b'{' | b'(', b'A'..=b'Z' | b'a'..=b'z' | b'_', ..])
-    })
+/// Who reads the document.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Manifest,
+    /// Every string is literal.
+    Data,
+}
+
+impl Dialect {
+    /// `${NAME}` or `$(NAME)` in a manifest is filled in by envsubst, Flux or Kustomize before it is applied.
+    /// A string of many lines may be a document of its own, in which only some values are.
+    pub fn is_placeholder(self, text: &str) -> bool {
+        let names_variable = |(at, _)| {
+            matches!(text.as_bytes()[at + 1..], [b'{' | b'(', b'A'..=b'Z' | b'a'..=b'z' | b'_', ..])
+        };
+        self == Self::Manifest
+            && text.match_indices('$').any(names_variable)
+            && !text.trim_end().contains('\n')
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::scalar;
+use super::scalar::{self, Dialect};
 use super::template::Hidden;
 use crate::model::{Entry, Map, Node, Str, Value};
 use crate::readers::limits;
@@ -49,6 +49,7 @@ struct Builder<'a> {
     source: &'a str,
     masked: &'a str,
     hidden: &'a Hidden,
+    dialect: Dialect,
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Anchor>,
     marks: Marks,
@@ -61,11 +62,12 @@ struct Builder<'a> {
     in_flow: bool,
 }
 
-pub fn build(source: &str, masked: &str, hidden: &Hidden) -> Tree {
+pub fn build(source: &str, masked: &str, hidden: &Hidden, dialect: Dialect) -> Tree {
     let mut builder = Builder {
         source,
         masked,
         hidden,
+        dialect,
         parser: Parser::new_from_str(masked),
         anchors: HashMap::new(),
         marks: Marks::default(),
@@ -205,7 +207,7 @@ impl<'a> Builder<'a> {
         let is_block = matches!(style, ScalarStyle::Literal | ScalarStyle::Folded);
         let is_hidden = self.hidden.touches_action(span) || (is_block && self.hole_follows(span, key));
         let typed = match tag {
-            _ if is_hidden || scalar::has_placeholder(&text) && !text.contains('\n') => Some(Value::Unknown),
+            _ if is_hidden || self.dialect.is_placeholder(&text) => Some(Value::Unknown),
             None => scalar::resolve(&text).filter(|_| is_plain),
             Some("str") => None,
             Some("bool" | "int" | "float" | "null") => scalar::resolve(&text).or(Some(Value::Unknown)),

@@ -2,8 +2,9 @@
 
 mod filter;
 mod parse;
+mod select;
 
-pub use parse::{PathError, is_plain_name, member, parse, string_literal};
+pub use parse::{PathError, member, parse, string_literal};
 
 use crate::text::Span;
 

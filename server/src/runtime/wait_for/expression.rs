@@ -24,6 +24,15 @@ pub struct PathWait {
     pub value: Option<Span>,
 }
 
+impl Expression {
+    pub fn query(&self) -> Option<&Query> {
+        match self {
+            Self::Path(wait) => wait.query.as_ref(),
+            Self::Condition { .. } => None,
+        }
+    }
+}
+
 pub fn parse(text: &str, dialect: Dialect) -> Result<Expression, Flaw> {
     if let Some(rest) = text.strip_prefix(CONDITION) {
         let separator = rest.find('=').map(|at| CONDITION.len() + at);
@@ -89,6 +98,11 @@ fn path_flaw(text: &str, braces: Span, error: jsonpath::PathError) -> Flaw {
     let inside = &text[error.span.start.min(braces.end - 1)..braces.end - 1];
     let flaw = Flaw { span: error.span, reason: error.reason, remedy: error.respelling.map(Remedy::Certain) };
     match inside.strip_prefix('=') {
+        // Only the first match is compared with a value, and that is what `[]` meant.
+        _ if &text[flaw.span] == "[]" && braces.end < text.len() => {
+            let span = flaw.span;
+            flaw.certainly(span, "[0]")
+        }
         Some(value) if flaw.remedy.is_none() && braces.end == text.len() && !value.contains([']', '=']) => {
             Flaw::new(flaw.span, "the value goes after the closing brace")
                 .certainly(Span::new(flaw.span.start, braces.end), format!("}}={value}"))

@@ -15,6 +15,10 @@ pub struct Element {
 }
 
 impl Element {
+    pub fn is_item(&self) -> bool {
+        self.item.is_some()
+    }
+
     pub fn span_in_value(&self, span: Span) -> Span {
         match self.item {
             Some(item) if self.text.is_empty() => item,

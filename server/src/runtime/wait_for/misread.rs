@@ -155,13 +155,13 @@ fn as_filter(flaw: Flaw, text: &str, wait: &PathWait, operator: &str, value: &st
     )
 }
 
-fn dotted_name_in_brackets(wait: &PathWait) -> Option<Flaw> {
+pub(super) fn dotted_name_in_brackets(wait: &PathWait) -> Option<Flaw> {
     wait.query.as_ref()?.segments.iter().find_map(|segment| match &segment.selectors[..] {
         [Selector::Name(name, span)] if name.contains('.') && !name.contains('\\') => {
             let flaw =
                 Flaw::new(*span, format!("before 4.24 the dots split this name even in brackets, {HANGS}"));
-            let dots = if segment.descendant { ".." } else { "." };
-            Some(flaw.likely(segment.span, format!("{dots}{}", name.replace('.', "\\."))))
+            let descend = if segment.descendant { "." } else { "" };
+            Some(flaw.likely(segment.span, format!("{descend}{}", Dialect::Kubectl.member(name))))
         }
         _ => None,
     })

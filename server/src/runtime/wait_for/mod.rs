@@ -3,12 +3,14 @@
 mod expression;
 mod kubectl;
 mod list;
+mod matching;
 mod misread;
 mod split;
 mod verdict;
 
-pub use expression::{Expression, PathWait, parse};
+pub use expression::{CONDITION, Expression, JSONPATH, PathWait, parse};
 pub use list::{Element, elements};
+pub use matching::{as_go_prints, matches};
 pub use verdict::{Problem, Verdict, WaitFor};
 
 use super::releases;
@@ -38,6 +40,14 @@ impl Dialect {
 
     pub fn of(version: Version) -> Self {
         Self::ALL.into_iter().rfind(|dialect| dialect.since() <= version).unwrap_or(Self::Kubectl)
+    }
+
+    /// The step to a field, as this parser understands it.
+    pub fn member(self, name: &str) -> String {
+        match self {
+            Self::Kubectl if name.contains('.') => format!(".{}", name.replace('.', "\\.")),
+            _ => super::jsonpath::member(name),
+        }
     }
 
     /// The parsers of the releases in `range`, oldest first.

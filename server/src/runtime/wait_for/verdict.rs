@@ -61,10 +61,6 @@ impl WaitFor {
         Self { parts: parts.collect() }
     }
 
-    pub fn is_rejected(&self) -> bool {
-        self.parts.is_empty() || self.parts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Rejected(_)))
-    }
-
     /// Whether the given parsers disagree about an expression.
     pub fn is_uncertain(element: &Element, dialects: &[Dialect]) -> bool {
         matches!(outcome(&element.text, dialects), Outcome::Uncertain)
@@ -131,9 +127,14 @@ mod tests {
     use serde_json::Value;
 
     fn verdict(value: &str, dialect: Dialect) -> &'static str {
+        let parts = WaitFor::read(value, &[dialect]).parts;
         match value {
             "" => "unset",
-            _ if WaitFor::read(value, &[dialect]).is_rejected() => "error",
+            _ if parts.is_empty()
+                || parts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Rejected(_))) =>
+            {
+                "error"
+            }
             _ => "ok",
         }
     }

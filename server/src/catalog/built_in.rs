@@ -1,0 +1,77 @@
+//! The embedded Kubernetes schemas. Each definition is decoded when it is first asked for.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use super::{KindFacts, KindModel, Schema};
+use crate::runtime::kind::Gvk;
+use crate::runtime::wait_for::CONDITION;
+use crate::text::{line_end, line_start};
+
+/// Lines of a name, a tab and a schema, sorted by name.
+static TABLE: &str = include_str!("../../../schemas/data/kubernetes.tsv");
+
+type Cache<T> = LazyLock<Mutex<HashMap<String, Option<Arc<T>>>>>;
+
+fn cached<T>(cache: &Cache<T>, name: &str, decode: impl FnOnce() -> Option<T>) -> Option<Arc<T>> {
+    let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
+    cache
+        .get(name)
+        .cloned()
+        .unwrap_or_else(|| cache.entry(name.to_owned()).or_insert(decode().map(Arc::new)).clone())
+}
+
+pub fn kind(gvk: &Gvk) -> Option<Arc<KindModel>> {
+    static KINDS: Cache<KindModel> = LazyLock::new(Mutex::default);
+    let name = format!("{}/{}/{}", gvk.group, gvk.version, gvk.kind);
+    cached(&KINDS, &name, || {
+        let mut model = KindModel { roots: vec![definition(&name)?], facts: KindFacts::built_in(gvk) };
+        // The facts are for every version of a kind, but `autoscaling/v1` shows no conditions.
+        if model.conditions().is_empty() {
+            model.facts.conditions.clear();
+            model.facts.waits.retain(|wait| !wait.expression.starts_with(CONDITION));
+        }
+        Some(model)
+    })
+}
+
+pub fn definition(name: &str) -> Option<Arc<Schema>> {
+    static DEFINITIONS: Cache<Schema> = LazyLock::new(Mutex::default);
+    cached(&DEFINITIONS, name, || Some(Schema::read(&serde_json::from_str(row(name)?).ok()?)))
+}
+
+/// A binary search, which touches only a few pages of the table.
+fn row(name: &str) -> Option<&'static str> {
+    let mut rows = TABLE;
+    while !rows.is_empty() {
+        let start = line_start(rows, rows.floor_char_boundary(rows.len() / 2));
+        let end = line_end(rows, start);
+        let (found, schema) = rows[start..end].split_once('\t')?;
+        rows = match name.cmp(found) {
+            std::cmp::Ordering::Equal => return Some(schema),
+            std::cmp::Ordering::Less => &rows[..start],
+            std::cmp::Ordering::Greater => rows.get(end + 1..)?,
+        };
+    }
+    None
+}
+
+#[cfg(test)]
+pub fn all_kinds() -> impl Iterator<Item = Gvk> {
+    let names = TABLE.lines().filter_map(|line| line.split_once('\t')?.0.rsplit_once('/'));
+    names.map(|(api_version, kind)| Gvk::new(api_version, kind))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_found_and_every_kind_counts_as_built_in() {
+        for line in TABLE.lines() {
+            assert!(definition(line.split_once('\t').unwrap().0).is_some(), "{line}");
+        }
+        assert!(all_kinds().count() > 60);
+        assert_eq!(all_kinds().filter(|gvk| !gvk.is_built_in()).collect::<Vec<_>>(), []);
+    }
+}

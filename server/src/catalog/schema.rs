@@ -1,0 +1,136 @@
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use serde_json::Value;
+
+use crate::runtime::wait_for::as_go_prints;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Type {
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Object,
+    List,
+}
+
+impl Type {
+    fn named(name: &str) -> Option<Self> {
+        [Self::String, Self::Integer, Self::Number, Self::Boolean, Self::Object]
+            .into_iter()
+            .find(|known| known.name() == name)
+            .or((name == "array").then_some(Self::List))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::String => "string",
+            Self::Integer => "integer",
+            Self::Number => "number",
+            Self::Boolean => "boolean",
+            Self::Object => "object",
+            Self::List => "list",
+        }
+    }
+
+    pub fn is_scalar(self) -> bool {
+        self < Self::Object
+    }
+}
+
+/// What an OpenAPI schema says that a path can meet. Where it says nothing, anything is possible.
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    /// Empty for any type.
+    pub types: Vec<Type>,
+    pub description: Option<String>,
+    /// The only values it may have, as Go prints them. Empty for any.
+    pub values: Vec<String>,
+    pub is_nullable: bool,
+    pub fields: BTreeMap<String, Arc<Schema>>,
+    /// The value under any other name, if other names are possible.
+    pub others: Option<Arc<Schema>>,
+    pub items: Option<Arc<Schema>>,
+    /// A built-in definition that holds all but the description. It is followed only on use, so cycles are harmless.
+    pub reference: Option<String>,
+}
+
+impl Schema {
+    pub fn any() -> Arc<Self> {
+        static ANY: LazyLock<Arc<Schema>> = LazyLock::new(Arc::default);
+        ANY.clone()
+    }
+
+    pub fn is_any(&self) -> bool {
+        self.types.is_empty() && self.reference.is_none()
+    }
+
+    pub fn read(json: &Value) -> Self {
+        let is_set = |key: &str| json[key] == true;
+        let child = |json: &Value| Arc::new(Self::read(json));
+        let fields = json["properties"].as_object().into_iter().flatten();
+        let mut schema = Self {
+            types: json["type"].as_str().and_then(Type::named).into_iter().collect(),
+            description: json["description"].as_str().map(str::to_owned),
+            values: json["enum"].as_array().into_iter().flatten().filter_map(as_go_prints).collect(),
+            is_nullable: is_set("nullable"),
+            fields: fields.map(|(name, field)| (name.clone(), child(field))).collect(),
+            others: json.get("additionalProperties").filter(|others| **others != false).map(child),
+            items: json.get("items").map(child),
+            reference: json["$ref"].as_str().map(str::to_owned),
+        };
+        for key in ["allOf", "anyOf", "oneOf"] {
+            let parts: Vec<_> = json[key].as_array().into_iter().flatten().map(Self::read).collect();
+            schema.absorb(parts, key == "allOf");
+        }
+        if is_set("x-kubernetes-int-or-string") {
+            schema.types = vec![Type::String, Type::Integer];
+        }
+        let is_open =
+            is_set("x-kubernetes-preserve-unknown-fields") || is_set("x-kubernetes-embedded-resource");
+        if schema.types.contains(&Type::Object) && (is_open || schema.fields.is_empty()) {
+            schema.others.get_or_insert_with(Self::any);
+        }
+        if schema.types.contains(&Type::List) {
+            schema.items.get_or_insert_with(Self::any);
+        }
+        schema
+    }
+
+    /// Widens this schema by its `allOf`, `anyOf` or `oneOf` parts. In a CRD those only add validation.
+    fn absorb(&mut self, parts: Vec<Self>, all_apply: bool) {
+        let takes_types =
+            self.types.is_empty() && (all_apply || parts.iter().all(|part| !part.types.is_empty()));
+        let own: Vec<_> = self.fields.keys().cloned().collect();
+        for part in parts {
+            self.types.extend(part.types.into_iter().filter(|_| takes_types));
+            self.others = self.others.take().or(part.others.filter(|_| takes_types));
+            self.items = self.items.take().or(part.items);
+            for (name, field) in part.fields.into_iter().filter(|(name, _)| !own.contains(name)) {
+                // Two parts may disagree about a field.
+                self.fields.entry(name).and_modify(|clash| *clash = Self::any()).or_insert(field);
+            }
+        }
+    }
+
+    pub fn resolved(self: &Arc<Self>) -> Arc<Self> {
+        match &self.reference {
+            Some(name) => super::built_in::definition(name).unwrap_or_else(Self::any),
+            None => self.clone(),
+        }
+    }
+
+    /// Whether it can have a value that Go prints as `text`.
+    pub fn admits(&self, text: &str) -> bool {
+        let fits = |kind: &Type| match kind {
+            Type::String => true,
+            Type::Integer => text.parse::<i64>().is_ok_and(|number| number.to_string() == text),
+            Type::Number => text.parse::<f64>().is_ok(),
+            Type::Boolean => matches!(text, "true" | "false"),
+            Type::Object | Type::List => false,
+        };
+        let is_listed = self.values.is_empty() || self.values.iter().any(|value| value == text);
+        (self.is_nullable && text == "<nil>") || (is_listed && (self.is_any() || self.types.iter().any(fits)))
+    }
+}

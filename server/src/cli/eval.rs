@@ -1,0 +1,92 @@
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use super::report::printable;
+use crate::readers::{Language, data};
+use crate::runtime::wait_for::{self, Dialect, Verdict, WaitFor};
+use crate::text::{Encoding, code};
+use crate::workspace::files;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A waitFor value, such as 'jsonpath={.status.phase}=Running'
+    expression: String,
+    /// The object as YAML or JSON, or `-` for standard input
+    #[arg(value_name = "OBJECT_FILE", default_value = "-")]
+    object: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> Result<u8> {
+    let here = std::env::current_dir()?.join("object");
+    let workspace = super::workspace();
+    if let Some(error) = workspace.config_error(&here) {
+        bail!(error);
+    }
+    let context = workspace.environment(&here, Language::Yaml).context;
+    let dialect = Dialect::all_in(context.provider()).pop().unwrap_or(Dialect::Balanced);
+    ensure!(
+        wait_for::is_within_limits(&arguments.expression),
+        "the expression is too long, or nests too deeply"
+    );
+    let parsed = WaitFor::read(&arguments.expression, &[dialect]);
+    ensure!(!parsed.parts.is_empty(), "the list needs at least one expression");
+    let name = arguments.object.display();
+    let object =
+        read_object(&arguments.object).with_context(|| format!("cannot read the object from {name}"))?;
+    let mut lines = Vec::new();
+    let mut all_hold = true;
+    for (element, verdict) in &parsed.parts {
+        let text = &element.text;
+        let expression = match wait_for::parse(text, dialect) {
+            Ok(expression) => expression,
+            Err(flaw) => bail!("{} rejects {}: {}", context.provider_name(), code(text), flaw.reason),
+        };
+        let found = wait_for::matches(text, &expression, dialect, &object).with_context(|| {
+            format!("{} is in kubectl's syntax; only RFC 9535 paths can be tried", code(text))
+        })?;
+        all_hold &= found.holds;
+        lines.push(format!(
+            "{} {}: {}.",
+            code(text),
+            if found.holds { "holds" } else { "does not hold" },
+            found.reason
+        ));
+        if let Verdict::Misread(problem) = verdict {
+            lines.push(format!("  Note that {}.", problem.reason));
+        }
+    }
+    writeln!(std::io::stdout(), "{}", printable(&lines.join("\n")))?;
+    Ok(if all_hold { 0 } else { super::FINDINGS })
+}
+
+fn read_object(path: &Path) -> Result<Value> {
+    let text = if path == Path::new("-") {
+        let mut bytes = Vec::new();
+        std::io::stdin().read_to_end(&mut bytes)?;
+        Encoding::decode(bytes)?.0
+    } else {
+        files::read_text(path)?
+    };
+    let mut objects = Vec::new();
+    for document in data::documents(&text) {
+        let (root, faults) = data::read(document, false);
+        if let Some(fault) = faults.first() {
+            bail!("it is not valid YAML or JSON: {}", fault.reason);
+        }
+        match root.to_json().context("it holds a value that is not plain data")? {
+            Value::Null => {}
+            mut list
+                if list["kind"].as_str().is_some_and(|kind| kind.ends_with("List"))
+                    && list["items"].is_array() =>
+            {
+                objects.extend(list["items"].as_array_mut().map(std::mem::take).unwrap_or_default());
+            }
+            object => objects.push(object),
+        }
+    }
+    ensure!(objects.len() == 1, "it holds {} objects, and must hold one", objects.len());
+    objects.pop().filter(Value::is_object).context("it is not an object")
+}

@@ -1,0 +1,180 @@
+//! Inside the braces of a `jsonpath=` expression, and after them.
+//!
+//! The text before the cursor is finished with a dummy word and the brackets it left open, and traced through the
+//! schema. What the dummy's step starts from says what could stand there.
+
+use super::{CURSOR, CompletionKind, Suggestion};
+use crate::catalog::{KindModel, Reach, Role, Trace, Type};
+use crate::ide::hover::fields::describe;
+use crate::rules::Subject;
+use crate::runtime::jsonpath::{self, Query, string_literal};
+use crate::text::Span;
+
+/// What is still open at the end of the typed part of a path.
+struct Open {
+    /// The offset of the quote.
+    quote: Option<usize>,
+    closers: String,
+    /// The offset of the closing brace, once the path has ended.
+    end: Option<usize>,
+}
+
+fn scan(typed: &str, start: usize) -> Open {
+    let mut open = Open { quote: None, closers: String::new(), end: None };
+    let mut bytes = typed.bytes().enumerate().skip(start);
+    while let Some((at, byte)) = bytes.next() {
+        match (open.quote, byte) {
+            (Some(_), b'\\') => drop(bytes.next()),
+            (Some(quote), _) => open.quote = (byte != typed.as_bytes()[quote]).then_some(quote),
+            (None, b'\'' | b'"') => open.quote = Some(at),
+            (None, b'[') => open.closers.insert(0, ']'),
+            (None, b'(') => open.closers.insert(0, ')'),
+            (None, b']' | b')') if !open.closers.is_empty() => drop(open.closers.remove(0)),
+            (None, b'}') => return Open { end: Some(at), ..open },
+            _ => {}
+        }
+    }
+    open
+}
+
+struct Site<'a> {
+    subject: &'a Subject<'a>,
+    kind: &'a KindModel,
+    text: &'a str,
+    /// Just after the opening brace.
+    start: usize,
+    closers: &'a str,
+}
+
+pub(super) fn suggest(subject: &Subject, text: &str, cursor: usize) -> Vec<Suggestion> {
+    let (Some(kind), Some(brace)) = (subject.kind(), text.find('{')) else { return Vec::new() };
+    let open = scan(&text[..cursor], brace + 1);
+    let site = Site { subject, kind, text, start: brace + 1, closers: &open.closers };
+    let found = match open {
+        Open { end: Some(end), .. } => site.after_path(end, cursor),
+        Open { quote: Some(quote), .. } => site.in_quotes(quote, cursor),
+        _ => site.at_word(cursor),
+    };
+    found.unwrap_or_default()
+}
+
+impl Site<'_> {
+    /// The path up to `end`, then `dummy`, with all its brackets closed.
+    fn finished(&self, end: usize, dummy: &str) -> Option<Query> {
+        let text = format!("{}{dummy}{}", &self.text[..end], self.closers);
+        jsonpath::parse(&text, Span::new(self.start, text.len()).trimmed(&text)).ok()
+    }
+
+    /// What a step that starts at `end` would start from. A function call needs more to be complete.
+    fn before_step(&self, end: usize, dummy: &str) -> Option<Reach> {
+        let in_call = |rest: &str| {
+            let site = Site { closers: self.closers.strip_prefix(')')?, ..*self };
+            site.finished(end, &format!("{dummy}{rest}"))
+        };
+        let query = self.finished(end, dummy).or_else(|| in_call(")==1")).or_else(|| in_call(",'')"))?;
+        let trace = Trace::new(&query, &self.kind.root());
+        trace
+            .steps
+            .into_iter()
+            .rfind(|step| step.segment.span.start <= end && end < step.segment.span.end)
+            .map(|step| step.from)
+    }
+
+    /// The node that a literal at `end` would be compared with.
+    fn compared_at(&self, end: usize) -> Option<Reach> {
+        let query = self.finished(end, "''")?;
+        Trace::new(&query, &self.kind.root())
+            .equalities
+            .into_iter()
+            .find(|found| found.span.start == end + 1)
+            .map(|found| found.node)
+    }
+
+    fn values(&self, node: &Reach, span: Span, spell: impl Fn(&str) -> String) -> Vec<Suggestion> {
+        let values =
+            if node.role == Role::ConditionType { self.kind.facts.conditions.clone() } else { node.values() };
+        values
+            .iter()
+            .map(|value| Suggestion::new(CompletionKind::Value, span, &spell(value), node.type_name()))
+            .collect()
+    }
+
+    fn after_path(&self, brace: usize, cursor: usize) -> Option<Vec<Suggestion>> {
+        let query = self.finished(brace, "").filter(|_| self.text[brace..cursor].starts_with("}="))?;
+        Some(self.values(
+            &Trace::new(&query, &self.kind.root()).end,
+            Span::new(brace + 2, self.text.len()),
+            str::to_owned,
+        ))
+    }
+
+    fn in_quotes(&self, quote: usize, cursor: usize) -> Option<Vec<Suggestion>> {
+        let rest = self.text[cursor..].find(['\'', '"', ']', ')', '}']).unwrap_or(self.text.len() - cursor);
+        let span = Span::new(quote + 1, cursor + rest);
+        if let Some(node) = self.compared_at(quote) {
+            return Some(self.values(&node, span, str::to_owned));
+        }
+        let fields = self.before_step(quote, "'x'")?.fields();
+        Some(fields.iter().map(|(name, field)| field_suggestion(span, name, name, field)).collect())
+    }
+
+    fn at_word(&self, cursor: usize) -> Option<Vec<Suggestion>> {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let start = self.text[..cursor].trim_end_matches(is_word).len();
+        let word = Span::new(start, self.text.len() - self.text[cursor..].trim_start_matches(is_word).len());
+        match self.text[..start].trim_end().bytes().last()? {
+            b'.' if self.text[..start].ends_with("..") => {
+                Some(self.fields(&self.before_step(start, "x")?, word, Span::at(start)))
+            }
+            b'.' => Some(self.fields(&self.before_step(start, "x")?, word, Span::new(start - 1, start))),
+            b'{' => Some(
+                self.kind
+                    .root()
+                    .fields()
+                    .iter()
+                    .map(|(name, field)| field_suggestion(word, name, &self.subject.member(name), field))
+                    .collect(),
+            ),
+            b'[' => {
+                self.before_step(start, "0").filter(|from| from.is_only(Type::List)).map(|_| selectors(word))
+            }
+            _ => {
+                let node = self.compared_at(start)?;
+                Some(self.values(&node, word, |value| {
+                    if node.is_only(Type::String) { string_literal(value) } else { value.to_owned() }
+                }))
+            }
+        }
+    }
+
+    /// `dot` is replaced too where a field cannot follow it.
+    fn fields(&self, from: &Reach, word: Span, dot: Span) -> Vec<Suggestion> {
+        let (from, index) = if from.is_only(Type::List) { (from.items(), "[0]") } else { (from.clone(), "") };
+        let each = from.fields().into_iter().map(|(name, field)| {
+            match format!("{index}{}", self.subject.member(&name)) {
+                plain if plain == format!(".{name}") => field_suggestion(word, &name, &name, &field),
+                other => Suggestion {
+                    filter: Some(format!("{}{name}", &self.text[dot])),
+                    ..field_suggestion(Span::new(dot.start, word.end), &name, &other, &field)
+                },
+            }
+        });
+        let mut found: Vec<_> = each.collect();
+        found.sort_by_key(|suggestion| from.role == Role::Root && suggestion.label != "status");
+        found
+    }
+}
+
+fn field_suggestion(span: Span, name: &str, text: &str, field: &Reach) -> Suggestion {
+    let suggestion =
+        Suggestion::new(CompletionKind::Field, span, &format!("{text}{CURSOR}"), field.type_name());
+    Suggestion { label: name.to_owned(), documentation: describe(field), ..suggestion }
+}
+
+fn selectors(span: Span) -> Vec<Suggestion> {
+    vec![
+        Suggestion::new(CompletionKind::Value, span, "0", "the first item"),
+        Suggestion::new(CompletionKind::Value, span, "*", "every item, of which the first match counts"),
+        Suggestion::new(CompletionKind::Form, span, &format!("?(@.{CURSOR})"), "the items that pass a test"),
+    ]
+}

@@ -1,0 +1,96 @@
+use super::traced::Traced;
+use super::{Finding, Rule, Severity, Subject};
+use crate::catalog::Role;
+use crate::runtime::wait_for::Expression;
+use crate::text::{Span, code, nearest};
+
+pub static RULE: Rule = Rule {
+    id: "wait-for-condition",
+    severity: Severity::Warning,
+    summary: "The kind never reports this condition.",
+    explanation: r#"
+A Deployment has no `Ready` condition, and a claim is `Bound` in its phase, not in a condition. Controllers add their own
+conditions to Pods, Nodes, Services and custom resources, so there only a near miss of a known one is reported.
+
+```yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    pulumi.com/waitFor: condition=Ready
+```
+
+The fix writes the nearest condition, or the kind's real readiness check.
+"#,
+    check: Some(check),
+};
+
+fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    for traced in subject.traced() {
+        if let Expression::Condition { name, .. } = traced.expression {
+            findings.extend(judge(subject, &traced, &traced.text[*name], *name, str::eq_ignore_ascii_case));
+        }
+        // A filter, unlike `condition=`, compares with case.
+        let equalities = traced.trace.iter().flat_map(|trace| &trace.equalities);
+        for equality in equalities.filter(|equality| equality.node.role == Role::ConditionType) {
+            findings.extend(equality.literal.as_str().and_then(|name| judge(subject, &traced, name, equality.span, str::eq)));
+        }
+    }
+}
+
+fn judge(subject: &Subject, traced: &Traced, name: &str, span: Span, same: fn(&str, &str) -> bool) -> Option<Finding> {
+    let kind = traced.kind?;
+    let known = || kind.facts.conditions.iter().map(String::as_str);
+    let has_conditions = !kind.conditions().is_empty();
+    if has_conditions && known().any(|known| same(known, name)) {
+        return None;
+    }
+    let is_open = kind.facts.open && has_conditions;
+    // Two slips away from `Available` lies `Unavailable`, which a controller may well report.
+    let is_slip = |known: &&str| !is_open || strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= 1;
+    let fix = match nearest(name, known()).filter(|known| has_conditions && is_slip(known)) {
+        Some(meant) => traced.fix(span, meant),
+        None if is_open => return None,
+        None => kind.facts.waits.first().and_then(|wait| traced.fix(Span::of(traced.text), &wait.expression)),
+    };
+    let is_whole_wait = matches!(traced.expression, Expression::Condition { .. });
+    let message = format!(
+        "This {} {} the condition {}, so {}.{}",
+        subject.resource.kind_name(),
+        if is_open { "is not known to report" } else { "never reports" },
+        code(name),
+        if is_whole_wait { "Pulumi waits until the timeout" } else { "no condition has this type" },
+        fix.as_ref().map(|fix| format!(" {}.", fix.title)).unwrap_or_default(),
+    );
+    Some(RULE.finding(traced.locate(span), message).fix(fix))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::wait_for;
+
+    const RULE: &str = "wait-for-condition";
+
+    #[test]
+    fn offers_the_real_check() {
+        for (kind, before, after) in [
+            ("Deployment", "condition=«Ready»", "condition=Available"),
+            ("Deployment", "jsonpath={.status.conditions[?(@.type=='«Ready»')].status}=True", "condition=Available"),
+            ("Job", "condition=«Completed»", "condition=Complete"),
+            ("Job", "jsonpath={.status.conditions[?(@.type=='«failed»')]}", "jsonpath={.status.conditions[?(@.type=='Failed')]}"),
+            ("PersistentVolumeClaim", "condition=«Bound»", "jsonpath={.status.phase}=Bound"),
+            ("Pod", "condition=«Redy»=False", "condition=Ready=False"),
+            ("Instance", "condition=«Synched»", "condition=Synced"),
+        ] {
+            wait_for(kind, before).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"{after}\""));
+        }
+        wait_for("ConfigMap", "condition=«Ready»").finds(RULE).has_no_fix();
+    }
+
+    #[test]
+    fn open_kinds_may_report_anything() {
+        for (kind, name) in [("Pod", "example.com/gate"), ("Service", "Ready"), ("Widget", "Redy"), ("Deployment", "available")] {
+            wait_for(kind, &format!("condition={name}")).is_clean();
+        }
+    }
+}

@@ -1,0 +1,47 @@
+use super::{Finding, Rule, Severity, Subject, wait_for_value};
+use crate::runtime::jsonpath::Selector;
+use crate::runtime::wait_for::{Expression, PathWait};
+
+pub static RULE: Rule = Rule {
+    id: "wait-for-first-match",
+    severity: Severity::Hint,
+    summary: "A wildcard is compared with a value, and only its first match counts.",
+    explanation: r#"
+The provider compares the first node that a path selects, and ignores the rest. So `[*]` means neither "all" nor "any".
+
+```yaml
+apiVersion: v1
+kind: Pod
+metadata:
+  annotations:
+    pulumi.com/waitFor: jsonpath={.status.containerStatuses[*].ready}=true
+```
+
+For "any", use a filter and no value: `{.status.containerStatuses[?(@.ready==true)]}`.
+"#,
+    check: Some(check),
+};
+
+fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    for traced in subject.traced() {
+        let Expression::Path(PathWait { query: Some(query), value: Some(_), .. }) = traced.expression else { continue };
+        let never_holds = traced.trace.as_ref().is_some_and(|trace| trace.end.is_empty()) || wait_for_value::after_path(&traced).is_some();
+        let wildcard = query.segments.iter().find(|segment| matches!(segment.selectors[..], [Selector::Wildcard]));
+        if let Some(segment) = wildcard.filter(|_| !never_holds) {
+            let message = "Only the first match is compared with the value, and the others are ignored. Use an index or a filter.";
+            findings.push(RULE.finding(traced.locate(segment.span), message));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::wait_for;
+
+    #[test]
+    fn only_with_a_value_that_can_match() {
+        wait_for("Widget", "jsonpath={.items«[*]».ready}=true").finds("wait-for-first-match");
+        wait_for("Widget", "jsonpath={.items[*].ready}").is_clean();
+        wait_for("Pod", "jsonpath={.status.containerStatuses[*].ready}=«True»").finds("wait-for-value");
+    }
+}

@@ -1,0 +1,116 @@
+use super::traced::Traced;
+use super::{Finding, Rule, Severity, Subject};
+use crate::catalog::{Reach, Step, Type};
+use crate::runtime::jsonpath::Selector;
+use crate::runtime::wait_for::Expression;
+use crate::text::{Span, code, nearest};
+
+pub static RULE: Rule = Rule {
+    id: "wait-for-path",
+    severity: Severity::Warning,
+    summary: "The kind's schema cannot have this path.",
+    explanation: r#"
+A path that the object can never have selects nothing, so the deployment hangs until the timeout. Paths inside filters
+are checked too. Built-in kinds are always known; a custom kind is known when its CRD or XRD is in the workspace or
+under `schemas`.
+
+```yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    pulumi.com/waitFor: jsonpath={.status.readyReplica}
+```
+
+The fixes offer the nearest field, a missing `.status`, or a missing `[*]` or `[0]`.
+"#,
+    check: Some(check),
+};
+
+fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    for traced in subject.traced() {
+        for step in traced.trace.iter().flat_map(|trace| trace.dead_ends()) {
+            let kind = subject.resource.kind_name();
+            let (span, reason) = match step.selector {
+                Selector::Name(name, span) if step.from.is_only(Type::Object) || step.segment.descendant => {
+                    (*span, format!("This {kind} has no field {} here", code(name)))
+                }
+                Selector::Name(name, span) => (*span, format!("{} has no field {}", the_node(&step.from), code(name))),
+                _ => (step.segment.span, format!("{} has no items", the_node(&step.from))),
+            };
+            let is_whole_path = !step.in_filter && step.segment.selectors.len() == 1;
+            let effect = if is_whole_path { "Pulumi waits until the timeout" } else { "this part never selects anything" };
+            let fixes: Vec<_> = remedies(subject, &traced, step).into_iter().filter_map(|(span, text)| traced.fix(span, &text)).collect();
+            let advice = fixes.first().map(|fix| format!(" {}.", fix.title)).unwrap_or_default();
+            findings.push(Finding { fixes, ..RULE.finding(traced.locate(span), format!("{reason}, so {effect}.{advice}")) });
+        }
+    }
+}
+
+fn the_node(reach: &Reach) -> String {
+    format!("The {} before it", reach.type_name())
+}
+
+fn remedies(subject: &Subject, traced: &Traced, step: &Step) -> Vec<(Span, String)> {
+    let segment = step.segment.span;
+    let Selector::Name(name, span) = step.selector else { return vec![(segment, String::new())] };
+    let closest = |reach: &Reach| nearest(name, reach.fields().keys().map(String::as_str)).map(str::to_owned);
+    if let Some(field) = closest(&step.from) {
+        let is_alone = step.segment.selectors.len() == 1 && !step.segment.descendant;
+        return vec![if is_alone && traced.text[segment].starts_with('.') { (segment, subject.member(&field)) } else { (*span, field) }];
+    }
+    if let Some(field) = closest(&step.from.items()) {
+        // Only the first match is compared with a value, so there an index says what happens.
+        let is_compared = matches!(traced.expression, Expression::Path(wait) if wait.value.is_some());
+        let selectors = if is_compared { ["[0]", "[*]"] } else { ["[*]", "[0]"] };
+        return selectors.map(|selector| (segment, format!("{selector}{}", subject.member(&field)))).into();
+    }
+    let mut holders: Vec<_> = step.from.fields().into_iter().filter(|(_, reach)| reach.fields().contains_key(name)).collect();
+    holders.sort_by_key(|(holder, _)| holder != "status");
+    holders.into_iter().take(2).map(|(holder, _)| (Span::at(segment.start), subject.member(&holder))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{annotated, wait_for};
+
+    const RULE: &str = "wait-for-path";
+
+    #[test]
+    fn offers_what_is_near() {
+        for (before, after) in [
+            (".status.«phaze»", ".status.phase"),
+            (".status['«podIp»']", ".status['podIP']"),
+            (".«phase»", ".status.phase"),
+            (".status.podIPs.«ip»", ".status.podIPs[*].ip"),
+            (".status.phase«[0]»", ".status.phase"),
+            (".status.conditions[-1:].«stauts»", ".status.conditions[-1:].status"),
+            (".status.conditions[?(@.«typ»=='Ready')]", ".status.conditions[?(@.type=='Ready')]"),
+            (".spec[?($.status.podIPs.«ip»=='a')]", ".spec[?($.status.podIPs[0].ip=='a')]"),
+            (".status.conditions..«reson»", ".status.conditions..reason"),
+        ] {
+            wait_for("Pod", &format!("jsonpath={{{before}}}")).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"jsonpath={{{after}}}\""));
+        }
+    }
+
+    #[test]
+    fn each_element_of_an_array() {
+        annotated("Pod", r#"pulumi.com/waitFor: '["condition=Ready", "jsonpath={.«statos».phase}"]'"#)
+            .finds(RULE)
+            .becomes(r#"pulumi.com/waitFor: '["condition=Ready", "jsonpath={.status.phase}"]'"#);
+    }
+
+    #[test]
+    fn what_may_exist_is_silent() {
+        for path in [".metadata.labels.any", ".metadata.*.any", "..anything", ".spec.containers[*].resources.limits.cpu", ".status[?@=='Running']"] {
+            wait_for("Pod", &format!("jsonpath={{{path}}}")).is_clean();
+        }
+        wait_for("Widget", "jsonpath={.statos}").is_clean();
+    }
+
+    #[test]
+    fn a_schema_that_refers_to_itself_is_followed() {
+        let path = "jsonpath={.spec.versions[0].schema.openAPIV3Schema.properties.a.not..description}";
+        wait_for("CustomResourceDefinition", path).is_clean();
+    }
+}

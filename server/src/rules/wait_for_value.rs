@@ -1,0 +1,138 @@
+use serde_json::Value;
+
+use super::traced::Traced;
+use super::{Finding, Rule, Severity, Subject};
+use crate::catalog::{CONDITION_STATUSES, Reach, Role, Type};
+use crate::runtime::annotation::intended_flag;
+use crate::runtime::jsonpath::string_literal;
+use crate::runtime::wait_for::{Expression, as_go_prints};
+use crate::text::{Span, code, either, nearest};
+
+pub static RULE: Rule = Rule {
+    id: "wait-for-value",
+    severity: Severity::Warning,
+    summary: "The node can never equal this value.",
+    explanation: r#"
+The node is printed as Go prints it, and compared exactly. A boolean is `true`, while a condition's status is `True`.
+An object or a list equals nothing. Some counters are left out at zero, so `=0` never matches them.
+Comparisons inside a filter are checked too, and there the types must agree.
+
+```yaml
+apiVersion: v1
+kind: Pod
+metadata:
+  annotations:
+    pulumi.com/waitFor: jsonpath={.status.phase}=running
+```
+
+The fix writes the nearest value.
+"#,
+    check: Some(check),
+};
+
+fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    for traced in subject.traced() {
+        findings.extend(after_path(&traced).or_else(|| condition_status(&traced)));
+        for equality in traced.trace.iter().flat_map(|trace| &trace.equalities) {
+            findings.extend(in_filter(&traced, &equality.node, equality.literal, equality.span));
+        }
+    }
+}
+
+pub(super) fn after_path(traced: &Traced) -> Option<Finding> {
+    let (span, trace) = traced.compared_value()?;
+    let (value, node) = (&traced.text[span], &trace.end);
+    let finding = |reason: &str| RULE.finding(traced.locate(span), format!("Pulumi waits until the timeout: {reason}."));
+    if node.is_never_scalar() {
+        let reason = format!("this {} never equals a value. Drop the value, or name a field in it", node.type_name());
+        return Some(finding(&reason).fix(traced.fix(Span::new(span.start - 1, span.end), "")));
+    }
+    if value == "0" && matches!(&node.role, Role::StatusField(name) if traced.kind?.facts.omitted_at_zero.contains(name)) {
+        return Some(finding("Kubernetes leaves this counter out when it is zero"));
+    }
+    let fix = intended(node, value).and_then(|meant| traced.fix(span, &meant));
+    (!node.admits(value)).then(|| finding(&mismatch(node, &code(value))).fix(fix))
+}
+
+fn condition_status(traced: &Traced) -> Option<Finding> {
+    let &Expression::Condition { status: Some(span), .. } = traced.expression else { return None };
+    let value = &traced.text[span];
+    let statuses = traced.kind?.conditions().field("status").values();
+    if statuses.is_empty() || statuses.iter().any(|status| status.eq_ignore_ascii_case(value)) {
+        return None;
+    }
+    let message = format!("Pulumi waits until the timeout: a condition is {}, never {}.", either(statuses.iter().map(String::as_str)), code(value));
+    let meant = nearest(intended_flag(value).unwrap_or(value), CONDITION_STATUSES);
+    Some(RULE.finding(traced.locate(span), message).fix(meant.and_then(|meant| traced.fix(span, meant))))
+}
+
+fn in_filter(traced: &Traced, node: &Reach, literal: &Value, span: Span) -> Option<Finding> {
+    let types = node.types().filter(|_| node.role != Role::ConditionType || !literal.is_string())?;
+    let value = as_go_prints(literal)?;
+    let (fits, written) = match literal {
+        Value::String(_) => (types.contains(&Type::String), Span::new(span.start - 1, span.end + 1)),
+        Value::Bool(_) => (types.contains(&Type::Boolean), span),
+        Value::Number(_) => (types.contains(&Type::Integer) || types.contains(&Type::Number), span),
+        _ => return None,
+    };
+    if fits && (literal.is_number() || node.admits(&value)) {
+        return None;
+    }
+    let meant = intended(node, &value).or_else(|| node.admits(&value).then_some(value));
+    let fix = meant.and_then(|meant| traced.fix(written, &if types.contains(&Type::String) { string_literal(&meant) } else { meant }));
+    let message = format!("These two are never equal: {}.", mismatch(node, &code(&traced.text[written])));
+    Some(RULE.finding(traced.locate(written), message).fix(fix))
+}
+
+fn mismatch(node: &Reach, value: &str) -> String {
+    let values = node.values();
+    match values.len() {
+        1..=8 => format!("this {} is {}, never {value}", node.type_name(), either(values.iter().map(String::as_str))),
+        _ => format!("this {} is never {value}", node.type_name()),
+    }
+}
+
+fn intended(node: &Reach, value: &str) -> Option<String> {
+    let values = node.values();
+    let closest = |word: &str| nearest(word, values.iter().map(String::as_str)).map(str::to_owned);
+    let whole = value.parse::<f64>().ok().map(|number| number.to_string()).filter(|number| values.is_empty() && node.admits(number));
+    closest(value).or_else(|| closest(intended_flag(value)?)).or(whole)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::wait_for;
+
+    const RULE: &str = "wait-for-value";
+
+    #[test]
+    fn offers_the_nearest_value() {
+        for (before, after) in [
+            ("jsonpath={.status.phase}=«running»", "jsonpath={.status.phase}=Running"),
+            ("jsonpath={.spec.hostPID}=«True»", "jsonpath={.spec.hostPID}=true"),
+            ("jsonpath={.spec.priority}=«3.0»", "jsonpath={.spec.priority}=3"),
+            ("jsonpath={.status.conditions[0].status}=«true»", "jsonpath={.status.conditions[0].status}=True"),
+            ("jsonpath={.status.podIPs}=«a»", "jsonpath={.status.podIPs}"),
+            ("jsonpath={.status.conditions[?(@.status==«true»)]}", "jsonpath={.status.conditions[?(@.status=='True')]}"),
+            ("jsonpath={.status.containerStatuses[?(@.ready==«'true'»)]}", "jsonpath={.status.containerStatuses[?(@.ready==true)]}"),
+            ("condition=Ready=«yes»", "condition=Ready=True"),
+        ] {
+            wait_for("Pod", before).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"{after}\""));
+        }
+    }
+
+    #[test]
+    fn a_zero_that_is_left_out() {
+        wait_for("Deployment", "jsonpath={.status.unavailableReplicas}=«0»").finds(RULE).has_no_fix();
+        wait_for("Deployment", "jsonpath={.spec.replicas}=0").is_clean();
+        wait_for("DaemonSet", "jsonpath={.status.numberReady}=0").is_clean();
+    }
+
+    #[test]
+    fn possible_values_are_silent() {
+        for value in ["jsonpath={.spec.ports[0].targetPort}=http", "jsonpath={.spec.ports[0].targetPort}=80", "condition=Up=false"] {
+            wait_for("Service", value).is_clean();
+        }
+        wait_for("Widget", "condition=Ready=yes").is_clean();
+    }
+}

@@ -1,0 +1,138 @@
+//! Whether an object satisfies an expression, decided as the provider decides it.
+
+use serde_json::Value;
+
+use super::{Dialect, Expression, PathWait, misread};
+use crate::runtime::jsonpath::Query;
+use crate::text::{code, either};
+
+pub struct Match {
+    pub holds: bool,
+    /// What was found, and why that is or is not enough.
+    pub reason: String,
+}
+
+impl Match {
+    fn new(holds: bool, reason: String) -> Self {
+        Self { holds, reason }
+    }
+}
+
+/// A scalar as Go's `fmt.Sprint` writes it. `None` for an object or a list.
+pub fn as_go_prints(value: &Value) -> Option<String> {
+    Some(match value {
+        Value::Null => "<nil>".to_owned(),
+        Value::Bool(flag) => flag.to_string(),
+        Value::String(text) => text.clone(),
+        Value::Number(number) => {
+            number.as_i64().map(|whole| whole.to_string()).or_else(|| number.as_f64().map(go_float))?
+        }
+        Value::Array(_) | Value::Object(_) => return None,
+    })
+}
+
+fn go_float(number: f64) -> String {
+    let scientific = format!("{number:e}");
+    match scientific
+        .split_once('e')
+        .and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?)))
+    {
+        Some((digits, exponent)) if !(-4..21).contains(&exponent) => format!("{digits}e{exponent:+03}"),
+        _ => number.to_string(),
+    }
+}
+
+/// `None` for a path that only kubectl's parser understands.
+pub fn matches(text: &str, expression: &Expression, dialect: Dialect, object: &Value) -> Option<Match> {
+    Some(match expression {
+        Expression::Condition { name, status } => {
+            condition(&text[*name], status.map_or("True", |status| &text[status]), object)
+        }
+        Expression::Path(PathWait { braces: None, .. }) => {
+            Match::new(true, "without braces the path is plain text".to_owned())
+        }
+        Expression::Path(wait)
+            if dialect == Dialect::Kubectl && misread::dotted_name_in_brackets(wait).is_some() =>
+        {
+            Match::new(false, "the path selects nothing".to_owned())
+        }
+        Expression::Path(wait) => {
+            let found = path(text, wait, wait.query.as_ref()?, object);
+            stale(object, &object["status"]["observedGeneration"]).unwrap_or(found)
+        }
+    })
+}
+
+fn stale(object: &Value, observed: &Value) -> Option<Match> {
+    let (observed, current) = (observed.as_i64()?, object["metadata"]["generation"].as_i64()?);
+    (observed < current).then(|| {
+        Match::new(
+            false,
+            format!("the controller has seen generation {observed}, and the object is at {current}"),
+        )
+    })
+}
+
+fn condition(name: &str, wanted: &str, object: &Value) -> Match {
+    let same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
+    let listed = object["status"]["conditions"].as_array().into_iter().flatten();
+    let all: Vec<_> = listed
+        .filter_map(|condition| Some((condition["type"].as_str()?, condition["status"].as_str()?, condition)))
+        .collect();
+    let Some(&(found, status, condition)) = all.iter().find(|(found, ..)| same(found, name)) else {
+        let reason = match all.is_empty() {
+            true => "the object has no conditions".to_owned(),
+            false => format!(
+                "there is no condition {}, only {}",
+                code(name),
+                either(all.iter().map(|found| found.0))
+            ),
+        };
+        return Match::new(false, reason);
+    };
+    let observed = condition.get("observedGeneration").unwrap_or(&object["status"]["observedGeneration"]);
+    stale(object, observed).unwrap_or_else(|| {
+        compared(format!("the condition {} is {}", code(found), code(status)), same(status, wanted), wanted)
+    })
+}
+
+fn compared(found: String, holds: bool, wanted: &str) -> Match {
+    Match::new(holds, if holds { found } else { format!("{found}, not {}", code(wanted)) })
+}
+
+fn path(text: &str, wait: &PathWait, query: &Query, object: &Value) -> Match {
+    let nodes = query.select(object);
+    let Some(first) = nodes.first() else {
+        let prefix = |length: usize| Query { segments: query.segments[..length].to_vec(), ..query.clone() };
+        let failing = (1..=query.segments.len()).find(|&length| prefix(length).select(object).is_empty());
+        let step = failing.map_or(query.span, |length| query.segments[length - 1].span);
+        return Match::new(false, format!("the path selects nothing from {} on", code(&text[step])));
+    };
+    let which = if nodes.len() > 1 {
+        format!("the first of {} matches", nodes.len())
+    } else {
+        "the match".to_owned()
+    };
+    let shape = if first.is_array() { "a list" } else { "an object" };
+    match (as_go_prints(first), wait.value.map(|value| &text[value])) {
+        (None, None) => Match::new(true, format!("{which} is {shape}")),
+        (None, Some(_)) => Match::new(false, format!("{which} is {shape}, which never equals a value")),
+        (Some(found), wanted) => compared(
+            format!("{which} is {}", code(&found)),
+            wanted.is_none_or(|wanted| wanted == found),
+            wanted.unwrap_or_default(),
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_print_as_in_go() {
+        for (json, printed) in
+            [("3", "3"), ("0.5", "0.5"), ("1e21", "1e+21"), ("0.00001", "1e-05"), ("null", "<nil>")]
+        {
+            assert_eq!(super::as_go_prints(&serde_json::from_str(json).unwrap()).unwrap(), printed);
+        }
+    }
+}

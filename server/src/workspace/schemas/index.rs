@@ -1,0 +1,94 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use memchr::memmem;
+
+use super::Places;
+use crate::readers::Language;
+use crate::workspace::disk::{Stamp, stamp};
+use crate::workspace::files;
+use crate::workspace::worker::{Notice, Worker};
+
+/// For each YAML and JSON file, the kinds that it may define.
+pub struct Index {
+    files: BTreeMap<PathBuf, (Stamp, BTreeSet<Box<str>>)>,
+    good_until: Instant,
+}
+
+impl Index {
+    /// Reads only the files that changed since `previous`.
+    pub fn build(places: &Places, previous: Option<&Self>, worker: &Worker) -> Self {
+        const LONG: Duration = Duration::from_millis(300);
+        let started = Instant::now();
+        let mut reading = Duration::ZERO;
+        let mut is_announced = false;
+        let mut files = BTreeMap::new();
+        for path in candidates(places) {
+            let now = stamp(&path);
+            let known =
+                previous.and_then(|index| index.files.get(&path)).filter(|(before, _)| *before == now);
+            let entry = known.cloned().unwrap_or_else(|| {
+                let before = Instant::now();
+                let kinds = files::read_text(&path).map(|text| kinds_named(&text)).unwrap_or_default();
+                reading += before.elapsed();
+                (now, kinds)
+            });
+            files.insert(path, entry);
+            if !is_announced && if previous.is_some() { reading } else { started.elapsed() } > LONG {
+                is_announced = true;
+                worker.tell(Notice::Searching(true));
+            }
+        }
+        if is_announced {
+            worker.tell(Notice::Searching(false));
+        }
+        // Looking for changes takes at most a fiftieth of the time.
+        let pause = (started.elapsed().saturating_sub(reading) * 50).max(Duration::from_secs(1));
+        Self { files, good_until: Instant::now() + pause }
+    }
+
+    pub fn is_old(&self) -> bool {
+        Instant::now() > self.good_until
+    }
+
+    fn with_schemas(&self) -> impl Iterator<Item = (&PathBuf, &(Stamp, BTreeSet<Box<str>>))> {
+        self.files.iter().filter(|(_, (_, kinds))| !kinds.is_empty())
+    }
+
+    pub fn differs_from(&self, other: &Self) -> bool {
+        self.with_schemas().ne(other.with_schemas())
+    }
+
+    pub fn files_naming(&self, kind: &str) -> impl Iterator<Item = &Path> {
+        self.with_schemas()
+            .filter(move |(_, (_, kinds))| kinds.contains(kind))
+            .map(|(path, _)| path.as_path())
+    }
+}
+
+fn candidates(places: &Places) -> impl Iterator<Item = PathBuf> {
+    let in_workspace = places.workspace.iter().flat_map(|root| files::walker(root).build());
+    let listed = places
+        .listed
+        .iter()
+        .flat_map(|root| files::walker(root).standard_filters(false).follow_links(true).build());
+    let entries = in_workspace
+        .chain(listed)
+        .flatten()
+        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    let is_data = |path: &Path| matches!(Language::of_path(path), Some(Language::Yaml | Language::Json));
+    entries.filter(move |entry| entry.depth() == 0 || is_data(entry.path())).map(ignore::DirEntry::into_path)
+}
+
+/// Every word that follows a `kind:`, in a file that holds a definition.
+fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
+    let holds_definition = memmem::find(text.as_bytes(), b"ResourceDefinition").is_some();
+    let after_kind =
+        memmem::find_iter(text.as_bytes(), "kind").take_while(|_| holds_definition).filter_map(|at| {
+            let value =
+                text[at + "kind".len()..].trim_start_matches(['"', '\'']).trim_start().strip_prefix(':')?;
+            value.trim_start().trim_start_matches(['"', '\'']).split(|c: char| !c.is_alphanumeric()).next()
+        });
+    after_kind.filter(|word| word.starts_with(char::is_uppercase)).map(Box::from).collect()
+}

@@ -1,0 +1,85 @@
+//! Schemas in the user's files. An index says which file mentions which kind, and only kinds in use are parsed.
+
+mod definitions;
+mod index;
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use index::Index;
+
+use super::worker::{Deferred, Notice, Worker, lock};
+use crate::catalog::{CustomKinds, KindModel, custom};
+use crate::runtime::kind::Gvk;
+
+/// Where to look.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Places {
+    /// Searched as git sees them.
+    pub workspace: Vec<PathBuf>,
+    /// From `schemas`: searched even if git ignores them.
+    pub listed: Vec<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct Schemas(Arc<Shared>);
+
+struct Shared {
+    places: Places,
+    worker: Arc<Worker>,
+    /// `None` until a kind is asked for.
+    index: Mutex<Option<Arc<Index>>>,
+    kinds: Deferred<Gvk, Arc<KindModel>>,
+}
+
+impl Schemas {
+    pub fn new(places: Places, worker: Arc<Worker>) -> Self {
+        Self(Arc::new(Shared { places, worker, index: Mutex::default(), kinds: Deferred::default() }))
+    }
+
+    /// Has the worker look for changes, if the index is in use and was not made just now.
+    pub fn look_for_changes(&self, is_urgent: bool) {
+        let is_due = |index: &Arc<Index>| is_urgent || (index.is_old() && self.0.worker.is_idle());
+        let Some(old) = self.0.index.try_lock().ok().and_then(|index| index.clone()).filter(is_due) else {
+            return;
+        };
+        let shared = self.0.clone();
+        self.0.worker.submit(move || {
+            let new = Arc::new(Index::build(&shared.places, Some(&old), &shared.worker));
+            *lock(&shared.index) = Some(new.clone());
+            let has_changed = new.differs_from(&old);
+            if has_changed {
+                shared.kinds.refresh(|gvk| shared.load(gvk));
+            }
+            has_changed
+        });
+    }
+}
+
+impl Shared {
+    fn index(&self) -> Arc<Index> {
+        lock(&self.index)
+            .get_or_insert_with(|| Arc::new(Index::build(&self.places, None, &self.worker)))
+            .clone()
+    }
+
+    fn load(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
+        let index = self.index();
+        let read = index
+            .files_naming(&gvk.kind)
+            .flat_map(|path| definitions::read(path, gvk).into_iter().map(move |found| (path, found)));
+        let sound = read.filter_map(|(path, found)| {
+            let skipped =
+                |error| format!("{}: skipped a definition of {}: {error:#}", path.display(), gvk.kind);
+            found.map_err(|error| self.worker.tell(Notice::Log(skipped(error)))).ok()
+        });
+        sound.reduce(custom::union).map(Arc::new)
+    }
+}
+
+impl CustomKinds for Schemas {
+    fn find(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
+        let (shared, wanted) = (self.0.clone(), gvk.clone());
+        self.0.kinds.get(&self.0.worker, gvk, move || shared.load(&wanted))
+    }
+}
