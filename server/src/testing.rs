@@ -240,6 +240,10 @@ impl Found {
         }
     }
 
+    pub fn fixed_text(&self) -> &str {
+        &self.fixes[0].2
+    }
+
     #[track_caller]
     pub fn has_no_fix(&self) {
         assert_eq!(self.fixes, []);

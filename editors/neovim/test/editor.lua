@@ -82,6 +82,9 @@ local tests = {
     edits('service.yaml', { 'annotation-not-string', 'true' }, { 11, 15 }, { 2, 0 })
   end,
   function()
+    edits('program.py', { 'wait-for-condition', 'Ready' }, { 5, 48 }, { 4, 4 })
+  end,
+  function()
     vim.cmd('silent checkhealth iac_ls')
     wait('the report', function()
       return vim.fn.search('running', 'n') > 0

@@ -16,7 +16,8 @@ try {
   await editor.press("Control+b");
   await editor.goTo(21, 37);
   await editor.command("Show or Focus Hover");
-  await editor.see(".monaco-hover", "Quick Fix");
+  await editor.see(".monaco-hover", "Quick Fix...");
+  await editor.see(".monaco-hover", "replaces the built-in wait");
   await editor.page.screenshot({ path: path.join(repository, "docs/screenshot.png") });
 } finally {
   await code.close();

@@ -107,6 +107,7 @@ class Editor {
     await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
     await this.see(".quick-input-list .monaco-list-row", String(line));
     await this.press("Enter");
+    await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
   }
 
   async command(title) {

@@ -54,6 +54,23 @@ describe("in a trusted workspace", () => {
     await editor.saved((text) => assert.equal(text, expected("service.yaml")));
   });
 
+  test("so is a program", async (t) => {
+    const editor = await open(t, "program.py");
+    await editor.see(".squiggly-warning");
+    await editor.goTo(1, 1);
+    await editor.press("F8");
+    await editor.see(".marker-widget", "wait-for-condition");
+    await editor.see('[id="status.editor.selection"]', "Ln 4, Col 87");
+    await editor.applyAction("Change to");
+
+    await editor.goTo(5, 49);
+    await completeKey(editor);
+
+    await editor.goTo(4, 5);
+    await editor.applyAction("Set a timeout");
+    await editor.saved((text) => assert.equal(text, expected("program.py")));
+  });
+
   test("safe fixes are applied on save, after a restart too", async (t) => {
     const editor = await open(t, "service.yaml", withSettings({ "editor.codeActionsOnSave": { "source.fixAll.iac-ls": "explicit" } }));
     await editor.see(".squiggly-error");

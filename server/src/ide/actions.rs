@@ -70,14 +70,17 @@ impl File {
     /// its kind or metadata, so that an editor does not light a bulb on every line.
     pub fn insertions(&self, offset: usize, near_header: bool) -> Vec<Action> {
         let found = self.views_at(offset).find_map(|(view, offset)| {
-            let holds_offset =
-                |resource: &&Resource| resource.origin != Origin::Loose && resource.extent().touches(offset);
+            let holds_offset = |resource: &&Resource| {
+                resource.origin != Origin::Loose
+                    && resource.is_kubernetes()
+                    && resource.extent.touches(offset)
+            };
             let resource = view
                 .document
                 .resources
                 .iter()
                 .filter(holds_offset)
-                .min_by_key(|resource| resource.extent().len())?;
+                .min_by_key(|resource| resource.extent.len())?;
             Some((view, resource, offset))
         });
         let (Some((view, resource, inner)), Some(piece)) = (found, self.piece_at(offset)) else {

@@ -1,8 +1,8 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::File;
 use super::ignore::{Ignore, Silencer};
+use super::{File, includes};
 use crate::readers::{Document, Fault, FaultKind, View, limits, mentions_annotation};
 use crate::rules::{self, Context, Finding, Severity, Subject, unreadable_file};
 use crate::text::Span;
@@ -46,6 +46,13 @@ impl Checked {
                     .diagnostics
                     .extend(rules::check(&Subject::new(resource, context)).into_iter().map(located));
             }
+            checked.diagnostics.extend(
+                document
+                    .includes
+                    .iter()
+                    .flat_map(|include| includes::findings(include, context))
+                    .map(located),
+            );
             for fault in document.faults.iter().filter(|_| mentions_annotation(&document.source)) {
                 match fault.kind {
                     FaultKind::Limit => checked.diagnostics.push(located(unreadable(fault))),

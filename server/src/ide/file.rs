@@ -1,4 +1,4 @@
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -23,6 +23,8 @@ pub struct File {
     reader: Reader,
     pub(super) pieces: Vec<Piece>,
     lines: OnceCell<LineIndex>,
+    /// The last reading of a file that is one document, which makes the next one quicker.
+    earlier: RefCell<Option<Rc<OnceCell<Document>>>>,
 }
 
 pub(super) struct Piece {
@@ -37,7 +39,14 @@ impl File {
         let spans = if text.len() > limits::FILE_BYTES { Vec::new() } else { reader.split(&text) };
         let pieces =
             spans.into_iter().map(|span| Piece { span, document: Rc::default(), checked: Rc::default() });
-        Self { pieces: pieces.collect(), text, environment, reader, lines: OnceCell::new() }
+        Self {
+            pieces: pieces.collect(),
+            text,
+            environment,
+            reader,
+            lines: OnceCell::new(),
+            earlier: RefCell::default(),
+        }
     }
 
     /// The next version, which keeps the work done on every document that did not change.
@@ -45,6 +54,14 @@ impl File {
         let mut next = Self::new(text, self.environment.clone());
         if next.reader != self.reader {
             return next;
+        }
+        if let ([only], [_]) = (&self.pieces[..], &next.pieces[..]) {
+            next.earlier = only
+                .document
+                .get()
+                .map(|_| only.document.clone())
+                .or_else(|| self.earlier.borrow().clone())
+                .into();
         }
         let reuse = |(new, old): (&mut Piece, &Piece)| {
             let is_same = next.text[new.span] == self.text[old.span];
@@ -76,7 +93,12 @@ impl File {
     }
 
     pub(super) fn document<'a>(&self, piece: &'a Piece) -> &'a Document {
-        piece.document.get_or_init(|| self.reader.read(&self.text[piece.span]))
+        let source = &self.text[piece.span];
+        piece.document.get_or_init(|| {
+            let updated =
+                self.earlier.take().and_then(|earlier| Some(earlier.get()?.syntax.next_version(source)));
+            updated.unwrap_or_else(|| self.reader.read(source))
+        })
     }
 
     pub(super) fn checked<'a>(&self, piece: &'a Piece) -> &'a Checked {
@@ -97,7 +119,11 @@ impl File {
 
     /// The documents that hold `offset`, innermost first, each with the offset in its own terms.
     pub(super) fn views_at(&self, offset: usize) -> impl Iterator<Item = (View<'_>, usize)> {
-        let views = self.piece_at(offset).map(|piece| self.views(piece)).unwrap_or_default();
+        let views = self
+            .piece_at(offset)
+            .filter(|piece| self.reader.may_hold_resources(&self.text[piece.span]))
+            .map(|piece| self.views(piece))
+            .unwrap_or_default();
         views.into_iter().rev().filter_map(move |view| view.offset_of(offset).map(|inner| (view, inner)))
     }
 }

@@ -7,6 +7,7 @@ mod file;
 mod fixes;
 mod hover;
 mod ignore;
+mod includes;
 mod markdown;
 mod place;
 mod presets;

@@ -16,10 +16,10 @@ pub enum Edit {
         parent: Node,
         entry: Entry,
     },
-    /// `parent` is a map or a null, reached by the keys `within`. Each of `keys` but the last is a new map.
+    /// `parent` is a map or a null. Each of `keys` but the last is a new map.
     Insert {
         parent: Node,
-        within: Vec<String>,
+
         keys: Vec<String>,
         value: Literal,
     },
@@ -49,7 +49,6 @@ impl Edit {
 
     /// Sets `path` under `root`, creating the maps on the way. `None` where what is there cannot be seen.
     pub fn put(root: &Node, path: &[&str], value: impl Into<Literal>) -> Option<Self> {
-        let owned = |keys: &[&str]| keys.iter().map(|&key| key.to_owned()).collect();
         let mut parent = root;
         for (depth, key) in path.iter().enumerate() {
             let is_last = depth + 1 == path.len();
@@ -59,8 +58,8 @@ impl Edit {
                 Lookup::Found(entry) => parent = &entry.value,
                 Lookup::Unknown if !can_add => return None,
                 _ => {
-                    let (within, keys) = (owned(&path[..depth]), owned(&path[depth..]));
-                    return Some(Self::Insert { parent: parent.clone(), within, keys, value: value.into() });
+                    let keys = path[depth..].iter().map(|&key| key.to_owned()).collect();
+                    return Some(Self::Insert { parent: parent.clone(), keys, value: value.into() });
                 }
             }
         }

@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use super::{Entry, Lookup, Node, Str, Value};
 use crate::runtime::annotation::{Key, Operation};
 use crate::runtime::kind::Gvk;
@@ -17,7 +19,16 @@ pub struct Resource {
     /// Where the kind or type is named.
     pub kind_span: Span,
     pub origin: Origin,
+    /// All of its declaration.
+    pub extent: Span,
+    /// Its name in the program or module that declares it.
+    pub label: Option<Rc<str>>,
+    /// The Kubernetes object, if it is one.
     pub body: Node,
+    /// The attributes of anything else.
+    pub inputs: Node,
+    /// What to point at, if the group that applies it sets `skipAwait`.
+    pub skipped_by: Option<Span>,
     /// Pulumi's resource options, under their camel-case names.
     pub options: Node,
 }
@@ -27,12 +38,22 @@ pub enum Kind {
     Kubernetes(Gvk),
     /// A Kubernetes object whose kind cannot be seen.
     Unknown,
+    /// Any other Pulumi resource: the package `aws` and the type `rds.Instance`.
+    Provider {
+        package: String,
+        type_name: String,
+    },
+    StackConfiguration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// An object of its own in a manifest.
     Manifest,
+    /// A resource in a program, which Pulumi may name.
+    Program,
+    /// A `…Patch` resource, which changes an object that it does not own.
+    Patch,
     /// Inside another object, whose controller applies it.
     Nested,
     /// Part of an object that is written elsewhere, such as a Kustomize patch.
@@ -43,7 +64,18 @@ pub enum Origin {
 
 impl Resource {
     pub fn new(kind: Kind, kind_span: Span, origin: Origin, body: Node) -> Self {
-        Self { kind, kind_span, origin, body, options: Node::new(Span::default(), Value::Null) }
+        let nothing = Node::new(Span::default(), Value::Null);
+        Self {
+            kind,
+            kind_span,
+            origin,
+            extent: body.span,
+            label: None,
+            body,
+            inputs: nothing.clone(),
+            skipped_by: None,
+            options: nothing,
+        }
     }
 
     /// `map` as the annotations or labels, by `path`, of an object that cannot be seen.
@@ -58,9 +90,8 @@ impl Resource {
         }
     }
 
-    /// All of its declaration.
-    pub fn extent(&self) -> Span {
-        self.body.span
+    pub fn is_kubernetes(&self) -> bool {
+        matches!(self.kind, Kind::Kubernetes(_) | Kind::Unknown)
     }
 
     /// The kind, for a sentence.
@@ -70,7 +101,7 @@ impl Resource {
 
     /// Whether Pulumi would deploy it as it stands here.
     pub fn is_whole(&self) -> bool {
-        self.origin == Origin::Manifest
+        matches!(self.origin, Origin::Manifest | Origin::Program) && self.is_kubernetes()
     }
 
     fn has_for_provider(&self) -> bool {
@@ -144,13 +175,17 @@ impl Resource {
         };
         AwaitSettings {
             kind: self.gvk(),
-            skip_await: annotation(Key::SkipAwait),
+            skip_await: if self.skipped_by.is_some() {
+                Setting::Is("true")
+            } else {
+                annotation(Key::SkipAwait)
+            },
             wait_for: annotation(Key::WaitFor),
             timeout_seconds: annotation(Key::TimeoutSeconds),
             deletion_policy: annotation(Key::DeletionPropagationPolicy),
             custom_timeouts: Operation::CHANGES.map(custom),
             retain_on_delete: self.option("retainOnDelete").setting(Node::as_bool),
-            is_patch: false,
+            is_patch: self.origin == Origin::Patch,
             has_modes,
         }
     }

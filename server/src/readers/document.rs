@@ -11,6 +11,7 @@ pub struct Document {
     pub comments: Vec<Span>,
     pub faults: Vec<Fault>,
     pub embedded: Vec<Embedded>,
+    pub includes: Vec<Include>,
     pub syntax: Box<dyn Syntax>,
 }
 
@@ -20,6 +21,13 @@ pub struct Embedded {
     /// Where it starts in the decoded string.
     pub start: usize,
     pub document: Document,
+}
+
+/// A manifest in another file, which this document applies with `skipAwait`.
+pub struct Include {
+    /// From the project's folder.
+    pub path: String,
+    pub skipped_by: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -43,17 +51,22 @@ pub enum FaultKind {
 /// A completion keeps `lead` and `closing`, and replaces `filler`.
 #[derive(Clone, Debug, Default)]
 pub struct Mend {
-    pub lead: &'static str,
+    pub lead: String,
     pub filler: &'static str,
     pub at: usize,
     pub closing: String,
-    pub scaffold: &'static str,
+    pub scaffold: String,
 }
 
 /// How a document's language spells things. Each method gives `None` where it cannot do so correctly.
 pub trait Syntax {
-    /// Reads a changed version of the same document.
+    /// Reads a variant of the same document. Where it has errors, the result may differ from a first reading.
     fn reread(&self, source: &str) -> Document;
+
+    /// Reads the document after an edit, with the result that a first reading would give.
+    fn next_version(&self, source: &str) -> Document {
+        self.reread(source)
+    }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>>;
 

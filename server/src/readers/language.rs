@@ -1,25 +1,43 @@
 use std::path::Path;
 
-use super::{Document, yaml};
+use super::manifest::Role;
+use super::{Document, program, yaml};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Yaml,
     Json,
+    PulumiYaml,
+    StackConfiguration,
+    TypeScript,
+    /// With JSX, which TypeScript's own files cannot have.
+    JavaScript,
+    Python,
+    Go,
+    CSharp,
+    Java,
 }
 
 impl Language {
     pub fn of_path(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
-        let name =
-            [".gotmpl", ".tmpl", ".tpl"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
-        if name == "Kustomization" {
-            return Some(Self::Yaml);
-        }
-        Some(match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        let untemplated = [".gotmpl", ".tmpl", ".tpl"].iter().find_map(|suffix| name.strip_suffix(suffix));
+        let Some((stem, extension)) = untemplated.unwrap_or(name).rsplit_once('.') else {
+            return (name == "Kustomization").then_some(Self::Yaml);
+        };
+        Some(match extension.to_ascii_lowercase().as_str() {
+            "yaml" | "yml" if matches!(stem, "Pulumi" | "Main") => Self::PulumiYaml,
+            "yaml" | "yml" if stem.starts_with("Pulumi.") => Self::StackConfiguration,
             "yaml" | "yml" => Self::Yaml,
             "json" => Self::Json,
+            _ if untemplated.is_some() => return None,
+            "ts" | "mts" | "cts" => Self::TypeScript,
+            "js" | "mjs" | "cjs" | "jsx" | "tsx" => Self::JavaScript,
+            "py" => Self::Python,
+            "go" => Self::Go,
+            "cs" => Self::CSharp,
+            "java" => Self::Java,
             _ => return None,
         })
     }
@@ -29,6 +47,12 @@ impl Language {
         Some(match id.split('.').next()? {
             "yaml" | "helm" | "helm-template" | "helm-values" => Self::Yaml,
             "json" => Self::Json,
+            "typescript" => Self::TypeScript,
+            "javascript" | "javascriptreact" | "typescriptreact" => Self::JavaScript,
+            "python" => Self::Python,
+            "go" => Self::Go,
+            "csharp" | "cs" | "c-sharp" => Self::CSharp,
+            "java" => Self::Java,
             _ => return None,
         })
     }
@@ -38,24 +62,43 @@ impl Language {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reader {
     Yaml(yaml::Flavor),
+    Program(Language),
 }
 
 impl Reader {
     pub fn new(language: Language, text: &str, in_chart: bool) -> Self {
+        let yaml = |role| Self::Yaml(yaml::Flavor { role, ..yaml::Flavor::of_file(text, in_chart) });
         match language {
-            Language::Yaml | Language::Json => Self::Yaml(yaml::Flavor::of_file(text, in_chart)),
+            Language::Yaml | Language::Json => yaml(Role::Manifest),
+            Language::PulumiYaml => yaml(Role::Program),
+            Language::StackConfiguration => yaml(Role::StackConfiguration),
+            program => Self::Program(program),
         }
+    }
+
+    /// For a manifest that a program applies with `skipAwait`.
+    pub fn for_skipped(text: &str) -> Self {
+        Self::Yaml(yaml::Flavor { role: Role::Skipped, ..yaml::Flavor::of_file(text, false) })
     }
 
     pub fn split(&self, text: &str) -> Vec<Span> {
         match self {
             Self::Yaml(_) => yaml::split(text),
+            Self::Program(_) => vec![Span::of(text)],
         }
+    }
+
+    /// Whether it may hold anything to complete or act on. Most programs have nothing to do with Pulumi.
+    pub fn may_hold_resources(&self, source: &str) -> bool {
+        !matches!(self, Self::Program(_))
+            || source.contains("ulumi")
+            || super::mentions_anything(source.as_bytes())
     }
 
     pub fn read(&self, source: &str) -> Document {
         match self {
             Self::Yaml(flavor) => yaml::read(source, flavor),
+            Self::Program(language) => program::read(*language, source),
         }
     }
 }

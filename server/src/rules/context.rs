@@ -16,6 +16,12 @@ pub struct Context {
     /// `None` turns a rule off.
     pub severities: BTreeMap<&'static str, Option<Severity>>,
     pub custom_kinds: Option<Arc<dyn CustomKinds>>,
+    pub project_files: Option<Arc<dyn ProjectFiles>>,
+}
+
+/// The other files of the project that a file belongs to.
+pub trait ProjectFiles: Send + Sync {
+    fn read(&self, relative_path: &str) -> Option<String>;
 }
 
 /// A feature that no released runtime has.
@@ -44,6 +50,19 @@ pub struct Pin {
     pub written: String,
     /// The file or setting that says so.
     pub source: String,
+}
+
+impl Package {
+    /// By its name in a type token.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "kubernetes" => Self::PulumiKubernetes,
+            "aws" => Self::PulumiAws,
+            "gcp" => Self::PulumiGcp,
+            "azure" => Self::PulumiAzure,
+            _ => return None,
+        })
+    }
 }
 
 impl Context {

@@ -1,5 +1,5 @@
 use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::model::{Entry, Node, Resource};
+use crate::model::{Edit, Entry, Lookup, Node, Origin, Resource, Str};
 use crate::runtime::annotation::{DeletionPolicy, Key};
 use crate::runtime::releases;
 use crate::runtime::skip_await::SkipAwait;
@@ -26,14 +26,16 @@ metadata:
 
 It is a warning for Jobs and Pods, which most edits replace, and with `deleteBeforeReplace`, `replaceOnChanges` or the
 `delete` mode. The fixes skip only the readiness wait, or delete in the background, which frees the name at once
-except for Pods, Namespaces and objects with finalizers.
+except for Pods, Namespaces and objects with finalizers. In a program, Pulumi can also choose a new name each time.
 "#,
     check: Some(check),
 };
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let resource = subject.resource;
-    let Some(skip) = resource.annotation(Key::SkipAwait).entry() else { return };
+    let skip = resource.annotation(Key::SkipAwait).entry().filter(|_| resource.skipped_by.is_none());
+    let written = skip.map(|skip| skip.value.as_str().map_or(skip.value.span, Str::contents));
+    let Some(span) = written.or(resource.skipped_by) else { return };
     if !resource.is_whole() || subject.waits().delete.until != Until::Skipped {
         return;
     }
@@ -53,28 +55,30 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         resource.kind_name(),
         outcome(subject),
     );
-    let span = skip.value.as_str().map_or(skip.value.span, |text| text.contents());
-    let finding = RULE.finding(span, message).severity(severity).fix(keep_delete_wait(subject, skip));
-    findings.push(finding.fix(background_delete(subject).filter(|_| !deletes_first)));
+    let finding = RULE.finding(span, message).severity(severity).fix(skip.and_then(|skip| keep_delete_wait(subject, skip)));
+    findings.push(if deletes_first { finding } else { finding.fix(background_delete(subject)).fix(auto_name(resource)) });
+}
+
+fn has_any(list: Lookup) -> bool {
+    list.node().is_some_and(|list| list.as_str().is_some() || list.items().iter().any(|item| item.as_str().is_some()))
 }
 
 fn always_lingers(resource: &Resource) -> bool {
-    let finalizers = resource.body.lookup(&["metadata", "finalizers"]).node();
-    resource.gvk().is_some_and(|gvk| gvk.always_lingers()) || finalizers.is_some_and(|list| !list.items().is_empty())
+    resource.gvk().is_some_and(|gvk| gvk.always_lingers()) || has_any(resource.body.lookup(&["metadata", "finalizers"]))
 }
 
 fn lingers(subject: &Subject) -> bool {
     always_lingers(subject.resource) || subject.waits().policy.is_some_and(|policy| policy != DeletionPolicy::Background)
 }
 
-fn replacement_cause(resource: &Resource, skip: &Entry) -> Option<String> {
+fn replacement_cause(resource: &Resource, skip: Option<&Entry>) -> Option<String> {
     if resource.gvk().is_some_and(|gvk| gvk.is_job() || gvk.is_pod()) {
         return Some(format!("most edits replace a {}", resource.kind_name()));
     }
-    if resource.option("replaceOnChanges").node().is_some_and(|paths| !paths.items().is_empty()) {
+    if has_any(resource.option("replaceOnChanges")) {
         return Some("`replaceOnChanges` is set".to_owned());
     }
-    matches!(SkipAwait::parse(skip.value.text()?), Ok(SkipAwait::Modes { .. })).then(|| "the name is fixed".to_owned())
+    matches!(SkipAwait::parse(skip?.value.text()?), Ok(SkipAwait::Modes { .. })).then(|| "the name is fixed".to_owned())
 }
 
 fn outcome(subject: &Subject) -> String {
@@ -94,6 +98,12 @@ fn background_delete(subject: &Subject) -> Option<Fix> {
     let frees_name = !always_lingers(subject.resource) && subject.context.provider().all_from(releases::DELETION_POLICY);
     let edit = subject.put(Key::DeletionPropagationPolicy, DeletionPolicy::Background.name()).filter(|_| frees_name)?;
     Some(Fix::new("Delete in the background", [edit]))
+}
+
+/// Only a program's own resources can be named by Pulumi. `generateName` fails under server-side apply.
+fn auto_name(resource: &Resource) -> Option<Fix> {
+    let name = resource.body.lookup(&["metadata", "name"]).entry().filter(|_| resource.origin == Origin::Program)?;
+    Some(Fix::new("Let Pulumi name it", [Edit::remove(&resource.body, name)?]))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ mod finding;
 mod subject;
 mod traced;
 
-pub use context::{Context, Package, Pin, Proposal};
+pub use context::{Context, Package, Pin, ProjectFiles, Proposal};
 pub use finding::{Finding, Fix, Severity};
 pub use subject::Subject;
 

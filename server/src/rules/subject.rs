@@ -1,19 +1,21 @@
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::{Context, Fix, Proposal};
+use super::{Context, Fix, Package, Pin, Proposal};
 use crate::catalog::KindModel;
-use crate::model::{Edit, Entry, Node, Resource, Str, annotation_path};
+use crate::model::{Edit, Entry, Kind, Node, Resource, Str, annotation_path};
 use crate::runtime::annotation::Key;
 use crate::runtime::releases;
 use crate::runtime::skip_await::READY_AT_ONCE;
+use crate::runtime::version::{Version, VersionRange};
 use crate::runtime::wait_for::{self, Dialect, WaitFor};
 use crate::runtime::waits::{Until, Waits};
 
 /// A resource in its context, with what several rules need worked out once.
 pub struct Subject<'a> {
     pub resource: &'a Resource,
-    pub context: &'a Context,
+    pub context: Cow<'a, Context>,
     kind: OnceCell<Option<Arc<KindModel>>>,
     waits: Waits<'a>,
     wait_fors: Vec<WaitForValue<'a>>,
@@ -27,6 +29,7 @@ pub struct WaitForValue<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(resource: &'a Resource, context: &'a Context) -> Self {
+        let context = with_own_version(resource, context);
         let settings = resource.await_settings(context.has(Proposal::SkipAwaitModes));
         let waits = Waits::resolve(&settings, context.provider());
         let mut subject = Self { resource, context, kind: OnceCell::new(), waits, wait_fors: Vec::new() };
@@ -124,12 +127,35 @@ impl<'a> Subject<'a> {
         let (key, value) = self.readiness_skip()?;
         let mut edits = vec![Edit::set(&skip_await.value, value)];
         if key != Key::SkipAwait {
+            // A constant that spells the key or the value may have other uses.
+            let is_written_here =
+                [skip_await.key.span, skip_await.value.span].iter().all(|span| skip_await.span.covers(*span));
             skip_await
                 .value
                 .as_str()
-                .filter(|_| self.resource.body.all_at(&annotation_path(key)).is_empty())?;
+                .filter(|_| is_written_here && self.resource.body.all_at(&annotation_path(key)).is_empty())?;
             edits.push(Edit::rename(skip_await, key.name()));
         }
         Some(Fix::new("Skip the readiness wait only", edits))
     }
+}
+
+/// A resource's `version` option chooses its provider.
+fn with_own_version<'a>(resource: &Resource, context: &'a Context) -> Cow<'a, Context> {
+    let package = match &resource.kind {
+        Kind::Provider { package, .. } => Package::named(package),
+        _ => Some(Package::PulumiKubernetes),
+    };
+    let mut context = Cow::Borrowed(context);
+    if let (Some(package), Some(option)) = (package, resource.option("version").node()) {
+        // A computed version may be any.
+        let range = option.text().and_then(Version::parse).map_or(VersionRange::ANY, VersionRange::exactly);
+        let pin = Pin {
+            range,
+            written: option.text().unwrap_or("?").to_owned(),
+            source: "the `version` option".to_owned(),
+        };
+        context.to_mut().versions.insert(package, pin);
+    }
+    context
 }

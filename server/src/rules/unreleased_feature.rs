@@ -1,5 +1,5 @@
 use super::{Finding, Fix, Proposal, Rule, Severity, Subject};
-use crate::model::Entry;
+use crate::model::{Entry, Kind};
 use crate::runtime::annotation::Key;
 use crate::runtime::duration;
 use crate::runtime::skip_await::{READY_AT_ONCE, SkipAwait};
@@ -12,6 +12,7 @@ pub static RULE: Rule = Rule {
     explanation: r#"
 The `ready` and `delete` modes of `skipAwait` (pulumi-kubernetes pull request 3147), the four upjet timeout
 annotations and `spec.timeouts` (upjet issue 421) are proposals. Released providers ignore them.
+`kubernetes:skipAwait` in stack configuration was proposed and declined.
 
 ```yaml
 annotations:
@@ -25,6 +26,11 @@ If your build implements a proposal, list `skip-await-modes` or `upjet-timeouts`
 };
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    if subject.resource.kind == Kind::StackConfiguration {
+        let message = "Pulumi has no global switch, so it ignores this and waits as usual. Set `pulumi.com/skipAwait` on each resource, or in a transform.";
+        let switches = subject.resource.inputs.entries().iter().filter(|entry| *entry.key == *"kubernetes:skipAwait");
+        findings.extend(switches.map(|entry| RULE.finding(entry.key.contents(), message)));
+    }
     if !subject.context.has(Proposal::SkipAwaitModes) {
         let entries = subject.resource.known_annotations().filter(|(key, _)| *key == Key::SkipAwait);
         entries.for_each(|(_, entry)| skip_await_modes(subject, entry, findings));

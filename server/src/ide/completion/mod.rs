@@ -93,11 +93,11 @@ impl File {
         let (original, source) = (view.document, &*view.document.source);
         let parts = [
             &source[..cursor],
-            mend.lead,
+            &mend.lead,
             mend.filler,
             &source[cursor..mend.at],
             &mend.closing,
-            mend.scaffold,
+            &mend.scaffold,
             &source[mend.at..],
         ];
         let reread = (parts.concat().len() != source.len()).then(|| original.syntax.reread(&parts.concat()));

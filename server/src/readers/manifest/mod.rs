@@ -16,6 +16,10 @@ pub enum Role {
     /// The output of a Composition's template.
     Composed,
     Patch(Option<kustomize::Target>),
+    /// A manifest that a program applies with `skipAwait`.
+    Skipped,
+    Program,
+    StackConfiguration,
 }
 
 #[derive(Default)]
@@ -30,9 +34,9 @@ pub struct Found {
 pub fn find(root: &Node, role: &Role) -> Found {
     let mut found = Found::default();
     let origin = match role {
-        Role::Manifest => Origin::Manifest,
         Role::Composed => Origin::Nested,
         Role::Patch(_) => Origin::Overlay,
+        _ => Origin::Manifest,
     };
     let target = if let Role::Patch(target) = role { target.as_ref() } else { None };
     for operation in root.items() {
@@ -42,7 +46,33 @@ pub fn find(root: &Node, role: &Role) -> Found {
     if let (Some(target), Some(first)) = (target, found.resources.first_mut()) {
         first.kind = target.kind(first.gvk());
     }
+    for resource in
+        found.resources.iter_mut().filter(|resource| *role == Role::Skipped && resource.is_whole())
+    {
+        resource.skipped_by = Some(resource.kind_span);
+    }
     found
+}
+
+/// `node`, which stands where an object is expected, and the objects inside it.
+pub fn objects_in(node: &Node, origin: Origin) -> Vec<Resource> {
+    let mut found = Found::default();
+    found.object(node, origin);
+    found.resources
+}
+
+/// The maps of annotations below `node` that belong to none of the `known` resources.
+pub fn loose_annotations(node: &Node, known: &[Resource]) -> Vec<Resource> {
+    let mut found = Found::default();
+    known.iter().for_each(|resource| found.claim(resource));
+    found.search(node);
+    found.resources.retain(|resource| resource.origin == Origin::Loose);
+    found.resources
+}
+
+pub fn names_annotations(name: &str) -> bool {
+    const WORD: &[u8] = b"annotations";
+    name.as_bytes()[name.len().saturating_sub(WORD.len())..].eq_ignore_ascii_case(WORD)
 }
 
 impl Found {
@@ -62,10 +92,14 @@ impl Found {
     }
 
     pub fn add(&mut self, resource: Resource) {
+        self.claim(&resource);
+        self.resources.push(resource);
+    }
+
+    fn claim(&mut self, resource: &Resource) {
         for path in resource.template_annotation_paths().chain([&ANNOTATIONS[..]]) {
             self.claimed.extend(resource.body.all_at(path).iter().map(|map| map.span));
         }
-        self.resources.push(resource);
     }
 
     /// Looks below `node` for nested objects, patches, templates and loose maps of annotations.
@@ -76,10 +110,11 @@ impl Found {
         }
         for entry in node.entries() {
             kustomize::read_field(entry, self);
-            let key = entry.key.as_bytes();
-            let names_annotations = key[key.len().saturating_sub(11)..].eq_ignore_ascii_case(b"annotations");
             for value in entry.value.alternatives() {
-                if names_annotations && value.as_map().is_some() && !self.claimed.contains(&value.span) {
+                if names_annotations(&entry.key)
+                    && value.as_map().is_some()
+                    && !self.claimed.contains(&value.span)
+                {
                     let origin =
                         if *entry.key == *"commonAnnotations" { Origin::Overlay } else { Origin::Loose };
                     self.add(Resource::around(value, &ANNOTATIONS, origin));

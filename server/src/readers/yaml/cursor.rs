@@ -8,7 +8,7 @@ pub fn mends(source: &str, cursor: usize) -> Vec<Mend> {
     let span = Span::new(line_start(source, cursor), line_end(source, cursor));
     let as_it_is = Mend { at: cursor, ..Mend::default() };
     // In a flow collection, the next entry needs a comma before it.
-    let with_comma = |mend: Mend| [mend.clone(), Mend { scaffold: ",", ..mend }];
+    let with_comma = |mend: Mend| [mend.clone(), Mend { scaffold: ",".to_owned(), ..mend }];
     let Some(open) = open_quote(source, span, cursor) else {
         let lead = if source[..cursor].ends_with(':')
             && Line::new(source.as_bytes(), span).after_key == Some(cursor)
@@ -17,7 +17,7 @@ pub fn mends(source: &str, cursor: usize) -> Vec<Mend> {
         } else {
             ""
         };
-        let word = Mend { lead, filler: "x", ..as_it_is };
+        let word = Mend { lead: lead.to_owned(), filler: "x", ..as_it_is };
         let word_end =
             source[cursor..span.end].find([' ', ',', '}']).map_or(span.end, |length| cursor + length);
         let key = Mend { at: word_end, closing: ": ".to_owned(), ..word.clone() };
@@ -27,7 +27,11 @@ pub fn mends(source: &str, cursor: usize) -> Vec<Mend> {
     let mut mends = Vec::new();
     if let Some(end) = flow::quote_end(&source.as_bytes()[..span.end], open) {
         mends.extend(with_comma(as_it_is.clone()));
-        mends.extend([": ", ": ,"].map(|scaffold| Mend { at: end, scaffold, ..Mend::default() }));
+        mends.extend([": ", ": ,"].map(|scaffold| Mend {
+            at: end,
+            scaffold: scaffold.to_owned(),
+            ..Mend::default()
+        }));
     }
     for at in [span.trimmed(source).end.max(cursor), cursor] {
         for closing in [quote.to_owned(), format!("{quote}: ")] {

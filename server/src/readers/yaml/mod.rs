@@ -18,6 +18,7 @@ pub use split::split;
 pub use template::is_template;
 
 use super::manifest::{self, Role};
+use super::pulumi::yaml_program;
 use super::{Document, Embedded, FaultKind};
 use crate::model::Str;
 use crate::text::Span;
@@ -38,23 +39,31 @@ impl Flavor {
 }
 
 pub fn read(source: &str, flavor: &Flavor) -> Document {
-    let (tree, mut faults) = parse(source, flavor.templated, Dialect::Manifest);
+    let dialect = if flavor.role == Role::Program { Dialect::Program } else { Dialect::Manifest };
+    let (mut tree, mut faults) = parse(source, flavor.templated, dialect);
     for fault in faults.iter_mut().filter(|fault| flavor.templated && fault.kind == FaultKind::Syntax) {
         fault.kind = FaultKind::Doubt;
     }
-    let found = manifest::find(&tree.root, &flavor.role);
-    let embedded = found
-        .texts
-        .into_iter()
-        .flat_map(|(host, inner)| read_embedded(&host, Flavor { depth: flavor.depth + 1, ..inner }));
-    Document {
-        source: source.into(),
-        resources: found.resources,
-        comments: tree.comments,
-        faults,
-        embedded: embedded.collect(),
-        syntax: Box::new(write::Yaml { flavor: flavor.clone(), marks: tree.marks }),
-    }
+    let (resources, embedded, includes) = match flavor.role {
+        Role::Program => {
+            let (declared, shared) = yaml_program::read(&tree.root);
+            tree.marks.shared.extend(shared);
+            declared.into_parts()
+        }
+        Role::StackConfiguration => {
+            (yaml_program::configuration(&tree.root).into_iter().collect(), Vec::new(), Vec::new())
+        }
+        _ => {
+            let found = manifest::find(&tree.root, &flavor.role);
+            let embedded = found
+                .texts
+                .into_iter()
+                .flat_map(|(host, inner)| read_embedded(&host, Flavor { depth: flavor.depth + 1, ..inner }));
+            (found.resources, embedded.collect(), Vec::new())
+        }
+    };
+    let syntax = Box::new(write::Yaml { flavor: flavor.clone(), marks: tree.marks });
+    Document { source: source.into(), resources, comments: tree.comments, faults, embedded, includes, syntax }
 }
 
 /// Reads the documents in a string.

@@ -164,11 +164,22 @@ fn number(text: &str) -> Option<String> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     Manifest,
+    /// Pulumi YAML, in which only `true` and `false` are booleans.
+    Program,
     /// Every string is literal.
     Data,
 }
 
 impl Dialect {
+    /// The value of an unquoted scalar, unless it is a string.
+    pub fn resolve(self, text: &str) -> Option<Value> {
+        resolve(text).filter(|value| {
+            self != Self::Program
+                || !matches!(value, Value::Bool(_))
+                || text.to_lowercase().parse::<bool>().is_ok()
+        })
+    }
+
     /// `${NAME}` or `$(NAME)` in a manifest is filled in by envsubst, Flux or Kustomize before it is applied.
     /// A string of many lines may be a document of its own, in which only some values are.
     pub fn is_placeholder(self, text: &str) -> bool {

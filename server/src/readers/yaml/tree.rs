@@ -208,7 +208,7 @@ impl<'a> Builder<'a> {
         let is_hidden = self.hidden.touches_action(span) || (is_block && self.hole_follows(span, key));
         let typed = match tag {
             _ if is_hidden || self.dialect.is_placeholder(&text) => Some(Value::Unknown),
-            None => scalar::resolve(&text).filter(|_| is_plain),
+            None => self.dialect.resolve(&text).filter(|_| is_plain),
             Some("str") => None,
             Some("bool" | "int" | "float" | "null") => scalar::resolve(&text).or(Some(Value::Unknown)),
             Some(_) => Some(Value::Unknown),

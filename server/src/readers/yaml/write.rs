@@ -24,7 +24,7 @@ impl Syntax for Yaml {
             Edit::Set { node, value } => writer.set(node, value).map(|edit| vec![edit]),
             Edit::Rename { entry, key } => writer.rename(entry, key).map(|edit| vec![edit]),
             Edit::Remove { parent, entry } => writer.remove(parent, entry),
-            Edit::Insert { parent, keys, value, .. } => writer.insert(parent, keys, value),
+            Edit::Insert { parent, keys, value } => writer.insert(parent, keys, value),
             Edit::Comment(edit) => Some(vec![edit.clone()]),
         }
     }
@@ -99,6 +99,10 @@ impl Writer<'_> {
     fn splice(&self, text: &Str, change: &TextEdit) -> Option<TextEdit> {
         let span = text.offsets.to_source(change.span);
         let whole = change.applied_to(text);
+        // A string joined from Pulumi variables is not written in one place.
+        if !text.span.covers(span) || self.source[text.span].starts_with("fn::") {
+            return None;
+        }
         let written = match self.source[text.span].bytes().next()? {
             b'"' => Some(json_strings::escape(&change.text)),
             b'\'' => (!change.text.contains(char::is_control)).then(|| change.text.replace('\'', "''")),
@@ -154,6 +158,12 @@ impl Writer<'_> {
     }
 
     fn rename(&self, entry: &Entry, key: &str) -> Option<TextEdit> {
+        // The value may change along with the key, and an alias would follow it.
+        if self.source[Span::new(entry.key.span.end, entry.value.span.start.min(entry.span.end))]
+            .contains('&')
+        {
+            return None;
+        }
         match self.source[entry.key.span].contains("~1") {
             true => Some(TextEdit::replace(entry.key.span, key.replace('/', "~1"))),
             false => self.splice(&entry.key, &TextEdit::replace(Span::of(&entry.key), key)),
@@ -271,7 +281,10 @@ impl Writer<'_> {
 
     fn insert_in_block(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<TextEdit> {
         let layout = self.block_layout(parent.span.start);
-        let entry = self.block_entry(keys, value, &layout);
+        let mut entry = self.block_entry(keys, value, &layout);
+        if self.own_entries(parent).all(|other| self.source[other.key.span].starts_with('"')) {
+            entry = entry.replacen(&keys[0], &json_strings::quote(&keys[0]), 1);
+        }
         let after_kind = self
             .own_entries(parent)
             .find(|entry| keys[0] == "metadata" && *entry.key == *"kind" && entry.certain);

@@ -1,0 +1,28 @@
+//! Manifests in other files, which a `ConfigFile` or `ConfigGroup` applies with `skipAwait`.
+
+use crate::readers::{Include, Reader};
+use crate::rules::{self, Context, Finding, Subject};
+use crate::text::code;
+
+/// The findings that the file has only because of the `skipAwait`, placed on it.
+pub(super) fn findings(include: &Include, context: &Context) -> Vec<Finding> {
+    let Some(text) = context.project_files.as_ref().and_then(|files| files.read(&include.path)) else {
+        return Vec::new();
+    };
+    let reader = Reader::for_skipped(&text);
+    let mut found = Vec::new();
+    for mut resource in reader.split(&text).into_iter().flat_map(|span| reader.read(&text[span]).resources) {
+        let skipped = rules::check(&Subject::new(&resource, context));
+        resource.skipped_by = None;
+        let own = rules::check(&Subject::new(&resource, context));
+        let added =
+            skipped.into_iter().filter(|finding| !own.iter().any(|other| other.rule.id == finding.rule.id));
+        found.extend(added.map(|finding| Finding {
+            span: include.skipped_by,
+            message: format!("In {}: {}", code(&include.path), finding.message),
+            fixes: Vec::new(),
+            ..finding
+        }));
+    }
+    found
+}

@@ -1,0 +1,242 @@
+//! Expressions to values. Whatever is not a constant is unknown.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::expr::{Expr, Form, Item};
+use super::names::{Names, Placed, Put};
+use super::strings::Quoting;
+use crate::model::{Entry, Map, Node, Str, Value};
+use crate::readers::limits;
+use crate::readers::values::{self, Concatenation};
+use crate::text::{Decoded, Span};
+
+pub struct Evaluator<'a> {
+    source: &'a Rc<str>,
+    pub names: &'a Names<'a>,
+    /// Each constant's value and size. `None` while it is being worked out, which ends a cycle.
+    constants: HashMap<usize, Option<(Node, usize)>>,
+    /// Strings of many lines with computed parts, in which each part is written as a template action.
+    pub templates: HashMap<Span, Str>,
+    pub shared: Vec<Span>,
+    pub pinned: Vec<Span>,
+    pub limit: Option<String>,
+    built: usize,
+    expanded: usize,
+    depth: usize,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(source: &'a Rc<str>, names: &'a Names<'a>) -> Self {
+        let (constants, templates, shared, pinned) = Default::default();
+        Self {
+            source,
+            names,
+            constants,
+            templates,
+            shared,
+            pinned,
+            limit: None,
+            built: 0,
+            expanded: 0,
+            depth: 0,
+        }
+    }
+
+    pub fn value(&mut self, at: Placed<'a>) -> Node {
+        if self.depth == limits::NESTING {
+            self.limit = Some(format!("its values nest more than {} levels deep", limits::NESTING));
+        }
+        self.built += 1;
+        self.depth += 1;
+        let known = if self.limit.is_none() { self.known(at) } else { None };
+        self.depth -= 1;
+        known.unwrap_or_else(|| Node::new(at.span(), Value::Unknown))
+    }
+
+    fn values(&mut self, at: Placed<'a>, exprs: &'a [Expr]) -> Vec<Node> {
+        exprs.iter().map(|expr| self.value(at.with(expr))).collect()
+    }
+
+    fn known(&mut self, at: Placed<'a>) -> Option<Node> {
+        let span = at.span();
+        let value = match &at.expr.form {
+            Form::Null => Value::Null,
+            Form::Bool(flag) => Value::Bool(*flag),
+            Form::Number => Value::Number(number(&self.source[span])?.into()),
+            Form::Word(word) => Value::Str(Str::standing_at(word, span)),
+            Form::Text(quoting, holes) => Value::Str(self.text(at, *quoting, holes)?),
+            Form::Concat(parts) => {
+                let mut joined = Concatenation::starting_at(span.start);
+                self.values(at, parts)
+                    .iter()
+                    .try_for_each(|part| Some(part.as_str()?).map(|part| joined.push(part)))?;
+                Value::Str(self.finish(joined, span)?)
+            }
+            Form::Json(list) => Value::Str(values::json_array(&self.value(at.with(list)), span)?),
+            Form::List(items) => Value::List(self.values(at, items).into()),
+            Form::Either(arms) => {
+                Value::Either(self.values(at, arms).iter().flat_map(Node::alternatives).cloned().collect())
+            }
+            Form::Map(map) => Value::Map(Rc::new(self.map(at, &map.items))),
+            Form::Name => return self.constant(self.names.binding_at(at)?, span),
+            Form::Member(object, name) => {
+                return self.member(at.with(object), &self.source[name.shifted(at.base)], span);
+            }
+            Form::Index(object, key) => {
+                let key = self.value(at.with(key));
+                return self.member(at.with(object), key.text()?, span);
+            }
+            _ => return None,
+        };
+        Some(Node::new(span, value))
+    }
+
+    fn text(&mut self, at: Placed<'a>, quoting: Quoting, holes: &'a [(Span, Expr)]) -> Option<Str> {
+        let (source, span) = (&**self.source, at.span());
+        let (contents, margin) = quoting.contents(source, span);
+        let mut joined = Concatenation { decoded: Decoded::starting_at(contents.start) };
+        let mut start = contents.start;
+        let mut is_complete = true;
+        for (hole, expr) in holes {
+            let hole = hole.shifted(at.base);
+            quoting.decode(source, Span::new(start, hole.start), margin, &mut joined.decoded)?;
+            match self.value(at.with(expr)).value {
+                Value::Str(part) => joined.push(&part),
+                _ => {
+                    is_complete = false;
+                    joined.decoded.push("{{ . }}", hole);
+                }
+            }
+            start = hole.end;
+        }
+        quoting.decode(source, Span::new(start, contents.end), margin, &mut joined.decoded)?;
+        let text =
+            if holes.is_empty() { Str::decoded(joined.decoded, span) } else { self.finish(joined, span)? };
+        if !is_complete && text.contains('\n') {
+            self.templates.insert(span, text.clone());
+        }
+        is_complete.then_some(text)
+    }
+
+    fn finish(&mut self, joined: Concatenation, span: Span) -> Option<Str> {
+        let text = Str::decoded(joined.decoded, span);
+        self.expand(text.len() / 16).map(|()| text)
+    }
+
+    fn expand(&mut self, size: usize) -> Option<()> {
+        self.expanded += size;
+        if self.expanded > limits::EXPANSION {
+            self.limit = Some(format!("its constants expand to more than {} values", limits::EXPANSION));
+        }
+        self.limit.is_none().then_some(())
+    }
+
+    pub fn map(&mut self, at: Placed<'a>, items: &'a [Item]) -> Map {
+        let mut map = Map::default();
+        for item in items {
+            match item {
+                Item::Entry { span, key, value } => {
+                    let put = Put {
+                        span: span.shifted(at.base),
+                        key: at.with(key),
+                        value: at.with(value),
+                        is_certain: true,
+                    };
+                    self.put(&mut map, put);
+                }
+                Item::Spread(other) => values::spread(&mut map, &self.value(at.with(other))),
+                Item::Positional(_) => {}
+            }
+        }
+        map
+    }
+
+    pub fn put(&mut self, map: &mut Map, put: Put<'a>) {
+        match self.value(put.key).value {
+            Value::Str(key) => values::add(
+                map,
+                Entry { key, value: self.value(put.value), span: put.span, certain: put.is_certain },
+            ),
+            _ => values::open(map),
+        }
+    }
+
+    fn member(&mut self, object: Placed<'a>, name: &str, span: Span) -> Option<Node> {
+        let class = self.names.binding_at(object).filter(|_| matches!(object.expr.form, Form::Name));
+        match class.and_then(|class| self.names.member(class, name)) {
+            Some(constant) => {
+                // Uses through the class are not counted, so there may be others.
+                self.shared.extend(self.names.bindings[constant].value.map(Placed::span));
+                self.constant(constant, span)
+            }
+            None => self.value(object).lookup(&[name]).node().cloned(),
+        }
+    }
+
+    fn constant(&mut self, index: usize, used_at: Span) -> Option<Node> {
+        let binding = &self.names.bindings[index];
+        if let std::collections::hash_map::Entry::Vacant(slot) = self.constants.entry(index) {
+            slot.insert(None);
+            let before = self.built + self.expanded;
+            let node = self.definition(index)?;
+            let size = self.built + self.expanded - before + node.text().map_or(0, |text| text.len() / 16);
+            self.constants.insert(index, Some((node, size)));
+        }
+        let (node, size) = self.constants[&index].clone()?;
+        self.expand(size)?;
+        // Another use may need it to stay a boolean or a number, so it is reported and fixed here.
+        let is_reused = binding.uses.len() > 1 && matches!(node.value, Value::Bool(_) | Value::Number(_));
+        Some(if is_reused { Node::new(used_at, node.value) } else { node })
+    }
+
+    fn definition(&mut self, index: usize) -> Option<Node> {
+        let binding = &self.names.bindings[index];
+        let mut node = self.value(binding.value?);
+        if binding.uses.len() > 1 {
+            self.shared.push(node.span);
+            self.pinned.extend(
+                binding.uses.iter().any(|key| key.is_none() || *key != binding.uses[0]).then_some(node.span),
+            );
+        }
+        if !binding.puts.is_empty() {
+            let mut map = node.as_map()?.clone();
+            binding.puts.iter().for_each(|put| self.put(&mut map, *put));
+            node = Node::map(node.span, map);
+        }
+        Some(if binding.is_tainted { values::loosened(&node) } else { node })
+    }
+
+    /// The full path of an imported name, through any constants that stand for it.
+    pub fn import_path(&self, at: Placed<'a>, steps_left: usize) -> Option<ImportPath> {
+        match &at.expr.form {
+            Form::Module(path) => Some(ImportPath { parts: path.clone(), is_declared: true }),
+            Form::Name => match self.names.binding_at(at) {
+                Some(index) => {
+                    self.import_path(self.names.bindings[index].value?, steps_left.checked_sub(1)?)
+                }
+                None => {
+                    Some(ImportPath { parts: vec![self.source[at.span()].to_owned()], is_declared: false })
+                }
+            },
+            Form::Member(object, name) => self.import_path(at.with(object), steps_left).map(|mut path| {
+                path.parts.push(self.source[name.shifted(at.base)].to_owned());
+                path
+            }),
+            _ => None,
+        }
+    }
+}
+
+pub struct ImportPath {
+    pub parts: Vec<String>,
+    /// Otherwise it is fully qualified, or comes from a module that was imported whole.
+    pub is_declared: bool,
+}
+
+/// In decimal. Go's wrappers, as in `pulumi.Int(5)`, are part of the literal.
+fn number(written: &str) -> Option<String> {
+    let digits = written.rsplit('(').next()?.trim_end_matches(')').trim().replace('_', "");
+    let is_octal = digits.len() > 1 && digits.starts_with('0') && !digits.contains('.');
+    digits.parse::<f64>().ok().filter(|_| !is_octal).map(|number| number.to_string())
+}

@@ -1,0 +1,237 @@
+use tree_sitter::Node;
+
+use super::{after_prefix, below_last};
+use crate::readers::layout::Layout;
+use crate::readers::program::expr::{Expr, Form, Item, Style};
+use crate::readers::program::grammar::{Grammar, Insertion};
+use crate::readers::program::lower::{Lower, pascal_case};
+use crate::readers::program::strings::{Escapes, Margin, Quoting};
+use crate::readers::syntax_tree::children;
+use crate::text::TextEdit;
+
+pub struct CSharp;
+
+const META: &str = "Pulumi.Kubernetes.Types.Inputs.Meta.V1";
+
+impl Grammar for CSharp {
+    fn language(&self) -> tree_sitter::Language {
+        tree_sitter_c_sharp::LANGUAGE.into()
+    }
+
+    fn lower(&self, lower: &Lower, node: Node) -> Option<Expr> {
+        let form = match node.kind() {
+            "identifier" => Form::Name,
+            "null_literal" => Form::Null,
+            "boolean_literal" => Form::Bool(lower.text(node) == "true"),
+            "integer_literal" | "real_literal" => Form::Number,
+            "parenthesized_expression"
+            | "collection_element"
+            | "expression_element"
+            | "implicit_array_creation_expression" => return lower.inner(node, 0),
+            "cast_expression" | "array_creation_expression" | "alias_qualified_name" => {
+                return lower.inner(node, 1);
+            }
+            "argument" => return lower.inner(node, children(node).len().checked_sub(1)?),
+            "collection_expression" => Form::List(lower.children(node)),
+            "initializer_expression" => initializer(lower, node),
+            "anonymous_object_creation_expression" => Form::Other(lower.children(node)),
+            "object_creation_expression" | "implicit_object_creation_expression" => creation(lower, node)?,
+            "conditional_expression" => lower.ternary(node)?,
+            "binary_expression" => lower.concatenation(node)?,
+            "member_access_expression" => lower.member(node, "expression", "name")?,
+            "qualified_name" => lower.member(node, "qualifier", "name")?,
+            "element_access_expression" => {
+                lower.index(node, "expression", lower.inner(node.child_by_field_name("subscript")?, 0))?
+            }
+            "invocation_expression" => return invocation(lower, node),
+            "assignment_expression" => lower.assignment(node)?,
+            "variable_declarator" => declarator(lower, node)?,
+            "property_declaration" => Form::Other(lower.declaring(node, "name")),
+            "using_directive" => using(lower, node)?,
+            "parameter_list" | "implicit_parameter" | "declaration_expression" | "declaration_pattern" => {
+                return Some(lower.declare_unknown(node));
+            }
+            "foreach_statement" => Form::Scope(None, lower.declaring(node, "left")),
+            "class_declaration" | "struct_declaration" | "record_declaration" => {
+                Form::Scope(Some(lower.field_text(node, "name").to_owned()), lower.children(node))
+            }
+            "block"
+            | "lambda_expression"
+            | "method_declaration"
+            | "constructor_declaration"
+            | "local_function_statement"
+            | "for_statement" => lower.scope(node),
+            "if_statement" | "while_statement" | "switch_section" => Form::Branch(lower.children(node)),
+            _ => return None,
+        };
+        Some(lower.at(node, form))
+    }
+
+    fn quoting(&self, node: Node, text: &str) -> Option<Quoting> {
+        let is_string = matches!(
+            node.kind(),
+            "string_literal"
+                | "verbatim_string_literal"
+                | "raw_string_literal"
+                | "interpolated_string_expression"
+        );
+        let prefix = &text[..text.find('"').filter(|_| is_string && text.ends_with('"'))?];
+        let quotes = text[prefix.len()..].bytes().take_while(|&byte| byte == b'"').count();
+        Some(match prefix.contains('@') {
+            false if quotes >= 3 => {
+                let margin = Margin::DropsLastBreak;
+                Quoting {
+                    open: prefix.len() + quotes,
+                    close: quotes,
+                    escapes: Escapes::None,
+                    doubles_braces: false,
+                    is_multiline: true,
+                    margin,
+                }
+            }
+            is_verbatim => Quoting {
+                open: prefix.len() + 1,
+                escapes: if is_verbatim { Escapes::DoubledQuote } else { Escapes::Backslash },
+                doubles_braces: prefix.contains('$'),
+                is_multiline: is_verbatim,
+                ..Quoting::simple()
+            },
+        })
+    }
+
+    fn sdk_path(&self, path: &[String]) -> Option<(String, Vec<String>)> {
+        after_prefix(path, &["Pulumi"])
+            .filter(|(_, rest)| !rest.iter().any(|part| part == "Inputs" || part == "Outputs"))
+    }
+
+    fn key_scaffolds(&self) -> &'static [&'static str] {
+        &[", \"\"", ", \"\" },", "] = \"\","]
+    }
+
+    fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
+        let (key, inner) = keys.split_first()?;
+        let opening = match key.as_str() {
+            _ if inner.is_empty() && insertion.style == Style::Indexers => {
+                return Some(format!("[\"{key}\"] = {}", insertion.value));
+            }
+            _ if inner.is_empty() => return Some(format!("{{ \"{key}\", {} }}", insertion.value)),
+            _ if insertion.style != Style::Fields => return None,
+            "metadata" => {
+                if !insertion.has_import(META) {
+                    insertion.want_import(META.to_owned());
+                }
+                format!(" new {}", insertion.metadata_type())
+            }
+            _ => String::new(),
+        };
+        let braces = layout.enclose("{ ", &self.entry(insertion, inner, &layout.deeper())?, ",", " }");
+        Some(format!(
+            "{} ={opening}{}{braces}",
+            pascal_case(key),
+            Some(layout.newline()).filter(|line| !line.is_empty()).unwrap_or(" ")
+        ))
+    }
+
+    fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {
+        below_last(root, source, "using_directive", &format!("using {wanted};"))
+    }
+}
+
+fn initializer(lower: &Lower, node: Node) -> Form {
+    let elements = children(node);
+    let is_pair = |element: &Node| element.kind() == "initializer_expression";
+    let is_indexer = |element: &Node| {
+        element.child_by_field_name("left").is_some_and(|left| left.kind() == "element_binding_expression")
+    };
+    let style = match elements.iter().find(|element| !element.is_error()) {
+        Some(first) if is_pair(first) => Style::Pairs,
+        Some(first) if is_indexer(first) => Style::Indexers,
+        Some(first) if first.kind() != "assignment_expression" => return Form::List(lower.children(node)),
+        _ => Style::Fields,
+    };
+    let item = |element: Node| match element.child_by_field_name("left") {
+        Some(left) if is_indexer(&element) => {
+            lower.entry(element, lower.inner(left, 0), lower.field(element, "right"))
+        }
+        Some(left) if element.kind() == "assignment_expression" => {
+            lower.entry(element, Some(lower.field_name(left)), lower.field(element, "right"))
+        }
+        _ if is_pair(&element) && children(element).len() == 2 => {
+            lower.entry(element, lower.inner(element, 0), lower.inner(element, 1))
+        }
+        _ => Item::Spread(lower.at(element, Form::Other(lower.children(element)))),
+    };
+    Form::map(style, lower.span(node), elements.into_iter().map(item).collect())
+}
+
+/// With arguments it is a call. Without, it is the map or list that its initializer fills.
+fn creation(lower: &Lower, node: Node) -> Option<Form> {
+    let part = |kind: &str| children(node).into_iter().find(|child| child.kind() == kind);
+    let written_type =
+        node.child_by_field_name("type").or_else(|| node.parent()?.parent()?.child_by_field_name("type"));
+    let type_name = node.child_by_field_name("type").map_or("", |name| lower.text(name));
+    let is_plain_data = type_name.is_empty()
+        || ["Args", "Options", "Timeouts", ">"].iter().any(|suffix| type_name.ends_with(suffix));
+    match (
+        part("argument_list").map(|list| lower.children(list)).unwrap_or_default(),
+        part("initializer_expression"),
+    ) {
+        (arguments, None) if !arguments.is_empty() => {
+            Some(Form::Call(Box::new(lower.expr(written_type?)), arguments))
+        }
+        (arguments, Some(filled)) => Some(match initializer(lower, filled) {
+            // A constructor that is not the SDK's may set fields of its own.
+            Form::Map(mut map) if !arguments.is_empty() || !is_plain_data => {
+                map.items.insert(0, Item::Spread(lower.at(node, Form::Other(arguments))));
+                map.brackets = map.brackets.filter(|_| map.items.len() > 1);
+                Form::Map(map)
+            }
+            form => form,
+        }),
+        _ => is_plain_data.then(|| Form::map(Style::Fields, None, Vec::new())),
+    }
+}
+
+fn invocation(lower: &Lower, node: Node) -> Option<Expr> {
+    let (function, arguments) =
+        (node.child_by_field_name("function")?, node.child_by_field_name("arguments")?);
+    let (owner, method, count) = (
+        lower.field_text(function, "expression"),
+        lower.field_text(function, "name"),
+        children(arguments).len(),
+    );
+    let form = match (owner.rsplit('.').next()?, method, count) {
+        (_, "Add" | "TryAdd", 2) => {
+            lower.put(node, lower.field(function, "expression")?, lower.children(arguments))?
+        }
+        ("JsonSerializer", "Serialize", 1) => Form::Json(Box::new(lower.inner(arguments, 0)?)),
+        ("Output", "Create" | "CreateSecret", 1) => return lower.inner(arguments, 0),
+        ("TimeSpan", _, 1) => lower.duration(method, arguments.named_child(0)?)?,
+        _ => Form::Call(Box::new(lower.expr(function)), lower.children(arguments)),
+    };
+    Some(lower.at(node, form))
+}
+
+/// A field that is neither `const` nor `readonly` may be set from another file.
+fn declarator(lower: &Lower, node: Node) -> Option<Form> {
+    let name = node.child_by_field_name("name")?;
+    let value = children(node).get(1).map(|value| lower.expr(*value));
+    let field = node.parent()?.parent().filter(|holder| holder.kind() == "field_declaration");
+    let is_constant = field.is_none_or(|field| {
+        children(field).iter().any(|part| matches!(lower.text(*part), "const" | "readonly"))
+    });
+    Some(if is_constant {
+        Form::declare(lower.text(name), value)
+    } else {
+        Form::Other(value.into_iter().chain([lower.declare_unknown(name)]).collect())
+    })
+}
+
+fn using(lower: &Lower, node: Node) -> Option<Form> {
+    let target = children(node).pop()?;
+    let path = lower.text(target).trim_start_matches("global::");
+    Some(match node.child_by_field_name("name").filter(|alias| *alias != target) {
+        Some(alias) => Form::declare(lower.text(alias), Some(lower.at(target, Form::module(path, '.')))),
+        None => Form::UseAll(path.split('.').map(str::to_owned).collect()),
+    })
+}

@@ -1,0 +1,233 @@
+use tree_sitter::Node;
+
+use crate::readers::layout::Layout;
+use crate::readers::limits;
+use crate::readers::program::expr::{Expr, Form, Item, Style};
+use crate::readers::program::grammar::{Convention, Grammar, Insertion};
+use crate::readers::program::lower::{Lower, camel_case};
+use crate::readers::program::strings::{Escapes, Quoting};
+use crate::readers::syntax_tree::children;
+
+pub struct Python;
+
+impl Grammar for Python {
+    fn language(&self) -> tree_sitter::Language {
+        tree_sitter_python::LANGUAGE.into()
+    }
+
+    /// The grammar's scanner aborts the process at 511 levels. There cannot be more levels than different widths.
+    fn check_limits(&self, source: &str) -> Result<(), String> {
+        let joined = source.replace("\\\r\n", "").replace("\\\n", "");
+        let width = |line: &str| {
+            line.bytes()
+                .map_while(|byte| match byte {
+                    b' ' => Some(1),
+                    b'\t' => Some(8),
+                    _ => None,
+                })
+                .sum::<usize>()
+        };
+        let widths: std::collections::HashSet<_> = joined.split(['\n', '\r', '\x0c']).map(width).collect();
+        if widths.len() > limits::NESTING {
+            Err(format!("it has more than {} levels of indentation", limits::NESTING))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn lower(&self, lower: &Lower, node: Node) -> Option<Expr> {
+        let form = match node.kind() {
+            "identifier" => Form::Name,
+            "none" => Form::Null,
+            "true" | "false" => Form::Bool(node.kind() == "true"),
+            "integer" | "float" => Form::Number,
+            "parenthesized_expression" => return lower.inner(node, 0),
+            "concatenated_string" => Form::Concat(lower.children(node)),
+            "list" | "tuple" => Form::List(lower.children(node)),
+            "dictionary" => Form::map(Style::Colons, lower.span(node), items(lower, node, Item::Spread)),
+            "argument_list" => {
+                Form::map(Style::Fields, lower.span(node), items(lower, node, Item::Positional))
+            }
+            "conditional_expression" => Form::Either(vec![lower.inner(node, 0)?, lower.inner(node, 2)?]),
+            "binary_operator" if lower.field_text(node, "operator") == "|" => {
+                Form::merged(lower.children(node))
+            }
+            "binary_operator" => lower.concatenation(node)?,
+            "attribute" => lower.member(node, "object", "attribute")?,
+            "subscript" => lower.index(node, "value", lower.field(node, "subscript"))?,
+            "call" => return call(lower, node),
+            "assignment"
+                if matches!(
+                    node.named_child(0)?.kind(),
+                    "pattern_list" | "tuple_pattern" | "list_pattern"
+                ) =>
+            {
+                Form::Other(lower.declaring(node, "left"))
+            }
+            "assignment" | "augmented_assignment" => lower.assignment(node)?,
+            "named_expression" => Form::Other(lower.declaring(node, "name")),
+            "delete_statement" => Form::assign(lower.at(node, Form::Other(lower.children(node))), None),
+            "import_statement" | "import_from_statement" => import(lower, node),
+            "parameters" | "lambda_parameters" | "as_pattern_target" | "case_pattern" => {
+                return Some(lower.declare_unknown(node));
+            }
+            "for_statement" | "for_in_clause" => Form::Branch(lower.declaring(node, "left")),
+            "if_statement" | "while_statement" | "try_statement" | "match_statement" => {
+                Form::Branch(lower.children(node))
+            }
+            "function_definition" | "class_definition" => definition(lower, node),
+            "lambda"
+            | "list_comprehension"
+            | "dictionary_comprehension"
+            | "set_comprehension"
+            | "generator_expression" => lower.scope(node),
+            _ => return None,
+        };
+        Some(lower.at(node, form))
+    }
+
+    fn quoting(&self, node: Node, text: &str) -> Option<Quoting> {
+        let prefix = text
+            [..Some(node).filter(|node| node.kind() == "string").and_then(|_| text.find(['"', '\'']))?]
+            .to_lowercase();
+        let is_multiline =
+            text[prefix.len()..].starts_with("\"\"\"") || text[prefix.len()..].starts_with("'''");
+        let close = if is_multiline { 3 } else { 1 };
+        let escapes = if prefix.contains('r') { Escapes::None } else { Escapes::Python };
+        let quoting = Quoting {
+            open: prefix.len() + close,
+            close,
+            escapes,
+            doubles_braces: prefix.contains('f'),
+            is_multiline,
+            ..Quoting::default()
+        };
+        (!prefix.contains(['b', 't'])).then_some(quoting)
+    }
+
+    fn sdk_path(&self, path: &[String]) -> Option<(String, Vec<String>)> {
+        let (root, rest) = path.split_first()?;
+        Some((root.strip_prefix("pulumi_")?.replace('_', "-"), rest.to_vec()))
+    }
+
+    fn calling_convention(&self) -> Convention {
+        Convention::Keywords
+    }
+
+    fn assignment_declares(&self) -> bool {
+        true
+    }
+
+    fn comment_marker(&self) -> &'static str {
+        "#"
+    }
+
+    /// New maps are dicts, which every input accepts and which need no import.
+    fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
+        let (key, inner) = keys.split_first()?;
+        match insertion.style {
+            Style::Fields => key
+                .chars()
+                .all(char::is_alphanumeric)
+                .then(|| format!("{key}={}", value(insertion, inner, layout))),
+            _ => Some(format!("{}: {}", insertion.quoted(key), value(insertion, inner, layout))),
+        }
+    }
+}
+
+fn value(insertion: &Insertion, keys: &[String], layout: &Layout) -> String {
+    let Some((key, inner)) = keys.split_first() else { return insertion.value.clone() };
+    layout.enclose(
+        "{",
+        &format!("{}: {}", insertion.quoted(key), value(insertion, inner, &layout.deeper())),
+        ",",
+        "}",
+    )
+}
+
+fn items(lower: &Lower, node: Node, unnamed: fn(Expr) -> Item) -> Vec<Item> {
+    let item = |item: Node| match item.kind() {
+        "pair" => lower.entry(
+            item,
+            item.child_by_field_name("key").map(|key| dict_key(lower, key)),
+            lower.field(item, "value"),
+        ),
+        "keyword_argument" => lower.entry(
+            item,
+            item.child_by_field_name("name").map(|name| lower.field_name(name)),
+            lower.field(item, "value"),
+        ),
+        "dictionary_splat" => Item::Spread(lower.at(item, Form::merged(lower.children(item)))),
+        "list_splat" | "ERROR" => Item::Spread(lower.expr(item)),
+        _ => unnamed(lower.expr(item)),
+    };
+    children(node).into_iter().map(item).collect()
+}
+
+/// A dict may spell an input in snake case.
+fn dict_key(lower: &Lower, key: Node) -> Expr {
+    let word = lower.text(key).trim_matches(['"', '\'']);
+    let is_snake_case = key.kind() == "string"
+        && word.contains('_')
+        && word.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+    if is_snake_case { lower.at(key, Form::Word(camel_case(word))) } else { lower.expr(key) }
+}
+
+fn call(lower: &Lower, node: Node) -> Option<Expr> {
+    let (function, arguments) =
+        (node.child_by_field_name("function")?, node.child_by_field_name("arguments")?);
+    let (name, count) = (lower.text(function), children(arguments).len());
+    let is_input_type =
+        ["Args", "ArgsDict", "ResourceOptions", "CustomTimeouts"].iter().any(|suffix| name.ends_with(suffix));
+    let form = match name {
+        "json.dumps" | "pulumi.Output.json_dumps" if count == 1 => {
+            Form::Json(Box::new(lower.inner(arguments, 0)?))
+        }
+        "pulumi.Output.secret" | "Output.secret" if count == 1 => return lower.inner(arguments, 0),
+        _ if is_input_type || name == "dict" => {
+            Form::map(Style::Fields, lower.span(arguments), items(lower, arguments, Item::Spread))
+        }
+        _ => Form::Call(Box::new(lower.expr(function)), vec![lower.expr(arguments)]),
+    };
+    Some(lower.at(node, form))
+}
+
+/// `global x` lets a function change `x`, and a class's attributes are not visible in its methods.
+fn definition(lower: &Lower, node: Node) -> Form {
+    let statements = node.child_by_field_name("body").map(children).unwrap_or_default();
+    let outer = statements
+        .iter()
+        .filter(|statement| matches!(statement.kind(), "global_statement" | "nonlocal_statement"));
+    let mut parts: Vec<_> = outer
+        .flat_map(|statement| lower.children(*statement))
+        .map(|name| lower.at(node, Form::assign(name, None)))
+        .collect();
+    let mut inside = lower.children(node);
+    if node.kind() == "class_definition" {
+        let attributes =
+            statements.iter().filter_map(|statement| statement.named_child(0)?.child_by_field_name("left"));
+        inside.extend(attributes.map(|name| lower.declare_unknown(name)));
+    }
+    parts.push(lower.at(node, Form::Scope(Some(lower.field_text(node, "name").to_owned()), inside)));
+    Form::Other(parts)
+}
+
+fn import(lower: &Lower, node: Node) -> Form {
+    let from = node.child_by_field_name("module_name");
+    let each = children(node).into_iter().filter(|part| Some(*part) != from).map(|part| {
+        let name = part.child_by_field_name("name").map_or(lower.text(part), |name| lower.text(name));
+        let path = from.map_or(name.to_owned(), |from| format!("{}.{name}", lower.text(from)));
+        let root = name.split('.').next().unwrap_or(name);
+        let (local, path) = match (part.child_by_field_name("alias"), from) {
+            (_, Some(from)) if part.kind() == "wildcard_import" => {
+                return lower
+                    .at(part, Form::UseAll(lower.text(from).split('.').map(str::to_owned).collect()));
+            }
+            (Some(alias), _) => (lower.text(alias), path.as_str()),
+            (None, Some(_)) => (name, path.as_str()),
+            (None, None) => (root, root),
+        };
+        lower.at(part, Form::declare(local, Some(lower.at(part, Form::module(path, '.')))))
+    });
+    Form::Other(each.collect())
+}

@@ -1,0 +1,206 @@
+//! TypeScript, and JavaScript, which its JSX grammar covers.
+
+use tree_sitter::Node;
+
+use super::after_prefix;
+use crate::readers::layout::Layout;
+use crate::readers::program::expr::{Expr, Form, Item, Style};
+use crate::readers::program::grammar::{Grammar, Insertion};
+use crate::readers::program::lower::Lower;
+use crate::readers::program::strings::Quoting;
+use crate::readers::syntax_tree::children;
+
+pub struct TypeScript {
+    pub has_jsx: bool,
+}
+
+impl Grammar for TypeScript {
+    fn language(&self) -> tree_sitter::Language {
+        if self.has_jsx {
+            tree_sitter_typescript::LANGUAGE_TSX
+        } else {
+            tree_sitter_typescript::LANGUAGE_TYPESCRIPT
+        }
+        .into()
+    }
+
+    fn lower(&self, lower: &Lower, node: Node) -> Option<Expr> {
+        let form = match node.kind() {
+            "identifier" | "shorthand_property_identifier_pattern" => Form::Name,
+            "null" | "undefined" => Form::Null,
+            "true" | "false" => Form::Bool(node.kind() == "true"),
+            "number" => Form::Number,
+            "parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression" => {
+                return lower.inner(node, 0);
+            }
+            "type_assertion" => return lower.inner(node, 1),
+            "array" => Form::List(lower.children(node)),
+            "object" | "enum_body" => Form::map(
+                Style::Colons,
+                lower.span(node),
+                children(node).into_iter().map(|item| object_item(lower, item)).collect(),
+            ),
+            "ternary_expression" => lower.ternary(node)?,
+            "binary_expression"
+                if lower.field_text(node, "operator") == "&&" && node.parent()?.kind() != "pair" =>
+            {
+                Form::Either(vec![lower.field(node, "right")?, lower.at(node, Form::Null)])
+            }
+            "binary_expression" => lower.concatenation(node)?,
+            "member_expression" => lower.member(node, "object", "property")?,
+            "subscript_expression" => lower.index(node, "object", lower.field(node, "index"))?,
+            "new_expression" => Form::Call(
+                Box::new(lower.field(node, "constructor")?),
+                lower.children(node.child_by_field_name("arguments")?),
+            ),
+            "call_expression" => return call(lower, node),
+            "assignment_expression" | "augmented_assignment_expression" => lower.assignment(node)?,
+            "update_expression" => Form::assign(lower.field(node, "argument")?, None),
+            "unary_expression" if lower.field_text(node, "operator") == "delete" => {
+                Form::assign(lower.field(node, "argument")?, None)
+            }
+            "variable_declarator" => return declarator(lower, node),
+            "enum_declaration" => Form::declare(lower.field_text(node, "name"), lower.field(node, "body")),
+            "import_statement" => import(lower, node)?,
+            "import_alias" => Form::declare(lower.text(node.named_child(0)?), lower.inner(node, 1)),
+            "nested_identifier" => lower.member(node, "object", "property")?,
+            "formal_parameters" => return Some(lower.declare_unknown(node)),
+            "arrow_function" | "catch_clause" => Form::Scope(None, lower.declaring(node, "parameter")),
+            "for_in_statement" => Form::Scope(None, lower.declaring(node, "left")),
+            "class_declaration" | "function_declaration" => {
+                Form::Scope(Some(lower.field_text(node, "name").to_owned()), lower.children(node))
+            }
+            "statement_block"
+            | "function_expression"
+            | "method_definition"
+            | "for_statement"
+            | "generator_function_declaration" => lower.scope(node),
+            "if_statement" | "while_statement" | "switch_case" => Form::Branch(lower.children(node)),
+            _ => return None,
+        };
+        Some(lower.at(node, form))
+    }
+
+    fn quoting(&self, node: Node, _: &str) -> Option<Quoting> {
+        let is_string = matches!(node.kind(), "string" | "template_string") && node.is_named();
+        is_string.then(|| Quoting { is_multiline: node.kind() == "template_string", ..Quoting::simple() })
+    }
+
+    fn sdk_path(&self, path: &[String]) -> Option<(String, Vec<String>)> {
+        let (package, mut rest) = after_prefix(path, &["@pulumi"])?;
+        rest.retain(|part| !matches!(part.trim_end_matches(".js"), "index" | "default"));
+        Some((package, rest))
+    }
+
+    fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
+        let (key, inner) = keys.split_first()?;
+        let key = if key.chars().all(char::is_alphanumeric) { key.clone() } else { insertion.quoted(key) };
+        let value = if inner.is_empty() {
+            insertion.value.clone()
+        } else {
+            layout.enclose("{ ", &self.entry(insertion, inner, &layout.deeper())?, ",", " }")
+        };
+        Some(format!("{key}: {value}"))
+    }
+}
+
+fn object_item(lower: &Lower, node: Node) -> Item {
+    let word = |name: Node| lower.at(name, Form::Word(lower.text(name).to_owned()));
+    match node.kind() {
+        "pair" | "enum_assignment" => {
+            let key = node.named_child(0).and_then(|key| match key.kind() {
+                "property_identifier" | "number" => Some(word(key)),
+                "computed_property_name" => lower.inner(key, 0),
+                _ => Some(lower.expr(key)),
+            });
+            lower.entry(node, key, lower.field(node, "value"))
+        }
+        "shorthand_property_identifier" => {
+            lower.entry(node, Some(word(node)), Some(lower.at(node, Form::Name)))
+        }
+        "spread_element" => Item::Spread(lower.at(node, Form::merged(lower.children(node)))),
+        _ => Item::Spread(lower.expr(node)),
+    }
+}
+
+fn call(lower: &Lower, node: Node) -> Option<Expr> {
+    let (function, arguments) =
+        (node.child_by_field_name("function")?, node.child_by_field_name("arguments")?);
+    let count = children(arguments).len();
+    let form = match lower.text(function) {
+        "pulumi.interpolate" | "interpolate" if arguments.kind() == "template_string" => {
+            return Some(lower.expr(arguments));
+        }
+        "pulumi.output" | "pulumi.secret" | "Object.freeze" if count == 1 => {
+            return lower.inner(arguments, 0);
+        }
+        "require" => Form::module(lower.text(arguments.named_child(0)?).trim_matches(['"', '\'']), '/'),
+        "JSON.stringify" | "pulumi.jsonStringify" if count == 1 => {
+            Form::Json(Box::new(lower.inner(arguments, 0)?))
+        }
+        "Object.assign" if arguments.named_child(0)?.kind() == "object" => {
+            Form::merged(lower.children(arguments))
+        }
+        _ => Form::Call(Box::new(lower.expr(function)), lower.children(arguments)),
+    };
+    Some(lower.at(node, form))
+}
+
+fn declarator(lower: &Lower, node: Node) -> Option<Expr> {
+    let (name, value) = (node.child_by_field_name("name")?, lower.field(node, "value"));
+    if name.kind() == "identifier" {
+        return Some(lower.at(node, Form::declare(lower.text(name), value)));
+    }
+    // Only a module or a name is cheap enough to repeat for each part of a pattern.
+    let is_path = |value: &Expr| {
+        matches!(value.form, Form::Module(_) | Form::Name | Form::Member(..)) && value.span.len() < 200
+    };
+    let declared = match &value {
+        Some(value) if is_path(value) => destructure(lower, name, value, 4),
+        _ => vec![lower.declare_unknown(name)],
+    };
+    Some(lower.at(node, Form::Other(declared.into_iter().chain(value).collect())))
+}
+
+fn destructure(lower: &Lower, pattern: Node, value: &Expr, levels_left: usize) -> Vec<Expr> {
+    let member = |name: Node| lower.at(name, Form::Member(Box::new(value.clone()), lower.span(name)));
+    match (pattern.kind(), pattern.child_by_field_name("key"), pattern.child_by_field_name("value")) {
+        ("identifier", ..) => {
+            vec![lower.at(pattern, Form::declare(lower.text(pattern), Some(value.clone())))]
+        }
+        ("shorthand_property_identifier_pattern", ..) => {
+            vec![lower.at(pattern, Form::declare(lower.text(pattern), Some(member(pattern))))]
+        }
+        ("pair_pattern", Some(key), Some(inner)) if key.kind() == "property_identifier" => {
+            destructure(lower, inner, &member(key), levels_left)
+        }
+        ("object_pattern", ..) if levels_left > 0 => children(pattern)
+            .into_iter()
+            .flat_map(|part| destructure(lower, part, value, levels_left - 1))
+            .collect(),
+        _ => vec![lower.declare_unknown(pattern)],
+    }
+}
+
+fn import(lower: &Lower, node: Node) -> Option<Form> {
+    let clause = node.named_child(0)?;
+    let source = node.child_by_field_name("source").or_else(|| clause.child_by_field_name("source"))?;
+    let path = lower.text(source).trim_matches(['"', '\'']);
+    let declare = |name: Node, path: &str| {
+        lower.at(name, Form::declare(lower.text(name), Some(lower.at(name, Form::module(path, '/')))))
+    };
+    let declared = children(clause).into_iter().flat_map(|part| match part.kind() {
+        "identifier" => vec![declare(part, path)],
+        "namespace_import" => children(part).into_iter().map(|name| declare(name, path)).collect(),
+        "named_imports" => {
+            let named = children(part)
+                .into_iter()
+                .filter_map(|one| Some((one.child_by_field_name("name")?, one.child_by_field_name("alias"))));
+            named
+                .map(|(name, alias)| declare(alias.unwrap_or(name), &format!("{path}/{}", lower.text(name))))
+                .collect()
+        }
+        _ => Vec::new(),
+    });
+    Some(Form::Other(declared.collect()))
+}

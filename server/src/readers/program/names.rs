@@ -1,0 +1,305 @@
+//! Which declaration each name refers to, and what else happens to it.
+
+use std::collections::HashMap;
+
+use super::Program;
+use super::expr::{Expr, Form, Item};
+use crate::text::Span;
+
+/// An expression, and the offset that its spans count from.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub expr: &'a Expr,
+    pub base: usize,
+}
+
+impl<'a> Placed<'a> {
+    pub fn span(self) -> Span {
+        self.expr.span.shifted(self.base)
+    }
+
+    pub fn with(self, expr: &'a Expr) -> Self {
+        Self { expr, ..self }
+    }
+}
+
+pub struct Import {
+    /// `None` where every name in the module is made visible.
+    pub name: Option<String>,
+    pub path: Vec<String>,
+}
+
+/// `map[key] = value`.
+#[derive(Clone, Copy)]
+pub struct Put<'a> {
+    pub span: Span,
+    pub key: Placed<'a>,
+    pub value: Placed<'a>,
+    pub is_certain: bool,
+}
+
+#[derive(Default)]
+pub struct Binding<'a> {
+    /// `None` unless it is given a value exactly once.
+    pub value: Option<Placed<'a>>,
+    /// The scope of a class.
+    members: Option<usize>,
+    pub puts: Vec<Put<'a>>,
+    /// Its contents may change in ways that are not followed.
+    pub is_tainted: bool,
+    /// The key that each use stands under, if it is an entry's value.
+    pub uses: Vec<Option<&'a str>>,
+    declared_at: usize,
+    block: usize,
+}
+
+/// Something that may be a resource or a map of annotations, and the name it is given.
+pub struct Site<'a> {
+    pub placed: Placed<'a>,
+    pub label: &'a str,
+}
+
+#[derive(Default)]
+pub struct Names<'a> {
+    pub bindings: Vec<Binding<'a>>,
+    pub sites: Vec<Site<'a>>,
+    pub imports: Vec<Import>,
+    scopes: Vec<Scope<'a>>,
+    /// By the offset of each use of a name.
+    resolved: HashMap<usize, usize>,
+}
+
+#[derive(Default)]
+struct Scope<'a> {
+    parent: Option<usize>,
+    names: HashMap<&'a str, usize>,
+}
+
+enum Usage<'a> {
+    Read(Option<&'a str>),
+    Reassign,
+    Put(Put<'a>),
+    Taint,
+}
+
+/// Where the walk is. A block is a run of code that executes together.
+#[derive(Clone, Copy)]
+struct Position {
+    scope: usize,
+    block: usize,
+}
+
+struct Walk<'a> {
+    source: &'a str,
+    assignment_declares: bool,
+    names: Names<'a>,
+    uses: Vec<(Span, Position, Usage<'a>)>,
+    blocks: usize,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(program: &'a Program) -> Self {
+        let names = Self { scopes: vec![Scope::default()], ..Self::default() };
+        let assignment_declares = program.grammar.assignment_declares();
+        let mut walk =
+            Walk { source: &program.source, assignment_declares, names, uses: Vec::new(), blocks: 0 };
+        for statement in &program.statements {
+            walk.visit(
+                Placed { expr: &statement.lowered.expr, base: statement.span.start },
+                Position { scope: 0, block: 0 },
+                "",
+            );
+        }
+        let Walk { mut names, uses, source, .. } = walk;
+        uses.into_iter()
+            .for_each(|(span, position, usage)| names.record(&source[span], span.start, position, usage));
+        names
+    }
+
+    pub fn binding_at(&self, name: Placed) -> Option<usize> {
+        self.resolved.get(&name.span().start).copied()
+    }
+
+    /// A constant of the class that `binding` names.
+    pub fn member(&self, binding: usize, name: &str) -> Option<usize> {
+        self.scopes[self.bindings[binding].members?].names.get(name).copied()
+    }
+
+    fn record(&mut self, name: &str, offset: usize, position: Position, usage: Usage<'a>) {
+        let scopes = std::iter::successors(Some(position.scope), |&scope| self.scopes[scope].parent);
+        let mut visible = scopes.filter_map(|scope| self.scopes[scope].names.get(name).copied());
+        let Some(index) = visible.next() else { return };
+        // Before its declaration, an inner name may still mean the outer one.
+        let is_ambiguous = offset < self.bindings[index].declared_at && visible.next().is_some();
+        if !is_ambiguous {
+            self.resolved.insert(offset, index);
+        }
+        let binding = &mut self.bindings[index];
+        match usage {
+            Usage::Read(key) => binding.uses.push(key),
+            Usage::Reassign => binding.value = None,
+            Usage::Taint => binding.is_tainted = true,
+            Usage::Put(put) => binding
+                .puts
+                .push(Put { is_certain: position.block == binding.block && binding.uses.is_empty(), ..put }),
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn visit(&mut self, at: Placed<'a>, position: Position, label: &'a str) {
+        let mut all = |exprs: &'a [Expr], position, label| {
+            exprs.iter().for_each(|expr| self.visit(at.with(expr), position, label))
+        };
+        match &at.expr.form {
+            Form::Null | Form::Bool(_) | Form::Number | Form::Word(_) | Form::Module(_) => {}
+            Form::Name => self.uses.push((
+                at.span(),
+                position,
+                Usage::Read(Some(label).filter(|label| !label.is_empty())),
+            )),
+            Form::Text(_, holes) => {
+                holes.iter().for_each(|(_, hole)| self.visit(at.with(hole), position, ""))
+            }
+            Form::Concat(exprs) | Form::List(exprs) | Form::Other(exprs) => all(exprs, position, ""),
+            Form::Either(exprs) => all(exprs, position, label),
+            Form::Json(inner) | Form::Member(inner, _) => self.visit(at.with(inner), position, ""),
+            Form::Index(object, index) => {
+                [object, index].into_iter().for_each(|part| self.visit(at.with(part), position, ""))
+            }
+            Form::UseAll(path) => self.names.imports.push(Import { name: None, path: path.clone() }),
+            Form::Map(map) => {
+                self.names.sites.push(Site { placed: at, label });
+                map.items.iter().for_each(|item| self.item(at, item, position, label));
+            }
+            Form::Call(callee, arguments) => self.call(at, callee, arguments, position),
+            Form::Declare(name, value) => self.declare(at, name, value.as_deref(), position),
+            Form::Assign(target, value) => self.assign(at, target, value.as_deref(), position),
+            Form::Branch(exprs) => {
+                let inner = Position { block: self.new_block(), ..position };
+                exprs.iter().for_each(|expr| self.visit(at.with(expr), inner, ""));
+            }
+            Form::Scope(class, exprs) => {
+                let inner = Position { scope: self.names.scopes.len(), block: self.new_block() };
+                self.names.scopes.push(Scope { parent: Some(position.scope), ..Scope::default() });
+                if let Some(class) = class {
+                    self.bind(class, Binding { members: Some(inner.scope), ..Binding::default() }, position);
+                }
+                exprs.iter().for_each(|expr| self.visit(at.with(expr), inner, ""));
+            }
+        }
+    }
+
+    fn new_block(&mut self) -> usize {
+        self.blocks += 1;
+        self.blocks
+    }
+
+    /// The last name in an expression, or a key's text without its quotes.
+    fn label_of(&self, at: Placed<'a>) -> &'a str {
+        match &at.expr.form {
+            Form::Word(word) => word,
+            Form::Member(_, name) => &self.source[name.shifted(at.base)],
+            Form::Index(_, key) => self.label_of(at.with(key)),
+            _ => self.source[at.span()].trim_matches(['"', '\'', '`']),
+        }
+    }
+
+    fn item(&mut self, map: Placed<'a>, item: &'a Item, position: Position, label: &'a str) {
+        match item {
+            Item::Entry { key, value, .. } => {
+                self.visit(map.with(key), position, "");
+                self.visit(map.with(value), position, self.label_of(map.with(key)));
+            }
+            Item::Spread(inner) => self.visit(map.with(inner), position, label),
+            Item::Positional(inner) => self.visit(map.with(inner), position, ""),
+        }
+    }
+
+    /// A method may change its receiver, and a function its arguments. Constructors and these methods do not.
+    fn call(&mut self, at: Placed<'a>, callee: &'a Expr, arguments: &'a [Expr], position: Position) {
+        const HARMLESS: [&str; 8] = ["get", "items", "keys", "values", "copy", "log", "print", "len"];
+        self.names.sites.push(Site { placed: at, label: "" });
+        let name = self.label_of(at.with(callee));
+        if !HARMLESS.contains(&name) {
+            if let Form::Member(receiver, _) = &callee.form {
+                self.taint(at.with(receiver), position);
+            }
+            let is_constructor = name.starts_with(char::is_uppercase) && arguments.len() > 1;
+            for argument in arguments.iter().filter(|_| !is_constructor) {
+                self.taint(at.with(argument), position);
+            }
+        }
+        std::iter::once(callee).chain(arguments).for_each(|part| self.visit(at.with(part), position, ""));
+    }
+
+    fn taint(&mut self, at: Placed<'a>, position: Position) {
+        match &at.expr.form {
+            Form::Name => self.uses.push((at.span(), position, Usage::Taint)),
+            Form::Member(object, _) | Form::Index(object, _) => self.taint(at.with(object), position),
+            Form::Map(map) => map.items.iter().for_each(|item| {
+                if let Item::Positional(argument) = item {
+                    self.taint(at.with(argument), position);
+                }
+            }),
+            _ => {}
+        }
+    }
+
+    fn bind(&mut self, name: &'a str, binding: Binding<'a>, position: Position) {
+        let next = self.names.bindings.len();
+        match *self.names.scopes[position.scope].names.entry(name).or_insert(next) {
+            index if index == next => self.names.bindings.push(Binding { block: position.block, ..binding }),
+            index => self.names.bindings[index].value = None,
+        }
+    }
+
+    fn declare(&mut self, at: Placed<'a>, name: &'a str, value: Option<&'a Expr>, position: Position) {
+        if let Some(value) = value {
+            self.visit(at.with(value), position, name);
+            if let Form::Module(path) = &value.form {
+                self.names.imports.push(Import { name: Some(name.to_owned()), path: path.clone() });
+            }
+        }
+        // `import a.b` and `import a.c` both declare `a`, and agree about it.
+        let is_imported = |value: &Expr| matches!(&value.form, Form::Module(path) if *path == [name]);
+        if !(value.is_some_and(is_imported) && self.names.scopes[position.scope].names.contains_key(name)) {
+            self.bind(
+                name,
+                Binding {
+                    value: value.map(|value| at.with(value)),
+                    declared_at: at.span().end,
+                    ..Binding::default()
+                },
+                position,
+            );
+        }
+    }
+
+    fn assign(&mut self, at: Placed<'a>, target: &'a Expr, value: Option<&'a Expr>, position: Position) {
+        let target_at = at.with(target);
+        let mut label = self.label_of(target_at);
+        match (&target.form, value) {
+            (Form::Name, Some(_)) if self.assignment_declares => {
+                return self.declare(at, label, value, position);
+            }
+            (Form::Name, _) => self.uses.push((target_at.span(), position, Usage::Reassign)),
+            (Form::Index(map, key), Some(value)) => {
+                self.names.sites.push(Site { placed: at, label: self.label_of(at.with(map)) });
+                self.visit(at.with(key), position, "");
+                let put =
+                    Put { span: at.span(), key: at.with(key), value: at.with(value), is_certain: false };
+                match map.form {
+                    Form::Name => self.uses.push((at.with(map).span(), position, Usage::Put(put))),
+                    _ => self.taint(target_at, position),
+                }
+            }
+            (Form::Other(parts) | Form::List(parts), _) => {
+                label = "";
+                parts.iter().for_each(|part| self.assign(at, part, None, position));
+            }
+            _ => self.taint(target_at, position),
+        }
+        value.into_iter().for_each(|value| self.visit(at.with(value), position, label));
+    }
+}

@@ -1,0 +1,209 @@
+//! Constructor calls to resources, and stray maps to loose annotations.
+
+use std::collections::HashSet;
+
+use super::Program;
+use super::evaluate::Evaluator;
+use super::expr::{Expr, Form, Item};
+use super::grammar::{Convention, Grammar};
+use super::lower::camel_case;
+use super::names::{Import, Names, Placed, Put, Site};
+use crate::model::{ANNOTATIONS, Entry, Map, Node, Origin, Resource, Value};
+use crate::readers::manifest::names_annotations;
+use crate::readers::pulumi::{Declaration, Declared, Token};
+use crate::readers::values;
+use crate::runtime::annotation::Key;
+use crate::runtime::near_miss::{self, Stray};
+use crate::text::Span;
+
+pub struct Found {
+    pub declared: Declared,
+    pub imports: Vec<Import>,
+    pub shared: Vec<Span>,
+    pub pinned: Vec<Span>,
+    pub limit: Option<String>,
+}
+
+const ALIAS_STEPS: usize = 16;
+
+struct Finder<'a> {
+    grammar: &'a dyn Grammar,
+    evaluator: Evaluator<'a>,
+    declared: Declared,
+}
+
+pub fn find(program: &Program) -> Found {
+    let mut names = Names::of(program);
+    let mut finder = Finder {
+        grammar: program.grammar,
+        evaluator: Evaluator::new(&program.source, &names),
+        declared: Declared::default(),
+    };
+    names.sites.iter().for_each(|site| drop(finder.constructor(site.placed)));
+    let mut claimed = finder.declared.claimed_entries();
+    names.sites.iter().for_each(|site| finder.stray_map(site, &mut claimed));
+    let Finder { declared, evaluator: Evaluator { shared, pinned, limit, .. }, .. } = finder;
+    Found { declared, imports: std::mem::take(&mut names.imports), shared, pinned, limit }
+}
+
+impl<'a> Finder<'a> {
+    fn token(&self, callee: Placed<'a>) -> Option<Token> {
+        let path = self.evaluator.import_path(callee, ALIAS_STEPS)?;
+        let token = |parts: &[String]| {
+            self.grammar.sdk_path(parts).and_then(|(package, rest)| Token::from_path(package, &rest))
+        };
+        if let found @ Some(_) = token(&path.parts) {
+            return found;
+        }
+        // Any of the modules imported whole may hold the name, so one that is known to is preferred.
+        let whole =
+            self.evaluator.names.imports.iter().filter(|import| import.name.is_none() && !path.is_declared);
+        let candidates: Vec<_> =
+            whole.filter_map(|import| token(&[&import.path[..], &path.parts].concat())).collect();
+        let known: Vec<_> = candidates.iter().filter(|token| token.is_known()).collect();
+        match known[..] {
+            [only] => Some(only.clone()),
+            _ => candidates.first().map(|_| Token::unidentified()),
+        }
+    }
+
+    fn constructor(&mut self, call: Placed<'a>) -> Option<()> {
+        let Form::Call(callee, arguments) = &call.expr.form else { return None };
+        let token = self.token(call.with(callee))?;
+        let (name, inputs, options) = match (self.grammar.calling_convention(), &arguments[..]) {
+            (Convention::Positional, [name, rest @ ..]) => (
+                self.evaluator.value(call.with(name)),
+                self.argument(call, rest.first()),
+                self.argument(call, rest.get(1)),
+            ),
+            (Convention::Variadic, [_, name, inputs, options @ ..]) => (
+                self.evaluator.value(call.with(name)),
+                self.evaluator.value(call.with(inputs)),
+                self.variadic_options(call, options),
+            ),
+            (Convention::Keywords, [all]) => self.keyword_arguments(call.with(all))?,
+            _ => return None,
+        };
+        let declaration = Declaration {
+            token,
+            type_span: call.with(callee).span(),
+            extent: call.span(),
+            name,
+            inputs,
+            options,
+        };
+        self.declared.add(declaration, &self.evaluator.templates);
+        Some(())
+    }
+
+    fn argument(&mut self, call: Placed<'a>, argument: Option<&'a Expr>) -> Node {
+        argument.map_or(Node::map(Span::at(call.span().end), Map::default()), |argument| {
+            self.evaluator.value(call.with(argument))
+        })
+    }
+
+    /// `(name, inputs, opts)` or `(name, opts, input=…)`, where each may be named.
+    fn keyword_arguments(&mut self, all: Placed<'a>) -> Option<(Node, Node, Node)> {
+        let Form::Map(list) = &all.expr.form else { return None };
+        let named = self.evaluator.value(all);
+        let mut positional = list
+            .items
+            .iter()
+            .filter_map(|item| if let Item::Positional(argument) = item { Some(argument) } else { None });
+        let given = |key: &str| named.all_at(&[key]).first().map(|node| (*node).clone());
+        let name =
+            given("resourceName").or_else(|| Some(self.evaluator.value(all.with(positional.next()?))))?;
+        let has_inputs =
+            named.entries().iter().any(|entry| !matches!(&*entry.key, "resourceName" | "opts" | "args"));
+        let inputs = given("args").or_else(|| Some(self.evaluator.value(all.with(positional.next()?))));
+        let (inputs, second) = if has_inputs {
+            (named.clone(), inputs)
+        } else {
+            (inputs.unwrap_or_else(|| named.clone()), None)
+        };
+        let hidden =
+            named.as_map().is_some_and(|map| map.open).then(|| Node::new(named.span, Value::Unknown));
+        let options =
+            given("opts").or(second).or(hidden).unwrap_or_else(|| self.argument(all, positional.next()));
+        Some((name, inputs, options))
+    }
+
+    fn variadic_options(&mut self, call: Placed<'a>, options: &'a [Expr]) -> Node {
+        let mut map = Map::default();
+        for option in options.iter().map(|option| call.with(option)) {
+            let called = if let Form::Call(callee, arguments) = &option.expr.form {
+                Some((callee, arguments))
+            } else {
+                None
+            };
+            let path = called.and_then(|(callee, _)| {
+                self.grammar.sdk_path(&self.evaluator.import_path(call.with(callee), ALIAS_STEPS)?.parts)
+            });
+            match (path.as_ref().map(|(package, rest)| (package.as_str(), &rest[..])), called) {
+                (Some(("pulumi", [name])), Some((_, arguments))) if name != "Composite" => {
+                    let key = if name == "Timeouts" { "customTimeouts".to_owned() } else { camel_case(name) };
+                    values::add(&mut map, Entry::implied(&key, self.argument(call, arguments.first())));
+                }
+                _ => values::open(&mut map),
+            }
+        }
+        Node::map(Span::at(call.span().end), map)
+    }
+
+    /// A map, or one `map[key] = value`, that no resource was found to use.
+    fn stray_map(&mut self, site: &Site<'a>, claimed: &mut HashSet<Span>) {
+        let (at, is_named) = (site.placed, names_annotations(site.label));
+        let puts: Vec<_> = match &at.expr.form {
+            Form::Map(map) => {
+                if !self.declared.has_body(at.span()) && self.is_object(at, &map.items) {
+                    self.declared.add_object(&self.evaluator.value(at), Origin::Nested);
+                    claimed.extend(self.declared.claimed_entries());
+                }
+                let entries = map.items.iter().filter_map(|item| {
+                    if let Item::Entry { span, key, value } = item { Some((*span, key, value)) } else { None }
+                });
+                entries.filter(|(_, key, _)| is_named || !matches!(key.form, Form::Word(_))).collect()
+            }
+            Form::Assign(target, Some(value)) => match &target.form {
+                Form::Index(_, key) => vec![(at.expr.span, &**key, &**value)],
+                _ => return,
+            },
+            _ => return,
+        };
+        let mut map = Map::default();
+        for (span, key, value) in puts {
+            let put = Put {
+                span: span.shifted(at.base),
+                key: at.with(key),
+                value: at.with(value),
+                is_certain: true,
+            };
+            if !claimed.contains(&put.span)
+                && (is_named || self.evaluator.value(put.key).text().is_some_and(is_ours))
+            {
+                self.evaluator.put(&mut map, put);
+            }
+        }
+        if !map.entries.is_empty() {
+            map.open = true;
+            self.declared.resources.push(Resource::around(
+                &Node::map(at.span(), map),
+                &ANNOTATIONS,
+                Origin::Loose,
+            ));
+        }
+    }
+
+    fn is_object(&mut self, at: Placed<'a>, items: &'a [Item]) -> bool {
+        let mut has = |wanted: &str| {
+            items.iter().any(|item| matches!(item, Item::Entry { key, .. } if self.evaluator.value(at.with(key)).text() == Some(wanted)))
+        };
+        items.len() >= 3 && has("apiVersion") && has("kind") && has("metadata")
+    }
+}
+
+/// In a map of unknown purpose, only a key that is plainly meant as one of these annotations counts.
+fn is_ours(key: &str) -> bool {
+    Key::named(key).is_some()
+        || (!key.starts_with("www.") && matches!(near_miss::classify(key), Some(Stray::Misspelt(_))))
+}

@@ -1,0 +1,221 @@
+//! Spelling edits in a program.
+
+use super::expr::{Form, Item, MapLiteral, Style};
+use super::grammar::Insertion;
+use super::lower::Lower;
+use super::strings::{self, Quoting};
+use super::{Program, read_after};
+use crate::model::{Edit, Entry, Literal, Node, Origin, Str};
+use crate::readers::layout::{self, Layout};
+use crate::readers::{Document, Mend, Syntax, syntax_tree};
+use crate::runtime::kind::Gvk;
+use crate::text::{Span, TextEdit, starts_line};
+
+impl Syntax for Program {
+    fn reread(&self, source: &str) -> Document {
+        read_after(self.grammar, source, Some(self), false)
+    }
+
+    fn next_version(&self, source: &str) -> Document {
+        read_after(self.grammar, source, Some(self), true)
+    }
+
+    fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
+        match edit {
+            Edit::Set { node, value } => self.set(document, node, value).map(|edit| vec![edit]),
+            Edit::Rename { entry, key } => self.rename(document, entry, key).map(|edit| vec![edit]),
+            Edit::Remove { entry, .. } => self.remove(document, entry),
+            Edit::Insert { parent, keys, value } => self.insert(document, parent, keys, value),
+            Edit::Comment(edit) => Some(vec![edit.clone()]),
+        }
+    }
+
+    fn splice(&self, _: &Document, text: &Str, change: &TextEdit) -> Option<TextEdit> {
+        let span = text.offsets.to_source(change.span);
+        let (literal, quoting) = self.string_around(span)?;
+        // A constant that is only a part of this string may be a part of others.
+        if !text.span.covers(literal) && self.is_shared(literal) {
+            return None;
+        }
+        let is_serialized = self.lowered_at(text.span).any(|form| matches!(form, Form::Json(_)));
+        let new = if is_serialized {
+            serde_json::from_str(&format!("\"{}\"", change.text)).ok()?
+        } else {
+            change.text.clone()
+        };
+        match quoting.encode(&new, &self.source, literal, span.start) {
+            Some(written) => Some(TextEdit::replace(span, written)),
+            None => (literal == text.span)
+                .then(|| TextEdit::replace(literal, strings::literal(&change.applied_to(text), '"'))),
+        }
+    }
+
+    fn comment_marker(&self, _: &Document) -> Option<&'static str> {
+        Some(self.grammar.comment_marker())
+    }
+
+    fn comment_anchor(&self, _: &Document, offset: usize) -> usize {
+        self.string_around(Span::at(offset)).map_or(offset, |(literal, _)| literal.start)
+    }
+
+    fn mends(&self, _: &Document, cursor: usize) -> Vec<Mend> {
+        self.mends_at(cursor)
+    }
+}
+
+impl Program {
+    fn around(&self, span: Span) -> impl Iterator<Item = tree_sitter::Node<'_>> {
+        self.tree.iter().flat_map(move |tree| syntax_tree::around(tree, span))
+    }
+
+    /// The literal whose contents hold `span`.
+    fn string_around(&self, span: Span) -> Option<(Span, Quoting)> {
+        self.around(span).take(4).find_map(|node| {
+            let literal = syntax_tree::span(node);
+            let quoting = self.grammar.quoting(node, self.source.get(node.byte_range())?)?;
+            (literal.start + quoting.open <= span.start && span.end + quoting.close <= literal.end)
+                .then_some((literal, quoting))
+        })
+    }
+
+    /// What the nodes that cover exactly `span` lower to, with offsets into the source.
+    fn lowered_at(&self, span: Span) -> impl Iterator<Item = Form> {
+        let exact = self.around(span).take_while(move |node| syntax_tree::span(*node) == span);
+        exact.map(|node| Lower::new(self.grammar, &self.source, 0).expr(node).form)
+    }
+
+    fn is_shared(&self, span: Span) -> bool {
+        self.shared.iter().any(|shared| shared.covers(span))
+    }
+
+    pub(super) fn preferred_quote(&self) -> char {
+        let counts = ['\'', '"'].map(|quote| self.source.matches(quote).count());
+        if counts[0] > counts[1] { '\'' } else { '"' }
+    }
+
+    fn literal(&self, value: &Literal) -> String {
+        match value {
+            Literal::Str(text) => strings::literal(text, self.preferred_quote()),
+        }
+    }
+
+    fn set(&self, document: &Document, node: &Node, value: &Literal) -> Option<TextEdit> {
+        if self.pinned.contains(&node.span) {
+            return None;
+        }
+        if let (Some(old), Literal::Str(new)) = (node.as_str(), value) {
+            return self.splice(document, old, &TextEdit::between(old, new));
+        }
+        // Go's `pulumi.Bool(true)` needs another wrapper too.
+        let (open, close) = if self.source[node.span].ends_with(')') {
+            self.grammar.string_wrapper(&self.source[..node.span.start])
+        } else {
+            Default::default()
+        };
+        let has_comment = document.comments.iter().any(|comment| comment.overlaps(node.span));
+        (!has_comment).then(|| TextEdit::replace(node.span, format!("{open}{}{close}", self.literal(value))))
+    }
+
+    fn rename(&self, document: &Document, entry: &Entry, key: &str) -> Option<TextEdit> {
+        let written = &self.source[entry.key.span];
+        if !written.eq_ignore_ascii_case(&entry.key) {
+            return self.splice(document, &entry.key, &TextEdit::between(&entry.key, key));
+        }
+        // A field's name keeps its case. A shorthand is the value too.
+        let name = if written.starts_with(char::is_uppercase) {
+            super::lower::pascal_case(key)
+        } else {
+            key.to_owned()
+        };
+        Some(TextEdit::replace(
+            entry.key.span,
+            if entry.span == entry.key.span { format!("{name}: {written}") } else { name },
+        ))
+    }
+
+    /// The map literal that has `entry` as one of its own items, and the item's index.
+    fn holder(&self, entry: Span) -> Option<(MapLiteral, usize)> {
+        self.around(entry).filter(|node| syntax_tree::span(*node) != entry).take(24).find_map(|node| {
+            let Form::Map(map) = Lower::new(self.grammar, &self.source, 0).expr(node).form else {
+                return None;
+            };
+            let index = map.items.iter().position(|item| item.span() == entry)?;
+            Some((*map, index))
+        })
+    }
+
+    fn remove(&self, document: &Document, entry: &Entry) -> Option<Vec<TextEdit>> {
+        if entry.span.is_empty()
+            || self.is_shared(entry.span)
+            || self.grammar.loses_last_use(&self.source, entry.span)
+        {
+            return None;
+        }
+        match self.holder(entry.span) {
+            Some((map, _)) if map.style == Style::Builder => {
+                Some(vec![layout::remove_lines(document, entry.span).unwrap_or(TextEdit::delete(entry.span))])
+            }
+            Some((map, index)) => layout::remove_item(
+                document,
+                entry.span,
+                index.checked_sub(1).map(|index| map.items[index].span()),
+            ),
+            None => self.remove_statement(document, entry.span),
+        }
+    }
+
+    /// `map[key] = value` goes only if it has neighbours, since a body may not be left empty.
+    fn remove_statement(&self, document: &Document, span: Span) -> Option<Vec<TextEdit>> {
+        let statement = self.around(span).take(2).find(|node| node.kind().ends_with("statement"))?;
+        let body = statement
+            .parent()
+            .filter(|parent| !parent.kind().ends_with("statement") || parent.kind() == "global_statement")?;
+        let has_neighbours = syntax_tree::children(body).len() > 1 || body.kind() == "global_statement";
+        Some(vec![layout::remove_lines(document, syntax_tree::span(statement)).filter(|_| has_neighbours)?])
+    }
+
+    fn insert(
+        &self,
+        document: &Document,
+        parent: &Node,
+        keys: &[String],
+        value: &Literal,
+    ) -> Option<Vec<TextEdit>> {
+        let map = self
+            .lowered_at(parent.span)
+            .find_map(|form| if let Form::Map(map) = form { Some(map) } else { None })?;
+        let brackets = map.brackets.filter(|_| !self.is_shared(parent.span))?;
+        let insertion = Insertion {
+            source: &self.source,
+            map: parent.span,
+            style: map.style,
+            item_count: map.items.len(),
+            value: self.literal(value),
+            quote: self.preferred_quote(),
+            is_patch: document.resources.iter().any(|resource| {
+                resource.origin == Origin::Patch
+                    && resource.body.span == parent.span
+                    && resource.gvk().is_some_and(Gvk::is_built_in)
+            }),
+            imports: &self.imports,
+            wanted_imports: Default::default(),
+        };
+        self.grammar.entry(&insertion, keys, &Layout::Inline)?;
+        let item = |layout: &Layout| self.grammar.entry(&insertion, keys, layout).unwrap_or_default();
+        let mut edits = match map.style {
+            Style::Builder if starts_line(&self.source, brackets.start) => {
+                let layout = Layout::like_line(&self.source, brackets.start);
+                vec![TextEdit::insert(brackets.start, [&item(&layout), layout.newline()].concat())]
+            }
+            Style::Builder => vec![TextEdit::insert(brackets.start, item(&Layout::Inline))],
+            _ => layout::append_item(document, brackets, map.items.last().map(Item::span), item),
+        };
+        let mut wanted = insertion.wanted_imports.into_inner();
+        wanted.sort();
+        wanted.dedup();
+        for import in wanted {
+            edits.push(self.grammar.import(self.tree.as_ref()?.root_node(), &self.source, &import)?);
+        }
+        Some(edits)
+    }
+}

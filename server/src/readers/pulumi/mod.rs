@@ -1,0 +1,127 @@
+//! What a Pulumi declaration means, whichever language it is written in.
+
+mod token;
+pub mod yaml_program;
+
+use std::collections::{HashMap, HashSet};
+
+use token::Meaning;
+pub use token::Token;
+
+use super::manifest::{self, Role};
+use super::yaml::{self, Flavor};
+use super::{Embedded, Include, values};
+use crate::model::{ANNOTATIONS, Kind, LABELS, Node, Origin, Resource, Str, Value};
+use crate::text::Span;
+
+pub struct Declaration {
+    pub token: Token,
+    pub type_span: Span,
+    pub extent: Span,
+    pub name: Node,
+    pub inputs: Node,
+    pub options: Node,
+}
+
+/// All that a program declares.
+#[derive(Default)]
+pub struct Declared {
+    pub resources: Vec<Resource>,
+    embedded: Vec<Embedded>,
+    includes: Vec<Include>,
+    bodies: HashSet<Span>,
+    /// How many of the resources [`Self::claimed_entries`] has been through.
+    claimed: usize,
+}
+
+impl Declared {
+    pub fn into_parts(self) -> (Vec<Resource>, Vec<Embedded>, Vec<Include>) {
+        (self.resources, self.embedded, self.includes)
+    }
+
+    /// `templates` has the text of strings that are partly computed.
+    pub fn add(&mut self, declaration: Declaration, templates: &HashMap<Span, Str>) {
+        let Declaration { token, type_span, extent, name, inputs, options } = declaration;
+        let origin = if token.is_patch() { Origin::Patch } else { Origin::Program };
+        let declared = |kind, body| Resource {
+            extent,
+            label: name.as_str().map(|name| name.text.clone()),
+            options: options.clone(),
+            ..Resource::new(kind, type_span, origin, body)
+        };
+        self.bodies.insert(inputs.span);
+        let (kind, body) = match token.meaning() {
+            Meaning::Object(gvk) => (Kind::Kubernetes(gvk), inputs),
+            Meaning::CustomResource => (manifest::resource(&inputs, origin).kind, with_other_fields(inputs)),
+            meaning => {
+                if meaning == Meaning::Manifests {
+                    self.add_manifests(&inputs, templates);
+                }
+                let nothing = Node::new(Span::at(extent.start), Value::Unknown);
+                return self.resources.push(Resource { inputs, ..declared(token.kind(), nothing) });
+            }
+        };
+        self.resources.push(declared(kind, body));
+    }
+
+    /// The children of a `ConfigGroup` or a `ConfigFile`.
+    fn add_manifests(&mut self, inputs: &Node, templates: &HashMap<Span, Str>) {
+        let skip = inputs
+            .lookup(&["skipAwait"])
+            .entry()
+            .filter(|entry| entry.value.as_bool() == Some(true))
+            .map(|entry| entry.value.span);
+        let each = |key| inputs.all_at(&[key]).into_iter().flat_map(|node| node.items().iter().chain([node]));
+        let first = self.resources.len();
+        each("objs")
+            .filter(|object| object.as_map().is_some())
+            .for_each(|object| self.add_object(object, Origin::Manifest));
+        self.resources[first..]
+            .iter_mut()
+            .filter(|child| child.is_whole())
+            .for_each(|child| child.skipped_by = skip);
+        for node in each("yaml") {
+            let Some(text) = node.as_str().or_else(|| templates.get(&node.span)) else { continue };
+            let role = if skip.is_some() { Role::Skipped } else { Role::Manifest };
+            self.embedded.extend(yaml::read_embedded(
+                text,
+                Flavor { templated: node.as_str().is_none(), role, depth: 1 },
+            ));
+        }
+        let files = each("file").chain(each("files")).filter_map(Node::text);
+        self.includes
+            .extend(files.filter_map(|path| Some(Include { path: path.to_owned(), skipped_by: skip? })));
+    }
+
+    pub fn add_object(&mut self, object: &Node, origin: Origin) {
+        let objects = manifest::objects_in(object, origin);
+        self.bodies.extend(objects.iter().map(|object| object.body.span));
+        self.resources.extend(objects);
+    }
+
+    pub fn has_body(&self, span: Span) -> bool {
+        self.bodies.contains(&span)
+    }
+
+    /// The annotations and labels of the resources added since the last call.
+    pub fn claimed_entries(&mut self) -> HashSet<Span> {
+        let new = &self.resources[std::mem::replace(&mut self.claimed, self.resources.len())..];
+        let entries = new.iter().flat_map(|resource| {
+            resource
+                .template_annotation_paths()
+                .chain([&ANNOTATIONS[..], &LABELS])
+                .flat_map(|path| resource.body.entries_at(path))
+        });
+        entries.map(|entry| entry.span).collect()
+    }
+}
+
+/// Go and Java hold a custom resource's `spec` in `otherFields`.
+fn with_other_fields(inputs: Node) -> Node {
+    let (Some(map), Some(others)) = (inputs.as_map(), inputs.lookup(&["otherFields"]).node()) else {
+        return inputs;
+    };
+    let mut map = map.clone();
+    others.entries().iter().for_each(|entry| values::add(&mut map, entry.clone()));
+    Node::map(inputs.span, map)
+}

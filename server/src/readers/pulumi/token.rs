@@ -1,0 +1,92 @@
+use crate::catalog::KindModel;
+use crate::model::Kind;
+use crate::runtime::kind::{BUILT_IN_GROUPS, Gvk};
+
+/// A resource type. The package and modules are in lower case.
+#[derive(Clone, Debug, Default)]
+pub struct Token {
+    package: String,
+    modules: Vec<String>,
+    name: String,
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Meaning {
+    Object(Gvk),
+    CustomResource,
+    /// It applies manifests.
+    Manifests,
+    Other,
+}
+
+impl Token {
+    /// Some resource, of a type that cannot be told.
+    pub fn unidentified() -> Self {
+        Self::default()
+    }
+
+    /// From the path of a class in an SDK. `None` for what is not a resource.
+    pub fn from_path(package: String, path: &[String]) -> Option<Self> {
+        let (name, modules) = path.split_last()?;
+        let is_resource = name.starts_with(char::is_uppercase)
+            && !["Args", "ArgsDict", "Options", "Config"].iter().any(|end| name.ends_with(end));
+        // A deep import may name the class's own file, and older Java packages are spelled `apps_v1`.
+        let own_file = modules
+            .last()
+            .is_some_and(|last| modules.len() > 1 && last.replace('_', "").eq_ignore_ascii_case(name));
+        let modules =
+            modules[..modules.len() - usize::from(own_file)].iter().flat_map(|module| module.split('_'));
+        let modules = modules.map(str::to_lowercase).filter(|module| !module.is_empty()).collect();
+        (is_resource && package != "pulumi").then(|| Self { package, modules, name: name.clone() })
+    }
+
+    /// From `kubernetes:apps/v1:Deployment`, `aws:rds:Instance` or `aws:rds/instance:Instance`.
+    pub fn parse(token: &str) -> Option<Self> {
+        let (package, rest) = token.split_once(':')?;
+        let path = rest.split([':', '/']).map(|part| part.split('.').next().unwrap_or(part).to_owned());
+        Self::from_path(package.to_owned(), &path.collect::<Vec<_>>())
+    }
+
+    pub fn is_patch(&self) -> bool {
+        self.package == "kubernetes" && self.name.ends_with("Patch")
+    }
+
+    pub fn meaning(&self) -> Meaning {
+        let modules: Vec<_> = self.modules.iter().map(String::as_str).collect();
+        let name = self.name.strip_suffix("Patch").unwrap_or(&self.name);
+        match (&modules[..], name) {
+            _ if self.package != "kubernetes" => Meaning::Other,
+            (["apiextensions", ..], "CustomResource") => Meaning::CustomResource,
+            (["yaml", ..], "ConfigGroup" | "ConfigFile") => Meaning::Manifests,
+            ([module, version], _) if !name.ends_with("List") => {
+                let module = if *module == "core" { "" } else { module };
+                let group = BUILT_IN_GROUPS.iter().find(|group| group.split('.').next() == Some(module));
+                group.map_or(Meaning::Other, |group| {
+                    Meaning::Object(Gvk {
+                        group: (*group).to_owned(),
+                        version: (*version).to_owned(),
+                        kind: name.to_owned(),
+                    })
+                })
+            }
+            _ => Meaning::Other,
+        }
+    }
+
+    /// Whether such a type is known to exist.
+    pub fn is_known(&self) -> bool {
+        match self.meaning() {
+            Meaning::Object(gvk) => KindModel::of(&gvk, false, None).is_some(),
+            Meaning::CustomResource | Meaning::Manifests => true,
+            Meaning::Other => false,
+        }
+    }
+
+    /// For a resource that is not a Kubernetes object.
+    pub fn kind(&self) -> Kind {
+        Kind::Provider {
+            package: self.package.clone(),
+            type_name: format!("{}.{}", self.modules.join("."), self.name),
+        }
+    }
+}
