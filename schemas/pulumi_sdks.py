@@ -1,0 +1,126 @@
+"""Reads the published Node.js SDKs, to learn Pulumi's names and the releases that have each property."""
+
+import json
+import re
+import subprocess
+import tarfile
+from collections.abc import Callable, Iterable
+from itertools import groupby, pairwise
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+# Property names, each with the name of the nested type that it holds, or "".
+Properties = dict[str, str]
+
+# Each package's last available release from before Terraform had write-only attributes.
+BEFORE_WRITE_ONLY = {"aws": "6.68.0", "gcp": "8.19.1", "azure": "6.19.0"}
+# Bisection misses a property that comes and goes, so the first releases are all read, and then some at intervals.
+FIRST_RELEASES = 8
+INTERVAL = 5
+
+
+def plain(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def singular(name: str) -> str:
+    """The same for a Terraform name and Pulumi's plural of it."""
+    return re.sub("(ies|y|s?es|s+|e)$", "", plain(name))
+
+
+def camel_case(name: str) -> str:
+    return re.sub("_(.)", lambda match: match[1].upper(), name)
+
+
+def properties(text: str) -> Properties:
+    found = re.findall(r"^ +(?:readonly )?(\w+)\??: (?:.*?\binputs\.([\w.]+))?", text, re.MULTILINE)
+    return dict(found)
+
+
+class Sdk:
+    """The resources and nested input types of one release."""
+
+    def __init__(self, tarball: Path) -> None:
+        self.resources: dict[str, Properties] = {}
+        self.inputs: dict[str, Properties] = {}
+        with tarfile.open(tarball, "r|gz") as archive:
+            for member in archive:
+                path = re.fullmatch(r"package/(\w+)/(\w+)\.d\.ts", member.name)
+                if path and not path[2].startswith("get") and (file := archive.extractfile(member)):
+                    if path.groups() == ("types", "input"):
+                        self.read_inputs(file.read().decode())
+                    else:
+                        self.read_resource(path[1], file.read().decode())
+
+    def read_inputs(self, text: str) -> None:
+        for namespace in text.split("\nexport declare namespace ")[1:]:
+            module = namespace.partition(" ")[0]
+            for interface in namespace.split("\n    interface ")[1:]:
+                self.inputs[f"{module}.{interface.partition(' ')[0]}"] = properties(interface)
+
+    def read_resource(self, module: str, text: str) -> None:
+        # The state type has outputs such as `hasValueWo` as well as the arguments.
+        if state := re.search(r"\nexport interface (\w+)State \{\n", text):
+            self.resources[f"{module.lower()}.{state[1]}"] = properties(text[state.end() :])
+
+    def resource_type(self, resource: str, names: Iterable[str]) -> str | None:
+        """The SDK does not record Terraform's name, so this is the like-named class with the most similar fields."""
+        wanted = {singular(name) for name in names}
+
+        def similarity(candidate: str) -> float:
+            has = {singular(name) for name in self.resources[candidate]}
+            return len(wanted & has) / len(wanted | has)
+
+        candidates = [name for name in self.resources if plain(resource).endswith(plain(name.partition(".")[2]))]
+        return max((name for name in candidates if similarity(name) > 0.6), key=similarity, default=None)
+
+    def block(self, resource_type: str, blocks: Iterable[str]) -> tuple[list[str], Properties]:
+        """Pulumi's names for a path of Terraform blocks, and the properties at its end; none if it is missing."""
+        path, found = [], self.resources.get(resource_type, {})
+        for block in blocks:
+            path.append(property_name(block, found))
+            found = self.inputs.get(found.get(path[-1], ""), {})
+        return path, found
+
+
+def property_name(name: str, found: Properties) -> str:
+    """Falls back on the bridge's usual spelling, for a property that the SDK omits."""
+    usual = camel_case(name)
+    return usual if usual in found else next((other for other in found if singular(other) == singular(name)), usual)
+
+
+class Package:
+    def __init__(self, name: str, cache: Path) -> None:
+        self.name, self.cache = name, cache
+        published = json.loads(subprocess.check_output(["npm", "view", f"@pulumi/{name}", "versions", "--json"]))
+        stable = sorted((v for v in published if "-" not in v), key=lambda v: [int(part) for part in v.split(".")])
+        self.releases: list[str] = stable[stable.index(BEFORE_WRITE_ONLY[name]) :]
+
+    def sdk(self, release: str) -> Sdk:
+        tarball = self.cache / f"pulumi-{self.name}-{release}.tgz"
+        if not tarball.exists():
+            command = ["npm", "pack", "--loglevel=error", f"@pulumi/{self.name}@{release}"]
+            subprocess.run(command, cwd=self.cache, check=True, stdout=subprocess.DEVNULL)
+        return Sdk(tarball)
+
+    def probe(self, observe: Callable[[Sdk], set[str]]) -> dict[str, set[str]]:
+        """Observes enough releases, in order, that each change lies between two neighbours."""
+        count = len(self.releases)
+        pending = {*range(min(FIRST_RELEASES, count)), *range(0, count, INTERVAL), count - 1}
+        seen: dict[int, set[str]] = {}
+        while pending:
+            seen |= {index: observe(self.sdk(self.releases[index])) for index in pending}
+            pending = {(a + b) // 2 for a, b in pairwise(sorted(seen)) if b - a > 1 and seen[a] != seen[b]}
+        print(f"@pulumi/{self.name}: read {len(seen)} of {count} releases, {self.releases[0]} to {self.releases[-1]}")
+        return {self.releases[index]: seen[index] for index in sorted(seen)}
+
+
+def runs(presence: dict[str, bool]) -> list[Json]:
+    """A run ends at a release that was read, so those that the registry lacks at a boundary fall in no run."""
+    result: list[Json] = []
+    for present, group in groupby(presence, key=presence.__getitem__):
+        releases = list(group)
+        result.append({"from": releases[0] if result or present else "0.0.0", "to": releases[-1], "present": present})
+    result[-1]["to"] = None
+    return result
