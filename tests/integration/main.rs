@@ -6,3 +6,4 @@ mod eval;
 mod fix;
 mod protocol;
 mod support;
+mod versions;

@@ -63,6 +63,27 @@ impl VersionRange {
         alternatives?.into_iter().reduce(Self::hull)
     }
 
+    /// Reads the constraints of NuGet, Maven and Gradle: `4.18.2`, `4.*`, `4.+`, `[4.18.2]` and `[4.0,5.0)`.
+    pub fn parse_interval(text: &str) -> Option<Self> {
+        let text = text.trim();
+        if !text.starts_with(['[', '(']) {
+            return Self::bound("=", text.trim_end_matches("-*"));
+        }
+        let intervals = text.split_inclusive([']', ')']).map(|part| part.trim_start_matches([',', ' ']));
+        intervals.map(Self::interval).collect::<Option<Vec<_>>>()?.into_iter().reduce(Self::hull)
+    }
+
+    fn interval(text: &str) -> Option<Self> {
+        let inside = text.strip_prefix(['[', '('])?.strip_suffix([']', ')'])?;
+        let (low, high) = inside.split_once(',').unwrap_or((inside, inside));
+        let end = |operator, version: &str| match version.trim() {
+            "" => Some(Self::ANY),
+            version => Self::bound(operator, version),
+        };
+        let low = end(if text.starts_with('[') { ">=" } else { ">" }, low)?;
+        low.intersect(end(if text.ends_with(']') { "<=" } else { "<" }, high)?)
+    }
+
     fn all_of(text: &str) -> Option<Self> {
         if let Some((low, high)) = text.split_once(" - ") {
             return Self::bound(">=", low)?.intersect(Self::bound("<=", high)?);
@@ -154,6 +175,24 @@ mod tests {
                 (from.into(), before.into()),
                 "{text}"
             );
+        }
+    }
+
+    #[test]
+    fn reads_intervals() {
+        for (text, same_as) in [
+            ("4.18.2", "4.18.2"),
+            ("[4.18.2]", "4.18.2"),
+            ("4.*-*", "4.x"),
+            ("4.17.+", "4.17.x"),
+            ("[4.0, 5.0)", "4.x"),
+            ("(,4.17.1]", "<=4.17.1"),
+            ("(4.1.0,)", ">4.1.0"),
+            ("[3.0,3.5),[4.0,4.2)", ">=3 <4.2"),
+            ("[4.0,", "nothing"),
+            ("LATEST", "nothing"),
+        ] {
+            assert_eq!(VersionRange::parse_interval(text), VersionRange::parse(same_as), "{text}");
         }
     }
 

@@ -20,7 +20,14 @@ pub fn stamp(path: &Path) -> Stamp {
 /// Reads files, and can note how each looked. Not every editor reports changes on disk, so the server polls these.
 #[derive(Default)]
 pub struct Disk {
-    seen: Option<Mutex<HashMap<PathBuf, Stamp>>>,
+    seen: Option<Mutex<Seen>>,
+}
+
+#[derive(Default)]
+struct Seen {
+    stamps: HashMap<PathBuf, Stamp>,
+    /// Paths whose contents do not matter, such as `.git`, which changes with every git command.
+    existence: HashMap<PathBuf, bool>,
 }
 
 impl Disk {
@@ -28,13 +35,13 @@ impl Disk {
         Self { seen: Some(Mutex::default()) }
     }
 
-    fn seen(&self) -> Option<MutexGuard<'_, HashMap<PathBuf, Stamp>>> {
+    fn seen(&self) -> Option<MutexGuard<'_, Seen>> {
         self.seen.as_ref().map(lock)
     }
 
     fn note(&self, path: &Path) {
         if let Some(mut seen) = self.seen() {
-            seen.entry(path.to_owned()).or_insert_with(|| stamp(path));
+            seen.stamps.entry(path.to_owned()).or_insert_with(|| stamp(path));
         }
     }
 
@@ -44,8 +51,20 @@ impl Disk {
     }
 
     pub fn exists(&self, path: &Path) -> bool {
-        self.note(path);
-        path.exists()
+        let exists = path.exists();
+        if let Some(mut seen) = self.seen() {
+            seen.existence.entry(path.to_owned()).or_insert(exists);
+        }
+        exists
+    }
+
+    /// The names in a folder, in order. A folder's time changes with its names.
+    pub fn list(&self, folder: &Path) -> Vec<String> {
+        self.note(folder);
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort();
+        names
     }
 
     pub fn read(&self, path: &Path) -> Result<String> {
@@ -54,12 +73,15 @@ impl Disk {
     }
 
     pub fn has_changed(&self) -> bool {
-        self.seen().is_some_and(|seen| seen.iter().any(|(path, before)| stamp(path) != *before))
+        self.seen().is_some_and(|seen| {
+            seen.stamps.iter().any(|(path, before)| stamp(path) != *before)
+                || seen.existence.iter().any(|(path, before)| path.exists() != *before)
+        })
     }
 
     pub fn forget(&self) {
         if let Some(mut seen) = self.seen() {
-            seen.clear();
+            *seen = Seen::default();
         }
     }
 }

@@ -5,6 +5,7 @@ mod disk;
 pub mod files;
 mod memo;
 mod schemas;
+mod versions;
 mod worker;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ pub use config::{Config, Settings};
 use disk::Disk;
 use memo::Memo;
 use schemas::{Places, Schemas};
+use versions::{Ecosystem, Versions};
 pub use worker::Notice;
 use worker::Worker;
 
@@ -32,7 +34,8 @@ pub struct Workspace {
     folder_settings: Vec<Arc<Settings>>,
     editor_settings: Option<Arc<Settings>>,
     config_files: Memo<PathBuf, Result<Option<Arc<Settings>>, String>>,
-    contexts: Memo<PathBuf, Arc<Context>>,
+    versions: Versions,
+    contexts: Memo<(PathBuf, Option<Ecosystem>), Arc<Context>>,
     in_chart: Memo<PathBuf, bool>,
 }
 
@@ -56,6 +59,7 @@ impl Workspace {
             folder_settings: Vec::new(),
             editor_settings: None,
             config_files: Memo::default(),
+            versions: Versions::default(),
             contexts: Memo::default(),
             in_chart: Memo::default(),
         }
@@ -88,6 +92,7 @@ impl Workspace {
     pub fn forget(&mut self) {
         self.disk.forget();
         self.config_files = Memo::default();
+        self.versions = Versions::default();
         self.contexts = Memo::default();
         self.in_chart = Memo::default();
     }
@@ -104,8 +109,10 @@ impl Workspace {
 
     pub fn environment(&self, path: &Path, language: Language) -> Environment {
         let folder = path.parent().unwrap_or(path);
-        let context = self.contexts.get(folder, || {
-            let mut context = Context::default();
+        let ecosystem = Ecosystem::of_program(path);
+        let context = self.contexts.get(&(folder.to_owned(), ecosystem), || {
+            let versions = self.versions.find(&self.disk, folder, ecosystem);
+            let mut context = Context { versions, ..Context::default() };
             self.layers(folder).iter().rev().for_each(|settings| settings.apply_to(&mut context));
             let places = self.schema_places(folder);
             context.custom_kinds = Some(Arc::new(

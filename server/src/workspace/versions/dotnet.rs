@@ -1,0 +1,65 @@
+//! MSBuild projects, and the `Directory.*.props` files that they import.
+
+use std::path::{Path, PathBuf};
+
+use roxmltree::Node;
+
+use super::answer::Answer;
+use super::project::{Files, Project};
+use super::xml;
+
+const EXTENSIONS: [&str; 3] = [".csproj", ".fsproj", ".vbproj"];
+const IMPORTED: [&str; 2] = ["Directory.Packages.props", "Directory.Build.props"];
+
+pub fn project_files(files: Files, folder: &Path) -> Vec<PathBuf> {
+    let names = files.disk.list(folder).into_iter();
+    names
+        .filter(|name| EXTENSIONS.iter().any(|end| name.ends_with(end)))
+        .map(|name| folder.join(name))
+        .collect()
+}
+
+pub fn find(project: &Project, provider: &str) -> Answer {
+    let package = format!("Pulumi.{provider}");
+    project_files(project.files, project.folder)
+        .into_iter()
+        .map(|file| find_in(project, file, &package))
+        .collect()
+}
+
+fn find_in(project: &Project, file: PathBuf, package: &str) -> Answer {
+    let own = project.files.text(&file).map(|text| (file, text));
+    let imported = IMPORTED.iter().filter_map(|name| project.files.nearest(project.folder, name));
+    let texts: Vec<_> = own.into_iter().chain(imported).collect();
+    let documents: Vec<_> = texts.iter().filter_map(|(file, text)| Some((file, xml::parse(text)?))).collect();
+    let elements = || {
+        documents.iter().flat_map(|(file, document)| document.descendants().map(move |node| (*file, node)))
+    };
+    // Conditions are not evaluated: every item counts, and a property only if it has one value.
+    let items =
+        |kind| elements().filter(move |(_, node)| xml::is_named(*node, kind) && is_about(*node, package));
+    let property = |name: &str| {
+        let is_property =
+            |node: Node| node.parent().is_some_and(|group| xml::is_named(group, "PropertyGroup"));
+        xml::agreed_text(
+            elements().map(|(_, node)| node).filter(|node| xml::is_named(*node, name) && is_property(*node)),
+        )
+    };
+    let version = |(file, item): (&PathBuf, Node)| {
+        let field = |name| item.attribute(name).or_else(|| xml::child_text(item, name));
+        let Some(written) =
+            field("VersionOverride").or_else(|| field("Version")).or_else(|| field("version"))
+        else {
+            return Answer::Silent;
+        };
+        xml::expand(written, ("$(", ')'), property)
+            .map_or(Answer::Unclear, |text| Answer::interval(&text, file))
+    };
+    let central = || items("PackageVersion").map(version).collect::<Answer>();
+    items("PackageReference").map(|item| version(item).or_else(central)).collect()
+}
+
+fn is_about(item: Node, package: &str) -> bool {
+    let names = item.attribute("Include").or(item.attribute("Update")).unwrap_or_default();
+    names.split(';').any(|name| name.trim().eq_ignore_ascii_case(package))
+}

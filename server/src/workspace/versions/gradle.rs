@@ -1,0 +1,72 @@
+//! Gradle scripts. They are programs, so only literal coordinates and plain variables are understood.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::answer::Answer;
+use super::project::Project;
+
+pub const SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
+
+type Pattern = LazyLock<Result<Regex, regex::Error>>;
+
+/// Strings come first, so that the `//` of a URL and the `/*` of a glob start no comment.
+static STRING_OR_COMMENT: Pattern =
+    LazyLock::new(|| Regex::new(r#"("[^"\n]*"|'[^'\n]*')|//.*|(?s:/\*.*?\*/)"#));
+/// `"com.pulumi:aws:6.83.0"`, or `group: "com.pulumi", name: "aws", version: "6.83.0"`.
+static DEPENDENCY: Pattern = LazyLock::new(|| {
+    Regex::new(concat!(
+        r#"["']com\.pulumi(?::|["'], *name *[:=] *["'])([a-z-]+)"#,
+        r#"(?::|["'], *version *[:=] *["'])([^"'\n]*)["']( *\+)?"#
+    ))
+});
+
+pub fn find(project: &Project, provider: &str) -> Answer {
+    let mut answers = Vec::new();
+    for file in SCRIPTS.map(|name| project.folder.join(name)) {
+        let Some(text) = project.files.text(&file).filter(|text| text.contains("com.pulumi")) else {
+            continue;
+        };
+        let (Ok(comments), Ok(dependencies)) = (&*STRING_OR_COMMENT, &*DEPENDENCY) else { continue };
+        let script = comments.replace_all(&text, "$1");
+        for found in dependencies.captures_iter(&script).filter(|found| &found[1] == provider) {
+            let is_concatenated = found.get(3).is_some();
+            answers.push(match found[2].strip_prefix('$') {
+                _ if is_concatenated => Answer::Unclear,
+                None => Answer::interval(&found[2], &file),
+                Some(variable) => {
+                    let name = variable.trim_matches(['{', '}']);
+                    let literal = |value: &str| Answer::interval(unquoted(value).unwrap_or_default(), &file);
+                    assignments(&script, name)
+                        .map(literal)
+                        .collect::<Answer>()
+                        .or_else(|| property(project, name))
+                }
+            });
+        }
+    }
+    answers.into_iter().collect()
+}
+
+fn property(project: &Project, name: &str) -> Answer {
+    let found = project.files.nearest(project.folder, "gradle.properties");
+    let values = found
+        .iter()
+        .flat_map(|(file, text)| assignments(text, name).map(|value| Answer::interval(value, file)));
+    values.collect::<Answer>().or_else(|| Answer::Unclear)
+}
+
+/// What follows `name =`, after `def`, `val`, `ext.` or the like.
+fn assignments<'a>(text: &'a str, name: &str) -> impl Iterator<Item = &'a str> {
+    let lines = text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('='));
+    lines
+        .filter(move |(target, _)| {
+            target.split_whitespace().last().map(|last| last.trim_start_matches("ext.")) == Some(name)
+        })
+        .map(|(_, value)| value.trim().trim_end_matches(';'))
+}
+
+fn unquoted(value: &str) -> Option<&str> {
+    value.strip_prefix(['"', '\''])?.strip_suffix(['"', '\'']).filter(|inside| !inside.contains(['"', '\'']))
+}

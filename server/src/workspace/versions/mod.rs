@@ -1,0 +1,103 @@
+//! Which provider versions a file is deployed with, from the lock and project files around it.
+
+mod answer;
+mod dotnet;
+mod ecosystem;
+mod go;
+mod gradle;
+mod maven;
+mod node;
+mod node_locks;
+mod project;
+mod pulumi;
+mod python;
+mod python_locks;
+#[cfg(test)]
+mod tests;
+mod xml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use ecosystem::Ecosystem;
+use project::{Files, Project};
+use pulumi::PulumiProject;
+
+use super::disk::Disk;
+use super::memo::Memo;
+use crate::rules::{Package, Pin};
+
+type Pins = BTreeMap<Package, Pin>;
+/// An ecosystem, the folder of its project, and that of the Pulumi project.
+type Projects = (Option<Ecosystem>, Option<PathBuf>, Option<PathBuf>);
+
+/// Each package, and the provider's name, from which every registry's name for it is made.
+const PROVIDERS: [(Package, &str); 4] = [
+    (Package::PulumiKubernetes, "kubernetes"),
+    (Package::PulumiAws, "aws"),
+    (Package::PulumiGcp, "gcp"),
+    (Package::PulumiAzure, "azure"),
+];
+
+#[derive(Default)]
+pub struct Versions {
+    excerpts: Memo<PathBuf, Option<Arc<str>>>,
+    pulumi_projects: Memo<PathBuf, Option<Arc<PulumiProject>>>,
+    project_folders: Memo<(Ecosystem, PathBuf), Option<PathBuf>>,
+    pins: Memo<Projects, Pins>,
+}
+
+impl Versions {
+    /// The versions for a `program` in `folder`, or else for a manifest.
+    pub fn find(&self, disk: &Disk, folder: &Path, program: Option<Ecosystem>) -> Pins {
+        if !folder.is_absolute() {
+            return Pins::new();
+        }
+        let files = Files { disk, excerpts: &self.excerpts };
+        let pulumi = self
+            .pulumi_project(files, folder)
+            .filter(|pulumi| program.is_none() || pulumi.runtime == program);
+        let (ecosystem, start) = match (program, &pulumi) {
+            (Some(_), _) => (program, folder),
+            (None, Some(pulumi)) => (pulumi.runtime, pulumi.main.as_path()),
+            (None, None) => return Pins::new(),
+        };
+        let own = ecosystem.and_then(|ecosystem| self.project_folder(files, ecosystem, start));
+        let key = (ecosystem, own.clone(), pulumi.as_ref().map(|pulumi| pulumi.folder.clone()));
+        self.pins.get(&key, || pins(files, ecosystem.zip(own.as_deref()), pulumi.as_deref()))
+    }
+
+    fn pulumi_project(&self, files: Files, folder: &Path) -> Option<Arc<PulumiProject>> {
+        self.pulumi_projects.get(folder, || {
+            let own = PulumiProject::read(files, folder).map(Arc::new);
+            own.or_else(|| self.pulumi_project(files, files.parent(folder)?))
+        })
+    }
+
+    /// The nearest folder with one of the ecosystem's project files.
+    fn project_folder(&self, files: Files, ecosystem: Ecosystem, folder: &Path) -> Option<PathBuf> {
+        self.project_folders.get(&(ecosystem, folder.to_owned()), || {
+            if ecosystem.has_project_in(files, folder) {
+                return Some(folder.to_owned());
+            }
+            let above = self.project_folder(files, ecosystem, files.parent(folder)?)?;
+            let leaves_pulumi_project =
+                self.pulumi_project(files, folder).is_some_and(|pulumi| pulumi.folder == folder);
+            (!leaves_pulumi_project || ecosystem.serves_projects_below(files, &above)).then_some(above)
+        })
+    }
+}
+
+fn pins(files: Files, own: Option<(Ecosystem, &Path)>, pulumi: Option<&PulumiProject>) -> Pins {
+    let Some(base) = pulumi.map(|pulumi| pulumi.folder.as_path()).or(own.map(|(_, folder)| folder)) else {
+        return Pins::new();
+    };
+    let pin = |provider| {
+        let of_sdk =
+            own.map(|(ecosystem, folder)| ecosystem.find(&Project { files, folder, pulumi }, provider));
+        let of_plugin = || pulumi.map(|pulumi| pulumi.find(provider)).unwrap_or_default();
+        of_sdk.unwrap_or_default().or_else(of_plugin).into_pin(base)
+    };
+    PROVIDERS.into_iter().filter_map(|(package, provider)| Some((package, pin(provider)?))).collect()
+}

@@ -1,0 +1,126 @@
+//! `package.json`, its workspace, and what is installed for it.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::answer::Answer;
+use super::node_locks;
+use super::project::{Files, Project, is_member};
+use crate::readers::data;
+
+pub const MANIFEST: &str = "package.json";
+const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
+const SECTIONS: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
+
+pub struct Dependency<'a> {
+    /// The folder of the `package.json` that asks for it.
+    pub folder: &'a Path,
+    /// What it is imported as, which may be an alias.
+    pub name: &'a str,
+    pub specifier: &'a str,
+}
+
+struct Manifest {
+    folder: PathBuf,
+    json: Value,
+}
+
+pub fn find(project: &Project, provider: &str) -> Answer {
+    let (files, package) = (project.files, format!("@pulumi/{provider}"));
+    let Some(own) = Manifest::read(files, project.folder) else { return Answer::Silent };
+    let workspace = workspace(files, project.folder);
+    let root = workspace.as_ref().unwrap_or(&own);
+    // A member can import what its root asks for. What a sibling asks for is there only by chance.
+    let mut wanted = own.dependencies(&package);
+    if wanted.is_empty() {
+        wanted = root.dependencies(&package);
+    }
+    if wanted.is_empty() && workspace.is_none() && own.json["workspaces"].is_null() {
+        // The copy that came with another package, such as @pulumi/eks, is the one that an import finds.
+        let hoisted = Dependency { folder: project.folder, name: &package, specifier: "" };
+        return node_locks::npm(files, project.folder, &hoisted)
+            .or_else(|| installed(files, project.folder, &hoisted));
+    }
+    wanted.iter().map(|dependency| resolve(files, root, dependency, &package)).collect()
+}
+
+fn resolve(files: Files, root: &Manifest, dependency: &Dependency, package: &str) -> Answer {
+    let range = unaliased(dependency.specifier, package).unwrap_or(dependency.specifier);
+    if range.contains([':', '/']) && !range.starts_with("catalog:") {
+        // A fork or a local build, whose number says nothing about the provider.
+        return Answer::Unclear;
+    }
+    let declared = match root.overrides(files, package) {
+        true => Answer::Unclear,
+        false => Answer::constraint(range, &dependency.folder.join(MANIFEST)),
+    };
+    let locked_in = |folder: &Path| -> Answer {
+        let locks = [node_locks::npm, node_locks::yarn, node_locks::pnpm];
+        locks.iter().map(|lock| lock(files, folder, dependency).unless_stale(&declared)).collect()
+    };
+    locked_in(dependency.folder)
+        .or_else(|| locked_in(&root.folder))
+        .or_else(|| installed(files, &root.folder, dependency).unless_stale(&declared))
+        .or_else(|| declared.clone())
+}
+
+/// The range in `npm:@pulumi/aws@^6`.
+fn unaliased<'a>(specifier: &'a str, package: &str) -> Option<&'a str> {
+    specifier.strip_prefix("npm:")?.strip_prefix(package)?.strip_prefix('@')
+}
+
+fn installed(files: Files, root: &Path, dependency: &Dependency) -> Answer {
+    let mut folders = dependency.folder.ancestors().take_while(|folder| folder.starts_with(root));
+    let found = folders.find_map(|folder| {
+        let copy = Manifest::read(files, &folder.join("node_modules").join(dependency.name))?;
+        Some(Answer::exact(copy.json["version"].as_str()?, &copy.folder.join(MANIFEST)))
+    });
+    found.unwrap_or_default()
+}
+
+/// The root of the workspace that lists `folder` as a member.
+fn workspace(files: Files, folder: &Path) -> Option<Manifest> {
+    files.ancestors(folder).skip(1).find_map(|root| {
+        let json = Manifest::read(files, root).map_or(Value::Null, |manifest| manifest.json);
+        let pnpm =
+            files.text(&root.join(PNPM_WORKSPACE)).and_then(|text| data::read(&text, false).0.to_json());
+        let lists =
+            [&pnpm.unwrap_or_default()["packages"], &json["workspaces"], &json["workspaces"]["packages"]]
+                .map(|list| list.as_array().cloned());
+        let globs = lists.into_iter().flatten().next()?;
+        is_member(root, globs.iter().filter_map(Value::as_str), folder)
+            .then(|| Manifest { folder: root.to_owned(), json })
+    })
+}
+
+impl Manifest {
+    fn read(files: Files, folder: &Path) -> Option<Self> {
+        let json = serde_json::from_str(&files.text(&folder.join(MANIFEST))?).ok()?;
+        Some(Self { folder: folder.to_owned(), json })
+    }
+
+    fn dependencies(&self, package: &str) -> Vec<Dependency<'_>> {
+        let listed_in = |sections: &[&str]| -> Vec<_> {
+            let entries = sections.iter().filter_map(|section| self.json[section].as_object()).flatten();
+            entries
+                .filter_map(|(name, specifier)| {
+                    Some(Dependency { folder: &self.folder, name, specifier: specifier.as_str()? })
+                })
+                .filter(|found| found.name == package || unaliased(found.specifier, package).is_some())
+                .collect()
+        };
+        let direct = listed_in(&SECTIONS);
+        if direct.is_empty() { listed_in(&["peerDependencies"]) } else { direct }
+    }
+
+    /// Whether the version may be forced outside the range that was asked for.
+    fn overrides(&self, files: Files, package: &str) -> bool {
+        let names_it = |key: &str| key.ends_with(package) || key.contains(&format!("{package}@"));
+        let tables = [&self.json["overrides"], &self.json["resolutions"], &self.json["pnpm"]["overrides"]];
+        tables.into_iter().filter_map(Value::as_object).flatten().any(|(key, _)| names_it(key))
+            || files.text(&self.folder.join(PNPM_WORKSPACE)).is_some_and(|text| {
+                data::read(&text, false).0.entries_at(&["overrides"]).any(|entry| names_it(&entry.key))
+            })
+    }
+}

@@ -1,0 +1,124 @@
+//! `requirements.txt`, `pyproject.toml`, and the uv workspace around them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use toml::Value;
+
+use super::answer::Answer;
+use super::project::{Files, Project, is_member};
+use super::python_locks;
+use crate::workspace::files::absolute;
+
+pub const PYPROJECT: &str = "pyproject.toml";
+pub const REQUIREMENTS: &str = "requirements.txt";
+/// They are not read, but a project above them is somebody else's.
+pub const OTHER_PROJECT_FILES: [&str; 2] = ["Pipfile", "setup.py"];
+
+pub fn find(project: &Project, provider: &str) -> Answer {
+    let (files, package) = (project.files, format!("pulumi-{provider}"));
+    let declared = requirements(files, &project.folder.join(REQUIREMENTS), &package)
+        .or_else(|| pyproject(files, project.folder, &package));
+    let workspace = uv_workspace(files, project.folder);
+    if workspace.is_some() && declared.is_silent() {
+        // The shared lock file may hold it for a sibling.
+        return Answer::Silent;
+    }
+    let root = workspace.unwrap_or(project.folder);
+    let locks = ["uv.lock", "poetry.lock"].into_iter();
+    locks
+        .map(|name| python_locks::locked(files, &root.join(name), &package).unless_stale(&declared))
+        .collect::<Answer>()
+        .or_else(|| python_locks::installed(project, root, &package).unless_stale(&declared))
+        .or_else(|| declared.clone())
+}
+
+/// Whether `name` is a spelling of `package`, by PEP 503.
+pub fn is_named(name: &str, package: &str) -> bool {
+    name.to_ascii_lowercase().split(['-', '_', '.']).filter(|word| !word.is_empty()).eq(package.split('-'))
+}
+
+/// One requirement of PEP 508. Its markers are not evaluated, so every line for the package counts.
+fn requirement(text: &str, package: &str, file: &Path) -> Answer {
+    let text = text.trim();
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    let (name, rest) = text.split_at(text.find(|c| !is_in_name(c)).unwrap_or(text.len()));
+    if !is_named(name, package) {
+        return Answer::Silent;
+    }
+    let rest =
+        rest.split([';', '#', '\\']).next().and_then(|rest| rest.split("--").next()).unwrap_or_default();
+    let after_extras = rest.split_once(']').map_or(rest, |(_, after)| after);
+    Answer::constraint(after_extras.trim().trim_matches(['(', ')']), file)
+}
+
+fn requirements(files: Files, first: &Path, package: &str) -> Answer {
+    let (mut pending, mut seen, mut answers) = (vec![first.to_owned()], BTreeSet::new(), Vec::new());
+    while let Some(file) = pending.pop() {
+        let Some(text) = files.text(&file).filter(|_| seen.insert(file.clone())) else { continue };
+        for line in text.replace("\\\n", " ").lines() {
+            let included = line.strip_prefix("--requirement").or(line.strip_prefix("-r"));
+            match included.and_then(|rest| rest.trim_start_matches('=').split_whitespace().next()) {
+                Some(path) => pending.extend(file.parent().map(|folder| absolute(folder, Path::new(path)))),
+                None => answers.push(requirement(line, package, &file)),
+            }
+        }
+    }
+    answers.into_iter().collect()
+}
+
+fn pyproject(files: Files, folder: &Path, package: &str) -> Answer {
+    let Some(root) = read_pyproject(files, folder) else { return Answer::Silent };
+    let file = folder.join(PYPROJECT);
+    let listed = |path: &[&str]| -> Answer {
+        at(&root, path)
+            .into_iter()
+            .filter_map(Value::as_str)
+            .map(|text| requirement(text, package, &file))
+            .collect()
+    };
+    let keyed = |path: &[&str]| -> Answer {
+        let entries = at(&root, path).into_iter().filter_map(Value::as_table).flatten();
+        let choices =
+            entries.filter(|(name, _)| is_named(name, package)).flat_map(|(_, value)| at(value, &[]));
+        choices
+            .map(|choice| choice.get("version").unwrap_or(choice).as_str())
+            .map(|text| text.map_or(Answer::Unclear, |text| Answer::constraint(text, &file)))
+            .collect()
+    };
+    listed(&["project", "dependencies"]).or_else(|| keyed(&["tool", "poetry", "dependencies"])).or_else(
+        || {
+            let groups = [
+                listed(&["project", "optional-dependencies", "*"]),
+                listed(&["dependency-groups", "*"]),
+                keyed(&["tool", "poetry", "group", "*", "dependencies"]),
+            ];
+            groups.into_iter().collect()
+        },
+    )
+}
+
+/// The root of the uv workspace that lists `folder` as a member.
+fn uv_workspace<'a>(files: Files, folder: &'a Path) -> Option<&'a Path> {
+    read_pyproject(files, folder)?;
+    files.ancestors(folder).skip(1).find(|root| {
+        read_pyproject(files, root).is_some_and(|pyproject| {
+            let globs =
+                |key| at(&pyproject, &["tool", "uv", "workspace", key]).into_iter().filter_map(Value::as_str);
+            is_member(root, globs("members"), folder) && !is_member(root, globs("exclude"), folder)
+        })
+    })
+}
+
+fn read_pyproject(files: Files, folder: &Path) -> Option<Value> {
+    toml::from_str(&files.text(&folder.join(PYPROJECT))?).ok()
+}
+
+/// The values at `path`, where `*` is any key, and an array stands for its items.
+fn at<'a>(value: &'a Value, path: &[&str]) -> Vec<&'a Value> {
+    let Some((key, rest)) = path.split_first() else {
+        return value.as_array().map_or(vec![value], |items| items.iter().collect());
+    };
+    let entries = value.as_table().into_iter().flatten().filter(|(name, _)| *key == "*" || name == key);
+    entries.flat_map(|(_, value)| at(value, rest)).collect()
+}
