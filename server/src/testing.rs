@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::ide::{Action, ActionKind, Completion, Diagnostic, Environment, File, SyntaxErrors};
-use crate::readers::Language;
+use crate::readers::{Language, Module, Siblings};
 use crate::rules::{Context, Severity};
 use crate::text::{Span, apply_edits};
 use crate::workspace::{Config, Settings};
@@ -14,6 +14,7 @@ pub struct Fixture {
     name: String,
     marked: String,
     config: String,
+    siblings: Vec<(String, String)>,
     /// The text around what a test wrote, and the indentation given to it.
     frame: (String, &'static str, String),
 }
@@ -31,6 +32,15 @@ pub fn annotated(kind: &str, lines: &str) -> Fixture {
 
 pub fn wait_for(kind: &str, value: &str) -> Fixture {
     annotated(kind, &format!("pulumi.com/waitFor: \"{value}\""))
+}
+
+/// A Terraform resource with these lines as its body.
+pub fn db_instance(lines: &str) -> Fixture {
+    Fixture::framed(
+        "a.tf",
+        ("resource \"aws_db_instance\" \"a\" {\n  ".to_owned(), "  ", "\n}\n".to_owned()),
+        lines,
+    )
 }
 
 fn header(kind: &str) -> String {
@@ -51,7 +61,13 @@ impl Fixture {
     }
 
     pub fn framed(name: &str, frame: (String, &'static str, String), text: &str) -> Self {
-        let mut fixture = Self { name: name.to_owned(), marked: String::new(), config: String::new(), frame };
+        let mut fixture = Self {
+            name: name.to_owned(),
+            marked: String::new(),
+            config: String::new(),
+            siblings: Vec::new(),
+            frame,
+        };
         fixture.marked = fixture.in_frame(text);
         fixture
     }
@@ -66,6 +82,12 @@ impl Fixture {
         self
     }
 
+    /// With another file in the same Terraform module.
+    pub fn beside(mut self, name: &str, text: &str) -> Self {
+        self.siblings.push((name.to_owned(), text.to_owned()));
+        self
+    }
+
     pub fn provider(self, version: &str) -> Self {
         self.config(&format!("versions.pulumi-kubernetes = '{version}'"))
     }
@@ -76,9 +98,12 @@ impl Fixture {
             .unwrap()
             .apply_to(&mut context);
         let language = Language::of_path(Path::new(&self.name)).unwrap();
+        let siblings =
+            Siblings { module: Arc::new(Module::new(self.siblings.clone())), own_name: self.name.clone() };
         let environment = Environment {
             language,
             in_chart: self.name.starts_with("templates/"),
+            siblings,
             context: Arc::new(context),
         };
         File::new(self.marked.replace(['«', '»', '‸'], ""), environment)

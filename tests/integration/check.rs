@@ -113,3 +113,12 @@ fn explain_lists_describes_and_suggests() {
     let run = project.run(&["explain", "timeout-duraton"]);
     assert!(run.code == 2 && run.stderr.contains("did you mean `timeout-duration`"));
 }
+
+#[test]
+fn a_config_files_skip_await_counts_for_the_manifest_it_names() {
+    let program = "import * as k8s from '@pulumi/kubernetes';\nnew k8s.yaml.v2.ConfigFile('a', { file: 'k8s/job.yaml', skipAwait: true });";
+    let project = Project::new().with("Pulumi.yaml", "runtime: nodejs").with("src/index.ts", program);
+    assert_eq!(project.findings(&[]), [""; 0]);
+    project.write("k8s/job.yaml", "apiVersion: batch/v1\nkind: Job\nmetadata: {name: a}");
+    assert_eq!(project.findings(&[]), ["src/index.ts:2:68 delete-skip-replace"]);
+}

@@ -7,3 +7,4 @@ mod fix;
 mod protocol;
 mod support;
 mod versions;
+mod write_only;

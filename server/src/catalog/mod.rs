@@ -6,6 +6,7 @@ mod facts;
 mod reach;
 mod schema;
 mod trace;
+pub mod write_only;
 
 use std::sync::Arc;
 
@@ -26,14 +27,17 @@ pub struct KindModel {
     pub facts: KindFacts,
 }
 
-/// Where the definitions of custom kinds come from.
-pub trait CustomKinds: Send + Sync {
+/// The schemas in the user's own files.
+pub trait UserSchemas: Send + Sync {
     /// `None` if there is no definition, or none has been read yet.
     fn find(&self, gvk: &Gvk) -> Option<Arc<KindModel>>;
+
+    /// From the Terraform provider schemas under `schemas`.
+    fn write_only_attributes(&self) -> Option<Arc<[write_only::Attribute]>>;
 }
 
 impl KindModel {
-    pub fn of(gvk: &Gvk, is_managed: bool, custom: Option<&dyn CustomKinds>) -> Option<Arc<Self>> {
+    pub fn of(gvk: &Gvk, is_managed: bool, custom: Option<&dyn UserSchemas>) -> Option<Arc<Self>> {
         if gvk.is_built_in() {
             return built_in::kind(gvk);
         }

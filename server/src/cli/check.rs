@@ -8,6 +8,7 @@ use super::inputs::{Contents, Input, Inputs};
 use super::report::{Entry, Format, Report};
 use super::{COULD_NOT_RUN, FINDINGS, complain};
 use crate::ide::{File, FixScope, SyntaxErrors};
+use crate::readers::{may_have_findings, mentions_write_only};
 use crate::rules::Severity;
 use crate::workspace::{Workspace, files};
 
@@ -97,7 +98,9 @@ fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<
     if input.is_stdin && arguments.fix && !arguments.diff {
         outcome.output.clone_from(&bytes);
     }
-    let (mut file, encoding) = match Contents::of(&bytes) {
+    let is_relevant =
+        |text: &[u8]| may_have_findings(input.language, text, workspace.lists_schemas(&input.path));
+    let (mut file, encoding) = match Contents::of(&bytes, is_relevant) {
         Contents::Text(text, encoding) => (open(text), encoding),
         Contents::Irrelevant => return Ok(outcome),
         Contents::Binary => return Ok(Outcome { is_checked: false, ..outcome }),
@@ -110,9 +113,13 @@ fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<
     };
     if let Some((fixed, count)) = arguments.fix_scope().and_then(|scope| file.fix_all(scope)) {
         if arguments.diff {
+            // The lines around a change may hold a secret.
+            let has_secrets = mentions_write_only(file.text().as_bytes()) || input.language.is_terraform();
+            let context = if has_secrets { 0 } else { 3 };
             let diff = similar::TextDiff::from_lines(file.text(), fixed.text());
             outcome.output = diff
                 .unified_diff()
+                .context_radius(context)
                 .header(&format!("a/{}", input.name), &format!("b/{}", input.name))
                 .to_string()
                 .into();

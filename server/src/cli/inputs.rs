@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use ignore::WalkState;
 use rayon::prelude::*;
 
-use crate::readers::{Language, limits, mentions_annotation, mentions_anything};
+use crate::readers::{Language, limits, mentions_for_certain};
 use crate::text::Encoding;
 use crate::workspace::{Workspace, files};
 
@@ -137,12 +137,12 @@ impl Input {
 }
 
 impl Contents {
-    pub fn of(bytes: &[u8]) -> Self {
+    pub fn of(bytes: &[u8], is_relevant: impl Fn(&[u8]) -> bool) -> Self {
         let is_utf16 = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
         if !is_utf16 && memchr::memchr(0, &bytes[..bytes.len().min(8192)]).is_some() {
             return Self::Binary;
         }
-        if !is_utf16 && !mentions_anything(bytes) {
+        if !is_utf16 && !is_relevant(bytes) {
             return Self::Irrelevant;
         }
         match Encoding::decode(bytes.to_vec()) {
@@ -153,7 +153,7 @@ impl Contents {
     }
 
     fn undecodable(bytes: &[u8], reason: String) -> Self {
-        match mentions_annotation(&String::from_utf8_lossy(bytes).replace('\0', "")) {
+        match mentions_for_certain(&String::from_utf8_lossy(bytes).replace('\0', "")) {
             true => Self::Undecodable(reason),
             false => Self::Irrelevant,
         }

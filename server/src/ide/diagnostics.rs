@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use super::ignore::{Ignore, Silencer};
 use super::{File, includes};
-use crate::readers::{Document, Fault, FaultKind, View, limits, mentions_annotation};
+use crate::readers::{Document, Fault, FaultKind, View, limits, mentions_for_certain};
 use crate::rules::{self, Context, Finding, Severity, Subject, unreadable_file};
 use crate::text::Span;
 
@@ -53,7 +53,7 @@ impl Checked {
                     .flat_map(|include| includes::findings(include, context))
                     .map(located),
             );
-            for fault in document.faults.iter().filter(|_| mentions_annotation(&document.source)) {
+            for fault in document.faults.iter().filter(|_| mentions_for_certain(&document.source)) {
                 match fault.kind {
                     FaultKind::Limit => checked.diagnostics.push(located(unreadable(fault))),
                     FaultKind::Syntax => checked.syntax_errors.push(located(unreadable(fault))),
@@ -90,7 +90,7 @@ impl File {
     /// In the order of the text, without what is ignored or turned off.
     pub fn diagnostics(&self, syntax_errors: SyntaxErrors) -> Vec<Diagnostic> {
         let mut found = Vec::new();
-        if self.text().len() > limits::FILE_BYTES && mentions_annotation(self.text()) {
+        if self.text().len() > limits::FILE_BYTES && mentions_for_certain(self.text()) {
             return self.unreadable(&limits::too_large()).into_iter().collect();
         }
         for piece in &self.pieces {

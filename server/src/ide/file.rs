@@ -3,7 +3,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::diagnostics::Checked;
-use crate::readers::{Document, Language, Reader, View, limits, mentions_anything};
+use crate::readers::{Document, Language, Reader, Siblings, View, limits, may_have_findings};
 use crate::rules::Context;
 use crate::text::{ColumnUnit, LineIndex, Position, Span};
 
@@ -13,6 +13,8 @@ pub struct Environment {
     pub language: Language,
     /// It lies under a `Chart.yaml`.
     pub in_chart: bool,
+    /// The rest of its Terraform module.
+    pub siblings: Siblings,
     pub context: Arc<Context>,
 }
 
@@ -35,7 +37,7 @@ pub(super) struct Piece {
 
 impl File {
     pub fn new(text: String, environment: Environment) -> Self {
-        let reader = Reader::new(environment.language, &text, environment.in_chart);
+        let reader = Reader::new(environment.language, &text, environment.in_chart, &environment.siblings);
         let spans = if text.len() > limits::FILE_BYTES { Vec::new() } else { reader.split(&text) };
         let pieces =
             spans.into_iter().map(|span| Piece { span, document: Rc::default(), checked: Rc::default() });
@@ -102,9 +104,15 @@ impl File {
     }
 
     pub(super) fn checked<'a>(&self, piece: &'a Piece) -> &'a Checked {
-        piece.checked.get_or_init(|| match mentions_anything(self.text[piece.span].as_bytes()) {
-            true => Checked::new(self.document(piece), self.context()),
-            false => Checked::default(),
+        piece.checked.get_or_init(|| {
+            match may_have_findings(
+                self.environment.language,
+                self.text[piece.span].as_bytes(),
+                self.context().lists_schemas,
+            ) {
+                true => Checked::new(self.document(piece), self.context()),
+                false => Checked::default(),
+            }
         })
     }
 

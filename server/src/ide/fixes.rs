@@ -100,12 +100,11 @@ fn faults(document: &Document) -> usize {
 }
 
 fn holds(document: &Document, value: &Literal) -> bool {
-    let Literal::Str(text) = value;
     let mut is_found = false;
     for resource in View::all(document, 0).iter().flat_map(|view| &view.document.resources) {
-        for root in [&resource.body, &resource.options] {
+        for root in [&resource.body, &resource.inputs, &resource.options] {
             root.visit_entries(&mut |_, entry| {
-                is_found |= entry.value.alternatives().iter().any(|node| node.text() == Some(text));
+                is_found |= entry.value.alternatives().iter().any(|node| value.is(node));
             });
         }
     }

@@ -72,7 +72,7 @@ impl Ignore {
             None => format!("This silences nothing: {}", Rule::unknown(id)),
         };
         let finding = |span, message, title: &str, edit| {
-            unused_ignore::RULE.finding(span, message).fix(Fix::new(title, [Edit::Comment(edit)]).safe())
+            unused_ignore::RULE.finding(span, message).fix(Fix::new(title, [Edit::Text(edit)]).safe())
         };
         let unused: Vec<_> = self.rules.iter().enumerate().filter(|(_, (id, _))| is_unused(id)).collect();
         if unused.len() < self.rules.len() {

@@ -1,6 +1,6 @@
 //! What a cursor is on.
 
-use crate::model::{ANNOTATIONS, Entry, Node, Resource, Str};
+use crate::model::{ANNOTATIONS, Entry, Kind, Node, Origin, Resource, Str};
 use crate::readers::Document;
 use crate::runtime::annotation::{Key, Operation};
 
@@ -20,6 +20,8 @@ pub enum Slot {
     Annotations,
     SpecTimeouts,
     CustomTimeouts,
+    /// A Terraform resource's body, or a block in it.
+    Attributes,
 }
 
 impl<'a> Place<'a> {
@@ -33,8 +35,11 @@ impl<'a> Place<'a> {
             let maps = slots
                 .into_iter()
                 .flat_map(|(slot, root, path)| root.all_at(path).into_iter().map(move |map| (slot, map)));
-            maps.filter(|(slot, _)| *slot != Slot::SpecTimeouts || resource.is_upjet()).find_map(
-                |(slot, parent)| {
+            let blocks =
+                terraform_blocks(resource, offset).into_iter().map(|block| (Slot::Attributes, block));
+            maps.filter(|(slot, _)| *slot != Slot::SpecTimeouts || resource.is_upjet())
+                .chain(blocks)
+                .find_map(|(slot, parent)| {
                     parent.entries().iter().find_map(|entry| {
                         let value = entry
                             .value
@@ -50,8 +55,7 @@ impl<'a> Place<'a> {
                             value: value.filter(|_| !on_key),
                         })
                     })
-                },
-            )
+                })
         })
     }
 
@@ -64,7 +68,28 @@ impl<'a> Place<'a> {
         match self.slot {
             Slot::Annotations => Key::named(&self.entry.key),
             Slot::SpecTimeouts => Operation::named(&self.entry.key).map(Key::UpjetTimeout),
-            Slot::CustomTimeouts => None,
+            Slot::CustomTimeouts | Slot::Attributes => None,
         }
     }
+
+    pub fn has_sibling(&self, key: &str) -> bool {
+        self.parent.entries().iter().any(|other| *other.key == *key && other.key.span != self.entry.key.span)
+    }
+}
+
+/// The blocks of a Terraform resource that hold `offset`, innermost first.
+fn terraform_blocks(resource: &Resource, offset: usize) -> Vec<&Node> {
+    let is_here = matches!(resource.kind, Kind::Terraform { .. })
+        && resource.origin != Origin::Read
+        && resource.extent.touches(offset);
+    let mut blocks = Vec::new();
+    if is_here {
+        blocks.push(&resource.inputs);
+        resource.inputs.visit_entries(&mut |_, entry| {
+            blocks.extend(
+                entry.value.items().iter().chain([&entry.value]).filter(|node| node.span.touches(offset)),
+            )
+        });
+    }
+    blocks.into_iter().rev().collect()
 }

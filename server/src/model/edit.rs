@@ -23,13 +23,16 @@ pub enum Edit {
         keys: Vec<String>,
         value: Literal,
     },
-    /// A change to a comment, which holds no values.
-    Comment(TextEdit),
+    /// Marks the entry's value as a secret, where the language has a way to.
+    Conceal(Entry),
+    /// Spelled already, by whoever read the text.
+    Text(TextEdit),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Literal {
     Str(String),
+    Number(i64),
 }
 
 impl From<&str> for Literal {
@@ -63,7 +66,7 @@ impl Edit {
                 }
             }
         }
-        (!matches!(parent.value, Value::Unknown)).then(|| Self::set(parent, value))
+        (!matches!(parent.value, Value::Unknown | Value::Computed(_))).then(|| Self::set(parent, value))
     }
 
     /// Removes `entry` from under `root`, with the `annotations`, `labels` or `metadata` that it leaves empty.
@@ -94,7 +97,17 @@ impl Edit {
     pub fn written_value(&self) -> Option<&Literal> {
         match self {
             Self::Set { value, .. } | Self::Insert { value, .. } => Some(value),
-            Self::Rename { .. } | Self::Remove { .. } | Self::Comment(_) => None,
+            Self::Rename { .. } | Self::Remove { .. } | Self::Conceal(_) | Self::Text(_) => None,
+        }
+    }
+}
+
+impl Literal {
+    pub fn is(&self, node: &Node) -> bool {
+        match (self, &node.value) {
+            (Self::Str(text), Value::Str(other)) => **other == **text,
+            (Self::Number(number), Value::Number(decimal)) => **decimal == number.to_string(),
+            _ => false,
         }
     }
 }

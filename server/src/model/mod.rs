@@ -1,9 +1,11 @@
 //! Resources as trees of spanned values. Knows nothing of any language.
 
+mod computed;
 mod edit;
 mod resource;
 mod value;
 
+pub use computed::{Computed, Stored};
 pub use edit::{Edit, Literal};
-pub use resource::{ANNOTATIONS, Kind, LABELS, Origin, Resource, annotation_path};
+pub use resource::{ANNOTATIONS, Kind, LABELS, Origin, Requirements, Resource, annotation_path};
 pub use value::{Entry, Lookup, Map, Node, Str, Value};

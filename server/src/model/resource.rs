@@ -3,6 +3,7 @@ use std::rc::Rc;
 use super::{Entry, Lookup, Node, Str, Value};
 use crate::runtime::annotation::{Key, Operation};
 use crate::runtime::kind::Gvk;
+use crate::runtime::version::VersionRange;
 use crate::runtime::waits::{AwaitSettings, Setting};
 use crate::text::Span;
 
@@ -44,6 +45,23 @@ pub enum Kind {
         type_name: String,
     },
     StackConfiguration,
+    /// `aws_db_instance`, `data.aws_ami` or [`Kind::MODULE_CALL`].
+    Terraform {
+        type_name: String,
+        requirements: Rc<Requirements>,
+    },
+}
+
+impl Kind {
+    pub const MODULE_CALL: &str = "module";
+}
+
+/// The versions that a Terraform module asks for.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Requirements {
+    /// The tightest bound on Terraform itself, and where it is written.
+    pub terraform: Option<(VersionRange, String)>,
+    pub providers: Vec<(String, VersionRange)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +78,8 @@ pub enum Origin {
     Overlay,
     /// A map of annotations whose object cannot be seen, and may be no Kubernetes object at all.
     Loose,
+    /// No declaration, but an expression that reads the one attribute in its inputs.
+    Read,
 }
 
 impl Resource {
@@ -76,6 +96,21 @@ impl Resource {
             skipped_by: None,
             options: nothing,
         }
+    }
+
+    /// Something that is not a Kubernetes object.
+    pub fn without_body(kind: Kind, kind_span: Span, origin: Origin, inputs: Node) -> Self {
+        Self {
+            inputs,
+            ..Self::new(kind, kind_span, origin, Node::new(Span::at(kind_span.start), Value::Unknown))
+        }
+    }
+
+    /// A read of `attribute`, which is nested in `blocks`.
+    pub fn read_of(kind: Kind, blocks: &[&str], attribute: Str) -> Self {
+        let span = attribute.span;
+        let entry = Entry { key: attribute, value: Node::new(span, Value::Unknown), span, certain: true };
+        Self::without_body(kind, span, Origin::Read, Node::implied_around(entry).implied_at(blocks))
     }
 
     /// `map` as the annotations or labels, by `path`, of an object that cannot be seen.

@@ -1,6 +1,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
+use super::Computed;
 use crate::runtime::waits::Setting;
 use crate::text::{Decoded, OffsetMap, Span};
 
@@ -16,6 +17,8 @@ pub struct Node {
 pub enum Value {
     /// Computed or templated. No finding may depend on it.
     Unknown,
+    /// Unknown too, but written as an expression.
+    Computed(Rc<Computed>),
     Null,
     Bool(bool),
     /// In decimal.
@@ -138,7 +141,7 @@ impl<'a> Lookup<'a> {
 
     /// Absent, or null.
     pub fn is_unset(self) -> bool {
-        matches!(self, Self::Absent) || self.node().is_some_and(|node| matches!(node.value, Value::Null))
+        matches!(self, Self::Absent) || self.node().is_some_and(Node::is_null)
     }
 
     pub fn setting<T>(self, read: impl Fn(&'a Node) -> Option<T>) -> Setting<T> {
@@ -187,6 +190,25 @@ impl Node {
         }
     }
 
+    pub fn as_computed(&self) -> Option<&Computed> {
+        match &self.value {
+            Value::Computed(computed) => Some(computed),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.alternatives().iter().all(|node| matches!(node.value, Value::Null))
+    }
+
+    pub fn is_never_null(&self) -> bool {
+        self.alternatives().iter().all(|node| match &node.value {
+            Value::Unknown | Value::Null => false,
+            Value::Computed(computed) => computed.is_never_null,
+            _ => true,
+        })
+    }
+
     pub fn as_map(&self) -> Option<&Map> {
         match &self.value {
             Value::Map(map) => Some(map),
@@ -216,7 +238,7 @@ impl Node {
     /// Whether any part of it cannot be seen.
     pub fn has_unknown(&self) -> bool {
         match &self.value {
-            Value::Unknown | Value::Either(_) => true,
+            Value::Unknown | Value::Computed(_) | Value::Either(_) => true,
             Value::List(items) => items.iter().any(Self::has_unknown),
             Value::Map(map) => map.open || map.entries.iter().any(|entry| entry.value.has_unknown()),
             _ => false,

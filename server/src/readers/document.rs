@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use crate::model::{Edit, Resource, Str};
+use crate::model::{Edit, Entry, Literal, Resource, Str};
 use crate::text::{Span, TextEdit};
 
 /// A piece of a file that is read on its own: one YAML document, or a whole program.
@@ -72,6 +72,11 @@ pub trait Syntax {
 
     /// Makes `change`, whose span is in the decoded `text`, in the literal that spells it.
     fn splice(&self, document: &Document, text: &Str, change: &TextEdit) -> Option<TextEdit>;
+
+    /// The text that adds another entry right after `after`, for a completion that brings one along.
+    fn next_entry(&self, _after: &Entry, _key: &str, _value: &Literal) -> Option<String> {
+        None
+    }
 
     /// What starts a comment, if the language has comments.
     fn comment_marker(&self, document: &Document) -> Option<&'static str>;

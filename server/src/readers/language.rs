@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::manifest::Role;
-use super::{Document, program, yaml};
+use super::{Document, Siblings, program, terraform, yaml};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub enum Language {
     Go,
     CSharp,
     Java,
+    Hcl,
+    TerraformJson,
 }
 
 impl Language {
@@ -30,6 +32,7 @@ impl Language {
             "yaml" | "yml" if matches!(stem, "Pulumi" | "Main") => Self::PulumiYaml,
             "yaml" | "yml" if stem.starts_with("Pulumi.") => Self::StackConfiguration,
             "yaml" | "yml" => Self::Yaml,
+            "json" if stem.ends_with(".tf") || stem.ends_with(".tofu") => Self::TerraformJson,
             "json" => Self::Json,
             _ if untemplated.is_some() => return None,
             "ts" | "mts" | "cts" => Self::TypeScript,
@@ -38,8 +41,18 @@ impl Language {
             "go" => Self::Go,
             "cs" => Self::CSharp,
             "java" => Self::Java,
+            "tf" | "tofu" => Self::Hcl,
             _ => return None,
         })
+    }
+
+    pub fn is_terraform(self) -> bool {
+        matches!(self, Self::Hcl | Self::TerraformJson)
+    }
+
+    /// Whether it can declare a resource of any provider, and not only Kubernetes objects.
+    pub fn has_providers(self) -> bool {
+        !matches!(self, Self::Yaml | Self::Json | Self::StackConfiguration)
     }
 
     /// By an editor's name for it, for a buffer whose file name says nothing.
@@ -52,6 +65,7 @@ impl Language {
             "python" => Self::Python,
             "go" => Self::Go,
             "csharp" | "cs" | "c-sharp" => Self::CSharp,
+            "terraform" | "opentofu" | "tf" => Self::Hcl,
             "java" => Self::Java,
             _ => return None,
         })
@@ -63,15 +77,22 @@ impl Language {
 pub enum Reader {
     Yaml(yaml::Flavor),
     Program(Language),
+    Hcl(Siblings),
 }
 
 impl Reader {
-    pub fn new(language: Language, text: &str, in_chart: bool) -> Self {
+    pub fn new(language: Language, text: &str, in_chart: bool, siblings: &Siblings) -> Self {
         let yaml = |role| Self::Yaml(yaml::Flavor { role, ..yaml::Flavor::of_file(text, in_chart) });
         match language {
             Language::Yaml | Language::Json => yaml(Role::Manifest),
             Language::PulumiYaml => yaml(Role::Program),
             Language::StackConfiguration => yaml(Role::StackConfiguration),
+            Language::TerraformJson => Self::Yaml(yaml::Flavor {
+                templated: false,
+                role: Role::Terraform(siblings.clone()),
+                depth: 0,
+            }),
+            Language::Hcl => Self::Hcl(siblings.clone()),
             program => Self::Program(program),
         }
     }
@@ -84,7 +105,7 @@ impl Reader {
     pub fn split(&self, text: &str) -> Vec<Span> {
         match self {
             Self::Yaml(_) => yaml::split(text),
-            Self::Program(_) => vec![Span::of(text)],
+            Self::Program(_) | Self::Hcl(_) => vec![Span::of(text)],
         }
     }
 
@@ -92,13 +113,14 @@ impl Reader {
     pub fn may_hold_resources(&self, source: &str) -> bool {
         !matches!(self, Self::Program(_))
             || source.contains("ulumi")
-            || super::mentions_anything(source.as_bytes())
+            || super::may_have_findings(Language::Yaml, source.as_bytes(), false)
     }
 
     pub fn read(&self, source: &str) -> Document {
         match self {
             Self::Yaml(flavor) => yaml::read(source, flavor),
             Self::Program(language) => program::read(*language, source),
+            Self::Hcl(siblings) => terraform::read(source, siblings, None),
         }
     }
 }

@@ -3,7 +3,10 @@
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
+use memchr::memmem;
 
+use super::Language;
+use crate::catalog::write_only::CATALOG;
 use crate::runtime::annotation::Key;
 
 /// The ends of the domains that `near_miss` knows. A typo in a domain is caught by the key's name instead.
@@ -15,14 +18,45 @@ fn searcher<'a>(words: impl IntoIterator<Item = &'a str>) -> AhoCorasick {
     AhoCorasick::builder().ascii_case_insensitive(true).build(words).expect("a few short words always fit")
 }
 
-pub fn mentions_anything(text: &[u8]) -> bool {
+/// Where `schemas` lists providers, any attribute of theirs may be write-only.
+pub fn may_have_findings(language: Language, text: &[u8], lists_schemas: bool) -> bool {
     static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
         searcher(DOMAINS.into_iter().chain(OTHER_WORDS).chain(Key::ALL.map(Key::short_name)))
     });
+    static TYPES: LazyLock<AhoCorasick> =
+        LazyLock::new(|| searcher(CATALOG.attributes.iter().map(|attribute| &*attribute.resource)));
+    let may_use_listed = || {
+        language.is_terraform()
+            || (language.has_providers() && memmem::find(text, b"ulumi").is_some())
+            || language == Language::PulumiYaml
+    };
     WORDS.is_match(text)
+        || mentions_write_only(text)
+        || (language.is_terraform() && TYPES.is_match(text))
+        || (lists_schemas && may_use_listed())
 }
 
-/// Whether a key that is checked stands in `text` for certain.
-pub fn mentions_annotation(text: &str) -> bool {
-    Key::ALL.iter().any(|key| text.contains(key.name()))
+/// `passwordWo`, `password_wo`, or a companion of either.
+pub fn mentions_write_only(text: &[u8]) -> bool {
+    ["Wo", "_wo"].iter().any(|suffix| {
+        memmem::find_iter(text, suffix).any(|at| {
+            let rest = &text[at + suffix.len()..];
+            let ends_word =
+                rest.first().is_none_or(|next| !next.is_ascii_alphanumeric()) || rest.starts_with(b"Version");
+            ends_word && at > 0 && text[at - 1].is_ascii_lowercase()
+        })
+    })
+}
+
+/// Whether something that is checked stands in `text` for certain.
+pub fn mentions_for_certain(text: &str) -> bool {
+    let is_terraform_timeout = text.contains("timeouts {");
+    let is_write_only = || {
+        mentions_write_only(text.as_bytes())
+            && CATALOG.attributes.iter().any(|attribute| {
+                let names = [&attribute.names.name, &crate::text::camel_case(&attribute.names.name)];
+                names.iter().any(|name| text.contains(&name[1..]))
+            })
+    };
+    Key::ALL.iter().any(|key| text.contains(key.name())) || is_terraform_timeout || is_write_only()
 }

@@ -9,12 +9,14 @@ mod mentions;
 mod program;
 mod pulumi;
 mod syntax_tree;
+mod terraform;
 mod values;
 mod yaml;
 
 pub use document::{Document, Embedded, Fault, FaultKind, Include, Mend, Syntax, View};
 pub use language::{Language, Reader};
-pub use mentions::{mentions_annotation, mentions_anything};
+pub use mentions::{may_have_findings, mentions_for_certain, mentions_write_only};
+pub use terraform::{Module, Siblings};
 
 /// Limits on input, well above real use. Past one, a document is reported as unreadable.
 pub mod limits {

@@ -25,6 +25,15 @@ pub fn around(tree: &Tree, span: Span) -> impl Iterator<Item = Node<'_>> {
     tree.root_node().descendant_for_byte_range(span.start, span.end).into_iter().flat_map(ancestors)
 }
 
+/// An error among its own children, rather than deeper inside one of them.
+pub fn has_own_error(node: Node) -> bool {
+    node.has_error() && node.children(&mut node.walk()).any(|child| child.is_error() || child.is_missing())
+}
+
+pub fn too_deep() -> String {
+    format!("its syntax nests more than {} levels deep", limits::SYNTAX_NESTING)
+}
+
 pub fn limit(reason: String) -> Fault {
     Fault { span: Span::at(0), reason, kind: FaultKind::Limit }
 }
@@ -63,6 +72,16 @@ pub fn parse(language: &Language, source: &str, earlier: Option<(&Tree, &str)>) 
         Some(options),
     );
     tree.ok_or_else(|| limit("it is too broken to parse in reasonable time".to_owned()))
+}
+
+/// Like [`parse`], with the very tree that a first reading gives, which reuse after an error may not.
+pub fn parse_repeatably(
+    language: &Language,
+    source: &str,
+    earlier: Option<(&Tree, &str)>,
+) -> Result<Tree, Fault> {
+    let tree = parse(language, source, earlier)?;
+    if earlier.is_some() && tree.root_node().has_error() { parse(language, source, None) } else { Ok(tree) }
 }
 
 fn point(text: &str, offset: usize) -> Point {

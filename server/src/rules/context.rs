@@ -4,7 +4,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::Severity;
-use crate::catalog::CustomKinds;
+use crate::catalog::UserSchemas;
 use crate::runtime::releases;
 use crate::runtime::version::VersionRange;
 
@@ -15,8 +15,10 @@ pub struct Context {
     pub versions: BTreeMap<Package, Pin>,
     /// `None` turns a rule off.
     pub severities: BTreeMap<&'static str, Option<Severity>>,
-    pub custom_kinds: Option<Arc<dyn CustomKinds>>,
+    pub user_schemas: Option<Arc<dyn UserSchemas>>,
     pub project_files: Option<Arc<dyn ProjectFiles>>,
+    /// `schemas` is set, so a provider may have attributes of any name.
+    pub lists_schemas: bool,
 }
 
 /// The other files of the project that a file belongs to.

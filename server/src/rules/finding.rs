@@ -31,6 +31,8 @@ pub struct Finding {
     /// What will happen at deploy time, and what to write instead.
     pub message: String,
     pub fixes: Vec<Fix>,
+    /// Its line may hold a secret, and must not be printed.
+    pub is_secret: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -43,13 +45,24 @@ pub struct Fix {
 
 impl Rule {
     pub fn finding(&'static self, span: Span, message: impl Into<String>) -> Finding {
-        Finding { rule: self, severity: self.severity, span, message: message.into(), fixes: Vec::new() }
+        Finding {
+            rule: self,
+            severity: self.severity,
+            span,
+            message: message.into(),
+            fixes: Vec::new(),
+            is_secret: false,
+        }
     }
 }
 
 impl Finding {
     pub fn severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
+    }
+
+    pub fn secret(self) -> Self {
+        Self { is_secret: true, ..self }
     }
 
     pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {

@@ -4,10 +4,12 @@ mod context;
 mod finding;
 mod subject;
 mod traced;
+mod write_only;
 
 pub use context::{Context, Package, Pin, ProjectFiles, Proposal};
 pub use finding::{Finding, Fix, Severity};
 pub use subject::Subject;
+pub use write_only::{Slot, Tool};
 
 /// Declares each rule's module and lists its `RULE`, in the order of the documentation.
 macro_rules! registry {
@@ -36,6 +38,12 @@ registry![
     timeout_duration,
     timeout_ceiling,
     delete_skip_replace,
+    write_only_omitted,
+    write_only_in_state,
+    write_only_version,
+    write_only_conflict,
+    write_only_read,
+    write_only_available,
     unused_ignore,
     unreadable_file,
 ];

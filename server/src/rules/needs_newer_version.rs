@@ -1,4 +1,5 @@
-use super::{Finding, Rule, Severity, Subject};
+use super::{Finding, Rule, Severity, Subject, Tool};
+use crate::model::Kind;
 use crate::runtime::annotation::{DeletionPolicy, Key};
 use crate::runtime::releases;
 
@@ -8,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "The pinned version ignores this, or hangs on it.",
     explanation: r#"
 pulumi-kubernetes reads `deletionPropagationPolicy` from 4.12.0 and `waitFor` from 4.18.0. Before 4.18.4, a kind's
-built-in wait outranked `waitFor`, and a path to an object or a list hung.
+built-in wait outranked `waitFor`, and a path to an object or a list hung. Terraform has write-only attributes from 1.11.
 
 ```yaml
 annotations:
@@ -27,8 +28,20 @@ pulumi-kubernetes = "4.17.1"
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     ignored_annotations(subject, findings);
+    if matches!(subject.resource.kind, Kind::Terraform { .. }) {
+        write_only_attributes(subject, findings);
+    }
     if subject.context.provider().all_before(releases::WAIT_FOR_WINS) {
         paths_to_collections(subject, findings);
+    }
+}
+
+fn write_only_attributes(subject: &Subject, findings: &mut Vec<Finding>) {
+    for slot in subject.write_only_slots().iter().filter(|slot| slot.tool == Tool::Terraform) {
+        if let Some((entry, requirement)) = slot.value().zip(slot.too_old_terraform()) {
+            let message = format!("`{}` is write-only, which needs Terraform 1.11 or later, and {requirement} allows none. Raise it.", &*entry.key);
+            findings.push(RULE.finding(entry.key.contents(), message).secret());
+        }
     }
 }
 

@@ -58,7 +58,7 @@ impl<'a> Subject<'a> {
             KindModel::of(
                 self.resource.gvk()?,
                 self.resource.is_managed(),
-                self.context.custom_kinds.as_deref(),
+                self.context.user_schemas.as_deref(),
             )
         };
         self.kind.get_or_init(find).as_deref()

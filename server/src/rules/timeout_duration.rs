@@ -24,14 +24,15 @@ The safe fix writes the same length in Go's spelling, here `90m`. A bare number 
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let resource = subject.resource;
-    let custom = resource.options.entries_at(&["customTimeouts"]).filter(|entry| Operation::named(&entry.key).is_some());
+    let custom = resource.options.entries_at(&["customTimeouts"]).filter(|entry| Operation::named(&entry.key).is_some() || *entry.key == *"default");
+    let custom: Vec<_> = custom.collect();
     // An empty custom timeout is one that is not set.
-    let custom = custom.flat_map(|entry| entry.value.alternatives()).filter(|node| node.text() != Some(""));
+    let given = custom.iter().flat_map(|entry| entry.value.alternatives()).filter(|node| node.text() != Some(""));
     let upjet = resource.upjet_timeouts().flat_map(|(_, entry)| entry.value.alternatives());
-    findings.extend(custom.chain(upjet).filter_map(judge));
+    findings.extend(given.chain(upjet).filter_map(judge));
     // In an annotation, a number is `annotation-not-string`'s to report.
-    for (_, entry) in resource.spec_timeouts() {
-        if matches!(&entry.value.value, Value::Number(_)) {
+    for entry in resource.spec_timeouts().map(|(_, entry)| entry).chain(custom) {
+        if matches!(&entry.value.value, Value::Number(number) if &**number != "0") {
             findings.push(RULE.finding(entry.value.span, "This is not a Go duration: a number needs a unit, as in `30m`."));
         }
     }

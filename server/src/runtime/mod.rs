@@ -11,6 +11,7 @@ pub mod skip_await;
 pub mod version;
 pub mod wait_for;
 pub mod waits;
+pub mod write_only;
 
 #[cfg(test)]
 fn verdicts(file: &str) -> Vec<serde_json::Value> {

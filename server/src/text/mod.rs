@@ -1,5 +1,6 @@
 //! Spans, lines, encodings and edits. Knows nothing of any language.
 
+mod case;
 mod edit;
 mod encoding;
 mod lines;
@@ -7,6 +8,7 @@ mod offsets;
 mod span;
 mod words;
 
+pub use case::{camel_case, pascal_case, snake_case};
 pub use edit::{TextEdit, apply_edits};
 pub use encoding::Encoding;
 pub use lines::{ColumnUnit, LineIndex, Position, indent_at, line_end, line_ending, line_start, starts_line};

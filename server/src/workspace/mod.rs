@@ -4,6 +4,7 @@ mod config;
 mod disk;
 pub mod files;
 mod memo;
+mod project_files;
 mod schemas;
 mod versions;
 mod worker;
@@ -14,18 +15,19 @@ use std::sync::Arc;
 pub use config::{Config, Settings};
 use disk::Disk;
 use memo::Memo;
+use project_files::ProjectFolder;
 use schemas::{Places, Schemas};
 use versions::{Ecosystem, Versions};
 pub use worker::Notice;
 use worker::Worker;
 
 use crate::ide::Environment;
-use crate::readers::Language;
+use crate::readers::{Language, Module, Siblings};
 use crate::rules::Context;
 
 /// Answers questions about absolute paths, and remembers the answers until [`Self::forget`].
 pub struct Workspace {
-    disk: Disk,
+    disk: Arc<Disk>,
     worker: Arc<Worker>,
     /// The folders that a command was run in or on.
     starting_folders: Vec<PathBuf>,
@@ -37,6 +39,7 @@ pub struct Workspace {
     versions: Versions,
     contexts: Memo<(PathBuf, Option<Ecosystem>), Arc<Context>>,
     in_chart: Memo<PathBuf, bool>,
+    modules: Memo<PathBuf, Arc<Module>>,
 }
 
 impl Workspace {
@@ -52,7 +55,7 @@ impl Workspace {
 
     fn new(disk: Disk, worker: Worker) -> Self {
         Self {
-            disk,
+            disk: Arc::new(disk),
             worker: Arc::new(worker),
             starting_folders: Vec::new(),
             schemas: Memo::default(),
@@ -62,6 +65,7 @@ impl Workspace {
             versions: Versions::default(),
             contexts: Memo::default(),
             in_chart: Memo::default(),
+            modules: Memo::default(),
         }
     }
 
@@ -95,6 +99,7 @@ impl Workspace {
         self.versions = Versions::default();
         self.contexts = Memo::default();
         self.in_chart = Memo::default();
+        self.modules = Memo::default();
     }
 
     /// Why the `iac-ls.toml` that applies to `path` cannot be used.
@@ -115,12 +120,47 @@ impl Workspace {
             let mut context = Context { versions, ..Context::default() };
             self.layers(folder).iter().rev().for_each(|settings| settings.apply_to(&mut context));
             let places = self.schema_places(folder);
-            context.custom_kinds = Some(Arc::new(
+            context.lists_schemas = !places.listed.is_empty();
+            context.project_files =
+                Some(Arc::new(ProjectFolder { disk: self.disk.clone(), inside: folder.to_owned() }));
+            context.user_schemas = Some(Arc::new(
                 self.schemas.get(&places, || Schemas::new(places.clone(), self.worker.clone())),
             ));
             Arc::new(context)
         });
-        Environment { language, in_chart: self.is_in_chart(folder), context }
+        let own_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let module = if language.is_terraform() { self.module(folder) } else { Arc::default() };
+        Environment {
+            language,
+            in_chart: self.is_in_chart(folder),
+            siblings: Siblings { module, own_name },
+            context,
+        }
+    }
+
+    pub fn lists_schemas(&self, path: &Path) -> bool {
+        self.layers(path.parent().unwrap_or(path))
+            .iter()
+            .find_map(|settings| settings.schemas())
+            .is_some_and(|listed| !listed.is_empty())
+    }
+
+    fn module(&self, folder: &Path) -> Arc<Module> {
+        self.modules.get(folder, || {
+            let belongs = |name: &String| {
+                name == Module::LOCK_FILE
+                    || Language::of_path(Path::new(name)).is_some_and(Language::is_terraform)
+            };
+            let names = self
+                .disk
+                .list(folder)
+                .into_iter()
+                .filter(belongs)
+                .filter(|name| self.disk.is_file(&folder.join(name)));
+            Arc::new(Module::new(
+                names.filter_map(|name| Some((name.clone(), self.disk.read(&folder.join(name)).ok()?))),
+            ))
+        })
     }
 
     /// An editor's folders; else the repository; else the outermost folder that a command was run in or on.

@@ -63,7 +63,10 @@ impl Worker {
 
     /// `job` says whether it changed any answer. One notice covers a run of jobs.
     pub fn submit(self: &Arc<Self>, job: impl FnOnce() -> bool + Send + 'static) {
-        let Some(queue) = &self.queue else { return drop(job()) };
+        let Some(queue) = &self.queue else {
+            job();
+            return;
+        };
         *lock(&self.unfinished.0) += 1;
         let this = self.clone();
         let counted = move || {

@@ -78,7 +78,8 @@ impl Entry {
             severity: diagnostic.severity,
             message: diagnostic.finding.message.clone(),
             fixes: fixes.map(|fix| FixEntry { title: fix.title.clone(), safe: fix.is_safe }).collect(),
-            excerpt: text::Excerpt::new(file.text(), diagnostic.span),
+            excerpt: text::Excerpt::new(file.text(), diagnostic.span)
+                .filter(|_| !diagnostic.finding.is_secret),
         }
     }
 }

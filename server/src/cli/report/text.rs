@@ -1,6 +1,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Entry, Report, printable};
+use crate::readers::mentions_write_only;
 use crate::rules::Severity;
 use crate::text::{Span, line_end, line_start};
 
@@ -11,15 +12,17 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    /// `None` where there is nothing to see, or too much, as in a minified file.
+    /// `None` where there is nothing to see, too much, as in a minified file, or perhaps a secret.
     pub fn new(text: &str, span: Span) -> Option<Self> {
         const LONGEST: usize = 2000;
         let lines = Span::new(line_start(text, span.start), line_end(text, span.end));
         let shown = |part: Span| printable(&text[part].replace("\r\n", "\n").replace('\r', "\n"));
-        (!span.is_empty() && lines.len() <= LONGEST).then(|| {
-            let start = shown(Span::new(lines.start, span.start)).len();
-            Self { text: shown(lines), span: Span::of(&shown(span)).shifted(start) }
-        })
+        (!span.is_empty() && lines.len() <= LONGEST && !mentions_write_only(text[lines].as_bytes())).then(
+            || {
+                let start = shown(Span::new(lines.start, span.start)).len();
+                Self { text: shown(lines), span: Span::of(&shown(span)).shifted(start) }
+            },
+        )
     }
 }
 

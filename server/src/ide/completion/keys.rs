@@ -1,4 +1,4 @@
-use super::{CompletionKind, Suggestion};
+use super::{CompletionKind, Suggestion, attributes};
 use crate::ide::hover::keys::{describe, summary};
 use crate::ide::place::{Place, Slot};
 use crate::model::Origin;
@@ -7,13 +7,6 @@ use crate::runtime::annotation::{Key, Operation};
 use crate::text::Span;
 
 pub(super) fn suggest(place: &Place, subject: &Subject, typed: &str) -> Vec<Suggestion> {
-    let is_taken = |name: &str| {
-        place
-            .parent
-            .entries()
-            .iter()
-            .any(|other| *other.key == *name && other.key.span != place.entry.key.span)
-    };
     let suggestion = |key: Key, name: &str| {
         let is_proposal = key.is_upjet() && !subject.context.has(Proposal::UpjetTimeouts);
         let detail = format!("{}{}", summary(key), if is_proposal { " (proposal)" } else { "" });
@@ -34,8 +27,9 @@ pub(super) fn suggest(place: &Place, subject: &Subject, typed: &str) -> Vec<Sugg
             Operation::ALL.map(|operation| (Key::UpjetTimeout(operation), operation.name())).into()
         }
         Slot::CustomTimeouts => vec![],
+        Slot::Attributes => return attributes::suggest(place, subject, typed),
     };
-    let wanted = names.into_iter().filter(|(_, name)| !is_taken(name) && could_become(typed, name));
+    let wanted = names.into_iter().filter(|(_, name)| !place.has_sibling(name) && could_become(typed, name));
     wanted.map(|(key, name)| suggestion(key, name)).collect()
 }
 
@@ -51,7 +45,7 @@ fn suitable(subject: &Subject) -> Vec<Key> {
 }
 
 /// Whether the letters of `typed` stand in `name` in the same order.
-fn could_become(typed: &str, name: &str) -> bool {
+pub(super) fn could_become(typed: &str, name: &str) -> bool {
     let mut letters = name.chars();
     typed.chars().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
 }

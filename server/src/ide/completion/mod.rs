@@ -1,5 +1,6 @@
 //! Completion: mend the half-typed text, read it again, and see what the cursor is on.
 
+mod attributes;
 mod keys;
 mod path;
 mod values;
@@ -7,7 +8,7 @@ mod wait_for;
 
 use super::File;
 use super::place::Place;
-use crate::model::Str;
+use crate::model::{Entry, Literal, Str};
 use crate::readers::{Document, Mend, View};
 use crate::rules::Subject;
 use crate::text::{Span, TextEdit, line_end, line_start};
@@ -47,6 +48,8 @@ struct Suggestion {
     change: TextEdit,
     /// What the replaced text is matched against, if not the new text.
     filter: Option<String>,
+    /// Another entry that a new key brings along.
+    companion: Option<(String, Literal)>,
 }
 
 impl Suggestion {
@@ -58,6 +61,7 @@ impl Suggestion {
             detail: detail.into(),
             documentation: None,
             filter: None,
+            companion: None,
             change: TextEdit::replace(span, text),
         }
     }
@@ -115,7 +119,7 @@ impl File {
         Some(
             suggestions
                 .into_iter()
-                .filter_map(|suggestion| mended.spell(self.text(), text, suggestion))
+                .filter_map(|suggestion| mended.spell(self.text(), place.entry, text, suggestion))
                 .collect(),
         )
     }
@@ -130,12 +134,19 @@ struct Mended<'a> {
 }
 
 impl Mended<'_> {
-    fn spell(&self, file: &str, text: &Str, suggestion: Suggestion) -> Option<Completion> {
-        let Suggestion { label, kind, detail, documentation, change, filter } = suggestion;
+    fn spell(&self, file: &str, entry: &Entry, text: &Str, suggestion: Suggestion) -> Option<Completion> {
+        let Suggestion { label, kind, detail, documentation, change, filter, companion } = suggestion;
         let spliced = self.document.syntax.splice(self.document, text, &change)?;
         // What the editor sees before the typed word: an opening quote, or the start of a value that is requoted.
         let word_start = text.offsets.to_source(change.span).start.min(self.cursor);
-        let mut edit = self.view.edit_in_file(self.unmended(spliced)?)?;
+        let mut edit = self.unmended(spliced)?;
+        // It can follow only where the value is still to be written.
+        if let Some((key, value)) = companion.filter(|_| !self.mend.closing.is_empty()) {
+            edit.text.extend(
+                self.document.syntax.next_entry(entry, &key, &value).map(|next| format!("{CURSOR}{next}")),
+            );
+        }
+        let mut edit = self.view.edit_in_file(edit)?;
         let lead =
             file.get(edit.span.start..self.view.span_in_file(Span::at(word_start)).start).unwrap_or_default();
         let cursor = edit.text.find(CURSOR);

@@ -3,6 +3,7 @@
 pub(super) mod fields;
 pub(super) mod keys;
 pub(super) mod values;
+pub(super) mod write_only;
 
 use super::File;
 use super::place::{Place, Slot};
@@ -18,6 +19,12 @@ pub struct Hover {
 impl File {
     pub fn hover(&self, offset: usize) -> Option<Hover> {
         self.views_at(offset).find_map(|(view, offset)| {
+            let mut here = view.document.resources.iter().filter(|resource| resource.extent.touches(offset));
+            if let Some((span, markdown)) =
+                here.find_map(|resource| write_only::at(&Subject::new(resource, self.context()), offset))
+            {
+                return Some(Hover { span: view.span_in_file(span), markdown });
+            }
             let place = Place::find(view.document, offset)?;
             let subject = Subject::new(place.resource, self.context());
             if let Some((span, markdown)) = fields::at(&subject, offset) {
@@ -26,17 +33,27 @@ impl File {
             let sections = match (place.slot, place.key()) {
                 (Slot::CustomTimeouts, _) => {
                     let operation = Operation::named(&place.entry.key)?.name();
-                    let about = format!("**customTimeouts.{operation}**: how long Pulumi waits on {operation}, as a Go duration.");
+                    let about =
+                        format!("**{operation}**: how long this operation may take, as a Go duration.");
                     [Some(about), place.entry.value.text().and_then(values::duration)]
                 }
                 (_, key) => {
                     let value = place.value.unwrap_or(&place.entry.value).text();
-                    let heading = format!("**{}**", if place.slot == Slot::Annotations { key?.name() } else { "spec.timeouts" });
-                    [Some(format!("{heading}\n\n{}", keys::describe(key?, &subject))), value.and_then(|value| values::describe(key?, value, &subject))]
+                    let heading = format!(
+                        "**{}**",
+                        if place.slot == Slot::Annotations { key?.name() } else { "spec.timeouts" }
+                    );
+                    [
+                        Some(format!("{heading}\n\n{}", keys::describe(key?, &subject))),
+                        value.and_then(|value| values::describe(key?, value, &subject)),
+                    ]
                 }
             };
             let span = place.value.map_or(place.entry.key.span, |value| value.span);
-            Some(Hover { span: view.span_in_file(span), markdown: sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n") })
+            Some(Hover {
+                span: view.span_in_file(span),
+                markdown: sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n"),
+            })
         })
     }
 }

@@ -40,6 +40,7 @@ fn item(open: Positioned, rank: usize, mut completion: Completion, has_snippets:
         } else {
             InsertTextFormat::PLAIN_TEXT
         }),
+        insert_text_mode: Some(InsertTextMode::AS_IS),
         text_edit: Some(open.edit(completion.edit).into()),
         ..Default::default()
     }

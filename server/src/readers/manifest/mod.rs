@@ -4,6 +4,7 @@ mod kustomize;
 
 use std::collections::HashSet;
 
+use super::terraform::Siblings;
 use super::yaml::Flavor;
 use crate::model::{ANNOTATIONS, Kind, Node, Origin, Resource, Str};
 use crate::runtime::kind::Gvk;
@@ -20,6 +21,7 @@ pub enum Role {
     Skipped,
     Program,
     StackConfiguration,
+    Terraform(Siblings),
 }
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::expr::{Expr, Form, Item};
 use super::names::{Names, Placed, Put};
 use super::strings::Quoting;
-use crate::model::{Entry, Map, Node, Str, Value};
+use crate::model::{Computed, Entry, Map, Node, Str, Value};
 use crate::readers::limits;
 use crate::readers::values::{self, Concatenation};
 use crate::text::{Decoded, Span};
@@ -51,7 +51,9 @@ impl<'a> Evaluator<'a> {
         self.depth += 1;
         let known = if self.limit.is_none() { self.known(at) } else { None };
         self.depth -= 1;
-        known.unwrap_or_else(|| Node::new(at.span(), Value::Unknown))
+        known.unwrap_or_else(|| {
+            Node::new(at.span(), Value::Computed(Rc::new(Computed::written_at(self.source, at.span()))))
+        })
     }
 
     fn values(&mut self, at: Placed<'a>, exprs: &'a [Expr]) -> Vec<Node> {
@@ -193,7 +195,7 @@ impl<'a> Evaluator<'a> {
     fn definition(&mut self, index: usize) -> Option<Node> {
         let binding = &self.names.bindings[index];
         let mut node = self.value(binding.value?);
-        if binding.uses.len() > 1 {
+        if binding.uses.len() > 1 && node.as_computed().is_none() {
             self.shared.push(node.span);
             self.pinned.extend(
                 binding.uses.iter().any(|key| key.is_none() || *key != binding.uses[0]).then_some(node.span),

@@ -49,6 +49,9 @@ pub trait Grammar: Sync {
         (String::new(), "")
     }
 
+    /// `value` as a secret, if what that needs is imported.
+    fn secret(&self, value: &str, imports: &[Import]) -> Option<String>;
+
     /// Whether removing this text leaves a variable or an import unused, in a language that forbids that.
     fn loses_last_use(&self, _source: &str, _removed: Span) -> bool {
         false

@@ -7,8 +7,8 @@ use tree_sitter::Node;
 use super::expr::{Expr, Form, Item};
 use super::grammar::Grammar;
 use crate::readers::limits;
-use crate::readers::syntax_tree::{children, span};
-use crate::text::Span;
+use crate::readers::syntax_tree::{children, has_own_error, span};
+use crate::text::{Span, camel_case};
 
 pub struct Lower<'a> {
     grammar: &'a dyn Grammar,
@@ -16,10 +16,6 @@ pub struct Lower<'a> {
     base: usize,
     depth: Cell<usize>,
     was_too_deep: Cell<bool>,
-}
-
-pub fn too_deep() -> String {
-    format!("its syntax nests more than {} levels deep", limits::SYNTAX_NESTING)
 }
 
 impl<'a> Lower<'a> {
@@ -179,26 +175,4 @@ impl<'a> Lower<'a> {
         let (_, unit) = units.iter().find(|(name, _)| method.ends_with(name))?;
         Some(Form::Word(format!("{}{unit}", self.text(amount).parse::<u32>().ok()?)))
     }
-}
-
-/// An error among its own children, rather than deeper inside one of them.
-fn has_own_error(node: Node) -> bool {
-    node.has_error() && node.children(&mut node.walk()).any(|child| child.is_error() || child.is_missing())
-}
-
-pub fn camel_case(name: &str) -> String {
-    let words = name.split('_').filter(|word| !word.is_empty()).enumerate();
-    words
-        .map(|(index, word)| {
-            with_initial(word, if index == 0 { char::to_ascii_lowercase } else { char::to_ascii_uppercase })
-        })
-        .collect()
-}
-
-pub fn pascal_case(name: &str) -> String {
-    with_initial(name, char::to_ascii_uppercase)
-}
-
-fn with_initial(word: &str, change: fn(&char) -> char) -> String {
-    word.chars().enumerate().map(|(index, c)| if index == 0 { change(&c) } else { c }).collect()
 }

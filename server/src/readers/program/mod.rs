@@ -21,7 +21,7 @@ use grammar::Grammar;
 use lower::Lower;
 use tree_sitter::Tree;
 
-use super::{Document, Fault, FaultKind, Language, mentions_annotation, syntax_tree};
+use super::{Document, Fault, FaultKind, Language, mentions_for_certain, syntax_tree};
 use crate::text::Span;
 
 /// A parsed program, and what an edit must know about it.
@@ -74,9 +74,8 @@ fn read_after(
     };
     let reusable = earlier.and_then(|earlier| Some((earlier.tree.as_ref()?, &*earlier.source)));
     let parsed = grammar.check_limits(&source).map_err(syntax_tree::limit).and_then(|()| {
-        let tree = syntax_tree::parse(&grammar.language(), &source, reusable)?;
-        let is_suspect = must_repeat && reusable.is_some() && tree.root_node().has_error();
-        if is_suspect { syntax_tree::parse(&grammar.language(), &source, None) } else { Ok(tree) }
+        let parse = if must_repeat { syntax_tree::parse_repeatably } else { syntax_tree::parse };
+        parse(&grammar.language(), &source, reusable)
     });
     let mut faults = match parsed {
         Ok(tree) => program.lower(tree, earlier),
@@ -116,11 +115,14 @@ impl Program {
                 })
             });
             if lowered.is_too_deep {
-                faults.push(Fault { span: Span::at(span.start), ..syntax_tree::limit(lower::too_deep()) });
+                faults.push(Fault {
+                    span: Span::at(span.start),
+                    ..syntax_tree::limit(syntax_tree::too_deep())
+                });
             }
             if node.has_error() {
                 // A grammar may lag behind its language, so an error far from what is checked is not reported.
-                let is_near = root.is_error() || mentions_annotation(&source[span]);
+                let is_near = root.is_error() || mentions_for_certain(&source[span]);
                 faults.extend(syntax_tree::errors(
                     node,
                     source,

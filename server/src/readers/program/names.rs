@@ -29,6 +29,12 @@ pub struct Import {
     pub path: Vec<String>,
 }
 
+impl Import {
+    pub fn of<'a>(imports: &'a [Self], path: &[&str]) -> Option<&'a Self> {
+        imports.iter().find(|import| import.path == path)
+    }
+}
+
 /// `map[key] = value`.
 #[derive(Clone, Copy)]
 pub struct Put<'a> {
@@ -64,6 +70,8 @@ pub struct Names<'a> {
     pub bindings: Vec<Binding<'a>>,
     pub sites: Vec<Site<'a>>,
     pub imports: Vec<Import>,
+    /// Each object, and a member of it that is named like a write-only attribute.
+    pub write_only_reads: Vec<(Placed<'a>, Span)>,
     scopes: Vec<Scope<'a>>,
     /// By the offset of each use of a name.
     resolved: HashMap<usize, usize>,
@@ -163,7 +171,14 @@ impl<'a> Walk<'a> {
             }
             Form::Concat(exprs) | Form::List(exprs) | Form::Other(exprs) => all(exprs, position, ""),
             Form::Either(exprs) => all(exprs, position, label),
-            Form::Json(inner) | Form::Member(inner, _) => self.visit(at.with(inner), position, ""),
+            Form::Json(inner) => self.visit(at.with(inner), position, ""),
+            Form::Member(object, name) => {
+                let name = name.shifted(at.base);
+                if ["Wo", "_wo"].iter().any(|suffix| self.source[name].ends_with(suffix)) {
+                    self.names.write_only_reads.push((at.with(object), name));
+                }
+                self.visit(at.with(object), position, "");
+            }
             Form::Index(object, index) => {
                 [object, index].into_iter().for_each(|part| self.visit(at.with(part), position, ""))
             }

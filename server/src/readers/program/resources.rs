@@ -6,15 +6,14 @@ use super::Program;
 use super::evaluate::Evaluator;
 use super::expr::{Expr, Form, Item};
 use super::grammar::{Convention, Grammar};
-use super::lower::camel_case;
 use super::names::{Import, Names, Placed, Put, Site};
-use crate::model::{ANNOTATIONS, Entry, Map, Node, Origin, Resource, Value};
+use crate::model::{ANNOTATIONS, Entry, Map, Node, Origin, Resource, Str, Value};
 use crate::readers::manifest::names_annotations;
 use crate::readers::pulumi::{Declaration, Declared, Token};
 use crate::readers::values;
 use crate::runtime::annotation::Key;
 use crate::runtime::near_miss::{self, Stray};
-use crate::text::Span;
+use crate::text::{Span, camel_case};
 
 pub struct Found {
     pub declared: Declared,
@@ -39,7 +38,14 @@ pub fn find(program: &Program) -> Found {
         evaluator: Evaluator::new(&program.source, &names),
         declared: Declared::default(),
     };
-    names.sites.iter().for_each(|site| drop(finder.constructor(site.placed)));
+    for site in &names.sites {
+        finder.constructor(site.placed);
+    }
+    for &(object, name) in &names.write_only_reads {
+        let attribute = Str::standing_at(&camel_case(&program.source[name]), name);
+        let read = finder.type_of(object).map(|token| Resource::read_of(token.kind(), &[], attribute));
+        finder.declared.resources.extend(read);
+    }
     let mut claimed = finder.declared.claimed_entries();
     names.sites.iter().for_each(|site| finder.stray_map(site, &mut claimed));
     let Finder { declared, evaluator: Evaluator { shared, pinned, limit, .. }, .. } = finder;
@@ -65,6 +71,15 @@ impl<'a> Finder<'a> {
             [only] => Some(only.clone()),
             _ => candidates.first().map(|_| Token::unidentified()),
         }
+    }
+
+    /// The type of the resource that a name was given.
+    fn type_of(&self, name: Placed<'a>) -> Option<Token> {
+        let names = self.evaluator.names;
+        let call =
+            names.bindings[names.binding_at(name).filter(|_| matches!(name.expr.form, Form::Name))?].value?;
+        let Form::Call(callee, _) = &call.expr.form else { return None };
+        self.token(call.with(callee))
     }
 
     fn constructor(&mut self, call: Placed<'a>) -> Option<()> {

@@ -1,7 +1,7 @@
 //! Spelling edits in a program.
 
 use super::expr::{Form, Item, MapLiteral, Style};
-use super::grammar::Insertion;
+use super::grammar::{Convention, Insertion};
 use super::lower::Lower;
 use super::strings::{self, Quoting};
 use super::{Program, read_after};
@@ -9,7 +9,7 @@ use crate::model::{Edit, Entry, Literal, Node, Origin, Str};
 use crate::readers::layout::{self, Layout};
 use crate::readers::{Document, Mend, Syntax, syntax_tree};
 use crate::runtime::kind::Gvk;
-use crate::text::{Span, TextEdit, starts_line};
+use crate::text::{Span, TextEdit, camel_case, pascal_case, snake_case, starts_line};
 
 impl Syntax for Program {
     fn reread(&self, source: &str) -> Document {
@@ -26,7 +26,8 @@ impl Syntax for Program {
             Edit::Rename { entry, key } => self.rename(document, entry, key).map(|edit| vec![edit]),
             Edit::Remove { entry, .. } => self.remove(document, entry),
             Edit::Insert { parent, keys, value } => self.insert(document, parent, keys, value),
-            Edit::Comment(edit) => Some(vec![edit.clone()]),
+            Edit::Conceal(entry) => Some(self.conceal(entry).into_iter().collect()),
+            Edit::Text(edit) => Some(vec![edit.clone()]),
         }
     }
 
@@ -96,6 +97,7 @@ impl Program {
     fn literal(&self, value: &Literal) -> String {
         match value {
             Literal::Str(text) => strings::literal(text, self.preferred_quote()),
+            Literal::Number(number) => number.to_string(),
         }
     }
 
@@ -107,10 +109,10 @@ impl Program {
             return self.splice(document, old, &TextEdit::between(old, new));
         }
         // Go's `pulumi.Bool(true)` needs another wrapper too.
-        let (open, close) = if self.source[node.span].ends_with(')') {
-            self.grammar.string_wrapper(&self.source[..node.span.start])
-        } else {
-            Default::default()
+        let (open, close) = match (self.source[node.span].split_once('('), value) {
+            (Some((wrapper, _)), Literal::Number(_)) => (format!("{wrapper}("), ")"),
+            (Some(_), Literal::Str(_)) => self.grammar.string_wrapper(&self.source[..node.span.start]),
+            (None, _) => Default::default(),
         };
         let has_comment = document.comments.iter().any(|comment| comment.overlaps(node.span));
         (!has_comment).then(|| TextEdit::replace(node.span, format!("{open}{}{close}", self.literal(value))))
@@ -118,19 +120,41 @@ impl Program {
 
     fn rename(&self, document: &Document, entry: &Entry, key: &str) -> Option<TextEdit> {
         let written = &self.source[entry.key.span];
-        if !written.eq_ignore_ascii_case(&entry.key) {
+        let word = written.trim_matches(['"', '\'']);
+        if camel_case(word) != *entry.key || (word == &*entry.key && word != written) {
             return self.splice(document, &entry.key, &TextEdit::between(&entry.key, key));
         }
         // A field's name keeps its case. A shorthand is the value too.
-        let name = if written.starts_with(char::is_uppercase) {
-            super::lower::pascal_case(key)
+        let is_snake_case = self.grammar.calling_convention() == Convention::Keywords;
+        let name = if word.starts_with(char::is_uppercase) {
+            pascal_case(key)
+        } else if is_snake_case {
+            snake_case(key)
         } else {
             key.to_owned()
         };
+        let name = written.replace(word, &name);
         Some(TextEdit::replace(
             entry.key.span,
             if entry.span == entry.key.span { format!("{name}: {written}") } else { name },
         ))
+    }
+
+    /// The SDKs mark these attributes as secrets themselves, so this only makes it plain for a literal.
+    fn conceal(&self, entry: &Entry) -> Option<TextEdit> {
+        let literal = entry.value.as_str().filter(|text| entry.span.covers(text.span))?.span;
+        let after_key = self.source[Span::new(entry.key.span.end, entry.span.end)]
+            .trim_start_matches([':', '=', '(', ' ']);
+        let is_wrapped = !after_key.starts_with(&self.source[literal]);
+        let span =
+            if is_wrapped { Span::new(entry.span.end - after_key.len(), entry.span.end) } else { literal };
+        let is_secret = self.source[Span::new(span.start, literal.start)].contains("ecret");
+        let can_wrap =
+            !is_secret && (!is_wrapped || self.grammar.calling_convention() == Convention::Variadic);
+        self.grammar
+            .secret(&self.source[span], &self.imports)
+            .filter(|_| can_wrap)
+            .map(|secret| TextEdit::replace(span, secret))
     }
 
     /// The map literal that has `entry` as one of its own items, and the item's index.

@@ -1,4 +1,5 @@
 use crate::catalog::KindModel;
+use crate::catalog::write_only::CATALOG;
 use crate::model::Kind;
 use crate::runtime::kind::{BUILT_IN_GROUPS, Gvk};
 
@@ -78,15 +79,20 @@ impl Token {
         match self.meaning() {
             Meaning::Object(gvk) => KindModel::of(&gvk, false, None).is_some(),
             Meaning::CustomResource | Meaning::Manifests => true,
-            Meaning::Other => false,
+            Meaning::Other => CATALOG
+                .attributes
+                .iter()
+                .filter_map(|attribute| attribute.pulumi.as_ref())
+                .any(|bridged| bridged.package == self.package && bridged.type_name == self.type_name()),
         }
+    }
+
+    fn type_name(&self) -> String {
+        format!("{}.{}", self.modules.join("."), self.name)
     }
 
     /// For a resource that is not a Kubernetes object.
     pub fn kind(&self) -> Kind {
-        Kind::Provider {
-            package: self.package.clone(),
-            type_name: format!("{}.{}", self.modules.join("."), self.name),
-        }
+        Kind::Provider { package: self.package.clone(), type_name: self.type_name() }
     }
 }

@@ -1,37 +1,57 @@
 //! `Pulumi.yaml` and `Main.yaml` as programs, and stack configuration.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::{Declaration, Declared, Token};
-use crate::model::{Entry, Kind, Map, Node, Origin, Resource, Str, Value};
+use crate::model::{Computed, Entry, Kind, Map, Node, Origin, Resource, Str, Value};
 use crate::readers::values::{self, Concatenation};
 use crate::readers::{limits, manifest};
 use crate::text::Span;
 
 /// What it declares, and the variables that are used more than once.
-pub fn read(root: &Node) -> (Declared, Vec<Span>) {
+pub fn read(root: &Node, source: &Rc<str>) -> (Declared, Vec<Span>) {
     let mut declared = Declared::default();
     let mut shared = Vec::new();
     for program in
         std::iter::once(root).chain(root.entries_at(&["components"]).map(|component| &component.value))
     {
-        let mut variables = Variables { program, uses: HashMap::new(), budget: limits::EXPANSION, depth: 0 };
+        let mut variables =
+            Variables { source, program, uses: HashMap::new(), budget: limits::EXPANSION, depth: 0 };
         for entry in program.entries_at(&["resources"]) {
             declared.add_entry(entry, &variables.resolved(&entry.value));
         }
         shared.extend(variables.uses.into_iter().filter(|(_, count)| *count > 1).map(|(span, _)| span));
     }
-    declared.resources.extend(configuration(root));
+    declared.resources.extend(configuration(root).into_iter().chain(reads(root)));
     (declared, shared)
 }
 
 pub fn configuration(root: &Node) -> Option<Resource> {
     let settings = root.lookup(&["config"]).node()?;
-    let nothing = Node::new(Span::at(settings.span.start), Value::Unknown);
-    Some(Resource {
-        inputs: settings.clone(),
-        ..Resource::new(Kind::StackConfiguration, nothing.span, Origin::Loose, nothing)
-    })
+    Some(Resource::without_body(
+        Kind::StackConfiguration,
+        Span::at(settings.span.start),
+        Origin::Loose,
+        settings.clone(),
+    ))
+}
+
+/// Each `${resource.attribute}` that is a whole value.
+fn reads(program: &Node) -> Vec<Resource> {
+    let read = |text: &Str| {
+        let (name, attribute) = text
+            .strip_prefix("${")?
+            .strip_suffix('}')?
+            .split_once('.')
+            .filter(|(_, attribute)| attribute.ends_with("Wo"))?;
+        let token = Token::parse(program.lookup(&["resources", name, "type"]).text()?)?;
+        let span = text.span_of(Span::of(attribute).shifted(name.len() + "${.".len()));
+        Some(Resource::read_of(token.kind(), &[], Str::standing_at(attribute, span)))
+    };
+    let mut found = Vec::new();
+    program.visit_entries(&mut |_, entry| found.extend(entry.value.as_str().and_then(read)));
+    found
 }
 
 impl Declared {
@@ -63,6 +83,7 @@ impl Declared {
 }
 
 struct Variables<'a> {
+    source: &'a Rc<str>,
     program: &'a Node,
     uses: HashMap<Span, usize>,
     budget: usize,
@@ -76,7 +97,9 @@ impl Variables<'_> {
         self.depth += 1;
         let known = if self.budget > 0 && self.depth <= limits::NESTING { self.known(node) } else { None };
         self.depth -= 1;
-        known.unwrap_or(Node::new(node.span, Value::Unknown))
+        known.unwrap_or_else(|| {
+            Node::new(node.span, Value::Computed(Rc::new(Computed::written_at(self.source, node.span))))
+        })
     }
 
     fn known(&mut self, node: &Node) -> Option<Node> {
@@ -86,6 +109,7 @@ impl Variables<'_> {
             (_, [call]) if *call.key == *"fn::toJSON" => {
                 Value::Str(values::json_array(&self.resolved(&call.value), node.span)?)
             }
+            (_, [call]) if *call.key == *"fn::secret" => return Some(self.resolved(&call.value)),
             (_, [call]) if call.key.starts_with("fn::") => return None,
             (Value::Map(map), entries) => {
                 let mut resolved = Map { entries: Vec::new(), open: map.open };
@@ -117,7 +141,7 @@ impl Variables<'_> {
             .and_then(|rest| rest.strip_suffix('}'))
             .filter(|access| !access.contains('}'))
         {
-            return self.variable(access).filter(|found| !matches!(found.value, Value::Unknown));
+            return self.variable(access);
         }
         let mut joined = Concatenation::starting_at(text.span.start);
         let mut at = 0;

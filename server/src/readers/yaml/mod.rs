@@ -12,6 +12,8 @@ mod template;
 mod tree;
 mod write;
 
+use std::rc::Rc;
+
 pub use repair::parse;
 pub use scalar::Dialect;
 pub use split::split;
@@ -19,7 +21,7 @@ pub use template::is_template;
 
 use super::manifest::{self, Role};
 use super::pulumi::yaml_program;
-use super::{Document, Embedded, FaultKind};
+use super::{Document, Embedded, FaultKind, terraform};
 use crate::model::Str;
 use crate::text::Span;
 
@@ -39,14 +41,22 @@ impl Flavor {
 }
 
 pub fn read(source: &str, flavor: &Flavor) -> Document {
-    let dialect = if flavor.role == Role::Program { Dialect::Program } else { Dialect::Manifest };
-    let (mut tree, mut faults) = parse(source, flavor.templated, dialect);
+    let source: Rc<str> = source.into();
+    let dialect = match flavor.role {
+        Role::Program => Dialect::Program,
+        Role::Terraform(_) => Dialect::Data,
+        _ => Dialect::Manifest,
+    };
+    let (mut tree, mut faults) = parse(&source, flavor.templated, dialect);
     for fault in faults.iter_mut().filter(|fault| flavor.templated && fault.kind == FaultKind::Syntax) {
         fault.kind = FaultKind::Doubt;
     }
-    let (resources, embedded, includes) = match flavor.role {
+    let (resources, embedded, includes) = match &flavor.role {
+        Role::Terraform(siblings) => {
+            (terraform::resources_in_json(&tree.root, &source, siblings), Vec::new(), Vec::new())
+        }
         Role::Program => {
-            let (declared, shared) = yaml_program::read(&tree.root);
+            let (declared, shared) = yaml_program::read(&tree.root, &source);
             tree.marks.shared.extend(shared);
             declared.into_parts()
         }
@@ -63,7 +73,7 @@ pub fn read(source: &str, flavor: &Flavor) -> Document {
         }
     };
     let syntax = Box::new(write::Yaml { flavor: flavor.clone(), marks: tree.marks });
-    Document { source: source.into(), resources, comments: tree.comments, faults, embedded, includes, syntax }
+    Document { source, resources, comments: tree.comments, faults, embedded, includes, syntax }
 }
 
 /// Reads the documents in a string.

@@ -25,7 +25,8 @@ impl Syntax for Yaml {
             Edit::Rename { entry, key } => writer.rename(entry, key).map(|edit| vec![edit]),
             Edit::Remove { parent, entry } => writer.remove(parent, entry),
             Edit::Insert { parent, keys, value } => writer.insert(parent, keys, value),
-            Edit::Comment(edit) => Some(vec![edit.clone()]),
+            Edit::Conceal(entry) => Some(writer.conceal(entry)),
+            Edit::Text(edit) => Some(vec![edit.clone()]),
         }
     }
 
@@ -83,6 +84,7 @@ impl Writer<'_> {
     fn literal(&self, value: &Literal) -> String {
         match value {
             Literal::Str(text) => self.quoted(text),
+            Literal::Number(number) => number.to_string(),
         }
     }
 
@@ -167,6 +169,19 @@ impl Writer<'_> {
         match self.source[entry.key.span].contains("~1") {
             true => Some(TextEdit::replace(entry.key.span, key.replace('/', "~1"))),
             false => self.splice(&entry.key, &TextEdit::replace(Span::of(&entry.key), key)),
+        }
+    }
+
+    /// Only a literal on the entry's own line needs it, and can take it.
+    fn conceal(&self, entry: &Entry) -> Vec<TextEdit> {
+        let (span, written) = (entry.value.span, &self.source[entry.span]);
+        let is_simple = entry.value.as_str().is_some()
+            && entry.span.covers(span)
+            && !written.contains(['\n', '{', ',', '[', ']', '}', '|', '>']);
+        if is_simple {
+            vec![TextEdit::replace(span, format!("{{\"fn::secret\": {}}}", &self.source[span]))]
+        } else {
+            Vec::new()
         }
     }
 

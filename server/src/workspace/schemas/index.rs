@@ -10,6 +10,9 @@ use crate::workspace::disk::{Stamp, stamp};
 use crate::workspace::files;
 use crate::workspace::worker::{Notice, Worker};
 
+/// Stands for a kind in the entry of a file that `terraform providers schema -json` wrote.
+pub const PROVIDER_SCHEMAS: &str = "provider_schemas";
+
 /// For each YAML and JSON file, the kinds that it may define.
 pub struct Index {
     files: BTreeMap<PathBuf, (Stamp, BTreeSet<Box<str>>)>,
@@ -83,6 +86,9 @@ fn candidates(places: &Places) -> impl Iterator<Item = PathBuf> {
 
 /// Every word that follows a `kind:`, in a file that holds a definition.
 fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
+    if text[..text.floor_char_boundary(200)].contains(PROVIDER_SCHEMAS) {
+        return [PROVIDER_SCHEMAS.into()].into();
+    }
     let holds_definition = memmem::find(text.as_bytes(), b"ResourceDefinition").is_some();
     let after_kind =
         memmem::find_iter(text.as_bytes(), "kind").take_while(|_| holds_definition).filter_map(|at| {

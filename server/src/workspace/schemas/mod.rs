@@ -6,10 +6,12 @@ mod index;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use index::Index;
+use index::{Index, PROVIDER_SCHEMAS};
 
+use super::files;
 use super::worker::{Deferred, Notice, Worker, lock};
-use crate::catalog::{CustomKinds, KindModel, custom};
+use crate::catalog::write_only::{self, Attribute};
+use crate::catalog::{KindModel, UserSchemas, custom};
 use crate::runtime::kind::Gvk;
 
 /// Where to look.
@@ -30,11 +32,18 @@ struct Shared {
     /// `None` until a kind is asked for.
     index: Mutex<Option<Arc<Index>>>,
     kinds: Deferred<Gvk, Arc<KindModel>>,
+    attributes: Deferred<(), Arc<[Attribute]>>,
 }
 
 impl Schemas {
     pub fn new(places: Places, worker: Arc<Worker>) -> Self {
-        Self(Arc::new(Shared { places, worker, index: Mutex::default(), kinds: Deferred::default() }))
+        Self(Arc::new(Shared {
+            places,
+            worker,
+            index: Mutex::default(),
+            kinds: Deferred::default(),
+            attributes: Deferred::default(),
+        }))
     }
 
     /// Has the worker look for changes, if the index is in use and was not made just now.
@@ -50,6 +59,7 @@ impl Schemas {
             let has_changed = new.differs_from(&old);
             if has_changed {
                 shared.kinds.refresh(|gvk| shared.load(gvk));
+                shared.attributes.refresh(|()| shared.load_attributes());
             }
             has_changed
         });
@@ -61,6 +71,23 @@ impl Shared {
         lock(&self.index)
             .get_or_insert_with(|| Arc::new(Index::build(&self.places, None, &self.worker)))
             .clone()
+    }
+
+    fn load_attributes(&self) -> Option<Arc<[Attribute]>> {
+        let index = self.index();
+        let listed = index
+            .files_naming(PROVIDER_SCHEMAS)
+            .filter(|path| self.places.listed.iter().any(|root| path.starts_with(root)));
+        let read = listed.filter_map(|path| {
+            let json = files::read_text(path).and_then(|text| Ok(serde_json::from_str(&text)?));
+            json.map_err(|error| {
+                self.worker
+                    .tell(Notice::Log(format!("{}: skipped a provider schema: {error:#}", path.display())))
+            })
+            .ok()
+        });
+        Some(read.flat_map(|json| write_only::from_provider_schemas(&json)).collect::<Arc<_>>())
+            .filter(|all| !all.is_empty())
     }
 
     fn load(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
@@ -77,9 +104,14 @@ impl Shared {
     }
 }
 
-impl CustomKinds for Schemas {
+impl UserSchemas for Schemas {
     fn find(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
         let (shared, wanted) = (self.0.clone(), gvk.clone());
         self.0.kinds.get(&self.0.worker, gvk, move || shared.load(&wanted))
+    }
+
+    fn write_only_attributes(&self) -> Option<Arc<[Attribute]>> {
+        let shared = Some(self.0.clone()).filter(|shared| !shared.places.listed.is_empty())?;
+        self.0.attributes.get(&self.0.worker, &(), move || shared.load_attributes())
     }
 }

@@ -4,10 +4,11 @@ use super::{after_prefix, below_last};
 use crate::readers::layout::Layout;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
 use crate::readers::program::grammar::{Grammar, Insertion};
-use crate::readers::program::lower::{Lower, pascal_case};
+use crate::readers::program::lower::Lower;
+use crate::readers::program::names::Import;
 use crate::readers::program::strings::{Escapes, Margin, Quoting};
 use crate::readers::syntax_tree::children;
-use crate::text::TextEdit;
+use crate::text::{TextEdit, pascal_case};
 
 pub struct CSharp;
 
@@ -114,6 +115,9 @@ impl Grammar for CSharp {
             _ if inner.is_empty() && insertion.style == Style::Indexers => {
                 return Some(format!("[\"{key}\"] = {}", insertion.value));
             }
+            _ if inner.is_empty() && !key.contains('/') => {
+                return Some(format!("{} = {}", pascal_case(key), insertion.value));
+            }
             _ if inner.is_empty() => return Some(format!("{{ \"{key}\", {} }}", insertion.value)),
             _ if insertion.style != Style::Fields => return None,
             "metadata" => {
@@ -130,6 +134,10 @@ impl Grammar for CSharp {
             pascal_case(key),
             Some(layout.newline()).filter(|line| !line.is_empty()).unwrap_or(" ")
         ))
+    }
+
+    fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
+        Import::of(imports, &["Pulumi"]).map(|_| format!("Output.CreateSecret({value})"))
     }
 
     fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {

@@ -4,11 +4,11 @@ use super::below_last;
 use crate::readers::layout::Layout;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
 use crate::readers::program::grammar::{Convention, Grammar, Insertion};
-use crate::readers::program::lower::{Lower, pascal_case};
+use crate::readers::program::lower::Lower;
 use crate::readers::program::names::Import;
 use crate::readers::program::strings::{Escapes, Quoting};
 use crate::readers::syntax_tree::children;
-use crate::text::{Span, TextEdit, indent_at, line_end, line_ending};
+use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, pascal_case};
 
 pub struct Go;
 
@@ -114,6 +114,12 @@ impl Grammar for Go {
             .then(|| TextEdit::insert(end, [line_ending(source, at), indent_at(source, at), wanted].concat()))
     }
 
+    fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
+        let pulumi = local_name(imports, &["pulumi"])
+            .filter(|pulumi| value.starts_with(&format!("{pulumi}.String(")))?;
+        Some(format!("{pulumi}.ToSecret({value}).({pulumi}.StringOutput)"))
+    }
+
     fn loses_last_use(&self, source: &str, removed: Span) -> bool {
         let words = |text: &'_ str| {
             text.split('"')
@@ -142,16 +148,19 @@ fn sdk_root(path: &[String]) -> Option<usize> {
     (path.get(2)?.starts_with("pulumi") && path.get(3)? == "sdk").then_some(go + 2)
 }
 
+/// The name under which a package of the SDKs is imported.
+fn local_name(imports: &[Import], path: &[&str]) -> Option<String> {
+    imports
+        .iter()
+        .find(|import| sdk_root(&import.path).is_some_and(|root| import.path[root - 1..] == *path))?
+        .name
+        .clone()
+}
+
 /// `map_type` is `None` for a struct.
 fn entry(insertion: &Insertion, map_type: Option<&str>, keys: &[String], layout: &Layout) -> Option<String> {
     let (key, inner) = keys.split_first()?;
-    let local_name = |suffix: &[&str]| {
-        let import = insertion
-            .imports
-            .iter()
-            .find(|import| sdk_root(&import.path).is_some_and(|root| import.path[root - 1..] == *suffix))?;
-        import.name.clone()
-    };
+    let local_name = |path: &[&str]| local_name(insertion.imports, path);
     let nested = |opening: String, inner_type: Option<&str>| {
         Some(layout.enclose(
             &format!("{opening}{{"),
@@ -167,6 +176,14 @@ fn entry(insertion: &Insertion, map_type: Option<&str>, keys: &[String], layout:
         }
         (Some(same), _) if !same.is_empty() && !same.contains("StringMap") => {
             nested(same.to_owned(), map_type)?
+        }
+        (None, _) if inner.is_empty() => {
+            format!(
+                "{}.{}({})",
+                local_name(&["pulumi"])?,
+                if insertion.value.starts_with('"') { "String" } else { "Int" },
+                insertion.value
+            )
         }
         (None, "annotations") => {
             let map_type = format!("{}.StringMap", local_name(&["pulumi"])?);
@@ -263,7 +280,10 @@ fn assignments(lower: &Lower, node: Node) -> Form {
         .or(node.child_by_field_name("value"))
         .map(|list| lower.children(list))
         .unwrap_or_default();
-    let is_paired = targets.len() == values.len() && matches!(lower.field_text(node, "operator"), "" | "=");
+    // A constructor gives its resource first, and an error second.
+    let is_constructor = matches!(values[..], [Expr { form: Form::Call(..), .. }]);
+    let is_paired = (targets.len() == values.len() || is_constructor)
+        && matches!(lower.field_text(node, "operator"), "" | "=");
     let (mut paired, rest) =
         if is_paired { (values.into_iter(), Vec::new()) } else { (Vec::new().into_iter(), values) };
     let each = targets.into_iter().map(|target| match node.kind() {

@@ -5,6 +5,7 @@ use crate::readers::layout::Layout;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
 use crate::readers::program::grammar::{Grammar, Insertion};
 use crate::readers::program::lower::Lower;
+use crate::readers::program::names::Import;
 use crate::readers::program::strings::{Margin, Quoting};
 use crate::readers::syntax_tree::children;
 use crate::text::{Span, TextEdit};
@@ -74,6 +75,10 @@ impl Grammar for Java {
 
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
         entry(insertion, insertion.style, keys, layout)
+    }
+
+    fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
+        Import::of(imports, &["com", "pulumi", "core", "Output"]).map(|_| format!("Output.ofSecret({value})"))
     }
 
     fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {

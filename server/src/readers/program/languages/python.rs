@@ -4,9 +4,11 @@ use crate::readers::layout::Layout;
 use crate::readers::limits;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
 use crate::readers::program::grammar::{Convention, Grammar, Insertion};
-use crate::readers::program::lower::{Lower, camel_case};
+use crate::readers::program::lower::Lower;
+use crate::readers::program::names::Import;
 use crate::readers::program::strings::{Escapes, Quoting};
 use crate::readers::syntax_tree::children;
+use crate::text::{camel_case, snake_case};
 
 pub struct Python;
 
@@ -122,6 +124,10 @@ impl Grammar for Python {
         "#"
     }
 
+    fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
+        Some(format!("{}.Output.secret({value})", Import::of(imports, &["pulumi"])?.name.as_ref()?))
+    }
+
     /// New maps are dicts, which every input accepts and which need no import.
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
         let (key, inner) = keys.split_first()?;
@@ -129,7 +135,7 @@ impl Grammar for Python {
             Style::Fields => key
                 .chars()
                 .all(char::is_alphanumeric)
-                .then(|| format!("{key}={}", value(insertion, inner, layout))),
+                .then(|| format!("{}={}", snake_case(key), value(insertion, inner, layout))),
             _ => Some(format!("{}: {}", insertion.quoted(key), value(insertion, inner, layout))),
         }
     }

@@ -7,6 +7,7 @@ use crate::readers::layout::Layout;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
 use crate::readers::program::grammar::{Grammar, Insertion};
 use crate::readers::program::lower::Lower;
+use crate::readers::program::names::Import;
 use crate::readers::program::strings::Quoting;
 use crate::readers::syntax_tree::children;
 
@@ -90,6 +91,10 @@ impl Grammar for TypeScript {
         let (package, mut rest) = after_prefix(path, &["@pulumi"])?;
         rest.retain(|part| !matches!(part.trim_end_matches(".js"), "index" | "default"));
         Some((package, rest))
+    }
+
+    fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
+        Some(format!("{}.secret({value})", Import::of(imports, &["@pulumi", "pulumi"])?.name.as_ref()?))
     }
 
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {

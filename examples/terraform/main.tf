@@ -1,0 +1,19 @@
+terraform {
+  required_version = ">= 1.11"
+}
+
+resource "random_password" "orders" {
+  length = 32
+}
+
+resource "aws_db_instance" "orders" {
+  engine            = "postgres"
+  instance_class    = "db.t4g.medium"
+  allocated_storage = 100
+  username          = "orders"
+  password_wo       = random_password.orders.result
+
+  timeouts {
+    create = "90 min"
+  }
+}

@@ -1,0 +1,132 @@
+//! Write-only attributes: the embedded catalog, and those in a provider's own schema.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::runtime::version::{Version, VersionRange};
+
+/// `schemas/README.md` says where these come from.
+#[derive(Deserialize)]
+pub struct Catalog {
+    /// The release of each Terraform provider that was examined.
+    providers: HashMap<String, String>,
+    /// The arguments and attributes of each ephemeral resource that has a stored namesake.
+    pub ephemeral: HashMap<String, Vec<String>>,
+    pub attributes: Vec<Attribute>,
+}
+
+pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../schemas/data/write-only.json"))
+        .expect("the embedded catalog is tested")
+});
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Attribute {
+    pub resource: String,
+    #[serde(flatten)]
+    pub names: Names,
+    pub conflicts_with_twin: bool,
+    pub twin_is_sensitive: bool,
+    pub version_type: Option<String>,
+    pub value_needs_version: bool,
+    pub version_needs_value: bool,
+    pub is_required: bool,
+    pub pulumi: Option<Bridged>,
+}
+
+/// An attribute and its relatives, in one tool's spelling.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Names {
+    /// The blocks that it is nested in.
+    pub blocks: Vec<String>,
+    pub name: String,
+    /// The ordinary attribute.
+    pub twin: Option<String>,
+    pub version: Option<String>,
+    pub has_flag: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Bridged {
+    pub package: String,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    #[serde(flatten)]
+    pub names: Names,
+    releases: HashMap<String, Vec<Run>>,
+}
+
+/// Releases of an SDK that all have, or all lack, a property.
+#[derive(Clone, Debug, Deserialize)]
+struct Run {
+    from: String,
+    to: Option<String>,
+    present: bool,
+}
+
+impl Run {
+    fn covers(&self, range: VersionRange) -> bool {
+        let is_within = |to: &String| {
+            Version::parse(to).is_some_and(|to| range.before <= VersionRange::exactly(to).before)
+        };
+        Version::parse(&self.from).is_some_and(|from| range.all_from(from))
+            && self.to.as_ref().is_none_or(is_within)
+    }
+}
+
+impl Bridged {
+    /// Whether every release in `range`, or else the newest, has the property. `None` if that is not certain.
+    pub fn has(&self, property: &str, range: Option<VersionRange>) -> Option<bool> {
+        let runs = self.releases.get(property)?;
+        range.map_or(runs.last(), |range| runs.iter().find(|run| run.covers(range))).map(|run| run.present)
+    }
+}
+
+impl Attribute {
+    pub fn provider(&self) -> &str {
+        self.resource.split('_').next().unwrap_or_default()
+    }
+
+    /// The provider release in which it is known to exist.
+    pub fn examined_in(&self) -> Option<Version> {
+        Version::parse(CATALOG.providers.get(self.provider())?)
+    }
+}
+
+/// The write-only attributes in the output of `terraform providers schema -json`, which says nothing of pairing.
+pub fn from_provider_schemas(schemas: &Value) -> Vec<Attribute> {
+    let mut found = Vec::new();
+    let resources = members(&schemas["provider_schemas"])
+        .flat_map(|(_, provider)| members(&provider["resource_schemas"]));
+    let mut pending: Vec<_> =
+        resources.map(|(resource, schema)| (resource, Vec::new(), &schema["block"])).collect();
+    while let Some((resource, blocks, block)) = pending.pop() {
+        for (name, attribute) in
+            members(&block["attributes"]).filter(|(_, attribute)| attribute["write_only"] == true)
+        {
+            let names = Names { blocks: blocks.clone(), name: name.clone(), ..Names::default() };
+            found.push(Attribute {
+                resource: resource.clone(),
+                names,
+                is_required: attribute["required"] == true,
+                ..Attribute::default()
+            });
+        }
+        let nested_blocks = members(&block["block_types"]).map(|(name, nested)| (name, &nested["block"]));
+        let nested_types =
+            members(&block["attributes"]).map(|(name, attribute)| (name, &attribute["nested_type"]));
+        for (name, inner) in nested_blocks.chain(nested_types).filter(|(_, inner)| inner.is_object()) {
+            pending.push((resource, [&blocks[..], std::slice::from_ref(name)].concat(), inner));
+        }
+    }
+    found
+}
+
+fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}

@@ -1,0 +1,31 @@
+//! Terraform's write-only attributes, each with its version.
+
+use super::keys::could_become;
+use super::{CompletionKind, Suggestion};
+use crate::ide::hover::write_only::describe;
+use crate::ide::place::Place;
+use crate::rules::Subject;
+use crate::text::Span;
+
+pub(super) fn suggest(place: &Place, subject: &Subject, typed: &str) -> Vec<Suggestion> {
+    let slots = subject.write_only_slots();
+    let here = slots.iter().filter(|slot| slot.holder.span == place.parent.span && slot.can_be_adopted());
+    let wanted =
+        here.filter(|slot| !place.has_sibling(&slot.names.name) && could_become(typed, &slot.names.name));
+    let each = wanted.map(|slot| Suggestion {
+        documentation: describe(slot),
+        companion: slot
+            .names
+            .version
+            .clone()
+            .filter(|version| !place.has_sibling(version))
+            .map(|version| (version, slot.version_literal(1))),
+        ..Suggestion::new(
+            CompletionKind::Key,
+            Span::of(&place.entry.key),
+            &slot.names.name,
+            "write-only: kept out of the state",
+        )
+    });
+    each.collect()
+}

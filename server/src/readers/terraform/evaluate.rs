@@ -1,0 +1,224 @@
+//! Terms to values, through the module's locals and variables.
+
+use std::rc::Rc;
+
+use super::module::{Definitions, Siblings};
+use super::term::{Block, Flow, Form, Term, Word};
+use crate::catalog::write_only::CATALOG;
+use crate::model::{Computed, Entry, Map, Node, Stored, Str, Value};
+use crate::readers::limits;
+use crate::runtime::write_only::is_secret;
+use crate::text::{Span, TextEdit};
+
+/// Names that start a reference to something other than a managed resource or a data source.
+const NOT_STORED: [&str; 9] =
+    ["var", "local", "ephemeral", "module", "each", "count", "self", "path", "terraform"];
+
+pub struct Evaluator<'a> {
+    pub source: &'a Rc<str>,
+    pub blocks: &'a [Block],
+    pub own: &'a Definitions,
+    pub siblings: &'a Siblings,
+    pub is_hcl: bool,
+    pub steps_left: usize,
+    pub depth: usize,
+}
+
+/// Where a term stands. One from another file is shown at the reference that led to it.
+#[derive(Clone, Copy)]
+pub enum Home<'a> {
+    Here,
+    Elsewhere { text: &'a str, shown_at: Span },
+}
+
+impl Home<'_> {
+    fn span(self, span: Span) -> Span {
+        match self {
+            Self::Here => span,
+            Self::Elsewhere { shown_at, .. } => shown_at,
+        }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// Runs `work` one level down. `None` past the limits, which a cycle of locals reaches.
+    fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.steps_left = self.steps_left.checked_sub(1).filter(|_| self.depth < limits::NESTING)?;
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub fn value(&mut self, term: &'a Term, home: Home<'a>) -> Node {
+        self.step(|this| Some(this.known(term, home)))
+            .unwrap_or(Node::new(home.span(term.span), Value::Unknown))
+    }
+
+    fn known(&mut self, term: &'a Term, home: Home<'a>) -> Node {
+        let span = home.span(term.span);
+        let value = match &term.form {
+            Form::Null => Value::Null,
+            Form::Bool(flag) => Value::Bool(*flag),
+            Form::Number(number) => Value::Number(number.as_str().into()),
+            Form::Text(text) => Value::Str(self.string(text, span)),
+            Form::List(items) => Value::List(items.iter().map(|item| self.value(item, home)).collect()),
+            Form::Choice { arms, .. } => Value::Either(
+                arms.iter().flat_map(|arm| self.value(arm, home).alternatives().to_vec()).collect(),
+            ),
+            Form::Object { fields, open } => {
+                let entries = fields.iter().map(|field| Entry {
+                    key: self.string(&field.key.text, home.span(field.key.span)),
+                    value: self.value(&field.value, home),
+                    span: home.span(field.span),
+                    certain: true,
+                });
+                Value::Map(Rc::new(Map { entries: entries.collect(), open: *open }))
+            }
+            Form::Reference(path) => return self.reference(term, path, home),
+            Form::Derived { is_never_null, .. } => self.computed(term, home, *is_never_null),
+        };
+        Node::new(span, value)
+    }
+
+    pub fn string(&self, text: &str, span: Span) -> Str {
+        let unquoted = self.source[span].strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        match unquoted.unwrap_or(&self.source[span]) == text {
+            true => Str::verbatim(text, span.start + usize::from(unquoted.is_some()), span),
+            false => Str::standing_at(text, span),
+        }
+    }
+
+    fn computed(&mut self, term: &'a Term, home: Home<'a>, is_never_null: bool) -> Value {
+        let written = match home {
+            Home::Here => (self.source.clone(), term.span),
+            Home::Elsewhere { text, .. } => (text[term.span].into(), Span::new(0, term.span.len())),
+        };
+        let mut stored_in = Vec::new();
+        self.trace(term, home, Flow::Whole, &mut stored_in);
+        Value::Computed(Rc::new(Computed { written, is_never_null, stored_in }))
+    }
+
+    /// The one definition that `find` picks from the module's files, and where it stands.
+    fn definition<T>(
+        &self,
+        home: Home<'a>,
+        at: Span,
+        find: impl Fn(&'a Definitions) -> Option<T>,
+    ) -> Option<(T, Home<'a>)> {
+        let elsewhere = self.siblings.files().filter_map(|file| {
+            Some((find(&file.definitions)?, Home::Elsewhere { text: &file.text, shown_at: home.span(at) }))
+        });
+        let mut all = find(self.own).map(|found| (found, Home::Here)).into_iter().chain(elsewhere);
+        all.next().filter(|_| all.next().is_none())
+    }
+
+    /// The term that `local.a.b` stands for, and whether the path goes on into a part of it.
+    fn local(&self, path: &[Word], home: Home<'a>, at: Span) -> Option<(&'a Term, Home<'a>, bool)> {
+        let [root, name, fields @ ..] = path else { return None };
+        let (mut term, home) = self
+            .definition(home, at, |definitions| definitions.locals.get(&name.text))
+            .filter(|_| root.text == "local")?;
+        for field in fields {
+            match term.field(&field.text) {
+                Some(inner) => term = inner,
+                None => return Some((term, home, true)),
+            }
+        }
+        Some((term, home, false))
+    }
+
+    fn reference(&mut self, term: &'a Term, path: &[Word], home: Home<'a>) -> Node {
+        let span = home.span(term.span);
+        if let Some((local, home, false)) = self.local(path, home, term.span) {
+            return self.value(local, home);
+        }
+        let variable = match path {
+            [root, name] if root.text == "var" => {
+                self.definition(home, term.span, |definitions| definitions.variables.get(&name.text))
+            }
+            _ => None,
+        };
+        let is_generated =
+            |root: &Word| root.text.starts_with("random_") || (root.text == "ephemeral" && path.len() > 3);
+        let is_never_null = variable.map_or(is_generated(&path[0]), |(variable, _)| !variable.is_nullable);
+        let given = Node::new(span, self.computed(term, home, is_never_null));
+        // A default is only one of the values that a variable may have.
+        match variable.and_then(|(variable, home)| Some((variable.default.as_ref()?, home))) {
+            Some((default, home)) => {
+                Node::new(span, Value::Either([given, self.value(default, home)].into()))
+            }
+            None => given,
+        }
+    }
+
+    /// Collects the stored values that flow into `term`. Of those only mixed in, just the plain secrets count.
+    fn trace(&mut self, term: &'a Term, home: Home<'a>, flow: Flow, found: &mut Vec<Stored>) {
+        let (parts, flow): (Vec<_>, _) = match &term.form {
+            Form::Reference(path) => match self.local(path, home, term.span) {
+                Some((local, home, is_part)) => {
+                    let is_decoded = matches!(local.form, Form::Derived { flow: Flow::Whole, .. });
+                    self.step(|this| (!is_part || is_decoded).then(|| this.trace(local, home, flow, found)));
+                    return;
+                }
+                None => return found.extend(self.stored(path, term.span, home, flow)),
+            },
+            Form::Choice { arms, .. } => (arms.iter().collect(), flow),
+            Form::Derived { parts, flow: Flow::Whole, .. } => (parts.iter().collect(), flow),
+            Form::Derived { parts, flow: Flow::Mixed, .. } | Form::List(parts) => {
+                (parts.iter().collect(), Flow::Mixed)
+            }
+            Form::Object { fields, .. } => (fields.iter().map(|field| &field.value).collect(), Flow::Mixed),
+            _ => return,
+        };
+        for part in parts {
+            self.step(|this| Some(this.trace(part, home, flow, found)));
+        }
+    }
+
+    fn stored(&self, path: &[Word], span: Span, home: Home, flow: Flow) -> Option<Stored> {
+        let is_data = path[0].text == "data";
+        let [type_name, name, attributes @ ..] = &path[usize::from(is_data)..] else { return None };
+        let attribute = &attributes.last()?.text;
+        // A name without an underscore belongs to a `for` or a `dynamic` block.
+        let is_resource = type_name.text.contains('_') && !NOT_STORED.contains(&type_name.text.as_str());
+        let keyword = if is_data { "data" } else { "resource" };
+        let declares = |block: &&Block| {
+            block.keyword.text == keyword
+                && block.labels.iter().map(|label| &label.text).eq([&type_name.text, &name.text])
+        };
+        let quoted = format!("\"{}\"", type_name.text);
+        let is_declared = self.blocks.iter().any(|block| declares(&block))
+            || self.siblings.files().any(|file| file.text.contains(&quoted));
+        let is_secret = is_secret(&type_name.text, attribute);
+        if !(is_resource && (is_secret || (flow == Flow::Whole && (is_data || is_declared)))) {
+            return None;
+        }
+        let address = format!("{}{}.{}", if is_data { "data." } else { "" }, type_name.text, name.text);
+        let ephemeral = CATALOG.ephemeral.get(&type_name.text).filter(|names| names.contains(attribute));
+        // A managed resource that does more than generate a value cannot be replaced by reading it.
+        let ephemeral = ephemeral.filter(|_| {
+            is_data || type_name.text.starts_with("random_") || type_name.text == "tls_private_key"
+        });
+        let is_only_use = self.source.matches(&address).count() == 1
+            && !self.siblings.files().any(|file| file.text.contains(&address));
+        let block = self
+            .blocks
+            .iter()
+            .find(declares)
+            .filter(|_| self.is_hcl && is_only_use && matches!(home, Home::Here));
+        let to_ephemeral = ephemeral.zip(block).and_then(|(names, block)| {
+            let fits = block.body.fields().iter().all(|field| {
+                names.contains(&field.key.text)
+                    || matches!(field.key.text.as_str(), "count" | "for_each" | "provider" | "depends_on")
+            });
+            fits.then(|| {
+                vec![
+                    TextEdit::replace(block.keyword.span, "ephemeral"),
+                    TextEdit::replace(Span::new(span.start, type_name.span.start), "ephemeral."),
+                ]
+            })
+        });
+        Some(Stored { address, span: home.span(span), has_ephemeral_form: ephemeral.is_some(), to_ephemeral })
+    }
+}

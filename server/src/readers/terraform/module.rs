@@ -1,0 +1,130 @@
+//! What the files of one folder define for each other.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::term::{Block, Form, Term};
+use super::{hcl, json};
+use crate::readers::data;
+use crate::runtime::version::VersionRange;
+
+#[derive(Default)]
+pub struct Module {
+    files: Vec<File>,
+}
+
+pub struct File {
+    pub name: String,
+    pub text: String,
+    pub definitions: Definitions,
+}
+
+#[derive(Default)]
+pub struct Definitions {
+    pub locals: HashMap<String, Term>,
+    pub variables: HashMap<String, Variable>,
+    pub required_versions: Vec<String>,
+    /// Each provider's constraint, or its locked version.
+    pub provider_versions: Vec<(String, VersionRange)>,
+}
+
+pub struct Variable {
+    pub default: Option<Term>,
+    pub is_nullable: bool,
+}
+
+impl Module {
+    pub const LOCK_FILE: &str = ".terraform.lock.hcl";
+
+    /// From each file's name and text.
+    pub fn new(files: impl IntoIterator<Item = (String, String)>) -> Self {
+        let read = |(name, text): (String, String)| {
+            let defines_something = name == Self::LOCK_FILE
+                || ["locals", "variable", "required_"].iter().any(|word| text.contains(word));
+            let blocks = match name.ends_with(".json") {
+                _ if !defines_something => Vec::new(),
+                true => json::lower(&data::read(&text, false).0),
+                false => hcl::parse(&text),
+            };
+            File { definitions: Definitions::of(&blocks), name, text }
+        };
+        Self { files: files.into_iter().map(read).collect() }
+    }
+}
+
+impl Definitions {
+    pub fn of(blocks: &[Block]) -> Self {
+        let mut found = Self::default();
+        for Block { keyword, labels, body, .. } in blocks {
+            let label = labels.first().map(|label| label.text.clone()).unwrap_or_default();
+            match keyword.text.as_str() {
+                "locals" => found
+                    .locals
+                    .extend(body.fields().iter().map(|field| (field.key.text.clone(), field.value.clone()))),
+                "variable" => {
+                    let is_nullable =
+                        !body.field("nullable").is_some_and(|term| matches!(term.form, Form::Bool(false)));
+                    found
+                        .variables
+                        .insert(label, Variable { default: body.field("default").cloned(), is_nullable });
+                }
+                "terraform" => {
+                    found
+                        .required_versions
+                        .extend(body.field("required_version").and_then(Term::text).map(str::to_owned));
+                    for provider in body.field("required_providers").map_or(&[][..], Term::fields) {
+                        found.add_provider(
+                            &provider.key.text,
+                            provider.value.field("version").unwrap_or(&provider.value),
+                        );
+                    }
+                }
+                "provider" => {
+                    body.field("version").into_iter().for_each(|version| found.add_provider(&label, version))
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    fn add_provider(&mut self, address: &str, version: &Term) {
+        let name = address.rsplit('/').next().unwrap_or(address).to_owned();
+        self.provider_versions
+            .extend(version.text().and_then(VersionRange::parse).map(|range| (name, range)));
+    }
+}
+
+/// A module as one of its files sees it. That file's own text is the one being read, not the one on disk.
+#[derive(Clone, Default)]
+pub struct Siblings {
+    pub module: Arc<Module>,
+    pub own_name: String,
+}
+
+impl Siblings {
+    pub(super) fn files(&self) -> impl Iterator<Item = &File> {
+        self.module.files.iter().filter(|file| file.name != self.own_name)
+    }
+
+    /// Whether an override file may add to a resource of this type, or take from it.
+    pub(super) fn may_override(&self, type_name: &str) -> bool {
+        let is_override = |name: &str| {
+            name.split('.').next().is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
+        };
+        is_override(&self.own_name)
+            || self.files().any(|file| is_override(&file.name) && file.text.contains(type_name))
+    }
+}
+
+impl PartialEq for Siblings {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.module, &other.module) && self.own_name == other.own_name
+    }
+}
+
+impl std::fmt::Debug for Siblings {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the siblings of {}", self.own_name)
+    }
+}

@@ -1,0 +1,88 @@
+//! Blocks to resources.
+
+use std::rc::Rc;
+
+use super::evaluate::{Evaluator, Home};
+use super::module::{Definitions, Siblings};
+use super::term::{Block, Form};
+use crate::model::{Entry, Kind, Map, Node, Origin, Requirements, Resource};
+use crate::readers::limits;
+use crate::runtime::version::VersionRange;
+use crate::text::Span;
+
+pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: bool) -> Vec<Resource> {
+    let own = Definitions::of(blocks);
+    let requirements = Rc::new(requirements(&own, siblings));
+    let kind = |type_name: &str| Kind::Terraform {
+        type_name: type_name.to_owned(),
+        requirements: requirements.clone(),
+    };
+    let mut evaluator = Evaluator {
+        source,
+        blocks,
+        own: &own,
+        siblings,
+        is_hcl,
+        steps_left: source.len() + limits::EXPANSION,
+        depth: 0,
+    };
+    let mut resources = Vec::new();
+    for block in blocks {
+        let (type_name, name) = match (block.keyword.text.as_str(), &block.labels[..]) {
+            ("resource", [type_name, name]) => (type_name.text.clone(), name),
+            ("data", [type_name, name]) => (format!("data.{}", type_name.text), name),
+            ("module", [name]) => (Kind::MODULE_CALL.to_owned(), name),
+            _ => continue,
+        };
+        let mut inputs = evaluator.value(&block.body, Home::Here);
+        if siblings.may_override(&type_name) {
+            inputs = crate::readers::values::loosened(&inputs);
+        }
+        let timeouts =
+            inputs.all_at(&["timeouts"]).into_iter().flat_map(|node| node.items().iter().chain([node]));
+        let timeouts = timeouts
+            .filter(|_| type_name != Kind::MODULE_CALL)
+            .map(|node| Entry::implied("customTimeouts", node.clone()));
+        let options = Node::map(Span::default(), Map { entries: timeouts.collect(), open: false });
+        let declared =
+            Resource::without_body(kind(&type_name), block.labels[0].span, Origin::Program, inputs);
+        resources.push(Resource {
+            extent: block.span,
+            label: Some(name.text.as_str().into()),
+            options,
+            ..declared
+        });
+    }
+    for block in blocks {
+        block.body.visit(&mut |term| {
+            let Form::Reference(path) = &term.form else { return };
+            let [type_name, _, within @ .., attribute] = &path[..] else { return };
+            if type_name.text.contains('_') {
+                let blocks: Vec<_> = within.iter().take(16).map(|word| word.text.as_str()).collect();
+                resources.push(Resource::read_of(
+                    kind(&type_name.text),
+                    &blocks,
+                    evaluator.string(&attribute.text, attribute.span),
+                ));
+            }
+        });
+    }
+    resources
+}
+
+fn requirements(own: &Definitions, siblings: &Siblings) -> Requirements {
+    let all = || {
+        std::iter::once((&siblings.own_name, own))
+            .chain(siblings.files().map(|file| (&file.name, &file.definitions)))
+    };
+    let constraints = all().flat_map(|(file, definitions)| {
+        definitions.required_versions.iter().map(move |written| (file, written))
+    });
+    let parsed = constraints.filter_map(|(file, written)| {
+        Some((VersionRange::parse(written)?, format!("`required_version = \"{written}\"` in {file}")))
+    });
+    Requirements {
+        terraform: parsed.min_by_key(|(range, _)| range.before),
+        providers: all().flat_map(|(_, definitions)| definitions.provider_versions.clone()).collect(),
+    }
+}

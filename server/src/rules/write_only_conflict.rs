@@ -1,0 +1,48 @@
+use super::{Finding, Rule, Severity, Subject};
+use crate::model::Entry;
+
+pub static RULE: Rule = Rule {
+    id: "write-only-conflict",
+    severity: Severity::Error,
+    summary: "The ordinary and the write-only attribute are both certainly set.",
+    explanation: r#"
+The provider takes only one of them. Setting both behind `cond ? x : null`, `try` or nullable variables is fine, as at
+most one may turn out to be set.
+
+```tf
+resource "aws_db_instance" "db" {
+  password            = "example"
+  password_wo         = ephemeral.random_password.db.result
+  password_wo_version = 1
+}
+```
+"#,
+    check: Some(check),
+};
+
+fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    let is_certain = |entry: &&Entry| entry.certain && entry.value.is_never_null();
+    for slot in subject.write_only_slots().iter().filter(|slot| slot.is_validated() && slot.attribute.conflicts_with_twin) {
+        if let Some((value, twin)) = slot.value().filter(is_certain).zip(slot.twin().filter(is_certain)) {
+            let message = format!("The provider rejects `{}` together with `{}`. Keep one of them.", &*twin.key, &*value.key);
+            findings.push(RULE.finding(twin.key.contents(), message).secret());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::db_instance;
+
+    const WRITE_ONLY: &str = "password_wo = \"a\"\npassword_wo_version = 1\n";
+
+    #[test]
+    fn only_when_both_are_certain() {
+        for value in ["\"b\"", "\"b${var.c}\"", "var.x ? \"b\" : \"c\"", "random_password.a.result"] {
+            db_instance(&format!("{WRITE_ONLY}«password» = {value}")).finds("write-only-conflict");
+        }
+        for value in ["null", "var.p", "var.x ? \"b\" : null", "try(var.p.q, null)", "\"${var.p}\""] {
+            db_instance(&format!("{WRITE_ONLY}password = {value}")).is_clean();
+        }
+    }
+}

@@ -1,0 +1,108 @@
+use super::write_only::Tool;
+use super::{Finding, Fix, Rule, Severity, Subject};
+use crate::model::{Edit, Entry, Node};
+
+pub static RULE: Rule = Rule {
+    id: "write-only-in-state",
+    severity: Severity::Warning,
+    summary: "A write-only value is stored after all.",
+    explanation: r#"
+Pulumi keeps a write-only value in the state's inputs, and a Crossplane spec can be read by anyone who can read the
+object. Terraform does not store it, but does store the managed resource or data source that it came from.
+See [write-only values](write-only.md).
+
+```tf
+resource "aws_db_instance" "db" {
+  password_wo         = random_password.db.result
+  password_wo_version = 1
+}
+```
+
+The fix makes the source `ephemeral`, where it has such a form, is declared in the same file, and has no other use.
+"#,
+    check: Some(check),
+};
+
+fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    for slot in subject.write_only_slots() {
+        let Some(entry) = slot.value().filter(|_| slot.is_usable()) else { continue };
+        let name = &slot.names.name;
+        let message = match slot.tool {
+            Tool::Terraform | Tool::ModuleCall => {
+                findings.extend(stored_sources(entry));
+                continue;
+            }
+            Tool::Pulumi if slot.attribute.is_required => continue,
+            Tool::Pulumi => format!(
+                "With {}, `{name}` is stored in the state's inputs, as a secret. It is no safer than the ordinary attribute.",
+                slot.provider_name()
+            ),
+            Tool::Crossplane => format!("`{name}` is stored in this object's spec, for anyone who can read it. Use the attribute that refers to a Secret."),
+        };
+        findings.push(RULE.finding(entry.key.contents(), message).secret());
+    }
+}
+
+fn stored_sources(entry: &Entry) -> impl Iterator<Item = Finding> {
+    let sources = entry.value.alternatives().iter().filter_map(Node::as_computed).flat_map(|computed| &computed.stored_in);
+    sources.map(|source| {
+        let advice = if source.has_ephemeral_form { "Make that `ephemeral`" } else { "Take it from an `ephemeral` resource or variable" };
+        let message = format!("`{}` is not stored, but `{}` keeps its value in the state anyway. {advice}.", &*entry.key, source.address);
+        let fix = source.to_ephemeral.clone().map(|edits| Fix::new(format!("Make `{}` ephemeral", source.address), edits.into_iter().map(Edit::Text)));
+        RULE.finding(source.span, message).secret().fix(fix)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Fixture, db_instance};
+
+    const RULE: &str = "write-only-in-state";
+
+    fn with_password(value: &str) -> Fixture {
+        db_instance(&format!("password_wo = {value}\npassword_wo_version = 1"))
+    }
+
+    #[test]
+    fn a_stored_source_however_it_gets_there() {
+        for value in [
+            "«random_password.a[0].result»",
+            "var.x ? «data.aws_ssm_parameter.a.value» : null",
+            "jsondecode(«data.aws_secretsmanager_secret_version.a.secret_string»)[\"password\"]",
+            "\"${aws_db_proxy.a.name}:${«random_password.a.result»}\"",
+        ] {
+            with_password(value).finds(RULE);
+        }
+    }
+
+    #[test]
+    fn what_is_not_stored_or_not_the_secret() {
+        for value in [
+            "ephemeral.random_password.a.result",
+            "var.password",
+            "module.secrets.password",
+            "random_password.a.result != null ? var.a : var.b",
+            "jsonencode({ host = aws_db_proxy.a.endpoint, password = ephemeral.random_password.a.result })",
+        ] {
+            with_password(value).is_clean();
+        }
+    }
+
+    #[test]
+    fn the_source_becomes_ephemeral_if_nothing_else_uses_it() {
+        let module = |keyword: &str, value: &str, rest: &str| {
+            format!("{keyword} \"aws_ssm_parameter\" \"a\" {{\n  with_decryption = true\n}}\nlocals {{\n  p = {value}\n}}\nmodule \"db\" {{\n  password_wo = local.p\n}}\n{rest}")
+        };
+        let stored = "«data.aws_ssm_parameter.a.value»";
+        Fixture::named("a.tf", &module("data", stored, "")).finds(RULE).becomes(&module("ephemeral", "ephemeral.aws_ssm_parameter.a.value", ""));
+        Fixture::named("a.tf", &module("data", stored, "output \"a\" { value = data.aws_ssm_parameter.a.arn }")).finds(RULE).has_no_fix();
+    }
+
+    #[test]
+    fn pulumi_and_crossplane_store_it_themselves() {
+        Fixture::named("a.py", "import pulumi_aws as aws\naws.rds.Instance('a', «password_wo»=p, password_wo_version=1)").finds(RULE).has_no_fix();
+        let managed = |group: &str, field: &str| format!("apiVersion: {group}.aws.upbound.io/v1beta1\nkind: Cluster\nspec:\n  forProvider:\n    {field}: x\n");
+        Fixture::named("a.yaml", &managed("docdb", "«masterPasswordWo»")).finds(RULE);
+        Fixture::named("a.yaml", &managed("rds", "masterPasswordWoSecretRef")).is_clean();
+    }
+}
