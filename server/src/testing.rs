@@ -14,6 +14,7 @@ pub struct Fixture {
     name: String,
     marked: String,
     config: String,
+    committed: Option<String>,
     siblings: Vec<(String, String)>,
     /// The text around what a test wrote, and the indentation given to it.
     frame: (String, &'static str, String),
@@ -65,6 +66,7 @@ impl Fixture {
             name: name.to_owned(),
             marked: String::new(),
             config: String::new(),
+            committed: None,
             siblings: Vec::new(),
             frame,
         };
@@ -80,6 +82,11 @@ impl Fixture {
     pub fn config(mut self, toml: &str) -> Self {
         self.config = format!("{}\n{toml}", self.config);
         self
+    }
+
+    /// With `text` as what git has.
+    pub fn was(self, text: &str) -> Self {
+        Self { committed: Some(self.in_frame(text)), ..self }
     }
 
     /// With another file in the same Terraform module.
@@ -104,6 +111,7 @@ impl Fixture {
             language,
             in_chart: self.name.starts_with("templates/"),
             siblings,
+            committed: self.committed.as_deref().map(Arc::from),
             context: Arc::new(context),
         };
         File::new(self.marked.replace(['«', '»', '‸'], ""), environment)

@@ -1,10 +1,12 @@
 //! Tests that drive the real binary, on the command line and over the protocol.
 
 mod check;
+mod current_edit;
 mod custom_kinds;
 mod eval;
 mod fix;
 mod protocol;
 mod support;
 mod versions;
+mod waits;
 mod write_only;

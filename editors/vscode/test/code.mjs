@@ -63,7 +63,7 @@ export class Code {
   }
 
   /** Opens `file` in a new window on a copy of the folder `source`. */
-  async open(source, file, { viewport = { width: 1200, height: 760 }, prepare } = {}) {
+  async open(source, file, { viewport = { width: 1800, height: 760 }, prepare } = {}) {
     const folder = path.join(mkdtempSync(path.join(this.home, "workspace-")), path.basename(source));
     cpSync(source, folder, { recursive: true });
     prepare?.(folder);

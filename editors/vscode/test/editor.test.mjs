@@ -69,6 +69,7 @@ describe("in a trusted workspace", () => {
     await editor.goTo(4, 5);
     await editor.applyAction("Set a timeout");
     await editor.saved((text) => assert.equal(text, expected("program.py")));
+    await editor.see(".view-line", /waits\sfor\sComplete,\s5m/);
   });
 
   test("safe fixes are applied on save, after a restart too", async (t) => {

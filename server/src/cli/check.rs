@@ -7,7 +7,7 @@ use clap::{ArgGroup, ValueEnum};
 use super::inputs::{Contents, Input, Inputs};
 use super::report::{Entry, Format, Report};
 use super::{COULD_NOT_RUN, FINDINGS, complain};
-use crate::ide::{File, FixScope, SyntaxErrors};
+use crate::ide::{Environment, File, FixScope, SyntaxErrors};
 use crate::readers::{may_have_findings, mentions_write_only};
 use crate::rules::Severity;
 use crate::workspace::{Workspace, files};
@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Leave out findings below this [default: warning; hint for JSON and SARIF]
     #[arg(long, value_enum, value_name = "SEVERITY")]
     min_severity: Option<Least>,
+    /// Also report the risks in what has changed since this git revision
+    #[arg(long, value_name = "GIT_REV")]
+    base: Option<String>,
     /// Read standard input, as if it were this file
     #[arg(long, value_name = "NAME")]
     stdin_filename: Option<PathBuf>,
@@ -68,6 +71,7 @@ struct Outcome {
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let mut workspace = super::workspace();
+    arguments.base.iter().for_each(|revision| workspace.compare_with(revision));
     let mut inputs = Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &mut workspace)?;
     let outcomes = inputs.each(|input| check(input, arguments, &workspace))?;
     let mut report = Report::default();
@@ -94,12 +98,23 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
 fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<Outcome> {
     let bytes = input.bytes()?;
     let mut outcome = Outcome { is_checked: true, ..Outcome::default() };
-    let open = |text| File::new(text, workspace.environment(&input.path, input.language));
+    let committed =
+        workspace.committed(&input.path).map_err(|error| outcome.error = Some(error)).unwrap_or_default();
+    let open = |text| {
+        File::new(
+            text,
+            Environment {
+                committed: committed.clone(),
+                ..workspace.environment(&input.path, input.language)
+            },
+        )
+    };
     if input.is_stdin && arguments.fix && !arguments.diff {
         outcome.output.clone_from(&bytes);
     }
-    let is_relevant =
-        |text: &[u8]| may_have_findings(input.language, text, workspace.lists_schemas(&input.path));
+    let is_relevant = |text: &[u8]| {
+        committed.is_some() || may_have_findings(input.language, text, workspace.lists_schemas(&input.path))
+    };
     let (mut file, encoding) = match Contents::of(&bytes, is_relevant) {
         Contents::Text(text, encoding) => (open(text), encoding),
         Contents::Irrelevant => return Ok(outcome),

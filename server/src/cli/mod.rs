@@ -5,6 +5,7 @@ mod eval;
 mod explain;
 mod inputs;
 mod report;
+mod waits;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -31,6 +32,8 @@ enum Command {
     Check(check::Arguments),
     /// Try a waitFor expression on an object. Exits 0 if it holds, 1 if not, 2 on an error
     Eval(eval::Arguments),
+    /// Show what Pulumi waits for on each object, for how long, and why
+    Waits(waits::Arguments),
     /// Explain a rule, or list them all
     Explain { rule: Option<String> },
     /// Run the language server on standard input and output
@@ -69,6 +72,7 @@ fn execute(command: Command) -> Result<u8> {
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
+        Command::Waits(arguments) => waits::run(&arguments),
         Command::Explain { rule } => explain::run(rule.as_deref()).map(|()| 0),
         Command::Serve { stdio: _ } => Ok(crate::lsp::serve()),
     }

@@ -1,6 +1,7 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use super::committed::Committed;
 use super::ignore::{Ignore, Silencer};
 use super::{File, includes};
 use crate::readers::{Document, Fault, FaultKind, View, limits, mentions_for_certain};
@@ -36,15 +37,19 @@ pub(super) struct Checked {
 }
 
 impl Checked {
-    pub fn new(document: &Document, context: &Context) -> Self {
+    pub fn new(document: &Document, context: &Context, committed: &Committed) -> Self {
         let mut checked = Self::default();
         for (index, view) in View::all(document, 0).iter().enumerate() {
             let located = |finding: Finding| Diagnostic::new(view.span_in_file(finding.span), finding, index);
             let document = view.document;
             for resource in &document.resources {
-                checked
-                    .diagnostics
-                    .extend(rules::check(&Subject::new(resource, context)).into_iter().map(located));
+                checked.diagnostics.extend(
+                    rules::check(
+                        &Subject::new(resource, context).edited_from(committed.version_of(resource)),
+                    )
+                    .into_iter()
+                    .map(located),
+                );
             }
             checked.diagnostics.extend(
                 document
@@ -105,6 +110,12 @@ impl File {
         found.retain_mut(|diagnostic| self.configure(diagnostic));
         found.sort_by_key(|diagnostic| diagnostic.span);
         found
+    }
+
+    /// The other place that explains a diagnostic.
+    pub fn related(&self, diagnostic: &Diagnostic) -> Option<(Span, &'static str)> {
+        let (span, message) = diagnostic.finding.related?;
+        Some((self.views(self.piece_at(diagnostic.span.start)?)[diagnostic.view].span_in_file(span), message))
     }
 
     /// For a file whose text cannot be had at all.

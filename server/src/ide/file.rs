@@ -2,6 +2,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::committed::Committed;
 use super::diagnostics::Checked;
 use crate::readers::{Document, Language, Reader, Siblings, View, limits, may_have_findings};
 use crate::rules::Context;
@@ -15,6 +16,8 @@ pub struct Environment {
     pub in_chart: bool,
     /// The rest of its Terraform module.
     pub siblings: Siblings,
+    /// Its text in git, where an edit of it can be a risk.
+    pub committed: Option<Arc<str>>,
     pub context: Arc<Context>,
 }
 
@@ -25,6 +28,7 @@ pub struct File {
     reader: Reader,
     pub(super) pieces: Vec<Piece>,
     lines: OnceCell<LineIndex>,
+    committed: Rc<OnceCell<Committed>>,
     /// The last reading of a file that is one document, which makes the next one quicker.
     earlier: RefCell<Option<Rc<OnceCell<Document>>>>,
 }
@@ -47,6 +51,7 @@ impl File {
             environment,
             reader,
             lines: OnceCell::new(),
+            committed: Rc::default(),
             earlier: RefCell::default(),
         }
     }
@@ -57,6 +62,7 @@ impl File {
         if next.reader != self.reader {
             return next;
         }
+        next.committed = self.committed.clone();
         if let ([only], [_]) = (&self.pieces[..], &next.pieces[..]) {
             next.earlier = only
                 .document
@@ -105,15 +111,25 @@ impl File {
 
     pub(super) fn checked<'a>(&self, piece: &'a Piece) -> &'a Checked {
         piece.checked.get_or_init(|| {
-            match may_have_findings(
-                self.environment.language,
-                self.text[piece.span].as_bytes(),
-                self.context().lists_schemas,
-            ) {
-                true => Checked::new(self.document(piece), self.context()),
-                false => Checked::default(),
-            }
+            // An edit that removes the last mention of a setting may still be at risk from it.
+            let is_relevant =
+                self.environment.committed.is_some() || self.may_have_findings(&self.text[piece.span]);
+            if is_relevant { self.check(self.document(piece)) } else { Checked::default() }
         })
+    }
+
+    pub(super) fn may_have_findings(&self, source: &str) -> bool {
+        may_have_findings(self.environment.language, source.as_bytes(), self.context().lists_schemas)
+    }
+
+    pub(super) fn check(&self, document: &Document) -> Checked {
+        let Environment { language, in_chart, siblings, committed, context } = &self.environment;
+        let read = |text: &Arc<str>| Committed::new(&Reader::new(*language, text, *in_chart, siblings), text);
+        Checked::new(
+            document,
+            context,
+            self.committed.get_or_init(|| committed.as_ref().map(read).unwrap_or_default()),
+        )
     }
 
     pub(super) fn views<'a>(&self, piece: &'a Piece) -> Vec<View<'a>> {

@@ -51,7 +51,7 @@ impl File {
             let count = |checked: &Checked| {
                 checked.diagnostics.iter().filter(|one| one.finding.message == finding.message).count()
             };
-            count(&Checked::new(&after, self.context())) < count(self.checked(piece))
+            count(&self.check(&after)) < count(self.checked(piece))
         });
         let reads_back = edits.iter().filter_map(Edit::written_value).all(|value| holds(&after, value));
         (clears && reads_back && faults(&after) <= faults(before)).then_some(spelled)

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Diagnostic, File};
 use crate::model::Edit;
 use crate::readers::{Document, View};
-use crate::rules::{Finding, Fix, Rule, unreadable_file, unused_ignore};
+use crate::rules::{Finding, Fix, Rule, unreadable_file, unused_ignore, write_only_stale};
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, line_start, starts_line};
 
 /// One comment. Its spans are in its own document.
@@ -200,6 +200,7 @@ impl<'a> Silencer<'a> {
     /// Whether a run with other settings may need the comment.
     fn may_report_elsewhere(&self, rule: &Rule) -> bool {
         let is_off = self.file.context().severities.get(rule.id) == Some(&None);
-        is_off || [unused_ignore::RULE.id, unreadable_file::RULE.id].contains(&rule.id)
+        let lacks_base = rule.id == write_only_stale::RULE.id && self.file.environment.committed.is_none();
+        is_off || lacks_base || [unused_ignore::RULE.id, unreadable_file::RULE.id].contains(&rule.id)
     }
 }

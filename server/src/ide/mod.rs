@@ -1,6 +1,7 @@
 //! Diagnostics, fixes, completion and hover for one file. Knows nothing of LSP or I/O.
 
 mod actions;
+mod committed;
 mod completion;
 mod diagnostics;
 mod file;
@@ -11,9 +12,11 @@ mod includes;
 mod markdown;
 mod place;
 mod presets;
+mod waits;
 
 pub use actions::{Action, ActionKind};
 pub use completion::{Completion, CompletionKind};
 pub use diagnostics::{Diagnostic, SyntaxErrors};
 pub use file::{Environment, File};
 pub use fixes::FixScope;
+pub use waits::ResourceWaits;

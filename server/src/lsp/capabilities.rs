@@ -9,6 +9,7 @@ pub struct Capabilities {
     pub unit: ColumnUnit,
     pub pulls_diagnostics: bool,
     pub refreshes_diagnostics: bool,
+    pub refreshes_hints: bool,
     pub serves_settings: bool,
     pub has_snippets: bool,
     pub shows_progress: bool,
@@ -31,6 +32,7 @@ impl Capabilities {
             unit: units.next().map_or(ColumnUnit::Utf16, |(_, unit)| *unit),
             pulls_diagnostics: text.is_some_and(|text| text.diagnostic.is_some()),
             refreshes_diagnostics: is_set(workspace.and_then(|w| w.diagnostic.as_ref()?.refresh_support)),
+            refreshes_hints: is_set(workspace.and_then(|w| w.inlay_hint.as_ref()?.refresh_support)),
             shows_progress: is_set(client.window.as_ref().and_then(|window| window.work_done_progress)),
             serves_settings: is_set(workspace.and_then(|w| w.configuration)),
             has_snippets: is_set(
@@ -73,6 +75,7 @@ impl Capabilities {
                 trigger_characters: Some(triggers.into()),
                 ..Default::default()
             }),
+            inlay_hint_provider: Some(OneOf::Left(true)),
             hover_provider: Some(true.into()),
             code_action_provider: Some(
                 CodeActionOptions { code_action_kinds: Some(action_kinds), ..Default::default() }.into(),

@@ -20,6 +20,7 @@ pub fn position(position: lsp::Position) -> Position {
 /// A file, with the unit that the client counts columns in.
 #[derive(Clone, Copy)]
 pub struct Positioned<'a> {
+    pub uri: &'a lsp::Url,
     pub file: &'a File,
     pub unit: ColumnUnit,
 }
@@ -47,7 +48,13 @@ impl Positioned<'_> {
     }
 
     pub fn diagnostic(self, diagnostic: &Diagnostic) -> lsp::Diagnostic {
+        let related =
+            self.file.related(diagnostic).map(|(span, message)| lsp::DiagnosticRelatedInformation {
+                location: lsp::Location::new(self.uri.clone(), self.range(span)),
+                message: message.to_owned(),
+            });
         lsp::Diagnostic {
+            related_information: related.map(|related| vec![related]),
             range: self.range(diagnostic.span),
             severity: Some(match diagnostic.severity {
                 Severity::Error => lsp::DiagnosticSeverity::ERROR,

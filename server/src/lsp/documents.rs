@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use lsp_types::notification::PublishDiagnostics;
-use lsp_types::request::WorkspaceDiagnosticRefresh;
+use lsp_types::request::{InlayHintRefreshRequest, WorkspaceDiagnosticRefresh};
 use lsp_types::*;
 
 use super::Server;
 use super::convert::{self, Positioned};
-use crate::ide::{File, SyntaxErrors};
+use crate::ide::{Environment, File, SyntaxErrors};
 use crate::readers::Language;
 use crate::text::{LineIndex, Span};
 
@@ -66,6 +66,9 @@ impl Server {
         {
             self.client.request::<WorkspaceDiagnosticRefresh>(None);
         }
+        if self.capabilities.refreshes_hints && !self.documents.is_empty() {
+            self.client.request::<InlayHintRefreshRequest>(None);
+        }
     }
 
     fn load(&mut self, uri: &Url, version: i32, language: Language, text: String) {
@@ -76,7 +79,8 @@ impl Server {
         if let Some(error) = self.workspace.config_error(&path) {
             self.client.show_error(error);
         }
-        let file = File::new(text, self.workspace.environment(&path, language));
+        let committed = self.workspace.committed(&path).unwrap_or_default();
+        let file = File::new(text, Environment { committed, ..self.workspace.environment(&path, language) });
         self.documents.insert(
             uri.clone(),
             OpenDocument { version, language, file, is_excluded: self.workspace.is_excluded(&path) },
@@ -85,8 +89,9 @@ impl Server {
 
     /// An open document that is not excluded.
     pub(super) fn file(&self, uri: &Url) -> Option<Positioned<'_>> {
-        let document = self.documents.get(uri).filter(|document| !document.is_excluded)?;
-        Some(Positioned { file: &document.file, unit: self.capabilities.unit })
+        let (uri, document) =
+            self.documents.get_key_value(uri).filter(|(_, document)| !document.is_excluded)?;
+        Some(Positioned { uri, file: &document.file, unit: self.capabilities.unit })
     }
 
     pub(super) fn diagnostics(&self, uri: &Url) -> Vec<Diagnostic> {

@@ -152,6 +152,9 @@ impl Server {
             (_, request::HoverRequest::METHOD) => {
                 self.call::<request::HoverRequest>(request, handlers::hover)
             }
+            (_, request::InlayHintRequest::METHOD) => {
+                self.call::<request::InlayHintRequest>(request, handlers::inlay_hint)
+            }
             (_, request::CodeActionRequest::METHOD) => {
                 self.call::<request::CodeActionRequest>(request, handlers::code_action)
             }

@@ -12,8 +12,9 @@ use super::{Server, convert};
 use crate::workspace::Settings;
 
 const SECTION: &str = "iac-ls";
+const INLAY_HINTS: &str = "inlayHints";
 /// Settings in the same section that are not part of `iac-ls.toml`.
-const EDITOR_ONLY: [&str; 2] = ["server", "trace"];
+const EDITOR_ONLY: [&str; 3] = ["server", "trace", INLAY_HINTS];
 
 #[derive(Default)]
 pub struct EditorSettings {
@@ -49,6 +50,16 @@ impl EditorSettings {
 
     pub fn first_folder(&self) -> Option<&Path> {
         self.folders.first().map(|folder| folder.path.as_path())
+    }
+
+    pub fn shows_inlay_hints(&self, uri: &Url) -> bool {
+        let path = convert::path(uri).unwrap_or_default();
+        let folder = self
+            .folders
+            .iter()
+            .filter(|folder| path.starts_with(&folder.path))
+            .max_by_key(|folder| folder.path.as_os_str().len());
+        self.effective(folder.map_or(&Value::Null, |folder| &folder.settings))[INLAY_HINTS] != false
     }
 
     /// The settings given for a folder, or else the more general ones.

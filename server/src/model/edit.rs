@@ -41,6 +41,12 @@ impl From<&str> for Literal {
     }
 }
 
+impl From<i64> for Literal {
+    fn from(number: i64) -> Self {
+        Self::Number(number)
+    }
+}
+
 impl Edit {
     pub fn set(node: &Node, value: impl Into<Literal>) -> Self {
         Self::Set { node: node.clone(), value: value.into() }

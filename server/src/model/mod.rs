@@ -1,6 +1,7 @@
 //! Resources as trees of spanned values. Knows nothing of any language.
 
 mod computed;
+mod difference;
 mod edit;
 mod resource;
 mod value;

@@ -129,6 +129,17 @@ impl Resource {
         matches!(self.kind, Kind::Kubernetes(_) | Kind::Unknown)
     }
 
+    /// Its namespace and name, if the name is fixed. A computed namespace counts by its expression.
+    pub fn address(&self) -> Option<[String; 2]> {
+        let namespace = self.body.lookup(&["metadata", "namespace"]);
+        let namespace = if namespace.is_unset() { String::new() } else { namespace.node()?.spelling()? };
+        Some([namespace, self.fixed_name()?.to_owned()])
+    }
+
+    pub fn fixed_name(&self) -> Option<&str> {
+        self.body.lookup(&["metadata", "name"]).text().filter(|name| !name.is_empty())
+    }
+
     /// The kind, for a sentence.
     pub fn kind_name(&self) -> &str {
         self.gvk().map_or("object", |gvk| &gvk.kind)

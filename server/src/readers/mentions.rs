@@ -12,7 +12,7 @@ use crate::runtime::annotation::Key;
 /// The ends of the domains that `near_miss` knows. A typo in a domain is caught by the key's name instead.
 const DOMAINS: [&str; 5] = ["pulumi.com", "pulumi.io", "pulumi.k", "pulumi/", "upjet"];
 /// `\u00` may be an escaped letter of any of the others.
-const OTHER_WORDS: [&str; 4] = ["iac-ls", "timeouts", "\\u006", "\\u007"];
+const OTHER_WORDS: [&str; 5] = ["iac-ls", "timeouts", "skip_await", "\\u006", "\\u007"];
 
 fn searcher<'a>(words: impl IntoIterator<Item = &'a str>) -> AhoCorasick {
     AhoCorasick::builder().ascii_case_insensitive(true).build(words).expect("a few short words always fit")
@@ -59,4 +59,10 @@ pub fn mentions_for_certain(text: &str) -> bool {
             })
     };
     Key::ALL.iter().any(|key| text.contains(key.name())) || is_terraform_timeout || is_write_only()
+}
+
+/// Whether an edit of this text could race a delete, or leave a write-only value stale.
+pub fn mentions_risk(text: &[u8]) -> bool {
+    ["kipAwait", "skip_await"].iter().any(|word| memmem::find(text, word.as_bytes()).is_some())
+        || mentions_write_only(text)
 }

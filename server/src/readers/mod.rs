@@ -15,7 +15,7 @@ mod yaml;
 
 pub use document::{Document, Embedded, Fault, FaultKind, Include, Mend, Syntax, View};
 pub use language::{Language, Reader};
-pub use mentions::{may_have_findings, mentions_for_certain, mentions_write_only};
+pub use mentions::{may_have_findings, mentions_for_certain, mentions_risk, mentions_write_only};
 pub use terraform::{Module, Siblings};
 
 /// Limits on input, well above real use. Past one, a document is reported as unreadable.

@@ -1,9 +1,11 @@
 use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::model::{Edit, Entry, Lookup, Node, Origin, Resource, Str};
+use crate::model::{ANNOTATIONS, Edit, Entry, Lookup, Node, Origin, Resource, Str};
 use crate::runtime::annotation::{DeletionPolicy, Key};
 use crate::runtime::releases;
+use crate::runtime::replacement::forcing_paths;
 use crate::runtime::skip_await::SkipAwait;
 use crate::runtime::waits::Until;
+use crate::text::Span;
 
 pub static RULE: Rule = Rule {
     id: "delete-skip-replace",
@@ -27,25 +29,67 @@ metadata:
 It is a warning for Jobs and Pods, which most edits replace, and with `deleteBeforeReplace`, `replaceOnChanges` or the
 `delete` mode. The fixes skip only the readiness wait, or delete in the background, which frees the name at once
 except for Pods, Namespaces and objects with finalizers. In a program, Pulumi can also choose a new name each time.
+
+Where the [current edit](waits.md#risks-in-the-current-edit) forces a replacement, the warning is on the changed field.
 "#,
     check: Some(check),
 };
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+    findings.extend(in_current_edit(subject).or_else(|| in_any_replacement(subject)));
+}
+
+fn deletes_first(resource: &Resource) -> bool {
+    resource.option("deleteBeforeReplace").node().and_then(Node::as_bool) == Some(true)
+}
+
+/// Whether a replacement would be created while this object is still there.
+fn would_race(subject: &Subject) -> bool {
     let resource = subject.resource;
-    let skip = resource.annotation(Key::SkipAwait).entry().filter(|_| resource.skipped_by.is_none());
-    let written = skip.map(|skip| skip.value.as_str().map_or(skip.value.span, Str::contents));
-    let Some(span) = written.or(resource.skipped_by) else { return };
-    if !resource.is_whole() || subject.waits().delete.until != Until::Skipped {
-        return;
+    let is_in_the_way = deletes_first(resource) || (resource.fixed_name().is_some() && lingers(subject));
+    resource.is_whole() && subject.waits().delete.until == Until::Skipped && is_in_the_way
+}
+
+/// The resource's own `skipAwait`, unless its group sets that.
+fn own_skip(resource: &Resource) -> Option<&Entry> {
+    resource.annotation(Key::SkipAwait).entry().filter(|_| resource.skipped_by.is_none())
+}
+
+fn skip_span(resource: &Resource) -> Option<Span> {
+    own_skip(resource).map(|skip| skip.value.as_str().map_or(skip.value.span, Str::contents)).or(resource.skipped_by)
+}
+
+/// A delete reads the deployed annotations, so the committed ones decide.
+fn in_current_edit(subject: &Subject) -> Option<Finding> {
+    let (resource, committed) = (subject.resource, subject.committed().filter(would_race)?);
+    if resource.address()? != committed.resource.address()? || matches!(subject.waits().delete.until, Until::NotDeleted) {
+        return None;
     }
-    let deletes_first = resource.option("deleteBeforeReplace").node().and_then(Node::as_bool) == Some(true);
-    let has_fixed_name = resource.body.lookup(&["metadata", "name"]).text().is_some_and(|name| !name.is_empty());
-    if !(deletes_first || (has_fixed_name && lingers(subject))) {
-        return;
-    }
+    let changed = forcing_paths(resource.gvk()?).iter().find_map(|path| resource.body.change_from(&committed.resource.body, path))?;
+    let advice = match would_race(subject) {
+        true => "Remove `skipAwait`, and deploy that removal first",
+        false => "A delete reads the deployed annotations, so deploy the removal of `skipAwait`, or the new policy, first",
+    };
+    let message = format!(
+        "This change replaces the {} under the same name, and its delete is not awaited: {}. {advice}.",
+        resource.kind_name(),
+        outcome(subject)
+    );
+    let finding = RULE.finding(changed, message).fix(auto_name(resource).filter(|_| !deletes_first(resource)));
+    Some(match skip_span(resource) {
+        Some(span) => finding.related(span, "The committed `skipAwait` skips the wait on delete."),
+        None => {
+            let metadata = resource.body.lookup(&ANNOTATIONS).entry().or(resource.body.lookup(&["metadata"]).entry())?;
+            finding.related(metadata.key.span, "The committed version has `skipAwait` here.")
+        }
+    })
+}
+
+fn in_any_replacement(subject: &Subject) -> Option<Finding> {
+    let resource = subject.resource;
+    let (skip, span) = (own_skip(resource), skip_span(resource).filter(|_| would_race(subject))?);
     let (severity, occasion) = match replacement_cause(resource, skip) {
-        _ if deletes_first => (Severity::Warning, "`deleteBeforeReplace` is set".to_owned()),
+        _ if deletes_first(resource) => (Severity::Warning, "`deleteBeforeReplace` is set".to_owned()),
         Some(cause) => (Severity::Warning, cause),
         None => (Severity::Hint, "the name is fixed".to_owned()),
     };
@@ -56,7 +100,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         outcome(subject),
     );
     let finding = RULE.finding(span, message).severity(severity).fix(skip.and_then(|skip| keep_delete_wait(subject, skip)));
-    findings.push(if deletes_first { finding } else { finding.fix(background_delete(subject)).fix(auto_name(resource)) });
+    Some(if deletes_first(resource) { finding } else { finding.fix(background_delete(subject)).fix(auto_name(resource)) })
 }
 
 fn has_any(list: Lookup) -> bool {
@@ -146,5 +190,21 @@ mod tests {
             .finds(RULE)
             .at(Severity::Warning)
             .becomes("pulumi.com/skipAwait: ready");
+    }
+
+    #[test]
+    fn which_edits_force_a_replacement() {
+        let pod = |spec: &str| format!("metadata: {{name: a, annotations: {{pulumi.com/skipAwait: 'true'}}}}\nspec: {spec}");
+        let before = pod("{hostname: a, containers: [{name: a, image: a, args: [a]}]}");
+        for spec in [
+            "{hostname: a, containers: [{name: a, image: «b», args: [a]}]}",
+            "{hostname: a, containers: [{name: a, image: a, «args»: [a, b]}]}",
+            "{hostname: a, «nodeName»: b, containers: [{name: a, image: a, args: [a]}]}",
+        ] {
+            manifest("Pod", &pod(spec)).was(&before).finds(RULE).says("This change replaces");
+        }
+        for spec in ["{containers: [{args: ['a'], image: \"a\", name: a}], hostname: a, dnsPolicy: ClusterFirst}", "{hostname: '${H}', activeDeadlineSeconds: 1, containers: [{name: a, image: a, args: [a]}]}"] {
+            manifest("Pod", &pod(spec).replace("'true'", "'«true»'")).was(&before).finds(RULE).says("most edits");
+        }
     }
 }

@@ -31,6 +31,8 @@ pub struct Finding {
     /// What will happen at deploy time, and what to write instead.
     pub message: String,
     pub fixes: Vec<Fix>,
+    /// Another place in the same document that explains it.
+    pub related: Option<(Span, &'static str)>,
     /// Its line may hold a secret, and must not be printed.
     pub is_secret: bool,
 }
@@ -51,6 +53,7 @@ impl Rule {
             span,
             message: message.into(),
             fixes: Vec::new(),
+            related: None,
             is_secret: false,
         }
     }
@@ -59,6 +62,10 @@ impl Rule {
 impl Finding {
     pub fn severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
+    }
+
+    pub fn related(self, span: Span, message: &'static str) -> Self {
+        Self { related: Some((span, message)), ..self }
     }
 
     pub fn secret(self) -> Self {

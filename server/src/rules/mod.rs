@@ -43,6 +43,7 @@ registry![
     write_only_version,
     write_only_conflict,
     write_only_read,
+    write_only_stale,
     write_only_available,
     unused_ignore,
     unreadable_file,

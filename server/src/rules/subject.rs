@@ -16,6 +16,7 @@ use crate::runtime::waits::{Until, Waits};
 pub struct Subject<'a> {
     pub resource: &'a Resource,
     pub context: Cow<'a, Context>,
+    committed: Option<&'a Resource>,
     kind: OnceCell<Option<Arc<KindModel>>>,
     waits: Waits<'a>,
     wait_fors: Vec<WaitForValue<'a>>,
@@ -32,7 +33,8 @@ impl<'a> Subject<'a> {
         let context = with_own_version(resource, context);
         let settings = resource.await_settings(context.has(Proposal::SkipAwaitModes));
         let waits = Waits::resolve(&settings, context.provider());
-        let mut subject = Self { resource, context, kind: OnceCell::new(), waits, wait_fors: Vec::new() };
+        let mut subject =
+            Self { resource, context, committed: None, kind: OnceCell::new(), waits, wait_fors: Vec::new() };
         if !subject.skips_readiness() && !subject.is_too_new(Key::WaitFor) {
             let values = resource
                 .annotation_values(Key::WaitFor)
@@ -46,6 +48,15 @@ impl<'a> Subject<'a> {
                 .collect();
         }
         subject
+    }
+
+    pub fn edited_from(self, committed: Option<&'a Resource>) -> Self {
+        Self { committed, ..self }
+    }
+
+    /// The same resource before the current edit.
+    pub fn committed(&self) -> Option<Subject<'_>> {
+        self.committed.map(|resource| Subject::new(resource, &self.context))
     }
 
     pub fn waits(&self) -> &Waits<'a> {

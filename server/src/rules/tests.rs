@@ -25,7 +25,11 @@ fn each_rules_example_draws_its_finding() {
             rule.explanation.split("```").skip(1).step_by(2).map(|b| b.split_once('\n').unwrap()).collect();
         let (language, example) = blocks[0];
         let config = blocks.iter().find(|(language, _)| *language == "toml").map_or("", |block| block.1);
-        let found = Fixture::named(&format!("example.{language}"), example).config(config).example_rules();
+        let committed = blocks[1..].iter().find(|block| block.0 == language).map_or("", |block| block.1);
+        let found = Fixture::named(&format!("example.{language}"), example)
+            .was(committed)
+            .config(config)
+            .example_rules();
         assert!(found.contains(&rule.id), "{}: {found:?}", rule.id);
     }
 }

@@ -7,6 +7,7 @@ pub mod jsonpath;
 pub mod kind;
 pub mod near_miss;
 pub mod releases;
+pub mod replacement;
 pub mod skip_await;
 pub mod version;
 pub mod wait_for;

@@ -176,3 +176,77 @@ impl<'a> AwaitSettings<'a> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Setting::{Is, Unknown, Unset};
+    use super::Until::{BuiltIn, Expression, Gone, NotDeleted, Nothing, Skipped};
+    use super::*;
+
+    const WAIT: &str = "condition=Up";
+    const AWAITED: Until = Gone(Some(DeletionPolicy::Foreground));
+
+    #[test]
+    fn the_precedence_in_each_era() {
+        let (job, service, widget) =
+            (Gvk::new("batch/v1", "Job"), Gvk::new("v1", "Service"), Gvk::new("example.com/v1", "Widget"));
+        let on = |kind| AwaitSettings { kind: Some(kind), ..AwaitSettings::default() };
+        let waiting = |kind| AwaitSettings { wait_for: Is(WAIT), ..on(kind) };
+        let skipping =
+            |kind, value, has_modes| AwaitSettings { skip_await: Is(value), has_modes, ..waiting(kind) };
+        let background = AwaitSettings { deletion_policy: Is("Background"), ..on(&job) };
+        for (versions, settings, create, delete) in [
+            ("4.34.0", on(&job), BuiltIn, AWAITED),
+            ("4.34.0", on(&widget), Nothing, AWAITED),
+            ("4.17.1", waiting(&job), BuiltIn, AWAITED),
+            ("4.17.1", waiting(&widget), Nothing, AWAITED),
+            ("4.18.3", waiting(&job), BuiltIn, AWAITED),
+            ("4.18.0", waiting(&widget), Expression(WAIT), AWAITED),
+            ("4.18.4", waiting(&job), Expression(WAIT), AWAITED),
+            ("^4.19.0", waiting(&job), Expression(WAIT), AWAITED),
+            ("^4.0.0", waiting(&job), Until::Unknown, AWAITED),
+            ("4.18.2", skipping(&job, "true", false), Skipped, Skipped),
+            ("4.34.0", skipping(&service, "true", false), Skipped, AWAITED),
+            ("4.34.0", skipping(&job, "ready", false), Expression(WAIT), AWAITED),
+            ("4.34.0", skipping(&job, "ready", true), Skipped, AWAITED),
+            ("4.34.0", skipping(&service, "delete", true), Expression(WAIT), Skipped),
+            ("4.34.0", skipping(&service, "true", true), Skipped, Skipped),
+            ("4.11.0", background, BuiltIn, AWAITED),
+            ("4.12.0", background, BuiltIn, Gone(Some(DeletionPolicy::Background))),
+            ("^4.0.0", background, BuiltIn, Gone(None)),
+            (
+                "4.34.0",
+                AwaitSettings { retain_on_delete: Is(true), ..skipping(&job, "true", false) },
+                Skipped,
+                NotDeleted,
+            ),
+            ("4.34.0", AwaitSettings { is_patch: true, ..on(&job) }, BuiltIn, NotDeleted),
+            ("4.34.0", AwaitSettings { skip_await: Unknown, ..on(&service) }, Until::Unknown, AWAITED),
+        ] {
+            let waits = Waits::resolve(&settings, VersionRange::parse(versions).unwrap());
+            assert_eq!(
+                (waits.create.until, waits.update.until, waits.delete.until),
+                (create, create, delete),
+                "{versions} {settings:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_option_then_the_annotation_then_ten_minutes() {
+        let timeouts = |timeout_seconds| {
+            let settings = AwaitSettings {
+                timeout_seconds,
+                custom_timeouts: [Is("1h"), Unset, Unknown],
+                ..AwaitSettings::default()
+            };
+            Waits::resolve(&settings, VersionRange::ANY).all().map(|wait| wait.timeout)
+        };
+        let custom = Some((60 * MINUTE, Source::CustomTimeouts));
+        assert_eq!(
+            timeouts(Is("60")),
+            [custom, Some((MINUTE, Source::Annotation(Key::TimeoutSeconds))), None]
+        );
+        assert_eq!(timeouts(Is("1m")), [custom, Some((DEFAULT_TIMEOUT, Source::Default)), None]);
+    }
+}

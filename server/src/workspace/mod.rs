@@ -3,6 +3,7 @@
 mod config;
 mod disk;
 pub mod files;
+mod git;
 mod memo;
 mod project_files;
 mod schemas;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use config::{Config, Settings};
 use disk::Disk;
+use git::{Base, repository};
 use memo::Memo;
 use project_files::ProjectFolder;
 use schemas::{Places, Schemas};
@@ -29,6 +31,7 @@ use crate::rules::Context;
 pub struct Workspace {
     disk: Arc<Disk>,
     worker: Arc<Worker>,
+    base: Base,
     /// The folders that a command was run in or on.
     starting_folders: Vec<PathBuf>,
     schemas: Memo<Places, Schemas>,
@@ -50,13 +53,17 @@ impl Workspace {
 
     /// Slow answers follow later, and it can tell when a file it relied on has changed.
     pub fn for_an_editor(listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
-        Self::new(Disk::watching(), Worker::threaded(listener))
+        Self {
+            base: Base::Head(Default::default()),
+            ..Self::new(Disk::watching(), Worker::threaded(listener))
+        }
     }
 
     fn new(disk: Disk, worker: Worker) -> Self {
         Self {
             disk: Arc::new(disk),
             worker: Arc::new(worker),
+            base: Base::Nothing,
             starting_folders: Vec::new(),
             schemas: Memo::default(),
             folder_settings: Vec::new(),
@@ -67,6 +74,15 @@ impl Workspace {
             in_chart: Memo::default(),
             modules: Memo::default(),
         }
+    }
+
+    pub fn compare_with(&mut self, revision: &str) {
+        self.base = Base::Revision(revision.to_owned(), Memo::default());
+    }
+
+    /// The text of `path` in git, where an edit of it can be a risk. Fails on a revision that is unknown.
+    pub fn committed(&self, path: &Path) -> Result<Option<Arc<str>>, String> {
+        self.base.text(path, &self.disk, &self.worker)
     }
 
     pub fn set_starting_folders(&mut self, folders: Vec<PathBuf>) {
@@ -134,6 +150,7 @@ impl Workspace {
             language,
             in_chart: self.is_in_chart(folder),
             siblings: Siblings { module, own_name },
+            committed: None,
             context,
         }
     }
@@ -224,8 +241,4 @@ impl Workspace {
                     || folder.parent().is_some_and(|parent| self.is_in_chart(parent))
             })
     }
-}
-
-fn repository(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|ancestor| ancestor.is_absolute() && ancestor.join(".git").exists())
 }

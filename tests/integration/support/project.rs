@@ -36,6 +36,27 @@ impl Project {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn git(&self, arguments: &[&str]) {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"])
+            .args(arguments);
+        let output = git
+            .current_dir(self.0.path())
+            .env_remove("GIT_DIR")
+            .env_remove("GIT_INDEX_FILE")
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+
+    /// Makes it a repository if it is none, and commits everything.
+    pub fn committed(self) -> Self {
+        [&["init"][..], &["add", "."], &["commit", "-m", "Change"]]
+            .iter()
+            .for_each(|arguments| self.git(arguments));
+        self
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Run {
         self.pipe(arguments, "")
     }

@@ -49,6 +49,8 @@ pub struct Entry {
     severity: Severity,
     message: String,
     fixes: Vec<FixEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related: Vec<Related>,
     #[serde(skip)]
     excerpt: Option<text::Excerpt>,
 }
@@ -59,6 +61,13 @@ struct FixEntry {
     safe: bool,
 }
 
+#[derive(Serialize)]
+struct Related {
+    line: usize,
+    column: usize,
+    message: &'static str,
+}
+
 fn as_text<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(severity)
 }
@@ -67,6 +76,10 @@ impl Entry {
     pub fn new(path: &str, file: &File, diagnostic: &Diagnostic) -> Self {
         let [start, end] =
             [diagnostic.span.start, diagnostic.span.end].map(|at| file.position(at, ColumnUnit::Character));
+        let related = file.related(diagnostic).map(|(span, message)| {
+            let at = file.position(span.start, ColumnUnit::Character);
+            Related { line: at.line + 1, column: at.column + 1, message }
+        });
         let fixes = file.available_fixes(diagnostic).into_iter();
         Self {
             path: path.to_owned(),
@@ -78,6 +91,7 @@ impl Entry {
             severity: diagnostic.severity,
             message: diagnostic.finding.message.clone(),
             fixes: fixes.map(|fix| FixEntry { title: fix.title.clone(), safe: fix.is_safe }).collect(),
+            related: related.into_iter().collect(),
             excerpt: text::Excerpt::new(file.text(), diagnostic.span)
                 .filter(|_| !diagnostic.finding.is_secret),
         }

@@ -51,7 +51,11 @@ fn render_entry(entry: &Entry) -> String {
     let fixes = entry.fixes.iter().map(|fix| {
         Level::HELP.with_name(if fix.safe { "safe fix" } else { "unsafe fix" }).message(printable(&fix.title))
     });
-    Renderer::styled().render(&[group.elements(fixes)])
+    let related = entry
+        .related
+        .iter()
+        .map(|related| Level::NOTE.message(format!("line {}: {}", related.line, related.message)));
+    Renderer::styled().render(&[group.elements(related).elements(fixes)])
 }
 
 fn summary(report: &Report) -> String {

@@ -4,8 +4,10 @@ mod code_action;
 mod completion;
 mod diagnostic;
 mod hover;
+mod inlay_hint;
 
 pub(super) use code_action::code_action;
 pub(super) use completion::completion;
 pub(super) use diagnostic::diagnostic;
 pub(super) use hover::hover;
+pub(super) use inlay_hint::inlay_hint;

@@ -1,0 +1,116 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::inputs::{Contents, Input, Inputs};
+use super::report::printable;
+use super::{COULD_NOT_RUN, complain};
+use crate::ide::{File, ResourceWaits};
+use crate::runtime::duration::{self, SECOND};
+use crate::text::ColumnUnit;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files and folders, or `-` for standard input [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+struct Row {
+    path: String,
+    line: usize,
+    waits: ResourceWaits,
+}
+
+pub fn run(arguments: &Arguments) -> Result<u8> {
+    let mut workspace = super::workspace();
+    let mut inputs = Inputs::find(&arguments.paths, None, &mut workspace)?;
+    let rows: Vec<_> = inputs.each(|input| rows(input, &workspace))?.into_iter().flatten().collect();
+    let printed = match arguments.format {
+        Format::Text => table(&rows),
+        Format::Json => format!("{:#}", json!({"resources": rows.iter().map(as_json).collect::<Vec<_>>()})),
+    };
+    writeln!(std::io::stdout(), "{printed}")?;
+    inputs.errors.iter().for_each(|error| complain(error));
+    Ok(if inputs.errors.is_empty() { 0 } else { COULD_NOT_RUN })
+}
+
+fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<Row>> {
+    let mentions_objects = |text: &[u8]| {
+        ["apiVersion", "ubernetes"].iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some())
+    };
+    let Contents::Text(text, _) = Contents::of(&input.bytes()?, mentions_objects) else {
+        return Ok(Vec::new());
+    };
+    let file = File::new(text, workspace.environment(&input.path, input.language));
+    let row = |waits: ResourceWaits| Row {
+        path: input.name.clone(),
+        line: file.position(waits.offset, ColumnUnit::Character).line + 1,
+        waits,
+    };
+    Ok(file.waits().into_iter().map(row).collect())
+}
+
+fn as_json(row: &Row) -> Value {
+    let mut resource =
+        json!({"path": row.path, "line": row.line, "kind": row.waits.kind, "name": row.waits.name});
+    for step in &row.waits.steps {
+        resource[step.operation.name()] = json!({
+            "waits_for": step.waits_for,
+            "decided_by": step.decided_by,
+            "timeout_seconds": step.timeout.map(|(length, _)| length / SECOND),
+            "timeout_decided_by": step.timeout.map(|(_, source)| source),
+        });
+    }
+    resource
+}
+
+fn table(rows: &[Row]) -> String {
+    let by = |source: &str| if source == "default" { String::new() } else { format!(" ({source})") };
+    let mut lines = vec![["RESOURCE", "ON", "WAITS FOR", "AT MOST", "WHERE"].map(str::to_owned)];
+    for row in rows {
+        let mut first = [
+            format!("{} {}", row.waits.kind, row.waits.name.as_deref().unwrap_or_default()),
+            format!("{}:{}", row.path, row.line),
+        ];
+        for step in &row.waits.steps {
+            let [resource, place] = std::mem::take(&mut first);
+            let timeout = step
+                .timeout
+                .map(|(length, source)| duration::spell(length) + &by(source))
+                .unwrap_or_default();
+            let cells = [
+                resource,
+                step.operation.name().to_owned(),
+                step.waits_for.clone() + &by(step.decided_by),
+                timeout,
+                place,
+            ];
+            lines.push(cells.map(|cell| printable(&cell).replace('\n', " ")));
+        }
+    }
+    let width =
+        |column: usize| lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0).min(60);
+    let widths: [usize; 5] = std::array::from_fn(width);
+    let line = |cells: &[String; 5]| {
+        cells
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell:width$}  "))
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
+    };
+    lines.iter().map(line).collect::<Vec<_>>().join("\n")
+}

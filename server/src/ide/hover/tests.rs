@@ -1,0 +1,47 @@
+use crate::testing::{Fixture, annotated, manifest};
+
+#[test]
+fn says_what_a_key_does_on_this_kind_and_since_when() {
+    annotated("Job", "pulumi.com/skip‸Await: 'true'")
+        .hover_says("On this Job it also skips the wait on delete");
+    annotated("Service", "pulumi.com/skipAwait: 'tr‸ue'")
+        .hover_says("On this Service the delete is still awaited");
+    annotated("Widget", "pulumi.com/wait‸For: condition=Ready").hover_says("4.18.0");
+}
+
+#[test]
+fn puts_a_duration_in_words() {
+    annotated("Job", "pulumi.com/timeoutSeconds: '54‸00'").hover_says("1 hour 30 minutes");
+    manifest("Instance", "spec:\n  timeouts:\n    create: 9‸0s").hover_says("1 minute 30 seconds");
+}
+
+#[test]
+fn shows_the_field_under_the_cursor() {
+    annotated("Pod", "pulumi.com/waitFor: jsonpath={.status.ph‸ase}").hover_says("`phase`: string");
+    annotated("Pod", "pulumi.com/waitFor: jsonpath={.status.conditions[?(@.sta‸tus)]}")
+        .hover_says("One of `True`");
+}
+
+#[test]
+fn has_nothing_to_say_elsewhere() {
+    annotated("Job", "example.com/ow‸ner: me").has_no_hover();
+}
+
+#[test]
+fn the_effective_waits_with_what_is_overridden() {
+    let lines =
+        "pulumi.com/skip‸Await: 'true'\npulumi.com/waitFor: condition=Ready\npulumi.com/timeoutSeconds: '60'";
+    annotated("Service", lines).hover_says("| create | nothing (skipAwait) |  |");
+    annotated("Service", lines)
+        .hover_says("| delete | removal, with dependents (default) | 1 minute (timeoutSeconds) |");
+    annotated("Service", lines).hover_says("Overridden or ignored here: `waitFor`.");
+    Fixture::named("a.yaml", "apiVersion: v1\nkind: P‸od\n")
+        .hover_says("built-in readiness (default) | 10 minutes");
+}
+
+#[test]
+fn upjets_layers_and_ceiling() {
+    let fixture = annotated("Instance", "upjet.crossplane.io/create-‸timeout: 2h");
+    fixture.hover_says("| create | the provider's own; 2h is only a proposal |");
+    fixture.config("proposals = ['upjet-timeouts']").hover_says("| create | 2 hours, cut to 1 hour |");
+}

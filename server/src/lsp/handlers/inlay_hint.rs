@@ -1,0 +1,24 @@
+use lsp_types::{InlayHint, InlayHintLabel, InlayHintParams};
+
+use crate::lsp::Server;
+
+pub fn inlay_hint(server: &mut Server, params: InlayHintParams) -> Option<Vec<InlayHint>> {
+    let uri = &params.text_document.uri;
+    let open = server.file(uri)?;
+    let hints = if server.settings.shows_inlay_hints(uri) {
+        open.file.inlay_hints(open.span(params.range))
+    } else {
+        Vec::new()
+    };
+    let each = hints.into_iter().map(|hint| InlayHint {
+        position: open.position(hint.offset),
+        label: InlayHintLabel::String(hint.label),
+        padding_left: Some(true),
+        padding_right: None,
+        kind: None,
+        text_edits: None,
+        tooltip: None,
+        data: None,
+    });
+    Some(each.collect())
+}

@@ -1,0 +1,91 @@
+//! Reading blobs with `git cat-file`, which runs no filter, hook or diff driver.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use crate::readers::limits;
+
+pub enum Unavailable {
+    NoGit,
+    Shallow,
+    UnknownRevision,
+}
+
+/// The files of one commit.
+pub struct Objects {
+    git: Child,
+    output: BufReader<ChildStdout>,
+    commit: String,
+}
+
+fn git(root: &Path) -> Command {
+    let mut command = Command::new("git");
+    command
+        .arg("-C")
+        .arg(root)
+        .args(["-c", "core.fsmonitor=false"])
+        .stdin(Stdio::null())
+        .stderr(Stdio::null());
+    // A partial clone would fetch a missing blob, with whatever transport the repository names.
+    command
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .env("GIT_ALLOW_PROTOCOL", "")
+        .env_remove("GIT_DIR")
+        .env_remove("GIT_WORK_TREE");
+    command
+}
+
+fn rev_parse(root: &Path, arguments: &[&str]) -> Option<String> {
+    let output =
+        git(root).arg("rev-parse").args(arguments).output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+impl Objects {
+    pub fn open(root: &Path, revision: &str) -> Result<Self, Unavailable> {
+        let Some(commit) =
+            rev_parse(root, &["--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")])
+        else {
+            return Err(match rev_parse(root, &["--is-shallow-repository"]).as_deref() {
+                None => Unavailable::NoGit,
+                Some("true") => Unavailable::Shallow,
+                Some(_) => Unavailable::UnknownRevision,
+            });
+        };
+        let mut git = git(root)
+            .args(["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(|_| Unavailable::NoGit)?;
+        let output = BufReader::new(git.stdout.take().ok_or(Unavailable::NoGit)?);
+        Ok(Self { git, output, commit })
+    }
+
+    pub fn file(&mut self, path: &Path) -> Option<Vec<u8>> {
+        let name = path
+            .to_str()
+            .filter(|name| !name.contains(['\n', '\r']))?
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        writeln!(self.git.stdin.as_mut()?, "{}:{name}", self.commit).ok()?;
+        let mut header = String::new();
+        self.output.read_line(&mut header).ok()?;
+        let size: usize = header.trim_end().rsplit(' ').next()?.parse().ok()?;
+        // A line break follows the contents.
+        let mut object = self.output.by_ref().take(size as u64 + 1);
+        let mut contents = Vec::new();
+        if size <= limits::FILE_BYTES {
+            object.read_to_end(&mut contents).ok()?;
+        }
+        std::io::copy(&mut object, &mut std::io::sink()).ok()?;
+        contents.pop().filter(|_| header.contains(" blob ")).map(|_| contents)
+    }
+}
+
+impl Drop for Objects {
+    /// Waiting closes its input, which ends it.
+    fn drop(&mut self) {
+        self.git.wait().ok();
+    }
+}
