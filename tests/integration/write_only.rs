@@ -8,7 +8,7 @@ fn a_secret_is_never_printed() {
         "resource \"aws_db_instance\" \"a\" {\n  password = \"hunter2\"\n  password_wo = \"hunter2\"\n}\n";
     let program = "import * as aws from '@pulumi/aws';\nnew aws.rds.Instance('a', { passwordWo: 'hunter2' }, { customTimeouts: { create: '1x' } });";
     let project = Project::new().with("main.tf", module).with("index.ts", program);
-    for format in ["text", "json"] {
+    for format in ["text", "json", "github", "sarif"] {
         let run = project.run(&["check", "--min-severity", "hint", "--format", format]);
         assert!(
             run.stdout.contains("write-only-conflict") && run.stdout.contains("timeout-duration"),

@@ -7,11 +7,11 @@ mod inputs;
 mod report;
 mod waits;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::readers::limits::STACK_BYTES;
 use crate::workspace::{Notice, Workspace};
@@ -36,6 +36,8 @@ enum Command {
     Waits(waits::Arguments),
     /// Explain a rule, or list them all
     Explain { rule: Option<String> },
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
     /// Run the language server on standard input and output
     Serve {
         /// Accepted for the clients that pass it
@@ -46,6 +48,10 @@ enum Command {
 
 /// Runs `iac-ls` with the arguments of this process.
 pub fn run() -> ExitCode {
+    // The default message of a panic may quote the user's text, and so a secret.
+    std::panic::set_hook(Box::new(|panic| {
+        eprintln!("iac-ls: panicked at {}", panic.location().map(ToString::to_string).unwrap_or_default())
+    }));
     let command = Arguments::parse().command;
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command));
     ExitCode::from(match worker.map(std::thread::JoinHandle::join) {
@@ -74,6 +80,11 @@ fn execute(command: Command) -> Result<u8> {
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Waits(arguments) => waits::run(&arguments),
         Command::Explain { rule } => explain::run(rule.as_deref()).map(|()| 0),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "iac-ls", &mut script);
+            Ok(std::io::stdout().write_all(&script).map(|()| 0)?)
+        }
         Command::Serve { stdio: _ } => Ok(crate::lsp::serve()),
     }
 }

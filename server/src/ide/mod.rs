@@ -12,6 +12,8 @@ mod includes;
 mod markdown;
 mod place;
 mod presets;
+#[cfg(test)]
+mod properties;
 mod waits;
 
 pub use actions::{Action, ActionKind};

@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 use capabilities::Capabilities;
 use client::Client;
 use documents::OpenDocument;
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::notification::{self as notify, Notification as _};
 use lsp_types::request::{self, Request as _};
 use lsp_types::{InitializeParams, Url};
@@ -81,19 +81,15 @@ pub fn serve() -> u8 {
 impl Server {
     /// A panic fails only the message that caused it.
     fn handle(&mut self, event: Option<Event>) {
-        let request_id = match &event {
-            Some(Event::Message(Message::Request(request))) => Some(request.id.clone()),
-            _ => None,
-        };
         catch_unwind(AssertUnwindSafe(|| self.poll())).ok();
-        let outcome = catch_unwind(AssertUnwindSafe(|| match event {
-            Some(Event::Message(Message::Request(request))) => {
-                // Diagnostics are sent again when a slow answer arrives; nothing else is.
-                self.workspace.be_patient(request.method != request::DocumentDiagnosticRequest::METHOD);
-                let response = self.answer(request);
-                self.workspace.be_patient(false);
-                self.client.send(response);
-            }
+        if let Some(Event::Message(Message::Request(request))) = event {
+            // Diagnostics are sent again when a slow answer arrives; nothing else is.
+            self.workspace.be_patient(request.method != request::DocumentDiagnosticRequest::METHOD);
+            let response = guarded(request.id.clone(), || self.answer(request));
+            self.workspace.be_patient(false);
+            return self.client.send(response);
+        }
+        let react = || match event {
             Some(Event::Message(Message::Notification(notification))) => self.notice(notification),
             Some(Event::Message(Message::Response(response))) => self.settings_arrived(response),
             Some(Event::Notice(Notice::Changed)) => self.recheck_all(),
@@ -102,15 +98,9 @@ impl Server {
                 self.client.show_search(has_begun)
             }
             Some(Event::Malformed) => transport::reject_malformed(),
-            Some(Event::Closed | Event::Notice(_)) | None => {}
-        }));
-        if let (Err(_), Some(id)) = (outcome, request_id) {
-            self.client.send(Response::new_err(
-                id,
-                ErrorCode::InternalError as i32,
-                "this is a bug in iac-ls".to_owned(),
-            ));
-        }
+            _ => {}
+        };
+        catch_unwind(AssertUnwindSafe(react)).ok();
     }
 
     fn poll(&mut self) {
@@ -218,5 +208,25 @@ impl Server {
         self.settings = EditorSettings::new(&params);
         self.apply_settings();
         self.capabilities.announcement()
+    }
+}
+
+fn guarded(id: RequestId, answer: impl FnOnce() -> Response) -> Response {
+    let failure =
+        |_| Response::new_err(id, ErrorCode::InternalError as i32, "this is a bug in iac-ls".to_owned());
+    catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(failure)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_that_requests_error() {
+        let response = guarded(7.into(), || panic!("on purpose"));
+        assert_eq!(
+            (response.id, response.response_result.unwrap_err().code),
+            (7.into(), ErrorCode::InternalError as i32)
+        );
     }
 }

@@ -38,6 +38,7 @@ pub enum Proposal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
+#[expect(clippy::enum_variant_names, reason = "they are the keys of `[versions]`")]
 pub enum Package {
     PulumiKubernetes,
     PulumiAws,

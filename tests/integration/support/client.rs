@@ -12,7 +12,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A language client for a server on standard input and output.
 pub struct Client {
-    server: Child,
+    pub server: Child,
     input: Option<ChildStdin>,
     output: Receiver<Value>,
     /// Messages that arrived while another was awaited.

@@ -1,5 +1,7 @@
 //! Findings as plain data, and the formats that print them.
 
+mod github;
+mod sarif;
 mod text;
 
 use std::io::Write;
@@ -15,13 +17,15 @@ use crate::text::ColumnUnit;
 pub enum Format {
     Text,
     Json,
+    Github,
+    Sarif,
 }
 
 impl Format {
     pub fn least_severity(self) -> Severity {
         match self {
-            Self::Text => Severity::Warning,
-            Self::Json => Severity::Hint,
+            Self::Text | Self::Github => Severity::Warning,
+            Self::Json | Self::Sarif => Severity::Hint,
         }
     }
 }
@@ -115,6 +119,8 @@ impl Report {
     pub fn write(&self, format: Format, out: &mut impl Write) -> Result<()> {
         let printed = match format {
             Format::Text => text::render(self),
+            Format::Github => github::render(self),
+            Format::Sarif => sarif::render(self),
             Format::Json => serde_json::to_string_pretty(self)? + "\n",
         };
         Ok(out.write_all(printed.as_bytes())?)

@@ -127,7 +127,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn expand(&mut self, size: usize) -> Option<()> {
-        self.expanded += size;
+        self.expanded += size.min(limits::EXPANSION + 1);
         if self.expanded > limits::EXPANSION {
             self.limit = Some(format!("its constants expand to more than {} values", limits::EXPANSION));
         }

@@ -42,17 +42,16 @@ impl Home<'_> {
 
 impl<'a> Evaluator<'a> {
     /// Runs `work` one level down. `None` past the limits, which a cycle of locals reaches.
-    fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.steps_left = self.steps_left.checked_sub(1).filter(|_| self.depth < limits::NESTING)?;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
-        result
+        Some(result)
     }
 
     pub fn value(&mut self, term: &'a Term, home: Home<'a>) -> Node {
-        self.step(|this| Some(this.known(term, home)))
-            .unwrap_or(Node::new(home.span(term.span), Value::Unknown))
+        self.step(|this| this.known(term, home)).unwrap_or(Node::new(home.span(term.span), Value::Unknown))
     }
 
     fn known(&mut self, term: &'a Term, home: Home<'a>) -> Node {
@@ -172,7 +171,7 @@ impl<'a> Evaluator<'a> {
             _ => return,
         };
         for part in parts {
-            self.step(|this| Some(this.trace(part, home, flow, found)));
+            self.step(|this| this.trace(part, home, flow, found));
         }
     }
 

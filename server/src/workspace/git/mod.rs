@@ -14,13 +14,16 @@ use super::worker::{Deferred, Notice, Worker, lock};
 use crate::readers::mentions_risk;
 use crate::text::{Encoding, code};
 
+/// A repository's reader, `None` where there is nothing to compare with, or the error to report.
+type Opened = Result<Option<Arc<Mutex<Objects>>>, String>;
+
 /// What files are compared with.
 #[derive(Default)]
 pub enum Base {
     #[default]
     Nothing,
     /// For one run: a revision, and a reader for each repository.
-    Revision(String, Memo<PathBuf, Result<Option<Arc<Mutex<Objects>>>, String>>),
+    Revision(String, Memo<PathBuf, Opened>),
     /// For an editor: whatever `HEAD` is, read by the worker and kept until it moves.
     Head(Mutex<HashMap<PathBuf, Arc<AtHead>>>),
 }
@@ -63,7 +66,7 @@ impl Base {
     }
 }
 
-fn open(root: &Path, revision: &str, worker: &Worker) -> Result<Option<Arc<Mutex<Objects>>>, String> {
+fn open(root: &Path, revision: &str, worker: &Worker) -> Opened {
     let skip = |reason: &str| {
         worker.tell(Notice::Log(format!("not comparing with {}: {reason}", code(revision))));
         Ok(None)

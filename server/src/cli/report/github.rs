@@ -1,0 +1,35 @@
+//! GitHub Actions workflow commands, which show as annotations on a pull request.
+
+use super::{Entry, Report, printable};
+use crate::rules::Severity;
+
+pub fn render(report: &Report) -> String {
+    report.diagnostics.iter().map(command).collect()
+}
+
+fn command(entry: &Entry) -> String {
+    let level = match entry.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info | Severity::Hint => "notice",
+    };
+    // GitHub takes columns only within one line.
+    let columns = if entry.line == entry.end_line {
+        format!(",col={},endColumn={}", entry.column, entry.end_column)
+    } else {
+        String::new()
+    };
+    let file = data(&entry.path).replace(':', "%3A").replace(',', "%2C");
+    format!(
+        "::{level} file={file},line={},endLine={}{columns},title={}::{}\n",
+        entry.line,
+        entry.end_line,
+        entry.rule,
+        data(&entry.message)
+    )
+}
+
+/// A line break would let the user's text start a command of its own.
+fn data(text: &str) -> String {
+    printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
+}

@@ -1,0 +1,58 @@
+//! SARIF 2.1.0, for code scanning.
+
+use serde_json::{Value, json};
+
+use super::{Entry, Report};
+use crate::rules::{RULES, Rule, Severity};
+
+pub fn render(report: &Report) -> String {
+    let rules: Vec<_> = RULES.iter().map(|rule| describe(rule)).collect();
+    let run = json!({
+        "tool": {"driver": {"name": "iac-ls", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": report.diagnostics.iter().map(result).collect::<Vec<_>>(),
+    });
+    let schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+    format!("{:#}\n", json!({"$schema": schema, "version": "2.1.0", "runs": [run]}))
+}
+
+fn level(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info | Severity::Hint => "note",
+    }
+}
+
+fn describe(rule: &Rule) -> Value {
+    json!({
+        "id": rule.id,
+        "shortDescription": {"text": rule.summary},
+        "help": {"text": rule.summary, "markdown": rule.explanation.trim()},
+        "defaultConfiguration": {"level": level(rule.severity)},
+    })
+}
+
+fn result(entry: &Entry) -> Value {
+    let location = |region: Value| json!({"artifactLocation": {"uri": uri(&entry.path)}, "region": region});
+    let region = json!({"startLine": entry.line, "startColumn": entry.column, "endLine": entry.end_line, "endColumn": entry.end_column});
+    let related = entry.related.iter().map(|related| {
+        json!({"physicalLocation": location(json!({"startLine": related.line, "startColumn": related.column})), "message": {"text": related.message}})
+    });
+    json!({
+        "ruleId": entry.rule,
+        "level": level(entry.severity),
+        // `[text](target)` in a message is a link. Braces are placeholders only where there are arguments.
+        "message": {"text": entry.message.replace("](", "\\](")},
+        "locations": [{"physicalLocation": location(region)}],
+        "relatedLocations": related.collect::<Vec<_>>(),
+    })
+}
+
+fn uri(path: &str) -> String {
+    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    lsp_types::Url::from_file_path(path).map_or_else(|()| path.bytes().map(encode).collect(), String::from)
+}

@@ -1,0 +1,214 @@
+//! What must hold for any text: seeded and quick, and the same checks as a fuzzer that runs for as long as it is told.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+
+use super::{File, FixScope, SyntaxErrors};
+use crate::readers::Language;
+use crate::rules::Severity;
+use crate::testing::Fixture;
+use crate::text::{Span, TextEdit, apply_edits};
+use crate::workspace::files;
+
+const FRAGMENTS: [&str; 44] = [
+    "\"",
+    "'",
+    "`",
+    "\\",
+    "\n",
+    "\r\n",
+    "\r",
+    "  ",
+    "\t",
+    ": ",
+    ",",
+    "- ",
+    "#",
+    "//",
+    "{",
+    "}",
+    "[",
+    "]",
+    "(",
+    ")",
+    "{{",
+    "}}",
+    "${",
+    "=",
+    "==",
+    "!",
+    "?",
+    "@",
+    ".",
+    "*",
+    "&a ",
+    "|",
+    "---\n",
+    "é",
+    "😀",
+    "\u{feff}",
+    "\0",
+    "\\u00",
+    "null",
+    "\"\"\"",
+    "pulumi.com/skipAwait",
+    "jsonpath={.status.",
+    "condition=",
+    " iac-ls: ignore[",
+];
+
+/// The name and text of every fixture and example.
+fn corpus() -> Vec<(String, String)> {
+    let folders = ["tests/fixtures/corpus", "tests/fixtures/editor", "examples"]
+        .map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join(name));
+    let entries =
+        folders.iter().flat_map(|folder| files::walker(folder).sort_by_file_name(Ord::cmp).build()).flatten();
+    let readable = entries.filter(|entry| Language::of_path(entry.path()).is_some());
+    let found: Vec<_> = readable
+        .map(|entry| {
+            (entry.file_name().to_str().unwrap().to_owned(), files::read_text(entry.path()).unwrap())
+        })
+        .collect();
+    assert!(found.len() > 15);
+    found
+}
+
+fn open(name: &str, text: &str) -> File {
+    Fixture::named(name, "").file().with_text(text.to_owned())
+}
+
+fn random_edit(rng: &mut Rng, text: &str) -> TextEdit {
+    let mut part = |longest: usize| {
+        let start = text.floor_char_boundary(rng.usize(..=text.len()));
+        Span::new(start, text.floor_char_boundary(start + rng.usize(..=longest)))
+    };
+    let (short, long, copied) = (part(2), part(30), part(60));
+    match rng.u8(..5) {
+        0 => TextEdit::delete(short),
+        1 => TextEdit::delete(long),
+        2 => TextEdit::insert(short.start, &text[copied]),
+        _ => TextEdit::replace(short, FRAGMENTS[rng.usize(..FRAGMENTS.len())]),
+    }
+}
+
+fn described(file: &File) -> Vec<(Span, String)> {
+    file.diagnostics(SyntaxErrors::Report)
+        .iter()
+        .map(|found| (found.span, found.finding.message.clone()))
+        .collect()
+}
+
+/// Asks for everything that an editor can, and checks that each answer fits the text.
+fn exercise(file: &File, cursor: usize) {
+    let text = file.text();
+    let fits = |span: Span| assert!(text.get(span.start..span.end).is_some(), "{span:?} in {text:?}");
+    described(file).into_iter().for_each(|(span, _)| fits(span));
+    file.completions(cursor).into_iter().for_each(|completion| fits(completion.edit.span));
+    file.hover(cursor).into_iter().for_each(|hover| fits(hover.span));
+    file.inlay_hints(Span::of(text)).into_iter().for_each(|hint| fits(Span::at(hint.offset)));
+    for action in file.quick_fixes(Span::at(cursor)).into_iter().chain(file.insertions(cursor, false)) {
+        assert!(apply_edits(text, &action.edits).is_some(), "{} in {text:?}", action.title);
+    }
+}
+
+fn assert_fixes_converge(file: &File) {
+    for scope in [FixScope::Safe, FixScope::Unsafe(Severity::Hint)] {
+        if let Some((fixed, _)) = file.fix_all(scope) {
+            assert!(fixed.fix_all(scope).is_none(), "{:?} keeps changing", file.text());
+            assert!(fixed.fault_count() <= file.fault_count(), "{:?} got worse", file.text());
+        }
+    }
+}
+
+fn assert_the_shortcut_hides_nothing(file: &File) {
+    for piece in &file.pieces {
+        let (parsed, shortcut) = (file.check(file.document(piece)), file.checked(piece));
+        let counts = [&parsed, shortcut]
+            .map(|checked| (checked.diagnostics.len(), checked.syntax_errors.len(), checked.ignores.len()));
+        assert_eq!(counts[0], counts[1], "{:?}", file.text());
+    }
+}
+
+fn edit_at_random(seed: u64, name: &str, text: &str) {
+    let mut rng = Rng::with_seed(seed);
+    let mut file = Fixture::named(name, text).was(text).file();
+    for _ in 0..rng.usize(1..8) {
+        let edit = random_edit(&mut rng, file.text());
+        file = file.with_text(edit.applied_to(file.text()));
+        let fresh = File::new(file.text().to_owned(), file.environment.clone());
+        assert_eq!(described(&file), described(&fresh), "{:?}", file.text());
+        exercise(&file, edit.span.start + edit.text.len());
+    }
+    assert_fixes_converge(&file);
+    assert_the_shortcut_hides_nothing(&open(name, file.text()));
+}
+
+#[test]
+fn every_prefix_is_analysed_and_completed() {
+    for (name, text) in corpus() {
+        for end in (0..=text.len()).filter(|&end| text.is_char_boundary(end)) {
+            exercise(&open(&name, &text[..end]), end);
+        }
+    }
+}
+
+#[test]
+fn fixes_converge_and_the_shortcut_hides_nothing() {
+    for (name, text) in corpus() {
+        assert_fixes_converge(&open(&name, &text));
+        assert_the_shortcut_hides_nothing(&open(&name, &text));
+    }
+}
+
+#[test]
+fn random_edits_give_what_a_fresh_open_gives() {
+    for (name, text) in corpus() {
+        (0..25).for_each(|seed| edit_at_random(seed, &name, &text));
+    }
+}
+
+/// Each is a file name and the text that once failed.
+#[test]
+fn what_the_fuzzer_found() {
+    let found: Vec<(String, String)> =
+        serde_json::from_str(include_str!("../../../tests/fixtures/fuzzed.json")).unwrap();
+    for (name, text) in found {
+        let file = open(&name, &text);
+        (0..=text.len())
+            .filter(|&cursor| text.is_char_boundary(cursor))
+            .for_each(|cursor| exercise(&file, cursor));
+        assert_fixes_converge(&file);
+        assert_the_shortcut_hides_nothing(&file);
+    }
+}
+
+#[test]
+#[ignore = "runs for IAC_LS_FUZZ_SECONDS"]
+fn fuzz() {
+    let end =
+        Instant::now() + Duration::from_secs(std::env::var("IAC_LS_FUZZ_SECONDS").unwrap().parse().unwrap());
+    let corpus = corpus();
+    let (mut runs, mut failures) = (0, 0);
+    for (name, text) in corpus.iter().cycle().take_while(|_| Instant::now() < end) {
+        let seed = fastrand::u64(..);
+        runs += 1;
+        if std::panic::catch_unwind(|| edit_at_random(seed, name, text)).is_err() {
+            failures += 1;
+            println!("failed on {}", serde_json::json!([name, texts_of(seed, text)]));
+        }
+    }
+    println!("{runs} runs");
+    assert_eq!(failures, 0);
+}
+
+/// The text after each edit of a run.
+fn texts_of(seed: u64, text: &str) -> Vec<String> {
+    let mut rng = Rng::with_seed(seed);
+    let edits = (0..rng.usize(1..8)).scan(text.to_owned(), |text, _| {
+        *text = random_edit(&mut rng, text).applied_to(text);
+        Some(text.clone())
+    });
+    edits.collect()
+}

@@ -1,0 +1,90 @@
+//! Past a limit a file gets `unreadable-file`, and the others go on.
+
+use crate::support::{Project, service};
+
+const KEY: &str = "\"pulumi.com/skipAwait\"";
+
+fn nested(open: &str, close: &str) -> String {
+    format!("{}1{}", open.repeat(20_000), close.repeat(20_000))
+}
+
+fn doubling(line: impl Fn(usize) -> String) -> String {
+    (1..60).map(line).collect()
+}
+
+#[test]
+fn each_limit_in_each_language() {
+    let indented: String = (0..600).map(|level| format!("{:level$}if a:\n", "")).collect();
+    let files = [
+        ("flow.yaml", format!("{KEY}: {}", nested("[", "]"))),
+        ("block.yaml", format!("{KEY}:\n{}a", "- ".repeat(20_000))),
+        ("deep.json", format!("{{{KEY}: {}}}", nested("{\"a\":", "}"))),
+        (
+            "aliases.yaml",
+            format!("{KEY}: &a0 a\n{}", doubling(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1))),
+        ),
+        ("deep.ts", format!("const a = {{{KEY}: {}}};", nested("[", "]"))),
+        ("chain.js", format!("const a = {{{KEY}: {}1}};", "a + ".repeat(20_000))),
+        (
+            "lists.ts",
+            format!(
+                "const a0 = 1;\n{}x = {{{KEY}: a59}};",
+                doubling(|n| format!("const a{n} = [a{0}, a{0}];\n", n - 1))
+            ),
+        ),
+        (
+            "strings.py",
+            format!("a0 = 'a'\n{}x = {{{KEY}: a59}}", doubling(|n| format!("a{n} = a{0} + a{0}\n", n - 1))),
+        ),
+        ("indented.py", format!("x = {KEY}\n{indented}{:600}pass\n", "")),
+        ("deep.go", format!("package a\nvar a = f({KEY}, {})", nested("f(", ")"))),
+        ("deep.cs", format!("var a = F({KEY}, {});", nested("$\"{", "}\""))),
+        ("Deep.java", format!("class A {{ Object a = f({KEY}, {}); }}", nested("f(", ")"))),
+        (
+            "deep.tf",
+            format!("resource \"aws_db_instance\" \"a\" {{\n  password_wo = {}\n}}\n", nested("[", "]")),
+        ),
+        (
+            "template.tf",
+            format!("resource \"aws_db_instance\" \"a\" {{\n  password_wo = {}\n}}\n", nested("\"${", "}\"")),
+        ),
+        ("large.ts", format!("const a = {KEY};\n{}", " ".repeat(9 << 20))),
+        ("large.yaml", format!("{KEY}: a\n{}", " ".repeat(65 << 20))),
+    ];
+    let project = Project::new().with("sound.yaml", service("pulumi.com/patchForce: true"));
+    files.iter().for_each(|(name, text)| project.write(&format!("{}/{name}", name.replace('.', "-")), text));
+    let findings = project.findings(&[]);
+    for (name, _) in files {
+        assert!(
+            findings
+                .iter()
+                .any(|found| found.contains(&format!("/{name}:")) && found.ends_with("unreadable-file")),
+            "{name}: {findings:#?}"
+        );
+    }
+    assert!(findings.contains(&"sound.yaml:6:28 annotation-not-string".to_owned()));
+}
+
+#[test]
+fn a_bundle_of_150_000_lines_is_within_the_limits() {
+    let fields: String = (0..150_000).map(|n| format!("  field{n}: a\n")).collect();
+    let project =
+        Project::new().with("a.yaml", format!("{}spec:\n{fields}", service("pulumi.com/patchForce: true")));
+    assert_eq!(project.findings(&[]), ["a.yaml:6:28 annotation-not-string"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn loops_pipes_and_binary_files_are_passed_over() {
+    let project = Project::new()
+        .with("a.yaml", service("pulumi.com/patchForce: true"))
+        .with("binary.yaml", b"\0\x01pulumi.com/skipAwait: [");
+    project.write("main.tf", "resource \"aws_db_instance\" \"a\" {}");
+    std::os::unix::fs::symlink(".", project.path("loop")).unwrap();
+    std::os::unix::fs::symlink("self.yaml", project.path("self.yaml")).unwrap();
+    for pipe in ["pipe.yaml", "pipe.tf"] {
+        assert!(std::process::Command::new("mkfifo").arg(project.path(pipe)).status().unwrap().success());
+    }
+    let run = project.run(&["check", "--format", "json", ".", "pipe.yaml"]);
+    assert_eq!((run.code, run.findings()), (1, vec!["a.yaml:6:28 annotation-not-string".to_owned()]));
+}
