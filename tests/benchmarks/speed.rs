@@ -153,16 +153,9 @@ fn memory_over_edits(name: &str, input: &Input) {
 
 fn against_ripgrep(folders: &[String]) {
     let run = |command: &[&str]| {
-        timed(|| {
-            drop(
-                Command::new(command[0])
-                    .args(&command[1..])
-                    .args(folders)
-                    .stdout(Stdio::null())
-                    .status()
-                    .unwrap(),
-            )
-        })
+        let mut search = Command::new(command[0]);
+        search.args(&command[1..]).args(folders).stdout(Stdio::null());
+        timed(|| assert!(matches!(search.status().unwrap().code(), Some(0 | 1))))
     };
     let (ours, ripgrep) = (
         median(21, |_| run(&[BINARY, "check"])),

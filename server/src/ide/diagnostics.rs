@@ -2,6 +2,7 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::committed::Committed;
+use super::fixes::drop_fixes_that_others_do_not_want;
 use super::ignore::{Ignore, Silencer};
 use super::{File, includes};
 use crate::readers::{Document, Fault, FaultKind, View, limits, mentions_for_certain};
@@ -42,15 +43,12 @@ impl Checked {
         for (index, view) in View::all(document, 0).iter().enumerate() {
             let located = |finding: Finding| Diagnostic::new(view.span_in_file(finding.span), finding, index);
             let document = view.document;
-            for resource in &document.resources {
-                checked.diagnostics.extend(
-                    rules::check(
-                        &Subject::new(resource, context).edited_from(committed.version_of(resource)),
-                    )
-                    .into_iter()
-                    .map(located),
-                );
-            }
+            let check = |resource| {
+                rules::check(&Subject::new(resource, context).edited_from(committed.version_of(resource)))
+            };
+            let mut findings: Vec<_> = document.resources.iter().flat_map(check).collect();
+            drop_fixes_that_others_do_not_want(&mut findings, document);
+            checked.diagnostics.extend(findings.into_iter().map(located));
             checked.diagnostics.extend(
                 document
                     .includes

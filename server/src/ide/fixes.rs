@@ -1,9 +1,11 @@
 //! Turning abstract fixes into text edits, and proving each one before it is offered or applied.
 
+use std::collections::HashMap;
+
 use super::diagnostics::Checked;
 use super::file::Piece;
 use super::{Diagnostic, File, SyntaxErrors};
-use crate::model::{Edit, Literal};
+use crate::model::{Edit, Literal, Resource};
 use crate::readers::{Document, View};
 use crate::rules::{Finding, Fix, Severity};
 use crate::text::{Span, TextEdit, apply_edits};
@@ -109,4 +111,32 @@ fn holds(document: &Document, value: &Literal) -> bool {
         }
     }
     is_found
+}
+
+/// A value that several resources share may be changed only if each of them calls for that change.
+pub(super) fn drop_fixes_that_others_do_not_want(findings: &mut [Finding], document: &Document) {
+    let changed_value = |fix: &Fix| {
+        fix.edits
+            .iter()
+            .find_map(|edit| if let Edit::Set { node, .. } = edit { Some(node.span) } else { None })
+    };
+    let mut wanted = HashMap::<_, usize>::new();
+    for fix in findings.iter().flat_map(|finding| &finding.fixes).filter(|fix| !fix.is_safe) {
+        *wanted.entry((changed_value(fix), fix.title.clone())).or_default() += 1;
+    }
+    if wanted.is_empty() {
+        return;
+    }
+    let mut users = HashMap::<_, usize>::new();
+    for value in
+        document.resources.iter().flat_map(Resource::annotations).flat_map(|entry| entry.value.alternatives())
+    {
+        *users.entry(Some(value.span)).or_default() += 1;
+    }
+    for finding in findings {
+        finding.fixes.retain(|fix| {
+            fix.is_safe
+                || users.get(&changed_value(fix)) <= wanted.get(&(changed_value(fix), fix.title.clone()))
+        });
+    }
 }

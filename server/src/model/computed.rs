@@ -31,7 +31,12 @@ impl Computed {
     /// The expression without what a formatter may change.
     pub fn spelling(&self) -> String {
         let (source, span) = &self.written;
-        let kept = source[*span].chars().filter(|c| !c.is_whitespace() && !",()".contains(*c));
+        let interpolated = source[*span].strip_prefix("\"${").and_then(|rest| rest.strip_suffix("}\""));
+        let kept = interpolated
+            .filter(|inner| !inner.contains("${"))
+            .unwrap_or(&source[*span])
+            .chars()
+            .filter(|c| !c.is_whitespace() && !",()".contains(*c));
         kept.map(|c| if "'`".contains(c) { '"' } else { c }).collect()
     }
 }

@@ -28,6 +28,8 @@ pub struct Resource {
     pub body: Node,
     /// The attributes of anything else.
     pub inputs: Node,
+    /// How its language spells the name of an input.
+    pub spell_name: fn(&str) -> String,
     /// What to point at, if the group that applies it sets `skipAwait`.
     pub skipped_by: Option<Span>,
     /// Pulumi's resource options, under their camel-case names.
@@ -93,6 +95,7 @@ impl Resource {
             label: None,
             body,
             inputs: nothing.clone(),
+            spell_name: str::to_owned,
             skipped_by: None,
             options: nothing,
         }

@@ -2,20 +2,25 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Match};
 use memchr::memmem;
 
 use super::Language;
 use crate::catalog::write_only::CATALOG;
 use crate::runtime::annotation::Key;
 
-/// The ends of the domains that `near_miss` knows. A typo in a domain is caught by the key's name instead.
-const DOMAINS: [&str; 5] = ["pulumi.com", "pulumi.io", "pulumi.k", "pulumi/", "upjet"];
+/// The domains in which `near_miss` looks for a misspelt name. In any other, the name must be exact.
+const DOMAINS: [&str; 6] =
+    ["pulumi.com", "pulumi.io", "pulumi.kubernetes.io", "pulumi.k8s.io", "pulumi/", "upjet"];
 /// `\u00` may be an escaped letter of any of the others.
 const OTHER_WORDS: [&str; 5] = ["iac-ls", "timeouts", "skip_await", "\\u006", "\\u007"];
 
 fn searcher<'a>(words: impl IntoIterator<Item = &'a str>) -> AhoCorasick {
-    AhoCorasick::builder().ascii_case_insensitive(true).build(words).expect("a few short words always fit")
+    AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .kind(Some(AhoCorasickKind::DFA))
+        .build(words)
+        .expect("a few short words always fit")
 }
 
 /// Where `schemas` lists providers, any attribute of theirs may be write-only.
@@ -25,12 +30,20 @@ pub fn may_have_findings(language: Language, text: &[u8], lists_schemas: bool) -
     });
     static TYPES: LazyLock<AhoCorasick> =
         LazyLock::new(|| searcher(CATALOG.attributes.iter().map(|attribute| &*attribute.resource)));
+    // A domain does not count inside an import, a URL or a longer name.
+    let counts = |found: Match| {
+        let continues = !text[found.range()].ends_with(b"/")
+            && text.get(found.end()).is_some_and(u8::is_ascii_alphanumeric);
+        let follows = text[..found.start()].last().is_some_and(|byte| b"@.".contains(byte))
+            || text[..found.start()].ends_with(b".com/");
+        found.pattern().as_usize() >= DOMAINS.len() || !(continues || follows)
+    };
     let may_use_listed = || {
         language.is_terraform()
             || (language.has_providers() && memmem::find(text, b"ulumi").is_some())
             || language == Language::PulumiYaml
     };
-    WORDS.is_match(text)
+    WORDS.find_overlapping_iter(text).any(counts)
         || mentions_write_only(text)
         || (language.is_terraform() && TYPES.is_match(text))
         || (lists_schemas && may_use_listed())

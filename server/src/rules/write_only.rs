@@ -170,6 +170,11 @@ impl<'a> Slot<'a> {
         self.given(self.names.twin.as_ref())
     }
 
+    /// A name as the author's language spells it.
+    pub fn spelled(&self, name: &str) -> String {
+        (self.subject.resource.spell_name)(name)
+    }
+
     pub fn is_unset(&self, name: &str) -> bool {
         self.holder.lookup(&[name]).is_unset()
     }

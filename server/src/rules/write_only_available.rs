@@ -17,7 +17,7 @@ resource "aws_db_instance" "db" {
 }
 ```
 
-The fix switches to the write-only attribute, and adds its version.
+The fix switches to the write-only attribute, and adds its version. Whatever reads the old attribute then gets no value.
 "#,
     check: Some(check),
 };

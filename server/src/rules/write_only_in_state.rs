@@ -26,7 +26,7 @@ The fix makes the source `ephemeral`, where it has such a form, is declared in t
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     for slot in subject.write_only_slots() {
         let Some(entry) = slot.value().filter(|_| slot.is_usable()) else { continue };
-        let name = &slot.names.name;
+        let name = slot.spelled(&slot.names.name);
         let message = match slot.tool {
             Tool::Terraform | Tool::ModuleCall => {
                 findings.extend(stored_sources(entry));

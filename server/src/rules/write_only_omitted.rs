@@ -33,7 +33,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         if slot.tool == Tool::Pulumi && slot.attribute.is_required {
             let message = format!(
                 "`{}` is both required and write-only. Pulumi's bridge fails on that from 3.105 to 3.115, and from 3.116 stores the value in the state.",
-                names.name
+                slot.spelled(&names.name)
             );
             findings.push(RULE.finding(slot.value().map_or(subject.resource.kind_span, |entry| entry.key.contents()), message).secret());
         }
@@ -41,9 +41,9 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         for entry in [Some(&names.name), names.version.as_ref(), names.has_flag.as_ref()].into_iter().filter_map(|name| slot.given(name.filter(is_omitted))) {
             let (provider, instead) = match slot.tool {
                 Tool::Crossplane => ("provider-upjet-gcp (as of 3.0.0)".to_owned(), "the ordinary attribute's Secret reference".to_owned()),
-                _ => (slot.provider_name(), format!("`{}`, as a secret", names.twin.as_deref().unwrap_or("the ordinary attribute"))),
+                _ => (slot.provider_name(), format!("`{}`, as a secret", slot.spelled(names.twin.as_deref().unwrap_or(&names.name)))),
             };
-            let message = format!("`{}` does not exist in {provider}, so it never reaches the provider. Use {instead}.", &*entry.key);
+            let message = format!("`{}` does not exist in {provider}, so it never reaches the provider. Use {instead}.", slot.spelled(&entry.key));
             findings.push(RULE.finding(entry.key.contents(), message).secret().fix(ordinary_attribute(&slot)));
         }
     }
@@ -54,7 +54,7 @@ fn ordinary_attribute(slot: &Slot) -> Option<Fix> {
     let value = slot.value()?;
     let companions = [slot.version(), slot.given(slot.names.has_flag.as_ref())].into_iter().flatten();
     let removals = companions.map(|entry| Edit::Remove { parent: slot.holder.clone(), entry: entry.clone() });
-    Some(Fix::new(format!("Use `{twin}`, as a secret"), [Edit::rename(value, twin), Edit::Conceal(value.clone())].into_iter().chain(removals)))
+    Some(Fix::new(format!("Use `{}`, as a secret", slot.spelled(twin)), [Edit::rename(value, twin), Edit::Conceal(value.clone())].into_iter().chain(removals)))
 }
 
 #[cfg(test)]

@@ -61,9 +61,9 @@ fn stale(old: &Slot, new: &Slot) -> Option<Finding> {
     }
     let fix = number.parse::<i64>().ok().and_then(|number| number.checked_add(1)).map(|next| {
         let raised = if version.value.as_str().is_some() { Edit::set(&version.value, &*next.to_string()) } else { Edit::set(&version.value, next) };
-        Fix::new(format!("Raise `{}` to {next}", &*version.key), [raised])
+        Fix::new(format!("Raise `{}` to {next}", new.spelled(&version.key)), [raised])
     });
-    let message = format!("`{}` has changed and `{}` has not, so the new value is never applied. Raise the version.", &*value.key, &*version.key);
+    let message = format!("`{}` has changed and `{}` has not, so the new value is never applied. Raise the version.", new.spelled(&value.key), new.spelled(&version.key));
     Some(RULE.finding(value.key.contents(), message).secret().related(version.key.contents(), "The version is the same as in git.").fix(fix))
 }
 
@@ -89,6 +89,7 @@ mod tests {
         for lines in ["password_wo = var.b\npassword_wo_version = 2", "password_wo_version = 1\npassword_wo   = trimspace(\n  var.a,\n)"] {
             db_instance(lines).was(BEFORE).is_clean();
         }
+        db_instance("password_wo = \"${trimspace(var.a)}\"\npassword_wo_version = 1").was(BEFORE).is_clean();
         db_instance("password_wo = var.b\npassword_wo_version = var.v").was("password_wo = var.a\npassword_wo_version = var.v").is_clean();
     }
 }

@@ -25,20 +25,21 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let slots = subject.write_only_slots();
     for slot in slots.iter().filter(|slot| slot.is_validated()) {
         let (name, Some(version)) = (&slot.names.name, &slot.names.version) else { continue };
+        let (written_name, written_version) = (slot.spelled(name), slot.spelled(version));
         // One version may serve two attributes.
         let shares_version = |other: &&Slot| std::ptr::eq(other.holder, slot.holder) && other.names.version == slot.names.version;
         let is_first_to_want_it = slots.iter().filter(shares_version).find(|other| other.value().is_some()).is_some_and(|first| std::ptr::eq(first, slot));
         if let Some(value) = slot.value().filter(|_| is_first_to_want_it && slot.is_unset(version)) {
             let is_rejected = slot.attribute.value_needs_version;
             let (severity, effect) = match is_rejected {
-                true => (Severity::Error, format!("The provider rejects `{name}` without `{version}`")),
-                false => (Severity::Warning, format!("Without `{version}`, a change to `{name}` is never applied")),
+                true => (Severity::Error, format!("The provider rejects `{written_name}` without `{written_version}`")),
+                false => (Severity::Warning, format!("Without `{written_version}`, a change to `{written_name}` is never applied")),
             };
-            let fix = Edit::put(slot.holder, &[version], slot.version_literal(1)).map(|edit| Fix::new(format!("Add `{version}`"), [edit]).safe_if(is_rejected));
+            let fix = Edit::put(slot.holder, &[version], slot.version_literal(1)).map(|edit| Fix::new(format!("Add `{written_version}`"), [edit]).safe_if(is_rejected));
             findings.push(RULE.finding(value.key.contents(), format!("{effect}. Add it, and raise it with each new value.")).severity(severity).secret().fix(fix));
         }
         if let Some(entry) = slot.version().filter(|_| slot.attribute.version_needs_value && slot.is_unset(name)) {
-            let message = format!("The provider rejects `{version}` without `{name}`. Remove it, or set both.");
+            let message = format!("The provider rejects `{written_version}` without `{written_name}`. Remove it, or set both.");
             findings.push(RULE.finding(entry.key.contents(), message).secret());
         }
     }
@@ -78,7 +79,7 @@ mod tests {
             ("A.java", "class A { Object a = new com.pulumi.aws.rds.Instance(\"a\", B.builder().«passwordWo»(p)ADDED.build()); }", ".passwordWoVersion(1)"),
         ] {
             let fixture = Fixture::named(file, &text.replace("ADDED", "")).config("rules.write-only-in-state = 'off'");
-            fixture.finds(RULE).safely_becomes(&text.replace("ADDED", added).replace(['«', '»'], ""));
+            fixture.finds(RULE).says(added.trim_start_matches([',', ' ', '.']).split([':', '=', '(', ' ']).next().unwrap()).safely_becomes(&text.replace("ADDED", added).replace(['«', '»'], ""));
         }
     }
 }

@@ -3,15 +3,8 @@
 use super::annotation::{Key, Operation};
 use crate::text::nearest;
 
-const PULUMI_DOMAINS: [&str; 7] = [
-    "pulumi.com",
-    "pulumi.io",
-    "pulumi",
-    "pulumi.kubernetes.io",
-    "pulumi.k8s.io",
-    "kubernetes.pulumi.com",
-    "www.pulumi.com",
-];
+const PULUMI_DOMAINS: [&str; 5] =
+    ["pulumi.com", "pulumi.io", "pulumi", "pulumi.kubernetes.io", "pulumi.k8s.io"];
 const UPJET_DOMAINS: [&str; 5] =
     ["upjet.crossplane.io", "upjet.upbound.io", "upjet.io", "upjet", "crossplane.io"];
 
@@ -71,7 +64,7 @@ pub fn classify(key: &str) -> Option<Stray> {
     let meant = Key::ALL.into_iter().find(|key| key.short_name() == name)?;
     let is_near = match meant.is_upjet() {
         true => nearest(&domain, UPJET_DOMAINS).is_some(),
-        false => nearest(&domain, ["pulumi.com"]).is_some(),
+        false => nearest(&domain, ["pulumi.com", "kubernetes.pulumi.com"]).is_some(),
     };
     is_near.then_some(Stray::Misspelt(meant))
 }

@@ -12,14 +12,14 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
             Tool::ModuleCall => return None,
             _ if key == Some(&names.name) => describe(slot)?,
             _ if key == names.version.as_deref() && slot.is_usable() => {
-                format!("A change to `{}` is applied only when this changes too.", names.name)
+                format!("A change to `{}` is applied only when this changes too.", slot.spelled(&names.name))
             }
             Tool::Terraform if key == names.twin.as_deref() => {
                 "Terraform stores this in the state in plain text.".to_owned()
             }
             _ => return None,
         };
-        Some((entry.key.span, format!("**{}**\n\n{text}", escape(&entry.key))))
+        Some((entry.key.span, format!("**{}**\n\n{text}", escape(&slot.spelled(&entry.key)))))
     })
 }
 
@@ -35,7 +35,7 @@ pub fn describe(slot: &Slot) -> Option<String> {
         .names
         .version
         .as_ref()
-        .map(|version| format!(" Raise `{version}` to apply a new value."))
+        .map(|version| format!(" Raise `{}` to apply a new value.", slot.spelled(version)))
         .unwrap_or_default();
     Some(format!("Write-only. {fate}{update}"))
 }

@@ -20,7 +20,7 @@ impl Program {
         let open_brackets =
             if source[line.end..].trim().is_empty() { closers(source) } else { String::new() };
         for base in self.finished_strings(line, cursor) {
-            let scaffolds = ["", ","].iter().chain(self.grammar.key_scaffolds());
+            let scaffolds = ["", ","].iter().chain(self.grammar.scaffolds());
             mends.extend(
                 scaffolds
                     .map(|scaffold| Mend { scaffold: format!("{scaffold}{open_brackets}"), ..base.clone() }),

@@ -194,7 +194,7 @@ impl<'a> Evaluator<'a> {
 
     fn definition(&mut self, index: usize) -> Option<Node> {
         let binding = &self.names.bindings[index];
-        let mut node = self.value(binding.value?);
+        let mut node = self.value(binding.value.filter(|_| !binding.changes_after_use)?);
         if binding.uses.len() > 1 && node.as_computed().is_none() {
             self.shared.push(node.span);
             self.pinned.extend(

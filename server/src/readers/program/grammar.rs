@@ -35,12 +35,17 @@ pub trait Grammar: Sync {
         false
     }
 
+    /// How it spells the name of an input.
+    fn name_case(&self) -> fn(&str) -> String {
+        str::to_owned
+    }
+
     fn comment_marker(&self) -> &'static str {
         "//"
     }
 
-    /// What must follow a key for its entry to parse, most likely first.
-    fn key_scaffolds(&self) -> &'static [&'static str] {
+    /// What must follow a string for its entry to parse, most likely first.
+    fn scaffolds(&self) -> &'static [&'static str] {
         &[": \"\"", ": \"\",", "] = \"\""]
     }
 

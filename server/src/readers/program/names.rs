@@ -1,6 +1,6 @@
 //! Which declaration each name refers to, and what else happens to it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Program;
 use super::expr::{Expr, Form, Item};
@@ -53,6 +53,10 @@ pub struct Binding<'a> {
     pub puts: Vec<Put<'a>>,
     /// Its contents may change in ways that are not followed.
     pub is_tainted: bool,
+    /// It is given an entry after it has been used, so its uses see different maps.
+    pub changes_after_use: bool,
+    /// Its parts are looked at one by one, as those of a table are.
+    is_inspected: bool,
     /// The key that each use stands under, if it is an entry's value.
     pub uses: Vec<Option<&'a str>>,
     declared_at: usize,
@@ -88,6 +92,7 @@ enum Usage<'a> {
     Reassign,
     Put(Put<'a>),
     Taint,
+    Inspect,
 }
 
 /// Where the walk is. A block is a run of code that executes together.
@@ -128,6 +133,15 @@ impl<'a> Names<'a> {
         self.resolved.get(&name.span().start).copied()
     }
 
+    /// The literals that are only known as tables.
+    pub fn inspected_literals(&self) -> HashSet<Span> {
+        self.bindings
+            .iter()
+            .filter(|binding| binding.is_inspected)
+            .filter_map(|binding| Some(binding.value?.span()))
+            .collect()
+    }
+
     /// A constant of the class that `binding` names.
     pub fn member(&self, binding: usize, name: &str) -> Option<usize> {
         self.scopes[self.bindings[binding].members?].names.get(name).copied()
@@ -147,9 +161,11 @@ impl<'a> Names<'a> {
             Usage::Read(key) => binding.uses.push(key),
             Usage::Reassign => binding.value = None,
             Usage::Taint => binding.is_tainted = true,
-            Usage::Put(put) => binding
-                .puts
-                .push(Put { is_certain: position.block == binding.block && binding.uses.is_empty(), ..put }),
+            Usage::Inspect => binding.is_inspected = true,
+            Usage::Put(put) => {
+                binding.changes_after_use |= !binding.uses.is_empty();
+                binding.puts.push(Put { is_certain: position.block == binding.block, ..put });
+            }
         }
     }
 }
@@ -177,10 +193,11 @@ impl<'a> Walk<'a> {
                 if ["Wo", "_wo"].iter().any(|suffix| self.source[name].ends_with(suffix)) {
                     self.names.write_only_reads.push((at.with(object), name));
                 }
-                self.visit(at.with(object), position, "");
+                self.inspect(at.with(object), position);
             }
             Form::Index(object, index) => {
-                [object, index].into_iter().for_each(|part| self.visit(at.with(part), position, ""))
+                self.inspect(at.with(object), position);
+                self.visit(at.with(index), position, "");
             }
             Form::UseAll(path) => self.names.imports.push(Import { name: None, path: path.clone() }),
             Form::Map(map) => {
@@ -203,6 +220,13 @@ impl<'a> Walk<'a> {
                 exprs.iter().for_each(|expr| self.visit(at.with(expr), inner, ""));
             }
         }
+    }
+
+    fn inspect(&mut self, object: Placed<'a>, position: Position) {
+        if matches!(object.expr.form, Form::Name) {
+            self.uses.push((object.span(), position, Usage::Inspect));
+        }
+        self.visit(object, position, "");
     }
 
     fn new_block(&mut self) -> usize {

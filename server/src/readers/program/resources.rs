@@ -47,7 +47,19 @@ pub fn find(program: &Program) -> Found {
         finder.declared.resources.extend(read);
     }
     let mut claimed = finder.declared.claimed_entries();
-    names.sites.iter().for_each(|site| finder.stray_map(site, &mut claimed));
+    let tables = names.inspected_literals();
+    for site in names
+        .sites
+        .iter()
+        .filter(|site| names_annotations(site.label) || !tables.contains(&site.placed.span()))
+    {
+        finder.stray_map(site, &mut claimed);
+    }
+    finder
+        .declared
+        .resources
+        .iter_mut()
+        .for_each(|resource| resource.spell_name = program.grammar.name_case());
     let Finder { declared, evaluator: Evaluator { shared, pinned, limit, .. }, .. } = finder;
     Found { declared, imports: std::mem::take(&mut names.imports), shared, pinned, limit }
 }
@@ -219,6 +231,5 @@ impl<'a> Finder<'a> {
 
 /// In a map of unknown purpose, only a key that is plainly meant as one of these annotations counts.
 fn is_ours(key: &str) -> bool {
-    Key::named(key).is_some()
-        || (!key.starts_with("www.") && matches!(near_miss::classify(key), Some(Stray::Misspelt(_))))
+    Key::named(key).is_some() || matches!(near_miss::classify(key), Some(Stray::Misspelt(_)))
 }

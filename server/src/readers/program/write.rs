@@ -9,7 +9,7 @@ use crate::model::{Edit, Entry, Literal, Node, Origin, Str};
 use crate::readers::layout::{self, Layout};
 use crate::readers::{Document, Mend, Syntax, syntax_tree};
 use crate::runtime::kind::Gvk;
-use crate::text::{Span, TextEdit, camel_case, pascal_case, snake_case, starts_line};
+use crate::text::{Span, TextEdit, camel_case, line_start, starts_line};
 
 impl Syntax for Program {
     fn reread(&self, source: &str) -> Document {
@@ -56,7 +56,14 @@ impl Syntax for Program {
     }
 
     fn comment_anchor(&self, _: &Document, offset: usize) -> usize {
-        self.string_around(Span::at(offset)).map_or(offset, |(literal, _)| literal.start)
+        let mut anchor = self.string_around(Span::at(offset)).map_or(offset, |(literal, _)| literal.start);
+        // Nor can a comment follow a line that a backslash continues.
+        while let Some(above) =
+            self.source[..line_start(&self.source, anchor)].trim_end_matches(['\n', '\r']).strip_suffix('\\')
+        {
+            anchor = above.len();
+        }
+        anchor
     }
 
     fn mends(&self, _: &Document, cursor: usize) -> Vec<Mend> {
@@ -125,15 +132,7 @@ impl Program {
             return self.splice(document, &entry.key, &TextEdit::between(&entry.key, key));
         }
         // A field's name keeps its case. A shorthand is the value too.
-        let is_snake_case = self.grammar.calling_convention() == Convention::Keywords;
-        let name = if word.starts_with(char::is_uppercase) {
-            pascal_case(key)
-        } else if is_snake_case {
-            snake_case(key)
-        } else {
-            key.to_owned()
-        };
-        let name = written.replace(word, &name);
+        let name = written.replace(word, &self.grammar.name_case()(key));
         Some(TextEdit::replace(
             entry.key.span,
             if entry.span == entry.key.span { format!("{name}: {written}") } else { name },
@@ -176,6 +175,7 @@ impl Program {
             return None;
         }
         match self.holder(entry.span) {
+            Some((map, _)) if map.brackets.is_none() => None,
             Some((map, _)) if map.style == Style::Builder => {
                 Some(vec![layout::remove_lines(document, entry.span).unwrap_or(TextEdit::delete(entry.span))])
             }

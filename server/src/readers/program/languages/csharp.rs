@@ -105,8 +105,28 @@ impl Grammar for CSharp {
             .filter(|(_, rest)| !rest.iter().any(|part| part == "Inputs" || part == "Outputs"))
     }
 
-    fn key_scaffolds(&self) -> &'static [&'static str] {
+    fn scaffolds(&self) -> &'static [&'static str] {
         &[", \"\"", ", \"\" },", "] = \"\","]
+    }
+
+    fn name_case(&self) -> fn(&str) -> String {
+        pascal_case
+    }
+
+    /// A new key needs its entry's own brackets, in the style of the entry before it.
+    fn string_wrapper(&self, before: &str) -> (String, &'static str) {
+        let before = before.trim_end();
+        let opens_initializer =
+            before.strip_suffix('{').is_some_and(|outer| !outer.trim_end().ends_with(['{', ',']));
+        if before.ends_with(',')
+            && before.rsplit(['{', '\n']).next().is_some_and(|entry| entry.contains("] ="))
+        {
+            ("[".to_owned(), "] = \"\"")
+        } else if opens_initializer || before.ends_with("},") {
+            ("{ ".to_owned(), ", \"\" }")
+        } else {
+            Default::default()
+        }
     }
 
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {

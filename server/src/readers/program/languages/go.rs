@@ -81,6 +81,14 @@ impl Grammar for Go {
         Convention::Variadic
     }
 
+    fn scaffolds(&self) -> &'static [&'static str] {
+        &[": \"\",", ": \"\"", "),", ")", "] = \"\""]
+    }
+
+    fn name_case(&self) -> fn(&str) -> String {
+        pascal_case
+    }
+
     fn string_wrapper(&self, before: &str) -> (String, &'static str) {
         let in_inputs = before.rfind("Map{") > before.rfind("map[");
         let package = before
@@ -134,10 +142,13 @@ impl Grammar for Go {
                 .iter()
                 .any(|form| source.contains(form))
         };
-        words(&source[removed]).iter().any(|word| {
-            !word.is_empty()
-                && remaining.iter().filter(|other| *other == word).count() == 1
-                && is_declared(word)
+        words(&source[removed]).iter().filter(|word| !word.is_empty()).any(|word| {
+            match remaining.iter().filter(|other| *other == word).count() {
+                // A package that is imported under the last part of its path.
+                0 => source[removed].contains(&format!("{word}.")) && source.contains(&format!("{word}\"")),
+                1 => is_declared(word),
+                _ => false,
+            }
         })
     }
 }

@@ -69,7 +69,7 @@ impl Grammar for Java {
             .filter(|(package, _)| !matches!(package.as_str(), "core" | "resources" | "asset"))
     }
 
-    fn key_scaffolds(&self) -> &'static [&'static str] {
+    fn scaffolds(&self) -> &'static [&'static str] {
         &[", \"\"", ", \"\","]
     }
 
@@ -137,6 +137,11 @@ fn invocation(lower: &Lower, node: Node) -> Option<Expr> {
         .filter(|object| object.kind() != "method_invocation")
         .map_or("", |object| lower.text(object));
     let form = match (owner.rsplit('.').next()?, lower.text(name), &arguments[..]) {
+        ("Collections", "singletonMap", &[key, value]) => Form::map(
+            Style::Flat,
+            None,
+            vec![lower.entry(list, Some(lower.expr(key)), Some(lower.expr(value)))],
+        ),
         ("Map" | "ImmutableMap", "of", _) => {
             let pairs =
                 arguments.chunks(2).map(|pair| match (pair, pair.iter().any(|part| part.is_error())) {

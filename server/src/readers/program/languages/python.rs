@@ -120,6 +120,10 @@ impl Grammar for Python {
         true
     }
 
+    fn name_case(&self) -> fn(&str) -> String {
+        snake_case
+    }
+
     fn comment_marker(&self) -> &'static str {
         "#"
     }
@@ -190,6 +194,7 @@ fn call(lower: &Lower, node: Node) -> Option<Expr> {
             Form::Json(Box::new(lower.inner(arguments, 0)?))
         }
         "pulumi.Output.secret" | "Output.secret" if count == 1 => return lower.inner(arguments, 0),
+        _ if name.ends_with("ResourceOptions.merge") => Form::merged(lower.children(arguments)),
         _ if is_input_type || name == "dict" => {
             Form::map(Style::Fields, lower.span(arguments), items(lower, arguments, Item::Spread))
         }

@@ -164,7 +164,9 @@ fn declarator(lower: &Lower, node: Node) -> Option<Expr> {
         Some(value) if is_path(value) => destructure(lower, name, value, 4),
         _ => vec![lower.declare_unknown(name)],
     };
-    Some(lower.at(node, Form::Other(declared.into_iter().chain(value).collect())))
+    let taken_apart =
+        value.map(|value| lower.at(name, Form::Index(Box::new(value), Box::new(lower.at(name, Form::Null)))));
+    Some(lower.at(node, Form::Other(declared.into_iter().chain(taken_apart).collect())))
 }
 
 fn destructure(lower: &Lower, pattern: Node, value: &Expr, levels_left: usize) -> Vec<Expr> {

@@ -233,3 +233,48 @@ fn new_metadata_is_written_as_each_languages_users_would() {
         ),
     );
 }
+
+#[test]
+fn a_map_that_changes_between_uses_is_tied_to_neither() {
+    let job = "Job('a', metadata={'annotations': dict(a)})";
+    python(&format!("a = {{}}\na['pulumi.com/waitFor'] = 'condition=Ready'\nhelper(dict(a))\na['pulumi.com/waitFor'] = 'condition=Complete'\n{job}")).is_clean();
+    python(&format!("a = {{}}\n{job}\na['pulumi.com/waitFor'] = 'condition=Ready'")).is_clean();
+}
+
+#[test]
+fn a_table_of_keys_is_no_map_of_annotations() {
+    typescript("const managed = { 'pulumi.com/skipAwait': true }; managed[key] === true;").is_clean();
+    typescript("const b = { 'pulumi.com/skipAwait': 'true', 'pulumi.com/waitFor': 'condition=A' }; const { 'pulumi.com/skipAwait': _, ...rest } = b;").is_clean();
+    python("b = {'pulumi.com/timeoutSeconds': 600}\nuse({k: str(v) for k, v in b.items()})").is_clean();
+}
+
+#[test]
+fn no_edit_breaks_the_code_around_it() {
+    let wait = "{ metadata: { annotations: { 'pulumi.com/waitFor': w } } }";
+    typescript(&format!(
+        "const w = 'condition=«Ready»'; new Job('a', {wait}); new k8s.core.v1.Pod('b', {wait});"
+    ))
+    .finds(CONDITION)
+    .has_no_fix();
+    let annotations =
+        "pulumi.StringMap{\"«upjet.crossplane.io/read-timeout»\": pulumi.String(strconv.Itoa(1))}";
+    let text = format!(
+        "{}b.NewJob(ctx, \"a\", &b.JobArgs{{Metadata: m.A{{Annotations: {annotations}}}}}, pulumi.Protect(true))\n}}",
+        GO.replace("(\n", "(\n\"strconv\"\n")
+    );
+    Fixture::named("a.go", &text).finds("annotation-no-effect").has_no_fix();
+    python("a = \\\n  {'pulumi.com/patchForce': Tr‸ue}")
+        .acts("Ignore", "# iac-ls: ignore[annotation-not-string]\na = \\\n  {'pulumi.com/patchForce': True}");
+}
+
+#[test]
+fn completion_where_the_entry_is_not_yet_there() {
+    let job = |entries: &str| {
+        format!("new Batch.Job(\"a\", new() {{ Metadata = new() {{ Annotations = {{ {entries} }} }} }});")
+    };
+    csharp(&job("‸")).completes("pulumi.com/waitFor", &job("{ \"pulumi.com/waitFor\", \"\" }"));
+    csharp(&job("[\"a\"] = \"b\", ‸"))
+        .completes("pulumi.com/waitFor", &job("[\"a\"] = \"b\", [\"pulumi.com/waitFor\"] = \"\""));
+    go("b.NewJob(ctx, \"a\", &b.JobArgs{Metadata: m.A{Annotations: pulumi.StringMap{\n\"pulumi.com/waitFor\": pulumi.String(\"condition=‸\"\n}}})").completion("Complete");
+    python("Job('a', opts=ResourceOptions.merge(o, ResourceOptions(custom_timeouts=CustomTimeouts(create='«1d»'))))").finds("timeout-duration");
+}
