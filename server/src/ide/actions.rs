@@ -103,7 +103,7 @@ impl File {
             Some(Action {
                 title,
                 kind: ActionKind::Insert,
-                edits: self.proven(piece, &view, &[subject.put(key, &value)?], None)?,
+                edits: self.proven_edits(piece, &view, &[subject.put(key, &value)?])?,
             })
         });
         actions.collect()

@@ -29,7 +29,7 @@ pub enum Edit {
     Text(TextEdit),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Literal {
     Str(String),
     Number(i64),
@@ -109,11 +109,10 @@ impl Edit {
 }
 
 impl Literal {
-    pub fn is(&self, node: &Node) -> bool {
-        match (self, &node.value) {
-            (Self::Str(text), Value::Str(other)) => **other == **text,
-            (Self::Number(number), Value::Number(decimal)) => **decimal == number.to_string(),
-            _ => false,
+    pub fn of(node: &Node) -> Option<Self> {
+        match &node.value {
+            Value::Number(decimal) => decimal.parse().ok().map(Self::Number),
+            _ => node.text().map(Self::from),
         }
     }
 }

@@ -65,6 +65,11 @@ pub trait Grammar: Sync {
     /// Spells a new entry, and adds the imports it needs to `insertion`.
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String>;
 
+    /// What goes around the inputs of a call of `constructor` that has none.
+    fn inputs_brackets(&self, _constructor: &str) -> Option<(String, &'static str)> {
+        None
+    }
+
     /// The edit that adds an import that [`Self::entry`] asked for.
     fn import(&self, _root: Node, _source: &str, _wanted: &str) -> Option<TextEdit> {
         None

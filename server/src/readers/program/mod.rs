@@ -7,6 +7,7 @@ mod cursor;
 mod evaluate;
 mod expr;
 mod grammar;
+mod insert;
 mod languages;
 mod lower;
 mod names;

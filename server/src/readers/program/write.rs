@@ -1,15 +1,14 @@
 //! Spelling edits in a program.
 
-use super::expr::{Form, Item, MapLiteral, Style};
-use super::grammar::{Convention, Insertion};
+use super::expr::{Form, MapLiteral, Style};
+use super::grammar::Convention;
 use super::lower::Lower;
 use super::strings::{self, Quoting};
 use super::{Program, read_after};
-use crate::model::{Edit, Entry, Literal, Node, Origin, Str};
-use crate::readers::layout::{self, Layout};
+use crate::model::{Edit, Entry, Literal, Node, Str};
+use crate::readers::layout;
 use crate::readers::{Document, Mend, Syntax, syntax_tree};
-use crate::runtime::kind::Gvk;
-use crate::text::{Span, TextEdit, camel_case, line_start, starts_line};
+use crate::text::{Span, TextEdit, camel_case, line_start};
 
 impl Syntax for Program {
     fn reread(&self, source: &str) -> Document {
@@ -87,12 +86,12 @@ impl Program {
     }
 
     /// What the nodes that cover exactly `span` lower to, with offsets into the source.
-    fn lowered_at(&self, span: Span) -> impl Iterator<Item = Form> {
+    pub(super) fn lowered_at(&self, span: Span) -> impl Iterator<Item = Form> {
         let exact = self.around(span).take_while(move |node| syntax_tree::span(*node) == span);
         exact.map(|node| Lower::new(self.grammar, &self.source, 0).expr(node).form)
     }
 
-    fn is_shared(&self, span: Span) -> bool {
+    pub(super) fn is_shared(&self, span: Span) -> bool {
         self.shared.iter().any(|shared| shared.covers(span))
     }
 
@@ -101,7 +100,7 @@ impl Program {
         if counts[0] > counts[1] { '\'' } else { '"' }
     }
 
-    fn literal(&self, value: &Literal) -> String {
+    pub(super) fn literal(&self, value: &Literal) -> String {
         match value {
             Literal::Str(text) => strings::literal(text, self.preferred_quote()),
             Literal::Number(number) => number.to_string(),
@@ -196,50 +195,5 @@ impl Program {
             .filter(|parent| !parent.kind().ends_with("statement") || parent.kind() == "global_statement")?;
         let has_neighbours = syntax_tree::children(body).len() > 1 || body.kind() == "global_statement";
         Some(vec![layout::remove_lines(document, syntax_tree::span(statement)).filter(|_| has_neighbours)?])
-    }
-
-    fn insert(
-        &self,
-        document: &Document,
-        parent: &Node,
-        keys: &[String],
-        value: &Literal,
-    ) -> Option<Vec<TextEdit>> {
-        let map = self
-            .lowered_at(parent.span)
-            .find_map(|form| if let Form::Map(map) = form { Some(map) } else { None })?;
-        let brackets = map.brackets.filter(|_| !self.is_shared(parent.span))?;
-        let insertion = Insertion {
-            source: &self.source,
-            map: parent.span,
-            style: map.style,
-            item_count: map.items.len(),
-            value: self.literal(value),
-            quote: self.preferred_quote(),
-            is_patch: document.resources.iter().any(|resource| {
-                resource.origin == Origin::Patch
-                    && resource.body.span == parent.span
-                    && resource.gvk().is_some_and(Gvk::is_built_in)
-            }),
-            imports: &self.imports,
-            wanted_imports: Default::default(),
-        };
-        self.grammar.entry(&insertion, keys, &Layout::Inline)?;
-        let item = |layout: &Layout| self.grammar.entry(&insertion, keys, layout).unwrap_or_default();
-        let mut edits = match map.style {
-            Style::Builder if starts_line(&self.source, brackets.start) => {
-                let layout = Layout::like_line(&self.source, brackets.start);
-                vec![TextEdit::insert(brackets.start, [&item(&layout), layout.newline()].concat())]
-            }
-            Style::Builder => vec![TextEdit::insert(brackets.start, item(&Layout::Inline))],
-            _ => layout::append_item(document, brackets, map.items.last().map(Item::span), item),
-        };
-        let mut wanted = insertion.wanted_imports.into_inner();
-        wanted.sort();
-        wanted.dedup();
-        for import in wanted {
-            edits.push(self.grammar.import(self.tree.as_ref()?.root_node(), &self.source, &import)?);
-        }
-        Some(edits)
     }
 }

@@ -72,7 +72,11 @@ pub fn read(source: &str, flavor: &Flavor) -> Document {
             (found.resources, embedded.collect(), Vec::new())
         }
     };
-    let syntax = Box::new(write::Yaml { flavor: flavor.clone(), marks: tree.marks });
+    let syntax = Box::new(write::Yaml {
+        flavor: flavor.clone(),
+        marks: tree.marks,
+        prefers_single_quotes: Default::default(),
+    });
     Document { source, resources, comments: tree.comments, faults, embedded, includes, syntax }
 }
 

@@ -1,9 +1,12 @@
 //! Spelling edits in YAML and JSON, in the style of the text around them.
 
+use std::cell::OnceCell;
+
 use super::tree::Marks;
 use super::{Flavor, cursor, scalar};
 use crate::model::{Edit, Entry, Literal, Node, Str, Value};
 use crate::readers::layout::{self, Layout};
+use crate::readers::manifest::Role;
 use crate::readers::{Document, Mend, Syntax};
 use crate::runtime::json_strings;
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, line_start, starts_line};
@@ -11,6 +14,7 @@ use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, line_start, 
 pub struct Yaml {
     pub flavor: Flavor,
     pub marks: Marks,
+    pub prefers_single_quotes: OnceCell<bool>,
 }
 
 impl Syntax for Yaml {
@@ -72,8 +76,9 @@ impl Writer<'_> {
     }
 
     fn quoted(&self, text: &str) -> String {
-        let prefers_single = text.contains(['"', '\\'])
-            || self.source.matches(": '").count() > self.source.matches(": \"").count();
+        let count_quotes = || self.source.matches(": '").count() > self.source.matches(": \"").count();
+        let prefers_single =
+            text.contains(['"', '\\']) || *self.yaml.prefers_single_quotes.get_or_init(count_quotes);
         match prefers_single && !text.contains(|c: char| c.is_control() || c == '\'') && !is_json(self.source)
         {
             true => format!("'{text}'"),
@@ -206,6 +211,11 @@ impl Writer<'_> {
     }
 
     fn insert(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<Vec<TextEdit>> {
+        if parent.span.is_empty() && self.yaml.flavor.role == Role::Program {
+            return self
+                .start_properties(parent, keys, value)
+                .or_else(|| self.start_block(parent, keys, value).filter(|_| parent.is_null()));
+        }
         let is_null = matches!(parent.value, Value::Null);
         if self.is_shared(parent.span) || (parent.span.is_empty() && !is_null) {
             return None;
@@ -225,6 +235,19 @@ impl Writer<'_> {
             true => self.start_block(parent, keys, value),
             false => self.insert_in_block(parent, keys, value).map(|edit| vec![edit]),
         }
+    }
+
+    /// For a resource of a Pulumi program that has no `properties` yet.
+    fn start_properties(&self, body: &Node, keys: &[String], value: &Literal) -> Option<Vec<TextEdit>> {
+        let resource = self
+            .document
+            .resources
+            .iter()
+            .find(|resource| resource.body.span == body.span && !body.is_null())?;
+        let at = Some(resource.kind_span).filter(|span| !self.in_flow(*span) && !self.is_shared(*span))?.end;
+        let layout = self.block_layout(at);
+        let entry = self.block_entry(&[&["properties".to_owned()], keys].concat(), value, &layout);
+        Some(vec![TextEdit::insert(line_end(self.source, at), [layout.newline(), &entry].concat())])
     }
 
     fn is_inside_flow(&self, span: Span) -> bool {

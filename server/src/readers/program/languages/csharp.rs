@@ -160,6 +160,10 @@ impl Grammar for CSharp {
         Import::of(imports, &["Pulumi"]).map(|_| format!("Output.CreateSecret({value})"))
     }
 
+    fn inputs_brackets(&self, _: &str) -> Option<(String, &'static str)> {
+        Some(("new() { ".to_owned(), " }"))
+    }
+
     fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {
         below_last(root, source, "using_directive", &format!("using {wanted};"))
     }

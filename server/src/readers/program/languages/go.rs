@@ -108,6 +108,13 @@ impl Grammar for Go {
         Some(if insertion.item_count == 0 && !layout.newline().is_empty() { entry + "," } else { entry })
     }
 
+    fn inputs_brackets(&self, constructor: &str) -> Option<(String, &'static str)> {
+        constructor
+            .rsplit_once("New")
+            .filter(|(package, _)| package.ends_with('.'))
+            .map(|(package, kind)| (format!("&{package}{kind}Args{{"), "}"))
+    }
+
     fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {
         let declaration = children(root).into_iter().rfind(|node| node.kind() == "import_declaration")?;
         let Some(last) = declaration

@@ -97,6 +97,10 @@ impl Grammar for TypeScript {
         Some(format!("{}.secret({value})", Import::of(imports, &["@pulumi", "pulumi"])?.name.as_ref()?))
     }
 
+    fn inputs_brackets(&self, _: &str) -> Option<(String, &'static str)> {
+        Some(("{ ".to_owned(), " }"))
+    }
+
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
         let (key, inner) = keys.split_first()?;
         let key = if key.chars().all(char::is_alphanumeric) { key.clone() } else { insertion.quoted(key) };

@@ -278,3 +278,25 @@ fn completion_where_the_entry_is_not_yet_there() {
     go("b.NewJob(ctx, \"a\", &b.JobArgs{Metadata: m.A{Annotations: pulumi.StringMap{\n\"pulumi.com/waitFor\": pulumi.String(\"condition=‸\"\n}}})").completion("Complete");
     python("Job('a', opts=ResourceOptions.merge(o, ResourceOptions(custom_timeouts=CustomTimeouts(create='«1d»'))))").finds("timeout-duration");
 }
+
+#[test]
+fn a_resource_without_inputs_gets_them() {
+    let title = "Set a timeout";
+    let inputs = "{ metadata: { annotations: { \"pulumi.com/timeoutSeconds\": \"300\" } } }";
+    typescript("new Job(‸\"a\");").acts(title, &format!("new Job(\"a\", {inputs});"));
+    typescript("new Job(‸\"a\", undefined, {});").acts(title, &format!("new Job(\"a\", {inputs}, {{}});"));
+    for (fixture, written) in [
+        (go("b.NewJob(‸ctx, \"a\", nil)"), "&b.JobArgs{Metadata: "),
+        (csharp("new Batch.Job(‸\"a\", new());"), "new() { Metadata = "),
+    ] {
+        assert!(
+            fixture
+                .actions()
+                .iter()
+                .any(|action| action.title == title && action.edits[0].text.starts_with(written))
+        );
+    }
+    let program = "resources:\n  a:\n    type: kubernetes:core/v1:Namespace";
+    Fixture::named("Pulumi.yaml", &format!("{program}‸\n"))
+        .acts(title, &format!("{program}\n    properties:\n      metadata:\n        annotations:\n          pulumi.com/timeoutSeconds: \"300\"\n"));
+}
