@@ -122,5 +122,7 @@ def runs(presence: dict[str, bool]) -> list[Json]:
     for present, group in groupby(presence, key=presence.__getitem__):
         releases = list(group)
         result.append({"from": releases[0] if result or present else "0.0.0", "to": releases[-1], "present": present})
-    result[-1]["to"] = None
+    # A later release keeps a property, but may gain one that the newest lacks.
+    if result[-1]["present"]:
+        result[-1]["to"] = None
     return result

@@ -86,6 +86,13 @@ mod tests {
     }
 
     #[test]
+    fn nor_about_a_release_that_may_have_gained_it() {
+        let program = "import * as azure from '@pulumi/azure';\nnew azure.mssql.Server('a', { «administratorLoginPasswordWo»: p });";
+        Fixture::named("a.ts", program).config("versions.pulumi-azure = '6.40.0'").finds(RULE);
+        Fixture::named("a.ts", program).config("versions.pulumi-azure = '6.41.0'").is_clean();
+    }
+
+    #[test]
     fn upjet_gcp_omits_them_all() {
         Fixture::named("a.yaml", "apiVersion: sql.gcp.m.upbound.io/v1beta1\nkind: User\nspec:\n  initProvider:\n    «passwordWo»: x\n").finds(RULE).has_no_fix();
     }
