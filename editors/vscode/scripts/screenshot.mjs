@@ -7,11 +7,12 @@ const settings = {
   "workbench.activityBar.location": "hidden",
   "workbench.colorTheme": "Default Dark Modern",
   "breadcrumbs.enabled": false,
+  "editor.hover.above": false,
   "editor.stickyScroll.enabled": false,
 };
 const code = await Code.launch({ settings });
 try {
-  const editor = await code.open(path.join(repository, "examples"), "kubernetes/app.yaml", { viewport: { width: 980, height: 640 } });
+  const editor = await code.open(path.join(repository, "examples"), "kubernetes/app.yaml", { viewport: { width: 980, height: 700 } });
   await editor.see(".squiggly-warning");
   await editor.press("Control+b");
   await editor.goTo(21, 37);

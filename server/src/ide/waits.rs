@@ -10,6 +10,8 @@ use crate::runtime::wait_for::{self, CONDITION, JSONPATH, Verdict, WaitFor};
 use crate::runtime::waits::{Source, Until, Wait};
 use crate::text::{Span, line_end};
 
+const INVALID: &str = "nothing valid, and fails";
+
 pub struct ResourceWaits {
     /// Where its kind is named.
     pub offset: usize,
@@ -148,7 +150,7 @@ fn expressions(value: &str, subject: &Subject) -> String {
         Vec::new()
     };
     if parts.is_empty() || parts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Rejected(_))) {
-        return "an invalid waitFor".to_owned();
+        return INVALID.to_owned();
     }
     let each = parts.iter().map(|(element, _)| {
         element.text.strip_prefix(CONDITION).or(element.text.strip_prefix(JSONPATH)).unwrap_or(&element.text)
@@ -207,6 +209,9 @@ fn readiness_hint(subject: &Subject) -> Option<String> {
         }
         until => target(until, subject),
     };
+    if awaited == INVALID {
+        return Some("fails on its waitFor".to_owned());
+    }
     if let Some((cut, _)) = awaited.char_indices().nth(LONGEST) {
         awaited.replace_range(cut.., "…");
     }
@@ -258,6 +263,7 @@ mod tests {
                 "pulumi.com/timeoutSeconds: '90'\npulumi.com/deletionPropagationPolicy: orphan",
                 "waits for built-in readiness, 1m30s · orphan delete",
             ),
+            ("Pod", "pulumi.com/waitFor: nonsense", "fails on its waitFor"),
             ("Instance", "upjet.crossplane.io/create-timeout: 45m", "upjet create 45m (ignored)"),
         ] {
             assert_eq!(hints(annotated(kind, lines)), [hint]);

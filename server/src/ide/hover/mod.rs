@@ -51,7 +51,7 @@ fn on_setting(document: &Document, context: &Context, offset: usize) -> Option<(
         return Some(field);
     }
     let value = place.value.unwrap_or(&place.entry.value).text();
-    let sections = match place.key() {
+    let mut sections = match place.key() {
         Some(key) => {
             let name = if place.slot == Slot::Annotations { key.name() } else { "spec.timeouts" };
             let table = if key.is_upjet() {
@@ -72,6 +72,8 @@ fn on_setting(document: &Document, context: &Context, offset: usize) -> Option<(
             [Some(about), value.and_then(values::duration), waits::pulumi(&subject)]
         }
     };
+    // On a value, what it does here comes before what the key is for.
+    sections.rotate_left(usize::from(place.value.is_some()));
     Some((place.value.map_or(place.entry.key.span, |value| value.span), joined(sections)?))
 }
 

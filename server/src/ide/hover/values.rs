@@ -65,5 +65,5 @@ fn expressions(value: &str, subject: &Subject) -> Option<String> {
     });
     let each: Vec<_> = each.collect();
     (!each.is_empty() && each.len() == parsed.parts.len())
-        .then(|| format!("This one holds when {}.", each.join(", and ")))
+        .then(|| format!("This holds when {}.", each.join(", and ")))
 }
