@@ -48,8 +48,11 @@ fn half_a_surrogate_pair_keeps_its_width() {
     assert_eq!(client.diagnostics(DOCUMENT)[0]["range"]["start"]["character"], 34);
 }
 
+/// How many columns a character takes.
+type Width = fn(char) -> usize;
+
 /// The position of a character's index, in the given encoding.
-fn position(text: &[char], index: usize, width: fn(char) -> usize) -> Value {
+fn position(text: &[char], index: usize, width: Width) -> Value {
     let line_start = text[..index].iter().rposition(|&c| c == '\n').map_or(0, |at| at + 1);
     let line = text[..index].iter().filter(|&&c| c == '\n').count();
     json!({"line": line, "character": text[line_start..index].iter().map(|&c| width(c)).sum::<usize>()})
@@ -57,7 +60,7 @@ fn position(text: &[char], index: usize, width: fn(char) -> usize) -> Value {
 
 #[test]
 fn a_burst_of_1000_random_edits_ends_as_a_fresh_open_in_each_encoding() {
-    let widths: [(&str, fn(char) -> usize); 3] =
+    let widths: [(&str, Width); 3] =
         [("utf-8", char::len_utf8), ("utf-16", char::len_utf16), ("utf-32", |_| 1)];
     for (seed, (encoding, width)) in (0..).zip(widths) {
         let mut rng = fastrand::Rng::with_seed(seed);
