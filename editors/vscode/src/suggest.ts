@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CompletionRequest, type LanguageClient, type Middleware } from "vscode-languageclient/node";
 import { isServed } from "./documents";
@@ -20,6 +21,8 @@ export async function suggestInString(client: LanguageClient, event: vscode.Text
     return;
   }
   const { version } = document;
+  // The client hears of the same change after this listener, and must send it first.
+  await setTimeout();
   const params = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
   const list = await client.sendRequest(CompletionRequest.type, params);
   if (list !== null && "items" in list && list.items.length > 0 && document.version === version) {
