@@ -110,11 +110,14 @@ class Editor {
     await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
   }
 
-  async command(title) {
-    await this.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.see(".quick-input-list .monaco-list-row.focused", title);
-    await this.press("Enter");
+  /** The palette lists only the commands that were known when it opened, so it is opened again until this one is. */
+  command(title) {
+    return eventually(async () => {
+      await this.press("Escape", "F1");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: 3000 });
+      await this.see(".quick-input-list .monaco-list-row.focused", title, 3000);
+      await this.press("Enter");
+    });
   }
 
   /** Moves down an open list to the row with `text`, and accepts it. Clicks are intercepted. */

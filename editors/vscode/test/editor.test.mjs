@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, describe, test } from "node:test";
-import { Code } from "./code.mjs";
+import { Code, eventually } from "./code.mjs";
 
 const FIXTURES = path.resolve(import.meta.dirname, "../../../tests/fixtures/editor");
 const STATUS = '[id$="iac-ls.status"]';
@@ -94,8 +94,11 @@ describe("in a trusted workspace", () => {
   test("the server does not start for other code", async (t) => {
     const editor = await open(t, "notes.yaml", (folder) => writeFileSync(path.join(folder, "notes.yaml"), "a: b\n"));
     // Once one of its commands has run, the extension is certainly active.
-    await editor.command("iac-ls: Show Log");
-    await editor.see(".output-view");
+    // A log that was made a moment ago cannot be shown yet, so the command may need repeating.
+    await eventually(async () => {
+      await editor.command("iac-ls: Show Log");
+      await editor.see(".output-view", undefined, 3000);
+    });
     assert.equal(await editor.page.locator(STATUS).count(), 0);
     await editor.goTo(2, 1);
     await editor.type("# pulumi");
