@@ -56,7 +56,8 @@ impl Checked {
                     .flat_map(|include| includes::findings(include, context))
                     .map(located),
             );
-            for fault in document.faults.iter().filter(|_| mentions_for_certain(&document.source)) {
+            let reports_faults = !document.faults.is_empty() && mentions_for_certain(&document.source);
+            for fault in document.faults.iter().filter(|_| reports_faults) {
                 match fault.kind {
                     FaultKind::Limit => checked.diagnostics.push(located(unreadable(fault))),
                     FaultKind::Syntax => checked.syntax_errors.push(located(unreadable(fault))),
