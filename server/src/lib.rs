@@ -5,6 +5,7 @@
 mod catalog;
 mod cli;
 mod ide;
+mod log;
 mod lsp;
 mod model;
 mod readers;

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::ide::{Action, ActionKind, Completion, Diagnostic, Environment, File, SyntaxErrors};
+use crate::ide::{Action, ActionKind, Completion, Diagnostic, Environment, File, SyntaxErrors, Trigger};
 use crate::readers::{Language, Module, Siblings};
 use crate::rules::{Context, Severity};
 use crate::text::{Span, apply_edits};
-use crate::workspace::{Config, Settings};
+use crate::workspace::Settings;
 
 #[derive(Clone)]
 pub struct Fixture {
@@ -101,9 +101,9 @@ impl Fixture {
 
     pub fn file(&self) -> File {
         let mut context = Context::default();
-        Settings::new(Config::parse(&self.config).unwrap(), Path::new(""), "iac-ls.toml")
-            .unwrap()
-            .apply_to(&mut context);
+        let settings = Settings::from_file(&self.config, Path::new(""));
+        assert_eq!(settings.errors, [""; 0]);
+        settings.apply_to(&mut context);
         let language = Language::of_path(Path::new(&self.name)).unwrap();
         let siblings =
             Siblings { module: Arc::new(Module::new(self.siblings.clone())), own_name: self.name.clone() };
@@ -117,7 +117,7 @@ impl Fixture {
         File::new(self.marked.replace(['«', '»', '‸'], ""), environment)
     }
 
-    fn cursor(&self) -> usize {
+    pub fn cursor(&self) -> usize {
         self.marked.replace(['«', '»'], "").find('‸').expect("the fixture has no cursor")
     }
 
@@ -185,7 +185,13 @@ impl Fixture {
     }
 
     fn completions(&self) -> Vec<Completion> {
-        self.file().completions(self.cursor())
+        self.file().completions(self.cursor(), Trigger::Request).items
+    }
+
+    /// The labels that open by themselves, after the character before the cursor is typed.
+    pub fn labels_while_typing(&self) -> Vec<String> {
+        let list = self.file().completions(self.cursor(), Trigger::Typing);
+        list.items.into_iter().map(|completion| completion.label).collect()
     }
 
     pub fn labels(&self) -> Vec<String> {
@@ -201,7 +207,14 @@ impl Fixture {
     #[track_caller]
     pub fn completes(&self, label: &str, after: &str) {
         let (completion, file) = (self.completion(label), self.file());
-        assert_eq!(completion.edit.applied_to(file.text()), self.in_frame(after));
+        let mut completed = completion.edit.applied_to(file.text());
+        if after.contains('‸') {
+            completed.insert(
+                completion.edit.span.start + completion.cursor.unwrap_or(completion.edit.text.len()),
+                '‸',
+            );
+        }
+        assert_eq!(completed, self.in_frame(after));
         let mut filter = completion.filter.chars();
         let typed = &file.text()[completion.edit.span.start..self.cursor()];
         assert!(
@@ -212,8 +225,13 @@ impl Fixture {
     }
 
     #[track_caller]
+    pub fn hover(&self) -> String {
+        self.file().hover(self.cursor()).expect("no hover").markdown
+    }
+
+    #[track_caller]
     pub fn hover_says(&self, text: &str) {
-        let markdown = self.file().hover(self.cursor()).expect("no hover").markdown;
+        let markdown = self.hover();
         assert!(markdown.contains(text), "{markdown}");
     }
 

@@ -1,15 +1,18 @@
 //! Tests that drive the real binary, on the command line and over the protocol.
 
 mod check;
+mod configuration;
 mod current_edit;
 mod custom_kinds;
 mod eval;
 mod fix;
 mod formats;
+mod freshness;
 mod limits;
 mod protocol;
 mod resilience;
 mod support;
+mod typing;
 mod versions;
 mod waits;
 mod write_only;

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{Client, Project, service, uri};
+use crate::support::{Client, NEOVIM_0_11, NEOVIM_0_12, Project, VSCODE, service, uri};
 
 const UNSAVED: &str = "untitled:Untitled-1";
 
@@ -59,13 +59,30 @@ fn columns_use_the_negotiated_encoding() {
 }
 
 #[test]
-fn a_client_that_pulls_is_never_pushed_to() {
-    let mut client = Client::start(&[], json!({"textDocument": {"diagnostic": {}}}));
-    client.open(UNSAVED, "yaml", &service("pulumi.com/patchForce: true"));
-    let report = client.request("textDocument/diagnostic", json!({"textDocument": {"uri": UNSAVED}}));
-    assert_eq!(report["items"][0]["code"], "annotation-not-string");
-    assert!(client.announced["diagnosticProvider"].is_object() && client.unread.is_empty());
+fn a_client_pulls_only_if_it_takes_a_refresh_and_is_then_never_pushed_to() {
+    for (editor, pulls) in [(VSCODE, true), (NEOVIM_0_12, true), (NEOVIM_0_11, false)] {
+        let mut client = editor.start(&[]);
+        client.open(UNSAVED, "yaml", &service("pulumi.com/patchForce: true"));
+        let report = client.request("textDocument/diagnostic", json!({"textDocument": {"uri": UNSAVED}}));
+        assert_eq!(report["items"][0]["code"], "annotation-not-string");
+        let was_pushed =
+            client.unread.iter().any(|message| message["method"] == "textDocument/publishDiagnostics");
+        assert_eq!((client.announced["diagnosticProvider"].is_object(), was_pushed), (pulls, !pulls));
+    }
     assert!(Client::start(&[], json!({})).announced["diagnosticProvider"].is_null());
+}
+
+#[test]
+fn pulumis_annotations_are_offered_only_in_a_workspace_with_pulumi() {
+    let project = Project::new();
+    let file = uri(&project.path("k8s/a.yaml"));
+    let mut client = VSCODE.start(&[&project.path("")]);
+    client.open(&file, "yaml", &service("a: b"));
+    assert!(client.actions(&file, (1, 0)).is_empty());
+    project.write("infra/Pulumi.yaml", "name: a");
+    while client.actions(&file, (1, 0)).is_empty() {
+        client.wait_for(|message| message["method"] == "workspace/diagnostic/refresh");
+    }
 }
 
 #[test]

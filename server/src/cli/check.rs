@@ -70,7 +70,7 @@ struct Outcome {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let mut workspace = super::workspace();
+    let mut workspace = Workspace::for_one_run();
     arguments.base.iter().for_each(|revision| workspace.compare_with(revision));
     let mut inputs = Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &mut workspace)?;
     let outcomes = inputs.each(|input| check(input, arguments, &workspace))?;

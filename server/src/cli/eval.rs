@@ -8,7 +8,7 @@ use super::report::printable;
 use crate::readers::{Language, data};
 use crate::runtime::wait_for::{self, Dialect, Verdict, WaitFor};
 use crate::text::{Encoding, code};
-use crate::workspace::files;
+use crate::workspace::{Workspace, files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,8 +21,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let here = std::env::current_dir()?.join("object");
-    let workspace = super::workspace();
-    if let Some(error) = workspace.config_error(&here) {
+    let workspace = Workspace::for_one_run();
+    if let Some(error) = workspace.config_errors(&here).pop() {
         bail!(error);
     }
     let context = workspace.environment(&here, Language::Yaml).context;

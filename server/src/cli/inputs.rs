@@ -66,9 +66,9 @@ impl Inputs {
         }
         let mut seen = HashSet::new();
         inputs.files.retain(|input| {
-            let error = workspace.config_error(&input.path);
-            let is_usable = error.is_none();
-            inputs.errors.extend(error);
+            let errors = workspace.config_errors(&input.path);
+            let is_usable = errors.is_empty();
+            inputs.errors.extend(errors);
             is_usable
                 && !workspace.is_excluded(&input.path)
                 && (paths.len() < 2 || seen.insert(input.path.clone()))
@@ -104,6 +104,7 @@ impl Inputs {
     /// Runs `work` on every file. A file that fails, or even panics, adds an error and leaves the others alone.
     pub fn each<T: Send>(&mut self, work: impl Fn(&Input) -> Result<T> + Sync) -> Result<Vec<T>> {
         let guarded = |input: &Input| {
+            tracing::debug!("reading {} as {:?}", input.name, input.language);
             let result = catch_unwind(AssertUnwindSafe(|| work(input)));
             result
                 .unwrap_or_else(|_| Err(anyhow!("this is a bug in iac-ls")))

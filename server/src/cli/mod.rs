@@ -12,9 +12,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use tracing::level_filters::LevelFilter;
 
 use crate::readers::limits::STACK_BYTES;
-use crate::workspace::{Notice, Workspace};
 
 const FINDINGS: u8 = 1;
 const COULD_NOT_RUN: u8 = 2;
@@ -75,6 +75,9 @@ pub fn run() -> ExitCode {
 }
 
 fn execute(command: Command) -> Result<u8> {
+    if !matches!(command, Command::Serve { .. }) {
+        crate::log::start(LevelFilter::WARN, |_, line| complain(line));
+    }
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
@@ -87,14 +90,6 @@ fn execute(command: Command) -> Result<u8> {
         }
         Command::Serve { stdio: _ } => Ok(crate::lsp::serve()),
     }
-}
-
-fn workspace() -> Workspace {
-    Workspace::for_one_run(|notice| {
-        if let Notice::Log(message) = notice {
-            complain(&message);
-        }
-    })
 }
 
 fn complain(message: &str) {

@@ -34,7 +34,7 @@ struct Row {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let mut workspace = super::workspace();
+    let mut workspace = Workspace::for_one_run();
     let mut inputs = Inputs::find(&arguments.paths, None, &mut workspace)?;
     let rows: Vec<_> = inputs.each(|input| rows(input, &workspace))?.into_iter().flatten().collect();
     let printed = match arguments.format {

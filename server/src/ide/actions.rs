@@ -1,9 +1,7 @@
-//! Code actions: fixes, ignore comments, and annotations to insert.
+//! Code actions: fixes and ignore comments.
 
-use super::{Diagnostic, File, FixScope, SyntaxErrors, ignore, presets};
-use crate::model::{Origin, Resource, annotation_path};
-use crate::rules::{Proposal, Subject, unused_ignore};
-use crate::runtime::annotation::{DeletionPolicy, Key, Operation};
+use super::{Diagnostic, File, FixScope, SyntaxErrors, ignore};
+use crate::rules::{Proposal, unused_ignore};
 use crate::text::{Span, TextEdit, line_end, line_start};
 
 pub struct Action {
@@ -13,7 +11,15 @@ pub struct Action {
 }
 
 pub enum ActionKind {
-    Fix { diagnostic: Diagnostic, is_preferred: bool },
+    Fix {
+        diagnostic: Diagnostic,
+        is_preferred: bool,
+    },
+    /// It has no edits: it changes the configuration.
+    EnableProposal {
+        diagnostic: Diagnostic,
+        proposal: Proposal,
+    },
     Insert,
     FixAll,
 }
@@ -41,6 +47,11 @@ impl File {
                         .map(|edits| action(fix.title.clone(), edits, fix.is_safe)),
                 );
             }
+            actions.extend(diagnostic.finding.needs_proposal.map(|proposal| Action {
+                title: format!("Turn on the `{}` proposal in iac-ls.toml", proposal.name()),
+                kind: ActionKind::EnableProposal { diagnostic: diagnostic.clone(), proposal },
+                edits: Vec::new(),
+            }));
             let title = format!("Ignore `{}` here", diagnostic.finding.rule.id);
             actions
                 .extend(self.ignore_comment(diagnostic, count).map(|edit| action(title, vec![edit], false)));
@@ -65,80 +76,6 @@ impl File {
         let edits = TextEdit::by_line(self.text(), fixed.text());
         Some(Action { title: "Apply all safe iac-ls fixes".to_owned(), kind: ActionKind::FixAll, edits })
     }
-
-    /// The annotations that the resource at `offset` could be given. With `near_header`, only when the offset is on
-    /// its kind or metadata, so that an editor does not light a bulb on every line.
-    pub fn insertions(&self, offset: usize, near_header: bool) -> Vec<Action> {
-        let found = self.views_at(offset).find_map(|(view, offset)| {
-            let holds_offset = |resource: &&Resource| {
-                resource.origin != Origin::Loose
-                    && resource.is_kubernetes()
-                    && resource.extent.touches(offset)
-            };
-            let resource = view
-                .document
-                .resources
-                .iter()
-                .filter(holds_offset)
-                .min_by_key(|resource| resource.extent.len())?;
-            Some((view, resource, offset))
-        });
-        let (Some((view, resource, inner)), Some(piece)) = (found, self.piece_at(offset)) else {
-            return Vec::new();
-        };
-        let source = &view.document.source;
-        let on_kind = line_start(source, inner) == line_start(source, resource.kind_span.start);
-        if near_header
-            && !on_kind
-            && !resource.body.lookup(&["metadata"]).entry().is_some_and(|entry| entry.span.touches(inner))
-        {
-            return Vec::new();
-        }
-        let subject = Subject::new(resource, self.context());
-        let is_missing = |key| resource.body.all_at(&annotation_path(key)).is_empty();
-        let offers = annotations_to_offer(&subject)
-            .into_iter()
-            .filter(|(_, key, _)| is_missing(*key) && !subject.is_too_new(*key));
-        let actions = offers.filter_map(|(title, key, value)| {
-            Some(Action {
-                title,
-                kind: ActionKind::Insert,
-                edits: self.proven_edits(piece, &view, &[subject.put(key, &value)?])?,
-            })
-        });
-        actions.collect()
-    }
-}
-
-fn annotations_to_offer(subject: &Subject) -> Vec<(String, Key, String)> {
-    let mut offers = Vec::new();
-    let mut offer = |title: &str, key, value: &str| offers.push((title.to_owned(), key, value.to_owned()));
-    if subject.resource.is_upjet() {
-        let note = if subject.context.has(Proposal::UpjetTimeouts) { "" } else { " (proposal)" };
-        for operation in Operation::ALL {
-            offer(
-                &format!("Set an upjet {} timeout{note}", operation.name()),
-                Key::UpjetTimeout(operation),
-                "30m",
-            );
-        }
-    }
-    if !subject.skips_readiness() {
-        for wait in presets::ready_made(subject).into_iter().take(8) {
-            offer(
-                &format!("Wait for `{}` ({})", wait.expression, wait.means),
-                Key::WaitFor,
-                &wait.expression,
-            );
-        }
-        if let Some((key, value)) = subject.readiness_skip() {
-            offer("Skip the readiness wait only", key, value);
-        }
-    }
-    offer("Skip all waits", Key::SkipAwait, "true");
-    offer("Set a timeout", Key::TimeoutSeconds, "300");
-    offer("Delete in the background", Key::DeletionPropagationPolicy, DeletionPolicy::Background.name());
-    offers
 }
 
 #[cfg(test)]

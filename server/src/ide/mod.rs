@@ -9,15 +9,17 @@ mod fixes;
 mod hover;
 mod ignore;
 mod includes;
+mod insertions;
 mod markdown;
 mod place;
 mod presets;
 #[cfg(test)]
 mod properties;
+mod typing;
 mod waits;
 
 pub use actions::{Action, ActionKind};
-pub use completion::{Completion, CompletionKind};
+pub use completion::{Completion, CompletionKind, Trigger};
 pub use diagnostics::{Diagnostic, SyntaxErrors};
 pub use file::{Environment, File};
 pub use fixes::FixScope;

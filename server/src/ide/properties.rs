@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::{File, FixScope, SyntaxErrors};
+use super::{File, FixScope, SyntaxErrors, Trigger};
 use crate::readers::Language;
 use crate::rules::Severity;
 use crate::testing::Fixture;
@@ -105,7 +105,10 @@ fn exercise(file: &File, cursor: usize) {
     let text = file.text();
     let fits = |span: Span| assert!(text.get(span.start..span.end).is_some(), "{span:?} in {text:?}");
     described(file).into_iter().for_each(|(span, _)| fits(span));
-    file.completions(cursor).into_iter().for_each(|completion| fits(completion.edit.span));
+    file.completions(cursor, Trigger::Request)
+        .items
+        .into_iter()
+        .for_each(|completion| fits(completion.edit.span));
     file.hover(cursor).into_iter().for_each(|hover| fits(hover.span));
     file.inlay_hints(Span::of(text)).into_iter().for_each(|hint| fits(Span::at(hint.offset)));
     for action in file.quick_fixes(Span::at(cursor)).into_iter().chain(file.insertions(cursor, false)) {

@@ -1,5 +1,6 @@
 use lsp_types::*;
 
+use super::handlers::ENABLE_PROPOSAL;
 use crate::text::ColumnUnit;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.iac-ls");
@@ -7,13 +8,16 @@ pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.iac-ls");
 /// What the client can do, as far as it changes an answer.
 pub struct Capabilities {
     pub unit: ColumnUnit,
+    /// Only a client that can be told to pull again is left to pull. Any other is pushed to.
     pub pulls_diagnostics: bool,
-    pub refreshes_diagnostics: bool,
     pub refreshes_hints: bool,
     pub serves_settings: bool,
+    pub watches_files: bool,
     pub has_snippets: bool,
     pub shows_progress: bool,
     pub has_versioned_edits: bool,
+    /// It takes `iac-ls/status`.
+    pub shows_status: bool,
 }
 
 impl Default for Capabilities {
@@ -30,14 +34,18 @@ impl Capabilities {
         let is_set = |flag: Option<bool>| flag == Some(true);
         Self {
             unit: units.next().map_or(ColumnUnit::Utf16, |(_, unit)| *unit),
-            pulls_diagnostics: text.is_some_and(|text| text.diagnostic.is_some()),
-            refreshes_diagnostics: is_set(workspace.and_then(|w| w.diagnostic.as_ref()?.refresh_support)),
+            pulls_diagnostics: text.is_some_and(|text| text.diagnostic.is_some())
+                && is_set(workspace.and_then(|w| w.diagnostics.as_ref()?.refresh_support)),
             refreshes_hints: is_set(workspace.and_then(|w| w.inlay_hint.as_ref()?.refresh_support)),
             shows_progress: is_set(client.window.as_ref().and_then(|window| window.work_done_progress)),
             serves_settings: is_set(workspace.and_then(|w| w.configuration)),
+            watches_files: is_set(
+                workspace.and_then(|w| w.did_change_watched_files.as_ref()?.dynamic_registration),
+            ),
             has_snippets: is_set(
                 text.and_then(|t| t.completion.as_ref()?.completion_item.as_ref()?.snippet_support),
             ),
+            shows_status: client.experimental.as_ref().is_some_and(|own| own["iacLsStatus"] == true),
             has_versioned_edits: is_set(workspace.and_then(|w| w.workspace_edit.as_ref()?.document_changes)),
         }
     }
@@ -45,15 +53,15 @@ impl Capabilities {
     pub fn announcement(&self) -> InitializeResult {
         let sync = TextDocumentSyncOptions {
             open_close: Some(true),
-            change: Some(TextDocumentSyncKind::INCREMENTAL),
-            save: Some(TextDocumentSyncSaveOptions::Supported(true)),
+            change: Some(TextDocumentSyncKind::Incremental),
+            save: Some(true.into()),
             ..Default::default()
         };
         let triggers = ["\"", "'", "/", ".", "=", "{", "[", ","].map(str::to_owned);
         let action_kinds = vec![
-            CodeActionKind::QUICKFIX,
-            CodeActionKind::REFACTOR_REWRITE,
-            CodeActionKind::SOURCE_FIX_ALL,
+            CodeActionKind::QuickFix,
+            CodeActionKind::RefactorRewrite,
+            CodeActionKind::SourceFixAll,
             FIX_ALL,
         ];
         let pull = DiagnosticOptions {
@@ -63,7 +71,7 @@ impl Capabilities {
         };
         let folders = WorkspaceFoldersServerCapabilities {
             supported: Some(true),
-            change_notifications: Some(OneOf::Left(true)),
+            change_notifications: Some(true.into()),
         };
         let capabilities = ServerCapabilities {
             position_encoding: UNITS
@@ -75,18 +83,17 @@ impl Capabilities {
                 trigger_characters: Some(triggers.into()),
                 ..Default::default()
             }),
-            inlay_hint_provider: Some(OneOf::Left(true)),
+            inlay_hint_provider: Some(true.into()),
             hover_provider: Some(true.into()),
             code_action_provider: Some(
                 CodeActionOptions { code_action_kinds: Some(action_kinds), ..Default::default() }.into(),
             ),
-            diagnostic_provider: self
-                .pulls_diagnostics
-                .then_some(DiagnosticServerCapabilities::Options(pull)),
-            workspace: Some(WorkspaceServerCapabilities {
-                workspace_folders: Some(folders),
-                file_operations: None,
+            execute_command_provider: Some(ExecuteCommandOptions {
+                commands: vec![ENABLE_PROPOSAL.to_owned()],
+                ..Default::default()
             }),
+            diagnostic_provider: self.pulls_diagnostics.then_some(pull.into()),
+            workspace: Some(WorkspaceOptions { workspace_folders: Some(folders), ..Default::default() }),
             ..Default::default()
         };
         let version = Some(env!("CARGO_PKG_VERSION").to_owned());

@@ -1,10 +1,8 @@
-use std::collections::HashSet;
-
 use lsp_server::{RequestId, Response};
-use lsp_types::notification::{LogMessage, Notification, Progress, ShowMessage};
-use lsp_types::request::{Request, WorkDoneProgressCreate};
 use lsp_types::*;
 use serde::Serialize;
+use serde_json::json;
+use tracing::Level;
 
 use super::transport;
 
@@ -13,8 +11,7 @@ use super::transport;
 pub struct Client {
     requests_sent: i32,
     searches: i32,
-    shown_errors: HashSet<String>,
-    process: Option<u32>,
+    process: Option<i32>,
 }
 
 #[derive(Serialize)]
@@ -32,49 +29,51 @@ impl Client {
     }
 
     pub fn notify<N: Notification>(&self, params: N::Params) {
-        transport::write(&Call { id: None, method: N::METHOD, params: Some(params) });
+        transport::write(&Call { id: None, method: N::METHOD.as_str(), params: Some(params) });
     }
 
     pub fn request<R: Request>(&mut self, params: Option<R::Params>) -> RequestId {
         self.requests_sent += 1;
-        transport::write(&Call { id: Some(self.requests_sent), method: R::METHOD, params });
+        transport::write(&Call { id: Some(self.requests_sent), method: R::METHOD.as_str(), params });
         self.requests_sent.into()
     }
 
-    pub fn log(&self, message: String) {
-        self.notify::<LogMessage>(LogMessageParams { typ: MessageType::WARNING, message });
+    /// Any thread may log.
+    pub fn log(level: Level, line: &str) {
+        let (kind, message) = match level {
+            Level::ERROR => (MessageType::Error, line.to_owned()),
+            Level::WARN => (MessageType::Warning, line.to_owned()),
+            // Editors hide the lower types behind a level of their own, and one switch is enough.
+            Level::INFO => (MessageType::Info, line.to_owned()),
+            _ => (MessageType::Info, format!("{level}: {line}")),
+        };
+        let params = Some(LogMessageParams { kind, message });
+        transport::write(&Call { id: None, method: LogMessageNotification::METHOD.as_str(), params });
     }
 
     /// Starts or ends the progress report of a search for schemas.
     pub fn show_search(&mut self, has_begun: bool) {
         self.searches += i32::from(has_begun);
         let token = ProgressToken::String(format!("iac-ls/search/{}", self.searches));
-        let progress = if has_begun {
-            self.request::<WorkDoneProgressCreate>(Some(WorkDoneProgressCreateParams {
+        let value = if has_begun {
+            self.request::<WorkDoneProgressCreateRequest>(Some(WorkDoneProgressCreateParams {
                 token: token.clone(),
             }));
-            WorkDoneProgress::Begin(WorkDoneProgressBegin {
-                title: "Looking for CRDs".to_owned(),
-                ..Default::default()
-            })
+            json!(WorkDoneProgressBegin { title: "Looking for CRDs".to_owned(), ..Default::default() })
         } else {
-            WorkDoneProgress::End(WorkDoneProgressEnd::default())
+            json!(WorkDoneProgressEnd::default())
         };
-        self.notify::<Progress>(ProgressParams { token, value: ProgressParamsValue::WorkDone(progress) });
+        self.notify::<ProgressNotification>(ProgressParams { token, value });
     }
 
-    /// Each distinct error is shown once.
-    pub fn show_error(&mut self, error: String) {
-        if self.shown_errors.insert(error.clone()) {
-            self.notify::<ShowMessage>(ShowMessageParams {
-                typ: MessageType::ERROR,
-                message: format!("iac-ls: {error}"),
-            });
-        }
+    pub fn show_error(&self, error: &str) {
+        tracing::error!("{error}");
+        let message = format!("iac-ls: {error}");
+        self.notify::<ShowMessageNotification>(ShowMessageParams { kind: MessageType::Error, message });
     }
 
     /// A process that cannot be seen from the start is in another container, and is not watched.
-    pub fn watch_process(&mut self, id: Option<u32>) {
+    pub fn watch_process(&mut self, id: Option<i32>) {
         self.process = id.filter(|&id| is_running(id));
     }
 
@@ -84,13 +83,13 @@ impl Client {
 }
 
 #[cfg(unix)]
-fn is_running(id: u32) -> bool {
-    let id = i32::try_from(id).ok().and_then(rustix::process::Pid::from_raw);
+fn is_running(id: i32) -> bool {
+    let id = rustix::process::Pid::from_raw(id.max(0));
     id.is_some_and(|id| rustix::process::test_kill_process(id) != Err(rustix::io::Errno::SRCH))
 }
 
 /// Elsewhere, the closing of standard input is the only sign.
 #[cfg(not(unix))]
-fn is_running(_: u32) -> bool {
+fn is_running(_: i32) -> bool {
     false
 }

@@ -9,7 +9,7 @@ use crate::rules::Severity;
 use crate::text::{ColumnUnit, Position, Span, TextEdit};
 
 /// `None` for an unsaved buffer, or any other scheme.
-pub fn path(uri: &lsp::Url) -> Option<PathBuf> {
+pub fn path(uri: &lsp::Uri) -> Option<PathBuf> {
     (uri.scheme() == "file").then(|| uri.to_file_path().ok())?
 }
 
@@ -20,7 +20,7 @@ pub fn position(position: lsp::Position) -> Position {
 /// A file, with the unit that the client counts columns in.
 #[derive(Clone, Copy)]
 pub struct Positioned<'a> {
-    pub uri: &'a lsp::Url,
+    pub uri: &'a lsp::Uri,
     pub file: &'a File,
     pub unit: ColumnUnit,
 }
@@ -57,14 +57,14 @@ impl Positioned<'_> {
             related_information: related.map(|related| vec![related]),
             range: self.range(diagnostic.span),
             severity: Some(match diagnostic.severity {
-                Severity::Error => lsp::DiagnosticSeverity::ERROR,
-                Severity::Warning => lsp::DiagnosticSeverity::WARNING,
-                Severity::Info => lsp::DiagnosticSeverity::INFORMATION,
-                Severity::Hint => lsp::DiagnosticSeverity::HINT,
+                Severity::Error => lsp::DiagnosticSeverity::Error,
+                Severity::Warning => lsp::DiagnosticSeverity::Warning,
+                Severity::Info => lsp::DiagnosticSeverity::Information,
+                Severity::Hint => lsp::DiagnosticSeverity::Hint,
             }),
-            code: Some(lsp::NumberOrString::String(diagnostic.finding.rule.id.to_owned())),
+            code: Some(lsp::Code::String(diagnostic.finding.rule.id.to_owned())),
             source: Some("iac-ls".to_owned()),
-            message: diagnostic.finding.message.clone(),
+            message: diagnostic.finding.message.clone().into(),
             ..Default::default()
         }
     }

@@ -8,7 +8,10 @@ mod convert;
 mod documents;
 mod handlers;
 mod settings;
+mod status;
 mod transport;
+mod typing;
+mod watchers;
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -19,16 +22,15 @@ use capabilities::Capabilities;
 use client::Client;
 use documents::OpenDocument;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
-use lsp_types::notification::{self as notify, Notification as _};
-use lsp_types::request::{self, Request as _};
-use lsp_types::{InitializeParams, Url};
-use settings::EditorSettings;
+use lsp_types::{self as lsp, Notification as _, Request as _};
+use settings::{DEFAULT_LOG_LEVEL, EditorSettings};
+use status::Status;
+use typing::Typing;
 
 use crate::workspace::{Notice, Workspace};
 
-/// How often the files that results rest on are looked at while idle, and at most while busy.
+/// How often the files that results rest on are looked at while idle.
 const IDLE_POLL: Duration = Duration::from_millis(500);
-const BUSY_POLL: Duration = Duration::from_millis(20);
 
 enum Event {
     Message(Message),
@@ -42,7 +44,9 @@ struct Server {
     capabilities: Capabilities,
     settings: EditorSettings,
     workspace: Workspace,
-    documents: HashMap<Url, OpenDocument>,
+    documents: HashMap<lsp::Uri, OpenDocument>,
+    status: Status,
+    typing: Typing,
     phase: Phase,
     last_poll: Instant,
 }
@@ -56,6 +60,7 @@ enum Phase {
 
 /// Serves until the client leaves, and gives the exit code.
 pub fn serve() -> u8 {
+    crate::log::start(DEFAULT_LOG_LEVEL, Client::log);
     let (sender, events) = mpsc::channel();
     transport::read_stdin(sender.clone());
     let mut server = Server {
@@ -64,12 +69,19 @@ pub fn serve() -> u8 {
         settings: EditorSettings::default(),
         workspace: Workspace::for_an_editor(move |notice| drop(sender.send(Event::Notice(notice)))),
         documents: HashMap::new(),
+        status: Status::default(),
+        typing: Typing::default(),
         phase: Phase::Starting,
         last_poll: Instant::now(),
     };
     loop {
-        match events.recv_timeout(IDLE_POLL) {
-            Ok(Event::Message(Message::Notification(note))) if note.method == notify::Exit::METHOD => break,
+        let timeout = server.typing.time_to_pause().map_or(IDLE_POLL, |left| left.min(IDLE_POLL));
+        match events.recv_timeout(timeout) {
+            Ok(Event::Message(Message::Notification(note)))
+                if note.method == lsp::ExitNotification::METHOD.as_str() =>
+            {
+                break;
+            }
             Ok(Event::Closed) | Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) if server.client.has_died() => break,
             event => server.handle(event.ok()),
@@ -81,11 +93,15 @@ pub fn serve() -> u8 {
 impl Server {
     /// A panic fails only the message that caused it.
     fn handle(&mut self, event: Option<Event>) {
-        catch_unwind(AssertUnwindSafe(|| self.poll())).ok();
+        if self.phase == Phase::Running {
+            catch_unwind(AssertUnwindSafe(|| self.poll())).ok();
+        }
         if let Some(Event::Message(Message::Request(request))) = event {
             // Diagnostics are sent again when a slow answer arrives; nothing else is.
-            self.workspace.be_patient(request.method != request::DocumentDiagnosticRequest::METHOD);
+            self.workspace.be_patient(request.method != lsp::DocumentDiagnosticRequest::METHOD.as_str());
+            let (method, started) = (request.method.clone(), Instant::now());
             let response = guarded(request.id.clone(), || self.answer(request));
+            tracing::debug!("answered {method} in {:?}", started.elapsed());
             self.workspace.be_patient(false);
             return self.client.send(response);
         }
@@ -93,63 +109,49 @@ impl Server {
             Some(Event::Message(Message::Notification(notification))) => self.notice(notification),
             Some(Event::Message(Message::Response(response))) => self.settings_arrived(response),
             Some(Event::Notice(Notice::Changed)) => self.recheck_all(),
-            Some(Event::Notice(Notice::Log(message))) => self.client.log(message),
             Some(Event::Notice(Notice::Searching(has_begun))) if self.capabilities.shows_progress => {
                 self.client.show_search(has_begun)
             }
             Some(Event::Malformed) => transport::reject_malformed(),
+            None if self.typing.time_to_pause() == Some(Duration::ZERO) => self.stop_typing(),
             _ => {}
         };
         catch_unwind(AssertUnwindSafe(react)).ok();
     }
 
-    fn poll(&mut self) {
-        if self.phase == Phase::Running && self.last_poll.elapsed() >= BUSY_POLL {
-            self.reload_if_outdated();
-            self.workspace.look_for_changed_schemas(false);
-        }
-    }
-
-    fn reload_if_outdated(&mut self) {
-        if self.workspace.is_outdated() {
-            self.workspace.forget();
-            self.recheck_all();
-        }
-        self.last_poll = Instant::now();
-    }
-
     fn answer(&mut self, request: Request) -> Response {
         let refuse =
             |id, code: ErrorCode, message: &str| Response::new_err(id, code as i32, message.to_owned());
-        match (self.phase, request.method.as_str()) {
-            (Phase::Starting, request::Initialize::METHOD) => {
-                self.call::<request::Initialize>(request, Self::initialize)
+        match (self.phase, lsp::LspRequestMethod::from(request.method.as_str())) {
+            (Phase::Starting, lsp::InitializeRequest::METHOD) => {
+                self.call::<lsp::InitializeRequest>(request, Self::initialize)
             }
             (Phase::Starting, _) => {
                 refuse(request.id, ErrorCode::ServerNotInitialized, "send `initialize` first")
             }
             (Phase::ShutDown, _) => refuse(request.id, ErrorCode::InvalidRequest, "the server is shut down"),
-            (_, request::Initialize::METHOD) => {
+            (_, lsp::InitializeRequest::METHOD) => {
                 refuse(request.id, ErrorCode::InvalidRequest, "already initialized")
             }
-            (_, request::Shutdown::METHOD) => {
+            (_, lsp::ShutdownRequest::METHOD) => {
                 self.phase = Phase::ShutDown;
                 Response::new_ok(request.id, ())
             }
-            (_, request::Completion::METHOD) => {
-                self.call::<request::Completion>(request, handlers::completion)
+            (_, lsp::CompletionRequest::METHOD) => {
+                self.call::<lsp::CompletionRequest>(request, handlers::completion)
             }
-            (_, request::HoverRequest::METHOD) => {
-                self.call::<request::HoverRequest>(request, handlers::hover)
+            (_, lsp::HoverRequest::METHOD) => self.call::<lsp::HoverRequest>(request, handlers::hover),
+            (_, lsp::InlayHintRequest::METHOD) => {
+                self.call::<lsp::InlayHintRequest>(request, handlers::inlay_hint)
             }
-            (_, request::InlayHintRequest::METHOD) => {
-                self.call::<request::InlayHintRequest>(request, handlers::inlay_hint)
+            (_, lsp::CodeActionRequest::METHOD) => {
+                self.call::<lsp::CodeActionRequest>(request, handlers::code_action)
             }
-            (_, request::CodeActionRequest::METHOD) => {
-                self.call::<request::CodeActionRequest>(request, handlers::code_action)
+            (_, lsp::DocumentDiagnosticRequest::METHOD) => {
+                self.call::<lsp::DocumentDiagnosticRequest>(request, handlers::diagnostic)
             }
-            (_, request::DocumentDiagnosticRequest::METHOD) => {
-                self.call::<request::DocumentDiagnosticRequest>(request, handlers::diagnostic)
+            (_, lsp::ExecuteCommandRequest::METHOD) => {
+                self.call::<lsp::ExecuteCommandRequest>(request, handlers::execute_command)
             }
             (_, method) => {
                 refuse(request.id.clone(), ErrorCode::MethodNotFound, &format!("no method `{method}`"))
@@ -157,7 +159,7 @@ impl Server {
         }
     }
 
-    fn call<R: request::Request>(
+    fn call<R: lsp::Request>(
         &mut self,
         request: Request,
         handler: fn(&mut Self, R::Params) -> R::Result,
@@ -169,44 +171,59 @@ impl Server {
     }
 
     fn notice(&mut self, note: Notification) {
-        match note.method.as_str() {
+        tracing::trace!("received {}", note.method);
+        match lsp::LspNotificationMethod::from(note.method.as_str()) {
             _ if self.phase != Phase::Running => {}
-            notify::Initialized::METHOD => self.request_settings(),
-            notify::DidOpenTextDocument::METHOD => {
-                self.accept::<notify::DidOpenTextDocument>(note, Self::open)
+            lsp::InitializedNotification::METHOD => {
+                self.request_settings();
+                self.register_watchers();
             }
-            notify::DidChangeTextDocument::METHOD => {
-                self.accept::<notify::DidChangeTextDocument>(note, Self::change)
+            lsp::DidOpenTextDocumentNotification::METHOD => {
+                self.accept::<lsp::DidOpenTextDocumentNotification>(note, Self::open)
             }
-            notify::DidCloseTextDocument::METHOD => {
-                self.accept::<notify::DidCloseTextDocument>(note, Self::close)
+            lsp::DidChangeTextDocumentNotification::METHOD => {
+                self.accept::<lsp::DidChangeTextDocumentNotification>(note, Self::change)
             }
-            notify::DidSaveTextDocument::METHOD | notify::DidChangeWatchedFiles::METHOD => {
-                self.reload_if_outdated();
-                self.workspace.look_for_changed_schemas(true);
+            lsp::DidCloseTextDocumentNotification::METHOD => {
+                self.accept::<lsp::DidCloseTextDocumentNotification>(note, Self::close)
             }
-            notify::DidChangeConfiguration::METHOD => self.settings_changed(&note.params["settings"]),
-            notify::DidChangeWorkspaceFolders::METHOD => {
-                self.accept::<notify::DidChangeWorkspaceFolders>(note, Self::change_folders)
+            lsp::DidSaveTextDocumentNotification::METHOD => self.save(),
+            lsp::DidChangeWatchedFilesNotification::METHOD => {
+                self.accept::<lsp::DidChangeWatchedFilesNotification>(note, Self::files_changed)
+            }
+            lsp::DidChangeConfigurationNotification::METHOD => {
+                self.settings_changed(&note.params["settings"])
+            }
+            lsp::DidChangeWorkspaceFoldersNotification::METHOD => {
+                self.accept::<lsp::DidChangeWorkspaceFoldersNotification>(note, Self::change_folders)
             }
             _ => {}
         }
     }
 
-    fn accept<N: notify::Notification>(&mut self, note: Notification, handler: fn(&mut Self, N::Params)) {
+    fn accept<N: lsp::Notification>(&mut self, note: Notification, handler: fn(&mut Self, N::Params)) {
         match serde_json::from_value(note.params) {
             Ok(params) => handler(self, params),
             // The error is left out, as it may quote the user's text.
-            Err(_) => self.client.log(format!("ignored a malformed `{}`", N::METHOD)),
+            Err(_) => tracing::warn!("ignored a malformed `{}`", N::METHOD),
         }
     }
 
-    fn initialize(&mut self, params: InitializeParams) -> lsp_types::InitializeResult {
+    fn initialize(&mut self, params: lsp::InitializeParams) -> lsp::InitializeResult {
         self.phase = Phase::Running;
         self.capabilities = Capabilities::of(&params.capabilities);
         self.client.watch_process(params.process_id);
         self.settings = EditorSettings::new(&params);
         self.apply_settings();
+        let client =
+            params.client_info.map(|info| format!("{} {}", info.name, info.version.unwrap_or_default()));
+        tracing::info!(
+            pulls_diagnostics = self.capabilities.pulls_diagnostics,
+            watches_files = self.capabilities.watches_files,
+            "iac-ls {} serves {}",
+            env!("CARGO_PKG_VERSION"),
+            client.as_deref().unwrap_or("an unnamed client")
+        );
         self.capabilities.announcement()
     }
 }

@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 use lsp_server::{RequestId, Response};
-use lsp_types::request::WorkspaceConfiguration;
 use lsp_types::*;
 use serde_json::Value;
+use tracing::level_filters::LevelFilter;
 
 use super::{Server, convert};
 use crate::workspace::Settings;
 
 const SECTION: &str = "iac-ls";
 const INLAY_HINTS: &str = "inlayHints";
+const LOG_LEVEL: &str = "logLevel";
+pub const DEFAULT_LOG_LEVEL: LevelFilter = LevelFilter::WARN;
 /// Settings in the same section that are not part of `iac-ls.toml`.
-const EDITOR_ONLY: [&str; 3] = ["server", "trace", INLAY_HINTS];
+const EDITOR_ONLY: [&str; 4] = ["server", "trace", INLAY_HINTS, LOG_LEVEL];
 
 #[derive(Default)]
 pub struct EditorSettings {
@@ -26,13 +27,13 @@ pub struct EditorSettings {
 }
 
 struct Folder {
-    uri: Url,
+    uri: Uri,
     path: PathBuf,
     settings: Value,
 }
 
 impl Folder {
-    fn new(uri: Url) -> Option<Self> {
+    fn new(uri: Uri) -> Option<Self> {
         Some(Self { path: convert::path(&uri)?, uri, settings: Value::Null })
     }
 }
@@ -41,9 +42,12 @@ impl EditorSettings {
     pub fn new(params: &InitializeParams) -> Self {
         #[expect(deprecated, reason = "clients without workspace folders still send it")]
         let root = params.root_uri.clone();
-        let listed = params.workspace_folders.iter().flatten().map(|folder| folder.uri.clone());
-        let uris: Vec<_> = listed.collect();
-        let folders = if uris.is_empty() { root.into_iter().collect() } else { uris };
+        let folders: Vec<_> = match &params.workspace_folders_initialize_params.workspace_folders {
+            Some(WorkspaceFolders::WorkspaceFolderList(listed)) if !listed.is_empty() => {
+                listed.iter().map(|folder| folder.uri.clone()).collect()
+            }
+            _ => root.into_iter().collect(),
+        };
         let initial = section(params.initialization_options.as_ref().unwrap_or(&Value::Null)).clone();
         Self { initial, folders: folders.into_iter().filter_map(Folder::new).collect(), ..Self::default() }
     }
@@ -52,7 +56,7 @@ impl EditorSettings {
         self.folders.first().map(|folder| folder.path.as_path())
     }
 
-    pub fn shows_inlay_hints(&self, uri: &Url) -> bool {
+    pub fn shows_inlay_hints(&self, uri: &Uri) -> bool {
         let path = convert::path(uri).unwrap_or_default();
         let folder = self
             .folders
@@ -60,6 +64,18 @@ impl EditorSettings {
             .filter(|folder| path.starts_with(&folder.path))
             .max_by_key(|folder| folder.path.as_os_str().len());
         self.effective(folder.map_or(&Value::Null, |folder| &folder.settings))[INLAY_HINTS] != false
+    }
+
+    pub fn log_level(&self) -> Result<LevelFilter, String> {
+        let setting = &self.effective(&Value::Null)[LOG_LEVEL];
+        if setting.is_null() {
+            return Ok(DEFAULT_LOG_LEVEL);
+        }
+        setting.as_str().and_then(|name| name.parse().ok()).ok_or_else(|| {
+            format!(
+                "in the editor's settings: `{LOG_LEVEL}` must be `error`, `warn`, `info`, `debug` or `trace`"
+            )
+        })
     }
 
     /// The settings given for a folder, or else the more general ones.
@@ -73,7 +89,7 @@ fn section(settings: &Value) -> &Value {
     settings.get(SECTION).unwrap_or(settings)
 }
 
-fn parse(settings: &Value, root: &Path) -> Result<Settings> {
+fn parse(settings: &Value, root: &Path) -> Settings {
     let mut known = settings.as_object().cloned().unwrap_or_default();
     // Lua cannot tell an empty list from an empty table.
     let is_empty = |value: &Value| {
@@ -82,8 +98,7 @@ fn parse(settings: &Value, root: &Path) -> Result<Settings> {
             || value.as_object().is_some_and(|map| map.is_empty())
     };
     known.retain(|key, value| !EDITOR_ONLY.contains(&key.as_str()) && !is_empty(value));
-    let config = serde_json::from_value(known.into()).context("in the editor's settings")?;
-    Settings::new(config, root, "the editor's settings")
+    Settings::from_editor(known, root)
 }
 
 impl Server {
@@ -113,7 +128,7 @@ impl Server {
                 .map(|scope_uri| ConfigurationItem { scope_uri, section: Some(SECTION.to_owned()) })
                 .collect();
             self.settings.pending =
-                Some(self.client.request::<WorkspaceConfiguration>(Some(ConfigurationParams { items })));
+                Some(self.client.request::<ConfigurationRequest>(Some(ConfigurationParams { items })));
         }
     }
 
@@ -129,12 +144,8 @@ impl Server {
     }
 
     pub(super) fn apply_settings(&mut self) {
-        let mut read = |own: &Value, root: &Path| {
-            let parsed = parse(self.settings.effective(own), root);
-            parsed
-                .map_err(|error| self.client.show_error(format!("{error:#}")))
-                .unwrap_or_else(|()| Settings::empty(root))
-        };
+        crate::log::set_level(self.settings.log_level().unwrap_or(DEFAULT_LOG_LEVEL));
+        let read = |own: &Value, root: &Path| parse(self.settings.effective(own), root);
         let everywhere = read(&Value::Null, Path::new(""));
         let folders =
             self.settings.folders.iter().map(|folder| read(&folder.settings, &folder.path)).collect();

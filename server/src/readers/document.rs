@@ -46,16 +46,19 @@ pub enum FaultKind {
     Limit,
 }
 
-/// Text to add at a cursor so that half-typed code parses:
-/// `lead`, the cursor, `filler`, the source up to `at`, `closing`, `scaffold`.
+/// Text to add around a cursor so that half-typed code parses:
+/// `lead`, the `unquoted` bytes before the cursor, `filler`, the source up to `at`, `closing`, `scaffold`.
 /// A completion keeps `lead` and `closing`, and replaces `filler`.
 #[derive(Clone, Debug, Default)]
 pub struct Mend {
     pub lead: String,
+    pub unquoted: usize,
     pub filler: &'static str,
     pub at: usize,
     pub closing: String,
     pub scaffold: String,
+    /// What a key that has no value yet goes on with at `at`: the text before the value, and the text after it.
+    pub around_value: Option<(String, String)>,
 }
 
 /// How a document's language spells things. Each method gives `None` where it cannot do so correctly.

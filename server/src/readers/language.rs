@@ -21,29 +21,45 @@ pub enum Language {
     TerraformJson,
 }
 
+const EXTENSIONS: [(&str, Language); 17] = [
+    ("yaml", Language::Yaml),
+    ("yml", Language::Yaml),
+    ("json", Language::Json),
+    ("ts", Language::TypeScript),
+    ("mts", Language::TypeScript),
+    ("cts", Language::TypeScript),
+    ("js", Language::JavaScript),
+    ("mjs", Language::JavaScript),
+    ("cjs", Language::JavaScript),
+    ("jsx", Language::JavaScript),
+    ("tsx", Language::JavaScript),
+    ("py", Language::Python),
+    ("go", Language::Go),
+    ("cs", Language::CSharp),
+    ("java", Language::Java),
+    ("tf", Language::Hcl),
+    ("tofu", Language::Hcl),
+];
+/// They may follow the extension of YAML or JSON.
+const TEMPLATE_SUFFIXES: [&str; 3] = [".gotmpl", ".tmpl", ".tpl"];
+const KUSTOMIZATION: &str = "Kustomization";
+
 impl Language {
     pub fn of_path(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
-        let untemplated = [".gotmpl", ".tmpl", ".tpl"].iter().find_map(|suffix| name.strip_suffix(suffix));
+        let untemplated = TEMPLATE_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix));
         let Some((stem, extension)) = untemplated.unwrap_or(name).rsplit_once('.') else {
-            return (name == "Kustomization").then_some(Self::Yaml);
+            return (name == KUSTOMIZATION).then_some(Self::Yaml);
         };
-        Some(match extension.to_ascii_lowercase().as_str() {
-            "yaml" | "yml" if matches!(stem, "Pulumi" | "Main") => Self::PulumiYaml,
-            "yaml" | "yml" if stem.starts_with("Pulumi.") => Self::StackConfiguration,
-            "yaml" | "yml" => Self::Yaml,
-            "json" if stem.ends_with(".tf") || stem.ends_with(".tofu") => Self::TerraformJson,
-            "json" => Self::Json,
-            _ if untemplated.is_some() => return None,
-            "ts" | "mts" | "cts" => Self::TypeScript,
-            "js" | "mjs" | "cjs" | "jsx" | "tsx" => Self::JavaScript,
-            "py" => Self::Python,
-            "go" => Self::Go,
-            "cs" => Self::CSharp,
-            "java" => Self::Java,
-            "tf" | "tofu" => Self::Hcl,
-            _ => return None,
-        })
+        let (_, language) =
+            EXTENSIONS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(extension))?;
+        match language {
+            Self::Yaml if matches!(stem, "Pulumi" | "Main") => Some(Self::PulumiYaml),
+            Self::Yaml if stem.starts_with("Pulumi.") => Some(Self::StackConfiguration),
+            Self::Json if stem.ends_with(".tf") || stem.ends_with(".tofu") => Some(Self::TerraformJson),
+            Self::Yaml | Self::Json => Some(language),
+            _ => untemplated.is_none().then_some(language),
+        }
     }
 
     pub fn is_terraform(self) -> bool {
@@ -122,5 +138,25 @@ impl Reader {
             Self::Program(language) => program::read(*language, source),
             Self::Hcl(siblings) => terraform::read(source, siblings, None),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_generated;
+
+    #[test]
+    fn the_editors_list_every_file_that_is_read() {
+        let mut endings = Vec::new();
+        for (extension, _) in EXTENSIONS {
+            for suffix in [""].iter().chain(&TEMPLATE_SUFFIXES) {
+                endings.push(format!(".{extension}{suffix}"));
+            }
+        }
+        endings.retain(|ending| Language::of_path(Path::new(&format!("a{ending}"))).is_some());
+        let list = format!("{:#}\n", serde_json::json!({"names": [KUSTOMIZATION], "endings": endings}));
+        assert_generated("editors/vscode/src/files.json", &list);
+        assert_generated("editors/neovim/lua/iac_ls/files.json", &list);
     }
 }

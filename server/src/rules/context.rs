@@ -24,6 +24,9 @@ pub struct Context {
 /// The other files of the project that a file belongs to.
 pub trait ProjectFiles: Send + Sync {
     fn read(&self, relative_path: &str) -> Option<String>;
+
+    /// Whether there is one around the file, or elsewhere in its workspace. `None` outside any workspace.
+    fn has_pulumi_project(&self) -> Option<bool>;
 }
 
 /// A feature that no released runtime has.
@@ -53,6 +56,16 @@ pub struct Pin {
     pub written: String,
     /// The file or setting that says so.
     pub source: String,
+}
+
+impl Proposal {
+    /// As `proposals` lists it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::SkipAwaitModes => "skip-await-modes",
+            Self::UpjetTimeouts => "upjet-timeouts",
+        }
+    }
 }
 
 impl Package {

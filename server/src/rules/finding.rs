@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::Rule;
+use super::{Proposal, Rule};
 use crate::model::{Edit, Node};
 use crate::text::{Span, string_value};
 
@@ -35,6 +35,8 @@ pub struct Finding {
     pub related: Option<(Span, &'static str)>,
     /// Its line may hold a secret, and must not be printed.
     pub is_secret: bool,
+    /// The proposal that would make this right, if it were turned on.
+    pub needs_proposal: Option<Proposal>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +57,7 @@ impl Rule {
             fixes: Vec::new(),
             related: None,
             is_secret: false,
+            needs_proposal: None,
         }
     }
 }

@@ -3,7 +3,7 @@ use crate::model::{Entry, Kind};
 use crate::runtime::annotation::Key;
 use crate::runtime::duration;
 use crate::runtime::skip_await::{READY_AT_ONCE, SkipAwait};
-use crate::text::code;
+use crate::text::{Span, code};
 
 pub static RULE: Rule = Rule {
     id: "unreleased-feature",
@@ -20,7 +20,8 @@ annotations:
 ```
 
 The fix writes what works today, where something does: for `ready`, a `waitFor` that holds at once.
-If your build implements a proposal, list `skip-await-modes` or `upjet-timeouts` under `proposals`.
+If your build implements a proposal, list `skip-await-modes` or `upjet-timeouts` under `proposals` in `iac-ls.toml`.
+In an editor, an action on the finding does that.
 "#,
     check: Some(check),
 };
@@ -40,6 +41,14 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     }
 }
 
+fn unreleased(proposal: Proposal, span: Span, message: &str) -> Finding {
+    let message = format!(
+        "{message} If your build implements it, add `{}` to `proposals` in `iac-ls.toml`, or to the editor setting `iac-ls.proposals`.",
+        proposal.name()
+    );
+    Finding { needs_proposal: Some(proposal), ..RULE.finding(span, message) }
+}
+
 fn skip_await_modes(subject: &Subject, entry: &Entry, findings: &mut Vec<Finding>) {
     for node in entry.value.alternatives() {
         let Some(text) = node.as_str() else { continue };
@@ -57,7 +66,7 @@ fn skip_await_modes(subject: &Subject, entry: &Entry, findings: &mut Vec<Finding
             _ => continue,
         };
         let message = format!("{} is only a proposal: released providers ignore it and wait as usual. {advice}.", code(text));
-        findings.push(RULE.finding(text.contents(), message).fix(fix));
+        findings.push(unreleased(Proposal::SkipAwaitModes, text.contents(), &message).fix(fix));
     }
 }
 
@@ -65,11 +74,8 @@ fn upjet_timeouts(subject: &Subject, findings: &mut Vec<Finding>) {
     let resource = subject.resource;
     let is_well_formed = |entry: &Entry| entry.value.text().is_some_and(|text| duration::parse(text).is_ok_and(|length| length > 0));
     let mut report = |entry: &Entry, name: &str| {
-        let message = format!(
-            "`{name}` is only a proposal: released upjet providers keep their own timeout. \
-             If your build implements it, add `upjet-timeouts` to `proposals`."
-        );
-        findings.push(RULE.finding(entry.key.contents(), message));
+        let message = format!("`{name}` is only a proposal: released upjet providers keep their own timeout.");
+        findings.push(unreleased(Proposal::UpjetTimeouts, entry.key.contents(), &message));
     };
     for (key, entry) in resource.known_annotations() {
         if key.is_upjet() && !subject.is_wrong_kind_for(key) && is_well_formed(entry) {

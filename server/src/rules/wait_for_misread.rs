@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     summary: "A `waitFor` parses, but does not mean what it says.",
     explanation: r#"
 The provider drops whatever stands between the closing brace and `=`, so `{.phase}!=X` waits for `X` and `{.phase}:X`
-for any value. It trims nothing: quotes, spaces, a comma or the line break that a `|` block adds become part of the
-text that is compared. Older parsers also accept `==X`, `={.other}`, a path without braces and `['a.b']`, and misread each.
+for any value. It trims nothing: quotes, spaces, a comma, a stray `}` or the line break that a `|` block adds become
+part of the text that is compared. Older parsers also accept `==X`, `={.other}`, a path without braces and `['a.b']`, and misread each.
 
 ```yaml
 annotations:
@@ -46,6 +46,9 @@ mod tests {
             ("4.34.0", "jsonpath={.a}«:X»", "jsonpath={.a}=X"),
             ("4.34.0", "jsonpath={.a} =« X»", "jsonpath={.a}=X"),
             ("4.34.0", "jsonpath={.a}=«'X'»", "jsonpath={.a}=X"),
+            ("4.34.0", "jsonpath={.a}=X«}»", "jsonpath={.a}=X"),
+            ("4.34.0", "jsonpath={.a[?(@.b=='c')].d}=X«)]}»", "jsonpath={.a[?(@.b=='c')].d}=X"),
+            ("4.34.0", "condition=Ready«}»", "condition=Ready"),
             ("4.34.0", "condition=Ready«=»", "condition=Ready"),
             ("4.34.0", "condition=Ready«==»True", "condition=Ready=True"),
             ("4.23.0", "jsonpath=«.a»=X", "jsonpath={.a}=X"),
@@ -69,6 +72,11 @@ mod tests {
             .becomes("pulumi.com/waitFor: |- # why\n  condition=Ready");
         annotated("Widget", "pulumi.com/waitFor: |\n  jsonpath={.a}").is_clean();
         annotated("Widget", "pulumi.com/waitFor: |\n  [\n    \"condition=Ready\"\n  ]").is_clean();
+    }
+
+    #[test]
+    fn braces_that_pair_up_are_text() {
+        wait_for("Widget", "jsonpath={.a}=x{y}").is_clean();
     }
 
     #[test]

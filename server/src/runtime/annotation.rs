@@ -85,6 +85,13 @@ impl Key {
         self.name().rsplit('/').next().unwrap_or_default()
     }
 
+    /// Whether its name, with or without the domain, starts with `text` in any case.
+    pub fn starts_with(self, text: &str) -> bool {
+        let matches =
+            |name: &str| name.get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text));
+        matches(self.name()) || matches(self.short_name())
+    }
+
     pub fn is_upjet(self) -> bool {
         matches!(self, Self::UpjetTimeout(_))
     }

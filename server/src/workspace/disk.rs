@@ -72,11 +72,13 @@ impl Disk {
         files::read_text(path)
     }
 
-    pub fn has_changed(&self) -> bool {
-        self.seen().is_some_and(|seen| {
-            seen.stamps.iter().any(|(path, before)| stamp(path) != *before)
-                || seen.existence.iter().any(|(path, before)| path.exists() != *before)
-        })
+    /// A path that is not as it was seen.
+    pub fn changed_path(&self) -> Option<PathBuf> {
+        let seen = self.seen()?;
+        let stamped = seen.stamps.iter().find(|(path, before)| stamp(path) != **before).map(|(path, _)| path);
+        let existing =
+            || seen.existence.iter().find(|(path, before)| path.exists() != **before).map(|(path, _)| path);
+        stamped.or_else(existing).cloned()
     }
 
     pub fn forget(&self) {

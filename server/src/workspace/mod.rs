@@ -13,11 +13,13 @@ mod worker;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use config::{Config, Settings};
+use anyhow::{Context as _, Result};
+pub use config::Settings;
 use disk::Disk;
 use git::{Base, repository};
 use memo::Memo;
 use project_files::ProjectFolder;
+pub use schemas::is_indexed;
 use schemas::{Places, Schemas};
 use versions::{Ecosystem, Versions};
 pub use worker::Notice;
@@ -25,7 +27,7 @@ use worker::Worker;
 
 use crate::ide::Environment;
 use crate::readers::{Language, Module, Siblings};
-use crate::rules::Context;
+use crate::rules::{Context, Proposal};
 
 /// Answers questions about absolute paths, and remembers the answers until [`Self::forget`].
 pub struct Workspace {
@@ -38,7 +40,8 @@ pub struct Workspace {
     /// An editor's settings for each of its folders, and for files outside them.
     folder_settings: Vec<Arc<Settings>>,
     editor_settings: Option<Arc<Settings>>,
-    config_files: Memo<PathBuf, Result<Option<Arc<Settings>>, String>>,
+    config_files: Memo<PathBuf, Option<Arc<Settings>>>,
+    config_errors: Memo<PathBuf, Vec<String>>,
     versions: Versions,
     contexts: Memo<(PathBuf, Option<Ecosystem>), Arc<Context>>,
     in_chart: Memo<PathBuf, bool>,
@@ -47,8 +50,8 @@ pub struct Workspace {
 
 impl Workspace {
     /// Every answer is complete when it is given.
-    pub fn for_one_run(listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
-        Self::new(Disk::default(), Worker::inline(listener))
+    pub fn for_one_run() -> Self {
+        Self::new(Disk::default(), Worker::inline())
     }
 
     /// Slow answers follow later, and it can tell when a file it relied on has changed.
@@ -69,6 +72,7 @@ impl Workspace {
             folder_settings: Vec::new(),
             editor_settings: None,
             config_files: Memo::default(),
+            config_errors: Memo::default(),
             versions: Versions::default(),
             contexts: Memo::default(),
             in_chart: Memo::default(),
@@ -106,21 +110,57 @@ impl Workspace {
     }
 
     pub fn is_outdated(&self) -> bool {
-        self.disk.has_changed()
+        self.disk.changed_path().inspect(|path| tracing::debug!("{} changed", path.display())).is_some()
     }
 
     pub fn forget(&mut self) {
         self.disk.forget();
         self.config_files = Memo::default();
+        self.config_errors = Memo::default();
         self.versions = Versions::default();
         self.contexts = Memo::default();
         self.in_chart = Memo::default();
         self.modules = Memo::default();
     }
 
-    /// Why the `iac-ls.toml` that applies to `path` cannot be used.
-    pub fn config_error(&self, path: &Path) -> Option<String> {
-        self.config_file(path.parent()?).err()
+    /// What is wrong with the settings that apply to `path`.
+    pub fn config_errors(&self, path: &Path) -> Vec<String> {
+        let folder = path.parent().unwrap_or(path);
+        self.config_errors.get(folder, || {
+            let mut errors = Vec::new();
+            for settings in self.layers(folder) {
+                errors.extend_from_slice(&settings.errors);
+                let listed = settings.schemas().unwrap_or_default();
+                // Outside the editor's folders, a relative path starts from nowhere.
+                for missing in listed.iter().filter(|path| path.is_absolute() && !self.disk.exists(path)) {
+                    errors.push(format!(
+                        "{}: `schemas` lists {}, which does not exist",
+                        settings.place,
+                        missing.display()
+                    ));
+                }
+            }
+            errors
+        })
+    }
+
+    pub fn editor_settings_errors(&self) -> impl Iterator<Item = String> {
+        self.editor_settings.iter().chain(&self.folder_settings).flat_map(|settings| settings.errors.clone())
+    }
+
+    /// Lists `proposal` in the `iac-ls.toml` that applies to `path`, and gives that file's path. A new one goes in
+    /// the editor's folder, or else the repository's root, or else beside `path`.
+    pub fn enable_proposal(&self, path: &Path, proposal: Proposal) -> Result<PathBuf> {
+        let folder = path.parent().filter(|folder| folder.is_absolute()).context("save this file first")?;
+        let layers = self.layers(folder);
+        let root = layers.iter().map(|settings| settings.root()).find(|root| root.is_absolute());
+        let file = root.or_else(|| repository(folder, &self.disk)).unwrap_or(folder).join(config::FILE_NAME);
+        // The file's list replaces the editor's, so what that turned on must be listed too.
+        let mut wanted = self.environment(path, Language::Yaml).context.proposals.clone();
+        wanted.retain(|other| *other != proposal);
+        wanted.push(proposal);
+        config::add_proposals(&file, &wanted).with_context(|| file.display().to_string())?;
+        Ok(file)
     }
 
     pub fn is_excluded(&self, path: &Path) -> bool {
@@ -137,11 +177,15 @@ impl Workspace {
             self.layers(folder).iter().rev().for_each(|settings| settings.apply_to(&mut context));
             let places = self.schema_places(folder);
             context.lists_schemas = !places.listed.is_empty();
-            context.project_files =
-                Some(Arc::new(ProjectFolder { disk: self.disk.clone(), inside: folder.to_owned() }));
-            context.user_schemas = Some(Arc::new(
-                self.schemas.get(&places, || Schemas::new(places.clone(), self.worker.clone())),
-            ));
+            let schemas = self.schemas.get(&places, || Schemas::new(places.clone(), self.worker.clone()));
+            let project = ProjectFolder {
+                disk: self.disk.clone(),
+                inside: folder.to_owned(),
+                schemas: schemas.clone(),
+            };
+            context.project_files = Some(Arc::new(project));
+            context.user_schemas = Some(Arc::new(schemas));
+            tracing::debug!("{} uses {}", folder.display(), context.provider_name());
             Arc::new(context)
         });
         let own_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -190,7 +234,7 @@ impl Workspace {
                 .iter()
                 .filter(|root| folder.starts_with(root) && root.parent().is_some());
             let fallback = || started_in.min_by_key(|root| root.as_os_str().len()).map(PathBuf::as_path);
-            workspace.extend(repository(folder).or_else(fallback).map(Path::to_owned));
+            workspace.extend(repository(folder, &self.disk).or_else(fallback).map(Path::to_owned));
         }
         Places {
             workspace,
@@ -203,34 +247,20 @@ impl Workspace {
         let own = self.folder_settings.iter().filter(|settings| folder.starts_with(settings.root()));
         let editor =
             own.max_by_key(|settings| settings.root().as_os_str().len()).or(self.editor_settings.as_ref());
-        self.config_file(folder).ok().flatten().into_iter().chain(editor.cloned()).collect()
+        self.config_file(folder).into_iter().chain(editor.cloned()).collect()
     }
 
-    fn config_file(&self, folder: &Path) -> Result<Option<Arc<Settings>>, String> {
+    fn config_file(&self, folder: &Path) -> Option<Arc<Settings>> {
         self.config_files.get(folder, || {
             let path = folder.join(config::FILE_NAME);
             if !folder.is_absolute() || !self.disk.is_file(&path) {
-                return folder.parent().map_or(Ok(None), |parent| self.config_file(parent));
+                return self.config_file(folder.parent()?);
             }
-            let settings = self
-                .disk
-                .read(&path)
-                .and_then(|text| Settings::new(Config::parse(&text)?, folder, config::FILE_NAME));
-            let missing = settings
-                .iter()
-                .filter_map(Settings::schemas)
-                .flatten()
-                .find(|listed| !self.disk.exists(listed));
-            if let Some(missing) = missing {
-                return Err(format!(
-                    "{}: `schemas` lists {}, which does not exist",
-                    path.display(),
-                    missing.display()
-                ));
-            }
-            settings
-                .map(|settings| Some(Arc::new(settings)))
-                .map_err(|error| format!("{}: {error:#}", path.display()))
+            tracing::debug!("reading {}", path.display());
+            Some(Arc::new(match self.disk.read(&path) {
+                Ok(text) => Settings::from_file(&text, folder),
+                Err(error) => Settings::unreadable(folder, &error),
+            }))
         })
     }
 

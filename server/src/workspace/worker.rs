@@ -11,7 +11,6 @@ use std::time::Duration;
 pub enum Notice {
     /// Answers given so far may be out of date.
     Changed,
-    Log(String),
     /// A long search for schemas has started, or ended.
     Searching(bool),
 }
@@ -31,10 +30,10 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Worker {
-    pub fn inline(listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+    pub fn inline() -> Self {
         Self {
             queue: None,
-            listener: Box::new(listener),
+            listener: Box::new(drop),
             unfinished: Default::default(),
             has_news: false.into(),
             is_patient: false.into(),
@@ -45,7 +44,7 @@ impl Worker {
         let (queue, jobs) = mpsc::channel::<Job>();
         let thread = std::thread::Builder::new().stack_size(crate::readers::limits::STACK_BYTES);
         let started = thread.spawn(|| jobs.into_iter().for_each(|job| job()));
-        Self { queue: started.ok().map(|_| queue), ..Self::inline(listener) }
+        Self { queue: started.ok().map(|_| queue), listener: Box::new(listener), ..Self::inline() }
     }
 
     pub fn tell(&self, notice: Notice) {

@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -21,10 +21,13 @@ pub struct Client {
     /// Answers one item of `workspace/configuration`.
     pub settings: Box<dyn Fn(&Value) -> Value>,
     pub announced: Value,
+    /// The open documents that a client that pulls would ask about now.
+    outdated: BTreeSet<String>,
+    open: BTreeSet<String>,
 }
 
 pub fn uri(path: &Path) -> String {
-    lsp_types::Url::from_file_path(path).unwrap().into()
+    lsp_types::Uri::from_file_path(path).unwrap().into()
 }
 
 impl Client {
@@ -44,6 +47,8 @@ impl Client {
             next_id: 0,
             settings,
             announced: Value::Null,
+            outdated: BTreeSet::new(),
+            open: BTreeSet::new(),
         }
     }
 
@@ -96,26 +101,36 @@ impl Client {
             if let Some(index) = self.unread.iter().position(&is_wanted) {
                 return self.unread.remove(index).unwrap();
             }
-            let message = self
-                .output
-                .recv_timeout(PATIENCE)
-                .unwrap_or_else(|error| panic!("{error}; got {:#?}", self.unread));
-            if message["method"].is_string() && !message["id"].is_null() {
-                let items = message["params"]["items"].as_array();
-                let result: Option<Vec<_>> = items.map(|items| items.iter().map(&self.settings).collect());
-                self.send_body(&json!({"jsonrpc": "2.0", "id": message["id"], "result": result}).to_string());
-            }
-            self.unread.push_back(message);
+            self.receive();
         }
     }
 
+    fn receive(&mut self) {
+        let message = self
+            .output
+            .recv_timeout(PATIENCE)
+            .unwrap_or_else(|error| panic!("{error}; got {:#?}", self.unread));
+        if message["method"] == "workspace/diagnostic/refresh" {
+            self.outdated = self.open.clone();
+        }
+        if message["method"].is_string() && !message["id"].is_null() {
+            let items = message["params"]["items"].as_array();
+            let result: Option<Vec<_>> = items.map(|items| items.iter().map(&self.settings).collect());
+            self.send_body(&json!({"jsonrpc": "2.0", "id": message["id"], "result": result}).to_string());
+        }
+        self.unread.push_back(message);
+    }
+
     pub fn open(&mut self, uri: &str, language: &str, text: &str) {
+        self.open.insert(uri.to_owned());
+        self.outdated.insert(uri.to_owned());
         let document = json!({"uri": uri, "languageId": language, "version": 1, "text": text});
         self.notify("textDocument/didOpen", json!({"textDocument": document}));
     }
 
     /// Applies an LSP `TextEdit`, as the editor would.
     pub fn edit(&mut self, uri: &str, version: i64, edit: &Value) {
+        self.outdated.insert(uri.to_owned());
         let change = json!({"range": edit["range"], "text": edit["newText"]});
         self.notify(
             "textDocument/didChange",
@@ -135,8 +150,21 @@ impl Client {
         )
     }
 
-    /// The next diagnostics published for `uri`.
+    pub fn actions(&mut self, uri: &str, (line, character): (usize, usize)) -> Vec<Value> {
+        let at = json!({"line": line, "character": character});
+        let params = json!({"textDocument": {"uri": uri}, "range": {"start": at, "end": at}, "context": {"diagnostics": []}});
+        serde_json::from_value(self.request("textDocument/codeAction", params)).unwrap()
+    }
+
+    /// The next diagnostics for `uri`. Like an editor, it pulls only after an open, an edit or a refresh.
     pub fn diagnostics(&mut self, uri: &str) -> Vec<Value> {
+        if self.announced["diagnosticProvider"].is_object() {
+            while !self.outdated.remove(uri) {
+                self.receive();
+            }
+            let mut report = self.request("textDocument/diagnostic", json!({"textDocument": {"uri": uri}}));
+            return serde_json::from_value(report["items"].take()).unwrap();
+        }
         let mut message =
             self.wait_for(|m| m["method"] == "textDocument/publishDiagnostics" && m["params"]["uri"] == uri);
         serde_json::from_value(message["params"]["diagnostics"].take()).unwrap()
@@ -149,7 +177,7 @@ impl Client {
             .collect()
     }
 
-    /// Skips what is published for `uri` until it has exactly these rules.
+    /// Skips what is reported for `uri` until it has exactly these rules.
     pub fn await_rules(&mut self, uri: &str, rules: &[&str]) {
         while self.rules(uri) != rules {}
     }

@@ -32,6 +32,12 @@ impl Project {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
+    /// In one step, so that a server never sees it empty.
+    pub fn replace(&self, name: &str, contents: &str) {
+        self.write("draft", contents);
+        std::fs::rename(self.path("draft"), self.path(name)).unwrap();
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -50,10 +56,14 @@ impl Project {
     }
 
     /// Makes it a repository if it is none, and commits everything.
+    pub fn commit(&self) {
+        for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "Change"]] {
+            self.git(arguments);
+        }
+    }
+
     pub fn committed(self) -> Self {
-        [&["init"][..], &["add", "."], &["commit", "-m", "Change"]]
-            .iter()
-            .for_each(|arguments| self.git(arguments));
+        self.commit();
         self
     }
 

@@ -54,5 +54,5 @@ fn uri(path: &str) -> String {
         true => char::from(byte).to_string(),
         false => format!("%{byte:02X}"),
     };
-    lsp_types::Url::from_file_path(path).map_or_else(|()| path.bytes().map(encode).collect(), String::from)
+    lsp_types::Uri::from_file_path(path).map_or_else(|()| path.bytes().map(encode).collect(), String::from)
 }

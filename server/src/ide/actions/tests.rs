@@ -64,6 +64,7 @@ fn each_annotation_on_offer() {
         ("Job", "Skip the readiness wait only", "pulumi.com/waitFor: \"jsonpath={.metadata.name}\""),
         ("Job", "Skip all waits", "pulumi.com/skipAwait: \"true\""),
         ("Job", "Delete in the background", "pulumi.com/deletionPropagationPolicy: \"background\""),
+        ("Service", "Skip the readiness wait only", "pulumi.com/skipAwait: \"true\""),
         ("Instance", "Set an upjet create timeout (proposal)", "upjet.crossplane.io/create-timeout: \"30m\""),
     ] {
         annotated(kind, "a: b‸").acts(title, &format!("a: b\n{line}"));
@@ -71,6 +72,28 @@ fn each_annotation_on_offer() {
     annotated("Job", "a: b‸").lacks_action("Set an upjet");
     annotated("Job", "a: b‸").provider("4.17.0").lacks_action("Wait for");
     annotated("Job", "pulumi.com/timeoutSeconds: '5'‸").lacks_action(TIMEOUT);
+}
+
+#[test]
+fn an_insertion_names_its_tool_and_is_offered_only_where_that_may_apply() {
+    let titles =
+        |fixture: Fixture| fixture.actions().into_iter().map(|action| action.title).collect::<Vec<_>>();
+    let name = |tool: &str, titles: Vec<String>| {
+        !titles.is_empty() && titles.iter().all(|title| title.contains(tool))
+    };
+    assert!(name("Pulumi", titles(annotated("Job", "a: b‸"))));
+    assert!(name("upjet", titles(annotated("Instance", "a: b‸"))));
+    annotated("Instance", "pulumi.com/patchForce: 'true'‸")
+        .acts(TIMEOUT, "pulumi.com/patchForce: 'true'\npulumi.com/timeoutSeconds: '300'");
+    manifest("Widget", "spec:\n  manifest: {apiVersion: v1, kind: Pod‸, metadata: {name: a}}")
+        .lacks_action(TIMEOUT);
+}
+
+#[test]
+fn no_title_promises_more_than_skip_await_does() {
+    annotated("Service", "a: b‸").lacks_action("Skip all");
+    annotated("ConfigMap", "a: b‸").lacks_action("Skip");
+    annotated("Namespace", "a: b‸").lacks_action("Skip the readiness");
 }
 
 #[test]

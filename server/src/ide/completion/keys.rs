@@ -6,7 +6,7 @@ use crate::rules::{Proposal, Subject};
 use crate::runtime::annotation::{Key, Operation};
 use crate::text::Span;
 
-pub(super) fn suggest(place: &Place, subject: &Subject, typed: &str) -> Vec<Suggestion> {
+pub(super) fn suggest(place: &Place, subject: &Subject, typed: &str, is_unquoted: bool) -> Vec<Suggestion> {
     let suggestion = |key: Key, name: &str| {
         let is_proposal = key.is_upjet() && !subject.context.has(Proposal::UpjetTimeouts);
         let detail = format!("{}{}", summary(key), if is_proposal { " (proposal)" } else { "" });
@@ -14,15 +14,13 @@ pub(super) fn suggest(place: &Place, subject: &Subject, typed: &str) -> Vec<Sugg
             .documented(describe(key, subject))
     };
     let names: Vec<_> = match place.slot {
-        // Any tool may call a map "annotations", so wait until the author has shown what is meant.
-        Slot::Annotations
-            if place.resource.origin == Origin::Loose
-                && !typed.starts_with("pul")
-                && !typed.starts_with("upj") =>
-        {
-            vec![]
+        Slot::Annotations => {
+            let is_loose = place.resource.origin == Origin::Loose;
+            let mut keys = suitable(subject);
+            keys.retain(|key| is_meant(*key, typed, is_loose, is_unquoted));
+            keys.into_iter().map(|key| (key, key.name())).collect()
         }
-        Slot::Annotations => suitable(subject).into_iter().map(|key| (key, key.name())).collect(),
+        _ if is_unquoted => vec![],
         Slot::SpecTimeouts => {
             Operation::ALL.map(|operation| (Key::UpjetTimeout(operation), operation.name())).into()
         }
@@ -31,6 +29,17 @@ pub(super) fn suggest(place: &Place, subject: &Subject, typed: &str) -> Vec<Sugg
     };
     let wanted = names.into_iter().filter(|(_, name)| !place.has_sibling(name) && could_become(typed, name));
     wanted.map(|(key, name)| suggestion(key, name)).collect()
+}
+
+/// Any tool may call a map "annotations", and an unquoted word is most often a name of the program's own. There,
+/// the author must have shown what is meant.
+fn is_meant(key: Key, typed: &str, is_loose: bool, is_unquoted: bool) -> bool {
+    match (is_loose, is_unquoted) {
+        (true, true) => key.name().starts_with(typed),
+        (true, false) => typed.starts_with("pul") || typed.starts_with("upj"),
+        (false, true) => key.starts_with(typed),
+        (false, false) => true,
+    }
 }
 
 fn suitable(subject: &Subject) -> Vec<Key> {

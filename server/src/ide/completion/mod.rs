@@ -16,6 +16,22 @@ use crate::text::{Span, TextEdit, line_end, line_start};
 /// Marks where the cursor goes, in a suggestion's text.
 const CURSOR: char = '\u{E000}';
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trigger {
+    /// The user asked, or started a word.
+    Request,
+    /// The editor asked by itself, after punctuation or to bring its list up to date.
+    Typing,
+}
+
+#[derive(Default)]
+pub struct CompletionList {
+    /// Best first.
+    pub items: Vec<Completion>,
+    /// The next character may do more than narrow it.
+    pub is_incomplete: bool,
+}
+
 pub struct Completion {
     pub label: String,
     pub kind: CompletionKind,
@@ -28,6 +44,8 @@ pub struct Completion {
     pub cursor: Option<usize>,
     /// What an editor should match the text from the start of the edit against.
     pub filter: String,
+    /// It leaves the cursor where the next list belongs.
+    pub leads_on: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,8 +90,7 @@ impl Suggestion {
 }
 
 impl File {
-    /// Best first.
-    pub fn completions(&self, offset: usize) -> Vec<Completion> {
+    pub fn completions(&self, offset: usize, trigger: Trigger) -> CompletionList {
         let found = self.views_at(offset).find_map(|(view, cursor)| {
             let document = view.document;
             if document.comments.iter().any(|comment| comment.start < cursor && cursor <= comment.end) {
@@ -83,21 +100,44 @@ impl File {
                 .syntax
                 .mends(document, cursor)
                 .into_iter()
-                .find_map(|mend| self.complete_mended(&view, cursor, &mend))
+                .find_map(|mend| self.complete_mended(&view, cursor, &mend, trigger))
         });
         let line = Span::new(line_start(self.text(), offset), line_end(self.text(), offset));
         let fits = |completion: &Completion| {
             line.covers(completion.edit.span) && completion.edit.span.touches(offset)
         };
-        found.unwrap_or_default().into_iter().filter(fits).collect()
+        let mut list = found.unwrap_or_default();
+        list.items.retain(fits);
+        self.start_together(&mut list.items);
+        list
+    }
+
+    /// Neovim replaces the text from the earliest start in a list, whichever item is chosen.
+    fn start_together(&self, items: &mut [Completion]) {
+        let Some(start) = items.iter().map(|item| item.edit.span.start).min() else { return };
+        for item in items {
+            let kept = &self.text()[start..item.edit.span.start];
+            item.edit.span.start = start;
+            item.edit.text.insert_str(0, kept);
+            item.filter.insert_str(0, kept);
+            item.cursor = item.cursor.map(|cursor| cursor + kept.len());
+        }
     }
 
     /// `None` if the mend does not put the cursor on something that parses and means something here.
-    fn complete_mended(&self, view: &View, cursor: usize, mend: &Mend) -> Option<Vec<Completion>> {
+    fn complete_mended(
+        &self,
+        view: &View,
+        cursor: usize,
+        mend: &Mend,
+        trigger: Trigger,
+    ) -> Option<CompletionList> {
         let (original, source) = (view.document, &*view.document.source);
+        let start = cursor - mend.unquoted;
         let parts = [
-            &source[..cursor],
+            &source[..start],
             &mend.lead,
+            &source[start..cursor],
             mend.filler,
             &source[cursor..mend.at],
             &mend.closing,
@@ -105,30 +145,40 @@ impl File {
             &source[mend.at..],
         ];
         let reread = (parts.concat().len() != source.len()).then(|| original.syntax.reread(&parts.concat()));
-        let mended = Mended { document: reread.as_ref().unwrap_or(original), view, cursor, mend };
+        let mended = Mended { document: reread.as_ref().unwrap_or(original), view, start, cursor, mend };
         let inner = cursor + mend.lead.len();
         let place = Place::find(mended.document, inner)
             .filter(|_| !mended.document.faults.iter().any(|fault| fault.span.touches(inner)))?;
         let text = place.text()?;
         let typed = text.offset_of(inner)?;
+        // Python joins a key that has no value yet to the key on the next line.
+        if place.value.is_none() && mended.document.source[text.span].contains('\n') {
+            return None;
+        }
+        let is_quoted_value = place.value.is_some() && mend.lead.is_empty() && mend.filler.is_empty();
+        if trigger == Trigger::Typing && typed == 0 && !is_quoted_value {
+            return Some(CompletionList::default());
+        }
         let subject = Subject::new(place.resource, self.context());
-        let suggestions = match place.value {
-            None => keys::suggest(&place, &subject, &text[..typed]),
-            Some(_) => values::suggest(&place, &subject, text, typed),
+        let (suggestions, is_incomplete) = match place.value {
+            None => (keys::suggest(&place, &subject, &text[..typed], mend.unquoted > 0), false),
+            Some(_) if mend.unquoted > 0 => (Vec::new(), false),
+            Some(_) => {
+                let value = values::Typed { text, cursor: typed, filler: mend.filler.len() };
+                values::suggest(&place, &subject, value, trigger)
+            }
         };
-        Some(
-            suggestions
-                .into_iter()
-                .filter_map(|suggestion| mended.spell(self.text(), place.entry, text, suggestion))
-                .collect(),
-        )
+        let spelled =
+            suggestions.into_iter().filter_map(|found| mended.spell(self.text(), place.entry, text, found));
+        Some(CompletionList { items: spelled.collect(), is_incomplete })
     }
 }
 
 struct Mended<'a> {
     document: &'a Document,
     view: &'a View<'a>,
-    /// In the text before it was mended.
+    /// Where the mend's lead goes. This and the cursor are in the text before it was mended.
+    start: usize,
     cursor: usize,
     mend: &'a Mend,
 }
@@ -138,7 +188,7 @@ impl Mended<'_> {
         let Suggestion { label, kind, detail, documentation, change, filter, companion } = suggestion;
         let spliced = self.document.syntax.splice(self.document, text, &change)?;
         // What the editor sees before the typed word: an opening quote, or the start of a value that is requoted.
-        let word_start = text.offsets.to_source(change.span).start.min(self.cursor);
+        let word_start = text.offsets.to_source(change.span).start.min(self.start);
         let mut edit = self.unmended(spliced)?;
         // It can follow only where the value is still to be written.
         if let Some((key, value)) = companion.filter(|_| !self.mend.closing.is_empty()) {
@@ -146,13 +196,30 @@ impl Mended<'_> {
                 self.document.syntax.next_entry(entry, &key, &value).map(|next| format!("{CURSOR}{next}")),
             );
         }
+        let mut leads_on = kind == CompletionKind::Form || edit.text.ends_with(": ");
+        if let (CompletionKind::Key, Some((before, after))) = (kind, &self.mend.around_value) {
+            edit = self.followed_by_value(edit, before, after);
+            leads_on = true;
+        }
         let mut edit = self.view.edit_in_file(edit)?;
         let lead =
             file.get(edit.span.start..self.view.span_in_file(Span::at(word_start)).start).unwrap_or_default();
         let cursor = edit.text.find(CURSOR);
         edit.text.retain(|c| c != CURSOR);
         let filter = format!("{lead}{}", filter.unwrap_or_else(|| change.text.replace(CURSOR, "")));
-        Some(Completion { label, kind, detail, documentation, edit, cursor, filter })
+        Some(Completion { label, kind, detail, documentation, edit, cursor, filter, leads_on })
+    }
+
+    /// A closing quote that is already there closes the value instead, since not every editor replaces text
+    /// after the cursor.
+    fn followed_by_value(&self, edit: TextEdit, before: &str, after: &str) -> TextEdit {
+        let rest = Span::new(edit.span.end, self.mend.at);
+        let key_end = &self.view.document.source[rest];
+        let (end, after) = if key_end == after { (rest.start, "") } else { (rest.end, after) };
+        TextEdit::replace(
+            Span::new(edit.span.start, end),
+            format!("{}{key_end}{before}{CURSOR}{after}", edit.text),
+        )
     }
 
     /// An edit of the mended text as an edit of the real one, which keeps the mend's lead and closing.
@@ -160,7 +227,7 @@ impl Mended<'_> {
         let (mended, mend) = (&*self.document.source, self.mend);
         let added = mend.lead.len() + mend.filler.len();
         let closed = mend.at + added + mend.closing.len();
-        let start = edit.span.start.min(self.cursor);
+        let start = edit.span.start.min(self.start);
         let (end, closing) = match mend.closing.is_empty() {
             true => (edit.span.end.checked_sub(added)?, ""),
             false => (mend.at, mended.get(edit.span.end..closed)?),

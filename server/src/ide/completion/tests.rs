@@ -1,3 +1,4 @@
+use crate::ide::Trigger;
 use crate::testing::{Fixture, annotated, manifest};
 
 const SKIP: &str = "pulumi.com/skipAwait";
@@ -10,13 +11,13 @@ fn keys_while_half_typed() {
         ("pul‸\nnext: a", "pulumi.com/skipAwait: \nnext: a"),
         ("first: a\nskip‸ # note", "first: a\npulumi.com/skipAwait:  # note"),
         ("pulumi.com/sk‸ipp: 'true'", "pulumi.com/skipAwait: 'true'"),
-        ("\"pulumi.com/‸\"", "\"pulumi.com/skipAwait\""),
+        ("\"pulumi.com/‸\"", "\"pulumi.com/skipAwait\": \"‸\""),
         ("first: a\n'pulumi.‸", "first: a\n'pulumi.com/skipAwait': "),
     ] {
         annotated("Job", before).completes(SKIP, after);
     }
     manifest("Job", "metadata: {annotations: {a: b, pul‸}}")
-        .completes(SKIP, "metadata: {annotations: {a: b, pulumi.com/skipAwait}}");
+        .completes(SKIP, "metadata: {annotations: {a: b, pulumi.com/skipAwait: ‸}}");
 }
 
 #[test]
@@ -59,6 +60,40 @@ fn values_are_quoted_where_they_must_be() {
 }
 
 #[test]
+fn a_finished_value_is_never_replaced() {
+    for line in [
+        "upjet.crossplane.io/create-timeout: 2m‸",
+        "upjet.crossplane.io/create-timeout: '1h30m‸'",
+        "pulumi.com/skipAwait: ready‸",
+        "pulumi.com/deletionPropagationPolicy: Orphan‸",
+        "pulumi.com/waitFor: condition=Ready‸",
+        "pulumi.com/waitFor: condition=Sd‸",
+        "pulumi.com/waitFor: condition=Ready=true‸",
+    ] {
+        assert_eq!(annotated("Instance", line).labels(), [""; 0], "{line}");
+    }
+    let seconds = annotated("Job", "pulumi.com/timeoutSeconds: '30‸'");
+    assert_eq!(seconds.labels_while_typing(), [""; 0]);
+    assert_eq!(seconds.labels(), ["30", "300"]);
+    assert_eq!(annotated("Instance", "upjet.crossplane.io/create-timeout: 2‸").labels(), ["2m", "2h", "2s"]);
+}
+
+#[test]
+fn a_list_is_incomplete_only_where_typing_does_more_than_narrow_it() {
+    for (line, is_incomplete) in [
+        ("pul‸", false),
+        ("pulumi.com/skipAwait: ‸", false),
+        ("pulumi.com/waitFor: jsonpath={.status.‸}", false),
+        ("pulumi.com/waitFor: ‸", true),
+        ("upjet.crossplane.io/create-timeout: ‸", true),
+    ] {
+        let fixture = annotated("Pod", line);
+        let list = fixture.file().completions(fixture.cursor(), Trigger::Request);
+        assert!(!list.items.is_empty() && list.is_incomplete == is_incomplete, "{line}");
+    }
+}
+
+#[test]
 fn working_values_come_before_proposals() {
     let fixture = annotated("Job", "pulumi.com/skipAwait: '‸'");
     assert_eq!(fixture.labels(), ["true", "false", "ready", "delete", "ready,delete"]);
@@ -77,8 +112,12 @@ fn json() {
             "{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"Pod\",\n  \"metadata\": {\"annotations\": {\n    ";
         Fixture::framed("a.json", (before.to_owned(), "    ", "\n  }}\n}\n".to_owned()), annotations)
     };
-    json("\"pul‸\"\n\"a\": \"b\"").completes(SKIP, "\"pulumi.com/skipAwait\"\n\"a\": \"b\"");
-    json("‸").completes(SKIP, "\"pulumi.com/skipAwait\"");
+    json("\"pul‸\"\n\"a\": \"b\"").completes(SKIP, "\"pulumi.com/skipAwait\": \"‸\"\n\"a\": \"b\"");
+    json("‸").completes(SKIP, "\"pulumi.com/skipAwait\": ‸");
+    json("\"pul‸\": \"b\"").completes(SKIP, "\"pulumi.com/skipAwait‸\": \"b\"");
+    for typed in ["\"a\": \"b\",‸", "\"‸\"", "\"pulumi.com/skipAwait\": \"true\"‸"] {
+        assert_eq!(json(typed).labels_while_typing(), [""; 0], "{typed}");
+    }
     json("\"pulumi.com/skipAwait\": ‸").completes("ready", "\"pulumi.com/skipAwait\": \"ready\"");
 }
 
@@ -131,6 +170,21 @@ fn fields_at_every_step_of_a_path() {
     }
     let phase = annotated("Pod", "pulumi.com/waitFor: jsonpath={.status.‸}").completion("phase");
     assert!(phase.detail == "string" && phase.documentation.unwrap().contains("lifecycle"));
+}
+
+#[test]
+fn every_item_of_a_list_starts_at_the_same_place() {
+    let fixture = manifest("Pod", "metadata: {annotations: {pulumi.com/skipAwait: re‸}}");
+    for fixture in [
+        fixture,
+        annotated(
+            "CustomResourceDefinition",
+            "pulumi.com/waitFor: jsonpath={.spec.versions[0].schema.openAPIV3Schema.‸}",
+        ),
+    ] {
+        let items = fixture.file().completions(fixture.cursor(), Trigger::Request).items;
+        assert!(items.len() > 1 && items.iter().all(|item| item.edit.span.start == items[0].edit.span.start));
+    }
 }
 
 #[test]

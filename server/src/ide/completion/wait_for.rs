@@ -1,5 +1,6 @@
 //! Inside a `waitFor` value.
 
+use super::values::Typed;
 use super::{CURSOR, CompletionKind, Suggestion, path};
 use crate::catalog::CONDITION_STATUSES;
 use crate::ide::presets;
@@ -7,7 +8,8 @@ use crate::rules::Subject;
 use crate::runtime::wait_for::{self, CONDITION, JSONPATH};
 use crate::text::Span;
 
-pub(super) fn suggest(subject: &Subject, value: &str, cursor: usize) -> Vec<Suggestion> {
+pub(super) fn suggest(subject: &Subject, typed: Typed) -> Vec<Suggestion> {
+    let value = typed.text;
     if !wait_for::is_within_limits(value) {
         return Vec::new();
     }
@@ -17,15 +19,27 @@ pub(super) fn suggest(subject: &Subject, value: &str, cursor: usize) -> Vec<Sugg
         let elements = wait_for::elements(&format!("{value}{closer}")).into_iter();
         elements
             .filter(|element| element.is_item() == is_list)
-            .find_map(|element| Some((element.offset_of(cursor)?, element)))
+            .find_map(|element| Some((element.offset_of(typed.cursor)?, element)))
     });
     let Some((cursor, element)) = found else { return Vec::new() };
     let mut suggestions = in_expression(subject, &element.text, cursor);
+    // A word that ends a whole expression may be meant as it is, so only a longer form of it is offered.
+    let expression = Typed { text: &element.text, cursor, ..typed };
+    if expression.ends_at_cursor() && is_whole(subject, expression.before_cursor()) {
+        suggestions.retain(|found| {
+            let word = element.text.get(found.change.span.start..cursor).unwrap_or_default();
+            found.change.text.to_lowercase().starts_with(&word.to_lowercase())
+        });
+    }
     for suggestion in &mut suggestions {
         suggestion.change = element.edit_in_value(&suggestion.change);
         suggestion.change.span.end = suggestion.change.span.end.min(value.len());
     }
     suggestions
+}
+
+fn is_whole(subject: &Subject, expression: &str) -> bool {
+    subject.dialects().into_iter().any(|dialect| wait_for::parse(expression, dialect).is_ok())
 }
 
 fn in_expression(subject: &Subject, text: &str, cursor: usize) -> Vec<Suggestion> {

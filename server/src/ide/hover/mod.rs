@@ -2,6 +2,7 @@
 
 pub(super) mod fields;
 pub(super) mod keys;
+mod table;
 pub(super) mod values;
 mod waits;
 pub(super) mod write_only;
@@ -11,7 +12,7 @@ use super::place::{Place, Slot};
 use super::waits::is_await_key;
 use crate::readers::Document;
 use crate::rules::{Context, Subject};
-use crate::runtime::annotation::Operation;
+use crate::runtime::annotation::{Key, Operation};
 use crate::text::Span;
 
 pub struct Hover {
@@ -52,6 +53,11 @@ fn on_setting(document: &Document, context: &Context, offset: usize) -> Option<(
     }
     let value = place.value.unwrap_or(&place.entry.value).text();
     let mut sections = match place.key() {
+        Some(key @ Key::WaitFor) if waits::has_wrong_wait_for(&subject) => [
+            Some(format!("**{}**\n\n{}", key.name(), keys::describe(key, &subject))),
+            Some(waits::WRONG.to_owned()),
+            None,
+        ],
         Some(key) => {
             let name = if place.slot == Slot::Annotations { key.name() } else { "spec.timeouts" };
             let table = if key.is_upjet() {

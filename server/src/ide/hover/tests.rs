@@ -31,12 +31,32 @@ fn has_nothing_to_say_elsewhere() {
 fn the_effective_waits_with_what_is_overridden() {
     let lines =
         "pulumi.com/skip‸Await: 'true'\npulumi.com/waitFor: condition=Ready\npulumi.com/timeoutSeconds: '60'";
-    annotated("Service", lines).hover_says("| create | nothing (skipAwait) |  |");
+    annotated("Service", lines)
+        .hover_says("| create | nothing (skipAwait)                |                           |");
     annotated("Service", lines)
         .hover_says("| delete | removal, with dependents (default) | 1 minute (timeoutSeconds) |");
     annotated("Service", lines).hover_says("Overridden or ignored here: `waitFor`.");
     Fixture::named("a.yaml", "apiVersion: v1\nkind: P‸od\n")
-        .hover_says("built-in readiness (default) | 10 minutes");
+        .hover_says("built-in readiness (default)       | 10 minutes");
+}
+
+#[test]
+fn a_wrong_wait_is_not_described_as_if_it_held() {
+    for value in [
+        "condition=Ready",
+        "jsonpath={.status.redy}=1",
+        "jsonpath={.status.replicas}=a",
+        "condition=Available}",
+    ] {
+        for lines in [
+            format!("pulumi.com/waitFor: ‸{value}"),
+            format!("pulumi.com/timeout‸Seconds: '5'\npulumi.com/waitFor: {value}"),
+        ] {
+            let hover = annotated("Deployment", &lines).hover();
+            assert!(hover.contains("does not work as written") && !hover.contains("holds when"), "{hover}");
+        }
+    }
+    annotated("Deployment", "pulumi.com/waitFor: ‸condition=Available").hover_says("holds when");
 }
 
 #[test]

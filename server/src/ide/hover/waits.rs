@@ -1,27 +1,39 @@
 //! A resource's effective waits, in full.
 
+use super::table::table;
 use crate::ide::markdown::escape;
 use crate::ide::waits::{is_applied, overridden, steps, upjet_timeouts};
-use crate::rules::{Proposal, Subject};
-use crate::runtime::annotation::Operation;
+use crate::rules::{self, Proposal, Severity, Subject};
+use crate::runtime::annotation::{Key, Operation};
 use crate::runtime::duration::{self, UPJET_CEILING};
 use crate::text::either;
 
+pub const WRONG: &str = "**This `waitFor` does not work as written.** Its finding says what happens instead.";
+
+pub fn has_wrong_wait_for(subject: &Subject) -> bool {
+    let values = subject.resource.annotation_values(Key::WaitFor);
+    let spans: Vec<_> = values.map(|(_, text)| text.span).collect();
+    !spans.is_empty()
+        && rules::check(subject).iter().any(|finding| {
+            finding.severity >= Severity::Warning && spans.iter().any(|span| span.covers(finding.span))
+        })
+}
+
 pub fn pulumi(subject: &Subject) -> Option<String> {
+    let is_wrong = has_wrong_wait_for(subject);
     let rows = steps(subject).map(|step| {
         let timeout =
             step.timeout.map(|(length, source)| format!("{} ({source})", duration::in_words(length)));
-        format!(
-            "| {} | {} ({}) | {} |",
-            step.operation.name(),
-            escape(&step.waits_for),
-            step.decided_by,
-            timeout.unwrap_or_default()
-        )
+        let waits_for = if is_wrong && step.decided_by == Key::WaitFor.short_name() {
+            "a `waitFor` that does not work as written".to_owned()
+        } else {
+            format!("{} ({})", escape(&step.waits_for), step.decided_by)
+        };
+        [step.operation.name().to_owned(), waits_for, timeout.unwrap_or_default()]
     });
     let mut text = format!(
-        "| On | Pulumi waits for | At most |\n| :-- | :-- | :-- |\n{}\n\nWith {}.",
-        rows.join("\n"),
+        "{}\nWith {}.",
+        table(["On", "Pulumi waits for", "At most"], &rows),
         escape(&subject.context.provider_name())
     );
     let unused = overridden(subject);
@@ -48,12 +60,9 @@ pub fn upjet(subject: &Subject) -> Option<String> {
             Some(length) => duration::in_words(length),
             None => "the provider's own".to_owned(),
         };
-        format!("| {} | {timeout} |", operation.name())
+        [operation.name().to_owned(), timeout]
     });
     let layers = "The provider's own is its author's setting, or else the Terraform provider's default. \
                   An asynchronous create, update or delete ends after one hour regardless.";
-    subject
-        .resource
-        .is_upjet()
-        .then(|| format!("| On | upjet's timeout |\n| :-- | :-- |\n{}\n\n{layers}", rows.join("\n")))
+    subject.resource.is_upjet().then(|| format!("{}\n{layers}", table(["On", "upjet's timeout"], &rows)))
 }

@@ -2,25 +2,34 @@ use std::collections::HashMap;
 
 use lsp_types::*;
 
+use super::execute_command::enable_proposal_command;
 use crate::ide::{Action, ActionKind};
 use crate::lsp::Server;
 use crate::lsp::capabilities::FIX_ALL;
 use crate::lsp::convert::Positioned;
 
-pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<CodeActionResponse> {
+pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
     let uri = params.text_document.uri;
     let open = server.file(&uri)?;
     let span = open.span(params.range);
     let only = params.context.only.as_deref().filter(|only| !only.is_empty());
     let wants =
         |kind: &CodeActionKind| only.is_none_or(|only| only.iter().any(|wanted| includes(wanted, kind)));
-    let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+    let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::Automatic);
     let mut actions = Vec::new();
-    if wants(&CodeActionKind::QUICKFIX) {
+    if wants(&CodeActionKind::QuickFix) {
         actions.extend(open.file.quick_fixes(span));
     }
-    if wants(&CodeActionKind::REFACTOR_REWRITE) {
+    if wants(&CodeActionKind::RefactorRewrite) {
         actions.extend(open.file.insertions(span.start, is_automatic));
+    }
+    if is_automatic {
+        actions.retain(|action| match &action.kind {
+            ActionKind::Fix { diagnostic, .. } | ActionKind::EnableProposal { diagnostic, .. } => {
+                !server.is_held(&uri, diagnostic)
+            }
+            ActionKind::Insert | ActionKind::FixAll => true,
+        });
     }
     // Fixing a whole file is too much work for every move of the cursor.
     if wants(&FIX_ALL) && (only.is_some() || !is_automatic) {
@@ -34,25 +43,35 @@ fn includes(wanted: &CodeActionKind, kind: &CodeActionKind) -> bool {
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.') || wanted.as_str().is_empty())
 }
 
-fn convert(server: &Server, open: Positioned, uri: &Url, action: Action) -> CodeAction {
+fn convert(server: &Server, open: Positioned, uri: &Uri, action: Action) -> CodeAction {
     let edits = action.edits.into_iter().map(|edit| open.edit(edit));
     let edit = if server.capabilities.has_versioned_edits {
         let version = server.documents.get(uri).map(|document| document.version);
-        let text_document = OptionalVersionedTextDocumentIdentifier { uri: uri.clone(), version };
-        let change = TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() };
-        WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![change])), ..Default::default() }
+        let text_document = OptionalVersionedTextDocumentIdentifier {
+            text_document_identifier: TextDocumentIdentifier { uri: uri.clone() },
+            version,
+        };
+        let change = TextDocumentEdit { text_document, edits: edits.map(Edit::TextEdit).collect() };
+        WorkspaceEdit { document_changes: Some(vec![change.into()]), ..Default::default() }
     } else {
-        WorkspaceEdit::new(HashMap::from([(uri.clone(), edits.collect())]))
+        WorkspaceEdit { changes: Some(HashMap::from([(uri.clone(), edits.collect())])), ..Default::default() }
     };
     let common = CodeAction { title: action.title, edit: Some(edit), ..Default::default() };
     match action.kind {
         ActionKind::Fix { diagnostic, is_preferred } => CodeAction {
-            kind: Some(CodeActionKind::QUICKFIX),
+            kind: Some(CodeActionKind::QuickFix),
             diagnostics: Some(vec![open.diagnostic(&diagnostic)]),
             is_preferred: Some(is_preferred),
             ..common
         },
-        ActionKind::Insert => CodeAction { kind: Some(CodeActionKind::REFACTOR_REWRITE), ..common },
+        ActionKind::EnableProposal { diagnostic, proposal } => CodeAction {
+            kind: Some(CodeActionKind::QuickFix),
+            diagnostics: Some(vec![open.diagnostic(&diagnostic)]),
+            command: Some(enable_proposal_command(common.title.clone(), uri, proposal)),
+            edit: None,
+            ..common
+        },
+        ActionKind::Insert => CodeAction { kind: Some(CodeActionKind::RefactorRewrite), ..common },
         ActionKind::FixAll => CodeAction { kind: Some(FIX_ALL), ..common },
     }
 }

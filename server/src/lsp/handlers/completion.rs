@@ -1,33 +1,45 @@
 use lsp_types::*;
+use serde_json::json;
 
-use crate::ide::{Completion, CompletionKind};
+use crate::ide::{Completion, CompletionKind, Trigger};
 use crate::lsp::Server;
 use crate::lsp::convert::{self, Positioned};
 
 pub fn completion(server: &mut Server, params: CompletionParams) -> Option<CompletionResponse> {
-    let at = params.text_document_position;
+    let at = params.text_document_position_params;
     let open = server.file(&at.text_document.uri)?;
-    let found = open.file.completions(open.offset(at.position)).into_iter().enumerate();
-    let items: Vec<_> = found
+    let trigger = match params.context.map(|context| context.trigger_kind) {
+        None | Some(CompletionTriggerKind::Invoked) => Trigger::Request,
+        Some(_) => Trigger::Typing,
+    };
+    let list = open.file.completions(open.offset(at.position), trigger);
+    let items: Vec<_> = list
+        .items
+        .into_iter()
+        .enumerate()
         .map(|(rank, completion)| item(open, rank, completion, server.capabilities.has_snippets))
         .collect();
-    // The next character may start another part of a path, with other suggestions.
-    Some(CompletionList { is_incomplete: !items.is_empty(), items }.into())
+    if !items.is_empty() {
+        server.typing.suggested_in = Some(at.text_document.uri);
+    }
+    Some(CompletionList { is_incomplete: list.is_incomplete, items, ..Default::default() }.into())
 }
 
 fn item(open: Positioned, rank: usize, mut completion: Completion, has_snippets: bool) -> CompletionItem {
     let text = &mut completion.edit.text;
-    let cursor = completion.cursor.filter(|&cursor| has_snippets && cursor < text.len());
+    // Neovim inserts plain text only up to its first space, and a snippet whole.
+    let cursor = completion.cursor.unwrap_or(text.len());
+    let cursor = (has_snippets && (cursor < text.len() || text.contains(' '))).then_some(cursor);
     if let Some(cursor) = cursor {
         *text = format!("{}${{0}}{}", snippet_text(&text[..cursor]), snippet_text(&text[cursor..]));
     }
     CompletionItem {
         label: completion.label,
         kind: Some(match completion.kind {
-            CompletionKind::Key => CompletionItemKind::PROPERTY,
-            CompletionKind::Field => CompletionItemKind::FIELD,
-            CompletionKind::Value => CompletionItemKind::VALUE,
-            CompletionKind::Form => CompletionItemKind::KEYWORD,
+            CompletionKind::Key => CompletionItemKind::Property,
+            CompletionKind::Field => CompletionItemKind::Field,
+            CompletionKind::Value => CompletionItemKind::Value,
+            CompletionKind::Form => CompletionItemKind::Keyword,
         }),
         detail: Some(completion.detail),
         documentation: completion
@@ -36,12 +48,13 @@ fn item(open: Positioned, rank: usize, mut completion: Completion, has_snippets:
         sort_text: Some(format!("{rank:04}")),
         filter_text: Some(completion.filter),
         insert_text_format: Some(if cursor.is_some() {
-            InsertTextFormat::SNIPPET
+            InsertTextFormat::Snippet
         } else {
-            InsertTextFormat::PLAIN_TEXT
+            InsertTextFormat::PlainText
         }),
-        insert_text_mode: Some(InsertTextMode::AS_IS),
+        insert_text_mode: Some(InsertTextMode::AsIs),
         text_edit: Some(open.edit(completion.edit).into()),
+        data: completion.leads_on.then(|| json!({"leadsOn": true})),
         ..Default::default()
     }
 }

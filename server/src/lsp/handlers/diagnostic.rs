@@ -2,7 +2,7 @@ use lsp_types::*;
 
 use crate::lsp::Server;
 
-pub fn diagnostic(server: &mut Server, params: DocumentDiagnosticParams) -> DocumentDiagnosticReportResult {
+pub fn diagnostic(server: &mut Server, params: DocumentDiagnosticParams) -> DocumentDiagnosticReport {
     let full = FullDocumentDiagnosticReport {
         result_id: None,
         items: server.diagnostics(&params.text_document.uri),
@@ -11,5 +11,5 @@ pub fn diagnostic(server: &mut Server, params: DocumentDiagnosticParams) -> Docu
         related_documents: None,
         full_document_diagnostic_report: full,
     };
-    DocumentDiagnosticReport::Full(report).into()
+    report.into()
 }

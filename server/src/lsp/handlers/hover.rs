@@ -1,4 +1,4 @@
-use lsp_types::{Hover, HoverContents, HoverParams};
+use lsp_types::{Hover, HoverParams};
 
 use crate::lsp::{Server, convert};
 
@@ -6,8 +6,5 @@ pub fn hover(server: &mut Server, params: HoverParams) -> Option<Hover> {
     let at = params.text_document_position_params;
     let open = server.file(&at.text_document.uri)?;
     let hover = open.file.hover(open.offset(at.position))?;
-    Some(Hover {
-        contents: HoverContents::Markup(convert::markdown(hover.markdown)),
-        range: Some(open.range(hover.span)),
-    })
+    Some(Hover { contents: convert::markdown(hover.markdown).into(), range: Some(open.range(hover.span)) })
 }

@@ -1,4 +1,4 @@
-use lsp_types::{InlayHint, InlayHintLabel, InlayHintParams};
+use lsp_types::{InlayHint, InlayHintParams};
 
 use crate::lsp::Server;
 
@@ -12,7 +12,7 @@ pub fn inlay_hint(server: &mut Server, params: InlayHintParams) -> Option<Vec<In
     };
     let each = hints.into_iter().map(|hint| InlayHint {
         position: open.position(hint.offset),
-        label: InlayHintLabel::String(hint.label),
+        label: hint.label.into(),
         padding_left: Some(true),
         padding_right: None,
         kind: None,

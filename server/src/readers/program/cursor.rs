@@ -2,6 +2,7 @@
 
 use super::Program;
 use crate::readers::Mend;
+use crate::runtime::annotation::Key;
 use crate::text::{Span, line_end, line_start};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -19,39 +20,78 @@ impl Program {
         let line = Span::new(line_start(source, cursor), line_end(source, cursor));
         let open_brackets =
             if source[line.end..].trim().is_empty() { closers(source) } else { String::new() };
-        for base in self.finished_strings(line, cursor) {
-            let scaffolds = ["", ","].iter().chain(self.grammar.scaffolds());
-            mends.extend(
-                scaffolds
-                    .map(|scaffold| Mend { scaffold: format!("{scaffold}{open_brackets}"), ..base.clone() }),
-            );
+        let (quote, bases) = self.finished_strings(line, cursor);
+        let is_unquoted = bases.iter().any(|base| base.unquoted > 0);
+        for base in bases {
+            for scaffold in ["", ","].iter().chain(self.grammar.scaffolds()) {
+                mends.push(Mend {
+                    scaffold: format!("{}{scaffold}{open_brackets}", base.scaffold),
+                    around_value: base
+                        .around_value
+                        .clone()
+                        .or_else(|| self.around_value(cursor, quote, scaffold)),
+                    ..base.clone()
+                });
+            }
             // The key of `map[key]` or `[key] =` may have its bracket already.
             if source[base.at..].starts_with(']') && base.closing.is_empty() {
                 mends.extend([" = \"\"", " = \"\",", " = \"\";"].map(|scaffold| Mend {
                     at: base.at + 1,
                     scaffold: scaffold.to_owned(),
+                    around_value: self.around_value(cursor, quote, scaffold),
                     ..Mend::default()
                 }));
             }
         }
+        // As it stands, an unquoted word may parse as a name.
+        mends.rotate_left(usize::from(is_unquoted));
         mends
     }
 
-    /// The ways to have the cursor inside a whole string.
-    fn finished_strings(&self, line: Span, cursor: usize) -> Vec<Mend> {
+    /// What a scaffold writes around its empty value, with the quote and the wrapper that a real value needs.
+    fn around_value(&self, cursor: usize, quote: char, scaffold: &str) -> Option<(String, String)> {
+        let (separator, _) = scaffold.split_once("\"\"")?;
+        let (open, close) = match separator {
+            ", " => Default::default(),
+            _ => self.grammar.string_wrapper(&[&self.source[..cursor], separator].concat()),
+        };
+        Some((format!("{separator}{open}{quote}"), format!("{quote}{close}")))
+    }
+
+    /// A new string at the cursor, or around the start of a key that was typed without quotes.
+    fn new_string(&self, quote: char, cursor: usize) -> Option<Mend> {
+        let is_in_key = |c: char| c.is_ascii_alphanumeric() || "./-".contains(c);
+        let before = self.source[..cursor].trim_end_matches(is_in_key);
+        let word = &self.source[before.len()..cursor];
+        let may_start = if word.is_empty() {
+            before.trim_end().ends_with(['{', '(', '[', ',', ':', '='])
+        } else {
+            before.trim_end().ends_with(['{', '(', '[', ','])
+                && Key::ALL.iter().any(|key| key.starts_with(word))
+        };
+        if !may_start {
+            return None;
+        }
+        let (open, close) = self.grammar.string_wrapper(before);
+        let string =
+            Mend { lead: format!("{open}{quote}"), unquoted: word.len(), at: cursor, ..Mend::default() };
+        Some(match close.split_once("\"\"") {
+            Some((separator, end)) => Mend {
+                closing: quote.to_string(),
+                scaffold: close.to_owned(),
+                around_value: Some((format!("{separator}{quote}"), format!("{quote}{end}"))),
+                ..string
+            },
+            None => Mend { closing: format!("{quote}{close}"), ..string },
+        })
+    }
+
+    /// The ways to have the cursor inside a whole string, and that string's quote.
+    fn finished_strings(&self, line: Span, cursor: usize) -> (char, Vec<Mend>) {
         let source = &*self.source;
         let Some((quote, end)) = open_string(source, line, cursor) else {
-            if !source[..cursor].trim_end().ends_with(['{', '(', '[', ',', ':', '=']) {
-                return Vec::new();
-            }
             let quote = self.preferred_quote();
-            let (open, close) = self.grammar.string_wrapper(&source[..cursor]);
-            return vec![Mend {
-                lead: format!("{open}{quote}"),
-                at: cursor,
-                closing: format!("{quote}{close}"),
-                ..Mend::default()
-            }];
+            return (quote, self.new_string(quote, cursor).into_iter().collect());
         };
         let closed_at = |at| Mend { at, closing: quote.to_string(), ..Mend::default() };
         let mut ways: Vec<_> = end.map(|at| Mend { at, ..Mend::default() }).into_iter().collect();
@@ -60,7 +100,7 @@ impl Program {
         // Go's wrapper may be open too.
         let is_wrapped = source[line.start..cursor].contains(&format!("String({quote}")) && end.is_none();
         ways.extend(is_wrapped.then(|| Mend { closing: format!("{quote})"), ..closed_at(cursor) }));
-        ways
+        (quote, ways)
     }
 }
 

@@ -17,19 +17,24 @@ pub fn mends(source: &str, cursor: usize) -> Vec<Mend> {
         } else {
             ""
         };
-        let word = Mend { lead: lead.to_owned(), filler: "x", ..as_it_is };
         let word_end =
             source[cursor..span.end].find([' ', ',', '}']).map_or(span.end, |length| cursor + length);
-        let key = Mend { at: word_end, closing: ": ".to_owned(), ..word.clone() };
+        let has_colon =
+            source[cursor..word_end].contains(':') || source[word_end..].trim_start().starts_with(':');
+        let around_value = (!has_colon).then(|| (": ".to_owned(), String::new()));
+        let word = Mend { lead: lead.to_owned(), filler: "x", around_value, ..as_it_is };
+        let key = Mend { at: word_end, closing: ": ".to_owned(), around_value: None, ..word.clone() };
         return [with_comma(word), with_comma(key)].concat();
     };
     let quote = &source[open..=open];
     let mut mends = Vec::new();
     if let Some(end) = flow::quote_end(&source.as_bytes()[..span.end], open) {
-        mends.extend(with_comma(as_it_is.clone()));
-        mends.extend([": ", ": ,"].map(|scaffold| Mend {
+        let has_colon = source[end..].trim_start().starts_with(':');
+        let around_value = (!has_colon).then(|| (format!(": {quote}"), quote.to_owned()));
+        mends.extend(["", ",", ": ", ": ,"].map(|scaffold| Mend {
             at: end,
             scaffold: scaffold.to_owned(),
+            around_value: around_value.clone(),
             ..Mend::default()
         }));
     }

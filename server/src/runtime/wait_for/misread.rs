@@ -54,7 +54,10 @@ fn condition(text: &str, name: Span, status: Option<Span>) -> Option<Flaw> {
         }
         Some(_) => {}
     }
-    wrapped(text, name, "condition type").or_else(|| wrapped(text, status?, "status"))
+    let last = status.map_or((name, "condition type"), |status| (status, "status"));
+    wrapped(text, name, "condition type")
+        .or_else(|| wrapped(text, status?, "status"))
+        .or_else(|| stray_brace(text, last.0, last.1))
 }
 
 fn comma_joined_names(text: &str, name: Span) -> Option<Flaw> {
@@ -80,6 +83,16 @@ fn wrapped(text: &str, span: Span, role: &str) -> Option<Flaw> {
     Some(if bare.is_empty() { flaw } else { flaw.likely(span, bare) })
 }
 
+/// A `}` that closes nothing, with any other closers beside it.
+fn stray_brace(text: &str, span: Span, role: &str) -> Option<Flaw> {
+    let (before, after) = text[span].split_once('}').filter(|(before, _)| !before.contains('{'))?;
+    let kept = if before.contains(['(', '[']) { before } else { before.trim_end_matches([')', ']']) };
+    let stray =
+        Span::new(span.start + kept.len(), span.end - after.trim_start_matches([')', ']', '}']).len());
+    let flaw = Flaw::new(stray, format!("the stray {} is part of the {role}, {HANGS}", code(&text[stray])));
+    Some(if stray == span { flaw } else { flaw.likely(stray, "") })
+}
+
 fn path(text: &str, wait: &PathWait, dialect: Dialect) -> Option<Flaw> {
     let Some(braces) = wait.braces else {
         let reason = "without braces the path is plain text, so the wait ends at once".to_owned();
@@ -97,7 +110,7 @@ fn path(text: &str, wait: &PathWait, dialect: Dialect) -> Option<Flaw> {
     if text[value].starts_with('{') && text[value].ends_with('}') {
         return Some(Flaw::new(value, format!("the value is compared as text, not read as a path, {HANGS}")));
     }
-    let flaw = wrapped(text, value, "value")?;
+    let Some(flaw) = wrapped(text, value, "value") else { return stray_brace(text, value, "value") };
     Some(match flaw.remedy {
         // Drop the space before the `=` along with the one after it.
         Some(Remedy::Likely(edit)) if text[braces.end..wait.subject.end].trim().is_empty() => {

@@ -10,7 +10,7 @@ use objects::{Objects, Unavailable};
 
 use super::disk::{Disk, Stamp, stamp};
 use super::memo::Memo;
-use super::worker::{Deferred, Notice, Worker, lock};
+use super::worker::{Deferred, Worker, lock};
 use crate::readers::mentions_risk;
 use crate::text::{Encoding, code};
 
@@ -34,21 +34,25 @@ pub struct AtHead {
     files: Deferred<PathBuf, Arc<str>>,
 }
 
-pub fn repository(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|ancestor| ancestor.is_absolute() && ancestor.join(".git").exists())
+pub fn repository<'a>(folder: &'a Path, disk: &Disk) -> Option<&'a Path> {
+    folder.ancestors().find(|ancestor| ancestor.is_absolute() && disk.exists(&ancestor.join(".git")))
 }
 
 impl Base {
     /// The text of `path`, if git has it and an edit of it can be a risk. Fails on a revision that is unknown.
     pub fn text(&self, path: &Path, disk: &Disk, worker: &Arc<Worker>) -> Result<Option<Arc<str>>, String> {
-        let found = if matches!(self, Self::Nothing) { None } else { path.parent().and_then(repository) };
+        let found = if matches!(self, Self::Nothing) {
+            None
+        } else {
+            path.parent().and_then(|folder| repository(folder, disk))
+        };
         let Some((root, inside)) = found.and_then(|root| Some((root, path.strip_prefix(root).ok()?))) else {
             return Ok(None);
         };
         Ok(match self {
             Self::Nothing => None,
             Self::Revision(revision, readers) => readers
-                .get(root, || open(root, revision, worker))?
+                .get(root, || open(root, revision))?
                 .and_then(|reader| read(&mut lock(&reader), inside)),
             Self::Head(repositories) => {
                 let stamps = head_stamps(root, disk);
@@ -66,9 +70,9 @@ impl Base {
     }
 }
 
-fn open(root: &Path, revision: &str, worker: &Worker) -> Opened {
+fn open(root: &Path, revision: &str) -> Opened {
     let skip = |reason: &str| {
-        worker.tell(Notice::Log(format!("not comparing with {}: {reason}", code(revision))));
+        tracing::warn!("not comparing with {}: {reason}", code(revision));
         Ok(None)
     };
     match Objects::open(root, revision) {

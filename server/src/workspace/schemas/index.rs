@@ -46,6 +46,7 @@ impl Index {
         if is_announced {
             worker.tell(Notice::Searching(false));
         }
+        tracing::trace!("searched {} files for schemas in {:?}", files.len(), started.elapsed());
         // Looking for changes takes at most a fiftieth of the time.
         let pause = (started.elapsed().saturating_sub(reading) * 50).max(Duration::from_secs(1));
         Self { files, good_until: Instant::now() + pause }
@@ -61,6 +62,11 @@ impl Index {
 
     pub fn differs_from(&self, other: &Self) -> bool {
         self.with_schemas().ne(other.with_schemas())
+            || self.has_pulumi_project() != other.has_pulumi_project()
+    }
+
+    pub fn has_pulumi_project(&self) -> bool {
+        self.files.keys().any(|path| path.file_stem().is_some_and(|stem| stem == "Pulumi"))
     }
 
     pub fn files_naming(&self, kind: &str) -> impl Iterator<Item = &Path> {
@@ -80,8 +86,11 @@ fn candidates(places: &Places) -> impl Iterator<Item = PathBuf> {
         .chain(listed)
         .flatten()
         .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    let is_data = |path: &Path| matches!(Language::of_path(path), Some(Language::Yaml | Language::Json));
-    entries.filter(move |entry| entry.depth() == 0 || is_data(entry.path())).map(ignore::DirEntry::into_path)
+    entries.filter(|entry| entry.depth() == 0 || is_indexed(entry.path())).map(ignore::DirEntry::into_path)
+}
+
+pub fn is_indexed(path: &Path) -> bool {
+    matches!(Language::of_path(path), Some(Language::Yaml | Language::Json | Language::PulumiYaml))
 }
 
 /// Every word that follows a `kind:`, in a file that holds a definition.

@@ -4,12 +4,14 @@ mod definitions;
 mod index;
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+pub use index::is_indexed;
 use index::{Index, PROVIDER_SCHEMAS};
 
 use super::files;
-use super::worker::{Deferred, Notice, Worker, lock};
+use super::worker::{Deferred, Worker, lock};
 use crate::catalog::write_only::{self, Attribute};
 use crate::catalog::{KindModel, UserSchemas, custom};
 use crate::runtime::kind::Gvk;
@@ -31,8 +33,11 @@ struct Shared {
     worker: Arc<Worker>,
     /// `None` until a kind is asked for.
     index: Mutex<Option<Arc<Index>>>,
+    /// A burst of changes makes one search.
+    is_search_queued: AtomicBool,
     kinds: Deferred<Gvk, Arc<KindModel>>,
     attributes: Deferred<(), Arc<[Attribute]>>,
+    pulumi_project: Deferred<(), ()>,
 }
 
 impl Schemas {
@@ -41,25 +46,46 @@ impl Schemas {
             places,
             worker,
             index: Mutex::default(),
+            is_search_queued: false.into(),
             kinds: Deferred::default(),
             attributes: Deferred::default(),
+            pulumi_project: Deferred::default(),
         }))
+    }
+
+    /// Whether the search has come across a `Pulumi.yaml`. `None` where there is no workspace to search.
+    pub fn has_pulumi_project(&self) -> Option<bool> {
+        if self.0.places.workspace.is_empty() {
+            return None;
+        }
+        let shared = self.0.clone();
+        let find = move || shared.index().has_pulumi_project().then_some(());
+        Some(self.0.pulumi_project.get(&self.0.worker, &(), find).is_some())
     }
 
     /// Has the worker look for changes, if the index is in use and was not made just now.
     pub fn look_for_changes(&self, is_urgent: bool) {
-        let is_due = |index: &Arc<Index>| is_urgent || (index.is_old() && self.0.worker.is_idle());
-        let Some(old) = self.0.index.try_lock().ok().and_then(|index| index.clone()).filter(is_due) else {
-            return;
+        let is_due = match self.0.index.try_lock() {
+            Ok(index) => {
+                index.as_ref().is_some_and(|index| is_urgent || (index.is_old() && self.0.worker.is_idle()))
+            }
+            // The search that is under way may have passed the changed file.
+            Err(_) => is_urgent,
         };
+        if !is_due || self.0.is_search_queued.swap(true, Ordering::Relaxed) {
+            return;
+        }
         let shared = self.0.clone();
         self.0.worker.submit(move || {
+            shared.is_search_queued.store(false, Ordering::Relaxed);
+            let old = shared.index();
             let new = Arc::new(Index::build(&shared.places, Some(&old), &shared.worker));
             *lock(&shared.index) = Some(new.clone());
             let has_changed = new.differs_from(&old);
             if has_changed {
                 shared.kinds.refresh(|gvk| shared.load(gvk));
                 shared.attributes.refresh(|()| shared.load_attributes());
+                shared.pulumi_project.refresh(|()| new.has_pulumi_project().then_some(()));
             }
             has_changed
         });
@@ -80,9 +106,8 @@ impl Shared {
             .filter(|path| self.places.listed.iter().any(|root| path.starts_with(root)));
         let read = listed.filter_map(|path| {
             let json = files::read_text(path).and_then(|text| Ok(serde_json::from_str(&text)?));
-            json.map_err(|error| {
-                self.worker
-                    .tell(Notice::Log(format!("{}: skipped a provider schema: {error:#}", path.display())))
+            json.inspect_err(|error| {
+                tracing::warn!("{}: skipped a provider schema: {error:#}", path.display())
             })
             .ok()
         });
@@ -96,9 +121,13 @@ impl Shared {
             .files_naming(&gvk.kind)
             .flat_map(|path| definitions::read(path, gvk).into_iter().map(move |found| (path, found)));
         let sound = read.filter_map(|(path, found)| {
-            let skipped =
-                |error| format!("{}: skipped a definition of {}: {error:#}", path.display(), gvk.kind);
-            found.map_err(|error| self.worker.tell(Notice::Log(skipped(error)))).ok()
+            match &found {
+                Ok(_) => tracing::debug!("{} defines {}", path.display(), gvk.kind),
+                Err(error) => {
+                    tracing::warn!("{}: skipped a definition of {}: {error:#}", path.display(), gvk.kind)
+                }
+            }
+            found.ok()
         });
         sound.reduce(custom::union).map(Arc::new)
     }

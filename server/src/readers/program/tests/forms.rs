@@ -272,9 +272,15 @@ fn completion_where_the_entry_is_not_yet_there() {
     let job = |entries: &str| {
         format!("new Batch.Job(\"a\", new() {{ Metadata = new() {{ Annotations = {{ {entries} }} }} }});")
     };
-    csharp(&job("‸")).completes("pulumi.com/waitFor", &job("{ \"pulumi.com/waitFor\", \"\" }"));
+    csharp(&job("‸")).completes("pulumi.com/waitFor", &job("{ \"pulumi.com/waitFor\", \"‸\" }"));
     csharp(&job("[\"a\"] = \"b\", ‸"))
-        .completes("pulumi.com/waitFor", &job("[\"a\"] = \"b\", [\"pulumi.com/waitFor\"] = \"\""));
+        .completes("pulumi.com/waitFor", &job("[\"a\"] = \"b\", [\"pulumi.com/waitFor\"] = \"‸\""));
+    typescript("o.annotations['pul‸']")
+        .completes("pulumi.com/waitFor", "o.annotations['pulumi.com/waitFor'] = '‸'");
+    python("Job('a', metadata={'annotations': {\n'pul‸'\n'a': 'b'}})").completes(
+        "pulumi.com/waitFor",
+        "Job('a', metadata={'annotations': {\n'pulumi.com/waitFor': '‸'\n'a': 'b'}})",
+    );
     go("b.NewJob(ctx, \"a\", &b.JobArgs{Metadata: m.A{Annotations: pulumi.StringMap{\n\"pulumi.com/waitFor\": pulumi.String(\"condition=‸\"\n}}})").completion("Complete");
     python("Job('a', opts=ResourceOptions.merge(o, ResourceOptions(custom_timeouts=CustomTimeouts(create='«1d»'))))").finds("timeout-duration");
 }
@@ -293,7 +299,7 @@ fn a_resource_without_inputs_gets_them() {
             fixture
                 .actions()
                 .iter()
-                .any(|action| action.title == title && action.edits[0].text.starts_with(written))
+                .any(|action| action.title.starts_with(title) && action.edits[0].text.starts_with(written))
         );
     }
     let program = "resources:\n  a:\n    type: kubernetes:core/v1:Namespace";

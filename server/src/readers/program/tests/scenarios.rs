@@ -199,12 +199,7 @@ fn completion_in_half_typed_code() {
     for program in PROGRAMS {
         let (before_key, rest) = program.entry.split_once("KEY").unwrap();
         let before_value = format!("{before_key}{WAIT}{}", rest.split_once("VALUE").unwrap().0);
-        let typed = |entry: &str| {
-            Fixture::named(
-                program.file,
-                &program.text.replace("ENTRIES,", entry).replace("ENTRIES", entry).replace("OPTIONS", ""),
-            )
-        };
+        let typed = |entry: &str| Fixture::named(program.file, &program.typed(entry));
         let closer = if before_key.starts_with('{') { " }" } else { "" };
         for (entry, label) in [
             (format!("{before_key}pul‸\"{closer}"), SKIP),
@@ -217,5 +212,47 @@ fn completion_in_half_typed_code() {
         ] {
             typed(&entry).completion(label);
         }
+    }
+}
+
+impl Program {
+    /// With `entry` as it is written, where the annotations go.
+    fn typed(&self, entry: &str) -> String {
+        self.text.replace("ENTRIES,", entry).replace("ENTRIES", entry).replace("OPTIONS", "")
+    }
+}
+
+#[test]
+fn a_key_goes_on_to_its_value_with_or_without_quotes() {
+    for program in PROGRAMS.iter().filter(|program| program.file != "Pulumi.yaml") {
+        let completed = program.typed(&program.entry.replace("KEY", SKIP).replace("VALUE", "‸"));
+        let (open, close) = if program.entry.starts_with('{') { ("{ ", " }") } else { ("", "") };
+        for key in ["\"pul‸\"", "pul‸", "pulumi.com/sk‸", "skip‸"] {
+            let fixture = Fixture::named(program.file, &program.typed(&format!("{open}{key}{close}")));
+            fixture.completes(SKIP, &completed);
+            assert!(fixture.completion(SKIP).leads_on);
+        }
+        for entry in
+            [format!("{open}app‸{close}"), program.entry.replace("KEY", WAIT).replace("\"VALUE\"", "wait‸")]
+        {
+            assert_eq!(Fixture::named(program.file, &program.typed(&entry)).labels(), [""; 0], "{entry}");
+        }
+    }
+}
+
+#[test]
+fn punctuation_opens_a_list_only_inside_a_value() {
+    for program in PROGRAMS {
+        let entries = [(SKIP, "true"), (TIMEOUT, "60")];
+        let text = program.text(&entries, Some(2));
+        let value_starts = ["true", "60", "5m"];
+        for (at, typed) in text.match_indices(['{', '[', ',', '=', '"']) {
+            let (before, after) = text.split_at(at + 1);
+            if !(typed == "\"" && value_starts.iter().any(|value| after.starts_with(value))) {
+                let marked = format!("{before}‸{after}");
+                assert_eq!(Fixture::named(program.file, &marked).labels_while_typing(), [""; 0], "{marked}");
+            }
+        }
+        assert!(!program.with(&[(SKIP, "‸")], None).labels_while_typing().is_empty());
     }
 }

@@ -1,11 +1,15 @@
 //! `iac-ls.toml`, and an editor's settings, which have the same shape.
 
+mod read;
+mod write;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
+pub use write::add_proposals;
 
 use crate::rules::{Context, Package, Pin, Proposal, Rule, Severity};
 use crate::runtime::version::VersionRange;
@@ -80,8 +84,13 @@ impl Level {
 }
 
 impl Config {
-    pub fn parse(text: &str) -> Result<Self> {
-        Ok(toml::from_str(text)?)
+    fn exclusions(&self, root: &Path) -> Result<Option<Gitignore>> {
+        let Some(patterns) = &self.exclude else { return Ok(None) };
+        let mut builder = GitignoreBuilder::new(root);
+        for pattern in patterns {
+            builder.add_line(None, pattern.trim_start_matches("./"))?;
+        }
+        Ok(Some(builder.build()?))
     }
 }
 
@@ -91,25 +100,14 @@ pub struct Settings {
     config: Config,
     root: PathBuf,
     source: &'static str,
+    /// Where it is written, to start an error with.
+    pub place: String,
     exclude: Option<Gitignore>,
+    /// Why some settings were left out.
+    pub errors: Vec<String>,
 }
 
 impl Settings {
-    pub fn new(config: Config, root: &Path, source: &'static str) -> Result<Self> {
-        let exclude = config.exclude.as_ref().map(|patterns| {
-            let mut builder = GitignoreBuilder::new(root);
-            for pattern in patterns {
-                builder.add_line(None, pattern.trim_start_matches("./")).context("in `exclude`")?;
-            }
-            anyhow::Ok(builder.build()?)
-        });
-        Ok(Self { exclude: exclude.transpose()?, config, root: root.to_owned(), source })
-    }
-
-    pub fn empty(root: &Path) -> Self {
-        Self { config: Config::default(), root: root.to_owned(), source: "", exclude: None }
-    }
-
     pub fn root(&self) -> &Path {
         &self.root
     }
@@ -179,21 +177,6 @@ mod tests {
                 manifest["contributes"]["configuration"]["properties"][format!("iac-ls.{key}")].is_object(),
                 "{key}"
             );
-        }
-    }
-
-    #[test]
-    fn an_error_names_what_is_unknown() {
-        for (text, named) in [
-            ("proposal = []", "proposal"),
-            ("proposals = ['modes']", "modes"),
-            ("rules.wait-for-sintax = 'off'", "did you mean `wait-for-syntax`"),
-            ("rules.wait-for-syntax = 'loud'", "loud"),
-            ("versions.pulumi-k8s = '4.0.0'", "pulumi-k8s"),
-            ("versions.pulumi-aws = 'newest'", "`newest` is not a version"),
-        ] {
-            let error = Config::parse(text).unwrap_err().to_string();
-            assert!(error.contains(named), "{error}");
         }
     }
 }

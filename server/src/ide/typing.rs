@@ -1,0 +1,23 @@
+//! Which text belongs to what is being typed.
+
+use super::File;
+use super::place::Place;
+use crate::text::Span;
+
+impl File {
+    /// Whether `span` is on the key or the value that is being typed at `cursor`.
+    pub fn is_being_typed(&self, span: Span, cursor: usize) -> bool {
+        let Some(before) = self.text().get(..cursor) else { return false };
+        // A space at the end of an unquoted value is not part of it yet.
+        let cursor = before.trim_end_matches(' ').len();
+        let typed = self.views_at(cursor).find_map(|(view, offset)| {
+            let place = Place::find(view.document, offset)?;
+            match place.value {
+                Some(value) if value.as_map().is_some() => None,
+                Some(value) => Some(view.span_in_file(value.span)),
+                None => Some(view.span_in_file(place.entry.key.span)),
+            }
+        });
+        span.touches(cursor) || typed.is_some_and(|typed| typed.overlaps(span))
+    }
+}

@@ -1,0 +1,32 @@
+use lsp_types::{Command, ExecuteCommandParams, LspAny, Uri};
+use serde_json::json;
+
+use crate::lsp::Server;
+use crate::rules::Proposal;
+
+/// The server writes `iac-ls.toml` itself. An editor would leave an edit of it unsaved, and so without effect.
+pub const ENABLE_PROPOSAL: &str = "iac-ls.enableProposal";
+
+pub fn enable_proposal_command(title: String, uri: &Uri, proposal: Proposal) -> Command {
+    let arguments = vec![json!(uri), json!(proposal.name())];
+    Command { title, command: ENABLE_PROPOSAL.to_owned(), arguments: Some(arguments), tooltip: None }
+}
+
+pub fn execute_command(server: &mut Server, params: ExecuteCommandParams) -> Option<LspAny> {
+    let arguments = serde_json::from_value::<(Uri, Proposal)>(json!(params.arguments));
+    let (ENABLE_PROPOSAL, Ok((uri, proposal))) = (params.command.as_str(), arguments) else {
+        server
+            .client
+            .show_error(&format!("the only command is `{ENABLE_PROPOSAL}`, with a URI and a proposal"));
+        return None;
+    };
+    let path = server.documents.get(&uri)?.path.clone();
+    match server.workspace.enable_proposal(&path, proposal) {
+        Ok(written) => tracing::info!("turned on `{}` in {}", proposal.name(), written.display()),
+        Err(error) => {
+            server.client.show_error(&format!("`{}` was not turned on: {error:#}", proposal.name()))
+        }
+    }
+    server.reload_if_outdated();
+    None
+}

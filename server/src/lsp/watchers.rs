@@ -1,0 +1,54 @@
+//! Changes on disk. They are polled for, and a client's watchers report them sooner.
+
+use std::time::{Duration, Instant};
+
+use lsp_types::*;
+
+use super::{Server, convert};
+use crate::workspace::is_indexed;
+
+/// Polling while messages keep coming is limited to this often.
+const BUSY_POLL: Duration = Duration::from_millis(20);
+
+/// Configuration, schemas, Terraform modules, and lock and project files. Editors do not report `.git`.
+const WATCHED: &str =
+    "**/*.{toml,yaml,yml,json,tf,tofu,hcl,lock,txt,mod,work,csproj,props,xml,gradle,kts,properties}";
+
+impl Server {
+    pub(super) fn register_watchers(&mut self) {
+        if !self.capabilities.watches_files {
+            return;
+        }
+        let watcher =
+            FileSystemWatcher { glob_pattern: GlobPattern::Pattern(WATCHED.to_owned()), kind: None };
+        let options = DidChangeWatchedFilesRegistrationOptions { watchers: vec![watcher] };
+        let registration = Registration {
+            id: "iac-ls/files".to_owned(),
+            method: DidChangeWatchedFilesNotification::METHOD.into(),
+            register_options: serde_json::to_value(options).ok(),
+        };
+        self.client
+            .request::<RegistrationRequest>(Some(RegistrationParams { registrations: vec![registration] }));
+    }
+
+    pub(super) fn files_changed(&mut self, params: DidChangeWatchedFilesParams) {
+        self.reload_if_outdated();
+        let mut paths = params.changes.iter().filter_map(|change| convert::path(&change.uri));
+        self.workspace.look_for_changed_schemas(paths.any(|path| is_indexed(&path)));
+    }
+
+    pub(super) fn poll(&mut self) {
+        if self.last_poll.elapsed() >= BUSY_POLL {
+            self.reload_if_outdated();
+            self.workspace.look_for_changed_schemas(false);
+        }
+    }
+
+    pub(super) fn reload_if_outdated(&mut self) {
+        if self.workspace.is_outdated() {
+            self.workspace.forget();
+            self.recheck_all();
+        }
+        self.last_poll = Instant::now();
+    }
+}

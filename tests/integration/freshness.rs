@@ -1,0 +1,90 @@
+//! With each editor's capabilities, findings follow what they rest on, without a keystroke.
+
+use serde_json::json;
+
+use crate::support::{Client, EDITORS, Project, VSCODE, service, uri};
+
+const CRD: &str = include_str!("../fixtures/widget-crd.yaml");
+
+/// Opens the first file, sees the rules `before`, makes the change, and sees the rules `after`.
+fn follows(files: &[(&str, &str)], before: &[&str], change: impl Fn(&Project, &mut Client), after: &[&str]) {
+    for editor in EDITORS {
+        let project = files.iter().fold(Project::new(), |project, (name, text)| project.with(name, text));
+        let (name, text) = files[0];
+        let file = uri(&project.path(name));
+        let mut client = editor.start(&[&project.path("")]);
+        client.open(&file, "", text);
+        client.await_rules(&file, before);
+        client.unread.retain(|message| message["method"] != "textDocument/publishDiagnostics");
+        change(&project, &mut client);
+        client.await_rules(&file, after);
+    }
+}
+
+#[test]
+fn a_crd() {
+    let widget = service("pulumi.com/waitFor: jsonpath={.status.phaze}")
+        .replace("v1\nkind: Service", "example.com/v1\nkind: Widget");
+    let change =
+        |project: &Project, _: &mut Client| project.write("crd.yaml", CRD.replace("phase:", "phaze:"));
+    follows(&[("a.yaml", &widget), ("crd.yaml", CRD)], &["wait-for-path"], change, &[]);
+    follows(&[("a.yaml", &widget)], &[], |project, _| project.write("new/crd.yaml", CRD), &["wait-for-path"]);
+}
+
+#[test]
+fn a_setting() {
+    let text = service("pulumi.com/team: a");
+    let in_editor = |_: &Project, client: &mut Client| {
+        client.settings = Box::new(|_| json!({"rules": {"annotation-unknown": "off"}}));
+        client.notify("workspace/didChangeConfiguration", json!({"settings": null}));
+    };
+    follows(&[("a.yaml", &text)], &["annotation-unknown"], in_editor, &[]);
+    let in_file =
+        |project: &Project, _: &mut Client| project.write("iac-ls.toml", "rules.annotation-unknown = 'off'");
+    follows(&[("a.yaml", &text)], &["annotation-unknown"], in_file, &[]);
+}
+
+#[test]
+fn a_lock_file() {
+    let files = [
+        ("a.yaml", &*service("pulumi.com/waitFor: jsonpath={.spec.clusterIP}")),
+        ("Pulumi.yaml", "runtime: nodejs"),
+        ("package.json", r#"{"dependencies": {"@pulumi/kubernetes": "^4.0.0"}}"#),
+    ];
+    let lock = r#"{"packages": {"node_modules/@pulumi/kubernetes": {"version": "4.17.0"}}}"#;
+    follows(&files, &[], |project, _| project.write("package-lock.json", lock), &["needs-newer-version"]);
+}
+
+#[test]
+fn a_sibling_terraform_file() {
+    let main =
+        "resource \"aws_db_instance\" \"a\" {\n  password_wo = local.p\n  password_wo_version = 1\n}\n";
+    let sibling = "locals {\n  p = random_password.p.result\n}\nresource \"random_password\" \"p\" {}\n";
+    follows(&[("main.tf", main)], &[], |project, _| project.write("p.tf", sibling), &["write-only-in-state"]);
+}
+
+#[test]
+fn a_commit_in_a_new_repository() {
+    let module = |value| {
+        format!(
+            "resource \"aws_db_instance\" \"a\" {{\n  password_wo = {value}\n  password_wo_version = 1\n}}\n"
+        )
+    };
+    let commit = |project: &Project, _: &mut Client| {
+        project.write("main.tf", module("var.old"));
+        project.commit();
+    };
+    follows(&[("main.tf", &module("var.new"))], &[], commit, &["write-only-stale"]);
+}
+
+#[test]
+fn watchers_are_registered_only_where_they_are_offered() {
+    for editor in EDITORS {
+        let mut client = editor.start(&[]);
+        client.request("shutdown", json!(null));
+        let registers = client.unread.iter().any(|message| {
+            message["params"]["registrations"][0]["method"] == "workspace/didChangeWatchedFiles"
+        });
+        assert_eq!(registers, editor.capabilities() == VSCODE.capabilities());
+    }
+}
