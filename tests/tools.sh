@@ -3,11 +3,11 @@
 
 tools=$PWD/.tools
 
-# conda_tool PROGRAM PACKAGE: puts PROGRAM on PATH from conda-forge. Fails if it cannot be had.
+# conda_tool PROGRAM PACKAGE [FOLDER]: puts PROGRAM on PATH from conda-forge. Fails if it cannot be had.
 conda_tool() {
-  local prefix=$tools/$1
+  local prefix=$tools/${3:-$1}
   if [ ! -x "$prefix/bin/$1" ] && command -v micromamba >/dev/null; then
-    echo "Installing $2 into .tools/$1"
+    echo "Installing $2 into .tools/${3:-$1}"
     micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$2" >/dev/null || true
   fi
   # Last on PATH, so that the Node or Python it brings hides nobody's own.

@@ -4,24 +4,22 @@
 ---
 --- Install it with `cargo install --locked --path .` in its repository. It needs no settings.
 
+local attach = require('iac_ls.attach')
+-- The plugin folder is not run if this one joins the runtime path after Neovim has started.
+attach.watch()
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'iac-ls', 'serve' },
-  filetypes = {
-    'yaml',
-    'yaml.helm-values',
-    'json',
-    'helm',
-    'typescript',
-    'javascript',
-    'python',
-    'go',
-    'cs',
-    'java',
-    'terraform',
-    'tf',
-    'opentofu',
-  },
+  filetypes = attach.filetypes,
   -- The repository comes first, so that one server sees the CRDs of every project in it.
   root_markers = { '.git', 'iac-ls.toml', 'Pulumi.yaml', 'Chart.yaml', '.terraform.lock.hcl' },
+  capabilities = { experimental = { iacLsStatus = true } },
+  handlers = {
+    ['iac-ls/status'] = require('iac_ls.status').receive,
+    ['window/logMessage'] = require('iac_ls.log').receive,
+  },
+  on_attach = function(_, buffer)
+    require('iac_ls.overtype').enable(buffer)
+  end,
 }

@@ -1,19 +1,28 @@
 import * as vscode from "vscode";
+import files from "./files.json";
+
+const LANGUAGES = [
+  ...["yaml", "json", "helm", "terraform", "opentofu"],
+  ...["typescript", "typescriptreact", "javascript", "javascriptreact", "python", "go", "csharp", "java"],
+];
+
+function inAnyCase(text: string): string {
+  return text.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+}
 
 // Files are matched by name, since other extensions give them language ids of their own.
-const FILES = "**/{*.{yaml,yml,json,gotmpl,tmpl,tpl,ts,tsx,mts,cts,js,jsx,mjs,cjs,py,go,cs,java,tf,tofu},Kustomization}";
-const LANGUAGES = ["yaml", "json", "helm", "typescript", "javascript", "python", "go", "csharp", "java", "terraform", "opentofu"];
+const PATTERNS = [...files.names, ...files.endings.map((ending) => `*${inAnyCase(ending)}`)];
 
 export const SELECTOR = [
-  { scheme: "file", pattern: FILES },
+  ...PATTERNS.map((pattern) => ({ scheme: "file", pattern: `**/${pattern}` })),
   ...LANGUAGES.flatMap((language) => [
     { scheme: "file", language },
     { scheme: "untitled", language },
   ]),
 ];
 
-const INFRASTRUCTURE_NAMES = /(\.(tf|tofu)(\.json)?|\b(Pulumi(\.[^/]+)?|kustomization)\.ya?ml)$/;
-const INFRASTRUCTURE_TEXT = /pulumi|upjet/i;
+const INFRASTRUCTURE_NAMES = /(\.(tf|tofu)(\.json)?|\b(Pulumi(\.[^/]+)?\.ya?ml|kustomization(\.ya?ml)?))$/i;
+const INFRASTRUCTURE_TEXT = /pulumi|upjet|iac-ls/i;
 
 export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SELECTOR, document) > 0;
@@ -23,7 +32,10 @@ export function isInfrastructure(document: vscode.TextDocument): boolean {
   if (!isServed(document)) {
     return false;
   }
+  if (INFRASTRUCTURE_NAMES.test(document.uri.path) || ["terraform", "opentofu"].includes(document.languageId)) {
+    return true;
+  }
   const text = document.getText();
   const isManifest = /\bapiVersion"?:/.test(text) && /\bkind"?:/.test(text);
-  return isManifest || INFRASTRUCTURE_NAMES.test(document.uri.path) || INFRASTRUCTURE_TEXT.test(text);
+  return isManifest || INFRASTRUCTURE_TEXT.test(text);
 }

@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification } from "vscode-languageclient/node";
 import { isInfrastructure } from "./documents";
+import { fixAll } from "./fix-all";
+import { typeOverClosers } from "./overtype";
 import { Server } from "./server";
 import { suggestInString } from "./suggest";
 
@@ -23,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
       startFor(event.document);
       const client = current.runningClient;
       if (client !== undefined) {
+        typeOverClosers(event);
         suggestInString(client, event).catch((error: unknown) => {
           current.log.debug(String(error));
         });
@@ -40,9 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("iac-ls.showLog", () => {
       current.log.show();
     }),
-    vscode.commands.registerCommand("iac-ls.fixAll", () =>
-      vscode.commands.executeCommand("editor.action.sourceAction", { kind: "source.fixAll.iac-ls", apply: "first" }),
-    ),
+    vscode.commands.registerCommand("iac-ls.fixAll", fixAll),
   );
   vscode.workspace.textDocuments.forEach(startFor);
 }

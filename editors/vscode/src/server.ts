@@ -1,14 +1,27 @@
 import * as vscode from "vscode";
-import { LanguageClient, State } from "vscode-languageclient/node";
+import { LanguageClient, State, type StaticFeature } from "vscode-languageclient/node";
 import { findBinary } from "./binary";
 import { SELECTOR } from "./documents";
-import { chainSuggestions } from "./suggest";
+import { provideHover } from "./hover";
+import { provideCompletionItem } from "./suggest";
+
+/** Asks the server for its `iac-ls/status` notifications. */
+const STATUS_FEATURE: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { iacLsStatus: true };
+  },
+  getState: () => ({ kind: "static" }),
+  initialize: () => undefined,
+  clear: () => undefined,
+};
 
 /** The language server's process, its log and its status item. */
 export class Server {
   readonly log = vscode.window.createOutputChannel("iac-ls", { log: true });
   private readonly status = vscode.window.createStatusBarItem("iac-ls.status", vscode.StatusBarAlignment.Right);
   private client: LanguageClient | undefined;
+  /** What is wrong with the configuration. */
+  private errors: string[] = [];
   private lastRestart: Promise<void> | undefined;
 
   constructor(private readonly context: vscode.ExtensionContext) {
@@ -52,10 +65,18 @@ export class Server {
         documentSelector: SELECTOR,
         outputChannel: this.log,
         initializationOptions: vscode.workspace.getConfiguration().get("iac-ls"),
-        middleware: { provideCompletionItem: chainSuggestions },
+        middleware: { provideCompletionItem, provideHover },
       },
     );
+    this.client.registerFeature(STATUS_FEATURE);
+    this.client.onNotification("iac-ls/status", ({ errors }: { errors: string[] }) => {
+      this.errors = errors;
+      this.show(State.Running);
+    });
     this.client.onDidChangeState(({ newState }) => {
+      if (newState !== State.Running) {
+        this.errors = [];
+      }
       this.show(newState);
     });
     await this.client.start();
@@ -63,8 +84,15 @@ export class Server {
 
   private show(state: State): void {
     const isUp = state === State.Running || state === State.Starting;
-    this.status.text = `$(${state === State.Starting ? "loading~spin" : isUp ? "check" : "error"}) iac-ls`;
-    this.status.tooltip = `iac-ls is ${isUp ? "running" : "stopped"}. Click to show its log.`;
+    if (this.errors.length > 0) {
+      this.status.text = "$(warning) iac-ls: configuration error";
+      this.status.tooltip = `${this.errors.join("\n")}\nThe other settings apply. Click to show the log.`;
+      this.status.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
+    } else {
+      this.status.text = `$(${state === State.Starting ? "loading~spin" : isUp ? "check" : "error"}) iac-ls`;
+      this.status.tooltip = `iac-ls is ${isUp ? "running" : "stopped"}. Click to show its log.`;
+      this.status.backgroundColor = undefined;
+    }
     this.status.show();
   }
 

@@ -1,9 +1,16 @@
 import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
-import { CompletionRequest, type LanguageClient, type Middleware } from "vscode-languageclient/node";
+import { CompletionRequest, CompletionTriggerKind, type LanguageClient, type Middleware } from "vscode-languageclient/node";
 import { isServed } from "./documents";
 
 const TRIGGER_SUGGEST = "editor.action.triggerSuggest";
+
+/** How many of this extension's requests to open the list are on their way. */
+let opening = 0;
+
+function isLetter(event: vscode.TextDocumentChangeEvent): boolean {
+  return /^\w$/.test(event.contentChanges[0]?.text ?? "") && event.reason === undefined;
+}
 
 /**
  * VS Code does not suggest while a word is typed inside a string. Turning that on for whole languages would change
@@ -12,8 +19,7 @@ const TRIGGER_SUGGEST = "editor.action.triggerSuggest";
 export async function suggestInString(client: LanguageClient, event: vscode.TextDocumentChangeEvent): Promise<void> {
   const { document } = event;
   const [change] = event.contentChanges;
-  const isTypedLetter = change !== undefined && /^\w$/.test(change.text) && event.reason === undefined;
-  if (!isTypedLetter || vscode.window.activeTextEditor?.document !== document || !isServed(document)) {
+  if (change === undefined || !isLetter(event) || vscode.window.activeTextEditor?.document !== document || !isServed(document)) {
     return;
   }
   const position = change.range.start.translate(0, 1);
@@ -23,21 +29,54 @@ export async function suggestInString(client: LanguageClient, event: vscode.Text
   const { version } = document;
   // The client hears of the same change after this listener, and must send it first.
   await setTimeout();
-  const params = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
-  const list = await client.sendRequest(CompletionRequest.type, params);
-  if (list !== null && "items" in list && list.items.length > 0 && document.version === version) {
+  const list = await client.sendRequest(CompletionRequest.type, {
+    ...client.code2ProtocolConverter.asTextDocumentPositionParams(document, position),
+    context: { triggerKind: CompletionTriggerKind.TriggerForIncompleteCompletions },
+  });
+  if (list === null || !("items" in list) || list.items.length === 0 || document.version !== version) {
+    return;
+  }
+  opening += 1;
+  try {
     await vscode.commands.executeCommand(TRIGGER_SUGGEST, { auto: true });
+  } finally {
+    opening -= 1;
   }
 }
 
-/** After a key or the start of a value is accepted, goes straight on to what follows it. */
-export const chainSuggestions: Middleware["provideCompletionItem"] = async (document, position, context, token, next) => {
-  const list = await next(document, position, context, token);
-  for (const item of Array.isArray(list) ? list : (list?.items ?? [])) {
-    const endsKey = typeof item.insertText === "string" && item.insertText.endsWith(": ");
-    if (endsKey || item.kind === vscode.CompletionItemKind.Keyword) {
+function nextLetter(token: vscode.CancellationToken): Promise<void> {
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      listeners.dispose();
+      resolve();
+    };
+    const listeners = vscode.Disposable.from(
+      token.onCancellationRequested(finish),
+      vscode.workspace.onDidChangeTextDocument((event) => {
+        if (isLetter(event)) {
+          finish();
+        }
+      }),
+    );
+  });
+}
+
+export const provideCompletionItem: Middleware["provideCompletionItem"] = async (document, position, context, token, next) => {
+  const isOurs = opening > 0 && context.triggerKind === vscode.CompletionTriggerKind.Invoke;
+  const asked = isOurs ? { ...context, triggerKind: vscode.CompletionTriggerKind.TriggerForIncompleteCompletions } : context;
+  const list = await next(document, position, asked, token);
+  const items = Array.isArray(list) ? list : (list?.items ?? []);
+  // The cursor left the string before the list opened. A list waits for every provider, so holding this answer
+  // keeps the other languages' suggestions from showing where nobody asked for them.
+  if (isOurs && items.length === 0 && !token.isCancellationRequested) {
+    await nextLetter(token);
+  }
+  for (const item of items) {
+    if ((item as { data?: { leadsOn?: boolean } }).data?.leadsOn === true) {
       item.command = { command: TRIGGER_SUGGEST, title: "Suggest" };
     }
   }
-  return list;
+  // An open list takes Enter even for a value that is typed out. Asking the server again closes it.
+  const hasValues = items.some((item) => item.kind === vscode.CompletionItemKind.Value);
+  return new vscode.CompletionList(items, hasValues || (list instanceof vscode.CompletionList && list.isIncomplete));
 };

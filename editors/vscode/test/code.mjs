@@ -1,7 +1,8 @@
 // Real VS Code: code-server on loopback with the packaged extension, driven in Chromium.
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -21,16 +22,18 @@ const SETTINGS = {
   "security.workspace.trust.startupPrompt": "never",
 };
 
-/** Repeats `attempt` until it stops throwing. */
-export async function eventually(attempt, tries = 30) {
-  for (let left = tries; ; left--) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (left === 1) throw error;
-      await sleep(500);
-    }
+const PATIENCE = 90_000;
+const SUGGESTIONS = ".suggest-widget.visible";
+
+/** Waits for a state that no selector shows. It only looks, and repeats no action. */
+async function until(look, isRight) {
+  const deadline = Date.now() + PATIENCE;
+  let seen = await look();
+  while (!isRight(seen) && Date.now() < deadline) {
+    await sleep(50);
+    seen = await look();
   }
+  return seen;
 }
 
 export class Code {
@@ -68,12 +71,12 @@ export class Code {
     cpSync(source, folder, { recursive: true });
     prepare?.(folder);
     const page = await this.browser.newPage({ viewport });
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(PATIENCE);
     await page.route((url) => url.protocol.startsWith("http") && url.host !== this.host, (route) => route.abort());
     const payload = JSON.stringify([["openFile", `vscode-remote://${this.host}${path.join(folder, file)}`]]);
     await page.goto(`http://${this.host}/?${new URLSearchParams({ folder, payload })}`);
     await page.locator(".editor-instance .view-line").first().waitFor();
-    return new Editor(page, path.join(folder, file));
+    return new Editor(page, folder, file);
   }
 
   async close() {
@@ -85,72 +88,109 @@ export class Code {
 }
 
 class Editor {
-  constructor(page, file) {
-    Object.assign(this, { page, file });
+  constructor(page, folder, name) {
+    Object.assign(this, { page, folder, name });
   }
 
-  see(selector, hasText, timeout) {
-    return this.page.locator(selector, { hasText }).first().waitFor({ timeout });
+  see(selector, hasText) {
+    return this.page.locator(selector, { hasText }).first().waitFor();
+  }
+
+  /** VS Code sets some of its features up only when it is idle, actions on save among them. */
+  finishesStarting() {
+    return this.page.waitForFunction(() => performance.getEntriesByName("code/didCreateWorkbenchContributions/4").length > 0);
+  }
+
+  seeNo(selector) {
+    return this.page.locator(selector).first().waitFor({ state: "hidden" });
   }
 
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
-  type(text) {
-    return this.page.keyboard.type(text, { delay: 120 });
+  type(text, delay = 120) {
+    return this.page.keyboard.type(text, { delay });
+  }
+
+  write(name, text) {
+    mkdirSync(path.dirname(path.join(this.folder, name)), { recursive: true });
+    writeFileSync(path.join(this.folder, name), text);
+  }
+
+  async #pick(shortcut, query, row) {
+    await this.press(shortcut);
+    await this.page.locator(".quick-input-box input").fill(query);
+    await this.see(".quick-input-list .monaco-list-row.focused", row);
+    await this.press("Enter");
+    await this.seeNo(".quick-input-widget");
+  }
+
+  async open(name) {
+    await this.#pick("Control+p", path.join(this.folder, name), name);
+    await this.see(`.editor-instance .monaco-editor.focused[data-uri$="/${name}"]`);
+    this.name = name;
   }
 
   async goTo(line, column) {
     await this.page.locator(".editor-instance .view-lines").click();
-    await this.press("Control+g");
-    await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
-    await this.see(".quick-input-list .monaco-list-row", String(line));
-    await this.press("Enter");
-    await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
+    await this.#pick("Control+g", `:${line}:${column}`, String(line));
+    await this.see(".editor-instance .monaco-editor.focused");
   }
 
-  /** The palette lists only the commands that were known when it opened, so it is opened again until this one is. */
+  /** The palette lists the commands that were known when it opened, so wait for the extension first. */
   command(title) {
-    return eventually(async () => {
-      await this.press("Escape", "F1");
-      await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: 3000 });
-      await this.see(".quick-input-list .monaco-list-row.focused", title, 3000);
-      await this.press("Enter");
-    });
+    return this.#pick("F1", `>${title}`, title);
   }
 
   /** Moves down an open list to the row with `text`, and accepts it. Clicks are intercepted. */
   async #choose(rows, text) {
-    await this.see(rows, text, 3000);
-    await eventually(async () => {
-      if ((await this.page.locator(`${rows}.focused`, { hasText: text }).count()) === 0) {
-        await this.press("ArrowDown");
-        throw new Error(`"${text}" is not focused`);
-      }
-    });
+    const focused = this.page.locator(`${rows}.focused`);
+    await this.see(rows, text);
+    while (!(await focused.innerText()).includes(text)) {
+      const before = await focused.getAttribute("data-index");
+      await this.press("ArrowDown");
+      await this.see(`${rows}.focused:not([data-index="${before}"])`);
+    }
     await this.press("Enter");
   }
 
-  async acceptSuggestion(label) {
-    await this.see(".suggest-widget.visible .monaco-list-row", label);
-    await this.#choose(".suggest-widget.visible .monaco-list-row", label);
+  acceptSuggestion(label) {
+    return this.#choose(`${SUGGESTIONS} .monaco-list-row`, label);
   }
 
-  /** The menu may open before the server has answered, so it is opened again until the action is in it. */
-  applyAction(title) {
-    return eventually(async () => {
-      await this.press("Escape", "Control+.");
-      await this.#choose(".action-widget .monaco-list-row", title);
-    }, 10);
+  /** Gives a list the time to open wrongly, and then presses Enter once none is open. */
+  async enterWithoutList() {
+    await sleep(700);
+    await this.seeNo(SUGGESTIONS);
+    await this.press("Enter");
   }
 
-  /** Saves until the file on disk passes `check`, since an edit may still be on its way. */
-  saved(check) {
-    return eventually(async () => {
-      await this.press("Control+s");
-      await sleep(200);
-      check(readFileSync(this.file, "utf8"));
-    });
+  /** The bulb shows that the server has answered for this place. A newer answer would close the menu. */
+  async applyAction(title) {
+    await this.see(".lightBulbWidget:visible, .glyph-margin-widgets [class*=codicon-gutter-lightbulb]");
+    await this.press("Control+.");
+    await this.#choose(".action-widget .monaco-list-row", title);
+  }
+
+  /** Waits until the editor shows `text`, whatever the spaces. */
+  async shows(text) {
+    const squeezed = (spaced) => spaced.replace(/[^\S\n]/g, "");
+    const look = () =>
+      this.page.locator(".editor-instance .view-line").evaluateAll((lines) =>
+        lines.sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.textContent).join("\n"));
+    const seen = await until(look, (shown) => squeezed(shown).includes(squeezed(text)));
+    assert.ok(squeezed(seen).includes(squeezed(text)), `expected ${text} in\n${seen}`);
+  }
+
+  /** Saves once, and waits for the file to hold `expected`. */
+  async saves(expected) {
+    await this.press("Control+s");
+    await this.holds(this.name, expected);
+  }
+
+  async holds(name, expected) {
+    const file = path.join(this.folder, name);
+    assert.equal(await until(() => existsSync(file) && readFileSync(file, "utf8"), (text) => text === expected), expected);
   }
 }

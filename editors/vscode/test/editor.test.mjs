@@ -1,19 +1,12 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { after, before, describe, test } from "node:test";
-import { Code, eventually } from "./code.mjs";
+import { describe, test } from "node:test";
+import { Code } from "./code.mjs";
+import { FIXTURES, STATUS, sharedCode, withFiles, withSettings } from "./fixtures.mjs";
 
-const FIXTURES = path.resolve(import.meta.dirname, "../../../tests/fixtures/editor");
-const STATUS = '[id$="iac-ls.status"]';
 const expected = (name) => readFileSync(path.join(FIXTURES, `${name}.expected`), "utf8");
-
-function withSettings(settings) {
-  return (folder) => {
-    mkdirSync(path.join(folder, ".vscode"));
-    writeFileSync(path.join(folder, ".vscode/settings.json"), JSON.stringify(settings));
-  };
-}
+const FIX_ON_SAVE = { "editor.codeActionsOnSave": { "source.fixAll.iac-ls": "explicit" } };
 
 /** Finishes `pulumi.com` inside quotes. The last letter must open the list by itself. */
 async function completeKey(editor) {
@@ -22,18 +15,11 @@ async function completeKey(editor) {
   await editor.press("Escape");
   await editor.type("k");
   await editor.acceptSuggestion("pulumi.com/skipAwait");
+  await editor.shows("pulumi.com/skipAwait");
 }
 
 describe("in a trusted workspace", () => {
-  let code;
-  before(async () => (code = await Code.launch()));
-  after(() => code.close());
-
-  async function open(t, file, prepare) {
-    const editor = await code.open(FIXTURES, file, { prepare });
-    t.after(() => editor.page.close());
-    return editor;
-  }
+  const open = sharedCode();
 
   test("a manifest is checked, fixed, completed and given an annotation", async (t) => {
     const editor = await open(t, "service.yaml");
@@ -45,13 +31,15 @@ describe("in a trusted workspace", () => {
     // The status bar counts characters.
     await editor.see('[id="status.editor.selection"]', "Ln 5, Col 57");
     await editor.applyAction("Write the string");
+    await editor.seeNo(".squiggly-error");
 
     await editor.goTo(11, 16);
     await completeKey(editor);
 
     await editor.goTo(2, 1);
     await editor.applyAction("Set a timeout");
-    await editor.saved((text) => assert.equal(text, expected("service.yaml")));
+    await editor.shows("timeoutSeconds");
+    await editor.saves(expected("service.yaml"));
   });
 
   test("so is a program", async (t) => {
@@ -62,28 +50,48 @@ describe("in a trusted workspace", () => {
     await editor.see(".marker-widget", "wait-for-condition");
     await editor.see('[id="status.editor.selection"]', "Ln 4, Col 87");
     await editor.applyAction("Change to");
+    await editor.seeNo(".squiggly-warning");
 
     await editor.goTo(5, 49);
     await completeKey(editor);
 
     await editor.goTo(4, 5);
     await editor.applyAction("Set a timeout");
-    await editor.saved((text) => assert.equal(text, expected("program.py")));
+    await editor.shows("timeoutSeconds");
+    await editor.saves(expected("program.py"));
     await editor.see(".view-line", /waits\sfor\sComplete,\s5m/);
   });
 
   test("safe fixes are applied on save, after a restart too", async (t) => {
-    const editor = await open(t, "service.yaml", withSettings({ "editor.codeActionsOnSave": { "source.fixAll.iac-ls": "explicit" } }));
+    // Only the second server finds this configuration, so the warning shows that it is the one that answers.
+    const server = `#!/bin/sh
+[ -e "$0.ran" ] && echo 'rules.annotation-not-string = "warning"' > "$(dirname "$0")/iac-ls.toml"
+touch "$0.ran"
+exec "${process.env.IAC_LS_BINARY}" "$@"
+`;
+    const editor = await open(t, "service.yaml", (folder) => {
+      writeFileSync(path.join(folder, "server"), server, { mode: 0o755 });
+      withSettings({ ...FIX_ON_SAVE, "iac-ls.server.path": "./server" })(folder);
+    });
     await editor.see(".squiggly-error");
+    await editor.finishesStarting();
     await editor.command("iac-ls: Restart Server");
-    await editor.see(STATUS, "iac-ls");
+    await editor.see(".squiggly-warning");
     await editor.goTo(1, 1);
-    await editor.saved((text) => assert.match(text, /patchForce: "true"/));
+    await editor.saves(readFileSync(path.join(FIXTURES, "service.yaml"), "utf8").replace("true", '"true"'));
   });
 
-  test("a setting reaches the server", async (t) => {
-    const editor = await open(t, "service.yaml", withSettings({ "iac-ls.rules": { "annotation-not-string": "warning" } }));
-    await editor.see(".squiggly-warning");
+  test("the command applies the safe fixes or says that there are none, and a hover's columns have room", async (t) => {
+    const editor = await open(t, "service.yaml");
+    await editor.see(".squiggly-error");
+    await editor.command("iac-ls: Apply All Safe Fixes");
+    await editor.shows('patchForce: "true"');
+    await editor.command("iac-ls: Apply All Safe Fixes");
+    await editor.see(".notification-toast", "Nothing in this file has a safe fix");
+
+    await editor.goTo(2, 9);
+    await editor.command("Show or Focus Hover");
+    assert.equal(await editor.page.locator(".monaco-hover td").first().textContent(), "create\u2003\u2003");
   });
 
   test("a missing binary gets a message that says what to do", async (t) => {
@@ -92,13 +100,11 @@ describe("in a trusted workspace", () => {
   });
 
   test("the server does not start for other code", async (t) => {
-    const editor = await open(t, "notes.yaml", (folder) => writeFileSync(path.join(folder, "notes.yaml"), "a: b\n"));
-    // Once one of its commands has run, the extension is certainly active.
-    // A log that was made a moment ago cannot be shown yet, so the command may need repeating.
-    await eventually(async () => {
-      await editor.command("iac-ls: Show Log");
-      await editor.see(".output-view", undefined, 3000);
-    });
+    const editor = await open(t, "notes.yaml", withFiles({ "notes.yaml": "a: b\n" }));
+    // Languages and commands are registered together. Once a command has answered, the extension is active.
+    await editor.see('[id="status.editor.mode"]', "YAML");
+    await editor.command("iac-ls: Apply All Safe Fixes");
+    await editor.see(".notification-toast", "iac-ls");
     assert.equal(await editor.page.locator(STATUS).count(), 0);
     await editor.goTo(2, 1);
     await editor.type("# pulumi");
@@ -116,5 +122,5 @@ test("an untrusted workspace cannot choose the binary", async (t) => {
     },
   });
   await editor.see(".squiggly-error");
-  assert.equal(existsSync(path.join(path.dirname(editor.file), "server.ran")), false);
+  assert.equal(existsSync(path.join(editor.folder, "server.ran")), false);
 });

@@ -22,6 +22,9 @@ local function check_clients()
   for _, client in ipairs(clients) do
     vim.health.ok(('running in %s'):format(client.root_dir or 'single-file mode'))
   end
+  for _, message in ipairs(require('iac_ls.status').errors()) do
+    vim.health.error(message)
+  end
   if #clients == 0 then
     vim.health.info("not running: call vim.lsp.enable('iac_ls'), then open a manifest, program or module")
   end

@@ -1,0 +1,81 @@
+-- Neovim starts a server by filetype, and some files that iac-ls reads have another tool's filetype, or none.
+local M = {}
+
+M.filetypes = {
+  'yaml',
+  'yaml.helm-values',
+  'json',
+  'helm',
+  'typescript',
+  'typescriptreact',
+  'javascript',
+  'javascriptreact',
+  'python',
+  'go',
+  'cs',
+  'java',
+  'terraform',
+  'tf',
+  'opentofu',
+}
+
+local list = vim.fs.joinpath(vim.fs.dirname(debug.getinfo(1, 'S').source:sub(2)), 'files.json')
+---@type { names: string[], endings: string[] }
+M.files = vim.json.decode(table.concat(vim.fn.readfile(list)))
+
+---@param path string
+---@return boolean
+local function is_read(path)
+  return vim.list_contains(M.files.names, vim.fs.basename(path))
+    or vim.iter(M.files.endings):any(function(ending)
+      return vim.endswith(path:lower(), ending)
+    end)
+end
+
+---@param buffer integer
+local function attach_by_name(buffer)
+  if not vim.api.nvim_buf_is_loaded(buffer) or vim.bo[buffer].buftype ~= '' then
+    return
+  end
+  -- Neovim decides for the listed filetypes, so that a user can still leave one out.
+  if vim.list_contains(M.filetypes, vim.bo[buffer].filetype) or not is_read(vim.api.nvim_buf_get_name(buffer)) then
+    return
+  end
+  if not (vim.lsp.is_enabled and vim.lsp.is_enabled('iac_ls')) then
+    return
+  end
+  local config = vim.deepcopy(vim.lsp.config.iac_ls)
+  if type(config.cmd) == 'table' and vim.fn.executable(config.cmd[1]) == 0 then
+    return
+  end
+  ---@param root string?
+  local function start(root)
+    config.root_dir = root
+    vim.lsp.start(config, { bufnr = buffer, reuse_client = config.reuse_client })
+  end
+  if type(config.root_dir) == 'function' then
+    config.root_dir(buffer, vim.schedule_wrap(start))
+  else
+    start(config.root_dir or vim.fs.root(buffer, config.root_markers))
+  end
+end
+
+local is_watching = false
+
+function M.watch()
+  if is_watching then
+    return
+  end
+  is_watching = true
+  -- Later, since Neovim's own handler detaches a client from a filetype that it does not list.
+  local attach_later = vim.schedule_wrap(attach_by_name)
+  vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost', 'FileType' }, {
+    group = vim.api.nvim_create_augroup('iac_ls.attach', {}),
+    callback = function(event)
+      attach_later(event.buf)
+    end,
+  })
+  vim.iter(vim.api.nvim_list_bufs()):each(attach_later)
+end
+
+return M

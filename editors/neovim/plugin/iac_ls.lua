@@ -1,0 +1,1 @@
+require('iac_ls.attach').watch()

@@ -1,0 +1,50 @@
+-- The keystrokes in tests/fixtures/typing.json, which VS Code's tests type too.
+local t = require('harness')
+
+local function squeezed(text)
+  return (text:gsub('[ \t]', ''))
+end
+
+--- Gives a menu the time to open wrongly, and then presses Enter once none is open.
+local function enter_without_menu()
+  local later = vim.uv.now() + 500
+  t.wait('no menu', function()
+    return vim.uv.now() > later and vim.fn.pumvisible() == 0
+  end)
+  t.press('<CR>')
+end
+
+local function type_out(case)
+  local client = t.edit(t.project({ [case.file] = case.before:gsub('‸', '') }), case.file)
+  vim.lsp.completion.enable(true, client.id, 0, { autotrigger = case.steps[2] == 'enter' })
+  local lines = vim.split(vim.split(case.before, '‸')[1], '\n')
+  t.press('i')
+  vim.api.nvim_win_set_cursor(0, { #lines, #lines[#lines] })
+  for _, step in ipairs(case.steps) do
+    if step == 'enter' then
+      enter_without_menu()
+    elseif step.accept then
+      t.accept(step.accept)
+    else
+      for key in step.type:gmatch('.') do
+        t.press(key)
+      end
+    end
+  end
+  t.press('<Esc>')
+  assert(squeezed(t.text()):find(squeezed(case.after), 1, true), ('%s:\n%s'):format(case.name, t.text()))
+end
+
+local tests = {
+  function()
+    t.edit(t.project({ ['a.yaml'] = 'annotations:\n  pulumi.com/waitFor: ' }), 'a.yaml')
+    t.press('GAj<Esc>')
+    t.finds({ 'wait-for-syntax' })
+  end,
+}
+for _, case in ipairs(vim.json.decode(t.fixture('../typing.json'))) do
+  table.insert(tests, function()
+    type_out(case)
+  end)
+end
+return tests

@@ -1,0 +1,13 @@
+import * as vscode from "vscode";
+import type { Middleware } from "vscode-languageclient/node";
+
+/** VS Code draws a hover's table with no space between its columns. */
+export const provideHover: Middleware["provideHover"] = async (document, position, token, next) => {
+  const hover = await next(document, position, token);
+  for (const part of hover?.contents ?? []) {
+    if (part instanceof vscode.MarkdownString) {
+      part.value = part.value.replace(/^\| (?!:--).*\|$/gm, (row) => row.replace(/ +\| /g, "&emsp;&emsp; | "));
+    }
+  }
+  return hover;
+};

@@ -1,0 +1,32 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { after, before } from "node:test";
+import { Code } from "./code.mjs";
+
+export const FIXTURES = path.resolve(import.meta.dirname, "../../../tests/fixtures/editor");
+export const STATUS = '[id$="iac-ls.status"]';
+
+export function withFiles(files) {
+  return (folder) => {
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+      writeFileSync(path.join(folder, name), text);
+    }
+  };
+}
+
+export function withSettings(settings) {
+  return withFiles({ ".vscode/settings.json": JSON.stringify(settings) });
+}
+
+/** One VS Code for a suite. Gives the function that opens a test's own window on a copy of the fixtures. */
+export function sharedCode() {
+  let code;
+  before(async () => (code = await Code.launch()));
+  after(() => code.close());
+  return async (t, file, prepare) => {
+    const editor = await code.open(FIXTURES, file, { prepare });
+    t.after(() => editor.page.close());
+    return editor;
+  };
+}
