@@ -19,9 +19,20 @@ def field_names(block: Json) -> list[str]:
     return sorted([*block.get("attributes", {}), *block.get("block_types", {})])
 
 
+def ephemeral_form(block: Json) -> Json:
+    attributes, blocks = block.get("attributes", {}), block.get("block_types", {})
+    required = [name for name, it in attributes.items() if it.get("required")]
+    optional = [name for name, it in attributes.items() if it.get("optional")]
+    return {
+        "attributes": field_names(block),
+        "arguments": sorted([*required, *optional, *blocks]),
+        "required": sorted([*required, *(name for name, it in blocks.items() if it.get("min_items"))]),
+    }
+
+
 def ephemeral_twins(module: Module) -> Json:
     return {
-        name: field_names(schema["block"])
+        name: ephemeral_form(schema["block"])
         for provider in module.providers.values()
         for name, schema in provider.get("ephemeral_resource_schemas", {}).items()
         if name in provider.get("resource_schemas", {}) or name in provider.get("data_source_schemas", {})
@@ -113,8 +124,7 @@ def main() -> None:
             package = Package(name, cache)
             add_pulumi_names(module, package, own)
             add_pulumi_releases(package, own)
-    versions = {provider: module.versions[provider] for provider in PULUMI_PACKAGES}
-    write({"providers": versions, "ephemeral": ephemeral_twins(module), "attributes": entries})
+    write({"providers": module.versions, "ephemeral": ephemeral_twins(module), "attributes": entries})
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::ide::{Action, ActionKind, Completion, Diagnostic, Environment, File, SyntaxErrors, Trigger};
+use crate::ide::{Action, Completion, Diagnostic, Environment, File, SyntaxErrors, Trigger};
 use crate::readers::{Language, Module, Siblings};
 use crate::rules::{Context, Severity};
 use crate::text::{Span, apply_edits};
@@ -163,17 +163,9 @@ impl Fixture {
         assert!(!messages.is_empty() && messages.iter().all(|(id, _)| *id == rule), "{messages:#?}");
         let mut fixes = Vec::new();
         for (index, found) in diagnostics.iter().enumerate() {
-            let offered = file.quick_fixes(found.span);
-            for fix in file.available_fixes(found) {
-                let is_this = |action: &&Action| {
-                    action.title == fix.title
-                        && matches!(&action.kind, ActionKind::Fix { diagnostic, .. } if diagnostic.span == found.span)
-                };
-                let action = offered
-                    .iter()
-                    .find(is_this)
-                    .unwrap_or_else(|| panic!("`{}` fails in\n{remarked}", fix.title));
-                let fixed = file.with_text(apply_edits(file.text(), &action.edits).unwrap());
+            assert_eq!(file.disproven_fixes(found), [""; 0], "in\n{remarked}");
+            for (fix, edits) in file.proven_fixes(std::slice::from_ref(found)).concat() {
+                let fixed = file.with_text(apply_edits(file.text(), &edits).unwrap());
                 let remaining =
                     fixed.diagnostics(syntax_errors).into_iter().map(|other| other.finding.rule.id);
                 assert!(remaining.clone().all(|id| id != "unreadable-file"), "{}", fixed.text());

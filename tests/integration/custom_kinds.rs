@@ -13,7 +13,11 @@ fn object(version: &str, kind: &str, wait_for: &str) -> String {
 
 fn rules(project: &Project, version: &str, kind: &str, wait_for: &str) -> Vec<String> {
     project.write("app/a.yaml", object(version, kind, wait_for));
-    project.findings(&["app"]).iter().map(|finding| finding.split_once(' ').unwrap().1.to_owned()).collect()
+    project
+        .findings(&["app/a.yaml"])
+        .iter()
+        .map(|finding| finding.split_once(' ').unwrap().1.to_owned())
+        .collect()
 }
 
 #[test]

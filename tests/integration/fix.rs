@@ -74,3 +74,15 @@ fn the_mode_and_links_stay_and_a_read_only_file_is_not_touched() {
     assert!(project.path("link.yaml").is_symlink());
     assert_eq!(project.path("real.yaml").metadata().unwrap().permissions().mode() & 0o777, 0o751);
 }
+
+#[cfg(unix)]
+#[test]
+fn hard_links_and_extended_attributes_stay() {
+    let project = Project::new().with("a.yaml", service(BEFORE)).with("b.yaml", service(BEFORE));
+    std::fs::hard_link(project.path("a.yaml"), project.path("link")).unwrap();
+    xattr::set(project.path("b.yaml"), "user.note", b"kept").unwrap();
+    project.run(&["check", "--fix"]);
+    assert_eq!((project.read("link"), project.read("b.yaml")), (service(SAFE), service(SAFE)));
+    assert_eq!(xattr::get(project.path("b.yaml"), "user.note").unwrap().unwrap(), b"kept");
+    assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 3);
+}

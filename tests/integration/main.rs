@@ -5,12 +5,16 @@ mod configuration;
 mod current_edit;
 mod custom_kinds;
 mod eval;
+mod faults;
 mod fix;
 mod formats;
 mod freshness;
 mod limits;
+#[cfg(unix)]
+mod patch;
 mod protocol;
 mod resilience;
+mod secrets;
 mod support;
 mod typing;
 mod versions;

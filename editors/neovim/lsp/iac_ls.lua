@@ -19,7 +19,8 @@ return {
     ['iac-ls/status'] = require('iac_ls.status').receive,
     ['window/logMessage'] = require('iac_ls.log').receive,
   },
-  on_attach = function(_, buffer)
+  on_attach = function(client, buffer)
+    require('iac_ls.completion').expand_snippets(client, buffer)
     require('iac_ls.overtype').enable(buffer)
   end,
 }

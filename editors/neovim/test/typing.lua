@@ -16,13 +16,17 @@ end
 
 local function type_out(case)
   local client = t.edit(t.project({ [case.file] = case.before:gsub('‸', '') }), case.file)
-  vim.lsp.completion.enable(true, client.id, 0, { autotrigger = case.steps[2] == 'enter' })
+  if case.autotrigger then
+    vim.lsp.completion.enable(true, client.id, 0, { autotrigger = true })
+  end
   local lines = vim.split(vim.split(case.before, '‸')[1], '\n')
   t.press('i')
   vim.api.nvim_win_set_cursor(0, { #lines, #lines[#lines] })
   for _, step in ipairs(case.steps) do
     if step == 'enter' then
       enter_without_menu()
+    elseif step.key then
+      t.press(('<%s>'):format(step.key:gsub('Arrow', '')))
     elseif step.accept then
       t.accept(step.accept)
     else

@@ -2,56 +2,73 @@
 import * as vscode from "vscode";
 import { isServed } from "./documents";
 
-const OPENERS = new Map(Object.entries({ ")": "(", "]": "[", "}": "{", '"': '"', "'": "'" }));
-/** The last annotation key on a line, or else a path that stands on its own line. */
-const ANCHORS = [/^.*(?=["'](?:pulumi\.com|upjet\.crossplane\.io)\/)/, /^.*(?=jsonpath=)/];
+const OPENERS = new Map(Object.entries({ ")": "(", "]": "[", "}": "{" }));
+const FROM_KEY = /^.*(["'](?:pulumi\.com|upjet\.crossplane\.io)\/.*)$/;
+const FROM_PATH = /^.*?(["'`]?)jsonpath=((?:(?!jsonpath=).)*)$/;
+const IN_GO_WRAPPER = /^"[^"]*"[\]:= ]+\w+\.String\("[^"]*"$/;
 
 function count(text: string, character: string): number {
   return text.split(character).length - 1;
 }
 
-/** Whether `typed` closes something in an annotation that the next character closes already. */
-function isClosedAlready(before: string, typed: string, after: string): boolean {
+function closesPath(before: string, typed: string, after: string): boolean {
+  const [, quote = "", path] = FROM_PATH.exec(before) ?? [];
   const opener = OPENERS.get(typed);
-  const anchor = ANCHORS.map((pattern) => pattern.exec(before)).find((match) => match !== null);
-  if (opener === undefined || anchor === undefined || !after.startsWith(typed) || before.endsWith("\\")) {
+  if (path === undefined || opener === undefined || (quote !== "" && path.includes(quote))) {
     return false;
   }
-  const inside = before.slice(anchor[0].length).replace(/\\./g, "");
-  const whole = inside + after.replace(/\\./g, "");
-  if (opener === typed) {
-    return count(inside, typed) % 2 === 1 && count(whole, typed) % 2 === 0;
+  const whole = path + (quote === "" ? after : (after.split(quote)[0] ?? ""));
+  return count(path, opener) > count(path, typed) && count(whole, opener) <= count(whole, typed);
+}
+
+/** Whether `typed` closes an annotation's string, or a bracket of its path, that the next character closes already. */
+function isClosedAlready(line: string, typed: string, rest: string): boolean {
+  const [before, after] = [line.replace(/\\./g, ""), rest.replace(/\\./g, "")];
+  if (!rest.startsWith(typed) || before.endsWith("\\")) {
+    return false;
   }
-  return count(inside, opener) > count(inside, typed) && count(whole, opener) <= count(whole, typed);
+  const entry = FROM_KEY.exec(before)?.[1] ?? "";
+  if (typed === '"' || typed === "'") {
+    return count(entry, typed) % 2 === 1 && count(entry + after, typed) % 2 === 0;
+  }
+  return closesPath(before, typed, after) || (typed === ")" && IN_GO_WRAPPER.test(entry));
 }
 
-/** Closers that were typed again and are still to be deleted. They count from the end, so typing does not move them. */
-let surplus: { document: vscode.TextDocument; fromEnd: number; length: number } | undefined;
+/** For each cursor, the closers after it that were typed again and are still to be deleted. */
+let surplus: { document: vscode.TextDocument; closers: string[] } | undefined;
 
-function lengthOf(document: vscode.TextDocument): number {
-  return document.offsetAt(new vscode.Position(document.lineCount, 0));
-}
-
-export function typeOverClosers(event: vscode.TextDocumentChangeEvent): void {
-  const { document, contentChanges } = event;
-  const [change] = contentChanges;
+export function typeOverClosers({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): void {
   const editor = vscode.window.activeTextEditor;
-  if (change === undefined || editor?.document !== document) {
+  if (contentChanges.length === 0 || editor?.document !== document) {
     return;
   }
-  const cursor = change.rangeOffset + change.text.length;
-  const isInsertion = contentChanges.length === 1 && change.rangeLength === 0 && event.reason === undefined;
-  const fromEnd = lengthOf(document) - cursor;
-  let length = isInsertion && surplus?.document === document && surplus.fromEnd === fromEnd ? surplus.length : 0;
-  if (isInsertion && OPENERS.has(change.text) && isServed(document)) {
-    const { start } = change.range;
-    const { text } = document.lineAt(start);
-    length += Number(isClosedAlready(text.slice(0, start.character), change.text, text.slice(start.character + 1 + length)));
+  const earlier = surplus?.document === document ? surplus.closers : [];
+  surplus = undefined;
+  if (reason !== undefined || contentChanges.some((change) => change.rangeLength > 0) || !isServed(document)) {
+    return;
   }
-  surplus = length > 0 ? { document, fromEnd, length } : undefined;
-  if (surplus !== undefined) {
+  const ranges: vscode.Range[] = [];
+  let inserted = 0;
+  for (const [index, change] of [...contentChanges].sort((a, b) => a.rangeOffset - b.rangeOffset).entries()) {
+    inserted += change.text.length;
+    const cursor = document.positionAt(change.rangeOffset + inserted);
+    const { text } = document.lineAt(cursor);
+    const after = text.slice(cursor.character);
+    const waiting = earlier[index] ?? "";
+    let length = after.startsWith(waiting) ? waiting.length : 0;
+    if (change.text.length === 1 && isClosedAlready(text.slice(0, cursor.character - 1), change.text, after.slice(length))) {
+      length += 1;
+    }
+    ranges.push(new vscode.Range(cursor, cursor.translate(0, length)));
+  }
+  if (ranges.some((range) => !range.isEmpty)) {
+    surplus = { document, closers: ranges.map((range) => document.getText(range)) };
     // VS Code refuses the edit if another key came first. That key's event then makes it again.
-    const range = new vscode.Range(document.positionAt(cursor), document.positionAt(cursor + length));
-    void editor.edit((builder) => { builder.delete(range); }, { undoStopBefore: false, undoStopAfter: false });
+    const deleteAll = (builder: vscode.TextEditorEdit): void => {
+      for (const range of ranges) {
+        builder.delete(range);
+      }
+    };
+    void editor.edit(deleteAll, { undoStopBefore: false, undoStopAfter: false });
   }
 }

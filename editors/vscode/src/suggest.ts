@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CompletionRequest, CompletionTriggerKind, type LanguageClient, type Middleware } from "vscode-languageclient/node";
 import { isServed } from "./documents";
+import { closeOnFinishedValues } from "./filter";
 
 const TRIGGER_SUGGEST = "editor.action.triggerSuggest";
 
@@ -76,7 +77,7 @@ export const provideCompletionItem: Middleware["provideCompletionItem"] = async 
       item.command = { command: TRIGGER_SUGGEST, title: "Suggest" };
     }
   }
-  // An open list takes Enter even for a value that is typed out. Asking the server again closes it.
-  const hasValues = items.some((item) => item.kind === vscode.CompletionItemKind.Value);
-  return new vscode.CompletionList(items, hasValues || (list instanceof vscode.CompletionList && list.isIncomplete));
+  closeOnFinishedValues(items, document, position);
+  // While it asks again for an incomplete list, VS Code keeps the old rows, and Enter accepts one.
+  return new vscode.CompletionList(items, false);
 };

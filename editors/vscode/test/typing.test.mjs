@@ -27,6 +27,7 @@ describe("typing", () => {
         await editor.goTo(lines.length, lines.at(-1).length + 1);
         for (const step of steps) {
           if (step === "enter") await editor.enterWithoutList();
+          else if (step.key) await editor.press(step.key);
           else if (step.accept) await editor.acceptSuggestion(step.accept);
           else await editor.type(step.type, step.delay);
         }

@@ -31,6 +31,11 @@ impl ReadyMade {
     pub fn condition(name: &str) -> Self {
         Self { expression: format!("condition={name}"), means: format!("it reports {name}") }
     }
+
+    /// Any other field may be there from the start.
+    pub fn is_on_status(&self) -> bool {
+        self.expression.starts_with("condition=") || self.expression.contains(".status")
+    }
 }
 
 impl KindFacts {

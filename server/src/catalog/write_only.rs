@@ -13,9 +13,29 @@ use crate::runtime::version::{Version, VersionRange};
 pub struct Catalog {
     /// The release of each Terraform provider that was examined.
     providers: HashMap<String, String>,
-    /// The arguments and attributes of each ephemeral resource that has a stored namesake.
-    pub ephemeral: HashMap<String, Vec<String>>,
+    /// Each ephemeral resource that has a stored namesake.
+    pub ephemeral: HashMap<String, Ephemeral>,
     pub attributes: Vec<Attribute>,
+}
+
+#[derive(Deserialize)]
+pub struct Ephemeral {
+    /// All that can be read.
+    pub attributes: Vec<String>,
+    /// All that can be set.
+    pub arguments: Vec<String>,
+    pub required: Vec<String>,
+}
+
+impl Catalog {
+    /// The release that was examined, of the provider of a resource.
+    pub fn examined_in(&self, type_name: &str) -> Option<Version> {
+        Version::parse(self.providers.get(provider_of(type_name))?)
+    }
+}
+
+pub fn provider_of(type_name: &str) -> &str {
+    type_name.split('_').next().unwrap_or_default()
 }
 
 pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
@@ -89,12 +109,12 @@ impl Bridged {
 
 impl Attribute {
     pub fn provider(&self) -> &str {
-        self.resource.split('_').next().unwrap_or_default()
+        provider_of(&self.resource)
     }
 
     /// The provider release in which it is known to exist.
     pub fn examined_in(&self) -> Option<Version> {
-        Version::parse(CATALOG.providers.get(self.provider())?)
+        CATALOG.examined_in(&self.resource)
     }
 }
 

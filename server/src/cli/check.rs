@@ -6,9 +6,9 @@ use clap::{ArgGroup, ValueEnum};
 
 use super::inputs::{Contents, Input, Inputs};
 use super::report::{Entry, Format, Report};
-use super::{COULD_NOT_RUN, FINDINGS, complain};
+use super::{COULD_NOT_RUN, FINDINGS, complain, patch};
 use crate::ide::{Environment, File, FixScope, SyntaxErrors};
-use crate::readers::{may_have_findings, mentions_write_only};
+use crate::readers::may_have_findings;
 use crate::rules::Severity;
 use crate::workspace::{Workspace, files};
 
@@ -66,6 +66,7 @@ struct Outcome {
     fixed: usize,
     /// A diff, or fixed standard input.
     output: Vec<u8>,
+    note: Option<String>,
     error: Option<String>,
 }
 
@@ -78,6 +79,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let least = arguments.min_severity.map_or(arguments.format.least_severity(), Severity::from);
     for outcome in outcomes {
         std::io::stdout().write_all(&outcome.output)?;
+        outcome.note.iter().for_each(|note| complain(note));
         inputs.errors.extend(outcome.error);
         report.add(outcome.is_checked, outcome.fixed, outcome.entries, least);
     }
@@ -121,23 +123,21 @@ fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<
         Contents::Binary => return Ok(Outcome { is_checked: false, ..outcome }),
         Contents::Undecodable(reason) => {
             let file = open(String::new());
-            let entries =
-                file.unreadable(&reason).map(|diagnostic| Entry::new(&input.name, &file, &diagnostic));
-            return Ok(Outcome { entries: entries.into_iter().collect(), ..outcome });
+            let entries = Entry::all(&input.name, &file, file.unreadable(&reason).as_slice());
+            return Ok(Outcome { entries, ..outcome });
         }
     };
     if let Some((fixed, count)) = arguments.fix_scope().and_then(|scope| file.fix_all(scope)) {
         if arguments.diff {
-            // The lines around a change may hold a secret.
-            let has_secrets = mentions_write_only(file.text().as_bytes()) || input.language.is_terraform();
-            let context = if has_secrets { 0 } else { 3 };
-            let diff = similar::TextDiff::from_lines(file.text(), fixed.text());
-            outcome.output = diff
-                .unified_diff()
-                .context_radius(context)
-                .header(&format!("a/{}", input.name), &format!("b/{}", input.name))
-                .to_string()
-                .into();
+            match patch::unified(&input.name_in_patch(), &file, &fixed, encoding) {
+                Ok(patch) => outcome.output = patch,
+                Err(error) => {
+                    outcome.note = Some(format!(
+                        "{}: its patch is left out: {error:#}. `--fix` makes the change.",
+                        input.name
+                    ))
+                }
+            }
         } else {
             let written = encoding.encode(fixed.text()).and_then(|contents| match input.is_stdin {
                 true => {
@@ -152,9 +152,7 @@ fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<
             }
         }
     }
-    let diagnostics = file.diagnostics(SyntaxErrors::Report);
-    outcome.entries =
-        diagnostics.iter().map(|diagnostic| Entry::new(&input.name, &file, diagnostic)).collect();
+    outcome.entries = Entry::all(&input.name, &file, &file.diagnostics(SyntaxErrors::Report));
     Ok(outcome)
 }
 

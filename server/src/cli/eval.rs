@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::report::printable;
+use super::report::{MASK, printable};
 use crate::readers::{Language, data};
-use crate::runtime::wait_for::{self, Dialect, Verdict, WaitFor};
+use crate::runtime::wait_for::{self, Dialect, Expression, PathWait, Verdict, WaitFor};
 use crate::text::{Encoding, code};
 use crate::workspace::{Workspace, files};
 
@@ -48,13 +48,19 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             format!("{} is in kubectl's syntax; only RFC 9535 paths can be tried", code(text))
         })?;
         all_hold &= found.holds;
+        let shown = match &expression {
+            Expression::Path(PathWait { value: Some(value), .. }) if found.is_secret => {
+                format!("{}{MASK}", &text[..value.start])
+            }
+            _ => text.clone(),
+        };
         lines.push(format!(
             "{} {}: {}.",
-            code(text),
+            code(&shown),
             if found.holds { "holds" } else { "does not hold" },
             found.reason
         ));
-        if let Verdict::Misread(problem) = verdict {
+        if let (Verdict::Misread(problem), false) = (verdict, found.is_secret) {
             lines.push(format!("  Note that {}.", problem.reason));
         }
     }
@@ -82,7 +88,14 @@ fn read_object(path: &Path) -> Result<Value> {
                 if list["kind"].as_str().is_some_and(|kind| kind.ends_with("List"))
                     && list["items"].is_array() =>
             {
-                objects.extend(list["items"].as_array_mut().map(std::mem::take).unwrap_or_default());
+                // The items of a list from the API server have no kind of their own.
+                let kind = Value::from(list["kind"].as_str().and_then(|kind| kind.strip_suffix("List")));
+                for mut item in list["items"].as_array_mut().map(std::mem::take).unwrap_or_default() {
+                    if let Some(fields) = item.as_object_mut() {
+                        fields.entry("kind").or_insert(kind.clone());
+                    }
+                    objects.push(item);
+                }
             }
             object => objects.push(object),
         }

@@ -43,7 +43,7 @@ impl Inputs {
         let current = std::env::current_dir().context("cannot find the current folder")?;
         let default = [PathBuf::from(if stdin_name.is_some() { "-" } else { "." })];
         let named = paths.iter().filter(|path| path.is_dir()).map(|path| files::absolute(&current, path));
-        workspace.set_starting_folders(named.chain([current.clone()]).collect());
+        workspace.set_starting_folders(named.collect(), current.clone());
         let mut inputs = Self::default();
         for path in if paths.is_empty() { &default } else { paths } {
             if path == Path::new("-") {
@@ -124,6 +124,14 @@ impl Input {
         let name =
             path.strip_prefix(".").unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         Self { name, path: files::absolute(current, path), language, is_stdin: false }
+    }
+
+    /// From the current folder where it is inside that, as a patch can name no other.
+    pub fn name_in_patch(&self) -> String {
+        let current = std::env::current_dir().unwrap_or_default();
+        let inside = self.path.strip_prefix(current).ok();
+        inside
+            .map_or(self.name.clone(), |path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>> {

@@ -4,6 +4,7 @@ mod check;
 mod eval;
 mod explain;
 mod inputs;
+mod patch;
 mod report;
 mod waits;
 

@@ -2,7 +2,7 @@
 
 use super::{Diagnostic, File, FixScope, SyntaxErrors, ignore};
 use crate::rules::{Proposal, unused_ignore};
-use crate::text::{Span, TextEdit, line_end, line_start};
+use crate::text::{Span, TextEdit, apply_edits, line_end, line_start};
 
 pub struct Action {
     pub title: String,
@@ -35,37 +35,34 @@ impl File {
         // Proving a fix reads its document again, so a selection of the whole file gets only the first few.
         diagnostics.truncate(16);
         let mut actions = Vec::new();
-        for diagnostic in &diagnostics {
+        for (diagnostic, fixes) in diagnostics.iter().zip(self.proven_fixes(&diagnostics)) {
             let action = |title: String, edits, is_preferred| Action {
                 title,
                 edits,
                 kind: ActionKind::Fix { diagnostic: diagnostic.clone(), is_preferred },
             };
-            for fix in &diagnostic.finding.fixes {
-                actions.extend(
-                    self.proven_fix(diagnostic, fix)
-                        .map(|edits| action(fix.title.clone(), edits, fix.is_safe)),
-                );
-            }
+            actions
+                .extend(fixes.into_iter().map(|(fix, edits)| action(fix.title.clone(), edits, fix.is_safe)));
             actions.extend(diagnostic.finding.needs_proposal.map(|proposal| Action {
                 title: format!("Turn on the `{}` proposal in iac-ls.toml", proposal.name()),
                 kind: ActionKind::EnableProposal { diagnostic: diagnostic.clone(), proposal },
                 edits: Vec::new(),
             }));
             let title = format!("Ignore `{}` here", diagnostic.finding.rule.id);
-            actions
-                .extend(self.ignore_comment(diagnostic, count).map(|edit| action(title, vec![edit], false)));
+            actions.extend(self.ignore_comment(diagnostic, count).map(|edits| action(title, edits, false)));
         }
         actions
     }
 
-    fn ignore_comment(&self, diagnostic: &Diagnostic, count_before: usize) -> Option<TextEdit> {
+    fn ignore_comment(&self, diagnostic: &Diagnostic, count_before: usize) -> Option<Vec<TextEdit>> {
         let rule = Some(diagnostic.finding.rule).filter(|rule| rule.id != unused_ignore::RULE.id)?;
         let mut comments = self
             .views_at(diagnostic.span.start)
             .filter_map(|(view, offset)| ignore::comment_for(&view, offset, rule));
-        comments.find(|edit| {
-            let after = self.with_text(edit.applied_to(self.text()));
+        comments.find(|edits| {
+            let Some(after) = apply_edits(self.text(), edits).map(|text| self.with_text(text)) else {
+                return false;
+            };
             after.diagnostics(SyntaxErrors::Leave).len() < count_before
                 && after.fault_count() <= self.fault_count()
         })

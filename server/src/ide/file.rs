@@ -28,6 +28,7 @@ pub struct File {
     reader: Reader,
     pub(super) pieces: Vec<Piece>,
     lines: OnceCell<LineIndex>,
+    pub(super) secrets: OnceCell<Vec<Span>>,
     committed: Rc<OnceCell<Committed>>,
     /// The last reading of a file that is one document, which makes the next one quicker.
     earlier: RefCell<Option<Rc<OnceCell<Document>>>>,
@@ -51,6 +52,7 @@ impl File {
             environment,
             reader,
             lines: OnceCell::new(),
+            secrets: OnceCell::new(),
             committed: Rc::default(),
             earlier: RefCell::default(),
         }

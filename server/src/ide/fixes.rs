@@ -1,14 +1,14 @@
-//! Turning abstract fixes into text edits, and proving each one before it is offered or applied.
+//! Choosing fixes, and applying them in bulk.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::diagnostics::Checked;
 use super::file::Piece;
+use super::proof::Change;
 use super::{Diagnostic, File, SyntaxErrors};
-use crate::model::{Edit, Literal, Resource};
-use crate::readers::{Document, View};
+use crate::model::{Edit, Resource};
+use crate::readers::Document;
 use crate::rules::{Finding, Fix, Severity};
-use crate::text::{Span, TextEdit, apply_edits};
+use crate::text::{TextEdit, apply_edits};
 
 /// Which fixes to apply in bulk.
 #[derive(Clone, Copy)]
@@ -18,65 +18,79 @@ pub enum FixScope {
     Unsafe(Severity),
 }
 
-/// Edits that are spelled, and what they must bring about.
-struct Change<'a> {
-    edits: &'a [Edit],
-    spelled: Vec<TextEdit>,
-    clears: Option<&'a Finding>,
+/// A fix that its language can spell.
+struct Candidate<'a> {
+    /// Its diagnostic's index.
+    diagnostic: usize,
+    fix: &'a Fix,
+    change: Change<'a>,
 }
 
 impl File {
-    /// The fixes of a diagnostic that this language can spell. Quick, but not yet proven.
-    pub fn available_fixes<'a>(&self, diagnostic: &'a Diagnostic) -> Vec<&'a Fix> {
-        diagnostic.finding.fixes.iter().filter(|fix| self.change(diagnostic, fix).is_some()).collect()
-    }
-
-    fn change<'a>(&self, diagnostic: &'a Diagnostic, fix: &'a Fix) -> Option<Change<'a>> {
-        let spelled = self.views(self.piece_at(diagnostic.span.start)?)[diagnostic.view].spell(&fix.edits)?;
-        Some(Change { edits: &fix.edits, spelled, clears: Some(&diagnostic.finding) })
-    }
-
-    pub(super) fn proven_fix(&self, diagnostic: &Diagnostic, fix: &Fix) -> Option<Vec<TextEdit>> {
-        self.proven_change(self.piece_at(diagnostic.span.start)?, self.change(diagnostic, fix)?)
-    }
-
-    pub(super) fn proven_edits(&self, piece: &Piece, view: &View, edits: &[Edit]) -> Option<Vec<TextEdit>> {
-        self.proven_change(piece, Change { edits, spelled: view.spell(edits)?, clears: None })
-    }
-
-    fn proven_change(&self, piece: &Piece, change: Change) -> Option<Vec<TextEdit>> {
-        self.prove(piece, std::slice::from_ref(&change)).map(|()| change.spelled)
-    }
-
-    /// Reads the result back: it must parse as well as before, hold the values that were written, and lose the
-    /// findings that were fixed.
-    fn prove(&self, piece: &Piece, changes: &[Change]) -> Option<()> {
-        let within_piece = changes.iter().flat_map(|change| &change.spelled).map(|edit| {
-            let span =
-                Span::new(edit.span.start.checked_sub(piece.span.start)?, edit.span.end - piece.span.start);
-            Some(TextEdit::replace(span, &*edit.text))
-        });
-        let before = self.document(piece);
-        let after =
-            before.syntax.reread(&apply_edits(&before.source, &within_piece.collect::<Option<Vec<_>>>()?)?);
-        let values = values_in(&after);
-        let mut written = changes.iter().flat_map(|change| change.edits).filter_map(Edit::written_value);
-        let is_sound = faults(&after) <= faults(before) && written.all(|value| values.contains(value));
-        let fixed = tally(
-            changes.iter().filter_map(|change| change.clears).filter(|finding| finding.rule.check.is_some()),
-        );
-        (is_sound && (fixed.is_empty() || loses(self.checked(piece), &self.check(&after), &fixed)))
-            .then_some(())
-    }
-
-    /// Those of `changes` that hold. They are proven together where possible, as each proof reads the document.
-    fn sound<'c, 'a>(&self, piece: &Piece, changes: &'c [Change<'a>]) -> Vec<&'c Change<'a>> {
-        match changes.len() {
-            0 => Vec::new(),
-            _ if self.prove(piece, changes).is_some() => changes.iter().collect(),
-            1 => Vec::new(),
-            count => changes.chunks(count.div_ceil(2)).flat_map(|half| self.sound(piece, half)).collect(),
+    /// For each diagnostic, the fixes that are proven, with their edits.
+    pub fn proven_fixes<'a>(&self, diagnostics: &'a [Diagnostic]) -> Vec<Vec<(&'a Fix, Vec<TextEdit>)>> {
+        let mut all = vec![Vec::new(); diagnostics.len()];
+        for (_, candidates) in self.proven_by_piece(diagnostics, |_, _| true) {
+            for Candidate { diagnostic, fix, change } in candidates {
+                all[diagnostic].push((fix, change.spelled));
+            }
         }
+        all
+    }
+
+    /// The fixes that are proven wrong, though they can be spelled.
+    #[cfg(test)]
+    pub fn disproven_fixes(&self, diagnostic: &Diagnostic) -> Vec<String> {
+        let piece = self.piece_at(diagnostic.span.start).unwrap();
+        let fails = |fix: &&Fix| {
+            self.fixing_change(piece, diagnostic, fix).is_some_and(|change| !self.holds(piece, &[&change]))
+        };
+        diagnostic.finding.fixes.iter().filter(fails).map(|fix| fix.title.clone()).collect()
+    }
+
+    fn fixing_change<'a>(&self, piece: &Piece, diagnostic: &Diagnostic, fix: &'a Fix) -> Option<Change<'a>> {
+        let change = self.change(piece, diagnostic.view, &fix.edits)?;
+        Some(Change { clears: Some((diagnostic.finding.rule, diagnostic.span)), ..change })
+    }
+
+    fn proven_by_piece<'a>(
+        &self,
+        diagnostics: &'a [Diagnostic],
+        is_wanted: impl Fn(&Diagnostic, &Fix) -> bool,
+    ) -> Vec<(&Piece, Vec<Candidate<'a>>)> {
+        let mut groups: Vec<(&Piece, Vec<Candidate>)> = Vec::new();
+        for (index, diagnostic) in diagnostics.iter().enumerate() {
+            let Some(piece) = self.piece_at(diagnostic.span.start) else { continue };
+            for fix in diagnostic.finding.fixes.iter().filter(|fix| is_wanted(diagnostic, fix)) {
+                let Some(change) = self.fixing_change(piece, diagnostic, fix) else { continue };
+                let candidate = Candidate { diagnostic: index, fix, change };
+                match groups.last_mut() {
+                    Some((last, candidates)) if last.span == piece.span => candidates.push(candidate),
+                    _ => groups.push((piece, vec![candidate])),
+                }
+            }
+        }
+        groups.into_iter().map(|(piece, candidates)| (piece, self.proven(piece, candidates))).collect()
+    }
+
+    /// Proves them in rounds, each of fixes that can be made together.
+    fn proven<'a>(&self, piece: &Piece, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
+        let mut is_proven = vec![false; candidates.len()];
+        let mut pending: Vec<_> = (0..candidates.len()).collect();
+        while !pending.is_empty() {
+            let round = compatible(&candidates, &pending);
+            let changes: Vec<_> = round.iter().map(|&index| &candidates[index].change).collect();
+            for (&index, holds) in round.iter().zip(self.each_holds(piece, &changes)) {
+                is_proven[index] = holds;
+            }
+            pending.retain(|index| round.binary_search(index).is_err());
+        }
+        candidates
+            .into_iter()
+            .zip(is_proven)
+            .filter(|(_, is_proven)| *is_proven)
+            .map(|(candidate, _)| candidate)
+            .collect()
     }
 
     /// Applies fixes until none is left. Gives the new file and how many were applied.
@@ -92,36 +106,24 @@ impl File {
 
     fn fix_once(&self, scope: FixScope) -> Option<(File, usize)> {
         let diagnostics = self.diagnostics(SyntaxErrors::Leave);
-        let piece_of = |diagnostic: &Diagnostic| self.piece_at(diagnostic.span.start);
-        let mut batch = Vec::new();
-        for group in diagnostics
-            .chunk_by(|a, b| piece_of(a).map(|piece| piece.span) == piece_of(b).map(|piece| piece.span))
-        {
-            let changes: Vec<_> = group
-                .iter()
-                .filter_map(|diagnostic| {
-                    let allows_unsafe =
-                        matches!(scope, FixScope::Unsafe(least) if diagnostic.severity >= least);
-                    let mut allowed =
-                        diagnostic.finding.fixes.iter().filter(|fix| fix.is_safe || allows_unsafe);
-                    allowed.find_map(|fix| self.change(diagnostic, fix))
-                })
-                .collect();
-            let mut reached = None;
-            for change in piece_of(&group[0]).map(|piece| self.sound(piece, &changes)).unwrap_or_default() {
-                // Fixes that touch wait for the next pass.
-                if change.spelled.iter().all(|edit| Some(edit.span.start) > reached) {
-                    reached = change.spelled.iter().map(|edit| edit.span.end).max();
-                    batch.push(change.spelled.clone());
-                }
+        let is_wanted = |diagnostic: &Diagnostic, fix: &Fix| {
+            fix.is_safe || matches!(scope, FixScope::Unsafe(least) if diagnostic.severity >= least)
+        };
+        let (mut edits, mut count) = (Vec::new(), 0);
+        for (piece, mut candidates) in self.proven_by_piece(&diagnostics, is_wanted) {
+            candidates.dedup_by_key(|candidate| candidate.diagnostic);
+            let all: Vec<_> = (0..candidates.len()).collect();
+            let mut changes: Vec<_> =
+                compatible(&candidates, &all).into_iter().map(|index| &candidates[index].change).collect();
+            // Fixes that were proven apart may still clash. Those that are left out wait for the next pass.
+            while changes.len() > 1 && !self.holds(piece, &changes) {
+                changes.truncate(changes.len() / 2);
             }
+            count += changes.len();
+            edits.extend(changes.into_iter().flat_map(|change| change.spelled.clone()));
         }
-        // Fixes that were proven apart may still clash. Then go on one at a time.
-        [batch.len(), 1].into_iter().find_map(|count| {
-            let edits: Vec<_> = batch.get(..count).filter(|_| count > 0)?.concat();
-            let next = self.with_text(apply_edits(self.text(), &edits)?);
-            (next.fault_count() <= self.fault_count()).then_some((next, count))
-        })
+        let fixed = self.with_text(apply_edits(self.text(), &edits)?);
+        (count > 0 && fixed.fault_count() <= self.fault_count()).then_some((fixed, count))
     }
 
     pub(super) fn fault_count(&self) -> usize {
@@ -129,35 +131,19 @@ impl File {
     }
 }
 
-fn faults(document: &Document) -> usize {
-    View::all(document, 0).iter().map(|view| view.document.faults.len()).sum()
-}
-
-fn values_in(document: &Document) -> HashSet<Literal> {
-    let mut values = HashSet::new();
-    for resource in View::all(document, 0).iter().flat_map(|view| &view.document.resources) {
-        for root in [&resource.body, &resource.inputs, &resource.options] {
-            root.visit_entries(&mut |_, entry| {
-                values.extend(entry.value.alternatives().iter().filter_map(Literal::of))
-            });
+/// As many of `pending` as have different diagnostics, and edits that do not touch.
+fn compatible(candidates: &[Candidate], pending: &[usize]) -> Vec<usize> {
+    let mut chosen: Vec<usize> = Vec::new();
+    for &index in pending {
+        let new = &candidates[index];
+        let clashes = |&other: &usize| {
+            candidates[other].diagnostic == new.diagnostic || candidates[other].change.touches(&new.change)
+        };
+        if !chosen.iter().rev().any(clashes) {
+            chosen.push(index);
         }
     }
-    values
-}
-
-/// How often each message stands among `findings`.
-fn tally<'a>(findings: impl Iterator<Item = &'a Finding>) -> HashMap<&'a str, usize> {
-    let mut counts = HashMap::new();
-    findings.for_each(|finding| *counts.entry(&*finding.message).or_default() += 1);
-    counts
-}
-
-fn loses(before: &Checked, after: &Checked, fixed: &HashMap<&str, usize>) -> bool {
-    let [before, after] =
-        [before, after].map(|checked| tally(checked.diagnostics.iter().map(|one| &*one.finding)));
-    fixed
-        .iter()
-        .all(|(message, count)| Some(&(after.get(message).unwrap_or(&0) + count)) <= before.get(message))
+    chosen
 }
 
 /// A value that several resources share may be changed only if each of them calls for that change.

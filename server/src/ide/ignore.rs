@@ -1,17 +1,24 @@
 //! `iac-ls: ignore[rule]` and `iac-ls: ignore-file[rule]` comments.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use super::file::Piece;
 use super::{Diagnostic, File};
 use crate::model::Edit;
 use crate::readers::{Document, View};
-use crate::rules::{Finding, Fix, Rule, unreadable_file, unused_ignore, write_only_stale};
+use crate::rules::{
+    Finding, Fix, Rule, Subject, delete_skip_replace, rules_that_cannot_run, unreadable_file, unused_ignore,
+    write_only_stale,
+};
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, line_start, starts_line};
 
 /// One comment. Its spans are in its own document.
 pub(super) struct Ignore {
-    /// From the comment's marker to its end.
+    /// From the comment's marker to its end, or to the next marker in it.
     span: Span,
+    /// Where another tool's part of the comment starts, as in `# type: ignore`.
+    next_part: Option<usize>,
     rules: Vec<(String, Span)>,
     /// The start of the line it silences, in the top-level document. `None` for the whole file.
     line: Option<usize>,
@@ -40,11 +47,17 @@ impl Ignore {
         }
         let line =
             (!is_file).then(|| view.span_in_file(Span::at(silenced_line(view.document, comment))).start);
-        Some(Self { span: Span::new(comment.start + marker.len(), comment.end), rules, line, view: index })
+        let own = Span::new(comment.start + marker.len(), comment.end);
+        let next_part = next_marker(&source[own]).map(|at| own.start + at);
+        let span = Span::new(own.start, next_part.unwrap_or(own.end)).trimmed(source);
+        Some(Self { span, next_part, rules, line, view: index })
     }
 
     fn removal(&self, source: &str) -> TextEdit {
         let Span { start, end } = self.span;
+        if let Some(next) = self.next_part {
+            return TextEdit::delete(Span::new(start, next));
+        }
         if starts_line(source, start) && source[end..line_end(source, end)].trim().is_empty() {
             let next_line = (line_end(source, end) + line_ending(source, end).len()).min(source.len());
             return TextEdit::delete(Span::new(line_start(source, start), next_line));
@@ -88,6 +101,15 @@ impl Ignore {
     }
 }
 
+/// Where a line comment's own marker stands again. `#12` is part of a reason.
+fn next_marker(comment: &str) -> Option<usize> {
+    let marker = ["#", "//"].into_iter().find(|marker| comment.starts_with(marker))?;
+    comment.match_indices(marker).map(|(at, _)| at).find(|&at| {
+        comment[..at].ends_with([' ', '\t'])
+            && !comment[at + marker.len()..].starts_with(|c: char| c.is_ascii_digit())
+    })
+}
+
 /// An offset on the comment's own line, or on the next line of code if it stands alone.
 fn silenced_line(document: &Document, comment: Span) -> usize {
     let source = &*document.source;
@@ -113,14 +135,12 @@ fn commentable_line(document: &Document, offset: usize) -> Option<(usize, &'stat
 }
 
 /// Adds a comment that silences `rule` at `offset`.
-pub(super) fn comment_for(view: &View, offset: usize, rule: &Rule) -> Option<TextEdit> {
+pub(super) fn comment_for(view: &View, offset: usize, rule: &Rule) -> Option<Vec<TextEdit>> {
     let source = &*view.document.source;
     let (line, marker) = commentable_line(view.document, offset)?;
     let (indent, newline) = (indent_at(source, line), line_ending(source, line));
-    view.edit_in_file(TextEdit::insert(
-        line + indent.len(),
-        format!("{marker} iac-ls: ignore[{}]{newline}{indent}", rule.id),
-    ))
+    let comment = format!("{marker} iac-ls: ignore[{}]{newline}{indent}", rule.id);
+    view.spell(&[Edit::Text(TextEdit::insert(line + indent.len(), comment))])
 }
 
 /// A rule, and the start of the line in the file on which it is ignored, if not on all.
@@ -170,18 +190,25 @@ impl<'a> Silencer<'a> {
     fn unused(&self) -> Vec<Diagnostic> {
         let file = self.file;
         let has_faults = file.pieces.iter().any(|piece| file.checked(piece).faults > 0);
+        let not_run_anywhere = OnceCell::new();
         let mut found = Vec::new();
         for piece in file.pieces.iter().filter(|piece| !file.checked(piece).ignores.is_empty()) {
             let (checked, views) = (file.checked(piece), file.views(piece));
+            let not_run_here = OnceCell::new();
             for ignore in &checked.ignores {
                 let line = ignore.line.map(|line| line_start(file.text(), piece.span.start + line));
                 // What was not read may hold the finding.
                 let is_blind = if line.is_some() { checked.faults > 0 } else { has_faults };
+                let not_run = || match line {
+                    Some(_) => not_run_here.get_or_init(|| file.rules_not_run(std::slice::from_ref(piece))),
+                    None => not_run_anywhere.get_or_init(|| file.rules_not_run(&file.pieces)),
+                };
                 let is_unused = |id: &str| match Rule::named(id) {
                     Some(rule) => {
                         !is_blind
                             && !self.may_report_elsewhere(rule)
                             && self.used.get(&(id, line)) == Some(&false)
+                            && !not_run().contains(id)
                     }
                     None => true,
                 };
@@ -200,7 +227,24 @@ impl<'a> Silencer<'a> {
     /// Whether a run with other settings may need the comment.
     fn may_report_elsewhere(&self, rule: &Rule) -> bool {
         let is_off = self.file.context().severities.get(rule.id) == Some(&None);
-        let lacks_base = rule.id == write_only_stale::RULE.id && self.file.environment.committed.is_none();
+        // `HEAD` catches up with an edit as soon as it is committed, and a pull request's base does not.
+        let lacks_base = [write_only_stale::RULE.id, delete_skip_replace::RULE.id].contains(&rule.id)
+            && !(self.file.context().has_chosen_base && self.file.environment.committed.is_some());
         is_off || lacks_base || [unused_ignore::RULE.id, unreadable_file::RULE.id].contains(&rule.id)
+    }
+}
+
+impl File {
+    /// The ids of the rules that might report in these pieces with another schema or version.
+    fn rules_not_run(&self, pieces: &[Piece]) -> HashSet<&'static str> {
+        let mut ids = HashSet::new();
+        for view in pieces.iter().flat_map(|piece| self.views(piece)) {
+            for resource in &view.document.resources {
+                ids.extend(
+                    rules_that_cannot_run(&Subject::new(resource, self.context())).iter().map(|rule| rule.id),
+                );
+            }
+        }
+        ids
     }
 }

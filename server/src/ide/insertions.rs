@@ -1,10 +1,11 @@
 //! Code actions that give a resource an annotation.
 
 use super::{Action, ActionKind, File, presets};
+use crate::catalog::ReadyMade;
 use crate::model::{Origin, Resource, annotation_path};
 use crate::rules::{Package, Proposal, Subject};
 use crate::runtime::annotation::{DeletionPolicy, Key, Operation};
-use crate::runtime::waits::{AwaitSettings, Setting, Until, Waits};
+use crate::runtime::waits::Until;
 use crate::text::line_start;
 
 struct Offer {
@@ -57,13 +58,15 @@ impl File {
             resource.body.all_at(&annotation_path(offer.key)).is_empty() && !subject.is_too_new(offer.key)
         });
         let actions = offers.into_iter().filter_map(|offer| {
-            let edits = self.proven_edits(piece, &view, &[subject.put(offer.key, &offer.value)?])?;
-            Some(Action { title: offer.title, kind: ActionKind::Insert, edits })
+            let edits = [subject.put(offer.key, &offer.value)?];
+            let change =
+                self.change(piece, view.index, &edits).filter(|change| self.holds(piece, &[change]))?;
+            Some(Action { title: offer.title, kind: ActionKind::Insert, edits: change.spelled })
         });
         actions.collect()
     }
 
-    fn pulumi_may_apply(&self, resource: &Resource) -> bool {
+    pub(super) fn pulumi_may_apply(&self, resource: &Resource) -> bool {
         if self.environment.language.has_providers() {
             return self.text().contains("ulumi") || resource.origin != Origin::Nested;
         }
@@ -97,7 +100,7 @@ fn upjet_offers(subject: &Subject) -> Vec<Offer> {
 fn pulumi_offers(subject: &Subject) -> Vec<Offer> {
     let mut offers = Vec::new();
     if !subject.skips_readiness() {
-        for wait in presets::ready_made(subject).into_iter().take(8) {
+        for wait in presets::ready_made(subject).into_iter().filter(ReadyMade::is_on_status).take(8) {
             let title = format!("Wait for `{}` in Pulumi ({})", wait.expression, wait.means);
             offers.push(Offer::new(title, Key::WaitFor, &wait.expression));
         }
@@ -116,9 +119,7 @@ fn pulumi_offers(subject: &Subject) -> Vec<Offer> {
 /// Each title says what `skipAwait` does on this kind. Where it does nothing, there is no offer.
 fn skips(subject: &Subject) -> Vec<Offer> {
     const READINESS_ONLY: &str = "Skip the readiness wait only, in Pulumi";
-    let settings = subject.resource.await_settings(subject.context.has(Proposal::SkipAwaitModes));
-    let skipping = AwaitSettings { skip_await: Setting::Is("true"), ..settings };
-    let delete = Waits::resolve(&skipping, subject.context.provider()).delete.until;
+    let delete = subject.waits_with_skip_await("true").delete.until;
     let awaits_readiness = !matches!(subject.waits().create.until, Until::Nothing | Until::Skipped);
     let skip_await = |title| Offer::new(title, Key::SkipAwait, "true");
     let mut offers = Vec::new();

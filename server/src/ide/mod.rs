@@ -13,8 +13,10 @@ mod insertions;
 mod markdown;
 mod place;
 mod presets;
+mod proof;
 #[cfg(test)]
 mod properties;
+mod secrets;
 mod typing;
 mod waits;
 

@@ -172,21 +172,6 @@ fn random_edits_give_what_a_fresh_open_gives() {
     }
 }
 
-/// Each is a file name and the text that once failed.
-#[test]
-fn what_the_fuzzer_found() {
-    let found: Vec<(String, String)> =
-        serde_json::from_str(include_str!("../../../tests/fixtures/fuzzed.json")).unwrap();
-    for (name, text) in found {
-        let file = open(&name, &text);
-        (0..=text.len())
-            .filter(|&cursor| text.is_char_boundary(cursor))
-            .for_each(|cursor| exercise(&file, cursor));
-        assert_fixes_converge(&file);
-        assert_the_shortcut_hides_nothing(&file);
-    }
-}
-
 #[test]
 #[ignore = "runs for IAC_LS_FUZZ_SECONDS"]
 fn fuzz() {

@@ -123,6 +123,7 @@ fn source_name(source: Source) -> &'static str {
         Source::CustomTimeouts => "customTimeouts",
         Source::RetainOnDelete => "retainOnDelete",
         Source::Patch => "patch",
+        Source::FixedLimit => "fixed limit",
         Source::Default => "default",
     }
 }

@@ -72,7 +72,8 @@ impl Edit {
                 }
             }
         }
-        (!matches!(parent.value, Value::Unknown | Value::Computed(_))).then(|| Self::set(parent, value))
+        (!matches!(parent.value, Value::Unknown | Value::Computed(_) | Value::Either(_)))
+            .then(|| Self::set(parent, value))
     }
 
     /// Removes `entry` from under `root`, with the `annotations`, `labels` or `metadata` that it leaves empty.
@@ -96,23 +97,6 @@ impl Edit {
             if !(is_emptied && goes_too) {
                 return Some(Self::Remove { parent: parent.clone(), entry: entry.clone() });
             }
-        }
-    }
-
-    /// The value that must read back once the edit is made.
-    pub fn written_value(&self) -> Option<&Literal> {
-        match self {
-            Self::Set { value, .. } | Self::Insert { value, .. } => Some(value),
-            Self::Rename { .. } | Self::Remove { .. } | Self::Conceal(_) | Self::Text(_) => None,
-        }
-    }
-}
-
-impl Literal {
-    pub fn of(node: &Node) -> Option<Self> {
-        match &node.value {
-            Value::Number(decimal) => decimal.parse().ok().map(Self::Number),
-            _ => node.text().map(Self::from),
         }
     }
 }

@@ -3,7 +3,8 @@ use std::rc::Rc;
 use super::{Entry, Lookup, Node, Str, Value};
 use crate::runtime::annotation::{Key, Operation};
 use crate::runtime::kind::Gvk;
-use crate::runtime::version::VersionRange;
+use crate::runtime::upjet;
+use crate::runtime::version::{Version, VersionRange};
 use crate::runtime::waits::{AwaitSettings, Setting};
 use crate::text::Span;
 
@@ -63,7 +64,16 @@ impl Kind {
 pub struct Requirements {
     /// The tightest bound on Terraform itself, and where it is written.
     pub terraform: Option<(VersionRange, String)>,
+    /// The module has OpenTofu's own files, and that bound stands in a `.tf` file, which OpenTofu may ignore.
+    pub may_be_ignored: bool,
     pub providers: Vec<(String, VersionRange)>,
+}
+
+impl Requirements {
+    /// Whether the lock file or a constraint allows `provider` only before `release`.
+    pub fn holds_below(&self, provider: &str, release: Version) -> bool {
+        self.providers.iter().any(|(name, range)| name == provider && range.all_before(release))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,7 +168,15 @@ impl Resource {
     }
 
     pub fn is_upjet(&self) -> bool {
-        self.gvk().is_some_and(|gvk| gvk.is_upjet(self.has_for_provider()))
+        self.gvk().and_then(upjet::manages) == Some(true)
+    }
+
+    pub fn may_be_upjet(&self) -> bool {
+        self.gvk().is_none_or(|gvk| upjet::manages(gvk).unwrap_or_else(|| self.has_for_provider()))
+    }
+
+    pub fn is_never_upjet(&self) -> bool {
+        self.gvk().and_then(upjet::manages) == Some(false)
     }
 
     /// A Crossplane managed resource.
@@ -205,9 +223,7 @@ impl Resource {
     /// The upjet timeouts that it carries, in both proposed forms.
     pub fn upjet_timeouts(&self) -> impl Iterator<Item = (Operation, &Entry)> {
         let annotated = self.known_annotations().filter_map(|(key, entry)| match key {
-            Key::UpjetTimeout(operation) if !self.gvk().is_some_and(Gvk::is_built_in) => {
-                Some((operation, entry))
-            }
+            Key::UpjetTimeout(operation) if !self.is_never_upjet() => Some((operation, entry)),
             _ => None,
         });
         annotated.chain(self.spec_timeouts())
@@ -234,6 +250,7 @@ impl Resource {
             deletion_policy: annotation(Key::DeletionPropagationPolicy),
             custom_timeouts: Operation::CHANGES.map(custom),
             retain_on_delete: self.option("retainOnDelete").setting(Node::as_bool),
+            secret_type: self.body.lookup(&["type"]).setting(Node::text),
             is_patch: self.origin == Origin::Patch,
             has_modes,
         }

@@ -21,13 +21,37 @@ pub enum Value {
     Computed(Rc<Computed>),
     Null,
     Bool(bool),
-    /// In decimal.
-    Number(Rc<str>),
+    Number(Number),
     Str(Str),
     List(Rc<[Node]>),
     Map(Rc<Map>),
     /// One of these, chosen when the program runs.
     Either(Rc<[Node]>),
+}
+
+/// It dereferences to its value in decimal.
+#[derive(Clone, Debug)]
+pub struct Number {
+    decimal: Rc<str>,
+    pub written: Rc<str>,
+}
+
+impl Number {
+    pub fn new(decimal: &str, written: &str) -> Self {
+        Self { decimal: decimal.into(), written: written.into() }
+    }
+
+    pub fn decimal(text: &str) -> Self {
+        Self::new(text, text)
+    }
+}
+
+impl Deref for Number {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.decimal
+    }
 }
 
 /// A decoded string that knows where each of its characters was written.
@@ -199,6 +223,11 @@ impl Node {
 
     pub fn is_null(&self) -> bool {
         self.alternatives().iter().all(|node| matches!(node.value, Value::Null))
+    }
+
+    /// Whether null is one of the values that are written for it.
+    pub fn may_be_null(&self) -> bool {
+        self.alternatives().iter().any(|node| matches!(node.value, Value::Null))
     }
 
     pub fn is_never_null(&self) -> bool {

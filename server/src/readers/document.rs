@@ -61,6 +61,14 @@ pub struct Mend {
     pub around_value: Option<(String, String)>,
 }
 
+#[derive(Debug, PartialEq, Eq)]
+pub enum Exposure {
+    Private,
+    /// Other files of the project can use this name, though nothing says that they do.
+    Visible(String),
+    Exported,
+}
+
 /// How a document's language spells things. Each method gives `None` where it cannot do so correctly.
 pub trait Syntax {
     /// Reads a variant of the same document. Where it has errors, the result may differ from a first reading.
@@ -72,6 +80,16 @@ pub trait Syntax {
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>>;
+
+    /// `edits`, with whatever else keeps formatted text formatted.
+    fn keep_layout(&self, edits: Vec<TextEdit>) -> Vec<TextEdit> {
+        edits
+    }
+
+    /// Who else can use the value that is written at `span`.
+    fn exposure(&self, _document: &Document, _span: Span) -> Exposure {
+        Exposure::Private
+    }
 
     /// Makes `change`, whose span is in the decoded `text`, in the literal that spells it.
     fn splice(&self, document: &Document, text: &Str, change: &TextEdit) -> Option<TextEdit>;
@@ -95,6 +113,8 @@ pub trait Syntax {
 #[derive(Clone)]
 pub struct View<'a> {
     pub document: &'a Document,
+    /// Its place in [`View::all`].
+    pub index: usize,
     start: usize,
     /// The documents around it, outermost first, each with the string that holds the next.
     hosts: Vec<(&'a Document, &'a Embedded)>,
@@ -103,14 +123,13 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     /// `document`, which starts at `start` in its file, and then every document inside it.
     pub fn all(document: &'a Document, start: usize) -> Vec<Self> {
-        let mut views = vec![Self { document, start, hosts: Vec::new() }];
+        let mut views = vec![Self { document, index: 0, start, hosts: Vec::new() }];
         let mut next = 0;
         while let Some(outer) = views.get(next).cloned() {
-            views.extend(outer.document.embedded.iter().map(|inner| Self {
-                document: &inner.document,
-                start,
-                hosts: [&outer.hosts[..], &[(outer.document, inner)]].concat(),
-            }));
+            for inner in &outer.document.embedded {
+                let hosts = [&outer.hosts[..], &[(outer.document, inner)]].concat();
+                views.push(Self { document: &inner.document, index: views.len(), start, hosts });
+            }
             next += 1;
         }
         views
@@ -141,15 +160,14 @@ impl<'a> View<'a> {
     }
 
     pub fn spell(&self, edits: &[Edit]) -> Option<Vec<TextEdit>> {
-        let mut spelled = Vec::new();
+        let (syntax, mut spelled) = (&self.document.syntax, Vec::new());
         for edit in edits {
-            for text_edit in self.document.syntax.spell(self.document, edit)? {
-                let text_edit = self.edit_in_file(text_edit)?;
+            for text_edit in syntax.spell(self.document, edit)? {
                 if !spelled.contains(&text_edit) {
                     spelled.push(text_edit);
                 }
             }
         }
-        Some(spelled)
+        syntax.keep_layout(spelled).into_iter().map(|edit| self.edit_in_file(edit)).collect()
     }
 }

@@ -66,6 +66,14 @@ impl Language {
         matches!(self, Self::Hcl | Self::TerraformJson)
     }
 
+    /// JSON is too.
+    pub fn is_yaml(self) -> bool {
+        matches!(
+            self,
+            Self::Yaml | Self::Json | Self::PulumiYaml | Self::StackConfiguration | Self::TerraformJson
+        )
+    }
+
     /// Whether it can declare a resource of any provider, and not only Kubernetes objects.
     pub fn has_providers(self) -> bool {
         !matches!(self, Self::Yaml | Self::Json | Self::StackConfiguration)

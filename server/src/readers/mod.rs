@@ -13,7 +13,7 @@ mod terraform;
 mod values;
 mod yaml;
 
-pub use document::{Document, Embedded, Fault, FaultKind, Include, Mend, Syntax, View};
+pub use document::{Document, Embedded, Exposure, Fault, FaultKind, Include, Mend, Syntax, View};
 pub use language::{Language, Reader};
 pub use mentions::{may_have_findings, mentions_for_certain, mentions_risk, mentions_write_only};
 pub use terraform::{Module, Siblings};

@@ -1,6 +1,6 @@
 use super::annotation_not_string::as_string;
 use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::model::{ANNOTATIONS, Edit, Entry, LABELS, Lookup, Origin};
+use crate::model::{ANNOTATIONS, Edit, Entry, LABELS, Lookup, Origin, Resource};
 use crate::runtime::annotation::Key;
 
 pub static RULE: Rule = Rule {
@@ -26,23 +26,28 @@ The fix moves the key there.
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let resource = subject.resource;
-    let mut report = |entry: &Entry, key: Key, place: &str| {
+    let mut report = |entry: &Entry, key: Key, path: &[&str], place: &str| {
         let message = format!("`{}` is ignored in {place}. Put it in the object's own `metadata.annotations`.", key.name());
-        findings.push(RULE.finding(entry.key.contents(), message).fix(relocation(subject, entry, key)));
+        findings.push(RULE.finding(entry.key.contents(), message).fix(is_certain(resource, path, entry).then(|| relocation(subject, entry, key)).flatten()));
     };
     for entry in resource.body.entries_at(&LABELS) {
         if let Some(key) = Key::named(&entry.key) {
-            report(entry, key, "labels");
+            report(entry, key, &LABELS, "labels");
         }
     }
     // The object that an overlay changes may carry the annotation itself.
     for path in resource.template_annotation_paths().filter(|_| resource.origin != Origin::Overlay) {
         for entry in resource.body.entries_at(path) {
             if let Some(key) = Key::named(&entry.key).filter(|&key| matches!(resource.annotation(key), Lookup::Absent)) {
-                report(entry, key, if path.contains(&"template") { "a pod template" } else { "a Job template" });
+                report(entry, key, path, if path.contains(&"template") { "a pod template" } else { "a Job template" });
             }
         }
     }
+}
+
+/// Whether `entry` is in the map at `path` whatever the conditions around it. A move would drop those.
+fn is_certain(resource: &Resource, path: &[&str], entry: &Entry) -> bool {
+    resource.body.lookup(&[path, &[&entry.key]].concat()).entry().is_some()
 }
 
 fn relocation(subject: &Subject, entry: &Entry, key: Key) -> Option<Fix> {
@@ -58,7 +63,7 @@ fn relocation(subject: &Subject, entry: &Entry, key: Key) -> Option<Fix> {
     {
         return Some(Fix::new(title, [Edit::rename(labels, "annotations")]));
     }
-    Some(Fix::new(title, [removal, subject.put(key, &as_string(key, &entry.value).filter(|_| entry.certain)?)?]))
+    Some(Fix::new(title, [removal, subject.put(key, &as_string(key, &entry.value)?)?]))
 }
 
 #[cfg(test)]

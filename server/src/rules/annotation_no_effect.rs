@@ -1,5 +1,6 @@
 use super::{Finding, Rule, Severity, Subject};
 use crate::runtime::annotation::Key;
+use crate::runtime::kind::Gvk;
 use crate::runtime::waits::Source;
 
 pub static RULE: Rule = Rule {
@@ -8,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "An annotation is overridden, or means nothing on this kind.",
     explanation: r#"
 `skipAwait` outranks `waitFor`, and the `customTimeouts` option outranks `timeoutSeconds`. Only Jobs have
-`replaceUnready`, and upjet never sees a built-in kind.
+`replaceUnready`, and upjet never sees a built-in kind, or one of provider-kubernetes, -helm, -sql or -terraform.
 
 ```yaml
 annotations:
@@ -31,6 +32,9 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
             Key::TimeoutSeconds if all_custom() => "`customTimeouts` sets the create, update and delete timeouts".to_owned(),
             Key::ReplaceUnready if value != Some("false") && subject.is_wrong_kind_for(key) => {
                 format!("Pulumi replaces only unready Jobs, not this {kind}")
+            }
+            Key::UpjetTimeout(_) if subject.is_wrong_kind_for(key) && !subject.resource.gvk().is_some_and(Gvk::is_built_in) => {
+                format!("upjet does not manage this {kind}")
             }
             Key::UpjetTimeout(_) if subject.is_wrong_kind_for(key) => {
                 format!("upjet does not manage this {kind}; Pulumi's timeout is `pulumi.com/timeoutSeconds`")

@@ -1,6 +1,6 @@
 use super::{Finding, Fix, Rule, Severity, Subject};
 use crate::model::{Edit, Node, Value};
-use crate::runtime::annotation::Key;
+use crate::runtime::annotation::{Key, timeout_seconds};
 use crate::runtime::json_strings;
 use crate::text::string_value;
 
@@ -10,14 +10,14 @@ pub static RULE: Rule = Rule {
     summary: "A known annotation holds a boolean, number or list.",
     explanation: r#"
 Kubernetes refuses an object whose annotation is not a string. It reads YAML 1.1, where `yes`, `on` and `y`
-are booleans too, and `0600` is octal.
+are booleans too.
 
 ```yaml
 annotations:
   pulumi.com/skipAwait: true
 ```
 
-The safe fix writes the string that was meant: `"true"` or `"false"`, a number in decimal, a list as a JSON array.
+The safe fix writes the string that was meant: `"true"` or `"false"`, a number's digits, a list as a JSON array.
 "#,
     check: Some(check),
 };
@@ -49,7 +49,9 @@ pub(super) fn as_string(key: Key, node: &Node) -> Option<String> {
     match &node.value {
         Value::Str(text) => Some(text.to_string()),
         Value::Bool(flag) => Some(flag.to_string()),
-        Value::Number(decimal) => Some(decimal.to_string()),
+        // The provider reads digits in decimal, where YAML 1.1 takes a leading zero for octal.
+        Value::Number(number) if key == Key::TimeoutSeconds => Some(timeout_seconds(&number.written).map_or(number.to_string(), |seconds| seconds.to_string())),
+        Value::Number(number) => Some(number.written.to_string()),
         Value::List(items) => {
             let items: Vec<_> = items.iter().map(Node::text).collect::<Option<_>>()?;
             Some(if key == Key::SkipAwait { items.join(",") } else { json_strings::array(&items) })
@@ -69,7 +71,8 @@ mod tests {
             ("pulumi.com/patchForce: «Off» # why", r#"pulumi.com/patchForce: "false" # why"#),
             ("pulumi.com/patchForce: !!bool «yes»", r#"pulumi.com/patchForce: "true""#),
             ("pulumi.com/timeoutSeconds: «0x10»", r#"pulumi.com/timeoutSeconds: "16""#),
-            ("pulumi.com/timeoutSeconds: «0600»", r#"pulumi.com/timeoutSeconds: "384""#),
+            ("pulumi.com/timeoutSeconds: «0600»", r#"pulumi.com/timeoutSeconds: "600""#),
+            ("pulumi.com/patchFieldManager: «1.10»", r#"pulumi.com/patchFieldManager: "1.10""#),
             ("pulumi.com/timeoutSeconds: «1_200»", r#"pulumi.com/timeoutSeconds: "1200""#),
             ("pulumi.com/waitFor: «[condition=A, condition=B]»", r#"pulumi.com/waitFor: '["condition=A", "condition=B"]'"#),
             ("pulumi.com/waitFor:\n  «- condition=A» # first", r#"pulumi.com/waitFor: '["condition=A"]' # first"#),

@@ -51,7 +51,7 @@ fn timeout(text: &str) -> Option<Mistake> {
             let bare = text.trim().trim_matches(['"', '\'']).replace('_', "");
             let length = duration::respell(&bare).or_else(|| duration::respell(&format!("{bare}s")));
             let seconds = length.and_then(|length| duration::parse(&length).ok()).map(|length| length / SECOND);
-            let effect = "is not a whole number of seconds, so Pulumi ignores it and waits 10 minutes";
+            let effect = "is not a whole number of seconds, so Pulumi ignores it and keeps its default";
             Some((effect, seconds.filter(|&seconds| seconds > 0).map(|seconds| seconds.to_string())))
         }
     }

@@ -19,11 +19,16 @@ pub struct Context {
     pub project_files: Option<Arc<dyn ProjectFiles>>,
     /// `schemas` is set, so a provider may have attributes of any name.
     pub lists_schemas: bool,
+    /// Edits are compared with a revision that the user named, and not just with `HEAD`.
+    pub has_chosen_base: bool,
 }
 
 /// The other files of the project that a file belongs to.
 pub trait ProjectFiles: Send + Sync {
     fn read(&self, relative_path: &str) -> Option<String>;
+
+    /// Whether a file other than `own_name` may use `name`, which that file declares at its top level.
+    fn is_used_elsewhere(&self, own_name: &str, name: &str) -> bool;
 
     /// Whether there is one around the file, or elsewhere in its workspace. `None` outside any workspace.
     fn has_pulumi_project(&self) -> Option<bool>;

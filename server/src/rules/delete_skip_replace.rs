@@ -29,6 +29,7 @@ metadata:
 It is a warning for Jobs and Pods, which most edits replace, and with `deleteBeforeReplace`, `replaceOnChanges` or the
 `delete` mode. The fixes skip only the readiness wait, or delete in the background, which frees the name at once
 except for Pods, Namespaces and objects with finalizers. In a program, Pulumi can also choose a new name each time.
+The first fix waits for `{.metadata.name}`, which leaves the built-in check on for a refresh.
 
 Where the [current edit](waits.md#risks-in-the-current-edit) forces a replacement, the warning is on the changed field.
 "#,
@@ -175,6 +176,12 @@ mod tests {
         let background = "\npulumi.com/deletionPropagationPolicy: background";
         annotated("Job", &format!("pulumi.com/skipAwait: 'true'{background}")).is_clean();
         annotated("Pod", &format!("{SKIP}{background}")).finds(RULE);
+    }
+
+    #[test]
+    fn a_daemon_sets_delete_was_always_awaited_before_4_12() {
+        annotated("DaemonSet", "pulumi.com/skipAwait: 'true'").provider("4.11.0").is_clean();
+        annotated("DaemonSet", SKIP).provider("4.12.0").finds(RULE);
     }
 
     #[test]

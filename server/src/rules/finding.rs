@@ -33,8 +33,6 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
     /// Another place in the same document that explains it.
     pub related: Option<(Span, &'static str)>,
-    /// Its line may hold a secret, and must not be printed.
-    pub is_secret: bool,
     /// The proposal that would make this right, if it were turned on.
     pub needs_proposal: Option<Proposal>,
 }
@@ -56,7 +54,6 @@ impl Rule {
             message: message.into(),
             fixes: Vec::new(),
             related: None,
-            is_secret: false,
             needs_proposal: None,
         }
     }
@@ -69,10 +66,6 @@ impl Finding {
 
     pub fn related(self, span: Span, message: &'static str) -> Self {
         Self { related: Some((span, message)), ..self }
-    }
-
-    pub fn secret(self) -> Self {
-        Self { is_secret: true, ..self }
     }
 
     pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {

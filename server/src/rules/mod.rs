@@ -1,12 +1,14 @@
 //! One file a rule: a resource to findings and abstract fixes. Knows nothing of languages, I/O or LSP.
 
 mod context;
+mod coverage;
 mod finding;
 mod subject;
 mod traced;
 mod write_only;
 
 pub use context::{Context, Package, Pin, ProjectFiles, Proposal};
+pub use coverage::rules_that_cannot_run;
 pub use finding::{Finding, Fix, Severity};
 pub use subject::Subject;
 pub use write_only::{Slot, Tool};

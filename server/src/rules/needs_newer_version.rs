@@ -40,7 +40,7 @@ fn write_only_attributes(subject: &Subject, findings: &mut Vec<Finding>) {
     for slot in subject.write_only_slots().iter().filter(|slot| slot.tool == Tool::Terraform) {
         if let Some((entry, requirement)) = slot.value().zip(slot.too_old_terraform()) {
             let message = format!("`{}` is write-only, which needs Terraform 1.11 or later, and {requirement} allows none. Raise it.", &*entry.key);
-            findings.push(RULE.finding(entry.key.contents(), message).secret());
+            findings.push(RULE.finding(entry.key.contents(), message));
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::runtime::releases;
 use crate::runtime::skip_await::READY_AT_ONCE;
 use crate::runtime::version::{Version, VersionRange};
 use crate::runtime::wait_for::{self, Dialect, WaitFor};
-use crate::runtime::waits::{Until, Waits};
+use crate::runtime::waits::{AwaitSettings, Setting, Until, Waits};
 
 /// A resource in its context, with what several rules need worked out once.
 pub struct Subject<'a> {
@@ -75,6 +75,11 @@ impl<'a> Subject<'a> {
         self.kind.get_or_init(find).as_deref()
     }
 
+    pub fn has_user_schema(&self) -> bool {
+        let schemas = self.context.user_schemas.as_ref();
+        self.resource.gvk().zip(schemas).is_some_and(|(gvk, schemas)| schemas.find(gvk).is_some())
+    }
+
     /// The step to a field, as the provider in use understands it.
     pub fn member(&self, name: &str) -> String {
         self.dialects().last().map_or(Dialect::Balanced, |dialect| *dialect).member(name)
@@ -106,11 +111,18 @@ impl<'a> Subject<'a> {
 
     /// Whether `key` means nothing on this kind.
     pub fn is_wrong_kind_for(&self, key: Key) -> bool {
-        self.resource.gvk().is_some_and(|gvk| match key {
-            Key::ReplaceUnready => !gvk.is_job(),
-            Key::UpjetTimeout(_) => gvk.is_built_in(),
+        match key {
+            Key::ReplaceUnready => self.resource.gvk().is_some_and(|gvk| !gvk.is_job()),
+            Key::UpjetTimeout(_) => self.resource.is_never_upjet(),
             _ => false,
-        })
+        }
+    }
+
+    /// Its waits, if `skipAwait` had this value and `waitFor` were not set.
+    pub fn waits_with_skip_await(&self, value: &'a str) -> Waits<'a> {
+        let settings = self.resource.await_settings(self.context.has(Proposal::SkipAwaitModes));
+        let settings = AwaitSettings { skip_await: Setting::Is(value), wait_for: Setting::Unset, ..settings };
+        Waits::resolve(&settings, self.context.provider())
     }
 
     pub fn put(&self, key: Key, value: &str) -> Option<Edit> {

@@ -1,7 +1,6 @@
 use super::{Finding, Fix, Proposal, Rule, Severity, Subject};
 use crate::model::{Entry, Kind};
 use crate::runtime::annotation::Key;
-use crate::runtime::duration;
 use crate::runtime::skip_await::{READY_AT_ONCE, SkipAwait};
 use crate::text::{Span, code};
 
@@ -19,7 +18,8 @@ annotations:
   pulumi.com/skipAwait: ready
 ```
 
-The fix writes what works today, where something does: for `ready`, a `waitFor` that holds at once.
+The fix writes what works today, where something does: for `ready`, a `waitFor` that holds at once. A refresh then
+still runs the built-in check.
 If your build implements a proposal, list `skip-await-modes` or `upjet-timeouts` under `proposals` in `iac-ls.toml`.
 In an editor, an action on the finding does that.
 "#,
@@ -57,7 +57,7 @@ fn skip_await_modes(subject: &Subject, entry: &Entry, findings: &mut Vec<Finding
                 ("`true` skips readiness, and on workloads and Namespaces the delete too".to_owned(), Some(Fix::change_to(node, "true")))
             }
             Ok(SkipAwait::Modes { ready: true, .. }) => {
-                let advice = format!("From 4.18.4, `pulumi.com/waitFor: \"{READY_AT_ONCE}\"` skips readiness only");
+                let advice = format!("From 4.18.4, `pulumi.com/waitFor: \"{READY_AT_ONCE}\"` skips readiness only, though a refresh still runs the built-in check");
                 (advice, subject.skip_readiness_only(entry))
             }
             Ok(SkipAwait::Modes { .. }) => {
@@ -72,17 +72,16 @@ fn skip_await_modes(subject: &Subject, entry: &Entry, findings: &mut Vec<Finding
 
 fn upjet_timeouts(subject: &Subject, findings: &mut Vec<Finding>) {
     let resource = subject.resource;
-    let is_well_formed = |entry: &Entry| entry.value.text().is_some_and(|text| duration::parse(text).is_ok_and(|length| length > 0));
     let mut report = |entry: &Entry, name: &str| {
         let message = format!("`{name}` is only a proposal: released upjet providers keep their own timeout.");
         findings.push(unreleased(Proposal::UpjetTimeouts, entry.key.contents(), &message));
     };
     for (key, entry) in resource.known_annotations() {
-        if key.is_upjet() && !subject.is_wrong_kind_for(key) && is_well_formed(entry) {
+        if key.is_upjet() && !subject.is_wrong_kind_for(key) {
             report(entry, key.name());
         }
     }
-    if resource.spec_timeouts().any(|(_, entry)| is_well_formed(entry)) {
+    if resource.spec_timeouts().next().is_some() {
         let blocks = resource.body.entries_at(&["spec"]).filter(|entry| *entry.key == *"timeouts");
         blocks.for_each(|entry| report(entry, "spec.timeouts"));
     }
@@ -107,6 +106,12 @@ mod tests {
         annotated("Instance", "«upjet.crossplane.io/read-timeout»: 5m").finds(RULE);
         manifest("Instance", "spec:\n  «timeouts»:\n    create: 5m\n    delete: 5m\n").finds(RULE);
         manifest("Instance", "spec:\n  timeouts:\n    create: 5m\n").config("proposals = ['upjet-timeouts']").is_clean();
+    }
+
+    #[test]
+    fn a_wrong_value_is_reported_with_it() {
+        let found = annotated("Instance", "upjet.crossplane.io/read-timeout: 45 min").example_rules();
+        assert_eq!(found, [RULE, "timeout-duration"]);
     }
 
     #[test]

@@ -12,14 +12,15 @@ annotations:
   pulumi.com/patchForce: "true" # iac-ls: ignore[annotation-value]
 ```
 
-The safe fix removes the rule from the comment, or the comment when no rule is left.
+The safe fix removes the rule from the comment, or the comment when no rule is left. A rule counts as unused only if
+it could run: not without the kind's CRD, the provider's exact version or `--base`, where it needs one of those.
 "#,
     check: None,
 };
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::annotated;
+    use crate::testing::{Fixture, annotated, db_instance};
 
     const RULE: &str = "unused-ignore";
 
@@ -53,6 +54,32 @@ mod tests {
         ] {
             annotated("Widget", before).finds(RULE).safely_becomes(after);
         }
+    }
+
+    #[test]
+    fn another_tools_part_of_the_comment_stays() {
+        for (file, before, after) in [
+            ("a.py", "x = 1  «# iac-ls: ignore[annotation-value] see #12»  # type: ignore  # noqa", "x = 1  # type: ignore  # noqa"),
+            ("a.py", "«# iac-ls: ignore[annotation-value]» #noqa\nx = 1", "#noqa\nx = 1"),
+            ("a.go", "package a «// iac-ls: ignore[annotation-value] # a, https://b» //nolint", "package a //nolint"),
+        ] {
+            Fixture::named(file, before).finds(RULE).safely_becomes(after);
+        }
+    }
+
+    #[test]
+    fn only_a_rule_that_could_run_is_unused() {
+        let ignoring = |kind, rule: &str| annotated(kind, &format!("pulumi.com/waitFor: jsonpath={{.status}} # iac-ls: ignore[{rule}] why"));
+        for rule in ["wait-for-path", "wait-for-value", "wait-for-condition", "needs-newer-version", "delete-skip-replace"] {
+            ignoring("Widget", rule).is_clean();
+        }
+        assert_eq!(ignoring("Pod", "wait-for-path").example_rules(), [RULE]);
+        assert_eq!(ignoring("Pod", "needs-newer-version").provider("4.30.0").example_rules(), [RULE]);
+        ignoring("Pod", "annotation-no-effect").provider("^4.0.0").is_clean();
+        let lines = "password_wo = var.p # iac-ls: ignore[write-only-stale]\npassword_wo_version = 1";
+        db_instance(lines).was(lines).is_clean();
+        let unread = "# iac-ls: ignore-file[wait-for-path]\n---\napiVersion: a.b/v1\nkind: A\nmetadata: {annotations: {pulumi.com/waitFor: 'jsonpath={.a}'}}";
+        Fixture::named("a.yaml", unread).is_clean();
     }
 
     #[test]

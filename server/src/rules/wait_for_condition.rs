@@ -1,7 +1,7 @@
 use super::traced::Traced;
-use super::{Finding, Rule, Severity, Subject};
+use super::{Finding, Fix, Rule, Severity, Subject};
 use crate::catalog::Role;
-use crate::runtime::wait_for::Expression;
+use crate::runtime::wait_for::{CONDITION, Expression};
 use crate::text::{Span, code, nearest};
 
 pub static RULE: Rule = Rule {
@@ -20,7 +20,7 @@ metadata:
     pulumi.com/waitFor: condition=Ready
 ```
 
-The fix writes the nearest condition, or the kind's real readiness check.
+The fix writes the nearest condition, or, for a wait that asks whether it is ready, the kind's real check.
 "#,
     check: Some(check),
 };
@@ -51,7 +51,7 @@ fn judge(subject: &Subject, traced: &Traced, name: &str, span: Span, same: fn(&s
     let fix = match nearest(name, known()).filter(|known| has_conditions && is_slip(known)) {
         Some(meant) => traced.fix(span, meant),
         None if is_open => return None,
-        None => kind.facts.waits.first().and_then(|wait| traced.fix(Span::of(traced.text), &wait.expression)),
+        None => readiness_check(subject, traced, name),
     };
     let is_whole_wait = matches!(traced.expression, Expression::Condition { .. });
     let message = format!(
@@ -63,6 +63,23 @@ fn judge(subject: &Subject, traced: &Traced, name: &str, span: Span, same: fn(&s
         fix.as_ref().map(|fix| format!(" {}.", fix.title)).unwrap_or_default(),
     );
     Some(RULE.finding(traced.locate(span), message).fix(fix))
+}
+
+/// The kind's own check, for a wait that plainly asks whether the object is ready.
+fn readiness_check(subject: &Subject, traced: &Traced, name: &str) -> Option<Fix> {
+    const READY: [&str; 11] = ["ready", "available", "healthy", "running", "bound", "active", "established", "complete", "completed", "succeeded", "done"];
+    let (status, is_alone) = match traced.expression {
+        Expression::Condition { status, .. } => (*status, true),
+        Expression::Path(wait) => (wait.value, traced.trace.as_ref()?.equalities.len() == 1 && !traced.text.contains('!')),
+    };
+    let asks_for_true = status.is_none_or(|status| traced.text[status].eq_ignore_ascii_case("true"));
+    if !(is_alone && asks_for_true && READY.contains(&name.to_lowercase().as_str())) {
+        return None;
+    }
+    // A CRD's printer columns show fields that may be there from the start.
+    let is_built_in = subject.resource.gvk()?.is_built_in();
+    let wait = traced.kind?.facts.waits.iter().find(|wait| is_built_in || wait.expression.starts_with(CONDITION))?;
+    traced.fix(Span::of(traced.text), &wait.expression)
 }
 
 #[cfg(test)]
@@ -85,6 +102,9 @@ mod tests {
             wait_for(kind, before).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"{after}\""));
         }
         wait_for("ConfigMap", "condition=«Ready»").finds(RULE).has_no_fix();
+        for value in ["condition=«Ready»=False", "condition=«Failed»", "jsonpath={.status.conditions[?(@.type!='«Ready»')]}"] {
+            wait_for("Deployment", value).finds(RULE).has_no_fix();
+        }
     }
 
     #[test]

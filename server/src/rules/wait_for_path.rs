@@ -1,6 +1,6 @@
 use super::traced::Traced;
 use super::{Finding, Rule, Severity, Subject};
-use crate::catalog::{Reach, Step, Type};
+use crate::catalog::{Reach, Role, Step, Type};
 use crate::runtime::jsonpath::Selector;
 use crate::runtime::wait_for::Expression;
 use crate::text::{Span, code, nearest};
@@ -29,7 +29,14 @@ The fixes offer the nearest field, a missing `.status`, or a missing `[*]` or `[
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     for traced in subject.traced() {
+        let mut reported = Vec::new();
         for step in traced.trace.iter().flat_map(|trace| trace.dead_ends()) {
+            // The same step in several tests of a filter is one mistake.
+            let written = &traced.text[step.segment.span];
+            if reported.contains(&written) {
+                continue;
+            }
+            reported.push(written);
             let kind = subject.resource.kind_name();
             let (span, reason) = match step.selector {
                 Selector::Name(name, span) if step.from.is_only(Type::Object) || step.segment.descendant => {
@@ -53,7 +60,12 @@ fn the_node(reach: &Reach) -> String {
 
 fn remedies(subject: &Subject, traced: &Traced, step: &Step) -> Vec<(Span, String)> {
     let segment = step.segment.span;
-    let Selector::Name(name, span) = step.selector else { return vec![(segment, String::new())] };
+    let (name, span) = match step.selector {
+        Selector::Name(name, span) => (name, span),
+        // Without its test, the path would hold as soon as the field exists.
+        Selector::Filter(..) => return Vec::new(),
+        _ => return vec![(segment, String::new())],
+    };
     let closest = |reach: &Reach| nearest(name, reach.fields().keys().map(String::as_str)).map(str::to_owned);
     if let Some(field) = closest(&step.from) {
         let is_alone = step.segment.selectors.len() == 1 && !step.segment.descendant;
@@ -66,7 +78,8 @@ fn remedies(subject: &Subject, traced: &Traced, step: &Step) -> Vec<(Span, Strin
         return selectors.map(|selector| (segment, format!("{selector}{}", subject.member(&field)))).into();
     }
     let mut holders: Vec<_> = step.from.fields().into_iter().filter(|(_, reach)| reach.fields().contains_key(name)).collect();
-    holders.sort_by_key(|(holder, _)| holder != "status");
+    // Outside the status, a field is there from the start.
+    holders.retain(|(holder, _)| step.from.role != Role::Root || holder == "status");
     holders.into_iter().take(2).map(|(holder, _)| (Span::at(segment.start), subject.member(&holder))).collect()
 }
 
@@ -90,6 +103,13 @@ mod tests {
             (".status.conditions..«reson»", ".status.conditions..reason"),
         ] {
             wait_for("Pod", &format!("jsonpath={{{before}}}")).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"jsonpath={{{after}}}\""));
+        }
+    }
+
+    #[test]
+    fn no_fix_ends_the_wait_at_once() {
+        for path in [".«hostname»", ".status.phase«[?(@=='Running')]»", ".status.phase«[?(@.a=='b' || @.a=='c')]»"] {
+            wait_for("Pod", &format!("jsonpath={{{path}}}")).finds(RULE).has_no_fix();
         }
     }
 

@@ -44,8 +44,8 @@ pub(super) fn after_path(traced: &Traced) -> Option<Finding> {
     let (value, node) = (&traced.text[span], &trace.end);
     let finding = |reason: &str| RULE.finding(traced.locate(span), format!("Pulumi waits until the timeout: {reason}."));
     if node.is_never_scalar() {
-        let reason = format!("this {} never equals a value. Drop the value, or name a field in it", node.type_name());
-        return Some(finding(&reason).fix(traced.fix(Span::new(span.start - 1, span.end), "")));
+        let reason = format!("this {} never equals a value. Name a field in it", node.type_name());
+        return Some(finding(&reason));
     }
     if value == "0" && matches!(&node.role, Role::StatusField(name) if traced.kind?.facts.omitted_at_zero.contains(name)) {
         return Some(finding("Kubernetes leaves this counter out when it is zero"));
@@ -112,13 +112,17 @@ mod tests {
             ("jsonpath={.spec.hostPID}=«True»", "jsonpath={.spec.hostPID}=true"),
             ("jsonpath={.spec.priority}=«3.0»", "jsonpath={.spec.priority}=3"),
             ("jsonpath={.status.conditions[0].status}=«true»", "jsonpath={.status.conditions[0].status}=True"),
-            ("jsonpath={.status.podIPs}=«a»", "jsonpath={.status.podIPs}"),
             ("jsonpath={.status.conditions[?(@.status==«true»)]}", "jsonpath={.status.conditions[?(@.status=='True')]}"),
             ("jsonpath={.status.containerStatuses[?(@.ready==«'true'»)]}", "jsonpath={.status.containerStatuses[?(@.ready==true)]}"),
             ("condition=Ready=«yes»", "condition=Ready=True"),
         ] {
             wait_for("Pod", before).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"{after}\""));
         }
+    }
+
+    #[test]
+    fn dropping_the_value_would_end_the_wait_at_once() {
+        wait_for("Pod", "jsonpath={.status}=«Running»").finds(RULE).has_no_fix();
     }
 
     #[test]

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use super::{Package, Subject};
 use crate::catalog::write_only::{Attribute, CATALOG, Names};
-use crate::model::{Entry, Kind, Literal, Node, Origin};
+use crate::model::{Entry, Kind, Literal, Node, Origin, Requirements};
 use crate::runtime::write_only::{InUpjet, TERRAFORM_SINCE, in_upjet};
 use crate::text::{camel_case, snake_case};
+
+const PARAMETER: &str = "aws_ssm_parameter";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
@@ -197,29 +199,52 @@ impl<'a> Slot<'a> {
         self.exists(&self.names.name) == Some(true)
     }
 
-    /// Whether the provider checks how it is paired. It is not known that upjet lets it.
+    /// Whether the provider checks how it is paired. It is not known that upjet lets it, or what an older release does.
     pub fn is_validated(&self) -> bool {
-        matches!(self.tool, Tool::Terraform | Tool::Pulumi) && self.is_usable()
+        matches!(self.tool, Tool::Terraform | Tool::Pulumi) && self.is_usable() && !self.is_held_back()
+    }
+
+    fn requirements(&self) -> Option<&'a Requirements> {
+        match &self.subject.resource.kind {
+            Kind::Terraform { requirements, .. } => Some(requirements),
+            _ => None,
+        }
+    }
+
+    /// Whether a Terraform module is kept to releases before the one in the catalog.
+    pub fn is_held_back(&self) -> bool {
+        let examined = self.requirements().zip(self.attribute.examined_in());
+        examined.is_some_and(|(requirements, release)| {
+            requirements.holds_below(self.attribute.provider(), release)
+        })
     }
 
     /// Whether a Terraform module can certainly start to use it. When a provider gained it is not known.
     pub fn can_be_adopted(&self) -> bool {
-        let Kind::Terraform { requirements, .. } = &self.subject.resource.kind else { return false };
-        let mut pins =
-            requirements.providers.iter().filter(|(provider, _)| provider == self.attribute.provider());
-        let is_held_back =
-            self.attribute.examined_in().is_some_and(|known| pins.any(|(_, range)| range.all_before(known)));
-        self.tool == Tool::Terraform && !is_held_back && self.too_old_terraform().is_none()
+        self.tool == Tool::Terraform && !self.is_held_back() && self.old_requirement().is_none()
     }
 
-    /// The requirement that allows no Terraform with write-only attributes.
+    fn old_requirement(&self) -> Option<&'a str> {
+        let (range, written) = self.requirements()?.terraform.as_ref()?;
+        range.all_before(TERRAFORM_SINCE).then_some(written)
+    }
+
+    /// The requirement that certainly allows no Terraform with write-only attributes.
     pub fn too_old_terraform(&self) -> Option<&'a str> {
-        let Kind::Terraform { requirements, .. } = &self.subject.resource.kind else { return None };
-        requirements
-            .terraform
-            .as_ref()
-            .filter(|(range, _)| range.all_before(TERRAFORM_SINCE))
-            .map(|(_, written)| &**written)
+        if self.requirements()?.may_be_ignored { None } else { self.old_requirement() }
+    }
+
+    /// Whether the ordinary attribute certainly holds a secret here. Only a SecureString parameter does.
+    pub fn has_secret_twin(&self) -> bool {
+        let is_secure =
+            || self.holder.all_at(&["type"]).iter().any(|node| node.text() == Some("SecureString"));
+        self.attribute.twin_is_sensitive && (self.attribute.resource != PARAMETER || is_secure())
+    }
+
+    /// Whether it certainly holds none.
+    pub fn has_plain_twin(&self) -> bool {
+        self.attribute.resource == PARAMETER
+            && matches!(self.holder.lookup(&["type"]).text(), Some("String" | "StringList"))
     }
 
     /// The twin, if a value can move between the two as it is. A plural twin holds a set.

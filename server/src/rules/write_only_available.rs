@@ -17,23 +17,28 @@ resource "aws_db_instance" "db" {
 }
 ```
 
-The fix switches to the write-only attribute, and adds its version. Whatever reads the old attribute then gets no value.
+The fix switches to the write-only attribute, and adds its version. It is not offered where the value may be null,
+or where the module reads the old attribute.
 "#,
     check: Some(check),
 };
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for slot in subject.write_only_slots().iter().filter(|slot| slot.can_be_adopted() && slot.attribute.twin_is_sensitive) {
+    for slot in subject.write_only_slots().iter().filter(|slot| slot.can_be_adopted() && slot.has_secret_twin()) {
         let name = &slot.names.name;
         if let Some(twin) = slot.twin().filter(|_| slot.is_unset(name) && slot.holder.all_at(&[name]).is_empty()) {
             let message = format!("`{}` is stored in the state in plain text. `{name}` is not.", &*twin.key);
-            findings.push(RULE.finding(twin.key.contents(), message).secret().fix(switch(slot, twin)));
+            findings.push(RULE.finding(twin.key.contents(), message).fix(switch(slot, twin)));
         }
     }
 }
 
 fn switch(slot: &Slot, twin: &Entry) -> Option<Fix> {
     slot.interchangeable_twin()?;
+    // A version beside a null value is rejected.
+    if twin.value.may_be_null() {
+        return None;
+    }
     let mut edits = vec![Edit::rename(twin, &slot.names.name)];
     if let Some(version) = slot.names.version.as_ref().filter(|_| slot.version().is_none()) {
         edits.push(Edit::put(slot.holder, &[version], slot.version_literal(1))?);
@@ -47,7 +52,25 @@ mod tests {
 
     #[test]
     fn switches_with_a_version() {
-        db_instance("«password» = var.p").finds("write-only-available").becomes("password_wo = var.p\npassword_wo_version = 1");
+        db_instance("«password» = var.p").finds("write-only-available").becomes("password_wo         = var.p\npassword_wo_version = 1");
+    }
+
+    #[test]
+    fn no_switch_where_the_value_may_be_null_or_is_read() {
+        db_instance("«password» = var.x ? var.p : null").finds("write-only-available").has_no_fix();
+        for read in ["aws_db_instance.a.password", "aws_db_instance.a[0].password", "aws_db_instance.a"] {
+            let output = format!("output \"a\" {{ value = {read} }}");
+            db_instance("«password» = var.p").beside("outputs.tf", &output).finds("write-only-available").has_no_fix();
+        }
+        let other = "output \"a\" { value = [aws_db_instance.a.port, aws_db_instance.ab.password] }";
+        db_instance("«password» = var.p").beside("outputs.tf", other).finds("write-only-available").fixed_text();
+    }
+
+    #[test]
+    fn only_a_secure_parameter_is_a_secret() {
+        let parameter = |lines: &str| Fixture::named("a.tf", &format!("resource \"aws_ssm_parameter\" \"a\" {{\n{lines}\n}}"));
+        parameter("type = \"String\"\nvalue = \"a\"").is_clean();
+        parameter("type = \"SecureString\"\n«value» = \"a\"").finds("write-only-available");
     }
 
     #[test]

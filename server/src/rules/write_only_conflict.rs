@@ -25,7 +25,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     for slot in subject.write_only_slots().iter().filter(|slot| slot.is_validated() && slot.attribute.conflicts_with_twin) {
         if let Some((value, twin)) = slot.value().filter(is_certain).zip(slot.twin().filter(is_certain)) {
             let message = format!("The provider rejects `{}` together with `{}`. Keep one of them.", slot.spelled(&twin.key), slot.spelled(&value.key));
-            findings.push(RULE.finding(twin.key.contents(), message).secret());
+            findings.push(RULE.finding(twin.key.contents(), message));
         }
     }
 }

@@ -18,7 +18,8 @@ resource "aws_db_instance" "db" {
 }
 ```
 
-The fix makes the source `ephemeral`, where it has such a form, is declared in the same file, and has no other use.
+The fix makes the source `ephemeral`, where the locked provider has such a form with the same arguments, and the
+source is declared in the same file and has no other use.
 "#,
     check: Some(check),
 };
@@ -39,7 +40,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
             ),
             Tool::Crossplane => format!("`{name}` is stored in this object's spec, for anyone who can read it. Use the attribute that refers to a Secret."),
         };
-        findings.push(RULE.finding(entry.key.contents(), message).secret());
+        findings.push(RULE.finding(entry.key.contents(), message));
     }
 }
 
@@ -49,7 +50,7 @@ fn stored_sources(entry: &Entry) -> impl Iterator<Item = Finding> {
         let advice = if source.has_ephemeral_form { "Make that `ephemeral`" } else { "Take it from an `ephemeral` resource or variable" };
         let message = format!("`{}` is not stored, but `{}` keeps its value in the state anyway. {advice}.", &*entry.key, source.address);
         let fix = source.to_ephemeral.clone().map(|edits| Fix::new(format!("Make `{}` ephemeral", source.address), edits.into_iter().map(Edit::Text)));
-        RULE.finding(source.span, message).secret().fix(fix)
+        RULE.finding(source.span, message).fix(fix)
     })
 }
 
@@ -91,11 +92,25 @@ mod tests {
     #[test]
     fn the_source_becomes_ephemeral_if_nothing_else_uses_it() {
         let module = |keyword: &str, value: &str, rest: &str| {
-            format!("{keyword} \"aws_ssm_parameter\" \"a\" {{\n  with_decryption = true\n}}\nlocals {{\n  p = {value}\n}}\nmodule \"db\" {{\n  password_wo = local.p\n}}\n{rest}")
+            format!("{keyword} \"random_password\" \"a\" {{\n  length = 9\n}}\nlocals {{\n  p = {value}\n}}\nresource \"aws_db_instance\" \"db\" {{\n  password_wo = local.p\n  password_wo_version = 1\n}}\n{rest}")
         };
-        let stored = "«data.aws_ssm_parameter.a.value»";
-        Fixture::named("a.tf", &module("data", stored, "")).finds(RULE).becomes(&module("ephemeral", "ephemeral.aws_ssm_parameter.a.value", ""));
-        Fixture::named("a.tf", &module("data", stored, "output \"a\" { value = data.aws_ssm_parameter.a.arn }")).finds(RULE).has_no_fix();
+        let stored = |rest: &str| Fixture::named("a.tf", &module("resource", "«random_password.a.result»", rest));
+        stored("").finds(RULE).becomes(&module("ephemeral", "ephemeral.random_password.a.result", ""));
+        for other in ["output \"a\" { value = random_password.a.id }", "output \"a\" { value = local.p }"] {
+            stored(other).finds(RULE).has_no_fix();
+            stored("").beside("b.tf", other).finds(RULE).has_no_fix();
+        }
+        let lock = "provider \"registry.terraform.io/hashicorp/random\" {\n version = \"3.6.3\"\n}";
+        stored("").beside(".terraform.lock.hcl", lock).finds(RULE).has_no_fix();
+    }
+
+    #[test]
+    fn nor_if_that_form_takes_other_arguments_or_the_value_goes_to_a_module() {
+        let source = "data \"aws_ssm_parameter\" \"a\" {\n  name = \"/a\"\n}";
+        let module = format!("{source}\nresource \"aws_db_instance\" \"db\" {{\n  password_wo = «data.aws_ssm_parameter.a.value»\n  password_wo_version = 1\n}}");
+        Fixture::named("a.tf", &module).finds(RULE).has_no_fix();
+        let call = "resource \"random_password\" \"a\" {\n  length = 9\n}\nmodule \"db\" {\n  password_wo = «random_password.a.result»\n}";
+        Fixture::named("a.tf", call).finds(RULE).has_no_fix();
     }
 
     #[test]

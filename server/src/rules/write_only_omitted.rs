@@ -35,7 +35,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 "`{}` is both required and write-only. Pulumi's bridge fails on that from 3.105 to 3.115, and from 3.116 stores the value in the state.",
                 slot.spelled(&names.name)
             );
-            findings.push(RULE.finding(slot.value().map_or(subject.resource.kind_span, |entry| entry.key.contents()), message).secret());
+            findings.push(RULE.finding(slot.value().map_or(subject.resource.kind_span, |entry| entry.key.contents()), message));
         }
         let is_omitted = |name: &&String| slot.exists(name) == Some(false);
         for entry in [Some(&names.name), names.version.as_ref(), names.has_flag.as_ref()].into_iter().filter_map(|name| slot.given(name.filter(is_omitted))) {
@@ -44,7 +44,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 _ => (slot.provider_name(), format!("`{}`, as a secret", slot.spelled(names.twin.as_deref().unwrap_or(&names.name)))),
             };
             let message = format!("`{}` does not exist in {provider}, so it never reaches the provider. Use {instead}.", slot.spelled(&entry.key));
-            findings.push(RULE.finding(entry.key.contents(), message).secret().fix(ordinary_attribute(&slot)));
+            findings.push(RULE.finding(entry.key.contents(), message).fix(ordinary_attribute(&slot)));
         }
     }
 }

@@ -25,7 +25,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     for slot in subject.slots().iter().filter(|slot| slot.tool != Tool::ModuleCall && slot.is_usable()) {
         if let Some(entry) = slot.value() {
             let message = format!("`{}` is write-only, so reading it gives no value. Use what it was set from.", slot.spelled(&slot.names.name));
-            findings.push(RULE.finding(entry.key.contents(), message).secret());
+            findings.push(RULE.finding(entry.key.contents(), message));
         }
     }
 }

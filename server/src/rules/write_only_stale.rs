@@ -64,7 +64,7 @@ fn stale(old: &Slot, new: &Slot) -> Option<Finding> {
         Fix::new(format!("Raise `{}` to {next}", new.spelled(&version.key)), [raised])
     });
     let message = format!("`{}` has changed and `{}` has not, so the new value is never applied. Raise the version.", new.spelled(&value.key), new.spelled(&version.key));
-    Some(RULE.finding(value.key.contents(), message).secret().related(version.key.contents(), "The version is the same as in git.").fix(fix))
+    Some(RULE.finding(value.key.contents(), message).related(version.key.contents(), "The version is the same as in git.").fix(fix))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 use super::write_only::Slot;
 use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::model::Edit;
+use crate::model::{Edit, Entry};
 
 pub static RULE: Rule = Rule {
     id: "write-only-version",
@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     summary: "A write-only value and its version are not both set; a warning where the provider accepts that.",
     explanation: r#"
 A change to a write-only value makes no diff, so a companion version triggers the update. Most providers refuse one
-without the other. A few accept the value alone, and then never update it.
+without the other. A few accept the value alone, and then never update it. Nothing is said where the value may be null,
+or where the provider is held below the release in the catalog, which may pair them otherwise.
 
 ```tf
 resource "aws_db_instance" "db" {
@@ -21,6 +22,11 @@ The safe fix adds the version. Where the provider accepts the value alone, addin
     check: Some(check),
 };
 
+/// Not behind a condition, and with no null among its values.
+fn is_set(entry: &Entry) -> bool {
+    entry.certain && !entry.value.may_be_null()
+}
+
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let slots = subject.write_only_slots();
     for slot in slots.iter().filter(|slot| slot.is_validated()) {
@@ -29,18 +35,18 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         // One version may serve two attributes.
         let shares_version = |other: &&Slot| std::ptr::eq(other.holder, slot.holder) && other.names.version == slot.names.version;
         let is_first_to_want_it = slots.iter().filter(shares_version).find(|other| other.value().is_some()).is_some_and(|first| std::ptr::eq(first, slot));
-        if let Some(value) = slot.value().filter(|_| is_first_to_want_it && slot.is_unset(version)) {
+        if let Some(value) = slot.value().filter(|value| is_set(value) && is_first_to_want_it && slot.is_unset(version)) {
             let is_rejected = slot.attribute.value_needs_version;
             let (severity, effect) = match is_rejected {
                 true => (Severity::Error, format!("The provider rejects `{written_name}` without `{written_version}`")),
                 false => (Severity::Warning, format!("Without `{written_version}`, a change to `{written_name}` is never applied")),
             };
             let fix = Edit::put(slot.holder, &[version], slot.version_literal(1)).map(|edit| Fix::new(format!("Add `{written_version}`"), [edit]).safe_if(is_rejected));
-            findings.push(RULE.finding(value.key.contents(), format!("{effect}. Add it, and raise it with each new value.")).severity(severity).secret().fix(fix));
+            findings.push(RULE.finding(value.key.contents(), format!("{effect}. Add it, and raise it with each new value.")).severity(severity).fix(fix));
         }
-        if let Some(entry) = slot.version().filter(|_| slot.attribute.version_needs_value && slot.is_unset(name)) {
+        if let Some(entry) = slot.version().filter(|entry| is_set(entry) && slot.attribute.version_needs_value && slot.is_unset(name)) {
             let message = format!("The provider rejects `{written_version}` without `{written_name}`. Remove it, or set both.");
-            findings.push(RULE.finding(entry.key.contents(), message).secret());
+            findings.push(RULE.finding(entry.key.contents(), message));
         }
     }
 }
@@ -58,6 +64,20 @@ mod tests {
         db_instance("«password_wo_version» = 1").finds(RULE).has_no_fix();
         db_instance("password_wo = var.p\npassword_wo_version = var.x ? 1 : null").is_clean();
         db_instance("password_wo = null").is_clean();
+    }
+
+    #[test]
+    fn a_value_that_may_be_null_needs_no_version() {
+        for line in ["password_wo = local.x ? null : var.p", "password_wo = try(var.a.p, null)", "password_wo_version = var.x ? 1 : null"] {
+            db_instance(line).is_clean();
+        }
+    }
+
+    #[test]
+    fn an_older_release_may_pair_them_otherwise() {
+        let lock = |version| format!("provider \"registry.terraform.io/hashicorp/aws\" {{\n version = \"{version}\"\n}}");
+        db_instance("password_wo = var.p").beside(".terraform.lock.hcl", &lock("6.45.0")).is_clean();
+        db_instance("«password_wo» = var.p").beside(".terraform.lock.hcl", &lock("6.46.0")).finds(RULE);
     }
 
     #[test]

@@ -6,9 +6,6 @@ pub const SECOND: i64 = 1_000_000_000;
 pub const MINUTE: i64 = 60 * SECOND;
 pub const HOUR: i64 = 60 * MINUTE;
 
-/// Released upjet ends every asynchronous create, update and delete after this long.
-pub const UPJET_CEILING: i64 = HOUR;
-
 /// Fails with the reason.
 pub fn parse(text: &str) -> Result<i64, String> {
     let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);

@@ -1,5 +1,9 @@
 //! What Pulumi and upjet do differently from one Kubernetes kind to the next.
 
+use super::duration::{MINUTE, SECOND};
+use super::releases;
+use super::version::Version;
+
 /// A group, version and kind. The core group is empty.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Gvk {
@@ -38,6 +42,28 @@ pub const BUILT_IN_GROUPS: [&str; 26] = [
     "storagemigration.k8s.io",
 ];
 
+/// Groups of files that configure a tool, or that record a request. No cluster stores them.
+const TOOL_GROUPS: [&str; 18] = [
+    "admission.k8s.io",
+    "audit.k8s.io",
+    "backstage.io",
+    "chainsaw.kyverno.io",
+    "cli.kyverno.io",
+    "client.authentication.k8s.io",
+    "ctlptl.dev",
+    "eksctl.io",
+    "k0sctl.k0sproject.io",
+    "k3d.io",
+    "kind.sigs.k8s.io",
+    "kind.x-k8s.io",
+    "kpt.dev",
+    "kubeadm.k8s.io",
+    "kuttl.dev",
+    "meta.dev.upbound.io",
+    "meta.pkg.crossplane.io",
+    "skaffold",
+];
+
 impl Gvk {
     pub fn new(api_version: &str, kind: &str) -> Self {
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
@@ -60,6 +86,49 @@ impl Gvk {
         self.id() == ("", "Pod")
     }
 
+    pub fn is_secret(&self) -> bool {
+        self.id() == ("", "Secret")
+    }
+
+    pub fn is_service_account(&self) -> bool {
+        self.id() == ("", "ServiceAccount")
+    }
+
+    /// A kustomization, a kind cluster, a kubeconfig and the like.
+    pub fn is_tool_configuration(&self) -> bool {
+        TOOL_GROUPS.contains(&self.group.as_str())
+            || self.group.ends_with(".config.k8s.io")
+            || (self.group.is_empty() && (self.version == "builtin" || self.kind == "Config"))
+    }
+
+    /// Whether the provider has code that waits for this kind in `version`, even if that ends at once.
+    pub fn has_built_in_wait_in(&self, version: Version) -> bool {
+        self.has_built_in_wait() && (self.kind != "DaemonSet" || version >= releases::DAEMON_SET_WAIT)
+    }
+
+    /// How long the built-in wait lasts, where no setting changes that.
+    pub fn fixed_limit(&self) -> Option<i64> {
+        match self.id() {
+            ("", "PersistentVolume" | "PersistentVolumeClaim") => Some(5 * MINUTE),
+            ("", "ReplicationController") => Some(10 * MINUTE),
+            ("", "ResourceQuota") => Some(MINUTE),
+            ("", "Secret") => Some(5 * SECOND),
+            _ => None,
+        }
+    }
+
+    pub fn awaits_update_in(&self, version: Version) -> bool {
+        let only_on_create =
+            matches!(self.id(), ("", "PersistentVolume" | "PersistentVolumeClaim" | "Secret"));
+        !only_on_create || version >= releases::EVERY_UPDATE_AWAITED
+    }
+
+    pub fn default_delete_timeout(&self, version: Version) -> i64 {
+        let always_had_ten = self.has_built_in_wait_in(version)
+            && matches!(&*self.kind, "Deployment" | "StatefulSet" | "ReplicationController" | "DaemonSet");
+        if always_had_ten || version >= releases::LONGER_DELETE { 10 * MINUTE } else { 5 * MINUTE }
+    }
+
     pub fn has_built_in_wait(&self) -> bool {
         matches!(
             self.id(),
@@ -72,24 +141,19 @@ impl Gvk {
         )
     }
 
-    /// Whether a released `skipAwait: "true"` skips the wait on delete too.
-    pub fn can_skip_delete_wait(&self) -> bool {
-        matches!(
-            self.id(),
+    /// Whether `skipAwait: "true"` skips the wait on delete too.
+    pub fn can_skip_delete_wait(&self, version: Version) -> bool {
+        match self.id() {
             ("", "Namespace" | "Pod" | "ReplicationController")
-                | ("apps", "DaemonSet" | "Deployment" | "StatefulSet")
-                | ("batch", "Job")
-        )
+            | ("apps", "Deployment" | "StatefulSet")
+            | ("batch", "Job") => true,
+            ("apps", "DaemonSet") => version >= releases::DAEMON_SET_WAIT,
+            _ => false,
+        }
     }
 
     /// Whether the name stays taken for a while even after a background delete.
     pub fn always_lingers(&self) -> bool {
         matches!(self.id(), ("", "Pod" | "Namespace"))
-    }
-
-    pub fn is_upjet(&self, has_for_provider: bool) -> bool {
-        let provider = self.group.split('.').next().unwrap_or_default();
-        let is_native = matches!(provider, "kubernetes" | "helm") && self.group.ends_with(".crossplane.io");
-        self.group.ends_with(".upbound.io") || (has_for_provider && !is_native && !self.is_built_in())
     }
 }

@@ -9,7 +9,8 @@ const UPJET_DOMAINS: [&str; 5] =
     ["upjet.crossplane.io", "upjet.upbound.io", "upjet.io", "upjet", "crossplane.io"];
 
 /// Keys that the Pulumi Kubernetes Operator reads, and those that older providers wrote.
-const READ_ELSEWHERE: [&str; 3] = ["reconciliation-request", "initialApiVersion", "revision-hash"];
+const READ_ELSEWHERE: [&str; 6] =
+    ["reconciliation-request", "secrets", "stack-name", "component", "initialApiVersion", "revision-hash"];
 
 const RESOURCE_OPTIONS: [&str; 10] = [
     "deleteBeforeReplace",
@@ -51,6 +52,10 @@ pub fn classify(key: &str) -> Option<Stray> {
         return None;
     }
     let (domain, name) = key.trim().rsplit_once('/')?;
+    // The API server writes `f:` before a key that it records.
+    if domain.contains(':') {
+        return None;
+    }
     let domain = domain.to_ascii_lowercase();
     if PULUMI_DOMAINS.contains(&domain.as_str()) {
         return pulumi_key(name).or_else(|| {
@@ -135,6 +140,8 @@ mod tests {
             "uptest.upbound.io/timeout",
             "example.com/waitFor",
             "auto.pulumi.com/component",
+            "pulumi.com/secrets",
+            "f:pulumi.com/patchForce",
             "pulumi.io/stack",
             "skipAwait",
         ] {

@@ -6,6 +6,12 @@ pub const PACKAGE: &str = "pulumi-kubernetes";
 
 pub const REPLACE_UNREADY: Version = Version(3, 2, 0);
 pub const DELETION_POLICY: Version = Version(4, 12, 0);
+/// A DaemonSet has a wait of its own, and `skipAwait` skips its delete.
+pub const DAEMON_SET_WAIT: Version = Version(4, 12, 0);
+/// A volume, a claim and a token are awaited on update too.
+pub const EVERY_UPDATE_AWAITED: Version = Version(4, 17, 0);
+/// A delete gets 10 minutes by default on every kind, where most had 5.
+pub const LONGER_DELETE: Version = Version(4, 18, 0);
 pub const WAIT_FOR: Version = Version(4, 18, 0);
 /// `waitFor` outranks a kind's built-in wait, and may select an object or a list.
 pub const WAIT_FOR_WINS: Version = Version(4, 18, 4);
@@ -16,5 +22,14 @@ pub const BALANCED_BRACES: Version = Version(4, 34, 0);
 
 pub const NEWEST: Version = BALANCED_BRACES;
 
-pub const CHANGES: [Version; 7] =
-    [REPLACE_UNREADY, DELETION_POLICY, WAIT_FOR, WAIT_FOR_WINS, RFC_9535, STRICT_CREATE, BALANCED_BRACES];
+/// One of each version above.
+pub const CHANGES: [Version; 8] = [
+    REPLACE_UNREADY,
+    DELETION_POLICY,
+    EVERY_UPDATE_AWAITED,
+    WAIT_FOR,
+    WAIT_FOR_WINS,
+    RFC_9535,
+    STRICT_CREATE,
+    BALANCED_BRACES,
+];

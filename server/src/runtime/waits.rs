@@ -1,6 +1,6 @@
 //! What Pulumi waits for on create, update and delete, for how long, and which setting decides it.
 
-use super::annotation::{self, DeletionPolicy, Key};
+use super::annotation::{self, DeletionPolicy, Key, Operation};
 use super::duration::{self, MINUTE, SECOND};
 use super::kind::Gvk;
 use super::releases;
@@ -28,6 +28,8 @@ pub struct AwaitSettings<'a> {
     /// For create, update and delete.
     pub custom_timeouts: [Setting<&'a str>; 3],
     pub retain_on_delete: Setting<bool>,
+    /// A Secret's `type`.
+    pub secret_type: Setting<&'a str>,
     pub is_patch: bool,
     /// The provider implements the proposed `skipAwait` modes.
     pub has_modes: bool,
@@ -52,6 +54,8 @@ pub enum Source {
     CustomTimeouts,
     RetainOnDelete,
     Patch,
+    /// The kind's built-in wait has a length that no setting changes.
+    FixedLimit,
     Default,
 }
 
@@ -76,18 +80,19 @@ impl<'a> Waits<'a> {
     /// Whatever the releases in `versions` disagree on is unknown.
     pub fn resolve(settings: &AwaitSettings<'a>, versions: VersionRange) -> Self {
         let samples = || versions.samples(&releases::CHANGES);
-        let undecided = (Until::Unknown, Source::Default);
-        let ready = agreed(samples().map(|version| settings.readiness(version))).unwrap_or(undecided);
         let policy = agreed(samples().map(|version| settings.policy(version))).flatten();
-        let wait =
-            |(until, decided_by), custom| Wait { until, decided_by, timeout: settings.timeout(custom) };
-        let [create, update, delete] = settings.custom_timeouts;
-        Self {
-            create: wait(ready, create),
-            update: wait(ready, update),
-            delete: wait(settings.deletion(policy), delete),
-            policy,
-        }
+        let [create, update, delete] = Operation::CHANGES.map(|operation| {
+            let target = |version| match operation {
+                Operation::Delete => settings.deletion(policy, version),
+                _ => settings.readiness(operation, version),
+            };
+            let (until, decided_by) =
+                agreed(samples().map(target)).unwrap_or((Until::Unknown, Source::Default));
+            let timeout =
+                agreed(samples().map(|version| settings.timeout(operation, until, version))).flatten();
+            Wait { until, decided_by, timeout }
+        });
+        Self { create, update, delete, policy }
     }
 
     pub fn all(&self) -> [&Wait<'a>; 3] {
@@ -102,8 +107,12 @@ fn agreed<T: PartialEq>(mut answers: impl Iterator<Item = T>) -> Option<T> {
 
 impl<'a> AwaitSettings<'a> {
     /// Whether the waits for readiness and for deletion are skipped.
-    fn skips(&self) -> (Option<bool>, Option<bool>) {
-        let on_delete = if self.has_modes { Some(true) } else { self.kind.map(Gvk::can_skip_delete_wait) };
+    fn skips(&self, version: Version) -> (Option<bool>, Option<bool>) {
+        let on_delete = if self.has_modes {
+            Some(true)
+        } else {
+            self.kind.map(|kind| kind.can_skip_delete_wait(version))
+        };
         match self.skip_await {
             Setting::Unknown => (None, on_delete.filter(|can_skip| !can_skip)),
             Setting::Is(text) => match SkipAwait::parse(text) {
@@ -115,15 +124,27 @@ impl<'a> AwaitSettings<'a> {
         }
     }
 
-    fn readiness(&self, version: Version) -> (Until<'a>, Source) {
-        let built_in = match self.kind.map(Gvk::has_built_in_wait) {
-            Some(true) => Until::BuiltIn,
-            Some(false) => Until::Nothing,
-            None => Until::Unknown,
-        };
+    /// What is awaited with no annotation.
+    pub fn built_in(&self, operation: Operation, version: Version) -> Until<'a> {
+        let Some(kind) = self.kind else { return Until::Unknown };
+        let is_awaited = kind.has_built_in_wait_in(version)
+            && (operation == Operation::Create || kind.awaits_update_in(version))
+            // Its wait ends at once from Kubernetes 1.24.
+            && !kind.is_service_account();
+        match self.secret_type {
+            _ if !is_awaited => Until::Nothing,
+            _ if !kind.is_secret() => Until::BuiltIn,
+            Setting::Is("kubernetes.io/service-account-token") => Until::BuiltIn,
+            Setting::Unknown => Until::Unknown,
+            _ => Until::Nothing,
+        }
+    }
+
+    fn readiness(&self, operation: Operation, version: Version) -> (Until<'a>, Source) {
+        let built_in = self.built_in(operation, version);
         let reads_wait_for = version >= releases::WAIT_FOR_WINS
-            || (version >= releases::WAIT_FOR && built_in == Until::Nothing);
-        match (self.skips().0, self.wait_for) {
+            || (version >= releases::WAIT_FOR && self.kind.is_some_and(|kind| !kind.has_built_in_wait()));
+        match (self.skips(version).0, self.wait_for) {
             (Some(true), _) => (Until::Skipped, Source::Annotation(Key::SkipAwait)),
             (None, _) => (Until::Unknown, Source::Annotation(Key::SkipAwait)),
             (_, Setting::Unknown) if reads_wait_for => (Until::Unknown, Source::Annotation(Key::WaitFor)),
@@ -143,8 +164,8 @@ impl<'a> AwaitSettings<'a> {
         }
     }
 
-    fn deletion(&self, policy: Option<DeletionPolicy>) -> (Until<'a>, Source) {
-        match (self.retain_on_delete, self.skips().1) {
+    fn deletion(&self, policy: Option<DeletionPolicy>, version: Version) -> (Until<'a>, Source) {
+        match (self.retain_on_delete, self.skips(version).1) {
             _ if self.is_patch => (Until::NotDeleted, Source::Patch),
             (Setting::Is(true), _) => (Until::NotDeleted, Source::RetainOnDelete),
             (Setting::Unknown, _) => (Until::Unknown, Source::RetainOnDelete),
@@ -155,7 +176,18 @@ impl<'a> AwaitSettings<'a> {
         }
     }
 
-    fn timeout(&self, custom: Setting<&str>) -> Option<(i64, Source)> {
+    fn timeout(&self, operation: Operation, until: Until, version: Version) -> Option<(i64, Source)> {
+        if let (Until::BuiltIn, Some(limit)) = (until, self.kind.and_then(Gvk::fixed_limit)) {
+            return Some((limit, Source::FixedLimit));
+        }
+        let [create, update, delete] = self.custom_timeouts;
+        let (custom, default) = match operation {
+            Operation::Delete => {
+                (delete, self.kind.map_or(DEFAULT_TIMEOUT, |kind| kind.default_delete_timeout(version)))
+            }
+            Operation::Update => (update, DEFAULT_TIMEOUT),
+            _ => (create, DEFAULT_TIMEOUT),
+        };
         match custom {
             Setting::Unknown => return None,
             Setting::Is(text) if !text.is_empty() => match duration::parse(text).ok()? {
@@ -172,7 +204,7 @@ impl<'a> AwaitSettings<'a> {
         };
         Some(match seconds {
             Some(seconds) => (seconds.saturating_mul(SECOND), Source::Annotation(Key::TimeoutSeconds)),
-            None => (DEFAULT_TIMEOUT, Source::Default),
+            None => (default, Source::Default),
         })
     }
 }
@@ -229,6 +261,32 @@ mod tests {
                 (create, create, delete),
                 "{versions} {settings:?}"
             );
+        }
+    }
+
+    #[test]
+    fn each_kinds_own_limits_in_each_release() {
+        let token = Is("kubernetes.io/service-account-token");
+        for (versions, (group, kind), secret_type, expected) in [
+            ("4.34.0", ("v1", "PersistentVolumeClaim"), Unset, [Some(300), Some(300), Some(600)]),
+            ("4.34.0", ("v1", "PersistentVolume"), Unset, [Some(300), Some(300), Some(600)]),
+            ("4.34.0", ("v1", "ResourceQuota"), Unset, [Some(60), Some(60), Some(600)]),
+            ("4.34.0", ("v1", "Secret"), token, [Some(5), Some(5), Some(600)]),
+            ("4.34.0", ("v1", "Secret"), Unset, [None, None, Some(600)]),
+            ("4.34.0", ("v1", "ServiceAccount"), Unset, [None, None, Some(600)]),
+            ("4.16.0", ("v1", "PersistentVolume"), Unset, [Some(300), None, Some(300)]),
+            ("4.11.0", ("apps/v1", "DaemonSet"), Unset, [None, None, Some(300)]),
+            ("4.12.0", ("apps/v1", "DaemonSet"), Unset, [Some(600), Some(600), Some(600)]),
+            ("4.17.1", ("batch/v1", "Job"), Unset, [Some(600), Some(600), Some(300)]),
+            ("^4.0.0", ("batch/v1", "Job"), Unset, [Some(600), Some(600), None]),
+        ] {
+            let gvk = Gvk::new(group, kind);
+            let settings = AwaitSettings { kind: Some(&gvk), secret_type, ..AwaitSettings::default() };
+            let waits = Waits::resolve(&settings, VersionRange::parse(versions).unwrap());
+            let seconds = |wait: &Wait| {
+                wait.timeout.filter(|_| wait.until != Nothing).map(|(length, _)| length / SECOND)
+            };
+            assert_eq!(waits.all().map(seconds), expected, "{kind} in {versions}");
         }
     }
 

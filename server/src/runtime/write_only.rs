@@ -6,6 +6,11 @@ use super::version::Version;
 /// The first release of Terraform, and of OpenTofu, that has them.
 pub const TERRAFORM_SINCE: Version = Version(1, 11, 0);
 
+/// The provider release that brought an ephemeral resource, where that is known.
+pub fn ephemeral_since(type_name: &str) -> Option<Version> {
+    (type_name == "random_password").then_some(Version(3, 7, 0))
+}
+
 /// The Terraform resources whose write-only attribute provider-upjet-aws offers as a plain field, by service.
 /// It offers the others as references to a Secret.
 const PLAIN_IN_UPJET_AWS: [(&str, &str); 3] = [

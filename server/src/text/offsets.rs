@@ -46,6 +46,12 @@ impl OffsetMap {
         }
     }
 
+    /// The runs of source that spell a string which is not written in one piece.
+    pub fn sources(&self) -> impl Iterator<Item = Span> {
+        let pieces = if let Self::Pieces(pieces) = self { &pieces[..] } else { &[] };
+        pieces.iter().map(|piece| piece.source)
+    }
+
     /// The offset in `decoded` of a cursor in the source, if the cursor is inside the string.
     pub fn to_decoded(&self, decoded: &str, offset: usize) -> Option<usize> {
         let found = match self {

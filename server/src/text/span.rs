@@ -45,6 +45,11 @@ impl Span {
         Self::new(self.start + by, self.end + by)
     }
 
+    /// Counted from the start of `outer`.
+    pub fn within(self, outer: Span) -> Self {
+        Self::new(self.start.saturating_sub(outer.start), self.end.saturating_sub(outer.start))
+    }
+
     /// This span of `text` without the white space around it.
     pub fn trimmed(self, text: &str) -> Self {
         let start = self.end - text[self].trim_start().len();

@@ -49,7 +49,8 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(Encoding::decode(fs::read(path)?)?.0)
 }
 
-/// Replaces a file in one step, keeping its mode, its owner where that is allowed, and any link to it.
+/// Replaces a file in one step, keeping its mode, its extended attributes, its owner where that is allowed, and any
+/// symbolic link to it. One with hard links is written in place.
 pub fn replace(path: &Path, expected: &[u8], contents: &[u8]) -> Result<()> {
     let target = fs::canonicalize(path)?;
     let metadata = fs::metadata(&target)?;
@@ -63,12 +64,44 @@ pub fn replace(path: &Path, expected: &[u8], contents: &[u8]) -> Result<()> {
         use std::os::unix::fs::{MetadataExt, fchown};
         // Only root may give a file away; for anyone else it stays theirs.
         fchown(draft.as_file(), Some(metadata.uid()), Some(metadata.gid())).ok();
+        copy_extended_attributes(&target, draft.path())?;
     }
     draft.as_file().set_permissions(metadata.permissions())?;
     draft.as_file().sync_all()?;
     if fs::read(&target)? != expected {
         bail!("it changed while it was being checked");
     }
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::nlink(&metadata) > 1 {
+        return overwrite(&target, contents, draft);
+    }
     draft.persist(&target)?;
+    Ok(())
+}
+
+/// If that fails halfway, `draft` stays, as the only whole copy.
+#[cfg(unix)]
+fn overwrite(target: &Path, contents: &[u8], draft: tempfile::NamedTempFile) -> Result<()> {
+    let mut file = fs::OpenOptions::new().write(true).open(target)?;
+    if let Err(error) = file
+        .write_all(contents)
+        .and_then(|()| file.set_len(contents.len() as u64))
+        .and_then(|()| file.sync_all())
+    {
+        bail!("{error}; its fixed text is in {}", draft.keep()?.1.display());
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn copy_extended_attributes(from: &Path, to: &Path) -> Result<()> {
+    // A file system without them has none to lose.
+    for name in xattr::list(from).into_iter().flatten() {
+        let keep = || match xattr::get(from, &name)? {
+            Some(value) if xattr::get(to, &name)?.as_ref() != Some(&value) => xattr::set(to, &name, &value),
+            _ => Ok(()),
+        };
+        keep().with_context(|| format!("its extended attribute {} cannot be kept", name.display()))?;
+    }
     Ok(())
 }

@@ -34,7 +34,7 @@ pub struct Workspace {
     disk: Arc<Disk>,
     worker: Arc<Worker>,
     base: Base,
-    /// The folders that a command was run in or on.
+    /// The folders that a command was run on, outermost first, and then the one that it was run in.
     starting_folders: Vec<PathBuf>,
     schemas: Memo<Places, Schemas>,
     /// An editor's settings for each of its folders, and for files outside them.
@@ -89,8 +89,10 @@ impl Workspace {
         self.base.text(path, &self.disk, &self.worker)
     }
 
-    pub fn set_starting_folders(&mut self, folders: Vec<PathBuf>) {
-        self.starting_folders = folders;
+    pub fn set_starting_folders(&mut self, mut named: Vec<PathBuf>, current: PathBuf) {
+        named.sort_by_key(|folder| folder.as_os_str().len());
+        named.push(current);
+        self.starting_folders = named;
     }
 
     /// While set, a lookup waits a moment for a slow answer.
@@ -176,6 +178,7 @@ impl Workspace {
             let mut context = Context { versions, ..Context::default() };
             self.layers(folder).iter().rev().for_each(|settings| settings.apply_to(&mut context));
             let places = self.schema_places(folder);
+            context.has_chosen_base = matches!(self.base, Base::Revision(..));
             context.lists_schemas = !places.listed.is_empty();
             let schemas = self.schemas.get(&places, || Schemas::new(places.clone(), self.worker.clone()));
             let project = ProjectFolder {
@@ -224,16 +227,16 @@ impl Workspace {
         })
     }
 
-    /// An editor's folders; else the repository; else the outermost folder that a command was run in or on.
+    /// An editor's folders; else the repository; else the folder that a command was run on, or in.
     fn schema_places(&self, folder: &Path) -> Places {
         let mut workspace: Vec<_> =
             self.folder_settings.iter().map(|settings| settings.root().to_owned()).collect();
         if !workspace.iter().any(|root| folder.starts_with(root)) {
-            let started_in = self
+            let mut started_in = self
                 .starting_folders
                 .iter()
                 .filter(|root| folder.starts_with(root) && root.parent().is_some());
-            let fallback = || started_in.min_by_key(|root| root.as_os_str().len()).map(PathBuf::as_path);
+            let fallback = || started_in.next().map(PathBuf::as_path);
             workspace.extend(repository(folder, &self.disk).or_else(fallback).map(Path::to_owned));
         }
         Places {

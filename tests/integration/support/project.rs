@@ -1,6 +1,6 @@
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
@@ -16,6 +16,20 @@ pub struct Run {
 impl Project {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With the files of a folder under `tests/fixtures`.
+    pub fn copy_of(fixture: &str) -> Self {
+        let (project, root) =
+            (Self::new(), PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture));
+        let entries = ignore::WalkBuilder::new(&root).standard_filters(false).build().map(Result::unwrap);
+        for entry in entries.filter(|entry| entry.path().is_file()) {
+            project.write(
+                entry.path().strip_prefix(&root).unwrap().to_str().unwrap(),
+                std::fs::read(entry.path()).unwrap(),
+            );
+        }
+        project
     }
 
     pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
@@ -69,6 +83,11 @@ impl Project {
 
     pub fn run(&self, arguments: &[&str]) -> Run {
         self.pipe(arguments, "")
+    }
+
+    /// For output that may not be UTF-8.
+    pub fn output(&self, arguments: &[&str]) -> Output {
+        Command::new(super::BINARY).args(arguments).current_dir(self.0.path()).output().unwrap()
     }
 
     pub fn pipe(&self, arguments: &[&str], input: &str) -> Run {

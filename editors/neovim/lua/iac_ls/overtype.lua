@@ -1,36 +1,49 @@
 -- A suggestion brings its own closers, and Neovim has no way to type over them.
 local M = {}
 
-local openers = { [')'] = '(', [']'] = '[', ['}'] = '{', ['"'] = '"', ["'"] = "'" }
--- The last annotation key on a line, or else a path that stands on its own line.
-local anchors = { '^.*(["\']pulumi%.com/.*)', '^.*(["\']upjet%.crossplane%.io/.*)', '^.*(jsonpath=.*)' }
+local openers = { [')'] = '(', [']'] = '[', ['}'] = '{' }
 
 ---@param text string
 ---@param character string
 ---@return integer
 local function count(text, character)
-  return #vim.split((text:gsub('\\.', '')), character, { plain = true }) - 1
+  return #vim.split(text, character, { plain = true }) - 1
 end
 
---- Whether `typed` closes something in an annotation that the next character closes already.
 ---@param before string
 ---@param typed string
 ---@param after string
 ---@return boolean
-local function is_closed_already(before, typed, after)
+local function closes_path(before, typed, after)
+  local lead, path = before:match('^(.*)jsonpath=(.*)$')
   local opener = openers[typed]
-  if not opener or not vim.startswith(after, typed) or vim.endswith(before, '\\') then
+  if not (path and opener) then
     return false
   end
-  local inside = before:match(anchors[1]) or before:match(anchors[2]) or before:match(anchors[3])
-  if not inside then
+  local quote = lead:match('["\'`]$')
+  if quote and path:find(quote, 1, true) then
     return false
   end
-  local whole = inside .. after
-  if opener == typed then
-    return count(inside, typed) % 2 == 1 and count(whole, typed) % 2 == 0
+  local whole = path .. (quote and vim.split(after, quote, { plain = true })[1] or after)
+  return count(path, opener) > count(path, typed) and count(whole, opener) <= count(whole, typed)
+end
+
+--- Whether `typed` closes an annotation's string, or a bracket of its path, that the next character closes already.
+---@param line string
+---@param typed string
+---@param rest string
+---@return boolean
+local function is_closed_already(line, typed, rest)
+  local before, after = line:gsub('\\.', ''), rest:gsub('\\.', '')
+  if not vim.startswith(rest, typed) or vim.endswith(before, '\\') then
+    return false
   end
-  return count(inside, opener) > count(inside, typed) and count(whole, opener) <= count(whole, typed)
+  local entry = before:match('^.*(["\']pulumi%.com/.*)') or before:match('^.*(["\']upjet%.crossplane%.io/.*)') or ''
+  if typed == '"' or typed == "'" then
+    return count(entry, typed) % 2 == 1 and count(entry .. after, typed) % 2 == 0
+  end
+  local is_in_go_wrapper = entry:find('^"[^"]*"[%]:= ]+%w+%.String%("[^"]*"$') ~= nil
+  return closes_path(before, typed, after) or (typed == ')' and is_in_go_wrapper)
 end
 
 ---@param buffer integer
@@ -44,7 +57,8 @@ function M.enable(buffer)
       local line, column = vim.api.nvim_get_current_line(), vim.api.nvim_win_get_cursor(0)[2]
       local is_inserting = vim.startswith(vim.fn.mode(), 'i')
       if is_inserting and is_closed_already(line:sub(1, column), vim.v.char, line:sub(column + 1)) then
-        vim.api.nvim_feedkeys(vim.keycode('<Del>'), 'in', false)
+        vim.v.char = ''
+        vim.api.nvim_feedkeys(vim.keycode('<C-g>U<Right>'), 'in', false)
       end
     end,
   })

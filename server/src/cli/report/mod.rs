@@ -10,8 +10,11 @@ use anyhow::Result;
 use serde::{Serialize, Serializer};
 
 use crate::ide::{Diagnostic, File};
-use crate::rules::Severity;
+use crate::rules::{Fix, Severity};
 use crate::text::ColumnUnit;
+
+/// What stands for a secret's value.
+pub const MASK: &str = "***";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -77,14 +80,27 @@ fn as_text<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S
 }
 
 impl Entry {
-    pub fn new(path: &str, file: &File, diagnostic: &Diagnostic) -> Self {
+    /// Each lists only the fixes that are proven, and so would be made.
+    pub fn all(path: &str, file: &File, diagnostics: &[Diagnostic]) -> Vec<Self> {
+        let each = diagnostics.iter().zip(file.proven_fixes(diagnostics));
+        each.map(|(diagnostic, fixes)| {
+            Self::new(path, file, diagnostic, fixes.into_iter().map(|(fix, _)| fix))
+        })
+        .collect()
+    }
+
+    fn new<'a>(
+        path: &str,
+        file: &File,
+        diagnostic: &Diagnostic,
+        fixes: impl Iterator<Item = &'a Fix>,
+    ) -> Self {
         let [start, end] =
             [diagnostic.span.start, diagnostic.span.end].map(|at| file.position(at, ColumnUnit::Character));
         let related = file.related(diagnostic).map(|(span, message)| {
             let at = file.position(span.start, ColumnUnit::Character);
             Related { line: at.line + 1, column: at.column + 1, message }
         });
-        let fixes = file.available_fixes(diagnostic).into_iter();
         Self {
             path: path.to_owned(),
             line: start.line + 1,
@@ -96,8 +112,7 @@ impl Entry {
             message: diagnostic.finding.message.clone(),
             fixes: fixes.map(|fix| FixEntry { title: fix.title.clone(), safe: fix.is_safe }).collect(),
             related: related.into_iter().collect(),
-            excerpt: text::Excerpt::new(file.text(), diagnostic.span)
-                .filter(|_| !diagnostic.finding.is_secret),
+            excerpt: text::Excerpt::new(file.text(), diagnostic.span, file.secrets()),
         }
     }
 }

@@ -1,7 +1,6 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Entry, Report, printable};
-use crate::readers::mentions_write_only;
+use super::{Entry, MASK, Report, printable};
 use crate::rules::Severity;
 use crate::text::{Span, line_end, line_start};
 
@@ -12,18 +11,29 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    /// `None` where there is nothing to see, too much, as in a minified file, or perhaps a secret.
-    pub fn new(text: &str, span: Span) -> Option<Self> {
+    /// `secrets` are masked. `None` where there is nothing to see, or too much, as in a minified file.
+    pub fn new(text: &str, span: Span, secrets: &[Span]) -> Option<Self> {
         const LONGEST: usize = 2000;
         let lines = Span::new(line_start(text, span.start), line_end(text, span.end));
-        let shown = |part: Span| printable(&text[part].replace("\r\n", "\n").replace('\r', "\n"));
-        (!span.is_empty() && lines.len() <= LONGEST && !mentions_write_only(text[lines].as_bytes())).then(
-            || {
-                let start = shown(Span::new(lines.start, span.start)).len();
-                Self { text: shown(lines), span: Span::of(&shown(span)).shifted(start) }
-            },
-        )
+        let secrets = &secrets[secrets.partition_point(|secret| secret.end <= lines.start)..];
+        let secrets = &secrets[..secrets.partition_point(|secret| secret.start < lines.end)];
+        if span.is_empty() || lines.len() > LONGEST || secrets.iter().any(|secret| secret.overlaps(span)) {
+            return None;
+        }
+        let shown =
+            |part: Span| printable(&masked(text, part, secrets).replace("\r\n", "\n").replace('\r', "\n"));
+        let start = shown(Span::new(lines.start, span.start)).len();
+        Some(Self { text: shown(lines), span: Span::of(&shown(span)).shifted(start) })
     }
+}
+
+fn masked(text: &str, part: Span, secrets: &[Span]) -> String {
+    let (mut shown, mut at) = (String::new(), part.start);
+    for secret in secrets.iter().filter(|secret| secret.overlaps(part)) {
+        shown.extend([&text[Span::new(at, secret.start)], MASK]);
+        at = secret.end.min(part.end);
+    }
+    shown + &text[at..part.end]
 }
 
 pub fn render(report: &Report) -> String {

@@ -43,12 +43,11 @@ fn is_meant(key: Key, typed: &str, is_loose: bool, is_unquoted: bool) -> bool {
 }
 
 fn suitable(subject: &Subject) -> Vec<Key> {
-    let may_be_upjet = subject.resource.is_upjet() || subject.resource.gvk().is_none();
     let suits = |key: &Key| {
         *key != Key::Autonamed
             && !subject.is_wrong_kind_for(*key)
             && !subject.is_too_new(*key)
-            && (may_be_upjet || !key.is_upjet())
+            && (subject.resource.may_be_upjet() || !key.is_upjet())
     };
     Key::ALL.into_iter().filter(suits).collect()
 }

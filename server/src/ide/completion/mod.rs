@@ -160,7 +160,7 @@ impl File {
             return Some(CompletionList::default());
         }
         let subject = Subject::new(place.resource, self.context());
-        let (suggestions, is_incomplete) = match place.value {
+        let (mut suggestions, is_incomplete) = match place.value {
             None => (keys::suggest(&place, &subject, &text[..typed], mend.unquoted > 0), false),
             Some(_) if mend.unquoted > 0 => (Vec::new(), false),
             Some(_) => {
@@ -168,6 +168,13 @@ impl File {
                 values::suggest(&place, &subject, value, trigger)
             }
         };
+        if place.value.is_none()
+            && place.resource.is_managed()
+            && !text.starts_with("pul")
+            && !self.pulumi_may_apply(place.resource)
+        {
+            suggestions.retain(|found| !found.label.starts_with("pulumi"));
+        }
         let spelled =
             suggestions.into_iter().filter_map(|found| mended.spell(self.text(), place.entry, text, found));
         Some(CompletionList { items: spelled.collect(), is_incomplete })

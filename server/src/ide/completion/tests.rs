@@ -42,6 +42,12 @@ fn keys_suit_the_resource() {
 }
 
 #[test]
+fn a_crossplane_resource_gets_pulumis_keys_once_they_are_asked_for() {
+    let has_pulumis = |typed| annotated("Instance", typed).labels().iter().any(|label| label == SKIP);
+    assert!(!has_pulumis("p‸") && has_pulumis("pul‸"));
+}
+
+#[test]
 fn values_are_quoted_where_they_must_be() {
     for (before, after) in [
         (" ‸", " \"true\""),
@@ -113,7 +119,7 @@ fn json() {
         Fixture::framed("a.json", (before.to_owned(), "    ", "\n  }}\n}\n".to_owned()), annotations)
     };
     json("\"pul‸\"\n\"a\": \"b\"").completes(SKIP, "\"pulumi.com/skipAwait\": \"‸\"\n\"a\": \"b\"");
-    json("‸").completes(SKIP, "\"pulumi.com/skipAwait\": ‸");
+    json("‸").completes(SKIP, "\"pulumi.com/skipAwait\": \"‸\"");
     json("\"pul‸\": \"b\"").completes(SKIP, "\"pulumi.com/skipAwait‸\": \"b\"");
     for typed in ["\"a\": \"b\",‸", "\"‸\"", "\"pulumi.com/skipAwait\": \"true\"‸"] {
         assert_eq!(json(typed).labels_while_typing(), [""; 0], "{typed}");

@@ -3,6 +3,7 @@
 use crate::ide::markdown::escape;
 use crate::rules::{Proposal, Subject};
 use crate::runtime::annotation::Key;
+use crate::runtime::waits::{Source, Until};
 
 /// A few words, for a completion list.
 pub fn summary(key: Key) -> String {
@@ -29,9 +30,7 @@ pub fn describe(key: Key, subject: &Subject) -> String {
             "What Pulumi waits for on create and update: `condition=Type[=Status]`, `jsonpath={path}[=value]`, \
              or a JSON array of those, which must all hold."
         }
-        Key::TimeoutSeconds => {
-            "How long Pulumi waits, in whole seconds. The default is 600, and `customTimeouts` outranks it."
-        }
+        Key::TimeoutSeconds => "How long Pulumi waits, in whole seconds. `customTimeouts` outranks it.",
         Key::DeletionPropagationPolicy => {
             "What a delete does to dependents: `foreground` (the default), `background` or `orphan`."
         }
@@ -45,8 +44,8 @@ pub fn describe(key: Key, subject: &Subject) -> String {
         Key::Autonamed => "Pulumi sets this on an object whose name it chose.",
         Key::UpjetTimeout(_) => {
             "How long upjet gives this operation, as a Go duration such as `45m`. It outranks the provider author's \
-             setting, which outranks the Terraform provider's default. An asynchronous create, update or delete \
-             ends after one hour regardless."
+             setting, which outranks the Terraform provider's default. Released upjet gives an asynchronous create, \
+             update or delete a deadline of one hour, which a few kinds ignore."
         }
     };
     let on_kind = on_this_kind(key, subject).map(|sentence| format!(" {sentence}")).unwrap_or_default();
@@ -57,13 +56,20 @@ fn on_this_kind(key: Key, subject: &Subject) -> Option<String> {
     let gvk = subject.resource.gvk()?;
     let effect = match key {
         _ if subject.is_wrong_kind_for(key) => "it has no effect",
-        Key::SkipAwait if gvk.can_skip_delete_wait() || subject.context.has(Proposal::SkipAwaitModes) => {
-            "it also skips the wait on delete"
-        }
-        Key::SkipAwait => "the delete is still awaited",
+        Key::SkipAwait => match subject.waits_with_skip_await("true").delete.until {
+            Until::Skipped => "it also skips the wait on delete",
+            Until::Gone(_) => "the delete is still awaited",
+            _ => return None,
+        },
         Key::WaitFor if subject.is_too_new(key) => return None,
-        Key::WaitFor if gvk.has_built_in_wait() => "it replaces the built-in wait",
-        Key::WaitFor => "Pulumi would otherwise not wait",
+        Key::WaitFor => match subject.waits_with_skip_await("false").create.until {
+            Until::BuiltIn => "it replaces the built-in wait",
+            Until::Nothing => "Pulumi would otherwise not wait",
+            _ => return None,
+        },
+        Key::TimeoutSeconds if matches!(subject.waits().create.timeout, Some((_, Source::FixedLimit))) => {
+            "the built-in wait has a fixed limit, so it counts only for the delete and for a `waitFor`"
+        }
         _ => return None,
     };
     Some(format!("On this {} {effect}.", escape(&gvk.kind)))

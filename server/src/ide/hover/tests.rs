@@ -23,6 +23,12 @@ fn shows_the_field_under_the_cursor() {
 }
 
 #[test]
+fn says_what_the_idiom_for_no_wait_leaves_on() {
+    annotated("Job", "pulumi.com/waitFor: ‸jsonpath={.metadata.name}")
+        .hover_says("a refresh still runs the built-in check");
+}
+
+#[test]
 fn has_nothing_to_say_elsewhere() {
     annotated("Job", "example.com/ow‸ner: me").has_no_hover();
 }

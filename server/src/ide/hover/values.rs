@@ -4,12 +4,15 @@ use crate::ide::markdown::code;
 use crate::rules::{Proposal, Subject};
 use crate::runtime::annotation::{DeletionPolicy, Key, timeout_seconds};
 use crate::runtime::duration::{self, SECOND};
-use crate::runtime::skip_await::SkipAwait;
+use crate::runtime::skip_await::{READY_AT_ONCE, SkipAwait};
 use crate::runtime::wait_for::{self, Expression, WaitFor};
 
 pub fn describe(key: Key, value: &str, subject: &Subject) -> Option<String> {
     let meaning = match key {
         Key::UpjetTimeout(_) => return duration(value),
+        Key::WaitFor if value == READY_AT_ONCE => {
+            "holds as soon as the controller has seen the object. The delete is still awaited, and a refresh still runs the built-in check".to_owned()
+        }
         Key::WaitFor => return expressions(value, subject),
         Key::TimeoutSeconds => {
             format!("is {}", duration::in_words(timeout_seconds(value)?.checked_mul(SECOND)?))

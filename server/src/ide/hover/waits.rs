@@ -5,7 +5,8 @@ use crate::ide::markdown::escape;
 use crate::ide::waits::{is_applied, overridden, steps, upjet_timeouts};
 use crate::rules::{self, Proposal, Severity, Subject};
 use crate::runtime::annotation::{Key, Operation};
-use crate::runtime::duration::{self, UPJET_CEILING};
+use crate::runtime::duration;
+use crate::runtime::upjet::{DEADLINE, ignores_deadline};
 use crate::text::either;
 
 pub const WRONG: &str = "**This `waitFor` does not work as written.** Its finding says what happens instead.";
@@ -47,6 +48,7 @@ pub fn pulumi(subject: &Subject) -> Option<String> {
 }
 
 pub fn upjet(subject: &Subject) -> Option<String> {
+    let has_deadline = !subject.resource.gvk().is_some_and(ignores_deadline);
     let rows = Operation::ALL.map(|operation| {
         let own =
             upjet_timeouts(subject).find(|(set_for, ..)| *set_for == operation).map(|(.., length)| length);
@@ -54,7 +56,7 @@ pub fn upjet(subject: &Subject) -> Option<String> {
             Some(length) if !subject.context.has(Proposal::UpjetTimeouts) => {
                 format!("the provider's own; {} is only a proposal", duration::spell(length))
             }
-            Some(length) if length > UPJET_CEILING && operation != Operation::Read => {
+            Some(length) if has_deadline && length > DEADLINE && operation != Operation::Read => {
                 format!("{}, cut to 1 hour", duration::in_words(length))
             }
             Some(length) => duration::in_words(length),
@@ -62,7 +64,13 @@ pub fn upjet(subject: &Subject) -> Option<String> {
         };
         [operation.name().to_owned(), timeout]
     });
-    let layers = "The provider's own is its author's setting, or else the Terraform provider's default. \
-                  An asynchronous create, update or delete ends after one hour regardless.";
+    let deadline = if has_deadline {
+        "An asynchronous create, update or delete has a deadline of one hour, which a few kinds ignore."
+    } else {
+        "This kind ignores upjet's deadline of one hour."
+    };
+    let layers = format!(
+        "The provider's own is its author's setting, or else the Terraform provider's default. {deadline}"
+    );
     subject.resource.is_upjet().then(|| format!("{}\n{layers}", table(["On", "upjet's timeout"], &rows)))
 }

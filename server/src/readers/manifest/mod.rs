@@ -29,6 +29,8 @@ pub struct Found {
     pub resources: Vec<Resource>,
     /// Strings that hold more YAML.
     pub texts: Vec<(Str, Flavor)>,
+    /// Part of it is a machine's record, which may be in a format of its own.
+    pub has_records: bool,
     /// Maps of annotations that belong to a resource already.
     claimed: HashSet<Span>,
 }
@@ -88,7 +90,12 @@ impl Found {
             return items.for_each(|item| self.object(item, origin));
         }
         if (has("kind") && has("apiVersion")) || (has("metadata") && (has("kind") || has("apiVersion"))) {
-            self.add(resource(node, origin));
+            let object = resource(node, origin);
+            if is_deployed(&object) {
+                self.add(object);
+            } else {
+                self.claim(&object);
+            }
         }
         self.search(node);
     }
@@ -106,11 +113,15 @@ impl Found {
 
     /// Looks below `node` for nested objects, patches, templates and loose maps of annotations.
     pub fn search(&mut self, node: &Node) {
+        if is_record(node) {
+            self.has_records = true;
+            return;
+        }
         node.items().iter().for_each(|item| self.nested(item));
         if let Some(template) = go_template(node) {
             self.texts.push((template.clone(), Flavor { templated: true, role: Role::Composed, depth: 0 }));
         }
-        for entry in node.entries() {
+        for entry in node.entries().iter().filter(|entry| *entry.key != *"managedFields") {
             kustomize::read_field(entry, self);
             for value in entry.value.alternatives() {
                 if names_annotations(&entry.key)
@@ -143,6 +154,29 @@ pub fn resource(node: &Node, origin: Origin) -> Resource {
     };
     let kind_span = node.all_at(&["kind"]).first().map_or(Span::at(node.span.start), |kind| kind.span);
     Resource::new(kind, kind_span, origin, node.clone())
+}
+
+fn is_deployed(object: &Resource) -> bool {
+    let is_local =
+        object.body.lookup(&["metadata", "annotations", "config.kubernetes.io/local-config"]).text()
+            == Some("true");
+    !is_local && !object.gvk().is_some_and(Gvk::is_tool_configuration)
+}
+
+/// Whether a machine wrote this to record something: a state, a plan, or a log of calls.
+fn is_record(node: &Node) -> bool {
+    node.entries().iter().any(|entry| match (&*entry.key, entry.value.text()) {
+        ("urn", Some(urn)) => urn.starts_with("urn:pulumi:"),
+        ("method", Some(method)) => method.starts_with("/pulumirpc."),
+        ("terraform_version", Some(_)) => {
+            ["lineage", "format_version"].iter().any(|key| node.lookup(&[key]).entry().is_some())
+        }
+        ("apiVersion", Some(version)) => {
+            version.starts_with("audit.k8s.io/") || version.starts_with("admission.k8s.io/")
+        }
+        ("resourcePlans" | "resourcePreEvent" | "resOutputsEvent" | "preludeEvent", None) => true,
+        _ => false,
+    })
 }
 
 fn go_template(node: &Node) -> Option<&Str> {

@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::Program;
 use super::expr::{Expr, Form, Item};
 use super::names::{Names, Placed, Put};
 use super::strings::Quoting;
-use crate::model::{Computed, Entry, Map, Node, Str, Value};
-use crate::readers::limits;
+use crate::model::{Computed, Entry, Map, Node, Number, Str, Value};
 use crate::readers::values::{self, Concatenation};
+use crate::readers::{Exposure, limits};
 use crate::text::{Decoded, Span};
 
 pub struct Evaluator<'a> {
+    program: &'a Program,
     source: &'a Rc<str>,
     pub names: &'a Names<'a>,
     /// Each constant's value and size. `None` while it is being worked out, which ends a cycle.
@@ -27,10 +29,11 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(source: &'a Rc<str>, names: &'a Names<'a>) -> Self {
+    pub fn new(program: &'a Program, names: &'a Names<'a>) -> Self {
         let (constants, templates, shared, pinned) = Default::default();
         Self {
-            source,
+            program,
+            source: &program.source,
             names,
             constants,
             templates,
@@ -65,7 +68,7 @@ impl<'a> Evaluator<'a> {
         let value = match &at.expr.form {
             Form::Null => Value::Null,
             Form::Bool(flag) => Value::Bool(*flag),
-            Form::Number => Value::Number(number(&self.source[span])?.into()),
+            Form::Number => Value::Number(Number::decimal(&number(&self.source[span])?)),
             Form::Word(word) => Value::Str(Str::standing_at(word, span)),
             Form::Text(quoting, holes) => Value::Str(self.text(at, *quoting, holes)?),
             Form::Concat(parts) => {
@@ -76,6 +79,15 @@ impl<'a> Evaluator<'a> {
                 Value::Str(self.finish(joined, span)?)
             }
             Form::Json(list) => Value::Str(values::json_array(&self.value(at.with(list)), span)?),
+            Form::Stringified(inner) => match self.value(at.with(inner)).value {
+                Value::Number(number) if number.parse::<i64>().is_ok() => {
+                    Value::Str(Str::standing_at(&number, span))
+                }
+                Value::Bool(flag) if self.program.grammar.stringified("", true).is_some() => {
+                    Value::Str(Str::standing_at(&flag.to_string(), span))
+                }
+                _ => return None,
+            },
             Form::List(items) => Value::List(self.values(at, items).into()),
             Form::Either(arms) => {
                 Value::Either(self.values(at, arms).iter().flat_map(Node::alternatives).cloned().collect())
@@ -166,13 +178,37 @@ impl<'a> Evaluator<'a> {
 
     fn member(&mut self, object: Placed<'a>, name: &str, span: Span) -> Option<Node> {
         let class = self.names.binding_at(object).filter(|_| matches!(object.expr.form, Form::Name));
-        match class.and_then(|class| self.names.member(class, name)) {
+        let (node, has_other_uses) = match class.and_then(|class| self.names.member(class, name)) {
             Some(constant) => {
                 // Uses through the class are not counted, so there may be others.
                 self.shared.extend(self.names.bindings[constant].value.map(Placed::span));
-                self.constant(constant, span)
+                (self.constant(constant, span)?, self.source.matches(name).nth(2).is_some())
             }
-            None => self.value(object).lookup(&[name]).node().cloned(),
+            None => {
+                let has_other_uses =
+                    self.root_binding(object).is_none_or(|root| self.names.bindings[root].uses.len() > 1);
+                (self.value(object).lookup(&[name]).node()?.clone(), has_other_uses)
+            }
+        };
+        if needs_its_type(&node) {
+            return Some(Node::new(span, node.value));
+        }
+        if has_other_uses {
+            self.pinned.extend(node.alternatives().iter().map(|node| node.span));
+        }
+        Some(node)
+    }
+
+    /// Code that looks inside a map depends on its keys and values.
+    pub fn pin_entries(&mut self, entries: &[Entry]) {
+        self.pinned.extend(entries.iter().flat_map(|entry| [entry.key.span, entry.value.span]));
+    }
+
+    /// The name that `a.b[c]` starts from.
+    fn root_binding(&self, at: Placed<'a>) -> Option<usize> {
+        match &at.expr.form {
+            Form::Member(object, _) | Form::Index(object, _) => self.root_binding(at.with(object)),
+            _ => self.names.binding_at(at),
         }
     }
 
@@ -187,9 +223,14 @@ impl<'a> Evaluator<'a> {
         }
         let (node, size) = self.constants[&index].clone()?;
         self.expand(size)?;
-        // Another use may need it to stay a boolean or a number, so it is reported and fixed here.
-        let is_reused = binding.uses.len() > 1 && matches!(node.value, Value::Bool(_) | Value::Number(_));
-        Some(if is_reused { Node::new(used_at, node.value) } else { node })
+        // Another use, or its declaration, may need it to keep its type, so it is reported and fixed here.
+        let must_stay = |value: Placed| {
+            binding.uses.len() > 1
+                || self.program.has_written_type(value.span())
+                || self.program.exposure_of(binding.name, value.span()) == Exposure::Exported
+        };
+        let is_shown_here = needs_its_type(&node) && binding.value.is_some_and(must_stay);
+        Some(if is_shown_here { Node::new(used_at, node.value) } else { node })
     }
 
     fn definition(&mut self, index: usize) -> Option<Node> {
@@ -197,9 +238,12 @@ impl<'a> Evaluator<'a> {
         let mut node = self.value(binding.value.filter(|_| !binding.changes_after_use)?);
         if binding.uses.len() > 1 && node.as_computed().is_none() {
             self.shared.push(node.span);
-            self.pinned.extend(
-                binding.uses.iter().any(|key| key.is_none() || *key != binding.uses[0]).then_some(node.span),
-            );
+            if binding.uses.iter().any(|key| key.is_none() || *key != binding.uses[0]) {
+                self.pinned.extend(node.alternatives().iter().map(|node| node.span));
+            }
+            if binding.is_inspected {
+                self.pin_entries(node.entries());
+            }
         }
         if !binding.puts.is_empty() {
             let mut map = node.as_map()?.clone();
@@ -228,6 +272,11 @@ impl<'a> Evaluator<'a> {
             _ => None,
         }
     }
+}
+
+/// A fix would make it a string.
+fn needs_its_type(node: &Node) -> bool {
+    matches!(node.value, Value::Bool(_) | Value::Number(_) | Value::List(_))
 }
 
 pub struct ImportPath {

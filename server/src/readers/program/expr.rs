@@ -22,6 +22,8 @@ pub enum Form {
     Concat(Vec<Expr>),
     /// A list, serialized.
     Json(Box<Expr>),
+    /// A number or a boolean, converted to a string.
+    Stringified(Box<Expr>),
     List(Vec<Expr>),
     Map(Box<MapLiteral>),
     Either(Vec<Expr>),

@@ -4,6 +4,7 @@ use super::expr::{Expr, Style};
 use super::lower::Lower;
 use super::names::Import;
 use super::strings::Quoting;
+use crate::readers::Exposure;
 use crate::readers::layout::Layout;
 use crate::text::{Span, TextEdit};
 
@@ -33,6 +34,19 @@ pub trait Grammar: Sync {
     /// Whether assigning to a name declares it in the function around.
     fn assignment_declares(&self) -> bool {
         false
+    }
+
+    /// Whether no program compiles with a value of the wrong type in a map.
+    fn checks_every_type(&self) -> bool {
+        false
+    }
+
+    /// Who else can use the constant `name`, whose value is `node`.
+    fn exposure(&self, node: Node, name: &str, source: &str) -> Exposure;
+
+    /// `expression`, a number or a boolean, converted to the string that an annotation needs, with no import.
+    fn stringified(&self, _expression: &str, _is_boolean: bool) -> Option<String> {
+        None
     }
 
     /// How it spells the name of an input.
@@ -65,8 +79,8 @@ pub trait Grammar: Sync {
     /// Spells a new entry, and adds the imports it needs to `insertion`.
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String>;
 
-    /// What goes around the inputs of a call of `constructor` that has none.
-    fn inputs_brackets(&self, _constructor: &str) -> Option<(String, &'static str)> {
+    /// What goes around the inputs of a call of `constructor` that has none, or the empty ones `written`.
+    fn inputs_brackets(&self, _constructor: &str, _written: &str) -> Option<(String, &'static str)> {
         None
     }
 
@@ -95,19 +109,20 @@ pub struct Insertion<'a> {
     pub value: String,
     /// The quote that the file prefers.
     pub quote: char,
-    /// The resource is the `…Patch` of a built-in kind, whose metadata has a type of its own.
+    /// The resource is a `…Patch`, and a `CustomResource`. Together they decide the type of its metadata.
     pub is_patch: bool,
+    pub is_custom: bool,
     pub imports: &'a [Import],
     pub wanted_imports: std::cell::RefCell<Vec<String>>,
+}
+
+pub fn metadata_type(is_patch: bool) -> &'static str {
+    if is_patch { "ObjectMetaPatchArgs" } else { "ObjectMetaArgs" }
 }
 
 impl Insertion<'_> {
     pub fn quoted(&self, key: &str) -> String {
         format!("{0}{key}{0}", self.quote)
-    }
-
-    pub fn metadata_type(&self) -> &'static str {
-        if self.is_patch { "ObjectMetaPatchArgs" } else { "ObjectMetaArgs" }
     }
 
     pub fn want_import(&self, import: String) {

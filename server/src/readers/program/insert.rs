@@ -6,7 +6,6 @@ use super::grammar::Insertion;
 use crate::model::{Literal, Node, Origin, Resource};
 use crate::readers::Document;
 use crate::readers::layout::{self, Layout};
-use crate::runtime::kind::Gvk;
 use crate::text::{Span, TextEdit, starts_line};
 
 impl Program {
@@ -29,8 +28,10 @@ impl Program {
             item_count: items.len(),
             value: self.literal(value),
             quote: self.preferred_quote(),
-            is_patch: owner.is_some_and(|owner| {
-                owner.origin == Origin::Patch && owner.gvk().is_some_and(Gvk::is_built_in)
+            is_patch: owner.is_some_and(|owner| owner.origin == Origin::Patch),
+            is_custom: owner.is_some_and(|owner| {
+                self.source[owner.kind_span].contains("CustomResource")
+                    && owner.gvk().is_none_or(|gvk| gvk.kind != "CustomResourceDefinition")
             }),
             imports: &self.imports,
             wanted_imports: Default::default(),
@@ -60,8 +61,9 @@ impl Program {
 
     /// For a resource whose inputs are left out, null, or empty and without braces.
     fn first_inputs(&self, resource: &Resource, entry: &str) -> Option<TextEdit> {
-        let (open, close) = self.grammar.inputs_brackets(&self.source[resource.kind_span])?;
         let span = Some(resource.body.span).filter(|span| resource.extent.covers(*span))?;
+        let (open, close) =
+            self.grammar.inputs_brackets(&self.source[resource.kind_span], &self.source[span])?;
         if !span.is_empty() {
             return Some(TextEdit::replace(span, format!("{open}{entry}{close}")));
         }

@@ -4,6 +4,7 @@
 //! evaluated, and constructor calls become resources, all by code that knows no language.
 
 mod cursor;
+mod declarations;
 mod evaluate;
 mod expr;
 mod grammar;
@@ -34,8 +35,9 @@ pub struct Program {
     imports: Vec<names::Import>,
     /// Constants that are used more than once.
     shared: Vec<Span>,
-    /// Those of them that are used under different keys.
+    /// Values that no fix may change, since something else uses them.
     pinned: Vec<Span>,
+    constants: Vec<declarations::Constant>,
 }
 
 /// A top-level statement. Its contents count from its own start, so an edit elsewhere leaves them good.
@@ -72,6 +74,7 @@ fn read_after(
         imports: Vec::new(),
         shared: Vec::new(),
         pinned: Vec::new(),
+        constants: Vec::new(),
     };
     let reusable = earlier.and_then(|earlier| Some((earlier.tree.as_ref()?, &*earlier.source)));
     let parsed = grammar.check_limits(&source).map_err(syntax_tree::limit).and_then(|()| {
@@ -90,6 +93,7 @@ fn read_after(
     let found = resources::find(&program);
     faults.extend(found.limit.map(syntax_tree::limit));
     (program.imports, program.shared, program.pinned) = (found.imports, found.shared, found.pinned);
+    program.constants = found.constants;
     let (resources, embedded, includes) = found.declared.into_parts();
     Document { source, resources, comments, faults, embedded, includes, syntax: Box::new(program) }
 }

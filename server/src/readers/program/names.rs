@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Program;
+use super::declarations::Constant;
 use super::expr::{Expr, Form, Item};
 use crate::text::Span;
 
@@ -46,6 +47,7 @@ pub struct Put<'a> {
 
 #[derive(Default)]
 pub struct Binding<'a> {
+    pub name: &'a str,
     /// `None` unless it is given a value exactly once.
     pub value: Option<Placed<'a>>,
     /// The scope of a class.
@@ -56,10 +58,10 @@ pub struct Binding<'a> {
     /// It is given an entry after it has been used, so its uses see different maps.
     pub changes_after_use: bool,
     /// Its parts are looked at one by one, as those of a table are.
-    is_inspected: bool,
+    pub is_inspected: bool,
     /// The key that each use stands under, if it is an entry's value.
     pub uses: Vec<Option<&'a str>>,
-    declared_at: usize,
+    pub declaration: Span,
     block: usize,
 }
 
@@ -142,6 +144,18 @@ impl<'a> Names<'a> {
             .collect()
     }
 
+    pub fn constants(&self) -> Vec<Constant> {
+        let each = self.bindings.iter().filter_map(|binding| {
+            let value = binding.value?;
+            let is_written_out = !matches!(
+                value.expr.form,
+                Form::Call(..) | Form::Scope(..) | Form::Other(_) | Form::Module(_)
+            );
+            is_written_out.then(|| Constant { name: binding.name.to_owned(), value: value.span() })
+        });
+        each.collect()
+    }
+
     /// A constant of the class that `binding` names.
     pub fn member(&self, binding: usize, name: &str) -> Option<usize> {
         self.scopes[self.bindings[binding].members?].names.get(name).copied()
@@ -152,7 +166,7 @@ impl<'a> Names<'a> {
         let mut visible = scopes.filter_map(|scope| self.scopes[scope].names.get(name).copied());
         let Some(index) = visible.next() else { return };
         // Before its declaration, an inner name may still mean the outer one.
-        let is_ambiguous = offset < self.bindings[index].declared_at && visible.next().is_some();
+        let is_ambiguous = offset < self.bindings[index].declaration.end && visible.next().is_some();
         if !is_ambiguous {
             self.resolved.insert(offset, index);
         }
@@ -187,7 +201,7 @@ impl<'a> Walk<'a> {
             }
             Form::Concat(exprs) | Form::List(exprs) | Form::Other(exprs) => all(exprs, position, ""),
             Form::Either(exprs) => all(exprs, position, label),
-            Form::Json(inner) => self.visit(at.with(inner), position, ""),
+            Form::Json(inner) | Form::Stringified(inner) => self.visit(at.with(inner), position, ""),
             Form::Member(object, name) => {
                 let name = name.shifted(at.base);
                 if ["Wo", "_wo"].iter().any(|suffix| self.source[name].ends_with(suffix)) {
@@ -288,7 +302,9 @@ impl<'a> Walk<'a> {
     fn bind(&mut self, name: &'a str, binding: Binding<'a>, position: Position) {
         let next = self.names.bindings.len();
         match *self.names.scopes[position.scope].names.entry(name).or_insert(next) {
-            index if index == next => self.names.bindings.push(Binding { block: position.block, ..binding }),
+            index if index == next => {
+                self.names.bindings.push(Binding { name, block: position.block, ..binding })
+            }
             index => self.names.bindings[index].value = None,
         }
     }
@@ -307,7 +323,7 @@ impl<'a> Walk<'a> {
                 name,
                 Binding {
                     value: value.map(|value| at.with(value)),
-                    declared_at: at.span().end,
+                    declaration: at.span(),
                     ..Binding::default()
                 },
                 position,

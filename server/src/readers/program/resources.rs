@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Program;
+use super::declarations::Constant;
 use super::evaluate::Evaluator;
 use super::expr::{Expr, Form, Item};
 use super::grammar::{Convention, Grammar};
@@ -20,12 +21,14 @@ pub struct Found {
     pub imports: Vec<Import>,
     pub shared: Vec<Span>,
     pub pinned: Vec<Span>,
+    pub constants: Vec<Constant>,
     pub limit: Option<String>,
 }
 
 const ALIAS_STEPS: usize = 16;
 
 struct Finder<'a> {
+    program: &'a Program,
     grammar: &'a dyn Grammar,
     evaluator: Evaluator<'a>,
     declared: Declared,
@@ -34,8 +37,9 @@ struct Finder<'a> {
 pub fn find(program: &Program) -> Found {
     let mut names = Names::of(program);
     let mut finder = Finder {
+        program,
         grammar: program.grammar,
-        evaluator: Evaluator::new(&program.source, &names),
+        evaluator: Evaluator::new(program, &names),
         declared: Declared::default(),
     };
     for site in &names.sites {
@@ -53,7 +57,7 @@ pub fn find(program: &Program) -> Found {
         .iter()
         .filter(|site| names_annotations(site.label) || !tables.contains(&site.placed.span()))
     {
-        finder.stray_map(site, &mut claimed);
+        finder.stray_map(site, tables.contains(&site.placed.span()), &mut claimed);
     }
     finder
         .declared
@@ -61,7 +65,14 @@ pub fn find(program: &Program) -> Found {
         .iter_mut()
         .for_each(|resource| resource.spell_name = program.grammar.name_case());
     let Finder { declared, evaluator: Evaluator { shared, pinned, limit, .. }, .. } = finder;
-    Found { declared, imports: std::mem::take(&mut names.imports), shared, pinned, limit }
+    Found {
+        declared,
+        constants: names.constants(),
+        imports: std::mem::take(&mut names.imports),
+        shared,
+        pinned,
+        limit,
+    }
 }
 
 impl<'a> Finder<'a> {
@@ -178,7 +189,7 @@ impl<'a> Finder<'a> {
     }
 
     /// A map, or one `map[key] = value`, that no resource was found to use.
-    fn stray_map(&mut self, site: &Site<'a>, claimed: &mut HashSet<Span>) {
+    fn stray_map(&mut self, site: &Site<'a>, is_table: bool, claimed: &mut HashSet<Span>) {
         let (at, is_named) = (site.placed, names_annotations(site.label));
         let puts: Vec<_> = match &at.expr.form {
             Form::Map(map) => {
@@ -212,6 +223,9 @@ impl<'a> Finder<'a> {
             }
         }
         if !map.entries.is_empty() {
+            self.drop_what_is_no_annotation(site, is_table, &mut map);
+        }
+        if !map.entries.is_empty() {
             map.open = true;
             self.declared.resources.push(Resource::around(
                 &Node::map(at.span(), map),
@@ -219,6 +233,40 @@ impl<'a> Finder<'a> {
                 Origin::Loose,
             ));
         }
+    }
+
+    /// Keys are also used in sets and tables, whose values are not strings.
+    fn drop_what_is_no_annotation(&mut self, site: &Site<'a>, is_table: bool, map: &mut Map) {
+        let is_named = names_annotations(site.label);
+        let is_other_type = |node: &Node| {
+            matches!(node.value, Value::Bool(_) | Value::Number(_) | Value::List(_) | Value::Map(_))
+        };
+        if is_table {
+            self.evaluator.pin_entries(&map.entries);
+        }
+        match self.declaration_of(site.placed).and_then(|span| self.program.holds_strings(span)) {
+            Some(false) => map.entries.clear(),
+            Some(true) => {}
+            None if is_table || (!is_named && self.grammar.checks_every_type()) => {
+                map.entries.retain(|entry| !entry.value.alternatives().iter().any(is_other_type));
+            }
+            None if is_named => {}
+            // Whatever takes this map may need the type that it has now.
+            None => {
+                let values = map.entries.iter().flat_map(|entry| entry.value.alternatives());
+                self.evaluator.pinned.extend(values.filter(|node| is_other_type(node)).map(|node| node.span));
+            }
+        }
+    }
+
+    /// Where the type of a map, or of the one in `map[key] = value`, may be written.
+    fn declaration_of(&self, site: Placed<'a>) -> Option<Span> {
+        let Form::Assign(target, _) = &site.expr.form else { return Some(site.span()) };
+        let Form::Index(map, _) = &target.form else { return None };
+        let names = self.evaluator.names;
+        let binding =
+            &names.bindings[names.binding_at(site.with(map)).filter(|_| matches!(map.form, Form::Name))?];
+        Some(binding.value.map_or(binding.declaration, Placed::span))
     }
 
     fn is_object(&mut self, at: Placed<'a>, items: &'a [Item]) -> bool {

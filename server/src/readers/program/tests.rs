@@ -1,2 +1,3 @@
 mod forms;
+mod other_uses;
 mod scenarios;

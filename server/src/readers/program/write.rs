@@ -5,9 +5,9 @@ use super::grammar::Convention;
 use super::lower::Lower;
 use super::strings::{self, Quoting};
 use super::{Program, read_after};
-use crate::model::{Edit, Entry, Literal, Node, Str};
+use crate::model::{Edit, Entry, Literal, Node, Str, Value};
 use crate::readers::layout;
-use crate::readers::{Document, Mend, Syntax, syntax_tree};
+use crate::readers::{Document, Exposure, Mend, Syntax, syntax_tree};
 use crate::text::{Span, TextEdit, camel_case, line_start};
 
 impl Syntax for Program {
@@ -20,14 +20,15 @@ impl Syntax for Program {
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
-        match edit {
+        let edits = match edit {
             Edit::Set { node, value } => self.set(document, node, value).map(|edit| vec![edit]),
             Edit::Rename { entry, key } => self.rename(document, entry, key).map(|edit| vec![edit]),
             Edit::Remove { entry, .. } => self.remove(document, entry),
             Edit::Insert { parent, keys, value } => self.insert(document, parent, keys, value),
             Edit::Conceal(entry) => Some(self.conceal(entry).into_iter().collect()),
-            Edit::Text(edit) => Some(vec![edit.clone()]),
-        }
+            Edit::Text(edit) => return Some(vec![edit.clone()]),
+        }?;
+        (!edits.iter().any(|edit| self.has_narrow_type(edit.span))).then_some(edits)
     }
 
     fn splice(&self, _: &Document, text: &Str, change: &TextEdit) -> Option<TextEdit> {
@@ -48,6 +49,10 @@ impl Syntax for Program {
             None => (literal == text.span)
                 .then(|| TextEdit::replace(literal, strings::literal(&change.applied_to(text), '"'))),
         }
+    }
+
+    fn exposure(&self, document: &Document, span: Span) -> Exposure {
+        self.exposure_at(document, span)
     }
 
     fn comment_marker(&self, _: &Document) -> Option<&'static str> {
@@ -71,7 +76,7 @@ impl Syntax for Program {
 }
 
 impl Program {
-    fn around(&self, span: Span) -> impl Iterator<Item = tree_sitter::Node<'_>> {
+    pub(super) fn around(&self, span: Span) -> impl Iterator<Item = tree_sitter::Node<'_>> {
         self.tree.iter().flat_map(move |tree| syntax_tree::around(tree, span))
     }
 
@@ -114,6 +119,20 @@ impl Program {
         if let (Some(old), Literal::Str(new)) = (node.as_str(), value) {
             return self.splice(document, old, &TextEdit::between(old, new));
         }
+        if self
+            .lowered_at(node.span)
+            .any(|form| matches!(form, Form::Name | Form::Member(..) | Form::Index(..)))
+        {
+            let is_boolean = match (&node.value, value) {
+                (Value::Bool(_), Literal::Str(_)) => true,
+                (Value::Number(number), Literal::Str(_)) if number.parse::<i64>().is_ok() => false,
+                _ => return None,
+            };
+            return Some(TextEdit::replace(
+                node.span,
+                self.grammar.stringified(&self.source[node.span], is_boolean)?,
+            ));
+        }
         // Go's `pulumi.Bool(true)` needs another wrapper too.
         let (open, close) = match (self.source[node.span].split_once('('), value) {
             (Some((wrapper, _)), Literal::Number(_)) => (format!("{wrapper}("), ")"),
@@ -125,6 +144,9 @@ impl Program {
     }
 
     fn rename(&self, document: &Document, entry: &Entry, key: &str) -> Option<TextEdit> {
+        if self.pinned.contains(&entry.key.span) {
+            return None;
+        }
         let written = &self.source[entry.key.span];
         let word = written.trim_matches(['"', '\'']);
         if camel_case(word) != *entry.key || (word == &*entry.key && word != written) {

@@ -11,8 +11,10 @@ pub use token::Token;
 use super::manifest::{self, Role};
 use super::yaml::{self, Flavor};
 use super::{Embedded, Include, values};
-use crate::model::{ANNOTATIONS, Kind, LABELS, Node, Origin, Resource, Str, Value};
+use crate::model::{ANNOTATIONS, Entry, Kind, LABELS, Node, Origin, Resource, Str, Value};
 use crate::text::Span;
+
+const RETAIN: &str = "retainOnDelete";
 
 pub struct Declaration {
     pub token: Token,
@@ -30,6 +32,8 @@ pub struct Declared {
     embedded: Vec<Embedded>,
     includes: Vec<Include>,
     bodies: HashSet<Span>,
+    /// Each resource's options, by its extent.
+    options: HashMap<Span, Node>,
     /// How many of the resources [`Self::claimed_entries`] has been through.
     claimed: usize,
 }
@@ -42,6 +46,8 @@ impl Declared {
     /// `templates` has the text of strings that are partly computed.
     pub fn add(&mut self, declaration: Declaration, templates: &HashMap<Span, Str>) {
         let Declaration { token, type_span, extent, name, inputs, options } = declaration;
+        let options = self.with_inherited(options);
+        self.options.insert(extent, options.clone());
         let origin = if token.is_patch() { Origin::Patch } else { Origin::Program };
         let declared = |kind, body| Resource {
             extent,
@@ -55,7 +61,7 @@ impl Declared {
             Meaning::CustomResource => (manifest::resource(&inputs, origin).kind, with_other_fields(inputs)),
             meaning => {
                 if meaning == Meaning::Manifests {
-                    self.add_manifests(&inputs, templates);
+                    self.add_manifests(&inputs, &options, templates);
                 }
                 let nothing = Node::new(Span::at(extent.start), Value::Unknown);
                 return self.resources.push(Resource { inputs, ..declared(token.kind(), nothing) });
@@ -64,8 +70,14 @@ impl Declared {
         self.resources.push(declared(kind, body));
     }
 
+    /// A parent's value stands where that resource is declared.
+    fn with_inherited(&self, options: Node) -> Node {
+        let parent = options.lookup(&["parent"]).node().and_then(|parent| self.options.get(&parent.span));
+        parent.map_or(options.clone(), |parent| inherited(&options, parent))
+    }
+
     /// The children of a `ConfigGroup` or a `ConfigFile`.
-    fn add_manifests(&mut self, inputs: &Node, templates: &HashMap<Span, Str>) {
+    fn add_manifests(&mut self, inputs: &Node, options: &Node, templates: &HashMap<Span, Str>) {
         let skip = inputs
             .lookup(&["skipAwait"])
             .entry()
@@ -76,18 +88,24 @@ impl Declared {
         each("objs")
             .filter(|object| object.as_map().is_some())
             .for_each(|object| self.add_object(object, Origin::Manifest));
-        self.resources[first..]
-            .iter_mut()
-            .filter(|child| child.is_whole())
-            .for_each(|child| child.skipped_by = skip);
+        for child in self.resources[first..].iter_mut().filter(|child| child.is_whole()) {
+            (child.skipped_by, child.options) = (skip, inherited(&child.options, options));
+        }
         for node in each("yaml") {
             let Some(text) = node.as_str().or_else(|| templates.get(&node.span)) else { continue };
             let role = if skip.is_some() { Role::Skipped } else { Role::Manifest };
-            self.embedded.extend(yaml::read_embedded(
-                text,
-                Flavor { templated: node.as_str().is_none(), role, depth: 1 },
-            ));
+            for mut inner in
+                yaml::read_embedded(text, Flavor { templated: node.as_str().is_none(), role, depth: 1 })
+            {
+                for child in &mut inner.document.resources {
+                    child.options = inherited(&child.options, options);
+                }
+                self.embedded.push(inner);
+            }
         }
+        // What is never deleted cannot race a delete.
+        let skip = skip
+            .filter(|_| options.lookup(&[RETAIN]).node().is_none_or(|node| node.as_bool() == Some(false)));
         let files = each("file").chain(each("files")).filter_map(Node::text);
         self.includes
             .extend(files.filter_map(|path| Some(Include { path: path.to_owned(), skipped_by: skip? })));
@@ -114,6 +132,19 @@ impl Declared {
         });
         entries.map(|entry| entry.span).collect()
     }
+}
+
+/// A child is retained with its parent, unless it says otherwise.
+fn inherited(options: &Node, parent: &Node) -> Node {
+    let Some(retains) = parent.lookup(&[RETAIN]).node().filter(|_| options.lookup(&[RETAIN]).is_unset())
+    else {
+        return options.clone();
+    };
+    let mut map = options.as_map().cloned().unwrap_or_default();
+    // It may be written in another document than the child, so it takes no place here.
+    let value = retains.as_bool().map_or(Value::Unknown, Value::Bool);
+    values::add(&mut map, Entry::implied(RETAIN, Node::new(Span::at(options.span.start), value)));
+    Node::map(options.span, map)
 }
 
 /// Go and Java hold a custom resource's `spec` in `otherFields`.

@@ -1,6 +1,6 @@
 //! `Pulumi.yaml` and `Main.yaml` as programs, and stack configuration.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::{Declaration, Declared, Token};
@@ -9,22 +9,48 @@ use crate::readers::values::{self, Concatenation};
 use crate::readers::{limits, manifest};
 use crate::text::Span;
 
-/// What it declares, and the variables that are used more than once.
-pub fn read(root: &Node, source: &Rc<str>) -> (Declared, Vec<Span>) {
+/// The definitions of variables that have more than one use.
+#[derive(Default)]
+pub struct Reused {
+    pub all: Vec<Span>,
+    /// Those that serve more than one key, or something other than a resource.
+    pub pinned: Vec<Span>,
+}
+
+pub fn read(root: &Node, source: &Rc<str>) -> (Declared, Reused) {
     let mut declared = Declared::default();
-    let mut shared = Vec::new();
+    let mut reused = Reused::default();
     for program in
         std::iter::once(root).chain(root.entries_at(&["components"]).map(|component| &component.value))
     {
-        let mut variables =
-            Variables { source, program, uses: HashMap::new(), budget: limits::EXPANSION, depth: 0 };
-        for entry in program.entries_at(&["resources"]) {
+        let mut variables = Variables {
+            source,
+            program,
+            uses: HashMap::new(),
+            key: "".into(),
+            budget: limits::EXPANSION,
+            depth: 0,
+        };
+        // A parent may stand below its child, so those with no parent come first.
+        let mut resources: Vec<_> = program.entries_at(&["resources"]).collect();
+        resources.sort_by_cached_key(|entry| ancestors(program, entry).count());
+        for entry in resources {
             declared.add_entry(entry, &variables.resolved(&entry.value));
         }
-        shared.extend(variables.uses.into_iter().filter(|(_, count)| *count > 1).map(|(span, _)| span));
+        variables.add_reused(&mut reused);
     }
+    declared.resources.sort_by_key(|resource| resource.extent.start);
     declared.resources.extend(configuration(root).into_iter().chain(reads(root)));
-    (declared, shared)
+    (declared, reused)
+}
+
+/// The resources that `options.parent` leads to, nearest first.
+fn ancestors<'a>(program: &'a Node, resource: &'a Entry) -> impl Iterator<Item = &'a Entry> {
+    let parent = move |child: &&'a Entry| {
+        let reference = child.value.lookup(&["options", "parent"]).text()?;
+        program.lookup(&["resources", reference.strip_prefix("${")?.strip_suffix('}')?]).entry()
+    };
+    std::iter::successors(Some(resource), parent).skip(1).take(limits::NESTING)
 }
 
 pub fn configuration(root: &Node) -> Option<Resource> {
@@ -85,12 +111,37 @@ impl Declared {
 struct Variables<'a> {
     source: &'a Rc<str>,
     program: &'a Node,
-    uses: HashMap<Span, usize>,
+    /// For each definition, its variable's name and its uses.
+    uses: HashMap<Span, (String, Vec<Use>)>,
+    /// The key whose value is being resolved.
+    key: Rc<str>,
     budget: usize,
     depth: usize,
 }
 
+struct Use {
+    reference: Span,
+    key: Rc<str>,
+}
+
 impl Variables<'_> {
+    fn add_reused(&self, reused: &mut Reused) {
+        let mut mentions = HashMap::<&str, usize>::new();
+        for reference in self.source.split("${").skip(1) {
+            *mentions.entry(reference.split(['.', '[', '}']).next().unwrap_or_default()).or_default() += 1;
+        }
+        for (definition, (name, uses)) in &self.uses {
+            let seen: HashSet<_> = uses.iter().map(|one| one.reference).collect();
+            let has_unseen_use = mentions.get(name.as_str()).is_some_and(|&count| count > seen.len());
+            if uses.len() > 1 || has_unseen_use {
+                reused.all.push(*definition);
+            }
+            if has_unseen_use || uses.iter().any(|one| one.key != uses[0].key) {
+                reused.pinned.push(*definition);
+            }
+        }
+    }
+
     /// `node` with its variables filled in. Any other `${…}` or function is unknown.
     fn resolved(&mut self, node: &Node) -> Node {
         self.budget = self.budget.saturating_sub(1 + node.text().map_or(0, |text| text.len() / 16));
@@ -116,6 +167,7 @@ impl Variables<'_> {
                 for entry in entries {
                     match self.resolved(&Node::new(entry.key.span, Value::Str(entry.key.clone()))).value {
                         Value::Str(key) => {
+                            self.key = key.text.clone();
                             resolved.entries.push(Entry { key, value: self.resolved(&entry.value), ..*entry })
                         }
                         _ => values::open(&mut resolved),
@@ -128,10 +180,18 @@ impl Variables<'_> {
         Some(Node::new(node.span, value))
     }
 
-    fn variable(&mut self, access: &str) -> Option<Node> {
+    fn variable(&mut self, access: &str, reference: Span) -> Option<Node> {
         let path: Vec<_> = std::iter::once("variables").chain(access.split('.')).collect();
-        let definition = self.program.lookup(&path).node()?;
-        *self.uses.entry(definition.span).or_default() += 1;
+        let Some(definition) = self.program.lookup(&path).node() else {
+            // As in any other language, a resource's value stands where it is declared.
+            let resource = self.program.lookup(&["resources", access]).entry()?;
+            return Some(Node::new(
+                resource.span,
+                Value::Computed(Rc::new(Computed::written_at(self.source, reference))),
+            ));
+        };
+        let (_, uses) = self.uses.entry(definition.span).or_insert_with(|| (path[1].to_owned(), Vec::new()));
+        uses.push(Use { reference, key: self.key.clone() });
         Some(self.resolved(definition))
     }
 
@@ -141,7 +201,7 @@ impl Variables<'_> {
             .and_then(|rest| rest.strip_suffix('}'))
             .filter(|access| !access.contains('}'))
         {
-            return self.variable(access);
+            return self.variable(access, text.span);
         }
         let mut joined = Concatenation::starting_at(text.span.start);
         let mut at = 0;
@@ -151,7 +211,7 @@ impl Variables<'_> {
             at = dollar + if text[dollar..].starts_with("$$") { 2 } else { 1 };
             if is_reference {
                 at = dollar + text[dollar..].find('}')? + 1;
-                joined.push(self.variable(&text[dollar + 2..at - 1])?.as_str()?);
+                joined.push(self.variable(&text[dollar + 2..at - 1], text.span)?.as_str()?);
             }
         }
         joined.push_part(text, Span::new(at, text.len()), str::to_owned);

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use super::module::{Definitions, Siblings};
-use super::term::{Block, Flow, Form, Term, Word};
-use crate::catalog::write_only::CATALOG;
-use crate::model::{Computed, Entry, Map, Node, Stored, Str, Value};
+use super::term::{Block, Field, Flow, Form, Term, Word};
+use super::uses::Uses;
+use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};
+use crate::model::{Computed, Entry, Map, Node, Number, Requirements, Stored, Str, Value};
 use crate::readers::limits;
-use crate::runtime::write_only::is_secret;
+use crate::runtime::write_only::{ephemeral_since, is_secret};
 use crate::text::{Span, TextEdit};
 
 /// Names that start a reference to something other than a managed resource or a data source.
@@ -19,9 +20,13 @@ pub struct Evaluator<'a> {
     pub blocks: &'a [Block],
     pub own: &'a Definitions,
     pub siblings: &'a Siblings,
+    pub requirements: &'a Requirements,
     pub is_hcl: bool,
     pub steps_left: usize,
     pub depth: usize,
+    /// The locals that led to the term at hand.
+    pub locals: Vec<&'a str>,
+    pub is_in_module_call: bool,
 }
 
 /// Where a term stands. One from another file is shown at the reference that led to it.
@@ -59,7 +64,7 @@ impl<'a> Evaluator<'a> {
         let value = match &term.form {
             Form::Null => Value::Null,
             Form::Bool(flag) => Value::Bool(*flag),
-            Form::Number(number) => Value::Number(number.as_str().into()),
+            Form::Number(number) => Value::Number(Number::decimal(number)),
             Form::Text(text) => Value::Str(self.string(text, span)),
             Form::List(items) => Value::List(items.iter().map(|item| self.value(item, home)).collect()),
             Form::Choice { arms, .. } => Value::Either(
@@ -75,6 +80,14 @@ impl<'a> Evaluator<'a> {
                 Value::Map(Rc::new(Map { entries: entries.collect(), open: *open }))
             }
             Form::Reference(path) => return self.reference(term, path, home),
+            // As in `try(a, null)`.
+            Form::Derived { parts, flow: Flow::Whole, is_never_null: false }
+                if parts.iter().any(|part| matches!(part.form, Form::Null)) =>
+            {
+                Value::Either(
+                    [Node::new(span, self.computed(term, home, false)), Node::new(span, Value::Null)].into(),
+                )
+            }
             Form::Derived { is_never_null, .. } => self.computed(term, home, *is_never_null),
         };
         Node::new(span, value)
@@ -127,10 +140,13 @@ impl<'a> Evaluator<'a> {
         Some((term, home, false))
     }
 
-    fn reference(&mut self, term: &'a Term, path: &[Word], home: Home<'a>) -> Node {
+    fn reference(&mut self, term: &'a Term, path: &'a [Word], home: Home<'a>) -> Node {
         let span = home.span(term.span);
         if let Some((local, home, false)) = self.local(path, home, term.span) {
-            return self.value(local, home);
+            self.locals.push(&path[1].text);
+            let value = self.value(local, home);
+            self.locals.pop();
+            return value;
         }
         let variable = match path {
             [root, name] if root.text == "var" => {
@@ -157,7 +173,9 @@ impl<'a> Evaluator<'a> {
             Form::Reference(path) => match self.local(path, home, term.span) {
                 Some((local, home, is_part)) => {
                     let is_decoded = matches!(local.form, Form::Derived { flow: Flow::Whole, .. });
+                    self.locals.push(&path[1].text);
                     self.step(|this| (!is_part || is_decoded).then(|| this.trace(local, home, flow, found)));
+                    self.locals.pop();
                     return;
                 }
                 None => return found.extend(self.stored(path, term.span, home, flow)),
@@ -194,30 +212,44 @@ impl<'a> Evaluator<'a> {
             return None;
         }
         let address = format!("{}{}.{}", if is_data { "data." } else { "" }, type_name.text, name.text);
-        let ephemeral = CATALOG.ephemeral.get(&type_name.text).filter(|names| names.contains(attribute));
         // A managed resource that does more than generate a value cannot be replaced by reading it.
-        let ephemeral = ephemeral.filter(|_| {
-            is_data || type_name.text.starts_with("random_") || type_name.text == "tls_private_key"
-        });
-        let is_only_use = self.source.matches(&address).count() == 1
-            && !self.siblings.files().any(|file| file.text.contains(&address));
-        let block = self
-            .blocks
-            .iter()
-            .find(declares)
-            .filter(|_| self.is_hcl && is_only_use && matches!(home, Home::Here));
-        let to_ephemeral = ephemeral.zip(block).and_then(|(names, block)| {
-            let fits = block.body.fields().iter().all(|field| {
-                names.contains(&field.key.text)
-                    || matches!(field.key.text.as_str(), "count" | "for_each" | "provider" | "depends_on")
-            });
-            fits.then(|| {
-                vec![
+        let only_generates = type_name.text.starts_with("random_") || type_name.text == "tls_private_key";
+        let form = self.ephemeral_form(&type_name.text, attribute).filter(|_| is_data || only_generates);
+        let block = self.blocks.iter().find(declares).filter(|_| self.is_hcl && matches!(home, Home::Here));
+        let to_ephemeral = match (form, block) {
+            (Some(form), Some(block)) if takes_same_arguments(form, block) && self.is_only_use(&address) => {
+                Some(vec![
                     TextEdit::replace(block.keyword.span, "ephemeral"),
                     TextEdit::replace(Span::new(span.start, type_name.span.start), "ephemeral."),
-                ]
-            })
-        });
-        Some(Stored { address, span: home.span(span), has_ephemeral_form: ephemeral.is_some(), to_ephemeral })
+                ])
+            }
+            _ => None,
+        };
+        Some(Stored { address, span: home.span(span), has_ephemeral_form: form.is_some(), to_ephemeral })
     }
+
+    /// One that has `attribute`, in every release that the module may use.
+    fn ephemeral_form(&self, type_name: &str, attribute: &String) -> Option<&'static Ephemeral> {
+        let form = CATALOG.ephemeral.get(type_name).filter(|form| form.attributes.contains(attribute))?;
+        let since = ephemeral_since(type_name).or_else(|| CATALOG.examined_in(type_name))?;
+        (!self.requirements.holds_below(provider_of(type_name), since)).then_some(form)
+    }
+
+    /// Whether the value goes only to the attribute at hand. A module's variable may not take an ephemeral value.
+    fn is_only_use(&self, address: &str) -> bool {
+        let uses = Uses { source: self.source, blocks: self.blocks, siblings: self.siblings };
+        let is_used_once = |address: &str| uses.mentions(address).nth(1).is_none();
+        !self.is_in_module_call
+            && is_used_once(address)
+            && self.locals.iter().all(|name| is_used_once(&format!("local.{name}")))
+    }
+}
+
+fn takes_same_arguments(form: &Ephemeral, block: &Block) -> bool {
+    let is_taken = |field: &Field| {
+        form.arguments.contains(&field.key.text)
+            || matches!(field.key.text.as_str(), "count" | "for_each" | "provider" | "depends_on")
+    };
+    block.body.fields().iter().all(is_taken)
+        && form.required.iter().all(|name| block.body.field(name).is_some())
 }

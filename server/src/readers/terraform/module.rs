@@ -11,6 +11,7 @@ use crate::runtime::version::VersionRange;
 #[derive(Default)]
 pub struct Module {
     files: Vec<File>,
+    has_tofu: bool,
 }
 
 pub struct File {
@@ -48,7 +49,8 @@ impl Module {
             };
             File { definitions: Definitions::of(&blocks), name, text }
         };
-        Self { files: files.into_iter().map(read).collect() }
+        let files: Vec<_> = files.into_iter().map(read).collect();
+        Self { has_tofu: files.iter().any(|file| is_tofu(&file.name)), files }
     }
 }
 
@@ -103,8 +105,25 @@ pub struct Siblings {
 }
 
 impl Siblings {
+    /// The files that are read together with this one. OpenTofu takes `x.tofu` instead of `x.tf`.
     pub(super) fn files(&self) -> impl Iterator<Item = &File> {
+        let (own, is_tofu) = (as_tofu(&self.own_name), is_tofu(&self.own_name));
+        let is_replaced = move |file: &File| {
+            let name = as_tofu(&file.name);
+            name == own
+                || (is_tofu && name != file.name && self.module.files.iter().any(|other| other.name == name))
+        };
+        let has_tofu = self.has_tofu();
+        self.others().filter(move |file| !has_tofu || !is_replaced(file))
+    }
+
+    /// Every other file, whichever tool reads it.
+    pub(super) fn others(&self) -> impl Iterator<Item = &File> {
         self.module.files.iter().filter(|file| file.name != self.own_name)
+    }
+
+    pub(super) fn has_tofu(&self) -> bool {
+        self.module.has_tofu || is_tofu(&self.own_name)
     }
 
     /// Whether an override file may add to a resource of this type, or take from it.
@@ -115,6 +134,16 @@ impl Siblings {
         is_override(&self.own_name)
             || self.files().any(|file| is_override(&file.name) && file.text.contains(type_name))
     }
+}
+
+pub(super) fn is_tofu(name: &str) -> bool {
+    name.trim_end_matches(".json").ends_with(".tofu")
+}
+
+/// The name of the OpenTofu file that would replace this one.
+fn as_tofu(name: &str) -> String {
+    let (stem, json) = name.strip_suffix(".json").map_or((name, ""), |stem| (stem, ".json"));
+    stem.strip_suffix(".tf").map_or(name.to_owned(), |stem| format!("{stem}.tofu{json}"))
 }
 
 impl PartialEq for Siblings {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::evaluate::{Evaluator, Home};
-use super::module::{Definitions, Siblings};
+use super::module::{Definitions, Siblings, is_tofu};
 use super::term::{Block, Form};
 use crate::model::{Entry, Kind, Map, Node, Origin, Requirements, Resource};
 use crate::readers::limits;
@@ -22,9 +22,12 @@ pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: boo
         blocks,
         own: &own,
         siblings,
+        requirements: &requirements,
         is_hcl,
         steps_left: source.len() + limits::EXPANSION,
         depth: 0,
+        locals: Vec::new(),
+        is_in_module_call: false,
     };
     let mut resources = Vec::new();
     for block in blocks {
@@ -34,6 +37,7 @@ pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: boo
             ("module", [name]) => (Kind::MODULE_CALL.to_owned(), name),
             _ => continue,
         };
+        evaluator.is_in_module_call = type_name == Kind::MODULE_CALL;
         let mut inputs = evaluator.value(&block.body, Home::Here);
         if siblings.may_override(&type_name) {
             inputs = crate::readers::values::loosened(&inputs);
@@ -78,11 +82,13 @@ fn requirements(own: &Definitions, siblings: &Siblings) -> Requirements {
     let constraints = all().flat_map(|(file, definitions)| {
         definitions.required_versions.iter().map(move |written| (file, written))
     });
-    let parsed = constraints.filter_map(|(file, written)| {
-        Some((VersionRange::parse(written)?, format!("`required_version = \"{written}\"` in {file}")))
-    });
+    let parsed =
+        constraints.filter_map(|(file, written)| Some((VersionRange::parse(written)?, written, file)));
+    let tightest = parsed.min_by_key(|(range, ..)| range.before);
     Requirements {
-        terraform: parsed.min_by_key(|(range, _)| range.before),
+        terraform: tightest
+            .map(|(range, written, file)| (range, format!("`required_version = \"{written}\"` in {file}"))),
+        may_be_ignored: siblings.has_tofu() && tightest.is_some_and(|(.., file)| !is_tofu(file)),
         providers: all().flat_map(|(_, definitions)| definitions.provider_versions.clone()).collect(),
     }
 }

@@ -70,6 +70,55 @@ fn an_old_terraform_cannot_have_them() {
 }
 
 #[test]
+fn opentofu_prefers_its_own_files() {
+    let module = |name: &str, key: &str| {
+        Fixture::named(
+            name,
+            &format!("resource \"aws_db_instance\" \"a\" {{\n{key} = var.p\npassword_wo_version = 1\n}}"),
+        )
+    };
+    let (old, new) =
+        ("terraform { required_version = \"~> 1.5.0\" }", "terraform { required_version = \">= 1.11\" }");
+    for name in ["main.tofu", "main.tf"] {
+        module(name, "password_wo").beside("versions.tf", old).beside("versions.tofu", new).is_clean();
+    }
+    module("main.tofu", "password_wo").beside("versions.tf", old).is_clean();
+    module("main.tofu", "«password_wo»").beside("versions.tofu", old).finds("needs-newer-version");
+    Fixture::named("main.tofu", "resource \"a_b\" \"c\" {\ntimeouts { create = «local.t» }\n}")
+        .beside("locals.tf", "locals { t = \"5m\" }")
+        .beside("locals.tofu", "locals { t = \"1d\" }")
+        .finds(DURATION);
+}
+
+#[test]
+fn a_local_or_a_default_with_another_use_is_left_alone() {
+    let module = |rest: &str| {
+        format!(
+            "locals {{ t = \"«1d»\" }}\nresource \"a_b\" \"c\" {{\n timeouts {{\n create = local.t\n delete = local.t\n }}\n}}\n{rest}"
+        )
+    };
+    let output = "output \"t\" { value = local.t }";
+    Fixture::named("a.tf", &module("")).finds(DURATION).safely_becomes(&module("").replace("«1d»", "24h"));
+    Fixture::named("a.tf", &module(output)).finds(DURATION).has_no_fix();
+    Fixture::named("a.tf", &module("")).beside("b.tf", output).finds(DURATION).has_no_fix();
+    let json = r#"{"variable": {"t": {"default": "«1d»"}}, "resource": {"a_b": {"c": {"timeouts": {"create": "${var.t}"}}}}}"#;
+    Fixture::named("a.tf.json", json)
+        .beside("b.tf", &output.replace("local", "var"))
+        .finds(DURATION)
+        .has_no_fix();
+}
+
+#[test]
+fn a_fix_keeps_a_formatted_block_formatted() {
+    db_instance("«password_wo» = var.p # why\nport        = 1     # ours\n\nname = \"a\"\ntags = {\n  a = 1\n}")
+        .finds("write-only-version")
+        .safely_becomes("password_wo         = var.p # why\npassword_wo_version = 1\nport                = 1 # ours\n\nname = \"a\"\ntags = {\n  a = 1\n}");
+    db_instance("«password_wo» = var.p /* a\nb */")
+        .finds("write-only-version")
+        .safely_becomes("password_wo         = var.p /* a\nb */\npassword_wo_version = 1");
+}
+
+#[test]
 fn what_cannot_be_seen_proves_nothing_missing() {
     db_instance("password_wo = var.p")
         .beside("override.tf", "resource \"aws_db_instance\" \"a\" { password_wo_version = 1 }")

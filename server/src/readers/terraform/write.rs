@@ -1,6 +1,7 @@
 //! Spelling edits in HCL.
 
-use super::{Hcl, read};
+use super::uses::Uses;
+use super::{Hcl, align, read};
 use crate::model::{Edit, Entry, Literal, Node, Str};
 use crate::readers::layout::{self, Layout};
 use crate::readers::{Document, Mend, Syntax, syntax_tree};
@@ -24,16 +25,28 @@ impl Syntax for Hcl {
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
+        if (Uses { source: &self.source, blocks: &self.blocks, siblings: &self.siblings })
+            .is_disturbed_by(edit)
+        {
+            return None;
+        }
         Some(match edit {
             Edit::Set { node, value } => vec![self.set(node, value)?],
             Edit::Rename { entry, key } => {
                 vec![self.splice(document, &entry.key, &TextEdit::replace(Span::of(&entry.key), key))?]
             }
             Edit::Remove { entry, .. } => vec![layout::remove_lines(document, entry.span)?],
-            Edit::Insert { parent, keys, value } => vec![self.insert(parent, keys, value)?],
+            Edit::Insert { parent, keys, value } => vec![self.insert(document, parent, keys, value)?],
             Edit::Conceal(_) => Vec::new(),
             Edit::Text(edit) => vec![edit.clone()],
         })
+    }
+
+    fn keep_layout(&self, edits: Vec<TextEdit>) -> Vec<TextEdit> {
+        match &self.tree {
+            Some(tree) => align::keep_aligned(&self.source, tree, edits),
+            None => edits,
+        }
     }
 
     fn splice(&self, _: &Document, text: &Str, change: &TextEdit) -> Option<TextEdit> {
@@ -91,12 +104,19 @@ impl Hcl {
     }
 
     /// Below the attribute whose name is most like it.
-    fn insert(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<TextEdit> {
+    fn insert(
+        &self,
+        document: &Document,
+        parent: &Node,
+        keys: &[String],
+        value: &Literal,
+    ) -> Option<TextEdit> {
         let [key] = keys else { return None };
         let shared_start =
             |entry: &&Entry| entry.key.bytes().zip(key.bytes()).take_while(|(a, b)| a == b).count();
         let after = parent.entries().iter().max_by_key(shared_start)?;
-        let end = Some(line_end(&self.source, after.span.end)).filter(|&end| end < parent.span.end)?;
+        let end = Some(align::end_of_entry(&self.source, &document.comments, after.span.end))
+            .filter(|&end| end < parent.span.end)?;
         Some(TextEdit::insert(end, self.next_entry(after, key, value)?))
     }
 }

@@ -4,7 +4,7 @@ use super::flow::{self, Line};
 use crate::readers::Mend;
 use crate::text::{Span, line_end, line_start};
 
-pub fn mends(source: &str, cursor: usize) -> Vec<Mend> {
+pub fn mends(source: &str, cursor: usize, is_json: bool) -> Vec<Mend> {
     let span = Span::new(line_start(source, cursor), line_end(source, cursor));
     let as_it_is = Mend { at: cursor, ..Mend::default() };
     // In a flow collection, the next entry needs a comma before it.
@@ -21,7 +21,8 @@ pub fn mends(source: &str, cursor: usize) -> Vec<Mend> {
             source[cursor..span.end].find([' ', ',', '}']).map_or(span.end, |length| cursor + length);
         let has_colon =
             source[cursor..word_end].contains(':') || source[word_end..].trim_start().starts_with(':');
-        let around_value = (!has_colon).then(|| (": ".to_owned(), String::new()));
+        let quote = if is_json { "\"" } else { "" };
+        let around_value = (!has_colon).then(|| (format!(": {quote}"), quote.to_owned()));
         let word = Mend { lead: lead.to_owned(), filler: "x", around_value, ..as_it_is };
         let key = Mend { at: word_end, closing: ": ".to_owned(), around_value: None, ..word.clone() };
         return [with_comma(word), with_comma(key)].concat();

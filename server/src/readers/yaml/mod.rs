@@ -56,8 +56,9 @@ pub fn read(source: &str, flavor: &Flavor) -> Document {
             (terraform::resources_in_json(&tree.root, &source, siblings), Vec::new(), Vec::new())
         }
         Role::Program => {
-            let (declared, shared) = yaml_program::read(&tree.root, &source);
-            tree.marks.shared.extend(shared);
+            let (declared, reused) = yaml_program::read(&tree.root, &source);
+            tree.marks.shared.extend(reused.all);
+            tree.marks.reused_scalars.extend(reused.pinned);
             declared.into_parts()
         }
         Role::StackConfiguration => {
@@ -65,6 +66,9 @@ pub fn read(source: &str, flavor: &Flavor) -> Document {
         }
         _ => {
             let found = manifest::find(&tree.root, &flavor.role);
+            if found.has_records {
+                faults.iter_mut().for_each(|fault| fault.kind = FaultKind::Doubt);
+            }
             let embedded = found
                 .texts
                 .into_iter()

@@ -1,7 +1,7 @@
 //! Scalars: their text with its offsets, and their type under YAML 1.1, which Kubernetes reads.
 
 use super::flow;
-use crate::model::{Str, Value};
+use crate::model::{Number, Str, Value};
 use crate::runtime::json_strings;
 use crate::text::{Decoded, Span};
 
@@ -133,7 +133,7 @@ pub fn resolve(text: &str) -> Option<Value> {
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
             Value::Bool(false)
         }
-        _ => Value::Number(number(text)?.into()),
+        _ => Value::Number(Number::new(&number(text)?, text)),
     })
 }
 

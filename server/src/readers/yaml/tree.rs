@@ -28,7 +28,7 @@ pub struct Marks {
     pub block_scalars: Vec<Span>,
     /// Anchored collections that an alias repeats.
     pub shared: Vec<Span>,
-    /// Anchored scalars that an alias repeats under another key.
+    /// Scalars that an alias or a variable repeats under another key.
     pub reused_scalars: Vec<Span>,
 }
 
@@ -113,7 +113,9 @@ impl<'a> Builder<'a> {
             }
             Err(error) if error.info().contains("recursion limit") => self.too_deep(error.marker().index()),
             Err(error) => {
-                self.halt(error.marker().index(), error.info(), false);
+                // What follows a colon quotes the text, which may be a secret.
+                let reason = error.info().split(": `").next().unwrap_or_default();
+                self.halt(error.marker().index(), reason, false);
                 None
             }
         }

@@ -7,7 +7,7 @@ use super::{Flavor, cursor, scalar};
 use crate::model::{Edit, Entry, Literal, Node, Str, Value};
 use crate::readers::layout::{self, Layout};
 use crate::readers::manifest::Role;
-use crate::readers::{Document, Mend, Syntax};
+use crate::readers::{Document, Mend, Syntax, terraform};
 use crate::runtime::json_strings;
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, line_start, starts_line};
 
@@ -23,6 +23,11 @@ impl Syntax for Yaml {
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
+        if let Role::Terraform(siblings) = &self.flavor.role
+            && terraform::disturbs_json(&document.source, siblings, edit)
+        {
+            return None;
+        }
         let writer = Writer { yaml: self, document, source: &document.source };
         match edit {
             Edit::Set { node, value } => writer.set(node, value).map(|edit| vec![edit]),
@@ -48,7 +53,7 @@ impl Syntax for Yaml {
     }
 
     fn mends(&self, document: &Document, cursor: usize) -> Vec<Mend> {
-        cursor::mends(&document.source, cursor)
+        cursor::mends(&document.source, cursor, is_json(&document.source))
     }
 }
 

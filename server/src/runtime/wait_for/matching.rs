@@ -4,17 +4,20 @@ use serde_json::Value;
 
 use super::{Dialect, Expression, PathWait, misread};
 use crate::runtime::jsonpath::Query;
+use crate::runtime::secrets::is_secret_in;
 use crate::text::{code, either};
 
 pub struct Match {
     pub holds: bool,
     /// What was found, and why that is or is not enough.
     pub reason: String,
+    /// It is about a secret, which the expression may spell out.
+    pub is_secret: bool,
 }
 
 impl Match {
     fn new(holds: bool, reason: String) -> Self {
-        Self { holds, reason }
+        Self { holds, reason, is_secret: false }
     }
 }
 
@@ -37,7 +40,7 @@ fn go_float(number: f64) -> String {
         .split_once('e')
         .and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?)))
     {
-        Some((digits, exponent)) if !(-4..21).contains(&exponent) => format!("{digits}e{exponent:+03}"),
+        Some((digits, exponent)) if !(-4..6).contains(&exponent) => format!("{digits}e{exponent:+03}"),
         _ => number.to_string(),
     }
 }
@@ -58,7 +61,8 @@ pub fn matches(text: &str, expression: &Expression, dialect: Dialect, object: &V
         }
         Expression::Path(wait) => {
             let found = path(text, wait, wait.query.as_ref()?, object);
-            stale(object, &object["status"]["observedGeneration"]).unwrap_or(found)
+            let stale = stale(object, &object["status"]["observedGeneration"]);
+            Match { is_secret: found.is_secret, ..stale.unwrap_or(found) }
         }
     })
 }
@@ -117,6 +121,11 @@ fn path(text: &str, wait: &PathWait, query: &Query, object: &Value) -> Match {
     match (as_go_prints(first), wait.value.map(|value| &text[value])) {
         (None, None) => Match::new(true, format!("{which} is {shape}")),
         (None, Some(_)) => Match::new(false, format!("{which} is {shape}, which never equals a value")),
+        (Some(found), wanted) if is_secret_in(object, first) => {
+            let holds = wanted.is_none_or(|wanted| wanted == found);
+            let outcome = if holds { "" } else { ", and differs from the value" };
+            Match { is_secret: true, ..Match::new(holds, format!("{which} is a secret{outcome}")) }
+        }
         (Some(found), wanted) => compared(
             format!("{which} is {}", code(&found)),
             wanted.is_none_or(|wanted| wanted == found),
@@ -129,9 +138,17 @@ fn path(text: &str, wait: &PathWait, query: &Query, object: &Value) -> Match {
 mod tests {
     #[test]
     fn numbers_print_as_in_go() {
-        for (json, printed) in
-            [("3", "3"), ("0.5", "0.5"), ("1e21", "1e+21"), ("0.00001", "1e-05"), ("null", "<nil>")]
-        {
+        for (json, printed) in [
+            ("3", "3"),
+            ("0.5", "0.5"),
+            ("1e21", "1e+21"),
+            ("1234567.5", "1.2345675e+06"),
+            ("999999.5", "999999.5"),
+            ("1234567", "1234567"),
+            ("0.0001", "0.0001"),
+            ("0.00001", "1e-05"),
+            ("null", "<nil>"),
+        ] {
             assert_eq!(super::as_go_prints(&serde_json::from_str(json).unwrap()).unwrap(), printed);
         }
     }

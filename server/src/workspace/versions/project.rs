@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ignore::gitignore::GitignoreBuilder;
 
 use super::pulumi::PulumiProject;
+use crate::runtime::version::Version;
 use crate::workspace::disk::{Disk, stamp};
 use crate::workspace::memo::Memo;
 
@@ -35,9 +36,7 @@ impl Files<'_> {
     pub fn excerpt(self, path: &Path, cut: fn(&str) -> Option<String>) -> Option<Arc<str>> {
         self.excerpts.get(path, || {
             let text = self.read(path).filter(|text| text.contains("pulumi"))?;
-            // A last line with no break may be half-written, and `4.18.2` may be the start of `4.18.21`.
-            let is_whole = text.trim_end().ends_with('}');
-            cut(if is_whole { &text } else { &text[..=text.rfind('\n')?] }).map(Arc::from)
+            cut(whole_lines(&text)).map(Arc::from)
         })
     }
 
@@ -63,6 +62,15 @@ impl Files<'_> {
         let mut paths = self.ancestors(folder).map(|folder| folder.join(name));
         paths.find_map(|path| self.text(&path).map(|text| (path, text)))
     }
+}
+
+/// Leaves out a last line that an install is still writing, such as `version: 4.1`.
+fn whole_lines(text: &str) -> &str {
+    let start = text.rfind('\n').map_or(0, |end| end + 1);
+    let last_word =
+        text[start..].split_whitespace().next_back().unwrap_or_default().trim_matches(['"', '\'']);
+    let is_whole = last_word.ends_with('}') || Version::parse(last_word).is_some();
+    if is_whole { text } else { &text[..start] }
 }
 
 /// Whether the globs of the workspace at `root` take in `folder`. One that starts with `!` leaves it out.

@@ -344,6 +344,11 @@ fn a_lock_is_read_however_it_is_saved_and_a_broken_one_is_passed_over() {
         for bytes in [windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into_bytes()] {
             assert_eq!(pin(&bytes).written, "4.17.1", "{name}");
         }
+        let up_to_the_version = text.split_inclusive('\n').position(|line| line.contains("4.17.1")).unwrap();
+        if !name.ends_with(".json") {
+            let unended = text.lines().take(up_to_the_version + 1).collect::<Vec<_>>().join("\n");
+            assert_eq!(pin(unended.as_bytes()).written, "4.17.1", "{unended}");
+        }
         for end in 0..text.len() {
             let found = pin(&text.as_bytes()[..end]);
             assert!(

@@ -1,9 +1,11 @@
 use tree_sitter::Node;
 
 use super::{after_prefix, below_last};
+use crate::readers::Exposure;
 use crate::readers::layout::Layout;
+use crate::readers::program::declarations::field_modifiers;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
-use crate::readers::program::grammar::{Grammar, Insertion};
+use crate::readers::program::grammar::{Grammar, Insertion, metadata_type};
 use crate::readers::program::lower::Lower;
 use crate::readers::program::names::Import;
 use crate::readers::program::strings::{Escapes, Margin, Quoting};
@@ -144,7 +146,7 @@ impl Grammar for CSharp {
                 if !insertion.has_import(META) {
                     insertion.want_import(META.to_owned());
                 }
-                format!(" new {}", insertion.metadata_type())
+                format!(" new {}", metadata_type(insertion.is_patch && !insertion.is_custom))
             }
             _ => String::new(),
         };
@@ -156,12 +158,22 @@ impl Grammar for CSharp {
         ))
     }
 
+    fn checks_every_type(&self) -> bool {
+        true
+    }
+
+    fn exposure(&self, node: Node, _: &str, source: &str) -> Exposure {
+        let words = field_modifiers(node, source).unwrap_or_default();
+        let is_exported = words.iter().any(|word| matches!(*word, "public" | "internal" | "protected"));
+        if is_exported { Exposure::Exported } else { Exposure::Private }
+    }
+
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
         Import::of(imports, &["Pulumi"]).map(|_| format!("Output.CreateSecret({value})"))
     }
 
-    fn inputs_brackets(&self, _: &str) -> Option<(String, &'static str)> {
-        Some(("new() { ".to_owned(), " }"))
+    fn inputs_brackets(&self, _: &str, written: &str) -> Option<(String, &'static str)> {
+        Some((format!("{} {{ ", if written.starts_with("new") { written } else { "new()" }), " }"))
     }
 
     fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {
@@ -196,6 +208,21 @@ fn initializer(lower: &Lower, node: Node) -> Form {
     Form::map(style, lower.span(node), elements.into_iter().map(item).collect())
 }
 
+/// A resource's constructor takes `name`, `args` and `options`, and a named one may stand anywhere.
+fn arguments_in_order(lower: &Lower, list: Node) -> Vec<Expr> {
+    let mut ordered = Vec::new();
+    for (position, argument) in children(list).into_iter().enumerate() {
+        let name = lower.field_text(argument, "name");
+        let position =
+            ["name", "args", "options"].iter().position(|known| *known == name).unwrap_or(position);
+        while ordered.len() <= position {
+            ordered.push(lower.at(list, Form::Other(Vec::new())));
+        }
+        ordered[position] = lower.expr(argument);
+    }
+    ordered
+}
+
 /// With arguments it is a call. Without, it is the map or list that its initializer fills.
 fn creation(lower: &Lower, node: Node) -> Option<Form> {
     let part = |kind: &str| children(node).into_iter().find(|child| child.kind() == kind);
@@ -205,7 +232,7 @@ fn creation(lower: &Lower, node: Node) -> Option<Form> {
     let is_plain_data = type_name.is_empty()
         || ["Args", "Options", "Timeouts", ">"].iter().any(|suffix| type_name.ends_with(suffix));
     match (
-        part("argument_list").map(|list| lower.children(list)).unwrap_or_default(),
+        part("argument_list").map(|list| arguments_in_order(lower, list)).unwrap_or_default(),
         part("initializer_expression"),
     ) {
         (arguments, None) if !arguments.is_empty() => {

@@ -1,13 +1,14 @@
 use tree_sitter::Node;
 
 use super::below_last;
+use crate::readers::Exposure;
 use crate::readers::layout::Layout;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
-use crate::readers::program::grammar::{Convention, Grammar, Insertion};
+use crate::readers::program::grammar::{Convention, Grammar, Insertion, metadata_type};
 use crate::readers::program::lower::Lower;
 use crate::readers::program::names::Import;
 use crate::readers::program::strings::{Escapes, Quoting};
-use crate::readers::syntax_tree::children;
+use crate::readers::syntax_tree::{ancestors, children};
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, pascal_case};
 
 pub struct Go;
@@ -23,7 +24,9 @@ impl Grammar for Go {
             "nil" => Form::Null,
             "true" | "false" => Form::Bool(node.kind() == "true"),
             "int_literal" | "float_literal" => Form::Number,
-            "parenthesized_expression" | "literal_element" => return lower.inner(node, 0),
+            "parenthesized_expression" | "literal_element" | "type_assertion_expression" => {
+                return lower.inner(node, 0);
+            }
             "unary_expression" if matches!(lower.field_text(node, "operator"), "&" | "*") => {
                 return lower.inner(node, 0);
             }
@@ -108,7 +111,7 @@ impl Grammar for Go {
         Some(if insertion.item_count == 0 && !layout.newline().is_empty() { entry + "," } else { entry })
     }
 
-    fn inputs_brackets(&self, constructor: &str) -> Option<(String, &'static str)> {
+    fn inputs_brackets(&self, constructor: &str, _: &str) -> Option<(String, &'static str)> {
         constructor
             .rsplit_once("New")
             .filter(|(package, _)| package.ends_with('.'))
@@ -127,6 +130,22 @@ impl Grammar for Go {
         let (at, end) = (last.start_byte(), line_end(source, last.end_byte()));
         (end < declaration.end_byte())
             .then(|| TextEdit::insert(end, [line_ending(source, at), indent_at(source, at), wanted].concat()))
+    }
+
+    fn checks_every_type(&self) -> bool {
+        true
+    }
+
+    fn exposure(&self, node: Node, name: &str, source: &str) -> Exposure {
+        if ancestors(node).any(|holder| holder.kind() == "block") {
+            return Exposure::Private;
+        }
+        let can_be_imported = !source.lines().any(|line| line.trim_end() == "package main");
+        if can_be_imported && name.starts_with(char::is_uppercase) {
+            Exposure::Exported
+        } else {
+            Exposure::Visible(name.to_owned())
+        }
     }
 
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
@@ -209,7 +228,7 @@ fn entry(insertion: &Insertion, map_type: Option<&str>, keys: &[String], layout:
         }
         (None, "metadata") => {
             let package = local_name(&["kubernetes", "meta", "v1"]).or_else(|| import_meta(insertion))?;
-            nested(format!("&{package}.{}", insertion.metadata_type()), None)?
+            nested(format!("&{package}.{}", metadata_type(insertion.is_patch && !insertion.is_custom)), None)?
         }
         _ => return None,
     };

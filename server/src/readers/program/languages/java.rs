@@ -1,9 +1,11 @@
 use tree_sitter::Node;
 
 use super::{after_prefix, below_last};
+use crate::readers::Exposure;
 use crate::readers::layout::Layout;
+use crate::readers::program::declarations::field_modifiers;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
-use crate::readers::program::grammar::{Grammar, Insertion};
+use crate::readers::program::grammar::{Grammar, Insertion, metadata_type};
 use crate::readers::program::lower::Lower;
 use crate::readers::program::names::Import;
 use crate::readers::program::strings::{Margin, Quoting};
@@ -77,6 +79,22 @@ impl Grammar for Java {
         entry(insertion, insertion.style, keys, layout)
     }
 
+    fn checks_every_type(&self) -> bool {
+        true
+    }
+
+    fn exposure(&self, node: Node, name: &str, source: &str) -> Exposure {
+        match field_modifiers(node, source) {
+            Some(words) if words.contains(&"public") || words.contains(&"protected") => Exposure::Exported,
+            Some(words) if !words.contains(&"private") => Exposure::Visible(name.to_owned()),
+            _ => Exposure::Private,
+        }
+    }
+
+    fn stringified(&self, expression: &str, _: bool) -> Option<String> {
+        Some(format!("String.valueOf({expression})"))
+    }
+
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
         Import::of(imports, &["com", "pulumi", "core", "Output"]).map(|_| format!("Output.ofSecret({value})"))
     }
@@ -97,7 +115,7 @@ fn entry(insertion: &Insertion, style: Style, keys: &[String], layout: &Layout) 
     let value = match (style, key.as_str()) {
         _ if inner.is_empty() => insertion.value.clone(),
         (Style::Builder, "metadata") => {
-            let class = imported("com.pulumi.kubernetes.meta.v1.inputs", insertion.metadata_type());
+            let class = imported("com.pulumi.kubernetes.meta.v1.inputs", metadata_type(insertion.is_patch));
             let deeper = layout.deeper();
             format!(
                 "{class}.builder(){0}{1}{0}.build()",
@@ -167,6 +185,7 @@ fn invocation(lower: &Lower, node: Node) -> Option<Expr> {
         ),
         ("List" | "Arrays", "of" | "asList", _) => Form::List(lower.children(list)),
         ("Output", "of" | "ofSecret", [only]) | ("Map", "copyOf", [only]) => return Some(lower.expr(*only)),
+        ("String", "valueOf", [only]) => Form::Stringified(Box::new(lower.expr(*only))),
         ("Duration", method, [amount]) => lower.duration(method, *amount)?,
         (_, "put", [_, _]) => lower.put(node, lower.field(node, "object")?, lower.children(list))?,
         (_, "build", []) => builder(lower, node)?,

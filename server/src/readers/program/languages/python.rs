@@ -1,13 +1,13 @@
 use tree_sitter::Node;
 
 use crate::readers::layout::Layout;
-use crate::readers::limits;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
 use crate::readers::program::grammar::{Convention, Grammar, Insertion};
 use crate::readers::program::lower::Lower;
 use crate::readers::program::names::Import;
 use crate::readers::program::strings::{Escapes, Quoting};
-use crate::readers::syntax_tree::children;
+use crate::readers::syntax_tree::{ancestors, children};
+use crate::readers::{Exposure, limits};
 use crate::text::{camel_case, snake_case};
 
 pub struct Python;
@@ -128,14 +128,27 @@ impl Grammar for Python {
         "#"
     }
 
+    fn exposure(&self, node: Node, name: &str, _: &str) -> Exposure {
+        let is_local = ancestors(node).any(|holder| holder.kind() == "function_definition");
+        if is_local { Exposure::Private } else { Exposure::Visible(name.to_owned()) }
+    }
+
+    /// `str(True)` has a capital.
+    fn stringified(&self, expression: &str, is_boolean: bool) -> Option<String> {
+        (!is_boolean).then(|| format!("str({expression})"))
+    }
+
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
         Some(format!("{}.Output.secret({value})", Import::of(imports, &["pulumi"])?.name.as_ref()?))
     }
 
-    /// New maps are dicts, which every input accepts and which need no import.
+    /// New maps are dicts, which need no import. An `…Args` class takes no dict for its metadata.
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
         let (key, inner) = keys.split_first()?;
+        let is_in_class =
+            insertion.source[insertion.map].split('(').next().is_some_and(|name| name.ends_with("Args"));
         match insertion.style {
+            Style::Fields if is_in_class && key == "metadata" => None,
             Style::Fields => key
                 .chars()
                 .all(char::is_alphanumeric)
@@ -193,6 +206,7 @@ fn call(lower: &Lower, node: Node) -> Option<Expr> {
         "json.dumps" | "pulumi.Output.json_dumps" if count == 1 => {
             Form::Json(Box::new(lower.inner(arguments, 0)?))
         }
+        "str" if count == 1 => Form::Stringified(Box::new(lower.inner(arguments, 0)?)),
         "pulumi.Output.secret" | "Output.secret" if count == 1 => return lower.inner(arguments, 0),
         _ if name.ends_with("ResourceOptions.merge") => Form::merged(lower.children(arguments)),
         _ if is_input_type || name == "dict" => {

@@ -3,13 +3,14 @@
 use tree_sitter::Node;
 
 use super::after_prefix;
+use crate::readers::Exposure;
 use crate::readers::layout::Layout;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
 use crate::readers::program::grammar::{Grammar, Insertion};
 use crate::readers::program::lower::Lower;
 use crate::readers::program::names::Import;
 use crate::readers::program::strings::Quoting;
-use crate::readers::syntax_tree::children;
+use crate::readers::syntax_tree::{ancestors, children};
 
 pub struct TypeScript {
     pub has_jsx: bool,
@@ -93,11 +94,23 @@ impl Grammar for TypeScript {
         Some((package, rest))
     }
 
+    fn exposure(&self, node: Node, _: &str, _: &str) -> Exposure {
+        let declaration = ancestors(node).find(|holder| holder.kind().ends_with("_declaration"));
+        let is_exported = declaration
+            .and_then(|declaration| declaration.parent())
+            .is_some_and(|holder| holder.kind() == "export_statement");
+        if is_exported { Exposure::Exported } else { Exposure::Private }
+    }
+
+    fn stringified(&self, expression: &str, _: bool) -> Option<String> {
+        Some(format!("String({expression})"))
+    }
+
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
         Some(format!("{}.secret({value})", Import::of(imports, &["@pulumi", "pulumi"])?.name.as_ref()?))
     }
 
-    fn inputs_brackets(&self, _: &str) -> Option<(String, &'static str)> {
+    fn inputs_brackets(&self, _: &str, _: &str) -> Option<(String, &'static str)> {
         Some(("{ ".to_owned(), " }"))
     }
 
@@ -143,6 +156,7 @@ fn call(lower: &Lower, node: Node) -> Option<Expr> {
         "pulumi.output" | "pulumi.secret" | "Object.freeze" if count == 1 => {
             return lower.inner(arguments, 0);
         }
+        "String" if count == 1 => Form::Stringified(Box::new(lower.inner(arguments, 0)?)),
         "require" => Form::module(lower.text(arguments.named_child(0)?).trim_matches(['"', '\'']), '/'),
         "JSON.stringify" | "pulumi.jsonStringify" if count == 1 => {
             Form::Json(Box::new(lower.inner(arguments, 0)?))

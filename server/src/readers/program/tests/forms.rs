@@ -9,7 +9,7 @@ fn framed(file: &str, before: &str, text: &str, after: &str) -> Fixture {
     Fixture::framed(file, (before.to_owned(), "", after.to_owned()), text)
 }
 
-fn typescript(text: &str) -> Fixture {
+pub fn typescript(text: &str) -> Fixture {
     framed(
         "a.ts",
         "import * as k8s from \"@pulumi/kubernetes\";\nconst Job = k8s.batch.v1.Job;\n",
@@ -18,21 +18,21 @@ fn typescript(text: &str) -> Fixture {
     )
 }
 
-fn python(text: &str) -> Fixture {
+pub fn python(text: &str) -> Fixture {
     framed("a.py", "from pulumi_kubernetes.batch.v1 import Job\n", text, "\n")
 }
 
 const GO: &str = "package a\nimport (\n\tb \"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/batch/v1\"\n\t\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n)\nfunc f() {\n";
 
-fn go(text: &str) -> Fixture {
+pub fn go(text: &str) -> Fixture {
     framed("a.go", GO, text, "\n}\n")
 }
 
-fn csharp(text: &str) -> Fixture {
+pub fn csharp(text: &str) -> Fixture {
     framed("a.cs", "using Batch = Pulumi.Kubernetes.Batch.V1;\n", text, "\n")
 }
 
-fn java(text: &str) -> Fixture {
+pub fn java(text: &str) -> Fixture {
     framed(
         "A.java",
         "import com.pulumi.kubernetes.batch.v1.*;\nclass A { static final String K = \"pulumi.com/waitFor\"; void f() {\n",
@@ -198,7 +198,7 @@ fn options_of_any_provider() {
 fn a_shared_constant_is_not_changed_for_one_use() {
     typescript("const on = true; use(on); new Job('a', { metadata: { annotations: { 'pulumi.com/patchForce': «on» } } });")
         .finds("annotation-not-string")
-        .safely_becomes("const on = true; use(on); new Job('a', { metadata: { annotations: { 'pulumi.com/patchForce': 'true' } } });");
+        .safely_becomes("const on = true; use(on); new Job('a', { metadata: { annotations: { 'pulumi.com/patchForce': String(on) } } });");
     typescript("const t = '«5m»'; sleep(t); new Job('a', { metadata: { annotations: { 'pulumi.com/timeoutSeconds': t } } });").finds(VALUE).has_no_fix();
     typescript("const metadata = { name: 'a' }; new Job('b', { metadata }); new Job('‸a', { metadata });")
         .lacks_action("Set a timeout");

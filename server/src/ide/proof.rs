@@ -1,0 +1,175 @@
+//! Proving edits before they are offered or applied, by reading the result back.
+
+use super::File;
+use super::diagnostics::Checked;
+use super::file::Piece;
+use crate::model::{Edit, Outline};
+use crate::readers::{Document, Exposure, View};
+use crate::rules::Rule;
+use crate::text::{Span, TextEdit, apply_edits};
+
+/// Edits that are spelled, and what they must bring about.
+#[derive(Clone)]
+pub(super) struct Change<'a> {
+    pub edits: &'a [Edit],
+    /// Which of the piece's views they are of.
+    pub view: usize,
+    /// In the file.
+    pub spelled: Vec<TextEdit>,
+    /// The finding that must go, and its place in the file.
+    pub clears: Option<(&'static Rule, Span)>,
+}
+
+impl Change<'_> {
+    pub fn touches(&self, other: &Self) -> bool {
+        let touch = |a: Span, b: Span| a.start <= b.end && b.start <= a.end;
+        self.spelled.iter().any(|own| other.spelled.iter().any(|edit| touch(own.span, edit.span)))
+    }
+}
+
+impl File {
+    /// `None` if the language cannot spell the edits, or if they would change a constant that other files may use.
+    pub(super) fn change<'a>(&self, piece: &Piece, view: usize, edits: &'a [Edit]) -> Option<Change<'a>> {
+        let spelled = self.views(piece)[view].spell(edits)?;
+        let changes_values = edits.iter().any(|edit| !matches!(edit, Edit::Text(_)));
+        if changes_values && spelled.iter().any(|edit| self.reaches_other_files(piece, edit.span)) {
+            return None;
+        }
+        Some(Change { edits, view, spelled, clears: None })
+    }
+
+    fn reaches_other_files(&self, piece: &Piece, span: Span) -> bool {
+        let document = self.document(piece);
+        match document.syntax.exposure(document, span.within(piece.span)) {
+            Exposure::Private => false,
+            Exposure::Exported => true,
+            Exposure::Visible(name) => {
+                let own_name = &self.environment.siblings.own_name;
+                self.context()
+                    .project_files
+                    .as_ref()
+                    .is_some_and(|files| files.is_used_elsewhere(own_name, &name))
+            }
+        }
+    }
+
+    /// Whether the result parses as well as before, has exactly the values that the edits describe, and has lost the
+    /// findings that were fixed.
+    pub(super) fn holds(&self, piece: &Piece, changes: &[&Change]) -> bool {
+        let spelled = changes.iter().flat_map(|change| &change.spelled);
+        let edits: Vec<_> =
+            spelled.map(|edit| TextEdit::replace(edit.span.within(piece.span), &*edit.text)).collect();
+        let before = self.document(piece);
+        let Some(text) = apply_edits(&before.source, &edits) else { return false };
+        let after = before.syntax.reread(&text);
+        if !changes_only_what_it_says(before, &after, changes) {
+            return false;
+        }
+        let mut fixed = changes
+            .iter()
+            .filter_map(|change| change.clears)
+            .filter(|(rule, _)| rule.check.is_some())
+            .peekable();
+        if fixed.peek().is_none() {
+            return true;
+        }
+        let checked = self.check(&after);
+        fixed.all(|(rule, span)| {
+            let (old, new) = region_around(span.within(piece.span), &edits);
+            count(&checked, rule, new) < count(self.checked(piece), rule, old)
+        })
+    }
+
+    /// For each change, whether it holds. They are proven together where possible, as each proof reads the document.
+    pub(super) fn each_holds(&self, piece: &Piece, changes: &[&Change]) -> Vec<bool> {
+        match changes.len() {
+            count if self.holds(piece, changes) => vec![true; count],
+            count @ (0 | 1) => vec![false; count],
+            count => {
+                changes.chunks(count.div_ceil(2)).flat_map(|half| self.each_holds(piece, half)).collect()
+            }
+        }
+    }
+}
+
+fn changes_only_what_it_says(before: &Document, after: &Document, changes: &[&Change]) -> bool {
+    let (old_views, new_views) = (View::all(before, 0), View::all(after, 0));
+    let faults = |views: &[View]| views.iter().map(|view| view.document.faults.len()).sum::<usize>();
+    if old_views.len() != new_views.len() || faults(&new_views) > faults(&old_views) {
+        return false;
+    }
+    old_views.iter().zip(&new_views).enumerate().all(|(index, (old, new))| {
+        let own = changes.iter().filter(|change| change.view == index);
+        let edits: Vec<_> = own.flat_map(|change| change.edits).collect();
+        match (outline(old.document, &[]), outline(old.document, &edits), outline(new.document, &[])) {
+            (Some(old), Some(expected), Some(new)) => new == expected && new.duplicates() <= old.duplicates(),
+            _ => false,
+        }
+    })
+}
+
+fn outline(document: &Document, edits: &[&Edit]) -> Option<Outline> {
+    let hosts = document.embedded.iter().map(|inner| inner.host.span);
+    Outline::after(&document.resources, edits, hosts.collect())
+}
+
+/// `span` together with the edits that touch it, before they are all made and after.
+fn region_around(span: Span, edits: &[TextEdit]) -> (Span, Span) {
+    let touching = edits.iter().filter(|edit| edit.span.start <= span.end && span.start <= edit.span.end);
+    let old = touching
+        .fold(span, |all, edit| Span::new(all.start.min(edit.span.start), all.end.max(edit.span.end)));
+    let (mut start, mut end) = (old.start, old.end);
+    for edit in edits.iter().filter(|edit| edit.span.end <= old.end) {
+        let growth = edit.text.len() as isize - edit.span.len() as isize;
+        end = end.wrapping_add_signed(growth);
+        if edit.span.start < old.start {
+            start = start.wrapping_add_signed(growth);
+        }
+    }
+    (old, Span::new(start, end))
+}
+
+fn count(checked: &Checked, rule: &Rule, region: Span) -> usize {
+    let is_there = |span: Span| span.overlaps(region) || span == region;
+    checked
+        .diagnostics
+        .iter()
+        .filter(|found| is_there(found.span) && found.finding.rule.id == rule.id)
+        .count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ide::FixScope;
+    use crate::rules::Severity;
+    use crate::testing::annotated;
+
+    /// Whether replacing `old` with `new` passes for setting the timeout to 600.
+    fn passes(lines: &str, old: &str, new: &str) -> bool {
+        let file = annotated("Job", lines).file();
+        let piece = &file.pieces[0];
+        let body = &file.document(piece).resources[0].body;
+        let edits =
+            [Edit::put(body, &["metadata", "annotations", "pulumi.com/timeoutSeconds"], "600").unwrap()];
+        let spelled = vec![TextEdit::replace(Span::of(old).shifted(file.text().rfind(old).unwrap()), new)];
+        file.holds(piece, &[&Change { edits: &edits, view: 0, spelled, clears: None }])
+    }
+
+    #[test]
+    fn the_value_must_be_at_its_path_and_no_other_may_change() {
+        let lines = "pulumi.com/timeoutSeconds: 10m\nother: 5m";
+        assert!(passes(lines, "10m", "'600'"));
+        assert!(!passes(lines, "5m", "'600'"));
+        assert!(!passes(lines, "10m\n    other: 5m", "'600'\n    other: 6m"));
+        assert!(!passes("pulumi.com/timeoutSeconds: &t 10m\nother: *t", "10m", "'600'"));
+    }
+
+    #[test]
+    fn fixes_that_hold_apart_never_make_a_duplicate_key() {
+        let file =
+            annotated("Job", "pulumi.com/timeout-seconds: '30'\npulumi.com/TimeoutSeconds: '900'").file();
+        let (fixed, _) = file.fix_all(FixScope::Unsafe(Severity::Warning)).unwrap();
+        assert_eq!(fixed.text().matches("pulumi.com/timeoutSeconds").count(), 1);
+    }
+}

@@ -1,0 +1,81 @@
+//! No output holds a secret's value.
+
+use crate::support::Project;
+
+fn assert_hidden(project: &Project) {
+    for arguments in [
+        &["--format", "text"][..],
+        &["--format", "json"],
+        &["--format", "github"],
+        &["--format", "sarif"],
+        &["--diff", "--unsafe-fixes"],
+    ] {
+        let run = project.run(&[&["check", "--min-severity", "hint"], arguments].concat());
+        let printed = run.stdout + &run.stderr;
+        assert!(run.code == 1 && !printed.contains("CANARY"), "{printed}");
+    }
+}
+
+#[test]
+fn on_a_shared_line_or_a_broken_one() {
+    assert_hidden(&Project::copy_of("faults/secrets-printed"));
+}
+
+#[test]
+fn however_the_value_gets_there() {
+    const WRONG: &str = "'pulumi.com/patchForce': true";
+    let typescript = |before: &str, data: &str| {
+        format!(
+            "import * as k8s from '@pulumi/kubernetes';\n{before}\nnew k8s.core.v1.Secret('a', {{ metadata: {{ annotations: {{ {WRONG} }} }}, {data} }});"
+        )
+    };
+    let secret = |rest: &str| {
+        format!("apiVersion: v1\nkind: Secret\nmetadata:\n  annotations:\n    {WRONG}\n{rest}\n")
+    };
+    for (name, text) in [
+        ("a.ts", typescript("const k = 'CANARY';", "stringData: { k }")),
+        ("a.ts", typescript("const k = 'CANARY';", "data: { k: encode(k) }")),
+        ("a.ts", typescript("const k = 'CANARY';", "stringData: { k: `a${k}` }")),
+        ("a.ts", typescript("", "data: { k: Buffer.from('CANARY').toString('base64') }")),
+        ("a.ts", typescript("", "data: { [name]: 'CANARY', ...more }")),
+        ("a.ts", typescript("", "data: { k: 'CANARY }")),
+        ("a.yaml", secret("data:\n  k: {{ \"CANARY\" | b64enc }}")),
+        ("a.yaml", secret("data:\n  # k: CANARY\n  k: |\n    CANARY")),
+        ("a.yaml", format!("k: &k CANARY\nannotations: {{{WRONG}}}\nobject: {{apiVersion: v1, kind: Secret, metadata: {{}}, data: {{k: *k}}}}")),
+        ("a.yaml", secret("stringData:\n  a: CANARY\n  b: 'c'").replace("true", "'true")),
+        ("kustomization.yaml", format!("commonAnnotations: {{{WRONG}}}\nsecretGenerator:\n- literals:\n  - k=CANARY")),
+        ("Pulumi.yaml", format!("resources:\n  a:\n    type: kubernetes:core/v1:Secret\n    properties: {{metadata: {{annotations: {{{WRONG}}}}}, data: {{k: {{fn::toBase64: CANARY}}}}}}")),
+        ("a.tf", "locals { k = \"CANARY\" }\nresource \"aws_db_instance\" \"a\" {\n  password_wo = trimspace(local.k)\n}\n".to_owned()),
+        ("a.tf", "resource \"aws_ssm_parameter\" \"a\" {\n  value = <<E\nCANARY\nE\n  timeouts { create = \"1d\" }\n}\n".to_owned()),
+        ("a.tf", "resource \"kubernetes_secret\" \"a\" {\n  data = { k = \"CANARY\" }\n  timeouts { create = \"1d\" }\n}\n".to_owned()),
+    ] {
+        assert_hidden(&Project::new().with(name, text));
+    }
+}
+
+#[test]
+fn a_reference_is_shown() {
+    assert!(
+        Project::copy_of("faults/diff-misapplies").run(&["check"]).stdout.contains("password_wo    = var.p")
+    );
+}
+
+#[test]
+fn eval_says_only_whether_it_holds() {
+    let secret = r#"{"metadata": {"name": "shown", "annotations": {"kubectl.kubernetes.io/last-applied-configuration": "CANARY"}}, "data": {"k": "CANARY"}"#;
+    let objects = [
+        format!(r#"{secret}, "kind": "Secret"}}"#),
+        format!(r#"{{"kind": "SecretList", "items": [{secret}}}]}}"#),
+    ];
+    for object in objects {
+        for (path, code) in
+            [("{.data.k}", 0), ("{..k}=CANARY", 0), ("{.data.*}=other", 1), ("{.metadata.annotations.*}", 0)]
+        {
+            let run = Project::new().pipe(&["eval", &format!("jsonpath={path}")], &object);
+            assert!(run.code == code && !run.stdout.contains("CANARY"), "{}{}", run.stdout, run.stderr);
+        }
+        assert!(
+            Project::new().pipe(&["eval", "jsonpath={.metadata.name}"], &object).stdout.contains("shown")
+        );
+    }
+}
