@@ -23,6 +23,7 @@ const SETTINGS = {
 };
 
 const PATIENCE = 90_000;
+const BULB = ".lightBulbWidget, .glyph-margin-widgets [class*=codicon-gutter-lightbulb]";
 const SUGGESTIONS = ".suggest-widget.visible";
 
 /** Waits for a state that no selector shows. It only looks, and repeats no action. */
@@ -138,6 +139,14 @@ class Editor {
     await this.see(".editor-instance .monaco-editor.focused");
   }
 
+  /** By way of the first line, which has no actions, so that the next bulb is this place's own. */
+  async goToAction(line, column) {
+    await this.goTo(1, 1);
+    await this.page.locator(BULB).filter({ visible: true }).first().waitFor({ state: "detached" });
+    await this.#pick("Control+g", `:${line}:${column}`, String(line));
+    await this.see(".editor-instance .monaco-editor.focused");
+  }
+
   /** The palette lists the commands that were known when it opened, so wait for the extension first. */
   command(title) {
     return this.#pick("F1", `>${title}`, title);
@@ -166,9 +175,17 @@ class Editor {
     await this.press("Enter");
   }
 
-  /** The bulb shows that the server has answered for this place. A newer answer would close the menu. */
+  /**
+   * VS Code asks for actions shortly after the cursor moves, and that answer would close an open menu. The bulb shows
+   * that it has come, unless the bulb is left over from the cursor's last place.
+   */
   async applyAction(title) {
-    await this.see(".lightBulbWidget:visible, .glyph-margin-widgets [class*=codicon-gutter-lightbulb]");
+    await this.page.waitForFunction((selector) => {
+      const editor = globalThis.document.querySelector(".editor-instance");
+      const cursor = editor.querySelector(".cursor").getBoundingClientRect();
+      const bulbs = [...editor.querySelectorAll(selector)].filter((bulb) => bulb.checkVisibility({ visibilityProperty: true }));
+      return bulbs.some((bulb) => Math.abs(bulb.getBoundingClientRect().top - cursor.top) < 1.5 * cursor.height);
+    }, BULB);
     await this.press("Control+.");
     await this.#choose(".action-widget .monaco-list-row", title);
   }

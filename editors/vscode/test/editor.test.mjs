@@ -36,7 +36,7 @@ describe("in a trusted workspace", () => {
     await editor.goTo(11, 16);
     await completeKey(editor);
 
-    await editor.goTo(2, 1);
+    await editor.goToAction(2, 1);
     await editor.applyAction("Set a timeout");
     await editor.shows("timeoutSeconds");
     await editor.saves(expected("service.yaml"));
@@ -55,7 +55,7 @@ describe("in a trusted workspace", () => {
     await editor.goTo(5, 49);
     await completeKey(editor);
 
-    await editor.goTo(4, 5);
+    await editor.goToAction(4, 5);
     await editor.applyAction("Set a timeout");
     await editor.shows("timeoutSeconds");
     await editor.saves(expected("program.py"));
