@@ -27,8 +27,14 @@ The fix moves the key there.
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let resource = subject.resource;
     let mut report = |entry: &Entry, key: Key, path: &[&str], place: &str| {
-        let message = format!("`{}` is ignored in {place}. Put it in the object's own `metadata.annotations`.", key.name());
-        findings.push(RULE.finding(entry.key.contents(), message).fix(is_certain(resource, path, entry).then(|| relocation(subject, entry, key)).flatten()));
+        let message = format!(
+            "`{}` is ignored in {place}. Put it in the object's own `metadata.annotations`.",
+            key.name()
+        );
+        findings.push(
+            RULE.finding(entry.key.contents(), message)
+                .fix(is_certain(resource, path, entry).then(|| relocation(subject, entry, key)).flatten()),
+        );
     };
     for entry in resource.body.entries_at(&LABELS) {
         if let Some(key) = Key::named(&entry.key) {
@@ -38,8 +44,15 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     // The object that an overlay changes may carry the annotation itself.
     for path in resource.template_annotation_paths().filter(|_| resource.origin != Origin::Overlay) {
         for entry in resource.body.entries_at(path) {
-            if let Some(key) = Key::named(&entry.key).filter(|&key| matches!(resource.annotation(key), Lookup::Absent)) {
-                report(entry, key, path, if path.contains(&"template") { "a pod template" } else { "a Job template" });
+            if let Some(key) =
+                Key::named(&entry.key).filter(|&key| matches!(resource.annotation(key), Lookup::Absent))
+            {
+                report(
+                    entry,
+                    key,
+                    path,
+                    if path.contains(&"template") { "a pod template" } else { "a Job template" },
+                );
             }
         }
     }

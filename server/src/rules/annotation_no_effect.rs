@@ -24,16 +24,24 @@ The fix removes the annotation.
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let kind = subject.resource.kind_name();
-    let all_custom = || subject.waits().all().iter().all(|wait| matches!(wait.timeout, Some((_, Source::CustomTimeouts))));
+    let all_custom =
+        || subject.waits().all().iter().all(|wait| matches!(wait.timeout, Some((_, Source::CustomTimeouts))));
     for (key, entry) in subject.resource.known_annotations() {
         let value = entry.value.text();
         let reason = match key {
-            Key::WaitFor if value != Some("") && subject.skips_readiness() => "`skipAwait` outranks it".to_owned(),
-            Key::TimeoutSeconds if all_custom() => "`customTimeouts` sets the create, update and delete timeouts".to_owned(),
+            Key::WaitFor if value != Some("") && subject.skips_readiness() => {
+                "`skipAwait` outranks it".to_owned()
+            }
+            Key::TimeoutSeconds if all_custom() => {
+                "`customTimeouts` sets the create, update and delete timeouts".to_owned()
+            }
             Key::ReplaceUnready if value != Some("false") && subject.is_wrong_kind_for(key) => {
                 format!("Pulumi replaces only unready Jobs, not this {kind}")
             }
-            Key::UpjetTimeout(_) if subject.is_wrong_kind_for(key) && !subject.resource.gvk().is_some_and(Gvk::is_built_in) => {
+            Key::UpjetTimeout(_)
+                if subject.is_wrong_kind_for(key)
+                    && !subject.resource.gvk().is_some_and(Gvk::is_built_in) =>
+            {
                 format!("upjet does not manage this {kind}")
             }
             Key::UpjetTimeout(_) if subject.is_wrong_kind_for(key) => {
@@ -61,9 +69,12 @@ mod tests {
 
     #[test]
     fn the_last_annotation_takes_its_map_along() {
-        manifest("Service", "metadata:\n  name: a\n  annotations:\n    «pulumi.com/replaceUnready»: 'true'\nspec: {}\n")
-            .finds(RULE)
-            .becomes("metadata:\n  name: a\nspec: {}\n");
+        manifest(
+            "Service",
+            "metadata:\n  name: a\n  annotations:\n    «pulumi.com/replaceUnready»: 'true'\nspec: {}\n",
+        )
+        .finds(RULE)
+        .becomes("metadata:\n  name: a\nspec: {}\n");
     }
 
     #[test]

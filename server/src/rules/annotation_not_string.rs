@@ -36,9 +36,13 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 _ => continue,
             };
             let meant = as_string(key, node);
-            let advice = meant.as_deref().map_or("a string".to_owned(), |meant| format!("the string {}", string_value(meant)));
-            let message = format!("Kubernetes will refuse this object: the annotation holds {found}. Write {advice}.");
-            let fix = meant.map(|meant| Fix::new(format!("Write {advice}"), [Edit::set(node, &*meant)]).safe());
+            let advice = meant
+                .as_deref()
+                .map_or("a string".to_owned(), |meant| format!("the string {}", string_value(meant)));
+            let message =
+                format!("Kubernetes will refuse this object: the annotation holds {found}. Write {advice}.");
+            let fix =
+                meant.map(|meant| Fix::new(format!("Write {advice}"), [Edit::set(node, &*meant)]).safe());
             findings.push(RULE.finding(node.span, message).fix(fix));
         }
     }
@@ -50,7 +54,9 @@ pub(super) fn as_string(key: Key, node: &Node) -> Option<String> {
         Value::Str(text) => Some(text.to_string()),
         Value::Bool(flag) => Some(flag.to_string()),
         // The provider reads digits in decimal, where YAML 1.1 takes a leading zero for octal.
-        Value::Number(number) if key == Key::TimeoutSeconds => Some(timeout_seconds(&number.written).map_or(number.to_string(), |seconds| seconds.to_string())),
+        Value::Number(number) if key == Key::TimeoutSeconds => {
+            Some(timeout_seconds(&number.written).map_or(number.to_string(), |seconds| seconds.to_string()))
+        }
         Value::Number(number) => Some(number.written.to_string()),
         Value::List(items) => {
             let items: Vec<_> = items.iter().map(Node::text).collect::<Option<_>>()?;
@@ -74,9 +80,18 @@ mod tests {
             ("pulumi.com/timeoutSeconds: «0600»", r#"pulumi.com/timeoutSeconds: "600""#),
             ("pulumi.com/patchFieldManager: «1.10»", r#"pulumi.com/patchFieldManager: "1.10""#),
             ("pulumi.com/timeoutSeconds: «1_200»", r#"pulumi.com/timeoutSeconds: "1200""#),
-            ("pulumi.com/waitFor: «[condition=A, condition=B]»", r#"pulumi.com/waitFor: '["condition=A", "condition=B"]'"#),
-            ("pulumi.com/waitFor:\n  «- condition=A» # first", r#"pulumi.com/waitFor: '["condition=A"]' # first"#),
-            ("pulumi.com/waitFor:\n«- condition=A\n- condition=B»", r#"pulumi.com/waitFor: '["condition=A", "condition=B"]'"#),
+            (
+                "pulumi.com/waitFor: «[condition=A, condition=B]»",
+                r#"pulumi.com/waitFor: '["condition=A", "condition=B"]'"#,
+            ),
+            (
+                "pulumi.com/waitFor:\n  «- condition=A» # first",
+                r#"pulumi.com/waitFor: '["condition=A"]' # first"#,
+            ),
+            (
+                "pulumi.com/waitFor:\n«- condition=A\n- condition=B»",
+                r#"pulumi.com/waitFor: '["condition=A", "condition=B"]'"#,
+            ),
         ] {
             annotated("Widget", before).finds("annotation-not-string").safely_becomes(after);
         }

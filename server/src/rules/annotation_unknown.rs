@@ -24,19 +24,26 @@ The fix renames the key. It is not safe, because the annotation then starts to t
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     for entry in subject.resource.annotations() {
         let Some(stray) = near_miss::classify(&entry.key) else { continue };
-        let finding = |advice: &str| RULE.finding(entry.key.contents(), format!("Nothing reads {}{advice}", code(&entry.key)));
+        let finding = |advice: &str| {
+            RULE.finding(entry.key.contents(), format!("Nothing reads {}{advice}", code(&entry.key)))
+        };
         findings.push(match stray {
             Stray::Misspelt(key) => {
                 let fix = match subject.resource.body.all_at(&annotation_path(key)).is_empty() {
-                    true => Some(Fix::new(format!("Rename to `{}`", key.name()), [Edit::rename(entry, key.name())])),
+                    true => Some(Fix::new(
+                        format!("Rename to `{}`", key.name()),
+                        [Edit::rename(entry, key.name())],
+                    )),
                     false => subject.removal(entry),
                 };
                 finding(&format!(", so it is ignored. Write `{}`.", key.name())).fix(fix)
             }
-            Stray::ResourceOption(option) => {
-                finding(&format!(": `{option}` is a resource option, not an annotation. Set it in the resource's options."))
+            Stray::ResourceOption(option) => finding(&format!(
+                ": `{option}` is a resource option, not an annotation. Set it in the resource's options."
+            )),
+            Stray::Unread => {
+                finding(", so it changes nothing about the deployment.").severity(Severity::Info)
             }
-            Stray::Unread => finding(", so it changes nothing about the deployment.").severity(Severity::Info),
         });
     }
 }
@@ -62,7 +69,9 @@ mod tests {
 
     #[test]
     fn an_option_is_a_warning_and_anything_else_an_info() {
-        annotated("Widget", "«pulumi.com/retainOnDelete»: 'true'").finds("annotation-unknown").says("resource option");
+        annotated("Widget", "«pulumi.com/retainOnDelete»: 'true'")
+            .finds("annotation-unknown")
+            .says("resource option");
         annotated("Widget", "«pulumi.com/team»: a").finds("annotation-unknown").at(Severity::Info);
     }
 }

@@ -36,7 +36,8 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         for node in entry.value.alternatives() {
             let Some(text) = node.as_str() else { continue };
             let Some((effect, meant)) = judge(text) else { continue };
-            let advice = meant.as_deref().map(|meant| format!(" Write {}.", string_value(meant))).unwrap_or_default();
+            let advice =
+                meant.as_deref().map(|meant| format!(" Write {}.", string_value(meant))).unwrap_or_default();
             let finding = RULE.finding(text.contents(), format!("{} {effect}.{advice}", code(text)));
             findings.push(finding.fix(meant.map(|meant| Fix::change_to(node, &meant))));
         }
@@ -46,11 +47,15 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 fn timeout(text: &str) -> Option<Mistake> {
     match timeout_seconds(text) {
         Some(1..) => None,
-        Some(_) => Some(("makes every wait time out at once; no value means \"forever\", so give a number of seconds", None)),
+        Some(_) => Some((
+            "makes every wait time out at once; no value means \"forever\", so give a number of seconds",
+            None,
+        )),
         None => {
             let bare = text.trim().trim_matches(['"', '\'']).replace('_', "");
             let length = duration::respell(&bare).or_else(|| duration::respell(&format!("{bare}s")));
-            let seconds = length.and_then(|length| duration::parse(&length).ok()).map(|length| length / SECOND);
+            let seconds =
+                length.and_then(|length| duration::parse(&length).ok()).map(|length| length / SECOND);
             let effect = "is not a whole number of seconds, so Pulumi ignores it and keeps its default";
             Some((effect, seconds.filter(|&seconds| seconds > 0).map(|seconds| seconds.to_string())))
         }
@@ -77,7 +82,10 @@ mod tests {
         for (before, after) in [
             ("pulumi.com/timeoutSeconds: «10m»", r#"pulumi.com/timeoutSeconds: "600""#),
             ("pulumi.com/timeoutSeconds: '«600.0»'", "pulumi.com/timeoutSeconds: '600'"),
-            ("pulumi.com/deletionPropagationPolicy: «backgroud»", "pulumi.com/deletionPropagationPolicy: background"),
+            (
+                "pulumi.com/deletionPropagationPolicy: «backgroud»",
+                "pulumi.com/deletionPropagationPolicy: background",
+            ),
             ("pulumi.com/replaceUnready: '«True»'", "pulumi.com/replaceUnready: 'true'"),
         ] {
             annotated("Job", before).finds("annotation-value").becomes(after);

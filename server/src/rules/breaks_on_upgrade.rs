@@ -27,8 +27,11 @@ pulumi-kubernetes = "4.23.0"
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     for value in subject.wait_fors() {
         for (element, _) in value.parsed.sound() {
-            let later = Dialect::ALL.into_iter().filter(|dialect| subject.context.provider().all_before(dialect.since()));
-            let mut rejections = later.filter_map(|dialect| Some((dialect, wait_for::parse(&element.text, dialect).err()?)));
+            let later = Dialect::ALL
+                .into_iter()
+                .filter(|dialect| subject.context.provider().all_before(dialect.since()));
+            let mut rejections =
+                later.filter_map(|dialect| Some((dialect, wait_for::parse(&element.text, dialect).err()?)));
             let Some((dialect, flaw)) = rejections.next() else { continue };
             let message = format!(
                 "{} accepts this, but from {} the deployment fails: {}.",
@@ -47,12 +50,20 @@ mod tests {
 
     #[test]
     fn names_the_release_that_rejects_it() {
-        annotated("Widget", "pulumi.com/waitFor: jsonpath={.data.«api-key»}").provider("4.23.0").finds("breaks-on-upgrade").says("4.24.0");
-        annotated("Widget", "pulumi.com/waitFor: jsonpath={.data.token}=YQ«=»=").provider("4.30.0").finds("breaks-on-upgrade").says("4.34.0");
+        annotated("Widget", "pulumi.com/waitFor: jsonpath={.data.«api-key»}")
+            .provider("4.23.0")
+            .finds("breaks-on-upgrade")
+            .says("4.24.0");
+        annotated("Widget", "pulumi.com/waitFor: jsonpath={.data.token}=YQ«=»=")
+            .provider("4.30.0")
+            .finds("breaks-on-upgrade")
+            .says("4.34.0");
     }
 
     #[test]
     fn a_misreading_outranks_it() {
-        annotated("Widget", "pulumi.com/waitFor: jsonpath={.a}«==b»").provider("4.30.0").finds("wait-for-misread");
+        annotated("Widget", "pulumi.com/waitFor: jsonpath={.a}«==b»")
+            .provider("4.30.0")
+            .finds("wait-for-misread");
     }
 }

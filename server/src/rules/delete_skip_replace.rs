@@ -57,30 +57,40 @@ fn own_skip(resource: &Resource) -> Option<&Entry> {
 }
 
 fn skip_span(resource: &Resource) -> Option<Span> {
-    own_skip(resource).map(|skip| skip.value.as_str().map_or(skip.value.span, Str::contents)).or(resource.skipped_by)
+    own_skip(resource)
+        .map(|skip| skip.value.as_str().map_or(skip.value.span, Str::contents))
+        .or(resource.skipped_by)
 }
 
 /// A delete reads the deployed annotations, so the committed ones decide.
 fn in_current_edit(subject: &Subject) -> Option<Finding> {
     let (resource, committed) = (subject.resource, subject.committed().filter(would_race)?);
-    if resource.address()? != committed.resource.address()? || matches!(subject.waits().delete.until, Until::NotDeleted) {
+    if resource.address()? != committed.resource.address()?
+        || matches!(subject.waits().delete.until, Until::NotDeleted)
+    {
         return None;
     }
-    let changed = forcing_paths(resource.gvk()?).iter().find_map(|path| resource.body.change_from(&committed.resource.body, path))?;
+    let changed = forcing_paths(resource.gvk()?)
+        .iter()
+        .find_map(|path| resource.body.change_from(&committed.resource.body, path))?;
     let advice = match would_race(subject) {
         true => "Remove `skipAwait`, and deploy that removal first",
-        false => "A delete reads the deployed annotations, so deploy the removal of `skipAwait`, or the new policy, first",
+        false => {
+            "A delete reads the deployed annotations, so deploy the removal of `skipAwait`, or the new policy, first"
+        }
     };
     let message = format!(
         "This change replaces the {} under the same name, and its delete is not awaited: {}. {advice}.",
         resource.kind_name(),
         outcome(subject)
     );
-    let finding = RULE.finding(changed, message).fix(auto_name(resource).filter(|_| !deletes_first(resource)));
+    let finding =
+        RULE.finding(changed, message).fix(auto_name(resource).filter(|_| !deletes_first(resource)));
     Some(match skip_span(resource) {
         Some(span) => finding.related(span, "The committed `skipAwait` skips the wait on delete."),
         None => {
-            let metadata = resource.body.lookup(&ANNOTATIONS).entry().or(resource.body.lookup(&["metadata"]).entry())?;
+            let metadata =
+                resource.body.lookup(&ANNOTATIONS).entry().or(resource.body.lookup(&["metadata"]).entry())?;
             finding.related(metadata.key.span, "The committed version has `skipAwait` here.")
         }
     })
@@ -100,20 +110,31 @@ fn in_any_replacement(subject: &Subject) -> Option<Finding> {
         resource.kind_name(),
         outcome(subject),
     );
-    let finding = RULE.finding(span, message).severity(severity).fix(skip.and_then(|skip| keep_delete_wait(subject, skip)));
-    Some(if deletes_first(resource) { finding } else { finding.fix(background_delete(subject)).fix(auto_name(resource)) })
+    let finding = RULE
+        .finding(span, message)
+        .severity(severity)
+        .fix(skip.and_then(|skip| keep_delete_wait(subject, skip)));
+    Some(if deletes_first(resource) {
+        finding
+    } else {
+        finding.fix(background_delete(subject)).fix(auto_name(resource))
+    })
 }
 
 fn has_any(list: Lookup) -> bool {
-    list.node().is_some_and(|list| list.as_str().is_some() || list.items().iter().any(|item| item.as_str().is_some()))
+    list.node().is_some_and(|list| {
+        list.as_str().is_some() || list.items().iter().any(|item| item.as_str().is_some())
+    })
 }
 
 fn always_lingers(resource: &Resource) -> bool {
-    resource.gvk().is_some_and(|gvk| gvk.always_lingers()) || has_any(resource.body.lookup(&["metadata", "finalizers"]))
+    resource.gvk().is_some_and(|gvk| gvk.always_lingers())
+        || has_any(resource.body.lookup(&["metadata", "finalizers"]))
 }
 
 fn lingers(subject: &Subject) -> bool {
-    always_lingers(subject.resource) || subject.waits().policy.is_some_and(|policy| policy != DeletionPolicy::Background)
+    always_lingers(subject.resource)
+        || subject.waits().policy.is_some_and(|policy| policy != DeletionPolicy::Background)
 }
 
 fn replacement_cause(resource: &Resource, skip: Option<&Entry>) -> Option<String> {
@@ -123,7 +144,8 @@ fn replacement_cause(resource: &Resource, skip: Option<&Entry>) -> Option<String
     if has_any(resource.option("replaceOnChanges")) {
         return Some("`replaceOnChanges` is set".to_owned());
     }
-    matches!(SkipAwait::parse(skip?.value.text()?), Ok(SkipAwait::Modes { .. })).then(|| "the name is fixed".to_owned())
+    matches!(SkipAwait::parse(skip?.value.text()?), Ok(SkipAwait::Modes { .. }))
+        .then(|| "the name is fixed".to_owned())
 }
 
 fn outcome(subject: &Subject) -> String {
@@ -140,14 +162,18 @@ fn keep_delete_wait(subject: &Subject, skip: &Entry) -> Option<Fix> {
 }
 
 fn background_delete(subject: &Subject) -> Option<Fix> {
-    let frees_name = !always_lingers(subject.resource) && subject.context.provider().all_from(releases::DELETION_POLICY);
-    let edit = subject.put(Key::DeletionPropagationPolicy, DeletionPolicy::Background.name()).filter(|_| frees_name)?;
+    let frees_name =
+        !always_lingers(subject.resource) && subject.context.provider().all_from(releases::DELETION_POLICY);
+    let edit = subject
+        .put(Key::DeletionPropagationPolicy, DeletionPolicy::Background.name())
+        .filter(|_| frees_name)?;
     Some(Fix::new("Delete in the background", [edit]))
 }
 
 /// Only a program's own resources can be named by Pulumi. `generateName` fails under server-side apply.
 fn auto_name(resource: &Resource) -> Option<Fix> {
-    let name = resource.body.lookup(&["metadata", "name"]).entry().filter(|_| resource.origin == Origin::Program)?;
+    let name =
+        resource.body.lookup(&["metadata", "name"]).entry().filter(|_| resource.origin == Origin::Program)?;
     Some(Fix::new("Let Pulumi name it", [Edit::remove(&resource.body, name)?]))
 }
 
@@ -163,7 +189,9 @@ mod tests {
     fn a_job_is_a_warning_with_two_ways_out() {
         let found = annotated("Job", SKIP).finds(RULE).at(Severity::Warning).says("object is being deleted");
         found.with_fix("Skip the readiness").becomes(r#"pulumi.com/waitFor: "jsonpath={.metadata.name}""#);
-        found.with_fix("Delete in").becomes("pulumi.com/skipAwait: \"true\"\npulumi.com/deletionPropagationPolicy: \"background\"");
+        found
+            .with_fix("Delete in")
+            .becomes("pulumi.com/skipAwait: \"true\"\npulumi.com/deletionPropagationPolicy: \"background\"");
     }
 
     #[test]
@@ -187,7 +215,8 @@ mod tests {
     #[test]
     fn other_kinds_and_generated_names_are_safe() {
         annotated("Service", "pulumi.com/skipAwait: 'true'").is_clean();
-        manifest("Job", "metadata: {generateName: a-, annotations: {pulumi.com/skipAwait: 'true'}}").is_clean();
+        manifest("Job", "metadata: {generateName: a-, annotations: {pulumi.com/skipAwait: 'true'}}")
+            .is_clean();
     }
 
     #[test]
@@ -201,7 +230,9 @@ mod tests {
 
     #[test]
     fn which_edits_force_a_replacement() {
-        let pod = |spec: &str| format!("metadata: {{name: a, annotations: {{pulumi.com/skipAwait: 'true'}}}}\nspec: {spec}");
+        let pod = |spec: &str| {
+            format!("metadata: {{name: a, annotations: {{pulumi.com/skipAwait: 'true'}}}}\nspec: {spec}")
+        };
         let before = pod("{hostname: a, containers: [{name: a, image: a, args: [a]}]}");
         for spec in [
             "{hostname: a, containers: [{name: a, image: «b», args: [a]}]}",
@@ -210,8 +241,14 @@ mod tests {
         ] {
             manifest("Pod", &pod(spec)).was(&before).finds(RULE).says("This change replaces");
         }
-        for spec in ["{containers: [{args: ['a'], image: \"a\", name: a}], hostname: a, dnsPolicy: ClusterFirst}", "{hostname: '${H}', activeDeadlineSeconds: 1, containers: [{name: a, image: a, args: [a]}]}"] {
-            manifest("Pod", &pod(spec).replace("'true'", "'«true»'")).was(&before).finds(RULE).says("most edits");
+        for spec in [
+            "{containers: [{args: ['a'], image: \"a\", name: a}], hostname: a, dnsPolicy: ClusterFirst}",
+            "{hostname: '${H}', activeDeadlineSeconds: 1, containers: [{name: a, image: a, args: [a]}]}",
+        ] {
+            manifest("Pod", &pod(spec).replace("'true'", "'«true»'"))
+                .was(&before)
+                .finds(RULE)
+                .says("most edits");
         }
     }
 }

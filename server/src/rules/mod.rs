@@ -1,11 +1,38 @@
 //! One file a rule: a resource to findings and abstract fixes. Knows nothing of languages, I/O or LSP.
 
+pub mod annotation_misplaced;
+pub mod annotation_no_effect;
+pub mod annotation_not_string;
+pub mod annotation_unknown;
+pub mod annotation_value;
+pub mod breaks_on_upgrade;
 mod context;
 mod coverage;
+pub mod delete_skip_replace;
 mod finding;
+pub mod needs_newer_version;
+pub mod skip_await_value;
 mod subject;
+pub mod timeout_ceiling;
+pub mod timeout_duration;
 mod traced;
+pub mod unreadable_file;
+pub mod unreleased_feature;
+pub mod unused_ignore;
+pub mod wait_for_condition;
+pub mod wait_for_first_match;
+pub mod wait_for_misread;
+pub mod wait_for_path;
+pub mod wait_for_syntax;
+pub mod wait_for_value;
 mod write_only;
+pub mod write_only_available;
+pub mod write_only_conflict;
+pub mod write_only_in_state;
+pub mod write_only_omitted;
+pub mod write_only_read;
+pub mod write_only_stale;
+pub mod write_only_version;
 
 pub use context::{Context, Package, Pin, ProjectFiles, Proposal};
 pub use coverage::rules_that_cannot_run;
@@ -13,42 +40,35 @@ pub use finding::{Finding, Fix, Severity};
 pub use subject::Subject;
 pub use write_only::{Slot, Tool};
 
-/// Declares each rule's module and lists its `RULE`, in the order of the documentation.
-macro_rules! registry {
-    ($($module:ident),* $(,)?) => {
-        $(pub mod $module;)*
-        pub static RULES: &[&Rule] = &[$(&$module::RULE),*];
-    };
-}
-
-registry![
-    annotation_not_string,
-    annotation_unknown,
-    annotation_misplaced,
-    annotation_value,
-    annotation_no_effect,
-    skip_await_value,
-    unreleased_feature,
-    needs_newer_version,
-    breaks_on_upgrade,
-    wait_for_syntax,
-    wait_for_misread,
-    wait_for_path,
-    wait_for_value,
-    wait_for_condition,
-    wait_for_first_match,
-    timeout_duration,
-    timeout_ceiling,
-    delete_skip_replace,
-    write_only_omitted,
-    write_only_in_state,
-    write_only_version,
-    write_only_conflict,
-    write_only_read,
-    write_only_stale,
-    write_only_available,
-    unused_ignore,
-    unreadable_file,
+/// In the order of the documentation.
+pub static RULES: &[&Rule] = &[
+    &annotation_not_string::RULE,
+    &annotation_unknown::RULE,
+    &annotation_misplaced::RULE,
+    &annotation_value::RULE,
+    &annotation_no_effect::RULE,
+    &skip_await_value::RULE,
+    &unreleased_feature::RULE,
+    &needs_newer_version::RULE,
+    &breaks_on_upgrade::RULE,
+    &wait_for_syntax::RULE,
+    &wait_for_misread::RULE,
+    &wait_for_path::RULE,
+    &wait_for_value::RULE,
+    &wait_for_condition::RULE,
+    &wait_for_first_match::RULE,
+    &timeout_duration::RULE,
+    &timeout_ceiling::RULE,
+    &delete_skip_replace::RULE,
+    &write_only_omitted::RULE,
+    &write_only_in_state::RULE,
+    &write_only_version::RULE,
+    &write_only_conflict::RULE,
+    &write_only_read::RULE,
+    &write_only_stale::RULE,
+    &write_only_available::RULE,
+    &unused_ignore::RULE,
+    &unreadable_file::RULE,
 ];
 
 pub struct Rule {

@@ -31,7 +31,9 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
             None => "exactly `true` to skip the wait".to_owned(),
         };
         let message = format!("Pulumi ignores {} and waits as usual. Write {advice}.", code(text));
-        findings.push(RULE.finding(text.span_of(part), message).fix(meant.map(|meant| Fix::change_to(node, &meant))));
+        findings.push(
+            RULE.finding(text.span_of(part), message).fix(meant.map(|meant| Fix::change_to(node, &meant))),
+        );
     }
 }
 
@@ -57,6 +59,8 @@ mod tests {
     #[test]
     fn false_and_enabled_modes_pass() {
         annotated("Widget", "pulumi.com/skipAwait: 'false'").is_clean();
-        annotated("Widget", "pulumi.com/skipAwait: ready").config("proposals = ['skip-await-modes']").is_clean();
+        annotated("Widget", "pulumi.com/skipAwait: ready")
+            .config("proposals = ['skip-await-modes']")
+            .is_clean();
     }
 }

@@ -34,11 +34,14 @@ fn above_upjets_deadline(subject: &Subject, findings: &mut Vec<Finding>) {
     if resource.gvk().is_some_and(|gvk| !resource.is_upjet() || ignores_deadline(gvk)) {
         return;
     }
-    for (operation, entry) in resource.upjet_timeouts().filter(|(operation, _)| *operation != Operation::Read) {
+    for (operation, entry) in resource.upjet_timeouts().filter(|(operation, _)| *operation != Operation::Read)
+    {
         for text in entry.value.alternatives().iter().filter_map(Node::as_str) {
             if let Some(length) = duration::parse(text).ok().filter(|&length| length > DEADLINE) {
                 let (operation, length) = (operation.name(), duration::in_words(length));
-                let message = format!("upjet gives an asynchronous {operation} a deadline of one hour, so most kinds do not get {length}.");
+                let message = format!(
+                    "upjet gives an asynchronous {operation} a deadline of one hour, so most kinds do not get {length}."
+                );
                 findings.push(RULE.finding(text.contents(), message));
             }
         }
@@ -47,9 +50,13 @@ fn above_upjets_deadline(subject: &Subject, findings: &mut Vec<Finding>) {
 
 fn above_a_fixed_limit(subject: &Subject, findings: &mut Vec<Finding>) {
     let resource = subject.resource;
-    for (operation, wait) in [(Operation::Create, subject.waits().create), (Operation::Update, subject.waits().update)] {
+    for (operation, wait) in
+        [(Operation::Create, subject.waits().create), (Operation::Update, subject.waits().update)]
+    {
         let Some((limit, Source::FixedLimit)) = wait.timeout else { continue };
-        let Some((text, length)) = asked_for(subject, operation).filter(|(_, length)| *length > limit) else { continue };
+        let Some((text, length)) = asked_for(subject, operation).filter(|(_, length)| *length > limit) else {
+            continue;
+        };
         let message = format!(
             "Pulumi's built-in wait for this {} ends after {}, whatever the timeout. To wait {}, add a `pulumi.com/waitFor`.",
             resource.kind_name(),

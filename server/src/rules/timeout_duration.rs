@@ -35,20 +35,37 @@ enum Reader {
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let resource = subject.resource;
-    let custom = resource.options.entries_at(&["customTimeouts"]).filter(|entry| Operation::named(&entry.key).is_some() || *entry.key == *"default");
+    let custom = resource
+        .options
+        .entries_at(&["customTimeouts"])
+        .filter(|entry| Operation::named(&entry.key).is_some() || *entry.key == *"default");
     let custom: Vec<_> = custom.collect();
-    let reader = if matches!(resource.kind, Kind::Terraform { .. }) { Reader::Terraform } else { Reader::Pulumi };
+    let reader =
+        if matches!(resource.kind, Kind::Terraform { .. }) { Reader::Terraform } else { Reader::Pulumi };
     for entry in &custom {
         // An empty default or arm is often there to be tested for, and never reaches Terraform.
-        let counts = |node: &&Node| node.text() != Some("") || (reader == Reader::Terraform && entry.value.as_str().is_some());
-        findings.extend(entry.value.alternatives().iter().filter(counts).filter_map(|node| judge(node, reader)));
+        let counts = |node: &&Node| {
+            node.text() != Some("") || (reader == Reader::Terraform && entry.value.as_str().is_some())
+        };
+        findings
+            .extend(entry.value.alternatives().iter().filter(counts).filter_map(|node| judge(node, reader)));
     }
     let reader = if subject.context.has(Proposal::UpjetTimeouts) { Reader::Upjet } else { Reader::Nobody };
-    findings.extend(resource.upjet_timeouts().flat_map(|(_, entry)| entry.value.alternatives()).filter_map(|node| judge(node, reader)));
+    findings.extend(
+        resource
+            .upjet_timeouts()
+            .flat_map(|(_, entry)| entry.value.alternatives())
+            .filter_map(|node| judge(node, reader)),
+    );
     // In an annotation, a number is `annotation-not-string`'s to report.
     for entry in resource.spec_timeouts().map(|(_, entry)| entry).chain(custom) {
         if matches!(&entry.value.value, Value::Number(number) if &**number != "0") {
-            findings.push(RULE.finding(entry.value.span, "This is not a Go duration: a number needs a unit, as in `30m`."));
+            findings.push(
+                RULE.finding(
+                    entry.value.span,
+                    "This is not a Go duration: a number needs a unit, as in `30m`.",
+                ),
+            );
         }
     }
 }
@@ -69,12 +86,20 @@ fn judge(node: &Node, reader: Reader) -> Option<Finding> {
         Err(reason) => {
             let meant = duration::respell(text);
             let written = code(if text.is_empty() { "\"\"" } else { text });
-            let advice = meant.as_deref().map_or("a number with `h`, `m` or `s`, as in `1h30m`".to_owned(), code);
+            let advice =
+                meant.as_deref().map_or("a number with `h`, `m` or `s`, as in `1h30m`".to_owned(), code);
             let message = match reader {
-                Reader::Nobody => format!("{written} is not a Go duration: {reason}. No released upjet provider reads this key; for one that does, write {advice}."),
-                _ => format!("{written} is not a Go duration, so it will be rejected: {reason}. Write {advice}."),
+                Reader::Nobody => format!(
+                    "{written} is not a Go duration: {reason}. No released upjet provider reads this key; for one that does, write {advice}."
+                ),
+                _ => format!(
+                    "{written} is not a Go duration, so it will be rejected: {reason}. Write {advice}."
+                ),
             };
-            Some(RULE.finding(text.contents(), message).fix(meant.map(|meant| Fix::change_to(node, &meant).safe())))
+            Some(
+                RULE.finding(text.contents(), message)
+                    .fix(meant.map(|meant| Fix::change_to(node, &meant).safe())),
+            )
         }
     }
 }
@@ -98,16 +123,26 @@ mod tests {
     #[test]
     fn only_terraform_rejects_an_empty_one() {
         db_instance("timeouts { create = «\"\"» }").finds(RULE).says("rejected");
-        db_instance("timeouts { create = var.t == \"\" ? null : var.t }").beside("v.tf", "variable \"t\" { default = \"\" }").is_clean();
-        let program = |timeout| format!("import * as aws from '@pulumi/aws';\nnew aws.s3.Bucket('a', {{}}, {{ customTimeouts: {{ create: '{timeout}' }} }});");
+        db_instance("timeouts { create = var.t == \"\" ? null : var.t }")
+            .beside("v.tf", "variable \"t\" { default = \"\" }")
+            .is_clean();
+        let program = |timeout| {
+            format!(
+                "import * as aws from '@pulumi/aws';\nnew aws.s3.Bucket('a', {{}}, {{ customTimeouts: {{ create: '{timeout}' }} }});"
+            )
+        };
         Fixture::named("a.ts", &program("")).is_clean();
         Fixture::named("a.ts", &program("«0s»")).finds(RULE).says("counts as unset");
     }
 
     #[test]
     fn respells() {
-        annotated("Instance", "upjet.crossplane.io/read-timeout: «1d»").finds(RULE).safely_becomes("upjet.crossplane.io/read-timeout: 24h");
-        manifest("Instance", "spec: {timeouts: {create: «45 min»}}").finds(RULE).safely_becomes("spec: {timeouts: {create: 45m}}");
+        annotated("Instance", "upjet.crossplane.io/read-timeout: «1d»")
+            .finds(RULE)
+            .safely_becomes("upjet.crossplane.io/read-timeout: 24h");
+        manifest("Instance", "spec: {timeouts: {create: «45 min»}}")
+            .finds(RULE)
+            .safely_becomes("spec: {timeouts: {create: 45m}}");
     }
 
     #[test]

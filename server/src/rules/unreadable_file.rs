@@ -20,8 +20,12 @@ annotations:
 
 /// Faults of a whole document are reported by the `ide` layer. This covers the limits on one value.
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for (node, _) in subject.resource.annotation_values(Key::WaitFor).filter(|(_, text)| !is_within_limits(text)) {
-        let message = format!("This was not checked: it is longer than {LONGEST} bytes, or nests more than {DEEPEST} brackets.");
+    for (node, _) in
+        subject.resource.annotation_values(Key::WaitFor).filter(|(_, text)| !is_within_limits(text))
+    {
+        let message = format!(
+            "This was not checked: it is longer than {LONGEST} bytes, or nests more than {DEEPEST} brackets."
+        );
         findings.push(RULE.finding(node.span, message));
     }
 }
@@ -32,7 +36,8 @@ mod tests {
 
     #[test]
     fn an_expression_past_the_limits_is_not_parsed() {
-        annotated("Widget", &format!("pulumi.com/waitFor: «jsonpath={{.a[?{}}}»", "(".repeat(5000))).finds("unreadable-file");
+        annotated("Widget", &format!("pulumi.com/waitFor: «jsonpath={{.a[?{}}}»", "(".repeat(5000)))
+            .finds("unreadable-file");
     }
 
     #[test]

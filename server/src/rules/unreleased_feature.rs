@@ -29,7 +29,8 @@ In an editor, an action on the finding does that.
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     if subject.resource.kind == Kind::StackConfiguration {
         let message = "Pulumi has no global switch, so it ignores this and waits as usual. Set `pulumi.com/skipAwait` on each resource, or in a transform.";
-        let switches = subject.resource.inputs.entries().iter().filter(|entry| *entry.key == *"kubernetes:skipAwait");
+        let switches =
+            subject.resource.inputs.entries().iter().filter(|entry| *entry.key == *"kubernetes:skipAwait");
         findings.extend(switches.map(|entry| RULE.finding(entry.key.contents(), message)));
     }
     if !subject.context.has(Proposal::SkipAwaitModes) {
@@ -53,19 +54,27 @@ fn skip_await_modes(subject: &Subject, entry: &Entry, findings: &mut Vec<Finding
     for node in entry.value.alternatives() {
         let Some(text) = node.as_str() else { continue };
         let (advice, fix) = match SkipAwait::parse(text) {
-            Ok(SkipAwait::Modes { ready: true, delete: true }) => {
-                ("`true` skips readiness, and on workloads and Namespaces the delete too".to_owned(), Some(Fix::change_to(node, "true")))
-            }
+            Ok(SkipAwait::Modes { ready: true, delete: true }) => (
+                "`true` skips readiness, and on workloads and Namespaces the delete too".to_owned(),
+                Some(Fix::change_to(node, "true")),
+            ),
             Ok(SkipAwait::Modes { ready: true, .. }) => {
-                let advice = format!("From 4.18.4, `pulumi.com/waitFor: \"{READY_AT_ONCE}\"` skips readiness only, though a refresh still runs the built-in check");
+                let advice = format!(
+                    "From 4.18.4, `pulumi.com/waitFor: \"{READY_AT_ONCE}\"` skips readiness only, though a refresh still runs the built-in check"
+                );
                 (advice, subject.skip_readiness_only(entry))
             }
-            Ok(SkipAwait::Modes { .. }) => {
-                ("Nothing skips only the wait on delete; `deletionPropagationPolicy: background` shortens it".to_owned(), None)
-            }
+            Ok(SkipAwait::Modes { .. }) => (
+                "Nothing skips only the wait on delete; `deletionPropagationPolicy: background` shortens it"
+                    .to_owned(),
+                None,
+            ),
             _ => continue,
         };
-        let message = format!("{} is only a proposal: released providers ignore it and wait as usual. {advice}.", code(text));
+        let message = format!(
+            "{} is only a proposal: released providers ignore it and wait as usual. {advice}.",
+            code(text)
+        );
         findings.push(unreleased(Proposal::SkipAwaitModes, text.contents(), &message).fix(fix));
     }
 }
@@ -73,7 +82,8 @@ fn skip_await_modes(subject: &Subject, entry: &Entry, findings: &mut Vec<Finding
 fn upjet_timeouts(subject: &Subject, findings: &mut Vec<Finding>) {
     let resource = subject.resource;
     let mut report = |entry: &Entry, name: &str| {
-        let message = format!("`{name}` is only a proposal: released upjet providers keep their own timeout.");
+        let message =
+            format!("`{name}` is only a proposal: released upjet providers keep their own timeout.");
         findings.push(unreleased(Proposal::UpjetTimeouts, entry.key.contents(), &message));
     };
     for (key, entry) in resource.known_annotations() {
@@ -95,8 +105,12 @@ mod tests {
 
     #[test]
     fn modes_become_what_works_today() {
-        annotated("Widget", "pulumi.com/skipAwait: «ready»").finds(RULE).becomes("pulumi.com/waitFor: jsonpath={.metadata.name}");
-        annotated("Widget", "pulumi.com/skipAwait: «ready, delete»").finds(RULE).becomes("pulumi.com/skipAwait: \"true\"");
+        annotated("Widget", "pulumi.com/skipAwait: «ready»")
+            .finds(RULE)
+            .becomes("pulumi.com/waitFor: jsonpath={.metadata.name}");
+        annotated("Widget", "pulumi.com/skipAwait: «ready, delete»")
+            .finds(RULE)
+            .becomes("pulumi.com/skipAwait: \"true\"");
         annotated("Widget", "pulumi.com/skipAwait: «delete»").finds(RULE).has_no_fix();
         annotated("Widget", "pulumi.com/skipAwait: «ready»").provider("4.18.3").finds(RULE).has_no_fix();
     }
@@ -105,7 +119,9 @@ mod tests {
     fn upjet_timeouts_need_their_proposal() {
         annotated("Instance", "«upjet.crossplane.io/read-timeout»: 5m").finds(RULE);
         manifest("Instance", "spec:\n  «timeouts»:\n    create: 5m\n    delete: 5m\n").finds(RULE);
-        manifest("Instance", "spec:\n  timeouts:\n    create: 5m\n").config("proposals = ['upjet-timeouts']").is_clean();
+        manifest("Instance", "spec:\n  timeouts:\n    create: 5m\n")
+            .config("proposals = ['upjet-timeouts']")
+            .is_clean();
     }
 
     #[test]

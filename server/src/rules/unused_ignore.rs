@@ -59,9 +59,17 @@ mod tests {
     #[test]
     fn another_tools_part_of_the_comment_stays() {
         for (file, before, after) in [
-            ("a.py", "x = 1  «# iac-ls: ignore[annotation-value] see #12»  # type: ignore  # noqa", "x = 1  # type: ignore  # noqa"),
+            (
+                "a.py",
+                "x = 1  «# iac-ls: ignore[annotation-value] see #12»  # type: ignore  # noqa",
+                "x = 1  # type: ignore  # noqa",
+            ),
             ("a.py", "«# iac-ls: ignore[annotation-value]» #noqa\nx = 1", "#noqa\nx = 1"),
-            ("a.go", "package a «// iac-ls: ignore[annotation-value] # a, https://b» //nolint", "package a //nolint"),
+            (
+                "a.go",
+                "package a «// iac-ls: ignore[annotation-value] # a, https://b» //nolint",
+                "package a //nolint",
+            ),
         ] {
             Fixture::named(file, before).finds(RULE).safely_becomes(after);
         }
@@ -69,8 +77,16 @@ mod tests {
 
     #[test]
     fn only_a_rule_that_could_run_is_unused() {
-        let ignoring = |kind, rule: &str| annotated(kind, &format!("pulumi.com/waitFor: jsonpath={{.status}} # iac-ls: ignore[{rule}] why"));
-        for rule in ["wait-for-path", "wait-for-value", "wait-for-condition", "needs-newer-version", "delete-skip-replace"] {
+        let ignoring = |kind, rule: &str| {
+            annotated(kind, &format!("pulumi.com/waitFor: jsonpath={{.status}} # iac-ls: ignore[{rule}] why"))
+        };
+        for rule in [
+            "wait-for-path",
+            "wait-for-value",
+            "wait-for-condition",
+            "needs-newer-version",
+            "delete-skip-replace",
+        ] {
             ignoring("Widget", rule).is_clean();
         }
         assert_eq!(ignoring("Pod", "wait-for-path").example_rules(), [RULE]);
@@ -84,6 +100,8 @@ mod tests {
 
     #[test]
     fn a_rule_that_is_off_may_still_be_ignored() {
-        annotated("Widget", "a: b # iac-ls: ignore[annotation-value]").config("rules.annotation-value = 'off'").is_clean();
+        annotated("Widget", "a: b # iac-ls: ignore[annotation-value]")
+            .config("rules.annotation-value = 'off'")
+            .is_clean();
     }
 }

@@ -33,12 +33,23 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         // A filter, unlike `condition=`, compares with case.
         let equalities = traced.trace.iter().flat_map(|trace| &trace.equalities);
         for equality in equalities.filter(|equality| equality.node.role == Role::ConditionType) {
-            findings.extend(equality.literal.as_str().and_then(|name| judge(subject, &traced, name, equality.span, str::eq)));
+            findings.extend(
+                equality
+                    .literal
+                    .as_str()
+                    .and_then(|name| judge(subject, &traced, name, equality.span, str::eq)),
+            );
         }
     }
 }
 
-fn judge(subject: &Subject, traced: &Traced, name: &str, span: Span, same: fn(&str, &str) -> bool) -> Option<Finding> {
+fn judge(
+    subject: &Subject,
+    traced: &Traced,
+    name: &str,
+    span: Span,
+    same: fn(&str, &str) -> bool,
+) -> Option<Finding> {
     let kind = traced.kind?;
     let known = || kind.facts.conditions.iter().map(String::as_str);
     let has_conditions = !kind.conditions().is_empty();
@@ -47,7 +58,8 @@ fn judge(subject: &Subject, traced: &Traced, name: &str, span: Span, same: fn(&s
     }
     let is_open = kind.facts.open && has_conditions;
     // Two slips away from `Available` lies `Unavailable`, which a controller may well report.
-    let is_slip = |known: &&str| !is_open || strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= 1;
+    let is_slip =
+        |known: &&str| !is_open || strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= 1;
     let fix = match nearest(name, known()).filter(|known| has_conditions && is_slip(known)) {
         Some(meant) => traced.fix(span, meant),
         None if is_open => return None,
@@ -67,10 +79,24 @@ fn judge(subject: &Subject, traced: &Traced, name: &str, span: Span, same: fn(&s
 
 /// The kind's own check, for a wait that plainly asks whether the object is ready.
 fn readiness_check(subject: &Subject, traced: &Traced, name: &str) -> Option<Fix> {
-    const READY: [&str; 11] = ["ready", "available", "healthy", "running", "bound", "active", "established", "complete", "completed", "succeeded", "done"];
+    const READY: [&str; 11] = [
+        "ready",
+        "available",
+        "healthy",
+        "running",
+        "bound",
+        "active",
+        "established",
+        "complete",
+        "completed",
+        "succeeded",
+        "done",
+    ];
     let (status, is_alone) = match traced.expression {
         Expression::Condition { status, .. } => (*status, true),
-        Expression::Path(wait) => (wait.value, traced.trace.as_ref()?.equalities.len() == 1 && !traced.text.contains('!')),
+        Expression::Path(wait) => {
+            (wait.value, traced.trace.as_ref()?.equalities.len() == 1 && !traced.text.contains('!'))
+        }
     };
     let asks_for_true = status.is_none_or(|status| traced.text[status].eq_ignore_ascii_case("true"));
     if !(is_alone && asks_for_true && READY.contains(&name.to_lowercase().as_str())) {
@@ -78,7 +104,8 @@ fn readiness_check(subject: &Subject, traced: &Traced, name: &str) -> Option<Fix
     }
     // A CRD's printer columns show fields that may be there from the start.
     let is_built_in = subject.resource.gvk()?.is_built_in();
-    let wait = traced.kind?.facts.waits.iter().find(|wait| is_built_in || wait.expression.starts_with(CONDITION))?;
+    let wait =
+        traced.kind?.facts.waits.iter().find(|wait| is_built_in || wait.expression.starts_with(CONDITION))?;
     traced.fix(Span::of(traced.text), &wait.expression)
 }
 
@@ -92,9 +119,17 @@ mod tests {
     fn offers_the_real_check() {
         for (kind, before, after) in [
             ("Deployment", "condition=«Ready»", "condition=Available"),
-            ("Deployment", "jsonpath={.status.conditions[?(@.type=='«Ready»')].status}=True", "condition=Available"),
+            (
+                "Deployment",
+                "jsonpath={.status.conditions[?(@.type=='«Ready»')].status}=True",
+                "condition=Available",
+            ),
             ("Job", "condition=«Completed»", "condition=Complete"),
-            ("Job", "jsonpath={.status.conditions[?(@.type=='«failed»')]}", "jsonpath={.status.conditions[?(@.type=='Failed')]}"),
+            (
+                "Job",
+                "jsonpath={.status.conditions[?(@.type=='«failed»')]}",
+                "jsonpath={.status.conditions[?(@.type=='Failed')]}",
+            ),
             ("PersistentVolumeClaim", "condition=«Bound»", "jsonpath={.status.phase}=Bound"),
             ("Pod", "condition=«Redy»=False", "condition=Ready=False"),
             ("Instance", "condition=«Synched»", "condition=Synced"),
@@ -102,14 +137,23 @@ mod tests {
             wait_for(kind, before).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"{after}\""));
         }
         wait_for("ConfigMap", "condition=«Ready»").finds(RULE).has_no_fix();
-        for value in ["condition=«Ready»=False", "condition=«Failed»", "jsonpath={.status.conditions[?(@.type!='«Ready»')]}"] {
+        for value in [
+            "condition=«Ready»=False",
+            "condition=«Failed»",
+            "jsonpath={.status.conditions[?(@.type!='«Ready»')]}",
+        ] {
             wait_for("Deployment", value).finds(RULE).has_no_fix();
         }
     }
 
     #[test]
     fn open_kinds_may_report_anything() {
-        for (kind, name) in [("Pod", "example.com/gate"), ("Service", "Ready"), ("Widget", "Redy"), ("Deployment", "available")] {
+        for (kind, name) in [
+            ("Pod", "example.com/gate"),
+            ("Service", "Ready"),
+            ("Widget", "Redy"),
+            ("Deployment", "available"),
+        ] {
             wait_for(kind, &format!("condition={name}")).is_clean();
         }
     }

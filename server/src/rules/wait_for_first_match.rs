@@ -24,9 +24,13 @@ For "any", use a filter and no value: `{.status.containerStatuses[?(@.ready==tru
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     for traced in subject.traced() {
-        let Expression::Path(PathWait { query: Some(query), value: Some(_), .. }) = traced.expression else { continue };
-        let never_holds = traced.trace.as_ref().is_some_and(|trace| trace.end.is_empty()) || wait_for_value::after_path(&traced).is_some();
-        let wildcard = query.segments.iter().find(|segment| matches!(segment.selectors[..], [Selector::Wildcard]));
+        let Expression::Path(PathWait { query: Some(query), value: Some(_), .. }) = traced.expression else {
+            continue;
+        };
+        let never_holds = traced.trace.as_ref().is_some_and(|trace| trace.end.is_empty())
+            || wait_for_value::after_path(&traced).is_some();
+        let wildcard =
+            query.segments.iter().find(|segment| matches!(segment.selectors[..], [Selector::Wildcard]));
         if let Some(segment) = wildcard.filter(|_| !never_holds) {
             let message = "Only the first match is compared with the value, and the others are ignored. Use an index or a filter.";
             findings.push(RULE.finding(traced.locate(segment.span), message));

@@ -25,7 +25,14 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     for value in subject.wait_fors() {
         for (index, (_, verdict)) in value.parsed.parts.iter().enumerate() {
             if let Verdict::Misread(problem) = verdict {
-                findings.push(report(&RULE, "This does not mean what it says", subject, value, index, problem));
+                findings.push(report(
+                    &RULE,
+                    "This does not mean what it says",
+                    subject,
+                    value,
+                    index,
+                    problem,
+                ));
             }
         }
     }
@@ -54,7 +61,10 @@ mod tests {
             ("4.23.0", "jsonpath=«.a»=X", "jsonpath={.a}=X"),
             ("4.23.0", "jsonpath={.data['«a.b»']}", r"jsonpath={.data.a\\.b}"),
         ] {
-            wait_for("Widget", before).provider(provider).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"{after}\""));
+            wait_for("Widget", before)
+                .provider(provider)
+                .finds(RULE)
+                .becomes(&format!("pulumi.com/waitFor: \"{after}\""));
         }
     }
 

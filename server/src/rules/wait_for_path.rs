@@ -42,14 +42,26 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 Selector::Name(name, span) if step.from.is_only(Type::Object) || step.segment.descendant => {
                     (*span, format!("This {kind} has no field {} here", code(name)))
                 }
-                Selector::Name(name, span) => (*span, format!("{} has no field {}", the_node(&step.from), code(name))),
+                Selector::Name(name, span) => {
+                    (*span, format!("{} has no field {}", the_node(&step.from), code(name)))
+                }
                 _ => (step.segment.span, format!("{} has no items", the_node(&step.from))),
             };
             let is_whole_path = !step.in_filter && step.segment.selectors.len() == 1;
-            let effect = if is_whole_path { "Pulumi waits until the timeout" } else { "this part never selects anything" };
-            let fixes: Vec<_> = remedies(subject, &traced, step).into_iter().filter_map(|(span, text)| traced.fix(span, &text)).collect();
+            let effect = if is_whole_path {
+                "Pulumi waits until the timeout"
+            } else {
+                "this part never selects anything"
+            };
+            let fixes: Vec<_> = remedies(subject, &traced, step)
+                .into_iter()
+                .filter_map(|(span, text)| traced.fix(span, &text))
+                .collect();
             let advice = fixes.first().map(|fix| format!(" {}.", fix.title)).unwrap_or_default();
-            findings.push(Finding { fixes, ..RULE.finding(traced.locate(span), format!("{reason}, so {effect}.{advice}")) });
+            findings.push(Finding {
+                fixes,
+                ..RULE.finding(traced.locate(span), format!("{reason}, so {effect}.{advice}"))
+            });
         }
     }
 }
@@ -69,7 +81,11 @@ fn remedies(subject: &Subject, traced: &Traced, step: &Step) -> Vec<(Span, Strin
     let closest = |reach: &Reach| nearest(name, reach.fields().keys().map(String::as_str)).map(str::to_owned);
     if let Some(field) = closest(&step.from) {
         let is_alone = step.segment.selectors.len() == 1 && !step.segment.descendant;
-        return vec![if is_alone && traced.text[segment].starts_with('.') { (segment, subject.member(&field)) } else { (*span, field) }];
+        return vec![if is_alone && traced.text[segment].starts_with('.') {
+            (segment, subject.member(&field))
+        } else {
+            (*span, field)
+        }];
     }
     if let Some(field) = closest(&step.from.items()) {
         // Only the first match is compared with a value, so there an index says what happens.
@@ -77,10 +93,15 @@ fn remedies(subject: &Subject, traced: &Traced, step: &Step) -> Vec<(Span, Strin
         let selectors = if is_compared { ["[0]", "[*]"] } else { ["[*]", "[0]"] };
         return selectors.map(|selector| (segment, format!("{selector}{}", subject.member(&field)))).into();
     }
-    let mut holders: Vec<_> = step.from.fields().into_iter().filter(|(_, reach)| reach.fields().contains_key(name)).collect();
+    let mut holders: Vec<_> =
+        step.from.fields().into_iter().filter(|(_, reach)| reach.fields().contains_key(name)).collect();
     // Outside the status, a field is there from the start.
     holders.retain(|(holder, _)| step.from.role != Role::Root || holder == "status");
-    holders.into_iter().take(2).map(|(holder, _)| (Span::at(segment.start), subject.member(&holder))).collect()
+    holders
+        .into_iter()
+        .take(2)
+        .map(|(holder, _)| (Span::at(segment.start), subject.member(&holder)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -102,13 +123,17 @@ mod tests {
             (".spec[?($.status.podIPs.«ip»=='a')]", ".spec[?($.status.podIPs[0].ip=='a')]"),
             (".status.conditions..«reson»", ".status.conditions..reason"),
         ] {
-            wait_for("Pod", &format!("jsonpath={{{before}}}")).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"jsonpath={{{after}}}\""));
+            wait_for("Pod", &format!("jsonpath={{{before}}}"))
+                .finds(RULE)
+                .becomes(&format!("pulumi.com/waitFor: \"jsonpath={{{after}}}\""));
         }
     }
 
     #[test]
     fn no_fix_ends_the_wait_at_once() {
-        for path in [".«hostname»", ".status.phase«[?(@=='Running')]»", ".status.phase«[?(@.a=='b' || @.a=='c')]»"] {
+        for path in
+            [".«hostname»", ".status.phase«[?(@=='Running')]»", ".status.phase«[?(@.a=='b' || @.a=='c')]»"]
+        {
             wait_for("Pod", &format!("jsonpath={{{path}}}")).finds(RULE).has_no_fix();
         }
     }
@@ -122,7 +147,13 @@ mod tests {
 
     #[test]
     fn what_may_exist_is_silent() {
-        for path in [".metadata.labels.any", ".metadata.*.any", "..anything", ".spec.containers[*].resources.limits.cpu", ".status[?@=='Running']"] {
+        for path in [
+            ".metadata.labels.any",
+            ".metadata.*.any",
+            "..anything",
+            ".spec.containers[*].resources.limits.cpu",
+            ".status[?@=='Running']",
+        ] {
             wait_for("Pod", &format!("jsonpath={{{path}}}")).is_clean();
         }
         wait_for("Widget", "jsonpath={.statos}").is_clean();

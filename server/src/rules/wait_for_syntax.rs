@@ -26,7 +26,12 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     const FAILS: &str = "The deployment will fail after creating this object";
     for value in subject.wait_fors() {
         if value.parsed.parts.is_empty() {
-            findings.push(RULE.finding(value.text.contents(), format!("{FAILS}: the list needs at least one expression.")));
+            findings.push(
+                RULE.finding(
+                    value.text.contents(),
+                    format!("{FAILS}: the list needs at least one expression."),
+                ),
+            );
         }
         for (index, (_, verdict)) in value.parsed.parts.iter().enumerate() {
             if let Verdict::Rejected(problem) = verdict {
@@ -47,12 +52,16 @@ pub(super) fn report(
 ) -> Finding {
     let (element, _) = &value.parsed.parts[part];
     let depends_on_version = WaitFor::is_uncertain(element, &Dialect::ALL);
-    let provider = if depends_on_version { format!(" with {}", subject.context.provider_name()) } else { String::new() };
-    let advice = problem.repair.as_ref().map(|repair| format!(" Write {}.", code(&repair.value))).unwrap_or_default();
+    let provider =
+        if depends_on_version { format!(" with {}", subject.context.provider_name()) } else { String::new() };
+    let advice =
+        problem.repair.as_ref().map(|repair| format!(" Write {}.", code(&repair.value))).unwrap_or_default();
     let fix = problem.repair.as_ref().map(|repair| {
-        Fix::change_to(value.node, &repair.value).safe_if(repair.is_certain && rule.severity == Severity::Error)
+        Fix::change_to(value.node, &repair.value)
+            .safe_if(repair.is_certain && rule.severity == Severity::Error)
     });
-    rule.finding(value.text.span_of(problem.span), format!("{effect}{provider}: {}.{advice}", problem.reason)).fix(fix)
+    rule.finding(value.text.span_of(problem.span), format!("{effect}{provider}: {}.{advice}", problem.reason))
+        .fix(fix)
 }
 
 #[cfg(test)]
@@ -79,7 +88,9 @@ mod tests {
             ("«condition:»Ready", "condition=Ready"),
             ("«{.a}=b»", "jsonpath={.a}=b"),
         ] {
-            wait_for("Widget", before).finds(RULE).safely_becomes(&format!("pulumi.com/waitFor: \"{after}\""));
+            wait_for("Widget", before)
+                .finds(RULE)
+                .safely_becomes(&format!("pulumi.com/waitFor: \"{after}\""));
         }
     }
 

@@ -42,12 +42,16 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 pub(super) fn after_path(traced: &Traced) -> Option<Finding> {
     let (span, trace) = traced.compared_value()?;
     let (value, node) = (&traced.text[span], &trace.end);
-    let finding = |reason: &str| RULE.finding(traced.locate(span), format!("Pulumi waits until the timeout: {reason}."));
+    let finding = |reason: &str| {
+        RULE.finding(traced.locate(span), format!("Pulumi waits until the timeout: {reason}."))
+    };
     if node.is_never_scalar() {
         let reason = format!("this {} never equals a value. Name a field in it", node.type_name());
         return Some(finding(&reason));
     }
-    if value == "0" && matches!(&node.role, Role::StatusField(name) if traced.kind?.facts.omitted_at_zero.contains(name)) {
+    if value == "0"
+        && matches!(&node.role, Role::StatusField(name) if traced.kind?.facts.omitted_at_zero.contains(name))
+    {
         return Some(finding("Kubernetes leaves this counter out when it is zero"));
     }
     let fix = intended(node, value).and_then(|meant| traced.fix(span, &meant));
@@ -61,7 +65,11 @@ fn condition_status(traced: &Traced) -> Option<Finding> {
     if statuses.is_empty() || statuses.iter().any(|status| status.eq_ignore_ascii_case(value)) {
         return None;
     }
-    let message = format!("Pulumi waits until the timeout: a condition is {}, never {}.", either(statuses.iter().map(String::as_str)), code(value));
+    let message = format!(
+        "Pulumi waits until the timeout: a condition is {}, never {}.",
+        either(statuses.iter().map(String::as_str)),
+        code(value)
+    );
     let meant = nearest(intended_flag(value).unwrap_or(value), CONDITION_STATUSES);
     Some(RULE.finding(traced.locate(span), message).fix(meant.and_then(|meant| traced.fix(span, meant))))
 }
@@ -79,7 +87,9 @@ fn in_filter(traced: &Traced, node: &Reach, literal: &Value, span: Span) -> Opti
         return None;
     }
     let meant = intended(node, &value).or_else(|| node.admits(&value).then_some(value));
-    let fix = meant.and_then(|meant| traced.fix(written, &if types.contains(&Type::String) { string_literal(&meant) } else { meant }));
+    let fix = meant.and_then(|meant| {
+        traced.fix(written, &if types.contains(&Type::String) { string_literal(&meant) } else { meant })
+    });
     let message = format!("These two are never equal: {}.", mismatch(node, &code(&traced.text[written])));
     Some(RULE.finding(traced.locate(written), message).fix(fix))
 }
@@ -87,7 +97,11 @@ fn in_filter(traced: &Traced, node: &Reach, literal: &Value, span: Span) -> Opti
 fn mismatch(node: &Reach, value: &str) -> String {
     let values = node.values();
     match values.len() {
-        1..=8 => format!("this {} is {}, never {value}", node.type_name(), either(values.iter().map(String::as_str))),
+        1..=8 => format!(
+            "this {} is {}, never {value}",
+            node.type_name(),
+            either(values.iter().map(String::as_str))
+        ),
         _ => format!("this {} is never {value}", node.type_name()),
     }
 }
@@ -95,7 +109,11 @@ fn mismatch(node: &Reach, value: &str) -> String {
 fn intended(node: &Reach, value: &str) -> Option<String> {
     let values = node.values();
     let closest = |word: &str| nearest(word, values.iter().map(String::as_str)).map(str::to_owned);
-    let whole = value.parse::<f64>().ok().map(|number| number.to_string()).filter(|number| values.is_empty() && node.admits(number));
+    let whole = value
+        .parse::<f64>()
+        .ok()
+        .map(|number| number.to_string())
+        .filter(|number| values.is_empty() && node.admits(number));
     closest(value).or_else(|| closest(intended_flag(value)?)).or(whole)
 }
 
@@ -111,9 +129,18 @@ mod tests {
             ("jsonpath={.status.phase}=«running»", "jsonpath={.status.phase}=Running"),
             ("jsonpath={.spec.hostPID}=«True»", "jsonpath={.spec.hostPID}=true"),
             ("jsonpath={.spec.priority}=«3.0»", "jsonpath={.spec.priority}=3"),
-            ("jsonpath={.status.conditions[0].status}=«true»", "jsonpath={.status.conditions[0].status}=True"),
-            ("jsonpath={.status.conditions[?(@.status==«true»)]}", "jsonpath={.status.conditions[?(@.status=='True')]}"),
-            ("jsonpath={.status.containerStatuses[?(@.ready==«'true'»)]}", "jsonpath={.status.containerStatuses[?(@.ready==true)]}"),
+            (
+                "jsonpath={.status.conditions[0].status}=«true»",
+                "jsonpath={.status.conditions[0].status}=True",
+            ),
+            (
+                "jsonpath={.status.conditions[?(@.status==«true»)]}",
+                "jsonpath={.status.conditions[?(@.status=='True')]}",
+            ),
+            (
+                "jsonpath={.status.containerStatuses[?(@.ready==«'true'»)]}",
+                "jsonpath={.status.containerStatuses[?(@.ready==true)]}",
+            ),
             ("condition=Ready=«yes»", "condition=Ready=True"),
         ] {
             wait_for("Pod", before).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"{after}\""));
@@ -134,7 +161,11 @@ mod tests {
 
     #[test]
     fn possible_values_are_silent() {
-        for value in ["jsonpath={.spec.ports[0].targetPort}=http", "jsonpath={.spec.ports[0].targetPort}=80", "condition=Up=false"] {
+        for value in [
+            "jsonpath={.spec.ports[0].targetPort}=http",
+            "jsonpath={.spec.ports[0].targetPort}=80",
+            "condition=Up=false",
+        ] {
             wait_for("Service", value).is_clean();
         }
         wait_for("Widget", "condition=Ready=yes").is_clean();

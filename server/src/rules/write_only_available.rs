@@ -24,9 +24,13 @@ or where the module reads the old attribute.
 };
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for slot in subject.write_only_slots().iter().filter(|slot| slot.can_be_adopted() && slot.has_secret_twin()) {
+    for slot in
+        subject.write_only_slots().iter().filter(|slot| slot.can_be_adopted() && slot.has_secret_twin())
+    {
         let name = &slot.names.name;
-        if let Some(twin) = slot.twin().filter(|_| slot.is_unset(name) && slot.holder.all_at(&[name]).is_empty()) {
+        if let Some(twin) =
+            slot.twin().filter(|_| slot.is_unset(name) && slot.holder.all_at(&[name]).is_empty())
+        {
             let message = format!("`{}` is stored in the state in plain text. `{name}` is not.", &*twin.key);
             findings.push(RULE.finding(twin.key.contents(), message).fix(switch(slot, twin)));
         }
@@ -52,7 +56,9 @@ mod tests {
 
     #[test]
     fn switches_with_a_version() {
-        db_instance("«password» = var.p").finds("write-only-available").becomes("password_wo         = var.p\npassword_wo_version = 1");
+        db_instance("«password» = var.p")
+            .finds("write-only-available")
+            .becomes("password_wo         = var.p\npassword_wo_version = 1");
     }
 
     #[test]
@@ -60,15 +66,23 @@ mod tests {
         db_instance("«password» = var.x ? var.p : null").finds("write-only-available").has_no_fix();
         for read in ["aws_db_instance.a.password", "aws_db_instance.a[0].password", "aws_db_instance.a"] {
             let output = format!("output \"a\" {{ value = {read} }}");
-            db_instance("«password» = var.p").beside("outputs.tf", &output).finds("write-only-available").has_no_fix();
+            db_instance("«password» = var.p")
+                .beside("outputs.tf", &output)
+                .finds("write-only-available")
+                .has_no_fix();
         }
         let other = "output \"a\" { value = [aws_db_instance.a.port, aws_db_instance.ab.password] }";
-        db_instance("«password» = var.p").beside("outputs.tf", other).finds("write-only-available").fixed_text();
+        db_instance("«password» = var.p")
+            .beside("outputs.tf", other)
+            .finds("write-only-available")
+            .fixed_text();
     }
 
     #[test]
     fn only_a_secure_parameter_is_a_secret() {
-        let parameter = |lines: &str| Fixture::named("a.tf", &format!("resource \"aws_ssm_parameter\" \"a\" {{\n{lines}\n}}"));
+        let parameter = |lines: &str| {
+            Fixture::named("a.tf", &format!("resource \"aws_ssm_parameter\" \"a\" {{\n{lines}\n}}"))
+        };
         parameter("type = \"String\"\nvalue = \"a\"").is_clean();
         parameter("type = \"SecureString\"\n«value» = \"a\"").finds("write-only-available");
     }
@@ -78,10 +92,17 @@ mod tests {
         for (name, text) in [
             ("versions.tf", "terraform { required_version = \"~> 1.5.0\" }"),
             ("versions.tf", "terraform {\n required_providers {\n aws = { version = \"~> 5.0\" }\n }\n}"),
-            (".terraform.lock.hcl", "provider \"registry.terraform.io/hashicorp/aws\" {\n version = \"5.40.0\"\n}"),
+            (
+                ".terraform.lock.hcl",
+                "provider \"registry.terraform.io/hashicorp/aws\" {\n version = \"5.40.0\"\n}",
+            ),
         ] {
             db_instance("password = var.p").beside(name, text).is_clean();
         }
-        Fixture::named("a.ts", "import * as aws from '@pulumi/aws'; // passwordWo\nnew aws.rds.Instance('a', { password });").is_clean();
+        Fixture::named(
+            "a.ts",
+            "import * as aws from '@pulumi/aws'; // passwordWo\nnew aws.rds.Instance('a', { password });",
+        )
+        .is_clean();
     }
 }

@@ -22,9 +22,17 @@ resource "aws_db_instance" "db" {
 
 fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let is_certain = |entry: &&Entry| entry.certain && entry.value.is_never_null();
-    for slot in subject.write_only_slots().iter().filter(|slot| slot.is_validated() && slot.attribute.conflicts_with_twin) {
+    for slot in subject
+        .write_only_slots()
+        .iter()
+        .filter(|slot| slot.is_validated() && slot.attribute.conflicts_with_twin)
+    {
         if let Some((value, twin)) = slot.value().filter(is_certain).zip(slot.twin().filter(is_certain)) {
-            let message = format!("The provider rejects `{}` together with `{}`. Keep one of them.", slot.spelled(&twin.key), slot.spelled(&value.key));
+            let message = format!(
+                "The provider rejects `{}` together with `{}`. Keep one of them.",
+                slot.spelled(&twin.key),
+                slot.spelled(&value.key)
+            );
             findings.push(RULE.finding(twin.key.contents(), message));
         }
     }

@@ -38,18 +38,34 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 "With {}, `{name}` is stored in the state's inputs, as a secret. It is no safer than the ordinary attribute.",
                 slot.provider_name()
             ),
-            Tool::Crossplane => format!("`{name}` is stored in this object's spec, for anyone who can read it. Use the attribute that refers to a Secret."),
+            Tool::Crossplane => format!(
+                "`{name}` is stored in this object's spec, for anyone who can read it. Use the attribute that refers to a Secret."
+            ),
         };
         findings.push(RULE.finding(entry.key.contents(), message));
     }
 }
 
 fn stored_sources(entry: &Entry) -> impl Iterator<Item = Finding> {
-    let sources = entry.value.alternatives().iter().filter_map(Node::as_computed).flat_map(|computed| &computed.stored_in);
+    let sources = entry
+        .value
+        .alternatives()
+        .iter()
+        .filter_map(Node::as_computed)
+        .flat_map(|computed| &computed.stored_in);
     sources.map(|source| {
-        let advice = if source.has_ephemeral_form { "Make that `ephemeral`" } else { "Take it from an `ephemeral` resource or variable" };
-        let message = format!("`{}` is not stored, but `{}` keeps its value in the state anyway. {advice}.", &*entry.key, source.address);
-        let fix = source.to_ephemeral.clone().map(|edits| Fix::new(format!("Make `{}` ephemeral", source.address), edits.into_iter().map(Edit::Text)));
+        let advice = if source.has_ephemeral_form {
+            "Make that `ephemeral`"
+        } else {
+            "Take it from an `ephemeral` resource or variable"
+        };
+        let message = format!(
+            "`{}` is not stored, but `{}` keeps its value in the state anyway. {advice}.",
+            &*entry.key, source.address
+        );
+        let fix = source.to_ephemeral.clone().map(|edits| {
+            Fix::new(format!("Make `{}` ephemeral", source.address), edits.into_iter().map(Edit::Text))
+        });
         RULE.finding(source.span, message).fix(fix)
     })
 }
@@ -92,9 +108,12 @@ mod tests {
     #[test]
     fn the_source_becomes_ephemeral_if_nothing_else_uses_it() {
         let module = |keyword: &str, value: &str, rest: &str| {
-            format!("{keyword} \"random_password\" \"a\" {{\n  length = 9\n}}\nlocals {{\n  p = {value}\n}}\nresource \"aws_db_instance\" \"db\" {{\n  password_wo = local.p\n  password_wo_version = 1\n}}\n{rest}")
+            format!(
+                "{keyword} \"random_password\" \"a\" {{\n  length = 9\n}}\nlocals {{\n  p = {value}\n}}\nresource \"aws_db_instance\" \"db\" {{\n  password_wo = local.p\n  password_wo_version = 1\n}}\n{rest}"
+            )
         };
-        let stored = |rest: &str| Fixture::named("a.tf", &module("resource", "«random_password.a.result»", rest));
+        let stored =
+            |rest: &str| Fixture::named("a.tf", &module("resource", "«random_password.a.result»", rest));
         stored("").finds(RULE).becomes(&module("ephemeral", "ephemeral.random_password.a.result", ""));
         for other in ["output \"a\" { value = random_password.a.id }", "output \"a\" { value = local.p }"] {
             stored(other).finds(RULE).has_no_fix();
@@ -107,7 +126,9 @@ mod tests {
     #[test]
     fn nor_if_that_form_takes_other_arguments_or_the_value_goes_to_a_module() {
         let source = "data \"aws_ssm_parameter\" \"a\" {\n  name = \"/a\"\n}";
-        let module = format!("{source}\nresource \"aws_db_instance\" \"db\" {{\n  password_wo = «data.aws_ssm_parameter.a.value»\n  password_wo_version = 1\n}}");
+        let module = format!(
+            "{source}\nresource \"aws_db_instance\" \"db\" {{\n  password_wo = «data.aws_ssm_parameter.a.value»\n  password_wo_version = 1\n}}"
+        );
         Fixture::named("a.tf", &module).finds(RULE).has_no_fix();
         let call = "resource \"random_password\" \"a\" {\n  length = 9\n}\nmodule \"db\" {\n  password_wo = «random_password.a.result»\n}";
         Fixture::named("a.tf", call).finds(RULE).has_no_fix();
@@ -115,8 +136,17 @@ mod tests {
 
     #[test]
     fn pulumi_and_crossplane_store_it_themselves() {
-        Fixture::named("a.py", "import pulumi_aws as aws\naws.rds.Instance('a', «password_wo»=p, password_wo_version=1)").finds(RULE).has_no_fix();
-        let managed = |group: &str, field: &str| format!("apiVersion: {group}.aws.upbound.io/v1beta1\nkind: Cluster\nspec:\n  forProvider:\n    {field}: x\n");
+        Fixture::named(
+            "a.py",
+            "import pulumi_aws as aws\naws.rds.Instance('a', «password_wo»=p, password_wo_version=1)",
+        )
+        .finds(RULE)
+        .has_no_fix();
+        let managed = |group: &str, field: &str| {
+            format!(
+                "apiVersion: {group}.aws.upbound.io/v1beta1\nkind: Cluster\nspec:\n  forProvider:\n    {field}: x\n"
+            )
+        };
         Fixture::named("a.yaml", &managed("docdb", "«masterPasswordWo»")).finds(RULE);
         Fixture::named("a.yaml", &managed("rds", "masterPasswordWoSecretRef")).is_clean();
     }

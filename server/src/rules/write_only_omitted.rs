@@ -35,26 +35,46 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 "`{}` is both required and write-only. Pulumi's bridge fails on that from 3.105 to 3.115, and from 3.116 stores the value in the state.",
                 slot.spelled(&names.name)
             );
-            findings.push(RULE.finding(slot.value().map_or(subject.resource.kind_span, |entry| entry.key.contents()), message));
+            findings.push(RULE.finding(
+                slot.value().map_or(subject.resource.kind_span, |entry| entry.key.contents()),
+                message,
+            ));
         }
         let is_omitted = |name: &&String| slot.exists(name) == Some(false);
-        for entry in [Some(&names.name), names.version.as_ref(), names.has_flag.as_ref()].into_iter().filter_map(|name| slot.given(name.filter(is_omitted))) {
+        for entry in [Some(&names.name), names.version.as_ref(), names.has_flag.as_ref()]
+            .into_iter()
+            .filter_map(|name| slot.given(name.filter(is_omitted)))
+        {
             let (provider, instead) = match slot.tool {
-                Tool::Crossplane => ("provider-upjet-gcp (as of 3.0.0)".to_owned(), "the ordinary attribute's Secret reference".to_owned()),
-                _ => (slot.provider_name(), format!("`{}`, as a secret", slot.spelled(names.twin.as_deref().unwrap_or(&names.name)))),
+                Tool::Crossplane => (
+                    "provider-upjet-gcp (as of 3.0.0)".to_owned(),
+                    "the ordinary attribute's Secret reference".to_owned(),
+                ),
+                _ => (
+                    slot.provider_name(),
+                    format!("`{}`, as a secret", slot.spelled(names.twin.as_deref().unwrap_or(&names.name))),
+                ),
             };
-            let message = format!("`{}` does not exist in {provider}, so it never reaches the provider. Use {instead}.", slot.spelled(&entry.key));
+            let message = format!(
+                "`{}` does not exist in {provider}, so it never reaches the provider. Use {instead}.",
+                slot.spelled(&entry.key)
+            );
             findings.push(RULE.finding(entry.key.contents(), message).fix(ordinary_attribute(&slot)));
         }
     }
 }
 
 fn ordinary_attribute(slot: &Slot) -> Option<Fix> {
-    let twin = slot.interchangeable_twin().filter(|twin| slot.tool == Tool::Pulumi && slot.holder.all_at(&[twin]).is_empty())?;
+    let twin = slot
+        .interchangeable_twin()
+        .filter(|twin| slot.tool == Tool::Pulumi && slot.holder.all_at(&[twin]).is_empty())?;
     let value = slot.value()?;
     let companions = [slot.version(), slot.given(slot.names.has_flag.as_ref())].into_iter().flatten();
     let removals = companions.map(|entry| Edit::Remove { parent: slot.holder.clone(), entry: entry.clone() });
-    Some(Fix::new(format!("Use `{}`, as a secret", slot.spelled(twin)), [Edit::rename(value, twin), Edit::Conceal(value.clone())].into_iter().chain(removals)))
+    Some(Fix::new(
+        format!("Use `{}`, as a secret", slot.spelled(twin)),
+        [Edit::rename(value, twin), Edit::Conceal(value.clone())].into_iter().chain(removals),
+    ))
 }
 
 #[cfg(test)]
@@ -67,14 +87,54 @@ mod tests {
     fn each_language_in_its_own_spelling() {
         let go = "package a\nimport \"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/rds\"\nimport \"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\nvar a, _ = rds.NewInstance(ctx, \"a\", &rds.InstanceArgs{";
         for (file, (start, end), before, after) in [
-            ("a.ts", ("import * as pulumi from '@pulumi/pulumi'; import * as aws from '@pulumi/aws';\nnew aws.rds.Instance('a', { ", " });"), "«passwordWo»: 'x', «passwordWoVersion»: 1", "password: pulumi.secret('x')"),
-            ("a.py", ("import pulumi\nfrom pulumi_aws import rds\nrds.Instance('a', ", ")"), "«password_wo»='x', «password_wo_version»=1", "password=pulumi.Output.secret('x')"),
-            ("a.go", (go, "})"), "«PasswordWo»: pulumi.String(\"x\")", "Password: pulumi.ToSecret(pulumi.String(\"x\")).(pulumi.StringOutput)"),
-            ("a.cs", ("using Pulumi;\nusing Pulumi.Aws.Ec2;\nusing Pulumi.Aws.Ssm;\nnew Parameter(\"a\", new() { ", " });"), "«ValueWo» = \"x\"", "Value = Output.CreateSecret(\"x\")"),
-            ("A.java", ("import com.pulumi.aws.docdb.Cluster;\nclass A { Cluster c = new Cluster(\"a\", ClusterArgs.builder()", ".build()); }"), ".«masterPasswordWo»(p).«masterPasswordWoVersion»(1)", ".masterPassword(p)"),
-            ("Pulumi.yaml", ("resources:\n  a:\n    type: aws:rds/instance:Instance\n    properties:\n      ", "\n"), "«passwordWo»: x", "password: {\"fn::secret\": x}"),
+            (
+                "a.ts",
+                (
+                    "import * as pulumi from '@pulumi/pulumi'; import * as aws from '@pulumi/aws';\nnew aws.rds.Instance('a', { ",
+                    " });",
+                ),
+                "«passwordWo»: 'x', «passwordWoVersion»: 1",
+                "password: pulumi.secret('x')",
+            ),
+            (
+                "a.py",
+                ("import pulumi\nfrom pulumi_aws import rds\nrds.Instance('a', ", ")"),
+                "«password_wo»='x', «password_wo_version»=1",
+                "password=pulumi.Output.secret('x')",
+            ),
+            (
+                "a.go",
+                (go, "})"),
+                "«PasswordWo»: pulumi.String(\"x\")",
+                "Password: pulumi.ToSecret(pulumi.String(\"x\")).(pulumi.StringOutput)",
+            ),
+            (
+                "a.cs",
+                (
+                    "using Pulumi;\nusing Pulumi.Aws.Ec2;\nusing Pulumi.Aws.Ssm;\nnew Parameter(\"a\", new() { ",
+                    " });",
+                ),
+                "«ValueWo» = \"x\"",
+                "Value = Output.CreateSecret(\"x\")",
+            ),
+            (
+                "A.java",
+                (
+                    "import com.pulumi.aws.docdb.Cluster;\nclass A { Cluster c = new Cluster(\"a\", ClusterArgs.builder()",
+                    ".build()); }",
+                ),
+                ".«masterPasswordWo»(p).«masterPasswordWoVersion»(1)",
+                ".masterPassword(p)",
+            ),
+            (
+                "Pulumi.yaml",
+                ("resources:\n  a:\n    type: aws:rds/instance:Instance\n    properties:\n      ", "\n"),
+                "«passwordWo»: x",
+                "password: {\"fn::secret\": x}",
+            ),
         ] {
-            let fixture = Fixture::framed(file, (start.to_owned(), "", end.to_owned()), before).config("versions.pulumi-aws = '6.83.0'");
+            let fixture = Fixture::framed(file, (start.to_owned(), "", end.to_owned()), before)
+                .config("versions.pulumi-aws = '6.83.0'");
             fixture.finds(RULE).says("pulumi-aws 6.83.0 (from iac-ls.toml)").becomes(after);
         }
     }

@@ -24,7 +24,10 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     }
     for slot in subject.slots().iter().filter(|slot| slot.tool != Tool::ModuleCall && slot.is_usable()) {
         if let Some(entry) = slot.value() {
-            let message = format!("`{}` is write-only, so reading it gives no value. Use what it was set from.", slot.spelled(&slot.names.name));
+            let message = format!(
+                "`{}` is write-only, so reading it gives no value. Use what it was set from.",
+                slot.spelled(&slot.names.name)
+            );
             findings.push(RULE.finding(entry.key.contents(), message));
         }
     }
@@ -38,7 +41,8 @@ mod tests {
 
     #[test]
     fn in_any_terraform_expression() {
-        Fixture::named("a.tf", "locals {\n  a = \"x${upper(aws_db_instance.a[0].«password_wo»)}\"\n}").finds(RULE);
+        Fixture::named("a.tf", "locals {\n  a = \"x${upper(aws_db_instance.a[0].«password_wo»)}\"\n}")
+            .finds(RULE);
         Fixture::named("a.tf", "locals {\n  a = [aws_db_instance.a.password_wo_version, var.a.password_wo, aws_ssm_parameter.a.has_value_wo]\n}").is_clean();
     }
 
@@ -46,6 +50,10 @@ mod tests {
     fn on_a_pulumi_resource() {
         Fixture::named("a.ts", "import { rds } from '@pulumi/aws';\nconst db = new rds.Instance('a', {});\nexport const p = db.«passwordWo», q = args.passwordWo;").finds(RULE);
         Fixture::named("a.go", "package a\nimport \"github.com/pulumi/pulumi-aws/sdk/v7/go/aws/rds\"\nfunc f() { db, err := rds.NewInstance(ctx, \"a\", nil); use(db.«PasswordWo») }").finds(RULE);
-        Fixture::named("Pulumi.yaml", "resources:\n  db: {type: 'aws:rds:Instance'}\noutputs:\n  p: ${db.«passwordWo»}\n").finds(RULE);
+        Fixture::named(
+            "Pulumi.yaml",
+            "resources:\n  db: {type: 'aws:rds:Instance'}\noutputs:\n  p: ${db.«passwordWo»}\n",
+        )
+        .finds(RULE);
     }
 }

@@ -42,7 +42,9 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 
 /// The one place where the same attribute is set. Repeated blocks have no identity to be matched by.
 fn only_one<'a, 's>(slots: &'a [Slot<'s>], like: &Slot) -> Option<&'a Slot<'s>> {
-    let mut same = slots.iter().filter(|slot| slot.names.name == like.names.name && slot.names.blocks == like.names.blocks && slot.value().is_some());
+    let mut same = slots.iter().filter(|slot| {
+        slot.names.name == like.names.name && slot.names.blocks == like.names.blocks && slot.value().is_some()
+    });
     same.next().filter(|_| same.next().is_none())
 }
 
@@ -56,15 +58,28 @@ fn literal(node: &Node) -> Option<&str> {
 fn stale(old: &Slot, new: &Slot) -> Option<Finding> {
     let (value, version) = (new.value()?, new.version().filter(|version| version.certain)?);
     let number = literal(&version.value)?;
-    if old.value()?.value.spelling()? == value.value.spelling()? || literal(&old.version()?.value)? != number {
+    if old.value()?.value.spelling()? == value.value.spelling()? || literal(&old.version()?.value)? != number
+    {
         return None;
     }
     let fix = number.parse::<i64>().ok().and_then(|number| number.checked_add(1)).map(|next| {
-        let raised = if version.value.as_str().is_some() { Edit::set(&version.value, &*next.to_string()) } else { Edit::set(&version.value, next) };
+        let raised = if version.value.as_str().is_some() {
+            Edit::set(&version.value, &*next.to_string())
+        } else {
+            Edit::set(&version.value, next)
+        };
         Fix::new(format!("Raise `{}` to {next}", new.spelled(&version.key)), [raised])
     });
-    let message = format!("`{}` has changed and `{}` has not, so the new value is never applied. Raise the version.", new.spelled(&value.key), new.spelled(&version.key));
-    Some(RULE.finding(value.key.contents(), message).related(version.key.contents(), "The version is the same as in git.").fix(fix))
+    let message = format!(
+        "`{}` has changed and `{}` has not, so the new value is never applied. Raise the version.",
+        new.spelled(&value.key),
+        new.spelled(&version.key)
+    );
+    Some(
+        RULE.finding(value.key.contents(), message)
+            .related(version.key.contents(), "The version is the same as in git.")
+            .fix(fix),
+    )
 }
 
 #[cfg(test)]
@@ -76,20 +91,32 @@ mod tests {
 
     #[test]
     fn a_new_expression_needs_a_new_version() {
-        db_instance("«password_wo» = var.b\npassword_wo_version = 1").was(BEFORE).finds(RULE).becomes("password_wo = var.b\npassword_wo_version = 2");
+        db_instance("«password_wo» = var.b\npassword_wo_version = 1")
+            .was(BEFORE)
+            .finds(RULE)
+            .becomes("password_wo = var.b\npassword_wo_version = 2");
         let go = |value: &str, version: u8| {
-            format!("package a\nimport \"github.com/pulumi/pulumi-aws/sdk/v7/go/aws/rds\"\nvar a, _ = rds.NewInstance(ctx, \"a\", &rds.InstanceArgs{{{value}, PasswordWoVersion: pulumi.Int({version})}})")
+            format!(
+                "package a\nimport \"github.com/pulumi/pulumi-aws/sdk/v7/go/aws/rds\"\nvar a, _ = rds.NewInstance(ctx, \"a\", &rds.InstanceArgs{{{value}, PasswordWoVersion: pulumi.Int({version})}})"
+            )
         };
-        let program = Fixture::named("a.go", &go("«PasswordWo»: b", 7)).was(&go("PasswordWo: a", 7)).config("rules.write-only-in-state = 'off'");
+        let program = Fixture::named("a.go", &go("«PasswordWo»: b", 7))
+            .was(&go("PasswordWo: a", 7))
+            .config("rules.write-only-in-state = 'off'");
         program.finds(RULE).becomes(&go("PasswordWo: b", 8));
     }
 
     #[test]
     fn a_raised_or_computed_version_and_a_reformatted_value_are_fine() {
-        for lines in ["password_wo = var.b\npassword_wo_version = 2", "password_wo_version = 1\npassword_wo   = trimspace(\n  var.a,\n)"] {
+        for lines in [
+            "password_wo = var.b\npassword_wo_version = 2",
+            "password_wo_version = 1\npassword_wo   = trimspace(\n  var.a,\n)",
+        ] {
             db_instance(lines).was(BEFORE).is_clean();
         }
         db_instance("password_wo = \"${trimspace(var.a)}\"\npassword_wo_version = 1").was(BEFORE).is_clean();
-        db_instance("password_wo = var.b\npassword_wo_version = var.v").was("password_wo = var.a\npassword_wo_version = var.v").is_clean();
+        db_instance("password_wo = var.b\npassword_wo_version = var.v")
+            .was("password_wo = var.a\npassword_wo_version = var.v")
+            .is_clean();
     }
 }
