@@ -309,6 +309,12 @@ impl Found {
     }
 }
 
+/// The same cases in every run, and no file of past failures.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
 /// Checks that a generated file is current. `UPDATE_GENERATED=1` writes it instead.
 #[track_caller]
 pub fn assert_generated(path: &str, contents: &str) {

@@ -57,7 +57,7 @@ fn row(name: &str) -> Option<&'static str> {
 }
 
 #[cfg(test)]
-pub fn all_kinds() -> impl Iterator<Item = Gvk> {
+pub fn built_in_kinds() -> impl Iterator<Item = Gvk> {
     let names = TABLE.lines().filter_map(|line| line.split_once('\t')?.0.rsplit_once('/'));
     names.map(|(api_version, kind)| Gvk::new(api_version, kind))
 }
@@ -71,7 +71,7 @@ mod tests {
         for line in TABLE.lines() {
             assert!(definition(line.split_once('\t').unwrap().0).is_some(), "{line}");
         }
-        assert!(all_kinds().count() > 60);
-        assert_eq!(all_kinds().filter(|gvk| !gvk.is_built_in()).collect::<Vec<_>>(), []);
+        assert!(built_in_kinds().count() > 60);
+        assert_eq!(built_in_kinds().filter(|gvk| !gvk.is_built_in()).collect::<Vec<_>>(), []);
     }
 }

@@ -11,7 +11,7 @@ pub mod write_only;
 use std::sync::Arc;
 
 #[cfg(test)]
-pub use built_in::all_kinds as built_in_kinds;
+pub use built_in::built_in_kinds;
 pub use facts::{KindFacts, ReadyMade};
 pub use reach::{CONDITION_STATUSES, Reach, Role};
 pub use schema::{Schema, Type};

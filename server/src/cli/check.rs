@@ -5,8 +5,9 @@ use anyhow::Result;
 use clap::{ArgGroup, ValueEnum};
 
 use super::inputs::{Contents, Input, Inputs};
+use super::patch::{self, FileVersion};
 use super::report::{Entry, Format, Report};
-use super::{COULD_NOT_RUN, FINDINGS, complain, patch};
+use super::{COULD_NOT_RUN, FINDINGS, complain};
 use crate::ide::{Environment, File, FixScope, SyntaxErrors};
 use crate::readers::may_have_findings;
 use crate::rules::Severity;
@@ -128,32 +129,44 @@ fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<
         }
     };
     if let Some((fixed, count)) = arguments.fix_scope().and_then(|scope| file.fix_all(scope)) {
+        let contents = encoding.rewrite(&bytes, file.text(), fixed.text());
         if arguments.diff {
-            match patch::unified(&input.name_in_patch(), &file, &fixed, encoding) {
+            let patch = contents.and_then(|contents| {
+                let before = FileVersion { file: &file, bytes: &bytes };
+                patch::unified(
+                    &input.name_in_patch(),
+                    before,
+                    FileVersion { file: &fixed, bytes: &contents },
+                    encoding,
+                )
+            });
+            match patch {
                 Ok(patch) => outcome.output = patch,
                 Err(error) => {
                     outcome.note = Some(format!(
                         "{}: its patch is left out: {error:#}. `--fix` makes the change.",
                         input.name
-                    ))
+                    ));
                 }
             }
         } else {
-            let written = encoding.encode(fixed.text()).and_then(|contents| match input.is_stdin {
-                true => {
-                    outcome.output = contents;
-                    Ok(())
-                }
-                false => files::replace(&input.path, &bytes, &contents),
-            });
-            match written {
-                Ok(()) => (file, outcome.fixed) = (fixed, count),
+            match contents.and_then(|contents| write_back(input, &bytes, contents)) {
+                Ok(output) => (file, outcome.fixed, outcome.output) = (fixed, count, output),
                 Err(error) => outcome.error = Some(format!("{}: not fixed: {error:#}", input.name)),
             }
         }
     }
     outcome.entries = Entry::all(&input.name, &file, &file.diagnostics(SyntaxErrors::Report));
     Ok(outcome)
+}
+
+/// Gives what goes to standard output.
+fn write_back(input: &Input, before: &[u8], after: Vec<u8>) -> Result<Vec<u8>> {
+    if input.is_stdin {
+        return Ok(after);
+    }
+    files::replace(&input.path, before, &after)?;
+    Ok(Vec::new())
 }
 
 impl Arguments {

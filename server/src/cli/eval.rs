@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::report::{MASK, printable};
 use crate::readers::{Language, data};
 use crate::runtime::wait_for::{self, Dialect, Expression, PathWait, Verdict, WaitFor};
-use crate::text::{Encoding, code};
+use crate::text::{Encoding, code, decode};
 use crate::workspace::{Workspace, files};
 
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ fn read_object(path: &Path) -> Result<Value> {
     let text = if path == Path::new("-") {
         let mut bytes = Vec::new();
         std::io::stdin().read_to_end(&mut bytes)?;
-        Encoding::decode(bytes)?.0
+        decode(&bytes).whole()?
     } else {
         files::read_text(path)?
     };

@@ -11,7 +11,7 @@ use ignore::WalkState;
 use rayon::prelude::*;
 
 use crate::readers::{Language, limits, mentions_for_certain};
-use crate::text::Encoding;
+use crate::text::{Encoding, decode};
 use crate::workspace::{Workspace, files};
 
 pub struct Input {
@@ -147,24 +147,24 @@ impl Input {
 
 impl Contents {
     pub fn of(bytes: &[u8], is_relevant: impl Fn(&[u8]) -> bool) -> Self {
-        let is_utf16 = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-        if !is_utf16 && memchr::memchr(0, &bytes[..bytes.len().min(8192)]).is_some() {
+        let decoded = decode(bytes);
+        let text = &*decoded.text;
+        if text[..text.floor_char_boundary(8192)].contains('\0') {
             return Self::Binary;
         }
-        if !is_utf16 && !is_relevant(bytes) {
+        if !is_relevant(text.as_bytes()) {
             return Self::Irrelevant;
         }
-        match Encoding::decode(bytes.to_vec()) {
-            _ if bytes.len() > limits::FILE_BYTES => Self::undecodable(bytes, limits::too_large()),
-            Ok((text, encoding)) => Self::Text(text, encoding),
-            Err(error) => Self::undecodable(bytes, error.to_string()),
-        }
-    }
 
-    fn undecodable(bytes: &[u8], reason: String) -> Self {
-        match mentions_for_certain(&String::from_utf8_lossy(bytes).replace('\0', "")) {
-            true => Self::Undecodable(reason),
-            false => Self::Irrelevant,
+        let whole = if bytes.len() > limits::FILE_BYTES {
+            Err(anyhow!(limits::too_large()))
+        } else {
+            decoded.whole()
+        };
+        match whole {
+            Ok(text) => Self::Text(text, decoded.encoding),
+            Err(error) if mentions_for_certain(&decoded.text) => Self::Undecodable(error.to_string()),
+            Err(_) => Self::Irrelevant,
         }
     }
 }

@@ -15,7 +15,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
 
-use crate::readers::limits::STACK_BYTES;
+use crate::readers::limits;
 
 const FINDINGS: u8 = 1;
 const COULD_NOT_RUN: u8 = 2;
@@ -54,7 +54,7 @@ pub fn run() -> ExitCode {
         eprintln!("iac-ls: panicked at {}", panic.location().map(ToString::to_string).unwrap_or_default())
     }));
     let command = Arguments::parse().command;
-    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command));
+    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(|| execute(command));
     ExitCode::from(match worker.map(std::thread::JoinHandle::join) {
         Ok(Ok(Ok(code))) => code,
         Ok(Ok(Err(error))) => {

@@ -11,6 +11,12 @@ use crate::text::Encoding;
 
 const CONTEXT: usize = 3;
 
+#[derive(Clone, Copy)]
+pub struct FileVersion<'a> {
+    pub file: &'a File,
+    pub bytes: &'a [u8],
+}
+
 /// Lines of the old file that become lines of the new one.
 struct Change {
     old: Range<usize>,
@@ -18,14 +24,11 @@ struct Change {
 }
 
 /// Fails with the reason where there can be no such patch.
-pub fn unified(name: &str, before: &File, after: &File, encoding: Encoding) -> Result<Vec<u8>> {
-    ensure!(
-        !matches!(encoding, Encoding::Utf16Le | Encoding::Utf16Be),
-        "patches cannot be applied to UTF-16"
-    );
-    let (old_bytes, new_bytes) = (encoding.encode(before.text())?, encoding.encode(after.text())?);
-    let (old, new) = (lines(&old_bytes), lines(&new_bytes));
-    let (old_secrets, new_secrets) = (secret_lines(before, old.len()), secret_lines(after, new.len()));
+pub fn unified(name: &str, before: FileVersion, after: FileVersion, encoding: Encoding) -> Result<Vec<u8>> {
+    ensure!(!encoding.is_utf16(), "patches cannot be applied to UTF-16");
+    let (old, new) = (lines(before.bytes), lines(after.bytes));
+    let (old_secrets, new_secrets) =
+        (secret_lines(before.file, old.len()), secret_lines(after.file, new.len()));
     let mut patch = format!("--- {}\n+++ {}\n", header_name("a", name), header_name("b", name)).into_bytes();
     let changes = changes(&old, &new);
     let is_near = |a: &Change, b: &Change| {

@@ -50,7 +50,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 
 #[cfg(test)]
 mod tests {
-    use super::Severity;
+    use crate::rules::Severity;
     use crate::testing::annotated;
 
     #[test]

@@ -179,7 +179,7 @@ fn auto_name(resource: &Resource) -> Option<Fix> {
 
 #[cfg(test)]
 mod tests {
-    use super::Severity;
+    use crate::rules::Severity;
     use crate::testing::{annotated, manifest};
 
     const RULE: &str = "delete-skip-replace";

@@ -80,7 +80,7 @@ fn asked_for<'a>(subject: &Subject<'a>, operation: Operation) -> Option<(&'a Str
 
 #[cfg(test)]
 mod tests {
-    use super::Severity;
+    use crate::rules::Severity;
     use crate::testing::{Fixture, annotated};
 
     const RULE: &str = "timeout-ceiling";

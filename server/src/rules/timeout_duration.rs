@@ -106,7 +106,7 @@ fn judge(node: &Node, reader: Reader) -> Option<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use super::Severity;
+    use crate::rules::Severity;
     use crate::testing::{self, Fixture, db_instance};
 
     const RULE: &str = "timeout-duration";

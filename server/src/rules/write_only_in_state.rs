@@ -1,5 +1,4 @@
-use super::write_only::Tool;
-use super::{Finding, Fix, Rule, Severity, Subject};
+use super::{Finding, Fix, Rule, Severity, Subject, Tool};
 use crate::model::{Edit, Entry, Node};
 
 pub static RULE: Rule = Rule {

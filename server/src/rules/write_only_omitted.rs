@@ -1,5 +1,4 @@
-use super::write_only::{Slot, Tool};
-use super::{Finding, Fix, Rule, Severity, Subject};
+use super::{Finding, Fix, Rule, Severity, Slot, Subject, Tool};
 use crate::model::Edit;
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,4 @@
-use super::write_only::Tool;
-use super::{Finding, Rule, Severity, Subject};
+use super::{Finding, Rule, Severity, Subject, Tool};
 use crate::model::Origin;
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,4 @@
-use super::write_only::Slot;
-use super::{Finding, Fix, Rule, Severity, Subject};
+use super::{Finding, Fix, Rule, Severity, Slot, Subject};
 use crate::model::{Edit, Node, Value};
 
 pub static RULE: Rule = Rule {

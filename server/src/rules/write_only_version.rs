@@ -1,5 +1,4 @@
-use super::write_only::Slot;
-use super::{Finding, Fix, Rule, Severity, Subject};
+use super::{Finding, Fix, Rule, Severity, Slot, Subject};
 use crate::model::{Edit, Entry};
 
 pub static RULE: Rule = Rule {
@@ -80,7 +79,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 
 #[cfg(test)]
 mod tests {
-    use super::Severity;
+    use crate::rules::Severity;
     use crate::testing::{Fixture, db_instance};
 
     const RULE: &str = "write-only-version";

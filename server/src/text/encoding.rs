@@ -1,76 +1,115 @@
-use anyhow::{Context, Result, bail};
+//! Bytes to text, and fixed text back to the same kind of bytes.
 
-/// How a file's bytes spell its text, kept so that a fixed file is written back the same way.
+use std::borrow::Cow;
+
+use anyhow::{Result, bail, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_16BE, UTF_16LE};
+
+/// How a file's bytes spell its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8,
-    Utf8WithBom,
-    Utf16Le,
-    Utf16Be,
-    /// Not valid UTF-8. kubectl accepts such files, and a character per byte round-trips them exactly.
-    SingleByte,
+pub struct Encoding {
+    charset: &'static encoding_rs::Encoding,
+    has_bom: bool,
+}
+
+pub struct FileText<'a> {
+    pub text: Cow<'a, str>,
+    pub encoding: Encoding,
+    /// Some bytes were replaced by U+FFFD.
+    is_malformed: bool,
+}
+
+pub fn decode(bytes: &[u8]) -> FileText<'_> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // The detector is slow, and learns nothing from ASCII.
+    for chunk in bytes.chunks(128).filter(|chunk| !chunk.is_ascii()) {
+        detector.feed(chunk, false);
+    }
+    detector.feed(b"\n", true);
+    let (text, charset, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let has_bom = encoding_rs::Encoding::for_bom(bytes).is_some();
+    FileText { text, encoding: Encoding { charset, has_bom }, is_malformed }
+}
+
+impl FileText<'_> {
+    /// Fails with the reason if any byte was lost.
+    pub fn whole(&self) -> Result<String> {
+        if !self.is_malformed {
+            return Ok(self.text.to_string());
+        }
+        if self.encoding.is_utf16() {
+            bail!("it is marked as UTF-16, but has an odd number of bytes or half of a character");
+        }
+        bail!("it is not valid {}", self.encoding.charset.name())
+    }
 }
 
 impl Encoding {
-    pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding)> {
-        match bytes.as_slice() {
-            [0xFF, 0xFE, rest @ ..] => Ok((utf16(rest, u16::from_le_bytes)?, Self::Utf16Le)),
-            [0xFE, 0xFF, rest @ ..] => Ok((utf16(rest, u16::from_be_bytes)?, Self::Utf16Be)),
-            _ => match String::from_utf8(bytes) {
-                Ok(text) => Ok(match text.strip_prefix('\u{FEFF}') {
-                    Some(rest) => (rest.to_owned(), Self::Utf8WithBom),
-                    None => (text, Self::Utf8),
-                }),
-                Err(error) if error.as_bytes().starts_with("\u{FEFF}".as_bytes()) => {
-                    bail!("it has a UTF-8 byte order mark but is not valid UTF-8")
-                }
-                Err(error) => {
-                    Ok((error.as_bytes().iter().map(|&b| char::from(b)).collect(), Self::SingleByte))
-                }
-            },
+    pub fn is_utf16(self) -> bool {
+        self.charset == UTF_16LE || self.charset == UTF_16BE
+    }
+
+    /// `new` in this encoding. Fails unless `old` gives `old_bytes` back, since other characters would change too.
+    pub fn rewrite(self, old_bytes: &[u8], old: &str, new: &str) -> Result<Vec<u8>> {
+        ensure!(
+            self.encode(old)? == old_bytes,
+            "its encoding, {}, cannot be written back",
+            self.charset.name()
+        );
+        self.encode(new)
+    }
+
+    fn encode(self, text: &str) -> Result<Vec<u8>> {
+        let text = if self.has_bom { Cow::Owned(format!("\u{FEFF}{text}")) } else { Cow::Borrowed(text) };
+        // encoding_rs reads UTF-16, but does not write it.
+        if self.charset == UTF_16LE {
+            return Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
         }
+        if self.charset == UTF_16BE {
+            return Ok(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        }
+        let (bytes, _, lacks_character) = self.charset.encode(&text);
+        ensure!(!lacks_character, "the fix needs a character that the file's encoding lacks");
+        Ok(bytes.into_owned())
     }
-
-    pub fn encode(self, text: &str) -> Result<Vec<u8>> {
-        let units = || std::iter::once(0xFEFF).chain(text.encode_utf16());
-        Ok(match self {
-            Self::Utf8 => text.into(),
-            Self::Utf8WithBom => format!("\u{FEFF}{text}").into(),
-            Self::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
-            Self::SingleByte => text
-                .chars()
-                .map(u8::try_from)
-                .collect::<Result<_, _>>()
-                .context("the fix needs a character that the file's encoding lacks")?,
-        })
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else {
-        bail!("it has a UTF-16 byte order mark but an odd number of bytes");
-    };
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .collect::<Result<_, _>>()
-        .context("it has a UTF-16 byte order mark but is not valid UTF-16")
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Encoding::{self, *};
+    use encoding_rs::UTF_8;
+
+    use super::*;
 
     #[test]
     fn every_encoding_round_trips() {
-        for encoding in [Utf8, Utf8WithBom, Utf16Le, Utf16Be, SingleByte] {
+        let single_byte = encoding_rs::WINDOWS_1252;
+        for (charset, has_bom) in
+            [(UTF_8, false), (UTF_8, true), (UTF_16LE, true), (UTF_16BE, true), (single_byte, false)]
+        {
+            let encoding = Encoding { charset, has_bom };
             let bytes = encoding.encode("a: é\r\n").unwrap();
-            assert_eq!(Encoding::decode(bytes).unwrap(), ("a: é\r\n".to_owned(), encoding));
+            let decoded = decode(&bytes);
+            assert_eq!((decoded.text.into_owned(), decoded.encoding), ("a: é\r\n".to_owned(), encoding));
         }
     }
 
     #[test]
     fn truncated_utf16_names_the_cause() {
-        let error = Encoding::decode(vec![0xFF, 0xFE, b'a']).unwrap_err();
+        let error = decode(&[0xFF, 0xFE, b'a']).whole().unwrap_err();
         assert!(error.to_string().contains("odd number of bytes"));
     }
+
+    proptest::proptest! {
+           #![proptest_config(crate::testing::seeded(2000))]
+
+           #[test]
+           fn a_fix_keeps_any_stray_bytes(stray in proptest::collection::vec(0x80u8.., 1..12), padding in 100usize..140) {
+               let with = |value: &str| [b"# ", &b" ".repeat(padding)[..], &stray, b"\nkey: ", value.as_bytes()].concat();
+               let before = with("true");
+               let decoded = decode(&before);
+               let text = decoded.whole().unwrap();
+    assert_eq!(decoded.encoding.rewrite(&before, &text, &text.replace("true", "'true'")).unwrap(), with("'true'"));
+           }
+       }
 }

@@ -95,7 +95,8 @@ pub fn line_ending(text: &str, offset: usize) -> &'static str {
 
 #[cfg(test)]
 mod tests {
-    use super::{ColumnUnit::*, *};
+    use super::ColumnUnit::*;
+    use super::*;
 
     #[test]
     fn only_the_protocols_line_breaks_count() {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use ignore::WalkBuilder;
 
 use crate::readers::limits;
-use crate::text::Encoding;
+use crate::text::{Encoding, decode};
 
 /// Folders that hold other people's code, whether or not git ignores them.
 const SKIPPED_FOLDERS: [&str; 6] =
@@ -46,7 +46,7 @@ pub fn read(source: impl Read, size_hint: usize) -> io::Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(Encoding::decode(fs::read(path)?)?.0)
+    decode(&fs::read(path)?).whole()
 }
 
 /// Replaces a file in one step, keeping its mode, its extended attributes, its owner where that is allowed, and any

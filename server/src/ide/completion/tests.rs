@@ -1,4 +1,4 @@
-use crate::ide::Trigger;
+use super::Trigger;
 use crate::testing::{Fixture, annotated, manifest};
 
 const SKIP: &str = "pulumi.com/skipAwait";

@@ -6,8 +6,7 @@ use super::lower::Lower;
 use super::strings::{self, Quoting};
 use super::{Program, read_after};
 use crate::model::{Edit, Entry, Literal, Node, Str, Value};
-use crate::readers::layout;
-use crate::readers::{Document, Exposure, Mend, Syntax, syntax_tree};
+use crate::readers::{Document, Exposure, Mend, Syntax, layout, syntax_tree};
 use crate::text::{Span, TextEdit, camel_case, line_start};
 
 impl Syntax for Program {

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::module::{Definitions, Siblings};
+use super::Siblings;
+use super::module::Definitions;
 use super::term::{Block, Field, Flow, Form, Term, Word};
 use super::uses::Uses;
 use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};

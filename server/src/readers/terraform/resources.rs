@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::Siblings;
 use super::evaluate::{Evaluator, Home};
-use super::module::{Definitions, Siblings, is_tofu};
+use super::module::{Definitions, is_tofu};
 use super::term::{Block, Form};
 use crate::model::{Entry, Kind, Map, Node, Origin, Requirements, Resource};
 use crate::readers::limits;

@@ -1,6 +1,6 @@
 //! Whether the rest of a module uses what an edit would change.
 
-use super::module::Siblings;
+use super::Siblings;
 use super::term::Block;
 use crate::model::{Edit, Entry};
 use crate::runtime::annotation::Operation;

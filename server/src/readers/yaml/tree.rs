@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::scalar::{self, Dialect};
 use super::template::Hidden;
+use super::{Dialect, scalar};
 use crate::model::{Entry, Map, Node, Str, Value};
 use crate::readers::limits;
 use crate::text::{Span, line_end, line_start};

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::parse::{Parsed, Parser, PathError, is_name_part, string_literal};
-use super::{Comparison, Function, Operand, Query, Test};
+use super::parse::{Parsed, Parser, is_name_part};
+use super::{Comparison, Function, Operand, PathError, Query, Test, string_literal};
 use crate::text::{Span, code};
 
 const COMPARISONS: [(&str, Comparison); 6] = [

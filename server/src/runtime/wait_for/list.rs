@@ -1,7 +1,6 @@
 //! A value is a JSON array of expressions, or else one expression.
 
-use super::expression::{CONDITION, JSONPATH};
-use super::{Flaw, Remedy};
+use super::{CONDITION, Flaw, JSONPATH, Remedy};
 use crate::runtime::json_strings;
 use crate::text::{Decoded, OffsetMap, Span, TextEdit};
 

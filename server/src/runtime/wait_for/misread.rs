@@ -1,7 +1,6 @@
 //! Expressions that parse, but do not mean what they say.
 
-use super::expression::{self, CONDITION, Expression, PathWait};
-use super::{Dialect, Flaw, Remedy, list};
+use super::{CONDITION, Dialect, Expression, Flaw, PathWait, Remedy, expression, list};
 use crate::runtime::jsonpath::{Selector, string_literal};
 use crate::text::{Span, code};
 

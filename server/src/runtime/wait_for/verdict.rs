@@ -123,8 +123,9 @@ fn repair(value: &str, element: &Element, dialects: &[Dialect]) -> Option<Repair
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use serde_json::Value;
+
+    use super::*;
 
     fn verdict(value: &str, dialect: Dialect) -> &'static str {
         let parts = WaitFor::read(value, &[dialect]).parts;

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::rules::Proposal;
-use crate::text::{Encoding, TextEdit, line_ending};
+use crate::text::{Encoding, TextEdit, decode, line_ending};
 use crate::workspace::files;
 
 /// Makes the file at `path` list all of `wanted`, and creates it if it is missing.
@@ -18,8 +18,10 @@ pub fn add_proposals(path: &Path, wanted: &[Proposal]) -> Result<()> {
         return Ok(File::create_new(path)?.write_all(with_proposals("", wanted)?.as_bytes())?);
     }
     let before = std::fs::read(path)?;
-    let (text, encoding) = Encoding::decode(before.clone())?;
-    files::replace(path, &before, &encoding.encode(&with_proposals(&text, wanted)?)?)
+    let decoded = decode(&before);
+
+    let text = decoded.whole()?;
+    files::replace(path, &before, &decoded.encoding.rewrite(&before, &text, &with_proposals(&text, wanted)?)?)
 }
 
 fn with_proposals(text: &str, wanted: &[Proposal]) -> Result<String> {

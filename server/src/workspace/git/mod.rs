@@ -12,7 +12,7 @@ use super::disk::{Disk, Stamp, stamp};
 use super::memo::Memo;
 use super::worker::{Deferred, Worker, lock};
 use crate::readers::mentions_risk;
-use crate::text::{Encoding, code};
+use crate::text::{Encoding, code, decode};
 
 /// A repository's reader, `None` where there is nothing to compare with, or the error to report.
 type Opened = Result<Option<Arc<Mutex<Objects>>>, String>;
@@ -86,7 +86,7 @@ fn open(root: &Path, revision: &str) -> Opened {
 }
 
 fn read(objects: &mut Objects, path: &Path) -> Option<Arc<str>> {
-    let (text, _) = Encoding::decode(objects.file(path)?).ok()?;
+    let text = decode(&objects.file(path)?).whole().ok()?;
     mentions_risk(text.as_bytes()).then(|| text.into())
 }
 

@@ -7,8 +7,8 @@ use memchr::memmem;
 use super::Places;
 use crate::readers::Language;
 use crate::workspace::disk::{Stamp, stamp};
-use crate::workspace::files;
-use crate::workspace::worker::{Notice, Worker};
+use crate::workspace::worker::Worker;
+use crate::workspace::{Notice, files};
 
 /// Stands for a kind in the entry of a file that `terraform providers schema -json` wrote.
 pub const PROVIDER_SCHEMAS: &str = "provider_schemas";
