@@ -30,6 +30,8 @@ fn each_draws_exactly_its_true_findings() {
     for (name, expected) in [
         ("fix-typed-map", &[][..]),
         ("fix-version-for-null", &[]),
+        ("fix-converted-later", &[]),
+        ("lookalikes", &[]),
         ("managed-fields", &[]),
         ("operator-key", &[]),
         ("opentofu-versions", &[]),
@@ -65,6 +67,34 @@ fn what_no_fix_can_mend_is_left_as_it_is() {
         let before = project.read(file);
         assert_eq!(project.run(&EVERY_FIX).code, 1, "{name}");
         assert_eq!(project.read(file), before);
+    }
+}
+
+#[test]
+fn a_finding_has_no_fix_that_would_break_the_project() {
+    let report = fault("fix-breaks-project").run(&["check", "--format", "json"]).json();
+    let findings = report["diagnostics"].as_array().unwrap();
+    assert_eq!(findings.len(), 9, "{findings:#?}");
+    for finding in findings {
+        assert_eq!(finding["fixes"], json!([]), "{finding}");
+    }
+}
+
+#[test]
+fn a_safe_fix_keeps_a_dotted_key_and_a_comments_reason() {
+    for (before, after) in [
+        (
+            "waitFor: jsonpath={.metadata.labels.a.io/b-c.d}",
+            "waitFor: jsonpath={.metadata.labels['a.io/b-c.d']}",
+        ),
+        (
+            "owner: x # iac-ls: ignore[annotation-unkown] ours",
+            "owner: x # iac-ls: ignore[annotation-unknown] ours",
+        ),
+    ] {
+        let project = Project::new().with("a.yaml", service(&format!("pulumi.com/{before}")));
+        project.run(&["check", "--fix"]);
+        assert_eq!(project.read("a.yaml"), service(&format!("pulumi.com/{after}")));
     }
 }
 

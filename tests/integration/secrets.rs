@@ -22,6 +22,13 @@ fn on_a_shared_line_or_a_broken_one() {
 }
 
 #[test]
+fn through_other_names_files_and_mistakes() {
+    let project = Project::copy_of("faults/secrets-reached");
+    assert_hidden(&project);
+    assert!(!project.run(&["waits"]).stdout.contains("CANARY"));
+}
+
+#[test]
 fn however_the_value_gets_there() {
     const WRONG: &str = "'pulumi.com/patchForce': true";
     let typescript = |before: &str, data: &str| {

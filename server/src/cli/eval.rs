@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::report::{MASK, printable};
 use crate::readers::{Language, data};
 use crate::runtime::wait_for::{self, Dialect, Expression, PathWait, Verdict, WaitFor};
-use crate::text::{Encoding, code, decode};
+use crate::text::{code, decode};
 use crate::workspace::{Workspace, files};
 
 #[derive(clap::Args)]

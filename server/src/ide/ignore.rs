@@ -87,6 +87,19 @@ impl Ignore {
         let finding = |span, message, title: &str, edit| {
             unused_ignore::RULE.finding(span, message).fix(Fix::new(title, [Edit::Text(edit)]).safe())
         };
+        let misspelt = self.rules.iter().filter_map(|(id, span)| {
+            let meant = Rule::nearest(id).filter(|meant| meant != id)?;
+            Some(finding(
+                *span,
+                explain(id),
+                &format!("Change to `{meant}`"),
+                TextEdit::replace(*span, meant),
+            ))
+        });
+        let misspelt: Vec<_> = misspelt.collect();
+        if !misspelt.is_empty() {
+            return misspelt;
+        }
         let unused: Vec<_> = self.rules.iter().enumerate().filter(|(_, (id, _))| is_unused(id)).collect();
         if unused.len() < self.rules.len() {
             let each = unused.into_iter().map(|(index, (id, span))| {

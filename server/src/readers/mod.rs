@@ -16,7 +16,7 @@ mod yaml;
 pub use document::{Document, Embedded, Exposure, Fault, FaultKind, Include, Mend, Syntax, View};
 pub use language::{Language, Reader};
 pub use mentions::{may_have_findings, mentions_for_certain, mentions_risk, mentions_write_only};
-pub use terraform::{Module, Siblings};
+pub use terraform::{Module, Siblings, is_test};
 
 /// Limits on input, well above real use. Past one, a document is reported as unreadable.
 pub mod limits {

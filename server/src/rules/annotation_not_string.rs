@@ -1,5 +1,5 @@
 use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::model::{Edit, Node, Value};
+use crate::model::{Edit, Node, Origin, Value};
 use crate::runtime::annotation::{Key, timeout_seconds};
 use crate::runtime::json_strings;
 use crate::text::string_value;
@@ -39,8 +39,13 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
             let advice = meant
                 .as_deref()
                 .map_or("a string".to_owned(), |meant| format!("the string {}", string_value(meant)));
-            let message =
-                format!("Kubernetes will refuse this object: the annotation holds {found}. Write {advice}.");
+            // A chart or a helper may quote the value before it reaches an object.
+            let effect = if resource.origin == Origin::Loose {
+                "Unless it is quoted on the way, Kubernetes will refuse this object"
+            } else {
+                "Kubernetes will refuse this object"
+            };
+            let message = format!("{effect}: the annotation holds {found}. Write {advice}.");
             let fix =
                 meant.map(|meant| Fix::new(format!("Write {advice}"), [Edit::set(node, &*meant)]).safe());
             findings.push(RULE.finding(node.span, message).fix(fix));

@@ -87,10 +87,14 @@ impl Rule {
         RULES.iter().copied().find(|rule| rule.id == id)
     }
 
+    pub fn nearest(id: &str) -> Option<&'static str> {
+        crate::text::nearest(id, RULES.iter().map(|rule| rule.id))
+    }
+
     /// The message for an id that names no rule.
     pub fn unknown(id: &str) -> String {
         let quoted = crate::text::code(id);
-        match crate::text::nearest(id, RULES.iter().map(|rule| rule.id)) {
+        match Self::nearest(id) {
             Some(meant) => format!("there is no rule {quoted}; did you mean `{meant}`?"),
             None => format!("there is no rule {quoted}; `iac-ls explain` lists them"),
         }

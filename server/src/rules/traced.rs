@@ -2,9 +2,10 @@
 
 use super::subject::WaitForValue;
 use super::{Fix, Subject};
-use crate::catalog::{KindModel, Trace};
+use crate::catalog::{KindModel, Trace, Type};
 use crate::model::Edit;
-use crate::runtime::wait_for::{Element, Expression, WaitFor};
+use crate::runtime::jsonpath::Selector;
+use crate::runtime::wait_for::{Element, Expression, PathWait, WaitFor};
 use crate::text::{Span, TextEdit, code};
 
 pub struct Traced<'a> {
@@ -38,14 +39,29 @@ impl Traced<'_> {
         self.value.text.span_of(self.element.span_in_value(span))
     }
 
-    /// `None` if the provider would not read the result as written.
+    /// `None` if the provider would not read the result as written, or if it may hold at once.
     pub fn fix(&self, span: Span, text: &str) -> Option<Fix> {
         let edit = TextEdit::replace(span, text);
         let changed = edit.applied_to(self.text);
         let value = self.element.edit_in_value(&edit).applied_to(self.value.text);
-        let is_sound = WaitFor::read(&changed, &self.subject.dialects()).sound().count() == 1;
-        is_sound
-            .then(|| Fix::new(format!("Change to {}", code(&changed)), [Edit::set(self.value.node, &*value)]))
+        let parsed = WaitFor::read(&changed, &self.subject.dialects());
+        let [(_, expression)] = parsed.sound().collect::<Vec<_>>()[..] else { return None };
+        if self.may_hold_at_once(expression) {
+            return None;
+        }
+        Some(Fix::new(format!("Change to {}", code(&changed)), [Edit::set(self.value.node, &*value)]))
+    }
+
+    /// An object such as `.status.loadBalancer` is there, empty, from the start.
+    fn may_hold_at_once(&self, expression: &Expression) -> bool {
+        let (Expression::Path(PathWait { query: Some(query), value: None, .. }), Some(kind)) =
+            (expression, self.kind)
+        else {
+            return false;
+        };
+        let ends_in_name =
+            query.segments.last().is_some_and(|last| matches!(last.selectors[..], [Selector::Name(..)]));
+        ends_in_name && Trace::new(query, &kind.root()).end.is_only(Type::Object)
     }
 
     /// The value after the path, and the path's trace, if the whole path is possible.

@@ -1,10 +1,11 @@
 //! Bytes to text, and fixed text back to the same kind of bytes.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 /// How a file's bytes spell its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,14 +51,30 @@ impl Encoding {
         self.charset == UTF_16LE || self.charset == UTF_16BE
     }
 
-    /// `new` in this encoding. Fails unless `old` gives `old_bytes` back, since other characters would change too.
+    /// `new` in this encoding, given the `old` text that `old_bytes` spell.
     pub fn rewrite(self, old_bytes: &[u8], old: &str, new: &str) -> Result<Vec<u8>> {
-        ensure!(
-            self.encode(old)? == old_bytes,
-            "its encoding, {}, cannot be written back",
-            self.charset.name()
-        );
-        self.encode(new)
+        if self.has_bom || self.charset == UTF_8 {
+            return self.encode(new);
+        }
+        // Some legacy characters do not encode back to their bytes, so unchanged lines are copied.
+        let old_lines: HashMap<_, _> =
+            old.split_inclusive('\n').zip(old_bytes.split_inclusive(|&byte| byte == b'\n')).collect();
+        let new_lines: HashSet<_> = new.split_inclusive('\n').collect();
+        for (line, bytes) in old_lines.iter().filter(|(line, _)| !new_lines.contains(*line)) {
+            ensure!(
+                self.encode(line)? == *bytes,
+                "a line to change cannot be written back in {}",
+                self.charset.name()
+            );
+        }
+        let mut bytes = Vec::new();
+        for line in new.split_inclusive('\n') {
+            match old_lines.get(line) {
+                Some(unchanged) => bytes.extend_from_slice(unchanged),
+                None => bytes.extend(self.encode(line)?),
+            }
+        }
+        Ok(bytes)
     }
 
     fn encode(self, text: &str) -> Result<Vec<u8>> {
@@ -77,8 +94,6 @@ impl Encoding {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::UTF_8;
-
     use super::*;
 
     #[test]

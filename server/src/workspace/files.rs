@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use ignore::WalkBuilder;
 
 use crate::readers::limits;
-use crate::text::{Encoding, decode};
+use crate::text::decode;
 
 /// Folders that hold other people's code, whether or not git ignores them.
 const SKIPPED_FOLDERS: [&str; 6] =

@@ -26,7 +26,7 @@ pub use worker::Notice;
 use worker::Worker;
 
 use crate::ide::Environment;
-use crate::readers::{Language, Module, Siblings};
+use crate::readers::{Language, Module, Siblings, is_test};
 use crate::rules::{Context, Proposal};
 
 /// Answers questions about absolute paths, and remembers the answers until [`Self::forget`].
@@ -213,13 +213,21 @@ impl Workspace {
         self.modules.get(folder, || {
             let belongs = |name: &String| {
                 name == Module::LOCK_FILE
+                    || is_test(name)
                     || Language::of_path(Path::new(name)).is_some_and(Language::is_terraform)
             };
+            let tests = self
+                .disk
+                .list(&folder.join("tests"))
+                .into_iter()
+                .filter(|name| is_test(name))
+                .map(|name| format!("tests/{name}"));
             let names = self
                 .disk
                 .list(folder)
                 .into_iter()
                 .filter(belongs)
+                .chain(tests)
                 .filter(|name| self.disk.is_file(&folder.join(name)));
             Arc::new(Module::new(
                 names.filter_map(|name| Some((name.clone(), self.disk.read(&folder.join(name)).ok()?))),

@@ -10,6 +10,10 @@ use crate::model::{ANNOTATIONS, Kind, Node, Origin, Resource, Str};
 use crate::runtime::kind::Gvk;
 use crate::text::Span;
 
+/// Keys whose values record or select objects, as a Kyverno policy's patterns do.
+const NOT_APPLIED: [&str; 6] =
+    ["managedFields", "pattern", "anyPattern", "match", "exclude", "matchAnnotations"];
+
 /// What a document is for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
@@ -121,7 +125,7 @@ impl Found {
         if let Some(template) = go_template(node) {
             self.texts.push((template.clone(), Flavor { templated: true, role: Role::Composed, depth: 0 }));
         }
-        for entry in node.entries().iter().filter(|entry| *entry.key != *"managedFields") {
+        for entry in node.entries().iter().filter(|entry| !NOT_APPLIED.contains(&&*entry.key)) {
             kustomize::read_field(entry, self);
             for value in entry.value.alternatives() {
                 if names_annotations(&entry.key)

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::Program;
 use crate::readers::{Document, Exposure, syntax_tree};
-use crate::text::Span;
+use crate::text::{Span, line_start};
 
 /// A name whose value is written out.
 pub struct Constant {
@@ -63,6 +63,15 @@ impl Program {
         !self.written_types(value).is_empty()
     }
 
+    /// Whether its type is one of the program's own, such as an interface.
+    pub(super) fn has_named_type(&self, span: Span) -> bool {
+        let is_own = |written: &&str| {
+            let name = written.trim_start_matches([':', ' ']).to_lowercase();
+            name.chars().all(char::is_alphanumeric) && !["any", "object", "dict", "final"].contains(&&*name)
+        };
+        self.written_types(span).iter().any(is_own)
+    }
+
     /// Whether the map at `span` can have strings as its values. `None` if no type says.
     pub(super) fn holds_strings(&self, span: Span) -> Option<bool> {
         self.written_types(span).into_iter().find_map(has_string_values)
@@ -80,6 +89,12 @@ impl Program {
             types.iter().any(|written| written.contains(['"', '\'']) && !written.contains('{'))
                 || (is_string && types.iter().any(names_no_string))
         })
+    }
+
+    /// Whether the compiler is told that the line has an error, and so would refuse it once mended.
+    pub(super) fn expects_error(&self, span: Span) -> bool {
+        let above = self.source[..line_start(&self.source, span.start)].trim_end();
+        above[line_start(above, above.len())..].contains("@ts-expect-error")
     }
 
     pub(super) fn exposure_of(&self, name: &str, value: Span) -> Exposure {

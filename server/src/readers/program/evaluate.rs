@@ -79,6 +79,9 @@ impl<'a> Evaluator<'a> {
                 Value::Str(self.finish(joined, span)?)
             }
             Form::Json(list) => Value::Str(values::json_array(&self.value(at.with(list)), span)?),
+            Form::Stringified(_) if self.names.declares("str") || self.names.declares("String") => {
+                return None;
+            }
             Form::Stringified(inner) => match self.value(at.with(inner)).value {
                 Value::Number(number) if number.parse::<i64>().is_ok() => {
                     Value::Str(Str::standing_at(&number, span))
@@ -236,6 +239,10 @@ impl<'a> Evaluator<'a> {
     fn definition(&mut self, index: usize) -> Option<Node> {
         let binding = &self.names.bindings[index];
         let mut node = self.value(binding.value.filter(|_| !binding.changes_after_use)?);
+        // An empty or zero constant often means "off", and is tested before it is used.
+        if matches!(node.text(), Some("" | "0")) && self.source.matches(binding.name).nth(2).is_some() {
+            return None;
+        }
         if binding.uses.len() > 1 && node.as_computed().is_none() {
             self.shared.push(node.span);
             if binding.uses.iter().any(|key| key.is_none() || *key != binding.uses[0]) {

@@ -61,6 +61,8 @@ pub struct Binding<'a> {
     pub is_inspected: bool,
     /// The key that each use stands under, if it is an entry's value.
     pub uses: Vec<Option<&'a str>>,
+    /// The functions that it is passed to, whole or inside an argument.
+    pub passed_to: Vec<Placed<'a>>,
     pub declaration: Span,
     block: usize,
 }
@@ -69,6 +71,8 @@ pub struct Binding<'a> {
 pub struct Site<'a> {
     pub placed: Placed<'a>,
     pub label: &'a str,
+    /// The function whose argument it is, or is inside.
+    pub passed_to: Option<Placed<'a>>,
 }
 
 #[derive(Default)]
@@ -99,16 +103,17 @@ enum Usage<'a> {
 
 /// Where the walk is. A block is a run of code that executes together.
 #[derive(Clone, Copy)]
-struct Position {
+struct Position<'a> {
     scope: usize,
     block: usize,
+    callee: Option<Placed<'a>>,
 }
 
 struct Walk<'a> {
     source: &'a str,
     assignment_declares: bool,
     names: Names<'a>,
-    uses: Vec<(Span, Position, Usage<'a>)>,
+    uses: Vec<(Span, Position<'a>, Usage<'a>)>,
     blocks: usize,
 }
 
@@ -121,7 +126,7 @@ impl<'a> Names<'a> {
         for statement in &program.statements {
             walk.visit(
                 Placed { expr: &statement.lowered.expr, base: statement.span.start },
-                Position { scope: 0, block: 0 },
+                Position { scope: 0, block: 0, callee: None },
                 "",
             );
         }
@@ -156,12 +161,31 @@ impl<'a> Names<'a> {
         each.collect()
     }
 
+    /// The functions that a literal reaches, itself or under the name that it is given.
+    pub fn receivers(&self, site: &Site<'a>) -> Vec<Placed<'a>> {
+        let holds_it = |binding: &&Binding| {
+            binding.value.is_some_and(|value| {
+                value.span().covers(site.placed.span()) && matches!(value.expr.form, Form::Map(_))
+            })
+        };
+        self.bindings
+            .iter()
+            .filter(holds_it)
+            .flat_map(|binding| binding.passed_to.iter().copied())
+            .chain(site.passed_to)
+            .collect()
+    }
+
+    pub fn declares(&self, name: &str) -> bool {
+        self.bindings.iter().any(|binding| binding.name == name)
+    }
+
     /// A constant of the class that `binding` names.
     pub fn member(&self, binding: usize, name: &str) -> Option<usize> {
         self.scopes[self.bindings[binding].members?].names.get(name).copied()
     }
 
-    fn record(&mut self, name: &str, offset: usize, position: Position, usage: Usage<'a>) {
+    fn record(&mut self, name: &str, offset: usize, position: Position<'a>, usage: Usage<'a>) {
         let scopes = std::iter::successors(Some(position.scope), |&scope| self.scopes[scope].parent);
         let mut visible = scopes.filter_map(|scope| self.scopes[scope].names.get(name).copied());
         let Some(index) = visible.next() else { return };
@@ -172,7 +196,10 @@ impl<'a> Names<'a> {
         }
         let binding = &mut self.bindings[index];
         match usage {
-            Usage::Read(key) => binding.uses.push(key),
+            Usage::Read(key) => {
+                binding.uses.push(key);
+                binding.passed_to.extend(position.callee);
+            }
             Usage::Reassign => binding.value = None,
             Usage::Taint => binding.is_tainted = true,
             Usage::Inspect => binding.is_inspected = true,
@@ -185,7 +212,7 @@ impl<'a> Names<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn visit(&mut self, at: Placed<'a>, position: Position, label: &'a str) {
+    fn visit(&mut self, at: Placed<'a>, position: Position<'a>, label: &'a str) {
         let mut all = |exprs: &'a [Expr], position, label| {
             exprs.iter().for_each(|expr| self.visit(at.with(expr), position, label))
         };
@@ -215,7 +242,7 @@ impl<'a> Walk<'a> {
             }
             Form::UseAll(path) => self.names.imports.push(Import { name: None, path: path.clone() }),
             Form::Map(map) => {
-                self.names.sites.push(Site { placed: at, label });
+                self.names.sites.push(Site { placed: at, label, passed_to: position.callee });
                 map.items.iter().for_each(|item| self.item(at, item, position, label));
             }
             Form::Call(callee, arguments) => self.call(at, callee, arguments, position),
@@ -226,7 +253,8 @@ impl<'a> Walk<'a> {
                 exprs.iter().for_each(|expr| self.visit(at.with(expr), inner, ""));
             }
             Form::Scope(class, exprs) => {
-                let inner = Position { scope: self.names.scopes.len(), block: self.new_block() };
+                let inner =
+                    Position { scope: self.names.scopes.len(), block: self.new_block(), callee: None };
                 self.names.scopes.push(Scope { parent: Some(position.scope), ..Scope::default() });
                 if let Some(class) = class {
                     self.bind(class, Binding { members: Some(inner.scope), ..Binding::default() }, position);
@@ -236,7 +264,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn inspect(&mut self, object: Placed<'a>, position: Position) {
+    fn inspect(&mut self, object: Placed<'a>, position: Position<'a>) {
         if matches!(object.expr.form, Form::Name) {
             self.uses.push((object.span(), position, Usage::Inspect));
         }
@@ -258,7 +286,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn item(&mut self, map: Placed<'a>, item: &'a Item, position: Position, label: &'a str) {
+    fn item(&mut self, map: Placed<'a>, item: &'a Item, position: Position<'a>, label: &'a str) {
         match item {
             Item::Entry { key, value, .. } => {
                 self.visit(map.with(key), position, "");
@@ -270,9 +298,9 @@ impl<'a> Walk<'a> {
     }
 
     /// A method may change its receiver, and a function its arguments. Constructors and these methods do not.
-    fn call(&mut self, at: Placed<'a>, callee: &'a Expr, arguments: &'a [Expr], position: Position) {
+    fn call(&mut self, at: Placed<'a>, callee: &'a Expr, arguments: &'a [Expr], position: Position<'a>) {
         const HARMLESS: [&str; 8] = ["get", "items", "keys", "values", "copy", "log", "print", "len"];
-        self.names.sites.push(Site { placed: at, label: "" });
+        self.names.sites.push(Site { placed: at, label: "", passed_to: position.callee });
         let name = self.label_of(at.with(callee));
         if !HARMLESS.contains(&name) {
             if let Form::Member(receiver, _) = &callee.form {
@@ -283,10 +311,13 @@ impl<'a> Walk<'a> {
                 self.taint(at.with(argument), position);
             }
         }
-        std::iter::once(callee).chain(arguments).for_each(|part| self.visit(at.with(part), position, ""));
+        self.visit(at.with(callee), position, "");
+        for argument in arguments {
+            self.visit(at.with(argument), Position { callee: Some(at.with(callee)), ..position }, "");
+        }
     }
 
-    fn taint(&mut self, at: Placed<'a>, position: Position) {
+    fn taint(&mut self, at: Placed<'a>, position: Position<'a>) {
         match &at.expr.form {
             Form::Name => self.uses.push((at.span(), position, Usage::Taint)),
             Form::Member(object, _) | Form::Index(object, _) => self.taint(at.with(object), position),
@@ -299,7 +330,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn bind(&mut self, name: &'a str, binding: Binding<'a>, position: Position) {
+    fn bind(&mut self, name: &'a str, binding: Binding<'a>, position: Position<'a>) {
         let next = self.names.bindings.len();
         match *self.names.scopes[position.scope].names.entry(name).or_insert(next) {
             index if index == next => {
@@ -309,7 +340,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn declare(&mut self, at: Placed<'a>, name: &'a str, value: Option<&'a Expr>, position: Position) {
+    fn declare(&mut self, at: Placed<'a>, name: &'a str, value: Option<&'a Expr>, position: Position<'a>) {
         if let Some(value) = value {
             self.visit(at.with(value), position, name);
             if let Form::Module(path) = &value.form {
@@ -331,7 +362,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn assign(&mut self, at: Placed<'a>, target: &'a Expr, value: Option<&'a Expr>, position: Position) {
+    fn assign(&mut self, at: Placed<'a>, target: &'a Expr, value: Option<&'a Expr>, position: Position<'a>) {
         let target_at = at.with(target);
         let mut label = self.label_of(target_at);
         match (&target.form, value) {
@@ -340,7 +371,11 @@ impl<'a> Walk<'a> {
             }
             (Form::Name, _) => self.uses.push((target_at.span(), position, Usage::Reassign)),
             (Form::Index(map, key), Some(value)) => {
-                self.names.sites.push(Site { placed: at, label: self.label_of(at.with(map)) });
+                self.names.sites.push(Site {
+                    placed: at,
+                    label: self.label_of(at.with(map)),
+                    passed_to: None,
+                });
                 self.visit(at.with(key), position, "");
                 let put =
                     Put { span: at.span(), key: at.with(key), value: at.with(value), is_certain: false };

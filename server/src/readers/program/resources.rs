@@ -244,15 +244,30 @@ impl<'a> Finder<'a> {
         if is_table {
             self.evaluator.pin_entries(&map.entries);
         }
-        match self.declaration_of(site.placed).and_then(|span| self.program.holds_strings(span)) {
+        if !is_named {
+            map.entries.retain(|entry| !entry.value.text().is_some_and(is_prose));
+        }
+        if !map.entries.iter().any(|entry| entry.value.alternatives().iter().any(is_other_type))
+            && self.declaration_of(site.placed).and_then(|span| self.program.holds_strings(span))
+                != Some(false)
+        {
+            return;
+        }
+        let declaration = self.declaration_of(site.placed);
+        let may_be_converted =
+            self.evaluator.names.receivers(site).into_iter().any(|callee| self.token(callee).is_none());
+        let may_have_other_type = is_table
+            || (!is_named && self.grammar.checks_every_type())
+            || declaration.is_some_and(|span| self.program.has_named_type(span));
+        match declaration.and_then(|span| self.program.holds_strings(span)) {
             Some(false) => map.entries.clear(),
-            Some(true) => {}
-            None if is_table || (!is_named && self.grammar.checks_every_type()) => {
+            Some(true) if !may_be_converted => {}
+            _ if may_be_converted || may_have_other_type => {
                 map.entries.retain(|entry| !entry.value.alternatives().iter().any(is_other_type));
             }
-            None if is_named => {}
+            _ if is_named => {}
             // Whatever takes this map may need the type that it has now.
-            None => {
+            _ => {
                 let values = map.entries.iter().flat_map(|entry| entry.value.alternatives());
                 self.evaluator.pinned.extend(values.filter(|node| is_other_type(node)).map(|node| node.span));
             }
@@ -275,6 +290,11 @@ impl<'a> Finder<'a> {
         };
         items.len() >= 3 && has("apiVersion") && has("kind") && has("metadata")
     }
+}
+
+/// As in a table of help texts.
+fn is_prose(text: &str) -> bool {
+    text.split_whitespace().count() > 2 && !text.contains(|c: char| c.is_ascii_digit() || "={".contains(c))
 }
 
 /// In a map of unknown purpose, only a key that is plainly meant as one of these annotations counts.

@@ -27,7 +27,8 @@ impl Syntax for Program {
             Edit::Conceal(entry) => Some(self.conceal(entry).into_iter().collect()),
             Edit::Text(edit) => return Some(vec![edit.clone()]),
         }?;
-        (!edits.iter().any(|edit| self.has_narrow_type(edit.span))).then_some(edits)
+        (!edits.iter().any(|edit| self.has_narrow_type(edit.span) || self.expects_error(edit.span)))
+            .then_some(edits)
     }
 
     fn splice(&self, _: &Document, text: &Str, change: &TextEdit) -> Option<TextEdit> {

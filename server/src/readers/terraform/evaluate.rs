@@ -80,18 +80,44 @@ impl<'a> Evaluator<'a> {
                 });
                 Value::Map(Rc::new(Map { entries: entries.collect(), open: *open }))
             }
+            _ if self.is_nullable_attribute(term) => self.computed_or_null(term, home),
             Form::Reference(path) => return self.reference(term, path, home),
             // As in `try(a, null)`.
             Form::Derived { parts, flow: Flow::Whole, is_never_null: false }
                 if parts.iter().any(|part| matches!(part.form, Form::Null)) =>
             {
-                Value::Either(
-                    [Node::new(span, self.computed(term, home, false)), Node::new(span, Value::Null)].into(),
-                )
+                self.computed_or_null(term, home)
             }
             Form::Derived { is_never_null, .. } => self.computed(term, home, *is_never_null),
         };
         Node::new(span, value)
+    }
+
+    fn computed_or_null(&mut self, term: &'a Term, home: Home<'a>) -> Value {
+        let span = home.span(term.span);
+        Value::Either(
+            [Node::new(span, self.computed(term, home, false)), Node::new(span, Value::Null)].into(),
+        )
+    }
+
+    fn all_definitions(&self) -> impl Iterator<Item = &'a Definitions> {
+        std::iter::once(self.own).chain(self.siblings.files().map(|file| &file.definitions))
+    }
+
+    /// `var.user.password` or `each.value.password`, where some variable may leave a `password` null.
+    fn is_nullable_attribute(&self, term: &Term) -> bool {
+        let mut reads_one = false;
+        if matches!(term.form, Form::Reference(_) | Form::Derived { is_never_null: false, .. }) {
+            term.visit(&mut |inner| {
+                let Form::Reference(path) = &inner.form else { return };
+                let [root, _, .., last] = &path[..] else { return };
+                reads_one |= matches!(&*root.text, "var" | "each")
+                    && self
+                        .all_definitions()
+                        .any(|definitions| definitions.nullable_attributes.contains(&last.text));
+            });
+        }
+        reads_one
     }
 
     pub fn string(&self, text: &str, span: Span) -> Str {
@@ -217,8 +243,12 @@ impl<'a> Evaluator<'a> {
         let only_generates = type_name.text.starts_with("random_") || type_name.text == "tls_private_key";
         let form = self.ephemeral_form(&type_name.text, attribute).filter(|_| is_data || only_generates);
         let block = self.blocks.iter().find(declares).filter(|_| self.is_hcl && matches!(home, Home::Here));
+        let namesake = format!("{}.{}", type_name.text, name.text);
+        let is_taken = self.all_definitions().any(|definitions| definitions.ephemerals.contains(&namesake));
         let to_ephemeral = match (form, block) {
-            (Some(form), Some(block)) if takes_same_arguments(form, block) && self.is_only_use(&address) => {
+            (Some(form), Some(block))
+                if !is_taken && takes_same_arguments(form, block) && self.is_only_use(&address) =>
+            {
                 Some(vec![
                     TextEdit::replace(block.keyword.span, "ephemeral"),
                     TextEdit::replace(Span::new(span.start, type_name.span.start), "ephemeral."),

@@ -178,6 +178,12 @@ impl Lower<'_> {
             ("conditional", [test, yes, no]) => {
                 Form::Choice { arms: vec![self.term(*yes), self.term(*no)], tests: vec![self.term(*test)] }
             }
+            // In a type, this is an attribute that is null unless it is given.
+            ("function_call", [name, arguments])
+                if self.text(*name) == "optional" && self.terms(*arguments).len() == 1 =>
+            {
+                Form::Null
+            }
             ("function_call", [name, arguments @ ..]) => {
                 let name = self.text(*name);
                 let flow = if CONVERSIONS.contains(&name) {

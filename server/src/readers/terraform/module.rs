@@ -1,6 +1,6 @@
 //! What the files of one folder define for each other.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::term::{Block, Form, Term};
@@ -24,6 +24,10 @@ pub struct File {
 pub struct Definitions {
     pub locals: HashMap<String, Term>,
     pub variables: HashMap<String, Variable>,
+    /// The attributes that a variable's type or default may leave null.
+    pub nullable_attributes: HashSet<String>,
+    /// The address of each `ephemeral` block, without that word.
+    pub ephemerals: HashSet<String>,
     pub required_versions: Vec<String>,
     /// Each provider's constraint, or its locked version.
     pub provider_versions: Vec<(String, VersionRange)>,
@@ -41,9 +45,9 @@ impl Module {
     pub fn new(files: impl IntoIterator<Item = (String, String)>) -> Self {
         let read = |(name, text): (String, String)| {
             let defines_something = name == Self::LOCK_FILE
-                || ["locals", "variable", "required_"].iter().any(|word| text.contains(word));
+                || ["locals", "variable", "required_", "ephemeral"].iter().any(|word| text.contains(word));
             let blocks = match name.ends_with(".json") {
-                _ if !defines_something => Vec::new(),
+                _ if !defines_something || is_test(&name) => Vec::new(),
                 true => json::lower(&data::read(&text, false).0),
                 false => hcl::parse(&text),
             };
@@ -63,7 +67,19 @@ impl Definitions {
                 "locals" => found
                     .locals
                     .extend(body.fields().iter().map(|field| (field.key.text.clone(), field.value.clone()))),
+                "ephemeral" => {
+                    found
+                        .ephemerals
+                        .insert(labels.iter().map(|label| &*label.text).collect::<Vec<_>>().join("."));
+                }
                 "variable" => {
+                    for term in ["type", "default"].iter().filter_map(|key| body.field(key)) {
+                        term.visit(&mut |inner| {
+                            let nulls =
+                                inner.fields().iter().filter(|field| matches!(field.value.form, Form::Null));
+                            found.nullable_attributes.extend(nulls.map(|field| field.key.text.clone()));
+                        });
+                    }
                     let is_nullable =
                         !body.field("nullable").is_some_and(|term| matches!(term.form, Form::Bool(false)));
                     found
@@ -114,10 +130,15 @@ impl Siblings {
                 || (is_tofu && name != file.name && self.module.files.iter().any(|other| other.name == name))
         };
         let has_tofu = self.has_tofu();
-        self.others().filter(move |file| !has_tofu || !is_replaced(file))
+        self.others().filter(move |file| !is_test(&file.name) && (!has_tofu || !is_replaced(file)))
     }
 
-    /// Every other file, whichever tool reads it.
+    /// The text of each other file that is read with this one.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.files().map(|file| &*file.text)
+    }
+
+    /// Every other file, whichever tool reads it, and the tests.
     pub(super) fn others(&self) -> impl Iterator<Item = &File> {
         self.module.files.iter().filter(|file| file.name != self.own_name)
     }
@@ -134,6 +155,12 @@ impl Siblings {
         is_override(&self.own_name)
             || self.files().any(|file| is_override(&file.name) && file.text.contains(type_name))
     }
+}
+
+pub fn is_test(name: &str) -> bool {
+    [".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
 }
 
 pub(super) fn is_tofu(name: &str) -> bool {

@@ -70,6 +70,9 @@ impl<'a> Uses<'a> {
         else {
             return false;
         };
+        if self.source[block.span].contains(&format!("self.{}", field.key.text)) {
+            return true;
+        }
         let address = format!("{}.{}", type_name.text, name.text);
         self.mentions(&address).any(|(before, after)| {
             let after =

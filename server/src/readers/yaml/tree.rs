@@ -210,6 +210,9 @@ impl<'a> Builder<'a> {
         let is_hidden = self.hidden.touches_action(span) || (is_block && self.hole_follows(span, key));
         let typed = match tag {
             _ if is_hidden || self.dialect.is_placeholder(&text) => Some(Value::Unknown),
+            _ if key.is_some_and(|key| key.contains('/')) && holds_entries(&self.source[span]) => {
+                Some(Value::Unknown)
+            }
             None => self.dialect.resolve(&text).filter(|_| is_plain),
             Some("str") => None,
             Some("bool" | "int" | "float" | "null") => scalar::resolve(&text).or(Some(Value::Unknown)),
@@ -395,6 +398,16 @@ impl<'a> Builder<'a> {
             entry.certain = Some(self.hidden.depth_at(entry.span.start)) == base;
         }
     }
+}
+
+/// Whether a misplaced quote or indent has drawn the next entries, which may be secrets, into an annotation.
+fn holds_entries(scalar: &str) -> bool {
+    scalar.lines().skip(1).any(|line| {
+        let first_word = line.split_whitespace().next().unwrap_or_default();
+        first_word
+            .strip_suffix(':')
+            .is_some_and(|key| key.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c)))
+    })
 }
 
 /// Of two equal keys the last wins, but in a template either may be the one that is printed.

@@ -4,6 +4,8 @@ use super::{Query, Segment, Selector};
 use crate::runtime::json_strings;
 use crate::text::{Span, TextEdit, code};
 
+const STRING_MAPS: [&str; 3] = [".data", ".metadata.annotations", ".metadata.labels"];
+
 #[derive(Debug)]
 pub struct PathError {
     pub span: Span,
@@ -151,12 +153,28 @@ impl<'a> Parser<'a> {
         if name.is_empty() {
             return Err(self.expected("a field name"));
         }
+        if let Some(error) = self.dotted_key(span) {
+            return Err(error);
+        }
         let is_index = name.bytes().all(|b| b.is_ascii_digit());
         let bracketed = if is_index { format!("[{name}]") } else { member(&name) };
         let error = PathError::new(span, format!("{} cannot follow a dot", code(&self.text[span])));
         let replaced = if descendant { span } else { self.since(dot.start) };
         // `.0` may be an index or a key.
         Err(PathError { respelling: (!is_index).then(|| TextEdit::replace(replaced, bracketed)), ..error })
+    }
+
+    /// Under a map of strings, all the names around the invalid one at `span` are one key.
+    fn dotted_key(&self, span: Span) -> Option<PathError> {
+        let is_in_key = |c: char| is_name_part(c) || "-/.\\".contains(c);
+        let start = self.text[..span.start].trim_end_matches(is_in_key).len();
+        let end = self.text.len() - self.text[span.end..].trim_start_matches(is_in_key).len();
+        let key =
+            STRING_MAPS.iter().find_map(|map| self.text[start..end].strip_prefix(map)?.strip_prefix('.'))?;
+        let respelling =
+            TextEdit::replace(Span::new(end - key.len() - 1, end), member(&key.replace("\\.", ".")));
+        let error = PathError::new(span, format!("{} cannot follow a dot", code(&self.text[span])));
+        Some(PathError { respelling: Some(respelling), ..error })
     }
 
     fn brackets(&mut self) -> Parsed<Vec<Selector>> {

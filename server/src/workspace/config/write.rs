@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::rules::Proposal;
-use crate::text::{Encoding, TextEdit, decode, line_ending};
+use crate::text::{TextEdit, decode, line_ending};
 use crate::workspace::files;
 
 /// Makes the file at `path` list all of `wanted`, and creates it if it is missing.

@@ -12,7 +12,7 @@ use super::disk::{Disk, Stamp, stamp};
 use super::memo::Memo;
 use super::worker::{Deferred, Worker, lock};
 use crate::readers::mentions_risk;
-use crate::text::{Encoding, code, decode};
+use crate::text::{code, decode};
 
 /// A repository's reader, `None` where there is nothing to compare with, or the error to report.
 type Opened = Result<Option<Arc<Mutex<Objects>>>, String>;

@@ -19,7 +19,7 @@ const PNPM_LOCK: &str = "lockfileVersion: '9.0'\n\nimporters:\n\n  .: {}\n\n  ap
 const PYPROJECT: (&str, &str) =
     ("pyproject.toml", "[project]\ndependencies = ['pulumi_kubernetes (>=4,<5)']");
 const UV_LOCK: &str = "version = 1\n\n[[package]]\nname = \"pulumi-kubernetes\"\nversion = \"4.17.1\"\n\
-    source = { registry = \"https://pypi.org/simple\" }\n";
+    source = { registry = \"https://example.com/simple\" }\n";
 const SDK: &str = "github.com/pulumi/pulumi-kubernetes/sdk";
 
 fn pins_of(file: &str, tree: &[(&str, impl AsRef<[u8]>)]) -> Pins {

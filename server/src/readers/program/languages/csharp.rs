@@ -163,9 +163,10 @@ impl Grammar for CSharp {
     }
 
     fn exposure(&self, node: Node, _: &str, source: &str) -> Exposure {
-        let words = field_modifiers(node, source).unwrap_or_default();
+        let Some(words) = field_modifiers(node, source) else { return Exposure::Private };
         let is_exported = words.iter().any(|word| matches!(*word, "public" | "internal" | "protected"));
-        if is_exported { Exposure::Exported } else { Exposure::Private }
+        // The other parts of a partial class may be in any file.
+        if is_exported || source.contains("partial ") { Exposure::Exported } else { Exposure::Private }
     }
 
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {

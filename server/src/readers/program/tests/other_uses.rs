@@ -34,7 +34,8 @@ fn a_map_whose_type_cannot_hold_annotations_has_none() {
     go("o[\"annotations\"].(map[string]any)[\"pulumi.com/skipAwait\"] = «true»")
         .finds(NOT_STRING)
         .fixed_text();
-    typescript("use({ 'pulumi.com/skipAwait': «true» });").finds(NOT_STRING).has_no_fix();
+    typescript("const a = { 'pulumi.com/skipAwait': «true» };").finds(NOT_STRING).has_no_fix();
+    typescript("convert({ 'pulumi.com/skipAwait': true });").is_clean();
 }
 
 #[test]

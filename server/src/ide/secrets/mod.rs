@@ -1,0 +1,134 @@
+//! Where a file holds a secret's value, which no output may print.
+
+mod text;
+
+use text::{TextSearch, mentions_secrets};
+
+use super::File;
+use crate::model::{Entry, Kind, Node, Resource, Value};
+use crate::readers::{Document, View};
+use crate::rules::Subject;
+use crate::runtime::kind::Gvk;
+use crate::text::Span;
+
+impl File {
+    /// In order, and apart from each other. A reference such as `var.p` is not among them.
+    pub fn secrets(&self) -> &[Span] {
+        self.secrets.get_or_init(|| {
+            let mut spans = Vec::new();
+            for piece in self.pieces.iter().filter(|piece| self.may_hold_secrets(&self.text()[piece.span])) {
+                for view in self.views(piece) {
+                    let found = Search::new(self, &view).run();
+                    spans.extend(found.into_iter().map(|span| view.span_in_file(span)));
+                }
+            }
+            merged(spans)
+        })
+    }
+
+    fn may_hold_secrets(&self, source: &str) -> bool {
+        self.environment.language.has_providers() || mentions_secrets(source)
+    }
+}
+
+fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.retain(|span| !span.is_empty());
+    spans.sort();
+    spans.dedup_by(|next, kept| {
+        let joins = next.start <= kept.end;
+        if joins {
+            kept.end = kept.end.max(next.end);
+        }
+        joins
+    });
+    spans
+}
+
+struct Search<'a> {
+    file: &'a File,
+    document: &'a Document,
+    /// A string needs no quotes here.
+    is_yaml: bool,
+    text: TextSearch<'a>,
+}
+
+impl<'a> Search<'a> {
+    fn new(file: &'a File, view: &View<'a>) -> Self {
+        let is_yaml = view.index > 0 || file.environment.language.is_yaml();
+        Self { file, document: view.document, is_yaml, text: TextSearch::new(&view.document.source, is_yaml) }
+    }
+
+    fn run(mut self) -> Vec<Span> {
+        let source = &*self.document.source;
+        for resource in &self.document.resources {
+            self.in_resource(resource);
+        }
+        // In broken text there is no telling where a secret starts and ends.
+        if !self.document.faults.is_empty() && (!self.text.found.is_empty() || mentions_secrets(source)) {
+            return vec![Span::of(source)];
+        }
+        self.text.by_name();
+        self.text.by_data_key();
+        for other in self.file.environment.siblings.texts() {
+            self.text.used_by(other);
+        }
+        if source.contains("ecret") || source.contains("stringData") {
+            self.text.in_yaml_blocks();
+        }
+        self.text.found
+    }
+
+    fn in_resource(&mut self, resource: &Resource) {
+        for slot in Subject::new(resource, self.file.context()).write_only_slots() {
+            let twin = slot.twin().filter(|_| !slot.has_plain_twin());
+            for entry in slot.value().into_iter().chain(twin) {
+                self.value(&entry.value);
+            }
+        }
+        let is_secret = match &resource.kind {
+            Kind::Terraform { type_name, .. } => type_name.starts_with("kubernetes_secret"),
+            _ => resource.gvk().is_some_and(Gvk::is_secret),
+        };
+        for root in [&resource.body, &resource.inputs] {
+            root.visit_entries(&mut |path, entry| {
+                let parent = path.last().map_or(root, |holder| &holder.value);
+                if is_secret_data(entry, parent, is_secret && path.is_empty()) {
+                    self.value(&entry.value);
+                }
+            });
+        }
+    }
+
+    fn value(&mut self, node: &Node) {
+        match &node.value {
+            Value::Null | Value::Bool(_) => {}
+            Value::Map(map) if map.open => {
+                self.text.found.extend(map.entries.iter().map(|entry| entry.value.span).chain([node.span]))
+            }
+            Value::Map(map) => map.entries.iter().for_each(|entry| self.value(&entry.value)),
+            Value::List(nodes) | Value::Either(nodes) => nodes.iter().for_each(|node| self.value(node)),
+            Value::Computed(_) | Value::Unknown => self.text.expression(node.span),
+            // One from another file stands at its reference.
+            Value::Str(_) | Value::Number(_)
+                if !self.is_yaml && self.document.source[node.span].starts_with(char::is_alphabetic) =>
+            {
+                self.text.expression(node.span)
+            }
+            Value::Str(text) => {
+                self.text.found.extend(std::iter::once(text.span).chain(text.offsets.sources()))
+            }
+            Value::Number(_) => self.text.found.push(node.span),
+        }
+    }
+}
+
+fn is_secret_data(entry: &Entry, parent: &Node, is_in_secret: bool) -> bool {
+    match &*entry.key {
+        "stringData" => true,
+        "data" | "binary_data" => is_in_secret || parent.lookup(&["kind"]).text() == Some("Secret"),
+        "kubectl.kubernetes.io/last-applied-configuration" => {
+            entry.value.text().is_some_and(mentions_secrets)
+        }
+        _ => false,
+    }
+}
