@@ -15,6 +15,7 @@ mod patch;
 mod protocol;
 mod resilience;
 mod secrets;
+mod snapshots;
 mod support;
 mod typing;
 mod versions;
