@@ -13,6 +13,7 @@ mod limits;
 #[cfg(unix)]
 mod patch;
 mod protocol;
+mod released;
 mod resilience;
 mod secrets;
 mod snapshots;
