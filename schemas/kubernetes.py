@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rebuilds data/kubernetes.tsv. Needs etcd, kube-apiserver, openssl and cargo on PATH."""
+"""Rebuilds data/kubernetes.tsv. Needs Python 3.11, and etcd, kube-apiserver, openssl and cargo on PATH."""
 
 import json
 import re
@@ -9,6 +9,7 @@ import ssl
 import subprocess
 import tempfile
 import time
+import tomllib
 import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -18,6 +19,8 @@ from typing import Any
 Json = dict[str, Any]
 
 OUTPUT = Path(__file__).parent / "data" / "kubernetes.tsv"
+DESCRIPTIONS = Path(__file__).parent / "descriptions.toml"
+SHARED_CONDITION = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition"
 CRATE_VERSION = "0.29.0"
 CRATE_RELEASE = "v1_37"
 
@@ -141,15 +144,13 @@ def merge(older: Json, newer: Json) -> Json:
 
 
 def slim(schema: Json, is_open: bool) -> Json:
-    """Only what the product reads."""
+    """Only names, types and enums."""
     result: Json = {key: schema[key] for key in ("type", "enum") if key in schema}
     if target := reference(schema):
         result = {"$ref": target}
     if "oneOf" in schema or schema.get("x-kubernetes-int-or-string"):
         # Quantities and int-or-string: the server's list of types is the complete one.
         result = {"anyOf": schema["oneOf"]} if "oneOf" in schema else {"x-kubernetes-int-or-string": True}
-    if description := schema.get("description"):
-        result["description"] = " ".join(description.split("\n\n")[0].split())
     for key in ("items", "additionalProperties"):
         if isinstance(schema.get(key), dict):
             result[key] = slim(schema[key], is_open)
@@ -167,7 +168,26 @@ def references(schema: Json) -> Iterator[str]:
         yield from references(child) if child else ()
 
 
+def add_descriptions(rows: dict[str, Json], descriptions: dict[str, dict[str, str]]) -> None:
+    # Most kinds have a type of condition of their own, with the same fields as the shared one.
+    shared = descriptions[SHARED_CONDITION]
+    for name, row in rows.items():
+        if name.endswith("Condition") and shared.keys() <= row.get("properties", {}).keys():
+            describe_fields(name, row, shared)
+    for name, texts in descriptions.items():
+        describe_fields(name, rows.get(name, {}), texts)
+
+
+def describe_fields(name: str, definition: Json, texts: dict[str, str]) -> None:
+    fields = definition.get("properties", {})
+    for field, text in texts.items():
+        if field not in fields:
+            raise SystemExit(f"{DESCRIPTIONS.name}: {name}.{field} names no field")
+        fields[field]["description"] = text
+
+
 def main() -> None:
+    descriptions = tomllib.loads(DESCRIPTIONS.read_text())
     with tempfile.TemporaryDirectory() as work:
         served, newest = served_definitions(Path(work)), crate_definitions(Path(work) / "dump")
     definitions = merge(served, newest)
@@ -182,6 +202,7 @@ def main() -> None:
             # What the newest release no longer has may have gained fields before it went.
             rows[name] = slim(definitions[name], is_open=name not in newest)
             pending += references(rows[name])
+    add_descriptions(rows, descriptions)
     compact = (f"{name}\t{json.dumps(rows[name], separators=(',', ':'), sort_keys=True)}\n" for name in sorted(rows))
     OUTPUT.write_text("".join(compact))
     print(f"{sum('/' in name for name in rows)} kinds, {OUTPUT.stat().st_size} bytes")
