@@ -21,6 +21,18 @@ jobs:
       - run: .ci/run
       - run: tests/install
 
+  # Apart from .ci/run, since it downloads the advisory database and can fail with no change here.
+  advisories:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: |
+          source tests/tools.sh
+          conda_tool cargo-deny cargo-deny
+          cargo deny --locked check advisories
+
   other-platforms:
     strategy:
       fail-fast: false
