@@ -5,12 +5,14 @@
 mod catalog;
 mod cli;
 mod ide;
+mod limits;
 mod log;
 mod lsp;
 mod model;
 mod readers;
 mod rules;
 mod runtime;
+mod source;
 #[cfg(test)]
 mod testing;
 mod text;

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::ide::{Action, Completion, Diagnostic, Environment, File, SyntaxErrors, Trigger};
-use crate::readers::{Language, Module, Siblings};
+use crate::ide::{Action, Completion, Diagnostic, File, SyntaxErrors, Trigger};
+use crate::readers::Language;
 use crate::rules::{Context, Severity};
+use crate::source::{FileId, Sources};
 use crate::text::{Span, apply_edits};
 use crate::workspace::Settings;
 
@@ -100,21 +101,19 @@ impl Fixture {
     }
 
     pub fn file(&self) -> File {
-        let mut context = Context::default();
+        let sources = Sources::default();
+        for (name, text) in &self.siblings {
+            sources.open_buffer(Path::new(name), text.as_str().into());
+        }
+        if self.name.starts_with("templates/") {
+            sources.open_buffer(Path::new("Chart.yaml"), "".into());
+        }
+        let path = Path::new(&self.name);
+        let mut context = Context::new(FileId::new(path), Language::of_path(path).unwrap(), sources);
         let settings = Settings::from_file(&self.config, Path::new(""));
         assert_eq!(settings.errors, [""; 0]);
         settings.apply_to(&mut context);
-        let language = Language::of_path(Path::new(&self.name)).unwrap();
-        let siblings =
-            Siblings { module: Arc::new(Module::new(self.siblings.clone())), own_name: self.name.clone() };
-        let environment = Environment {
-            language,
-            in_chart: self.name.starts_with("templates/"),
-            siblings,
-            committed: self.committed.as_deref().map(Arc::from),
-            context: Arc::new(context),
-        };
-        File::new(self.marked.replace(['«', '»', '‸'], ""), environment)
+        File::new(self.marked.replace(['«', '»', '‸'], ""), context, self.committed.as_deref().map(Arc::from))
     }
 
     pub fn cursor(&self) -> usize {
@@ -245,7 +244,7 @@ impl Fixture {
         let actions = self.actions();
         let action = actions.iter().find(|action| action.title.starts_with(title));
         let action = action.unwrap_or_else(|| panic!("no `{title}` in\n{}", self.marked));
-        assert_eq!(apply_edits(self.file().text(), &action.edits).unwrap(), self.in_frame(after));
+        assert_eq!(apply_edits(self.file().text(), &action.edits[0].edits).unwrap(), self.in_frame(after));
     }
 
     #[track_caller]
@@ -307,6 +306,10 @@ impl Found {
         let fix = self.fixes.first().unwrap_or_else(|| panic!("no fix in\n{}", self.fixture.marked));
         assert_eq!((fix.1, &fix.2), (is_safe, &self.fixture.in_frame(after)));
     }
+}
+
+pub fn bare_context() -> Context {
+    Context::new(FileId::new(Path::new("a.yaml")), Language::Yaml, Sources::default())
 }
 
 /// The same cases in every run, and no file of past failures.

@@ -64,6 +64,42 @@ fn a_sibling_terraform_file() {
 }
 
 #[test]
+fn another_files_unsaved_buffer() {
+    let main =
+        "resource \"aws_db_instance\" \"a\" {\n  password_wo = local.p\n  password_wo_version = 1\n}\n";
+    let type_in_sibling = |project: &Project, client: &mut Client| {
+        let sibling = uri(&project.path("p.tf"));
+        client.open(&sibling, "", "locals {\n  p = \n}\n");
+        client.insert(&sibling, 2, (1, 6), "random_password.p.result");
+    };
+    follows(&[("main.tf", main), ("p.tf", "")], &[], type_in_sibling, &["write-only-in-state"]);
+
+    let widget = service("pulumi.com/waitFor: jsonpath={.status.phaze}")
+        .replace("v1\nkind: Service", "example.com/v1\nkind: Widget");
+    let open_another_crd = |project: &Project, client: &mut Client| {
+        client.open(&uri(&project.path("crd.yaml")), "", &CRD.replace("phase:", "phaze:"));
+    };
+    follows(&[("a.yaml", &widget), ("crd.yaml", CRD)], &["wait-for-path"], open_another_crd, &[]);
+}
+
+#[test]
+fn a_change_leaves_other_documents_alone() {
+    let text = service("pulumi.com/team: a");
+    let project = Project::new().with("one/a.yaml", &text).with("two/a.yaml", &text);
+    let [one, two] = ["one/a.yaml", "two/a.yaml"].map(|name| uri(&project.path(name)));
+    let mut client = Client::start(&[&project.path("")], json!({}));
+    for file in [&one, &two] {
+        client.open(file, "", &text);
+        client.await_rules(file, &["annotation-unknown"]);
+    }
+    client.unread.clear();
+    project.write("one/iac-ls.toml", "rules.annotation-unknown = 'off'");
+    client.await_rules(&one, &[]);
+    client.request("shutdown", json!(null));
+    assert!(client.unread.iter().all(|message| message["params"]["uri"] != two), "{:?}", client.unread);
+}
+
+#[test]
 fn a_commit_in_a_new_repository() {
     let module = |value| {
         format!(

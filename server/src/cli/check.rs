@@ -8,10 +8,11 @@ use super::inputs::{Contents, Input, Inputs};
 use super::patch::{self, FileVersion};
 use super::report::{Entry, Format, Report};
 use super::{COULD_NOT_RUN, FINDINGS, complain};
-use crate::ide::{Environment, File, FixScope, SyntaxErrors};
+use crate::ide::{File, FixScope, SyntaxErrors};
 use crate::readers::may_have_findings;
 use crate::rules::Severity;
-use crate::workspace::{Workspace, files};
+use crate::source::disk;
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true)))]
@@ -101,22 +102,19 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
 fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<Outcome> {
     let bytes = input.bytes()?;
     let mut outcome = Outcome { is_checked: true, ..Outcome::default() };
-    let committed =
-        workspace.committed(&input.path).map_err(|error| outcome.error = Some(error)).unwrap_or_default();
-    let open = |text| {
-        File::new(
-            text,
-            Environment {
-                committed: committed.clone(),
-                ..workspace.environment(&input.path, input.language)
-            },
-        )
+    let sources = workspace.sources();
+    let committed = workspace.committed(sources, &input.file).unwrap_or_else(|error| {
+        outcome.error = Some(error);
+        None
+    });
+    let open = |text: String| {
+        File::new(text, workspace.context(sources, &input.file, input.language), committed.clone())
     };
     if input.is_stdin && arguments.fix && !arguments.diff {
         outcome.output.clone_from(&bytes);
     }
     let is_relevant = |text: &[u8]| {
-        committed.is_some() || may_have_findings(input.language, text, workspace.lists_schemas(&input.path))
+        committed.is_some() || may_have_findings(input.language, text, workspace.lists_schemas(&input.file))
     };
     let (mut file, encoding) = match Contents::of(&bytes, is_relevant) {
         Contents::Text(text, encoding) => (open(text), encoding),
@@ -165,7 +163,7 @@ fn write_back(input: &Input, before: &[u8], after: Vec<u8>) -> Result<Vec<u8>> {
     if input.is_stdin {
         return Ok(after);
     }
-    files::replace(&input.path, before, &after)?;
+    disk::replace(input.file.path(), before, &after)?;
     Ok(Vec::new())
 }
 

@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::report::{MASK, printable};
 use crate::readers::{Language, data};
 use crate::runtime::wait_for::{self, Dialect, Expression, PathWait, Verdict, WaitFor};
+use crate::source::{FileId, disk};
 use crate::text::{code, decode};
-use crate::workspace::{Workspace, files};
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,12 +21,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let here = std::env::current_dir()?.join("object");
+    let here = FileId::new(&std::env::current_dir()?.join("object"));
     let workspace = Workspace::for_one_run();
-    if let Some(error) = workspace.config_errors(&here).pop() {
+    if let Some(error) = workspace.config_errors(here.folder()).pop() {
         bail!(error);
     }
-    let context = workspace.environment(&here, Language::Yaml).context;
+    let context = workspace.context(workspace.sources(), &here, Language::Yaml);
     let dialect = Dialect::all_in(context.provider()).pop().unwrap_or(Dialect::Balanced);
     ensure!(
         wait_for::is_within_limits(&arguments.expression),
@@ -74,7 +75,7 @@ fn read_object(path: &Path) -> Result<Value> {
         std::io::stdin().read_to_end(&mut bytes)?;
         decode(&bytes).whole()?
     } else {
-        files::read_text(path)?
+        disk::read_text(path)?
     };
     let mut objects = Vec::new();
     for document in data::documents(&text) {

@@ -10,14 +10,16 @@ use anyhow::{Context, Result, anyhow};
 use ignore::WalkState;
 use rayon::prelude::*;
 
-use crate::readers::{Language, limits, mentions_for_certain};
+use crate::limits;
+use crate::readers::{Language, mentions_for_certain};
+use crate::source::{FileId, disk};
 use crate::text::{Encoding, decode};
-use crate::workspace::{Workspace, files};
+use crate::workspace::Workspace;
 
 pub struct Input {
     /// As the user would write it.
     pub name: String,
-    pub path: PathBuf,
+    pub file: FileId,
     pub language: Language,
     pub is_stdin: bool,
 }
@@ -42,7 +44,7 @@ impl Inputs {
     pub fn find(paths: &[PathBuf], stdin_name: Option<&Path>, workspace: &mut Workspace) -> Result<Self> {
         let current = std::env::current_dir().context("cannot find the current folder")?;
         let default = [PathBuf::from(if stdin_name.is_some() { "-" } else { "." })];
-        let named = paths.iter().filter(|path| path.is_dir()).map(|path| files::absolute(&current, path));
+        let named = paths.iter().filter(|path| path.is_dir()).map(|path| disk::absolute(&current, path));
         workspace.set_starting_folders(named.collect(), current.clone());
         let mut inputs = Self::default();
         for path in if paths.is_empty() { &default } else { paths } {
@@ -66,12 +68,12 @@ impl Inputs {
         }
         let mut seen = HashSet::new();
         inputs.files.retain(|input| {
-            let errors = workspace.config_errors(&input.path);
+            let errors = workspace.config_errors(input.file.folder());
             let is_usable = errors.is_empty();
             inputs.errors.extend(errors);
             is_usable
-                && !workspace.is_excluded(&input.path)
-                && (paths.len() < 2 || seen.insert(input.path.clone()))
+                && !workspace.is_excluded(workspace.sources(), &input.file)
+                && (paths.len() < 2 || seen.insert(input.file.clone()))
         });
         inputs.files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         Ok(inputs)
@@ -79,7 +81,7 @@ impl Inputs {
 
     fn walk(&mut self, root: &Path, current: &Path) {
         let (sender, receiver) = mpsc::channel();
-        files::walker(root).build_parallel().run(|| {
+        disk::walker(root).build_parallel().run(|| {
             let sender = sender.clone();
             Box::new(move |entry| {
                 let found = match entry {
@@ -123,13 +125,13 @@ impl Input {
     fn new(path: &Path, language: Language, current: &Path) -> Self {
         let name =
             path.strip_prefix(".").unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        Self { name, path: files::absolute(current, path), language, is_stdin: false }
+        Self { name, file: FileId::new(&disk::absolute(current, path)), language, is_stdin: false }
     }
 
     /// From the current folder where it is inside that, as a patch can name no other.
     pub fn name_in_patch(&self) -> String {
         let current = std::env::current_dir().unwrap_or_default();
-        let inside = self.path.strip_prefix(current).ok();
+        let inside = self.file.path().strip_prefix(current).ok();
         inside
             .map_or(self.name.clone(), |path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     }
@@ -140,8 +142,8 @@ impl Input {
             std::io::stdin().read_to_end(&mut bytes)?;
             return Ok(bytes);
         }
-        let file = std::fs::File::open(&self.path)?;
-        Ok(files::read(&file, file.metadata()?.len().try_into()?)?)
+        let file = std::fs::File::open(self.file.path())?;
+        Ok(disk::read(&file, file.metadata()?.len().try_into()?)?)
     }
 }
 

@@ -15,7 +15,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
 
-use crate::readers::limits;
+use crate::limits;
 
 const FINDINGS: u8 = 1;
 const COULD_NOT_RUN: u8 = 2;

@@ -53,7 +53,7 @@ fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<Row>> {
     let Contents::Text(text, _) = Contents::of(&input.bytes()?, mentions_objects) else {
         return Ok(Vec::new());
     };
-    let file = File::new(text, workspace.environment(&input.path, input.language));
+    let file = File::new(text, workspace.context(workspace.sources(), &input.file, input.language), None);
     let row = |waits: ResourceWaits| Row {
         path: input.name.clone(),
         line: file.position(waits.offset, ColumnUnit::Character).line + 1,

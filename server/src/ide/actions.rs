@@ -2,12 +2,13 @@
 
 use super::{Diagnostic, File, FixScope, SyntaxErrors, ignore};
 use crate::rules::{Proposal, unused_ignore};
+use crate::source::FileEdit;
 use crate::text::{Span, TextEdit, apply_edits, line_end, line_start};
 
 pub struct Action {
     pub title: String,
     pub kind: ActionKind,
-    pub edits: Vec<TextEdit>,
+    pub edits: Vec<FileEdit>,
 }
 
 pub enum ActionKind {
@@ -38,7 +39,7 @@ impl File {
         for (diagnostic, fixes) in diagnostics.iter().zip(self.proven_fixes(&diagnostics)) {
             let action = |title: String, edits, is_preferred| Action {
                 title,
-                edits,
+                edits: self.own_edits(edits),
                 kind: ActionKind::Fix { diagnostic: diagnostic.clone(), is_preferred },
             };
             actions
@@ -52,6 +53,10 @@ impl File {
             actions.extend(self.ignore_comment(diagnostic, count).map(|edits| action(title, edits, false)));
         }
         actions
+    }
+
+    pub(super) fn own_edits(&self, edits: Vec<TextEdit>) -> Vec<FileEdit> {
+        vec![FileEdit { file: self.context().file.clone(), edits }]
     }
 
     fn ignore_comment(&self, diagnostic: &Diagnostic, count_before: usize) -> Option<Vec<TextEdit>> {
@@ -70,7 +75,7 @@ impl File {
 
     pub fn fix_all_action(&self) -> Option<Action> {
         let (fixed, _) = self.fix_all(FixScope::Safe)?;
-        let edits = TextEdit::by_line(self.text(), fixed.text());
+        let edits = self.own_edits(TextEdit::by_line(self.text(), fixed.text()));
         Some(Action { title: "Apply all safe iac-ls fixes".to_owned(), kind: ActionKind::FixAll, edits })
     }
 }

@@ -15,7 +15,7 @@ impl Committed {
     /// Reads only the documents that an edit could put at risk.
     pub fn new(reader: &Reader, text: &str) -> Self {
         let mut committed = Self::default();
-        for span in reader.split(text).into_iter().filter(|span| mentions_risk(text[*span].as_bytes())) {
+        for span in reader.split(text).into_iter().filter(|span| mentions_risk(&text[*span])) {
             let document = reader.read(&text[span]);
             for resource in View::all(&document, 0).iter().flat_map(|view| &view.document.resources) {
                 if let Some(identity) = identity(resource) {

@@ -5,8 +5,10 @@ use super::committed::Committed;
 use super::fixes::drop_fixes_that_others_do_not_want;
 use super::ignore::{Ignore, Silencer};
 use super::{File, includes};
-use crate::readers::{Document, Fault, FaultKind, View, limits, mentions_for_certain};
+use crate::limits;
+use crate::readers::{Document, Fault, FaultKind, View, mentions_for_certain};
 use crate::rules::{self, Context, Finding, Severity, Subject, unreadable_file};
+use crate::source::FileSpan;
 use crate::text::Span;
 
 #[derive(Clone)]
@@ -112,9 +114,10 @@ impl File {
     }
 
     /// The other place that explains a diagnostic.
-    pub fn related(&self, diagnostic: &Diagnostic) -> Option<(Span, &'static str)> {
+    pub fn related(&self, diagnostic: &Diagnostic) -> Option<(FileSpan, &'static str)> {
         let (span, message) = diagnostic.finding.related?;
-        Some((self.views(self.piece_at(diagnostic.span.start)?)[diagnostic.view].span_in_file(span), message))
+        let span = self.views(self.piece_at(diagnostic.span.start)?)[diagnostic.view].span_in_file(span);
+        Some((FileSpan { file: self.context().file.clone(), span }, message))
     }
 
     /// For a file whose text cannot be had at all.

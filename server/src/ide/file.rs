@@ -4,28 +4,18 @@ use std::sync::Arc;
 
 use super::committed::Committed;
 use super::diagnostics::Checked;
-use crate::readers::{Document, Language, Reader, Siblings, View, limits, may_have_findings};
+use crate::limits;
+use crate::readers::{Document, Reader, View, may_have_findings};
 use crate::rules::Context;
 use crate::text::{ColumnUnit, LineIndex, Position, Span};
 
-/// What is known about a file besides its text.
-#[derive(Clone)]
-pub struct Environment {
-    pub language: Language,
-    /// It lies under a `Chart.yaml`.
-    pub in_chart: bool,
-    /// The rest of its Terraform module.
-    pub siblings: Siblings,
-    /// Its text in git, where an edit of it can be a risk.
-    pub committed: Option<Arc<str>>,
-    pub context: Arc<Context>,
-}
-
 /// One version of a file. Documents are parsed and checked on first use, and shared with later versions.
 pub struct File {
-    text: String,
-    pub(super) environment: Environment,
-    reader: Reader,
+    text: Arc<str>,
+    context: Rc<Context>,
+    /// Its text in git, where an edit of it can be a risk.
+    pub(super) committed_text: Option<Arc<str>>,
+    pub(super) reader: Reader,
     pub(super) pieces: Vec<Piece>,
     lines: OnceCell<LineIndex>,
     pub(super) secrets: OnceCell<Vec<Span>>,
@@ -40,16 +30,28 @@ pub(super) struct Piece {
     checked: Rc<OnceCell<Checked>>,
 }
 
+impl Piece {
+    fn reuse(&mut self, same: &Self) {
+        (self.document, self.checked) = (same.document.clone(), same.checked.clone());
+    }
+}
+
 impl File {
-    pub fn new(text: String, environment: Environment) -> Self {
-        let reader = Reader::new(environment.language, &text, environment.in_chart, &environment.siblings);
+    pub fn new(
+        text: impl Into<Arc<str>>,
+        context: impl Into<Rc<Context>>,
+        committed_text: Option<Arc<str>>,
+    ) -> Self {
+        let (text, context) = (text.into(), context.into());
+        let reader = Reader::new(context.language, &text, &context.sources, &context.file);
         let spans = if text.len() > limits::FILE_BYTES { Vec::new() } else { reader.split(&text) };
         let pieces =
             spans.into_iter().map(|span| Piece { span, document: Rc::default(), checked: Rc::default() });
         Self {
             pieces: pieces.collect(),
             text,
-            environment,
+            context,
+            committed_text,
             reader,
             lines: OnceCell::new(),
             secrets: OnceCell::new(),
@@ -59,8 +61,8 @@ impl File {
     }
 
     /// The next version, which keeps the work done on every document that did not change.
-    pub fn with_text(&self, text: String) -> Self {
-        let mut next = Self::new(text, self.environment.clone());
+    pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
+        let mut next = Self::new(text, self.context.clone(), self.committed_text.clone());
         if next.reader != self.reader {
             return next;
         }
@@ -73,16 +75,16 @@ impl File {
                 .or_else(|| self.earlier.borrow().clone())
                 .into();
         }
-        let reuse = |(new, old): (&mut Piece, &Piece)| {
-            let is_same = next.text[new.span] == self.text[old.span];
-            if is_same {
-                (new.document, new.checked) = (old.document.clone(), old.checked.clone());
-            }
-            is_same
-        };
-        let leading = next.pieces.iter_mut().zip(&self.pieces).map(reuse).take_while(|&same| same).count();
-        let trailing = next.pieces[leading..].iter_mut().rev().zip(self.pieces[leading..].iter().rev());
-        trailing.map(reuse).take_while(|&same| same).for_each(drop);
+        let is_same = |(new, old): &(&Piece, &Piece)| next.text[new.span] == self.text[old.span];
+        let leading = next.pieces.iter().zip(&self.pieces).take_while(is_same).count();
+        let (new_rest, old_rest) = (&next.pieces[leading..], &self.pieces[leading..]);
+        let trailing = new_rest.iter().rev().zip(old_rest.iter().rev()).take_while(is_same).count();
+        for (new, old) in next.pieces.iter_mut().zip(&self.pieces).take(leading) {
+            new.reuse(old);
+        }
+        for (new, old) in next.pieces.iter_mut().rev().zip(self.pieces.iter().rev()).take(trailing) {
+            new.reuse(old);
+        }
         next
     }
 
@@ -98,8 +100,8 @@ impl File {
         self.lines.get_or_init(|| LineIndex::new(&self.text)).offset(&self.text, position, unit)
     }
 
-    pub(super) fn context(&self) -> &Context {
-        &self.environment.context
+    pub fn context(&self) -> &Context {
+        &self.context
     }
 
     pub(super) fn document<'a>(&self, piece: &'a Piece) -> &'a Document {
@@ -114,23 +116,24 @@ impl File {
     pub(super) fn checked<'a>(&self, piece: &'a Piece) -> &'a Checked {
         piece.checked.get_or_init(|| {
             // An edit that removes the last mention of a setting may still be at risk from it.
-            let is_relevant =
-                self.environment.committed.is_some() || self.may_have_findings(&self.text[piece.span]);
+            let is_relevant = self.committed_text.is_some() || self.may_have_findings(&self.text[piece.span]);
             if is_relevant { self.check(self.document(piece)) } else { Checked::default() }
         })
     }
 
     pub(super) fn may_have_findings(&self, source: &str) -> bool {
-        may_have_findings(self.environment.language, source.as_bytes(), self.context().lists_schemas)
+        may_have_findings(self.context().language, source.as_bytes(), self.context().lists_schemas)
     }
 
     pub(super) fn check(&self, document: &Document) -> Checked {
-        let Environment { language, in_chart, siblings, committed, context } = &self.environment;
-        let read = |text: &Arc<str>| Committed::new(&Reader::new(*language, text, *in_chart, siblings), text);
+        let context = self.context();
+        let read = |text: &Arc<str>| {
+            Committed::new(&Reader::new(context.language, text, &context.sources, &context.file), text)
+        };
         Checked::new(
             document,
             context,
-            self.committed.get_or_init(|| committed.as_ref().map(read).unwrap_or_default()),
+            self.committed.get_or_init(|| self.committed_text.as_ref().map(read).unwrap_or_default()),
         )
     }
 

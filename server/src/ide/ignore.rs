@@ -242,7 +242,7 @@ impl<'a> Silencer<'a> {
         let is_off = self.file.context().severities.get(rule.id) == Some(&None);
         // `HEAD` catches up with an edit as soon as it is committed, and a pull request's base does not.
         let lacks_base = [write_only_stale::RULE.id, delete_skip_replace::RULE.id].contains(&rule.id)
-            && !(self.file.context().has_chosen_base && self.file.environment.committed.is_some());
+            && !(self.file.context().has_chosen_base && self.file.committed_text.is_some());
         is_off || lacks_base || [unused_ignore::RULE.id, unreadable_file::RULE.id].contains(&rule.id)
     }
 }

@@ -1,12 +1,16 @@
 //! Manifests in other files, which a `ConfigFile` or `ConfigGroup` applies with `skipAwait`.
 
-use crate::readers::{Include, Reader};
+use std::path::Path;
+
+use crate::readers::{Include, Reader, project_root};
 use crate::rules::{self, Context, Finding, Subject};
+use crate::source::disk;
 use crate::text::code;
 
 /// The findings that the file has only because of the `skipAwait`, placed on it.
 pub(super) fn findings(include: &Include, context: &Context) -> Vec<Finding> {
-    let Some(text) = context.project_files.as_ref().and_then(|files| files.read(&include.path)) else {
+    let root = project_root(&context.sources, &context.file).unwrap_or(context.file.folder());
+    let Ok(text) = context.sources.read(&disk::absolute(root, Path::new(&include.path))) else {
         return Vec::new();
     };
     let reader = Reader::for_skipped(&text);

@@ -3,6 +3,7 @@
 use super::{Action, ActionKind, File, presets};
 use crate::catalog::ReadyMade;
 use crate::model::{Origin, Resource, annotation_path};
+use crate::readers::project_root;
 use crate::rules::{Package, Proposal, Subject};
 use crate::runtime::annotation::{DeletionPolicy, Key, Operation};
 use crate::runtime::waits::Until;
@@ -61,13 +62,17 @@ impl File {
             let edits = [subject.put(offer.key, &offer.value)?];
             let change =
                 self.change(piece, view.index, &edits).filter(|change| self.holds(piece, &[change]))?;
-            Some(Action { title: offer.title, kind: ActionKind::Insert, edits: change.spelled })
+            Some(Action {
+                title: offer.title,
+                kind: ActionKind::Insert,
+                edits: self.own_edits(change.spelled),
+            })
         });
         actions.collect()
     }
 
     pub(super) fn pulumi_may_apply(&self, resource: &Resource) -> bool {
-        if self.environment.language.has_providers() {
+        if self.context().language.has_providers() {
             return self.text().contains("ulumi") || resource.origin != Origin::Nested;
         }
         if resource.origin == Origin::Nested {
@@ -77,7 +82,10 @@ impl File {
         if self.text().contains("pulumi.com/") || context.versions.contains_key(&Package::PulumiKubernetes) {
             return true;
         }
-        let in_workspace = context.project_files.as_ref().and_then(|files| files.has_pulumi_project());
+        if project_root(&context.sources, &context.file).is_some() {
+            return true;
+        }
+        let in_workspace = context.index.as_ref().and_then(|index| index.has_pulumi_project());
         in_workspace.unwrap_or(!resource.is_managed())
     }
 }

@@ -23,6 +23,6 @@ mod waits;
 pub use actions::{Action, ActionKind};
 pub use completion::{Completion, CompletionKind, Trigger};
 pub use diagnostics::{Diagnostic, SyntaxErrors};
-pub use file::{Environment, File};
+pub use file::File;
 pub use fixes::FixScope;
 pub use waits::ResourceWaits;

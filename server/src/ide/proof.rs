@@ -4,7 +4,7 @@ use super::File;
 use super::diagnostics::Checked;
 use super::file::Piece;
 use crate::model::{Edit, Outline};
-use crate::readers::{Document, Exposure, View};
+use crate::readers::{Document, Exposure, View, is_used_elsewhere};
 use crate::rules::Rule;
 use crate::text::{Span, TextEdit, apply_edits};
 
@@ -44,11 +44,7 @@ impl File {
             Exposure::Private => false,
             Exposure::Exported => true,
             Exposure::Visible(name) => {
-                let own_name = &self.environment.siblings.own_name;
-                self.context()
-                    .project_files
-                    .as_ref()
-                    .is_some_and(|files| files.is_used_elsewhere(own_name, &name))
+                is_used_elsewhere(&self.context().sources, &self.context().file, &name)
             }
         }
     }

@@ -8,9 +8,9 @@ use fastrand::Rng;
 use super::{File, FixScope, SyntaxErrors, Trigger};
 use crate::readers::Language;
 use crate::rules::Severity;
+use crate::source::disk;
 use crate::testing::Fixture;
 use crate::text::{Span, TextEdit, apply_edits};
-use crate::workspace::files;
 
 const FRAGMENTS: [&str; 44] = [
     "\"",
@@ -64,12 +64,10 @@ fn corpus() -> Vec<(String, String)> {
     let folders = ["tests/fixtures/corpus", "tests/fixtures/editor", "examples"]
         .map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join(name));
     let entries =
-        folders.iter().flat_map(|folder| files::walker(folder).sort_by_file_name(Ord::cmp).build()).flatten();
+        folders.iter().flat_map(|folder| disk::walker(folder).sort_by_file_name(Ord::cmp).build()).flatten();
     let readable = entries.filter(|entry| Language::of_path(entry.path()).is_some());
     let found: Vec<_> = readable
-        .map(|entry| {
-            (entry.file_name().to_str().unwrap().to_owned(), files::read_text(entry.path()).unwrap())
-        })
+        .map(|entry| (entry.file_name().to_str().unwrap().to_owned(), disk::read_text(entry.path()).unwrap()))
         .collect();
     assert!(found.len() > 15);
     found
@@ -112,7 +110,11 @@ fn exercise(file: &File, cursor: usize) {
     file.hover(cursor).into_iter().for_each(|hover| fits(hover.span));
     file.inlay_hints(Span::of(text)).into_iter().for_each(|hint| fits(Span::at(hint.offset)));
     for action in file.quick_fixes(Span::at(cursor)).into_iter().chain(file.insertions(cursor, false)) {
-        assert!(apply_edits(text, &action.edits).is_some(), "{} in {text:?}", action.title);
+        assert!(
+            action.edits.iter().all(|own| apply_edits(text, &own.edits).is_some()),
+            "{} in {text:?}",
+            action.title
+        );
     }
 }
 
@@ -140,7 +142,7 @@ fn edit_at_random(seed: u64, name: &str, text: &str) {
     for _ in 0..rng.usize(1..8) {
         let edit = random_edit(&mut rng, file.text());
         file = file.with_text(edit.applied_to(file.text()));
-        let fresh = File::new(file.text().to_owned(), file.environment.clone());
+        let fresh = File::new(file.text(), file.context().clone(), file.committed_text.clone());
         assert_eq!(described(&file), described(&fresh), "{:?}", file.text());
         exercise(&file, edit.span.start + edit.text.len());
     }

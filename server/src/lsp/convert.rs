@@ -6,7 +6,8 @@ use lsp_types as lsp;
 
 use crate::ide::{Diagnostic, File};
 use crate::rules::Severity;
-use crate::text::{ColumnUnit, Position, Span, TextEdit};
+use crate::source::FileId;
+use crate::text::{ColumnUnit, LineIndex, Position, Span, TextEdit};
 
 /// `None` for an unsaved buffer, or any other scheme.
 pub fn path(uri: &lsp::Uri) -> Option<PathBuf> {
@@ -15,6 +16,10 @@ pub fn path(uri: &lsp::Uri) -> Option<PathBuf> {
 
 pub fn position(position: lsp::Position) -> Position {
     Position { line: position.line as usize, column: position.character as usize }
+}
+
+fn lsp_position(position: Position) -> lsp::Position {
+    lsp::Position::new(position.line as u32, position.column as u32)
 }
 
 /// A file, with the unit that the client counts columns in.
@@ -35,8 +40,7 @@ impl Positioned<'_> {
     }
 
     pub fn position(self, offset: usize) -> lsp::Position {
-        let Position { line, column } = self.file.position(offset, self.unit);
-        lsp::Position::new(line as u32, column as u32)
+        lsp_position(self.file.position(offset, self.unit))
     }
 
     pub fn range(self, span: Span) -> lsp::Range {
@@ -47,12 +51,30 @@ impl Positioned<'_> {
         lsp::TextEdit::new(self.range(edit.span), edit.text)
     }
 
+    /// The URI of this file or another, and the ranges of `spans` in it.
+    pub fn locate(self, file: &FileId, spans: &[Span]) -> Option<(lsp::Uri, Vec<lsp::Range>)> {
+        let context = self.file.context();
+        if *file == context.file {
+            return Some((self.uri.clone(), spans.iter().map(|span| self.range(*span)).collect()));
+        }
+        let uri = lsp::Uri::from_file_path(file.path()).ok()?;
+        let text = context.sources.read(file.path()).ok()?;
+        let lines = LineIndex::new(&text);
+        let position = |offset| lsp_position(lines.position(&text, offset, self.unit));
+        Some((
+            uri,
+            spans.iter().map(|span| lsp::Range::new(position(span.start), position(span.end))).collect(),
+        ))
+    }
+
     pub fn diagnostic(self, diagnostic: &Diagnostic) -> lsp::Diagnostic {
-        let related =
-            self.file.related(diagnostic).map(|(span, message)| lsp::DiagnosticRelatedInformation {
-                location: lsp::Location::new(self.uri.clone(), self.range(span)),
+        let related = self.file.related(diagnostic).and_then(|(place, message)| {
+            let (uri, ranges) = self.locate(&place.file, &[place.span])?;
+            Some(lsp::DiagnosticRelatedInformation {
+                location: lsp::Location::new(uri, ranges[0]),
                 message: message.to_owned(),
-            });
+            })
+        });
         lsp::Diagnostic {
             related_information: related.map(|related| vec![related]),
             range: self.range(diagnostic.span),
@@ -72,4 +94,22 @@ impl Positioned<'_> {
 
 pub fn markdown(value: String) -> lsp::MarkupContent {
     lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::FileId;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn a_span_in_another_file_is_counted_in_its_buffer() {
+        let file = Fixture::named("a.tf", "").file();
+        let other = FileId::new(&std::env::temp_dir().join("b.tf"));
+        file.context().sources.open_buffer(other.path(), "\n😀ab".into());
+        let open = Positioned { uri: &"untitled:a".parse().unwrap(), file: &file, unit: ColumnUnit::Utf16 };
+        let (uri, ranges) = open.locate(&other, &[Span::new(5, 7)]).unwrap();
+        assert_eq!(path(&uri).unwrap(), other.path());
+        assert_eq!(ranges, [lsp::Range::new(lsp::Position::new(1, 2), lsp::Position::new(1, 4))]);
+    }
 }

@@ -1,20 +1,22 @@
 //! The documents that the editor has open, and their diagnostics.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use lsp_types::*;
 
 use super::Server;
+use super::buffer::Buffer;
 use super::convert::{self, Positioned};
-use crate::ide::{self, Environment, File, SyntaxErrors};
+use crate::ide::{self, File, SyntaxErrors};
 use crate::readers::Language;
-use crate::text::{ColumnUnit, LineIndex, Span, TextEdit};
+use crate::source::FileId;
+use crate::workspace::may_define_schemas;
 
 pub struct OpenDocument {
     pub version: i32,
-    pub path: PathBuf,
-    language: Language,
-    file: File,
+    buffer: Buffer,
+    pub file: File,
     is_excluded: bool,
 }
 
@@ -25,8 +27,15 @@ impl Server {
             Language::of_path(Path::new(uri.path())).or_else(|| Language::of_id(language_id.as_str()));
         tracing::debug!("opened {uri} as {language:?}");
         if let Some(language) = language {
-            self.reload_if_outdated();
-            self.load(&uri, version, language, text);
+            let buffer = Buffer::new(&text);
+            let text = Arc::<str>::from(text);
+            if let Some(path) = convert::path(&uri) {
+                self.workspace.sources().open_buffer(&path, text.clone());
+            }
+            self.documents.remove(&uri);
+            self.poll_disk();
+            self.load(&uri, version, language, buffer, text);
+            self.recheck_stale();
             self.update_status();
         }
         self.publish(&uri);
@@ -39,41 +48,67 @@ impl Server {
             self.stop_typing();
         }
         let Some(document) = self.documents.get_mut(&uri) else { return };
-        let mut text = document.file.text().to_owned();
         let mut last = None;
         for change in params.content_changes {
-            let edit = text_edit(&text, change, self.capabilities.unit);
-            text.replace_range(edit.span.start..edit.span.end, &edit.text);
-            last = Some(edit);
+            last = Some(document.buffer.apply(change, self.capabilities.unit));
         }
         if let Some(edit) = last {
             self.typing.note(&uri, &edit);
         }
+        let text = document.buffer.text();
+        if let Some(path) = convert::path(&uri) {
+            self.workspace.sources().edit_buffer(&path, text.clone());
+        }
         (document.file, document.version) = (document.file.with_text(text), version);
         self.publish(&uri);
+        // Other files wait for a pause, so that half a word does not make their findings flicker.
+        if self.typing.uri().is_none() {
+            self.spread_edit(&uri);
+        }
+    }
+
+    /// Checks again whatever rests on the text of `uri`.
+    pub(super) fn spread_edit(&mut self, uri: &Uri) {
+        if self.documents.get(uri).is_some_and(|document| may_define_schemas(document.file.text())) {
+            self.workspace.look_for_changed_schemas(true);
+        }
+        self.recheck_stale();
     }
 
     pub(super) fn save(&mut self) {
         self.stop_typing();
-        self.reload_if_outdated();
+        self.poll_disk();
         self.workspace.look_for_changed_schemas(true);
     }
 
     pub(super) fn close(&mut self, params: DidCloseTextDocumentParams) {
-        if self.documents.remove(&params.text_document.uri).is_some() {
-            self.publish(&params.text_document.uri);
+        let uri = params.text_document.uri;
+        if self.documents.remove(&uri).is_none() {
+            return;
         }
+        if let Some(path) = convert::path(&uri) {
+            self.workspace.sources().close_buffer(&path);
+        }
+        self.publish(&uri);
+        self.recheck_stale();
     }
 
-    /// After a change to anything but the documents themselves.
-    pub(super) fn recheck_all(&mut self) {
-        for (uri, document) in std::mem::take(&mut self.documents) {
-            self.load(&uri, document.version, document.language, document.file.text().to_owned());
+    /// Checks again the documents that rest on something that has changed.
+    pub(super) fn recheck_stale(&mut self) {
+        self.recheck(|document| document.file.context().sources.is_stale());
+    }
+
+    pub(super) fn recheck(&mut self, is_due: fn(&OpenDocument) -> bool) {
+        let due: Vec<_> = self.documents.extract_if(|_, document| is_due(document)).collect();
+        if due.is_empty() {
+            return;
         }
-        self.documents.keys().for_each(|uri| self.publish(uri));
-        self.update_status();
+        for (uri, OpenDocument { version, buffer, file, .. }) in due {
+            self.load(&uri, version, file.context().language, buffer, file.text().into());
+            self.publish(&uri);
+        }
         self.ask_to_pull_again();
-        if self.capabilities.refreshes_hints && !self.documents.is_empty() {
+        if self.capabilities.refreshes_hints {
             self.client.request::<InlayHintRefreshRequest>(None);
         }
     }
@@ -84,16 +119,18 @@ impl Server {
         }
     }
 
-    fn load(&mut self, uri: &Uri, version: i32, language: Language, text: String) {
+    fn load(&mut self, uri: &Uri, version: i32, language: Language, buffer: Buffer, text: Arc<str>) {
         // An unsaved buffer counts as part of the first folder.
         let path = convert::path(uri).unwrap_or_else(|| {
             self.settings.first_folder().map(PathBuf::from).unwrap_or_default().join("untitled")
         });
-        self.status.paths.insert(path.clone());
-        let committed = self.workspace.committed(&path).unwrap_or_default();
-        let file = File::new(text, Environment { committed, ..self.workspace.environment(&path, language) });
-        let is_excluded = self.workspace.is_excluded(&path);
-        self.documents.insert(uri.clone(), OpenDocument { version, path, language, file, is_excluded });
+        let id = FileId::new(&path);
+        self.status.folders.insert(id.folder().to_owned());
+        let sources = self.workspace.sources().start_another();
+        let committed = self.workspace.committed(&sources, &id).unwrap_or_default();
+        let file = File::new(text, self.workspace.context(&sources, &id, language), committed);
+        let is_excluded = self.workspace.is_excluded(&sources, &id);
+        self.documents.insert(uri.clone(), OpenDocument { version, buffer, file, is_excluded });
     }
 
     /// An open document that is not excluded.
@@ -122,20 +159,6 @@ impl Server {
             let params =
                 PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics: self.diagnostics(uri) };
             self.client.notify::<PublishDiagnosticsNotification>(params);
-        }
-    }
-}
-
-fn text_edit(text: &str, change: TextDocumentContentChangeEvent, unit: ColumnUnit) -> TextEdit {
-    match change {
-        TextDocumentContentChangeEvent::TextDocumentContentChangePartial(change) => {
-            let lines = LineIndex::new(text);
-            let [start, end] = [change.range.start, change.range.end]
-                .map(|at| lines.offset(text, convert::position(at), unit));
-            TextEdit::replace(Span::new(start.min(end), start.max(end)), change.text)
-        }
-        TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(change) => {
-            TextEdit::between(text, &change.text)
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! One thread handles every message in order, so an answer always reflects the edits sent before it.
 
+mod buffer;
 mod capabilities;
 mod client;
 mod convert;
@@ -27,7 +28,8 @@ use settings::{DEFAULT_LOG_LEVEL, EditorSettings};
 use status::Status;
 use typing::Typing;
 
-use crate::workspace::{Notice, Workspace};
+use crate::source::Notice;
+use crate::workspace::Workspace;
 
 /// How often the files that results rest on are looked at while idle.
 const IDLE_POLL: Duration = Duration::from_millis(500);
@@ -98,17 +100,18 @@ impl Server {
         }
         if let Some(Event::Message(Message::Request(request))) = event {
             // Diagnostics are sent again when a slow answer arrives; nothing else is.
-            self.workspace.be_patient(request.method != lsp::DocumentDiagnosticRequest::METHOD.as_str());
+            self.workspace
+                .set_waits_for_answers(request.method != lsp::DocumentDiagnosticRequest::METHOD.as_str());
             let (method, started) = (request.method.clone(), Instant::now());
             let response = guarded(request.id.clone(), || self.answer(request));
             tracing::debug!("answered {method} in {:?}", started.elapsed());
-            self.workspace.be_patient(false);
+            self.workspace.set_waits_for_answers(false);
             return self.client.send(response);
         }
         let react = || match event {
             Some(Event::Message(Message::Notification(notification))) => self.notice(notification),
             Some(Event::Message(Message::Response(response))) => self.settings_arrived(response),
-            Some(Event::Notice(Notice::Changed)) => self.recheck_all(),
+            Some(Event::Notice(Notice::Changed)) => self.recheck_stale(),
             Some(Event::Notice(Notice::Searching(has_begun))) if self.capabilities.shows_progress => {
                 self.client.show_search(has_begun)
             }

@@ -150,6 +150,7 @@ impl Server {
         let folders =
             self.settings.folders.iter().map(|folder| read(&folder.settings, &folder.path)).collect();
         self.workspace.set_editor_settings(everywhere, folders);
-        self.recheck_all();
+        self.recheck(|_| true);
+        self.update_status();
     }
 }

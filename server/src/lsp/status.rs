@@ -10,8 +10,8 @@ use super::Server;
 
 #[derive(Default)]
 pub struct Status {
-    /// Every file that was opened. Closing one does not mend its configuration.
-    pub paths: BTreeSet<PathBuf>,
+    /// Those of every file that was opened. Closing one does not mend its configuration.
+    pub folders: BTreeSet<PathBuf>,
     errors: BTreeSet<String>,
 }
 
@@ -32,8 +32,8 @@ impl Server {
     pub(super) fn update_status(&mut self) {
         let mut errors: BTreeSet<_> = self.workspace.editor_settings_errors().collect();
         errors.extend(self.settings.log_level().err());
-        for path in &self.status.paths {
-            errors.extend(self.workspace.config_errors(path));
+        for folder in &self.status.folders {
+            errors.extend(self.workspace.config_errors(folder));
         }
         if errors == self.status.errors {
             return;

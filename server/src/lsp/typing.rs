@@ -67,5 +67,6 @@ impl Server {
             self.publish(&uri);
             self.ask_to_pull_again();
         }
+        self.spread_edit(&uri);
     }
 }

@@ -32,22 +32,26 @@ impl Server {
     }
 
     pub(super) fn files_changed(&mut self, params: DidChangeWatchedFilesParams) {
-        self.reload_if_outdated();
+        self.poll_disk();
         let mut paths = params.changes.iter().filter_map(|change| convert::path(&change.uri));
         self.workspace.look_for_changed_schemas(paths.any(|path| is_indexed(&path)));
     }
 
     pub(super) fn poll(&mut self) {
         if self.last_poll.elapsed() >= BUSY_POLL {
-            self.reload_if_outdated();
+            self.poll_disk();
             self.workspace.look_for_changed_schemas(false);
         }
     }
 
-    pub(super) fn reload_if_outdated(&mut self) {
-        if self.workspace.is_outdated() {
-            self.workspace.forget();
-            self.recheck_all();
+    pub(super) fn poll_disk(&mut self) {
+        let changed = self.workspace.sources().poll();
+        for path in &changed {
+            tracing::debug!("{} changed", path.display());
+        }
+        if !changed.is_empty() {
+            self.recheck_stale();
+            self.update_status();
         }
         self.last_poll = Instant::now();
     }

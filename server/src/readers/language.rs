@@ -1,7 +1,9 @@
 use std::path::Path;
 
 use super::manifest::Role;
-use super::{Document, Siblings, program, terraform, yaml};
+use super::terraform::{self, Siblings};
+use super::{Document, program, yaml};
+use crate::source::{FileId, Sources};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,19 +107,34 @@ pub enum Reader {
 }
 
 impl Reader {
-    pub fn new(language: Language, text: &str, in_chart: bool, siblings: &Siblings) -> Self {
-        let yaml = |role| Self::Yaml(yaml::Flavor { role, ..yaml::Flavor::of_file(text, in_chart) });
+    pub fn new(language: Language, text: &str, sources: &Sources, file: &FileId) -> Self {
+        let yaml = |role| {
+            Self::Yaml(yaml::Flavor {
+                role,
+                ..yaml::Flavor::of_file(text, is_in_chart(sources, file.folder()))
+            })
+        };
         match language {
             Language::Yaml | Language::Json => yaml(Role::Manifest),
             Language::PulumiYaml => yaml(Role::Program),
             Language::StackConfiguration => yaml(Role::StackConfiguration),
             Language::TerraformJson => Self::Yaml(yaml::Flavor {
                 templated: false,
-                role: Role::Terraform(siblings.clone()),
+                role: Role::Terraform(Siblings::of(sources, file)),
                 depth: 0,
             }),
-            Language::Hcl => Self::Hcl(siblings.clone()),
+            Language::Hcl => Self::Hcl(Siblings::of(sources, file)),
             program => Self::Program(program),
+        }
+    }
+
+    /// The other files that are read together with this one.
+    pub fn other_texts(&self) -> Vec<&str> {
+        match self {
+            Self::Hcl(siblings) | Self::Yaml(yaml::Flavor { role: Role::Terraform(siblings), .. }) => {
+                siblings.texts().collect()
+            }
+            _ => Vec::new(),
         }
     }
 
@@ -147,6 +164,17 @@ impl Reader {
             Self::Hcl(siblings) => terraform::read(source, siblings, None),
         }
     }
+}
+
+fn is_in_chart(sources: &Sources, folder: &Path) -> bool {
+    struct InChart(bool);
+    let look = |sources: &Sources| {
+        InChart(
+            sources.is_file(&folder.join("Chart.yaml"))
+                || folder.parent().is_some_and(|parent| is_in_chart(sources, parent)),
+        )
+    };
+    sources.derived(folder, look).0
 }
 
 #[cfg(test)]

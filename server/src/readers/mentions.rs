@@ -75,7 +75,6 @@ pub fn mentions_for_certain(text: &str) -> bool {
 }
 
 /// Whether an edit of this text could race a delete, or leave a write-only value stale.
-pub fn mentions_risk(text: &[u8]) -> bool {
-    ["kipAwait", "skip_await"].iter().any(|word| memmem::find(text, word.as_bytes()).is_some())
-        || mentions_write_only(text)
+pub fn mentions_risk(text: &str) -> bool {
+    ["kipAwait", "skip_await"].iter().any(|word| text.contains(word)) || mentions_write_only(text.as_bytes())
 }

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{InputEdit, Language, Node, ParseOptions, Parser, Point, Tree};
 
-use super::{Fault, FaultKind, limits};
+use super::{Fault, FaultKind};
+use crate::limits;
 use crate::text::{Span, TextEdit, line_end, line_start};
 
 pub fn span(node: Node) -> Span {

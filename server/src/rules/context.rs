@@ -5,32 +5,32 @@ use serde::Deserialize;
 
 use super::Severity;
 use crate::catalog::UserSchemas;
+use crate::readers::Language;
 use crate::runtime::releases;
 use crate::runtime::version::VersionRange;
+use crate::source::{FileId, Sources};
 
 /// All that a rule knows besides the resource.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Context {
+    pub file: FileId,
+    pub language: Language,
+    pub sources: Sources,
     pub proposals: Vec<Proposal>,
     pub versions: BTreeMap<Package, Pin>,
     /// `None` turns a rule off.
     pub severities: BTreeMap<&'static str, Option<Severity>>,
-    pub user_schemas: Option<Arc<dyn UserSchemas>>,
-    pub project_files: Option<Arc<dyn ProjectFiles>>,
+    pub index: Option<Arc<dyn WorkspaceIndex>>,
+
     /// `schemas` is set, so a provider may have attributes of any name.
     pub lists_schemas: bool,
     /// Edits are compared with a revision that the user named, and not just with `HEAD`.
     pub has_chosen_base: bool,
 }
 
-/// The other files of the project that a file belongs to.
-pub trait ProjectFiles: Send + Sync {
-    fn read(&self, relative_path: &str) -> Option<String>;
-
-    /// Whether a file other than `own_name` may use `name`, which that file declares at its top level.
-    fn is_used_elsewhere(&self, own_name: &str, name: &str) -> bool;
-
-    /// Whether there is one around the file, or elsewhere in its workspace. `None` outside any workspace.
+/// What a search of the whole workspace has found.
+pub trait WorkspaceIndex: UserSchemas {
+    /// `None` outside any workspace.
     fn has_pulumi_project(&self) -> Option<bool>;
 }
 
@@ -87,6 +87,25 @@ impl Package {
 }
 
 impl Context {
+    /// With no settings, versions or schemas.
+    pub fn new(file: FileId, language: Language, sources: Sources) -> Self {
+        Self {
+            file,
+            language,
+            sources,
+            proposals: Vec::new(),
+            versions: BTreeMap::new(),
+            severities: BTreeMap::new(),
+            index: None,
+            lists_schemas: false,
+            has_chosen_base: false,
+        }
+    }
+
+    pub fn user_schemas(&self) -> Option<&dyn UserSchemas> {
+        Some(self.index.as_deref()?)
+    }
+
     pub fn has(&self, proposal: Proposal) -> bool {
         self.proposals.contains(&proposal)
     }

@@ -34,7 +34,7 @@ pub mod write_only_read;
 pub mod write_only_stale;
 pub mod write_only_version;
 
-pub use context::{Context, Package, Pin, ProjectFiles, Proposal};
+pub use context::{Context, Package, Pin, Proposal, WorkspaceIndex};
 pub use coverage::rules_that_cannot_run;
 pub use finding::{Finding, Fix, Severity};
 pub use subject::Subject;

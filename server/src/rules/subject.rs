@@ -65,18 +65,13 @@ impl<'a> Subject<'a> {
 
     /// Asking may start a search of the workspace, so rules ask only when they have an expression to check.
     pub fn kind(&self) -> Option<&KindModel> {
-        let find = || {
-            KindModel::of(
-                self.resource.gvk()?,
-                self.resource.is_managed(),
-                self.context.user_schemas.as_deref(),
-            )
-        };
+        let find =
+            || KindModel::of(self.resource.gvk()?, self.resource.is_managed(), self.context.user_schemas());
         self.kind.get_or_init(find).as_deref()
     }
 
     pub fn has_user_schema(&self) -> bool {
-        let schemas = self.context.user_schemas.as_ref();
+        let schemas = self.context.user_schemas();
         self.resource.gvk().zip(schemas).is_some_and(|(gvk, schemas)| schemas.find(gvk).is_some())
     }
 

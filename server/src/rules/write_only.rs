@@ -95,7 +95,7 @@ impl<'a> Subject<'a> {
 
     /// From the catalog, and from the user's provider schemas for what the catalog lacks.
     fn attributes(&self, is_wanted: impl Fn(&Attribute) -> bool) -> Vec<Cow<'static, Attribute>> {
-        let listed = self.context.user_schemas.as_ref().and_then(|schemas| schemas.write_only_attributes());
+        let listed = self.context.user_schemas().and_then(|schemas| schemas.write_only_attributes());
         let is_new = |own: &&Attribute| {
             !CATALOG
                 .attributes

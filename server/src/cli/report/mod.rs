@@ -97,8 +97,10 @@ impl Entry {
     ) -> Self {
         let [start, end] =
             [diagnostic.span.start, diagnostic.span.end].map(|at| file.position(at, ColumnUnit::Character));
-        let related = file.related(diagnostic).map(|(span, message)| {
-            let at = file.position(span.start, ColumnUnit::Character);
+        // The formats have no place for another file's name.
+        let related = file.related(diagnostic).filter(|(place, _)| place.file == file.context().file);
+        let related = related.map(|(place, message)| {
+            let at = file.position(place.span.start, ColumnUnit::Character);
             Related { line: at.line + 1, column: at.column + 1, message }
         });
         Self {

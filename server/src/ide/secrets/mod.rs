@@ -27,7 +27,7 @@ impl File {
     }
 
     fn may_hold_secrets(&self, source: &str) -> bool {
-        self.environment.language.has_providers() || mentions_secrets(source)
+        self.context().language.has_providers() || mentions_secrets(source)
     }
 }
 
@@ -54,7 +54,7 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(file: &'a File, view: &View<'a>) -> Self {
-        let is_yaml = view.index > 0 || file.environment.language.is_yaml();
+        let is_yaml = view.index > 0 || file.context().language.is_yaml();
         Self { file, document: view.document, is_yaml, text: TextSearch::new(&view.document.source, is_yaml) }
     }
 
@@ -69,7 +69,7 @@ impl<'a> Search<'a> {
         }
         self.text.by_name();
         self.text.by_data_key();
-        for other in self.file.environment.siblings.texts() {
+        for other in self.file.reader.other_texts() {
             self.text.used_by(other);
         }
         if source.contains("ecret") || source.contains("stringData") {

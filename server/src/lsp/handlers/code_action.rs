@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-
 use lsp_types::*;
 
 use super::execute_command::enable_proposal_command;
@@ -7,6 +5,7 @@ use crate::ide::{Action, ActionKind};
 use crate::lsp::Server;
 use crate::lsp::capabilities::FIX_ALL;
 use crate::lsp::convert::Positioned;
+use crate::source::FileEdit;
 
 pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
     let uri = params.text_document.uri;
@@ -44,19 +43,11 @@ fn includes(wanted: &CodeActionKind, kind: &CodeActionKind) -> bool {
 }
 
 fn convert(server: &Server, open: Positioned, uri: &Uri, action: Action) -> CodeAction {
-    let edits = action.edits.into_iter().map(|edit| open.edit(edit));
-    let edit = if server.capabilities.has_versioned_edits {
-        let version = server.documents.get(uri).map(|document| document.version);
-        let text_document = OptionalVersionedTextDocumentIdentifier {
-            text_document_identifier: TextDocumentIdentifier { uri: uri.clone() },
-            version,
-        };
-        let change = TextDocumentEdit { text_document, edits: edits.map(Edit::TextEdit).collect() };
-        WorkspaceEdit { document_changes: Some(vec![change.into()]), ..Default::default() }
-    } else {
-        WorkspaceEdit { changes: Some(HashMap::from([(uri.clone(), edits.collect())])), ..Default::default() }
+    let common = CodeAction {
+        title: action.title,
+        edit: workspace_edit(server, open, action.edits),
+        ..Default::default()
     };
-    let common = CodeAction { title: action.title, edit: Some(edit), ..Default::default() };
     match action.kind {
         ActionKind::Fix { diagnostic, is_preferred } => CodeAction {
             kind: Some(CodeActionKind::QuickFix),
@@ -74,4 +65,27 @@ fn convert(server: &Server, open: Positioned, uri: &Uri, action: Action) -> Code
         ActionKind::Insert => CodeAction { kind: Some(CodeActionKind::RefactorRewrite), ..common },
         ActionKind::FixAll => CodeAction { kind: Some(FIX_ALL), ..common },
     }
+}
+
+/// `None` if one of the files can no longer be read.
+fn workspace_edit(server: &Server, open: Positioned, files: Vec<FileEdit>) -> Option<WorkspaceEdit> {
+    let mut changes = Vec::new();
+    for FileEdit { file, edits } in files {
+        let spans: Vec<_> = edits.iter().map(|edit| edit.span).collect();
+        let (uri, ranges) = open.locate(&file, &spans)?;
+        let edits = ranges.into_iter().zip(edits).map(|(range, edit)| TextEdit::new(range, edit.text));
+        changes.push((uri, edits.collect::<Vec<_>>()));
+    }
+    if !server.capabilities.has_versioned_edits {
+        return Some(WorkspaceEdit { changes: Some(changes.into_iter().collect()), ..Default::default() });
+    }
+    let versioned = changes.into_iter().map(|(uri, edits)| {
+        let version = server.documents.get(&uri).map(|document| document.version);
+        let text_document = OptionalVersionedTextDocumentIdentifier {
+            text_document_identifier: TextDocumentIdentifier { uri },
+            version,
+        };
+        TextDocumentEdit { text_document, edits: edits.into_iter().map(Edit::TextEdit).collect() }.into()
+    });
+    Some(WorkspaceEdit { document_changes: Some(versioned.collect()), ..Default::default() })
 }

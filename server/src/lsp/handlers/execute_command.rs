@@ -20,13 +20,13 @@ pub fn execute_command(server: &mut Server, params: ExecuteCommandParams) -> Opt
             .show_error(&format!("the only command is `{ENABLE_PROPOSAL}`, with a URI and a proposal"));
         return None;
     };
-    let path = server.documents.get(&uri)?.path.clone();
-    match server.workspace.enable_proposal(&path, proposal) {
+    let folder = server.documents.get(&uri)?.file.context().file.folder();
+    match server.workspace.enable_proposal(folder, proposal) {
         Ok(written) => tracing::info!("turned on `{}` in {}", proposal.name(), written.display()),
         Err(error) => {
             server.client.show_error(&format!("`{}` was not turned on: {error:#}", proposal.name()))
         }
     }
-    server.reload_if_outdated();
+    server.poll_disk();
     None
 }

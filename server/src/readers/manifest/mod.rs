@@ -4,7 +4,7 @@ mod kustomize;
 
 use std::collections::HashSet;
 
-use super::Siblings;
+use super::terraform::Siblings;
 use super::yaml::Flavor;
 use crate::model::{ANNOTATIONS, Kind, Node, Origin, Resource, Str};
 use crate::runtime::kind::Gvk;

@@ -7,9 +7,10 @@ use super::Program;
 use super::expr::{Expr, Form, Item};
 use super::names::{Names, Placed, Put};
 use super::strings::Quoting;
+use crate::limits;
 use crate::model::{Computed, Entry, Map, Node, Number, Str, Value};
+use crate::readers::Exposure;
 use crate::readers::values::{self, Concatenation};
-use crate::readers::{Exposure, limits};
 use crate::text::{Decoded, Span};
 
 pub struct Evaluator<'a> {

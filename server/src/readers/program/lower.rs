@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::expr::{Expr, Form, Item};
 use super::grammar::Grammar;
-use crate::readers::limits;
+use crate::limits;
 use crate::readers::syntax_tree::{children, has_own_error, span};
 use crate::text::{Span, camel_case};
 

@@ -1,5 +1,6 @@
 //! What a Pulumi declaration means, whichever language it is written in.
 
+pub mod project;
 mod token;
 pub mod yaml_program;
 

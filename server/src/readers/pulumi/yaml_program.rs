@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::{Declaration, Declared, Token};
+use crate::limits;
 use crate::model::{Computed, Entry, Kind, Map, Node, Origin, Resource, Str, Value};
+use crate::readers::manifest;
 use crate::readers::values::{self, Concatenation};
-use crate::readers::{limits, manifest};
 use crate::text::Span;
 
 /// The definitions of variables that have more than one use.

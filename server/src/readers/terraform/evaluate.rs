@@ -7,8 +7,8 @@ use super::module::Definitions;
 use super::term::{Block, Field, Flow, Form, Term, Word};
 use super::uses::Uses;
 use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};
+use crate::limits;
 use crate::model::{Computed, Entry, Map, Node, Number, Requirements, Stored, Str, Value};
-use crate::readers::limits;
 use crate::runtime::write_only::{ephemeral_since, is_secret};
 use crate::text::{Span, TextEdit};
 

@@ -5,8 +5,9 @@ use std::cell::Cell;
 use tree_sitter::Node;
 
 use super::term::{Block, Field, Flow, Form, Term, Word};
+use crate::limits;
+use crate::readers::Fault;
 use crate::readers::syntax_tree::{self, children, has_own_error};
-use crate::readers::{Fault, limits};
 use crate::text::Span;
 
 /// Functions that hand on one of their arguments, at most re-encoded.

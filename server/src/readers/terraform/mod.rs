@@ -13,7 +13,7 @@ mod write;
 
 use std::rc::Rc;
 
-pub use module::{Module, Siblings, is_test};
+pub use module::Siblings;
 use term::Block;
 use tree_sitter::Tree;
 use uses::Uses;

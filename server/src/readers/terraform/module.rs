@@ -1,22 +1,20 @@
 //! What the files of one folder define for each other.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::term::{Block, Form, Term};
 use super::{hcl, json};
-use crate::readers::data;
+use crate::readers::{Language, data};
 use crate::runtime::version::VersionRange;
+use crate::source::{FileId, Sources};
 
-#[derive(Default)]
-pub struct Module {
-    files: Vec<File>,
-    has_tofu: bool,
-}
+const LOCK_FILE: &str = ".terraform.lock.hcl";
 
-pub struct File {
+pub struct ModuleFile {
     pub name: String,
-    pub text: String,
+    pub text: Arc<str>,
     pub definitions: Definitions,
 }
 
@@ -38,23 +36,40 @@ pub struct Variable {
     pub is_nullable: bool,
 }
 
-impl Module {
-    pub const LOCK_FILE: &str = ".terraform.lock.hcl";
-
-    /// From each file's name and text.
-    pub fn new(files: impl IntoIterator<Item = (String, String)>) -> Self {
-        let read = |(name, text): (String, String)| {
-            let defines_something = name == Self::LOCK_FILE
+impl ModuleFile {
+    fn read(sources: &Sources, folder: &Path, name: &str) -> Option<Arc<Self>> {
+        let path = folder.join(name);
+        let parse = |sources: &Sources| {
+            let text = sources.read(&path).ok()?;
+            let defines_something = name == LOCK_FILE
                 || ["locals", "variable", "required_", "ephemeral"].iter().any(|word| text.contains(word));
-            let blocks = match name.ends_with(".json") {
-                _ if !defines_something || is_test(&name) => Vec::new(),
-                true => json::lower(&data::read(&text, false).0),
-                false => hcl::parse(&text),
+            let blocks = if !defines_something || is_test(name) {
+                Vec::new()
+            } else if name.ends_with(".json") {
+                json::lower(&data::read(&text, false).0)
+            } else {
+                hcl::parse(&text)
             };
-            File { definitions: Definitions::of(&blocks), name, text }
+            Some(Arc::new(Self { definitions: Definitions::of(&blocks), name: name.to_owned(), text }))
         };
-        let files: Vec<_> = files.into_iter().map(read).collect();
-        Self { has_tofu: files.iter().any(|file| is_tofu(&file.name)), files }
+        Option::clone(&sources.derived(&path, parse))
+    }
+}
+
+/// The files that make up the module in a folder, and its tests.
+struct ModuleFileNames(Vec<String>);
+
+impl ModuleFileNames {
+    fn list(sources: &Sources, folder: &Path) -> Self {
+        let mut names = sources.list(folder);
+        names.retain(|name| {
+            name == LOCK_FILE
+                || is_test(name)
+                || Language::of_path(Path::new(name)).is_some_and(Language::is_terraform)
+        });
+        let tests = sources.list(&folder.join("tests"));
+        names.extend(tests.iter().filter(|name| is_test(name)).map(|name| format!("tests/{name}")));
+        Self(names)
     }
 }
 
@@ -113,21 +128,28 @@ impl Definitions {
     }
 }
 
-/// A module as one of its files sees it. That file's own text is the one being read, not the one on disk.
-#[derive(Clone, Default)]
+/// A module as one of its files sees it.
+#[derive(Clone)]
 pub struct Siblings {
-    pub module: Arc<Module>,
+    others: Arc<[Arc<ModuleFile>]>,
     pub own_name: String,
 }
 
 impl Siblings {
+    pub fn of(sources: &Sources, file: &FileId) -> Self {
+        let (folder, own_name) = (file.folder(), file.name().into_owned());
+        let names = sources.derived(folder, |sources| ModuleFileNames::list(sources, folder));
+        let others = names.0.iter().filter(|name| **name != own_name);
+        Self { others: others.filter_map(|name| ModuleFile::read(sources, folder, name)).collect(), own_name }
+    }
+
     /// The files that are read together with this one. OpenTofu takes `x.tofu` instead of `x.tf`.
-    pub(super) fn files(&self) -> impl Iterator<Item = &File> {
+    pub(super) fn files(&self) -> impl Iterator<Item = &ModuleFile> {
         let (own, is_tofu) = (as_tofu(&self.own_name), is_tofu(&self.own_name));
-        let is_replaced = move |file: &File| {
+        let is_replaced = move |file: &ModuleFile| {
             let name = as_tofu(&file.name);
             name == own
-                || (is_tofu && name != file.name && self.module.files.iter().any(|other| other.name == name))
+                || (is_tofu && name != file.name && self.others.iter().any(|other| other.name == name))
         };
         let has_tofu = self.has_tofu();
         self.others().filter(move |file| !is_test(&file.name) && (!has_tofu || !is_replaced(file)))
@@ -139,12 +161,12 @@ impl Siblings {
     }
 
     /// Every other file, whichever tool reads it, and the tests.
-    pub(super) fn others(&self) -> impl Iterator<Item = &File> {
-        self.module.files.iter().filter(|file| file.name != self.own_name)
+    pub(super) fn others(&self) -> impl Iterator<Item = &ModuleFile> {
+        self.others.iter().map(Arc::as_ref)
     }
 
     pub(super) fn has_tofu(&self) -> bool {
-        self.module.has_tofu || is_tofu(&self.own_name)
+        self.others().any(|file| is_tofu(&file.name)) || is_tofu(&self.own_name)
     }
 
     /// Whether an override file may add to a resource of this type, or take from it.
@@ -157,7 +179,7 @@ impl Siblings {
     }
 }
 
-pub fn is_test(name: &str) -> bool {
+fn is_test(name: &str) -> bool {
     [".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json"]
         .iter()
         .any(|ending| name.ends_with(ending))
@@ -175,7 +197,8 @@ fn as_tofu(name: &str) -> String {
 
 impl PartialEq for Siblings {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.module, &other.module) && self.own_name == other.own_name
+        self.others.len() == other.others.len()
+            && self.others.iter().zip(&*other.others).all(|(a, b)| Arc::ptr_eq(a, b))
     }
 }
 

@@ -6,8 +6,8 @@ use super::Siblings;
 use super::evaluate::{Evaluator, Home};
 use super::module::{Definitions, is_tofu};
 use super::term::{Block, Form};
+use crate::limits;
 use crate::model::{Entry, Kind, Map, Node, Origin, Requirements, Resource};
-use crate::readers::limits;
 use crate::runtime::version::VersionRange;
 use crate::text::Span;
 

@@ -6,8 +6,8 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::template::Hidden;
 use super::{Dialect, scalar};
+use crate::limits;
 use crate::model::{Entry, Map, Node, Str, Value};
-use crate::readers::limits;
 use crate::text::{Span, line_end, line_start};
 
 pub struct Tree {

@@ -112,6 +112,11 @@ impl Settings {
         &self.root
     }
 
+    /// `None` if it leaves `proposals` unset.
+    pub fn proposals(&self) -> Option<&[Proposal]> {
+        self.config.proposals.as_deref()
+    }
+
     /// `None` if it leaves `schemas` unset.
     pub fn schemas(&self) -> Option<Vec<PathBuf>> {
         Some(self.config.schemas.as_ref()?.iter().map(|path| self.root.join(path)).collect())

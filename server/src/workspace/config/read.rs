@@ -64,7 +64,7 @@ mod tests {
     use crate::rules::{Context, Proposal};
 
     fn applied(settings: &Settings) -> Context {
-        let mut context = Context::default();
+        let mut context = crate::testing::bare_context();
         settings.apply_to(&mut context);
         context
     }

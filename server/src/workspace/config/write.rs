@@ -9,8 +9,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::rules::Proposal;
+use crate::source::disk;
 use crate::text::{TextEdit, decode, line_ending};
-use crate::workspace::files;
 
 /// Makes the file at `path` list all of `wanted`, and creates it if it is missing.
 pub fn add_proposals(path: &Path, wanted: &[Proposal]) -> Result<()> {
@@ -21,7 +21,7 @@ pub fn add_proposals(path: &Path, wanted: &[Proposal]) -> Result<()> {
     let decoded = decode(&before);
 
     let text = decoded.whole()?;
-    files::replace(path, &before, &decoded.encoding.rewrite(&before, &text, &with_proposals(&text, wanted)?)?)
+    disk::replace(path, &before, &decoded.encoding.rewrite(&before, &text, &with_proposals(&text, wanted)?)?)
 }
 
 fn with_proposals(text: &str, wanted: &[Proposal]) -> Result<String> {

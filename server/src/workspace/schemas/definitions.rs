@@ -10,10 +10,10 @@ use crate::catalog::{KindModel, custom};
 use crate::model::Node;
 use crate::readers::data;
 use crate::runtime::kind::Gvk;
-use crate::workspace::files;
+use crate::source::Sources;
 
-pub fn read(path: &Path, gvk: &Gvk) -> Vec<Result<KindModel>> {
-    let text = match files::read_text(path) {
+pub fn read(sources: &Sources, path: &Path, gvk: &Gvk) -> Vec<Result<KindModel>> {
+    let text = match sources.read(path) {
         Ok(text) => text,
         Err(error) => return vec![Err(error)],
     };

@@ -4,14 +4,20 @@ use std::time::{Duration, Instant};
 
 use memchr::memmem;
 
-use super::Places;
 use crate::readers::Language;
-use crate::workspace::disk::{Stamp, stamp};
-use crate::workspace::worker::Worker;
-use crate::workspace::{Notice, files};
+use crate::source::{Notice, Sources, Stamp, Worker, disk};
 
 /// Stands for a kind in the entry of a file that `terraform providers schema -json` wrote.
 pub const PROVIDER_SCHEMAS: &str = "provider_schemas";
+
+/// Where to look.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Places {
+    /// Searched as git sees them.
+    pub workspace: Vec<PathBuf>,
+    /// From `schemas`: searched even if git ignores them.
+    pub listed: Vec<PathBuf>,
+}
 
 /// For each YAML and JSON file, the kinds that it may define.
 pub struct Index {
@@ -21,19 +27,19 @@ pub struct Index {
 
 impl Index {
     /// Reads only the files that changed since `previous`.
-    pub fn build(places: &Places, previous: Option<&Self>, worker: &Worker) -> Self {
+    pub fn build(sources: &Sources, places: &Places, previous: Option<&Self>, worker: &Worker) -> Self {
         const LONG: Duration = Duration::from_millis(300);
         let started = Instant::now();
         let mut reading = Duration::ZERO;
         let mut is_announced = false;
         let mut files = BTreeMap::new();
         for path in candidates(places) {
-            let now = stamp(&path);
+            let now = sources.stamp(&path);
             let known =
                 previous.and_then(|index| index.files.get(&path)).filter(|(before, _)| *before == now);
             let entry = known.cloned().unwrap_or_else(|| {
                 let before = Instant::now();
-                let kinds = files::read_text(&path).map(|text| kinds_named(&text)).unwrap_or_default();
+                let kinds = sources.read(&path).map(|text| kinds_named(&text)).unwrap_or_default();
                 reading += before.elapsed();
                 (now, kinds)
             });
@@ -77,11 +83,11 @@ impl Index {
 }
 
 fn candidates(places: &Places) -> impl Iterator<Item = PathBuf> {
-    let in_workspace = places.workspace.iter().flat_map(|root| files::walker(root).build());
+    let in_workspace = places.workspace.iter().flat_map(|root| disk::walker(root).build());
     let listed = places
         .listed
         .iter()
-        .flat_map(|root| files::walker(root).standard_filters(false).follow_links(true).build());
+        .flat_map(|root| disk::walker(root).standard_filters(false).follow_links(true).build());
     let entries = in_workspace
         .chain(listed)
         .flatten()
@@ -93,12 +99,16 @@ pub fn is_indexed(path: &Path) -> bool {
     matches!(Language::of_path(path), Some(Language::Yaml | Language::Json | Language::PulumiYaml))
 }
 
+pub fn may_define_schemas(text: &str) -> bool {
+    memmem::find(text.as_bytes(), b"ResourceDefinition").is_some()
+}
+
 /// Every word that follows a `kind:`, in a file that holds a definition.
 fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
     if text[..text.floor_char_boundary(200)].contains(PROVIDER_SCHEMAS) {
         return [PROVIDER_SCHEMAS.into()].into();
     }
-    let holds_definition = memmem::find(text.as_bytes(), b"ResourceDefinition").is_some();
+    let holds_definition = may_define_schemas(text);
     let after_kind =
         memmem::find_iter(text.as_bytes(), "kind").take_while(|_| holds_definition).filter_map(|at| {
             let value =

@@ -3,33 +3,24 @@
 mod definitions;
 mod index;
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-pub use index::is_indexed;
 use index::{Index, PROVIDER_SCHEMAS};
+pub use index::{Places, is_indexed, may_define_schemas};
 
-use super::files;
-use super::worker::{Deferred, Worker, lock};
 use crate::catalog::write_only::{self, Attribute};
 use crate::catalog::{KindModel, UserSchemas, custom};
+use crate::rules::WorkspaceIndex;
 use crate::runtime::kind::Gvk;
-
-/// Where to look.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Places {
-    /// Searched as git sees them.
-    pub workspace: Vec<PathBuf>,
-    /// From `schemas`: searched even if git ignores them.
-    pub listed: Vec<PathBuf>,
-}
+use crate::source::{Deferred, Dependency, Sources, Worker, lock};
 
 #[derive(Clone)]
 pub struct Schemas(Arc<Shared>);
 
 struct Shared {
     places: Places,
+    sources: Sources,
     worker: Arc<Worker>,
     /// `None` until a kind is asked for.
     index: Mutex<Option<Arc<Index>>>,
@@ -41,9 +32,10 @@ struct Shared {
 }
 
 impl Schemas {
-    pub fn new(places: Places, worker: Arc<Worker>) -> Self {
+    pub fn new(places: Places, sources: Sources, worker: Arc<Worker>) -> Self {
         Self(Arc::new(Shared {
             places,
+            sources,
             worker,
             index: Mutex::default(),
             is_search_queued: false.into(),
@@ -53,14 +45,8 @@ impl Schemas {
         }))
     }
 
-    /// Whether the search has come across a `Pulumi.yaml`. `None` where there is no workspace to search.
-    pub fn has_pulumi_project(&self) -> Option<bool> {
-        if self.0.places.workspace.is_empty() {
-            return None;
-        }
-        let shared = self.0.clone();
-        let find = move || shared.index().has_pulumi_project().then_some(());
-        Some(self.0.pulumi_project.get(&self.0.worker, &(), find).is_some())
+    pub fn seen_through(&self, sources: &Sources) -> IndexView {
+        IndexView { shared: self.0.clone(), sources: sources.clone() }
     }
 
     /// Has the worker look for changes, if the index is in use and was not made just now.
@@ -76,10 +62,10 @@ impl Schemas {
             return;
         }
         let shared = self.0.clone();
-        self.0.worker.submit(move || {
+        self.0.worker.submit(Dependency::Index, move || {
             shared.is_search_queued.store(false, Ordering::Relaxed);
             let old = shared.index();
-            let new = Arc::new(Index::build(&shared.places, Some(&old), &shared.worker));
+            let new = Arc::new(Index::build(&shared.sources, &shared.places, Some(&old), &shared.worker));
             *lock(&shared.index) = Some(new.clone());
             let has_changed = new.differs_from(&old);
             if has_changed {
@@ -95,7 +81,7 @@ impl Schemas {
 impl Shared {
     fn index(&self) -> Arc<Index> {
         lock(&self.index)
-            .get_or_insert_with(|| Arc::new(Index::build(&self.places, None, &self.worker)))
+            .get_or_insert_with(|| Arc::new(Index::build(&self.sources, &self.places, None, &self.worker)))
             .clone()
     }
 
@@ -105,7 +91,7 @@ impl Shared {
             .files_naming(PROVIDER_SCHEMAS)
             .filter(|path| self.places.listed.iter().any(|root| path.starts_with(root)));
         let read = listed.filter_map(|path| {
-            let json = files::read_text(path).and_then(|text| Ok(serde_json::from_str(&text)?));
+            let json = self.sources.read(path).and_then(|text| Ok(serde_json::from_str(&text)?));
             json.inspect_err(|error| {
                 tracing::warn!("{}: skipped a provider schema: {error:#}", path.display())
             })
@@ -117,9 +103,9 @@ impl Shared {
 
     fn load(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
         let index = self.index();
-        let read = index
-            .files_naming(&gvk.kind)
-            .flat_map(|path| definitions::read(path, gvk).into_iter().map(move |found| (path, found)));
+        let read = index.files_naming(&gvk.kind).flat_map(|path| {
+            definitions::read(&self.sources, path, gvk).into_iter().map(move |found| (path, found))
+        });
         let sound = read.filter_map(|(path, found)| {
             match &found {
                 Ok(_) => tracing::debug!("{} defines {}", path.display(), gvk.kind),
@@ -133,14 +119,49 @@ impl Shared {
     }
 }
 
-impl UserSchemas for Schemas {
+/// The schemas as one file sees them. Asking makes it depend on the index.
+pub struct IndexView {
+    shared: Arc<Shared>,
+    sources: Sources,
+}
+
+impl IndexView {
+    fn ask<K: Clone + Eq + std::hash::Hash, V: Clone + Send + Sync + 'static>(
+        &self,
+        answers: &Deferred<K, V>,
+        key: &K,
+        compute: fn(&Shared, &K) -> Option<V>,
+    ) -> Option<V>
+    where
+        K: Send + 'static,
+    {
+        self.sources.depend_on(Dependency::Index);
+        let (shared, wanted) = (self.shared.clone(), key.clone());
+        answers.get(&self.shared.worker, Dependency::Index, key, move || compute(&shared, &wanted))
+    }
+}
+
+impl UserSchemas for IndexView {
     fn find(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
-        let (shared, wanted) = (self.0.clone(), gvk.clone());
-        self.0.kinds.get(&self.0.worker, gvk, move || shared.load(&wanted))
+        self.ask(&self.shared.kinds, gvk, Shared::load)
     }
 
     fn write_only_attributes(&self) -> Option<Arc<[Attribute]>> {
-        let shared = Some(self.0.clone()).filter(|shared| !shared.places.listed.is_empty())?;
-        self.0.attributes.get(&self.0.worker, &(), move || shared.load_attributes())
+        if self.shared.places.listed.is_empty() {
+            return None;
+        }
+        self.ask(&self.shared.attributes, &(), |shared, ()| shared.load_attributes())
+    }
+}
+
+impl WorkspaceIndex for IndexView {
+    fn has_pulumi_project(&self) -> Option<bool> {
+        if self.shared.places.workspace.is_empty() {
+            return None;
+        }
+        let found = self.ask(&self.shared.pulumi_project, &(), |shared, ()| {
+            shared.index().has_pulumi_project().then_some(())
+        });
+        Some(found.is_some())
     }
 }

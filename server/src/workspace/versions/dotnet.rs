@@ -12,7 +12,7 @@ const EXTENSIONS: [&str; 3] = [".csproj", ".fsproj", ".vbproj"];
 const IMPORTED: [&str; 2] = ["Directory.Packages.props", "Directory.Build.props"];
 
 pub fn project_files(files: Files, folder: &Path) -> Vec<PathBuf> {
-    let names = files.disk.list(folder).into_iter();
+    let names = files.sources.list(folder).into_iter();
     names
         .filter(|name| EXTENSIONS.iter().any(|end| name.ends_with(end)))
         .map(|name| folder.join(name))

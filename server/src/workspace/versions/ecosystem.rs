@@ -39,7 +39,7 @@ impl Ecosystem {
     }
 
     pub(super) fn has_project_in(self, files: Files, folder: &Path) -> bool {
-        let has = |names: &[&str]| names.iter().any(|name| files.disk.is_file(&folder.join(name)));
+        let has = |names: &[&str]| names.iter().any(|name| files.sources.is_file(&folder.join(name)));
         match self {
             Self::Node => has(&[node::MANIFEST]),
             Self::Python => {
@@ -55,7 +55,7 @@ impl Ecosystem {
     pub(super) fn serves_projects_below(self, files: Files, folder: &Path) -> bool {
         match self {
             Self::Node | Self::Go => true,
-            Self::Python => files.disk.is_file(&folder.join(python::PYPROJECT)),
+            Self::Python => files.sources.is_file(&folder.join(python::PYPROJECT)),
             Self::Dotnet | Self::Java => false,
         }
     }

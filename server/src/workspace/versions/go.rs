@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::answer::Answer;
 use super::project::Project;
 use crate::runtime::version::Version;
-use crate::workspace::files::absolute;
+use crate::source::disk::absolute;
 
 pub const MODULE: &str = "go.mod";
 

@@ -8,7 +8,7 @@ use roxmltree::Node;
 use super::answer::Answer;
 use super::project::{Files, Project};
 use super::xml;
-use crate::workspace::files::absolute;
+use crate::source::disk::absolute;
 
 pub const POM: &str = "pom.xml";
 /// An end for a POM that is its own ancestor.

@@ -24,9 +24,8 @@ pub use ecosystem::Ecosystem;
 use project::{Files, Project};
 use pulumi::PulumiProject;
 
-use super::disk::Disk;
-use super::memo::Memo;
 use crate::rules::{Package, Pin};
+use crate::source::{Memo, Sources};
 
 type Pins = BTreeMap<Package, Pin>;
 /// An ecosystem, the folder of its project, and that of the Pulumi project.
@@ -42,7 +41,6 @@ const PROVIDERS: [(Package, &str); 4] = [
 
 #[derive(Default)]
 pub struct Versions {
-    excerpts: Memo<PathBuf, Option<Arc<str>>>,
     pulumi_projects: Memo<PathBuf, Option<Arc<PulumiProject>>>,
     project_folders: Memo<(Ecosystem, PathBuf), Option<PathBuf>>,
     pins: Memo<Projects, Pins>,
@@ -50,11 +48,11 @@ pub struct Versions {
 
 impl Versions {
     /// The versions for a `program` in `folder`, or else for a manifest.
-    pub fn find(&self, disk: &Disk, folder: &Path, program: Option<Ecosystem>) -> Pins {
+    pub fn find(&self, sources: &Sources, folder: &Path, program: Option<Ecosystem>) -> Pins {
         if !folder.is_absolute() {
             return Pins::new();
         }
-        let files = Files { disk, excerpts: &self.excerpts };
+        let files = Files { sources };
         let pulumi = self
             .pulumi_project(files, folder)
             .filter(|pulumi| program.is_none() || pulumi.runtime == program);
@@ -65,11 +63,14 @@ impl Versions {
         };
         let own = ecosystem.and_then(|ecosystem| self.project_folder(files, ecosystem, start));
         let key = (ecosystem, own.clone(), pulumi.as_ref().map(|pulumi| pulumi.folder.clone()));
-        self.pins.get(&key, || pins(files, ecosystem.zip(own.as_deref()), pulumi.as_deref()))
+        sources.remember(&self.pins, &key, |sources| {
+            pins(Files { sources }, ecosystem.zip(own.as_deref()), pulumi.as_deref())
+        })
     }
 
     fn pulumi_project(&self, files: Files, folder: &Path) -> Option<Arc<PulumiProject>> {
-        self.pulumi_projects.get(folder, || {
+        files.sources.remember(&self.pulumi_projects, folder, |sources| {
+            let files = Files { sources };
             let own = PulumiProject::read(files, folder).map(Arc::new);
             own.or_else(|| self.pulumi_project(files, files.parent(folder)?))
         })
@@ -77,7 +78,8 @@ impl Versions {
 
     /// The nearest folder with one of the ecosystem's project files.
     fn project_folder(&self, files: Files, ecosystem: Ecosystem, folder: &Path) -> Option<PathBuf> {
-        self.project_folders.get(&(ecosystem, folder.to_owned()), || {
+        files.sources.remember(&self.project_folders, &(ecosystem, folder.to_owned()), |sources| {
+            let files = Files { sources };
             if ecosystem.has_project_in(files, folder) {
                 return Some(folder.to_owned());
             }

@@ -5,21 +5,13 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::answer::Answer;
-use super::node_locks;
+use super::node_locks::{self, NodeDependency};
 use super::project::{Files, Project, is_member};
 use crate::readers::data;
 
 pub const MANIFEST: &str = "package.json";
 const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
 const SECTIONS: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
-
-pub struct Dependency<'a> {
-    /// The folder of the `package.json` that asks for it.
-    pub folder: &'a Path,
-    /// What it is imported as, which may be an alias.
-    pub name: &'a str,
-    pub specifier: &'a str,
-}
 
 struct Manifest {
     folder: PathBuf,
@@ -38,14 +30,14 @@ pub fn find(project: &Project, provider: &str) -> Answer {
     }
     if wanted.is_empty() && workspace.is_none() && own.json["workspaces"].is_null() {
         // The copy that came with another package, such as @pulumi/eks, is the one that an import finds.
-        let hoisted = Dependency { folder: project.folder, name: &package, specifier: "" };
+        let hoisted = NodeDependency { folder: project.folder, name: &package, specifier: "" };
         return node_locks::npm(files, project.folder, &hoisted)
             .or_else(|| installed(files, project.folder, &hoisted));
     }
     wanted.iter().map(|dependency| resolve(files, root, dependency, &package)).collect()
 }
 
-fn resolve(files: Files, root: &Manifest, dependency: &Dependency, package: &str) -> Answer {
+fn resolve(files: Files, root: &Manifest, dependency: &NodeDependency, package: &str) -> Answer {
     let range = unaliased(dependency.specifier, package).unwrap_or(dependency.specifier);
     if range.contains([':', '/']) && !range.starts_with("catalog:") {
         // A fork or a local build, whose number says nothing about the provider.
@@ -70,7 +62,7 @@ fn unaliased<'a>(specifier: &'a str, package: &str) -> Option<&'a str> {
     specifier.strip_prefix("npm:")?.strip_prefix(package)?.strip_prefix('@')
 }
 
-fn installed(files: Files, root: &Path, dependency: &Dependency) -> Answer {
+fn installed(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
     let mut folders = dependency.folder.ancestors().take_while(|folder| folder.starts_with(root));
     let found = folders.find_map(|folder| {
         let copy = Manifest::read(files, &folder.join("node_modules").join(dependency.name))?;
@@ -100,12 +92,12 @@ impl Manifest {
         Some(Self { folder: folder.to_owned(), json })
     }
 
-    fn dependencies(&self, package: &str) -> Vec<Dependency<'_>> {
+    fn dependencies(&self, package: &str) -> Vec<NodeDependency<'_>> {
         let listed_in = |sections: &[&str]| -> Vec<_> {
             let entries = sections.iter().filter_map(|section| self.json[section].as_object()).flatten();
             entries
                 .filter_map(|(name, specifier)| {
-                    Some(Dependency { folder: &self.folder, name, specifier: specifier.as_str()? })
+                    Some(NodeDependency { folder: &self.folder, name, specifier: specifier.as_str()? })
                 })
                 .filter(|found| found.name == package || unaliased(found.specifier, package).is_some())
                 .collect()

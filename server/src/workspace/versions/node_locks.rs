@@ -1,20 +1,27 @@
-//! The lock files of npm, Yarn and pnpm. Each is cut down to its Pulumi entries before it is searched.
+//! The lock files of npm, Yarn and pnpm. Only their Pulumi entries are kept.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use serde::Deserialize;
 
 use super::answer::{Answer, relative};
-use super::node::Dependency;
-use super::project::Files;
+use super::project::{Files, Lock};
 use crate::readers::data;
 
 const SCOPE: &str = "@pulumi/";
 
+pub struct NodeDependency<'a> {
+    /// The folder of the `package.json` that asks for it.
+    pub folder: &'a Path,
+    /// What it is imported as, which may be an alias.
+    pub name: &'a str,
+    pub specifier: &'a str,
+}
+
 #[derive(Deserialize)]
-struct NpmLock<'a> {
+struct NpmFile<'a> {
     /// From lockfileVersion 2, by path.
     #[serde(borrow, default)]
     packages: BTreeMap<Cow<'a, str>, NpmEntry<'a>>,
@@ -32,84 +39,117 @@ struct NpmEntry<'a> {
     version: Cow<'a, str>,
 }
 
-pub fn npm(files: Files, root: &Path, dependency: &Dependency) -> Answer {
+/// The version of each copy, by its path.
+struct NpmLock(HashMap<String, String>);
+
+impl Lock for NpmLock {
+    fn parse(text: &str) -> Option<Self> {
+        let file: NpmFile = serde_json::from_str(text).ok()?;
+        let (prefix, entries) =
+            if file.packages.is_empty() { ("node_modules/", file.dependencies) } else { ("", file.packages) };
+        let mut copies = HashMap::new();
+        for (path, entry) in &entries {
+            if [path, &entry.name, &entry.version].iter().any(|text| text.contains(SCOPE)) {
+                copies.insert(format!("{prefix}{path}"), without_alias(&entry.version).to_owned());
+            }
+        }
+        Some(Self(copies))
+    }
+}
+
+pub fn npm(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
     let mut paths = ["npm-shrinkwrap.json", "package-lock.json"].into_iter().map(|name| root.join(name));
-    let Some((lock, file)) = paths.find_map(|path| Some((files.excerpt(&path, npm_copies)?, path))) else {
+    let Some((lock, file)) = paths.find_map(|path| Some((files.lock::<NpmLock>(&path)?, path))) else {
         return Answer::Silent;
     };
     let mut folders = dependency.folder.ancestors().take_while(|folder| folder.starts_with(root));
-    let version = folders.find_map(|folder| {
-        let copy = relative(root, &folder.join("node_modules").join(dependency.name));
-        lock.lines().find_map(|line| line.strip_prefix(&copy)?.strip_prefix('\t'))
-    });
+    let version = folders
+        .find_map(|folder| lock.0.get(&relative(root, &folder.join("node_modules").join(dependency.name))));
     version.map_or(Answer::Silent, |version| Answer::exact(version, &file))
 }
 
-/// A line for each copy: its path, a tab, and its version.
-fn npm_copies(text: &str) -> Option<String> {
-    let lock: NpmLock = serde_json::from_str(text).ok()?;
-    let (prefix, entries) =
-        if lock.packages.is_empty() { ("node_modules/", lock.dependencies) } else { ("", lock.packages) };
-    let copies = entries
-        .iter()
-        .filter(|(path, entry)| [path, &entry.name, &entry.version].iter().any(|text| text.contains(SCOPE)));
-    Some(copies.map(|(path, entry)| format!("{prefix}{path}\t{}\n", without_alias(&entry.version))).collect())
+/// The version for each range that was asked for, such as `@pulumi/aws@^6`, whoever asked.
+struct YarnLock(HashMap<String, String>);
+
+impl Lock for YarnLock {
+    fn parse(text: &str) -> Option<Self> {
+        let mut versions = HashMap::new();
+        for entry in text.split("\n\n") {
+            let Some((heading, body)) = entry.trim_start_matches('\n').split_once(":\n") else { continue };
+            if !heading.contains(SCOPE) {
+                continue;
+            }
+            let Some(version) = body.lines().find_map(|line| line.strip_prefix("  version")) else {
+                continue;
+            };
+            for range in heading.split(',') {
+                versions.insert(
+                    range.trim_matches([' ', '"']).to_owned(),
+                    version.trim_matches([':', ' ', '"']).to_owned(),
+                );
+            }
+        }
+        Some(Self(versions))
+    }
 }
 
-/// Yarn's entries are headed by the ranges that they satisfy, whoever asked for them.
-pub fn yarn(files: Files, root: &Path, dependency: &Dependency) -> Answer {
+pub fn yarn(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
     let file = root.join("yarn.lock");
-    let Some(lock) = files.excerpt(&file, yarn_entries) else { return Answer::Silent };
-    let Dependency { name, specifier, .. } = dependency;
-    let (classic, berry) = (format!("{name}@{specifier}"), format!("{name}@npm:{specifier}"));
-    let is_wanted =
-        |range: &str| [&classic, &berry].iter().any(|wanted| *wanted == range.trim_matches([' ', '"']));
-    let entries = lock.split("\n\n").filter_map(|entry| entry.split_once(":\n"));
-    entries
-        .filter(|(heading, _)| heading.split(',').any(is_wanted))
-        .flat_map(|(_, body)| body.lines().filter_map(|line| line.strip_prefix("  version")))
-        .map(|version| Answer::exact(version.trim_matches([':', ' ', '"']), &file))
-        .collect()
-}
-
-fn yarn_entries(text: &str) -> Option<String> {
-    let entries = text.split("\n\n").map(|entry| entry.trim_start_matches('\n'));
-    let ours = entries.filter(|entry| entry.lines().next().is_some_and(|heading| heading.contains(SCOPE)));
-    Some(ours.collect::<Vec<_>>().join("\n\n"))
-}
-
-pub fn pnpm(files: Files, root: &Path, dependency: &Dependency) -> Answer {
-    let file = root.join("pnpm-lock.yaml");
-    let Some(lock) = files.excerpt(&file, pnpm_imports) else { return Answer::Silent };
-    let importer = Some(relative(root, dependency.folder)).filter(|path| !path.is_empty());
-    let prefix = format!("{}\t{}\t", importer.as_deref().unwrap_or("."), dependency.name);
-    lock.lines()
-        .filter_map(|line| line.strip_prefix(&prefix))
+    let Some(lock) = files.lock::<YarnLock>(&file) else { return Answer::Silent };
+    let NodeDependency { name, specifier, .. } = dependency;
+    let classic_and_berry = [format!("{name}@{specifier}"), format!("{name}@npm:{specifier}")];
+    classic_and_berry
+        .iter()
+        .filter_map(|range| lock.0.get(range))
         .map(|version| Answer::exact(version, &file))
         .collect()
 }
 
-/// A line for each direct dependency: the importer, the name and the version, with tabs between them.
-fn pnpm_imports(text: &str) -> Option<String> {
-    let mut lines = String::new();
-    for document in text.split("\n---\n") {
-        let head = document.split("\npackages:").next()?;
-        let (root, _) = data::read(&pnpm_outline(head), false);
-        let importers = root.entries_at(&["importers"]).map(|entry| (&*entry.key, &entry.value));
-        // Before lockfileVersion 9, a lone project's dependencies are at the top.
-        for (importer, sections) in importers.chain([(".", &root)]) {
-            let sections = sections.entries().iter().filter(|section| section.key.ends_with("ependencies"));
-            for entry in sections.flat_map(|section| section.value.entries()) {
-                let Some(version) = entry.value.lookup(&["version"]).text().or(entry.value.text()) else {
-                    continue;
-                };
-                // What follows the version names its peers.
-                let version = without_alias(version.split(['(', '_']).next()?);
-                lines += &format!("{importer}\t{}\t{version}\n", &*entry.key);
+struct PnpmLock(Vec<PnpmImport>);
+
+/// A direct dependency of one project in the workspace.
+struct PnpmImport {
+    importer: String,
+    name: String,
+    version: String,
+}
+
+impl Lock for PnpmLock {
+    fn parse(text: &str) -> Option<Self> {
+        let mut imports = Vec::new();
+        for document in text.split("\n---\n") {
+            let head = document.split("\npackages:").next()?;
+            let (root, _) = data::read(&pnpm_outline(head), false);
+            let importers = root.entries_at(&["importers"]).map(|entry| (&*entry.key, &entry.value));
+            // Before lockfileVersion 9, a lone project's dependencies are at the top.
+            for (importer, sections) in importers.chain([(".", &root)]) {
+                let sections =
+                    sections.entries().iter().filter(|section| section.key.ends_with("ependencies"));
+                for entry in sections.flat_map(|section| section.value.entries()) {
+                    let Some(version) = entry.value.lookup(&["version"]).text().or(entry.value.text()) else {
+                        continue;
+                    };
+                    // What follows the version names its peers.
+                    let version = without_alias(version.split(['(', '_']).next()?).to_owned();
+                    imports.push(PnpmImport {
+                        importer: importer.to_owned(),
+                        name: entry.key.to_string(),
+                        version,
+                    });
+                }
             }
         }
+        Some(Self(imports))
     }
-    Some(lines)
+}
+
+pub fn pnpm(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
+    let file = root.join("pnpm-lock.yaml");
+    let Some(lock) = files.lock::<PnpmLock>(&file) else { return Answer::Silent };
+    let folder = relative(root, dependency.folder);
+    let importer = if folder.is_empty() { "." } else { &folder };
+    let own = lock.0.iter().filter(|import| import.importer == importer && import.name == dependency.name);
+    own.map(|import| Answer::exact(&import.version, &file)).collect()
 }
 
 /// Leaves out other packages' entries, which run to megabytes in a large workspace.

@@ -7,8 +7,7 @@ use ignore::gitignore::GitignoreBuilder;
 
 use super::pulumi::PulumiProject;
 use crate::runtime::version::Version;
-use crate::workspace::disk::{Disk, stamp};
-use crate::workspace::memo::Memo;
+use crate::source::{Sources, Stamp};
 
 /// Far past any real lock file.
 const MOST_BYTES: u64 = 256 << 20;
@@ -22,35 +21,33 @@ pub struct Project<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Files<'a> {
-    pub disk: &'a Disk,
-    pub excerpts: &'a Memo<PathBuf, Option<Arc<str>>>,
+    pub sources: &'a Sources,
+}
+
+/// The Pulumi entries of one kind of lock file.
+pub trait Lock: Send + Sync + Sized + 'static {
+    fn parse(text: &str) -> Option<Self>;
 }
 
 impl Files<'_> {
     /// `None` if it is missing or cannot be read.
     pub fn text(self, path: &Path) -> Option<Arc<str>> {
-        self.excerpts.get(path, || self.read(path).map(Arc::from))
+        struct ProjectFile(Option<Arc<str>>);
+        self.sources.derived(path, |sources| ProjectFile(read(sources, path))).0.clone()
     }
 
-    /// The part of a lock file that `cut` keeps, once for all the projects that share it.
-    pub fn excerpt(self, path: &Path, cut: fn(&str) -> Option<String>) -> Option<Arc<str>> {
-        self.excerpts.get(path, || {
-            let text = self.read(path).filter(|text| text.contains("pulumi"))?;
-            cut(whole_lines(&text)).map(Arc::from)
-        })
-    }
-
-    fn read(self, path: &Path) -> Option<String> {
-        if !self.disk.is_file(path) || stamp(path)?.1 > MOST_BYTES {
-            return None;
-        }
-        let text = self.disk.read(path).ok()?;
-        Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
+    /// It is parsed once for all the projects that share it.
+    pub fn lock<L: Lock>(self, path: &Path) -> Option<Arc<L>> {
+        let parse = |sources: &Sources| {
+            let text = read(sources, path).filter(|text| text.contains("pulumi"))?;
+            L::parse(whole_lines(&text)).map(Arc::new)
+        };
+        Option::clone(&self.sources.derived(path, parse))
     }
 
     /// `None` at the root of a repository.
     pub fn parent(self, folder: &Path) -> Option<&Path> {
-        folder.parent().filter(|_| !self.disk.exists(&folder.join(".git")))
+        folder.parent().filter(|_| !self.sources.exists(&folder.join(".git")))
     }
 
     /// `folder` and those above it in its repository.
@@ -62,6 +59,14 @@ impl Files<'_> {
         let mut paths = self.ancestors(folder).map(|folder| folder.join(name));
         paths.find_map(|path| self.text(&path).map(|text| (path, text)))
     }
+}
+
+fn read(sources: &Sources, path: &Path) -> Option<Arc<str>> {
+    if matches!(sources.stamp(path), Stamp::OnDisk { bytes, .. } if bytes > MOST_BYTES) {
+        return None;
+    }
+    let text = sources.read(path).ok()?;
+    Some(if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text })
 }
 
 /// Leaves out a last line that an install is still writing, such as `version: 4.1`.

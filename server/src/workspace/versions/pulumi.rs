@@ -7,7 +7,7 @@ use super::answer::Answer;
 use super::project::Files;
 use crate::model::Node;
 use crate::readers::data;
-use crate::workspace::files::absolute;
+use crate::source::disk::absolute;
 
 const FILE_NAMES: [&str; 2] = ["Pulumi.yaml", "Pulumi.yml"];
 

@@ -7,8 +7,8 @@ use toml::Value;
 
 use super::answer::Answer;
 use super::project::{Files, Project, is_member};
-use super::python_locks;
-use crate::workspace::files::absolute;
+use super::python_locks::{self, is_named};
+use crate::source::disk::absolute;
 
 pub const PYPROJECT: &str = "pyproject.toml";
 pub const REQUIREMENTS: &str = "requirements.txt";
@@ -31,11 +31,6 @@ pub fn find(project: &Project, provider: &str) -> Answer {
         .collect::<Answer>()
         .or_else(|| python_locks::installed(project, root, &package).unless_stale(&declared))
         .or_else(|| declared.clone())
-}
-
-/// Whether `name` is a spelling of `package`, by PEP 503.
-pub fn is_named(name: &str, package: &str) -> bool {
-    name.to_ascii_lowercase().split(['-', '_', '.']).filter(|word| !word.is_empty()).eq(package.split('-'))
 }
 
 /// One requirement of PEP 508. Its markers are not evaluated, so every line for the package counts.

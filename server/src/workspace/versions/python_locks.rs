@@ -5,28 +5,41 @@ use std::path::Path;
 use toml::Value;
 
 use super::answer::Answer;
-use super::project::{Files, Project};
-use super::python::is_named;
+use super::project::{Files, Lock, Project};
 
 const HEADING: &str = "[[package]]\n";
 
 /// Both tools write a table for each version, and may lock several for different platforms.
-pub fn locked(files: Files, file: &Path, package: &str) -> Answer {
-    let Some(lock) = files.excerpt(file, pulumi_tables) else { return Answer::Silent };
-    let tables = lock.split(HEADING).filter_map(|table| toml::from_str::<Value>(table).ok());
-    tables
-        .filter(|table| table.get("name").and_then(Value::as_str).is_some_and(|name| is_named(name, package)))
-        .map(|table| match table.get("version").and_then(Value::as_str) {
-            Some(version) if is_from_an_index(&table) => Answer::exact(version, file),
-            Some(_) => Answer::Unclear,
-            None => Answer::Silent,
-        })
-        .collect()
+struct PythonLock(Vec<LockedPackage>);
+
+struct LockedPackage {
+    name: String,
+    /// `None` for a fork or a local build, whose number says nothing about the provider.
+    version: Option<String>,
 }
 
-fn pulumi_tables(text: &str) -> Option<String> {
-    let is_ours = |table: &&str| table.lines().any(|line| line.starts_with("name = \"pulumi"));
-    Some(text.split(HEADING).skip(1).filter(is_ours).collect::<Vec<_>>().join(HEADING))
+impl Lock for PythonLock {
+    fn parse(text: &str) -> Option<Self> {
+        let mut packages = Vec::new();
+        for table in text.split(HEADING).skip(1) {
+            if !table.lines().any(|line| line.starts_with("name = \"pulumi")) {
+                continue;
+            }
+            let Ok(table) = toml::from_str::<Value>(table) else { continue };
+            let field = |key| table.get(key).and_then(Value::as_str).map(str::to_owned);
+            if let (Some(name), Some(version)) = (field("name"), field("version")) {
+                packages.push(LockedPackage { name, version: is_from_an_index(&table).then_some(version) });
+            }
+        }
+        Some(Self(packages))
+    }
+}
+
+pub fn locked(files: Files, file: &Path, package: &str) -> Answer {
+    let Some(lock) = files.lock::<PythonLock>(file) else { return Answer::Silent };
+    let own = lock.0.iter().filter(|locked| is_named(&locked.name, package));
+    own.map(|locked| locked.version.as_ref().map_or(Answer::Unclear, |version| Answer::exact(version, file)))
+        .collect()
 }
 
 fn is_from_an_index(table: &Value) -> bool {
@@ -37,21 +50,26 @@ fn is_from_an_index(table: &Value) -> bool {
 }
 
 pub fn installed(project: &Project, root: &Path, package: &str) -> Answer {
-    let disk = project.files.disk;
+    let sources = project.files.sources;
     let environments = match project.pulumi.and_then(|pulumi| pulumi.virtualenv.clone()) {
         Some(named) => vec![named],
         None => vec![root.join(".venv"), root.join("venv")],
     };
     let mut answers = Vec::new();
-    for environment in environments.iter().filter(|environment| disk.exists(environment)) {
+    for environment in environments.iter().filter(|environment| sources.exists(environment)) {
         let lib = environment.join("lib");
-        let pythons = disk.list(&lib).into_iter().filter(|name| name.starts_with("python"));
+        let pythons = sources.list(&lib).into_iter().filter(|name| name.starts_with("python"));
         for folder in pythons.map(|name| lib.join(name)).chain([environment.join("Lib")]) {
-            let names = disk.list(&folder.join("site-packages"));
+            let names = sources.list(&folder.join("site-packages"));
             let found = names.iter().filter_map(|name| name.strip_suffix(".dist-info")?.rsplit_once('-'));
             let ours = found.filter(|(name, _)| is_named(name, package));
             answers.extend(ours.map(|(_, version)| Answer::exact(version, environment)));
         }
     }
     answers.into_iter().collect()
+}
+
+/// Whether `name` is a spelling of `package`, by PEP 503.
+pub fn is_named(name: &str, package: &str) -> bool {
+    name.to_ascii_lowercase().split(['-', '_', '.']).filter(|word| !word.is_empty()).eq(package.split('-'))
 }

@@ -1,6 +1,7 @@
 use std::fs;
 
 use super::*;
+use crate::source::Sources;
 
 type Tree<'a> = &'a [(&'a str, &'a str)];
 
@@ -30,7 +31,7 @@ fn pins_of(file: &str, tree: &[(&str, impl AsRef<[u8]>)]) -> Pins {
         fs::write(path, contents).unwrap();
     }
     let path = root.path().join(file);
-    Versions::default().find(&Disk::default(), path.parent().unwrap(), Ecosystem::of_program(&path))
+    Versions::default().find(&Sources::default(), path.parent().unwrap(), Ecosystem::of_program(&path))
 }
 
 #[track_caller]

@@ -1,5 +1,7 @@
 use tree_sitter::Node;
 
+use crate::limits;
+use crate::readers::Exposure;
 use crate::readers::layout::Layout;
 use crate::readers::program::expr::{Expr, Form, Item, Style};
 use crate::readers::program::grammar::{Convention, Grammar, Insertion};
@@ -7,7 +9,6 @@ use crate::readers::program::lower::Lower;
 use crate::readers::program::names::Import;
 use crate::readers::program::strings::{Escapes, Quoting};
 use crate::readers::syntax_tree::{ancestors, children};
-use crate::readers::{Exposure, limits};
 use crate::text::{camel_case, snake_case};
 
 pub struct Python;

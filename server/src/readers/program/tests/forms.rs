@@ -296,10 +296,8 @@ fn a_resource_without_inputs_gets_them() {
         (csharp("new Batch.Job(‸\"a\", new());"), "new() { Metadata = "),
     ] {
         assert!(
-            fixture
-                .actions()
-                .iter()
-                .any(|action| action.title.starts_with(title) && action.edits[0].text.starts_with(written))
+            fixture.actions().iter().any(|action| action.title.starts_with(title)
+                && action.edits[0].edits[0].text.starts_with(written))
         );
     }
     let program = "resources:\n  a:\n    type: kubernetes:core/v1:Namespace";

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use ignore::WalkBuilder;
 
-use crate::readers::limits;
+use crate::limits;
 use crate::text::decode;
 
 /// Folders that hold other people's code, whether or not git ignores them.

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use crate::readers::limits;
+use crate::limits;
 
 pub enum Unavailable {
     NoGit,

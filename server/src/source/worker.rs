@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, mpsc};
 use std::time::Duration;
+
+use super::{Dependency, Sources, lock};
+use crate::limits;
 
 /// What the work has to tell whoever asked for it.
 pub enum Notice {
-    /// Answers given so far may be out of date.
+    /// A dependency has changed.
     Changed,
     /// A long search for schemas has started, or ended.
     Searching(bool),
@@ -19,32 +22,30 @@ type Job = Box<dyn FnOnce() + Send>;
 
 pub struct Worker {
     queue: Option<mpsc::Sender<Job>>,
+    sources: Sources,
     listener: Box<dyn Fn(Notice) + Send + Sync>,
     unfinished: (Mutex<usize>, Condvar),
     has_news: AtomicBool,
-    is_patient: AtomicBool,
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    waits_for_answers: AtomicBool,
 }
 
 impl Worker {
     pub fn inline() -> Self {
         Self {
             queue: None,
+            sources: Sources::default(),
             listener: Box::new(drop),
             unfinished: Default::default(),
             has_news: false.into(),
-            is_patient: false.into(),
+            waits_for_answers: false.into(),
         }
     }
 
-    pub fn threaded(listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+    pub fn threaded(sources: Sources, listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
         let (queue, jobs) = mpsc::channel::<Job>();
-        let thread = std::thread::Builder::new().stack_size(crate::readers::limits::STACK_BYTES);
+        let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
         let started = thread.spawn(|| jobs.into_iter().for_each(|job| job()));
-        Self { queue: started.ok().map(|_| queue), listener: Box::new(listener), ..Self::inline() }
+        Self { queue: started.ok().map(|_| queue), sources, listener: Box::new(listener), ..Self::inline() }
     }
 
     pub fn tell(&self, notice: Notice) {
@@ -52,16 +53,16 @@ impl Worker {
     }
 
     /// While set, a lookup waits a moment for its answer. That suits a request, but not a keystroke.
-    pub fn be_patient(&self, is_patient: bool) {
-        self.is_patient.store(is_patient, Ordering::Relaxed);
+    pub fn set_waits_for_answers(&self, waits_for_answers: bool) {
+        self.waits_for_answers.store(waits_for_answers, Ordering::Relaxed);
     }
 
     pub fn is_idle(&self) -> bool {
         *lock(&self.unfinished.0) == 0
     }
 
-    /// `job` says whether it changed any answer. One notice covers a run of jobs.
-    pub fn submit(self: &Arc<Self>, job: impl FnOnce() -> bool + Send + 'static) {
+    /// `job` says whether it changed `dependency`. One notice covers a run of jobs.
+    pub fn submit(self: &Arc<Self>, dependency: Dependency, job: impl FnOnce() -> bool + Send + 'static) {
         let Some(queue) = &self.queue else {
             job();
             return;
@@ -69,7 +70,10 @@ impl Worker {
         *lock(&self.unfinished.0) += 1;
         let this = self.clone();
         let counted = move || {
-            this.has_news.fetch_or(catch_unwind(AssertUnwindSafe(job)).unwrap_or(false), Ordering::Relaxed);
+            if catch_unwind(AssertUnwindSafe(job)).unwrap_or(false) {
+                this.sources.invalidate(dependency);
+                this.has_news.store(true, Ordering::Relaxed);
+            }
             let mut unfinished = lock(&this.unfinished.0);
             *unfinished -= 1;
             if *unfinished == 0 && this.has_news.swap(false, Ordering::Relaxed) {
@@ -80,11 +84,13 @@ impl Worker {
         queue.send(Box::new(counted)).ok();
     }
 
-    fn wait_if_patient(&self) {
-        const PATIENCE: Duration = Duration::from_millis(250);
-        if self.is_patient.swap(false, Ordering::Relaxed) {
+    fn wait_briefly(&self) {
+        const LONGEST_WAIT: Duration = Duration::from_millis(250);
+        if self.waits_for_answers.swap(false, Ordering::Relaxed) {
             drop(
-                self.unfinished.1.wait_timeout_while(lock(&self.unfinished.0), PATIENCE, |count| *count > 0),
+                self.unfinished
+                    .1
+                    .wait_timeout_while(lock(&self.unfinished.0), LONGEST_WAIT, |count| *count > 0),
             );
         }
     }
@@ -104,22 +110,23 @@ impl<K: Clone + Eq + Hash, V: Clone + Send + Sync + 'static> Deferred<K, V> {
     pub fn get(
         &self,
         worker: &Arc<Worker>,
+        dependency: Dependency,
         key: &K,
         compute: impl FnOnce() -> Option<V> + Send + 'static,
     ) -> Option<V> {
         let mut cells = lock(&self.0);
-        let known = cells.get(key).cloned();
-        let cell = known.clone().unwrap_or_else(|| cells.entry(key.clone()).or_default().clone());
+        let is_new = !cells.contains_key(key);
+        let cell = cells.entry(key.clone()).or_default().clone();
         drop(cells);
         if worker.queue.is_none() {
             return cell.get_or_init(compute).clone();
         }
-        if known.is_none() {
+        if is_new {
             let cell = cell.clone();
-            worker.submit(move || cell.get_or_init(compute).is_some());
+            worker.submit(dependency, move || cell.get_or_init(compute).is_some());
         }
         if cell.get().is_none() {
-            worker.wait_if_patient();
+            worker.wait_briefly();
         }
         cell.get().cloned().flatten()
     }

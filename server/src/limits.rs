@@ -1,0 +1,16 @@
+//! Limits on input, well above real use. Past one, a document is reported as unreadable.
+
+pub const FILE_BYTES: usize = 64 << 20;
+/// For a program or a module, whose syntax tree takes far more memory.
+pub const PROGRAM_BYTES: usize = 8 << 20;
+pub const NESTING: usize = 200;
+/// A long chain of operators or calls nests in the syntax tree, though not to the eye.
+pub const SYNTAX_NESTING: usize = 1000;
+/// Room for the deepest input that these let through, on every platform.
+pub const STACK_BYTES: usize = 64 << 20;
+/// Values that aliases or constants may add to one document.
+pub const EXPANSION: usize = 500_000;
+
+pub fn too_large() -> String {
+    format!("it is larger than {} MiB", FILE_BYTES >> 20)
+}

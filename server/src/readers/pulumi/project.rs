@@ -1,0 +1,41 @@
+//! The other files of the Pulumi project around a program.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use crate::source::{FileId, Sources, disk};
+
+/// The folder with the `Pulumi.yaml`. A program's relative paths start from it.
+pub fn project_root<'a>(sources: &Sources, file: &'a FileId) -> Option<&'a Path> {
+    file.folder().ancestors().find(|folder| sources.is_file(&folder.join("Pulumi.yaml")))
+}
+
+/// Whether another file may use `name`, which `file` declares at its top level. Go and Java share names within a
+/// folder. Python shares them with whatever imports the module.
+pub fn is_used_elsewhere(sources: &Sources, file: &FileId, name: &str) -> bool {
+    let (own, folder) = (file.path(), file.folder());
+    let own_name = file.name();
+    let module = own_name.strip_suffix(".py").map(|stem| match stem {
+        "__init__" => folder.file_name().and_then(OsStr::to_str).unwrap_or(stem),
+        _ => stem,
+    });
+    let others: Vec<PathBuf> = match module {
+        Some(_) => disk::walker(project_root(sources, file).unwrap_or(folder))
+            .build()
+            .flatten()
+            .map(ignore::DirEntry::into_path)
+            .collect(),
+        None => sources.list(folder).iter().map(|other| folder.join(other)).collect(),
+    };
+    // A fix is proven anew each time, so no result rests on these files.
+    let sources = sources.unwatched();
+    others.iter().filter(|path| path.extension() == own.extension() && *path != own).any(|path| {
+        let text = sources.read(path).unwrap_or_default();
+        let imports = |module| text.lines().any(|line| has_word(line, "import") && has_word(line, module));
+        has_word(&text, name) && module.is_none_or(imports)
+    })
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|found| found == word)
+}

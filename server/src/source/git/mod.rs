@@ -1,0 +1,110 @@
+//! The committed version of a file.
+
+mod objects;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use objects::{Objects, Unavailable};
+
+use super::{Deferred, Dependency, Memo, Sources, Worker, lock};
+use crate::text::{code, decode};
+
+/// A repository's reader, `None` where there is nothing to compare with, or the error to report.
+type Opened = Result<Option<Arc<Mutex<Objects>>>, String>;
+
+/// What files are compared with.
+#[derive(Default)]
+pub enum Base {
+    #[default]
+    Nothing,
+    /// For one run: a revision, and a reader for each repository.
+    Revision(String, Memo<PathBuf, Opened>),
+    /// For an editor: whatever `HEAD` is, read by the worker and kept until it moves.
+    Head(Memo<PathBuf, Arc<Deferred<PathBuf, Arc<str>>>>),
+}
+
+/// The root of the repository that holds `folder`.
+pub fn repository<'a>(folder: &'a Path, sources: &Sources) -> Option<&'a Path> {
+    struct HasRepository(bool);
+    let is_root = |folder: &&Path| {
+        sources.derived(folder, |sources| HasRepository(sources.exists(&folder.join(".git")))).0
+    };
+    folder.ancestors().find(is_root)
+}
+
+impl Base {
+    /// The text of `path`, if git has it and it `is_wanted`. Fails on a revision that is unknown.
+    pub fn text(
+        &self,
+        path: &Path,
+        is_wanted: fn(&str) -> bool,
+        sources: &Sources,
+        worker: &Arc<Worker>,
+    ) -> Result<Option<Arc<str>>, String> {
+        let in_repository = || {
+            let root = repository(path.parent()?, sources)?;
+            Some((root, path.strip_prefix(root).ok()?))
+        };
+        match self {
+            Self::Nothing => Ok(None),
+            Self::Revision(revision, readers) => {
+                let Some((root, inside)) = in_repository() else { return Ok(None) };
+                let reader = sources.remember(readers, root, |_| open(root, revision))?;
+                Ok(reader.and_then(|reader| read(&mut lock(&reader), inside, is_wanted)))
+            }
+            Self::Head(repositories) => {
+                let Some((root, inside)) = in_repository() else { return Ok(None) };
+                let files = sources.remember(repositories, root, |sources| {
+                    watch_head(root, sources);
+                    Arc::default()
+                });
+                let dependency = Dependency::Committed(path.to_owned());
+                sources.depend_on(dependency.clone());
+                let (root, file) = (root.to_owned(), inside.to_owned());
+                let read_at_head = move || read(&mut Objects::open(&root, "HEAD").ok()?, &file, is_wanted);
+                Ok(files.get(worker, dependency, &inside.to_owned(), read_at_head))
+            }
+        }
+    }
+}
+
+fn open(root: &Path, revision: &str) -> Opened {
+    let skip = |reason: &str| {
+        tracing::warn!("not comparing with {}: {reason}", code(revision));
+        Ok(None)
+    };
+    match Objects::open(root, revision) {
+        Ok(objects) => Ok(Some(Arc::new(Mutex::new(objects)))),
+        Err(Unavailable::NoGit) => skip("git cannot read the repository"),
+        Err(Unavailable::Shallow) => skip("this shallow clone lacks it"),
+        Err(Unavailable::UnknownRevision) => {
+            Err(format!("--base {}: no such revision in {}", code(revision), root.display()))
+        }
+    }
+}
+
+fn read(objects: &mut Objects, path: &Path, is_wanted: fn(&str) -> bool) -> Option<Arc<str>> {
+    let text = decode(&objects.file(path)?).whole().ok()?;
+    is_wanted(&text).then(|| text.into())
+}
+
+/// Depends on the files that a commit or a checkout changes.
+fn watch_head(root: &Path, sources: &Sources) {
+    let line = |path: PathBuf| std::fs::read_to_string(path).ok().map(|text| text.trim().to_owned());
+    // In a linked worktree or a submodule, `.git` is a file that points elsewhere.
+    let own = line(root.join(".git"))
+        .and_then(|text| Some(root.join(text.strip_prefix("gitdir: ")?)))
+        .unwrap_or(root.join(".git"));
+    let common = line(own.join("commondir")).map_or(own.clone(), |path| own.join(path));
+    let branch = line(own.join("HEAD")).and_then(|head| Some(common.join(head.strip_prefix("ref: ")?)));
+    let others = [
+        own.join("HEAD"),
+        own.join("logs/HEAD"),
+        common.join("packed-refs"),
+        common.join("reftable/tables.list"),
+    ];
+    for path in others.into_iter().chain(branch) {
+        sources.stamp(&path);
+    }
+}

@@ -1,0 +1,20 @@
+//! The one way to reach a file: open buffers over the disk, and the git base. Knows nothing of any language.
+//!
+//! [`Sources`] notes what each computation read, so that a change invalidates only what depended on it.
+
+mod dependencies;
+pub mod disk;
+mod file_id;
+mod git;
+mod lock;
+mod memo;
+mod sources;
+mod worker;
+
+pub use dependencies::Dependency;
+pub use file_id::{FileEdit, FileId, FileSpan};
+pub use git::{Base, repository};
+pub use lock::lock;
+pub use memo::Memo;
+pub use sources::{Sources, Stamp};
+pub use worker::{Deferred, Notice, Worker};

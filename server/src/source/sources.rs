@@ -1,0 +1,244 @@
+use std::any::{Any, TypeId};
+use std::borrow::Borrow;
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Instant, SystemTime};
+
+use anyhow::{Result, ensure};
+
+use super::dependencies::Reads;
+use super::{Dependency, Memo, disk, lock};
+
+/// One computation's view of the files. A relative path names only a buffer.
+#[derive(Clone, Default)]
+pub struct Sources {
+    store: Arc<Store>,
+    reads: Reads,
+}
+
+#[derive(Default)]
+struct Store {
+    buffers: Mutex<HashMap<PathBuf, Buffer>>,
+    /// How each path looked on disk when it was read. Not every editor reports changes, so these are polled.
+    stamps: Mutex<HashMap<PathBuf, Stamp>>,
+    /// Paths whose contents do not matter, such as `.git`, which changes with every git command.
+    existence: Mutex<HashMap<PathBuf, bool>>,
+    derived: Memo<(TypeId, PathBuf), Arc<dyn Any + Send + Sync>>,
+}
+
+struct Buffer {
+    text: Arc<str>,
+    /// `None` while it is the text that the editor opened.
+    edited_at: Option<Instant>,
+}
+
+/// Equal for two looks at a file that has not changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stamp {
+    Missing,
+    OnDisk { modified: SystemTime, bytes: u64 },
+    Edited(Instant),
+}
+
+fn stamp_on_disk(path: &Path) -> Stamp {
+    let stamp = fs::metadata(path)
+        .and_then(|found| Ok(Stamp::OnDisk { modified: found.modified()?, bytes: found.len() }));
+    stamp.unwrap_or(Stamp::Missing)
+}
+
+impl Sources {
+    /// For an editor, where files change. The default is for one run, and keeps no record.
+    pub fn watching() -> Self {
+        Self { store: Arc::default(), reads: Reads::recording() }
+    }
+
+    /// The same files, for a computation that starts now.
+    pub fn start_another(&self) -> Self {
+        Self { store: self.store.clone(), reads: self.reads.start_another() }
+    }
+
+    /// The same files, for work that looks for changes by itself.
+    pub fn unwatched(&self) -> Self {
+        Self { store: self.store.clone(), reads: Reads::default() }
+    }
+
+    /// Whether anything that was read through this view has changed.
+    pub fn is_stale(&self) -> bool {
+        self.reads.is_stale()
+    }
+
+    pub fn depend_on(&self, dependency: Dependency) {
+        self.reads.add(dependency);
+    }
+
+    pub fn invalidate(&self, dependency: Dependency) {
+        self.reads.invalidate(dependency);
+    }
+
+    fn watch(&self, path: &Path) {
+        if self.reads.is_recording() {
+            self.depend_on(Dependency::Path(path.to_owned()));
+            lock(&self.store.stamps).entry(path.to_owned()).or_insert_with(|| stamp_on_disk(path));
+        }
+    }
+
+    fn buffer(&self, path: &Path) -> Option<Arc<str>> {
+        lock(&self.store.buffers).get(path).map(|buffer| buffer.text.clone())
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.watch(path);
+        self.buffer(path).is_some() || (path.is_absolute() && path.is_file())
+    }
+
+    /// On disk, whatever it holds.
+    pub fn exists(&self, path: &Path) -> bool {
+        let exists = path.is_absolute() && path.exists();
+        if self.reads.is_recording() {
+            self.depend_on(Dependency::Path(path.to_owned()));
+            lock(&self.store.existence).entry(path.to_owned()).or_insert(exists);
+        }
+        exists
+    }
+
+    pub fn stamp(&self, path: &Path) -> Stamp {
+        self.watch(path);
+        let edited_at = lock(&self.store.buffers).get(path).and_then(|buffer| buffer.edited_at);
+        edited_at.map_or_else(|| stamp_on_disk(path), Stamp::Edited)
+    }
+
+    /// The names in a folder, in order.
+    pub fn list(&self, folder: &Path) -> Vec<String> {
+        self.watch(folder);
+        let mut paths: Vec<_> =
+            lock(&self.store.buffers).keys().filter(|path| path.parent() == Some(folder)).cloned().collect();
+        if folder.is_absolute() {
+            paths.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
+        }
+        let names: BTreeSet<_> = paths.iter().filter_map(|path| path.file_name()?.to_str()).collect();
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Arc<str>> {
+        // A pipe would never end.
+        ensure!(self.is_file(path), "it is not a file");
+        match self.buffer(path) {
+            Some(text) => Ok(text),
+            None => Ok(disk::read_text(path)?.into()),
+        }
+    }
+
+    /// The value in `memo`, computed through a view of its own.
+    pub fn remember<K, Q, V>(&self, memo: &Memo<K, V>, key: &Q, compute: impl FnOnce(&Self) -> V) -> V
+    where
+        K: Borrow<Q> + Eq + Hash,
+        Q: ToOwned<Owned = K> + Eq + Hash + ?Sized,
+        V: Clone,
+    {
+        memo.get(&self.reads, key, |reads| compute(&Self { store: self.store.clone(), reads: reads.clone() }))
+    }
+
+    /// Like [`Self::remember`], for the one `T` that a path has. Give each use a type of its own.
+    pub fn derived<T: Any + Send + Sync>(&self, path: &Path, compute: impl FnOnce(&Self) -> T) -> Arc<T> {
+        let key = (TypeId::of::<T>(), path.to_owned());
+        let value = self.remember(&self.store.derived, &key, |sources| Arc::new(compute(sources)));
+        value.downcast().expect("the key holds the type")
+    }
+
+    pub fn open_buffer(&self, path: &Path, text: Arc<str>) {
+        let is_edited = Self::differs_from_disk(path, &text);
+        let edited_at = is_edited.then(Instant::now);
+        lock(&self.store.buffers).insert(path.to_owned(), Buffer { text, edited_at });
+        if is_edited {
+            self.invalidate_with_folder(path);
+        }
+    }
+
+    pub fn edit_buffer(&self, path: &Path, text: Arc<str>) {
+        lock(&self.store.buffers).insert(path.to_owned(), Buffer { text, edited_at: Some(Instant::now()) });
+        self.invalidate(Dependency::Path(path.to_owned()));
+    }
+
+    pub fn close_buffer(&self, path: &Path) {
+        let closed = lock(&self.store.buffers).remove(path);
+        if closed.is_some_and(|buffer| Self::differs_from_disk(path, &buffer.text)) {
+            self.invalidate_with_folder(path);
+        }
+    }
+
+    fn differs_from_disk(path: &Path, text: &str) -> bool {
+        !(path.is_file() && disk::read_text(path).is_ok_and(|saved| saved == text))
+    }
+
+    fn invalidate_with_folder(&self, path: &Path) {
+        for changed in path.ancestors().take(2) {
+            self.invalidate(Dependency::Path(changed.to_owned()));
+        }
+    }
+
+    /// Looks at every path that was read, and gives those that have changed on disk.
+    pub fn poll(&self) -> Vec<PathBuf> {
+        let mut changed = update(&self.store.stamps, stamp_on_disk);
+        changed.extend(update(&self.store.existence, |path| path.is_absolute() && path.exists()));
+        for path in &changed {
+            self.invalidate(Dependency::Path(path.clone()));
+        }
+        changed
+    }
+}
+
+fn update<T: PartialEq>(seen: &Mutex<HashMap<PathBuf, T>>, look: fn(&Path) -> T) -> Vec<PathBuf> {
+    let mut changed = Vec::new();
+    for (path, before) in lock(seen).iter_mut() {
+        let now = look(path);
+        if *before != now {
+            *before = now;
+            changed.push(path.clone());
+        }
+    }
+    changed
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    #[test]
+    fn a_buffer_lies_over_the_disk_until_it_is_closed() {
+        let folder = tempfile::tempdir().unwrap();
+        let (saved, new) = (folder.path().join("a"), folder.path().join("b"));
+        fs::write(&saved, "on disk").unwrap();
+        let sources = Sources::watching();
+        sources.open_buffer(&saved, "typed".into());
+        sources.open_buffer(&new, "".into());
+        assert_eq!(&*sources.read(&saved).unwrap(), "typed");
+        assert_eq!(sources.list(folder.path()), ["a", "b"]);
+        sources.close_buffer(&saved);
+        assert_eq!(&*sources.read(&saved).unwrap(), "on disk");
+    }
+
+    #[test]
+    fn a_change_invalidates_only_what_read_that_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["a", "b"].map(|name| folder.path().join(name));
+        let sources = Sources::watching();
+        let length = |view: &Sources, path: &Path| {
+            *view.derived(path, |view| view.read(path).map_or(0, |text| text.len()))
+        };
+        let views = paths.clone().map(|path| {
+            let view = sources.start_another();
+            assert_eq!(length(&view, &path), 0);
+            view
+        });
+        fs::write(&paths[0], "abc").unwrap();
+        assert_eq!(sources.poll(), [paths[0].clone()]);
+        assert_eq!(views.each_ref().map(Sources::is_stale), [true, false]);
+        assert_eq!(length(&sources, &paths[0]), 3);
+        assert_eq!(*sources.derived(&paths[1], |_| usize::MAX), 0);
+    }
+}
