@@ -176,17 +176,18 @@ class Editor {
   }
 
   /**
-   * VS Code asks for actions shortly after the cursor moves, and that answer would close an open menu. The bulb shows
-   * that it has come, unless the bulb is left over from the cursor's last place.
+   * The bulb opens the answer that VS Code already has. A key would ask again, and VS Code cancels that request
+   * whenever it asks by itself. A bulb far from the cursor is left over from its last place.
    */
   async applyAction(title) {
-    await this.page.waitForFunction((selector) => {
+    const found = await this.page.waitForFunction((selector) => {
       const editor = globalThis.document.querySelector(".editor-instance");
       const cursor = editor.querySelector(".cursor").getBoundingClientRect();
       const bulbs = [...editor.querySelectorAll(selector)].filter((bulb) => bulb.checkVisibility({ visibilityProperty: true }));
-      return bulbs.some((bulb) => Math.abs(bulb.getBoundingClientRect().top - cursor.top) < 1.5 * cursor.height);
+      const box = bulbs.map((bulb) => bulb.getBoundingClientRect()).find(({ top }) => Math.abs(top - cursor.top) < 1.5 * cursor.height);
+      return box && [box.x + box.width / 2, box.y + box.height / 2];
     }, BULB);
-    await this.press("Control+.");
+    await this.page.mouse.click(...(await found.jsonValue()));
     await this.#choose(".action-widget .monaco-list-row", title);
   }
 
