@@ -2,6 +2,7 @@
 //!
 //! The command line is the interface. `docs/architecture.md` describes the layers below it.
 
+mod analysis;
 mod catalog;
 mod cli;
 mod ide;
@@ -9,13 +10,14 @@ mod limits;
 mod log;
 mod lsp;
 mod model;
-mod readers;
 mod rules;
 mod runtime;
 mod source;
+mod syntax;
 #[cfg(test)]
 mod testing;
 mod text;
+mod tools;
 mod workspace;
 
 pub use cli::run;

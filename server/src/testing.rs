@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::analysis::{Context, Language};
 use crate::ide::{Action, Completion, Diagnostic, File, SyntaxErrors, Trigger};
-use crate::readers::Language;
-use crate::rules::{Context, Severity};
+use crate::rules::Severity;
 use crate::source::{FileId, Sources};
 use crate::text::{Span, apply_edits};
 use crate::workspace::Settings;

@@ -5,9 +5,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::report::{MASK, printable};
-use crate::readers::{Language, data};
+use crate::analysis::Language;
 use crate::runtime::wait_for::{self, Dialect, Expression, PathWait, Verdict, WaitFor};
 use crate::source::{FileId, disk};
+use crate::syntax::data;
 use crate::text::{code, decode};
 use crate::workspace::Workspace;
 
@@ -79,9 +80,9 @@ fn read_object(path: &Path) -> Result<Value> {
     };
     let mut objects = Vec::new();
     for document in data::documents(&text) {
-        let (root, faults) = data::read(document, false);
-        if let Some(fault) = faults.first() {
-            bail!("it is not valid YAML or JSON: {}", fault.reason);
+        let (root, errors) = data::read(document, false);
+        if let Some(error) = errors.first() {
+            bail!("it is not valid YAML or JSON: {}", error.reason);
         }
         match root.to_json().context("it holds a value that is not plain data")? {
             Value::Null => {}

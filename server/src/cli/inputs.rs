@@ -10,8 +10,8 @@ use anyhow::{Context, Result, anyhow};
 use ignore::WalkState;
 use rayon::prelude::*;
 
+use crate::analysis::{Language, mentions_for_certain};
 use crate::limits;
-use crate::readers::{Language, mentions_for_certain};
 use crate::source::{FileId, disk};
 use crate::text::{Encoding, decode};
 use crate::workspace::Workspace;

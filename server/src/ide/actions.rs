@@ -1,7 +1,8 @@
 //! Code actions: fixes and ignore comments.
 
 use super::{Diagnostic, File, FixScope, SyntaxErrors, ignore};
-use crate::rules::{Proposal, unused_ignore};
+use crate::analysis::Proposal;
+use crate::rules::unused_ignore;
 use crate::source::FileEdit;
 use crate::text::{Span, TextEdit, apply_edits, line_end, line_start};
 
@@ -69,7 +70,7 @@ impl File {
                 return false;
             };
             after.diagnostics(SyntaxErrors::Leave).len() < count_before
-                && after.fault_count() <= self.fault_count()
+                && after.error_count() <= self.error_count()
         })
     }
 

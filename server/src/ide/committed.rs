@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::analysis::{Reader, View, mentions_risk};
 use crate::model::{Kind, Origin, Resource};
-use crate::readers::{Reader, View, mentions_risk};
 
 #[derive(Default)]
 pub(super) struct Committed {
@@ -13,7 +13,7 @@ pub(super) struct Committed {
 
 impl Committed {
     /// Reads only the documents that an edit could put at risk.
-    pub fn new(reader: &Reader, text: &str) -> Self {
+    pub fn new(reader: &dyn Reader, text: &str) -> Self {
         let mut committed = Self::default();
         for span in reader.split(text).into_iter().filter(|span| mentions_risk(&text[*span])) {
             let document = reader.read(&text[span]);

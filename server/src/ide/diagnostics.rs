@@ -5,10 +5,11 @@ use super::committed::Committed;
 use super::fixes::drop_fixes_that_others_do_not_want;
 use super::ignore::{Ignore, Silencer};
 use super::{File, includes};
+use crate::analysis::{Context, Document, View, mentions_for_certain};
 use crate::limits;
-use crate::readers::{Document, Fault, FaultKind, View, mentions_for_certain};
-use crate::rules::{self, Context, Finding, Severity, Subject, unreadable_file};
+use crate::rules::{self, Finding, Severity, Subject, unreadable_file};
 use crate::source::FileSpan;
+use crate::syntax::{ParseError, ParseErrorKind};
 use crate::text::Span;
 
 #[derive(Clone)]
@@ -36,7 +37,7 @@ pub(super) struct Checked {
     pub syntax_errors: Vec<Diagnostic>,
     pub ignores: Vec<Ignore>,
     /// Parts that could not be read, for any reason.
-    pub faults: usize,
+    pub errors: usize,
 }
 
 impl Checked {
@@ -58,15 +59,15 @@ impl Checked {
                     .flat_map(|include| includes::findings(include, context))
                     .map(located),
             );
-            let reports_faults = !document.faults.is_empty() && mentions_for_certain(&document.source);
-            for fault in document.faults.iter().filter(|_| reports_faults) {
-                match fault.kind {
-                    FaultKind::Limit => checked.diagnostics.push(located(unreadable(fault))),
-                    FaultKind::Syntax => checked.syntax_errors.push(located(unreadable(fault))),
-                    FaultKind::Doubt => {}
+            let reports_errors = !document.errors.is_empty() && mentions_for_certain(&document.source);
+            for error in document.errors.iter().filter(|_| reports_errors) {
+                match error.kind {
+                    ParseErrorKind::Limit => checked.diagnostics.push(located(unreadable(error))),
+                    ParseErrorKind::Syntax => checked.syntax_errors.push(located(unreadable(error))),
+                    ParseErrorKind::MaybeValid => {}
                 }
             }
-            checked.faults += document.faults.len();
+            checked.errors += document.errors.len();
             checked
                 .ignores
                 .extend(document.comments.iter().filter_map(|&comment| Ignore::read(view, index, comment)));
@@ -78,12 +79,12 @@ impl Checked {
     }
 }
 
-fn unreadable(fault: &Fault) -> Finding {
-    let message = match fault.kind {
-        FaultKind::Limit => format!("The document was not checked from here on: {}.", fault.reason),
-        _ => format!("This line could not be parsed, so it was not checked: {}.", fault.reason),
+fn unreadable(error: &ParseError) -> Finding {
+    let message = match error.kind {
+        ParseErrorKind::Limit => format!("The document was not checked from here on: {}.", error.reason),
+        _ => format!("This line could not be parsed, so it was not checked: {}.", error.reason),
     };
-    unreadable_file::RULE.finding(fault.span, message)
+    unreadable_file::RULE.finding(error.span, message)
 }
 
 impl Diagnostic {

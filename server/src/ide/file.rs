@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::committed::Committed;
 use super::diagnostics::Checked;
-use crate::limits;
-use crate::readers::{Document, Reader, View, may_have_findings};
-use crate::rules::Context;
+use crate::analysis::{Context, Document, Reader, View, may_have_findings};
 use crate::text::{ColumnUnit, LineIndex, Position, Span};
+use crate::{limits, tools};
 
 /// One version of a file. Documents are parsed and checked on first use, and shared with later versions.
 pub struct File {
@@ -15,7 +14,7 @@ pub struct File {
     context: Rc<Context>,
     /// Its text in git, where an edit of it can be a risk.
     pub(super) committed_text: Option<Arc<str>>,
-    pub(super) reader: Reader,
+    pub(super) reader: Rc<dyn Reader>,
     pub(super) pieces: Vec<Piece>,
     lines: OnceCell<LineIndex>,
     pub(super) secrets: OnceCell<Vec<Span>>,
@@ -43,7 +42,16 @@ impl File {
         committed_text: Option<Arc<str>>,
     ) -> Self {
         let (text, context) = (text.into(), context.into());
-        let reader = Reader::new(context.language, &text, &context.sources, &context.file);
+        let reader = tools::reader(&context, &text);
+        Self::with_reader(text, context, committed_text, reader)
+    }
+
+    fn with_reader(
+        text: Arc<str>,
+        context: Rc<Context>,
+        committed_text: Option<Arc<str>>,
+        reader: Rc<dyn Reader>,
+    ) -> Self {
         let spans = if text.len() > limits::FILE_BYTES { Vec::new() } else { reader.split(&text) };
         let pieces =
             spans.into_iter().map(|span| Piece { span, document: Rc::default(), checked: Rc::default() });
@@ -62,10 +70,12 @@ impl File {
 
     /// The next version, which keeps the work done on every document that did not change.
     pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
-        let mut next = Self::new(text, self.context.clone(), self.committed_text.clone());
-        if next.reader != self.reader {
-            return next;
+        let (text, context, committed_text) =
+            (text.into(), self.context.clone(), self.committed_text.clone());
+        if !self.reader.suits(&text) {
+            return Self::new(text, context, committed_text);
         }
+        let mut next = Self::with_reader(text, context, committed_text, self.reader.clone());
         next.committed = self.committed.clone();
         if let ([only], [_]) = (&self.pieces[..], &next.pieces[..]) {
             next.earlier = only
@@ -108,7 +118,7 @@ impl File {
         let source = &self.text[piece.span];
         piece.document.get_or_init(|| {
             let updated =
-                self.earlier.take().and_then(|earlier| Some(earlier.get()?.syntax.next_version(source)));
+                self.earlier.take().and_then(|earlier| Some(earlier.get()?.reading.next_version(source)));
             updated.unwrap_or_else(|| self.reader.read(source))
         })
     }
@@ -127,9 +137,7 @@ impl File {
 
     pub(super) fn check(&self, document: &Document) -> Checked {
         let context = self.context();
-        let read = |text: &Arc<str>| {
-            Committed::new(&Reader::new(context.language, text, &context.sources, &context.file), text)
-        };
+        let read = |text: &Arc<str>| Committed::new(&*tools::reader(context, text), text);
         Checked::new(
             document,
             context,
@@ -150,7 +158,7 @@ impl File {
     pub(super) fn views_at(&self, offset: usize) -> impl Iterator<Item = (View<'_>, usize)> {
         let views = self
             .piece_at(offset)
-            .filter(|piece| self.reader.may_hold_resources(&self.text[piece.span]))
+            .filter(|piece| self.reader.may_hold_items(&self.text[piece.span]))
             .map(|piece| self.views(piece))
             .unwrap_or_default();
         views.into_iter().rev().filter_map(move |view| view.offset_of(offset).map(|inner| (view, inner)))

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::file::Piece;
 use super::proof::Change;
 use super::{Diagnostic, File, SyntaxErrors};
+use crate::analysis::Document;
 use crate::model::{Edit, Resource};
-use crate::readers::Document;
 use crate::rules::{Finding, Fix, Severity};
 use crate::text::{TextEdit, apply_edits};
 
@@ -123,11 +123,11 @@ impl File {
             edits.extend(changes.into_iter().flat_map(|change| change.spelled.clone()));
         }
         let fixed = self.with_text(apply_edits(self.text(), &edits)?);
-        (count > 0 && fixed.fault_count() <= self.fault_count()).then_some((fixed, count))
+        (count > 0 && fixed.error_count() <= self.error_count()).then_some((fixed, count))
     }
 
-    pub(super) fn fault_count(&self) -> usize {
-        self.pieces.iter().map(|piece| self.checked(piece).faults).sum()
+    pub(super) fn error_count(&self) -> usize {
+        self.pieces.iter().map(|piece| self.checked(piece).errors).sum()
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::file::Piece;
 use super::{Diagnostic, File};
+use crate::analysis::{Document, View};
 use crate::model::Edit;
-use crate::readers::{Document, View};
 use crate::rules::{
     Finding, Fix, Rule, Subject, delete_skip_replace, rules_that_cannot_run, unreadable_file, unused_ignore,
     write_only_stale,
@@ -143,8 +143,8 @@ fn silenced_line(document: &Document, comment: Span) -> usize {
 
 /// The nearest line at or above `offset` that a comment may stand over, with the marker to use.
 fn commentable_line(document: &Document, offset: usize) -> Option<(usize, &'static str)> {
-    let offset = document.syntax.comment_anchor(document, offset);
-    Some((line_start(&document.source, offset), document.syntax.comment_marker(document)?))
+    let offset = document.syntax().comment_anchor(offset);
+    Some((line_start(&document.source, offset), document.syntax().comment_marker()?))
 }
 
 /// Adds a comment that silences `rule` at `offset`.
@@ -190,7 +190,7 @@ impl<'a> Silencer<'a> {
         }
         let (text, start) = (self.file.text(), diagnostic.span.start);
         let anchors = self.file.views_at(start).map(|(view, offset)| {
-            view.span_in_file(Span::at(view.document.syntax.comment_anchor(view.document, offset))).start
+            view.span_in_file(Span::at(view.document.syntax().comment_anchor(offset))).start
         });
         let lines: HashSet<_> =
             anchors.chain([start]).map(|offset| Some(line_start(text, offset))).chain([None]).collect();
@@ -202,7 +202,7 @@ impl<'a> Silencer<'a> {
 
     fn unused(&self) -> Vec<Diagnostic> {
         let file = self.file;
-        let has_faults = file.pieces.iter().any(|piece| file.checked(piece).faults > 0);
+        let has_errors = file.pieces.iter().any(|piece| file.checked(piece).errors > 0);
         let not_run_anywhere = OnceCell::new();
         let mut found = Vec::new();
         for piece in file.pieces.iter().filter(|piece| !file.checked(piece).ignores.is_empty()) {
@@ -211,7 +211,7 @@ impl<'a> Silencer<'a> {
             for ignore in &checked.ignores {
                 let line = ignore.line.map(|line| line_start(file.text(), piece.span.start + line));
                 // What was not read may hold the finding.
-                let is_blind = if line.is_some() { checked.faults > 0 } else { has_faults };
+                let is_blind = if line.is_some() { checked.errors > 0 } else { has_errors };
                 let not_run = || match line {
                     Some(_) => not_run_here.get_or_init(|| file.rules_not_run(std::slice::from_ref(piece))),
                     None => not_run_anywhere.get_or_init(|| file.rules_not_run(&file.pieces)),

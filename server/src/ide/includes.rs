@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
-use crate::readers::{Include, Reader, project_root};
-use crate::rules::{self, Context, Finding, Subject};
+use crate::analysis::{Context, Include, Reader};
+use crate::rules::{self, Finding, Subject};
 use crate::source::disk;
 use crate::text::code;
+use crate::tools::kubernetes::manifest::Purpose;
+use crate::tools::kubernetes::{ManifestReader, Templating};
+use crate::tools::pulumi::project::project_root;
 
 /// The findings that the file has only because of the `skipAwait`, placed on it.
 pub(super) fn findings(include: &Include, context: &Context) -> Vec<Finding> {
@@ -13,7 +16,7 @@ pub(super) fn findings(include: &Include, context: &Context) -> Vec<Finding> {
     let Ok(text) = context.sources.read(&disk::absolute(root, Path::new(&include.path))) else {
         return Vec::new();
     };
-    let reader = Reader::for_skipped(&text);
+    let reader = ManifestReader::new(Templating::of_text(&text), Purpose::Skipped);
     let mut found = Vec::new();
     for mut resource in reader.split(&text).into_iter().flat_map(|span| reader.read(&text[span]).resources) {
         let skipped = rules::check(&Subject::new(&resource, context));

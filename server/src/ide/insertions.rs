@@ -1,13 +1,14 @@
 //! Code actions that give a resource an annotation.
 
 use super::{Action, ActionKind, File, presets};
+use crate::analysis::{Package, Proposal};
 use crate::catalog::ReadyMade;
 use crate::model::{Origin, Resource, annotation_path};
-use crate::readers::project_root;
-use crate::rules::{Package, Proposal, Subject};
+use crate::rules::Subject;
 use crate::runtime::annotation::{DeletionPolicy, Key, Operation};
 use crate::runtime::waits::Until;
 use crate::text::line_start;
+use crate::tools::pulumi::project::project_root;
 
 struct Offer {
     title: String,

@@ -1,7 +1,7 @@
 //! What a cursor is on.
 
+use crate::analysis::Document;
 use crate::model::{ANNOTATIONS, Entry, Kind, Node, Origin, Resource, Str};
-use crate::readers::Document;
 use crate::runtime::annotation::{Key, Operation};
 
 pub struct Place<'a> {

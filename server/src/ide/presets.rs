@@ -41,8 +41,8 @@ fn respelled(expression: &str, subject: &Subject) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use crate::catalog::{KindModel, built_in_kinds};
-    use crate::runtime::json_strings::quote;
     use crate::testing::Fixture;
+    use crate::text::json_strings::quote;
 
     #[test]
     fn every_ready_made_expression_passes_the_rules_for_its_kind() {

@@ -3,8 +3,8 @@
 use super::File;
 use super::diagnostics::Checked;
 use super::file::Piece;
+use crate::analysis::{Document, View};
 use crate::model::{Edit, Outline};
-use crate::readers::{Document, Exposure, View, is_used_elsewhere};
 use crate::rules::Rule;
 use crate::text::{Span, TextEdit, apply_edits};
 
@@ -40,13 +40,7 @@ impl File {
 
     fn reaches_other_files(&self, piece: &Piece, span: Span) -> bool {
         let document = self.document(piece);
-        match document.syntax.exposure(document, span.within(piece.span)) {
-            Exposure::Private => false,
-            Exposure::Exported => true,
-            Exposure::Visible(name) => {
-                is_used_elsewhere(&self.context().sources, &self.context().file, &name)
-            }
-        }
+        document.reading.is_used_by_other_files(document, span.within(piece.span))
     }
 
     /// Whether the result parses as well as before, has exactly the values that the edits describe, and has lost the
@@ -57,7 +51,7 @@ impl File {
             spelled.map(|edit| TextEdit::replace(edit.span.within(piece.span), &*edit.text)).collect();
         let before = self.document(piece);
         let Some(text) = apply_edits(&before.source, &edits) else { return false };
-        let after = before.syntax.reread(&text);
+        let after = before.reading.reread(&text);
         if !changes_only_what_it_says(before, &after, changes) {
             return false;
         }
@@ -90,8 +84,8 @@ impl File {
 
 fn changes_only_what_it_says(before: &Document, after: &Document, changes: &[&Change]) -> bool {
     let (old_views, new_views) = (View::all(before, 0), View::all(after, 0));
-    let faults = |views: &[View]| views.iter().map(|view| view.document.faults.len()).sum::<usize>();
-    if old_views.len() != new_views.len() || faults(&new_views) > faults(&old_views) {
+    let errors = |views: &[View]| views.iter().map(|view| view.document.errors.len()).sum::<usize>();
+    if old_views.len() != new_views.len() || errors(&new_views) > errors(&old_views) {
         return false;
     }
     old_views.iter().zip(&new_views).enumerate().all(|(index, (old, new))| {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::{File, FixScope, SyntaxErrors, Trigger};
-use crate::readers::Language;
+use crate::analysis::Language;
 use crate::rules::Severity;
 use crate::source::disk;
 use crate::testing::Fixture;
@@ -122,7 +122,7 @@ fn assert_fixes_converge(file: &File) {
     for scope in [FixScope::Safe, FixScope::Unsafe(Severity::Hint)] {
         if let Some((fixed, _)) = file.fix_all(scope) {
             assert!(fixed.fix_all(scope).is_none(), "{:?} keeps changing", file.text());
-            assert!(fixed.fault_count() <= file.fault_count(), "{:?} got worse", file.text());
+            assert!(fixed.error_count() <= file.error_count(), "{:?} got worse", file.text());
         }
     }
 }

@@ -1,8 +1,9 @@
 //! A resource's effective waits, in words: as a short hint, and as the rows of a table.
 
 use super::File;
+use crate::analysis::Proposal;
 use crate::model::{Entry, Origin, Resource};
-use crate::rules::{Proposal, Subject};
+use crate::rules::Subject;
 use crate::runtime::annotation::{DeletionPolicy, Key, Operation};
 use crate::runtime::duration;
 use crate::runtime::skip_await::READY_AT_ONCE;

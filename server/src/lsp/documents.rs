@@ -8,8 +8,8 @@ use lsp_types::*;
 use super::Server;
 use super::buffer::Buffer;
 use super::convert::{self, Positioned};
+use crate::analysis::Language;
 use crate::ide::{self, File, SyntaxErrors};
-use crate::readers::Language;
 use crate::source::FileId;
 use crate::workspace::may_define_schemas;
 

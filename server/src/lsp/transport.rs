@@ -7,6 +7,7 @@ use lsp_server::ErrorCode;
 use serde::Serialize;
 
 use super::Event;
+use crate::text::json_strings;
 
 pub fn read_stdin(events: Sender<Event>) {
     std::thread::spawn(move || {
@@ -32,7 +33,7 @@ fn without_lone_surrogates(body: &[u8]) -> String {
     let mut rest = &*text;
     while let Some(at) = rest.find('\\') {
         let (before, escape) = rest.split_at(at);
-        let length = crate::runtime::json_strings::unescape(escape).map(|(_, length)| length);
+        let length = json_strings::unescape(escape).map(|(_, length)| length);
         let is_lone = length.is_none() && escape.starts_with("\\u") && escape.is_char_boundary(6);
         let length = length.unwrap_or(if is_lone { 6 } else { 1 });
         mended.extend([before, if is_lone { "\u{FFFD}" } else { &escape[..length] }]);

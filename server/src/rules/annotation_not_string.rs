@@ -1,8 +1,7 @@
 use super::{Finding, Fix, Rule, Severity, Subject};
 use crate::model::{Edit, Node, Origin, Value};
 use crate::runtime::annotation::{Key, timeout_seconds};
-use crate::runtime::json_strings;
-use crate::text::string_value;
+use crate::text::{json_strings, string_value};
 
 pub static RULE: Rule = Rule {
     id: "annotation-not-string",

@@ -1,11 +1,11 @@
 //! Which rules cannot run here for want of something that another machine, or another run, may have.
 
 use super::{
-    Package, Pin, RULES, Rule, Subject, breaks_on_upgrade, needs_newer_version, unreleased_feature,
-    wait_for_condition, wait_for_misread, wait_for_path, wait_for_syntax, wait_for_value,
-    write_only_available, write_only_conflict, write_only_in_state, write_only_omitted, write_only_read,
-    write_only_version,
+    RULES, Rule, Subject, breaks_on_upgrade, needs_newer_version, unreleased_feature, wait_for_condition,
+    wait_for_misread, wait_for_path, wait_for_syntax, wait_for_value, write_only_available,
+    write_only_conflict, write_only_in_state, write_only_omitted, write_only_read, write_only_version,
 };
+use crate::analysis::{Package, Pin};
 use crate::catalog::write_only::CATALOG;
 use crate::model::Kind;
 use crate::runtime::version::VersionRange;

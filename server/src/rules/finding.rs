@@ -1,6 +1,7 @@
 use std::fmt;
 
-use super::{Proposal, Rule};
+use super::Rule;
+use crate::analysis::Proposal;
 use crate::model::{Edit, Node};
 use crate::text::{Span, string_value};
 

@@ -6,7 +6,7 @@ pub mod annotation_not_string;
 pub mod annotation_unknown;
 pub mod annotation_value;
 pub mod breaks_on_upgrade;
-mod context;
+
 mod coverage;
 pub mod delete_skip_replace;
 mod finding;
@@ -34,7 +34,6 @@ pub mod write_only_read;
 pub mod write_only_stale;
 pub mod write_only_version;
 
-pub use context::{Context, Package, Pin, Proposal, WorkspaceIndex};
 pub use coverage::rules_that_cannot_run;
 pub use finding::{Finding, Fix, Severity};
 pub use subject::Subject;

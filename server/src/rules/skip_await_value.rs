@@ -1,4 +1,5 @@
-use super::{Finding, Fix, Proposal, Rule, Severity, Subject};
+use super::{Finding, Fix, Rule, Severity, Subject};
+use crate::analysis::Proposal;
 use crate::runtime::annotation::Key;
 use crate::runtime::skip_await::{SkipAwait, intended};
 use crate::text::{code, string_value};

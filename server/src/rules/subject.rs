@@ -2,7 +2,8 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::{Context, Fix, Package, Pin, Proposal};
+use super::Fix;
+use crate::analysis::{Context, Package, Pin, Proposal};
 use crate::catalog::KindModel;
 use crate::model::{Edit, Entry, Kind, Node, Resource, Str, annotation_path};
 use crate::runtime::annotation::Key;

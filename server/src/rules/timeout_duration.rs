@@ -1,4 +1,5 @@
-use super::{Finding, Fix, Proposal, Rule, Severity, Subject};
+use super::{Finding, Fix, Rule, Severity, Subject};
+use crate::analysis::Proposal;
 use crate::model::{Kind, Node, Value};
 use crate::runtime::annotation::Operation;
 use crate::runtime::duration;

@@ -1,4 +1,5 @@
-use super::{Finding, Fix, Proposal, Rule, Severity, Subject};
+use super::{Finding, Fix, Rule, Severity, Subject};
+use crate::analysis::Proposal;
 use crate::model::{Entry, Kind};
 use crate::runtime::annotation::Key;
 use crate::runtime::skip_await::{READY_AT_ONCE, SkipAwait};

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Package, Subject};
+use super::Subject;
+use crate::analysis::Package;
 use crate::catalog::write_only::{Attribute, CATALOG, Names};
 use crate::model::{Entry, Kind, Literal, Node, Origin, Requirements};
 use crate::runtime::write_only::{InUpjet, TERRAFORM_SINCE, in_upjet};

@@ -2,7 +2,7 @@
 
 pub mod annotation;
 pub mod duration;
-pub mod json_strings;
+
 pub mod jsonpath;
 pub mod kind;
 pub mod near_miss;

@@ -3,6 +3,7 @@
 mod case;
 mod edit;
 mod encoding;
+pub mod json_strings;
 mod lines;
 mod offsets;
 mod span;

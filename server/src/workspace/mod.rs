@@ -13,8 +13,7 @@ use schemas::{Places, Schemas};
 pub use schemas::{is_indexed, may_define_schemas};
 use versions::{Ecosystem, Versions};
 
-use crate::readers::{Language, mentions_risk};
-use crate::rules::{Context, Proposal};
+use crate::analysis::{Context, Language, Proposal, mentions_risk};
 use crate::source::{Base, FileId, Memo, Notice, Sources, Worker, repository};
 
 /// Answers questions about absolute paths, and remembers each answer until a file that it rests on changes.

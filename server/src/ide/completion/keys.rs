@@ -1,8 +1,9 @@
 use super::{CompletionKind, Suggestion, attributes};
+use crate::analysis::Proposal;
 use crate::ide::hover::keys::{describe, summary};
 use crate::ide::place::{Place, Slot};
 use crate::model::Origin;
-use crate::rules::{Proposal, Subject};
+use crate::rules::Subject;
 use crate::runtime::annotation::{Key, Operation};
 use crate::text::Span;
 

@@ -1,4 +1,4 @@
-//! Completion: mend the half-typed text, read it again, and see what the cursor is on.
+//! Completion: fill the half-typed text, read it again, and see what the cursor is on.
 
 mod attributes;
 mod keys;
@@ -8,9 +8,10 @@ mod wait_for;
 
 use super::File;
 use super::place::Place;
+use crate::analysis::{Document, View, Vocabulary};
 use crate::model::{Entry, Literal, Str};
-use crate::readers::{Document, Mend, View};
 use crate::rules::Subject;
+use crate::syntax::CursorFill;
 use crate::text::{Span, TextEdit, line_end, line_start};
 
 /// Marks where the cursor goes, in a suggestion's text.
@@ -97,10 +98,10 @@ impl File {
                 return None;
             }
             document
-                .syntax
-                .mends(document, cursor)
+                .syntax()
+                .fills(cursor, &Vocabulary)
                 .into_iter()
-                .find_map(|mend| self.complete_mended(&view, cursor, &mend, trigger))
+                .find_map(|fill| self.complete_filled(&view, cursor, &fill, trigger))
         });
         let line = Span::new(line_start(self.text(), offset), line_end(self.text(), offset));
         let fits = |completion: &Completion| {
@@ -124,47 +125,47 @@ impl File {
         }
     }
 
-    /// `None` if the mend does not put the cursor on something that parses and means something here.
-    fn complete_mended(
+    /// `None` if the fill does not put the cursor on something that parses and means something here.
+    fn complete_filled(
         &self,
         view: &View,
         cursor: usize,
-        mend: &Mend,
+        fill: &CursorFill,
         trigger: Trigger,
     ) -> Option<CompletionList> {
         let (original, source) = (view.document, &*view.document.source);
-        let start = cursor - mend.unquoted;
+        let start = cursor - fill.unquoted;
         let parts = [
             &source[..start],
-            &mend.lead,
+            &fill.lead,
             &source[start..cursor],
-            mend.filler,
-            &source[cursor..mend.at],
-            &mend.closing,
-            &mend.scaffold,
-            &source[mend.at..],
+            fill.filler,
+            &source[cursor..fill.at],
+            &fill.closing,
+            &fill.scaffold,
+            &source[fill.at..],
         ];
-        let reread = (parts.concat().len() != source.len()).then(|| original.syntax.reread(&parts.concat()));
-        let mended = Mended { document: reread.as_ref().unwrap_or(original), view, start, cursor, mend };
-        let inner = cursor + mend.lead.len();
-        let place = Place::find(mended.document, inner)
-            .filter(|_| !mended.document.faults.iter().any(|fault| fault.span.touches(inner)))?;
+        let reread = (parts.concat().len() != source.len()).then(|| original.reading.reread(&parts.concat()));
+        let filled = Filled { document: reread.as_ref().unwrap_or(original), view, start, cursor, fill };
+        let inner = cursor + fill.lead.len();
+        let place = Place::find(filled.document, inner)
+            .filter(|_| !filled.document.errors.iter().any(|error| error.span.touches(inner)))?;
         let text = place.text()?;
         let typed = text.offset_of(inner)?;
         // Python joins a key that has no value yet to the key on the next line.
-        if place.value.is_none() && mended.document.source[text.span].contains('\n') {
+        if place.value.is_none() && filled.document.source[text.span].contains('\n') {
             return None;
         }
-        let is_quoted_value = place.value.is_some() && mend.lead.is_empty() && mend.filler.is_empty();
+        let is_quoted_value = place.value.is_some() && fill.lead.is_empty() && fill.filler.is_empty();
         if trigger == Trigger::Typing && typed == 0 && !is_quoted_value {
             return Some(CompletionList::default());
         }
         let subject = Subject::new(place.resource, self.context());
         let (mut suggestions, is_incomplete) = match place.value {
-            None => (keys::suggest(&place, &subject, &text[..typed], mend.unquoted > 0), false),
-            Some(_) if mend.unquoted > 0 => (Vec::new(), false),
+            None => (keys::suggest(&place, &subject, &text[..typed], fill.unquoted > 0), false),
+            Some(_) if fill.unquoted > 0 => (Vec::new(), false),
             Some(_) => {
-                let value = values::Typed { text, cursor: typed, filler: mend.filler.len() };
+                let value = values::Typed { text, cursor: typed, filler: fill.filler.len() };
                 values::suggest(&place, &subject, value, trigger)
             }
         };
@@ -176,35 +177,35 @@ impl File {
             suggestions.retain(|found| !found.label.starts_with("pulumi"));
         }
         let spelled =
-            suggestions.into_iter().filter_map(|found| mended.spell(self.text(), place.entry, text, found));
+            suggestions.into_iter().filter_map(|found| filled.spell(self.text(), place.entry, text, found));
         Some(CompletionList { items: spelled.collect(), is_incomplete })
     }
 }
 
-struct Mended<'a> {
+struct Filled<'a> {
     document: &'a Document,
     view: &'a View<'a>,
-    /// Where the mend's lead goes. This and the cursor are in the text before it was mended.
+    /// Where the fill's lead goes. This and the cursor are in the text before it was filled.
     start: usize,
     cursor: usize,
-    mend: &'a Mend,
+    fill: &'a CursorFill,
 }
 
-impl Mended<'_> {
+impl Filled<'_> {
     fn spell(&self, file: &str, entry: &Entry, text: &Str, suggestion: Suggestion) -> Option<Completion> {
         let Suggestion { label, kind, detail, documentation, change, filter, companion } = suggestion;
-        let spliced = self.document.syntax.splice(self.document, text, &change)?;
+        let spliced = self.document.syntax().splice(text, &change)?;
         // What the editor sees before the typed word: an opening quote, or the start of a value that is requoted.
         let word_start = text.offsets.to_source(change.span).start.min(self.start);
-        let mut edit = self.unmended(spliced)?;
+        let mut edit = self.unfilled(spliced)?;
         // It can follow only where the value is still to be written.
-        if let Some((key, value)) = companion.filter(|_| !self.mend.closing.is_empty()) {
+        if let Some((key, value)) = companion.filter(|_| !self.fill.closing.is_empty()) {
             edit.text.extend(
-                self.document.syntax.next_entry(entry, &key, &value).map(|next| format!("{CURSOR}{next}")),
+                self.document.syntax().next_entry(entry, &key, &value).map(|next| format!("{CURSOR}{next}")),
             );
         }
         let mut leads_on = kind == CompletionKind::Form || edit.text.ends_with(": ");
-        if let (CompletionKind::Key, Some((before, after))) = (kind, &self.mend.around_value) {
+        if let (CompletionKind::Key, Some((before, after))) = (kind, &self.fill.around_value) {
             edit = self.followed_by_value(edit, before, after);
             leads_on = true;
         }
@@ -220,7 +221,7 @@ impl Mended<'_> {
     /// A closing quote that is already there closes the value instead, since not every editor replaces text
     /// after the cursor.
     fn followed_by_value(&self, edit: TextEdit, before: &str, after: &str) -> TextEdit {
-        let rest = Span::new(edit.span.end, self.mend.at);
+        let rest = Span::new(edit.span.end, self.fill.at);
         let key_end = &self.view.document.source[rest];
         let (end, after) = if key_end == after { (rest.start, "") } else { (rest.end, after) };
         TextEdit::replace(
@@ -229,18 +230,18 @@ impl Mended<'_> {
         )
     }
 
-    /// An edit of the mended text as an edit of the real one, which keeps the mend's lead and closing.
-    fn unmended(&self, edit: TextEdit) -> Option<TextEdit> {
-        let (mended, mend) = (&*self.document.source, self.mend);
-        let added = mend.lead.len() + mend.filler.len();
-        let closed = mend.at + added + mend.closing.len();
+    /// An edit of the filled text as an edit of the real one, which keeps the fill's lead and closing.
+    fn unfilled(&self, edit: TextEdit) -> Option<TextEdit> {
+        let (filled, fill) = (&*self.document.source, self.fill);
+        let added = fill.lead.len() + fill.filler.len();
+        let closed = fill.at + added + fill.closing.len();
         let start = edit.span.start.min(self.start);
-        let (end, closing) = match mend.closing.is_empty() {
+        let (end, closing) = match fill.closing.is_empty() {
             true => (edit.span.end.checked_sub(added)?, ""),
-            false => (mend.at, mended.get(edit.span.end..closed)?),
+            false => (fill.at, filled.get(edit.span.end..closed)?),
         };
         let text = [
-            mended.get(start..edit.span.start).filter(|lead| mend.lead.starts_with(lead))?,
+            filled.get(start..edit.span.start).filter(|lead| fill.lead.starts_with(lead))?,
             &edit.text,
             closing,
         ]

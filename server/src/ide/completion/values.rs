@@ -1,7 +1,8 @@
 use super::{CompletionKind, Suggestion, Trigger, wait_for};
+use crate::analysis::Proposal;
 use crate::ide::hover::values;
 use crate::ide::place::{Place, Slot};
-use crate::rules::{Proposal, Subject};
+use crate::rules::Subject;
 use crate::runtime::annotation::{DeletionPolicy, Key, timeout_seconds};
 use crate::runtime::duration::{self, MINUTE, SECOND};
 use crate::runtime::skip_await::SkipAwait;

@@ -1,7 +1,8 @@
 //! What each annotation does.
 
+use crate::analysis::Proposal;
 use crate::ide::markdown::escape;
-use crate::rules::{Proposal, Subject};
+use crate::rules::Subject;
 use crate::runtime::annotation::Key;
 use crate::runtime::waits::{Source, Until};
 

@@ -10,8 +10,8 @@ pub(super) mod write_only;
 use super::File;
 use super::place::{Place, Slot};
 use super::waits::is_await_key;
-use crate::readers::Document;
-use crate::rules::{Context, Subject};
+use crate::analysis::{Context, Document};
+use crate::rules::Subject;
 use crate::runtime::annotation::{Key, Operation};
 use crate::text::Span;
 

@@ -1,7 +1,8 @@
 //! What one value means.
 
+use crate::analysis::Proposal;
 use crate::ide::markdown::code;
-use crate::rules::{Proposal, Subject};
+use crate::rules::Subject;
 use crate::runtime::annotation::{DeletionPolicy, Key, timeout_seconds};
 use crate::runtime::duration::{self, SECOND};
 use crate::runtime::skip_await::{READY_AT_ONCE, SkipAwait};

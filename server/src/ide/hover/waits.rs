@@ -1,9 +1,10 @@
 //! A resource's effective waits, in full.
 
 use super::table::table;
+use crate::analysis::Proposal;
 use crate::ide::markdown::escape;
 use crate::ide::waits::{is_applied, overridden, steps, upjet_timeouts};
-use crate::rules::{self, Proposal, Severity, Subject};
+use crate::rules::{self, Severity, Subject};
 use crate::runtime::annotation::{Key, Operation};
 use crate::runtime::duration;
 use crate::runtime::upjet::{DEADLINE, ignores_deadline};

@@ -5,8 +5,8 @@ mod text;
 use text::{TextSearch, mentions_secrets};
 
 use super::File;
+use crate::analysis::{Document, View};
 use crate::model::{Entry, Kind, Node, Resource, Value};
-use crate::readers::{Document, View};
 use crate::rules::Subject;
 use crate::runtime::kind::Gvk;
 use crate::text::Span;
@@ -64,7 +64,7 @@ impl<'a> Search<'a> {
             self.in_resource(resource);
         }
         // In broken text there is no telling where a secret starts and ends.
-        if !self.document.faults.is_empty() && (!self.text.found.is_empty() || mentions_secrets(source)) {
+        if !self.document.errors.is_empty() && (!self.text.found.is_empty() || mentions_secrets(source)) {
             return vec![Span::of(source)];
         }
         self.text.by_name();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::readers::mentions_write_only;
+use crate::analysis::mentions_write_only;
 use crate::text::{Span, indent_at, line_end, line_start};
 
 /// A name that says that its value is a secret, up to where that value starts.

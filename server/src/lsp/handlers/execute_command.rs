@@ -1,8 +1,8 @@
 use lsp_types::{Command, ExecuteCommandParams, LspAny, Uri};
 use serde_json::json;
 
+use crate::analysis::Proposal;
 use crate::lsp::Server;
-use crate::rules::Proposal;
 
 /// The server writes `iac-ls.toml` itself. An editor would leave an edit of it unsaved, and so without effect.
 pub const ENABLE_PROPOSAL: &str = "iac-ls.enableProposal";

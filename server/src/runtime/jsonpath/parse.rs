@@ -1,8 +1,7 @@
 //! Segments, selectors and literals.
 
 use super::{Query, Segment, Selector};
-use crate::runtime::json_strings;
-use crate::text::{Span, TextEdit, code};
+use crate::text::{Span, TextEdit, code, json_strings};
 
 const STRING_MAPS: [&str; 3] = [".data", ".metadata.annotations", ".metadata.labels"];
 

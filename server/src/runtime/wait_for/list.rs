@@ -1,8 +1,7 @@
 //! A value is a JSON array of expressions, or else one expression.
 
 use super::{CONDITION, Flaw, JSONPATH, Remedy};
-use crate::runtime::json_strings;
-use crate::text::{Decoded, OffsetMap, Span, TextEdit};
+use crate::text::{Decoded, OffsetMap, Span, TextEdit, json_strings};
 
 /// One expression of a value.
 #[derive(Debug)]

@@ -11,7 +11,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 pub use write::add_proposals;
 
-use crate::rules::{Context, Package, Pin, Proposal, Rule, Severity};
+use crate::analysis::{Context, Package, Pin, Proposal};
+use crate::rules::{Rule, Severity};
 use crate::runtime::version::VersionRange;
 use crate::text::code;
 

@@ -61,7 +61,7 @@ impl Settings {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::{Context, Proposal};
+    use crate::analysis::{Context, Proposal};
 
     fn applied(settings: &Settings) -> Context {
         let mut context = crate::testing::bare_context();

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::rules::Proposal;
+use crate::analysis::Proposal;
 use crate::source::disk;
 use crate::text::{TextEdit, decode, line_ending};
 

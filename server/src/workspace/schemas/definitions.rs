@@ -8,9 +8,9 @@ use serde_json::value::RawValue;
 
 use crate::catalog::{KindModel, custom};
 use crate::model::Node;
-use crate::readers::data;
 use crate::runtime::kind::Gvk;
 use crate::source::Sources;
+use crate::syntax::data;
 
 pub fn read(sources: &Sources, path: &Path, gvk: &Gvk) -> Vec<Result<KindModel>> {
     let text = match sources.read(path) {
@@ -50,7 +50,7 @@ fn list_items(document: &str) -> Vec<&str> {
 }
 
 fn definition(text: &str, gvk: &Gvk) -> Result<Option<KindModel>> {
-    let (root, faults) = data::read(text, true);
+    let (root, errors) = data::read(text, true);
     let object = root.items().first().unwrap_or(&root);
     let Some(kind) = object.lookup(&["kind"]).text().filter(|kind| [custom::CRD, custom::XRD].contains(kind))
     else {
@@ -64,8 +64,8 @@ fn definition(text: &str, gvk: &Gvk) -> Result<Option<KindModel>> {
     if !names_it || is_legacy || object.lookup(&["spec", "group"]).text() != Some(&gvk.group) {
         return Ok(None);
     }
-    if let Some(fault) = faults.first() {
-        bail!("{}", fault.reason);
+    if let Some(error) = errors.first() {
+        bail!("{}", error.reason);
     }
     let field = |name: &str| {
         object.lookup(&["spec", name]).node().map_or(Some(serde_json::Value::Null), Node::to_json)

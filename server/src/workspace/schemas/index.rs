@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use memchr::memmem;
 
-use crate::readers::Language;
+use crate::analysis::Language;
 use crate::source::{Notice, Sources, Stamp, Worker, disk};
 
 /// Stands for a kind in the entry of a file that `terraform providers schema -json` wrote.

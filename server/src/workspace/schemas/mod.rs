@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex};
 use index::{Index, PROVIDER_SCHEMAS};
 pub use index::{Places, is_indexed, may_define_schemas};
 
+use crate::analysis::WorkspaceIndex;
 use crate::catalog::write_only::{self, Attribute};
 use crate::catalog::{KindModel, UserSchemas, custom};
-use crate::rules::WorkspaceIndex;
 use crate::runtime::kind::Gvk;
 use crate::source::{Deferred, Dependency, Sources, Worker, lock};
 

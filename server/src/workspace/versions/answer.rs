@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use crate::rules::Pin;
+use crate::analysis::Pin;
 use crate::runtime::version::{Version, VersionRange};
 
 /// What a source says about one package. Collecting several gives their hull.

@@ -24,7 +24,7 @@ pub use ecosystem::Ecosystem;
 use project::{Files, Project};
 use pulumi::PulumiProject;
 
-use crate::rules::{Package, Pin};
+use crate::analysis::{Package, Pin};
 use crate::source::{Memo, Sources};
 
 type Pins = BTreeMap<Package, Pin>;

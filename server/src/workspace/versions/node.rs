@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::answer::Answer;
 use super::node_locks::{self, NodeDependency};
 use super::project::{Files, Project, is_member};
-use crate::readers::data;
+use crate::syntax::data;
 
 pub const MANIFEST: &str = "package.json";
 const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::answer::{Answer, relative};
 use super::project::{Files, Lock};
-use crate::readers::data;
+use crate::syntax::data;
 
 const SCOPE: &str = "@pulumi/";
 

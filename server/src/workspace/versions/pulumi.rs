@@ -6,8 +6,8 @@ use super::Ecosystem;
 use super::answer::Answer;
 use super::project::Files;
 use crate::model::Node;
-use crate::readers::data;
 use crate::source::disk::absolute;
+use crate::syntax::data;
 
 const FILE_NAMES: [&str; 2] = ["Pulumi.yaml", "Pulumi.yml"];
 

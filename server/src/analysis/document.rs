@@ -1,0 +1,98 @@
+use std::rc::Rc;
+
+use crate::model::{Edit, Resource, Str};
+use crate::syntax::{Commented, ParseError, Syntax};
+use crate::text::{Span, TextEdit};
+
+/// A piece of a file that is read on its own: one YAML document, or a whole program.
+/// Its spans point into `source`.
+pub struct Document {
+    pub source: Rc<str>,
+    pub comments: Rc<[Span]>,
+    pub errors: Vec<ParseError>,
+    pub resources: Vec<Resource>,
+    pub embedded: Vec<Embedded>,
+    pub includes: Vec<Include>,
+    pub reading: Box<dyn Reading>,
+}
+
+impl Document {
+    pub fn new(reading: impl Reading + 'static, resources: Vec<Resource>, errors: Vec<ParseError>) -> Self {
+        let Commented { source, comments } = reading.syntax().text().clone();
+        Self {
+            source,
+            comments,
+            errors,
+            resources,
+            embedded: Vec::new(),
+            includes: Vec::new(),
+            reading: Box::new(reading),
+        }
+    }
+
+    pub fn syntax(&self) -> &dyn Syntax {
+        self.reading.syntax()
+    }
+}
+
+/// A tool's way to read the documents of one file.
+pub trait Reader {
+    fn split(&self, text: &str) -> Vec<Span> {
+        vec![Span::of(text)]
+    }
+
+    fn read(&self, source: &str) -> Document;
+
+    /// Whether another version of the file would get the same reader.
+    fn suits(&self, _text: &str) -> bool {
+        true
+    }
+
+    /// Whether a document may hold anything to complete or act on.
+    fn may_hold_items(&self, _source: &str) -> bool {
+        true
+    }
+
+    /// The other files that are read together with this one.
+    fn other_texts(&self) -> Vec<&str> {
+        Vec::new()
+    }
+}
+
+/// A document's syntax, with what its tool knows about changing it.
+pub trait Reading {
+    fn syntax(&self) -> &dyn Syntax;
+
+    /// Reads a variant of the same document. Where it has errors, the result may differ from a first reading.
+    fn reread(&self, source: &str) -> Document;
+
+    /// Reads the document after an edit, with the result that a first reading would give.
+    fn next_version(&self, source: &str) -> Document {
+        self.reread(source)
+    }
+
+    /// `None` where the edit cannot be spelled, or would disturb other code.
+    fn spell(&self, _document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
+        self.syntax().spell(edit)
+    }
+
+    /// Whether another file may use the value that is written at `span`.
+    fn is_used_by_other_files(&self, _document: &Document, _span: Span) -> bool {
+        false
+    }
+}
+
+/// A document inside a string of another, such as a Kustomize patch.
+pub struct Embedded {
+    pub host: Str,
+    /// Where it starts in the decoded string.
+    pub start: usize,
+    pub document: Document,
+}
+
+/// A manifest in another file, which this document applies with `skipAwait`.
+pub struct Include {
+    /// From the project's folder.
+    pub path: String,
+    pub skipped_by: Span,
+}

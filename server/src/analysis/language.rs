@@ -1,0 +1,113 @@
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Yaml,
+    Json,
+    PulumiYaml,
+    StackConfiguration,
+    TypeScript,
+    /// With JSX, which TypeScript's own files cannot have.
+    JavaScript,
+    Python,
+    Go,
+    CSharp,
+    Java,
+    Hcl,
+    TerraformJson,
+}
+
+const EXTENSIONS: [(&str, Language); 17] = [
+    ("yaml", Language::Yaml),
+    ("yml", Language::Yaml),
+    ("json", Language::Json),
+    ("ts", Language::TypeScript),
+    ("mts", Language::TypeScript),
+    ("cts", Language::TypeScript),
+    ("js", Language::JavaScript),
+    ("mjs", Language::JavaScript),
+    ("cjs", Language::JavaScript),
+    ("jsx", Language::JavaScript),
+    ("tsx", Language::JavaScript),
+    ("py", Language::Python),
+    ("go", Language::Go),
+    ("cs", Language::CSharp),
+    ("java", Language::Java),
+    ("tf", Language::Hcl),
+    ("tofu", Language::Hcl),
+];
+/// They may follow the extension of YAML or JSON.
+const TEMPLATE_SUFFIXES: [&str; 3] = [".gotmpl", ".tmpl", ".tpl"];
+const KUSTOMIZATION: &str = "Kustomization";
+
+impl Language {
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_str()?;
+        let untemplated = TEMPLATE_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix));
+        let Some((stem, extension)) = untemplated.unwrap_or(name).rsplit_once('.') else {
+            return (name == KUSTOMIZATION).then_some(Self::Yaml);
+        };
+        let (_, language) =
+            EXTENSIONS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(extension))?;
+        match language {
+            Self::Yaml if matches!(stem, "Pulumi" | "Main") => Some(Self::PulumiYaml),
+            Self::Yaml if stem.starts_with("Pulumi.") => Some(Self::StackConfiguration),
+            Self::Json if stem.ends_with(".tf") || stem.ends_with(".tofu") => Some(Self::TerraformJson),
+            Self::Yaml | Self::Json => Some(language),
+            _ => untemplated.is_none().then_some(language),
+        }
+    }
+
+    pub fn is_terraform(self) -> bool {
+        matches!(self, Self::Hcl | Self::TerraformJson)
+    }
+
+    /// JSON is too.
+    pub fn is_yaml(self) -> bool {
+        matches!(
+            self,
+            Self::Yaml | Self::Json | Self::PulumiYaml | Self::StackConfiguration | Self::TerraformJson
+        )
+    }
+
+    /// Whether it can declare a resource of any provider, and not only Kubernetes objects.
+    pub fn has_providers(self) -> bool {
+        !matches!(self, Self::Yaml | Self::Json | Self::StackConfiguration)
+    }
+
+    /// By an editor's name for it, for a buffer whose file name says nothing.
+    pub fn of_id(id: &str) -> Option<Self> {
+        Some(match id.split('.').next()? {
+            "yaml" | "helm" | "helm-template" | "helm-values" => Self::Yaml,
+            "json" => Self::Json,
+            "typescript" => Self::TypeScript,
+            "javascript" | "javascriptreact" | "typescriptreact" => Self::JavaScript,
+            "python" => Self::Python,
+            "go" => Self::Go,
+            "csharp" | "cs" | "c-sharp" => Self::CSharp,
+            "terraform" | "opentofu" | "tf" => Self::Hcl,
+            "java" => Self::Java,
+            _ => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_generated;
+
+    #[test]
+    fn the_editors_list_every_file_that_is_read() {
+        let mut endings = Vec::new();
+        for (extension, _) in EXTENSIONS {
+            for suffix in [""].iter().chain(&TEMPLATE_SUFFIXES) {
+                endings.push(format!(".{extension}{suffix}"));
+            }
+        }
+        endings.retain(|ending| Language::of_path(Path::new(&format!("a{ending}"))).is_some());
+        let list = format!("{:#}\n", serde_json::json!({"names": [KUSTOMIZATION], "endings": endings}));
+        assert_generated("editors/vscode/src/files.json", &list);
+        assert_generated("editors/neovim/lua/iac_ls/files.json", &list);
+    }
+}

@@ -1,0 +1,62 @@
+use super::{Document, Embedded};
+use crate::model::Edit;
+use crate::text::{Span, TextEdit};
+
+/// A document, and the way from its offsets to those of the file.
+#[derive(Clone)]
+pub struct View<'a> {
+    pub document: &'a Document,
+    /// Its place in [`View::all`].
+    pub index: usize,
+    start: usize,
+    /// The documents around it, outermost first, each with the string that holds the next.
+    hosts: Vec<(&'a Document, &'a Embedded)>,
+}
+
+impl<'a> View<'a> {
+    /// `document`, which starts at `start` in its file, and then every document inside it.
+    pub fn all(document: &'a Document, start: usize) -> Vec<Self> {
+        let mut views = vec![Self { document, index: 0, start, hosts: Vec::new() }];
+        let mut next = 0;
+        while let Some(outer) = views.get(next).cloned() {
+            for inner in &outer.document.embedded {
+                let hosts = [&outer.hosts[..], &[(outer.document, inner)]].concat();
+                views.push(Self { document: &inner.document, index: views.len(), start, hosts });
+            }
+            next += 1;
+        }
+        views
+    }
+
+    pub fn span_in_file(&self, span: Span) -> Span {
+        let outward =
+            |span: Span, (_, inner): &(_, &Embedded)| inner.host.offsets.to_source(span.shifted(inner.start));
+        self.hosts.iter().rfold(span, outward).shifted(self.start)
+    }
+
+    pub fn offset_of(&self, offset_in_file: usize) -> Option<usize> {
+        let inward =
+            |offset, (_, inner): &(_, &Embedded)| inner.host.offset_of(offset)?.checked_sub(inner.start);
+        let offset = self.hosts.iter().try_fold(offset_in_file.checked_sub(self.start)?, inward)?;
+        self.document.source.is_char_boundary(offset).then_some(offset)
+    }
+
+    pub fn edit_in_file(&self, edit: TextEdit) -> Option<TextEdit> {
+        let edit = self.hosts.iter().try_rfold(edit, |edit, (outer, inner)| {
+            outer.syntax().splice(&inner.host, &TextEdit::replace(edit.span.shifted(inner.start), edit.text))
+        })?;
+        Some(TextEdit::replace(edit.span.shifted(self.start), edit.text))
+    }
+
+    pub fn spell(&self, edits: &[Edit]) -> Option<Vec<TextEdit>> {
+        let mut spelled = Vec::new();
+        for edit in edits {
+            for text_edit in self.document.reading.spell(self.document, edit)? {
+                if !spelled.contains(&text_edit) {
+                    spelled.push(text_edit);
+                }
+            }
+        }
+        self.document.syntax().keep_layout(spelled).into_iter().map(|edit| self.edit_in_file(edit)).collect()
+    }
+}

@@ -1,0 +1,17 @@
+use crate::text::Span;
+
+#[derive(Clone, Debug)]
+pub struct ParseError {
+    pub span: Span,
+    pub reason: String,
+    pub kind: ParseErrorKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParseErrorKind {
+    /// The language's own tools reject it too.
+    Syntax,
+    /// It was not understood here, but may be valid, as anything in a template may.
+    MaybeValid,
+    Limit,
+}

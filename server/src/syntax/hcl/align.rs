@@ -1,0 +1,119 @@
+//! Keeping a block formatted: the `=` and the comments of consecutive lines line up.
+
+use tree_sitter::{Node, Tree};
+
+use crate::syntax::syntax_tree::{self, children};
+use crate::text::{Span, TextEdit, apply_edits, line_end, line_start, starts_line};
+
+/// `edits`, changed so that each top-level block that was lined up still is.
+pub fn keep_aligned(source: &str, tree: &Tree, mut edits: Vec<TextEdit>) -> Vec<TextEdit> {
+    let mut blocks: Vec<_> =
+        edits.iter().filter_map(|edit| top_level_block(source, tree, edit.span)).collect();
+    blocks.sort();
+    blocks.dedup();
+    for block in blocks {
+        let own = edits.iter().filter(|edit| block.covers(edit.span));
+        let own: Vec<_> = own.map(|edit| TextEdit::replace(edit.span.within(block), &*edit.text)).collect();
+        let old = &source[block];
+        let Some(edited) = apply_edits(old, &own) else { continue };
+        let new = aligned(&edited);
+        if new != edited && aligned(old) == old {
+            edits.retain(|edit| !block.covers(edit.span));
+            let lines = TextEdit::by_line(old, &new).into_iter();
+            edits.extend(lines.map(|edit| TextEdit::replace(edit.span.shifted(block.start), edit.text)));
+        }
+    }
+    edits
+}
+
+fn top_level_block(source: &str, tree: &Tree, span: Span) -> Option<Span> {
+    let block = syntax_tree::around(tree, span).filter(|node| node.kind() == "block").last()?;
+    Some(Span::new(line_start(source, block.start_byte()), block.end_byte()))
+}
+
+/// The end of the line at `offset`, or of a later line where a comment runs on.
+pub fn end_of_entry(source: &str, comments: &[Span], offset: usize) -> usize {
+    let mut end = line_end(source, offset);
+    while let Some(comment) = comments.iter().find(|comment| comment.start < end && end < comment.end) {
+        end = line_end(source, comment.end);
+    }
+    end
+}
+
+/// A line with one whole `key = value`.
+struct Row {
+    start: usize,
+    /// The blanks before the `=`.
+    gap: Span,
+    value_end: usize,
+    /// The start of the comment that ends it.
+    comment: Option<usize>,
+    end: usize,
+}
+
+fn aligned(source: &str) -> String {
+    let Ok(tree) = syntax_tree::parse(&tree_sitter_hcl::LANGUAGE.into(), source, None) else {
+        return source.to_owned();
+    };
+    let rows = rows(source, &tree);
+    let width = |from: usize, to: usize| source[from..to].chars().count();
+    let follows = |a: &Row, b: &Row| matches!(source.get(a.end..b.start), Some("\n" | "\r\n"));
+    let mut edits = Vec::new();
+    for run in rows.chunk_by(follows) {
+        let key_width = run.iter().map(|row| width(row.start, row.gap.start)).max().unwrap_or(0);
+        for row in run {
+            edits.push(TextEdit::replace(
+                row.gap,
+                " ".repeat(key_width + 1 - width(row.start, row.gap.start)),
+            ));
+        }
+        for commented in run.chunk_by(|a, b| a.comment.is_some() && b.comment.is_some()) {
+            let value_width = |row: &Row| width(row.gap.end, row.value_end);
+            let widest = commented.iter().map(value_width).max().unwrap_or(0);
+            for row in commented {
+                let gap = row.comment.map(|comment| Span::new(row.value_end, comment));
+                edits
+                    .extend(gap.map(|gap| TextEdit::replace(gap, " ".repeat(widest + 1 - value_width(row)))));
+            }
+        }
+    }
+    apply_edits(source, &edits).unwrap_or_else(|| source.to_owned())
+}
+
+fn rows(source: &str, tree: &Tree) -> Vec<Row> {
+    let comments = syntax_tree::comments(tree.root_node(), source);
+    let mut rows = Vec::new();
+    let mut pending = vec![tree.root_node()];
+    while let Some(node) = pending.pop() {
+        match row(source, &comments, node) {
+            Some(row) => rows.push(row),
+            None => pending.extend(children(node).into_iter().rev()),
+        }
+    }
+    rows
+}
+
+fn row(source: &str, comments: &[Span], node: Node) -> Option<Row> {
+    if !matches!(node.kind(), "attribute" | "object_elem") || !starts_line(source, node.start_byte()) {
+        return None;
+    }
+    let [key, value] = children(node)[..] else { return None };
+    let written = source.get(value.byte_range())?;
+    let is_one_line = !written.contains('\n') || written.starts_with("<<");
+    let blanks = source[key.end_byte()..].find(|c| c != ' ')?;
+    let gap = Span::new(0, blanks).shifted(key.end_byte());
+    if !is_one_line || !source[gap.end..].starts_with('=') {
+        return None;
+    }
+    let end = end_of_entry(source, comments, node.end_byte());
+    let value_end = node.end_byte() + usize::from(source[node.end_byte()..].starts_with(','));
+    let rest = Span::new(value_end, end).trimmed(source);
+    let has_comment = source[rest].starts_with('#') || source[rest].starts_with("//");
+    Some(Row {
+        start: line_start(source, node.start_byte()),
+        gap,
+        value_end,
+        comment: has_comment.then_some(rest.start),
+        end,
+    })
+}

@@ -1,0 +1,79 @@
+//! HCL's JSON syntax to blocks and terms.
+
+use super::{Block, Field, Flow, Term, TermKind, Word, native};
+use crate::model::{Entry, Node, Value};
+
+pub fn lower(root: &Node) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for top in root.entries() {
+        let label_count = match &*top.key {
+            "resource" | "data" | "ephemeral" => 2,
+            "variable" | "module" | "output" => 1,
+            _ => 0,
+        };
+        let mut found = vec![(Vec::new(), top)];
+        for _ in 0..label_count {
+            let below = |(labels, entry): (Vec<Word>, _)| {
+                bodies(entry)
+                    .flat_map(Node::entries)
+                    .map(move |inner| ([&labels[..], &[key(inner)]].concat(), inner))
+            };
+            found = found.into_iter().flat_map(below).collect();
+        }
+        for (labels, entry) in found {
+            blocks.extend(bodies(entry).map(|body| Block {
+                keyword: key(top),
+                labels: labels.clone(),
+                span: entry.span,
+                body: term(body),
+            }));
+        }
+    }
+    blocks
+}
+
+/// Wherever an object may stand, so may a list of them.
+fn bodies(entry: &Entry) -> impl Iterator<Item = &Node> {
+    entry.value.items().iter().chain([&entry.value]).filter(|node| node.as_map().is_some())
+}
+
+fn key(entry: &Entry) -> Word {
+    Word { text: entry.key.to_string(), span: entry.key.span }
+}
+
+fn term(node: &Node) -> Term {
+    let unknown = || TermKind::Derived { parts: Vec::new(), flow: Flow::None, is_never_null: false };
+    let kind = match &node.value {
+        Value::Null => TermKind::Null,
+        Value::Bool(flag) => TermKind::Bool(*flag),
+        Value::Number(number) => TermKind::Number(number.to_string()),
+        Value::Str(text) if text.contains("${") || text.contains("%{") => {
+            native::template(text, node.span).map_or_else(unknown, |term| term.kind)
+        }
+        Value::Str(text) => TermKind::Text(text.to_string()),
+        Value::List(items) => TermKind::List(items.iter().map(term).collect()),
+        Value::Map(map) => {
+            TermKind::Object { fields: map.entries.iter().flat_map(fields).collect(), open: map.open }
+        }
+        _ => unknown(),
+    };
+    Term { span: node.span, kind }
+}
+
+fn fields(entry: &Entry) -> Vec<Field> {
+    let field = |entry: &Entry, value: &Node| Field { key: key(entry), span: entry.span, value: term(value) };
+    match &*entry.key {
+        "//" => Vec::new(),
+        "dynamic" => {
+            let blocks = bodies(entry).flat_map(Node::entries);
+            blocks
+                .flat_map(|block| {
+                    bodies(block)
+                        .flat_map(|body| body.all_at(&["content"]))
+                        .map(move |content| field(block, content))
+                })
+                .collect()
+        }
+        _ => vec![field(entry, &entry.value)],
+    }
+}

@@ -1,0 +1,11 @@
+//! HCL, and its JSON form. Both are lowered to [`Block`]s.
+
+mod align;
+pub mod json;
+mod native;
+mod term;
+mod write;
+
+pub use native::parse_blocks;
+pub use term::{Block, Field, Flow, Term, TermKind, Word};
+pub use write::Hcl;

@@ -1,0 +1,139 @@
+//! Spelling edits in HCL.
+
+use std::rc::Rc;
+
+use tree_sitter::Tree;
+
+use super::{Block, align, native};
+use crate::model::{Edit, Entry, Literal, Node, Str};
+use crate::syntax::layout::{self, Layout};
+use crate::syntax::{Commented, CursorFill, Keywords, ParseError, ParseErrorKind, Syntax, syntax_tree};
+use crate::text::{Span, TextEdit, json_strings, line_end, line_start, starts_line};
+
+fn escape(text: &str) -> String {
+    json_strings::escape(text).replace("${", "$${").replace("%{", "%%{")
+}
+
+fn literal(value: &Literal) -> String {
+    match value {
+        Literal::Str(text) => format!("\"{}\"", escape(text)),
+        Literal::Number(number) => number.to_string(),
+    }
+}
+
+pub struct Hcl {
+    text: Commented,
+    tree: Option<Tree>,
+    pub blocks: Vec<Block>,
+}
+
+impl Syntax for Hcl {
+    fn text(&self) -> &Commented {
+        &self.text
+    }
+
+    fn spell(&self, edit: &Edit) -> Option<Vec<TextEdit>> {
+        Some(match edit {
+            Edit::Set { node, value } => vec![self.set(node, value)?],
+            Edit::Rename { entry, key } => {
+                vec![self.splice(&entry.key, &TextEdit::replace(Span::of(&entry.key), key))?]
+            }
+            Edit::Remove { entry, .. } => vec![layout::remove_lines(&self.text, entry.span)?],
+            Edit::Insert { parent, keys, value } => vec![self.insert(parent, keys, value)?],
+            Edit::Conceal(_) => Vec::new(),
+            Edit::Text(edit) => vec![edit.clone()],
+        })
+    }
+
+    fn keep_layout(&self, edits: Vec<TextEdit>) -> Vec<TextEdit> {
+        match &self.tree {
+            Some(tree) => align::keep_aligned(&self.text.source, tree, edits),
+            None => edits,
+        }
+    }
+
+    fn splice(&self, text: &Str, change: &TextEdit) -> Option<TextEdit> {
+        let is_written_out = self.text.source[text.span].trim_matches('"') == &**text;
+        is_written_out.then(|| TextEdit::replace(text.offsets.to_source(change.span), escape(&change.text)))
+    }
+
+    fn next_entry(&self, after: &Entry, key: &str, value: &Literal) -> Option<String> {
+        let is_alone = starts_line(&self.text.source, after.span.start);
+        is_alone.then(|| {
+            format!(
+                "{}{key} = {}",
+                Layout::like_line(&self.text.source, after.span.start).newline(),
+                literal(value)
+            )
+        })
+    }
+
+    fn comment_marker(&self) -> Option<&'static str> {
+        Some("#")
+    }
+
+    fn comment_anchor(&self, offset: usize) -> usize {
+        let around = self.tree.iter().flat_map(|tree| syntax_tree::around(tree, Span::at(offset)));
+        around
+            .filter(|node| node.kind() == "heredoc_template")
+            .last()
+            .map_or(offset, |node| node.start_byte())
+    }
+
+    fn fills(&self, cursor: usize, _: &dyn Keywords) -> Vec<CursorFill> {
+        let line = Span::new(line_start(&self.text.source, cursor), line_end(&self.text.source, cursor));
+        let is_bare_word = self.text.source[line].trim().chars().all(|c| c.is_alphanumeric() || c == '_');
+        let fill = |closing: &str| CursorFill {
+            at: line.trimmed(&self.text.source).end.max(cursor),
+            closing: closing.to_owned(),
+            ..CursorFill::default()
+        };
+        match self.text.source[line].matches('"').count() % 2 {
+            _ if is_bare_word => vec![CursorFill { filler: "x", scaffold: "null".to_owned(), ..fill(" = ") }],
+            0 if self.text.source[line].trim_end().ends_with('=') => {
+                vec![CursorFill { lead: "\"".to_owned(), ..fill("\"") }]
+            }
+            0 => vec![CursorFill { at: cursor, ..CursorFill::default() }],
+            _ => vec![fill("\"")],
+        }
+    }
+}
+
+impl Hcl {
+    /// An `earlier` version makes it quicker.
+    pub fn parse(source: &str, earlier: Option<&Self>) -> (Self, Vec<ParseError>) {
+        let reusable = earlier.and_then(|earlier| Some((earlier.tree.as_ref()?, &*earlier.text.source)));
+        let mut hcl = Self {
+            text: Commented { source: source.into(), comments: Rc::default() },
+            tree: None,
+            blocks: Vec::new(),
+        };
+        let tree = match syntax_tree::parse_repeatably(&tree_sitter_hcl::LANGUAGE.into(), source, reusable) {
+            Ok(tree) => tree,
+            Err(error) => return (hcl, vec![error]),
+        };
+        let root = tree.root_node();
+        let (blocks, limit) = native::lower(root, source);
+        let mut errors = syntax_tree::errors(root, source, ParseErrorKind::Syntax);
+        errors.extend(limit);
+        hcl.text.comments = syntax_tree::comments(root, source).into();
+        (Self { tree: Some(tree), blocks, ..hcl }, errors)
+    }
+
+    /// Only a literal is replaced, and not a reference that stands for one in another file.
+    fn set(&self, node: &Node, value: &Literal) -> Option<TextEdit> {
+        let is_literal = self.text.source[node.span].starts_with(|c: char| c == '"' || c.is_ascii_digit());
+        is_literal.then(|| TextEdit::replace(node.span, literal(value)))
+    }
+
+    /// Below the attribute whose name is most like it.
+    fn insert(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<TextEdit> {
+        let [key] = keys else { return None };
+        let shared_start =
+            |entry: &&Entry| entry.key.bytes().zip(key.bytes()).take_while(|(a, b)| a == b).count();
+        let after = parent.entries().iter().max_by_key(shared_start)?;
+        let end = Some(align::end_of_entry(&self.text.source, &self.text.comments, after.span.end))
+            .filter(|&end| end < parent.span.end)?;
+        Some(TextEdit::insert(end, self.next_entry(after, key, value)?))
+    }
+}

@@ -1,0 +1,89 @@
+use tree_sitter::Node;
+
+use super::lower::Lowering;
+use crate::syntax::syntax_tree;
+use crate::text::{Span, TextEdit, line_end, line_ending};
+
+/// All that differs between the languages.
+pub trait Grammar: Lowering + Sync {
+    fn language(&self) -> tree_sitter::Language;
+
+    /// Refuses text that its parser cannot be trusted with.
+    fn check_limits(&self, _source: &str) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Whether assigning to a name declares it in the function around.
+    fn assignment_declares(&self) -> bool {
+        false
+    }
+
+    /// Whether no program compiles with a value of the wrong type in a map.
+    fn checks_every_type(&self) -> bool {
+        false
+    }
+
+    /// Who else can use the constant `name`, whose value is `node`.
+    fn exposure(&self, node: Node, name: &str, source: &str) -> Exposure;
+
+    /// `expression`, a number or a boolean, converted to a string, with no import.
+    fn stringified(&self, _expression: &str, _is_boolean: bool) -> Option<String> {
+        None
+    }
+
+    /// How it spells the name of a field.
+    fn name_case(&self) -> fn(&str) -> String {
+        str::to_owned
+    }
+
+    fn comment_marker(&self) -> &'static str {
+        "//"
+    }
+
+    /// What must follow a string for its entry to parse, most likely first.
+    fn scaffolds(&self) -> &'static [&'static str] {
+        &[": \"\"", ": \"\",", "] = \"\""]
+    }
+
+    /// What goes around a new string that follows `before`.
+    fn string_wrapper(&self, _before: &str) -> (String, &'static str) {
+        (String::new(), "")
+    }
+
+    /// Whether removing this text leaves a variable or an import unused, in a language that forbids that.
+    fn loses_last_use(&self, _source: &str, _removed: Span) -> bool {
+        false
+    }
+
+    /// The edit that adds an import.
+    fn import(&self, _root: Node, _source: &str, _wanted: &str) -> Option<TextEdit> {
+        None
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Exposure {
+    Private,
+    /// Other files of the project can use this name, though nothing says that they do.
+    Visible(String),
+    Exported,
+}
+
+/// Adds `line` below the last top-level node of `kind`.
+pub fn below_last(root: Node, source: &str, kind: &str, line: &str) -> Option<TextEdit> {
+    let last = syntax_tree::children(root).into_iter().rfind(|node| node.kind() == kind)?.end_byte();
+    Some(TextEdit::insert(line_end(source, last), [line_ending(source, last), line].concat()))
+}
+
+/// The modifiers of the field whose value is `node`, in Java or C#. `None` for a local.
+pub fn field_modifiers<'a>(node: Node, source: &'a str) -> Option<Vec<&'a str>> {
+    let holder = syntax_tree::ancestors(node)
+        .find(|holder| matches!(holder.kind(), "field_declaration" | "constant_declaration" | "block"))?;
+    let words = source.get(holder.start_byte()..node.start_byte())?.split_whitespace();
+    match holder.kind() {
+        "field_declaration" => Some(words.collect()),
+        // An interface's constants are public.
+        "constant_declaration" => Some(vec!["public"]),
+        _ => None,
+    }
+}

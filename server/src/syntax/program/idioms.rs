@@ -1,0 +1,36 @@
+/// The calls and types of a library that stand for plain values. Each language looks at those that it has a form for.
+pub struct Idioms {
+    /// Functions that stand for their only argument.
+    pub wrappers: &'static [&'static str],
+    /// The same, where that argument is a number or a boolean.
+    pub scalar_wrappers: &'static [&'static str],
+    /// Tags that leave a template string as it is.
+    pub template_tags: &'static [&'static str],
+    /// Functions that give their only argument as JSON.
+    pub json_encoders: &'static [&'static str],
+    /// How the names end of functions that merge their arguments.
+    pub merges: &'static [&'static str],
+    /// How the names end of types that only hold their fields.
+    pub record_types: &'static [&'static str],
+    /// How the names end of types that are maps.
+    pub map_types: &'static [&'static str],
+    /// The parameters of a constructor, in order.
+    pub parameters: &'static [&'static str],
+}
+
+impl Idioms {
+    pub const NONE: Self = Self {
+        wrappers: &[],
+        scalar_wrappers: &[],
+        template_tags: &[],
+        json_encoders: &[],
+        merges: &[],
+        record_types: &[],
+        map_types: &[],
+        parameters: &[],
+    };
+}
+
+pub fn ends_with_any(name: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| name.ends_with(ending))
+}

@@ -1,0 +1,259 @@
+use tree_sitter::Node;
+
+use crate::syntax::program::grammar::{below_last, field_modifiers};
+use crate::syntax::program::idioms::ends_with_any;
+use crate::syntax::program::lower::{Lower, Lowering};
+use crate::syntax::program::strings::{Escapes, Margin, Quoting};
+use crate::syntax::program::{Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle};
+use crate::syntax::syntax_tree::children;
+use crate::text::{TextEdit, pascal_case};
+
+pub struct CSharp;
+
+impl Lowering for CSharp {
+    fn lower(&self, lower: &Lower, node: Node) -> Option<Expr> {
+        let kind = match node.kind() {
+            "identifier" => ExprKind::Name,
+            "null_literal" => ExprKind::Null,
+            "boolean_literal" => ExprKind::Bool(lower.text(node) == "true"),
+            "integer_literal" | "real_literal" => ExprKind::Number,
+            "parenthesized_expression"
+            | "collection_element"
+            | "expression_element"
+            | "implicit_array_creation_expression" => return lower.inner(node, 0),
+            "cast_expression" | "array_creation_expression" | "alias_qualified_name" => {
+                return lower.inner(node, 1);
+            }
+            "argument" => return lower.inner(node, children(node).len().checked_sub(1)?),
+            "collection_expression" => ExprKind::List(lower.children(node)),
+            "initializer_expression" => initializer(lower, node),
+            "anonymous_object_creation_expression" => ExprKind::Other(lower.children(node)),
+            "object_creation_expression" | "implicit_object_creation_expression" => creation(lower, node)?,
+            "conditional_expression" => lower.ternary(node)?,
+            "binary_expression" => lower.concatenation(node)?,
+            "member_access_expression" => lower.member(node, "expression", "name")?,
+            "qualified_name" => lower.member(node, "qualifier", "name")?,
+            "element_access_expression" => {
+                lower.index(node, "expression", lower.inner(node.child_by_field_name("subscript")?, 0))?
+            }
+            "invocation_expression" => return invocation(lower, node),
+            "assignment_expression" => lower.assignment(node)?,
+            "variable_declarator" => declarator(lower, node)?,
+            "property_declaration" => ExprKind::Other(lower.declaring(node, "name")),
+            "using_directive" => using(lower, node)?,
+            "parameter_list" | "implicit_parameter" | "declaration_expression" | "declaration_pattern" => {
+                return Some(lower.declare_unknown(node));
+            }
+            "foreach_statement" => ExprKind::Scope(None, lower.declaring(node, "left")),
+            "class_declaration" | "struct_declaration" | "record_declaration" => {
+                ExprKind::Scope(Some(lower.field_text(node, "name").to_owned()), lower.children(node))
+            }
+            "block"
+            | "lambda_expression"
+            | "method_declaration"
+            | "constructor_declaration"
+            | "local_function_statement"
+            | "for_statement" => lower.scope(node),
+            "if_statement" | "while_statement" | "switch_section" => ExprKind::Branch(lower.children(node)),
+            _ => return None,
+        };
+        Some(lower.at(node, kind))
+    }
+
+    fn quoting(&self, node: Node, text: &str) -> Option<Quoting> {
+        let is_string = matches!(
+            node.kind(),
+            "string_literal"
+                | "verbatim_string_literal"
+                | "raw_string_literal"
+                | "interpolated_string_expression"
+        );
+        let prefix = &text[..text.find('"').filter(|_| is_string && text.ends_with('"'))?];
+        let quotes = text[prefix.len()..].bytes().take_while(|&byte| byte == b'"').count();
+        Some(match prefix.contains('@') {
+            false if quotes >= 3 => {
+                let margin = Margin::DropsLastBreak;
+                Quoting {
+                    open: prefix.len() + quotes,
+                    close: quotes,
+                    escapes: Escapes::None,
+                    doubles_braces: false,
+                    is_multiline: true,
+                    margin,
+                }
+            }
+            is_verbatim => Quoting {
+                open: prefix.len() + 1,
+                escapes: if is_verbatim { Escapes::DoubledQuote } else { Escapes::Backslash },
+                doubles_braces: prefix.contains('$'),
+                is_multiline: is_verbatim,
+                ..Quoting::simple()
+            },
+        })
+    }
+}
+
+impl Grammar for CSharp {
+    fn language(&self) -> tree_sitter::Language {
+        tree_sitter_c_sharp::LANGUAGE.into()
+    }
+
+    fn scaffolds(&self) -> &'static [&'static str] {
+        &[", \"\"", ", \"\" },", "] = \"\","]
+    }
+
+    fn name_case(&self) -> fn(&str) -> String {
+        pascal_case
+    }
+
+    /// A new key needs its entry's own brackets, in the style of the entry before it.
+    fn string_wrapper(&self, before: &str) -> (String, &'static str) {
+        let before = before.trim_end();
+        let opens_initializer =
+            before.strip_suffix('{').is_some_and(|outer| !outer.trim_end().ends_with(['{', ',']));
+        if before.ends_with(',')
+            && before.rsplit(['{', '\n']).next().is_some_and(|entry| entry.contains("] ="))
+        {
+            ("[".to_owned(), "] = \"\"")
+        } else if opens_initializer || before.ends_with("},") {
+            ("{ ".to_owned(), ", \"\" }")
+        } else {
+            Default::default()
+        }
+    }
+
+    fn checks_every_type(&self) -> bool {
+        true
+    }
+
+    fn exposure(&self, node: Node, _: &str, source: &str) -> Exposure {
+        let Some(words) = field_modifiers(node, source) else { return Exposure::Private };
+        let is_exported = words.iter().any(|word| matches!(*word, "public" | "internal" | "protected"));
+        // The other parts of a partial class may be in any file.
+        if is_exported || source.contains("partial ") { Exposure::Exported } else { Exposure::Private }
+    }
+
+    fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {
+        below_last(root, source, "using_directive", &format!("using {wanted};"))
+    }
+}
+
+fn initializer(lower: &Lower, node: Node) -> ExprKind {
+    let elements = children(node);
+    let is_pair = |element: &Node| element.kind() == "initializer_expression";
+    let is_indexer = |element: &Node| {
+        element.child_by_field_name("left").is_some_and(|left| left.kind() == "element_binding_expression")
+    };
+    let style = match elements.iter().find(|element| !element.is_error()) {
+        Some(first) if is_pair(first) => MapStyle::Pairs,
+        Some(first) if is_indexer(first) => MapStyle::Indexers,
+        Some(first) if first.kind() != "assignment_expression" => {
+            return ExprKind::List(lower.children(node));
+        }
+        _ => MapStyle::Fields,
+    };
+    let item = |element: Node| match element.child_by_field_name("left") {
+        Some(left) if is_indexer(&element) => {
+            lower.entry(element, lower.inner(left, 0), lower.field(element, "right"))
+        }
+        Some(left) if element.kind() == "assignment_expression" => {
+            lower.entry(element, Some(lower.field_name(left)), lower.field(element, "right"))
+        }
+        _ if is_pair(&element) && children(element).len() == 2 => {
+            lower.entry(element, lower.inner(element, 0), lower.inner(element, 1))
+        }
+        _ => MapItem::Spread(lower.at(element, ExprKind::Other(lower.children(element)))),
+    };
+    ExprKind::map(style, lower.span(node), elements.into_iter().map(item).collect())
+}
+
+/// A named argument may stand anywhere.
+fn arguments_in_order(lower: &Lower, list: Node) -> Vec<Expr> {
+    let mut ordered = Vec::new();
+    for (position, argument) in children(list).into_iter().enumerate() {
+        let name = lower.field_text(argument, "name");
+        let position = lower.idioms.parameters.iter().position(|known| *known == name).unwrap_or(position);
+        while ordered.len() <= position {
+            ordered.push(lower.at(list, ExprKind::Other(Vec::new())));
+        }
+        ordered[position] = lower.expr(argument);
+    }
+    ordered
+}
+
+/// With arguments it is a call. Without, it is the map or list that its initializer fills.
+fn creation(lower: &Lower, node: Node) -> Option<ExprKind> {
+    let part = |kind: &str| children(node).into_iter().find(|child| child.kind() == kind);
+    let written_type =
+        node.child_by_field_name("type").or_else(|| node.parent()?.parent()?.child_by_field_name("type"));
+    let type_name = node.child_by_field_name("type").map_or("", |name| lower.text(name));
+    let is_plain_data = type_name.is_empty()
+        || type_name.ends_with('>')
+        || ends_with_any(type_name, lower.idioms.record_types);
+    match (
+        part("argument_list").map(|list| arguments_in_order(lower, list)).unwrap_or_default(),
+        part("initializer_expression"),
+    ) {
+        (arguments, None) if !arguments.is_empty() => {
+            Some(ExprKind::Call(Box::new(lower.expr(written_type?)), arguments))
+        }
+        (arguments, Some(filled)) => Some(match initializer(lower, filled) {
+            // A constructor that is not the library's may set fields of its own.
+            ExprKind::Map(mut map) if !arguments.is_empty() || !is_plain_data => {
+                map.items.insert(0, MapItem::Spread(lower.at(node, ExprKind::Other(arguments))));
+                map.brackets = map.brackets.filter(|_| map.items.len() > 1);
+                ExprKind::Map(map)
+            }
+            kind => kind,
+        }),
+        _ => is_plain_data.then(|| ExprKind::map(MapStyle::Fields, None, Vec::new())),
+    }
+}
+
+fn invocation(lower: &Lower, node: Node) -> Option<Expr> {
+    let (function, arguments) =
+        (node.child_by_field_name("function")?, node.child_by_field_name("arguments")?);
+    let (owner, method, count) = (
+        lower.field_text(function, "expression"),
+        lower.field_text(function, "name"),
+        children(arguments).len(),
+    );
+    let kind = match (owner.rsplit('.').next()?, method, count) {
+        (_, "Add" | "TryAdd", 2) => {
+            lower.put(node, lower.field(function, "expression")?, lower.children(arguments))?
+        }
+        ("JsonSerializer", "Serialize", 1) => ExprKind::Json(Box::new(lower.inner(arguments, 0)?)),
+        (class, _, 1) if lower.idioms.wrappers.contains(&&*format!("{class}.{method}")) => {
+            return lower.inner(arguments, 0);
+        }
+        ("TimeSpan", _, 1) => lower.duration(method, arguments.named_child(0)?)?,
+        _ => ExprKind::Call(Box::new(lower.expr(function)), lower.children(arguments)),
+    };
+    Some(lower.at(node, kind))
+}
+
+/// A field that is neither `const` nor `readonly` may be set from another file.
+fn declarator(lower: &Lower, node: Node) -> Option<ExprKind> {
+    let name = node.child_by_field_name("name")?;
+    let value = children(node).get(1).map(|value| lower.expr(*value));
+    let field = node.parent()?.parent().filter(|holder| holder.kind() == "field_declaration");
+    let is_constant = field.is_none_or(|field| {
+        children(field).iter().any(|part| matches!(lower.text(*part), "const" | "readonly"))
+    });
+    Some(if is_constant {
+        ExprKind::declare(lower.text(name), value)
+    } else {
+        ExprKind::Other(value.into_iter().chain([lower.declare_unknown(name)]).collect())
+    })
+}
+
+fn using(lower: &Lower, node: Node) -> Option<ExprKind> {
+    let target = children(node).pop()?;
+    let path = lower.text(target).trim_start_matches("global::");
+    Some(match node.child_by_field_name("name").filter(|alias| *alias != target) {
+        Some(alias) => {
+            ExprKind::declare(lower.text(alias), Some(lower.at(target, ExprKind::module(path, '.'))))
+        }
+        None => ExprKind::UseAll(path.split('.').map(str::to_owned).collect()),
+    })
+}

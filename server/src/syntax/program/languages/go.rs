@@ -1,0 +1,226 @@
+use tree_sitter::Node;
+
+use crate::syntax::program::grammar::below_last;
+use crate::syntax::program::idioms::ends_with_any;
+use crate::syntax::program::lower::{Lower, Lowering};
+use crate::syntax::program::strings::{Escapes, Quoting};
+use crate::syntax::program::{Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle};
+use crate::syntax::syntax_tree::{ancestors, children};
+use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, pascal_case};
+
+pub struct Go;
+
+impl Lowering for Go {
+    fn lower(&self, lower: &Lower, node: Node) -> Option<Expr> {
+        let kind = match node.kind() {
+            "identifier" => ExprKind::Name,
+            "nil" => ExprKind::Null,
+            "true" | "false" => ExprKind::Bool(node.kind() == "true"),
+            "int_literal" | "float_literal" => ExprKind::Number,
+            "parenthesized_expression" | "literal_element" | "type_assertion_expression" => {
+                return lower.inner(node, 0);
+            }
+            "unary_expression" if matches!(lower.field_text(node, "operator"), "&" | "*") => {
+                return lower.inner(node, 0);
+            }
+            "composite_literal" => {
+                composite(lower, node.child_by_field_name("body")?, lower.field_text(node, "type"))
+            }
+            "literal_value" => composite(lower, node, ""),
+            "binary_expression" => lower.concatenation(node)?,
+            "selector_expression" => lower.member(node, "operand", "field")?,
+            "index_expression" => lower.index(node, "operand", lower.field(node, "index"))?,
+            "call_expression" => return call(lower, node),
+            "const_spec" | "var_spec" | "short_var_declaration" | "assignment_statement" => {
+                assignments(lower, node)
+            }
+            "inc_statement" | "dec_statement" => ExprKind::assign(lower.inner(node, 0)?, None),
+            "import_spec" => import(lower, node),
+            "parameter_list" => return Some(lower.declare_unknown(node)),
+            "range_clause" => ExprKind::Other(lower.declaring(node, "left")),
+            "block"
+            | "function_declaration"
+            | "method_declaration"
+            | "func_literal"
+            | "for_statement"
+            | "if_statement"
+            | "expression_case"
+            | "type_case"
+            | "default_case" => lower.scope(node),
+            _ => return None,
+        };
+        Some(lower.at(node, kind))
+    }
+
+    fn quoting(&self, node: Node, _: &str) -> Option<Quoting> {
+        match node.kind() {
+            "interpreted_string_literal" => Some(Quoting::simple()),
+            "raw_string_literal" => {
+                Some(Quoting { escapes: Escapes::None, is_multiline: true, ..Quoting::simple() })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Grammar for Go {
+    fn language(&self) -> tree_sitter::Language {
+        tree_sitter_go::LANGUAGE.into()
+    }
+
+    fn scaffolds(&self) -> &'static [&'static str] {
+        &[": \"\",", ": \"\"", "),", ")", "] = \"\""]
+    }
+
+    fn name_case(&self) -> fn(&str) -> String {
+        pascal_case
+    }
+
+    fn string_wrapper(&self, before: &str) -> (String, &'static str) {
+        let in_inputs = before.rfind("Map{") > before.rfind("map[");
+        let package = before
+            .rfind("Map{")
+            .and_then(|at| before[..at].rsplit_once('.')?.0.rsplit(|c: char| !c.is_alphanumeric()).next());
+        match package.filter(|_| in_inputs && before.trim_end().ends_with([':', '='])) {
+            Some(package) => (format!("{package}.String("), ")"),
+            None => Default::default(),
+        }
+    }
+
+    fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {
+        let declaration = children(root).into_iter().rfind(|node| node.kind() == "import_declaration")?;
+        let Some(last) = declaration
+            .named_child(0)
+            .filter(|list| list.kind() == "import_spec_list")
+            .and_then(|list| children(list).pop())
+        else {
+            return below_last(root, source, "import_declaration", &format!("import {wanted}"));
+        };
+        let (at, end) = (last.start_byte(), line_end(source, last.end_byte()));
+        (end < declaration.end_byte())
+            .then(|| TextEdit::insert(end, [line_ending(source, at), indent_at(source, at), wanted].concat()))
+    }
+
+    fn checks_every_type(&self) -> bool {
+        true
+    }
+
+    fn exposure(&self, node: Node, name: &str, source: &str) -> Exposure {
+        if ancestors(node).any(|holder| holder.kind() == "block") {
+            return Exposure::Private;
+        }
+        let can_be_imported = !source.lines().any(|line| line.trim_end() == "package main");
+        if can_be_imported && name.starts_with(char::is_uppercase) {
+            Exposure::Exported
+        } else {
+            Exposure::Visible(name.to_owned())
+        }
+    }
+
+    fn loses_last_use(&self, source: &str, removed: Span) -> bool {
+        let words = |text: &'_ str| {
+            text.split('"')
+                .step_by(2)
+                .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'))
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        };
+        let remaining = [words(&source[..removed.start]), words(&source[removed.end..])].concat();
+        let is_declared = |word: &str| {
+            [format!("{word} :="), format!("var {word}"), format!("{word} \"")]
+                .iter()
+                .any(|kind| source.contains(kind))
+        };
+        words(&source[removed]).iter().filter(|word| !word.is_empty()).any(|word| {
+            match remaining.iter().filter(|other| *other == word).count() {
+                // A package that is imported under the last part of its path.
+                0 => source[removed].contains(&format!("{word}.")) && source.contains(&format!("{word}\"")),
+                1 => is_declared(word),
+                _ => false,
+            }
+        })
+    }
+}
+
+fn composite(lower: &Lower, body: Node, type_name: &str) -> ExprKind {
+    let elements = children(body);
+    let is_list = type_name.starts_with('[') || type_name.ends_with("Array");
+    if is_list
+        || (type_name.is_empty() && elements.first().is_some_and(|first| first.kind() == "literal_element"))
+    {
+        return ExprKind::List(lower.children(body));
+    }
+    let is_map = type_name.starts_with("map[")
+        || type_name.ends_with("Map")
+        || ends_with_any(type_name, lower.idioms.map_types);
+    let item = |element: Node| {
+        let Some(key) = element.child_by_field_name("key") else {
+            return MapItem::Spread(lower.at(element, ExprKind::Other(lower.children(element))));
+        };
+        let is_field = !is_map && key.named_child(0).is_some_and(|name| name.kind() == "identifier");
+        lower.entry(
+            element,
+            Some(if is_field { lower.field_name(key) } else { lower.expr(key) }),
+            lower.field(element, "value"),
+        )
+    };
+    ExprKind::map(
+        if is_map { MapStyle::Colons } else { MapStyle::Fields },
+        lower.span(body),
+        elements.into_iter().map(item).collect(),
+    )
+}
+
+fn call(lower: &Lower, node: Node) -> Option<Expr> {
+    let (function, arguments) =
+        (node.child_by_field_name("function")?, node.child_by_field_name("arguments")?);
+    let is_single = children(arguments).len() == 1;
+    let kind = match lower.field_text(function, "field") {
+        name if is_single && lower.idioms.wrappers.contains(&name) => return lower.inner(arguments, 0),
+        name if is_single && lower.idioms.scalar_wrappers.contains(&name) => {
+            match lower.inner(arguments, 0)?.kind {
+                literal @ (ExprKind::Bool(_) | ExprKind::Number) => literal,
+                other => ExprKind::Other(vec![lower.at(arguments.named_child(0)?, other)]),
+            }
+        }
+        _ if lower.text(function) == "make" && lower.text(arguments).contains(['m', 'M']) => {
+            ExprKind::map(MapStyle::Colons, None, Vec::new())
+        }
+        _ => ExprKind::Call(Box::new(lower.expr(function)), lower.children(arguments)),
+    };
+    Some(lower.at(node, kind))
+}
+
+fn assignments(lower: &Lower, node: Node) -> ExprKind {
+    let targets = node.child_by_field_name("left").map_or_else(
+        || node.children_by_field_name("name", &mut node.walk()).filter(Node::is_named).collect(),
+        children,
+    );
+    let values = node
+        .child_by_field_name("right")
+        .or(node.child_by_field_name("value"))
+        .map(|list| lower.children(list))
+        .unwrap_or_default();
+    // A constructor gives its resource first, and an error second.
+    let is_constructor = matches!(values[..], [Expr { kind: ExprKind::Call(..), .. }]);
+    let is_paired = (targets.len() == values.len() || is_constructor)
+        && matches!(lower.field_text(node, "operator"), "" | "=");
+    let (mut paired, rest) =
+        if is_paired { (values.into_iter(), Vec::new()) } else { (Vec::new().into_iter(), values) };
+    let each = targets.into_iter().map(|target| match node.kind() {
+        "assignment_statement" => lower.at(node, ExprKind::assign(lower.expr(target), paired.next())),
+        _ => lower.at(node, ExprKind::declare(lower.text(target), paired.next())),
+    });
+    ExprKind::Other(each.chain(rest).collect())
+}
+
+fn import(lower: &Lower, node: Node) -> ExprKind {
+    let path = lower.field_text(node, "path").trim_matches(['"', '`']);
+    match lower.field_text(node, "name") {
+        "." => ExprKind::UseAll(path.split('/').map(str::to_owned).collect()),
+        alias => {
+            let name = if alias.is_empty() { path.rsplit('/').next().unwrap_or(path) } else { alias };
+            ExprKind::declare(name, Some(lower.at(node, ExprKind::module(path, '/'))))
+        }
+    }
+}

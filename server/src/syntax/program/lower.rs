@@ -1,0 +1,197 @@
+//! Helpers for turning syntax nodes into expressions.
+
+use std::cell::Cell;
+
+use tree_sitter::Node;
+
+use super::strings::Quoting;
+use super::{Expr, ExprKind, Idioms, MapItem};
+use crate::limits;
+use crate::syntax::syntax_tree::{children, has_own_error, span};
+use crate::text::{Span, camel_case};
+
+/// One language's syntax nodes to expressions.
+pub trait Lowering {
+    /// `None` for a node that means nothing here. Its children are still looked at.
+    fn lower(&self, lower: &Lower, node: Node) -> Option<Expr>;
+
+    /// `None` if the node is not a string literal.
+    fn quoting(&self, node: Node, text: &str) -> Option<Quoting>;
+}
+
+pub struct Lower<'a> {
+    grammar: &'a dyn Lowering,
+    pub idioms: &'a Idioms,
+    source: &'a str,
+    base: usize,
+    depth: Cell<usize>,
+    was_too_deep: Cell<bool>,
+}
+
+impl<'a> Lower<'a> {
+    pub fn new(grammar: &'a dyn Lowering, idioms: &'a Idioms, source: &'a str, base: usize) -> Self {
+        Self { grammar, idioms, source, base, depth: Cell::new(0), was_too_deep: Cell::new(false) }
+    }
+
+    pub fn was_too_deep(&self) -> bool {
+        self.was_too_deep.get()
+    }
+
+    pub fn relative(&self, span: Span) -> Span {
+        Span::new(span.start - self.base, span.end - self.base)
+    }
+
+    pub fn span(&self, node: Node) -> Span {
+        self.relative(span(node))
+    }
+
+    pub fn text(&self, node: Node) -> &'a str {
+        self.source.get(node.byte_range()).unwrap_or_default()
+    }
+
+    pub fn at(&self, node: Node, kind: ExprKind) -> Expr {
+        Expr { span: self.span(node), kind }
+    }
+
+    pub fn expr(&self, node: Node) -> Expr {
+        if self.depth.get() == limits::SYNTAX_NESTING {
+            self.was_too_deep.set(true);
+            return self.at(node, ExprKind::Other(Vec::new()));
+        }
+        self.depth.set(self.depth.get() + 1);
+        let lowered = self.string(node).or_else(|| self.grammar.lower(self, node));
+        let lowered = lowered.unwrap_or_else(|| self.at(node, ExprKind::Other(self.children(node))));
+        self.depth.set(self.depth.get() - 1);
+        lowered
+    }
+
+    pub fn children(&self, node: Node) -> Vec<Expr> {
+        children(node).into_iter().map(|child| self.expr(child)).collect()
+    }
+
+    pub fn field(&self, node: Node, name: &str) -> Option<Expr> {
+        node.child_by_field_name(name).map(|child| self.expr(child))
+    }
+
+    pub fn field_text(&self, node: Node, name: &str) -> &'a str {
+        node.child_by_field_name(name).map_or("", |child| self.text(child))
+    }
+
+    /// For a node that only wraps another, such as parentheses or a cast.
+    pub fn inner(&self, node: Node, index: usize) -> Option<Expr> {
+        children(node).get(index).filter(|_| !has_own_error(node)).map(|child| self.expr(*child))
+    }
+
+    fn string(&self, node: Node) -> Option<Expr> {
+        let quoting = self.grammar.quoting(node, self.text(node)).filter(|_| !node.has_error())?;
+        let holes = children(node)
+            .into_iter()
+            .filter(|child| matches!(child.kind(), "template_substitution" | "interpolation"));
+        let holes = holes.map(|hole| {
+            let parts: Vec<_> =
+                children(hole).into_iter().filter(|part| part.kind() != "interpolation_brace").collect();
+            let is_plain = parts.len() == 1 && !self.text(hole).ends_with("=}");
+            (
+                self.span(hole),
+                if is_plain {
+                    self.expr(parts[0])
+                } else {
+                    self.at(hole, ExprKind::Other(self.children(hole)))
+                },
+            )
+        });
+        Some(self.at(node, ExprKind::Text(quoting, holes.collect())))
+    }
+
+    /// A field's name in any language's case, in camel case.
+    pub fn field_name(&self, node: Node) -> Expr {
+        self.at(node, ExprKind::Word(camel_case(self.text(node))))
+    }
+
+    /// An entry is not trusted where the parser had to guess.
+    pub fn entry(&self, node: Node, key: Option<Expr>, value: Option<Expr>) -> MapItem {
+        match (key, value) {
+            (Some(key), Some(value)) if !has_own_error(node) => {
+                MapItem::Entry { span: self.span(node), key, value }
+            }
+            (key, value) => {
+                MapItem::Spread(self.at(node, ExprKind::Other(key.into_iter().chain(value).collect())))
+            }
+        }
+    }
+
+    pub fn member(&self, node: Node, object: &str, name: &str) -> Option<ExprKind> {
+        Some(ExprKind::Member(
+            Box::new(self.field(node, object)?),
+            self.span(node.child_by_field_name(name)?),
+        ))
+    }
+
+    pub fn index(&self, node: Node, object: &str, index: Option<Expr>) -> Option<ExprKind> {
+        Some(ExprKind::Index(Box::new(self.field(node, object)?), Box::new(index?)))
+    }
+
+    pub fn assignment(&self, node: Node) -> Option<ExprKind> {
+        let is_plain = node.child_by_field_name("operator").is_none_or(|operator| self.text(operator) == "=");
+        let (target, value) = (self.field(node, "left")?, self.field(node, "right")?);
+        Some(match is_plain && !node.kind().starts_with("augmented") {
+            true => ExprKind::assign(target, Some(value)),
+            false => ExprKind::Other(vec![self.at(node, ExprKind::assign(target, None)), value]),
+        })
+    }
+
+    pub fn concatenation(&self, node: Node) -> Option<ExprKind> {
+        (self.field_text(node, "operator") == "+").then(|| ExprKind::Concat(self.children(node)))
+    }
+
+    pub fn ternary(&self, node: Node) -> Option<ExprKind> {
+        Some(ExprKind::Either(vec![self.field(node, "consequence")?, self.field(node, "alternative")?]))
+    }
+
+    pub fn scope(&self, node: Node) -> ExprKind {
+        ExprKind::Scope(None, self.children(node))
+    }
+
+    /// Declares every name in a pattern, without a value.
+    pub fn declare_unknown(&self, pattern: Node) -> Expr {
+        let mut names = Vec::new();
+        let mut pending = vec![pattern];
+        while let Some(node) = pending.pop() {
+            match node.kind() {
+                "identifier" | "shorthand_property_identifier_pattern" | "implicit_parameter" => {
+                    names.push(self.at(node, ExprKind::declare(self.text(node), None)));
+                }
+                _ => {
+                    // Types and default values only use names.
+                    let used = ["type", "value", "right"].map(|field| {
+                        node.child_by_field_name(field).filter(|_| node.kind() != "pair_pattern")
+                    });
+                    pending.extend(children(node).into_iter().filter(|child| !used.contains(&Some(*child))));
+                }
+            }
+        }
+        self.at(pattern, ExprKind::Other(names))
+    }
+
+    /// A loop or a lambda, whose `field` holds the names it declares.
+    pub fn declaring(&self, node: Node, field: &str) -> Vec<Expr> {
+        let pattern = node.child_by_field_name(field);
+        children(node)
+            .into_iter()
+            .map(|child| if Some(child) == pattern { self.declare_unknown(child) } else { self.expr(child) })
+            .collect()
+    }
+
+    /// `map.put(key, value)` and its like.
+    pub fn put(&self, node: Node, map: Expr, arguments: Vec<Expr>) -> Option<ExprKind> {
+        let [key, value] = <[Expr; 2]>::try_from(arguments).ok()?;
+        Some(ExprKind::assign(self.at(node, ExprKind::Index(Box::new(map), Box::new(key))), Some(value)))
+    }
+
+    /// `FromMinutes(5)` or `ofMinutes(5)`, as a Go duration.
+    pub fn duration(&self, method: &str, amount: Node) -> Option<ExprKind> {
+        let units = [("Hours", "h"), ("Minutes", "m"), ("Seconds", "s")];
+        let (_, unit) = units.iter().find(|(name, _)| method.ends_with(name))?;
+        Some(ExprKind::Word(format!("{}{unit}", self.text(amount).parse::<u32>().ok()?)))
+    }
+}

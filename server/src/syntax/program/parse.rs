@@ -1,0 +1,148 @@
+//! A program's syntax tree, and its statements in lowered form.
+
+use std::rc::Rc;
+
+use tree_sitter::Tree;
+
+use super::lower::Lower;
+use super::{Expr, Grammar, Idioms};
+use crate::syntax::{Commented, Keywords, ParseError, ParseErrorKind, syntax_tree};
+use crate::text::Span;
+
+/// A parsed program, and what an edit must know about it.
+pub struct Program {
+    pub grammar: &'static dyn Grammar,
+    pub idioms: &'static Idioms,
+    pub text: Commented,
+    pub tree: Option<Tree>,
+    pub(super) statements: Vec<Statement>,
+    /// Whoever evaluates the program fills this in.
+    pub reuse: Reuse,
+}
+
+/// What an edit must leave alone.
+#[derive(Default)]
+pub struct Reuse {
+    /// Constants that are used more than once.
+    pub shared: Vec<Span>,
+    /// Values that no fix may change, since something else uses them.
+    pub pinned: Vec<Span>,
+    pub constants: Vec<Constant>,
+}
+
+/// A name whose value is written out.
+pub struct Constant {
+    pub name: String,
+    pub value: Span,
+}
+
+/// A version of the same program, which makes parsing quicker.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    pub program: &'a Program,
+    /// Asks for the very tree that a first parse gives, which reuse after an error may not.
+    pub must_repeat: bool,
+}
+
+/// A top-level statement. Its contents count from its own start, so an edit elsewhere leaves them good.
+#[derive(Clone)]
+pub(super) struct Statement {
+    pub span: Span,
+    pub lowered: Rc<Lowered>,
+}
+
+pub(super) struct Lowered {
+    pub expr: Expr,
+    comments: Vec<Span>,
+    is_too_deep: bool,
+    has_error: bool,
+}
+
+impl Program {
+    pub fn parse(
+        grammar: &'static dyn Grammar,
+        idioms: &'static Idioms,
+        source: &str,
+        earlier: Option<Earlier>,
+        keywords: &dyn Keywords,
+    ) -> (Self, Vec<ParseError>) {
+        let text = Commented { source: source.into(), comments: Rc::default() };
+        let mut program =
+            Self { grammar, idioms, text, tree: None, statements: Vec::new(), reuse: Reuse::default() };
+        let parse = if earlier.is_some_and(|earlier| earlier.must_repeat) {
+            syntax_tree::parse_repeatably
+        } else {
+            syntax_tree::parse
+        };
+        let earlier = earlier.map(|earlier| earlier.program);
+        let reusable = earlier.and_then(|earlier| Some((earlier.tree.as_ref()?, &*earlier.text.source)));
+        let within_limits = grammar.check_limits(source).map_err(syntax_tree::limit);
+        let errors = match within_limits.and_then(|()| parse(&grammar.language(), source, reusable)) {
+            Ok(tree) => program.lower(tree, earlier, keywords),
+            Err(error) => vec![error],
+        };
+        let mut comments = Vec::new();
+        for statement in &program.statements {
+            comments.extend(
+                statement.lowered.comments.iter().map(|comment| comment.shifted(statement.span.start)),
+            );
+        }
+        program.text.comments = comments.into();
+        (program, errors)
+    }
+
+    fn lower(&mut self, tree: Tree, earlier: Option<&Self>, keywords: &dyn Keywords) -> Vec<ParseError> {
+        let (source, root) = (&*self.text.source, tree.root_node());
+        let mut errors = Vec::new();
+        for node in root.children(&mut root.walk()) {
+            let span = syntax_tree::span(node);
+            let kept =
+                earlier.filter(|_| !node.has_error()).and_then(|earlier| earlier.unchanged(span, source));
+            let lowered = kept.unwrap_or_else(|| {
+                let lower = Lower::new(self.grammar, self.idioms, source, span.start);
+                let comments = syntax_tree::comments(node, source)
+                    .into_iter()
+                    .map(|comment| lower.relative(comment))
+                    .collect();
+                Rc::new(Lowered {
+                    expr: lower.expr(node),
+                    comments,
+                    is_too_deep: lower.was_too_deep(),
+                    has_error: node.has_error(),
+                })
+            });
+            if lowered.is_too_deep {
+                errors.push(ParseError {
+                    span: Span::at(span.start),
+                    ..syntax_tree::limit(syntax_tree::too_deep())
+                });
+            }
+            if node.has_error() {
+                // A grammar may lag behind its language, so an error far from what is checked is not reported.
+                let is_near = root.is_error() || keywords.is_in(&source[span]);
+                errors.extend(syntax_tree::errors(
+                    node,
+                    source,
+                    if is_near { ParseErrorKind::Syntax } else { ParseErrorKind::MaybeValid },
+                ));
+            }
+            self.statements.push(Statement { span, lowered });
+        }
+        if root.is_error() && errors.is_empty() {
+            errors.extend(syntax_tree::errors(root, source, ParseErrorKind::Syntax));
+        }
+        self.tree = Some(tree);
+        errors
+    }
+
+    /// The lowered form of a statement with this text that stands as far from the start, or from the end.
+    fn unchanged(&self, span: Span, source: &str) -> Option<Rc<Lowered>> {
+        let starts = [Some(span.start), (span.start + self.text.source.len()).checked_sub(source.len())];
+        starts.into_iter().flatten().find_map(|start| {
+            let old =
+                &self.statements[self.statements.binary_search_by_key(&start, |old| old.span.start).ok()?];
+            (!old.lowered.has_error && self.text.source[old.span] == source[span])
+                .then(|| old.lowered.clone())
+        })
+    }
+}

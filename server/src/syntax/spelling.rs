@@ -1,0 +1,69 @@
+//! What every syntax can do with its own text.
+
+use std::rc::Rc;
+
+use crate::model::{Edit, Entry, Literal, Str};
+use crate::text::{Span, TextEdit};
+
+#[derive(Clone)]
+pub struct Commented {
+    pub source: Rc<str>,
+    /// In order.
+    pub comments: Rc<[Span]>,
+}
+
+/// The keys that are checked, which decide how much work a text is worth.
+pub trait Keywords {
+    /// Whether one stands in `text` for certain.
+    fn is_in(&self, text: &str) -> bool;
+
+    /// Whether one may be typed right after `text`.
+    fn may_follow(&self, text: &str) -> bool;
+
+    /// Whether one starts with `word`.
+    fn starts_with(&self, word: &str) -> bool;
+}
+
+/// Text to add around a cursor so that half-typed code parses:
+/// `lead`, the `unquoted` bytes before the cursor, `filler`, the source up to `at`, `closing`, `scaffold`.
+/// A completion keeps `lead` and `closing`, and replaces `filler`.
+#[derive(Clone, Debug, Default)]
+pub struct CursorFill {
+    pub lead: String,
+    pub unquoted: usize,
+    pub filler: &'static str,
+    pub at: usize,
+    pub closing: String,
+    pub scaffold: String,
+    /// What a key that has no value yet goes on with at `at`: the text before the value, and the text after it.
+    pub around_value: Option<(String, String)>,
+}
+
+/// How a document's language spells things. Each method gives `None` where it cannot do so correctly.
+pub trait Syntax {
+    fn text(&self) -> &Commented;
+
+    fn spell(&self, edit: &Edit) -> Option<Vec<TextEdit>>;
+
+    /// `edits`, with whatever else keeps formatted text formatted.
+    fn keep_layout(&self, edits: Vec<TextEdit>) -> Vec<TextEdit> {
+        edits
+    }
+
+    /// Makes `change`, whose span is in the decoded `text`, in the literal that spells it.
+    fn splice(&self, text: &Str, change: &TextEdit) -> Option<TextEdit>;
+
+    /// The text that adds another entry right after `after`, for a completion that brings one along.
+    fn next_entry(&self, _after: &Entry, _key: &str, _value: &Literal) -> Option<String> {
+        None
+    }
+
+    /// What starts a comment, if the language has comments.
+    fn comment_marker(&self) -> Option<&'static str>;
+
+    /// `offset`, or the start of the multi-line string that holds it, since no comment can stand in one.
+    fn comment_anchor(&self, offset: usize) -> usize;
+
+    /// The fills worth trying at `cursor`, most likely first.
+    fn fills(&self, cursor: usize, keywords: &dyn Keywords) -> Vec<CursorFill>;
+}

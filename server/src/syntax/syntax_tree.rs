@@ -1,0 +1,132 @@
+//! What the tree-sitter parsers share: parsing within limits, comments and errors.
+
+use std::ops::ControlFlow;
+
+use tree_sitter::{InputEdit, Language, Node, ParseOptions, Parser, Point, Tree};
+
+use super::{ParseError, ParseErrorKind};
+use crate::limits;
+use crate::text::{Span, TextEdit, line_end, line_start};
+
+pub fn span(node: Node) -> Span {
+    node.byte_range().into()
+}
+
+/// Named children, without comments.
+pub fn children(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|child| child.is_error() || !child.is_extra()).collect()
+}
+
+pub fn ancestors(node: Node) -> impl Iterator<Item = Node> {
+    std::iter::successors(Some(node), Node::parent)
+}
+
+/// The nodes around `span`, innermost first.
+pub fn around(tree: &Tree, span: Span) -> impl Iterator<Item = Node<'_>> {
+    tree.root_node().descendant_for_byte_range(span.start, span.end).into_iter().flat_map(ancestors)
+}
+
+/// An error among its own children, rather than deeper inside one of them.
+pub fn has_own_error(node: Node) -> bool {
+    node.has_error() && node.children(&mut node.walk()).any(|child| child.is_error() || child.is_missing())
+}
+
+pub fn too_deep() -> String {
+    format!("its syntax nests more than {} levels deep", limits::SYNTAX_NESTING)
+}
+
+pub fn limit(reason: String) -> ParseError {
+    ParseError { span: Span::at(0), reason, kind: ParseErrorKind::Limit }
+}
+
+/// Parses `source`, reusing what it can of an earlier tree and its text.
+pub fn parse(language: &Language, source: &str, earlier: Option<(&Tree, &str)>) -> Result<Tree, ParseError> {
+    if source.len() > limits::PROGRAM_BYTES {
+        return Err(limit(format!("it is larger than {} MiB", limits::PROGRAM_BYTES >> 20)));
+    }
+    let edited = earlier.map(|(tree, old)| {
+        let edit = TextEdit::between(old, source);
+        let new_end = edit.span.start + edit.text.len();
+        let mut tree = tree.clone();
+        tree.edit(&InputEdit {
+            start_byte: edit.span.start,
+            old_end_byte: edit.span.end,
+            new_end_byte: new_end,
+            start_position: point(old, edit.span.start),
+            old_end_position: point(old, edit.span.end),
+            new_end_position: point(source, new_end),
+        });
+        tree
+    });
+    let mut parser = Parser::new();
+    parser.set_language(language).map_err(|error| limit(error.to_string()))?;
+    // Error recovery can take quadratic time. Steps are counted rather than seconds, so that results repeat.
+    let mut steps_left = 2_000 + source.len() / 4;
+    let mut step = |_: &_| {
+        steps_left = steps_left.saturating_sub(1);
+        if steps_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let options = ParseOptions::new().progress_callback(&mut step);
+    let tree = parser.parse_with_options(
+        &mut |at, _| source.as_bytes().get(at..).unwrap_or_default(),
+        edited.as_ref(),
+        Some(options),
+    );
+    tree.ok_or_else(|| limit("it is too broken to parse in reasonable time".to_owned()))
+}
+
+/// Like [`parse`], with the very tree that a first reading gives, which reuse after an error may not.
+pub fn parse_repeatably(
+    language: &Language,
+    source: &str,
+    earlier: Option<(&Tree, &str)>,
+) -> Result<Tree, ParseError> {
+    let tree = parse(language, source, earlier)?;
+    if earlier.is_some() && tree.root_node().has_error() { parse(language, source, None) } else { Ok(tree) }
+}
+
+fn point(text: &str, offset: usize) -> Point {
+    let before = &text.as_bytes()[..offset];
+    Point::new(
+        memchr::memchr_iter(b'\n', before).count(),
+        offset - memchr::memrchr(b'\n', before).map_or(0, |at| at + 1),
+    )
+}
+
+pub fn comments(node: Node, source: &str) -> Vec<Span> {
+    let mut found: Vec<Span> = Vec::new();
+    let within = span(node);
+    for at in memchr::memchr2_iter(b'/', b'#', source[within].as_bytes()).map(|at| within.start + at) {
+        if found.last().is_none_or(|last| last.end <= at)
+            && matches!(source.as_bytes()[at..], [b'#', ..] | [b'/', b'/' | b'*', ..])
+        {
+            let comment =
+                node.descendant_for_byte_range(at, at + 1).filter(|inner| inner.kind().ends_with("comment"));
+            found.extend(comment.map(|comment| span(comment).trimmed(source)));
+        }
+    }
+    found
+}
+
+/// The innermost parts of `node` that did not parse.
+pub fn errors(node: Node, source: &str, kind: ParseErrorKind) -> Vec<ParseError> {
+    let mut errors = Vec::new();
+    let mut pending = vec![node];
+    while let Some(node) = pending.pop() {
+        let before = pending.len();
+        pending.extend(node.children(&mut node.walk()).filter(Node::has_error));
+        if node.has_error() && pending.len() == before {
+            let start = source.floor_char_boundary(node.start_byte());
+            let line = Span::new(line_start(source, start), line_end(source, start)).trimmed(source);
+            let (span, reason) = match node.is_missing() {
+                true => (Span::at(start), format!("`{}` is missing", node.kind())),
+                false => {
+                    (Span::new(start, node.end_byte().min(line.end)), "it is not valid syntax".to_owned())
+                }
+            };
+            errors.push(ParseError { span, reason, kind });
+        }
+    }
+    errors.reverse();
+    errors
+}

@@ -1,0 +1,207 @@
+//! Parsing that always gives a result: a line that stops the parser is masked, and parsing starts again.
+
+use super::ScalarRules;
+use super::flow::{self, Line, lines, mask};
+use super::template::{self, Hidden, Hole};
+use super::tree::{self, Stop, Tree};
+use crate::syntax::{ParseError, ParseErrorKind};
+use crate::text::{Span, line_end, line_start};
+
+/// How many bytes may be parsed again for one document, so that broken text stays quick.
+const RETRY_BYTES: usize = 1 << 20;
+const FEWEST_RETRIES: usize = 4;
+const MOST_RETRIES: usize = 128;
+
+#[derive(Clone)]
+struct Attempt {
+    masked: Vec<u8>,
+    hidden: Hidden,
+    rules: ScalarRules,
+}
+
+#[derive(Clone, Copy)]
+enum Masking {
+    DropValue,
+    /// Keeps a key in its place, for the lines below that belong to it.
+    DropKey,
+    DropLine,
+    AddComma,
+}
+
+pub fn parse(source: &str, templated: bool, rules: ScalarRules) -> (Tree, Vec<ParseError>) {
+    let mut masked = plain_ascii(source);
+    let hidden = if templated { template::mask_actions(source, &mut masked) } else { Hidden::default() };
+    let mut attempt = Attempt { masked, hidden, rules };
+    let comment_starts: Vec<_> = memchr::memchr_iter(b'#', &attempt.masked).collect();
+    let mut tree = attempt.build(source);
+    let mut errors = Vec::new();
+    if tree.stop.as_ref().is_some_and(|stop| !stop.is_limit) {
+        let unclosed = flow::normalize(&mut attempt.masked);
+        tree = attempt.build(source);
+        let mut retries = (RETRY_BYTES / source.len().max(1)).clamp(FEWEST_RETRIES, MOST_RETRIES);
+        while let Some(stop) = tree.stop.as_ref().filter(|stop| !stop.is_limit)
+            && let Some((line, repaired, better)) =
+                attempt.best_repair(source, &tree, stop, &unclosed, &mut retries)
+        {
+            errors.push(error(source, line.start, stop));
+            (attempt, tree) = (repaired, better);
+        }
+    }
+    errors.extend(tree.stop.as_ref().map(|stop| error(source, stop.offset, stop)));
+    tree.comments = comments(source, &comment_starts, &tree.marks.scalars);
+    (tree, errors)
+}
+
+fn error(source: &str, offset: usize, stop: &Stop) -> ParseError {
+    let offset = source.floor_char_boundary(offset.min(source.trim_end().len()));
+    let span = Span::new(line_start(source, offset), line_end(source, offset)).trimmed(source);
+    ParseError {
+        span,
+        reason: stop.reason.clone(),
+        kind: if stop.is_limit { ParseErrorKind::Limit } else { ParseErrorKind::Syntax },
+    }
+}
+
+/// Masks what would shift the parser's offsets, and what it refuses although Kubernetes does not.
+fn plain_ascii(source: &str) -> Vec<u8> {
+    let is_printable = |b: u8| matches!(b, b' '..=b'~' | b'\t' | b'\n' | b'\r');
+    let mut masked: Vec<u8> = source.bytes().map(|b| if is_printable(b) { b } else { b'x' }).collect();
+    for at in memchr::memchr_iter(b'\\', source.as_bytes()) {
+        let is_escaped = at > 0 && masked[at - 1] == b'\\';
+        if !is_escaped && matches!(masked.get(at + 1), Some(b'u' | b'\'')) {
+            masked[at] = b'x';
+        }
+    }
+    if source.contains('\t') {
+        let is_json = source.trim_start().starts_with(['{', '[']);
+        for line in lines(source.as_bytes()) {
+            let content = line.trimmed(source);
+            let is_indented = !is_json && !content.is_empty() && !source[content].starts_with('#');
+            let from = if is_indented { content.start } else { line.start };
+            masked[from..line.end].iter_mut().filter(|b| **b == b'\t').for_each(|b| *b = b' ');
+        }
+    }
+    masked
+}
+
+fn comments(source: &str, starts: &[usize], scalars: &[Span]) -> Vec<Span> {
+    let mut found: Vec<Span> = Vec::new();
+    for &start in starts {
+        let in_scalar =
+            scalars.get(scalars.partition_point(|s| s.end <= start)).is_some_and(|s| s.start <= start);
+        let follows_word = source[..start].ends_with(|c: char| !c.is_whitespace() && !"\"']}".contains(c));
+        if !in_scalar && !follows_word && found.last().is_none_or(|last| last.end <= start) {
+            found.push(Span::new(start, line_end(source, start)));
+        }
+    }
+    found
+}
+
+impl Attempt {
+    fn build(&self, source: &str) -> Tree {
+        tree::build(source, std::str::from_utf8(&self.masked).unwrap_or_default(), &self.hidden, self.rules)
+    }
+
+    /// The repair of one line that lets the parser get furthest.
+    fn best_repair(
+        &self,
+        source: &str,
+        tree: &Tree,
+        stop: &Stop,
+        unclosed: &[Span],
+        retries: &mut usize,
+    ) -> Option<(Span, Attempt, Tree)> {
+        let mut best = None;
+        let mut reached = line_end(source, source.floor_char_boundary(stop.offset));
+        let understood = tree.marks.scalars.last().map_or(0, |scalar| scalar.start);
+        for line in self.suspects(understood, stop.offset, unclosed) {
+            // An open quote swallows the lines below it, so its error can lie past the next mistake.
+            if best.is_none() && self.has_open_quote(&line, unclosed) {
+                reached = line.span.end;
+            }
+            for repair in [Masking::AddComma, Masking::DropValue, Masking::DropKey, Masking::DropLine] {
+                let Some(attempt) = self.repaired(&line, repair).filter(|_| *retries > 0) else { continue };
+                *retries -= 1;
+                let tree = attempt.build(source);
+                match &tree.stop {
+                    None => return Some((line.span, attempt, tree)),
+                    Some(stop) if stop.offset > reached => {
+                        reached = line_end(source, source.floor_char_boundary(stop.offset));
+                        best = Some((line.span, attempt, tree));
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+        best
+    }
+
+    fn has_open_quote(&self, line: &Line, unclosed: &[Span]) -> bool {
+        unclosed.contains(&line.span) && line.value_starts_with(&self.masked, b"\"'")
+    }
+
+    /// The lines that may have caused an error at `offset`, most likely first.
+    fn suspects(&self, understood: usize, offset: usize, unclosed: &[Span]) -> Vec<Line> {
+        let text = &self.masked[..];
+        let mut before: Vec<_> = flow::classified_lines(text)
+            .take_while(|(line, _)| line.span.start <= offset)
+            .filter(|(line, inside)| {
+                (!inside || line.span.touches(offset)) && text.get(line.content) != Some(&b'#')
+            })
+            .map(|(line, _)| line)
+            .collect();
+        let count = before.len();
+        let is_bare =
+            |line: &Line| line.after_key.is_none() && !text[line.span.start..line.content].contains(&b'-');
+        let rank = |index: usize, line: &Line| match count - index {
+            _ if self.has_open_quote(line, unclosed) => Some(0),
+            _ if unclosed.contains(&line.span)
+                && line.value_starts_with(text, b"[{")
+                && line.value + 1 < line.span.end =>
+            {
+                Some(0)
+            }
+            _ if is_bare(line) && line.span.end >= understood && !line.value_starts_with(text, b"]}[{") => {
+                Some(1)
+            }
+            from_end @ 1..=3 => Some(1 + from_end),
+            _ => None,
+        };
+        let mut ranked: Vec<_> = before
+            .drain(..)
+            .enumerate()
+            .filter_map(|(index, line)| Some((rank(index, &line)?, line)))
+            .collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, line)| line).take(5).collect()
+    }
+
+    fn repaired(&self, line: &Line, repair: Masking) -> Option<Attempt> {
+        let content = Span::new(line.content, line.span.end);
+        let is_json = self.masked.trim_ascii_start().starts_with(b"{");
+        let mut next = self.clone();
+        let (dropped, column) = match repair {
+            Masking::AddComma => {
+                let before = self.masked[..line.span.start].trim_ascii_end();
+                let is_missing = is_json && line.after_key.is_some() && !b",{[".contains(before.last()?);
+                *next.masked.get_mut(before.len()).filter(|_| is_missing)? = b',';
+                return Some(next);
+            }
+            Masking::DropValue => {
+                let after_key = line.after_key.filter(|_| line.value < line.span.end)?;
+                (Span::new(after_key, line.span.end), line.column() + 1)
+            }
+            Masking::DropKey if content.len() < 2 || is_json => return None,
+            Masking::DropKey => (content, line.column()),
+            Masking::DropLine => (line.span, line.column()),
+        };
+        mask(&mut next.masked, dropped, b' ');
+        match repair {
+            Masking::DropKey => next.masked[content.start..content.start + 2].copy_from_slice(b"x:"),
+            Masking::DropValue if is_json => next.masked[dropped.end - 1] = b',',
+            _ => {}
+        }
+        next.hidden.add_hole(Hole { span: dropped, column: Some(column) });
+        Some(next)
+    }
+}

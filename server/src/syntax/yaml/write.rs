@@ -1,0 +1,350 @@
+//! Spelling edits in YAML and JSON, in the style of the text around them.
+
+use std::cell::OnceCell;
+
+use super::flow::Line;
+use super::tree::Marks;
+use super::{ScalarRules, cursor, repair, scalar};
+use crate::model::{Edit, Entry, Literal, Node, Str, Value};
+use crate::syntax::layout::{self, Layout};
+use crate::syntax::{Commented, CursorFill, Keywords, ParseError, ParseErrorKind, Syntax};
+use crate::text::{Span, TextEdit, indent_at, json_strings, line_end, line_ending, line_start, starts_line};
+
+pub struct Yaml {
+    text: Commented,
+    is_template: bool,
+    marks: Marks,
+    prefers_single_quotes: OnceCell<bool>,
+}
+
+impl Syntax for Yaml {
+    fn text(&self) -> &Commented {
+        &self.text
+    }
+
+    fn spell(&self, edit: &Edit) -> Option<Vec<TextEdit>> {
+        match edit {
+            Edit::Set { node, value } => self.set(node, value).map(|edit| vec![edit]),
+            Edit::Rename { entry, key } => self.rename(entry, key).map(|edit| vec![edit]),
+            Edit::Remove { parent, entry } => self.remove(parent, entry),
+            Edit::Insert { parent, keys, value } => self.insert(parent, keys, value),
+            Edit::Conceal(_) => Some(Vec::new()),
+            Edit::Text(edit) => Some(vec![edit.clone()]),
+        }
+    }
+
+    fn splice(&self, text: &Str, change: &TextEdit) -> Option<TextEdit> {
+        let span = text.offsets.to_source(change.span);
+        let whole = change.applied_to(text);
+        // A string that is joined from others is not written in one place.
+        if !text.span.covers(span) || self.is_block_map(text.span) {
+            return None;
+        }
+        let written = match self.source()[text.span].bytes().next()? {
+            b'"' => Some(json_strings::escape(&change.text)),
+            b'\'' => (!change.text.contains(char::is_control)).then(|| change.text.replace('\'', "''")),
+            b'>' if change.text.contains('\n') => return None,
+            b'|' | b'>' => {
+                let first_line = text.offsets.to_source(Span::of(text).trimmed(text)).start;
+                let indent = indent_at(self.source(), first_line);
+                let kept = indent_at(text, Span::of(text).trimmed(text).start).len();
+                let newline =
+                    [line_ending(self.source(), span.start), &indent[..indent.len().saturating_sub(kept)]];
+                Some(change.text.replace('\n', &newline.concat()))
+            }
+            b'*' => None,
+            _ => self.can_be_plain(&whole, text.span).then(|| change.text.clone()),
+        };
+        Some(written.map_or_else(
+            || TextEdit::replace(text.span, self.quoted(&whole)),
+            |new| TextEdit::replace(span, new),
+        ))
+    }
+
+    fn comment_marker(&self) -> Option<&'static str> {
+        (!is_json(self.source())).then_some("#")
+    }
+
+    fn comment_anchor(&self, offset: usize) -> usize {
+        let mut scalars = self.marks.block_scalars.iter().chain(&self.marks.scalars);
+        scalars.find(|scalar| scalar.touches(offset)).map_or(offset, |scalar| scalar.start)
+    }
+
+    fn fills(&self, cursor: usize, _: &dyn Keywords) -> Vec<CursorFill> {
+        cursor::fills(self.source(), cursor, is_json(self.source()))
+    }
+}
+
+fn is_json(source: &str) -> bool {
+    let inside = source.trim_start().strip_prefix(['{', '[']);
+    inside.is_some_and(|inside| {
+        inside.trim_start_matches(|c: char| c == '{' || c.is_whitespace()).starts_with('"')
+    })
+}
+
+impl Yaml {
+    /// One document, with its values and its errors.
+    pub fn parse(source: &str, is_template: bool, rules: ScalarRules) -> (Self, Node, Vec<ParseError>) {
+        let (tree, mut errors) = repair::parse(source, is_template, rules);
+        for error in &mut errors {
+            if is_template && error.kind == ParseErrorKind::Syntax {
+                error.kind = ParseErrorKind::MaybeValid;
+            }
+        }
+        let text = Commented { source: source.into(), comments: tree.comments.into() };
+        (
+            Self { text, is_template, marks: tree.marks, prefers_single_quotes: OnceCell::new() },
+            tree.root,
+            errors,
+        )
+    }
+
+    /// For values that are repeated by other means than an alias. Nothing is added to or removed from those that
+    /// are `shared`, and those that are `pinned` are not changed.
+    pub fn mark_reused(&mut self, shared: Vec<Span>, pinned: Vec<Span>) {
+        self.marks.shared.extend(shared);
+        self.marks.reused_scalars.extend(pinned);
+    }
+
+    /// Adds an entry on the line below `sibling`, which is the value of another entry in the same block.
+    pub fn insert_below(&self, sibling: Span, keys: &[String], value: &Literal) -> Option<TextEdit> {
+        if self.in_flow(sibling) || self.is_shared(sibling) {
+            return None;
+        }
+        let layout = self.block_layout(sibling.end);
+        let entry = self.block_entry(keys, value, &layout);
+        Some(TextEdit::insert(line_end(self.source(), sibling.end), [layout.newline(), &entry].concat()))
+    }
+
+    fn source(&self) -> &str {
+        &self.text.source
+    }
+
+    /// As the call of a function is, which may stand for a string.
+    fn is_block_map(&self, span: Span) -> bool {
+        let scalars = &self.marks.scalars;
+        let first = scalars.get(scalars.partition_point(|scalar| scalar.end <= span.start));
+        self.source()[span].starts_with(char::is_alphabetic) && first.is_some_and(|key| key.end < span.end)
+    }
+
+    fn in_flow(&self, span: Span) -> bool {
+        self.marks.flows.iter().any(|flow| flow.covers(span))
+    }
+
+    /// Whether a change here would also change another place, through an alias.
+    fn is_shared(&self, span: Span) -> bool {
+        self.marks.shared.iter().any(|shared| shared.covers(span))
+    }
+
+    fn quoted(&self, text: &str) -> String {
+        let count_quotes = || self.source().matches(": '").count() > self.source().matches(": \"").count();
+        let prefers_single =
+            text.contains(['"', '\\']) || *self.prefers_single_quotes.get_or_init(count_quotes);
+        match prefers_single
+            && !text.contains(|c: char| c.is_control() || c == '\'')
+            && !is_json(self.source())
+        {
+            true => format!("'{text}'"),
+            false => json_strings::quote(text),
+        }
+    }
+
+    fn literal(&self, value: &Literal) -> String {
+        match value {
+            Literal::Str(text) => self.quoted(text),
+            Literal::Number(number) => number.to_string(),
+        }
+    }
+
+    fn can_be_plain(&self, text: &str, span: Span) -> bool {
+        text.starts_with(|c: char| c.is_alphanumeric())
+            && !text.ends_with([' ', ':'])
+            && !text.contains(char::is_control)
+            && ![": ", " #", "{{"].iter().any(|special| text.contains(special))
+            && !(self.in_flow(span)
+                && (is_json(self.source()) || text.contains([',', '[', ']', '{', '}', '?'])))
+            && scalar::resolve(text).is_none()
+    }
+
+    fn set(&self, node: &Node, value: &Literal) -> Option<TextEdit> {
+        if self.marks.reused_scalars.contains(&node.span) {
+            return None;
+        }
+        let written = &self.source()[node.span];
+        if let (Some(old), Literal::Str(new)) = (node.as_str(), value) {
+            let loses_line_break =
+                written.starts_with(['|', '>']) && old.ends_with('\n') && !new.ends_with('\n');
+            if !loses_line_break {
+                return self.splice(old, &TextEdit::between(old, new));
+            }
+            if old.trim_end_matches('\n') == new {
+                let chomping = Span::new(1, 1 + usize::from(written[1..].starts_with('+')));
+                return Some(TextEdit::replace(chomping.shifted(node.span.start), "-"));
+            }
+        }
+        // A block list starts on the next line, and a tag would still apply to the new value.
+        let before = self.source()[..node.span.start].trim_end();
+        let is_block_list = matches!(node.value, Value::List(_)) && !written.starts_with(['[', '*']);
+        let tag = before.rsplit(' ').next().filter(|word| word.starts_with("!!")).map_or(0, str::len);
+        let (start, space) = match tag {
+            _ if is_block_list => (self.source()[..node.span.start].trim_end().len(), " "),
+            0 => (node.span.start, if written.is_empty() { " " } else { "" }),
+            _ => (before.len() - tag, ""),
+        };
+        let span = Span::new(start, node.span.end);
+        let comments = self.text.comments.iter().filter(|comment| comment.overlaps(span));
+        let kept: String = comments.map(|comment| format!(" {}", &self.source()[*comment])).collect();
+        let follows_comment =
+            self.text.comments.iter().any(|comment| comment.start < start && start <= comment.end);
+        (!follows_comment).then(|| TextEdit::replace(span, format!("{space}{}{kept}", self.literal(value))))
+    }
+
+    fn rename(&self, entry: &Entry, key: &str) -> Option<TextEdit> {
+        // The value may change along with the key, and an alias would follow it.
+        if self.source()[Span::new(entry.key.span.end, entry.value.span.start.min(entry.span.end))]
+            .contains('&')
+        {
+            return None;
+        }
+        match self.source()[entry.key.span].contains("~1") {
+            true => Some(TextEdit::replace(entry.key.span, key.replace('/', "~1"))),
+            false => self.splice(&entry.key, &TextEdit::replace(Span::of(&entry.key), key)),
+        }
+    }
+
+    /// The entries that are written in `parent` itself, not merged into it.
+    fn own_entries<'n>(&self, parent: &'n Node) -> impl DoubleEndedIterator<Item = &'n Entry> + use<'n> {
+        parent.entries().iter().filter(|entry| parent.span.covers(entry.span))
+    }
+
+    fn remove(&self, parent: &Node, entry: &Entry) -> Option<Vec<TextEdit>> {
+        let holds_anchor = self.marks.shared.iter().any(|shared| entry.span.covers(*shared));
+        if entry.span.is_empty() || self.is_shared(entry.span) || holds_anchor {
+            return None;
+        }
+        if self.in_flow(entry.span) {
+            let previous = self.own_entries(parent).rfind(|other| other.span.end <= entry.span.start);
+            return layout::remove_item(&self.text, entry.span, previous.map(|other| other.span));
+        }
+        if parent.span == entry.span && parent.as_map().is_some_and(|map| !map.open) {
+            return Some(vec![TextEdit::replace(entry.span, "{}")]);
+        }
+        layout::remove_lines(&self.text, entry.span).map(|edit| vec![edit])
+    }
+
+    fn insert(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<Vec<TextEdit>> {
+        let is_null = matches!(parent.value, Value::Null);
+        if self.is_shared(parent.span) || (parent.span.is_empty() && !is_null) {
+            return None;
+        }
+        let written = &self.source()[parent.span];
+        if written.starts_with('{')
+            && (written != "{}" || is_json(self.source()) || self.is_inside_flow(parent.span))
+        {
+            return Some(self.insert_in_flow(parent, keys, value));
+        }
+        if self.is_inside_flow(parent.span) {
+            let entry = self.flow_entry(keys, value, &Layout::Inline);
+            let space = if written.is_empty() { " " } else { "" };
+            return is_null.then(|| vec![TextEdit::replace(parent.span, format!("{space}{{{entry}}}"))]);
+        }
+        match is_null || written.starts_with(['*', '{']) {
+            true => self.start_block(parent, keys, value),
+            false => self.insert_in_block(parent, keys, value).map(|edit| vec![edit]),
+        }
+    }
+
+    fn is_inside_flow(&self, span: Span) -> bool {
+        self.marks.flows.iter().any(|flow| flow.start < span.start && span.end < flow.end)
+    }
+
+    fn insert_in_flow(&self, parent: &Node, keys: &[String], value: &Literal) -> Vec<TextEdit> {
+        let after_kind =
+            self.own_entries(parent).find(|entry| keys[0] == "metadata" && *entry.key == *"kind");
+        let last = after_kind.or_else(|| self.own_entries(parent).next_back()).map(|entry| entry.span);
+        layout::append_item(&self.text, parent.span, last, |layout| self.flow_entry(keys, value, layout))
+    }
+
+    fn flow_entry(&self, keys: &[String], value: &Literal, layout: &Layout) -> String {
+        let key = if is_json(self.source()) { json_strings::quote(&keys[0]) } else { keys[0].clone() };
+        match &keys[1..] {
+            [] => format!("{key}: {}", self.literal(value)),
+            inner => format!(
+                "{key}: {}",
+                layout.enclose("{", &self.flow_entry(inner, value, &layout.deeper()), "", "}")
+            ),
+        }
+    }
+
+    fn block_entry(&self, keys: &[String], value: &Literal, layout: &Layout) -> String {
+        match &keys[1..] {
+            [] => format!("{}: {}", keys[0], self.literal(value)),
+            inner => format!(
+                "{}:{}{}",
+                keys[0],
+                layout.deeper().newline(),
+                self.block_entry(inner, value, &layout.deeper())
+            ),
+        }
+    }
+
+    /// Lines that start in the column of the first key on the line at `offset`, even after a `- `.
+    fn block_layout(&self, offset: usize) -> Layout {
+        let line = Span::new(line_start(self.source(), offset), line_end(self.source(), offset));
+        let column = Line::new(self.source().as_bytes(), line).column();
+        match Layout::like_line(self.source(), offset) {
+            Layout::Lines { step, .. } => Layout::Lines {
+                newline: format!("{}{:column$}", line_ending(self.source(), offset), ""),
+                step,
+            },
+            inline => inline,
+        }
+    }
+
+    /// Turns a null, `{}` or an alias after a key into a block map.
+    fn start_block(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<Vec<TextEdit>> {
+        let before = self.source()[..parent.span.start].trim_end_matches(' ');
+        if !before.ends_with(':') {
+            return None;
+        }
+        let layout = self.block_layout(parent.span.start).deeper();
+        let written = &self.source()[parent.span];
+        let merge = if written.starts_with('*') {
+            format!("{}<<: {written}", layout.newline())
+        } else {
+            String::new()
+        };
+        let lines = format!("{merge}{}{}", layout.newline(), self.block_entry(keys, value, &layout));
+        let (old, end) = (Span::new(before.len(), parent.span.end), line_end(self.source(), parent.span.end));
+        Some(vec![TextEdit::replace(
+            Span::new(old.start, end),
+            [&self.source()[old.end..end], &lines].concat(),
+        )])
+    }
+
+    fn insert_in_block(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<TextEdit> {
+        let layout = self.block_layout(parent.span.start);
+        let mut entry = self.block_entry(keys, value, &layout);
+        if self.own_entries(parent).all(|other| self.source()[other.key.span].starts_with('"')) {
+            entry = entry.replacen(&keys[0], &json_strings::quote(&keys[0]), 1);
+        }
+        let after_kind = self
+            .own_entries(parent)
+            .find(|entry| keys[0] == "metadata" && *entry.key == *"kind" && entry.certain);
+        let end = after_kind.map_or(parent.span.end, |entry| entry.span.end);
+        // What follows a block scalar or a template's last entry may still belong to it.
+        let is_open_ended = self.marks.block_scalars.iter().any(|scalar| scalar.end == end)
+            || (after_kind.is_none() && self.is_template && self.action_follows(parent.span));
+        if !is_open_ended {
+            return Some(TextEdit::insert(line_end(self.source(), end), [layout.newline(), &entry].concat()));
+        }
+        let first = self
+            .own_entries(parent)
+            .find(|entry| entry.certain && starts_line(self.source(), entry.span.start))?;
+        Some(TextEdit::insert(first.span.start, [&entry, layout.newline()].concat()))
+    }
+
+    fn action_follows(&self, span: Span) -> bool {
+        self.source()[line_end(self.source(), span.end)..].trim_start().starts_with("{{")
+    }
+}

@@ -1,0 +1,82 @@
+//! The parts of a kustomization that end up in an object's metadata.
+
+use crate::model::{Entry, Kind, Node, Origin, Resource, Str};
+use crate::runtime::kind::Gvk;
+use crate::text::{Decoded, Span};
+
+/// The objects that a patch selects. It overrides the kind in the patch, which may be a dummy.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    group: Option<String>,
+    version: Option<String>,
+    kind: Option<String>,
+}
+
+impl Target {
+    fn read(node: &Node) -> Self {
+        // Each field is a regular expression, and only a plain word selects one thing.
+        let is_plain = |text: &&str| text.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
+        let field = |key| node.lookup(&[key]).text().filter(is_plain).map(str::to_owned);
+        Self { group: field("group"), version: field("version"), kind: field("kind") }
+    }
+
+    pub fn kind(&self, in_patch: Option<&Gvk>) -> Kind {
+        match (self, in_patch) {
+            (Self { group: Some(group), version: Some(version), kind: Some(kind) }, _) => {
+                Kind::Kubernetes(Gvk { group: group.clone(), version: version.clone(), kind: kind.clone() })
+            }
+            (Self { kind: Some(kind), .. }, Some(gvk)) if gvk.kind == *kind => Kind::Kubernetes(gvk.clone()),
+            _ => Kind::Unknown,
+        }
+    }
+}
+
+/// The maps of labels that one field of a kustomization gives to every object.
+pub fn labels(field: &Entry) -> Vec<&Node> {
+    match &*field.key {
+        "commonLabels" => vec![&field.value],
+        "labels" => field.value.items().iter().flat_map(|item| item.all_at(&["pairs"])).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The patches that are written out in one field of a kustomization.
+pub fn patches(field: &Entry) -> impl Iterator<Item = (&Str, Option<Target>)> {
+    let holds_patches = matches!(&*field.key, "patches" | "patchesJson6902" | "patchesStrategicMerge");
+    let items = if holds_patches { field.value.items() } else { &[] };
+    items.iter().filter_map(|item| {
+        let text = item.lookup(&["patch"]).node().unwrap_or(item).as_str()?;
+        // A string without a key in it is the name of a file.
+        text.contains(':').then(|| (text, item.lookup(&["target"]).node().map(Target::read)))
+    })
+}
+
+/// One `add` or `replace` of an RFC 6902 patch, as the part of an object that it writes.
+pub fn json_patch(operation: &Node, target: Option<&Target>) -> Option<Resource> {
+    operation.lookup(&["op"]).text().filter(|op| matches!(*op, "add" | "replace"))?;
+    let pointer = operation.lookup(&["path"]).node()?.as_str()?;
+    let (parents, last) = pointer.strip_prefix('/')?.rsplit_once('/').unwrap_or(("", &pointer[1..]));
+    let value = operation.lookup(&["value"]).node()?.clone();
+    let key = unescaped(pointer, Span::new(pointer.len() - last.len(), pointer.len()));
+    let entry = Entry { span: Span::at(key.span.start), key, value, certain: true };
+    let body =
+        Node::implied_around(entry).implied_at(&parents.split_terminator('/').take(16).collect::<Vec<_>>());
+    let kind = target.map_or(Kind::Unknown, |target| target.kind(None));
+    Some(Resource::new(kind, Span::at(operation.span.start), Origin::Overlay, body))
+}
+
+fn unescaped(pointer: &Str, part: Span) -> Str {
+    let span = pointer.offsets.to_source(part);
+    let mut decoded = Decoded::starting_at(span.start);
+    let mut at = part.start;
+    while let Some(c) = pointer[at..].chars().next() {
+        let (c, length) = match pointer.get(at..at + 2) {
+            Some("~1") => ('/', 2),
+            Some("~0") => ('~', 2),
+            _ => (c, c.len_utf8()),
+        };
+        decoded.push_char(c, pointer.offsets.to_source(Span::new(at, at + length)));
+        at += length;
+    }
+    Str::decoded(decoded, span)
+}

@@ -1,0 +1,188 @@
+//! Finding the Kubernetes objects in a tree of values.
+
+use std::collections::HashSet;
+
+use super::kustomize;
+use crate::model::{ANNOTATIONS, Kind, LABELS, Node, Origin, Resource, Str};
+use crate::runtime::kind::Gvk;
+use crate::text::Span;
+
+/// Keys whose values record or select objects, as a Kyverno policy's patterns do.
+const NOT_APPLIED: [&str; 6] =
+    ["managedFields", "pattern", "anyPattern", "match", "exclude", "matchAnnotations"];
+
+/// What a document is for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    Manifest,
+    /// The output of a Composition's template.
+    Composed,
+    Patch(Option<kustomize::Target>),
+    /// A manifest that a program applies with `skipAwait`.
+    Skipped,
+}
+
+#[derive(Default)]
+pub struct ManifestSearch {
+    pub resources: Vec<Resource>,
+    /// Strings that hold more YAML.
+    pub texts: Vec<(Str, Purpose)>,
+    /// Part of it is a machine's record, which may be in a format of its own.
+    pub has_records: bool,
+    /// Maps of annotations that belong to a resource already.
+    claimed: HashSet<Span>,
+}
+
+pub fn find(root: &Node, purpose: &Purpose) -> ManifestSearch {
+    let mut found = ManifestSearch::default();
+    let origin = match purpose {
+        Purpose::Composed => Origin::Nested,
+        Purpose::Patch(_) => Origin::Overlay,
+        _ => Origin::Manifest,
+    };
+    let target = if let Purpose::Patch(target) = purpose { target.as_ref() } else { None };
+    for operation in root.items() {
+        found.resources.extend(kustomize::json_patch(operation, target));
+    }
+    found.object(root, origin);
+    if let (Some(target), Some(first)) = (target, found.resources.first_mut()) {
+        first.kind = target.kind(first.gvk());
+    }
+    for resource in
+        found.resources.iter_mut().filter(|resource| *purpose == Purpose::Skipped && resource.is_whole())
+    {
+        resource.skipped_by = Some(resource.kind_span);
+    }
+    found
+}
+
+/// `node`, which stands where an object is expected, and the objects inside it.
+pub fn objects_in(node: &Node, origin: Origin) -> Vec<Resource> {
+    let mut found = ManifestSearch::default();
+    found.object(node, origin);
+    found.resources
+}
+
+/// The maps of annotations below `node` that belong to none of the `known` resources.
+pub fn loose_annotations(node: &Node, known: &[Resource]) -> Vec<Resource> {
+    let mut found = ManifestSearch::default();
+    known.iter().for_each(|resource| found.claim(resource));
+    found.search(node);
+    found.resources.retain(|resource| resource.origin == Origin::Loose);
+    found.resources
+}
+
+pub fn names_annotations(name: &str) -> bool {
+    const WORD: &[u8] = b"annotations";
+    name.as_bytes()[name.len().saturating_sub(WORD.len())..].eq_ignore_ascii_case(WORD)
+}
+
+impl ManifestSearch {
+    /// `node` stands where an object is expected.
+    pub fn object(&mut self, node: &Node, origin: Origin) {
+        let has = |key| !node.all_at(&[key]).is_empty();
+        let is_list =
+            node.lookup(&["kind"]).text().is_some_and(|kind| kind.ends_with("List")) && has("items");
+        if is_list {
+            let items = node.all_at(&["items"]).into_iter().flat_map(Node::items);
+            return items.for_each(|item| self.object(item, origin));
+        }
+        if (has("kind") && has("apiVersion")) || (has("metadata") && (has("kind") || has("apiVersion"))) {
+            let object = resource(node, origin);
+            if is_deployed(&object) {
+                self.add(object);
+            } else {
+                self.claim(&object);
+            }
+        }
+        self.search(node);
+    }
+
+    pub fn add(&mut self, resource: Resource) {
+        self.claim(&resource);
+        self.resources.push(resource);
+    }
+
+    fn claim(&mut self, resource: &Resource) {
+        for path in resource.template_annotation_paths().chain([&ANNOTATIONS[..]]) {
+            self.claimed.extend(resource.body.all_at(path).iter().map(|map| map.span));
+        }
+    }
+
+    /// Looks below `node` for nested objects, patches, templates and loose maps of annotations.
+    pub fn search(&mut self, node: &Node) {
+        if is_record(node) {
+            self.has_records = true;
+            return;
+        }
+        node.items().iter().for_each(|item| self.nested(item));
+        if let Some(template) = go_template(node) {
+            self.texts.push((template.clone(), Purpose::Composed));
+        }
+        for entry in node.entries().iter().filter(|entry| !NOT_APPLIED.contains(&&*entry.key)) {
+            for labels in kustomize::labels(entry) {
+                self.add(Resource::around(labels, &LABELS, Origin::Overlay));
+            }
+            self.texts.extend(
+                kustomize::patches(entry).map(|(text, target)| (text.clone(), Purpose::Patch(target))),
+            );
+            for value in entry.value.alternatives() {
+                if names_annotations(&entry.key)
+                    && value.as_map().is_some()
+                    && !self.claimed.contains(&value.span)
+                {
+                    let origin =
+                        if *entry.key == *"commonAnnotations" { Origin::Overlay } else { Origin::Loose };
+                    self.add(Resource::around(value, &ANNOTATIONS, origin));
+                }
+                self.nested(value);
+            }
+        }
+    }
+
+    fn nested(&mut self, node: &Node) {
+        let has = |key: &str| node.entries().iter().any(|entry| *entry.key == *key);
+        // A reference to an object has a kind too, but no contents.
+        match has("kind") && has("apiVersion") && (has("metadata") || has("spec")) {
+            true => self.object(node, Origin::Nested),
+            false => self.search(node),
+        }
+    }
+}
+
+pub fn resource(node: &Node, origin: Origin) -> Resource {
+    let kind = match (node.lookup(&["apiVersion"]).text(), node.lookup(&["kind"]).text()) {
+        (Some(api_version), Some(kind)) => Kind::Kubernetes(Gvk::new(api_version, kind)),
+        _ => Kind::Unknown,
+    };
+    let kind_span = node.all_at(&["kind"]).first().map_or(Span::at(node.span.start), |kind| kind.span);
+    Resource::new(kind, kind_span, origin, node.clone())
+}
+
+fn is_deployed(object: &Resource) -> bool {
+    let is_local =
+        object.body.lookup(&["metadata", "annotations", "config.kubernetes.io/local-config"]).text()
+            == Some("true");
+    !is_local && !object.gvk().is_some_and(Gvk::is_tool_configuration)
+}
+
+/// Whether a machine wrote this to record something: a state, a plan, or a log of calls.
+fn is_record(node: &Node) -> bool {
+    node.entries().iter().any(|entry| match (&*entry.key, entry.value.text()) {
+        ("urn", Some(urn)) => urn.starts_with("urn:pulumi:"),
+        ("method", Some(method)) => method.starts_with("/pulumirpc."),
+        ("terraform_version", Some(_)) => {
+            ["lineage", "format_version"].iter().any(|key| node.lookup(&[key]).entry().is_some())
+        }
+        ("apiVersion", Some(version)) => {
+            version.starts_with("audit.k8s.io/") || version.starts_with("admission.k8s.io/")
+        }
+        ("resourcePlans" | "resourcePreEvent" | "resOutputsEvent" | "preludeEvent", None) => true,
+        _ => false,
+    })
+}
+
+fn go_template(node: &Node) -> Option<&Str> {
+    let is_step = node.lookup(&["apiVersion"]).text()?.starts_with("gotemplating.fn.crossplane.io/");
+    node.lookup(&["inline", "template"]).node().filter(|_| is_step)?.as_str()
+}

@@ -1,0 +1,122 @@
+use std::path::Path;
+
+use super::manifest::{self, Purpose};
+use crate::analysis::{Context, Document, Embedded, Reader, Reading};
+use crate::model::Str;
+use crate::source::Sources;
+use crate::syntax::yaml::{self, ScalarRules, Yaml};
+use crate::syntax::{ParseErrorKind, Syntax};
+use crate::text::Span;
+
+/// Whether a YAML file is a Go template, and why.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Templating {
+    None,
+    ByItsText,
+    /// It lies under a `Chart.yaml`, or stands where a template is expected.
+    ByItsPlace,
+}
+
+impl Templating {
+    pub fn of_file(context: &Context, text: &str) -> Self {
+        if is_in_chart(&context.sources, context.file.folder()) {
+            Self::ByItsPlace
+        } else {
+            Self::of_text(text)
+        }
+    }
+
+    pub fn of_text(text: &str) -> Self {
+        if yaml::is_template(text) { Self::ByItsText } else { Self::None }
+    }
+
+    pub fn suits(self, text: &str) -> bool {
+        self == Self::ByItsPlace || self == Self::of_text(text)
+    }
+}
+
+fn is_in_chart(sources: &Sources, folder: &Path) -> bool {
+    struct InChart(bool);
+    let look = |sources: &Sources| {
+        InChart(
+            sources.is_file(&folder.join("Chart.yaml"))
+                || folder.parent().is_some_and(|parent| is_in_chart(sources, parent)),
+        )
+    };
+    sources.derived(folder, look).0
+}
+
+#[derive(Clone)]
+pub struct ManifestReader {
+    templating: Templating,
+    purpose: Purpose,
+    /// How many strings the text is nested in.
+    depth: usize,
+}
+
+impl ManifestReader {
+    pub fn new(templating: Templating, purpose: Purpose) -> Self {
+        Self { templating, purpose, depth: 0 }
+    }
+
+    /// Reads the documents in a string.
+    pub fn read_embedded(mut self, host: &Str) -> Vec<Embedded> {
+        const DEEPEST: usize = 3;
+        self.depth += 1;
+        if self.depth > DEEPEST {
+            return Vec::new();
+        }
+        let read =
+            |span: Span| Embedded { host: host.clone(), start: span.start, document: self.read(&host[span]) };
+        yaml::split(host).into_iter().map(read).collect()
+    }
+}
+
+impl Reader for ManifestReader {
+    fn split(&self, text: &str) -> Vec<Span> {
+        yaml::split(text)
+    }
+
+    fn read(&self, source: &str) -> Document {
+        let (yaml, root, mut errors) =
+            Yaml::parse(source, self.templating != Templating::None, ScalarRules::Manifest);
+        let found = manifest::find(&root, &self.purpose);
+        if found.has_records {
+            for error in &mut errors {
+                error.kind = ParseErrorKind::MaybeValid;
+            }
+        }
+        let mut embedded = Vec::new();
+        for (host, purpose) in found.texts {
+            let templating = if purpose == Purpose::Composed {
+                Templating::ByItsPlace
+            } else {
+                Templating::of_text(&host)
+            };
+            embedded.extend(Self { templating, purpose, depth: self.depth }.read_embedded(&host));
+        }
+        Document {
+            embedded,
+            ..Document::new(ManifestReading { reader: self.clone(), yaml }, found.resources, errors)
+        }
+    }
+
+    fn suits(&self, text: &str) -> bool {
+        self.templating.suits(text)
+    }
+}
+
+struct ManifestReading {
+    reader: ManifestReader,
+    yaml: Yaml,
+}
+
+impl Reading for ManifestReading {
+    fn syntax(&self) -> &dyn Syntax {
+        &self.yaml
+    }
+
+    fn reread(&self, source: &str) -> Document {
+        self.reader.read(source)
+    }
+}

@@ -1,0 +1,158 @@
+//! What a Pulumi declaration means, whichever language it is written in.
+
+use std::collections::{HashMap, HashSet};
+
+use super::token::{Meaning, Token};
+use crate::analysis::{Document, Embedded, Include, Reading};
+use crate::model::{ANNOTATIONS, Entry, Kind, LABELS, Node, Origin, Resource, Str, Value};
+use crate::syntax::{ParseError, values};
+use crate::text::Span;
+use crate::tools::kubernetes::manifest::{self, Purpose};
+use crate::tools::kubernetes::{ManifestReader, Templating};
+
+const RETAIN: &str = "retainOnDelete";
+
+pub struct Declaration {
+    pub token: Token,
+    pub type_span: Span,
+    pub extent: Span,
+    pub name: Node,
+    pub inputs: Node,
+    pub options: Node,
+}
+
+/// All that a program declares.
+#[derive(Default)]
+pub struct Declared {
+    pub resources: Vec<Resource>,
+    embedded: Vec<Embedded>,
+    includes: Vec<Include>,
+    bodies: HashSet<Span>,
+    /// Each resource's options, by its extent.
+    options: HashMap<Span, Node>,
+    /// How many of the resources [`Self::claimed_entries`] has been through.
+    claimed: usize,
+}
+
+impl Declared {
+    pub fn into_document(self, reading: impl Reading + 'static, errors: Vec<ParseError>) -> Document {
+        Document {
+            embedded: self.embedded,
+            includes: self.includes,
+            ..Document::new(reading, self.resources, errors)
+        }
+    }
+
+    /// `templates` has the text of strings that are partly computed.
+    pub fn add(&mut self, declaration: Declaration, templates: &HashMap<Span, Str>) {
+        let Declaration { token, type_span, extent, name, inputs, options } = declaration;
+        let options = self.with_inherited(options);
+        self.options.insert(extent, options.clone());
+        let origin = if token.is_patch() { Origin::Patch } else { Origin::Program };
+        let declared = |kind, body| Resource {
+            extent,
+            label: name.as_str().map(|name| name.text.clone()),
+            options: options.clone(),
+            ..Resource::new(kind, type_span, origin, body)
+        };
+        self.bodies.insert(inputs.span);
+        let (kind, body) = match token.meaning() {
+            Meaning::Object(gvk) => (Kind::Kubernetes(gvk), inputs),
+            Meaning::CustomResource => (manifest::resource(&inputs, origin).kind, with_other_fields(inputs)),
+            meaning => {
+                if meaning == Meaning::Manifests {
+                    self.add_manifests(&inputs, &options, templates);
+                }
+                let nothing = Node::new(Span::at(extent.start), Value::Unknown);
+                return self.resources.push(Resource { inputs, ..declared(token.kind(), nothing) });
+            }
+        };
+        self.resources.push(declared(kind, body));
+    }
+
+    /// A parent's value stands where that resource is declared.
+    fn with_inherited(&self, options: Node) -> Node {
+        let parent = options.lookup(&["parent"]).node().and_then(|parent| self.options.get(&parent.span));
+        parent.map_or(options.clone(), |parent| inherited(&options, parent))
+    }
+
+    /// The children of a `ConfigGroup` or a `ConfigFile`.
+    fn add_manifests(&mut self, inputs: &Node, options: &Node, templates: &HashMap<Span, Str>) {
+        let skip = inputs
+            .lookup(&["skipAwait"])
+            .entry()
+            .filter(|entry| entry.value.as_bool() == Some(true))
+            .map(|entry| entry.value.span);
+        let each = |key| inputs.all_at(&[key]).into_iter().flat_map(|node| node.items().iter().chain([node]));
+        let first = self.resources.len();
+        each("objs")
+            .filter(|object| object.as_map().is_some())
+            .for_each(|object| self.add_object(object, Origin::Manifest));
+        for child in self.resources[first..].iter_mut().filter(|child| child.is_whole()) {
+            (child.skipped_by, child.options) = (skip, inherited(&child.options, options));
+        }
+        for node in each("yaml") {
+            let Some(text) = node.as_str().or_else(|| templates.get(&node.span)) else { continue };
+            let purpose = if skip.is_some() { Purpose::Skipped } else { Purpose::Manifest };
+            let templating =
+                if node.as_str().is_some() { Templating::of_text(text) } else { Templating::ByItsPlace };
+            for mut inner in ManifestReader::new(templating, purpose).read_embedded(text) {
+                for child in &mut inner.document.resources {
+                    child.options = inherited(&child.options, options);
+                }
+                self.embedded.push(inner);
+            }
+        }
+        // What is never deleted cannot race a delete.
+        let skip = skip
+            .filter(|_| options.lookup(&[RETAIN]).node().is_none_or(|node| node.as_bool() == Some(false)));
+        let files = each("file").chain(each("files")).filter_map(Node::text);
+        self.includes
+            .extend(files.filter_map(|path| Some(Include { path: path.to_owned(), skipped_by: skip? })));
+    }
+
+    pub fn add_object(&mut self, object: &Node, origin: Origin) {
+        let objects = manifest::objects_in(object, origin);
+        self.bodies.extend(objects.iter().map(|object| object.body.span));
+        self.resources.extend(objects);
+    }
+
+    pub fn has_body(&self, span: Span) -> bool {
+        self.bodies.contains(&span)
+    }
+
+    /// The annotations and labels of the resources added since the last call.
+    pub fn claimed_entries(&mut self) -> HashSet<Span> {
+        let new = &self.resources[std::mem::replace(&mut self.claimed, self.resources.len())..];
+        let entries = new.iter().flat_map(|resource| {
+            resource
+                .template_annotation_paths()
+                .chain([&ANNOTATIONS[..], &LABELS])
+                .flat_map(|path| resource.body.entries_at(path))
+        });
+        entries.map(|entry| entry.span).collect()
+    }
+}
+
+/// A child is retained with its parent, unless it says otherwise.
+fn inherited(options: &Node, parent: &Node) -> Node {
+    let Some(retains) = parent.lookup(&[RETAIN]).node().filter(|_| options.lookup(&[RETAIN]).is_unset())
+    else {
+        return options.clone();
+    };
+    let mut map = options.as_map().cloned().unwrap_or_default();
+    // It may be written in another document than the child, so it takes no place here.
+    let value = retains.as_bool().map_or(Value::Unknown, Value::Bool);
+    values::add(&mut map, Entry::implied(RETAIN, Node::new(Span::at(options.span.start), value)));
+    Node::map(options.span, map)
+}
+
+/// Go and Java hold a custom resource's `spec` in `otherFields`.
+fn with_other_fields(inputs: Node) -> Node {
+    let (Some(map), Some(others)) = (inputs.as_map(), inputs.lookup(&["otherFields"]).node()) else {
+        return inputs;
+    };
+    let mut map = map.clone();
+    others.entries().iter().for_each(|entry| values::add(&mut map, entry.clone()));
+    Node::map(inputs.span, map)
+}

@@ -1,0 +1,105 @@
+//! Adding an entry to a map in a program, with the imports that it needs, and marking a value as secret.
+
+use super::sdk::{Convention, Insertion, Sdk};
+use crate::analysis::Document;
+use crate::model::{Entry, Literal, Node, Origin, Resource};
+use crate::syntax::layout::{self, Layout};
+use crate::syntax::program::{ExprKind, Import, MapItem, MapStyle, Program};
+use crate::text::{Span, TextEdit, starts_line};
+
+/// Spells the edits that need an SDK's types and functions.
+pub struct SdkWriter<'a> {
+    pub program: &'a Program,
+    pub sdk: &'a dyn Sdk,
+    pub imports: &'a [Import],
+}
+
+impl SdkWriter<'_> {
+    /// The SDKs mark these attributes as secrets themselves, so this only makes it plain for a literal.
+    pub fn conceal(&self, entry: &Entry) -> Option<TextEdit> {
+        let literal = entry.value.as_str().filter(|text| entry.span.covers(text.span))?.span;
+        let after_key = self.program.text.source[Span::new(entry.key.span.end, entry.span.end)]
+            .trim_start_matches([':', '=', '(', ' ']);
+        let is_wrapped = !after_key.starts_with(&self.program.text.source[literal]);
+        let span =
+            if is_wrapped { Span::new(entry.span.end - after_key.len(), entry.span.end) } else { literal };
+        let is_secret = self.program.text.source[Span::new(span.start, literal.start)].contains("ecret");
+        let can_wrap = !is_secret && (!is_wrapped || self.sdk.calling_convention() == Convention::Variadic);
+        self.sdk
+            .secret(&self.program.text.source[span], self.imports)
+            .filter(|_| can_wrap)
+            .map(|secret| TextEdit::replace(span, secret))
+    }
+
+    pub fn insert(
+        &self,
+        document: &Document,
+        parent: &Node,
+        keys: &[String],
+        value: &Literal,
+    ) -> Option<Vec<TextEdit>> {
+        let map = self
+            .program
+            .lowered_at(parent.span)
+            .find_map(|kind| if let ExprKind::Map(map) = kind { Some(map) } else { None });
+        let items = map.as_ref().map_or(&[][..], |map| &map.items);
+        let owner = document.resources.iter().find(|resource| resource.body.span == parent.span);
+        let insertion = Insertion {
+            source: &self.program.text.source,
+            map: parent.span,
+            style: map.as_ref().map_or(MapStyle::Fields, |map| map.style),
+            item_count: items.len(),
+            value: self.program.literal(value),
+            quote: self.program.preferred_quote(),
+            is_patch: owner.is_some_and(|owner| owner.origin == Origin::Patch),
+            is_custom: owner.is_some_and(|owner| {
+                self.program.text.source[owner.kind_span].contains("CustomResource")
+                    && owner.gvk().is_none_or(|gvk| gvk.kind != "CustomResourceDefinition")
+            }),
+            imports: self.imports,
+            wanted_imports: Default::default(),
+        };
+        let inline = self
+            .sdk
+            .entry(&insertion, keys, &Layout::Inline)
+            .filter(|_| !self.program.is_shared(parent.span))?;
+        let item = |layout: &Layout| self.sdk.entry(&insertion, keys, layout).unwrap_or_default();
+        let mut edits = match (map.as_ref().and_then(|map| map.brackets), insertion.style) {
+            (None, _) => vec![self.first_inputs(owner.filter(|_| items.is_empty())?, &inline)?],
+            (Some(build), MapStyle::Builder) if starts_line(&self.program.text.source, build.start) => {
+                let layout = Layout::like_line(&self.program.text.source, build.start);
+                vec![TextEdit::insert(build.start, [&item(&layout), layout.newline()].concat())]
+            }
+            (Some(build), MapStyle::Builder) => vec![TextEdit::insert(build.start, inline)],
+            (Some(brackets), _) => {
+                layout::append_item(&self.program.text, brackets, items.last().map(MapItem::span), item)
+            }
+        };
+        let mut wanted = insertion.wanted_imports.into_inner();
+        wanted.sort();
+        wanted.dedup();
+        for import in wanted {
+            edits.push(self.program.grammar.import(
+                self.program.tree.as_ref()?.root_node(),
+                &self.program.text.source,
+                &import,
+            )?);
+        }
+        Some(edits)
+    }
+
+    /// For a resource whose inputs are left out, null, or empty and without braces.
+    fn first_inputs(&self, resource: &Resource, entry: &str) -> Option<TextEdit> {
+        let span = Some(resource.body.span).filter(|span| resource.extent.covers(*span))?;
+        let (open, close) = self.sdk.inputs_brackets(
+            &self.program.text.source[resource.kind_span],
+            &self.program.text.source[span],
+        )?;
+        if !span.is_empty() {
+            return Some(TextEdit::replace(span, format!("{open}{entry}{close}")));
+        }
+        let arguments =
+            self.program.text.source[..span.start].strip_suffix(')')?.trim_end().trim_end_matches(',');
+        Some(TextEdit::replace(Span::at(arguments.len()), format!(", {open}{entry}{close}")))
+    }
+}

@@ -1,0 +1,82 @@
+use crate::syntax::layout::Layout;
+use crate::syntax::program::{Idioms, Import, MapStyle};
+use crate::text::Span;
+
+/// What differs between Pulumi's SDKs.
+pub trait Sdk: Sync {
+    fn idioms(&self) -> &'static Idioms;
+
+    /// Splits an imported name into its Pulumi package and the rest: `kubernetes`, and `apps v1 Deployment`.
+    fn sdk_path(&self, path: &[String]) -> Option<(String, Vec<String>)>;
+
+    /// Where a constructor's arguments are. The default is name, inputs, options.
+    fn calling_convention(&self) -> Convention {
+        Convention::Positional
+    }
+
+    /// `value` as a secret, if what that needs is imported.
+    fn secret(&self, value: &str, imports: &[Import]) -> Option<String>;
+
+    /// Spells a new entry, and adds the imports it needs to `insertion`.
+    fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String>;
+
+    /// What goes around the inputs of a call of `constructor` that has none, or the empty ones `written`.
+    fn inputs_brackets(&self, _constructor: &str, _written: &str) -> Option<(String, &'static str)> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Convention {
+    Positional,
+    /// The inputs and `opts` may be named arguments.
+    Keywords,
+    /// A context comes first, and each option is an argument.
+    Variadic,
+}
+
+/// A map that is about to get an entry.
+pub struct Insertion<'a> {
+    pub source: &'a str,
+    pub map: Span,
+    pub style: MapStyle,
+    pub item_count: usize,
+    /// The value, as a literal.
+    pub value: String,
+    /// The quote that the file prefers.
+    pub quote: char,
+    /// The resource is a `…Patch`, and a `CustomResource`. Together they decide the type of its metadata.
+    pub is_patch: bool,
+    pub is_custom: bool,
+    pub imports: &'a [Import],
+    pub wanted_imports: std::cell::RefCell<Vec<String>>,
+}
+
+pub fn metadata_type(is_patch: bool) -> &'static str {
+    if is_patch { "ObjectMetaPatchArgs" } else { "ObjectMetaArgs" }
+}
+
+impl Insertion<'_> {
+    pub fn quoted(&self, key: &str) -> String {
+        format!("{0}{key}{0}", self.quote)
+    }
+
+    pub fn want_import(&self, import: String) {
+        self.wanted_imports.borrow_mut().push(import);
+    }
+
+    /// Whether the module with this dotted path is imported, whole or under its last name.
+    pub fn has_import(&self, dotted: &str) -> bool {
+        self.imports.iter().any(|import| {
+            import.path.join(".") == dotted
+                && import.name.as_ref().is_none_or(|name| import.path.last() == Some(name))
+        })
+    }
+}
+
+/// The package and the rest of a path that starts with `prefix`.
+pub fn after_prefix(path: &[String], prefix: &[&str]) -> Option<(String, Vec<String>)> {
+    let (package, rest) =
+        path.get(prefix.len()..).filter(|_| path[..prefix.len()] == *prefix)?.split_first()?;
+    Some((package.to_lowercase(), rest.to_vec()))
+}

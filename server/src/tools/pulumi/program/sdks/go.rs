@@ -1,0 +1,136 @@
+use crate::syntax::layout::Layout;
+use crate::syntax::program::{Idioms, Import, MapStyle};
+use crate::text::pascal_case;
+use crate::tools::pulumi::program::sdk::{Convention, Insertion, Sdk, metadata_type};
+
+pub struct GoSdk;
+
+impl Sdk for GoSdk {
+    fn idioms(&self) -> &'static Idioms {
+        &Idioms {
+            wrappers: &[
+                "String",
+                "StringPtr",
+                "ToStringMap",
+                "StringMap",
+                "ToStringArray",
+                "ToMap",
+                "Any",
+                "ToSecret",
+                "ToArray",
+                "StringRef",
+            ],
+            scalar_wrappers: &["Bool", "BoolPtr", "Int", "IntPtr", "Float64"],
+            map_types: &["UntypedArgs"],
+            ..Idioms::NONE
+        }
+    }
+
+    /// `github.com/pulumi/pulumi-aws/sdk/v7/go/aws/rds`, then `NewInstance`.
+    fn sdk_path(&self, path: &[String]) -> Option<(String, Vec<String>)> {
+        let start = sdk_root(path)?;
+        let (package, mut rest) = (path[start - 1].clone(), path[start..].to_vec());
+        let function = rest.last_mut()?;
+        if package != "pulumi" {
+            *function = function.strip_prefix("New")?.to_owned();
+        }
+        Some((package, rest))
+    }
+
+    fn calling_convention(&self) -> Convention {
+        Convention::Variadic
+    }
+
+    fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
+        let written_type = insertion.source[insertion.map].split('{').next()?;
+        let entry = entry(
+            insertion,
+            Some(written_type).filter(|_| insertion.style == MapStyle::Colons),
+            keys,
+            layout,
+        )?;
+        // The only item needs its own comma before a closing brace on another line.
+        Some(if insertion.item_count == 0 && !layout.newline().is_empty() { entry + "," } else { entry })
+    }
+
+    fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
+        let pulumi = local_name(imports, &["pulumi"])
+            .filter(|pulumi| value.starts_with(&format!("{pulumi}.String(")))?;
+        Some(format!("{pulumi}.ToSecret({value}).({pulumi}.StringOutput)"))
+    }
+
+    fn inputs_brackets(&self, constructor: &str, _: &str) -> Option<(String, &'static str)> {
+        constructor
+            .rsplit_once("New")
+            .filter(|(package, _)| package.ends_with('.'))
+            .map(|(package, kind)| (format!("&{package}{kind}Args{{"), "}"))
+    }
+}
+
+/// The length of the part of an import path that ends with the package: `…/sdk/v4/go/kubernetes`.
+fn sdk_root(path: &[String]) -> Option<usize> {
+    let go = path.iter().position(|part| part == "go").filter(|&go| go + 1 < path.len())?;
+    (path.get(2)?.starts_with("pulumi") && path.get(3)? == "sdk").then_some(go + 2)
+}
+
+/// The name under which a package of the SDKs is imported.
+fn local_name(imports: &[Import], path: &[&str]) -> Option<String> {
+    imports
+        .iter()
+        .find(|import| sdk_root(&import.path).is_some_and(|root| import.path[root - 1..] == *path))?
+        .name
+        .clone()
+}
+
+/// `map_type` is `None` for a struct.
+fn entry(insertion: &Insertion, map_type: Option<&str>, keys: &[String], layout: &Layout) -> Option<String> {
+    let (key, inner) = keys.split_first()?;
+    let local_name = |path: &[&str]| local_name(insertion.imports, path);
+    let nested = |opening: String, inner_type: Option<&str>| {
+        Some(layout.enclose(
+            &format!("{opening}{{"),
+            &entry(insertion, inner_type, inner, &layout.deeper())?,
+            ",",
+            "}",
+        ))
+    };
+    let value = match (map_type, key.as_str()) {
+        (Some(plain), _) if inner.is_empty() && !plain.contains("Map") => insertion.value.clone(),
+        (Some(_), _) if inner.is_empty() => {
+            format!("{}.String({})", local_name(&["pulumi"])?, insertion.value)
+        }
+        (Some(same), _) if !same.is_empty() && !same.contains("StringMap") => {
+            nested(same.to_owned(), map_type)?
+        }
+        (None, _) if inner.is_empty() => {
+            format!(
+                "{}.{}({})",
+                local_name(&["pulumi"])?,
+                if insertion.value.starts_with('"') { "String" } else { "Int" },
+                insertion.value
+            )
+        }
+        (None, "annotations") => {
+            let map_type = format!("{}.StringMap", local_name(&["pulumi"])?);
+            nested(map_type.clone(), Some(&map_type))?
+        }
+        (None, "metadata") => {
+            let package = local_name(&["kubernetes", "meta", "v1"]).or_else(|| import_meta(insertion))?;
+            nested(format!("&{package}.{}", metadata_type(insertion.is_patch && !insertion.is_custom)), None)?
+        }
+        _ => return None,
+    };
+    Some(format!("{}: {value}", if map_type.is_some() { insertion.quoted(key) } else { pascal_case(key) }))
+}
+
+fn import_meta(insertion: &Insertion) -> Option<String> {
+    const NAME: &str = "metav1";
+    let sdk = |import: &Import| {
+        sdk_root(&import.path)
+            .filter(|root| import.path[root - 1] == "kubernetes")
+            .map(|root| import.path[..root].join("/"))
+    };
+    let sdk = insertion.imports.iter().find_map(sdk).filter(|_| !insertion.source.contains(NAME))?;
+    insertion.want_import(format!("{NAME} \"{sdk}/meta/v1\""));
+    Some(NAME.to_owned())
+}

@@ -1,0 +1,60 @@
+use crate::syntax::layout::Layout;
+use crate::syntax::program::{Idioms, Import, MapStyle};
+use crate::tools::pulumi::program::sdk::{Insertion, Sdk, after_prefix, metadata_type};
+
+pub struct JavaSdk;
+
+impl Sdk for JavaSdk {
+    fn idioms(&self) -> &'static Idioms {
+        &Idioms { wrappers: &["Output.of", "Output.ofSecret"], ..Idioms::NONE }
+    }
+
+    fn sdk_path(&self, path: &[String]) -> Option<(String, Vec<String>)> {
+        after_prefix(path, &["com", "pulumi"])
+            .filter(|(package, _)| !matches!(package.as_str(), "core" | "resources" | "asset"))
+    }
+
+    fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
+        entry(insertion, insertion.style, keys, layout)
+    }
+
+    fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
+        Import::of(imports, &["com", "pulumi", "core", "Output"]).map(|_| format!("Output.ofSecret({value})"))
+    }
+}
+
+/// `Map.of` has no overload for more.
+const MOST_FLAT_ENTRIES: usize = 10;
+
+fn entry(insertion: &Insertion, style: MapStyle, keys: &[String], layout: &Layout) -> Option<String> {
+    let (key, inner) = keys.split_first()?;
+    let imported = |package: &str, class: &'static str| {
+        if !insertion.has_import(package) && !insertion.has_import(&format!("{package}.{class}")) {
+            insertion.want_import(format!("{package}.{class}"));
+        }
+        class
+    };
+    let value = match (style, key.as_str()) {
+        _ if inner.is_empty() => insertion.value.clone(),
+        (MapStyle::Builder, "metadata") => {
+            let class = imported("com.pulumi.kubernetes.meta.v1.inputs", metadata_type(insertion.is_patch));
+            let deeper = layout.deeper();
+            format!(
+                "{class}.builder(){0}{1}{0}.build()",
+                deeper.newline(),
+                entry(insertion, MapStyle::Builder, inner, &deeper)?
+            )
+        }
+        _ => format!(
+            "{}.of({})",
+            imported("java.util", "Map"),
+            entry(insertion, MapStyle::Flat, inner, &Layout::Inline)?
+        ),
+    };
+    match style {
+        MapStyle::Builder => Some(format!(".{key}({value})")),
+        MapStyle::Pairs => Some(format!("{}.entry(\"{key}\", {value})", imported("java.util", "Map"))),
+        _ => (insertion.style != MapStyle::Flat || insertion.item_count < MOST_FLAT_ENTRIES)
+            .then(|| format!("\"{key}\", {value}")),
+    }
+}

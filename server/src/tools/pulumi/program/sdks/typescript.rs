@@ -1,0 +1,41 @@
+use crate::syntax::layout::Layout;
+use crate::syntax::program::{Idioms, Import};
+use crate::tools::pulumi::program::sdk::{Insertion, Sdk, after_prefix};
+
+pub struct NodeSdk;
+
+impl Sdk for NodeSdk {
+    fn idioms(&self) -> &'static Idioms {
+        &Idioms {
+            wrappers: &["pulumi.output", "pulumi.secret"],
+            template_tags: &["pulumi.interpolate", "interpolate"],
+            json_encoders: &["pulumi.jsonStringify"],
+            ..Idioms::NONE
+        }
+    }
+
+    fn sdk_path(&self, path: &[String]) -> Option<(String, Vec<String>)> {
+        let (package, mut rest) = after_prefix(path, &["@pulumi"])?;
+        rest.retain(|part| !matches!(part.trim_end_matches(".js"), "index" | "default"));
+        Some((package, rest))
+    }
+
+    fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
+        let (key, inner) = keys.split_first()?;
+        let key = if key.chars().all(char::is_alphanumeric) { key.clone() } else { insertion.quoted(key) };
+        let value = if inner.is_empty() {
+            insertion.value.clone()
+        } else {
+            layout.enclose("{ ", &self.entry(insertion, inner, &layout.deeper())?, ",", " }")
+        };
+        Some(format!("{key}: {value}"))
+    }
+
+    fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
+        Some(format!("{}.secret({value})", Import::of(imports, &["@pulumi", "pulumi"])?.name.as_ref()?))
+    }
+
+    fn inputs_brackets(&self, _: &str, _: &str) -> Option<(String, &'static str)> {
+        Some(("{ ".to_owned(), " }"))
+    }
+}

@@ -1,0 +1,222 @@
+//! `Pulumi.yaml` and `Main.yaml` as programs, and stack configuration.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::declared::{Declaration, Declared};
+use super::token::Token;
+use crate::limits;
+use crate::model::{Computed, Entry, Kind, Map, Node, Origin, Resource, Str, Value};
+use crate::syntax::values::{self, Concatenation};
+use crate::text::Span;
+use crate::tools::kubernetes::manifest;
+
+/// The definitions of variables that have more than one use.
+#[derive(Default)]
+pub struct Reused {
+    pub all: Vec<Span>,
+    /// Those that serve more than one key, or something other than a resource.
+    pub pinned: Vec<Span>,
+}
+
+pub fn read(root: &Node, source: &Rc<str>) -> (Declared, Reused) {
+    let mut declared = Declared::default();
+    let mut reused = Reused::default();
+    for program in
+        std::iter::once(root).chain(root.entries_at(&["components"]).map(|component| &component.value))
+    {
+        let mut variables = Variables {
+            source,
+            program,
+            uses: HashMap::new(),
+            key: "".into(),
+            budget: limits::EXPANSION,
+            depth: 0,
+        };
+        // A parent may stand below its child, so those with no parent come first.
+        let mut resources: Vec<_> = program.entries_at(&["resources"]).collect();
+        resources.sort_by_cached_key(|entry| ancestors(program, entry).count());
+        for entry in resources {
+            declared.add_entry(entry, &variables.resolved(&entry.value));
+        }
+        variables.add_reused(&mut reused);
+    }
+    declared.resources.sort_by_key(|resource| resource.extent.start);
+    declared.resources.extend(configuration(root).into_iter().chain(reads(root)));
+    (declared, reused)
+}
+
+/// The resources that `options.parent` leads to, nearest first.
+fn ancestors<'a>(program: &'a Node, resource: &'a Entry) -> impl Iterator<Item = &'a Entry> {
+    let parent = move |child: &&'a Entry| {
+        let reference = child.value.lookup(&["options", "parent"]).text()?;
+        program.lookup(&["resources", reference.strip_prefix("${")?.strip_suffix('}')?]).entry()
+    };
+    std::iter::successors(Some(resource), parent).skip(1).take(limits::NESTING)
+}
+
+pub fn configuration(root: &Node) -> Option<Resource> {
+    let settings = root.lookup(&["config"]).node()?;
+    Some(Resource::without_body(
+        Kind::StackConfiguration,
+        Span::at(settings.span.start),
+        Origin::Loose,
+        settings.clone(),
+    ))
+}
+
+/// Each `${resource.attribute}` that is a whole value.
+fn reads(program: &Node) -> Vec<Resource> {
+    let read = |text: &Str| {
+        let (name, attribute) = text
+            .strip_prefix("${")?
+            .strip_suffix('}')?
+            .split_once('.')
+            .filter(|(_, attribute)| attribute.ends_with("Wo"))?;
+        let token = Token::parse(program.lookup(&["resources", name, "type"]).text()?)?;
+        let span = text.span_of(Span::of(attribute).shifted(name.len() + "${.".len()));
+        Some(Resource::read_of(token.kind(), &[], Str::standing_at(attribute, span)))
+    };
+    let mut found = Vec::new();
+    program.visit_entries(&mut |_, entry| found.extend(entry.value.as_str().and_then(read)));
+    found
+}
+
+impl Declared {
+    fn add_entry(&mut self, entry: &Entry, resource: &Node) -> Option<()> {
+        let token = resource.lookup(&["type"]).node()?;
+        let part = |key| match resource.lookup(&[key]) {
+            found if found.is_unset() && found.node().is_none() => {
+                Node::map(Span::at(entry.span.end), Map::default())
+            }
+            found => found.node().cloned().unwrap_or(Node::new(resource.span, Value::Unknown)),
+        };
+        let name = Node::new(entry.key.span, Value::Str(entry.key.clone()));
+        let inputs = part("properties");
+        let first = self.resources.len();
+        let declaration = Declaration {
+            token: Token::parse(token.text()?)?,
+            type_span: token.span,
+            extent: entry.span,
+            name,
+            inputs: inputs.clone(),
+            options: part("options"),
+        };
+        self.add(declaration, &HashMap::new());
+        // Helm values and the like hold annotations too.
+        let loose = manifest::loose_annotations(&inputs, &self.resources[first..]);
+        self.resources.extend(loose);
+        Some(())
+    }
+}
+
+struct Variables<'a> {
+    source: &'a Rc<str>,
+    program: &'a Node,
+    /// For each definition, its variable's name and its uses.
+    uses: HashMap<Span, (String, Vec<Use>)>,
+    /// The key whose value is being resolved.
+    key: Rc<str>,
+    budget: usize,
+    depth: usize,
+}
+
+struct Use {
+    reference: Span,
+    key: Rc<str>,
+}
+
+impl Variables<'_> {
+    fn add_reused(&self, reused: &mut Reused) {
+        let mut mentions = HashMap::<&str, usize>::new();
+        for reference in self.source.split("${").skip(1) {
+            *mentions.entry(reference.split(['.', '[', '}']).next().unwrap_or_default()).or_default() += 1;
+        }
+        for (definition, (name, uses)) in &self.uses {
+            let seen: HashSet<_> = uses.iter().map(|one| one.reference).collect();
+            let has_unseen_use = mentions.get(name.as_str()).is_some_and(|&count| count > seen.len());
+            if uses.len() > 1 || has_unseen_use {
+                reused.all.push(*definition);
+            }
+            if has_unseen_use || uses.iter().any(|one| one.key != uses[0].key) {
+                reused.pinned.push(*definition);
+            }
+        }
+    }
+
+    /// `node` with its variables filled in. Any other `${…}` or function is unknown.
+    fn resolved(&mut self, node: &Node) -> Node {
+        self.budget = self.budget.saturating_sub(1 + node.text().map_or(0, |text| text.len() / 16));
+        self.depth += 1;
+        let known = if self.budget > 0 && self.depth <= limits::NESTING { self.known(node) } else { None };
+        self.depth -= 1;
+        known.unwrap_or_else(|| {
+            Node::new(node.span, Value::Computed(Rc::new(Computed::written_at(self.source, node.span))))
+        })
+    }
+
+    fn known(&mut self, node: &Node) -> Option<Node> {
+        let value = match (&node.value, node.entries()) {
+            (Value::Str(text), _) if text.contains('$') => return self.interpolated(text),
+            (Value::List(items), _) => Value::List(items.iter().map(|item| self.resolved(item)).collect()),
+            (_, [call]) if *call.key == *"fn::toJSON" => {
+                Value::Str(values::json_array(&self.resolved(&call.value), node.span)?)
+            }
+            (_, [call]) if *call.key == *"fn::secret" => return Some(self.resolved(&call.value)),
+            (_, [call]) if call.key.starts_with("fn::") => return None,
+            (Value::Map(map), entries) => {
+                let mut resolved = Map { entries: Vec::new(), open: map.open };
+                for entry in entries {
+                    match self.resolved(&Node::new(entry.key.span, Value::Str(entry.key.clone()))).value {
+                        Value::Str(key) => {
+                            self.key = key.text.clone();
+                            resolved.entries.push(Entry { key, value: self.resolved(&entry.value), ..*entry })
+                        }
+                        _ => values::open(&mut resolved),
+                    }
+                }
+                return Some(Node::map(node.span, resolved));
+            }
+            (other, _) => other.clone(),
+        };
+        Some(Node::new(node.span, value))
+    }
+
+    fn variable(&mut self, access: &str, reference: Span) -> Option<Node> {
+        let path: Vec<_> = std::iter::once("variables").chain(access.split('.')).collect();
+        let Some(definition) = self.program.lookup(&path).node() else {
+            // As in any other language, a resource's value stands where it is declared.
+            let resource = self.program.lookup(&["resources", access]).entry()?;
+            return Some(Node::new(
+                resource.span,
+                Value::Computed(Rc::new(Computed::written_at(self.source, reference))),
+            ));
+        };
+        let (_, uses) = self.uses.entry(definition.span).or_insert_with(|| (path[1].to_owned(), Vec::new()));
+        uses.push(Use { reference, key: self.key.clone() });
+        Some(self.resolved(definition))
+    }
+
+    fn interpolated(&mut self, text: &Str) -> Option<Node> {
+        if let Some(access) = text
+            .strip_prefix("${")
+            .and_then(|rest| rest.strip_suffix('}'))
+            .filter(|access| !access.contains('}'))
+        {
+            return self.variable(access, text.span);
+        }
+        let mut joined = Concatenation::starting_at(text.span.start);
+        let mut at = 0;
+        while let Some(dollar) = text[at..].find('$').map(|next| at + next) {
+            let is_reference = text[dollar..].starts_with("${");
+            joined.push_part(text, Span::new(at, dollar + usize::from(!is_reference)), str::to_owned);
+            at = dollar + if text[dollar..].starts_with("$$") { 2 } else { 1 };
+            if is_reference {
+                at = dollar + text[dollar..].find('}')? + 1;
+                joined.push(self.variable(&text[dollar + 2..at - 1], text.span)?.as_str()?);
+            }
+        }
+        joined.push_part(text, Span::new(at, text.len()), str::to_owned);
+        Some(Node::new(text.span, Value::Str(Str::decoded(joined.decoded, text.span))))
+    }
+}

@@ -1,0 +1,77 @@
+use super::yaml_program;
+use crate::analysis::{Document, Reader, Reading};
+use crate::model::{Edit, Entry};
+use crate::syntax::Syntax;
+use crate::syntax::yaml::{self, ScalarRules, Yaml};
+use crate::text::{Span, TextEdit};
+use crate::tools::kubernetes::Templating;
+
+/// Reads a Pulumi YAML program, or a stack's configuration.
+#[derive(Clone, Copy)]
+pub struct PulumiYamlReader {
+    pub templating: Templating,
+    pub is_program: bool,
+}
+
+impl Reader for PulumiYamlReader {
+    fn split(&self, text: &str) -> Vec<Span> {
+        yaml::split(text)
+    }
+
+    fn read(&self, source: &str) -> Document {
+        let rules = if self.is_program { ScalarRules::StrictBooleans } else { ScalarRules::Manifest };
+        let (mut yaml, root, errors) = Yaml::parse(source, self.templating != Templating::None, rules);
+        if !self.is_program {
+            let found = yaml_program::configuration(&root).into_iter().collect();
+            return Document::new(PulumiYamlReading { reader: *self, yaml }, found, errors);
+        }
+        let (declared, reused) = yaml_program::read(&root, &yaml.text().source);
+        yaml.mark_reused(reused.all, reused.pinned);
+        declared.into_document(PulumiYamlReading { reader: *self, yaml }, errors)
+    }
+
+    fn suits(&self, text: &str) -> bool {
+        self.templating.suits(text)
+    }
+}
+
+struct PulumiYamlReading {
+    reader: PulumiYamlReader,
+    yaml: Yaml,
+}
+
+impl Reading for PulumiYamlReading {
+    fn syntax(&self) -> &dyn Syntax {
+        &self.yaml
+    }
+
+    fn reread(&self, source: &str) -> Document {
+        self.reader.read(source)
+    }
+
+    fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
+        match edit {
+            Edit::Conceal(entry) => Some(conceal(&document.source, entry)),
+            // The resource has no `properties` yet.
+            Edit::Insert { parent, keys, value } if parent.span.is_empty() && !parent.is_null() => {
+                let owner = document.resources.iter().find(|resource| resource.body.span == parent.span)?;
+                let keys = [&["properties".to_owned()], &keys[..]].concat();
+                Some(vec![self.yaml.insert_below(owner.kind_span, &keys, value)?])
+            }
+            _ => self.yaml.spell(edit),
+        }
+    }
+}
+
+/// Only a literal on the entry's own line needs it, and can take it.
+fn conceal(source: &str, entry: &Entry) -> Vec<TextEdit> {
+    let (span, written) = (entry.value.span, &source[entry.span]);
+    let is_simple = entry.value.as_str().is_some()
+        && entry.span.covers(span)
+        && !written.contains(['\n', '{', ',', '[', ']', '}', '|', '>']);
+    if is_simple {
+        vec![TextEdit::replace(span, format!("{{\"fn::secret\": {}}}", &source[span]))]
+    } else {
+        Vec::new()
+    }
+}

@@ -1,0 +1,95 @@
+//! Blocks to resources.
+
+use std::rc::Rc;
+
+use super::evaluate::{Home, ModuleEvaluator};
+use super::module::{Definitions, Siblings, is_tofu};
+use crate::limits;
+use crate::model::{Entry, Kind, Map, Node, Origin, Requirements, Resource};
+use crate::runtime::version::VersionRange;
+use crate::syntax::hcl::{Block, TermKind};
+use crate::syntax::values;
+use crate::text::Span;
+
+pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: bool) -> Vec<Resource> {
+    let own = Definitions::of(blocks);
+    let requirements = Rc::new(requirements(&own, siblings));
+    let kind = |type_name: &str| Kind::Terraform {
+        type_name: type_name.to_owned(),
+        requirements: requirements.clone(),
+    };
+    let mut evaluator = ModuleEvaluator {
+        source,
+        blocks,
+        own: &own,
+        siblings,
+        requirements: &requirements,
+        is_hcl,
+        steps_left: source.len() + limits::EXPANSION,
+        depth: 0,
+        locals: Vec::new(),
+        is_in_module_call: false,
+    };
+    let mut resources = Vec::new();
+    for block in blocks {
+        let (type_name, name) = match (block.keyword.text.as_str(), &block.labels[..]) {
+            ("resource", [type_name, name]) => (type_name.text.clone(), name),
+            ("data", [type_name, name]) => (format!("data.{}", type_name.text), name),
+            ("module", [name]) => (Kind::MODULE_CALL.to_owned(), name),
+            _ => continue,
+        };
+        evaluator.is_in_module_call = type_name == Kind::MODULE_CALL;
+        let mut inputs = evaluator.value(&block.body, Home::Here);
+        if siblings.may_override(&type_name) {
+            inputs = values::loosened(&inputs);
+        }
+        let timeouts =
+            inputs.all_at(&["timeouts"]).into_iter().flat_map(|node| node.items().iter().chain([node]));
+        let timeouts = timeouts
+            .filter(|_| type_name != Kind::MODULE_CALL)
+            .map(|node| Entry::implied("customTimeouts", node.clone()));
+        let options = Node::map(Span::default(), Map { entries: timeouts.collect(), open: false });
+        let declared =
+            Resource::without_body(kind(&type_name), block.labels[0].span, Origin::Program, inputs);
+        resources.push(Resource {
+            extent: block.span,
+            label: Some(name.text.as_str().into()),
+            options,
+            ..declared
+        });
+    }
+    for block in blocks {
+        block.body.visit(&mut |term| {
+            let TermKind::Reference(path) = &term.kind else { return };
+            let [type_name, _, within @ .., attribute] = &path[..] else { return };
+            if type_name.text.contains('_') {
+                let blocks: Vec<_> = within.iter().take(16).map(|word| word.text.as_str()).collect();
+                resources.push(Resource::read_of(
+                    kind(&type_name.text),
+                    &blocks,
+                    evaluator.string(&attribute.text, attribute.span),
+                ));
+            }
+        });
+    }
+    resources
+}
+
+fn requirements(own: &Definitions, siblings: &Siblings) -> Requirements {
+    let all = || {
+        std::iter::once((&siblings.own_name, own))
+            .chain(siblings.files().map(|file| (&file.name, &file.definitions)))
+    };
+    let constraints = all().flat_map(|(file, definitions)| {
+        definitions.required_versions.iter().map(move |written| (file, written))
+    });
+    let parsed =
+        constraints.filter_map(|(file, written)| Some((VersionRange::parse(written)?, written, file)));
+    let tightest = parsed.min_by_key(|(range, ..)| range.before);
+    Requirements {
+        terraform: tightest
+            .map(|(range, written, file)| (range, format!("`required_version = \"{written}\"` in {file}"))),
+        may_be_ignored: siblings.has_tofu() && tightest.is_some_and(|(.., file)| !is_tofu(file)),
+        providers: all().flat_map(|(_, definitions)| definitions.provider_versions.clone()).collect(),
+    }
+}

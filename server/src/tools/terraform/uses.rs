@@ -1,0 +1,99 @@
+//! Whether the rest of a module uses what an edit would change.
+
+use super::module::Siblings;
+use crate::model::{Edit, Entry};
+use crate::runtime::annotation::Operation;
+use crate::syntax::hcl::Block;
+use crate::text::{Span, line_start};
+
+/// A module, with the file that is being read as it is now.
+#[derive(Clone, Copy)]
+pub struct Uses<'a> {
+    pub source: &'a str,
+    pub blocks: &'a [Block],
+    pub siblings: &'a Siblings,
+}
+
+impl<'a> Uses<'a> {
+    /// The text on its line before each mention of `address`, and all the text after it.
+    pub fn mentions(self, address: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let texts = std::iter::once(self.source).chain(self.siblings.others().map(|file| &*file.text));
+        let all = texts.flat_map(move |text| {
+            text.match_indices(address)
+                .map(move |(at, _)| (&text[line_start(text, at)..at], &text[at + address.len()..]))
+        });
+        all.filter(|(before, after)| {
+            !before.ends_with(|c| is_in_name(c) || c == '.') && !after.starts_with(is_in_name)
+        })
+    }
+
+    pub fn is_disturbed_by(self, edit: &Edit) -> bool {
+        match edit {
+            Edit::Set { node, .. } => {
+                self.definition_at(node.span).is_some_and(|address| self.has_other_use(&address))
+            }
+            Edit::Rename { entry, .. } => self.is_read(entry),
+            _ => false,
+        }
+    }
+
+    fn block_at(self, span: Span) -> Option<&'a Block> {
+        self.blocks.iter().find(|block| block.body.span.covers(span))
+    }
+
+    /// `local.name` or `var.name`.
+    fn definition_at(self, span: Span) -> Option<String> {
+        let block = self.block_at(span)?;
+        match block.keyword.text.as_str() {
+            "locals" => Some(format!(
+                "local.{}",
+                block.body.fields().iter().find(|field| field.span.covers(span))?.key.text
+            )),
+            "variable" => Some(format!("var.{}", block.labels.first()?.text)),
+            _ => None,
+        }
+    }
+
+    /// Several timeouts may share a value. A version may not be shared.
+    fn has_other_use(self, address: &str) -> bool {
+        let keys: Vec<_> = self.mentions(address).map(|(before, _)| assigned_key(before)).collect();
+        let is_timeout =
+            |key: &Option<&str>| key.is_some_and(|key| key == "default" || Operation::named(key).is_some());
+        !keys.iter().all(is_timeout) && !matches!(keys[..], [Some(key)] if key.ends_with("_version"))
+    }
+
+    /// Whether an expression reads this attribute of a resource, or the block that holds it, or the whole resource.
+    fn is_read(self, entry: &Entry) -> bool {
+        let Some(block) = self.block_at(entry.span) else { return false };
+        let ([type_name, name], Some(field)) =
+            (&block.labels[..], block.body.fields().iter().find(|field| field.span.covers(entry.span)))
+        else {
+            return false;
+        };
+        if self.source[block.span].contains(&format!("self.{}", field.key.text)) {
+            return true;
+        }
+        let address = format!("{}.{}", type_name.text, name.text);
+        self.mentions(&address).any(|(before, after)| {
+            let after =
+                after.strip_prefix('[').and_then(|index| Some(index.split_once(']')?.1)).unwrap_or(after);
+            match after.trim_start_matches(".*").strip_prefix('.') {
+                Some(rest) => rest.split(|c| !is_in_name(c)).next() == Some(&field.key.text),
+                None => {
+                    !before.contains("depends_on") && !matches!(assigned_key(before), Some("from" | "to"))
+                }
+            }
+        })
+    }
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '-'
+}
+
+/// The key whose whole value starts after `before`, in HCL or in JSON.
+fn assigned_key(before: &str) -> Option<&str> {
+    let key =
+        before.trim_end_matches("\"${").trim_end().strip_suffix(['=', ':'])?.trim_end_matches([' ', '"']);
+    key.rsplit(|c| !is_in_name(c)).next()
+}
