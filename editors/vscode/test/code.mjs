@@ -176,18 +176,18 @@ class Editor {
   }
 
   /**
-   * The bulb opens the answer that VS Code already has. A key would ask again, and VS Code cancels that request
-   * whenever it asks by itself. A bulb far from the cursor is left over from its last place.
+   * VS Code cancels a request for actions whenever it asks by itself: after the cursor moves, and when its own providers
+   * start. The bulb shows that it is done, unless the bulb is left over from the cursor's last place.
    */
   async applyAction(title) {
-    const found = await this.page.waitForFunction((selector) => {
+    await this.finishesStarting();
+    await this.page.waitForFunction((selector) => {
       const editor = globalThis.document.querySelector(".editor-instance");
       const cursor = editor.querySelector(".cursor").getBoundingClientRect();
       const bulbs = [...editor.querySelectorAll(selector)].filter((bulb) => bulb.checkVisibility({ visibilityProperty: true }));
-      const box = bulbs.map((bulb) => bulb.getBoundingClientRect()).find(({ top }) => Math.abs(top - cursor.top) < 1.5 * cursor.height);
-      return box && [box.x + box.width / 2, box.y + box.height / 2];
+      return bulbs.some((bulb) => Math.abs(bulb.getBoundingClientRect().top - cursor.top) < 1.5 * cursor.height);
     }, BULB);
-    await this.page.mouse.click(...(await found.jsonValue()));
+    await this.press("Control+.");
     await this.#choose(".action-widget .monaco-list-row", title);
   }
 
