@@ -11,7 +11,7 @@ mod log;
 mod lsp;
 mod model;
 mod rules;
-mod runtime;
+
 mod source;
 mod syntax;
 #[cfg(test)]

@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::analysis::{Context, Language};
+use crate::analysis::{Context, Language, Severity};
 use crate::ide::{Action, Completion, Diagnostic, File, SyntaxErrors, Trigger};
-use crate::rules::Severity;
 use crate::source::{FileId, Sources};
 use crate::text::{Span, apply_edits};
 use crate::workspace::Settings;
@@ -137,18 +136,18 @@ impl Fixture {
 
     /// Exactly the marked ranges draw a diagnostic, all of `rule`, and every listed fix clears its own.
     #[track_caller]
-    pub fn finds(&self, rule: &str) -> Found {
+    pub fn finds(&self, rule: &str) -> FirstFinding {
         self.finds_with(rule, SyntaxErrors::Report)
     }
 
     /// As [`Self::finds`], in text that does not parse.
     #[track_caller]
-    pub fn finds_in_editor(&self, rule: &str) -> Found {
+    pub fn finds_in_editor(&self, rule: &str) -> FirstFinding {
         self.finds_with(rule, SyntaxErrors::Leave)
     }
 
     #[track_caller]
-    fn finds_with(&self, rule: &str, syntax_errors: SyntaxErrors) -> Found {
+    fn finds_with(&self, rule: &str, syntax_errors: SyntaxErrors) -> FirstFinding {
         let file = self.file();
         let diagnostics = file.diagnostics(syntax_errors);
         let mut remarked = file.text().to_owned();
@@ -172,7 +171,7 @@ impl Fixture {
                 fixes.extend((index == 0).then(|| (fix.title.clone(), fix.is_safe, fixed.text().to_owned())));
             }
         }
-        Found { fixture: self.clone(), first: diagnostics[0].clone(), fixes }
+        FirstFinding { fixture: self.clone(), first: diagnostics[0].clone(), fixes }
     }
 
     fn completions(&self) -> Vec<Completion> {
@@ -255,14 +254,14 @@ impl Fixture {
 
 /// The first diagnostic of a fixture.
 #[derive(Clone)]
-pub struct Found {
+pub struct FirstFinding {
     fixture: Fixture,
     first: Diagnostic,
     /// Each fix's title, whether it is safe, and the text it leaves.
     fixes: Vec<(String, bool, String)>,
 }
 
-impl Found {
+impl FirstFinding {
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         assert!(self.first.finding.message.contains(text), "{}", self.first.finding.message);
@@ -327,4 +326,10 @@ pub fn assert_generated(path: &str, contents: &str) {
     }
     let current = std::fs::read_to_string(file).unwrap_or_default();
     assert!(current == contents, "{path} is out of date; run `UPDATE_GENERATED=1 cargo test --lib`");
+}
+
+pub fn verdicts(file: &str) -> Vec<serde_json::Value> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/verdicts").join(file);
+    let rows = std::fs::read_to_string(path).unwrap();
+    rows.lines().map(|row| serde_json::from_str(row).unwrap()).collect()
 }

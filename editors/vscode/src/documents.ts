@@ -22,7 +22,8 @@ export const SELECTOR = [
 ];
 
 const INFRASTRUCTURE_NAMES = /(\.(tf|tofu)(\.json)?|\b(Pulumi(\.[^/]+)?\.ya?ml|kustomization(\.ya?ml)?))$/i;
-const INFRASTRUCTURE_TEXT = /pulumi|upjet|iac-ls/i;
+// A tool's name is the first word of its annotations' domain.
+const INFRASTRUCTURE_TEXT = new RegExp(["iac-ls", ...files.domains.map((domain) => domain.split(".")[0])].join("|"), "i");
 
 export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SELECTOR, document) > 0;

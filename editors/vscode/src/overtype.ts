@@ -1,9 +1,11 @@
 // VS Code types over only the closers that it inserted itself, and a suggestion brings its own.
 import * as vscode from "vscode";
 import { isServed } from "./documents";
+import files from "./files.json";
 
 const OPENERS = new Map(Object.entries({ ")": "(", "]": "[", "}": "{" }));
-const FROM_KEY = /^.*(["'](?:pulumi\.com|upjet\.crossplane\.io)\/.*)$/;
+const DOMAINS = files.domains.map((domain) => domain.replaceAll(".", "\\.")).join("|");
+const FROM_KEY = new RegExp(`^.*(["'](?:${DOMAINS})/.*)$`);
 const FROM_PATH = /^.*?(["'`]?)jsonpath=((?:(?!jsonpath=).)*)$/;
 const IN_GO_WRAPPER = /^"[^"]*"[\]:= ]+\w+\.String\("[^"]*"$/;
 

@@ -3,14 +3,12 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::Language;
+use super::{Language, Severity};
 use crate::catalog::UserSchemas;
-use crate::rules::Severity;
-use crate::runtime::releases;
-use crate::runtime::version::VersionRange;
+use crate::model::{Object, VersionRange};
 use crate::source::{FileId, Sources};
 
-/// All that a rule knows besides the resource.
+/// All that a rule knows besides the item that it checks.
 #[derive(Clone)]
 pub struct Context {
     pub file: FileId,
@@ -74,6 +72,16 @@ impl Proposal {
 }
 
 impl Package {
+    /// As `[versions]` lists it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PulumiKubernetes => "pulumi-kubernetes",
+            Self::PulumiAws => "pulumi-aws",
+            Self::PulumiGcp => "pulumi-gcp",
+            Self::PulumiAzure => "pulumi-azure",
+        }
+    }
+
     /// By its name in a type token.
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
@@ -109,18 +117,36 @@ impl Context {
     pub fn has(&self, proposal: Proposal) -> bool {
         self.proposals.contains(&proposal)
     }
+}
 
-    /// The releases of pulumi-kubernetes that may be in use.
-    pub fn provider(&self) -> VersionRange {
-        let pin = self.versions.get(&Package::PulumiKubernetes);
-        pin.map_or(VersionRange::exactly(releases::NEWEST), |pin| pin.range)
+/// An object, with all that is known around it.
+#[derive(Clone, Copy)]
+pub struct ObjectSubject<'a> {
+    pub object: &'a Object,
+    pub context: &'a Context,
+}
+
+/// The releases of a package that may deploy something. It displays as a phrase that says how that is known.
+#[derive(Clone, Copy)]
+pub struct ReleaseInUse<'a> {
+    pub package: &'static str,
+    pub range: VersionRange,
+    /// The version as it is written, and where. `None` where the newest is assumed.
+    pub source: Option<(&'a str, &'a str)>,
+}
+
+impl ReleaseInUse<'_> {
+    /// Whether one release is known to be the one.
+    pub fn is_exact(&self) -> bool {
+        self.source.is_some() && self.range == VersionRange::exactly(self.range.from)
     }
+}
 
-    /// Those releases and where they were found, for a sentence.
-    pub fn provider_name(&self) -> String {
-        match self.versions.get(&Package::PulumiKubernetes) {
-            Some(pin) => format!("{} {} (from {})", releases::PACKAGE, pin.written, pin.source),
-            None => format!("{} {} (assumed)", releases::PACKAGE, releases::NEWEST),
+impl std::fmt::Display for ReleaseInUse<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.source {
+            Some((written, source)) => write!(f, "{} {written} (from {source})", self.package),
+            None => write!(f, "{} {} (assumed)", self.package, self.range.from),
         }
     }
 }

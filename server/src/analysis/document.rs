@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use crate::model::{Edit, Resource, Str};
+use crate::model::{Edit, Item, Object, Str};
 use crate::syntax::{Commented, ParseError, Syntax};
 use crate::text::{Span, TextEdit};
 
@@ -10,24 +10,28 @@ pub struct Document {
     pub source: Rc<str>,
     pub comments: Rc<[Span]>,
     pub errors: Vec<ParseError>,
-    pub resources: Vec<Resource>,
+    pub items: Vec<Item>,
     pub embedded: Vec<Embedded>,
     pub includes: Vec<Include>,
     pub reading: Box<dyn Reading>,
 }
 
 impl Document {
-    pub fn new(reading: impl Reading + 'static, resources: Vec<Resource>, errors: Vec<ParseError>) -> Self {
+    pub fn new(reading: impl Reading + 'static, items: Vec<Item>, errors: Vec<ParseError>) -> Self {
         let Commented { source, comments } = reading.syntax().text().clone();
         Self {
             source,
             comments,
             errors,
-            resources,
+            items,
             embedded: Vec::new(),
             includes: Vec::new(),
             reading: Box::new(reading),
         }
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.items.iter().filter_map(Item::as_object)
     }
 
     pub fn syntax(&self) -> &dyn Syntax {
@@ -90,7 +94,7 @@ pub struct Embedded {
     pub document: Document,
 }
 
-/// A manifest in another file, which this document applies with `skipAwait`.
+/// A manifest in another file, which this document applies without waiting.
 pub struct Include {
     /// From the project's folder.
     pub path: String,

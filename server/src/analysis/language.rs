@@ -38,14 +38,28 @@ const EXTENSIONS: [(&str, Language); 17] = [
 ];
 /// They may follow the extension of YAML or JSON.
 const TEMPLATE_SUFFIXES: [&str; 3] = [".gotmpl", ".tmpl", ".tpl"];
-const KUSTOMIZATION: &str = "Kustomization";
 
 impl Language {
+    /// The one name without an extension that is read.
+    pub const KUSTOMIZATION: &str = "Kustomization";
+
+    #[cfg(test)]
+    pub fn all_endings() -> Vec<String> {
+        let mut endings = Vec::new();
+        for (extension, _) in EXTENSIONS {
+            for suffix in [""].iter().chain(&TEMPLATE_SUFFIXES) {
+                endings.push(format!(".{extension}{suffix}"));
+            }
+        }
+        endings.retain(|ending| Self::of_path(Path::new(&format!("a{ending}"))).is_some());
+        endings
+    }
+
     pub fn of_path(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
         let untemplated = TEMPLATE_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix));
         let Some((stem, extension)) = untemplated.unwrap_or(name).rsplit_once('.') else {
-            return (name == KUSTOMIZATION).then_some(Self::Yaml);
+            return (name == Self::KUSTOMIZATION).then_some(Self::Yaml);
         };
         let (_, language) =
             EXTENSIONS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(extension))?;
@@ -89,25 +103,5 @@ impl Language {
             "java" => Self::Java,
             _ => return None,
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::assert_generated;
-
-    #[test]
-    fn the_editors_list_every_file_that_is_read() {
-        let mut endings = Vec::new();
-        for (extension, _) in EXTENSIONS {
-            for suffix in [""].iter().chain(&TEMPLATE_SUFFIXES) {
-                endings.push(format!(".{extension}{suffix}"));
-            }
-        }
-        endings.retain(|ending| Language::of_path(Path::new(&format!("a{ending}"))).is_some());
-        let list = format!("{:#}\n", serde_json::json!({"names": [KUSTOMIZATION], "endings": endings}));
-        assert_generated("editors/vscode/src/files.json", &list);
-        assert_generated("editors/neovim/lua/iac_ls/files.json", &list);
     }
 }

@@ -1,13 +1,29 @@
 //! What tools, rules and editor features have in common. Knows no tool.
 
+mod annotation;
+mod annotation_table;
+mod check;
 mod context;
 mod document;
+mod finding;
 mod language;
-mod mentions;
+mod tool;
+mod toolbox;
 mod view;
+mod vocabulary;
+mod wait;
+mod write_only;
 
-pub use context::{Context, Package, Pin, Proposal, WorkspaceIndex};
+pub use annotation::{Annotation, Choice, Scope, Since, ValueGrammar, short_name, whole_seconds};
+pub use annotation_table::{AnnotationTable, Stray};
+pub use check::{Check, RuleChecks, Timeout};
+pub use context::{Context, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex};
 pub use document::{Document, Embedded, Include, Reader, Reading};
+pub use finding::{Finding, Fix, Rule, Severity, Topic};
 pub use language::Language;
-pub use mentions::{Vocabulary, may_have_findings, mentions_for_certain, mentions_risk, mentions_write_only};
+pub use tool::{Offer, OperationWait, RulesNotRun, Section, SectionKind, Tool};
+pub use toolbox::Toolbox;
 pub use view::View;
+pub use vocabulary::{Vocabulary, Words, mentions_write_only, searcher};
+pub use wait::{Traced, Wait, WaitContext, WaitGrammar};
+pub use write_only::{Omission, Slot, WriteOnlyHandling, write_only_attributes};

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::{KindFacts, KindModel, Schema};
-use crate::runtime::kind::Gvk;
-use crate::runtime::wait_for::CONDITION;
+use crate::model::{CONDITION, Gvk};
 use crate::text::{line_end, line_start};
 
 /// Lines of a name, a tab and a schema, sorted by name.

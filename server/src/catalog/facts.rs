@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::runtime::kind::Gvk;
+use crate::model::Gvk;
 
 /// What a schema does not say about a kind. `schemas/data/kinds.toml` explains the fields.
 #[derive(Clone, Debug, Default, Deserialize)]

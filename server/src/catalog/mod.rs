@@ -3,8 +3,9 @@
 mod built_in;
 pub mod custom;
 mod facts;
-mod reach;
+pub mod managed;
 mod schema;
+mod schema_set;
 mod trace;
 pub mod write_only;
 
@@ -13,11 +14,11 @@ use std::sync::Arc;
 #[cfg(test)]
 pub use built_in::built_in_kinds;
 pub use facts::{KindFacts, ReadyMade};
-pub use reach::{CONDITION_STATUSES, Reach, Role};
 pub use schema::{Schema, Type};
-pub use trace::{Step, Trace};
+pub use schema_set::{CONDITION_STATUSES, KnownField, SchemaSet};
+pub use trace::{Trace, TraceStep};
 
-use crate::runtime::kind::Gvk;
+use crate::model::Gvk;
 
 /// What an object of one kind and version can hold.
 #[derive(Clone, Debug)]
@@ -45,12 +46,12 @@ impl KindModel {
         custom.and_then(|custom| custom.find(gvk)).or_else(|| is_managed.then(managed))
     }
 
-    pub fn root(&self) -> Reach {
-        Reach::root(self.roots.clone())
+    pub fn root(&self) -> SchemaSet {
+        SchemaSet::root(self.roots.clone())
     }
 
     /// The items of `status.conditions`. Empty if the kind has none.
-    pub fn conditions(&self) -> Reach {
+    pub fn conditions(&self) -> SchemaSet {
         self.root().field("status").field("conditions").items()
     }
 }

@@ -3,7 +3,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
-use crate::runtime::wait_for::as_go_prints;
+use crate::model::as_go_prints;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Type {

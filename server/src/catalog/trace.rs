@@ -2,56 +2,56 @@
 
 use serde_json::Value;
 
-use super::Reach;
-use crate::runtime::jsonpath::{Comparison, Operand, Query, Segment, Selector, Test};
+use super::SchemaSet;
+use crate::model::jsonpath::{Comparison, Operand, Query, Segment, Selector, Test};
 use crate::text::Span;
 
 /// What each step of a path can reach, in filters too.
 pub struct Trace<'a> {
-    pub steps: Vec<Step<'a>>,
+    pub steps: Vec<TraceStep<'a>>,
     pub equalities: Vec<Equality<'a>>,
-    pub end: Reach,
+    pub end: SchemaSet,
 }
 
-pub struct Step<'a> {
+pub struct TraceStep<'a> {
     pub segment: &'a Segment,
     pub selector: &'a Selector,
-    pub from: Reach,
-    pub to: Reach,
+    pub from: SchemaSet,
+    pub to: SchemaSet,
     pub in_filter: bool,
 }
 
 /// A path compared with a literal by `==` or `!=`.
 pub struct Equality<'a> {
-    pub node: Reach,
+    pub node: SchemaSet,
     pub literal: &'a Value,
     /// The literal without its quotes.
     pub span: Span,
 }
 
 impl<'a> Trace<'a> {
-    pub fn new(query: &'a Query, root: &Reach) -> Self {
+    pub fn new(query: &'a Query, root: &SchemaSet) -> Self {
         let mut trace = Self { steps: Vec::new(), equalities: Vec::new(), end: root.clone() };
         trace.end = trace.follow(query, root, None);
         trace
     }
 
     /// The steps at which a path stops being possible.
-    pub fn dead_ends(&self) -> impl Iterator<Item = &Step<'a>> {
+    pub fn dead_ends(&self) -> impl Iterator<Item = &TraceStep<'a>> {
         self.steps.iter().filter(|step| step.to.is_empty() && !step.from.is_empty())
     }
 
-    fn follow(&mut self, query: &'a Query, root: &Reach, current: Option<&Reach>) -> Reach {
-        let mut reach = current.filter(|_| query.relative).unwrap_or(root).clone();
+    fn follow(&mut self, query: &'a Query, root: &SchemaSet, current: Option<&SchemaSet>) -> SchemaSet {
+        let mut schemas = current.filter(|_| query.relative).unwrap_or(root).clone();
         for segment in &query.segments {
-            let from = if segment.descendant { reach.descendants() } else { reach.clone() };
+            let from = if segment.descendant { schemas.descendants() } else { schemas.clone() };
             let selected = segment.selectors.iter().map(|selector| {
                 let to = match selector {
                     Selector::Name(name, _) => from.field(name),
                     Selector::Index(_) | Selector::Slice { .. } => from.items(),
                     Selector::Wildcard | Selector::Filter(..) => from.children(),
                 };
-                self.steps.push(Step {
+                self.steps.push(TraceStep {
                     segment,
                     selector,
                     from: from.clone(),
@@ -63,12 +63,12 @@ impl<'a> Trace<'a> {
                 }
                 to
             });
-            reach = selected.reduce(Reach::joined).unwrap_or(reach);
+            schemas = selected.reduce(SchemaSet::joined).unwrap_or(schemas);
         }
-        reach
+        schemas
     }
 
-    fn test(&mut self, test: &'a Test, root: &Reach, current: &Reach) {
+    fn test(&mut self, test: &'a Test, root: &SchemaSet, current: &SchemaSet) {
         match test {
             Test::Any(tests) | Test::All(tests) => {
                 tests.iter().for_each(|test| self.test(test, root, current))
@@ -88,7 +88,7 @@ impl<'a> Trace<'a> {
         }
     }
 
-    fn operand(&mut self, operand: &'a Operand, root: &Reach, current: &Reach) -> Option<Reach> {
+    fn operand(&mut self, operand: &'a Operand, root: &SchemaSet, current: &SchemaSet) -> Option<SchemaSet> {
         match operand {
             Operand::Path(query) => return Some(self.follow(query, root, Some(current))),
             Operand::Call(_, arguments) => {

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::runtime::version::{Version, VersionRange};
+use crate::model::{Version, VersionRange};
+use crate::text::camel_case;
 
 /// `schemas/README.md` says where these come from.
 #[derive(Deserialize)]
@@ -48,7 +49,7 @@ pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
 pub struct Attribute {
     pub resource: String,
     #[serde(flatten)]
-    pub names: Names,
+    pub names: AttributeNames,
     pub conflicts_with_twin: bool,
     pub twin_is_sensitive: bool,
     pub version_type: Option<String>,
@@ -61,7 +62,7 @@ pub struct Attribute {
 /// An attribute and its relatives, in one tool's spelling.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct Names {
+pub struct AttributeNames {
     /// The blocks that it is nested in.
     pub blocks: Vec<String>,
     pub name: String,
@@ -77,19 +78,19 @@ pub struct Bridged {
     #[serde(rename = "type")]
     pub type_name: String,
     #[serde(flatten)]
-    pub names: Names,
-    releases: HashMap<String, Vec<Run>>,
+    pub names: AttributeNames,
+    releases: HashMap<String, Vec<ReleaseRun>>,
 }
 
 /// Releases of an SDK that all have, or all lack, a property.
 #[derive(Clone, Debug, Deserialize)]
-struct Run {
+struct ReleaseRun {
     from: String,
     to: Option<String>,
     present: bool,
 }
 
-impl Run {
+impl ReleaseRun {
     fn covers(&self, range: VersionRange) -> bool {
         let is_within = |to: &String| {
             Version::parse(to).is_some_and(|to| range.before <= VersionRange::exactly(to).before)
@@ -104,6 +105,19 @@ impl Bridged {
     pub fn has(&self, property: &str, range: Option<VersionRange>) -> Option<bool> {
         let runs = self.releases.get(property)?;
         range.map_or(runs.last(), |range| runs.iter().find(|run| run.covers(range))).map(|run| run.present)
+    }
+}
+
+impl AttributeNames {
+    pub fn in_camel_case(&self) -> Self {
+        let optional = |name: &Option<String>| name.as_deref().map(camel_case);
+        Self {
+            blocks: self.blocks.iter().map(|block| camel_case(block)).collect(),
+            name: camel_case(&self.name),
+            twin: optional(&self.twin),
+            version: optional(&self.version),
+            has_flag: optional(&self.has_flag),
+        }
     }
 }
 
@@ -129,7 +143,8 @@ pub fn from_provider_schemas(schemas: &Value) -> Vec<Attribute> {
         for (name, attribute) in
             members(&block["attributes"]).filter(|(_, attribute)| attribute["write_only"] == true)
         {
-            let names = Names { blocks: blocks.clone(), name: name.clone(), ..Names::default() };
+            let names =
+                AttributeNames { blocks: blocks.clone(), name: name.clone(), ..AttributeNames::default() };
             found.push(Attribute {
                 resource: resource.clone(),
                 names,

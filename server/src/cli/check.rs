@@ -8,10 +8,10 @@ use super::inputs::{Contents, Input, Inputs};
 use super::patch::{self, FileVersion};
 use super::report::{Entry, Format, Report};
 use super::{COULD_NOT_RUN, FINDINGS, complain};
-use crate::analysis::may_have_findings;
+use crate::analysis::Severity;
 use crate::ide::{File, FixScope, SyntaxErrors};
-use crate::rules::Severity;
 use crate::source::disk;
+use crate::tools::TOOLBOX;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -114,7 +114,12 @@ fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<
         outcome.output.clone_from(&bytes);
     }
     let is_relevant = |text: &[u8]| {
-        committed.is_some() || may_have_findings(input.language, text, workspace.lists_schemas(&input.file))
+        committed.is_some()
+            || TOOLBOX.vocabulary.may_have_findings(
+                input.language,
+                text,
+                workspace.lists_schemas(&input.file),
+            )
     };
     let (mut file, encoding) = match Contents::of(&bytes, is_relevant) {
         Contents::Text(text, encoding) => (open(text), encoding),

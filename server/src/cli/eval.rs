@@ -6,10 +6,12 @@ use serde_json::Value;
 
 use super::report::{MASK, printable};
 use crate::analysis::Language;
-use crate::runtime::wait_for::{self, Dialect, Expression, PathWait, Verdict, WaitFor};
+use crate::model::{Expression, PathWait, Verdict};
 use crate::source::{FileId, disk};
 use crate::syntax::data;
 use crate::text::{code, decode};
+use crate::tools::pulumi::releases;
+use crate::tools::pulumi::wait_for::{self, WaitParser};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -28,25 +30,26 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         bail!(error);
     }
     let context = workspace.context(workspace.sources(), &here, Language::Yaml);
-    let dialect = Dialect::all_in(context.provider()).pop().unwrap_or(Dialect::Balanced);
+    let release = releases::in_project(&context);
+    let parser = WaitParser::all_in(release.range).pop().unwrap_or(WaitParser::Balanced);
     ensure!(
         wait_for::is_within_limits(&arguments.expression),
         "the expression is too long, or nests too deeply"
     );
-    let parsed = WaitFor::read(&arguments.expression, &[dialect]);
-    ensure!(!parsed.parts.is_empty(), "the list needs at least one expression");
+    let parsed = wait_for::read(&arguments.expression, &[parser]);
+    ensure!(!parsed.is_empty(), "the list needs at least one expression");
     let name = arguments.object.display();
     let object =
         read_object(&arguments.object).with_context(|| format!("cannot read the object from {name}"))?;
     let mut lines = Vec::new();
     let mut all_hold = true;
-    for (element, verdict) in &parsed.parts {
-        let text = &element.text;
-        let expression = match wait_for::parse(text, dialect) {
+    for (part, verdict) in &parsed {
+        let text = &part.text;
+        let expression = match wait_for::parse(text, parser) {
             Ok(expression) => expression,
-            Err(flaw) => bail!("{} rejects {}: {}", context.provider_name(), code(text), flaw.reason),
+            Err(error) => bail!("{} rejects {}: {}", release, code(text), error.reason),
         };
-        let found = wait_for::matches(text, &expression, dialect, &object).with_context(|| {
+        let found = wait_for::matches(text, &expression, parser, &object).with_context(|| {
             format!("{} is in kubectl's syntax; only RFC 9535 paths can be tried", code(text))
         })?;
         all_hold &= found.holds;
@@ -62,8 +65,8 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             if found.holds { "holds" } else { "does not hold" },
             found.reason
         ));
-        if let (Verdict::Misread(problem), false) = (verdict, found.is_secret) {
-            lines.push(format!("  Note that {}.", problem.reason));
+        if let (Verdict::Misread(misread), false) = (verdict, found.is_secret) {
+            lines.push(format!("  Note that {}.", misread.reason));
         }
     }
     writeln!(std::io::stdout(), "{}", printable(&lines.join("\n")))?;

@@ -2,13 +2,13 @@ use std::io::Write;
 
 use anyhow::{Result, anyhow};
 
-use crate::rules::{RULES, Rule};
+use crate::tools::TOOLBOX;
 
 pub fn run(id: Option<&str>) -> Result<()> {
     let mut out = std::io::stdout().lock();
     match id {
         Some(id) => {
-            let rule = Rule::named(id).ok_or_else(|| anyhow!(Rule::unknown(id)))?;
+            let rule = TOOLBOX.rule(id).ok_or_else(|| anyhow!(TOOLBOX.no_such_rule(id)))?;
             writeln!(
                 out,
                 "# {} ({})\n\n{}\n\n{}",
@@ -18,7 +18,8 @@ pub fn run(id: Option<&str>) -> Result<()> {
                 rule.explanation.trim()
             )?;
         }
-        None => RULES
+        None => TOOLBOX
+            .rules
             .iter()
             .try_for_each(|rule| writeln!(out, "{:22} {:8} {}", rule.id, rule.severity, rule.summary))?,
     }

@@ -10,10 +10,11 @@ use anyhow::{Context, Result, anyhow};
 use ignore::WalkState;
 use rayon::prelude::*;
 
-use crate::analysis::{Language, mentions_for_certain};
+use crate::analysis::Language;
 use crate::limits;
 use crate::source::{FileId, disk};
 use crate::text::{Encoding, decode};
+use crate::tools::TOOLBOX;
 use crate::workspace::Workspace;
 
 pub struct Input {
@@ -165,7 +166,9 @@ impl Contents {
         };
         match whole {
             Ok(text) => Self::Text(text, decoded.encoding),
-            Err(error) if mentions_for_certain(&decoded.text) => Self::Undecodable(error.to_string()),
+            Err(error) if TOOLBOX.vocabulary.mentions_for_certain(&decoded.text) => {
+                Self::Undecodable(error.to_string())
+            }
             Err(_) => Self::Irrelevant,
         }
     }

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::inputs::{Contents, Input, Inputs};
 use super::report::printable;
 use super::{COULD_NOT_RUN, complain};
-use crate::ide::{File, ResourceWaits};
-use crate::runtime::duration::{self, SECOND};
+use crate::ide::{File, ObjectWaits};
+use crate::model::duration::{self, SECOND};
 use crate::text::ColumnUnit;
 use crate::workspace::Workspace;
 
@@ -30,7 +30,7 @@ enum Format {
 struct Row {
     path: String,
     line: usize,
-    waits: ResourceWaits,
+    waits: ObjectWaits,
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
@@ -54,7 +54,7 @@ fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<Row>> {
         return Ok(Vec::new());
     };
     let file = File::new(text, workspace.context(workspace.sources(), &input.file, input.language), None);
-    let row = |waits: ResourceWaits| Row {
+    let row = |waits: ObjectWaits| Row {
         path: input.name.clone(),
         line: file.position(waits.offset, ColumnUnit::Character).line + 1,
         waits,

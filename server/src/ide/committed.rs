@@ -1,50 +1,56 @@
-//! The resources of a file as git has it, found by what they are rather than by where they stand.
+//! The items of a file as git has it, found by what they are rather than by where they stand.
 
 use std::collections::HashMap;
 
-use crate::analysis::{Reader, View, mentions_risk};
-use crate::model::{Kind, Origin, Resource};
+use crate::analysis::{Reader, View};
+use crate::model::Item;
+use crate::tools::TOOLBOX;
 
 #[derive(Default)]
 pub(super) struct Committed {
-    /// `None` where two resources share an identity.
-    resources: HashMap<Vec<String>, Option<Resource>>,
+    /// `None` where two items share an identity.
+    items: HashMap<Vec<String>, Option<Item>>,
 }
 
 impl Committed {
     /// Reads only the documents that an edit could put at risk.
     pub fn new(reader: &dyn Reader, text: &str) -> Self {
         let mut committed = Self::default();
-        for span in reader.split(text).into_iter().filter(|span| mentions_risk(&text[*span])) {
+        for span in
+            reader.split(text).into_iter().filter(|span| TOOLBOX.vocabulary.mentions_risk(&text[*span]))
+        {
             let document = reader.read(&text[span]);
-            for resource in View::all(&document, 0).iter().flat_map(|view| &view.document.resources) {
-                if let Some(identity) = identity(resource) {
+            for item in View::all(&document, 0).iter().flat_map(|view| &view.document.items) {
+                if let Some(identity) = identity(item) {
                     committed
-                        .resources
+                        .items
                         .entry(identity)
                         .and_modify(|twice| *twice = None)
-                        .or_insert(Some(resource.clone()));
+                        .or_insert(Some(item.clone()));
                 }
             }
         }
         committed
     }
 
-    pub fn version_of(&self, resource: &Resource) -> Option<&Resource> {
-        self.resources.get(&identity(resource).filter(|_| !self.resources.is_empty())?)?.as_ref()
+    pub fn version_of(&self, item: &Item) -> Option<&Item> {
+        if self.items.is_empty() {
+            return None;
+        }
+        self.items.get(&identity(item)?)?.as_ref()
     }
 }
 
-fn identity(resource: &Resource) -> Option<Vec<String>> {
-    let kind = match &resource.kind {
-        _ if !matches!(resource.origin, Origin::Manifest | Origin::Program) => return None,
-        Kind::Kubernetes(gvk) => format!("{}.{}", gvk.kind, gvk.group),
-        Kind::Provider { package, type_name } => format!("{package}:{type_name}"),
-        Kind::Terraform { type_name, .. } => type_name.clone(),
-        Kind::Unknown | Kind::StackConfiguration => return None,
+fn identity(item: &Item) -> Option<Vec<String>> {
+    let kind = match item {
+        Item::Object(object) if object.is_whole() => {
+            object.gvk().map(|gvk| format!("{}.{}", gvk.kind, gvk.group))?
+        }
+        Item::Resource(resource) => resource.resource_type.full_name(),
+        _ => return None,
     };
-    Some(match &resource.label {
-        Some(label) => vec![kind, label.to_string()],
-        None => [vec![kind], resource.address()?.into()].concat(),
+    Some(match item.label() {
+        Some(label) => vec![kind, label.to_owned()],
+        None => [vec![kind], item.as_object()?.address()?.into()].concat(),
     })
 }

@@ -5,12 +5,13 @@ use super::committed::Committed;
 use super::fixes::drop_fixes_that_others_do_not_want;
 use super::ignore::{Ignore, Silencer};
 use super::{File, includes};
-use crate::analysis::{Context, Document, View, mentions_for_certain};
+use crate::analysis::{Context, Document, Finding, Severity, View};
 use crate::limits;
-use crate::rules::{self, Finding, Severity, Subject, unreadable_file};
+use crate::rules::unreadable_file;
 use crate::source::FileSpan;
 use crate::syntax::{ParseError, ParseErrorKind};
 use crate::text::Span;
+use crate::tools::TOOLBOX;
 
 #[derive(Clone)]
 pub struct Diagnostic {
@@ -19,7 +20,7 @@ pub struct Diagnostic {
     /// After configuration.
     pub severity: Severity,
     pub finding: Rc<Finding>,
-    /// Which of its piece's views holds it.
+    /// Which of its part's views holds it.
     pub(super) view: usize,
 }
 
@@ -46,10 +47,8 @@ impl Checked {
         for (index, view) in View::all(document, 0).iter().enumerate() {
             let located = |finding: Finding| Diagnostic::new(view.span_in_file(finding.span), finding, index);
             let document = view.document;
-            let check = |resource| {
-                rules::check(&Subject::new(resource, context).edited_from(committed.version_of(resource)))
-            };
-            let mut findings: Vec<_> = document.resources.iter().flat_map(check).collect();
+            let check = |item| TOOLBOX.check(item, committed.version_of(item), context);
+            let mut findings: Vec<_> = document.items.iter().flat_map(check).collect();
             drop_fixes_that_others_do_not_want(&mut findings, document);
             checked.diagnostics.extend(findings.into_iter().map(located));
             checked.diagnostics.extend(
@@ -59,7 +58,8 @@ impl Checked {
                     .flat_map(|include| includes::findings(include, context))
                     .map(located),
             );
-            let reports_errors = !document.errors.is_empty() && mentions_for_certain(&document.source);
+            let reports_errors =
+                !document.errors.is_empty() && TOOLBOX.vocabulary.mentions_for_certain(&document.source);
             for error in document.errors.iter().filter(|_| reports_errors) {
                 match error.kind {
                     ParseErrorKind::Limit => checked.diagnostics.push(located(unreadable(error))),
@@ -97,16 +97,15 @@ impl File {
     /// In the order of the text, without what is ignored or turned off.
     pub fn diagnostics(&self, syntax_errors: SyntaxErrors) -> Vec<Diagnostic> {
         let mut found = Vec::new();
-        if self.text().len() > limits::FILE_BYTES && mentions_for_certain(self.text()) {
+        if self.text().len() > limits::FILE_BYTES && TOOLBOX.vocabulary.mentions_for_certain(self.text()) {
             return self.unreadable(&limits::too_large()).into_iter().collect();
         }
-        for piece in &self.pieces {
-            let checked = self.checked(piece);
+        for part in &self.parts {
+            let checked = self.checked(part);
             let unparsed = checked.syntax_errors.iter().filter(|_| syntax_errors == SyntaxErrors::Report);
             let all = checked.diagnostics.iter().chain(unparsed);
-            found.extend(
-                all.map(|one| Diagnostic { span: one.span.shifted(piece.span.start), ..one.clone() }),
-            );
+            found
+                .extend(all.map(|one| Diagnostic { span: one.span.shifted(part.span.start), ..one.clone() }));
         }
         Silencer::new(self).apply(&mut found);
         found.retain_mut(|diagnostic| self.configure(diagnostic));
@@ -117,7 +116,7 @@ impl File {
     /// The other place that explains a diagnostic.
     pub fn related(&self, diagnostic: &Diagnostic) -> Option<(FileSpan, &'static str)> {
         let (span, message) = diagnostic.finding.related?;
-        let span = self.views(self.piece_at(diagnostic.span.start)?)[diagnostic.view].span_in_file(span);
+        let span = self.views(self.part_at(diagnostic.span.start)?)[diagnostic.view].span_in_file(span);
         Some((FileSpan { file: self.context().file.clone(), span }, message))
     }
 

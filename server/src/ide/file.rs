@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::committed::Committed;
 use super::diagnostics::Checked;
-use crate::analysis::{Context, Document, Reader, View, may_have_findings};
+use crate::analysis::{Context, Document, Reader, View};
+use crate::limits;
 use crate::text::{ColumnUnit, LineIndex, Position, Span};
-use crate::{limits, tools};
+use crate::tools::TOOLBOX;
 
 /// One version of a file. Documents are parsed and checked on first use, and shared with later versions.
 pub struct File {
@@ -15,7 +16,7 @@ pub struct File {
     /// Its text in git, where an edit of it can be a risk.
     pub(super) committed_text: Option<Arc<str>>,
     pub(super) reader: Rc<dyn Reader>,
-    pub(super) pieces: Vec<Piece>,
+    pub(super) parts: Vec<FilePart>,
     lines: OnceCell<LineIndex>,
     pub(super) secrets: OnceCell<Vec<Span>>,
     committed: Rc<OnceCell<Committed>>,
@@ -23,13 +24,13 @@ pub struct File {
     earlier: RefCell<Option<Rc<OnceCell<Document>>>>,
 }
 
-pub(super) struct Piece {
+pub(super) struct FilePart {
     pub span: Span,
     document: Rc<OnceCell<Document>>,
     checked: Rc<OnceCell<Checked>>,
 }
 
-impl Piece {
+impl FilePart {
     fn reuse(&mut self, same: &Self) {
         (self.document, self.checked) = (same.document.clone(), same.checked.clone());
     }
@@ -42,7 +43,7 @@ impl File {
         committed_text: Option<Arc<str>>,
     ) -> Self {
         let (text, context) = (text.into(), context.into());
-        let reader = tools::reader(&context, &text);
+        let reader = TOOLBOX.reader(&context, &text);
         Self::with_reader(text, context, committed_text, reader)
     }
 
@@ -53,10 +54,10 @@ impl File {
         reader: Rc<dyn Reader>,
     ) -> Self {
         let spans = if text.len() > limits::FILE_BYTES { Vec::new() } else { reader.split(&text) };
-        let pieces =
-            spans.into_iter().map(|span| Piece { span, document: Rc::default(), checked: Rc::default() });
+        let parts =
+            spans.into_iter().map(|span| FilePart { span, document: Rc::default(), checked: Rc::default() });
         Self {
-            pieces: pieces.collect(),
+            parts: parts.collect(),
             text,
             context,
             committed_text,
@@ -77,7 +78,7 @@ impl File {
         }
         let mut next = Self::with_reader(text, context, committed_text, self.reader.clone());
         next.committed = self.committed.clone();
-        if let ([only], [_]) = (&self.pieces[..], &next.pieces[..]) {
+        if let ([only], [_]) = (&self.parts[..], &next.parts[..]) {
             next.earlier = only
                 .document
                 .get()
@@ -85,14 +86,14 @@ impl File {
                 .or_else(|| self.earlier.borrow().clone())
                 .into();
         }
-        let is_same = |(new, old): &(&Piece, &Piece)| next.text[new.span] == self.text[old.span];
-        let leading = next.pieces.iter().zip(&self.pieces).take_while(is_same).count();
-        let (new_rest, old_rest) = (&next.pieces[leading..], &self.pieces[leading..]);
+        let is_same = |(new, old): &(&FilePart, &FilePart)| next.text[new.span] == self.text[old.span];
+        let leading = next.parts.iter().zip(&self.parts).take_while(is_same).count();
+        let (new_rest, old_rest) = (&next.parts[leading..], &self.parts[leading..]);
         let trailing = new_rest.iter().rev().zip(old_rest.iter().rev()).take_while(is_same).count();
-        for (new, old) in next.pieces.iter_mut().zip(&self.pieces).take(leading) {
+        for (new, old) in next.parts.iter_mut().zip(&self.parts).take(leading) {
             new.reuse(old);
         }
-        for (new, old) in next.pieces.iter_mut().rev().zip(self.pieces.iter().rev()).take(trailing) {
+        for (new, old) in next.parts.iter_mut().rev().zip(self.parts.iter().rev()).take(trailing) {
             new.reuse(old);
         }
         next
@@ -114,30 +115,34 @@ impl File {
         &self.context
     }
 
-    pub(super) fn document<'a>(&self, piece: &'a Piece) -> &'a Document {
-        let source = &self.text[piece.span];
-        piece.document.get_or_init(|| {
+    pub(super) fn document<'a>(&self, part: &'a FilePart) -> &'a Document {
+        let source = &self.text[part.span];
+        part.document.get_or_init(|| {
             let updated =
                 self.earlier.take().and_then(|earlier| Some(earlier.get()?.reading.next_version(source)));
             updated.unwrap_or_else(|| self.reader.read(source))
         })
     }
 
-    pub(super) fn checked<'a>(&self, piece: &'a Piece) -> &'a Checked {
-        piece.checked.get_or_init(|| {
+    pub(super) fn checked<'a>(&self, part: &'a FilePart) -> &'a Checked {
+        part.checked.get_or_init(|| {
             // An edit that removes the last mention of a setting may still be at risk from it.
-            let is_relevant = self.committed_text.is_some() || self.may_have_findings(&self.text[piece.span]);
-            if is_relevant { self.check(self.document(piece)) } else { Checked::default() }
+            let is_relevant = self.committed_text.is_some() || self.may_have_findings(&self.text[part.span]);
+            if is_relevant { self.check(self.document(part)) } else { Checked::default() }
         })
     }
 
     pub(super) fn may_have_findings(&self, source: &str) -> bool {
-        may_have_findings(self.context().language, source.as_bytes(), self.context().lists_schemas)
+        TOOLBOX.vocabulary.may_have_findings(
+            self.context().language,
+            source.as_bytes(),
+            self.context().lists_schemas,
+        )
     }
 
     pub(super) fn check(&self, document: &Document) -> Checked {
         let context = self.context();
-        let read = |text: &Arc<str>| Committed::new(&*tools::reader(context, text), text);
+        let read = |text: &Arc<str>| Committed::new(&*TOOLBOX.reader(context, text), text);
         Checked::new(
             document,
             context,
@@ -145,21 +150,21 @@ impl File {
         )
     }
 
-    pub(super) fn views<'a>(&self, piece: &'a Piece) -> Vec<View<'a>> {
-        View::all(self.document(piece), piece.span.start)
+    pub(super) fn views<'a>(&self, part: &'a FilePart) -> Vec<View<'a>> {
+        View::all(self.document(part), part.span.start)
     }
 
-    pub(super) fn piece_at(&self, offset: usize) -> Option<&Piece> {
-        let index = self.pieces.partition_point(|piece| piece.span.end < offset);
-        self.pieces.get(index).filter(|piece| piece.span.touches(offset))
+    pub(super) fn part_at(&self, offset: usize) -> Option<&FilePart> {
+        let index = self.parts.partition_point(|part| part.span.end < offset);
+        self.parts.get(index).filter(|part| part.span.touches(offset))
     }
 
     /// The documents that hold `offset`, innermost first, each with the offset in its own terms.
     pub(super) fn views_at(&self, offset: usize) -> impl Iterator<Item = (View<'_>, usize)> {
         let views = self
-            .piece_at(offset)
-            .filter(|piece| self.reader.may_hold_items(&self.text[piece.span]))
-            .map(|piece| self.views(piece))
+            .part_at(offset)
+            .filter(|part| self.reader.may_hold_items(&self.text[part.span]))
+            .map(|part| self.views(part))
             .unwrap_or_default();
         views.into_iter().rev().filter_map(move |view| view.offset_of(offset).map(|inner| (view, inner)))
     }
@@ -176,7 +181,7 @@ mod tests {
         let before = Fixture::named("a.yaml", &[document, document, document].join("---\n")).file();
         before.diagnostics(SyntaxErrors::Report);
         let after = before.with_text([document, "annotations: {}\n", document].join("---\n"));
-        let is_read: Vec<_> = after.pieces.iter().map(|piece| piece.checked.get().is_some()).collect();
+        let is_read: Vec<_> = after.parts.iter().map(|part| part.checked.get().is_some()).collect();
         assert_eq!(is_read, [true, false, true]);
     }
 
@@ -184,6 +189,6 @@ mod tests {
     fn a_document_that_mentions_nothing_is_not_parsed() {
         let file = Fixture::named("a.yaml", "apiVersion: v1\nkind: Service\n").file();
         file.diagnostics(SyntaxErrors::Report);
-        assert!(file.pieces[0].document.get().is_none());
+        assert!(file.parts[0].document.get().is_none());
     }
 }

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::file::Piece;
+use super::file::FilePart;
 use super::proof::Change;
 use super::{Diagnostic, File, SyntaxErrors};
-use crate::analysis::Document;
-use crate::model::{Edit, Resource};
-use crate::rules::{Finding, Fix, Severity};
+use crate::analysis::{Document, Finding, Fix, Severity};
+use crate::model::{Edit, Object};
 use crate::text::{TextEdit, apply_edits};
 
 /// Which fixes to apply in bulk.
@@ -30,7 +29,7 @@ impl File {
     /// For each diagnostic, the fixes that are proven, with their edits.
     pub fn proven_fixes<'a>(&self, diagnostics: &'a [Diagnostic]) -> Vec<Vec<(&'a Fix, Vec<TextEdit>)>> {
         let mut all = vec![Vec::new(); diagnostics.len()];
-        for (_, candidates) in self.proven_by_piece(diagnostics, |_, _| true) {
+        for (_, candidates) in self.proven_by_part(diagnostics, |_, _| true) {
             for Candidate { diagnostic, fix, change } in candidates {
                 all[diagnostic].push((fix, change.spelled));
             }
@@ -41,46 +40,51 @@ impl File {
     /// The fixes that are proven wrong, though they can be spelled.
     #[cfg(test)]
     pub fn disproven_fixes(&self, diagnostic: &Diagnostic) -> Vec<String> {
-        let piece = self.piece_at(diagnostic.span.start).unwrap();
+        let part = self.part_at(diagnostic.span.start).unwrap();
         let fails = |fix: &&Fix| {
-            self.fixing_change(piece, diagnostic, fix).is_some_and(|change| !self.holds(piece, &[&change]))
+            self.fixing_change(part, diagnostic, fix).is_some_and(|change| !self.holds(part, &[&change]))
         };
         diagnostic.finding.fixes.iter().filter(fails).map(|fix| fix.title.clone()).collect()
     }
 
-    fn fixing_change<'a>(&self, piece: &Piece, diagnostic: &Diagnostic, fix: &'a Fix) -> Option<Change<'a>> {
-        let change = self.change(piece, diagnostic.view, &fix.edits)?;
+    fn fixing_change<'a>(
+        &self,
+        part: &FilePart,
+        diagnostic: &Diagnostic,
+        fix: &'a Fix,
+    ) -> Option<Change<'a>> {
+        let change = self.change(part, diagnostic.view, &fix.edits)?;
         Some(Change { clears: Some((diagnostic.finding.rule, diagnostic.span)), ..change })
     }
 
-    fn proven_by_piece<'a>(
+    fn proven_by_part<'a>(
         &self,
         diagnostics: &'a [Diagnostic],
         is_wanted: impl Fn(&Diagnostic, &Fix) -> bool,
-    ) -> Vec<(&Piece, Vec<Candidate<'a>>)> {
-        let mut groups: Vec<(&Piece, Vec<Candidate>)> = Vec::new();
+    ) -> Vec<(&FilePart, Vec<Candidate<'a>>)> {
+        let mut groups: Vec<(&FilePart, Vec<Candidate>)> = Vec::new();
         for (index, diagnostic) in diagnostics.iter().enumerate() {
-            let Some(piece) = self.piece_at(diagnostic.span.start) else { continue };
+            let Some(part) = self.part_at(diagnostic.span.start) else { continue };
             for fix in diagnostic.finding.fixes.iter().filter(|fix| is_wanted(diagnostic, fix)) {
-                let Some(change) = self.fixing_change(piece, diagnostic, fix) else { continue };
+                let Some(change) = self.fixing_change(part, diagnostic, fix) else { continue };
                 let candidate = Candidate { diagnostic: index, fix, change };
                 match groups.last_mut() {
-                    Some((last, candidates)) if last.span == piece.span => candidates.push(candidate),
-                    _ => groups.push((piece, vec![candidate])),
+                    Some((last, candidates)) if last.span == part.span => candidates.push(candidate),
+                    _ => groups.push((part, vec![candidate])),
                 }
             }
         }
-        groups.into_iter().map(|(piece, candidates)| (piece, self.proven(piece, candidates))).collect()
+        groups.into_iter().map(|(part, candidates)| (part, self.proven(part, candidates))).collect()
     }
 
     /// Proves them in rounds, each of fixes that can be made together.
-    fn proven<'a>(&self, piece: &Piece, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
+    fn proven<'a>(&self, part: &FilePart, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
         let mut is_proven = vec![false; candidates.len()];
         let mut pending: Vec<_> = (0..candidates.len()).collect();
         while !pending.is_empty() {
             let round = compatible(&candidates, &pending);
             let changes: Vec<_> = round.iter().map(|&index| &candidates[index].change).collect();
-            for (&index, holds) in round.iter().zip(self.each_holds(piece, &changes)) {
+            for (&index, holds) in round.iter().zip(self.each_holds(part, &changes)) {
                 is_proven[index] = holds;
             }
             pending.retain(|index| round.binary_search(index).is_err());
@@ -110,13 +114,13 @@ impl File {
             fix.is_safe || matches!(scope, FixScope::Unsafe(least) if diagnostic.severity >= least)
         };
         let (mut edits, mut count) = (Vec::new(), 0);
-        for (piece, mut candidates) in self.proven_by_piece(&diagnostics, is_wanted) {
+        for (part, mut candidates) in self.proven_by_part(&diagnostics, is_wanted) {
             candidates.dedup_by_key(|candidate| candidate.diagnostic);
             let all: Vec<_> = (0..candidates.len()).collect();
             let mut changes: Vec<_> =
                 compatible(&candidates, &all).into_iter().map(|index| &candidates[index].change).collect();
             // Fixes that were proven apart may still clash. Those that are left out wait for the next pass.
-            while changes.len() > 1 && !self.holds(piece, &changes) {
+            while changes.len() > 1 && !self.holds(part, &changes) {
                 changes.truncate(changes.len() / 2);
             }
             count += changes.len();
@@ -127,7 +131,7 @@ impl File {
     }
 
     pub(super) fn error_count(&self) -> usize {
-        self.pieces.iter().map(|piece| self.checked(piece).errors).sum()
+        self.parts.iter().map(|part| self.checked(part).errors).sum()
     }
 }
 
@@ -161,8 +165,7 @@ pub(super) fn drop_fixes_that_others_do_not_want(findings: &mut [Finding], docum
         return;
     }
     let mut users = HashMap::<_, usize>::new();
-    for value in
-        document.resources.iter().flat_map(Resource::annotations).flat_map(|entry| entry.value.alternatives())
+    for value in document.objects().flat_map(Object::annotations).flat_map(|entry| entry.value.alternatives())
     {
         *users.entry(Some(value.span)).or_default() += 1;
     }

@@ -3,15 +3,13 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use super::file::Piece;
+use super::file::FilePart;
 use super::{Diagnostic, File};
-use crate::analysis::{Document, View};
+use crate::analysis::{Document, Finding, Fix, Rule, View};
 use crate::model::Edit;
-use crate::rules::{
-    Finding, Fix, Rule, Subject, delete_skip_replace, rules_that_cannot_run, unreadable_file, unused_ignore,
-    write_only_stale,
-};
+use crate::rules::{coverage, unreadable_file, unused_ignore};
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, line_start, starts_line};
+use crate::tools::TOOLBOX;
 
 /// One comment. Its spans are in its own document.
 pub(super) struct Ignore {
@@ -80,15 +78,15 @@ impl Ignore {
     }
 
     fn findings(&self, source: &str, is_unused: impl Fn(&str) -> bool) -> Vec<Finding> {
-        let explain = |id: &str| match Rule::named(id) {
+        let explain = |id: &str| match TOOLBOX.rule(id) {
             Some(_) => format!("`{id}` reports nothing here, so there is nothing to ignore."),
-            None => format!("This silences nothing: {}", Rule::unknown(id)),
+            None => format!("This silences nothing: {}", TOOLBOX.no_such_rule(id)),
         };
         let finding = |span, message, title: &str, edit| {
             unused_ignore::RULE.finding(span, message).fix(Fix::new(title, [Edit::Text(edit)]).safe())
         };
         let misspelt = self.rules.iter().filter_map(|(id, span)| {
-            let meant = Rule::nearest(id).filter(|meant| meant != id)?;
+            let meant = TOOLBOX.nearest_rule(id).filter(|meant| meant != id)?;
             Some(finding(
                 *span,
                 explain(id),
@@ -167,9 +165,9 @@ pub(super) struct Silencer<'a> {
 impl<'a> Silencer<'a> {
     pub fn new(file: &'a File) -> Self {
         let mut used = HashMap::new();
-        for piece in &file.pieces {
-            for ignore in &file.checked(piece).ignores {
-                let line = ignore.line.map(|line| line_start(file.text(), piece.span.start + line));
+        for part in &file.parts {
+            for ignore in &file.checked(part).ignores {
+                let line = ignore.line.map(|line| line_start(file.text(), part.span.start + line));
                 used.extend(ignore.rules.iter().map(|(id, _)| ((id.as_str(), line), false)));
             }
         }
@@ -202,21 +200,21 @@ impl<'a> Silencer<'a> {
 
     fn unused(&self) -> Vec<Diagnostic> {
         let file = self.file;
-        let has_errors = file.pieces.iter().any(|piece| file.checked(piece).errors > 0);
+        let has_errors = file.parts.iter().any(|part| file.checked(part).errors > 0);
         let not_run_anywhere = OnceCell::new();
         let mut found = Vec::new();
-        for piece in file.pieces.iter().filter(|piece| !file.checked(piece).ignores.is_empty()) {
-            let (checked, views) = (file.checked(piece), file.views(piece));
+        for part in file.parts.iter().filter(|part| !file.checked(part).ignores.is_empty()) {
+            let (checked, views) = (file.checked(part), file.views(part));
             let not_run_here = OnceCell::new();
             for ignore in &checked.ignores {
-                let line = ignore.line.map(|line| line_start(file.text(), piece.span.start + line));
+                let line = ignore.line.map(|line| line_start(file.text(), part.span.start + line));
                 // What was not read may hold the finding.
                 let is_blind = if line.is_some() { checked.errors > 0 } else { has_errors };
                 let not_run = || match line {
-                    Some(_) => not_run_here.get_or_init(|| file.rules_not_run(std::slice::from_ref(piece))),
-                    None => not_run_anywhere.get_or_init(|| file.rules_not_run(&file.pieces)),
+                    Some(_) => not_run_here.get_or_init(|| file.rules_not_run(std::slice::from_ref(part))),
+                    None => not_run_anywhere.get_or_init(|| file.rules_not_run(&file.parts)),
                 };
-                let is_unused = |id: &str| match Rule::named(id) {
+                let is_unused = |id: &str| match TOOLBOX.rule(id) {
                     Some(rule) => {
                         !is_blind
                             && !self.may_report_elsewhere(rule)
@@ -241,20 +239,20 @@ impl<'a> Silencer<'a> {
     fn may_report_elsewhere(&self, rule: &Rule) -> bool {
         let is_off = self.file.context().severities.get(rule.id) == Some(&None);
         // `HEAD` catches up with an edit as soon as it is committed, and a pull request's base does not.
-        let lacks_base = [write_only_stale::RULE.id, delete_skip_replace::RULE.id].contains(&rule.id)
+        let lacks_base = TOOLBOX.compares_with_git(rule)
             && !(self.file.context().has_chosen_base && self.file.committed_text.is_some());
         is_off || lacks_base || [unused_ignore::RULE.id, unreadable_file::RULE.id].contains(&rule.id)
     }
 }
 
 impl File {
-    /// The ids of the rules that might report in these pieces with another schema or version.
-    fn rules_not_run(&self, pieces: &[Piece]) -> HashSet<&'static str> {
+    /// The ids of the rules that might report in these parts with another schema or version.
+    fn rules_not_run(&self, parts: &[FilePart]) -> HashSet<&'static str> {
         let mut ids = HashSet::new();
-        for view in pieces.iter().flat_map(|piece| self.views(piece)) {
-            for resource in &view.document.resources {
+        for view in parts.iter().flat_map(|part| self.views(part)) {
+            for item in &view.document.items {
                 ids.extend(
-                    rules_that_cannot_run(&Subject::new(resource, self.context())).iter().map(|rule| rule.id),
+                    coverage::rules_not_run(&TOOLBOX, item, self.context()).iter().map(|rule| rule.id),
                 );
             }
         }

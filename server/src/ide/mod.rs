@@ -10,9 +10,9 @@ mod hover;
 mod ignore;
 mod includes;
 mod insertions;
-mod markdown;
+
 mod place;
-mod presets;
+
 mod proof;
 #[cfg(test)]
 mod properties;
@@ -25,4 +25,4 @@ pub use completion::{Completion, CompletionKind, Trigger};
 pub use diagnostics::{Diagnostic, SyntaxErrors};
 pub use file::File;
 pub use fixes::FixScope;
-pub use waits::ResourceWaits;
+pub use waits::ObjectWaits;

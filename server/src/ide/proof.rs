@@ -2,17 +2,17 @@
 
 use super::File;
 use super::diagnostics::Checked;
-use super::file::Piece;
-use crate::analysis::{Document, View};
+use super::file::FilePart;
+use crate::analysis::{Document, Rule, View};
 use crate::model::{Edit, Outline};
-use crate::rules::Rule;
+use crate::rules::unused_ignore;
 use crate::text::{Span, TextEdit, apply_edits};
 
 /// Edits that are spelled, and what they must bring about.
 #[derive(Clone)]
 pub(super) struct Change<'a> {
     pub edits: &'a [Edit],
-    /// Which of the piece's views they are of.
+    /// Which of the part's views they are of.
     pub view: usize,
     /// In the file.
     pub spelled: Vec<TextEdit>,
@@ -29,55 +29,54 @@ impl Change<'_> {
 
 impl File {
     /// `None` if the language cannot spell the edits, or if they would change a constant that other files may use.
-    pub(super) fn change<'a>(&self, piece: &Piece, view: usize, edits: &'a [Edit]) -> Option<Change<'a>> {
-        let spelled = self.views(piece)[view].spell(edits)?;
+    pub(super) fn change<'a>(&self, part: &FilePart, view: usize, edits: &'a [Edit]) -> Option<Change<'a>> {
+        let spelled = self.views(part)[view].spell(edits)?;
         let changes_values = edits.iter().any(|edit| !matches!(edit, Edit::Text(_)));
-        if changes_values && spelled.iter().any(|edit| self.reaches_other_files(piece, edit.span)) {
+        if changes_values && spelled.iter().any(|edit| self.reaches_other_files(part, edit.span)) {
             return None;
         }
         Some(Change { edits, view, spelled, clears: None })
     }
 
-    fn reaches_other_files(&self, piece: &Piece, span: Span) -> bool {
-        let document = self.document(piece);
-        document.reading.is_used_by_other_files(document, span.within(piece.span))
+    fn reaches_other_files(&self, part: &FilePart, span: Span) -> bool {
+        let document = self.document(part);
+        document.reading.is_used_by_other_files(document, span.within(part.span))
     }
 
     /// Whether the result parses as well as before, has exactly the values that the edits describe, and has lost the
     /// findings that were fixed.
-    pub(super) fn holds(&self, piece: &Piece, changes: &[&Change]) -> bool {
+    pub(super) fn holds(&self, part: &FilePart, changes: &[&Change]) -> bool {
         let spelled = changes.iter().flat_map(|change| &change.spelled);
         let edits: Vec<_> =
-            spelled.map(|edit| TextEdit::replace(edit.span.within(piece.span), &*edit.text)).collect();
-        let before = self.document(piece);
+            spelled.map(|edit| TextEdit::replace(edit.span.within(part.span), &*edit.text)).collect();
+        let before = self.document(part);
         let Some(text) = apply_edits(&before.source, &edits) else { return false };
         let after = before.reading.reread(&text);
         if !changes_only_what_it_says(before, &after, changes) {
             return false;
         }
+        // Whether a comment is unused depends on the whole file, and is not checked here.
         let mut fixed = changes
             .iter()
             .filter_map(|change| change.clears)
-            .filter(|(rule, _)| rule.check.is_some())
+            .filter(|(rule, _)| rule.id != unused_ignore::RULE.id)
             .peekable();
         if fixed.peek().is_none() {
             return true;
         }
         let checked = self.check(&after);
         fixed.all(|(rule, span)| {
-            let (old, new) = region_around(span.within(piece.span), &edits);
-            count(&checked, rule, new) < count(self.checked(piece), rule, old)
+            let (old, new) = region_around(span.within(part.span), &edits);
+            count(&checked, rule, new) < count(self.checked(part), rule, old)
         })
     }
 
     /// For each change, whether it holds. They are proven together where possible, as each proof reads the document.
-    pub(super) fn each_holds(&self, piece: &Piece, changes: &[&Change]) -> Vec<bool> {
+    pub(super) fn each_holds(&self, part: &FilePart, changes: &[&Change]) -> Vec<bool> {
         match changes.len() {
-            count if self.holds(piece, changes) => vec![true; count],
+            count if self.holds(part, changes) => vec![true; count],
             count @ (0 | 1) => vec![false; count],
-            count => {
-                changes.chunks(count.div_ceil(2)).flat_map(|half| self.each_holds(piece, half)).collect()
-            }
+            count => changes.chunks(count.div_ceil(2)).flat_map(|half| self.each_holds(part, half)).collect(),
         }
     }
 }
@@ -100,7 +99,7 @@ fn changes_only_what_it_says(before: &Document, after: &Document, changes: &[&Ch
 
 fn outline(document: &Document, edits: &[&Edit]) -> Option<Outline> {
     let hosts = document.embedded.iter().map(|inner| inner.host.span);
-    Outline::after(&document.resources, edits, hosts.collect())
+    Outline::after(&document.items, edits, hosts.collect())
 }
 
 /// `span` together with the edits that touch it, before they are all made and after.
@@ -131,19 +130,19 @@ fn count(checked: &Checked, rule: &Rule, region: Span) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::Severity;
     use crate::ide::FixScope;
-    use crate::rules::Severity;
     use crate::testing::annotated;
 
     /// Whether replacing `old` with `new` passes for setting the timeout to 600.
     fn passes(lines: &str, old: &str, new: &str) -> bool {
         let file = annotated("Job", lines).file();
-        let piece = &file.pieces[0];
-        let body = &file.document(piece).resources[0].body;
+        let part = &file.parts[0];
+        let body = &file.document(part).objects().next().unwrap().body;
         let edits =
             [Edit::put(body, &["metadata", "annotations", "pulumi.com/timeoutSeconds"], "600").unwrap()];
         let spelled = vec![TextEdit::replace(Span::of(old).shifted(file.text().rfind(old).unwrap()), new)];
-        file.holds(piece, &[&Change { edits: &edits, view: 0, spelled, clears: None }])
+        file.holds(part, &[&Change { edits: &edits, view: 0, spelled, clears: None }])
     }
 
     #[test]

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::{File, FixScope, SyntaxErrors, Trigger};
-use crate::analysis::Language;
-use crate::rules::Severity;
+use crate::analysis::{Language, Severity};
 use crate::source::disk;
 use crate::testing::Fixture;
 use crate::text::{Span, TextEdit, apply_edits};
@@ -128,8 +127,8 @@ fn assert_fixes_converge(file: &File) {
 }
 
 fn assert_the_shortcut_hides_nothing(file: &File) {
-    for piece in &file.pieces {
-        let (parsed, shortcut) = (file.check(file.document(piece)), file.checked(piece));
+    for part in &file.parts {
+        let (parsed, shortcut) = (file.check(file.document(part)), file.checked(part));
         let counts = [&parsed, shortcut]
             .map(|checked| (checked.diagnostics.len(), checked.syntax_errors.len(), checked.ignores.len()));
         assert_eq!(counts[0], counts[1], "{:?}", file.text());

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use lsp_types as lsp;
 
+use crate::analysis::Severity;
 use crate::ide::{Diagnostic, File};
-use crate::rules::Severity;
 use crate::source::FileId;
 use crate::text::{ColumnUnit, LineIndex, Position, Span, TextEdit};
 

@@ -1,14 +1,31 @@
-//! Resources as trees of spanned values. Knows nothing of any language.
+//! Spanned values, edits of them, and what tools find among them. Knows nothing of any language.
 
 mod computed;
-mod difference;
+pub mod duration;
 mod edit;
+mod expression;
+mod go_format;
+mod gvk;
+mod item;
+pub mod jsonpath;
+mod object;
+mod operation;
 mod outline;
-mod resource;
+mod provider_resource;
 mod value;
+mod version;
 
 pub use computed::{Computed, Stored};
 pub use edit::{Edit, Literal};
+pub use expression::{
+    CONDITION, CorrectedValue, Expression, JSONPATH, PathWait, Verdict, WaitError, WaitPart,
+};
+pub use go_format::as_go_prints;
+pub use gvk::{BUILT_IN_GROUPS, Gvk};
+pub use item::Item;
+pub use object::{ANNOTATIONS, LABELS, Object, Origin};
+pub use operation::Operation;
 pub use outline::Outline;
-pub use resource::{ANNOTATIONS, Kind, LABELS, Origin, Requirements, Resource, annotation_path};
+pub use provider_resource::{AttributeRead, ProviderResource, Requirements, ResourceType};
 pub use value::{Entry, Lookup, Map, Node, Number, Str, Value};
+pub use version::{Version, VersionRange};

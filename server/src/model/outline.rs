@@ -3,18 +3,17 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::{Edit, Entry, Literal, Node, Origin, Resource, Value};
-use crate::runtime::annotation::Operation;
+use super::{Edit, Entry, Item, Literal, Node, Operation, Value};
 use crate::text::Span;
 
-/// For each resource, its paths and their values in order. Nulls and empty maps are left out.
+/// For each item, its paths and their values in order. Nulls and empty maps are left out.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Outline(Vec<Vec<(String, String)>>);
 
 impl Outline {
     /// `hidden` are strings that hold documents of their own. `None` if an edit finds no target, or sets a value
     /// that serves two different keys.
-    pub fn after(resources: &[Resource], edits: &[&Edit], hidden: HashSet<Span>) -> Option<Self> {
+    pub fn after(items: &[Item], edits: &[&Edit], hidden: HashSet<Span>) -> Option<Self> {
         let mut walk = Walk { hidden, ..Walk::default() };
         let mut replaced = HashSet::new();
         for &edit in edits {
@@ -33,14 +32,12 @@ impl Outline {
         }
         let mut outline = Self::default();
         // Text that replaces the start of a declaration makes it something else.
-        let is_kept = |resource: &&Resource| {
-            resource.origin != Origin::Read && !replaced.contains(&resource.extent.start)
-        };
-        for resource in resources.iter().filter(is_kept) {
-            for (root, node) in
-                [("body", &resource.body), ("inputs", &resource.inputs), ("options", &resource.options)]
-            {
-                walk.node(node, root, "");
+        let is_kept =
+            |item: &&Item| !matches!(item, Item::Read(_)) && !replaced.contains(&item.extent().start);
+        for item in items.iter().filter(is_kept) {
+            walk.node(item.values(), "values", "");
+            if let Some(options) = item.options() {
+                walk.node(options, "options", "");
             }
             walk.leaves.sort();
             if !walk.leaves.is_empty() {

@@ -2,7 +2,6 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use super::Computed;
-use crate::runtime::waits::Setting;
 use crate::text::{Decoded, OffsetMap, Span};
 
 /// Cloning is cheap, so an alias or a constant shares its value with every use.
@@ -167,14 +166,6 @@ impl<'a> Lookup<'a> {
     pub fn is_unset(self) -> bool {
         matches!(self, Self::Absent) || self.node().is_some_and(Node::is_null)
     }
-
-    pub fn setting<T>(self, read: impl Fn(&'a Node) -> Option<T>) -> Setting<T> {
-        match self.node().and_then(read) {
-            Some(value) => Setting::Is(value),
-            None if self.is_unset() => Setting::Unset,
-            None => Setting::Unknown,
-        }
-    }
 }
 
 impl Node {
@@ -271,6 +262,17 @@ impl Node {
             Value::List(items) => items.iter().any(Self::has_unknown),
             Value::Map(map) => map.open || map.entries.iter().any(|entry| entry.value.has_unknown()),
             _ => false,
+        }
+    }
+
+    /// The value, or else the expression that computes it, without its formatting.
+    pub fn spelling(&self) -> Option<String> {
+        match &self.value {
+            Value::Computed(computed) => Some(computed.spelling()),
+            Value::Either(arms) => {
+                Some(arms.iter().map(Self::spelling).collect::<Option<Vec<_>>>()?.join("|"))
+            }
+            _ => self.to_json().map(|json| json.to_string()),
         }
     }
 

@@ -1,10 +1,9 @@
-use super::annotation_not_string::as_string;
-use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::model::{ANNOTATIONS, Edit, Entry, LABELS, Lookup, Origin, Resource};
-use crate::runtime::annotation::Key;
+use crate::analysis::{Annotation, Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic, Vocabulary};
+use crate::model::{ANNOTATIONS, Edit, Entry, LABELS, Lookup, Object, Origin};
 
 pub static RULE: Rule = Rule {
     id: "annotation-misplaced",
+    topic: Topic::Annotations,
     severity: Severity::Warning,
     summary: "A known key is in the labels, or only in a pod template.",
     explanation: r#"
@@ -21,52 +20,46 @@ metadata:
 
 The fix moves the key there.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let resource = subject.resource;
-    let mut report = |entry: &Entry, key: Key, path: &[&str], place: &str| {
-        let message = format!(
-            "`{}` is ignored in {place}. Put it in the object's own `metadata.annotations`.",
-            key.name()
-        );
-        findings.push(
-            RULE.finding(entry.key.contents(), message)
-                .fix(is_certain(resource, path, entry).then(|| relocation(subject, entry, key)).flatten()),
-        );
-    };
-    for entry in resource.body.entries_at(&LABELS) {
-        if let Some(key) = Key::named(&entry.key) {
-            report(entry, key, &LABELS, "labels");
+pub const CHECKS: &[Check] = &[Check::Keys(check)];
+
+fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
+    let object = subject.object;
+    for entry in object.body.entries_at(&LABELS) {
+        if let Some(row) = vocabulary.row(&entry.key) {
+            findings.push(misplaced(object, row, entry, &LABELS, "labels"));
         }
     }
     // The object that an overlay changes may carry the annotation itself.
-    for path in resource.template_annotation_paths().filter(|_| resource.origin != Origin::Overlay) {
-        for entry in resource.body.entries_at(path) {
-            if let Some(key) =
-                Key::named(&entry.key).filter(|&key| matches!(resource.annotation(key), Lookup::Absent))
+    if object.origin == Origin::Overlay {
+        return;
+    }
+    for path in object.template_annotation_paths() {
+        let place = if path.contains(&"template") { "a pod template" } else { "a Job template" };
+        for entry in object.body.entries_at(path) {
+            if let Some(row) = vocabulary.row(&entry.key)
+                && matches!(object.annotation(row.key), Lookup::Absent)
             {
-                report(
-                    entry,
-                    key,
-                    path,
-                    if path.contains(&"template") { "a pod template" } else { "a Job template" },
-                );
+                findings.push(misplaced(object, row, entry, path, place));
             }
         }
     }
 }
 
-/// Whether `entry` is in the map at `path` whatever the conditions around it. A move would drop those.
-fn is_certain(resource: &Resource, path: &[&str], entry: &Entry) -> bool {
-    resource.body.lookup(&[path, &[&entry.key]].concat()).entry().is_some()
+fn misplaced(object: &Object, row: &Annotation, entry: &Entry, path: &[&str], place: &str) -> Finding {
+    let message =
+        format!("`{}` is ignored in {place}. Put it in the object's own `metadata.annotations`.", row.key);
+    // A move would drop any condition around the entry.
+    let is_unconditional = object.body.lookup(&[path, &[row.key]].concat()).entry().is_some();
+    let fix = if is_unconditional { relocation(object, row, entry) } else { None };
+    RULE.finding(entry.key.contents(), message).fix(fix)
 }
 
-fn relocation(subject: &Subject, entry: &Entry, key: Key) -> Option<Fix> {
-    let body = &subject.resource.body;
-    if subject.resource.annotation(key).entry().is_some() {
-        return subject.removal(entry);
+fn relocation(object: &Object, row: &Annotation, entry: &Entry) -> Option<Fix> {
+    let body = &object.body;
+    if object.annotation(row.key).entry().is_some() {
+        return Fix::removal(object, entry);
     }
     let title = "Move to `metadata.annotations`";
     let removal = Edit::remove(body, entry)?;
@@ -76,7 +69,7 @@ fn relocation(subject: &Subject, entry: &Entry, key: Key) -> Option<Fix> {
     {
         return Some(Fix::new(title, [Edit::rename(labels, "annotations")]));
     }
-    Some(Fix::new(title, [removal, subject.put(key, &as_string(key, &entry.value)?)?]))
+    Some(Fix::new(title, [removal, object.put_annotation(row.key, &row.value.as_string(&entry.value)?)?]))
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
-use super::{Finding, Rule, Severity, Subject};
-use crate::runtime::annotation::Key;
-use crate::runtime::kind::Gvk;
-use crate::runtime::waits::Source;
+use crate::analysis::{Annotation, Check, Finding, Fix, ObjectSubject, Rule, Scope, Severity, Topic};
+use crate::model::Entry;
 
 pub static RULE: Rule = Rule {
     id: "annotation-no-effect",
+    topic: Topic::Annotations,
     severity: Severity::Warning,
     summary: "An annotation is overridden, or means nothing on this kind.",
     explanation: r#"
@@ -19,38 +18,21 @@ annotations:
 
 The fix removes the annotation.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let kind = subject.resource.kind_name();
-    let all_custom =
-        || subject.waits().all().iter().all(|wait| matches!(wait.timeout, Some((_, Source::CustomTimeouts))));
-    for (key, entry) in subject.resource.known_annotations() {
-        let value = entry.value.text();
-        let reason = match key {
-            Key::WaitFor if value != Some("") && subject.skips_readiness() => {
-                "`skipAwait` outranks it".to_owned()
-            }
-            Key::TimeoutSeconds if all_custom() => {
-                "`customTimeouts` sets the create, update and delete timeouts".to_owned()
-            }
-            Key::ReplaceUnready if value != Some("false") && subject.is_wrong_kind_for(key) => {
-                format!("Pulumi replaces only unready Jobs, not this {kind}")
-            }
-            Key::UpjetTimeout(_)
-                if subject.is_wrong_kind_for(key)
-                    && !subject.resource.gvk().is_some_and(Gvk::is_built_in) =>
-            {
-                format!("upjet does not manage this {kind}")
-            }
-            Key::UpjetTimeout(_) if subject.is_wrong_kind_for(key) => {
-                format!("upjet does not manage this {kind}; Pulumi's timeout is `pulumi.com/timeoutSeconds`")
-            }
-            _ => continue,
-        };
-        let message = format!("`{}` has no effect: {reason}. Remove it.", key.short_name());
-        findings.push(RULE.finding(entry.key.contents(), message).fix(subject.removal(entry)));
+pub const CHECKS: &[Check] = &[Check::Annotation(check)];
+
+fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
+    if entry.value.text().is_some_and(|value| row.value.is_default(value)) {
+        return;
+    }
+    let reason = match (row.scope)(subject.object) {
+        Scope::Ignored(reason) => Some(reason),
+        Scope::Counts | Scope::Unlikely => (row.overridden)(subject).map(str::to_owned),
+    };
+    if let Some(reason) = reason {
+        let message = format!("`{}` has no effect: {reason}. Remove it.", row.short_name());
+        findings.push(RULE.finding(entry.key.contents(), message).fix(Fix::removal(subject.object, entry)));
     }
 }
 

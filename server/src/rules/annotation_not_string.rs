@@ -1,10 +1,10 @@
-use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::model::{Edit, Node, Origin, Value};
-use crate::runtime::annotation::{Key, timeout_seconds};
-use crate::text::{json_strings, string_value};
+use crate::analysis::{Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic, Vocabulary};
+use crate::model::{Edit, Origin, Value};
+use crate::text::string_value;
 
 pub static RULE: Rule = Rule {
     id: "annotation-not-string",
+    topic: Topic::Annotations,
     severity: Severity::Error,
     summary: "A known annotation holds a boolean, number or list.",
     explanation: r#"
@@ -18,14 +18,15 @@ annotations:
 
 The safe fix writes the string that was meant: `"true"` or `"false"`, a number's digits, a list as a JSON array.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let resource = subject.resource;
-    let in_templates = resource.template_annotation_paths().flat_map(|path| resource.body.entries_at(path));
-    for entry in resource.annotations().chain(in_templates) {
-        let Some(key) = Key::named(&entry.key) else { continue };
+pub const CHECKS: &[Check] = &[Check::Keys(check)];
+
+fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
+    let object = subject.object;
+    let in_templates = object.template_annotation_paths().flat_map(|path| object.body.entries_at(path));
+    for entry in object.annotations().chain(in_templates) {
+        let Some(row) = vocabulary.row(&entry.key) else { continue };
         for node in entry.value.alternatives() {
             let found = match node.value {
                 Value::Bool(_) => "a boolean",
@@ -34,12 +35,12 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 Value::Map(_) => "a map",
                 _ => continue,
             };
-            let meant = as_string(key, node);
+            let meant = row.value.as_string(node);
             let advice = meant
                 .as_deref()
                 .map_or("a string".to_owned(), |meant| format!("the string {}", string_value(meant)));
             // A chart or a helper may quote the value before it reaches an object.
-            let effect = if resource.origin == Origin::Loose {
+            let effect = if object.origin == Origin::Loose {
                 "Unless it is quoted on the way, Kubernetes will refuse this object"
             } else {
                 "Kubernetes will refuse this object"
@@ -49,24 +50,6 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 meant.map(|meant| Fix::new(format!("Write {advice}"), [Edit::set(node, &*meant)]).safe());
             findings.push(RULE.finding(node.span, message).fix(fix));
         }
-    }
-}
-
-/// The string that a value of `key` is, or was meant to be.
-pub(super) fn as_string(key: Key, node: &Node) -> Option<String> {
-    match &node.value {
-        Value::Str(text) => Some(text.to_string()),
-        Value::Bool(flag) => Some(flag.to_string()),
-        // The provider reads digits in decimal, where YAML 1.1 takes a leading zero for octal.
-        Value::Number(number) if key == Key::TimeoutSeconds => {
-            Some(timeout_seconds(&number.written).map_or(number.to_string(), |seconds| seconds.to_string()))
-        }
-        Value::Number(number) => Some(number.written.to_string()),
-        Value::List(items) => {
-            let items: Vec<_> = items.iter().map(Node::text).collect::<Option<_>>()?;
-            Some(if key == Key::SkipAwait { items.join(",") } else { json_strings::array(&items) })
-        }
-        _ => None,
     }
 }
 

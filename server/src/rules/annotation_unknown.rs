@@ -1,10 +1,10 @@
-use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::model::{Edit, annotation_path};
-use crate::runtime::near_miss::{self, Stray};
+use crate::analysis::{Check, Finding, Fix, ObjectSubject, Rule, Severity, Stray, Topic, Vocabulary};
+use crate::model::Edit;
 use crate::text::code;
 
 pub static RULE: Rule = Rule {
     id: "annotation-unknown",
+    topic: Topic::Annotations,
     severity: Severity::Warning,
     summary: "A key is a near miss of a known one, or a resource option; any other under `pulumi.com/` is an info.",
     explanation: r#"
@@ -18,25 +18,25 @@ annotations:
 
 The fix renames the key. It is not safe, because the annotation then starts to take effect.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for entry in subject.resource.annotations() {
-        let Some(stray) = near_miss::classify(&entry.key) else { continue };
+pub const CHECKS: &[Check] = &[Check::Keys(check)];
+
+fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
+    let object = subject.object;
+    for entry in object.annotations() {
+        let Some(stray) = vocabulary.classify(&entry.key) else { continue };
         let finding = |advice: &str| {
             RULE.finding(entry.key.contents(), format!("Nothing reads {}{advice}", code(&entry.key)))
         };
         findings.push(match stray {
             Stray::Misspelt(key) => {
-                let fix = match subject.resource.body.all_at(&annotation_path(key)).is_empty() {
-                    true => Some(Fix::new(
-                        format!("Rename to `{}`", key.name()),
-                        [Edit::rename(entry, key.name())],
-                    )),
-                    false => subject.removal(entry),
+                let fix = if object.may_have_annotation(key) {
+                    Fix::removal(object, entry)
+                } else {
+                    Some(Fix::new(format!("Rename to `{key}`"), [Edit::rename(entry, key)]))
                 };
-                finding(&format!(", so it is ignored. Write `{}`.", key.name())).fix(fix)
+                finding(&format!(", so it is ignored. Write `{key}`.")).fix(fix)
             }
             Stray::ResourceOption(option) => finding(&format!(
                 ": `{option}` is a resource option, not an annotation. Set it in the resource's options."
@@ -50,7 +50,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::Severity;
+    use crate::analysis::Severity;
     use crate::testing::annotated;
 
     #[test]

@@ -1,10 +1,14 @@
-use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::runtime::annotation::{DeletionPolicy, Key, intended_flag, timeout_seconds};
-use crate::runtime::duration::{self, SECOND};
-use crate::text::{code, nearest, string_value};
+use crate::analysis::{
+    Annotation, Check, Choice, Finding, Fix, ObjectSubject, Rule, Severity, Topic, ValueGrammar,
+    whole_seconds,
+};
+use crate::model::Entry;
+use crate::model::duration::{self, SECOND};
+use crate::text::{code, either, intended_flag, nearest, string_value};
 
 pub static RULE: Rule = Rule {
     id: "annotation-value",
+    topic: Topic::Annotations,
     severity: Severity::Warning,
     summary: "A value is silently ignored, or expires at once.",
     explanation: r#"
@@ -18,59 +22,75 @@ annotations:
 
 The fix writes the nearest valid value, here `"600"`.
 "#,
-    check: Some(check),
 };
 
-/// What a value does instead of what was meant, and the value that was.
-type Mistake = (&'static str, Option<String>);
+pub const CHECKS: &[Check] = &[Check::Annotation(check)];
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for (key, entry) in subject.resource.known_annotations() {
-        let judge: fn(&str) -> Option<Mistake> = match key {
-            _ if subject.is_wrong_kind_for(key) || subject.is_too_new(key) => continue,
-            Key::TimeoutSeconds => timeout,
-            Key::DeletionPropagationPolicy => policy,
-            Key::PatchForce | Key::ReplaceUnready => flag,
-            _ => continue,
-        };
-        for node in entry.value.alternatives() {
-            let Some(text) = node.as_str() else { continue };
-            let Some((effect, meant)) = judge(text) else { continue };
-            let advice =
-                meant.as_deref().map(|meant| format!(" Write {}.", string_value(meant))).unwrap_or_default();
-            let finding = RULE.finding(text.contents(), format!("{} {effect}.{advice}", code(text)));
-            findings.push(finding.fix(meant.map(|meant| Fix::change_to(node, &meant))));
+struct Mistake {
+    /// What the value does instead of what was meant.
+    effect: String,
+    meant: Option<String>,
+}
+
+fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
+    if row.is_ignored_on(subject.object) || row.too_old(subject).is_some() {
+        return;
+    }
+    for node in entry.value.alternatives() {
+        let Some(text) = node.as_str() else { continue };
+        let Some(Mistake { effect, meant }) = mistake(&row.value, text) else { continue };
+        let advice =
+            meant.as_deref().map(|meant| format!(" Write {}.", string_value(meant))).unwrap_or_default();
+        let finding = RULE.finding(text.contents(), format!("{} {effect}.{advice}", code(text)));
+        findings.push(finding.fix(meant.map(|meant| Fix::change_to(node, &meant))));
+    }
+}
+
+fn mistake(grammar: &ValueGrammar, text: &str) -> Option<Mistake> {
+    match grammar {
+        ValueGrammar::Flag => in_flag(text),
+        ValueGrammar::Choice { choices, default, otherwise } => in_choice(text, choices, default, otherwise),
+        ValueGrammar::Seconds { otherwise } => in_seconds(text, otherwise),
+        // Other rules check these.
+        ValueGrammar::Text | ValueGrammar::List { .. } | ValueGrammar::Duration | ValueGrammar::Wait(_) => {
+            None
         }
     }
 }
 
-fn timeout(text: &str) -> Option<Mistake> {
-    match timeout_seconds(text) {
-        Some(1..) => None,
-        Some(_) => Some((
-            "makes every wait time out at once; no value means \"forever\", so give a number of seconds",
-            None,
-        )),
-        None => {
-            let bare = text.trim().trim_matches(['"', '\'']).replace('_', "");
-            let length = duration::respell(&bare).or_else(|| duration::respell(&format!("{bare}s")));
-            let seconds =
-                length.and_then(|length| duration::parse(&length).ok()).map(|length| length / SECOND);
-            let effect = "is not a whole number of seconds, so Pulumi ignores it and keeps its default";
-            Some((effect, seconds.filter(|&seconds| seconds > 0).map(|seconds| seconds.to_string())))
-        }
+fn in_flag(text: &str) -> Option<Mistake> {
+    if matches!(text, "true" | "false") {
+        return None;
     }
+    Some(Mistake {
+        effect: "is ignored: only exactly `true` turns this on".to_owned(),
+        meant: intended_flag(text).map(str::to_owned),
+    })
 }
 
-fn policy(text: &str) -> Option<Mistake> {
-    let meant = nearest(text.trim(), DeletionPolicy::ALL.map(DeletionPolicy::name)).map(str::to_owned);
-    let effect = "is not `foreground`, `background` or `orphan`, so Pulumi deletes in the foreground";
-    DeletionPolicy::parse(text).is_none().then_some((effect, meant))
+fn in_choice(text: &str, choices: &[Choice], default: &str, otherwise: &str) -> Option<Mistake> {
+    let mut values: Vec<_> = choices.iter().map(|choice| choice.value).collect();
+    if values.iter().any(|value| value.eq_ignore_ascii_case(text)) {
+        return None;
+    }
+    let meant = nearest(text.trim(), values.iter().copied()).map(str::to_owned);
+    values.sort_by_key(|value| *value != default);
+    Some(Mistake { effect: format!("is not {}, so {otherwise}", either(values)), meant })
 }
 
-fn flag(text: &str) -> Option<Mistake> {
-    let effect = "is ignored: only exactly `true` turns this on";
-    (!matches!(text, "true" | "false")).then(|| (effect, intended_flag(text).map(str::to_owned)))
+fn in_seconds(text: &str, otherwise: &str) -> Option<Mistake> {
+    if let Some(seconds) = whole_seconds(text) {
+        let effect =
+            "makes every wait time out at once; no value means \"forever\", so give a number of seconds";
+        return (seconds <= 0).then(|| Mistake { effect: effect.to_owned(), meant: None });
+    }
+    let bare = text.trim().trim_matches(['"', '\'']).replace('_', "");
+    let length = duration::respell(&bare).or_else(|| duration::respell(&format!("{bare}s")));
+    let seconds = length.and_then(|length| duration::parse(&length).ok()).map(|length| length / SECOND);
+    Some(Mistake {
+        effect: format!("is not a whole number of seconds, so {otherwise}"),
+        meant: seconds.filter(|&seconds| seconds > 0).map(|seconds| seconds.to_string()),
+    })
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
-use super::{Finding, Rule, Severity, Subject, Tool};
-use crate::model::Kind;
-use crate::runtime::annotation::{DeletionPolicy, Key};
-use crate::runtime::releases;
+use crate::analysis::{Annotation, Check, Finding, ObjectSubject, Rule, Severity, Topic};
+use crate::model::Entry;
 
 pub static RULE: Rule = Rule {
     id: "needs-newer-version",
+    topic: Topic::Releases,
     severity: Severity::Warning,
     summary: "The pinned version ignores this, or hangs on it.",
     explanation: r#"
@@ -23,75 +22,28 @@ with
 pulumi-kubernetes = "4.17.1"
 ```
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    ignored_annotations(subject, findings);
-    if matches!(subject.resource.kind, Kind::Terraform { .. }) {
-        write_only_attributes(subject, findings);
-    }
-    if subject.context.provider().all_before(releases::WAIT_FOR_WINS) {
-        paths_to_collections(subject, findings);
-    }
-}
+pub const CHECKS: &[Check] = &[Check::Annotation(check)];
 
-fn write_only_attributes(subject: &Subject, findings: &mut Vec<Finding>) {
-    for slot in subject.write_only_slots().iter().filter(|slot| slot.tool == Tool::Terraform) {
-        if let Some((entry, requirement)) = slot.value().zip(slot.too_old_terraform()) {
-            let message = format!(
-                "`{}` is write-only, which needs Terraform 1.11 or later, and {requirement} allows none. Raise it.",
-                &*entry.key
-            );
-            findings.push(RULE.finding(entry.key.contents(), message));
-        }
+fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
+    let Some(old) = row.too_old(subject) else { return };
+    let asks_for_nothing =
+        entry.value.text().is_some_and(|value| matches!(value, "" | "false") || row.value.is_default(value));
+    if asks_for_nothing || row.is_ignored_on(subject.object) || (row.overridden)(subject).is_some() {
+        return;
     }
-}
-
-fn paths_to_collections(subject: &Subject, findings: &mut Vec<Finding>) {
-    for traced in subject.traced().filter(|traced| traced.compared_value().is_none()) {
-        if let Some((trace, query)) = traced
-            .trace
-            .as_ref()
-            .zip(traced.expression.query())
-            .filter(|(trace, _)| trace.end.is_never_scalar())
-        {
-            let message = format!(
-                "{} waits until the timeout on a path to this {}. Name a field in it, or upgrade to {} or later.",
-                subject.context.provider_name(),
-                trace.end.type_name(),
-                releases::WAIT_FOR_WINS
-            );
-            findings.push(RULE.finding(traced.locate(query.span), message));
-        }
-    }
-}
-
-fn ignored_annotations(subject: &Subject, findings: &mut Vec<Finding>) {
-    for (key, entry) in subject.resource.known_annotations().filter(|(key, _)| subject.is_too_new(*key)) {
-        let value = entry.value.text().unwrap_or("unknown");
-        let asks_for_default =
-            matches!(value, "" | "false") || DeletionPolicy::parse(value) == Some(DeletionPolicy::Foreground);
-        if asks_for_default
-            || subject.is_wrong_kind_for(key)
-            || (key == Key::WaitFor && subject.skips_readiness())
-        {
-            continue;
-        }
-        let Some(since) = key.since() else { continue };
-        let provider = subject.context.provider_name();
-        let message = match key == Key::WaitFor
-            && subject.resource.gvk().is_some_and(|gvk| gvk.has_built_in_wait())
-        {
-            true => format!(
-                "{provider} ignores `waitFor` on this {} and uses its built-in wait. Upgrade to {} or later.",
-                subject.resource.kind_name(),
-                releases::WAIT_FOR_WINS
-            ),
-            false => format!("{provider} ignores `{}`. Upgrade to {since} or later.", key.short_name()),
-        };
-        findings.push(RULE.finding(entry.key.contents(), message));
-    }
+    let instead = old
+        .instead
+        .map(|instead| format!(" on this {} and {instead}", subject.object.kind_name()))
+        .unwrap_or_default();
+    let message = format!(
+        "{} ignores `{}`{instead}. Upgrade to {} or later.",
+        old.in_use,
+        row.short_name(),
+        old.needed
+    );
+    findings.push(RULE.finding(entry.key.contents(), message));
 }
 
 #[cfg(test)]

@@ -1,12 +1,10 @@
-use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::analysis::Proposal;
-use crate::model::{Kind, Node, Value};
-use crate::runtime::annotation::Operation;
-use crate::runtime::duration;
+use crate::analysis::{Check, Finding, Fix, Rule, Severity, Timeout, Topic};
+use crate::model::{Node, Value, duration};
 use crate::text::code;
 
 pub static RULE: Rule = Rule {
     id: "timeout-duration",
+    topic: Topic::Timing,
     severity: Severity::Error,
     summary: "A timeout is not a Go duration; a warning where it is zero or negative.",
     explanation: r#"
@@ -21,64 +19,36 @@ annotations:
 
 The safe fix writes the same length in Go's spelling, here `90m`. A bare number has no fix, as it names no unit.
 "#,
-    check: Some(check),
 };
 
-/// Who parses a timeout.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reader {
-    Pulumi,
-    Terraform,
-    Upjet,
-    /// It is for an upjet proposal that is not turned on.
-    Nobody,
-}
+pub const CHECKS: &[Check] = &[Check::Timeout(check)];
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let resource = subject.resource;
-    let custom = resource
-        .options
-        .entries_at(&["customTimeouts"])
-        .filter(|entry| Operation::named(&entry.key).is_some() || *entry.key == *"default");
-    let custom: Vec<_> = custom.collect();
-    let reader =
-        if matches!(resource.kind, Kind::Terraform { .. }) { Reader::Terraform } else { Reader::Pulumi };
-    for entry in &custom {
-        // An empty default or arm is often there to be tested for, and never reaches Terraform.
-        let counts = |node: &&Node| {
-            node.text() != Some("") || (reader == Reader::Terraform && entry.value.as_str().is_some())
-        };
-        findings
-            .extend(entry.value.alternatives().iter().filter(counts).filter_map(|node| judge(node, reader)));
-    }
-    let reader = if subject.context.has(Proposal::UpjetTimeouts) { Reader::Upjet } else { Reader::Nobody };
-    findings.extend(
-        resource
-            .upjet_timeouts()
-            .flat_map(|(_, entry)| entry.value.alternatives())
-            .filter_map(|node| judge(node, reader)),
-    );
-    // In an annotation, a number is `annotation-not-string`'s to report.
-    for entry in resource.spec_timeouts().map(|(_, entry)| entry).chain(custom) {
-        if matches!(&entry.value.value, Value::Number(number) if &**number != "0") {
-            findings.push(
-                RULE.finding(
-                    entry.value.span,
-                    "This is not a Go duration: a number needs a unit, as in `30m`.",
-                ),
-            );
+fn check(timeout: &Timeout, findings: &mut Vec<Finding>) {
+    for node in timeout.value.alternatives() {
+        if !(timeout.empty_is_unset && node.text() == Some("")) {
+            findings.extend(judge(node, timeout));
         }
     }
+    if !timeout.is_annotation && matches!(&timeout.value.value, Value::Number(number) if &**number != "0") {
+        findings.push(
+            RULE.finding(
+                timeout.value.span,
+                "This is not a Go duration: a number needs a unit, as in `30m`.",
+            ),
+        );
+    }
 }
 
-fn judge(node: &Node, reader: Reader) -> Option<Finding> {
+fn judge(node: &Node, timeout: &Timeout) -> Option<Finding> {
     let text = node.as_str()?;
     match duration::parse(text) {
         Ok(1..) => None,
         Ok(length) => {
-            let effect = match reader {
-                Reader::Pulumi if length == 0 => "counts as unset, so the default timeout applies",
-                Reader::Nobody => "would leave no time for the operation",
+            let effect = match timeout.unread_by {
+                _ if timeout.zero_is_unset && length == 0 => {
+                    "counts as unset, so the default timeout applies"
+                }
+                Some(_) => "would leave no time for the operation",
                 _ => "leaves no time for the operation",
             };
             let message = format!("{} {effect}. Give a length above zero, or remove it.", code(text));
@@ -89,9 +59,9 @@ fn judge(node: &Node, reader: Reader) -> Option<Finding> {
             let written = code(if text.is_empty() { "\"\"" } else { text });
             let advice =
                 meant.as_deref().map_or("a number with `h`, `m` or `s`, as in `1h30m`".to_owned(), code);
-            let message = match reader {
-                Reader::Nobody => format!(
-                    "{written} is not a Go duration: {reason}. No released upjet provider reads this key; for one that does, write {advice}."
+            let message = match timeout.unread_by {
+                Some(runtime) => format!(
+                    "{written} is not a Go duration: {reason}. No released {runtime} reads this key; for one that does, write {advice}."
                 ),
                 _ => format!(
                     "{written} is not a Go duration, so it will be rejected: {reason}. Write {advice}."
@@ -107,7 +77,7 @@ fn judge(node: &Node, reader: Reader) -> Option<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::Severity;
+    use crate::analysis::Severity;
     use crate::testing::{self, Fixture, db_instance};
 
     const RULE: &str = "timeout-duration";

@@ -1,9 +1,8 @@
-use super::{Finding, Rule, Severity, Subject};
-use crate::runtime::annotation::Key;
-use crate::runtime::wait_for::{DEEPEST, LONGEST, is_within_limits};
+use crate::analysis::{Rule, Severity, Topic};
 
 pub static RULE: Rule = Rule {
     id: "unreadable-file",
+    topic: Topic::Files,
     severity: Severity::Warning,
     summary: "A file that mentions something checked here cannot be parsed, or is past a limit.",
     explanation: r#"
@@ -15,20 +14,7 @@ annotations:
   pulumi.com/waitFor: "condition=Ready
 ```
 "#,
-    check: Some(check),
 };
-
-/// Faults of a whole document are reported by the `ide` layer. This covers the limits on one value.
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for (node, _) in
-        subject.resource.annotation_values(Key::WaitFor).filter(|(_, text)| !is_within_limits(text))
-    {
-        let message = format!(
-            "This was not checked: it is longer than {LONGEST} bytes, or nests more than {DEEPEST} brackets."
-        );
-        findings.push(RULE.finding(node.span, message));
-    }
-}
 
 #[cfg(test)]
 mod tests {

@@ -1,7 +1,8 @@
-use super::{Rule, Severity};
+use crate::analysis::{Rule, Severity, Topic};
 
 pub static RULE: Rule = Rule {
     id: "unused-ignore",
+    topic: Topic::Files,
     severity: Severity::Info,
     summary: "An ignore comment silences nothing, or names no rule.",
     explanation: r#"
@@ -15,7 +16,6 @@ annotations:
 The safe fix removes the rule from the comment, or the comment when no rule is left. A rule counts as unused only if
 it could run: not without the kind's CRD, the provider's exact version or `--base`, where it needs one of those.
 "#,
-    check: None,
 };
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
-use super::traced::Traced;
-use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::catalog::Role;
-use crate::runtime::wait_for::{CONDITION, Expression};
+use crate::analysis::{Check, Finding, Fix, Rule, Severity, Topic, Traced, Wait};
+use crate::catalog::KnownField;
+use crate::model::{CONDITION, Expression};
 use crate::text::{Span, code, nearest};
 
 pub static RULE: Rule = Rule {
     id: "wait-for-condition",
+    topic: Topic::Waits,
     severity: Severity::Warning,
     summary: "The kind never reports this condition.",
     explanation: r#"
@@ -22,63 +22,55 @@ metadata:
 
 The fix writes the nearest condition, or, for a wait that asks whether it is ready, the kind's real check.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for traced in subject.traced() {
+pub const CHECKS: &[Check] = &[Check::Wait(check)];
+
+fn check(wait: &Wait, findings: &mut Vec<Finding>) {
+    for traced in wait.traced() {
         if let Expression::Condition { name, .. } = traced.expression {
-            findings.extend(judge(subject, &traced, &traced.text[*name], *name, str::eq_ignore_ascii_case));
+            findings.extend(judge(&traced, &traced.text[*name], *name, str::eq_ignore_ascii_case));
         }
         // A filter, unlike `condition=`, compares with case.
         let equalities = traced.trace.iter().flat_map(|trace| &trace.equalities);
-        for equality in equalities.filter(|equality| equality.node.role == Role::ConditionType) {
+        for equality in equalities.filter(|equality| equality.node.known_as == KnownField::ConditionType) {
             findings.extend(
-                equality
-                    .literal
-                    .as_str()
-                    .and_then(|name| judge(subject, &traced, name, equality.span, str::eq)),
+                equality.literal.as_str().and_then(|name| judge(&traced, name, equality.span, str::eq)),
             );
         }
     }
 }
 
-fn judge(
-    subject: &Subject,
-    traced: &Traced,
-    name: &str,
-    span: Span,
-    same: fn(&str, &str) -> bool,
-) -> Option<Finding> {
-    let kind = traced.kind?;
+fn judge(traced: &Traced, name: &str, span: Span, same: fn(&str, &str) -> bool) -> Option<Finding> {
+    let kind = traced.kind()?;
     let known = || kind.facts.conditions.iter().map(String::as_str);
     let has_conditions = !kind.conditions().is_empty();
     if has_conditions && known().any(|known| same(known, name)) {
         return None;
     }
     let is_open = kind.facts.open && has_conditions;
-    // Two slips away from `Available` lies `Unavailable`, which a controller may well report.
-    let is_slip =
+    // `Unavailable` is within two edits of `Available`, and may be real.
+    let is_typo =
         |known: &&str| !is_open || strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= 1;
-    let fix = match nearest(name, known()).filter(|known| has_conditions && is_slip(known)) {
+    let fix = match nearest(name, known()).filter(|known| has_conditions && is_typo(known)) {
         Some(meant) => traced.fix(span, meant),
         None if is_open => return None,
-        None => readiness_check(subject, traced, name),
+        None => readiness_check(traced, name),
     };
     let is_whole_wait = matches!(traced.expression, Expression::Condition { .. });
     let message = format!(
         "This {} {} the condition {}, so {}.{}",
-        subject.resource.kind_name(),
+        traced.wait.context.kind_name(),
         if is_open { "is not known to report" } else { "never reports" },
         code(name),
-        if is_whole_wait { "Pulumi waits until the timeout" } else { "no condition has this type" },
+        if is_whole_wait { traced.when_unmet() } else { "no condition has this type" },
         fix.as_ref().map(|fix| format!(" {}.", fix.title)).unwrap_or_default(),
     );
     Some(RULE.finding(traced.locate(span), message).fix(fix))
 }
 
 /// The kind's own check, for a wait that plainly asks whether the object is ready.
-fn readiness_check(subject: &Subject, traced: &Traced, name: &str) -> Option<Fix> {
+fn readiness_check(traced: &Traced, name: &str) -> Option<Fix> {
     const READY: [&str; 11] = [
         "ready",
         "available",
@@ -103,9 +95,13 @@ fn readiness_check(subject: &Subject, traced: &Traced, name: &str) -> Option<Fix
         return None;
     }
     // A CRD's printer columns show fields that may be there from the start.
-    let is_built_in = subject.resource.gvk()?.is_built_in();
-    let wait =
-        traced.kind?.facts.waits.iter().find(|wait| is_built_in || wait.expression.starts_with(CONDITION))?;
+    let is_built_in = traced.wait.context.gvk?.is_built_in();
+    let wait = traced
+        .kind()?
+        .facts
+        .waits
+        .iter()
+        .find(|wait| is_built_in || wait.expression.starts_with(CONDITION))?;
     traced.fix(Span::of(traced.text), &wait.expression)
 }
 

@@ -1,9 +1,11 @@
-use super::{Finding, Rule, Severity, Subject, wait_for_value};
-use crate::runtime::jsonpath::Selector;
-use crate::runtime::wait_for::{Expression, PathWait};
+use super::wait_for_value;
+use crate::analysis::{Check, Finding, Rule, Severity, Topic, Wait};
+use crate::model::jsonpath::Selector;
+use crate::model::{Expression, PathWait};
 
 pub static RULE: Rule = Rule {
     id: "wait-for-first-match",
+    topic: Topic::Waits,
     severity: Severity::Hint,
     summary: "A wildcard is compared with a value, and only its first match counts.",
     explanation: r#"
@@ -19,11 +21,12 @@ metadata:
 
 For "any", use a filter and no value: `{.status.containerStatuses[?(@.ready==true)]}`.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for traced in subject.traced() {
+pub const CHECKS: &[Check] = &[Check::Wait(check)];
+
+fn check(wait: &Wait, findings: &mut Vec<Finding>) {
+    for traced in wait.traced() {
         let Expression::Path(PathWait { query: Some(query), value: Some(_), .. }) = traced.expression else {
             continue;
         };

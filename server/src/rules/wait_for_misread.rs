@@ -1,9 +1,10 @@
 use super::wait_for_syntax::report;
-use super::{Finding, Rule, Severity, Subject};
-use crate::runtime::wait_for::Verdict;
+use crate::analysis::{Check, Finding, Rule, Severity, Topic, Wait};
+use crate::model::Verdict;
 
 pub static RULE: Rule = Rule {
     id: "wait-for-misread",
+    topic: Topic::Waits,
     severity: Severity::Warning,
     summary: "A `waitFor` parses, but does not mean what it says.",
     explanation: r#"
@@ -18,22 +19,14 @@ annotations:
 
 The fix writes the intended form. For `!=`, `<` and `>` that is a filter.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for value in subject.wait_fors() {
-        for (index, (_, verdict)) in value.parsed.parts.iter().enumerate() {
-            if let Verdict::Misread(problem) = verdict {
-                findings.push(report(
-                    &RULE,
-                    "This does not mean what it says",
-                    subject,
-                    value,
-                    index,
-                    problem,
-                ));
-            }
+pub const CHECKS: &[Check] = &[Check::Wait(check)];
+
+fn check(wait: &Wait, findings: &mut Vec<Finding>) {
+    for (part, verdict) in &wait.parts {
+        if let Verdict::Misread(error) = verdict {
+            findings.push(report(&RULE, "This does not mean what it says", wait, part, error));
         }
     }
 }

@@ -1,12 +1,12 @@
-use super::traced::Traced;
-use super::{Finding, Rule, Severity, Subject};
-use crate::catalog::{Reach, Role, Step, Type};
-use crate::runtime::jsonpath::Selector;
-use crate::runtime::wait_for::Expression;
+use crate::analysis::{Check, Finding, Rule, Severity, Topic, Traced, Wait};
+use crate::catalog::{KnownField, SchemaSet, TraceStep, Type};
+use crate::model::Expression;
+use crate::model::jsonpath::Selector;
 use crate::text::{Span, code, nearest};
 
 pub static RULE: Rule = Rule {
     id: "wait-for-path",
+    topic: Topic::Waits,
     severity: Severity::Warning,
     summary: "The kind's schema cannot have this path.",
     explanation: r#"
@@ -24,11 +24,12 @@ metadata:
 
 The fixes offer the nearest field, a missing `.status`, or a missing `[*]` or `[0]`.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for traced in subject.traced() {
+pub const CHECKS: &[Check] = &[Check::Wait(check)];
+
+fn check(wait: &Wait, findings: &mut Vec<Finding>) {
+    for traced in wait.traced() {
         let mut reported = Vec::new();
         for step in traced.trace.iter().flat_map(|trace| trace.dead_ends()) {
             // The same step in several tests of a filter is one mistake.
@@ -37,7 +38,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 continue;
             }
             reported.push(written);
-            let kind = subject.resource.kind_name();
+            let kind = wait.context.kind_name();
             let (span, reason) = match step.selector {
                 Selector::Name(name, span) if step.from.is_only(Type::Object) || step.segment.descendant => {
                     (*span, format!("This {kind} has no field {} here", code(name)))
@@ -48,12 +49,8 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                 _ => (step.segment.span, format!("{} has no items", the_node(&step.from))),
             };
             let is_whole_path = !step.in_filter && step.segment.selectors.len() == 1;
-            let effect = if is_whole_path {
-                "Pulumi waits until the timeout"
-            } else {
-                "this part never selects anything"
-            };
-            let fixes: Vec<_> = remedies(subject, &traced, step)
+            let effect = if is_whole_path { traced.when_unmet() } else { "this part never selects anything" };
+            let fixes: Vec<_> = corrections(&traced, step)
                 .into_iter()
                 .filter_map(|(span, text)| traced.fix(span, &text))
                 .collect();
@@ -66,11 +63,11 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     }
 }
 
-fn the_node(reach: &Reach) -> String {
-    format!("The {} before it", reach.type_name())
+fn the_node(schemas: &SchemaSet) -> String {
+    format!("The {} before it", schemas.type_name())
 }
 
-fn remedies(subject: &Subject, traced: &Traced, step: &Step) -> Vec<(Span, String)> {
+fn corrections(traced: &Traced, step: &TraceStep) -> Vec<(Span, String)> {
     let segment = step.segment.span;
     let (name, span) = match step.selector {
         Selector::Name(name, span) => (name, span),
@@ -78,11 +75,12 @@ fn remedies(subject: &Subject, traced: &Traced, step: &Step) -> Vec<(Span, Strin
         Selector::Filter(..) => return Vec::new(),
         _ => return vec![(segment, String::new())],
     };
-    let closest = |reach: &Reach| nearest(name, reach.fields().keys().map(String::as_str)).map(str::to_owned);
+    let closest =
+        |schemas: &SchemaSet| nearest(name, schemas.fields().keys().map(String::as_str)).map(str::to_owned);
     if let Some(field) = closest(&step.from) {
         let is_alone = step.segment.selectors.len() == 1 && !step.segment.descendant;
         return vec![if is_alone && traced.text[segment].starts_with('.') {
-            (segment, subject.member(&field))
+            (segment, traced.wait.context.grammar.member(&field))
         } else {
             (*span, field)
         }];
@@ -91,16 +89,18 @@ fn remedies(subject: &Subject, traced: &Traced, step: &Step) -> Vec<(Span, Strin
         // Only the first match is compared with a value, so there an index says what happens.
         let is_compared = matches!(traced.expression, Expression::Path(wait) if wait.value.is_some());
         let selectors = if is_compared { ["[0]", "[*]"] } else { ["[*]", "[0]"] };
-        return selectors.map(|selector| (segment, format!("{selector}{}", subject.member(&field)))).into();
+        return selectors
+            .map(|selector| (segment, format!("{selector}{}", traced.wait.context.grammar.member(&field))))
+            .into();
     }
     let mut holders: Vec<_> =
-        step.from.fields().into_iter().filter(|(_, reach)| reach.fields().contains_key(name)).collect();
+        step.from.fields().into_iter().filter(|(_, schemas)| schemas.fields().contains_key(name)).collect();
     // Outside the status, a field is there from the start.
-    holders.retain(|(holder, _)| step.from.role != Role::Root || holder == "status");
+    holders.retain(|(holder, _)| step.from.known_as != KnownField::Root || holder == "status");
     holders
         .into_iter()
         .take(2)
-        .map(|(holder, _)| (Span::at(segment.start), subject.member(&holder)))
+        .map(|(holder, _)| (Span::at(segment.start), traced.wait.context.grammar.member(&holder)))
         .collect()
 }
 

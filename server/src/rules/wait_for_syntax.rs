@@ -1,10 +1,10 @@
-use super::subject::WaitForValue;
-use super::{Finding, Fix, Rule, Severity, Subject};
-use crate::runtime::wait_for::{Dialect, Problem, Verdict, WaitFor};
+use crate::analysis::{Check, Finding, Fix, Rule, Severity, Topic, Wait};
+use crate::model::{Verdict, WaitError, WaitPart};
 use crate::text::code;
 
 pub static RULE: Rule = Rule {
     id: "wait-for-syntax",
+    topic: Topic::Waits,
     severity: Severity::Error,
     summary: "The provider's parser rejects this `waitFor`.",
     explanation: r#"
@@ -19,48 +19,45 @@ annotations:
 
 The fix writes the valid spelling, and is safe where the text can have only one meaning.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    const FAILS: &str = "The deployment will fail after creating this object";
-    for value in subject.wait_fors() {
-        if value.parsed.parts.is_empty() {
-            findings.push(
-                RULE.finding(
-                    value.text.contents(),
-                    format!("{FAILS}: the list needs at least one expression."),
-                ),
-            );
-        }
-        for (index, (_, verdict)) in value.parsed.parts.iter().enumerate() {
-            if let Verdict::Rejected(problem) = verdict {
-                findings.push(report(&RULE, FAILS, subject, value, index, problem));
-            }
+pub const CHECKS: &[Check] = &[Check::Wait(check)];
+
+fn check(wait: &Wait, findings: &mut Vec<Finding>) {
+    let effect = wait.context.grammar.when_rejected();
+    if wait.parts.is_empty() {
+        findings.push(
+            RULE.finding(wait.text.contents(), format!("{effect}: the list needs at least one expression.")),
+        );
+    }
+    for (part, verdict) in &wait.parts {
+        if let Verdict::Rejected(error) = verdict {
+            findings.push(report(&RULE, effect, wait, part, error));
         }
     }
 }
 
-/// A finding for the problem in one part of a value, naming the provider where another would differ.
+/// A finding for the error in one part of a wait. It names the release where another would differ.
 pub(super) fn report(
     rule: &'static Rule,
     effect: &str,
-    subject: &Subject,
-    value: &WaitForValue,
-    part: usize,
-    problem: &Problem,
+    wait: &Wait,
+    part: &WaitPart,
+    error: &WaitError,
 ) -> Finding {
-    let (element, _) = &value.parsed.parts[part];
-    let depends_on_version = WaitFor::is_uncertain(element, &Dialect::ALL);
-    let provider =
-        if depends_on_version { format!(" with {}", subject.context.provider_name()) } else { String::new() };
-    let advice =
-        problem.repair.as_ref().map(|repair| format!(" Write {}.", code(&repair.value))).unwrap_or_default();
-    let fix = problem.repair.as_ref().map(|repair| {
-        Fix::change_to(value.node, &repair.value)
-            .safe_if(repair.is_certain && rule.severity == Severity::Error)
+    let release = wait
+        .context
+        .grammar
+        .deciding_release(&part.text)
+        .map(|release| format!(" with {release}"))
+        .unwrap_or_default();
+    let corrected = error.corrected.as_ref();
+    let advice = corrected.map(|corrected| format!(" Write {}.", code(&corrected.value))).unwrap_or_default();
+    let fix = corrected.map(|corrected| {
+        Fix::change_to(wait.node, &corrected.value)
+            .safe_if(corrected.is_certain && rule.severity == Severity::Error)
     });
-    rule.finding(value.text.span_of(problem.span), format!("{effect}{provider}: {}.{advice}", problem.reason))
+    rule.finding(wait.text.span_of(error.span), format!("{effect}{release}: {}.{advice}", error.reason))
         .fix(fix)
 }
 

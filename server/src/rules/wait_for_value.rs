@@ -1,15 +1,14 @@
 use serde_json::Value;
 
-use super::traced::Traced;
-use super::{Finding, Rule, Severity, Subject};
-use crate::catalog::{CONDITION_STATUSES, Reach, Role, Type};
-use crate::runtime::annotation::intended_flag;
-use crate::runtime::jsonpath::string_literal;
-use crate::runtime::wait_for::{Expression, as_go_prints};
-use crate::text::{Span, code, either, nearest};
+use crate::analysis::{Check, Finding, Rule, Severity, Topic, Traced, Wait};
+use crate::catalog::{CONDITION_STATUSES, KnownField, SchemaSet, Type};
+use crate::model::jsonpath::string_literal;
+use crate::model::{Expression, as_go_prints};
+use crate::text::{Span, code, either, intended_flag, nearest};
 
 pub static RULE: Rule = Rule {
     id: "wait-for-value",
+    topic: Topic::Waits,
     severity: Severity::Warning,
     summary: "The node can never equal this value.",
     explanation: r#"
@@ -27,11 +26,12 @@ metadata:
 
 The fix writes the nearest value.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for traced in subject.traced() {
+pub const CHECKS: &[Check] = &[Check::Wait(check)];
+
+fn check(wait: &Wait, findings: &mut Vec<Finding>) {
+    for traced in wait.traced() {
         findings.extend(after_path(&traced).or_else(|| condition_status(&traced)));
         for equality in traced.trace.iter().flat_map(|trace| &trace.equalities) {
             findings.extend(in_filter(&traced, &equality.node, equality.literal, equality.span));
@@ -42,15 +42,14 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 pub(super) fn after_path(traced: &Traced) -> Option<Finding> {
     let (span, trace) = traced.compared_value()?;
     let (value, node) = (&traced.text[span], &trace.end);
-    let finding = |reason: &str| {
-        RULE.finding(traced.locate(span), format!("Pulumi waits until the timeout: {reason}."))
-    };
+    let finding =
+        |reason: &str| RULE.finding(traced.locate(span), format!("{}: {reason}.", traced.when_unmet()));
     if node.is_never_scalar() {
         let reason = format!("this {} never equals a value. Name a field in it", node.type_name());
         return Some(finding(&reason));
     }
     if value == "0"
-        && matches!(&node.role, Role::StatusField(name) if traced.kind?.facts.omitted_at_zero.contains(name))
+        && matches!(&node.known_as, KnownField::StatusField(name) if traced.kind()?.facts.omitted_at_zero.contains(name))
     {
         return Some(finding("Kubernetes leaves this counter out when it is zero"));
     }
@@ -61,12 +60,13 @@ pub(super) fn after_path(traced: &Traced) -> Option<Finding> {
 fn condition_status(traced: &Traced) -> Option<Finding> {
     let &Expression::Condition { status: Some(span), .. } = traced.expression else { return None };
     let value = &traced.text[span];
-    let statuses = traced.kind?.conditions().field("status").values();
+    let statuses = traced.kind()?.conditions().field("status").values();
     if statuses.is_empty() || statuses.iter().any(|status| status.eq_ignore_ascii_case(value)) {
         return None;
     }
     let message = format!(
-        "Pulumi waits until the timeout: a condition is {}, never {}.",
+        "{}: a condition is {}, never {}.",
+        traced.when_unmet(),
         either(statuses.iter().map(String::as_str)),
         code(value)
     );
@@ -74,8 +74,9 @@ fn condition_status(traced: &Traced) -> Option<Finding> {
     Some(RULE.finding(traced.locate(span), message).fix(meant.and_then(|meant| traced.fix(span, meant))))
 }
 
-fn in_filter(traced: &Traced, node: &Reach, literal: &Value, span: Span) -> Option<Finding> {
-    let types = node.types().filter(|_| node.role != Role::ConditionType || !literal.is_string())?;
+fn in_filter(traced: &Traced, node: &SchemaSet, literal: &Value, span: Span) -> Option<Finding> {
+    let types =
+        node.types().filter(|_| node.known_as != KnownField::ConditionType || !literal.is_string())?;
     let value = as_go_prints(literal)?;
     let (fits, written) = match literal {
         Value::String(_) => (types.contains(&Type::String), Span::new(span.start - 1, span.end + 1)),
@@ -94,7 +95,7 @@ fn in_filter(traced: &Traced, node: &Reach, literal: &Value, span: Span) -> Opti
     Some(RULE.finding(traced.locate(written), message).fix(fix))
 }
 
-fn mismatch(node: &Reach, value: &str) -> String {
+fn mismatch(node: &SchemaSet, value: &str) -> String {
     let values = node.values();
     match values.len() {
         1..=8 => format!(
@@ -106,7 +107,7 @@ fn mismatch(node: &Reach, value: &str) -> String {
     }
 }
 
-fn intended(node: &Reach, value: &str) -> Option<String> {
+fn intended(node: &SchemaSet, value: &str) -> Option<String> {
     let values = node.values();
     let closest = |word: &str| nearest(word, values.iter().map(String::as_str)).map(str::to_owned);
     let whole = value

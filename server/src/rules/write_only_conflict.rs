@@ -1,8 +1,9 @@
-use super::{Finding, Rule, Severity, Subject};
+use crate::analysis::{Check, Finding, Rule, Severity, Slot, Topic};
 use crate::model::Entry;
 
 pub static RULE: Rule = Rule {
     id: "write-only-conflict",
+    topic: Topic::WriteOnly,
     severity: Severity::Error,
     summary: "The ordinary and the write-only attribute are both certainly set.",
     explanation: r#"
@@ -17,16 +18,13 @@ resource "aws_db_instance" "db" {
 }
 ```
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
+pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
+
+fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
     let is_certain = |entry: &&Entry| entry.certain && entry.value.is_never_null();
-    for slot in subject
-        .write_only_slots()
-        .iter()
-        .filter(|slot| slot.is_validated() && slot.attribute.conflicts_with_twin)
-    {
+    for slot in slots.iter().filter(|slot| slot.is_validated() && slot.attribute.conflicts_with_twin) {
         if let Some((value, twin)) = slot.value().filter(is_certain).zip(slot.twin().filter(is_certain)) {
             let message = format!(
                 "The provider rejects `{}` together with `{}`. Keep one of them.",

@@ -1,8 +1,9 @@
-use super::{Finding, Fix, Rule, Severity, Subject, Tool};
+use crate::analysis::{Check, Finding, Fix, Rule, Severity, Slot, Topic};
 use crate::model::{Edit, Entry, Node};
 
 pub static RULE: Rule = Rule {
     id: "write-only-in-state",
+    topic: Topic::WriteOnly,
     severity: Severity::Warning,
     summary: "A write-only value is stored after all.",
     explanation: r#"
@@ -20,28 +21,17 @@ resource "aws_db_instance" "db" {
 The fix makes the source `ephemeral`, where the locked provider has such a form with the same arguments, and the
 source is declared in the same file and has no other use.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for slot in subject.write_only_slots() {
-        let Some(entry) = slot.value().filter(|_| slot.is_usable()) else { continue };
-        let name = slot.spelled(&slot.names.name);
-        let message = match slot.tool {
-            Tool::Terraform | Tool::ModuleCall => {
-                findings.extend(stored_sources(entry));
-                continue;
-            }
-            Tool::Pulumi if slot.attribute.is_required => continue,
-            Tool::Pulumi => format!(
-                "With {}, `{name}` is stored in the state's inputs, as a secret. It is no safer than the ordinary attribute.",
-                slot.provider_name()
-            ),
-            Tool::Crossplane => format!(
-                "`{name}` is stored in this object's spec, for anyone who can read it. Use the attribute that refers to a Secret."
-            ),
-        };
-        findings.push(RULE.finding(entry.key.contents(), message));
+pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
+
+fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
+    for slot in slots.iter().filter(|slot| slot.is_usable()) {
+        let Some(entry) = slot.value() else { continue };
+        match slot.handling.stored_anyway(&slot.attribute, &slot.spelled(&slot.names.name)) {
+            Some(message) => findings.push(RULE.finding(entry.key.contents(), message)),
+            None => findings.extend(stored_sources(entry)),
+        }
     }
 }
 

@@ -1,8 +1,9 @@
-use super::{Finding, Fix, Rule, Severity, Slot, Subject, Tool};
-use crate::model::Edit;
+use crate::analysis::{Check, Finding, Fix, Omission, Rule, Severity, Slot, Topic};
+use crate::model::{Edit, Entry};
 
 pub static RULE: Rule = Rule {
     id: "write-only-omitted",
+    topic: Topic::WriteOnly,
     severity: Severity::Error,
     summary: "The provider version in use leaves this write-only attribute, or its companion, out.",
     explanation: r#"
@@ -23,50 +24,40 @@ pulumi-aws = "6.83.0"
 
 The fix uses the ordinary attribute, as a secret, and drops the companions.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    for slot in subject.write_only_slots() {
+pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
+
+fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
+    for slot in slots {
         let names = &slot.names;
-        if slot.tool == Tool::Pulumi && slot.attribute.is_required {
-            let message = format!(
-                "`{}` is both required and write-only. Pulumi's bridge fails on that from 3.105 to 3.115, and from 3.116 stores the value in the state.",
-                slot.spelled(&names.name)
-            );
-            findings.push(RULE.finding(
-                slot.value().map_or(subject.resource.kind_span, |entry| entry.key.contents()),
-                message,
-            ));
-        }
-        let is_omitted = |name: &&String| slot.exists(name) == Some(false);
-        for entry in [Some(&names.name), names.version.as_ref(), names.has_flag.as_ref()]
-            .into_iter()
-            .filter_map(|name| slot.given(name.filter(is_omitted)))
+        for name in [Some(&names.name), names.version.as_ref(), names.has_flag.as_ref()].into_iter().flatten()
         {
-            let (provider, instead) = match slot.tool {
-                Tool::Crossplane => (
-                    "provider-upjet-gcp (as of 3.0.0)".to_owned(),
-                    "the ordinary attribute's Secret reference".to_owned(),
-                ),
-                _ => (
-                    slot.provider_name(),
-                    format!("`{}`, as a secret", slot.spelled(names.twin.as_deref().unwrap_or(&names.name))),
-                ),
-            };
-            let message = format!(
-                "`{}` does not exist in {provider}, so it never reaches the provider. Use {instead}.",
-                slot.spelled(&entry.key)
-            );
-            findings.push(RULE.finding(entry.key.contents(), message).fix(ordinary_attribute(&slot)));
+            if let Some(entry) = slot.given(Some(name))
+                && slot.exists(name) == Some(false)
+            {
+                findings.extend(omitted(slot, entry));
+            }
         }
     }
 }
 
+fn omitted(slot: &Slot, entry: &Entry) -> Option<Finding> {
+    let Omission { provider, instead } = slot.handling.omission(&slot.attribute)?;
+    let twin = slot.spelled(slot.names.twin.as_deref().unwrap_or(&slot.names.name));
+    let (instead, fix) = match instead {
+        Some(instead) => (instead.to_owned(), None),
+        None => (format!("`{twin}`, as a secret"), ordinary_attribute(slot)),
+    };
+    let message = format!(
+        "`{}` does not exist in {provider}, so it never reaches the provider. Use {instead}.",
+        slot.spelled(&entry.key)
+    );
+    Some(RULE.finding(entry.key.contents(), message).fix(fix))
+}
+
 fn ordinary_attribute(slot: &Slot) -> Option<Fix> {
-    let twin = slot
-        .interchangeable_twin()
-        .filter(|twin| slot.tool == Tool::Pulumi && slot.holder.all_at(&[twin]).is_empty())?;
+    let twin = slot.interchangeable_twin().filter(|twin| slot.holder.all_at(&[twin]).is_empty())?;
     let value = slot.value()?;
     let companions = [slot.version(), slot.given(slot.names.has_flag.as_ref())].into_iter().flatten();
     let removals = companions.map(|entry| Edit::Remove { parent: slot.holder.clone(), entry: entry.clone() });

@@ -1,8 +1,8 @@
-use super::{Finding, Rule, Severity, Subject, Tool};
-use crate::model::Origin;
+use crate::analysis::{Check, Finding, Rule, Severity, Slot, Topic};
 
 pub static RULE: Rule = Rule {
     id: "write-only-read",
+    topic: Topic::WriteOnly,
     severity: Severity::Warning,
     summary: "An expression reads a write-only attribute.",
     explanation: r#"
@@ -14,21 +14,19 @@ output "password" {
 }
 ```
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    if subject.resource.origin != Origin::Read {
-        return;
-    }
-    for slot in subject.slots().iter().filter(|slot| slot.tool != Tool::ModuleCall && slot.is_usable()) {
-        if let Some(entry) = slot.value() {
-            let message = format!(
-                "`{}` is write-only, so reading it gives no value. Use what it was set from.",
-                slot.spelled(&slot.names.name)
-            );
-            findings.push(RULE.finding(entry.key.contents(), message));
-        }
+pub const CHECKS: &[Check] = &[Check::WriteOnlyRead(check)];
+
+fn check(slot: &Slot, findings: &mut Vec<Finding>) {
+    if let Some(entry) = slot.value()
+        && slot.is_usable()
+    {
+        let message = format!(
+            "`{}` is write-only, so reading it gives no value. Use what it was set from.",
+            slot.spelled(&slot.names.name)
+        );
+        findings.push(RULE.finding(entry.key.contents(), message));
     }
 }
 

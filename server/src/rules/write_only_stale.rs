@@ -1,8 +1,9 @@
-use super::{Finding, Fix, Rule, Severity, Slot, Subject};
+use crate::analysis::{Check, Finding, Fix, Rule, Severity, Slot, Topic};
 use crate::model::{Edit, Node, Value};
 
 pub static RULE: Rule = Rule {
     id: "write-only-stale",
+    topic: Topic::WriteOnly,
     severity: Severity::Warning,
     summary: "The current edit changes a write-only value, and not its version.",
     explanation: r#"
@@ -28,14 +29,13 @@ resource "aws_db_instance" "db" {
 
 The fix raises the version.
 "#,
-    check: Some(check),
 };
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let Some(committed) = subject.committed() else { return };
-    let (before, after) = (committed.write_only_slots(), subject.write_only_slots());
-    for slot in after.iter().filter(|slot| slot.is_usable() && only_one(&after, slot).is_some()) {
-        findings.extend(only_one(&before, slot).and_then(|old| stale(old, slot)));
+pub const CHECKS: &[Check] = &[Check::WriteOnlyEdit(check)];
+
+fn check(before: &[Slot], after: &[Slot], findings: &mut Vec<Finding>) {
+    for slot in after.iter().filter(|slot| slot.is_usable() && only_one(after, slot).is_some()) {
+        findings.extend(only_one(before, slot).and_then(|old| stale(old, slot)));
     }
 }
 

@@ -1,8 +1,9 @@
-use super::{Finding, Fix, Rule, Severity, Slot, Subject};
+use crate::analysis::{Check, Finding, Fix, Rule, Severity, Slot, Topic};
 use crate::model::{Edit, Entry};
 
 pub static RULE: Rule = Rule {
     id: "write-only-version",
+    topic: Topic::WriteOnly,
     severity: Severity::Error,
     summary: "A write-only value and its version are not both set; a warning where the provider accepts that.",
     explanation: r#"
@@ -18,16 +19,16 @@ resource "aws_db_instance" "db" {
 
 The safe fix adds the version. Where the provider accepts the value alone, adding it causes an update, and is not safe.
 "#,
-    check: Some(check),
 };
+
+pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
 
 /// Not behind a condition, and with no null among its values.
 fn is_set(entry: &Entry) -> bool {
     entry.certain && !entry.value.may_be_null()
 }
 
-fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let slots = subject.write_only_slots();
+fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
     for slot in slots.iter().filter(|slot| slot.is_validated()) {
         let (name, Some(version)) = (&slot.names.name, &slot.names.version) else { continue };
         let (written_name, written_version) = (slot.spelled(name), slot.spelled(version));
@@ -79,7 +80,7 @@ fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::Severity;
+    use crate::analysis::Severity;
     use crate::testing::{Fixture, db_instance};
 
     const RULE: &str = "write-only-version";

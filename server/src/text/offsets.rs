@@ -4,12 +4,12 @@ use super::Span;
 
 /// A run of decoded text and where it was written. Runs of equal length map byte for byte.
 #[derive(Clone, Copy, Debug)]
-pub struct Piece {
+pub struct MappedRun {
     decoded: Span,
     source: Span,
 }
 
-impl Piece {
+impl MappedRun {
     fn is_verbatim(&self) -> bool {
         self.decoded.len() == self.source.len()
     }
@@ -20,48 +20,48 @@ impl Piece {
 pub enum OffsetMap {
     /// The text stands in the source as it is, from this offset.
     Verbatim(usize),
-    Pieces(Rc<[Piece]>),
+    Runs(Rc<[MappedRun]>),
 }
 
 impl OffsetMap {
     pub fn to_source(&self, span: Span) -> Span {
-        let pieces = match self {
+        let runs = match self {
             Self::Verbatim(start) => return span.shifted(*start),
-            Self::Pieces(pieces) => pieces,
+            Self::Runs(runs) => runs,
         };
         let ending = |offset: usize| {
-            let piece = pieces[pieces.partition_point(|p| p.decoded.end < offset).min(pieces.len() - 1)];
-            match piece.is_verbatim() {
-                true => piece.source.start + offset.min(piece.decoded.end) - piece.decoded.start,
-                false if offset == piece.decoded.start => piece.source.start,
-                false => piece.source.end,
+            let run = runs[runs.partition_point(|p| p.decoded.end < offset).min(runs.len() - 1)];
+            match run.is_verbatim() {
+                true => run.source.start + offset.min(run.decoded.end) - run.decoded.start,
+                false if offset == run.decoded.start => run.source.start,
+                false => run.source.end,
             }
         };
-        match pieces.get(pieces.partition_point(|p| p.decoded.end <= span.start)) {
-            Some(piece) if !span.is_empty() => {
-                let within = if piece.is_verbatim() { span.start - piece.decoded.start } else { 0 };
-                Span::new(piece.source.start + within, ending(span.end))
+        match runs.get(runs.partition_point(|p| p.decoded.end <= span.start)) {
+            Some(run) if !span.is_empty() => {
+                let within = if run.is_verbatim() { span.start - run.decoded.start } else { 0 };
+                Span::new(run.source.start + within, ending(span.end))
             }
             _ => Span::at(ending(span.start)),
         }
     }
 
-    /// The runs of source that spell a string which is not written in one piece.
+    /// The runs of source that spell a string which is not written in one run.
     pub fn sources(&self) -> impl Iterator<Item = Span> {
-        let pieces = if let Self::Pieces(pieces) = self { &pieces[..] } else { &[] };
-        pieces.iter().map(|piece| piece.source)
+        let runs = if let Self::Runs(runs) = self { &runs[..] } else { &[] };
+        runs.iter().map(|run| run.source)
     }
 
     /// The offset in `decoded` of a cursor in the source, if the cursor is inside the string.
     pub fn to_decoded(&self, decoded: &str, offset: usize) -> Option<usize> {
         let found = match self {
             Self::Verbatim(start) => offset.checked_sub(*start)?,
-            Self::Pieces(pieces) => {
-                let piece = pieces.iter().rfind(|piece| piece.source.touches(offset))?;
-                match piece.is_verbatim() {
-                    true => piece.decoded.start + offset - piece.source.start,
-                    false if offset == piece.source.start => piece.decoded.start,
-                    false => piece.decoded.end,
+            Self::Runs(runs) => {
+                let run = runs.iter().rfind(|run| run.source.touches(offset))?;
+                match run.is_verbatim() {
+                    true => run.decoded.start + offset - run.source.start,
+                    false if offset == run.source.start => run.decoded.start,
+                    false => run.decoded.end,
                 }
             }
         };
@@ -72,28 +72,28 @@ impl OffsetMap {
 /// Builds a decoded string together with its [`OffsetMap`].
 pub struct Decoded {
     text: String,
-    pieces: Vec<Piece>,
+    runs: Vec<MappedRun>,
     start: usize,
 }
 
 impl Decoded {
     /// `start` is where the contents begin in the source, which an empty string needs.
     pub fn starting_at(start: usize) -> Self {
-        Self { text: String::new(), pieces: Vec::new(), start }
+        Self { text: String::new(), runs: Vec::new(), start }
     }
 
     pub fn push(&mut self, text: &str, source: Span) {
         if text.is_empty() {
             return;
         }
-        let piece = Piece { decoded: Span::of(text).shifted(self.text.len()), source };
+        let run = MappedRun { decoded: Span::of(text).shifted(self.text.len()), source };
         self.text.push_str(text);
-        match self.pieces.last_mut() {
-            Some(last) if last.is_verbatim() && piece.is_verbatim() && last.source.end == source.start => {
-                last.decoded.end = piece.decoded.end;
+        match self.runs.last_mut() {
+            Some(last) if last.is_verbatim() && run.is_verbatim() && last.source.end == source.start => {
+                last.decoded.end = run.decoded.end;
                 last.source.end = source.end;
             }
-            _ => self.pieces.push(piece),
+            _ => self.runs.push(run),
         }
     }
 
@@ -102,10 +102,10 @@ impl Decoded {
     }
 
     pub fn finish(self) -> (String, OffsetMap) {
-        let map = match self.pieces.as_slice() {
+        let map = match self.runs.as_slice() {
             [] => OffsetMap::Verbatim(self.start),
             [only] if only.is_verbatim() => OffsetMap::Verbatim(only.source.start),
-            _ => OffsetMap::Pieces(self.pieces.into()),
+            _ => OffsetMap::Runs(self.runs.into()),
         };
         (self.text, map)
     }

@@ -48,3 +48,12 @@ pub fn either<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
         _ => words.concat(),
     }
 }
+
+/// The `"true"` or `"false"` that an ignored value was probably meant to be.
+pub fn intended_flag(text: &str) -> Option<&'static str> {
+    match text.trim().trim_matches(['"', '\'']).to_lowercase().as_str() {
+        "yes" | "y" | "on" | "1" | "enabled" => Some("true"),
+        "no" | "n" | "off" | "0" | "disabled" => Some("false"),
+        word => nearest(word, ["true", "false"]),
+    }
+}

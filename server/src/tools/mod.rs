@@ -1,27 +1,19 @@
-//! One folder a tool.
+//! One folder a tool. Each says how to find its items, and gives its annotations, its waits and its own rules.
 
-pub mod kubernetes;
+mod crossplane;
+mod kubernetes;
 pub mod pulumi;
-pub mod terraform;
+mod terraform;
+#[cfg(test)]
+mod tests;
 
-use std::rc::Rc;
+use std::sync::LazyLock;
 
-use kubernetes::manifest::Purpose;
-use kubernetes::{ManifestReader, Templating};
-use pulumi::{ProgramReader, PulumiYamlReader};
-use terraform::ModuleReader;
+use crate::analysis::{Tool, Toolbox};
+use crate::rules::SHARED_RULES;
 
-use crate::analysis::{Context, Language, Reader, Vocabulary};
+/// Where several have something to say about one object, the more specific stands later.
+static TOOLS: &[&dyn Tool] =
+    &[&kubernetes::Kubernetes, &pulumi::Pulumi, &crossplane::Crossplane, &terraform::Terraform];
 
-pub fn reader(context: &Context, text: &str) -> Rc<dyn Reader> {
-    let templating = || Templating::of_file(context, text);
-    match context.language {
-        Language::Yaml | Language::Json => Rc::new(ManifestReader::new(templating(), Purpose::Manifest)),
-        Language::PulumiYaml => Rc::new(PulumiYamlReader { templating: templating(), is_program: true }),
-        Language::StackConfiguration => {
-            Rc::new(PulumiYamlReader { templating: templating(), is_program: false })
-        }
-        Language::Hcl | Language::TerraformJson => Rc::new(ModuleReader::new(context)),
-        _ => Rc::new(ProgramReader::new(context, &Vocabulary).expect("every other language is a program's")),
-    }
-}
+pub static TOOLBOX: LazyLock<Toolbox> = LazyLock::new(|| Toolbox::new(TOOLS, SHARED_RULES));

@@ -13,8 +13,10 @@ use schemas::{Places, Schemas};
 pub use schemas::{is_indexed, may_define_schemas};
 use versions::{Ecosystem, Versions};
 
-use crate::analysis::{Context, Language, Proposal, mentions_risk};
+use crate::analysis::{Context, Language, Proposal};
 use crate::source::{Base, FileId, Memo, Notice, Sources, Worker, repository};
+use crate::tools::TOOLBOX;
+use crate::tools::pulumi::releases;
 
 /// Answers questions about absolute paths, and remembers each answer until a file that it rests on changes.
 pub struct Workspace {
@@ -137,7 +139,7 @@ impl Workspace {
 
     /// The text of `file` in git, where an edit of it can be a risk. Fails on a revision that is unknown.
     pub fn committed(&self, sources: &Sources, file: &FileId) -> Result<Option<Arc<str>>, String> {
-        self.base.text(file.path(), mentions_risk, sources, &self.worker)
+        self.base.text(file.path(), |text| TOOLBOX.vocabulary.mentions_risk(text), sources, &self.worker)
     }
 
     /// All that the rules may know about `file`. What they go on to read is noted in `sources` too.
@@ -157,7 +159,7 @@ impl Workspace {
         for settings in self.layers(sources, folder).iter().rev() {
             settings.apply_to(&mut context);
         }
-        tracing::debug!("{} uses {}", folder.display(), context.provider_name());
+        tracing::debug!("{} uses {}", folder.display(), releases::in_project(&context));
         context
     }
 

@@ -28,6 +28,19 @@ local function closes_path(before, typed, after)
   return count(path, opener) > count(path, typed) and count(whole, opener) <= count(whole, typed)
 end
 
+--- The text from the quote that opens a known annotation's key, or nothing.
+---@param before string
+---@return string
+local function from_annotation_key(before)
+  for _, domain in ipairs(require('iac_ls.attach').files.domains) do
+    local entry = before:match('^.*(["\']' .. vim.pesc(domain) .. '/.*)')
+    if entry then
+      return entry
+    end
+  end
+  return ''
+end
+
 --- Whether `typed` closes an annotation's string, or a bracket of its path, that the next character closes already.
 ---@param line string
 ---@param typed string
@@ -38,7 +51,7 @@ local function is_closed_already(line, typed, rest)
   if not vim.startswith(rest, typed) or vim.endswith(before, '\\') then
     return false
   end
-  local entry = before:match('^.*(["\']pulumi%.com/.*)') or before:match('^.*(["\']upjet%.crossplane%.io/.*)') or ''
+  local entry = from_annotation_key(before)
   if typed == '"' or typed == "'" then
     return count(entry, typed) % 2 == 1 and count(entry .. after, typed) % 2 == 0
   end

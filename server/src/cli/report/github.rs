@@ -1,7 +1,7 @@
 //! GitHub Actions workflow commands, which show as annotations on a pull request.
 
 use super::{Entry, Report, printable};
-use crate::rules::Severity;
+use crate::analysis::Severity;
 
 pub fn render(report: &Report) -> String {
     report.diagnostics.iter().map(command).collect()

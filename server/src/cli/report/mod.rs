@@ -9,8 +9,8 @@ use std::io::Write;
 use anyhow::Result;
 use serde::{Serialize, Serializer};
 
+use crate::analysis::{Fix, Severity};
 use crate::ide::{Diagnostic, File};
-use crate::rules::{Fix, Severity};
 use crate::text::ColumnUnit;
 
 /// What stands for a secret's value.

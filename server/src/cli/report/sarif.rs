@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{Entry, Report};
-use crate::rules::{RULES, Rule, Severity};
+use crate::analysis::{Rule, Severity};
+use crate::tools::TOOLBOX;
 
 pub fn render(report: &Report) -> String {
-    let rules: Vec<_> = RULES.iter().map(|rule| describe(rule)).collect();
+    let rules: Vec<_> = TOOLBOX.rules.iter().map(|rule| describe(rule)).collect();
     let run = json!({
         "tool": {"driver": {"name": "iac-ls", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules}},
         "columnKind": "unicodeCodePoints",

@@ -1,7 +1,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Entry, MASK, Report, printable};
-use crate::rules::Severity;
+use crate::analysis::Severity;
 use crate::text::{Span, line_end, line_start};
 
 /// The lines that a finding is on.

@@ -1,15 +1,15 @@
-//! Terraform's write-only attributes, each with its version.
+//! Write-only attributes, each with its version.
 
-use super::keys::could_become;
-use super::{CompletionKind, Suggestion};
+use super::CompletionKind;
+use super::suggestion::{Suggestion, could_become};
+use crate::analysis::Slot;
 use crate::ide::hover::write_only::describe;
 use crate::ide::place::Place;
-use crate::rules::Subject;
 use crate::text::Span;
 
-pub(super) fn suggest(place: &Place, subject: &Subject, typed: &str) -> Vec<Suggestion> {
-    let slots = subject.write_only_slots();
-    let here = slots.iter().filter(|slot| slot.holder.span == place.parent.span && slot.can_be_adopted());
+pub(super) fn suggest(place: &Place, slots: &[Slot], typed: &str) -> Vec<Suggestion> {
+    let here =
+        slots.iter().filter(|slot| slot.holder.span == place.section.map.span && slot.can_be_adopted());
     let wanted =
         here.filter(|slot| !place.has_sibling(&slot.names.name) && could_become(typed, &slot.names.name));
     let each = wanted.map(|slot| Suggestion {

@@ -1,60 +1,69 @@
-use super::{CompletionKind, Suggestion, attributes};
-use crate::analysis::Proposal;
-use crate::ide::hover::keys::{describe, summary};
-use crate::ide::place::{Place, Slot};
+use super::suggestion::{Suggestion, could_become};
+use super::{CompletionKind, attributes};
+use crate::analysis::{Annotation, ObjectSubject, Scope, SectionKind};
+use crate::catalog::managed;
+use crate::ide::File;
+use crate::ide::hover::keys::describe;
+use crate::ide::place::Place;
 use crate::model::Origin;
-use crate::rules::Subject;
-use crate::runtime::annotation::{Key, Operation};
 use crate::text::Span;
+use crate::tools::TOOLBOX;
 
-pub(super) fn suggest(place: &Place, subject: &Subject, typed: &str, is_unquoted: bool) -> Vec<Suggestion> {
-    let suggestion = |key: Key, name: &str| {
-        let is_proposal = key.is_upjet() && !subject.context.has(Proposal::UpjetTimeouts);
-        let detail = format!("{}{}", summary(key), if is_proposal { " (proposal)" } else { "" });
-        Suggestion::new(CompletionKind::Key, Span::of(&place.entry.key), name, detail)
-            .documented(describe(key, subject))
-    };
-    let names: Vec<_> = match place.slot {
-        Slot::Annotations => {
-            let is_loose = place.resource.origin == Origin::Loose;
-            let mut keys = suitable(subject);
-            keys.retain(|key| is_meant(*key, typed, is_loose, is_unquoted));
-            keys.into_iter().map(|key| (key, key.name())).collect()
-        }
-        _ if is_unquoted => vec![],
-        Slot::SpecTimeouts => {
-            Operation::ALL.map(|operation| (Key::UpjetTimeout(operation), operation.name())).into()
-        }
-        Slot::CustomTimeouts => vec![],
-        Slot::Attributes => return attributes::suggest(place, subject, typed),
-    };
-    let wanted = names.into_iter().filter(|(_, name)| !place.has_sibling(name) && could_become(typed, name));
-    wanted.map(|(key, name)| suggestion(key, name)).collect()
+/// The start of a key, as it is typed.
+#[derive(Clone, Copy)]
+pub(super) struct TypedKey<'a> {
+    pub start: &'a str,
+    pub is_unquoted: bool,
 }
 
-/// Any tool may call a map "annotations", and an unquoted word is most often a name of the program's own. There,
-/// the author must have shown what is meant.
-fn is_meant(key: Key, typed: &str, is_loose: bool, is_unquoted: bool) -> bool {
-    match (is_loose, is_unquoted) {
-        (true, true) => key.name().starts_with(typed),
-        (true, false) => typed.starts_with("pul") || typed.starts_with("upj"),
-        (false, true) => key.starts_with(typed),
-        (false, false) => true,
+pub(super) fn suggest(file: &File, place: &Place, typed: TypedKey) -> Vec<Suggestion> {
+    let context = file.context();
+    if matches!(place.section.kind, SectionKind::Attributes) && !typed.is_unquoted {
+        return attributes::suggest(place, &TOOLBOX.write_only_slots(place.item, context), typed.start);
     }
-}
-
-fn suitable(subject: &Subject) -> Vec<Key> {
-    let suits = |key: &Key| {
-        *key != Key::Autonamed
-            && !subject.is_wrong_kind_for(*key)
-            && !subject.is_too_new(*key)
-            && (subject.resource.may_be_upjet() || !key.is_upjet())
+    let Some(object) = place.item.as_object() else { return Vec::new() };
+    let subject = ObjectSubject { object, context };
+    let named: Vec<_> = match place.section.kind {
+        SectionKind::Annotations => {
+            let rows = TOOLBOX
+                .vocabulary
+                .rows()
+                .filter(|row| suits(row, subject) && is_meant(file, place, row, subject, typed));
+            rows.map(|row| (row, row.key)).collect()
+        }
+        SectionKind::Fields { rows, field_name, .. } if !typed.is_unquoted => {
+            rows.iter().map(|row| (row, field_name(row))).collect()
+        }
+        _ => Vec::new(),
     };
-    Key::ALL.into_iter().filter(suits).collect()
+    let wanted =
+        named.into_iter().filter(|(_, name)| !place.has_sibling(name) && could_become(typed.start, name));
+    let suggestion = |(row, name): (&Annotation, &str)| {
+        let detail =
+            format!("{}{}", row.summary, if row.is_unreleased(context) { " (proposal)" } else { "" });
+        Suggestion::new(CompletionKind::Key, Span::of(&place.entry.key), name, detail)
+            .documented(describe(row, subject))
+    };
+    wanted.map(suggestion).collect()
 }
 
-/// Whether the letters of `typed` stand in `name` in the same order.
-pub(super) fn could_become(typed: &str, name: &str) -> bool {
-    let mut letters = name.chars();
-    typed.chars().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
+fn suits(row: &Annotation, subject: ObjectSubject) -> bool {
+    (row.scope)(subject.object) == Scope::Counts && row.too_old(subject).is_none()
+}
+
+/// Any tool may call a map "annotations", an unquoted word is most often a name of the program's own, and a managed
+/// resource often has no other tool. There, the author must have shown what is meant.
+fn is_meant(file: &File, place: &Place, row: &Annotation, subject: ObjectSubject, typed: TypedKey) -> bool {
+    const TELLING_LETTERS: usize = 3;
+    let names_the_tool = |text: &str| text.starts_with(&row.key[..TELLING_LETTERS]);
+    let may_deploy = || TOOLBOX.owner_of(row).is_some_and(|tool| tool.may_deploy(subject, file.text()));
+    if managed::is_managed(subject.object) && !names_the_tool(&place.entry.key) && !may_deploy() {
+        return false;
+    }
+    match (subject.object.origin, typed.is_unquoted) {
+        (Origin::Loose, true) => row.key.starts_with(typed.start),
+        (Origin::Loose, false) => names_the_tool(typed.start),
+        (_, true) => row.starts_with(typed.start),
+        (_, false) => true,
+    }
 }

@@ -3,27 +3,21 @@
 mod attributes;
 mod keys;
 mod path;
+mod suggestion;
 mod values;
-mod wait_for;
+mod waits;
+
+use keys::TypedKey;
+use suggestion::{CURSOR, Suggestion, Suggestions, Typed};
+pub use suggestion::{CompletionKind, Trigger};
 
 use super::File;
 use super::place::Place;
-use crate::analysis::{Document, View, Vocabulary};
-use crate::model::{Entry, Literal, Str};
-use crate::rules::Subject;
+use crate::analysis::{Document, View};
+use crate::model::{Entry, Str};
 use crate::syntax::CursorFill;
 use crate::text::{Span, TextEdit, line_end, line_start};
-
-/// Marks where the cursor goes, in a suggestion's text.
-const CURSOR: char = '\u{E000}';
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Trigger {
-    /// The user asked, or started a word.
-    Request,
-    /// The editor asked by itself, after punctuation or to bring its list up to date.
-    Typing,
-}
+use crate::tools::TOOLBOX;
 
 #[derive(Default)]
 pub struct CompletionList {
@@ -49,47 +43,6 @@ pub struct Completion {
     pub leads_on: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CompletionKind {
-    Key,
-    Field,
-    Value,
-    /// The start of a value, which more completion follows.
-    Form,
-}
-
-/// A completion before it is spelled. Its edit is of the decoded string under the cursor.
-struct Suggestion {
-    label: String,
-    kind: CompletionKind,
-    detail: String,
-    documentation: Option<String>,
-    change: TextEdit,
-    /// What the replaced text is matched against, if not the new text.
-    filter: Option<String>,
-    /// Another entry that a new key brings along.
-    companion: Option<(String, Literal)>,
-}
-
-impl Suggestion {
-    fn new(kind: CompletionKind, span: Span, text: &str, detail: impl Into<String>) -> Self {
-        let label = text.replace(CURSOR, "…");
-        Self {
-            label,
-            kind,
-            detail: detail.into(),
-            documentation: None,
-            filter: None,
-            companion: None,
-            change: TextEdit::replace(span, text),
-        }
-    }
-
-    fn documented(self, markdown: String) -> Self {
-        Self { documentation: Some(markdown), ..self }
-    }
-}
-
 impl File {
     pub fn completions(&self, offset: usize, trigger: Trigger) -> CompletionList {
         let found = self.views_at(offset).find_map(|(view, cursor)| {
@@ -99,7 +52,7 @@ impl File {
             }
             document
                 .syntax()
-                .fills(cursor, &Vocabulary)
+                .fills(cursor, &TOOLBOX.vocabulary)
                 .into_iter()
                 .find_map(|fill| self.complete_filled(&view, cursor, &fill, trigger))
         });
@@ -160,22 +113,20 @@ impl File {
         if trigger == Trigger::Typing && typed == 0 && !is_quoted_value {
             return Some(CompletionList::default());
         }
-        let subject = Subject::new(place.resource, self.context());
-        let (mut suggestions, is_incomplete) = match place.value {
-            None => (keys::suggest(&place, &subject, &text[..typed], fill.unquoted > 0), false),
-            Some(_) if fill.unquoted > 0 => (Vec::new(), false),
-            Some(_) => {
-                let value = values::Typed { text, cursor: typed, filler: fill.filler.len() };
-                values::suggest(&place, &subject, value, trigger)
-            }
+        let is_unquoted = fill.unquoted > 0;
+        let Suggestions { items: suggestions, is_incomplete } = match place.value {
+            None => Suggestions {
+                items: keys::suggest(self, &place, TypedKey { start: &text[..typed], is_unquoted }),
+                is_incomplete: false,
+            },
+            Some(_) if is_unquoted => Suggestions::default(),
+            Some(_) => values::suggest(
+                &place,
+                self.context(),
+                Typed { text, cursor: typed, filler: fill.filler.len() },
+                trigger,
+            ),
         };
-        if place.value.is_none()
-            && place.resource.is_managed()
-            && !text.starts_with("pul")
-            && !self.pulumi_may_apply(place.resource)
-        {
-            suggestions.retain(|found| !found.label.starts_with("pulumi"));
-        }
         let spelled =
             suggestions.into_iter().filter_map(|found| filled.spell(self.text(), place.entry, text, found));
         Some(CompletionList { items: spelled.collect(), is_incomplete })

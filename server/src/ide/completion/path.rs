@@ -3,15 +3,16 @@
 //! The text before the cursor is finished with a dummy word and the brackets it left open, and traced through the
 //! schema. What the dummy's step starts from says what could stand there.
 
-use super::{CURSOR, CompletionKind, Suggestion};
-use crate::catalog::{KindModel, Reach, Role, Trace, Type};
+use super::CompletionKind;
+use super::suggestion::{CURSOR, Suggestion};
+use crate::analysis::WaitContext;
+use crate::catalog::{KindModel, KnownField, SchemaSet, Trace, Type};
 use crate::ide::hover::fields::describe;
-use crate::rules::Subject;
-use crate::runtime::jsonpath::{self, Query, string_literal};
+use crate::model::jsonpath::{self, Query, string_literal};
 use crate::text::Span;
 
 /// What is still open at the end of the typed part of a path.
-struct Open {
+struct OpenBrackets {
     /// The offset of the quote.
     quote: Option<usize>,
     closers: String,
@@ -19,8 +20,8 @@ struct Open {
     end: Option<usize>,
 }
 
-fn scan(typed: &str, start: usize) -> Open {
-    let mut open = Open { quote: None, closers: String::new(), end: None };
+fn scan(typed: &str, start: usize) -> OpenBrackets {
+    let mut open = OpenBrackets { quote: None, closers: String::new(), end: None };
     let mut bytes = typed.bytes().enumerate().skip(start);
     while let Some((at, byte)) = bytes.next() {
         match (open.quote, byte) {
@@ -30,15 +31,15 @@ fn scan(typed: &str, start: usize) -> Open {
             (None, b'[') => open.closers.insert(0, ']'),
             (None, b'(') => open.closers.insert(0, ')'),
             (None, b']' | b')') if !open.closers.is_empty() => drop(open.closers.remove(0)),
-            (None, b'}') => return Open { end: Some(at), ..open },
+            (None, b'}') => return OpenBrackets { end: Some(at), ..open },
             _ => {}
         }
     }
     open
 }
 
-struct Site<'a> {
-    subject: &'a Subject<'a>,
+struct PathCursor<'a> {
+    wait: &'a WaitContext<'a>,
     kind: &'a KindModel,
     text: &'a str,
     /// Just after the opening brace.
@@ -46,19 +47,19 @@ struct Site<'a> {
     closers: &'a str,
 }
 
-pub(super) fn suggest(subject: &Subject, text: &str, cursor: usize) -> Vec<Suggestion> {
-    let (Some(kind), Some(brace)) = (subject.kind(), text.find('{')) else { return Vec::new() };
+pub(super) fn suggest(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestion> {
+    let (Some(kind), Some(brace)) = (wait.kind(), text.find('{')) else { return Vec::new() };
     let open = scan(&text[..cursor], brace + 1);
-    let site = Site { subject, kind, text, start: brace + 1, closers: &open.closers };
+    let site = PathCursor { wait, kind, text, start: brace + 1, closers: &open.closers };
     let found = match open {
-        Open { end: Some(end), .. } => site.after_path(end, cursor),
-        Open { quote: Some(quote), .. } => site.in_quotes(quote, cursor),
+        OpenBrackets { end: Some(end), .. } => site.after_path(end, cursor),
+        OpenBrackets { quote: Some(quote), .. } => site.in_quotes(quote, cursor),
         _ => site.at_word(cursor),
     };
     found.unwrap_or_default()
 }
 
-impl Site<'_> {
+impl PathCursor<'_> {
     /// The path up to `end`, then `dummy`, with all its brackets closed.
     fn finished(&self, end: usize, dummy: &str) -> Option<Query> {
         let text = format!("{}{dummy}{}", &self.text[..end], self.closers);
@@ -66,9 +67,9 @@ impl Site<'_> {
     }
 
     /// What a step that starts at `end` would start from. A function call needs more to be complete.
-    fn before_step(&self, end: usize, dummy: &str) -> Option<Reach> {
+    fn before_step(&self, end: usize, dummy: &str) -> Option<SchemaSet> {
         let in_call = |rest: &str| {
-            let site = Site { closers: self.closers.strip_prefix(')')?, ..*self };
+            let site = PathCursor { closers: self.closers.strip_prefix(')')?, ..*self };
             site.finished(end, &format!("{dummy}{rest}"))
         };
         let query = self.finished(end, dummy).or_else(|| in_call(")==1")).or_else(|| in_call(",'')"))?;
@@ -81,7 +82,7 @@ impl Site<'_> {
     }
 
     /// The node that a literal at `end` would be compared with.
-    fn compared_at(&self, end: usize) -> Option<Reach> {
+    fn compared_at(&self, end: usize) -> Option<SchemaSet> {
         let query = self.finished(end, "''")?;
         Trace::new(&query, &self.kind.root())
             .equalities
@@ -90,9 +91,12 @@ impl Site<'_> {
             .map(|found| found.node)
     }
 
-    fn values(&self, node: &Reach, span: Span, spell: impl Fn(&str) -> String) -> Vec<Suggestion> {
-        let values =
-            if node.role == Role::ConditionType { self.kind.facts.conditions.clone() } else { node.values() };
+    fn values(&self, node: &SchemaSet, span: Span, spell: impl Fn(&str) -> String) -> Vec<Suggestion> {
+        let values = if node.known_as == KnownField::ConditionType {
+            self.kind.facts.conditions.clone()
+        } else {
+            node.values()
+        };
         values
             .iter()
             .map(|value| Suggestion::new(CompletionKind::Value, span, &spell(value), node.type_name()))
@@ -132,7 +136,7 @@ impl Site<'_> {
                     .root()
                     .fields()
                     .iter()
-                    .map(|(name, field)| field_suggestion(word, name, &self.subject.member(name), field))
+                    .map(|(name, field)| field_suggestion(word, name, &self.wait.grammar.member(name), field))
                     .collect(),
             ),
             b'[' => {
@@ -148,10 +152,10 @@ impl Site<'_> {
     }
 
     /// `dot` is replaced too where a field cannot follow it.
-    fn fields(&self, from: &Reach, word: Span, dot: Span) -> Vec<Suggestion> {
+    fn fields(&self, from: &SchemaSet, word: Span, dot: Span) -> Vec<Suggestion> {
         let (from, index) = if from.is_only(Type::List) { (from.items(), "[0]") } else { (from.clone(), "") };
         let each = from.fields().into_iter().map(|(name, field)| {
-            match format!("{index}{}", self.subject.member(&name)) {
+            match format!("{index}{}", self.wait.grammar.member(&name)) {
                 plain if plain == format!(".{name}") => field_suggestion(word, &name, &name, &field),
                 other => Suggestion {
                     filter: Some(format!("{}{name}", &self.text[dot])),
@@ -160,12 +164,12 @@ impl Site<'_> {
             }
         });
         let mut found: Vec<_> = each.collect();
-        found.sort_by_key(|suggestion| from.role == Role::Root && suggestion.label != "status");
+        found.sort_by_key(|suggestion| from.known_as == KnownField::Root && suggestion.label != "status");
         found
     }
 }
 
-fn field_suggestion(span: Span, name: &str, text: &str, field: &Reach) -> Suggestion {
+fn field_suggestion(span: Span, name: &str, text: &str, field: &SchemaSet) -> Suggestion {
     let suggestion =
         Suggestion::new(CompletionKind::Field, span, &format!("{text}{CURSOR}"), field.type_name());
     Suggestion { label: name.to_owned(), documentation: describe(field), ..suggestion }

@@ -1,71 +1,66 @@
-use super::{CompletionKind, Suggestion, Trigger, wait_for};
-use crate::analysis::Proposal;
-use crate::ide::hover::values;
-use crate::ide::place::{Place, Slot};
-use crate::rules::Subject;
-use crate::runtime::annotation::{DeletionPolicy, Key, timeout_seconds};
-use crate::runtime::duration::{self, MINUTE, SECOND};
-use crate::runtime::skip_await::SkipAwait;
+use super::suggestion::{Suggestion, Suggestions, Typed};
+use super::{CompletionKind, Trigger, waits};
+use crate::analysis::{Choice, Context, SectionKind, ValueGrammar, whole_seconds};
+use crate::ide::place::Place;
+use crate::model::duration::{self, MINUTE, SECOND};
 use crate::text::Span;
 
 const USUAL_MINUTES: [i64; 5] = [5, 10, 20, 30, 60];
 
-/// A value with the cursor in it.
-#[derive(Clone, Copy)]
-pub(super) struct Typed<'a> {
-    pub text: &'a str,
-    pub cursor: usize,
-    /// How many bytes after the cursor were added so that it parses.
-    pub filler: usize,
-}
-
-impl Typed<'_> {
-    pub fn before_cursor(&self) -> &str {
-        &self.text[..self.cursor]
-    }
-
-    pub fn ends_at_cursor(&self) -> bool {
-        self.cursor + self.filler == self.text.len()
-    }
-
-    fn written(&self) -> String {
-        [self.before_cursor(), self.text.get(self.cursor + self.filler..).unwrap_or_default()].concat()
-    }
-}
-
-/// The suggestions, and whether the next character may do more than narrow them. A finished value gets none, so
-/// that Enter starts a new line.
-pub(super) fn suggest(
-    place: &Place,
-    subject: &Subject,
-    typed: Typed,
-    trigger: Trigger,
-) -> (Vec<Suggestion>, bool) {
-    let Typed { text, cursor, .. } = typed;
-    let (mut suggestions, may_change) = match place.key() {
-        Some(Key::WaitFor) => (wait_for::suggest(subject, typed), true),
-        Some(Key::SkipAwait) => (skip_await(subject, text, cursor), false),
-        Some(Key::PatchForce | Key::ReplaceUnready) => {
+/// A finished value gets none, so that Enter starts a new line.
+pub(super) fn suggest(place: &Place, context: &Context, typed: Typed, trigger: Trigger) -> Suggestions {
+    let text = typed.text;
+    let Some((row, subject)) = place.annotation(context) else {
+        return match place.section.kind {
+            SectionKind::Timeouts => unless_finished(durations(typed), typed, true),
+            _ => Suggestions::default(),
+        };
+    };
+    let (items, may_change) = match row.value {
+        ValueGrammar::Seconds { .. } => {
+            return Suggestions { items: seconds(typed, trigger), is_incomplete: true };
+        }
+        ValueGrammar::Wait(wait_context) => (waits::suggest(&wait_context(subject), typed), true),
+        ValueGrammar::Duration => (durations(typed), true),
+        ValueGrammar::List { choices, items } => (in_list(choices, items, typed, context), false),
+        ValueGrammar::Choice { choices, .. } => {
+            (choices.iter().map(|choice| chosen(choice, Span::of(text), context)).collect(), false)
+        }
+        ValueGrammar::Flag => {
             (vec![whole(text, "true", "turns it on"), whole(text, "false", "the default")], false)
         }
-        Some(Key::DeletionPropagationPolicy) => (
-            DeletionPolicy::ALL.map(|policy| whole(text, policy.name(), values::policy(policy))).into(),
-            false,
-        ),
-        Some(Key::TimeoutSeconds) => return (seconds(typed, trigger), true),
-        Some(Key::UpjetTimeout(_)) => (durations(typed), true),
-        None if place.slot == Slot::CustomTimeouts => (durations(typed), true),
-        _ => (Vec::new(), false),
+        ValueGrammar::Text => (Vec::new(), false),
     };
+    unless_finished(items, typed, may_change)
+}
+
+fn unless_finished(items: Vec<Suggestion>, typed: Typed, may_change: bool) -> Suggestions {
     let is_typed_out = |found: &Suggestion| {
         found.kind == CompletionKind::Value
-            && found.change.applied_to(text).eq_ignore_ascii_case(typed.before_cursor())
+            && found.change.applied_to(typed.text).eq_ignore_ascii_case(typed.before_cursor())
     };
-    if typed.ends_at_cursor() && suggestions.iter().any(is_typed_out) {
-        suggestions.clear();
+    if typed.ends_at_cursor() && items.iter().any(is_typed_out) {
+        return Suggestions::default();
     }
-    let is_incomplete = may_change && suggestions.iter().any(|found| found.kind != CompletionKind::Field);
-    (suggestions, is_incomplete)
+    let is_incomplete = may_change && items.iter().any(|found| found.kind != CompletionKind::Field);
+    Suggestions { items, is_incomplete }
+}
+
+fn chosen(choice: &Choice, span: Span, context: &Context) -> Suggestion {
+    let is_unreleased = choice.proposal.is_some_and(|proposal| !context.has(proposal));
+    let note = if is_unreleased { "proposal, not released: " } else { "" };
+    Suggestion::new(CompletionKind::Value, span, choice.value, format!("{note}{}", choice.meaning))
+}
+
+/// After a comma, only the items that are not there yet.
+fn in_list(choices: &[Choice], items: &[&str], typed: Typed, context: &Context) -> Vec<Suggestion> {
+    let Some((listed, started)) = typed.before_cursor().rsplit_once(',') else {
+        return choices.iter().map(|choice| chosen(choice, Span::of(typed.text), context)).collect();
+    };
+    let last = Span::new(typed.cursor - started.trim_start().len(), typed.text.len());
+    let missing =
+        choices.iter().filter(|choice| items.contains(&choice.value) && !listed.contains(choice.value));
+    missing.map(|choice| chosen(choice, last, context)).collect()
 }
 
 fn whole(text: &str, value: &str, detail: &str) -> Suggestion {
@@ -74,7 +69,7 @@ fn whole(text: &str, value: &str, detail: &str) -> Suggestion {
 
 /// Every number is finished. When asked, it comes first, before the usual ones that start with it.
 fn seconds(typed: Typed, trigger: Trigger) -> Vec<Suggestion> {
-    let written = timeout_seconds(&typed.written());
+    let written = whole_seconds(&typed.written());
     if written.is_some() && trigger == Trigger::Typing {
         return Vec::new();
     }
@@ -104,29 +99,4 @@ fn durations(typed: Typed) -> Vec<Suggestion> {
         Some(whole(typed.text, value, &duration::in_words(duration::parse(value).ok()?)))
     });
     each.collect()
-}
-
-fn skip_await(subject: &Subject, text: &str, cursor: usize) -> Vec<Suggestion> {
-    let suggestion = |span, value: &str| {
-        let parsed = SkipAwait::parse(value).ok()?;
-        let is_proposal =
-            matches!(parsed, SkipAwait::Modes { .. }) && !subject.context.has(Proposal::SkipAwaitModes);
-        let note = if is_proposal { "proposal, not released: " } else { "" };
-        Some(Suggestion::new(
-            CompletionKind::Value,
-            span,
-            value,
-            format!("{note}{}", values::skip_await(parsed)),
-        ))
-    };
-    let Some(comma) = text[..cursor].rfind(',') else {
-        let all = ["true", "false", "ready", "delete", "ready,delete"];
-        return all.into_iter().filter_map(|value| suggestion(Span::of(text), value)).collect();
-    };
-    let last = Span::new(cursor - text[comma + 1..cursor].trim_start().len(), text.len());
-    ["ready", "delete"]
-        .into_iter()
-        .filter(|mode| !text[..comma].contains(mode))
-        .filter_map(|mode| suggestion(last, mode))
-        .collect()
 }

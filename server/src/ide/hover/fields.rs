@@ -1,19 +1,18 @@
 //! What a step of a path selects.
 
-use crate::catalog::Reach;
-use crate::ide::markdown::{code, escape};
-use crate::rules::Subject;
-use crate::runtime::jsonpath::Selector;
-use crate::text::Span;
+use crate::analysis::Wait;
+use crate::catalog::SchemaSet;
+use crate::model::jsonpath::Selector;
+use crate::text::{Span, markdown};
 
 /// The field under the cursor, and where its name is written.
-pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
-    subject.traced().find_map(|traced| {
+pub fn at(waits: &[Wait], offset: usize) -> Option<(Span, String)> {
+    waits.iter().flat_map(Wait::traced).find_map(|traced| {
         traced.trace.as_ref()?.steps.iter().find_map(|step| {
             let Selector::Name(name, span) = step.selector else { return None };
             let span =
                 Some(traced.locate(*span)).filter(|span| span.touches(offset) && !step.to.is_empty())?;
-            let heading = format!("{}: {}", code(name), step.to.type_name());
+            let heading = format!("{}: {}", markdown::code(name), step.to.type_name());
             Some((
                 span,
                 [Some(heading), describe(&step.to)].into_iter().flatten().collect::<Vec<_>>().join("\n\n"),
@@ -22,9 +21,10 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     })
 }
 
-pub fn describe(field: &Reach) -> Option<String> {
-    let values: Vec<_> = field.values().iter().map(|value| code(value)).collect();
+pub fn describe(field: &SchemaSet) -> Option<String> {
+    let values: Vec<_> = field.values().iter().map(|value| markdown::code(value)).collect();
     let values = (!values.is_empty()).then(|| format!("One of {}.", values.join(", ")));
-    let parts: Vec<_> = field.description().map(|text| escape(&text)).into_iter().chain(values).collect();
+    let parts: Vec<_> =
+        field.description().map(|text| markdown::escape(&text)).into_iter().chain(values).collect();
     (!parts.is_empty()).then(|| parts.join("\n\n"))
 }

@@ -1,19 +1,20 @@
-//! What a key, a value or a kind means on this resource, in Markdown.
+//! What a key, a value or a kind means here, in Markdown.
 
 pub(super) mod fields;
 pub(super) mod keys;
-mod table;
-pub(super) mod values;
-mod waits;
+#[cfg(test)]
+mod tests;
+mod values;
 pub(super) mod write_only;
 
 use super::File;
-use super::place::{Place, Slot};
-use super::waits::is_await_key;
-use crate::analysis::{Context, Document};
-use crate::rules::Subject;
-use crate::runtime::annotation::{Key, Operation};
+use super::place::Place;
+use crate::analysis::{
+    Annotation, Context, Document, Finding, ObjectSubject, SectionKind, Severity, Tool, ValueGrammar,
+};
+use crate::model::{Item, Operation};
 use crate::text::Span;
+use crate::tools::TOOLBOX;
 
 pub struct Hover {
     pub span: Span,
@@ -25,7 +26,7 @@ impl File {
         self.views_at(offset).find_map(|(view, offset)| {
             let (document, context) = (view.document, self.context());
             let (span, markdown) =
-                on_setting(document, context, offset).or_else(|| on_resource(document, context, offset))?;
+                on_setting(document, context, offset).or_else(|| on_item(document, context, offset))?;
             Some(Hover { span: view.span_in_file(span), markdown })
         })
     }
@@ -35,53 +36,88 @@ fn joined(sections: impl IntoIterator<Item = Option<String>>) -> Option<String> 
     Some(sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")).filter(|text| !text.is_empty())
 }
 
-fn on_resource(document: &Document, context: &Context, offset: usize) -> Option<(Span, String)> {
-    document.resources.iter().filter(|resource| resource.extent.touches(offset)).find_map(|resource| {
-        let subject = Subject::new(resource, context);
-        match resource.kind_span.touches(offset) && !resource.kind_span.is_empty() {
-            true => Some((resource.kind_span, joined([waits::upjet(&subject), waits::pulumi(&subject)])?)),
-            false => write_only::at(&subject, offset),
+fn on_item(document: &Document, context: &Context, offset: usize) -> Option<(Span, String)> {
+    document.items.iter().filter(|item| item.extent().touches(offset)).find_map(|item| match item {
+        Item::Object(object) if object.kind_span.touches(offset) && !object.kind_span.is_empty() => {
+            // The most specific tool's comes first.
+            Some((
+                object.kind_span,
+                joined(TOOLBOX.tools.iter().rev().map(|tool| summary(*tool, item, context)))?,
+            ))
         }
+        Item::Object(_) | Item::Resource(_) => {
+            write_only::at(&TOOLBOX.write_only_slots(item, context), offset)
+        }
+        Item::Read(_) | Item::Configuration(_) => None,
     })
 }
 
 fn on_setting(document: &Document, context: &Context, offset: usize) -> Option<(Span, String)> {
     let place = Place::find(document, offset)?;
-    let subject = Subject::new(place.resource, context);
-    if let Some(field) = fields::at(&subject, offset) {
+    if let Some(field) = fields::at(&TOOLBOX.waits(place.item, context), offset) {
         return Some(field);
     }
     let value = place.value.unwrap_or(&place.entry.value).text();
-    let mut sections = match place.key() {
-        Some(key @ Key::WaitFor) if waits::has_wrong_wait_for(&subject) => [
-            Some(format!("**{}**\n\n{}", key.name(), keys::describe(key, &subject))),
-            Some(waits::WRONG.to_owned()),
-            None,
-        ],
-        Some(key) => {
-            let name = if place.slot == Slot::Annotations { key.name() } else { "spec.timeouts" };
-            let table = if key.is_upjet() {
-                waits::upjet(&subject)
-            } else {
-                waits::pulumi(&subject).filter(|_| is_await_key(key))
-            };
-            [
-                Some(format!("**{name}**\n\n{}", keys::describe(key, &subject))),
-                value.and_then(|value| values::describe(key, value, &subject)),
-                table,
-            ]
-        }
-        None => {
-            let operation =
-                Operation::named(&place.entry.key).filter(|_| place.slot == Slot::CustomTimeouts)?.name();
-            let about = format!("**{operation}**: how long this operation may take, as a Go duration.");
-            [Some(about), value.and_then(values::duration), waits::pulumi(&subject)]
-        }
+    let mut sections = match place.annotation(context) {
+        Some((row, subject)) => on_annotation(&place, row, subject, value),
+        None => on_timeout(&place, context, value)?,
     };
     // On a value, what it does here comes before what the key is for.
-    sections.rotate_left(usize::from(place.value.is_some()));
+    if place.value.is_some() {
+        sections.rotate_left(1);
+    }
     Some((place.value.map_or(place.entry.key.span, |value| value.span), joined(sections)?))
 }
 
-#[cfg(test)]
-mod tests;
+/// What the key is for, what the value does, and the tool's summary.
+fn on_annotation(
+    place: &Place,
+    row: &Annotation,
+    subject: ObjectSubject,
+    value: Option<&str>,
+) -> [Option<String>; 3] {
+    let title = if let SectionKind::Fields { title, .. } = place.section.kind { title } else { row.key };
+    let about = Some(format!("**{title}**\n\n{}", keys::describe(row, subject)));
+    if matches!(row.value, ValueGrammar::Wait(_)) && has_wrong_wait(place.item, subject.context) {
+        let wrong = format!(
+            "**This `{}` does not work as written.** Its finding says what happens instead.",
+            row.short_name()
+        );
+        return [about, Some(wrong), None];
+    }
+    let tool = if row.shows_summary { TOOLBOX.owner_of(row) } else { None };
+    [
+        about,
+        value.and_then(|value| values::describe(row, value, subject)),
+        tool.and_then(|tool| summary(tool, place.item, subject.context)),
+    ]
+}
+
+fn on_timeout(place: &Place, context: &Context, value: Option<&str>) -> Option<[Option<String>; 3]> {
+    if !matches!(place.section.kind, SectionKind::Timeouts) {
+        return None;
+    }
+    let about = format!(
+        "**{}**: how long this operation may take, as a Go duration.",
+        Operation::named(&place.entry.key)?.name()
+    );
+    let has_section = |tool: &&&dyn Tool| {
+        tool.sections(place.item, place.entry.span.start)
+            .iter()
+            .any(|section| std::ptr::eq(section.map, place.section.map))
+    };
+    let tool = TOOLBOX.tools.iter().find(has_section)?;
+    Some([Some(about), value.and_then(values::duration), summary(*tool, place.item, context)])
+}
+
+fn summary(tool: &dyn Tool, item: &Item, context: &Context) -> Option<String> {
+    tool.summary(ObjectSubject { object: item.as_object()?, context }, has_wrong_wait(item, context))
+}
+
+fn has_wrong_wait(item: &Item, context: &Context) -> bool {
+    let spans: Vec<_> = TOOLBOX.waits(item, context).iter().map(|wait| wait.text.span).collect();
+    let is_on_a_wait = |finding: &Finding| {
+        finding.severity >= Severity::Warning && spans.iter().any(|span| span.covers(finding.span))
+    };
+    !spans.is_empty() && TOOLBOX.check(item, None, context).iter().any(is_on_a_wait)
+}

@@ -6,18 +6,17 @@ use text::{TextSearch, mentions_secrets};
 
 use super::File;
 use crate::analysis::{Document, View};
-use crate::model::{Entry, Kind, Node, Resource, Value};
-use crate::rules::Subject;
-use crate::runtime::kind::Gvk;
+use crate::model::{Entry, Gvk, Item, Node, Value};
 use crate::text::Span;
+use crate::tools::TOOLBOX;
 
 impl File {
     /// In order, and apart from each other. A reference such as `var.p` is not among them.
     pub fn secrets(&self) -> &[Span] {
         self.secrets.get_or_init(|| {
             let mut spans = Vec::new();
-            for piece in self.pieces.iter().filter(|piece| self.may_hold_secrets(&self.text()[piece.span])) {
-                for view in self.views(piece) {
+            for part in self.parts.iter().filter(|part| self.may_hold_secrets(&self.text()[part.span])) {
+                for view in self.views(part) {
                     let found = Search::new(self, &view).run();
                     spans.extend(found.into_iter().map(|span| view.span_in_file(span)));
                 }
@@ -60,8 +59,8 @@ impl<'a> Search<'a> {
 
     fn run(mut self) -> Vec<Span> {
         let source = &*self.document.source;
-        for resource in &self.document.resources {
-            self.in_resource(resource);
+        for item in &self.document.items {
+            self.in_item(item);
         }
         // In broken text there is no telling where a secret starts and ends.
         if !self.document.errors.is_empty() && (!self.text.found.is_empty() || mentions_secrets(source)) {
@@ -78,25 +77,25 @@ impl<'a> Search<'a> {
         self.text.found
     }
 
-    fn in_resource(&mut self, resource: &Resource) {
-        for slot in Subject::new(resource, self.file.context()).write_only_slots() {
-            let twin = slot.twin().filter(|_| !slot.has_plain_twin());
+    fn in_item(&mut self, item: &Item) {
+        for slot in TOOLBOX.write_only_slots(item, self.file.context()) {
+            let twin = if slot.has_plain_twin() { None } else { slot.twin() };
             for entry in slot.value().into_iter().chain(twin) {
                 self.value(&entry.value);
             }
         }
-        let is_secret = match &resource.kind {
-            Kind::Terraform { type_name, .. } => type_name.starts_with("kubernetes_secret"),
-            _ => resource.gvk().is_some_and(Gvk::is_secret),
+        let is_secret = match item {
+            Item::Object(object) => object.gvk().is_some_and(Gvk::is_secret),
+            Item::Resource(resource) => resource.is_secret,
+            Item::Read(_) | Item::Configuration(_) => false,
         };
-        for root in [&resource.body, &resource.inputs] {
-            root.visit_entries(&mut |path, entry| {
-                let parent = path.last().map_or(root, |holder| &holder.value);
-                if is_secret_data(entry, parent, is_secret && path.is_empty()) {
-                    self.value(&entry.value);
-                }
-            });
-        }
+        let root = item.values();
+        root.visit_entries(&mut |path, entry| {
+            let parent = path.last().map_or(root, |holder| &holder.value);
+            if is_secret_data(entry, parent, is_secret && path.is_empty()) {
+                self.value(&entry.value);
+            }
+        });
     }
 
     fn value(&mut self, node: &Node) {

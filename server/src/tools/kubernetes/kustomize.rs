@@ -1,7 +1,6 @@
 //! The parts of a kustomization that end up in an object's metadata.
 
-use crate::model::{Entry, Kind, Node, Origin, Resource, Str};
-use crate::runtime::kind::Gvk;
+use crate::model::{Entry, Gvk, Node, Object, Origin, Str};
 use crate::text::{Decoded, Span};
 
 /// The objects that a patch selects. It overrides the kind in the patch, which may be a dummy.
@@ -20,13 +19,13 @@ impl Target {
         Self { group: field("group"), version: field("version"), kind: field("kind") }
     }
 
-    pub fn kind(&self, in_patch: Option<&Gvk>) -> Kind {
+    pub fn gvk(&self, in_patch: Option<&Gvk>) -> Option<Gvk> {
         match (self, in_patch) {
             (Self { group: Some(group), version: Some(version), kind: Some(kind) }, _) => {
-                Kind::Kubernetes(Gvk { group: group.clone(), version: version.clone(), kind: kind.clone() })
+                Some(Gvk { group: group.clone(), version: version.clone(), kind: kind.clone() })
             }
-            (Self { kind: Some(kind), .. }, Some(gvk)) if gvk.kind == *kind => Kind::Kubernetes(gvk.clone()),
-            _ => Kind::Unknown,
+            (Self { kind: Some(kind), .. }, Some(gvk)) if gvk.kind == *kind => Some(gvk.clone()),
+            _ => None,
         }
     }
 }
@@ -52,7 +51,7 @@ pub fn patches(field: &Entry) -> impl Iterator<Item = (&Str, Option<Target>)> {
 }
 
 /// One `add` or `replace` of an RFC 6902 patch, as the part of an object that it writes.
-pub fn json_patch(operation: &Node, target: Option<&Target>) -> Option<Resource> {
+pub fn json_patch(operation: &Node, target: Option<&Target>) -> Option<Object> {
     operation.lookup(&["op"]).text().filter(|op| matches!(*op, "add" | "replace"))?;
     let pointer = operation.lookup(&["path"]).node()?.as_str()?;
     let (parents, last) = pointer.strip_prefix('/')?.rsplit_once('/').unwrap_or(("", &pointer[1..]));
@@ -61,8 +60,8 @@ pub fn json_patch(operation: &Node, target: Option<&Target>) -> Option<Resource>
     let entry = Entry { span: Span::at(key.span.start), key, value, certain: true };
     let body =
         Node::implied_around(entry).implied_at(&parents.split_terminator('/').take(16).collect::<Vec<_>>());
-    let kind = target.map_or(Kind::Unknown, |target| target.kind(None));
-    Some(Resource::new(kind, Span::at(operation.span.start), Origin::Overlay, body))
+    let gvk = target.and_then(|target| target.gvk(None));
+    Some(Object::new(gvk, Span::at(operation.span.start), Origin::Overlay, body))
 }
 
 fn unescaped(pointer: &Str, part: Span) -> Str {

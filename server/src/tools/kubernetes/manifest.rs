@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use super::kustomize;
-use crate::model::{ANNOTATIONS, Kind, LABELS, Node, Origin, Resource, Str};
-use crate::runtime::kind::Gvk;
+use crate::model::{ANNOTATIONS, Gvk, LABELS, Node, Object, Origin, Str};
 use crate::text::Span;
 
 /// Keys whose values record or select objects, as a Kyverno policy's patterns do.
@@ -18,13 +17,13 @@ pub enum Purpose {
     /// The output of a Composition's template.
     Composed,
     Patch(Option<kustomize::Target>),
-    /// A manifest that a program applies with `skipAwait`.
+    /// A manifest that a program applies without waiting.
     Skipped,
 }
 
 #[derive(Default)]
 pub struct ManifestSearch {
-    pub resources: Vec<Resource>,
+    pub objects: Vec<Object>,
     /// Strings that hold more YAML.
     pub texts: Vec<(Str, Purpose)>,
     /// Part of it is a machine's record, which may be in a format of its own.
@@ -42,34 +41,36 @@ pub fn find(root: &Node, purpose: &Purpose) -> ManifestSearch {
     };
     let target = if let Purpose::Patch(target) = purpose { target.as_ref() } else { None };
     for operation in root.items() {
-        found.resources.extend(kustomize::json_patch(operation, target));
+        found.objects.extend(kustomize::json_patch(operation, target));
     }
     found.object(root, origin);
-    if let (Some(target), Some(first)) = (target, found.resources.first_mut()) {
-        first.kind = target.kind(first.gvk());
+    if let (Some(target), Some(first)) = (target, found.objects.first_mut()) {
+        first.gvk = target.gvk(first.gvk());
     }
-    for resource in
-        found.resources.iter_mut().filter(|resource| *purpose == Purpose::Skipped && resource.is_whole())
-    {
-        resource.skipped_by = Some(resource.kind_span);
+    if *purpose == Purpose::Skipped {
+        for object in found.objects.iter_mut().filter(|object| object.is_whole()) {
+            object.skipped_by = Some(object.kind_span);
+        }
     }
     found
 }
 
 /// `node`, which stands where an object is expected, and the objects inside it.
-pub fn objects_in(node: &Node, origin: Origin) -> Vec<Resource> {
+pub fn objects_in(node: &Node, origin: Origin) -> Vec<Object> {
     let mut found = ManifestSearch::default();
     found.object(node, origin);
-    found.resources
+    found.objects
 }
 
 /// The maps of annotations below `node` that belong to none of the `known` resources.
-pub fn loose_annotations(node: &Node, known: &[Resource]) -> Vec<Resource> {
+pub fn loose_annotations(node: &Node, known: &[&Object]) -> Vec<Object> {
     let mut found = ManifestSearch::default();
-    known.iter().for_each(|resource| found.claim(resource));
+    for object in known {
+        found.claim(object);
+    }
     found.search(node);
-    found.resources.retain(|resource| resource.origin == Origin::Loose);
-    found.resources
+    found.objects.retain(|object| object.origin == Origin::Loose);
+    found.objects
 }
 
 pub fn names_annotations(name: &str) -> bool {
@@ -88,7 +89,7 @@ impl ManifestSearch {
             return items.for_each(|item| self.object(item, origin));
         }
         if (has("kind") && has("apiVersion")) || (has("metadata") && (has("kind") || has("apiVersion"))) {
-            let object = resource(node, origin);
+            let object = object_at(node, origin);
             if is_deployed(&object) {
                 self.add(object);
             } else {
@@ -98,14 +99,14 @@ impl ManifestSearch {
         self.search(node);
     }
 
-    pub fn add(&mut self, resource: Resource) {
-        self.claim(&resource);
-        self.resources.push(resource);
+    pub fn add(&mut self, object: Object) {
+        self.claim(&object);
+        self.objects.push(object);
     }
 
-    fn claim(&mut self, resource: &Resource) {
-        for path in resource.template_annotation_paths().chain([&ANNOTATIONS[..]]) {
-            self.claimed.extend(resource.body.all_at(path).iter().map(|map| map.span));
+    fn claim(&mut self, object: &Object) {
+        for path in object.template_annotation_paths().chain([&ANNOTATIONS[..]]) {
+            self.claimed.extend(object.body.all_at(path).iter().map(|map| map.span));
         }
     }
 
@@ -121,7 +122,7 @@ impl ManifestSearch {
         }
         for entry in node.entries().iter().filter(|entry| !NOT_APPLIED.contains(&&*entry.key)) {
             for labels in kustomize::labels(entry) {
-                self.add(Resource::around(labels, &LABELS, Origin::Overlay));
+                self.add(Object::around(labels, &LABELS, Origin::Overlay));
             }
             self.texts.extend(
                 kustomize::patches(entry).map(|(text, target)| (text.clone(), Purpose::Patch(target))),
@@ -133,7 +134,7 @@ impl ManifestSearch {
                 {
                     let origin =
                         if *entry.key == *"commonAnnotations" { Origin::Overlay } else { Origin::Loose };
-                    self.add(Resource::around(value, &ANNOTATIONS, origin));
+                    self.add(Object::around(value, &ANNOTATIONS, origin));
                 }
                 self.nested(value);
             }
@@ -150,20 +151,18 @@ impl ManifestSearch {
     }
 }
 
-pub fn resource(node: &Node, origin: Origin) -> Resource {
-    let kind = match (node.lookup(&["apiVersion"]).text(), node.lookup(&["kind"]).text()) {
-        (Some(api_version), Some(kind)) => Kind::Kubernetes(Gvk::new(api_version, kind)),
-        _ => Kind::Unknown,
-    };
+pub fn object_at(node: &Node, origin: Origin) -> Object {
+    let api_version_and_kind = node.lookup(&["apiVersion"]).text().zip(node.lookup(&["kind"]).text());
+    let gvk = api_version_and_kind.map(|(api_version, kind)| Gvk::new(api_version, kind));
     let kind_span = node.all_at(&["kind"]).first().map_or(Span::at(node.span.start), |kind| kind.span);
-    Resource::new(kind, kind_span, origin, node.clone())
+    Object::new(gvk, kind_span, origin, node.clone())
 }
 
-fn is_deployed(object: &Resource) -> bool {
+fn is_deployed(object: &Object) -> bool {
     let is_local =
         object.body.lookup(&["metadata", "annotations", "config.kubernetes.io/local-config"]).text()
             == Some("true");
-    !is_local && !object.gvk().is_some_and(Gvk::is_tool_configuration)
+    !is_local && !object.gvk().is_some_and(is_tool_configuration)
 }
 
 /// Whether a machine wrote this to record something: a state, a plan, or a log of calls.
@@ -185,4 +184,33 @@ fn is_record(node: &Node) -> bool {
 fn go_template(node: &Node) -> Option<&Str> {
     let is_step = node.lookup(&["apiVersion"]).text()?.starts_with("gotemplating.fn.crossplane.io/");
     node.lookup(&["inline", "template"]).node().filter(|_| is_step)?.as_str()
+}
+
+/// Groups of files that configure a tool, or that record a request. No cluster stores them.
+const TOOL_GROUPS: [&str; 18] = [
+    "admission.k8s.io",
+    "audit.k8s.io",
+    "backstage.io",
+    "chainsaw.kyverno.io",
+    "cli.kyverno.io",
+    "client.authentication.k8s.io",
+    "ctlptl.dev",
+    "eksctl.io",
+    "k0sctl.k0sproject.io",
+    "k3d.io",
+    "kind.sigs.k8s.io",
+    "kind.x-k8s.io",
+    "kpt.dev",
+    "kubeadm.k8s.io",
+    "kuttl.dev",
+    "meta.dev.upbound.io",
+    "meta.pkg.crossplane.io",
+    "skaffold",
+];
+
+/// A kustomization, a kind cluster, a kubeconfig and the like.
+fn is_tool_configuration(gvk: &Gvk) -> bool {
+    TOOL_GROUPS.contains(&gvk.group.as_str())
+        || gvk.group.ends_with(".config.k8s.io")
+        || (gvk.group.is_empty() && (gvk.version == "builtin" || gvk.kind == "Config"))
 }

@@ -4,4 +4,20 @@ mod kustomize;
 pub mod manifest;
 mod reader;
 
+use std::rc::Rc;
+
+use manifest::Purpose;
 pub use reader::{ManifestReader, Templating};
+
+use crate::analysis::{Context, Language, Reader, Tool, Vocabulary};
+
+pub struct Kubernetes;
+
+impl Tool for Kubernetes {
+    fn reader(&self, context: &Context, text: &str, _: &'static Vocabulary) -> Option<Rc<dyn Reader>> {
+        if !matches!(context.language, Language::Yaml | Language::Json) {
+            return None;
+        }
+        Some(Rc::new(ManifestReader::new(Templating::of_file(context, text), Purpose::Manifest)))
+    }
+}

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::manifest::{self, Purpose};
 use crate::analysis::{Context, Document, Embedded, Reader, Reading};
-use crate::model::Str;
+use crate::model::{Item, Str};
 use crate::source::Sources;
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
 use crate::syntax::{ParseErrorKind, Syntax};
@@ -95,10 +95,8 @@ impl Reader for ManifestReader {
             };
             embedded.extend(Self { templating, purpose, depth: self.depth }.read_embedded(&host));
         }
-        Document {
-            embedded,
-            ..Document::new(ManifestReading { reader: self.clone(), yaml }, found.resources, errors)
-        }
+        let items = found.objects.into_iter().map(Item::Object).collect();
+        Document { embedded, ..Document::new(ManifestReading { reader: self.clone(), yaml }, items, errors) }
     }
 
     fn suits(&self, text: &str) -> bool {

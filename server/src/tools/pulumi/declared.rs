@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::token::{Meaning, Token};
 use crate::analysis::{Document, Embedded, Include, Reading};
-use crate::model::{ANNOTATIONS, Entry, Kind, LABELS, Node, Origin, Resource, Str, Value};
+use crate::model::{ANNOTATIONS, Entry, Item, LABELS, Node, Object, Origin, ProviderResource, Str, Value};
 use crate::syntax::{ParseError, values};
 use crate::text::Span;
 use crate::tools::kubernetes::manifest::{self, Purpose};
@@ -24,13 +24,13 @@ pub struct Declaration {
 /// All that a program declares.
 #[derive(Default)]
 pub struct Declared {
-    pub resources: Vec<Resource>,
+    pub items: Vec<Item>,
     embedded: Vec<Embedded>,
     includes: Vec<Include>,
     bodies: HashSet<Span>,
     /// Each resource's options, by its extent.
     options: HashMap<Span, Node>,
-    /// How many of the resources [`Self::claimed_entries`] has been through.
+    /// How many of the items [`Self::claimed_entries`] has been through.
     claimed: usize,
 }
 
@@ -39,7 +39,7 @@ impl Declared {
         Document {
             embedded: self.embedded,
             includes: self.includes,
-            ..Document::new(reading, self.resources, errors)
+            ..Document::new(reading, self.items, errors)
         }
     }
 
@@ -49,25 +49,34 @@ impl Declared {
         let options = self.with_inherited(options);
         self.options.insert(extent, options.clone());
         let origin = if token.is_patch() { Origin::Patch } else { Origin::Program };
-        let declared = |kind, body| Resource {
-            extent,
-            label: name.as_str().map(|name| name.text.clone()),
-            options: options.clone(),
-            ..Resource::new(kind, type_span, origin, body)
-        };
+        let label = name.as_str().map(|name| name.text.clone());
         self.bodies.insert(inputs.span);
-        let (kind, body) = match token.meaning() {
-            Meaning::Object(gvk) => (Kind::Kubernetes(gvk), inputs),
-            Meaning::CustomResource => (manifest::resource(&inputs, origin).kind, with_other_fields(inputs)),
+        let (gvk, body) = match token.meaning() {
+            Meaning::Object(gvk) => (Some(gvk), inputs),
+            Meaning::CustomResource => (manifest::object_at(&inputs, origin).gvk, with_other_fields(inputs)),
             meaning => {
                 if meaning == Meaning::Manifests {
                     self.add_manifests(&inputs, &options, templates);
                 }
-                let nothing = Node::new(Span::at(extent.start), Value::Unknown);
-                return self.resources.push(Resource { inputs, ..declared(token.kind(), nothing) });
+                let resource_type = token.resource_type();
+                self.items.push(Item::Resource(ProviderResource {
+                    resource_type,
+                    type_span,
+                    extent,
+                    label,
+                    inputs,
+                    options,
+                    is_secret: false,
+                }));
+                return;
             }
         };
-        self.resources.push(declared(kind, body));
+        self.items.push(Item::Object(Object {
+            extent,
+            label,
+            options,
+            ..Object::new(gvk, type_span, origin, body)
+        }));
     }
 
     /// A parent's value stands where that resource is declared.
@@ -84,11 +93,13 @@ impl Declared {
             .filter(|entry| entry.value.as_bool() == Some(true))
             .map(|entry| entry.value.span);
         let each = |key| inputs.all_at(&[key]).into_iter().flat_map(|node| node.items().iter().chain([node]));
-        let first = self.resources.len();
-        each("objs")
-            .filter(|object| object.as_map().is_some())
-            .for_each(|object| self.add_object(object, Origin::Manifest));
-        for child in self.resources[first..].iter_mut().filter(|child| child.is_whole()) {
+        let first = self.items.len();
+        for object in each("objs").filter(|object| object.as_map().is_some()) {
+            self.add_object(object, Origin::Manifest);
+        }
+        for child in
+            self.items[first..].iter_mut().filter_map(Item::as_object_mut).filter(|child| child.is_whole())
+        {
             (child.skipped_by, child.options) = (skip, inherited(&child.options, options));
         }
         for node in each("yaml") {
@@ -97,24 +108,27 @@ impl Declared {
             let templating =
                 if node.as_str().is_some() { Templating::of_text(text) } else { Templating::ByItsPlace };
             for mut inner in ManifestReader::new(templating, purpose).read_embedded(text) {
-                for child in &mut inner.document.resources {
+                for child in inner.document.items.iter_mut().filter_map(Item::as_object_mut) {
                     child.options = inherited(&child.options, options);
                 }
                 self.embedded.push(inner);
             }
         }
         // What is never deleted cannot race a delete.
-        let skip = skip
-            .filter(|_| options.lookup(&[RETAIN]).node().is_none_or(|node| node.as_bool() == Some(false)));
-        let files = each("file").chain(each("files")).filter_map(Node::text);
-        self.includes
-            .extend(files.filter_map(|path| Some(Include { path: path.to_owned(), skipped_by: skip? })));
+        let may_be_retained =
+            options.lookup(&[RETAIN]).node().is_some_and(|node| node.as_bool() != Some(false));
+        if let Some(skipped_by) = skip
+            && !may_be_retained
+        {
+            let files = each("file").chain(each("files")).filter_map(Node::text);
+            self.includes.extend(files.map(|path| Include { path: path.to_owned(), skipped_by }));
+        }
     }
 
     pub fn add_object(&mut self, object: &Node, origin: Origin) {
         let objects = manifest::objects_in(object, origin);
         self.bodies.extend(objects.iter().map(|object| object.body.span));
-        self.resources.extend(objects);
+        self.items.extend(objects.into_iter().map(Item::Object));
     }
 
     pub fn has_body(&self, span: Span) -> bool {
@@ -123,8 +137,8 @@ impl Declared {
 
     /// The annotations and labels of the resources added since the last call.
     pub fn claimed_entries(&mut self) -> HashSet<Span> {
-        let new = &self.resources[std::mem::replace(&mut self.claimed, self.resources.len())..];
-        let entries = new.iter().flat_map(|resource| {
+        let new = &self.items[std::mem::replace(&mut self.claimed, self.items.len())..];
+        let entries = new.iter().filter_map(Item::as_object).flat_map(|resource| {
             resource
                 .template_annotation_paths()
                 .chain([&ANNOTATIONS[..], &LABELS])

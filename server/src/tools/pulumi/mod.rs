@@ -1,11 +1,160 @@
 //! Pulumi: its programs, and what pulumi-kubernetes waits for.
 
+mod annotations;
+mod awaited;
 mod declared;
+mod deletion_policy;
+mod difference;
+mod hints;
+mod keys;
+mod kinds;
+mod offers;
+mod precedence;
 mod program;
-pub mod project;
+mod project;
+pub mod releases;
+mod replacement;
+mod rules;
+mod skip_await;
+mod summary;
 mod token;
+pub mod wait_for;
+mod wait_grammar;
+mod write_only;
 mod yaml_program;
 mod yaml_reader;
 
-pub use program::ProgramReader;
-pub use yaml_reader::PulumiYamlReader;
+use std::rc::Rc;
+
+use awaited::effective_waits;
+use precedence::Until;
+use program::ProgramReader;
+use yaml_reader::PulumiYamlReader;
+
+use super::kubernetes::Templating;
+use crate::analysis::{
+    AnnotationTable, Context, Include, Language, ObjectSubject, Offer, OperationWait, Reader, RuleChecks,
+    RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Wait, Words,
+};
+use crate::model::{Entry, Item, Node, Object};
+use crate::rules::coverage::NEED_PROVIDER_FACTS;
+use crate::rules::{needs_newer_version, wait_for_misread, wait_for_syntax};
+
+pub struct Pulumi;
+
+impl Tool for Pulumi {
+    fn words(&self) -> Words {
+        Words {
+            checked: &["timeouts", "skip_await"],
+            risky: &["kipAwait", "skip_await"],
+            may_fire: write_only::may_be_in,
+            ..Words::NONE
+        }
+    }
+
+    fn annotations(&self) -> Option<&'static AnnotationTable> {
+        Some(&annotations::TABLE)
+    }
+
+    fn rules(&self) -> &'static [RuleChecks] {
+        rules::RULES
+    }
+
+    fn reader(
+        &self,
+        context: &Context,
+        text: &str,
+        vocabulary: &'static Vocabulary,
+    ) -> Option<Rc<dyn Reader>> {
+        if matches!(context.language, Language::PulumiYaml | Language::StackConfiguration) {
+            let is_program = context.language == Language::PulumiYaml;
+            return Some(Rc::new(PulumiYamlReader {
+                templating: Templating::of_file(context, text),
+                is_program,
+            }));
+        }
+        Some(Rc::new(ProgramReader::new(context, vocabulary)?))
+    }
+
+    fn included_objects(&self, include: &Include, context: &Context) -> Vec<Object> {
+        project::included_objects(include, context)
+    }
+
+    fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
+        item.as_object()
+            .map(|object| annotations::waits(ObjectSubject { object, context }))
+            .unwrap_or_default()
+    }
+
+    fn timeouts<'a>(&self, item: &'a Item, _: &Context) -> Vec<Timeout<'a>> {
+        let timeout = |entry: &'a Entry| Timeout {
+            empty_is_unset: true,
+            zero_is_unset: true,
+            ..Timeout::new(&entry.value)
+        };
+        custom_timeouts(item).into_iter().flat_map(Timeout::entries).map(timeout).collect()
+    }
+
+    fn write_only_slots<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
+        write_only::slots(item, context)
+    }
+
+    fn sections<'a>(&self, item: &'a Item, _: usize) -> Vec<Section<'a>> {
+        custom_timeouts(item).into_iter().map(|map| Section { map, kind: SectionKind::Timeouts }).collect()
+    }
+
+    fn rules_not_run(&self, item: &Item, context: &Context) -> RulesNotRun {
+        match item {
+            Item::Object(object) => without_an_exact_release(ObjectSubject { object, context }),
+            _ if write_only::lacks_provider_facts(item, context) => {
+                RulesNotRun::These(NEED_PROVIDER_FACTS.to_vec())
+            }
+            _ => RulesNotRun::These(Vec::new()),
+        }
+    }
+
+    fn may_deploy(&self, subject: ObjectSubject, text: &str) -> bool {
+        project::may_deploy(subject, text)
+    }
+
+    fn offers(&self, subject: ObjectSubject) -> Vec<Offer> {
+        offers::offers(subject)
+    }
+
+    fn operation_waits(&self, subject: ObjectSubject) -> Option<[OperationWait; 3]> {
+        Some(summary::operation_waits(subject))
+    }
+
+    fn summary(&self, subject: ObjectSubject, has_wrong_wait: bool) -> Option<String> {
+        subject.object.is_applied().then(|| summary::table(subject, has_wrong_wait))
+    }
+
+    fn hints(&self, subject: ObjectSubject) -> Vec<String> {
+        hints::hints(subject)
+    }
+}
+
+fn custom_timeouts(item: &Item) -> Vec<&Node> {
+    item.options().map(|options| options.all_at(&["customTimeouts"])).unwrap_or_default()
+}
+
+fn without_an_exact_release(subject: ObjectSubject) -> RulesNotRun {
+    let release = releases::in_use(subject);
+    if release.is_exact() {
+        return RulesNotRun::These(Vec::new());
+    }
+    // In a range, what an annotation does may be unknown, and any rule about it silent.
+    let is_annotated = subject.object.annotations().any(|entry| annotations::TABLE.row(&entry.key).is_some());
+    if release.source.is_some()
+        && is_annotated
+        && effective_waits(subject).all().iter().any(|wait| wait.until == Until::Unknown)
+    {
+        return RulesNotRun::Any;
+    }
+    let mut rules = vec![&needs_newer_version::RULE, &rules::breaks_on_upgrade::RULE];
+    let waits = annotations::waits(subject);
+    if waits.iter().flat_map(|wait| &wait.parts).any(|(part, _)| wait_for::is_uncertain(&part.text)) {
+        rules.extend([&wait_for_syntax::RULE, &wait_for_misread::RULE]);
+    }
+    RulesNotRun::These(rules)
+}

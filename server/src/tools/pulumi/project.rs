@@ -3,10 +3,15 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use crate::analysis::{Context, Include, ObjectSubject, Package, Reader};
+use crate::catalog::managed;
+use crate::model::{Object, Origin};
 use crate::source::{FileId, Sources, disk};
+use crate::tools::kubernetes::manifest::Purpose;
+use crate::tools::kubernetes::{ManifestReader, Templating};
 
 /// The folder with the `Pulumi.yaml`. A program's relative paths start from it.
-pub fn project_root<'a>(sources: &Sources, file: &'a FileId) -> Option<&'a Path> {
+fn project_root<'a>(sources: &Sources, file: &'a FileId) -> Option<&'a Path> {
     file.folder().ancestors().find(|folder| sources.is_file(&folder.join("Pulumi.yaml")))
 }
 
@@ -38,4 +43,36 @@ pub fn is_used_elsewhere(sources: &Sources, file: &FileId, name: &str) -> bool {
 
 fn has_word(text: &str, word: &str) -> bool {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|found| found == word)
+}
+
+/// Whether Pulumi may be what deploys an object in the file with this text.
+pub fn may_deploy(subject: ObjectSubject, text: &str) -> bool {
+    let ObjectSubject { object, context } = subject;
+    if context.language.has_providers() {
+        return text.contains("ulumi") || object.origin != Origin::Nested;
+    }
+    if object.origin == Origin::Nested {
+        return false;
+    }
+    if text.contains("pulumi.com/")
+        || context.versions.contains_key(&Package::PulumiKubernetes)
+        || project_root(&context.sources, &context.file).is_some()
+    {
+        return true;
+    }
+    let in_workspace = context.index.as_ref().and_then(|index| index.has_pulumi_project());
+    in_workspace.unwrap_or(!managed::is_managed(object))
+}
+
+pub fn included_objects(include: &Include, context: &Context) -> Vec<Object> {
+    let root = project_root(&context.sources, &context.file).unwrap_or(context.file.folder());
+    let Ok(text) = context.sources.read(&disk::absolute(root, Path::new(&include.path))) else {
+        return Vec::new();
+    };
+    let reader = ManifestReader::new(Templating::of_text(&text), Purpose::Skipped);
+    let mut objects = Vec::new();
+    for span in reader.split(&text) {
+        objects.extend(reader.read(&text[span]).objects().cloned());
+    }
+    objects
 }

@@ -1,7 +1,6 @@
 use crate::catalog::KindModel;
 use crate::catalog::write_only::CATALOG;
-use crate::model::Kind;
-use crate::runtime::kind::{BUILT_IN_GROUPS, Gvk};
+use crate::model::{BUILT_IN_GROUPS, Gvk, ResourceType};
 
 /// A resource type. The package and modules are in lower case.
 #[derive(Clone, Debug, Default)]
@@ -92,7 +91,7 @@ impl Token {
     }
 
     /// For a resource that is not a Kubernetes object.
-    pub fn kind(&self) -> Kind {
-        Kind::Provider { package: self.package.clone(), type_name: self.type_name() }
+    pub fn resource_type(&self) -> ResourceType {
+        ResourceType::Pulumi { package: self.package.clone(), name: self.type_name() }
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::declared::{Declaration, Declared};
 use super::token::Token;
 use crate::limits;
-use crate::model::{Computed, Entry, Kind, Map, Node, Origin, Resource, Str, Value};
+use crate::model::{AttributeRead, Computed, Entry, Item, Map, Node, Str, Value};
 use crate::syntax::values::{self, Concatenation};
 use crate::text::Span;
 use crate::tools::kubernetes::manifest;
@@ -41,8 +41,8 @@ pub fn read(root: &Node, source: &Rc<str>) -> (Declared, Reused) {
         }
         variables.add_reused(&mut reused);
     }
-    declared.resources.sort_by_key(|resource| resource.extent.start);
-    declared.resources.extend(configuration(root).into_iter().chain(reads(root)));
+    declared.items.sort_by_key(|item| item.extent().start);
+    declared.items.extend(configuration(root).into_iter().chain(reads(root)));
     (declared, reused)
 }
 
@@ -55,18 +55,12 @@ fn ancestors<'a>(program: &'a Node, resource: &'a Entry) -> impl Iterator<Item =
     std::iter::successors(Some(resource), parent).skip(1).take(limits::NESTING)
 }
 
-pub fn configuration(root: &Node) -> Option<Resource> {
-    let settings = root.lookup(&["config"]).node()?;
-    Some(Resource::without_body(
-        Kind::StackConfiguration,
-        Span::at(settings.span.start),
-        Origin::Loose,
-        settings.clone(),
-    ))
+pub fn configuration(root: &Node) -> Option<Item> {
+    Some(Item::Configuration(root.lookup(&["config"]).node()?.clone()))
 }
 
 /// Each `${resource.attribute}` that is a whole value.
-fn reads(program: &Node) -> Vec<Resource> {
+fn reads(program: &Node) -> Vec<Item> {
     let read = |text: &Str| {
         let (name, attribute) = text
             .strip_prefix("${")?
@@ -75,7 +69,7 @@ fn reads(program: &Node) -> Vec<Resource> {
             .filter(|(_, attribute)| attribute.ends_with("Wo"))?;
         let token = Token::parse(program.lookup(&["resources", name, "type"]).text()?)?;
         let span = text.span_of(Span::of(attribute).shifted(name.len() + "${.".len()));
-        Some(Resource::read_of(token.kind(), &[], Str::standing_at(attribute, span)))
+        Some(Item::Read(AttributeRead::new(token.resource_type(), &[], Str::standing_at(attribute, span))))
     };
     let mut found = Vec::new();
     program.visit_entries(&mut |_, entry| found.extend(entry.value.as_str().and_then(read)));
@@ -93,7 +87,7 @@ impl Declared {
         };
         let name = Node::new(entry.key.span, Value::Str(entry.key.clone()));
         let inputs = part("properties");
-        let first = self.resources.len();
+        let first = self.items.len();
         let declaration = Declaration {
             token: Token::parse(token.text()?)?,
             type_span: token.span,
@@ -104,8 +98,9 @@ impl Declared {
         };
         self.add(declaration, &HashMap::new());
         // Helm values and the like hold annotations too.
-        let loose = manifest::loose_annotations(&inputs, &self.resources[first..]);
-        self.resources.extend(loose);
+        let known: Vec<_> = self.items[first..].iter().filter_map(Item::as_object).collect();
+        let loose = manifest::loose_annotations(&inputs, &known);
+        self.items.extend(loose.into_iter().map(Item::Object));
         Some(())
     }
 }

@@ -54,7 +54,7 @@ impl Reading for PulumiYamlReading {
             Edit::Conceal(entry) => Some(conceal(&document.source, entry)),
             // The resource has no `properties` yet.
             Edit::Insert { parent, keys, value } if parent.span.is_empty() && !parent.is_null() => {
-                let owner = document.resources.iter().find(|resource| resource.body.span == parent.span)?;
+                let owner = document.objects().find(|object| object.body.span == parent.span)?;
                 let keys = [&["properties".to_owned()], &keys[..]].concat();
                 Some(vec![self.yaml.insert_below(owner.kind_span, &keys, value)?])
             }

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use super::facts::{ephemeral_since, is_secret};
 use super::module::{Definitions, Siblings};
 use super::uses::Uses;
 use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};
 use crate::limits;
 use crate::model::{Computed, Entry, Map, Node, Number, Requirements, Stored, Str, Value};
-use crate::runtime::write_only::{ephemeral_since, is_secret};
 use crate::syntax::hcl::{Block, Field, Flow, Term, TermKind, Word};
 use crate::text::{Span, TextEdit};
 

@@ -1,11 +1,110 @@
 //! Terraform and OpenTofu. A file is evaluated with the locals and variables of its whole module.
 
 mod evaluate;
+mod facts;
 mod module;
 mod reader;
 mod resources;
+mod rules;
 #[cfg(test)]
 mod tests;
 mod uses;
+mod write_only;
 
-pub use reader::ModuleReader;
+use std::rc::Rc;
+
+use reader::ModuleReader;
+
+use crate::analysis::{
+    Context, Reader, RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Words,
+};
+use crate::model::{Entry, Item, Node, ProviderResource, ResourceType};
+use crate::rules::coverage::NEED_PROVIDER_FACTS;
+
+pub struct Terraform;
+
+impl Tool for Terraform {
+    fn words(&self) -> Words {
+        Words {
+            checked: &["timeouts"],
+            certain: &["timeouts {"],
+            may_fire: write_only::may_be_in,
+            ..Words::NONE
+        }
+    }
+
+    fn rules(&self) -> &'static [RuleChecks] {
+        rules::RULES
+    }
+
+    fn reader(&self, context: &Context, _: &str, _: &'static Vocabulary) -> Option<Rc<dyn Reader>> {
+        if context.language.is_terraform() { Some(Rc::new(ModuleReader::new(context))) } else { None }
+    }
+
+    fn timeouts<'a>(&self, item: &'a Item, _: &Context) -> Vec<Timeout<'a>> {
+        // An empty default or arm is often there to be tested for, and never reaches Terraform.
+        let timeout = |entry: &'a Entry| Timeout {
+            empty_is_unset: entry.value.as_str().is_none(),
+            ..Timeout::new(&entry.value)
+        };
+        timeout_blocks(item).into_iter().flat_map(Timeout::entries).map(timeout).collect()
+    }
+
+    fn write_only_slots<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
+        write_only::slots(item, context)
+    }
+
+    fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
+        let timeouts =
+            timeout_blocks(item).into_iter().map(|map| Section { map, kind: SectionKind::Timeouts });
+        let blocks =
+            blocks_around(item, offset).into_iter().map(|map| Section { map, kind: SectionKind::Attributes });
+        timeouts.chain(blocks).collect()
+    }
+
+    fn rules_not_run(&self, item: &Item, context: &Context) -> RulesNotRun {
+        let mut rules = Vec::new();
+        if write_only::lacks_provider_facts(item, context) {
+            rules.extend(NEED_PROVIDER_FACTS);
+            rules.push(&rules::write_only_available::RULE);
+        }
+        RulesNotRun::These(rules)
+    }
+}
+
+/// The type and the body of a block that is declared here.
+fn declared(item: &Item) -> Option<(&str, &Node)> {
+    match item {
+        Item::Resource(ProviderResource {
+            resource_type: ResourceType::Terraform { name, .. },
+            inputs,
+            ..
+        }) => Some((name, inputs)),
+        _ => None,
+    }
+}
+
+/// A module's `timeouts` is an argument like any other.
+fn timeout_blocks(item: &Item) -> Vec<&Node> {
+    let Some((_, inputs)) = declared(item).filter(|(name, _)| *name != ResourceType::MODULE_CALL) else {
+        return Vec::new();
+    };
+    let blocks = inputs.all_at(&["timeouts"]).into_iter().flat_map(|node| node.items().iter().chain([node]));
+    blocks.flat_map(Node::alternatives).collect()
+}
+
+/// Innermost first.
+fn blocks_around(item: &Item, offset: usize) -> Vec<&Node> {
+    let Some((_, inputs)) = declared(item) else { return Vec::new() };
+    if !item.extent().touches(offset) {
+        return Vec::new();
+    }
+    let mut blocks = vec![inputs];
+    inputs.visit_entries(&mut |_, entry| {
+        blocks.extend(
+            entry.value.items().iter().chain([&entry.value]).filter(|node| node.span.touches(offset)),
+        );
+    });
+    blocks.reverse();
+    blocks
+}

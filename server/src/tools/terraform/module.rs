@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::analysis::Language;
-use crate::runtime::version::VersionRange;
+use crate::model::VersionRange;
 use crate::source::{FileId, Sources};
 use crate::syntax::data;
 use crate::syntax::hcl::{Block, Term, TermKind, json, parse_blocks};

@@ -5,19 +5,18 @@ use std::rc::Rc;
 use super::evaluate::{Home, ModuleEvaluator};
 use super::module::{Definitions, Siblings, is_tofu};
 use crate::limits;
-use crate::model::{Entry, Kind, Map, Node, Origin, Requirements, Resource};
-use crate::runtime::version::VersionRange;
+use crate::model::{
+    AttributeRead, Item, Node, ProviderResource, Requirements, ResourceType, Value, VersionRange,
+};
 use crate::syntax::hcl::{Block, TermKind};
 use crate::syntax::values;
 use crate::text::Span;
 
-pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: bool) -> Vec<Resource> {
+pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: bool) -> Vec<Item> {
     let own = Definitions::of(blocks);
     let requirements = Rc::new(requirements(&own, siblings));
-    let kind = |type_name: &str| Kind::Terraform {
-        type_name: type_name.to_owned(),
-        requirements: requirements.clone(),
-    };
+    let resource_type =
+        |name: &str| ResourceType::Terraform { name: name.to_owned(), requirements: requirements.clone() };
     let mut evaluator = ModuleEvaluator {
         source,
         blocks,
@@ -30,33 +29,28 @@ pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: boo
         locals: Vec::new(),
         is_in_module_call: false,
     };
-    let mut resources = Vec::new();
+    let mut items = Vec::new();
     for block in blocks {
         let (type_name, name) = match (block.keyword.text.as_str(), &block.labels[..]) {
             ("resource", [type_name, name]) => (type_name.text.clone(), name),
             ("data", [type_name, name]) => (format!("data.{}", type_name.text), name),
-            ("module", [name]) => (Kind::MODULE_CALL.to_owned(), name),
+            ("module", [name]) => (ResourceType::MODULE_CALL.to_owned(), name),
             _ => continue,
         };
-        evaluator.is_in_module_call = type_name == Kind::MODULE_CALL;
+        evaluator.is_in_module_call = type_name == ResourceType::MODULE_CALL;
         let mut inputs = evaluator.value(&block.body, Home::Here);
         if siblings.may_override(&type_name) {
             inputs = values::loosened(&inputs);
         }
-        let timeouts =
-            inputs.all_at(&["timeouts"]).into_iter().flat_map(|node| node.items().iter().chain([node]));
-        let timeouts = timeouts
-            .filter(|_| type_name != Kind::MODULE_CALL)
-            .map(|node| Entry::implied("customTimeouts", node.clone()));
-        let options = Node::map(Span::default(), Map { entries: timeouts.collect(), open: false });
-        let declared =
-            Resource::without_body(kind(&type_name), block.labels[0].span, Origin::Program, inputs);
-        resources.push(Resource {
+        items.push(Item::Resource(ProviderResource {
+            resource_type: resource_type(&type_name),
+            type_span: block.labels[0].span,
             extent: block.span,
             label: Some(name.text.as_str().into()),
-            options,
-            ..declared
-        });
+            inputs,
+            options: Node::new(Span::default(), Value::Null),
+            is_secret: type_name.starts_with("kubernetes_secret"),
+        }));
     }
     for block in blocks {
         block.body.visit(&mut |term| {
@@ -64,15 +58,16 @@ pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: boo
             let [type_name, _, within @ .., attribute] = &path[..] else { return };
             if type_name.text.contains('_') {
                 let blocks: Vec<_> = within.iter().take(16).map(|word| word.text.as_str()).collect();
-                resources.push(Resource::read_of(
-                    kind(&type_name.text),
+                let attribute = evaluator.string(&attribute.text, attribute.span);
+                items.push(Item::Read(AttributeRead::new(
+                    resource_type(&type_name.text),
                     &blocks,
-                    evaluator.string(&attribute.text, attribute.span),
-                ));
+                    attribute,
+                )));
             }
         });
     }
-    resources
+    items
 }
 
 fn requirements(own: &Definitions, siblings: &Siblings) -> Requirements {

@@ -1,8 +1,7 @@
 //! Whether the rest of a module uses what an edit would change.
 
 use super::module::Siblings;
-use crate::model::{Edit, Entry};
-use crate::runtime::annotation::Operation;
+use crate::model::{Edit, Entry, Operation};
 use crate::syntax::hcl::Block;
 use crate::text::{Span, line_start};
 

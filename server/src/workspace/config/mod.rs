@@ -11,10 +11,10 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 pub use write::add_proposals;
 
-use crate::analysis::{Context, Package, Pin, Proposal};
-use crate::rules::{Rule, Severity};
-use crate::runtime::version::VersionRange;
+use crate::analysis::{Context, Package, Pin, Proposal, Severity};
+use crate::model::VersionRange;
 use crate::text::code;
+use crate::tools::TOOLBOX;
 
 pub const FILE_NAME: &str = "iac-ls.toml";
 
@@ -57,7 +57,10 @@ struct RuleId(&'static str);
 impl<'de> Deserialize<'de> for RuleId {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let id = String::deserialize(deserializer)?;
-        Rule::named(&id).map(|rule| Self(rule.id)).ok_or_else(|| serde::de::Error::custom(Rule::unknown(&id)))
+        TOOLBOX
+            .rule(&id)
+            .map(|rule| Self(rule.id))
+            .ok_or_else(|| serde::de::Error::custom(TOOLBOX.no_such_rule(&id)))
     }
 }
 
@@ -148,11 +151,11 @@ impl Settings {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::RULES;
+    use crate::tools::TOOLBOX;
 
     pub fn rules_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
         let level = generator.subschema_for::<Level>();
-        let described = RULES.iter().map(|rule| {
+        let described = TOOLBOX.rules.iter().map(|rule| {
             let mut schema = level.clone();
             schema.insert("description".into(), rule.summary.into());
             (rule.id.to_owned(), schema.to_value())

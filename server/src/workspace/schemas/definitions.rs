@@ -7,8 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::catalog::{KindModel, custom};
-use crate::model::Node;
-use crate::runtime::kind::Gvk;
+use crate::model::{Gvk, Node};
 use crate::source::Sources;
 use crate::syntax::data;
 

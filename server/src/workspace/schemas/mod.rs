@@ -12,7 +12,7 @@ pub use index::{Places, is_indexed, may_define_schemas};
 use crate::analysis::WorkspaceIndex;
 use crate::catalog::write_only::{self, Attribute};
 use crate::catalog::{KindModel, UserSchemas, custom};
-use crate::runtime::kind::Gvk;
+use crate::model::Gvk;
 use crate::source::{Deferred, Dependency, Sources, Worker, lock};
 
 #[derive(Clone)]

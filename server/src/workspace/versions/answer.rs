@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::analysis::Pin;
-use crate::runtime::version::{Version, VersionRange};
+use crate::model::{Version, VersionRange};
 
 /// What a source says about one package. Collecting several gives their hull.
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::answer::Answer;
 use super::project::Project;
-use crate::runtime::version::Version;
+use crate::model::Version;
 use crate::source::disk::absolute;
 
 pub const MODULE: &str = "go.mod";

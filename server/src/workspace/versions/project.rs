@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ignore::gitignore::GitignoreBuilder;
 
 use super::pulumi::PulumiProject;
-use crate::runtime::version::Version;
+use crate::model::Version;
 use crate::source::{Sources, Stamp};
 
 /// Far past any real lock file.

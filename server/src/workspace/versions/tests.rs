@@ -109,7 +109,7 @@ fn locks_that_disagree_give_their_hull() {
     let yarn = YARN_LOCK.replace("4.17.1", "4.20.0");
     let tree = [PACKAGE_JSON, ("package-lock.json", NPM_LOCK), ("yarn.lock", &yarn)];
     expect("a.ts", &tree, "4.17.1 or 4.20.0 from package-lock.json and yarn.lock");
-    let range = crate::runtime::version::VersionRange::parse("4.17.1 - 4.20.0");
+    let range = crate::model::VersionRange::parse("4.17.1 - 4.20.0");
     assert_eq!(Some(pins_of("a.ts", &tree)[&Package::PulumiKubernetes].range), range);
 }
 

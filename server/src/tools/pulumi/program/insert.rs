@@ -2,7 +2,7 @@
 
 use super::sdk::{Convention, Insertion, Sdk};
 use crate::analysis::Document;
-use crate::model::{Entry, Literal, Node, Origin, Resource};
+use crate::model::{Entry, Literal, Node, Object, Origin};
 use crate::syntax::layout::{self, Layout};
 use crate::syntax::program::{ExprKind, Import, MapItem, MapStyle, Program};
 use crate::text::{Span, TextEdit, starts_line};
@@ -43,7 +43,7 @@ impl SdkWriter<'_> {
             .lowered_at(parent.span)
             .find_map(|kind| if let ExprKind::Map(map) = kind { Some(map) } else { None });
         let items = map.as_ref().map_or(&[][..], |map| &map.items);
-        let owner = document.resources.iter().find(|resource| resource.body.span == parent.span);
+        let owner = document.objects().find(|object| object.body.span == parent.span);
         let insertion = Insertion {
             source: &self.program.text.source,
             map: parent.span,
@@ -89,7 +89,7 @@ impl SdkWriter<'_> {
     }
 
     /// For a resource whose inputs are left out, null, or empty and without braces.
-    fn first_inputs(&self, resource: &Resource, entry: &str) -> Option<TextEdit> {
+    fn first_inputs(&self, resource: &Object, entry: &str) -> Option<TextEdit> {
         let span = Some(resource.body.span).filter(|span| resource.extent.covers(*span))?;
         let (open, close) = self.sdk.inputs_brackets(
             &self.program.text.source[resource.kind_span],

@@ -4,8 +4,8 @@ mod insert;
 mod map_types;
 mod reader;
 mod resources;
-mod sdk;
-mod sdks;
+pub mod sdk;
+pub mod sdks;
 #[cfg(test)]
 mod tests;
 

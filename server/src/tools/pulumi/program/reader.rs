@@ -1,7 +1,7 @@
 use super::insert::SdkWriter;
 use super::sdk::Sdk;
 use super::{resources, sdks};
-use crate::analysis::{Context, Document, Language, Reader, Reading, Vocabulary, may_have_findings};
+use crate::analysis::{Context, Document, Language, Reader, Reading, Vocabulary};
 use crate::model::Edit;
 use crate::source::{FileId, Sources};
 use crate::syntax::program::{Earlier, Exposure, Grammar, Import, Program};
@@ -28,7 +28,7 @@ impl ProgramReader {
     fn read_after(&self, source: &str, earlier: Option<Earlier>) -> Document {
         let (mut program, mut errors) =
             Program::parse(self.grammar, self.sdk.idioms(), source, earlier, self.vocabulary);
-        let found = resources::find(&program, self.sdk);
+        let found = resources::find(&program, self.sdk, self.vocabulary);
         errors.extend(found.limit.map(syntax_tree::limit));
         program.reuse = found.reuse;
         found
@@ -44,7 +44,8 @@ impl Reader for ProgramReader {
 
     /// Most programs have nothing to do with Pulumi.
     fn may_hold_items(&self, source: &str) -> bool {
-        source.contains("ulumi") || may_have_findings(Language::Yaml, source.as_bytes(), false)
+        source.contains("ulumi")
+            || self.vocabulary.may_have_findings(Language::Yaml, source.as_bytes(), false)
     }
 }
 
@@ -83,8 +84,8 @@ impl Reading for ProgramReading {
             return false;
         };
         // A resource that is declared inside a constant is no part of its value.
-        let is_in_resource = document.resources.iter().any(|resource| {
-            resource.label.is_some() && constant.value.covers(resource.extent) && resource.extent.covers(span)
+        let is_in_resource = document.items.iter().any(|item| {
+            item.label().is_some() && constant.value.covers(item.extent()) && item.extent().covers(span)
         });
         match self.program.exposure_of(&constant.name, constant.value) {
             _ if is_in_resource => false,

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use super::map_types::holds_strings;
 use super::sdk::{Convention, Sdk};
-use crate::model::{ANNOTATIONS, Entry, Map, Node, Origin, Resource, Str, Value};
-use crate::runtime::annotation::Key;
-use crate::runtime::near_miss::{self, Stray};
+use crate::analysis::{Stray, Vocabulary};
+use crate::model::{ANNOTATIONS, AttributeRead, Entry, Item, Map, Node, Object, Origin, Str, Value};
 use crate::syntax::program::{
     Bindings, Expr, ExprKind, Import, MapItem, Placed, Program, ProgramEvaluator, Put, Reuse, Site,
 };
@@ -28,15 +27,17 @@ const ALIAS_STEPS: usize = 16;
 struct Finder<'a> {
     program: &'a Program,
     sdk: &'a dyn Sdk,
+    vocabulary: &'a Vocabulary,
     evaluator: ProgramEvaluator<'a>,
     declared: Declared,
 }
 
-pub fn find(program: &Program, sdk: &dyn Sdk) -> ProgramContents {
+pub fn find(program: &Program, sdk: &dyn Sdk, vocabulary: &Vocabulary) -> ProgramContents {
     let mut names = Bindings::of(program);
     let mut finder = Finder {
         program,
         sdk,
+        vocabulary,
         evaluator: ProgramEvaluator::new(program, &names),
         declared: Declared::default(),
     };
@@ -48,8 +49,10 @@ pub fn find(program: &Program, sdk: &dyn Sdk) -> ProgramContents {
             continue;
         }
         let attribute = Str::standing_at(&camel_case(&program.text.source[name]), name);
-        let read = finder.type_of(object).map(|token| Resource::read_of(token.kind(), &[], attribute));
-        finder.declared.resources.extend(read);
+        let read = finder
+            .type_of(object)
+            .map(|token| Item::Read(AttributeRead::new(token.resource_type(), &[], attribute)));
+        finder.declared.items.extend(read);
     }
     let mut claimed = finder.declared.claimed_entries();
     let tables = names.inspected_literals();
@@ -60,11 +63,6 @@ pub fn find(program: &Program, sdk: &dyn Sdk) -> ProgramContents {
     {
         finder.stray_map(site, tables.contains(&site.placed.span()), &mut claimed);
     }
-    finder
-        .declared
-        .resources
-        .iter_mut()
-        .for_each(|resource| resource.spell_name = program.grammar.name_case());
     let Finder { declared, evaluator: ProgramEvaluator { shared, pinned, limit, .. }, .. } = finder;
     let reuse = Reuse { shared, pinned, constants: names.constants() };
     ProgramContents { declared, imports: std::mem::take(&mut names.imports), reuse, limit }
@@ -217,7 +215,12 @@ impl<'a> Finder<'a> {
                 is_certain: true,
             };
             if !claimed.contains(&put.span)
-                && (is_named || self.evaluator.value(put.key).text().is_some_and(is_ours))
+                && (is_named
+                    || self
+                        .evaluator
+                        .value(put.key)
+                        .text()
+                        .is_some_and(|key| is_known_key(self.vocabulary, key)))
             {
                 self.evaluator.put(&mut map, put);
             }
@@ -227,11 +230,11 @@ impl<'a> Finder<'a> {
         }
         if !map.entries.is_empty() {
             map.open = true;
-            self.declared.resources.push(Resource::around(
+            self.declared.items.push(Item::Object(Object::around(
                 &Node::map(at.span(), map),
                 &ANNOTATIONS,
                 Origin::Loose,
-            ));
+            )));
         }
     }
 
@@ -298,6 +301,6 @@ fn is_prose(text: &str) -> bool {
 }
 
 /// In a map of unknown purpose, only a key that is plainly meant as one of these annotations counts.
-fn is_ours(key: &str) -> bool {
-    Key::named(key).is_some() || matches!(near_miss::classify(key), Some(Stray::Misspelt(_)))
+fn is_known_key(vocabulary: &Vocabulary, key: &str) -> bool {
+    vocabulary.row(key).is_some() || matches!(vocabulary.classify(key), Some(Stray::Misspelt(_)))
 }

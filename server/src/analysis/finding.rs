@@ -1,0 +1,119 @@
+use std::fmt;
+
+use super::Proposal;
+use crate::model::{Edit, Entry, Node, Object};
+use crate::text::{Span, string_value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Hint,
+    Info,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Hint => "hint",
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub span: Span,
+    /// What will happen at deploy time, and what to write instead.
+    pub message: String,
+    pub fixes: Vec<Fix>,
+    /// Another place in the same document that explains it.
+    pub related: Option<(Span, &'static str)>,
+    /// The proposal that would make this right, if it were turned on.
+    pub needs_proposal: Option<Proposal>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub title: String,
+    /// It keeps what the author plainly meant, and so may be applied in bulk.
+    pub is_safe: bool,
+    pub edits: Vec<Edit>,
+}
+
+/// Rules are listed in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Annotations,
+    Releases,
+    Waits,
+    Timing,
+    WriteOnly,
+    Files,
+}
+
+pub struct Rule {
+    pub id: &'static str,
+    pub topic: Topic,
+    /// What most of its findings have.
+    pub severity: Severity,
+    pub summary: &'static str,
+    /// Markdown. A test checks that its first code block draws the finding.
+    pub explanation: &'static str,
+}
+
+impl Rule {
+    pub fn finding(&'static self, span: Span, message: impl Into<String>) -> Finding {
+        Finding {
+            rule: self,
+            severity: self.severity,
+            span,
+            message: message.into(),
+            fixes: Vec::new(),
+            related: None,
+            needs_proposal: None,
+        }
+    }
+}
+
+impl Finding {
+    pub fn severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    pub fn related(self, span: Span, message: &'static str) -> Self {
+        Self { related: Some((span, message)), ..self }
+    }
+
+    pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        self.fixes.extend(fix.into());
+        self
+    }
+}
+
+impl Fix {
+    pub fn new(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { title: title.into(), is_safe: false, edits: edits.into_iter().collect() }
+    }
+
+    pub fn change_to(node: &Node, value: &str) -> Self {
+        Self::new(format!("Change to {}", string_value(value)), [Edit::set(node, value)])
+    }
+
+    /// Removes an annotation or a label, with the maps that it leaves empty.
+    pub fn removal(object: &Object, entry: &Entry) -> Option<Self> {
+        Some(Self::new(format!("Remove `{}`", &*entry.key), [Edit::remove(&object.body, entry)?]))
+    }
+
+    pub fn safe_if(self, is_safe: bool) -> Self {
+        Self { is_safe, ..self }
+    }
+
+    pub fn safe(self) -> Self {
+        self.safe_if(true)
+    }
+}

@@ -1,0 +1,133 @@
+use std::rc::Rc;
+
+use super::{
+    Annotation, AnnotationTable, Context, Include, ObjectSubject, Reader, Rule, RuleChecks, Slot, Timeout,
+    Vocabulary, Wait, Words,
+};
+use crate::model::{Item, Node, Object, Operation};
+
+/// All that the rest of the program asks of a tool. It implements only the parts that it has.
+pub trait Tool: Sync {
+    fn words(&self) -> Words {
+        Words::NONE
+    }
+
+    fn annotations(&self) -> Option<&'static AnnotationTable> {
+        None
+    }
+
+    /// Its own rules, and its checks for shared ones.
+    fn rules(&self) -> &'static [RuleChecks] {
+        &[]
+    }
+
+    /// `None` for a file that is another tool's.
+    fn reader(
+        &self,
+        _context: &Context,
+        _text: &str,
+        _vocabulary: &'static Vocabulary,
+    ) -> Option<Rc<dyn Reader>> {
+        None
+    }
+
+    /// The objects in a file that one of its documents applies.
+    fn included_objects(&self, _include: &Include, _context: &Context) -> Vec<Object> {
+        Vec::new()
+    }
+
+    /// The waits that it will really parse.
+    fn waits<'a>(&self, _item: &'a Item, _context: &'a Context) -> Vec<Wait<'a>> {
+        Vec::new()
+    }
+
+    fn timeouts<'a>(&self, _item: &'a Item, _context: &Context) -> Vec<Timeout<'a>> {
+        Vec::new()
+    }
+
+    fn write_only_slots<'a>(&self, _item: &'a Item, _context: &'a Context) -> Vec<Slot<'a>> {
+        Vec::new()
+    }
+
+    /// The maps, besides the annotations, in which a cursor at `offset` may get help. Innermost first.
+    fn sections<'a>(&self, _item: &'a Item, _offset: usize) -> Vec<Section<'a>> {
+        Vec::new()
+    }
+
+    /// The rules that cannot run here for want of something that another machine may have.
+    fn rules_not_run(&self, _item: &Item, _context: &Context) -> RulesNotRun {
+        RulesNotRun::These(Vec::new())
+    }
+
+    /// Whether it may be the tool that deploys an object in the file with this text.
+    fn may_deploy(&self, _subject: ObjectSubject, _text: &str) -> bool {
+        true
+    }
+
+    /// The annotations that an action could add.
+    fn offers(&self, _subject: ObjectSubject) -> Vec<Offer> {
+        Vec::new()
+    }
+
+    /// What it waits for on create, update and delete.
+    fn operation_waits(&self, _subject: ObjectSubject) -> Option<[OperationWait; 3]> {
+        None
+    }
+
+    /// Markdown on how it deploys the object.
+    fn summary(&self, _subject: ObjectSubject, _has_wrong_wait: bool) -> Option<String> {
+        None
+    }
+
+    /// The same in a few words, where the object has a setting of this tool.
+    fn hints(&self, _subject: ObjectSubject) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// A map whose entries mean something to a tool.
+#[derive(Clone, Copy)]
+pub struct Section<'a> {
+    pub map: &'a Node,
+    pub kind: SectionKind,
+}
+
+#[derive(Clone, Copy)]
+pub enum SectionKind {
+    Annotations,
+    /// Fields that stand for annotations, under other names.
+    Fields {
+        title: &'static str,
+        rows: &'static [Annotation],
+        field_name: fn(&Annotation) -> &'static str,
+    },
+    /// Go durations, by operation.
+    Timeouts,
+    /// A resource's inputs, or a block in them.
+    Attributes,
+}
+
+pub enum RulesNotRun {
+    These(Vec<&'static Rule>),
+    Any,
+}
+
+pub struct Offer {
+    pub title: String,
+    pub key: &'static str,
+    pub value: String,
+}
+
+impl Offer {
+    pub fn new(title: impl Into<String>, key: &'static str, value: &str) -> Self {
+        Self { title: title.into(), key, value: value.to_owned() }
+    }
+}
+
+pub struct OperationWait {
+    pub operation: Operation,
+    pub waits_for: String,
+    pub decided_by: &'static str,
+    /// The length and the setting that gives it. `None` where nothing is awaited, or the length is not known.
+    pub timeout: Option<(i64, &'static str)>,
+}

@@ -1,0 +1,147 @@
+use std::rc::Rc;
+
+use super::{
+    Annotation, Check, Context, Finding, ObjectSubject, Reader, Rule, RuleChecks, Slot, Timeout, Tool,
+    Vocabulary, Wait,
+};
+use crate::model::{Entry, Item, Object};
+use crate::text::{code, nearest};
+
+/// Every tool and every rule.
+pub struct Toolbox {
+    pub tools: &'static [&'static dyn Tool],
+    pub vocabulary: Vocabulary,
+    /// In the order of the documentation.
+    pub rules: Vec<&'static Rule>,
+    checks: Vec<(&'static Rule, Check)>,
+}
+
+/// What the checks of one item take, each worked out once.
+struct CheckInputs<'a> {
+    item: &'a Item,
+    committed: Option<&'a Item>,
+    context: &'a Context,
+    annotations: Vec<(&'static Annotation, &'a Entry)>,
+    waits: Vec<Wait<'a>>,
+    timeouts: Vec<Timeout<'a>>,
+    slots: Vec<Slot<'a>>,
+}
+
+impl Toolbox {
+    pub fn new(tools: &'static [&'static dyn Tool], shared_rules: &'static [RuleChecks]) -> Self {
+        let (mut rules, mut checks) = (Vec::<&Rule>::new(), Vec::new());
+        for &(rule, own_checks) in shared_rules.iter().chain(tools.iter().flat_map(|tool| tool.rules())) {
+            if !rules.iter().any(|listed| listed.id == rule.id) {
+                rules.push(rule);
+            }
+            checks.extend(own_checks.iter().map(|&check| (rule, check)));
+        }
+        rules.sort_by_key(|rule| rule.topic);
+        let tables = tools.iter().filter_map(|tool| tool.annotations()).collect();
+        let vocabulary = Vocabulary::new(tables, tools.iter().map(|tool| tool.words()).collect());
+        Self { tools, vocabulary, rules, checks }
+    }
+
+    pub fn rule(&self, id: &str) -> Option<&'static Rule> {
+        self.rules.iter().copied().find(|rule| rule.id == id)
+    }
+
+    pub fn nearest_rule(&self, id: &str) -> Option<&'static str> {
+        nearest(id, self.rules.iter().map(|rule| rule.id))
+    }
+
+    /// The message for an id that names no rule.
+    pub fn no_such_rule(&self, id: &str) -> String {
+        match self.nearest_rule(id) {
+            Some(meant) => format!("there is no rule {}; did you mean `{meant}`?", code(id)),
+            None => format!("there is no rule {}; `iac-ls explain` lists them", code(id)),
+        }
+    }
+
+    pub fn compares_with_git(&self, rule: &Rule) -> bool {
+        self.checks.iter().any(|(owner, check)| {
+            owner.id == rule.id && matches!(check, Check::ObjectEdit(_) | Check::WriteOnlyEdit(_))
+        })
+    }
+
+    pub fn reader(&'static self, context: &Context, text: &str) -> Rc<dyn Reader> {
+        let reader = self.tools.iter().find_map(|tool| tool.reader(context, text, &self.vocabulary));
+        reader.expect("a test checks that every language has a reader")
+    }
+
+    pub fn owner_of(&self, row: &Annotation) -> Option<&'static dyn Tool> {
+        self.tools
+            .iter()
+            .copied()
+            .find(|tool| tool.annotations().is_some_and(|table| table.row(row.key).is_some()))
+    }
+
+    pub fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
+        self.tools.iter().flat_map(|tool| tool.waits(item, context)).collect()
+    }
+
+    pub fn write_only_slots<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
+        self.tools.iter().flat_map(|tool| tool.write_only_slots(item, context)).collect()
+    }
+
+    /// `committed` is the same item as git has it.
+    pub fn check(&self, item: &Item, committed: Option<&Item>, context: &Context) -> Vec<Finding> {
+        let entries = item.as_object().into_iter().flat_map(Object::annotations);
+        let inputs = CheckInputs {
+            item,
+            committed,
+            context,
+            annotations: entries
+                .filter_map(|entry| Some((self.vocabulary.row(&entry.key)?, entry)))
+                .collect(),
+            waits: self.waits(item, context),
+            timeouts: self.tools.iter().flat_map(|tool| tool.timeouts(item, context)).collect(),
+            slots: self.write_only_slots(item, context),
+        };
+        let mut findings = Vec::new();
+        for &(_, check) in &self.checks {
+            self.run(check, &inputs, &mut findings);
+        }
+        findings
+    }
+
+    fn run(&self, check: Check, inputs: &CheckInputs, findings: &mut Vec<Finding>) {
+        let CheckInputs { item, committed, context, .. } = *inputs;
+        let subject = |object| ObjectSubject { object, context };
+        match (check, item) {
+            (Check::Item(check), _) => check(item, context, findings),
+            (Check::Object(check), Item::Object(object)) => check(subject(object), findings),
+            (Check::ObjectEdit(check), Item::Object(object)) => {
+                check(subject(object), committed.and_then(Item::as_object), findings)
+            }
+            (Check::Keys(check), Item::Object(object)) => check(subject(object), &self.vocabulary, findings),
+            (Check::Annotation(check), Item::Object(object)) => {
+                for (row, entry) in &inputs.annotations {
+                    check(subject(object), row, entry, findings);
+                }
+            }
+            (Check::Wait(check), _) => {
+                for wait in &inputs.waits {
+                    check(wait, findings);
+                }
+            }
+            (Check::Timeout(check), _) => {
+                for timeout in &inputs.timeouts {
+                    check(timeout, findings);
+                }
+            }
+            (Check::WriteOnlyRead(check), Item::Read(_)) => {
+                for slot in &inputs.slots {
+                    check(slot, findings);
+                }
+            }
+            (Check::WriteOnly(check), Item::Object(_) | Item::Resource(_)) => check(&inputs.slots, findings),
+            (Check::WriteOnlyEdit(check), _) => {
+                if let Some(committed) = committed {
+                    check(&self.write_only_slots(committed, context), &inputs.slots, findings);
+                }
+            }
+            _ => {}
+        }
+    }
+}

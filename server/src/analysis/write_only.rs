@@ -1,0 +1,190 @@
+//! Where a resource could hold a write-only attribute, in the spelling of the tool that deploys it.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::Context;
+use crate::catalog::UserSchemas;
+use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG};
+use crate::model::{Entry, Literal, Node};
+
+const PARAMETER: &str = "aws_ssm_parameter";
+
+/// What one tool does with the write-only attributes of one resource.
+pub trait WriteOnlyHandling {
+    /// A name as the author's language spells it.
+    fn spelled(&self, name: &str) -> String {
+        name.to_owned()
+    }
+
+    /// Whether the provider in use has this property of `attribute`. `None` where that is not certain.
+    fn has(&self, _attribute: &Attribute, _property: &str) -> Option<bool> {
+        Some(true)
+    }
+
+    /// Whether the provider is known to check the value against its version and its twin.
+    fn checks_pairing(&self, _attribute: &Attribute) -> bool {
+        false
+    }
+
+    /// Whether switching to it certainly works, and keeps the value out of the state.
+    fn can_adopt(&self, _attribute: &Attribute) -> bool {
+        false
+    }
+
+    /// The message for a value, called `name`, that the tool stores after all.
+    fn stored_anyway(&self, _attribute: &Attribute, _name: &str) -> Option<String> {
+        None
+    }
+
+    /// For a property that the provider lacks.
+    fn omission(&self, _attribute: &Attribute) -> Option<Omission> {
+        None
+    }
+
+    /// Markdown: a sentence on where the value ends up, or the end of "It is write-only, and" where it does not exist.
+    fn fate(&self, _attribute: &Attribute, _exists: bool) -> Option<String> {
+        None
+    }
+
+    /// The same for its ordinary twin.
+    fn twins_fate(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+pub struct Omission {
+    pub provider: String,
+    /// What to use, where that is not the twin as a secret.
+    pub instead: Option<&'static str>,
+}
+
+pub struct Slot<'a> {
+    pub attribute: Cow<'static, Attribute>,
+    pub names: AttributeNames,
+    /// The block that holds the attribute and its relatives.
+    pub holder: &'a Node,
+    pub handling: Rc<dyn WriteOnlyHandling + 'a>,
+}
+
+impl<'a> Slot<'a> {
+    /// One for each block under `root` that could hold the attribute.
+    pub fn all_under(
+        root: &'a Node,
+        attribute: Cow<'static, Attribute>,
+        names: AttributeNames,
+        handling: Rc<dyn WriteOnlyHandling + 'a>,
+    ) -> Vec<Self> {
+        let slot = |holder| Self {
+            attribute: attribute.clone(),
+            names: names.clone(),
+            holder,
+            handling: handling.clone(),
+        };
+        blocks_at(root, &names.blocks).into_iter().map(slot).collect()
+    }
+
+    pub fn spelled(&self, name: &str) -> String {
+        self.handling.spelled(name)
+    }
+
+    pub fn exists(&self, property: &str) -> Option<bool> {
+        self.handling.has(&self.attribute, property)
+    }
+
+    pub fn is_usable(&self) -> bool {
+        self.exists(&self.names.name) == Some(true)
+    }
+
+    pub fn is_validated(&self) -> bool {
+        self.is_usable() && self.handling.checks_pairing(&self.attribute)
+    }
+
+    pub fn can_be_adopted(&self) -> bool {
+        self.handling.can_adopt(&self.attribute)
+    }
+
+    /// The entry, unless it is missing or null.
+    pub fn given(&self, name: Option<&String>) -> Option<&'a Entry> {
+        let name = name?;
+        self.holder
+            .entries()
+            .iter()
+            .rfind(|entry| *entry.key == **name)
+            .filter(|entry| !entry.value.is_null())
+    }
+
+    pub fn value(&self) -> Option<&'a Entry> {
+        self.given(Some(&self.names.name))
+    }
+
+    pub fn version(&self) -> Option<&'a Entry> {
+        self.given(self.names.version.as_ref())
+    }
+
+    pub fn twin(&self) -> Option<&'a Entry> {
+        self.given(self.names.twin.as_ref())
+    }
+
+    pub fn is_unset(&self, name: &str) -> bool {
+        self.holder.lookup(&[name]).is_unset()
+    }
+
+    /// Whether the ordinary attribute certainly holds a secret here. Only a SecureString parameter does.
+    pub fn has_secret_twin(&self) -> bool {
+        let is_secure =
+            || self.holder.all_at(&["type"]).iter().any(|node| node.text() == Some("SecureString"));
+        self.attribute.twin_is_sensitive && (self.attribute.resource != PARAMETER || is_secure())
+    }
+
+    /// Whether it certainly holds none.
+    pub fn has_plain_twin(&self) -> bool {
+        self.attribute.resource == PARAMETER
+            && matches!(self.holder.lookup(&["type"]).text(), Some("String" | "StringList"))
+    }
+
+    /// The twin, if a value can move between the two as it is. A plural twin holds a set.
+    pub fn interchangeable_twin(&self) -> Option<&str> {
+        self.names.twin.as_deref().filter(|twin| !twin.ends_with('s'))
+    }
+
+    pub fn version_literal(&self, number: i64) -> Literal {
+        match self.attribute.version_type.as_deref() {
+            Some("string") => Literal::Str(number.to_string()),
+            _ => Literal::Number(number),
+        }
+    }
+}
+
+/// From the catalog, and from the user's provider schemas for what the catalog lacks.
+pub fn write_only_attributes(
+    context: &Context,
+    is_wanted: impl Fn(&Attribute) -> bool,
+) -> Vec<Cow<'static, Attribute>> {
+    let mut found: Vec<_> =
+        CATALOG.attributes.iter().filter(|known| is_wanted(known)).map(Cow::Borrowed).collect();
+    let listed = context.user_schemas().and_then(UserSchemas::write_only_attributes).unwrap_or_default();
+    for own in listed.iter().filter(|own| is_wanted(own)) {
+        if !CATALOG
+            .attributes
+            .iter()
+            .any(|known| known.resource == own.resource && known.names.name == own.names.name)
+        {
+            found.push(Cow::Owned(own.clone()));
+        }
+    }
+    found
+}
+
+/// A block may be one map or a list of them.
+fn blocks_at<'a>(root: &'a Node, path: &[String]) -> Vec<&'a Node> {
+    let maps = |node: &'a Node| {
+        node.alternatives()
+            .iter()
+            .flat_map(|node| node.items().iter().chain([node]))
+            .filter(|node| node.as_map().is_some())
+    };
+    path.iter().fold(maps(root).collect(), |found: Vec<_>, block| {
+        found.into_iter().flat_map(|node| node.all_at(&[block])).flat_map(maps).collect()
+    })
+}

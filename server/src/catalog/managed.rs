@@ -1,0 +1,53 @@
+//! Which kinds are Crossplane's managed resources, and which of those upjet generates.
+
+use crate::model::{Gvk, Object};
+
+/// The API groups of providers that upjet generates, without the service before them.
+const GENERATED: [&str; 7] = [
+    "aws.upbound.io",
+    "azure.upbound.io",
+    "azuread.upbound.io",
+    "gcp.upbound.io",
+    "vault.upbound.io",
+    "keycloak.crossplane.io",
+    "openstack.crossplane.io",
+];
+const WRITTEN_BY_HAND: [&str; 5] = [
+    "helm.crossplane.io",
+    "kubernetes.crossplane.io",
+    "sql.crossplane.io",
+    "tf.upbound.io",
+    "opentofu.upbound.io",
+];
+
+pub fn is_in_provider(gvk: &Gvk, providers: &[&str]) -> bool {
+    // Namespaced resources have an `m` in their group.
+    let group = format!(".{}", gvk.group.replace(".m.", "."));
+    providers
+        .iter()
+        .any(|provider| group.strip_suffix(provider).is_some_and(|service| service.ends_with('.')))
+}
+
+/// `None` where that is not known.
+pub fn is_generated(gvk: &Gvk) -> Option<bool> {
+    if gvk.is_built_in() || is_in_provider(gvk, &WRITTEN_BY_HAND) {
+        return Some(false);
+    }
+    is_in_provider(gvk, &GENERATED).then(|| !is_provider_configuration(gvk))
+}
+
+fn is_provider_configuration(gvk: &Gvk) -> bool {
+    matches!(&*gvk.kind, "ProviderConfig" | "ClusterProviderConfig" | "ProviderConfigUsage" | "StoreConfig")
+}
+
+pub fn is_upjet(object: &Object) -> bool {
+    object.gvk().and_then(is_generated) == Some(true)
+}
+
+pub fn has_for_provider(object: &Object) -> bool {
+    !object.body.all_at(&["spec", "forProvider"]).is_empty()
+}
+
+pub fn is_managed(object: &Object) -> bool {
+    has_for_provider(object) || is_upjet(object)
+}

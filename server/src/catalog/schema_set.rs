@@ -1,0 +1,169 @@
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::{Schema, Type};
+
+/// Every kind of node that a path can have reached. Empty once it can reach none.
+#[derive(Clone, Debug)]
+pub struct SchemaSet {
+    /// As declared, so that a field keeps its own description.
+    declared: Vec<Arc<Schema>>,
+    pub known_as: KnownField,
+}
+
+/// The places about which more is known than a schema says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum KnownField {
+    Root,
+    Status,
+    /// Directly under `status`.
+    StatusField(String),
+    Condition,
+    ConditionType,
+    ConditionStatus,
+    Other,
+}
+
+impl SchemaSet {
+    pub fn root(declared: Vec<Arc<Schema>>) -> Self {
+        Self { declared, known_as: KnownField::Root }
+    }
+
+    fn schemas(&self) -> impl Iterator<Item = Arc<Schema>> {
+        self.declared.iter().map(Schema::resolved)
+    }
+
+    fn onward(&self, known_as: KnownField, next: impl Fn(&Schema) -> Vec<Arc<Schema>>) -> Self {
+        let mut seen = HashSet::new();
+        let all = self
+            .schemas()
+            .flat_map(|schema| if schema.is_any() { vec![Schema::any()] } else { next(&schema) });
+        Self { declared: all.filter(|schema| seen.insert(Arc::as_ptr(schema))).collect(), known_as }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.declared.is_empty()
+    }
+
+    pub fn field(&self, name: &str) -> Self {
+        let known_as = match (&self.known_as, name) {
+            (KnownField::Root, "status") => KnownField::Status,
+            (KnownField::Status, _) => KnownField::StatusField(name.to_owned()),
+            (KnownField::Condition, "type") => KnownField::ConditionType,
+            (KnownField::Condition, "status") => KnownField::ConditionStatus,
+            _ => KnownField::Other,
+        };
+        self.onward(known_as, |schema| {
+            schema.fields.get(name).or(schema.others.as_ref()).into_iter().cloned().collect()
+        })
+    }
+
+    pub fn items(&self) -> Self {
+        self.onward(self.items_known_as(), |schema| schema.items.iter().cloned().collect())
+    }
+
+    /// What a wildcard or a filter looks at: the items of a list, or the values of an object.
+    pub fn children(&self) -> Self {
+        let known_as = if self.is_only(Type::List) { self.items_known_as() } else { KnownField::Other };
+        self.onward(known_as, |schema| {
+            schema.fields.values().chain(&schema.others).chain(&schema.items).cloned().collect()
+        })
+    }
+
+    fn items_known_as(&self) -> KnownField {
+        if matches!(&self.known_as, KnownField::StatusField(name) if name == "conditions") {
+            KnownField::Condition
+        } else {
+            KnownField::Other
+        }
+    }
+
+    /// Itself and everything below it.
+    pub fn descendants(&self) -> Self {
+        let mut seen = HashSet::new();
+        let mut all = Vec::new();
+        let mut level = self.clone();
+        while !level.is_empty() {
+            level.declared.retain(|schema| seen.insert(Arc::as_ptr(schema)));
+            all.extend(level.declared.iter().cloned());
+            level = level.children();
+        }
+        Self { declared: all, known_as: KnownField::Other }
+    }
+
+    pub fn joined(mut self, other: Self) -> Self {
+        let known: HashSet<_> = self.declared.iter().map(Arc::as_ptr).collect();
+        self.declared
+            .extend(other.declared.into_iter().filter(|schema| !known.contains(&Arc::as_ptr(schema))));
+        Self {
+            known_as: if self.known_as == other.known_as { other.known_as } else { KnownField::Other },
+            ..self
+        }
+    }
+
+    /// The declared fields, by name.
+    pub fn fields(&self) -> BTreeMap<String, SchemaSet> {
+        let names: BTreeSet<_> =
+            self.schemas().flat_map(|schema| schema.fields.keys().cloned().collect::<Vec<_>>()).collect();
+        let declared =
+            |name: &str| self.schemas().filter_map(|schema| schema.fields.get(name).cloned()).collect();
+        names
+            .into_iter()
+            .map(|name| (name.clone(), Self { declared: declared(&name), known_as: KnownField::Other }))
+            .collect()
+    }
+
+    /// `None` if it may be of any type.
+    pub fn types(&self) -> Option<BTreeSet<Type>> {
+        let each: Option<Vec<_>> =
+            self.schemas().map(|schema| (!schema.is_any()).then(|| schema.types.clone())).collect();
+        Some(each?.into_iter().flatten().collect())
+    }
+
+    pub fn is_only(&self, kind: Type) -> bool {
+        self.types().is_some_and(|types| types.into_iter().eq([kind]))
+    }
+
+    pub fn is_never_scalar(&self) -> bool {
+        !self.is_empty() && self.types().is_some_and(|types| types.iter().all(|kind| !kind.is_scalar()))
+    }
+
+    pub fn type_name(&self) -> String {
+        let names = self.types().map(|types| types.into_iter().map(Type::name).collect::<Vec<_>>());
+        names.map_or("any".to_owned(), |names| names.join(" or "))
+    }
+
+    pub fn description(&self) -> Option<String> {
+        self.declared
+            .first()
+            .and_then(|schema| schema.description.clone().or_else(|| schema.resolved().description.clone()))
+    }
+
+    /// The few values that it is known to take. Empty if there is no such list.
+    pub fn values(&self) -> Vec<String> {
+        let mut values = Vec::new();
+        for schema in self.schemas() {
+            let fixed: &[&str] = match schema.types[..] {
+                _ if !schema.values.is_empty() => &[],
+                [Type::String] | [] if self.known_as == KnownField::ConditionStatus => &CONDITION_STATUSES,
+                [Type::Boolean] => &["true", "false"],
+                _ => &[],
+            };
+            for value in schema.values.iter().map(String::as_str).chain(fixed.iter().copied()) {
+                values.extend((!values.iter().any(|known| known == value)).then(|| value.to_owned()));
+            }
+        }
+        values
+    }
+
+    /// Whether it can have a value that Go prints as `text`.
+    pub fn admits(&self, text: &str) -> bool {
+        let is_status = self.known_as == KnownField::ConditionStatus && self.is_only(Type::String);
+        self.schemas().any(|schema| {
+            schema.admits(text)
+                && !(is_status && schema.values.is_empty() && !CONDITION_STATUSES.contains(&text))
+        })
+    }
+}
+
+pub const CONDITION_STATUSES: [&str; 3] = ["True", "False", "Unknown"];

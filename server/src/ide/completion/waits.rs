@@ -1,0 +1,79 @@
+//! Inside a wait.
+
+use super::suggestion::{CURSOR, Suggestion, Typed};
+use super::{CompletionKind, path};
+use crate::analysis::WaitContext;
+use crate::catalog::CONDITION_STATUSES;
+use crate::model::{CONDITION, JSONPATH};
+use crate::text::Span;
+
+pub(super) fn suggest(wait: &WaitContext, typed: Typed) -> Vec<Suggestion> {
+    let value = typed.text;
+    let Some((part, cursor)) = wait.grammar.part_at(value, typed.cursor) else { return Vec::new() };
+    let mut suggestions = in_expression(wait, &part.text, cursor);
+    // A word that ends a whole expression may be meant as it is, so only a longer form of it is offered.
+    let expression = Typed { text: &part.text, cursor, ..typed };
+    if expression.ends_at_cursor() && wait.grammar.may_accept(expression.before_cursor()) {
+        suggestions.retain(|found| {
+            let word = part.text.get(found.change.span.start..cursor).unwrap_or_default();
+            found.change.text.to_lowercase().starts_with(&word.to_lowercase())
+        });
+    }
+    for suggestion in &mut suggestions {
+        suggestion.change = part.edit_in_value(&suggestion.change);
+        suggestion.change.span.end = suggestion.change.span.end.min(value.len());
+    }
+    suggestions
+}
+
+fn in_expression(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestion> {
+    let typed = &text[..cursor];
+    if typed.starts_with(CONDITION) {
+        return in_condition(wait, text, cursor);
+    }
+    if typed.starts_with(JSONPATH) && typed.contains('{') {
+        return path::suggest(wait, text, cursor);
+    }
+    let whole = Span::of(text);
+    let ready_made = wait
+        .ready_made()
+        .into_iter()
+        .map(|ready| Suggestion::new(CompletionKind::Value, whole, &ready.expression, ready.means));
+    let forms = [
+        Suggestion::new(
+            CompletionKind::Form,
+            whole,
+            &format!("{CONDITION}{CURSOR}"),
+            "a condition in the status",
+        ),
+        Suggestion::new(
+            CompletionKind::Form,
+            whole,
+            &format!("{JSONPATH}{{.{CURSOR}}}"),
+            "a field that exists, or has a value",
+        ),
+    ];
+    ready_made
+        .chain(forms)
+        .filter(|found| !typed.starts_with(JSONPATH) || found.label.starts_with(JSONPATH))
+        .collect()
+}
+
+fn in_condition(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestion> {
+    let name = Span::new(
+        CONDITION.len(),
+        text[CONDITION.len()..].find('=').map_or(text.len(), |at| CONDITION.len() + at),
+    );
+    let offer = |span, value: &str, detail| Suggestion::new(CompletionKind::Value, span, value, detail);
+    if cursor > name.end {
+        return CONDITION_STATUSES
+            .map(|status| offer(Span::new(name.end + 1, text.len()), status, "condition status"))
+            .into();
+    }
+    match wait.kind() {
+        Some(kind) => {
+            kind.facts.conditions.iter().map(|condition| offer(name, condition, "condition type")).collect()
+        }
+        None => vec![offer(name, "Ready", "if its controller reports it")],
+    }
+}

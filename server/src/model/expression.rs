@@ -1,0 +1,103 @@
+//! The parts of a wait. Their spans point into the text of one expression.
+
+use super::jsonpath::Query;
+use crate::text::{OffsetMap, Span, TextEdit, json_strings};
+
+/// Ready-made waits are written with these prefixes.
+pub const CONDITION: &str = "condition=";
+
+pub const JSONPATH: &str = "jsonpath=";
+
+#[derive(Debug)]
+pub enum Expression {
+    Condition { name: Span, status: Option<Span> },
+    Path(PathWait),
+}
+
+#[derive(Debug)]
+pub struct PathWait {
+    /// All between the prefix and the value's `=`.
+    pub subject: Span,
+    /// Missing only where a parser takes plain text.
+    pub braces: Option<Span>,
+    /// Missing only where a parser's own syntax is not RFC 9535's too.
+    pub query: Option<Query>,
+    pub value: Option<Span>,
+}
+
+impl Expression {
+    pub fn query(&self) -> Option<&Query> {
+        match self {
+            Self::Path(wait) => wait.query.as_ref(),
+            Self::Condition { .. } => None,
+        }
+    }
+}
+
+/// One expression of a value.
+#[derive(Debug)]
+pub struct WaitPart {
+    pub text: String,
+    pub offsets: OffsetMap,
+    /// Where it stands in a JSON array, with its quotes.
+    pub item: Option<Span>,
+}
+
+impl WaitPart {
+    pub fn is_item(&self) -> bool {
+        self.item.is_some()
+    }
+
+    pub fn span_in_value(&self, span: Span) -> Span {
+        match self.item {
+            Some(item) if self.text.is_empty() => item,
+            _ => self.offsets.to_source(span),
+        }
+    }
+
+    pub fn offset_of(&self, offset_in_value: usize) -> Option<usize> {
+        self.offsets.to_decoded(&self.text, offset_in_value)
+    }
+
+    /// An edit of this expression as an edit of the whole value.
+    pub fn edit_in_value(&self, edit: &TextEdit) -> TextEdit {
+        let text = if self.item.is_some() { json_strings::escape(&edit.text) } else { edit.text.clone() };
+        TextEdit::replace(self.offsets.to_source(edit.span), text)
+    }
+
+    /// `value` with `expressions` in place of this one.
+    pub fn replaced_in(&self, value: &str, expressions: &[String]) -> String {
+        let array = json_strings::array(expressions);
+        match (self.item, expressions) {
+            (Some(item), _) => TextEdit::replace(item, &array[1..array.len() - 1]).applied_to(value),
+            (None, [only]) if !self.text.trim_start().starts_with('[') => only.clone(),
+            (None, _) => array,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum Verdict {
+    /// Every parser takes it as written.
+    Sound(Expression),
+    Rejected(WaitError),
+    Misread(WaitError),
+    /// The parsers disagree.
+    Uncertain,
+}
+
+#[derive(Debug)]
+pub struct WaitError {
+    /// In the whole value.
+    pub span: Span,
+    pub reason: String,
+    pub corrected: Option<CorrectedValue>,
+}
+
+#[derive(Debug)]
+pub struct CorrectedValue {
+    /// The whole value, corrected.
+    pub value: String,
+    /// The text can have meant nothing else.
+    pub is_certain: bool,
+}

@@ -1,0 +1,67 @@
+//! The identity of a Kubernetes kind.
+
+/// A group, version and kind. The core group is empty.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Gvk {
+    pub group: String,
+    pub version: String,
+    pub kind: String,
+}
+
+/// Groups that Kubernetes itself serves. Other `.k8s.io` groups, such as the Gateway API's, are CRDs.
+pub const BUILT_IN_GROUPS: [&str; 26] = [
+    "",
+    "admissionregistration.k8s.io",
+    "apiextensions.k8s.io",
+    "apiregistration.k8s.io",
+    "apps",
+    "auditregistration.k8s.io",
+    "authentication.k8s.io",
+    "authorization.k8s.io",
+    "autoscaling",
+    "batch",
+    "certificates.k8s.io",
+    "coordination.k8s.io",
+    "discovery.k8s.io",
+    "events.k8s.io",
+    "extensions",
+    "flowcontrol.apiserver.k8s.io",
+    "internal.apiserver.k8s.io",
+    "lifecycle.k8s.io",
+    "networking.k8s.io",
+    "node.k8s.io",
+    "policy",
+    "rbac.authorization.k8s.io",
+    "resource.k8s.io",
+    "scheduling.k8s.io",
+    "storage.k8s.io",
+    "storagemigration.k8s.io",
+];
+
+impl Gvk {
+    pub fn new(api_version: &str, kind: &str) -> Self {
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        Self { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() }
+    }
+
+    /// Its group and kind.
+    pub fn id(&self) -> (&str, &str) {
+        (&self.group, &self.kind)
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        BUILT_IN_GROUPS.contains(&self.group.as_str())
+    }
+
+    pub fn is_job(&self) -> bool {
+        self.id() == ("batch", "Job")
+    }
+
+    pub fn is_pod(&self) -> bool {
+        self.id() == ("", "Pod")
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.id() == ("", "Secret")
+    }
+}

@@ -1,0 +1,72 @@
+use super::{AttributeRead, Node, Object, ProviderResource, ResourceType};
+use crate::text::Span;
+
+/// Something that a tool found in a document.
+#[derive(Clone, Debug)]
+pub enum Item {
+    Object(Object),
+    Resource(ProviderResource),
+    Read(AttributeRead),
+    /// The settings of a whole deployment.
+    Configuration(Node),
+}
+
+impl Item {
+    pub fn as_object(&self) -> Option<&Object> {
+        match self {
+            Self::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    pub fn as_object_mut(&mut self) -> Option<&mut Object> {
+        match self {
+            Self::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    /// The type and the inputs of a provider's resource, or of a read of one.
+    pub fn as_inputs(&self) -> Option<(&ResourceType, &Node)> {
+        match self {
+            Self::Resource(resource) => Some((&resource.resource_type, &resource.inputs)),
+            Self::Read(read) => Some((&read.resource_type, &read.inputs)),
+            Self::Object(_) | Self::Configuration(_) => None,
+        }
+    }
+
+    /// Its body, inputs or settings.
+    pub fn values(&self) -> &Node {
+        match self {
+            Self::Object(object) => &object.body,
+            Self::Resource(resource) => &resource.inputs,
+            Self::Read(read) => &read.inputs,
+            Self::Configuration(settings) => settings,
+        }
+    }
+
+    pub fn options(&self) -> Option<&Node> {
+        match self {
+            Self::Object(object) => Some(&object.options),
+            Self::Resource(resource) => Some(&resource.options),
+            Self::Read(_) | Self::Configuration(_) => None,
+        }
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        match self {
+            Self::Object(object) => object.label.as_deref(),
+            Self::Resource(resource) => resource.label.as_deref(),
+            Self::Read(_) | Self::Configuration(_) => None,
+        }
+    }
+
+    /// All of its declaration.
+    pub fn extent(&self) -> Span {
+        match self {
+            Self::Object(object) => object.extent,
+            Self::Resource(resource) => resource.extent,
+            Self::Read(_) | Self::Configuration(_) => self.values().span,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+use std::rc::Rc;
+
+use super::{Entry, Node, Str, Value, Version, VersionRange};
+use crate::text::Span;
+
+/// A resource of a provider, which is no Kubernetes object.
+#[derive(Clone, Debug)]
+pub struct ProviderResource {
+    pub resource_type: ResourceType,
+    /// Where the type is named.
+    pub type_span: Span,
+    /// All of its declaration.
+    pub extent: Span,
+    /// Its name in the program or module that declares it.
+    pub label: Option<Rc<str>>,
+    pub inputs: Node,
+    /// What a program says about deploying it, under camel-case names.
+    pub options: Node,
+    /// It makes a Kubernetes Secret, so its `data` is secret.
+    pub is_secret: bool,
+}
+
+/// An expression that reads one attribute of a resource.
+#[derive(Clone, Debug)]
+pub struct AttributeRead {
+    pub resource_type: ResourceType,
+    /// Inputs that hold only that attribute, with no known value.
+    pub inputs: Node,
+}
+
+impl AttributeRead {
+    pub fn new(resource_type: ResourceType, blocks: &[&str], attribute: Str) -> Self {
+        let span = attribute.span;
+        let entry = Entry { key: attribute, value: Node::new(span, Value::Unknown), span, certain: true };
+        Self { resource_type, inputs: Node::implied_around(entry).implied_at(blocks) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum ResourceType {
+    /// The package `aws` and the type `rds.Instance`.
+    Pulumi { package: String, name: String },
+    /// `aws_db_instance`, `data.aws_ami` or [`Self::MODULE_CALL`].
+    Terraform { name: String, requirements: Rc<Requirements> },
+}
+
+impl ResourceType {
+    pub const MODULE_CALL: &str = "module";
+
+    pub fn full_name(&self) -> String {
+        match self {
+            Self::Pulumi { package, name } => format!("{package}:{name}"),
+            Self::Terraform { name, .. } => name.clone(),
+        }
+    }
+}
+
+/// The versions that a Terraform module asks for.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Requirements {
+    /// The tightest bound on Terraform itself, and where it is written.
+    pub terraform: Option<(VersionRange, String)>,
+    /// The module has OpenTofu's own files, and that bound stands in a `.tf` file, which OpenTofu may ignore.
+    pub may_be_ignored: bool,
+    pub providers: Vec<(String, VersionRange)>,
+}
+
+impl Requirements {
+    /// Whether the lock file or a constraint allows `provider` only before `release`.
+    pub fn holds_below(&self, provider: &str, release: Version) -> bool {
+        self.providers.iter().any(|(name, range)| name == provider && range.all_before(release))
+    }
+}

@@ -1,0 +1,51 @@
+//! Keeping the user's text as text in Markdown.
+
+/// An inline code span that `text` cannot break out of.
+pub fn code(text: &str) -> String {
+    let quoted = super::words::code(text);
+    let inside = &quoted[1..quoted.len() - 1];
+    match inside.split(|c| c != '`').map(str::len).max().unwrap_or(0) {
+        0 if !inside.is_empty() => quoted,
+        longest_run => format!("{0} {inside} {0}", "`".repeat(longest_run + 1)),
+    }
+}
+
+/// Prose in which no character has a meaning.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
+        if "\\`*_[]<>|#!&~$".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// A Markdown table whose columns line up as plain text too, which is how Neovim shows it.
+pub fn table<const N: usize>(heading: [&str; N], rows: &[[String; N]]) -> String {
+    let mut lines = vec![heading.map(str::to_owned), std::array::from_fn(|_| ":--".to_owned())];
+    lines.extend_from_slice(rows);
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0)
+    });
+    let mut text = String::new();
+    for cells in &lines {
+        for (cell, width) in cells.iter().zip(widths) {
+            text += &format!("| {cell:width$} ");
+        }
+        text += "|\n";
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(code("a`` [x](y)\n"), r"``` a`` [x](y)\n ```");
+        assert_eq!(escape("![x](y) <b>\n# a"), r"\!\[x\](y) \<b\> \# a");
+    }
+}

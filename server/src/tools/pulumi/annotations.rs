@@ -1,0 +1,218 @@
+//! The annotations that pulumi-kubernetes reads.
+
+use super::awaited::{effective_waits, skips_readiness, waits_with_skip_await};
+use super::deletion_policy::DeletionPolicy;
+use super::precedence::{Decider, Until};
+use super::skip_await::{self, READY_AT_ONCE};
+use super::wait_grammar::wait_context;
+use super::{keys, kinds, releases};
+use crate::analysis::{
+    Annotation, AnnotationTable, Choice, Context, ObjectSubject, Scope, Since, ValueGrammar, Wait,
+};
+use crate::model::{Object, Version};
+
+pub static TABLE: AnnotationTable = AnnotationTable {
+    rows: &[
+        WAIT_FOR,
+        SKIP_AWAIT,
+        TIMEOUT_SECONDS,
+        DELETION_POLICY,
+        REPLACE_UNREADY,
+        PATCH_FORCE,
+        PATCH_FIELD_MANAGER,
+        AUTONAMED,
+    ],
+    domains: &["pulumi.com", "pulumi.io", "pulumi", "pulumi.kubernetes.io", "pulumi.k8s.io"],
+    similar_domains: &["pulumi.com", "kubernetes.pulumi.com"],
+    // The Pulumi Kubernetes Operator reads the first four, and older providers wrote the others.
+    closed_prefix: Some((
+        "pulumi.com/",
+        &[
+            "reconciliation-request",
+            "secrets",
+            "stack-name",
+            "component",
+            "initialApiVersion",
+            "revision-hash",
+        ],
+    )),
+    options: &[
+        "deleteBeforeReplace",
+        "replaceOnChanges",
+        "retainOnDelete",
+        "customTimeouts",
+        "ignoreChanges",
+        "dependsOn",
+        "deletedWith",
+        "protect",
+        "aliases",
+        "import",
+    ],
+};
+
+const PULUMI: Annotation =
+    Annotation { since: Since::Always("In every pulumi-kubernetes since before 4.0."), ..Annotation::PLAIN };
+
+const fn since(version: Version) -> Since {
+    Since::Release { version, in_use: releases::in_use, later_for: |_| None }
+}
+
+const WAIT_FOR: Annotation = Annotation {
+    key: keys::WAIT_FOR,
+    summary: "Wait for a condition or a field",
+    help: "What Pulumi waits for on create and update: `condition=Type[=Status]`, `jsonpath={path}[=value]`, \
+           or a JSON array of those, which must all hold.",
+    value: ValueGrammar::Wait(wait_context),
+    since: Since::Release {
+        version: releases::WAIT_FOR,
+        in_use: releases::in_use,
+        later_for: over_a_built_in_wait,
+    },
+    synonyms: &["awaitFor"],
+    shows_summary: true,
+    overridden: |subject| skips_readiness(subject).then_some("`skipAwait` outranks it"),
+    effect_here: wait_for_here,
+    meaning: ready_at_once,
+    ..PULUMI
+};
+
+const SKIP_AWAIT: Annotation = Annotation {
+    key: keys::SKIP_AWAIT,
+    summary: "Do not wait for readiness",
+    help: "With exactly `\"true\"`, Pulumi does not wait for the object to be ready. It outranks `waitFor`.",
+    value: ValueGrammar::List { choices: &skip_await::CHOICES, items: &["ready", "delete"] },
+    synonyms: &["skipWait"],
+    shows_summary: true,
+    effect_here: skip_await_here,
+    meaning: skip_await::meaning,
+    ..PULUMI
+};
+
+const TIMEOUT_SECONDS: Annotation = Annotation {
+    key: keys::TIMEOUT_SECONDS,
+    summary: "How long to wait",
+    help: "How long Pulumi waits, in whole seconds. `customTimeouts` outranks it.",
+    value: ValueGrammar::Seconds { otherwise: "Pulumi ignores it and keeps its default" },
+    synonyms: &["timeout", "timeoutSecs"],
+    shows_summary: true,
+    overridden: by_custom_timeouts,
+    effect_here: timeout_here,
+    ..PULUMI
+};
+
+const DELETION_POLICY: Annotation = Annotation {
+    key: keys::DELETION_POLICY,
+    summary: "What a delete does to dependents",
+    help: "What a delete does to dependents: `foreground` (the default), `background` or `orphan`.",
+    value: ValueGrammar::Choice {
+        choices: &[
+            Choice::new(
+                DeletionPolicy::Background.name(),
+                "removes the object first, and its dependents afterwards",
+            ),
+            Choice::new(DeletionPolicy::Foreground.name(), "keeps the object until its dependents are gone"),
+            Choice::new(DeletionPolicy::Orphan.name(), "leaves its dependents behind"),
+        ],
+        default: DeletionPolicy::Foreground.name(),
+        otherwise: "Pulumi deletes in the foreground",
+    },
+    since: since(releases::DELETION_POLICY),
+    synonyms: &["propagationPolicy", "deletionPropagation", "deletePropagationPolicy", "deletionPolicy"],
+    shows_summary: true,
+    ..PULUMI
+};
+
+const REPLACE_UNREADY: Annotation = Annotation {
+    key: "pulumi.com/replaceUnready",
+    summary: "Replace the Job if it did not succeed",
+    help: "With exactly `\"true\"`, Pulumi replaces a Job that has not succeeded on the next update.",
+    value: ValueGrammar::Flag,
+    since: since(releases::REPLACE_UNREADY),
+    scope: on_jobs,
+    ..PULUMI
+};
+
+const PATCH_FORCE: Annotation = Annotation {
+    key: "pulumi.com/patchForce",
+    summary: "Take over conflicting fields",
+    help: "With exactly `\"true\"`, server-side apply takes over fields that another manager owns.",
+    value: ValueGrammar::Flag,
+    ..PULUMI
+};
+
+const PATCH_FIELD_MANAGER: Annotation = Annotation {
+    key: "pulumi.com/patchFieldManager",
+    summary: "Name the field manager",
+    help: "The name of the field manager that server-side apply uses.",
+    synonyms: &["fieldManager"],
+    ..PULUMI
+};
+
+const AUTONAMED: Annotation = Annotation {
+    key: "pulumi.com/autonamed",
+    summary: "Set by Pulumi",
+    help: "Pulumi sets this on an object whose name it chose.",
+    scope: |_| Scope::Unlikely,
+    ..PULUMI
+};
+
+/// The `waitFor` values that the provider will parse.
+pub fn waits(subject: ObjectSubject<'_>) -> Vec<Wait<'_>> {
+    let mut waits = Vec::new();
+    for (node, text) in subject.object.annotation_values(keys::WAIT_FOR) {
+        if !text.is_empty() && !skips_readiness(subject) && WAIT_FOR.too_old(subject).is_none() {
+            waits.extend(Wait::read(wait_context(subject), node));
+        }
+    }
+    waits
+}
+
+fn over_a_built_in_wait(object: &Object) -> Option<(Version, &'static str)> {
+    kinds::has_built_in_wait(object.gvk()?).then_some((releases::WAIT_FOR_WINS, "uses its built-in wait"))
+}
+
+fn wait_for_here(subject: ObjectSubject) -> Option<&'static str> {
+    match waits_with_skip_await(subject, "false").create.until {
+        Until::BuiltIn => Some("it replaces the built-in wait"),
+        Until::Nothing => Some("Pulumi would otherwise not wait"),
+        _ => None,
+    }
+}
+
+fn ready_at_once(value: &str, _: &Context) -> Option<String> {
+    let meaning = "holds as soon as the controller has seen the object. The delete is still awaited, and a refresh \
+                   still runs the built-in check";
+    (value == READY_AT_ONCE).then(|| meaning.to_owned())
+}
+
+fn skip_await_here(subject: ObjectSubject) -> Option<&'static str> {
+    match waits_with_skip_await(subject, "true").delete.until {
+        Until::Skipped => Some("it also skips the wait on delete"),
+        Until::Gone(_) => Some("the delete is still awaited"),
+        _ => None,
+    }
+}
+
+fn by_custom_timeouts(subject: ObjectSubject) -> Option<&'static str> {
+    let sets_all = effective_waits(subject)
+        .all()
+        .iter()
+        .all(|wait| matches!(wait.timeout, Some((_, Decider::CustomTimeouts))));
+    sets_all.then_some("`customTimeouts` sets the create, update and delete timeouts")
+}
+
+fn timeout_here(subject: ObjectSubject) -> Option<&'static str> {
+    let is_fixed = matches!(effective_waits(subject).create.timeout, Some((_, Decider::FixedLimit)));
+    is_fixed.then_some(
+        "the built-in wait has a fixed limit, so it counts only for the delete and for a `waitFor`",
+    )
+}
+
+fn on_jobs(object: &Object) -> Scope {
+    match object.gvk() {
+        Some(gvk) if !gvk.is_job() => {
+            Scope::Ignored(format!("Pulumi replaces only unready Jobs, not this {}", gvk.kind))
+        }
+        _ => Scope::Counts,
+    }
+}

@@ -1,0 +1,87 @@
+//! What Pulumi waits for on one object, from its annotations, its options and the release in use.
+
+use super::precedence::{AwaitSettings, EffectiveWaits, Setting};
+use super::skip_await::READY_AT_ONCE;
+use super::{keys, releases};
+use crate::analysis::{Fix, ObjectSubject, Proposal};
+use crate::model::{Edit, Entry, Lookup, Node, Object, Operation, Origin};
+
+pub fn effective_waits(subject: ObjectSubject<'_>) -> EffectiveWaits<'_> {
+    EffectiveWaits::resolve(&settings(subject), releases::in_use(subject).range)
+}
+
+/// Its waits, if `skipAwait` had this value and `waitFor` were not set.
+pub fn waits_with_skip_await<'a>(subject: ObjectSubject<'a>, value: &'a str) -> EffectiveWaits<'a> {
+    let settings =
+        AwaitSettings { skip_await: Setting::Is(value), wait_for: Setting::Unset, ..settings(subject) };
+    EffectiveWaits::resolve(&settings, releases::in_use(subject).range)
+}
+
+/// A quick test, without which nothing is skipped.
+pub fn has_skip_await(object: &Object) -> bool {
+    object.skipped_by.is_some() || object.annotation(keys::SKIP_AWAIT).text().is_some()
+}
+
+pub fn skips_readiness(subject: ObjectSubject) -> bool {
+    has_skip_await(subject.object) && settings(subject).skips_readiness()
+}
+
+fn settings(subject: ObjectSubject<'_>) -> AwaitSettings<'_> {
+    let object = subject.object;
+    let annotation = |key| setting(object.annotation(key), Node::text);
+    let custom = |operation: Operation| {
+        setting(object.options.lookup(&["customTimeouts", operation.name()]), Node::text)
+    };
+    AwaitSettings {
+        kind: object.gvk(),
+        skip_await: if object.skipped_by.is_some() {
+            Setting::Is("true")
+        } else {
+            annotation(keys::SKIP_AWAIT)
+        },
+        wait_for: annotation(keys::WAIT_FOR),
+        timeout_seconds: annotation(keys::TIMEOUT_SECONDS),
+        deletion_policy: annotation(keys::DELETION_POLICY),
+        custom_timeouts: Operation::CHANGES.map(custom),
+        retain_on_delete: setting(object.option("retainOnDelete"), Node::as_bool),
+        secret_type: setting(object.body.lookup(&["type"]), Node::text),
+        is_patch: object.origin == Origin::Patch,
+        has_modes: subject.context.has(Proposal::SkipAwaitModes),
+    }
+}
+
+fn setting<'a, T>(found: Lookup<'a>, read: fn(&'a Node) -> Option<T>) -> Setting<T> {
+    match found.node().and_then(read) {
+        Some(value) => Setting::Is(value),
+        None if found.is_unset() => Setting::Unset,
+        None => Setting::Unknown,
+    }
+}
+
+/// The annotation that skips the wait for readiness and keeps the one on delete, if this provider has one.
+pub fn readiness_skip(subject: ObjectSubject) -> Option<(&'static str, &'static str)> {
+    if subject.context.has(Proposal::SkipAwaitModes) {
+        return Some((keys::SKIP_AWAIT, "ready"));
+    }
+    releases::in_use(subject)
+        .range
+        .all_from(releases::WAIT_FOR_WINS)
+        .then_some((keys::WAIT_FOR, READY_AT_ONCE))
+}
+
+/// Turns a `skipAwait` entry into [`readiness_skip`].
+pub fn skip_readiness_only(subject: ObjectSubject, skip_await: &Entry) -> Option<Fix> {
+    let (key, value) = readiness_skip(subject)?;
+    let mut edits = vec![Edit::set(&skip_await.value, value)];
+    if key != keys::SKIP_AWAIT {
+        // A constant that spells the key or the value may have other uses.
+        let is_written_here =
+            [skip_await.key.span, skip_await.value.span].iter().all(|span| skip_await.span.covers(*span));
+        if !is_written_here || skip_await.value.as_str().is_none() || subject.object.may_have_annotation(key)
+        {
+            return None;
+        }
+        edits.push(Edit::rename(skip_await, key));
+    }
+    Some(Fix::new("Skip the readiness wait only", edits))
+}

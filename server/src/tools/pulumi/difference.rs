@@ -1,0 +1,68 @@
+//! Comparing two versions of a value. Only a certain difference counts.
+
+use super::replacement::{EACH, is_default};
+use crate::model::{Lookup, Node, Value};
+use crate::text::Span;
+
+/// Where, at or below `path`, `new` certainly differs from `old`.
+pub fn first_change(old: &Node, new: &Node, path: &[&str]) -> Option<Span> {
+    change(old, new, path, new.span)
+}
+
+fn scalar(node: &Node) -> Option<&str> {
+    match &node.value {
+        Value::Str(text) => Some(text),
+        Value::Number(decimal) => Some(decimal),
+        Value::Bool(flag) => Some(if *flag { "true" } else { "false" }),
+        _ => None,
+    }
+}
+
+/// Whether it certainly says something that its absence would not.
+fn has_content(node: &Node, key: &str) -> bool {
+    scalar(node).is_some_and(|value| !is_default(key, value))
+        || node.items().iter().any(|item| has_content(item, ""))
+        || node.entries().iter().any(|entry| entry.certain && has_content(&entry.value, &entry.key))
+}
+
+/// `heading` is what to point at for a change that has no place of its own, such as a removal.
+fn change(old: &Node, new: &Node, path: &[&str], heading: Span) -> Option<Span> {
+    let rest = path.get(1..).unwrap_or_default();
+    match (&old.value, &new.value, path.first()) {
+        (Value::Map(_), Value::Map(_), Some(key)) => entry_change(old, new, key, rest, heading),
+        (Value::Map(_), Value::Map(_), None) => new
+            .entries()
+            .iter()
+            .chain(old.entries())
+            .find_map(|entry| entry_change(old, new, &entry.key, &[], heading)),
+        (Value::List(before), Value::List(after), None | Some(&EACH)) => {
+            // A computed item may be a spread, which hides how the items line up.
+            let is_plain =
+                |items: &[Node]| items.iter().all(|item| scalar(item).is_some() || item.as_map().is_some());
+            let mut pairs = before.iter().zip(after.iter());
+            match before.len() == after.len() {
+                true => pairs.find_map(|(old, new)| change(old, new, rest, heading)),
+                false => (is_plain(before) && is_plain(after)).then_some(heading),
+            }
+        }
+        (_, _, None) => (scalar(old)? != scalar(new)?).then_some(new.span),
+        _ => None,
+    }
+}
+
+fn entry_change(old: &Node, new: &Node, key: &str, rest: &[&str], heading: Span) -> Option<Span> {
+    let (before, after) = (old.lookup(&[key]), new.lookup(&[key]));
+    let holds = |node: &Node| {
+        if rest.is_empty() {
+            has_content(node, key)
+        } else {
+            node.all_at(rest).iter().any(|inner| has_content(inner, rest[rest.len() - 1]))
+        }
+    };
+    match (before, after) {
+        (_, Lookup::Found(added)) if before.is_unset() => holds(&added.value).then_some(added.key.span),
+        (Lookup::Found(removed), _) if after.is_unset() => holds(&removed.value).then_some(heading),
+        (Lookup::Found(old), Lookup::Found(new)) => change(&old.value, &new.value, rest, new.key.span),
+        _ => None,
+    }
+}

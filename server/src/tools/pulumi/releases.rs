@@ -1,0 +1,75 @@
+//! The pulumi-kubernetes releases at which behaviour changed.
+
+use crate::analysis::{Context, ObjectSubject, Package, ReleaseInUse};
+use crate::model::{Node, Version, VersionRange};
+
+pub const REPLACE_UNREADY: Version = Version(3, 2, 0);
+pub const DELETION_POLICY: Version = Version(4, 12, 0);
+/// A DaemonSet has a wait of its own, and `skipAwait` skips its delete.
+pub const DAEMON_SET_WAIT: Version = Version(4, 12, 0);
+/// A volume, a claim and a token are awaited on update too.
+pub const EVERY_UPDATE_AWAITED: Version = Version(4, 17, 0);
+/// A delete gets 10 minutes by default on every kind, where most had 5.
+pub const LONGER_DELETE: Version = Version(4, 18, 0);
+pub const WAIT_FOR: Version = Version(4, 18, 0);
+/// `waitFor` outranks a kind's built-in wait, and may select an object or a list.
+pub const WAIT_FOR_WINS: Version = Version(4, 18, 4);
+pub const RFC_9535: Version = Version(4, 24, 0);
+/// A create fails on an object that is being deleted, rather than applying to it.
+pub const STRICT_CREATE: Version = Version(4, 29, 0);
+pub const BALANCED_BRACES: Version = Version(4, 34, 0);
+
+pub const NEWEST: Version = BALANCED_BRACES;
+
+/// One of each version above.
+pub const CHANGES: [Version; 8] = [
+    REPLACE_UNREADY,
+    DELETION_POLICY,
+    EVERY_UPDATE_AWAITED,
+    WAIT_FOR,
+    WAIT_FOR_WINS,
+    RFC_9535,
+    STRICT_CREATE,
+    BALANCED_BRACES,
+];
+
+/// The releases of pulumi-kubernetes that may deploy an object.
+pub fn in_use(subject: ObjectSubject<'_>) -> ReleaseInUse<'_> {
+    pinned(Package::PulumiKubernetes, Some(&subject.object.options), subject.context).unwrap_or_else(newest)
+}
+
+/// The same, for no object in particular.
+pub fn in_project(context: &Context) -> ReleaseInUse<'_> {
+    pinned(Package::PulumiKubernetes, None, context).unwrap_or_else(newest)
+}
+
+/// A resource's `version` option outranks the project's files. `None` where neither says.
+pub fn pinned<'a>(
+    package: Package,
+    options: Option<&'a Node>,
+    context: &'a Context,
+) -> Option<ReleaseInUse<'a>> {
+    if let Some(option) = options.and_then(|options| options.lookup(&["version"]).node()) {
+        // A computed version may be any.
+        let range = option.text().and_then(Version::parse).map_or(VersionRange::ANY, VersionRange::exactly);
+        return Some(ReleaseInUse {
+            package: package.name(),
+            range,
+            source: Some((option.text().unwrap_or("?"), "the `version` option")),
+        });
+    }
+    let pin = context.versions.get(&package)?;
+    Some(ReleaseInUse {
+        package: package.name(),
+        range: pin.range,
+        source: Some((&pin.written, &pin.source)),
+    })
+}
+
+fn newest<'a>() -> ReleaseInUse<'a> {
+    ReleaseInUse {
+        package: Package::PulumiKubernetes.name(),
+        range: VersionRange::exactly(NEWEST),
+        source: None,
+    }
+}

@@ -1,0 +1,119 @@
+//! Pulumi's own checks for rules that other tools report too.
+
+use crate::analysis::{
+    Annotation, Context, Finding, Fix, ObjectSubject, Proposal, Severity, Wait, whole_seconds,
+};
+use crate::model::duration::{self, SECOND};
+use crate::model::{Entry, Item, Operation, Str};
+use crate::rules::{needs_newer_version, timeout_ceiling, unreadable_file, unreleased_feature};
+use crate::text::code;
+use crate::tools::pulumi::awaited::{effective_waits, skip_readiness_only};
+use crate::tools::pulumi::precedence::Decider;
+use crate::tools::pulumi::skip_await::{READY_AT_ONCE, SkipAwait};
+use crate::tools::pulumi::{annotations, keys, kinds, releases, wait_for};
+
+pub fn check_global_switch(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
+    let Item::Configuration(settings) = item else { return };
+    let message = "Pulumi has no global switch, so it ignores this and waits as usual. Set `pulumi.com/skipAwait` on each resource, or in a transform.";
+    for entry in settings.entries().iter().filter(|entry| *entry.key == *"kubernetes:skipAwait") {
+        findings.push(unreleased_feature::RULE.finding(entry.key.contents(), message));
+    }
+}
+
+pub fn check_modes(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
+    if row.key != keys::SKIP_AWAIT || subject.context.has(Proposal::SkipAwaitModes) {
+        return;
+    }
+    for node in entry.value.alternatives() {
+        let Some(text) = node.as_str() else { continue };
+        let (advice, fix) = match SkipAwait::parse(text) {
+            Ok(SkipAwait::Modes { ready: true, delete: true }) => (
+                "`true` skips readiness, and on workloads and Namespaces the delete too".to_owned(),
+                Some(Fix::change_to(node, "true")),
+            ),
+            Ok(SkipAwait::Modes { ready: true, .. }) => {
+                let advice = format!(
+                    "From 4.18.4, `pulumi.com/waitFor: \"{READY_AT_ONCE}\"` skips readiness only, though a refresh still runs the built-in check"
+                );
+                (advice, skip_readiness_only(subject, entry))
+            }
+            Ok(SkipAwait::Modes { .. }) => (
+                "Nothing skips only the wait on delete; `deletionPropagationPolicy: background` shortens it"
+                    .to_owned(),
+                None,
+            ),
+            _ => continue,
+        };
+        let message = format!(
+            "{} is only a proposal: released providers ignore it and wait as usual. {advice}.",
+            code(text)
+        );
+        findings.push(
+            unreleased_feature::unreleased(Proposal::SkipAwaitModes, text.contents(), &message).fix(fix),
+        );
+    }
+}
+
+pub fn check_paths_to_collections(subject: ObjectSubject, findings: &mut Vec<Finding>) {
+    let release = releases::in_use(subject);
+    if !release.range.all_before(releases::WAIT_FOR_WINS) {
+        return;
+    }
+    let waits = annotations::waits(subject);
+    for traced in waits.iter().flat_map(Wait::traced).filter(|traced| traced.compared_value().is_none()) {
+        let (Some(trace), Some(query)) = (&traced.trace, traced.expression.query()) else { continue };
+        if trace.end.is_never_scalar() {
+            let message = format!(
+                "{release} waits until the timeout on a path to this {}. Name a field in it, or upgrade to {} or later.",
+                trace.end.type_name(),
+                releases::WAIT_FOR_WINS
+            );
+            findings.push(needs_newer_version::RULE.finding(traced.locate(query.span), message));
+        }
+    }
+}
+
+pub fn check_wait_size(subject: ObjectSubject, findings: &mut Vec<Finding>) {
+    for (node, text) in subject.object.annotation_values(keys::WAIT_FOR) {
+        if !wait_for::is_within_limits(text) {
+            let message = format!(
+                "This was not checked: it is longer than {} bytes, or nests more than {} brackets.",
+                wait_for::LONGEST,
+                wait_for::DEEPEST
+            );
+            findings.push(unreadable_file::RULE.finding(node.span, message));
+        }
+    }
+}
+
+pub fn check_fixed_limit(subject: ObjectSubject, findings: &mut Vec<Finding>) {
+    let object = subject.object;
+    if object.gvk().and_then(kinds::fixed_limit).is_none() {
+        return;
+    }
+    let waits = effective_waits(subject);
+    for (operation, wait) in [(Operation::Create, waits.create), (Operation::Update, waits.update)] {
+        let Some((limit, Decider::FixedLimit)) = wait.timeout else { continue };
+        let Some((text, length)) = asked_for(subject, operation).filter(|(_, length)| *length > limit) else {
+            continue;
+        };
+        let message = format!(
+            "Pulumi's built-in wait for this {} ends after {}, whatever the timeout. To wait {}, add a `pulumi.com/waitFor`.",
+            object.kind_name(),
+            duration::in_words(limit),
+            duration::in_words(length)
+        );
+        findings.push(timeout_ceiling::RULE.finding(text.contents(), message).severity(Severity::Warning));
+    }
+}
+
+/// The setting that would decide the timeout of `operation` on another kind.
+fn asked_for<'a>(subject: ObjectSubject<'a>, operation: Operation) -> Option<(&'a Str, i64)> {
+    let custom = subject.object.options.lookup(&["customTimeouts", operation.name()]);
+    if !custom.is_unset() {
+        let text = custom.node()?.as_str()?;
+        return Some((text, duration::parse(text).ok()?));
+    }
+    let text = subject.object.annotation(keys::TIMEOUT_SECONDS).node()?.as_str()?;
+    Some((text, whole_seconds(text)?.saturating_mul(SECOND)))
+}

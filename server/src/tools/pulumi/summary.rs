@@ -1,0 +1,116 @@
+//! An object's effective waits, in words: as rows, and as the table in a hover.
+
+use super::awaited::effective_waits;
+use super::deletion_policy::DeletionPolicy;
+use super::precedence::{Awaited, Decider, Until};
+use super::wait_grammar::wait_context;
+use super::{keys, releases};
+use crate::analysis::{ObjectSubject, OperationWait, short_name};
+use crate::model::{CONDITION, JSONPATH, Operation, Verdict, duration};
+use crate::text::{either, markdown};
+
+pub const INVALID: &str = "nothing valid, and fails";
+
+pub fn operation_waits(subject: ObjectSubject) -> [OperationWait; 3] {
+    let waits = effective_waits(subject);
+    let waits = waits.all();
+    std::array::from_fn(|index| {
+        let wait = waits[index];
+        let timeout =
+            wait.timeout.filter(|_| takes_time(wait)).map(|(length, source)| (length, decider_name(source)));
+        OperationWait {
+            operation: Operation::CHANGES[index],
+            waits_for: waits_for(wait.until, subject),
+            decided_by: decider_name(wait.decided_by),
+            timeout,
+        }
+    })
+}
+
+fn takes_time(wait: &Awaited) -> bool {
+    matches!(wait.until, Until::Expression(_) | Until::BuiltIn | Until::Gone(_))
+}
+
+fn decider_name(source: Decider) -> &'static str {
+    match source {
+        Decider::Annotation(key) => short_name(key),
+        Decider::CustomTimeouts => "customTimeouts",
+        Decider::RetainOnDelete => "retainOnDelete",
+        Decider::Patch => "patch",
+        Decider::FixedLimit => "fixed limit",
+        Decider::Default => "default",
+    }
+}
+
+/// Completes "waits for".
+pub fn waits_for(until: Until, subject: ObjectSubject) -> String {
+    match until {
+        Until::Expression(value) => return expressions(value, subject),
+        Until::Skipped | Until::Nothing => "nothing",
+        Until::BuiltIn => "built-in readiness",
+        Until::Gone(Some(DeletionPolicy::Foreground)) => "removal, with dependents",
+        Until::Gone(Some(DeletionPolicy::Background)) => "removal, without dependents",
+        Until::Gone(Some(DeletionPolicy::Orphan)) => "removal, orphaning dependents",
+        Until::Gone(None) => "removal",
+        Until::NotDeleted => "nothing, as it is not deleted",
+        Until::Unknown => "unknown",
+    }
+    .to_owned()
+}
+
+fn expressions(value: &str, subject: ObjectSubject) -> String {
+    let parts = wait_context(subject).grammar.read(value).unwrap_or_default();
+    if parts.is_empty() || parts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Rejected(_))) {
+        return INVALID.to_owned();
+    }
+    let each = parts.iter().map(|(part, _)| {
+        part.text.strip_prefix(CONDITION).or(part.text.strip_prefix(JSONPATH)).unwrap_or(&part.text)
+    });
+    each.collect::<Vec<_>>().join(" and ").replace(char::is_control, " ")
+}
+
+/// The annotations that are set and decide nothing.
+fn overridden(subject: ObjectSubject) -> Vec<&'static str> {
+    let waits = effective_waits(subject);
+    let waits = waits.all();
+    let decides = |key| {
+        waits.iter().any(|wait| {
+            let sets_timeout = takes_time(wait)
+                && wait.timeout.is_some_and(|(_, source)| source == Decider::Annotation(key));
+            wait.decided_by == Decider::Annotation(key) || sets_timeout
+        })
+    };
+    let is_certain = waits.iter().all(|wait| wait.until != Until::Unknown && wait.timeout.is_some());
+    let is_set =
+        |key| subject.object.annotation(key).text().is_some_and(|value| !matches!(value, "" | "false"));
+    [keys::SKIP_AWAIT, keys::WAIT_FOR, keys::TIMEOUT_SECONDS]
+        .into_iter()
+        .filter(|&key| is_certain && is_set(key) && !decides(key))
+        .collect()
+}
+
+pub fn table(subject: ObjectSubject, has_wrong_wait: bool) -> String {
+    let rows = operation_waits(subject).map(|step| {
+        let timeout =
+            step.timeout.map(|(length, source)| format!("{} ({source})", duration::in_words(length)));
+        let waits_for = if has_wrong_wait && step.decided_by == short_name(keys::WAIT_FOR) {
+            "a `waitFor` that does not work as written".to_owned()
+        } else {
+            format!("{} ({})", markdown::escape(&step.waits_for), step.decided_by)
+        };
+        [step.operation.name().to_owned(), waits_for, timeout.unwrap_or_default()]
+    });
+    let mut text = format!(
+        "{}\nWith {}.",
+        markdown::table(["On", "Pulumi waits for", "At most"], &rows),
+        markdown::escape(&releases::in_use(subject).to_string())
+    );
+    let unused = overridden(subject);
+    if !unused.is_empty() {
+        text += &format!(
+            " Overridden or ignored here: {}.",
+            either(unused.iter().map(|key| short_name(key))).replace(" or ", " and ")
+        );
+    }
+    text
+}

@@ -1,0 +1,20 @@
+//! The value of `pulumi.com/waitFor`, as each of the provider's three parsers reads it.
+
+mod error;
+mod expression;
+mod legacy;
+mod list;
+mod matching;
+mod misread;
+mod parser;
+mod secrets;
+mod size;
+mod split;
+mod verdict;
+
+pub use expression::parse;
+pub use list::parts;
+pub use matching::matches;
+pub use parser::WaitParser;
+pub use size::{DEEPEST, LONGEST, is_within_limits};
+pub use verdict::{is_uncertain, read};

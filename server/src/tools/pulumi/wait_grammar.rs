@@ -1,0 +1,60 @@
+//! `pulumi.com/waitFor` as a [`Wait`].
+
+use super::releases;
+use super::wait_for::{self, WaitParser};
+use crate::analysis::{ObjectSubject, ReleaseInUse, WaitContext, WaitGrammar};
+use crate::model::{Verdict, WaitPart};
+
+struct WaitForGrammar<'a> {
+    release: ReleaseInUse<'a>,
+    parsers: Vec<WaitParser>,
+}
+
+pub fn wait_context(subject: ObjectSubject<'_>) -> WaitContext<'_> {
+    let release = releases::in_use(subject);
+    WaitContext::on_object(subject, WaitForGrammar { release, parsers: WaitParser::all_in(release.range) })
+}
+
+impl WaitGrammar for WaitForGrammar<'_> {
+    fn read(&self, value: &str) -> Option<Vec<(WaitPart, Verdict)>> {
+        wait_for::is_within_limits(value).then(|| wait_for::read(value, &self.parsers))
+    }
+
+    fn part_at(&self, value: &str, cursor: usize) -> Option<(WaitPart, usize)> {
+        if !wait_for::is_within_limits(value) {
+            return None;
+        }
+        let is_list = value.trim_start().starts_with('[');
+        // A list may still be open, and so may its last item.
+        for closer in ["", "]", "\"]"] {
+            for part in wait_for::parts(&format!("{value}{closer}")) {
+                if let Some(offset) = part.offset_of(cursor)
+                    && part.is_item() == is_list
+                {
+                    return Some((part, offset));
+                }
+            }
+        }
+        None
+    }
+
+    fn may_accept(&self, expression: &str) -> bool {
+        self.parsers.iter().any(|&parser| wait_for::parse(expression, parser).is_ok())
+    }
+
+    fn member(&self, name: &str) -> String {
+        self.parsers.last().unwrap_or(&WaitParser::Balanced).member(name)
+    }
+
+    fn when_unmet(&self) -> &'static str {
+        "Pulumi waits until the timeout"
+    }
+
+    fn when_rejected(&self) -> &'static str {
+        "The deployment will fail after creating this object"
+    }
+
+    fn deciding_release(&self, expression: &str) -> Option<String> {
+        wait_for::is_uncertain(expression).then(|| self.release.to_string())
+    }
+}

@@ -1,0 +1,127 @@
+//! Write-only attributes in a bridged provider, by the release of its SDK.
+
+use std::rc::Rc;
+
+use memchr::memmem;
+
+use super::program::sdks;
+use super::releases;
+use crate::analysis::{
+    Context, Finding, Language, Omission, Package, ReleaseInUse, Slot, WriteOnlyHandling,
+    write_only_attributes,
+};
+use crate::catalog::write_only::Attribute;
+use crate::model::{Item, ResourceType};
+use crate::rules::write_only_omitted;
+use crate::text::{markdown, snake_case};
+
+pub fn may_be_in(language: Language, text: &[u8], lists_schemas: bool) -> bool {
+    lists_schemas
+        && (language == Language::PulumiYaml
+            || (language.has_providers() && memmem::find(text, b"ulumi").is_some()))
+}
+
+pub fn slots<'a>(item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
+    let Some((ResourceType::Pulumi { package, name }, inputs)) = item.as_inputs() else { return Vec::new() };
+    let mut slots = Vec::new();
+    for attribute in write_only_attributes(context, |attribute| is_bridged_as(attribute, package, name)) {
+        let names = attribute
+            .pulumi
+            .as_ref()
+            .map_or_else(|| attribute.names.in_camel_case(), |bridged| bridged.names.clone());
+        let sdk =
+            BridgedSdk { package, release: sdk_release(item, package, context), language: context.language };
+        slots.extend(Slot::all_under(inputs, attribute, names, Rc::new(sdk)));
+    }
+    slots
+}
+
+/// Outside the catalog, by the bridge's naming: `acme_db_user` is `acme.DbUser` or `acme.db.User`.
+fn is_bridged_as(attribute: &Attribute, package: &str, type_name: &str) -> bool {
+    match &attribute.pulumi {
+        Some(bridged) => bridged.package == package && bridged.type_name == type_name,
+        None if attribute.provider() != package || attribute.examined_in().is_some() => false,
+        None => {
+            let words = snake_case(type_name.trim_start_matches("index.")).replace(['.', '_'], "");
+            attribute.resource[package.len()..].replace('_', "") == words
+        }
+    }
+}
+
+fn sdk_release<'a>(item: &'a Item, package: &str, context: &'a Context) -> Option<ReleaseInUse<'a>> {
+    releases::pinned(Package::named(package)?, item.options(), context)
+}
+
+pub fn lacks_provider_facts(item: &Item, context: &Context) -> bool {
+    let Some((ResourceType::Pulumi { package, .. }, _)) = item.as_inputs() else { return false };
+    !sdk_release(item, package, context).is_some_and(|release| release.is_exact())
+}
+
+struct BridgedSdk<'a> {
+    package: &'a str,
+    /// `None` where the newest is assumed.
+    release: Option<ReleaseInUse<'a>>,
+    language: Language,
+}
+
+impl BridgedSdk<'_> {
+    /// For a sentence.
+    fn name(&self) -> String {
+        self.release.map_or_else(
+            || format!("the newest pulumi-{} (assumed)", self.package),
+            |release| release.to_string(),
+        )
+    }
+}
+
+impl WriteOnlyHandling for BridgedSdk<'_> {
+    fn spelled(&self, name: &str) -> String {
+        sdks::for_language(self.language)
+            .map_or_else(|| name.to_owned(), |(grammar, _)| grammar.name_case()(name))
+    }
+
+    fn has(&self, attribute: &Attribute, property: &str) -> Option<bool> {
+        let Some(bridged) = &attribute.pulumi else { return Some(true) };
+        bridged.has(property, self.release.map(|release| release.range))
+    }
+
+    fn checks_pairing(&self, _: &Attribute) -> bool {
+        true
+    }
+
+    fn stored_anyway(&self, attribute: &Attribute, name: &str) -> Option<String> {
+        // `check_required` says more about that case.
+        if attribute.is_required {
+            return None;
+        }
+        Some(format!(
+            "With {}, `{name}` is stored in the state's inputs, as a secret. It is no safer than the ordinary attribute.",
+            self.name()
+        ))
+    }
+
+    fn omission(&self, _: &Attribute) -> Option<Omission> {
+        Some(Omission { provider: self.name(), instead: None })
+    }
+
+    fn fate(&self, _: &Attribute, exists: bool) -> Option<String> {
+        let sdk = markdown::escape(&self.name());
+        Some(if exists {
+            format!("With {sdk}, the value **is stored** in the state's inputs, as a secret.")
+        } else {
+            format!("**left out** of {sdk}")
+        })
+    }
+}
+
+pub fn check_required(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+    let Item::Resource(resource) = item else { return };
+    for slot in slots(item, context).iter().filter(|slot| slot.attribute.is_required) {
+        let message = format!(
+            "`{}` is both required and write-only. Pulumi's bridge fails on that from 3.105 to 3.115, and from 3.116 stores the value in the state.",
+            slot.spelled(&slot.names.name)
+        );
+        let span = slot.value().map_or(resource.type_span, |entry| entry.key.contents());
+        findings.push(write_only_omitted::RULE.finding(span, message));
+    }
+}

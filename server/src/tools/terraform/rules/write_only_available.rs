@@ -1,0 +1,107 @@
+use crate::analysis::{Check, Finding, Fix, Rule, Severity, Slot, Topic};
+use crate::model::{Edit, Entry};
+
+pub static RULE: Rule = Rule {
+    id: "write-only-available",
+    topic: Topic::WriteOnly,
+    severity: Severity::Hint,
+    summary: "In Terraform, an ordinary secret attribute has a write-only twin.",
+    explanation: r#"
+The ordinary attribute is stored in the state in plain text. This is not reported where `required_version` rules out
+Terraform 1.11, or where the lock file or a constraint holds the provider below the release in the catalog. It is never
+reported for Pulumi, which stores both.
+
+```tf
+resource "aws_db_instance" "db" {
+  password = var.password
+}
+```
+
+The fix switches to the write-only attribute, and adds its version. It is not offered where the value may be null,
+or where the module reads the old attribute.
+"#,
+};
+
+pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
+
+fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
+    for slot in slots.iter().filter(|slot| slot.can_be_adopted() && slot.has_secret_twin()) {
+        let name = &slot.names.name;
+        if let Some(twin) =
+            slot.twin().filter(|_| slot.is_unset(name) && slot.holder.all_at(&[name]).is_empty())
+        {
+            let message = format!("`{}` is stored in the state in plain text. `{name}` is not.", &*twin.key);
+            findings.push(RULE.finding(twin.key.contents(), message).fix(switch(slot, twin)));
+        }
+    }
+}
+
+fn switch(slot: &Slot, twin: &Entry) -> Option<Fix> {
+    slot.interchangeable_twin()?;
+    // A version beside a null value is rejected.
+    if twin.value.may_be_null() {
+        return None;
+    }
+    let mut edits = vec![Edit::rename(twin, &slot.names.name)];
+    if let Some(version) = slot.names.version.as_ref().filter(|_| slot.version().is_none()) {
+        edits.push(Edit::put(slot.holder, &[version], slot.version_literal(1))?);
+    }
+    Some(Fix::new(format!("Switch to `{}`", slot.names.name), edits))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Fixture, db_instance};
+
+    #[test]
+    fn switches_with_a_version() {
+        db_instance("«password» = var.p")
+            .finds("write-only-available")
+            .becomes("password_wo         = var.p\npassword_wo_version = 1");
+    }
+
+    #[test]
+    fn no_switch_where_the_value_may_be_null_or_is_read() {
+        db_instance("«password» = var.x ? var.p : null").finds("write-only-available").has_no_fix();
+        for read in ["aws_db_instance.a.password", "aws_db_instance.a[0].password", "aws_db_instance.a"] {
+            let output = format!("output \"a\" {{ value = {read} }}");
+            db_instance("«password» = var.p")
+                .beside("outputs.tf", &output)
+                .finds("write-only-available")
+                .has_no_fix();
+        }
+        let other = "output \"a\" { value = [aws_db_instance.a.port, aws_db_instance.ab.password] }";
+        db_instance("«password» = var.p")
+            .beside("outputs.tf", other)
+            .finds("write-only-available")
+            .fixed_text();
+    }
+
+    #[test]
+    fn only_a_secure_parameter_is_a_secret() {
+        let parameter = |lines: &str| {
+            Fixture::named("a.tf", &format!("resource \"aws_ssm_parameter\" \"a\" {{\n{lines}\n}}"))
+        };
+        parameter("type = \"String\"\nvalue = \"a\"").is_clean();
+        parameter("type = \"SecureString\"\n«value» = \"a\"").finds("write-only-available");
+    }
+
+    #[test]
+    fn not_where_it_may_not_exist_and_never_for_pulumi() {
+        for (name, text) in [
+            ("versions.tf", "terraform { required_version = \"~> 1.5.0\" }"),
+            ("versions.tf", "terraform {\n required_providers {\n aws = { version = \"~> 5.0\" }\n }\n}"),
+            (
+                ".terraform.lock.hcl",
+                "provider \"registry.terraform.io/hashicorp/aws\" {\n version = \"5.40.0\"\n}",
+            ),
+        ] {
+            db_instance("password = var.p").beside(name, text).is_clean();
+        }
+        Fixture::named(
+            "a.ts",
+            "import * as aws from '@pulumi/aws'; // passwordWo\nnew aws.rds.Instance('a', { password });",
+        )
+        .is_clean();
+    }
+}
