@@ -1,27 +1,8 @@
 use std::fmt;
 
-use super::Proposal;
+use super::{Proposal, Severity};
 use crate::model::{Edit, Entry, Node, Object};
 use crate::text::{Span, string_value};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Hint,
-    Info,
-    Warning,
-    Error,
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Hint => "hint",
-            Self::Info => "info",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
-}
 
 #[derive(Clone)]
 pub struct Finding {

@@ -3,40 +3,34 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use super::{KindFacts, KindModel, Schema};
-use crate::model::{CONDITION, Gvk};
+use super::Schema;
+use crate::model::Gvk;
 use crate::text::{line_end, line_start};
 
 /// Lines of a name, a tab and a schema, sorted by name.
 static TABLE: &str = include_str!("../../../schemas/data/kubernetes.tsv");
 
-type Cache<T> = LazyLock<Mutex<HashMap<String, Option<Arc<T>>>>>;
+pub type Cache<T> = LazyLock<Mutex<HashMap<String, Option<Arc<T>>>>>;
 
-fn cached<T>(cache: &Cache<T>, name: &str, decode: impl FnOnce() -> Option<T>) -> Option<Arc<T>> {
+pub fn cached<T>(cache: &Cache<T>, name: &str, decode: impl FnOnce() -> Option<T>) -> Option<Arc<T>> {
     let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
-    cache
-        .get(name)
-        .cloned()
-        .unwrap_or_else(|| cache.entry(name.to_owned()).or_insert(decode().map(Arc::new)).clone())
-}
-
-pub fn kind(gvk: &Gvk) -> Option<Arc<KindModel>> {
-    static KINDS: Cache<KindModel> = LazyLock::new(Mutex::default);
-    let name = format!("{}/{}/{}", gvk.group, gvk.version, gvk.kind);
-    cached(&KINDS, &name, || {
-        let mut model = KindModel { roots: vec![definition(&name)?], facts: KindFacts::built_in(gvk) };
-        // The facts are for every version of a kind, but `autoscaling/v1` shows no conditions.
-        if model.conditions().is_empty() {
-            model.facts.conditions.clear();
-            model.facts.waits.retain(|wait| !wait.expression.starts_with(CONDITION));
-        }
-        Some(model)
-    })
+    if let Some(known) = cache.get(name) {
+        return known.clone();
+    }
+    cache.entry(name.to_owned()).or_insert(decode().map(Arc::new)).clone()
 }
 
 pub fn definition(name: &str) -> Option<Arc<Schema>> {
     static DEFINITIONS: Cache<Schema> = LazyLock::new(Mutex::default);
     cached(&DEFINITIONS, name, || Some(Schema::read(&serde_json::from_str(row(name)?).ok()?)))
+}
+
+/// What `schema` refers to, if it is a reference.
+pub fn resolved(schema: &Arc<Schema>) -> Arc<Schema> {
+    match &schema.reference {
+        Some(name) => definition(name).unwrap_or_else(Schema::any),
+        None => schema.clone(),
+    }
 }
 
 /// A binary search, which touches only a few pages of the table.

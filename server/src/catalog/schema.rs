@@ -114,13 +114,6 @@ impl Schema {
         }
     }
 
-    pub fn resolved(self: &Arc<Self>) -> Arc<Self> {
-        match &self.reference {
-            Some(name) => super::built_in::definition(name).unwrap_or_else(Self::any),
-            None => self.clone(),
-        }
-    }
-
     /// Whether it can have a value that Go prints as `text`.
     pub fn admits(&self, text: &str) -> bool {
         let fits = |kind: &Type| match kind {

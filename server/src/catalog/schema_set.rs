@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::{Schema, Type};
+use super::{Schema, Type, built_in};
 
 /// Every kind of node that a path can have reached. Empty once it can reach none.
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ impl SchemaSet {
     }
 
     fn schemas(&self) -> impl Iterator<Item = Arc<Schema>> {
-        self.declared.iter().map(Schema::resolved)
+        self.declared.iter().map(built_in::resolved)
     }
 
     fn onward(&self, known_as: KnownField, next: impl Fn(&Schema) -> Vec<Arc<Schema>>) -> Self {
@@ -134,9 +134,9 @@ impl SchemaSet {
     }
 
     pub fn description(&self) -> Option<String> {
-        self.declared
-            .first()
-            .and_then(|schema| schema.description.clone().or_else(|| schema.resolved().description.clone()))
+        self.declared.first().and_then(|schema| {
+            schema.description.clone().or_else(|| built_in::resolved(schema).description.clone())
+        })
     }
 
     /// The few values that it is known to take. Empty if there is no such list.

@@ -5,9 +5,9 @@ use anyhow::Result;
 use clap::{ArgGroup, ValueEnum};
 
 use super::inputs::{Contents, Input, Inputs};
+use super::output::{COULD_NOT_RUN, FINDINGS, complain};
 use super::patch::{self, FileVersion};
-use super::report::{Entry, Format, Report};
-use super::{COULD_NOT_RUN, FINDINGS, complain};
+use super::report::{Format, Report, ReportedFinding};
 use crate::analysis::Severity;
 use crate::ide::{File, FixScope, SyntaxErrors};
 use crate::source::disk;
@@ -16,7 +16,7 @@ use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true)))]
-pub struct Arguments {
+pub struct CheckArguments {
     /// Files and folders, or `-` for standard input [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -62,9 +62,9 @@ impl From<Least> for Severity {
 }
 
 #[derive(Default)]
-struct Outcome {
+struct FileOutcome {
     is_checked: bool,
-    entries: Vec<Entry>,
+    entries: Vec<ReportedFinding>,
     fixed: usize,
     /// A diff, or fixed standard input.
     output: Vec<u8>,
@@ -72,7 +72,7 @@ struct Outcome {
     error: Option<String>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<u8> {
+pub fn run(arguments: &CheckArguments) -> Result<u8> {
     let mut workspace = Workspace::for_one_run();
     arguments.base.iter().for_each(|revision| workspace.compare_with(revision));
     let mut inputs = Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &mut workspace)?;
@@ -87,9 +87,10 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     }
     let stdout_is_taken =
         arguments.diff || (arguments.fix && inputs.files.iter().any(|input| input.is_stdin));
-    match stdout_is_taken {
-        true => report.write(arguments.format, &mut anstream::stderr().lock())?,
-        false => report.write(arguments.format, &mut anstream::stdout().lock())?,
+    if stdout_is_taken {
+        arguments.format.write(&report, &mut anstream::stderr().lock())?;
+    } else {
+        arguments.format.write(&report, &mut anstream::stdout().lock())?;
     }
     inputs.errors.iter().for_each(|error| complain(error));
     Ok(match report.fails() {
@@ -99,9 +100,9 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     })
 }
 
-fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<Outcome> {
+fn check(input: &Input, arguments: &CheckArguments, workspace: &Workspace) -> Result<FileOutcome> {
     let bytes = input.bytes()?;
-    let mut outcome = Outcome { is_checked: true, ..Outcome::default() };
+    let mut outcome = FileOutcome { is_checked: true, ..FileOutcome::default() };
     let sources = workspace.sources();
     let committed = workspace.committed(sources, &input.file).unwrap_or_else(|error| {
         outcome.error = Some(error);
@@ -124,11 +125,11 @@ fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<
     let (mut file, encoding) = match Contents::of(&bytes, is_relevant) {
         Contents::Text(text, encoding) => (open(text), encoding),
         Contents::Irrelevant => return Ok(outcome),
-        Contents::Binary => return Ok(Outcome { is_checked: false, ..outcome }),
+        Contents::Binary => return Ok(FileOutcome { is_checked: false, ..outcome }),
         Contents::Undecodable(reason) => {
             let file = open(String::new());
-            let entries = Entry::all(&input.name, &file, file.unreadable(&reason).as_slice());
-            return Ok(Outcome { entries, ..outcome });
+            let entries = ReportedFinding::all(&input.name, &file, file.unreadable(&reason).as_slice());
+            return Ok(FileOutcome { entries, ..outcome });
         }
     };
     if let Some((fixed, count)) = arguments.fix_scope().and_then(|scope| file.fix_all(scope)) {
@@ -159,7 +160,7 @@ fn check(input: &Input, arguments: &Arguments, workspace: &Workspace) -> Result<
             }
         }
     }
-    outcome.entries = Entry::all(&input.name, &file, &file.diagnostics(SyntaxErrors::Report));
+    outcome.entries = ReportedFinding::all(&input.name, &file, &file.diagnostics(SyntaxErrors::Report));
     Ok(outcome)
 }
 
@@ -172,7 +173,7 @@ fn write_back(input: &Input, before: &[u8], after: Vec<u8>) -> Result<Vec<u8>> {
     Ok(Vec::new())
 }
 
-impl Arguments {
+impl CheckArguments {
     fn fix_scope(&self) -> Option<FixScope> {
         let least = self.min_severity.map_or(Severity::Warning, Severity::from);
         (self.fix || self.diff).then_some(if self.unsafe_fixes {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::report::{MASK, printable};
+use super::output::{FINDINGS, MASK, printable};
 use crate::analysis::Language;
 use crate::model::{Expression, PathWait, Verdict};
 use crate::source::{FileId, disk};
@@ -15,7 +15,7 @@ use crate::tools::pulumi::wait_for::{self, WaitParser};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct EvalArguments {
     /// A waitFor value, such as 'jsonpath={.status.phase}=Running'
     expression: String,
     /// The object as YAML or JSON, or `-` for standard input
@@ -23,7 +23,7 @@ pub struct Arguments {
     object: PathBuf,
 }
 
-pub fn run(arguments: &Arguments) -> Result<u8> {
+pub fn run(arguments: &EvalArguments) -> Result<u8> {
     let here = FileId::new(&std::env::current_dir()?.join("object"));
     let workspace = Workspace::for_one_run();
     if let Some(error) = workspace.config_errors(here.folder()).pop() {
@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         }
     }
     writeln!(std::io::stdout(), "{}", printable(&lines.join("\n")))?;
-    Ok(if all_hold { 0 } else { super::FINDINGS })
+    Ok(if all_hold { 0 } else { FINDINGS })
 }
 
 fn read_object(path: &Path) -> Result<Value> {

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use ignore::WalkState;
 use rayon::prelude::*;
 
+use super::output::complain;
 use crate::analysis::Language;
 use crate::limits;
 use crate::source::{FileId, disk};
@@ -61,7 +62,7 @@ impl Inputs {
                 (Ok(metadata), Some(language)) if metadata.is_file() => {
                     inputs.files.push(Input::new(path, language, &current))
                 }
-                _ => super::complain(&format!(
+                _ => complain(&format!(
                     "{}: skipped, as it is not a kind of file that is checked",
                     path.display()
                 )),

@@ -4,6 +4,7 @@ mod check;
 mod eval;
 mod explain;
 mod inputs;
+mod output;
 mod patch;
 mod report;
 mod waits;
@@ -13,12 +14,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use output::{COULD_NOT_RUN, complain};
 use tracing::level_filters::LevelFilter;
 
 use crate::limits;
-
-const FINDINGS: u8 = 1;
-const COULD_NOT_RUN: u8 = 2;
 
 #[derive(Parser)]
 #[command(name = "iac-ls", version, about)]
@@ -30,11 +29,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Check files and folders. Exits 0 if they are clean, 1 on a warning or error, 2 if it could not run
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Try a waitFor expression on an object. Exits 0 if it holds, 1 if not, 2 on an error
-    Eval(eval::Arguments),
+    Eval(eval::EvalArguments),
     /// Show what Pulumi waits for on each object, for how long, and why
-    Waits(waits::Arguments),
+    Waits(waits::WaitsArguments),
     /// Explain a rule, or list them all
     Explain { rule: Option<String> },
     /// Print the completion script for a shell
@@ -91,8 +90,4 @@ fn execute(command: Command) -> Result<u8> {
         }
         Command::Serve { stdio: _ } => Ok(crate::lsp::serve()),
     }
-}
-
-fn complain(message: &str) {
-    eprintln!("iac-ls: {}", report::printable(message.trim_end()));
 }

@@ -18,7 +18,7 @@ pub struct FileVersion<'a> {
 }
 
 /// Lines of the old file that become lines of the new one.
-struct Change {
+struct ChangedLines {
     old: Range<usize>,
     new: Range<usize>,
 }
@@ -31,7 +31,7 @@ pub fn unified(name: &str, before: FileVersion, after: FileVersion, encoding: En
         (secret_lines(before.file, old.len()), secret_lines(after.file, new.len()));
     let mut patch = format!("--- {}\n+++ {}\n", header_name("a", name), header_name("b", name)).into_bytes();
     let changes = changes(&old, &new);
-    let is_near = |a: &Change, b: &Change| {
+    let is_near = |a: &ChangedLines, b: &ChangedLines| {
         b.old.start - a.old.end <= 2 * CONTEXT && !old_secrets[a.old.end..b.old.start].contains(&true)
     };
     let mut printed_to = 0;
@@ -69,11 +69,11 @@ fn lines(bytes: &[u8]) -> Vec<&[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
-fn changes(old: &[&[u8]], new: &[&[u8]]) -> Vec<Change> {
+fn changes(old: &[&[u8]], new: &[&[u8]]) -> Vec<ChangedLines> {
     let operations = similar::capture_diff_slices(Algorithm::Myers, old, new);
     let (mut old_at, mut new_at, mut changes) = (0, 0, Vec::new());
     for operation in operations {
-        let change = Change {
+        let change = ChangedLines {
             old: old_at..old_at + operation.old_range().len(),
             new: new_at..new_at + operation.new_range().len(),
         };

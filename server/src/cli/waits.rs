@@ -5,48 +5,49 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::inputs::{Contents, Input, Inputs};
-use super::report::printable;
-use super::{COULD_NOT_RUN, complain};
+use super::output::{COULD_NOT_RUN, complain, printable};
 use crate::ide::{File, ObjectWaits};
 use crate::model::duration::{self, SECOND};
 use crate::text::ColumnUnit;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct WaitsArguments {
     /// Files and folders, or `-` for standard input [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = WaitsFormat::Text)]
+    format: WaitsFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum WaitsFormat {
     Text,
     Json,
 }
 
-struct Row {
+struct ListedObject {
     path: String,
     line: usize,
     waits: ObjectWaits,
 }
 
-pub fn run(arguments: &Arguments) -> Result<u8> {
+pub fn run(arguments: &WaitsArguments) -> Result<u8> {
     let mut workspace = Workspace::for_one_run();
     let mut inputs = Inputs::find(&arguments.paths, None, &mut workspace)?;
     let rows: Vec<_> = inputs.each(|input| rows(input, &workspace))?.into_iter().flatten().collect();
     let printed = match arguments.format {
-        Format::Text => table(&rows),
-        Format::Json => format!("{:#}", json!({"resources": rows.iter().map(as_json).collect::<Vec<_>>()})),
+        WaitsFormat::Text => table(&rows),
+        WaitsFormat::Json => {
+            format!("{:#}", json!({"resources": rows.iter().map(as_json).collect::<Vec<_>>()}))
+        }
     };
     writeln!(std::io::stdout(), "{printed}")?;
     inputs.errors.iter().for_each(|error| complain(error));
     Ok(if inputs.errors.is_empty() { 0 } else { COULD_NOT_RUN })
 }
 
-fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<Row>> {
+fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<ListedObject>> {
     let mentions_objects = |text: &[u8]| {
         ["apiVersion", "ubernetes"].iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some())
     };
@@ -54,7 +55,7 @@ fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<Row>> {
         return Ok(Vec::new());
     };
     let file = File::new(text, workspace.context(workspace.sources(), &input.file, input.language), None);
-    let row = |waits: ObjectWaits| Row {
+    let row = |waits: ObjectWaits| ListedObject {
         path: input.name.clone(),
         line: file.position(waits.offset, ColumnUnit::Character).line + 1,
         waits,
@@ -62,7 +63,7 @@ fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<Row>> {
     Ok(file.waits().into_iter().map(row).collect())
 }
 
-fn as_json(row: &Row) -> Value {
+fn as_json(row: &ListedObject) -> Value {
     let mut resource =
         json!({"path": row.path, "line": row.line, "kind": row.waits.kind, "name": row.waits.name});
     for step in &row.waits.steps {
@@ -76,7 +77,7 @@ fn as_json(row: &Row) -> Value {
     resource
 }
 
-fn table(rows: &[Row]) -> String {
+fn table(rows: &[ListedObject]) -> String {
     let by = |source: &str| if source == "default" { String::new() } else { format!(" ({source})") };
     let mut lines = vec![["RESOURCE", "ON", "WAITS FOR", "AT MOST", "WHERE"].map(str::to_owned)];
     for row in rows {

@@ -2,8 +2,8 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::checked::Checked;
 use super::committed::Committed;
-use super::diagnostics::Checked;
 use crate::analysis::{Context, Document, Reader, View};
 use crate::limits;
 use crate::text::{ColumnUnit, LineIndex, Position, Span};

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use super::file::FilePart;
 use super::proof::Change;
 use super::{Diagnostic, File, SyntaxErrors};
-use crate::analysis::{Document, Finding, Fix, Severity};
-use crate::model::{Edit, Object};
+use crate::analysis::{Fix, Severity};
 use crate::text::{TextEdit, apply_edits};
 
 /// Which fixes to apply in bulk.
@@ -148,31 +147,4 @@ fn compatible(candidates: &[Candidate], pending: &[usize]) -> Vec<usize> {
         }
     }
     chosen
-}
-
-/// A value that several resources share may be changed only if each of them calls for that change.
-pub(super) fn drop_fixes_that_others_do_not_want(findings: &mut [Finding], document: &Document) {
-    let changed_value = |fix: &Fix| {
-        fix.edits
-            .iter()
-            .find_map(|edit| if let Edit::Set { node, .. } = edit { Some(node.span) } else { None })
-    };
-    let mut wanted = HashMap::<_, usize>::new();
-    for fix in findings.iter().flat_map(|finding| &finding.fixes).filter(|fix| !fix.is_safe) {
-        *wanted.entry((changed_value(fix), fix.title.clone())).or_default() += 1;
-    }
-    if wanted.is_empty() {
-        return;
-    }
-    let mut users = HashMap::<_, usize>::new();
-    for value in document.objects().flat_map(Object::annotations).flat_map(|entry| entry.value.alternatives())
-    {
-        *users.entry(Some(value.span)).or_default() += 1;
-    }
-    for finding in findings {
-        finding.fixes.retain(|fix| {
-            fix.is_safe
-                || users.get(&changed_value(fix)) <= wanted.get(&(changed_value(fix), fix.title.clone()))
-        });
-    }
 }

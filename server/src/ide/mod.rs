@@ -1,8 +1,10 @@
 //! Diagnostics, fixes, completion and hover for one file. Knows nothing of LSP or I/O.
 
 mod actions;
+mod checked;
 mod committed;
 mod completion;
+mod diagnostic;
 mod diagnostics;
 mod file;
 mod fixes;
@@ -22,7 +24,7 @@ mod waits;
 
 pub use actions::{Action, ActionKind};
 pub use completion::{Completion, CompletionKind, Trigger};
-pub use diagnostics::{Diagnostic, SyntaxErrors};
+pub use diagnostic::{Diagnostic, SyntaxErrors};
 pub use file::File;
 pub use fixes::FixScope;
 pub use waits::ObjectWaits;

@@ -1,7 +1,7 @@
 //! Proving edits before they are offered or applied, by reading the result back.
 
 use super::File;
-use super::diagnostics::Checked;
+use super::checked::Checked;
 use super::file::FilePart;
 use crate::analysis::{Document, Rule, View};
 use crate::model::{Edit, Outline};

@@ -1,9 +1,11 @@
 use lsp_types::*;
 
-use super::handlers::ENABLE_PROPOSAL;
 use crate::text::ColumnUnit;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.iac-ls");
+
+/// The server writes `iac-ls.toml` itself. An editor would leave an edit of it unsaved, and so without effect.
+pub const ENABLE_PROPOSAL: &str = "iac-ls.enableProposal";
 
 /// What the client can do, as far as it changes an answer.
 pub struct Capabilities {

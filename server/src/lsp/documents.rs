@@ -5,20 +5,13 @@ use std::sync::Arc;
 
 use lsp_types::*;
 
-use super::Server;
 use super::buffer::Buffer;
 use super::convert::{self, Positioned};
+use super::server::{OpenDocument, Server};
 use crate::analysis::Language;
 use crate::ide::{self, File, SyntaxErrors};
 use crate::source::FileId;
 use crate::workspace::may_define_schemas;
-
-pub struct OpenDocument {
-    pub version: i32,
-    buffer: Buffer,
-    pub file: File,
-    is_excluded: bool,
-}
 
 impl Server {
     pub(super) fn open(&mut self, params: DidOpenTextDocumentParams) {
@@ -160,5 +153,26 @@ impl Server {
                 PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics: self.diagnostics(uri) };
             self.client.notify::<PublishDiagnosticsNotification>(params);
         }
+    }
+}
+
+/// Findings on what is being typed are held back.
+impl Server {
+    /// Whether `diagnostic` is on what is being typed in `uri`.
+    pub(super) fn is_held(&self, uri: &Uri, diagnostic: &ide::Diagnostic) -> bool {
+        let Some(cursor) = self.typing.cursor_in(uri) else { return false };
+        self.file(uri).is_some_and(|open| open.file.is_being_typed(diagnostic.span, cursor))
+    }
+
+    /// Reports what was held back.
+    pub(super) fn stop_typing(&mut self) {
+        let Some(uri) = self.typing.uri().cloned() else { return };
+        let holds_any = self.all_diagnostics(&uri).iter().any(|diagnostic| self.is_held(&uri, diagnostic));
+        self.typing.stop();
+        if holds_any {
+            self.publish(&uri);
+            self.ask_to_pull_again();
+        }
+        self.spread_edit(&uri);
     }
 }

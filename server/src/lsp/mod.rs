@@ -5,9 +5,11 @@
 mod buffer;
 mod capabilities;
 mod client;
+mod configuration;
 mod convert;
 mod documents;
 mod handlers;
+mod server;
 mod settings;
 mod status;
 mod transport;
@@ -21,11 +23,12 @@ use std::time::{Duration, Instant};
 
 use capabilities::Capabilities;
 use client::Client;
-use documents::OpenDocument;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::{self as lsp, Notification as _, Request as _};
+use server::{Phase, Server};
 use settings::{DEFAULT_LOG_LEVEL, EditorSettings};
 use status::Status;
+use transport::Event;
 use typing::Typing;
 
 use crate::source::Notice;
@@ -33,32 +36,6 @@ use crate::workspace::Workspace;
 
 /// How often the files that results rest on are looked at while idle.
 const IDLE_POLL: Duration = Duration::from_millis(500);
-
-enum Event {
-    Message(Message),
-    Notice(Notice),
-    Malformed,
-    Closed,
-}
-
-struct Server {
-    client: Client,
-    capabilities: Capabilities,
-    settings: EditorSettings,
-    workspace: Workspace,
-    documents: HashMap<lsp::Uri, OpenDocument>,
-    status: Status,
-    typing: Typing,
-    phase: Phase,
-    last_poll: Instant,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
-    Starting,
-    Running,
-    ShutDown,
-}
 
 /// Serves until the client leaves, and gives the exit code.
 pub fn serve() -> u8 {

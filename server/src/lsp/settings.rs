@@ -7,7 +7,7 @@ use lsp_types::*;
 use serde_json::Value;
 use tracing::level_filters::LevelFilter;
 
-use super::{Server, convert};
+use super::convert;
 use crate::workspace::Settings;
 
 const SECTION: &str = "iac-ls";
@@ -23,7 +23,8 @@ pub struct EditorSettings {
     initial: Value,
     everywhere: Value,
     folders: Vec<Folder>,
-    pending: Option<RequestId>,
+    /// The request for them that is under way.
+    pub pending: Option<RequestId>,
 }
 
 struct Folder {
@@ -78,6 +79,55 @@ impl EditorSettings {
         })
     }
 
+    /// Takes settings that the client sent by itself, and says whether they were ours.
+    pub fn accept_pushed(&mut self, settings: &Value, client_serves_settings: bool) -> bool {
+        // A client that serves settings may send every tool's here, or nothing.
+        let are_ours = settings.get(SECTION).is_some() || (settings.is_object() && !client_serves_settings);
+        if are_ours {
+            self.everywhere = section(settings).clone();
+            self.initial = Value::Null;
+        }
+        are_ours
+    }
+
+    pub fn change_folders(&mut self, event: WorkspaceFoldersChangeEvent) {
+        self.folders.retain(|folder| !event.removed.iter().any(|removed| removed.uri == folder.uri));
+        self.folders.extend(event.added.into_iter().filter_map(|added| Folder::new(added.uri)));
+    }
+
+    /// Asks for the general settings, and then for each folder's.
+    pub fn request(&self) -> ConfigurationParams {
+        let scopes = std::iter::once(None).chain(self.folders.iter().map(|folder| Some(folder.uri.clone())));
+        ConfigurationParams {
+            items: scopes
+                .map(|scope_uri| ConfigurationItem { scope_uri, section: Some(SECTION.to_owned()) })
+                .collect(),
+        }
+    }
+
+    /// Takes the answers to [`Self::request`], and says whether any differs.
+    pub fn accept_answers(&mut self, answers: Vec<Value>) -> bool {
+        let known = std::iter::once(&mut self.everywhere)
+            .chain(self.folders.iter_mut().map(|folder| &mut folder.settings));
+        let mut has_changed = false;
+        for (settings, answer) in known.zip(answers) {
+            if !answer.is_null() && *settings != answer {
+                *settings = answer;
+                has_changed = true;
+            }
+        }
+        has_changed
+    }
+
+    /// For files outside the folders, and for each folder.
+    pub fn parsed(&self) -> (Settings, Vec<Settings>) {
+        let read = |own: &Value, root: &Path| parse(self.effective(own), root);
+        (
+            read(&Value::Null, Path::new("")),
+            self.folders.iter().map(|folder| read(&folder.settings, &folder.path)).collect(),
+        )
+    }
+
     /// The settings given for a folder, or else the more general ones.
     fn effective<'a>(&'a self, own: &'a Value) -> &'a Value {
         let is_given = |value: &&Value| value.as_object().is_some_and(|settings| !settings.is_empty());
@@ -99,58 +149,4 @@ fn parse(settings: &Value, root: &Path) -> Settings {
     };
     known.retain(|key, value| !EDITOR_ONLY.contains(&key.as_str()) && !is_empty(value));
     Settings::from_editor(known, root)
-}
-
-impl Server {
-    pub(super) fn settings_changed(&mut self, settings: &Value) {
-        // A client that serves settings may send every tool's here, or nothing.
-        if settings.get(SECTION).is_some() || (settings.is_object() && !self.capabilities.serves_settings) {
-            self.settings.everywhere = section(settings).clone();
-            self.settings.initial = Value::Null;
-            self.apply_settings();
-        }
-        self.request_settings();
-    }
-
-    pub(super) fn change_folders(&mut self, params: DidChangeWorkspaceFoldersParams) {
-        let folders = &mut self.settings.folders;
-        folders.retain(|folder| !params.event.removed.iter().any(|removed| removed.uri == folder.uri));
-        folders.extend(params.event.added.into_iter().filter_map(|added| Folder::new(added.uri)));
-        self.apply_settings();
-        self.request_settings();
-    }
-
-    pub(super) fn request_settings(&mut self) {
-        if self.capabilities.serves_settings {
-            let scopes = std::iter::once(None)
-                .chain(self.settings.folders.iter().map(|folder| Some(folder.uri.clone())));
-            let items = scopes
-                .map(|scope_uri| ConfigurationItem { scope_uri, section: Some(SECTION.to_owned()) })
-                .collect();
-            self.settings.pending =
-                Some(self.client.request::<ConfigurationRequest>(Some(ConfigurationParams { items })));
-        }
-    }
-
-    pub(super) fn settings_arrived(&mut self, response: Response) {
-        let is_awaited = self.settings.pending.take_if(|id| *id == response.id).is_some();
-        let (true, Ok(Value::Array(answers))) = (is_awaited, response.response_result) else { return };
-        let EditorSettings { everywhere, folders, .. } = &mut self.settings;
-        let slots = std::iter::once(everywhere).chain(folders.iter_mut().map(|folder| &mut folder.settings));
-        let changed = slots.zip(answers).filter(|(slot, answer)| !answer.is_null() && *slot != answer);
-        if changed.map(|(slot, answer)| *slot = answer).count() > 0 {
-            self.apply_settings();
-        }
-    }
-
-    pub(super) fn apply_settings(&mut self) {
-        crate::log::set_level(self.settings.log_level().unwrap_or(DEFAULT_LOG_LEVEL));
-        let read = |own: &Value, root: &Path| parse(self.settings.effective(own), root);
-        let everywhere = read(&Value::Null, Path::new(""));
-        let folders =
-            self.settings.folders.iter().map(|folder| read(&folder.settings, &folder.path)).collect();
-        self.workspace.set_editor_settings(everywhere, folders);
-        self.recheck(|_| true);
-        self.update_status();
-    }
 }

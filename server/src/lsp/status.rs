@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use lsp_types::{LspNotificationMethod, MessageDirection, Notification};
 use serde::{Deserialize, Serialize};
 
-use super::Server;
+use super::client::Client;
 
 #[derive(Default)]
 pub struct Status {
@@ -28,25 +28,21 @@ impl Notification for StatusNotification {
     const MESSAGE_DIRECTION: MessageDirection = MessageDirection::ServerToClient;
 }
 
-impl Server {
-    pub(super) fn update_status(&mut self) {
-        let mut errors: BTreeSet<_> = self.workspace.editor_settings_errors().collect();
-        errors.extend(self.settings.log_level().err());
-        for folder in &self.status.folders {
-            errors.extend(self.workspace.config_errors(folder));
-        }
-        if errors == self.status.errors {
+impl Status {
+    /// `errors` are all that there are now.
+    pub fn update(&mut self, errors: BTreeSet<String>, client: &Client, client_shows_status: bool) {
+        if errors == self.errors {
             return;
         }
-        for made in errors.difference(&self.status.errors) {
-            self.client.show_error(made);
+        for made in errors.difference(&self.errors) {
+            client.show_error(made);
         }
-        for mended in self.status.errors.difference(&errors) {
+        for mended in self.errors.difference(&errors) {
             tracing::info!("mended: {mended}");
         }
-        self.status.errors = errors.clone();
-        if self.capabilities.shows_status {
-            self.client.notify::<StatusNotification>(StatusParams { errors });
+        self.errors = errors.clone();
+        if client_shows_status {
+            client.notify::<StatusNotification>(StatusParams { errors });
         }
     }
 }

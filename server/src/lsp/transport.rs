@@ -3,11 +3,18 @@
 use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc::Sender;
 
-use lsp_server::ErrorCode;
+use lsp_server::{ErrorCode, Message};
 use serde::Serialize;
 
-use super::Event;
+use crate::source::Notice;
 use crate::text::json_strings;
+
+pub enum Event {
+    Message(Message),
+    Notice(Notice),
+    Malformed,
+    Closed,
+}
 
 pub fn read_stdin(events: Sender<Event>) {
     std::thread::spawn(move || {
@@ -21,7 +28,7 @@ pub fn read_stdin(events: Sender<Event>) {
     });
 }
 
-fn parse(body: &[u8]) -> Option<lsp_server::Message> {
+fn parse(body: &[u8]) -> Option<Message> {
     serde_json::from_slice(body).or_else(|_| serde_json::from_str(&without_lone_surrogates(body))).ok()
 }
 

@@ -1,11 +1,9 @@
-//! Holding back the findings on a key or value while it is being typed.
+//! Where the user is typing, and when that ends in a pause.
 
 use std::time::{Duration, Instant};
 
 use lsp_types::Uri;
 
-use super::Server;
-use crate::ide::Diagnostic;
 use crate::text::TextEdit;
 
 /// Longer than a gap between keys, or a glance at a list of suggestions.
@@ -44,29 +42,15 @@ impl Typing {
         Some(self.cursor.as_ref()?.pause_ends.saturating_duration_since(Instant::now()))
     }
 
+    pub fn cursor_in(&self, uri: &Uri) -> Option<usize> {
+        self.cursor.as_ref().filter(|cursor| cursor.uri == *uri).map(|cursor| cursor.offset)
+    }
+
+    pub fn stop(&mut self) {
+        self.cursor = None;
+    }
+
     pub fn uri(&self) -> Option<&Uri> {
         Some(&self.cursor.as_ref()?.uri)
-    }
-}
-
-impl Server {
-    /// Whether `diagnostic` is on what is being typed in `uri`.
-    pub(super) fn is_held(&self, uri: &Uri, diagnostic: &Diagnostic) -> bool {
-        let Some(cursor) = self.typing.cursor.as_ref().filter(|cursor| cursor.uri == *uri) else {
-            return false;
-        };
-        self.file(uri).is_some_and(|open| open.file.is_being_typed(diagnostic.span, cursor.offset))
-    }
-
-    /// Reports what was held back.
-    pub(super) fn stop_typing(&mut self) {
-        let Some(uri) = self.typing.uri().cloned() else { return };
-        let holds_any = self.all_diagnostics(&uri).iter().any(|diagnostic| self.is_held(&uri, diagnostic));
-        self.typing.cursor = None;
-        if holds_any {
-            self.publish(&uri);
-            self.ask_to_pull_again();
-        }
-        self.spread_edit(&uri);
     }
 }

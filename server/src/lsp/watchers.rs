@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use lsp_types::*;
 
-use super::{Server, convert};
+use super::convert;
+use super::server::Server;
 use crate::workspace::is_indexed;
 
 /// Polling while messages keep coming is limited to this often.

@@ -21,7 +21,7 @@ pub struct Sources {
 
 #[derive(Default)]
 struct Store {
-    buffers: Mutex<HashMap<PathBuf, Buffer>>,
+    buffers: Mutex<HashMap<PathBuf, OpenText>>,
     /// How each path looked on disk when it was read. Not every editor reports changes, so these are polled.
     stamps: Mutex<HashMap<PathBuf, Stamp>>,
     /// Paths whose contents do not matter, such as `.git`, which changes with every git command.
@@ -29,7 +29,7 @@ struct Store {
     derived: Memo<(TypeId, PathBuf), Arc<dyn Any + Send + Sync>>,
 }
 
-struct Buffer {
+struct OpenText {
     text: Arc<str>,
     /// `None` while it is the text that the editor opened.
     edited_at: Option<Instant>,
@@ -151,14 +151,14 @@ impl Sources {
     pub fn open_buffer(&self, path: &Path, text: Arc<str>) {
         let is_edited = Self::differs_from_disk(path, &text);
         let edited_at = is_edited.then(Instant::now);
-        lock(&self.store.buffers).insert(path.to_owned(), Buffer { text, edited_at });
+        lock(&self.store.buffers).insert(path.to_owned(), OpenText { text, edited_at });
         if is_edited {
             self.invalidate_with_folder(path);
         }
     }
 
     pub fn edit_buffer(&self, path: &Path, text: Arc<str>) {
-        lock(&self.store.buffers).insert(path.to_owned(), Buffer { text, edited_at: Some(Instant::now()) });
+        lock(&self.store.buffers).insert(path.to_owned(), OpenText { text, edited_at: Some(Instant::now()) });
         self.invalidate(Dependency::Path(path.to_owned()));
     }
 

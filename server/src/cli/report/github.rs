@@ -1,13 +1,14 @@
 //! GitHub Actions workflow commands, which show as annotations on a pull request.
 
-use super::{Entry, Report, printable};
+use super::{Report, ReportedFinding};
 use crate::analysis::Severity;
+use crate::cli::output::printable;
 
 pub fn render(report: &Report) -> String {
     report.diagnostics.iter().map(command).collect()
 }
 
-fn command(entry: &Entry) -> String {
+fn command(entry: &ReportedFinding) -> String {
     let level = match entry.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Entry, Report};
+use super::{Report, ReportedFinding};
 use crate::analysis::{Rule, Severity};
 use crate::tools::TOOLBOX;
 
@@ -34,7 +34,7 @@ fn describe(rule: &Rule) -> Value {
     })
 }
 
-fn result(entry: &Entry) -> Value {
+fn result(entry: &ReportedFinding) -> Value {
     let location = |region: Value| json!({"artifactLocation": {"uri": uri(&entry.path)}, "region": region});
     let region = json!({"startLine": entry.line, "startColumn": entry.column, "endLine": entry.end_line, "endColumn": entry.end_column});
     let related = entry.related.iter().map(|related| {

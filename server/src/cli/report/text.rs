@@ -1,40 +1,9 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Entry, MASK, Report, printable};
+use super::{Report, ReportedFinding};
 use crate::analysis::Severity;
-use crate::text::{Span, line_end, line_start};
-
-/// The lines that a finding is on.
-pub struct Excerpt {
-    text: String,
-    span: Span,
-}
-
-impl Excerpt {
-    /// `secrets` are masked. `None` where there is nothing to see, or too much, as in a minified file.
-    pub fn new(text: &str, span: Span, secrets: &[Span]) -> Option<Self> {
-        const LONGEST: usize = 2000;
-        let lines = Span::new(line_start(text, span.start), line_end(text, span.end));
-        let secrets = &secrets[secrets.partition_point(|secret| secret.end <= lines.start)..];
-        let secrets = &secrets[..secrets.partition_point(|secret| secret.start < lines.end)];
-        if span.is_empty() || lines.len() > LONGEST || secrets.iter().any(|secret| secret.overlaps(span)) {
-            return None;
-        }
-        let shown =
-            |part: Span| printable(&masked(text, part, secrets).replace("\r\n", "\n").replace('\r', "\n"));
-        let start = shown(Span::new(lines.start, span.start)).len();
-        Some(Self { text: shown(lines), span: Span::of(&shown(span)).shifted(start) })
-    }
-}
-
-fn masked(text: &str, part: Span, secrets: &[Span]) -> String {
-    let (mut shown, mut at) = (String::new(), part.start);
-    for secret in secrets.iter().filter(|secret| secret.overlaps(part)) {
-        shown.extend([&text[Span::new(at, secret.start)], MASK]);
-        at = secret.end.min(part.end);
-    }
-    shown + &text[at..part.end]
-}
+use crate::cli::output::printable;
+use crate::text::line_start;
 
 pub fn render(report: &Report) -> String {
     let mut printed: String = report.diagnostics.iter().map(|entry| render_entry(entry) + "\n\n").collect();
@@ -42,7 +11,7 @@ pub fn render(report: &Report) -> String {
     printed + "\n"
 }
 
-fn render_entry(entry: &Entry) -> String {
+fn render_entry(entry: &ReportedFinding) -> String {
     let level = match entry.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

@@ -2,9 +2,9 @@ use lsp_types::*;
 
 use super::execute_command::enable_proposal_command;
 use crate::ide::{Action, ActionKind};
-use crate::lsp::Server;
 use crate::lsp::capabilities::FIX_ALL;
 use crate::lsp::convert::Positioned;
+use crate::lsp::server::Server;
 use crate::source::FileEdit;
 
 pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<Vec<CodeActionResponse>> {

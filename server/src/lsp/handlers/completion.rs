@@ -2,8 +2,8 @@ use lsp_types::*;
 use serde_json::json;
 
 use crate::ide::{Completion, CompletionKind, Trigger};
-use crate::lsp::Server;
 use crate::lsp::convert::{self, Positioned};
+use crate::lsp::server::Server;
 
 pub fn completion(server: &mut Server, params: CompletionParams) -> Option<CompletionResponse> {
     let at = params.text_document_position_params;

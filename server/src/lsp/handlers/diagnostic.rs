@@ -1,6 +1,6 @@
 use lsp_types::*;
 
-use crate::lsp::Server;
+use crate::lsp::server::Server;
 
 pub fn diagnostic(server: &mut Server, params: DocumentDiagnosticParams) -> DocumentDiagnosticReport {
     let full = FullDocumentDiagnosticReport {

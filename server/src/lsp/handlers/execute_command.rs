@@ -2,10 +2,8 @@ use lsp_types::{Command, ExecuteCommandParams, LspAny, Uri};
 use serde_json::json;
 
 use crate::analysis::Proposal;
-use crate::lsp::Server;
-
-/// The server writes `iac-ls.toml` itself. An editor would leave an edit of it unsaved, and so without effect.
-pub const ENABLE_PROPOSAL: &str = "iac-ls.enableProposal";
+use crate::lsp::capabilities::ENABLE_PROPOSAL;
+use crate::lsp::server::Server;
 
 pub fn enable_proposal_command(title: String, uri: &Uri, proposal: Proposal) -> Command {
     let arguments = vec![json!(uri), json!(proposal.name())];

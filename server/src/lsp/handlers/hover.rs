@@ -1,6 +1,7 @@
 use lsp_types::{Hover, HoverParams};
 
-use crate::lsp::{Server, convert};
+use crate::lsp::convert;
+use crate::lsp::server::Server;
 
 pub fn hover(server: &mut Server, params: HoverParams) -> Option<Hover> {
     let at = params.text_document_position_params;

@@ -1,6 +1,6 @@
 use lsp_types::{InlayHint, InlayHintParams};
 
-use crate::lsp::Server;
+use crate::lsp::server::Server;
 
 pub fn inlay_hint(server: &mut Server, params: InlayHintParams) -> Option<Vec<InlayHint>> {
     let uri = &params.text_document.uri;

@@ -10,6 +10,6 @@ mod inlay_hint;
 pub(super) use code_action::code_action;
 pub(super) use completion::completion;
 pub(super) use diagnostic::diagnostic;
-pub(super) use execute_command::{ENABLE_PROPOSAL, execute_command};
+pub(super) use execute_command::execute_command;
 pub(super) use hover::hover;
 pub(super) use inlay_hint::inlay_hint;

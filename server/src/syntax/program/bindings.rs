@@ -81,13 +81,13 @@ pub struct Bindings<'a> {
     pub imports: Vec<Import>,
     /// Each object, and the name of a member of it that is read.
     pub member_reads: Vec<(Placed<'a>, Span)>,
-    scopes: Vec<Scope<'a>>,
+    scopes: Vec<NameScope<'a>>,
     /// By the offset of each use of a name.
     resolved: HashMap<usize, usize>,
 }
 
 #[derive(Default)]
-struct Scope<'a> {
+struct NameScope<'a> {
     parent: Option<usize>,
     names: HashMap<&'a str, usize>,
 }
@@ -118,7 +118,7 @@ struct BindingWalk<'a> {
 
 impl<'a> Bindings<'a> {
     pub fn of(program: &'a Program) -> Self {
-        let names = Self { scopes: vec![Scope::default()], ..Self::default() };
+        let names = Self { scopes: vec![NameScope::default()], ..Self::default() };
         let assignment_declares = program.grammar.assignment_declares();
         let mut walk = BindingWalk {
             source: &program.text.source,
@@ -262,7 +262,7 @@ impl<'a> BindingWalk<'a> {
             ExprKind::Scope(class, exprs) => {
                 let inner =
                     WalkPosition { scope: self.names.scopes.len(), block: self.new_block(), callee: None };
-                self.names.scopes.push(Scope { parent: Some(position.scope), ..Scope::default() });
+                self.names.scopes.push(NameScope { parent: Some(position.scope), ..NameScope::default() });
                 if let Some(class) = class {
                     self.bind(class, Binding { members: Some(inner.scope), ..Binding::default() }, position);
                 }

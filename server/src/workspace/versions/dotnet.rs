@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use roxmltree::Node;
 
 use super::answer::Answer;
-use super::project::{Files, Project};
+use super::files::Files;
+use super::project::Project;
 use super::xml;
 
 const EXTENSIONS: [&str; 3] = [".csproj", ".fsproj", ".vbproj"];

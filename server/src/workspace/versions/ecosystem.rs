@@ -1,8 +1,6 @@
 use std::path::Path;
 
-use super::answer::Answer;
-use super::project::{Files, Project};
-use super::{dotnet, go, gradle, maven, node, python};
+use super::{dotnet, go, python};
 
 /// The package managers of one Pulumi runtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,37 +34,5 @@ impl Ecosystem {
             "java" => Self::Java,
             _ => return None,
         })
-    }
-
-    pub(super) fn has_project_in(self, files: Files, folder: &Path) -> bool {
-        let has = |names: &[&str]| names.iter().any(|name| files.sources.is_file(&folder.join(name)));
-        match self {
-            Self::Node => has(&[node::MANIFEST]),
-            Self::Python => {
-                has(&[python::PYPROJECT, python::REQUIREMENTS]) || has(&python::OTHER_PROJECT_FILES)
-            }
-            Self::Go => has(&[go::MODULE]),
-            Self::Dotnet => !dotnet::project_files(files, folder).is_empty(),
-            Self::Java => has(&[maven::POM]) || has(&gradle::SCRIPTS),
-        }
-    }
-
-    /// Whether a Pulumi project with no project file of its own is built with the one in `folder`, above it.
-    pub(super) fn serves_projects_below(self, files: Files, folder: &Path) -> bool {
-        match self {
-            Self::Node | Self::Go => true,
-            Self::Python => files.sources.is_file(&folder.join(python::PYPROJECT)),
-            Self::Dotnet | Self::Java => false,
-        }
-    }
-
-    pub(super) fn find(self, project: &Project, provider: &str) -> Answer {
-        match self {
-            Self::Node => node::find(project, provider),
-            Self::Python => python::find(project, provider),
-            Self::Go => go::find(project, provider),
-            Self::Dotnet => dotnet::find(project, provider),
-            Self::Java => maven::find(project, provider).or_else(|| gradle::find(project, provider)),
-        }
     }
 }

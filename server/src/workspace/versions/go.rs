@@ -10,7 +10,7 @@ use crate::source::disk::absolute;
 
 pub const MODULE: &str = "go.mod";
 
-type File = (PathBuf, Arc<str>);
+type GoFile = (PathBuf, Arc<str>);
 
 struct Directive<'a> {
     words: Vec<&'a str>,
@@ -38,7 +38,7 @@ pub fn find(project: &Project, provider: &str) -> Answer {
 }
 
 /// Go builds with the highest version that any module of the workspace requires, unless that is replaced.
-fn selected(build: &[File], module: &str, provider: &str) -> Option<Answer> {
+fn selected(build: &[GoFile], module: &str, provider: &str) -> Option<Answer> {
     let all = |verb| {
         build.iter().flat_map(move |file| directives(file, verb)).filter(|found| found.words[0] == module)
     };
@@ -67,7 +67,7 @@ fn is_sdk(module: &str, provider: &str) -> bool {
 }
 
 /// The `go.work` that uses the project, then each `go.mod` in it.
-fn workspace(project: &Project) -> Option<Vec<File>> {
+fn workspace(project: &Project) -> Option<Vec<GoFile>> {
     let work = project.files.nearest(project.folder, "go.work")?;
     let root = work.0.parent()?;
     let folders: Vec<_> =
@@ -81,7 +81,7 @@ fn workspace(project: &Project) -> Option<Vec<File>> {
 }
 
 /// Each use of `verb`, on its own line or in a block. None is without words.
-fn directives<'a>((file, text): &'a File, verb: &str) -> Vec<Directive<'a>> {
+fn directives<'a>((file, text): &'a GoFile, verb: &str) -> Vec<Directive<'a>> {
     let mut found = Vec::new();
     let mut block = None;
     for line in text.lines() {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use roxmltree::Node;
 
 use super::answer::Answer;
-use super::project::{Files, Project};
+use super::files::Files;
+use super::project::Project;
 use super::xml;
 use crate::source::disk::absolute;
 

@@ -3,11 +3,13 @@
 mod answer;
 mod dotnet;
 mod ecosystem;
+mod files;
 mod go;
 mod gradle;
 mod maven;
 mod node;
 mod node_locks;
+mod package_managers;
 mod project;
 mod pulumi;
 mod python;
@@ -21,7 +23,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use ecosystem::Ecosystem;
-use project::{Files, Project};
+use files::Files;
+use project::Project;
 use pulumi::PulumiProject;
 
 use crate::analysis::{Package, Pin};

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::answer::Answer;
+use super::files::Files;
 use super::node_locks::{self, NodeDependency};
-use super::project::{Files, Project, is_member};
+use super::project::{Project, is_member};
 use crate::syntax::data;
 
 pub const MANIFEST: &str = "package.json";

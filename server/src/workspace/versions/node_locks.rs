@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::answer::{Answer, relative};
-use super::project::{Files, Lock};
+use super::files::{Files, Lock};
 use crate::syntax::data;
 
 const SCOPE: &str = "@pulumi/";

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Ecosystem;
 use super::answer::Answer;
-use super::project::Files;
+use super::files::Files;
 use crate::model::Node;
 use crate::source::disk::absolute;
 use crate::syntax::data;

@@ -6,7 +6,8 @@ use std::path::Path;
 use toml::Value;
 
 use super::answer::Answer;
-use super::project::{Files, Project, is_member};
+use super::files::Files;
+use super::project::{Project, is_member};
 use super::python_locks::{self, is_named};
 use crate::source::disk::absolute;
 

@@ -5,7 +5,8 @@ use std::path::Path;
 use toml::Value;
 
 use super::answer::Answer;
-use super::project::{Files, Lock, Project};
+use super::files::{Files, Lock};
+use super::project::Project;
 
 const HEADING: &str = "[[package]]\n";
 

@@ -3,24 +3,22 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use super::file::FilePart;
-use super::{Diagnostic, File};
 use crate::analysis::{Document, Finding, Fix, Rule, View};
 use crate::model::Edit;
-use crate::rules::{coverage, unreadable_file, unused_ignore};
+use crate::rules::unused_ignore;
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, line_start, starts_line};
 use crate::tools::TOOLBOX;
 
 /// One comment. Its spans are in its own document.
-pub(super) struct Ignore {
+pub struct Ignore {
     /// From the comment's marker to its end, or to the next marker in it.
     span: Span,
     /// Where another tool's part of the comment starts, as in `# type: ignore`.
     next_part: Option<usize>,
-    rules: Vec<(String, Span)>,
+    pub rules: Vec<(String, Span)>,
     /// The start of the line it silences, in the top-level document. `None` for the whole file.
-    line: Option<usize>,
-    view: usize,
+    pub line: Option<usize>,
+    pub view: usize,
 }
 
 impl Ignore {
@@ -77,7 +75,7 @@ impl Ignore {
         })
     }
 
-    fn findings(&self, source: &str, is_unused: impl Fn(&str) -> bool) -> Vec<Finding> {
+    pub fn findings(&self, source: &str, is_unused: impl Fn(&str) -> bool) -> Vec<Finding> {
         let explain = |id: &str| match TOOLBOX.rule(id) {
             Some(_) => format!("`{id}` reports nothing here, so there is nothing to ignore."),
             None => format!("This silences nothing: {}", TOOLBOX.no_such_rule(id)),
@@ -146,116 +144,10 @@ fn commentable_line(document: &Document, offset: usize) -> Option<(usize, &'stat
 }
 
 /// Adds a comment that silences `rule` at `offset`.
-pub(super) fn comment_for(view: &View, offset: usize, rule: &Rule) -> Option<Vec<TextEdit>> {
+pub fn comment_for(view: &View, offset: usize, rule: &Rule) -> Option<Vec<TextEdit>> {
     let source = &*view.document.source;
     let (line, marker) = commentable_line(view.document, offset)?;
     let (indent, newline) = (indent_at(source, line), line_ending(source, line));
     let comment = format!("{marker} iac-ls: ignore[{}]{newline}{indent}", rule.id);
     view.spell(&[Edit::Text(TextEdit::insert(line + indent.len(), comment))])
-}
-
-/// A rule, and the start of the line in the file on which it is ignored, if not on all.
-type Scope<'a> = (&'a str, Option<usize>);
-
-pub(super) struct Silencer<'a> {
-    file: &'a File,
-    used: HashMap<Scope<'a>, bool>,
-}
-
-impl<'a> Silencer<'a> {
-    pub fn new(file: &'a File) -> Self {
-        let mut used = HashMap::new();
-        for part in &file.parts {
-            for ignore in &file.checked(part).ignores {
-                let line = ignore.line.map(|line| line_start(file.text(), part.span.start + line));
-                used.extend(ignore.rules.iter().map(|(id, _)| ((id.as_str(), line), false)));
-            }
-        }
-        Self { file, used }
-    }
-
-    /// Drops the diagnostics that are ignored, and adds one for each comment that ignores none.
-    pub fn apply(mut self, diagnostics: &mut Vec<Diagnostic>) {
-        diagnostics.retain(|diagnostic| !self.silences(diagnostic));
-        let mut unused = self.unused();
-        unused.retain(|diagnostic| !self.silences(diagnostic));
-        diagnostics.append(&mut unused);
-    }
-
-    fn silences(&mut self, diagnostic: &Diagnostic) -> bool {
-        if self.used.is_empty() {
-            return false;
-        }
-        let (text, start) = (self.file.text(), diagnostic.span.start);
-        let anchors = self.file.views_at(start).map(|(view, offset)| {
-            view.span_in_file(Span::at(view.document.syntax().comment_anchor(offset))).start
-        });
-        let lines: HashSet<_> =
-            anchors.chain([start]).map(|offset| Some(line_start(text, offset))).chain([None]).collect();
-        let marked = lines.into_iter().filter_map(|line| {
-            self.used.get_mut(&(diagnostic.finding.rule.id, line)).map(|used| *used = true)
-        });
-        marked.count() > 0
-    }
-
-    fn unused(&self) -> Vec<Diagnostic> {
-        let file = self.file;
-        let has_errors = file.parts.iter().any(|part| file.checked(part).errors > 0);
-        let not_run_anywhere = OnceCell::new();
-        let mut found = Vec::new();
-        for part in file.parts.iter().filter(|part| !file.checked(part).ignores.is_empty()) {
-            let (checked, views) = (file.checked(part), file.views(part));
-            let not_run_here = OnceCell::new();
-            for ignore in &checked.ignores {
-                let line = ignore.line.map(|line| line_start(file.text(), part.span.start + line));
-                // What was not read may hold the finding.
-                let is_blind = if line.is_some() { checked.errors > 0 } else { has_errors };
-                let not_run = || match line {
-                    Some(_) => not_run_here.get_or_init(|| file.rules_not_run(std::slice::from_ref(part))),
-                    None => not_run_anywhere.get_or_init(|| file.rules_not_run(&file.parts)),
-                };
-                let is_unused = |id: &str| match TOOLBOX.rule(id) {
-                    Some(rule) => {
-                        !is_blind
-                            && !self.may_report_elsewhere(rule)
-                            && self.used.get(&(id, line)) == Some(&false)
-                            && !not_run().contains(id)
-                    }
-                    None => true,
-                };
-                let view = &views[ignore.view];
-                let findings = ignore.findings(&view.document.source, is_unused).into_iter();
-                found.extend(
-                    findings.map(|finding| {
-                        Diagnostic::new(view.span_in_file(finding.span), finding, ignore.view)
-                    }),
-                );
-            }
-        }
-        found
-    }
-
-    /// Whether a run with other settings may need the comment.
-    fn may_report_elsewhere(&self, rule: &Rule) -> bool {
-        let is_off = self.file.context().severities.get(rule.id) == Some(&None);
-        // `HEAD` catches up with an edit as soon as it is committed, and a pull request's base does not.
-        let lacks_base = TOOLBOX.compares_with_git(rule)
-            && !(self.file.context().has_chosen_base && self.file.committed_text.is_some());
-        is_off || lacks_base || [unused_ignore::RULE.id, unreadable_file::RULE.id].contains(&rule.id)
-    }
-}
-
-impl File {
-    /// The ids of the rules that might report in these parts with another schema or version.
-    fn rules_not_run(&self, parts: &[FilePart]) -> HashSet<&'static str> {
-        let mut ids = HashSet::new();
-        for view in parts.iter().flat_map(|part| self.views(part)) {
-            for item in &view.document.items {
-                ids.extend(
-                    coverage::rules_not_run(&TOOLBOX, item, self.context()).iter().map(|rule| rule.id),
-                );
-            }
-        }
-        ids
-    }
 }

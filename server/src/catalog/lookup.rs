@@ -1,0 +1,41 @@
+//! Finding the model of a kind.
+
+use std::sync::{Arc, LazyLock, Mutex};
+
+use super::built_in::{Cache, cached, definition};
+use super::write_only::Attribute;
+use super::{KindFacts, KindModel, Schema};
+use crate::model::{CONDITION, Gvk};
+
+/// The schemas in the user's own files.
+pub trait UserSchemas: Send + Sync {
+    /// `None` if there is no definition, or none has been read yet.
+    fn find(&self, gvk: &Gvk) -> Option<Arc<KindModel>>;
+
+    /// From the Terraform provider schemas under `schemas`.
+    fn write_only_attributes(&self) -> Option<Arc<[Attribute]>>;
+}
+
+impl KindModel {
+    pub fn of(gvk: &Gvk, is_managed: bool, custom: Option<&dyn UserSchemas>) -> Option<Arc<Self>> {
+        if gvk.is_built_in() {
+            return built_in_kind(gvk);
+        }
+        let managed = || Arc::new(Self { roots: vec![Schema::any()], facts: KindFacts::crossplane() });
+        custom.and_then(|custom| custom.find(gvk)).or_else(|| is_managed.then(managed))
+    }
+}
+
+fn built_in_kind(gvk: &Gvk) -> Option<Arc<KindModel>> {
+    static KINDS: Cache<KindModel> = LazyLock::new(Mutex::default);
+    let name = format!("{}/{}/{}", gvk.group, gvk.version, gvk.kind);
+    cached(&KINDS, &name, || {
+        let mut model = KindModel { roots: vec![definition(&name)?], facts: KindFacts::built_in(gvk) };
+        // The facts are for every version of a kind, but `autoscaling/v1` shows no conditions.
+        if model.conditions().is_empty() {
+            model.facts.conditions.clear();
+            model.facts.waits.retain(|wait| !wait.expression.starts_with(CONDITION));
+        }
+        Some(model)
+    })
+}

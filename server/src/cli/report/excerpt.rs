@@ -1,0 +1,34 @@
+use crate::cli::output::{MASK, printable};
+use crate::text::{Span, line_end, line_start};
+
+/// The lines that a finding is on.
+pub struct Excerpt {
+    pub text: String,
+    pub span: Span,
+}
+
+impl Excerpt {
+    /// `secrets` are masked. `None` where there is nothing to see, or too much, as in a minified file.
+    pub fn new(text: &str, span: Span, secrets: &[Span]) -> Option<Self> {
+        const LONGEST: usize = 2000;
+        let lines = Span::new(line_start(text, span.start), line_end(text, span.end));
+        let secrets = &secrets[secrets.partition_point(|secret| secret.end <= lines.start)..];
+        let secrets = &secrets[..secrets.partition_point(|secret| secret.start < lines.end)];
+        if span.is_empty() || lines.len() > LONGEST || secrets.iter().any(|secret| secret.overlaps(span)) {
+            return None;
+        }
+        let shown =
+            |part: Span| printable(&masked(text, part, secrets).replace("\r\n", "\n").replace('\r', "\n"));
+        let start = shown(Span::new(lines.start, span.start)).len();
+        Some(Self { text: shown(lines), span: Span::of(&shown(span)).shifted(start) })
+    }
+}
+
+fn masked(text: &str, part: Span, secrets: &[Span]) -> String {
+    let (mut shown, mut at) = (String::new(), part.start);
+    for secret in secrets.iter().filter(|secret| secret.overlaps(part)) {
+        shown.extend([&text[Span::new(at, secret.start)], MASK]);
+        at = secret.end.min(part.end);
+    }
+    shown + &text[at..part.end]
+}

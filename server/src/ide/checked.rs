@@ -1,0 +1,96 @@
+//! Running the rules on one top-level document.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::committed::Committed;
+use super::ignore::Ignore;
+use super::{Diagnostic, includes};
+use crate::analysis::{Context, Document, Finding, Fix, View};
+use crate::model::{Edit, Object};
+use crate::rules::unreadable_file;
+use crate::syntax::{ParseError, ParseErrorKind};
+use crate::tools::TOOLBOX;
+
+/// The result of checking one top-level document, with spans from its start.
+#[derive(Default)]
+pub(super) struct Checked {
+    pub diagnostics: Vec<Diagnostic>,
+    pub syntax_errors: Vec<Diagnostic>,
+    pub ignores: Vec<Ignore>,
+    /// Parts that could not be read, for any reason.
+    pub errors: usize,
+}
+
+impl Checked {
+    pub fn new(document: &Document, context: &Context, committed: &Committed) -> Self {
+        let mut checked = Self::default();
+        for (index, view) in View::all(document, 0).iter().enumerate() {
+            let located = |finding: Finding| Diagnostic::new(view.span_in_file(finding.span), finding, index);
+            let document = view.document;
+            let check = |item| TOOLBOX.check(item, committed.version_of(item), context);
+            let mut findings: Vec<_> = document.items.iter().flat_map(check).collect();
+            drop_fixes_that_others_do_not_want(&mut findings, document);
+            checked.diagnostics.extend(findings.into_iter().map(located));
+            checked.diagnostics.extend(
+                document
+                    .includes
+                    .iter()
+                    .flat_map(|include| includes::findings(include, context))
+                    .map(located),
+            );
+            let reports_errors =
+                !document.errors.is_empty() && TOOLBOX.vocabulary.mentions_for_certain(&document.source);
+            for error in document.errors.iter().filter(|_| reports_errors) {
+                match error.kind {
+                    ParseErrorKind::Limit => checked.diagnostics.push(located(unreadable(error))),
+                    ParseErrorKind::Syntax => checked.syntax_errors.push(located(unreadable(error))),
+                    ParseErrorKind::MaybeValid => {}
+                }
+            }
+            checked.errors += document.errors.len();
+            checked
+                .ignores
+                .extend(document.comments.iter().filter_map(|&comment| Ignore::read(view, index, comment)));
+        }
+        // A map that several resources share holds each mistake once.
+        checked.diagnostics.sort_by_key(|found| (found.span, found.finding.rule.id, Reverse(found.severity)));
+        checked.diagnostics.dedup_by_key(|found| (found.span, found.finding.rule.id));
+        checked
+    }
+}
+
+fn unreadable(error: &ParseError) -> Finding {
+    let message = match error.kind {
+        ParseErrorKind::Limit => format!("The document was not checked from here on: {}.", error.reason),
+        _ => format!("This line could not be parsed, so it was not checked: {}.", error.reason),
+    };
+    unreadable_file::RULE.finding(error.span, message)
+}
+
+/// A value that several resources share may be changed only if each of them calls for that change.
+fn drop_fixes_that_others_do_not_want(findings: &mut [Finding], document: &Document) {
+    let changed_value = |fix: &Fix| {
+        fix.edits
+            .iter()
+            .find_map(|edit| if let Edit::Set { node, .. } = edit { Some(node.span) } else { None })
+    };
+    let mut wanted = HashMap::<_, usize>::new();
+    for fix in findings.iter().flat_map(|finding| &finding.fixes).filter(|fix| !fix.is_safe) {
+        *wanted.entry((changed_value(fix), fix.title.clone())).or_default() += 1;
+    }
+    if wanted.is_empty() {
+        return;
+    }
+    let mut users = HashMap::<_, usize>::new();
+    for value in document.objects().flat_map(Object::annotations).flat_map(|entry| entry.value.alternatives())
+    {
+        *users.entry(Some(value.span)).or_default() += 1;
+    }
+    for finding in findings {
+        finding.fixes.retain(|fix| {
+            fix.is_safe
+                || users.get(&changed_value(fix)) <= wanted.get(&(changed_value(fix), fix.title.clone()))
+        });
+    }
+}

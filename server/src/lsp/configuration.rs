@@ -1,0 +1,60 @@
+//! Keeping the workspace and the status in step with the editor's settings.
+
+use std::collections::BTreeSet;
+
+use lsp_server::Response;
+use lsp_types::{ConfigurationRequest, DidChangeWorkspaceFoldersParams};
+use serde_json::Value;
+
+use super::server::Server;
+use super::settings::DEFAULT_LOG_LEVEL;
+
+impl Server {
+    pub(super) fn settings_changed(&mut self, settings: &Value) {
+        if self.settings.accept_pushed(settings, self.capabilities.serves_settings) {
+            self.apply_settings();
+        }
+        self.request_settings();
+    }
+
+    pub(super) fn change_folders(&mut self, params: DidChangeWorkspaceFoldersParams) {
+        self.settings.change_folders(params.event);
+        self.apply_settings();
+        self.request_settings();
+    }
+
+    pub(super) fn request_settings(&mut self) {
+        if self.capabilities.serves_settings {
+            self.settings.pending =
+                Some(self.client.request::<ConfigurationRequest>(Some(self.settings.request())));
+        }
+    }
+
+    pub(super) fn settings_arrived(&mut self, response: Response) {
+        if self.settings.pending.take_if(|id| *id == response.id).is_none() {
+            return;
+        }
+        if let Ok(Value::Array(answers)) = response.response_result
+            && self.settings.accept_answers(answers)
+        {
+            self.apply_settings();
+        }
+    }
+
+    pub(super) fn apply_settings(&mut self) {
+        crate::log::set_level(self.settings.log_level().unwrap_or(DEFAULT_LOG_LEVEL));
+        let (everywhere, folders) = self.settings.parsed();
+        self.workspace.set_editor_settings(everywhere, folders);
+        self.recheck(|_| true);
+        self.update_status();
+    }
+
+    pub(super) fn update_status(&mut self) {
+        let mut errors: BTreeSet<_> = self.workspace.editor_settings_errors().collect();
+        errors.extend(self.settings.log_level().err());
+        for folder in &self.status.folders {
+            errors.extend(self.workspace.config_errors(folder));
+        }
+        self.status.update(errors, &self.client, self.capabilities.shows_status);
+    }
+}

@@ -1,0 +1,38 @@
+use std::collections::HashMap;
+use std::time::Instant;
+
+use super::buffer::Buffer;
+use super::capabilities::Capabilities;
+use super::client::Client;
+use super::settings::EditorSettings;
+use super::status::Status;
+use super::typing::Typing;
+use crate::ide::File;
+use crate::workspace::Workspace;
+
+/// Its behaviour is in the files beside this one.
+pub struct Server {
+    pub client: Client,
+    pub capabilities: Capabilities,
+    pub settings: EditorSettings,
+    pub workspace: Workspace,
+    pub documents: HashMap<lsp_types::Uri, OpenDocument>,
+    pub status: Status,
+    pub typing: Typing,
+    pub phase: Phase,
+    pub last_poll: Instant,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Starting,
+    Running,
+    ShutDown,
+}
+
+pub struct OpenDocument {
+    pub version: i32,
+    pub buffer: Buffer,
+    pub file: File,
+    pub is_excluded: bool,
+}
