@@ -145,7 +145,9 @@ fn incremental_parse(input: &Input) -> f64 {
 fn memory_over_edits(name: &str, input: &Input) {
     let (mut client, at) = (opened(&[BINARY, "serve"], input), input.after(TYPE_AT));
     let [early, late] = [0..100, 100..10_000].map(|counts| {
-        counts.for_each(|count| keystroke(&mut client, input, at, count));
+        for count in counts {
+            keystroke(&mut client, input, at, count);
+        }
         megabytes(&client, "VmRSS")
     });
     println!("- The {name} takes {early:.1} MB after 100 edits, and {late:.1} MB after 10,000.");

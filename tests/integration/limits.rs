@@ -52,7 +52,9 @@ fn each_limit_in_each_language() {
         ("large.yaml", format!("{KEY}: a\n{}", " ".repeat(65 << 20))),
     ];
     let project = Project::new().with("sound.yaml", service("pulumi.com/patchForce: true"));
-    files.iter().for_each(|(name, text)| project.write(&format!("{}/{name}", name.replace('.', "-")), text));
+    for (name, text) in &files {
+        project.write(&format!("{}/{name}", name.replace('.', "-")), text);
+    }
     let findings = project.findings(&[]);
     for (name, _) in files {
         assert!(

@@ -1,5 +1,3 @@
-use std::fmt;
-
 use super::{Proposal, Severity};
 use crate::model::{Edit, Entry, Node, Object};
 use crate::text::{Span, string_value};

@@ -52,11 +52,9 @@ pub fn read(
         ("metadata".to_owned(), Arc::new(metadata)),
     ]);
     let root = if keeps_unknown_fields { Schema::any() } else { Arc::new(root) };
-    version["additionalPrinterColumns"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .for_each(|column| add_column(&mut facts, column));
+    for column in version["additionalPrinterColumns"].as_array().into_iter().flatten() {
+        add_column(&mut facts, column);
+    }
     let mut model = KindModel { roots: vec![root], facts };
     let listed = model.conditions().field("type").values();
     if !listed.is_empty() {
@@ -119,7 +117,11 @@ fn add_column(facts: &mut KindFacts, column: &Value) {
 pub fn union(mut model: KindModel, other: KindModel) -> KindModel {
     model.roots.extend(other.roots);
     model.facts.open |= other.facts.open;
-    other.facts.conditions.iter().for_each(|condition| model.facts.add_condition(condition));
-    other.facts.waits.into_iter().for_each(|wait| model.facts.add_wait(wait));
+    for condition in other.facts.conditions.iter() {
+        model.facts.add_condition(condition);
+    }
+    for wait in other.facts.waits.into_iter() {
+        model.facts.add_wait(wait);
+    }
     model
 }

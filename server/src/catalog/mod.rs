@@ -11,8 +11,6 @@ mod schema_set;
 mod trace;
 pub mod write_only;
 
-use std::sync::Arc;
-
 #[cfg(test)]
 pub use built_in::built_in_kinds;
 pub use facts::{KindFacts, ReadyMade};

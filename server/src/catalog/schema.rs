@@ -104,8 +104,10 @@ impl Schema {
             self.types.is_empty() && (all_apply || parts.iter().all(|part| !part.types.is_empty()));
         let own: Vec<_> = self.fields.keys().cloned().collect();
         for part in parts {
-            self.types.extend(part.types.into_iter().filter(|_| takes_types));
-            self.others = self.others.take().or(part.others.filter(|_| takes_types));
+            if takes_types {
+                self.types.extend(part.types);
+                self.others = self.others.take().or(part.others);
+            }
             self.items = self.items.take().or(part.items);
             for (name, field) in part.fields.into_iter().filter(|(name, _)| !own.contains(name)) {
                 // Two parts may disagree about a field.

@@ -42,7 +42,7 @@ impl<'a> Trace<'a> {
     }
 
     fn follow(&mut self, query: &'a Query, root: &SchemaSet, current: Option<&SchemaSet>) -> SchemaSet {
-        let mut schemas = current.filter(|_| query.relative).unwrap_or(root).clone();
+        let mut schemas = if query.relative { current.unwrap_or(root) } else { root }.clone();
         for segment in &query.segments {
             let from = if segment.descendant { schemas.descendants() } else { schemas.clone() };
             let selected = segment.selectors.iter().map(|selector| {
@@ -71,10 +71,14 @@ impl<'a> Trace<'a> {
     fn test(&mut self, test: &'a Test, root: &SchemaSet, current: &SchemaSet) {
         match test {
             Test::Any(tests) | Test::All(tests) => {
-                tests.iter().for_each(|test| self.test(test, root, current))
+                for test in tests.iter() {
+                    self.test(test, root, current);
+                }
             }
             Test::Not(test) | Test::Group(test) => self.test(test, root, current),
-            Test::Holds(operand) => drop(self.operand(operand, root, current)),
+            Test::Holds(operand) => {
+                self.operand(operand, root, current);
+            }
             Test::Compare { left, operator, right, .. } => {
                 let reached = [left, right].map(|operand| self.operand(operand, root, current));
                 if let ([Some(node), None], _, Operand::Literal(literal, span))
@@ -92,7 +96,9 @@ impl<'a> Trace<'a> {
         match operand {
             Operand::Path(query) => return Some(self.follow(query, root, Some(current))),
             Operand::Call(_, arguments) => {
-                arguments.iter().for_each(|argument| drop(self.operand(argument, root, current)))
+                for argument in arguments.iter() {
+                    self.operand(argument, root, current);
+                }
             }
             Operand::Literal(..) => {}
         }

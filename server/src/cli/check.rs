@@ -74,14 +74,18 @@ struct FileOutcome {
 
 pub fn run(arguments: &CheckArguments) -> Result<u8> {
     let mut workspace = Workspace::for_one_run();
-    arguments.base.iter().for_each(|revision| workspace.compare_with(revision));
+    if let Some(revision) = &arguments.base {
+        workspace.compare_with(revision);
+    }
     let mut inputs = Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &mut workspace)?;
     let outcomes = inputs.each(|input| check(input, arguments, &workspace))?;
     let mut report = Report::default();
     let least = arguments.min_severity.map_or(arguments.format.least_severity(), Severity::from);
     for outcome in outcomes {
         std::io::stdout().write_all(&outcome.output)?;
-        outcome.note.iter().for_each(|note| complain(note));
+        if let Some(note) = &outcome.note {
+            complain(note);
+        }
         inputs.errors.extend(outcome.error);
         report.add(outcome.is_checked, outcome.fixed, outcome.entries, least);
     }
@@ -92,12 +96,13 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     } else {
         arguments.format.write(&report, &mut anstream::stdout().lock())?;
     }
-    inputs.errors.iter().for_each(|error| complain(error));
-    Ok(match report.fails() {
-        _ if !inputs.errors.is_empty() => COULD_NOT_RUN,
-        true => FINDINGS,
-        false => 0,
-    })
+    for error in inputs.errors.iter() {
+        complain(error);
+    }
+    if !inputs.errors.is_empty() {
+        return Ok(COULD_NOT_RUN);
+    }
+    Ok(if report.fails() { FINDINGS } else { 0 })
 }
 
 fn check(input: &Input, arguments: &CheckArguments, workspace: &Workspace) -> Result<FileOutcome> {

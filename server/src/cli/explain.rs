@@ -18,10 +18,11 @@ pub fn run(id: Option<&str>) -> Result<()> {
                 rule.explanation.trim()
             )?;
         }
-        None => TOOLBOX
-            .rules
-            .iter()
-            .try_for_each(|rule| writeln!(out, "{:22} {:8} {}", rule.id, rule.severity, rule.summary))?,
+        None => {
+            for rule in &TOOLBOX.rules {
+                writeln!(out, "{:22} {:8} {}", rule.id, rule.severity, rule.summary)?;
+            }
+        }
     }
     Ok(())
 }

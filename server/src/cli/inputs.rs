@@ -57,7 +57,9 @@ impl Inputs {
                 continue;
             }
             match (path.metadata(), Language::of_path(path)) {
-                (Err(error), _) => drop(inputs.errors.insert(format!("{}: {error}", path.display()))),
+                (Err(error), _) => {
+                    inputs.errors.insert(format!("{}: {error}", path.display()));
+                }
                 (Ok(metadata), _) if metadata.is_dir() => inputs.walk(path, &current),
                 (Ok(metadata), Some(language)) if metadata.is_file() => {
                     inputs.files.push(Input::new(path, language, &current))
@@ -87,20 +89,27 @@ impl Inputs {
             let sender = sender.clone();
             Box::new(move |entry| {
                 let found = match entry {
-                    Ok(entry) => Language::of_path(entry.path())
-                        .filter(|_| entry.file_type().is_some_and(|kind| kind.is_file()))
-                        .map(|language| Ok(Input::new(entry.path(), language, current))),
+                    Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
+                        Language::of_path(entry.path())
+                            .map(|language| Ok(Input::new(entry.path(), language, current)))
+                    }
+                    Ok(_) => None,
                     Err(error) => Some(Err(error.to_string())),
                 };
-                found
-                    .map_or(Ok(()), |found| sender.send(found))
-                    .map_or(WalkState::Quit, |()| WalkState::Continue)
+                if let Some(found) = found
+                    && sender.send(found).is_err()
+                {
+                    return WalkState::Quit;
+                }
+                WalkState::Continue
             })
         });
         for found in receiver.try_iter() {
             match found {
                 Ok(input) => self.files.push(input),
-                Err(error) => drop(self.errors.insert(error)),
+                Err(error) => {
+                    self.errors.insert(error);
+                }
             }
         }
     }
@@ -116,10 +125,16 @@ impl Inputs {
         };
         let pool = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build()?;
         let results: Vec<_> = pool.install(|| self.files.par_iter().map(guarded).collect());
-        let done = results
-            .into_iter()
-            .filter_map(|result| result.map_err(|error| self.errors.insert(format!("{error:#}"))).ok());
-        Ok(done.collect())
+        let mut done = Vec::new();
+        for result in results {
+            match result {
+                Ok(value) => done.push(value),
+                Err(error) => {
+                    self.errors.insert(format!("{error:#}"));
+                }
+            }
+        }
+        Ok(done)
     }
 }
 

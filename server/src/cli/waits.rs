@@ -43,7 +43,9 @@ pub fn run(arguments: &WaitsArguments) -> Result<u8> {
         }
     };
     writeln!(std::io::stdout(), "{printed}")?;
-    inputs.errors.iter().for_each(|error| complain(error));
+    for error in inputs.errors.iter() {
+        complain(error);
+    }
     Ok(if inputs.errors.is_empty() { 0 } else { COULD_NOT_RUN })
 }
 

@@ -39,9 +39,10 @@ impl Checked {
                     .flat_map(|include| includes::findings(include, context))
                     .map(located),
             );
-            let reports_errors =
+            let mentions_something =
                 !document.errors.is_empty() && TOOLBOX.vocabulary.mentions_for_certain(&document.source);
-            for error in document.errors.iter().filter(|_| reports_errors) {
+            let errors_to_report = if mentions_something { &document.errors[..] } else { &[] };
+            for error in errors_to_report {
                 match error.kind {
                     ParseErrorKind::Limit => checked.diagnostics.push(located(unreadable(error))),
                     ParseErrorKind::Syntax => checked.syntax_errors.push(located(unreadable(error))),

@@ -1,6 +1,3 @@
-use std::cmp::Reverse;
-use std::rc::Rc;
-
 use super::ignore::Silencer;
 use super::{Diagnostic, File, SyntaxErrors};
 use crate::limits;
@@ -18,7 +15,8 @@ impl File {
         }
         for part in &self.parts {
             let checked = self.checked(part);
-            let unparsed = checked.syntax_errors.iter().filter(|_| syntax_errors == SyntaxErrors::Report);
+            let unparsed =
+                if syntax_errors == SyntaxErrors::Report { &checked.syntax_errors[..] } else { &[] };
             let all = checked.diagnostics.iter().chain(unparsed);
             found
                 .extend(all.map(|one| Diagnostic { span: one.span.shifted(part.span.start), ..one.clone() }));

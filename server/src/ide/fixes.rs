@@ -1,7 +1,5 @@
 //! Choosing fixes, and applying them in bulk.
 
-use std::collections::HashMap;
-
 use super::file::FilePart;
 use super::proof::Change;
 use super::{Diagnostic, File, SyntaxErrors};

@@ -101,13 +101,18 @@ fn described(file: &File) -> Vec<(Span, String)> {
 fn exercise(file: &File, cursor: usize) {
     let text = file.text();
     let fits = |span: Span| assert!(text.get(span.start..span.end).is_some(), "{span:?} in {text:?}");
-    described(file).into_iter().for_each(|(span, _)| fits(span));
-    file.completions(cursor, Trigger::Request)
-        .items
-        .into_iter()
-        .for_each(|completion| fits(completion.edit.span));
-    file.hover(cursor).into_iter().for_each(|hover| fits(hover.span));
-    file.inlay_hints(Span::of(text)).into_iter().for_each(|hint| fits(Span::at(hint.offset)));
+    for (span, _) in described(file).into_iter() {
+        fits(span);
+    }
+    for completion in file.completions(cursor, Trigger::Request).items.into_iter() {
+        fits(completion.edit.span);
+    }
+    for hover in file.hover(cursor).into_iter() {
+        fits(hover.span);
+    }
+    for hint in file.inlay_hints(Span::of(text)).into_iter() {
+        fits(Span::at(hint.offset));
+    }
     for action in file.quick_fixes(Span::at(cursor)).into_iter().chain(file.insertions(cursor, false)) {
         assert!(
             action.edits.iter().all(|own| apply_edits(text, &own.edits).is_some()),
@@ -169,7 +174,9 @@ fn fixes_converge_and_the_shortcut_hides_nothing() {
 #[test]
 fn random_edits_give_what_a_fresh_open_gives() {
     for (name, text) in corpus() {
-        (0..25).for_each(|seed| edit_at_random(seed, &name, &text));
+        for seed in 0..25 {
+            edit_at_random(seed, &name, &text);
+        }
     }
 }
 

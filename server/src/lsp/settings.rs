@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lsp_server::{RequestId, Response};
+use lsp_server::RequestId;
 use lsp_types::*;
 use serde_json::Value;
 use tracing::level_filters::LevelFilter;

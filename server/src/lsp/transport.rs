@@ -60,7 +60,9 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
         if let Some((_, value)) = line.rsplit_once("content-length:") {
             length = value.trim().parse::<u64>().ok();
-        } else if let Some(length) = length.filter(|_| line.trim().is_empty()) {
+        } else if let Some(length) = length
+            && line.trim().is_empty()
+        {
             let mut body = Vec::new();
             input.by_ref().take(length).read_to_end(&mut body)?;
             return Ok(Some(body));

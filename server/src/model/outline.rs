@@ -87,7 +87,12 @@ impl<'a> Walk<'a> {
         }
         let value = match &node.value {
             Value::Null => return,
-            Value::Map(map) => return map.entries.iter().for_each(|entry| self.entry(entry, path)),
+            Value::Map(map) => {
+                for entry in &map.entries {
+                    self.entry(entry, path);
+                }
+                return;
+            }
             Value::List(nodes) | Value::Either(nodes) => {
                 for (index, node) in nodes.iter().enumerate() {
                     self.node(node, &format!("{path}\n{index}"), key);

@@ -328,7 +328,9 @@ impl Node {
             visit: &mut impl FnMut(&[&'a Entry], &'a Entry),
         ) {
             if let Value::List(nodes) | Value::Either(nodes) = &node.value {
-                nodes.iter().for_each(|node| descend(node, path, visit));
+                for node in nodes.iter() {
+                    descend(node, path, visit);
+                }
             }
             for entry in node.entries() {
                 visit(path, entry);

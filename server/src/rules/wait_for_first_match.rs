@@ -34,7 +34,9 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
             || wait_for_value::after_path(&traced).is_some();
         let wildcard =
             query.segments.iter().find(|segment| matches!(segment.selectors[..], [Selector::Wildcard]));
-        if let Some(segment) = wildcard.filter(|_| !never_holds) {
+        if let Some(segment) = wildcard
+            && !never_holds
+        {
             let message = "Only the first match is compared with the value, and the others are ignored. Use an index or a filter.";
             findings.push(RULE.finding(traced.locate(segment.span), message));
         }

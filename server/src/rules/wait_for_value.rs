@@ -75,8 +75,11 @@ fn condition_status(traced: &Traced) -> Option<Finding> {
 }
 
 fn in_filter(traced: &Traced, node: &SchemaSet, literal: &Value, span: Span) -> Option<Finding> {
-    let types =
-        node.types().filter(|_| node.known_as != KnownField::ConditionType || !literal.is_string())?;
+    // `wait-for-condition` checks the names of conditions.
+    if node.known_as == KnownField::ConditionType && literal.is_string() {
+        return None;
+    }
+    let types = node.types()?;
     let value = as_go_prints(literal)?;
     let (fits, written) = match literal {
         Value::String(_) => (types.contains(&Type::String), Span::new(span.start - 1, span.end + 1)),

@@ -44,7 +44,8 @@ fn only_one<'a, 's>(slots: &'a [Slot<'s>], like: &Slot) -> Option<&'a Slot<'s>> 
     let mut same = slots.iter().filter(|slot| {
         slot.names.name == like.names.name && slot.names.blocks == like.names.blocks && slot.value().is_some()
     });
-    same.next().filter(|_| same.next().is_none())
+    let first = same.next()?;
+    same.next().is_none().then_some(first)
 }
 
 fn literal(node: &Node) -> Option<&str> {

@@ -45,15 +45,16 @@ fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
             slot.value().filter(|value| is_set(value) && is_first_to_want_it && slot.is_unset(version))
         {
             let is_rejected = slot.attribute.value_needs_version;
-            let (severity, effect) = match is_rejected {
-                true => (
+            let (severity, effect) = if is_rejected {
+                (
                     Severity::Error,
                     format!("The provider rejects `{written_name}` without `{written_version}`"),
-                ),
-                false => (
+                )
+            } else {
+                (
                     Severity::Warning,
                     format!("Without `{written_version}`, a change to `{written_name}` is never applied"),
-                ),
+                )
             };
             let fix = Edit::put(slot.holder, &[version], slot.version_literal(1))
                 .map(|edit| Fix::new(format!("Add `{written_version}`"), [edit]).safe_if(is_rejected));

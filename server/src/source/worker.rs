@@ -44,7 +44,11 @@ impl Worker {
     pub fn threaded(sources: Sources, listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
         let (queue, jobs) = mpsc::channel::<Job>();
         let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-        let started = thread.spawn(|| jobs.into_iter().for_each(|job| job()));
+        let started = thread.spawn(|| {
+            for job in jobs {
+                job();
+            }
+        });
         Self { queue: started.ok().map(|_| queue), sources, listener: Box::new(listener), ..Self::inline() }
     }
 

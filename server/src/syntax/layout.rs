@@ -110,8 +110,10 @@ pub fn remove_item(text: &Commented, item: Span, previous: Option<Span>) -> Opti
     let source = &*text.source;
     let comma = comma_after(source, item.end);
     let with_comma = Span::new(item.start, comma.unwrap_or(item.end));
-    let stranded_comma =
-        previous.filter(|_| comma.is_none()).and_then(|previous| comma_after(source, previous.end));
+    let stranded_comma = match (previous, comma) {
+        (Some(previous), None) => comma_after(source, previous.end),
+        _ => None,
+    };
     if let Some(lines) = remove_lines(text, with_comma) {
         let comma = stranded_comma.map(|end| TextEdit::delete(Span::new(end - 1, end)));
         return Some(comma.into_iter().chain([lines]).collect());

@@ -118,11 +118,10 @@ pub fn errors(node: Node, source: &str, kind: ParseErrorKind) -> Vec<ParseError>
         if node.has_error() && pending.len() == before {
             let start = source.floor_char_boundary(node.start_byte());
             let line = Span::new(line_start(source, start), line_end(source, start)).trimmed(source);
-            let (span, reason) = match node.is_missing() {
-                true => (Span::at(start), format!("`{}` is missing", node.kind())),
-                false => {
-                    (Span::new(start, node.end_byte().min(line.end)), "it is not valid syntax".to_owned())
-                }
+            let (span, reason) = if node.is_missing() {
+                (Span::at(start), format!("`{}` is missing", node.kind()))
+            } else {
+                (Span::new(start, node.end_byte().min(line.end)), "it is not valid syntax".to_owned())
             };
             errors.push(ParseError { span, reason, kind });
         }

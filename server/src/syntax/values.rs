@@ -54,7 +54,9 @@ pub fn add(map: &mut Map, entry: Entry) {
 /// Entries that cannot be seen follow, and may override any so far.
 pub fn open(map: &mut Map) {
     map.open = true;
-    map.entries.iter_mut().for_each(|entry| entry.certain = false);
+    for entry in map.entries.iter_mut() {
+        entry.certain = false;
+    }
 }
 
 pub fn spread(map: &mut Map, other: &Node) {
@@ -65,10 +67,9 @@ pub fn spread(map: &mut Map, other: &Node) {
         {
             open(map);
         }
-        other
-            .entries()
-            .iter()
-            .for_each(|entry| add(map, Entry { certain: entry.certain && is_certain, ..entry.clone() }));
+        for entry in other.entries().iter() {
+            add(map, Entry { certain: entry.certain && is_certain, ..entry.clone() });
+        }
     }
 }
 

@@ -31,10 +31,12 @@ impl OffsetMap {
         };
         let ending = |offset: usize| {
             let run = runs[runs.partition_point(|p| p.decoded.end < offset).min(runs.len() - 1)];
-            match run.is_verbatim() {
-                true => run.source.start + offset.min(run.decoded.end) - run.decoded.start,
-                false if offset == run.decoded.start => run.source.start,
-                false => run.source.end,
+            if run.is_verbatim() {
+                run.source.start + offset.min(run.decoded.end) - run.decoded.start
+            } else if offset == run.decoded.start {
+                run.source.start
+            } else {
+                run.source.end
             }
         };
         match runs.get(runs.partition_point(|p| p.decoded.end <= span.start)) {
@@ -58,10 +60,12 @@ impl OffsetMap {
             Self::Verbatim(start) => offset.checked_sub(*start)?,
             Self::Runs(runs) => {
                 let run = runs.iter().rfind(|run| run.source.touches(offset))?;
-                match run.is_verbatim() {
-                    true => run.decoded.start + offset - run.source.start,
-                    false if offset == run.source.start => run.decoded.start,
-                    false => run.decoded.end,
+                if run.is_verbatim() {
+                    run.decoded.start + offset - run.source.start
+                } else if offset == run.source.start {
+                    run.decoded.start
+                } else {
+                    run.decoded.end
                 }
             }
         };

@@ -25,10 +25,7 @@ pub fn code(text: &str) -> String {
     const LONGEST: usize = 120;
     let mut quoted = String::from("`");
     for c in text.chars().take(LONGEST) {
-        match c.is_control() {
-            true => quoted.extend(c.escape_default()),
-            false => quoted.push(c),
-        }
+        if c.is_control() { quoted.extend(c.escape_default()) } else { quoted.push(c) }
     }
     quoted.push_str(if text.chars().nth(LONGEST).is_some() { "…`" } else { "`" });
     quoted

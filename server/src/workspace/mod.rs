@@ -79,7 +79,9 @@ impl Workspace {
 
     /// `is_urgent` when a file is known to have changed. What is found comes as a [`Notice`].
     pub fn look_for_changed_schemas(&self, is_urgent: bool) {
-        self.schemas.values().iter().for_each(|schemas| schemas.look_for_changes(is_urgent));
+        for schemas in self.schemas.values().iter() {
+            schemas.look_for_changes(is_urgent);
+        }
     }
 
     pub fn set_editor_settings(&mut self, everywhere: Settings, folders: Vec<Settings>) {

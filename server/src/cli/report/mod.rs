@@ -10,7 +10,6 @@ use std::io::Write;
 
 use anyhow::Result;
 pub use findings::{Report, ReportedFinding};
-use serde::{Serialize, Serializer};
 
 use crate::analysis::Severity;
 

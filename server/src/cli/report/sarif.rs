@@ -51,9 +51,12 @@ fn result(entry: &ReportedFinding) -> Value {
 }
 
 fn uri(path: &str) -> String {
-    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
+    let encode = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
     };
     lsp_types::Uri::from_file_path(path).map_or_else(|()| path.bytes().map(encode).collect(), String::from)
 }

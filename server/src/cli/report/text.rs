@@ -3,7 +3,6 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::{Report, ReportedFinding};
 use crate::analysis::Severity;
 use crate::cli::output::printable;
-use crate::text::line_start;
 
 pub fn render(report: &Report) -> String {
     let mut printed: String = report.diagnostics.iter().map(|entry| render_entry(entry) + "\n\n").collect();

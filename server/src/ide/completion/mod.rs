@@ -101,8 +101,10 @@ impl File {
         let reread = (parts.concat().len() != source.len()).then(|| original.reading.reread(&parts.concat()));
         let filled = Filled { document: reread.as_ref().unwrap_or(original), view, start, cursor, fill };
         let inner = cursor + fill.lead.len();
-        let place = Place::find(filled.document, inner)
-            .filter(|_| !filled.document.errors.iter().any(|error| error.span.touches(inner)))?;
+        if filled.document.errors.iter().any(|error| error.span.touches(inner)) {
+            return None;
+        }
+        let place = Place::find(filled.document, inner)?;
         let text = place.text()?;
         let typed = text.offset_of(inner)?;
         // Python joins a key that has no value yet to the key on the next line.
@@ -150,7 +152,9 @@ impl Filled<'_> {
         let word_start = text.offsets.to_source(change.span).start.min(self.start);
         let mut edit = self.unfilled(spliced)?;
         // It can follow only where the value is still to be written.
-        if let Some((key, value)) = companion.filter(|_| !self.fill.closing.is_empty()) {
+        if let Some((key, value)) = companion
+            && !self.fill.closing.is_empty()
+        {
             edit.text.extend(
                 self.document.syntax().next_entry(entry, &key, &value).map(|next| format!("{CURSOR}{next}")),
             );
@@ -187,9 +191,10 @@ impl Filled<'_> {
         let added = fill.lead.len() + fill.filler.len();
         let closed = fill.at + added + fill.closing.len();
         let start = edit.span.start.min(self.start);
-        let (end, closing) = match fill.closing.is_empty() {
-            true => (edit.span.end.checked_sub(added)?, ""),
-            false => (fill.at, filled.get(edit.span.end..closed)?),
+        let (end, closing) = if fill.closing.is_empty() {
+            (edit.span.end.checked_sub(added)?, "")
+        } else {
+            (fill.at, filled.get(edit.span.end..closed)?)
         };
         let text = [
             filled.get(start..edit.span.start).filter(|lead| fill.lead.starts_with(lead))?,

@@ -25,12 +25,16 @@ fn scan(typed: &str, start: usize) -> OpenBrackets {
     let mut bytes = typed.bytes().enumerate().skip(start);
     while let Some((at, byte)) = bytes.next() {
         match (open.quote, byte) {
-            (Some(_), b'\\') => drop(bytes.next()),
+            (Some(_), b'\\') => {
+                bytes.next();
+            }
             (Some(quote), _) => open.quote = (byte != typed.as_bytes()[quote]).then_some(quote),
             (None, b'\'' | b'"') => open.quote = Some(at),
             (None, b'[') => open.closers.insert(0, ']'),
             (None, b'(') => open.closers.insert(0, ')'),
-            (None, b']' | b')') if !open.closers.is_empty() => drop(open.closers.remove(0)),
+            (None, b']' | b')') if !open.closers.is_empty() => {
+                open.closers.remove(0);
+            }
             (None, b'}') => return OpenBrackets { end: Some(at), ..open },
             _ => {}
         }
@@ -104,7 +108,10 @@ impl PathCursor<'_> {
     }
 
     fn after_path(&self, brace: usize, cursor: usize) -> Option<Vec<Suggestion>> {
-        let query = self.finished(brace, "").filter(|_| self.text[brace..cursor].starts_with("}="))?;
+        if !self.text[brace..cursor].starts_with("}=") {
+            return None;
+        }
+        let query = self.finished(brace, "")?;
         Some(self.values(
             &Trace::new(&query, &self.kind.root()).end,
             Span::new(brace + 2, self.text.len()),

@@ -1,8 +1,5 @@
 //! `iac-ls: ignore[rule]` and `iac-ls: ignore-file[rule]` comments.
 
-use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
-
 use crate::analysis::{Document, Finding, Fix, Rule, View};
 use crate::model::Edit;
 use crate::rules::unused_ignore;
@@ -26,8 +23,11 @@ impl Ignore {
         let source = &*view.document.source;
         let (before, after) = source[comment].split_once("iac-ls:")?;
         let marker = before.trim_end().trim_end_matches(['#', '/', '*']);
-        let after =
-            after.trim_start().strip_prefix("ignore").filter(|_| marker.len() < before.trim_end().len())?;
+        // It must follow a comment's marker directly.
+        if marker.len() == before.trim_end().len() {
+            return None;
+        }
+        let after = after.trim_start().strip_prefix("ignore")?;
         let (is_file, after) = after.strip_prefix("-file").map_or((false, after), |after| (true, after));
         if after.starts_with(|c: char| c.is_alphanumeric() || c == '-') {
             return None;

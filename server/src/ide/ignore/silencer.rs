@@ -48,10 +48,13 @@ impl<'a> Silencer<'a> {
         });
         let lines: HashSet<_> =
             anchors.chain([start]).map(|offset| Some(line_start(text, offset))).chain([None]).collect();
-        let marked = lines.into_iter().filter_map(|line| {
-            self.used.get_mut(&(diagnostic.finding.rule.id, line)).map(|used| *used = true)
-        });
-        marked.count() > 0
+        let mut is_silenced = false;
+        for line in lines {
+            if let Some(is_used) = self.used.get_mut(&(diagnostic.finding.rule.id, line)) {
+                (*is_used, is_silenced) = (true, true);
+            }
+        }
+        is_silenced
     }
 
     fn unused(&self) -> Vec<Diagnostic> {

@@ -104,8 +104,16 @@ impl<'a> Search<'a> {
             Value::Map(map) if map.open => {
                 self.text.found.extend(map.entries.iter().map(|entry| entry.value.span).chain([node.span]))
             }
-            Value::Map(map) => map.entries.iter().for_each(|entry| self.value(&entry.value)),
-            Value::List(nodes) | Value::Either(nodes) => nodes.iter().for_each(|node| self.value(node)),
+            Value::Map(map) => {
+                for entry in map.entries.iter() {
+                    self.value(&entry.value);
+                }
+            }
+            Value::List(nodes) | Value::Either(nodes) => {
+                for node in nodes.iter() {
+                    self.value(node);
+                }
+            }
             Value::Computed(_) | Value::Unknown => self.text.expression(node.span),
             // One from another file stands at its reference.
             Value::Str(_) | Value::Number(_)

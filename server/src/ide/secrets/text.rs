@@ -192,13 +192,15 @@ impl<'a> TextSearch<'a> {
         let line = &source[start..line_end(source, start)];
         let lead =
             line.len() - line.trim_start_matches(|c: char| c.is_alphanumeric() || "._(@$".contains(c)).len();
-        let literal =
-            match QUOTED.find_at(source, start + lead).filter(|_| line[lead..].starts_with(['"', '\'', '`']))
-            {
-                Some(quoted) => Span::from(quoted.range()),
-                None if self.is_yaml && !line.starts_with(['{', '[']) => Span::of(line).shifted(start),
-                None => return,
-            };
+        let literal = if line[lead..].starts_with(['"', '\'', '`'])
+            && let Some(quoted) = QUOTED.find_at(source, start + lead)
+        {
+            Span::from(quoted.range())
+        } else if self.is_yaml && !line.starts_with(['{', '[']) {
+            Span::of(line).shifted(start)
+        } else {
+            return;
+        };
         if has_literal(&source[literal], self.is_yaml) {
             self.found.push(literal);
         }
@@ -208,7 +210,10 @@ impl<'a> TextSearch<'a> {
     pub fn in_yaml_blocks(&mut self) {
         let source = self.source;
         let is_config_map = source.contains("kind: ConfigMap") && !source.contains("kind: Secret");
-        for key in SECRET_BLOCK.captures_iter(source).filter(|_| !is_config_map && self.is_yaml) {
+        if is_config_map || !self.is_yaml {
+            return;
+        }
+        for key in SECRET_BLOCK.captures_iter(source) {
             let (start, depth) = (key.get_match().end(), key[1].len());
             let end = block_end(source, line_end(source, start), depth);
             self.found.push(Span::new(start, end).trimmed(source));

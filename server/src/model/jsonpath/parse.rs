@@ -33,9 +33,10 @@ pub fn parse(text: &str, span: Span) -> Parsed<Query> {
         return Err(PathError::new(name, "a path starts with `.`").respelled(format!(".{}", &text[name])));
     }
     let segments = parser.segments()?;
-    match parser.rest().is_empty() {
-        true => Ok(Query { relative: false, segments, span }),
-        false => Err(parser.expected("`.` or `[`")),
+    if parser.rest().is_empty() {
+        Ok(Query { relative: false, segments, span })
+    } else {
+        Err(parser.expected("`.` or `[`"))
     }
 }
 
@@ -85,10 +86,11 @@ impl<'a> Parser<'a> {
     pub fn eat_spaced(&mut self, token: &str) -> bool {
         let start = self.at;
         self.blanks();
-        self.eat(token) || {
+        let found = self.eat(token);
+        if !found {
             self.at = start;
-            false
         }
+        found
     }
 
     pub fn take_while(&mut self, keep: impl Fn(char) -> bool) -> Span {
@@ -258,9 +260,10 @@ impl<'a> Parser<'a> {
                     return Ok(decoded);
                 }
                 (Some('\\'), Some(next)) if next == quote => (quote, 2),
-                (Some('\\'), next) => json_strings::unescape(self.rest())
-                    .filter(|_| next != Some('"'))
-                    .ok_or_else(|| self.invalid_escape())?,
+                (Some('\\'), Some('"')) => return Err(self.invalid_escape()),
+                (Some('\\'), _) => {
+                    json_strings::unescape(self.rest()).ok_or_else(|| self.invalid_escape())?
+                }
                 (Some(c), _) if c < ' ' => return Err(self.expected("a printable character")),
                 (Some(c), _) => (c, c.len_utf8()),
             };

@@ -79,7 +79,8 @@ impl Objects {
             object.read_to_end(&mut contents).ok()?;
         }
         std::io::copy(&mut object, &mut std::io::sink()).ok()?;
-        contents.pop().filter(|_| header.contains(" blob ")).map(|_| contents)
+        contents.pop()?;
+        header.contains(" blob ").then_some(contents)
     }
 }
 

@@ -230,19 +230,19 @@ impl HclLower<'_> {
         if first.kind() != "variable_expr" {
             return derived(vec![self.term(first)], Flow::Whole, false);
         }
-        let unsplatted = steps.iter().flat_map(|&step| {
-            step.named_child(0).filter(|_| step.kind() == "splat").map_or(vec![step], children)
+        let unsplatted = steps.iter().flat_map(|&step| match step.named_child(0) {
+            Some(inner) if step.kind() == "splat" => children(inner),
+            _ => vec![step],
         });
         let names =
             unsplatted.filter(|step| step.kind() == "get_attr").filter_map(|step| step.named_child(0));
         let reference =
             TermKind::Reference(std::iter::once(first).chain(names).map(|name| self.word(name)).collect());
         // An index into a local picks only a part of it.
-        match steps.iter().any(|step| step.kind() != "get_attr")
-            && matches!(self.text(first), "local" | "var")
-        {
-            true => derived(vec![Term { span: self.span(first), kind: reference }], Flow::None, false),
-            false => reference,
+        if steps.iter().any(|step| step.kind() != "get_attr") && matches!(self.text(first), "local" | "var") {
+            derived(vec![Term { span: self.span(first), kind: reference }], Flow::None, false)
+        } else {
+            reference
         }
     }
 }

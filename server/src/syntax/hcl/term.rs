@@ -90,10 +90,20 @@ impl Term {
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
         visit(self);
         match &self.kind {
-            TermKind::Choice { arms, tests } => arms.iter().chain(tests).for_each(|term| term.visit(visit)),
-            TermKind::Object { fields, .. } => fields.iter().for_each(|field| field.value.visit(visit)),
+            TermKind::Choice { arms, tests } => {
+                for term in arms.iter().chain(tests) {
+                    term.visit(visit);
+                }
+            }
+            TermKind::Object { fields, .. } => {
+                for field in fields.iter() {
+                    field.value.visit(visit);
+                }
+            }
             TermKind::List(parts) | TermKind::Derived { parts, .. } => {
-                parts.iter().for_each(|term| term.visit(visit))
+                for term in parts.iter() {
+                    term.visit(visit);
+                }
             }
             _ => {}
         }

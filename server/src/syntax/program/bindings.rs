@@ -135,13 +135,19 @@ impl<'a> Bindings<'a> {
             );
         }
         let BindingWalk { mut names, uses, source, .. } = walk;
-        uses.into_iter()
-            .for_each(|(span, position, usage)| names.record(&source[span], span.start, position, usage));
+        for (span, position, usage) in uses.into_iter() {
+            names.record(&source[span], span.start, position, usage);
+        }
         names
     }
 
     pub fn binding_at(&self, name: Placed) -> Option<usize> {
         self.resolved.get(&name.span().start).copied()
+    }
+
+    /// Like [`Self::binding_at`], unless the expression only starts with a name.
+    pub fn binding_of(&self, at: Placed) -> Option<usize> {
+        if matches!(at.expr.kind, ExprKind::Name) { self.binding_at(at) } else { None }
     }
 
     /// The literals that are only known as tables.
@@ -218,7 +224,9 @@ impl<'a> Bindings<'a> {
 impl<'a> BindingWalk<'a> {
     fn visit(&mut self, at: Placed<'a>, position: WalkPosition<'a>, label: &'a str) {
         let mut all = |exprs: &'a [Expr], position, label| {
-            exprs.iter().for_each(|expr| self.visit(at.with(expr), position, label))
+            for expr in exprs.iter() {
+                self.visit(at.with(expr), position, label);
+            }
         };
         match &at.expr.kind {
             ExprKind::Null
@@ -232,7 +240,9 @@ impl<'a> BindingWalk<'a> {
                 Usage::Read(Some(label).filter(|label| !label.is_empty())),
             )),
             ExprKind::Text(_, holes) => {
-                holes.iter().for_each(|(_, hole)| self.visit(at.with(hole), position, ""))
+                for (_, hole) in holes.iter() {
+                    self.visit(at.with(hole), position, "");
+                }
             }
             ExprKind::Concat(exprs) | ExprKind::List(exprs) | ExprKind::Other(exprs) => {
                 all(exprs, position, "")
@@ -250,14 +260,18 @@ impl<'a> BindingWalk<'a> {
             ExprKind::UseAll(path) => self.names.imports.push(Import { name: None, path: path.clone() }),
             ExprKind::Map(map) => {
                 self.names.sites.push(Site { placed: at, label, passed_to: position.callee });
-                map.items.iter().for_each(|item| self.item(at, item, position, label));
+                for item in map.items.iter() {
+                    self.item(at, item, position, label);
+                }
             }
             ExprKind::Call(callee, arguments) => self.call(at, callee, arguments, position),
             ExprKind::Declare(name, value) => self.declare(at, name, value.as_deref(), position),
             ExprKind::Assign(target, value) => self.assign(at, target, value.as_deref(), position),
             ExprKind::Branch(exprs) => {
                 let inner = WalkPosition { block: self.new_block(), ..position };
-                exprs.iter().for_each(|expr| self.visit(at.with(expr), inner, ""));
+                for expr in exprs.iter() {
+                    self.visit(at.with(expr), inner, "");
+                }
             }
             ExprKind::Scope(class, exprs) => {
                 let inner =
@@ -266,7 +280,9 @@ impl<'a> BindingWalk<'a> {
                 if let Some(class) = class {
                     self.bind(class, Binding { members: Some(inner.scope), ..Binding::default() }, position);
                 }
-                exprs.iter().for_each(|expr| self.visit(at.with(expr), inner, ""));
+                for expr in exprs.iter() {
+                    self.visit(at.with(expr), inner, "");
+                }
             }
         }
     }
@@ -314,8 +330,10 @@ impl<'a> BindingWalk<'a> {
                 self.taint(at.with(receiver), position);
             }
             let is_constructor = name.starts_with(char::is_uppercase) && arguments.len() > 1;
-            for argument in arguments.iter().filter(|_| !is_constructor) {
-                self.taint(at.with(argument), position);
+            if !is_constructor {
+                for argument in arguments {
+                    self.taint(at.with(argument), position);
+                }
             }
         }
         self.visit(at.with(callee), position, "");
@@ -328,11 +346,13 @@ impl<'a> BindingWalk<'a> {
         match &at.expr.kind {
             ExprKind::Name => self.uses.push((at.span(), position, Usage::Taint)),
             ExprKind::Member(object, _) | ExprKind::Index(object, _) => self.taint(at.with(object), position),
-            ExprKind::Map(map) => map.items.iter().for_each(|item| {
-                if let MapItem::Positional(argument) = item {
-                    self.taint(at.with(argument), position);
+            ExprKind::Map(map) => {
+                for item in map.items.iter() {
+                    if let MapItem::Positional(argument) = item {
+                        self.taint(at.with(argument), position);
+                    }
                 }
-            }),
+            }
             _ => {}
         }
     }
@@ -405,10 +425,14 @@ impl<'a> BindingWalk<'a> {
             }
             (ExprKind::Other(parts) | ExprKind::List(parts), _) => {
                 label = "";
-                parts.iter().for_each(|part| self.assign(at, part, None, position));
+                for part in parts.iter() {
+                    self.assign(at, part, None, position);
+                }
             }
             _ => self.taint(target_at, position),
         }
-        value.into_iter().for_each(|value| self.visit(at.with(value), position, label));
+        if let Some(value) = value {
+            self.visit(at.with(value), position, label);
+        }
     }
 }

@@ -117,7 +117,9 @@ fn open_string(source: &str, line: Span, cursor: usize) -> Option<(char, Option<
         match open {
             None if at >= cursor => return None,
             None => open = Some(c).filter(|c| QUOTES.contains(c)),
-            Some(_) if c == '\\' => drop(characters.next()),
+            Some(_) if c == '\\' => {
+                characters.next();
+            }
             Some(quote) if c == quote && at >= cursor => return Some((quote, Some(at + 1))),
             Some(quote) => open = Some(quote).filter(|&quote| c != quote),
         }
@@ -132,7 +134,9 @@ fn closers(source: &str) -> String {
         for c in line.split(QUOTES).step_by(2).flat_map(str::chars) {
             match "{([".find(c) {
                 Some(kind) => open.push(['}', ')', ']'][kind]),
-                None if open.last() == Some(&c) => drop(open.pop()),
+                None if open.last() == Some(&c) => {
+                    open.pop();
+                }
                 None => {}
             }
         }

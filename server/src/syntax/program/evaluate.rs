@@ -71,9 +71,9 @@ impl<'a> ProgramEvaluator<'a> {
             ExprKind::Text(quoting, holes) => Value::Str(self.text(at, *quoting, holes)?),
             ExprKind::Concat(parts) => {
                 let mut joined = Concatenation::starting_at(span.start);
-                self.values(at, parts)
-                    .iter()
-                    .try_for_each(|part| Some(part.as_str()?).map(|part| joined.push(part)))?;
+                for part in self.values(at, parts) {
+                    joined.push(part.as_str()?);
+                }
                 Value::Str(self.finish(joined, span)?)
             }
             ExprKind::Json(list) => Value::Str(values::json_array(&self.value(at.with(list)), span)?),
@@ -178,7 +178,7 @@ impl<'a> ProgramEvaluator<'a> {
     }
 
     fn member(&mut self, object: Placed<'a>, name: &str, span: Span) -> Option<Node> {
-        let class = self.names.binding_at(object).filter(|_| matches!(object.expr.kind, ExprKind::Name));
+        let class = self.names.binding_of(object);
         let (node, has_other_uses) = match class.and_then(|class| self.names.member(class, name)) {
             Some(constant) => {
                 // Uses through the class are not counted, so there may be others.
@@ -236,7 +236,10 @@ impl<'a> ProgramEvaluator<'a> {
 
     fn definition(&mut self, index: usize) -> Option<Node> {
         let binding = &self.names.bindings[index];
-        let mut node = self.value(binding.value.filter(|_| !binding.changes_after_use)?);
+        if binding.changes_after_use {
+            return None;
+        }
+        let mut node = self.value(binding.value?);
         // An empty or zero constant often means "off", and is tested before it is used.
         if matches!(node.text(), Some("" | "0")) && self.source.matches(binding.name).nth(2).is_some() {
             return None;
@@ -252,7 +255,9 @@ impl<'a> ProgramEvaluator<'a> {
         }
         if !binding.puts.is_empty() {
             let mut map = node.as_map()?.clone();
-            binding.puts.iter().for_each(|put| self.put(&mut map, *put));
+            for put in binding.puts.iter() {
+                self.put(&mut map, *put);
+            }
             node = Node::map(node.span, map);
         }
         Some(if binding.is_tainted { values::loosened(&node) } else { node })
@@ -296,5 +301,8 @@ pub struct ImportPath {
 fn number(written: &str) -> Option<String> {
     let digits = written.rsplit('(').next()?.trim_end_matches(')').trim().replace('_', "");
     let is_octal = digits.len() > 1 && digits.starts_with('0') && !digits.contains('.');
-    digits.parse::<f64>().ok().filter(|_| !is_octal).map(|number| number.to_string())
+    if is_octal {
+        return None;
+    }
+    Some(digits.parse::<f64>().ok()?.to_string())
 }

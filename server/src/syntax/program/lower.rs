@@ -79,11 +79,17 @@ impl<'a> Lower<'a> {
 
     /// For a node that only wraps another, such as parentheses or a cast.
     pub fn inner(&self, node: Node, index: usize) -> Option<Expr> {
-        children(node).get(index).filter(|_| !has_own_error(node)).map(|child| self.expr(*child))
+        if has_own_error(node) {
+            return None;
+        }
+        children(node).get(index).map(|child| self.expr(*child))
     }
 
     fn string(&self, node: Node) -> Option<Expr> {
-        let quoting = self.grammar.quoting(node, self.text(node)).filter(|_| !node.has_error())?;
+        let quoting = self.grammar.quoting(node, self.text(node))?;
+        if node.has_error() {
+            return None;
+        }
         let holes = children(node)
             .into_iter()
             .filter(|child| matches!(child.kind(), "template_substitution" | "interpolation"));
@@ -134,9 +140,10 @@ impl<'a> Lower<'a> {
     pub fn assignment(&self, node: Node) -> Option<ExprKind> {
         let is_plain = node.child_by_field_name("operator").is_none_or(|operator| self.text(operator) == "=");
         let (target, value) = (self.field(node, "left")?, self.field(node, "right")?);
-        Some(match is_plain && !node.kind().starts_with("augmented") {
-            true => ExprKind::assign(target, Some(value)),
-            false => ExprKind::Other(vec![self.at(node, ExprKind::assign(target, None)), value]),
+        Some(if is_plain && !node.kind().starts_with("augmented") {
+            ExprKind::assign(target, Some(value))
+        } else {
+            ExprKind::Other(vec![self.at(node, ExprKind::assign(target, None)), value])
         })
     }
 
@@ -163,9 +170,11 @@ impl<'a> Lower<'a> {
                 }
                 _ => {
                     // Types and default values only use names.
-                    let used = ["type", "value", "right"].map(|field| {
-                        node.child_by_field_name(field).filter(|_| node.kind() != "pair_pattern")
-                    });
+                    let used = if node.kind() == "pair_pattern" {
+                        [None; 3]
+                    } else {
+                        ["type", "value", "right"].map(|field| node.child_by_field_name(field))
+                    };
                     pending.extend(children(node).into_iter().filter(|child| !used.contains(&Some(*child))));
                 }
             }

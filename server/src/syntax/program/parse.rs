@@ -96,8 +96,11 @@ impl Program {
         let mut errors = Vec::new();
         for node in root.children(&mut root.walk()) {
             let span = syntax_tree::span(node);
-            let kept =
-                earlier.filter(|_| !node.has_error()).and_then(|earlier| earlier.unchanged(span, source));
+            let kept = if node.has_error() {
+                None
+            } else {
+                earlier.and_then(|earlier| earlier.unchanged(span, source))
+            };
             let lowered = kept.unwrap_or_else(|| {
                 let lower = Lower::new(self.grammar, self.idioms, source, span.start);
                 let comments = syntax_tree::comments(node, source)

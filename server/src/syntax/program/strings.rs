@@ -43,11 +43,10 @@ impl Quoting {
     /// The contents of `literal`, and the width of their margin.
     pub fn contents(self, source: &str, literal: Span) -> (Span, usize) {
         let inside = Span::new(literal.start + self.open, literal.end.saturating_sub(self.close));
-        let Some(first_break) = source
-            .get(inside.start..inside.end)
-            .and_then(|text| text.find('\n'))
-            .filter(|_| self.margin != Margin::None)
-        else {
+        if self.margin == Margin::None {
+            return (inside, 0);
+        }
+        let Some(first_break) = source.get(inside.start..inside.end).and_then(|text| text.find('\n')) else {
             return (inside, 0);
         };
         let body = &source[inside.start + first_break + 1..inside.end];
@@ -92,7 +91,9 @@ impl Quoting {
                     (None, length)
                 }
             };
-            c.into_iter().for_each(|c| decoded.push_char(c, Span::new(at, at + length)));
+            if let Some(c) = c {
+                decoded.push_char(c, Span::new(at, at + length));
+            }
             at += length;
         }
         Some(())

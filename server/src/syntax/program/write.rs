@@ -197,6 +197,9 @@ impl Program {
             .parent()
             .filter(|parent| !parent.kind().ends_with("statement") || parent.kind() == "global_statement")?;
         let has_neighbours = syntax_tree::children(body).len() > 1 || body.kind() == "global_statement";
-        Some(vec![layout::remove_lines(&self.text, syntax_tree::span(statement)).filter(|_| has_neighbours)?])
+        if !has_neighbours {
+            return None;
+        }
+        Some(vec![layout::remove_lines(&self.text, syntax_tree::span(statement))?])
     }
 }

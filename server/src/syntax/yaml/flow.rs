@@ -133,8 +133,12 @@ pub fn normalize(text: &mut [u8]) -> Vec<Span> {
         // Lines of JSON stay apart, so that a mistake costs only one of them.
         let is_json = text.trim_ascii_start().starts_with(b"{") || text.trim_ascii_start().starts_with(b"[");
         if !is_json {
-            comments.into_iter().for_each(|comment| mask(text, comment, b' '));
-            text[line.value..end].iter_mut().filter(|b| matches!(b, b'\n' | b'\r')).for_each(|b| *b = b' ');
+            for comment in comments.into_iter() {
+                mask(text, comment, b' ');
+            }
+            for b in text[line.value..end].iter_mut().filter(|b| matches!(b, b'\n' | b'\r')) {
+                *b = b' ';
+            }
             done = end;
         }
         if text.get(end) == Some(&b'#') {
@@ -157,5 +161,7 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = Span> {
 
 /// Fills `span` with `byte`, keeping its line breaks.
 pub fn mask(text: &mut [u8], span: Span, byte: u8) {
-    text[span.start..span.end].iter_mut().filter(|b| !matches!(b, b'\n' | b'\r')).for_each(|b| *b = byte);
+    for b in text[span.start..span.end].iter_mut().filter(|b| !matches!(b, b'\n' | b'\r')) {
+        *b = byte;
+    }
 }

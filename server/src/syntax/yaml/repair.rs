@@ -78,7 +78,9 @@ fn plain_ascii(source: &str) -> Vec<u8> {
             let content = line.trimmed(source);
             let is_indented = !is_json && !content.is_empty() && !source[content].starts_with('#');
             let from = if is_indented { content.start } else { line.start };
-            masked[from..line.end].iter_mut().filter(|b| **b == b'\t').for_each(|b| *b = b' ');
+            for b in masked[from..line.end].iter_mut().filter(|b| **b == b'\t') {
+                *b = b' ';
+            }
         }
     }
     masked
@@ -120,7 +122,10 @@ impl Attempt {
                 reached = line.span.end;
             }
             for repair in [Masking::AddComma, Masking::DropValue, Masking::DropKey, Masking::DropLine] {
-                let Some(attempt) = self.repaired(&line, repair).filter(|_| *retries > 0) else { continue };
+                if *retries == 0 {
+                    return best;
+                }
+                let Some(attempt) = self.repaired(&line, repair) else { continue };
                 *retries -= 1;
                 let tree = attempt.build(source);
                 match &tree.stop {
@@ -184,11 +189,15 @@ impl Attempt {
             Masking::AddComma => {
                 let before = self.masked[..line.span.start].trim_ascii_end();
                 let is_missing = is_json && line.after_key.is_some() && !b",{[".contains(before.last()?);
-                *next.masked.get_mut(before.len()).filter(|_| is_missing)? = b',';
+                if !is_missing {
+                    return None;
+                }
+                *next.masked.get_mut(before.len())? = b',';
                 return Some(next);
             }
+            Masking::DropValue if line.value >= line.span.end => return None,
             Masking::DropValue => {
-                let after_key = line.after_key.filter(|_| line.value < line.span.end)?;
+                let after_key = line.after_key?;
                 (Span::new(after_key, line.span.end), line.column() + 1)
             }
             Masking::DropKey if content.len() < 2 || is_json => return None,

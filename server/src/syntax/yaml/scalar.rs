@@ -70,10 +70,8 @@ fn unescape(text: &str) -> Option<(char, usize)> {
 /// Lines up the parser's value for a plain or block scalar with the source, whose contents start at `start`.
 /// The two differ only in white space and masked bytes.
 pub fn aligned(source: &str, value: &str, start: usize, literal_start: usize) -> Str {
-    let one_line = source
-        .get(start..start + value.len())
-        .filter(|_| start == literal_start && !value.contains([' ', '\n']));
-    if let Some(text) = one_line {
+    let is_one_word = start == literal_start && !value.contains([' ', '\n']);
+    if is_one_word && let Some(text) = source.get(start..start + value.len()) {
         return Str::verbatim(text, start, Span::of(text).shifted(start));
     }
     let is_blank = |c: char| matches!(c, ' ' | '\t' | '\n' | '\r');

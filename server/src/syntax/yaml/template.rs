@@ -104,7 +104,9 @@ pub fn is_template(text: &str) -> bool {
 /// Blanks the actions that stand alone, and turns the others into plain letters.
 pub fn mask_actions(text: &str, masked: &mut [u8]) -> Hidden {
     let mut hidden = Hidden { actions: actions(text).collect(), ..Hidden::default() };
-    hidden.actions.iter().for_each(|&action| mask(masked, action, b' '));
+    for &action in hidden.actions.iter() {
+        mask(masked, action, b' ');
+    }
     let mut depth = 0usize;
     let mut inline = Vec::new();
     for &action in &hidden.actions {
@@ -141,6 +143,8 @@ pub fn mask_actions(text: &str, masked: &mut [u8]) -> Hidden {
             hidden.holes.push(Hole { span: action, column });
         }
     }
-    inline.into_iter().for_each(|action| masked[action.start..action.end].fill(b'x'));
+    for action in inline.into_iter() {
+        masked[action.start..action.end].fill(b'x');
+    }
     hidden
 }

@@ -213,8 +213,8 @@ impl<'a> Builder<'a> {
             _ if key.is_some_and(|key| key.contains('/')) && holds_entries(&self.source[span]) => {
                 Some(Value::Unknown)
             }
-            None => self.rules.resolve(&text).filter(|_| is_plain),
-            Some("str") => None,
+            None if is_plain => self.rules.resolve(&text),
+            None | Some("str") => None,
             Some("bool" | "int" | "float" | "null") => scalar::resolve(&text).or(Some(Value::Unknown)),
             Some(_) => Some(Value::Unknown),
         };
@@ -366,7 +366,9 @@ impl<'a> Builder<'a> {
             self.account_for_hidden(&mut map, span, parent_key);
         }
         drop_overridden(&mut map, !self.hidden.actions.is_empty());
-        merged.iter().for_each(|value| merge(&mut map, value));
+        for value in merged.iter() {
+            merge(&mut map, value);
+        }
         Node::map(span, map)
     }
 
@@ -420,7 +422,9 @@ fn drop_overridden(map: &mut Map, is_template: bool) {
         return;
     }
     let mut remaining = HashMap::<_, usize>::new();
-    entries.iter().for_each(|entry| *remaining.entry(entry.key.text.clone()).or_default() += 1);
+    for entry in entries.iter() {
+        *remaining.entry(entry.key.text.clone()).or_default() += 1;
+    }
     map.entries.retain_mut(|entry| {
         let count = remaining.entry(entry.key.text.clone()).or_default();
         if is_template {
@@ -434,7 +438,11 @@ fn drop_overridden(map: &mut Map, is_template: bool) {
 
 fn merge(map: &mut Map, value: &Node) {
     match &value.value {
-        Value::List(items) => items.iter().for_each(|item| merge(map, item)),
+        Value::List(items) => {
+            for item in items.iter() {
+                merge(map, item);
+            }
+        }
         Value::Map(other) => {
             let present: std::collections::HashSet<_> =
                 map.entries.iter().map(|entry| entry.key.text.clone()).collect();

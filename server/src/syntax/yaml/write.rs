@@ -140,12 +140,11 @@ impl Yaml {
         let count_quotes = || self.source().matches(": '").count() > self.source().matches(": \"").count();
         let prefers_single =
             text.contains(['"', '\\']) || *self.prefers_single_quotes.get_or_init(count_quotes);
-        match prefers_single
-            && !text.contains(|c: char| c.is_control() || c == '\'')
-            && !is_json(self.source())
+        if prefers_single && !text.contains(|c: char| c.is_control() || c == '\'') && !is_json(self.source())
         {
-            true => format!("'{text}'"),
-            false => json_strings::quote(text),
+            format!("'{text}'")
+        } else {
+            json_strings::quote(text)
         }
     }
 
@@ -206,9 +205,10 @@ impl Yaml {
         {
             return None;
         }
-        match self.source()[entry.key.span].contains("~1") {
-            true => Some(TextEdit::replace(entry.key.span, key.replace('/', "~1"))),
-            false => self.splice(&entry.key, &TextEdit::replace(Span::of(&entry.key), key)),
+        if self.source()[entry.key.span].contains("~1") {
+            Some(TextEdit::replace(entry.key.span, key.replace('/', "~1")))
+        } else {
+            self.splice(&entry.key, &TextEdit::replace(Span::of(&entry.key), key))
         }
     }
 
@@ -248,9 +248,10 @@ impl Yaml {
             let space = if written.is_empty() { " " } else { "" };
             return is_null.then(|| vec![TextEdit::replace(parent.span, format!("{space}{{{entry}}}"))]);
         }
-        match is_null || written.starts_with(['*', '{']) {
-            true => self.start_block(parent, keys, value),
-            false => self.insert_in_block(parent, keys, value).map(|edit| vec![edit]),
+        if is_null || written.starts_with(['*', '{']) {
+            self.start_block(parent, keys, value)
+        } else {
+            self.insert_in_block(parent, keys, value).map(|edit| vec![edit])
         }
     }
 

@@ -86,7 +86,10 @@ impl ManifestSearch {
             node.lookup(&["kind"]).text().is_some_and(|kind| kind.ends_with("List")) && has("items");
         if is_list {
             let items = node.all_at(&["items"]).into_iter().flat_map(Node::items);
-            return items.for_each(|item| self.object(item, origin));
+            for item in items {
+                self.object(item, origin);
+            }
+            return;
         }
         if (has("kind") && has("apiVersion")) || (has("metadata") && (has("kind") || has("apiVersion"))) {
             let object = object_at(node, origin);
@@ -116,7 +119,9 @@ impl ManifestSearch {
             self.has_records = true;
             return;
         }
-        node.items().iter().for_each(|item| self.nested(item));
+        for item in node.items().iter() {
+            self.nested(item);
+        }
         if let Some(template) = go_template(node) {
             self.texts.push((template.clone(), Purpose::Composed));
         }
@@ -144,9 +149,10 @@ impl ManifestSearch {
     fn nested(&mut self, node: &Node) {
         let has = |key: &str| node.entries().iter().any(|entry| *entry.key == *key);
         // A reference to an object has a kind too, but no contents.
-        match has("kind") && has("apiVersion") && (has("metadata") || has("spec")) {
-            true => self.object(node, Origin::Nested),
-            false => self.search(node),
+        if has("kind") && has("apiVersion") && (has("metadata") || has("spec")) {
+            self.object(node, Origin::Nested)
+        } else {
+            self.search(node)
         }
     }
 }
@@ -183,7 +189,10 @@ fn is_record(node: &Node) -> bool {
 
 fn go_template(node: &Node) -> Option<&Str> {
     let is_step = node.lookup(&["apiVersion"]).text()?.starts_with("gotemplating.fn.crossplane.io/");
-    node.lookup(&["inline", "template"]).node().filter(|_| is_step)?.as_str()
+    if !is_step {
+        return None;
+    }
+    node.lookup(&["inline", "template"]).node()?.as_str()
 }
 
 /// Groups of files that configure a tool, or that record a request. No cluster stores them.

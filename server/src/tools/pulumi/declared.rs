@@ -150,7 +150,7 @@ impl Declared {
 
 /// A child is retained with its parent, unless it says otherwise.
 fn inherited(options: &Node, parent: &Node) -> Node {
-    let Some(retains) = parent.lookup(&[RETAIN]).node().filter(|_| options.lookup(&[RETAIN]).is_unset())
+    let (Some(retains), true) = (parent.lookup(&[RETAIN]).node(), options.lookup(&[RETAIN]).is_unset())
     else {
         return options.clone();
     };
@@ -167,6 +167,8 @@ fn with_other_fields(inputs: Node) -> Node {
         return inputs;
     };
     let mut map = map.clone();
-    others.entries().iter().for_each(|entry| values::add(&mut map, entry.clone()));
+    for entry in others.entries().iter() {
+        values::add(&mut map, entry.clone());
+    }
     Node::map(inputs.span, map)
 }

@@ -40,9 +40,10 @@ fn change(old: &Node, new: &Node, path: &[&str], heading: Span) -> Option<Span> 
             let is_plain =
                 |items: &[Node]| items.iter().all(|item| scalar(item).is_some() || item.as_map().is_some());
             let mut pairs = before.iter().zip(after.iter());
-            match before.len() == after.len() {
-                true => pairs.find_map(|(old, new)| change(old, new, rest, heading)),
-                false => (is_plain(before) && is_plain(after)).then_some(heading),
+            if before.len() == after.len() {
+                pairs.find_map(|(old, new)| change(old, new, rest, heading))
+            } else {
+                (is_plain(before) && is_plain(after)).then_some(heading)
             }
         }
         (_, _, None) => (scalar(old)? != scalar(new)?).then_some(new.span),

@@ -16,8 +16,11 @@ pub fn operation_waits(subject: ObjectSubject) -> [OperationWait; 3] {
     let waits = waits.all();
     std::array::from_fn(|index| {
         let wait = waits[index];
-        let timeout =
-            wait.timeout.filter(|_| takes_time(wait)).map(|(length, source)| (length, decider_name(source)));
+        let timeout = if takes_time(wait) {
+            wait.timeout.map(|(length, decider)| (length, decider_name(decider)))
+        } else {
+            None
+        };
         OperationWait {
             operation: Operation::CHANGES[index],
             waits_for: waits_for(wait.until, subject),

@@ -48,7 +48,10 @@ impl Home<'_> {
 impl<'a> ModuleEvaluator<'a> {
     /// Runs `work` one level down. `None` past the limits, which a cycle of locals reaches.
     fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.steps_left = self.steps_left.checked_sub(1).filter(|_| self.depth < limits::NESTING)?;
+        if self.depth >= limits::NESTING {
+            return None;
+        }
+        self.steps_left = self.steps_left.checked_sub(1)?;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
@@ -121,9 +124,10 @@ impl<'a> ModuleEvaluator<'a> {
 
     pub fn string(&self, text: &str, span: Span) -> Str {
         let unquoted = self.source[span].strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-        match unquoted.unwrap_or(&self.source[span]) == text {
-            true => Str::verbatim(text, span.start + usize::from(unquoted.is_some()), span),
-            false => Str::standing_at(text, span),
+        if unquoted.unwrap_or(&self.source[span]) == text {
+            Str::verbatim(text, span.start + usize::from(unquoted.is_some()), span)
+        } else {
+            Str::standing_at(text, span)
         }
     }
 
@@ -148,15 +152,17 @@ impl<'a> ModuleEvaluator<'a> {
             Some((find(&file.definitions)?, Home::Elsewhere { text: &file.text, shown_at: home.span(at) }))
         });
         let mut all = find(self.own).map(|found| (found, Home::Here)).into_iter().chain(elsewhere);
-        all.next().filter(|_| all.next().is_none())
+        let first = all.next()?;
+        all.next().is_none().then_some(first)
     }
 
     /// The term that `local.a.b` stands for, and whether the path goes on into a part of it.
     fn local(&self, path: &[Word], home: Home<'a>, at: Span) -> Option<(&'a Term, Home<'a>, bool)> {
         let [root, name, fields @ ..] = path else { return None };
-        let (mut term, home) = self
-            .definition(home, at, |definitions| definitions.locals.get(&name.text))
-            .filter(|_| root.text == "local")?;
+        if root.text != "local" {
+            return None;
+        }
+        let (mut term, home) = self.definition(home, at, |definitions| definitions.locals.get(&name.text))?;
         for field in fields {
             match term.field(&field.text) {
                 Some(inner) => term = inner,
@@ -242,8 +248,10 @@ impl<'a> ModuleEvaluator<'a> {
         let address = format!("{}{}.{}", if is_data { "data." } else { "" }, type_name.text, name.text);
         // A managed resource that does more than generate a value cannot be replaced by reading it.
         let only_generates = type_name.text.starts_with("random_") || type_name.text == "tls_private_key";
-        let form = self.ephemeral_form(&type_name.text, attribute).filter(|_| is_data || only_generates);
-        let block = self.blocks.iter().find(declares).filter(|_| self.is_hcl && matches!(home, Home::Here));
+        let form =
+            if is_data || only_generates { self.ephemeral_form(&type_name.text, attribute) } else { None };
+        let block =
+            if self.is_hcl && matches!(home, Home::Here) { self.blocks.iter().find(declares) } else { None };
         let namesake = format!("{}.{}", type_name.text, name.text);
         let is_taken = self.all_definitions().any(|definitions| definitions.ephemerals.contains(&namesake));
         let to_ephemeral = match (form, block) {

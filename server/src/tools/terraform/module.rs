@@ -116,7 +116,9 @@ impl Definitions {
                     }
                 }
                 "provider" => {
-                    body.field("version").into_iter().for_each(|version| found.add_provider(&label, version))
+                    if let Some(version) = body.field("version") {
+                        found.add_provider(&label, version);
+                    }
                 }
                 _ => {}
             }

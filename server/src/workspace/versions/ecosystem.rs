@@ -1,7 +1,5 @@
 use std::path::Path;
 
-use super::{dotnet, go, python};
-
 /// The package managers of one Pulumi runtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ecosystem {

@@ -37,7 +37,7 @@ impl Files<'_> {
 
     /// `None` at the root of a repository.
     pub fn parent(self, folder: &Path) -> Option<&Path> {
-        folder.parent().filter(|_| !self.sources.exists(&folder.join(".git")))
+        if self.sources.exists(&folder.join(".git")) { None } else { folder.parent() }
     }
 
     /// `folder` and those above it in its repository.

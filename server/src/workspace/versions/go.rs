@@ -92,7 +92,8 @@ fn directives<'a>((file, text): &'a GoFile, verb: &str) -> Vec<Directive<'a>> {
         if own_verb == Some(verb) && !words.is_empty() {
             found.push(Directive { words, is_indirect: comment.trim().starts_with("indirect"), file });
         }
-        block = own_verb.filter(|_| (block.is_some() || code.contains('(')) && !code.contains(')'));
+        let stays_open = (block.is_some() || code.contains('(')) && !code.contains(')');
+        block = if stays_open { own_verb } else { None };
     }
     found
 }

@@ -44,9 +44,10 @@ fn resolve(files: Files, root: &Manifest, dependency: &NodeDependency, package: 
         // A fork or a local build, whose number says nothing about the provider.
         return Answer::Unclear;
     }
-    let declared = match root.overrides(files, package) {
-        true => Answer::Unclear,
-        false => Answer::constraint(range, &dependency.folder.join(MANIFEST)),
+    let declared = if root.overrides(files, package) {
+        Answer::Unclear
+    } else {
+        Answer::constraint(range, &dependency.folder.join(MANIFEST))
     };
     let locked_in = |folder: &Path| -> Answer {
         let locks = [node_locks::npm, node_locks::yarn, node_locks::pnpm];

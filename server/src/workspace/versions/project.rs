@@ -1,7 +1,6 @@
 //! What every ecosystem needs to look around a project.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use ignore::gitignore::GitignoreBuilder;
 

@@ -51,7 +51,10 @@ fn requirement(text: &str, package: &str, file: &Path) -> Answer {
 fn requirements(files: Files, first: &Path, package: &str) -> Answer {
     let (mut pending, mut seen, mut answers) = (vec![first.to_owned()], BTreeSet::new(), Vec::new());
     while let Some(file) = pending.pop() {
-        let Some(text) = files.text(&file).filter(|_| seen.insert(file.clone())) else { continue };
+        if !seen.insert(file.clone()) {
+            continue;
+        }
+        let Some(text) = files.text(&file) else { continue };
         for line in text.replace("\\\n", " ").lines() {
             let included = line.strip_prefix("--requirement").or(line.strip_prefix("-r"));
             match included.and_then(|rest| rest.trim_start_matches('=').split_whitespace().next()) {

@@ -68,27 +68,28 @@ impl Lowering for CSharp {
                 | "raw_string_literal"
                 | "interpolated_string_expression"
         );
-        let prefix = &text[..text.find('"').filter(|_| is_string && text.ends_with('"'))?];
+        if !is_string || !text.ends_with('"') {
+            return None;
+        }
+        let prefix = &text[..text.find('"')?];
         let quotes = text[prefix.len()..].bytes().take_while(|&byte| byte == b'"').count();
-        Some(match prefix.contains('@') {
-            false if quotes >= 3 => {
-                let margin = Margin::DropsLastBreak;
-                Quoting {
-                    open: prefix.len() + quotes,
-                    close: quotes,
-                    escapes: Escapes::None,
-                    doubles_braces: false,
-                    is_multiline: true,
-                    margin,
-                }
-            }
-            is_verbatim => Quoting {
-                open: prefix.len() + 1,
-                escapes: if is_verbatim { Escapes::DoubledQuote } else { Escapes::Backslash },
-                doubles_braces: prefix.contains('$'),
-                is_multiline: is_verbatim,
-                ..Quoting::simple()
-            },
+        let is_verbatim = prefix.contains('@');
+        if !is_verbatim && quotes >= 3 {
+            return Some(Quoting {
+                open: prefix.len() + quotes,
+                close: quotes,
+                escapes: Escapes::None,
+                doubles_braces: false,
+                is_multiline: true,
+                margin: Margin::DropsLastBreak,
+            });
+        }
+        Some(Quoting {
+            open: prefix.len() + 1,
+            escapes: if is_verbatim { Escapes::DoubledQuote } else { Escapes::Backslash },
+            doubles_braces: prefix.contains('$'),
+            is_multiline: is_verbatim,
+            ..Quoting::simple()
         })
     }
 }
@@ -201,7 +202,9 @@ fn creation(lower: &Lower, node: Node) -> Option<ExprKind> {
             // A constructor that is not the library's may set fields of its own.
             ExprKind::Map(mut map) if !arguments.is_empty() || !is_plain_data => {
                 map.items.insert(0, MapItem::Spread(lower.at(node, ExprKind::Other(arguments))));
-                map.brackets = map.brackets.filter(|_| map.items.len() > 1);
+                if map.items.len() == 1 {
+                    map.brackets = None;
+                }
                 ExprKind::Map(map)
             }
             kind => kind,

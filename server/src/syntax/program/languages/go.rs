@@ -81,9 +81,11 @@ impl Grammar for Go {
         let package = before
             .rfind("Map{")
             .and_then(|at| before[..at].rsplit_once('.')?.0.rsplit(|c: char| !c.is_alphanumeric()).next());
-        match package.filter(|_| in_inputs && before.trim_end().ends_with([':', '='])) {
-            Some(package) => (format!("{package}.String("), ")"),
-            None => Default::default(),
+        match package {
+            Some(package) if in_inputs && before.trim_end().ends_with([':', '=']) => {
+                (format!("{package}.String("), ")")
+            }
+            _ => Default::default(),
         }
     }
 

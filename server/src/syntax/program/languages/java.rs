@@ -151,9 +151,11 @@ fn invocation(lower: &Lower, node: Node) -> Option<Expr> {
 }
 
 fn map_entry(lower: &Lower, node: Node) -> MapItem {
-    match node.child_by_field_name("arguments").filter(|_| lower.field_text(node, "name") == "entry") {
-        Some(list) => lower.entry(node, lower.inner(list, 0), lower.inner(list, 1)),
-        None => MapItem::Spread(lower.expr(node)),
+    match node.child_by_field_name("arguments") {
+        Some(list) if lower.field_text(node, "name") == "entry" => {
+            lower.entry(node, lower.inner(list, 0), lower.inner(list, 1))
+        }
+        _ => MapItem::Spread(lower.expr(node)),
     }
 }
 
@@ -163,7 +165,9 @@ fn builder(lower: &Lower, build: Node) -> Option<ExprKind> {
         .take_while(|call| call.kind() == "method_invocation")
         .collect();
     let [_, setters @ .., start] = &calls[..] else { return None };
-    (lower.field_text(*start, "name") == "builder").then_some(())?;
+    if lower.field_text(*start, "name") != "builder" {
+        return None;
+    }
     let from_dot = |call: Node| {
         Some(Span::new(
             lower.span(call.child_by_field_name("name")?.prev_sibling()?).start,

@@ -67,9 +67,10 @@ impl Lowering for Python {
     }
 
     fn quoting(&self, node: Node, text: &str) -> Option<Quoting> {
-        let prefix = text
-            [..Some(node).filter(|node| node.kind() == "string").and_then(|_| text.find(['"', '\'']))?]
-            .to_lowercase();
+        if node.kind() != "string" {
+            return None;
+        }
+        let prefix = text[..text.find(['"', '\''])?].to_lowercase();
         let is_multiline =
             text[prefix.len()..].starts_with("\"\"\"") || text[prefix.len()..].starts_with("'''");
         let close = if is_multiline { 3 } else { 1 };

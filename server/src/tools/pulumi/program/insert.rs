@@ -25,10 +25,10 @@ impl SdkWriter<'_> {
             if is_wrapped { Span::new(entry.span.end - after_key.len(), entry.span.end) } else { literal };
         let is_secret = self.program.text.source[Span::new(span.start, literal.start)].contains("ecret");
         let can_wrap = !is_secret && (!is_wrapped || self.sdk.calling_convention() == Convention::Variadic);
-        self.sdk
-            .secret(&self.program.text.source[span], self.imports)
-            .filter(|_| can_wrap)
-            .map(|secret| TextEdit::replace(span, secret))
+        if !can_wrap {
+            return None;
+        }
+        Some(TextEdit::replace(span, self.sdk.secret(&self.program.text.source[span], self.imports)?))
     }
 
     pub fn insert(
@@ -59,13 +59,14 @@ impl SdkWriter<'_> {
             imports: self.imports,
             wanted_imports: Default::default(),
         };
-        let inline = self
-            .sdk
-            .entry(&insertion, keys, &Layout::Inline)
-            .filter(|_| !self.program.is_shared(parent.span))?;
+        if self.program.is_shared(parent.span) {
+            return None;
+        }
+        let inline = self.sdk.entry(&insertion, keys, &Layout::Inline)?;
         let item = |layout: &Layout| self.sdk.entry(&insertion, keys, layout).unwrap_or_default();
         let mut edits = match (map.as_ref().and_then(|map| map.brackets), insertion.style) {
-            (None, _) => vec![self.first_inputs(owner.filter(|_| items.is_empty())?, &inline)?],
+            (None, _) if items.is_empty() => vec![self.first_inputs(owner?, &inline)?],
+            (None, _) => return None,
             (Some(build), MapStyle::Builder) if starts_line(&self.program.text.source, build.start) => {
                 let layout = Layout::like_line(&self.program.text.source, build.start);
                 vec![TextEdit::insert(build.start, [&item(&layout), layout.newline()].concat())]

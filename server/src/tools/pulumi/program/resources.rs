@@ -92,9 +92,7 @@ impl<'a> Finder<'a> {
     /// The type of the resource that a name was given.
     fn type_of(&self, name: Placed<'a>) -> Option<Token> {
         let names = self.evaluator.names;
-        let call = names.bindings
-            [names.binding_at(name).filter(|_| matches!(name.expr.kind, ExprKind::Name))?]
-        .value?;
+        let call = names.bindings[names.binding_of(name)?].value?;
         let ExprKind::Call(callee, _) = &call.expr.kind else { return None };
         self.token(call.with(callee))
     }
@@ -282,8 +280,7 @@ impl<'a> Finder<'a> {
         let ExprKind::Assign(target, _) = &site.expr.kind else { return Some(site.span()) };
         let ExprKind::Index(map, _) = &target.kind else { return None };
         let names = self.evaluator.names;
-        let binding = &names.bindings
-            [names.binding_at(site.with(map)).filter(|_| matches!(map.kind, ExprKind::Name))?];
+        let binding = &names.bindings[names.binding_of(site.with(map))?];
         Some(binding.value.map_or(binding.declaration, Placed::span))
     }
 

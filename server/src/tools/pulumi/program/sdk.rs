@@ -76,7 +76,10 @@ impl Insertion<'_> {
 
 /// The package and the rest of a path that starts with `prefix`.
 pub fn after_prefix(path: &[String], prefix: &[&str]) -> Option<(String, Vec<String>)> {
-    let (package, rest) =
-        path.get(prefix.len()..).filter(|_| path[..prefix.len()] == *prefix)?.split_first()?;
+    let (start, rest) = path.split_at_checked(prefix.len())?;
+    if start != prefix {
+        return None;
+    }
+    let (package, rest) = rest.split_first()?;
     Some((package.to_lowercase(), rest.to_vec()))
 }

@@ -82,11 +82,10 @@ fn in_current_edit(subject: ObjectSubject, committed: &Object) -> Option<Finding
     let changed = forcing_paths(object.gvk()?)
         .iter()
         .find_map(|path| first_change(&committed.body, &object.body, path))?;
-    let advice = match would_race(subject) {
-        true => "Remove `skipAwait`, and deploy that removal first",
-        false => {
-            "A delete reads the deployed annotations, so deploy the removal of `skipAwait`, or the new policy, first"
-        }
+    let advice = if would_race(subject) {
+        "Remove `skipAwait`, and deploy that removal first"
+    } else {
+        "A delete reads the deployed annotations, so deploy the removal of `skipAwait`, or the new policy, first"
     };
     let message = format!(
         "This change replaces the {} under the same name, and its delete is not awaited: {}. {advice}.",

@@ -41,9 +41,10 @@ fn path_wait(text: &str, parser: WaitParser) -> Result<PathWait, ExpressionError
         return Err(error.certainly(subject, written.trim_matches('\'')));
     }
     let Some(braces) = split::braces(text, subject, parser) else {
-        return match parser == WaitParser::Legacy && !written.contains('{') {
-            true => Ok(PathWait { subject, braces: None, query: None, value }),
-            false => Err(missing_braces(text, subject)),
+        return if parser == WaitParser::Legacy && !written.contains('{') {
+            Ok(PathWait { subject, braces: None, query: None, value })
+        } else {
+            Err(missing_braces(text, subject))
         };
     };
     let query = match jsonpath::parse(text, Span::new(braces.start + 1, braces.end - 1).trimmed(text)) {
@@ -172,12 +173,13 @@ pub(super) fn missing_braces(text: &str, subject: Span) -> ExpressionError {
     let path_end = written.rfind(']').unwrap_or(0);
     let end = written[path_end..].find('=').map_or(subject.end, |at| subject.start + path_end + at);
     let path = Span::new(subject.start, end);
-    let reason = match written.contains('{') {
-        true if written.contains('}') => {
-            return ExpressionError::new(subject, "a brace or a quote in the path is never closed");
-        }
-        true => "the brace before the path is never closed",
-        false => "the path must stand in braces",
+    if written.contains('{') && written.contains('}') {
+        return ExpressionError::new(subject, "a brace or a quote in the path is never closed");
+    }
+    let reason = if written.contains('{') {
+        "the brace before the path is never closed"
+    } else {
+        "the path must stand in braces"
     };
     ExpressionError::new(path, reason)
         .certainly(path, format!("{{{}}}", text[path].trim().trim_matches(['{', '}'])))
@@ -211,8 +213,9 @@ fn missing_prefix(text: &str) -> ExpressionError {
     }
     let is_condition_name =
         text.starts_with(char::is_uppercase) && (word == whole || text[word.end..].starts_with('='));
-    match is_condition_name && !matches!(&text[word], "True" | "False") {
-        true => ExpressionError::new(whole, reason).likely(Span::at(0), CONDITION),
-        false => ExpressionError::new(whole, reason),
+    if is_condition_name && !matches!(&text[word], "True" | "False") {
+        ExpressionError::new(whole, reason).likely(Span::at(0), CONDITION)
+    } else {
+        ExpressionError::new(whole, reason)
     }
 }

@@ -61,13 +61,10 @@ fn condition(name: &str, wanted: &str, object: &Value) -> Match {
         .filter_map(|condition| Some((condition["type"].as_str()?, condition["status"].as_str()?, condition)))
         .collect();
     let Some(&(found, status, condition)) = all.iter().find(|(found, ..)| same(found, name)) else {
-        let reason = match all.is_empty() {
-            true => "the object has no conditions".to_owned(),
-            false => format!(
-                "there is no condition {}, only {}",
-                code(name),
-                either(all.iter().map(|found| found.0))
-            ),
+        let reason = if all.is_empty() {
+            "the object has no conditions".to_owned()
+        } else {
+            format!("there is no condition {}, only {}", code(name), either(all.iter().map(|found| found.0)))
         };
         return Match::new(false, reason);
     };

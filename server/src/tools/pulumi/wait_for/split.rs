@@ -15,10 +15,7 @@ pub fn separators(text: &str, from: usize, parser: WaitParser) -> Vec<usize> {
     let mut at = from;
     while let Some(next) = text[at..].find('=') {
         at += next + 1;
-        match text[at..].starts_with('=') {
-            true => at += 1,
-            false => found.push(at - 1),
-        }
+        if text[at..].starts_with('=') { at += 1 } else { found.push(at - 1) }
     }
     found
 }

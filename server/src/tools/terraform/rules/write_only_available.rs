@@ -27,8 +27,9 @@ pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
 fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
     for slot in slots.iter().filter(|slot| slot.can_be_adopted() && slot.has_secret_twin()) {
         let name = &slot.names.name;
-        if let Some(twin) =
-            slot.twin().filter(|_| slot.is_unset(name) && slot.holder.all_at(&[name]).is_empty())
+        if let Some(twin) = slot.twin()
+            && slot.is_unset(name)
+            && slot.holder.all_at(&[name]).is_empty()
         {
             let message = format!("`{}` is stored in the state in plain text. `{name}` is not.", &*twin.key);
             findings.push(RULE.finding(twin.key.contents(), message).fix(switch(slot, twin)));
@@ -43,7 +44,9 @@ fn switch(slot: &Slot, twin: &Entry) -> Option<Fix> {
         return None;
     }
     let mut edits = vec![Edit::rename(twin, &slot.names.name)];
-    if let Some(version) = slot.names.version.as_ref().filter(|_| slot.version().is_none()) {
+    if let Some(version) = &slot.names.version
+        && slot.version().is_none()
+    {
         edits.push(Edit::put(slot.holder, &[version], slot.version_literal(1))?);
     }
     Some(Fix::new(format!("Switch to `{}`", slot.names.name), edits))

@@ -43,12 +43,8 @@ impl Sdk for GoSdk {
 
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
         let written_type = insertion.source[insertion.map].split('{').next()?;
-        let entry = entry(
-            insertion,
-            Some(written_type).filter(|_| insertion.style == MapStyle::Colons),
-            keys,
-            layout,
-        )?;
+        let entry =
+            entry(insertion, (insertion.style == MapStyle::Colons).then_some(written_type), keys, layout)?;
         // The only item needs its own comma before a closing brace on another line.
         Some(if insertion.item_count == 0 && !layout.newline().is_empty() { entry + "," } else { entry })
     }
@@ -130,7 +126,10 @@ fn import_meta(insertion: &Insertion) -> Option<String> {
             .filter(|root| import.path[root - 1] == "kubernetes")
             .map(|root| import.path[..root].join("/"))
     };
-    let sdk = insertion.imports.iter().find_map(sdk).filter(|_| !insertion.source.contains(NAME))?;
+    if insertion.source.contains(NAME) {
+        return None;
+    }
+    let sdk = insertion.imports.iter().find_map(sdk)?;
     insertion.want_import(format!("{NAME} \"{sdk}/meta/v1\""));
     Some(NAME.to_owned())
 }
