@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::Schema;
-use crate::model::Gvk;
 use crate::text::{line_end, line_start};
 
 /// Lines of a name, a tab and a schema, sorted by name.
@@ -50,9 +49,9 @@ fn row(name: &str) -> Option<&'static str> {
 }
 
 #[cfg(test)]
-pub fn built_in_kinds() -> impl Iterator<Item = Gvk> {
+pub fn built_in_kinds() -> impl Iterator<Item = crate::model::Gvk> {
     let names = TABLE.lines().filter_map(|line| line.split_once('\t')?.0.rsplit_once('/'));
-    names.map(|(api_version, kind)| Gvk::new(api_version, kind))
+    names.map(|(api_version, kind)| crate::model::Gvk::new(api_version, kind))
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::{Schema, Type, built_in};
+use crate::model::jsonpath;
+use crate::text::code;
 
 /// Every kind of node that a path can have reached. Empty once it can reach none.
 #[derive(Clone, Debug)]
@@ -9,6 +11,8 @@ pub struct SchemaSet {
     /// As declared, so that a field keeps its own description.
     declared: Vec<Arc<Schema>>,
     pub known_as: KnownField,
+    /// The way from the root, for a message. Any index or filter stands as `[*]`.
+    pub path: String,
 }
 
 /// The places about which more is known than a schema says.
@@ -26,19 +30,23 @@ pub enum KnownField {
 
 impl SchemaSet {
     pub fn root(declared: Vec<Arc<Schema>>) -> Self {
-        Self { declared, known_as: KnownField::Root }
+        Self { declared, known_as: KnownField::Root, path: String::new() }
     }
 
     fn schemas(&self) -> impl Iterator<Item = Arc<Schema>> {
         self.declared.iter().map(built_in::resolved)
     }
 
-    fn onward(&self, known_as: KnownField, next: impl Fn(&Schema) -> Vec<Arc<Schema>>) -> Self {
+    fn onward(&self, known_as: KnownField, step: &str, next: impl Fn(&Schema) -> Vec<Arc<Schema>>) -> Self {
         let mut seen = HashSet::new();
         let all = self
             .schemas()
             .flat_map(|schema| if schema.is_any() { vec![Schema::any()] } else { next(&schema) });
-        Self { declared: all.filter(|schema| seen.insert(Arc::as_ptr(schema))).collect(), known_as }
+        Self {
+            declared: all.filter(|schema| seen.insert(Arc::as_ptr(schema))).collect(),
+            known_as,
+            path: format!("{}{step}", self.path),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -53,19 +61,19 @@ impl SchemaSet {
             (KnownField::Condition, "status") => KnownField::ConditionStatus,
             _ => KnownField::Other,
         };
-        self.onward(known_as, |schema| {
+        self.onward(known_as, &jsonpath::member(name), |schema| {
             schema.fields.get(name).or(schema.others.as_ref()).into_iter().cloned().collect()
         })
     }
 
     pub fn items(&self) -> Self {
-        self.onward(self.items_known_as(), |schema| schema.items.iter().cloned().collect())
+        self.onward(self.items_known_as(), "[*]", |schema| schema.items.iter().cloned().collect())
     }
 
     /// What a wildcard or a filter looks at: the items of a list, or the values of an object.
     pub fn children(&self) -> Self {
         let known_as = if self.is_only(Type::List) { self.items_known_as() } else { KnownField::Other };
-        self.onward(known_as, |schema| {
+        self.onward(known_as, "[*]", |schema| {
             schema.fields.values().chain(&schema.others).chain(&schema.items).cloned().collect()
         })
     }
@@ -88,7 +96,7 @@ impl SchemaSet {
             all.extend(level.declared.iter().cloned());
             level = level.children();
         }
-        Self { declared: all, known_as: KnownField::Other }
+        Self { declared: all, known_as: KnownField::Other, path: self.path.clone() }
     }
 
     pub fn joined(mut self, other: Self) -> Self {
@@ -109,7 +117,16 @@ impl SchemaSet {
             |name: &str| self.schemas().filter_map(|schema| schema.fields.get(name).cloned()).collect();
         names
             .into_iter()
-            .map(|name| (name.clone(), Self { declared: declared(&name), known_as: KnownField::Other }))
+            .map(|name| {
+                (
+                    name.clone(),
+                    Self {
+                        declared: declared(&name),
+                        known_as: KnownField::Other,
+                        path: format!("{}{}", self.path, jsonpath::member(&name)),
+                    },
+                )
+            })
             .collect()
     }
 
@@ -131,6 +148,17 @@ impl SchemaSet {
     pub fn type_name(&self) -> String {
         let names = self.types().map(|types| types.into_iter().map(Type::name).collect::<Vec<_>>());
         names.map_or("any".to_owned(), |names| names.join(" or "))
+    }
+
+    /// "`.status.phase` is a string".
+    pub fn path_and_type(&self) -> String {
+        let type_name = self.type_name();
+        let article = if type_name.starts_with(['a', 'i', 'o']) { "an" } else { "a" };
+        format!("{} is {article} {type_name}", self.quoted_path())
+    }
+
+    pub fn quoted_path(&self) -> String {
+        code(if self.path.is_empty() { "$" } else { &self.path })
     }
 
     pub fn description(&self) -> Option<String> {

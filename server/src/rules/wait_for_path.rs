@@ -41,12 +41,12 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
             let kind = wait.context.kind_name();
             let (span, reason) = match step.selector {
                 Selector::Name(name, span) if step.from.is_only(Type::Object) || step.segment.descendant => {
-                    (*span, format!("This {kind} has no field {} here", code(name)))
+                    (*span, format!("This {kind} has no field {}{}", code(name), place(step)))
                 }
                 Selector::Name(name, span) => {
-                    (*span, format!("{} has no field {}", the_node(&step.from), code(name)))
+                    (*span, format!("{} and has no field {}", step.from.path_and_type(), code(name)))
                 }
-                _ => (step.segment.span, format!("{} has no items", the_node(&step.from))),
+                _ => (step.segment.span, format!("{} and has no items", step.from.path_and_type())),
             };
             let is_whole_path = !step.in_filter && step.segment.selectors.len() == 1;
             let effect = if is_whole_path { traced.when_unmet() } else { "this part never selects anything" };
@@ -63,8 +63,13 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
     }
 }
 
-fn the_node(schemas: &SchemaSet) -> String {
-    format!("The {} before it", schemas.type_name())
+fn place(step: &TraceStep) -> String {
+    match (step.from.path.as_str(), step.segment.descendant) {
+        ("", true) => " anywhere".to_owned(),
+        ("", false) => " at its top level".to_owned(),
+        (path, true) => format!(" anywhere under {}", code(path)),
+        (path, false) => format!(" in {}", code(path)),
+    }
 }
 
 fn corrections(traced: &Traced, step: &TraceStep) -> Vec<(Span, String)> {

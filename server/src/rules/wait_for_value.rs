@@ -45,13 +45,13 @@ pub(super) fn after_path(traced: &Traced) -> Option<Finding> {
     let finding =
         |reason: &str| RULE.finding(traced.locate(span), format!("{}: {reason}.", traced.when_unmet()));
     if node.is_never_scalar() {
-        let reason = format!("this {} never equals a value. Name a field in it", node.type_name());
+        let reason = format!("{}, which never equals a value. Name a field in it", node.path_and_type());
         return Some(finding(&reason));
     }
     if value == "0"
         && matches!(&node.known_as, KnownField::StatusField(name) if traced.kind()?.facts.omitted_at_zero.contains(name))
     {
-        return Some(finding("Kubernetes leaves this counter out when it is zero"));
+        return Some(finding(&format!("Kubernetes leaves {} out when it is zero", node.quoted_path())));
     }
     let fix = intended(node, value).and_then(|meant| traced.fix(span, &meant));
     (!node.admits(value)).then(|| finding(&mismatch(node, &code(value))).fix(fix))
@@ -101,12 +101,10 @@ fn in_filter(traced: &Traced, node: &SchemaSet, literal: &Value, span: Span) -> 
 fn mismatch(node: &SchemaSet, value: &str) -> String {
     let values = node.values();
     match values.len() {
-        1..=8 => format!(
-            "this {} is {}, never {value}",
-            node.type_name(),
-            either(values.iter().map(String::as_str))
-        ),
-        _ => format!("this {} is never {value}", node.type_name()),
+        1..=8 => {
+            format!("{} is {}, never {value}", node.quoted_path(), either(values.iter().map(String::as_str)))
+        }
+        _ => format!("{}, never {value}", node.path_and_type()),
     }
 }
 

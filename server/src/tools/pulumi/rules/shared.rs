@@ -64,8 +64,8 @@ pub fn check_paths_to_collections(subject: ObjectSubject, findings: &mut Vec<Fin
         let (Some(trace), Some(query)) = (&traced.trace, traced.expression.query()) else { continue };
         if trace.end.is_never_scalar() {
             let message = format!(
-                "{release} waits until the timeout on a path to this {}. Name a field in it, or upgrade to {} or later.",
-                trace.end.type_name(),
+                "{release} waits until the timeout when a path ends on a collection, and {}. Name a field in it, or upgrade to {} or later.",
+                trace.end.path_and_type(),
                 releases::WAIT_FOR_WINS
             );
             findings.push(needs_newer_version::RULE.finding(traced.locate(query.span), message));
