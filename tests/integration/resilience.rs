@@ -1,5 +1,9 @@
 //! Whatever a client sends, the server stays correct.
 
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 use crate::support::{Client, service};
@@ -62,16 +66,17 @@ fn position(text: &[char], index: usize, width: Width) -> Value {
 fn a_burst_of_1000_random_edits_ends_as_a_fresh_open_in_each_encoding() {
     let widths: [(&str, Width); 3] =
         [("utf-8", char::len_utf8), ("utf-16", char::len_utf16), ("utf-32", |_| 1)];
-    for (seed, (encoding, width)) in (0..).zip(widths) {
-        let mut rng = fastrand::Rng::with_seed(seed);
+    let mut runner = TestRunner::deterministic();
+    let any_edit = (any::<Index>(), 0..2usize, select(&["", " ", "é", "😀", "\u{2028}", "\n", "a"][..]));
+    for (encoding, width) in widths {
         let mut text: Vec<char> =
             (service("{é😀: a, pulumi.com/patchForce: true}") + "---\n").repeat(150).chars().collect();
         let mut client = Client::start(&[], json!({"general": {"positionEncodings": [encoding]}}));
         client.open(DOCUMENT, "yaml", &String::from_iter(&text));
         for version in 2..=1001 {
-            let start = rng.usize(..text.len());
-            let end = (start + rng.usize(..2)).min(text.len());
-            let new = ["", " ", "é", "😀", "\u{2028}", "\n", "a"][rng.usize(..7)];
+            let (start, removed, new) = any_edit.new_tree(&mut runner).unwrap().current();
+            let start = start.index(text.len());
+            let end = (start + removed).min(text.len());
             let range = json!({"start": position(&text, start, width), "end": position(&text, end, width)});
             client.edit(DOCUMENT, version, &json!({"range": range, "newText": new}));
             text.splice(start..end, new.chars());

@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use fastrand::Rng;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, TestRunner};
 
 use super::{File, FixScope, SyntaxErrors, Trigger};
 use crate::analysis::{Language, Severity};
 use crate::source::disk;
-use crate::testing::Fixture;
+use crate::testing::{Fixture, seeded};
 use crate::text::{Span, TextEdit, apply_edits};
 
 const FRAGMENTS: [&str; 44] = [
@@ -76,17 +78,46 @@ fn open(name: &str, text: &str) -> File {
     Fixture::named(name, "").file().with_text(text.to_owned())
 }
 
-fn random_edit(rng: &mut Rng, text: &str) -> TextEdit {
-    let mut part = |longest: usize| {
-        let start = text.floor_char_boundary(rng.usize(..=text.len()));
-        Span::new(start, text.floor_char_boundary(start + rng.usize(..=longest)))
-    };
-    let (short, long, copied) = (part(2), part(30), part(60));
-    match rng.u8(..5) {
-        0 => TextEdit::delete(short),
-        1 => TextEdit::delete(long),
-        2 => TextEdit::insert(short.start, &text[copied]),
-        _ => TextEdit::replace(short, FRAGMENTS[rng.usize(..FRAGMENTS.len())]),
+/// An edit that fits any text.
+#[derive(Clone, Debug)]
+struct RandomEdit {
+    start: Index,
+    removed_bytes: usize,
+    inserted: Inserted,
+}
+
+#[derive(Clone, Debug)]
+enum Inserted {
+    Fragment(&'static str),
+    /// A piece of the text itself, by its start and its length.
+    Copy(Index, usize),
+}
+
+impl RandomEdit {
+    fn any() -> impl Strategy<Value = Self> {
+        let inserted = prop_oneof![
+            2 => Just(Inserted::Fragment("")),
+            2 => select(&FRAGMENTS[..]).prop_map(Inserted::Fragment),
+            1 => (any::<Index>(), 0..=60usize).prop_map(|(start, length)| Inserted::Copy(start, length)),
+        ];
+        let removed_bytes = prop_oneof![4 => 0..=2usize, 1 => 0..=30usize];
+        (any::<Index>(), removed_bytes, inserted).prop_map(|(start, removed_bytes, inserted)| Self {
+            start,
+            removed_bytes,
+            inserted,
+        })
+    }
+
+    fn of(&self, text: &str) -> TextEdit {
+        let span = |start: &Index, length: usize| {
+            let start = text.floor_char_boundary(start.index(text.len() + 1));
+            Span::new(start, text.floor_char_boundary(start + length))
+        };
+        let inserted = match &self.inserted {
+            Inserted::Fragment(fragment) => fragment,
+            Inserted::Copy(start, length) => &text[span(start, *length)],
+        };
+        TextEdit::replace(span(&self.start, self.removed_bytes), inserted)
     }
 }
 
@@ -140,11 +171,10 @@ fn assert_the_shortcut_hides_nothing(file: &File) {
     }
 }
 
-fn edit_at_random(seed: u64, name: &str, text: &str) {
-    let mut rng = Rng::with_seed(seed);
+fn assert_edits_give_what_a_fresh_open_gives(name: &str, text: &str, edits: &[RandomEdit]) {
     let mut file = Fixture::named(name, text).was(text).file();
-    for _ in 0..rng.usize(1..8) {
-        let edit = random_edit(&mut rng, file.text());
+    for edit in edits {
+        let edit = edit.of(file.text());
         file = file.with_text(edit.applied_to(file.text()));
         let fresh = File::new(file.text(), file.context().clone(), file.committed_text.clone());
         assert_eq!(described(&file), described(&fresh), "{:?}", file.text());
@@ -152,6 +182,18 @@ fn edit_at_random(seed: u64, name: &str, text: &str) {
     }
     assert_fixes_converge(&file);
     assert_the_shortcut_hides_nothing(&open(name, file.text()));
+}
+
+/// A failure is shrunk to the fewest and smallest edits that show it.
+fn edit_each_file_at_random(config: &Config) {
+    for (name, text) in corpus() {
+        let result =
+            TestRunner::new(config.clone()).run(&prop::collection::vec(RandomEdit::any(), 1..8), |edits| {
+                assert_edits_give_what_a_fresh_open_gives(&name, &text, &edits);
+                Ok(())
+            });
+        result.unwrap_or_else(|failure| panic!("in {name}: {failure}"));
+    }
 }
 
 #[test]
@@ -173,11 +215,7 @@ fn fixes_converge_and_the_shortcut_hides_nothing() {
 
 #[test]
 fn random_edits_give_what_a_fresh_open_gives() {
-    for (name, text) in corpus() {
-        for seed in 0..25 {
-            edit_at_random(seed, &name, &text);
-        }
-    }
+    edit_each_file_at_random(&seeded(25));
 }
 
 #[test]
@@ -185,26 +223,7 @@ fn random_edits_give_what_a_fresh_open_gives() {
 fn fuzz() {
     let end =
         Instant::now() + Duration::from_secs(std::env::var("IAC_LS_FUZZ_SECONDS").unwrap().parse().unwrap());
-    let corpus = corpus();
-    let (mut runs, mut failures) = (0, 0);
-    for (name, text) in corpus.iter().cycle().take_while(|_| Instant::now() < end) {
-        let seed = fastrand::u64(..);
-        runs += 1;
-        if std::panic::catch_unwind(|| edit_at_random(seed, name, text)).is_err() {
-            failures += 1;
-            println!("failed on {}", serde_json::json!([name, texts_of(seed, text)]));
-        }
+    while Instant::now() < end {
+        edit_each_file_at_random(&Config { cases: 25, failure_persistence: None, ..Config::default() });
     }
-    println!("{runs} runs");
-    assert_eq!(failures, 0);
-}
-
-/// The text after each edit of a run.
-fn texts_of(seed: u64, text: &str) -> Vec<String> {
-    let mut rng = Rng::with_seed(seed);
-    let edits = (0..rng.usize(1..8)).scan(text.to_owned(), |text, _| {
-        *text = random_edit(&mut rng, text).applied_to(text);
-        Some(text.clone())
-    });
-    edits.collect()
 }

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::parse::{Parsed, Parser, is_name_part};
-use super::{Comparison, Function, Operand, PathError, Query, Test, string_literal};
+use super::query::Function;
+use super::{Comparison, Operand, PathError, Query, Test, string_literal};
 use crate::text::{Span, code};
 
 const COMPARISONS: [(&str, Comparison); 6] = [

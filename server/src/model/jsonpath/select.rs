@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
-use super::{Comparison, Function, Operand, Query, Selector, Test};
+use super::query::Function;
+use super::{Comparison, Operand, Query, Selector, Test};
 
 impl Query {
     pub fn select<'a>(&self, root: &'a Value) -> Vec<&'a Value> {
