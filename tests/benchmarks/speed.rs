@@ -47,11 +47,12 @@ fn megabytes(client: &Client, field: &str) -> f64 {
 
 fn opened(command: &[&str], input: &Input) -> Client {
     let mut client = Client::spawn(Command::new(command[0]).args(&command[1..]));
-    client.settings = Box::new(|item| match item["section"] == "yaml" {
-        true => {
+    client.settings = Box::new(|item| {
+        if item["section"] == "yaml" {
             json!({"schemaStore": {"enable": false}, "kubernetesCRDStore": {"enable": false}, "validate": true, "completion": true})
+        } else {
+            json!({})
         }
-        false => json!({}),
     });
     client.initialize(&[], json!({"workspace": {"configuration": true}}));
     client.open(input.uri, input.language, &input.text);

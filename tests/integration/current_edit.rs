@@ -13,14 +13,14 @@ fn deployments(file: &str, each: &[(&str, &str, &str)]) -> String {
             "metadata: {{ name: '{name}', annotations: {{ {annotations} }} }},\n  spec: {{ selector: {{ matchLabels: {{ app: {app} }} }} }}"
         )
     };
-    match file.ends_with(".ts") {
-        true => each.iter().fold("import * as k8s from '@pulumi/kubernetes';\n".to_owned(), |text, one| {
+    if file.ends_with(".ts") {
+        each.iter().fold("import * as k8s from '@pulumi/kubernetes';\n".to_owned(), |text, one| {
             text + &format!("new k8s.apps.v1.Deployment('{}', {{ {} }});\n", &one.0[..1], fields(one))
-        }),
-        false => each
-            .iter()
+        })
+    } else {
+        each.iter()
             .map(|one| format!("---\n{{ apiVersion: apps/v1, kind: Deployment, {} }}\n", fields(one)))
-            .collect(),
+            .collect()
     }
 }
 

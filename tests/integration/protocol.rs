@@ -104,11 +104,13 @@ fn editor_settings_are_per_folder_and_fill_in_what_the_file_leaves_unset() {
     let project = Project::new().with("new/iac-ls.toml", "[rules]\nannotation-unknown = 'warning'");
     let [old, new] = ["old", "new"].map(|name| project.path(name));
     let mut client = Client::uninitialized();
-    client.settings =
-        Box::new(|item| match item["scopeUri"].as_str().is_some_and(|scope| scope.ends_with("old")) {
-            true => json!({"versions": {"pulumi-kubernetes": "4.17.0"}, "server": {"path": ""}}),
-            false => json!({"rules": {"annotation-unknown": "off", "wait-for-syntax": "off"}}),
-        });
+    client.settings = Box::new(|item| {
+        if item["scopeUri"].as_str().is_some_and(|scope| scope.ends_with("old")) {
+            json!({"versions": {"pulumi-kubernetes": "4.17.0"}, "server": {"path": ""}})
+        } else {
+            json!({"rules": {"annotation-unknown": "off", "wait-for-syntax": "off"}})
+        }
+    });
     client.initialize(&[&old, &new], json!({"workspace": {"configuration": true}}));
     let [old, new] = [old, new].map(|folder| uri(&folder.join("a.yaml")));
     for file in [&old, &new] {

@@ -117,10 +117,10 @@ fn add_column(facts: &mut KindFacts, column: &Value) {
 pub fn union(mut model: KindModel, other: KindModel) -> KindModel {
     model.roots.extend(other.roots);
     model.facts.open |= other.facts.open;
-    for condition in other.facts.conditions.iter() {
+    for condition in &other.facts.conditions {
         model.facts.add_condition(condition);
     }
-    for wait in other.facts.waits.into_iter() {
+    for wait in other.facts.waits {
         model.facts.add_wait(wait);
     }
     model

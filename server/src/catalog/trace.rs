@@ -71,7 +71,7 @@ impl<'a> Trace<'a> {
     fn test(&mut self, test: &'a Test, root: &SchemaSet, current: &SchemaSet) {
         match test {
             Test::Any(tests) | Test::All(tests) => {
-                for test in tests.iter() {
+                for test in tests {
                     self.test(test, root, current);
                 }
             }
@@ -96,7 +96,7 @@ impl<'a> Trace<'a> {
         match operand {
             Operand::Path(query) => return Some(self.follow(query, root, Some(current))),
             Operand::Call(_, arguments) => {
-                for argument in arguments.iter() {
+                for argument in arguments {
                     self.operand(argument, root, current);
                 }
             }

@@ -96,7 +96,7 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     } else {
         arguments.format.write(&report, &mut anstream::stdout().lock())?;
     }
-    for error in inputs.errors.iter() {
+    for error in &inputs.errors {
         complain(error);
     }
     if !inputs.errors.is_empty() {

@@ -43,7 +43,7 @@ pub fn run(arguments: &WaitsArguments) -> Result<u8> {
         }
     };
     writeln!(std::io::stdout(), "{printed}")?;
-    for error in inputs.errors.iter() {
+    for error in &inputs.errors {
         complain(error);
     }
     Ok(if inputs.errors.is_empty() { 0 } else { COULD_NOT_RUN })

@@ -132,16 +132,16 @@ fn described(file: &File) -> Vec<(Span, String)> {
 fn exercise(file: &File, cursor: usize) {
     let text = file.text();
     let fits = |span: Span| assert!(text.get(span.start..span.end).is_some(), "{span:?} in {text:?}");
-    for (span, _) in described(file).into_iter() {
+    for (span, _) in described(file) {
         fits(span);
     }
-    for completion in file.completions(cursor, Trigger::Request).items.into_iter() {
+    for completion in file.completions(cursor, Trigger::Request).items {
         fits(completion.edit.span);
     }
-    for hover in file.hover(cursor).into_iter() {
+    if let Some(hover) = file.hover(cursor) {
         fits(hover.span);
     }
-    for hint in file.inlay_hints(Span::of(text)).into_iter() {
+    for hint in file.inlay_hints(Span::of(text)) {
         fits(Span::at(hint.offset));
     }
     for action in file.quick_fixes(Span::at(cursor)).into_iter().chain(file.insertions(cursor, false)) {

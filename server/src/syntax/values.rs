@@ -54,7 +54,7 @@ pub fn add(map: &mut Map, entry: Entry) {
 /// Entries that cannot be seen follow, and may override any so far.
 pub fn open(map: &mut Map) {
     map.open = true;
-    for entry in map.entries.iter_mut() {
+    for entry in &mut map.entries {
         entry.certain = false;
     }
 }
@@ -67,7 +67,7 @@ pub fn spread(map: &mut Map, other: &Node) {
         {
             open(map);
         }
-        for entry in other.entries().iter() {
+        for entry in other.entries() {
             add(map, Entry { certain: entry.certain && is_certain, ..entry.clone() });
         }
     }

@@ -79,7 +79,7 @@ impl Workspace {
 
     /// `is_urgent` when a file is known to have changed. What is found comes as a [`Notice`].
     pub fn look_for_changed_schemas(&self, is_urgent: bool) {
-        for schemas in self.schemas.values().iter() {
+        for schemas in &self.schemas.values() {
             schemas.look_for_changes(is_urgent);
         }
     }

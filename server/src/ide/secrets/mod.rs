@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
                 self.text.found.extend(map.entries.iter().map(|entry| entry.value.span).chain([node.span]))
             }
             Value::Map(map) => {
-                for entry in map.entries.iter() {
+                for entry in &map.entries {
                     self.value(&entry.value);
                 }
             }

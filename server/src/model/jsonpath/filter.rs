@@ -147,7 +147,7 @@ impl Parser<'_> {
             }
         };
         let mut arguments = Vec::new();
-        for closer in [",", ")"][2 - arity..].iter() {
+        for closer in &[",", ")"][2 - arity..] {
             let (argument, span) = self.spanned_operand()?;
             let (fits, wanted) = match function {
                 Function::Count | Function::Value => (matches!(argument, Operand::Path(_)), "a path"),

@@ -96,12 +96,12 @@ impl Term {
                 }
             }
             TermKind::Object { fields, .. } => {
-                for field in fields.iter() {
+                for field in fields {
                     field.value.visit(visit);
                 }
             }
             TermKind::List(parts) | TermKind::Derived { parts, .. } => {
-                for term in parts.iter() {
+                for term in parts {
                     term.visit(visit);
                 }
             }

@@ -135,7 +135,7 @@ impl<'a> Bindings<'a> {
             );
         }
         let BindingWalk { mut names, uses, source, .. } = walk;
-        for (span, position, usage) in uses.into_iter() {
+        for (span, position, usage) in uses {
             names.record(&source[span], span.start, position, usage);
         }
         names
@@ -224,7 +224,7 @@ impl<'a> Bindings<'a> {
 impl<'a> BindingWalk<'a> {
     fn visit(&mut self, at: Placed<'a>, position: WalkPosition<'a>, label: &'a str) {
         let mut all = |exprs: &'a [Expr], position, label| {
-            for expr in exprs.iter() {
+            for expr in exprs {
                 self.visit(at.with(expr), position, label);
             }
         };
@@ -240,7 +240,7 @@ impl<'a> BindingWalk<'a> {
                 Usage::Read(Some(label).filter(|label| !label.is_empty())),
             )),
             ExprKind::Text(_, holes) => {
-                for (_, hole) in holes.iter() {
+                for (_, hole) in holes {
                     self.visit(at.with(hole), position, "");
                 }
             }
@@ -260,7 +260,7 @@ impl<'a> BindingWalk<'a> {
             ExprKind::UseAll(path) => self.names.imports.push(Import { name: None, path: path.clone() }),
             ExprKind::Map(map) => {
                 self.names.sites.push(Site { placed: at, label, passed_to: position.callee });
-                for item in map.items.iter() {
+                for item in &map.items {
                     self.item(at, item, position, label);
                 }
             }
@@ -269,7 +269,7 @@ impl<'a> BindingWalk<'a> {
             ExprKind::Assign(target, value) => self.assign(at, target, value.as_deref(), position),
             ExprKind::Branch(exprs) => {
                 let inner = WalkPosition { block: self.new_block(), ..position };
-                for expr in exprs.iter() {
+                for expr in exprs {
                     self.visit(at.with(expr), inner, "");
                 }
             }
@@ -280,7 +280,7 @@ impl<'a> BindingWalk<'a> {
                 if let Some(class) = class {
                     self.bind(class, Binding { members: Some(inner.scope), ..Binding::default() }, position);
                 }
-                for expr in exprs.iter() {
+                for expr in exprs {
                     self.visit(at.with(expr), inner, "");
                 }
             }
@@ -347,7 +347,7 @@ impl<'a> BindingWalk<'a> {
             ExprKind::Name => self.uses.push((at.span(), position, Usage::Taint)),
             ExprKind::Member(object, _) | ExprKind::Index(object, _) => self.taint(at.with(object), position),
             ExprKind::Map(map) => {
-                for item in map.items.iter() {
+                for item in &map.items {
                     if let MapItem::Positional(argument) = item {
                         self.taint(at.with(argument), position);
                     }
@@ -425,7 +425,7 @@ impl<'a> BindingWalk<'a> {
             }
             (ExprKind::Other(parts) | ExprKind::List(parts), _) => {
                 label = "";
-                for part in parts.iter() {
+                for part in parts {
                     self.assign(at, part, None, position);
                 }
             }

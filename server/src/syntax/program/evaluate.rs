@@ -255,7 +255,7 @@ impl<'a> ProgramEvaluator<'a> {
         }
         if !binding.puts.is_empty() {
             let mut map = node.as_map()?.clone();
-            for put in binding.puts.iter() {
+            for put in &binding.puts {
                 self.put(&mut map, *put);
             }
             node = Node::map(node.span, map);

@@ -133,7 +133,7 @@ pub fn normalize(text: &mut [u8]) -> Vec<Span> {
         // Lines of JSON stay apart, so that a mistake costs only one of them.
         let is_json = text.trim_ascii_start().starts_with(b"{") || text.trim_ascii_start().starts_with(b"[");
         if !is_json {
-            for comment in comments.into_iter() {
+            for comment in comments {
                 mask(text, comment, b' ');
             }
             for b in text[line.value..end].iter_mut().filter(|b| matches!(b, b'\n' | b'\r')) {

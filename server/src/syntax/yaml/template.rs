@@ -104,7 +104,7 @@ pub fn is_template(text: &str) -> bool {
 /// Blanks the actions that stand alone, and turns the others into plain letters.
 pub fn mask_actions(text: &str, masked: &mut [u8]) -> Hidden {
     let mut hidden = Hidden { actions: actions(text).collect(), ..Hidden::default() };
-    for &action in hidden.actions.iter() {
+    for &action in &hidden.actions {
         mask(masked, action, b' ');
     }
     let mut depth = 0usize;
@@ -143,7 +143,7 @@ pub fn mask_actions(text: &str, masked: &mut [u8]) -> Hidden {
             hidden.holes.push(Hole { span: action, column });
         }
     }
-    for action in inline.into_iter() {
+    for action in inline {
         masked[action.start..action.end].fill(b'x');
     }
     hidden

@@ -366,7 +366,7 @@ impl<'a> Builder<'a> {
             self.account_for_hidden(&mut map, span, parent_key);
         }
         drop_overridden(&mut map, !self.hidden.actions.is_empty());
-        for value in merged.iter() {
+        for value in &merged {
             merge(&mut map, value);
         }
         Node::map(span, map)
@@ -422,7 +422,7 @@ fn drop_overridden(map: &mut Map, is_template: bool) {
         return;
     }
     let mut remaining = HashMap::<_, usize>::new();
-    for entry in entries.iter() {
+    for entry in entries {
         *remaining.entry(entry.key.text.clone()).or_default() += 1;
     }
     map.entries.retain_mut(|entry| {

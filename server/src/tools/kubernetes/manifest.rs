@@ -119,7 +119,7 @@ impl ManifestSearch {
             self.has_records = true;
             return;
         }
-        for item in node.items().iter() {
+        for item in node.items() {
             self.nested(item);
         }
         if let Some(template) = go_template(node) {

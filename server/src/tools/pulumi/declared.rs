@@ -167,7 +167,7 @@ fn with_other_fields(inputs: Node) -> Node {
         return inputs;
     };
     let mut map = map.clone();
-    for entry in others.entries().iter() {
+    for entry in others.entries() {
         values::add(&mut map, entry.clone());
     }
     Node::map(inputs.span, map)

@@ -126,14 +126,10 @@ pub struct IndexView {
 }
 
 impl IndexView {
-    fn ask<K: Clone + Eq + std::hash::Hash, V: Clone + Send + Sync + 'static>(
-        &self,
-        answers: &Deferred<K, V>,
-        key: &K,
-        compute: fn(&Shared, &K) -> Option<V>,
-    ) -> Option<V>
+    fn ask<K, V>(&self, answers: &Deferred<K, V>, key: &K, compute: fn(&Shared, &K) -> Option<V>) -> Option<V>
     where
-        K: Send + 'static,
+        K: Clone + Eq + std::hash::Hash + Send + 'static,
+        V: Clone + Send + Sync + 'static,
     {
         self.sources.depend_on(Dependency::Index);
         let (shared, wanted) = (self.shared.clone(), key.clone());
