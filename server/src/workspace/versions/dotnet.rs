@@ -1,11 +1,11 @@
-//! MSBuild projects, and the `Directory.*.props` files that they import.
+//! MSBuild projects, the `Directory.*.props` files that they import, and NuGet's lock file.
 
 use std::path::{Path, PathBuf};
 
 use roxmltree::Node;
 
 use super::answer::Answer;
-use super::files::Files;
+use super::files::{Files, Lock};
 use super::project::Project;
 use super::xml;
 
@@ -22,10 +22,33 @@ pub fn project_files(files: Files, folder: &Path) -> Vec<PathBuf> {
 
 pub fn find(project: &Project, provider: &str) -> Answer {
     let package = format!("Pulumi.{provider}");
-    project_files(project.files, project.folder)
+    let declared: Answer = project_files(project.files, project.folder)
         .into_iter()
         .map(|file| find_in(project, file, &package))
-        .collect()
+        .collect();
+    locked(project, &package).unless_stale(&declared).or_else(|| declared.clone())
+}
+
+/// Each package and its version, for every target framework. A reference to another project has no version.
+struct NugetLock(Vec<(String, String)>);
+
+impl Lock for NugetLock {
+    fn parse(text: &str) -> Option<Self> {
+        let file: serde_json::Value = serde_json::from_str(text).ok()?;
+        let frameworks = file["dependencies"].as_object()?.values().filter_map(serde_json::Value::as_object);
+        let mut packages = Vec::new();
+        for (name, entry) in frameworks.flatten().filter(|(name, _)| name.contains("ulumi")) {
+            packages.push((name.clone(), entry["resolved"].as_str().unwrap_or_default().to_owned()));
+        }
+        Some(Self(packages))
+    }
+}
+
+fn locked(project: &Project, package: &str) -> Answer {
+    let file = project.folder.join("packages.lock.json");
+    let Some(lock) = project.files.lock::<NugetLock>(&file) else { return Answer::Silent };
+    let own = lock.0.iter().filter(|(name, _)| name.eq_ignore_ascii_case(package));
+    own.map(|(_, version)| Answer::exact(version, &file)).collect()
 }
 
 fn find_in(project: &Project, file: PathBuf, package: &str) -> Answer {

@@ -29,7 +29,7 @@ impl Files<'_> {
     /// It is parsed once for all the projects that share it.
     pub fn lock<L: Lock>(self, path: &Path) -> Option<Arc<L>> {
         let parse = |sources: &Sources| {
-            let text = read(sources, path).filter(|text| text.contains("pulumi"))?;
+            let text = read(sources, path).filter(|text| text.contains("ulumi"))?;
             L::parse(whole_lines(&text)).map(Arc::new)
         };
         Option::clone(&self.sources.derived(path, parse))

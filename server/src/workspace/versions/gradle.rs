@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::answer::Answer;
+use super::gradle_catalog;
 use super::project::Project;
 
 pub const SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
@@ -25,11 +26,14 @@ static DEPENDENCY: Pattern = LazyLock::new(|| {
 pub fn find(project: &Project, provider: &str) -> Answer {
     let mut answers = Vec::new();
     for file in SCRIPTS.map(|name| project.folder.join(name)) {
-        let Some(text) = project.files.text(&file).filter(|text| text.contains("com.pulumi")) else {
+        let Some(text) =
+            project.files.text(&file).filter(|text| text.contains("com.pulumi") || text.contains("libs."))
+        else {
             continue;
         };
         let (Ok(comments), Ok(dependencies)) = (&*STRING_OR_COMMENT, &*DEPENDENCY) else { continue };
         let script = comments.replace_all(&text, "$1");
+        answers.push(gradle_catalog::find(project, &script, provider));
         for found in dependencies.captures_iter(&script).filter(|found| &found[1] == provider) {
             let is_concatenated = found.get(3).is_some();
             answers.push(match found[2].strip_prefix('$') {

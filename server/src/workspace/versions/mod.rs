@@ -6,6 +6,7 @@ mod ecosystem;
 mod files;
 mod go;
 mod gradle;
+mod gradle_catalog;
 mod maven;
 mod node;
 mod node_locks;

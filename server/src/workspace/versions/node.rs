@@ -50,7 +50,7 @@ fn resolve(files: Files, root: &Manifest, dependency: &NodeDependency, package: 
         Answer::constraint(range, &dependency.folder.join(MANIFEST))
     };
     let locked_in = |folder: &Path| -> Answer {
-        let locks = [node_locks::npm, node_locks::yarn, node_locks::pnpm];
+        let locks = [node_locks::npm, node_locks::yarn, node_locks::pnpm, node_locks::bun];
         locks.iter().map(|lock| lock(files, folder, dependency).unless_stale(&declared)).collect()
     };
     locked_in(dependency.folder)

@@ -1,4 +1,4 @@
-//! The lock files of npm, Yarn and pnpm. Only their Pulumi entries are kept.
+//! The lock files of npm, Yarn, pnpm and Bun. Only their Pulumi entries are kept.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -165,6 +165,49 @@ fn pnpm_outline(head: &str) -> String {
         }
     }
     outline
+}
+
+struct BunLock {
+    /// The name of each member of the workspace, by its folder.
+    members: HashMap<String, String>,
+    /// By the name that is imported, after a member's name where that member has a copy of its own.
+    versions: HashMap<String, String>,
+}
+
+impl Lock for BunLock {
+    /// It is JSON with trailing commas, in which Bun gives each package one line.
+    fn parse(text: &str) -> Option<Self> {
+        let (workspaces, packages) = text.split_once("\n  \"packages\": {")?;
+        let mut lock = Self { members: HashMap::new(), versions: HashMap::new() };
+        let mut folder = "";
+        for line in workspaces.lines() {
+            let mut strings = line.split('"').skip(1).step_by(2);
+            if line.starts_with("    \"") {
+                folder = strings.next()?;
+            } else if line.starts_with("      \"name\": \"") && !folder.is_empty() {
+                lock.members.insert(folder.to_owned(), strings.nth(1)?.to_owned());
+            }
+        }
+        for line in packages.lines().filter(|line| line.contains(SCOPE)) {
+            let mut strings = line.split('"').skip(1).step_by(2);
+            if let (Some(key), Some(resolved)) = (strings.next(), strings.next())
+                && resolved.starts_with(SCOPE)
+            {
+                lock.versions.insert(key.to_owned(), without_alias(resolved).to_owned());
+            }
+        }
+        Some(lock)
+    }
+}
+
+pub fn bun(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
+    let file = root.join("bun.lock");
+    let Some(lock) = files.lock::<BunLock>(&file) else { return Answer::Silent };
+    let member = lock.members.get(&relative(root, dependency.folder));
+    let own_copy = member.and_then(|member| lock.versions.get(&format!("{member}/{}", dependency.name)));
+    own_copy
+        .or(lock.versions.get(dependency.name))
+        .map_or(Answer::Silent, |version| Answer::exact(version, &file))
 }
 
 /// The version in `npm:@pulumi/aws@6.83.0`.

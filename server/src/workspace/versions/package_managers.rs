@@ -12,9 +12,7 @@ impl Ecosystem {
         let has = |names: &[&str]| names.iter().any(|name| files.sources.is_file(&folder.join(name)));
         match self {
             Self::Node => has(&[node::MANIFEST]),
-            Self::Python => {
-                has(&[python::PYPROJECT, python::REQUIREMENTS]) || has(&python::OTHER_PROJECT_FILES)
-            }
+            Self::Python => has(&[python::PYPROJECT, python::REQUIREMENTS, python::PIPFILE, python::SETUP]),
             Self::Go => has(&[go::MODULE]),
             Self::Dotnet => !dotnet::project_files(files, folder).is_empty(),
             Self::Java => has(&[maven::POM]) || has(&gradle::SCRIPTS),

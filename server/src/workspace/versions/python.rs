@@ -1,4 +1,4 @@
-//! `requirements.txt`, `pyproject.toml`, and the uv workspace around them.
+//! `requirements.txt`, `pyproject.toml`, `Pipfile`, and the uv workspace around them.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,22 +13,29 @@ use crate::source::disk::absolute;
 
 pub const PYPROJECT: &str = "pyproject.toml";
 pub const REQUIREMENTS: &str = "requirements.txt";
-/// They are not read, but a project above them is somebody else's.
-pub const OTHER_PROJECT_FILES: [&str; 2] = ["Pipfile", "setup.py"];
+pub const PIPFILE: &str = "Pipfile";
+/// It is not read, but a project above it is somebody else's.
+pub const SETUP: &str = "setup.py";
 
 pub fn find(project: &Project, provider: &str) -> Answer {
     let (files, package) = (project.files, format!("pulumi-{provider}"));
     let declared = requirements(files, &project.folder.join(REQUIREMENTS), &package)
-        .or_else(|| pyproject(files, project.folder, &package));
+        .or_else(|| pyproject(files, project.folder, &package))
+        .or_else(|| pipfile(files, project.folder, &package));
     let workspace = uv_workspace(files, project.folder);
     if workspace.is_some() && declared.is_silent() {
         // The shared lock file may hold it for a sibling.
         return Answer::Silent;
     }
     let root = workspace.unwrap_or(project.folder);
-    let locks = ["uv.lock", "poetry.lock"].into_iter();
+    let locks = [
+        python_locks::locked(files, &root.join("uv.lock"), &package),
+        python_locks::locked(files, &root.join("poetry.lock"), &package),
+        python_locks::locked_by_pipenv(files, &root.join("Pipfile.lock"), &package),
+    ];
     locks
-        .map(|name| python_locks::locked(files, &root.join(name), &package).unless_stale(&declared))
+        .into_iter()
+        .map(|locked| locked.unless_stale(&declared))
         .collect::<Answer>()
         .or_else(|| python_locks::installed(project, root, &package).unless_stale(&declared))
         .or_else(|| declared.clone())
@@ -76,15 +83,7 @@ fn pyproject(files: Files, folder: &Path, package: &str) -> Answer {
             .map(|text| requirement(text, package, &file))
             .collect()
     };
-    let keyed = |path: &[&str]| -> Answer {
-        let entries = at(&root, path).into_iter().filter_map(Value::as_table).flatten();
-        let choices =
-            entries.filter(|(name, _)| is_named(name, package)).flat_map(|(_, value)| at(value, &[]));
-        choices
-            .map(|choice| choice.get("version").unwrap_or(choice).as_str())
-            .map(|text| text.map_or(Answer::Unclear, |text| Answer::constraint(text, &file)))
-            .collect()
-    };
+    let keyed = |path: &[&str]| by_name(&root, path, package, &file);
     listed(&["project", "dependencies"]).or_else(|| keyed(&["tool", "poetry", "dependencies"])).or_else(
         || {
             let groups = [
@@ -95,6 +94,25 @@ fn pyproject(files: Files, folder: &Path, package: &str) -> Answer {
             groups.into_iter().collect()
         },
     )
+}
+
+fn pipfile(files: Files, folder: &Path, package: &str) -> Answer {
+    let file = folder.join(PIPFILE);
+    let Some(root) = files.text(&file).and_then(|text| toml::from_str::<Value>(&text).ok()) else {
+        return Answer::Silent;
+    };
+    by_name(&root, &["packages"], package, &file)
+        .or_else(|| by_name(&root, &["dev-packages"], package, &file))
+}
+
+/// From the tables at `path`, whose keys are packages.
+fn by_name(root: &Value, path: &[&str], package: &str, file: &Path) -> Answer {
+    let entries = at(root, path).into_iter().filter_map(Value::as_table).flatten();
+    let choices = entries.filter(|(name, _)| is_named(name, package)).flat_map(|(_, value)| at(value, &[]));
+    choices
+        .map(|choice| choice.get("version").unwrap_or(choice).as_str())
+        .map(|text| text.map_or(Answer::Unclear, |text| Answer::constraint(text, file)))
+        .collect()
 }
 
 /// The root of the uv workspace that lists `folder` as a member.

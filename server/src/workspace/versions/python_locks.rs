@@ -1,4 +1,4 @@
-//! Exact Python versions: `uv.lock`, `poetry.lock` and a virtual environment.
+//! Exact Python versions: `uv.lock`, `poetry.lock`, `Pipfile.lock` and a virtual environment.
 
 use std::path::Path;
 
@@ -37,8 +37,33 @@ impl Lock for PythonLock {
 }
 
 pub fn locked(files: Files, file: &Path, package: &str) -> Answer {
-    let Some(lock) = files.lock::<PythonLock>(file) else { return Answer::Silent };
-    let own = lock.0.iter().filter(|locked| is_named(&locked.name, package));
+    files.lock::<PythonLock>(file).map_or(Answer::Silent, |lock| answer(&lock.0, file, package))
+}
+
+/// Each category of packages is an object of its own.
+struct PipenvLock(Vec<LockedPackage>);
+
+impl Lock for PipenvLock {
+    fn parse(text: &str) -> Option<Self> {
+        let file: serde_json::Value = serde_json::from_str(text).ok()?;
+        let categories = file.as_object()?.values().filter_map(serde_json::Value::as_object);
+        let mut packages = Vec::new();
+        for (name, entry) in categories.flatten().filter(|(name, _)| name.starts_with("pulumi")) {
+            let is_from_an_index = ["git", "path", "file"].iter().all(|key| entry.get(key).is_none());
+            let version =
+                entry["version"].as_str().and_then(|pin| pin.strip_prefix("==")).filter(|_| is_from_an_index);
+            packages.push(LockedPackage { name: name.clone(), version: version.map(str::to_owned) });
+        }
+        Some(Self(packages))
+    }
+}
+
+pub fn locked_by_pipenv(files: Files, file: &Path, package: &str) -> Answer {
+    files.lock::<PipenvLock>(file).map_or(Answer::Silent, |lock| answer(&lock.0, file, package))
+}
+
+fn answer(packages: &[LockedPackage], file: &Path, package: &str) -> Answer {
+    let own = packages.iter().filter(|locked| is_named(&locked.name, package));
     own.map(|locked| locked.version.as_ref().map_or(Answer::Unclear, |version| Answer::exact(version, file)))
         .collect()
 }

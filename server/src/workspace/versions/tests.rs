@@ -360,3 +360,101 @@ fn a_lock_is_read_however_it_is_saved_and_a_broken_one_is_passed_over() {
         }
     }
 }
+
+#[test]
+fn bun_gives_a_member_its_own_copy() {
+    let lock = r#"{
+  "lockfileVersion": 1,
+  "workspaces": {
+    "": {
+      "name": "root",
+    },
+    "apps/a": {
+      "name": "a",
+    },
+    "apps/b": {
+      "name": "@team/b",
+    },
+  },
+  "packages": {
+    "@pulumi/eks": ["@pulumi/eks@2.0.0", "", { "dependencies": { "@pulumi/kubernetes": "4.9.0" } }, "sha512-"],
+
+    "@pulumi/kubernetes": ["@pulumi/kubernetes@4.17.1", "", {}, "sha512-"],
+
+    "@pulumi/eks/@pulumi/kubernetes": ["@pulumi/kubernetes@4.9.0", "", {}, "sha512-"],
+
+    "@team/b/@pulumi/kubernetes": ["@pulumi/kubernetes@4.2.0", "", {}, "sha512-"],
+  }
+}
+"#;
+    expect("index.ts", &[PACKAGE_JSON, ("bun.lock", lock)], "4.17.1 from bun.lock");
+    let workspace = [
+        ("package.json", r#"{"workspaces": ["apps/*"]}"#),
+        ("bun.lock", lock),
+        ("apps/a/package.json", PACKAGE_JSON.1),
+        ("apps/b/package.json", PACKAGE_JSON.1),
+    ];
+    expect("apps/a/index.ts", &workspace, "4.17.1 from ../../bun.lock");
+    expect("apps/b/index.ts", &workspace, "4.2.0 from ../../bun.lock");
+}
+
+#[test]
+fn pipenv_locks_and_declares() {
+    let lock = r#"{"_meta": {"pipfile-spec": 6}, "default": {"pulumi-kubernetes": {"version": "==4.17.1"}}, "develop": {}}"#;
+    let fork = lock.replace(r#"{"version""#, r#"{"git": "https://example.com/fork", "version""#);
+    for (declared, lock, expected) in [
+        ("pulumi_kubernetes = '*'", lock, "4.17.1 from Pipfile.lock"),
+        ("pulumi-kubernetes = {version = '>=4.18'}", lock, ">=4.18 from Pipfile"),
+        ("pulumi-kubernetes = '==4.2.0'", "", "4.2.0 from Pipfile"),
+        ("pulumi-kubernetes = {git = 'https://example.com/fork'}", &fork, NOTHING),
+    ] {
+        expect(
+            "__main__.py",
+            &[("Pipfile", &format!("[packages]\n{declared}\n")), ("Pipfile.lock", lock)],
+            expected,
+        );
+    }
+}
+
+#[test]
+fn a_nuget_lock_settles_a_floating_version() {
+    let lock = r#"{"version": 1, "dependencies": {"net8.0": {"Pulumi.Kubernetes": {"type": "Direct", "resolved": "4.17.1"}}}}"#;
+    for (declared, expected) in
+        [("4.*", "4.17.1 from packages.lock.json"), ("4.20.0", "4.20.0 from a.csproj")]
+    {
+        let project = format!(
+            r#"<Project><ItemGroup><PackageReference Include="Pulumi.Kubernetes" Version="{declared}"/></ItemGroup></Project>"#
+        );
+        expect("Program.cs", &[("a.csproj", &project), ("packages.lock.json", lock)], expected);
+    }
+}
+
+#[test]
+fn a_gradle_catalog_counts_where_the_script_uses_it() {
+    let found = "4.17.1 from ../gradle/libs.versions.toml";
+    for (library, used, expected) in [
+        ("'com.pulumi:kubernetes:4.17.1'", "libs.pulumi.k8s", found),
+        ("{ module = 'com.pulumi:kubernetes', version.ref = 'k8s' }", "libs.pulumi.k8s", found),
+        ("{ group = 'com.pulumi', name = 'kubernetes', version = '4.17.1' }", "libs.bundles.cloud", found),
+        (
+            "{ module = 'com.pulumi:kubernetes', version = { strictly = '4.17.1' } }",
+            "libs.pulumi.k8s.get()",
+            found,
+        ),
+        ("{ module = 'com.pulumi:kubernetes', version = { prefer = '4.17.1' } }", "libs.pulumi.k8s", NOTHING),
+        ("{ module = 'com.pulumi:kubernetes' }", "libs.pulumi.k8s", NOTHING),
+        ("'com.pulumi:kubernetes-cert-manager:4.17.1'", "libs.pulumi.k8s", NOTHING),
+        ("'com.pulumi:kubernetes:4.17.1'", "libs.pulumi.k8s.extra", NOTHING),
+        ("'com.pulumi:kubernetes:4.17.1'", "/* libs.pulumi.k8s */ libs.other", NOTHING),
+    ] {
+        let catalog = format!(
+            "[versions]\nk8s = '4.17.1'\n[libraries]\npulumi-k8s = {library}\n[bundles]\ncloud = ['pulumi_k8s']\n"
+        );
+        let script = format!("dependencies {{ implementation({used}) }}");
+        expect(
+            "app/App.java",
+            &[("gradle/libs.versions.toml", &catalog), ("app/build.gradle.kts", &script)],
+            expected,
+        );
+    }
+}
