@@ -44,9 +44,21 @@ fn each_draws_exactly_its_true_findings() {
         ("not-upjet", &["annotation-no-effect", "annotation-no-effect", "unreleased-feature"]),
         ("upjet-rejected-claim", &["unreleased-feature", "timeout-duration"]),
         ("pnpm-last-line", &["needs-newer-version"]),
+        (
+            "helm-release",
+            &[
+                "annotation-no-effect",
+                "annotation-no-effect",
+                "annotation-no-effect",
+                "setting-no-effect",
+                "setting-no-effect",
+                "annotation-no-effect",
+            ],
+        ),
     ] {
         assert_eq!(rules(&fault(name)), expected, "{name}");
     }
+    assert_eq!(deletes(&fault("helm-release")), ["default", "skipAwait", "default", "default"]);
     assert!(fault("zero-timeout").run(&["check"]).stdout.contains("counts as unset"));
     assert!(!fault("upjet-rejected-claim").run(&["check"]).stdout.contains("rejected"));
     assert_eq!(fault("workspace-folder").findings(&["one"]), [""; 0]);

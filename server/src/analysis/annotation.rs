@@ -1,7 +1,7 @@
 //! An annotation is a row in its tool's table. Its findings, completion and hover all come from that row.
 
 use super::{Context, ObjectSubject, Proposal, ReleaseInUse, WaitContext};
-use crate::model::{Node, Object, Value, Version};
+use crate::model::{Edit, Entry, Node, Object, Value, Version};
 use crate::text::json_strings;
 
 pub struct Annotation {
@@ -19,6 +19,8 @@ pub struct Annotation {
     pub scope: fn(&Object) -> Scope,
     /// Why another setting makes it pointless here.
     pub overridden: fn(ObjectSubject) -> Option<&'static str>,
+    /// The setting that does what the entry was meant to, where it has no effect.
+    pub instead: fn(&Object, &Entry) -> Option<OtherSetting>,
     /// Completes "On this Deployment".
     pub effect_here: fn(ObjectSubject) -> Option<&'static str>,
     /// Follows a value in a sentence, where its grammar does not say all.
@@ -33,6 +35,13 @@ pub enum Scope {
     Unlikely,
     /// With the reason.
     Ignored(String),
+}
+
+pub struct OtherSetting {
+    /// Completes "Set".
+    pub name: &'static str,
+    /// `None` where it cannot be set for certain.
+    pub edit: Option<Edit>,
 }
 
 pub enum ValueGrammar {
@@ -105,6 +114,7 @@ impl Annotation {
         shows_summary: false,
         scope: |_| Scope::Counts,
         overridden: |_| None,
+        instead: |_, _| None,
         effect_here: |_| None,
         meaning: |_, _| None,
     };

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{Language, Severity};
 use crate::catalog::UserSchemas;
-use crate::model::{Object, VersionRange};
+use crate::model::{Item, Object, VersionRange};
 use crate::source::{FileId, Sources};
 
 /// All that a rule knows besides the item that it checks.
@@ -124,6 +124,13 @@ impl Context {
 pub struct ObjectSubject<'a> {
     pub object: &'a Object,
     pub context: &'a Context,
+}
+
+impl<'a> ObjectSubject<'a> {
+    /// `None` for an item that is no Kubernetes object.
+    pub fn of(item: &'a Item, context: &'a Context) -> Option<Self> {
+        Some(Self { object: item.as_object()?, context })
+    }
 }
 
 /// The releases of a package that may deploy something. It displays as a phrase that says how that is known.

@@ -15,7 +15,9 @@ mod vocabulary;
 mod wait;
 mod write_only;
 
-pub use annotation::{Annotation, Choice, Scope, Since, ValueGrammar, short_name, whole_seconds};
+pub use annotation::{
+    Annotation, Choice, OtherSetting, Scope, Since, ValueGrammar, short_name, whole_seconds,
+};
 pub use annotation_table::{AnnotationTable, Stray};
 pub use check::{Check, RuleChecks, Timeout};
 pub use context::{Context, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex};

@@ -1,8 +1,8 @@
 use std::rc::Rc;
 
 use super::{
-    Annotation, AnnotationTable, Context, Include, ObjectSubject, Reader, Rule, RuleChecks, Slot, Timeout,
-    Vocabulary, Wait, Words,
+    Annotation, AnnotationTable, Context, Fix, Include, ObjectSubject, Reader, Rule, RuleChecks, Slot,
+    Timeout, Vocabulary, Wait, Words,
 };
 use crate::model::{Item, Node, Object, Operation};
 
@@ -69,18 +69,23 @@ pub trait Tool: Sync {
         Vec::new()
     }
 
+    /// The inputs that an action could add to a resource.
+    fn input_offers(&self, _item: &Item) -> Vec<Fix> {
+        Vec::new()
+    }
+
     /// What it waits for on create, update and delete.
-    fn operation_waits(&self, _subject: ObjectSubject) -> Option<[OperationWait; 3]> {
+    fn operation_waits(&self, _item: &Item, _context: &Context) -> Option<[OperationWait; 3]> {
         None
     }
 
-    /// Markdown on how it deploys the object.
-    fn summary(&self, _subject: ObjectSubject, _has_wrong_wait: bool) -> Option<String> {
+    /// Markdown on how it deploys the item.
+    fn summary(&self, _item: &Item, _context: &Context, _has_wrong_wait: bool) -> Option<String> {
         None
     }
 
-    /// The same in a few words, where the object has a setting of this tool.
-    fn hints(&self, _subject: ObjectSubject) -> Vec<String> {
+    /// The same in a few words, where the item has a setting of this tool.
+    fn hints(&self, _item: &Item, _context: &Context) -> Vec<String> {
         Vec::new()
     }
 }

@@ -18,6 +18,8 @@ pub struct Words {
     pub checked: &'static [&'static str],
     /// Something is checked for certain where one stands.
     pub certain: &'static [&'static str],
+    /// An inlay hint may be shown where one stands, though no rule fires.
+    pub hinted: &'static [&'static str],
     /// An edit can be a risk where the committed text has one.
     pub risky: &'static [&'static str],
     /// Whether a rule may fire on this text for another reason. The flag says that `schemas` is set.
@@ -25,7 +27,8 @@ pub struct Words {
 }
 
 impl Words {
-    pub const NONE: Self = Self { checked: &[], certain: &[], risky: &[], may_fire: |_, _, _| false };
+    pub const NONE: Self =
+        Self { checked: &[], certain: &[], hinted: &[], risky: &[], may_fire: |_, _, _| false };
 }
 
 pub struct Vocabulary {
@@ -72,6 +75,10 @@ impl Vocabulary {
         self.searcher.find_overlapping_iter(text).any(counts)
             || mentions_write_only(text)
             || self.words.iter().any(|words| (words.may_fire)(language, text, lists_schemas))
+    }
+
+    pub fn may_have_hints(&self, text: &str) -> bool {
+        self.words.iter().flat_map(|words| words.hinted).any(|word| text.contains(word))
     }
 
     /// Whether something that is checked stands in `text` for certain.

@@ -1,29 +1,31 @@
-//! Code actions that give an object an annotation.
+//! Code actions that give an object an annotation, or a resource an input.
 
 use super::{Action, ActionKind, File};
-use crate::analysis::{Document, ObjectSubject, Offer};
-use crate::model::{Object, Origin};
-use crate::text::line_start;
+use crate::analysis::{Document, Fix, ObjectSubject};
+use crate::model::{Item, Origin};
+use crate::text::{Span, line_start};
 use crate::tools::TOOLBOX;
 
 impl File {
-    /// The annotations that the object at `offset` could be given. With `near_header`, only when the offset is on
+    /// The settings that the item at `offset` could be given. With `near_header`, only when the offset is on
     /// its kind or metadata, so that an editor does not light a bulb on every line.
     pub fn insertions(&self, offset: usize, near_header: bool) -> Vec<Action> {
         let found = self
             .views_at(offset)
-            .find_map(|(view, inner)| Some((innermost_object(view.document, inner)?, view, inner)));
-        let (Some((object, view, inner)), Some(part)) = (found, self.part_at(offset)) else {
+            .find_map(|(view, inner)| Some((innermost_item(view.document, inner)?, view, inner)));
+        let (Some((item, view, inner)), Some(part)) = (found, self.part_at(offset)) else {
             return Vec::new();
         };
-        if near_header && !is_on_header(object, &view.document.source, inner) {
+        if near_header && !is_on_header(item, &view.document.source, inner) {
             return Vec::new();
         }
+        let offers = match ObjectSubject::of(item, self.context()) {
+            Some(subject) => self.annotation_offers(subject),
+            None => TOOLBOX.tools.iter().flat_map(|tool| tool.input_offers(item)).collect(),
+        };
         let mut actions = Vec::new();
-        for offer in self.offers(ObjectSubject { object, context: self.context() }) {
-            let Some(edit) = object.put_annotation(offer.key, &offer.value) else { continue };
-            let edits = [edit];
-            if let Some(change) = self.change(part, view.index, &edits)
+        for offer in offers {
+            if let Some(change) = self.change(part, view.index, &offer.edits)
                 && self.holds(part, &[&change])
             {
                 actions.push(Action {
@@ -37,24 +39,35 @@ impl File {
     }
 
     /// The most specific tool's come first.
-    fn offers(&self, subject: ObjectSubject) -> Vec<Offer> {
+    fn annotation_offers(&self, subject: ObjectSubject) -> Vec<Fix> {
         let tools = TOOLBOX.tools.iter().rev().filter(|tool| tool.may_deploy(subject, self.text()));
-        let mut offers: Vec<_> = tools.flat_map(|tool| tool.offers(subject)).collect();
-        offers.retain(|offer| {
+        let mut offers = Vec::new();
+        for offer in tools.flat_map(|tool| tool.offers(subject)) {
             let is_read = TOOLBOX.vocabulary.row(offer.key).is_some_and(|row| row.too_old(subject).is_none());
-            is_read && !subject.object.may_have_annotation(offer.key)
-        });
+            if is_read
+                && !subject.object.may_have_annotation(offer.key)
+                && let Some(edit) = subject.object.put_annotation(offer.key, &offer.value)
+            {
+                offers.push(Fix::new(offer.title, [edit]));
+            }
+        }
         offers
     }
 }
 
-fn innermost_object(document: &Document, offset: usize) -> Option<&Object> {
-    let around =
-        document.objects().filter(|object| object.origin != Origin::Loose && object.extent.touches(offset));
-    around.min_by_key(|object| object.extent.len())
+fn innermost_item(document: &Document, offset: usize) -> Option<&Item> {
+    let has_header = |item: &&Item| type_span(item).is_some() && item.extent().touches(offset);
+    document.items.iter().filter(has_header).min_by_key(|item| item.extent().len())
 }
 
-fn is_on_header(object: &Object, source: &str, offset: usize) -> bool {
-    line_start(source, offset) == line_start(source, object.kind_span.start)
-        || object.body.lookup(&["metadata"]).entry().is_some_and(|entry| entry.span.touches(offset))
+fn type_span(item: &Item) -> Option<Span> {
+    match item {
+        Item::Object(object) => (object.origin != Origin::Loose).then_some(object.kind_span),
+        _ => item.deployed_at(),
+    }
+}
+
+fn is_on_header(item: &Item, source: &str, offset: usize) -> bool {
+    type_span(item).is_some_and(|span| line_start(source, offset) == line_start(source, span.start))
+        || item.values().lookup(&["metadata"]).entry().is_some_and(|entry| entry.span.touches(offset))
 }

@@ -2,7 +2,8 @@
 
 use super::File;
 use super::file::FilePart;
-use crate::analysis::{ObjectSubject, OperationWait};
+use crate::analysis::OperationWait;
+use crate::model::Item;
 use crate::text::{Span, line_end};
 use crate::tools::TOOLBOX;
 
@@ -21,18 +22,19 @@ pub struct InlayHint {
 }
 
 impl File {
-    /// For each object that a tool would apply.
+    /// For each object or resource whose waits a tool knows.
     pub fn waits(&self) -> Vec<ObjectWaits> {
         let mut found = Vec::new();
-        for (subject, offset) in self.parts.iter().flat_map(|part| self.applied_objects(part)) {
-            let Some(steps) = TOOLBOX.tools.iter().find_map(|tool| tool.operation_waits(subject)) else {
+        for (item, offset) in self.parts.iter().flat_map(|part| self.deployed_items(part)) {
+            let Some(steps) =
+                TOOLBOX.tools.iter().find_map(|tool| tool.operation_waits(item, self.context()))
+            else {
                 continue;
             };
-            let object = subject.object;
-            let name = object.label.as_deref().or_else(|| object.body.lookup(&["metadata", "name"]).text());
+            let name = item.label().or_else(|| item.values().lookup(&["metadata", "name"]).text());
             found.push(ObjectWaits {
                 offset,
-                kind: object.kind_name().to_owned(),
+                kind: item.kind_name().to_owned(),
                 name: name.map(str::to_owned),
                 steps,
             });
@@ -43,19 +45,21 @@ impl File {
     /// At the end of the line that names the kind, for the objects in `span` that carry a setting.
     pub fn inlay_hints(&self, span: Span) -> Vec<InlayHint> {
         let is_worth_reading = |part: &&FilePart| {
+            let text = &self.text()[part.span];
             part.span.start <= span.end
                 && span.start <= part.span.end
-                && self.may_have_findings(&self.text()[part.span])
+                && (self.may_have_findings(text) || TOOLBOX.vocabulary.may_have_hints(text))
         };
         let mut hints = Vec::new();
-        for (subject, offset) in
-            self.parts.iter().filter(is_worth_reading).flat_map(|part| self.applied_objects(part))
+        for (item, offset) in
+            self.parts.iter().filter(is_worth_reading).flat_map(|part| self.deployed_items(part))
         {
             let offset = line_end(self.text(), offset);
             if !span.touches(offset) {
                 continue;
             }
-            let words: Vec<_> = TOOLBOX.tools.iter().flat_map(|tool| tool.hints(subject)).collect();
+            let words: Vec<_> =
+                TOOLBOX.tools.iter().flat_map(|tool| tool.hints(item, self.context())).collect();
             if !words.is_empty() {
                 hints.push(InlayHint { offset, label: words.join(" · ") });
             }
@@ -64,14 +68,11 @@ impl File {
     }
 
     /// Each with the offset in the file where its kind is named.
-    fn applied_objects<'a>(&'a self, part: &'a FilePart) -> Vec<(ObjectSubject<'a>, usize)> {
+    fn deployed_items<'a>(&'a self, part: &'a FilePart) -> Vec<(&'a Item, usize)> {
         let mut found = Vec::new();
         for view in self.views(part) {
-            for object in view.document.objects().filter(|object| object.is_applied()) {
-                found.push((
-                    ObjectSubject { object, context: self.context() },
-                    view.span_in_file(object.kind_span).start,
-                ));
+            for item in &view.document.items {
+                found.extend(item.deployed_at().map(|span| (item, view.span_in_file(span).start)));
             }
         }
         found

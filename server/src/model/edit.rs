@@ -33,6 +33,7 @@ pub enum Edit {
 pub enum Literal {
     Str(String),
     Number(i64),
+    Bool(bool),
 }
 
 impl From<&str> for Literal {

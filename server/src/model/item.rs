@@ -61,6 +61,26 @@ impl Item {
         }
     }
 
+    /// Where its kind or type is named. `None` for what is not deployed by itself.
+    pub fn deployed_at(&self) -> Option<Span> {
+        match self {
+            Self::Object(object) => object.is_applied().then_some(object.kind_span),
+            Self::Resource(resource) => Some(resource.type_span),
+            Self::Read(_) | Self::Configuration(_) => None,
+        }
+    }
+
+    /// Its kind, or the last word of its type.
+    pub fn kind_name(&self) -> &str {
+        match (self, self.as_inputs()) {
+            (Self::Object(object), _) => object.kind_name(),
+            (_, Some((ResourceType::Pulumi { name, .. } | ResourceType::Terraform { name, .. }, _))) => {
+                name.rsplit('.').next().unwrap_or(name)
+            }
+            (_, None) => "configuration",
+        }
+    }
+
     /// All of its declaration.
     pub fn extent(&self) -> Span {
         match self {

@@ -27,6 +27,8 @@ pub struct Object {
     pub options: Node,
     /// What to point at, if the group that applies it is told not to wait.
     pub skipped_by: Option<Span>,
+    /// The inputs of the resource that hands it to another tool, as a Helm release does with its values.
+    pub applied_through: Option<Node>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +50,17 @@ pub enum Origin {
 impl Object {
     pub fn new(gvk: Option<Gvk>, kind_span: Span, origin: Origin, body: Node) -> Self {
         let options = Node::new(Span::default(), Value::Null);
-        Self { gvk, kind_span, origin, extent: body.span, label: None, body, options, skipped_by: None }
+        Self {
+            gvk,
+            kind_span,
+            origin,
+            extent: body.span,
+            label: None,
+            body,
+            options,
+            skipped_by: None,
+            applied_through: None,
+        }
     }
 
     /// `map` as the annotations or labels, by `path`, of an object that cannot be seen.

@@ -142,5 +142,6 @@ fn spelled(value: &Literal) -> String {
     match value {
         Literal::Str(text) => format!("\"{text}"),
         Literal::Number(number) => number.to_string(),
+        Literal::Bool(flag) => flag.to_string(),
     }
 }

@@ -47,6 +47,10 @@ pub enum ResourceType {
 impl ResourceType {
     pub const MODULE_CALL: &str = "module";
 
+    pub fn is_pulumi(&self, wanted_package: &str, wanted_name: &str) -> bool {
+        matches!(self, Self::Pulumi { package, name } if package == wanted_package && name == wanted_name)
+    }
+
     pub fn full_name(&self) -> String {
         match self {
             Self::Pulumi { package, name } => format!("{package}:{name}"),

@@ -1,5 +1,7 @@
-use crate::analysis::{Annotation, Check, Finding, Fix, ObjectSubject, Rule, Scope, Severity, Topic};
-use crate::model::Entry;
+use crate::analysis::{
+    Annotation, Check, Finding, Fix, ObjectSubject, Rule, Scope, Severity, Stray, Topic, Vocabulary,
+};
+use crate::model::{Edit, Entry};
 
 pub static RULE: Rule = Rule {
     id: "annotation-no-effect",
@@ -9,6 +11,7 @@ pub static RULE: Rule = Rule {
     explanation: r#"
 `skipAwait` outranks `waitFor`, and the `customTimeouts` option outranks `timeoutSeconds`. Only Jobs have
 `replaceUnready`, and upjet never sees a built-in kind, or one of provider-kubernetes, -helm, -sql or -terraform.
+Pulumi never sees the objects that a Helm `Release` makes from its `values`.
 
 ```yaml
 annotations:
@@ -16,11 +19,11 @@ annotations:
   pulumi.com/waitFor: condition=Ready
 ```
 
-The fix removes the annotation.
+The fix removes the annotation, or sets the Release's own `skipAwait` or `timeout` in its place.
 "#,
 };
 
-pub const CHECKS: &[Check] = &[Check::Annotation(check)];
+pub const CHECKS: &[Check] = &[Check::Annotation(check), Check::Keys(check_misspelt)];
 
 fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
     if entry.value.text().is_some_and(|value| row.value.is_default(value)) {
@@ -30,9 +33,27 @@ fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut
         Scope::Ignored(reason) => Some(reason),
         Scope::Counts | Scope::Unlikely => (row.overridden)(subject).map(str::to_owned),
     };
-    if let Some(reason) = reason {
-        let message = format!("`{}` has no effect: {reason}. Remove it.", row.short_name());
-        findings.push(RULE.finding(entry.key.contents(), message).fix(Fix::removal(subject.object, entry)));
+    let Some(reason) = reason else { return };
+    let other = (row.instead)(subject.object, entry);
+    let advice = other.as_ref().map_or("Remove it".to_owned(), |other| format!("Set {} instead", other.name));
+    let message = format!("`{}` has no effect: {reason}. {advice}.", row.short_name());
+    let replacement = other.and_then(|other| {
+        let edits = [Edit::remove(&subject.object.body, entry)?, other.edit?];
+        Some(Fix::new(format!("Set {} instead", other.name), edits))
+    });
+    findings.push(
+        RULE.finding(entry.key.contents(), message).fix(replacement).fix(Fix::removal(subject.object, entry)),
+    );
+}
+
+/// Spelling the key right would not help.
+fn check_misspelt(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
+    for entry in subject.object.annotations() {
+        if let Some(Stray::Misspelt(key)) = vocabulary.classify(&entry.key)
+            && let Some(row) = vocabulary.row(key).filter(|row| row.is_ignored_on(subject.object))
+        {
+            check(subject, row, entry, findings);
+        }
     }
 }
 

@@ -26,6 +26,11 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
     let object = subject.object;
     for entry in object.annotations() {
         let Some(stray) = vocabulary.classify(&entry.key) else { continue };
+        // `annotation-no-effect` reports it.
+        if matches!(stray, Stray::Misspelt(key) if vocabulary.row(key).is_some_and(|row| row.is_ignored_on(object)))
+        {
+            continue;
+        }
         let finding = |advice: &str| {
             RULE.finding(entry.key.contents(), format!("Nothing reads {}{advice}", code(&entry.key)))
         };

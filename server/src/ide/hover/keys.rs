@@ -9,7 +9,9 @@ pub fn describe(row: &Annotation, subject: ObjectSubject) -> String {
 }
 
 fn on_this_kind(row: &Annotation, subject: ObjectSubject) -> Option<String> {
-    let gvk = subject.object.gvk()?;
+    let Some(gvk) = subject.object.gvk() else {
+        return row.is_ignored_on(subject.object).then(|| "Here it has no effect.".to_owned());
+    };
     let effect = if row.is_ignored_on(subject.object) {
         "it has no effect"
     } else if row.too_old(subject).is_some() {

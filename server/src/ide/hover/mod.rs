@@ -45,6 +45,10 @@ fn on_item(document: &Document, context: &Context, offset: usize) -> Option<(Spa
                 joined(TOOLBOX.tools.iter().rev().map(|tool| summary(*tool, item, context)))?,
             ))
         }
+        Item::Resource(resource) if resource.type_span.touches(offset) => Some((
+            resource.type_span,
+            joined(TOOLBOX.tools.iter().map(|tool| summary(*tool, item, context)))?,
+        )),
         Item::Object(_) | Item::Resource(_) => {
             write_only::at(&TOOLBOX.write_only_slots(item, context), offset)
         }
@@ -78,6 +82,9 @@ fn on_annotation(
 ) -> [Option<String>; 3] {
     let title = if let SectionKind::Fields { title, .. } = place.section.kind { title } else { row.key };
     let about = Some(format!("**{title}**\n\n{}", keys::describe(row, subject)));
+    if row.is_ignored_on(subject.object) {
+        return [about, None, None];
+    }
     if matches!(row.value, ValueGrammar::Wait(_)) && has_wrong_wait(place.item, subject.context) {
         let wrong = format!(
             "**This `{}` does not work as written.** Its finding says what happens instead.",
@@ -111,7 +118,7 @@ fn on_timeout(place: &Place, context: &Context, value: Option<&str>) -> Option<[
 }
 
 fn summary(tool: &dyn Tool, item: &Item, context: &Context) -> Option<String> {
-    tool.summary(ObjectSubject { object: item.as_object()?, context }, has_wrong_wait(item, context))
+    tool.summary(item, context, has_wrong_wait(item, context))
 }
 
 fn has_wrong_wait(item: &Item, context: &Context) -> bool {

@@ -18,6 +18,7 @@ fn literal(value: &Literal) -> String {
     match value {
         Literal::Str(text) => format!("\"{}\"", escape(text)),
         Literal::Number(number) => number.to_string(),
+        Literal::Bool(flag) => flag.to_string(),
     }
 }
 

@@ -31,6 +31,10 @@ pub trait Grammar: Lowering + Sync {
         None
     }
 
+    fn boolean(&self, flag: bool) -> &'static str {
+        if flag { "true" } else { "false" }
+    }
+
     /// How it spells the name of a field.
     fn name_case(&self) -> fn(&str) -> String {
         str::to_owned

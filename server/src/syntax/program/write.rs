@@ -105,6 +105,7 @@ impl Program {
         match value {
             Literal::Str(text) => strings::literal(text, self.preferred_quote()),
             Literal::Number(number) => number.to_string(),
+            Literal::Bool(flag) => self.grammar.boolean(*flag).to_owned(),
         }
     }
 
@@ -131,7 +132,7 @@ impl Program {
         }
         // A wrapped literal, such as Go's `Bool(true)`, needs another wrapper too.
         let (open, close) = match (self.text.source[node.span].split_once('('), value) {
-            (Some((wrapper, _)), Literal::Number(_)) => (format!("{wrapper}("), ")"),
+            (Some((wrapper, _)), Literal::Number(_) | Literal::Bool(_)) => (format!("{wrapper}("), ")"),
             (Some(_), Literal::Str(_)) => self.grammar.string_wrapper(&self.text.source[..node.span.start]),
             (None, _) => Default::default(),
         };

@@ -152,6 +152,7 @@ impl Yaml {
         match value {
             Literal::Str(text) => self.quoted(text),
             Literal::Number(number) => number.to_string(),
+            Literal::Bool(flag) => flag.to_string(),
         }
     }
 

@@ -41,11 +41,11 @@ impl Tool for Crossplane {
         timeouts::offers(subject)
     }
 
-    fn summary(&self, subject: ObjectSubject, _: bool) -> Option<String> {
-        summary::table(subject)
+    fn summary(&self, item: &Item, context: &Context, _: bool) -> Option<String> {
+        summary::table(ObjectSubject::of(item, context)?)
     }
 
-    fn hints(&self, subject: ObjectSubject) -> Vec<String> {
-        summary::hint(subject).into_iter().collect()
+    fn hints(&self, item: &Item, context: &Context) -> Vec<String> {
+        ObjectSubject::of(item, context).and_then(summary::hint).into_iter().collect()
     }
 }

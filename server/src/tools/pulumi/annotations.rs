@@ -5,7 +5,7 @@ use super::deletion_policy::DeletionPolicy;
 use super::precedence::{Decider, Until};
 use super::skip_await::{self, READY_AT_ONCE};
 use super::wait_grammar::wait_context;
-use super::{keys, kinds, releases};
+use super::{helm_release, keys, kinds, releases};
 use crate::analysis::{
     Annotation, AnnotationTable, Choice, Context, ObjectSubject, Scope, Since, ValueGrammar, Wait,
 };
@@ -50,8 +50,11 @@ pub static TABLE: AnnotationTable = AnnotationTable {
     ],
 };
 
-const PULUMI: Annotation =
-    Annotation { since: Since::Always("In every pulumi-kubernetes since before 4.0."), ..Annotation::PLAIN };
+const PULUMI: Annotation = Annotation {
+    since: Since::Always("In every pulumi-kubernetes since before 4.0."),
+    scope: where_pulumi_applies,
+    ..Annotation::PLAIN
+};
 
 const fn since(version: Version) -> Since {
     Since::Release { version, in_use: releases::in_use, later_for: |_| None }
@@ -83,6 +86,7 @@ const SKIP_AWAIT: Annotation = Annotation {
     value: ValueGrammar::List { choices: &skip_await::CHOICES, items: &["ready", "delete"] },
     synonyms: &["skipWait"],
     shows_summary: true,
+    instead: helm_release::instead_of_skip_await,
     effect_here: skip_await_here,
     meaning: skip_await::meaning,
     ..PULUMI
@@ -96,6 +100,7 @@ const TIMEOUT_SECONDS: Annotation = Annotation {
     synonyms: &["timeout", "timeoutSecs"],
     shows_summary: true,
     overridden: by_custom_timeouts,
+    instead: helm_release::instead_of_timeout,
     effect_here: timeout_here,
     ..PULUMI
 };
@@ -160,7 +165,11 @@ const AUTONAMED: Annotation = Annotation {
 pub fn waits(subject: ObjectSubject<'_>) -> Vec<Wait<'_>> {
     let mut waits = Vec::new();
     for (node, text) in subject.object.annotation_values(keys::WAIT_FOR) {
-        if !text.is_empty() && !skips_readiness(subject) && WAIT_FOR.too_old(subject).is_none() {
+        if !text.is_empty()
+            && !WAIT_FOR.is_ignored_on(subject.object)
+            && !skips_readiness(subject)
+            && WAIT_FOR.too_old(subject).is_none()
+        {
             waits.extend(Wait::read(wait_context(subject), node));
         }
     }
@@ -213,6 +222,13 @@ fn on_jobs(object: &Object) -> Scope {
         Some(gvk) if !gvk.is_job() => {
             Scope::Ignored(format!("Pulumi replaces only unready Jobs, not this {}", gvk.kind))
         }
-        _ => Scope::Counts,
+        _ => where_pulumi_applies(object),
     }
+}
+
+fn where_pulumi_applies(object: &Object) -> Scope {
+    if object.applied_through.is_some() {
+        return Scope::Ignored("Helm applies a Release's objects, and Pulumi never sees them".to_owned());
+    }
+    Scope::Counts
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::helm_release::HelmRelease;
 use super::token::{Meaning, Token};
 use crate::analysis::{Document, Embedded, Include, Reading};
 use crate::model::{ANNOTATIONS, Entry, Item, LABELS, Node, Object, Origin, ProviderResource, Str, Value};
@@ -35,11 +36,35 @@ pub struct Declared {
 }
 
 impl Declared {
-    pub fn into_document(self, reading: impl Reading + 'static, errors: Vec<ParseError>) -> Document {
+    pub fn into_document(mut self, reading: impl Reading + 'static, errors: Vec<ParseError>) -> Document {
+        self.mark_release_values();
         Document {
             embedded: self.embedded,
             includes: self.includes,
             ..Document::new(reading, self.items, errors)
+        }
+    }
+
+    /// A map that is written outside the Release may serve other resources too, so it is left unmarked.
+    fn mark_release_values(&mut self) {
+        let mut inputs_by_entry = HashMap::new();
+        for HelmRelease(release) in self.items.iter().filter_map(HelmRelease::of) {
+            for values in release.inputs.all_at(&["values"]) {
+                values.visit_entries(&mut |_, entry| {
+                    if release.extent.covers(entry.span) {
+                        inputs_by_entry.insert(entry.span, release.inputs.clone());
+                    }
+                });
+            }
+        }
+        if inputs_by_entry.is_empty() {
+            return;
+        }
+        for object in
+            self.items.iter_mut().filter_map(Item::as_object_mut).filter(|object| !object.is_applied())
+        {
+            let first = object.annotations().next().map(|entry| entry.span);
+            object.applied_through = first.and_then(|span| inputs_by_entry.get(&span)).cloned();
         }
     }
 

@@ -5,6 +5,7 @@ mod awaited;
 mod declared;
 mod deletion_policy;
 mod difference;
+mod helm_release;
 mod hints;
 mod keys;
 mod kinds;
@@ -27,14 +28,15 @@ mod yaml_reader;
 use std::rc::Rc;
 
 use awaited::effective_waits;
+use helm_release::HelmRelease;
 use precedence::Until;
 use program::ProgramReader;
 use yaml_reader::PulumiYamlReader;
 
 use super::kubernetes::Templating;
 use crate::analysis::{
-    AnnotationTable, Context, Include, Language, ObjectSubject, Offer, OperationWait, Reader, RuleChecks,
-    RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Wait, Words,
+    AnnotationTable, Context, Fix, Include, Language, ObjectSubject, Offer, OperationWait, Reader,
+    RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Wait, Words,
 };
 use crate::model::{Entry, Item, Node, Object};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
@@ -46,6 +48,7 @@ impl Tool for Pulumi {
     fn words(&self) -> Words {
         Words {
             checked: &["timeouts", "skip_await"],
+            hinted: &["Release"],
             risky: &["kipAwait", "skip_await"],
             may_fire: write_only::may_be_in,
             ..Words::NONE
@@ -81,9 +84,7 @@ impl Tool for Pulumi {
     }
 
     fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
-        item.as_object()
-            .map(|object| annotations::waits(ObjectSubject { object, context }))
-            .unwrap_or_default()
+        ObjectSubject::of(item, context).map(annotations::waits).unwrap_or_default()
     }
 
     fn timeouts<'a>(&self, item: &'a Item, _: &Context) -> Vec<Timeout<'a>> {
@@ -100,12 +101,20 @@ impl Tool for Pulumi {
     }
 
     fn sections<'a>(&self, item: &'a Item, _: usize) -> Vec<Section<'a>> {
+        if HelmRelease::of(item).is_some() {
+            return Vec::new();
+        }
         custom_timeouts(item).into_iter().map(|map| Section { map, kind: SectionKind::Timeouts }).collect()
     }
 
     fn rules_not_run(&self, item: &Item, context: &Context) -> RulesNotRun {
         match item {
             Item::Object(object) => without_an_exact_release(ObjectSubject { object, context }),
+            _ if rules::setting_no_effect::is_component(item)
+                && !releases::in_project(context).is_exact() =>
+            {
+                RulesNotRun::These(vec![&rules::setting_no_effect::RULE])
+            }
             _ if write_only::lacks_provider_facts(item, context) => {
                 RulesNotRun::These(NEED_PROVIDER_FACTS.to_vec())
             }
@@ -121,16 +130,30 @@ impl Tool for Pulumi {
         offers::offers(subject)
     }
 
-    fn operation_waits(&self, subject: ObjectSubject) -> Option<[OperationWait; 3]> {
-        Some(summary::operation_waits(subject))
+    fn input_offers(&self, item: &Item) -> Vec<Fix> {
+        HelmRelease::of(item).map(HelmRelease::offers).unwrap_or_default()
     }
 
-    fn summary(&self, subject: ObjectSubject, has_wrong_wait: bool) -> Option<String> {
+    fn operation_waits(&self, item: &Item, context: &Context) -> Option<[OperationWait; 3]> {
+        match HelmRelease::of(item) {
+            Some(release) => Some(release.operation_waits()),
+            None => ObjectSubject::of(item, context).map(summary::operation_waits),
+        }
+    }
+
+    fn summary(&self, item: &Item, context: &Context, has_wrong_wait: bool) -> Option<String> {
+        if let Some(release) = HelmRelease::of(item) {
+            return Some(release.table());
+        }
+        let subject = ObjectSubject::of(item, context)?;
         subject.object.is_applied().then(|| summary::table(subject, has_wrong_wait))
     }
 
-    fn hints(&self, subject: ObjectSubject) -> Vec<String> {
-        hints::hints(subject)
+    fn hints(&self, item: &Item, context: &Context) -> Vec<String> {
+        match HelmRelease::of(item) {
+            Some(release) => release.hint().into_iter().collect(),
+            None => ObjectSubject::of(item, context).map(hints::hints).unwrap_or_default(),
+        }
     }
 }
 

@@ -48,6 +48,9 @@ fn has_word(text: &str, word: &str) -> bool {
 /// Whether Pulumi may be what deploys an object in the file with this text.
 pub fn may_deploy(subject: ObjectSubject, text: &str) -> bool {
     let ObjectSubject { object, context } = subject;
+    if object.applied_through.is_some() {
+        return false;
+    }
     if context.language.has_providers() {
         return text.contains("ulumi") || object.origin != Origin::Nested;
     }

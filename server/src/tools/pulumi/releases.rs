@@ -4,6 +4,8 @@ use crate::analysis::{Context, ObjectSubject, Package, ReleaseInUse};
 use crate::model::{Node, Version, VersionRange};
 
 pub const REPLACE_UNREADY: Version = Version(3, 2, 0);
+/// No SDK copies a component's options to its objects any more.
+pub const OPTIONS_STAY_ON_COMPONENTS: Version = Version(4, 7, 0);
 pub const DELETION_POLICY: Version = Version(4, 12, 0);
 /// A DaemonSet has a wait of its own, and `skipAwait` skips its delete.
 pub const DAEMON_SET_WAIT: Version = Version(4, 12, 0);
@@ -21,7 +23,7 @@ pub const BALANCED_BRACES: Version = Version(4, 34, 0);
 
 pub const NEWEST: Version = BALANCED_BRACES;
 
-/// One of each version above.
+/// One of each version above that changes an object's waits.
 pub const CHANGES: [Version; 8] = [
     REPLACE_UNREADY,
     DELETION_POLICY,

@@ -2,6 +2,19 @@ use crate::catalog::KindModel;
 use crate::catalog::write_only::CATALOG;
 use crate::model::{BUILT_IN_GROUPS, Gvk, ResourceType};
 
+pub const HELM_RELEASE: &str = "helm.v3.Release";
+/// The resources of pulumi-kubernetes that only make other resources.
+pub const COMPONENTS: [&str; 8] = [
+    "helm.v3.Chart",
+    "helm.v4.Chart",
+    "kustomize.Directory",
+    "kustomize.v2.Directory",
+    "yaml.ConfigFile",
+    "yaml.ConfigGroup",
+    "yaml.v2.ConfigFile",
+    "yaml.v2.ConfigGroup",
+];
+
 /// A resource type. The package and modules are in lower case.
 #[derive(Clone, Debug, Default)]
 pub struct Token {
@@ -78,6 +91,9 @@ impl Token {
         match self.meaning() {
             Meaning::Object(gvk) => KindModel::of(&gvk, false, None).is_some(),
             Meaning::CustomResource | Meaning::Manifests => true,
+            Meaning::Other if self.package == "kubernetes" => {
+                self.type_name() == HELM_RELEASE || COMPONENTS.contains(&self.type_name().as_str())
+            }
             Meaning::Other => CATALOG
                 .attributes
                 .iter()

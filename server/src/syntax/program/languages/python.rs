@@ -130,6 +130,10 @@ impl Grammar for Python {
     }
 
     /// `str(True)` has a capital.
+    fn boolean(&self, flag: bool) -> &'static str {
+        if flag { "True" } else { "False" }
+    }
+
     fn stringified(&self, expression: &str, is_boolean: bool) -> Option<String> {
         (!is_boolean).then(|| format!("str({expression})"))
     }

@@ -1,3 +1,4 @@
 mod forms;
+mod helm;
 mod other_uses;
 mod scenarios;

@@ -21,7 +21,10 @@ pub fn check_global_switch(item: &Item, _: &Context, findings: &mut Vec<Finding>
 }
 
 pub fn check_modes(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
-    if row.key != keys::SKIP_AWAIT || subject.context.has(Proposal::SkipAwaitModes) {
+    if row.key != keys::SKIP_AWAIT
+        || row.is_ignored_on(subject.object)
+        || subject.context.has(Proposal::SkipAwaitModes)
+    {
         return;
     }
     for node in entry.value.alternatives() {
@@ -88,7 +91,7 @@ pub fn check_wait_size(subject: ObjectSubject, findings: &mut Vec<Finding>) {
 
 pub fn check_fixed_limit(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     let object = subject.object;
-    if object.gvk().and_then(kinds::fixed_limit).is_none() {
+    if object.applied_through.is_some() || object.gvk().and_then(kinds::fixed_limit).is_none() {
         return;
     }
     let waits = effective_waits(subject);

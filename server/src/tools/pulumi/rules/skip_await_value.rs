@@ -24,6 +24,9 @@ The fix writes the nearest valid value.
 pub const CHECKS: &[Check] = &[Check::Object(check)];
 
 fn check(subject: ObjectSubject, findings: &mut Vec<Finding>) {
+    if subject.object.applied_through.is_some() {
+        return;
+    }
     for (node, text) in subject.object.annotation_values(keys::SKIP_AWAIT) {
         let Err(part) = SkipAwait::parse(text) else { continue };
         let meant = intended(text);

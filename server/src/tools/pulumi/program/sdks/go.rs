@@ -99,12 +99,12 @@ fn entry(insertion: &Insertion, map_type: Option<&str>, keys: &[String], layout:
             nested(same.to_owned(), map_type)?
         }
         (None, _) if inner.is_empty() => {
-            format!(
-                "{}.{}({})",
-                local_name(&["pulumi"])?,
-                if insertion.value.starts_with('"') { "String" } else { "Int" },
-                insertion.value
-            )
+            let wrapper = match insertion.value.as_str() {
+                "true" | "false" => "Bool",
+                text if text.starts_with('"') => "String",
+                _ => "Int",
+            };
+            format!("{}.{wrapper}({})", local_name(&["pulumi"])?, insertion.value)
         }
         (None, "annotations") => {
             let map_type = format!("{}.StringMap", local_name(&["pulumi"])?);

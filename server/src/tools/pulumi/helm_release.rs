@@ -1,0 +1,177 @@
+//! `helm.v3.Release`. Helm applies its objects, so only the resource's own inputs decide what is awaited.
+
+use super::token::HELM_RELEASE;
+use crate::analysis::{Fix, OperationWait, OtherSetting, whole_seconds};
+use crate::model::duration::{self, SECOND};
+use crate::model::{Edit, Entry, Item, Literal, Lookup, Node, Object, Operation, ProviderResource, Value};
+use crate::text::markdown;
+
+pub const SKIP_AWAIT: &str = "skipAwait";
+pub const ATOMIC: &str = "atomic";
+pub const WAIT_FOR_JOBS: &str = "waitForJobs";
+pub const TIMEOUT: &str = "timeout";
+
+const DEFAULT_SECONDS: i64 = 300;
+/// Helm runs hooks, and waits for them, whatever the settings.
+const ONLY_HOOKS: &str = "nothing but hooks";
+
+#[derive(Clone, Copy)]
+pub struct HelmRelease<'a>(pub &'a ProviderResource);
+
+impl<'a> HelmRelease<'a> {
+    pub fn of(item: &'a Item) -> Option<Self> {
+        let Item::Resource(resource) = item else { return None };
+        resource.resource_type.is_pulumi("kubernetes", HELM_RELEASE).then_some(Self(resource))
+    }
+
+    /// `None` where the input is computed.
+    pub fn flag(self, name: &str) -> Option<bool> {
+        flag(&self.0.inputs, name)
+    }
+
+    /// Whether it waits, and the input that decides. `None` where that is not known.
+    fn waits(self) -> Option<(bool, &'static str)> {
+        match (self.flag(SKIP_AWAIT), self.flag(ATOMIC)) {
+            (Some(false), _) => Some((true, "default")),
+            (_, Some(true)) => Some((true, ATOMIC)),
+            (Some(true), Some(false)) => Some((false, SKIP_AWAIT)),
+            _ => None,
+        }
+    }
+
+    fn timeout(self) -> Option<(i64, &'static str)> {
+        let found = self.0.inputs.lookup(&[TIMEOUT]);
+        let seconds = match found.node().map(|node| &node.value) {
+            Some(Value::Number(number)) => whole_seconds(number)?,
+            _ if found.is_unset() => 0,
+            _ => return None,
+        };
+        match seconds {
+            0 => Some((DEFAULT_SECONDS * SECOND, "default")),
+            1.. => Some((seconds.checked_mul(SECOND)?, TIMEOUT)),
+            _ => None,
+        }
+    }
+
+    pub fn operation_waits(self) -> [OperationWait; 3] {
+        Operation::CHANGES.map(|operation| self.operation_wait(operation))
+    }
+
+    fn operation_wait(self, operation: Operation) -> OperationWait {
+        let wait = |waits_for: &str, decided_by, timeout| OperationWait {
+            operation,
+            waits_for: waits_for.to_owned(),
+            decided_by,
+            timeout,
+        };
+        if operation == Operation::Delete {
+            match flag(&self.0.options, "retainOnDelete") {
+                Some(false) => {}
+                Some(true) => return wait("nothing, as it is not deleted", "retainOnDelete", None),
+                None => return wait("unknown", "retainOnDelete", None),
+            }
+        }
+        let decided_by = match self.waits() {
+            Some((true, decided_by)) => decided_by,
+            Some((false, decided_by)) => return wait(ONLY_HOOKS, decided_by, None),
+            None => return wait("unknown", SKIP_AWAIT, None),
+        };
+        match (operation, self.flag(SKIP_AWAIT), self.flag(WAIT_FOR_JOBS)) {
+            (Operation::Delete, ..) => wait("removal of its objects", decided_by, self.timeout()),
+            (_, Some(false), Some(true)) => wait("its objects, and its Jobs", WAIT_FOR_JOBS, self.timeout()),
+            (_, Some(true), _) | (_, _, Some(false)) => {
+                wait("its objects, but not Jobs", decided_by, self.timeout())
+            }
+            _ => wait("its objects, and perhaps its Jobs", decided_by, self.timeout()),
+        }
+    }
+
+    pub fn table(self) -> String {
+        let rows = self.operation_waits().map(|wait| {
+            let timeout =
+                wait.timeout.map(|(length, source)| format!("{} ({source})", duration::in_words(length)));
+            let waits_for = format!("{} ({})", wait.waits_for, wait.decided_by);
+            [wait.operation.name().to_owned(), waits_for, timeout.unwrap_or_default()]
+        });
+        format!(
+            "{}\nHelm applies these objects, so `customTimeouts` and `pulumi.com/` annotations are not read.",
+            markdown::table(["On", "Helm waits for", "At most"], &rows)
+        )
+    }
+
+    /// `None` where it has no setting of its own, or its wait is not known.
+    pub fn hint(self) -> Option<String> {
+        [SKIP_AWAIT, ATOMIC, WAIT_FOR_JOBS, TIMEOUT]
+            .iter()
+            .find_map(|name| self.0.inputs.lookup(&[name]).entry())?;
+        self.waits()?;
+        let create = self.operation_wait(Operation::Create);
+        let length = create.timeout.map(|(length, _)| format!(", {}", duration::spell(length)));
+        Some(format!("waits for {}{}", create.waits_for, length.unwrap_or_default()))
+    }
+
+    pub fn offers(self) -> Vec<Fix> {
+        let mut offers = Vec::new();
+        if self.waits().is_none_or(|(waits, _)| !waits) {
+            return offers;
+        }
+        let mut offer = |title: &str, name, value: Literal| {
+            offers.extend(add_input(&self.0.inputs, name, value).map(|edit| Fix::new(title, [edit])));
+        };
+        if self.flag(SKIP_AWAIT) == Some(false) {
+            offer("Wait for this Release's Jobs too", WAIT_FOR_JOBS, Literal::Bool(true));
+        }
+        offer("Set a timeout for this Release", TIMEOUT, Literal::Number(2 * DEFAULT_SECONDS));
+        if can_skip(&self.0.inputs) {
+            offer("Do not wait for this Release's objects", SKIP_AWAIT, Literal::Bool(true));
+        }
+        offers
+    }
+}
+
+fn flag(settings: &Node, name: &str) -> Option<bool> {
+    let found = settings.lookup(&[name]);
+    if found.is_unset() { Some(false) } else { found.node()?.as_bool() }
+}
+
+/// Whether `skipAwait` would count, and take no other input's effect away.
+fn can_skip(inputs: &Node) -> bool {
+    flag(inputs, ATOMIC) == Some(false) && flag(inputs, WAIT_FOR_JOBS) == Some(false)
+}
+
+/// `None` unless the input is certainly absent.
+pub fn add_input(inputs: &Node, name: &str, value: Literal) -> Option<Edit> {
+    matches!(inputs.lookup(&[name]), Lookup::Absent).then(|| Edit::put(inputs, &[name], value))?
+}
+
+/// The input that does what `pulumi.com/skipAwait` in a Release's values was meant to.
+pub fn instead_of_skip_await(object: &Object, entry: &Entry) -> Option<OtherSetting> {
+    let inputs = object.applied_through.as_ref()?;
+    if entry.value.text() != Some("true") || flag(inputs, SKIP_AWAIT) == Some(true) {
+        return None;
+    }
+    Some(OtherSetting {
+        name: "`skipAwait` on the whole Release",
+        edit: add_input(inputs, SKIP_AWAIT, Literal::Bool(true)).filter(|_| can_skip(inputs)),
+    })
+}
+
+/// The same for `pulumi.com/timeoutSeconds`.
+pub fn instead_of_timeout(object: &Object, entry: &Entry) -> Option<OtherSetting> {
+    let inputs =
+        object.applied_through.as_ref().filter(|inputs| inputs.lookup(&[TIMEOUT]).node().is_none())?;
+    let seconds = entry.value.text().and_then(|text| {
+        whole_seconds(text).or_else(|| duration::parse(text).ok().map(|length| length / SECOND))
+    });
+    Some(OtherSetting {
+        name: "`timeout` on the whole Release",
+        edit: seconds.and_then(|seconds| add_timeout(inputs, seconds)),
+    })
+}
+
+/// The SDKs type `timeout` as a 32-bit integer.
+pub fn add_timeout(inputs: &Node, seconds: i64) -> Option<Edit> {
+    (1..=i64::from(i32::MAX))
+        .contains(&seconds)
+        .then(|| add_input(inputs, TIMEOUT, Literal::Number(seconds)))?
+}

@@ -1,0 +1,255 @@
+//! Helm releases and components, in every language.
+
+use crate::testing::Fixture;
+use crate::text::Span;
+
+/// A Release with `INPUTS` after its chart, and `OPTIONS`.
+struct Program {
+    file: &'static str,
+    text: &'static str,
+    /// Each input, with what goes before it.
+    skip_await: &'static str,
+    wait_for_jobs: &'static str,
+    timeout: &'static str,
+    /// With `ENTRY` for the one annotation.
+    values: &'static str,
+    entry: &'static str,
+    custom_timeouts: &'static str,
+}
+
+const PROGRAMS: [Program; 6] = [
+    Program {
+        file: "index.ts",
+        text: "import * as k8s from \"@pulumi/kubernetes\";\nnew k8s.helm.v3.Release(\"a\", { chart: \"x\"INPUTS }, {OPTIONS});\n",
+        skip_await: ", skipAwait: true",
+        wait_for_jobs: ", «waitForJobs»: true",
+        timeout: ", timeout: 1800",
+        values: ", values: { annotations: {ENTRY} }",
+        entry: "\"KEY\": \"VALUE\"",
+        custom_timeouts: "«customTimeouts»: { create: \"30m\", delete: \"5m\" }",
+    },
+    Program {
+        file: "__main__.py",
+        text: "import pulumi\nimport pulumi_kubernetes as k8s\nk8s.helm.v3.Release(\"a\", opts=pulumi.ResourceOptions(OPTIONS), chart=\"x\"INPUTS)\n",
+        skip_await: ", skip_await=True",
+        wait_for_jobs: ", «wait_for_jobs»=True",
+        timeout: ", timeout=1800",
+        values: ", values={\"annotations\": {ENTRY}}",
+        entry: "\"KEY\": \"VALUE\"",
+        custom_timeouts: "«custom_timeouts»=pulumi.CustomTimeouts(create=\"30m\")",
+    },
+    Program {
+        file: "main.go",
+        text: "package main\nimport (\n\thelmv3 \"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/helm/v3\"\n\t\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n)\nfunc f(ctx *pulumi.Context) {\n\thelmv3.NewRelease(ctx, \"a\", &helmv3.ReleaseArgs{Chart: pulumi.String(\"x\")INPUTS}, OPTIONS)\n}\n",
+        skip_await: ", SkipAwait: pulumi.Bool(true)",
+        wait_for_jobs: ", «WaitForJobs»: pulumi.Bool(true)",
+        timeout: ", Timeout: pulumi.Int(1800)",
+        values: ", Values: pulumi.Map{\"annotations\": pulumi.Map{ENTRY}}",
+        entry: "\"KEY\": pulumi.String(\"VALUE\")",
+        custom_timeouts: "pulumi.Timeouts(&«pulumi.CustomTimeouts{Create: \"30m\"}»)",
+    },
+    Program {
+        file: "Program.cs",
+        text: "using Pulumi;\nusing Pulumi.Kubernetes.Apps.V1;\nusing Pulumi.Kubernetes.Helm.V3;\nvar a = new Release(\"a\", new() { Chart = \"x\"INPUTS }, new CustomResourceOptions {OPTIONS});\n",
+        skip_await: ", SkipAwait = true",
+        wait_for_jobs: ", «WaitForJobs» = true",
+        timeout: ", Timeout = 1800",
+        values: ", Values = { [\"annotations\"] = new Dictionary<string, string> {ENTRY} }",
+        entry: "[\"KEY\"] = \"VALUE\"",
+        custom_timeouts: "«CustomTimeouts» = new() { Create = TimeSpan.FromMinutes(30) }",
+    },
+    Program {
+        file: "App.java",
+        text: "import com.pulumi.kubernetes.helm.v3.Release;\nimport java.util.Map;\nclass App { void f() {\n  new Release(\"a\", ReleaseArgs.builder().chart(\"x\")INPUTS.build(), CustomResourceOptions.builder()OPTIONS.build());\n} }\n",
+        skip_await: ".skipAwait(true)",
+        wait_for_jobs: ".«waitForJobs»(true)",
+        timeout: ".timeout(1800)",
+        values: ".values(Map.of(\"annotations\", Map.of(ENTRY)))",
+        entry: "\"KEY\", \"VALUE\"",
+        custom_timeouts: ".«customTimeouts»(CustomTimeouts.builder().create(Duration.ofMinutes(30)).build())",
+    },
+    Program {
+        file: "Pulumi.yaml",
+        text: "resources:\n  a:\n    type: kubernetes:helm.sh/v3:Release\n    properties:\n      chart: xINPUTS\n    options: {protect: false, OPTIONS}\n",
+        skip_await: "\n      skipAwait: true",
+        wait_for_jobs: "\n      «waitForJobs»: true",
+        timeout: "\n      timeout: 1800",
+        values: "\n      values: {annotations: {ENTRY}, replicas: 1}",
+        entry: "\"KEY\": \"VALUE\"",
+        custom_timeouts: "«customTimeouts»: {create: 30m}",
+    },
+];
+
+impl Program {
+    fn text(&self, inputs: &[&str], options: &str) -> String {
+        self.text.replace("INPUTS", &inputs.concat()).replace("OPTIONS", options)
+    }
+
+    fn with(&self, inputs: &[&str], options: &str) -> Fixture {
+        Fixture::named(self.file, &self.text(inputs, options))
+    }
+
+    fn annotated(&self, key: &str, value: &str) -> String {
+        self.values.replace("ENTRY", &self.entry.replace("KEY", key).replace("VALUE", value))
+    }
+}
+
+fn typescript(rest: &str) -> Fixture {
+    Fixture::named("index.ts", &format!("import * as k8s from '@pulumi/kubernetes';\n{rest}\n"))
+}
+
+fn hints(fixture: &Fixture) -> Vec<String> {
+    let file = fixture.file();
+    file.inlay_hints(Span::of(file.text())).into_iter().map(|hint| hint.label).collect()
+}
+
+#[test]
+fn custom_timeouts_become_the_releases_timeout() {
+    for program in PROGRAMS {
+        let found = program.with(&[], program.custom_timeouts).finds("setting-no-effect");
+        // An option in Go is a call, which no fix removes.
+        if program.file != "main.go" {
+            let fixed = Fixture::named(program.file, &found.fixed_text());
+            assert_eq!(hints(&fixed), ["waits for its objects, but not Jobs, 30m"], "{}", program.file);
+            fixed.is_clean();
+        }
+        program
+            .with(&[program.timeout], program.custom_timeouts)
+            .finds("setting-no-effect")
+            .says("its `timeout` decides");
+        program.with(&[program.timeout], "").is_clean();
+    }
+}
+
+#[test]
+fn jobs_are_not_awaited_with_skip_await() {
+    for program in PROGRAMS {
+        program
+            .with(&[program.skip_await, program.wait_for_jobs], "")
+            .finds("setting-no-effect")
+            .becomes(&program.text(&[program.skip_await], ""));
+        let only_jobs = program.with(&[&program.wait_for_jobs.replace(['«', '»'], "")], "");
+        assert_eq!(hints(&only_jobs), ["waits for its objects, and its Jobs, 5m"], "{}", program.file);
+        only_jobs.is_clean();
+    }
+}
+
+#[test]
+fn an_annotation_in_the_values_moves_to_the_release() {
+    for program in PROGRAMS {
+        for (key, value, hint) in [
+            ("«pulumi.com/skipAwait»", "true", "waits for nothing but hooks"),
+            ("«pulumi.io/skipAwait»", "true", "waits for nothing but hooks"),
+            ("«pulumi.com/timeoutSeconds»", "10m", "waits for its objects, but not Jobs, 10m"),
+        ] {
+            let found = program.with(&[&program.annotated(key, value)], "").finds("annotation-no-effect");
+            let fixed = Fixture::named(program.file, &found.fixed_text());
+            assert_eq!(hints(&fixed), [hint], "{}", program.file);
+            fixed.is_clean();
+        }
+        // The value is never parsed, so its own mistake is not reported.
+        for (key, value) in [
+            ("«pulumi.com/waitFor»", "nonsense"),
+            ("«pulumi.com/skipAwait»", "Yes"),
+            ("«pulumi.com/skipAwait»", "ready"),
+        ] {
+            program
+                .with(&[&program.annotated(key, value)], "")
+                .finds("annotation-no-effect")
+                .says("Remove it");
+        }
+    }
+}
+
+#[test]
+fn pulumi_applies_what_is_in_a_chart_or_may_be_elsewhere() {
+    let annotations = "{ 'pulumi.com/skipAwait': 'true' }";
+    for rest in [
+        format!("new k8s.helm.v3.Chart('a', {{ values: {{ annotations: {annotations} }} }});"),
+        format!(
+            "export const annotations = {annotations};\nnew k8s.helm.v3.Release('a', {{ values: {{ annotations }} }});"
+        ),
+        format!(
+            "new k8s.helm.v3.Release('a', {{ values: {{ name: deploy({{ annotations: {annotations} }}) }} }});"
+        ),
+    ] {
+        typescript(&rest).is_clean();
+    }
+}
+
+#[test]
+fn atomic_turns_the_wait_back_on() {
+    typescript("new k8s.helm.v3.Release('a', { atomic: true, «skipAwait»: true });")
+        .finds("setting-no-effect");
+    typescript("new k8s.helm.v3.Release('a', { atomic: f(), skipAwait: true });").is_clean();
+    typescript("new k8s.helm.v3.Release('a', { waitForJobs: true, skipAwait: f() });").is_clean();
+}
+
+#[test]
+fn a_component_keeps_its_options_from_4_7() {
+    for class in
+        ["helm.v3.Chart", "helm.v4.Chart", "yaml.ConfigFile", "yaml.v2.ConfigGroup", "kustomize.Directory"]
+    {
+        let text = format!("new k8s.{class}('a', {{}}, {{ «customTimeouts»: {{ create: '30m' }} }});");
+        typescript(&text).finds("setting-no-effect").says("transform");
+        typescript(&text.replace(['«', '»'], "")).provider("4.6.1").is_clean();
+    }
+}
+
+#[test]
+fn shared_options_are_reported_at_the_release() {
+    typescript(
+        "const options = { customTimeouts: { create: '30m' } };\n\
+         new k8s.batch.v1.Job('a', {}, options);\nnew «k8s.helm.v3.Release»('a', {}, options);",
+    )
+    .finds("setting-no-effect");
+}
+
+#[test]
+fn what_each_operation_waits_for() {
+    let objects = "its objects, but not Jobs";
+    let removal = "removal of its objects";
+    for (arguments, create, delete, seconds) in [
+        ("{}", objects, removal, Some(300)),
+        ("{ timeout: 0 }", objects, removal, Some(300)),
+        ("{ timeout: f() }", objects, removal, None),
+        ("{ skipAwait: true }", "nothing but hooks", "nothing but hooks", None),
+        ("{ skipAwait: true, atomic: true, waitForJobs: true, timeout: 9 }", objects, removal, Some(9)),
+        ("{ waitForJobs: f() }", "its objects, and perhaps its Jobs", removal, Some(300)),
+        ("{ ...f() }", "unknown", "unknown", None),
+        ("{}, { retainOnDelete: true }", objects, "nothing, as it is not deleted", Some(300)),
+    ] {
+        let listed = typescript(&format!("new k8s.helm.v3.Release('a', {arguments});")).file().waits();
+        let [on_create, _, on_delete] = &listed[0].steps;
+        assert_eq!((listed[0].kind.as_str(), listed[0].name.as_deref()), ("Release", Some("a")));
+        assert_eq!((&*on_create.waits_for, &*on_delete.waits_for), (create, delete), "{arguments}");
+        assert_eq!(on_create.timeout.map(|(length, _)| length / 1_000_000_000), seconds, "{arguments}");
+    }
+}
+
+#[test]
+fn actions_add_the_releases_own_inputs() {
+    for program in PROGRAMS {
+        let file = program.with(&[], "").file();
+        let on_type = file.waits()[0].offset;
+        let titles: Vec<_> = file.insertions(on_type, true).into_iter().map(|action| action.title).collect();
+        let expected = [
+            "Wait for this Release's Jobs too",
+            "Set a timeout for this Release",
+            "Do not wait for this Release's objects",
+        ];
+        assert_eq!(titles, expected, "{}", program.file);
+        assert!(file.hover(on_type).unwrap().markdown.contains("Helm waits for"));
+        assert!(program.with(&[program.skip_await], "").file().insertions(on_type, true).is_empty());
+    }
+}
+
+#[test]
+fn a_hover_in_the_values_promises_nothing() {
+    let file = typescript(
+        "new k8s.helm.v3.Release('a', { values: { annotations: { 'pulumi.com/timeoutSeconds': '90' } } });",
+    )
+    .file();
+    let hover = file.hover(file.text().find("90").unwrap()).unwrap().markdown;
+    assert!(hover.contains("Here it has no effect") && !hover.contains("1 minute"), "{hover}");
+}

@@ -1,0 +1,116 @@
+use crate::analysis::{Check, Context, Finding, Fix, Rule, Severity, Topic};
+use crate::model::duration::{self, SECOND};
+use crate::model::{Edit, Entry, Item, Node, ProviderResource};
+use crate::tools::pulumi::helm_release::{
+    ATOMIC, HelmRelease, SKIP_AWAIT, TIMEOUT, WAIT_FOR_JOBS, add_timeout,
+};
+use crate::tools::pulumi::releases;
+use crate::tools::pulumi::token::COMPONENTS;
+
+pub static RULE: Rule = Rule {
+    id: "setting-no-effect",
+    topic: Topic::Timing,
+    severity: Severity::Warning,
+    summary: "A resource's option or input is ignored.",
+    explanation: r"
+A Helm `Release` never reads `customTimeouts`: its own `timeout`, in seconds, decides. Its `waitForJobs` counts only
+without `skipAwait`, and its `atomic` turns the wait back on. From pulumi-kubernetes 4.7.0, no `Chart`, `ConfigFile`,
+`ConfigGroup` or `Directory` passes `customTimeouts` on to its objects.
+
+```ts
+import * as k8s from '@pulumi/kubernetes';
+new k8s.helm.v3.Release('db', { chart: 'postgresql' }, { customTimeouts: { create: '30m' } });
+```
+
+The fix sets `timeout` to the longest of the custom timeouts, or removes the setting.
+",
+};
+
+pub const CHECKS: &[Check] = &[Check::Item(check_custom_timeouts), Check::Item(check_release_inputs)];
+
+/// Whether `item` is a component, whose options some older SDKs copy to its objects.
+pub fn is_component(item: &Item) -> bool {
+    let Item::Resource(resource) = item else { return false };
+    COMPONENTS.iter().any(|name| resource.resource_type.is_pulumi("kubernetes", name))
+}
+
+fn ignores_custom_timeouts(item: &Item, context: &Context) -> bool {
+    if is_component(item) {
+        return releases::in_project(context).range.from >= releases::OPTIONS_STAY_ON_COMPONENTS;
+    }
+    HelmRelease::of(item).is_some()
+}
+
+fn check_custom_timeouts(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+    let Item::Resource(resource) = item else { return };
+    let Some(entry) = resource.options.lookup(&["customTimeouts"]).entry() else { return };
+    if entry.value.entries().is_empty() || !ignores_custom_timeouts(item, context) {
+        return;
+    }
+    let is_release = HelmRelease::of(item).is_some();
+    let has_timeout = resource.inputs.lookup(&[TIMEOUT]).node().is_some();
+    let message = match (is_release, has_timeout) {
+        (true, true) => "`customTimeouts` has no effect on a Release: its `timeout` decides. Remove it.",
+        (true, false) => {
+            "`customTimeouts` has no effect on a Release. Set its `timeout`, in seconds, which is 300 by default."
+        }
+        (false, _) => {
+            "`customTimeouts` has no effect on a component, and its objects do not inherit it. Set it on them in a transform."
+        }
+    };
+    let removal = removal(resource, &resource.options, entry);
+    let mut finding = finding(resource, entry, message);
+    if is_release
+        && let (Some(removal), Some(seconds)) = (&removal, longest_seconds(&entry.value))
+        && let Some(timeout) = add_timeout(&resource.inputs, seconds)
+    {
+        finding = finding
+            .fix(Fix::new(format!("Replace with a `timeout` of {seconds}"), [removal.clone(), timeout]));
+    }
+    findings.push(finding.fix(removal.map(|removal| Fix::new("Remove `customTimeouts`", [removal]))));
+}
+
+/// `None` unless each of `timeouts` is a known duration.
+fn longest_seconds(timeouts: &Node) -> Option<i64> {
+    let mut longest = 0;
+    for entry in timeouts.entries() {
+        longest = longest.max(duration::parse(entry.value.text()?).ok()?);
+    }
+    Some(longest / SECOND)
+}
+
+fn check_release_inputs(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
+    let Some(release) = HelmRelease::of(item).filter(|release| release.flag(SKIP_AWAIT) == Some(true)) else {
+        return;
+    };
+    let (name, message) = match (release.flag(WAIT_FOR_JOBS), release.flag(ATOMIC)) {
+        (Some(true), _) => (
+            WAIT_FOR_JOBS,
+            "`waitForJobs` has no effect with `skipAwait`, so no Job is awaited. Remove one of them.",
+        ),
+        (Some(false), Some(true)) => (
+            SKIP_AWAIT,
+            "`skipAwait` has no effect with `atomic`, so Helm waits as usual. Remove one of them.",
+        ),
+        _ => return,
+    };
+    let HelmRelease(resource) = release;
+    let Some(entry) = resource.inputs.lookup(&[name]).entry() else { return };
+    let fix =
+        removal(resource, &resource.inputs, entry).map(|edit| Fix::new(format!("Remove `{name}`"), [edit]));
+    findings.push(finding(resource, entry, message).fix(fix));
+}
+
+/// A setting that is written elsewhere may serve other resources, so the finding goes on this one's type.
+fn finding(resource: &ProviderResource, entry: &Entry, message: &str) -> Finding {
+    let written = if entry.span.is_empty() { entry.value.span } else { entry.key.contents() };
+    if resource.extent.covers(written) {
+        RULE.finding(written, message)
+    } else {
+        RULE.finding(resource.type_span, message).related(written, "It is set here.")
+    }
+}
+
+fn removal(resource: &ProviderResource, settings: &Node, entry: &Entry) -> Option<Edit> {
+    Edit::remove(settings, entry).filter(|_| resource.extent.covers(entry.span) && !entry.span.is_empty())
+}
