@@ -11,6 +11,7 @@ import which from "which";
 
 const SETTINGS = {
   "workbench.startupEditor": "none",
+  "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "editor.wordBasedSuggestions": "off",
   "editor.minimap.enabled": false,
@@ -66,8 +67,8 @@ export class Code {
     return code;
   }
 
-  /** Opens `file` in a new window on a copy of the folder `source`. */
-  async open(source, file, { viewport = { width: 1800, height: 760 }, prepare } = {}) {
+  /** Opens `file` in a new window on a copy of the folder `source`. It is tall enough to list every file. */
+  async open(source, file, { viewport = { width: 1800, height: 1200 }, prepare } = {}) {
     const folder = path.join(mkdtempSync(path.join(this.home, "workspace-")), path.basename(source));
     cpSync(source, folder, { recursive: true });
     prepare?.(folder);
@@ -121,15 +122,17 @@ class Editor {
 
   async #pick(shortcut, query, row) {
     await this.press(shortcut);
-    await this.page.locator(".quick-input-box input").fill(query);
+    const input = this.page.locator(".quick-input-box input");
+    await input.fill(query);
     await this.see(".quick-input-list .monaco-list-row.focused", row);
-    await this.press("Enter");
+    await input.press("Enter");
     await this.seeNo(".quick-input-widget");
   }
 
+  /** From the explorer. Quick open runs a search, which on a busy machine may list nothing. */
   async open(name) {
-    await this.#pick("Control+p", path.join(this.folder, name), name);
-    await this.see(`.editor-instance .monaco-editor.focused[data-uri$="/${name}"]`);
+    await this.page.locator(".explorer-folders-view").getByText(name, { exact: true }).click();
+    await this.see(`.editor-instance .monaco-editor[data-uri$="/${name}"]`);
     this.name = name;
   }
 
