@@ -98,6 +98,8 @@ impl Server {
         }
         for (uri, OpenDocument { version, buffer, file, .. }) in due {
             self.load(&uri, version, file.context().language, buffer, file.text().into());
+            // Publishing parses the file again, which would otherwise double its memory.
+            drop(file);
             self.publish(&uri);
         }
         self.ask_to_pull_again();
