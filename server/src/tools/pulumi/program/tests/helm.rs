@@ -109,7 +109,7 @@ fn custom_timeouts_become_the_releases_timeout() {
         let found = program.with(&[], program.custom_timeouts).finds("setting-no-effect");
         // An option in Go is a call, which no fix removes.
         if program.file != "main.go" {
-            let fixed = Fixture::named(program.file, &found.fixed_text());
+            let fixed = Fixture::named(program.file, found.fixed_text());
             assert_eq!(hints(&fixed), ["waits for its objects, but not Jobs, 30m"], "{}", program.file);
             fixed.is_clean();
         }
@@ -143,7 +143,7 @@ fn an_annotation_in_the_values_moves_to_the_release() {
             ("«pulumi.com/timeoutSeconds»", "10m", "waits for its objects, but not Jobs, 10m"),
         ] {
             let found = program.with(&[&program.annotated(key, value)], "").finds("annotation-no-effect");
-            let fixed = Fixture::named(program.file, &found.fixed_text());
+            let fixed = Fixture::named(program.file, found.fixed_text());
             assert_eq!(hints(&fixed), [hint], "{}", program.file);
             fixed.is_clean();
         }
