@@ -1,6 +1,4 @@
-use crate::analysis::{
-    Annotation, Check, Finding, Fix, ObjectSubject, Rule, Scope, Severity, Stray, Topic, Vocabulary,
-};
+use crate::analysis::{Annotation, Check, Finding, Fix, ObjectSubject, Rule, Scope, Severity, Topic};
 use crate::model::{Edit, Entry};
 
 pub static RULE: Rule = Rule {
@@ -23,9 +21,9 @@ The fix removes the annotation, or sets the Release's own `skipAwait` or `timeou
 "#,
 };
 
-pub const CHECKS: &[Check] = &[Check::Annotation(check), Check::Keys(check_misspelt)];
+pub const CHECKS: &[Check] = &[Check::Annotation(check)];
 
-fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
+pub fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
     if entry.value.text().is_some_and(|value| row.value.is_default(value)) {
         return;
     }
@@ -44,17 +42,6 @@ fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut
     findings.push(
         RULE.finding(entry.key.contents(), message).fix(replacement).fix(Fix::removal(subject.object, entry)),
     );
-}
-
-/// Spelling the key right would not help.
-fn check_misspelt(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
-    for entry in subject.object.annotations() {
-        if let Some(Stray::Misspelt(key)) = vocabulary.classify(&entry.key)
-            && let Some(row) = vocabulary.row(key).filter(|row| row.is_ignored_on(subject.object))
-        {
-            check(subject, row, entry, findings);
-        }
-    }
 }
 
 #[cfg(test)]

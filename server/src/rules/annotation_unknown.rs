@@ -1,3 +1,4 @@
+use super::annotation_no_effect;
 use crate::analysis::{Check, Finding, Fix, ObjectSubject, Rule, Severity, Stray, Topic, Vocabulary};
 use crate::model::Edit;
 use crate::text::code;
@@ -26,9 +27,11 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
     let object = subject.object;
     for entry in object.annotations() {
         let Some(stray) = vocabulary.classify(&entry.key) else { continue };
-        // `annotation-no-effect` reports it.
-        if matches!(stray, Stray::Misspelt(key) if vocabulary.row(key).is_some_and(|row| row.is_ignored_on(object)))
+        // Spelling the key right would not help.
+        if let Stray::Misspelt(key) = stray
+            && let Some(row) = vocabulary.row(key).filter(|row| row.is_ignored_on(object))
         {
+            annotation_no_effect::check(subject, row, entry, findings);
             continue;
         }
         let finding = |advice: &str| {
