@@ -46,7 +46,7 @@ impl<'a> Place<'a> {
             }
             SectionKind::Timeouts | SectionKind::Attributes => return None,
         };
-        Some((row, ObjectSubject { object: self.item.as_object()?, context }))
+        Some((row, ObjectSubject::of(self.item, context)?))
     }
 
     pub fn has_sibling(&self, key: &str) -> bool {

@@ -4,7 +4,6 @@ use super::token::HELM_RELEASE;
 use crate::analysis::{Fix, OperationWait, OtherSetting, whole_seconds};
 use crate::model::duration::{self, SECOND};
 use crate::model::{Edit, Entry, Item, Literal, Lookup, Node, Object, Operation, ProviderResource, Value};
-use crate::text::markdown;
 
 pub const SKIP_AWAIT: &str = "skipAwait";
 pub const ATOMIC: &str = "atomic";
@@ -84,19 +83,6 @@ impl<'a> HelmRelease<'a> {
             }
             _ => wait("its objects, and perhaps its Jobs", decided_by, self.timeout()),
         }
-    }
-
-    pub fn table(self) -> String {
-        let rows = self.operation_waits().map(|wait| {
-            let timeout =
-                wait.timeout.map(|(length, source)| format!("{} ({source})", duration::in_words(length)));
-            let waits_for = format!("{} ({})", wait.waits_for, wait.decided_by);
-            [wait.operation.name().to_owned(), waits_for, timeout.unwrap_or_default()]
-        });
-        format!(
-            "{}\nHelm applies these objects, so `customTimeouts` and `pulumi.com/` annotations are not read.",
-            markdown::table(["On", "Helm waits for", "At most"], &rows)
-        )
     }
 
     /// `None` where it has no setting of its own, or its wait is not known.

@@ -143,7 +143,7 @@ impl Tool for Pulumi {
 
     fn summary(&self, item: &Item, context: &Context, has_wrong_wait: bool) -> Option<String> {
         if let Some(release) = HelmRelease::of(item) {
-            return Some(release.table());
+            return Some(summary::release_table(release));
         }
         let subject = ObjectSubject::of(item, context)?;
         subject.object.is_applied().then(|| summary::table(subject, has_wrong_wait))

@@ -2,6 +2,7 @@
 
 use super::awaited::effective_waits;
 use super::deletion_policy::DeletionPolicy;
+use super::helm_release::HelmRelease;
 use super::precedence::{Awaited, Decider, Until};
 use super::wait_grammar::wait_context;
 use super::{keys, releases};
@@ -92,8 +93,9 @@ fn overridden(subject: ObjectSubject) -> Vec<&'static str> {
         .collect()
 }
 
-pub fn table(subject: ObjectSubject, has_wrong_wait: bool) -> String {
-    let rows = operation_waits(subject).map(|step| {
+/// `waiter` is the tool that does the waiting.
+fn waits_table(waiter: &str, steps: [OperationWait; 3], has_wrong_wait: bool) -> String {
+    let rows = steps.map(|step| {
         let timeout =
             step.timeout.map(|(length, source)| format!("{} ({source})", duration::in_words(length)));
         let waits_for = if has_wrong_wait && step.decided_by == short_name(keys::WAIT_FOR) {
@@ -103,9 +105,20 @@ pub fn table(subject: ObjectSubject, has_wrong_wait: bool) -> String {
         };
         [step.operation.name().to_owned(), waits_for, timeout.unwrap_or_default()]
     });
+    markdown::table(["On", &format!("{waiter} waits for"), "At most"], &rows)
+}
+
+pub fn release_table(release: HelmRelease) -> String {
+    format!(
+        "{}\nHelm applies these objects, so `customTimeouts` and `pulumi.com/` annotations are not read.",
+        waits_table("Helm", release.operation_waits(), false)
+    )
+}
+
+pub fn table(subject: ObjectSubject, has_wrong_wait: bool) -> String {
     let mut text = format!(
         "{}\nWith {}.",
-        markdown::table(["On", "Pulumi waits for", "At most"], &rows),
+        waits_table("Pulumi", operation_waits(subject), has_wrong_wait),
         markdown::escape(&releases::in_use(subject).to_string())
     );
     let unused = overridden(subject);
