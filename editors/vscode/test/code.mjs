@@ -129,7 +129,7 @@ class Editor {
     await this.seeNo(".quick-input-widget");
   }
 
-  /** From the explorer. Quick open runs a search, which on a busy machine may list nothing. */
+  /** From the explorer. On a busy machine, quick open does not always list the file. */
   async open(name) {
     await this.page.locator(".explorer-folders-view").getByText(name, { exact: true }).click();
     await this.see(`.editor-instance .monaco-editor[data-uri$="/${name}"]`);
