@@ -89,7 +89,7 @@ impl Fixture {
         Self { committed: Some(self.in_frame(text)), ..self }
     }
 
-    /// With another file in the same Terraform module.
+    /// With another file in the same project.
     pub fn beside(mut self, name: &str, text: &str) -> Self {
         self.siblings.push((name.to_owned(), text.to_owned()));
         self
@@ -172,6 +172,31 @@ impl Fixture {
             }
         }
         FirstFinding { fixture: self.clone(), first: diagnostics[0].clone(), fixes }
+    }
+
+    /// The text that the first diagnostic's related information points at.
+    #[track_caller]
+    pub fn related(&self) -> String {
+        let file = self.file();
+        let (place, _) =
+            file.related(&file.diagnostics(SyntaxErrors::Report)[0]).expect("nothing is related");
+        let text = file.context().sources.read(place.file.path()).unwrap_or(file.text().into());
+        text[place.span].to_owned()
+    }
+
+    /// The text of each other file that an action at the cursor edits, as it would then be.
+    pub fn edited_elsewhere(&self) -> Vec<String> {
+        let file = self.file();
+        let edits = self
+            .actions()
+            .into_iter()
+            .flat_map(|action| action.edits)
+            .filter(|edit| edit.file != file.context().file);
+        edits
+            .map(|edit| {
+                apply_edits(&file.context().sources.read(edit.file.path()).unwrap(), &edit.edits).unwrap()
+            })
+            .collect()
     }
 
     fn completions(&self) -> Vec<Completion> {

@@ -43,6 +43,8 @@ fn each_draws_exactly_its_true_findings() {
         ("empty-timeout", &["timeout-duration"]),
         ("not-upjet", &["annotation-no-effect", "annotation-no-effect", "unreleased-feature"]),
         ("upjet-rejected-claim", &["unreleased-feature", "timeout-duration"]),
+        ("merged-options", &["timeout-duration"; 4]),
+        ("impossible-waits", &["wait-for-impossible"; 3]),
         ("pnpm-last-line", &["needs-newer-version"]),
         (
             "helm-release",
@@ -58,6 +60,7 @@ fn each_draws_exactly_its_true_findings() {
     ] {
         assert_eq!(rules(&fault(name)), expected, "{name}");
     }
+    assert_eq!(rules(&fault("idioms")).len(), 12);
     assert_eq!(deletes(&fault("helm-release")), ["default", "skipAwait", "default", "default"]);
     assert!(fault("zero-timeout").run(&["check"]).stdout.contains("counts as unset"));
     assert!(!fault("upjet-rejected-claim").run(&["check"]).stdout.contains("rejected"));

@@ -31,6 +31,41 @@ fn a_crd() {
     follows(&[("a.yaml", &widget)], &[], |project, _| project.write("new/crd.yaml", CRD), &["wait-for-path"]);
 }
 
+const USER: &str =
+    "from pulumi_kubernetes.batch.v1 import Job\nfrom c import A, T\nJob('a', metadata={'annotations': A})\n";
+
+#[test]
+fn a_constant_in_another_file() {
+    let files = [("a.py", USER), ("c.py", "A = {'pulumi.com/waitFor': 'condition=Ready'}\n")];
+    let mended = files[1].1.replace("Ready", "Complete");
+    follows(&files, &["wait-for-condition"], |project, _| project.write("c.py", &mended), &[]);
+    let unsaved = |project: &Project, client: &mut Client| {
+        let file = uri(&project.path("c.py"));
+        client.open(&file, "python", files[1].1);
+        let range = json!({"start": {"line": 0, "character": 0}, "end": {"line": 1, "character": 0}});
+        client.edit(&file, 2, &json!({"range": range, "newText": mended}));
+    };
+    follows(&files, &["wait-for-condition"], unsaved, &[]);
+}
+
+#[test]
+fn a_mistake_in_a_value_moves_to_its_file_while_that_is_open() {
+    for editor in EDITORS {
+        let (user, constants) = (USER.replace(": A}", ": {'pulumi.com/timeoutSeconds': T}}"), "T = '5m'\n");
+        let project = Project::new().with("a.py", &user).with("c.py", constants);
+        let [a, c] = ["a.py", "c.py"].map(|name| uri(&project.path(name)));
+        let mut client = editor.start(&[&project.path("")]);
+        client.open(&a, "python", &user);
+        client.await_rules(&a, &["annotation-value"]);
+        client.open(&c, "python", constants);
+        client.await_rules(&c, &["annotation-value"]);
+        client.await_rules(&a, &[]);
+        assert_eq!(client.actions(&c, (0, 6))[0]["title"], "Change to `\"300\"`");
+        client.notify("textDocument/didClose", json!({"textDocument": {"uri": c}}));
+        client.await_rules(&a, &["annotation-value"]);
+    }
+}
+
 #[test]
 fn a_setting() {
     let text = service("pulumi.com/team: a");

@@ -11,6 +11,7 @@ mod fix;
 mod formats;
 mod freshness;
 mod limits;
+mod other_files;
 #[cfg(unix)]
 mod patch;
 mod protocol;

@@ -30,6 +30,36 @@ pub struct Context {
 pub trait WorkspaceIndex: UserSchemas {
     /// `None` outside any workspace.
     fn has_pulumi_project(&self) -> Option<bool>;
+
+    /// From the class's own file, or else from the one definition that fits.
+    fn group_of(&self, class: &GeneratedClass) -> Option<String>;
+}
+
+/// A custom kind as a generated SDK names it, with only the first label of its group.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct GeneratedClass {
+    pub module: String,
+    pub version: String,
+    pub kind: String,
+}
+
+impl GeneratedClass {
+    /// `None` unless `version` is one of an API.
+    pub fn new(module: &str, version: &str, kind: &str) -> Option<Self> {
+        let version = version.to_lowercase();
+        let major = version.strip_prefix('v')?.split(['a', 'b']).next()?;
+        major.parse::<u8>().ok()?;
+        Some(Self { module: Self::plain(module), version, kind: kind.to_owned() })
+    }
+
+    /// A name without what differs between languages.
+    pub fn plain(name: &str) -> String {
+        name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    }
+
+    pub fn is_in(&self, group: &str) -> bool {
+        Self::plain(group.split('.').next().unwrap_or_default()) == self.module
+    }
 }
 
 /// A feature that no released runtime has.

@@ -1,6 +1,8 @@
 use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::model::{Edit, Item, Object, Str};
+use crate::model::{Definition, Edit, Item, Object, Provenance, Str};
+use crate::source::{FileEdit, FileId, FileSpan};
 use crate::syntax::{Commented, ParseError, Syntax};
 use crate::text::{Span, TextEdit};
 
@@ -13,6 +15,7 @@ pub struct Document {
     pub items: Vec<Item>,
     pub embedded: Vec<Embedded>,
     pub includes: Vec<Include>,
+    pub provenance: Provenance,
     pub reading: Box<dyn Reading>,
 }
 
@@ -26,6 +29,7 @@ impl Document {
             items,
             embedded: Vec::new(),
             includes: Vec::new(),
+            provenance: Provenance::default(),
             reading: Box::new(reading),
         }
     }
@@ -84,6 +88,24 @@ pub trait Reading {
     fn is_used_by_other_files(&self, _document: &Document, _span: Span) -> bool {
         false
     }
+
+    /// For a syntax whose values may come from other files.
+    fn other_files(&self) -> Option<&dyn OtherFiles> {
+        None
+    }
+}
+
+/// The files that a document takes values from, and those that take values from the same places.
+pub trait OtherFiles {
+    /// The place of a span that is in another file, and that file's text as it was read.
+    fn locate(&self, span: Span) -> Option<(FileSpan, Arc<str>)>;
+
+    /// Spells an edit of a string in another file, and reads the document as it would then be.
+    fn try_edit(&self, edit: &Edit) -> Option<(FileEdit, Document)>;
+
+    /// The files of the project that may use `definition`, this one among them, each with the places where it does.
+    /// `None` if they cannot all be told.
+    fn users(&self, definition: &Definition) -> Option<Vec<(FileId, Vec<Span>)>>;
 }
 
 /// A document inside a string of another, such as a Kustomize patch.

@@ -10,7 +10,7 @@ pub struct Finding {
     /// What will happen at deploy time, and what to write instead.
     pub message: String,
     pub fixes: Vec<Fix>,
-    /// Another place in the same document that explains it.
+    /// Another place that explains it.
     pub related: Option<(Span, &'static str)>,
     /// The proposal that would make this right, if it were turned on.
     pub needs_proposal: Option<Proposal>,
@@ -40,6 +40,8 @@ pub struct Rule {
     pub topic: Topic,
     /// What most of its findings have.
     pub severity: Severity,
+    /// Its findings are mistakes in a value, whichever resource uses it.
+    pub is_about_value: bool,
     pub summary: &'static str,
     /// Markdown. A test checks that its first code block draws the finding.
     pub explanation: &'static str,

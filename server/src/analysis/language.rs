@@ -1,6 +1,6 @@
 use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
     Yaml,
     Json,
@@ -70,6 +70,11 @@ impl Language {
             Self::Yaml | Self::Json => Some(language),
             _ => untemplated.is_none().then_some(language),
         }
+    }
+
+    /// The same for languages whose files import each other.
+    pub fn family(self) -> Self {
+        if self == Self::JavaScript { Self::TypeScript } else { self }
     }
 
     pub fn is_terraform(self) -> bool {

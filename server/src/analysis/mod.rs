@@ -20,8 +20,10 @@ pub use annotation::{
 };
 pub use annotation_table::{AnnotationTable, Stray};
 pub use check::{Check, RuleChecks, Timeout};
-pub use context::{Context, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex};
-pub use document::{Document, Embedded, Include, Reader, Reading};
+pub use context::{
+    Context, GeneratedClass, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
+};
+pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading};
 pub use finding::{Finding, Fix, Rule, Topic};
 pub use language::Language;
 pub use severity::Severity;
@@ -29,5 +31,5 @@ pub use tool::{Offer, OperationWait, RulesNotRun, Section, SectionKind, Tool};
 pub use toolbox::Toolbox;
 pub use view::View;
 pub use vocabulary::{Vocabulary, Words, mentions_write_only, searcher};
-pub use wait::{Traced, Wait, WaitContext, WaitGrammar};
+pub use wait::{ADDRESSES, Traced, Wait, WaitContext, WaitGrammar};
 pub use write_only::{Omission, Slot, WriteOnlyHandling, write_only_attributes};

@@ -5,6 +5,8 @@ use super::{
     Timeout, Vocabulary, Wait, Words,
 };
 use crate::model::{Item, Node, Object, Operation};
+use crate::source::{FileId, Sources};
+use crate::text::Span;
 
 /// All that the rest of the program asks of a tool. It implements only the parts that it has.
 pub trait Tool: Sync {
@@ -29,6 +31,17 @@ pub trait Tool: Sync {
         _vocabulary: &'static Vocabulary,
     ) -> Option<Rc<dyn Reader>> {
         None
+    }
+
+    /// Whether a file that mentions no setting may still get one from another file.
+    fn may_import_settings(
+        &self,
+        _file: &FileId,
+        _text: &str,
+        _sources: &Sources,
+        _vocabulary: &'static Vocabulary,
+    ) -> bool {
+        false
     }
 
     /// The objects in a file that one of its documents applies.
@@ -84,6 +97,11 @@ pub trait Tool: Sync {
         None
     }
 
+    /// The keys of the item's own settings, on which a hover shows that summary.
+    fn summarized_keys(&self, _item: &Item) -> Vec<Span> {
+        Vec::new()
+    }
+
     /// The same in a few words, where the item has a setting of this tool.
     fn hints(&self, _item: &Item, _context: &Context) -> Vec<String> {
         Vec::new()
@@ -135,4 +153,6 @@ pub struct OperationWait {
     pub decided_by: &'static str,
     /// The length and the setting that gives it. `None` where nothing is awaited, or the length is not known.
     pub timeout: Option<(i64, &'static str)>,
+    /// The options that would change this, and that code which cannot be seen may set.
+    pub may_be_overridden_by: Vec<&'static str>,
 }

@@ -5,6 +5,7 @@ use super::{
     Vocabulary, Wait,
 };
 use crate::model::{Entry, Item, Object};
+use crate::source::{FileId, Sources};
 use crate::text::{code, nearest};
 
 /// Every tool and every rule.
@@ -67,6 +68,10 @@ impl Toolbox {
     pub fn reader(&'static self, context: &Context, text: &str) -> Rc<dyn Reader> {
         let reader = self.tools.iter().find_map(|tool| tool.reader(context, text, &self.vocabulary));
         reader.expect("a test checks that every language has a reader")
+    }
+
+    pub fn may_import_settings(&'static self, file: &FileId, text: &str, sources: &Sources) -> bool {
+        self.tools.iter().any(|tool| tool.may_import_settings(file, text, sources, &self.vocabulary))
     }
 
     pub fn owner_of(&self, row: &Annotation) -> Option<&'static dyn Tool> {

@@ -4,10 +4,13 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::{Fix, ObjectSubject};
-use crate::catalog::{KindModel, ReadyMade, Trace, Type, UserSchemas, managed};
-use crate::model::jsonpath::Selector;
+use crate::catalog::{KindModel, ReadyMade, SchemaSet, Trace, Type, UserSchemas, managed};
+use crate::model::jsonpath::{Query, Selector};
 use crate::model::{CONDITION, Edit, Expression, Gvk, Node, PathWait, Str, Verdict, WaitPart};
 use crate::text::{Span, TextEdit, code};
+
+/// Where a Service shows the addresses of its load balancer.
+pub const ADDRESSES: &str = ".status.loadBalancer.ingress";
 
 /// How one tool reads a wait, and what it does with a wrong one.
 pub trait WaitGrammar {
@@ -19,6 +22,9 @@ pub trait WaitGrammar {
 
     /// Whether any release that may be in use parses `expression`.
     fn may_accept(&self, expression: &str) -> bool;
+
+    /// Whether every release that may be in use has `&&`, `||` and `$` in filters.
+    fn has_logical_filters(&self) -> bool;
 
     /// The step to a field.
     fn member(&self, name: &str) -> String;
@@ -37,6 +43,8 @@ pub trait WaitGrammar {
 pub struct WaitContext<'a> {
     pub grammar: Box<dyn WaitGrammar + 'a>,
     pub gvk: Option<&'a Gvk>,
+    /// The object, where all of it is written.
+    whole_object: Option<&'a Node>,
     is_managed: bool,
     user_schemas: Option<&'a dyn UserSchemas>,
     kind: OnceCell<Option<Arc<KindModel>>>,
@@ -47,6 +55,7 @@ impl<'a> WaitContext<'a> {
         Self {
             grammar: Box::new(grammar),
             gvk: subject.object.gvk(),
+            whole_object: subject.object.is_whole().then_some(&subject.object.body),
             is_managed: managed::is_managed(subject.object),
             user_schemas: subject.context.user_schemas(),
             kind: OnceCell::new(),
@@ -70,9 +79,34 @@ impl<'a> WaitContext<'a> {
         })
     }
 
-    /// `None` for a condition, or on a kind that is not known.
+    /// On a kind that is not known, only its metadata is.
+    pub fn root(&self) -> SchemaSet {
+        self.kind().map_or_else(|| KindModel::unknown().root(), KindModel::root)
+    }
+
+    /// `None` for a condition.
     pub fn trace<'e>(&self, expression: &'e Expression) -> Option<Trace<'e>> {
-        Some(Trace::new(expression.query()?, &self.kind()?.root()))
+        Some(Trace::new(expression.query()?, &self.root()))
+    }
+
+    pub fn is_present_from_start(&self, query: &Query) -> bool {
+        query
+            .plain_path()
+            .zip(self.kind())
+            .is_some_and(|(path, kind)| kind.facts.present_from_start.contains(&path))
+    }
+
+    /// The type of a Service that never gets a load balancer's address. One with no spec is still being written.
+    pub fn type_without_address(&self) -> Option<&str> {
+        let spec = self
+            .whole_object
+            .filter(|_| self.gvk.is_some_and(|gvk| gvk.id() == ("", "Service")))?
+            .lookup(&["spec"])
+            .node()?;
+        let written = spec.lookup(&["type"]);
+        let service_type =
+            if written.is_unset() && !spec.entries().is_empty() { "ClusterIP" } else { written.text()? };
+        matches!(service_type, "ClusterIP" | "NodePort" | "ExternalName").then_some(service_type)
     }
 
     /// Whole expressions that suit the kind, best first, as the tool spells them.
@@ -87,6 +121,7 @@ impl<'a> WaitContext<'a> {
                 ..ReadyMade::condition("Ready")
             });
         }
+        waits.retain(|wait| !wait.expression.contains(ADDRESSES) || self.type_without_address().is_none());
         waits.sort_by_key(|wait| wait.expression != "condition=Ready");
         waits
             .into_iter()
@@ -146,7 +181,7 @@ pub struct Traced<'a> {
     part: &'a WaitPart,
     pub text: &'a str,
     pub expression: &'a Expression,
-    /// For a path on a known kind.
+    /// For a path.
     pub trace: Option<Trace<'a>>,
 }
 
@@ -175,7 +210,9 @@ impl Traced<'_> {
             return None;
         }
         let value = self.part.edit_in_value(&edit).applied_to(self.wait.text);
-        Some(Fix::new(format!("Change to {}", code(&changed)), [Edit::set(self.wait.node, &*value)]))
+        let holds_at_once = matches!(expression, Expression::Path(PathWait { query: Some(query), value: None, .. }) if self.wait.context.is_present_from_start(query));
+        let caveat = if holds_at_once { ", which holds at once" } else { "" };
+        Some(Fix::new(format!("Change to {}{caveat}", code(&changed)), [Edit::set(self.wait.node, &*value)]))
     }
 
     /// An object such as `.status.loadBalancer` is there, empty, from the start.

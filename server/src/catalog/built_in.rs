@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::Schema;
+use crate::model::Gvk;
 use crate::text::{line_end, line_start};
 
 /// Lines of a name, a tab and a schema, sorted by name.
@@ -48,10 +49,16 @@ fn row(name: &str) -> Option<&'static str> {
     None
 }
 
-#[cfg(test)]
-pub fn built_in_kinds() -> impl Iterator<Item = crate::model::Gvk> {
+/// The stable built-in kind of this name, in its newest version. `None` if two groups have one.
+pub fn built_in_named(kind: &str) -> Option<Gvk> {
+    let stable: Vec<_> =
+        built_in_kinds().filter(|gvk| gvk.kind == kind && !gvk.version.contains('a')).collect();
+    stable.last().filter(|last| last.group == stable[0].group).cloned()
+}
+
+pub fn built_in_kinds() -> impl Iterator<Item = Gvk> {
     let names = TABLE.lines().filter_map(|line| line.split_once('\t')?.0.rsplit_once('/'));
-    names.map(|(api_version, kind)| crate::model::Gvk::new(api_version, kind))
+    names.map(|(api_version, kind)| Gvk::new(api_version, kind))
 }
 
 #[cfg(test)]

@@ -43,15 +43,11 @@ pub fn read(
         add_crossplane_fields(&mut json)?;
         facts = KindFacts::crossplane();
     }
-    let mut root = Schema::read(&json);
-    let text = Arc::new(Schema::read(&json!({"type": "string"})));
-    let metadata = Schema::read(&json!({"$ref": "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"}));
-    root.fields.extend([
-        ("apiVersion".to_owned(), text.clone()),
-        ("kind".to_owned(), text),
-        ("metadata".to_owned(), Arc::new(metadata)),
-    ]);
-    let root = if keeps_unknown_fields { Schema::any() } else { Arc::new(root) };
+    let root = if keeps_unknown_fields {
+        Schema::any_object()
+    } else {
+        Arc::new(Schema::read(&json).with_metadata())
+    };
     for column in version["additionalPrinterColumns"].as_array().into_iter().flatten() {
         add_column(&mut facts, column);
     }

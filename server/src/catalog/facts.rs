@@ -12,6 +12,8 @@ pub struct KindFacts {
     pub conditions: Vec<String>,
     pub open: bool,
     pub omitted_at_zero: Vec<String>,
+    pub present_from_start: Vec<String>,
+    pub exclusive_conditions: Vec<String>,
     pub waits: Vec<ReadyMade>,
 }
 

@@ -11,6 +11,11 @@ pub struct KindModel {
 }
 
 impl KindModel {
+    /// Of a kind about which only what every object has is known.
+    pub fn unknown() -> Self {
+        Self { roots: vec![Schema::any_object()], facts: KindFacts { open: true, ..KindFacts::default() } }
+    }
+
     pub fn root(&self) -> SchemaSet {
         SchemaSet::root(self.roots.clone())
     }

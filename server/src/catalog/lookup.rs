@@ -21,7 +21,7 @@ impl KindModel {
         if gvk.is_built_in() {
             return built_in_kind(gvk);
         }
-        let managed = || Arc::new(Self { roots: vec![Schema::any()], facts: KindFacts::crossplane() });
+        let managed = || Arc::new(Self { roots: vec![Schema::any_object()], facts: KindFacts::crossplane() });
         custom.and_then(|custom| custom.find(gvk)).or_else(|| is_managed.then(managed))
     }
 }

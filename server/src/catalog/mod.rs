@@ -13,6 +13,7 @@ pub mod write_only;
 
 #[cfg(test)]
 pub use built_in::built_in_kinds;
+pub use built_in::built_in_named;
 pub use facts::{KindFacts, ReadyMade};
 pub use kind_model::KindModel;
 pub use lookup::UserSchemas;

@@ -62,6 +62,29 @@ impl Schema {
         ANY.clone()
     }
 
+    /// A Kubernetes object that may have any other field.
+    pub fn any_object() -> Arc<Self> {
+        static OBJECT: LazyLock<Arc<Schema>> = LazyLock::new(|| {
+            Arc::new(
+                Schema { types: vec![Type::Object], others: Some(Schema::any()), ..Schema::default() }
+                    .with_metadata(),
+            )
+        });
+        OBJECT.clone()
+    }
+
+    /// With the fields that the API server gives every object.
+    pub fn with_metadata(mut self) -> Self {
+        let text = Arc::new(Self { types: vec![Type::String], ..Self::default() });
+        let metadata = Self {
+            reference: Some("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta".to_owned()),
+            ..Self::default()
+        };
+        let fields = [("apiVersion", text.clone()), ("kind", text), ("metadata", Arc::new(metadata))];
+        self.fields.extend(fields.map(|(name, field)| (name.to_owned(), field)));
+        self
+    }
+
     pub fn is_any(&self) -> bool {
         self.types.is_empty() && self.reference.is_none()
     }

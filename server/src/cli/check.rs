@@ -1,17 +1,16 @@
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{ArgGroup, ValueEnum};
 
-use super::inputs::{Contents, Input, Inputs};
+use super::check_file::{CheckRun, Fixing};
+use super::inputs::Inputs;
 use super::output::{COULD_NOT_RUN, FINDINGS, complain};
-use super::patch::{self, FileVersion};
 use super::report::{Format, Report, ReportedFinding};
 use crate::analysis::Severity;
-use crate::ide::{File, FixScope, SyntaxErrors};
-use crate::source::disk;
-use crate::tools::TOOLBOX;
+use crate::ide::FixScope;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -61,34 +60,39 @@ impl From<Least> for Severity {
     }
 }
 
-#[derive(Default)]
-struct FileOutcome {
-    is_checked: bool,
-    entries: Vec<ReportedFinding>,
-    fixed: usize,
-    /// A diff, or fixed standard input.
-    output: Vec<u8>,
-    note: Option<String>,
-    error: Option<String>,
-}
-
 pub fn run(arguments: &CheckArguments) -> Result<u8> {
-    let mut workspace = Workspace::for_one_run();
-    if let Some(revision) = &arguments.base {
-        workspace.compare_with(revision);
+    let (workspace, mut inputs) = arguments.open()?;
+    let names = inputs.names();
+    let mut run =
+        CheckRun { workspace: &workspace, names: &names, fixing: arguments.fixing(), asked: HashMap::new() };
+    let mut outcomes = inputs.each(|input| run.check(input))?;
+    run.ask_for_edits(&outcomes);
+    // No file is written before all are read, and one that others ask to edit is fixed with their edits.
+    for (input, outcome) in inputs
+        .files
+        .iter()
+        .filter(|input| run.asked.contains_key(&input.file))
+        .map(|input| (input, run.check(input)))
+    {
+        outcomes.retain(|other| other.file != input.file);
+        outcomes.push(outcome?);
     }
-    let mut inputs = Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &mut workspace)?;
-    let outcomes = inputs.each(|input| check(input, arguments, &workspace))?;
-    let mut report = Report::default();
-    let least = arguments.min_severity.map_or(arguments.format.least_severity(), Severity::from);
-    for outcome in outcomes {
+    let (mut entries, mut fixed) = (Vec::new(), 0);
+    for outcome in &mut outcomes {
+        fixed += outcome.write();
         std::io::stdout().write_all(&outcome.output)?;
         if let Some(note) = &outcome.note {
             complain(note);
         }
-        inputs.errors.extend(outcome.error);
-        report.add(outcome.is_checked, outcome.fixed, outcome.entries, least);
+        inputs.errors.extend(outcome.error.take());
+        entries.append(&mut outcome.entries);
     }
+    if !run.asked.is_empty() && !arguments.diff {
+        entries = findings_after_fixing(arguments)?;
+    }
+    let least = arguments.min_severity.map_or(arguments.format.least_severity(), Severity::from);
+    let report =
+        Report::new(outcomes.iter().filter(|outcome| outcome.is_checked).count(), fixed, entries, least);
     let stdout_is_taken =
         arguments.diff || (arguments.fix && inputs.files.iter().any(|input| input.is_stdin));
     if stdout_is_taken {
@@ -105,86 +109,26 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     Ok(if report.fails() { FINDINGS } else { 0 })
 }
 
-fn check(input: &Input, arguments: &CheckArguments, workspace: &Workspace) -> Result<FileOutcome> {
-    let bytes = input.bytes()?;
-    let mut outcome = FileOutcome { is_checked: true, ..FileOutcome::default() };
-    let sources = workspace.sources();
-    let committed = workspace.committed(sources, &input.file).unwrap_or_else(|error| {
-        outcome.error = Some(error);
-        None
-    });
-    let open = |text: String| {
-        File::new(text, workspace.context(sources, &input.file, input.language), committed.clone())
-    };
-    if input.is_stdin && arguments.fix && !arguments.diff {
-        outcome.output.clone_from(&bytes);
-    }
-    let is_relevant = |text: &[u8]| {
-        committed.is_some()
-            || TOOLBOX.vocabulary.may_have_findings(
-                input.language,
-                text,
-                workspace.lists_schemas(&input.file),
-            )
-    };
-    let (mut file, encoding) = match Contents::of(&bytes, is_relevant) {
-        Contents::Text(text, encoding) => (open(text), encoding),
-        Contents::Irrelevant => return Ok(outcome),
-        Contents::Binary => return Ok(FileOutcome { is_checked: false, ..outcome }),
-        Contents::Undecodable(reason) => {
-            let file = open(String::new());
-            let entries = ReportedFinding::all(&input.name, &file, file.unreadable(&reason).as_slice());
-            return Ok(FileOutcome { entries, ..outcome });
-        }
-    };
-    if let Some((fixed, count)) = arguments.fix_scope().and_then(|scope| file.fix_all(scope)) {
-        let contents = encoding.rewrite(&bytes, file.text(), fixed.text());
-        if arguments.diff {
-            let patch = contents.and_then(|contents| {
-                let before = FileVersion { file: &file, bytes: &bytes };
-                patch::unified(
-                    &input.name_in_patch(),
-                    before,
-                    FileVersion { file: &fixed, bytes: &contents },
-                    encoding,
-                )
-            });
-            match patch {
-                Ok(patch) => outcome.output = patch,
-                Err(error) => {
-                    outcome.note = Some(format!(
-                        "{}: its patch is left out: {error:#}. `--fix` makes the change.",
-                        input.name
-                    ));
-                }
-            }
-        } else {
-            match contents.and_then(|contents| write_back(input, &bytes, contents)) {
-                Ok(output) => (file, outcome.fixed, outcome.output) = (fixed, count, output),
-                Err(error) => outcome.error = Some(format!("{}: not fixed: {error:#}", input.name)),
-            }
-        }
-    }
-    outcome.entries = ReportedFinding::all(&input.name, &file, &file.diagnostics(SyntaxErrors::Report));
-    Ok(outcome)
-}
-
-/// Gives what goes to standard output.
-fn write_back(input: &Input, before: &[u8], after: Vec<u8>) -> Result<Vec<u8>> {
-    if input.is_stdin {
-        return Ok(after);
-    }
-    disk::replace(input.file.path(), before, &after)?;
-    Ok(Vec::new())
+/// An edit of one file may clear the findings of others.
+fn findings_after_fixing(arguments: &CheckArguments) -> Result<Vec<ReportedFinding>> {
+    let (workspace, mut inputs) = arguments.open()?;
+    let run = CheckRun { workspace: &workspace, names: &inputs.names(), fixing: None, asked: HashMap::new() };
+    Ok(inputs.each(|input| run.check(input))?.into_iter().flat_map(|outcome| outcome.entries).collect())
 }
 
 impl CheckArguments {
-    fn fix_scope(&self) -> Option<FixScope> {
+    fn open(&self) -> Result<(Workspace, Inputs)> {
+        let mut workspace = Workspace::for_one_run();
+        if let Some(revision) = &self.base {
+            workspace.compare_with(revision);
+        }
+        let inputs = Inputs::find(&self.paths, self.stdin_filename.as_deref(), &mut workspace)?;
+        Ok((workspace, inputs))
+    }
+
+    fn fixing(&self) -> Option<Fixing> {
         let least = self.min_severity.map_or(Severity::Warning, Severity::from);
-        (self.fix || self.diff).then_some(if self.unsafe_fixes {
-            FixScope::Unsafe(least)
-        } else {
-            FixScope::Safe
-        })
+        let scope = if self.unsafe_fixes { FixScope::Unsafe(least) } else { FixScope::Safe };
+        (self.fix || self.diff).then_some(Fixing { scope, only_shows: self.diff })
     }
 }

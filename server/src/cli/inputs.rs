@@ -1,6 +1,6 @@
 //! From the paths on the command line to files ready to be analysed, in parallel.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -42,7 +42,36 @@ pub struct Inputs {
     pub errors: BTreeSet<String>,
 }
 
+/// What the output calls each file.
+pub struct Names(HashMap<FileId, (String, bool)>);
+
+impl Names {
+    /// Whether the file is being checked, and can be written.
+    pub fn is_input(&self, file: &FileId) -> bool {
+        self.0.get(file).is_some_and(|(_, is_stdin)| !is_stdin)
+    }
+
+    pub fn of(&self, file: &FileId) -> String {
+        let from_here = || from_current_folder(file).unwrap_or_else(|| file.path().display().to_string());
+        self.0.get(file).map_or_else(from_here, |(name, _)| name.clone())
+    }
+}
+
+fn from_current_folder(file: &FileId) -> Option<String> {
+    let inside = file.path().strip_prefix(std::env::current_dir().ok()?).ok()?;
+    Some(inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
 impl Inputs {
+    pub fn names(&self) -> Names {
+        Names(
+            self.files
+                .iter()
+                .map(|input| (input.file.clone(), (input.name.clone(), input.is_stdin)))
+                .collect(),
+        )
+    }
+
     pub fn find(paths: &[PathBuf], stdin_name: Option<&Path>, workspace: &mut Workspace) -> Result<Self> {
         let current = std::env::current_dir().context("cannot find the current folder")?;
         let default = [PathBuf::from(if stdin_name.is_some() { "-" } else { "." })];
@@ -147,10 +176,7 @@ impl Input {
 
     /// From the current folder where it is inside that, as a patch can name no other.
     pub fn name_in_patch(&self) -> String {
-        let current = std::env::current_dir().unwrap_or_default();
-        let inside = self.file.path().strip_prefix(current).ok();
-        inside
-            .map_or(self.name.clone(), |path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+        from_current_folder(&self.file).unwrap_or_else(|| self.name.clone())
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>> {
@@ -165,13 +191,13 @@ impl Input {
 }
 
 impl Contents {
-    pub fn of(bytes: &[u8], is_relevant: impl Fn(&[u8]) -> bool) -> Self {
+    pub fn of(bytes: &[u8], is_relevant: impl Fn(&str) -> bool) -> Self {
         let decoded = decode(bytes);
         let text = &*decoded.text;
         if text[..text.floor_char_boundary(8192)].contains('\0') {
             return Self::Binary;
         }
-        if !is_relevant(text.as_bytes()) {
+        if !is_relevant(text) {
             return Self::Irrelevant;
         }
 

@@ -1,6 +1,7 @@
 //! The command line: a thin shell over `ide` and `workspace`.
 
 mod check;
+mod check_file;
 mod eval;
 mod explain;
 mod inputs;

@@ -50,8 +50,10 @@ pub fn run(arguments: &WaitsArguments) -> Result<u8> {
 }
 
 fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<ListedObject>> {
-    let mentions_objects = |text: &[u8]| {
-        ["apiVersion", "ubernetes"].iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some())
+    // A generated SDK's import need not name Kubernetes.
+    let mentions_objects = |text: &str| {
+        ["apiVersion", "ubernetes"].iter().any(|word| text.contains(word))
+            || (text.contains("ulumi") && text.contains("etadata"))
     };
     let Contents::Text(text, _) = Contents::of(&input.bytes()?, mentions_objects) else {
         return Ok(Vec::new());
@@ -75,6 +77,9 @@ fn as_json(row: &ListedObject) -> Value {
             "timeout_seconds": step.timeout.map(|(length, _)| length / SECOND),
             "timeout_decided_by": step.timeout.map(|(_, source)| source),
         });
+        if !step.may_be_overridden_by.is_empty() {
+            resource[step.operation.name()]["may_be_overridden_by"] = json!(step.may_be_overridden_by);
+        }
     }
     resource
 }
@@ -93,6 +98,11 @@ fn table(rows: &[ListedObject]) -> String {
                 .timeout
                 .map(|(length, source)| duration::spell(length) + &by(source))
                 .unwrap_or_default();
+            let unless = match &step.may_be_overridden_by[..] {
+                [] => String::new(),
+                options => format!("unless hidden options set {}", options.join(" or ")),
+            };
+            let place = [place, unless].join(" ").trim().to_owned();
             let cells = [
                 resource,
                 step.operation.name().to_owned(),

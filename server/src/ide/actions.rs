@@ -1,7 +1,7 @@
 //! Code actions: fixes and ignore comments.
 
 use super::{Diagnostic, File, FixScope, SyntaxErrors, ignore};
-use crate::analysis::Proposal;
+use crate::analysis::{Fix, Proposal};
 use crate::rules::unused_ignore;
 use crate::source::FileEdit;
 use crate::text::{Span, TextEdit, apply_edits, line_end, line_start};
@@ -45,6 +45,7 @@ impl File {
             };
             actions
                 .extend(fixes.into_iter().map(|(fix, edits)| action(fix.title.clone(), edits, fix.is_safe)));
+            actions.extend(self.actions_in_other_files(diagnostic));
             actions.extend(diagnostic.finding.needs_proposal.map(|proposal| Action {
                 title: format!("Turn on the `{}` proposal in iac-ls.toml", proposal.name()),
                 kind: ActionKind::EnableProposal { diagnostic: diagnostic.clone(), proposal },
@@ -54,6 +55,15 @@ impl File {
             actions.extend(self.ignore_comment(diagnostic, count).map(|edits| action(title, edits, false)));
         }
         actions
+    }
+
+    pub fn actions_in_other_files(&self, diagnostic: &Diagnostic) -> Vec<Action> {
+        let action = |(fix, edit): (&Fix, FileEdit)| Action {
+            title: format!("{} in {}", fix.title, edit.file.name()),
+            kind: ActionKind::Fix { diagnostic: diagnostic.clone(), is_preferred: fix.is_safe },
+            edits: vec![edit],
+        };
+        self.fixes_in_other_files(diagnostic).into_iter().map(action).collect()
     }
 
     pub(super) fn own_edits(&self, edits: Vec<TextEdit>) -> Vec<FileEdit> {

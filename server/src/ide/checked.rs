@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::committed::Committed;
+use super::diagnostic::Followed;
 use super::ignore::Ignore;
 use super::{Diagnostic, includes};
 use crate::analysis::{Context, Document, Finding, Fix, View};
 use crate::model::{Edit, Object};
 use crate::rules::unreadable_file;
 use crate::syntax::{ParseError, ParseErrorKind};
+use crate::text::Span;
 use crate::tools::TOOLBOX;
 
 /// The result of checking one top-level document, with spans from its start.
@@ -29,15 +31,19 @@ impl Checked {
             let located = |finding: Finding| Diagnostic::new(view.span_in_file(finding.span), finding, index);
             let document = view.document;
             let check = |item| TOOLBOX.check(item, committed.version_of(item), context);
-            let mut findings: Vec<_> = document.items.iter().flat_map(check).collect();
+            let findings_of =
+                |item| check(item).into_iter().map(|finding| (finding, item.extent())).collect::<Vec<_>>();
+            let (mut findings, users): (Vec<_>, Vec<_>) = document.items.iter().flat_map(findings_of).unzip();
             drop_fixes_that_others_do_not_want(&mut findings, document);
-            checked.diagnostics.extend(findings.into_iter().map(located));
+            let placed = |(finding, user)| placed(located(finding), user, document);
+            checked.diagnostics.extend(findings.into_iter().zip(users).filter_map(placed));
             checked.diagnostics.extend(
                 document
                     .includes
                     .iter()
                     .flat_map(|include| includes::findings(include, context))
-                    .map(located),
+                    .map(|finding| (finding, Span::default()))
+                    .filter_map(placed),
             );
             let mentions_something =
                 !document.errors.is_empty() && TOOLBOX.vocabulary.mentions_for_certain(&document.source);
@@ -55,10 +61,32 @@ impl Checked {
                 .extend(document.comments.iter().filter_map(|&comment| Ignore::read(view, index, comment)));
         }
         // A map that several resources share holds each mistake once.
-        checked.diagnostics.sort_by_key(|found| (found.span, found.finding.rule.id, Reverse(found.severity)));
-        checked.diagnostics.dedup_by_key(|found| (found.span, found.finding.rule.id));
+        checked.diagnostics.sort_by_key(|found| {
+            (found.span, found.finding.rule.id, found.written(), Reverse(found.severity))
+        });
+        checked.diagnostics.dedup_by(|next, kept| {
+            let is_same = (next.span, next.finding.rule.id, next.written())
+                == (kept.span, kept.finding.rule.id, kept.written());
+            if let (true, Some(kept), Some(next)) = (is_same, &mut kept.followed, &next.followed) {
+                kept.uses.extend(&next.uses);
+            }
+            is_same
+        });
         checked
     }
+}
+
+/// Puts a finding at the use of its value, if that is written in another file or is wrong only for this resource.
+fn placed(diagnostic: Diagnostic, user: Span, document: &Document) -> Option<Diagnostic> {
+    let (written, provenance) = (diagnostic.finding.span, &document.provenance);
+    let is_followed = !user.covers(written) && provenance.definition_of(written, user).is_some();
+    if !is_followed && !written.is_in_another_file() {
+        return Some(diagnostic);
+    }
+    let own_place = Some(written).filter(|span| !span.is_in_another_file());
+    let Some(used) = provenance.use_of(written, user) else { return own_place.map(|_| diagnostic) };
+    let span = own_place.filter(|_| diagnostic.finding.rule.is_about_value).unwrap_or(used);
+    Some(Diagnostic { span, followed: Some(Followed { written, uses: vec![used] }), ..diagnostic })
 }
 
 fn unreadable(error: &ParseError) -> Finding {

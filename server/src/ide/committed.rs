@@ -26,7 +26,8 @@ impl Committed {
                         .items
                         .entry(identity)
                         .and_modify(|twice| *twice = None)
-                        .or_insert(Some(item.clone()));
+                        // Other files are read as they are now, and not as git has them.
+                        .or_insert(Some(item.without_other_files(&document.provenance)));
                 }
             }
         }

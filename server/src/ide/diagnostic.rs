@@ -12,6 +12,16 @@ pub struct Diagnostic {
     pub finding: Rc<Finding>,
     /// Which of its part's views holds it.
     pub(super) view: usize,
+    /// For a value that comes from a helper, a field or another file.
+    pub(super) followed: Option<Followed>,
+}
+
+#[derive(Clone)]
+pub(super) struct Followed {
+    /// Where the mistake is written, which may be in another file.
+    pub written: Span,
+    /// The references that bring it to a resource.
+    pub uses: Vec<Span>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +32,12 @@ pub enum SyntaxErrors {
 }
 
 impl Diagnostic {
+    /// Where the mistake is written, if that is not where it is shown.
+    pub(super) fn written(&self) -> Option<Span> {
+        self.followed.as_ref().map(|followed| followed.written).filter(|written| *written != self.span)
+    }
+
     pub(super) fn new(span: Span, finding: Finding, view: usize) -> Self {
-        Self { span, severity: finding.severity, finding: Rc::new(finding), view }
+        Self { span, severity: finding.severity, finding: Rc::new(finding), view, followed: None }
     }
 }

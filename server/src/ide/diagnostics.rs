@@ -21,6 +21,7 @@ impl File {
             found
                 .extend(all.map(|one| Diagnostic { span: one.span.shifted(part.span.start), ..one.clone() }));
         }
+        found.retain(|diagnostic| !self.is_settled_where_written(diagnostic));
         Silencer::new(self).apply(&mut found);
         found.retain_mut(|diagnostic| self.configure(diagnostic));
         found.sort_by_key(|diagnostic| diagnostic.span);
@@ -29,7 +30,11 @@ impl File {
 
     /// The other place that explains a diagnostic.
     pub fn related(&self, diagnostic: &Diagnostic) -> Option<(FileSpan, &'static str)> {
-        let (span, message) = diagnostic.finding.related?;
+        let written = diagnostic.written().map(|span| (span, "It is written here."));
+        let (span, message) = written.or(diagnostic.finding.related)?;
+        if span.is_in_another_file() {
+            return Some((self.locate(span)?.0, message));
+        }
         let span = self.views(self.part_at(diagnostic.span.start)?)[diagnostic.view].span_in_file(span);
         Some((FileSpan { file: self.context().file.clone(), span }, message))
     }

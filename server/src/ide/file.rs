@@ -1,4 +1,5 @@
 use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -6,6 +7,7 @@ use super::checked::Checked;
 use super::committed::Committed;
 use crate::analysis::{Context, Document, Reader, View};
 use crate::limits;
+use crate::source::FileId;
 use crate::text::{ColumnUnit, LineIndex, Position, Span};
 use crate::tools::TOOLBOX;
 
@@ -20,6 +22,8 @@ pub struct File {
     lines: OnceCell<LineIndex>,
     pub(super) secrets: OnceCell<Vec<Span>>,
     committed: Rc<OnceCell<Committed>>,
+    /// The other files in which its findings are written.
+    pub(super) neighbours: Rc<RefCell<HashMap<FileId, Rc<File>>>>,
     /// The last reading of a file that is one document, which makes the next one quicker.
     earlier: RefCell<Option<Rc<OnceCell<Document>>>>,
 }
@@ -65,6 +69,7 @@ impl File {
             lines: OnceCell::new(),
             secrets: OnceCell::new(),
             committed: Rc::default(),
+            neighbours: Rc::default(),
             earlier: RefCell::default(),
         }
     }
@@ -77,7 +82,7 @@ impl File {
             return Self::new(text, context, committed_text);
         }
         let mut next = Self::with_reader(text, context, committed_text, self.reader.clone());
-        next.committed = self.committed.clone();
+        (next.committed, next.neighbours) = (self.committed.clone(), self.neighbours.clone());
         if let ([only], [_]) = (&self.parts[..], &next.parts[..]) {
             next.earlier = only
                 .document
@@ -97,6 +102,10 @@ impl File {
             new.reuse(old);
         }
         next
+    }
+
+    pub fn shared_text(&self) -> &Arc<str> {
+        &self.text
     }
 
     pub fn text(&self) -> &str {
@@ -133,11 +142,9 @@ impl File {
     }
 
     pub(super) fn may_have_findings(&self, source: &str) -> bool {
-        TOOLBOX.vocabulary.may_have_findings(
-            self.context().language,
-            source.as_bytes(),
-            self.context().lists_schemas,
-        )
+        let context = self.context();
+        TOOLBOX.vocabulary.may_have_findings(context.language, source.as_bytes(), context.lists_schemas)
+            || TOOLBOX.may_import_settings(&context.file, source, &context.sources)
     }
 
     pub(super) fn check(&self, document: &Document) -> Checked {

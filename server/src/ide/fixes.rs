@@ -4,6 +4,7 @@ use super::file::FilePart;
 use super::proof::Change;
 use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::{Fix, Severity};
+use crate::source::FileEdit;
 use crate::text::{TextEdit, apply_edits};
 
 /// Which fixes to apply in bulk.
@@ -12,6 +13,12 @@ pub enum FixScope {
     Safe,
     /// Also the first unsafe fix of each finding of at least this severity.
     Unsafe(Severity),
+}
+
+impl FixScope {
+    pub fn takes(self, diagnostic: &Diagnostic, fix: &Fix) -> bool {
+        fix.is_safe || matches!(self, Self::Unsafe(least) if diagnostic.severity >= least)
+    }
 }
 
 /// A fix that its language can spell.
@@ -23,6 +30,16 @@ struct Candidate<'a> {
 }
 
 impl File {
+    /// The fixes of a diagnostic that edit another file.
+    pub fn fixes_in_other_files<'a>(&self, diagnostic: &'a Diagnostic) -> Vec<(&'a Fix, FileEdit)> {
+        diagnostic
+            .finding
+            .fixes
+            .iter()
+            .filter_map(|fix| Some((fix, self.fix_in_another_file(diagnostic, fix)?)))
+            .collect()
+    }
+
     /// For each diagnostic, the fixes that are proven, with their edits.
     pub fn proven_fixes<'a>(&self, diagnostics: &'a [Diagnostic]) -> Vec<Vec<(&'a Fix, Vec<TextEdit>)>> {
         let mut all = vec![Vec::new(); diagnostics.len()];
@@ -50,7 +67,8 @@ impl File {
         diagnostic: &Diagnostic,
         fix: &'a Fix,
     ) -> Option<Change<'a>> {
-        let change = self.change(part, diagnostic.view, &fix.edits)?;
+        let user = diagnostic.followed.as_ref().map_or(diagnostic.span, |followed| followed.uses[0]);
+        let change = self.change(part, diagnostic.view, fix, user, true)?;
         Some(Change { clears: Some((diagnostic.finding.rule, diagnostic.span)), ..change })
     }
 
@@ -107,9 +125,7 @@ impl File {
 
     fn fix_once(&self, scope: FixScope) -> Option<(File, usize)> {
         let diagnostics = self.diagnostics(SyntaxErrors::Leave);
-        let is_wanted = |diagnostic: &Diagnostic, fix: &Fix| {
-            fix.is_safe || matches!(scope, FixScope::Unsafe(least) if diagnostic.severity >= least)
-        };
+        let is_wanted = |diagnostic: &Diagnostic, fix: &Fix| scope.takes(diagnostic, fix);
         let (mut edits, mut count) = (Vec::new(), 0);
         for (part, mut candidates) in self.proven_by_part(&diagnostics, is_wanted) {
             candidates.dedup_by_key(|candidate| candidate.diagnostic);

@@ -25,11 +25,11 @@ impl File {
         };
         let mut actions = Vec::new();
         for offer in offers {
-            if let Some(change) = self.change(part, view.index, &offer.edits)
+            if let Some(change) = self.change(part, view.index, &offer, item.extent(), false)
                 && self.holds(part, &[&change])
             {
                 actions.push(Action {
-                    title: offer.title,
+                    title: offer.title.clone(),
                     kind: ActionKind::Insert,
                     edits: self.own_edits(change.spelled),
                 });

@@ -12,9 +12,8 @@ mod hover;
 mod ignore;
 mod includes;
 mod insertions;
-
+mod other_files;
 mod place;
-
 mod proof;
 #[cfg(test)]
 mod properties;

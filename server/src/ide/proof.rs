@@ -3,7 +3,7 @@
 use super::File;
 use super::checked::Checked;
 use super::file::FilePart;
-use crate::analysis::{Document, Rule, View};
+use crate::analysis::{Document, Fix, Rule, View};
 use crate::model::{Edit, Outline};
 use crate::rules::unused_ignore;
 use crate::text::{Span, TextEdit, apply_edits};
@@ -28,14 +28,29 @@ impl Change<'_> {
 }
 
 impl File {
-    /// `None` if the language cannot spell the edits, or if they would change a constant that other files may use.
-    pub(super) fn change<'a>(&self, part: &FilePart, view: usize, edits: &'a [Edit]) -> Option<Change<'a>> {
+    /// `None` if the language cannot spell the edits, or if they would change a value that has other uses. `user` is
+    /// the place that they are for.
+    pub(super) fn change<'a>(
+        &self,
+        part: &FilePart,
+        view: usize,
+        fix: &'a Fix,
+        user: Span,
+        is_for_finding: bool,
+    ) -> Option<Change<'a>> {
+        let edits = &fix.edits[..];
         let spelled = self.views(part)[view].spell(edits)?;
         let changes_values = edits.iter().any(|edit| !matches!(edit, Edit::Text(_)));
-        if changes_values && spelled.iter().any(|edit| self.reaches_other_files(part, edit.span)) {
-            return None;
-        }
-        Some(Change { edits, view, spelled, clears: None })
+        let is_allowed = |edit: &TextEdit| {
+            let wanted = self.every_use_wants(part, edit.span, user, is_for_finding.then_some(fix));
+            wanted.unwrap_or_else(|| !self.reaches_other_files(part, edit.span))
+        };
+        (!changes_values || spelled.iter().all(is_allowed)).then_some(Change {
+            edits,
+            view,
+            spelled,
+            clears: None,
+        })
     }
 
     fn reaches_other_files(&self, part: &FilePart, span: Span) -> bool {
@@ -81,7 +96,7 @@ impl File {
     }
 }
 
-fn changes_only_what_it_says(before: &Document, after: &Document, changes: &[&Change]) -> bool {
+pub(super) fn changes_only_what_it_says(before: &Document, after: &Document, changes: &[&Change]) -> bool {
     let (old_views, new_views) = (View::all(before, 0), View::all(after, 0));
     let errors = |views: &[View]| views.iter().map(|view| view.document.errors.len()).sum::<usize>();
     if old_views.len() != new_views.len() || errors(&new_views) > errors(&old_views) {

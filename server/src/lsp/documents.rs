@@ -32,6 +32,7 @@ impl Server {
             self.update_status();
         }
         self.publish(&uri);
+        self.refresh_users(&uri);
     }
 
     pub(super) fn change(&mut self, params: DidChangeTextDocumentParams) {
@@ -84,6 +85,7 @@ impl Server {
         }
         self.publish(&uri);
         self.recheck_stale();
+        self.refresh_users(&uri);
     }
 
     /// Checks again the documents that rest on something that has changed.
@@ -136,7 +138,11 @@ impl Server {
     }
 
     pub(super) fn all_diagnostics(&self, uri: &Uri) -> Vec<ide::Diagnostic> {
-        self.file(uri).map(|open| open.file.diagnostics(SyntaxErrors::Leave)).unwrap_or_default()
+        let Some(Positioned { file, .. }) = self.file(uri) else { return Vec::new() };
+        let mut found = file.diagnostics(SyntaxErrors::Leave);
+        found.retain(|diagnostic| !self.is_shown_elsewhere(file, diagnostic));
+        found.extend(self.guest_diagnostics(file));
+        found
     }
 
     /// What the editor is to show now.
@@ -148,7 +154,29 @@ impl Server {
         found.iter().map(|diagnostic| open.diagnostic(diagnostic)).collect()
     }
 
-    pub(super) fn publish(&self, uri: &Uri) {
+    /// Also for the documents in which its mistakes are written.
+    pub(super) fn publish(&mut self, uri: &Uri) {
+        let homes = self.note_homes(uri);
+        self.push(uri);
+        self.refresh(&homes);
+    }
+
+    /// A file that opens takes over the mistakes that are written in it, and one that closes gives them back.
+    fn refresh_users(&mut self, uri: &Uri) {
+        let users = convert::path(uri).map(|path| self.users_of(&FileId::new(&path)));
+        self.refresh(&users.unwrap_or_default());
+    }
+
+    fn refresh(&mut self, uris: &[Uri]) {
+        for uri in uris {
+            self.push(uri);
+        }
+        if !uris.is_empty() {
+            self.ask_to_pull_again();
+        }
+    }
+
+    fn push(&self, uri: &Uri) {
         if !self.capabilities.pulls_diagnostics {
             let version = self.documents.get(uri).map(|document| document.version);
             let params =

@@ -8,6 +8,7 @@ mod client;
 mod configuration;
 mod convert;
 mod documents;
+mod guests;
 mod handlers;
 mod server;
 mod settings;
@@ -52,6 +53,7 @@ pub fn serve() -> u8 {
         typing: Typing::default(),
         phase: Phase::Starting,
         last_poll: Instant::now(),
+        homes: HashMap::new(),
     };
     loop {
         let timeout = server.typing.time_to_pause().map_or(IDLE_POLL, |left| left.min(IDLE_POLL));

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
 use super::buffer::Buffer;
@@ -8,6 +8,7 @@ use super::settings::EditorSettings;
 use super::status::Status;
 use super::typing::Typing;
 use crate::ide::File;
+use crate::source::FileId;
 use crate::workspace::Workspace;
 
 /// Its behaviour is in the files beside this one.
@@ -17,6 +18,8 @@ pub struct Server {
     pub settings: EditorSettings,
     pub workspace: Workspace,
     pub documents: HashMap<lsp_types::Uri, OpenDocument>,
+    /// For each document, the other files in which its mistakes are written.
+    pub homes: HashMap<lsp_types::Uri, HashSet<FileId>>,
     pub status: Status,
     pub typing: Typing,
     pub phase: Phase,

@@ -11,9 +11,8 @@ use crate::workspace::is_indexed;
 /// Polling while messages keep coming is limited to this often.
 const BUSY_POLL: Duration = Duration::from_millis(20);
 
-/// Configuration, schemas, Terraform modules, and lock and project files. Editors do not report `.git`.
-const WATCHED: &str =
-    "**/*.{toml,yaml,yml,json,tf,tofu,hcl,lock,txt,mod,work,csproj,props,xml,gradle,kts,properties}";
+/// Configuration, schemas, Terraform modules, programs, and lock and project files. Editors do not report `.git`.
+const WATCHED: &str = "**/*.{toml,yaml,yml,json,tf,tofu,hcl,lock,txt,mod,work,csproj,props,xml,gradle,kts,properties,ts,js,py,go,cs,java}";
 
 impl Server {
     pub(super) fn register_watchers(&mut self) {

@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use super::Str;
 use crate::text::{Span, TextEdit};
 
 /// What is known about an expression whose value is not.
@@ -10,6 +11,8 @@ pub struct Computed {
     pub is_never_null: bool,
     /// Where its value comes from, if that is kept in a Terraform state.
     pub stored_in: Vec<Stored>,
+    /// The constant text that it ends with, if it is a string.
+    pub ending: Option<Str>,
 }
 
 #[derive(Clone, Debug)]
@@ -25,7 +28,7 @@ pub struct Stored {
 
 impl Computed {
     pub fn written_at(source: &Rc<str>, span: Span) -> Self {
-        Self { written: (source.clone(), span), is_never_null: false, stored_in: Vec::new() }
+        Self { written: (source.clone(), span), is_never_null: false, stored_in: Vec::new(), ending: None }
     }
 
     /// The expression without what a formatter may change.

@@ -1,5 +1,5 @@
 use super::{Entry, Lookup, Node, Value};
-use crate::text::TextEdit;
+use crate::text::{Span, TextEdit};
 
 /// A change to a resource, which each reader spells in its own language.
 #[derive(Clone, Debug)]
@@ -49,6 +49,17 @@ impl From<i64> for Literal {
 }
 
 impl Edit {
+    pub fn reaches_another_file(&self) -> bool {
+        let spans = match self {
+            Self::Set { node, .. } | Self::Insert { parent: node, .. } => vec![node.span],
+            Self::Rename { entry, .. } => vec![entry.span, entry.key.span],
+            Self::Remove { entry, .. } => vec![entry.span],
+            Self::Conceal(entry) => vec![entry.span, entry.key.span, entry.value.span],
+            Self::Text(edit) => vec![edit.span],
+        };
+        spans.into_iter().any(Span::is_in_another_file)
+    }
+
     pub fn set(node: &Node, value: impl Into<Literal>) -> Self {
         Self::Set { node: node.clone(), value: value.into() }
     }

@@ -1,4 +1,4 @@
-use super::{AttributeRead, Node, Object, ProviderResource, ResourceType};
+use super::{AttributeRead, Node, Object, Provenance, ProviderResource, ResourceType};
 use crate::text::Span;
 
 /// Something that a tool found in a document.
@@ -9,6 +9,8 @@ pub enum Item {
     Read(AttributeRead),
     /// The settings of a whole deployment.
     Configuration(Node),
+    /// Options whose resource cannot be seen.
+    Options(Node),
 }
 
 impl Item {
@@ -31,7 +33,7 @@ impl Item {
         match self {
             Self::Resource(resource) => Some((&resource.resource_type, &resource.inputs)),
             Self::Read(read) => Some((&read.resource_type, &read.inputs)),
-            Self::Object(_) | Self::Configuration(_) => None,
+            Self::Object(_) | Self::Configuration(_) | Self::Options(_) => None,
         }
     }
 
@@ -41,7 +43,7 @@ impl Item {
             Self::Object(object) => &object.body,
             Self::Resource(resource) => &resource.inputs,
             Self::Read(read) => &read.inputs,
-            Self::Configuration(settings) => settings,
+            Self::Configuration(settings) | Self::Options(settings) => settings,
         }
     }
 
@@ -49,6 +51,7 @@ impl Item {
         match self {
             Self::Object(object) => Some(&object.options),
             Self::Resource(resource) => Some(&resource.options),
+            Self::Options(options) => Some(options),
             Self::Read(_) | Self::Configuration(_) => None,
         }
     }
@@ -57,7 +60,7 @@ impl Item {
         match self {
             Self::Object(object) => object.label.as_deref(),
             Self::Resource(resource) => resource.label.as_deref(),
-            Self::Read(_) | Self::Configuration(_) => None,
+            Self::Read(_) | Self::Configuration(_) | Self::Options(_) => None,
         }
     }
 
@@ -66,7 +69,7 @@ impl Item {
         match self {
             Self::Object(object) => object.is_applied().then_some(object.kind_span),
             Self::Resource(resource) => Some(resource.type_span),
-            Self::Read(_) | Self::Configuration(_) => None,
+            Self::Read(_) | Self::Configuration(_) | Self::Options(_) => None,
         }
     }
 
@@ -81,12 +84,28 @@ impl Item {
         }
     }
 
+    /// It, with whatever another file gives it unknown.
+    pub fn without_other_files(&self, provenance: &Provenance) -> Self {
+        let mut item = self.clone();
+        if !provenance.definitions.iter().any(|definition| definition.span.is_in_another_file()) {
+            return item;
+        }
+        let (values, options) = match &mut item {
+            Self::Object(object) => (&mut object.body, &mut object.options),
+            Self::Resource(resource) => (&mut resource.inputs, &mut resource.options),
+            Self::Read(_) | Self::Configuration(_) | Self::Options(_) => return item,
+        };
+        (*values, *options) =
+            (provenance.without_other_files(values), provenance.without_other_files(options));
+        item
+    }
+
     /// All of its declaration.
     pub fn extent(&self) -> Span {
         match self {
             Self::Object(object) => object.extent,
             Self::Resource(resource) => resource.extent,
-            Self::Read(_) | Self::Configuration(_) => self.values().span,
+            Self::Read(_) | Self::Configuration(_) | Self::Options(_) => self.values().span,
         }
     }
 }

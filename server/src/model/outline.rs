@@ -126,10 +126,11 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// Of two nodes with one span. Maps that are only implied share theirs.
+/// Of two nodes with one span. Maps that are only implied share theirs, and so do the strings that one call makes.
 fn is_same(target: &Node, node: &Node) -> bool {
     match (&target.value, &node.value) {
         (Value::Map(a), Value::Map(b)) => !node.span.is_empty() || Rc::ptr_eq(a, b),
+        (Value::Str(a), Value::Str(b)) => a.text == b.text,
         (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
     }
 }

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{Entry, Node, Str, Value, Version, VersionRange};
+use super::{Entry, Node, Presence, Str, Value, Version, VersionRange};
 use crate::text::Span;
 
 /// A resource of a provider, which is no Kubernetes object.
@@ -31,7 +31,12 @@ pub struct AttributeRead {
 impl AttributeRead {
     pub fn new(resource_type: ResourceType, blocks: &[&str], attribute: Str) -> Self {
         let span = attribute.span;
-        let entry = Entry { key: attribute, value: Node::new(span, Value::Unknown), span, certain: true };
+        let entry = Entry {
+            key: attribute,
+            value: Node::new(span, Value::Unknown),
+            span,
+            presence: Presence::Certain,
+        };
         Self { resource_type, inputs: Node::implied_around(entry).implied_at(blocks) }
     }
 }

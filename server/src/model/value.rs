@@ -1,8 +1,8 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::Computed;
-use crate::text::{Decoded, OffsetMap, Span};
+use super::{Computed, Str};
+use crate::text::Span;
 
 /// Cloning is cheap, so an alias or a constant shares its value with every use.
 #[derive(Clone, Debug)]
@@ -53,15 +53,6 @@ impl Deref for Number {
     }
 }
 
-/// A decoded string that knows where each of its characters was written.
-#[derive(Clone, Debug)]
-pub struct Str {
-    pub text: Rc<str>,
-    /// The whole literal, with its quotes.
-    pub span: Span,
-    pub offsets: OffsetMap,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     pub entries: Vec<Entry>,
@@ -75,8 +66,16 @@ pub struct Entry {
     pub value: Node,
     /// Empty for an entry that is implied rather than written.
     pub span: Span,
-    /// It is there whenever its map is: not conditional, and not overridden later.
-    pub certain: bool,
+    pub presence: Presence,
+}
+
+/// Whether an entry is there whenever its map is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Certain,
+    /// Code that cannot be seen comes after it.
+    UnlessOverridden,
+    Conditional,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,53 +85,10 @@ pub enum Lookup<'a> {
     Found(&'a Entry),
 }
 
-impl Str {
-    pub fn verbatim(text: &str, start: usize, span: Span) -> Self {
-        Self { text: text.into(), span, offsets: OffsetMap::Verbatim(start) }
-    }
-
-    pub fn decoded(decoded: Decoded, span: Span) -> Self {
-        let (text, offsets) = decoded.finish();
-        Self { text: text.into(), span, offsets }
-    }
-
-    /// A string whose characters are not written out at `span`, which only stands for it.
-    pub fn standing_at(text: &str, span: Span) -> Self {
-        let mut decoded = Decoded::starting_at(span.start);
-        decoded.push(text, span);
-        Self::decoded(decoded, span)
-    }
-
-    /// Where `part` of the text was written. An empty part gives the whole literal, so that it can be seen.
-    /// A final line break is left out for the same reason.
-    pub fn span_of(&self, part: Span) -> Span {
-        let visible = self.text[part].trim_end_matches('\n').len();
-        let part = Span::new(part.start, part.start + visible);
-        if part.is_empty() { self.span } else { self.offsets.to_source(part) }
-    }
-
-    /// The literal without its quotes.
-    pub fn contents(&self) -> Span {
-        self.span_of(Span::of(self))
-    }
-
-    pub fn offset_of(&self, source_offset: usize) -> Option<usize> {
-        self.span.touches(source_offset).then(|| self.offsets.to_decoded(self, source_offset))?
-    }
-}
-
-impl Deref for Str {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.text
-    }
-}
-
 impl Map {
     pub fn lookup(&self, key: &str) -> Lookup<'_> {
         match self.entries.iter().rfind(|entry| *entry.key == *key) {
-            Some(entry) if entry.certain => Lookup::Found(entry),
+            Some(entry) if entry.is_certain() => Lookup::Found(entry),
             None if !self.open => Lookup::Absent,
             _ => Lookup::Unknown,
         }
@@ -140,9 +96,13 @@ impl Map {
 }
 
 impl Entry {
+    pub fn is_certain(&self) -> bool {
+        self.presence == Presence::Certain
+    }
+
     pub fn implied(key: &str, value: Node) -> Self {
         let span = Span::at(value.span.start);
-        Self { key: Str::standing_at(key, span), value, span, certain: true }
+        Self { key: Str::standing_at(key, span), value, span, presence: Presence::Certain }
     }
 }
 

@@ -5,6 +5,7 @@ pub static RULE: Rule = Rule {
     id: "annotation-misplaced",
     topic: Topic::Annotations,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "A known key is in the labels, or only in a pod template.",
     explanation: r#"
 These keys are read only from the object's own `metadata.annotations`.

@@ -5,6 +5,7 @@ pub static RULE: Rule = Rule {
     id: "annotation-no-effect",
     topic: Topic::Annotations,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "An annotation is overridden, or means nothing on this kind.",
     explanation: r#"
 `skipAwait` outranks `waitFor`, and the `customTimeouts` option outranks `timeoutSeconds`. Only Jobs have

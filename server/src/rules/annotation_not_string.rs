@@ -6,6 +6,7 @@ pub static RULE: Rule = Rule {
     id: "annotation-not-string",
     topic: Topic::Annotations,
     severity: Severity::Error,
+    is_about_value: true,
     summary: "A known annotation holds a boolean, number or list.",
     explanation: r#"
 Kubernetes refuses an object whose annotation is not a string. It reads YAML 1.1, where `yes`, `on` and `y`

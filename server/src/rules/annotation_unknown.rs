@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     id: "annotation-unknown",
     topic: Topic::Annotations,
     severity: Severity::Warning,
+    is_about_value: true,
     summary: "A key is a near miss of a known one, or a resource option; any other under `pulumi.com/` is an info.",
     explanation: r#"
 Keys are matched exactly, so one with the wrong case, spelling, word order or domain does nothing.

@@ -10,6 +10,7 @@ pub static RULE: Rule = Rule {
     id: "annotation-value",
     topic: Topic::Annotations,
     severity: Severity::Warning,
+    is_about_value: true,
     summary: "A value is silently ignored, or expires at once.",
     explanation: r#"
 `timeoutSeconds` takes a whole number above zero. `deletionPropagationPolicy` takes `foreground`, `background` or

@@ -14,6 +14,8 @@ pub mod unreleased_feature;
 pub mod unused_ignore;
 pub mod wait_for_condition;
 pub mod wait_for_first_match;
+pub mod wait_for_immediate;
+pub mod wait_for_impossible;
 pub mod wait_for_misread;
 pub mod wait_for_path;
 pub mod wait_for_syntax;
@@ -42,6 +44,8 @@ pub static SHARED_RULES: &[RuleChecks] = &[
     (&wait_for_value::RULE, wait_for_value::CHECKS),
     (&wait_for_condition::RULE, wait_for_condition::CHECKS),
     (&wait_for_first_match::RULE, wait_for_first_match::CHECKS),
+    (&wait_for_impossible::RULE, wait_for_impossible::CHECKS),
+    (&wait_for_immediate::RULE, wait_for_immediate::CHECKS),
     (&timeout_duration::RULE, timeout_duration::CHECKS),
     (&timeout_ceiling::RULE, &[]),
     (&write_only_omitted::RULE, write_only_omitted::CHECKS),

@@ -5,6 +5,7 @@ pub static RULE: Rule = Rule {
     id: "needs-newer-version",
     topic: Topic::Releases,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "The pinned version ignores this, or hangs on it.",
     explanation: r#"
 pulumi-kubernetes reads `deletionPropagationPolicy` from 4.12.0 and `waitFor` from 4.18.0. Before 4.18.4, a kind's

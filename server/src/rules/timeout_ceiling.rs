@@ -4,6 +4,7 @@ pub static RULE: Rule = Rule {
     id: "timeout-ceiling",
     topic: Topic::Timing,
     severity: Severity::Info,
+    is_about_value: false,
     summary: "An upjet timeout is above its one-hour deadline; a warning where a Pulumi timeout is above the kind's fixed limit.",
     explanation: r#"
 Released upjet gives every asynchronous create, update and delete a deadline of one hour, whatever the timeout says.

@@ -1,11 +1,12 @@
 use crate::analysis::{Check, Finding, Fix, Rule, Severity, Timeout, Topic};
-use crate::model::{Node, Value, duration};
-use crate::text::code;
+use crate::model::{Edit, Node, Value, duration};
+use crate::text::{TextEdit, code};
 
 pub static RULE: Rule = Rule {
     id: "timeout-duration",
     topic: Topic::Timing,
     severity: Severity::Error,
+    is_about_value: true,
     summary: "A timeout is not a Go duration; a warning where it is zero or negative.",
     explanation: r#"
 upjet's timeouts, Pulumi's `customTimeouts` and Terraform's `timeouts` blocks are Go durations: numbers with the
@@ -26,7 +27,7 @@ pub const CHECKS: &[Check] = &[Check::Timeout(check)];
 fn check(timeout: &Timeout, findings: &mut Vec<Finding>) {
     for node in timeout.value.alternatives() {
         if !(timeout.empty_is_unset && node.text() == Some("")) {
-            findings.extend(judge(node, timeout));
+            findings.extend(judge(node, timeout).or_else(|| judge_unit(node, timeout)));
         }
     }
     if !timeout.is_annotation && matches!(&timeout.value.value, Value::Number(number) if &**number != "0") {
@@ -37,6 +38,30 @@ fn check(timeout: &Timeout, findings: &mut Vec<Finding>) {
             ),
         );
     }
+}
+
+/// The constant end of a computed string, if nothing that comes before it can make a duration.
+fn judge_unit(node: &Node, timeout: &Timeout) -> Option<Finding> {
+    let ending = node.as_computed()?.ending.as_ref().filter(|_| timeout.unread_by.is_none())?;
+    if ["1", "1m"].iter().any(|start| duration::parse(&format!("{start}{}", ending.text)).is_ok()) {
+        return None;
+    }
+    let respelled = duration::respell(&format!("7{}", ending.text));
+    let unit = respelled
+        .as_deref()
+        .and_then(|text| text.strip_prefix('7'))
+        .filter(|unit| unit.chars().all(char::is_alphabetic));
+    let advice =
+        unit.map_or("a number with `h`, `m` or `s`".to_owned(), |unit| format!("{} as the unit", code(unit)));
+    let message =
+        format!("No Go duration ends in {}, so this will be rejected. Write {advice}.", code(ending));
+    let span = ending.contents();
+    // A constant that is written elsewhere may have other uses.
+    let is_written_here = node.span.covers(span) && span.len() == ending.len();
+    let fix = |unit| {
+        Fix::new(format!("Change to {}", code(unit)), [Edit::Text(TextEdit::replace(span, unit))]).safe()
+    };
+    Some(RULE.finding(span, message).fix(unit.filter(|_| is_written_here).map(fix)))
 }
 
 fn judge(node: &Node, timeout: &Timeout) -> Option<Finding> {

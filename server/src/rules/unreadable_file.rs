@@ -4,6 +4,7 @@ pub static RULE: Rule = Rule {
     id: "unreadable-file",
     topic: Topic::Files,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "A file that mentions something checked here cannot be parsed, or is past a limit.",
     explanation: r#"
 A broken line costs only that line, and the rest of the file is still checked. This finding says which part was not.

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     id: "unreleased-feature",
     topic: Topic::Releases,
     severity: Severity::Warning,
+    is_about_value: true,
     summary: "A proposal is used that no released runtime reads.",
     explanation: r#"
 The `ready` and `delete` modes of `skipAwait` (pulumi-kubernetes pull request 3147), the four upjet timeout

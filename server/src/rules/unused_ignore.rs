@@ -4,6 +4,7 @@ pub static RULE: Rule = Rule {
     id: "unused-ignore",
     topic: Topic::Files,
     severity: Severity::Info,
+    is_about_value: false,
     summary: "An ignore comment silences nothing, or names no rule.",
     explanation: r#"
 A stale ignore comment would hide the next real mistake on its line.
@@ -78,7 +79,10 @@ mod tests {
     #[test]
     fn only_a_rule_that_could_run_is_unused() {
         let ignoring = |kind, rule: &str| {
-            annotated(kind, &format!("pulumi.com/waitFor: jsonpath={{.status}} # iac-ls: ignore[{rule}] why"))
+            annotated(
+                kind,
+                &format!("pulumi.com/waitFor: jsonpath={{.status.podIP}} # iac-ls: ignore[{rule}] why"),
+            )
         };
         for rule in [
             "wait-for-path",

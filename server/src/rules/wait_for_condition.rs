@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     id: "wait-for-condition",
     topic: Topic::Waits,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "The kind never reports this condition.",
     explanation: r#"
 A Deployment has no `Ready` condition, and a claim is `Bound` in its phase, not in a condition. Controllers add their own

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     id: "wait-for-first-match",
     topic: Topic::Waits,
     severity: Severity::Hint,
+    is_about_value: false,
     summary: "A wildcard is compared with a value, and only its first match counts.",
     explanation: r#"
 The provider compares the first node that a path selects, and ignores the rest. So `[*]` means neither "all" nor "any".

@@ -6,6 +6,7 @@ pub static RULE: Rule = Rule {
     id: "wait-for-misread",
     topic: Topic::Waits,
     severity: Severity::Warning,
+    is_about_value: true,
     summary: "A `waitFor` parses, but does not mean what it says.",
     explanation: r#"
 The provider drops whatever stands between the closing brace and `=`, so `{.phase}!=X` waits for `X` and `{.phase}:X`

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     id: "wait-for-path",
     topic: Topic::Waits,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "The kind's schema cannot have this path.",
     explanation: r#"
 A path that the object can never have selects nothing, so the deployment hangs until the timeout. Paths inside filters
@@ -162,6 +163,15 @@ mod tests {
             wait_for("Pod", &format!("jsonpath={{{path}}}")).is_clean();
         }
         wait_for("Widget", "jsonpath={.statos}").is_clean();
+    }
+
+    #[test]
+    fn every_kind_has_the_same_metadata() {
+        for kind in ["Widget", "Instance"] {
+            wait_for(kind, "jsonpath={.metadata.«nme»}")
+                .finds(RULE)
+                .becomes("pulumi.com/waitFor: \"jsonpath={.metadata.name}\"");
+        }
     }
 
     #[test]

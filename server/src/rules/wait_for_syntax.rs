@@ -6,6 +6,7 @@ pub static RULE: Rule = Rule {
     id: "wait-for-syntax",
     topic: Topic::Waits,
     severity: Severity::Error,
+    is_about_value: true,
     summary: "The provider's parser rejects this `waitFor`.",
     explanation: r#"
 The value is `condition=Type[=Status]`, `jsonpath={path}[=value]`, or a JSON array of those. Pulumi parses it only

@@ -10,6 +10,7 @@ pub static RULE: Rule = Rule {
     id: "wait-for-value",
     topic: Topic::Waits,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "The node can never equal this value.",
     explanation: r#"
 The node is printed as Go prints it, and compared exactly. A boolean is `true`, while a condition's status is `True`.

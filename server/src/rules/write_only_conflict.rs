@@ -5,6 +5,7 @@ pub static RULE: Rule = Rule {
     id: "write-only-conflict",
     topic: Topic::WriteOnly,
     severity: Severity::Error,
+    is_about_value: false,
     summary: "The ordinary and the write-only attribute are both certainly set.",
     explanation: r#"
 The provider takes only one of them. Setting both behind `cond ? x : null`, `try` or nullable variables is fine, as at
@@ -23,7 +24,7 @@ resource "aws_db_instance" "db" {
 pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
 
 fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
-    let is_certain = |entry: &&Entry| entry.certain && entry.value.is_never_null();
+    let is_certain = |entry: &&Entry| entry.is_certain() && entry.value.is_never_null();
     for slot in slots.iter().filter(|slot| slot.is_validated() && slot.attribute.conflicts_with_twin) {
         if let Some((value, twin)) = slot.value().filter(is_certain).zip(slot.twin().filter(is_certain)) {
             let message = format!(

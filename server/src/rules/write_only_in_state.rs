@@ -5,6 +5,7 @@ pub static RULE: Rule = Rule {
     id: "write-only-in-state",
     topic: Topic::WriteOnly,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "A write-only value is stored after all.",
     explanation: r#"
 Pulumi keeps a write-only value in the state's inputs, and a Crossplane spec can be read by anyone who can read the

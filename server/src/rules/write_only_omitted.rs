@@ -5,6 +5,7 @@ pub static RULE: Rule = Rule {
     id: "write-only-omitted",
     topic: Topic::WriteOnly,
     severity: Severity::Error,
+    is_about_value: false,
     summary: "The provider version in use leaves this write-only attribute, or its companion, out.",
     explanation: r#"
 Older bridged Pulumi providers omit write-only attributes from their SDKs, and provider-upjet-gcp omits them from its

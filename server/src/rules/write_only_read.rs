@@ -4,6 +4,7 @@ pub static RULE: Rule = Rule {
     id: "write-only-read",
     topic: Topic::WriteOnly,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "An expression reads a write-only attribute.",
     explanation: r#"
 The provider never returns a write-only value, so reading it gives null.

@@ -5,6 +5,7 @@ pub static RULE: Rule = Rule {
     id: "write-only-stale",
     topic: Topic::WriteOnly,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "The current edit changes a write-only value, and not its version.",
     explanation: r#"
 A write-only value makes no diff, so the new one is never applied unless its version changes too. The current edit is
@@ -56,7 +57,7 @@ fn literal(node: &Node) -> Option<&str> {
 }
 
 fn stale(old: &Slot, new: &Slot) -> Option<Finding> {
-    let (value, version) = (new.value()?, new.version().filter(|version| version.certain)?);
+    let (value, version) = (new.value()?, new.version().filter(|version| version.is_certain())?);
     let number = literal(&version.value)?;
     if old.value()?.value.spelling()? == value.value.spelling()? || literal(&old.version()?.value)? != number
     {

@@ -5,6 +5,7 @@ pub static RULE: Rule = Rule {
     id: "write-only-version",
     topic: Topic::WriteOnly,
     severity: Severity::Error,
+    is_about_value: false,
     summary: "A write-only value and its version are not both set; a warning where the provider accepts that.",
     explanation: r#"
 A change to a write-only value makes no diff, so a companion version triggers the update. Most providers refuse one
@@ -25,7 +26,7 @@ pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
 
 /// Not behind a condition, and with no null among its values.
 fn is_set(entry: &Entry) -> bool {
-    entry.certain && !entry.value.may_be_null()
+    entry.is_certain() && !entry.value.may_be_null()
 }
 
 fn check(slots: &[Slot], findings: &mut Vec<Finding>) {

@@ -113,13 +113,38 @@ impl Sources {
     /// The names in a folder, in order.
     pub fn list(&self, folder: &Path) -> Vec<String> {
         self.watch(folder);
-        let mut paths: Vec<_> =
-            lock(&self.store.buffers).keys().filter(|path| path.parent() == Some(folder)).cloned().collect();
+        let mut paths: Vec<_> = lock(&self.store.buffers)
+            .keys()
+            .filter_map(|path| path.ancestors().find(|inner| inner.parent() == Some(folder)))
+            .map(Path::to_owned)
+            .collect();
         if folder.is_absolute() {
             paths.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
         }
         let names: BTreeSet<_> = paths.iter().filter_map(|path| path.file_name()?.to_str()).collect();
         names.into_iter().map(str::to_owned).collect()
+    }
+
+    /// The files below a folder that git would see, and the buffers there, in order.
+    pub fn files_under(&self, root: &Path, is_wanted: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
+        let mut files: BTreeSet<_> = lock(&self.store.buffers)
+            .keys()
+            .filter(|path| path.starts_with(root) && is_wanted(path))
+            .cloned()
+            .collect();
+        for entry in root.is_absolute().then(|| disk::walker(root).build()).into_iter().flatten().flatten() {
+            if entry.file_type().is_some_and(|kind| kind.is_dir()) {
+                self.watch(entry.path());
+            } else if is_wanted(entry.path()) {
+                files.insert(entry.into_path());
+            }
+        }
+        files
+    }
+
+    /// Whether files may change while it is in use.
+    pub fn is_watching(&self) -> bool {
+        self.reads.is_recording()
     }
 
     pub fn read(&self, path: &Path) -> Result<Arc<str>> {

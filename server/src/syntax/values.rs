@@ -1,6 +1,6 @@
 //! Combining values as programs do: joining strings, and merging maps.
 
-use crate::model::{Entry, Map, Node, Str, Value};
+use crate::model::{Entry, Map, Node, Presence, Str, Value};
 use crate::text::{Decoded, Span, json_strings};
 
 /// A string made of others, each of which keeps its place in the source.
@@ -45,7 +45,7 @@ pub fn json_array(list: &Node, span: Span) -> Option<Str> {
 pub fn add(map: &mut Map, entry: Entry) {
     // In a huge table, both stay; a lookup finds the later one anyway.
     const MOST_COMPARED: usize = 256;
-    if entry.certain && map.entries.len() <= MOST_COMPARED {
+    if entry.is_certain() && map.entries.len() <= MOST_COMPARED {
         map.entries.retain(|earlier| *earlier.key != *entry.key);
     }
     map.entries.push(entry);
@@ -55,7 +55,7 @@ pub fn add(map: &mut Map, entry: Entry) {
 pub fn open(map: &mut Map) {
     map.open = true;
     for entry in &mut map.entries {
-        entry.certain = false;
+        entry.presence = overridable(entry.presence);
     }
 }
 
@@ -68,7 +68,8 @@ pub fn spread(map: &mut Map, other: &Node) {
             open(map);
         }
         for entry in other.entries() {
-            add(map, Entry { certain: entry.certain && is_certain, ..entry.clone() });
+            let presence = if is_certain { entry.presence } else { Presence::Conditional };
+            add(map, Entry { presence, ..entry.clone() });
         }
     }
 }
@@ -79,7 +80,7 @@ pub fn loosened(node: &Node) -> Node {
         Value::Map(map) => {
             let entries = map.entries.iter().map(|entry| Entry {
                 value: loosened(&entry.value),
-                certain: false,
+                presence: overridable(entry.presence),
                 ..entry.clone()
             });
             return Node::map(node.span, Map { entries: entries.collect(), open: true });
@@ -91,4 +92,49 @@ pub fn loosened(node: &Node) -> Node {
         other => other.clone(),
     };
     Node::new(node.span, value)
+}
+
+fn overridable(presence: Presence) -> Presence {
+    if presence == Presence::Certain { Presence::UnlessOverridden } else { presence }
+}
+
+/// A map or a list that code may or may not have `extended`. `None` where it is no extension of `before`.
+pub fn perhaps_extended(before: &Node, extended: &Node) -> Option<Node> {
+    if let Value::List(items) = &extended.value {
+        let unknown = [before.clone()];
+        let kept = if let Value::List(kept) = &before.value { kept } else { &unknown[..] };
+        let optional = |item: &Node| {
+            let arms = item.alternatives().iter().cloned().chain([Node::new(item.span, Value::Null)]);
+            Node::new(item.span, Value::Either(arms.collect()))
+        };
+        let added = items.get(kept.len()..)?.iter().map(optional);
+        return Some(Node::new(extended.span, Value::List(kept.iter().cloned().chain(added).collect())));
+    }
+    let mut map = Map::default();
+    spread(&mut map, before);
+    if extended.as_map()?.open {
+        open(&mut map);
+    }
+    for entry in extended.entries() {
+        if !before.entries().iter().any(|old| old.span == entry.span) {
+            add(&mut map, Entry { presence: Presence::Conditional, ..entry.clone() });
+        }
+    }
+    Some(Node::map(extended.span, map))
+}
+
+/// A map as it would be if no code that cannot be seen changed it.
+pub fn as_far_as_seen(node: &Node) -> Node {
+    let mut map = Map::default();
+    if node.as_map().is_none() {
+        spread(&mut map, node);
+    }
+    for entry in node.entries() {
+        let presence =
+            if entry.presence == Presence::Conditional { entry.presence } else { Presence::Certain };
+        let value =
+            if entry.value.as_map().is_some() { as_far_as_seen(&entry.value) } else { entry.value.clone() };
+        add(&mut map, Entry { presence, value, ..entry.clone() });
+    }
+    Node::map(node.span, Map { open: false, ..map })
 }

@@ -48,6 +48,14 @@ impl TextEdit {
         edits
     }
 
+    /// Where `span` is after this edit. `None` if the edit changes it.
+    pub fn moved(&self, span: Span) -> Option<Span> {
+        if span.end < self.span.start || (self.span.is_empty() && self.text.is_empty()) {
+            return Some(span);
+        }
+        (self.span.end < span.start).then(|| span.shifted(self.text.len()).within(Span::at(self.span.len())))
+    }
+
     pub fn applied_to(&self, text: &str) -> String {
         [&text[..self.span.start], &self.text, &text[self.span.end..]].concat()
     }

@@ -48,6 +48,25 @@ impl OffsetMap {
         }
     }
 
+    /// Whether `part` is written within `whole`, or else in one stretch of source.
+    pub fn is_one_piece(&self, part: Span, whole: Span) -> bool {
+        let Self::Runs(runs) = self else { return true };
+        let first = runs.partition_point(|run| run.decoded.end <= part.start);
+        let runs = &runs[first..runs.partition_point(|run| run.decoded.start < part.end).max(first)];
+        runs.iter().all(|run| whole.covers(run.source))
+            || runs.windows(2).all(|pair| pair[0].source.end == pair[1].source.start)
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        match self {
+            Self::Verbatim(start) => Self::Verbatim(start + by),
+            Self::Runs(runs) if by == 0 => Self::Runs(runs),
+            Self::Runs(runs) => Self::Runs(
+                runs.iter().map(|run| MappedRun { source: run.source.shifted(by), ..*run }).collect(),
+            ),
+        }
+    }
+
     /// The runs of source that spell a string which is not written in one run.
     pub fn sources(&self) -> impl Iterator<Item = Span> {
         let runs = if let Self::Runs(runs) = self { &runs[..] } else { &[] };

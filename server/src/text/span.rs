@@ -8,6 +8,13 @@ pub struct Span {
 }
 
 impl Span {
+    /// Values from the files that a program imports have offsets from here on, past the end of any document.
+    pub const OTHER_FILES: usize = 2 * crate::limits::FILE_BYTES;
+
+    pub fn is_in_another_file(self) -> bool {
+        self.end >= Self::OTHER_FILES
+    }
+
     pub fn new(start: usize, end: usize) -> Self {
         Self { start, end: end.max(start) }
     }

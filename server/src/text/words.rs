@@ -54,3 +54,17 @@ pub fn intended_flag(text: &str) -> Option<&'static str> {
         word => nearest(word, ["true", "false"]),
     }
 }
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// The name that starts at `offset`.
+pub fn word_at(text: &str, offset: usize) -> &str {
+    text[offset..].split(|c| !is_in_name(c)).next().unwrap_or_default()
+}
+
+/// Whether `name` stands in `text`, other than as a part of a longer one.
+pub fn has_word(text: &str, name: &str) -> bool {
+    text.match_indices(name).any(|(at, _)| !text[..at].ends_with(is_in_name) && word_at(text, at) == name)
+}

@@ -1,9 +1,12 @@
+use std::collections::HashSet;
+
 use serde::{Serialize, Serializer};
 
 use super::excerpt::Excerpt;
 use crate::analysis::{Fix, Severity};
+use crate::cli::inputs::Names;
 use crate::ide::{Diagnostic, File};
-use crate::text::ColumnUnit;
+use crate::text::{ColumnUnit, LineIndex};
 
 /// Its serialized form is the public JSON format.
 #[derive(Default, Serialize)]
@@ -42,6 +45,9 @@ pub struct ReportedFix {
 
 #[derive(Serialize)]
 pub struct Related {
+    /// Only for another file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     pub line: usize,
     pub column: usize,
     pub message: &'static str,
@@ -52,31 +58,49 @@ fn as_text<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S
 }
 
 impl ReportedFinding {
-    /// Each lists only the fixes that are proven, and so would be made.
-    pub fn all(path: &str, file: &File, diagnostics: &[Diagnostic]) -> Vec<Self> {
+    /// Each lists only the fixes that are proven, and so would be made. A mistake in a value goes to the file that
+    /// holds it, if that is among `names`.
+    pub fn all(file: &File, diagnostics: &[Diagnostic], names: &Names) -> Vec<Self> {
         let each = diagnostics.iter().zip(file.proven_fixes(diagnostics));
-        each.map(|(diagnostic, fixes)| {
-            Self::new(path, file, diagnostic, fixes.into_iter().map(|(fix, _)| fix))
+        each.map(|(diagnostic, own)| {
+            let elsewhere = file
+                .fixes_in_other_files(diagnostic)
+                .into_iter()
+                .filter(|(_, edit)| names.is_input(&edit.file));
+            let fixes = own.into_iter().map(|(fix, _)| fix).chain(elsewhere.map(|(fix, _)| fix));
+            match file.home_of(diagnostic).filter(|(home, _)| names.is_input(&home.context().file)) {
+                Some((home, there)) => Self::new(&home, &there, fixes, names),
+                None => Self::new(file, diagnostic, fixes, names),
+            }
         })
         .collect()
     }
 
     fn new<'a>(
-        path: &str,
         file: &File,
         diagnostic: &Diagnostic,
         fixes: impl Iterator<Item = &'a Fix>,
+        names: &Names,
     ) -> Self {
         let [start, end] =
             [diagnostic.span.start, diagnostic.span.end].map(|at| file.position(at, ColumnUnit::Character));
-        // The formats have no place for another file's name.
-        let related = file.related(diagnostic).filter(|(place, _)| place.file == file.context().file);
-        let related = related.map(|(place, message)| {
-            let at = file.position(place.span.start, ColumnUnit::Character);
-            Related { line: at.line + 1, column: at.column + 1, message }
+        let related = file.related(diagnostic).and_then(|(place, message)| {
+            let path = (place.file != file.context().file).then(|| names.of(&place.file));
+            let at = match path {
+                Some(_) => {
+                    let text = file.context().sources.read(place.file.path()).ok()?;
+                    LineIndex::new(&text).position(
+                        &text,
+                        text.floor_char_boundary(place.span.start),
+                        ColumnUnit::Character,
+                    )
+                }
+                None => file.position(place.span.start, ColumnUnit::Character),
+            };
+            Some(Related { path, line: at.line + 1, column: at.column + 1, message })
         });
         Self {
-            path: path.to_owned(),
+            path: names.of(&file.context().file),
             line: start.line + 1,
             column: start.column + 1,
             end_line: end.line + 1,
@@ -92,13 +116,21 @@ impl ReportedFinding {
 }
 
 impl Report {
-    pub fn add(&mut self, is_checked: bool, fixed: usize, entries: Vec<ReportedFinding>, least: Severity) {
-        let (shown, hidden): (Vec<_>, Vec<_>) =
+    /// Several files may find one mistake in a value that they share.
+    pub fn new(
+        files_checked: usize,
+        fixed: usize,
+        mut entries: Vec<ReportedFinding>,
+        least: Severity,
+    ) -> Self {
+        entries.sort_by(|a, b| (&a.path, a.line, a.column).cmp(&(&b.path, b.line, b.column)));
+        let mut seen = HashSet::new();
+        entries.retain(|entry| {
+            seen.insert((entry.path.clone(), entry.line, entry.column, entry.rule, entry.message.clone()))
+        });
+        let (diagnostics, hidden): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| entry.severity >= least);
-        self.files_checked += usize::from(is_checked);
-        self.fixed += fixed;
-        self.hidden += hidden.len();
-        self.diagnostics.extend(shown);
+        Self { files_checked, diagnostics, fixed, hidden: hidden.len() }
     }
 
     pub fn fails(&self) -> bool {

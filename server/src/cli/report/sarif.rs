@@ -35,17 +35,18 @@ fn describe(rule: &Rule) -> Value {
 }
 
 fn result(entry: &ReportedFinding) -> Value {
-    let location = |region: Value| json!({"artifactLocation": {"uri": uri(&entry.path)}, "region": region});
+    let location =
+        |path: &str, region: Value| json!({"artifactLocation": {"uri": uri(path)}, "region": region});
     let region = json!({"startLine": entry.line, "startColumn": entry.column, "endLine": entry.end_line, "endColumn": entry.end_column});
     let related = entry.related.iter().map(|related| {
-        json!({"physicalLocation": location(json!({"startLine": related.line, "startColumn": related.column})), "message": {"text": related.message}})
+        json!({"physicalLocation": location(related.path.as_ref().unwrap_or(&entry.path), json!({"startLine": related.line, "startColumn": related.column})), "message": {"text": related.message}})
     });
     json!({
         "ruleId": entry.rule,
         "level": level(entry.severity),
         // `[text](target)` in a message is a link. Braces are placeholders only where there are arguments.
         "message": {"text": entry.message.replace("](", "\\](")},
-        "locations": [{"physicalLocation": location(region)}],
+        "locations": [{"physicalLocation": location(&entry.path, region)}],
         "relatedLocations": related.collect::<Vec<_>>(),
     })
 }

@@ -29,10 +29,10 @@ fn render_entry(entry: &ReportedFinding) -> String {
     let fixes = entry.fixes.iter().map(|fix| {
         Level::HELP.with_name(if fix.safe { "safe fix" } else { "unsafe fix" }).message(printable(&fix.title))
     });
-    let related = entry
-        .related
-        .iter()
-        .map(|related| Level::NOTE.message(format!("line {}: {}", related.line, related.message)));
+    let related = entry.related.iter().map(|related| {
+        let file = related.path.as_ref().map(|path| format!("{}, ", printable(path).replace('\n', " ")));
+        Level::NOTE.message(format!("{}line {}: {}", file.unwrap_or_default(), related.line, related.message))
+    });
     Renderer::styled().render(&[group.elements(related).elements(fixes)])
 }
 

@@ -52,7 +52,9 @@ struct PathCursor<'a> {
 }
 
 pub(super) fn suggest(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestion> {
-    let (Some(kind), Some(brace)) = (wait.kind(), text.find('{')) else { return Vec::new() };
+    let Some(brace) = text.find('{') else { return Vec::new() };
+    let unknown = KindModel::unknown();
+    let kind = wait.kind().unwrap_or(&unknown);
     let open = scan(&text[..cursor], brace + 1);
     let site = PathCursor { wait, kind, text, start: brace + 1, closers: &open.closers };
     let found = match open {

@@ -10,8 +10,11 @@ pub fn at(waits: &[Wait], offset: usize) -> Option<(Span, String)> {
     waits.iter().flat_map(Wait::traced).find_map(|traced| {
         traced.trace.as_ref()?.steps.iter().find_map(|step| {
             let Selector::Name(name, span) = step.selector else { return None };
-            let span =
-                Some(traced.locate(*span)).filter(|span| span.touches(offset) && !step.to.is_empty())?;
+            let span = Some(traced.locate(*span)).filter(|span| {
+                span.touches(offset)
+                    && !step.to.is_empty()
+                    && (traced.kind().is_some() || step.to.types().is_some())
+            })?;
             let heading = format!("{}: {}", markdown::code(name), step.to.type_name());
             Some((
                 span,

@@ -27,6 +27,7 @@ impl File {
             let (document, context) = (view.document, self.context());
             let (span, markdown) =
                 on_setting(document, context, offset).or_else(|| on_item(document, context, offset))?;
+            let span = if span.is_in_another_file() { Span::at(offset) } else { span };
             Some(Hover { span: view.span_in_file(span), markdown })
         })
     }
@@ -37,7 +38,13 @@ fn joined(sections: impl IntoIterator<Item = Option<String>>) -> Option<String> 
 }
 
 fn on_item(document: &Document, context: &Context, offset: usize) -> Option<(Span, String)> {
-    document.items.iter().filter(|item| item.extent().touches(offset)).find_map(|item| match item {
+    document.items.iter().filter(|item| item.extent().touches(offset)).find_map(|item| {
+        on_summarized_key(item, context, offset).or_else(|| on_declaration(item, context, offset))
+    })
+}
+
+fn on_declaration(item: &Item, context: &Context, offset: usize) -> Option<(Span, String)> {
+    match item {
         Item::Object(object) if object.kind_span.touches(offset) && !object.kind_span.is_empty() => {
             // The most specific tool's comes first.
             Some((
@@ -52,7 +59,15 @@ fn on_item(document: &Document, context: &Context, offset: usize) -> Option<(Spa
         Item::Object(_) | Item::Resource(_) => {
             write_only::at(&TOOLBOX.write_only_slots(item, context), offset)
         }
-        Item::Read(_) | Item::Configuration(_) => None,
+        Item::Read(_) | Item::Configuration(_) | Item::Options(_) => None,
+    }
+}
+
+fn on_summarized_key(item: &Item, context: &Context, offset: usize) -> Option<(Span, String)> {
+    TOOLBOX.tools.iter().find_map(|tool| {
+        let key =
+            tool.summarized_keys(item).into_iter().find(|key| !key.is_empty() && key.touches(offset))?;
+        Some((key, summary(*tool, item, context)?))
     })
 }
 

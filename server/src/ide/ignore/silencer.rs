@@ -38,7 +38,7 @@ impl<'a> Silencer<'a> {
         diagnostics.append(&mut unused);
     }
 
-    fn silences(&mut self, diagnostic: &Diagnostic) -> bool {
+    pub fn silences(&mut self, diagnostic: &Diagnostic) -> bool {
         if self.used.is_empty() {
             return false;
         }
@@ -69,13 +69,15 @@ impl<'a> Silencer<'a> {
                 let line = ignore.line.map(|line| line_start(file.text(), part.span.start + line));
                 // What was not read may hold the finding.
                 let is_blind = if line.is_some() { checked.errors > 0 } else { has_errors };
+                let serves_other_files = line.is_some_and(|line| file.may_serve_other_files(part, line));
                 let not_run = || match line {
                     Some(_) => not_run_here.get_or_init(|| file.rules_not_run(std::slice::from_ref(part))),
                     None => not_run_anywhere.get_or_init(|| file.rules_not_run(&file.parts)),
                 };
                 let is_unused = |id: &str| match TOOLBOX.rule(id) {
                     Some(rule) => {
-                        !is_blind
+                        let may_be_unseen = is_blind || (serves_other_files && rule.is_about_value);
+                        !may_be_unseen
                             && !self.may_report_elsewhere(rule)
                             && self.used.get(&(id, line)) == Some(&false)
                             && !not_run().contains(id)

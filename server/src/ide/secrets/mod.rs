@@ -74,6 +74,7 @@ impl<'a> Search<'a> {
         if source.contains("ecret") || source.contains("stringData") {
             self.text.in_yaml_blocks();
         }
+        self.text.found.retain(|span| !span.is_in_another_file());
         self.text.found
     }
 
@@ -87,7 +88,7 @@ impl<'a> Search<'a> {
         let is_secret = match item {
             Item::Object(object) => object.gvk().is_some_and(Gvk::is_secret),
             Item::Resource(resource) => resource.is_secret,
-            Item::Read(_) | Item::Configuration(_) => false,
+            Item::Read(_) | Item::Configuration(_) | Item::Options(_) => false,
         };
         let root = item.values();
         root.visit_entries(&mut |path, entry| {
@@ -99,7 +100,13 @@ impl<'a> Search<'a> {
     }
 
     fn value(&mut self, node: &Node) {
+        // A helper's arguments are part of the value, whatever it makes of them.
+        for used in self.document.provenance.uses_of(node.span) {
+            self.text.expression(used);
+        }
         match &node.value {
+            Value::Computed(_) | Value::Unknown | Value::Str(_) | Value::Number(_)
+                if node.span.is_in_another_file() => {}
             Value::Null | Value::Bool(_) => {}
             Value::Map(map) if map.open => {
                 self.text.found.extend(map.entries.iter().map(|entry| entry.value.span).chain([node.span]))

@@ -18,6 +18,8 @@ pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<Vec<
     let mut actions = Vec::new();
     if wants(&CodeActionKind::QuickFix) {
         actions.extend(open.file.quick_fixes(span));
+        actions.retain(|action| !matches!(&action.kind, ActionKind::Fix { diagnostic, .. } if server.is_shown_elsewhere(open.file, diagnostic)));
+        actions.extend(server.guest_fixes(open.file, span));
     }
     if wants(&CodeActionKind::RefactorRewrite) {
         actions.extend(open.file.insertions(span.start, is_automatic));

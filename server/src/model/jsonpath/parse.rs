@@ -62,6 +62,18 @@ pub fn member(name: &str) -> String {
     if is_plain_name(name) { format!(".{name}") } else { format!("[{}]", string_literal(name)) }
 }
 
+impl Query {
+    /// `.status.ingress[0]`, however it is spelled. `None` unless it is singular.
+    pub fn plain_path(&self) -> Option<String> {
+        let step = |selector: &Selector| match selector {
+            Selector::Name(name, _) => Some(member(name)),
+            Selector::Index(index) => Some(format!("[{index}]")),
+            _ => None,
+        };
+        self.is_singular().then(|| self.selectors().map(step).collect())?
+    }
+}
+
 pub(super) struct Parser<'a> {
     pub text: &'a str,
     pub at: usize,

@@ -20,31 +20,111 @@ pub enum ExprKind {
     /// A string that is not written as one: a field's name, or a duration.
     Word(String),
     Concat(Vec<Expr>),
+    /// A template, and the values for its placeholders.
+    Format(Placeholders, Box<Expr>, Vec<Expr>),
     /// A list, serialized.
     Json(Box<Expr>),
     /// A number or a boolean, converted to a string.
     Stringified(Box<Expr>),
+    /// A name for a number or a boolean, in a call that only gives it another type.
+    Wrapped(Box<Expr>),
     List(Vec<Expr>),
+    /// A list's items, among other items or arguments.
+    Splat(Box<Expr>),
     Map(Box<MapLiteral>),
-    Either(Vec<Expr>),
+    /// A condition, and the values that it chooses from.
+    Either(Box<Expr>, Vec<Expr>),
+    /// The first, unless it is unset.
+    Fallback(Box<Expr>, Box<Expr>),
     Name,
+    /// The object whose method this is.
+    This,
     Member(Box<Expr>, Span),
     Index(Box<Expr>, Box<Expr>),
     Call(Box<Expr>, Vec<Expr>),
-    /// A module, by the parts of its path.
-    Module(Vec<String>),
+    Function(Box<Function>),
+    Return(Box<Expr>),
+    /// What a callback makes of a value that is not known yet.
+    Applied(Box<Expr>, Box<Expr>),
+    Module(ModulePath),
     /// Makes every name in a module visible.
-    UseAll(Vec<String>),
-    /// A name and its value, which for a parameter or a loop variable is not known.
+    UseAll(ModulePath),
+    /// Offers a value to other files. Without one, it is the name that this file declares.
+    Export(String, Option<Box<Expr>>),
+    /// Offers every name in a module, or every entry of a map.
+    ExportAll(Box<Expr>),
+    /// A name and its value, which for a loop variable is not known.
     Declare(String, Option<Box<Expr>>),
+    /// A member of a class that only this file sets, here or later.
+    Field(String, Option<Box<Expr>>),
     /// Changes a name, or a part of one. Without a value, in a way that is not followed.
     Assign(Box<Expr>, Option<Box<Expr>>),
+    /// Sets a part of a name unless it is set, and stands for that part.
+    Default(Box<Expr>, Box<Expr>),
+    /// Adds the entries of the second map to the first.
+    Extend(Box<Expr>, Box<Expr>),
     /// Bindings declared inside are not visible outside, except as members of the named class.
     Scope(Option<String>, Vec<Expr>),
     /// Code that may not run, in the scope around it.
     Branch(Vec<Expr>),
     /// Anything else, with what it contains.
     Other(Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placeholders {
+    /// `%s`
+    Percent,
+    /// `{}` or `{0}`
+    Braces,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub parameters: Vec<Parameter>,
+    pub body: Vec<Expr>,
+    /// Its last statement is a `return`.
+    pub always_returns: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    /// Empty for a pattern.
+    pub name: String,
+    pub span: Span,
+    pub default: Option<Expr>,
+    /// It takes all the arguments that are left.
+    pub is_rest: bool,
+}
+
+/// What is imported: a module by the parts of its path, and then a member of each in turn.
+#[derive(Clone, Debug, Default)]
+pub struct ModulePath {
+    pub module: Vec<String>,
+    pub members: Vec<String>,
+}
+
+impl ModulePath {
+    pub fn new(module: &str, separator: char) -> Self {
+        Self {
+            module: module.split(separator).map(|part| part.trim().to_owned()).collect(),
+            members: Vec::new(),
+        }
+    }
+
+    /// A name in which nothing says where the package ends, as in Java and C#.
+    pub fn dotted(name: &str) -> Self {
+        Self { members: Self::new(name, '.').module, module: Vec::new() }
+    }
+
+    pub fn member(mut self, name: &str) -> Self {
+        self.members.push(name.to_owned());
+        self
+    }
+
+    pub fn parts(&self) -> Vec<String> {
+        self.module.iter().chain(self.members.iter().filter(|name| *name != "default")).cloned().collect()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -112,7 +192,17 @@ impl ExprKind {
         Self::Assign(Box::new(target), value.map(Box::new))
     }
 
-    pub fn module(path: &str, separator: char) -> Self {
-        Self::Module(path.split(separator).map(|part| part.trim().to_owned()).collect())
+    pub fn field(name: &str, value: Option<Expr>) -> Self {
+        Self::Field(name.to_owned(), value.map(Box::new))
+    }
+
+    pub fn extend(target: Expr, source: Expr) -> Self {
+        Self::Extend(Box::new(target), Box::new(source))
+    }
+
+    /// The first of `arguments` is the template.
+    pub fn format(placeholders: Placeholders, arguments: impl IntoIterator<Item = Expr>) -> Option<Self> {
+        let mut arguments = arguments.into_iter();
+        Some(Self::Format(placeholders, Box::new(arguments.next()?), arguments.collect()))
     }
 }

@@ -1,5 +1,8 @@
+use std::path::{Path, PathBuf};
+
 use tree_sitter::Node;
 
+use super::imports::Search;
 use super::lower::Lowering;
 use crate::syntax::syntax_tree;
 use crate::text::{Span, TextEdit, line_end, line_ending};
@@ -13,9 +16,16 @@ pub trait Grammar: Lowering + Sync {
         Ok(())
     }
 
-    /// Whether assigning to a name declares it in the function around.
-    fn assignment_declares(&self) -> bool {
-        false
+    fn scoping(&self) -> Scoping {
+        Scoping::default()
+    }
+
+    /// The project's files in which a name may be declared.
+    fn files_declaring(&self, search: &Search) -> Vec<PathBuf>;
+
+    /// The grammar of a file that is imported, if it may be another.
+    fn for_file(&self, _path: &Path) -> Option<&'static dyn Grammar> {
+        None
     }
 
     /// Whether no program compiles with a value of the wrong type in a map.
@@ -63,6 +73,21 @@ pub trait Grammar: Lowering + Sync {
     fn import(&self, _root: Node, _source: &str, _wanted: &str) -> Option<TextEdit> {
         None
     }
+}
+
+/// Where names are visible.
+#[derive(Clone, Copy, Default)]
+pub struct Scoping {
+    /// Assigning to a name declares it in the function or the class around.
+    pub assignment_declares: bool,
+    /// A method names the members of its class without a receiver.
+    pub sees_members: bool,
+    /// Other files see only what a file exports, and not all that it declares.
+    pub lists_exports: bool,
+    /// Other files see what a file imports, too.
+    pub exports_imports: bool,
+    /// A member of a module may be a module.
+    pub has_nested_modules: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]

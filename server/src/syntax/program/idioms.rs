@@ -10,6 +10,18 @@ pub struct Idioms {
     pub json_encoders: &'static [&'static str],
     /// How the names end of functions that merge their arguments.
     pub merges: &'static [&'static str],
+    /// Functions that join their arguments into a string.
+    pub joins: &'static [&'static str],
+    /// Functions that fill a template, as the language's own does.
+    pub formatters: &'static [&'static str],
+    /// Functions that stand for the list of their arguments.
+    pub lists: &'static [&'static str],
+    /// Methods that give what a callback makes of their receiver.
+    pub appliers: &'static [&'static str],
+    /// The key under which an imported function, by its full path, stands for a map with its argument.
+    pub entry_key: Option<KeyOfFunction>,
+    /// A type that only holds its fields, and their order as arguments.
+    pub ordered_record: (&'static str, &'static [&'static str]),
     /// How the names end of types that only hold their fields.
     pub record_types: &'static [&'static str],
     /// How the names end of types that are maps.
@@ -18,6 +30,8 @@ pub struct Idioms {
     pub parameters: &'static [&'static str],
 }
 
+pub type KeyOfFunction = fn(&[String]) -> Option<String>;
+
 impl Idioms {
     pub const NONE: Self = Self {
         wrappers: &[],
@@ -25,6 +39,12 @@ impl Idioms {
         template_tags: &[],
         json_encoders: &[],
         merges: &[],
+        joins: &[],
+        formatters: &[],
+        lists: &[],
+        appliers: &[],
+        entry_key: None,
+        ordered_record: ("", &[]),
         record_types: &[],
         map_types: &[],
         parameters: &[],

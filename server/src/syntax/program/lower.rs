@@ -5,7 +5,7 @@ use std::cell::Cell;
 use tree_sitter::Node;
 
 use super::strings::Quoting;
-use super::{Expr, ExprKind, Idioms, MapItem};
+use super::{Expr, ExprKind, Function, Idioms, MapItem, Parameter};
 use crate::limits;
 use crate::syntax::syntax_tree::{children, has_own_error, span};
 use crate::text::{Span, camel_case};
@@ -140,6 +140,11 @@ impl<'a> Lower<'a> {
     pub fn assignment(&self, node: Node) -> Option<ExprKind> {
         let is_plain = node.child_by_field_name("operator").is_none_or(|operator| self.text(operator) == "=");
         let (target, value) = (self.field(node, "left")?, self.field(node, "right")?);
+        if matches!(self.field_text(node, "operator"), "??=" | "||=")
+            && !matches!(target.kind, ExprKind::Name)
+        {
+            return Some(ExprKind::Default(Box::new(target), Box::new(value)));
+        }
         Some(if is_plain && !node.kind().starts_with("augmented") {
             ExprKind::assign(target, Some(value))
         } else {
@@ -147,12 +152,19 @@ impl<'a> Lower<'a> {
         })
     }
 
-    pub fn concatenation(&self, node: Node) -> Option<ExprKind> {
-        (self.field_text(node, "operator") == "+").then(|| ExprKind::Concat(self.children(node)))
+    pub fn operation(&self, node: Node) -> Option<ExprKind> {
+        match self.field_text(node, "operator") {
+            "+" => Some(ExprKind::Concat(self.children(node))),
+            "??" => self.fallback(node),
+            _ => None,
+        }
     }
 
     pub fn ternary(&self, node: Node) -> Option<ExprKind> {
-        Some(ExprKind::Either(vec![self.field(node, "consequence")?, self.field(node, "alternative")?]))
+        Some(ExprKind::Either(
+            Box::new(self.field(node, "condition")?),
+            vec![self.field(node, "consequence")?, self.field(node, "alternative")?],
+        ))
     }
 
     pub fn scope(&self, node: Node) -> ExprKind {
@@ -197,10 +209,113 @@ impl<'a> Lower<'a> {
         Some(ExprKind::assign(self.at(node, ExprKind::Index(Box::new(map), Box::new(key))), Some(value)))
     }
 
+    /// `map.setdefault(key, value)` and its like.
+    pub fn put_if_absent(&self, node: Node, map: Expr, arguments: Vec<Expr>) -> Option<ExprKind> {
+        let [key, value] = <[Expr; 2]>::try_from(arguments).ok()?;
+        let target = self.at(node, ExprKind::Index(Box::new(map), Box::new(key)));
+        Some(ExprKind::Default(Box::new(target), Box::new(value)))
+    }
+
+    pub fn fallback(&self, node: Node) -> Option<ExprKind> {
+        Some(ExprKind::Fallback(Box::new(self.field(node, "left")?), Box::new(self.field(node, "right")?)))
+    }
+
+    pub fn splat(&self, node: Node) -> Option<ExprKind> {
+        Some(ExprKind::Splat(Box::new(self.inner(node, 0)?)))
+    }
+
+    /// `receiver.apply(callback)`.
+    pub fn applied(&self, receiver: Option<Expr>, arguments: Node) -> Option<ExprKind> {
+        Some(ExprKind::Applied(Box::new(receiver?), Box::new(self.inner(arguments, 0)?)))
+    }
+
+    /// A `return` statement, which in Go gives the first of several values.
+    pub fn returned(&self, node: Node) -> ExprKind {
+        let values = node.named_child(0).filter(|list| list.kind() == "expression_list").unwrap_or(node);
+        let mut values = self.children(values).into_iter();
+        let first = values.next().unwrap_or(self.at(node, ExprKind::Null));
+        ExprKind::Other(
+            [self.at(node, ExprKind::Return(Box::new(first)))].into_iter().chain(values).collect(),
+        )
+    }
+
+    /// A function, a method or a lambda. Its other children, such as its annotations, are only looked at.
+    pub fn function(&self, node: Node, parameters: Vec<Node>) -> Expr {
+        let written = node.child_by_field_name("body");
+        let statements = written.and_then(statements);
+        let mut body: Vec<_> = parameters.iter().filter_map(|one| self.declare_pattern(*one)).collect();
+        let is_signature = |part: &Node| {
+            Some(*part) == written
+                || ["name", "parameter", "parameters", "type", "return_type", "returns"]
+                    .iter()
+                    .any(|field| node.child_by_field_name(field) == Some(*part))
+        };
+        body.extend(children(node).into_iter().filter(|part| !is_signature(part)).map(
+            |part| match part.kind() {
+                "parameter_list" => self.declare_unknown(part),
+                _ => self.expr(part),
+            },
+        ));
+        match (&statements, written) {
+            (Some(statements), _) => body.extend(statements.iter().map(|statement| self.expr(*statement))),
+            (None, Some(value)) => body.push(self.at(value, ExprKind::Return(Box::new(self.expr(value))))),
+            (None, None) => {}
+        }
+        let always_returns = statements
+            .is_none_or(|statements| statements.last().is_some_and(|last| last.kind() == "return_statement"));
+        let parameters = parameters.into_iter().map(|one| self.parameter(one)).collect();
+        self.at(node, ExprKind::Function(Box::new(Function { parameters, body, always_returns })))
+    }
+
+    /// The same, with the children of its `parameters`, or its only one.
+    pub fn plain_function(&self, node: Node) -> Expr {
+        let list = node.child_by_field_name("parameters").or(node.child_by_field_name("parameter"));
+        let each = |list: Node<'_>| matches!(list.kind(), "identifier" | "implicit_parameter");
+        self.function(
+            node,
+            list.map(|list| if each(list) { vec![list] } else { children(list) }).unwrap_or_default(),
+        )
+    }
+
+    fn parameter(&self, node: Node) -> Parameter {
+        let text = self.text(node);
+        Parameter {
+            name: parameter_name(node).map_or("", |name| self.text(name)).to_owned(),
+            span: self.span(parameter_name(node).unwrap_or(node)),
+            default: self.field(node, "value"),
+            is_rest: text.starts_with('*') || text.starts_with("params ") || text.contains("..."),
+        }
+    }
+
+    fn declare_pattern(&self, parameter: Node) -> Option<Expr> {
+        parameter_name(parameter).is_none().then(|| self.declare_unknown(parameter))
+    }
+
     /// `FromMinutes(5)` or `ofMinutes(5)`, as a Go duration.
     pub fn duration(&self, method: &str, amount: Node) -> Option<ExprKind> {
         let units = [("Hours", "h"), ("Minutes", "m"), ("Seconds", "s")];
         let (_, unit) = units.iter().find(|(name, _)| method.ends_with(name))?;
         Some(ExprKind::Word(format!("{}{unit}", self.text(amount).parse::<u32>().ok()?)))
     }
+}
+
+/// `None` for a body that is one expression.
+pub fn statements(body: Node) -> Option<Vec<Node>> {
+    if !matches!(body.kind(), "block" | "statement_block" | "constructor_body") {
+        return None;
+    }
+    let inside = |part: Node<'_>| part.kind() == "statement_list";
+    Some(
+        children(body)
+            .into_iter()
+            .flat_map(|part| if inside(part) { children(part) } else { vec![part] })
+            .collect(),
+    )
+}
+
+/// `None` for a pattern.
+fn parameter_name(node: Node) -> Option<Node> {
+    let named = node.child_by_field_name("name").or(node.child_by_field_name("pattern"));
+    let name = if node.kind() == "typed_parameter" { node.named_child(0)? } else { named.unwrap_or(node) };
+    matches!(name.kind(), "identifier" | "implicit_parameter").then_some(name)
 }

@@ -1,24 +1,32 @@
 //! Programs. They are never run.
 //!
-//! Each language lowers its syntax tree to the same small [`Expr`]. Names are then resolved and constants evaluated
-//! by code that knows no language.
+//! Each language lowers its syntax tree to the same small [`Expr`]. Names are then resolved, in the file and in those
+//! that it imports, and constants evaluated by code that knows no language.
 
+mod access;
 mod bindings;
 mod cursor;
 mod declarations;
 mod evaluate;
 mod expr;
 mod grammar;
+mod guards;
 mod idioms;
+mod imports;
 pub mod languages;
 mod lower;
+mod modules;
 mod parse;
+mod resolve;
 mod strings;
 mod write;
 
-pub use bindings::{Bindings, Import, Placed, Put, Site};
+pub use access::Access;
+pub use bindings::{Bindings, Import, Placed, Put, Role, Site};
 pub use evaluate::ProgramEvaluator;
-pub use expr::{Expr, ExprKind, MapItem, MapStyle};
-pub use grammar::{Exposure, Grammar};
+pub use expr::{Expr, ExprKind, Function, MapItem, MapStyle, ModulePath, Parameter, Placeholders};
+pub use grammar::{Exposure, Grammar, Scoping};
+pub use guards::Guards;
 pub use idioms::Idioms;
-pub use parse::{Earlier, Program, Reuse};
+pub use modules::Modules;
+pub use parse::{Constant, Earlier, Program, Reuse};

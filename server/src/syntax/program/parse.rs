@@ -1,6 +1,7 @@
 //! A program's syntax tree, and its statements in lowered form.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use tree_sitter::Tree;
 
@@ -48,14 +49,14 @@ pub struct Earlier<'a> {
 #[derive(Clone)]
 pub(super) struct Statement {
     pub span: Span,
-    pub lowered: Rc<Lowered>,
+    pub lowered: Arc<Lowered>,
 }
 
 pub(super) struct Lowered {
     pub expr: Expr,
     comments: Vec<Span>,
     is_too_deep: bool,
-    has_error: bool,
+    pub has_error: bool,
 }
 
 impl Program {
@@ -107,7 +108,7 @@ impl Program {
                     .into_iter()
                     .map(|comment| lower.relative(comment))
                     .collect();
-                Rc::new(Lowered {
+                Arc::new(Lowered {
                     expr: lower.expr(node),
                     comments,
                     is_too_deep: lower.was_too_deep(),
@@ -139,7 +140,7 @@ impl Program {
     }
 
     /// The lowered form of a statement with this text that stands as far from the start, or from the end.
-    fn unchanged(&self, span: Span, source: &str) -> Option<Rc<Lowered>> {
+    fn unchanged(&self, span: Span, source: &str) -> Option<Arc<Lowered>> {
         let starts = [Some(span.start), (span.start + self.text.source.len()).checked_sub(source.len())];
         starts.into_iter().flatten().find_map(|start| {
             let old =

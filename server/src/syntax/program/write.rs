@@ -26,10 +26,17 @@ impl Syntax for Program {
     }
 
     fn splice(&self, text: &Str, change: &TextEdit) -> Option<TextEdit> {
+        if !text.offsets.is_one_piece(change.span, text.span) {
+            return None;
+        }
         let span = text.offsets.to_source(change.span);
         let (literal, quoting) = self.string_around(span)?;
         // A constant that is only a part of this string may be a part of others.
         if !text.span.covers(literal) && self.is_shared(literal) {
+            return None;
+        }
+        let overlaps_hole = |kind| matches!(kind, ExprKind::Text(_, holes) if holes.iter().any(|(hole, _)| hole.overlaps(span)));
+        if self.lowered_at(literal).any(overlaps_hole) {
             return None;
         }
         let is_serialized = self.lowered_at(text.span).any(|kind| matches!(kind, ExprKind::Json(_)));
@@ -73,7 +80,10 @@ impl Program {
     }
 
     pub fn around(&self, span: Span) -> impl Iterator<Item = tree_sitter::Node<'_>> {
-        self.tree.iter().flat_map(move |tree| syntax_tree::around(tree, span))
+        self.tree
+            .iter()
+            .filter(move |_| !span.is_in_another_file())
+            .flat_map(move |tree| syntax_tree::around(tree, span))
     }
 
     /// The literal whose contents hold `span`.
@@ -129,6 +139,9 @@ impl Program {
                 node.span,
                 self.grammar.stringified(&self.text.source[node.span], is_boolean)?,
             ));
+        }
+        if self.lowered_at(node.span).any(|kind| matches!(kind, ExprKind::Wrapped(_) | ExprKind::Call(..))) {
+            return None;
         }
         // A wrapped literal, such as Go's `Bool(true)`, needs another wrapper too.
         let (open, close) = match (self.text.source[node.span].split_once('('), value) {
@@ -187,8 +200,18 @@ impl Program {
                 entry.span,
                 index.checked_sub(1).map(|index| map.items[index].span()),
             ),
-            None => self.remove_statement(entry.span),
+            None => self.remove_argument(entry.span).or_else(|| self.remove_statement(entry.span)),
         }
+    }
+
+    /// A call that stands for an entry, among the arguments of another.
+    fn remove_argument(&self, span: Span) -> Option<Vec<TextEdit>> {
+        let argument = self
+            .around(span)
+            .next()
+            .filter(|node| node.parent().is_some_and(|list| list.kind() == "argument_list"))?;
+        self.lowered_at(span).find(|kind| matches!(kind, ExprKind::Call(..)))?;
+        layout::remove_item(&self.text, span, argument.prev_named_sibling().map(syntax_tree::span))
     }
 
     /// `map[key] = value` goes only if it has neighbours, since a body may not be left empty.

@@ -7,7 +7,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 use super::template::Hidden;
 use super::{ScalarRules, scalar};
 use crate::limits;
-use crate::model::{Entry, Map, Node, Str, Value};
+use crate::model::{Entry, Map, Node, Presence, Str, Value};
 use crate::text::{Span, line_end, line_start};
 
 pub struct Tree {
@@ -356,7 +356,7 @@ impl<'a> Builder<'a> {
                     span: Span::new(key_span.start, last),
                     key,
                     value,
-                    certain: true,
+                    presence: Presence::Certain,
                 }),
             }
         };
@@ -397,7 +397,8 @@ impl<'a> Builder<'a> {
         let depths = map.entries.iter().map(|entry| self.hidden.depth_at(entry.span.start));
         let base = parent_key.map(|key| self.hidden.depth_at(key.span.start)).or_else(|| depths.min());
         for entry in &mut map.entries {
-            entry.certain = Some(self.hidden.depth_at(entry.span.start)) == base;
+            let is_certain = Some(self.hidden.depth_at(entry.span.start)) == base;
+            entry.presence = if is_certain { Presence::Certain } else { Presence::Conditional };
         }
     }
 }
@@ -428,7 +429,9 @@ fn drop_overridden(map: &mut Map, is_template: bool) {
     map.entries.retain_mut(|entry| {
         let count = remaining.entry(entry.key.text.clone()).or_default();
         if is_template {
-            entry.certain &= *count == 1;
+            if *count != 1 {
+                entry.presence = Presence::Conditional;
+            }
             return true;
         }
         *count -= 1;

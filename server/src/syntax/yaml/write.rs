@@ -332,7 +332,7 @@ impl Yaml {
         }
         let after_kind = self
             .own_entries(parent)
-            .find(|entry| keys[0] == "metadata" && *entry.key == *"kind" && entry.certain);
+            .find(|entry| keys[0] == "metadata" && *entry.key == *"kind" && entry.is_certain());
         let end = after_kind.map_or(parent.span.end, |entry| entry.span.end);
         // What follows a block scalar or a template's last entry may still belong to it.
         let is_open_ended = self.marks.block_scalars.iter().any(|scalar| scalar.end == end)
@@ -342,7 +342,7 @@ impl Yaml {
         }
         let first = self
             .own_entries(parent)
-            .find(|entry| entry.certain && starts_line(self.source(), entry.span.start))?;
+            .find(|entry| entry.is_certain() && starts_line(self.source(), entry.span.start))?;
         Some(TextEdit::insert(first.span.start, [&entry, layout.newline()].concat()))
     }
 

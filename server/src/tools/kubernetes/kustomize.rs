@@ -1,6 +1,6 @@
 //! The parts of a kustomization that end up in an object's metadata.
 
-use crate::model::{Entry, Gvk, Node, Object, Origin, Str};
+use crate::model::{Entry, Gvk, Node, Object, Origin, Presence, Str};
 use crate::text::{Decoded, Span};
 
 /// The objects that a patch selects. It overrides the kind in the patch, which may be a dummy.
@@ -57,7 +57,7 @@ pub fn json_patch(operation: &Node, target: Option<&Target>) -> Option<Object> {
     let (parents, last) = pointer.strip_prefix('/')?.rsplit_once('/').unwrap_or(("", &pointer[1..]));
     let value = operation.lookup(&["value"]).node()?.clone();
     let key = unescaped(pointer, Span::new(pointer.len() - last.len(), pointer.len()));
-    let entry = Entry { span: Span::at(key.span.start), key, value, certain: true };
+    let entry = Entry { span: Span::at(key.span.start), key, value, presence: Presence::Certain };
     let body =
         Node::implied_around(entry).implied_at(&parents.split_terminator('/').take(16).collect::<Vec<_>>());
     let gvk = target.and_then(|target| target.gvk(None));

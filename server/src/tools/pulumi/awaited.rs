@@ -5,9 +5,22 @@ use super::skip_await::READY_AT_ONCE;
 use super::{keys, releases};
 use crate::analysis::{Fix, ObjectSubject, Proposal};
 use crate::model::{Edit, Entry, Lookup, Node, Object, Operation, Origin};
+use crate::syntax::values;
 
 pub fn effective_waits(subject: ObjectSubject<'_>) -> EffectiveWaits<'_> {
     EffectiveWaits::resolve(&settings(subject), releases::in_use(subject).range)
+}
+
+/// The object with only the options that can be seen. It serves to show its waits, and never for a finding.
+pub fn with_seen_options(object: &Object) -> Object {
+    Object { options: values::as_far_as_seen(&object.options), ..object.clone() }
+}
+
+/// Those of `names` that can be seen to have a value, or none, and that hidden options may still set.
+pub fn overridable<'a>(options: &Node, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let seen = values::as_far_as_seen(options);
+    let is_unknown = |options: &Node, name: &str| matches!(options.lookup(&[name]), Lookup::Unknown);
+    names.into_iter().filter(|name| is_unknown(options, name) && !is_unknown(&seen, name)).collect()
 }
 
 /// Its waits, if `skipAwait` had this value and `waitFor` were not set.

@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use super::helm_release::HelmRelease;
+use super::keys::{CUSTOM_TIMEOUTS, RETAIN_ON_DELETE};
 use super::token::{Meaning, Token};
 use crate::analysis::{Document, Embedded, Include, Reading};
-use crate::model::{ANNOTATIONS, Entry, Item, LABELS, Node, Object, Origin, ProviderResource, Str, Value};
+use crate::model::{
+    ANNOTATIONS, Entry, Item, LABELS, Node, Object, Origin, Provenance, ProviderResource, Str, Value,
+};
 use crate::syntax::{ParseError, values};
 use crate::text::Span;
 use crate::tools::kubernetes::manifest::{self, Purpose};
 use crate::tools::kubernetes::{ManifestReader, Templating};
-
-const RETAIN: &str = "retainOnDelete";
 
 pub struct Declaration {
     pub token: Token,
@@ -33,25 +34,42 @@ pub struct Declared {
     options: HashMap<Span, Node>,
     /// How many of the items [`Self::claimed_entries`] has been through.
     claimed: usize,
+    provenance: Provenance,
 }
 
 impl Declared {
-    pub fn into_document(mut self, reading: impl Reading + 'static, errors: Vec<ParseError>) -> Document {
-        self.mark_release_values();
+    pub fn into_document(self, reading: impl Reading + 'static, errors: Vec<ParseError>) -> Document {
         Document {
+            provenance: self.provenance,
             embedded: self.embedded,
             includes: self.includes,
             ..Document::new(reading, self.items, errors)
         }
     }
 
-    /// A map that is written outside the Release may serve other resources too, so it is left unmarked.
-    fn mark_release_values(&mut self) {
+    /// An object that another file gives stands at its use.
+    pub fn add_provenance(&mut self, provenance: Provenance) {
+        for object in self.items.iter_mut().filter_map(Item::as_object_mut) {
+            for span in [&mut object.kind_span, &mut object.extent]
+                .into_iter()
+                .filter(|span| span.is_in_another_file())
+            {
+                *span = provenance.uses_of(*span).next().unwrap_or_default();
+            }
+        }
+        self.provenance = provenance;
+    }
+
+    /// A map that is written outside the Release is marked only if it `has_no_other_use`.
+    pub fn mark_release_values(&mut self, has_no_other_use: impl Fn(Span) -> bool) {
         let mut inputs_by_entry = HashMap::new();
         for HelmRelease(release) in self.items.iter().filter_map(HelmRelease::of) {
             for values in release.inputs.all_at(&["values"]) {
                 values.visit_entries(&mut |_, entry| {
-                    if release.extent.covers(entry.span) {
+                    if release.extent.covers(entry.span)
+                        || (self.provenance.definition_of(entry.span, release.extent).is_none()
+                            && has_no_other_use(entry.span))
+                    {
                         inputs_by_entry.insert(entry.span, release.inputs.clone());
                     }
                 });
@@ -128,7 +146,8 @@ impl Declared {
             (child.skipped_by, child.options) = (skip, inherited(&child.options, options));
         }
         for node in each("yaml") {
-            let Some(text) = node.as_str().or_else(|| templates.get(&node.span)) else { continue };
+            let text = node.as_str().or_else(|| templates.get(&node.span));
+            let Some(text) = text.filter(|text| !text.is_partly_in_another_file()) else { continue };
             let purpose = if skip.is_some() { Purpose::Skipped } else { Purpose::Manifest };
             let templating =
                 if node.as_str().is_some() { Templating::of_text(text) } else { Templating::ByItsPlace };
@@ -141,7 +160,7 @@ impl Declared {
         }
         // What is never deleted cannot race a delete.
         let may_be_retained =
-            options.lookup(&[RETAIN]).node().is_some_and(|node| node.as_bool() != Some(false));
+            options.lookup(&[RETAIN_ON_DELETE]).node().is_some_and(|node| node.as_bool() != Some(false));
         if let Some(skipped_by) = skip
             && !may_be_retained
         {
@@ -160,6 +179,15 @@ impl Declared {
         self.bodies.contains(&span)
     }
 
+    /// The values of the timeouts that resources have.
+    pub fn claimed_timeouts(&self) -> HashSet<Span> {
+        let options = self.items.iter().filter_map(Item::options);
+        options
+            .flat_map(|options| options.entries_at(&[CUSTOM_TIMEOUTS]))
+            .map(|entry| entry.value.span)
+            .collect()
+    }
+
     /// The annotations and labels of the resources added since the last call.
     pub fn claimed_entries(&mut self) -> HashSet<Span> {
         let new = &self.items[std::mem::replace(&mut self.claimed, self.items.len())..];
@@ -175,14 +203,15 @@ impl Declared {
 
 /// A child is retained with its parent, unless it says otherwise.
 fn inherited(options: &Node, parent: &Node) -> Node {
-    let (Some(retains), true) = (parent.lookup(&[RETAIN]).node(), options.lookup(&[RETAIN]).is_unset())
+    let (Some(retains), true) =
+        (parent.lookup(&[RETAIN_ON_DELETE]).node(), options.lookup(&[RETAIN_ON_DELETE]).is_unset())
     else {
         return options.clone();
     };
     let mut map = options.as_map().cloned().unwrap_or_default();
     // It may be written in another document than the child, so it takes no place here.
     let value = retains.as_bool().map_or(Value::Unknown, Value::Bool);
-    values::add(&mut map, Entry::implied(RETAIN, Node::new(Span::at(options.span.start), value)));
+    values::add(&mut map, Entry::implied(RETAIN_ON_DELETE, Node::new(Span::at(options.span.start), value)));
     Node::map(options.span, map)
 }
 

@@ -22,7 +22,7 @@ fn scalar(node: &Node) -> Option<&str> {
 fn has_content(node: &Node, key: &str) -> bool {
     scalar(node).is_some_and(|value| !is_default(key, value))
         || node.items().iter().any(|item| has_content(item, ""))
-        || node.entries().iter().any(|entry| entry.certain && has_content(&entry.value, &entry.key))
+        || node.entries().iter().any(|entry| entry.is_certain() && has_content(&entry.value, &entry.key))
 }
 
 /// `heading` is what to point at for a change that has no place of its own, such as a removal.

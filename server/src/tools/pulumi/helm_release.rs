@@ -1,9 +1,12 @@
 //! `helm.v3.Release`. Helm applies its objects, so only the resource's own inputs decide what is awaited.
 
+use super::awaited::overridable;
+use super::keys::RETAIN_ON_DELETE;
 use super::token::HELM_RELEASE;
 use crate::analysis::{Fix, OperationWait, OtherSetting, whole_seconds};
 use crate::model::duration::{self, SECOND};
 use crate::model::{Edit, Entry, Item, Literal, Lookup, Node, Object, Operation, ProviderResource, Value};
+use crate::syntax::values;
 
 pub const SKIP_AWAIT: &str = "skipAwait";
 pub const ATOMIC: &str = "atomic";
@@ -57,14 +60,16 @@ impl<'a> HelmRelease<'a> {
     }
 
     fn operation_wait(self, operation: Operation) -> OperationWait {
+        let retain = (operation == Operation::Delete).then_some(RETAIN_ON_DELETE);
         let wait = |waits_for: &str, decided_by, timeout| OperationWait {
             operation,
             waits_for: waits_for.to_owned(),
             decided_by,
             timeout,
+            may_be_overridden_by: overridable(&self.0.options, retain),
         };
         if operation == Operation::Delete {
-            match flag(&self.0.options, "retainOnDelete") {
+            match flag(&values::as_far_as_seen(&self.0.options), RETAIN_ON_DELETE) {
                 Some(false) => {}
                 Some(true) => return wait("nothing, as it is not deleted", "retainOnDelete", None),
                 None => return wait("unknown", "retainOnDelete", None),
@@ -85,11 +90,16 @@ impl<'a> HelmRelease<'a> {
         }
     }
 
+    /// The inputs that it has of those that decide its waits.
+    pub fn settings(self) -> impl Iterator<Item = &'a Entry> {
+        [SKIP_AWAIT, ATOMIC, WAIT_FOR_JOBS, TIMEOUT]
+            .into_iter()
+            .filter_map(|name| self.0.inputs.lookup(&[name]).entry())
+    }
+
     /// `None` where it has no setting of its own, or its wait is not known.
     pub fn hint(self) -> Option<String> {
-        [SKIP_AWAIT, ATOMIC, WAIT_FOR_JOBS, TIMEOUT]
-            .iter()
-            .find_map(|name| self.0.inputs.lookup(&[name]).entry())?;
+        self.settings().next()?;
         self.waits()?;
         let create = self.operation_wait(Operation::Create);
         let length = create.timeout.map(|(length, _)| format!(", {}", duration::spell(length)));

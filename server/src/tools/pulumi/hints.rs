@@ -1,8 +1,9 @@
 //! An object's effective waits, in the few words of an inlay hint.
 
 use super::annotations::TABLE;
-use super::awaited::effective_waits;
+use super::awaited::{effective_waits, overridable, with_seen_options};
 use super::deletion_policy::DeletionPolicy;
+use super::keys::CUSTOM_TIMEOUTS;
 use super::precedence::{EffectiveWaits, Until};
 use super::skip_await::READY_AT_ONCE;
 use super::summary::{INVALID, waits_for};
@@ -10,7 +11,9 @@ use crate::analysis::ObjectSubject;
 use crate::model::{Entry, duration};
 
 pub fn hints(subject: ObjectSubject) -> Vec<String> {
-    let object = subject.object;
+    let object = &with_seen_options(subject.object);
+    let may_differ = !overridable(&subject.object.options, [CUSTOM_TIMEOUTS]).is_empty();
+    let subject = ObjectSubject { object, ..subject };
     let decides_a_wait = |entry: &Entry| TABLE.row(&entry.key).is_some_and(|row| row.shows_summary);
     if !object.annotations().any(decides_a_wait)
         && object.option("customTimeouts").entry().is_none()
@@ -18,7 +21,11 @@ pub fn hints(subject: ObjectSubject) -> Vec<String> {
     {
         return Vec::new();
     }
-    [readiness_hint(subject), delete_hint(subject)].into_iter().flatten().collect()
+    let mut hints: Vec<_> = [readiness_hint(subject), delete_hint(subject)].into_iter().flatten().collect();
+    if may_differ && hints.iter().any(|hint| hint.starts_with("waits")) {
+        hints.push("unless other options say".to_owned());
+    }
+    hints
 }
 
 fn readiness_hint(subject: ObjectSubject) -> Option<String> {

@@ -4,3 +4,7 @@ pub const WAIT_FOR: &str = "pulumi.com/waitFor";
 pub const SKIP_AWAIT: &str = "pulumi.com/skipAwait";
 pub const TIMEOUT_SECONDS: &str = "pulumi.com/timeoutSeconds";
 pub const DELETION_POLICY: &str = "pulumi.com/deletionPropagationPolicy";
+
+/// Resource options, in camel case.
+pub const CUSTOM_TIMEOUTS: &str = "customTimeouts";
+pub const RETAIN_ON_DELETE: &str = "retainOnDelete";

@@ -41,6 +41,8 @@ use crate::analysis::{
 use crate::model::{Entry, Item, Node, Object};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
 use crate::rules::{needs_newer_version, wait_for_misread, wait_for_syntax};
+use crate::source::{FileId, Sources};
+use crate::text::Span;
 
 pub struct Pulumi;
 
@@ -77,6 +79,16 @@ impl Tool for Pulumi {
             }));
         }
         Some(Rc::new(ProgramReader::new(context, vocabulary)?))
+    }
+
+    fn may_import_settings(
+        &self,
+        file: &FileId,
+        text: &str,
+        sources: &Sources,
+        vocabulary: &'static Vocabulary,
+    ) -> bool {
+        program::may_import_settings(file, text, sources, vocabulary)
     }
 
     fn included_objects(&self, include: &Include, context: &Context) -> Vec<Object> {
@@ -147,6 +159,16 @@ impl Tool for Pulumi {
         }
         let subject = ObjectSubject::of(item, context)?;
         subject.object.is_applied().then(|| summary::table(subject, has_wrong_wait))
+    }
+
+    fn summarized_keys(&self, item: &Item) -> Vec<Span> {
+        let options = item
+            .options()
+            .into_iter()
+            .flat_map(Node::entries)
+            .filter(|entry| *entry.key == *keys::CUSTOM_TIMEOUTS);
+        let inputs = HelmRelease::of(item).into_iter().flat_map(HelmRelease::settings);
+        options.chain(inputs).map(|entry| entry.key.span).collect()
     }
 
     fn hints(&self, item: &Item, context: &Context) -> Vec<String> {

@@ -1,12 +1,14 @@
 //! The other files of the Pulumi project around a program.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{Context, Include, ObjectSubject, Package, Reader};
+use crate::analysis::{Context, Include, Language, ObjectSubject, Package, Reader};
 use crate::catalog::managed;
 use crate::model::{Object, Origin};
-use crate::source::{FileId, Sources, disk};
+use crate::source::{FileId, Sources, disk, repository};
+use crate::text::has_word;
 use crate::tools::kubernetes::manifest::Purpose;
 use crate::tools::kubernetes::{ManifestReader, Templating};
 
@@ -25,10 +27,10 @@ pub fn is_used_elsewhere(sources: &Sources, file: &FileId, name: &str) -> bool {
         _ => stem,
     });
     let others: Vec<PathBuf> = match module {
-        Some(_) => disk::walker(project_root(sources, file).unwrap_or(folder))
-            .build()
-            .flatten()
-            .map(ignore::DirEntry::into_path)
+        Some(_) => sources
+            .unwatched()
+            .files_under(project_root(sources, file).unwrap_or(folder), |_| true)
+            .into_iter()
             .collect(),
         None => sources.list(folder).iter().map(|other| folder.join(other)).collect(),
     };
@@ -39,10 +41,6 @@ pub fn is_used_elsewhere(sources: &Sources, file: &FileId, name: &str) -> bool {
         let imports = |module| text.lines().any(|line| has_word(line, "import") && has_word(line, module));
         has_word(&text, name) && module.is_none_or(imports)
     })
-}
-
-fn has_word(text: &str, word: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|found| found == word)
 }
 
 /// Whether Pulumi may be what deploys an object in the file with this text.
@@ -78,4 +76,24 @@ pub fn included_objects(include: &Include, context: &Context) -> Vec<Object> {
         objects.extend(reader.read(&text[span]).objects().cloned());
     }
     objects
+}
+
+/// Where the search for a program's other files starts: its repository, its project, or its folder.
+pub fn search_root<'a>(sources: &Sources, file: &'a FileId) -> &'a Path {
+    repository(file.folder(), sources).or_else(|| project_root(sources, file)).unwrap_or(file.folder())
+}
+
+/// The files around `file` that it could import, or that could import it. Outside any project, those in its folder.
+pub fn program_files(sources: &Sources, file: &FileId) -> BTreeSet<PathBuf> {
+    let family = |path: &Path| Language::of_path(path).map(Language::family);
+    let is_related = |path: &Path| family(path) == family(file.path());
+    if repository(file.folder(), sources).or_else(|| project_root(sources, file)).is_some() {
+        return sources.files_under(search_root(sources, file), is_related);
+    }
+    sources
+        .list(file.folder())
+        .iter()
+        .map(|name| file.folder().join(name))
+        .filter(|path| is_related(path))
+        .collect()
 }

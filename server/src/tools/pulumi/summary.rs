@@ -1,6 +1,8 @@
 //! An object's effective waits, in words: as rows, and as the table in a hover.
 
-use super::awaited::effective_waits;
+use std::collections::BTreeSet;
+
+use super::awaited::{effective_waits, overridable, with_seen_options};
 use super::deletion_policy::DeletionPolicy;
 use super::helm_release::HelmRelease;
 use super::precedence::{Awaited, Decider, Until};
@@ -13,7 +15,8 @@ use crate::text::{either, markdown};
 pub const INVALID: &str = "nothing valid, and fails";
 
 pub fn operation_waits(subject: ObjectSubject) -> [OperationWait; 3] {
-    let waits = effective_waits(subject);
+    let seen = with_seen_options(subject.object);
+    let waits = effective_waits(ObjectSubject { object: &seen, ..subject });
     let waits = waits.all();
     std::array::from_fn(|index| {
         let wait = waits[index];
@@ -22,7 +25,12 @@ pub fn operation_waits(subject: ObjectSubject) -> [OperationWait; 3] {
         } else {
             None
         };
+        let is_delete = Operation::CHANGES[index] == Operation::Delete && wait.decided_by != Decider::Patch;
+        let can_be_changed = timeout.is_some() && !matches!(wait.timeout, Some((_, Decider::FixedLimit)));
+        let options =
+            [is_delete.then_some(keys::RETAIN_ON_DELETE), can_be_changed.then_some(keys::CUSTOM_TIMEOUTS)];
         OperationWait {
+            may_be_overridden_by: overridable(&subject.object.options, options.into_iter().flatten()),
             operation: Operation::CHANGES[index],
             waits_for: waits_for(wait.until, subject),
             decided_by: decider_name(wait.decided_by),
@@ -95,6 +103,8 @@ fn overridden(subject: ObjectSubject) -> Vec<&'static str> {
 
 /// `waiter` is the tool that does the waiting.
 fn waits_table(waiter: &str, steps: [OperationWait; 3], has_wrong_wait: bool) -> String {
+    let hidden: BTreeSet<_> =
+        steps.iter().flat_map(|step| step.may_be_overridden_by.iter().copied()).collect();
     let rows = steps.map(|step| {
         let timeout =
             step.timeout.map(|(length, source)| format!("{} ({source})", duration::in_words(length)));
@@ -105,7 +115,11 @@ fn waits_table(waiter: &str, steps: [OperationWait; 3], has_wrong_wait: bool) ->
         };
         [step.operation.name().to_owned(), waits_for, timeout.unwrap_or_default()]
     });
-    markdown::table(["On", &format!("{waiter} waits for"), "At most"], &rows)
+    let table = markdown::table(["On", &format!("{waiter} waits for"), "At most"], &rows);
+    if hidden.is_empty() {
+        return table;
+    }
+    format!("{table}\nOptions that cannot be seen here may set {}.", either(hidden))
 }
 
 pub fn release_table(release: HelmRelease) -> String {

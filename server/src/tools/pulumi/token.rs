@@ -21,6 +21,8 @@ pub struct Token {
     package: String,
     modules: Vec<String>,
     name: String,
+    /// The API group, where the type is a custom kind's.
+    group: Option<String>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -50,14 +52,31 @@ impl Token {
         let modules =
             modules[..modules.len() - usize::from(own_file)].iter().flat_map(|module| module.split('_'));
         let modules = modules.map(str::to_lowercase).filter(|module| !module.is_empty()).collect();
-        (is_resource && package != "pulumi").then(|| Self { package, modules, name: name.clone() })
+        (is_resource && package != "pulumi").then(|| Self {
+            package,
+            modules,
+            name: name.clone(),
+            group: None,
+        })
     }
 
     /// From `kubernetes:apps/v1:Deployment`, `aws:rds:Instance` or `aws:rds/instance:Instance`.
     pub fn parse(token: &str) -> Option<Self> {
         let (package, rest) = token.split_once(':')?;
         let path = rest.split([':', '/']).map(|part| part.split('.').next().unwrap_or(part).to_owned());
-        Self::from_path(package.to_owned(), &path.collect::<Vec<_>>())
+        let group = rest
+            .split_once('/')
+            .map(|(group, _)| group)
+            .filter(|group| group.contains('.') && *group != "helm.sh");
+        let parsed = Self::from_path(package.to_owned(), &path.collect::<Vec<_>>())?;
+        let is_custom = package == "kubernetes" && parsed.meaning() != Meaning::CustomResource;
+        Some(Self { group: group.filter(|_| is_custom).map(str::to_owned), ..parsed })
+    }
+
+    /// A class that crd2pulumi generates.
+    pub fn generated(group: String, version: &str, class: &str) -> Self {
+        let (package, modules) = ("kubernetes".to_owned(), vec![version.to_lowercase()]);
+        Self { package, modules, name: class.to_owned(), group: Some(group) }
     }
 
     pub fn is_patch(&self) -> bool {
@@ -67,6 +86,11 @@ impl Token {
     pub fn meaning(&self) -> Meaning {
         let modules: Vec<_> = self.modules.iter().map(String::as_str).collect();
         let name = self.name.strip_suffix("Patch").unwrap_or(&self.name);
+        if let (Some(group), Some(version)) = (&self.group, modules.last())
+            && !name.ends_with("List")
+        {
+            return Meaning::Object(Gvk::new(&format!("{group}/{version}"), name));
+        }
         match (&modules[..], name) {
             _ if self.package != "kubernetes" => Meaning::Other,
             (["apiextensions", ..], "CustomResource") => Meaning::CustomResource,

@@ -42,6 +42,10 @@ impl WaitGrammar for WaitForGrammar<'_> {
         self.parsers.iter().any(|&parser| wait_for::parse(expression, parser).is_ok())
     }
 
+    fn has_logical_filters(&self) -> bool {
+        !self.parsers.contains(&WaitParser::Legacy)
+    }
+
     fn member(&self, name: &str) -> String {
         self.parsers.last().unwrap_or(&WaitParser::Balanced).member(name)
     }

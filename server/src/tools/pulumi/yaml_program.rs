@@ -201,17 +201,28 @@ impl Variables<'_> {
             return self.variable(access, text.span);
         }
         let mut joined = Concatenation::starting_at(text.span.start);
-        let mut at = 0;
+        let (mut at, mut is_complete) = (0, true);
         while let Some(dollar) = text[at..].find('$').map(|next| at + next) {
             let is_reference = text[dollar..].starts_with("${");
             joined.push_part(text, Span::new(at, dollar + usize::from(!is_reference)), str::to_owned);
             at = dollar + if text[dollar..].starts_with("$$") { 2 } else { 1 };
             if is_reference {
                 at = dollar + text[dollar..].find('}')? + 1;
-                joined.push(self.variable(&text[dollar + 2..at - 1], text.span)?.as_str()?);
+                match self.variable(&text[dollar + 2..at - 1], text.span).as_ref().and_then(Node::as_str) {
+                    Some(known) => joined.push(known),
+                    None => (joined, is_complete) = (Concatenation::starting_at(text.span.start), false),
+                }
             }
         }
         joined.push_part(text, Span::new(at, text.len()), str::to_owned);
-        Some(Node::new(text.span, Value::Str(Str::decoded(joined.decoded, text.span))))
+        let known = Str::decoded(joined.decoded, text.span);
+        if is_complete {
+            return Some(Node::new(text.span, Value::Str(known)));
+        }
+        let ending = Some(known).filter(|ending| !ending.is_empty());
+        Some(Node::new(
+            text.span,
+            Value::Computed(Rc::new(Computed { ending, ..Computed::written_at(self.source, text.span) })),
+        ))
     }
 }

@@ -25,7 +25,8 @@ impl Reader for PulumiYamlReader {
             let found = yaml_program::configuration(&root).into_iter().collect();
             return Document::new(PulumiYamlReading { reader: *self, yaml }, found, errors);
         }
-        let (declared, reused) = yaml_program::read(&root, &yaml.text().source);
+        let (mut declared, reused) = yaml_program::read(&root, &yaml.text().source);
+        declared.mark_release_values(|entry| !reused.all.iter().any(|shared| shared.covers(entry)));
         yaml.mark_reused(reused.all, reused.pinned);
         declared.into_document(PulumiYamlReading { reader: *self, yaml }, errors)
     }

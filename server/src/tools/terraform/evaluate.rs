@@ -7,7 +7,7 @@ use super::module::{Definitions, Siblings};
 use super::uses::Uses;
 use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};
 use crate::limits;
-use crate::model::{Computed, Entry, Map, Node, Number, Requirements, Stored, Str, Value};
+use crate::model::{Computed, Entry, Map, Node, Number, Presence, Requirements, Stored, Str, Value};
 use crate::syntax::hcl::{Block, Field, Flow, Term, TermKind, Word};
 use crate::text::{Span, TextEdit};
 
@@ -78,7 +78,7 @@ impl<'a> ModuleEvaluator<'a> {
                     key: self.string(&field.key.text, home.span(field.key.span)),
                     value: self.value(&field.value, home),
                     span: home.span(field.span),
-                    certain: true,
+                    presence: Presence::Certain,
                 });
                 Value::Map(Rc::new(Map { entries: entries.collect(), open: *open }))
             }
@@ -138,7 +138,7 @@ impl<'a> ModuleEvaluator<'a> {
         };
         let mut stored_in = Vec::new();
         self.trace(term, home, Flow::Whole, &mut stored_in);
-        Value::Computed(Rc::new(Computed { written, is_never_null, stored_in }))
+        Value::Computed(Rc::new(Computed { written, is_never_null, stored_in, ending: None }))
     }
 
     /// The one definition that `find` picks from the module's files, and where it stands.

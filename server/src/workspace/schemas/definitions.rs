@@ -1,5 +1,6 @@
 //! Reading the definitions of one kind from a file that may hold thousands.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -71,4 +72,14 @@ fn definition(text: &str, gvk: &Gvk) -> Result<Option<KindModel>> {
     };
     let versions = field("versions").context("its schema is templated")?;
     custom::read(kind, &versions, field("preserveUnknownFields") == Some(true.into()), &gvk.version)
+}
+
+/// Every word that follows a `group:`.
+pub fn groups_named(text: &str) -> BTreeSet<String> {
+    let values =
+        text.split("group").skip(1).filter_map(|rest| rest.trim_start_matches('"').strip_prefix(':'));
+    let words = values.filter_map(|value| {
+        value.split([' ', '"', '\'', ',', '}', '\r', '\n']).find(|word| !word.is_empty())
+    });
+    words.map(str::to_owned).collect()
 }

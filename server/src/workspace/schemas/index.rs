@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use memchr::memmem;
 
-use crate::analysis::Language;
+use crate::analysis::{GeneratedClass, Language};
 use crate::source::{Notice, Sources, Stamp, Worker, disk};
 
 /// Stands for a kind in the entry of a file that `terraform providers schema -json` wrote.
@@ -22,6 +22,8 @@ pub struct Places {
 /// For each YAML and JSON file, the kinds that it may define.
 pub struct Index {
     files: BTreeMap<PathBuf, (Stamp, BTreeSet<Box<str>>)>,
+    /// The programs' files that stand where a generated SDK has its classes.
+    classes: Vec<(GeneratedClass, PathBuf)>,
     good_until: Instant,
 }
 
@@ -33,7 +35,12 @@ impl Index {
         let mut reading = Duration::ZERO;
         let mut is_announced = false;
         let mut files = BTreeMap::new();
+        let mut classes = Vec::new();
         for path in candidates(places) {
+            if let Some(class) = class_at(&path) {
+                classes.push((class, path));
+                continue;
+            }
             let now = sources.stamp(&path);
             let known =
                 previous.and_then(|index| index.files.get(&path)).filter(|(before, _)| *before == now);
@@ -55,7 +62,8 @@ impl Index {
         tracing::trace!("searched {} files for schemas in {:?}", files.len(), started.elapsed());
         // Looking for changes takes at most a fiftieth of the time.
         let pause = (started.elapsed().saturating_sub(reading) * 50).max(Duration::from_secs(1));
-        Self { files, good_until: Instant::now() + pause }
+        classes.sort_by(|a, b| a.1.cmp(&b.1));
+        Self { files, classes, good_until: Instant::now() + pause }
     }
 
     pub fn is_old(&self) -> bool {
@@ -68,11 +76,17 @@ impl Index {
 
     pub fn differs_from(&self, other: &Self) -> bool {
         self.with_schemas().ne(other.with_schemas())
+            || self.classes != other.classes
             || self.has_pulumi_project() != other.has_pulumi_project()
     }
 
     pub fn has_pulumi_project(&self) -> bool {
         self.files.keys().any(|path| path.file_stem().is_some_and(|stem| stem == "Pulumi"))
+    }
+
+    pub fn files_of(&self, wanted: &GeneratedClass) -> impl Iterator<Item = &Path> {
+        let wanted = GeneratedClass { kind: GeneratedClass::plain(&wanted.kind), ..wanted.clone() };
+        self.classes.iter().filter(move |(class, _)| *class == wanted).map(|(_, path)| path.as_path())
     }
 
     pub fn files_naming(&self, kind: &str) -> impl Iterator<Item = &Path> {
@@ -92,7 +106,9 @@ fn candidates(places: &Places) -> impl Iterator<Item = PathBuf> {
         .chain(listed)
         .flatten()
         .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    entries.filter(|entry| entry.depth() == 0 || is_indexed(entry.path())).map(ignore::DirEntry::into_path)
+    entries
+        .filter(|entry| entry.depth() == 0 || is_indexed(entry.path()) || class_at(entry.path()).is_some())
+        .map(ignore::DirEntry::into_path)
 }
 
 pub fn is_indexed(path: &Path) -> bool {
@@ -116,4 +132,11 @@ fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
             value.trim_start().trim_start_matches(['"', '\'']).split(|c: char| !c.is_alphanumeric()).next()
         });
     after_kind.filter(|word| word.starts_with(char::is_uppercase)).map(Box::from).collect()
+}
+
+/// For `certmanager/v1/certificate.ts` and its like.
+fn class_at(path: &Path) -> Option<GeneratedClass> {
+    let [version, module] = [1, 2].map(|level| path.ancestors().nth(level)?.file_name()?.to_str());
+    let class = GeneratedClass::new(module?, version?, &GeneratedClass::plain(path.file_stem()?.to_str()?))?;
+    Language::of_path(path).filter(|language| !language.is_yaml()).map(|_| class)
 }

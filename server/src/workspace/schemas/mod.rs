@@ -3,13 +3,14 @@
 mod definitions;
 mod index;
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use index::{Index, PROVIDER_SCHEMAS};
 pub use index::{Places, is_indexed, may_define_schemas};
 
-use crate::analysis::WorkspaceIndex;
+use crate::analysis::{GeneratedClass, WorkspaceIndex};
 use crate::catalog::write_only::{self, Attribute};
 use crate::catalog::{KindModel, UserSchemas, custom};
 use crate::model::Gvk;
@@ -29,6 +30,7 @@ struct Shared {
     kinds: Deferred<Gvk, Arc<KindModel>>,
     attributes: Deferred<(), Arc<[Attribute]>>,
     pulumi_project: Deferred<(), ()>,
+    groups: Deferred<GeneratedClass, String>,
 }
 
 impl Schemas {
@@ -42,6 +44,7 @@ impl Schemas {
             kinds: Deferred::default(),
             attributes: Deferred::default(),
             pulumi_project: Deferred::default(),
+            groups: Deferred::default(),
         }))
     }
 
@@ -70,6 +73,7 @@ impl Schemas {
             let has_changed = new.differs_from(&old);
             if has_changed {
                 shared.kinds.refresh(|gvk| shared.load(gvk));
+                shared.groups.refresh(|class| shared.find_group(class));
                 shared.attributes.refresh(|()| shared.load_attributes());
                 shared.pulumi_project.refresh(|()| new.has_pulumi_project().then_some(()));
             }
@@ -99,6 +103,26 @@ impl Shared {
         });
         Some(read.flat_map(|json| write_only::from_provider_schemas(&json)).collect::<Arc<_>>())
             .filter(|all| !all.is_empty())
+    }
+
+    fn find_group(&self, class: &GeneratedClass) -> Option<String> {
+        let index = self.index();
+        let read = |path| self.sources.read(path).unwrap_or_default();
+        let token_end = format!("/{}:{}", class.version, class.kind);
+        let in_token =
+            |text: Arc<str>| Some(text[..text.find(&token_end)?].rsplit_once("kubernetes:")?.1.to_owned());
+        let mut groups: BTreeSet<_> = index.files_of(class).map(read).filter_map(in_token).collect();
+        if groups.is_empty() {
+            let is_defined = |group: &String| {
+                self.load(&Gvk::new(&format!("{group}/{}", class.version), &class.kind)).is_some()
+            };
+            groups = index
+                .files_naming(&class.kind)
+                .flat_map(|path| definitions::groups_named(&read(path)))
+                .collect();
+            groups.retain(|group| class.is_in(group) && is_defined(group));
+        }
+        groups.pop_first().filter(|group| groups.is_empty() && class.is_in(group))
     }
 
     fn load(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
@@ -151,6 +175,10 @@ impl UserSchemas for IndexView {
 }
 
 impl WorkspaceIndex for IndexView {
+    fn group_of(&self, class: &GeneratedClass) -> Option<String> {
+        self.ask(&self.shared.groups, class, Shared::find_group)
+    }
+
     fn has_pulumi_project(&self) -> Option<bool> {
         if self.shared.places.workspace.is_empty() {
             return None;

@@ -1,10 +1,15 @@
+use std::path::PathBuf;
+
 use tree_sitter::Node;
 
 use crate::syntax::program::grammar::{below_last, field_modifiers};
 use crate::syntax::program::idioms::ends_with_any;
+use crate::syntax::program::imports::{self, Search};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::{Escapes, Margin, Quoting};
-use crate::syntax::program::{Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle};
+use crate::syntax::program::{
+    Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle, ModulePath, Placeholders, Scoping,
+};
 use crate::syntax::syntax_tree::children;
 use crate::text::{TextEdit, pascal_case};
 
@@ -14,10 +19,13 @@ impl Lowering for CSharp {
     fn lower(&self, lower: &Lower, node: Node) -> Option<Expr> {
         let kind = match node.kind() {
             "identifier" => ExprKind::Name,
+            "this" => ExprKind::This,
             "null_literal" => ExprKind::Null,
             "boolean_literal" => ExprKind::Bool(lower.text(node) == "true"),
             "integer_literal" | "real_literal" => ExprKind::Number,
             "parenthesized_expression"
+            | "as_expression"
+            | "arrow_expression_clause"
             | "collection_element"
             | "expression_element"
             | "implicit_array_creation_expression" => return lower.inner(node, 0),
@@ -30,7 +38,7 @@ impl Lowering for CSharp {
             "anonymous_object_creation_expression" => ExprKind::Other(lower.children(node)),
             "object_creation_expression" | "implicit_object_creation_expression" => creation(lower, node)?,
             "conditional_expression" => lower.ternary(node)?,
-            "binary_expression" => lower.concatenation(node)?,
+            "binary_expression" => lower.operation(node)?,
             "member_access_expression" => lower.member(node, "expression", "name")?,
             "qualified_name" => lower.member(node, "qualifier", "name")?,
             "element_access_expression" => {
@@ -39,7 +47,12 @@ impl Lowering for CSharp {
             "invocation_expression" => return invocation(lower, node),
             "assignment_expression" => lower.assignment(node)?,
             "variable_declarator" => declarator(lower, node)?,
-            "property_declaration" => ExprKind::Other(lower.declaring(node, "name")),
+            "property_declaration" => property(lower, node),
+            "lambda_expression" | "constructor_declaration" => return Some(lower.plain_function(node)),
+            "method_declaration" | "local_function_statement" => {
+                ExprKind::declare(lower.field_text(node, "name"), Some(lower.plain_function(node)))
+            }
+            "return_statement" => lower.returned(node),
             "using_directive" => using(lower, node)?,
             "parameter_list" | "implicit_parameter" | "declaration_expression" | "declaration_pattern" => {
                 return Some(lower.declare_unknown(node));
@@ -48,12 +61,7 @@ impl Lowering for CSharp {
             "class_declaration" | "struct_declaration" | "record_declaration" => {
                 ExprKind::Scope(Some(lower.field_text(node, "name").to_owned()), lower.children(node))
             }
-            "block"
-            | "lambda_expression"
-            | "method_declaration"
-            | "constructor_declaration"
-            | "local_function_statement"
-            | "for_statement" => lower.scope(node),
+            "block" | "for_statement" => lower.scope(node),
             "if_statement" | "while_statement" | "switch_section" => ExprKind::Branch(lower.children(node)),
             _ => return None,
         };
@@ -97,6 +105,14 @@ impl Lowering for CSharp {
 impl Grammar for CSharp {
     fn language(&self) -> tree_sitter::Language {
         tree_sitter_c_sharp::LANGUAGE.into()
+    }
+
+    fn scoping(&self) -> Scoping {
+        Scoping { sees_members: true, has_nested_modules: true, ..Scoping::default() }
+    }
+
+    fn files_declaring(&self, search: &Search) -> Vec<PathBuf> {
+        imports::csharp::files(search)
     }
 
     fn scaffolds(&self) -> &'static [&'static str] {
@@ -222,7 +238,19 @@ fn invocation(lower: &Lower, node: Node) -> Option<Expr> {
         children(arguments).len(),
     );
     let kind = match (owner.rsplit('.').next()?, method, count) {
-        (_, "Add" | "TryAdd", 2) => {
+        (_, "TryAdd", 2) => {
+            lower.put_if_absent(node, lower.field(function, "expression")?, lower.children(arguments))?
+        }
+        ("string" | "String", "Format", _) => {
+            ExprKind::format(Placeholders::Braces, lower.children(arguments))?
+        }
+        (class, _, _) if ends_with_any(&format!("{class}.{method}"), lower.idioms.merges) => {
+            ExprKind::merged(lower.children(arguments))
+        }
+        (_, _, 1) if lower.idioms.appliers.contains(&method) => {
+            lower.applied(lower.field(function, "expression"), arguments)?
+        }
+        (_, "Add" | "SetItem", 2) => {
             lower.put(node, lower.field(function, "expression")?, lower.children(arguments))?
         }
         ("JsonSerializer", "Serialize", 1) => ExprKind::Json(Box::new(lower.inner(arguments, 0)?)),
@@ -230,33 +258,51 @@ fn invocation(lower: &Lower, node: Node) -> Option<Expr> {
             return lower.inner(arguments, 0);
         }
         ("TimeSpan", _, 1) => lower.duration(method, arguments.named_child(0)?)?,
-        _ => ExprKind::Call(Box::new(lower.expr(function)), lower.children(arguments)),
+        _ => ExprKind::Call(Box::new(lower.expr(function)), positional_arguments(lower, arguments)),
     };
     Some(lower.at(node, kind))
 }
 
-/// A field that is neither `const` nor `readonly` may be set from another file.
+/// Where a named argument goes is not known, so it stands for any number of arguments.
+fn positional_arguments(lower: &Lower, list: Node) -> Vec<Expr> {
+    let each = children(list).into_iter().map(|argument| match argument.child_by_field_name("name") {
+        Some(_) => lower.at(argument, ExprKind::Splat(Box::new(lower.expr(argument)))),
+        None => lower.expr(argument),
+    });
+    each.collect()
+}
+
+/// A field that is neither `const`, `readonly` nor private may be set from another file.
 fn declarator(lower: &Lower, node: Node) -> Option<ExprKind> {
     let name = node.child_by_field_name("name")?;
     let value = children(node).get(1).map(|value| lower.expr(*value));
-    let field = node.parent()?.parent().filter(|holder| holder.kind() == "field_declaration");
-    let is_constant = field.is_none_or(|field| {
-        children(field).iter().any(|part| matches!(lower.text(*part), "const" | "readonly"))
-    });
-    Some(if is_constant {
-        ExprKind::declare(lower.text(name), value)
+    let Some(field) = node.parent()?.parent().filter(|holder| holder.kind() == "field_declaration") else {
+        return Some(ExprKind::declare(lower.text(name), value));
+    };
+    let has_any = |words: &[&str]| children(field).iter().any(|part| words.contains(&lower.text(*part)));
+    Some(if has_any(&["const", "readonly"]) || !has_any(&["public", "internal", "protected"]) {
+        ExprKind::field(lower.text(name), value)
     } else {
         ExprKind::Other(value.into_iter().chain([lower.declare_unknown(name)]).collect())
     })
 }
 
+/// One with only a plain getter is a constant, unless a subclass may replace it.
+fn property(lower: &Lower, node: Node) -> ExprKind {
+    let accessors: String = lower.field_text(node, "accessors").split_whitespace().collect();
+    let can_be_replaced =
+        children(node).iter().any(|part| matches!(lower.text(*part), "virtual" | "abstract"));
+    if matches!(&*accessors, "" | "{get;}") && !can_be_replaced {
+        return ExprKind::field(lower.field_text(node, "name"), lower.field(node, "value"));
+    }
+    ExprKind::Other(lower.declaring(node, "name"))
+}
+
 fn using(lower: &Lower, node: Node) -> Option<ExprKind> {
     let target = children(node).pop()?;
-    let path = lower.text(target).trim_start_matches("global::");
+    let path = ModulePath::dotted(lower.text(target).trim_start_matches("global::"));
     Some(match node.child_by_field_name("name").filter(|alias| *alias != target) {
-        Some(alias) => {
-            ExprKind::declare(lower.text(alias), Some(lower.at(target, ExprKind::module(path, '.'))))
-        }
-        None => ExprKind::UseAll(path.split('.').map(str::to_owned).collect()),
+        Some(alias) => ExprKind::declare(lower.text(alias), Some(lower.at(target, ExprKind::Module(path)))),
+        None => ExprKind::UseAll(path),
     })
 }

@@ -1,10 +1,15 @@
+use std::path::PathBuf;
+
 use tree_sitter::Node;
 
 use crate::syntax::program::grammar::below_last;
 use crate::syntax::program::idioms::ends_with_any;
+use crate::syntax::program::imports::{self, Search};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::{Escapes, Quoting};
-use crate::syntax::program::{Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle};
+use crate::syntax::program::{
+    Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle, ModulePath, Placeholders,
+};
 use crate::syntax::syntax_tree::{ancestors, children};
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, pascal_case};
 
@@ -27,7 +32,7 @@ impl Lowering for Go {
                 composite(lower, node.child_by_field_name("body")?, lower.field_text(node, "type"))
             }
             "literal_value" => composite(lower, node, ""),
-            "binary_expression" => lower.concatenation(node)?,
+            "binary_expression" => lower.operation(node)?,
             "selector_expression" => lower.member(node, "operand", "field")?,
             "index_expression" => lower.index(node, "operand", lower.field(node, "index"))?,
             "call_expression" => return call(lower, node),
@@ -37,16 +42,17 @@ impl Lowering for Go {
             "inc_statement" | "dec_statement" => ExprKind::assign(lower.inner(node, 0)?, None),
             "import_spec" => import(lower, node),
             "parameter_list" => return Some(lower.declare_unknown(node)),
-            "range_clause" => ExprKind::Other(lower.declaring(node, "left")),
-            "block"
-            | "function_declaration"
-            | "method_declaration"
-            | "func_literal"
-            | "for_statement"
-            | "if_statement"
-            | "expression_case"
-            | "type_case"
-            | "default_case" => lower.scope(node),
+            "range_clause" | "receive_statement" => ExprKind::Other(lower.declaring(node, "left")),
+            "type_switch_statement" => ExprKind::Scope(None, lower.declaring(node, "alias")),
+            "variadic_argument" => lower.splat(node)?,
+            "return_statement" => lower.returned(node),
+            "function_declaration" => {
+                ExprKind::declare(lower.field_text(node, "name"), Some(function(lower, node)))
+            }
+            "method_declaration" | "func_literal" => return Some(function(lower, node)),
+            "block" | "for_statement" | "if_statement" | "expression_case" | "type_case" | "default_case" => {
+                lower.scope(node)
+            }
             _ => return None,
         };
         Some(lower.at(node, kind))
@@ -66,6 +72,10 @@ impl Lowering for Go {
 impl Grammar for Go {
     fn language(&self) -> tree_sitter::Language {
         tree_sitter_go::LANGUAGE.into()
+    }
+
+    fn files_declaring(&self, search: &Search) -> Vec<PathBuf> {
+        imports::go::files(search)
     }
 
     fn scaffolds(&self) -> &'static [&'static str] {
@@ -182,9 +192,24 @@ fn call(lower: &Lower, node: Node) -> Option<Expr> {
         name if is_single && lower.idioms.scalar_wrappers.contains(&name) => {
             match lower.inner(arguments, 0)?.kind {
                 literal @ (ExprKind::Bool(_) | ExprKind::Number) => literal,
-                other => ExprKind::Other(vec![lower.at(arguments.named_child(0)?, other)]),
+                other => ExprKind::Wrapped(Box::new(lower.at(arguments.named_child(0)?, other))),
             }
         }
+        name if is_single && lower.idioms.appliers.contains(&name) => {
+            lower.applied(lower.field(function, "operand"), arguments)?
+        }
+        "Sprintf" => ExprKind::format(Placeholders::Percent, lower.children(arguments))?,
+        "Itoa" if is_single => ExprKind::Stringified(Box::new(lower.inner(arguments, 0)?)),
+        _ if lower.idioms.lists.contains(&lower.text(function)) => ExprKind::List(lower.children(arguments)),
+        _ if lower.text(function) == "append" => {
+            let added = children(arguments).into_iter().skip(1).map(|item| lower.expr(item));
+            let first = lower.at(arguments.named_child(0)?, lower.splat(arguments)?);
+            ExprKind::List([first].into_iter().chain(added).collect())
+        }
+        _ if lower.text(function) == "maps.Copy" => {
+            ExprKind::extend(lower.inner(arguments, 0)?, lower.inner(arguments, 1)?)
+        }
+        _ if lower.text(function) == "make" && lower.text(arguments).starts_with("([]") => return None,
         _ if lower.text(function) == "make" && lower.text(arguments).contains(['m', 'M']) => {
             ExprKind::map(MapStyle::Colons, None, Vec::new())
         }
@@ -203,9 +228,14 @@ fn assignments(lower: &Lower, node: Node) -> ExprKind {
         .or(node.child_by_field_name("value"))
         .map(|list| lower.children(list))
         .unwrap_or_default();
-    // A constructor gives its resource first, and an error second.
-    let is_constructor = matches!(values[..], [Expr { kind: ExprKind::Call(..), .. }]);
-    let is_paired = (targets.len() == values.len() || is_constructor)
+    if let ([only], []) = (&targets[..], &values[..])
+        && lower.field_text(node, "type").starts_with("[]")
+    {
+        return ExprKind::declare(lower.text(*only), Some(lower.at(node, ExprKind::List(Vec::new()))));
+    }
+    // A call or a lookup gives its value first, and an error or a flag second.
+    let has_second = values.len() == 1;
+    let is_paired = (targets.len() == values.len() || has_second)
         && matches!(lower.field_text(node, "operator"), "" | "=");
     let (mut paired, rest) =
         if is_paired { (values.into_iter(), Vec::new()) } else { (Vec::new().into_iter(), values) };
@@ -219,10 +249,22 @@ fn assignments(lower: &Lower, node: Node) -> ExprKind {
 fn import(lower: &Lower, node: Node) -> ExprKind {
     let path = lower.field_text(node, "path").trim_matches(['"', '`']);
     match lower.field_text(node, "name") {
-        "." => ExprKind::UseAll(path.split('/').map(str::to_owned).collect()),
+        "." => ExprKind::UseAll(ModulePath::new(path, '/')),
         alias => {
             let name = if alias.is_empty() { path.rsplit('/').next().unwrap_or(path) } else { alias };
-            ExprKind::declare(name, Some(lower.at(node, ExprKind::module(path, '/'))))
+            ExprKind::declare(name, Some(lower.at(node, ExprKind::Module(ModulePath::new(path, '/')))))
         }
     }
+}
+
+/// One declaration may name several parameters.
+fn function(lower: &Lower, node: Node) -> Expr {
+    let mut parameters = Vec::new();
+    for declaration in node.child_by_field_name("parameters").map(children).unwrap_or_default() {
+        let mut cursor = declaration.walk();
+        let names: Vec<_> =
+            declaration.children_by_field_name("name", &mut cursor).filter(Node::is_named).collect();
+        parameters.extend(if names.len() > 1 { names } else { vec![declaration] });
+    }
+    lower.function(node, parameters)
 }

@@ -1,9 +1,15 @@
+use std::path::PathBuf;
+
 use tree_sitter::Node;
 
 use crate::syntax::program::grammar::{below_last, field_modifiers};
+use crate::syntax::program::idioms::ends_with_any;
+use crate::syntax::program::imports::{self, Search};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::{Margin, Quoting};
-use crate::syntax::program::{Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle};
+use crate::syntax::program::{
+    Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle, ModulePath, Placeholders, Scoping,
+};
 use crate::syntax::syntax_tree::children;
 use crate::text::{Span, TextEdit};
 
@@ -13,13 +19,14 @@ impl Lowering for Java {
     fn lower(&self, lower: &Lower, node: Node) -> Option<Expr> {
         let kind = match node.kind() {
             "identifier" | "type_identifier" => ExprKind::Name,
+            "this" => ExprKind::This,
             "null_literal" => ExprKind::Null,
             "true" | "false" => ExprKind::Bool(node.kind() == "true"),
             "decimal_integer_literal" | "decimal_floating_point_literal" => ExprKind::Number,
             "parenthesized_expression" => return lower.inner(node, 0),
             "cast_expression" => return lower.field(node, "value"),
             "ternary_expression" => lower.ternary(node)?,
-            "binary_expression" => lower.concatenation(node)?,
+            "binary_expression" => lower.operation(node)?,
             "field_access" => lower.member(node, "object", "field")?,
             "scoped_type_identifier" => {
                 ExprKind::Member(Box::new(lower.inner(node, 0)?), lower.span(children(node).pop()?))
@@ -30,12 +37,16 @@ impl Lowering for Java {
             "variable_declarator" => declarator(lower, node)?,
             "import_declaration" => import(lower, node)?,
             "formal_parameters" | "catch_formal_parameter" => return Some(lower.declare_unknown(node)),
-            "lambda_expression" => ExprKind::Scope(None, lower.declaring(node, "parameters")),
+            "lambda_expression" | "constructor_declaration" => return Some(lower.plain_function(node)),
+            "method_declaration" => {
+                ExprKind::declare(lower.field_text(node, "name"), Some(lower.plain_function(node)))
+            }
+            "return_statement" => lower.returned(node),
             "enhanced_for_statement" => ExprKind::Scope(None, lower.declaring(node, "name")),
-            "class_declaration" | "interface_declaration" | "record_declaration" => {
+            "class_declaration" | "interface_declaration" | "record_declaration" | "enum_declaration" => {
                 ExprKind::Scope(Some(lower.field_text(node, "name").to_owned()), lower.children(node))
             }
-            "block" | "method_declaration" | "constructor_declaration" | "for_statement" => lower.scope(node),
+            "block" | "for_statement" => lower.scope(node),
             "if_statement" | "while_statement" | "switch_block" => ExprKind::Branch(lower.children(node)),
             _ => return None,
         };
@@ -58,6 +69,14 @@ impl Lowering for Java {
 impl Grammar for Java {
     fn language(&self) -> tree_sitter::Language {
         tree_sitter_java::LANGUAGE.into()
+    }
+
+    fn scoping(&self) -> Scoping {
+        Scoping { sees_members: true, has_nested_modules: true, ..Scoping::default() }
+    }
+
+    fn files_declaring(&self, search: &Search) -> Vec<PathBuf> {
+        imports::java::files(search)
     }
 
     fn scaffolds(&self) -> &'static [&'static str] {
@@ -137,13 +156,33 @@ fn invocation(lower: &Lower, node: Node) -> Option<Expr> {
             return Some(lower.expr(*only));
         }
         ("String", "valueOf", [only]) => ExprKind::Stringified(Box::new(lower.expr(*only))),
+        ("String", "format", _) => ExprKind::format(Placeholders::Percent, lower.children(list))?,
+        (class, method, _) if lower.idioms.formatters.contains(&&*format!("{class}.{method}")) => {
+            ExprKind::format(Placeholders::Percent, lower.children(list))?
+        }
+        (_, "formatted", _) => ExprKind::format(
+            Placeholders::Percent,
+            lower.field(node, "object").into_iter().chain(lower.children(list)),
+        )?,
+        (class, method, _) if ends_with_any(&format!("{class}.{method}"), lower.idioms.merges) => {
+            ExprKind::merged(lower.children(list))
+        }
+        (_, method, [callback])
+            if lower.idioms.appliers.contains(&method) && callback.kind() == "lambda_expression" =>
+        {
+            lower.applied(lower.field(node, "object"), list)?
+        }
+        (_, "putIfAbsent", [_, _]) => {
+            lower.put_if_absent(node, lower.field(node, "object")?, lower.children(list))?
+        }
+        (_, "putAll", [source]) => ExprKind::extend(lower.field(node, "object")?, lower.expr(*source)),
         ("Duration", method, [amount]) => lower.duration(method, *amount)?,
         (_, "put", [_, _]) => lower.put(node, lower.field(node, "object")?, lower.children(list))?,
         (_, "build", []) => builder(lower, node)?,
         _ => {
-            let callee = lower.field(node, "object").map_or(ExprKind::Other(Vec::new()), |object| {
-                ExprKind::Member(Box::new(object), lower.span(name))
-            });
+            let callee = lower
+                .field(node, "object")
+                .map_or(ExprKind::Name, |object| ExprKind::Member(Box::new(object), lower.span(name)));
             ExprKind::Call(Box::new(lower.at(name, callee)), lower.children(list))
         }
     };
@@ -189,24 +228,25 @@ fn builder(lower: &Lower, build: Node) -> Option<ExprKind> {
     Some(ExprKind::map(MapStyle::Builder, from_dot(build), items))
 }
 
-/// A field that is not `final` may be set from another file.
+/// A field that is neither `final` nor `private` may be set from another file.
 fn declarator(lower: &Lower, node: Node) -> Option<ExprKind> {
     let (name, value) = (node.child_by_field_name("name")?, lower.field(node, "value"));
-    let field = node.parent().filter(|holder| holder.kind() == "field_declaration");
-    let is_constant = field.is_none_or(|field| {
-        field.named_child(0).is_some_and(|modifiers| lower.text(modifiers).contains("final"))
-    });
-    Some(if is_constant {
-        ExprKind::declare(lower.text(name), value)
+    let Some(field) = node.parent().filter(|holder| holder.kind() == "field_declaration") else {
+        return Some(ExprKind::declare(lower.text(name), value));
+    };
+    let modifiers = lower.text(field.named_child(0)?);
+    Some(if modifiers.contains("final") || modifiers.contains("private") {
+        ExprKind::field(lower.text(name), value)
     } else {
         ExprKind::Other(value.into_iter().chain([lower.declare_unknown(name)]).collect())
     })
 }
 
 fn import(lower: &Lower, node: Node) -> Option<ExprKind> {
-    let path = lower.text(node.named_child(0)?);
+    let name = lower.text(node.named_child(0)?);
+    let path = ModulePath::dotted(name);
     Some(match children(node).len() {
-        1 => ExprKind::declare(path.rsplit('.').next()?, Some(lower.at(node, ExprKind::module(path, '.')))),
-        _ => ExprKind::UseAll(path.split('.').map(str::to_owned).collect()),
+        1 => ExprKind::declare(name.rsplit('.').next()?, Some(lower.at(node, ExprKind::Module(path)))),
+        _ => ExprKind::UseAll(path),
     })
 }

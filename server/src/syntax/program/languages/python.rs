@@ -1,18 +1,24 @@
+use std::path::PathBuf;
+
 use tree_sitter::Node;
 
 use crate::limits;
 use crate::syntax::program::idioms::ends_with_any;
+use crate::syntax::program::imports::{self, Search};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::{Escapes, Quoting};
-use crate::syntax::program::{Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle};
+use crate::syntax::program::{
+    Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle, ModulePath, Placeholders, Scoping,
+};
 use crate::syntax::syntax_tree::{ancestors, children};
-use crate::text::{camel_case, snake_case};
+use crate::text::{Span, camel_case, snake_case};
 
 pub struct Python;
 
 impl Lowering for Python {
     fn lower(&self, lower: &Lower, node: Node) -> Option<Expr> {
         let kind = match node.kind() {
+            "identifier" if matches!(lower.text(node), "self" | "cls") => ExprKind::This,
             "identifier" => ExprKind::Name,
             "none" => ExprKind::Null,
             "true" | "false" => ExprKind::Bool(node.kind() == "true"),
@@ -26,11 +32,23 @@ impl Lowering for Python {
             "argument_list" => {
                 ExprKind::map(MapStyle::Fields, lower.span(node), items(lower, node, MapItem::Positional))
             }
-            "conditional_expression" => ExprKind::Either(vec![lower.inner(node, 0)?, lower.inner(node, 2)?]),
+            "conditional_expression" => ExprKind::Either(
+                Box::new(lower.inner(node, 1)?),
+                vec![lower.inner(node, 0)?, lower.inner(node, 2)?],
+            ),
             "binary_operator" if lower.field_text(node, "operator") == "|" => {
                 ExprKind::merged(lower.children(node))
             }
-            "binary_operator" => lower.concatenation(node)?,
+            "binary_operator" if lower.field_text(node, "operator") == "%" => {
+                let values = match lower.field(node, "right")? {
+                    Expr { kind: ExprKind::List(values), .. } => values,
+                    only => vec![only],
+                };
+                ExprKind::Format(Placeholders::Percent, Box::new(lower.field(node, "left")?), values)
+            }
+            "boolean_operator" if lower.field_text(node, "operator") == "or" => lower.fallback(node)?,
+            "list_splat" => lower.splat(node)?,
+            "binary_operator" => lower.operation(node)?,
             "attribute" => lower.member(node, "object", "attribute")?,
             "subscript" => lower.index(node, "value", lower.field(node, "subscript"))?,
             "call" => return call(lower, node),
@@ -41,6 +59,9 @@ impl Lowering for Python {
                 ) =>
             {
                 ExprKind::Other(lower.declaring(node, "left"))
+            }
+            "augmented_assignment" if lower.field_text(node, "operator") == "|=" => {
+                ExprKind::extend(lower.field(node, "left")?, lower.field(node, "right")?)
             }
             "assignment" | "augmented_assignment" => lower.assignment(node)?,
             "named_expression" => ExprKind::Other(lower.declaring(node, "name")),
@@ -55,9 +76,12 @@ impl Lowering for Python {
             "if_statement" | "while_statement" | "try_statement" | "match_statement" => {
                 ExprKind::Branch(lower.children(node))
             }
-            "function_definition" | "class_definition" => definition(lower, node),
-            "lambda"
-            | "list_comprehension"
+            "block" if node.parent()?.kind() != "with_statement" => ExprKind::Branch(lower.children(node)),
+            "function_definition" => definition(lower, node),
+            "class_definition" => class(lower, node)?,
+            "lambda" => return Some(lower.plain_function(node)),
+            "return_statement" => lower.returned(node),
+            "list_comprehension"
             | "dictionary_comprehension"
             | "set_comprehension"
             | "generator_expression" => lower.scope(node),
@@ -112,8 +136,17 @@ impl Grammar for Python {
         }
     }
 
-    fn assignment_declares(&self) -> bool {
-        true
+    fn scoping(&self) -> Scoping {
+        Scoping {
+            assignment_declares: true,
+            exports_imports: true,
+            has_nested_modules: true,
+            ..Scoping::default()
+        }
+    }
+
+    fn files_declaring(&self, search: &Search) -> Vec<PathBuf> {
+        imports::python::files(search)
     }
 
     fn name_case(&self) -> fn(&str) -> String {
@@ -125,7 +158,7 @@ impl Grammar for Python {
     }
 
     fn exposure(&self, node: Node, name: &str, _: &str) -> Exposure {
-        let is_local = ancestors(node).any(|holder| holder.kind() == "function_definition");
+        let is_local = ancestors(node).skip(1).any(|holder| holder.kind() == "function_definition");
         if is_local { Exposure::Private } else { Exposure::Visible(name.to_owned()) }
     }
 
@@ -179,15 +212,51 @@ fn call(lower: &Lower, node: Node) -> Option<Expr> {
         "str" if count == 1 => ExprKind::Stringified(Box::new(lower.inner(arguments, 0)?)),
         _ if count == 1 && idioms.wrappers.contains(&name) => return lower.inner(arguments, 0),
         _ if ends_with_any(name, idioms.merges) => ExprKind::merged(lower.children(arguments)),
+        _ if idioms.joins.contains(&name) => ExprKind::Concat(lower.children(arguments)),
+        _ if idioms.formatters.contains(&name) => {
+            ExprKind::format(Placeholders::Braces, lower.children(arguments))?
+        }
+        _ if name.rsplit('.').next() == Some(idioms.ordered_record.0) => ordered_record(lower, arguments),
         _ if name == "dict" || ends_with_any(name, idioms.record_types) => {
             ExprKind::map(MapStyle::Fields, lower.span(arguments), items(lower, arguments, MapItem::Spread))
         }
-        _ => ExprKind::Call(Box::new(lower.expr(function)), vec![lower.expr(arguments)]),
+        _ => method_call(lower, node, function, arguments)
+            .unwrap_or_else(|| ExprKind::Call(Box::new(lower.expr(function)), vec![lower.expr(arguments)])),
     };
     Some(lower.at(node, kind))
 }
 
-/// `global x` lets a function change `x`, and a class's attributes are not visible in its methods.
+/// The methods of dicts and strings, and those of the library that stand for a value.
+fn method_call(lower: &Lower, call: Node, function: Node, arguments: Node) -> Option<ExprKind> {
+    let object = function.child_by_field_name("object")?;
+    let receiver = || lower.expr(object);
+    let is_options =
+        || [object, arguments].iter().any(|part| lower.text(*part).to_lowercase().contains("opt"));
+    match (lower.field_text(function, "attribute"), &children(arguments)[..]) {
+        ("setdefault", [_, _]) => lower.put_if_absent(call, receiver(), lower.children(arguments)),
+        ("update", [only]) if only.kind() != "keyword_argument" => {
+            Some(ExprKind::extend(receiver(), lower.expr(*only)))
+        }
+        ("merge", [only]) if is_options() => Some(ExprKind::merged([receiver(), lower.expr(*only)])),
+        ("format", _) => {
+            ExprKind::format(Placeholders::Braces, [receiver()].into_iter().chain(lower.children(arguments)))
+        }
+        (name, [_]) if lower.idioms.appliers.contains(&name) => lower.applied(Some(receiver()), arguments),
+        _ => None,
+    }
+}
+
+fn ordered_record(lower: &Lower, arguments: Node) -> ExprKind {
+    let mut fields = items(lower, arguments, MapItem::Positional);
+    for (item, name) in fields.iter_mut().zip(lower.idioms.ordered_record.1) {
+        let MapItem::Positional(value) = item else { break };
+        let key = Expr { span: Span::at(value.span.start), kind: ExprKind::Word((*name).to_owned()) };
+        *item = MapItem::Entry { span: value.span, key, value: value.clone() };
+    }
+    ExprKind::map(MapStyle::Fields, lower.span(arguments), fields)
+}
+
+/// `global x` lets a function change `x`, and a decorator may change what it returns.
 fn definition(lower: &Lower, node: Node) -> ExprKind {
     let statements = node.child_by_field_name("body").map(children).unwrap_or_default();
     let outer = statements
@@ -197,32 +266,63 @@ fn definition(lower: &Lower, node: Node) -> ExprKind {
         .flat_map(|statement| lower.children(*statement))
         .map(|name| lower.at(node, ExprKind::assign(name, None)))
         .collect();
-    let mut inside = lower.children(node);
-    if node.kind() == "class_definition" {
-        let attributes =
-            statements.iter().filter_map(|statement| statement.named_child(0)?.child_by_field_name("left"));
-        inside.extend(attributes.map(|name| lower.declare_unknown(name)));
+    let mut parameters = node.child_by_field_name("parameters").map(children).unwrap_or_default();
+    parameters.retain(|one| !matches!(lower.text(*one), "self" | "cls" | "/"));
+    let (name, function) = (lower.field_text(node, "name"), lower.function(node, parameters));
+    if decorators(lower, node).iter().all(|decorator| matches!(*decorator, "@staticmethod" | "@classmethod"))
+    {
+        parts.push(lower.at(node, ExprKind::declare(name, Some(function))));
+    } else {
+        parts.extend([function, lower.at(node, ExprKind::declare(name, None))]);
     }
-    parts.push(lower.at(node, ExprKind::Scope(Some(lower.field_text(node, "name").to_owned()), inside)));
     ExprKind::Other(parts)
+}
+
+fn decorators<'a>(lower: &Lower<'a>, definition: Node) -> Vec<&'a str> {
+    let holder = definition.parent().filter(|holder| holder.kind() == "decorated_definition");
+    let parts = holder.map(children).unwrap_or_default();
+    parts.into_iter().filter(|part| part.kind() == "decorator").map(|part| lower.text(part)).collect()
+}
+
+/// A base class or a decorator may make defaults of its attributes, or the members of an enum.
+fn class(lower: &Lower, node: Node) -> Option<ExprKind> {
+    let (body, bases) = (node.child_by_field_name("body")?, lower.field_text(node, "superclasses"));
+    let is_plain = bases.is_empty() && decorators(lower, node).is_empty();
+    let is_constant = |name: &str| is_plain || !(bases.contains("Enum") || name.contains(char::is_lowercase));
+    let assignments = children(body).into_iter().filter_map(|statement| statement.named_child(0));
+    let attributes = assignments
+        .filter(|assignment| assignment.child_by_field_name("right").is_some())
+        .filter_map(|assignment| assignment.child_by_field_name("left"));
+    let mut inside = lower.children(body);
+    inside.extend(
+        attributes.filter(|name| !is_constant(lower.text(*name))).map(|name| lower.declare_unknown(name)),
+    );
+    Some(ExprKind::Scope(Some(lower.field_text(node, "name").to_owned()), inside))
+}
+
+/// A relative one starts as a path does: `..a` is `.`, `..` and `a`.
+fn module(name: &str) -> ModulePath {
+    let absolute = name.trim_start_matches('.');
+    let climbs = (0..name.len() - absolute.len()).map(|level| if level == 0 { "." } else { ".." });
+    let parts = climbs.chain(absolute.split('.').map(str::trim).filter(|part| !part.is_empty()));
+    ModulePath { module: parts.map(str::to_owned).collect(), members: Vec::new() }
 }
 
 fn import(lower: &Lower, node: Node) -> ExprKind {
     let from = node.child_by_field_name("module_name");
     let each = children(node).into_iter().filter(|part| Some(*part) != from).map(|part| {
         let name = part.child_by_field_name("name").map_or(lower.text(part), |name| lower.text(name));
-        let path = from.map_or(name.to_owned(), |from| format!("{}.{name}", lower.text(from)));
+        let alias = part.child_by_field_name("alias").map(|alias| lower.text(alias));
         let root = name.split('.').next().unwrap_or(name);
-        let (local, path) = match (part.child_by_field_name("alias"), from) {
+        let (local, path) = match (alias, from.map(|from| module(lower.text(from)))) {
             (_, Some(from)) if part.kind() == "wildcard_import" => {
-                return lower
-                    .at(part, ExprKind::UseAll(lower.text(from).split('.').map(str::to_owned).collect()));
+                return lower.at(part, ExprKind::UseAll(from));
             }
-            (Some(alias), _) => (lower.text(alias), path.as_str()),
-            (None, Some(_)) => (name, path.as_str()),
-            (None, None) => (root, root),
+            (_, Some(from)) => (alias.unwrap_or(name), from.member(name)),
+            (Some(alias), None) => (alias, module(name)),
+            (None, None) => (root, module(root)),
         };
-        lower.at(part, ExprKind::declare(local, Some(lower.at(part, ExprKind::module(path, '.')))))
+        lower.at(part, ExprKind::declare(local, Some(lower.at(part, ExprKind::Module(path)))))
     });
     ExprKind::Other(each.collect())
 }

@@ -1,10 +1,14 @@
 //! TypeScript, and JavaScript, which its JSX grammar covers.
 
+use std::path::{Path, PathBuf};
+
 use tree_sitter::Node;
 
+use crate::syntax::program::idioms::ends_with_any;
+use crate::syntax::program::imports::{self, Search};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::Quoting;
-use crate::syntax::program::{Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle};
+use crate::syntax::program::{Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle, ModulePath, Scoping};
 use crate::syntax::syntax_tree::{ancestors, children};
 
 pub struct TypeScript {
@@ -15,6 +19,7 @@ impl Lowering for TypeScript {
     fn lower(&self, lower: &Lower, node: Node) -> Option<Expr> {
         let kind = match node.kind() {
             "identifier" | "shorthand_property_identifier_pattern" => ExprKind::Name,
+            "this" => ExprKind::This,
             "null" | "undefined" => ExprKind::Null,
             "true" | "false" => ExprKind::Bool(node.kind() == "true"),
             "number" => ExprKind::Number,
@@ -32,9 +37,14 @@ impl Lowering for TypeScript {
             "binary_expression"
                 if lower.field_text(node, "operator") == "&&" && node.parent()?.kind() != "pair" =>
             {
-                ExprKind::Either(vec![lower.field(node, "right")?, lower.at(node, ExprKind::Null)])
+                ExprKind::Either(
+                    Box::new(lower.field(node, "left")?),
+                    vec![lower.field(node, "right")?, lower.at(node, ExprKind::Null)],
+                )
             }
-            "binary_expression" => lower.concatenation(node)?,
+            "binary_expression" if lower.field_text(node, "operator") == "||" => lower.fallback(node)?,
+            "spread_element" => lower.splat(node)?,
+            "binary_expression" => lower.operation(node)?,
             "member_expression" => lower.member(node, "object", "property")?,
             "subscript_expression" => lower.index(node, "object", lower.field(node, "index"))?,
             "new_expression" => ExprKind::Call(
@@ -42,7 +52,11 @@ impl Lowering for TypeScript {
                 lower.children(node.child_by_field_name("arguments")?),
             ),
             "call_expression" => return call(lower, node),
-            "assignment_expression" | "augmented_assignment_expression" => lower.assignment(node)?,
+            "assignment_expression" | "augmented_assignment_expression" => {
+                common_js_export(lower, node).or_else(|| lower.assignment(node))?
+            }
+            "export_statement" => export(lower, node)?,
+            "return_statement" => lower.returned(node),
             "update_expression" => ExprKind::assign(lower.field(node, "argument")?, None),
             "unary_expression" if lower.field_text(node, "operator") == "delete" => {
                 ExprKind::assign(lower.field(node, "argument")?, None)
@@ -55,16 +69,20 @@ impl Lowering for TypeScript {
             "import_alias" => ExprKind::declare(lower.text(node.named_child(0)?), lower.inner(node, 1)),
             "nested_identifier" => lower.member(node, "object", "property")?,
             "formal_parameters" => return Some(lower.declare_unknown(node)),
-            "arrow_function" | "catch_clause" => ExprKind::Scope(None, lower.declaring(node, "parameter")),
+            "catch_clause" => ExprKind::Scope(None, lower.declaring(node, "parameter")),
             "for_in_statement" => ExprKind::Scope(None, lower.declaring(node, "left")),
-            "class_declaration" | "function_declaration" => {
+            "class_declaration" | "abstract_class_declaration" | "class" => {
                 ExprKind::Scope(Some(lower.field_text(node, "name").to_owned()), lower.children(node))
             }
-            "statement_block"
-            | "function_expression"
-            | "method_definition"
-            | "for_statement"
-            | "generator_function_declaration" => lower.scope(node),
+            "arrow_function" | "function_expression" => return Some(lower.plain_function(node)),
+            "function_declaration" => {
+                ExprKind::declare(lower.field_text(node, "name"), Some(lower.plain_function(node)))
+            }
+            "method_definition" => return Some(method(lower, node)),
+            "public_field_definition" => {
+                ExprKind::field(lower.field_text(node, "name"), lower.field(node, "value"))
+            }
+            "statement_block" | "for_statement" | "generator_function_declaration" => lower.scope(node),
             "if_statement" | "while_statement" | "switch_case" => ExprKind::Branch(lower.children(node)),
             _ => return None,
         };
@@ -93,6 +111,21 @@ impl Grammar for TypeScript {
             .and_then(|declaration| declaration.parent())
             .is_some_and(|holder| holder.kind() == "export_statement");
         if is_exported { Exposure::Exported } else { Exposure::Private }
+    }
+
+    fn files_declaring(&self, search: &Search) -> Vec<PathBuf> {
+        imports::typescript::files(search)
+    }
+
+    fn for_file(&self, path: &Path) -> Option<&'static dyn Grammar> {
+        let is_typescript = path
+            .extension()
+            .is_some_and(|extension| ["ts", "mts", "cts"].iter().any(|own| extension == *own));
+        Some(if is_typescript { &Self { has_jsx: false } } else { &Self { has_jsx: true } })
+    }
+
+    fn scoping(&self) -> Scoping {
+        Scoping { lists_exports: true, ..Scoping::default() }
     }
 
     fn stringified(&self, expression: &str, _: bool) -> Option<String> {
@@ -132,12 +165,20 @@ fn call(lower: &Lower, node: Node) -> Option<Expr> {
             return lower.inner(arguments, 0);
         }
         "String" if count == 1 => ExprKind::Stringified(Box::new(lower.inner(arguments, 0)?)),
-        "require" => ExprKind::module(lower.text(arguments.named_child(0)?).trim_matches(['"', '\'']), '/'),
+        "require" => ExprKind::Module(module(lower, arguments.named_child(0)?)),
+        _ if ends_with_any(name, idioms.merges) => ExprKind::merged(lower.children(arguments)),
+        _ if idioms.joins.contains(&name) => ExprKind::Concat(lower.children(arguments)),
+        _ if count == 1 && idioms.appliers.contains(&lower.field_text(function, "property")) => {
+            lower.applied(lower.field(function, "object"), arguments)?
+        }
         _ if count == 1 && (name == "JSON.stringify" || idioms.json_encoders.contains(&name)) => {
             ExprKind::Json(Box::new(lower.inner(arguments, 0)?))
         }
         "Object.assign" if arguments.named_child(0)?.kind() == "object" => {
             ExprKind::merged(lower.children(arguments))
+        }
+        "Object.assign" if count == 2 => {
+            ExprKind::extend(lower.inner(arguments, 0)?, lower.inner(arguments, 1)?)
         }
         _ => ExprKind::Call(Box::new(lower.expr(function)), lower.children(arguments)),
     };
@@ -187,22 +228,92 @@ fn destructure(lower: &Lower, pattern: Node, value: &Expr, levels_left: usize) -
 fn import(lower: &Lower, node: Node) -> Option<ExprKind> {
     let clause = node.named_child(0)?;
     let source = node.child_by_field_name("source").or_else(|| clause.child_by_field_name("source"))?;
-    let path = lower.text(source).trim_matches(['"', '\'']);
-    let declare = |name: Node, path: &str| {
-        lower.at(name, ExprKind::declare(lower.text(name), Some(lower.at(name, ExprKind::module(path, '/')))))
+    let path = module(lower, source);
+    let declare = |name: Node, path: ModulePath| {
+        lower.at(name, ExprKind::declare(lower.text(name), Some(lower.at(name, ExprKind::Module(path)))))
     };
     let declared = children(clause).into_iter().flat_map(|part| match part.kind() {
-        "identifier" => vec![declare(part, path)],
-        "namespace_import" => children(part).into_iter().map(|name| declare(name, path)).collect(),
-        "named_imports" => {
-            let named = children(part)
-                .into_iter()
-                .filter_map(|one| Some((one.child_by_field_name("name")?, one.child_by_field_name("alias"))));
-            named
-                .map(|(name, alias)| declare(alias.unwrap_or(name), &format!("{path}/{}", lower.text(name))))
-                .collect()
-        }
+        "identifier" if clause.kind() == "import_require_clause" => vec![declare(part, path.clone())],
+        "identifier" => vec![declare(part, path.clone().member("default"))],
+        "namespace_import" => children(part).into_iter().map(|name| declare(name, path.clone())).collect(),
+        "named_imports" => specifiers(part)
+            .map(|(name, alias)| declare(alias, path.clone().member(lower.text(name))))
+            .collect(),
         _ => Vec::new(),
     });
     Some(ExprKind::Other(declared.collect()))
+}
+
+fn module(lower: &Lower, literal: Node) -> ModulePath {
+    ModulePath::new(lower.text(literal).trim_matches(['"', '\'']), '/')
+}
+
+/// Each name in `{ a, b as c }`, and what it is called from there on.
+fn specifiers(list: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
+    children(list).into_iter().filter_map(|one| {
+        let name = one.child_by_field_name("name")?;
+        Some((name, one.child_by_field_name("alias").unwrap_or(name)))
+    })
+}
+
+fn export(lower: &Lower, node: Node) -> Option<ExprKind> {
+    let offer = |name: &str, value: Option<Expr>| {
+        lower.at(node, ExprKind::Export(name.to_owned(), value.map(Box::new)))
+    };
+    if let Some(value) = lower.field(node, "value") {
+        return Some(offer("default", Some(value)).kind);
+    }
+    if let Some(declaration) = node.child_by_field_name("declaration") {
+        let names = [declaration]
+            .into_iter()
+            .chain(children(declaration))
+            .filter_map(|one| one.child_by_field_name("name"));
+        let is_default = lower.text(node).starts_with("export default");
+        let offers = names.map(|name| {
+            if is_default {
+                offer("default", Some(lower.at(name, ExprKind::Name)))
+            } else {
+                offer(lower.text(name), None)
+            }
+        });
+        return Some(ExprKind::Other([lower.expr(declaration)].into_iter().chain(offers).collect()));
+    }
+    let from = node.child_by_field_name("source").map(|source| module(lower, source));
+    let clause = node.named_child(0)?;
+    let whole = from.clone().map(|from| lower.at(node, ExprKind::Module(from)));
+    Some(match clause.kind() {
+        "export_clause" => {
+            let each = specifiers(clause).map(|(name, alias)| {
+                let value = from
+                    .clone()
+                    .map_or(ExprKind::Name, |from| ExprKind::Module(from.member(lower.text(name))));
+                offer(lower.text(alias), Some(lower.at(name, value)))
+            });
+            ExprKind::Other(each.collect())
+        }
+        "namespace_export" => offer(lower.text(clause.named_child(0)?), whole).kind,
+        _ => ExprKind::ExportAll(Box::new(whole?)),
+    })
+}
+
+fn common_js_export(lower: &Lower, node: Node) -> Option<ExprKind> {
+    let target = lower.field_text(node, "left");
+    let value = || lower.field(node, "right").map(Box::new);
+    match target.strip_prefix("module.").unwrap_or(target).strip_prefix("exports")? {
+        "" => Some(ExprKind::ExportAll(value()?)),
+        rest => {
+            let name = rest.strip_prefix('.').filter(|name| !name.contains(['.', '[']))?;
+            Some(ExprKind::Export(name.to_owned(), Some(value()?)))
+        }
+    }
+}
+
+/// A getter is read as a value, and a method of an object literal belongs to no class.
+fn method(lower: &Lower, node: Node) -> Expr {
+    let function = lower.plain_function(node);
+    let is_accessor = node.children(&mut node.walk()).any(|part| matches!(part.kind(), "get" | "set"));
+    if is_accessor || node.parent().is_none_or(|holder| holder.kind() != "class_body") {
+        return function;
+    }
+    lower.at(node, ExprKind::field(lower.field_text(node, "name"), Some(function)))
 }

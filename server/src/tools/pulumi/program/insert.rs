@@ -59,13 +59,18 @@ impl SdkWriter<'_> {
             imports: self.imports,
             wanted_imports: Default::default(),
         };
-        if self.program.is_shared(parent.span) {
+        // A generated SDK may have a type of its own for the metadata.
+        let is_generated =
+            !insertion.is_custom && owner.and_then(Object::gvk).is_some_and(|gvk| !gvk.is_built_in());
+        if self.program.is_shared(parent.span) || (is_generated && self.program.grammar.checks_every_type()) {
             return None;
+        }
+        if items.is_empty() && map.as_ref().is_none_or(|map| map.brackets.is_none()) {
+            return self.with_imports(vec![self.first_inputs(owner?, &insertion, keys)?], insertion);
         }
         let inline = self.sdk.entry(&insertion, keys, &Layout::Inline)?;
         let item = |layout: &Layout| self.sdk.entry(&insertion, keys, layout).unwrap_or_default();
-        let mut edits = match (map.as_ref().and_then(|map| map.brackets), insertion.style) {
-            (None, _) if items.is_empty() => vec![self.first_inputs(owner?, &inline)?],
+        let edits = match (map.as_ref().and_then(|map| map.brackets), insertion.style) {
             (None, _) => return None,
             (Some(build), MapStyle::Builder) if starts_line(&self.program.text.source, build.start) => {
                 let layout = Layout::like_line(&self.program.text.source, build.start);
@@ -76,6 +81,10 @@ impl SdkWriter<'_> {
                 layout::append_item(&self.program.text, brackets, items.last().map(MapItem::span), item)
             }
         };
+        self.with_imports(edits, insertion)
+    }
+
+    fn with_imports(&self, mut edits: Vec<TextEdit>, insertion: Insertion) -> Option<Vec<TextEdit>> {
         let mut wanted = insertion.wanted_imports.into_inner();
         wanted.sort();
         wanted.dedup();
@@ -90,17 +99,14 @@ impl SdkWriter<'_> {
     }
 
     /// For a resource whose inputs are left out, null, or empty and without braces.
-    fn first_inputs(&self, resource: &Object, entry: &str) -> Option<TextEdit> {
+    fn first_inputs(&self, resource: &Object, insertion: &Insertion, keys: &[String]) -> Option<TextEdit> {
         let span = Some(resource.body.span).filter(|span| resource.extent.covers(*span))?;
-        let (open, close) = self.sdk.inputs_brackets(
-            &self.program.text.source[resource.kind_span],
-            &self.program.text.source[span],
-        )?;
+        let inputs = self.sdk.first_inputs(insertion, &self.program.text.source[resource.kind_span], keys)?;
         if !span.is_empty() {
-            return Some(TextEdit::replace(span, format!("{open}{entry}{close}")));
+            return Some(TextEdit::replace(span, inputs));
         }
         let arguments =
             self.program.text.source[..span.start].strip_suffix(')')?.trim_end().trim_end_matches(',');
-        Some(TextEdit::replace(Span::at(arguments.len()), format!(", {open}{entry}{close}")))
+        Some(TextEdit::replace(Span::at(arguments.len()), format!(", {inputs}")))
     }
 }

@@ -1,12 +1,18 @@
 //! Programs in TypeScript, Python, Go, C# and Java.
 
+mod carriers;
+mod generated;
 mod insert;
 mod map_types;
+mod other_files;
 mod reader;
 mod resources;
 pub mod sdk;
 pub mod sdks;
+mod strays;
 #[cfg(test)]
 mod tests;
+mod transforms;
 
+pub use carriers::may_import_settings;
 pub use reader::ProgramReader;

@@ -1,40 +1,54 @@
+use std::rc::Rc;
+use std::sync::Arc;
+
 use super::insert::SdkWriter;
 use super::sdk::Sdk;
 use super::{resources, sdks};
-use crate::analysis::{Context, Document, Language, Reader, Reading, Vocabulary};
+use crate::analysis::{Context, Document, Language, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex};
 use crate::model::Edit;
-use crate::source::{FileId, Sources};
-use crate::syntax::program::{Earlier, Exposure, Grammar, Import, Program};
+use crate::syntax::program::{Constant, Earlier, Exposure, Import, Modules, Program};
 use crate::syntax::{Syntax, syntax_tree};
 use crate::text::{Span, TextEdit};
 use crate::tools::pulumi::project::is_used_elsewhere;
 
 #[derive(Clone)]
 pub struct ProgramReader {
-    grammar: &'static dyn Grammar,
-    sdk: &'static dyn Sdk,
-    vocabulary: &'static Vocabulary,
-    file: FileId,
-    sources: Sources,
+    pub(super) sdk: &'static dyn Sdk,
+    pub(super) vocabulary: &'static Vocabulary,
+    pub(super) modules: Rc<Modules>,
+    pub(super) index: Option<Arc<dyn WorkspaceIndex>>,
 }
 
 impl ProgramReader {
     /// `None` for a file that is no program.
     pub fn new(context: &Context, vocabulary: &'static Vocabulary) -> Option<Self> {
         let (grammar, sdk) = sdks::for_language(context.language)?;
-        Some(Self { grammar, sdk, vocabulary, file: context.file.clone(), sources: context.sources.clone() })
+        let modules =
+            Modules::new(grammar, sdk.idioms(), vocabulary, context.file.clone(), context.sources.clone());
+        Some(Self { sdk, vocabulary, modules: Rc::new(modules), index: context.index.clone() })
     }
 
     fn read_after(&self, source: &str, earlier: Option<Earlier>) -> Document {
         let (mut program, mut errors) =
-            Program::parse(self.grammar, self.sdk.idioms(), source, earlier, self.vocabulary);
-        let found = resources::find(&program, self.sdk, self.vocabulary);
+            Program::parse(self.modules.grammar, self.sdk.idioms(), source, earlier, self.vocabulary);
+        let mut found =
+            resources::find(&program, self.sdk, &self.modules, self.vocabulary, self.index.as_deref());
         errors.extend(found.limit.map(syntax_tree::limit));
         program.reuse = found.reuse;
-        found
-            .declared
-            .into_document(ProgramReading { reader: self.clone(), program, imports: found.imports }, errors)
+        let reading = ProgramReading { reader: self.clone(), program, imports: found.imports };
+        found.declared.mark_release_values(|entry| {
+            names_annotation(self.vocabulary, source, entry)
+                && !reading.program.is_shared(entry)
+                && reading.constant_at(entry).is_none_or(|constant| !reading.is_used_elsewhere(constant))
+        });
+        found.declared.into_document(reading, errors)
     }
+}
+
+/// A quick test, before a search of the project.
+fn names_annotation(vocabulary: &Vocabulary, source: &str, entry: Span) -> bool {
+    !entry.is_in_another_file()
+        && vocabulary.may_have_findings(Language::Yaml, source[entry].as_bytes(), false)
 }
 
 impl Reader for ProgramReader {
@@ -49,10 +63,26 @@ impl Reader for ProgramReader {
     }
 }
 
-struct ProgramReading {
-    reader: ProgramReader,
-    program: Program,
+pub(super) struct ProgramReading {
+    pub reader: ProgramReader,
+    pub program: Program,
     imports: Vec<Import>,
+}
+
+impl ProgramReading {
+    fn constant_at(&self, span: Span) -> Option<&Constant> {
+        self.program.reuse.constants.iter().find(|constant| constant.value.covers(span))
+    }
+
+    fn is_used_elsewhere(&self, constant: &Constant) -> bool {
+        match self.program.exposure_of(&constant.name, constant.value) {
+            Exposure::Private => false,
+            Exposure::Exported => true,
+            Exposure::Visible(name) => {
+                is_used_elsewhere(&self.reader.modules.sources, &self.reader.modules.own, &name)
+            }
+        }
+    }
 }
 
 impl Reading for ProgramReading {
@@ -71,6 +101,7 @@ impl Reading for ProgramReading {
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
         let writer = SdkWriter { program: &self.program, sdk: self.reader.sdk, imports: &self.imports };
         let edits = match edit {
+            _ if edit.reaches_another_file() => return None,
             Edit::Insert { parent, keys, value } => writer.insert(document, parent, keys, value)?,
             Edit::Conceal(entry) => writer.conceal(entry).into_iter().collect(),
             _ => return self.program.spell(edit),
@@ -79,19 +110,15 @@ impl Reading for ProgramReading {
     }
 
     fn is_used_by_other_files(&self, document: &Document, span: Span) -> bool {
-        let Some(constant) = self.program.reuse.constants.iter().find(|constant| constant.value.covers(span))
-        else {
-            return false;
-        };
+        let Some(constant) = self.constant_at(span) else { return false };
         // A resource that is declared inside a constant is no part of its value.
         let is_in_resource = document.items.iter().any(|item| {
             item.label().is_some() && constant.value.covers(item.extent()) && item.extent().covers(span)
         });
-        match self.program.exposure_of(&constant.name, constant.value) {
-            _ if is_in_resource => false,
-            Exposure::Private => false,
-            Exposure::Exported => true,
-            Exposure::Visible(name) => is_used_elsewhere(&self.reader.sources, &self.reader.file, &name),
-        }
+        !is_in_resource && self.is_used_elsewhere(constant)
+    }
+
+    fn other_files(&self) -> Option<&dyn OtherFiles> {
+        Some(self)
     }
 }

@@ -20,6 +20,12 @@ pub trait Sdk: Sync {
     /// Spells a new entry, and adds the imports it needs to `insertion`.
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String>;
 
+    /// The inputs of a call of `constructor` that has none, or only empty ones, with a new entry.
+    fn first_inputs(&self, insertion: &Insertion, constructor: &str, keys: &[String]) -> Option<String> {
+        let (open, close) = self.inputs_brackets(constructor, &insertion.source[insertion.map])?;
+        Some(format!("{open}{}{close}", self.entry(insertion, keys, &Layout::Inline)?))
+    }
+
     /// What goes around the inputs of a call of `constructor` that has none, or the empty ones `written`.
     fn inputs_brackets(&self, _constructor: &str, _written: &str) -> Option<(String, &'static str)> {
         None

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     id: "breaks-on-upgrade",
     topic: Topic::Releases,
     severity: Severity::Info,
+    is_about_value: true,
     summary: "The pinned provider accepts this `waitFor`, and a later one rejects it.",
     explanation: r#"
 pulumi-kubernetes 4.24 replaced kubectl's path syntax with RFC 9535, which has no `[]`, `\.` or `.api-key`.

@@ -13,6 +13,7 @@ pub static RULE: Rule = Rule {
     id: "delete-skip-replace",
     topic: Topic::Timing,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "A replacement would race a delete that is not awaited; a hint where nothing points to one.",
     explanation: r#"
 On Namespaces, Pods, ReplicationControllers, DaemonSets, Deployments, StatefulSets and Jobs, `skipAwait: "true"` also

@@ -1,9 +1,10 @@
 use crate::analysis::{Check, Context, Finding, Fix, Rule, Severity, Topic};
 use crate::model::duration::{self, SECOND};
-use crate::model::{Edit, Entry, Item, Node, ProviderResource};
+use crate::model::{Edit, Entry, Item, Node, Presence, ProviderResource};
 use crate::tools::pulumi::helm_release::{
     ATOMIC, HelmRelease, SKIP_AWAIT, TIMEOUT, WAIT_FOR_JOBS, add_timeout,
 };
+use crate::tools::pulumi::keys::CUSTOM_TIMEOUTS;
 use crate::tools::pulumi::releases;
 use crate::tools::pulumi::token::COMPONENTS;
 
@@ -11,6 +12,7 @@ pub static RULE: Rule = Rule {
     id: "setting-no-effect",
     topic: Topic::Timing,
     severity: Severity::Warning,
+    is_about_value: false,
     summary: "A resource's option or input is ignored.",
     explanation: r"
 A Helm `Release` never reads `customTimeouts`: its own `timeout`, in seconds, decides. Its `waitForJobs` counts only
@@ -43,7 +45,9 @@ fn ignores_custom_timeouts(item: &Item, context: &Context) -> bool {
 
 fn check_custom_timeouts(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     let Item::Resource(resource) = item else { return };
-    let Some(entry) = resource.options.lookup(&["customTimeouts"]).entry() else { return };
+    // Whatever other options may follow it, it has no effect.
+    let is_set = |entry: &&Entry| *entry.key == *CUSTOM_TIMEOUTS && entry.presence != Presence::Conditional;
+    let Some(entry) = resource.options.entries().iter().rfind(is_set) else { return };
     if entry.value.entries().is_empty() || !ignores_custom_timeouts(item, context) {
         return;
     }

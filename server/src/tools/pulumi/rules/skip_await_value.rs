@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     id: "skip-await-value",
     topic: Topic::Annotations,
     severity: Severity::Warning,
+    is_about_value: true,
     summary: "`skipAwait` is not `true`, `false` or a list of modes.",
     explanation: r#"
 Pulumi compares the value with exactly `"true"`, and waits as usual on anything else. The proposed modes are

@@ -5,6 +5,7 @@ pub static RULE: Rule = Rule {
     id: "write-only-available",
     topic: Topic::WriteOnly,
     severity: Severity::Hint,
+    is_about_value: false,
     summary: "In Terraform, an ordinary secret attribute has a write-only twin.",
     explanation: r#"
 The ordinary attribute is stored in the state in plain text. This is not reported where `required_version` rules out

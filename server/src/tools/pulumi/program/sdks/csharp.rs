@@ -8,7 +8,9 @@ pub struct DotnetSdk;
 impl Sdk for DotnetSdk {
     fn idioms(&self) -> &'static Idioms {
         &Idioms {
-            wrappers: &["Output.Create", "Output.CreateSecret"],
+            wrappers: &["Output.Create", "Output.CreateSecret", "Output.Format"],
+            merges: &["ResourceOptions.Merge"],
+            appliers: &["Apply"],
             record_types: &["Args", "Options", "Timeouts"],
             parameters: &["name", "args", "options"],
             ..Idioms::NONE

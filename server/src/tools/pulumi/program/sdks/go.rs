@@ -1,6 +1,7 @@
 use crate::syntax::layout::Layout;
 use crate::syntax::program::{Idioms, Import, MapStyle};
-use crate::text::pascal_case;
+use crate::text::{camel_case, pascal_case};
+use crate::tools::pulumi::keys::CUSTOM_TIMEOUTS;
 use crate::tools::pulumi::program::sdk::{Convention, Insertion, Sdk, metadata_type};
 
 pub struct GoSdk;
@@ -22,6 +23,9 @@ impl Sdk for GoSdk {
             ],
             scalar_wrappers: &["Bool", "BoolPtr", "Int", "IntPtr", "Float64"],
             map_types: &["UntypedArgs"],
+            lists: &["pulumi.Composite"],
+            appliers: &["ApplyT"],
+            entry_key: Some(option_key),
             ..Idioms::NONE
         }
     }
@@ -132,4 +136,37 @@ fn import_meta(insertion: &Insertion) -> Option<String> {
     let sdk = insertion.imports.iter().find_map(sdk)?;
     insertion.want_import(format!("{NAME} \"{sdk}/meta/v1\""));
     Some(NAME.to_owned())
+}
+
+/// The functions of the `pulumi` package that each set one resource option.
+const OPTIONS: [&str; 21] = [
+    "AdditionalSecretOutputs",
+    "Aliases",
+    "DeleteBeforeReplace",
+    "DeletedWith",
+    "DependsOn",
+    "DependsOnInputs",
+    "HideDiffs",
+    "IgnoreChanges",
+    "Import",
+    "Parent",
+    "PluginDownloadURL",
+    "Protect",
+    "Provider",
+    "ProviderMap",
+    "Providers",
+    "ReplaceOnChanges",
+    "ResourceHooks",
+    "RetainOnDelete",
+    "Transformations",
+    "Transforms",
+    "Version",
+];
+
+fn option_key(path: &[String]) -> Option<String> {
+    match &path[sdk_root(path)? - 1..] {
+        [package, name] if package == "pulumi" && name == "Timeouts" => Some(CUSTOM_TIMEOUTS.to_owned()),
+        [package, name] if package == "pulumi" && OPTIONS.contains(&name.as_str()) => Some(camel_case(name)),
+        _ => None,
+    }
 }

@@ -6,7 +6,13 @@ pub struct JavaSdk;
 
 impl Sdk for JavaSdk {
     fn idioms(&self) -> &'static Idioms {
-        &Idioms { wrappers: &["Output.of", "Output.ofSecret"], ..Idioms::NONE }
+        &Idioms {
+            wrappers: &["Output.of", "Output.ofSecret"],
+            merges: &["ResourceOptions.merge"],
+            formatters: &["Output.format"],
+            appliers: &["apply", "applyValue"],
+            ..Idioms::NONE
+        }
     }
 
     fn sdk_path(&self, path: &[String]) -> Option<(String, Vec<String>)> {
@@ -16,6 +22,21 @@ impl Sdk for JavaSdk {
 
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String> {
         entry(insertion, insertion.style, keys, layout)
+    }
+
+    fn first_inputs(&self, insertion: &Insertion, constructor: &str, keys: &[String]) -> Option<String> {
+        let class = format!("{constructor}Args");
+        let import = insertion.imports.iter().find(|import| import.name.as_deref() == Some(constructor));
+        if let Some(path) = import
+            .map(|import| format!("{}Args", import.path.join(".")))
+            .filter(|path| !insertion.has_import(path))
+        {
+            insertion.want_import(path);
+        }
+        Some(format!(
+            "{class}.builder(){}.build()",
+            entry(insertion, MapStyle::Builder, keys, &Layout::Inline)?
+        ))
     }
 
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {

@@ -11,7 +11,11 @@ impl Sdk for PythonSdk {
             wrappers: &["pulumi.Output.secret", "Output.secret"],
             json_encoders: &["pulumi.Output.json_dumps"],
             merges: &["ResourceOptions.merge"],
-            record_types: &["Args", "ArgsDict", "ResourceOptions", "CustomTimeouts"],
+            record_types: &["Args", "ArgsDict", "ResourceOptions"],
+            joins: &["pulumi.Output.concat", "Output.concat"],
+            formatters: &["pulumi.Output.format", "Output.format"],
+            appliers: &["apply"],
+            ordered_record: ("CustomTimeouts", &["create", "update", "delete", "read"]),
             ..Idioms::NONE
         }
     }

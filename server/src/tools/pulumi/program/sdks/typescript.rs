@@ -10,6 +10,9 @@ impl Sdk for NodeSdk {
             wrappers: &["pulumi.output", "pulumi.secret"],
             template_tags: &["pulumi.interpolate", "interpolate"],
             json_encoders: &["pulumi.jsonStringify"],
+            merges: &["mergeOptions"],
+            joins: &["pulumi.concat"],
+            appliers: &["apply"],
             ..Idioms::NONE
         }
     }

@@ -46,7 +46,7 @@ const PROGRAMS: [Program; 6] = [
         timeout: ", Timeout: pulumi.Int(1800)",
         values: ", Values: pulumi.Map{\"annotations\": pulumi.Map{ENTRY}}",
         entry: "\"KEY\": pulumi.String(\"VALUE\")",
-        custom_timeouts: "pulumi.Timeouts(&«pulumi.CustomTimeouts{Create: \"30m\"}»)",
+        custom_timeouts: "pulumi.«Timeouts»(&pulumi.CustomTimeouts{Create: \"30m\"})",
     },
     Program {
         file: "Program.cs",
@@ -107,12 +107,9 @@ fn hints(fixture: &Fixture) -> Vec<String> {
 fn custom_timeouts_become_the_releases_timeout() {
     for program in PROGRAMS {
         let found = program.with(&[], program.custom_timeouts).finds("setting-no-effect");
-        // An option in Go is a call, which no fix removes.
-        if program.file != "main.go" {
-            let fixed = Fixture::named(program.file, found.fixed_text());
-            assert_eq!(hints(&fixed), ["waits for its objects, but not Jobs, 30m"], "{}", program.file);
-            fixed.is_clean();
-        }
+        let fixed = Fixture::named(program.file, found.fixed_text());
+        assert_eq!(hints(&fixed), ["waits for its objects, but not Jobs, 30m"], "{}", program.file);
+        fixed.is_clean();
         program
             .with(&[program.timeout], program.custom_timeouts)
             .finds("setting-no-effect")

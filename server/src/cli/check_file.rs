@@ -1,0 +1,195 @@
+//! Checking and fixing one file. It is written only later.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::inputs::{Contents, Input, Names};
+use super::patch::{self, FileVersion};
+use super::report::ReportedFinding;
+use crate::ide::{File, FixScope, SyntaxErrors};
+use crate::source::{FileEdit, FileId, disk};
+use crate::text::{TextEdit, apply_edits};
+use crate::tools::TOOLBOX;
+use crate::workspace::Workspace;
+
+#[derive(Clone, Copy)]
+pub struct Fixing {
+    pub scope: FixScope,
+    /// A patch is printed, and nothing is written.
+    pub only_shows: bool,
+}
+
+pub struct CheckRun<'a> {
+    pub workspace: &'a Workspace,
+    pub names: &'a Names,
+    pub fixing: Option<Fixing>,
+    /// For each file, the edits that fixes in other files make in it.
+    pub asked: HashMap<FileId, Vec<TextEdit>>,
+}
+
+pub struct FileOutcome {
+    pub file: FileId,
+    name: String,
+    pub is_checked: bool,
+    pub entries: Vec<ReportedFinding>,
+    /// A diff, or fixed standard input.
+    pub output: Vec<u8>,
+    pub note: Option<String>,
+    pub error: Option<String>,
+    fixed: Option<Fixed>,
+    edits_elsewhere: Vec<FileEdit>,
+}
+
+struct Fixed {
+    count: usize,
+    /// The bytes before and after. `None` for standard input.
+    contents: Option<[Vec<u8>; 2]>,
+    /// What to report if it cannot be written.
+    entries_before: Vec<ReportedFinding>,
+}
+
+impl FileOutcome {
+    /// Gives how many fixes were made.
+    pub fn write(&mut self) -> usize {
+        let Some(fixed) = self.fixed.take() else { return 0 };
+        if let Some([before, after]) = &fixed.contents
+            && let Err(error) = disk::replace(self.file.path(), before, after)
+        {
+            (self.error, self.entries) =
+                (Some(format!("{}: not fixed: {error:#}", self.name)), fixed.entries_before);
+            return 0;
+        }
+        fixed.count
+    }
+}
+
+impl CheckRun<'_> {
+    /// Keeps one of any edits that overlap.
+    pub fn ask_for_edits(&mut self, outcomes: &[FileOutcome]) {
+        for FileEdit { file, edits } in outcomes.iter().flat_map(|outcome| &outcome.edits_elsewhere) {
+            let asked = self.asked.entry(file.clone()).or_default();
+            if !asked.iter().any(|old| {
+                edits.iter().any(|new| old.span.start <= new.span.end && new.span.start <= old.span.end)
+            }) {
+                asked.extend_from_slice(edits);
+            }
+        }
+    }
+
+    pub fn check(&self, input: &Input) -> Result<FileOutcome> {
+        let (bytes, workspace, sources) = (input.bytes()?, self.workspace, self.workspace.sources());
+        let (entries, output, note, error, fixed, edits_elsewhere) = Default::default();
+        let (file, name) = (input.file.clone(), input.name.clone());
+        let mut outcome = FileOutcome {
+            file,
+            name,
+            is_checked: true,
+            entries,
+            output,
+            note,
+            error,
+            fixed,
+            edits_elsewhere,
+        };
+        let committed = workspace.committed(sources, &input.file).unwrap_or_else(|error| {
+            outcome.error = Some(error);
+            None
+        });
+        let open = |text: String| {
+            File::new(text, workspace.context(sources, &input.file, input.language), committed.clone())
+        };
+        if input.is_stdin && self.fixing.is_some_and(|fixing| !fixing.only_shows) {
+            outcome.output.clone_from(&bytes);
+        }
+        let is_relevant = |text: &str| {
+            committed.is_some()
+                || self.asked.contains_key(&input.file)
+                || TOOLBOX.vocabulary.may_have_findings(
+                    input.language,
+                    text.as_bytes(),
+                    workspace.lists_schemas(&input.file),
+                )
+                || TOOLBOX.may_import_settings(&input.file, text, sources)
+        };
+        let (file, encoding) = match Contents::of(&bytes, is_relevant) {
+            Contents::Text(text, encoding) => (open(text), encoding),
+            Contents::Irrelevant => return Ok(outcome),
+            Contents::Binary => return Ok(FileOutcome { is_checked: false, ..outcome }),
+            Contents::Undecodable(reason) => {
+                let file = open(String::new());
+                let entries = ReportedFinding::all(&file, file.unreadable(&reason).as_slice(), self.names);
+                return Ok(FileOutcome { entries, ..outcome });
+            }
+        };
+        outcome.entries = self.entries(&file);
+        let Some(fixing) = self.fixing else { return Ok(outcome) };
+        if !input.is_stdin {
+            outcome.edits_elsewhere = self.edits_elsewhere(&file, fixing.scope);
+        }
+        let Some((fixed, count)) = self.fixed(&file, fixing.scope) else { return Ok(outcome) };
+        let contents = encoding.rewrite(&bytes, file.text(), fixed.text());
+        if fixing.only_shows {
+            let before = FileVersion { file: &file, bytes: &bytes };
+            let patch = contents.and_then(|contents| {
+                patch::unified(
+                    &input.name_in_patch(),
+                    before,
+                    FileVersion { file: &fixed, bytes: &contents },
+                    encoding,
+                )
+            });
+            match patch {
+                Ok(patch) => outcome.output = patch,
+                Err(error) => {
+                    outcome.note = Some(format!(
+                        "{}: its patch is left out: {error:#}. `--fix` makes the change.",
+                        input.name
+                    ))
+                }
+            }
+            return Ok(outcome);
+        }
+        let contents = match contents {
+            Ok(contents) if input.is_stdin => {
+                outcome.output = contents;
+                None
+            }
+            Ok(contents) => Some([bytes, contents]),
+            Err(error) => {
+                return Ok(FileOutcome {
+                    error: Some(format!("{}: not fixed: {error:#}", input.name)),
+                    ..outcome
+                });
+            }
+        };
+        let entries_before = std::mem::replace(&mut outcome.entries, self.entries(&fixed));
+        Ok(FileOutcome { fixed: Some(Fixed { count, contents, entries_before }), ..outcome })
+    }
+
+    fn entries(&self, file: &File) -> Vec<ReportedFinding> {
+        ReportedFinding::all(file, &file.diagnostics(SyntaxErrors::Report), self.names)
+    }
+
+    /// The file after the edits that others ask for and its own fixes, and how many those are.
+    fn fixed(&self, file: &File, scope: FixScope) -> Option<(File, usize)> {
+        let Some(edits) = self.asked.get(&file.context().file) else { return file.fix_all(scope) };
+        let edited = file.with_text(apply_edits(file.text(), edits)?);
+        let (fixed, count) = edited.fix_all(scope).unwrap_or((edited, 0));
+        Some((fixed, count + edits.len()))
+    }
+
+    /// The first fix of each finding, where that is in another file that is being checked.
+    fn edits_elsewhere(&self, file: &File, scope: FixScope) -> Vec<FileEdit> {
+        let mut edits = Vec::new();
+        for diagnostic in &file.diagnostics(SyntaxErrors::Leave) {
+            let mut fixes = file.fixes_in_other_files(diagnostic).into_iter();
+            edits.extend(
+                fixes
+                    .find(|(fix, edit)| scope.takes(diagnostic, fix) && self.names.is_input(&edit.file))
+                    .map(|(_, edit)| edit),
+            );
+        }
+        edits
+    }
+}

@@ -1,0 +1,92 @@
+//! Where a value that a program uses was written, if not at its use.
+
+use super::{Entry, Map, Node, Value};
+use crate::text::Span;
+
+/// A helper, a field, or a constant of another file, from which a value was taken.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Definition {
+    pub name: String,
+    pub span: Span,
+}
+
+/// A name or a call, and what it stands for.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub span: Span,
+    pub value: Node,
+}
+
+#[derive(Default)]
+pub struct Provenance {
+    pub definitions: Vec<Definition>,
+    /// The inner ones come first.
+    pub references: Vec<Reference>,
+}
+
+impl Provenance {
+    /// The innermost that holds `written`, unless `user` stands in it too.
+    pub fn definition_of(&self, written: Span, user: Span) -> Option<&Definition> {
+        let holders =
+            self.definitions.iter().filter(|one| one.span.covers(written) && !one.span.touches(user.start));
+        holders.min_by_key(|one| one.span.len())
+    }
+
+    /// The references through which `written` comes in, outermost last.
+    pub fn uses_of(&self, written: Span) -> impl Iterator<Item = Span> {
+        self.references.iter().filter(move |one| one.value.is_partly_at(written)).map(|one| one.span)
+    }
+
+    /// `node`, with whatever another file may give it unknown. A number or a boolean from there stands at its use.
+    pub fn without_other_files(&self, node: &Node) -> Node {
+        let holds_scalar = |one: &Reference| {
+            node.span.covers(one.span) && matches!(one.value.value, Value::Number(_) | Value::Bool(_))
+        };
+        let value = match &node.value {
+            _ if node.span.is_in_another_file() => Value::Unknown,
+            Value::Str(text) if text.is_partly_in_another_file() => Value::Unknown,
+            Value::Str(_) | Value::Number(_) | Value::Bool(_) if self.references.iter().any(holds_scalar) => {
+                Value::Unknown
+            }
+            Value::List(nodes) => {
+                Value::List(nodes.iter().map(|node| self.without_other_files(node)).collect())
+            }
+            Value::Either(nodes) => {
+                Value::Either(nodes.iter().map(|node| self.without_other_files(node)).collect())
+            }
+            Value::Map(map) => {
+                let entry =
+                    |entry: &Entry| Entry { value: self.without_other_files(&entry.value), ..entry.clone() };
+                let open = map.open || map.entries.iter().any(|entry| entry.span.is_in_another_file());
+                return Node::map(node.span, Map { entries: map.entries.iter().map(entry).collect(), open });
+            }
+            other => other.clone(),
+        };
+        Node::new(node.span, value)
+    }
+
+    /// The one by which `written` reaches what is declared at `user`.
+    pub fn use_of(&self, written: Span, user: Span) -> Option<Span> {
+        let mut inside =
+            self.references.iter().filter(|one| user.covers(one.span) && one.value.is_partly_at(written));
+        inside.next().map(|one| one.span).or_else(|| self.uses_of(written).next())
+    }
+}
+
+impl Node {
+    /// Whether `span` is a part of what spells this value.
+    fn is_partly_at(&self, span: Span) -> bool {
+        self.span.covers(span)
+            || match &self.value {
+                Value::Str(text) => text.offsets.sources().any(|run| run.overlaps(span)),
+                Value::Computed(computed) => {
+                    computed.ending.as_ref().is_some_and(|text| text.contents().covers(span))
+                }
+                Value::List(nodes) | Value::Either(nodes) => nodes.iter().any(|node| node.is_partly_at(span)),
+                Value::Map(map) => map.entries.iter().any(|entry| {
+                    entry.span.covers(span) || entry.key.span.covers(span) || entry.value.is_partly_at(span)
+                }),
+                _ => false,
+            }
+    }
+}

@@ -1,0 +1,69 @@
+use std::ops::Deref;
+use std::rc::Rc;
+
+use crate::text::{Decoded, OffsetMap, Span};
+
+/// A decoded string that knows where each of its characters was written.
+#[derive(Clone, Debug)]
+pub struct Str {
+    pub text: Rc<str>,
+    /// The whole literal, with its quotes.
+    pub span: Span,
+    pub offsets: OffsetMap,
+}
+
+impl Str {
+    pub fn verbatim(text: &str, start: usize, span: Span) -> Self {
+        Self { text: text.into(), span, offsets: OffsetMap::Verbatim(start) }
+    }
+
+    pub fn decoded(decoded: Decoded, span: Span) -> Self {
+        let (text, offsets) = decoded.finish();
+        Self { text: text.into(), span, offsets }
+    }
+
+    /// A string whose characters are not written out at `span`, which only stands for it.
+    pub fn standing_at(text: &str, span: Span) -> Self {
+        let mut decoded = Decoded::starting_at(span.start);
+        decoded.push(text, span);
+        Self::decoded(decoded, span)
+    }
+
+    /// Where `part` of the text was written. An empty part gives the whole literal, so that it can be seen, and so does
+    /// one that is pieced together from several places. A final line break is left out.
+    pub fn span_of(&self, part: Span) -> Span {
+        let visible = self.text[part].trim_end_matches('\n').len();
+        let part = Span::new(part.start, part.start + visible);
+        if part.is_empty() || !self.offsets.is_one_piece(part, self.span) {
+            return self.span;
+        }
+        self.offsets.to_source(part)
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self { span: self.span.shifted(by), offsets: self.offsets.shifted(by), ..self }
+    }
+
+    /// The literal without its quotes.
+    pub fn contents(&self) -> Span {
+        self.span_of(Span::of(self))
+    }
+
+    pub fn is_partly_in_another_file(&self) -> bool {
+        self.span.is_in_another_file()
+            || self.contents().is_in_another_file()
+            || self.offsets.sources().any(Span::is_in_another_file)
+    }
+
+    pub fn offset_of(&self, source_offset: usize) -> Option<usize> {
+        self.span.touches(source_offset).then(|| self.offsets.to_decoded(self, source_offset))?
+    }
+}
+
+impl Deref for Str {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}

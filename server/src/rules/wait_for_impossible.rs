@@ -1,0 +1,207 @@
+use super::wait_for_value;
+use crate::analysis::{ADDRESSES, Check, Finding, Fix, Rule, Severity, Topic, Traced, Wait};
+use crate::catalog::Type;
+use crate::model::jsonpath::string_literal;
+use crate::model::{Edit, Expression, JSONPATH, Verdict};
+use crate::text::{Span, code, json_strings};
+
+pub static RULE: Rule = Rule {
+    id: "wait-for-impossible",
+    topic: Topic::Waits,
+    severity: Severity::Warning,
+    is_about_value: false,
+    summary: "A wait contradicts itself, or the object.",
+    explanation: r#"
+All the expressions of an array must hold at the same time. So one node cannot be compared with two values, and a Job
+cannot be both complete and failed. Only a Service of type `LoadBalancer` gets an address in its status.
+
+```yaml
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    pulumi.com/waitFor: '["condition=Complete", "condition=Failed"]'
+```
+
+The fix writes one filter that means "or", where the release in use has those.
+"#,
+};
+
+pub const CHECKS: &[Check] = &[Check::Wait(check_contradiction), Check::Wait(check_address)];
+
+/// What an expression asks for. Of those with one subject, only those with one value can hold together.
+struct Demand<'a> {
+    traced: Traced<'a>,
+    subject: Subject,
+    value: String,
+}
+
+#[derive(PartialEq)]
+enum Subject {
+    Path(String),
+    Condition(String),
+    /// Which of the kind's exclusive conditions is true.
+    Outcome,
+}
+
+fn demand(traced: Traced<'_>) -> Option<Demand<'_>> {
+    let (subject, value) = match traced.expression {
+        Expression::Condition { name, status } => {
+            let (name, status) = (&traced.text[*name], status.map_or("true", |status| &traced.text[status]));
+            let outcomes = traced.kind().map_or(&[][..], |kind| &kind.facts.exclusive_conditions);
+            match outcomes.iter().find(|outcome| outcome.eq_ignore_ascii_case(name)) {
+                Some(outcome) if status.eq_ignore_ascii_case("true") => (Subject::Outcome, outcome.clone()),
+                _ => (Subject::Condition(name.to_lowercase()), status.to_lowercase()),
+            }
+        }
+        Expression::Path(wait) => {
+            // A value that the node can never have is another rule's to report.
+            let (value, _) =
+                traced.compared_value().filter(|_| wait_for_value::after_path(&traced).is_none())?;
+            (Subject::Path(wait.query.as_ref()?.plain_path()?), traced.text[value].to_owned())
+        }
+    };
+    Some(Demand { traced, subject, value })
+}
+
+fn check_contradiction(wait: &Wait, findings: &mut Vec<Finding>) {
+    if wait.parts.len() < 2 {
+        return;
+    }
+    let demands: Vec<_> = wait.traced().filter_map(demand).collect();
+    let clash = demands.iter().enumerate().find_map(|(index, later)| {
+        Some((
+            demands[..index]
+                .iter()
+                .find(|earlier| earlier.subject == later.subject && earlier.value != later.value)?,
+            later,
+        ))
+    });
+    let Some((earlier, later)) = clash else { return };
+    let rivals: Vec<_> = demands.iter().filter(|one| one.subject == later.subject).collect();
+    let fix = any_of(wait, &rivals).filter(|_| wait.context.grammar.has_logical_filters());
+    let message = format!(
+        "All of an array must hold at once, and this cannot while {} does, so {}. {}.",
+        code(earlier.traced.text),
+        later.traced.when_unmet(),
+        fix.as_ref().map_or("Keep one of them", |fix| &fix.title),
+    );
+    findings.push(RULE.finding(later.traced.locate(Span::of(later.traced.text)), message).fix(fix));
+}
+
+/// One expression in place of `rivals`, which holds when any of them does.
+fn any_of(wait: &Wait, rivals: &[&Demand]) -> Option<Fix> {
+    let either = |left: &str, literal: &dyn Fn(&Demand) -> Option<String>| {
+        let tests = rivals.iter().map(|rival| Some(format!("{left}=={}", literal(rival)?)));
+        Some(tests.collect::<Option<Vec<_>>>()?.join("||"))
+    };
+    let merged = match &rivals[0].subject {
+        Subject::Outcome => {
+            let types = either("@.type", &|rival| Some(string_literal(&rival.value)))?;
+            format!("{JSONPATH}{{.status.conditions[?(({types})&&@.status=='True')]}}")
+        }
+        // The filter keeps every field of the metadata, or none.
+        Subject::Path(path) => {
+            format!("{JSONPATH}{{.metadata[?({})]}}", either(&format!("${path}"), &filter_literal)?)
+        }
+        Subject::Condition(_) => return None,
+    };
+    let [(_, Verdict::Sound(_))] = &wait.context.grammar.read(&merged)?[..] else { return None };
+    let texts = wait.parts.iter().map(|(part, _)| &*part.text);
+    let mut kept: Vec<_> =
+        texts.filter(|text| !rivals.iter().any(|rival| rival.traced.text == *text)).collect();
+    kept.push(&merged);
+    let value = if kept.len() == 1 { merged.clone() } else { json_strings::array(&kept) };
+    Some(Fix::new("Wait for any one of them", [Edit::set(wait.node, &*value)]))
+}
+
+/// A filter compares types too. `None` where the node's type is not known, and the value may be of several.
+fn filter_literal(demand: &Demand) -> Option<String> {
+    let (node, value) = (&demand.traced.trace.as_ref()?.end, &demand.value);
+    if node.is_only(Type::String) || serde_json::from_str::<serde_json::Value>(value).is_err() {
+        return Some(string_literal(value));
+    }
+    (node.is_only(Type::Integer) || node.is_only(Type::Boolean)).then(|| value.clone())
+}
+
+fn check_address(wait: &Wait, findings: &mut Vec<Finding>) {
+    let Some(service_type) = wait.context.type_without_address() else { return };
+    for traced in
+        wait.traced().filter(|traced| traced.trace.as_ref().is_some_and(|trace| !trace.end.is_empty()))
+    {
+        let asks_for_address = traced.trace.iter().any(|trace| trace.end.path.starts_with(ADDRESSES));
+        if let (true, Some(query)) = (asks_for_address, traced.expression.query()) {
+            let message = format!(
+                "A Service of type `{service_type}` never gets a load balancer's address, so {}. Set `spec.type` to `LoadBalancer`, or wait for something else.",
+                traced.when_unmet()
+            );
+            findings.push(RULE.finding(traced.locate(query.span), message));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Fixture, annotated, manifest};
+
+    const RULE: &str = "wait-for-impossible";
+
+    fn all_of(kind: &str, items: &[&str]) -> Fixture {
+        annotated(kind, &format!("pulumi.com/waitFor: '[\"{}\"]'", items.join("\", \"")))
+    }
+
+    #[test]
+    fn an_array_that_was_meant_as_or() {
+        for (kind, items, filter) in [
+            (
+                "Job",
+                ["condition=Complete", "«condition=failed»"],
+                "[?((@.type=='Complete'||@.type=='Failed')&&@.status=='True')]",
+            ),
+            (
+                "Widget",
+                ["jsonpath={.status.a}=B", "«jsonpath={.status.a}=C»"],
+                "[?($.status.a=='B'||$.status.a=='C')]",
+            ),
+            (
+                "Job",
+                ["jsonpath={.status.succeeded}=1", "«jsonpath={$.status.succeeded}=2»"],
+                "[?($.status.succeeded==1||$.status.succeeded==2)]",
+            ),
+        ] {
+            let found = all_of(kind, &items).finds(RULE);
+            assert!(found.fixed_text().replace("''", "'").contains(filter), "{}", found.fixed_text());
+        }
+        all_of("Job", &["condition=Complete", "«condition=Failed»"])
+            .provider("4.23.0")
+            .finds(RULE)
+            .has_no_fix();
+        all_of("Widget", &["jsonpath={.a}=1", "«jsonpath={.a}=2»"]).finds(RULE).has_no_fix();
+        all_of("Widget", &["condition=Ready", "«condition=ready=False»"]).finds(RULE).has_no_fix();
+    }
+
+    #[test]
+    fn what_can_hold_together_is_silent() {
+        all_of("Job", &["condition=Complete", "condition=Failed=False"]).is_clean();
+        all_of("Widget", &["condition=Complete", "condition=Failed"]).is_clean();
+        all_of("Widget", &["jsonpath={.a}=1", "jsonpath={.a}=1", "jsonpath={.b}=2", "jsonpath={.a}"])
+            .is_clean();
+    }
+
+    #[test]
+    fn only_a_load_balancer_gets_an_address() {
+        let service = |spec: &str, path: &str| {
+            manifest(
+                "Service",
+                &format!(
+                    "spec: {spec}\nmetadata:\n  annotations:\n    pulumi.com/waitFor: jsonpath={{{path}}}"
+                ),
+            )
+        };
+        service("{ports: []}", "«.status.loadBalancer.ingress[0].ip»").finds(RULE).says("`ClusterIP`");
+        service("{type: NodePort}", "«.status.loadBalancer.ingress»").finds(RULE);
+        for spec in ["{type: LoadBalancer}", "{type: '${TYPE}'}"] {
+            service(spec, ".status.loadBalancer.ingress[0].ip").is_clean();
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Which part of which variable an expression stands for.
+
+use super::{ExprKind, Placed, ProgramEvaluator};
+use crate::text::camel_case;
+
+const MOST_STEPS: usize = 32;
+
+pub struct Access {
+    /// The binding that it starts from.
+    pub root: usize,
+    /// Members are in camel case.
+    pub keys: Vec<String>,
+}
+
+impl<'a> ProgramEvaluator<'a> {
+    /// Through members, indexes, getters, defaults, and the variables that were first given a part.
+    pub fn access(&mut self, placed: Placed<'a>, source: &str) -> Option<Access> {
+        self.access_within(placed, source, MOST_STEPS)
+    }
+
+    fn access_within(&mut self, at: Placed<'a>, source: &str, steps: usize) -> Option<Access> {
+        let steps = steps.checked_sub(1)?;
+        let (object, key) = match &at.expr.kind {
+            ExprKind::Name => {
+                let root = self.names.binding_of(at)?;
+                let aliased = self.names.bindings[root]
+                    .value
+                    .and_then(|value| self.access_within(value, source, steps));
+                return aliased.or(Some(Access { root, keys: Vec::new() }));
+            }
+            ExprKind::Default(part, _) | ExprKind::Fallback(part, _) => {
+                return self.access_within(at.with(part), source, steps);
+            }
+            ExprKind::Member(object, name) => (object, camel_case(&source[name.shifted(at.base)])),
+            ExprKind::Index(object, key) => (object, self.value(at.with(key)).text()?.to_owned()),
+            ExprKind::Call(callee, arguments) => {
+                let ExprKind::Member(object, name) = &callee.kind else { return None };
+                let method = camel_case(&source[name.shifted(at.base)]);
+                let key = match arguments.first().map(|first| (first, &first.kind)) {
+                    None => camel_case(method.strip_prefix("get").unwrap_or(&method)),
+                    Some(_) if !method.starts_with("get") => return None,
+                    Some((_, ExprKind::Map(list))) => match list.items.first()? {
+                        super::MapItem::Positional(key) => self.value(at.with(key)).text()?.to_owned(),
+                        _ => return None,
+                    },
+                    Some((key, _)) => self.value(at.with(key)).text()?.to_owned(),
+                };
+                (object, key)
+            }
+            _ => return None,
+        };
+        let mut access = self.access_within(at.with(object), source, steps)?;
+        access.keys.push(key);
+        Some(access)
+    }
+}

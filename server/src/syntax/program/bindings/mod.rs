@@ -1,0 +1,287 @@
+//! Which declaration each name refers to, and what else happens to it.
+
+mod usage;
+mod walk;
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Constant, Expr, ExprKind, MapItem, ModulePath};
+use crate::text::Span;
+
+/// An expression, and the offset that its spans count from.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub expr: &'a Expr,
+    pub base: usize,
+}
+
+impl<'a> Placed<'a> {
+    pub fn span(self) -> Span {
+        self.expr.span.shifted(self.base)
+    }
+
+    pub fn with(self, expr: &'a Expr) -> Self {
+        Self { expr, ..self }
+    }
+}
+
+pub struct Import {
+    /// `None` where every name in the module is made visible.
+    pub name: Option<String>,
+    pub path: Vec<String>,
+}
+
+impl Import {
+    pub fn of<'a>(imports: &'a [Self], path: &[&str]) -> Option<&'a Self> {
+        imports.iter().find(|import| import.path == path)
+    }
+}
+
+/// `map[key] = value`, or without a key, the entries of `value`.
+#[derive(Clone, Copy)]
+pub struct Put<'a> {
+    pub span: Span,
+    pub key: Option<Placed<'a>>,
+    pub value: Placed<'a>,
+    pub is_certain: bool,
+}
+
+/// A name is given another value.
+pub struct Update<'a> {
+    /// `None` unless it is the old value with more entries or items.
+    pub value: Option<Placed<'a>>,
+    /// Where it takes effect.
+    pub offset: usize,
+    pub block: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Variable,
+    /// With its position.
+    Parameter(usize),
+    /// A member of a class, which is set where it is declared or once elsewhere.
+    Field,
+    /// A field that is set only on some paths, or a member of a variable that other code may set too.
+    UnsureField,
+    /// A class, with its scope.
+    Class(usize),
+}
+
+#[derive(Default)]
+pub struct Binding<'a> {
+    pub name: &'a str,
+    pub role: Role,
+    /// The one that it is first given.
+    pub value: Option<Placed<'a>>,
+    pub updates: Vec<Update<'a>>,
+    pub puts: Vec<Put<'a>>,
+    /// Its contents may change in ways that are not followed.
+    pub is_tainted: bool,
+    /// It is given an entry after it has been used, so its uses see different maps.
+    pub changes_after_use: bool,
+    /// Its parts are looked at one by one, as those of a table are.
+    pub is_inspected: bool,
+    /// It is read through its object, far from where it is set.
+    pub is_remote: bool,
+    /// The key that each use stands under, if it is an entry's value.
+    pub uses: Vec<Option<&'a str>>,
+    /// The functions that it is passed to, whole or inside an argument.
+    pub passed_to: Vec<Placed<'a>>,
+    pub declaration: Span,
+    /// The offset of the function that it is local to.
+    pub function: Option<usize>,
+    block: usize,
+}
+
+impl<'a> Binding<'a> {
+    /// Its value, if it is never given another.
+    pub fn only_value(&self) -> Option<Placed<'a>> {
+        self.value.filter(|_| self.updates.is_empty())
+    }
+}
+
+/// A call, a map, a write or a `return`, and the name that it is given.
+pub struct Site<'a> {
+    pub placed: Placed<'a>,
+    pub label: &'a str,
+    /// The function whose argument it is, or is inside.
+    pub passed_to: Option<Placed<'a>>,
+}
+
+/// What a use of a name refers to.
+#[derive(Clone, Copy)]
+pub enum Referent {
+    /// With the block that the use is in.
+    Binding(usize, usize),
+    /// Something that this file does not declare.
+    Undeclared,
+}
+
+#[derive(Default)]
+pub struct Bindings<'a> {
+    pub bindings: Vec<Binding<'a>>,
+    pub sites: Vec<Site<'a>>,
+    pub imports: Vec<Import>,
+    /// The modules whose every name is visible.
+    pub used_whole: Vec<&'a ModulePath>,
+    /// `None` for the name that the file declares.
+    pub exports: HashMap<&'a str, Option<Placed<'a>>>,
+    pub exported_whole: Vec<Placed<'a>>,
+    /// What each function returns, by its offset.
+    pub results: HashMap<usize, Vec<Placed<'a>>>,
+    /// Each object, and the name of a member of it that is read.
+    pub member_reads: Vec<(Placed<'a>, Span)>,
+    /// The members and undeclared names that are assigned to. Whose they are is not known.
+    pub assigned_outside: HashSet<&'a str>,
+    /// The same for those whose contents may be changed.
+    pub tainted_outside: HashSet<&'a str>,
+    scopes: Vec<NameScope<'a>>,
+    /// The block around each block. A block is a run of code that executes together.
+    outer_blocks: Vec<Option<usize>>,
+    /// The members that are set on a variable.
+    variable_members: HashMap<(usize, &'a str), usize>,
+    /// By the offset of each use of a name or of a member's name.
+    referents: HashMap<usize, Referent>,
+}
+
+#[derive(Default)]
+struct NameScope<'a> {
+    parent: Option<usize>,
+    is_class: bool,
+    names: HashMap<&'a str, usize>,
+}
+
+impl<'a> Bindings<'a> {
+    /// For a name, or a member that is declared or set in this file.
+    pub fn referent(&self, at: Placed) -> Option<Referent> {
+        let offset = match &at.expr.kind {
+            ExprKind::Name => at.span().start,
+            ExprKind::Member(_, name) => name.start + at.base,
+            _ => return None,
+        };
+        self.referents.get(&offset).copied()
+    }
+
+    pub fn binding_of(&self, at: Placed) -> Option<usize> {
+        if let Referent::Binding(index, _) = self.referent(at)? { Some(index) } else { None }
+    }
+
+    /// Whether the code of `inner` runs only as a part of `outer`.
+    pub fn is_inside(&self, inner: usize, outer: usize) -> bool {
+        std::iter::successors(Some(inner), |&block| self.outer_blocks[block]).any(|block| block == outer)
+    }
+
+    /// Where `name` is used, as a name or as a member. `None` if it is passed on under another name.
+    pub fn mentions(&self, source: &str, name: &str) -> Option<Vec<Span>> {
+        let is_named = |value: Placed| matches!(&value.expr.kind, ExprKind::Module(path) if path.members.last().is_some_and(|last| last == name));
+        let imported = self.bindings.iter().filter_map(|binding| Some((binding.name, binding.value?)));
+        let exported = self.exports.iter().filter_map(|(alias, value)| Some((*alias, (*value)?)));
+        if imported.chain(exported).any(|(alias, value)| alias != name && is_named(value)) {
+            return None;
+        }
+        let is_declaration = |offset: usize| {
+            let is_export =
+                self.exports.get(name).copied().flatten().is_some_and(|value| value.span().start == offset);
+            is_export
+                || matches!(self.referents[&offset], Referent::Binding(index, _) if self.bindings[index].declaration.touches(offset))
+        };
+        let names = self
+            .referents
+            .keys()
+            .filter(|&&offset| crate::text::word_at(source, offset) == name && !is_declaration(offset));
+        let members =
+            self.member_reads.iter().map(|(_, member)| *member).filter(|member| source[*member] == *name);
+        Some(names.map(|&offset| Span::of(name).shifted(offset)).chain(members).collect())
+    }
+
+    /// The literals that are only known as tables.
+    pub fn inspected_literals(&self) -> HashSet<Span> {
+        self.bindings
+            .iter()
+            .filter(|binding| binding.is_inspected)
+            .filter_map(|binding| Some(binding.only_value()?.span()))
+            .collect()
+    }
+
+    pub fn constants(&self) -> Vec<Constant> {
+        let each = self.bindings.iter().filter_map(|binding| {
+            let value = binding.value?;
+            let is_written_out = !matches!(
+                value.expr.kind,
+                ExprKind::Call(..) | ExprKind::Function(_) | ExprKind::Other(_) | ExprKind::Module(_)
+            );
+            is_written_out.then(|| Constant { name: binding.name.to_owned(), value: value.span() })
+        });
+        each.collect()
+    }
+
+    /// The functions that a literal reaches, itself or under the name that it is given.
+    pub fn receivers(&self, site: &Site<'a>) -> Vec<Placed<'a>> {
+        let holds_it = |binding: &&Binding| {
+            binding.value.is_some_and(|value| {
+                value.span().covers(site.placed.span()) && matches!(value.expr.kind, ExprKind::Map(_))
+            })
+        };
+        self.bindings
+            .iter()
+            .filter(holds_it)
+            .flat_map(|binding| binding.passed_to.iter().copied())
+            .chain(site.passed_to)
+            .collect()
+    }
+
+    pub fn declares(&self, name: &str) -> bool {
+        self.bindings.iter().any(|binding| binding.name == name)
+    }
+
+    /// A name of the file's top level.
+    pub fn global(&self, name: &str) -> Option<usize> {
+        self.scopes[0].names.get(name).copied()
+    }
+
+    /// The names that may give another file a value, each with all the text that makes it up.
+    pub fn offered_values(&self) -> Vec<(&'a str, Span)> {
+        let scopes = self.scopes.iter().enumerate().filter(|(index, scope)| *index == 0 || scope.is_class);
+        let bindings = scopes.flat_map(|(_, scope)| scope.names.values()).map(|&index| &self.bindings[index]);
+        let mut offered = Vec::new();
+        for binding in bindings.filter(|binding| binding.value.is_some_and(|value| self.gives_value(value))) {
+            let puts = binding.puts.iter().map(|put| put.span);
+            offered.extend(puts.chain([binding.declaration]).map(|span| (binding.name, span)));
+        }
+        offered.extend(self.exports.iter().filter_map(|(name, value)| Some((*name, (*value)?.span()))));
+        for whole in &self.exported_whole {
+            let ExprKind::Map(map) = &whole.expr.kind else { continue };
+            offered.extend(map.items.iter().filter_map(|item| match item {
+                MapItem::Entry { span, key: Expr { kind: ExprKind::Word(name), .. }, .. } => {
+                    Some((&**name, span.shifted(whole.base)))
+                }
+                _ => None,
+            }));
+        }
+        offered
+    }
+
+    /// A function that returns nothing, or a resource, gives none.
+    fn gives_value(&self, value: Placed<'a>) -> bool {
+        let is_made_by_call = |result: &Placed<'a>| {
+            let result =
+                self.binding_of(*result).and_then(|index| self.bindings[index].value).unwrap_or(*result);
+            matches!(&result.expr.kind, ExprKind::Null)
+                || matches!(&result.expr.kind, ExprKind::Call(callee, _) if !matches!(callee.kind, ExprKind::Name))
+        };
+        match value.expr.kind {
+            ExprKind::Function(_) => self
+                .results
+                .get(&value.span().start)
+                .is_some_and(|results| !results.iter().all(is_made_by_call)),
+            _ => true,
+        }
+    }
+
+    /// The members of the class that `binding` names.
+    pub fn members(&self, binding: &Binding) -> Option<&HashMap<&'a str, usize>> {
+        if let Role::Class(scope) = binding.role { Some(&self.scopes[scope].names) } else { None }
+    }
+}

@@ -1,0 +1,153 @@
+//! Calls of the program's own helpers, and callbacks.
+
+use super::{Frame, ProgramEvaluator, either};
+use crate::model::{Definition, Entry, Map, Node, Presence, Str, Value};
+use crate::syntax::program::bindings::Binding;
+use crate::syntax::program::resolve::{At, Resolver, Target, Unit};
+use crate::syntax::program::{Expr, ExprKind, Function, MapItem, MapStyle};
+use crate::syntax::values;
+use crate::text::{Span, camel_case};
+
+impl<'a> ProgramEvaluator<'a> {
+    fn frames_around(&self, at: At) -> impl Iterator<Item = usize> + use<'_, 'a> {
+        std::iter::successors(at.frame, |&frame| self.frames[frame].caller)
+    }
+
+    /// The call whose local `binding` is, where it is read `at`.
+    pub(super) fn frame_of(&self, unit: Unit, binding: &Binding, at: At) -> Option<usize> {
+        let function = binding.function? + unit.start;
+        self.frames_around(at).find(|&frame| self.frames[frame].function == function)
+    }
+
+    /// In a helper with arguments, they may decide a condition, so that this call never takes one of its branches.
+    pub(super) fn depends_on_arguments(&self, at: At) -> bool {
+        self.frames_around(at).any(|frame| !self.frames[frame].arguments.is_empty())
+    }
+
+    pub(super) fn call(&mut self, at: At<'a>, callee: &'a Expr, arguments: &'a [Expr]) -> Option<Node> {
+        if let Some(map) = self.entry_call(at, callee, arguments) {
+            return Some(map);
+        }
+        let mut resolver = Resolver::new(self.modules, self.own);
+        let target = resolver.target(at.with(callee))?;
+        let (name, helper) = match resolver.original(&target) {
+            Target::Binding(unit, index) => {
+                (unit.binding(index).name, unit.at(unit.binding(index).only_value()?))
+            }
+            Target::Value(value) => ("", value),
+            Target::Module(..) => return None,
+        };
+        let ExprKind::Function(function) = helper.kind() else { return None };
+        helper.unit.names.results.get(&helper.placed.span().start)?;
+        let arguments = self.arguments(at, arguments, helper, function);
+        let first_call = at.frame.and_then(|frame| self.frames[frame].first_call).or(Some(at));
+        let frame = Frame { function: helper.span().start, caller: at.frame, arguments, first_call };
+        let definition = Definition { name: name.to_owned(), span: helper.span() };
+        let node = self.follow(definition, |this| this.result(helper, function, frame))?;
+        // A subclass may replace a method.
+        let is_method =
+            matches!(&callee.kind, ExprKind::Member(object, _) if matches!(object.kind, ExprKind::This));
+        match &node.value {
+            Value::Computed(computed) if computed.ending.is_none() => None,
+            Value::Bool(_) | Value::Number(_) if is_method => None,
+            Value::Bool(_) | Value::Number(_) => Some(Node::new(at.span(), node.value)),
+            _ if is_method => Some(values::loosened(&node)),
+            _ => Some(node),
+        }
+    }
+
+    /// A function of the library that stands for a map with one entry.
+    fn entry_call(&mut self, at: At<'a>, callee: &'a Expr, arguments: &'a [Expr]) -> Option<Node> {
+        let ExprKind::Member(_, name) = &callee.kind else { return None };
+        let key = (self.program.idioms.entry_key?)(&at.with(callee).import_path()?.parts)?;
+        let key = Str::standing_at(&key, name.shifted(at.placed.base + at.unit.start));
+        let entry = Entry {
+            key,
+            value: self.evaluate(at.with(arguments.first()?)),
+            span: at.span(),
+            presence: Presence::Certain,
+        };
+        Some(Node::map(at.span(), Map { entries: vec![entry], open: false }))
+    }
+
+    pub(super) fn applied(&mut self, at: At<'a>, callback: &'a Expr) -> Option<Node> {
+        let ExprKind::Function(function) = &callback.kind else { return None };
+        let callback = at.with(callback);
+        let first_call = at.frame.and_then(|frame| self.frames[frame].first_call);
+        let frame =
+            Frame { function: callback.span().start, caller: at.frame, arguments: Vec::new(), first_call };
+        let node = self.result(callback, function, frame)?;
+        match node.as_computed() {
+            Some(computed) => Some(self.unknown(at, Some(computed.ending.clone()?))),
+            None => Some(node),
+        }
+    }
+
+    fn result(&mut self, at: At<'a>, function: &Function, frame: Frame<'a>) -> Option<Node> {
+        let results = at.unit.names.results.get(&at.placed.span().start)?;
+        let mut callers = std::iter::successors(frame.caller, |&caller| self.frames[caller].caller);
+        if callers.any(|caller| self.frames[caller].function == frame.function) {
+            return None;
+        }
+        self.frames.push(frame);
+        let inside = At { frame: Some(self.frames.len() - 1), ..at };
+        if let ([only], true) = (&results[..], function.always_returns) {
+            return Some(self.evaluate(At { placed: *only, ..inside }));
+        }
+        if self.depends_on_arguments(inside) {
+            return None;
+        }
+        let mut arms: Vec<_> = results.iter().map(|&placed| self.evaluate(At { placed, ..inside })).collect();
+        arms.extend((!function.always_returns).then(|| Node::new(Span::at(at.span().end), Value::Unknown)));
+        Some(Node::new(at.span(), either(&arms)))
+    }
+
+    /// The value of each parameter. After an argument that may be several, none is known.
+    fn arguments(
+        &mut self,
+        call: At<'a>,
+        written: &'a [Expr],
+        helper: At<'a>,
+        function: &'a Function,
+    ) -> Vec<Option<Node>> {
+        let (mut positional, mut named, mut is_complete) = (Vec::new(), Vec::new(), true);
+        match written {
+            [Expr { kind: ExprKind::Map(list), span }]
+                if list.style == MapStyle::Fields && call.text(*span).starts_with('(') =>
+            {
+                for item in &list.items {
+                    match item {
+                        MapItem::Entry { key: Expr { kind: ExprKind::Word(name), .. }, value, .. } => {
+                            named.push((name, value))
+                        }
+                        MapItem::Positional(value) if is_complete => positional.push(value),
+                        _ => is_complete = false,
+                    }
+                }
+            }
+            _ => {
+                positional.extend(
+                    written.iter().take_while(|argument| !matches!(argument.kind, ExprKind::Splat(_))),
+                );
+                is_complete = positional.len() == written.len();
+            }
+        }
+        positional.truncate(function.parameters.iter().take_while(|parameter| !parameter.is_rest).count());
+        let mut arguments = Vec::new();
+        for (position, parameter) in function.parameters.iter().enumerate() {
+            let by_name = || {
+                named.iter().find(|(name, _)| **name == camel_case(&parameter.name)).map(|(_, value)| value)
+            };
+            let given =
+                positional.get(position).or_else(by_name).map(|value| self.evaluate(call.with(value)));
+            let default = parameter.default.as_ref().filter(|_| is_complete);
+            arguments.push(match given {
+                // `undefined` asks for the default, and `null` does not.
+                Some(node) if node.is_null() && parameter.default.is_some() => None,
+                Some(node) => Some(node),
+                None => default.map(|default| self.evaluate(helper.with(default))),
+            });
+        }
+        arguments
+    }
+}

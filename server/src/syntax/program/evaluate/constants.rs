@@ -1,0 +1,203 @@
+//! The values of names: constants, parameters and fields, with what is added to them later.
+
+use super::{Evaluated, ProgramEvaluator, Version, either};
+use crate::limits;
+use crate::model::{Definition, Map, Node, Value};
+use crate::syntax::program::bindings::{Binding, Referent};
+use crate::syntax::program::resolve::{At, Resolver, Target, Unit};
+use crate::syntax::program::{Exposure, Expr, ExprKind, Placed, Role};
+use crate::syntax::values;
+use crate::text::Span;
+
+impl<'a> ProgramEvaluator<'a> {
+    /// `None` for a member that is no declaration's, and `Some(None)` where the declaration's value is unknown.
+    pub(super) fn named(&mut self, at: At<'a>) -> Option<Option<Node>> {
+        let mut resolver = Resolver::new(self.modules, self.own);
+        let node = match resolver.target(at)? {
+            Target::Binding(unit, index) => self.use_of(unit, index, at),
+            Target::Value(value) => {
+                let definition = Definition { name: String::new(), span: value.span() };
+                self.follow(definition, |this| Some(this.evaluate(value)))
+                    .filter(|node| node.as_computed().is_none())
+            }
+            Target::Module(..) => None,
+        };
+        Some(node.map(|node| if resolver.is_tainted { values::loosened(&node) } else { node }))
+    }
+
+    /// An entry of a map.
+    pub(super) fn entry(&mut self, at: At<'a>, object: &'a Expr, name: &str) -> Option<Node> {
+        let has_other_uses = root_binding(at).is_none_or(|root| root.uses.len() > 1);
+        let node = self.evaluate(at.with(object)).lookup(&[name]).node()?.clone();
+        if needs_its_type(&node) {
+            return Some(Node::new(at.span(), node.value));
+        }
+        if has_other_uses {
+            self.pinned.extend(node.alternatives().iter().map(|node| node.span));
+        }
+        Some(node)
+    }
+
+    fn use_of(&mut self, unit: Unit<'a>, index: usize, used: At<'a>) -> Option<Node> {
+        let binding = unit.binding(index);
+        let is_member = !matches!(used.kind(), ExprKind::Name);
+        let frame = self.frame_of(unit, binding, used);
+        let mut version = Version { file: unit.start, binding: index, frame, updates: 0, block: 0 };
+        let referent = used.unit.names.referent(used.placed);
+        if !binding.updates.is_empty() {
+            let Some(Referent::Binding(_, block)) = referent else { return None };
+            let offset = used.placed.span().start;
+            version = Version {
+                updates: binding.updates.partition_point(|update| update.offset <= offset),
+                block,
+                ..version
+            };
+        }
+        if binding.role == Role::Field && unit.names.assigned_outside.contains(binding.name) {
+            return None;
+        }
+        let is_elsewhere = unit.start != used.unit.start;
+        let node = if is_elsewhere || binding.is_remote {
+            let definition =
+                Definition { name: binding.name.to_owned(), span: binding.declaration.shifted(unit.start) };
+            self.follow(definition, |this| this.constant(unit, version))?
+        } else {
+            self.constant(unit, version)?
+        };
+        if (is_elsewhere || binding.value.is_none())
+            && node.as_computed().is_some_and(|computed| computed.ending.is_none())
+        {
+            return None;
+        }
+        // A use that is not counted among the binding's own may be one of several.
+        if !is_elsewhere && !matches!(referent, Some(Referent::Binding(..))) {
+            self.shared.push(node.span);
+            self.pinned.push(node.span);
+        }
+        // Another use, or its declaration, may need it to keep its type, so it is reported and fixed here.
+        let must_stay = |value: Placed| {
+            is_member
+                || matches!(value.expr.kind, ExprKind::Module(_) | ExprKind::Member(..) | ExprKind::Index(..))
+                || unit.start != 0
+                || binding.uses.len() > 1
+                || self.program.has_written_type(value.span())
+                || self.program.exposure_of(binding.name, value.span()) == Exposure::Exported
+        };
+        let is_shown_here = needs_its_type(&node) && (is_elsewhere || binding.value.is_some_and(must_stay));
+        Some(if is_shown_here { Node::new(used.span(), node.value) } else { node })
+    }
+
+    fn constant(&mut self, unit: Unit<'a>, version: Version) -> Option<Node> {
+        if let std::collections::hash_map::Entry::Vacant(slot) = self.constants.entry(version) {
+            slot.insert(None);
+            let before = (self.built + self.expanded, self.followed);
+            let node = self.definition(unit, version)?;
+            let own = self.built + self.expanded - before.0 + node.text().map_or(0, |text| text.len() / 16);
+            self.constants.insert(version, Some(Evaluated { node, sizes: (own, self.followed - before.1) }));
+        }
+        let Evaluated { node, sizes: (own, followed) } = self.constants[&version].clone()?;
+        self.followed = self.followed.saturating_add(followed.min(limits::EXPANSION));
+        let is_affordable = followed == 0 || self.followed <= limits::EXPANSION;
+        self.expand(own).filter(|()| is_affordable).map(|()| node)
+    }
+
+    fn definition(&mut self, unit: Unit<'a>, version: Version) -> Option<Node> {
+        let binding = unit.binding(version.binding);
+        if binding.changes_after_use || !(binding.puts.is_empty() || binding.updates.is_empty()) {
+            return None;
+        }
+        let mut node = self
+            .updated(unit, version)
+            .unwrap_or(Node::new(binding.declaration.shifted(unit.start), Value::Unknown));
+        // An empty or zero constant often means "off", and is tested before it is used.
+        let may_be_tested = || unit.start != 0 || unit.source.matches(binding.name).nth(2).is_some();
+        if matches!(node.text(), Some("" | "0")) && may_be_tested() {
+            return None;
+        }
+        self.note_other_uses(binding, &node);
+        if let Some(first) = binding.puts.first() {
+            let mut map = Map::default();
+            values::spread(&mut map, &node);
+            for put in &binding.puts {
+                self.put_at(At { unit, placed: first.value, frame: version.frame }, &mut map, *put);
+            }
+            let is_changed =
+                !matches!(node.value, Value::List(_)) && (node.as_map().is_some() || !map.entries.is_empty());
+            node = is_changed.then(|| Node::map(node.span, map))?;
+        }
+        if binding.is_tainted {
+            node = values::loosened(&node);
+        }
+        match node.value {
+            Value::Unknown => None,
+            Value::Computed(_) => Some(node),
+            _ if binding.role == Role::UnsureField => {
+                let other = Node::new(Span::at(node.span.start), Value::Unknown);
+                Some(Node::new(node.span, either(&[node, other])))
+            }
+            _ => Some(node),
+        }
+    }
+
+    fn note_other_uses(&mut self, binding: &Binding, node: &Node) {
+        if binding.uses.len() <= 1 || matches!(node.value, Value::Computed(_) | Value::Unknown) {
+            return;
+        }
+        self.shared.push(node.span);
+        if binding.uses.iter().any(|key| key.is_none() || *key != binding.uses[0]) {
+            self.pinned.extend(node.alternatives().iter().map(|node| node.span));
+        }
+        if binding.is_inspected {
+            self.pin_entries(node.entries());
+        }
+    }
+
+    /// Its first value, or the extension of that which a read sees.
+    fn updated(&mut self, unit: Unit<'a>, version: Version) -> Option<Node> {
+        let binding = unit.binding(version.binding);
+        let at = |placed| At { unit, placed, frame: version.frame };
+        let node = match version.updates.checked_sub(1).map(|last| &binding.updates[last]) {
+            None if binding.updates.iter().any(|update| update.value.is_none()) => return None,
+            None => match binding.role {
+                Role::Parameter(position) => self.frames[version.frame?].arguments.get(position)?.clone()?,
+                _ => self.evaluate(at(binding.value?)),
+            },
+            Some(update) if unit.names.is_inside(version.block, update.block) => {
+                self.evaluate(at(update.value?))
+            }
+            Some(update) => {
+                let extension = at(update.value?);
+                // It may be in a branch that excludes the read's own.
+                if !unit.names.is_inside(update.block, version.block) || self.depends_on_arguments(extension)
+                {
+                    return None;
+                }
+                let extended = self.evaluate(extension);
+                let before = self
+                    .constant(unit, Version { updates: version.updates - 1, block: update.block, ..version });
+                values::perhaps_extended(
+                    &before.unwrap_or(Node::new(extended.span, Value::Unknown)),
+                    &extended,
+                )?
+            }
+        };
+        // In a loop or a callback, a read may see an update that is written after it.
+        let mut later = binding.updates[version.updates..].iter();
+        let may_see_more = later
+            .any(|update| update.block != version.block && unit.names.is_inside(version.block, update.block));
+        Some(if may_see_more { values::loosened(&node) } else { node })
+    }
+}
+
+/// The name that `a.b[c]` starts from.
+fn root_binding(at: At<'_>) -> Option<&Binding<'_>> {
+    match at.kind() {
+        ExprKind::Member(object, _) | ExprKind::Index(object, _) => root_binding(at.with(object)),
+        _ => Some(at.unit.binding(at.unit.names.binding_of(at.placed)?)),
+    }
+}
+
+/// A fix would make it a string.
+fn needs_its_type(node: &Node) -> bool {
+    matches!(node.value, Value::Bool(_) | Value::Number(_) | Value::List(_))
+}

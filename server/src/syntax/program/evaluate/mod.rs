@@ -1,0 +1,302 @@
+//! Expressions to values. Whatever is not a constant is unknown.
+
+mod calls;
+mod constants;
+mod text;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::resolve::{At, ImportPath, Unit};
+use super::{Bindings, Expr, ExprKind, MapItem, Modules, Placed, Program, Put};
+use crate::limits;
+use crate::model::{
+    Computed, Definition, Entry, Map, Node, Number, Presence, Provenance, Reference, Str, Value,
+};
+use crate::syntax::values;
+use crate::text::Span;
+
+/// How many helpers and files a value is followed through.
+const MOST_HOPS: usize = 32;
+
+pub struct ProgramEvaluator<'a> {
+    program: &'a Program,
+    modules: &'a Modules,
+    own: Unit<'a>,
+    pub names: &'a Bindings<'a>,
+    /// `None` while one is being worked out, which ends a cycle.
+    constants: HashMap<Version, Option<Evaluated>>,
+    frames: Vec<Frame<'a>>,
+    /// Strings of many lines with computed parts, in which each part is written as a template action.
+    pub templates: HashMap<Span, Str>,
+    pub shared: Vec<Span>,
+    pub pinned: Vec<Span>,
+    pub provenance: Provenance,
+    pub limit: Option<String>,
+    built: usize,
+    expanded: usize,
+    /// The values that helpers and other files have given. Past the limit they are unknown, and nothing is reported.
+    followed: usize,
+    depth: usize,
+    hops: usize,
+}
+
+/// One call of a function.
+struct Frame<'a> {
+    /// The function's offset.
+    function: usize,
+    caller: Option<usize>,
+    /// By parameter.
+    arguments: Vec<Option<Node>>,
+    /// The outermost call of a helper that led here.
+    first_call: Option<At<'a>>,
+}
+
+/// A binding's value at one time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Version {
+    /// Where its file starts.
+    file: usize,
+    binding: usize,
+    frame: Option<usize>,
+    /// How many of its updates have happened, and the block that it is read in, if it has any.
+    updates: usize,
+    block: usize,
+}
+
+#[derive(Clone)]
+struct Evaluated {
+    node: Node,
+    /// How many values each use adds: the file's own, and those that were followed.
+    sizes: (usize, usize),
+}
+
+impl<'a> ProgramEvaluator<'a> {
+    pub fn new(program: &'a Program, names: &'a Bindings<'a>, modules: &'a Modules) -> Self {
+        let (constants, frames, templates, shared, pinned, provenance, limit) = Default::default();
+        let (built, expanded, followed, depth, hops) = Default::default();
+        let own = Unit { path: modules.own.path(), source: &program.text.source, names, start: 0 };
+        Self {
+            program,
+            modules,
+            own,
+            names,
+            constants,
+            frames,
+            templates,
+            shared,
+            pinned,
+            provenance,
+            limit,
+            built,
+            expanded,
+            followed,
+            depth,
+            hops,
+        }
+    }
+
+    pub fn value(&mut self, placed: Placed<'a>) -> Node {
+        self.evaluate(self.own.at(placed))
+    }
+
+    pub fn put(&mut self, map: &mut Map, put: Put<'a>) {
+        self.put_at(self.own.at(put.value), map, put);
+    }
+
+    pub fn import_path(&self, placed: Placed<'a>) -> Option<ImportPath> {
+        self.own.at(placed).import_path()
+    }
+
+    /// Code that looks inside a map depends on its keys and values.
+    pub fn pin_entries(&mut self, entries: &[Entry]) {
+        self.pinned.extend(entries.iter().flat_map(|entry| [entry.key.span, entry.value.span]));
+    }
+
+    fn evaluate(&mut self, at: At<'a>) -> Node {
+        if self.depth >= limits::NESTING && self.hops == 0 {
+            self.limit = Some(format!("its values nest more than {} levels deep", limits::NESTING));
+        }
+        *(if self.hops == 0 { &mut self.built } else { &mut self.followed }) += 1;
+        let may_go_on = self.depth < limits::NESTING && self.expand(0).is_some();
+        self.depth += 1;
+        let known = if may_go_on { self.known(at) } else { None };
+        self.depth -= 1;
+        let Some(node) = known else { return self.unknown(at, None) };
+        let is_reference = matches!(
+            at.kind(),
+            ExprKind::Name | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Call(..)
+        );
+        if is_reference && self.hops == 0 && !self.provenance.definitions.is_empty() {
+            self.provenance.references.push(Reference { span: at.span(), value: node.clone() });
+        }
+        node
+    }
+
+    /// In a helper it stands at the call, whose arguments may be a part of it.
+    fn unknown(&self, at: At<'a>, ending: Option<Str>) -> Node {
+        let at = at.frame.and_then(|frame| self.frames[frame].first_call).unwrap_or(at);
+        let computed = if at.unit.start == 0 {
+            Computed::written_at(&self.program.text.source, at.span())
+        } else {
+            let text = at.text(at.placed.expr.span);
+            Computed::written_at(&text.into(), Span::of(text))
+        };
+        Node::new(at.span(), Value::Computed(Rc::new(Computed { ending, ..computed })))
+    }
+
+    fn expand(&mut self, size: usize) -> Option<()> {
+        let size = size.min(limits::EXPANSION + 1);
+        if self.hops > 0 {
+            self.followed += size;
+            return (self.followed <= limits::EXPANSION && self.limit.is_none()).then_some(());
+        }
+        self.expanded += size;
+        if self.expanded > limits::EXPANSION {
+            self.limit = Some(format!("its constants expand to more than {} values", limits::EXPANSION));
+        }
+        self.limit.is_none().then_some(())
+    }
+
+    /// Goes into a helper, a field or another file.
+    fn follow(
+        &mut self,
+        definition: Definition,
+        evaluate: impl FnOnce(&mut Self) -> Option<Node>,
+    ) -> Option<Node> {
+        if self.hops == MOST_HOPS {
+            return None;
+        }
+        self.hops += 1;
+        let node = evaluate(self);
+        self.hops -= 1;
+        let is_opaque = node.as_ref()?.as_computed().is_some_and(|computed| computed.ending.is_none());
+        if !is_opaque && !self.provenance.definitions.contains(&definition) {
+            self.provenance.definitions.push(definition);
+        }
+        node
+    }
+
+    fn values(&mut self, at: At<'a>, exprs: &'a [Expr]) -> Vec<Node> {
+        exprs.iter().map(|expr| self.evaluate(at.with(expr))).collect()
+    }
+
+    fn known(&mut self, at: At<'a>) -> Option<Node> {
+        let span = at.span();
+        let value = match at.kind() {
+            ExprKind::Null => Value::Null,
+            ExprKind::Bool(flag) => Value::Bool(*flag),
+            ExprKind::Number => Value::Number(Number::decimal(&number(at.text(at.placed.expr.span))?)),
+            ExprKind::Word(word) => Value::Str(Str::standing_at(word, span)),
+            ExprKind::Text(quoting, holes) => return self.text(at, *quoting, holes),
+            ExprKind::Concat(parts) => return self.concatenation(at, parts),
+            ExprKind::Format(placeholders, template, values) => {
+                return self.format(at, *placeholders, template, values);
+            }
+            ExprKind::Json(list) => Value::Str(values::json_array(&self.evaluate(at.with(list)), span)?),
+            ExprKind::Stringified(inner) => Value::Str(self.stringified(at, inner)?),
+            ExprKind::Wrapped(inner) => match self.evaluate(at.with(inner)).value {
+                scalar @ (Value::Bool(_) | Value::Number(_)) => scalar,
+                _ => return None,
+            },
+            ExprKind::List(items) => Value::List(self.list(at, items).into()),
+            ExprKind::Splat(list) => return Some(self.evaluate(at.with(list))),
+            ExprKind::Either(..) if self.depends_on_arguments(at) => return None,
+            ExprKind::Either(_, arms) => either(&self.values(at, arms)),
+            ExprKind::Fallback(first, second) => return self.fallback(at, first, second),
+            ExprKind::Map(map) => Value::Map(Rc::new(self.map(at, &map.items))),
+            ExprKind::Name | ExprKind::Module(_) => return self.named(at)?,
+            ExprKind::Member(object, name) => {
+                return self.named(at).unwrap_or_else(|| self.entry(at, object, at.text(*name)));
+            }
+            ExprKind::Index(object, key) => {
+                let key = self.evaluate(at.with(key));
+                return self.entry(at, object, key.text()?);
+            }
+            ExprKind::Call(callee, arguments) => return self.call(at, callee, arguments),
+            ExprKind::Applied(_, callback) => return self.applied(at, callback),
+            _ => return None,
+        };
+        Some(Node::new(span, value))
+    }
+
+    /// An unknown list among the items stands as one unknown item.
+    fn list(&mut self, at: At<'a>, items: &'a [Expr]) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        for item in items {
+            let node = self.evaluate(at.with(item));
+            match (&item.kind, &node.value) {
+                (ExprKind::Splat(_), Value::List(inner)) => nodes.extend(inner.iter().cloned()),
+                (ExprKind::Splat(_), _) => nodes.push(self.unknown(at.with(item), None)),
+                _ => nodes.push(node),
+            }
+        }
+        nodes
+    }
+
+    /// What counts as unset differs between languages, so an empty or false value is unknown.
+    fn fallback(&mut self, at: At<'a>, first: &'a Expr, second: &'a Expr) -> Option<Node> {
+        let first = self.evaluate(at.with(first));
+        match &first.value {
+            Value::Null => Some(self.evaluate(at.with(second))),
+            Value::Computed(_) if !self.depends_on_arguments(at) => {
+                let second = self.evaluate(at.with(second));
+                second.as_computed().is_none().then(|| Node::new(at.span(), either(&[first, second])))
+            }
+            _ if first.text().is_some_and(|text| !text.is_empty()) || !first.entries().is_empty() => {
+                Some(first)
+            }
+            _ => None,
+        }
+    }
+
+    fn map(&mut self, at: At<'a>, items: &'a [MapItem]) -> Map {
+        let mut map = Map::default();
+        for item in items {
+            match item {
+                MapItem::Entry { span, key, value } => {
+                    let (key, value) = (Some(at.placed.with(key)), at.placed.with(value));
+                    self.put_at(
+                        at,
+                        &mut map,
+                        Put { span: span.shifted(at.placed.base), key, value, is_certain: true },
+                    );
+                }
+                MapItem::Spread(other) => values::spread(&mut map, &self.evaluate(at.with(other))),
+                MapItem::Positional(_) => {}
+            }
+        }
+        map
+    }
+
+    /// `near` is in the same file and call as `put`.
+    fn put_at(&mut self, near: At<'a>, map: &mut Map, put: Put<'a>) {
+        if !put.is_certain && self.depends_on_arguments(near) {
+            return values::open(map);
+        }
+        let key = put.key.map(|placed| self.evaluate(At { placed, ..near }).value);
+        let mut value = || self.evaluate(At { placed: put.value, ..near });
+        let span = put.span.shifted(near.unit.start);
+        let presence = if put.is_certain { Presence::Certain } else { Presence::Conditional };
+        match key {
+            Some(Value::Str(key)) => values::add(map, Entry { key, value: value(), span, presence }),
+            Some(_) => values::open(map),
+            None if put.is_certain => values::spread(map, &value()),
+            None => values::spread(map, &Node::new(span, either(&[value(), Node::new(span, Value::Null)]))),
+        }
+    }
+}
+
+fn either(arms: &[Node]) -> Value {
+    Value::Either(arms.iter().flat_map(Node::alternatives).cloned().collect())
+}
+
+/// In decimal. A wrapper, as in Go's `Int(5)`, is part of the literal.
+fn number(written: &str) -> Option<String> {
+    let digits = written.rsplit('(').next()?.trim_end_matches(')').trim().replace('_', "");
+    let is_octal = digits.len() > 1 && digits.starts_with('0') && !digits.contains('.');
+    if is_octal {
+        return None;
+    }
+    Some(digits.parse::<f64>().ok()?.to_string())
+}

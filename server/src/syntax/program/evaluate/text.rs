@@ -1,0 +1,140 @@
+//! Strings: literals, and those that are put together from other values.
+
+use super::ProgramEvaluator;
+use crate::model::{Node, Str, Value};
+use crate::syntax::program::resolve::At;
+use crate::syntax::program::strings::Quoting;
+use crate::syntax::program::{Expr, Placeholders};
+use crate::syntax::values::Concatenation;
+use crate::text::{Decoded, Span};
+
+enum Piece {
+    Known(Str),
+    Unknown(Span),
+}
+
+impl Piece {
+    /// Every language prints a whole number the same way. A zero often means "off", and is tested before it is used.
+    fn of(node: &Node, hole: Span) -> Self {
+        match &node.value {
+            Value::Str(text) => Self::Known(text.clone()),
+            Value::Number(number) if number.parse::<u32>().is_ok_and(|whole| whole > 0) => {
+                Self::Known(Str::standing_at(number, node.span))
+            }
+            _ => Self::Unknown(hole),
+        }
+    }
+
+    fn part(text: &Str, part: Span) -> Self {
+        let mut joined = Concatenation::starting_at(text.span.start);
+        joined.push_part(text, part, str::to_owned);
+        Self::Known(Str::decoded(joined.decoded, text.span))
+    }
+}
+
+impl<'a> ProgramEvaluator<'a> {
+    pub(super) fn text(&mut self, at: At<'a>, quoting: Quoting, holes: &'a [(Span, Expr)]) -> Option<Node> {
+        let (source, literal) = (at.unit.source, at.placed.span());
+        let (contents, margin) = quoting.contents(source, literal);
+        let run = |start: usize, end: usize| {
+            let mut decoded = Decoded::starting_at(start);
+            quoting.decode(source, Span::new(start, end), margin, &mut decoded)?;
+            Some(Str::decoded(decoded, literal).shifted(at.unit.start))
+        };
+        if holes.is_empty() {
+            return Some(Node::new(at.span(), Value::Str(run(contents.start, contents.end)?)));
+        }
+        let (mut pieces, mut start) = (Vec::new(), contents.start);
+        for (hole, expr) in holes {
+            let hole = hole.shifted(at.placed.base);
+            pieces.push(Piece::Known(run(start, hole.start)?));
+            pieces.push(Piece::of(&self.evaluate(at.with(expr)), hole.shifted(at.unit.start)));
+            start = hole.end;
+        }
+        pieces.push(Piece::Known(run(start, contents.end)?));
+        let node = self.join(at, &pieces)?;
+        if node.as_str().is_none() && at.frame.is_none() {
+            let template = joined(&pieces, at.span());
+            self.templates.extend(template.contains('\n').then_some((at.span(), template)));
+        }
+        Some(node)
+    }
+
+    pub(super) fn concatenation(&mut self, at: At<'a>, parts: &'a [Expr]) -> Option<Node> {
+        let parts = self.values(at, parts);
+        // Without a string among them, it is a sum.
+        parts.iter().find_map(Node::as_str)?;
+        self.join(at, &parts.iter().map(|part| Piece::of(part, part.span)).collect::<Vec<_>>())
+    }
+
+    /// `None` for a placeholder that does more than print its value.
+    pub(super) fn format(
+        &mut self,
+        at: At<'a>,
+        placeholders: Placeholders,
+        template: &'a Expr,
+        values: &'a [Expr],
+    ) -> Option<Node> {
+        let template = self.evaluate(at.with(template));
+        let (template, values) = (template.as_str()?, self.values(at, values));
+        let openers: &[char] = if placeholders == Placeholders::Percent { &['%'] } else { &['{', '}'] };
+        let (mut pieces, mut start, mut next_value) = (Vec::new(), 0, 0);
+        while let Some(open) = template[start..].find(openers).map(|found| start + found) {
+            let (length, index) = match &template.as_bytes()[open..] {
+                [b'%', b'%', ..] | [b'{', b'{', ..] | [b'}', b'}', ..] => (2, None),
+                [b'%', b's' | b'd' | b'v', ..] | [b'{', b'}', ..] => (2, Some(next_value)),
+                [b'{', digit @ b'0'..=b'9', b'}', ..] => (3, Some(usize::from(digit - b'0'))),
+                _ => return None,
+            };
+            pieces.push(Piece::part(template, Span::new(start, open + usize::from(index.is_none()))));
+            if let Some(index) = index {
+                pieces.push(Piece::of(values.get(index)?, at.span()));
+                next_value = next_value.max(index + 1);
+            }
+            start = open + length;
+        }
+        pieces.push(Piece::part(template, Span::new(start, template.len())));
+        (next_value == values.len()).then(|| self.join(at, &pieces))?
+    }
+
+    pub(super) fn stringified(&mut self, at: At<'a>, inner: &'a Expr) -> Option<Str> {
+        if at.unit.names.declares("str") || at.unit.names.declares("String") {
+            return None;
+        }
+        match self.evaluate(at.with(inner)).value {
+            Value::Number(number) if number.parse::<i64>().is_ok() => {
+                Some(Str::standing_at(&number, at.span()))
+            }
+            Value::Bool(flag) if self.program.grammar.stringified("", true).is_some() => {
+                Some(Str::standing_at(&flag.to_string(), at.span()))
+            }
+            _ => None,
+        }
+    }
+
+    /// A string that a helper makes of its arguments stands at the call.
+    fn join(&mut self, at: At<'a>, pieces: &[Piece]) -> Option<Node> {
+        if let Some(last) = pieces.iter().rposition(|piece| matches!(piece, Piece::Unknown(_))) {
+            let ending = Some(joined(&pieces[last + 1..], at.span())).filter(|ending| !ending.is_empty());
+            return Some(self.unknown(at, ending));
+        }
+        let call = at.frame.and_then(|frame| self.frames[frame].first_call).map(At::span);
+        let is_argument = |piece: &Piece| matches!(piece, Piece::Known(text) if call.is_some_and(|call| call.covers(text.span)));
+        let span = call.filter(|_| pieces.iter().any(is_argument)).unwrap_or(at.span());
+        let text = joined(pieces, span);
+        self.expand(text.len() / 16)?;
+        Some(Node::new(span, Value::Str(text)))
+    }
+}
+
+/// What is unknown is written as a template action.
+fn joined(pieces: &[Piece], span: Span) -> Str {
+    let mut joined = Concatenation::starting_at(span.start);
+    for piece in pieces {
+        match piece {
+            Piece::Known(text) => joined.push(text),
+            Piece::Unknown(hole) => joined.decoded.push("{{ . }}", *hole),
+        }
+    }
+    Str::decoded(joined.decoded, span)
+}

@@ -1,0 +1,167 @@
+//! What must be equal to what, for a piece of code to run.
+
+use tree_sitter::Node;
+
+use super::lower::{Lower, statements};
+use super::{Expr, Program};
+use crate::syntax::syntax_tree::{children, span};
+use crate::text::Span;
+
+/// Its spans count from the start of the file.
+pub struct Equality {
+    pub subject: Expr,
+    /// It equals one of these.
+    pub values: Vec<Expr>,
+}
+
+#[derive(Default)]
+pub struct Guards {
+    /// Innermost first.
+    pub equalities: Vec<Equality>,
+    /// Something else must hold too.
+    pub has_other_tests: bool,
+}
+
+/// A subject, and the values that it is compared with.
+type Compared<'a> = (Node<'a>, Vec<Node<'a>>);
+
+#[derive(Default)]
+struct Tests<'a> {
+    source: &'a str,
+    compared: Vec<Compared<'a>>,
+    has_others: bool,
+}
+
+impl Program {
+    /// From the branches around `code`, and the early exits before it, in its own function.
+    pub fn guards(&self, code: Span) -> Guards {
+        let mut tests = Tests { source: &self.text.source, ..Tests::default() };
+        for node in self.around(code).take_while(|node| !is_function(*node)) {
+            tests.add_those_of(node);
+        }
+        let lower = Lower::new(self.grammar, self.idioms, &self.text.source, 0);
+        let equality = |(subject, values): Compared| Equality {
+            subject: lower.expr(subject),
+            values: values.into_iter().map(|value| lower.expr(value)).collect(),
+        };
+        Guards {
+            equalities: tests.compared.into_iter().map(equality).collect(),
+            has_other_tests: tests.has_others,
+        }
+    }
+}
+
+fn is_function(node: Node) -> bool {
+    node.child_by_field_name("body").is_some()
+        && ["parameters", "parameter"].iter().any(|field| node.child_by_field_name(field).is_some())
+}
+
+/// Whether nothing after `branch` runs, once it has.
+fn leaves(branch: Node) -> bool {
+    let last = statements(branch).map_or(Some(branch), |all| all.last().copied());
+    last.is_some_and(|last| {
+        ["return", "continue", "throw", "raise"].iter().any(|word| last.kind().starts_with(word))
+    })
+}
+
+impl<'a> Tests<'a> {
+    fn text(&self, node: Node) -> &'a str {
+        &self.source[span(node)]
+    }
+
+    fn add_those_of(&mut self, node: Node<'a>) -> Option<()> {
+        for earlier in std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling) {
+            if earlier.kind() == "if_statement"
+                && earlier.child_by_field_name("consequence").is_some_and(leaves)
+            {
+                self.add(earlier.child_by_field_name("condition")?, false);
+            }
+        }
+        if let Some(case) = self.case(node) {
+            // The case before it may fall through.
+            self.has_others |=
+                node.prev_named_sibling().is_some_and(|before| self.text(before).ends_with(':'));
+            self.compared.push(case);
+        }
+        let holder = node.parent()?;
+        let condition = holder.child_by_field_name("condition").filter(|condition| *condition != node)?;
+        if holder.child_by_field_name("consequence") == Some(node) {
+            self.add(condition, true);
+        } else {
+            self.has_others = true;
+        }
+        None
+    }
+
+    /// The subject of the switch that `node` is a case of, and the strings that it is for.
+    fn case(&self, node: Node<'a>) -> Option<Compared<'a>> {
+        let label = match node.kind() {
+            "switch_case" | "expression_case" => node.child_by_field_name("value")?,
+            "case_clause" | "switch_section" | "switch_block_statement_group" | "switch_rule" => {
+                node.named_child(0)?
+            }
+            _ => return None,
+        };
+        let subject = std::iter::successors(node.parent(), Node::parent).take(2).find_map(|switch| {
+            ["value", "subject", "condition"].iter().find_map(|field| switch.child_by_field_name(field))
+        })?;
+        let mut values = vec![label];
+        while let [only] = values[..]
+            && ["pattern", "list", "label"].iter().any(|ending| only.kind().ends_with(ending))
+        {
+            values = children(only);
+        }
+        Some((subject, values))
+    }
+
+    /// What follows from `test` being true or false.
+    fn add(&mut self, test: Node<'a>, holds: bool) {
+        match (self.operator(test), &children(test)[..], holds) {
+            ("(", &[inner], _) => self.add(inner, holds),
+            ("!" | "not", &[inner], _) => self.add(inner, !holds),
+            ("&&" | "and", &[left, right], true) | ("||" | "or", &[left, right], false) => {
+                self.add(left, holds);
+                self.add(right, holds);
+            }
+            _ => match self.comparison(test, holds) {
+                Some(compared) => self.compared.push(compared),
+                None => self.has_others = true,
+            },
+        }
+    }
+
+    fn operator(&self, test: Node) -> &'a str {
+        test.children(&mut test.walk()).find(|part| !part.is_named()).map_or("", |part| self.text(part))
+    }
+
+    fn comparison(&self, test: Node<'a>, holds: bool) -> Option<Compared<'a>> {
+        let either_way = |a: Node<'a>, b: Node<'a>| {
+            Some(if a.kind().contains("string") { (b, vec![a]) } else { (a, vec![b]) })
+        };
+        match (self.operator(test), &children(test)[..], holds) {
+            ("(", &[inner], _) => self.comparison(inner, holds),
+            ("==" | "===", &[left, right], true) | ("!=" | "!==", &[left, right], false) => {
+                either_way(left, right)
+            }
+            ("in", &[subject, list], true) | ("not in", &[subject, list], false) => {
+                matches!(list.kind(), "list" | "tuple" | "set").then(|| (subject, children(list)))
+            }
+            ("||" | "or", &[left, right], true) | ("&&" | "and", &[left, right], false) => {
+                let ((subject, first), (other, second)) =
+                    (self.comparison(left, holds)?, self.comparison(right, holds)?);
+                (self.text(subject) == self.text(other)).then(|| (subject, [first, second].concat()))
+            }
+            (_, _, true) => {
+                let callee = test.child_by_field_name("function").unwrap_or(test);
+                let [receiver, method, ..] = children(callee)[..] else { return None };
+                let [argument] = children(test.child_by_field_name("arguments")?)[..] else { return None };
+                match self.text(method) {
+                    "equals" | "Equals" => either_way(receiver, argument),
+                    "includes" if receiver.kind() == "array" => Some((argument, children(receiver))),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A class may be in any file below the folder of its `.csproj`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::Search;
+use crate::text::word_at;
+
+struct ProjectFiles(BTreeSet<PathBuf>);
+
+struct Classes {
+    /// The file's first.
+    namespace: String,
+    names: Vec<String>,
+}
+
+pub fn files(search: &Search) -> Vec<PathBuf> {
+    let is_source = |path: &Path| path.extension().is_some_and(|extension| extension == "cs");
+    let has_project = |folder: &&Path| search.names_in(folder).0.iter().any(|name| name.ends_with(".csproj"));
+    let mut files: Vec<_> = match search.folder().ancestors().find(has_project) {
+        Some(root) => search
+            .sources
+            .derived(root, |sources| ProjectFiles(sources.files_under(root, is_source)))
+            .0
+            .iter()
+            .cloned()
+            .collect(),
+        None => search
+            .names_in(search.folder())
+            .0
+            .iter()
+            .map(|name| search.folder().join(name))
+            .filter(|path| is_source(path))
+            .collect(),
+    };
+    let own = namespace(search.text);
+    let qualifier = search.path.join(".");
+    // A name is looked for in each namespace around its use.
+    let is_meant = |namespace: &str| {
+        let outer = namespace.strip_suffix(&qualifier).map(|outer| outer.trim_end_matches('.'));
+        outer.is_some_and(|outer| outer.is_empty() || format!("{own}.").starts_with(&format!("{outer}.")))
+    };
+    let declares = |classes: &Classes| {
+        classes.names.iter().any(|name| name == search.name) && is_meant(&classes.namespace)
+    };
+    files.retain(|path| search.passes(path, classes, declares));
+    files
+}
+
+fn namespace(text: &str) -> &str {
+    let line = text.lines().find_map(|line| line.trim_start().strip_prefix("namespace "));
+    line.and_then(|rest| rest.split([';', '{']).next()).unwrap_or_default().trim()
+}
+
+fn classes(text: &str) -> Classes {
+    let names =
+        text.match_indices("class ").map(|(at, keyword)| word_at(text, at + keyword.len()).to_owned());
+    Classes { namespace: namespace(text).to_owned(), names: names.collect() }
+}

@@ -1,0 +1,49 @@
+//! A file's own package, and the other packages of its module.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::Search;
+use crate::text::word_at;
+
+/// The words that start a line, where a name is declared or assigned to.
+struct LeadingWords(HashSet<Box<str>>);
+
+/// The path that `go.mod` gives its module.
+struct ModuleName(Option<String>);
+
+pub fn files(search: &Search) -> Vec<PathBuf> {
+    let folder =
+        if search.path.is_empty() { Some(search.folder().to_owned()) } else { package_folder(search) };
+    let Some(folder) = folder else { return Vec::new() };
+    let names = search.names_in(&folder);
+    let sources = names.0.iter().filter(|name| name.ends_with(".go") && !name.ends_with("_test.go"));
+    sources
+        .map(|name| folder.join(name))
+        .filter(|path| search.passes(path, leading_words, |words| words.0.contains(search.name)))
+        .collect()
+}
+
+fn leading_words(text: &str) -> LeadingWords {
+    let each = text.lines().map(|line| {
+        let line = line.trim_start();
+        word_at(
+            ["const ", "var ", "func "].iter().find_map(|keyword| line.strip_prefix(keyword)).unwrap_or(line),
+            0,
+        )
+    });
+    LeadingWords(each.map(Box::from).collect())
+}
+
+fn package_folder(search: &Search) -> Option<PathBuf> {
+    let file =
+        search.folder().ancestors().map(|folder| folder.join("go.mod")).find(|file| search.is_file(file))?;
+    let module = search.sources.derived(&file, |sources| {
+        let text = sources.read(&file).unwrap_or_default();
+        let name =
+            text.lines().find_map(|line| line.trim().strip_prefix("module")?.split_whitespace().next());
+        ModuleName(name.map(|name| name.trim_matches('"').to_owned()))
+    });
+    let parts: Vec<_> = module.0.as_ref()?.split('/').map(str::to_owned).collect();
+    Some(file.parent()?.join(search.path.strip_prefix(&parts[..])?.join("/")))
+}

@@ -1,0 +1,160 @@
+//! The other files of a program's project, each read when a value is first wanted from it.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use elsa::FrozenMap;
+use self_cell::self_cell;
+
+use super::imports::Search;
+use super::parse::Statement;
+use super::{Bindings, Grammar, Idioms, Program};
+use crate::source::{FileId, Sources};
+use crate::syntax::Keywords;
+use crate::text::Span;
+
+struct Lowered {
+    source: Arc<str>,
+    statements: Vec<Statement>,
+    is_whole: bool,
+}
+
+self_cell!(
+    pub struct Module {
+        owner: Lowered,
+        #[covariant]
+        dependent: Bindings,
+    }
+);
+
+impl Module {
+    pub fn source(&self) -> &Arc<str> {
+        &self.borrow_owner().source
+    }
+
+    /// Whether all of it parses.
+    pub fn is_whole(&self) -> bool {
+        self.borrow_owner().is_whole
+    }
+
+    pub fn names(&self) -> &Bindings<'_> {
+        self.borrow_dependent()
+    }
+}
+
+/// A module, and the offset that its spans count from in the program that imports it.
+pub struct Imported {
+    pub file: FileId,
+    pub start: usize,
+    pub module: Arc<Module>,
+}
+
+/// A file, the module that it names, and a name in that.
+type Wanted = (PathBuf, Vec<String>, String);
+
+pub struct Modules {
+    pub grammar: &'static dyn Grammar,
+    pub idioms: &'static Idioms,
+    pub keywords: &'static dyn Keywords,
+    pub own: FileId,
+    pub sources: Sources,
+    imported: FrozenMap<PathBuf, Box<Imported>>,
+    in_order: RefCell<Vec<PathBuf>>,
+    next_start: Cell<usize>,
+    found: RefCell<HashMap<Wanted, Rc<[PathBuf]>>>,
+}
+
+impl Modules {
+    pub fn new(
+        grammar: &'static dyn Grammar,
+        idioms: &'static Idioms,
+        keywords: &'static dyn Keywords,
+        own: FileId,
+        sources: Sources,
+    ) -> Self {
+        let (imported, in_order, found) = Default::default();
+        Self {
+            grammar,
+            idioms,
+            keywords,
+            own,
+            sources,
+            imported,
+            in_order,
+            next_start: Span::OTHER_FILES.into(),
+            found,
+        }
+    }
+
+    /// The same project, after an edit of one file.
+    pub fn with_text(&self, file: &FileId, text: &str) -> Self {
+        let changed =
+            Self::new(self.grammar, self.idioms, self.keywords, self.own.clone(), self.sources.clone());
+        changed.add(file.path(), Arc::new(self.lower(file.path(), text.into())));
+        changed
+    }
+
+    /// The files in which `name` of the module at `path` may be declared, as the file `from` spells them.
+    pub(super) fn files_declaring(
+        &self,
+        from: &Path,
+        text: &str,
+        path: &[String],
+        name: &str,
+    ) -> Rc<[PathBuf]> {
+        let search = Search { sources: &self.sources, own: self.own.path(), from, text, path, name };
+        let wanted = (from.to_owned(), path.to_vec(), name.to_owned());
+        self.found
+            .borrow_mut()
+            .entry(wanted)
+            .or_insert_with(|| self.grammar.files_declaring(&search).into())
+            .clone()
+    }
+
+    pub(super) fn import(&self, path: &Path) -> Option<&Imported> {
+        self.imported.get(path).or_else(|| Some(self.add(path, self.read(path)?)))
+    }
+
+    /// Every program that imports a file shares one reading of it.
+    pub fn read(&self, path: &Path) -> Option<Arc<Module>> {
+        let read = |sources: &Sources| Some(Arc::new(self.lower(path, sources.read(path).ok()?)));
+        Option::clone(&self.sources.derived(path, read))
+    }
+
+    pub fn parse(&self, path: &Path, text: &str) -> Program {
+        Program::parse(
+            self.grammar.for_file(path).unwrap_or(self.grammar),
+            self.idioms,
+            text,
+            None,
+            self.keywords,
+        )
+        .0
+    }
+
+    /// A statement that does not parse declares nothing.
+    fn lower(&self, path: &Path, source: Arc<str>) -> Module {
+        let mut statements = self.parse(path, &source).statements;
+        let is_whole = statements.iter().all(|statement| !statement.lowered.has_error);
+        statements.retain(|statement| !statement.lowered.has_error);
+        let scoping = self.grammar.scoping();
+        Module::new(Lowered { source, statements, is_whole }, |own| {
+            Bindings::of(&own.source, &own.statements, scoping)
+        })
+    }
+
+    fn add(&self, path: &Path, module: Arc<Module>) -> &Imported {
+        let start = self.next_start.replace(self.next_start.get() + module.source().len() + 1);
+        self.in_order.borrow_mut().push(path.to_owned());
+        self.imported.insert(path.to_owned(), Box::new(Imported { file: FileId::new(path), start, module }))
+    }
+
+    /// The module in which a span of another file lies.
+    pub fn holding(&self, span: Span) -> Option<&Imported> {
+        let holds = |one: &&Imported| Span::of(one.module.source()).shifted(one.start).covers(span);
+        self.in_order.borrow().iter().filter_map(|path| self.imported.get(path)).find(holds)
+    }
+}

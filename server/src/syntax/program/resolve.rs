@@ -1,0 +1,249 @@
+//! Following a name through imports, re-exports and classes to its declaration.
+
+use std::path::Path;
+
+use super::bindings::{Binding, Referent};
+use super::{Bindings, Expr, ExprKind, MapItem, ModulePath, Modules, Placed};
+use crate::text::Span;
+
+/// A file's names, and the offset that its spans count from. That is zero for the file that is being checked.
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    pub path: &'a Path,
+    pub source: &'a str,
+    pub names: &'a Bindings<'a>,
+    pub start: usize,
+}
+
+/// An expression in any file, and the call of a helper for which it is evaluated.
+#[derive(Clone, Copy)]
+pub struct At<'a> {
+    pub unit: Unit<'a>,
+    pub placed: Placed<'a>,
+    pub frame: Option<usize>,
+}
+
+impl<'a> Unit<'a> {
+    pub fn at(self, placed: Placed<'a>) -> At<'a> {
+        At { unit: self, placed, frame: None }
+    }
+
+    pub fn binding(self, index: usize) -> &'a Binding<'a> {
+        &self.names.bindings[index]
+    }
+}
+
+impl<'a> At<'a> {
+    pub fn kind(self) -> &'a ExprKind {
+        &self.placed.expr.kind
+    }
+
+    pub fn span(self) -> Span {
+        self.placed.span().shifted(self.unit.start)
+    }
+
+    pub fn with(self, expr: &'a Expr) -> Self {
+        Self { placed: self.placed.with(expr), ..self }
+    }
+
+    /// `span` counts as the expression's own does.
+    pub fn text(self, span: Span) -> &'a str {
+        &self.unit.source[span.shifted(self.placed.base)]
+    }
+
+    /// The full path of an imported name, through any constants that stand for it.
+    pub fn import_path(self) -> Option<ImportPath> {
+        const MOST_STEPS: usize = 32;
+        let (mut at, mut members) = (self, Vec::new());
+        for _ in 0..MOST_STEPS {
+            let (mut parts, is_declared) = match (at.kind(), at.unit.names.binding_of(at.placed)) {
+                (ExprKind::Module(path), _) => (path.parts(), true),
+                (ExprKind::Name, None) => (vec![at.text(at.placed.expr.span).to_owned()], false),
+                (ExprKind::Name, Some(index)) => {
+                    at = at.unit.at(at.unit.binding(index).only_value()?);
+                    continue;
+                }
+                (ExprKind::Member(object, name), _) => {
+                    members.push(at.text(*name).to_owned());
+                    at = at.with(object);
+                    continue;
+                }
+                _ => return None,
+            };
+            parts.extend(members.into_iter().rev());
+            return Some(ImportPath { parts, is_declared });
+        }
+        None
+    }
+}
+
+pub struct ImportPath {
+    pub parts: Vec<String>,
+    /// Otherwise it is fully qualified, or comes from a module that was imported whole.
+    pub is_declared: bool,
+}
+
+#[derive(Clone)]
+pub enum Target<'a> {
+    Binding(Unit<'a>, usize),
+    /// What a module exports without declaring it.
+    Value(At<'a>),
+    /// A module, as the file spells it.
+    Module(Unit<'a>, Vec<String>),
+}
+
+/// One search. It gives up after a number of steps, which ends any cycle.
+pub struct Resolver<'a> {
+    modules: &'a Modules,
+    own: Unit<'a>,
+    steps_left: usize,
+    /// The files and names that are being looked into.
+    pending: Vec<(usize, String)>,
+    /// A file on the way may change the contents of what was found.
+    pub is_tainted: bool,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(modules: &'a Modules, own: Unit<'a>) -> Self {
+        Self { modules, own, steps_left: 256, pending: Vec::new(), is_tainted: false }
+    }
+
+    pub fn target(&mut self, at: At<'a>) -> Option<Target<'a>> {
+        self.steps_left = self.steps_left.checked_sub(1)?;
+        match (at.kind(), at.unit.names.referent(at.placed)) {
+            (ExprKind::Name, Some(Referent::Undeclared)) => {
+                self.undeclared(at.unit, at.text(at.placed.expr.span))
+            }
+            (_, Some(Referent::Binding(index, _))) => Some(Target::Binding(at.unit, index)),
+            (ExprKind::Member(object, name), _) => {
+                let object = self.target(at.with(object))?;
+                self.member(&object, at.text(*name), at.unit)
+            }
+            (ExprKind::Module(path), _) => self.imported(at.unit, path),
+            _ => None,
+        }
+    }
+
+    /// What `target` comes to, past every name that only stands for another.
+    pub fn original(&mut self, target: &Target<'a>) -> Target<'a> {
+        let alias = match *target {
+            Target::Binding(unit, index) => unit.binding(index).only_value().map(|value| unit.at(value)),
+            Target::Value(at) => Some(at),
+            Target::Module(..) => None,
+        };
+        match alias.and_then(|alias| self.target(alias)) {
+            Some(next) => self.original(&next),
+            None => target.clone(),
+        }
+    }
+
+    fn imported(&mut self, unit: Unit<'a>, path: &ModulePath) -> Option<Target<'a>> {
+        let mut members = path.members.iter();
+        members.try_fold(Target::Module(unit, path.module.clone()), |outer, name| {
+            self.member(&outer, name, unit)
+        })
+    }
+
+    fn undeclared(&mut self, unit: Unit<'a>, name: &str) -> Option<Target<'a>> {
+        let nearby = self.member(&Target::Module(unit, Vec::new()), name, unit);
+        if matches!(nearby, Some(Target::Binding(..))) {
+            nearby
+        } else {
+            self.in_used_whole(unit, name).or(nearby)
+        }
+    }
+
+    fn in_used_whole(&mut self, unit: Unit<'a>, name: &str) -> Option<Target<'a>> {
+        unit.names.used_whole.iter().rev().find_map(|path| {
+            let whole = self.imported(unit, path)?;
+            self.member(&whole, name, unit).filter(|found| !matches!(found, Target::Module(..)))
+        })
+    }
+
+    /// `None` also where `user`, or the file that is being checked, may give it another value.
+    fn member(&mut self, outer: &Target<'a>, name: &str, user: Unit<'a>) -> Option<Target<'a>> {
+        let found = match self.original(outer) {
+            Target::Binding(unit, class) => {
+                Target::Binding(unit, *unit.names.members(unit.binding(class))?.get(name)?)
+            }
+            Target::Module(unit, path) => self.in_module(unit, &path, name).or_else(|| {
+                let inner = Target::Module(unit, [&path[..], &[name.to_owned()]].concat());
+                self.modules.grammar.scoping().has_nested_modules.then_some(inner)
+            })?,
+            Target::Value(_) => return None,
+        };
+        (self.is_left_alone(user, name) && self.is_left_alone(self.own, name)).then_some(found)
+    }
+
+    fn is_left_alone(&mut self, unit: Unit, name: &str) -> bool {
+        self.is_tainted |= unit.names.tainted_outside.contains(name);
+        !unit.names.assigned_outside.contains(name)
+    }
+
+    /// `None` unless exactly one of the module's files declares it.
+    fn in_module(&mut self, from: Unit<'a>, path: &[String], name: &str) -> Option<Target<'a>> {
+        let mut found = Vec::new();
+        for file in &*self.modules.files_declaring(from.path, from.source, path, name) {
+            let unit = self.unit(file)?;
+            self.is_left_alone(unit, name).then_some(())?;
+            let looked_into = (unit.start, name.to_owned());
+            if !self.pending.contains(&looked_into) {
+                self.pending.push(looked_into);
+                found.extend(self.exported(unit, name));
+                self.pending.pop();
+            }
+        }
+        found.pop().filter(|_| found.is_empty())
+    }
+
+    fn unit(&self, path: &Path) -> Option<Unit<'a>> {
+        if path == self.own.path {
+            return Some(self.own);
+        }
+        let imported = self.modules.import(path)?;
+        let module = &*imported.module;
+        Some(Unit {
+            path: imported.file.path(),
+            source: module.source(),
+            names: module.names(),
+            start: imported.start,
+        })
+    }
+
+    fn exported(&mut self, unit: Unit<'a>, name: &str) -> Option<Target<'a>> {
+        self.steps_left = self.steps_left.checked_sub(1)?;
+        let scoping = self.modules.grammar.scoping();
+        match unit.names.exports.get(name) {
+            Some(Some(value)) => return Some(Target::Value(unit.at(*value))),
+            None if scoping.lists_exports => {
+                return unit.names.exported_whole.iter().find_map(|whole| self.entry(unit.at(*whole), name));
+            }
+            _ => {}
+        }
+        let Some(index) = unit.names.global(name) else {
+            return scoping.exports_imports.then(|| self.in_used_whole(unit, name))?;
+        };
+        match unit.binding(index).only_value().map(|value| &value.expr.kind) {
+            Some(ExprKind::Module(_)) if !scoping.exports_imports && !scoping.lists_exports => None,
+            // `from . import a`, in a package's own file, names the module beside it.
+            Some(ExprKind::Module(path)) if path.module == ["."] && scoping.exports_imports => {
+                self.imported(unit, path)
+            }
+            _ => Some(Target::Binding(unit, index)),
+        }
+    }
+
+    /// `name` in a module or a map that is exported whole.
+    fn entry(&mut self, whole: At<'a>, name: &str) -> Option<Target<'a>> {
+        let ExprKind::Map(map) = whole.kind() else {
+            let module = self.target(whole)?;
+            return self.member(&module, name, whole.unit);
+        };
+        map.items.iter().rev().find_map(|item| match item {
+            MapItem::Entry { key: Expr { kind: ExprKind::Word(key), .. }, value, .. } if key == name => {
+                Some(Target::Value(whole.with(value)))
+            }
+            _ => None,
+        })
+    }
+}

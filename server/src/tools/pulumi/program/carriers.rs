@@ -1,0 +1,85 @@
+//! Which programs may get a setting from another file. This lets a run leave the others unparsed.
+//!
+//! A carrier is a constant or a helper whose text mentions a setting, or another carrier.
+
+use std::sync::Arc;
+
+use super::sdks;
+use crate::analysis::{Language, Vocabulary};
+use crate::source::{FileId, Memo, Sources};
+use crate::syntax::program::Modules;
+use crate::text::{has_word, word_at};
+use crate::tools::pulumi::project;
+
+/// How many files a setting is followed through.
+const MOST_ROUNDS: usize = 4;
+
+/// A project's, by language.
+#[derive(Default)]
+struct Carriers(Memo<Language, Arc<[String]>>);
+
+pub fn may_import_settings(
+    file: &FileId,
+    text: &str,
+    sources: &Sources,
+    vocabulary: &'static Vocabulary,
+) -> bool {
+    let may_declare_objects =
+        text.contains("etadata") || (text.contains("ulumi") && text.contains("ubernetes"));
+    let Some(language) = Language::of_path(file.path())
+        .filter(|language| may_declare_objects && sdks::for_language(*language).is_some())
+    else {
+        return false;
+    };
+    // An editor has few files open, and parses them anyway.
+    if sources.is_watching() {
+        return text.contains("ulumi") || text.contains("nnotations");
+    }
+    let carriers = sources.derived(project::search_root(sources, file), |_| Carriers::default());
+    let find = |_: &Sources| find_carriers(file, language, sources, vocabulary).unwrap_or_default().into();
+    sources.remember(&carriers.0, &language.family(), find).iter().any(|name| has_word(text, name))
+}
+
+fn find_carriers(
+    file: &FileId,
+    language: Language,
+    sources: &Sources,
+    vocabulary: &'static Vocabulary,
+) -> Option<Vec<String>> {
+    let (grammar, sdk) = sdks::for_language(language)?;
+    let modules = Modules::new(grammar, sdk.idioms(), vocabulary, file.clone(), sources.clone());
+    let files = project::program_files(sources, file);
+    let mut carriers: Vec<String> = Vec::new();
+    let mut newest = 0;
+    for round in 0..MOST_ROUNDS {
+        let (names, known) = (carriers[newest..].to_vec(), carriers.len());
+        let mentions = |text: &str| match round {
+            0 => {
+                vocabulary.mentions_for_certain(text)
+                    || text.contains("ustomTimeouts")
+                    || text.contains("custom_timeouts")
+            }
+            _ => names.iter().any(|name| has_word(text, name)),
+        };
+        let relevant = files.iter().filter(|path| sources.read(path).is_ok_and(|text| mentions(&text)));
+        for (path, module) in relevant.filter_map(|path| Some((path, modules.read(path)?))) {
+            for (name, span) in module.names().offered_values() {
+                // Whoever imports a default export names its file instead.
+                let file_name = path
+                    .iter()
+                    .rev()
+                    .filter_map(|part| Some(word_at(part.to_str()?, 0)))
+                    .find(|word| *word != "index");
+                let name = file_name.filter(|_| name == "default").unwrap_or(name);
+                if mentions(&module.source()[span]) && !carriers.iter().any(|known| known == name) {
+                    carriers.push(name.to_owned());
+                }
+            }
+        }
+        if carriers.len() == known {
+            break;
+        }
+        newest = known;
+    }
+    Some(carriers)
+}

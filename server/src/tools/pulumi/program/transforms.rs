@@ -1,0 +1,150 @@
+//! What a transform writes to an object, in a branch that is only for some kinds.
+
+use super::resources::Finder;
+use crate::catalog::built_in_named;
+use crate::model::{ANNOTATIONS, Entry, Gvk, Item, Map, Node, Object, Origin};
+use crate::syntax::program::{Access, ExprKind, Guards, MapItem, Placed, ProgramEvaluator, Put, Role};
+use crate::text::Span;
+use crate::tools::pulumi::token::{Meaning, Token};
+
+/// Where a transform's argument, and its result, hold the object.
+const HOLDERS: [&str; 3] = ["props", "args", "inputs"];
+
+fn without_holder(keys: &[String]) -> Vec<&str> {
+    keys.iter().map(String::as_str).skip_while(|key| HOLDERS.contains(key)).collect()
+}
+
+impl<'a> Finder<'a> {
+    pub(super) fn transform(&mut self, site: Placed<'a>) -> Option<()> {
+        let (root, body) = match &site.expr.kind {
+            ExprKind::Return(result) => (None, self.returned_body(site.with(result), 4)?),
+            _ => self.written_body(site).map(|(root, body)| (Some(root), body))?,
+        };
+        body.entries_at(&ANNOTATIONS).next()?;
+        let guards = self.program.guards(site.span());
+        let kinds = self.guarded_kinds(&guards, root)?;
+        // Another test, or a choice in the value, may tell the kinds apart.
+        let is_same_for_all = || {
+            let is_fixed = |entry: &Entry| entry.value.alternatives().len() == 1;
+            guards.equalities.len() == 1
+                && !guards.has_other_tests
+                && body.entries_at(&ANNOTATIONS).all(is_fixed)
+        };
+        if kinds.len() == 1 || is_same_for_all() {
+            let object = |gvk| Object {
+                extent: site.span(),
+                ..Object::new(Some(gvk), Span::at(site.span().start), Origin::Overlay, body.clone())
+            };
+            self.declared.items.extend(kinds.into_iter().map(object).map(Item::Object));
+        }
+        Some(())
+    }
+
+    fn access(&mut self, at: Placed<'a>) -> Option<Access> {
+        self.evaluator.access(at, &self.program.text.source)
+    }
+
+    /// The variable that a write changes, and that variable's object with only the written part.
+    fn written_body(&mut self, write: Placed<'a>) -> Option<(usize, Node)> {
+        let (target, value) = match &write.expr.kind {
+            ExprKind::Assign(target, Some(value))
+            | ExprKind::Default(target, value)
+            | ExprKind::Extend(target, value) => (target, value),
+            _ => return None,
+        };
+        let Access { root, keys } = self.access(write.with(target))?;
+        let keys = without_holder(&keys);
+        let (node, path) = match (&target.kind, &keys[..]) {
+            (ExprKind::Index(_, key), ["metadata", "annotations", _]) => {
+                let mut map = Map { open: true, ..Map::default() };
+                let put = Put {
+                    span: write.span(),
+                    key: Some(write.with(key)),
+                    value: write.with(value),
+                    is_certain: true,
+                };
+                self.evaluator.put(&mut map, put);
+                (Node::map(write.span(), map), &keys[..2])
+            }
+            (_, ["metadata"] | ["metadata", "annotations"]) => {
+                (self.evaluator.value(write.with(value)), &keys[..])
+            }
+            _ => return None,
+        };
+        Some((root, node.implied_at(path)))
+    }
+
+    /// The literal with a `metadata` that a result holds, in a wrapper or not.
+    fn returned_body(&mut self, at: Placed<'a>, levels_left: usize) -> Option<Node> {
+        let inner: Vec<_> = match &at.expr.kind {
+            ExprKind::Call(callee, arguments) if self.token(at.with(callee)).is_none() => {
+                arguments.iter().collect()
+            }
+            ExprKind::Map(map) => {
+                let mut inner = Vec::new();
+                for item in &map.items {
+                    match item {
+                        MapItem::Entry { key, value, .. } => {
+                            match self.evaluator.value(at.with(key)).text() {
+                                Some("metadata") => {
+                                    return Some(
+                                        self.evaluator.value(at.with(value)).implied_at(&["metadata"]),
+                                    );
+                                }
+                                Some("kind") => return None,
+                                Some(key) if HOLDERS.contains(&key) => inner.push(value),
+                                _ => {}
+                            }
+                        }
+                        MapItem::Positional(argument) => inner.push(argument),
+                        MapItem::Spread(_) => {}
+                    }
+                }
+                inner
+            }
+            _ => return None,
+        };
+        inner.into_iter().find_map(|inner| self.returned_body(at.with(inner), levels_left.checked_sub(1)?))
+    }
+
+    /// The kinds that the variable `root` is tested for. A result is taken to be that of a parameter.
+    fn guarded_kinds(&mut self, guards: &Guards, root: Option<usize>) -> Option<Vec<Gvk>> {
+        let (mut kinds, mut api_versions) = (None, None);
+        for equality in &guards.equalities {
+            let mut evaluator = ProgramEvaluator::new(self.program, self.evaluator.names, self.modules);
+            let access =
+                evaluator.access(Placed { expr: &equality.subject, base: 0 }, &self.program.text.source);
+            let is_parameter =
+                |index: usize| matches!(self.evaluator.names.bindings[index].role, Role::Parameter(_));
+            let Some(access) =
+                access.filter(|access| root.map_or(is_parameter(access.root), |root| root == access.root))
+            else {
+                continue;
+            };
+            let text = |expr| evaluator.value(Placed { expr, base: 0 }).text().map(str::to_owned);
+            let values: Option<Vec<_>> = equality.values.iter().map(text).collect();
+            match without_holder(&access.keys)[..] {
+                ["kind"] => kinds = kinds.or(Some(values?)),
+                ["apiVersion"] => api_versions = api_versions.or(Some(values?)),
+                [.., "type" | "pulumiResourceType" | "resourceType"] => {
+                    if let Some(kinds) =
+                        values.and_then(|tokens| tokens.iter().map(|token| kind_of_token(token)).collect())
+                    {
+                        return Some(kinds);
+                    }
+                }
+                _ => {}
+            }
+        }
+        let kind = |kind: &String| match api_versions.as_deref() {
+            Some([api_version]) => Some(Gvk::new(api_version, kind)),
+            Some(_) => None,
+            None => built_in_named(kind),
+        };
+        kinds?.iter().map(kind).collect()
+    }
+}
+
+fn kind_of_token(token: &str) -> Option<Gvk> {
+    if let Meaning::Object(gvk) = Token::parse(token)?.meaning() { Some(gvk) } else { None }
+}
