@@ -16,6 +16,8 @@ pub struct Annotation {
     pub synonyms: &'static [&'static str],
     /// Its hover goes on to the tool's summary of the whole object.
     pub shows_summary: bool,
+    /// People copy it to a label on purpose, to select by it.
+    pub is_also_a_label: bool,
     pub scope: fn(&Object) -> Scope,
     /// Why another setting makes it pointless here.
     pub overridden: fn(ObjectSubject) -> Option<&'static str>,
@@ -31,6 +33,8 @@ pub struct Annotation {
 #[derive(PartialEq, Eq)]
 pub enum Scope {
     Counts,
+    /// It is checked, and suggested once its key is begun.
+    Possible,
     /// It is checked, but not suggested.
     Unlikely,
     /// With the reason.
@@ -65,6 +69,10 @@ pub enum ValueGrammar {
     },
     /// In Go's notation.
     Duration,
+    /// The same, above zero. `otherwise` says what happens with other text.
+    Interval {
+        otherwise: &'static str,
+    },
     Wait(for<'a> fn(ObjectSubject<'a>) -> WaitContext<'a>),
 }
 
@@ -112,6 +120,7 @@ impl Annotation {
         since: Since::Always(""),
         synonyms: &[],
         shows_summary: false,
+        is_also_a_label: false,
         scope: |_| Scope::Counts,
         overridden: |_| None,
         instead: |_, _| None,
@@ -163,7 +172,11 @@ impl ValueGrammar {
             Self::Flag => text == "false",
             Self::Choice { default, .. } => text.eq_ignore_ascii_case(default),
             Self::Wait(_) => text.is_empty(),
-            Self::Text | Self::List { .. } | Self::Seconds { .. } | Self::Duration => false,
+            Self::Text
+            | Self::List { .. }
+            | Self::Seconds { .. }
+            | Self::Duration
+            | Self::Interval { .. } => false,
         }
     }
 

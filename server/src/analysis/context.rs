@@ -5,8 +5,9 @@ use serde::Deserialize;
 
 use super::{Language, Severity};
 use crate::catalog::UserSchemas;
-use crate::model::{Item, Object, VersionRange};
-use crate::source::{FileId, Sources};
+use crate::model::jsonpath::Query;
+use crate::model::{Gvk, Item, Object, VersionRange};
+use crate::source::{FileId, FileSpan, Sources};
 
 /// All that a rule knows besides the item that it checks.
 #[derive(Clone)]
@@ -31,8 +32,11 @@ pub trait WorkspaceIndex: UserSchemas {
     /// `None` outside any workspace.
     fn has_pulumi_project(&self) -> Option<bool>;
 
-    /// From the class's own file, or else from the one definition that fits.
+    /// From the class's own file, or else from the one definition or bundled kind that fits.
     fn group_of(&self, class: &GeneratedClass) -> Option<String>;
+
+    /// Where the definitions of a kind declare the field at `path`.
+    fn declarations_of(&self, gvk: &Gvk, path: &Query) -> Vec<FileSpan>;
 }
 
 /// A custom kind as a generated SDK names it, with only the first label of its group.

@@ -1,8 +1,8 @@
 use std::rc::Rc;
 
 use super::{
-    Annotation, AnnotationTable, Context, Fix, Include, ObjectSubject, Reader, Rule, RuleChecks, Slot,
-    Timeout, Vocabulary, Wait, Words,
+    Annotation, AnnotationTable, Choice, Context, Fix, Include, ObjectSubject, Reader, Rule, RuleChecks,
+    Slot, Timeout, Vocabulary, Wait, Words,
 };
 use crate::model::{Item, Node, Object, Operation};
 use crate::source::{FileId, Sources};
@@ -92,6 +92,19 @@ pub trait Tool: Sync {
         None
     }
 
+    /// The same for a controller that acts on the item once it is applied, with that controller's name.
+    fn controller_waits(
+        &self,
+        _item: &Item,
+        _context: &Context,
+    ) -> Option<(&'static str, [OperationWait; 3])> {
+        None
+    }
+
+    fn usual_timeout(&self, _item: &Item, _operation: Operation) -> Option<UsualTimeout> {
+        None
+    }
+
     /// Markdown on how it deploys the item.
     fn summary(&self, _item: &Item, _context: &Context, _has_wrong_wait: bool) -> Option<String> {
         None
@@ -128,6 +141,22 @@ pub enum SectionKind {
     Timeouts,
     /// A resource's inputs, or a block in them.
     Attributes,
+    /// A tool's own keys, which may hold the parts of a wait.
+    Settings(&'static [Setting]),
+}
+
+pub struct Setting {
+    pub key: &'static str,
+    /// A sentence of Markdown.
+    pub help: &'static str,
+    /// Empty for any value.
+    pub choices: &'static [Choice],
+}
+
+/// What an operation gets when nothing is set, and the most that it can get.
+pub struct UsualTimeout {
+    pub length: i64,
+    pub most: Option<i64>,
 }
 
 pub enum RulesNotRun {

@@ -46,7 +46,13 @@ impl Vocabulary {
             .map(|domain| if domain.contains('.') { domain.to_string() } else { format!("{domain}/") })
             .collect();
         let domain_count = patterns.len();
-        let names = tables.iter().flat_map(|table| table.rows).map(Annotation::short_name);
+        // A name that is an everyday word counts only after its slash.
+        let names = tables.iter().flat_map(|table| table.rows).map(|row| match row.short_name() {
+            word if word.bytes().all(|byte| byte.is_ascii_lowercase()) => {
+                &row.key[row.key.len() - word.len() - 1..]
+            }
+            name => name,
+        });
         let checked = words.iter().flat_map(|words| words.checked).copied();
         patterns.extend(names.chain(checked).chain(SHARED_WORDS).map(str::to_owned));
         Self { searcher: searcher(patterns.iter().map(String::as_str)), tables, words, domain_count }

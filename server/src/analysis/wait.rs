@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::{Fix, ObjectSubject};
-use crate::catalog::{KindModel, ReadyMade, SchemaSet, Trace, Type, UserSchemas, managed};
+use super::{Context, Fix, ObjectSubject};
+use crate::catalog::{KindModel, ReadyMade, SchemaSet, Trace, Type, UserSchemas, bundled, managed};
 use crate::model::jsonpath::{Query, Selector};
 use crate::model::{CONDITION, Edit, Expression, Gvk, Node, PathWait, Str, Verdict, WaitPart};
 use crate::text::{Span, TextEdit, code};
@@ -18,13 +18,19 @@ pub trait WaitGrammar {
     fn read(&self, value: &str) -> Option<Vec<(WaitPart, Verdict)>>;
 
     /// The expression that holds `cursor` in a half-typed value, and the cursor's offset in it.
-    fn part_at(&self, value: &str, cursor: usize) -> Option<(WaitPart, usize)>;
+    fn part_at(&self, value: &str, cursor: usize) -> Option<(WaitPart, usize)> {
+        Some((WaitPart::whole(value), cursor))
+    }
 
     /// Whether any release that may be in use parses `expression`.
-    fn may_accept(&self, expression: &str) -> bool;
+    fn may_accept(&self, expression: &str) -> bool {
+        matches!(self.read(expression).as_deref(), Some([(_, Verdict::Sound(_))]))
+    }
 
     /// Whether every release that may be in use has `&&`, `||` and `$` in filters.
-    fn has_logical_filters(&self) -> bool;
+    fn has_logical_filters(&self) -> bool {
+        false
+    }
 
     /// The step to a field.
     fn member(&self, name: &str) -> String;
@@ -36,15 +42,40 @@ pub trait WaitGrammar {
     fn when_rejected(&self) -> &'static str;
 
     /// The release in use, if another would read `expression` differently.
-    fn deciding_release(&self, expression: &str) -> Option<String>;
+    fn deciding_release(&self, _expression: &str) -> Option<String> {
+        None
+    }
+
+    /// What the value that it reads holds.
+    fn form(&self) -> WaitForm {
+        WaitForm::Expressions
+    }
+
+    /// Whether a condition's type and status match in any case.
+    fn ignores_case(&self) -> bool;
+
+    /// The only type of node that it can compare, if it does not compare them as text.
+    fn compared_type(&self) -> Option<Type> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WaitForm {
+    /// Whole expressions, such as `condition=Ready`.
+    Expressions,
+    /// Only a condition's type. Its status has a key of its own.
+    ConditionType,
+    /// Only a path with dots. Its value has a key of its own.
+    Path,
 }
 
 /// The kind that a wait is on, and the tool that waits.
 pub struct WaitContext<'a> {
     pub grammar: Box<dyn WaitGrammar + 'a>,
-    pub gvk: Option<&'a Gvk>,
+    pub gvk: Option<Gvk>,
     /// The object, where all of it is written.
-    whole_object: Option<&'a Node>,
+    pub whole_object: Option<&'a Node>,
     is_managed: bool,
     user_schemas: Option<&'a dyn UserSchemas>,
     kind: OnceCell<Option<Arc<KindModel>>>,
@@ -54,7 +85,7 @@ impl<'a> WaitContext<'a> {
     pub fn on_object(subject: ObjectSubject<'a>, grammar: impl WaitGrammar + 'a) -> Self {
         Self {
             grammar: Box::new(grammar),
-            gvk: subject.object.gvk(),
+            gvk: subject.object.gvk.clone(),
             whole_object: subject.object.is_whole().then_some(&subject.object.body),
             is_managed: managed::is_managed(subject.object),
             user_schemas: subject.context.user_schemas(),
@@ -62,19 +93,42 @@ impl<'a> WaitContext<'a> {
         }
     }
 
+    /// On an object that others may change before it is applied, of a `kind` that is looked up already.
+    pub fn on_template(
+        gvk: Option<Gvk>,
+        kind: Option<Arc<KindModel>>,
+        context: &'a Context,
+        grammar: impl WaitGrammar + 'a,
+    ) -> Self {
+        Self {
+            grammar: Box::new(grammar),
+            gvk,
+            whole_object: None,
+            is_managed: false,
+            user_schemas: context.user_schemas(),
+            kind: kind.into(),
+        }
+    }
+
     /// Asking may start a search of the workspace, so ask only with an expression to check.
     pub fn kind(&self) -> Option<&KindModel> {
-        self.kind.get_or_init(|| KindModel::of(self.gvk?, self.is_managed, self.user_schemas)).as_deref()
+        self.kind
+            .get_or_init(|| KindModel::of(self.gvk.as_ref()?, self.is_managed, self.user_schemas))
+            .as_deref()
     }
 
     /// For a sentence.
     pub fn kind_name(&self) -> &str {
-        self.gvk.map_or("object", |gvk| &gvk.kind)
+        self.gvk.as_ref().map_or("object", |gvk| &gvk.kind)
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.gvk.as_ref().is_some_and(Gvk::is_built_in)
     }
 
     /// Whether it is a custom kind whose definition is not at hand.
     pub fn lacks_schema(&self) -> bool {
-        self.gvk.is_some_and(|gvk| {
+        self.gvk.as_ref().is_some_and(|gvk| {
             !gvk.is_built_in() && self.user_schemas.and_then(|schemas| schemas.find(gvk)).is_none()
         })
     }
@@ -100,7 +154,7 @@ impl<'a> WaitContext<'a> {
     pub fn type_without_address(&self) -> Option<&str> {
         let spec = self
             .whole_object
-            .filter(|_| self.gvk.is_some_and(|gvk| gvk.id() == ("", "Service")))?
+            .filter(|_| self.gvk.as_ref().is_some_and(|gvk| gvk.id() == ("", "Service")))?
             .lookup(&["spec"])
             .node()?;
         let written = spec.lookup(&["type"]);
@@ -112,17 +166,23 @@ impl<'a> WaitContext<'a> {
     /// Whole expressions that suit the kind, best first, as the tool spells them.
     pub fn ready_made(&self) -> Vec<ReadyMade> {
         let mut waits = self.kind().map(|kind| kind.facts.waits.clone()).unwrap_or_default();
-        let is_custom = !self.gvk.is_some_and(Gvk::is_built_in);
-        let may_report_ready =
-            self.kind().is_none_or(|kind| kind.facts.open && !kind.conditions().is_empty());
-        if is_custom && may_report_ready && !waits.iter().any(|wait| wait.expression.starts_with(CONDITION)) {
+        // A definition that declares conditions, and names none.
+        let may_report_ready = self.kind().is_some_and(|kind| {
+            kind.facts.conditions.is_empty()
+                && kind.conditions().is_only(Type::Object)
+                && kind.unreported("Ready", false, true).is_none()
+        });
+        if may_report_ready && !self.is_built_in() {
             waits.push(ReadyMade {
                 means: "if its controller reports it".to_owned(),
                 ..ReadyMade::condition("Ready")
             });
         }
         waits.retain(|wait| !wait.expression.contains(ADDRESSES) || self.type_without_address().is_none());
-        waits.sort_by_key(|wait| wait.expression != "condition=Ready");
+        // Bundled waits are in order already.
+        if self.gvk.as_ref().and_then(bundled::kind).is_none() {
+            waits.sort_by_key(|wait| wait.expression != "condition=Ready");
+        }
         waits
             .into_iter()
             .filter_map(|wait| Some(ReadyMade { expression: self.respelled(&wait.expression)?, ..wait }))
@@ -130,7 +190,17 @@ impl<'a> WaitContext<'a> {
     }
 
     /// `None` if the tool cannot take it, or if it can never hold: a printer column may outlive its field.
-    fn respelled(&self, expression: &str) -> Option<String> {
+    pub fn respelled(&self, expression: &str) -> Option<String> {
+        match self.grammar.form() {
+            WaitForm::Expressions => {}
+            WaitForm::ConditionType => {
+                return expression
+                    .strip_prefix(CONDITION)
+                    .filter(|name| !name.contains('='))
+                    .map(str::to_owned);
+            }
+            WaitForm::Path => return None,
+        }
         match &self.grammar.read(expression)?.first()?.1 {
             Verdict::Sound(sound) => self
                 .trace(sound)
@@ -151,13 +221,40 @@ pub struct Wait<'a> {
     pub text: &'a Str,
     /// All must hold.
     pub parts: Vec<(WaitPart, Verdict)>,
+    /// The value or status, where it has a key of its own. The text of the one part then ends in `=` and it.
+    pub expected: Option<&'a Node>,
 }
 
 impl<'a> Wait<'a> {
     /// `None` for what is no string, or is past the limits.
     pub fn read(context: WaitContext<'a>, node: &'a Node) -> Option<Self> {
         let text = node.as_str()?;
-        Some(Self { parts: context.grammar.read(text)?, context, node, text })
+        Some(Self { parts: context.grammar.read(text)?, context, node, text, expected: None })
+    }
+
+    /// With a `value` that `node` gives.
+    pub fn expecting(mut self, node: &'a Node, value: &str) -> Self {
+        if let [(part, Verdict::Sound(expression))] = &mut self.parts[..] {
+            let span = Span::of(value).shifted(part.text.len() + 1);
+            part.text = format!("{}={value}", part.text);
+            match expression {
+                Expression::Condition { status, .. } => *status = Some(span),
+                Expression::Path(path) => path.value = Some(span),
+            }
+            self.expected = Some(node);
+        }
+        self
+    }
+
+    /// The name under the cursor in a path, where it is written, and what it selects.
+    pub fn field_at(&self, offset: usize) -> Option<(String, Span, SchemaSet)> {
+        self.traced().find_map(|traced| {
+            traced.trace.as_ref()?.steps.iter().find_map(|step| {
+                let Selector::Name(name, span) = step.selector else { return None };
+                let span = traced.locate(*span);
+                (span.touches(offset) && !step.to.is_empty()).then(|| (name.clone(), span, step.to.clone()))
+            })
+        })
     }
 
     /// Every expression that the tool reads as it is written.
@@ -196,13 +293,33 @@ impl Traced<'_> {
 
     /// Where a part of the expression was written.
     pub fn locate(&self, span: Span) -> Span {
-        self.wait.text.span_of(self.part.span_in_value(span))
+        match self.expected_at(span) {
+            Some(node) => node.as_str().map_or(node.span, Str::contents),
+            None => self.wait.text.span_of(self.part.span_in_value(span)),
+        }
+    }
+
+    fn expected_at(&self, span: Span) -> Option<&Node> {
+        self.wait.expected.filter(|_| span.start > self.wait.text.len())
+    }
+
+    /// The expression without a value that has a key of its own.
+    fn written(&self) -> &str {
+        if self.wait.expected.is_some() { self.wait.text } else { self.text }
+    }
+
+    /// Replaces the expression with one in the notation of ready-made waits.
+    pub fn replace_with(&self, ready_made: &str) -> Option<Fix> {
+        self.fix(Span::of(self.written()), &self.wait.context.respelled(ready_made)?)
     }
 
     /// `None` if the tool would not read the result as written, or if it may hold at once.
     pub fn fix(&self, span: Span, text: &str) -> Option<Fix> {
+        if let Some(node) = self.expected_at(span) {
+            return (node.text() == Some(&self.text[span])).then(|| Fix::change_to(node, text));
+        }
         let edit = TextEdit::replace(span, text);
-        let changed = edit.applied_to(self.text);
+        let changed = edit.applied_to(self.written());
         let [(_, Verdict::Sound(expression))] = &self.wait.context.grammar.read(&changed)?[..] else {
             return None;
         };
@@ -211,7 +328,7 @@ impl Traced<'_> {
         }
         let value = self.part.edit_in_value(&edit).applied_to(self.wait.text);
         let holds_at_once = matches!(expression, Expression::Path(PathWait { query: Some(query), value: None, .. }) if self.wait.context.is_present_from_start(query));
-        let caveat = if holds_at_once { ", which holds at once" } else { "" };
+        let caveat = if holds_at_once && self.wait.expected.is_none() { ", which holds at once" } else { "" };
         Some(Fix::new(format!("Change to {}{caveat}", code(&changed)), [Edit::set(self.wait.node, &*value)]))
     }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::{KindFacts, KindModel, ReadyMade, Schema};
+use super::{KindFacts, KindModel, ReadyMade, Schema, bundled};
+use crate::model::Gvk;
 
 pub const CRD: &str = "CustomResourceDefinition";
 pub const XRD: &str = "CompositeResourceDefinition";
@@ -27,19 +28,16 @@ const CROSSPLANE_SPEC: [&str; 13] = [
     "writeConnectionSecretToRef",
 ];
 
-/// The model of one of a definition's `versions`, if it has that one. Fails if the definition is broken.
+/// The model of one version of a definition. Fails if its schema is broken.
 pub fn read(
-    definition_kind: &str,
-    versions: &Value,
+    mut json: Value,
+    columns: &Value,
+    is_composite: bool,
     keeps_unknown_fields: bool,
-    name: &str,
-) -> Result<Option<KindModel>> {
-    let versions = versions.as_array().context("it has no list of versions")?;
-    let Some(version) = versions.iter().find(|version| version["name"] == name) else { return Ok(None) };
-    let mut json = version["schema"]["openAPIV3Schema"].clone();
-    ensure!(json.is_object(), "version {name} has no openAPIV3Schema");
+) -> Result<KindModel> {
+    ensure!(json.is_object(), "its openAPIV3Schema is not an object");
     let mut facts = KindFacts { open: true, ..KindFacts::default() };
-    if definition_kind == XRD {
+    if is_composite {
         add_crossplane_fields(&mut json)?;
         facts = KindFacts::crossplane();
     }
@@ -48,28 +46,30 @@ pub fn read(
     } else {
         Arc::new(Schema::read(&json).with_metadata())
     };
-    for column in version["additionalPrinterColumns"].as_array().into_iter().flatten() {
+    for column in columns.as_array().into_iter().flatten() {
         add_column(&mut facts, column);
     }
-    let mut model = KindModel { roots: vec![root], facts };
+    let mut model = KindModel::new(root, facts);
     let listed = model.conditions().field("type").values();
     if !listed.is_empty() {
         (model.facts.conditions, model.facts.open) = (listed, false);
     }
-    Ok(Some(model))
+    Ok(model)
 }
 
-fn add_crossplane_fields(root: &mut Value) -> Result<()> {
+pub(super) fn crossplane_conditions() -> Value {
     let text = json!({"type": "string"});
     let condition = json!({"type": "object", "properties": {
         "type": text, "status": text, "reason": text, "message": text, "lastTransitionTime": text,
         "observedGeneration": {"type": "integer"},
     }});
+    json!({"type": "array", "items": condition, "description": "The conditions that Crossplane reports."})
+}
+
+fn add_crossplane_fields(root: &mut Value) -> Result<()> {
+    let text = json!({"type": "string"});
     let status = [
-        (
-            "conditions",
-            json!({"type": "array", "items": condition, "description": "The conditions that Crossplane reports."}),
-        ),
+        ("conditions", crossplane_conditions()),
         ("connectionDetails", json!({"type": "object", "properties": {"lastPublishedTime": text}})),
         ("claimConditionTypes", json!({"type": "array", "items": text})),
         ("crossplane", json!({})),
@@ -113,11 +113,24 @@ fn add_column(facts: &mut KindFacts, column: &Value) {
 pub fn union(mut model: KindModel, other: KindModel) -> KindModel {
     model.roots.extend(other.roots);
     model.facts.open |= other.facts.open;
-    for condition in &other.facts.conditions {
-        model.facts.add_condition(condition);
-    }
-    for wait in other.facts.waits {
-        model.facts.add_wait(wait);
-    }
+    model.facts.absorb(other.facts);
     model
+}
+
+/// A definition decides the schema. What it cannot say comes from the bundled kind, if there is one.
+pub fn with_bundled_facts(mut model: KindModel, gvk: &Gvk) -> KindModel {
+    let Some(bundled) = bundled::kind(gvk) else { return model };
+    let has_statuses = model.conditions().fields().contains_key("status");
+    let own = std::mem::replace(&mut model.facts, bundled.facts.clone());
+    let facts = &mut model.facts;
+    if !own.open {
+        facts.open = false;
+        facts.conditions.clear();
+    }
+    if has_statuses {
+        (facts.conditions_at, facts.has_no_conditions) = (None, false);
+    }
+    facts.traps.retain(|trap| !own.conditions.contains(&trap.condition));
+    facts.absorb(own);
+    model.with_known_values()
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::model::Gvk;
 
-/// What a schema does not say about a kind. `schemas/data/kinds.toml` explains the fields.
+/// What a schema does not say about a kind. `kinds.toml` and `custom-kinds.toml` explain the fields.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct KindFacts {
@@ -15,6 +15,19 @@ pub struct KindFacts {
     pub present_from_start: Vec<String>,
     pub exclusive_conditions: Vec<String>,
     pub waits: Vec<ReadyMade>,
+    pub conditions_at: Option<String>,
+    pub has_no_conditions: bool,
+    pub values: HashMap<String, Vec<String>>,
+    pub traps: Vec<Trap>,
+}
+
+/// A condition that people wait for, and that no release reports.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Trap {
+    pub condition: String,
+    /// A sentence.
+    pub because: String,
+    pub instead: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -55,6 +68,16 @@ impl KindFacts {
             waits: conditions.map(ReadyMade::condition).into(),
             open: true,
             ..Self::default()
+        }
+    }
+
+    /// Adds the conditions and waits of `other`.
+    pub fn absorb(&mut self, other: Self) {
+        for condition in &other.conditions {
+            self.add_condition(condition);
+        }
+        for wait in other.waits {
+            self.add_wait(wait);
         }
     }
 

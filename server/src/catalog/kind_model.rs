@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use super::{KindFacts, Schema, SchemaSet};
+use super::{KindFacts, Schema, SchemaSet, Trap};
+use crate::text::nearest;
 
 /// What an object of one kind and version can hold.
 #[derive(Clone, Debug)]
@@ -10,10 +11,47 @@ pub struct KindModel {
     pub facts: KindFacts,
 }
 
+/// Why a wait for a condition cannot be met.
+pub enum Unreported<'a> {
+    Trap(&'a Trap),
+    /// With the path at which the kind keeps its conditions.
+    Elsewhere(&'a str),
+    /// With the condition that was meant.
+    Misspelt(&'a str),
+    Never,
+}
+
 impl KindModel {
+    pub fn new(root: Arc<Schema>, facts: KindFacts) -> Self {
+        Self { roots: vec![root], facts }
+    }
+
     /// Of a kind about which only what every object has is known.
     pub fn unknown() -> Self {
-        Self { roots: vec![Schema::any_object()], facts: KindFacts { open: true, ..KindFacts::default() } }
+        Self::new(Schema::any_object(), KindFacts { open: true, ..KindFacts::default() })
+    }
+
+    /// With the values that its facts list, on each field that has no enum.
+    pub(super) fn with_known_values(mut self) -> Self {
+        for root in &mut self.roots {
+            for (path, values) in &self.facts.values {
+                if let Some(field) = Schema::at_mut(root, path).filter(|field| field.values.is_empty()) {
+                    (field.values, field.is_open) = (values.clone(), true);
+                }
+            }
+        }
+        self
+    }
+
+    /// With a copy of an `inner` object at `path`.
+    pub fn holding(mut self, path: &str, inner: &Self) -> Self {
+        let [inner] = &inner.roots[..] else { return self };
+        for root in &mut self.roots {
+            if let Some(field) = Schema::at_mut(root, path) {
+                *field = Schema::clone(inner);
+            }
+        }
+        self
     }
 
     pub fn root(&self) -> SchemaSet {
@@ -23,5 +61,34 @@ impl KindModel {
     /// The items of `status.conditions`. Empty if the kind has none.
     pub fn conditions(&self) -> SchemaSet {
         self.root().field("status").field("conditions").items()
+    }
+
+    /// Whether it may have conditions with a type and a status, where tools look for them.
+    pub fn may_report_conditions(&self) -> bool {
+        !self.conditions().is_empty() && !self.facts.has_no_conditions && self.facts.conditions_at.is_none()
+    }
+
+    /// `None` if it may report a condition of this type. A filter may ask for one that has no status.
+    pub fn unreported(&self, name: &str, ignores_case: bool, needs_status: bool) -> Option<Unreported<'_>> {
+        let facts = &self.facts;
+        if let Some(trap) = facts.traps.iter().find(|trap| trap.condition.eq_ignore_ascii_case(name)) {
+            return Some(Unreported::Trap(trap));
+        }
+        if let Some(path) = &facts.conditions_at {
+            return Some(Unreported::Elsewhere(path));
+        }
+        if self.conditions().is_empty() || (needs_status && facts.has_no_conditions) {
+            return Some(Unreported::Never);
+        }
+        let known = || facts.conditions.iter().map(String::as_str);
+        if known().any(|known| known == name || (ignores_case && known.eq_ignore_ascii_case(name))) {
+            return None;
+        }
+        // `Unavailable` is within two edits of `Available`, and may be real.
+        let is_typo = |known: &&str| {
+            !facts.open || strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= 1
+        };
+        let meant = nearest(name, known()).filter(is_typo);
+        meant.map(Unreported::Misspelt).or((!facts.open).then_some(Unreported::Never))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::built_in::{Cache, cached, definition};
+use super::built_in::definition;
+use super::table::{Cache, cached, row_name};
 use super::write_only::Attribute;
-use super::{KindFacts, KindModel, Schema};
+use super::{KindFacts, KindModel, bundled, managed};
 use crate::model::{CONDITION, Gvk};
 
 /// The schemas in the user's own files.
@@ -21,16 +22,16 @@ impl KindModel {
         if gvk.is_built_in() {
             return built_in_kind(gvk);
         }
-        let managed = || Arc::new(Self { roots: vec![Schema::any_object()], facts: KindFacts::crossplane() });
-        custom.and_then(|custom| custom.find(gvk)).or_else(|| is_managed.then(managed))
+        let defined = custom.and_then(|custom| custom.find(gvk));
+        defined.or_else(|| bundled::kind(gvk)).or_else(|| is_managed.then(managed::model))
     }
 }
 
 fn built_in_kind(gvk: &Gvk) -> Option<Arc<KindModel>> {
     static KINDS: Cache<KindModel> = LazyLock::new(Mutex::default);
-    let name = format!("{}/{}/{}", gvk.group, gvk.version, gvk.kind);
+    let name = row_name(gvk);
     cached(&KINDS, &name, || {
-        let mut model = KindModel { roots: vec![definition(&name)?], facts: KindFacts::built_in(gvk) };
+        let mut model = KindModel::new(definition(&name)?, KindFacts::built_in(gvk));
         // The facts are for every version of a kind, but `autoscaling/v1` shows no conditions.
         if model.conditions().is_empty() {
             model.facts.conditions.clear();

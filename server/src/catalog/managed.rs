@@ -1,5 +1,10 @@
 //! Which kinds are Crossplane's managed resources, and which of those upjet generates.
 
+use std::sync::{Arc, LazyLock};
+
+use serde_json::json;
+
+use super::{KindFacts, KindModel, Schema, custom};
 use crate::model::{Gvk, Object};
 
 /// The API groups of providers that upjet generates, without the service before them.
@@ -50,4 +55,18 @@ pub fn has_for_provider(object: &Object) -> bool {
 
 pub fn is_managed(object: &Object) -> bool {
     has_for_provider(object) || is_upjet(object)
+}
+
+/// What every managed resource has.
+pub fn model() -> Arc<KindModel> {
+    static MODEL: LazyLock<Arc<KindModel>> = LazyLock::new(|| {
+        let fields = json!({
+            "atProvider": {"type": "object", "description": "What the provider last saw of the external resource."},
+            "conditions": custom::crossplane_conditions(),
+            "observedGeneration": {"type": "integer"},
+        });
+        let root = Schema::open_object_with(&json!({"type": "object", "properties": fields}));
+        Arc::new(KindModel::new(Arc::new(root), KindFacts::crossplane()))
+    });
+    MODEL.clone()
 }

@@ -1,6 +1,7 @@
 //! What is known about each kind. Knows nothing of the files being edited.
 
 mod built_in;
+pub mod bundled;
 pub mod custom;
 mod facts;
 mod kind_model;
@@ -8,14 +9,16 @@ mod lookup;
 pub mod managed;
 mod schema;
 mod schema_set;
+mod table;
+pub mod timeouts;
 mod trace;
 pub mod write_only;
 
 #[cfg(test)]
 pub use built_in::built_in_kinds;
 pub use built_in::built_in_named;
-pub use facts::{KindFacts, ReadyMade};
-pub use kind_model::KindModel;
+pub use facts::{KindFacts, ReadyMade, Trap};
+pub use kind_model::{KindModel, Unreported};
 pub use lookup::UserSchemas;
 pub use schema::{Schema, Type};
 pub use schema_set::{CONDITION_STATUSES, KnownField, SchemaSet};

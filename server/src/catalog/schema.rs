@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::model::as_go_prints;
+use crate::text::is_slip;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Type {
@@ -34,6 +35,10 @@ impl Type {
         }
     }
 
+    pub fn may_hold(self, other: Self) -> bool {
+        self == other || (self, other) == (Self::Number, Self::Integer)
+    }
+
     pub fn is_scalar(self) -> bool {
         self < Self::Object
     }
@@ -48,6 +53,8 @@ pub struct Schema {
     /// The only values it may have, as Go prints them. Empty for any.
     pub values: Vec<String>,
     pub is_nullable: bool,
+    /// Another release may have other fields and values, so only a slip of a known one is ruled out.
+    pub is_open: bool,
     pub fields: BTreeMap<String, Arc<Schema>>,
     /// The value under any other name, if other names are possible.
     pub others: Option<Arc<Schema>>,
@@ -71,6 +78,46 @@ impl Schema {
             )
         });
         OBJECT.clone()
+    }
+
+    /// A Kubernetes object of which only the `status` is known, and only from some releases.
+    pub fn open_object_with(status: &Value) -> Self {
+        let mut root = Self::read(&json!({"type": "object", "properties": {"spec": {}, "status": status}}));
+        root.open();
+        root.with_metadata()
+    }
+
+    fn open(&mut self) {
+        self.is_open = true;
+        for child in self.fields.values_mut().chain(&mut self.others).chain(&mut self.items) {
+            Arc::make_mut(child).open();
+        }
+    }
+
+    /// The declared field at a path such as `.status.conditions[*].type`.
+    pub fn at_mut<'a>(root: &'a mut Arc<Self>, path: &str) -> Option<&'a mut Self> {
+        let mut schema = Arc::make_mut(root);
+        for step in path.split('.').skip(1) {
+            schema = Arc::make_mut(schema.fields.get_mut(step.trim_end_matches("[*]"))?);
+            if step.ends_with("[*]") {
+                schema = Arc::make_mut(schema.items.as_mut()?);
+            }
+        }
+        Some(schema)
+    }
+
+    /// `None` if it cannot have this field.
+    pub fn field(&self, name: &str) -> Option<Arc<Self>> {
+        let may_be_newer = || {
+            let is_in_status =
+                self.fields.get("status").is_some_and(|status| status.fields.contains_key(name));
+            let lacks_status = is_in_status && self.fields.contains_key("metadata");
+            self.is_open
+                && self.types.contains(&Type::Object)
+                && !lacks_status
+                && !self.fields.keys().any(|known| is_slip(name, known))
+        };
+        self.fields.get(name).or(self.others.as_ref()).cloned().or_else(|| may_be_newer().then(Self::any))
     }
 
     /// With the fields that the API server gives every object.
@@ -98,6 +145,7 @@ impl Schema {
             description: json["description"].as_str().map(str::to_owned),
             values: json["enum"].as_array().into_iter().flatten().filter_map(as_go_prints).collect(),
             is_nullable: is_set("nullable"),
+            is_open: false,
             fields: fields.map(|(name, field)| (name.clone(), child(field))).collect(),
             others: json.get("additionalProperties").filter(|others| **others != false).map(child),
             items: json.get("items").map(child),
@@ -148,7 +196,9 @@ impl Schema {
             Type::Boolean => matches!(text, "true" | "false"),
             Type::Object | Type::List => false,
         };
-        let is_listed = self.values.is_empty() || self.values.iter().any(|value| value == text);
+        let may_be_newer = self.is_open && !self.values.iter().any(|value| is_slip(text, value));
+        let is_listed =
+            self.values.is_empty() || may_be_newer || self.values.iter().any(|value| value == text);
         (self.is_nullable && text == "<nil>") || (is_listed && (self.is_any() || self.types.iter().any(fits)))
     }
 }

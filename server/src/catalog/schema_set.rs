@@ -61,9 +61,7 @@ impl SchemaSet {
             (KnownField::Condition, "status") => KnownField::ConditionStatus,
             _ => KnownField::Other,
         };
-        self.onward(known_as, &jsonpath::member(name), |schema| {
-            schema.fields.get(name).or(schema.others.as_ref()).into_iter().cloned().collect()
-        })
+        self.onward(known_as, &jsonpath::member(name), |schema| schema.field(name).into_iter().collect())
     }
 
     pub fn items(&self) -> Self {
@@ -72,9 +70,14 @@ impl SchemaSet {
 
     /// What a wildcard or a filter looks at: the items of a list, or the values of an object.
     pub fn children(&self) -> Self {
-        let known_as = if self.is_only(Type::List) { self.items_known_as() } else { KnownField::Other };
+        let known_as = if self.is_only(Type::List) || self.types().is_none() {
+            self.items_known_as()
+        } else {
+            KnownField::Other
+        };
         self.onward(known_as, "[*]", |schema| {
-            schema.fields.values().chain(&schema.others).chain(&schema.items).cloned().collect()
+            let newer = (schema.is_open && schema.types.contains(&Type::Object)).then(Schema::any);
+            schema.fields.values().chain(&schema.others).chain(&schema.items).cloned().chain(newer).collect()
         })
     }
 
@@ -186,11 +189,15 @@ impl SchemaSet {
 
     /// Whether it can have a value that Go prints as `text`.
     pub fn admits(&self, text: &str) -> bool {
-        let is_status = self.known_as == KnownField::ConditionStatus && self.is_only(Type::String);
-        self.schemas().any(|schema| {
-            schema.admits(text)
-                && !(is_status && schema.values.is_empty() && !CONDITION_STATUSES.contains(&text))
-        })
+        if self.known_as == KnownField::ConditionStatus && self.is_only(Type::String) {
+            return self.values().iter().any(|status| status == text);
+        }
+        self.schemas().any(|schema| schema.admits(text))
+    }
+
+    /// Whether another release may have other fields or values here.
+    pub fn is_open(&self) -> bool {
+        self.schemas().any(|schema| schema.is_open)
     }
 }
 

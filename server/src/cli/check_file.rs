@@ -182,10 +182,11 @@ impl CheckRun<'_> {
     /// The first fix of each finding, where that is in another file that is being checked.
     fn edits_elsewhere(&self, file: &File, scope: FixScope) -> Vec<FileEdit> {
         let mut edits = Vec::new();
-        for diagnostic in &file.diagnostics(SyntaxErrors::Leave) {
-            let mut fixes = file.fixes_in_other_files(diagnostic).into_iter();
+        let diagnostics = file.diagnostics(SyntaxErrors::Leave);
+        for (diagnostic, fixes) in diagnostics.iter().zip(file.fixes_in_other_files(&diagnostics)) {
             edits.extend(
                 fixes
+                    .into_iter()
                     .find(|(fix, edit)| scope.takes(diagnostic, fix) && self.names.is_input(&edit.file))
                     .map(|(_, edit)| edit),
             );

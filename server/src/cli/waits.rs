@@ -1,3 +1,4 @@
+use crate::analysis::OperationWait;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -70,7 +71,16 @@ fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<ListedObject>> {
 fn as_json(row: &ListedObject) -> Value {
     let mut resource =
         json!({"path": row.path, "line": row.line, "kind": row.waits.kind, "name": row.waits.name});
-    for step in &row.waits.steps {
+    add_steps(&mut resource, &row.waits.steps);
+    if let Some((name, steps)) = &row.waits.controller {
+        resource["controller"] = json!({"name": name});
+        add_steps(&mut resource["controller"], steps);
+    }
+    resource
+}
+
+fn add_steps(resource: &mut Value, steps: &[OperationWait]) {
+    for step in steps {
         resource[step.operation.name()] = json!({
             "waits_for": step.waits_for,
             "decided_by": step.decided_by,
@@ -81,18 +91,22 @@ fn as_json(row: &ListedObject) -> Value {
             resource[step.operation.name()]["may_be_overridden_by"] = json!(step.may_be_overridden_by);
         }
     }
-    resource
 }
 
 fn table(rows: &[ListedObject]) -> String {
     let by = |source: &str| if source == "default" { String::new() } else { format!(" ({source})") };
     let mut lines = vec![["RESOURCE", "ON", "WAITS FOR", "AT MOST", "WHERE"].map(str::to_owned)];
-    for row in rows {
-        let mut first = [
-            format!("{} {}", row.waits.kind, row.waits.name.as_deref().unwrap_or_default()),
-            format!("{}:{}", row.path, row.line),
-        ];
-        for step in &row.waits.steps {
+    let groups = rows.iter().flat_map(|row| {
+        let name = format!("{} {}", row.waits.kind, row.waits.name.as_deref().unwrap_or_default());
+        let controller = row
+            .waits
+            .controller
+            .iter()
+            .map(|(name, steps)| ([format!("  then {name}"), String::new()], steps));
+        [([name, format!("{}:{}", row.path, row.line)], &row.waits.steps)].into_iter().chain(controller)
+    });
+    for (mut first, steps) in groups {
+        for step in steps {
             let [resource, place] = std::mem::take(&mut first);
             let timeout = step
                 .timeout

@@ -63,7 +63,11 @@ impl File {
             kind: ActionKind::Fix { diagnostic: diagnostic.clone(), is_preferred: fix.is_safe },
             edits: vec![edit],
         };
-        self.fixes_in_other_files(diagnostic).into_iter().map(action).collect()
+        self.fixes_in_other_files(std::slice::from_ref(diagnostic))
+            .into_iter()
+            .flatten()
+            .map(action)
+            .collect()
     }
 
     pub(super) fn own_edits(&self, edits: Vec<TextEdit>) -> Vec<FileEdit> {

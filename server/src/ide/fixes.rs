@@ -6,6 +6,7 @@ use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::{Fix, Severity};
 use crate::source::FileEdit;
 use crate::text::{TextEdit, apply_edits};
+use std::collections::HashMap;
 
 /// Which fixes to apply in bulk.
 #[derive(Clone, Copy)]
@@ -30,14 +31,19 @@ struct Candidate<'a> {
 }
 
 impl File {
-    /// The fixes of a diagnostic that edit another file.
-    pub fn fixes_in_other_files<'a>(&self, diagnostic: &'a Diagnostic) -> Vec<(&'a Fix, FileEdit)> {
-        diagnostic
-            .finding
-            .fixes
-            .iter()
-            .filter_map(|fix| Some((fix, self.fix_in_another_file(diagnostic, fix)?)))
-            .collect()
+    /// For each diagnostic, the fixes that edit another file.
+    pub fn fixes_in_other_files<'a>(&self, diagnostics: &'a [Diagnostic]) -> Vec<Vec<(&'a Fix, FileEdit)>> {
+        // Every use of a value must want its fix, so one proof serves them all.
+        let mut proofs = HashMap::new();
+        let mut all = Vec::new();
+        for diagnostic in diagnostics {
+            let proven = diagnostic.finding.fixes.iter().filter_map(|fix| {
+                let proof = proofs.entry((diagnostic.written()?, &fix.title));
+                Some((fix, proof.or_insert_with(|| self.fix_in_another_file(diagnostic, fix)).clone()?))
+            });
+            all.push(proven.collect());
+        }
+        all
     }
 
     /// For each diagnostic, the fixes that are proven, with their edits.

@@ -4,6 +4,7 @@ mod actions;
 mod checked;
 mod committed;
 mod completion;
+mod definition;
 mod diagnostic;
 mod diagnostics;
 mod file;

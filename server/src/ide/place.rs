@@ -1,6 +1,6 @@
 //! What a cursor is on.
 
-use crate::analysis::{Annotation, Context, Document, ObjectSubject, Section, SectionKind};
+use crate::analysis::{Annotation, Context, Document, ObjectSubject, Section, SectionKind, Setting, Wait};
 use crate::model::{ANNOTATIONS, Entry, Item, Node, Str};
 use crate::text::Span;
 use crate::tools::TOOLBOX;
@@ -44,9 +44,23 @@ impl<'a> Place<'a> {
             SectionKind::Fields { rows, field_name, .. } => {
                 rows.iter().find(|row| *field_name(row) == *self.entry.key)?
             }
-            SectionKind::Timeouts | SectionKind::Attributes => return None,
+            SectionKind::Timeouts | SectionKind::Attributes | SectionKind::Settings(_) => return None,
         };
         Some((row, ObjectSubject::of(self.item, context)?))
+    }
+
+    pub fn setting(&self) -> Option<&'static Setting> {
+        let SectionKind::Settings(settings) = self.section.kind else { return None };
+        settings.iter().find(|setting| *setting.key == *self.entry.key)
+    }
+
+    /// The wait of which the entry's value is a part.
+    pub fn wait(&self, context: &'a Context) -> Option<Wait<'a>> {
+        let is_here = |node: &Node| node.span == self.entry.value.span;
+        TOOLBOX
+            .waits(self.item, context)
+            .into_iter()
+            .find(|wait| is_here(wait.node) || wait.expected.is_some_and(is_here))
     }
 
     pub fn has_sibling(&self, key: &str) -> bool {

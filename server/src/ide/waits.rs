@@ -14,6 +14,8 @@ pub struct ObjectWaits {
     pub name: Option<String>,
     /// Create, update and delete.
     pub steps: [OperationWait; 3],
+    /// The same for the controller that then acts on it, with its name.
+    pub controller: Option<(&'static str, [OperationWait; 3])>,
 }
 
 pub struct InlayHint {
@@ -37,6 +39,7 @@ impl File {
                 kind: item.kind_name().to_owned(),
                 name: name.map(str::to_owned),
                 steps,
+                controller: TOOLBOX.tools.iter().find_map(|tool| tool.controller_waits(item, self.context())),
             });
         }
         found
@@ -100,7 +103,11 @@ mod tests {
                 "waits for built-in readiness, 1m30s · orphan delete",
             ),
             ("Pod", "pulumi.com/waitFor: nonsense", "fails on its waitFor"),
-            ("Instance", "upjet.crossplane.io/create-timeout: 45m", "upjet create 45m (ignored)"),
+            (
+                "Instance",
+                "upjet.crossplane.io/create-timeout: 45m",
+                "upjet allows create 50m, update 1h (cut from 1h20m), delete 1h · upjet create 45m (ignored)",
+            ),
         ] {
             assert_eq!(hints(annotated(kind, lines)), [hint]);
         }

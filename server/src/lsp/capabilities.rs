@@ -87,6 +87,7 @@ impl Capabilities {
             }),
             inlay_hint_provider: Some(true.into()),
             hover_provider: Some(true.into()),
+            definition_provider: Some(true.into()),
             code_action_provider: Some(
                 CodeActionOptions { code_action_kinds: Some(action_kinds), ..Default::default() }.into(),
             ),

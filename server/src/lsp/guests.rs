@@ -80,10 +80,12 @@ impl Server {
         for Guest { user, at_use, at_home } in
             self.guests(home).into_iter().filter(|guest| lines.overlaps(guest.at_home.span))
         {
-            actions.extend(user.fixes_in_other_files(&at_use).into_iter().map(|(fix, edit)| Action {
-                title: fix.title.clone(),
-                kind: ActionKind::Fix { diagnostic: at_home.clone(), is_preferred: fix.is_safe },
-                edits: vec![edit],
+            actions.extend(user.fixes_in_other_files(&[at_use]).concat().into_iter().map(|(fix, edit)| {
+                Action {
+                    title: fix.title.clone(),
+                    kind: ActionKind::Fix { diagnostic: at_home.clone(), is_preferred: fix.is_safe },
+                    edits: vec![edit],
+                }
             }));
         }
         actions

@@ -122,6 +122,9 @@ impl Server {
             (_, lsp::CompletionRequest::METHOD) => {
                 self.call::<lsp::CompletionRequest>(request, handlers::completion)
             }
+            (_, lsp::DefinitionRequest::METHOD) => {
+                self.call::<lsp::DefinitionRequest>(request, handlers::definition)
+            }
             (_, lsp::HoverRequest::METHOD) => self.call::<lsp::HoverRequest>(request, handlers::hover),
             (_, lsp::InlayHintRequest::METHOD) => {
                 self.call::<lsp::InlayHintRequest>(request, handlers::inlay_hint)

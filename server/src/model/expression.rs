@@ -44,6 +44,11 @@ pub struct WaitPart {
 }
 
 impl WaitPart {
+    /// A value that is one expression.
+    pub fn whole(value: &str) -> Self {
+        Self { text: value.to_owned(), offsets: OffsetMap::Verbatim(0), item: None }
+    }
+
     pub fn is_item(&self) -> bool {
         self.item.is_some()
     }

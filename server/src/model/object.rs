@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{Edit, Entry, Gvk, Lookup, Node, Str, Value};
+use super::{Edit, Entry, Gvk, Lookup, Node, ProviderResource, Str, Value};
 use crate::text::Span;
 
 pub const ANNOTATIONS: [&str; 2] = ["metadata", "annotations"];
@@ -27,8 +27,8 @@ pub struct Object {
     pub options: Node,
     /// What to point at, if the group that applies it is told not to wait.
     pub skipped_by: Option<Span>,
-    /// The inputs of the resource that hands it to another tool, as a Helm release does with its values.
-    pub applied_through: Option<Node>,
+    /// The resource that hands it to another tool, as a Helm release does with its values.
+    pub applied_through: Option<Rc<ProviderResource>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,3 +1,4 @@
+use crate::analysis::Scope;
 use crate::analysis::{Annotation, Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic, Vocabulary};
 use crate::model::{ANNOTATIONS, Edit, Entry, LABELS, Lookup, Object, Origin};
 
@@ -28,7 +29,7 @@ pub const CHECKS: &[Check] = &[Check::Keys(check)];
 fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
     let object = subject.object;
     for entry in object.body.entries_at(&LABELS) {
-        if let Some(row) = vocabulary.row(&entry.key) {
+        if let Some(row) = vocabulary.row(&entry.key).filter(|row| !row.is_also_a_label) {
             findings.push(misplaced(object, row, entry, &LABELS, "labels"));
         }
     }
@@ -40,6 +41,7 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
         let place = if path.contains(&"template") { "a pod template" } else { "a Job template" };
         for entry in object.body.entries_at(path) {
             if let Some(row) = vocabulary.row(&entry.key)
+                && (row.scope)(object) != Scope::Possible
                 && matches!(object.annotation(row.key), Lookup::Absent)
             {
                 findings.push(misplaced(object, row, entry, path, place));

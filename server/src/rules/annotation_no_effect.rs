@@ -30,19 +30,19 @@ pub fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: 
     }
     let reason = match (row.scope)(subject.object) {
         Scope::Ignored(reason) => Some(reason),
-        Scope::Counts | Scope::Unlikely => (row.overridden)(subject).map(str::to_owned),
+        Scope::Counts | Scope::Possible | Scope::Unlikely => (row.overridden)(subject).map(str::to_owned),
     };
     let Some(reason) = reason else { return };
     let other = (row.instead)(subject.object, entry);
     let advice = other.as_ref().map_or("Remove it".to_owned(), |other| format!("Set {} instead", other.name));
     let message = format!("`{}` has no effect: {reason}. {advice}.", row.short_name());
-    let replacement = other.and_then(|other| {
-        let edits = [Edit::remove(&subject.object.body, entry)?, other.edit?];
-        Some(Fix::new(format!("Set {} instead", other.name), edits))
-    });
-    findings.push(
-        RULE.finding(entry.key.contents(), message).fix(replacement).fix(Fix::removal(subject.object, entry)),
-    );
+    let fix = match other {
+        Some(other) => Edit::remove(&subject.object.body, entry)
+            .zip(other.edit)
+            .map(|edits| Fix::new(format!("Set {} instead", other.name), <[Edit; 2]>::from(edits))),
+        None => Fix::removal(subject.object, entry),
+    };
+    findings.push(RULE.finding(entry.key.contents(), message).fix(fix));
 }
 
 #[cfg(test)]

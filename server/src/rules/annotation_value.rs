@@ -14,7 +14,8 @@ pub static RULE: Rule = Rule {
     summary: "A value is silently ignored, or expires at once.",
     explanation: r#"
 `timeoutSeconds` takes a whole number above zero. `deletionPropagationPolicy` takes `foreground`, `background` or
-`orphan`, in any case. `patchForce` and `replaceUnready` take exactly `"true"`; `"false"` is harmless.
+`orphan`, in any case. `patchForce` and `replaceUnready` take exactly `"true"`; `"false"` is harmless. So does
+`crossplane.io/paused`, and `crossplane.io/poll-interval` takes a Go duration above zero.
 
 ```yaml
 annotations:
@@ -52,6 +53,7 @@ fn mistake(grammar: &ValueGrammar, text: &str) -> Option<Mistake> {
         ValueGrammar::Flag => in_flag(text),
         ValueGrammar::Choice { choices, default, otherwise } => in_choice(text, choices, default, otherwise),
         ValueGrammar::Seconds { otherwise } => in_seconds(text, otherwise),
+        ValueGrammar::Interval { otherwise } => in_interval(text, otherwise),
         // Other rules check these.
         ValueGrammar::Text | ValueGrammar::List { .. } | ValueGrammar::Duration | ValueGrammar::Wait(_) => {
             None
@@ -77,6 +79,18 @@ fn in_choice(text: &str, choices: &[Choice], default: &str, otherwise: &str) -> 
     let meant = nearest(text.trim(), values.iter().copied()).map(str::to_owned);
     values.sort_by_key(|value| *value != default);
     Some(Mistake { effect: format!("is not {}, so {otherwise}", either(values)), meant })
+}
+
+fn in_interval(text: &str, otherwise: &str) -> Option<Mistake> {
+    match duration::parse(text) {
+        Ok(1..) => None,
+        Err(_) if text.is_empty() => None,
+        Ok(_) => Some(Mistake { effect: format!("is not above zero, so {otherwise}"), meant: None }),
+        Err(_) => Some(Mistake {
+            effect: format!("is not a Go duration, so {otherwise}"),
+            meant: duration::respell(text),
+        }),
+    }
 }
 
 fn in_seconds(text: &str, otherwise: &str) -> Option<Mistake> {

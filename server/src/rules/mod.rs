@@ -7,6 +7,7 @@ pub mod annotation_unknown;
 pub mod annotation_value;
 pub mod coverage;
 pub mod needs_newer_version;
+pub mod setting_no_effect;
 pub mod timeout_ceiling;
 pub mod timeout_duration;
 pub mod unreadable_file;

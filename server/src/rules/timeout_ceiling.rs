@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "An upjet timeout is above its one-hour deadline; a warning where a Pulumi timeout is above the kind's fixed limit.",
     explanation: r#"
 Released upjet gives every asynchronous create, update and delete a deadline of one hour, whatever the timeout says.
-A few kinds ignore it, such as Filestore's `Instance`.
+Most of Google's and Azure's kinds ignore it, and draw no finding.
 
 ```yaml
 annotations:

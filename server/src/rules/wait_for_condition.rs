@@ -1,7 +1,7 @@
-use crate::analysis::{Check, Finding, Fix, Rule, Severity, Topic, Traced, Wait};
-use crate::catalog::KnownField;
+use crate::analysis::{Check, Finding, Rule, Severity, Topic, Traced, Wait};
+use crate::catalog::{KnownField, ReadyMade, Unreported, bundled};
 use crate::model::{CONDITION, Expression};
-use crate::text::{Span, code, nearest};
+use crate::text::{Span, code};
 
 pub static RULE: Rule = Rule {
     id: "wait-for-condition",
@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule {
     summary: "The kind never reports this condition.",
     explanation: r#"
 A Deployment has no `Ready` condition, and a claim is `Bound` in its phase, not in a condition. Controllers add their own
-conditions to Pods, Nodes, Services and custom resources, so there only a near miss of a known one is reported.
+conditions to Pods, Nodes, Services and custom resources, so there only a near miss of a known one is reported, or a
+known trap: a Prometheus has no `Ready`, and an HTTPRoute keeps its conditions under `.status.parents`.
 
 ```yaml
 apiVersion: apps/v1
@@ -30,39 +31,47 @@ pub const CHECKS: &[Check] = &[Check::Wait(check)];
 fn check(wait: &Wait, findings: &mut Vec<Finding>) {
     for traced in wait.traced() {
         if let Expression::Condition { name, .. } = traced.expression {
-            findings.extend(judge(&traced, &traced.text[*name], *name, str::eq_ignore_ascii_case));
+            findings.extend(judge(&traced, &traced.text[*name], *name));
         }
-        // A filter, unlike `condition=`, compares with case.
         let equalities = traced.trace.iter().flat_map(|trace| &trace.equalities);
         for equality in equalities.filter(|equality| equality.node.known_as == KnownField::ConditionType) {
-            findings.extend(
-                equality.literal.as_str().and_then(|name| judge(&traced, name, equality.span, str::eq)),
-            );
+            findings.extend(equality.literal.as_str().and_then(|name| judge(&traced, name, equality.span)));
         }
     }
 }
 
-fn judge(traced: &Traced, name: &str, span: Span, same: fn(&str, &str) -> bool) -> Option<Finding> {
-    let kind = traced.kind()?;
-    let known = || kind.facts.conditions.iter().map(String::as_str);
-    let has_conditions = !kind.conditions().is_empty();
-    if has_conditions && known().any(|known| same(known, name)) {
-        return None;
-    }
-    let is_open = kind.facts.open && has_conditions;
-    // `Unavailable` is within two edits of `Available`, and may be real.
-    let is_typo =
-        |known: &&str| !is_open || strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= 1;
-    let fix = match nearest(name, known()).filter(|known| has_conditions && is_typo(known)) {
-        Some(meant) => traced.fix(span, meant),
-        None if is_open => return None,
-        None => readiness_check(traced, name),
-    };
+fn judge(traced: &Traced, name: &str, span: Span) -> Option<Finding> {
+    let (kind, context) = (traced.kind()?, &traced.wait.context);
     let is_whole_wait = matches!(traced.expression, Expression::Condition { .. });
+    // A filter compares with case in every tool.
+    let unreported = kind.unreported(name, is_whole_wait && context.grammar.ignores_case(), is_whole_wait)?;
+    let instead = |expression: &str| traced.replace_with(expression).filter(|_| asks_only_for_true(traced));
+    let (verb, reason, fix) = match unreported {
+        Unreported::Misspelt(meant) if kind.facts.open => {
+            ("is not known to report", String::new(), traced.fix(span, meant))
+        }
+        Unreported::Misspelt(meant) => ("never reports", String::new(), traced.fix(span, meant)),
+        Unreported::Trap(trap) => ("never reports", format!(" {}", trap.because), instead(&trap.instead)),
+        Unreported::Elsewhere(path) => {
+            let named = format!("'{}'", name.to_lowercase());
+            let same = kind.facts.waits.iter().find(|wait| wait.expression.to_lowercase().contains(&named));
+            let fix =
+                same.or_else(|| readiness_check(traced, name)).and_then(|wait| instead(&wait.expression));
+            (
+                "never reports",
+                format!(" Its conditions are in {}, not in `.status.conditions`.", code(path)),
+                fix,
+            )
+        }
+        Unreported::Never => (
+            "never reports",
+            String::new(),
+            readiness_check(traced, name).and_then(|wait| instead(&wait.expression)),
+        ),
+    };
     let message = format!(
-        "This {} {} the condition {}, so {}.{}",
-        traced.wait.context.kind_name(),
-        if is_open { "is not known to report" } else { "never reports" },
+        "This {} {verb} the condition {}, so {}.{reason}{}",
+        context.kind_name(),
         code(name),
         if is_whole_wait { traced.when_unmet() } else { "no condition has this type" },
         fix.as_ref().map(|fix| format!(" {}.", fix.title)).unwrap_or_default(),
@@ -70,8 +79,20 @@ fn judge(traced: &Traced, name: &str, span: Span, same: fn(&str, &str) -> bool) 
     Some(RULE.finding(traced.locate(span), message).fix(fix))
 }
 
+/// Whether the whole expression asks for one condition to be true.
+fn asks_only_for_true(traced: &Traced) -> bool {
+    let (status, is_alone) = match traced.expression {
+        Expression::Condition { status, .. } => (*status, true),
+        Expression::Path(wait) => {
+            let has_one_test = traced.trace.as_ref().is_some_and(|trace| trace.equalities.len() == 1);
+            (wait.value, has_one_test && !traced.text.contains('!'))
+        }
+    };
+    is_alone && status.is_none_or(|status| traced.text[status].eq_ignore_ascii_case("true"))
+}
+
 /// The kind's own check, for a wait that plainly asks whether the object is ready.
-fn readiness_check(traced: &Traced, name: &str) -> Option<Fix> {
+fn readiness_check<'a>(traced: &'a Traced, name: &str) -> Option<&'a ReadyMade> {
     const READY: [&str; 11] = [
         "ready",
         "available",
@@ -85,25 +106,13 @@ fn readiness_check(traced: &Traced, name: &str) -> Option<Fix> {
         "succeeded",
         "done",
     ];
-    let (status, is_alone) = match traced.expression {
-        Expression::Condition { status, .. } => (*status, true),
-        Expression::Path(wait) => {
-            (wait.value, traced.trace.as_ref()?.equalities.len() == 1 && !traced.text.contains('!'))
-        }
-    };
-    let asks_for_true = status.is_none_or(|status| traced.text[status].eq_ignore_ascii_case("true"));
-    if !(is_alone && asks_for_true && READY.contains(&name.to_lowercase().as_str())) {
+    if !READY.contains(&name.to_lowercase().as_str()) {
         return None;
     }
     // A CRD's printer columns show fields that may be there from the start.
-    let is_built_in = traced.wait.context.gvk?.is_built_in();
-    let wait = traced
-        .kind()?
-        .facts
-        .waits
-        .iter()
-        .find(|wait| is_built_in || wait.expression.starts_with(CONDITION))?;
-    traced.fix(Span::of(traced.text), &wait.expression)
+    let context = &traced.wait.context;
+    let is_curated = context.is_built_in() || bundled::kind(context.gvk.as_ref()?).is_some();
+    traced.kind()?.facts.waits.iter().find(|wait| is_curated || wait.expression.starts_with(CONDITION))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 use crate::analysis::{Check, Finding, Rule, Severity, Topic, Wait};
 use crate::model::{Expression, PathWait};
-use crate::text::{Span, code};
+use crate::text::code;
 
 pub static RULE: Rule = Rule {
     id: "wait-for-immediate",
@@ -40,11 +40,8 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
         better.retain(
             |made| if path == ".status" { made.is_on_status() } else { made.expression.contains(&path) },
         );
-        let fixes: Vec<_> = better
-            .iter()
-            .take(2)
-            .filter_map(|made| traced.fix(Span::of(traced.text), &made.expression))
-            .collect();
+        let fixes: Vec<_> =
+            better.iter().take(2).filter_map(|made| traced.replace_with(&made.expression)).collect();
         let advice = fixes.first().map_or("Compare it with a value", |fix| &fix.title);
         let message = format!(
             "This {} has {} from the moment it is created, so the wait holds at once. {advice}.",

@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     explanation: r#"
 A path that the object can never have selects nothing, so the deployment hangs until the timeout. Paths inside filters
 are checked too. Built-in kinds are always known; a custom kind is known when its CRD or XRD is in the workspace or
-under `schemas`.
+under `schemas`. On a bundled custom kind, only a near miss of a known field or a mistake of shape is reported.
 
 ```yaml
 apiVersion: apps/v1
@@ -42,7 +42,8 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
             let kind = wait.context.kind_name();
             let (span, reason) = match step.selector {
                 Selector::Name(name, span) if step.from.is_only(Type::Object) || step.segment.descendant => {
-                    (*span, format!("This {kind} has no field {}{}", code(name), place(step)))
+                    let lacks = if step.from.is_open() { "is not known to have a" } else { "has no" };
+                    (*span, format!("This {kind} {lacks} field {}{}", code(name), place(step)))
                 }
                 Selector::Name(name, span) => {
                     (*span, format!("{} and has no field {}", step.from.path_and_type(), code(name)))
@@ -103,11 +104,15 @@ fn corrections(traced: &Traced, step: &TraceStep) -> Vec<(Span, String)> {
         step.from.fields().into_iter().filter(|(_, schemas)| schemas.fields().contains_key(name)).collect();
     // Outside the status, a field is there from the start.
     holders.retain(|(holder, _)| step.from.known_as != KnownField::Root || holder == "status");
-    holders
-        .into_iter()
-        .take(2)
-        .map(|(holder, _)| (Span::at(segment.start), traced.wait.context.grammar.member(&holder)))
-        .collect()
+    // A path may start without a dot.
+    let step_to = |holder: String| {
+        if traced.text[segment].starts_with(['.', '[']) {
+            traced.wait.context.grammar.member(&holder)
+        } else {
+            holder + "."
+        }
+    };
+    holders.into_iter().take(2).map(|(holder, _)| (Span::at(segment.start), step_to(holder))).collect()
 }
 
 #[cfg(test)]

@@ -7,11 +7,12 @@ pub static RULE: Rule = Rule {
     topic: Topic::Waits,
     severity: Severity::Error,
     is_about_value: true,
-    summary: "The provider's parser rejects this `waitFor`.",
+    summary: "The tool rejects this wait.",
     explanation: r#"
 The value is `condition=Type[=Status]`, `jsonpath={path}[=value]`, or a JSON array of those. Pulumi parses it only
 after creating the object, so a mistake fails the deployment halfway. The verdict is exactly the provider's from 4.24;
 for earlier releases, only constructs known to fail are reported.
+In Crossplane, it covers a readiness check's type, fields and `fieldPath`, and an `Object`'s `readiness.policy`.
 
 ```yaml
 annotations:

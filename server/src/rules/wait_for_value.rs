@@ -49,20 +49,33 @@ pub(super) fn after_path(traced: &Traced) -> Option<Finding> {
         let reason = format!("{}, which never equals a value. Name a field in it", node.path_and_type());
         return Some(finding(&reason));
     }
+    if let Some(wanted) = traced.wait.context.grammar.compared_type()
+        && node.types().is_some_and(|types| !types.iter().any(|found| found.may_hold(wanted)))
+    {
+        return Some(finding(&format!(
+            "{}, and this check takes only {}s",
+            node.path_and_type(),
+            wanted.name()
+        )));
+    }
     if value == "0"
         && matches!(&node.known_as, KnownField::StatusField(name) if traced.kind()?.facts.omitted_at_zero.contains(name))
     {
         return Some(finding(&format!("Kubernetes leaves {} out when it is zero", node.quoted_path())));
     }
-    let fix = intended(node, value).and_then(|meant| traced.fix(span, &meant));
-    (!node.admits(value)).then(|| finding(&mismatch(node, &code(value))).fix(fix))
+    let meant = intended(node, value);
+    let advice = meant.as_ref().filter(|_| node.is_open()).map(|meant| format!(". Write {}", code(meant)));
+    let reason = mismatch(node, &code(value)) + &advice.unwrap_or_default();
+    (!node.admits(value)).then(|| finding(&reason).fix(meant.and_then(|meant| traced.fix(span, &meant))))
 }
 
 fn condition_status(traced: &Traced) -> Option<Finding> {
     let &Expression::Condition { status: Some(span), .. } = traced.expression else { return None };
     let value = &traced.text[span];
     let statuses = traced.kind()?.conditions().field("status").values();
-    if statuses.is_empty() || statuses.iter().any(|status| status.eq_ignore_ascii_case(value)) {
+    let ignores_case = traced.wait.context.grammar.ignores_case();
+    let matches = |status: &String| status == value || (ignores_case && status.eq_ignore_ascii_case(value));
+    if statuses.is_empty() || statuses.iter().any(matches) {
         return None;
     }
     let message = format!(
@@ -102,6 +115,9 @@ fn in_filter(traced: &Traced, node: &SchemaSet, literal: &Value, span: Span) -> 
 fn mismatch(node: &SchemaSet, value: &str) -> String {
     let values = node.values();
     match values.len() {
+        1.. if node.is_open() && node.known_as != KnownField::ConditionStatus => {
+            format!("{} is not known to be {value}", node.quoted_path())
+        }
         1..=8 => {
             format!("{} is {}, never {value}", node.quoted_path(), either(values.iter().map(String::as_str)))
         }

@@ -12,6 +12,16 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether `word` is so near to `known` that nobody would give both names to things side by side.
+pub fn is_slip(word: &str, known: &str) -> bool {
+    let (word, known) = (word.to_lowercase(), known.to_lowercase());
+    // `podIPs` joined `podIP`, and `v1beta2` joined `v1beta1`.
+    let is_plural = !known.ends_with('s') && word.strip_suffix('s') == Some(&known);
+    let is_numbered = word.contains(|c: char| c.is_ascii_digit());
+    word == known
+        || (known.len() >= 5 && !is_plural && !is_numbered && strsim::osa_distance(&word, &known) == 1)
+}
+
 fn allowed_typos(word: &str) -> usize {
     match word.len() {
         0..=2 => 0,

@@ -6,6 +6,7 @@ pub mod pulumi;
 mod terraform;
 #[cfg(test)]
 mod tests;
+mod upjet;
 
 use std::sync::LazyLock;
 
@@ -13,7 +14,12 @@ use crate::analysis::{Tool, Toolbox};
 use crate::rules::SHARED_RULES;
 
 /// Where several have something to say about one object, the more specific stands later.
-static TOOLS: &[&dyn Tool] =
-    &[&kubernetes::Kubernetes, &pulumi::Pulumi, &crossplane::Crossplane, &terraform::Terraform];
+static TOOLS: &[&dyn Tool] = &[
+    &kubernetes::Kubernetes,
+    &pulumi::Pulumi,
+    &crossplane::Crossplane,
+    &upjet::Upjet,
+    &terraform::Terraform,
+];
 
 pub static TOOLBOX: LazyLock<Toolbox> = LazyLock::new(|| Toolbox::new(TOOLS, SHARED_RULES));

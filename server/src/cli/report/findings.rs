@@ -61,12 +61,12 @@ impl ReportedFinding {
     /// Each lists only the fixes that are proven, and so would be made. A mistake in a value goes to the file that
     /// holds it, if that is among `names`.
     pub fn all(file: &File, diagnostics: &[Diagnostic], names: &Names) -> Vec<Self> {
-        let each = diagnostics.iter().zip(file.proven_fixes(diagnostics));
-        each.map(|(diagnostic, own)| {
-            let elsewhere = file
-                .fixes_in_other_files(diagnostic)
-                .into_iter()
-                .filter(|(_, edit)| names.is_input(&edit.file));
+        let each = diagnostics
+            .iter()
+            .zip(file.proven_fixes(diagnostics))
+            .zip(file.fixes_in_other_files(diagnostics));
+        each.map(|((diagnostic, own), elsewhere)| {
+            let elsewhere = elsewhere.into_iter().filter(|(_, edit)| names.is_input(&edit.file));
             let fixes = own.into_iter().map(|(fix, _)| fix).chain(elsewhere.map(|(fix, _)| fix));
             match file.home_of(diagnostic).filter(|(home, _)| names.is_input(&home.context().file)) {
                 Some((home, there)) => Self::new(&home, &there, fixes, names),

@@ -65,7 +65,7 @@ fn each_annotation_on_offer() {
         ("Job", "Skip all waits", "pulumi.com/skipAwait: \"true\""),
         ("Job", "Delete in the background", "pulumi.com/deletionPropagationPolicy: \"background\""),
         ("Service", "Skip the readiness wait only", "pulumi.com/skipAwait: \"true\""),
-        ("Instance", "Set an upjet create timeout (proposal)", "upjet.crossplane.io/create-timeout: \"30m\""),
+        ("Instance", "Set an upjet create timeout (proposal)", "upjet.crossplane.io/create-timeout: \"50m\""),
     ] {
         annotated(kind, "a: b‸").acts(title, &format!("a: b\n{line}"));
     }

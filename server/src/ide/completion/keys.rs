@@ -21,6 +21,16 @@ pub(super) fn suggest(file: &File, place: &Place, typed: TypedKey) -> Vec<Sugges
     if matches!(place.section.kind, SectionKind::Attributes) && !typed.is_unquoted {
         return attributes::suggest(place, &TOOLBOX.write_only_slots(place.item, context), typed.start);
     }
+    if let (SectionKind::Settings(settings), false) = (place.section.kind, typed.is_unquoted) {
+        let wanted =
+            settings.iter().filter(|one| !place.has_sibling(one.key) && could_become(typed.start, one.key));
+        let span = Span::of(&place.entry.key);
+        return wanted
+            .map(|one| {
+                Suggestion::new(CompletionKind::Key, span, one.key, "").documented(one.help.to_owned())
+            })
+            .collect();
+    }
     let Some(object) = place.item.as_object() else { return Vec::new() };
     let subject = ObjectSubject { object, context };
     let named: Vec<_> = match place.section.kind {
@@ -28,7 +38,7 @@ pub(super) fn suggest(file: &File, place: &Place, typed: TypedKey) -> Vec<Sugges
             let rows = TOOLBOX
                 .vocabulary
                 .rows()
-                .filter(|row| suits(row, subject) && is_meant(file, place, row, subject, typed));
+                .filter(|row| suits(row, subject, typed) && is_meant(file, place, row, subject, typed));
             rows.map(|row| (row, row.key)).collect()
         }
         SectionKind::Fields { rows, field_name, .. } if !typed.is_unquoted => {
@@ -47,14 +57,20 @@ pub(super) fn suggest(file: &File, place: &Place, typed: TypedKey) -> Vec<Sugges
     wanted.map(suggestion).collect()
 }
 
-fn suits(row: &Annotation, subject: ObjectSubject) -> bool {
-    (row.scope)(subject.object) == Scope::Counts && row.too_old(subject).is_none()
+const TELLING_LETTERS: usize = 3;
+
+fn suits(row: &Annotation, subject: ObjectSubject, typed: TypedKey) -> bool {
+    let is_likely = match (row.scope)(subject.object) {
+        Scope::Counts => true,
+        Scope::Possible => typed.start.len() >= TELLING_LETTERS && row.key.starts_with(typed.start),
+        Scope::Unlikely | Scope::Ignored(_) => false,
+    };
+    is_likely && row.too_old(subject).is_none()
 }
 
 /// Any tool may call a map "annotations", an unquoted word is most often a name of the program's own, and a managed
 /// resource often has no other tool. There, the author must have shown what is meant.
 fn is_meant(file: &File, place: &Place, row: &Annotation, subject: ObjectSubject, typed: TypedKey) -> bool {
-    const TELLING_LETTERS: usize = 3;
     let names_the_tool = |text: &str| text.starts_with(&row.key[..TELLING_LETTERS]);
     let may_deploy = || TOOLBOX.owner_of(row).is_some_and(|tool| tool.may_deploy(subject, file.text()));
     if managed::is_managed(subject.object) && !names_the_tool(&place.entry.key) && !may_deploy() {

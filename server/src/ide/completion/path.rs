@@ -8,6 +8,7 @@ use super::suggestion::{CURSOR, Suggestion};
 use crate::analysis::WaitContext;
 use crate::catalog::{KindModel, KnownField, SchemaSet, Trace, Type};
 use crate::ide::hover::fields::describe;
+use crate::model::Verdict;
 use crate::model::jsonpath::{self, Query, string_literal};
 use crate::text::Span;
 
@@ -63,6 +64,23 @@ pub(super) fn suggest(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Sugg
         _ => site.at_word(cursor),
     };
     found.unwrap_or_default()
+}
+
+/// In a path that has only names and indexes, and no braces.
+pub(super) fn suggest_plain(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestion> {
+    let start = text[..cursor].trim_end_matches(is_word).len();
+    let word = Span::new(start, text.len() - text[cursor..].trim_start_matches(is_word).len());
+    if start == 0 {
+        return fields(wait, text, &wait.root(), word, Span::at(0));
+    }
+    let before = text[..start].strip_suffix('.').and_then(|before| wait.grammar.read(before));
+    let Some([(_, Verdict::Sound(expression))]) = before.as_deref() else { return Vec::new() };
+    let from = wait.trace(expression).map(|trace| trace.end);
+    from.map(|from| fields(wait, text, &from, word, Span::new(start - 1, start))).unwrap_or_default()
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
 }
 
 impl PathCursor<'_> {
@@ -132,14 +150,19 @@ impl PathCursor<'_> {
     }
 
     fn at_word(&self, cursor: usize) -> Option<Vec<Suggestion>> {
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let start = self.text[..cursor].trim_end_matches(is_word).len();
         let word = Span::new(start, self.text.len() - self.text[cursor..].trim_start_matches(is_word).len());
         match self.text[..start].trim_end().bytes().last()? {
             b'.' if self.text[..start].ends_with("..") => {
-                Some(self.fields(&self.before_step(start, "x")?, word, Span::at(start)))
+                Some(fields(self.wait, self.text, &self.before_step(start, "x")?, word, Span::at(start)))
             }
-            b'.' => Some(self.fields(&self.before_step(start, "x")?, word, Span::new(start - 1, start))),
+            b'.' => Some(fields(
+                self.wait,
+                self.text,
+                &self.before_step(start, "x")?,
+                word,
+                Span::new(start - 1, start),
+            )),
             b'{' => Some(
                 self.kind
                     .root()
@@ -159,23 +182,23 @@ impl PathCursor<'_> {
             }
         }
     }
+}
 
-    /// `dot` is replaced too where a field cannot follow it.
-    fn fields(&self, from: &SchemaSet, word: Span, dot: Span) -> Vec<Suggestion> {
-        let (from, index) = if from.is_only(Type::List) { (from.items(), "[0]") } else { (from.clone(), "") };
-        let each = from.fields().into_iter().map(|(name, field)| {
-            match format!("{index}{}", self.wait.grammar.member(&name)) {
-                plain if plain == format!(".{name}") => field_suggestion(word, &name, &name, &field),
-                other => Suggestion {
-                    filter: Some(format!("{}{name}", &self.text[dot])),
-                    ..field_suggestion(Span::new(dot.start, word.end), &name, &other, &field)
-                },
-            }
-        });
-        let mut found: Vec<_> = each.collect();
-        found.sort_by_key(|suggestion| from.known_as == KnownField::Root && suggestion.label != "status");
-        found
-    }
+/// `dot` is replaced too where a field cannot follow it.
+fn fields(wait: &WaitContext, text: &str, from: &SchemaSet, word: Span, dot: Span) -> Vec<Suggestion> {
+    let (from, index) = if from.is_only(Type::List) { (from.items(), "[0]") } else { (from.clone(), "") };
+    let each = from.fields().into_iter().map(|(name, field)| {
+        match format!("{index}{}", wait.grammar.member(&name)) {
+            plain if plain == format!(".{name}") => field_suggestion(word, &name, &name, &field),
+            other => Suggestion {
+                filter: Some(format!("{}{name}", &text[dot])),
+                ..field_suggestion(Span::new(dot.start, word.end), &name, &other, &field)
+            },
+        }
+    });
+    let mut found: Vec<_> = each.collect();
+    found.sort_by_key(|suggestion| from.known_as == KnownField::Root && suggestion.label != "status");
+    found
 }
 
 fn field_suggestion(span: Span, name: &str, text: &str, field: &SchemaSet) -> Suggestion {

@@ -1,9 +1,13 @@
 use super::suggestion::{Suggestion, Suggestions, Typed};
 use super::{CompletionKind, Trigger, waits};
+use crate::analysis::UsualTimeout;
+use crate::analysis::short_name;
 use crate::analysis::{Choice, Context, SectionKind, ValueGrammar, whole_seconds};
 use crate::ide::place::Place;
+use crate::model::Operation;
 use crate::model::duration::{self, MINUTE, SECOND};
 use crate::text::Span;
+use crate::tools::TOOLBOX;
 
 const USUAL_MINUTES: [i64; 5] = [5, 10, 20, 30, 60];
 
@@ -12,7 +16,8 @@ pub(super) fn suggest(place: &Place, context: &Context, typed: Typed, trigger: T
     let text = typed.text;
     let Some((row, subject)) = place.annotation(context) else {
         return match place.section.kind {
-            SectionKind::Timeouts => unless_finished(durations(typed), typed, true),
+            SectionKind::Timeouts => unless_finished(durations(typed, usual_timeout(place)), typed, true),
+            SectionKind::Settings(_) => unless_finished(in_setting(place, context, typed), typed, true),
             _ => Suggestions::default(),
         };
     };
@@ -21,7 +26,9 @@ pub(super) fn suggest(place: &Place, context: &Context, typed: Typed, trigger: T
             return Suggestions { items: seconds(typed, trigger), is_incomplete: true };
         }
         ValueGrammar::Wait(wait_context) => (waits::suggest(&wait_context(subject), typed), true),
-        ValueGrammar::Duration => (durations(typed), true),
+        ValueGrammar::Duration | ValueGrammar::Interval { .. } => {
+            (durations(typed, usual_timeout(place)), true)
+        }
         ValueGrammar::List { choices, items } => (in_list(choices, items, typed, context), false),
         ValueGrammar::Choice { choices, .. } => {
             (choices.iter().map(|choice| chosen(choice, Span::of(text), context)).collect(), false)
@@ -83,8 +90,39 @@ fn seconds(typed: Typed, trigger: Trigger) -> Vec<Suggestion> {
     each.collect()
 }
 
+fn in_setting(place: &Place, context: &Context, typed: Typed) -> Vec<Suggestion> {
+    match place.setting().map_or(&[][..], |setting| setting.choices) {
+        [] => place
+            .wait(context)
+            .map(|wait| waits::in_part(&wait, &place.entry.value, typed))
+            .unwrap_or_default(),
+        choices => choices.iter().map(|choice| chosen(choice, Span::of(typed.text), context)).collect(),
+    }
+}
+
+fn usual_timeout(place: &Place) -> Option<UsualTimeout> {
+    let operation = Operation::named(short_name(&place.entry.key).trim_end_matches("-timeout"))?;
+    TOOLBOX.tools.iter().find_map(|tool| tool.usual_timeout(place.item, operation))
+}
+
+/// What the operation gets anyway, and then more.
+fn from_usual(text: &str, UsualTimeout { length, most }: UsualTimeout) -> Vec<Suggestion> {
+    let mut lengths: Vec<_> =
+        [length, length / 2 * 3, length * 2].map(|one| one.min(most.unwrap_or(one))).into();
+    lengths.dedup();
+    let detail = |one: i64| match one {
+        _ if Some(one) == most => format!("{}, the most that it can get", duration::in_words(one)),
+        _ if one == length => format!("{}, the default", duration::in_words(one)),
+        _ => duration::in_words(one),
+    };
+    lengths.into_iter().map(|one| whole(text, &duration::spell(one), &detail(one))).collect()
+}
+
 /// The usual lengths, or the units for the number that is typed.
-fn durations(typed: Typed) -> Vec<Suggestion> {
+fn durations(typed: Typed, usual: Option<UsualTimeout>) -> Vec<Suggestion> {
+    if let Some(usual) = usual.filter(|_| typed.cursor == 0) {
+        return from_usual(typed.text, usual);
+    }
     let start = typed.before_cursor();
     let lacks_unit =
         start.ends_with(|c: char| c.is_ascii_digit()) && duration::parse(&typed.written()).is_err();

@@ -2,8 +2,11 @@
 
 use super::suggestion::{CURSOR, Suggestion, Typed};
 use super::{CompletionKind, path};
+use crate::analysis::Wait;
 use crate::analysis::WaitContext;
+use crate::analysis::WaitForm;
 use crate::catalog::CONDITION_STATUSES;
+use crate::model::Node;
 use crate::model::{CONDITION, JSONPATH};
 use crate::text::Span;
 
@@ -24,6 +27,22 @@ pub(super) fn suggest(wait: &WaitContext, typed: Typed) -> Vec<Suggestion> {
         suggestion.change.span.end = suggestion.change.span.end.min(value.len());
     }
     suggestions
+}
+
+/// Inside `node`, which is one of the values that spell a wait.
+pub(super) fn in_part(wait: &Wait, node: &Node, typed: Typed) -> Vec<Suggestion> {
+    let values = match (wait.context.grammar.form(), node.span == wait.node.span) {
+        (WaitForm::Path, true) => return path::suggest_plain(&wait.context, typed.text, typed.cursor),
+        (WaitForm::Path, false) => {
+            wait.traced().filter_map(|traced| traced.trace).flat_map(|trace| trace.end.values()).collect()
+        }
+        (_, true) => wait.context.kind().map(|kind| kind.facts.conditions.clone()).unwrap_or_default(),
+        (_, false) => CONDITION_STATUSES.map(str::to_owned).into(),
+    };
+    values
+        .iter()
+        .map(|value| Suggestion::new(CompletionKind::Value, Span::of(typed.text), value, ""))
+        .collect()
 }
 
 fn in_expression(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestion> {
@@ -70,10 +89,6 @@ fn in_condition(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestion
             .map(|status| offer(Span::new(name.end + 1, text.len()), status, "condition status"))
             .into();
     }
-    match wait.kind() {
-        Some(kind) => {
-            kind.facts.conditions.iter().map(|condition| offer(name, condition, "condition type")).collect()
-        }
-        None => vec![offer(name, "Ready", "if its controller reports it")],
-    }
+    let conditions = wait.kind().into_iter().flat_map(|kind| &kind.facts.conditions);
+    conditions.map(|condition| offer(name, condition, "condition type")).collect()
 }

@@ -1,33 +1,42 @@
 //! What a step of a path selects.
 
-use crate::analysis::Wait;
+use crate::analysis::{Wait, WaitContext};
 use crate::catalog::SchemaSet;
-use crate::model::jsonpath::Selector;
 use crate::text::{Span, markdown};
 
 /// The field under the cursor, and where its name is written.
 pub fn at(waits: &[Wait], offset: usize) -> Option<(Span, String)> {
-    waits.iter().flat_map(Wait::traced).find_map(|traced| {
-        traced.trace.as_ref()?.steps.iter().find_map(|step| {
-            let Selector::Name(name, span) = step.selector else { return None };
-            let span = Some(traced.locate(*span)).filter(|span| {
-                span.touches(offset)
-                    && !step.to.is_empty()
-                    && (traced.kind().is_some() || step.to.types().is_some())
-            })?;
-            let heading = format!("{}: {}", markdown::code(name), step.to.type_name());
-            Some((
-                span,
-                [Some(heading), describe(&step.to)].into_iter().flatten().collect::<Vec<_>>().join("\n\n"),
-            ))
-        })
-    })
+    let (name, span, field) = waits.iter().find_map(|wait| wait.field_at(offset))?;
+    let description = describe(&field);
+    if field.types().is_none() && description.is_none() {
+        return None;
+    }
+    let heading = format!("{}: {}", markdown::code(&name), field.type_name());
+    Some((span, [Some(heading), description].into_iter().flatten().collect::<Vec<_>>().join("\n\n")))
 }
 
 pub fn describe(field: &SchemaSet) -> Option<String> {
     let values: Vec<_> = field.values().iter().map(|value| markdown::code(value)).collect();
-    let values = (!values.is_empty()).then(|| format!("One of {}.", values.join(", ")));
+    let lead = if field.is_open() { "Known values:" } else { "One of" };
+    let values = (!values.is_empty()).then(|| format!("{lead} {}.", values.join(", ")));
     let parts: Vec<_> =
         field.description().map(|text| markdown::escape(&text)).into_iter().chain(values).collect();
     (!parts.is_empty()).then(|| parts.join("\n\n"))
+}
+
+/// What was not checked for want of the kind's definition, and how to supply it.
+pub fn coverage(wait: &WaitContext) -> Option<String> {
+    if !wait.lacks_schema() {
+        return None;
+    }
+    let kind = markdown::escape(wait.kind_name());
+    let extent = match wait.kind() {
+        Some(_) => {
+            format!("Only near misses and known traps were checked, since this {kind}'s CRD is not at hand.")
+        }
+        None => format!("**The path or condition was not checked**, since this {kind}'s CRD is not at hand."),
+    };
+    Some(format!(
+        "{extent} Put it in the workspace, or list a file from `kubectl get crd -o json` under `schemas` in `iac-ls.toml`."
+    ))
 }

@@ -79,7 +79,7 @@ fn on_setting(document: &Document, context: &Context, offset: usize) -> Option<(
     let value = place.value.unwrap_or(&place.entry.value).text();
     let mut sections = match place.annotation(context) {
         Some((row, subject)) => on_annotation(&place, row, subject, value),
-        None => on_timeout(&place, context, value)?,
+        None => on_own_key(&place, context, value).or_else(|| on_timeout(&place, context, value))?,
     };
     // On a value, what it does here comes before what the key is for.
     if place.value.is_some() {
@@ -107,12 +107,26 @@ fn on_annotation(
         );
         return [about, Some(wrong), None];
     }
+    let coverage = match row.value {
+        ValueGrammar::Wait(wait_context) => fields::coverage(&wait_context(subject)),
+        _ => None,
+    };
     let tool = if row.shows_summary { TOOLBOX.owner_of(row) } else { None };
     [
         about,
-        value.and_then(|value| values::describe(row, value, subject)),
+        joined([value.and_then(|value| values::describe(row, value, subject)), coverage]),
         tool.and_then(|tool| summary(tool, place.item, subject.context)),
     ]
+}
+
+fn on_own_key(place: &Place, context: &Context, value: Option<&str>) -> Option<[Option<String>; 3]> {
+    let setting = place.setting()?;
+    let choice = setting.choices.iter().find(|choice| Some(choice.value) == value);
+    Some([
+        Some(format!("**{}**\n\n{}", setting.key, setting.help)),
+        choice.map(|choice| format!("`{}` {}.", choice.value, choice.meaning)),
+        place.wait(context).and_then(|wait| fields::coverage(&wait.context)),
+    ])
 }
 
 fn on_timeout(place: &Place, context: &Context, value: Option<&str>) -> Option<[Option<String>; 3]> {

@@ -68,6 +68,8 @@ fn a_wrong_wait_is_not_described_as_if_it_held() {
 #[test]
 fn upjets_layers_and_ceiling() {
     let fixture = annotated("Instance", "upjet.crossplane.io/create-‸timeout: 2h");
-    fixture.hover_says("| create | the provider's own; 2h is only a proposal |");
-    fixture.config("proposals = ['upjet-timeouts']").hover_says("| create | 2 hours, cut to 1 hour |");
+    fixture.hover_says("| create | 50 minutes (Terraform's default); 2h is only a proposal");
+    fixture
+        .config("proposals = ['upjet-timeouts']")
+        .hover_says("| create | 1 hour (upjet's deadline), cut from 2 hours (this object)");
 }

@@ -11,7 +11,7 @@ pub fn describe(row: &Annotation, value: &str, subject: ObjectSubject) -> Option
         return sentence(&meaning);
     }
     match row.value {
-        ValueGrammar::Duration => duration(value),
+        ValueGrammar::Duration | ValueGrammar::Interval { .. } => duration(value),
         ValueGrammar::Wait(wait_context) => when_it_holds(&wait_context(subject).grammar.read(value)?),
         ValueGrammar::Seconds { .. } => {
             sentence(&format!("is {}", duration::in_words(whole_seconds(value)?.checked_mul(SECOND)?)))

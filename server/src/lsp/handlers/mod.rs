@@ -2,6 +2,7 @@
 
 mod code_action;
 mod completion;
+mod definition;
 mod diagnostic;
 mod execute_command;
 mod hover;
@@ -9,6 +10,7 @@ mod inlay_hint;
 
 pub(super) use code_action::code_action;
 pub(super) use completion::completion;
+pub(super) use definition::definition;
 pub(super) use diagnostic::diagnostic;
 pub(super) use execute_command::execute_command;
 pub(super) use hover::hover;

@@ -31,6 +31,11 @@ impl<'a> ProgramEvaluator<'a> {
             ExprKind::Default(part, _) | ExprKind::Fallback(part, _) => {
                 return self.access_within(at.with(part), source, steps);
             }
+            // A copy.
+            ExprKind::Map(map) => {
+                let [super::MapItem::Spread(original)] = &map.items[..] else { return None };
+                return self.access_within(at.with(original), source, steps);
+            }
             ExprKind::Member(object, name) => (object, camel_case(&source[name.shifted(at.base)])),
             ExprKind::Index(object, key) => (object, self.value(at.with(key)).text()?.to_owned()),
             ExprKind::Call(callee, arguments) => {

@@ -1,3 +1,4 @@
+use crate::syntax::program::ModulePath;
 use std::path::{Path, PathBuf};
 
 use tree_sitter::Node;
@@ -22,6 +23,11 @@ pub trait Grammar: Lowering + Sync {
 
     /// The project's files in which a name may be declared.
     fn files_declaring(&self, search: &Search) -> Vec<PathBuf>;
+
+    /// The modules that other files make visible in this one.
+    fn implicit_imports(&self, _search: &Search) -> Vec<ModulePath> {
+        Vec::new()
+    }
 
     /// The grammar of a file that is imported, if it may be another.
     fn for_file(&self, _path: &Path) -> Option<&'static dyn Grammar> {
@@ -88,6 +94,8 @@ pub struct Scoping {
     pub exports_imports: bool,
     /// A member of a module may be a module.
     pub has_nested_modules: bool,
+    /// A variable can be set through a pointer, and a global by the other files of its folder.
+    pub shares_variables: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]

@@ -20,6 +20,8 @@ pub struct Guards {
     pub equalities: Vec<Equality>,
     /// Something else must hold too.
     pub has_other_tests: bool,
+    /// The function that the code is in, or else the file.
+    pub function: Span,
 }
 
 /// A subject, and the values that it is compared with.
@@ -47,6 +49,10 @@ impl Program {
         Guards {
             equalities: tests.compared.into_iter().map(equality).collect(),
             has_other_tests: tests.has_others,
+            function: self
+                .around(code)
+                .find(|node| is_function(*node))
+                .map_or(Span::of(&self.text.source), span),
         }
     }
 }
@@ -64,6 +70,19 @@ fn leaves(branch: Node) -> bool {
     })
 }
 
+fn falls_through(case: Node) -> bool {
+    let last = std::iter::successors(children(case).pop(), |last| {
+        statements(*last).or_else(|| (last.kind() == "statement_list").then(|| children(*last)))?.pop()
+    })
+    .last();
+    match case.kind() {
+        "switch_case" | "switch_default" | "switch_section" | "switch_block_statement_group" => {
+            !last.is_some_and(|last| last.kind() == "break_statement" || leaves(last))
+        }
+        _ => last.is_some_and(|last| last.kind() == "fallthrough_statement"),
+    }
+}
+
 impl<'a> Tests<'a> {
     fn text(&self, node: Node) -> &'a str {
         &self.source[span(node)]
@@ -77,13 +96,9 @@ impl<'a> Tests<'a> {
                 self.add(earlier.child_by_field_name("condition")?, false);
             }
         }
-        if let Some(case) = self.case(node) {
-            // The case before it may fall through.
-            self.has_others |=
-                node.prev_named_sibling().is_some_and(|before| self.text(before).ends_with(':'));
-            self.compared.push(case);
-        }
-        let holder = node.parent()?;
+        let case = self.case_with_those_before(node);
+        self.compared.extend(case);
+        let holder = node.parent().filter(|holder| holder.kind() != "switch_expression")?;
         let condition = holder.child_by_field_name("condition").filter(|condition| *condition != node)?;
         if holder.child_by_field_name("consequence") == Some(node) {
             self.add(condition, true);
@@ -91,6 +106,16 @@ impl<'a> Tests<'a> {
             self.has_others = true;
         }
         None
+    }
+
+    /// With the values of the cases that fall through to it.
+    fn case_with_those_before(&self, node: Node<'a>) -> Option<Compared<'a>> {
+        let (subject, mut values) = self.case(node)?;
+        let before = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
+        for case in before.filter(|case| !case.is_extra()).take_while(|case| falls_through(*case)) {
+            values.extend(self.case(case)?.1);
+        }
+        Some((subject, values))
     }
 
     /// The subject of the switch that `node` is a case of, and the strings that it is for.
@@ -105,6 +130,14 @@ impl<'a> Tests<'a> {
         let subject = std::iter::successors(node.parent(), Node::parent).take(2).find_map(|switch| {
             ["value", "subject", "condition"].iter().find_map(|field| switch.child_by_field_name(field))
         })?;
+        let mut labels = children(node);
+        labels.retain(|label| label.kind() == "switch_label");
+        if labels.len() > 1 {
+            return Some((
+                subject,
+                labels.into_iter().map(|label| label.named_child(0)).collect::<Option<_>>()?,
+            ));
+        }
         let mut values = vec![label];
         while let [only] = values[..]
             && ["pattern", "list", "label"].iter().any(|ending| only.kind().ends_with(ending))

@@ -1,5 +1,6 @@
 //! The other files of a program's project, each read when a value is first wanted from it.
 
+use crate::syntax::program::Import;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -112,6 +113,13 @@ impl Modules {
             .entry(wanted)
             .or_insert_with(|| self.grammar.files_declaring(&search).into())
             .clone()
+    }
+
+    pub fn implicit_imports(&self) -> Vec<Import> {
+        let own = self.own.path();
+        let search = Search { sources: &self.sources, own, from: own, text: "", path: &[], name: "" };
+        let paths = self.grammar.implicit_imports(&search);
+        paths.iter().map(|path| Import { name: None, path: path.parts() }).collect()
     }
 
     pub(super) fn import(&self, path: &Path) -> Option<&Imported> {

@@ -211,6 +211,17 @@ impl Program {
             .next()
             .filter(|node| node.parent().is_some_and(|list| list.kind() == "argument_list"))?;
         self.lowered_at(span).find(|kind| matches!(kind, ExprKind::Call(..)))?;
+        // `go vet` refuses an `append` of nothing.
+        let call = argument.parent()?.parent()?;
+        if let [list, _] = syntax_tree::children(argument.parent()?)[..]
+            && self.text.source[syntax_tree::span(call)].starts_with("append(")
+        {
+            let (call, list) = (syntax_tree::span(call), syntax_tree::span(list));
+            return Some(vec![
+                TextEdit::delete(Span::new(call.start, list.start)),
+                TextEdit::delete(Span::new(list.end, call.end)),
+            ]);
+        }
         layout::remove_item(&self.text, span, argument.prev_named_sibling().map(syntax_tree::span))
     }
 

@@ -1,51 +1,58 @@
-use crate::analysis::{Annotation, AnnotationTable, Proposal, Scope, Since, ValueGrammar};
+//! The keys that people write. Crossplane writes many others under its domain.
+
+use crate::analysis::{Annotation, AnnotationTable, Scope, Since, ValueGrammar};
 use crate::catalog::managed;
 use crate::model::Object;
 
-pub const RUNTIME: &str = "upjet provider";
-
 pub static TABLE: AnnotationTable = AnnotationTable {
     rows: &[
-        Annotation { key: "upjet.crossplane.io/create-timeout", summary: "Timeout for create", ..TIMEOUT },
-        Annotation { key: "upjet.crossplane.io/read-timeout", summary: "Timeout for read", ..TIMEOUT },
-        Annotation { key: "upjet.crossplane.io/update-timeout", summary: "Timeout for update", ..TIMEOUT },
-        Annotation { key: "upjet.crossplane.io/delete-timeout", summary: "Timeout for delete", ..TIMEOUT },
+        Annotation {
+            key: "crossplane.io/external-name",
+            summary: "The resource's name in the cloud",
+            help: "The name or id of the external resource. Set it to choose that name, or to adopt a resource that exists.",
+            since: Since::Always("In every release."),
+            is_also_a_label: true,
+            ..CROSSPLANE
+        },
+        Annotation {
+            key: "crossplane.io/paused",
+            summary: "Stop reconciling",
+            help: "With exactly `\"true\"`, Crossplane leaves this resource alone, and does not delete it either.",
+            value: ValueGrammar::Flag,
+            since: Since::Always("Since Crossplane 1.10."),
+            ..CROSSPLANE
+        },
+        Annotation {
+            key: "crossplane.io/poll-interval",
+            summary: "How often to look for drift",
+            help: "How often this resource is compared with the cloud, as a Go duration. One below the provider's \
+                   minimum is raised to that.",
+            value: ValueGrammar::Interval { otherwise: "Crossplane ignores it and keeps its usual interval" },
+            ..CROSSPLANE
+        },
+        Annotation {
+            key: "crossplane.io/reconcile-requested-at",
+            summary: "Reconcile now",
+            help: "Each new value, such as the time, has this resource reconciled at once.",
+            ..CROSSPLANE
+        },
     ],
-    domains: &["upjet.crossplane.io", "upjet.upbound.io", "upjet.io", "upjet"],
-    similar_domains: &["upjet.crossplane.io", "upjet.upbound.io", "upjet.io", "upjet", "crossplane.io"],
+    domains: &["crossplane.io"],
+    similar_domains: &["crossplane.io", "crossplane.com", "crossplane"],
     closed_prefix: None,
     options: &[],
 };
 
-pub const TIMEOUT: Annotation = Annotation {
-    help: "How long upjet gives this operation, as a Go duration such as `45m`. It outranks the provider author's \
-           setting, which outranks the Terraform provider's default. Released upjet gives an asynchronous create, \
-           update or delete a deadline of one hour, which a few kinds ignore.",
-    value: ValueGrammar::Duration,
-    since: Since::Proposal {
-        proposal: Proposal::UpjetTimeouts,
-        runtime: RUNTIME,
-        instead: "keep their own timeout",
-    },
-    shows_summary: true,
-    scope: on_upjets_kinds,
+const CROSSPLANE: Annotation = Annotation {
+    since: Since::Always("Read by controllers that are built on crossplane-runtime 2.3.0 or later."),
+    scope: on_crossplanes_kinds,
     ..Annotation::PLAIN
 };
 
-/// The operation that a row sets the timeout of.
-pub fn operation_name(row: &Annotation) -> &'static str {
-    row.short_name().trim_end_matches("-timeout")
-}
-
-fn on_upjets_kinds(object: &Object) -> Scope {
-    let Some(gvk) = object.gvk() else { return Scope::Counts };
-    let reason = || format!("upjet does not manage this {}", gvk.kind);
-    match managed::is_generated(gvk) {
-        Some(false) if gvk.is_built_in() => {
-            Scope::Ignored(reason() + "; Pulumi's timeout is `pulumi.com/timeoutSeconds`")
-        }
-        Some(false) => Scope::Ignored(reason()),
-        None if !managed::has_for_provider(object) => Scope::Unlikely,
-        _ => Scope::Counts,
-    }
+/// A composite or a claim may be of any custom kind.
+fn on_crossplanes_kinds(object: &Object) -> Scope {
+    let selects_composition = ["compositionRef", "compositionSelector", "crossplane"]
+        .iter()
+        .any(|key| !object.body.all_at(&["spec", key]).is_empty());
+    if managed::is_managed(object) || selects_composition { Scope::Counts } else { Scope::Possible }
 }

@@ -1,20 +1,35 @@
-//! Crossplane's managed resources, as upjet generates them.
+//! Crossplane itself: its annotations, the readiness checks of a Composition, and provider-kubernetes' policy.
 
 mod annotations;
-mod summary;
-mod timeouts;
-mod write_only;
+mod applied;
+mod check_fields;
+mod composition;
+mod field_path;
+mod object_readiness;
+mod patch_keys;
+mod readiness_checks;
+#[cfg(test)]
+mod tests;
 
-use crate::analysis::{
-    AnnotationTable, Context, ObjectSubject, Offer, RuleChecks, Section, Slot, Timeout, Tool, Words,
-};
+use crate::analysis::{AnnotationTable, Check, Context, RuleChecks, Section, Tool, Wait, Words};
 use crate::model::Item;
+use crate::rules::{annotation_unknown, setting_no_effect, wait_for_condition, wait_for_syntax};
 
 pub struct Crossplane;
 
+static RULES: &[RuleChecks] = &[
+    (&annotation_unknown::RULE, &[Check::Keys(patch_keys::check)]),
+    (
+        &wait_for_syntax::RULE,
+        &[Check::Object(check_fields::check), Check::Object(object_readiness::check_policy)],
+    ),
+    (&wait_for_condition::RULE, &[Check::Object(object_readiness::check_conditions)]),
+    (&setting_no_effect::RULE, &[Check::Object(object_readiness::check_query_is_read)]),
+];
+
 impl Tool for Crossplane {
     fn words(&self) -> Words {
-        Words { checked: &["timeouts"], ..Words::NONE }
+        Words { checked: &["readinesschecks", applied::GROUPS[0], applied::GROUPS[1]], ..Words::NONE }
     }
 
     fn annotations(&self) -> Option<&'static AnnotationTable> {
@@ -22,30 +37,15 @@ impl Tool for Crossplane {
     }
 
     fn rules(&self) -> &'static [RuleChecks] {
-        timeouts::RULES
+        RULES
     }
 
-    fn timeouts<'a>(&self, item: &'a Item, context: &Context) -> Vec<Timeout<'a>> {
-        item.as_object().map(|object| timeouts::all(object, context)).unwrap_or_default()
-    }
-
-    fn write_only_slots<'a>(&self, item: &'a Item, _: &'a Context) -> Vec<Slot<'a>> {
-        item.as_object().map(write_only::slots).unwrap_or_default()
+    fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
+        item.as_object().map(|object| readiness_checks::waits(object, context)).unwrap_or_default()
     }
 
     fn sections<'a>(&self, item: &'a Item, _: usize) -> Vec<Section<'a>> {
-        item.as_object().map(timeouts::sections).unwrap_or_default()
-    }
-
-    fn offers(&self, subject: ObjectSubject) -> Vec<Offer> {
-        timeouts::offers(subject)
-    }
-
-    fn summary(&self, item: &Item, context: &Context, _: bool) -> Option<String> {
-        summary::table(ObjectSubject::of(item, context)?)
-    }
-
-    fn hints(&self, item: &Item, context: &Context) -> Vec<String> {
-        ObjectSubject::of(item, context).and_then(summary::hint).into_iter().collect()
+        let Some(object) = item.as_object() else { return Vec::new() };
+        readiness_checks::sections(object).into_iter().chain(object_readiness::section(object)).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! What a Pulumi declaration means, whichever language it is written in.
 
+use crate::tools::pulumi::Rc;
 use std::collections::{HashMap, HashSet};
 
 use super::helm_release::HelmRelease;
@@ -62,27 +63,28 @@ impl Declared {
 
     /// A map that is written outside the Release is marked only if it `has_no_other_use`.
     pub fn mark_release_values(&mut self, has_no_other_use: impl Fn(Span) -> bool) {
-        let mut inputs_by_entry = HashMap::new();
+        let mut release_by_entry = HashMap::new();
         for HelmRelease(release) in self.items.iter().filter_map(HelmRelease::of) {
+            let shared = Rc::new(release.clone());
             for values in release.inputs.all_at(&["values"]) {
                 values.visit_entries(&mut |_, entry| {
                     if release.extent.covers(entry.span)
                         || (self.provenance.definition_of(entry.span, release.extent).is_none()
                             && has_no_other_use(entry.span))
                     {
-                        inputs_by_entry.insert(entry.span, release.inputs.clone());
+                        release_by_entry.insert(entry.span, shared.clone());
                     }
                 });
             }
         }
-        if inputs_by_entry.is_empty() {
+        if release_by_entry.is_empty() {
             return;
         }
         for object in
             self.items.iter_mut().filter_map(Item::as_object_mut).filter(|object| !object.is_applied())
         {
             let first = object.annotations().next().map(|entry| entry.span);
-            object.applied_through = first.and_then(|span| inputs_by_entry.get(&span)).cloned();
+            object.applied_through = first.and_then(|span| release_by_entry.get(&span)).cloned();
         }
     }
 

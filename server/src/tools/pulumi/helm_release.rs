@@ -4,9 +4,11 @@ use super::awaited::overridable;
 use super::keys::RETAIN_ON_DELETE;
 use super::token::HELM_RELEASE;
 use crate::analysis::{Fix, OperationWait, OtherSetting, whole_seconds};
+use crate::model::Presence;
 use crate::model::duration::{self, SECOND};
 use crate::model::{Edit, Entry, Item, Literal, Lookup, Node, Object, Operation, ProviderResource, Value};
 use crate::syntax::values;
+use crate::tools::pulumi::keys::CUSTOM_TIMEOUTS;
 
 pub const SKIP_AWAIT: &str = "skipAwait";
 pub const ATOMIC: &str = "atomic";
@@ -106,6 +108,25 @@ impl<'a> HelmRelease<'a> {
         Some(format!("waits for {}{}", create.waits_for, length.unwrap_or_default()))
     }
 
+    /// The `timeout` that gives all that its ignored timeouts ask for, and shortens no wait that they do not name.
+    pub fn wanted_timeout(self) -> Option<(i64, Edit)> {
+        let custom: Vec<_> = self.0.options.entries_at(&[CUSTOM_TIMEOUTS]).collect();
+        let mut asked: Vec<_> = custom.iter().map(|entry| &entry.value).collect();
+        self.0.inputs.visit_entries(&mut |_, entry| {
+            asked.extend(entry.key.ends_with("/timeoutSeconds").then_some(&entry.value));
+        });
+        let seconds = |node: &Node| {
+            whole_seconds(node.text()?).or_else(|| Some(duration::parse(node.text()?).ok()? / SECOND))
+        };
+        let longest = asked.into_iter().map(seconds).collect::<Option<Vec<_>>>()?.into_iter().max()?;
+        let names_every_wait =
+            Operation::CHANGES.iter().all(|change| custom.iter().any(|entry| *entry.key == *change.name()));
+        let least = if names_every_wait { 1 } else { DEFAULT_SECONDS };
+        // The SDKs type it as a 32-bit integer.
+        let fits = (least..=i64::from(i32::MAX)).contains(&longest);
+        Some((longest, add_input(&self.0.inputs, TIMEOUT, Literal::Number(longest)).filter(|_| fits)?))
+    }
+
     pub fn offers(self) -> Vec<Fix> {
         let mut offers = Vec::new();
         if self.waits().is_none_or(|(waits, _)| !waits) {
@@ -136,38 +157,37 @@ fn can_skip(inputs: &Node) -> bool {
 }
 
 /// `None` unless the input is certainly absent.
-pub fn add_input(inputs: &Node, name: &str, value: Literal) -> Option<Edit> {
+fn add_input(inputs: &Node, name: &str, value: Literal) -> Option<Edit> {
     matches!(inputs.lookup(&[name]), Lookup::Absent).then(|| Edit::put(inputs, &[name], value))?
 }
 
 /// The input that does what `pulumi.com/skipAwait` in a Release's values was meant to.
 pub fn instead_of_skip_await(object: &Object, entry: &Entry) -> Option<OtherSetting> {
-    let inputs = object.applied_through.as_ref()?;
-    if entry.value.text() != Some("true") || flag(inputs, SKIP_AWAIT) == Some(true) {
+    let inputs = &object.applied_through.as_ref()?.inputs;
+    let is_on = entry.value.text() == Some("true") || entry.value.as_bool() == Some(true);
+    if !is_on || flag(inputs, SKIP_AWAIT) == Some(true) {
         return None;
     }
+    let can_move = can_skip(inputs) && always_holds(inputs, entry);
     Some(OtherSetting {
         name: "`skipAwait` on the whole Release",
-        edit: add_input(inputs, SKIP_AWAIT, Literal::Bool(true)).filter(|_| can_skip(inputs)),
+        edit: add_input(inputs, SKIP_AWAIT, Literal::Bool(true)).filter(|_| can_move),
     })
 }
 
 /// The same for `pulumi.com/timeoutSeconds`.
 pub fn instead_of_timeout(object: &Object, entry: &Entry) -> Option<OtherSetting> {
-    let inputs =
-        object.applied_through.as_ref().filter(|inputs| inputs.lookup(&[TIMEOUT]).node().is_none())?;
-    let seconds = entry.value.text().and_then(|text| {
-        whole_seconds(text).or_else(|| duration::parse(text).ok().map(|length| length / SECOND))
-    });
-    Some(OtherSetting {
-        name: "`timeout` on the whole Release",
-        edit: seconds.and_then(|seconds| add_timeout(inputs, seconds)),
-    })
+    let release = HelmRelease(object.applied_through.as_ref()?);
+    if release.0.inputs.lookup(&[TIMEOUT]).node().is_some() {
+        return None;
+    }
+    let edit = release.wanted_timeout().filter(|_| always_holds(&release.0.inputs, entry));
+    Some(OtherSetting { name: "`timeout` on the whole Release", edit: edit.map(|(_, edit)| edit) })
 }
 
-/// The SDKs type `timeout` as a 32-bit integer.
-pub fn add_timeout(inputs: &Node, seconds: i64) -> Option<Edit> {
-    (1..=i64::from(i32::MAX))
-        .contains(&seconds)
-        .then(|| add_input(inputs, TIMEOUT, Literal::Number(seconds)))?
+/// Whether `entry` is below `node` under no condition.
+fn always_holds(node: &Node, entry: &Entry) -> bool {
+    let mut unconditional = node.entries().iter().filter(|found| found.presence != Presence::Conditional);
+    unconditional.any(|found| found.span == entry.span || always_holds(&found.value, entry))
+        || node.items().iter().any(|item| always_holds(item, entry))
 }

@@ -40,7 +40,7 @@ use crate::analysis::{
 };
 use crate::model::{Entry, Item, Node, Object};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
-use crate::rules::{needs_newer_version, wait_for_misread, wait_for_syntax};
+use crate::rules::{needs_newer_version, setting_no_effect, wait_for_misread, wait_for_syntax};
 use crate::source::{FileId, Sources};
 use crate::text::Span;
 
@@ -125,7 +125,7 @@ impl Tool for Pulumi {
             _ if rules::setting_no_effect::is_component(item)
                 && !releases::in_project(context).is_exact() =>
             {
-                RulesNotRun::These(vec![&rules::setting_no_effect::RULE])
+                RulesNotRun::These(vec![&setting_no_effect::RULE])
             }
             _ if write_only::lacks_provider_facts(item, context) => {
                 RulesNotRun::These(NEED_PROVIDER_FACTS.to_vec())

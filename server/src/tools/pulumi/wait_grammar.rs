@@ -12,7 +12,18 @@ struct WaitForGrammar<'a> {
 
 pub fn wait_context(subject: ObjectSubject<'_>) -> WaitContext<'_> {
     let release = releases::in_use(subject);
-    WaitContext::on_object(subject, WaitForGrammar { release, parsers: WaitParser::all_in(release.range) })
+    let mut context = WaitContext::on_object(
+        subject,
+        WaitForGrammar { release, parsers: WaitParser::all_in(release.range) },
+    );
+    let has_option = |name: &&str| !subject.object.options.all_at(&[name]).is_empty();
+    if ["transforms", "transformations", "resourceTransforms", "resourceTransformations"]
+        .iter()
+        .any(has_option)
+    {
+        context.whole_object = None;
+    }
+    context
 }
 
 impl WaitGrammar for WaitForGrammar<'_> {
@@ -40,6 +51,10 @@ impl WaitGrammar for WaitForGrammar<'_> {
 
     fn may_accept(&self, expression: &str) -> bool {
         self.parsers.iter().any(|&parser| wait_for::parse(expression, parser).is_ok())
+    }
+
+    fn ignores_case(&self) -> bool {
+        true
     }
 
     fn has_logical_filters(&self) -> bool {

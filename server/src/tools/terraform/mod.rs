@@ -8,17 +8,23 @@ mod resources;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod timeouts;
 mod uses;
 mod write_only;
 
+use crate::analysis::UsualTimeout;
+use crate::model::Operation;
+use crate::text::Span;
 use std::rc::Rc;
 
 use reader::ModuleReader;
 
+use resources::declared;
+
 use crate::analysis::{
     Context, Reader, RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Words,
 };
-use crate::model::{Entry, Item, Node, ProviderResource, ResourceType};
+use crate::model::{Entry, Item, Node};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
 
 pub struct Terraform;
@@ -47,7 +53,7 @@ impl Tool for Terraform {
             empty_is_unset: entry.value.as_str().is_none(),
             ..Timeout::new(&entry.value)
         };
-        timeout_blocks(item).into_iter().flat_map(Timeout::entries).map(timeout).collect()
+        timeouts::blocks(item).into_iter().flat_map(Timeout::entries).map(timeout).collect()
     }
 
     fn write_only_slots<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
@@ -56,10 +62,27 @@ impl Tool for Terraform {
 
     fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
         let timeouts =
-            timeout_blocks(item).into_iter().map(|map| Section { map, kind: SectionKind::Timeouts });
+            timeouts::blocks(item).into_iter().map(|map| Section { map, kind: SectionKind::Timeouts });
         let blocks =
             blocks_around(item, offset).into_iter().map(|map| Section { map, kind: SectionKind::Attributes });
         timeouts.chain(blocks).collect()
+    }
+
+    fn usual_timeout(&self, item: &Item, operation: Operation) -> Option<UsualTimeout> {
+        timeouts::usual(item, operation)
+    }
+
+    fn summary(&self, item: &Item, _: &Context, _: bool) -> Option<String> {
+        timeouts::table(item)
+    }
+
+    fn summarized_keys(&self, item: &Item) -> Vec<Span> {
+        let entries = declared(item).into_iter().flat_map(|(_, inputs)| inputs.entries());
+        entries.filter(|entry| *entry.key == *"timeouts").map(|entry| entry.key.span).collect()
+    }
+
+    fn hints(&self, item: &Item, _: &Context) -> Vec<String> {
+        timeouts::hint(item).into_iter().collect()
     }
 
     fn rules_not_run(&self, item: &Item, context: &Context) -> RulesNotRun {
@@ -70,27 +93,6 @@ impl Tool for Terraform {
         }
         RulesNotRun::These(rules)
     }
-}
-
-/// The type and the body of a block that is declared here.
-fn declared(item: &Item) -> Option<(&str, &Node)> {
-    match item {
-        Item::Resource(ProviderResource {
-            resource_type: ResourceType::Terraform { name, .. },
-            inputs,
-            ..
-        }) => Some((name, inputs)),
-        _ => None,
-    }
-}
-
-/// A module's `timeouts` is an argument like any other.
-fn timeout_blocks(item: &Item) -> Vec<&Node> {
-    let Some((_, inputs)) = declared(item).filter(|(name, _)| *name != ResourceType::MODULE_CALL) else {
-        return Vec::new();
-    };
-    let blocks = inputs.all_at(&["timeouts"]).into_iter().flat_map(|node| node.items().iter().chain([node]));
-    blocks.flat_map(Node::alternatives).collect()
 }
 
 /// Innermost first.

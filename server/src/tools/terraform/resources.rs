@@ -88,3 +88,15 @@ fn requirements(own: &Definitions, siblings: &Siblings) -> Requirements {
         providers: all().flat_map(|(_, definitions)| definitions.provider_versions.clone()).collect(),
     }
 }
+
+/// The type and the body of a block that is declared here.
+pub fn declared(item: &Item) -> Option<(&str, &Node)> {
+    match item {
+        Item::Resource(ProviderResource {
+            resource_type: ResourceType::Terraform { name, .. },
+            inputs,
+            ..
+        }) => Some((name, inputs)),
+        _ => None,
+    }
+}

@@ -143,7 +143,7 @@ fn completion_brings_the_version_along_and_hover_says_where_the_value_goes() {
         .completes("password_wo", "password_wo = \npassword_wo_version = 1\nport = 1");
     db_instance("password_wo_version = 2\n‸")
         .completes("password_wo", "password_wo_version = 2\npassword_wo = ");
-    db_instance("timeouts {\n  create = \"‸\"\n}").completes("30m", "timeouts {\n  create = \"30m\"\n}");
+    db_instance("timeouts {\n  create = \"‸\"\n}").completes("50m", "timeouts {\n  create = \"50m\"\n}");
     assert_eq!(db_instance("tags = {\n  pass‸\n}").labels(), [""; 0]);
     db_instance("pass‸word_wo = \"a\"").hover_says("never stores");
     db_instance("pass‸word = \"a\"").hover_says("plain text");

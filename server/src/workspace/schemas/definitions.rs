@@ -3,25 +3,40 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::catalog::{KindModel, custom};
-use crate::model::{Gvk, Node};
+use crate::model::jsonpath::{Query, Selector};
+use crate::model::{Entry, Gvk, Node};
 use crate::source::Sources;
 use crate::syntax::data;
+use crate::text::Span;
 
 pub fn read(sources: &Sources, path: &Path, gvk: &Gvk) -> Vec<Result<KindModel>> {
-    let text = match sources.read(path) {
-        Ok(text) => text,
-        Err(error) => return vec![Err(error)],
-    };
+    match sources.read(path) {
+        Ok(text) => definitions(&text, gvk).map(|(_, definition)| definition?.model()).collect(),
+        Err(error) => vec![Err(error)],
+    }
+}
+
+/// Where each definition of the kind declares the field at `path`.
+pub fn field_spans(text: &str, gvk: &Gvk, path: &Query) -> Vec<Span> {
+    let found = definitions(text, gvk)
+        .filter_map(|(start, definition)| Some(definition.ok()?.field_span(path)?.shifted(start)));
+    found.collect()
+}
+
+/// Each with the offset in `text` from which its spans count.
+fn definitions(text: &str, gvk: &Gvk) -> impl Iterator<Item = (usize, Result<Definition>)> {
     let may_define = |text: &&str| {
         text.contains(&gvk.group) && text.contains(&gvk.kind) && text.contains("ResourceDefinition")
     };
-    let objects = data::documents(&text).filter(may_define).flat_map(list_items).filter(may_define);
-    objects.filter_map(|object| definition(object, gvk).transpose()).collect()
+    let objects = data::documents(text).filter(may_define).flat_map(list_items).filter(may_define);
+    objects.filter_map(move |object| {
+        Some((object.as_ptr().addr() - text.as_ptr().addr(), Definition::of(object, gvk).transpose()?))
+    })
 }
 
 /// The items of the `List` that kubectl writes, cut apart without building any of them. Otherwise the document.
@@ -49,29 +64,80 @@ fn list_items(document: &str) -> Vec<&str> {
     starts.windows(2).map(|pair| &items[pair[0]..pair[1]]).collect()
 }
 
-fn definition(text: &str, gvk: &Gvk) -> Result<Option<KindModel>> {
-    let (root, errors) = data::read(text, true);
-    let object = root.items().first().unwrap_or(&root);
-    let Some(kind) = object.lookup(&["kind"]).text().filter(|kind| [custom::CRD, custom::XRD].contains(kind))
-    else {
-        return Ok(None);
-    };
-    let names_it = ["names", "claimNames"]
-        .iter()
-        .any(|names| object.lookup(&["spec", names, "kind"]).text() == Some(&gvk.kind));
-    // The first version of the API kept unknown fields, so its schemas rule nothing out.
-    let is_legacy = object.lookup(&["apiVersion"]).text() == Some("apiextensions.k8s.io/v1beta1");
-    if !names_it || is_legacy || object.lookup(&["spec", "group"]).text() != Some(&gvk.group) {
-        return Ok(None);
+/// One version of a CRD or an XRD.
+struct Definition {
+    is_composite: bool,
+    keeps_unknown_fields: bool,
+    version: Node,
+}
+
+impl Definition {
+    fn of(text: &str, gvk: &Gvk) -> Result<Option<Self>> {
+        let (root, errors) = data::read(text, true);
+        let object = root.items().first().unwrap_or(&root);
+        let says = |path: &[&str], text: &str| object.lookup(path).text() == Some(text);
+        let is_composite = says(&["kind"], custom::XRD);
+        let names_it = ["names", "claimNames"].iter().any(|names| says(&["spec", names, "kind"], &gvk.kind));
+        // The first version of the API kept unknown fields, so its schemas rule nothing out.
+        let is_legacy = says(&["apiVersion"], "apiextensions.k8s.io/v1beta1");
+        let is_definition = is_composite || says(&["kind"], custom::CRD);
+        if !(is_definition && names_it && says(&["spec", "group"], &gvk.group)) || is_legacy {
+            return Ok(None);
+        }
+        if let Some(error) = errors.first() {
+            bail!("{}", error.reason);
+        }
+        // A chart may put a condition around a version.
+        let versions: Vec<_> =
+            object.all_at(&["spec", "versions"]).into_iter().flat_map(Node::items).collect();
+        ensure!(!versions.is_empty(), "it has no list of versions");
+        let versions = versions.into_iter().flat_map(Node::alternatives);
+        let mut named = versions.filter(|version| version.lookup(&["name"]).text() == Some(&gvk.version));
+        let Some(version) = named.next().cloned() else { return Ok(None) };
+        ensure!(named.next().is_none(), "it has version {} twice", gvk.version);
+        let keeps_unknown_fields =
+            object.all_at(&["spec", "preserveUnknownFields"]).iter().any(|flag| flag.as_bool() == Some(true));
+        Ok(Some(Self { is_composite, keeps_unknown_fields, version }))
     }
-    if let Some(error) = errors.first() {
-        bail!("{}", error.reason);
+
+    fn schema(&self) -> Option<&Node> {
+        self.version.lookup(&["schema", "openAPIV3Schema"]).node()
     }
-    let field = |name: &str| {
-        object.lookup(&["spec", name]).node().map_or(Some(serde_json::Value::Null), Node::to_json)
+
+    fn model(self) -> Result<KindModel> {
+        let schema = self.schema().context("its version has no openAPIV3Schema")?;
+        let schema = literal_schema(schema).context("its schema is templated")?;
+        let columns = self.version.lookup(&["additionalPrinterColumns"]).node().and_then(Node::to_json);
+        custom::read(schema, &columns.unwrap_or_default(), self.is_composite, self.keeps_unknown_fields)
+    }
+
+    fn field_span(&self, path: &Query) -> Option<Span> {
+        let (mut schema, mut span) = (self.schema()?, None);
+        for selector in path.selectors() {
+            let named = match selector {
+                Selector::Name(name, _) => schema.lookup(&["properties", name]).entry(),
+                _ => schema.lookup(&["items"]).entry(),
+            };
+            let entry = named.or_else(|| schema.lookup(&["additionalProperties"]).entry())?;
+            (schema, span) = (&entry.value, Some(entry.key.contents()));
+        }
+        span
+    }
+}
+
+/// `None` if any part is templated, besides descriptions and defaults, which decide nothing.
+fn literal_schema(node: &Node) -> Option<serde_json::Value> {
+    if !node.has_unknown() {
+        return node.to_json();
+    }
+    let map = node.as_map().filter(|map| !map.open && map.entries.iter().all(Entry::is_certain))?;
+    let decides_nothing = |entry: &&Entry| {
+        matches!(&*entry.key, "description" | "default")
+            && entry.value.as_map().is_none()
+            && entry.value.has_unknown()
     };
-    let versions = field("versions").context("its schema is templated")?;
-    custom::read(kind, &versions, field("preserveUnknownFields") == Some(true.into()), &gvk.version)
+    let kept = map.entries.iter().filter(|entry| !decides_nothing(entry));
+    kept.map(|entry| Some((&*entry.key, literal_schema(&entry.value)?))).collect()
 }
 
 /// Every word that follows a `group:`.

@@ -12,9 +12,10 @@ pub use index::{Places, is_indexed, may_define_schemas};
 
 use crate::analysis::{GeneratedClass, WorkspaceIndex};
 use crate::catalog::write_only::{self, Attribute};
-use crate::catalog::{KindModel, UserSchemas, custom};
+use crate::catalog::{KindModel, UserSchemas, bundled, custom};
 use crate::model::Gvk;
-use crate::source::{Deferred, Dependency, Sources, Worker, lock};
+use crate::model::jsonpath::Query;
+use crate::source::{Deferred, Dependency, FileId, FileSpan, Sources, Worker, lock};
 
 #[derive(Clone)]
 pub struct Schemas(Arc<Shared>);
@@ -122,6 +123,11 @@ impl Shared {
                 .collect();
             groups.retain(|group| class.is_in(group) && is_defined(group));
         }
+        if groups.is_empty() {
+            let fits =
+                |gvk: &Gvk| gvk.kind == class.kind && gvk.version == class.version && class.is_in(&gvk.group);
+            groups = bundled::kinds().filter(fits).map(|gvk| gvk.group).collect();
+        }
         groups.pop_first().filter(|group| groups.is_empty() && class.is_in(group))
     }
 
@@ -139,7 +145,7 @@ impl Shared {
             }
             found.ok()
         });
-        sound.reduce(custom::union).map(Arc::new)
+        sound.reduce(custom::union).map(|model| Arc::new(custom::with_bundled_facts(model, gvk)))
     }
 }
 
@@ -177,6 +183,19 @@ impl UserSchemas for IndexView {
 impl WorkspaceIndex for IndexView {
     fn group_of(&self, class: &GeneratedClass) -> Option<String> {
         self.ask(&self.shared.groups, class, Shared::find_group)
+    }
+
+    fn declarations_of(&self, gvk: &Gvk, path: &Query) -> Vec<FileSpan> {
+        // Until the kind is found, the index may be under construction.
+        if self.find(gvk).is_none() {
+            return Vec::new();
+        }
+        let mut found = Vec::new();
+        for file in self.shared.index().files_naming(&gvk.kind) {
+            let spans = definitions::field_spans(&self.sources.read(file).unwrap_or_default(), gvk, path);
+            found.extend(spans.into_iter().map(|span| FileSpan { file: FileId::new(file), span }));
+        }
+        found
     }
 
     fn has_pulumi_project(&self) -> Option<bool> {

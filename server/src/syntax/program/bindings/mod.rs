@@ -44,6 +44,8 @@ pub struct Put<'a> {
     pub key: Option<Placed<'a>>,
     pub value: Placed<'a>,
     pub is_certain: bool,
+    /// It leaves an entry that is there already.
+    pub is_default: bool,
 }
 
 /// A name is given another value.

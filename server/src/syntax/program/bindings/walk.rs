@@ -127,7 +127,13 @@ impl<'a> BindingWalk<'a> {
                 self.assign(at, target, Some(value), inner);
             }
             ExprKind::Extend(target, source) => {
-                let put = Put { span: at.span(), key: None, value: at.with(source), is_certain: true };
+                let put = Put {
+                    span: at.span(),
+                    key: None,
+                    value: at.with(source),
+                    is_certain: true,
+                    is_default: false,
+                };
                 self.put(at, at.with(target), put, position);
                 self.visit(put.value, position, self.label_of(at.with(target)));
             }
@@ -315,8 +321,13 @@ impl<'a> BindingWalk<'a> {
             (ExprKind::Name, _) => self.note(target_at, position, Usage::Assign(at.span(), None)),
             (ExprKind::Index(map, key), Some(value)) => {
                 self.visit(at.with(key), position, "");
-                let put =
-                    Put { span: at.span(), key: Some(at.with(key)), value: at.with(value), is_certain: true };
+                let put = Put {
+                    span: at.span(),
+                    key: Some(at.with(key)),
+                    value: at.with(value),
+                    is_certain: true,
+                    is_default: matches!(at.expr.kind, ExprKind::Default(..)),
+                };
                 self.put(at, at.with(map), put, position);
             }
             (ExprKind::Member(object, _), _) => {

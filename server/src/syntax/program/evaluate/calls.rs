@@ -3,6 +3,7 @@
 use super::{Frame, ProgramEvaluator, either};
 use crate::model::{Definition, Entry, Map, Node, Presence, Str, Value};
 use crate::syntax::program::bindings::Binding;
+use crate::syntax::program::evaluate::replaced::may_be_overridden;
 use crate::syntax::program::resolve::{At, Resolver, Target, Unit};
 use crate::syntax::program::{Expr, ExprKind, Function, MapItem, MapStyle};
 use crate::syntax::values;
@@ -31,6 +32,7 @@ impl<'a> ProgramEvaluator<'a> {
         let mut resolver = Resolver::new(self.modules, self.own);
         let target = resolver.target(at.with(callee))?;
         let (name, helper) = match resolver.original(&target) {
+            Target::Binding(unit, index) if may_be_overridden(unit, index) => return None,
             Target::Binding(unit, index) => {
                 (unit.binding(index).name, unit.at(unit.binding(index).only_value()?))
             }

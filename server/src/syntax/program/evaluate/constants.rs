@@ -4,6 +4,7 @@ use super::{Evaluated, ProgramEvaluator, Version, either};
 use crate::limits;
 use crate::model::{Definition, Map, Node, Value};
 use crate::syntax::program::bindings::{Binding, Referent};
+use crate::syntax::program::evaluate::replaced::may_be_overridden;
 use crate::syntax::program::resolve::{At, Resolver, Target, Unit};
 use crate::syntax::program::{Exposure, Expr, ExprKind, Placed, Role};
 use crate::syntax::values;
@@ -54,6 +55,9 @@ impl<'a> ProgramEvaluator<'a> {
             };
         }
         if binding.role == Role::Field && unit.names.assigned_outside.contains(binding.name) {
+            return None;
+        }
+        if may_be_overridden(unit, index) {
             return None;
         }
         let is_elsewhere = unit.start != used.unit.start;
@@ -112,6 +116,9 @@ impl<'a> ProgramEvaluator<'a> {
         // An empty or zero constant often means "off", and is tested before it is used.
         let may_be_tested = || unit.start != 0 || unit.source.matches(binding.name).nth(2).is_some();
         if matches!(node.text(), Some("" | "0")) && may_be_tested() {
+            return None;
+        }
+        if node.as_str().is_some() && self.may_be_reassigned(unit, version.binding) {
             return None;
         }
         self.note_other_uses(binding, &node);

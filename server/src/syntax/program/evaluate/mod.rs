@@ -2,6 +2,7 @@
 
 mod calls;
 mod constants;
+mod replaced;
 mod text;
 
 use std::collections::HashMap;
@@ -259,7 +260,13 @@ impl<'a> ProgramEvaluator<'a> {
                     self.put_at(
                         at,
                         &mut map,
-                        Put { span: span.shifted(at.placed.base), key, value, is_certain: true },
+                        Put {
+                            span: span.shifted(at.placed.base),
+                            key,
+                            value,
+                            is_certain: true,
+                            is_default: false,
+                        },
                     );
                 }
                 MapItem::Spread(other) => values::spread(&mut map, &self.evaluate(at.with(other))),
@@ -279,6 +286,12 @@ impl<'a> ProgramEvaluator<'a> {
         let span = put.span.shifted(near.unit.start);
         let presence = if put.is_certain { Presence::Certain } else { Presence::Conditional };
         match key {
+            Some(Value::Str(key))
+                if put.is_default
+                    && map
+                        .entries
+                        .iter()
+                        .any(|entry| *entry.key == *key && entry.presence != Presence::Conditional) => {}
             Some(Value::Str(key)) => values::add(map, Entry { key, value: value(), span, presence }),
             Some(_) => values::open(map),
             None if put.is_certain => values::spread(map, &value()),

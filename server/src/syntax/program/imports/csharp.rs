@@ -1,5 +1,6 @@
 //! A class may be in any file below the folder of its `.csproj`.
 
+use crate::syntax::program::ModulePath;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -8,16 +9,18 @@ use crate::text::word_at;
 
 struct ProjectFiles(BTreeSet<PathBuf>);
 
+struct GlobalUsings(Vec<ModulePath>);
+
 struct Classes {
     /// The file's first.
     namespace: String,
     names: Vec<String>,
 }
 
-pub fn files(search: &Search) -> Vec<PathBuf> {
+fn project_files(search: &Search) -> Vec<PathBuf> {
     let is_source = |path: &Path| path.extension().is_some_and(|extension| extension == "cs");
     let has_project = |folder: &&Path| search.names_in(folder).0.iter().any(|name| name.ends_with(".csproj"));
-    let mut files: Vec<_> = match search.folder().ancestors().find(has_project) {
+    match search.folder().ancestors().find(has_project) {
         Some(root) => search
             .sources
             .derived(root, |sources| ProjectFiles(sources.files_under(root, is_source)))
@@ -32,7 +35,28 @@ pub fn files(search: &Search) -> Vec<PathBuf> {
             .map(|name| search.folder().join(name))
             .filter(|path| is_source(path))
             .collect(),
+    }
+}
+
+/// The namespaces that any file of the project makes visible in all of them.
+pub fn global_usings(search: &Search) -> Vec<ModulePath> {
+    let scan = |text: &str| {
+        let names = text
+            .lines()
+            .filter_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix("global using "));
+        let names = names.filter_map(|rest| rest.split(';').next()).filter(|name| !name.contains(['=', ' ']));
+        GlobalUsings(names.map(|name| ModulePath::dotted(name.trim_start_matches("global::"))).collect())
     };
+    let mut found = Vec::new();
+    for path in project_files(search).iter().filter(|path| *path != search.own) {
+        let usings = search.sources.derived(path, |sources| scan(&sources.read(path).unwrap_or_default()));
+        found.extend(usings.0.iter().cloned());
+    }
+    found
+}
+
+pub fn files(search: &Search) -> Vec<PathBuf> {
+    let mut files = project_files(search);
     let own = namespace(search.text);
     let qualifier = search.path.join(".");
     // A name is looked for in each namespace around its use.

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::Search;
 use crate::text::word_at;
 
-/// The words that start a line, where a name is declared or assigned to.
-struct LeadingWords(HashSet<Box<str>>);
+/// The words that stand where a name is declared or set.
+struct WrittenNames(HashSet<Box<str>>);
 
 /// The path that `go.mod` gives its module.
 struct ModuleName(Option<String>);
@@ -20,11 +20,11 @@ pub fn files(search: &Search) -> Vec<PathBuf> {
     let sources = names.0.iter().filter(|name| name.ends_with(".go") && !name.ends_with("_test.go"));
     sources
         .map(|name| folder.join(name))
-        .filter(|path| search.passes(path, leading_words, |words| words.0.contains(search.name)))
+        .filter(|path| search.passes(path, written_names, |words| words.0.contains(search.name)))
         .collect()
 }
 
-fn leading_words(text: &str) -> LeadingWords {
+fn written_names(text: &str) -> WrittenNames {
     let each = text.lines().map(|line| {
         let line = line.trim_start();
         word_at(
@@ -32,7 +32,10 @@ fn leading_words(text: &str) -> LeadingWords {
             0,
         )
     });
-    LeadingWords(each.map(Box::from).collect())
+    let pointed_at = text.match_indices('&').map(|(at, _)| word_at(text, at + 1));
+    let assigned =
+        text.match_indices(" = ").filter_map(|(at, _)| text[..at].rsplit(char::is_whitespace).next());
+    WrittenNames(each.chain(pointed_at).chain(assigned).map(Box::from).collect())
 }
 
 fn package_folder(search: &Search) -> Option<PathBuf> {

@@ -150,6 +150,10 @@ impl Grammar for CSharp {
         if is_exported || source.contains("partial ") { Exposure::Exported } else { Exposure::Private }
     }
 
+    fn implicit_imports(&self, search: &Search) -> Vec<ModulePath> {
+        imports::csharp::global_usings(search)
+    }
+
     fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {
         below_last(root, source, "using_directive", &format!("using {wanted};"))
     }

@@ -1,3 +1,4 @@
+use crate::syntax::program::Scoping;
 use std::path::PathBuf;
 
 use tree_sitter::Node;
@@ -127,6 +128,10 @@ impl Grammar for Go {
         } else {
             Exposure::Visible(name.to_owned())
         }
+    }
+
+    fn scoping(&self) -> Scoping {
+        Scoping { shares_variables: true, ..Scoping::default() }
     }
 
     fn loses_last_use(&self, source: &str, removed: Span) -> bool {

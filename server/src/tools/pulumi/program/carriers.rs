@@ -61,7 +61,9 @@ fn find_carriers(
             }
             _ => names.iter().any(|name| has_word(text, name)),
         };
-        let relevant = files.iter().filter(|path| sources.read(path).is_ok_and(|text| mentions(&text)));
+        let relevant = files
+            .iter()
+            .filter(|path| sources.read(path).is_ok_and(|text| !is_generated_sdk(&text) && mentions(&text)));
         for (path, module) in relevant.filter_map(|path| Some((path, modules.read(path)?))) {
             for (name, span) in module.names().offered_values() {
                 // Whoever imports a default export names its file instead.
@@ -82,4 +84,9 @@ fn find_carriers(
         newest = known;
     }
     Some(carriers)
+}
+
+/// Such a file may be very large, and holds no setting.
+fn is_generated_sdk(text: &str) -> bool {
+    text[..text.floor_char_boundary(300)].contains("*** WARNING: ")
 }

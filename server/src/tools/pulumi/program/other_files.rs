@@ -56,7 +56,15 @@ impl OtherFiles for ProgramReading {
         for path in
             project::program_files(&sources, &modules.own).iter().filter(|path| *path != modules.own.path())
         {
-            if sources.read(path).is_ok_and(|text| has_word(&text, name)) {
+            let text = sources.read(path).unwrap_or_default();
+            // A member that is read by its name in a string is no mention.
+            if ["\"]", "']", "\")", "')"]
+                .iter()
+                .any(|end| text.contains(&format!("{}{name}{end}", &end[..1])))
+            {
+                return None;
+            }
+            if has_word(&text, name) {
                 let module = modules.read(path).filter(|module| module.is_whole())?;
                 users.push((FileId::new(path), module.names().mentions(module.source(), name)?));
             }

@@ -38,6 +38,11 @@ pub fn find(
     index: Option<&dyn WorkspaceIndex>,
 ) -> ProgramContents {
     let mut names = program.bindings();
+    for implicit in modules.implicit_imports() {
+        if !names.imports.iter().any(|own| own.name.is_none() && own.path == implicit.path) {
+            names.imports.push(implicit);
+        }
+    }
     let mut finder = Finder {
         program,
         modules,

@@ -39,6 +39,7 @@ impl<'a> Finder<'a> {
         let mut map = Map::default();
         for (span, key, value) in puts {
             let put = Put {
+                is_default: false,
                 span: span.shifted(at.base),
                 key: Some(at.with(key)),
                 value: at.with(value),

@@ -22,7 +22,7 @@ impl<'a> Finder<'a> {
         };
         body.entries_at(&ANNOTATIONS).next()?;
         let guards = self.program.guards(site.span());
-        let kinds = self.guarded_kinds(&guards, root)?;
+        let kinds = self.guarded_kinds(&guards, root).filter(|_| !self.changes_kind(guards.function))?;
         // Another test, or a choice in the value, may tell the kinds apart.
         let is_same_for_all = || {
             let is_fixed = |entry: &Entry| entry.value.alternatives().len() == 1;
@@ -38,6 +38,15 @@ impl<'a> Finder<'a> {
             self.declared.items.extend(kinds.into_iter().map(object).map(Item::Object));
         }
         Some(())
+    }
+
+    fn changes_kind(&self, function: Span) -> bool {
+        let sites = self.evaluator.names.sites.iter().filter(|site| function.covers(site.placed.span()));
+        sites.into_iter().any(|site| {
+            let ExprKind::Assign(target, _) = &site.placed.expr.kind else { return false };
+            let written = self.program.text.source[site.placed.with(target).span()].to_lowercase();
+            ["kind", "version"].iter().any(|key| written.trim_end_matches(['"', '\'', ']']).ends_with(key))
+        })
     }
 
     fn access(&mut self, at: Placed<'a>) -> Option<Access> {
@@ -62,6 +71,7 @@ impl<'a> Finder<'a> {
                     key: Some(write.with(key)),
                     value: write.with(value),
                     is_certain: true,
+                    is_default: false,
                 };
                 self.evaluator.put(&mut map, put);
                 (Node::map(write.span(), map), &keys[..2])
@@ -136,9 +146,12 @@ impl<'a> Finder<'a> {
                 _ => {}
             }
         }
+        let function = self.program.text.source[guards.function].to_lowercase();
+        let tests_group = function.contains("apiversion") || function.contains("api_version");
         let kind = |kind: &String| match api_versions.as_deref() {
             Some([api_version]) => Some(Gvk::new(api_version, kind)),
             Some(_) => None,
+            None if tests_group => None,
             None => built_in_named(kind),
         };
         kinds?.iter().map(kind).collect()

@@ -14,7 +14,7 @@ pub static RULES: &[RuleChecks] = &[
     (&skip_await_value::RULE, skip_await_value::CHECKS),
     (&breaks_on_upgrade::RULE, breaks_on_upgrade::CHECKS),
     (&delete_skip_replace::RULE, delete_skip_replace::CHECKS),
-    (&setting_no_effect::RULE, setting_no_effect::CHECKS),
+    (&crate::rules::setting_no_effect::RULE, setting_no_effect::CHECKS),
     (
         &unreleased_feature::RULE,
         &[Check::Item(shared::check_global_switch), Check::Annotation(shared::check_modes)],

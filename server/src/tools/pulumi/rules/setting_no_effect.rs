@@ -1,32 +1,10 @@
-use crate::analysis::{Check, Context, Finding, Fix, Rule, Severity, Topic};
-use crate::model::duration::{self, SECOND};
+use crate::analysis::{Check, Context, Finding, Fix};
 use crate::model::{Edit, Entry, Item, Node, Presence, ProviderResource};
-use crate::tools::pulumi::helm_release::{
-    ATOMIC, HelmRelease, SKIP_AWAIT, TIMEOUT, WAIT_FOR_JOBS, add_timeout,
-};
+use crate::rules::setting_no_effect::RULE;
+use crate::tools::pulumi::helm_release::{ATOMIC, HelmRelease, SKIP_AWAIT, TIMEOUT, WAIT_FOR_JOBS};
 use crate::tools::pulumi::keys::CUSTOM_TIMEOUTS;
 use crate::tools::pulumi::releases;
 use crate::tools::pulumi::token::COMPONENTS;
-
-pub static RULE: Rule = Rule {
-    id: "setting-no-effect",
-    topic: Topic::Timing,
-    severity: Severity::Warning,
-    is_about_value: false,
-    summary: "A resource's option or input is ignored.",
-    explanation: r"
-A Helm `Release` never reads `customTimeouts`: its own `timeout`, in seconds, decides. Its `waitForJobs` counts only
-without `skipAwait`, and its `atomic` turns the wait back on. From pulumi-kubernetes 4.7.0, no `Chart`, `ConfigFile`,
-`ConfigGroup` or `Directory` passes `customTimeouts` on to its objects.
-
-```ts
-import * as k8s from '@pulumi/kubernetes';
-new k8s.helm.v3.Release('db', { chart: 'postgresql' }, { customTimeouts: { create: '30m' } });
-```
-
-The fix sets `timeout` to the longest of the custom timeouts, or removes the setting.
-",
-};
 
 pub const CHECKS: &[Check] = &[Check::Item(check_custom_timeouts), Check::Item(check_release_inputs)];
 
@@ -63,24 +41,15 @@ fn check_custom_timeouts(item: &Item, context: &Context, findings: &mut Vec<Find
         }
     };
     let removal = removal(resource, &resource.options, entry);
-    let mut finding = finding(resource, entry, message);
-    if is_release
-        && let (Some(removal), Some(seconds)) = (&removal, longest_seconds(&entry.value))
-        && let Some(timeout) = add_timeout(&resource.inputs, seconds)
-    {
-        finding = finding
-            .fix(Fix::new(format!("Replace with a `timeout` of {seconds}"), [removal.clone(), timeout]));
-    }
-    findings.push(finding.fix(removal.map(|removal| Fix::new("Remove `customTimeouts`", [removal]))));
-}
-
-/// `None` unless each of `timeouts` is a known duration.
-fn longest_seconds(timeouts: &Node) -> Option<i64> {
-    let mut longest = 0;
-    for entry in timeouts.entries() {
-        longest = longest.max(duration::parse(entry.value.text()?).ok()?);
-    }
-    Some(longest / SECOND)
+    let fix = removal.and_then(|removal| match HelmRelease::of(item) {
+        // Only removing it would lose what was asked for, and the finding that says so.
+        Some(release) if !has_timeout => {
+            let (seconds, timeout) = release.wanted_timeout()?;
+            Some(Fix::new(format!("Replace with a `timeout` of {seconds}"), [removal, timeout]))
+        }
+        _ => Some(Fix::new("Remove `customTimeouts`", [removal])),
+    });
+    findings.push(finding(resource, entry, message).fix(fix));
 }
 
 fn check_release_inputs(item: &Item, _: &Context, findings: &mut Vec<Finding>) {

@@ -1,5 +1,7 @@
 //! Helm releases and components, in every language.
 
+use crate::analysis::Severity;
+use crate::ide::FixScope;
 use crate::testing::Fixture;
 use crate::text::Span;
 
@@ -249,4 +251,35 @@ fn a_hover_in_the_values_promises_nothing() {
     .file();
     let hover = file.hover(file.text().find("90").unwrap()).unwrap().markdown;
     assert!(hover.contains("Here it has no effect") && !hover.contains("1 minute"), "{hover}");
+}
+
+#[test]
+fn a_fix_neither_shortens_a_wait_nor_drops_a_condition_or_the_intent() {
+    let skip = "{ '«pulumi.com/skipAwait»': 'true' }";
+    for (rule, rest) in [
+        ("setting", "{ chart: 'x' }, { «customTimeouts»: { delete: '1m' } }".to_owned()),
+        ("setting", "args, { «customTimeouts»: { create: '30m' } }".to_owned()),
+        ("annotation", "{ values: { annotations: { '«pulumi.com/timeoutSeconds»': '60' } } }".to_owned()),
+        ("annotation", format!("{{ values: {{ annotations: prod ? {{}} : {skip} }} }}")),
+        ("annotation", format!("{{ skipAwait: false, values: {{ annotations: {skip} }} }}")),
+    ] {
+        typescript(&format!("new k8s.helm.v3.Release('a', {rest});"))
+            .finds(&format!("{rule}-no-effect"))
+            .has_no_fix();
+    }
+    let timeouts = "a: { annotations: { 'pulumi.com/timeoutSeconds': '60' } }, b: { annotations: { 'pulumi.com/timeoutSeconds': '1200' } }";
+    let several = format!(
+        "new k8s.helm.v3.Release('a', {{ values: {{ {timeouts} }} }}, {{ customTimeouts: {{ create: '15m' }} }});"
+    );
+    let (fixed, _) = typescript(&several).file().fix_all(FixScope::Unsafe(Severity::Hint)).unwrap();
+    assert!(fixed.text().contains("timeout: 1200"), "{}", fixed.text());
+}
+
+#[test]
+fn no_append_is_left_with_nothing_to_add() {
+    let before = "package main\nimport (\n\th \"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/helm/v3\"\n\t\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n)\nfunc f(opts ...pulumi.ResourceOption) {\n\th.NewRelease(ctx, \"a\", &h.ReleaseArgs{Timeout: pulumi.Int(600)}, ";
+    let options = "append(opts, pulumi.«Timeouts»(&pulumi.CustomTimeouts{Create: \"10m\"}))";
+    Fixture::framed("a.go", (before.to_owned(), "", "...)\n}\n".to_owned()), options)
+        .finds("setting-no-effect")
+        .becomes("opts");
 }

@@ -229,3 +229,49 @@ fn an_imported_number_is_mended_at_its_use() {
             .safely_becomes(&format!("{declared}\n{keyword}{}\n", annotations.replace("«T»}", converted)));
     }
 }
+
+#[test]
+fn a_value_that_other_code_replaces_is_unknown() {
+    let uses = "func f() { JOB⟨WAIT⟨wait⟩⟩ }";
+    project("go", &format!("var wait = \"condition=«Ready»\"\n{uses}"), &[("b.go", "package main\n")])
+        .finds(CONDITION);
+    for (own, other) in [
+        ("func g() { flag.StringVar(&wait, \"w\", \"\", \"\") }", ""),
+        ("", "func init() { wait = \"condition=Complete\" }"),
+        ("", "func init() { read(&wait) }"),
+    ] {
+        let other = format!("package main\n{other}\n");
+        project("go", &format!("var wait = \"condition=Ready\"\n{uses}\n{own}"), &[("b.go", &other)])
+            .is_clean();
+    }
+    let base = "class Base:\n    W = 'condition=Ready'\n    def f(self):\n        JOB⟨WAIT⟨self.W⟩⟩\n";
+    assert_eq!(program("py", &format!("{base}class Other:\n    W = 'x'\n")).example_rules(), [CONDITION]);
+    program("py", &format!("{base}class Web(Base):\n    W = 'condition=Complete'\n")).is_clean();
+    for (member, used) in
+        [("w = 'condition=Ready';", "this.w"), ("w() { return 'condition=Ready'; }", "this.w()")]
+    {
+        let class = |before: &str| {
+            program("ts", &format!("class B {{\n{before} {member}\nf() {{ JOB⟨WAIT⟨{used}⟩⟩ }} }}"))
+        };
+        assert_eq!(class("private").example_rules(), [CONDITION]);
+        class("protected").is_clean();
+    }
+}
+
+#[test]
+fn a_global_using_counts_in_every_file() {
+    let text =
+        "class P { void M() { new Release(\"b\", new ReleaseArgs { «SkipAwait» = true, Atomic = true }); } }";
+    Fixture::named("P.cs", text)
+        .beside("Usings.cs", "global using Pulumi.Kubernetes.Helm.V3;\n")
+        .finds("setting-no-effect");
+    Fixture::named("P.cs", text).beside("Usings.cs", "using Pulumi.Kubernetes.Helm.V3;\n").is_clean();
+}
+
+#[test]
+fn a_use_by_a_name_in_a_string_keeps_a_constant_as_it_is() {
+    let own = "import { READY } from './c';\nJOB⟨RE‸ADY⟩";
+    assert_eq!(project("ts", own, &[("c.ts", TS)]).edited_elsewhere().len(), 1);
+    let other = ("d.ts", "import * as c from './c';\nlog(c['READY']);");
+    assert_eq!(project("ts", own, &[("c.ts", TS), other]).edited_elsewhere(), [""; 0]);
+}

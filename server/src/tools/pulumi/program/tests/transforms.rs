@@ -25,6 +25,11 @@ fn a_branch_for_a_kind_ties_the_annotation_to_it() {
             "ts",
             "if (o.kind !== 'Job') return; o.metadata.annotations = { ...o.metadata.annotations, KEY: READY };",
         ),
+        ("ts", "switch (o.kind) { case 'Pod': { break; } case 'Job': o.metadata.annotations[KEY] = READY; }"),
+        (
+            "py",
+            "if o.type_ != 'kubernetes:batch/v1:Job' or not o.props:\n    return None\np = dict(o.props)\nm = dict(p.get('metadata') or {})\na = dict(m.get('annotations') or {})\na[KEY] = READY",
+        ),
         ("ts", "switch (o.kind) { case 'Job': (o.metadata.annotations ??= {})[KEY] = READY; }"),
         ("ts", "if (['Pod', 'Job'].includes(o.kind)) Object.assign(o.metadata.annotations, { KEY: READY });"),
         (
@@ -67,6 +72,16 @@ fn a_branch_for_a_kind_ties_the_annotation_to_it() {
 #[test]
 fn any_other_branch_or_object_ties_nothing() {
     for (extension, body) in [
+        ("ts", "switch (o.kind) { default: log(); case 'Job': o.metadata.annotations[KEY] = READY; }"),
+        (
+            "ts",
+            "if (o.kind === 'Job' && o.apiVersion.startsWith('x')) { o.metadata.annotations[KEY] = READY; }",
+        ),
+        ("ts", "if (o.kind === 'Job') { o.kind = 'Run'; o.metadata.annotations[KEY] = READY; }"),
+        (
+            "py",
+            "if o['kind'] == 'Job':\n    o['kind'] = 'Run'\n    o['metadata']['annotations'][KEY] = READY",
+        ),
         ("ts", "if (o.kind === 'Job') {} else { o.metadata.annotations[KEY] = READY; }"),
         ("ts", "if (o.kind === 'Job' || x) { o.metadata.annotations[KEY] = READY; }"),
         ("ts", "if (o.kind === 'Job') { other.metadata.annotations[KEY] = READY; }"),
@@ -100,4 +115,43 @@ fn setdefault_and_update_are_writes() {
     program("py", "a = {}\na.update(WAIT⟨'condition=«Ready»'⟩)\nJOB⟨a⟩").finds(CONDITION);
     program("py", "a = other()\na.setdefault('pulumi.com/waitFor', 'condition=«Ready»')\nJOB⟨a⟩")
         .finds(CONDITION);
+}
+
+#[test]
+fn a_case_that_is_fallen_into_serves_both_kinds() {
+    for (extension, body) in [
+        ("ts", "switch (o.kind) { case 'Pod': case 'Job': o.metadata.annotations[KEY] = READY; }"),
+        (
+            "go",
+            "switch o[\"kind\"] {\ncase \"Pod\":\nfallthrough\ncase \"Job\":\no[\"metadata\"].(M)[\"annotations\"].(M)[KEY] = READY\n}",
+        ),
+        (
+            "cs",
+            "switch (o[\"kind\"]) { case \"Pod\": case \"Job\": o[\"metadata\"][\"annotations\"][KEY] = READY; break; } return o;",
+        ),
+        (
+            "java",
+            "switch (o.get(\"kind\")) { case \"Pod\": case \"Job\": o.get(\"metadata\").get(\"annotations\").put(KEY, READY); } return o;",
+        ),
+    ] {
+        transform(extension, body).finds(CONDITION).says("This Job").has_no_fix();
+    }
+}
+
+#[test]
+fn setdefault_leaves_an_entry_that_is_there() {
+    program(
+        "py",
+        "a = WAIT⟨'condition=Complete'⟩\na.setdefault('pulumi.com/waitFor', 'condition=Ready')\nJOB⟨a⟩",
+    )
+    .is_clean();
+}
+
+#[test]
+fn a_transform_may_make_a_service_a_load_balancer() {
+    let service = "import * as k8s from '@pulumi/kubernetes';\nnew k8s.core.v1.Service('a', { spec: { ports },
+        metadata: { annotations: { 'pulumi.com/waitFor': 'jsonpath={«.status.loadBalancer.ingress»}' } } }, OPTIONS);";
+    crate::testing::Fixture::named("a.ts", &service.replace("OPTIONS", "{}")).finds("wait-for-impossible");
+    crate::testing::Fixture::named("a.ts", &service.replace("OPTIONS", "{ transforms: [expose] }"))
+        .is_clean();
 }

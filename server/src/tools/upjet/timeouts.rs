@@ -1,13 +1,14 @@
 //! upjet's timeouts in their two proposed forms, annotations and `spec.timeouts`, and its deadline.
 
 use super::annotations::{RUNTIME, TABLE, TIMEOUT, operation_name};
+use super::layers::{self, DEADLINE};
 use crate::analysis::{
     Annotation, Check, Context, Finding, ObjectSubject, Offer, Proposal, RuleChecks, Section, SectionKind,
-    Timeout,
+    Timeout, UsualTimeout,
 };
 use crate::catalog::managed;
-use crate::model::duration::{self, HOUR};
-use crate::model::{Entry, Gvk, Node, Object, Operation};
+use crate::model::duration::{self, MINUTE};
+use crate::model::{Entry, Node, Object, Operation};
 use crate::rules::{timeout_ceiling, unreleased_feature};
 
 const IN_SPEC: [&str; 2] = ["spec", "timeouts"];
@@ -16,14 +17,6 @@ pub static RULES: &[RuleChecks] = &[
     (&unreleased_feature::RULE, &[Check::Object(check_spec_is_unreleased)]),
     (&timeout_ceiling::RULE, &[Check::Object(check_deadline)]),
 ];
-
-/// Released upjet gives every asynchronous create, update and delete this long.
-pub const DEADLINE: i64 = HOUR;
-
-/// A resource written against the plugin SDK's oldest interface never sees the deadline. Only this one is known.
-pub fn ignores_deadline(gvk: &Gvk) -> bool {
-    gvk.kind == "Instance" && managed::is_in_provider(gvk, &["filestore.gcp.upbound.io"])
-}
 
 fn in_annotations(object: &Object) -> impl Iterator<Item = (Operation, &Entry)> {
     object.annotations().filter_map(|entry| {
@@ -41,10 +34,20 @@ fn maps_in_spec(object: &Object) -> Vec<&Node> {
     if managed::is_upjet(object) { object.body.all_at(&IN_SPEC) } else { Vec::new() }
 }
 
-/// Those that are valid.
-pub fn lengths(object: &Object) -> impl Iterator<Item = (Operation, i64)> {
-    let all = in_annotations(object).chain(in_spec(object));
-    all.filter_map(|(operation, entry)| Some((operation, duration::parse(entry.value.text()?).ok()?)))
+/// The one that the object sets, if it is valid.
+pub fn length(object: &Object, operation: Operation) -> Option<i64> {
+    let (_, entry) =
+        in_annotations(object).chain(in_spec(object)).find(|(set_for, _)| *set_for == operation)?;
+    duration::parse(entry.value.text()?).ok()
+}
+
+/// A read is not asynchronous, so it has only the minutes of one reconcile.
+pub fn usual(object: &Object, operation: Operation) -> Option<UsualTimeout> {
+    let gvk = object.gvk().filter(|_| operation != Operation::Read)?;
+    Some(UsualTimeout {
+        length: layers::providers_own(gvk, operation)?.0,
+        most: layers::limit(gvk).map(|(most, _)| most),
+    })
 }
 
 pub fn all<'a>(object: &'a Object, context: &Context) -> Vec<Timeout<'a>> {
@@ -66,7 +69,14 @@ pub fn offers(subject: ObjectSubject) -> Vec<Offer> {
     }
     let note = if subject.context.has(Proposal::UpjetTimeouts) { "" } else { " (proposal)" };
     let offer = |row: &Annotation| {
-        Offer::new(format!("Set an upjet {} timeout{note}", operation_name(row)), row.key, "30m")
+        let usual =
+            Operation::named(operation_name(row)).and_then(|operation| usual(subject.object, operation));
+        let length = usual.map_or(30 * MINUTE, |usual| usual.length.min(usual.most.unwrap_or(usual.length)));
+        Offer::new(
+            format!("Set an upjet {} timeout{note}", operation_name(row)),
+            row.key,
+            &duration::spell(length),
+        )
     };
     TABLE.rows.iter().map(offer).collect()
 }
@@ -82,7 +92,8 @@ fn check_spec_is_unreleased(subject: ObjectSubject, findings: &mut Vec<Finding>)
 
 fn check_deadline(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     let object = subject.object;
-    if object.gvk().is_some_and(|gvk| !managed::is_upjet(object) || ignores_deadline(gvk)) {
+    if object.gvk().is_some_and(|gvk| !managed::is_upjet(object) || !layers::is_likely_to_obey_deadline(gvk))
+    {
         return;
     }
     for (operation, entry) in in_annotations(object).chain(in_spec(object)) {

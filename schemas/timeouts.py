@@ -1,0 +1,143 @@
+#!/usr/bin/env python3
+"""Rebuilds data/timeouts.json from timeouts.toml and a saved plan. Needs terraform and openssl on PATH."""
+
+import argparse
+import copy
+import json
+import os
+import re
+import tempfile
+import tomllib
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from terraform_cases import Json, Module, body
+from terraform_mocks import start_mocks
+
+INPUT = Path(__file__).parent / "timeouts.toml"
+OUTPUT = Path(__file__).parent / "data" / "timeouts.json"
+# Where the plugin SDK keeps a resource's timeouts, in nanoseconds, in its private data.
+TIMEOUTS_KEY = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0"
+# Field numbers in Terraform's planfile.proto: of Plan, then of ResourceInstanceChange.
+RESOURCE_CHANGES, PRIVATE, ADDRESS = 3, 10, 13
+# Only known at apply, and of any type, so a provider's validators pass over it.
+UNKNOWN = "jsondecode(timestamp())"
+
+
+def provider_of(resource: str) -> str:
+    return resource.partition("_")[0]
+
+
+def require(block: Json, path: str) -> None:
+    name, _, rest = path.partition(".")
+    if name in block.get("attributes", {}):
+        block["attributes"][name]["required"] = True
+        return
+    nested = block["block_types"][name]
+    nested.setdefault("min_items", 1)
+    if rest:
+        require(nested["block"], rest)
+
+
+def resource_block(module: Module, resource: str, entry: Json) -> str:
+    """The entry's values, and an unknown value for whatever else it needs or the schema requires."""
+    schema, values = copy.deepcopy(module.block(resource)), entry.get("values", {})
+    for path in entry.get("needs", []):
+        require(schema, path)
+    for name in values:
+        del schema["attributes"][name]
+    known = (f"  {name} = {json.dumps(value)}" for name, value in values.items())
+    unknown = (re.sub("= .*", f"= {UNKNOWN}", line) for line in body(schema, ()))
+    return "\n".join([f'resource "{resource}" "measured" {{', *known, *unknown, "}\n"])
+
+
+def varint(data: Iterator[int]) -> int | None:
+    value = 0
+    for index, byte in enumerate(data):
+        value |= (byte & 0x7F) << (7 * index)
+        if byte < 0x80:
+            return value
+    return None
+
+
+def fields(message: bytes) -> Iterator[tuple[int, bytes]]:
+    """The length-delimited fields of a protobuf message, by number."""
+    data = iter(message)
+    while tag := varint(data):
+        number, wire_type = divmod(tag, 8)
+        value = varint(data)
+        if value is None or wire_type not in (0, 2):
+            raise SystemExit(f"cannot read field {number} of the plan")
+        if wire_type == 2:
+            yield number, bytes(next(data) for _ in range(value))
+
+
+def private_data(plan: Path) -> dict[str, bytes]:
+    """By resource type. `terraform show -json` leaves it out."""
+    with zipfile.ZipFile(plan) as archive:
+        changes = [dict(fields(it)) for number, it in fields(archive.read("tfplan")) if number == RESOURCE_CHANGES]
+    return {change[ADDRESS].decode().partition(".")[0]: change.get(PRIVATE, b"") for change in changes}
+
+
+def defaults(resource: str, private: bytes) -> Json:
+    if not private:
+        raise SystemExit(f"{resource} has no private data; a plugin-framework resource cannot be measured")
+    declared = (json.loads(private) or {}).get(TIMEOUTS_KEY, {})
+    if "default" in declared:
+        raise SystemExit(f"{resource} has a `default` timeout, which Terraform applies and upjet drops")
+    return {it: declared[it] // 10**9 if it in declared else None for it in ("create", "read", "update", "delete")}
+
+
+def measure(resources: Json, plugins: Path) -> tuple[dict[str, str], Json]:
+    """The providers' versions, and each resource's defaults. One plan holds them all: providers start slowly."""
+    with tempfile.TemporaryDirectory() as work, start_mocks(Path(work)) as mocks:
+        # The providers must not find the user's own credentials or endpoints.
+        environment = {"PATH": os.environ["PATH"], "HOME": work, **mocks.environment()}
+        os.environ.clear()
+        os.environ.update(environment)
+        module = Module(Path(work), plugins)
+        providers = {"provider": mocks.provider_blocks(module.providers)}
+        (module.directory / "providers.tf.json").write_text(json.dumps(providers))
+        for name, entry in resources.items():
+            (module.directory / f"{name}.tf").write_text(resource_block(module, name, entry))
+        module.run("plan", "-input=false", "-no-color", "-out=plan")
+        private = private_data(module.directory / "plan")
+    versions = {provider: module.versions[provider] for provider in sorted(set(map(provider_of, resources)))}
+    return versions, {name: defaults(name, private[name]) for name in resources}
+
+
+def kind_entry(entry: Json) -> Json:
+    kind, _, group = entry["kind"].partition(".")
+    author = {it: entry.get("author", {}).get(it) for it in ("create", "update", "delete")}
+    return {
+        "group": group,
+        "kind": kind,
+        "author": author,
+        "obeys_deadline": entry.get("obeys_deadline"),
+        "stops_after": entry.get("stops_after"),
+    }
+
+
+def write(versions: dict[str, str], entries: list[Json]) -> None:
+    """One line for each resource, so that diffs are short."""
+    lines = ",\n".join(f"  {json.dumps(entry)}" for entry in entries)
+    OUTPUT.write_text(f'{{\n "providers": {json.dumps(versions)},\n "resources": [\n{lines}\n ]\n}}\n')
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("plugins", type=Path, help="a directory for `terraform init -plugin-dir`")
+    resources = tomllib.loads(INPUT.read_text())
+    versions, measured = measure(resources, parser.parse_args().plugins)
+    entries = [
+        {"terraform": name, "provider": provider_of(name), "default": it, "kinds": [kind_entry(resources[name])]}
+        for name, it in sorted(measured.items())
+    ]
+    write(versions, entries)
+    for provider, version in versions.items():
+        print(f"{provider} {version}: {sum(entry['provider'] == provider for entry in entries)} resources")
+
+
+if __name__ == "__main__":
+    main()

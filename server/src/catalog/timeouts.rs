@@ -1,0 +1,78 @@
+//! How long slow resources get. `schemas/README.md` says how that was measured.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::model::duration::SECOND;
+use crate::model::{Gvk, Operation};
+
+#[derive(Deserialize)]
+struct Catalog {
+    providers: HashMap<String, String>,
+    resources: Vec<SlowResource>,
+}
+
+#[derive(Deserialize)]
+pub struct SlowResource {
+    terraform: String,
+    provider: String,
+    pub default: Lengths,
+    kinds: Vec<SlowKind>,
+}
+
+/// The kind that upjet makes of a resource.
+#[derive(Deserialize)]
+pub struct SlowKind {
+    group: String,
+    kind: String,
+    pub author: Lengths,
+    /// `None` where that is not established.
+    pub obeys_deadline: Option<bool>,
+    /// In seconds. The upjet provider ends every wait after this long.
+    stops_after: Option<i64>,
+}
+
+/// Seconds, by operation.
+#[derive(Deserialize)]
+pub struct Lengths(HashMap<String, Option<i64>>);
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../schemas/data/timeouts.json"))
+        .expect("the embedded timeouts.json is tested")
+});
+
+impl Lengths {
+    pub fn of(&self, operation: Operation) -> Option<i64> {
+        Some((*self.0.get(operation.name())?)? * SECOND)
+    }
+}
+
+impl SlowKind {
+    pub fn stops_after(&self) -> Option<i64> {
+        Some(self.stops_after? * SECOND)
+    }
+}
+
+impl SlowResource {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        CATALOG.resources.iter().find(|resource| resource.terraform == name)
+    }
+
+    pub fn behind(gvk: &Gvk) -> Option<(&'static Self, &'static SlowKind)> {
+        // Namespaced resources have an `m` in their group.
+        let group = Some(&gvk.group).filter(|group| group.ends_with(".upbound.io"))?.replace(".m.", ".");
+        CATALOG.resources.iter().find_map(|resource| {
+            Some((resource, resource.kinds.iter().find(|kind| kind.kind == gvk.kind && kind.group == group)?))
+        })
+    }
+
+    /// "`aws_db_instance` in the aws provider 6.46.0".
+    pub fn as_measured(&self) -> String {
+        format!(
+            "`{}` in the {} provider {}",
+            self.terraform, self.provider, CATALOG.providers[&self.provider]
+        )
+    }
+}

@@ -1,0 +1,111 @@
+//! The type of a readiness check, and the fields that it needs.
+
+use super::composition::{self, Template};
+use super::readiness_checks::TYPES;
+use crate::analysis::{Finding, Fix, ObjectSubject};
+use crate::model::{Edit, Node, Value};
+use crate::rules::wait_for_syntax::RULE;
+use crate::text::{Span, code, either, nearest, string_value};
+
+pub fn check(subject: ObjectSubject, findings: &mut Vec<Finding>) {
+    for template in composition::templates(subject.object) {
+        findings.extend(template.readiness_checks().filter_map(|check| first_mistake(template, check)));
+    }
+}
+
+fn report(template: Template, span: Span, reason: &str) -> Finding {
+    let effect = if template.is_native {
+        "Crossplane refuses this check"
+    } else {
+        "The function fails, and composes nothing"
+    };
+    RULE.finding(span, format!("{effect}: {reason}."))
+}
+
+fn first_mistake(template: Template, check: &Node) -> Option<Finding> {
+    if check.lookup(&["type"]).is_unset() {
+        return missing(template, check, check.entries().first()?.key.contents(), "a check", "type");
+    }
+    let type_node = check.lookup(&["type"]).node()?;
+    let check_type = type_node.as_str()?;
+    let needed: &[&str] = match &**check_type {
+        "None" => &[],
+        "NonEmpty" | "MatchTrue" | "MatchFalse" => &["fieldPath"],
+        "MatchString" => &["fieldPath", "matchString"],
+        "MatchInteger" => &["fieldPath", "matchInteger"],
+        "MatchCondition" => &["matchCondition"],
+        _ => {
+            let types = || TYPES.iter().map(|choice| choice.value);
+            let reason = format!("its type is {}, never {}", either(types()), code(check_type));
+            let fix = nearest(check_type, types()).map(|meant| Fix::change_to(type_node, meant));
+            return Some(report(template, check_type.contents(), &reason).fix(fix));
+        }
+    };
+    needed.iter().find_map(|key| {
+        missing(template, check, check_type.contents(), &code(check_type), key).or_else(|| {
+            let entry = check.lookup(&[key]).entry()?;
+            match *key {
+                "matchCondition" => in_condition(template, &entry.value, entry.key.contents()),
+                "matchInteger" => in_integer(template, &entry.value),
+                _ => in_string(template, &entry.value, key),
+            }
+        })
+    })
+}
+
+/// On a misspelling of the key if there is one, and otherwise at `span`.
+fn missing(template: Template, map: &Node, span: Span, owner: &str, key: &str) -> Option<Finding> {
+    if !map.lookup(&[key]).is_unset() {
+        return None;
+    }
+    let misspelt =
+        map.entries().iter().find(|entry| *entry.key != *key && nearest(&entry.key, [key]).is_some());
+    let fix = misspelt.map(|entry| Fix::new(format!("Rename to `{key}`"), [Edit::rename(entry, key)]));
+    let span = misspelt.map_or(span, |entry| entry.key.contents());
+    Some(report(template, span, &format!("{owner} needs `{key}`")).fix(fix))
+}
+
+fn in_condition(template: Template, condition: &Node, span: Span) -> Option<Finding> {
+    ["type", "status"].into_iter().find_map(|key| {
+        let absent =
+            missing(template, condition, span, "`matchCondition`", key).filter(|_| !template.is_native);
+        absent.or_else(|| in_string(template, condition.lookup(&[key]).node()?, key))
+    })
+}
+
+fn in_string(template: Template, node: &Node, key: &str) -> Option<Finding> {
+    let (found, meant) = match &node.value {
+        Value::Bool(true) if key == "status" => ("a boolean", Some("True".to_owned())),
+        Value::Bool(false) if key == "status" => ("a boolean", Some("False".to_owned())),
+        // YAML does not keep whether it was `true` or `True`.
+        Value::Bool(_) => ("a boolean", None),
+        Value::Number(number) => ("a number", Some(number.written.to_string())),
+        Value::Str(text) if text.is_empty() && template.is_native && key == "matchString" => {
+            return Some(report(template, node.span, "an empty `matchString` counts as missing"));
+        }
+        _ => return None,
+    };
+    let fix = meant.map(|meant| {
+        Fix::new(format!("Write the string {}", string_value(&meant)), [Edit::set(node, &*meant)]).safe()
+    });
+    Some(
+        report(template, node.span, &format!("`{key}` takes a string in quotes, and this is {found}"))
+            .fix(fix),
+    )
+}
+
+fn in_integer(template: Template, node: &Node) -> Option<Finding> {
+    match &node.value {
+        Value::Str(text) => {
+            let number = text.parse::<i64>().ok();
+            let fix = number.map(|number| {
+                Fix::new(format!("Write the number {number}"), [Edit::set(node, number)]).safe()
+            });
+            Some(report(template, node.span, "`matchInteger` takes a number, and this is a string").fix(fix))
+        }
+        Value::Number(number) if &**number == "0" && template.is_native => {
+            Some(report(template, node.span, "a `matchInteger` of 0 counts as missing"))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,137 @@
+//! A Composition's `readinessChecks` as waits.
+
+use super::composition::{self, Template};
+use super::field_path;
+use crate::analysis::{
+    Choice, Context, Section, SectionKind, Setting, Wait, WaitContext, WaitForm, WaitGrammar,
+};
+use crate::catalog::Type;
+use crate::model::{Expression, Node, Object, Value, Verdict, WaitPart};
+use crate::text::Span;
+
+pub const TYPES: &[Choice] = &[
+    Choice::new("MatchCondition", "holds when a condition has the status in `matchCondition`"),
+    Choice::new("MatchString", "holds when the field is the string in `matchString`"),
+    Choice::new("MatchInteger", "holds when the field is the number in `matchInteger`"),
+    Choice::new("MatchTrue", "holds when the field is the boolean `true`"),
+    Choice::new("MatchFalse", "holds when the field is the boolean `false`"),
+    Choice::new("NonEmpty", "holds when the field exists, even if it is empty"),
+    Choice::new("None", "holds as soon as the resource exists"),
+];
+
+static CHECK: &[Setting] = &[
+    Setting {
+        key: "type",
+        help: "What this check tests. All of a resource's checks must hold.",
+        choices: TYPES,
+    },
+    Setting {
+        key: "fieldPath",
+        help: "The field that is tested, as in `status.atProvider.state`.",
+        choices: &[],
+    },
+    Setting { key: "matchString", help: "The string that the field must be, with case.", choices: &[] },
+    Setting { key: "matchInteger", help: "The number that the field must be.", choices: &[] },
+    Setting { key: "matchCondition", help: "The condition's `type` and `status`.", choices: &[] },
+];
+
+static CONDITION: &[Setting] = &[
+    Setting { key: "type", help: "The condition's type, with case.", choices: &[] },
+    Setting {
+        key: "status",
+        help: "The status that it must have. An absent condition is `Unknown`.",
+        choices: &[],
+    },
+];
+
+struct CheckGrammar {
+    form: WaitForm,
+    compared_type: Option<Type>,
+}
+
+impl WaitGrammar for CheckGrammar {
+    fn read(&self, value: &str) -> Option<Vec<(WaitPart, Verdict)>> {
+        let verdict = match self.form {
+            WaitForm::Path => field_path::verdict(value),
+            _ if value.is_empty() => Verdict::Uncertain,
+            _ => Verdict::Sound(Expression::Condition { name: Span::of(value), status: None }),
+        };
+        Some(vec![(WaitPart::whole(value), verdict)])
+    }
+
+    fn member(&self, name: &str) -> String {
+        field_path::member(name)
+    }
+
+    fn when_unmet(&self) -> &'static str {
+        "Crossplane never counts it as ready"
+    }
+
+    fn when_rejected(&self) -> &'static str {
+        "Crossplane cannot run this check, and never counts the resource as ready"
+    }
+
+    fn form(&self) -> WaitForm {
+        self.form
+    }
+
+    fn ignores_case(&self) -> bool {
+        false
+    }
+
+    fn compared_type(&self) -> Option<Type> {
+        self.compared_type
+    }
+}
+
+pub fn waits<'a>(object: &'a Object, context: &'a Context) -> Vec<Wait<'a>> {
+    let mut waits = Vec::new();
+    for template in composition::templates(object) {
+        waits.extend(template.readiness_checks().filter_map(|check| wait(template, check, context)));
+    }
+    waits
+}
+
+fn wait<'a>(template: Template<'a>, check: &'a Node, context: &'a Context) -> Option<Wait<'a>> {
+    let at = |path: &[&str]| check.lookup(path).node();
+    let text_at = |path: &[&str]| at(path).and_then(|node| Some((node, node.text()?)));
+    let (type_node, check_type) = text_at(&["type"])?;
+    let (compared_type, expected) = match check_type {
+        "MatchCondition" => (None, text_at(&["matchCondition", "status"])),
+        "MatchString" => (Some(Type::String), text_at(&["matchString"])),
+        "MatchInteger" => {
+            let number = at(&["matchInteger"]).and_then(|node| match &node.value {
+                Value::Number(number) => Some((node, &**number)),
+                _ => None,
+            });
+            (Some(Type::Integer), number)
+        }
+        "MatchTrue" => (Some(Type::Boolean), Some((type_node, "true"))),
+        "MatchFalse" => (Some(Type::Boolean), Some((type_node, "false"))),
+        "NonEmpty" => (None, None),
+        _ => return None,
+    };
+    let (form, node) = match (check_type, expected) {
+        // A condition that is never reported has this status.
+        ("MatchCondition", Some((_, "Unknown"))) => return None,
+        ("MatchCondition", _) => (WaitForm::ConditionType, at(&["matchCondition", "type"])?),
+        _ => (WaitForm::Path, at(&["fieldPath"])?),
+    };
+    let (gvk, kind) = template.kind(context);
+    let wait =
+        Wait::read(WaitContext::on_template(gvk, kind, context, CheckGrammar { form, compared_type }), node)?;
+    Some(match expected {
+        Some((node, value)) => wait.expecting(node, value),
+        None => wait,
+    })
+}
+
+pub fn sections(object: &Object) -> Vec<Section<'_>> {
+    let mut sections = Vec::new();
+    for map in composition::templates(object).flat_map(Template::readiness_checks) {
+        let conditions = map.all_at(&["matchCondition"]).into_iter();
+        sections.extend(conditions.map(|map| Section { map, kind: SectionKind::Settings(CONDITION) }));
+        sections.push(Section { map, kind: SectionKind::Settings(CHECK) });
+    }
+    sections
+}

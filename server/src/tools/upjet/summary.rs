@@ -1,0 +1,96 @@
+//! How long upjet gives each operation, in words.
+
+use super::layers::{self, Layer, limit, providers_own};
+use super::timeouts;
+use crate::analysis::{ObjectSubject, OperationWait, Proposal};
+use crate::catalog::managed;
+use crate::catalog::timeouts::SlowResource;
+use crate::model::{Operation, duration};
+use crate::text::markdown;
+
+struct Granted {
+    asked: Layer,
+    /// What ends it sooner.
+    cut_by: Option<Layer>,
+}
+
+impl Granted {
+    /// For a create, an update or a delete. `None` where no timeout is declared, or none is known.
+    fn to(subject: ObjectSubject, operation: Operation) -> Option<Self> {
+        let gvk = subject.object.gvk()?;
+        let own = timeouts::length(subject.object, operation)
+            .filter(|_| subject.context.has(Proposal::UpjetTimeouts));
+        let asked = own.map(|length| (length, "this object")).or_else(|| providers_own(gvk, operation))?;
+        Some(Self { asked, cut_by: limit(gvk).filter(|(most, _)| *most < asked.0) })
+    }
+
+    fn in_effect(&self) -> Layer {
+        self.cut_by.unwrap_or(self.asked)
+    }
+}
+
+/// One that the object sets, and that nothing reads.
+fn ignored_length(subject: ObjectSubject, operation: Operation) -> Option<i64> {
+    timeouts::length(subject.object, operation).filter(|_| !subject.context.has(Proposal::UpjetTimeouts))
+}
+
+pub fn table(subject: ObjectSubject) -> Option<String> {
+    let gvk = subject.object.gvk().filter(|_| managed::is_upjet(subject.object))?;
+    let measured = SlowResource::behind(gvk).map(|(resource, _)| resource.as_measured());
+    let rows = Operation::CHANGES.map(|operation| {
+        let in_words = |(length, layer)| format!("{} ({layer})", duration::in_words(length));
+        let timeout = match Granted::to(subject, operation) {
+            Some(Granted { asked, cut_by: Some(limit) }) => {
+                format!("{}, cut from {}", in_words(limit), in_words(asked))
+            }
+            Some(Granted { asked, cut_by: None }) => in_words(asked),
+            None if measured.is_some() => "no timeout is declared".to_owned(),
+            None => "the provider's own".to_owned(),
+        };
+        let ignored = ignored_length(subject, operation)
+            .map(|length| format!("; {} is only a proposal", duration::spell(length)));
+        [operation.name().to_owned(), timeout + &ignored.unwrap_or_default()]
+    });
+    let source = measured.map_or(
+        "The provider's own is its author's setting, or else Terraform's default.".to_owned(),
+        |measured| format!("The defaults are those of {measured}."),
+    );
+    let deadline = match layers::obeys_deadline(gvk) {
+        Some(true) => "upjet ends each of these after one hour.",
+        Some(false) => "This kind ignores upjet's deadline of one hour.",
+        None => "upjet has a deadline of one hour, which some kinds ignore.",
+    };
+    Some(format!("{}\n{source} {deadline}", markdown::table(["On", "upjet allows"], &rows)))
+}
+
+pub fn hints(subject: ObjectSubject) -> Vec<String> {
+    let granted = |operation: Operation| match Granted::to(subject, operation)
+        .filter(|_| operation != Operation::Read)?
+    {
+        Granted { asked: (asked, _), cut_by: Some((most, _)) } => {
+            Some(format!("{} (cut from {})", duration::spell(most), duration::spell(asked)))
+        }
+        Granted { asked: (asked, _), cut_by: None } => Some(duration::spell(asked)),
+    };
+    let ignored = |operation| ignored_length(subject, operation).map(duration::spell);
+    let listed = |length: &dyn Fn(Operation) -> Option<String>| {
+        let each = Operation::ALL
+            .into_iter()
+            .filter_map(|operation| Some(format!("{} {}", operation.name(), length(operation)?)));
+        Some(each.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
+    };
+    let ignored = listed(&ignored).map(|list| format!("upjet {list} (ignored)"));
+    listed(&granted).map(|list| format!("upjet allows {list}")).into_iter().chain(ignored).collect()
+}
+
+/// `None` for a kind that was not measured.
+pub fn operation_waits(subject: ObjectSubject) -> Option<[OperationWait; 3]> {
+    SlowResource::behind(subject.object.gvk()?)?;
+    Some(Operation::CHANGES.map(|operation| OperationWait {
+        operation,
+        waits_for: "the cloud".to_owned(),
+        decided_by: "default",
+        timeout: Granted::to(subject, operation).map(|granted| granted.in_effect()),
+        may_be_overridden_by: Vec::new(),
+    }))
+}

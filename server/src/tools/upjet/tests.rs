@@ -1,0 +1,77 @@
+use crate::testing::{Fixture, annotated, db_instance};
+use crate::text::Span;
+
+const PROPOSAL: &str = "proposals = ['upjet-timeouts']";
+
+fn resource(api_version: &str, kind: &str, annotation: &str) -> Fixture {
+    Fixture::named(
+        "a.yaml",
+        &format!("apiVersion: {api_version}\nkind: ‸{kind}\nmetadata:\n  annotations:\n    {annotation}\n"),
+    )
+}
+
+fn hints(fixture: &Fixture) -> Vec<String> {
+    let file = fixture.file();
+    file.inlay_hints(Span::of(file.text())).into_iter().map(|hint| hint.label).collect()
+}
+
+#[test]
+fn the_hover_names_each_length_and_its_layer() {
+    for (api_version, kind, row) in [
+        ("rds.aws.upbound.io/v1beta3", "Instance", "| create | 50 minutes (Terraform's default)"),
+        (
+            "rds.aws.m.upbound.io/v1beta1",
+            "Instance",
+            "| update | 1 hour (upjet's deadline), cut from 1 hour 20 minutes (Terraform's default)",
+        ),
+        ("kafkaconnect.aws.upbound.io/v1beta1", "Connector", "| create | 30 minutes (the provider's author)"),
+        (
+            "sql.gcp.upbound.io/v1beta2",
+            "DatabaseInstance",
+            "| create | 1 hour 30 minutes (Terraform's default)",
+        ),
+        (
+            "container.gcp.upbound.io/v1beta2",
+            "Cluster",
+            "| create | 1 hour 10 minutes (the provider's limit), cut",
+        ),
+        ("cloudfront.aws.upbound.io/v1beta1", "Distribution", "| create | no timeout is declared"),
+        ("iam.aws.upbound.io/v1beta1", "Role", "| create | the provider's own"),
+    ] {
+        resource(api_version, kind, "a: b").hover_says(row);
+    }
+}
+
+#[test]
+fn the_hint_counts_an_annotation_only_with_the_proposal() {
+    let usual = "upjet allows create 50m, update 1h (cut from 1h20m), delete 1h";
+    assert_eq!(hints(&annotated("Instance", "a: b")), [usual]);
+    let set = annotated("Instance", "upjet.crossplane.io/create-timeout: 45m");
+    assert_eq!(hints(&set), [format!("{usual} · upjet create 45m (ignored)")]);
+    assert_eq!(hints(&set.config(PROPOSAL)), [usual.replace("50m", "45m")]);
+    assert_eq!(hints(&resource("iam.aws.upbound.io/v1beta1", "Role", "a: b")), [""; 0]);
+}
+
+#[test]
+fn a_kind_that_ignores_the_deadline_may_ask_for_more() {
+    let long = "upjet.crossplane.io/create-timeout: 2h";
+    for (api_version, kind) in
+        [("sql.gcp.upbound.io/v1beta2", "DatabaseInstance"), ("pubsub.gcp.upbound.io/v1beta1", "Topic")]
+    {
+        resource(api_version, kind, long).config(PROPOSAL).is_clean();
+    }
+}
+
+#[test]
+fn completion_starts_from_the_default() {
+    assert_eq!(annotated("Instance", "upjet.crossplane.io/create-timeout: ‸").labels(), ["50m", "1h"]);
+    assert_eq!(db_instance("timeouts {\n  update = \"‸\"\n}").labels(), ["1h20m", "2h", "2h40m"]);
+}
+
+#[test]
+fn terraforms_block_shows_the_defaults() {
+    for block in ["time‸outs {\n  create = \"1h\"\n}", "timeouts {\n  create = \"1‸h\"\n}"] {
+        db_instance(block).hover_says("| update | 1 hour 20 minutes");
+        assert_eq!(hints(&db_instance(block)), ["by default create 50m, update 1h20m, delete 1h"]);
+    }
+}
