@@ -42,12 +42,16 @@ def running(command: list[str], log: Path) -> Iterator[None]:
 
 @contextmanager
 def api_server(work: Path) -> Iterator[Callable[[str], bytes]]:
-    """Starts a server with every API turned on, on loopback, and yields a function that GETs a path."""
+    """Starts a server with every API turned on, on loopback, and yields a function that GETs a path.
+
+    Its address is in `work/address`, and its token in `work/tokens.csv`.
+    """
     store, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
     port, token = free_port(), secrets.token_hex()
     key, tokens = work / "service-accounts.key", work / "tokens.csv"
     subprocess.run(["openssl", "genrsa", "-out", key, "2048"], check=True, capture_output=True)
     tokens.write_text(f"{token},generator,1,system:masters\n")
+    (work / "address").write_text(f"https://127.0.0.1:{port}")
     etcd = [
         "etcd",
         f"--data-dir={work / 'etcd'}",

@@ -5,17 +5,15 @@ import re
 import subprocess
 import tarfile
 from collections.abc import Callable, Iterable
-from itertools import groupby, pairwise
 from pathlib import Path
-from typing import Any
 
-Json = dict[str, Any]
+from release_runs import in_order, probe
+
 # Property names, each with the name of the nested type that it holds, or "".
 Properties = dict[str, str]
 
 # Each package's last available release from before Terraform had write-only attributes.
-BEFORE_WRITE_ONLY = {"aws": "6.68.0", "gcp": "8.19.1", "azure": "6.19.0"}
-# Bisection misses a property that comes and goes, so the first releases are all read, and then some at intervals.
+BEFORE_WRITE_ONLY = {"aws": "6.68.0", "gcp": "8.19.1", "azure": "6.19.0", "postgresql": "3.14.0", "vault": "5.6.0"}
 FIRST_RELEASES = 8
 INTERVAL = 5
 
@@ -46,12 +44,12 @@ class Sdk:
         self.inputs: dict[str, Properties] = {}
         with tarfile.open(tarball, "r|gz") as archive:
             for member in archive:
-                path = re.fullmatch(r"package/(\w+)/(\w+)\.d\.ts", member.name)
+                path = re.fullmatch(r"package/(?:(\w+)/)?(\w+)\.d\.ts", member.name)
                 if path and not path[2].startswith("get") and (file := archive.extractfile(member)):
                     if path.groups() == ("types", "input"):
                         self.read_inputs(file.read().decode())
                     else:
-                        self.read_resource(path[1], file.read().decode())
+                        self.read_resource(path[1] or "index", file.read().decode())
 
     def read_inputs(self, text: str) -> None:
         for namespace in text.split("\nexport declare namespace ")[1:]:
@@ -94,7 +92,7 @@ class Package:
     def __init__(self, name: str, cache: Path) -> None:
         self.name, self.cache = name, cache
         published = json.loads(subprocess.check_output(["npm", "view", f"@pulumi/{name}", "versions", "--json"]))
-        stable = sorted((v for v in published if "-" not in v), key=lambda v: [int(part) for part in v.split(".")])
+        stable = in_order(release for release in published if "-" not in release)
         self.releases: list[str] = stable[stable.index(BEFORE_WRITE_ONLY[name]) :]
 
     def sdk(self, release: str) -> Sdk:
@@ -105,24 +103,6 @@ class Package:
         return Sdk(tarball)
 
     def probe(self, observe: Callable[[Sdk], set[str]]) -> dict[str, set[str]]:
-        """Observes enough releases, in order, that each change lies between two neighbours."""
-        count = len(self.releases)
-        pending = {*range(min(FIRST_RELEASES, count)), *range(0, count, INTERVAL), count - 1}
-        seen: dict[int, set[str]] = {}
-        while pending:
-            seen |= {index: observe(self.sdk(self.releases[index])) for index in pending}
-            pending = {(a + b) // 2 for a, b in pairwise(sorted(seen)) if b - a > 1 and seen[a] != seen[b]}
-        print(f"@pulumi/{self.name}: read {len(seen)} of {count} releases, {self.releases[0]} to {self.releases[-1]}")
-        return {self.releases[index]: seen[index] for index in sorted(seen)}
-
-
-def runs(presence: dict[str, bool]) -> list[Json]:
-    """A run ends at a release that was read, so those that the registry lacks at a boundary fall in no run."""
-    result: list[Json] = []
-    for present, group in groupby(presence, key=presence.__getitem__):
-        releases = list(group)
-        result.append({"from": releases[0] if result or present else "0.0.0", "to": releases[-1], "present": present})
-    # A later release keeps a property, but may gain one that the newest lacks.
-    if result[-1]["present"]:
-        result[-1]["to"] = None
-    return result
+        seen = probe(self.releases, lambda release: observe(self.sdk(release)), FIRST_RELEASES, INTERVAL)
+        print(f"@pulumi/{self.name}: read {len(seen)} releases, {self.releases[0]} to {self.releases[-1]}")
+        return seen

@@ -1,15 +1,17 @@
-"""Finds the providers' write-only attributes, and asks `terraform validate` which uses of them it rejects."""
+"""Finds a provider's write-only attributes, and asks `terraform validate` which uses of them it rejects."""
 
-import json
-import os
 import re
-import subprocess
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
-Json = dict[str, Any]
+from release_runs import Json
+from terraform_providers import Release
+
+COMPANION_ENDINGS = ("_version", "_revision")
+# Values for a companion that is otherwise used correctly.
+ODD_VERSIONS = {"text": '"v1"', "digits": '"1"', "zero": "0", "fraction": "1.5", "bool": "true", "list": "[1]"}
 
 
 @dataclass(frozen=True)
@@ -19,125 +21,164 @@ class Attribute:
     name: str
     twin: str | None
     version: str | None
+    # The others that share its version.
+    partners: tuple[str, ...]
+    # The schemas of the resource, and of the block that holds it.
+    root: Json = field(compare=False, repr=False)
+    holder: Json = field(compare=False, repr=False)
+
+    @property
+    def label(self) -> str:
+        return "-".join([self.resource, *self.blocks, self.name])
 
 
 @dataclass(frozen=True)
 class Case:
     attribute: Attribute
     kind: str
-    arguments: tuple[str, ...]
+    # Each name with its value. With none, it gets one that fits its type.
+    arguments: tuple[tuple[str, str | None], ...]
+    # What is tried beside the attribute.
+    sibling: str | None = None
 
     @property
     def label(self) -> str:
-        return "-".join([self.attribute.resource, *self.attribute.blocks, self.attribute.name, self.kind])
+        return "-".join(filter(None, [self.attribute.label, self.kind, self.sibling]))
 
-    @property
-    def file(self) -> str:
-        return f"{self.label}.tf"
-
-
-class Module:
-    """An empty directory, initialised with every provider in a local plugin directory."""
-
-    def __init__(self, directory: Path, plugins: Path) -> None:
-        self.directory = directory
-        names = sorted(path.name for path in plugins.glob("registry.terraform.io/hashicorp/*"))
-        if not names:
-            raise SystemExit(f"no providers under {plugins}")
-        required = "".join(f'    {name} = {{ source = "hashicorp/{name}" }}\n' for name in names)
-        (directory / "main.tf").write_text(f"terraform {{\n  required_providers {{\n{required}  }}\n}}\n")
-        self.run("init", f"-plugin-dir={plugins.resolve()}")
-        selected = json.loads(self.run("version", "-json"))["provider_selections"]
-        self.versions = {source.rpartition("/")[2]: version for source, version in selected.items()}
-        schemas = json.loads(self.run("providers", "schema", "-json"))["provider_schemas"]
-        self.providers: Json = {source.rpartition("/")[2]: schema for source, schema in schemas.items()}
-
-    def run(self, *arguments: str, accepted: tuple[int, ...] = (0,)) -> str:
-        environment = os.environ | {"CHECKPOINT_DISABLE": "1", "TF_CLI_CONFIG_FILE": os.devnull}
-        command = ["terraform", *arguments]
-        result = subprocess.run(
-            command, cwd=self.directory, env=environment, capture_output=True, text=True, check=False
-        )
-        if result.returncode not in accepted:
-            raise SystemExit(f"{' '.join(command)} failed:\n{result.stderr}")
-        return result.stdout
-
-    def block(self, resource: str, blocks: tuple[str, ...] = ()) -> Json:
-        block: Json = self.providers[resource.partition("_")[0]]["resource_schemas"][resource]["block"]
-        for name in blocks:
-            block = block["block_types"][name]["block"]
-        return block
-
-    def rejected(self, cases: list[Case]) -> set[Case]:
-        """Writes one file for each case and validates them together, since starting the providers is slow."""
-        for case in cases:
-            resource = case.attribute.resource
-            lines = body(self.block(resource), case.attribute.blocks, case.arguments)
-            text = "\n".join([f'resource "{resource}" "{case.label}" {{', *lines, "}\n"])
-            (self.directory / case.file).write_text(text)
-        errors: dict[str, list[str]] = {case.file: [] for case in cases}
-        for found in json.loads(self.run("validate", "-json", accepted=(0, 1)))["diagnostics"]:
-            if found["severity"] == "error":
-                message, file = f"{found['summary']}: {found['detail']}", found.get("range", {}).get("filename")
-                # Terraform's own errors stop it from asking the provider, which would pass for acceptance.
-                if file not in errors or re.search("is required, but no definition|Insufficient|Incorrect", message):
-                    raise SystemExit(f"{file} did not reach the provider: {message}")
-                errors[file].append(message)
-        return {case for case in cases if any(is_about_pairing(error, case) for error in errors[case.file])}
+    def lines(self) -> list[str]:
+        inner = body(self.attribute.root, self.attribute.blocks, dict(self.arguments))
+        return [f'resource "{self.attribute.resource}" "{self.label}" {{', *inner, "}"]
 
 
-def is_about_pairing(error: str, case: Case) -> bool:
-    words, attribute = set(re.findall(r"\w+", error)), case.attribute
-    # "One of these must be specified" also names both twins, when neither is set.
-    conflict = {attribute.name, attribute.twin} <= words and attribute.twin in case.arguments
-    return conflict or attribute.version in words
+@dataclass(frozen=True)
+class Error:
+    message: str
+    # The words of the message, and the name on the line that it points at.
+    names: frozenset[str]
 
 
-def body(block: Json, path: tuple[str, ...], arguments: tuple[str, ...] = ()) -> Iterator[str]:
-    """Sets the arguments in the block at the end of the path, and whatever else is required."""
-    for name, schema in block.get("attributes", {}).items():
-        # Always a literal: a provider does not validate a nested block that holds any unknown value.
-        if schema.get("required") or (not path and name in arguments):
-            yield f"  {name} = {literal(schema['type'])}"
-    for name, nested in block.get("block_types", {}).items():
-        on_path = path[:1] == (name,)
-        for _ in range(max(nested.get("min_items", 0), on_path)):
-            lines = body(nested["block"], path[1:], arguments) if on_path else body(nested["block"], ())
-            yield from (f"  {line}" for line in [f"{name} {{", *lines, "}"])
+def write_only_attributes(release: Release) -> list[Attribute]:
+    return [found for name, root in release.schema["resources"].items() for found in attributes_in(name, root, root)]
 
 
-def literal(kind: str | list[str]) -> str:
-    if isinstance(kind, list):
-        return f"[{literal(kind[1])}]" if kind[0] in ("list", "set") else "{}"
-    # Long and varied, to pass the providers' checks on passwords.
-    return {"number": "1", "bool": "true"}.get(kind, '"Example-0123456789"')
-
-
-def write_only_attributes(resource: str, block: Json, path: tuple[str, ...] = ()) -> Iterator[Attribute]:
+def attributes_in(resource: str, root: Json, block: Json, path: tuple[str, ...] = ()) -> Iterator[Attribute]:
     """Names only say which siblings are the companions; how they depend on each other is left to the cases."""
     siblings = block.get("attributes", {})
     names = [name for name, schema in siblings.items() if schema.get("write_only")]
     shared = [name for name in siblings if name.endswith("_wo_version") and name.removesuffix("_version") not in names]
+
+    def version_of(name: str) -> str | None:
+        candidates = [*(name + ending for ending in COMPANION_ENDINGS), *shared]
+        return next((candidate for candidate in candidates if candidate in siblings), None)
+
     for name in names:
-        twin = next((twin for twin in [name.removesuffix("_wo")] if twin != name and twin in siblings), None)
-        version = next((version for version in [f"{name}_version", *shared] if version in siblings), None)
-        yield Attribute(resource, path, name, twin, version)
+        stem, version = name.removesuffix("_wo"), version_of(name)
+        # Helm has both `set` and `set_sensitive`, and only the second is for secrets.
+        twin = next((twin for twin in [f"{stem}_sensitive", stem] if twin != name and twin in siblings), None)
+        partners = tuple(other for other in names if version and other != name and version_of(other) == version)
+        yield Attribute(resource, path, name, twin, version, partners, root, block)
     for name, nested in block.get("block_types", {}).items():
-        yield from write_only_attributes(resource, nested["block"], (*path, name))
+        yield from attributes_in(resource, root, nested["block"], (*path, name))
 
 
-def build_cases(attributes: list[Attribute]) -> list[Case]:
-    cases = []
-    for attribute in attributes:
-        correct: tuple[str, ...] = (attribute.name,)
-        cases.append(Case(attribute, "value_alone", correct))
-        if attribute.version:
-            cases.append(Case(attribute, "version_alone", (attribute.version,)))
-            # Attributes that share a version are only valid together.
-            place = (attribute.resource, attribute.blocks, attribute.version)
-            sharing = (other.name for other in attributes if (other.resource, other.blocks, other.version) == place)
-            correct = (*sharing, attribute.version)
+def body(block: Json, path: tuple[str, ...], arguments: dict[str, str | None]) -> Iterator[str]:
+    """Sets the arguments in the block at the end of the path, and whatever else is required."""
+    here = {} if path else arguments
+    for name, schema in block.get("attributes", {}).items():
+        # Always a literal: a provider does not validate a nested block that holds any unknown value.
+        if name in here or (schema.get("required") and not is_under_test(name, here)):
+            yield f"  {name} = {here.get(name) or example(schema)}"
+    for name, nested in block.get("block_types", {}).items():
+        on_path = path[:1] == (name,)
+        for _ in range(max(nested.get("min_items", 0), on_path, name in here)):
+            lines = body(nested["block"], path[1:], arguments) if on_path else body(nested["block"], (), {})
+            yield from (f"  {line}" for line in [f"{name} {{", *lines, "}"])
+
+
+def is_under_test(name: str, arguments: dict[str, str | None]) -> bool:
+    """Whether it is the value or the companion that a case leaves out on purpose."""
+    return any(name == given + ending or given == name + ending for given in arguments for ending in COMPANION_ENDINGS)
+
+
+def example(schema: Json) -> str:
+    if "type" in schema:
+        return literal(schema["type"])
+    nested = schema["nested_type"]
+    required = (f"{name} = {example(it)}" for name, it in nested["attributes"].items() if it.get("required"))
+    one = f"{{ {', '.join(required)} }}"
+    return {"single": one, "map": f"{{ a = {one} }}"}.get(nested["nesting_mode"], f"[{one}]")
+
+
+def literal(kind: str | list[Any]) -> str:
+    if isinstance(kind, str):
+        # Long and varied, to pass the providers' checks on passwords.
+        return {"number": "1", "bool": "true"}.get(kind, '"Example-0123456789"')
+    if kind[0] == "object":
+        return f"{{ {', '.join(f'{name} = {literal(inner)}' for name, inner in kind[1].items())} }}"
+    return f"{{ a = {literal(kind[1])} }}" if kind[0] == "map" else f"[{literal(kind[1])}]"
+
+
+def cases_for(attribute: Attribute) -> Iterator[Case]:
+    def case(kind: str, *names: str, sibling: str | None = None, **values: str) -> Case:
+        return Case(attribute, kind, tuple((dict.fromkeys(names) | values).items()), sibling)
+
+    name, version = attribute.name, attribute.version
+    correct = [name, *attribute.partners, *([version] if version else [])]
+    yield case("correct", *correct)
+    if version:
+        yield case("value_alone", name, *attribute.partners)
+        yield case("version_alone", version)
         if attribute.twin:
-            cases.append(Case(attribute, "both_twins", (*correct, attribute.twin)))
-        cases.append(Case(attribute, "correct", correct))
-    return cases
+            yield case("version_with_twin", version, attribute.twin)
+        for kind, value in ODD_VERSIONS.items():
+            yield Case(attribute, f"version_{kind}", tuple((dict.fromkeys(correct) | {version: value}).items()))
+        if attribute.partners:
+            yield case("no_partner", name, version)
+    attributes, blocks = attribute.holder["attributes"], attribute.holder.get("block_types", {})
+    optional = [other for other, schema in attributes.items() if schema.get("optional")]
+    for other in [*optional, *blocks]:
+        # A companion is tried with its own attribute.
+        if other in correct or other.endswith(("_wo_version", "_wo_revision")):
+            continue
+        companions = [other + ending for ending in COMPANION_ENDINGS if other.endswith("_wo")]
+        yield case("beside", *correct, other, *(it for it in companions if it in attributes), sibling=other)
+        if attributes.get(other, {}).get("type") == "bool":
+            yield case("beside_false", *correct, sibling=other, **{other: "false"})
+
+
+class Layout:
+    """Cases in files. Each attribute has its own, since Terraform parses a file again for each error in it."""
+
+    def __init__(self, cases: Iterable[Case]) -> None:
+        self.cases = list(cases)
+        self.lines: dict[str, list[tuple[Case, str]]] = defaultdict(list)
+        for case in self.cases:
+            self.lines[f"{case.attribute.label}.tf"] += [(case, line) for line in case.lines()]
+
+    def files(self) -> dict[str, str]:
+        return {name: "".join(f"{line}\n" for _, line in lines) for name, lines in self.lines.items()}
+
+    def at(self, file: str, line: int) -> tuple[Case, str]:
+        return self.lines[file][line - 1]
+
+
+def validate(release: Release, cases: Iterable[Case]) -> dict[Case, list[Error]]:
+    """Validates the cases together, since starting a provider is slow."""
+    layout = Layout(cases)
+    errors: dict[Case, list[Error]] = {case: [] for case in layout.cases}
+    for found in release.errors(layout.files()):
+        case, line = layout.at(found["file"], found["line"])
+        names = re.findall(r"\w+", found["message"]) + line.split()[:1]
+        errors[case].append(Error(found["message"], frozenset(names)))
+    return errors
+
+
+def all_cases(release: Release) -> list[Case]:
+    return [case for attribute in write_only_attributes(release) for case in cases_for(attribute)]
+
+
+def cases_too_early(release: Release, newest: Release) -> list[Case]:
+    """A correct use of each `_wo` attribute that only a later release has."""
+    present = {attribute.label for attribute in write_only_attributes(release)}
+    missing = (it for it in write_only_attributes(newest) if it.label not in present and it.name.endswith("_wo"))
+    return [next(cases_for(attribute)) for attribute in missing]
