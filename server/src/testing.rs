@@ -36,12 +36,16 @@ pub fn wait_for(kind: &str, value: &str) -> Fixture {
 }
 
 /// A Terraform resource with these lines as its body.
-pub fn db_instance(lines: &str) -> Fixture {
+pub fn resource(type_name: &str, lines: &str) -> Fixture {
     Fixture::framed(
         "a.tf",
-        ("resource \"aws_db_instance\" \"a\" {\n  ".to_owned(), "  ", "\n}\n".to_owned()),
+        (format!("resource \"{type_name}\" \"a\" {{\n  "), "  ", "\n}\n".to_owned()),
         lines,
     )
+}
+
+pub fn db_instance(lines: &str) -> Fixture {
+    resource("aws_db_instance", lines)
 }
 
 fn header(kind: &str) -> String {
@@ -93,6 +97,11 @@ impl Fixture {
     pub fn beside(mut self, name: &str, text: &str) -> Self {
         self.siblings.push((name.to_owned(), text.to_owned()));
         self
+    }
+
+    pub fn locked(self, provider: &str, version: &str) -> Self {
+        let lock = format!("provider \"hashicorp/{provider}\" {{\n  version = \"{version}\"\n}}");
+        self.beside(".terraform.lock.hcl", &lock)
     }
 
     pub fn provider(self, version: &str) -> Self {

@@ -50,6 +50,8 @@ pub enum Package {
     PulumiAws,
     PulumiGcp,
     PulumiAzure,
+    PulumiPostgresql,
+    PulumiVault,
 }
 
 /// The versions of a package that may be in use.
@@ -79,6 +81,8 @@ impl Package {
             Self::PulumiAws => "pulumi-aws",
             Self::PulumiGcp => "pulumi-gcp",
             Self::PulumiAzure => "pulumi-azure",
+            Self::PulumiPostgresql => "pulumi-postgresql",
+            Self::PulumiVault => "pulumi-vault",
         }
     }
 
@@ -89,6 +93,8 @@ impl Package {
             "aws" => Self::PulumiAws,
             "gcp" => Self::PulumiGcp,
             "azure" => Self::PulumiAzure,
+            "postgresql" => Self::PulumiPostgresql,
+            "vault" => Self::PulumiVault,
             _ => return None,
         })
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Context;
 use crate::catalog::UserSchemas;
-use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG};
+use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG, Pairing, VersionType};
 use crate::model::{Entry, Literal, Node};
 
 const PARAMETER: &str = "aws_ssm_parameter";
@@ -22,9 +22,9 @@ pub trait WriteOnlyHandling {
         Some(true)
     }
 
-    /// Whether the provider is known to check the value against its version and its twin.
-    fn checks_pairing(&self, _attribute: &Attribute) -> bool {
-        false
+    /// What the provider in use is known to demand, under the names that the slot has.
+    fn pairing(&self, _attribute: &Attribute) -> Option<Pairing> {
+        None
     }
 
     /// Whether switching to it certainly works, and keeps the value out of the state.
@@ -96,8 +96,22 @@ impl<'a> Slot<'a> {
         self.exists(&self.names.name) == Some(true)
     }
 
-    pub fn is_validated(&self) -> bool {
-        self.is_usable() && self.handling.checks_pairing(&self.attribute)
+    pub fn pairing(&self) -> Option<Pairing> {
+        if self.is_usable() { self.handling.pairing(&self.attribute) } else { None }
+    }
+
+    /// One version may serve two attributes.
+    pub fn shares_version_with(&self, other: &Self) -> bool {
+        std::ptr::eq(self.holder, other.holder)
+            && self.names.version.is_some()
+            && self.names.version == other.names.version
+    }
+
+    pub fn is_first_with_its_version(&self, slots: &[Self]) -> bool {
+        slots
+            .iter()
+            .find(|other| self.shares_version_with(other))
+            .is_some_and(|first| std::ptr::eq(first, self))
     }
 
     pub fn can_be_adopted(&self) -> bool {
@@ -143,14 +157,14 @@ impl<'a> Slot<'a> {
             && matches!(self.holder.lookup(&["type"]).text(), Some("String" | "StringList"))
     }
 
-    /// The twin, if a value can move between the two as it is. A plural twin holds a set.
+    /// The twin, if a value can move between the two as it is.
     pub fn interchangeable_twin(&self) -> Option<&str> {
-        self.names.twin.as_deref().filter(|twin| !twin.ends_with('s'))
+        self.names.twin.as_deref().filter(|_| self.attribute.twin_has_same_type)
     }
 
     pub fn version_literal(&self, number: i64) -> Literal {
-        match self.attribute.version_type.as_deref() {
-            Some("string") => Literal::Str(number.to_string()),
+        match self.pairing().and_then(|pairing| pairing.version_type) {
+            Some(VersionType::String) => Literal::Str(number.to_string()),
             _ => Literal::Number(number),
         }
     }

@@ -6,6 +6,7 @@ mod facts;
 mod kind_model;
 mod lookup;
 pub mod managed;
+mod release_runs;
 mod schema;
 mod schema_set;
 mod trace;

@@ -6,16 +6,16 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::release_runs::{Release, ReleaseRuns};
 use crate::model::{Version, VersionRange};
 use crate::text::camel_case;
 
 /// `schemas/README.md` says where these come from.
 #[derive(Deserialize)]
 pub struct Catalog {
-    /// The release of each Terraform provider that was examined.
-    providers: HashMap<String, String>,
-    /// Each ephemeral resource that has a stored namesake.
-    pub ephemeral: HashMap<String, Ephemeral>,
+    /// The releases of each Terraform provider that were read, oldest first.
+    providers: HashMap<String, Vec<Release>>,
+    ephemeral: HashMap<String, ReleaseRuns<Ephemeral>>,
     pub attributes: Vec<Attribute>,
 }
 
@@ -29,9 +29,18 @@ pub struct Ephemeral {
 }
 
 impl Catalog {
-    /// The release that was examined, of the provider of a resource.
+    /// The newest release that was read, of the provider of a resource.
     pub fn examined_in(&self, type_name: &str) -> Option<Version> {
-        Version::parse(self.providers.get(provider_of(type_name))?)
+        Some(self.providers.get(provider_of(type_name))?.last()?.0)
+    }
+
+    /// The ephemeral resource of this name, if it is the same in every release in `range`.
+    pub fn ephemeral(&self, type_name: &str, range: VersionRange) -> Option<&Ephemeral> {
+        let runs = self.ephemeral.get(type_name)?;
+        match runs.facts(range)[..] {
+            [form] if runs.has(range)? => Some(form),
+            _ => None,
+        }
     }
 }
 
@@ -50,13 +59,54 @@ pub struct Attribute {
     pub resource: String,
     #[serde(flatten)]
     pub names: AttributeNames,
-    pub conflicts_with_twin: bool,
     pub twin_is_sensitive: bool,
-    pub version_type: Option<String>,
+    /// A value can move between the two as it is.
+    pub twin_has_same_type: bool,
+    pub is_required: bool,
+    /// Empty for an attribute outside the catalog.
+    pub releases: ReleaseRuns<Pairing>,
+    pub pulumi: Option<Bridged>,
+}
+
+/// What a provider demands of an attribute and its relatives. A `false` may also be a fact that is not known.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Pairing {
+    /// `None` where it has no version.
+    pub version_type: Option<VersionType>,
+    pub version_is_whole: bool,
+    pub version_is_positive: bool,
     pub value_needs_version: bool,
     pub version_needs_value: bool,
-    pub is_required: bool,
-    pub pulumi: Option<Bridged>,
+    /// The attributes and blocks that are refused beside it, whatever their values. The twin is usually one.
+    pub conflicts: Vec<String>,
+    /// The provider accepts the value alone, and never sends it.
+    pub is_dropped_without_version: bool,
+    pub is_dropped_at_zero: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum VersionType {
+    Number,
+    String,
+}
+
+impl Pairing {
+    /// What holds for both.
+    fn shared_with(mut self, other: &Self) -> Self {
+        if self.version_type != other.version_type {
+            self.version_type = None;
+        }
+        self.version_is_whole &= other.version_is_whole;
+        self.version_is_positive &= other.version_is_positive;
+        self.value_needs_version &= other.value_needs_version;
+        self.version_needs_value &= other.version_needs_value;
+        self.conflicts.retain(|name| other.conflicts.contains(name));
+        self.is_dropped_without_version &= other.is_dropped_without_version;
+        self.is_dropped_at_zero &= other.is_dropped_at_zero;
+        self
+    }
 }
 
 /// An attribute and its relatives, in one tool's spelling.
@@ -126,9 +176,15 @@ impl Attribute {
         provider_of(&self.resource)
     }
 
-    /// The provider release in which it is known to exist.
-    pub fn examined_in(&self) -> Option<Version> {
-        CATALOG.examined_in(&self.resource)
+    pub fn is_catalogued(&self) -> bool {
+        self.releases.newest().is_some()
+    }
+
+    /// What holds in every release in `range` that has it. `None` where that is not known.
+    pub fn pairing(&self, range: VersionRange) -> Option<Pairing> {
+        let all = self.releases.facts(range);
+        let (&first, rest) = all.split_first()?;
+        Some(rest.iter().copied().fold(first.clone(), Pairing::shared_with))
     }
 }
 
@@ -164,4 +220,27 @@ pub fn from_provider_schemas(schemas: &Value) -> Vec<Attribute> {
 
 fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
     object.as_object().into_iter().flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ephemeral_form_is_that_of_the_release() {
+        let form = |version| CATALOG.ephemeral("aws_ssm_parameter", VersionRange::parse(version).unwrap());
+        assert!(form("5.75.1").is_none());
+        assert_eq!(form("5.100.0").unwrap().arguments, ["arn", "with_decryption"]);
+        assert_eq!(form("6.46.0").unwrap().arguments, ["arn", "region", "with_decryption"]);
+        assert_eq!(form("6.46.0").unwrap().required, ["arn"]);
+    }
+
+    #[test]
+    fn a_range_has_only_the_rules_that_all_its_releases_share() {
+        let user =
+            CATALOG.attributes.iter().find(|attribute| attribute.resource == "google_sql_user").unwrap();
+        let pairing = user.pairing(VersionRange::parse(">= 6.30, < 7.5").unwrap()).unwrap();
+        assert!(pairing.version_needs_value && !pairing.value_needs_version);
+        assert_eq!(pairing.conflicts, ["password"]);
+    }
 }

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{Entry, Node, Str, Value, Version, VersionRange};
+use super::{Entry, Node, Str, Value, VersionRange};
 use crate::text::Span;
 
 /// A resource of a provider, which is no Kubernetes object.
@@ -67,11 +67,4 @@ pub struct Requirements {
     /// The module has OpenTofu's own files, and that bound stands in a `.tf` file, which OpenTofu may ignore.
     pub may_be_ignored: bool,
     pub providers: Vec<(String, VersionRange)>,
-}
-
-impl Requirements {
-    /// Whether the lock file or a constraint allows `provider` only before `release`.
-    pub fn holds_below(&self, provider: &str, release: Version) -> bool {
-        self.providers.iter().any(|(name, range)| name == provider && range.all_before(release))
-    }
 }

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     summary: "The pinned version ignores this, or hangs on it.",
     explanation: r#"
 pulumi-kubernetes reads `deletionPropagationPolicy` from 4.12.0 and `waitFor` from 4.18.0. Before 4.18.4, a kind's
-built-in wait outranked `waitFor`, and a path to an object or a list hung. Terraform has write-only attributes from 1.11.
+built-in wait outranked `waitFor`, and a path to an object or a list hung. Terraform has write-only attributes from 1.11,
+and each provider has its own from some release.
 
 ```yaml
 annotations:

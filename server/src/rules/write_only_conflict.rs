@@ -5,10 +5,11 @@ pub static RULE: Rule = Rule {
     id: "write-only-conflict",
     topic: Topic::WriteOnly,
     severity: Severity::Error,
-    summary: "The ordinary and the write-only attribute are both certainly set.",
+    summary: "A write-only attribute is certainly set beside one that the provider refuses with it.",
     explanation: r#"
-The provider takes only one of them. Setting both behind `cond ? x : null`, `try` or nullable variables is fine, as at
-most one may turn out to be set.
+The provider takes only one of them. The other is usually the ordinary twin, but may be an attribute such as
+`manage_master_user_password`, even when that is `false`. Setting both behind `cond ? x : null`, `try` or nullable
+variables is fine, as at most one may turn out to be set.
 
 ```tf
 resource "aws_db_instance" "db" {
@@ -23,22 +24,36 @@ resource "aws_db_instance" "db" {
 pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
 
 fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
-    let is_certain = |entry: &&Entry| entry.certain && entry.value.is_never_null();
-    for slot in slots.iter().filter(|slot| slot.is_validated() && slot.attribute.conflicts_with_twin) {
-        if let Some((value, twin)) = slot.value().filter(is_certain).zip(slot.twin().filter(is_certain)) {
+    let mut reported: Vec<&Entry> = Vec::new();
+    for slot in slots {
+        let (Some(value), Some(pairing)) = (slot.value().filter(is_certain), slot.pairing()) else {
+            continue;
+        };
+        for other in pairing.conflicts.iter().filter_map(|name| slot.given(Some(name))).filter(is_certain) {
+            // Two write-only attributes may refuse each other, or the same third one.
+            if reported.iter().any(|entry| std::ptr::eq(*entry, other) || std::ptr::eq(*entry, value)) {
+                continue;
+            }
+            reported.push(other);
             let message = format!(
                 "The provider rejects `{}` together with `{}`. Keep one of them.",
-                slot.spelled(&twin.key),
+                slot.spelled(&other.key),
                 slot.spelled(&value.key)
             );
-            findings.push(RULE.finding(twin.key.contents(), message));
+            findings.push(RULE.finding(other.key.contents(), message));
         }
     }
 }
 
+fn is_certain(entry: &&Entry) -> bool {
+    // A `dynamic` block, whose name follows that word, may make no block at all.
+    let may_be_dynamic = entry.value.as_map().is_some() && entry.span.start != entry.key.span.start;
+    entry.certain && entry.value.is_never_null() && !may_be_dynamic
+}
+
 #[cfg(test)]
 mod tests {
-    use crate::testing::db_instance;
+    use crate::testing::{Fixture, db_instance, resource};
 
     const WRITE_ONLY: &str = "password_wo = \"a\"\npassword_wo_version = 1\n";
 
@@ -50,5 +65,43 @@ mod tests {
         for value in ["null", "var.p", "var.x ? \"b\" : null", "try(var.p.q, null)", "\"${var.p}\""] {
             db_instance(&format!("{WRITE_ONLY}password = {value}")).is_clean();
         }
+    }
+
+    #[test]
+    fn any_attribute_that_the_provider_refuses() {
+        for value in ["true", "false"] {
+            db_instance(&format!("{WRITE_ONLY}«manage_master_user_password» = {value}"))
+                .finds("write-only-conflict");
+        }
+        db_instance(&format!("{WRITE_ONLY}manage_master_user_password = var.x ? true : null")).is_clean();
+        let program = "import * as aws from '@pulumi/aws';\nnew aws.rds.Instance('a', { passwordWo: 'a', passwordWoVersion: 1, «manageMasterUserPassword»: false });";
+        Fixture::named("a.ts", program)
+            .config("rules.write-only-in-state = 'off'")
+            .finds("write-only-conflict");
+    }
+
+    #[test]
+    fn a_block_unless_it_is_dynamic() {
+        let user = |block: &str| {
+            resource(
+                "aws_elasticache_user",
+                &format!("passwords_wo = \"a\"\npasswords_wo_version = 1\n{block}"),
+            )
+        };
+        user("«authentication_mode» {\ntype = \"iam\"\n}").finds("write-only-conflict");
+        user("dynamic \"authentication_mode\" {\nfor_each = var.modes\ncontent {\ntype = \"iam\"\n}\n}")
+            .is_clean();
+    }
+
+    #[test]
+    fn two_that_refuse_each_other_are_one_mistake() {
+        let labels = "sensitive_labels {\nauth_token_wo = \"a\"\nauth_token_wo_version = 1\n«password_wo» = \"b\"\npassword_wo_version = 1\n}";
+        resource("google_monitoring_notification_channel", labels).finds("write-only-conflict");
+    }
+
+    #[test]
+    fn not_a_twin_that_the_provider_accepts() {
+        let block = "postgresql {\npassword = \"a\"\npassword_wo = \"b\"\npassword_wo_version = 1\n}";
+        resource("vault_database_secret_backend_connection", block).is_clean();
     }
 }

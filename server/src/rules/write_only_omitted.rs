@@ -143,6 +143,12 @@ mod tests {
     }
 
     #[test]
+    fn in_an_older_postgresql_package() {
+        let program = "import * as pg from '@pulumi/postgresql';\nnew pg.Role('a', { «passwordWo»: p });";
+        Fixture::named("a.ts", program).config("versions.pulumi-postgresql = '3.14.0'").finds(RULE);
+    }
+
+    #[test]
     fn upjet_gcp_omits_them_all() {
         Fixture::named("a.yaml", "apiVersion: sql.gcp.m.upbound.io/v1beta1\nkind: User\nspec:\n  initProvider:\n    «passwordWo»: x\n").finds(RULE).has_no_fix();
     }

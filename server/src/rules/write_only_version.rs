@@ -1,15 +1,17 @@
 use crate::analysis::{Check, Finding, Fix, Rule, Severity, Slot, Topic};
+use crate::catalog::write_only::Pairing;
 use crate::model::{Edit, Entry};
 
 pub static RULE: Rule = Rule {
     id: "write-only-version",
     topic: Topic::WriteOnly,
     severity: Severity::Error,
-    summary: "A write-only value and its version are not both set; a warning where the provider accepts that.",
+    summary: "A write-only value and its version are not both set, or the version is invalid; a warning where the provider accepts that.",
     explanation: r#"
-A change to a write-only value makes no diff, so a companion version triggers the update. Most providers refuse one
-without the other. A few accept the value alone, and then never update it. Nothing is said where the value may be null,
-or where the provider is held below the release in the catalog, which may pair them otherwise.
+A change to a write-only value makes no diff, so a companion version or revision triggers the update. Many providers
+refuse one without the other. Some accept the value alone, and then never update it, or never send it at all: a
+Kubernetes Secret without its revision is empty. In Terraform, a numeric version cannot be text such as `"v2"` or a hash.
+Nothing is said where the value may be null, or for a provider release that the catalog does not cover.
 
 ```tf
 resource "aws_db_instance" "db" {
@@ -29,60 +31,58 @@ fn is_set(entry: &Entry) -> bool {
 }
 
 fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
-    for slot in slots.iter().filter(|slot| slot.is_validated()) {
-        let (name, Some(version)) = (&slot.names.name, &slot.names.version) else { continue };
-        let (written_name, written_version) = (slot.spelled(name), slot.spelled(version));
-        // One version may serve two attributes.
-        let shares_version = |other: &&Slot| {
-            std::ptr::eq(other.holder, slot.holder) && other.names.version == slot.names.version
-        };
-        let is_first_to_want_it = slots
-            .iter()
-            .filter(shares_version)
-            .find(|other| other.value().is_some())
-            .is_some_and(|first| std::ptr::eq(first, slot));
-        if let Some(value) =
-            slot.value().filter(|value| is_set(value) && is_first_to_want_it && slot.is_unset(version))
-        {
-            let is_rejected = slot.attribute.value_needs_version;
-            let (severity, effect) = if is_rejected {
-                (
-                    Severity::Error,
-                    format!("The provider rejects `{written_name}` without `{written_version}`"),
-                )
-            } else {
-                (
-                    Severity::Warning,
-                    format!("Without `{written_version}`, a change to `{written_name}` is never applied"),
-                )
-            };
-            let fix = Edit::put(slot.holder, &[version], slot.version_literal(1))
-                .map(|edit| Fix::new(format!("Add `{written_version}`"), [edit]).safe_if(is_rejected));
-            findings.push(
-                RULE.finding(
-                    value.key.contents(),
-                    format!("{effect}. Add it, and raise it with each new value."),
-                )
-                .severity(severity)
-                .fix(fix),
-            );
+    // A version that serves two attributes is reported once.
+    let mut reported: Vec<&Slot> = Vec::new();
+    for slot in slots {
+        let (Some(pairing), Some(version)) = (slot.pairing(), &slot.names.version) else { continue };
+        if pairing.version_type.is_none() || reported.iter().any(|other| slot.shares_version_with(other)) {
+            continue;
         }
-        if let Some(entry) = slot
-            .version()
-            .filter(|entry| is_set(entry) && slot.attribute.version_needs_value && slot.is_unset(name))
+        if let Some(finding) = value_alone(slot, &pairing, version).or_else(|| version_alone(slot, &pairing))
         {
-            let message = format!(
-                "The provider rejects `{written_version}` without `{written_name}`. Remove it, or set both."
-            );
-            findings.push(RULE.finding(entry.key.contents(), message));
+            findings.push(finding);
+            reported.push(slot);
         }
     }
+}
+
+fn value_alone(slot: &Slot, pairing: &Pairing, version: &str) -> Option<Finding> {
+    let value = slot.value().filter(|value| is_set(value) && slot.is_unset(version))?;
+    let (name, written_version) = (slot.spelled(&slot.names.name), slot.spelled(version));
+    let is_rejected = pairing.value_needs_version;
+    let effect = if is_rejected {
+        format!("The provider rejects `{name}` without `{written_version}`")
+    } else if pairing.is_dropped_without_version {
+        format!("Without `{written_version}`, the provider accepts `{name}` and never sends it")
+    } else if slot.attribute.releases.newest()?.value_needs_version {
+        // The demand came later, and what this release does with the value alone is not known.
+        return None;
+    } else {
+        format!("Without `{written_version}`, a change to `{name}` is never applied")
+    };
+    let fix = Edit::put(slot.holder, &[version], slot.version_literal(1))
+        .map(|edit| Fix::new(format!("Add `{written_version}`"), [edit]).safe_if(is_rejected));
+    let finding =
+        RULE.finding(value.key.contents(), format!("{effect}. Add it, and raise it with each new value."));
+    Some(finding.severity(if is_rejected { Severity::Error } else { Severity::Warning }).fix(fix))
+}
+
+fn version_alone(slot: &Slot, pairing: &Pairing) -> Option<Finding> {
+    let name = &slot.names.name;
+    let version =
+        slot.version().filter(|entry| is_set(entry) && pairing.version_needs_value && slot.is_unset(name))?;
+    let message = format!(
+        "The provider rejects `{}` without `{}`. Remove it, or set both.",
+        slot.spelled(&version.key),
+        slot.spelled(name)
+    );
+    Some(RULE.finding(version.key.contents(), message))
 }
 
 #[cfg(test)]
 mod tests {
     use crate::analysis::Severity;
-    use crate::testing::{Fixture, db_instance};
+    use crate::testing::{Fixture, db_instance, resource};
 
     const RULE: &str = "write-only-version";
 
@@ -109,18 +109,67 @@ mod tests {
 
     #[test]
     fn an_older_release_may_pair_them_otherwise() {
-        let lock = |version| {
-            format!("provider \"registry.terraform.io/hashicorp/aws\" {{\n version = \"{version}\"\n}}")
+        resource("google_sql_user", "password_wo = var.p").locked("google", "6.49.2").is_clean();
+        resource("google_sql_user", "«password_wo» = var.p").locked("google", "7.0.0").finds(RULE);
+        for version in ["5.100.0", "6.45.0", "6.46.0", "6.99.0"] {
+            db_instance("«password_wo» = var.p").locked("aws", version).finds(RULE).at(Severity::Error);
+        }
+    }
+
+    #[test]
+    fn nothing_is_said_of_a_release_that_could_not_be_read() {
+        resource("azurerm_key_vault_secret", "value_wo = var.p").locked("azurerm", "4.30.0").is_clean();
+        resource("postgresql_role", "password_wo = var.p").locked("postgresql", "1.25.0").is_clean();
+    }
+
+    #[test]
+    fn a_value_that_is_never_sent() {
+        resource("kubernetes_secret_v1", "«data_wo» = var.p")
+            .finds(RULE)
+            .at(Severity::Warning)
+            .says("never sends it")
+            .becomes("data_wo          = var.p\ndata_wo_revision = 1");
+        resource("helm_release", "«set_wo» = var.p").finds(RULE).says("never sends it");
+        resource("vault_consul_secret_backend", "«token_wo» = var.p").finds(RULE).says("never sends it");
+        resource("vault_kv_secret_v2", "«data_json_wo» = var.p").finds(RULE).says("a change to");
+    }
+
+    #[test]
+    fn a_shared_version_is_reported_once() {
+        let provider = |lines: &str| {
+            let block =
+                format!("oauth2_provider_config {{\nslack_oauth2_provider_config {{\n{lines}\n}}\n}}");
+            resource("aws_bedrockagentcore_oauth2_credential_provider", &block)
         };
-        db_instance("password_wo = var.p").beside(".terraform.lock.hcl", &lock("6.45.0")).is_clean();
-        db_instance("«password_wo» = var.p").beside(".terraform.lock.hcl", &lock("6.46.0")).finds(RULE);
+        provider("«client_id_wo» = var.a\nclient_secret_wo = var.b").finds(RULE);
+        provider("«client_credentials_wo_version» = 1").finds(RULE);
+    }
+
+    #[test]
+    fn in_the_vault_and_postgresql_packages() {
+        for (file, text) in [
+            ("a.ts", "import * as pg from '@pulumi/postgresql';\nnew pg.Role('a', { «passwordWo»: p });"),
+            ("a.py", "import pulumi_vault as vault\nvault.kv.SecretV2('a', «data_json_wo»=p)"),
+            ("a.cs", "new Pulumi.PostgreSql.Role(\"a\", new() { «PasswordWo» = p });"),
+            (
+                "a.go",
+                "package a\nimport \"github.com/pulumi/pulumi-postgresql/sdk/v3/go/postgresql\"\nvar a, _ = postgresql.NewRole(ctx, \"a\", &postgresql.RoleArgs{«PasswordWo»: p})",
+            ),
+            (
+                "Pulumi.yaml",
+                "resources:\n  a:\n    type: postgresql:Role\n    properties: {«passwordWo»: x}\n",
+            ),
+            (
+                "Pulumi.yaml",
+                "resources:\n  a:\n    type: postgresql:index/role:Role\n    properties: {«passwordWo»: x}\n",
+            ),
+        ] {
+            Fixture::named(file, text).config("rules.write-only-in-state = 'off'").finds(RULE);
+        }
     }
 
     #[test]
     fn pairing_follows_the_provider() {
-        let resource = |type_name: &str, line: &str| {
-            Fixture::named("a.tf", &format!("resource \"{type_name}\" \"a\" {{\n  {line}\n}}\n"))
-        };
         resource("google_secret_manager_secret_version", "«secret_data_wo» = var.p")
             .finds(RULE)
             .at(Severity::Warning);

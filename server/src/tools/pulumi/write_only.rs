@@ -10,10 +10,10 @@ use crate::analysis::{
     Context, Finding, Language, Omission, Package, ReleaseInUse, Slot, WriteOnlyHandling,
     write_only_attributes,
 };
-use crate::catalog::write_only::Attribute;
+use crate::catalog::write_only::{Attribute, CATALOG, Pairing};
 use crate::model::{Item, ResourceType};
 use crate::rules::write_only_omitted;
-use crate::text::{markdown, snake_case};
+use crate::text::{camel_case, markdown, snake_case};
 
 pub fn may_be_in(language: Language, text: &[u8], lists_schemas: bool) -> bool {
     lists_schemas
@@ -38,11 +38,17 @@ pub fn slots<'a>(item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
 
 /// Outside the catalog, by the bridge's naming: `acme_db_user` is `acme.DbUser` or `acme.db.User`.
 fn is_bridged_as(attribute: &Attribute, package: &str, type_name: &str) -> bool {
+    // A type outside any module may be written with `index` for its module, or with none.
+    fn bare(name: &str) -> &str {
+        name.trim_start_matches("index.").trim_start_matches('.')
+    }
     match &attribute.pulumi {
-        Some(bridged) => bridged.package == package && bridged.type_name == type_name,
-        None if attribute.provider() != package || attribute.examined_in().is_some() => false,
+        Some(bridged) => bridged.package == package && bare(&bridged.type_name) == bare(type_name),
+        None if attribute.provider() != package || CATALOG.examined_in(&attribute.resource).is_some() => {
+            false
+        }
         None => {
-            let words = snake_case(type_name.trim_start_matches("index.")).replace(['.', '_'], "");
+            let words = snake_case(bare(type_name)).replace(['.', '_'], "");
             attribute.resource[package.len()..].replace('_', "") == words
         }
     }
@@ -85,13 +91,19 @@ impl WriteOnlyHandling for BridgedSdk<'_> {
         bridged.has(property, self.release.map(|release| release.range))
     }
 
-    fn checks_pairing(&self, _: &Attribute) -> bool {
-        true
+    fn pairing(&self, attribute: &Attribute) -> Option<Pairing> {
+        let pairing = attribute.releases.newest()?;
+        Some(Pairing {
+            conflicts: pairing.conflicts.iter().map(|name| camel_case(name)).collect(),
+            // That was only seen in Terraform.
+            is_dropped_without_version: false,
+            ..pairing.clone()
+        })
     }
 
     fn stored_anyway(&self, attribute: &Attribute, name: &str) -> Option<String> {
         // `check_required` says more about that case.
-        if attribute.is_required {
+        if may_fail_the_bridge(attribute) {
             return None;
         }
         Some(format!(
@@ -114,9 +126,14 @@ impl WriteOnlyHandling for BridgedSdk<'_> {
     }
 }
 
+/// One that is in a published SDK did not.
+fn may_fail_the_bridge(attribute: &Attribute) -> bool {
+    attribute.is_required && attribute.pulumi.is_none()
+}
+
 pub fn check_required(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     let Item::Resource(resource) = item else { return };
-    for slot in slots(item, context).iter().filter(|slot| slot.attribute.is_required) {
+    for slot in slots(item, context).iter().filter(|slot| may_fail_the_bridge(&slot.attribute)) {
         let message = format!(
             "`{}` is both required and write-only. Pulumi's bridge fails on that from 3.105 to 3.115, and from 3.116 stores the value in the state.",
             slot.spelled(&slot.names.name)

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::facts::{ephemeral_since, is_secret};
+use super::facts::{is_secret, provider_releases};
 use super::module::{Definitions, Siblings};
 use super::uses::Uses;
 use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};
@@ -270,9 +270,8 @@ impl<'a> ModuleEvaluator<'a> {
 
     /// One that has `attribute`, in every release that the module may use.
     fn ephemeral_form(&self, type_name: &str, attribute: &String) -> Option<&'static Ephemeral> {
-        let form = CATALOG.ephemeral.get(type_name).filter(|form| form.attributes.contains(attribute))?;
-        let since = ephemeral_since(type_name).or_else(|| CATALOG.examined_in(type_name))?;
-        (!self.requirements.holds_below(provider_of(type_name), since)).then_some(form)
+        let releases = provider_releases(self.requirements, provider_of(type_name), type_name)?;
+        CATALOG.ephemeral(type_name, releases).filter(|form| form.attributes.contains(attribute))
     }
 
     /// Whether the value goes only to the attribute at hand. A module's variable may not take an ephemeral value.

@@ -1,13 +1,29 @@
 //! What Terraform does with write-only attributes, beyond what a provider's schema says.
 
-use crate::model::Version;
+use crate::catalog::write_only::CATALOG;
+use crate::model::{Requirements, Version, VersionRange};
 
 /// The first release of Terraform, and of OpenTofu, that has them.
 pub const TERRAFORM_SINCE: Version = Version(1, 11, 0);
 
-/// The provider release that brought an ephemeral resource, where that is known.
-pub fn ephemeral_since(type_name: &str) -> Option<Version> {
-    (type_name == "random_password").then_some(Version(3, 7, 0))
+/// The releases of `provider`, which makes `type_name`, that a module may run with. `None` if it allows none.
+/// `terraform init` takes the newest that is allowed, so older ones count only where the catalog's newest is not.
+pub fn provider_releases(
+    requirements: &Requirements,
+    provider: &str,
+    type_name: &str,
+) -> Option<VersionRange> {
+    let mut bounds = requirements.providers.iter().filter(|(name, _)| name == provider);
+    let allowed = bounds.try_fold(VersionRange::ANY, |allowed, (_, bound)| allowed.intersect(*bound))?;
+    let newest = CATALOG.examined_in(type_name).map(|from| VersionRange { from, ..VersionRange::ANY });
+    newest.and_then(|newest| allowed.intersect(newest)).or(Some(allowed))
+}
+
+/// Whether this function gives text that does not convert to a number.
+pub fn is_never_numeric(function: &str) -> bool {
+    const DIGESTS: [&str; 6] = ["md5", "sha1", "sha256", "sha512", "base64sha256", "base64sha512"];
+    DIGESTS.contains(&function.strip_prefix("file").unwrap_or(function))
+        || matches!(function, "bcrypt" | "uuid" | "uuidv5" | "timestamp" | "plantimestamp")
 }
 
 /// Whether an attribute of a resource or data source is plainly a secret, and not just a name or an address.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::evaluate::{Home, ModuleEvaluator};
 use super::module::{Definitions, Siblings, is_tofu};
+use crate::catalog::write_only::CATALOG;
 use crate::limits;
 use crate::model::{
     AttributeRead, Item, Node, ProviderResource, Requirements, ResourceType, Value, VersionRange,
@@ -52,11 +53,22 @@ pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: boo
             is_secret: type_name.starts_with("kubernetes_secret"),
         }));
     }
+    // Outside the catalog, a name with an underscore may also be that of a `for` or a `dynamic` block.
+    let is_resource = |type_name: &str, attribute: &str| {
+        let declares = |text: &str| {
+            text.contains(&format!("resource \"{type_name}\""))
+                || text.contains(&format!("\"{type_name}\": "))
+        };
+        !attribute.ends_with("_wo")
+            || CATALOG.attributes.iter().any(|known| known.resource == type_name)
+            || declares(source)
+            || siblings.texts().any(declares)
+    };
     for block in blocks {
         block.body.visit(&mut |term| {
             let TermKind::Reference(path) = &term.kind else { return };
             let [type_name, _, within @ .., attribute] = &path[..] else { return };
-            if type_name.text.contains('_') {
+            if type_name.text.contains('_') && is_resource(&type_name.text, &attribute.text) {
                 let blocks: Vec<_> = within.iter().take(16).map(|word| word.text.as_str()).collect();
                 let attribute = evaluator.string(&attribute.text, attribute.span);
                 items.push(Item::Read(AttributeRead::new(

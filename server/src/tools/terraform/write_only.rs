@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use super::facts::TERRAFORM_SINCE;
+use super::facts::{TERRAFORM_SINCE, provider_releases};
 use crate::analysis::{Context, Finding, Language, Slot, WriteOnlyHandling, searcher, write_only_attributes};
-use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG};
-use crate::model::{Item, ProviderResource, Requirements, ResourceType};
+use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG, Pairing, provider_of};
+use crate::model::{Item, Node, ProviderResource, Requirements, ResourceType, VersionRange};
 use crate::rules::needs_newer_version;
 
 pub fn may_be_in(language: Language, text: &[u8], lists_schemas: bool) -> bool {
@@ -22,21 +22,47 @@ pub fn slots<'a>(item: &'a Item, context: &Context) -> Vec<Slot<'a>> {
     };
     let mut slots = Vec::new();
     if name == ResourceType::MODULE_CALL {
-        for attribute in CATALOG
-            .attributes
-            .iter()
-            .filter(|attribute| inputs.lookup(&[&attribute.names.name]).entry().is_some())
-        {
-            let names = AttributeNames { name: attribute.names.name.clone(), ..AttributeNames::default() };
-            slots.extend(Slot::all_under(inputs, Cow::Borrowed(attribute), names, Rc::new(InModuleCall)));
+        for attribute in named_as_write_only(name, inputs) {
+            let names = AttributeNames { version: None, ..attribute.names.clone() };
+            slots.extend(Slot::all_under(inputs, Cow::Owned(attribute), names, Rc::new(InModuleCall)));
         }
         return slots;
     }
-    for attribute in write_only_attributes(context, |attribute| attribute.resource == *name) {
+    let mut attributes = write_only_attributes(context, |attribute| attribute.resource == *name);
+    if !name.starts_with("data.") {
+        let mut others = named_as_write_only(name, inputs);
+        let is_known = |names: &AttributeNames| {
+            attributes.iter().any(|known| known.names.blocks.is_empty() && known.names.name == names.name)
+        };
+        others.retain(|other| !is_known(&other.names));
+        attributes.extend(others.into_iter().map(Cow::Owned));
+    }
+    if attributes.is_empty() {
+        return slots;
+    }
+    let handling = Rc::new(InResource::new(name, inputs, requirements));
+    for attribute in attributes {
         let names = attribute.names.clone();
-        slots.extend(Slot::all_under(inputs, attribute, names, Rc::new(InResource(requirements))));
+        slots.extend(Slot::all_under(inputs, attribute, names, handling.clone()));
     }
     slots
+}
+
+/// The arguments that end in `_wo`. Deeper ones are left out, since there a key of a map looks the same.
+fn named_as_write_only(type_name: &str, inputs: &Node) -> Vec<Attribute> {
+    let mut found = Vec::new();
+    for entry in inputs.entries() {
+        // `has_value_wo` is an ordinary flag that says whether `value_wo` was given.
+        if !entry.key.ends_with("_wo") || entry.key.starts_with("has_") {
+            continue;
+        }
+        let name = entry.key.to_string();
+        let companions = ["version", "revision"].map(|ending| format!("{name}_{ending}"));
+        let version = companions.into_iter().find(|companion| inputs.lookup(&[companion]).entry().is_some());
+        let names = AttributeNames { name, version, ..AttributeNames::default() };
+        found.push(Attribute { resource: type_name.to_owned(), names, ..Attribute::default() });
+    }
+    found
 }
 
 /// An argument that is only named after a write-only attribute.
@@ -44,29 +70,63 @@ struct InModuleCall;
 
 impl WriteOnlyHandling for InModuleCall {}
 
-struct InResource<'a>(&'a Requirements);
+struct InResource<'a> {
+    requirements: &'a Requirements,
+    /// `None` where the module's bounds on the provider contradict each other.
+    releases: Option<VersionRange>,
+    /// The resource names another provider, such as `google-beta`, which may get an attribute sooner.
+    is_variant: bool,
+}
+
+impl<'a> InResource<'a> {
+    fn new(type_name: &str, inputs: &Node, requirements: &'a Requirements) -> Self {
+        let usual = provider_of(type_name);
+        let chosen = inputs.lookup(&["provider"]).node().and_then(Node::spelling);
+        let provider = chosen
+            .as_deref()
+            .and_then(|address| address.trim_matches('"').split('.').next())
+            .unwrap_or(usual);
+        Self {
+            requirements,
+            releases: provider_releases(requirements, provider, type_name),
+            is_variant: provider != usual,
+        }
+    }
+
+    /// What the catalog says of the releases in use.
+    fn has_attribute(&self, attribute: &Attribute) -> Option<bool> {
+        attribute.releases.has(self.releases?).filter(|has| *has || !self.is_variant)
+    }
+}
 
 impl WriteOnlyHandling for InResource<'_> {
-    fn checks_pairing(&self, attribute: &Attribute) -> bool {
-        !is_held_back(self.0, attribute)
+    /// What is written is taken to exist, unless it certainly does not.
+    fn has(&self, attribute: &Attribute, _: &str) -> Option<bool> {
+        self.has_attribute(attribute).or(Some(true))
+    }
+
+    fn pairing(&self, attribute: &Attribute) -> Option<Pairing> {
+        attribute.pairing(self.releases?)
     }
 
     fn can_adopt(&self, attribute: &Attribute) -> bool {
-        !is_held_back(self.0, attribute) && requirement_before_write_only(self.0).is_none()
+        let exists = !attribute.is_catalogued() || self.has_attribute(attribute) == Some(true);
+        exists && requirement_before_write_only(self.requirements).is_none()
     }
 
-    fn fate(&self, _: &Attribute, _: bool) -> Option<String> {
+    fn fate(&self, attribute: &Attribute, exists: bool) -> Option<String> {
+        if !exists {
+            return Some(format!(
+                "**not in** this module's release of the {} provider",
+                attribute.provider()
+            ));
+        }
         Some("Terraform 1.11 and later sends the value to the provider, and never stores it in the plan or the state.".to_owned())
     }
 
     fn twins_fate(&self) -> Option<&'static str> {
         Some("Terraform stores this in the state in plain text.")
     }
-}
-
-/// Whether the provider is kept to releases before the one in the catalog, which may differ from it.
-fn is_held_back(requirements: &Requirements, attribute: &Attribute) -> bool {
-    attribute.examined_in().is_some_and(|release| requirements.holds_below(attribute.provider(), release))
 }
 
 fn requirement_before_write_only(requirements: &Requirements) -> Option<&str> {
@@ -79,27 +139,108 @@ pub fn lacks_provider_facts(item: &Item, context: &Context) -> bool {
     let Some((ResourceType::Terraform { name, requirements }, _)) = item.as_inputs() else { return false };
     let is_in_catalog =
         name == ResourceType::MODULE_CALL || CATALOG.examined_in(name.trim_start_matches("data.")).is_some();
-    (!is_in_catalog && !context.lists_schemas)
-        || slots(item, context).iter().any(|slot| is_held_back(requirements, &slot.attribute))
+    let is_held_back = || {
+        let releases = provider_releases(requirements, provider_of(name), name);
+        CATALOG.examined_in(name).is_some_and(|newest| releases.is_none_or(|range| range.all_before(newest)))
+    };
+    (!is_in_catalog && !context.lists_schemas) || (is_held_back() && !slots(item, context).is_empty())
 }
 
 pub fn check_required_version(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     let Item::Resource(ProviderResource {
         resource_type: ResourceType::Terraform { name, requirements },
+        inputs,
         ..
     }) = item
     else {
         return;
     };
-    let Some(requirement) = requirement_before_write_only(requirements) else { return };
-    if requirements.may_be_ignored || name == ResourceType::MODULE_CALL {
+    if name == ResourceType::MODULE_CALL {
         return;
     }
-    for entry in slots(item, context).iter().filter_map(Slot::value) {
-        let message = format!(
-            "`{}` is write-only, which needs Terraform 1.11 or later, and {requirement} allows none. Raise it.",
-            &*entry.key
-        );
+    let old_terraform = requirement_before_write_only(requirements).filter(|_| !requirements.may_be_ignored);
+    for slot in slots(item, context) {
+        let Some(entry) = slot.value() else { continue };
+        let key = &*entry.key;
+        let message = match old_terraform {
+            // An attribute without `_wo` may be an ordinary one in the releases where it is not write-only.
+            _ if !slot.is_usable() && !key.ends_with("_wo") => continue,
+            Some(requirement) => format!(
+                "`{key}` is write-only, which needs Terraform 1.11 or later, and {requirement} allows none. Raise it."
+            ),
+            None if slot.is_usable() => continue,
+            None => {
+                let releases = InResource::new(name, inputs, requirements).releases;
+                let Some(since) = releases.and_then(|range| slot.attribute.releases.first_after(range))
+                else {
+                    continue;
+                };
+                format!(
+                    "The lock file or a constraint holds the {} provider to a release without `{key}`. Upgrade it to {since} or later.",
+                    provider_of(name)
+                )
+            }
+        };
         findings.push(needs_newer_version::RULE.finding(entry.key.contents(), message));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Fixture, db_instance, resource};
+
+    const STORED: &str = "token_wo = «random_password.a.result»";
+
+    #[test]
+    fn a_provider_that_is_held_before_the_attribute() {
+        let lines = "«password_wo» = var.p\npassword_wo_version = 1";
+        db_instance(lines).locked("aws", "5.80.0").finds("needs-newer-version").says("5.88.0 or later");
+        let held = "terraform {\n required_providers {\n aws = { version = \"~> 4.0\" }\n }\n}";
+        db_instance(lines).beside("b.tf", held).finds("needs-newer-version");
+        let lines = lines.replace(['«', '»'], "");
+        db_instance(&lines).beside("b.tf", &held.replace("4.0", "5.0")).is_clean();
+        db_instance(&lines).beside("b.tf", held).locked("aws", "5.80.0").is_clean();
+        db_instance("password_w‸o = var.p").locked("aws", "5.80.0").hover_says("**not in**");
+    }
+
+    #[test]
+    fn a_resource_follows_the_provider_that_it_names() {
+        let user = |provider: &str, name: &str| {
+            let lines = format!("provider = {provider}\n{name} = var.p\npassword_wo_version = 1");
+            resource("google_sql_user", &lines)
+        };
+        user("google.west", "«password_wo»").locked("google", "6.10.0").finds("needs-newer-version");
+        user("google-beta", "password_wo").locked("google", "6.10.0").is_clean();
+        user("google-beta", "password_wo").locked("google-beta", "6.10.0").is_clean();
+    }
+
+    #[test]
+    fn any_argument_that_ends_in_wo() {
+        resource("acme_user", STORED).finds("write-only-in-state");
+        resource("aws_not_yet_known", STORED).finds("write-only-in-state");
+        resource("acme_user", "«token_wo» = var.p")
+            .beside("b.tf", "terraform { required_version = \"~> 1.9.0\" }")
+            .finds("needs-newer-version");
+        let module = |value: &str| {
+            format!("resource \"acme_user\" \"a\" {{\n  {value}\n  token_wo_revision = 1\n}}\n")
+        };
+        Fixture::named("a.tf", &module("«token_wo» = var.b"))
+            .was(&module("token_wo = var.a"))
+            .finds("write-only-stale");
+        Fixture::named("b.tf", "output \"a\" { value = acme_user.a.«token_wo» }")
+            .beside("a.tf", &module(""))
+            .finds("write-only-read");
+    }
+
+    #[test]
+    fn not_what_only_looks_like_one() {
+        for text in [
+            "resource \"terraform_data\" \"a\" {\n  input = { token_wo = random_password.a.result }\n}",
+            "data \"acme_user\" \"a\" {\n  token_wo = random_password.a.result\n}",
+            "module \"a\" {\n  client_secret = random_password.a.result\n}",
+            "locals {\n  a = [for db_user in var.users : db_user.login.token_wo]\n}",
+        ] {
+            Fixture::named("a.tf", text).is_clean();
+        }
     }
 }

@@ -36,11 +36,13 @@ type Pins = BTreeMap<Package, Pin>;
 type Projects = (Option<Ecosystem>, Option<PathBuf>, Option<PathBuf>);
 
 /// Each package, and the provider's name, from which every registry's name for it is made.
-const PROVIDERS: [(Package, &str); 4] = [
+const PROVIDERS: [(Package, &str); 6] = [
     (Package::PulumiKubernetes, "kubernetes"),
     (Package::PulumiAws, "aws"),
     (Package::PulumiGcp, "gcp"),
     (Package::PulumiAzure, "azure"),
+    (Package::PulumiPostgresql, "postgresql"),
+    (Package::PulumiVault, "vault"),
 ];
 
 #[derive(Default)]

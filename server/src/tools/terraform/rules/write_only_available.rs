@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     summary: "In Terraform, an ordinary secret attribute has a write-only twin.",
     explanation: r#"
 The ordinary attribute is stored in the state in plain text. This is not reported where `required_version` rules out
-Terraform 1.11, or where the lock file or a constraint holds the provider below the release in the catalog. It is never
-reported for Pulumi, which stores both.
+Terraform 1.11, or where the lock file or a constraint may hold the provider to a release without the twin. It is
+never reported for Pulumi, which stores both.
 
 ```tf
 resource "aws_db_instance" "db" {
@@ -18,7 +18,7 @@ resource "aws_db_instance" "db" {
 ```
 
 The fix switches to the write-only attribute, and adds its version. It is not offered where the value may be null,
-or where the module reads the old attribute.
+where the module reads the old attribute, or where another attribute would have to change with it.
 "#,
 };
 
@@ -32,15 +32,22 @@ fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
             && slot.holder.all_at(&[name]).is_empty()
         {
             let message = format!("`{}` is stored in the state in plain text. `{name}` is not.", &*twin.key);
-            findings.push(RULE.finding(twin.key.contents(), message).fix(switch(slot, twin)));
+            findings.push(RULE.finding(twin.key.contents(), message).fix(switch(slot, twin, slots)));
         }
     }
 }
 
-fn switch(slot: &Slot, twin: &Entry) -> Option<Fix> {
+fn switch(slot: &Slot, twin: &Entry, slots: &[Slot]) -> Option<Fix> {
     slot.interchangeable_twin()?;
     // A version beside a null value is rejected.
     if twin.value.may_be_null() {
+        return None;
+    }
+    let pairing = slot.pairing()?;
+    let has_partner = slots.iter().filter(|other| slot.shares_version_with(other)).count() > 1;
+    if has_partner
+        || pairing.conflicts.iter().any(|name| **name != *twin.key && slot.given(Some(name)).is_some())
+    {
         return None;
     }
     let mut edits = vec![Edit::rename(twin, &slot.names.name)];
@@ -54,7 +61,7 @@ fn switch(slot: &Slot, twin: &Entry) -> Option<Fix> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Fixture, db_instance};
+    use crate::testing::{Fixture, db_instance, resource};
 
     #[test]
     fn switches_with_a_version() {
@@ -78,6 +85,31 @@ mod tests {
             .beside("outputs.tf", other)
             .finds("write-only-available")
             .fixed_text();
+    }
+
+    #[test]
+    fn under_an_older_lock_file_that_has_it() {
+        db_instance("«password» = var.p").locked("aws", "5.100.0").finds("write-only-available").fixed_text();
+        resource("kubernetes_secret_v1", "data = var.p").locked("kubernetes", "2.35.1").is_clean();
+        resource("kubernetes_secret_v1", "«data» = var.p")
+            .locked("kubernetes", "2.36.0")
+            .finds("write-only-available")
+            .becomes("data_wo          = var.p\ndata_wo_revision = 1");
+        assert_eq!(db_instance("password_w‸").locked("aws", "5.100.0").labels(), ["password_wo"]);
+        assert_eq!(db_instance("password_w‸").locked("aws", "5.80.0").labels(), [""; 0]);
+    }
+
+    #[test]
+    fn no_switch_where_more_would_have_to_change() {
+        let pair = "oauth2_provider_config {\nslack_oauth2_provider_config {\n«client_id» = var.a\n«client_secret» = var.b\n}\n}";
+        for (type_name, lines) in [
+            ("aws_bedrockagentcore_oauth2_credential_provider", pair),
+            ("aws_db_instance", "«password» = var.p\nmanage_master_user_password = var.m"),
+            ("aws_elasticache_user", "«passwords» = var.p"),
+            ("helm_release", "«set_sensitive» = var.p"),
+        ] {
+            resource(type_name, lines).finds("write-only-available").has_no_fix();
+        }
     }
 
     #[test]
