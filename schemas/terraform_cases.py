@@ -97,7 +97,9 @@ def body(block: Json, path: tuple[str, ...], arguments: dict[str, str | None]) -
 
 def is_under_test(name: str, arguments: dict[str, str | None]) -> bool:
     """Whether it is the value or the companion that a case leaves out on purpose."""
-    return any(name == given + ending or given == name + ending for given in arguments for ending in COMPANION_ENDINGS)
+    return "_wo" in name and any(
+        name == given + ending or given == name + ending for given in arguments for ending in COMPANION_ENDINGS
+    )
 
 
 def example(schema: Json) -> str:
