@@ -84,6 +84,8 @@ pub enum Package {
     PulumiAws,
     PulumiGcp,
     PulumiAzure,
+    PulumiPostgresql,
+    PulumiVault,
 }
 
 /// The versions of a package that may be in use.
@@ -113,6 +115,8 @@ impl Package {
             Self::PulumiAws => "pulumi-aws",
             Self::PulumiGcp => "pulumi-gcp",
             Self::PulumiAzure => "pulumi-azure",
+            Self::PulumiPostgresql => "pulumi-postgresql",
+            Self::PulumiVault => "pulumi-vault",
         }
     }
 
@@ -123,6 +127,8 @@ impl Package {
             "aws" => Self::PulumiAws,
             "gcp" => Self::PulumiGcp,
             "azure" => Self::PulumiAzure,
+            "postgresql" => Self::PulumiPostgresql,
+            "vault" => Self::PulumiVault,
             _ => return None,
         })
     }
