@@ -121,6 +121,11 @@ impl Fixture {
         let settings = Settings::from_file(&self.config, Path::new(""));
         assert_eq!(settings.errors, [""; 0]);
         settings.apply_to(&mut context);
+        let committed = self.committed.iter().map(|text| (self.name.clone(), text.clone()));
+        let history: Vec<_> = committed.chain(self.siblings.clone()).collect();
+        context.history = Some(Arc::new(move |path| {
+            history.iter().find(|(name, _)| Path::new(name) == path).map(|(_, text)| Arc::from(&**text))
+        }));
         File::new(self.marked.replace(['«', '»', '‸'], ""), context, self.committed.as_deref().map(Arc::from))
     }
 

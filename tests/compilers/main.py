@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import compilers
+import secret_flows
 import terraform
 from batch import Errors, judge
 from edits import Edit, edits
@@ -80,6 +81,7 @@ def main() -> int:
     with ThreadPoolExecutor(2) as pool:
         reports = dict(zip(TOOLS, pool.map(lambda name: check_language(name, binary, installed), TOOLS), strict=True))
     failures = [failure for report in reports.values() for failure in report.failures]
+    failures += secret_flows.check(binary, installed)
     for failure in failures:
         print(failure, end="\n\n")
     rows = {language: report.counts for language, report in reports.items()}

@@ -17,6 +17,7 @@ mod patch;
 mod protocol;
 mod released;
 mod resilience;
+mod secret_flows;
 mod secrets;
 mod snapshots;
 mod support;

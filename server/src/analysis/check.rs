@@ -1,9 +1,14 @@
 use super::{Annotation, Context, Finding, ObjectSubject, Rule, Slot, Vocabulary, Wait};
+use crate::analysis::Document;
 use crate::model::{Entry, Item, Node, Object, Operation};
 
 /// A function that reports findings, by the kind of input that it needs.
 #[derive(Clone, Copy)]
 pub enum Check {
+    /// For what no one item shows.
+    Document(fn(&Document, &Context, &mut Vec<Finding>)),
+    /// The same, where it may compare with git.
+    DocumentEdit(fn(&Document, &Context, &mut Vec<Finding>)),
     Item(fn(&Item, &Context, &mut Vec<Finding>)),
     Object(fn(ObjectSubject, &mut Vec<Finding>)),
     /// With the same object as git has it.

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -25,7 +26,13 @@ pub struct Context {
     pub lists_schemas: bool,
     /// Edits are compared with a revision that the user named, and not just with `HEAD`.
     pub has_chosen_base: bool,
+    pub history: Option<History>,
+    /// The file is read as git has it, and so are those that it is read with.
+    pub is_past: bool,
 }
+
+/// The text that git has of a file. `None` if it has none, or that has not been read yet.
+pub type History = Arc<dyn Fn(&Path) -> Option<Arc<str>> + Send + Sync>;
 
 /// What a search of the whole workspace has found.
 pub trait WorkspaceIndex: UserSchemas {
@@ -147,6 +154,8 @@ impl Context {
             index: None,
             lists_schemas: false,
             has_chosen_base: false,
+            history: None,
+            is_past: false,
         }
     }
 

@@ -68,7 +68,7 @@ pub trait Reader {
 }
 
 /// A document's syntax, with what its tool knows about changing it.
-pub trait Reading {
+pub trait Reading: std::any::Any {
     fn syntax(&self) -> &dyn Syntax;
 
     /// Reads a variant of the same document. Where it has errors, the result may differ from a first reading.

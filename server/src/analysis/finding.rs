@@ -1,5 +1,6 @@
 use super::{Proposal, Severity};
 use crate::model::{Edit, Entry, Node, Object};
+use crate::source::FileEdit;
 use crate::text::{Span, string_value};
 
 #[derive(Clone)]
@@ -22,6 +23,8 @@ pub struct Fix {
     /// It keeps what the author plainly meant, and so may be applied in bulk.
     pub is_safe: bool,
     pub edits: Vec<Edit>,
+    /// In place of `edits`: changes of several files, which are made all together or not at all.
+    pub migration: Vec<FileEdit>,
 }
 
 /// Rules are listed in this order.
@@ -78,7 +81,12 @@ impl Finding {
 
 impl Fix {
     pub fn new(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { title: title.into(), is_safe: false, edits: edits.into_iter().collect() }
+        Self {
+            title: title.into(),
+            is_safe: false,
+            edits: edits.into_iter().collect(),
+            migration: Vec::new(),
+        }
     }
 
     pub fn change_to(node: &Node, value: &str) -> Self {

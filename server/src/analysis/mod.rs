@@ -21,7 +21,7 @@ pub use annotation::{
 pub use annotation_table::{AnnotationTable, Stray};
 pub use check::{Check, RuleChecks, Timeout};
 pub use context::{
-    Context, GeneratedClass, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
+    Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
 };
 pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading};
 pub use finding::{Finding, Fix, Rule, Topic};

@@ -1,3 +1,4 @@
+use crate::analysis::Document;
 use std::rc::Rc;
 
 use super::{
@@ -107,6 +108,11 @@ pub trait Tool: Sync {
 
     /// Markdown on how it deploys the item.
     fn summary(&self, _item: &Item, _context: &Context, _has_wrong_wait: bool) -> Option<String> {
+        None
+    }
+
+    /// Markdown on where the value of the write-only attribute whose key is at `key` comes from, and is kept.
+    fn route(&self, _document: &Document, _key: Span) -> Option<String> {
         None
     }
 

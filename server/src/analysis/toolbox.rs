@@ -1,3 +1,4 @@
+use crate::analysis::Document;
 use std::rc::Rc;
 
 use super::{
@@ -61,7 +62,8 @@ impl Toolbox {
 
     pub fn compares_with_git(&self, rule: &Rule) -> bool {
         self.checks.iter().any(|(owner, check)| {
-            owner.id == rule.id && matches!(check, Check::ObjectEdit(_) | Check::WriteOnlyEdit(_))
+            owner.id == rule.id
+                && matches!(check, Check::ObjectEdit(_) | Check::WriteOnlyEdit(_) | Check::DocumentEdit(_))
         })
     }
 
@@ -106,6 +108,16 @@ impl Toolbox {
         let mut findings = Vec::new();
         for &(_, check) in &self.checks {
             self.run(check, &inputs, &mut findings);
+        }
+        findings
+    }
+
+    pub fn check_document(&self, document: &Document, context: &Context) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for (_, check) in &self.checks {
+            if let Check::Document(check) | Check::DocumentEdit(check) = check {
+                check(document, context, &mut findings);
+            }
         }
         findings
     }

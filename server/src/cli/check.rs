@@ -1,3 +1,4 @@
+use crate::cli::check_file::FileOutcome;
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
@@ -7,6 +8,7 @@ use clap::{ArgGroup, ValueEnum};
 
 use super::check_file::{CheckRun, Fixing};
 use super::inputs::Inputs;
+use super::migrations::{self, Migrated};
 use super::output::{COULD_NOT_RUN, FINDINGS, complain};
 use super::report::{Format, Report, ReportedFinding};
 use crate::analysis::Severity;
@@ -63,8 +65,14 @@ impl From<Least> for Severity {
 pub fn run(arguments: &CheckArguments) -> Result<u8> {
     let (workspace, mut inputs) = arguments.open()?;
     let names = inputs.names();
-    let mut run =
-        CheckRun { workspace: &workspace, names: &names, fixing: arguments.fixing(), asked: HashMap::new() };
+    let fixing = arguments.fixing();
+    let migrated = fixing
+        .map(|fixing| migrations::work_out(&inputs.files, &names, fixing.scope, &workspace))
+        .unwrap_or_default();
+    for (file, (text, _)) in &migrated {
+        workspace.sources().edit_buffer(file.path(), text.clone());
+    }
+    let mut run = CheckRun { workspace: &workspace, names: &names, fixing, asked: HashMap::new(), migrated };
     let mut outcomes = inputs.each(|input| run.check(input))?;
     run.ask_for_edits(&outcomes);
     // No file is written before all are read, and one that others ask to edit is fixed with their edits.
@@ -77,9 +85,9 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
         outcomes.retain(|other| other.file != input.file);
         outcomes.push(outcome?);
     }
-    let (mut entries, mut fixed) = (Vec::new(), 0);
+    let fixed = write(&mut outcomes, &run.migrated);
+    let mut entries = Vec::new();
     for outcome in &mut outcomes {
-        fixed += outcome.write();
         std::io::stdout().write_all(&outcome.output)?;
         if let Some(note) = &outcome.note {
             complain(note);
@@ -87,14 +95,14 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
         inputs.errors.extend(outcome.error.take());
         entries.append(&mut outcome.entries);
     }
-    if !run.asked.is_empty() && !arguments.diff {
+    let reads_stdin = inputs.files.iter().any(|input| input.is_stdin);
+    if (!run.asked.is_empty() && !arguments.diff) || (!run.migrated.is_empty() && !reads_stdin) {
         entries = findings_after_fixing(arguments)?;
     }
     let least = arguments.min_severity.map_or(arguments.format.least_severity(), Severity::from);
     let report =
         Report::new(outcomes.iter().filter(|outcome| outcome.is_checked).count(), fixed, entries, least);
-    let stdout_is_taken =
-        arguments.diff || (arguments.fix && inputs.files.iter().any(|input| input.is_stdin));
+    let stdout_is_taken = arguments.diff || (arguments.fix && reads_stdin);
     if stdout_is_taken {
         arguments.format.write(&report, &mut anstream::stderr().lock())?;
     } else {
@@ -109,10 +117,28 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     Ok(if report.fails() { FINDINGS } else { 0 })
 }
 
+/// The migrated files of a folder are written all or none. Gives how many fixes were made.
+fn write(outcomes: &mut [FileOutcome], migrated: &Migrated) -> usize {
+    let made: usize = outcomes.iter_mut().map(FileOutcome::write).sum();
+    let is_migrated = |outcome: &FileOutcome| migrated.contains_key(&outcome.file);
+    let failed = outcomes.iter().filter(|outcome| is_migrated(outcome) && outcome.has_failed());
+    let folders: Vec<_> = failed.map(|outcome| outcome.file.folder().to_owned()).collect();
+    let halfway = outcomes.iter_mut().filter(|outcome| {
+        is_migrated(outcome) && folders.iter().any(|folder| folder == outcome.file.folder())
+    });
+    made - halfway.map(FileOutcome::undo).sum::<usize>()
+}
+
 /// An edit of one file may clear the findings of others.
 fn findings_after_fixing(arguments: &CheckArguments) -> Result<Vec<ReportedFinding>> {
     let (workspace, mut inputs) = arguments.open()?;
-    let run = CheckRun { workspace: &workspace, names: &inputs.names(), fixing: None, asked: HashMap::new() };
+    let run = CheckRun {
+        workspace: &workspace,
+        names: &inputs.names(),
+        fixing: None,
+        asked: HashMap::new(),
+        migrated: Migrated::new(),
+    };
     Ok(inputs.each(|input| run.check(input))?.into_iter().flat_map(|outcome| outcome.entries).collect())
 }
 

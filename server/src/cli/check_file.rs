@@ -1,5 +1,6 @@
 //! Checking and fixing one file. It is written only later.
 
+use crate::cli::migrations::Migrated;
 use std::collections::HashMap;
 
 use anyhow::Result;
@@ -26,6 +27,7 @@ pub struct CheckRun<'a> {
     pub fixing: Option<Fixing>,
     /// For each file, the edits that fixes in other files make in it.
     pub asked: HashMap<FileId, Vec<TextEdit>>,
+    pub migrated: Migrated,
 }
 
 pub struct FileOutcome {
@@ -52,15 +54,36 @@ struct Fixed {
 impl FileOutcome {
     /// Gives how many fixes were made.
     pub fn write(&mut self) -> usize {
-        let Some(fixed) = self.fixed.take() else { return 0 };
-        if let Some([before, after]) = &fixed.contents
+        let Some(fixed) = &mut self.fixed else { return 0 };
+        if let Some([before, after]) = fixed.contents.as_ref().filter(|[before, after]| before != after)
             && let Err(error) = disk::replace(self.file.path(), before, after)
         {
-            (self.error, self.entries) =
-                (Some(format!("{}: not fixed: {error:#}", self.name)), fixed.entries_before);
+            self.error = Some(format!("{}: not fixed: {error:#}", self.name));
+            self.entries = std::mem::take(&mut fixed.entries_before);
+            self.fixed = None;
             return 0;
         }
         fixed.count
+    }
+
+    /// Whether its fixes could not be made, or shown.
+    pub fn has_failed(&self) -> bool {
+        self.error.is_some() || self.note.is_some()
+    }
+
+    /// Takes back what was written or would be shown, since another file's part of the same change has failed.
+    /// Gives how many fixes that undoes.
+    pub fn undo(&mut self) -> usize {
+        self.output.clear();
+        self.note.get_or_insert(format!(
+            "{}: left as it is, since it changes only together with another file.",
+            self.name
+        ));
+        let Some(Fixed { count, contents: Some([before, after]), .. }) = self.fixed.take() else { return 0 };
+        if let Err(error) = disk::replace(self.file.path(), &after, &before) {
+            self.error = Some(format!("{}: not restored: {error:#}", self.name));
+        }
+        count
     }
 }
 
@@ -105,6 +128,7 @@ impl CheckRun<'_> {
         let is_relevant = |text: &str| {
             committed.is_some()
                 || self.asked.contains_key(&input.file)
+                || self.migrated.contains_key(&input.file)
                 || TOOLBOX.vocabulary.may_have_findings(
                     input.language,
                     text.as_bytes(),
@@ -173,10 +197,15 @@ impl CheckRun<'_> {
 
     /// The file after the edits that others ask for and its own fixes, and how many those are.
     fn fixed(&self, file: &File, scope: FixScope) -> Option<(File, usize)> {
-        let Some(edits) = self.asked.get(&file.context().file) else { return file.fix_all(scope) };
-        let edited = file.with_text(apply_edits(file.text(), edits)?);
+        let id = &file.context().file;
+        let (text, made) = match (self.migrated.get(id), self.asked.get(id)) {
+            (Some(migrated), _) => migrated.clone(),
+            (None, Some(edits)) => (apply_edits(file.text(), edits)?.into(), edits.len()),
+            (None, None) => return file.fix_all(scope),
+        };
+        let edited = file.with_text(text);
         let (fixed, count) = edited.fix_all(scope).unwrap_or((edited, 0));
-        Some((fixed, count + edits.len()))
+        Some((fixed, count + made))
     }
 
     /// The first fix of each finding, where that is in another file that is being checked.

@@ -5,6 +5,7 @@ mod check_file;
 mod eval;
 mod explain;
 mod inputs;
+mod migrations;
 mod output;
 mod patch;
 mod report;

@@ -46,6 +46,12 @@ impl File {
             actions
                 .extend(fixes.into_iter().map(|(fix, edits)| action(fix.title.clone(), edits, fix.is_safe)));
             actions.extend(self.actions_in_other_files(diagnostic));
+            actions.extend(diagnostic.finding.fixes.iter().filter_map(|fix| {
+                Some(Action {
+                    edits: self.proven_migration(diagnostic, fix)?,
+                    ..action(fix.title.clone(), Vec::new(), false)
+                })
+            }));
             actions.extend(diagnostic.finding.needs_proposal.map(|proposal| Action {
                 title: format!("Turn on the `{}` proposal in iac-ls.toml", proposal.name()),
                 kind: ActionKind::EnableProposal { diagnostic: diagnostic.clone(), proposal },

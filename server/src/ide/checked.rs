@@ -42,6 +42,7 @@ impl Checked {
                     .includes
                     .iter()
                     .flat_map(|include| includes::findings(include, context))
+                    .chain(TOOLBOX.check_document(document, context))
                     .map(|finding| (finding, Span::default()))
                     .filter_map(placed),
             );

@@ -149,7 +149,9 @@ impl File {
 
     pub(super) fn check(&self, document: &Document) -> Checked {
         let context = self.context();
-        let read = |text: &Arc<str>| Committed::new(&*TOOLBOX.reader(context, text), text);
+        let read = |text: &Arc<str>| {
+            Committed::new(&*TOOLBOX.reader(&Context { is_past: true, ..context.clone() }, text), text)
+        };
         Checked::new(
             document,
             context,

@@ -13,6 +13,7 @@ mod hover;
 mod ignore;
 mod includes;
 mod insertions;
+mod migration;
 mod other_files;
 mod place;
 mod proof;

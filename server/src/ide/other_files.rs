@@ -18,7 +18,7 @@ impl File {
     }
 
     /// Another file of the project, with this one's settings.
-    fn neighbour(&self, file: &FileId, text: Arc<str>) -> Option<Rc<File>> {
+    pub(super) fn neighbour(&self, file: &FileId, text: Arc<str>) -> Option<Rc<File>> {
         let known = self.neighbours.borrow().get(file).filter(|known| *known.shared_text() == text).cloned();
         if known.is_some() {
             return known;

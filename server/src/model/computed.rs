@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::Str;
-use crate::text::{Span, TextEdit};
+use crate::text::Span;
 
 /// What is known about an expression whose value is not.
 #[derive(Clone, Debug)]
@@ -9,26 +9,13 @@ pub struct Computed {
     /// The text that holds the expression, and its place there.
     pub written: (Rc<str>, Span),
     pub is_never_null: bool,
-    /// Where its value comes from, if that is kept in a Terraform state.
-    pub stored_in: Vec<Stored>,
     /// The constant text that it ends with, if it is a string.
     pub ending: Option<Str>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Stored {
-    /// `random_password.db`, or `data.aws_ssm_parameter.db`.
-    pub address: String,
-    /// The expression to point at.
-    pub span: Span,
-    pub has_ephemeral_form: bool,
-    /// The edits that switch to that form, where it can be done in this file without harm to another use.
-    pub to_ephemeral: Option<Vec<TextEdit>>,
-}
-
 impl Computed {
     pub fn written_at(source: &Rc<str>, span: Span) -> Self {
-        Self { written: (source.clone(), span), is_never_null: false, stored_in: Vec::new(), ending: None }
+        Self { written: (source.clone(), span), is_never_null: false, ending: None }
     }
 
     /// The expression without what a formatter may change.

@@ -17,7 +17,7 @@ mod string;
 mod value;
 mod version;
 
-pub use computed::{Computed, Stored};
+pub use computed::Computed;
 pub use edit::{Edit, Literal};
 pub use expression::{
     CONDITION, CorrectedValue, Expression, JSONPATH, PathWait, Verdict, WaitError, WaitPart,

@@ -56,7 +56,7 @@ fn is_certain(entry: &&Entry) -> bool {
 mod tests {
     use crate::testing::{Fixture, db_instance, resource};
 
-    const WRITE_ONLY: &str = "password_wo = \"a\"\npassword_wo_version = 1\n";
+    const WRITE_ONLY: &str = "password_wo = ephemeral.random_password.a.result\npassword_wo_version = 1\n";
 
     #[test]
     fn only_when_both_are_certain() {
@@ -86,7 +86,9 @@ mod tests {
         let user = |block: &str| {
             resource(
                 "aws_elasticache_user",
-                &format!("passwords_wo = \"a\"\npasswords_wo_version = 1\n{block}"),
+                &format!(
+                    "passwords_wo = ephemeral.random_password.a.result\npasswords_wo_version = 1\n{block}"
+                ),
             )
         };
         user("«authentication_mode» {\ntype = \"iam\"\n}").finds("write-only-conflict");
@@ -96,13 +98,13 @@ mod tests {
 
     #[test]
     fn two_that_refuse_each_other_are_one_mistake() {
-        let labels = "sensitive_labels {\nauth_token_wo = \"a\"\nauth_token_wo_version = 1\n«password_wo» = \"b\"\npassword_wo_version = 1\n}";
+        let labels = "sensitive_labels {\nauth_token_wo = ephemeral.random_password.a.result\nauth_token_wo_version = 1\n«password_wo» = ephemeral.random_password.b.result\npassword_wo_version = 1\n}";
         resource("google_monitoring_notification_channel", labels).finds("write-only-conflict");
     }
 
     #[test]
     fn not_a_twin_that_the_provider_accepts() {
-        let block = "postgresql {\npassword = \"a\"\npassword_wo = \"b\"\npassword_wo_version = 1\n}";
+        let block = "postgresql {\npassword = \"a\"\npassword_wo = ephemeral.random_password.b.result\npassword_wo_version = 1\n}";
         resource("vault_database_secret_backend_connection", block).is_clean();
     }
 }

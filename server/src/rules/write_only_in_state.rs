@@ -1,5 +1,4 @@
-use crate::analysis::{Check, Finding, Fix, Rule, Severity, Slot, Topic};
-use crate::model::{Edit, Entry, Node};
+use crate::analysis::{Check, Finding, Rule, Severity, Slot, Topic};
 
 pub static RULE: Rule = Rule {
     id: "write-only-in-state",
@@ -9,7 +8,8 @@ pub static RULE: Rule = Rule {
     summary: "A write-only value is stored after all.",
     explanation: r#"
 Pulumi keeps a write-only value in the state's inputs, and a Crossplane spec can be read by anyone who can read the
-object. Terraform does not store it, but does store the managed resource or data source that it came from.
+object. Terraform does not store it, but does store the managed resource or data source that it came from, and a
+data source that reads it back.
 See [write-only values](write-only.md).
 
 ```tf
@@ -19,8 +19,7 @@ resource "aws_db_instance" "db" {
 }
 ```
 
-The fix makes the source `ephemeral`, where the locked provider has such a form with the same arguments, and the
-source is declared in the same file and has no other use.
+The fix [migrates the secret](write-only.md#migrating-a-secret).
 "#,
 };
 
@@ -28,101 +27,18 @@ pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
 
 fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
     for slot in slots.iter().filter(|slot| slot.is_usable()) {
-        let Some(entry) = slot.value() else { continue };
-        match slot.handling.stored_anyway(&slot.attribute, &slot.spelled(&slot.names.name)) {
-            Some(message) => findings.push(RULE.finding(entry.key.contents(), message)),
-            None => findings.extend(stored_sources(entry)),
-        }
-    }
-}
-
-fn stored_sources(entry: &Entry) -> impl Iterator<Item = Finding> {
-    let sources = entry
-        .value
-        .alternatives()
-        .iter()
-        .filter_map(Node::as_computed)
-        .flat_map(|computed| &computed.stored_in);
-    sources.map(|source| {
-        let advice = if source.has_ephemeral_form {
-            "Make that `ephemeral`"
-        } else {
-            "Take it from an `ephemeral` resource or variable"
-        };
-        let message = format!(
-            "`{}` is not stored, but `{}` keeps its value in the state anyway. {advice}.",
-            &*entry.key, source.address
+        let stored = slot.handling.stored_anyway(&slot.attribute, &slot.spelled(&slot.names.name));
+        findings.extend(
+            slot.value().zip(stored).map(|(entry, message)| RULE.finding(entry.key.contents(), message)),
         );
-        let fix = source.to_ephemeral.clone().map(|edits| {
-            Fix::new(format!("Make `{}` ephemeral", source.address), edits.into_iter().map(Edit::Text))
-        });
-        RULE.finding(source.span, message).fix(fix)
-    })
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Fixture, db_instance};
+    use crate::testing::Fixture;
 
     const RULE: &str = "write-only-in-state";
-
-    fn with_password(value: &str) -> Fixture {
-        db_instance(&format!("password_wo = {value}\npassword_wo_version = 1"))
-    }
-
-    #[test]
-    fn a_stored_source_however_it_gets_there() {
-        for value in [
-            "«random_password.a[0].result»",
-            "var.x ? «data.aws_ssm_parameter.a.value» : null",
-            "jsondecode(«data.aws_secretsmanager_secret_version.a.secret_string»)[\"password\"]",
-            "\"${aws_db_proxy.a.name}:${«random_password.a.result»}\"",
-        ] {
-            with_password(value).finds(RULE);
-        }
-    }
-
-    #[test]
-    fn what_is_not_stored_or_not_the_secret() {
-        for value in [
-            "ephemeral.random_password.a.result",
-            "var.password",
-            "module.secrets.password",
-            "random_password.a.result != null ? var.a : var.b",
-            "jsonencode({ host = aws_db_proxy.a.endpoint, password = ephemeral.random_password.a.result })",
-        ] {
-            with_password(value).is_clean();
-        }
-    }
-
-    #[test]
-    fn the_source_becomes_ephemeral_if_nothing_else_uses_it() {
-        let module = |keyword: &str, value: &str, rest: &str| {
-            format!(
-                "{keyword} \"random_password\" \"a\" {{\n  length = 9\n}}\nlocals {{\n  p = {value}\n}}\nresource \"aws_db_instance\" \"db\" {{\n  password_wo = local.p\n  password_wo_version = 1\n}}\n{rest}"
-            )
-        };
-        let stored =
-            |rest: &str| Fixture::named("a.tf", &module("resource", "«random_password.a.result»", rest));
-        stored("").finds(RULE).becomes(&module("ephemeral", "ephemeral.random_password.a.result", ""));
-        for other in ["output \"a\" { value = random_password.a.id }", "output \"a\" { value = local.p }"] {
-            stored(other).finds(RULE).has_no_fix();
-            stored("").beside("b.tf", other).finds(RULE).has_no_fix();
-        }
-        let lock = "provider \"registry.terraform.io/hashicorp/random\" {\n version = \"3.6.3\"\n}";
-        stored("").beside(".terraform.lock.hcl", lock).finds(RULE).has_no_fix();
-    }
-
-    #[test]
-    fn nor_if_that_form_takes_other_arguments_or_the_value_goes_to_a_module() {
-        let source = "data \"aws_ssm_parameter\" \"a\" {\n  name = \"/a\"\n}";
-        let module = format!(
-            "{source}\nresource \"aws_db_instance\" \"db\" {{\n  password_wo = «data.aws_ssm_parameter.a.value»\n  password_wo_version = 1\n}}"
-        );
-        Fixture::named("a.tf", &module).finds(RULE).has_no_fix();
-        let call = "resource \"random_password\" \"a\" {\n  length = 9\n}\nmodule \"db\" {\n  password_wo = «random_password.a.result»\n}";
-        Fixture::named("a.tf", call).finds(RULE).has_no_fix();
-    }
 
     #[test]
     fn pulumi_and_crossplane_store_it_themselves() {

@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     is_about_value: false,
     summary: "An expression reads a write-only attribute.",
     explanation: r#"
-The provider never returns a write-only value, so reading it gives null.
+The provider never returns a write-only value, so reading it gives null. So does reading its ordinary twin, where
+only the write-only attribute is set.
 
 ```tf
 output "password" {

@@ -65,6 +65,17 @@ impl Sources {
         Self { store: self.store.clone(), reads: Reads::default() }
     }
 
+    /// The files as they would be with these texts. It shares nothing that was derived, and keeps no record.
+    pub fn with_texts(&self, texts: impl IntoIterator<Item = (PathBuf, Arc<str>)>) -> Self {
+        let open: Vec<_> =
+            lock(&self.store.buffers).iter().map(|(path, open)| (path.clone(), open.text.clone())).collect();
+        let changed = Self::default();
+        for (path, text) in open.into_iter().chain(texts) {
+            changed.edit_buffer(&path, text);
+        }
+        changed
+    }
+
     /// Whether anything that was read through this view has changed.
     pub fn is_stale(&self) -> bool {
         self.reads.is_stale()

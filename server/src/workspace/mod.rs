@@ -4,6 +4,7 @@ mod config;
 mod schemas;
 mod versions;
 
+use crate::analysis::History;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ use crate::tools::pulumi::releases;
 pub struct Workspace {
     sources: Sources,
     worker: Arc<Worker>,
-    base: Base,
+    base: Arc<Base>,
     /// The folders that a command was run on, outermost first, and then the one that it was run in.
     starting_folders: Vec<PathBuf>,
     schemas: Memo<Places, Schemas>,
@@ -44,14 +45,14 @@ impl Workspace {
     pub fn for_an_editor(listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
         let sources = Sources::watching();
         let worker = Worker::threaded(sources.clone(), listener);
-        Self { base: Base::Head(Memo::default()), ..Self::new(sources, worker) }
+        Self { base: Arc::new(Base::Head(Memo::default())), ..Self::new(sources, worker) }
     }
 
     fn new(sources: Sources, worker: Worker) -> Self {
         Self {
             sources,
             worker: Arc::new(worker),
-            base: Base::Nothing,
+            base: Arc::new(Base::Nothing),
             starting_folders: Vec::new(),
             schemas: Memo::default(),
             folder_settings: Vec::new(),
@@ -63,7 +64,7 @@ impl Workspace {
     }
 
     pub fn compare_with(&mut self, revision: &str) {
-        self.base = Base::Revision(revision.to_owned(), Memo::default());
+        self.base = Arc::new(Base::Revision(revision.to_owned(), Memo::default()));
     }
 
     pub fn set_starting_folders(&mut self, mut named: Vec<PathBuf>, current: PathBuf) {
@@ -141,7 +142,15 @@ impl Workspace {
 
     /// The text of `file` in git, where an edit of it can be a risk. Fails on a revision that is unknown.
     pub fn committed(&self, sources: &Sources, file: &FileId) -> Result<Option<Arc<str>>, String> {
-        self.base.text(file.path(), |text| TOOLBOX.vocabulary.mentions_risk(text), sources, &self.worker)
+        Ok(self
+            .base
+            .text(file.path(), sources, &self.worker)?
+            .filter(|text| TOOLBOX.vocabulary.mentions_risk(text)))
+    }
+
+    fn history(&self, sources: &Sources) -> History {
+        let (base, sources, worker) = (self.base.clone(), sources.clone(), self.worker.clone());
+        Arc::new(move |path| base.text(path, &sources, &worker).ok()?)
     }
 
     /// All that the rules may know about `file`. What they go on to read is noted in `sources` too.
@@ -153,7 +162,8 @@ impl Workspace {
         let schemas = sources.remember(&self.schemas, &places, start_search);
         let mut context = Context {
             versions: self.versions.find(sources, folder, Ecosystem::of_program(file.path())),
-            has_chosen_base: matches!(self.base, Base::Revision(..)),
+            has_chosen_base: matches!(*self.base, Base::Revision(..)),
+            history: Some(self.history(sources)),
             lists_schemas: !places.listed.is_empty(),
             index: Some(Arc::new(schemas.seen_through(sources))),
             ..Context::new(file.clone(), language, sources.clone())

@@ -68,6 +68,11 @@ impl ReportedFinding {
         each.map(|((diagnostic, own), elsewhere)| {
             let elsewhere = elsewhere.into_iter().filter(|(_, edit)| names.is_input(&edit.file));
             let fixes = own.into_iter().map(|(fix, _)| fix).chain(elsewhere.map(|(fix, _)| fix));
+            let migrations = diagnostic.finding.fixes.iter().filter(|fix| {
+                fix.migration.iter().all(|edit| names.is_input(&edit.file))
+                    && file.proven_migration(diagnostic, fix).is_some()
+            });
+            let fixes = fixes.chain(migrations);
             match file.home_of(diagnostic).filter(|(home, _)| names.is_input(&home.context().file)) {
                 Some((home, there)) => Self::new(&home, &there, fixes, names),
                 None => Self::new(file, diagnostic, fixes, names),

@@ -39,11 +39,16 @@ fn joined(sections: impl IntoIterator<Item = Option<String>>) -> Option<String> 
 
 fn on_item(document: &Document, context: &Context, offset: usize) -> Option<(Span, String)> {
     document.items.iter().filter(|item| item.extent().touches(offset)).find_map(|item| {
-        on_summarized_key(item, context, offset).or_else(|| on_declaration(item, context, offset))
+        on_summarized_key(item, context, offset).or_else(|| on_declaration(document, item, context, offset))
     })
 }
 
-fn on_declaration(item: &Item, context: &Context, offset: usize) -> Option<(Span, String)> {
+fn on_declaration(
+    document: &Document,
+    item: &Item,
+    context: &Context,
+    offset: usize,
+) -> Option<(Span, String)> {
     match item {
         Item::Object(object) if object.kind_span.touches(offset) && !object.kind_span.is_empty() => {
             // The most specific tool's comes first.
@@ -57,7 +62,11 @@ fn on_declaration(item: &Item, context: &Context, offset: usize) -> Option<(Span
             joined(TOOLBOX.tools.iter().map(|tool| summary(*tool, item, context)))?,
         )),
         Item::Object(_) | Item::Resource(_) => {
-            write_only::at(&TOOLBOX.write_only_slots(item, context), offset)
+            let (key, about) = write_only::at(&TOOLBOX.write_only_slots(item, context), offset)?;
+            Some((
+                key,
+                joined([Some(about), TOOLBOX.tools.iter().find_map(|tool| tool.route(document, key))])?,
+            ))
         }
         Item::Read(_) | Item::Configuration(_) | Item::Options(_) => None,
     }

@@ -34,11 +34,10 @@ pub fn repository<'a>(folder: &'a Path, sources: &Sources) -> Option<&'a Path> {
 }
 
 impl Base {
-    /// The text of `path`, if git has it and it `is_wanted`. Fails on a revision that is unknown.
+    /// The text of `path`, if git has it. Fails on a revision that is unknown.
     pub fn text(
         &self,
         path: &Path,
-        is_wanted: fn(&str) -> bool,
         sources: &Sources,
         worker: &Arc<Worker>,
     ) -> Result<Option<Arc<str>>, String> {
@@ -51,7 +50,7 @@ impl Base {
             Self::Revision(revision, readers) => {
                 let Some((root, inside)) = in_repository() else { return Ok(None) };
                 let reader = sources.remember(readers, root, |_| open(root, revision))?;
-                Ok(reader.and_then(|reader| read(&mut lock(&reader), inside, is_wanted)))
+                Ok(reader.and_then(|reader| read(&mut lock(&reader), inside)))
             }
             Self::Head(repositories) => {
                 let Some((root, inside)) = in_repository() else { return Ok(None) };
@@ -62,7 +61,7 @@ impl Base {
                 let dependency = Dependency::Committed(path.to_owned());
                 sources.depend_on(dependency.clone());
                 let (root, file) = (root.to_owned(), inside.to_owned());
-                let read_at_head = move || read(&mut Objects::open(&root, "HEAD").ok()?, &file, is_wanted);
+                let read_at_head = move || read(&mut Objects::open(&root, "HEAD").ok()?, &file);
                 Ok(files.get(worker, dependency, &inside.to_owned(), read_at_head))
             }
         }
@@ -84,9 +83,8 @@ fn open(root: &Path, revision: &str) -> Opened {
     }
 }
 
-fn read(objects: &mut Objects, path: &Path, is_wanted: fn(&str) -> bool) -> Option<Arc<str>> {
-    let text = decode(&objects.file(path)?).whole().ok()?;
-    is_wanted(&text).then(|| text.into())
+fn read(objects: &mut Objects, path: &Path) -> Option<Arc<str>> {
+    Some(decode(&objects.file(path)?).whole().ok()?.into())
 }
 
 /// Depends on the files that a commit or a checkout changes.

@@ -2,6 +2,8 @@
 
 use super::{Block, Field, Flow, Term, TermKind, Word, native};
 use crate::model::{Entry, Node, Value};
+use crate::syntax::hcl::Form;
+use crate::syntax::hcl::term::Repetition;
 
 pub fn lower(root: &Node) -> Vec<Block> {
     let mut blocks = Vec::new();
@@ -42,7 +44,8 @@ fn key(entry: &Entry) -> Word {
 }
 
 fn term(node: &Node) -> Term {
-    let unknown = || TermKind::Derived { parts: Vec::new(), flow: Flow::None, is_never_null: false };
+    let unknown =
+        || TermKind::Derived { parts: Vec::new(), flow: Flow::None, is_never_null: false, form: Form::Other };
     let kind = match &node.value {
         Value::Null => TermKind::Null,
         Value::Bool(flag) => TermKind::Bool(*flag),
@@ -61,18 +64,23 @@ fn term(node: &Node) -> Term {
 }
 
 fn fields(entry: &Entry) -> Vec<Field> {
-    let field = |entry: &Entry, value: &Node| Field { key: key(entry), span: entry.span, value: term(value) };
+    let field = |entry: &Entry, value: &Node| Field {
+        key: key(entry),
+        span: entry.span,
+        value: term(value),
+        repeats: None,
+    };
     match &*entry.key {
         "//" => Vec::new(),
         "dynamic" => {
             let blocks = bodies(entry).flat_map(Node::entries);
-            blocks
-                .flat_map(|block| {
-                    bodies(block)
-                        .flat_map(|body| body.all_at(&["content"]))
-                        .map(move |content| field(block, content))
-                })
-                .collect()
+            let repeated = |block: &Entry, body: &Node| {
+                let over = body.lookup(&["for_each"]).node().map(term);
+                let iterator = body.lookup(&["iterator"]).text().unwrap_or(&block.key).to_owned();
+                let repeats = over.map(|over| Box::new(Repetition { over, iterator }));
+                Some(Field { repeats, ..field(block, body.lookup(&["content"]).node()?) })
+            };
+            blocks.flat_map(|block| bodies(block).filter_map(move |body| repeated(block, body))).collect()
         }
         _ => vec![field(entry, &entry.value)],
     }

@@ -1,5 +1,8 @@
 //! The tree of HCL's native syntax to blocks and terms.
 
+use crate::syntax::hcl::Form;
+use crate::syntax::hcl::Step;
+use crate::syntax::hcl::term::Repetition;
 use std::cell::Cell;
 
 use tree_sitter::Node;
@@ -139,23 +142,39 @@ impl HclLower<'_> {
                 key: self.word(name),
                 span: self.span(node),
                 value: self.term(value),
+                repeats: None,
             });
         }
         let Block { keyword, mut labels, span, body } = self.block(node)?;
         Some(match (keyword.text.as_str(), labels.pop()) {
-            ("dynamic", Some(name)) => Field { key: name, span, value: body.field("content")?.clone() },
-            (_, None) | ("provisioner" | "backend", _) => Field { key: keyword, span, value: body },
+            ("dynamic", Some(name)) => {
+                let iterator =
+                    body.field("iterator").map_or(&*name.text, |term| &self.source[term.span]).to_owned();
+                let repeats =
+                    body.field("for_each").map(|over| Box::new(Repetition { over: over.clone(), iterator }));
+                Field { key: name, span, value: body.field("content")?.clone(), repeats }
+            }
+            (_, None) | ("provisioner" | "backend", _) => {
+                Field { key: keyword, span, value: body, repeats: None }
+            }
             // A half-typed name has run into the next block.
             _ => return None,
         })
     }
 
+    /// An operand's attributes and indexes follow it as its siblings.
     fn terms(&self, node: Node) -> Vec<Term> {
-        children(node)
-            .into_iter()
-            .filter(|child| child.named_child_count() > 0)
-            .map(|child| self.term(child))
-            .collect()
+        let mut parts = children(node);
+        parts.retain(|child| child.named_child_count() > 0);
+        let operands = parts.chunk_by(|_, next| matches!(next.kind(), "get_attr" | "index" | "splat"));
+        let term = |operand: &[Node]| match operand {
+            [first, .., last] => Term {
+                span: Span::new(self.span(*first).start, self.span(*last).end),
+                ..self.nested(*first, || self.traversal(*first, &operand[1..]))
+            },
+            _ => self.term(operand[0]),
+        };
+        operands.map(term).collect()
     }
 
     fn term(&self, node: Node) -> Term {
@@ -200,53 +219,110 @@ impl HclLower<'_> {
                 } else {
                     Flow::Mixed
                 };
-                derived(
-                    arguments.iter().flat_map(|list| self.terms(*list)).collect(),
+                let parts = arguments.iter().flat_map(|list| self.terms(*list)).collect();
+                TermKind::Derived {
+                    parts,
                     flow,
-                    NEVER_NULL.contains(&name),
-                )
+                    is_never_null: NEVER_NULL.contains(&name),
+                    form: Form::Call(name.to_owned()),
+                }
+            }
+            ("for_expr" | "template_directive", [inner]) => self.term(*inner).kind,
+            ("for_tuple_expr" | "for_object_expr", _) => {
+                self.for_loop(node).unwrap_or(derived(self.terms(node), Flow::Mixed, false))
             }
             ("quoted_template", [_, only, _]) if only.kind() == "template_interpolation" => {
-                derived(self.terms(*only), Flow::Whole, false)
+                combined(self.terms(*only), Flow::Whole, false)
             }
-            ("quoted_template" | "heredoc_template", _) => derived(self.terms(node), Flow::Mixed, true),
+            ("quoted_template" | "heredoc_template", _) => combined(self.terms(node), Flow::Mixed, true),
+            ("template_interpolation" | "template_if" | "template_if_intro", _) => {
+                combined(self.terms(node), Flow::Mixed, false)
+            }
             ("tuple", _) => TermKind::List(self.terms(node)),
             ("object", _) => self.object(
                 parts.iter().filter(|part| part.kind() == "object_elem").map(|part| self.object_item(*part)),
                 node.has_error(),
             ),
-            ("operation", _) => derived(self.terms(node), Flow::None, true),
+            ("operation", _) => combined(self.terms(node), Flow::None, true),
+            ("binary_operation", _) => combined(self.terms(node), Flow::None, false),
             _ => derived(self.terms(node), Flow::Mixed, false),
         }
     }
 
     fn object_item(&self, node: Node) -> Option<Field> {
         let (key, value) = (node.child_by_field_name("key")?, node.child_by_field_name("val")?);
-        Some(Field { key: self.word(key), span: self.span(node), value: self.term(value) })
+        Some(Field { key: self.word(key), span: self.span(node), value: self.term(value), repeats: None })
+    }
+
+    fn for_loop(&self, node: Node) -> Option<TermKind> {
+        let parts = children(node);
+        let intro = children(*parts.iter().find(|part| part.kind() == "for_intro")?);
+        let (collection, names) = intro.split_last()?;
+        let body =
+            parts.iter().filter(|part| matches!(part.kind(), "expression" | "for_cond")).map(
+                |part| match part.kind() {
+                    "for_cond" => self.nested(*part, || derived(self.terms(*part), Flow::None, false)),
+                    _ => self.term(*part),
+                },
+            );
+        Some(TermKind::Derived {
+            parts: std::iter::once(self.term(*collection)).chain(body).collect(),
+            flow: Flow::Mixed,
+            is_never_null: false,
+            form: Form::Loop(names.iter().map(|name| self.text(*name).to_owned()).collect()),
+        })
     }
 
     /// A name or another expression, followed by attributes and indexes.
-    fn traversal(&self, first: Node, steps: &[Node]) -> TermKind {
-        if first.kind() != "variable_expr" {
-            return derived(vec![self.term(first)], Flow::Whole, false);
+    fn traversal(&self, first: Node, written: &[Node]) -> TermKind {
+        let (mut steps, mut names, mut indexes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut pending: Vec<_> = written.iter().rev().copied().collect();
+        while let Some(step) = pending.pop() {
+            match (step.kind(), step.named_child(0)) {
+                ("get_attr", Some(name)) => {
+                    steps.push(Step::Name(self.text(name).to_owned()));
+                    names.push(self.word(name));
+                }
+                ("splat", Some(inner)) => {
+                    steps.push(Step::Index(None));
+                    pending.extend(children(inner).into_iter().rev());
+                }
+                (_, inner) => {
+                    let index = inner.and_then(|inner| inner.named_child(0)).map(|index| self.term(index));
+                    steps.push(Step::Index(match index.as_ref().map(|index| &index.kind) {
+                        Some(TermKind::Text(key) | TermKind::Number(key)) => Some(key.clone()),
+                        _ => None,
+                    }));
+                    indexes.extend(index);
+                }
+            }
         }
-        let unsplatted = steps.iter().flat_map(|&step| match step.named_child(0) {
-            Some(inner) if step.kind() == "splat" => children(inner),
-            _ => vec![step],
-        });
-        let names =
-            unsplatted.filter(|step| step.kind() == "get_attr").filter_map(|step| step.named_child(0));
-        let reference =
-            TermKind::Reference(std::iter::once(first).chain(names).map(|name| self.word(name)).collect());
-        // An index into a local picks only a part of it.
-        if steps.iter().any(|step| step.kind() != "get_attr") && matches!(self.text(first), "local" | "var") {
-            derived(vec![Term { span: self.span(first), kind: reference }], Flow::None, false)
+        let root = self.text(first);
+        let (start, flow) = if first.kind() == "variable_expr" {
+            let reference = TermKind::Reference(std::iter::once(self.word(first)).chain(names).collect());
+            if steps.iter().all(|step| matches!(step, Step::Name(_))) {
+                return reference;
+            }
+            // An index into a local picks only a part of it.
+            let flow = if matches!(root, "local" | "var") { Flow::None } else { Flow::Whole };
+            (Term { span: self.span(first), kind: reference }, flow)
         } else {
-            reference
+            (self.term(first), Flow::Whole)
+        };
+        TermKind::Derived {
+            is_never_null: first.kind() == "variable_expr"
+                && (root.starts_with("random_") || root == "ephemeral"),
+            parts: std::iter::once(start).chain(indexes).collect(),
+            flow,
+            form: Form::Steps(steps),
         }
     }
 }
 
 fn derived(parts: Vec<Term>, flow: Flow, is_never_null: bool) -> TermKind {
-    TermKind::Derived { parts, flow, is_never_null }
+    TermKind::Derived { parts, flow, is_never_null, form: Form::Other }
+}
+
+fn combined(parts: Vec<Term>, flow: Flow, is_never_null: bool) -> TermKind {
+    TermKind::Derived { parts, flow, is_never_null, form: Form::Combined }
 }

@@ -3,6 +3,7 @@
 use crate::text::Span;
 
 /// A top-level block.
+#[derive(Clone)]
 pub struct Block {
     pub keyword: Word,
     pub labels: Vec<Word>,
@@ -46,7 +47,37 @@ pub enum TermKind {
         parts: Vec<Term>,
         flow: Flow,
         is_never_null: bool,
+        form: Form,
     },
+}
+
+/// How a value is derived from its parts.
+#[derive(Clone, Debug)]
+pub enum Form {
+    Call(String),
+    /// A template, parentheses or an operator, which use all of each part.
+    Combined,
+    /// These steps into the first part, or into the root of it if it is a reference. The other parts are indexes.
+    Steps(Vec<Step>),
+    /// A loop over the first part, with the names that it binds. The last is the value's.
+    Loop(Vec<String>),
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    Name(String),
+    /// `None` for one that is computed, or a splat.
+    Index(Option<String>),
+}
+
+impl Step {
+    pub fn key(&self) -> Option<&str> {
+        match self {
+            Self::Name(key) | Self::Index(Some(key)) => Some(key),
+            Self::Index(None) => None,
+        }
+    }
 }
 
 /// How much of its parts a derived value carries.
@@ -65,6 +96,47 @@ pub struct Field {
     pub key: Word,
     pub span: Span,
     pub value: Term,
+    /// For a `dynamic` block.
+    pub repeats: Option<Box<Repetition>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Repetition {
+    pub over: Term,
+    pub iterator: String,
+}
+
+impl Block {
+    pub fn is(&self, keyword: &str) -> bool {
+        self.keyword.text == keyword
+    }
+
+    pub fn label(&self, index: usize) -> &str {
+        self.labels.get(index).map_or("", |label| &label.text)
+    }
+
+    /// As an expression names it.
+    pub fn address(&self) -> String {
+        let root = match self.keyword.text.as_str() {
+            "resource" => None,
+            "variable" => Some("var"),
+            other => Some(other),
+        };
+        root.into_iter().chain(self.labels.iter().map(|label| &*label.text)).collect::<Vec<_>>().join(".")
+    }
+
+    pub fn says(&self, flag: &str) -> bool {
+        self.body.field(flag).is_some_and(Term::is_true)
+    }
+
+    /// Whether all of its own arguments could be read.
+    pub fn is_whole(&self) -> bool {
+        matches!(self.body.kind, TermKind::Object { open: false, .. })
+    }
+
+    pub fn is_repeated(&self) -> bool {
+        self.body.field("count").or(self.body.field("for_each")).is_some()
+    }
 }
 
 impl Term {
@@ -77,6 +149,10 @@ impl Term {
 
     pub fn field(&self, key: &str) -> Option<&Term> {
         self.fields().iter().find(|field| field.key.text == key).map(|field| &field.value)
+    }
+
+    pub fn is_true(&self) -> bool {
+        matches!(self.kind, TermKind::Bool(true)) || self.text() == Some("true")
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -98,6 +174,9 @@ impl Term {
             TermKind::Object { fields, .. } => {
                 for field in fields {
                     field.value.visit(visit);
+                    if let Some(repeats) = &field.repeats {
+                        repeats.over.visit(visit);
+                    }
                 }
             }
             TermKind::List(parts) | TermKind::Derived { parts, .. } => {

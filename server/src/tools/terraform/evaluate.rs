@@ -2,31 +2,18 @@
 
 use std::rc::Rc;
 
-use super::facts::{is_secret, provider_releases};
 use super::module::{Definitions, Siblings};
-use super::uses::Uses;
-use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};
 use crate::limits;
-use crate::model::{Computed, Entry, Map, Node, Number, Presence, Requirements, Stored, Str, Value};
-use crate::syntax::hcl::{Block, Field, Flow, Term, TermKind, Word};
-use crate::text::{Span, TextEdit};
-
-/// Names that start a reference to something other than a managed resource or a data source.
-const NOT_STORED: [&str; 9] =
-    ["var", "local", "ephemeral", "module", "each", "count", "self", "path", "terraform"];
+use crate::model::{Computed, Entry, Map, Node, Number, Presence, Str, Value};
+use crate::syntax::hcl::{Flow, Term, TermKind, Word};
+use crate::text::Span;
 
 pub struct ModuleEvaluator<'a> {
     pub source: &'a Rc<str>,
-    pub blocks: &'a [Block],
     pub own: &'a Definitions,
     pub siblings: &'a Siblings,
-    pub requirements: &'a Requirements,
-    pub is_hcl: bool,
     pub steps_left: usize,
     pub depth: usize,
-    /// The locals that led to the term at hand.
-    pub locals: Vec<&'a str>,
-    pub is_in_module_call: bool,
 }
 
 /// Where a term stands. One from another file is shown at the reference that led to it.
@@ -85,7 +72,7 @@ impl<'a> ModuleEvaluator<'a> {
             _ if self.is_nullable_attribute(term) => self.computed_or_null(term, home),
             TermKind::Reference(path) => return self.reference(term, path, home),
             // As in `try(a, null)`.
-            TermKind::Derived { parts, flow: Flow::Whole, is_never_null: false }
+            TermKind::Derived { parts, flow: Flow::Whole, is_never_null: false, .. }
                 if parts.iter().any(|part| matches!(part.kind, TermKind::Null)) =>
             {
                 self.computed_or_null(term, home)
@@ -95,7 +82,7 @@ impl<'a> ModuleEvaluator<'a> {
         Node::new(span, value)
     }
 
-    fn computed_or_null(&mut self, term: &'a Term, home: Home<'a>) -> Value {
+    fn computed_or_null(&self, term: &'a Term, home: Home<'a>) -> Value {
         let span = home.span(term.span);
         Value::Either(
             [Node::new(span, self.computed(term, home, false)), Node::new(span, Value::Null)].into(),
@@ -103,7 +90,7 @@ impl<'a> ModuleEvaluator<'a> {
     }
 
     fn all_definitions(&self) -> impl Iterator<Item = &'a Definitions> {
-        std::iter::once(self.own).chain(self.siblings.files().map(|file| &file.definitions))
+        std::iter::once(self.own).chain(self.siblings.files().map(|file| file.definitions()))
     }
 
     /// `var.user.password` or `each.value.password`, where some variable may leave a `password` null.
@@ -131,14 +118,12 @@ impl<'a> ModuleEvaluator<'a> {
         }
     }
 
-    fn computed(&mut self, term: &'a Term, home: Home<'a>, is_never_null: bool) -> Value {
+    fn computed(&self, term: &'a Term, home: Home<'a>, is_never_null: bool) -> Value {
         let written = match home {
             Home::Here => (self.source.clone(), term.span),
             Home::Elsewhere { text, .. } => (text[term.span].into(), Span::new(0, term.span.len())),
         };
-        let mut stored_in = Vec::new();
-        self.trace(term, home, Flow::Whole, &mut stored_in);
-        Value::Computed(Rc::new(Computed { written, is_never_null, stored_in, ending: None }))
+        Value::Computed(Rc::new(Computed { written, is_never_null, ending: None }))
     }
 
     /// The one definition that `find` picks from the module's files, and where it stands.
@@ -149,7 +134,7 @@ impl<'a> ModuleEvaluator<'a> {
         find: impl Fn(&'a Definitions) -> Option<T>,
     ) -> Option<(T, Home<'a>)> {
         let elsewhere = self.siblings.files().filter_map(|file| {
-            Some((find(&file.definitions)?, Home::Elsewhere { text: &file.text, shown_at: home.span(at) }))
+            Some((find(file.definitions())?, Home::Elsewhere { text: &file.text, shown_at: home.span(at) }))
         });
         let mut all = find(self.own).map(|found| (found, Home::Here)).into_iter().chain(elsewhere);
         let first = all.next()?;
@@ -175,10 +160,7 @@ impl<'a> ModuleEvaluator<'a> {
     fn reference(&mut self, term: &'a Term, path: &'a [Word], home: Home<'a>) -> Node {
         let span = home.span(term.span);
         if let Some((local, home, false)) = self.local(path, home, term.span) {
-            self.locals.push(&path[1].text);
-            let value = self.value(local, home);
-            self.locals.pop();
-            return value;
+            return self.value(local, home);
         }
         let variable = match path {
             [root, name] if root.text == "var" => {
@@ -198,97 +180,4 @@ impl<'a> ModuleEvaluator<'a> {
             None => given,
         }
     }
-
-    /// Collects the stored values that flow into `term`. Of those only mixed in, just the plain secrets count.
-    fn trace(&mut self, term: &'a Term, home: Home<'a>, flow: Flow, found: &mut Vec<Stored>) {
-        let (parts, flow): (Vec<_>, _) = match &term.kind {
-            TermKind::Reference(path) => match self.local(path, home, term.span) {
-                Some((local, home, is_part)) => {
-                    let is_decoded = matches!(local.kind, TermKind::Derived { flow: Flow::Whole, .. });
-                    self.locals.push(&path[1].text);
-                    self.step(|this| (!is_part || is_decoded).then(|| this.trace(local, home, flow, found)));
-                    self.locals.pop();
-                    return;
-                }
-                None => return found.extend(self.stored(path, term.span, home, flow)),
-            },
-            TermKind::Choice { arms, .. } => (arms.iter().collect(), flow),
-            TermKind::Derived { parts, flow: Flow::Whole, .. } => (parts.iter().collect(), flow),
-            TermKind::Derived { parts, flow: Flow::Mixed, .. } | TermKind::List(parts) => {
-                (parts.iter().collect(), Flow::Mixed)
-            }
-            TermKind::Object { fields, .. } => {
-                (fields.iter().map(|field| &field.value).collect(), Flow::Mixed)
-            }
-            _ => return,
-        };
-        for part in parts {
-            self.step(|this| this.trace(part, home, flow, found));
-        }
-    }
-
-    fn stored(&self, path: &[Word], span: Span, home: Home, flow: Flow) -> Option<Stored> {
-        let is_data = path[0].text == "data";
-        let [type_name, name, attributes @ ..] = &path[usize::from(is_data)..] else { return None };
-        let attribute = &attributes.last()?.text;
-        // A name without an underscore belongs to a `for` or a `dynamic` block.
-        let is_resource = type_name.text.contains('_') && !NOT_STORED.contains(&type_name.text.as_str());
-        let keyword = if is_data { "data" } else { "resource" };
-        let declares = |block: &&Block| {
-            block.keyword.text == keyword
-                && block.labels.iter().map(|label| &label.text).eq([&type_name.text, &name.text])
-        };
-        let quoted = format!("\"{}\"", type_name.text);
-        let is_declared = self.blocks.iter().any(|block| declares(&block))
-            || self.siblings.files().any(|file| file.text.contains(&quoted));
-        let is_secret = is_secret(&type_name.text, attribute);
-        if !(is_resource && (is_secret || (flow == Flow::Whole && (is_data || is_declared)))) {
-            return None;
-        }
-        let address = format!("{}{}.{}", if is_data { "data." } else { "" }, type_name.text, name.text);
-        // A managed resource that does more than generate a value cannot be replaced by reading it.
-        let only_generates = type_name.text.starts_with("random_") || type_name.text == "tls_private_key";
-        let form =
-            if is_data || only_generates { self.ephemeral_form(&type_name.text, attribute) } else { None };
-        let block =
-            if self.is_hcl && matches!(home, Home::Here) { self.blocks.iter().find(declares) } else { None };
-        let namesake = format!("{}.{}", type_name.text, name.text);
-        let is_taken = self.all_definitions().any(|definitions| definitions.ephemerals.contains(&namesake));
-        let to_ephemeral = match (form, block) {
-            (Some(form), Some(block))
-                if !is_taken && takes_same_arguments(form, block) && self.is_only_use(&address) =>
-            {
-                Some(vec![
-                    TextEdit::replace(block.keyword.span, "ephemeral"),
-                    TextEdit::replace(Span::new(span.start, type_name.span.start), "ephemeral."),
-                ])
-            }
-            _ => None,
-        };
-        Some(Stored { address, span: home.span(span), has_ephemeral_form: form.is_some(), to_ephemeral })
-    }
-
-    /// One that has `attribute`, in every release that the module may use.
-    fn ephemeral_form(&self, type_name: &str, attribute: &String) -> Option<&'static Ephemeral> {
-        let releases = provider_releases(self.requirements, provider_of(type_name), type_name)?;
-        CATALOG.ephemeral(type_name, releases).filter(|form| form.attributes.contains(attribute))
-    }
-
-    /// Whether the value goes only to the attribute at hand. A module's variable may not take an ephemeral value.
-    fn is_only_use(&self, address: &str) -> bool {
-        let uses = Uses { source: self.source, blocks: self.blocks, siblings: self.siblings };
-        let is_used_once = |address: &str| uses.mentions(address).nth(1).is_none();
-        !self.is_in_module_call
-            && is_used_once(address)
-            && self.locals.iter().all(|name| is_used_once(&format!("local.{name}")))
-    }
-}
-
-fn takes_same_arguments(form: &Ephemeral, block: &Block) -> bool {
-    let is_taken = |field: &Field| {
-        form.arguments.contains(&field.key.text)
-            || matches!(field.key.text.as_str(), "count" | "for_each" | "provider" | "depends_on")
-    };
-    block.body.fields().iter().all(is_taken)
-        && form.required.iter().all(|name| block.body.field(name).is_some())
 }

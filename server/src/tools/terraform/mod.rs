@@ -1,19 +1,32 @@
 //! Terraform and OpenTofu. A file is evaluated with the locals and variables of its whole module.
 
+mod checked_file;
 mod evaluate;
 mod facts;
+mod flow;
+mod migration;
 mod module;
 mod reader;
+mod relevance;
 mod resources;
+mod route_summary;
 mod rules;
+mod switch;
 #[cfg(test)]
 mod tests;
 mod timeouts;
 mod uses;
+mod whole_module;
 mod write_only;
 
+use crate::analysis::Document;
+use crate::analysis::Language;
 use crate::analysis::UsualTimeout;
 use crate::model::Operation;
+use crate::model::ResourceType;
+use crate::rules::write_only_in_state;
+use crate::source::FileId;
+use crate::source::Sources;
 use crate::text::Span;
 use std::rc::Rc;
 
@@ -68,6 +81,21 @@ impl Tool for Terraform {
         timeouts.chain(blocks).collect()
     }
 
+    fn may_import_settings(
+        &self,
+        file: &FileId,
+        text: &str,
+        sources: &Sources,
+        _: &'static Vocabulary,
+    ) -> bool {
+        Language::of_path(file.path()).is_some_and(Language::is_terraform)
+            && relevance::may_handle_secrets(file, text, sources)
+    }
+
+    fn route(&self, document: &Document, key: Span) -> Option<String> {
+        route_summary::of(document, key)
+    }
+
     fn usual_timeout(&self, item: &Item, operation: Operation) -> Option<UsualTimeout> {
         timeouts::usual(item, operation)
     }
@@ -90,6 +118,14 @@ impl Tool for Terraform {
         if write_only::lacks_provider_facts(item, context) {
             rules.extend(NEED_PROVIDER_FACTS);
             rules.push(&rules::write_only_available::RULE);
+        }
+        // Another machine may have installed the module.
+        if declared(item).is_some_and(|(name, _)| name == ResourceType::MODULE_CALL) {
+            rules.extend([
+                &rules::ephemeral_misuse::RULE,
+                &write_only_in_state::RULE,
+                &rules::write_only_sources::IN_PLAN,
+            ]);
         }
         RulesNotRun::These(rules)
     }

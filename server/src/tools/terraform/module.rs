@@ -1,21 +1,24 @@
 //! What the files of one folder define for each other.
 
+use crate::tools::terraform::Context;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::analysis::Language;
 use crate::model::VersionRange;
-use crate::source::{FileId, Sources};
+use crate::source::Sources;
 use crate::syntax::data;
 use crate::syntax::hcl::{Block, Term, TermKind, json, parse_blocks};
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 
+/// It is parsed when its blocks are first asked for.
 pub struct ModuleFile {
     pub name: String,
     pub text: Arc<str>,
-    pub definitions: Definitions,
+    blocks: OnceLock<Vec<Block>>,
+    definitions: OnceLock<Definitions>,
 }
 
 #[derive(Default)]
@@ -24,8 +27,6 @@ pub struct Definitions {
     pub variables: HashMap<String, Variable>,
     /// The attributes that a variable's type or default may leave null.
     pub nullable_attributes: HashSet<String>,
-    /// The address of each `ephemeral` block, without that word.
-    pub ephemerals: HashSet<String>,
     pub required_versions: Vec<String>,
     /// Each provider's constraint, or its locked version.
     pub provider_versions: Vec<(String, VersionRange)>,
@@ -37,22 +38,38 @@ pub struct Variable {
 }
 
 impl ModuleFile {
-    fn read(sources: &Sources, folder: &Path, name: &str) -> Option<Arc<Self>> {
+    pub fn new(name: &str, text: Arc<str>) -> Self {
+        Self { name: name.to_owned(), text, blocks: OnceLock::new(), definitions: OnceLock::new() }
+    }
+
+    pub fn parsed(name: &str, text: &str, blocks: &[Block]) -> Self {
+        Self { blocks: blocks.to_vec().into(), ..Self::new(name, text.into()) }
+    }
+
+    pub fn read(sources: &Sources, folder: &Path, name: &str) -> Option<Arc<Self>> {
         let path = folder.join(name);
-        let parse = |sources: &Sources| {
-            let text = sources.read(&path).ok()?;
-            let defines_something = name == LOCK_FILE
-                || ["locals", "variable", "required_", "ephemeral"].iter().any(|word| text.contains(word));
-            let blocks = if !defines_something || is_test(name) {
-                Vec::new()
-            } else if name.ends_with(".json") {
-                json::lower(&data::read(&text, false).0)
-            } else {
-                parse_blocks(&text)
-            };
-            Some(Arc::new(Self { definitions: Definitions::of(&blocks), name: name.to_owned(), text }))
-        };
-        Option::clone(&sources.derived(&path, parse))
+        let read = |sources: &Sources| Some(Arc::new(Self::new(name, sources.read(&path).ok()?)));
+        Option::clone(&sources.derived(&path, read))
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.name.ends_with(".json")
+    }
+
+    pub fn blocks(&self) -> &[Block] {
+        self.blocks.get_or_init(|| match self.is_json() {
+            _ if is_test(&self.name) => Vec::new(),
+            true => json::lower(&data::read(&self.text, false).0),
+            false => parse_blocks(&self.text),
+        })
+    }
+
+    pub fn definitions(&self) -> &Definitions {
+        self.definitions.get_or_init(|| {
+            let defines_something = self.name == LOCK_FILE
+                || ["locals", "variable", "required_"].iter().any(|word| self.text.contains(word));
+            if defines_something { Definitions::of(self.blocks()) } else { Definitions::default() }
+        })
     }
 }
 
@@ -82,11 +99,6 @@ impl Definitions {
                 "locals" => found
                     .locals
                     .extend(body.fields().iter().map(|field| (field.key.text.clone(), field.value.clone()))),
-                "ephemeral" => {
-                    found
-                        .ephemerals
-                        .insert(labels.iter().map(|label| &*label.text).collect::<Vec<_>>().join("."));
-                }
                 "variable" => {
                     for term in ["type", "default"].iter().filter_map(|key| body.field(key)) {
                         term.visit(&mut |inner| {
@@ -141,15 +153,32 @@ pub struct Siblings {
 }
 
 impl Siblings {
-    pub fn of(sources: &Sources, file: &FileId) -> Self {
-        let (folder, own_name) = (file.folder(), file.name().into_owned());
+    pub fn of(context: &Context) -> Self {
+        Self::in_folder(&context.sources, context.file.folder(), &context.file.name())
+    }
+
+    /// Every file in `folder` but the one named.
+    pub fn in_folder(sources: &Sources, folder: &Path, own_name: &str) -> Self {
         let names = sources.derived(folder, |sources| ModuleFileNames::list(sources, folder));
-        let others = names.0.iter().filter(|name| **name != own_name);
-        Self { others: others.filter_map(|name| ModuleFile::read(sources, folder, name)).collect(), own_name }
+        let others = names.0.iter().filter(|name| *name != own_name);
+        Self::new(others.filter_map(|name| ModuleFile::read(sources, folder, name)), own_name)
+    }
+
+    pub fn new(others: impl Iterator<Item = Arc<ModuleFile>>, own_name: &str) -> Self {
+        Self { others: others.collect(), own_name: own_name.to_owned() }
+    }
+
+    /// The same files as git has them. One that it lacks is left out.
+    pub fn committed(&self, context: &Context) -> Self {
+        let each = self.others.iter().filter_map(|file| {
+            let text = context.history.as_ref()?(&context.file.folder().join(&file.name))?;
+            Some(if text == file.text { file.clone() } else { Arc::new(ModuleFile::new(&file.name, text)) })
+        });
+        Self::new(each, &self.own_name)
     }
 
     /// The files that are read together with this one. OpenTofu takes `x.tofu` instead of `x.tf`.
-    pub(super) fn files(&self) -> impl Iterator<Item = &ModuleFile> {
+    pub(super) fn files(&self) -> impl Iterator<Item = &Arc<ModuleFile>> {
         let (own, is_tofu) = (as_tofu(&self.own_name), is_tofu(&self.own_name));
         let is_replaced = move |file: &ModuleFile| {
             let name = as_tofu(&file.name);
@@ -166,8 +195,8 @@ impl Siblings {
     }
 
     /// Every other file, whichever tool reads it, and the tests.
-    pub(super) fn others(&self) -> impl Iterator<Item = &ModuleFile> {
-        self.others.iter().map(Arc::as_ref)
+    pub(super) fn others(&self) -> impl Iterator<Item = &Arc<ModuleFile>> {
+        self.others.iter()
     }
 
     pub(super) fn has_tofu(&self) -> bool {
@@ -176,9 +205,6 @@ impl Siblings {
 
     /// Whether an override file may add to a resource of this type, or take from it.
     pub(super) fn may_override(&self, type_name: &str) -> bool {
-        let is_override = |name: &str| {
-            name.split('.').next().is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
-        };
         is_override(&self.own_name)
             || self.files().any(|file| is_override(&file.name) && file.text.contains(type_name))
     }
@@ -198,4 +224,8 @@ pub(super) fn is_tofu(name: &str) -> bool {
 fn as_tofu(name: &str) -> String {
     let (stem, json) = name.strip_suffix(".json").map_or((name, ""), |stem| (stem, ".json"));
     stem.strip_suffix(".tf").map_or(name.to_owned(), |stem| format!("{stem}.tofu{json}"))
+}
+
+pub(super) fn is_override(name: &str) -> bool {
+    name.split('.').next().is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
 }

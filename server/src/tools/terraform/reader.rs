@@ -3,22 +3,33 @@ use super::resources;
 use super::uses::Uses;
 use crate::analysis::{Context, Document, Language, Reader, Reading};
 use crate::model::Edit;
+use crate::source::FileId;
+use crate::source::Sources;
 use crate::syntax::Syntax;
 use crate::syntax::hcl::{Block, Hcl, json};
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
 use crate::text::{Span, TextEdit};
+use crate::tools::terraform::module::ModuleFile;
+use crate::tools::terraform::whole_module::Module;
+use std::any::Any;
+use std::cell::OnceCell;
 
 /// Reads one file of a module.
 #[derive(Clone)]
 pub struct ModuleReader {
     siblings: Siblings,
     is_json: bool,
+    file: FileId,
+    sources: Sources,
 }
 
 impl ModuleReader {
     pub fn new(context: &Context) -> Self {
+        let siblings = Siblings::of(context);
         Self {
-            siblings: Siblings::of(&context.sources, &context.file),
+            siblings: if context.is_past { siblings.committed(context) } else { siblings },
+            file: context.file.clone(),
+            sources: context.sources.clone(),
             is_json: context.language == Language::TerraformJson,
         }
     }
@@ -31,9 +42,8 @@ impl ModuleReader {
             let (hcl, errors) = Hcl::parse(source, earlier);
             (ModuleSyntax::Hcl(hcl), errors)
         };
-        let reading = ModuleReading { reader: self.clone(), syntax };
-        let found =
-            resources::find(reading.blocks(), &reading.syntax().text().source, &self.siblings, !self.is_json);
+        let reading = ModuleReading { reader: self.clone(), syntax, module: OnceCell::new() };
+        let found = resources::find(reading.blocks(), &reading.syntax().text().source, &self.siblings);
         Document::new(reading, found, errors)
     }
 }
@@ -60,6 +70,18 @@ enum ModuleSyntax {
 struct ModuleReading {
     reader: ModuleReader,
     syntax: ModuleSyntax,
+    module: OnceCell<Module>,
+}
+
+/// The module of a Terraform document. `None` for any other.
+pub fn module_of(document: &Document) -> Option<&Module> {
+    let reading = (&*document.reading as &dyn Any).downcast_ref::<ModuleReading>()?;
+    let ModuleReader { siblings, file, sources, .. } = &reading.reader;
+    let module = reading.module.get_or_init(|| {
+        let own = ModuleFile::parsed(&siblings.own_name, &document.source, reading.blocks());
+        Module::new(Some(own), siblings, file.folder(), sources)
+    });
+    Some(module)
 }
 
 impl ModuleReading {

@@ -1,5 +1,7 @@
 //! Blocks to resources.
 
+use crate::tools::terraform::module::ModuleFile;
+use crate::tools::terraform::whole_module::Module;
 use std::rc::Rc;
 
 use super::evaluate::{Home, ModuleEvaluator};
@@ -13,23 +15,28 @@ use crate::syntax::hcl::{Block, TermKind};
 use crate::syntax::values;
 use crate::text::Span;
 
-pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: bool) -> Vec<Item> {
-    let own = Definitions::of(blocks);
-    let requirements = Rc::new(requirements(&own, siblings));
+pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings) -> Vec<Item> {
+    find_among(blocks, &Definitions::of(blocks), source, siblings)
+}
+
+/// The resource that one block of any of a module's files declares.
+pub fn declared_by(module: &Module, file: &ModuleFile, block: &Block) -> Option<Item> {
+    let items = find_among(
+        std::slice::from_ref(block),
+        file.definitions(),
+        &Rc::from(&*file.text),
+        &module.around(file),
+    );
+    items.into_iter().next().filter(|item| matches!(item, Item::Resource(_)))
+}
+
+/// `own` is what all the file defines.
+fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &Siblings) -> Vec<Item> {
+    let requirements = Rc::new(requirements(own, siblings));
     let resource_type =
         |name: &str| ResourceType::Terraform { name: name.to_owned(), requirements: requirements.clone() };
-    let mut evaluator = ModuleEvaluator {
-        source,
-        blocks,
-        own: &own,
-        siblings,
-        requirements: &requirements,
-        is_hcl,
-        steps_left: source.len() + limits::EXPANSION,
-        depth: 0,
-        locals: Vec::new(),
-        is_in_module_call: false,
-    };
+    let mut evaluator =
+        ModuleEvaluator { source, own, siblings, steps_left: source.len() + limits::EXPANSION, depth: 0 };
     let mut items = Vec::new();
     for block in blocks {
         let (type_name, name) = match (block.keyword.text.as_str(), &block.labels[..]) {
@@ -38,7 +45,6 @@ pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: boo
             ("module", [name]) => (ResourceType::MODULE_CALL.to_owned(), name),
             _ => continue,
         };
-        evaluator.is_in_module_call = type_name == ResourceType::MODULE_CALL;
         let mut inputs = evaluator.value(&block.body, Home::Here);
         if siblings.may_override(&type_name) {
             inputs = values::loosened(&inputs);
@@ -82,10 +88,10 @@ pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings, is_hcl: boo
     items
 }
 
-fn requirements(own: &Definitions, siblings: &Siblings) -> Requirements {
+pub fn requirements(own: &Definitions, siblings: &Siblings) -> Requirements {
     let all = || {
         std::iter::once((&siblings.own_name, own))
-            .chain(siblings.files().map(|file| (&file.name, &file.definitions)))
+            .chain(siblings.files().map(|file| (&file.name, file.definitions())))
     };
     let constraints = all().flat_map(|(file, definitions)| {
         definitions.required_versions.iter().map(move |written| (file, written))

@@ -20,7 +20,8 @@ fn timeouts_in_blocks_and_through_the_module() {
 
 #[test]
 fn a_variable_is_certainly_set_only_if_it_is_not_nullable() {
-    let both = "«password» = var.p\npassword_wo = \"a\"\npassword_wo_version = 1";
+    let both =
+        "«password» = var.p\npassword_wo = ephemeral.random_password.a.result\npassword_wo_version = 1";
     db_instance(both)
         .beside("v.tf.json", r#"{"variable": {"p": {"nullable": false}}}"#)
         .finds("write-only-conflict");

@@ -3,6 +3,7 @@
 use super::module::Siblings;
 use crate::model::{Edit, Entry, Operation};
 use crate::syntax::hcl::Block;
+use crate::text::has_word;
 use crate::text::{Span, line_start};
 
 /// A module, with the file that is being read as it is now.
@@ -61,8 +62,17 @@ impl<'a> Uses<'a> {
         !keys.iter().all(is_timeout) && !matches!(keys[..], [Some(key)] if key.ends_with("_version"))
     }
 
+    pub fn is_ignored(self, entry: &Entry) -> bool {
+        let ignored = self
+            .block_at(entry.span)
+            .and_then(|block| block.body.field("lifecycle")?.field("ignore_changes"));
+        ignored.is_some_and(|list| {
+            ["all", &entry.key].iter().any(|word| has_word(&self.source[list.span], word))
+        })
+    }
+
     /// Whether an expression reads this attribute of a resource, or the block that holds it, or the whole resource.
-    fn is_read(self, entry: &Entry) -> bool {
+    pub fn is_read(self, entry: &Entry) -> bool {
         let Some(block) = self.block_at(entry.span) else { return false };
         let ([type_name, name], Some(field)) =
             (&block.labels[..], block.body.fields().iter().find(|field| field.span.covers(entry.span)))

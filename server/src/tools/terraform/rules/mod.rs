@@ -1,12 +1,22 @@
+pub mod ephemeral_misuse;
 pub mod write_only_available;
+mod write_only_diverges;
+mod write_only_reads;
+pub mod write_only_sources;
 mod write_only_version_value;
 
 use super::write_only::check_required_version;
 use crate::analysis::{Check, RuleChecks};
-use crate::rules::{needs_newer_version, write_only_version};
+use crate::rules::{needs_newer_version, write_only_in_state, write_only_read, write_only_version};
 
 pub static RULES: &[RuleChecks] = &[
     (&write_only_available::RULE, write_only_available::CHECKS),
     (&write_only_version::RULE, write_only_version_value::CHECKS),
+    (&write_only_in_state::RULE, write_only_sources::STATE_CHECKS),
+    (&write_only_in_state::RULE, write_only_reads::READ_BACK_CHECKS),
+    (&write_only_read::RULE, write_only_reads::TWIN_CHECKS),
+    (&write_only_sources::IN_PLAN, write_only_sources::PLAN_CHECKS),
+    (&write_only_diverges::RULE, write_only_diverges::CHECKS),
+    (&ephemeral_misuse::RULE, ephemeral_misuse::CHECKS),
     (&needs_newer_version::RULE, &[Check::Item(check_required_version)]),
 ];

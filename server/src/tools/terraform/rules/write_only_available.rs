@@ -1,5 +1,10 @@
-use crate::analysis::{Check, Finding, Fix, Rule, Severity, Slot, Topic};
-use crate::model::{Edit, Entry};
+use crate::analysis::Document;
+use crate::analysis::{Check, Finding, Rule, Severity, Topic};
+use crate::tools::terraform::Context;
+use crate::tools::terraform::checked_file::CheckedFile;
+use crate::tools::terraform::flow::Route;
+use crate::tools::terraform::flow::Tracer;
+use crate::tools::terraform::switch::switch;
 
 pub static RULE: Rule = Rule {
     id: "write-only-available",
@@ -18,46 +23,41 @@ resource "aws_db_instance" "db" {
 }
 ```
 
-The fix switches to the write-only attribute, and adds its version. It is not offered where the value may be null,
-where the module reads the old attribute, or where another attribute would have to change with it.
+The fix [migrates the secret](write-only.md#migrating-a-secret). For a value with no stored source it may only switch
+to the write-only attribute, and add its version.
 "#,
 };
 
-pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
+pub const CHECKS: &[Check] = &[Check::Document(check)];
 
-fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
-    for slot in slots.iter().filter(|slot| slot.can_be_adopted() && slot.has_secret_twin()) {
-        let name = &slot.names.name;
-        if let Some(twin) = slot.twin()
-            && slot.is_unset(name)
-            && slot.holder.all_at(&[name]).is_empty()
-        {
+fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
+    let Some(file) = CheckedFile::of(document, context) else { return };
+    let mut tracer = Tracer::new(file.module);
+    for slots in file.slots() {
+        for slot in slots.iter().filter(|slot| slot.can_be_adopted() && slot.has_secret_twin()) {
+            let name = &slot.names.name;
+            let Some(twin) =
+                slot.twin().filter(|_| slot.is_unset(name) && slot.holder.all_at(&[name]).is_empty())
+            else {
+                continue;
+            };
+            let mut routes = file.sink_of(twin).map(|sink| tracer.routes(&sink)).unwrap_or_default();
+            // That is an error, which `ephemeral-misuse` reports.
+            if routes.iter().any(|route| route.is_marked) {
+                continue;
+            }
             let message = format!("`{}` is stored in the state in plain text. `{name}` is not.", &*twin.key);
-            findings.push(RULE.finding(twin.key.contents(), message).fix(switch(slot, twin, slots)));
+            let finding = RULE.finding(twin.key.contents(), message);
+            let is_stored = routes.iter().any(Route::is_in_state);
+            routes.retain(|route| {
+                if is_stored { route.is_in_state() } else { route.is_in_plan() && route.declared.is_some() }
+            });
+            let finding = if routes.is_empty() { finding } else { file.with_migration(finding, &routes) };
+            // Where the source is not stored, the switch alone is a gain.
+            let is_enough = !is_stored && finding.fixes.is_empty();
+            findings.push(finding.fix(switch(slot, &slots, file.uses()).filter(|_| is_enough)));
         }
     }
-}
-
-fn switch(slot: &Slot, twin: &Entry, slots: &[Slot]) -> Option<Fix> {
-    slot.interchangeable_twin()?;
-    // A version beside a null value is rejected.
-    if twin.value.may_be_null() {
-        return None;
-    }
-    let pairing = slot.pairing()?;
-    let has_partner = slots.iter().filter(|other| slot.shares_version_with(other)).count() > 1;
-    if has_partner
-        || pairing.conflicts.iter().any(|name| **name != *twin.key && slot.given(Some(name)).is_some())
-    {
-        return None;
-    }
-    let mut edits = vec![Edit::rename(twin, &slot.names.name)];
-    if let Some(version) = &slot.names.version
-        && slot.version().is_none()
-    {
-        edits.push(Edit::put(slot.holder, &[version], slot.version_literal(1))?);
-    }
-    Some(Fix::new(format!("Switch to `{}`", slot.names.name), edits))
 }
 
 #[cfg(test)]

@@ -1,0 +1,11 @@
+//! Where a value comes from and where it goes, through a module and those that it calls.
+
+mod functions;
+mod references;
+mod route;
+mod sink;
+mod trace;
+
+pub use route::{Origin, Route};
+pub use sink::{Role, Sink};
+pub use trace::Tracer;

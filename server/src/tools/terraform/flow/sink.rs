@@ -1,0 +1,126 @@
+//! The arguments that a value can be given to.
+
+use crate::catalog::write_only::{Attribute, CATALOG};
+use crate::syntax::hcl::{Block, Field, Term, TermKind};
+use crate::tools::terraform::whole_module::Declared;
+
+#[derive(Clone)]
+pub struct Sink<'a> {
+    pub declared: Declared<'a>,
+    /// The nested blocks that hold it, outermost first.
+    pub within: Vec<&'a Field>,
+    /// The body that holds the field.
+    pub holder: &'a Term,
+    pub field: &'a Field,
+    /// The field's value, or the `for_each` of a `dynamic` block.
+    pub value: &'a Term,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy)]
+pub enum Role {
+    /// With the catalog's entry, if it has one.
+    WriteOnly(Option<&'static Attribute>),
+    /// The ordinary form of a write-only attribute.
+    Twin(&'static Attribute),
+    /// `count` or `for_each`.
+    Repetition,
+    /// It may hold a write-only attribute that cannot be seen.
+    Block,
+    Other,
+}
+
+impl<'a> Sink<'a> {
+    pub fn all_in(declared: Declared<'a>) -> Vec<Self> {
+        let mut sinks = Vec::new();
+        collect(declared, &declared.block.body, &mut Vec::new(), &mut sinks);
+        sinks
+    }
+
+    pub fn key(&self) -> &'a str {
+        &self.field.key.text
+    }
+
+    /// The argument or nested block of the top-level block that it is in.
+    pub fn outermost_key(&self) -> &'a str {
+        &self.within.first().unwrap_or(&self.field).key.text
+    }
+
+    /// `aws_db_instance.db.password`.
+    pub fn address(&self) -> String {
+        let keys = self.within.iter().chain([&self.field]).map(|field| format!(".{}", field.key.text));
+        self.declared.block.address() + &keys.collect::<String>()
+    }
+
+    /// The version beside a write-only attribute.
+    pub fn version(&self) -> Option<&'a Field> {
+        let names = match self.role {
+            Role::WriteOnly(Some(attribute)) | Role::Twin(attribute) => {
+                vec![attribute.names.version.clone()?]
+            }
+            _ => ["version", "revision"].map(|ending| format!("{}_{ending}", self.key())).into(),
+        };
+        self.holder.fields().iter().find(|field| names.contains(&field.key.text))
+    }
+}
+
+fn collect<'a>(
+    declared: Declared<'a>,
+    holder: &'a Term,
+    within: &mut Vec<&'a Field>,
+    sinks: &mut Vec<Sink<'a>>,
+) {
+    for field in holder.fields() {
+        let sink = |value, role| Sink { declared, within: within.clone(), holder, field, value, role };
+        sinks.extend(field.repeats.iter().map(|repeats| sink(&repeats.over, Role::Repetition)));
+        let role = role(declared.block, within, &field.key.text);
+        let bodies = match &field.value.kind {
+            TermKind::List(items) => &items[..],
+            _ => std::slice::from_ref(&field.value),
+        };
+        // A map is looked into as a block is, since the JSON syntax does not tell them apart.
+        let is_nested =
+            (declared.block.is("resource") || declared.block.is("data") || field.repeats.is_some())
+                && matches!(role, Role::Block | Role::Other)
+                && bodies.iter().all(|body| matches!(body.kind, TermKind::Object { .. }));
+        if !is_nested {
+            sinks.push(sink(&field.value, role));
+            continue;
+        }
+        within.push(field);
+        for body in bodies {
+            collect(declared, body, within, sinks);
+        }
+        within.pop();
+    }
+}
+
+fn role(block: &Block, within: &[&Field], key: &str) -> Role {
+    if within.is_empty() && matches!(key, "count" | "for_each") && !block.is("locals") {
+        return Role::Repetition;
+    }
+    let path = || within.iter().map(|field| &*field.key.text);
+    let own = CATALOG
+        .attributes
+        .iter()
+        .filter(|attribute| block.is("resource") && attribute.resource == block.label(0));
+    for attribute in own {
+        let mut blocks = attribute.names.blocks.iter().map(String::as_str);
+        if !path().all(|outer| blocks.next() == Some(outer)) {
+            continue;
+        }
+        match blocks.next() {
+            None if attribute.names.name == key => return Role::WriteOnly(Some(attribute)),
+            None if attribute.names.twin.as_deref() == Some(key) => return Role::Twin(attribute),
+            Some(inner) if inner == key => return Role::Block,
+            _ => {}
+        }
+    }
+    // `has_value_wo` is an ordinary flag.
+    let is_named_so = key.ends_with("_wo") && !key.starts_with("has_");
+    if is_named_so && (block.is("resource") || block.is("module")) {
+        Role::WriteOnly(None)
+    } else {
+        Role::Other
+    }
+}

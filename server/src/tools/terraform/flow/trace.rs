@@ -1,0 +1,325 @@
+//! Following an expression back to its sources.
+
+use std::rc::Rc;
+
+use super::route::{Origin, Route};
+use super::sink::{Role, Sink};
+use crate::limits;
+use crate::syntax::hcl::{Flow, Form, Step, Term, TermKind};
+use crate::text::Span;
+use crate::tools::terraform::whole_module::{Declared, Module};
+
+pub struct Tracer<'a> {
+    pub(super) module: &'a Module,
+    /// Only the routes that certainly make a value ephemeral are wanted.
+    pub(super) only_marked: bool,
+    pub(super) found: Vec<Route<'a>>,
+    steps_left: usize,
+    depth: usize,
+    /// A limit was reached, so some routes may be missing.
+    pub was_cut_short: bool,
+}
+
+/// Where a term stands.
+#[derive(Clone)]
+pub(super) struct Scope<'a> {
+    pub module: &'a Module,
+    pub declared: Declared<'a>,
+    /// The names that loops and `dynamic` blocks bind, innermost last.
+    pub bound: Vec<Rc<Bound<'a>>>,
+    /// The `module` block through which this module was entered.
+    pub caller: Option<Rc<Scope<'a>>>,
+}
+
+pub(super) struct Bound<'a> {
+    pub name: &'a str,
+    /// What it is an element of. `None` for a key.
+    pub collection: Option<(&'a Term, Scope<'a>)>,
+    /// The element is its `value`.
+    pub is_iterator: bool,
+}
+
+/// Which of the ephemeral values in a term certainly make the attribute ephemeral.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Marks {
+    None,
+    /// Only the term itself, and nothing that it holds in a map or a list.
+    Outermost,
+    All,
+}
+
+/// What is asked of a term, and the way that led to it.
+#[derive(Clone)]
+pub(super) struct Demand {
+    /// The part of it that is read.
+    pub part: Vec<Step>,
+    pub carries: Flow,
+    pub marks: Marks,
+    /// Inside `ephemeralasnull`.
+    pub drops_ephemeral: bool,
+    pub via: Vec<String>,
+    pub shown_at: Option<(Span, Span)>,
+}
+
+impl Demand {
+    pub fn with_marks(&self, most: Marks) -> Self {
+        Self { marks: self.marks.min(most), ..self.clone() }
+    }
+
+    /// Of `steps` into a term, and then of the part that was asked for.
+    pub fn of_part(&self, steps: &[Step]) -> Self {
+        Self { part: [steps, &self.part].concat(), ..self.clone() }
+    }
+
+    /// Of all of a term that the value is computed from.
+    pub fn of_whole(&self, flow: Flow) -> Self {
+        let carries = match (self.carries, flow) {
+            (Flow::None, _) | (_, Flow::None) => Flow::None,
+            (Flow::Whole, Flow::Whole) => Flow::Whole,
+            _ => Flow::Mixed,
+        };
+        Self { part: Vec::new(), carries, ..self.clone() }
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn beside(&self, declared: Declared<'a>) -> Self {
+        Self { declared, bound: Vec::new(), ..self.clone() }
+    }
+
+    pub fn inside(&self, child: &'a Module, declared: Declared<'a>) -> Self {
+        Self { module: child, declared, bound: Vec::new(), caller: Some(Rc::new(self.clone())) }
+    }
+
+    /// `module.a.module.b.`, before an address in this module.
+    pub fn prefix(&self) -> String {
+        self.caller
+            .as_ref()
+            .map_or(String::new(), |call| format!("{}{}.", call.prefix(), call.declared.block.address()))
+    }
+
+    fn bind(&mut self, name: &'a str, collection: Option<&'a Term>, is_iterator: bool) {
+        let collection = collection.map(|term| (term, self.clone()));
+        self.bound.push(Rc::new(Bound { name, collection, is_iterator }));
+    }
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        let steps_left = limits::EXPANSION;
+        Self { module, only_marked: false, found: Vec::new(), steps_left, depth: 0, was_cut_short: false }
+    }
+
+    pub fn of_ephemeral_values(module: &'a Module) -> Self {
+        Self { only_marked: true, ..Self::new(module) }
+    }
+
+    /// Into an argument of the module that is being checked.
+    pub fn routes(&mut self, sink: &Sink<'a>) -> Vec<Route<'a>> {
+        self.routes_in(
+            Scope { module: self.module, declared: sink.declared, bound: Vec::new(), caller: None },
+            sink,
+        )
+    }
+
+    /// Each write-only attribute behind a `module` block, by its address, with the routes into it.
+    pub fn routes_behind(&mut self, call: Declared<'a>) -> Vec<(String, Vec<Route<'a>>)> {
+        let mut found = Vec::new();
+        let mut calls = vec![Scope { module: self.module, declared: call, bound: Vec::new(), caller: None }];
+        while let Some(call) = calls.pop().filter(|_| self.take_step()) {
+            let Some(child) = call.module.child(call.declared.block) else { continue };
+            for declared in child.blocks_near("_wo").filter(|found| found.block.is("resource")) {
+                let scope = call.inside(child, declared);
+                for sink in
+                    Sink::all_in(declared).iter().filter(|sink| matches!(sink.role, Role::WriteOnly(_)))
+                {
+                    found.push((scope.prefix() + &sink.address(), self.routes_in(scope.clone(), sink)));
+                }
+            }
+            let inner = child.blocks_near("module \"").filter(|found| found.block.is("module"));
+            calls.extend(inner.map(|declared| call.inside(child, declared)));
+        }
+        found
+    }
+
+    fn routes_in(&mut self, mut scope: Scope<'a>, sink: &Sink<'a>) -> Vec<Route<'a>> {
+        let mut marks = if matches!(sink.role, Role::Repetition) { Marks::Outermost } else { Marks::All };
+        for repeats in sink.within.iter().filter_map(|field| field.repeats.as_ref()) {
+            scope.bind(&repeats.iterator, Some(&repeats.over), true);
+            // Terraform does not look into a block that it knows to be repeated no times.
+            let is_looked_into = match &repeats.over.kind {
+                TermKind::List(items) => !items.is_empty(),
+                TermKind::Reference(path) => path[0].text == "var",
+                _ => false,
+            };
+            marks = if is_looked_into { marks } else { Marks::None };
+        }
+        let demand = Demand {
+            part: Vec::new(),
+            carries: Flow::Whole,
+            marks,
+            drops_ephemeral: false,
+            via: Vec::new(),
+            shown_at: None,
+        };
+        self.walk(sink.value, &scope, &demand);
+        std::mem::take(&mut self.found)
+    }
+
+    fn take_step(&mut self) -> bool {
+        self.steps_left = self.steps_left.saturating_sub(1);
+        self.was_cut_short |= self.steps_left == 0 || self.depth >= limits::NESTING;
+        self.steps_left > 0 && self.depth < limits::NESTING
+    }
+
+    pub(super) fn walk(&mut self, term: &'a Term, scope: &Scope<'a>, demand: &Demand) {
+        if (self.only_marked && demand.marks == Marks::None) || !self.take_step() {
+            return;
+        }
+        self.depth += 1;
+        match &term.kind {
+            TermKind::Text(text) if !text.is_empty() => {
+                let demand = self.shown(term, scope, demand);
+                self.arrive(Origin::Literal, String::new(), None, scope, &demand);
+            }
+            TermKind::Reference(path) => {
+                let steps: Vec<_> = path[1..].iter().map(|name| Step::Name(name.text.clone())).collect();
+                self.reference(&path[0].text, scope, &self.shown(term, scope, demand).of_part(&steps));
+            }
+            TermKind::Choice { arms, tests } => {
+                // Terraform gives the result the marks of both arms and of the test, but not those inside them.
+                self.each(arms, scope, &demand.with_marks(Marks::Outermost));
+                self.each(tests, scope, &demand.of_whole(Flow::None).with_marks(Marks::Outermost));
+            }
+            TermKind::Object { fields, .. } => {
+                // A key that is computed starts with its parenthesis, or holds an interpolation.
+                let key = |key: &'a str| Some(key).filter(|key| !key.contains(['(', '{']));
+                self.members(
+                    fields.iter().map(|field| (key(&field.key.text).map(str::to_owned), &field.value)),
+                    scope,
+                    demand,
+                );
+            }
+            TermKind::List(items) => {
+                self.members(
+                    items.iter().enumerate().map(|(index, item)| (Some(index.to_string()), item)),
+                    scope,
+                    demand,
+                );
+            }
+            TermKind::Derived { parts, flow, form, .. } => {
+                self.derived(term, parts, *flow, form, scope, demand)
+            }
+            _ => {}
+        }
+        self.depth -= 1;
+    }
+
+    pub(super) fn each(&mut self, terms: &'a [Term], scope: &Scope<'a>, demand: &Demand) {
+        for term in terms {
+            self.walk(term, scope, demand);
+        }
+    }
+
+    fn members(
+        &mut self,
+        members: impl Iterator<Item = (Option<String>, &'a Term)>,
+        scope: &Scope<'a>,
+        demand: &Demand,
+    ) {
+        let inside = if demand.marks == Marks::All { demand.clone() } else { demand.with_marks(Marks::None) };
+        for (key, member) in members {
+            let Some((step, rest)) = demand.part.split_first() else {
+                self.walk(member, scope, &inside.of_whole(Flow::Mixed));
+                continue;
+            };
+            let picked = Demand { part: rest.to_vec(), ..inside.clone() };
+            match (step.key(), key) {
+                (Some(wanted), Some(key)) if wanted == key => self.walk(member, scope, &picked),
+                (Some(_), Some(_)) => {}
+                _ => self.walk(member, scope, &picked.with_marks(Marks::None)),
+            }
+        }
+    }
+
+    fn derived(
+        &mut self,
+        term: &'a Term,
+        parts: &'a [Term],
+        flow: Flow,
+        form: &'a Form,
+        scope: &Scope<'a>,
+        demand: &Demand,
+    ) {
+        match (form, parts) {
+            (Form::Call(name), _) => self.call(name, parts, flow, scope, demand),
+            (Form::Combined, [only]) if flow == Flow::Whole => self.walk(only, scope, demand),
+            (Form::Combined, _) => {
+                self.each(parts, scope, &demand.of_whole(flow).with_marks(Marks::Outermost))
+            }
+            (Form::Steps(steps), [first, indexes @ ..]) => {
+                match &first.kind {
+                    TermKind::Reference(path) if first.span == path[0].span => self.reference(
+                        &path[0].text,
+                        scope,
+                        &self.shown(term, scope, demand).of_part(steps),
+                    ),
+                    _ => self.walk(first, scope, &demand.of_part(steps)),
+                }
+                self.each(indexes, scope, &demand.of_whole(Flow::None).with_marks(Marks::None));
+            }
+            (Form::Loop(names), [collection, body @ ..]) => {
+                let mut inner = scope.clone();
+                for (index, name) in names.iter().enumerate().rev() {
+                    inner.bind(name, Some(collection).filter(|_| index + 1 == names.len()), false);
+                }
+                let uncertain = demand.with_marks(Marks::None);
+                self.walk(collection, scope, &uncertain.of_whole(Flow::None));
+                let element = match demand.part.split_first() {
+                    Some((_, rest)) => Demand { part: rest.to_vec(), ..uncertain },
+                    None => uncertain.of_whole(Flow::Mixed),
+                };
+                self.each(body, &inner, &element);
+            }
+            _ => self.opaque(parts, flow, scope, demand),
+        }
+    }
+
+    /// Nothing is known of how the parts end up in the value, nor whether they are in the part that is read.
+    pub(super) fn opaque(&mut self, parts: &'a [Term], flow: Flow, scope: &Scope<'a>, demand: &Demand) {
+        let flow = if demand.part.is_empty() { flow } else { Flow::None };
+        self.each(parts, scope, &demand.of_whole(flow).with_marks(Marks::None));
+    }
+
+    fn shown(&self, term: &Term, scope: &Scope, demand: &Demand) -> Demand {
+        let is_here = self.module.files.first().is_some_and(|own| std::ptr::eq(&**own, scope.declared.file));
+        let here = is_here.then(|| (demand.shown_at.map_or(term.span, |(first, _)| first), term.span));
+        Demand { shown_at: here.or(demand.shown_at), ..demand.clone() }
+    }
+
+    pub(super) fn arrive(
+        &mut self,
+        origin: Origin,
+        address: String,
+        declared: Option<Declared<'a>>,
+        scope: &Scope,
+        demand: &Demand,
+    ) {
+        let mut route = Route {
+            origin,
+            address,
+            declared,
+            is_own: scope.caller.is_none(),
+            via: demand.via.clone(),
+            carries: demand.carries,
+            is_marked: false,
+            shown_at: demand.shown_at,
+        };
+        let is_ephemeral =
+            matches!(route.origin, Origin::Ephemeral(_) | Origin::Marker) || route.is_ephemeral_variable();
+        route.is_marked = is_ephemeral && demand.marks != Marks::None;
+        if (route.is_marked || !self.only_marked) && !(is_ephemeral && demand.drops_ephemeral) {
+            self.found.push(route);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Edits of the text of a module's files.
+
+use crate::source::{FileEdit, FileId};
+use crate::syntax::hcl::Field;
+use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, starts_line};
+use crate::tools::terraform::module::ModuleFile;
+use crate::tools::terraform::whole_module::{Declared, Module};
+
+#[derive(Default)]
+pub struct ModuleEdits<'a>(Vec<(&'a ModuleFile, TextEdit)>);
+
+impl<'a> ModuleEdits<'a> {
+    pub fn replace(&mut self, file: &'a ModuleFile, span: Span, text: &str) {
+        self.0.push((file, TextEdit::replace(span, text)));
+    }
+
+    /// A line of its own below `field`.
+    pub fn add_after(&mut self, file: &'a ModuleFile, field: &Field, line: &str) -> Result<(), String> {
+        let (text, start) = (&*file.text, field.span.start);
+        let end = line_end(text, field.span.trimmed(text).end);
+        let rest = text[field.span.trimmed(text).end..end].trim();
+        if !starts_line(text, start) || !(rest.is_empty() || rest.starts_with('#') || rest.starts_with("//"))
+        {
+            return Err(format!("`{}` does not stand on a line of its own", field.key.text));
+        }
+        self.replace(file, Span::at(end), &[line_ending(text, start), indent_at(text, start), line].concat());
+        Ok(())
+    }
+
+    /// A top-level block below another.
+    pub fn add_block(&mut self, Declared { file, block }: Declared<'a>, lines: &[&str]) {
+        let ending = line_ending(&file.text, block.span.start);
+        let end = Span::at(line_end(&file.text, block.span.end));
+        self.replace(file, end, &[ending, ending, &lines.join(ending)].concat());
+    }
+
+    pub fn finish(self, module: &Module) -> Result<Vec<FileEdit>, String> {
+        let mut all = Vec::new();
+        for file in &module.files {
+            let own = self.0.iter().filter(|(edited, _)| edited.name == file.name);
+            let edits: Vec<_> = own.map(|(_, edit)| edit.clone()).collect();
+            if edits.is_empty() {
+                continue;
+            }
+            if file.is_json() {
+                return Err(format!("{} is in the JSON syntax, which is not rewritten", file.name));
+            }
+            all.push(FileEdit { file: FileId::new(&module.folder.join(&file.name)), edits });
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,107 @@
+use crate::ide::SyntaxErrors;
+use crate::testing::Fixture;
+
+const SOURCE: &str = "resource \"random_password\" \"a\" {\n  length = 9\n}\n";
+const STORE: &str = "resource \"aws_ssm_parameter\" \"a\" {\n  type  = \"SecureString\"\n  value = random_password.a.result\n}\n";
+
+fn database(lines: &str, others: &str) -> Fixture {
+    let text = format!("resource \"aws_db_instance\" \"a\" {{\n  {lines}\n}}\n");
+    Fixture::named("a.tf", &text).beside("b.tf", others)
+}
+
+/// The message of the first finding, and the titles of its proven migrations.
+fn outcome(fixture: &Fixture) -> (String, Vec<String>) {
+    let file = fixture.file();
+    let found = &file.diagnostics(SyntaxErrors::Report)[0];
+    let proven = found.finding.fixes.iter().filter(|fix| file.proven_migration(found, fix).is_some());
+    (found.finding.message.clone(), proven.map(|fix| fix.title.clone()).collect())
+}
+
+#[test]
+fn the_title_says_when_the_password_changes() {
+    const KEEP: &str = "Keep this secret out of the state";
+    let changes = format!("{KEEP} (the next apply changes the password)");
+    let written_only =
+        |version: u32| STORE.replace("value =", &format!("value_wo_version = {version}\n  value_wo ="));
+    let halfway = "password_wo = random_password.a.result\n  password_wo_version = 1";
+    for (lines, others, title) in [
+        ("password = random_password.a.result", format!("{SOURCE}{STORE}"), &*changes),
+        (halfway, format!("{SOURCE}{}", written_only(2)), &changes),
+        (halfway, format!("{SOURCE}{}", written_only(1)), KEEP),
+        ("password = var.p", "variable \"p\" {}".to_owned(), KEEP),
+    ] {
+        assert_eq!(outcome(&database(lines, &others)).1, [title], "{lines}\n{others}");
+    }
+}
+
+#[test]
+fn what_stands_in_the_way_is_named() {
+    let with = |more: &str| format!("{SOURCE}{STORE}{more}");
+    let lines = "password = random_password.a.result";
+    for (lines, others, obstacle) in [
+        (lines, SOURCE.to_owned(), "the only copy of `random_password.a`"),
+        (lines, with("output \"p\" { value = random_password.a.result }"), "the output `p`"),
+        (
+            lines,
+            with("resource \"aws_iam_user\" \"u\" { name = md5(random_password.a.result) }"),
+            "`aws_iam_user.u.name` uses it",
+        ),
+        (
+            lines,
+            with("provider \"postgresql\" { password = random_password.a.result }"),
+            "a `provider` block",
+        ),
+        (
+            lines,
+            with("module \"m\" { password = random_password.a.result }"),
+            "`module.m.password` is not known",
+        ),
+        (
+            lines,
+            with("output \"p\" { value = aws_ssm_parameter.a.value }"),
+            "`aws_ssm_parameter.a.value` is read",
+        ),
+        (lines, with("output \"p\" { value = random_password.a.id }"), "has no `id`"),
+        (lines, with("output \"p\" { value = { (random_password.a.result) = 1 } }"), "cannot be followed"),
+        (lines, with("").replace("length = 9", "length = 9\n  keepers = {}"), "takes no `keepers`"),
+        (
+            "password = random_password.a.result\n  lifecycle { ignore_changes = [password] }",
+            with(""),
+            "`ignore_changes`",
+        ),
+        ("password = var.x ? random_password.a.result : null", with(""), "may be null"),
+        (
+            "password_wo = random_password.a.result\n  password_wo_version = var.v",
+            with(""),
+            "no version that the others can share",
+        ),
+        (
+            "password = data.aws_ssm_parameter.b.value",
+            "data \"aws_ssm_parameter\" \"b\" { name = \"b\" }".to_owned(),
+            "takes no `name`",
+        ),
+        (
+            "password = aws_iam_access_key.b.secret",
+            "resource \"aws_iam_access_key\" \"b\" {}".to_owned(),
+            "no ephemeral form",
+        ),
+    ] {
+        let fixture = database(lines, &others);
+        let (message, _) = outcome(&fixture);
+        assert!(message.contains(obstacle), "{message}");
+        assert!(fixture.file().diagnostics(SyntaxErrors::Report)[0].finding.fixes.is_empty(), "{message}");
+    }
+    let (message, _) = outcome(&database(lines, &with("")).locked("random", "3.6.3"));
+    assert!(message.contains("no ephemeral form"), "{message}");
+    let (message, _) =
+        outcome(&database(lines, &with("")).beside("a.tftest.hcl", "x = random_password.a.result"));
+    assert!(message.contains("cannot be followed"), "{message}");
+}
+
+#[test]
+fn a_variable_that_cannot_be_ephemeral_still_leaves_the_state() {
+    database("«password» = var.p", "variable \"p\" {}\noutput \"p\" { value = var.p }")
+        .finds("write-only-available")
+        .says("the output `p`")
+        .with_fix("Switch to `password_wo`");
+}

@@ -1,0 +1,167 @@
+use crate::analysis::{Check, Context, Document, Finding, Fix, Rule, Severity, Topic};
+use crate::syntax::hcl::Block;
+use crate::tools::terraform::checked_file::CheckedFile;
+use crate::tools::terraform::facts::names_every_write_only_attribute;
+use crate::tools::terraform::flow::{Role, Route, Sink, Tracer};
+use crate::tools::terraform::migration;
+use crate::tools::terraform::switch::switch;
+use crate::tools::terraform::whole_module::Module;
+
+pub static RULE: Rule = Rule {
+    id: "ephemeral-misuse",
+    topic: Topic::WriteOnly,
+    severity: Severity::Error,
+    is_about_value: false,
+    summary: "An ephemeral value reaches a place where Terraform forbids it.",
+    explanation: r#"
+An ephemeral value, and whatever is computed from it, may go only where nothing is stored: to a write-only attribute, a
+provider, a provisioner, an `ephemeral` block, or a variable or output that is declared `ephemeral`. Terraform refuses it
+in any other attribute, a version among them, and in `count` and `for_each`.
+
+```tf
+ephemeral "random_password" "db" {
+  length = 20
+}
+
+resource "aws_db_instance" "db" {
+  password = ephemeral.random_password.db.result
+}
+```
+
+The fix switches to the attribute's write-only twin.
+"#,
+};
+
+pub const CHECKS: &[Check] = &[Check::Document(check)];
+
+fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
+    let Some(file) = CheckedFile::of(document, context).filter(|file| !file.module.has_overrides()) else {
+        return;
+    };
+    let mut tracer = Tracer::of_ephemeral_values(file.module);
+    for sink in file.module.own_blocks().filter(|found| !found.block.is("locals")).flat_map(Sink::all_in) {
+        let routes = tracer.routes(&sink);
+        let Some((route, (span, _))) = routes.first().and_then(|route| Some((route, route.shown_at?))) else {
+            continue;
+        };
+        let Some((place, advice)) = refusal(&sink, file.module) else { continue };
+        let message =
+            format!("`{}` is ephemeral, so Terraform refuses it in {place}. {advice}.", route.address);
+        findings.push(RULE.finding(span, message).fix(to_twin(&sink, route, &file)));
+    }
+    for output in
+        file.module.own_blocks().filter(|found| found.block.is("output") && found.block.says("ephemeral"))
+    {
+        if let Some(flag) = output.block.body.field("ephemeral").filter(|_| is_root(file.module)) {
+            let message = "A module with a backend is a root, where Terraform refuses an ephemeral output. Remove the output.";
+            findings.push(RULE.finding(flag.span, message));
+        }
+    }
+}
+
+/// The place, and what to do instead. `None` where an ephemeral value is allowed, or may be.
+fn refusal(sink: &Sink, module: &Module) -> Option<(String, String)> {
+    let (block, key) = (sink.declared.block, sink.key());
+    let is_meta = matches!(
+        sink.outermost_key(),
+        "provisioner" | "connection" | "lifecycle" | "depends_on" | "provider" | "providers"
+    );
+    let is_version = key.ends_with("_wo_version") || key.ends_with("_wo_revision");
+    let refused = |place: String, advice: &str| Some((place, advice.to_owned()));
+    match (block.keyword.text.as_str(), sink.role) {
+        _ if is_meta => None,
+        ("resource" | "data" | "ephemeral" | "module", Role::Repetition) if sink.field.repeats.is_none() => {
+            refused(format!("`{key}`"), "Decide by a value that is not")
+        }
+        ("resource", Role::Twin(attribute)) => {
+            refused(format!("`{key}`, which is stored"), &format!("Use `{}`", attribute.names.name))
+        }
+        ("resource", Role::Other) if is_version => {
+            refused(format!("`{key}`, which is stored"), "Use a number, and raise it with each new value")
+        }
+        ("resource", Role::Other) if has_only_known_attributes(block, sink) => refused(
+            format!("`{}`, which is stored", sink.outermost_key()),
+            "Only a write-only attribute can take it",
+        ),
+        ("data", Role::Other) => {
+            refused("a data source".to_owned(), "Use the `ephemeral` form of that source, if it has one")
+        }
+        ("output", _) if key == "value" && block.is_whole() && block.body.field("ephemeral").is_none() => {
+            refused(
+                "an output that is not".to_owned(),
+                "Leave it out with `ephemeralasnull`, or in a child module give the output `ephemeral = true`",
+            )
+        }
+        ("module", _) => {
+            let variable = module.child(block)?.block("variable", &[key])?.block;
+            (variable.is_whole() && variable.body.field("ephemeral").is_none()).then_some(())?;
+            refused(
+                format!("the module's variable `{key}`, which is not"),
+                "Give that variable `ephemeral = true`",
+            )
+        }
+        _ => None,
+    }
+}
+
+fn has_only_known_attributes(block: &Block, sink: &Sink) -> bool {
+    names_every_write_only_attribute(block.label(0))
+        || (block.label(0) == "terraform_data"
+            && matches!(sink.outermost_key(), "input" | "triggers_replace"))
+}
+
+fn is_root(module: &Module) -> bool {
+    let mut settings = module.blocks_near("terraform").filter(|found| found.block.is("terraform"));
+    settings.any(|found| ["backend", "cloud"].iter().any(|key| found.block.body.field(key).is_some()))
+}
+
+/// A value that is another on each run must be sent to all its consumers at once.
+fn to_twin(sink: &Sink, route: &Route, file: &CheckedFile) -> Option<Fix> {
+    let has_other_use = file.uses().mentions(&route.address).nth(1).is_some()
+        || route.via.iter().any(|name| file.uses().mentions(name).nth(1).is_some());
+    if route.is_fresh() && has_other_use && matches!(sink.role, Role::Twin(_)) {
+        let shared = migration::plan(std::slice::from_ref(route), file.module, file.context).ok();
+        if shared.is_some() || file.module.mentions("_wo") {
+            return shared;
+        }
+    }
+    file.slots().find_map(|slots| {
+        let slot =
+            slots.iter().find(|slot| slot.twin().is_some_and(|twin| twin.key.span == sink.field.key.span))?;
+        switch(slot, &slots, file.uses())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Fixture, db_instance, resource};
+
+    const RULE: &str = "ephemeral-misuse";
+    const SECRET: &str = "variable \"p\" {\n  ephemeral = true\n}";
+
+    #[test]
+    fn an_ordinary_attribute_is_switched_to_its_twin() {
+        db_instance("password = «var.p»")
+            .beside("v.tf", SECRET)
+            .finds(RULE)
+            .becomes("password_wo         = var.p\npassword_wo_version = 1");
+        db_instance("username = «var.p»").beside("v.tf", SECRET).finds(RULE).has_no_fix();
+    }
+
+    #[test]
+    fn another_provider_may_have_write_only_attributes_of_any_name() {
+        for type_name in ["acme_user", "vault_auth_backend"] {
+            resource(type_name, "token = var.p").beside("v.tf", SECRET).is_clean();
+            resource(type_name, "count = «var.p» == null ? 0 : 1").beside("v.tf", SECRET).finds(RULE);
+        }
+        db_instance("username = var.p").beside("v.tf", SECRET).beside("override.tf", "").is_clean();
+    }
+
+    #[test]
+    fn a_root_has_no_ephemeral_output() {
+        let output = Fixture::named("a.tf", "output \"a\" {\n  value = var.p\n  ephemeral = «true»\n}")
+            .beside("v.tf", SECRET);
+        output.is_clean();
+        output.beside("b.tf", "terraform {\n  backend \"local\" {}\n}").finds(RULE);
+    }
+}

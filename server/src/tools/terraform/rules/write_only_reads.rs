@@ -1,0 +1,143 @@
+//! Reads that a write-only attribute spoils: of its ordinary twin, and of the secret that it has written.
+
+use crate::analysis::{Check, Context, Document, Finding};
+use crate::rules::{write_only_in_state, write_only_read};
+use crate::syntax::hcl::{Block, Term, TermKind, Word};
+use crate::tools::terraform::facts::SECRET_STORES;
+use crate::tools::terraform::flow::{Role, Sink};
+use crate::tools::terraform::reader::module_of;
+use crate::tools::terraform::whole_module::{Declared, Module};
+
+pub const TWIN_CHECKS: &[Check] = &[Check::Document(check_twins)];
+pub const READ_BACK_CHECKS: &[Check] = &[Check::Document(check_data_sources)];
+
+fn module_with_write_only(document: &Document) -> Option<&Module> {
+    module_of(document).filter(|module| module.mentions("_wo") && !module.has_overrides())
+}
+
+/// The catalogued write-only attributes that a resource sets, where it leaves out their twins.
+fn write_only_alone(resource: Declared<'_>) -> impl Iterator<Item = (Sink<'_>, &'static str)> {
+    Sink::all_in(resource).into_iter().filter_map(move |sink| {
+        let Role::WriteOnly(Some(attribute)) = sink.role else { return None };
+        let twin = attribute.names.twin.as_deref()?;
+        let is_set = matches!(
+            sink.value.kind,
+            TermKind::Reference(_) | TermKind::Text(_) | TermKind::Object { .. } | TermKind::Derived { .. }
+        );
+        (is_set && resource.block.is_whole() && sink.holder.field(twin).is_none()).then_some((sink, twin))
+    })
+}
+
+fn check_twins(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
+    let Some(module) = module_with_write_only(document) else { return };
+    for Declared { block, .. } in module.own_blocks() {
+        block.body.visit(&mut |term| {
+            if let TermKind::Reference(path) = &term.kind {
+                findings.extend(read_of_twin(path, module));
+            }
+        });
+    }
+}
+
+fn read_of_twin(path: &[Word], module: &Module) -> Option<Finding> {
+    let [type_name, name, within @ .., attribute] = path else { return None };
+    let resource =
+        module.block("resource", &[Some(&*type_name.text).filter(|name| name.contains('_'))?, &name.text])?;
+    let (sink, _) = write_only_alone(resource).find(|(sink, twin)| {
+        *twin == attribute.text
+            && sink.within.iter().map(|field| &field.key.text).eq(within.iter().map(|word| &word.text))
+    })?;
+    let message = format!(
+        "This resource sets `{}`, so `{}` has no value. Use what that was set from.",
+        sink.key(),
+        attribute.text
+    );
+    Some(write_only_read::RULE.finding(attribute.span, message))
+}
+
+fn check_data_sources(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
+    let Some(module) = module_with_write_only(document) else { return };
+    for reader in module.own_blocks().filter(|found| found.block.is("data") && fetches_the_value(found.block))
+    {
+        let type_name = reader.block.label(0).trim_end_matches("_access");
+        let Some((_, identity)) = SECRET_STORES.iter().find(|(store, _)| *store == type_name) else {
+            continue;
+        };
+        let mut writers = module
+            .blocks_near(type_name)
+            .filter(|found| found.block.is("resource") && found.block.label(0) == type_name);
+        let is_same = |writer: &Declared| {
+            identity.iter().chain([&&["provider"][..]]).all(|path| names_the_same(reader, *writer, path))
+        };
+        if let Some(writer) =
+            writers.find(|writer| write_only_alone(*writer).next().is_some() && is_same(writer))
+        {
+            let message = format!(
+                "This reads back the secret that `{}` keeps out of the state, and stores it there. Use the value's own source, or an `ephemeral` block.",
+                writer.block.address()
+            );
+            findings.push(write_only_in_state::RULE.finding(reader.block.labels[0].span, message));
+        }
+    }
+}
+
+fn fetches_the_value(reader: &Block) -> bool {
+    ["with_decryption", "fetch_secret_data"]
+        .iter()
+        .all(|flag| reader.body.field(flag).is_none_or(Term::is_true))
+}
+
+/// Whether the reader's argument is spelled as the writer's, or is taken from the writer.
+fn names_the_same(reader: Declared, writer: Declared, path: &[&str]) -> bool {
+    let written = |found: Declared| {
+        let term = path.iter().try_fold(&found.block.body, |term, key| term.field(key))?;
+        Some(found.file.text[term.span].to_owned())
+    };
+    let is_repeated = reader.block.is_repeated() || writer.block.is_repeated();
+    let is_from_writer = |text: &str| {
+        text.strip_prefix(&writer.block.address()).is_some_and(|rest| rest.starts_with(['.', '[']))
+    };
+    match (written(reader), written(writer)) {
+        (Some(own), _) if is_from_writer(&own) => true,
+        // `each` and `count` mean something else in each block.
+        (Some(own), Some(other)) => {
+            own == other && !(is_repeated && (own.contains("each.") || own.contains("count.")))
+        }
+        (own, other) => own == other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Fixture;
+
+    fn beside_parameter(text: &str, value: &str) -> Fixture {
+        let parameter = format!("resource \"aws_ssm_parameter\" \"a\" {{\n  name = \"/a\"\n  {value}\n}}");
+        Fixture::named("a.tf", text).beside("b.tf", &parameter)
+    }
+
+    #[test]
+    fn the_twin_of_a_write_only_attribute_has_no_value() {
+        let output = "output \"a\" { value = \"a${aws_ssm_parameter.a.«value»}\" }";
+        beside_parameter(output, "value_wo = var.p").finds("write-only-read");
+        for other in ["value = var.p", "value = var.a\n  value_wo = var.b", "value_wo = var.a ? var.p : null"]
+        {
+            beside_parameter(output, other).is_clean();
+        }
+    }
+
+    #[test]
+    fn a_data_source_that_reads_the_secret_back() {
+        let reader = |lines: &str| format!("data «\"aws_ssm_parameter\"» \"b\" {{\n  {lines}\n}}");
+        for same in ["name = \"/a\"", "name = aws_ssm_parameter.a.name"] {
+            beside_parameter(&reader(same), "value_wo = var.p").finds("write-only-in-state");
+        }
+        for other in [
+            "name = \"/b\"",
+            "name = \"/a\"\n  with_decryption = false",
+            "name = \"/a\"\n  provider = aws.other",
+        ] {
+            beside_parameter(&reader(other), "value_wo = var.p").is_clean();
+        }
+    }
+}
