@@ -43,7 +43,10 @@ fn each_draws_exactly_its_true_findings() {
             &["write-only-in-plan", "write-only-version", "write-only-in-plan", "write-only-version"],
         ),
         ("missing-revision", &["write-only-version"]),
-        ("managed-password", &["write-only-conflict", "write-only-in-plan", "write-only-conflict", "write-only-in-plan"]),
+        (
+            "managed-password",
+            &["write-only-conflict", "write-only-in-plan", "write-only-conflict", "write-only-in-plan"],
+        ),
         ("fixed-limits", &["timeout-ceiling"; 3]),
         ("fix-removes-filter", &["wait-for-path"; 3]),
         ("empty-timeout", &["timeout-duration"]),

@@ -130,3 +130,17 @@ fn versions_are_compared_with_git_in_every_file() {
     project.write("main.tf", main.replace("db_secret_version = 1", "db_secret_version = 2"));
     assert_eq!(rules(), [""; 0]);
 }
+
+#[test]
+fn a_literal_is_masked_however_far_it_goes() {
+    let database = |value: &str| {
+        format!("resource \"aws_db_instance\" \"a\" {{\n  {value}\n  password_wo_version = 1\n}}\n")
+    };
+    let repeated = database("for_each = local.users\n  password_wo = each.value.word");
+    let project = Project::new()
+        .with("main.tf", format!("module \"a\" {{\n  source = \"./a\"\n  word = \"hunter2\"\n}}\nlocals {{\n  users = {{ a = {{ word = \"hunter3\" }} }}\n}}\n{repeated}"))
+        .with("a/main.tf", database("password_wo = var.word"));
+    let printed = project.run(&["check", "--min-severity", "hint"]).stdout;
+    assert_eq!(printed.matches("hint[write-only-in-plan]").count(), 2, "{printed}");
+    assert!(!printed.contains("hunter"), "{printed}");
+}

@@ -1,7 +1,7 @@
 //! One tool's annotations, and what the author meant by a key that nothing reads.
 
 use super::Annotation;
-use crate::text::nearest;
+use crate::text::{is_slip, nearest};
 
 pub struct AnnotationTable {
     /// In the order of a completion list.
@@ -61,6 +61,8 @@ impl AnnotationTable {
         };
         self.rows.iter().find(has_these_words).or_else(|| {
             let meant = nearest(name, self.rows.iter().map(Annotation::short_name))?;
+            // Where not every key is known, `internal-name` may be somebody's own.
+            (self.closed_prefix.is_some() || is_slip(name, meant)).then_some(())?;
             self.rows.iter().find(|row| row.short_name() == meant)
         })
     }

@@ -13,6 +13,8 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
     /// Another place that explains it.
     pub related: Option<(Span, &'static str)>,
+    /// It is about what this part still lacks, so an editor holds it back while anything there is typed.
+    pub held_within: Option<Span>,
     /// The proposal that would make this right, if it were turned on.
     pub needs_proposal: Option<Proposal>,
 }
@@ -59,6 +61,7 @@ impl Rule {
             message: message.into(),
             fixes: Vec::new(),
             related: None,
+            held_within: None,
             needs_proposal: None,
         }
     }

@@ -116,6 +116,11 @@ pub trait Tool: Sync {
         None
     }
 
+    /// The literals that it knows to be secrets, besides those in the document's own write-only attributes.
+    fn secret_literals(&self, _document: &Document) -> Vec<Span> {
+        Vec::new()
+    }
+
     /// The keys of the item's own settings, on which a hover shows that summary.
     fn summarized_keys(&self, _item: &Item) -> Vec<Span> {
         Vec::new()

@@ -1,5 +1,7 @@
 //! How long slow resources get. `schemas/README.md` says how that was measured.
 
+use crate::model::Version;
+use crate::model::VersionRange;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -66,6 +68,12 @@ impl SlowResource {
         CATALOG.resources.iter().find_map(|resource| {
             Some((resource, resource.kinds.iter().find(|kind| kind.kind == gvk.kind && kind.group == group)?))
         })
+    }
+
+    /// Whether some release in `range` has the major version that was measured, or a later one.
+    pub fn may_be_as_measured(&self, range: VersionRange) -> bool {
+        Version::parse(&CATALOG.providers[&self.provider])
+            .is_some_and(|Version(major, ..)| !range.all_before(Version(major, 0, 0)))
     }
 
     /// "`aws_db_instance` in the aws provider 6.46.0".

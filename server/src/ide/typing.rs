@@ -2,6 +2,7 @@
 
 use super::File;
 use super::place::Place;
+use crate::ide::Diagnostic;
 use crate::text::Span;
 
 impl File {
@@ -19,5 +20,14 @@ impl File {
             }
         });
         span.touches(cursor) || typed.is_some_and(|typed| typed.overlaps(span))
+    }
+
+    /// Whether the cursor is in the part that a finding calls incomplete, or on the line that continues it.
+    pub fn is_being_completed(&self, diagnostic: &Diagnostic, cursor: usize) -> bool {
+        let Some(part) = diagnostic.finding.held_within else { return false };
+        let start =
+            diagnostic.span.start.saturating_sub(diagnostic.finding.span.start.saturating_sub(part.start));
+        let after = self.text().get((start + part.len()).min(cursor)..cursor);
+        start <= cursor && after.is_some_and(|after| !after.trim().contains('\n'))
     }
 }

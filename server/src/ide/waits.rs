@@ -4,6 +4,7 @@ use super::File;
 use super::file::FilePart;
 use crate::analysis::OperationWait;
 use crate::model::Item;
+use crate::model::Origin;
 use crate::text::{Span, line_end};
 use crate::tools::TOOLBOX;
 
@@ -28,18 +29,20 @@ impl File {
     pub fn waits(&self) -> Vec<ObjectWaits> {
         let mut found = Vec::new();
         for (item, offset) in self.parts.iter().flat_map(|part| self.deployed_items(part)) {
-            let Some(steps) =
-                TOOLBOX.tools.iter().find_map(|tool| tool.operation_waits(item, self.context()))
-            else {
-                continue;
+            let mut controller =
+                TOOLBOX.tools.iter().find_map(|tool| tool.controller_waits(item, self.context()));
+            let steps = match item.deployed_at() {
+                Some(_) => TOOLBOX.tools.iter().find_map(|tool| tool.operation_waits(item, self.context())),
+                None => controller.take().map(|(_, steps)| steps),
             };
+            let Some(steps) = steps else { continue };
             let name = item.label().or_else(|| item.values().lookup(&["metadata", "name"]).text());
             found.push(ObjectWaits {
                 offset,
                 kind: item.kind_name().to_owned(),
                 name: name.map(str::to_owned),
                 steps,
-                controller: TOOLBOX.tools.iter().find_map(|tool| tool.controller_waits(item, self.context())),
+                controller,
             });
         }
         found
@@ -61,8 +64,14 @@ impl File {
             if !span.touches(offset) {
                 continue;
             }
-            let words: Vec<_> =
-                TOOLBOX.tools.iter().flat_map(|tool| tool.hints(item, self.context())).collect();
+            let words: Vec<_> = TOOLBOX
+                .tools
+                .iter()
+                .filter(|tool| {
+                    item.deployed_at().is_some() || tool.controller_waits(item, self.context()).is_some()
+                })
+                .flat_map(|tool| tool.hints(item, self.context()))
+                .collect();
             if !words.is_empty() {
                 hints.push(InlayHint { offset, label: words.join(" · ") });
             }
@@ -70,12 +79,16 @@ impl File {
         hints
     }
 
-    /// Each with the offset in the file where its kind is named.
+    /// Each with the offset in the file where its kind is named. A nested one is deployed only by a controller.
     fn deployed_items<'a>(&'a self, part: &'a FilePart) -> Vec<(&'a Item, usize)> {
         let mut found = Vec::new();
         for view in self.views(part) {
             for item in &view.document.items {
-                found.extend(item.deployed_at().map(|span| (item, view.span_in_file(span).start)));
+                let nested = item
+                    .as_object()
+                    .filter(|object| object.origin == Origin::Nested)
+                    .map(|object| object.kind_span);
+                found.extend(item.deployed_at().or(nested).map(|span| (item, view.span_in_file(span).start)));
             }
         }
         found

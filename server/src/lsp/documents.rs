@@ -191,7 +191,10 @@ impl Server {
     /// Whether `diagnostic` is on what is being typed in `uri`.
     pub(super) fn is_held(&self, uri: &Uri, diagnostic: &ide::Diagnostic) -> bool {
         let Some(cursor) = self.typing.cursor_in(uri) else { return false };
-        self.file(uri).is_some_and(|open| open.file.is_being_typed(diagnostic.span, cursor))
+        self.file(uri).is_some_and(|open| {
+            open.file.is_being_typed(diagnostic.span, cursor)
+                || open.file.is_being_completed(diagnostic, cursor)
+        })
     }
 
     /// Reports what was held back.

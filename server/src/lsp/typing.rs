@@ -28,10 +28,10 @@ impl Typing {
         let is_keystroke = match edit.text.as_str() {
             "" => edit.span.len() <= char::MAX_LEN_UTF8,
             "()" | "[]" | "{}" | "\"\"" | "''" | "``" => true,
-            text => text.chars().nth(1).is_none(),
+            text => text.chars().nth(1).is_none() || is_new_line(text),
         };
         let is_suggestion = self.suggested_in.take().is_some_and(|suggested| suggested == *uri);
-        self.cursor = ((is_keystroke || is_suggestion) && !edit.text.contains('\n')).then(|| Cursor {
+        self.cursor = (is_keystroke || (is_suggestion && !edit.text.contains('\n'))).then(|| Cursor {
             uri: uri.clone(),
             offset: edit.span.start + edit.text.len(),
             pause_ends: Instant::now() + PAUSE,
@@ -53,4 +53,9 @@ impl Typing {
     pub fn uri(&self) -> Option<&Uri> {
         Some(&self.cursor.as_ref()?.uri)
     }
+}
+
+/// Enter, with any indentation that the editor adds.
+fn is_new_line(text: &str) -> bool {
+    text.trim().is_empty() && text.matches('\n').count() == 1
 }

@@ -62,7 +62,7 @@ fn mistake(grammar: &ValueGrammar, text: &str) -> Option<Mistake> {
 }
 
 fn in_flag(text: &str) -> Option<Mistake> {
-    if matches!(text, "true" | "false") {
+    if matches!(text, "true" | "false" | "") {
         return None;
     }
     Some(Mistake {

@@ -64,7 +64,11 @@ fn judge(traced: &Traced, name: &str, span: Span) -> Option<Finding> {
             )
         }
         Unreported::Never => (
-            "never reports",
+            if kind.facts.has_no_conditions && !kind.conditions().is_empty() {
+                "never gives a status to"
+            } else {
+                "never reports"
+            },
             String::new(),
             readiness_check(traced, name).and_then(|wait| instead(&wait.expression)),
         ),

@@ -111,6 +111,12 @@ impl File {
         if place.value.is_none() && filled.document.source[text.span].contains('\n') {
             return None;
         }
+        // The line below a key that holds a map starts a key of that.
+        if place.setting().is_some()
+            && filled.document.source[place.entry.key.span.start..inner].contains('\n')
+        {
+            return None;
+        }
         let is_quoted_value = place.value.is_some() && fill.lead.is_empty() && fill.filler.is_empty();
         if trigger == Trigger::Typing && typed == 0 && !is_quoted_value {
             return Some(CompletionList::default());

@@ -1,5 +1,7 @@
 //! The objects that Crossplane applies for others: a Composition's bases, and the manifest of an `Object`.
 
+use crate::model::Gvk;
+use crate::tools::crossplane::composition::Template;
 use std::sync::Arc;
 
 use crate::analysis::Context;
@@ -23,4 +25,18 @@ pub fn manifest(object: &Object) -> Option<Object> {
 
 pub fn model_of(object: &Object, context: &Context) -> Option<Arc<KindModel>> {
     KindModel::of(object.gvk()?, managed::is_managed(object), context.user_schemas())
+}
+
+/// The kind of a template's base, and what is known of that.
+pub fn kind_of(template: Template, context: &Context) -> (Option<Gvk>, Option<Arc<KindModel>>) {
+    let Some(base) = template.patched_base().map(|base| object_at(&base, Origin::Nested)) else {
+        return (None, None);
+    };
+    let model = model_of(&base, context).map(|model| {
+        match manifest(&base).and_then(|inner| model_of(&inner, context)) {
+            Some(inner) => Arc::new(KindModel::clone(&model).holding(".status.atProvider.manifest", &inner)),
+            None => model,
+        }
+    });
+    (base.gvk, model)
 }

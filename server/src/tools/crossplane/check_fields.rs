@@ -1,15 +1,39 @@
 //! The type of a readiness check, and the fields that it needs.
 
 use super::composition::{self, Template};
-use super::readiness_checks::TYPES;
+use super::readiness_checks::{TYPES, keys_of};
 use crate::analysis::{Finding, Fix, ObjectSubject};
+use crate::model::Lookup;
 use crate::model::{Edit, Node, Value};
+use crate::rules::setting_no_effect;
 use crate::rules::wait_for_syntax::RULE;
 use crate::text::{Span, code, either, nearest, string_value};
 
 pub fn check(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     for template in composition::templates(subject.object) {
-        findings.extend(template.readiness_checks().filter_map(|check| first_mistake(template, check)));
+        for check in template.readiness_checks() {
+            findings.extend(
+                first_mistake(template, check)
+                    .map(|finding| Finding { held_within: Some(check.span), ..finding }),
+            );
+        }
+    }
+}
+
+/// Only a managed resource is known to have no such field of its own.
+pub fn check_place(subject: ObjectSubject, findings: &mut Vec<Finding>) {
+    for base in composition::templates(subject.object).flat_map(|template| template.node.all_at(&["base"])) {
+        let is_managed = !base.all_at(&["spec", "forProvider"]).is_empty();
+        let holders: &[&[&str]] =
+            if is_managed { &[&[], &["spec"], &["spec", "forProvider"]] } else { &[&[]] };
+        for entry in holders
+            .iter()
+            .flat_map(|path| base.entries_at(path))
+            .filter(|entry| *entry.key == *"readinessChecks")
+        {
+            let message = "`readinessChecks` is not read inside `base`. Put it beside `base`.";
+            findings.push(setting_no_effect::RULE.finding(entry.key.contents(), message));
+        }
     }
 }
 
@@ -28,23 +52,16 @@ fn first_mistake(template: Template, check: &Node) -> Option<Finding> {
     }
     let type_node = check.lookup(&["type"]).node()?;
     let check_type = type_node.as_str()?;
-    let needed: &[&str] = match &**check_type {
-        "None" => &[],
-        "NonEmpty" | "MatchTrue" | "MatchFalse" => &["fieldPath"],
-        "MatchString" => &["fieldPath", "matchString"],
-        "MatchInteger" => &["fieldPath", "matchInteger"],
-        "MatchCondition" => &["matchCondition"],
-        _ => {
-            let types = || TYPES.iter().map(|choice| choice.value);
-            let reason = format!("its type is {}, never {}", either(types()), code(check_type));
-            let fix = nearest(check_type, types()).map(|meant| Fix::change_to(type_node, meant));
-            return Some(report(template, check_type.contents(), &reason).fix(fix));
-        }
+    let Some(needed) = keys_of(check_type) else {
+        let types = || TYPES.iter().map(|choice| choice.value);
+        let reason = format!("its type is {}, never {}", either(types()), code(check_type));
+        let fix = nearest(check_type, types()).map(|meant| Fix::change_to(type_node, meant));
+        return Some(report(template, check_type.contents(), &reason).fix(fix));
     };
-    needed.iter().find_map(|key| {
+    needed.iter().map(|setting| setting.key).find_map(|key| {
         missing(template, check, check_type.contents(), &code(check_type), key).or_else(|| {
             let entry = check.lookup(&[key]).entry()?;
-            match *key {
+            match key {
                 "matchCondition" => in_condition(template, &entry.value, entry.key.contents()),
                 "matchInteger" => in_integer(template, &entry.value),
                 _ => in_string(template, &entry.value, key),
@@ -55,7 +72,8 @@ fn first_mistake(template: Template, check: &Node) -> Option<Finding> {
 
 /// On a misspelling of the key if there is one, and otherwise at `span`.
 fn missing(template: Template, map: &Node, span: Span, owner: &str, key: &str) -> Option<Finding> {
-    if !map.lookup(&[key]).is_unset() {
+    // A key with nothing after it is still being written, or is filled in by a template.
+    if map.as_map().is_none() || !matches!(map.lookup(&[key]), Lookup::Absent) {
         return None;
     }
     let misspelt =

@@ -1,17 +1,15 @@
 //! The resources that a Composition composes.
 
-use std::sync::Arc;
-
-use super::applied::{manifest, model_of};
-use crate::analysis::Context;
-use crate::catalog::KindModel;
-use crate::model::{Gvk, Node, Object, Origin};
-use crate::tools::kubernetes::manifest::object_at;
+use super::field_path;
+use crate::model::jsonpath::Selector;
+use crate::model::{Node, Object, Value};
 
 /// An item of `resources`.
 #[derive(Clone, Copy)]
 pub struct Template<'a> {
     pub node: &'a Node,
+    /// The map that holds the list.
+    holder: &'a Node,
     /// It is in `spec.resources`, which has defaults, and not in the input of function-patch-and-transform.
     pub is_native: bool,
 }
@@ -38,7 +36,7 @@ pub fn holders(object: &Object) -> Vec<(&Node, bool)> {
 
 pub fn templates(object: &Object) -> impl Iterator<Item = Template<'_>> {
     holders(object).into_iter().flat_map(|(holder, is_native)| {
-        items(holder, &["resources"]).map(move |node| Template { node, is_native })
+        items(holder, &["resources"]).map(move |node| Template { node, holder, is_native })
     })
 }
 
@@ -52,28 +50,40 @@ impl<'a> Template<'a> {
         items(self.node, &["readinessChecks"]).filter(|check| check.as_map().is_some())
     }
 
-    /// The kind of its base, and what is known of that.
-    pub fn kind(self, context: &Context) -> (Option<Gvk>, Option<Arc<KindModel>>) {
-        let base = self.node.lookup(&["base"]).node().filter(|_| !self.patches_kind(""));
-        let Some(base) = base.map(|base| object_at(base, Origin::Nested)) else { return (None, None) };
-        let model = model_of(&base, context).map(|model| {
-            let manifest = manifest(&base).filter(|_| !self.patches_kind("spec.forProvider.manifest."));
-            match manifest.and_then(|manifest| model_of(&manifest, context)) {
-                Some(inner) => {
-                    Arc::new(KindModel::clone(&model).holding(".status.atProvider.manifest", &inner))
-                }
-                None => model,
+    /// Its base, with every value that a patch may set unknown.
+    pub fn patched_base(self) -> Option<Node> {
+        let named_set = |patch: &'a Node| {
+            let name = patch.lookup(&["patchSetName"]).text();
+            items(self.holder, &["patchSets"])
+                .filter(move |set| name.is_some() && set.lookup(&["name"]).text() == name)
+        };
+        let own = || items(self.node, &["patches"]);
+        let patches = own().chain(own().flat_map(named_set).flat_map(|set| items(set, &["patches"])));
+        let mut base = self.node.lookup(&["base"]).node()?.clone();
+        for patch in
+            patches.filter(|patch| !patch.lookup(&["type"]).text().is_some_and(|kind| kind.contains("To")))
+        {
+            let target = patch.lookup(&["toFieldPath"]).text().or(patch.lookup(&["fromFieldPath"]).text());
+            if let Some(path) = target.and_then(|target| field_path::parse(target).ok()) {
+                base = with_unknown(&base, &path.selectors().collect::<Vec<_>>());
             }
-        });
-        (base.gvk, model)
+        }
+        Some(base)
     }
+}
 
-    fn patches_kind(self, prefix: &str) -> bool {
-        let targets =
-            items(self.node, &["patches"]).filter_map(|patch| patch.lookup(&["toFieldPath"]).text());
-        targets.into_iter().any(|target| {
-            matches!(target.strip_prefix(prefix), Some("kind" | "apiVersion"))
-                || Some(target) == prefix.strip_suffix('.')
-        })
+/// Lists are left as they are, since nothing that is checked stands in one.
+fn with_unknown(node: &Node, path: &[&Selector]) -> Node {
+    match (path, node.as_map()) {
+        ([], _) => Node::new(node.span, Value::Unknown),
+        ([Selector::Name(name, _), rest @ ..], Some(map)) => {
+            let mut map = map.clone();
+            match map.entries.iter_mut().rfind(|entry| *entry.key == **name) {
+                Some(entry) => entry.value = with_unknown(&entry.value, rest),
+                None => map.open = true,
+            }
+            Node::map(node.span, map)
+        }
+        _ => node.clone(),
     }
 }

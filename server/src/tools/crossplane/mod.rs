@@ -3,7 +3,7 @@
 mod annotations;
 mod applied;
 mod check_fields;
-mod composition;
+pub mod composition;
 mod field_path;
 mod object_readiness;
 mod patch_keys;
@@ -24,7 +24,10 @@ static RULES: &[RuleChecks] = &[
         &[Check::Object(check_fields::check), Check::Object(object_readiness::check_policy)],
     ),
     (&wait_for_condition::RULE, &[Check::Object(object_readiness::check_conditions)]),
-    (&setting_no_effect::RULE, &[Check::Object(object_readiness::check_query_is_read)]),
+    (
+        &setting_no_effect::RULE,
+        &[Check::Object(object_readiness::check_query_is_read), Check::Object(check_fields::check_place)],
+    ),
 ];
 
 impl Tool for Crossplane {

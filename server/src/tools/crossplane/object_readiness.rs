@@ -33,7 +33,7 @@ pub fn section(object: &Object) -> Option<Section<'_>> {
     Some(Section { map: readiness(object)?, kind: SectionKind::Settings(SETTINGS) })
 }
 
-/// A patch may fill in what a nested object or an overlay lacks, or replace its placeholder.
+/// An overlay or a function may fill in what a part of an object lacks, or replace its placeholder.
 pub fn check_policy(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     let Some(readiness) = readiness(subject.object) else { return };
     let Some((node, policy)) =
@@ -81,7 +81,7 @@ fn never_ready(subject: ObjectSubject) -> Option<Finding> {
     let node = readiness.lookup(&["policy"]).node()?;
     let policy = node.as_str().filter(|policy| [FROM_OBJECT, ALL_TRUE].contains(&&***policy))?;
     // With a query, the mistake is that it is not read.
-    readiness.lookup(&[QUERY]).is_unset().then_some(())?;
+    readiness.all_at(&[QUERY]).is_empty().then_some(())?;
     let manifest = manifest(subject.object)?;
     let kind = model_of(&manifest, subject.context)?;
     let lack = match kind.unreported("Ready", false, true) {

@@ -1,7 +1,7 @@
 //! A Composition's `readinessChecks` as waits.
 
 use super::composition::{self, Template};
-use super::field_path;
+use super::{applied, field_path};
 use crate::analysis::{
     Choice, Context, Section, SectionKind, Setting, Wait, WaitContext, WaitForm, WaitGrammar,
 };
@@ -19,21 +19,34 @@ pub const TYPES: &[Choice] = &[
     Choice::new("None", "holds as soon as the resource exists"),
 ];
 
-static CHECK: &[Setting] = &[
-    Setting {
-        key: "type",
-        help: "What this check tests. All of a resource's checks must hold.",
-        choices: TYPES,
-    },
-    Setting {
-        key: "fieldPath",
-        help: "The field that is tested, as in `status.atProvider.state`.",
-        choices: &[],
-    },
-    Setting { key: "matchString", help: "The string that the field must be, with case.", choices: &[] },
-    Setting { key: "matchInteger", help: "The number that the field must be.", choices: &[] },
-    Setting { key: "matchCondition", help: "The condition's `type` and `status`.", choices: &[] },
-];
+const TYPE: Setting = Setting {
+    key: "type",
+    help: "What this check tests. All of a resource's checks must hold.",
+    choices: TYPES,
+};
+const PATH: Setting = Setting {
+    key: "fieldPath",
+    help: "The field that is tested, as in `status.atProvider.state`.",
+    choices: &[],
+};
+const STRING: Setting =
+    Setting { key: "matchString", help: "The string that the field must be, with case.", choices: &[] };
+const INTEGER: Setting =
+    Setting { key: "matchInteger", help: "The number that the field must be.", choices: &[] };
+const MATCH: Setting =
+    Setting { key: "matchCondition", help: "The condition's `type` and `status`.", choices: &[] };
+
+/// The keys that a check of this type needs. `None` for no type that Crossplane has.
+pub fn keys_of(check_type: &str) -> Option<&'static [Setting]> {
+    Some(match check_type {
+        "None" => &[TYPE],
+        "NonEmpty" | "MatchTrue" | "MatchFalse" => &[TYPE, PATH],
+        "MatchString" => &[TYPE, PATH, STRING],
+        "MatchInteger" => &[TYPE, PATH, INTEGER],
+        "MatchCondition" => &[TYPE, MATCH],
+        _ => return None,
+    })
+}
 
 static CONDITION: &[Setting] = &[
     Setting { key: "type", help: "The condition's type, with case.", choices: &[] },
@@ -117,7 +130,7 @@ fn wait<'a>(template: Template<'a>, check: &'a Node, context: &'a Context) -> Op
         ("MatchCondition", _) => (WaitForm::ConditionType, at(&["matchCondition", "type"])?),
         _ => (WaitForm::Path, at(&["fieldPath"])?),
     };
-    let (gvk, kind) = template.kind(context);
+    let (gvk, kind) = applied::kind_of(template, context);
     let wait =
         Wait::read(WaitContext::on_template(gvk, kind, context, CheckGrammar { form, compared_type }), node)?;
     Some(match expected {
@@ -131,7 +144,9 @@ pub fn sections(object: &Object) -> Vec<Section<'_>> {
     for map in composition::templates(object).flat_map(Template::readiness_checks) {
         let conditions = map.all_at(&["matchCondition"]).into_iter();
         sections.extend(conditions.map(|map| Section { map, kind: SectionKind::Settings(CONDITION) }));
-        sections.push(Section { map, kind: SectionKind::Settings(CHECK) });
+        let keys =
+            map.lookup(&["type"]).text().and_then(keys_of).unwrap_or(&[TYPE, PATH, STRING, INTEGER, MATCH]);
+        sections.push(Section { map, kind: SectionKind::Settings(keys) });
     }
     sections
 }

@@ -201,6 +201,8 @@ fn the_released_annotations() {
         "composition-resource-name: a",
         "reconcile-requested-at: now",
         "paused: 'false'",
+        "paused: ''",
+        "internal-name: a",
     ] {
         instance(line).is_clean();
     }
@@ -221,4 +223,58 @@ fn a_key_that_a_patch_writes() {
     patch(meant).is_clean();
     let own = "metadata.annotations[crossplane.io/external-names]";
     patch(&format!("toFieldPath: {own}\nfromFieldPath: {own}")).is_clean();
+}
+
+#[test]
+fn what_a_patch_sets_is_unknown() {
+    let base = OBJECT.replace("spec: {", "metadata: {annotations: {crossplane.io/paused: TBD}}, spec: {readiness: {policy: DeriveFromObject}, ");
+    let rules = |patch: &str| {
+        let text = format!(
+            "{HEAD}  patchSets: [{{name: a, patches: [{{toFieldPath: 'spec.forProvider.manifest[kind]'}}]}}]\n  resources:\n  - base: {base}\n    patches: [{patch}]\n"
+        );
+        Fixture::named("a.yaml", &text).example_rules()
+    };
+    assert_eq!(
+        rules("{type: ToCompositeFieldPath, toFieldPath: spec}"),
+        ["annotation-value", "wait-for-condition"]
+    );
+    for patch in [
+        "{toFieldPath: spec.forProvider.manifest}",
+        "{fromFieldPath: spec.readiness.policy}",
+        "{type: PatchSet, patchSetName: a}",
+    ] {
+        assert_eq!(rules(patch), ["annotation-value"], "{patch}");
+    }
+    assert_eq!(rules("{toFieldPath: 'metadata.annotations[crossplane.io/paused]'}"), ["wait-for-condition"]);
+}
+
+#[test]
+fn checks_inside_the_base_are_not_read() {
+    let base = "{apiVersion: a.io/v1, kind: A, spec: {forProvider: {«readinessChecks»: []}}}";
+    check(base, "type: None").finds("setting-no-effect");
+    check(&base.replace("forProvider", "parameters"), "type: None").is_clean();
+}
+
+#[test]
+fn a_check_that_is_being_written_is_left_alone() {
+    for unfinished in ["type:", "type: NonEmpty\nfieldPath: #@ path", "type: MatchCondition\nmatchCondition:"]
+    {
+        check(UNKNOWN, unfinished).is_clean();
+    }
+    for (lines, is_held) in [
+        ("type: MatchString\nfieldPath: s‸", true),
+        ("type: NonEmpty\n‸", true),
+        ("type: NonEmpty\n# a\n# b‸", false),
+    ] {
+        let (fixture, rule) = (check(UNKNOWN, lines), "wait-for-syntax");
+        let file = fixture.file();
+        let found = file
+            .diagnostics(crate::ide::SyntaxErrors::Leave)
+            .into_iter()
+            .find(|found| found.finding.rule.id == rule)
+            .unwrap();
+        assert_eq!(file.is_being_completed(&found, fixture.cursor()), is_held, "{lines}");
+    }
+    assert_eq!(check(UNKNOWN, "type: MatchCondition\n‸").labels(), ["matchCondition"]);
+    assert_eq!(check(UNKNOWN, "type: MatchCondition\nmatchCondition:\n  ‸").labels(), ["type", "status"]);
 }

@@ -1,10 +1,12 @@
 //! Finding the Kubernetes objects in a tree of values.
 
+use std::collections::HashMap;
 use std::collections::HashSet;
 
 use super::kustomize;
 use crate::model::{ANNOTATIONS, Gvk, LABELS, Node, Object, Origin, Str};
 use crate::text::Span;
+use crate::tools::crossplane::composition::{self, Template};
 
 /// Keys whose values record or select objects, as a Kyverno policy's patterns do.
 const NOT_APPLIED: [&str; 6] =
@@ -30,6 +32,8 @@ pub struct ManifestSearch {
     pub has_records: bool,
     /// Maps of annotations that belong to a resource already.
     claimed: HashSet<Span>,
+    /// The bases of a Composition as its patches leave them.
+    patched: HashMap<Span, Node>,
 }
 
 pub fn find(root: &Node, purpose: &Purpose) -> ManifestSearch {
@@ -93,6 +97,8 @@ impl ManifestSearch {
         }
         if (has("kind") && has("apiVersion")) || (has("metadata") && (has("kind") || has("apiVersion"))) {
             let object = object_at(node, origin);
+            let bases = composition::templates(&object).filter_map(Template::patched_base);
+            self.patched.extend(bases.filter(|base| base.as_map().is_some()).map(|base| (base.span, base)));
             if is_deployed(&object) {
                 self.add(object);
             } else {
@@ -147,6 +153,8 @@ impl ManifestSearch {
     }
 
     fn nested(&mut self, node: &Node) {
+        let patched = self.patched.remove(&node.span);
+        let node = patched.as_ref().unwrap_or(node);
         let has = |key: &str| node.entries().iter().any(|entry| *entry.key == *key);
         // A reference to an object has a kind too, but no contents.
         if has("kind") && has("apiVersion") && (has("metadata") || has("spec")) {

@@ -11,6 +11,7 @@ mod relevance;
 mod resources;
 mod route_summary;
 mod rules;
+mod secret_literals;
 mod switch;
 #[cfg(test)]
 mod tests;
@@ -90,6 +91,10 @@ impl Tool for Terraform {
     ) -> bool {
         Language::of_path(file.path()).is_some_and(Language::is_terraform)
             && relevance::may_handle_secrets(file, text, sources)
+    }
+
+    fn secret_literals(&self, document: &Document) -> Vec<Span> {
+        secret_literals::find(document)
     }
 
     fn route(&self, document: &Document, key: Span) -> Option<String> {

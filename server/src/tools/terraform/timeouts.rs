@@ -3,8 +3,10 @@
 use super::resources::declared;
 use crate::analysis::UsualTimeout;
 use crate::catalog::timeouts::SlowResource;
+use crate::catalog::write_only::provider_of;
 use crate::model::{Item, Node, Operation, ResourceType, duration};
 use crate::text::markdown;
+use crate::tools::terraform::facts::provider_releases;
 
 /// A module's `timeouts` is an argument like any other.
 pub fn blocks(item: &Item) -> Vec<&Node> {
@@ -16,7 +18,9 @@ pub fn blocks(item: &Item) -> Vec<&Node> {
 }
 
 fn measured(item: &Item) -> Option<&'static SlowResource> {
-    SlowResource::named(declared(item)?.0)
+    let (ResourceType::Terraform { name, requirements }, _) = item.as_inputs()? else { return None };
+    let releases = provider_releases(requirements, provider_of(name), name)?;
+    SlowResource::named(name).filter(|resource| resource.may_be_as_measured(releases))
 }
 
 /// In the order of `Operation`.

@@ -75,3 +75,18 @@ fn terraforms_block_shows_the_defaults() {
         assert_eq!(hints(&db_instance(block)), ["by default create 50m, update 1h20m, delete 1h"]);
     }
 }
+
+#[test]
+fn an_older_major_release_may_have_other_defaults() {
+    assert_eq!(hints(&db_instance("timeouts {\n  create = \"1h\"\n}").locked("aws", "5.31.0")), [""; 0]);
+}
+
+#[test]
+fn a_composed_resource_has_a_hint_and_a_row() {
+    let composition =
+        Fixture::named("a.yaml", include_str!("../../../../examples/crossplane/composition.yaml"));
+    assert_eq!(hints(&composition), ["upjet allows create 50m, update 1h (cut from 1h20m), delete 1h"]);
+    let rows = composition.file().waits();
+    assert_eq!(rows.iter().map(|row| &*row.kind).collect::<Vec<_>>(), ["Composition", "Instance"]);
+    assert_eq!(rows[1].steps[1].timeout, Some((crate::model::duration::HOUR, "upjet's deadline")));
+}

@@ -259,11 +259,9 @@ impl<'a> Tracer<'a> {
             }
             (Form::Steps(steps), [first, indexes @ ..]) => {
                 match &first.kind {
-                    TermKind::Reference(path) if first.span == path[0].span => self.reference(
-                        &path[0].text,
-                        scope,
-                        &self.shown(term, scope, demand).of_part(steps),
-                    ),
+                    TermKind::Reference(path) if first.span == path[0].span => {
+                        self.reference(&path[0].text, scope, &self.shown(term, scope, demand).of_part(steps))
+                    }
                     _ => self.walk(first, scope, &demand.of_part(steps)),
                 }
                 self.each(indexes, scope, &demand.of_whole(Flow::None).with_marks(Marks::None));
