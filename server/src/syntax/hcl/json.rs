@@ -2,7 +2,7 @@
 
 use super::{Block, Field, Flow, Term, TermKind, Word, native};
 use crate::model::{Entry, Node, Value};
-use crate::syntax::hcl::Form;
+use crate::syntax::hcl::Derivation;
 use crate::syntax::hcl::term::Repetition;
 
 pub fn lower(root: &Node) -> Vec<Block> {
@@ -44,8 +44,12 @@ fn key(entry: &Entry) -> Word {
 }
 
 fn term(node: &Node) -> Term {
-    let unknown =
-        || TermKind::Derived { parts: Vec::new(), flow: Flow::None, is_never_null: false, form: Form::Other };
+    let unknown = || TermKind::Derived {
+        parts: Vec::new(),
+        flow: Flow::None,
+        is_never_null: false,
+        form: Derivation::Other,
+    };
     let kind = match &node.value {
         Value::Null => TermKind::Null,
         Value::Bool(flag) => TermKind::Bool(*flag),

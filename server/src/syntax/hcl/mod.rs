@@ -7,5 +7,5 @@ mod term;
 mod write;
 
 pub use native::parse_blocks;
-pub use term::{Block, Field, Flow, Form, Step, Term, TermKind, Word};
+pub use term::{Block, Derivation, Field, Flow, Step, Term, TermKind, Word};
 pub use write::Hcl;

@@ -1,6 +1,6 @@
 //! The tree of HCL's native syntax to blocks and terms.
 
-use crate::syntax::hcl::Form;
+use crate::syntax::hcl::Derivation;
 use crate::syntax::hcl::Step;
 use crate::syntax::hcl::term::Repetition;
 use std::cell::Cell;
@@ -224,7 +224,7 @@ impl HclLower<'_> {
                     parts,
                     flow,
                     is_never_null: NEVER_NULL.contains(&name),
-                    form: Form::Call(name.to_owned()),
+                    form: Derivation::Call(name.to_owned()),
                 }
             }
             ("for_expr" | "template_directive", [inner]) => self.term(*inner).kind,
@@ -269,7 +269,7 @@ impl HclLower<'_> {
             parts: std::iter::once(self.term(*collection)).chain(body).collect(),
             flow: Flow::Mixed,
             is_never_null: false,
-            form: Form::Loop(names.iter().map(|name| self.text(*name).to_owned()).collect()),
+            form: Derivation::Loop(names.iter().map(|name| self.text(*name).to_owned()).collect()),
         })
     }
 
@@ -314,15 +314,15 @@ impl HclLower<'_> {
                 && (root.starts_with("random_") || root == "ephemeral"),
             parts: std::iter::once(start).chain(indexes).collect(),
             flow,
-            form: Form::Steps(steps),
+            form: Derivation::Steps(steps),
         }
     }
 }
 
 fn derived(parts: Vec<Term>, flow: Flow, is_never_null: bool) -> TermKind {
-    TermKind::Derived { parts, flow, is_never_null, form: Form::Other }
+    TermKind::Derived { parts, flow, is_never_null, form: Derivation::Other }
 }
 
 fn combined(parts: Vec<Term>, flow: Flow, is_never_null: bool) -> TermKind {
-    TermKind::Derived { parts, flow, is_never_null, form: Form::Combined }
+    TermKind::Derived { parts, flow, is_never_null, form: Derivation::Combined }
 }

@@ -47,13 +47,13 @@ pub enum TermKind {
         parts: Vec<Term>,
         flow: Flow,
         is_never_null: bool,
-        form: Form,
+        form: Derivation,
     },
 }
 
 /// How a value is derived from its parts.
 #[derive(Clone, Debug)]
-pub enum Form {
+pub enum Derivation {
     Call(String),
     /// A template, parentheses or an operator, which use all of each part.
     Combined,

@@ -5,13 +5,13 @@ use super::migration;
 use super::module::Siblings;
 use super::reader::module_of;
 use super::uses::Uses;
-use super::whole_module::Module;
+use super::whole_module::WholeModule;
 use super::write_only::slots;
 use crate::analysis::{Context, Document, Finding, Slot};
 use crate::model::{Entry, Item};
 
 pub struct CheckedFile<'a> {
-    pub module: &'a Module,
+    pub module: &'a WholeModule,
     pub context: &'a Context,
     document: &'a Document,
     siblings: Siblings,

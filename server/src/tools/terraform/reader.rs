@@ -10,7 +10,7 @@ use crate::syntax::hcl::{Block, Hcl, json};
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
 use crate::text::{Span, TextEdit};
 use crate::tools::terraform::module::ModuleFile;
-use crate::tools::terraform::whole_module::Module;
+use crate::tools::terraform::whole_module::WholeModule;
 use std::any::Any;
 use std::cell::OnceCell;
 
@@ -70,16 +70,16 @@ enum ModuleSyntax {
 struct ModuleReading {
     reader: ModuleReader,
     syntax: ModuleSyntax,
-    module: OnceCell<Module>,
+    module: OnceCell<WholeModule>,
 }
 
 /// The module of a Terraform document. `None` for any other.
-pub fn module_of(document: &Document) -> Option<&Module> {
+pub fn module_of(document: &Document) -> Option<&WholeModule> {
     let reading = (&*document.reading as &dyn Any).downcast_ref::<ModuleReading>()?;
     let ModuleReader { siblings, file, sources, .. } = &reading.reader;
     let module = reading.module.get_or_init(|| {
         let own = ModuleFile::parsed(&siblings.own_name, &document.source, reading.blocks());
-        Module::new(Some(own), siblings, file.folder(), sources)
+        WholeModule::new(Some(own), siblings, file.folder(), sources)
     });
     Some(module)
 }

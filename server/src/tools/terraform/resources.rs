@@ -1,7 +1,7 @@
 //! Blocks to resources.
 
 use crate::tools::terraform::module::ModuleFile;
-use crate::tools::terraform::whole_module::Module;
+use crate::tools::terraform::whole_module::WholeModule;
 use std::rc::Rc;
 
 use super::evaluate::{Home, ModuleEvaluator};
@@ -20,7 +20,7 @@ pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings) -> Vec<Item
 }
 
 /// The resource that one block of any of a module's files declares.
-pub fn declared_by(module: &Module, file: &ModuleFile, block: &Block) -> Option<Item> {
+pub fn declared_by(module: &WholeModule, file: &ModuleFile, block: &Block) -> Option<Item> {
     let items = find_among(
         std::slice::from_ref(block),
         file.definitions(),

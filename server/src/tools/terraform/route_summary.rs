@@ -1,6 +1,6 @@
 //! Where the value of a write-only attribute comes from, and where it is kept, in words.
 
-use super::flow::{Origin, Role, Route, Sink, Tracer};
+use super::flow::{Route, Sink, SinkKind, SourceKind, Tracer};
 use super::reader::module_of;
 use crate::analysis::Document;
 use crate::syntax::hcl::Flow;
@@ -10,11 +10,12 @@ pub fn of(document: &Document, key: Span) -> Option<String> {
     const MOST_ROUTES: usize = 8;
     let module = module_of(document)?;
     let mut sinks = module.own_blocks().filter(|found| found.block.span.covers(key)).flat_map(Sink::all_in);
-    let sink = sinks.find(|sink| sink.field.key.span == key && matches!(sink.role, Role::WriteOnly(_)))?;
+    let sink =
+        sinks.find(|sink| sink.field.key.span == key && matches!(sink.kind, SinkKind::WriteOnly(_)))?;
     let mut rows = Vec::new();
     for route in Tracer::new(module).routes(&sink) {
         let Some(kept) = kept(&route) else { continue };
-        let source = if route.origin == Origin::Literal {
+        let source = if route.origin == SourceKind::Literal {
             "a literal".to_owned()
         } else {
             markdown::code(&route.address)
@@ -32,11 +33,11 @@ pub fn of(document: &Document, key: Span) -> Option<String> {
 fn kept(route: &Route) -> Option<&'static str> {
     match route.origin {
         _ if route.is_in_state() => Some("**in the state**"),
-        Origin::Literal if route.is_in_plan() => Some("**in the source**, and so in a saved plan"),
+        SourceKind::Literal if route.is_in_plan() => Some("**in the source**, and so in a saved plan"),
         _ if route.is_in_plan() => Some("**in a saved plan**"),
         _ if route.carries == Flow::None => None,
         _ if route.is_fresh() => Some("nowhere: it is made anew on each run"),
-        Origin::Ephemeral(_) => Some("nowhere"),
+        SourceKind::Ephemeral(_) => Some("nowhere"),
         _ => route.is_ephemeral_variable().then_some("nowhere"),
     }
 }

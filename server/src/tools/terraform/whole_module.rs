@@ -14,7 +14,7 @@ use crate::syntax::hcl::{Block, Term};
 /// What `terraform init` writes, below the root module.
 pub const MANIFEST: &str = ".terraform/modules/modules.json";
 
-pub struct Module {
+pub struct WholeModule {
     pub folder: PathBuf,
     /// The file that is being checked is the first of its module.
     pub files: Vec<Arc<ModuleFile>>,
@@ -24,12 +24,12 @@ pub struct Module {
     /// The module that is being checked, and the calls that lead from it to this one.
     root: PathBuf,
     key: Vec<String>,
-    children: FrozenMap<String, Box<Option<Module>>>,
+    children: FrozenMap<String, Box<Option<WholeModule>>>,
 }
 
 /// A block, and the file that holds it.
 #[derive(Clone, Copy)]
-pub struct Declared<'a> {
+pub struct FileBlock<'a> {
     pub file: &'a ModuleFile,
     pub block: &'a Block,
 }
@@ -49,7 +49,7 @@ struct Installed {
     dir: String,
 }
 
-impl Module {
+impl WholeModule {
     pub fn new(own: Option<ModuleFile>, siblings: &Siblings, folder: &Path, sources: &Sources) -> Self {
         let files: Vec<_> = own.map(Arc::new).into_iter().chain(siblings.files().cloned()).collect();
         let unread = siblings
@@ -76,11 +76,11 @@ impl Module {
     }
 
     /// Those of the file that is being checked.
-    pub fn own_blocks(&self) -> impl Iterator<Item = Declared<'_>> {
+    pub fn own_blocks(&self) -> impl Iterator<Item = FileBlock<'_>> {
         self.files
             .iter()
             .take(1)
-            .flat_map(|file| file.blocks().iter().map(move |block| Declared { file, block }))
+            .flat_map(|file| file.blocks().iter().map(move |block| FileBlock { file, block }))
     }
 
     pub fn mentions(&self, word: &str) -> bool {
@@ -88,21 +88,21 @@ impl Module {
     }
 
     /// The blocks of the files in which `word` stands. The other files stay unparsed.
-    pub fn blocks_near<'a, 'w>(&'a self, word: &'w str) -> impl Iterator<Item = Declared<'a>> + use<'a, 'w> {
+    pub fn blocks_near<'a, 'w>(&'a self, word: &'w str) -> impl Iterator<Item = FileBlock<'a>> + use<'a, 'w> {
         let files = self.files.iter().filter(move |file| file.text.contains(word));
-        files.flat_map(|file| file.blocks().iter().map(move |block| Declared { file, block }))
+        files.flat_map(|file| file.blocks().iter().map(move |block| FileBlock { file, block }))
     }
 
     /// `None` also where it is declared twice.
-    pub fn block(&self, keyword: &str, labels: &[&str]) -> Option<Declared<'_>> {
-        let is_it = |found: &Declared| {
+    pub fn block(&self, keyword: &str, labels: &[&str]) -> Option<FileBlock<'_>> {
+        let is_it = |found: &FileBlock| {
             found.block.is(keyword)
                 && found.block.labels.iter().map(|label| &*label.text).eq(labels.iter().copied())
         };
         only(self.blocks_near(labels.first()?).filter(is_it))
     }
 
-    pub fn local(&self, name: &str) -> Option<(Declared<'_>, &Term)> {
+    pub fn local(&self, name: &str) -> Option<(FileBlock<'_>, &Term)> {
         let blocks = self.blocks_near("locals").filter(|found| found.block.is("locals"));
         only(blocks.filter_map(|found| Some((found, found.block.body.field(name)?))))
     }

@@ -6,6 +6,6 @@ mod route;
 mod sink;
 mod trace;
 
-pub use route::{Origin, Route};
-pub use sink::{Role, Sink};
+pub use route::{Route, SourceKind};
+pub use sink::{Sink, SinkKind};
 pub use trace::Tracer;

@@ -1,24 +1,24 @@
 //! What a name stands for: a local, a variable, an element, a module's output or a resource.
 
-use super::route::Origin;
-use super::trace::{Demand, Marks, Scope, Tracer};
+use super::route::SourceKind;
+use super::trace::{Inquiry, Marks, TermScope, Tracer};
 use crate::syntax::hcl::{Flow, Step, Term};
 
 impl<'a> Tracer<'a> {
-    /// The demand's part starts after `root`.
-    pub(super) fn reference(&mut self, root: &str, scope: &Scope<'a>, demand: &Demand) {
+    /// The inquiry's part starts after `root`.
+    pub(super) fn reference(&mut self, root: &str, scope: &TermScope<'a>, inquiry: &Inquiry) {
         if let Some(bound) = scope.bound.iter().rfind(|bound| bound.name == root) {
             if let Some((collection, outer)) = &bound.collection {
-                self.element(collection, bound.is_iterator, outer, demand);
+                self.element(collection, bound.is_iterator, outer, inquiry);
             }
             return;
         }
-        let name = |index: usize| demand.part.get(index).and_then(Step::key);
-        let after = |count: usize| Demand { part: demand.part[count..].to_vec(), ..demand.clone() };
+        let name = |index: usize| inquiry.part.get(index).and_then(Step::key);
+        let after = |count: usize| Inquiry { part: inquiry.part[count..].to_vec(), ..inquiry.clone() };
         match (root, name(0), name(1)) {
             ("each", ..) => {
                 if let Some(collection) = scope.declared.block.body.field("for_each") {
-                    self.element(collection, true, &scope.beside(scope.declared), demand);
+                    self.element(collection, true, &scope.beside(scope.declared), inquiry);
                 }
             }
             ("local", Some(name), _) => {
@@ -31,7 +31,7 @@ impl<'a> Tracer<'a> {
             ("var", Some(name), _) => self.variable(name, scope, &after(1)),
             ("module", Some(name), _) => self.outputs(name, scope, &after(1)),
             ("terraform", Some("applying"), _) => {
-                self.arrive(Origin::Marker, "terraform.applying".to_owned(), None, scope, demand)
+                self.arrive(SourceKind::Marker, "terraform.applying".to_owned(), None, scope, inquiry)
             }
             ("data" | "ephemeral", Some(type_name), Some(name)) => {
                 self.resource(root, [type_name, name], scope, &after(2))
@@ -43,40 +43,40 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn element(&mut self, collection: &'a Term, is_iterator: bool, scope: &Scope<'a>, demand: &Demand) {
-        let part = match demand.part.split_first() {
+    fn element(&mut self, collection: &'a Term, is_iterator: bool, scope: &TermScope<'a>, inquiry: &Inquiry) {
+        let part = match inquiry.part.split_first() {
             Some((step, _)) if is_iterator && step.key() != Some("value") => return,
             Some((_, rest)) if is_iterator => rest,
-            _ => &demand.part,
+            _ => &inquiry.part,
         };
-        let element = Demand { part: part.to_vec(), ..demand.with_marks(Marks::None) };
+        let element = Inquiry { part: part.to_vec(), ..inquiry.with_marks(Marks::None) };
         self.walk(collection, scope, &element.of_part(&[Step::Index(None)]));
     }
 
-    fn variable(&mut self, name: &str, scope: &Scope<'a>, demand: &Demand) {
+    fn variable(&mut self, name: &str, scope: &TermScope<'a>, inquiry: &Inquiry) {
         let declared = scope.module.block("variable", &[name]);
         let Some(call) = &scope.caller else {
-            return self.arrive(Origin::Variable, format!("var.{name}"), declared, scope, demand);
+            return self.arrive(SourceKind::Variable, format!("var.{name}"), declared, scope, inquiry);
         };
         if let Some((argument, onward)) =
-            call.declared.block.body.field(name).zip(through(demand, scope, "var", name))
+            call.declared.block.body.field(name).zip(through(inquiry, scope, "var", name))
         {
             self.walk(argument, call, &onward.with_marks(Marks::None));
         }
     }
 
-    fn outputs(&mut self, name: &str, scope: &Scope<'a>, demand: &Demand) {
+    fn outputs(&mut self, name: &str, scope: &TermScope<'a>, inquiry: &Inquiry) {
         let Some(call) = scope.module.block("module", &[name]) else { return };
         let Some(child) =
             scope.module.child(call.block).filter(|child| !self.only_marked || child.mentions("ephemeral"))
         else {
             return;
         };
-        let part = demand.part.get(usize::from(call.block.is_repeated())..).unwrap_or_default();
+        let part = inquiry.part.get(usize::from(call.block.is_repeated())..).unwrap_or_default();
         let wanted = part.first().and_then(Step::key);
         let picked = match wanted {
-            Some(_) => Demand { part: part[1..].to_vec(), ..demand.clone() },
-            None => demand.of_whole(Flow::Mixed).with_marks(Marks::None),
+            Some(_) => Inquiry { part: part[1..].to_vec(), ..inquiry.clone() },
+            None => inquiry.of_whole(Flow::Mixed).with_marks(Marks::None),
         };
         let outputs = child.blocks_near(wanted.unwrap_or("output")).filter(|found| found.block.is("output"));
         for output in outputs.filter(|output| wanted.is_none_or(|wanted| output.block.label(0) == wanted)) {
@@ -85,7 +85,7 @@ impl<'a> Tracer<'a> {
             // The keys of a repeated module may be none.
             if output.block.says("ephemeral") && !call.block.is_repeated() {
                 self.arrive(
-                    Origin::Marker,
+                    SourceKind::Marker,
                     format!("{root}.{}", output.block.label(0)),
                     None,
                     scope,
@@ -98,15 +98,21 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn resource(&mut self, keyword: &str, [type_name, name]: [&str; 2], scope: &Scope<'a>, demand: &Demand) {
+    fn resource(
+        &mut self,
+        keyword: &str,
+        [type_name, name]: [&str; 2],
+        scope: &TermScope<'a>,
+        inquiry: &Inquiry,
+    ) {
         let origin = if keyword == "ephemeral" {
-            Origin::Ephemeral(type_name.to_owned())
+            SourceKind::Ephemeral(type_name.to_owned())
         } else {
-            let names = demand
+            let names = inquiry
                 .part
                 .iter()
                 .filter_map(|step| if let Step::Name(name) = step { Some(name.clone()) } else { None });
-            Origin::Stored { type_name: type_name.to_owned(), attributes: names.collect() }
+            SourceKind::Stored { type_name: type_name.to_owned(), attributes: names.collect() }
         };
         let root = if keyword == "resource" { String::new() } else { format!("{keyword}.") };
         let declared = if self.only_marked && keyword != "ephemeral" {
@@ -122,14 +128,14 @@ impl<'a> Tracer<'a> {
             format!("{}{root}{type_name}.{name}", scope.prefix()),
             declared,
             scope,
-            &demand.with_marks(marks),
+            &inquiry.with_marks(marks),
         );
     }
 }
 
 /// `None` where the route has passed there before, which is a cycle.
-fn through(demand: &Demand, scope: &Scope, root: &str, name: &str) -> Option<Demand> {
+fn through(inquiry: &Inquiry, scope: &TermScope, root: &str, name: &str) -> Option<Inquiry> {
     let address = format!("{}{root}.{name}", scope.prefix());
-    (!demand.via.contains(&address))
-        .then(|| Demand { via: [&demand.via[..], &[address]].concat(), ..demand.clone() })
+    (!inquiry.via.contains(&address))
+        .then(|| Inquiry { via: [&inquiry.via[..], &[address]].concat(), ..inquiry.clone() })
 }

@@ -1,15 +1,15 @@
 use crate::syntax::hcl::Flow;
 use crate::text::Span;
 use crate::tools::terraform::facts::{is_generated, is_secret};
-use crate::tools::terraform::whole_module::Declared;
+use crate::tools::terraform::whole_module::FileBlock;
 
 /// One way by which a value reaches an attribute.
 #[derive(Clone)]
 pub struct Route<'a> {
-    pub origin: Origin,
+    pub origin: SourceKind,
     /// `random_password.db`, or `module.db.var.password`. Empty for a literal.
     pub address: String,
-    pub declared: Option<Declared<'a>>,
+    pub declared: Option<FileBlock<'a>>,
     /// It starts in the module that is being checked.
     pub is_own: bool,
     /// The locals, variables and outputs on the way, from the attribute backwards.
@@ -23,7 +23,7 @@ pub struct Route<'a> {
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub enum Origin {
+pub enum SourceKind {
     /// A managed resource or a data source, and the names that are read from it.
     Stored {
         type_name: String,
@@ -39,12 +39,13 @@ pub enum Origin {
 
 impl Route<'_> {
     pub fn is_ephemeral_variable(&self) -> bool {
-        self.origin == Origin::Variable && self.declared.is_some_and(|found| found.block.says("ephemeral"))
+        self.origin == SourceKind::Variable
+            && self.declared.is_some_and(|found| found.block.says("ephemeral"))
     }
 
     /// Whether the state holds the secret. Of the values that are only mixed in, just the plain secrets count.
     pub fn is_in_state(&self) -> bool {
-        let Origin::Stored { type_name, attributes } = &self.origin else { return false };
+        let SourceKind::Stored { type_name, attributes } = &self.origin else { return false };
         let Some(attribute) = attributes.last().filter(|_| self.carries != Flow::None) else { return false };
         let exists = self.declared.is_some() || self.address.starts_with("data.");
         is_secret(type_name, attribute) || (self.carries == Flow::Whole && exists)
@@ -53,8 +54,8 @@ impl Route<'_> {
     /// Whether a saved plan holds it.
     pub fn is_in_plan(&self) -> bool {
         match (&self.origin, self.declared) {
-            (Origin::Literal, _) => self.carries == Flow::Whole,
-            (Origin::Variable, Some(Declared { block, .. }))
+            (SourceKind::Literal, _) => self.carries == Flow::Whole,
+            (SourceKind::Variable, Some(FileBlock { block, .. }))
                 if block.is_whole() && !block.says("ephemeral") =>
             {
                 self.carries == Flow::Whole || (self.carries == Flow::Mixed && block.says("sensitive"))
@@ -65,7 +66,7 @@ impl Route<'_> {
 
     /// Whether it is made anew on each run.
     pub fn is_fresh(&self) -> bool {
-        matches!(&self.origin, Origin::Ephemeral(type_name) if is_generated(type_name))
+        matches!(&self.origin, SourceKind::Ephemeral(type_name) if is_generated(type_name))
             && self.carries != Flow::None
     }
 }

@@ -2,11 +2,11 @@
 
 use crate::catalog::write_only::{Attribute, CATALOG};
 use crate::syntax::hcl::{Block, Field, Term, TermKind};
-use crate::tools::terraform::whole_module::Declared;
+use crate::tools::terraform::whole_module::FileBlock;
 
 #[derive(Clone)]
 pub struct Sink<'a> {
-    pub declared: Declared<'a>,
+    pub declared: FileBlock<'a>,
     /// The nested blocks that hold it, outermost first.
     pub within: Vec<&'a Field>,
     /// The body that holds the field.
@@ -14,11 +14,11 @@ pub struct Sink<'a> {
     pub field: &'a Field,
     /// The field's value, or the `for_each` of a `dynamic` block.
     pub value: &'a Term,
-    pub role: Role,
+    pub kind: SinkKind,
 }
 
 #[derive(Clone, Copy)]
-pub enum Role {
+pub enum SinkKind {
     /// With the catalog's entry, if it has one.
     WriteOnly(Option<&'static Attribute>),
     /// The ordinary form of a write-only attribute.
@@ -31,7 +31,7 @@ pub enum Role {
 }
 
 impl<'a> Sink<'a> {
-    pub fn all_in(declared: Declared<'a>) -> Vec<Self> {
+    pub fn all_in(declared: FileBlock<'a>) -> Vec<Self> {
         let mut sinks = Vec::new();
         collect(declared, &declared.block.body, &mut Vec::new(), &mut sinks);
         sinks
@@ -54,8 +54,8 @@ impl<'a> Sink<'a> {
 
     /// The version beside a write-only attribute.
     pub fn version(&self) -> Option<&'a Field> {
-        let names = match self.role {
-            Role::WriteOnly(Some(attribute)) | Role::Twin(attribute) => {
+        let names = match self.kind {
+            SinkKind::WriteOnly(Some(attribute)) | SinkKind::Twin(attribute) => {
                 vec![attribute.names.version.clone()?]
             }
             _ => ["version", "revision"].map(|ending| format!("{}_{ending}", self.key())).into(),
@@ -65,15 +65,15 @@ impl<'a> Sink<'a> {
 }
 
 fn collect<'a>(
-    declared: Declared<'a>,
+    declared: FileBlock<'a>,
     holder: &'a Term,
     within: &mut Vec<&'a Field>,
     sinks: &mut Vec<Sink<'a>>,
 ) {
     for field in holder.fields() {
-        let sink = |value, role| Sink { declared, within: within.clone(), holder, field, value, role };
-        sinks.extend(field.repeats.iter().map(|repeats| sink(&repeats.over, Role::Repetition)));
-        let role = role(declared.block, within, &field.key.text);
+        let sink = |value, kind| Sink { declared, within: within.clone(), holder, field, value, kind };
+        sinks.extend(field.repeats.iter().map(|repeats| sink(&repeats.over, SinkKind::Repetition)));
+        let kind = kind_of(declared.block, within, &field.key.text);
         let bodies = match &field.value.kind {
             TermKind::List(items) => &items[..],
             _ => std::slice::from_ref(&field.value),
@@ -81,10 +81,10 @@ fn collect<'a>(
         // A map is looked into as a block is, since the JSON syntax does not tell them apart.
         let is_nested =
             (declared.block.is("resource") || declared.block.is("data") || field.repeats.is_some())
-                && matches!(role, Role::Block | Role::Other)
+                && matches!(kind, SinkKind::Block | SinkKind::Other)
                 && bodies.iter().all(|body| matches!(body.kind, TermKind::Object { .. }));
         if !is_nested {
-            sinks.push(sink(&field.value, role));
+            sinks.push(sink(&field.value, kind));
             continue;
         }
         within.push(field);
@@ -95,9 +95,9 @@ fn collect<'a>(
     }
 }
 
-fn role(block: &Block, within: &[&Field], key: &str) -> Role {
+fn kind_of(block: &Block, within: &[&Field], key: &str) -> SinkKind {
     if within.is_empty() && matches!(key, "count" | "for_each") && !block.is("locals") {
-        return Role::Repetition;
+        return SinkKind::Repetition;
     }
     let path = || within.iter().map(|field| &*field.key.text);
     let own = CATALOG
@@ -110,17 +110,17 @@ fn role(block: &Block, within: &[&Field], key: &str) -> Role {
             continue;
         }
         match blocks.next() {
-            None if attribute.names.name == key => return Role::WriteOnly(Some(attribute)),
-            None if attribute.names.twin.as_deref() == Some(key) => return Role::Twin(attribute),
-            Some(inner) if inner == key => return Role::Block,
+            None if attribute.names.name == key => return SinkKind::WriteOnly(Some(attribute)),
+            None if attribute.names.twin.as_deref() == Some(key) => return SinkKind::Twin(attribute),
+            Some(inner) if inner == key => return SinkKind::Block,
             _ => {}
         }
     }
     // `has_value_wo` is an ordinary flag.
     let is_named_so = key.ends_with("_wo") && !key.starts_with("has_");
     if is_named_so && (block.is("resource") || block.is("module")) {
-        Role::WriteOnly(None)
+        SinkKind::WriteOnly(None)
     } else {
-        Role::Other
+        SinkKind::Other
     }
 }

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use super::route::{Origin, Route};
-use super::sink::{Role, Sink};
+use super::route::{Route, SourceKind};
+use super::sink::{Sink, SinkKind};
 use crate::limits;
-use crate::syntax::hcl::{Flow, Form, Step, Term, TermKind};
+use crate::syntax::hcl::{Derivation, Flow, Step, Term, TermKind};
 use crate::text::Span;
-use crate::tools::terraform::whole_module::{Declared, Module};
+use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 pub struct Tracer<'a> {
-    pub(super) module: &'a Module,
+    pub(super) module: &'a WholeModule,
     /// Only the routes that certainly make a value ephemeral are wanted.
     pub(super) only_marked: bool,
     pub(super) found: Vec<Route<'a>>,
@@ -22,19 +22,19 @@ pub struct Tracer<'a> {
 
 /// Where a term stands.
 #[derive(Clone)]
-pub(super) struct Scope<'a> {
-    pub module: &'a Module,
-    pub declared: Declared<'a>,
+pub(super) struct TermScope<'a> {
+    pub module: &'a WholeModule,
+    pub declared: FileBlock<'a>,
     /// The names that loops and `dynamic` blocks bind, innermost last.
     pub bound: Vec<Rc<Bound<'a>>>,
     /// The `module` block through which this module was entered.
-    pub caller: Option<Rc<Scope<'a>>>,
+    pub caller: Option<Rc<TermScope<'a>>>,
 }
 
 pub(super) struct Bound<'a> {
     pub name: &'a str,
     /// What it is an element of. `None` for a key.
-    pub collection: Option<(&'a Term, Scope<'a>)>,
+    pub collection: Option<(&'a Term, TermScope<'a>)>,
     /// The element is its `value`.
     pub is_iterator: bool,
 }
@@ -50,7 +50,7 @@ pub(super) enum Marks {
 
 /// What is asked of a term, and the way that led to it.
 #[derive(Clone)]
-pub(super) struct Demand {
+pub(super) struct Inquiry {
     /// The part of it that is read.
     pub part: Vec<Step>,
     pub carries: Flow,
@@ -61,7 +61,7 @@ pub(super) struct Demand {
     pub shown_at: Option<(Span, Span)>,
 }
 
-impl Demand {
+impl Inquiry {
     pub fn with_marks(&self, most: Marks) -> Self {
         Self { marks: self.marks.min(most), ..self.clone() }
     }
@@ -82,12 +82,12 @@ impl Demand {
     }
 }
 
-impl<'a> Scope<'a> {
-    pub fn beside(&self, declared: Declared<'a>) -> Self {
+impl<'a> TermScope<'a> {
+    pub fn beside(&self, declared: FileBlock<'a>) -> Self {
         Self { declared, bound: Vec::new(), ..self.clone() }
     }
 
-    pub fn inside(&self, child: &'a Module, declared: Declared<'a>) -> Self {
+    pub fn inside(&self, child: &'a WholeModule, declared: FileBlock<'a>) -> Self {
         Self { module: child, declared, bound: Vec::new(), caller: Some(Rc::new(self.clone())) }
     }
 
@@ -105,33 +105,34 @@ impl<'a> Scope<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(module: &'a Module) -> Self {
+    pub fn new(module: &'a WholeModule) -> Self {
         let steps_left = limits::EXPANSION;
         Self { module, only_marked: false, found: Vec::new(), steps_left, depth: 0, was_cut_short: false }
     }
 
-    pub fn of_ephemeral_values(module: &'a Module) -> Self {
+    pub fn of_ephemeral_values(module: &'a WholeModule) -> Self {
         Self { only_marked: true, ..Self::new(module) }
     }
 
     /// Into an argument of the module that is being checked.
     pub fn routes(&mut self, sink: &Sink<'a>) -> Vec<Route<'a>> {
         self.routes_in(
-            Scope { module: self.module, declared: sink.declared, bound: Vec::new(), caller: None },
+            TermScope { module: self.module, declared: sink.declared, bound: Vec::new(), caller: None },
             sink,
         )
     }
 
     /// Each write-only attribute behind a `module` block, by its address, with the routes into it.
-    pub fn routes_behind(&mut self, call: Declared<'a>) -> Vec<(String, Vec<Route<'a>>)> {
+    pub fn routes_behind(&mut self, call: FileBlock<'a>) -> Vec<(String, Vec<Route<'a>>)> {
         let mut found = Vec::new();
-        let mut calls = vec![Scope { module: self.module, declared: call, bound: Vec::new(), caller: None }];
+        let mut calls =
+            vec![TermScope { module: self.module, declared: call, bound: Vec::new(), caller: None }];
         while let Some(call) = calls.pop().filter(|_| self.take_step()) {
             let Some(child) = call.module.child(call.declared.block) else { continue };
             for declared in child.blocks_near("_wo").filter(|found| found.block.is("resource")) {
                 let scope = call.inside(child, declared);
                 for sink in
-                    Sink::all_in(declared).iter().filter(|sink| matches!(sink.role, Role::WriteOnly(_)))
+                    Sink::all_in(declared).iter().filter(|sink| matches!(sink.kind, SinkKind::WriteOnly(_)))
                 {
                     found.push((scope.prefix() + &sink.address(), self.routes_in(scope.clone(), sink)));
                 }
@@ -142,8 +143,8 @@ impl<'a> Tracer<'a> {
         found
     }
 
-    fn routes_in(&mut self, mut scope: Scope<'a>, sink: &Sink<'a>) -> Vec<Route<'a>> {
-        let mut marks = if matches!(sink.role, Role::Repetition) { Marks::Outermost } else { Marks::All };
+    fn routes_in(&mut self, mut scope: TermScope<'a>, sink: &Sink<'a>) -> Vec<Route<'a>> {
+        let mut marks = if matches!(sink.kind, SinkKind::Repetition) { Marks::Outermost } else { Marks::All };
         for repeats in sink.within.iter().filter_map(|field| field.repeats.as_ref()) {
             scope.bind(&repeats.iterator, Some(&repeats.over), true);
             // Terraform does not look into a block that it knows to be repeated no times.
@@ -154,7 +155,7 @@ impl<'a> Tracer<'a> {
             };
             marks = if is_looked_into { marks } else { Marks::None };
         }
-        let demand = Demand {
+        let inquiry = Inquiry {
             part: Vec::new(),
             carries: Flow::Whole,
             marks,
@@ -162,7 +163,7 @@ impl<'a> Tracer<'a> {
             via: Vec::new(),
             shown_at: None,
         };
-        self.walk(sink.value, &scope, &demand);
+        self.walk(sink.value, &scope, &inquiry);
         std::mem::take(&mut self.found)
     }
 
@@ -172,24 +173,24 @@ impl<'a> Tracer<'a> {
         self.steps_left > 0 && self.depth < limits::NESTING
     }
 
-    pub(super) fn walk(&mut self, term: &'a Term, scope: &Scope<'a>, demand: &Demand) {
-        if (self.only_marked && demand.marks == Marks::None) || !self.take_step() {
+    pub(super) fn walk(&mut self, term: &'a Term, scope: &TermScope<'a>, inquiry: &Inquiry) {
+        if (self.only_marked && inquiry.marks == Marks::None) || !self.take_step() {
             return;
         }
         self.depth += 1;
         match &term.kind {
             TermKind::Text(text) if !text.is_empty() => {
-                let demand = self.shown(term, scope, demand);
-                self.arrive(Origin::Literal, String::new(), None, scope, &demand);
+                let inquiry = self.shown(term, scope, inquiry);
+                self.arrive(SourceKind::Literal, String::new(), None, scope, &inquiry);
             }
             TermKind::Reference(path) => {
                 let steps: Vec<_> = path[1..].iter().map(|name| Step::Name(name.text.clone())).collect();
-                self.reference(&path[0].text, scope, &self.shown(term, scope, demand).of_part(&steps));
+                self.reference(&path[0].text, scope, &self.shown(term, scope, inquiry).of_part(&steps));
             }
             TermKind::Choice { arms, tests } => {
                 // Terraform gives the result the marks of both arms and of the test, but not those inside them.
-                self.each(arms, scope, &demand.with_marks(Marks::Outermost));
-                self.each(tests, scope, &demand.of_whole(Flow::None).with_marks(Marks::Outermost));
+                self.each(arms, scope, &inquiry.with_marks(Marks::Outermost));
+                self.each(tests, scope, &inquiry.of_whole(Flow::None).with_marks(Marks::Outermost));
             }
             TermKind::Object { fields, .. } => {
                 // A key that is computed starts with its parenthesis, or holds an interpolation.
@@ -197,43 +198,44 @@ impl<'a> Tracer<'a> {
                 self.members(
                     fields.iter().map(|field| (key(&field.key.text).map(str::to_owned), &field.value)),
                     scope,
-                    demand,
+                    inquiry,
                 );
             }
             TermKind::List(items) => {
                 self.members(
                     items.iter().enumerate().map(|(index, item)| (Some(index.to_string()), item)),
                     scope,
-                    demand,
+                    inquiry,
                 );
             }
             TermKind::Derived { parts, flow, form, .. } => {
-                self.derived(term, parts, *flow, form, scope, demand)
+                self.derived(term, parts, *flow, form, scope, inquiry)
             }
             _ => {}
         }
         self.depth -= 1;
     }
 
-    pub(super) fn each(&mut self, terms: &'a [Term], scope: &Scope<'a>, demand: &Demand) {
+    pub(super) fn each(&mut self, terms: &'a [Term], scope: &TermScope<'a>, inquiry: &Inquiry) {
         for term in terms {
-            self.walk(term, scope, demand);
+            self.walk(term, scope, inquiry);
         }
     }
 
     fn members(
         &mut self,
         members: impl Iterator<Item = (Option<String>, &'a Term)>,
-        scope: &Scope<'a>,
-        demand: &Demand,
+        scope: &TermScope<'a>,
+        inquiry: &Inquiry,
     ) {
-        let inside = if demand.marks == Marks::All { demand.clone() } else { demand.with_marks(Marks::None) };
+        let inside =
+            if inquiry.marks == Marks::All { inquiry.clone() } else { inquiry.with_marks(Marks::None) };
         for (key, member) in members {
-            let Some((step, rest)) = demand.part.split_first() else {
+            let Some((step, rest)) = inquiry.part.split_first() else {
                 self.walk(member, scope, &inside.of_whole(Flow::Mixed));
                 continue;
             };
-            let picked = Demand { part: rest.to_vec(), ..inside.clone() };
+            let picked = Inquiry { part: rest.to_vec(), ..inside.clone() };
             match (step.key(), key) {
                 (Some(wanted), Some(key)) if wanted == key => self.walk(member, scope, &picked),
                 (Some(_), Some(_)) => {}
@@ -247,76 +249,76 @@ impl<'a> Tracer<'a> {
         term: &'a Term,
         parts: &'a [Term],
         flow: Flow,
-        form: &'a Form,
-        scope: &Scope<'a>,
-        demand: &Demand,
+        form: &'a Derivation,
+        scope: &TermScope<'a>,
+        inquiry: &Inquiry,
     ) {
         match (form, parts) {
-            (Form::Call(name), _) => self.call(name, parts, flow, scope, demand),
-            (Form::Combined, [only]) if flow == Flow::Whole => self.walk(only, scope, demand),
-            (Form::Combined, _) => {
-                self.each(parts, scope, &demand.of_whole(flow).with_marks(Marks::Outermost))
+            (Derivation::Call(name), _) => self.call(name, parts, flow, scope, inquiry),
+            (Derivation::Combined, [only]) if flow == Flow::Whole => self.walk(only, scope, inquiry),
+            (Derivation::Combined, _) => {
+                self.each(parts, scope, &inquiry.of_whole(flow).with_marks(Marks::Outermost))
             }
-            (Form::Steps(steps), [first, indexes @ ..]) => {
+            (Derivation::Steps(steps), [first, indexes @ ..]) => {
                 match &first.kind {
                     TermKind::Reference(path) if first.span == path[0].span => {
-                        self.reference(&path[0].text, scope, &self.shown(term, scope, demand).of_part(steps))
+                        self.reference(&path[0].text, scope, &self.shown(term, scope, inquiry).of_part(steps))
                     }
-                    _ => self.walk(first, scope, &demand.of_part(steps)),
+                    _ => self.walk(first, scope, &inquiry.of_part(steps)),
                 }
-                self.each(indexes, scope, &demand.of_whole(Flow::None).with_marks(Marks::None));
+                self.each(indexes, scope, &inquiry.of_whole(Flow::None).with_marks(Marks::None));
             }
-            (Form::Loop(names), [collection, body @ ..]) => {
+            (Derivation::Loop(names), [collection, body @ ..]) => {
                 let mut inner = scope.clone();
                 for (index, name) in names.iter().enumerate().rev() {
                     inner.bind(name, Some(collection).filter(|_| index + 1 == names.len()), false);
                 }
-                let uncertain = demand.with_marks(Marks::None);
+                let uncertain = inquiry.with_marks(Marks::None);
                 self.walk(collection, scope, &uncertain.of_whole(Flow::None));
-                let element = match demand.part.split_first() {
-                    Some((_, rest)) => Demand { part: rest.to_vec(), ..uncertain },
+                let element = match inquiry.part.split_first() {
+                    Some((_, rest)) => Inquiry { part: rest.to_vec(), ..uncertain },
                     None => uncertain.of_whole(Flow::Mixed),
                 };
                 self.each(body, &inner, &element);
             }
-            _ => self.opaque(parts, flow, scope, demand),
+            _ => self.opaque(parts, flow, scope, inquiry),
         }
     }
 
     /// Nothing is known of how the parts end up in the value, nor whether they are in the part that is read.
-    pub(super) fn opaque(&mut self, parts: &'a [Term], flow: Flow, scope: &Scope<'a>, demand: &Demand) {
-        let flow = if demand.part.is_empty() { flow } else { Flow::None };
-        self.each(parts, scope, &demand.of_whole(flow).with_marks(Marks::None));
+    pub(super) fn opaque(&mut self, parts: &'a [Term], flow: Flow, scope: &TermScope<'a>, inquiry: &Inquiry) {
+        let flow = if inquiry.part.is_empty() { flow } else { Flow::None };
+        self.each(parts, scope, &inquiry.of_whole(flow).with_marks(Marks::None));
     }
 
-    fn shown(&self, term: &Term, scope: &Scope, demand: &Demand) -> Demand {
+    fn shown(&self, term: &Term, scope: &TermScope, inquiry: &Inquiry) -> Inquiry {
         let is_here = self.module.files.first().is_some_and(|own| std::ptr::eq(&**own, scope.declared.file));
-        let here = is_here.then(|| (demand.shown_at.map_or(term.span, |(first, _)| first), term.span));
-        Demand { shown_at: here.or(demand.shown_at), ..demand.clone() }
+        let here = is_here.then(|| (inquiry.shown_at.map_or(term.span, |(first, _)| first), term.span));
+        Inquiry { shown_at: here.or(inquiry.shown_at), ..inquiry.clone() }
     }
 
     pub(super) fn arrive(
         &mut self,
-        origin: Origin,
+        origin: SourceKind,
         address: String,
-        declared: Option<Declared<'a>>,
-        scope: &Scope,
-        demand: &Demand,
+        declared: Option<FileBlock<'a>>,
+        scope: &TermScope,
+        inquiry: &Inquiry,
     ) {
         let mut route = Route {
             origin,
             address,
             declared,
             is_own: scope.caller.is_none(),
-            via: demand.via.clone(),
-            carries: demand.carries,
+            via: inquiry.via.clone(),
+            carries: inquiry.carries,
             is_marked: false,
-            shown_at: demand.shown_at,
+            shown_at: inquiry.shown_at,
         };
-        let is_ephemeral =
-            matches!(route.origin, Origin::Ephemeral(_) | Origin::Marker) || route.is_ephemeral_variable();
-        route.is_marked = is_ephemeral && demand.marks != Marks::None;
-        if (route.is_marked || !self.only_marked) && !(is_ephemeral && demand.drops_ephemeral) {
+        let is_ephemeral = matches!(route.origin, SourceKind::Ephemeral(_) | SourceKind::Marker)
+            || route.is_ephemeral_variable();
+        route.is_marked = is_ephemeral && inquiry.marks != Marks::None;
+        if (route.is_marked || !self.only_marked) && !(is_ephemeral && inquiry.drops_ephemeral) {
             self.found.push(route);
         }
     }

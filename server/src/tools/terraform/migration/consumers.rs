@@ -7,11 +7,11 @@ use crate::analysis::Context;
 use crate::catalog::write_only::Attribute;
 use crate::syntax::hcl::Flow;
 use crate::tools::terraform::facts::SECRET_STORES;
-use crate::tools::terraform::flow::{Origin, Role, Route, Sink, Tracer};
+use crate::tools::terraform::flow::{Route, Sink, SinkKind, SourceKind, Tracer};
 use crate::tools::terraform::resources::declared_by;
 use crate::tools::terraform::switch::obstacle;
 use crate::tools::terraform::uses::Uses;
-use crate::tools::terraform::whole_module::{Declared, Module};
+use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 use crate::tools::terraform::write_only::slots;
 
 pub struct Consumer<'a> {
@@ -24,7 +24,7 @@ pub struct Consumer<'a> {
 
 pub fn of<'a>(
     sources: &[Source<'a>],
-    module: &'a Module,
+    module: &'a WholeModule,
     context: &Context,
 ) -> Result<Vec<Consumer<'a>>, String> {
     let mut tracer = Tracer::new(module);
@@ -53,7 +53,9 @@ pub fn of<'a>(
 }
 
 fn has_attribute(source: &Source, route: &Route) -> Result<(), String> {
-    let (Some(form), Origin::Stored { attributes, .. }) = (source.form, &route.origin) else { return Ok(()) };
+    let (Some(form), SourceKind::Stored { attributes, .. }) = (source.form, &route.origin) else {
+        return Ok(());
+    };
     match attributes.first().filter(|attribute| !form.attributes.contains(attribute)) {
         Some(attribute) => Err(format!("the ephemeral form of `{}` has no `{attribute}`", source.address)),
         None => Ok(()),
@@ -61,9 +63,9 @@ fn has_attribute(source: &Source, route: &Route) -> Result<(), String> {
 }
 
 /// A value that is another on each run suits only what has a version.
-fn takes_it_as_it_is(sink: &Sink, source: &Source, module: &Module) -> bool {
+fn takes_it_as_it_is(sink: &Sink, source: &Source, module: &WholeModule) -> bool {
     let block = sink.declared.block;
-    if source.is_generated || matches!(sink.role, Role::Repetition) {
+    if source.is_generated || matches!(sink.kind, SinkKind::Repetition) {
         return false;
     }
     match block.keyword.text.as_str() {
@@ -75,7 +77,7 @@ fn takes_it_as_it_is(sink: &Sink, source: &Source, module: &Module) -> bool {
     }
 }
 
-fn is_ephemeral_argument(sink: &Sink, module: &Module) -> bool {
+fn is_ephemeral_argument(sink: &Sink, module: &WholeModule) -> bool {
     let variable = module.child(sink.declared.block).and_then(|child| child.block("variable", &[sink.key()]));
     variable.is_some_and(|variable| variable.block.says("ephemeral"))
 }
@@ -85,15 +87,15 @@ fn consumer<'a>(
     source: &Source,
     is_derived: bool,
     tracer: &mut Tracer<'a>,
-    module: &'a Module,
+    module: &'a WholeModule,
     context: &Context,
 ) -> Result<Consumer<'a>, String> {
-    let (Declared { file, block }, address) = (sink.declared, sink.address());
+    let (FileBlock { file, block }, address) = (sink.declared, sink.address());
     let consumer =
         |switches_to, reaches_a_store| Ok(Consumer { sink: sink.clone(), switches_to, reaches_a_store });
-    match sink.role {
-        Role::WriteOnly(_) if block.is("resource") => consumer(None, false),
-        Role::WriteOnly(_) if is_ephemeral_argument(&sink, module) => {
+    match sink.kind {
+        SinkKind::WriteOnly(_) if block.is("resource") => consumer(None, false),
+        SinkKind::WriteOnly(_) if is_ephemeral_argument(&sink, module) => {
             let is_store = |address: &str| {
                 SECRET_STORES.iter().any(|(store, _)| address.contains(&format!(".{store}.")))
             };
@@ -102,7 +104,7 @@ fn consumer<'a>(
             });
             consumer(None, reaches_a_store)
         }
-        Role::Twin(attribute) if !is_derived => {
+        SinkKind::Twin(attribute) if !is_derived => {
             let item =
                 declared_by(module, file, block).ok_or_else(|| format!("`{address}` cannot be read"))?;
             let slots = slots(&item, context);
@@ -126,7 +128,7 @@ fn consumer<'a>(
 }
 
 /// A test, a computed key or text that does not parse may name it where no expression is seen.
-fn has_no_unseen_use(address: &str, module: &Module) -> Result<(), String> {
+fn has_no_unseen_use(address: &str, module: &WholeModule) -> Result<(), String> {
     let own = &module.files[0];
     let uses = Uses { source: &own.text, blocks: &[], siblings: &module.around(own) };
     let is_comment =

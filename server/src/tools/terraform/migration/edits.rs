@@ -4,7 +4,7 @@ use crate::source::{FileEdit, FileId};
 use crate::syntax::hcl::Field;
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, starts_line};
 use crate::tools::terraform::module::ModuleFile;
-use crate::tools::terraform::whole_module::{Declared, Module};
+use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 #[derive(Default)]
 pub struct ModuleEdits<'a>(Vec<(&'a ModuleFile, TextEdit)>);
@@ -28,13 +28,13 @@ impl<'a> ModuleEdits<'a> {
     }
 
     /// A top-level block below another.
-    pub fn add_block(&mut self, Declared { file, block }: Declared<'a>, lines: &[&str]) {
+    pub fn add_block(&mut self, FileBlock { file, block }: FileBlock<'a>, lines: &[&str]) {
         let ending = line_ending(&file.text, block.span.start);
         let end = Span::at(line_end(&file.text, block.span.end));
         self.replace(file, end, &[ending, ending, &lines.join(ending)].concat());
     }
 
-    pub fn finish(self, module: &Module) -> Result<Vec<FileEdit>, String> {
+    pub fn finish(self, module: &WholeModule) -> Result<Vec<FileEdit>, String> {
         let mut all = Vec::new();
         for file in &module.files {
             let own = self.0.iter().filter(|(edited, _)| edited.name == file.name);

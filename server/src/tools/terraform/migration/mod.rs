@@ -10,11 +10,11 @@ mod version;
 use self::edits::ModuleEdits;
 use super::facts::SECRET_STORES;
 use super::flow::Route;
-use super::whole_module::Module;
+use super::whole_module::WholeModule;
 use crate::analysis::{Context, Fix};
 
 /// Fails with what stands in the way, as a clause.
-pub fn plan(secrets: &[Route], module: &Module, context: &Context) -> Result<Fix, String> {
+pub fn plan(secrets: &[Route], module: &WholeModule, context: &Context) -> Result<Fix, String> {
     if module.has_overrides() {
         return Err("an override file may change its blocks".to_owned());
     }

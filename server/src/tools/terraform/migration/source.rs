@@ -5,14 +5,14 @@ use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};
 use crate::syntax::hcl::{Block, TermKind, Word};
 use crate::text::{Span, line_ending, starts_line};
 use crate::tools::terraform::facts::{is_generated, provider_releases};
-use crate::tools::terraform::flow::{Origin, Route};
+use crate::tools::terraform::flow::{Route, SourceKind};
 use crate::tools::terraform::module::ModuleFile;
 use crate::tools::terraform::resources::requirements;
-use crate::tools::terraform::whole_module::{Declared, Module};
+use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 pub struct Source<'a> {
     pub address: String,
-    pub declared: Declared<'a>,
+    pub declared: FileBlock<'a>,
     pub is_ephemeral: bool,
     /// As an ephemeral value, it is another on each run.
     pub is_generated: bool,
@@ -21,13 +21,13 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn of(route: &Route<'a>, module: &Module) -> Result<Self, String> {
+    pub fn of(route: &Route<'a>, module: &WholeModule) -> Result<Self, String> {
         let address = route.address.clone();
         let declared = route.declared.filter(|found| route.is_own && found.block.is_whole());
         let declared = declared.ok_or_else(|| format!("`{address}` is not declared in this module"))?;
         let block = declared.block;
         let form = match route.origin {
-            Origin::Stored { .. } => Some(ephemeral_form(declared, module)?),
+            SourceKind::Stored { .. } => Some(ephemeral_form(declared, module)?),
             _ => None,
         };
         let is_ephemeral = block.is("ephemeral") || route.is_ephemeral_variable();
@@ -40,8 +40,8 @@ impl<'a> Source<'a> {
         })
     }
 
-    pub fn make_ephemeral(&self, module: &'a Module, edits: &mut ModuleEdits<'a>) -> Result<(), String> {
-        let Declared { file, block } = self.declared;
+    pub fn make_ephemeral(&self, module: &'a WholeModule, edits: &mut ModuleEdits<'a>) -> Result<(), String> {
+        let FileBlock { file, block } = self.declared;
         if block.is("variable") {
             return mark_variable(file, block, edits);
         }
@@ -55,10 +55,10 @@ impl<'a> Source<'a> {
 }
 
 /// Every expression that names `address`.
-pub fn references<'a>(module: &'a Module, address: &str) -> Vec<(&'a ModuleFile, &'a [Word])> {
+pub fn references<'a>(module: &'a WholeModule, address: &str) -> Vec<(&'a ModuleFile, &'a [Word])> {
     let names: Vec<_> = address.split('.').collect();
     let mut found = Vec::new();
-    for Declared { file, block } in module.blocks_near(address) {
+    for FileBlock { file, block } in module.blocks_near(address) {
         block.body.visit(&mut |term| {
             if let TermKind::Reference(path) = &term.kind
                 && path.iter().map(|name| &*name.text).take(names.len()).eq(names.iter().copied())
@@ -70,7 +70,10 @@ pub fn references<'a>(module: &'a Module, address: &str) -> Vec<(&'a ModuleFile,
     found
 }
 
-fn ephemeral_form(Declared { file, block }: Declared, module: &Module) -> Result<&'static Ephemeral, String> {
+fn ephemeral_form(
+    FileBlock { file, block }: FileBlock,
+    module: &WholeModule,
+) -> Result<&'static Ephemeral, String> {
     let (type_name, address) = (block.label(0), block.address());
     let releases = provider_releases(
         &requirements(file.definitions(), &module.around(file)),

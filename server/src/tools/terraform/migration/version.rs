@@ -6,15 +6,15 @@ use super::source::Source;
 use crate::catalog::write_only::VersionType;
 use crate::model::VersionRange;
 use crate::syntax::hcl::{Field, TermKind};
-use crate::tools::terraform::flow::Role;
-use crate::tools::terraform::whole_module::Module;
+use crate::tools::terraform::flow::SinkKind;
+use crate::tools::terraform::whole_module::WholeModule;
 
 /// Gives whether the next apply sends the secret again.
 pub fn share<'a>(
     source: &Source<'a>,
     is_generated: bool,
     consumers: &[Consumer<'a>],
-    module: &Module,
+    module: &WholeModule,
     edits: &mut ModuleEdits<'a>,
 ) -> Result<bool, String> {
     let switches = consumers.iter().any(|consumer| consumer.switches_to.is_some());
@@ -72,8 +72,10 @@ fn number(version: &Field) -> Option<u64> {
 }
 
 fn version_name<'a>(consumer: &Consumer<'a>) -> Option<&'a str> {
-    match consumer.sink.role {
-        Role::WriteOnly(Some(attribute)) | Role::Twin(attribute) => attribute.names.version.as_deref(),
+    match consumer.sink.kind {
+        SinkKind::WriteOnly(Some(attribute)) | SinkKind::Twin(attribute) => {
+            attribute.names.version.as_deref()
+        }
         _ => Some(&consumer.sink.version()?.key.text),
     }
 }
@@ -83,7 +85,7 @@ fn takes_text(consumer: &Consumer) -> bool {
     pairing.is_some_and(|pairing| pairing.version_type == Some(VersionType::String))
 }
 
-fn local_name(source: &Source, module: &Module) -> String {
+fn local_name(source: &Source, module: &WholeModule) -> String {
     let own = source.declared.block.labels.last().map_or("", |label| &label.text).replace('-', "_");
     let says_what = ["password", "secret", "token", "key"].iter().any(|word| own.contains(word));
     let mut name = format!("{own}{}_version", if says_what { "" } else { "_secret" });

@@ -2,10 +2,10 @@ use crate::analysis::{Check, Context, Document, Finding, Fix, Rule, Severity, To
 use crate::syntax::hcl::Block;
 use crate::tools::terraform::checked_file::CheckedFile;
 use crate::tools::terraform::facts::names_every_write_only_attribute;
-use crate::tools::terraform::flow::{Role, Route, Sink, Tracer};
+use crate::tools::terraform::flow::{Route, Sink, SinkKind, Tracer};
 use crate::tools::terraform::migration;
 use crate::tools::terraform::switch::switch;
-use crate::tools::terraform::whole_module::Module;
+use crate::tools::terraform::whole_module::WholeModule;
 
 pub static RULE: Rule = Rule {
     id: "ephemeral-misuse",
@@ -60,7 +60,7 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
 }
 
 /// The place, and what to do instead. `None` where an ephemeral value is allowed, or may be.
-fn refusal(sink: &Sink, module: &Module) -> Option<(String, String)> {
+fn refusal(sink: &Sink, module: &WholeModule) -> Option<(String, String)> {
     let (block, key) = (sink.declared.block, sink.key());
     let is_meta = matches!(
         sink.outermost_key(),
@@ -68,22 +68,24 @@ fn refusal(sink: &Sink, module: &Module) -> Option<(String, String)> {
     );
     let is_version = key.ends_with("_wo_version") || key.ends_with("_wo_revision");
     let refused = |place: String, advice: &str| Some((place, advice.to_owned()));
-    match (block.keyword.text.as_str(), sink.role) {
+    match (block.keyword.text.as_str(), sink.kind) {
         _ if is_meta => None,
-        ("resource" | "data" | "ephemeral" | "module", Role::Repetition) if sink.field.repeats.is_none() => {
+        ("resource" | "data" | "ephemeral" | "module", SinkKind::Repetition)
+            if sink.field.repeats.is_none() =>
+        {
             refused(format!("`{key}`"), "Decide by a value that is not")
         }
-        ("resource", Role::Twin(attribute)) => {
+        ("resource", SinkKind::Twin(attribute)) => {
             refused(format!("`{key}`, which is stored"), &format!("Use `{}`", attribute.names.name))
         }
-        ("resource", Role::Other) if is_version => {
+        ("resource", SinkKind::Other) if is_version => {
             refused(format!("`{key}`, which is stored"), "Use a number, and raise it with each new value")
         }
-        ("resource", Role::Other) if has_only_known_attributes(block, sink) => refused(
+        ("resource", SinkKind::Other) if has_only_known_attributes(block, sink) => refused(
             format!("`{}`, which is stored", sink.outermost_key()),
             "Only a write-only attribute can take it",
         ),
-        ("data", Role::Other) => {
+        ("data", SinkKind::Other) => {
             refused("a data source".to_owned(), "Use the `ephemeral` form of that source, if it has one")
         }
         ("output", _) if key == "value" && block.is_whole() && block.body.field("ephemeral").is_none() => {
@@ -110,7 +112,7 @@ fn has_only_known_attributes(block: &Block, sink: &Sink) -> bool {
             && matches!(sink.outermost_key(), "input" | "triggers_replace"))
 }
 
-fn is_root(module: &Module) -> bool {
+fn is_root(module: &WholeModule) -> bool {
     let mut settings = module.blocks_near("terraform").filter(|found| found.block.is("terraform"));
     settings.any(|found| ["backend", "cloud"].iter().any(|key| found.block.body.field(key).is_some()))
 }
@@ -119,7 +121,7 @@ fn is_root(module: &Module) -> bool {
 fn to_twin(sink: &Sink, route: &Route, file: &CheckedFile) -> Option<Fix> {
     let has_other_use = file.uses().mentions(&route.address).nth(1).is_some()
         || route.via.iter().any(|name| file.uses().mentions(name).nth(1).is_some());
-    if route.is_fresh() && has_other_use && matches!(sink.role, Role::Twin(_)) {
+    if route.is_fresh() && has_other_use && matches!(sink.kind, SinkKind::Twin(_)) {
         let shared = migration::plan(std::slice::from_ref(route), file.module, file.context).ok();
         if shared.is_some() || file.module.mentions("_wo") {
             return shared;

@@ -1,10 +1,10 @@
 use crate::analysis::{Check, Context, Document, Finding, Rule, Severity, Topic};
 use crate::syntax::hcl::{Field, Term, TermKind};
 use crate::text::either;
-use crate::tools::terraform::flow::{Role, Sink, Tracer};
+use crate::tools::terraform::flow::{Sink, SinkKind, Tracer};
 use crate::tools::terraform::module::ModuleFile;
 use crate::tools::terraform::reader::module_of;
-use crate::tools::terraform::whole_module::Module;
+use crate::tools::terraform::whole_module::WholeModule;
 
 pub static RULE: Rule = Rule {
     id: "write-only-diverges",
@@ -92,11 +92,11 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
     }
 }
 
-fn holders(module: &Module) -> Vec<Holder<'_>> {
+fn holders(module: &WholeModule) -> Vec<Holder<'_>> {
     let mut tracer = Tracer::new(module);
     let mut holders: Vec<Holder> = Vec::new();
     let blocks = module.blocks_near("_wo").filter(|_| module.mentions("ephemeral"));
-    for sink in blocks.flat_map(Sink::all_in).filter(|sink| matches!(sink.role, Role::WriteOnly(_))) {
+    for sink in blocks.flat_map(Sink::all_in).filter(|sink| matches!(sink.kind, SinkKind::WriteOnly(_))) {
         let Some(version) = sink.version() else { continue };
         let Some(spelling) = spelling(module, sink.declared.file, &version.value) else { continue };
         // The instances of a repeated source are different secrets, and either arm of a condition may be unused.
@@ -118,7 +118,7 @@ fn holders(module: &Module) -> Vec<Holder<'_>> {
 }
 
 /// Through locals. `None` where one of them cannot be seen.
-fn spelling<'a>(module: &'a Module, mut file: &'a ModuleFile, mut term: &'a Term) -> Option<String> {
+fn spelling<'a>(module: &'a WholeModule, mut file: &'a ModuleFile, mut term: &'a Term) -> Option<String> {
     const MOST_LOCALS: usize = 16;
     for _ in 0..MOST_LOCALS {
         match &term.kind {
@@ -134,15 +134,20 @@ fn spelling<'a>(module: &'a Module, mut file: &'a ModuleFile, mut term: &'a Term
     None
 }
 
-fn committed(module: &Module, context: &Context) -> Option<Module> {
+fn committed(module: &WholeModule, context: &Context) -> Option<WholeModule> {
     let own = &module.files[0];
     let text = context.history.as_ref()?(context.file.path())?;
     let siblings = module.around(own).committed(context);
-    Some(Module::new(Some(ModuleFile::new(&own.name, text)), &siblings, &module.folder, &context.sources))
+    Some(WholeModule::new(
+        Some(ModuleFile::new(&own.name, text)),
+        &siblings,
+        &module.folder,
+        &context.sources,
+    ))
 }
 
 /// `None` unless it is a number: a variable's value may have changed unseen.
-fn version_in(before: &Module, sink: &Sink) -> Option<i64> {
+fn version_in(before: &WholeModule, sink: &Sink) -> Option<i64> {
     let block = sink.declared.block;
     let labels: Vec<_> = block.labels.iter().map(|label| &*label.text).collect();
     let old = Sink::all_in(before.block(&block.keyword.text, &labels)?)

@@ -4,21 +4,21 @@ use crate::analysis::{Check, Context, Document, Finding};
 use crate::rules::{write_only_in_state, write_only_read};
 use crate::syntax::hcl::{Block, Term, TermKind, Word};
 use crate::tools::terraform::facts::SECRET_STORES;
-use crate::tools::terraform::flow::{Role, Sink};
+use crate::tools::terraform::flow::{Sink, SinkKind};
 use crate::tools::terraform::reader::module_of;
-use crate::tools::terraform::whole_module::{Declared, Module};
+use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 pub const TWIN_CHECKS: &[Check] = &[Check::Document(check_twins)];
 pub const READ_BACK_CHECKS: &[Check] = &[Check::Document(check_data_sources)];
 
-fn module_with_write_only(document: &Document) -> Option<&Module> {
+fn module_with_write_only(document: &Document) -> Option<&WholeModule> {
     module_of(document).filter(|module| module.mentions("_wo") && !module.has_overrides())
 }
 
 /// The catalogued write-only attributes that a resource sets, where it leaves out their twins.
-fn write_only_alone(resource: Declared<'_>) -> impl Iterator<Item = (Sink<'_>, &'static str)> {
+fn write_only_alone(resource: FileBlock<'_>) -> impl Iterator<Item = (Sink<'_>, &'static str)> {
     Sink::all_in(resource).into_iter().filter_map(move |sink| {
-        let Role::WriteOnly(Some(attribute)) = sink.role else { return None };
+        let SinkKind::WriteOnly(Some(attribute)) = sink.kind else { return None };
         let twin = attribute.names.twin.as_deref()?;
         let is_set = matches!(
             sink.value.kind,
@@ -30,7 +30,7 @@ fn write_only_alone(resource: Declared<'_>) -> impl Iterator<Item = (Sink<'_>, &
 
 fn check_twins(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
     let Some(module) = module_with_write_only(document) else { return };
-    for Declared { block, .. } in module.own_blocks() {
+    for FileBlock { block, .. } in module.own_blocks() {
         block.body.visit(&mut |term| {
             if let TermKind::Reference(path) = &term.kind {
                 findings.extend(read_of_twin(path, module));
@@ -39,7 +39,7 @@ fn check_twins(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
     }
 }
 
-fn read_of_twin(path: &[Word], module: &Module) -> Option<Finding> {
+fn read_of_twin(path: &[Word], module: &WholeModule) -> Option<Finding> {
     let [type_name, name, within @ .., attribute] = path else { return None };
     let resource =
         module.block("resource", &[Some(&*type_name.text).filter(|name| name.contains('_'))?, &name.text])?;
@@ -66,7 +66,7 @@ fn check_data_sources(document: &Document, _: &Context, findings: &mut Vec<Findi
         let mut writers = module
             .blocks_near(type_name)
             .filter(|found| found.block.is("resource") && found.block.label(0) == type_name);
-        let is_same = |writer: &Declared| {
+        let is_same = |writer: &FileBlock| {
             identity.iter().chain([&&["provider"][..]]).all(|path| names_the_same(reader, *writer, path))
         };
         if let Some(writer) =
@@ -88,8 +88,8 @@ fn fetches_the_value(reader: &Block) -> bool {
 }
 
 /// Whether the reader's argument is spelled as the writer's, or is taken from the writer.
-fn names_the_same(reader: Declared, writer: Declared, path: &[&str]) -> bool {
-    let written = |found: Declared| {
+fn names_the_same(reader: FileBlock, writer: FileBlock, path: &[&str]) -> bool {
+    let written = |found: FileBlock| {
         let term = path.iter().try_fold(&found.block.body, |term, key| term.field(key))?;
         Some(found.file.text[term.span].to_owned())
     };

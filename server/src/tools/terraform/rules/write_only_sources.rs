@@ -4,7 +4,7 @@ use crate::analysis::{Check, Context, Document, Finding, Rule, Severity, Topic};
 use crate::rules::write_only_in_state;
 use crate::tools::terraform::Span;
 use crate::tools::terraform::checked_file::CheckedFile;
-use crate::tools::terraform::flow::{Origin, Route, Tracer};
+use crate::tools::terraform::flow::{Route, SourceKind, Tracer};
 
 pub static IN_PLAN: Rule = Rule {
     id: "write-only-in-plan",
@@ -60,7 +60,7 @@ fn report(
     for (name, mut routes) in attributes(&file) {
         routes.retain(is_kept);
         let secrets: Vec<_> =
-            routes.iter().filter(|route| route.origin != Origin::Literal).cloned().collect();
+            routes.iter().filter(|route| route.origin != SourceKind::Literal).cloned().collect();
         for route in &routes {
             let Some((_, span)) =
                 route.shown_at.filter(|(_, span)| findings.iter().all(|old| old.span != *span))
@@ -91,7 +91,7 @@ fn check_state(document: &Document, context: &Context, findings: &mut Vec<Findin
 fn check_plan(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
     findings.extend(report(document, context, |route| route.is_in_plan() && route.is_own, |name, route, span| {
         let message = match route.origin {
-            Origin::Literal => format!("`{name}` is not stored, but this literal is in the source, and so in a saved plan. Take it from an `ephemeral` variable."),
+            SourceKind::Literal => format!("`{name}` is not stored, but this literal is in the source, and so in a saved plan. Take it from an `ephemeral` variable."),
             _ => format!("`{name}` is not stored, but a saved plan may hold `{}`. Give that variable `ephemeral = true`.", route.address),
         };
         IN_PLAN.finding(span, message)
