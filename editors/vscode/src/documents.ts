@@ -22,8 +22,8 @@ export const SELECTOR = [
 ];
 
 const INFRASTRUCTURE_NAMES = /(\.(tf|tofu)(\.json)?|\b(Pulumi(\.[^/]+)?\.ya?ml|kustomization(\.ya?ml)?))$/i;
-// A tool's name is the first word of its annotations' domain.
-const INFRASTRUCTURE_TEXT = new RegExp(["iac-ls", ...files.domains.map((domain) => domain.split(".")[0])].join("|"), "i");
+// A marker is a tool's name, or a whole key where ordinary code has that name too.
+const INFRASTRUCTURE_TEXT = new RegExp(["iac-ls", ...files.markers].join("|").replaceAll(".", "\\."), "i");
 
 export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SELECTOR, document) > 0;

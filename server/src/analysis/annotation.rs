@@ -1,6 +1,6 @@
 //! An annotation is a row in its tool's table. Its findings, completion and hover all come from that row.
 
-use super::{Context, ObjectSubject, Proposal, ReleaseInUse, WaitContext};
+use super::{Context, ObjectSubject, Proposal, ReleaseInUse, Terms, WaitContext};
 use crate::model::{Edit, Entry, Node, Object, Value, Version};
 use crate::text::json_strings;
 
@@ -16,8 +16,7 @@ pub struct Annotation {
     pub synonyms: &'static [&'static str],
     /// Its hover goes on to the tool's summary of the whole object.
     pub shows_summary: bool,
-    /// People copy it to a label on purpose, to select by it.
-    pub is_also_a_label: bool,
+    pub as_label: AsLabel,
     pub scope: fn(&Object) -> Scope,
     /// Why another setting makes it pointless here.
     pub overridden: fn(ObjectSubject) -> Option<&'static str>,
@@ -27,6 +26,16 @@ pub struct Annotation {
     pub effect_here: fn(ObjectSubject) -> Option<&'static str>,
     /// Follows a value in a sentence, where its grammar does not say all.
     pub meaning: fn(&str, &Context) -> Option<String>,
+}
+
+/// What the same key does in the labels.
+#[derive(PartialEq, Eq)]
+pub enum AsLabel {
+    Ignored,
+    /// People copy it there on purpose, to select by it.
+    Copied,
+    /// It counts there too.
+    Read,
 }
 
 /// Whether an annotation counts on an object.
@@ -62,6 +71,12 @@ pub enum ValueGrammar {
     List {
         choices: &'static [Choice],
         items: &'static [&'static str],
+    },
+    /// One word of a set, or several with commas between them.
+    Terms(&'static Terms),
+    /// A whole number with any sign. `otherwise` says what happens with other text.
+    Integer {
+        otherwise: &'static str,
     },
     /// A whole number above zero. `otherwise` says what happens with other text.
     Seconds {
@@ -120,7 +135,7 @@ impl Annotation {
         since: Since::Always(""),
         synonyms: &[],
         shows_summary: false,
-        is_also_a_label: false,
+        as_label: AsLabel::Ignored,
         scope: |_| Scope::Counts,
         overridden: |_| None,
         instead: |_, _| None,
@@ -174,6 +189,8 @@ impl ValueGrammar {
             Self::Wait(_) => text.is_empty(),
             Self::Text
             | Self::List { .. }
+            | Self::Terms(_)
+            | Self::Integer { .. }
             | Self::Seconds { .. }
             | Self::Duration
             | Self::Interval { .. } => false,
@@ -192,7 +209,7 @@ impl ValueGrammar {
             Value::Number(number) => Some(number.written.to_string()),
             Value::List(items) => {
                 let items: Vec<_> = items.iter().map(Node::text).collect::<Option<_>>()?;
-                Some(if matches!(self, Self::List { .. }) {
+                Some(if matches!(self, Self::List { .. } | Self::Terms(_)) {
                     items.join(",")
                 } else {
                     json_strings::array(&items)

@@ -14,6 +14,11 @@ pub struct AnnotationTable {
     pub closed_prefix: Option<(&'static str, &'static [&'static str])>,
     /// Options of a resource that people write as annotations.
     pub options: &'static [&'static str],
+    /// Names that people write and that no release reads, each with a sentence on what to do instead.
+    pub invented: &'static [(&'static str, &'static str)],
+    /// Its domain or its names stand in many files that set none of these keys. So only a whole key, or a near miss
+    /// of one, announces the tool, and its keys are suggested only to an author who has begun one.
+    pub is_widespread: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -21,11 +26,24 @@ pub enum Stray {
     /// With the key that was meant.
     Misspelt(&'static str),
     ResourceOption(&'static str),
+    /// With what to do instead.
+    Invented(&'static str),
     /// Under a closed prefix, and like nothing that is read.
     Unread,
 }
 
 impl AnnotationTable {
+    /// A table overrides what it has.
+    pub const EMPTY: Self = Self {
+        rows: &[],
+        domains: &[],
+        similar_domains: &[],
+        closed_prefix: None,
+        options: &[],
+        invented: &[],
+        is_widespread: false,
+    };
+
     pub fn row(&self, key: &str) -> Option<&'static Annotation> {
         self.rows.iter().find(|row| row.key == key)
     }
@@ -48,6 +66,9 @@ impl AnnotationTable {
         if let Some(option) = self.options.iter().find(|option| sorted_words(option) == words) {
             return Some(Stray::ResourceOption(option));
         }
+        if let Some((_, advice)) = self.invented.iter().find(|(name, _)| sorted_words(name) == words) {
+            return Some(Stray::Invented(advice));
+        }
         if let Some(row) = self.row_like(name, &words) {
             return Some(Stray::Misspelt(row.key));
         }
@@ -61,8 +82,11 @@ impl AnnotationTable {
         };
         self.rows.iter().find(has_these_words).or_else(|| {
             let meant = nearest(name, self.rows.iter().map(Annotation::short_name))?;
-            // Where not every key is known, `internal-name` may be somebody's own.
-            (self.closed_prefix.is_some() || is_slip(name, meant)).then_some(())?;
+            // Under a domain where people make up keys, `internal-name` may be somebody's own.
+            let may_be_another_key = self.closed_prefix.is_none() && !self.is_widespread;
+            if may_be_another_key && !is_slip(name, meant) {
+                return None;
+            }
             self.rows.iter().find(|row| row.short_name() == meant)
         })
     }

@@ -15,7 +15,7 @@ pub enum Check {
     ObjectEdit(fn(ObjectSubject, Option<&Object>, &mut Vec<Finding>)),
     /// An object whose keys may be in any tool's table.
     Keys(fn(ObjectSubject, &Vocabulary, &mut Vec<Finding>)),
-    /// Each annotation that has a row.
+    /// Each annotation that has a row, and each label that counts as one.
     Annotation(fn(ObjectSubject, &Annotation, &Entry, &mut Vec<Finding>)),
     Wait(fn(&Wait, &mut Vec<Finding>)),
     Timeout(fn(&Timeout, &mut Vec<Finding>)),
@@ -39,11 +39,20 @@ pub struct Timeout<'a> {
     pub is_annotation: bool,
     /// The runtime that would read it, if it is only a proposal that is not turned on.
     pub unread_by: Option<&'static str>,
+    /// The only units that a schema's pattern lets through. It takes zero too, but no sign and no bare point.
+    pub schema_units: Option<&'static [&'static str]>,
 }
 
 impl<'a> Timeout<'a> {
     pub fn new(value: &'a Node) -> Self {
-        Self { value, empty_is_unset: false, zero_is_unset: false, is_annotation: false, unread_by: None }
+        Self {
+            value,
+            empty_is_unset: false,
+            zero_is_unset: false,
+            is_annotation: false,
+            unread_by: None,
+            schema_units: None,
+        }
     }
 
     /// The entries of a map of timeouts by operation.

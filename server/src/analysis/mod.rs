@@ -8,6 +8,7 @@ mod document;
 mod finding;
 mod language;
 mod severity;
+mod terms;
 mod tool;
 mod toolbox;
 mod view;
@@ -16,7 +17,7 @@ mod wait;
 mod write_only;
 
 pub use annotation::{
-    Annotation, Choice, OtherSetting, Scope, Since, ValueGrammar, short_name, whole_seconds,
+    Annotation, AsLabel, Choice, OtherSetting, Scope, Since, ValueGrammar, short_name, whole_seconds,
 };
 pub use annotation_table::{AnnotationTable, Stray};
 pub use check::{Check, RuleChecks, Timeout};
@@ -27,6 +28,7 @@ pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading};
 pub use finding::{Finding, Fix, Rule, Topic};
 pub use language::Language;
 pub use severity::Severity;
+pub use terms::{Consequence, Terms, UnknownTerm};
 pub use tool::{Offer, OperationWait, RulesNotRun, Section, SectionKind, Setting, Tool, UsualTimeout};
 pub use toolbox::Toolbox;
 pub use view::View;

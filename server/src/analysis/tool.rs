@@ -142,6 +142,8 @@ pub struct Section<'a> {
 #[derive(Clone, Copy)]
 pub enum SectionKind {
     Annotations,
+    /// Only the annotations that are read there too count.
+    Labels,
     /// Fields that stand for annotations, under other names.
     Fields {
         title: &'static str,

@@ -100,6 +100,7 @@ impl Toolbox {
             context,
             annotations: entries
                 .filter_map(|entry| Some((self.vocabulary.row(&entry.key)?, entry)))
+                .chain(item.as_object().into_iter().flat_map(|object| self.vocabulary.labels_read(object)))
                 .collect(),
             waits: self.waits(item, context),
             timeouts: self.tools.iter().flat_map(|tool| tool.timeouts(item, context)).collect(),

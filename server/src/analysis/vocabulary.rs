@@ -3,10 +3,11 @@
 use aho_corasick::{AhoCorasick, AhoCorasickKind, Match};
 use memchr::memmem;
 
-use super::{Annotation, AnnotationTable, Language, Stray};
+use super::{Annotation, AnnotationTable, AsLabel, Language, Stray};
 use crate::catalog::write_only::{Attribute, CATALOG};
+use crate::model::{Entry, LABELS, Object};
 use crate::syntax::Keywords;
-use crate::text::camel_case;
+use crate::text::{Span, camel_case, line_end, line_start};
 
 /// An ignore comment, and what may be an escaped letter of any other word.
 const SHARED_WORDS: [&str; 3] = ["iac-ls", "\\u006", "\\u007"];
@@ -34,20 +35,23 @@ impl Words {
 pub struct Vocabulary {
     tables: Vec<&'static AnnotationTable>,
     words: Vec<Words>,
-    /// The domains come first among its patterns.
+    /// The domains come first among its patterns, and the halves of widespread keys last.
     searcher: AhoCorasick,
     domain_count: usize,
+    first_key_half: usize,
 }
 
 impl Vocabulary {
     pub fn new(tables: Vec<&'static AnnotationTable>, words: Vec<Words>) -> Self {
-        let domains = tables.iter().flat_map(|table| table.domains);
+        let (widespread, distinctive): (Vec<&AnnotationTable>, Vec<_>) =
+            tables.iter().partition(|table| table.is_widespread);
+        let domains = distinctive.iter().flat_map(|table| table.domains);
         let mut patterns: Vec<_> = domains
             .map(|domain| if domain.contains('.') { domain.to_string() } else { format!("{domain}/") })
             .collect();
         let domain_count = patterns.len();
         // A name that is an everyday word counts only after its slash.
-        let names = tables.iter().flat_map(|table| table.rows).map(|row| match row.short_name() {
+        let names = distinctive.iter().flat_map(|table| table.rows).map(|row| match row.short_name() {
             word if word.bytes().all(|byte| byte.is_ascii_lowercase()) => {
                 &row.key[row.key.len() - word.len() - 1..]
             }
@@ -55,7 +59,16 @@ impl Vocabulary {
         });
         let checked = words.iter().flat_map(|words| words.checked).copied();
         patterns.extend(names.chain(checked).chain(SHARED_WORDS).map(str::to_owned));
-        Self { searcher: searcher(patterns.iter().map(String::as_str)), tables, words, domain_count }
+        let first_key_half = patterns.len();
+        for table in widespread {
+            // A JSON patch writes the slash as `~1`.
+            patterns.extend(
+                table.domains.iter().flat_map(|domain| [format!("{domain}/"), format!("{domain}~1")]),
+            );
+            patterns.extend(table.rows.iter().map(|row| format!("/{}", row.short_name())));
+        }
+        let searcher = searcher(patterns.iter().map(String::as_str));
+        Self { searcher, tables, words, domain_count, first_key_half }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &'static Annotation> {
@@ -64,6 +77,19 @@ impl Vocabulary {
 
     pub fn row(&self, key: &str) -> Option<&'static Annotation> {
         self.tables.iter().find_map(|table| table.row(key))
+    }
+
+    pub fn is_widespread(&self, row: &Annotation) -> bool {
+        self.tables.iter().any(|table| table.is_widespread && table.row(row.key).is_some())
+    }
+
+    /// The object's labels that a tool reads as it does annotations.
+    pub fn labels_read<'a>(
+        &self,
+        object: &'a Object,
+    ) -> impl Iterator<Item = (&'static Annotation, &'a Entry)> {
+        let known = object.body.entries_at(&LABELS).filter_map(|entry| Some((self.row(&entry.key)?, entry)));
+        known.filter(|(row, _)| row.as_label == AsLabel::Read)
     }
 
     /// `None` for a key that is read, or that belongs to someone else.
@@ -76,8 +102,14 @@ impl Vocabulary {
 
     /// Where `schemas` lists providers, any attribute of theirs may be write-only.
     pub fn may_have_findings(&self, language: Language, text: &[u8], lists_schemas: bool) -> bool {
-        let counts =
-            |found: Match| found.pattern().as_usize() >= self.domain_count || stands_alone(text, found);
+        let counts = |found: Match| match found.pattern().as_usize() {
+            pattern if pattern < self.domain_count => stands_alone(text, found),
+            pattern if pattern < self.first_key_half => true,
+            _ => {
+                let key = key_around(text, found);
+                self.row(&key).is_some() || self.classify(&key).is_some()
+            }
+        };
         self.searcher.find_overlapping_iter(text).any(counts)
             || mentions_write_only(text)
             || self.words.iter().any(|words| (words.may_fire)(language, text, lists_schemas))
@@ -89,9 +121,21 @@ impl Vocabulary {
 
     /// Whether something that is checked stands in `text` for certain.
     pub fn mentions_for_certain(&self, text: &str) -> bool {
+        self.mentions_distinctive(text) || self.rows().any(|row| text.contains(row.key))
+    }
+
+    /// The same without widespread keys, which also stand in the templates of many other tools.
+    pub fn mentions_distinctive(&self, text: &str) -> bool {
+        let rows = self.tables.iter().filter(|table| !table.is_widespread).flat_map(|table| table.rows);
         let certain = self.words.iter().flat_map(|words| words.certain).copied();
-        self.rows().map(|row| row.key).chain(certain).any(|word| text.contains(word))
+        rows.map(|row| row.key).chain(certain).any(|word| text.contains(word))
             || names_write_only_attribute(text)
+    }
+
+    /// Whether a key stands on the line where `span` starts.
+    pub fn is_on_line(&self, text: &str, span: Span) -> bool {
+        let line = &text[line_start(text, span.start)..line_end(text, span.start)];
+        self.rows().any(|row| line.contains(row.key))
     }
 
     /// Whether an edit of this text could race a delete, or leave a write-only value stale.
@@ -116,6 +160,15 @@ impl Keywords for Vocabulary {
     fn starts_with(&self, word: &str) -> bool {
         self.rows().any(|row| row.starts_with(word))
     }
+}
+
+/// The whole key, of which `half` is the domain or the name, with the slash.
+fn key_around(text: &[u8], half: Match) -> String {
+    const LONGEST_PART: usize = 64;
+    let is_in_key = |byte: &&u8| byte.is_ascii_alphanumeric() || b".-_".contains(byte);
+    let before = text[..half.start()].iter().rev().take(LONGEST_PART).take_while(is_in_key).count();
+    let after = text[half.end()..].iter().take(LONGEST_PART).take_while(is_in_key).count();
+    String::from_utf8_lossy(&text[half.start() - before..half.end() + after]).replace("~1", "/")
 }
 
 /// A domain does not count inside an import, a URL or a longer name.

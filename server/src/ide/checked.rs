@@ -46,10 +46,7 @@ impl Checked {
                     .map(|finding| (finding, Span::default()))
                     .filter_map(placed),
             );
-            let mentions_something =
-                !document.errors.is_empty() && TOOLBOX.vocabulary.mentions_for_certain(&document.source);
-            let errors_to_report = if mentions_something { &document.errors[..] } else { &[] };
-            for error in errors_to_report {
+            for error in errors_to_report(document) {
                 match error.kind {
                     ParseErrorKind::Limit => checked.diagnostics.push(located(unreadable(error))),
                     ParseErrorKind::Syntax => checked.syntax_errors.push(located(unreadable(error))),
@@ -88,6 +85,18 @@ fn placed(diagnostic: Diagnostic, user: Span, document: &Document) -> Option<Dia
     let Some(used) = provenance.use_of(written, user) else { return own_place.map(|_| diagnostic) };
     let span = own_place.filter(|_| diagnostic.finding.rule.is_about_value).unwrap_or(used);
     Some(Diagnostic { span, followed: Some(Followed { written, uses: vec![used] }), ..diagnostic })
+}
+
+fn errors_to_report(document: &Document) -> Vec<&ParseError> {
+    let (vocabulary, source) = (&TOOLBOX.vocabulary, &*document.source);
+    if document.errors.is_empty() || !vocabulary.mentions_for_certain(source) {
+        return Vec::new();
+    }
+    let is_ours = vocabulary.mentions_distinctive(source);
+    let hides_a_key = |error: &ParseError| {
+        matches!(error.kind, ParseErrorKind::Limit) || vocabulary.is_on_line(source, error.span)
+    };
+    document.errors.iter().filter(|error| is_ours || hides_a_key(error)).collect()
 }
 
 fn unreadable(error: &ParseError) -> Finding {

@@ -1,7 +1,9 @@
 //! What a cursor is on.
 
-use crate::analysis::{Annotation, Context, Document, ObjectSubject, Section, SectionKind, Setting, Wait};
-use crate::model::{ANNOTATIONS, Entry, Item, Node, Str};
+use crate::analysis::{
+    Annotation, AsLabel, Context, Document, ObjectSubject, Section, SectionKind, Setting, Wait,
+};
+use crate::model::{ANNOTATIONS, Entry, Item, LABELS, Node, Str};
 use crate::text::Span;
 use crate::tools::TOOLBOX;
 
@@ -41,6 +43,9 @@ impl<'a> Place<'a> {
     pub fn annotation(&self, context: &'a Context) -> Option<(&'static Annotation, ObjectSubject<'a>)> {
         let row = match self.section.kind {
             SectionKind::Annotations => TOOLBOX.vocabulary.row(&self.entry.key)?,
+            SectionKind::Labels => {
+                TOOLBOX.vocabulary.row(&self.entry.key).filter(|row| row.as_label == AsLabel::Read)?
+            }
             SectionKind::Fields { rows, field_name, .. } => {
                 rows.iter().find(|row| *field_name(row) == *self.entry.key)?
             }
@@ -73,7 +78,12 @@ impl<'a> Place<'a> {
 }
 
 fn sections(item: &Item, offset: usize) -> Vec<Section<'_>> {
-    let annotations = item.as_object().map(|object| object.body.all_at(&ANNOTATIONS)).unwrap_or_default();
-    let annotations = annotations.into_iter().map(|map| Section { map, kind: SectionKind::Annotations });
-    annotations.chain(TOOLBOX.tools.iter().flat_map(|tool| tool.sections(item, offset))).collect()
+    let mut sections = Vec::new();
+    if let Some(object) = item.as_object() {
+        for (path, kind) in [(ANNOTATIONS, SectionKind::Annotations), (LABELS, SectionKind::Labels)] {
+            sections.extend(object.body.all_at(&path).into_iter().map(|map| Section { map, kind }));
+        }
+    }
+    sections.extend(TOOLBOX.tools.iter().flat_map(|tool| tool.sections(item, offset)));
+    sections
 }

@@ -37,6 +37,22 @@ pub fn parse(text: &str) -> Result<i64, String> {
     i64::try_from(if text.starts_with('-') { -total } else { total }).map_err(|_| "it is too long".to_owned())
 }
 
+/// Whether it is only numbers with one of these units each, with no sign, and with digits on both sides of a point.
+pub fn is_plain(text: &str, units: &[&str]) -> bool {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_numeric = |c: char| c == '.' || c.is_ascii_digit();
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (number, after) = split_while(rest, is_numeric);
+        let (unit, after) = split_while(after, |c| !is_numeric(c));
+        if !number.splitn(2, '.').all(is_digits) || !units.contains(&unit) {
+            return false;
+        }
+        rest = after;
+    }
+    !text.is_empty()
+}
+
 fn split_while(text: &str, keep: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(|c| !keep(c)).unwrap_or(text.len()))
 }
@@ -126,6 +142,12 @@ fn describe(duration: i64, separator: &str, part: impl Fn(u64, &str, &str) -> St
 /// `1h30m`.
 pub fn spell(duration: i64) -> String {
     describe(duration, "", |count, symbol, _| format!("{count}{symbol}"))
+}
+
+/// `90m`.
+pub fn spell_without_hours(duration: i64) -> String {
+    let rest = duration % MINUTE;
+    format!("{}m{}", duration / MINUTE, if rest == 0 { String::new() } else { spell(rest) })
 }
 
 /// `1 hour 30 minutes`.

@@ -1,5 +1,7 @@
 use crate::analysis::Scope;
-use crate::analysis::{Annotation, Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic, Vocabulary};
+use crate::analysis::{
+    Annotation, AsLabel, Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic, Vocabulary,
+};
 use crate::model::{ANNOTATIONS, Edit, Entry, LABELS, Lookup, Object, Origin};
 
 pub static RULE: Rule = Rule {
@@ -9,7 +11,7 @@ pub static RULE: Rule = Rule {
     is_about_value: false,
     summary: "A known key is in the labels, or only in a pod template.",
     explanation: r#"
-These keys are read only from the object's own `metadata.annotations`.
+These keys are read only from the object's own `metadata.annotations`. Most of Flux's count as labels too.
 
 ```yaml
 apiVersion: apps/v1
@@ -29,7 +31,7 @@ pub const CHECKS: &[Check] = &[Check::Keys(check)];
 fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
     let object = subject.object;
     for entry in object.body.entries_at(&LABELS) {
-        if let Some(row) = vocabulary.row(&entry.key).filter(|row| !row.is_also_a_label) {
+        if let Some(row) = vocabulary.row(&entry.key).filter(|row| row.as_label == AsLabel::Ignored) {
             findings.push(misplaced(object, row, entry, &LABELS, "labels"));
         }
     }

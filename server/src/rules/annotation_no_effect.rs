@@ -1,5 +1,8 @@
-use crate::analysis::{Annotation, Check, Finding, Fix, ObjectSubject, Rule, Scope, Severity, Topic};
+use crate::analysis::{
+    Annotation, Check, Finding, Fix, ObjectSubject, Rule, Scope, Severity, Terms, Topic, ValueGrammar,
+};
 use crate::model::{Edit, Entry};
+use crate::text::code;
 
 pub static RULE: Rule = Rule {
     id: "annotation-no-effect",
@@ -10,7 +13,8 @@ pub static RULE: Rule = Rule {
     explanation: r#"
 `skipAwait` outranks `waitFor`, and the `customTimeouts` option outranks `timeoutSeconds`. Only Jobs have
 `replaceUnready`, and upjet never sees a built-in kind, or one of provider-kubernetes, -helm, -sql or -terraform.
-Pulumi never sees the objects that a Helm `Release` makes from its `values`.
+Pulumi never sees the objects that a Helm `Release` makes from its `values`. Helm's hook policies need a hook, and
+some of Argo CD's options count only on an Application.
 
 ```yaml
 annotations:
@@ -22,7 +26,7 @@ The fix removes the annotation, or sets the Release's own `skipAwait` or `timeou
 "#,
 };
 
-pub const CHECKS: &[Check] = &[Check::Annotation(check)];
+pub const CHECKS: &[Check] = &[Check::Annotation(check), Check::Annotation(check_terms)];
 
 pub fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
     if entry.value.text().is_some_and(|value| row.value.is_default(value)) {
@@ -43,6 +47,24 @@ pub fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: 
         None => Fix::removal(subject.object, entry),
     };
     findings.push(RULE.finding(entry.key.contents(), message).fix(fix));
+}
+
+/// The items of a list that count only in another place.
+fn check_terms(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
+    let ValueGrammar::Terms(terms) = row.value else { return };
+    for node in entry.value.alternatives() {
+        let Some(text) = node.as_str() else { continue };
+        for item in terms.items(text) {
+            let Some(reason) = (terms.ignored)(subject.object, &text[item]) else { continue };
+            let fix = match Terms::without(text, item) {
+                Some(rest) => Some(Fix::change_to(node, &rest)),
+                None if entry.value.as_str().is_some() => Fix::removal(subject.object, entry),
+                None => None,
+            };
+            let message = format!("{} has no effect here: {reason}.", code(&text[item]));
+            findings.push(RULE.finding(text.span_of(item), message).fix(fix));
+        }
+    }
 }
 
 #[cfg(test)]

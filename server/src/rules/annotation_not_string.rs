@@ -1,4 +1,6 @@
-use crate::analysis::{Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic, Vocabulary};
+use crate::analysis::{
+    Check, Context, Finding, Fix, Language, ObjectSubject, Rule, Severity, Topic, Vocabulary,
+};
 use crate::model::{Edit, Origin, Value};
 use crate::text::string_value;
 
@@ -10,7 +12,8 @@ pub static RULE: Rule = Rule {
     summary: "A known annotation holds a boolean, number or list.",
     explanation: r#"
 Kubernetes refuses an object whose annotation is not a string. It reads YAML 1.1, where `yes`, `on` and `y`
-are booleans too.
+are booleans too. Kustomize quotes such values, so under a kustomization this is a warning for Helm's, Argo CD's and
+Flux's keys.
 
 ```yaml
 annotations:
@@ -26,8 +29,11 @@ pub const CHECKS: &[Check] = &[Check::Keys(check)];
 fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
     let object = subject.object;
     let in_templates = object.template_annotation_paths().flat_map(|path| object.body.entries_at(path));
-    for entry in object.annotations().chain(in_templates) {
-        let Some(row) = vocabulary.row(&entry.key) else { continue };
+    let annotations = object.annotations().chain(in_templates);
+    let annotations =
+        annotations.filter_map(|entry| Some((vocabulary.row(&entry.key)?, entry, "annotation")));
+    let labels = vocabulary.labels_read(object).map(|(row, entry)| (row, entry, "label"));
+    for (row, entry, noun) in annotations.chain(labels) {
         for node in entry.value.alternatives() {
             let found = match node.value {
                 Value::Bool(_) => "a boolean",
@@ -40,18 +46,35 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
             let advice = meant
                 .as_deref()
                 .map_or("a string".to_owned(), |meant| format!("the string {}", string_value(meant)));
+            // Kustomize quotes the numbers and booleans in annotations, but not in labels.
+            let may_be_quoted = noun == "annotation"
+                && matches!(node.value, Value::Bool(_) | Value::Number(_))
+                && vocabulary.is_widespread(row)
+                && is_under_kustomization(subject.context);
             // A chart or a helper may quote the value before it reaches an object.
             let effect = if object.origin == Origin::Loose {
                 "Unless it is quoted on the way, Kubernetes will refuse this object"
+            } else if may_be_quoted {
+                "Unless Kustomize quotes it on the way, Kubernetes will refuse this object"
             } else {
                 "Kubernetes will refuse this object"
             };
-            let message = format!("{effect}: the annotation holds {found}. Write {advice}.");
+            let message = format!("{effect}: the {noun} holds {found}. Write {advice}.");
             let fix =
                 meant.map(|meant| Fix::new(format!("Write {advice}"), [Edit::set(node, &*meant)]).safe());
-            findings.push(RULE.finding(node.span, message).fix(fix));
+            let severity = if may_be_quoted { Severity::Warning } else { RULE.severity };
+            findings.push(RULE.finding(node.span, message).severity(severity).fix(fix));
         }
     }
+}
+
+fn is_under_kustomization(context: &Context) -> bool {
+    let mut folders = context.file.folder().ancestors();
+    context.language == Language::Yaml
+        && folders.any(|folder| {
+            let names = ["kustomization.yaml", "kustomization.yml", Language::KUSTOMIZATION];
+            names.iter().any(|name| context.sources.is_file(&folder.join(name)))
+        })
 }
 
 #[cfg(test)]

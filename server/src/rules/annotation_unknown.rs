@@ -1,6 +1,8 @@
 use super::annotation_no_effect;
-use crate::analysis::{Check, Finding, Fix, ObjectSubject, Rule, Severity, Stray, Topic, Vocabulary};
-use crate::model::Edit;
+use crate::analysis::{
+    AsLabel, Check, Finding, Fix, ObjectSubject, Rule, Severity, Stray, Topic, Vocabulary,
+};
+use crate::model::{Edit, LABELS};
 use crate::text::code;
 
 pub static RULE: Rule = Rule {
@@ -11,7 +13,8 @@ pub static RULE: Rule = Rule {
     summary: "A key is a near miss of a known one, or a resource option; any other under `pulumi.com/` is an info.",
     explanation: r#"
 Keys are matched exactly, so one with the wrong case, spelling, word order or domain does nothing.
-Resource options such as `deleteBeforeReplace` have no annotation at all.
+Resource options such as `deleteBeforeReplace` have no annotation at all, and Argo CD has no `hook-weight`,
+`hook-retry` or `job-cleanup`.
 
 ```yaml
 annotations:
@@ -22,7 +25,7 @@ The fix renames the key. It is not safe, because the annotation then starts to t
 "#,
 };
 
-pub const CHECKS: &[Check] = &[Check::Keys(check)];
+pub const CHECKS: &[Check] = &[Check::Keys(check), Check::Keys(check_labels)];
 
 fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
     let object = subject.object;
@@ -50,10 +53,27 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
             Stray::ResourceOption(option) => finding(&format!(
                 ": `{option}` is a resource option, not an annotation. Set it in the resource's options."
             )),
+            Stray::Invented(advice) => {
+                finding(&format!(", so it is ignored. {advice}")).fix(Fix::removal(object, entry))
+            }
             Stray::Unread => {
                 finding(", so it changes nothing about the deployment.").severity(Severity::Info)
             }
         });
+    }
+}
+
+fn check_labels(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
+    let body = &subject.object.body;
+    for entry in body.entries_at(&LABELS) {
+        let Some(Stray::Misspelt(key)) = vocabulary.classify(&entry.key) else { continue };
+        if vocabulary.row(key).is_none_or(|row| row.as_label != AsLabel::Read) {
+            continue;
+        }
+        let message = format!("Nothing reads {}, so it is ignored. Write `{key}`.", code(&entry.key));
+        let is_taken = body.entries_at(&LABELS).any(|other| *other.key == *key);
+        let fix = (!is_taken).then(|| Fix::new(format!("Rename to `{key}`"), [Edit::rename(entry, key)]));
+        findings.push(RULE.finding(entry.key.contents(), message).fix(fix));
     }
 }
 

@@ -1,21 +1,24 @@
 use crate::analysis::{
-    Annotation, Check, Choice, Finding, Fix, ObjectSubject, Rule, Severity, Topic, ValueGrammar,
-    whole_seconds,
+    Annotation, Check, Choice, Finding, Fix, ObjectSubject, Rule, Severity, Terms, Topic, UnknownTerm,
+    ValueGrammar, whole_seconds,
 };
-use crate::model::Entry;
 use crate::model::duration::{self, SECOND};
-use crate::text::{code, either, intended_flag, nearest, string_value};
+use crate::model::{Entry, Node, Origin, Str};
+use crate::text::{TextEdit, code, either, intended_flag, is_placeholder, nearest, string_value};
 
 pub static RULE: Rule = Rule {
     id: "annotation-value",
     topic: Topic::Annotations,
     severity: Severity::Warning,
     is_about_value: true,
-    summary: "A value is silently ignored, or expires at once.",
+    summary: "A value is silently ignored, or expires at once; an error where the object is dropped.",
     explanation: r#"
 `timeoutSeconds` takes a whole number above zero. `deletionPropagationPolicy` takes `foreground`, `background` or
 `orphan`, in any case. `patchForce` and `replaceUnready` take exactly `"true"`; `"false"` is harmless. So does
 `crossplane.io/paused`, and `crossplane.io/poll-interval` takes a Go duration above zero.
+
+Helm's, Argo CD's and Flux's keys take their own words and numbers. A wrong hook is an error where it
+keeps the object from being deployed. A word that a newer Argo CD may know is an info.
 
 ```yaml
 annotations:
@@ -40,6 +43,9 @@ fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut
     }
     for node in entry.value.alternatives() {
         let Some(text) = node.as_str() else { continue };
+        if let ValueGrammar::Terms(terms) = row.value {
+            findings.extend(in_terms(terms, subject, node, text));
+        }
         let Some(Mistake { effect, meant }) = mistake(&row.value, text) else { continue };
         let advice =
             meant.as_deref().map(|meant| format!(" Write {}.", string_value(meant))).unwrap_or_default();
@@ -54,11 +60,63 @@ fn mistake(grammar: &ValueGrammar, text: &str) -> Option<Mistake> {
         ValueGrammar::Choice { choices, default, otherwise } => in_choice(text, choices, default, otherwise),
         ValueGrammar::Seconds { otherwise } => in_seconds(text, otherwise),
         ValueGrammar::Interval { otherwise } => in_interval(text, otherwise),
+        ValueGrammar::Integer { otherwise } => in_integer(text, otherwise),
+        // Each of its items may have a mistake.
+        ValueGrammar::Terms(_) => None,
         // Other rules check these.
         ValueGrammar::Text | ValueGrammar::List { .. } | ValueGrammar::Duration | ValueGrammar::Wait(_) => {
             None
         }
     }
+}
+
+fn in_terms(terms: &Terms, subject: ObjectSubject, node: &Node, text: &Str) -> Vec<Finding> {
+    // In a chart's values, an empty string often turns a default off.
+    if is_placeholder(text) || (text.is_empty() && subject.object.origin == Origin::Loose) {
+        return Vec::new();
+    }
+    let items = terms.items(text);
+    let is_beside_known = items.iter().any(|&item| terms.knows(&text[item]));
+    let mut findings = Vec::new();
+    for &item in items.iter().filter(|&&item| !terms.knows(&text[item])) {
+        let (written, meant) = (&text[item], terms.guess(&text[item]));
+        let term = UnknownTerm { subject, text: written, meant: meant.as_deref(), is_beside_known };
+        let Some(consequence) = (terms.unknown)(&term) else { continue };
+        let (advice, fixed) = match (&meant, Terms::without(text, item)) {
+            (Some(meant), _) => {
+                (format!("Write {}", code(meant)), Some(TextEdit::replace(item, &**meant).applied_to(text)))
+            }
+            (None, Some(rest)) if item.is_empty() => ("Remove the comma".to_owned(), Some(rest)),
+            (None, _) => {
+                let values = terms.choices.iter().map(|choice| choice.value);
+                let usable = values.filter(|value| (terms.ignored)(subject.object, value).is_none());
+                (format!("It takes {}", either(usable)), None)
+            }
+        };
+        let what = if item.is_empty() { "An empty item".to_owned() } else { code(written) };
+        // Only a manifest is sure to reach the tool as it stands.
+        let is_certain = matches!(subject.object.origin, Origin::Manifest | Origin::Overlay);
+        let severity =
+            if is_certain { consequence.severity } else { consequence.severity.min(Severity::Warning) };
+        let finding = RULE.finding(text.span_of(item), format!("{what} {}. {advice}.", consequence.effect));
+        findings.push(finding.severity(severity).fix(fixed.map(|fixed| Fix::change_to(node, &fixed))));
+    }
+    findings
+}
+
+fn in_integer(text: &str, otherwise: &str) -> Option<Mistake> {
+    if text.is_empty() || text.parse::<i64>().is_ok() || is_placeholder(text) {
+        return None;
+    }
+    let bare = text.trim().trim_matches(['"', '\'']);
+    let whole = match bare.split_once('.') {
+        Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
+        _ => bare,
+    };
+    Some(Mistake {
+        effect: format!("is not a whole number, so {otherwise}"),
+        meant: whole.parse::<i64>().ok().map(|number| number.to_string()),
+    })
 }
 
 fn in_flag(text: &str) -> Option<Mistake> {

@@ -1,6 +1,6 @@
 use crate::analysis::{Check, Finding, Fix, Rule, Severity, Timeout, Topic};
 use crate::model::{Edit, Node, Value, duration};
-use crate::text::{TextEdit, code};
+use crate::text::{TextEdit, code, either, is_placeholder};
 
 pub static RULE: Rule = Rule {
     id: "timeout-duration",
@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     explanation: r#"
 upjet's timeouts, Pulumi's `customTimeouts` and Terraform's `timeouts` blocks are Go durations: numbers with the
 units `h`, `m`, `s`, `ms`, `us` or `ns`, and no spaces. There are no days or weeks. Pulumi takes zero and `""` for unset,
-and Terraform rejects `""`.
+and Terraform rejects `""`. Flux's intervals and timeouts have no sign, `us` or `ns`, and a source's `timeout` has no `h`.
 
 ```yaml
 annotations:
@@ -30,7 +30,8 @@ fn check(timeout: &Timeout, findings: &mut Vec<Finding>) {
             findings.extend(judge(node, timeout).or_else(|| judge_unit(node, timeout)));
         }
     }
-    if !timeout.is_annotation && matches!(&timeout.value.value, Value::Number(number) if &**number != "0") {
+    let needs_unit = |number: &str| number != "0" || timeout.schema_units.is_some();
+    if !timeout.is_annotation && matches!(&timeout.value.value, Value::Number(number) if needs_unit(number)) {
         findings.push(
             RULE.finding(
                 timeout.value.span,
@@ -65,6 +66,9 @@ fn judge_unit(node: &Node, timeout: &Timeout) -> Option<Finding> {
 }
 
 fn judge(node: &Node, timeout: &Timeout) -> Option<Finding> {
+    if let Some(units) = timeout.schema_units {
+        return judge_by_schema(node, units);
+    }
     let text = node.as_str()?;
     match duration::parse(text) {
         Ok(1..) => None,
@@ -98,6 +102,27 @@ fn judge(node: &Node, timeout: &Timeout) -> Option<Finding> {
             )
         }
     }
+}
+
+fn judge_by_schema(node: &Node, units: &[&str]) -> Option<Finding> {
+    let text = node.as_str()?;
+    if is_placeholder(text) || duration::is_plain(text, units) {
+        return None;
+    }
+    let respelled = duration::respell(text);
+    let length = respelled.as_deref().and_then(|text| duration::parse(text).ok());
+    let mut spellings = respelled
+        .into_iter()
+        .chain(length.map(duration::spell))
+        .chain(length.map(duration::spell_without_hours));
+    let meant = spellings.find(|spelling| duration::is_plain(spelling, units));
+    let written = code(if text.is_empty() { "\"\"" } else { text });
+    let advice = meant.as_deref().map(|meant| format!(" Write {}.", code(meant))).unwrap_or_default();
+    let message = format!(
+        "Kubernetes will refuse {written}: this field takes only numbers that each end in {}.{advice}",
+        either(units.iter().copied())
+    );
+    Some(RULE.finding(text.contents(), message).fix(meant.map(|meant| Fix::change_to(node, &meant).safe())))
 }
 
 #[cfg(test)]

@@ -16,4 +16,6 @@ pub use encoding::{Encoding, decode};
 pub use lines::{ColumnUnit, LineIndex, Position, indent_at, line_end, line_ending, line_start, starts_line};
 pub use offsets::{Decoded, OffsetMap};
 pub use span::Span;
-pub use words::{code, either, has_word, intended_flag, is_slip, nearest, string_value, word_at};
+pub use words::{
+    code, either, has_word, intended_flag, is_placeholder, is_slip, nearest, string_value, word_at,
+};

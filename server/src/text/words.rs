@@ -65,6 +65,11 @@ pub fn intended_flag(text: &str) -> Option<&'static str> {
     }
 }
 
+/// Whether a later step may fill part of it in: `${A}`, `$(A)`, `{{a}}`, `<a>` or `%s`.
+pub fn is_placeholder(text: &str) -> bool {
+    text.contains(['$', '{', '<', '%'])
+}
+
 fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }

@@ -1,6 +1,9 @@
 //! One folder a tool. Each says how to find its items, and gives its annotations, its waits and its own rules.
 
+mod argo_cd;
 mod crossplane;
+mod flux;
+mod helm;
 mod kubernetes;
 pub mod pulumi;
 mod terraform;
@@ -20,6 +23,9 @@ static TOOLS: &[&dyn Tool] = &[
     &crossplane::Crossplane,
     &upjet::Upjet,
     &terraform::Terraform,
+    &helm::Helm,
+    &argo_cd::ArgoCd,
+    &flux::Flux,
 ];
 
 pub static TOOLBOX: LazyLock<Toolbox> = LazyLock::new(|| Toolbox::new(TOOLS, SHARED_RULES));

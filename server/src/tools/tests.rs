@@ -48,6 +48,13 @@ fn near_misses() {
         ("plumi.com/waitFor", "pulumi.com/waitFor"),
         ("pulumi.com/forcePatch", "pulumi.com/patchForce"),
         ("pulumi.com/timeout", "pulumi.com/timeoutSeconds"),
+        ("helm.sh/hooks", "helm.sh/hook"),
+        ("helm.io/hook", "helm.sh/hook"),
+        ("helm.sh/hook-deletion-policy", "helm.sh/hook-delete-policy"),
+        ("argocd.argoproj.io/syncWave", "argocd.argoproj.io/sync-wave"),
+        ("argocd.argoproj.io/hook-weight", "argocd.argoproj.io/sync-wave"),
+        ("argoproj.io/sync-options", "argocd.argoproj.io/sync-options"),
+        ("helm.toolkit.fluxcd.io/drift-detection", "helm.toolkit.fluxcd.io/driftDetection"),
         ("upjet.upbound.io/create-timeout", "upjet.crossplane.io/create-timeout"),
         ("upjet.crossplane.io/timeout-delete", "upjet.crossplane.io/delete-timeout"),
     ] {
@@ -68,8 +75,38 @@ fn keys_of_other_tools_are_left_alone() {
         "f:pulumi.com/patchForce",
         "pulumi.io/stack",
         "skipAwait",
+        "helm.sh/chart",
+        "helm.sh/hook-delete-timeout",
+        "meta.helm.sh/release-name",
+        "argocd.argoproj.io/refresh",
+        "argocd.argoproj.io/tracking-id",
+        "argocd.argoproj.io/skip-reconcile",
+        "kustomize.toolkit.fluxcd.io/name",
+        "kustomize.toolkit.fluxcd.io/checksum",
+        "fluxcd.controlplane.io/prune",
+        "example.com/hook",
     ] {
         assert_eq!(TOOLBOX.vocabulary.classify(key), None, "{key}");
+    }
+}
+
+#[test]
+fn only_a_whole_widespread_key_or_a_near_miss_gets_a_file_parsed() {
+    let is_parsed = |text: &str| TOOLBOX.vocabulary.may_have_findings(Language::Yaml, text.as_bytes(), false);
+    for text in [
+        "helm.sh/chart: a",
+        "import \"helm.sh/helm/v3/pkg/action\"",
+        "url: /api/hook, git/prune, a/force, b/reconcile, ./ssa",
+        "argocd.argoproj.io/instance: a",
+        "kustomize.toolkit.fluxcd.io/name: a",
+        "resource-policy, sync-options, driftDetection",
+    ] {
+        assert!(!is_parsed(text), "{text}");
+    }
+    for text in
+        ["'helm.sh/hook'", "helm.sh/hok:", "hlem.sh/hook:", "/annotations/argocd.argoproj.io~1sync-wave"]
+    {
+        assert!(is_parsed(text), "{text}");
     }
 }
 
@@ -81,9 +118,19 @@ fn every_file_has_a_reader_and_the_editors_list_it() {
     }
     let mut domains: Vec<_> = TOOLBOX.vocabulary.rows().filter_map(|row| row.key.split('/').next()).collect();
     domains.dedup();
+    // `helm` and `kustomize` are words of ordinary code too.
+    let mut markers = Vec::new();
+    for row in TOOLBOX.vocabulary.rows() {
+        markers.extend(if TOOLBOX.vocabulary.is_widespread(row) {
+            Some(row.key)
+        } else {
+            row.key.split('.').next()
+        });
+    }
+    markers.dedup();
     let list = format!(
         "{:#}\n",
-        serde_json::json!({"names": [Language::KUSTOMIZATION], "endings": endings, "domains": domains})
+        serde_json::json!({"names": [Language::KUSTOMIZATION], "endings": endings, "domains": domains, "markers": markers})
     );
     assert_generated("editors/vscode/src/files.json", &list);
     assert_generated("editors/neovim/lua/iac_ls/files.json", &list);

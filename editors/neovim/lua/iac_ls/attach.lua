@@ -20,7 +20,7 @@ M.filetypes = {
 }
 
 local list = vim.fs.joinpath(vim.fs.dirname(debug.getinfo(1, 'S').source:sub(2)), 'files.json')
----@type { names: string[], endings: string[], domains: string[] }
+---@type { names: string[], endings: string[], domains: string[], markers: string[] }
 M.files = vim.json.decode(table.concat(vim.fn.readfile(list)))
 
 ---@param path string

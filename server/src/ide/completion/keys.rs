@@ -1,6 +1,6 @@
 use super::suggestion::{Suggestion, could_become};
 use super::{CompletionKind, attributes};
-use crate::analysis::{Annotation, ObjectSubject, Scope, SectionKind};
+use crate::analysis::{Annotation, AsLabel, ObjectSubject, Scope, SectionKind};
 use crate::catalog::managed;
 use crate::ide::File;
 use crate::ide::hover::keys::describe;
@@ -34,11 +34,13 @@ pub(super) fn suggest(file: &File, place: &Place, typed: TypedKey) -> Vec<Sugges
     let Some(object) = place.item.as_object() else { return Vec::new() };
     let subject = ObjectSubject { object, context };
     let named: Vec<_> = match place.section.kind {
-        SectionKind::Annotations => {
-            let rows = TOOLBOX
-                .vocabulary
-                .rows()
-                .filter(|row| suits(row, subject, typed) && is_meant(file, place, row, subject, typed));
+        SectionKind::Annotations | SectionKind::Labels => {
+            let is_in_labels = matches!(place.section.kind, SectionKind::Labels);
+            let rows = TOOLBOX.vocabulary.rows().filter(|row| {
+                (!is_in_labels || row.as_label == AsLabel::Read)
+                    && suits(row, place, subject, typed)
+                    && is_meant(file, place, row, subject, typed)
+            });
             rows.map(|row| (row, row.key)).collect()
         }
         SectionKind::Fields { rows, field_name, .. } if !typed.is_unquoted => {
@@ -59,13 +61,22 @@ pub(super) fn suggest(file: &File, place: &Place, typed: TypedKey) -> Vec<Sugges
 
 const TELLING_LETTERS: usize = 3;
 
-fn suits(row: &Annotation, subject: ObjectSubject, typed: TypedKey) -> bool {
+fn suits(row: &Annotation, place: &Place, subject: ObjectSubject, typed: TypedKey) -> bool {
+    let is_begun = typed.start.len() >= TELLING_LETTERS && row.key.starts_with(typed.start);
     let is_likely = match (row.scope)(subject.object) {
+        Scope::Counts | Scope::Possible if TOOLBOX.vocabulary.is_widespread(row) => {
+            is_begun || has_key_of_same_domain(place, row)
+        }
         Scope::Counts => true,
-        Scope::Possible => typed.start.len() >= TELLING_LETTERS && row.key.starts_with(typed.start),
+        Scope::Possible => is_begun,
         Scope::Unlikely | Scope::Ignored(_) => false,
     };
     is_likely && row.too_old(subject).is_none()
+}
+
+fn has_key_of_same_domain(place: &Place, row: &Annotation) -> bool {
+    let domain = row.key.trim_end_matches(row.short_name());
+    TOOLBOX.vocabulary.rows().any(|other| other.key.starts_with(domain) && place.has_sibling(other.key))
 }
 
 /// Any tool may call a map "annotations", an unquoted word is most often a name of the program's own, and a managed

@@ -2,7 +2,7 @@ use super::suggestion::{Suggestion, Suggestions, Typed};
 use super::{CompletionKind, Trigger, waits};
 use crate::analysis::UsualTimeout;
 use crate::analysis::short_name;
-use crate::analysis::{Choice, Context, SectionKind, ValueGrammar, whole_seconds};
+use crate::analysis::{Choice, Context, ObjectSubject, SectionKind, Terms, ValueGrammar, whole_seconds};
 use crate::ide::place::Place;
 use crate::model::Operation;
 use crate::model::duration::{self, MINUTE, SECOND};
@@ -30,13 +30,18 @@ pub(super) fn suggest(place: &Place, context: &Context, typed: Typed, trigger: T
             (durations(typed, usual_timeout(place)), true)
         }
         ValueGrammar::List { choices, items } => (in_list(choices, items, typed, context), false),
+        ValueGrammar::Terms(terms) => (in_terms(terms, subject, typed), false),
+        ValueGrammar::Integer { .. } if typed.cursor == 0 => {
+            let usual = [("-1", "before the default"), ("0", "the default"), ("1", "after the default")];
+            (usual.map(|(value, detail)| whole(text, value, detail)).into(), false)
+        }
         ValueGrammar::Choice { choices, .. } => {
             (choices.iter().map(|choice| chosen(choice, Span::of(text), context)).collect(), false)
         }
         ValueGrammar::Flag => {
             (vec![whole(text, "true", "turns it on"), whole(text, "false", "the default")], false)
         }
-        ValueGrammar::Text => (Vec::new(), false),
+        ValueGrammar::Text | ValueGrammar::Integer { .. } => (Vec::new(), false),
     };
     unless_finished(items, typed, may_change)
 }
@@ -68,6 +73,21 @@ fn in_list(choices: &[Choice], items: &[&str], typed: Typed, context: &Context) 
     let missing =
         choices.iter().filter(|choice| items.contains(&choice.value) && !listed.contains(choice.value));
     missing.map(|choice| chosen(choice, last, context)).collect()
+}
+
+/// For the item under the cursor, the terms that count here and that no other item has.
+fn in_terms(terms: &Terms, subject: ObjectSubject, typed: Typed) -> Vec<Suggestion> {
+    let (text, cursor) = (typed.text, typed.cursor);
+    let items = terms.items(text);
+    let index = if terms.is_list { typed.before_cursor().matches(',').count() } else { 0 };
+    let own = items[index];
+    let span = if own.touches(cursor) { own } else { Span::at(cursor) };
+    let is_listed = |value: &str| items.iter().any(|&item| item != own && text[item] == *value);
+    let wanted = terms
+        .choices
+        .iter()
+        .filter(|choice| !is_listed(choice.value) && (terms.ignored)(subject.object, choice.value).is_none());
+    wanted.map(|choice| chosen(choice, span, subject.context)).collect()
 }
 
 fn whole(text: &str, value: &str, detail: &str) -> Suggestion {

@@ -131,9 +131,16 @@ fn on_annotation(
 fn on_own_key(place: &Place, context: &Context, value: Option<&str>) -> Option<[Option<String>; 3]> {
     let setting = place.setting()?;
     let choice = setting.choices.iter().find(|choice| Some(choice.value) == value);
+    let mut timeouts = TOOLBOX.tools.iter().flat_map(|tool| tool.timeouts(place.item, context));
+    let is_duration = timeouts.any(|timeout| timeout.value.span == place.entry.value.span);
+    let meaning = if is_duration {
+        value.and_then(values::duration)
+    } else {
+        choice.map(|choice| format!("`{}` {}.", choice.value, choice.meaning))
+    };
     Some([
         Some(format!("**{}**\n\n{}", setting.key, setting.help)),
-        choice.map(|choice| format!("`{}` {}.", choice.value, choice.meaning)),
+        meaning,
         place.wait(context).and_then(|wait| fields::coverage(&wait.context)),
     ])
 }

@@ -19,7 +19,20 @@ pub fn describe(row: &Annotation, value: &str, subject: ObjectSubject) -> Option
         ValueGrammar::Choice { choices, .. } => {
             sentence(choices.iter().find(|choice| choice.value.eq_ignore_ascii_case(value))?.meaning)
         }
-        ValueGrammar::Text | ValueGrammar::Flag | ValueGrammar::List { .. } => None,
+        ValueGrammar::Terms(terms) => {
+            let known = terms.items(value).into_iter().filter_map(|item| terms.choice(&value[item]));
+            let sentences: Vec<_> = known
+                .map(|choice| match (terms.ignored)(subject.object, choice.value) {
+                    Some(reason) => format!("`{}` has no effect here: {reason}.", choice.value),
+                    None => format!("`{}` {}.", choice.value, choice.meaning),
+                })
+                .collect();
+            (!sentences.is_empty()).then(|| sentences.join("\n\n"))
+        }
+        ValueGrammar::Text
+        | ValueGrammar::Flag
+        | ValueGrammar::List { .. }
+        | ValueGrammar::Integer { .. } => None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! The keys that people write. Crossplane writes many others under its domain.
 
-use crate::analysis::{Annotation, AnnotationTable, Scope, Since, ValueGrammar};
+use crate::analysis::{Annotation, AnnotationTable, AsLabel, Scope, Since, ValueGrammar};
 use crate::catalog::managed;
 use crate::model::Object;
 
@@ -11,7 +11,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
             summary: "The resource's name in the cloud",
             help: "The name or id of the external resource. Set it to choose that name, or to adopt a resource that exists.",
             since: Since::Always("In every release."),
-            is_also_a_label: true,
+            as_label: AsLabel::Copied,
             ..CROSSPLANE
         },
         Annotation {
@@ -39,8 +39,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
     ],
     domains: &["crossplane.io"],
     similar_domains: &["crossplane.io", "crossplane.com", "crossplane"],
-    closed_prefix: None,
-    options: &[],
+    ..AnnotationTable::EMPTY
 };
 
 const CROSSPLANE: Annotation = Annotation {

@@ -48,6 +48,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
         "aliases",
         "import",
     ],
+    ..AnnotationTable::EMPTY
 };
 
 const PULUMI: Annotation = Annotation {

@@ -13,8 +13,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
     ],
     domains: &["upjet.crossplane.io", "upjet.upbound.io", "upjet.io", "upjet"],
     similar_domains: &["upjet.crossplane.io", "upjet.upbound.io", "upjet.io", "upjet", "crossplane.io"],
-    closed_prefix: None,
-    options: &[],
+    ..AnnotationTable::EMPTY
 };
 
 pub const TIMEOUT: Annotation = Annotation {

@@ -1,0 +1,121 @@
+//! A value that is one word of a set, or a list of them with commas between.
+
+use super::{Choice, ObjectSubject, Severity};
+use crate::model::Object;
+use crate::text::{Span, intended_flag, nearest};
+
+pub struct Terms {
+    /// In the order of a completion list.
+    pub choices: &'static [Choice],
+    /// Valid, but not suggested: defaults and old names.
+    pub harmless: &'static [&'static str],
+    /// What people write, each with the term that they mean.
+    pub synonyms: &'static [(&'static str, &'static str)],
+    /// The tool splits it at commas, and trims each item.
+    pub is_list: bool,
+    pub ignores_case: bool,
+    /// `None` where it does no harm.
+    pub unknown: fn(&UnknownTerm) -> Option<Consequence>,
+    /// Why a valid term does nothing on this object, and where it belongs.
+    pub ignored: fn(&Object, &str) -> Option<&'static str>,
+}
+
+pub struct UnknownTerm<'a> {
+    pub subject: ObjectSubject<'a>,
+    /// It may be empty.
+    pub text: &'a str,
+    pub meant: Option<&'a str>,
+    /// Another item of the list is valid.
+    pub is_beside_known: bool,
+}
+
+pub struct Consequence {
+    pub severity: Severity,
+    /// Follows the term in a sentence.
+    pub effect: &'static str,
+}
+
+impl Consequence {
+    pub fn new(severity: Severity, effect: &'static str) -> Self {
+        Self { severity, effect }
+    }
+}
+
+impl Terms {
+    /// One word, matched exactly. A row overrides what differs.
+    pub const WORD: Self = Self {
+        choices: &[],
+        harmless: &[],
+        synonyms: &[],
+        is_list: false,
+        ignores_case: false,
+        unknown: |_| None,
+        ignored: |_, _| None,
+    };
+
+    /// There is always at least one, which may be empty.
+    pub fn items(&self, text: &str) -> Vec<Span> {
+        if !self.is_list {
+            return vec![Span::of(text)];
+        }
+        let (mut items, mut start) = (Vec::new(), 0);
+        for part in text.split(',') {
+            let indent = part.len() - part.trim_start().len();
+            items.push(Span::of(part.trim()).shifted(start + indent));
+            start += part.len() + 1;
+        }
+        items
+    }
+
+    /// The list without one item and its comma. `None` if nothing would be left.
+    pub fn without(text: &str, item: Span) -> Option<String> {
+        let (before, after) = (&text[..item.start], &text[item.end..]);
+        let rest = match after.split_once(',') {
+            Some((_, after)) => format!("{before}{}", after.trim_start()),
+            None => before.rsplit_once(',')?.0.to_owned(),
+        };
+        (!rest.trim().is_empty()).then_some(rest)
+    }
+
+    pub fn choice(&self, item: &str) -> Option<&'static Choice> {
+        self.choices.iter().find(|choice| self.matches(item, choice.value))
+    }
+
+    pub fn knows(&self, item: &str) -> bool {
+        self.all().any(|term| self.matches(item, term))
+    }
+
+    /// What an unknown item was meant to be. That is several terms where it lacks their commas.
+    pub fn guess(&self, item: &str) -> Option<String> {
+        if let Some(term) = self.term_like(item) {
+            return Some(term.to_owned());
+        }
+        let words: Vec<_> = item.split([' ', '\n', ';']).filter(|word| !word.is_empty()).collect();
+        let lacks_commas = self.is_list && words.len() > 1 && words.iter().all(|word| self.knows(word));
+        lacks_commas.then(|| words.join(","))
+    }
+
+    fn term_like(&self, item: &str) -> Option<&'static str> {
+        // `Prune=no` stands for `Prune=false`.
+        let with_flag =
+            item.split_once('=').and_then(|(key, value)| Some(format!("{key}{}", intended_flag(value)?)));
+        let written = letters(with_flag.as_deref().unwrap_or(item));
+        let named = self.all().map(|term| (term, term)).chain(self.synonyms.iter().copied());
+        let spellings: Vec<_> = named.map(|(spelling, term)| (letters(spelling), term)).collect();
+        let best = nearest(&written, spellings.iter().map(|(spelling, _)| spelling.as_str()))?;
+        spellings.iter().find(|(spelling, _)| spelling == best).map(|&(_, term)| term)
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'static str> {
+        self.choices.iter().map(|choice| choice.value).chain(self.harmless.iter().copied())
+    }
+
+    fn matches(&self, item: &str, term: &str) -> bool {
+        item == term || (self.ignores_case && item.eq_ignore_ascii_case(term))
+    }
+}
+
+/// `pre-sync` and `PreSync` both give `presync`.
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

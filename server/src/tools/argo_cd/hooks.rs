@@ -1,0 +1,60 @@
+//! The phases of a hook, and the policies that delete it.
+
+use super::options;
+use crate::analysis::{Choice, Consequence, Severity, Terms, UnknownTerm};
+use crate::tools::helm;
+
+pub static PHASES: Terms = Terms {
+    choices: &[
+        Choice::new("PreSync", "runs before the other objects are applied"),
+        Choice::new("Sync", "runs along with the other objects"),
+        Choice::new("PostSync", "runs once the other objects are applied and healthy"),
+        Choice::new("SyncFail", "runs when the sync fails"),
+        Choice::new("PreDelete", "runs before the Application's objects are deleted, since Argo CD 3.3"),
+        Choice::new("PostDelete", "runs after the Application's objects are deleted, since Argo CD 2.10"),
+        Choice::new("Skip", "keeps the object from being applied"),
+    ],
+    synonyms: &[
+        ("pre-install", "PreSync"),
+        ("pre-upgrade", "PreSync"),
+        ("post-install", "PostSync"),
+        ("post-upgrade", "PostSync"),
+    ],
+    is_list: true,
+    unknown: unknown_phase,
+    ..Terms::WORD
+};
+
+pub static DELETE_POLICIES: Terms = Terms {
+    choices: &[
+        Choice::new("BeforeHookCreation", "deletes the last run's object before the next run"),
+        Choice::new("HookSucceeded", "deletes the object after the hook succeeds"),
+        Choice::new("HookFailed", "deletes the object after the hook fails"),
+    ],
+    synonyms: &[
+        ("HookSuccess", "HookSucceeded"),
+        ("HookFailure", "HookFailed"),
+        ("BeforeHookCreate", "BeforeHookCreation"),
+    ],
+    is_list: true,
+    unknown: options::unknown,
+    ..Terms::WORD
+};
+
+fn unknown_phase(term: &UnknownTerm) -> Option<Consequence> {
+    // Argo CD falls back on Helm's hooks.
+    if term.is_beside_known || !term.subject.object.annotation(helm::HOOK_KEY).is_unset() {
+        return options::unknown(term);
+    }
+    if term.meant.is_none() && may_be_newer(term.text) {
+        let effect = "is no phase in Argo CD 3.5, which would never apply this object";
+        return Some(Consequence::new(Severity::Info, effect));
+    }
+    Some(Consequence::new(Severity::Error, "is no phase, so Argo CD never applies this object"))
+}
+
+/// Whether it is named as the phases are.
+fn may_be_newer(text: &str) -> bool {
+    let rest = ["Pre", "Post", "Sync"].iter().find_map(|start| text.strip_prefix(start));
+    rest.is_some_and(|rest| rest.starts_with(char::is_uppercase) && rest.chars().all(char::is_alphabetic))
+}

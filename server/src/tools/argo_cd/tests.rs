@@ -1,0 +1,86 @@
+use crate::analysis::Severity;
+use crate::testing::{Fixture, annotated, manifest};
+
+const VALUE: &str = "annotation-value";
+
+fn job(line: &str) -> Fixture {
+    annotated("Job", &format!("argocd.argoproj.io/{line}"))
+}
+
+#[test]
+fn a_hook_with_no_known_phase_is_never_applied() {
+    job("hook: «presync»").finds(VALUE).at(Severity::Error).becomes("argocd.argoproj.io/hook: PreSync");
+    job("hook: «post-install»").finds(VALUE).at(Severity::Error).becomes("argocd.argoproj.io/hook: PostSync");
+    job("hook: Sync,«presync»").finds(VALUE).at(Severity::Warning);
+    job("hook: «presync»\nhelm.sh/hook: pre-install").finds(VALUE).at(Severity::Warning);
+    job("hook: PreSync, PostDelete,").is_clean();
+}
+
+#[test]
+fn what_a_newer_release_may_know_is_an_info() {
+    for line in [
+        "hook: «PreRollback»",
+        "sync-options: «Adopt=true»",
+        "sync-options: «Prune=later»",
+        "hook-delete-policy: «Never»",
+    ] {
+        job(line).finds(VALUE).at(Severity::Info).has_no_fix();
+    }
+}
+
+#[test]
+fn options_are_matched_exactly() {
+    for (before, after) in [
+        ("«prune=false»", "Prune=false"),
+        ("Replace=true, «Prune=False»", "Replace=true, Prune=false"),
+        ("«Delete=no»", "Delete=false"),
+        ("«ServerSideApply»", "ServerSideApply=true"),
+        ("«Force=true;Replace=true»", "Force=true,Replace=true"),
+    ] {
+        job(&format!("sync-options: {before}"))
+            .finds(VALUE)
+            .at(Severity::Warning)
+            .becomes(&format!("argocd.argoproj.io/sync-options: {after}"));
+    }
+    job("sync-options: Prune=true,Replace=false, Validate=true").is_clean();
+}
+
+#[test]
+fn some_options_belong_to_the_application() {
+    job("sync-options: «CreateNamespace=true», Prune=false")
+        .finds("annotation-no-effect")
+        .becomes("argocd.argoproj.io/sync-options: Prune=false");
+    job("compare-options: «ServerSideDiff=true»").finds("annotation-no-effect");
+    let application = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata:\n  annotations:\n    \
+                       argocd.argoproj.io/compare-options: ServerSideDiff=true,IgnoreExtraneous\n";
+    Fixture::named("a.yaml", application).is_clean();
+    assert_eq!(job("compare-options: ‸").labels(), ["IgnoreExtraneous"]);
+}
+
+#[test]
+fn waves() {
+    job("sync-wave: «first»").finds(VALUE).has_no_fix();
+    job("sync-wave: '${WAVE}'").is_clean();
+    job("sync-wave: «1»").finds("annotation-not-string").at(Severity::Error);
+    job("sync-wave: «1»")
+        .beside("kustomization.yaml", "")
+        .finds("annotation-not-string")
+        .at(Severity::Warning);
+}
+
+#[test]
+fn keys_that_do_not_exist() {
+    annotated("Job", "«argocd.argoproj.io/hook-weight»: '1'")
+        .finds("annotation-unknown")
+        .becomes("argocd.argoproj.io/sync-wave: '1'");
+    annotated("Job", "«argocd.argoproj.io/hook-retry»: '1'").finds("annotation-unknown").says("backoffLimit");
+}
+
+#[test]
+fn only_options_count_in_a_pod_template() {
+    let in_pods = |line| {
+        manifest("Job", &format!("spec:\n  template:\n    metadata:\n      annotations:\n        {line}\n"))
+    };
+    in_pods("«argocd.argoproj.io/hook»: Sync").finds("annotation-misplaced");
+    in_pods("argocd.argoproj.io/compare-options: IgnoreExtraneous").is_clean();
+}

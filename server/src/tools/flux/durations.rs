@@ -1,0 +1,127 @@
+//! The intervals and timeouts of Flux's kinds, which their CRDs hold to a pattern.
+
+use crate::analysis::{Choice, Section, SectionKind, Setting, Timeout};
+use crate::model::{Entry, Object};
+
+const UNITS: &[&str] = &["h", "m", "s", "ms"];
+const UNITS_WITHOUT_HOURS: &[&str] = &["m", "s", "ms"];
+
+/// The durations in one map of an object.
+struct Fields {
+    path: &'static [&'static str],
+    settings: &'static [Setting],
+    timeout_units: &'static [&'static str],
+}
+
+impl Fields {
+    const fn at(path: &'static [&'static str], settings: &'static [Setting]) -> Self {
+        Self { path, settings, timeout_units: UNITS }
+    }
+
+    fn has(&self, entry: &Entry) -> bool {
+        self.settings.iter().any(|setting| *setting.key == *entry.key)
+    }
+}
+
+const LENGTHS: &[Choice] = &[
+    Choice::new("1m", "1 minute"),
+    Choice::new("5m", "5 minutes"),
+    Choice::new("10m", "10 minutes"),
+    Choice::new("30m", "30 minutes"),
+];
+
+const fn setting(key: &'static str, help: &'static str) -> Setting {
+    Setting { key, help, choices: LENGTHS }
+}
+
+const INTERVAL: Setting = setting("interval", "How often Flux reconciles this, in `h`, `m`, `s` or `ms`.");
+const RETRY: Setting = setting("retryInterval", "How long Flux waits to try again after a failure.");
+const ACTION_TIMEOUT: Setting = setting(
+    "timeout",
+    "How long each Kubernetes operation of this action may take. The default is `spec.timeout`.",
+);
+
+static KUSTOMIZATION: &[Fields] = &[Fields::at(
+    &["spec"],
+    &[
+        INTERVAL,
+        RETRY,
+        setting(
+            "timeout",
+            "How long the apply and its health checks may take. The default is `interval` less 30 seconds, and Flux \
+             raises a shorter one to 30 seconds.",
+        ),
+    ],
+)];
+
+static HELM_RELEASE: &[Fields] = &[
+    Fields::at(
+        &["spec"],
+        &[
+            INTERVAL,
+            setting(
+                "timeout",
+                "How long each Kubernetes operation of Helm may take. The default is 5 minutes.",
+            ),
+        ],
+    ),
+    Fields::at(&["spec", "chart", "spec"], &[INTERVAL]),
+    Fields::at(&["spec", "install"], &[ACTION_TIMEOUT]),
+    Fields::at(&["spec", "install", "strategy"], &[RETRY]),
+    Fields::at(&["spec", "upgrade"], &[ACTION_TIMEOUT]),
+    Fields::at(&["spec", "upgrade", "strategy"], &[RETRY]),
+    Fields::at(&["spec", "test"], &[ACTION_TIMEOUT]),
+    Fields::at(&["spec", "rollback"], &[ACTION_TIMEOUT]),
+    Fields::at(&["spec", "uninstall"], &[ACTION_TIMEOUT]),
+];
+
+static SOURCE: &[Fields] = &[Fields {
+    path: &["spec"],
+    settings: &[
+        INTERVAL,
+        setting("timeout", "How long a fetch may take, in `m`, `s` or `ms`. It has no `h`."),
+    ],
+    timeout_units: UNITS_WITHOUT_HOURS,
+}];
+
+static HELM_CHART: &[Fields] = &[Fields::at(&["spec"], &[INTERVAL])];
+
+fn fields_of(object: &Object) -> &'static [Fields] {
+    let Some(gvk) = object.gvk() else { return &[] };
+    // Not all of the first versions have the pattern.
+    if gvk.version == "v1beta1" || gvk.version.contains("alpha") {
+        return &[];
+    }
+    match gvk.id() {
+        ("kustomize.toolkit.fluxcd.io", "Kustomization") => KUSTOMIZATION,
+        ("helm.toolkit.fluxcd.io", "HelmRelease") => HELM_RELEASE,
+        ("source.toolkit.fluxcd.io", "GitRepository" | "OCIRepository" | "HelmRepository" | "Bucket")
+        | ("image.toolkit.fluxcd.io", "ImageRepository") => SOURCE,
+        ("source.toolkit.fluxcd.io", "HelmChart") => HELM_CHART,
+        _ => &[],
+    }
+}
+
+pub fn all(object: &Object) -> Vec<Timeout<'_>> {
+    let mut timeouts = Vec::new();
+    for fields in fields_of(object) {
+        for entry in object.body.entries_at(fields.path).filter(|entry| fields.has(entry)) {
+            let units = if *entry.key == *"timeout" { fields.timeout_units } else { UNITS };
+            timeouts.push(Timeout { schema_units: Some(units), ..Timeout::new(&entry.value) });
+        }
+    }
+    timeouts
+}
+
+pub fn sections(object: &Object, offset: usize) -> Vec<Section<'_>> {
+    let mut sections = Vec::new();
+    for fields in fields_of(object).iter().rev() {
+        for map in object.body.all_at(fields.path) {
+            // Another field's value may hold sections of its own, as `values` does annotations.
+            if !map.entries().iter().any(|entry| !fields.has(entry) && entry.value.span.touches(offset)) {
+                sections.push(Section { map, kind: SectionKind::Settings(fields.settings) });
+            }
+        }
+    }
+    sections
+}

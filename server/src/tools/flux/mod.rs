@@ -1,0 +1,30 @@
+//! Flux: how it prunes and applies an object, and the durations of its own kinds.
+
+mod annotations;
+mod durations;
+#[cfg(test)]
+mod tests;
+
+use crate::analysis::{AnnotationTable, Context, Section, Timeout, Tool, Words};
+use crate::model::Item;
+
+pub struct Flux;
+
+impl Tool for Flux {
+    fn words(&self) -> Words {
+        // The start of an `apiVersion`, where the bare group is also in the labels of all that Flux applies.
+        Words { checked: &[".toolkit.fluxcd.io/v"], ..Words::NONE }
+    }
+
+    fn annotations(&self) -> Option<&'static AnnotationTable> {
+        Some(&annotations::TABLE)
+    }
+
+    fn timeouts<'a>(&self, item: &'a Item, _: &Context) -> Vec<Timeout<'a>> {
+        item.as_object().map(durations::all).unwrap_or_default()
+    }
+
+    fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
+        item.as_object().map(|object| durations::sections(object, offset)).unwrap_or_default()
+    }
+}

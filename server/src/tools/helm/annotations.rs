@@ -1,0 +1,158 @@
+//! The keys that Helm 3 and 4 read from a chart's objects.
+
+use crate::analysis::{
+    Annotation, AnnotationTable, Choice, Consequence, ObjectSubject, Severity, Since, Stray, Terms,
+    UnknownTerm, ValueGrammar,
+};
+use crate::model::Origin;
+
+pub const HOOK_KEY: &str = "helm.sh/hook";
+
+pub static TABLE: AnnotationTable = AnnotationTable {
+    rows: &[
+        Annotation {
+            key: HOOK_KEY,
+            summary: "Run at a step of the release",
+            help: "The steps at which Helm creates this object, with commas between them. A hook is not part of the \
+                   release, so an uninstall leaves it. One unknown or empty item makes Helm leave the object out.",
+            value: ValueGrammar::Terms(&HOOKS),
+            ..HELM
+        },
+        Annotation {
+            key: "helm.sh/hook-weight",
+            summary: "Order among the hooks",
+            help: "A whole number in quotes. The hooks of one step run from the lowest weight up, and the default is 0.",
+            value: ValueGrammar::Integer { otherwise: "Helm gives this hook the weight 0" },
+            synonyms: &["weight"],
+            ..HELM
+        },
+        Annotation {
+            key: "helm.sh/hook-delete-policy",
+            summary: "When to delete the hook",
+            help: "When Helm deletes this hook's object, with commas between the policies. Any list replaces the \
+                   default, `before-hook-creation`.",
+            value: ValueGrammar::Terms(&DELETE_POLICIES),
+            synonyms: &["hook-deletion-policy", "delete-policy", "hook-delete"],
+            overridden: without_hook,
+            ..HELM
+        },
+        Annotation {
+            key: "helm.sh/hook-output-log-policy",
+            summary: "When to print the hook's logs",
+            help: "When Helm prints the logs of this hook's pods, with commas between the policies.",
+            value: ValueGrammar::Terms(&LOG_POLICIES),
+            since: Since::Always("Early releases of Helm 3 ignore it."),
+            overridden: without_hook,
+            ..HELM
+        },
+        Annotation {
+            key: "helm.sh/resource-policy",
+            summary: "Keep the object",
+            help: "With exactly `keep`, Helm leaves this object when the release is uninstalled or no longer has it. \
+                   To have it deleted, leave the annotation out.",
+            value: ValueGrammar::Terms(&RESOURCE_POLICY),
+            ..HELM
+        },
+    ],
+    domains: &["helm.sh"],
+    similar_domains: &["helm.sh", "helm.io", "meta.helm.sh"],
+    is_widespread: true,
+    ..AnnotationTable::EMPTY
+};
+
+const HELM: Annotation = Annotation { since: Since::Always("In Helm 3 and 4."), ..Annotation::PLAIN };
+
+const LIST: Terms = Terms { is_list: true, ignores_case: true, ..Terms::WORD };
+
+static HOOKS: Terms = Terms {
+    choices: &[
+        Choice::new("pre-install", "runs before an install creates the other objects"),
+        Choice::new("post-install", "runs after an install has created the other objects"),
+        Choice::new("pre-upgrade", "runs before an upgrade changes anything"),
+        Choice::new("post-upgrade", "runs after an upgrade"),
+        Choice::new("pre-delete", "runs before an uninstall deletes anything"),
+        Choice::new("post-delete", "runs after an uninstall"),
+        Choice::new("pre-rollback", "runs before a rollback changes anything"),
+        Choice::new("post-rollback", "runs after a rollback"),
+        Choice::new("test", "runs with `helm test`"),
+    ],
+    harmless: &["test-success"],
+    synonyms: &[
+        ("pre-uninstall", "pre-delete"),
+        ("post-uninstall", "post-delete"),
+        ("pre-update", "pre-upgrade"),
+        ("post-update", "post-upgrade"),
+    ],
+    unknown: unknown_hook,
+    ..LIST
+};
+
+static DELETE_POLICIES: Terms = Terms {
+    choices: &[
+        Choice::new("before-hook-creation", "deletes the last run's object before the next run"),
+        Choice::new("hook-succeeded", "deletes the object after the hook succeeds"),
+        Choice::new("hook-failed", "deletes the object after the hook fails"),
+    ],
+    synonyms: &[
+        ("hook-success", "hook-succeeded"),
+        ("hook-failure", "hook-failed"),
+        ("before-hook-create", "before-hook-creation"),
+    ],
+    unknown: |term| {
+        let effect = if term.is_beside_known {
+            "is no policy, so Helm ignores it"
+        } else {
+            "is no policy, yet it replaces the default, so Helm never deletes this hook's object"
+        };
+        (!term.text.is_empty()).then(|| Consequence::new(Severity::Warning, effect))
+    },
+    ..LIST
+};
+
+static LOG_POLICIES: Terms = Terms {
+    choices: &[
+        Choice::new("hook-failed", "prints the logs after the hook fails"),
+        Choice::new("hook-succeeded", "prints the logs after the hook succeeds"),
+    ],
+    synonyms: &[("hook-success", "hook-succeeded"), ("hook-failure", "hook-failed")],
+    unknown: |term| {
+        (!term.text.is_empty())
+            .then(|| Consequence::new(Severity::Warning, "is no policy, so Helm ignores it"))
+    },
+    ..LIST
+};
+
+static RESOURCE_POLICY: Terms = Terms {
+    choices: &[Choice::new("keep", "keeps the object through an uninstall, and an upgrade that drops it")],
+    unknown: |_| {
+        let effect = "is not exactly `keep`, so an upgrade that drops this object deletes it, while an uninstall \
+                      still leaves it";
+        Some(Consequence::new(Severity::Warning, effect))
+    },
+    ..Terms::WORD
+};
+
+fn unknown_hook(term: &UnknownTerm) -> Option<Consequence> {
+    let is_in = |name: &str| term.subject.context.file.folder().iter().any(|folder| folder == name);
+    let is_helm_2s = ["crd-install", "test-failure"].iter().any(|old| term.text.eq_ignore_ascii_case(old));
+    // Helm reads no hooks in `crds`, and many manifests that no chart holds still carry Helm 2's.
+    if (is_helm_2s || is_in("crds")) && !is_in("templates") {
+        return None;
+    }
+    let effect = if is_helm_2s {
+        "was a hook only in Helm 2, so Helm 3 and 4 leave the whole object out"
+    } else {
+        "is no hook, so Helm leaves the whole object out"
+    };
+    Some(Consequence::new(Severity::Error, effect))
+}
+
+fn without_hook(subject: ObjectSubject) -> Option<&'static str> {
+    let object = subject.object;
+    // Argo CD applies Helm's policies to its own hooks, and a misspelt key has its own finding.
+    let may_be_hook =
+        |key: &str| key.ends_with("/hook") || TABLE.classify(key) == Some(Stray::Misspelt(HOOK_KEY));
+    let is_certain = object.origin == Origin::Manifest && object.annotation(HOOK_KEY).is_unset();
+    (is_certain && !object.annotations().any(|entry| may_be_hook(&entry.key)))
+        .then_some("this object has no `helm.sh/hook`")
+}
