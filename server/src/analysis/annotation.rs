@@ -1,6 +1,6 @@
 //! An annotation is a row in its tool's table. Its findings, completion and hover all come from that row.
 
-use super::{Context, ObjectSubject, Proposal, ReleaseInUse, Terms, WaitContext};
+use super::{Choice, Context, ObjectSubject, Proposal, ReleaseInUse, Terms, WaitContext};
 use crate::model::{Edit, Entry, Node, Object, Value, Version};
 use crate::text::json_strings;
 
@@ -89,19 +89,6 @@ pub enum ValueGrammar {
         otherwise: &'static str,
     },
     Wait(for<'a> fn(ObjectSubject<'a>) -> WaitContext<'a>),
-}
-
-pub struct Choice {
-    pub value: &'static str,
-    /// Follows the value in a sentence.
-    pub meaning: &'static str,
-    pub proposal: Option<Proposal>,
-}
-
-impl Choice {
-    pub const fn new(value: &'static str, meaning: &'static str) -> Self {
-        Self { value, meaning, proposal: None }
-    }
 }
 
 pub enum Since {

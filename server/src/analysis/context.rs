@@ -163,6 +163,13 @@ impl Context {
         Some(self.index.as_deref()?)
     }
 
+    /// Whether a kustomization stands beside or above this file, and so may change it, or use it as a patch.
+    pub fn may_be_kustomized(&self) -> bool {
+        let names = ["kustomization.yaml", "kustomization.yml", Language::KUSTOMIZATION];
+        let has_one = |folder: &Path| names.iter().any(|name| self.sources.is_file(&folder.join(name)));
+        self.language == Language::Yaml && self.file.folder().ancestors().any(has_one)
+    }
+
     pub fn has(&self, proposal: Proposal) -> bool {
         self.proposals.contains(&proposal)
     }

@@ -3,6 +3,7 @@
 mod annotation;
 mod annotation_table;
 mod check;
+mod choice;
 mod context;
 mod document;
 mod finding;
@@ -17,10 +18,11 @@ mod wait;
 mod write_only;
 
 pub use annotation::{
-    Annotation, AsLabel, Choice, OtherSetting, Scope, Since, ValueGrammar, short_name, whole_seconds,
+    Annotation, AsLabel, OtherSetting, Scope, Since, ValueGrammar, short_name, whole_seconds,
 };
 pub use annotation_table::{AnnotationTable, Stray};
 pub use check::{Check, RuleChecks, Timeout};
+pub use choice::Choice;
 pub use context::{
     Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
 };

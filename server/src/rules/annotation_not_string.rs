@@ -1,6 +1,4 @@
-use crate::analysis::{
-    Check, Context, Finding, Fix, Language, ObjectSubject, Rule, Severity, Topic, Vocabulary,
-};
+use crate::analysis::{Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic, Vocabulary};
 use crate::model::{Edit, Origin, Value};
 use crate::text::string_value;
 
@@ -50,7 +48,7 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
             let may_be_quoted = noun == "annotation"
                 && matches!(node.value, Value::Bool(_) | Value::Number(_))
                 && vocabulary.is_widespread(row)
-                && is_under_kustomization(subject.context);
+                && subject.context.may_be_kustomized();
             // A chart or a helper may quote the value before it reaches an object.
             let effect = if object.origin == Origin::Loose {
                 "Unless it is quoted on the way, Kubernetes will refuse this object"
@@ -66,15 +64,6 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
             findings.push(RULE.finding(node.span, message).severity(severity).fix(fix));
         }
     }
-}
-
-fn is_under_kustomization(context: &Context) -> bool {
-    let mut folders = context.file.folder().ancestors();
-    context.language == Language::Yaml
-        && folders.any(|folder| {
-            let names = ["kustomization.yaml", "kustomization.yml", Language::KUSTOMIZATION];
-            names.iter().any(|name| context.sources.is_file(&folder.join(name)))
-        })
 }
 
 #[cfg(test)]

@@ -71,8 +71,9 @@ fn mistake(grammar: &ValueGrammar, text: &str) -> Option<Mistake> {
 }
 
 fn in_terms(terms: &Terms, subject: ObjectSubject, node: &Node, text: &Str) -> Vec<Finding> {
-    // In a chart's values, an empty string often turns a default off.
-    if is_placeholder(text) || (text.is_empty() && subject.object.origin == Origin::Loose) {
+    // In a chart's values or a patch, an empty string often turns a default off.
+    let is_override = matches!(subject.object.origin, Origin::Loose | Origin::Overlay);
+    if is_placeholder(text) || (text.is_empty() && is_override) {
         return Vec::new();
     }
     let items = terms.items(text);
@@ -95,7 +96,7 @@ fn in_terms(terms: &Terms, subject: ObjectSubject, node: &Node, text: &Str) -> V
         };
         let what = if item.is_empty() { "An empty item".to_owned() } else { code(written) };
         // Only a manifest is sure to reach the tool as it stands.
-        let is_certain = matches!(subject.object.origin, Origin::Manifest | Origin::Overlay);
+        let is_certain = subject.object.origin == Origin::Manifest;
         let severity =
             if is_certain { consequence.severity } else { consequence.severity.min(Severity::Warning) };
         let finding = RULE.finding(text.span_of(item), format!("{what} {}. {advice}.", consequence.effect));

@@ -65,9 +65,9 @@ pub fn intended_flag(text: &str) -> Option<&'static str> {
     }
 }
 
-/// Whether a later step may fill part of it in: `${A}`, `$(A)`, `{{a}}`, `<a>` or `%s`.
+/// Whether a later step may fill part of it in: `${A}`, `$(A)`, `{{a}}`, `<a>`, `%s`, `@A@`, `__A__` and the like.
 pub fn is_placeholder(text: &str) -> bool {
-    text.contains(['$', '{', '<', '%'])
+    text.contains(['$', '{', '<', '%', '@']) || ["__", "[[", "(("].iter().any(|mark| text.contains(mark))
 }
 
 fn is_in_name(c: char) -> bool {

@@ -42,8 +42,9 @@ pub static DELETE_POLICIES: Terms = Terms {
 };
 
 fn unknown_phase(term: &UnknownTerm) -> Option<Consequence> {
-    // Argo CD falls back on Helm's hooks.
-    if term.is_beside_known || !term.subject.object.annotation(helm::HOOK_KEY).is_unset() {
+    // Argo CD falls back on Helm's hooks, which a chart or a base may add.
+    let object = term.subject.object;
+    if term.is_beside_known || !object.is_whole() || !object.annotation(helm::HOOK_KEY).is_unset() {
         return options::unknown(term);
     }
     if term.meant.is_none() && may_be_newer(term.text) {

@@ -84,3 +84,40 @@ fn only_options_count_in_a_pod_template() {
     in_pods("«argocd.argoproj.io/hook»: Sync").finds("annotation-misplaced");
     in_pods("argocd.argoproj.io/compare-options: IgnoreExtraneous").is_clean();
 }
+
+#[test]
+fn a_patch_is_checked_but_may_have_a_helm_hook_under_it() {
+    let patch = |value: &str| {
+        let operation = "op: add\n      path: /metadata/annotations/argocd.argoproj.io~1hook";
+        Fixture::named(
+            "kustomization.yaml",
+            &format!("patches:\n- patch: |\n    - {operation}\n      value: {value}\n"),
+        )
+    };
+    patch("«presync»").finds(VALUE).at(Severity::Warning);
+    patch("''").is_clean();
+}
+
+#[test]
+fn works_in_programs() {
+    for (name, before, after) in [
+        (
+            "a.ts",
+            "import * as k8s from '@pulumi/kubernetes';\nnew k8s.batch.v1.Job('a', { metadata: { annotations: { ",
+            " } } });",
+        ),
+        (
+            "a.py",
+            "import pulumi_kubernetes as k8s\nk8s.batch.v1.Job('a', metadata={'annotations': {",
+            "}})\n",
+        ),
+    ] {
+        let entry = |value: &str| format!("'argocd.argoproj.io/sync-options': 'Force=true,{value}'");
+        let program = |text: &str| Fixture::framed(name, (before.to_owned(), "", after.to_owned()), text);
+        program(&entry("«prune=false»")).finds(VALUE).becomes(&entry("Prune=false"));
+        program(&entry("Re‸")).completes("Replace=true", &entry("Replace=true"));
+        program(&entry("‸")).hover_says("`Force=true` lets");
+        assert!(program("'argo‸'").labels().contains(&"argocd.argoproj.io/sync-wave".to_owned()));
+        assert!(program("'‸'").labels().iter().all(|label| label.starts_with("pulumi.com/")));
+    }
+}

@@ -153,6 +153,9 @@ fn without_hook(subject: ObjectSubject) -> Option<&'static str> {
     let may_be_hook =
         |key: &str| key.ends_with("/hook") || TABLE.classify(key) == Some(Stray::Misspelt(HOOK_KEY));
     let is_certain = object.origin == Origin::Manifest && object.annotation(HOOK_KEY).is_unset();
-    (is_certain && !object.annotations().any(|entry| may_be_hook(&entry.key)))
-        .then_some("this object has no `helm.sh/hook`")
+    if !is_certain || object.annotations().any(|entry| may_be_hook(&entry.key)) {
+        return None;
+    }
+    // The hook may be in a base or a patch.
+    (!subject.context.may_be_kustomized()).then_some("this object has no `helm.sh/hook`")
 }

@@ -60,6 +60,7 @@ fn weights_and_policies() {
 
 #[test]
 fn a_policy_needs_a_hook() {
+    annotated("Job", "helm.sh/hook-delete-policy: hook-failed").beside("kustomization.yaml", "").is_clean();
     annotated("Job", "«helm.sh/hook-delete-policy»: hook-failed").finds("annotation-no-effect");
     annotated("Job", "«helm.sh/hooks»: test\nhelm.sh/hook-delete-policy: hook-failed")
         .finds("annotation-unknown");

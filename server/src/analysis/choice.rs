@@ -1,0 +1,16 @@
+//! A value that can be suggested and explained.
+
+use super::Proposal;
+
+pub struct Choice {
+    pub value: &'static str,
+    /// Follows the value in a sentence.
+    pub meaning: &'static str,
+    pub proposal: Option<Proposal>,
+}
+
+impl Choice {
+    pub const fn new(value: &'static str, meaning: &'static str) -> Self {
+        Self { value, meaning, proposal: None }
+    }
+}
