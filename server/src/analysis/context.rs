@@ -42,6 +42,9 @@ pub trait WorkspaceIndex: UserSchemas {
     /// From the class's own file, or else from the one definition or bundled kind that fits.
     fn group_of(&self, class: &GeneratedClass) -> Option<String>;
 
+    /// The kinds that the workspace defines under a singular or plural name in lower case. They have no version.
+    fn kinds_called(&self, name: &str) -> Vec<Gvk>;
+
     /// Where the definitions of a kind declare the field at `path`.
     fn declarations_of(&self, gvk: &Gvk, path: &Query) -> Vec<FileSpan>;
 }
@@ -85,7 +88,6 @@ pub enum Proposal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
-#[expect(clippy::enum_variant_names, reason = "they are the keys of `[versions]`")]
 pub enum Package {
     PulumiKubernetes,
     PulumiAws,
@@ -93,6 +95,7 @@ pub enum Package {
     PulumiAzure,
     PulumiPostgresql,
     PulumiVault,
+    Kubectl,
 }
 
 /// The versions of a package that may be in use.
@@ -124,6 +127,7 @@ impl Package {
             Self::PulumiAzure => "pulumi-azure",
             Self::PulumiPostgresql => "pulumi-postgresql",
             Self::PulumiVault => "pulumi-vault",
+            Self::Kubectl => "kubectl",
         }
     }
 

@@ -15,9 +15,13 @@ pub enum Language {
     Java,
     Hcl,
     TerraformJson,
+    Shell,
+    Makefile,
+    Dockerfile,
+    Markdown,
 }
 
-const EXTENSIONS: [(&str, Language); 17] = [
+const EXTENSIONS: [(&str, Language); 23] = [
     ("yaml", Language::Yaml),
     ("yml", Language::Yaml),
     ("json", Language::Json),
@@ -35,13 +39,30 @@ const EXTENSIONS: [(&str, Language); 17] = [
     ("java", Language::Java),
     ("tf", Language::Hcl),
     ("tofu", Language::Hcl),
+    ("sh", Language::Shell),
+    ("bash", Language::Shell),
+    ("mk", Language::Makefile),
+    ("dockerfile", Language::Dockerfile),
+    ("md", Language::Markdown),
+    ("mdx", Language::Markdown),
+];
+/// The files that are read though they have no extension.
+const NAMES: [(&str, Language); 6] = [
+    ("Kustomization", Language::Yaml),
+    ("Makefile", Language::Makefile),
+    ("makefile", Language::Makefile),
+    ("GNUmakefile", Language::Makefile),
+    ("Dockerfile", Language::Dockerfile),
+    ("Containerfile", Language::Dockerfile),
 ];
 /// They may follow the extension of YAML or JSON.
 const TEMPLATE_SUFFIXES: [&str; 3] = [".gotmpl", ".tmpl", ".tpl"];
 
 impl Language {
-    /// The one name without an extension that is read.
-    pub const KUSTOMIZATION: &str = "Kustomization";
+    #[cfg(test)]
+    pub fn all_names() -> Vec<&'static str> {
+        NAMES.map(|(name, _)| name).into()
+    }
 
     #[cfg(test)]
     pub fn all_endings() -> Vec<String> {
@@ -59,10 +80,13 @@ impl Language {
         let name = path.file_name()?.to_str()?;
         let untemplated = TEMPLATE_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix));
         let Some((stem, extension)) = untemplated.unwrap_or(name).rsplit_once('.') else {
-            return (name == Self::KUSTOMIZATION).then_some(Self::Yaml);
+            return NAMES.into_iter().find(|(known, _)| *known == name).map(|(_, language)| language);
         };
-        let (_, language) =
-            EXTENSIONS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(extension))?;
+        let Some((_, language)) =
+            EXTENSIONS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(extension))
+        else {
+            return (stem == "Dockerfile" && extension != "dockerignore").then_some(Self::Dockerfile);
+        };
         match language {
             Self::Yaml if matches!(stem, "Pulumi" | "Main") => Some(Self::PulumiYaml),
             Self::Yaml if stem.starts_with("Pulumi.") => Some(Self::StackConfiguration),
@@ -91,7 +115,12 @@ impl Language {
 
     /// Whether it can declare a resource of any provider, and not only Kubernetes objects.
     pub fn has_providers(self) -> bool {
-        !matches!(self, Self::Yaml | Self::Json | Self::StackConfiguration)
+        !matches!(self, Self::Yaml | Self::Json | Self::StackConfiguration) && !self.holds_only_commands()
+    }
+
+    /// Whether all that is read in it is shell.
+    pub fn holds_only_commands(self) -> bool {
+        matches!(self, Self::Shell | Self::Makefile | Self::Dockerfile | Self::Markdown)
     }
 
     /// By an editor's name for it, for a buffer whose file name says nothing.
@@ -106,6 +135,10 @@ impl Language {
             "csharp" | "cs" | "c-sharp" => Self::CSharp,
             "terraform" | "opentofu" | "tf" => Self::Hcl,
             "java" => Self::Java,
+            "sh" | "bash" | "shellscript" => Self::Shell,
+            "make" | "makefile" => Self::Makefile,
+            "dockerfile" => Self::Dockerfile,
+            "markdown" => Self::Markdown,
             _ => return None,
         })
     }

@@ -7,6 +7,8 @@ mod context;
 mod document;
 mod finding;
 mod language;
+pub mod live_match;
+pub mod live_secrets;
 mod severity;
 mod tool;
 mod toolbox;
@@ -27,7 +29,9 @@ pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading};
 pub use finding::{Finding, Fix, Rule, Topic};
 pub use language::Language;
 pub use severity::Severity;
-pub use tool::{Offer, OperationWait, RulesNotRun, Section, SectionKind, Setting, Tool, UsualTimeout};
+pub use tool::{
+    Offer, OperationWait, RulesNotRun, Section, SectionKind, Setting, Tool, UsualTimeout, WordChoice,
+};
 pub use toolbox::Toolbox;
 pub use view::View;
 pub use vocabulary::{Vocabulary, Words, mentions_write_only, searcher};

@@ -154,6 +154,15 @@ pub enum SectionKind {
     Attributes,
     /// A tool's own keys, which may hold the parts of a wait.
     Settings(&'static [Setting]),
+    /// A command's words, with what could stand in one that is no wait.
+    Words(fn(&Item, &Node) -> Vec<WordChoice>),
+}
+
+pub struct WordChoice {
+    /// Where in the word its text goes, up to the word's end.
+    pub start: usize,
+    pub text: String,
+    pub detail: String,
 }
 
 pub struct Setting {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Context, Fix, ObjectSubject};
 use crate::catalog::{KindModel, ReadyMade, SchemaSet, Trace, Type, UserSchemas, bundled, managed};
-use crate::model::jsonpath::{Query, Selector};
+use crate::model::jsonpath::{Query, Selector, string_literal};
 use crate::model::{CONDITION, Edit, Expression, Gvk, Node, PathWait, Str, Verdict, WaitPart};
 use crate::text::{Span, TextEdit, code};
 
@@ -34,6 +34,21 @@ pub trait WaitGrammar {
 
     /// The step to a field.
     fn member(&self, name: &str) -> String;
+
+    /// What it can wait for besides expressions, each with words that complete "Wait until".
+    fn events(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// A string in a filter.
+    fn quoted(&self, text: &str) -> String {
+        string_literal(text)
+    }
+
+    /// What happens when a path that is compared with a value selects several nodes.
+    fn when_several(&self) -> &'static str {
+        "Only the first match is compared with the value, and the others are ignored"
+    }
 
     /// What happens when a wait never holds.
     fn when_unmet(&self) -> &'static str;
@@ -189,6 +204,15 @@ impl<'a> WaitContext<'a> {
             .collect()
     }
 
+    /// With the string that a filter compares with in the tool's own quotes.
+    fn requoted(&self, expression: &str) -> String {
+        let compared =
+            expression.split_once("=='").and_then(|(before, rest)| Some((before, rest.split_once('\'')?)));
+        compared.map_or(expression.to_owned(), |(before, (text, after))| {
+            format!("{before}=={}{after}", self.grammar.quoted(text))
+        })
+    }
+
     /// `None` if the tool cannot take it, or if it can never hold: a printer column may outlive its field.
     pub fn respelled(&self, expression: &str) -> Option<String> {
         match self.grammar.form() {
@@ -201,6 +225,7 @@ impl<'a> WaitContext<'a> {
             }
             WaitForm::Path => return None,
         }
+        let expression = &self.requoted(expression);
         match &self.grammar.read(expression)?.first()?.1 {
             Verdict::Sound(sound) => self
                 .trace(sound)

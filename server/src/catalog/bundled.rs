@@ -15,16 +15,23 @@ static FACTS: LazyLock<HashMap<String, KindFacts>> = LazyLock::new(|| {
         .expect("the embedded custom-kinds.toml is tested")
 });
 
+/// Without a version, a path may fit any.
 pub fn kind(gvk: &Gvk) -> Option<Arc<KindModel>> {
     static KINDS: Cache<KindModel> = LazyLock::new(Mutex::default);
     let name = row_name(gvk);
     cached(&KINDS, &name, || {
-        let row = TABLE.schema(&name)?;
-        let status = row["$ref"].as_str().and_then(|same| TABLE.schema(same)).unwrap_or(row);
+        let versions = kinds()
+            .filter(|one| one.id() == gvk.id() && (gvk.version.is_empty() || one.version == gvk.version));
+        let root = |version: Gvk| {
+            let row = TABLE.schema(&row_name(&version))?;
+            let status = row["$ref"].as_str().and_then(|same| TABLE.schema(same)).unwrap_or(row);
+            Some(Arc::new(Schema::open_object_with(&status)))
+        };
+        let roots = Some(versions.filter_map(root).collect::<Vec<_>>()).filter(|roots| !roots.is_empty())?;
         let name = format!("{}.{}", gvk.kind, gvk.group);
         let listed = FACTS.get(&format!("{name}/{}", gvk.version)).or_else(|| FACTS.get(&name));
         let facts = KindFacts { open: true, ..listed.cloned().unwrap_or_default() };
-        Some(KindModel::new(Arc::new(Schema::open_object_with(&status)), facts).with_known_values())
+        Some(KindModel { roots, facts }.with_known_values())
     })
 }
 

@@ -7,6 +7,7 @@ mod facts;
 mod kind_model;
 mod lookup;
 pub mod managed;
+pub mod names;
 mod release_runs;
 mod schema;
 mod schema_set;

@@ -10,6 +10,7 @@ use crate::model::{Expression, PathWait, Verdict};
 use crate::source::{FileId, disk};
 use crate::syntax::data;
 use crate::text::{code, decode};
+use crate::tools::kubectl;
 use crate::tools::pulumi::releases;
 use crate::tools::pulumi::wait_for::{self, WaitParser};
 use crate::workspace::Workspace;
@@ -21,9 +22,36 @@ pub struct EvalArguments {
     /// The object as YAML or JSON, or `-` for standard input
     #[arg(value_name = "OBJECT_FILE", default_value = "-")]
     object: PathBuf,
+    /// The tool whose syntax and matching apply
+    #[arg(long, value_enum, default_value_t = Waiter::Pulumi)]
+    tool: Waiter,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Waiter {
+    Pulumi,
+    Kubectl,
 }
 
 pub fn run(arguments: &EvalArguments) -> Result<u8> {
+    match arguments.tool {
+        Waiter::Pulumi => as_pulumi(arguments),
+        Waiter::Kubectl => as_kubectl(arguments),
+    }
+}
+
+fn as_kubectl(arguments: &EvalArguments) -> Result<u8> {
+    let name = arguments.object.display();
+    let object =
+        read_object(&arguments.object).with_context(|| format!("cannot read the object from {name}"))?;
+    let found = kubectl::matching::matches(&arguments.expression, &object)?;
+    let shown = if found.is_secret { "It".to_owned() } else { code(&arguments.expression) };
+    let outcome = if found.holds { "holds" } else { "does not hold" };
+    writeln!(std::io::stdout(), "{}", printable(&format!("{shown} {outcome}: {}.", found.reason)))?;
+    Ok(if found.holds { 0 } else { FINDINGS })
+}
+
+fn as_pulumi(arguments: &EvalArguments) -> Result<u8> {
     let here = FileId::new(&std::env::current_dir()?.join("object"));
     let workspace = Workspace::for_one_run();
     if let Some(error) = workspace.config_errors(here.folder()).pop() {

@@ -44,7 +44,10 @@ impl<'a> Place<'a> {
             SectionKind::Fields { rows, field_name, .. } => {
                 rows.iter().find(|row| *field_name(row) == *self.entry.key)?
             }
-            SectionKind::Timeouts | SectionKind::Attributes | SectionKind::Settings(_) => return None,
+            SectionKind::Timeouts
+            | SectionKind::Attributes
+            | SectionKind::Settings(_)
+            | SectionKind::Words(_) => return None,
         };
         Some((row, ObjectSubject::of(self.item, context)?))
     }

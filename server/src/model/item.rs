@@ -11,6 +11,8 @@ pub enum Item {
     Configuration(Node),
     /// Options whose resource cannot be seen.
     Options(Node),
+    /// A command line: its words, from the program on, each under its position.
+    Command(Node),
 }
 
 impl Item {
@@ -33,7 +35,7 @@ impl Item {
         match self {
             Self::Resource(resource) => Some((&resource.resource_type, &resource.inputs)),
             Self::Read(read) => Some((&read.resource_type, &read.inputs)),
-            Self::Object(_) | Self::Configuration(_) | Self::Options(_) => None,
+            Self::Object(_) | Self::Configuration(_) | Self::Options(_) | Self::Command(_) => None,
         }
     }
 
@@ -43,7 +45,7 @@ impl Item {
             Self::Object(object) => &object.body,
             Self::Resource(resource) => &resource.inputs,
             Self::Read(read) => &read.inputs,
-            Self::Configuration(settings) | Self::Options(settings) => settings,
+            Self::Configuration(settings) | Self::Options(settings) | Self::Command(settings) => settings,
         }
     }
 
@@ -52,7 +54,7 @@ impl Item {
             Self::Object(object) => Some(&object.options),
             Self::Resource(resource) => Some(&resource.options),
             Self::Options(options) => Some(options),
-            Self::Read(_) | Self::Configuration(_) => None,
+            Self::Read(_) | Self::Configuration(_) | Self::Command(_) => None,
         }
     }
 
@@ -60,7 +62,7 @@ impl Item {
         match self {
             Self::Object(object) => object.label.as_deref(),
             Self::Resource(resource) => resource.label.as_deref(),
-            Self::Read(_) | Self::Configuration(_) | Self::Options(_) => None,
+            Self::Read(_) | Self::Configuration(_) | Self::Options(_) | Self::Command(_) => None,
         }
     }
 
@@ -69,7 +71,7 @@ impl Item {
         match self {
             Self::Object(object) => object.is_applied().then_some(object.kind_span),
             Self::Resource(resource) => Some(resource.type_span),
-            Self::Read(_) | Self::Configuration(_) | Self::Options(_) => None,
+            Self::Read(_) | Self::Configuration(_) | Self::Options(_) | Self::Command(_) => None,
         }
     }
 
@@ -93,7 +95,7 @@ impl Item {
         let (values, options) = match &mut item {
             Self::Object(object) => (&mut object.body, &mut object.options),
             Self::Resource(resource) => (&mut resource.inputs, &mut resource.options),
-            Self::Read(_) | Self::Configuration(_) | Self::Options(_) => return item,
+            Self::Read(_) | Self::Configuration(_) | Self::Options(_) | Self::Command(_) => return item,
         };
         (*values, *options) =
             (provenance.without_other_files(values), provenance.without_other_files(options));
@@ -105,7 +107,9 @@ impl Item {
         match self {
             Self::Object(object) => object.extent,
             Self::Resource(resource) => resource.extent,
-            Self::Read(_) | Self::Configuration(_) | Self::Options(_) => self.values().span,
+            Self::Read(_) | Self::Configuration(_) | Self::Options(_) | Self::Command(_) => {
+                self.values().span
+            }
         }
     }
 }

@@ -30,6 +30,6 @@ pub use operation::Operation;
 pub use outline::Outline;
 pub use provenance::{Definition, Provenance, Reference};
 pub use provider_resource::{AttributeRead, ProviderResource, Requirements, ResourceType};
-pub use string::Str;
+pub use string::{Str, UNKNOWN_TEXT};
 pub use value::{Entry, Lookup, Map, Node, Number, Presence, Value};
 pub use version::{Version, VersionRange};

@@ -73,7 +73,9 @@ impl<'a> Walk<'a> {
             match edit {
                 Edit::Set { node: target, value } if is_same(target, node) => {
                     self.applied.insert(edit);
-                    let first = *self.set_under.entry(node.span).or_insert(key);
+                    // A command keys its words by their place, and shares them with the list that they stand in.
+                    let is_word = key.parse::<usize>().is_ok();
+                    let first = if is_word { key } else { *self.set_under.entry(node.span).or_insert(key) };
                     let are_timeouts = Operation::named(first).and(Operation::named(key)).is_some();
                     self.has_other_use |= first != key && !are_timeouts;
                     return self.leaves.push((path.to_owned(), spelled(value)));

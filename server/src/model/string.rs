@@ -3,6 +3,9 @@ use std::rc::Rc;
 
 use crate::text::{Decoded, OffsetMap, Span};
 
+/// Stands in a string for a part that is filled in later. It is one byte long.
+pub const UNKNOWN_TEXT: char = '\u{1a}';
+
 /// A decoded string that knows where each of its characters was written.
 #[derive(Clone, Debug)]
 pub struct Str {

@@ -11,6 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "A wildcard is compared with a value, and only its first match counts.",
     explanation: r#"
 The provider compares the first node that a path selects, and ignores the rest. So `[*]` means neither "all" nor "any".
+kubectl fails instead, as soon as there are two.
 
 ```yaml
 apiVersion: v1
@@ -38,7 +39,7 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
         if let Some(segment) = wildcard
             && !never_holds
         {
-            let message = "Only the first match is compared with the value, and the others are ignored. Use an index or a filter.";
+            let message = format!("{}. Use an index or a filter.", wait.context.grammar.when_several());
             findings.push(RULE.finding(traced.locate(segment.span), message));
         }
     }

@@ -2,7 +2,6 @@ use serde_json::Value;
 
 use crate::analysis::{Check, Finding, Rule, Severity, Topic, Traced, Wait};
 use crate::catalog::{CONDITION_STATUSES, KnownField, SchemaSet, Type};
-use crate::model::jsonpath::string_literal;
 use crate::model::{Expression, as_go_prints};
 use crate::text::{Span, code, either, intended_flag, nearest};
 
@@ -106,7 +105,10 @@ fn in_filter(traced: &Traced, node: &SchemaSet, literal: &Value, span: Span) -> 
     }
     let meant = intended(node, &value).or_else(|| node.admits(&value).then_some(value));
     let fix = meant.and_then(|meant| {
-        traced.fix(written, &if types.contains(&Type::String) { string_literal(&meant) } else { meant })
+        traced.fix(
+            written,
+            &if types.contains(&Type::String) { traced.wait.context.grammar.quoted(&meant) } else { meant },
+        )
     });
     let message = format!("These two are never equal: {}.", mismatch(node, &code(&traced.text[written])));
     Some(RULE.finding(traced.locate(written), message).fix(fix))

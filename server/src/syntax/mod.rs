@@ -5,6 +5,7 @@ mod error;
 pub mod hcl;
 pub mod layout;
 pub mod program;
+pub mod shell;
 mod spelling;
 pub mod syntax_tree;
 pub mod values;

@@ -1,6 +1,7 @@
 //! One folder a tool. Each says how to find its items, and gives its annotations, its waits and its own rules.
 
 mod crossplane;
+pub mod kubectl;
 mod kubernetes;
 pub mod pulumi;
 mod terraform;
@@ -16,6 +17,7 @@ use crate::rules::SHARED_RULES;
 /// Where several have something to say about one object, the more specific stands later.
 static TOOLS: &[&dyn Tool] = &[
     &kubernetes::Kubernetes,
+    &kubectl::Kubectl,
     &pulumi::Pulumi,
     &crossplane::Crossplane,
     &upjet::Upjet,

@@ -83,7 +83,7 @@ fn every_file_has_a_reader_and_the_editors_list_it() {
     domains.dedup();
     let list = format!(
         "{:#}\n",
-        serde_json::json!({"names": [Language::KUSTOMIZATION], "endings": endings, "domains": domains})
+        serde_json::json!({"names": Language::all_names(), "endings": endings, "domains": domains})
     );
     assert_generated("editors/vscode/src/files.json", &list);
     assert_generated("editors/neovim/lua/iac_ls/files.json", &list);

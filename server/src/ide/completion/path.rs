@@ -9,7 +9,7 @@ use crate::analysis::WaitContext;
 use crate::catalog::{KindModel, KnownField, SchemaSet, Trace, Type};
 use crate::ide::hover::fields::describe;
 use crate::model::Verdict;
-use crate::model::jsonpath::{self, Query, string_literal};
+use crate::model::jsonpath::{self, Query};
 use crate::text::Span;
 
 /// What is still open at the end of the typed part of a path.
@@ -177,7 +177,11 @@ impl PathCursor<'_> {
             _ => {
                 let node = self.compared_at(start)?;
                 Some(self.values(&node, word, |value| {
-                    if node.is_only(Type::String) { string_literal(value) } else { value.to_owned() }
+                    if node.is_only(Type::String) {
+                        self.wait.grammar.quoted(value)
+                    } else {
+                        value.to_owned()
+                    }
                 }))
             }
         }

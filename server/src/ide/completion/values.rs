@@ -1,6 +1,7 @@
 use super::suggestion::{Suggestion, Suggestions, Typed};
 use super::{CompletionKind, Trigger, waits};
 use crate::analysis::UsualTimeout;
+use crate::analysis::WordChoice;
 use crate::analysis::short_name;
 use crate::analysis::{Choice, Context, SectionKind, ValueGrammar, whole_seconds};
 use crate::ide::place::Place;
@@ -17,6 +18,11 @@ pub(super) fn suggest(place: &Place, context: &Context, typed: Typed, trigger: T
     let Some((row, subject)) = place.annotation(context) else {
         return match place.section.kind {
             SectionKind::Timeouts => unless_finished(durations(typed, usual_timeout(place)), typed, true),
+            SectionKind::Words(choices) => unless_finished(
+                in_word(place, choices(place.item, &place.entry.value), context, typed),
+                typed,
+                true,
+            ),
             SectionKind::Settings(_) => unless_finished(in_setting(place, context, typed), typed, true),
             _ => Suggestions::default(),
         };
@@ -98,6 +104,19 @@ fn in_setting(place: &Place, context: &Context, typed: Typed) -> Vec<Suggestion>
             .unwrap_or_default(),
         choices => choices.iter().map(|choice| chosen(choice, Span::of(typed.text), context)).collect(),
     }
+}
+
+fn in_word(place: &Place, choices: Vec<WordChoice>, context: &Context, typed: Typed) -> Vec<Suggestion> {
+    if let Some(wait) = place.wait(context) {
+        return waits::suggest(&wait.context, typed);
+    }
+    let begun = choices.into_iter().filter(|choice| choice.start <= typed.cursor);
+    begun
+        .map(|choice| {
+            let kind = if choice.text.ends_with('=') { CompletionKind::Form } else { CompletionKind::Value };
+            Suggestion::new(kind, Span::new(choice.start, typed.text.len()), &choice.text, choice.detail)
+        })
+        .collect()
 }
 
 fn usual_timeout(place: &Place) -> Option<UsualTimeout> {

@@ -72,8 +72,14 @@ fn in_expression(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestio
             "a field that exists, or has a value",
         ),
     ];
+    let events = wait
+        .grammar
+        .events()
+        .iter()
+        .map(|(event, means)| Suggestion::new(CompletionKind::Value, whole, event, *means));
     ready_made
         .chain(forms)
+        .chain(events)
         .filter(|found| !typed.starts_with(JSONPATH) || found.label.starts_with(JSONPATH))
         .collect()
 }

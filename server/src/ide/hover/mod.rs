@@ -68,7 +68,7 @@ fn on_declaration(
                 joined([Some(about), TOOLBOX.tools.iter().find_map(|tool| tool.route(document, key))])?,
             ))
         }
-        Item::Read(_) | Item::Configuration(_) | Item::Options(_) => None,
+        Item::Read(_) | Item::Configuration(_) | Item::Options(_) | Item::Command(_) => None,
     }
 }
 

@@ -89,7 +89,7 @@ impl<'a> Search<'a> {
         let is_secret = match item {
             Item::Object(object) => object.gvk().is_some_and(Gvk::is_secret),
             Item::Resource(resource) => resource.is_secret,
-            Item::Read(_) | Item::Configuration(_) | Item::Options(_) => false,
+            Item::Read(_) | Item::Configuration(_) | Item::Options(_) | Item::Command(_) => false,
         };
         let root = item.values();
         root.visit_entries(&mut |path, entry| {

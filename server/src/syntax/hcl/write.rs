@@ -54,8 +54,15 @@ impl Syntax for Hcl {
     }
 
     fn splice(&self, text: &Str, change: &TextEdit) -> Option<TextEdit> {
-        let is_written_out = self.text.source[text.span].trim_matches('"') == &**text;
-        is_written_out.then(|| TextEdit::replace(text.offsets.to_source(change.span), escape(&change.text)))
+        let (written, span) = (&self.text.source[text.span], text.offsets.to_source(change.span));
+        if written.starts_with("<<") {
+            return (self.text.source[span] == text[change.span])
+                .then(|| TextEdit::replace(span, &*change.text));
+        }
+        // A string that only stands at its place is not mapped letter by letter.
+        let is_mapped = written.starts_with('"') && text.span.start < span.start && span.end < text.span.end;
+        (is_mapped || written.trim_matches('"') == &**text)
+            .then(|| TextEdit::replace(span, escape(&change.text)))
     }
 
     fn next_entry(&self, after: &Entry, key: &str, value: &Literal) -> Option<String> {

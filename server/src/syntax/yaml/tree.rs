@@ -1,5 +1,6 @@
 //! Parser events to a tree of values.
 
+use crate::model::UNKNOWN_TEXT;
 use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
@@ -25,6 +26,8 @@ pub struct Marks {
     pub flows: Vec<Span>,
     /// The contents of every scalar, in order.
     pub scalars: Vec<Span>,
+    /// The strings that have no known value, as far as they are written out.
+    pub templated: HashMap<Span, Str>,
     pub block_scalars: Vec<Span>,
     /// Anchored collections that an alias repeats.
     pub shared: Vec<Span>,
@@ -209,7 +212,10 @@ impl<'a> Builder<'a> {
         let is_block = matches!(style, ScalarStyle::Literal | ScalarStyle::Folded);
         let is_hidden = self.hidden.touches_action(span) || (is_block && self.hole_follows(span, key));
         let typed = match tag {
-            _ if is_hidden || self.rules.is_placeholder(&text) => Some(Value::Unknown),
+            _ if is_hidden || self.rules.is_placeholder(&text) => {
+                self.marks.templated.insert(span, self.with_actions_unknown(&text));
+                Some(Value::Unknown)
+            }
             _ if key.is_some_and(|key| key.contains('/')) && holds_entries(&self.source[span]) => {
                 Some(Value::Unknown)
             }
@@ -219,6 +225,16 @@ impl<'a> Builder<'a> {
             Some(_) => Some(Value::Unknown),
         };
         Node::new(span, typed.unwrap_or(Value::Str(text)))
+    }
+
+    fn with_actions_unknown(&self, text: &Str) -> Str {
+        let letters = text.char_indices().map(|(at, letter)| {
+            let is_hidden = letter.is_ascii()
+                && letter != '\n'
+                && self.hidden.touches_action(text.offsets.to_source(Span::new(at, at + 1)));
+            if is_hidden { UNKNOWN_TEXT } else { letter }
+        });
+        Str { text: letters.collect::<String>().into(), ..text.clone() }
     }
 
     fn text(&mut self, value: &str, style: ScalarStyle, span: Span) -> Str {

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use super::flow::Line;
 use super::tree::Marks;
 use super::{ScalarRules, cursor, repair, scalar};
+use crate::model::UNKNOWN_TEXT;
 use crate::model::{Edit, Entry, Literal, Node, Str, Value};
 use crate::syntax::layout::{self, Layout};
 use crate::syntax::{Commented, CursorFill, Keywords, ParseError, ParseErrorKind, Syntax};
@@ -55,6 +56,9 @@ impl Syntax for Yaml {
             b'*' => None,
             _ => self.can_be_plain(&whole, text.span).then(|| change.text.clone()),
         };
+        if written.is_none() && whole.contains(UNKNOWN_TEXT) {
+            return None;
+        }
         Some(written.map_or_else(
             || TextEdit::replace(text.span, self.quoted(&whole)),
             |new| TextEdit::replace(span, new),
@@ -97,6 +101,11 @@ impl Yaml {
             tree.root,
             errors,
         )
+    }
+
+    /// A string's text, also where a template or a variable fills in a part of it.
+    pub fn written_text<'a>(&'a self, node: &'a Node) -> Option<&'a Str> {
+        node.as_str().or_else(|| self.marks.templated.get(&node.span))
     }
 
     /// For values that are repeated by other means than an alias. Nothing is added to or removed from those that
@@ -157,7 +166,8 @@ impl Yaml {
     }
 
     fn can_be_plain(&self, text: &str, span: Span) -> bool {
-        text.starts_with(|c: char| c.is_alphanumeric())
+        // A command's flag starts with dashes.
+        text.strip_prefix("--").unwrap_or(text).starts_with(char::is_alphanumeric)
             && !text.ends_with([' ', ':'])
             && !text.contains(char::is_control)
             && ![": ", " #", "{{"].iter().any(|special| text.contains(special))

@@ -7,6 +7,7 @@ use crate::source::Sources;
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
 use crate::syntax::{ParseErrorKind, Syntax};
 use crate::text::Span;
+use crate::tools::kubectl::yaml_steps;
 
 /// Whether a YAML file is a Go template, and why.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,7 +96,10 @@ impl Reader for ManifestReader {
             };
             embedded.extend(Self { templating, purpose, depth: self.depth }.read_embedded(&host));
         }
-        let items = found.objects.into_iter().map(Item::Object).collect();
+        let mut items: Vec<_> = found.objects.into_iter().map(Item::Object).collect();
+        if !found.has_records {
+            yaml_steps::find(&root, &yaml, &mut items, &mut embedded);
+        }
         Document { embedded, ..Document::new(ManifestReading { reader: self.clone(), yaml }, items, errors) }
     }
 

@@ -12,6 +12,7 @@ use crate::model::{
 };
 use crate::syntax::{ParseError, values};
 use crate::text::Span;
+use crate::tools::kubectl::reader::{runs_a_shell, script_in};
 use crate::tools::kubernetes::manifest::{self, Purpose};
 use crate::tools::kubernetes::{ManifestReader, Templating};
 
@@ -104,6 +105,15 @@ impl Declared {
                     self.add_manifests(&inputs, &options, templates);
                 }
                 let resource_type = token.resource_type();
+                if resource_type.is_pulumi("command", "local.Command")
+                    && inputs.all_at(&["interpreter"]).iter().all(|program| runs_a_shell(program))
+                {
+                    let scripts = ["create", "update", "delete"].iter().flat_map(|key| inputs.all_at(&[key]));
+                    let texts =
+                        scripts.filter_map(|node| node.as_str().or_else(|| templates.get(&node.span)));
+                    self.embedded
+                        .extend(texts.filter(|text| !text.is_partly_in_another_file()).filter_map(script_in));
+                }
                 self.items.push(Item::Resource(ProviderResource {
                     resource_type,
                     type_span,

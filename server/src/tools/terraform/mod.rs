@@ -4,6 +4,7 @@ mod checked_file;
 mod evaluate;
 mod facts;
 mod flow;
+mod local_exec;
 mod migration;
 mod module;
 mod reader;

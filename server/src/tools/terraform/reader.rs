@@ -9,6 +9,7 @@ use crate::syntax::Syntax;
 use crate::syntax::hcl::{Block, Hcl, json};
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
 use crate::text::{Span, TextEdit};
+use crate::tools::terraform::local_exec;
 use crate::tools::terraform::module::ModuleFile;
 use crate::tools::terraform::whole_module::WholeModule;
 use std::any::Any;
@@ -44,7 +45,8 @@ impl ModuleReader {
         };
         let reading = ModuleReading { reader: self.clone(), syntax, module: OnceCell::new() };
         let found = resources::find(reading.blocks(), &reading.syntax().text().source, &self.siblings);
-        Document::new(reading, found, errors)
+        let embedded = if self.is_json { Vec::new() } else { local_exec::scripts(reading.blocks(), source) };
+        Document { embedded, ..Document::new(reading, found, errors) }
     }
 }
 

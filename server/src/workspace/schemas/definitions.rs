@@ -34,8 +34,11 @@ fn definitions(text: &str, gvk: &Gvk) -> impl Iterator<Item = (usize, Result<Def
         text.contains(&gvk.group) && text.contains(&gvk.kind) && text.contains("ResourceDefinition")
     };
     let objects = data::documents(text).filter(may_define).flat_map(list_items).filter(may_define);
-    objects.filter_map(move |object| {
-        Some((object.as_ptr().addr() - text.as_ptr().addr(), Definition::of(object, gvk).transpose()?))
+    objects.flat_map(move |object| {
+        let start = object.as_ptr().addr() - text.as_ptr().addr();
+        let each = Definition::of(object, gvk)
+            .map_or_else(|error| vec![Err(error)], |all| all.into_iter().map(Ok).collect());
+        each.into_iter().map(move |definition| (start, definition))
     })
 }
 
@@ -72,7 +75,8 @@ struct Definition {
 }
 
 impl Definition {
-    fn of(text: &str, gvk: &Gvk) -> Result<Option<Self>> {
+    /// Every version, for a kind that names none.
+    fn of(text: &str, gvk: &Gvk) -> Result<Vec<Self>> {
         let (root, errors) = data::read(text, true);
         let object = root.items().first().unwrap_or(&root);
         let says = |path: &[&str], text: &str| object.lookup(path).text() == Some(text);
@@ -82,7 +86,7 @@ impl Definition {
         let is_legacy = says(&["apiVersion"], "apiextensions.k8s.io/v1beta1");
         let is_definition = is_composite || says(&["kind"], custom::CRD);
         if !(is_definition && names_it && says(&["spec", "group"], &gvk.group)) || is_legacy {
-            return Ok(None);
+            return Ok(Vec::new());
         }
         if let Some(error) = errors.first() {
             bail!("{}", error.reason);
@@ -92,12 +96,14 @@ impl Definition {
             object.all_at(&["spec", "versions"]).into_iter().flat_map(Node::items).collect();
         ensure!(!versions.is_empty(), "it has no list of versions");
         let versions = versions.into_iter().flat_map(Node::alternatives);
-        let mut named = versions.filter(|version| version.lookup(&["name"]).text() == Some(&gvk.version));
-        let Some(version) = named.next().cloned() else { return Ok(None) };
-        ensure!(named.next().is_none(), "it has version {} twice", gvk.version);
+        let named = versions.filter(|version| {
+            gvk.version.is_empty() || version.lookup(&["name"]).text() == Some(&gvk.version)
+        });
         let keeps_unknown_fields =
             object.all_at(&["spec", "preserveUnknownFields"]).iter().any(|flag| flag.as_bool() == Some(true));
-        Ok(Some(Self { is_composite, keeps_unknown_fields, version }))
+        Ok(named
+            .map(|version| Self { is_composite, keeps_unknown_fields, version: version.clone() })
+            .collect())
     }
 
     fn schema(&self) -> Option<&Node> {

@@ -89,6 +89,10 @@ impl Index {
         self.classes.iter().filter(move |(class, _)| *class == wanted).map(|(_, path)| path.as_path())
     }
 
+    pub fn kinds(&self) -> BTreeSet<&str> {
+        self.with_schemas().flat_map(|(_, (_, kinds))| kinds).map(|kind| &**kind).collect()
+    }
+
     pub fn files_naming(&self, kind: &str) -> impl Iterator<Item = &Path> {
         self.with_schemas()
             .filter(move |(_, (_, kinds))| kinds.contains(kind))

@@ -12,7 +12,7 @@ pub use index::{Places, is_indexed, may_define_schemas};
 
 use crate::analysis::{GeneratedClass, WorkspaceIndex};
 use crate::catalog::write_only::{self, Attribute};
-use crate::catalog::{KindModel, UserSchemas, bundled, custom};
+use crate::catalog::{KindModel, UserSchemas, bundled, custom, names};
 use crate::model::Gvk;
 use crate::model::jsonpath::Query;
 use crate::source::{Deferred, Dependency, FileId, FileSpan, Sources, Worker, lock};
@@ -32,6 +32,7 @@ struct Shared {
     attributes: Deferred<(), Arc<[Attribute]>>,
     pulumi_project: Deferred<(), ()>,
     groups: Deferred<GeneratedClass, String>,
+    called: Deferred<String, Vec<Gvk>>,
 }
 
 impl Schemas {
@@ -46,6 +47,7 @@ impl Schemas {
             attributes: Deferred::default(),
             pulumi_project: Deferred::default(),
             groups: Deferred::default(),
+            called: Deferred::default(),
         }))
     }
 
@@ -75,6 +77,7 @@ impl Schemas {
             if has_changed {
                 shared.kinds.refresh(|gvk| shared.load(gvk));
                 shared.groups.refresh(|class| shared.find_group(class));
+                shared.called.refresh(|name| shared.find_called(name));
                 shared.attributes.refresh(|()| shared.load_attributes());
                 shared.pulumi_project.refresh(|()| new.has_pulumi_project().then_some(()));
             }
@@ -131,6 +134,18 @@ impl Shared {
         groups.pop_first().filter(|group| groups.is_empty() && class.is_in(group))
     }
 
+    fn find_called(&self, name: &str) -> Option<Vec<Gvk>> {
+        let index = self.index();
+        let mut found = Vec::new();
+        for kind in index.kinds().into_iter().filter(|kind| names::is_called(kind, name)) {
+            let texts = index.files_naming(kind).map(|path| self.sources.read(path).unwrap_or_default());
+            let groups: BTreeSet<_> = texts.flat_map(|text| definitions::groups_named(&text)).collect();
+            let each = groups.iter().map(|group| Gvk::new(&format!("{group}/"), kind));
+            found.extend(each.filter(|gvk| !gvk.is_built_in() && self.load(gvk).is_some()));
+        }
+        Some(found).filter(|found| !found.is_empty())
+    }
+
     fn load(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
         let index = self.index();
         let read = index.files_naming(&gvk.kind).flat_map(|path| {
@@ -183,6 +198,11 @@ impl UserSchemas for IndexView {
 impl WorkspaceIndex for IndexView {
     fn group_of(&self, class: &GeneratedClass) -> Option<String> {
         self.ask(&self.shared.groups, class, Shared::find_group)
+    }
+
+    fn kinds_called(&self, name: &str) -> Vec<Gvk> {
+        self.ask(&self.shared.called, &name.to_owned(), |shared, name| shared.find_called(name))
+            .unwrap_or_default()
     }
 
     fn declarations_of(&self, gvk: &Gvk, path: &Query) -> Vec<FileSpan> {

@@ -55,7 +55,7 @@ impl<'a> ProgramEvaluator<'a> {
         let node = self.join(at, &pieces)?;
         if node.as_str().is_none() && at.frame.is_none() {
             let template = joined(&pieces, at.span());
-            self.templates.extend(template.contains('\n').then_some((at.span(), template)));
+            self.templates.insert(at.span(), template);
         }
         Some(node)
     }

@@ -2,25 +2,12 @@
 
 use serde_json::Value;
 
-use super::secrets::is_secret_in;
 use super::{WaitParser, misread};
+use crate::analysis::live_match::{Match, compared, condition, stale};
+use crate::analysis::live_secrets::is_secret_in;
 use crate::model::jsonpath::Query;
 use crate::model::{Expression, PathWait, as_go_prints};
-use crate::text::{code, either};
-
-pub struct Match {
-    pub holds: bool,
-    /// What was found, and why that is or is not enough.
-    pub reason: String,
-    /// It is about a secret, which the expression may spell out.
-    pub is_secret: bool,
-}
-
-impl Match {
-    fn new(holds: bool, reason: String) -> Self {
-        Self { holds, reason, is_secret: false }
-    }
-}
+use crate::text::code;
 
 /// `None` for a path that only kubectl's parser understands.
 pub fn matches(text: &str, expression: &Expression, parser: WaitParser, object: &Value) -> Option<Match> {
@@ -42,40 +29,6 @@ pub fn matches(text: &str, expression: &Expression, parser: WaitParser, object: 
             Match { is_secret: found.is_secret, ..stale.unwrap_or(found) }
         }
     })
-}
-
-fn stale(object: &Value, observed: &Value) -> Option<Match> {
-    let (observed, current) = (observed.as_i64()?, object["metadata"]["generation"].as_i64()?);
-    (observed < current).then(|| {
-        Match::new(
-            false,
-            format!("the controller has seen generation {observed}, and the object is at {current}"),
-        )
-    })
-}
-
-fn condition(name: &str, wanted: &str, object: &Value) -> Match {
-    let same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
-    let listed = object["status"]["conditions"].as_array().into_iter().flatten();
-    let all: Vec<_> = listed
-        .filter_map(|condition| Some((condition["type"].as_str()?, condition["status"].as_str()?, condition)))
-        .collect();
-    let Some(&(found, status, condition)) = all.iter().find(|(found, ..)| same(found, name)) else {
-        let reason = if all.is_empty() {
-            "the object has no conditions".to_owned()
-        } else {
-            format!("there is no condition {}, only {}", code(name), either(all.iter().map(|found| found.0)))
-        };
-        return Match::new(false, reason);
-    };
-    let observed = condition.get("observedGeneration").unwrap_or(&object["status"]["observedGeneration"]);
-    stale(object, observed).unwrap_or_else(|| {
-        compared(format!("the condition {} is {}", code(found), code(status)), same(status, wanted), wanted)
-    })
-}
-
-fn compared(found: String, holds: bool, wanted: &str) -> Match {
-    Match::new(holds, if holds { found } else { format!("{found}, not {}", code(wanted)) })
 }
 
 fn path(text: &str, wait: &PathWait, query: &Query, object: &Value) -> Match {

@@ -7,7 +7,6 @@ mod list;
 mod matching;
 mod misread;
 mod parser;
-mod secrets;
 mod size;
 mod split;
 mod verdict;

@@ -1,0 +1,158 @@
+//! The pieces of shell in a file. Each is copied with all that is not shell blanked, so that its offsets stay.
+
+use std::sync::LazyLock;
+
+use crate::model::UNKNOWN_TEXT;
+use crate::text::Span;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ShellHost {
+    Script,
+    Makefile,
+    Dockerfile,
+    Markdown,
+}
+
+pub struct Snippet {
+    pub start: usize,
+    pub text: String,
+}
+
+impl ShellHost {
+    pub(super) fn snippets(self, source: &str) -> Vec<Snippet> {
+        let mut snippets = match self {
+            Self::Script => vec![Snippet { start: 0, text: source.to_owned() }],
+            Self::Makefile => {
+                logical_lines(source).into_iter().filter_map(|line| recipe(source, line)).collect()
+            }
+            Self::Dockerfile => {
+                logical_lines(source).into_iter().filter_map(|line| instruction(source, line)).collect()
+            }
+            Self::Markdown => fenced_blocks(source),
+        };
+        for snippet in &mut snippets {
+            hide_placeholders(&mut snippet.text);
+        }
+        snippets
+    }
+}
+
+fn fill(text: &mut String, span: Span, with: char) {
+    let kept = text[span].bytes().map(|byte| if byte == b'\n' && with == ' ' { '\n' } else { with });
+    text.replace_range(span.start..span.end, &kept.collect::<String>());
+}
+
+fn lines(source: &str) -> impl Iterator<Item = Span> {
+    source
+        .split_inclusive('\n')
+        .scan(0, |start, line| Some(Span::of(line).shifted(std::mem::replace(start, *start + line.len()))))
+}
+
+/// Each with the lines that a backslash joins to it. A Dockerfile allows comments between those.
+fn logical_lines(source: &str) -> Vec<Span> {
+    let mut joined: Vec<Span> = Vec::new();
+    let mut continues = false;
+    for line in lines(source) {
+        match joined.last_mut() {
+            Some(last) if continues => last.end = line.end,
+            _ => joined.push(line),
+        }
+        continues = source[line].trim_end().ends_with('\\')
+            || (continues && source[line].trim_start().starts_with('#'));
+    }
+    joined
+}
+
+fn recipe(source: &str, line: Span) -> Option<Snippet> {
+    let mut text = source[line].to_owned();
+    if !text.starts_with(['\t', '#']) {
+        return None;
+    }
+    let prefix = text.len() - text.trim_start_matches(['\t', ' ', '@', '-', '+']).len();
+    fill(&mut text, Span::new(0, prefix), ' ');
+    // Make hands `$$` on as `$`. Its own `$(NAME)` reads as a substitution, which is unknown too.
+    Some(Snippet {
+        start: line.start,
+        text: text.replace("$$(", " $(").replace("$${", "${_").replace("$$", "$_"),
+    })
+}
+
+fn instruction(source: &str, line: Span) -> Option<Snippet> {
+    let mut text = source[line].to_owned();
+    let keyword = text.split_whitespace().next()?;
+    if keyword.starts_with('#') {
+        return Some(Snippet { start: line.start, text });
+    }
+    if !["RUN", "CMD", "ENTRYPOINT"].iter().any(|known| keyword.eq_ignore_ascii_case(known)) {
+        return None;
+    }
+    let mut rest = text.trim_start()[keyword.len()..].trim_start();
+    while rest.starts_with("--") {
+        rest = rest.trim_start_matches(|c: char| !c.is_whitespace()).trim_start();
+    }
+    let prefix = Span::new(0, text.len() - rest.len());
+    fill(&mut text, prefix, ' ');
+    for inner in
+        lines(&source[line]).skip(1).filter(|inner| source[line][*inner].trim_start().starts_with('#'))
+    {
+        text.replace_range(inner.start..inner.end, &" ".repeat(inner.len()));
+    }
+    Some(Snippet { start: line.start, text })
+}
+
+fn fenced_blocks(source: &str) -> Vec<Snippet> {
+    let mut snippets = Vec::new();
+    let mut open: Option<(&str, &str, usize)> = None;
+    for line in lines(source) {
+        let text = source[line].trim();
+        let Some(mark) = text.chars().next().filter(|mark| matches!(mark, '`' | '~')) else { continue };
+        let (fence, info) = text.split_at(text.len() - text.trim_start_matches(mark).len());
+        match open {
+            None if fence.len() >= 3 && !info.contains('`') => open = Some((fence, info, line.end)),
+            Some((opening, language, start)) if fence.starts_with(opening) && info.is_empty() => {
+                snippets.extend(
+                    shell_block(language, &source[start..line.start]).map(|text| Snippet { start, text }),
+                );
+                open = None;
+            }
+            _ => {}
+        }
+    }
+    snippets
+}
+
+/// Where any line has a prompt, the lines without one are output.
+fn shell_block(info: &str, block: &str) -> Option<String> {
+    let language = info.split(|c: char| !c.is_alphanumeric() && c != '-').find(|word| !word.is_empty());
+    let prompt = |line: Span| {
+        block[line].trim_start().starts_with("$ ").then(|| line.start + block[line].find('$').unwrap_or(0))
+    };
+    let has_prompts = lines(block).any(|line| prompt(line).is_some());
+    let is_shell = match language.map(str::to_lowercase).as_deref() {
+        Some("sh" | "bash" | "shell" | "zsh" | "console" | "shell-session" | "shellsession") => true,
+        None => {
+            has_prompts || ["kubectl ", "oc "].iter().any(|program| block.trim_start().starts_with(program))
+        }
+        Some(_) => false,
+    };
+    let mut text = is_shell.then(|| block.to_owned())?;
+    for line in logical_lines(block).into_iter().filter(|_| has_prompts) {
+        fill(&mut text, prompt(line).map_or(line, |at| Span::new(at, at + 1)), ' ');
+    }
+    Some(text)
+}
+
+/// A template's `{{ name }}` or `%{ if }`, and a manual's `<name>`.
+fn hide_placeholders(text: &mut String) {
+    static PLACEHOLDER: LazyLock<regex::Regex> = LazyLock::new(|| {
+        regex::Regex::new(r"\$?\{\{[^\n]*?\}\}|\{%[^\n]*?%\}|%\{[^\n}]*\}|<[A-Za-z_][A-Za-z0-9_ ./|,:-]*>")
+            .expect("it is tested")
+    });
+    if !text.contains(['<', '{']) {
+        return;
+    }
+    let found: Vec<_> = PLACEHOLDER.find_iter(text).map(|found| Span::from(found.range())).collect();
+    for span in found {
+        fill(text, span, UNKNOWN_TEXT);
+    }
+}

@@ -1,0 +1,136 @@
+//! Reading the commands of a document, and spelling edits of their words.
+
+use std::rc::Rc;
+
+use super::hosts::{ShellHost, Snippet};
+use super::words::{ShellCommand, command_at};
+use crate::model::{Edit, Literal, Str, UNKNOWN_TEXT};
+use crate::syntax::{Commented, CursorFill, Keywords, Syntax, syntax_tree};
+use crate::text::{Span, TextEdit, line_end, line_start};
+
+pub struct Shell {
+    text: Commented,
+}
+
+impl Shell {
+    /// Only the pieces that are `worth_parsing` give commands and comments.
+    pub fn parse(
+        source: &str,
+        host: ShellHost,
+        worth_parsing: impl Fn(&str) -> bool,
+    ) -> (Self, Vec<ShellCommand>) {
+        let (mut commands, mut comments) = (Vec::new(), Vec::new());
+        let snippets = if worth_parsing(source) { host.snippets(source) } else { Vec::new() };
+        for snippet in snippets.iter().filter(|snippet| worth_parsing(&snippet.text)) {
+            read(snippet, &mut commands, &mut comments);
+        }
+        (Self { text: Commented { source: source.into(), comments: Rc::from(comments) } }, commands)
+    }
+}
+
+fn read(snippet: &Snippet, commands: &mut Vec<ShellCommand>, comments: &mut Vec<Span>) {
+    // The grammar takes neither an unknown part, nor a carriage return after a backslash.
+    let plain = snippet.text.replace(UNKNOWN_TEXT, "x").replace("\\\r\n", " \\\n");
+    let Ok(tree) = syntax_tree::parse(&tree_sitter_bash::LANGUAGE.into(), &plain, None) else { return };
+    let mut pending = vec![tree.root_node()];
+    while let Some(node) = pending.pop() {
+        match node.kind() {
+            "comment" => comments.push(syntax_tree::span(node).trimmed(&plain).shifted(snippet.start)),
+            "command_name" => commands.extend(command_at(snippet, node.start_byte())),
+            _ => {}
+        }
+        let first = pending.len();
+        pending.extend(node.named_children(&mut node.walk()));
+        pending[first..].reverse();
+    }
+}
+
+/// The quote that is open at the end of `text`.
+fn open_quote(text: &str) -> Option<char> {
+    let (mut quote, mut letters) = (None, text.chars());
+    while let Some(letter) = letters.next() {
+        match (quote, letter) {
+            (None | Some('"'), '\\') => {
+                letters.next();
+            }
+            (None, '"' | '\'') => quote = Some(letter),
+            (Some(open), _) if open == letter => quote = None,
+            _ => {}
+        }
+    }
+    quote
+}
+
+/// Whether `text` stands for itself inside `quote`.
+fn is_literal(text: &str, quote: Option<char>) -> bool {
+    match quote {
+        Some('\'') => !text.contains('\''),
+        Some(_) => !text.contains(['"', '\\', '$', '`', '!']),
+        None => text.chars().all(|c| !c.is_ascii() || c.is_alphanumeric() || "-_=./:{}@+%".contains(c)),
+    }
+}
+
+/// A flag's name stays outside the quotes.
+fn quoted(word: &str) -> String {
+    let value = word.find('=').filter(|_| word.starts_with("--")).map_or(0, |at| at + 1);
+    format!("{}'{}'", &word[..value], word[value..].replace('\'', r"'\''"))
+}
+
+impl Syntax for Shell {
+    fn text(&self) -> &Commented {
+        &self.text
+    }
+
+    fn spell(&self, edit: &Edit) -> Option<Vec<TextEdit>> {
+        match edit {
+            Edit::Set { node, value: Literal::Str(new) } => {
+                let old = node.as_str()?;
+                Some(vec![self.splice(old, &TextEdit::between(old, new))?])
+            }
+            Edit::Text(edit) => Some(vec![edit.clone()]),
+            _ => None,
+        }
+    }
+
+    fn splice(&self, text: &Str, change: &TextEdit) -> Option<TextEdit> {
+        let (source, span) = (&self.text.source, text.offsets.to_source(change.span));
+        let is_in_one_piece = text.span.covers(span) && source[span] == text[change.span];
+        if is_in_one_piece && is_literal(&change.text, open_quote(&source[text.span.start..span.start])) {
+            return Some(TextEdit::replace(span, &*change.text));
+        }
+        let whole = change.applied_to(text);
+        let written = if is_literal(&whole, None) { whole } else { quoted(&whole) };
+        (!text.contains(UNKNOWN_TEXT)).then(|| TextEdit::replace(text.span, written))
+    }
+
+    fn comment_marker(&self) -> Option<&'static str> {
+        Some("#")
+    }
+
+    /// No comment can stand between the lines that a backslash joins.
+    fn comment_anchor(&self, offset: usize) -> usize {
+        let source = &self.text.source;
+        let mut anchor = offset;
+        while let before = &source[..line_start(source, anchor)]
+            && before.trim_end_matches(['\n', '\r']).ends_with('\\')
+        {
+            anchor = before.len() - 1;
+        }
+        anchor
+    }
+
+    fn fills(&self, cursor: usize, _: &dyn Keywords) -> Vec<CursorFill> {
+        let source = &self.text.source;
+        let line = Span::new(line_start(source, cursor), line_end(source, cursor));
+        let is_between_words = source[..cursor].ends_with(' ')
+            && source[cursor..line.end].chars().next().is_none_or(|next| next == ' ');
+        let unclosed =
+            open_quote(&source[line]).filter(|quote| open_quote(&source[line.start..cursor]) == Some(*quote));
+        vec![CursorFill {
+            at: cursor,
+            filler: if is_between_words && unclosed.is_none() { "x" } else { "" },
+            closing: unclosed.map(String::from).unwrap_or_default(),
+            ..CursorFill::default()
+        }]
+    }
+}

@@ -1,0 +1,70 @@
+//! The kind that a command's type names.
+
+use super::invocation::Invocation;
+use crate::analysis::Context;
+use crate::catalog::names::{self, SHORT_NAMES, built_in_called};
+use crate::model::{Gvk, UNKNOWN_TEXT};
+
+/// The type as it is written, if all the targets have the same.
+pub fn type_of<'a>(call: &Invocation<'a>) -> Option<&'a str> {
+    let first = call.targets.first()?.text();
+    let name = match first.split_once('/') {
+        Some((name, _)) => Some(name)
+            .filter(|name| call.targets.iter().all(|other| other.text().split('/').next() == Some(name)))?,
+        None => Some(first).filter(|_| !call.may_have_earlier_target)?,
+    };
+    Some(name).filter(|name| !name.contains([',', UNKNOWN_TEXT]))
+}
+
+pub fn kind_of(call: &Invocation, context: &Context) -> Option<Gvk> {
+    let written = type_of(call)?;
+    let (name, qualifier) = written.split_once('.').unwrap_or((written, ""));
+    if let Some(built_in) = built_in_called(name).and_then(|gvk| qualified(gvk, qualifier)) {
+        return Some(built_in);
+    }
+    let defined =
+        context.index.as_ref().map(|index| index.kinds_called(&name.to_lowercase())).unwrap_or_default();
+    let bundled: Vec<_> = names::bundled().filter(|known| known.is(name)).collect();
+    if qualifier.is_empty() && bundled.iter().any(names::BundledName::is_ambiguous) {
+        return None;
+    }
+    let mut fitting: Vec<_> = defined
+        .into_iter()
+        .chain(bundled.into_iter().map(|known| known.gvk))
+        .filter_map(|gvk| qualified(gvk, qualifier))
+        .collect();
+    fitting.dedup();
+    fitting.pop().filter(|_| fitting.is_empty())
+}
+
+/// `gvk`, if `qualifier` is the start of its group, or a version and its whole group.
+fn qualified(gvk: Gvk, qualifier: &str) -> Option<Gvk> {
+    // The start of one group may be the whole of another.
+    let is_prefix = gvk.group.starts_with(qualifier) && (gvk.is_built_in() || !qualifier.contains('.'));
+    match qualifier.split_once('.') {
+        _ if is_prefix || qualifier == gvk.group => Some(gvk),
+        Some((version, group)) if group == gvk.group && version.starts_with('v') => {
+            Some(Gvk { version: version.to_owned(), ..gvk })
+        }
+        _ => None,
+    }
+}
+
+/// The built-in type that was meant by one that no cluster serves.
+pub fn mistaken_type(written: &str) -> Option<String> {
+    let lower = written.to_lowercase();
+    let is_short = |name: &str| SHORT_NAMES.iter().any(|(short, _)| *short == name);
+    let Some((name, qualifier)) = written.split_once('.') else {
+        // A custom kind may well have a short name of three letters that ends in `s`.
+        let singular =
+            lower.strip_suffix('s').filter(|name| name.len() > 2 && is_short(name) && !is_short(&lower));
+        return singular
+            .or(Some(&*lower).filter(|lower| *lower != written && is_short(lower)))
+            .map(str::to_owned);
+    };
+    let gvk = built_in_called(name)?;
+    let group = if gvk.group.is_empty() { "core" } else { &gvk.group };
+    let wrong = [gvk.version.clone(), format!("{group}.{}", gvk.version), "core".to_owned()];
+    let has_wrong_case = qualifier != gvk.group && qualifier.eq_ignore_ascii_case(&gvk.group);
+    (has_wrong_case || wrong.iter().any(|wrong| wrong == qualifier)).then(|| name.to_owned())
+}

@@ -1,0 +1,54 @@
+//! What depends on the release of kubectl.
+
+use crate::analysis::{Context, Finding, Package};
+use crate::model::{CONDITION, Expression, Item, Version};
+use crate::rules::{needs_newer_version, setting_no_effect, wait_for_impossible};
+use crate::tools::kubectl::expression;
+use crate::tools::kubectl::invocation::{Argument, Invocation};
+use crate::tools::kubectl::wait_grammar::{self, EVERY_FOR_COUNTS, releases};
+
+/// Repeating `--for` never means "or".
+pub fn check_repeated(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+    let Some(call) = Invocation::of(item) else { return };
+    let values = call.values("--for");
+    let [earlier @ .., last] = &values[..] else { return };
+    for value in earlier.iter().filter(|value| value.text() != last.text()) {
+        let wait = wait_grammar::context(&call, context);
+        let outcomes = wait.kind().map_or(&[][..], |kind| &kind.facts.exclusive_conditions);
+        let outcome = |value: &Argument| {
+            let name = value.text().strip_prefix(CONDITION)?;
+            outcomes.iter().position(|outcome| outcome.eq_ignore_ascii_case(name))
+        };
+        if outcome(value).zip(outcome(last)).is_some_and(|(one, other)| one != other) {
+            let message = "A second `--for` never means \"or\": up to kubectl 1.35 only the last counts, and from 1.36 both must hold, which these cannot. Keep one of them.";
+            findings.push(wait_for_impossible::RULE.finding(value.span(), message));
+        } else if releases(context).all_before(EVERY_FOR_COUNTS) {
+            let message = "Before kubectl 1.36 only the last `--for` counts, so this one is ignored. Give it a command of its own.";
+            findings.push(setting_no_effect::RULE.finding(value.span(), message));
+        }
+    }
+}
+
+pub fn check_release(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+    let (Some(pin), Some(value)) = (
+        context.versions.get(&Package::Kubectl),
+        Invocation::of(item).and_then(|call| call.values("--for").pop()),
+    ) else {
+        return;
+    };
+    let Some(text) = value.known() else { return };
+    let minor = match expression::parse(text) {
+        Ok(None) if text.eq_ignore_ascii_case("create") => 31,
+        Ok(Some(Expression::Path(_))) if text.contains("==") => 29,
+        Ok(Some(Expression::Path(path))) if path.value.is_none() => 28,
+        Ok(Some(Expression::Path(_))) => 23,
+        _ => return,
+    };
+    if pin.range.all_before(Version(1, minor, 0)) {
+        let message = format!(
+            "kubectl {} (from {}) refuses this. It needs 1.{minor} or later.",
+            pin.written, pin.source
+        );
+        findings.push(needs_newer_version::RULE.finding(value.span(), message));
+    }
+}

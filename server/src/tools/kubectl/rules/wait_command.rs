@@ -1,0 +1,170 @@
+use crate::analysis::{Check, Context, Finding, Fix, Rule, Severity, Topic};
+use crate::catalog::names::built_in_called;
+use crate::model::{Item, UNKNOWN_TEXT};
+use crate::text::{Span, code, is_slip};
+use crate::tools::kubectl::choices::ROLLED_OUT;
+use crate::tools::kubectl::flags;
+use crate::tools::kubectl::invocation::{Argument, Invocation, Verb};
+use crate::tools::kubectl::kinds::{kind_of, mistaken_type};
+
+pub static RULE: Rule = Rule {
+    id: "wait-command",
+    topic: Topic::Waits,
+    severity: Severity::Error,
+    is_about_value: false,
+    summary: "kubectl refuses the command line.",
+    explanation: r"
+`kubectl wait` needs `--for`, and a name, a selector or `--all` beside its type. A name goes with neither a selector nor
+`-A`. `rollout status` takes only a Deployment, a StatefulSet or a DaemonSet. A flag that is not known is reported only
+if it is a near miss, or one that people mistake for a real one.
+
+```sh
+kubectl wait --for=condition=Ready pod --timeout=60s
+```
+
+The fix corrects a misspelt flag or type.
+",
+};
+
+pub const CHECKS: &[Check] = &[Check::Item(check)];
+
+/// kubectl stops at its first complaint, and one mistake may cause the next.
+fn check(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+    let Some(call) = Invocation::of(item).filter(|call| call.given("--help").is_none()) else { return };
+    let found = in_flags(&call)
+        .or_else(|| in_targets(&call))
+        .or_else(|| in_selection(&call))
+        .or_else(|| in_rollout(&call, context))
+        .or_else(|| missing(&call));
+    findings.extend(found.map(|finding| Finding { held_within: Some(call.extent), ..finding }));
+}
+
+fn refused(span: Span, reason: &str) -> Finding {
+    RULE.finding(span, format!("kubectl refuses this command: {reason}."))
+}
+
+fn in_flags(call: &Invocation) -> Option<Finding> {
+    if let Some(given) = call.flags.iter().find(|given| given.lacks_value) {
+        return Some(refused(given.written.span(), &format!("`{}` needs a value", given.flag.name)));
+    }
+    if let Some(wide) = call.values("--output").into_iter().find(|value| value.text() == "wide") {
+        return Some(refused(wide.span(), "it has no `wide` output"));
+    }
+    if let Some(selector) = call.values("--selector").into_iter().find(|value| value.text().contains(':')) {
+        let fix = Fix::change_to(selector.node, &selector.word.replace(':', "="));
+        return Some(refused(selector.span(), "a selector has `=` between a key and its value").fix(fix));
+    }
+    call.unknown_flags.iter().find_map(|written| mistaken_flag(call, *written))
+}
+
+fn mistaken_flag(call: &Invocation, written: Argument) -> Option<Finding> {
+    let name = Some(written.flag_name()).filter(|name| !name.contains(UNKNOWN_TEXT))?;
+    let meant = match name {
+        "--condition" | "--for-condition" if call.verb == Verb::Wait => Some("--for=condition"),
+        "--label" | "--labels" => Some("--selector"),
+        "-t" => Some("--timeout"),
+        _ => call.verb.flags().map(|flag| flag.name).find(|known| is_slip(name, known)),
+    };
+    let mut others = flags::WAIT.iter().chain(flags::ROLLOUT_STATUS);
+    let is_the_other_commands =
+        others.any(|flag| flag.name == name || flag.short.is_some_and(|short| name == format!("-{short}")));
+    if meant.is_none() && !is_the_other_commands && !flags::MISTAKEN.contains(&name) {
+        return None;
+    }
+    let fix = meant.map(|meant| Fix::change_to(written.node, &written.text().replacen(name, meant, 1)));
+    let reason = format!("`{}` has no {}", call.verb.name(), code(name));
+    Some(refused(written.word.span_of(Span::of(name)), &reason).fix(fix))
+}
+
+fn in_targets(call: &Invocation) -> Option<Finding> {
+    let first = call.targets.first()?;
+    let has_slash = |target: &Argument| target.text().contains('/');
+    let is_certain = call.unknown_flags.is_empty() && !call.is_partial;
+    if let Some(odd) = call.targets.iter().find(|target| {
+        is_certain
+            && target.known().is_some()
+            && first.known().is_some()
+            && has_slash(target) != has_slash(first)
+    }) {
+        return Some(refused(odd.span(), "the targets are either all `type/name`, or a type and then names"));
+    }
+    for (index, target) in call.targets.iter().enumerate() {
+        let (written, name) = match target.text().split_once('/') {
+            Some((_, name)) if !call.unknown_flags.is_empty() && name.contains('/') => continue,
+            Some((_, name)) if name.is_empty() || name.contains('/') => {
+                return Some(refused(target.span(), "a target has one `/`, between its type and its name"));
+            }
+            Some(parts) => parts,
+            None if call.may_have_earlier_target => continue,
+            None if index == 0 => (target.text(), ""),
+            None => ("", target.text()),
+        };
+        if let Some(meant) = mistaken_type(written) {
+            let fix = Fix::change_to(target.node, &target.text().replacen(written, &meant, 1)).safe();
+            return Some(
+                refused(
+                    target.word.span_of(Span::of(written)),
+                    &format!("no type is called {}. Write `{meant}`", code(written)),
+                )
+                .fix(fix),
+            );
+        }
+        let is_plain_name = built_in_called(first.text().split(['/', '.']).next()?)
+            .is_some_and(|gvk| !gvk.group.starts_with("rbac"));
+        if is_plain_name
+            && call.unknown_flags.is_empty()
+            && !name.contains(UNKNOWN_TEXT)
+            && name.contains([',', '*'])
+        {
+            return Some(refused(
+                target.span(),
+                "this is looked up as one name. Give each name a word, or use a selector",
+            ));
+        }
+    }
+    None
+}
+
+fn in_selection(call: &Invocation) -> Option<Finding> {
+    let first = call.targets.first().filter(|_| call.unknown_flags.is_empty())?;
+    let has_name = first.text().contains('/') || (call.targets.len() > 1 && !call.is_partial);
+    let (flag, reason) = [
+        ("--selector", "a name does not go with a selector"),
+        ("--all-namespaces", "a name is looked up in one namespace"),
+        ("--filename", "a name does not go with a file"),
+    ]
+    .into_iter()
+    .find(|(flag, _)| has_name && call.has(flag))?;
+    Some(refused(call.given(flag)?.written.span(), reason))
+}
+
+fn in_rollout(call: &Invocation, context: &Context) -> Option<Finding> {
+    let gvk = (call.verb == Verb::RolloutStatus).then(|| kind_of(call, context))??;
+    // oc knows DeploymentConfigs too.
+    if ROLLED_OUT.contains(&gvk.kind.to_lowercase().as_str()) || gvk.kind == "DeploymentConfig" {
+        return None;
+    }
+    Some(refused(
+        call.targets[0].span(),
+        &format!("a {} has no rollout status. Use `kubectl wait`", gvk.kind),
+    ))
+}
+
+fn missing(call: &Invocation) -> Option<Finding> {
+    if call.is_partial || (call.flags.is_empty() && call.targets.is_empty()) {
+        return None;
+    }
+    let selects = ["--selector", "--field-selector", "--all"].iter().any(|flag| call.may_have(flag));
+    let reason = match &call.targets[..] {
+        [] if !call.may_have("--filename") && !call.may_have("--kustomize") => {
+            "it names no type, and no file"
+        }
+        _ if call.verb == Verb::RolloutStatus => return None,
+        [only] if !selects && only.known().is_some_and(|target| !target.contains('/')) => {
+            return Some(refused(only.span(), "a type needs a name, a selector or `--all`"));
+        }
+        _ if call.given("--for").is_none() => "it needs `--for`",
+        _ => return None,
+    };
+    Some(refused(call.verb_span, reason))
+}

@@ -1,0 +1,52 @@
+//! What a command waits for, and for how long, in words.
+
+use super::invocation::{Argument, Invocation, Verb};
+use super::wait_grammar::{self, EVERY_FOR_COUNTS, releases};
+use crate::analysis::Context;
+use crate::model::duration;
+use crate::text::markdown;
+
+pub fn of(call: &Invocation, context: &Context, has_wrong_wait: bool) -> String {
+    let wait = wait_grammar::context(call, context);
+    let subject = wait.gvk.as_ref().map_or("object".to_owned(), |gvk| markdown::escape(&gvk.kind));
+    let last = call.values("--for").pop().and_then(Argument::known);
+    let until = match (call.verb, last) {
+        (Verb::RolloutStatus, _) => format!("Waits until the {subject}'s rollout has finished."),
+        _ if has_wrong_wait => {
+            "**This `--for` does not work as written.** Its finding says what happens instead.".to_owned()
+        }
+        (_, Some(written)) => {
+            let known =
+                wait.ready_made().into_iter().find(|made| made.expression.eq_ignore_ascii_case(written));
+            known.map_or(format!("Waits until each {subject} meets `--for`."), |made| {
+                format!("Waits until {}.", markdown::escape(&made.means))
+            })
+        }
+        (_, None) => format!("Waits until each {subject} meets `--for`."),
+    };
+    let mut sentences = vec![format!("**{}**\n\n{until}", call.verb.name())];
+    sentences.extend(timeout(call));
+    if call.values("--for").len() > 1 && !releases(context).all_from(EVERY_FOR_COUNTS) {
+        sentences.push("Before kubectl 1.36, only the last `--for` counts.".to_owned());
+    }
+    if call.verb == Verb::Wait && wait.kind().is_none() {
+        sentences.push("Its kind is not known, so the path or condition was not checked. Name the type with its group, and put its CRD in the workspace.".to_owned());
+    }
+    sentences.join(" ")
+}
+
+fn timeout(call: &Invocation) -> Option<String> {
+    let length = match call.given("--timeout") {
+        Some(given) => Some(duration::parse(given.value?.known()?).ok()?),
+        None if call.is_partial => return None,
+        None => None,
+    };
+    Some(match (call.verb, length) {
+        (Verb::RolloutStatus, None | Some(0)) => "It has no timeout, so it may wait forever.".to_owned(),
+        (Verb::RolloutStatus, Some(..0)) => return None,
+        (Verb::Wait, None) => "It gives up after 30 seconds, the default.".to_owned(),
+        (Verb::Wait, Some(0)) => "It checks once, and does not wait.".to_owned(),
+        (Verb::Wait, Some(..0)) => "It gives up after a week.".to_owned(),
+        (_, Some(length)) => format!("It gives up after {}.", duration::in_words(length)),
+    })
+}

@@ -1,0 +1,110 @@
+//! `--for` as a [`Wait`].
+
+use super::invocation::{Invocation, Verb};
+use super::{expression, kinds, path};
+use crate::analysis::{Context, Package, Wait, WaitContext, WaitGrammar};
+use crate::catalog::KindModel;
+use crate::model::{CorrectedValue, Verdict, Version, VersionRange, WaitError, WaitPart};
+use crate::text::{OffsetMap, Span, TextEdit};
+
+const PREFIX: &str = "--for=";
+const LONGEST: usize = 16 * 1024;
+/// Before it, only the last `--for` is read.
+pub const EVERY_FOR_COUNTS: Version = Version(1, 36, 0);
+
+/// Without a setting, every release from 1.29 on.
+pub fn releases(context: &Context) -> VersionRange {
+    context
+        .versions
+        .get(&Package::Kubectl)
+        .map_or(VersionRange { from: Version(1, 29, 0), ..VersionRange::ANY }, |pin| pin.range)
+}
+
+/// It reads a whole word, with or without the flag's name.
+struct ForGrammar;
+
+fn part(word: &str) -> WaitPart {
+    let start = if word.starts_with(PREFIX) { PREFIX.len() } else { 0 };
+    WaitPart { text: word[start..].to_owned(), offsets: OffsetMap::Verbatim(start), item: None }
+}
+
+impl WaitGrammar for ForGrammar {
+    fn read(&self, word: &str) -> Option<Vec<(WaitPart, Verdict)>> {
+        let part = Some(part(word)).filter(|part| part.text.len() <= LONGEST)?;
+        let verdict = match expression::parse(&part.text) {
+            Ok(Some(expression)) => Verdict::Sound(expression),
+            Ok(None) | Err(None) => Verdict::Uncertain,
+            Err(Some(mistake)) => {
+                let is_mended = |edit: &TextEdit| expression::parse(&edit.applied_to(&part.text)).is_ok();
+                let corrected = mistake.correction.filter(is_mended).map(|edit| CorrectedValue {
+                    value: part.edit_in_value(&edit).applied_to(word),
+                    is_certain: mistake.span != Span::of(&part.text),
+                });
+                let error = WaitError {
+                    span: part.span_in_value(mistake.span),
+                    reason: mistake.reason.to_owned(),
+                    corrected,
+                };
+                if mistake.is_accepted { Verdict::Misread(error) } else { Verdict::Rejected(error) }
+            }
+        };
+        Some(vec![(part, verdict)])
+    }
+
+    fn part_at(&self, word: &str, cursor: usize) -> Option<(WaitPart, usize)> {
+        let part = part(word);
+        let offset = part.offset_of(cursor)?;
+        Some((part, offset))
+    }
+
+    fn may_accept(&self, expression: &str) -> bool {
+        expression::parse(expression).is_ok()
+    }
+
+    fn member(&self, name: &str) -> String {
+        path::member(name)
+    }
+
+    fn events(&self) -> &'static [(&'static str, &'static str)] {
+        &[("delete", "it is gone"), ("create", "it exists; from kubectl 1.31")]
+    }
+
+    /// The shell's single quotes are then free for the whole word.
+    fn quoted(&self, text: &str) -> String {
+        format!("\"{text}\"")
+    }
+
+    fn when_unmet(&self) -> &'static str {
+        "kubectl never succeeds"
+    }
+
+    fn when_rejected(&self) -> &'static str {
+        "kubectl fails at once"
+    }
+
+    fn when_several(&self) -> &'static str {
+        "kubectl fails as soon as this selects more than one node"
+    }
+
+    fn ignores_case(&self) -> bool {
+        true
+    }
+}
+
+pub fn context<'a>(call: &Invocation, context: &'a Context) -> WaitContext<'a> {
+    let gvk = kinds::kind_of(call, context);
+    let kind = gvk.as_ref().and_then(|gvk| KindModel::of(gvk, false, context.user_schemas()));
+    WaitContext::on_template(gvk, kind, context, ForGrammar)
+}
+
+/// Those that every release in use reads.
+pub fn waits<'a>(call: &Invocation<'a>, context: &'a Context) -> Vec<Wait<'a>> {
+    if call.verb != Verb::Wait {
+        return Vec::new();
+    }
+    let values = call.values("--for");
+    let ignored =
+        if releases(context).all_from(EVERY_FOR_COUNTS) { 0 } else { values.len().saturating_sub(1) };
+    let known = values[ignored..].iter().filter(|value| value.known().is_some());
+    known.filter_map(|value| Wait::read(self::context(call, context), value.node)).collect()
+}
