@@ -62,7 +62,9 @@ impl<'a> Search<'a> {
         for item in &self.document.items {
             self.in_item(item);
         }
-        self.text.found.extend(TOOLBOX.tools.iter().flat_map(|tool| tool.secret_literals(self.document)));
+        for literal in TOOLBOX.tools.iter().flat_map(|tool| tool.secret_literals(self.document)) {
+            self.text.expression(literal);
+        }
         // In broken text there is no telling where a secret starts and ends.
         if !self.document.errors.is_empty() && (!self.text.found.is_empty() || mentions_secrets(source)) {
             return vec![Span::of(source)];

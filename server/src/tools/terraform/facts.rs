@@ -49,17 +49,6 @@ pub fn is_generated(type_name: &str) -> bool {
         || matches!(type_name, "tls_private_key" | "aws_secretsmanager_random_password")
 }
 
-/// The resources from which a secret can be read back, each with the arguments that say which secret it is.
-pub const SECRET_STORES: [(&str, &[&[&str]]); 7] = [
-    ("aws_secretsmanager_secret_version", &[&["secret_id"]]),
-    ("aws_ssm_parameter", &[&["name"]]),
-    ("azurerm_key_vault_secret", &[&["name"], &["key_vault_id"]]),
-    ("google_secret_manager_secret_version", &[&["secret"]]),
-    ("kubernetes_secret", &[&["metadata", "name"], &["metadata", "namespace"]]),
-    ("kubernetes_secret_v1", &[&["metadata", "name"], &["metadata", "namespace"]]),
-    ("vault_kv_secret_v2", &[&["mount"], &["name"]]),
-];
-
 /// Whether the name of each of its write-only attributes is known to end in `_wo`. Vault has others.
 pub fn names_every_write_only_attribute(type_name: &str) -> bool {
     const PROVIDERS: [&str; 12] = [

@@ -13,6 +13,7 @@ mod resources;
 mod route_summary;
 mod rules;
 mod secret_literals;
+mod stores;
 mod switch;
 #[cfg(test)]
 mod tests;

@@ -23,6 +23,6 @@ pub fn find(document: &Document) -> Vec<Span> {
     // One that is written in another file is shown at a reference.
     literals
         .filter_map(|route| Some(route.shown_at?.1))
-        .filter(|span| document.source[*span].starts_with('"'))
+        .filter(|span| document.source[*span].starts_with(['"', '<']))
         .collect()
 }

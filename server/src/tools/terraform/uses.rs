@@ -3,8 +3,7 @@
 use super::module::Siblings;
 use crate::model::{Edit, Entry, Operation};
 use crate::syntax::hcl::Block;
-use crate::text::has_word;
-use crate::text::{Span, line_start};
+use crate::text::{Span, has_word};
 
 /// A module, with the file that is being read as it is now.
 #[derive(Clone, Copy)]
@@ -15,12 +14,11 @@ pub struct Uses<'a> {
 }
 
 impl<'a> Uses<'a> {
-    /// The text on its line before each mention of `address`, and all the text after it.
+    /// The text before and after each mention of `address`.
     pub fn mentions(self, address: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
         let texts = std::iter::once(self.source).chain(self.siblings.others().map(|file| &*file.text));
         let all = texts.flat_map(move |text| {
-            text.match_indices(address)
-                .map(move |(at, _)| (&text[line_start(text, at)..at], &text[at + address.len()..]))
+            text.match_indices(address).map(move |(at, _)| (&text[..at], &text[at + address.len()..]))
         });
         all.filter(|(before, after)| {
             !before.ends_with(|c| is_in_name(c) || c == '.') && !after.starts_with(is_in_name)
@@ -88,12 +86,14 @@ impl<'a> Uses<'a> {
                 after.strip_prefix('[').and_then(|index| Some(index.split_once(']')?.1)).unwrap_or(after);
             match after.trim_start_matches(".*").strip_prefix('.') {
                 Some(rest) => rest.split(|c| !is_in_name(c)).next() == Some(&field.key.text),
-                None => {
-                    !before.contains("depends_on") && !matches!(assigned_key(before), Some("from" | "to"))
-                }
+                None => !is_in_depends_on(before) && !matches!(assigned_key(before), Some("from" | "to")),
             }
         })
     }
+}
+
+fn is_in_depends_on(before: &str) -> bool {
+    before.rsplit_once("depends_on").is_some_and(|(_, list)| list.contains('[') && !list.contains(']'))
 }
 
 fn is_in_name(c: char) -> bool {

@@ -34,6 +34,12 @@ pub struct FileBlock<'a> {
     pub block: &'a Block,
 }
 
+impl<'a> FileBlock<'a> {
+    pub fn text_of(self, term: &Term) -> &'a str {
+        &self.file.text[term.span]
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 struct Manifest {

@@ -14,7 +14,11 @@ pub struct Route<'a> {
     pub is_own: bool,
     /// The locals, variables and outputs on the way, from the attribute backwards.
     pub via: Vec<String>,
-    /// How much of the source arrives.
+    /// The conditions under which it arrives, each with the arm that it takes.
+    pub conditions: Vec<(String, usize)>,
+    /// The key by which one instance of a repeated resource is picked, where that is a literal.
+    pub instance: Option<String>,
+    /// How much of the source arrives. A called module that may drop it is taken to mix it in.
     pub carries: Flow,
     /// Terraform certainly takes the attribute's value for ephemeral because of it.
     pub is_marked: bool,

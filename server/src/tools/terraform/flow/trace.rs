@@ -58,6 +58,7 @@ pub(super) struct Inquiry {
     /// Inside `ephemeralasnull`.
     pub drops_ephemeral: bool,
     pub via: Vec<String>,
+    pub conditions: Vec<(String, usize)>,
     pub shown_at: Option<(Span, Span)>,
 }
 
@@ -69,6 +70,11 @@ impl Inquiry {
     /// Of `steps` into a term, and then of the part that was asked for.
     pub fn of_part(&self, steps: &[Step]) -> Self {
         Self { part: [steps, &self.part].concat(), ..self.clone() }
+    }
+
+    /// In a called module, whose other arguments decide whether the value is used.
+    fn in_doubt(&self) -> Self {
+        Self { part: self.part.clone(), ..self.of_whole(Flow::Mixed) }
     }
 
     /// Of all of a term that the value is computed from.
@@ -161,9 +167,11 @@ impl<'a> Tracer<'a> {
             marks,
             drops_ephemeral: false,
             via: Vec::new(),
+            conditions: Vec::new(),
             shown_at: None,
         };
-        self.walk(sink.value, &scope, &inquiry);
+        let may_not_exist = scope.caller.is_some() && sink.declared.block.is_repeated();
+        self.walk(sink.value, &scope, &if may_not_exist { inquiry.in_doubt() } else { inquiry });
         std::mem::take(&mut self.found)
     }
 
@@ -187,11 +195,7 @@ impl<'a> Tracer<'a> {
                 let steps: Vec<_> = path[1..].iter().map(|name| Step::Name(name.text.clone())).collect();
                 self.reference(&path[0].text, scope, &self.shown(term, scope, inquiry).of_part(&steps));
             }
-            TermKind::Choice { arms, tests } => {
-                // Terraform gives the result the marks of both arms and of the test, but not those inside them.
-                self.each(arms, scope, &inquiry.with_marks(Marks::Outermost));
-                self.each(tests, scope, &inquiry.of_whole(Flow::None).with_marks(Marks::Outermost));
-            }
+            TermKind::Choice { arms, tests } => self.choice(arms, tests, scope, inquiry),
             TermKind::Object { fields, .. } => {
                 // A key that is computed starts with its parenthesis, or holds an interpolation.
                 let key = |key: &'a str| Some(key).filter(|key| !key.contains(['(', '{']));
@@ -209,6 +213,10 @@ impl<'a> Tracer<'a> {
                 );
             }
             TermKind::Derived { parts, flow, form, .. } => {
+                if *flow != Flow::Whole && scope.declared.text_of(term).starts_with(['"', '<']) {
+                    let fixed_text = self.shown(term, scope, &inquiry.of_whole(Flow::Mixed));
+                    self.arrive(SourceKind::Literal, String::new(), None, scope, &fixed_text);
+                }
                 self.derived(term, parts, *flow, form, scope, inquiry)
             }
             _ => {}
@@ -220,6 +228,18 @@ impl<'a> Tracer<'a> {
         for term in terms {
             self.walk(term, scope, inquiry);
         }
+    }
+
+    /// Terraform gives the result the marks of both arms and of the test, but not those inside them.
+    fn choice(&mut self, arms: &'a [Term], tests: &'a [Term], scope: &TermScope<'a>, inquiry: &Inquiry) {
+        let inquiry = inquiry.with_marks(Marks::Outermost);
+        let condition: String = tests.iter().map(|test| scope.declared.text_of(test)).collect();
+        for (index, arm) in arms.iter().enumerate() {
+            let mut taken = if scope.caller.is_some() { inquiry.in_doubt() } else { inquiry.clone() };
+            taken.conditions.push((condition.clone(), index));
+            self.walk(arm, scope, &taken);
+        }
+        self.each(tests, scope, &inquiry.of_whole(Flow::None));
     }
 
     fn members(
@@ -311,6 +331,11 @@ impl<'a> Tracer<'a> {
             declared,
             is_own: scope.caller.is_none(),
             via: inquiry.via.clone(),
+            conditions: inquiry.conditions.clone(),
+            instance: match inquiry.part.first() {
+                Some(Step::Index(key)) => key.clone(),
+                _ => None,
+            },
             carries: inquiry.carries,
             is_marked: false,
             shown_at: inquiry.shown_at,

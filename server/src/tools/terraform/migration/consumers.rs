@@ -1,14 +1,15 @@
 //! Every place that a secret goes to. Each must take an ephemeral value, as it is or in its write-only form.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::source::{Source, references};
 use crate::analysis::Context;
 use crate::catalog::write_only::Attribute;
 use crate::syntax::hcl::Flow;
-use crate::tools::terraform::facts::SECRET_STORES;
+use crate::text::line_start;
 use crate::tools::terraform::flow::{Route, Sink, SinkKind, SourceKind, Tracer};
 use crate::tools::terraform::resources::declared_by;
+use crate::tools::terraform::stores::{is_store, reads_back};
 use crate::tools::terraform::switch::obstacle;
 use crate::tools::terraform::uses::Uses;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
@@ -18,8 +19,10 @@ pub struct Consumer<'a> {
     pub sink: Sink<'a>,
     /// `None` where it is write-only already.
     pub switches_to: Option<&'static Attribute>,
-    /// It is a module that writes the secret to a store.
-    pub reaches_a_store: bool,
+    /// It is a secret store, or a module that writes the secret to one.
+    pub is_store: bool,
+    /// From every source of its value.
+    pub routes: Vec<Route<'a>>,
 }
 
 pub fn of<'a>(
@@ -31,18 +34,19 @@ pub fn of<'a>(
     let source_of = |route: &Route| sources.iter().find(|source| source.address == route.address);
     let mut names: BTreeSet<_> = sources.iter().map(|source| source.address.clone()).collect();
     let mut consumers = Vec::new();
-    for sink in module.blocks_near("").flat_map(Sink::all_in) {
-        let mut routes = tracer.routes(&sink);
-        routes.retain(|route| source_of(route).is_some());
-        let Some(source) = routes.first().and_then(source_of) else { continue };
-        for route in &routes {
-            has_attribute(source_of(route).unwrap_or(source), route)?;
-        }
+    for sink in blocks_that_may_use(&names, module).into_iter().flat_map(Sink::all_in) {
+        let routes = tracer.routes(&sink);
+        let own: Vec<_> = routes.iter().filter_map(|route| Some((source_of(route)?, route))).collect();
+        let Some(&(source, _)) = own.first() else { continue };
+        own.iter().try_for_each(|(source, route)| has_attribute(source, route))?;
         if sink.declared.block.is("locals") {
             names.insert(format!("local.{}", sink.key()));
         } else if !takes_it_as_it_is(&sink, source, module) {
-            let is_derived = routes.iter().all(|route| route.carries == Flow::None);
-            consumers.push(consumer(sink, source, is_derived, &mut tracer, module, context)?);
+            let is_derived = own.iter().all(|(_, route)| route.carries == Flow::None);
+            let switches_to = write_only_form(&sink, is_derived, module, context)?;
+            is_not_read_back(sink.declared, module)?;
+            let is_store = is_store(sink.declared.block.label(0)) || stores_it(&sink, source, &mut tracer);
+            consumers.push(Consumer { sink, switches_to, is_store, routes });
         }
     }
     if tracer.was_cut_short {
@@ -50,6 +54,43 @@ pub fn of<'a>(
     }
     names.iter().try_for_each(|name| has_no_unseen_use(name, module))?;
     Ok(consumers)
+}
+
+/// Those whose text has one of the names, or that of a local whose text has. A large module has few.
+fn blocks_that_may_use<'a>(names: &BTreeSet<String>, module: &'a WholeModule) -> Vec<FileBlock<'a>> {
+    let mut names = names.clone();
+    let mut pending: Vec<_> = names.iter().cloned().collect();
+    let mut blocks = BTreeMap::new();
+    while let Some(name) = pending.pop() {
+        for found in
+            module.blocks_near(&name).filter(|found| found.text_of(&found.block.body).contains(&name))
+        {
+            blocks.insert((&found.file.name, found.block.span), found);
+            let locals = found.block.body.fields().iter().filter(|_| found.block.is("locals"));
+            let using = locals.filter(|local| found.text_of(&local.value).contains(&name));
+            pending.extend(
+                using
+                    .map(|local| format!("local.{}", local.key.text))
+                    .filter(|name| names.insert(name.clone())),
+            );
+        }
+    }
+    blocks.into_values().collect()
+}
+
+fn is_not_read_back(writer: FileBlock, module: &WholeModule) -> Result<(), String> {
+    match module.blocks_near(writer.block.label(0)).find(|reader| reads_back(*reader, writer)) {
+        Some(reader) => Err(format!("`{}` reads it back into the state", reader.block.address())),
+        None => Ok(()),
+    }
+}
+
+/// Whether it is the argument of a module that writes it to a store.
+fn stores_it<'a>(sink: &Sink<'a>, source: &Source, tracer: &mut Tracer<'a>) -> bool {
+    sink.declared.block.is("module")
+        && tracer.routes_behind(sink.declared).iter().any(|(address, routes)| {
+            address.split('.').any(is_store) && routes.iter().any(|route| route.address == source.address)
+        })
 }
 
 fn has_attribute(source: &Source, route: &Route) -> Result<(), String> {
@@ -82,28 +123,16 @@ fn is_ephemeral_argument(sink: &Sink, module: &WholeModule) -> bool {
     variable.is_some_and(|variable| variable.block.says("ephemeral"))
 }
 
-fn consumer<'a>(
-    sink: Sink<'a>,
-    source: &Source,
+/// `None` where it is write-only already.
+fn write_only_form(
+    sink: &Sink,
     is_derived: bool,
-    tracer: &mut Tracer<'a>,
-    module: &'a WholeModule,
+    module: &WholeModule,
     context: &Context,
-) -> Result<Consumer<'a>, String> {
+) -> Result<Option<&'static Attribute>, String> {
     let (FileBlock { file, block }, address) = (sink.declared, sink.address());
-    let consumer =
-        |switches_to, reaches_a_store| Ok(Consumer { sink: sink.clone(), switches_to, reaches_a_store });
     match sink.kind {
-        SinkKind::WriteOnly(_) if block.is("resource") => consumer(None, false),
-        SinkKind::WriteOnly(_) if is_ephemeral_argument(&sink, module) => {
-            let is_store = |address: &str| {
-                SECRET_STORES.iter().any(|(store, _)| address.contains(&format!(".{store}.")))
-            };
-            let reaches_a_store = tracer.routes_behind(sink.declared).iter().any(|(address, routes)| {
-                is_store(address) && routes.iter().any(|route| route.address == source.address)
-            });
-            consumer(None, reaches_a_store)
-        }
+        SinkKind::WriteOnly(_) if block.is("resource") || is_ephemeral_argument(sink, module) => Ok(None),
         SinkKind::Twin(attribute) if !is_derived => {
             let item =
                 declared_by(module, file, block).ok_or_else(|| format!("`{address}` cannot be read"))?;
@@ -115,10 +144,13 @@ fn consumer<'a>(
             match slot.map_or(Some("has no write-only form".to_owned()), |slot| obstacle(slot, &slots, uses))
             {
                 Some(reason) => Err(format!("`{address}` {reason}")),
-                None => consumer(Some(attribute), false),
+                None => Ok(Some(attribute)),
             }
         }
         _ if block.is("output") => Err(format!("the output `{}` gives it out", block.label(0))),
+        _ if block.is("module") && is_ephemeral_argument(sink, module) => {
+            Err(format!("`{address}` has no version that the others can share"))
+        }
         _ if block.is("module") => Err(format!("`{address}` is not known to be ephemeral and write-only")),
         _ if block.is("resource") || block.is("data") => {
             Err(format!("`{address}` uses it, and has no write-only form"))
@@ -131,8 +163,10 @@ fn consumer<'a>(
 fn has_no_unseen_use(address: &str, module: &WholeModule) -> Result<(), String> {
     let own = &module.files[0];
     let uses = Uses { source: &own.text, blocks: &[], siblings: &module.around(own) };
-    let is_comment =
-        |before: &str| before.trim_start().starts_with(['#']) || before.trim_start().starts_with("//");
+    let is_comment = |before: &str| {
+        let line = before[line_start(before, before.len())..].trim_start();
+        line.starts_with('#') || line.starts_with("//")
+    };
     let mentions = uses.mentions(address).filter(|(before, _)| !is_comment(before)).count();
     if mentions > references(module, address).len() {
         return Err(format!("`{address}` has a use that cannot be followed"));

@@ -61,6 +61,24 @@ fn what_stands_in_the_way_is_named() {
             with("output \"p\" { value = aws_ssm_parameter.a.value }"),
             "`aws_ssm_parameter.a.value` is read",
         ),
+        (lines, with("").replace("a.result", "a.bcrypt_hash"), "the only copy"),
+        (lines, with("").replace("value = ", "value = var.x ? \"a\" : "), "the only copy"),
+        (
+            "password = random_password.a[1].result",
+            with("").replace("a.result", "a[0].result"),
+            "the only copy",
+        ),
+        (lines, with("").replace("type ", "count = var.x ? 1 : 0\n  type "), "may not be created together"),
+        (
+            "for_each = var.x\n  password = random_password.a.result",
+            with("").replace("type ", "for_each = var.x\n  type "),
+            "may not be created together",
+        ),
+        (
+            lines,
+            with("data \"aws_ssm_parameter\" \"b\" { name = aws_ssm_parameter.a.name }"),
+            "`data.aws_ssm_parameter.b` reads it back",
+        ),
         (lines, with("output \"p\" { value = random_password.a.id }"), "has no `id`"),
         (lines, with("output \"p\" { value = { (random_password.a.result) = 1 } }"), "cannot be followed"),
         (lines, with("").replace("length = 9", "length = 9\n  keepers = {}"), "takes no `keepers`"),
@@ -104,4 +122,36 @@ fn a_variable_that_cannot_be_ephemeral_still_leaves_the_state() {
         .finds("write-only-available")
         .says("the output `p`")
         .with_fix("Switch to `password_wo`");
+}
+
+#[test]
+fn what_does_not_stand_in_the_way() {
+    let (lines, each) = ("password = random_password.a.result", "for_each = var.x\n  ");
+    let repeated = |text: &str| text.replace("a.result", "a[each.key].result");
+    for (lines, others) in [
+        (
+            lines.to_owned(),
+            format!("{SOURCE}{STORE}module \"m\" {{\n  depends_on = [\n    aws_db_instance.a,\n  ]\n}}"),
+        ),
+        (
+            repeated(&format!("{each}{lines}")),
+            repeated(&format!("{SOURCE}{STORE}")).replace("{\n  ", &format!("{{\n  {each}")),
+        ),
+    ] {
+        assert_eq!(outcome(&database(&lines, &others)).1.len(), 1, "{others}");
+    }
+}
+
+#[test]
+fn passwords_in_one_store_are_migrated_together() {
+    let store = STORE.replace(
+        "random_password.a.result",
+        "join(\",\", [random_password.a.result, random_password.b.result])",
+    );
+    let others = format!("{SOURCE}{}{store}", SOURCE.replace("\"a\"", "\"b\""));
+    let file = database("password = random_password.a.result", &others).file();
+    let found = &file.diagnostics(SyntaxErrors::Report)[0];
+    let edits = file.proven_migration(found, &found.finding.fixes[0]).unwrap();
+    let migrated = crate::text::apply_edits(&others, &edits[1].edits).unwrap();
+    assert_eq!(migrated.matches("ephemeral \"random_password\"").count(), 2, "{migrated}");
 }

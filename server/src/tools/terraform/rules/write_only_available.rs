@@ -1,9 +1,6 @@
-use crate::analysis::Document;
-use crate::analysis::{Check, Finding, Rule, Severity, Topic};
-use crate::tools::terraform::Context;
+use crate::analysis::{Check, Context, Document, Finding, Rule, Severity, Topic};
 use crate::tools::terraform::checked_file::CheckedFile;
-use crate::tools::terraform::flow::Route;
-use crate::tools::terraform::flow::Tracer;
+use crate::tools::terraform::flow::{Route, SourceKind, Tracer};
 use crate::tools::terraform::switch::switch;
 
 pub static RULE: Rule = Rule {
@@ -49,12 +46,14 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
             let message = format!("`{}` is stored in the state in plain text. `{name}` is not.", &*twin.key);
             let finding = RULE.finding(twin.key.contents(), message);
             let is_stored = routes.iter().any(Route::is_in_state);
+            let follows_a_resource =
+                routes.iter().any(|route| matches!(route.origin, SourceKind::Stored { .. }));
             routes.retain(|route| {
                 if is_stored { route.is_in_state() } else { route.is_in_plan() && route.declared.is_some() }
             });
             let finding = if routes.is_empty() { finding } else { file.with_migration(finding, &routes) };
-            // Where the source is not stored, the switch alone is a gain.
-            let is_enough = !is_stored && finding.fixes.is_empty();
+            // The switch alone is a gain, unless it stops the value from following a resource.
+            let is_enough = !follows_a_resource && finding.fixes.is_empty();
             findings.push(finding.fix(switch(slot, &slots, file.uses()).filter(|_| is_enough)));
         }
     }
@@ -106,6 +105,7 @@ mod tests {
         for (type_name, lines) in [
             ("aws_bedrockagentcore_oauth2_credential_provider", pair),
             ("aws_db_instance", "«password» = var.p\nmanage_master_user_password = var.m"),
+            ("kubernetes_secret_v1", "«data» = { key = terraform_data.key.id }"),
             ("aws_elasticache_user", "«passwords» = var.p"),
             ("helm_release", "«set_sensitive» = var.p"),
         ] {

@@ -70,7 +70,11 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
             .map(|other| other.sink.address())
             .collect();
         let span = holder.version.key.span;
-        if was_raised(holder) == Some(true) && !left.is_empty() {
+        // A resource that was moved or imported is not created, so nothing is sent to it.
+        let is_new = before.as_ref().is_some_and(|before| sink_in(before, &holder.sink).is_none())
+            && !module.mentions("moved")
+            && !module.mentions("import");
+        if (is_new || was_raised(holder) == Some(true)) && !left.is_empty() {
             let message = format!(
                 "This sends a new `{}`, and {} keeps the old one, so they will differ. Raise every version together.",
                 holder.secret,
@@ -146,13 +150,17 @@ fn committed(module: &WholeModule, context: &Context) -> Option<WholeModule> {
     ))
 }
 
-/// `None` unless it is a number: a variable's value may have changed unseen.
-fn version_in(before: &WholeModule, sink: &Sink) -> Option<i64> {
+fn sink_in<'a>(before: &'a WholeModule, sink: &Sink) -> Option<Sink<'a>> {
     let block = sink.declared.block;
     let labels: Vec<_> = block.labels.iter().map(|label| &*label.text).collect();
-    let old = Sink::all_in(before.block(&block.keyword.text, &labels)?)
+    Sink::all_in(before.block(&block.keyword.text, &labels)?)
         .into_iter()
-        .find(|old| old.address() == sink.address())?;
+        .find(|old| old.address() == sink.address())
+}
+
+/// `None` unless it is a number: a variable's value may have changed unseen.
+fn version_in(before: &WholeModule, sink: &Sink) -> Option<i64> {
+    let old = sink_in(before, sink)?;
     spelling(before, old.declared.file, &old.version()?.value)?.parse().ok()
 }
 
@@ -188,6 +196,14 @@ mod tests {
         for unchanging in ["var.p", "ephemeral.aws_ssm_parameter.a.value"] {
             edited(unchanging, same, ["V = 2", "V = 1"]).is_clean();
         }
+    }
+
+    #[test]
+    fn a_new_consumer_gets_another_value_than_the_old_ones_hold() {
+        let now = module(GENERATED, ["V = 1", "«V» = 1"]);
+        let before = now.split("resource \"aws_db_instance\" \"b\"").next().unwrap();
+        Fixture::named("a.tf", &now).was(before).finds(RULE).at(Severity::Warning);
+        Fixture::named("a.tf", &now).was(before).beside("m.tf", "moved {}").is_clean();
     }
 
     #[test]

@@ -2,10 +2,10 @@
 
 use crate::analysis::{Check, Context, Document, Finding};
 use crate::rules::{write_only_in_state, write_only_read};
-use crate::syntax::hcl::{Block, Term, TermKind, Word};
-use crate::tools::terraform::facts::SECRET_STORES;
+use crate::syntax::hcl::{TermKind, Word};
 use crate::tools::terraform::flow::{Sink, SinkKind};
 use crate::tools::terraform::reader::module_of;
+use crate::tools::terraform::stores::reads_back;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 pub const TWIN_CHECKS: &[Check] = &[Check::Document(check_twins)];
@@ -57,20 +57,10 @@ fn read_of_twin(path: &[Word], module: &WholeModule) -> Option<Finding> {
 
 fn check_data_sources(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
     let Some(module) = module_with_write_only(document) else { return };
-    for reader in module.own_blocks().filter(|found| found.block.is("data") && fetches_the_value(found.block))
-    {
-        let type_name = reader.block.label(0).trim_end_matches("_access");
-        let Some((_, identity)) = SECRET_STORES.iter().find(|(store, _)| *store == type_name) else {
-            continue;
-        };
-        let mut writers = module
-            .blocks_near(type_name)
-            .filter(|found| found.block.is("resource") && found.block.label(0) == type_name);
-        let is_same = |writer: &FileBlock| {
-            identity.iter().chain([&&["provider"][..]]).all(|path| names_the_same(reader, *writer, path))
-        };
+    for reader in module.own_blocks().filter(|found| found.block.is("data")) {
+        let mut writers = module.blocks_near(reader.block.label(0).trim_end_matches("_access"));
         if let Some(writer) =
-            writers.find(|writer| write_only_alone(*writer).next().is_some() && is_same(writer))
+            writers.find(|writer| reads_back(reader, *writer) && write_only_alone(*writer).next().is_some())
         {
             let message = format!(
                 "This reads back the secret that `{}` keeps out of the state, and stores it there. Use the value's own source, or an `ephemeral` block.",
@@ -78,32 +68,6 @@ fn check_data_sources(document: &Document, _: &Context, findings: &mut Vec<Findi
             );
             findings.push(write_only_in_state::RULE.finding(reader.block.labels[0].span, message));
         }
-    }
-}
-
-fn fetches_the_value(reader: &Block) -> bool {
-    ["with_decryption", "fetch_secret_data"]
-        .iter()
-        .all(|flag| reader.body.field(flag).is_none_or(Term::is_true))
-}
-
-/// Whether the reader's argument is spelled as the writer's, or is taken from the writer.
-fn names_the_same(reader: FileBlock, writer: FileBlock, path: &[&str]) -> bool {
-    let written = |found: FileBlock| {
-        let term = path.iter().try_fold(&found.block.body, |term, key| term.field(key))?;
-        Some(found.file.text[term.span].to_owned())
-    };
-    let is_repeated = reader.block.is_repeated() || writer.block.is_repeated();
-    let is_from_writer = |text: &str| {
-        text.strip_prefix(&writer.block.address()).is_some_and(|rest| rest.starts_with(['.', '[']))
-    };
-    match (written(reader), written(writer)) {
-        (Some(own), _) if is_from_writer(&own) => true,
-        // `each` and `count` mean something else in each block.
-        (Some(own), Some(other)) => {
-            own == other && !(is_repeated && (own.contains("each.") || own.contains("count.")))
-        }
-        (own, other) => own == other,
     }
 }
 
@@ -124,6 +88,19 @@ mod tests {
         {
             beside_parameter(output, other).is_clean();
         }
+    }
+
+    #[test]
+    fn a_secret_is_the_same_by_its_id_and_by_its_arn() {
+        let writer = "resource \"aws_secretsmanager_secret_version\" \"a\" {\n  secret_id = aws_secretsmanager_secret.a.id\n  secret_string_wo = var.p\n}";
+        let reader = |name: &str| {
+            let text = format!(
+                "data «\"aws_secretsmanager_secret_version\"» \"a\" {{\n  secret_id = aws_secretsmanager_secret.{name}.arn\n}}"
+            );
+            Fixture::named("a.tf", &text).beside("b.tf", writer)
+        };
+        reader("a").finds("write-only-in-state");
+        reader("b").is_clean();
     }
 
     #[test]

@@ -61,7 +61,12 @@ fn report(
         routes.retain(is_kept);
         let secrets: Vec<_> =
             routes.iter().filter(|route| route.origin != SourceKind::Literal).cloned().collect();
-        for route in &routes {
+        for (index, route) in routes.iter().enumerate() {
+            if route.origin != SourceKind::Literal
+                && routes[..index].iter().any(|old| old.address == route.address)
+            {
+                continue;
+            }
             let Some((_, span)) =
                 route.shown_at.filter(|(_, span)| findings.iter().all(|old| old.span != *span))
             else {
@@ -92,7 +97,7 @@ fn check_plan(document: &Document, context: &Context, findings: &mut Vec<Finding
     findings.extend(report(document, context, |route| route.is_in_plan() && route.is_own, |name, route, span| {
         let message = match route.origin {
             SourceKind::Literal => format!("`{name}` is not stored, but this literal is in the source, and so in a saved plan. Take it from an `ephemeral` variable."),
-            _ => format!("`{name}` is not stored, but a saved plan may hold `{}`. Give that variable `ephemeral = true`.", route.address),
+            _ => format!("`{name}` is not stored, but a saved plan may hold `{}`. Take it from an `ephemeral` variable.", route.address),
         };
         IN_PLAN.finding(span, message)
     }));
@@ -195,6 +200,37 @@ mod tests {
             .says("not declared in this module");
         from("«module.db.given»", "random_password.c.result").finds(RULE).says("`random_password.c`");
         from("module.db.given", "ephemeral.random_password.c.result").is_clean();
+    }
+
+    #[test]
+    fn only_a_plain_secret_counts_where_the_module_may_not_use_it() {
+        for lines in
+            ["password_wo = var.secure ? var.value : null", "count = var.n\n  password_wo = var.value"]
+        {
+            let child = format!("resource \"aws_db_instance\" \"a\" {{\n  {lines}\n}}");
+            let call = |value: &str| {
+                Fixture::named("a.tf", &format!("module \"m\" {{\n  source = \"./m\"\n  value = {value}\n}}"))
+                    .beside("m/main.tf", &child)
+            };
+            call("data.aws_ami.a.id").is_clean();
+            call("\"a\"").is_clean();
+            call("«random_password.a.result»").finds(RULE);
+        }
+    }
+
+    #[test]
+    fn a_source_is_reported_once_for_an_attribute() {
+        with_password("try(«random_password.a.result», random_password.a.result)").finds(RULE);
+    }
+
+    #[test]
+    fn the_fixed_text_of_a_template_is_a_secret() {
+        for value in ["\"hunter2${var.a}\"", "<<END\nhunter2${var.a}\nEND"] {
+            let text = format!("module \"m\" {{\n  source = \"./m\"\n  value = {value}\n}}");
+            let child = "resource \"aws_db_instance\" \"a\" {\n  password_wo = var.value\n}";
+            let file = Fixture::named("a.tf", &text).beside("m/main.tf", child).file();
+            assert!(file.secrets().iter().any(|span| text[*span].contains("hunter2")), "{value}");
+        }
     }
 
     #[test]
