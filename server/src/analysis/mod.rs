@@ -8,6 +8,8 @@ mod context;
 mod document;
 mod finding;
 mod language;
+pub mod live_match;
+pub mod live_secrets;
 mod severity;
 mod terms;
 mod tool;
@@ -31,7 +33,9 @@ pub use finding::{Finding, Fix, Rule, Topic};
 pub use language::Language;
 pub use severity::Severity;
 pub use terms::{Consequence, Terms, UnknownTerm};
-pub use tool::{Offer, OperationWait, RulesNotRun, Section, SectionKind, Setting, Tool, UsualTimeout};
+pub use tool::{
+    Offer, OperationWait, RulesNotRun, Section, SectionKind, Setting, Tool, UsualTimeout, WordChoice,
+};
 pub use toolbox::Toolbox;
 pub use view::View;
 pub use vocabulary::{Vocabulary, Words, mentions_write_only, searcher};

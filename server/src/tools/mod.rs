@@ -4,6 +4,7 @@ mod argo_cd;
 mod crossplane;
 mod flux;
 mod helm;
+pub mod kubectl;
 mod kubernetes;
 pub mod pulumi;
 mod terraform;
@@ -19,6 +20,7 @@ use crate::rules::SHARED_RULES;
 /// Where several have something to say about one object, the more specific stands later.
 static TOOLS: &[&dyn Tool] = &[
     &kubernetes::Kubernetes,
+    &kubectl::Kubectl,
     &pulumi::Pulumi,
     &crossplane::Crossplane,
     &upjet::Upjet,

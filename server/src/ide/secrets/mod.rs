@@ -62,7 +62,9 @@ impl<'a> Search<'a> {
         for item in &self.document.items {
             self.in_item(item);
         }
-        self.text.found.extend(TOOLBOX.tools.iter().flat_map(|tool| tool.secret_literals(self.document)));
+        for literal in TOOLBOX.tools.iter().flat_map(|tool| tool.secret_literals(self.document)) {
+            self.text.expression(literal);
+        }
         // In broken text there is no telling where a secret starts and ends.
         if !self.document.errors.is_empty() && (!self.text.found.is_empty() || mentions_secrets(source)) {
             return vec![Span::of(source)];
@@ -89,7 +91,7 @@ impl<'a> Search<'a> {
         let is_secret = match item {
             Item::Object(object) => object.gvk().is_some_and(Gvk::is_secret),
             Item::Resource(resource) => resource.is_secret,
-            Item::Read(_) | Item::Configuration(_) | Item::Options(_) => false,
+            Item::Read(_) | Item::Configuration(_) | Item::Options(_) | Item::Command(_) => false,
         };
         let root = item.values();
         root.visit_entries(&mut |path, entry| {

@@ -4,6 +4,7 @@ mod checked_file;
 mod evaluate;
 mod facts;
 mod flow;
+mod local_exec;
 mod migration;
 mod module;
 mod reader;
@@ -12,6 +13,7 @@ mod resources;
 mod route_summary;
 mod rules;
 mod secret_literals;
+mod stores;
 mod switch;
 #[cfg(test)]
 mod tests;
