@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Context, Fix, ObjectSubject};
 use crate::catalog::{KindModel, ReadyMade, SchemaSet, Trace, Type, UserSchemas, bundled, managed};
 use crate::model::jsonpath::{Query, Selector};
-use crate::model::{CONDITION, Edit, Expression, Gvk, Node, PathWait, Str, Verdict, WaitPart};
+use crate::model::{CONDITION, Edit, Entry, Expression, Gvk, Node, PathWait, Str, Verdict, WaitPart};
 use crate::text::{Span, TextEdit, code};
 
 /// Where a Service shows the addresses of its load balancer.
@@ -35,6 +35,11 @@ pub trait WaitGrammar {
     /// The step to a field.
     fn member(&self, name: &str) -> String;
 
+    /// What stands before the bracket of an index.
+    fn before_index(&self) -> &'static str {
+        ""
+    }
+
     /// What happens when a wait never holds.
     fn when_unmet(&self) -> &'static str;
 
@@ -56,6 +61,21 @@ pub trait WaitGrammar {
 
     /// The only type of node that it can compare, if it does not compare them as text.
     fn compared_type(&self) -> Option<Type> {
+        None
+    }
+
+    /// Whether a field must equal the value. If not, the tool checks values itself.
+    fn compares_exactly(&self) -> bool {
+        true
+    }
+
+    /// Whether the value may be met by a field that is not set yet.
+    fn may_hold_while_unset(&self) -> bool {
+        false
+    }
+
+    /// Markdown on how the value is compared, where that is not plain.
+    fn comparison(&self) -> Option<String> {
         None
     }
 }
@@ -223,13 +243,36 @@ pub struct Wait<'a> {
     pub parts: Vec<(WaitPart, Verdict)>,
     /// The value or status, where it has a key of its own. The text of the one part then ends in `=` and it.
     pub expected: Option<&'a Node>,
+    /// The entry whose key spells it, if no value does. `node` is then that entry's value.
+    pub keyed: Option<&'a Entry>,
 }
 
 impl<'a> Wait<'a> {
     /// `None` for what is no string, or is past the limits.
     pub fn read(context: WaitContext<'a>, node: &'a Node) -> Option<Self> {
         let text = node.as_str()?;
-        Some(Self { parts: context.grammar.read(text)?, context, node, text, expected: None })
+        Some(Self { parts: context.grammar.read(text)?, context, node, text, expected: None, keyed: None })
+    }
+
+    /// From the key of `entry`.
+    pub fn in_key(context: WaitContext<'a>, entry: &'a Entry) -> Option<Self> {
+        let (node, text) = (&entry.value, &entry.key);
+        Some(Self {
+            parts: context.grammar.read(text)?,
+            context,
+            node,
+            text,
+            expected: None,
+            keyed: Some(entry),
+        })
+    }
+
+    /// A fix that makes `text` the whole of it.
+    pub fn rewritten(&self, title: &str, text: &str) -> Fix {
+        let caveat =
+            if self.context.grammar.may_hold_while_unset() { ", which may hold at once" } else { "" };
+        let edit = self.keyed.map_or_else(|| Edit::set(self.node, text), |entry| Edit::rename(entry, text));
+        Fix::new(format!("{title}{caveat}"), [edit])
     }
 
     /// With a `value` that `node` gives.
@@ -316,7 +359,8 @@ impl Traced<'_> {
     /// `None` if the tool would not read the result as written, or if it may hold at once.
     pub fn fix(&self, span: Span, text: &str) -> Option<Fix> {
         if let Some(node) = self.expected_at(span) {
-            return (node.text() == Some(&self.text[span])).then(|| Fix::change_to(node, text));
+            let is_written_there = node.text() == Some(&self.text[span]) || node.as_bool().is_some();
+            return is_written_there.then(|| Fix::change_to(node, text));
         }
         let edit = TextEdit::replace(span, text);
         let changed = edit.applied_to(self.written());
@@ -329,7 +373,7 @@ impl Traced<'_> {
         let value = self.part.edit_in_value(&edit).applied_to(self.wait.text);
         let holds_at_once = matches!(expression, Expression::Path(PathWait { query: Some(query), value: None, .. }) if self.wait.context.is_present_from_start(query));
         let caveat = if holds_at_once && self.wait.expected.is_none() { ", which holds at once" } else { "" };
-        Some(Fix::new(format!("Change to {}{caveat}", code(&changed)), [Edit::set(self.wait.node, &*value)]))
+        Some(self.wait.rewritten(&format!("Change to {}{caveat}", code(&changed)), &value))
     }
 
     /// An object such as `.status.loadBalancer` is there, empty, from the start.
@@ -346,6 +390,9 @@ impl Traced<'_> {
     /// The value after the path, and the path's trace, if the whole path is possible.
     pub fn compared_value(&self) -> Option<(Span, &Trace<'_>)> {
         let Expression::Path(wait) = self.expression else { return None };
+        if !self.wait.context.grammar.compares_exactly() {
+            return None;
+        }
         wait.value.zip(self.trace.as_ref().filter(|trace| !trace.end.is_empty()))
     }
 }

@@ -29,7 +29,7 @@ pub use object::{ANNOTATIONS, LABELS, Object, Origin};
 pub use operation::Operation;
 pub use outline::Outline;
 pub use provenance::{Definition, Provenance, Reference};
-pub use provider_resource::{AttributeRead, ProviderResource, Requirements, ResourceType};
+pub use provider_resource::{AttributeRead, Manifest, ProviderResource, Requirements, ResourceType};
 pub use string::Str;
 pub use value::{Entry, Lookup, Map, Node, Number, Presence, Value};
 pub use version::{Version, VersionRange};

@@ -18,6 +18,18 @@ pub struct ProviderResource {
     pub options: Node,
     /// It makes a Kubernetes Secret, so its `data` is secret.
     pub is_secret: bool,
+    /// The Kubernetes object that it applies and waits for.
+    pub manifest: Option<Manifest>,
+}
+
+/// Only its values count: its spans may be in a text of their own.
+#[derive(Clone, Debug)]
+pub enum Manifest {
+    Whole(Node),
+    /// A template may add to it.
+    Partial(Node),
+    /// A path from the folder of the resource's file.
+    File(String),
 }
 
 /// An expression that reads one attribute of a resource.

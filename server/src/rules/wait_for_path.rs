@@ -96,8 +96,11 @@ fn corrections(traced: &Traced, step: &TraceStep) -> Vec<(Span, String)> {
         // Only the first match is compared with a value, so there an index says what happens.
         let is_compared = matches!(traced.expression, Expression::Path(wait) if wait.value.is_some());
         let selectors = if is_compared { ["[0]", "[*]"] } else { ["[*]", "[0]"] };
+        let grammar = &traced.wait.context.grammar;
         return selectors
-            .map(|selector| (segment, format!("{selector}{}", traced.wait.context.grammar.member(&field))))
+            .map(|selector| {
+                (segment, format!("{}{selector}{}", grammar.before_index(), grammar.member(&field)))
+            })
             .into();
     }
     let mut holders: Vec<_> =

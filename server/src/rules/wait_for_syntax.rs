@@ -1,6 +1,6 @@
-use crate::analysis::{Check, Finding, Fix, Rule, Severity, Topic, Wait};
+use crate::analysis::{Check, Finding, Rule, Severity, Topic, Wait};
 use crate::model::{Verdict, WaitError, WaitPart};
-use crate::text::code;
+use crate::text::{code, string_value};
 
 pub static RULE: Rule = Rule {
     id: "wait-for-syntax",
@@ -13,6 +13,7 @@ The value is `condition=Type[=Status]`, `jsonpath={path}[=value]`, or a JSON arr
 after creating the object, so a mistake fails the deployment halfway. The verdict is exactly the provider's from 4.24;
 for earlier releases, only constructs known to fail are reported.
 In Crossplane, it covers a readiness check's type, fields and `fieldPath`, and an `Object`'s `readiness.policy`.
+In Terraform, it covers the keys, patterns and blocks of a Kubernetes manifest's `wait` or `wait_for`.
 
 ```yaml
 annotations:
@@ -56,7 +57,7 @@ pub(super) fn report(
     let corrected = error.corrected.as_ref();
     let advice = corrected.map(|corrected| format!(" Write {}.", code(&corrected.value))).unwrap_or_default();
     let fix = corrected.map(|corrected| {
-        Fix::change_to(wait.node, &corrected.value)
+        wait.rewritten(&format!("Change to {}", string_value(&corrected.value)), &corrected.value)
             .safe_if(corrected.is_certain && rule.severity == Severity::Error)
     });
     rule.finding(wait.text.span_of(error.span), format!("{effect}{release}: {}.{advice}", error.reason))

@@ -186,7 +186,11 @@ impl PathCursor<'_> {
 
 /// `dot` is replaced too where a field cannot follow it.
 fn fields(wait: &WaitContext, text: &str, from: &SchemaSet, word: Span, dot: Span) -> Vec<Suggestion> {
-    let (from, index) = if from.is_only(Type::List) { (from.items(), "[0]") } else { (from.clone(), "") };
+    let (from, index) = if from.is_only(Type::List) {
+        (from.items(), format!("{}[0]", wait.grammar.before_index()))
+    } else {
+        (from.clone(), String::new())
+    };
     let each = from.fields().into_iter().map(|(name, field)| {
         match format!("{index}{}", wait.grammar.member(&name)) {
             plain if plain == format!(".{name}") => field_suggestion(word, &name, &name, &field),

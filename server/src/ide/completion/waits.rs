@@ -31,7 +31,7 @@ pub(super) fn suggest(wait: &WaitContext, typed: Typed) -> Vec<Suggestion> {
 
 /// Inside `node`, which is one of the values that spell a wait.
 pub(super) fn in_part(wait: &Wait, node: &Node, typed: Typed) -> Vec<Suggestion> {
-    let values = match (wait.context.grammar.form(), node.span == wait.node.span) {
+    let values = match (wait.context.grammar.form(), wait.keyed.is_none() && node.span == wait.node.span) {
         (WaitForm::Path, true) => return path::suggest_plain(&wait.context, typed.text, typed.cursor),
         (WaitForm::Path, false) => {
             wait.traced().filter_map(|traced| traced.trace).flat_map(|trace| trace.end.values()).collect()

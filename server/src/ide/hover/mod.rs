@@ -129,12 +129,18 @@ fn on_annotation(
 }
 
 fn on_own_key(place: &Place, context: &Context, value: Option<&str>) -> Option<[Option<String>; 3]> {
-    let setting = place.setting()?;
-    let choice = setting.choices.iter().find(|choice| Some(choice.value) == value);
+    if !matches!(place.section.kind, SectionKind::Settings(_)) {
+        return None;
+    }
+    let (setting, wait) = (place.setting(), place.wait(context));
+    let choice =
+        setting.iter().flat_map(|setting| setting.choices).find(|choice| Some(choice.value) == value);
     Some([
-        Some(format!("**{}**\n\n{}", setting.key, setting.help)),
-        choice.map(|choice| format!("`{}` {}.", choice.value, choice.meaning)),
-        place.wait(context).and_then(|wait| fields::coverage(&wait.context)),
+        setting.map(|setting| format!("**{}**\n\n{}", setting.key, setting.help)),
+        choice
+            .map(|choice| format!("`{}` {}.", choice.value, choice.meaning))
+            .or_else(|| wait.as_ref()?.context.grammar.comparison()),
+        wait.and_then(|wait| fields::coverage(&wait.context)),
     ])
 }
 

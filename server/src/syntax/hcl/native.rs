@@ -95,7 +95,12 @@ impl HclLower<'_> {
     }
 
     fn word(&self, node: Node) -> Word {
-        Word { text: self.text(node).trim_matches('"').to_owned(), span: self.span(node) }
+        let written = self.text(node);
+        let unescaped = written.starts_with('"').then(|| serde_json::from_str(written).ok()).flatten();
+        Word {
+            text: unescaped.unwrap_or_else(|| written.trim_matches('"').to_owned()),
+            span: self.span(node),
+        }
     }
 
     /// Runs `lower` one level down, unless that is too deep.

@@ -54,7 +54,8 @@ impl Syntax for Hcl {
     }
 
     fn splice(&self, text: &Str, change: &TextEdit) -> Option<TextEdit> {
-        let is_written_out = self.text.source[text.span].trim_matches('"') == &**text;
+        let written = &self.text.source[text.span];
+        let is_written_out = written.trim_matches('"') == &**text || written == json_strings::quote(text);
         is_written_out.then(|| TextEdit::replace(text.offsets.to_source(change.span), escape(&change.text)))
     }
 
@@ -84,6 +85,7 @@ impl Syntax for Hcl {
     fn fills(&self, cursor: usize, _: &dyn Keywords) -> Vec<CursorFill> {
         let line = Span::new(line_start(&self.text.source, cursor), line_end(&self.text.source, cursor));
         let is_bare_word = self.text.source[line].trim().chars().all(|c| c.is_alphanumeric() || c == '_');
+        let is_lone_string = serde_json::from_str::<String>(&self.text.source[line]).is_ok();
         let fill = |closing: &str| CursorFill {
             at: line.trimmed(&self.text.source).end.max(cursor),
             closing: closing.to_owned(),
@@ -94,6 +96,8 @@ impl Syntax for Hcl {
             0 if self.text.source[line].trim_end().ends_with('=') => {
                 vec![CursorFill { lead: "\"".to_owned(), ..fill("\"") }]
             }
+            // A key in quotes that has no value yet.
+            0 if is_lone_string => vec![CursorFill { scaffold: " = null".to_owned(), ..fill("") }],
             0 => vec![CursorFill { at: cursor, ..CursorFill::default() }],
             _ => vec![fill("\"")],
         }
@@ -123,7 +127,9 @@ impl Hcl {
 
     /// Only a literal is replaced, and not a reference that stands for one in another file.
     fn set(&self, node: &Node, value: &Literal) -> Option<TextEdit> {
-        let is_literal = self.text.source[node.span].starts_with(|c: char| c == '"' || c.is_ascii_digit());
+        let written = &self.text.source[node.span];
+        let is_literal = written.starts_with(|c: char| c == '"' || c.is_ascii_digit())
+            || matches!(written, "true" | "false");
         is_literal.then(|| TextEdit::replace(node.span, literal(value)))
     }
 

@@ -112,6 +112,7 @@ impl Declared {
                     inputs,
                     options,
                     is_secret: false,
+                    manifest: None,
                 }));
                 return;
             }

@@ -6,7 +6,7 @@ use super::module::{Definitions, Siblings};
 use crate::limits;
 use crate::model::{Computed, Entry, Map, Node, Number, Presence, Str, Value};
 use crate::syntax::hcl::{Flow, Term, TermKind, Word};
-use crate::text::Span;
+use crate::text::{Decoded, Span, json_strings};
 
 pub struct ModuleEvaluator<'a> {
     pub source: &'a Rc<str>,
@@ -30,6 +30,18 @@ impl Home<'_> {
             Self::Elsewhere { shown_at, .. } => shown_at,
         }
     }
+}
+
+/// `text`, which stands at `span` in quotes and with its shortest escapes.
+fn with_escapes(text: &str, span: Span) -> Str {
+    let mut at = span.start + 1;
+    let mut decoded = Decoded::starting_at(at);
+    for c in text.chars() {
+        let end = at + json_strings::escape(c.encode_utf8(&mut [0; 4])).len();
+        decoded.push_char(c, Span::new(at, end));
+        at = end;
+    }
+    Str::decoded(decoded, span)
 }
 
 impl<'a> ModuleEvaluator<'a> {
@@ -113,6 +125,8 @@ impl<'a> ModuleEvaluator<'a> {
         let unquoted = self.source[span].strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         if unquoted.unwrap_or(&self.source[span]) == text {
             Str::verbatim(text, span.start + usize::from(unquoted.is_some()), span)
+        } else if self.source[span] == json_strings::quote(text) {
+            with_escapes(text, span)
         } else {
             Str::standing_at(text, span)
         }
@@ -142,7 +156,7 @@ impl<'a> ModuleEvaluator<'a> {
     }
 
     /// The term that `local.a.b` stands for, and whether the path goes on into a part of it.
-    fn local(&self, path: &[Word], home: Home<'a>, at: Span) -> Option<(&'a Term, Home<'a>, bool)> {
+    pub fn local(&self, path: &[Word], home: Home<'a>, at: Span) -> Option<(&'a Term, Home<'a>, bool)> {
         let [root, name, fields @ ..] = path else { return None };
         if root.text != "local" {
             return None;

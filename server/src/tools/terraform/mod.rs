@@ -4,6 +4,7 @@ mod checked_file;
 mod evaluate;
 mod facts;
 mod flow;
+mod kubernetes_waits;
 mod migration;
 mod module;
 mod reader;
@@ -36,7 +37,8 @@ use reader::ModuleReader;
 use resources::declared;
 
 use crate::analysis::{
-    Context, Reader, RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Words,
+    Context, Reader, RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Wait,
+    Words,
 };
 use crate::model::{Entry, Item, Node};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
@@ -48,7 +50,10 @@ impl Tool for Terraform {
         Words {
             checked: &["timeouts"],
             certain: &["timeouts {"],
-            may_fire: write_only::may_be_in,
+            may_fire: |language, text, lists_schemas| {
+                write_only::may_be_in(language, text, lists_schemas)
+                    || kubernetes_waits::may_be_in(language, text)
+            },
             ..Words::NONE
         }
     }
@@ -59,6 +64,10 @@ impl Tool for Terraform {
 
     fn reader(&self, context: &Context, _: &str, _: &'static Vocabulary) -> Option<Rc<dyn Reader>> {
         if context.language.is_terraform() { Some(Rc::new(ModuleReader::new(context))) } else { None }
+    }
+
+    fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
+        kubernetes_waits::waits(item, context)
     }
 
     fn timeouts<'a>(&self, item: &'a Item, _: &Context) -> Vec<Timeout<'a>> {
@@ -79,7 +88,7 @@ impl Tool for Terraform {
             timeouts::blocks(item).into_iter().map(|map| Section { map, kind: SectionKind::Timeouts });
         let blocks =
             blocks_around(item, offset).into_iter().map(|map| Section { map, kind: SectionKind::Attributes });
-        timeouts.chain(blocks).collect()
+        kubernetes_waits::sections(item, offset).into_iter().chain(timeouts).chain(blocks).collect()
     }
 
     fn may_import_settings(

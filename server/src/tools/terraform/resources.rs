@@ -5,6 +5,7 @@ use crate::tools::terraform::whole_module::WholeModule;
 use std::rc::Rc;
 
 use super::evaluate::{Home, ModuleEvaluator};
+use super::kubernetes_waits::manifest;
 use super::module::{Definitions, Siblings, is_tofu};
 use crate::catalog::write_only::CATALOG;
 use crate::limits;
@@ -46,7 +47,9 @@ fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &
             _ => continue,
         };
         let mut inputs = evaluator.value(&block.body, Home::Here);
+        let mut manifest = manifest::find(&type_name, &block.body, &mut evaluator);
         if siblings.may_override(&type_name) {
+            manifest = None;
             inputs = values::loosened(&inputs);
         }
         items.push(Item::Resource(ProviderResource {
@@ -57,6 +60,7 @@ fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &
             inputs,
             options: Node::new(Span::default(), Value::Null),
             is_secret: type_name.starts_with("kubernetes_secret"),
+            manifest,
         }));
     }
     // Outside the catalog, a name with an underscore may also be that of a `for` or a `dynamic` block.

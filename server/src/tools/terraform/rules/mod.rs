@@ -5,9 +5,13 @@ mod write_only_reads;
 pub mod write_only_sources;
 mod write_only_version_value;
 
+use super::kubernetes_waits;
 use super::write_only::check_required_version;
 use crate::analysis::{Check, RuleChecks};
-use crate::rules::{needs_newer_version, write_only_in_state, write_only_read, write_only_version};
+use crate::rules::{
+    needs_newer_version, setting_no_effect, wait_for_immediate, wait_for_impossible, wait_for_misread,
+    wait_for_path, wait_for_syntax, wait_for_value, write_only_in_state, write_only_read, write_only_version,
+};
 
 pub static RULES: &[RuleChecks] = &[
     (&write_only_available::RULE, write_only_available::CHECKS),
@@ -19,4 +23,11 @@ pub static RULES: &[RuleChecks] = &[
     (&write_only_diverges::RULE, write_only_diverges::CHECKS),
     (&ephemeral_misuse::RULE, ephemeral_misuse::CHECKS),
     (&needs_newer_version::RULE, &[Check::Item(check_required_version)]),
+    (&wait_for_syntax::RULE, kubernetes_waits::SYNTAX_CHECKS),
+    (&wait_for_misread::RULE, kubernetes_waits::MISREAD_CHECKS),
+    (&wait_for_path::RULE, kubernetes_waits::PATH_CHECKS),
+    (&wait_for_value::RULE, kubernetes_waits::VALUE_CHECKS),
+    (&wait_for_immediate::RULE, kubernetes_waits::IMMEDIATE_CHECKS),
+    (&wait_for_impossible::RULE, kubernetes_waits::IMPOSSIBLE_CHECKS),
+    (&setting_no_effect::RULE, kubernetes_waits::NO_EFFECT_CHECKS),
 ];

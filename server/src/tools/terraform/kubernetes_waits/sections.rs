@@ -1,0 +1,79 @@
+//! The keys of a wait, for completion and hover.
+
+use super::blocks::{Provider, WaitingResource};
+use crate::analysis::{Choice, Section, SectionKind, Setting};
+use crate::model::Item;
+
+const fn setting(key: &'static str, help: &'static str) -> Setting {
+    Setting { key, help, choices: &[] }
+}
+
+/// Only explained: completion writes `key =`, which starts no block.
+static BLOCKS: &[Setting] = &[
+    setting(
+        "wait",
+        "What the object must show before a create or an update ends: `fields`, `condition` blocks or `rollout`. The default timeout is 10 minutes.",
+    ),
+    setting(
+        "wait_for",
+        "What the object must show before a create or an update ends. All of it must hold at once. The default timeout is 10 minutes.",
+    ),
+    setting(
+        "condition",
+        "A condition in `status.conditions`. One that is absent matches no status, and an outdated one counts.",
+    ),
+    setting("field", "A field, and the value that it must have. The wait goes on while the field is absent."),
+];
+
+const FIELDS: Setting = setting(
+    "fields",
+    "Paths such as `status.podIPs[0].ip`, each with a regular expression that may match any part of its value.",
+);
+
+static WAIT: &[Setting] = &[
+    FIELDS,
+    setting("rollout", "With `true`, waits for the rollout of a Deployment, a StatefulSet or a DaemonSet."),
+];
+
+static CONDITION: &[Setting] = &[
+    setting("type", "The condition's type, with case."),
+    setting("status", "The status that it must have, with case, as in `\"True\"`. It has no default."),
+];
+
+static FIELD: &[Setting] = &[
+    setting("key", "The path to the field, as in `status.podIPs.[0].ip`."),
+    setting("value", "What the field must be, as `value_type` compares it."),
+    Setting {
+        key: "value_type",
+        help: "How `value` is compared.",
+        choices: &[
+            Choice::new("eq", "compares the whole text, with case, and is the default"),
+            Choice::new("regex", "takes a regular expression, which may match any part of the text"),
+        ],
+    },
+];
+
+/// Innermost first.
+pub fn sections(item: &Item, offset: usize) -> Vec<Section<'_>> {
+    let Some(waiting) = WaitingResource::of(item) else { return Vec::new() };
+    let section = |map, settings| Section { map, kind: SectionKind::Settings(settings) };
+    let is_kubernetes = waiting.provider == Provider::Kubernetes;
+    let fields = if is_kubernetes { ("fields", &[][..]) } else { ("field", FIELD) };
+    let mut sections = Vec::new();
+    for (name, settings) in [("condition", CONDITION), fields] {
+        sections.extend(waiting.parts(name).into_iter().map(|(_, map)| section(map, settings)));
+    }
+    for (entry, wait) in waiting.waits() {
+        let is_on_block = wait.entries().iter().any(|inner| {
+            inner.key.span.touches(offset) && inner.value.as_map().is_some() && *inner.key != *FIELDS.key
+        });
+        if entry.key.span.touches(offset) {
+            sections.push(section(&waiting.resource.inputs, BLOCKS));
+        } else if is_on_block {
+            sections.push(section(wait, BLOCKS));
+        } else if is_kubernetes {
+            sections.push(section(wait, if *entry.key == *"wait" { WAIT } else { &[FIELDS] }));
+        }
+    }
+    sections
+}
