@@ -17,3 +17,19 @@ resource "aws_db_instance" "orders" {
     create = "90 min"
   }
 }
+
+resource "kubernetes_manifest" "orders_tls" {
+  manifest = {
+    apiVersion = "cert-manager.io/v1"
+    kind       = "Certificate"
+    metadata   = { name = "orders", namespace = "default" }
+    spec       = { secretName = "orders-tls", dnsNames = ["orders.example.com"], issuerRef = { name = "internal" } }
+  }
+
+  wait {
+    condition {
+      type   = "Ready"
+      status = true
+    }
+  }
+}

@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
 A Helm `Release` never reads `customTimeouts`: its own `timeout`, in seconds, decides. Its `waitForJobs` counts only
 without `skipAwait`, and its `atomic` turns the wait back on. From pulumi-kubernetes 4.7.0, no `Chart`, `ConfigFile`,
 `ConfigGroup` or `Directory` passes `customTimeouts` on to its objects. provider-kubernetes reads
-`celQuery` only under the policy `DeriveFromCelQuery`.
+`celQuery` only under the policy `DeriveFromCelQuery`. Terraform's `kubernetes_manifest` ignores a `wait` that is empty, or
+stands beside a `wait_for`.
 
 ```ts
 import * as k8s from '@pulumi/kubernetes';

@@ -11,6 +11,7 @@ pub static RULE: Rule = Rule {
     explanation: r#"
 A path with no value holds as soon as it exists, and the API server fills some when it creates the object: an empty
 `.status.loadBalancer`, a `Pending` phase, a counter at zero. To skip the wait on purpose, write `{.metadata.name}`.
+In Terraform's `kubernetes_manifest`, an unset field reads as `""`, `0` or `false`, so the pattern `*` is met at once.
 
 ```yaml
 apiVersion: v1

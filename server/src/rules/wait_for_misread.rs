@@ -12,6 +12,7 @@ pub static RULE: Rule = Rule {
 The provider drops whatever stands between the closing brace and `=`, so `{.phase}!=X` waits for `X` and `{.phase}:X`
 for any value. It trims nothing: quotes, spaces, a comma, a stray `}` or the line break that a `|` block adds become
 part of the text that is compared. Older parsers also accept `==X`, `={.other}`, a path without braces and `['a.b']`, and misread each.
+In Terraform, it covers a pattern that another known value meets too, and one that is compared as plain text.
 
 ```yaml
 annotations:

@@ -122,9 +122,8 @@ impl File {
             return Some(CompletionList::default());
         }
         let is_unquoted = fill.unquoted > 0;
-        let keyed_wait = place.wait(self.context()).filter(|wait| wait.keyed.is_some());
         let Suggestions { items: suggestions, is_incomplete } = match place.value {
-            None if let Some(wait) = &keyed_wait => {
+            None if let Some(wait) = place.wait(self.context()).filter(|wait| wait.keyed.is_some()) => {
                 Suggestions { items: path::suggest_plain(&wait.context, text, typed), is_incomplete: false }
             }
             None => Suggestions {

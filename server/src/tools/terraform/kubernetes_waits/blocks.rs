@@ -77,13 +77,9 @@ pub fn blocks<'a>(parent: &'a Node, name: &str) -> Vec<(&'a Entry, &'a Node)> {
     found
 }
 
-pub fn is_quoted(entry: &Entry) -> bool {
-    entry.key.span.len() != entry.key.len()
-}
-
 /// A `dynamic` block has its name in quotes, and may be made no times.
 pub fn is_always_there(entry: &Entry) -> bool {
-    entry.is_certain() && !is_quoted(entry)
+    entry.is_certain() && entry.key.span.len() == entry.key.len()
 }
 
 /// The string that Terraform converts a literal to.

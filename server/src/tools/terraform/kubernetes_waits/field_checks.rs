@@ -218,7 +218,9 @@ fn met_while_unset(field: &FieldWait) -> Option<Finding> {
             code(text)
         ),
     };
-    let asks_for_any = pattern::literal(text).is_none() && !(is_filled && unset.is_empty());
+    // A phase or a class is often filled from the start, so `.+` would be no better.
+    let may_be_filled = unset.is_empty() && (is_filled || !node.values().is_empty());
+    let asks_for_any = pattern::literal(text).is_none() && !may_be_filled;
     let fix = asks_for_any.then(|| Fix::change_to(field.value, better));
     let advice = fix.as_ref().map_or("Wait for a value that comes later", |fix| &fix.title);
     Some(wait_for_immediate::RULE.finding(field.value_span(), format!("{message} {advice}.")).fix(fix))

@@ -121,6 +121,12 @@ fn a_key_is_a_traversal() {
 }
 
 #[test]
+fn a_computed_key_in_another_file_is_silent() {
+    let locals = "locals {\nfields = { format(\"status.%s\",var.a) = \"a\" }\n}";
+    wait("Pod", "fields = local.fields").beside("b.tf", locals).is_clean();
+}
+
+#[test]
 fn a_path_follows_the_schema() {
     for (before, after) in [
         ("status.«phaze»", "status.phase"),
@@ -188,6 +194,7 @@ fn an_unset_field_has_a_value() {
     fields("Pod", r#""status.phase" = "«*»""#).finds("wait-for-immediate").has_no_fix();
     fields("Deployment", r#""status.unavailableReplicas" = «0»"#).finds("wait-for-immediate").has_no_fix();
     fields("Service", r#""status.loadBalancer.ingress[0].ip" = "*""#).is_clean();
+    fields("Pod", r#""status.qosClass" = "«*»""#).finds("wait-for-immediate").has_no_fix();
     fields("Widget", r#""status.a" = "*""#).is_clean();
     fields("Pod", r#""metadata.name" = "*""#).is_clean();
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::blocks::{Provider, WaitingResource, as_string, is_quoted};
+use super::blocks::{Provider, WaitingResource, as_string};
 use super::grammar::{Comparison, ManifestGrammar};
 use super::manifest;
 use crate::analysis::{Context, Wait, WaitContext, WaitForm};
 use crate::catalog::{KindModel, managed};
 use crate::model::jsonpath::Selector;
-use crate::model::{Gvk, Item, Node, Object, Origin};
+use crate::model::{Gvk, Item, Node, Object, Origin, Str};
 
 /// The wait for one field.
 pub struct FieldWait<'a> {
@@ -37,6 +37,11 @@ pub fn waits<'a>(item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
 
 pub fn fields<'a>(item: &'a Item, context: &'a Context) -> Vec<FieldWait<'a>> {
     Target::of(item, context).map(|target| target.fields()).unwrap_or_default()
+}
+
+/// A key with no quotes may be computed, and one from another file does not show its quotes.
+fn is_literal(key: &Str) -> bool {
+    key.is_empty() || key.contents() != key.span
 }
 
 impl<'a> Target<'a> {
@@ -79,9 +84,7 @@ impl<'a> Target<'a> {
         }
         let mut found = Vec::new();
         for (_, map) in self.waiting.parts("fields") {
-            // Any other key is computed.
-            for entry in map.entries().iter().filter(|entry| is_quoted(entry) && !entry.key.starts_with('('))
-            {
+            for entry in map.entries().iter().filter(|entry| is_literal(&entry.key)) {
                 let comparison = as_string(&entry.value).map_or(Comparison::Unknown, Comparison::Pattern);
                 let wait = Wait::in_key(self.wait_context(WaitForm::Path, comparison.clone()), entry);
                 found.extend(wait.map(|wait| self.field(wait, comparison, map, &entry.value)));
