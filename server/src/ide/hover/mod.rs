@@ -129,8 +129,12 @@ fn on_annotation(
 }
 
 fn on_own_key(place: &Place, context: &Context, value: Option<&str>) -> Option<[Option<String>; 3]> {
-    let setting = place.setting()?;
-    let choice = setting.choices.iter().find(|choice| Some(choice.value) == value);
+    if !matches!(place.section.kind, SectionKind::Settings(_)) {
+        return None;
+    }
+    let (setting, wait) = (place.setting(), place.wait(context));
+    let choice =
+        setting.iter().flat_map(|setting| setting.choices).find(|choice| Some(choice.value) == value);
     let mut timeouts = TOOLBOX.tools.iter().flat_map(|tool| tool.timeouts(place.item, context));
     let is_duration = timeouts.any(|timeout| timeout.value.span == place.entry.value.span);
     let meaning = if is_duration {
@@ -139,9 +143,9 @@ fn on_own_key(place: &Place, context: &Context, value: Option<&str>) -> Option<[
         choice.map(|choice| format!("`{}` {}.", choice.value, choice.meaning))
     };
     Some([
-        Some(format!("**{}**\n\n{}", setting.key, setting.help)),
-        meaning,
-        place.wait(context).and_then(|wait| fields::coverage(&wait.context)),
+        setting.map(|setting| format!("**{}**\n\n{}", setting.key, setting.help)),
+        meaning.or_else(|| wait.as_ref()?.context.grammar.comparison()),
+        wait.and_then(|wait| fields::coverage(&wait.context)),
     ])
 }
 

@@ -122,6 +122,7 @@ impl Declared {
                     inputs,
                     options,
                     is_secret: false,
+                    manifest: None,
                 }));
                 return;
             }
