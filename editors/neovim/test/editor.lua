@@ -47,6 +47,7 @@ local tests = {
   end,
 }
 vim.list_extend(tests, require('findings'))
+vim.list_extend(tests, require('tools'))
 vim.list_extend(tests, require('typing'))
 table.insert(tests, function()
   vim.cmd('silent checkhealth iac_ls')

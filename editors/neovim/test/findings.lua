@@ -10,10 +10,23 @@ local function commit(folder)
   end
 end
 
+local wait = 'kubectl wait deploy/a --for=condition=Ready'
+local commands = {
+  [ [[\v\.(sh|bash)$|^deploy$]] ] = '#!/bin/sh\n' .. wait,
+  [ [[\v\cmakefile$|\.mk$]] ] = 'a:\n\t' .. wait,
+  [ [[\v\c(docker|container)file]] ] = 'FROM a\nRUN ' .. wait,
+  [ [[\v\.mdx?$]] ] = '```sh\n' .. wait .. '\n```',
+}
+
 --- A text with one finding, in any language, and that finding's rule.
 local function mistake_for(name)
   if name:find('.json', 1, true) then
     return '{"annotations": {"pulumi.com/patchForce": true}}', 'annotation-not-string'
+  end
+  for pattern, text in pairs(commands) do
+    if vim.regex(pattern):match_str(name) then
+      return text, 'wait-for-condition'
+    end
   end
   local has_slashes = vim.regex([[\v\.([cm]?[jt]sx?|go|cs|java)$]]):match_str(name)
   return (has_slashes and '//' or '#') .. ' iac-ls: ignore[nothing]', 'unused-ignore'
@@ -24,7 +37,7 @@ local function every_file_that_check_reads_is_served()
   t.edit(folder, 'main.tf')
   t.finds({ 'timeout-duration' })
   local listed = require('iac_ls.attach').files
-  local names = vim.list_extend({ 'B.YAML', 'site.yml' }, listed.names)
+  local names = vim.list_extend({ 'B.YAML', 'site.yml', 'Dockerfile.prod', 'deploy' }, listed.names)
   for _, ending in ipairs(listed.endings) do
     table.insert(names, 'a' .. ending)
   end

@@ -1,9 +1,14 @@
 import * as vscode from "vscode";
 import files from "./files.json";
 
+/** All that is read in these is kubectl's commands. */
+const COMMAND_LANGUAGES = ["shellscript", "makefile", "dockerfile", "markdown"];
+const COMMAND_NAMES = /(\.(sh|bash|mk|dockerfile|mdx?)|\/((GNU)?makefile|Dockerfile|Containerfile))$/i;
+
 const LANGUAGES = [
   ...["yaml", "json", "helm", "terraform", "opentofu"],
   ...["typescript", "typescriptreact", "javascript", "javascriptreact", "python", "go", "csharp", "java"],
+  ...COMMAND_LANGUAGES,
 ];
 
 function inAnyCase(text: string): string {
@@ -29,14 +34,24 @@ export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SELECTOR, document) > 0;
 }
 
+/** As the server's `may_wait` has it. */
+function mayWait(text: string): boolean {
+  return /wait|rollout/.test(text) && /kubectl|KUBECTL|\boc (wait|rollout|-)|\bOC[)}]|\$OC /.test(text);
+}
+
 export function isInfrastructure(document: vscode.TextDocument): boolean {
   if (!isServed(document)) {
     return false;
+  }
+  if (COMMAND_NAMES.test(document.uri.path) || COMMAND_LANGUAGES.includes(document.languageId)) {
+    return mayWait(document.getText());
   }
   if (INFRASTRUCTURE_NAMES.test(document.uri.path) || ["terraform", "opentofu"].includes(document.languageId)) {
     return true;
   }
   const text = document.getText();
+  // A program runs kubectl only through Pulumi, which it then names.
+  const isYaml = document.languageId === "yaml" || /\.ya?ml(\.\w+)?$/i.test(document.uri.path);
   const isManifest = /\bapiVersion"?:/.test(text) && /\bkind"?:/.test(text);
-  return isManifest || INFRASTRUCTURE_TEXT.test(text);
+  return isManifest || INFRASTRUCTURE_TEXT.test(text) || (isYaml && mayWait(text));
 }

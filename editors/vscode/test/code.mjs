@@ -68,7 +68,7 @@ export class Code {
   }
 
   /** Opens `file` in a new window on a copy of the folder `source`. It is tall enough to list every file. */
-  async open(source, file, { viewport = { width: 1800, height: 1200 }, prepare } = {}) {
+  async open(source, file, { viewport = { width: 1800, height: 1500 }, prepare } = {}) {
     const folder = path.join(mkdtempSync(path.join(this.home, "workspace-")), path.basename(source));
     cpSync(source, folder, { recursive: true });
     prepare?.(folder);

@@ -110,6 +110,26 @@ exec "${process.env.IAC_LS_BINARY}" "$@"
     await editor.type("# pulumi");
     await editor.see(STATUS, "iac-ls");
   });
+
+  test("nor for a README or a script, until it has a wait", async (t) => {
+    const files = { "README.md": "Install pulumi and kubectl.\n", "a.sh": "protoc --version &\nwait\n" };
+    const editor = await open(t, "README.md", withFiles(files));
+    await editor.see('[id="status.editor.mode"]', "Markdown");
+    await editor.open("a.sh");
+    await editor.see('[id="status.editor.mode"]', "Shell Script");
+    await editor.command("iac-ls: Apply All Safe Fixes");
+    await editor.see(".notification-toast", "iac-ls");
+    assert.equal(await editor.page.locator(STATUS).count(), 0);
+    await editor.goTo(3, 1);
+    await editor.type("oc wait");
+    await editor.see(STATUS, "iac-ls");
+  });
+
+  test("it starts for a workflow that only waits", async (t) => {
+    const workflow = "jobs:\n  a:\n    steps:\n      - run: kubectl wait deploy/a --for=condition=Ready\n";
+    const editor = await open(t, "ci.yml", withFiles({ "ci.yml": workflow }));
+    await editor.see(".squiggly-warning");
+  });
 });
 
 test("an untrusted workspace cannot choose the binary", async (t) => {

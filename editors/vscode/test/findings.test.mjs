@@ -17,6 +17,11 @@ function commit(folder) {
 
 /** One finding, in any language. */
 function mistakeFor(name) {
+  const wait = "kubectl wait deploy/a --for=condition=Ready\n";
+  if (/\.(sh|bash)$|^deploy$/.test(name)) return `#!/bin/sh\n${wait}`;
+  if (/makefile$|\.mk$/i.test(name)) return `a:\n\t${wait}`;
+  if (/(docker|container)file/i.test(name)) return `FROM a\nRUN ${wait}`;
+  if (/\.mdx?$/.test(name)) return `~~~sh\n${wait}~~~\n`;
   if (name.includes(".json")) return '{"annotations": {"pulumi.com/patchForce": true}}';
   return `${/\.([cm]?[jt]sx?|go|cs|java)$/.test(name) ? "//" : "#"} iac-ls: ignore[nothing]\n`;
 }
@@ -26,9 +31,9 @@ describe("findings", () => {
 
   test("a Terraform file follows a commit, and every other file that `check` reads is served", async (t) => {
     const listed = JSON.parse(readFileSync(path.join(import.meta.dirname, "../src/files.json"), "utf8"));
-    const names = [...listed.names, ...listed.endings.map((ending) => `a${ending}`), "compose.yaml", "B.YAML"];
+    const names = [...listed.names, ...listed.endings.map((ending) => `a${ending}`), "compose.yaml", "B.YAML", "Dockerfile.prod", "deploy"];
     const files = Object.fromEntries(names.map((name) => [name, mistakeFor(name)]));
-    const rules = '[rules]\nunused-ignore = "info"\nannotation-not-string = "info"';
+    const rules = '[rules]\nunused-ignore = "info"\nannotation-not-string = "info"\nwait-for-condition = "info"';
     const editor = await open(t, "main.tf", (folder) => {
       commit(folder);
       withFiles({ ...files, "iac-ls.toml": rules, "main.tf": read("main.tf").replace("var.password", "var.other") })(folder);

@@ -32,13 +32,49 @@ local function is_read(path)
     end)
 end
 
+-- All that is read in these is kubectl's commands, so most of them need no server.
+local command_filetypes = { 'sh', 'bash', 'make', 'dockerfile', 'markdown' }
+local command_names = vim.regex([[\v\c(\.(sh|bash|mk|dockerfile|mdx?)|/((GNU)?makefile|Dockerfile|Containerfile))$]])
+-- As the server's `may_wait` has them.
+local verbs = vim.regex([[\v\Cwait|rollout]])
+local programs = vim.regex([[\v\Ckubectl|KUBECTL|<oc (wait|rollout|-)|<OC[)}]|\$OC ]])
+
+---@param buffer integer
+---@return boolean
+local function holds_only_commands(buffer)
+  local path = vim.api.nvim_buf_get_name(buffer)
+  return command_names:match_str(path) ~= nil
+    or (vim.list_contains(command_filetypes, vim.bo[buffer].filetype) and not is_read(path))
+end
+
+---@param buffer integer
+---@param pattern vim.regex
+---@return boolean
+local function has(buffer, pattern)
+  for line = 0, vim.api.nvim_buf_line_count(buffer) - 1 do
+    if pattern:match_line(buffer, line) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param buffer integer
+---@return boolean
+local function needs_server(buffer)
+  if holds_only_commands(buffer) then
+    return has(buffer, programs) and has(buffer, verbs)
+  end
+  return is_read(vim.api.nvim_buf_get_name(buffer))
+end
+
 ---@param buffer integer
 local function attach_by_name(buffer)
   if not vim.api.nvim_buf_is_loaded(buffer) or vim.bo[buffer].buftype ~= '' then
     return
   end
   -- Neovim decides for the listed filetypes, so that a user can still leave one out.
-  if vim.list_contains(M.filetypes, vim.bo[buffer].filetype) or not is_read(vim.api.nvim_buf_get_name(buffer)) then
+  if vim.list_contains(M.filetypes, vim.bo[buffer].filetype) or not needs_server(buffer) then
     return
   end
   if not (vim.lsp.is_enabled and vim.lsp.is_enabled('iac_ls')) then
@@ -69,10 +105,23 @@ function M.watch()
   is_watching = true
   -- Later, since Neovim's own handler detaches a client from a filetype that it does not list.
   local attach_later = vim.schedule_wrap(attach_by_name)
+  local group = vim.api.nvim_create_augroup('iac_ls.attach', {})
   vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost', 'FileType' }, {
-    group = vim.api.nvim_create_augroup('iac_ls.attach', {}),
+    group = group,
     callback = function(event)
       attach_later(event.buf)
+    end,
+  })
+  -- The first wait may be written later. A keystroke looks no further than its own line, unless that has a verb.
+  vim.api.nvim_create_autocmd({ 'TextChanged', 'TextChangedI', 'InsertLeave' }, {
+    group = group,
+    callback = function(event)
+      if event.event == 'TextChangedI' and not verbs:match_line(event.buf, vim.fn.line('.') - 1) then
+        return
+      end
+      if holds_only_commands(event.buf) and #vim.lsp.get_clients({ name = 'iac_ls', bufnr = event.buf }) == 0 then
+        attach_later(event.buf)
+      end
     end,
   })
   vim.iter(vim.api.nvim_list_bufs()):each(attach_later)
