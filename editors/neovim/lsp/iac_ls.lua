@@ -1,6 +1,7 @@
 ---@brief
 ---
---- A language server for Pulumi's await annotations, upjet's timeouts and Terraform's write-only attributes.
+--- A language server for Pulumi's await annotations, upjet's timeouts and Terraform's write-only attributes;
+--- kubectl's and Terraform's waits; and Helm, Argo CD and Flux annotations.
 ---
 --- Install it with `cargo install --locked --path .` in its repository. It needs no settings.
 
