@@ -1,11 +1,10 @@
 //! What the files of one folder define for each other.
 
-use crate::tools::terraform::Context;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::analysis::Language;
+use crate::analysis::{Context, Language};
 use crate::model::VersionRange;
 use crate::source::Sources;
 use crate::syntax::data;
@@ -19,6 +18,8 @@ pub struct ModuleFile {
     pub text: Arc<str>,
     blocks: OnceLock<Vec<Block>>,
     definitions: OnceLock<Definitions>,
+    /// Every file of a module asks each of the others for the same few words.
+    searches: Mutex<HashMap<String, bool>>,
 }
 
 #[derive(Default)]
@@ -39,7 +40,13 @@ pub struct Variable {
 
 impl ModuleFile {
     pub fn new(name: &str, text: Arc<str>) -> Self {
-        Self { name: name.to_owned(), text, blocks: OnceLock::new(), definitions: OnceLock::new() }
+        Self {
+            name: name.to_owned(),
+            text,
+            blocks: OnceLock::new(),
+            definitions: OnceLock::new(),
+            searches: Mutex::default(),
+        }
     }
 
     pub fn parsed(name: &str, text: &str, blocks: &[Block]) -> Self {
@@ -54,6 +61,12 @@ impl ModuleFile {
 
     pub fn is_json(&self) -> bool {
         self.name.ends_with(".json")
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = searches.get(word).copied();
+        known.unwrap_or_else(|| *searches.entry(word.to_owned()).or_insert(self.text.contains(word)))
     }
 
     pub fn blocks(&self) -> &[Block] {

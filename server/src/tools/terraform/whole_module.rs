@@ -90,12 +90,12 @@ impl WholeModule {
     }
 
     pub fn mentions(&self, word: &str) -> bool {
-        self.files.iter().any(|file| file.text.contains(word))
+        self.files.iter().any(|file| file.mentions(word))
     }
 
     /// The blocks of the files in which `word` stands. The other files stay unparsed.
     pub fn blocks_near<'a, 'w>(&'a self, word: &'w str) -> impl Iterator<Item = FileBlock<'a>> + use<'a, 'w> {
-        let files = self.files.iter().filter(move |file| file.text.contains(word));
+        let files = self.files.iter().filter(move |file| file.mentions(word));
         files.flat_map(|file| file.blocks().iter().map(move |block| FileBlock { file, block }))
     }
 

@@ -1,6 +1,7 @@
 //! Reads that a write-only attribute spoils: of its ordinary twin, and of the secret that it has written.
 
 use crate::analysis::{Check, Context, Document, Finding};
+use crate::catalog::write_only::CATALOG;
 use crate::rules::{write_only_in_state, write_only_read};
 use crate::syntax::hcl::{TermKind, Word};
 use crate::tools::terraform::flow::{Sink, SinkKind};
@@ -41,8 +42,8 @@ fn check_twins(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
 
 fn read_of_twin(path: &[Word], module: &WholeModule) -> Option<Finding> {
     let [type_name, name, within @ .., attribute] = path else { return None };
-    let resource =
-        module.block("resource", &[Some(&*type_name.text).filter(|name| name.contains('_'))?, &name.text])?;
+    CATALOG.attributes.iter().find(|known| known.resource == type_name.text)?;
+    let resource = module.block("resource", &[&type_name.text, &name.text])?;
     let (sink, _) = write_only_alone(resource).find(|(sink, twin)| {
         *twin == attribute.text
             && sink.within.iter().map(|field| &field.key.text).eq(within.iter().map(|word| &word.text))

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Check, Context, Document, Finding, Rule, Severity, Topic};
 use crate::rules::write_only_in_state;
-use crate::tools::terraform::Span;
+use crate::text::Span;
 use crate::tools::terraform::checked_file::CheckedFile;
 use crate::tools::terraform::flow::{Route, SourceKind, Tracer};
 
