@@ -17,6 +17,8 @@ mod toolbox;
 mod view;
 mod vocabulary;
 mod wait;
+mod wait_context;
+mod wait_grammar;
 mod write_only;
 
 pub use annotation::{
@@ -39,5 +41,7 @@ pub use tool::{
 pub use toolbox::Toolbox;
 pub use view::View;
 pub use vocabulary::{Vocabulary, Words, mentions_write_only, searcher};
-pub use wait::{ADDRESSES, Traced, Wait, WaitContext, WaitForm, WaitGrammar};
+pub use wait::{Traced, Wait};
+pub use wait_context::{ADDRESSES, WaitContext};
+pub use wait_grammar::{WaitForm, WaitGrammar};
 pub use write_only::{Omission, Slot, WriteOnlyHandling, write_only_attributes};
