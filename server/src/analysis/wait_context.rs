@@ -113,7 +113,8 @@ impl<'a> WaitContext<'a> {
                 && kind.conditions().is_only(Type::Object)
                 && kind.unreported("Ready", false, true).is_none()
         });
-        if may_report_ready && !self.is_built_in() {
+        let is_bundled = self.gvk.as_ref().and_then(bundled::kind).is_some();
+        if may_report_ready && !self.is_built_in() && (!is_bundled || waits.is_empty()) {
             waits.push(ReadyMade {
                 means: "if its controller reports it".to_owned(),
                 ..ReadyMade::condition("Ready")
@@ -121,7 +122,7 @@ impl<'a> WaitContext<'a> {
         }
         waits.retain(|wait| !wait.expression.contains(ADDRESSES) || self.type_without_address().is_none());
         // Bundled waits are in order already.
-        if self.gvk.as_ref().and_then(bundled::kind).is_none() {
+        if !is_bundled {
             waits.sort_by_key(|wait| wait.expression != "condition=Ready");
         }
         waits

@@ -37,9 +37,9 @@ pub trait WaitGrammar {
         string_literal(text)
     }
 
-    /// What happens when a path that is compared with a value selects several nodes.
-    fn when_several(&self) -> &'static str {
-        "Only the first match is compared with the value, and the others are ignored"
+    /// Whether a path that selects several nodes is an error. If not, the first is compared with the value.
+    fn fails_on_several(&self) -> bool {
+        false
     }
 
     /// What stands before the bracket of an index.

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "A wildcard is compared with a value, and only its first match counts.",
     explanation: r#"
 The provider compares the first node that a path selects, and ignores the rest. So `[*]` means neither "all" nor "any".
-kubectl fails instead, as soon as there are two.
+kubectl fails instead, with or without a value, as soon as there are two.
 
 ```yaml
 apiVersion: v1
@@ -29,8 +29,15 @@ pub const CHECKS: &[Check] = &[Check::Wait(check)];
 
 fn check(wait: &Wait, findings: &mut Vec<Finding>) {
     for traced in wait.traced() {
-        let Expression::Path(PathWait { query: Some(query), value: Some(_), .. }) = traced.expression else {
+        let Expression::Path(PathWait { query: Some(query), value, .. }) = traced.expression else {
             continue;
+        };
+        let effect = match value {
+            _ if wait.context.grammar.fails_on_several() => {
+                "The wait fails as soon as this selects more than one node"
+            }
+            Some(_) => "Only the first match is compared with the value, and the others are ignored",
+            None => continue,
         };
         let never_holds = traced.trace.as_ref().is_some_and(|trace| trace.end.is_empty())
             || wait_for_value::after_path(&traced).is_some();
@@ -39,7 +46,7 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
         if let Some(segment) = wildcard
             && !never_holds
         {
-            let message = format!("{}. Use an index or a filter.", wait.context.grammar.when_several());
+            let message = format!("{effect}. Use an index or a filter.");
             findings.push(RULE.finding(traced.locate(segment.span), message));
         }
     }

@@ -95,13 +95,14 @@ fn corrections(traced: &Traced, step: &TraceStep) -> Vec<(Span, String)> {
     if let Some(field) = closest(&step.from.items()) {
         // Only the first match is compared with a value, so there an index says what happens.
         let is_compared = matches!(traced.expression, Expression::Path(wait) if wait.value.is_some());
-        let selectors = if is_compared { ["[0]", "[*]"] } else { ["[*]", "[0]"] };
         let grammar = &traced.wait.context.grammar;
-        return selectors
-            .map(|selector| {
-                (segment, format!("{}{selector}{}", grammar.before_index(), grammar.member(&field)))
-            })
-            .into();
+        let selectors: &[&str] = match is_compared {
+            _ if grammar.fails_on_several() => &["[0]"],
+            true => &["[0]", "[*]"],
+            false => &["[*]", "[0]"],
+        };
+        let step = |selector| format!("{}{selector}{}", grammar.before_index(), grammar.member(&field));
+        return selectors.iter().map(|selector| (segment, step(selector))).collect();
     }
     let mut holders: Vec<_> =
         step.from.fields().into_iter().filter(|(_, schemas)| schemas.fields().contains_key(name)).collect();

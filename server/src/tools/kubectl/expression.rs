@@ -139,6 +139,11 @@ fn braces(text: &str, subject: Span) -> Parsed<(Option<Span>, Span)> {
         subject,
         "the path must stand in one pair of braces, with nothing outside them but `=` and a value",
     );
+    if let Some(value) = text[subject.end..].strip_suffix('}').filter(|_| written.starts_with('{')) {
+        let closed_sooner =
+            TextEdit::replace(Span::new(subject.start, text.len()), format!("{written}}}{value}"));
+        return Err(Some(PathMistake { correction: Some(closed_sooner), ..mistake }));
+    }
     let bare = written.trim_matches([' ', '"', '\'']);
     let path = bare.trim_matches(['{', '}']);
     let correction = match bare.split_once("}==") {

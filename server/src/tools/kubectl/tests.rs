@@ -209,6 +209,26 @@ fn a_fix_is_quoted_for_the_shell() {
 }
 
 #[test]
+fn a_fix_leaves_a_command_that_kubectl_accepts() {
+    wait("pod/a «--condition» Ready").finds("wait-command").has_no_fix();
+    wait("pod/a --for='jsonpath=«{.status.phase»=Running}'")
+        .finds("wait-for-syntax")
+        .safely_becomes("pod/a --for='jsonpath={.status.phase}=Running'");
+    wait("svc/a --for='jsonpath={.status.loadBalancer.ingress.«ip»}'")
+        .finds("wait-for-path")
+        .becomes("svc/a --for='jsonpath={.status.loadBalancer.ingress[0].ip}'");
+    wait("svc/a --for='jsonpath={.status.loadBalancer.ingress«[*]».ip}'").finds("wait-for-first-match");
+}
+
+#[test]
+fn a_bundled_kind_is_offered_only_what_it_is_known_to_report() {
+    let labels = wait("cephblockpool/a --for=‸").labels();
+    assert!(
+        labels.iter().any(|label| label.contains("phase")) && !labels.contains(&"condition=Ready".to_owned())
+    );
+}
+
+#[test]
 fn the_release_decides_what_a_second_for_means() {
     let release =
         |fixture: Fixture, version: &str| fixture.config(&format!("versions.kubectl = '{version}'"));

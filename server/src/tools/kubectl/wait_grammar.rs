@@ -82,8 +82,8 @@ impl WaitGrammar for ForGrammar {
         "kubectl fails at once"
     }
 
-    fn when_several(&self) -> &'static str {
-        "kubectl fails as soon as this selects more than one node"
+    fn fails_on_several(&self) -> bool {
+        true
     }
 
     fn ignores_case(&self) -> bool {

@@ -71,7 +71,11 @@ fn mistaken_flag(call: &Invocation, written: Argument) -> Option<Finding> {
     if meant.is_none() && !is_the_other_commands && !flags::MISTAKEN.contains(&name) {
         return None;
     }
-    let fix = meant.map(|meant| Fix::change_to(written.node, &written.text().replacen(name, meant, 1)));
+    // After `--for=condition`, a value in a word of its own would be taken for a target.
+    let fits = |meant: &&str| !meant.contains('=') || written.text().contains('=');
+    let fix = meant
+        .filter(fits)
+        .map(|meant| Fix::change_to(written.node, &written.text().replacen(name, meant, 1)));
     let reason = format!("`{}` has no {}", call.verb.name(), code(name));
     Some(refused(written.word.span_of(Span::of(name)), &reason).fix(fix))
 }
