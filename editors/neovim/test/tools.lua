@@ -1,4 +1,4 @@
--- What kubectl, Terraform and Crossplane each add, and the files that need no server.
+-- What each tool adds, and the files that need no server.
 local t = require('harness')
 
 local crd = t.fixture('../widget-crd.yaml')
@@ -51,6 +51,13 @@ local function a_workflow_that_only_waits_is_checked()
   t.finds({ 'wait-for-condition' })
 end
 
+local function so_are_values_that_only_have_a_lifecycle_annotation()
+  for _, key in ipairs({ 'helm.sh/hook', 'argocd.argoproj.io/hook', 'kustomize.toolkit.fluxcd.io/prune' }) do
+    t.edit(t.project({ ['values.yaml'] = ('annotations:\n  %s: presync'):format(key) }), 'values.yaml')
+    t.finds({ 'annotation-value' })
+  end
+end
+
 local function one_action_migrates_a_secret_in_two_files()
   local files = { ['main.tf'] = t.fixture('../secret/main.tf'), ['secret.tf'] = t.fixture('../secret/secret.tf') }
   local folder = t.project(files)
@@ -92,6 +99,7 @@ return {
   a_readme_or_a_script_starts_nothing_until_it_has_a_wait,
   a_wait_in_a_script_is_fixed_and_completed,
   a_workflow_that_only_waits_is_checked,
+  so_are_values_that_only_have_a_lifecycle_annotation,
   one_action_migrates_a_secret_in_two_files,
   a_step_of_a_path_leads_to_its_field_in_the_crd,
   a_readiness_check_is_completed_from_the_composed_kind,

@@ -130,6 +130,13 @@ exec "${process.env.IAC_LS_BINARY}" "$@"
     const editor = await open(t, "ci.yml", withFiles({ "ci.yml": workflow }));
     await editor.see(".squiggly-warning");
   });
+
+  for (const key of ["helm.sh/hook", "argocd.argoproj.io/hook", "kustomize.toolkit.fluxcd.io/prune"]) {
+    test(`and for a chart's values that only have ${key}`, async (t) => {
+      const editor = await open(t, "values.yaml", withFiles({ "values.yaml": `annotations:\n  ${key}: presync\n` }));
+      await editor.see(".squiggly-warning");
+    });
+  }
 });
 
 test("an untrusted workspace cannot choose the binary", async (t) => {

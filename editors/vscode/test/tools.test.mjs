@@ -17,6 +17,8 @@ describe("tools", () => {
     await editor.goTo(1, 1);
     await editor.press("F8");
     await editor.see(".marker-widget", "wait-for-condition");
+    // A line with no indent has its bulb on the next, which this widget pushes away.
+    await editor.press("Escape");
     await editor.applyAction("Change to");
     await editor.seeNo(".squiggly-warning");
 
