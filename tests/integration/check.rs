@@ -33,6 +33,20 @@ fn text_shows_the_source_and_hides_infos_unless_asked() {
 }
 
 #[test]
+fn a_script_without_an_extension_is_known_by_its_first_line() {
+    let script =
+        |program: &str| format!("#!/usr/bin/env {program}\nkubectl wait deploy/a --for=condition=Ready\n");
+    let project = Project::new().with("bin/reset", script("bash")).with("bin/other", script("python3"));
+    for path in [".", "bin/reset"] {
+        let report = project.run(&["check", "--format", "json", path]).json();
+        assert_eq!(
+            (&report["files_checked"], &report["diagnostics"][0]["path"]),
+            (&json!(1), &json!("bin/reset"))
+        );
+    }
+}
+
+#[test]
 fn every_way_of_saving_gives_the_same_finding() {
     let text = format!("# é\n{}", service(MISTAKE));
     let utf16 =

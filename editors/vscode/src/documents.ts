@@ -36,7 +36,7 @@ export function isServed(document: vscode.TextDocument): boolean {
 
 /** As the server's `may_wait` has it. */
 function mayWait(text: string): boolean {
-  return /wait|rollout/.test(text) && /kubectl|KUBECTL|\boc (wait|rollout|-)|\bOC[)}]|\$OC /.test(text);
+  return /wait|rollout/.test(text) && /kubectl|KUBECTL|\boc (wait|rollout|-|\\)|\bOC[)}]|\$OC/.test(text);
 }
 
 export function isInfrastructure(document: vscode.TextDocument): boolean {

@@ -96,6 +96,15 @@ impl Language {
         }
     }
 
+    /// By a script's `#!` line.
+    pub fn of_first_line(line: &str) -> Option<Self> {
+        line.strip_prefix("#!")?.split_whitespace().any(Self::is_shell).then_some(Self::Shell)
+    }
+
+    pub fn is_shell(program: &str) -> bool {
+        matches!(program.rsplit('/').next(), Some("sh" | "bash" | "ash" | "dash" | "zsh"))
+    }
+
     /// The same for languages whose files import each other.
     pub fn family(self) -> Self {
         if self == Self::JavaScript { Self::TypeScript } else { self }

@@ -184,7 +184,9 @@ fn names_write_only_attribute(text: &str) -> bool {
     let is_named = |attribute: &Attribute| {
         text.contains(&attribute.names.name[1..]) || text.contains(&camel_case(&attribute.names.name)[1..])
     };
-    mentions_write_only(text.as_bytes()) && CATALOG.attributes.iter().any(is_named)
+    // Some of Vault's have ordinary names.
+    let mut distinctive = CATALOG.attributes.iter().filter(|attribute| attribute.names.name.ends_with("_wo"));
+    mentions_write_only(text.as_bytes()) && distinctive.any(is_named)
 }
 
 /// `passwordWo`, `password_wo`, or a companion of either.

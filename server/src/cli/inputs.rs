@@ -62,6 +62,13 @@ fn from_current_folder(file: &FileId) -> Option<String> {
     Some(inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
+/// A script often has no extension.
+fn language_of(path: &Path) -> Option<Language> {
+    let may_be_script = || path.extension().is_none() && path.is_file();
+    Language::of_path(path)
+        .or_else(|| Language::of_first_line(&may_be_script().then(|| disk::first_line(path).ok())??))
+}
+
 impl Inputs {
     pub fn names(&self) -> Names {
         Names(
@@ -85,7 +92,7 @@ impl Inputs {
                 inputs.files.push(Input { is_stdin: true, ..Input::new(name, language, &current) });
                 continue;
             }
-            match (path.metadata(), Language::of_path(path)) {
+            match (path.metadata(), language_of(path)) {
                 (Err(error), _) => {
                     inputs.errors.insert(format!("{}: {error}", path.display()));
                 }
@@ -119,7 +126,7 @@ impl Inputs {
             Box::new(move |entry| {
                 let found = match entry {
                     Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                        Language::of_path(entry.path())
+                        language_of(entry.path())
                             .map(|language| Ok(Input::new(entry.path(), language, current)))
                     }
                     Ok(_) => None,

@@ -30,5 +30,9 @@ mod tests {
     #[test]
     fn a_broken_file_that_mentions_nothing_is_not_ours() {
         Fixture::named("a.yaml", "a: [\nb: \"see https://www.pulumi.com/docs\n").is_clean();
+        let names =
+            crate::catalog::write_only::CATALOG.attributes.iter().map(|attribute| &*attribute.names.name);
+        let ordinary: Vec<_> = names.filter(|name| !name.ends_with("_wo")).collect();
+        Fixture::named("a.js", &format!("f('uyWo', {} ]", ordinary.join(", "))).is_clean();
     }
 }

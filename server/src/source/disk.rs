@@ -11,8 +11,8 @@ use crate::limits;
 use crate::text::decode;
 
 /// Folders that hold other people's code, whether or not git ignores them.
-const SKIPPED_FOLDERS: [&str; 6] =
-    [".git", "node_modules", ".terraform", ".venv", "site-packages", ".terragrunt-cache"];
+const SKIPPED_FOLDERS: [&str; 7] =
+    [".git", "node_modules", ".yarn", ".terraform", ".venv", "site-packages", ".terragrunt-cache"];
 
 /// Walks `root` as git would see it, with hidden folders and without following links.
 pub fn walker(root: &Path) -> WalkBuilder {
@@ -45,6 +45,13 @@ pub fn read(source: impl Read, size_hint: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(size_hint.min(most));
     source.take(most as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// As much of a file's first line as can name an interpreter.
+pub fn first_line(path: &Path) -> io::Result<String> {
+    let mut start = Vec::new();
+    fs::File::open(path)?.take(128).read_to_end(&mut start)?;
+    Ok(decode(&start).text.lines().next().unwrap_or_default().to_owned())
 }
 
 pub fn read_text(path: &Path) -> Result<String> {

@@ -37,7 +37,7 @@ local command_filetypes = { 'sh', 'bash', 'make', 'dockerfile', 'markdown' }
 local command_names = vim.regex([[\v\c(\.(sh|bash|mk|dockerfile|mdx?)|/((GNU)?makefile|Dockerfile|Containerfile))$]])
 -- As the server's `may_wait` has them.
 local verbs = vim.regex([[\v\Cwait|rollout]])
-local programs = vim.regex([[\v\Ckubectl|KUBECTL|<oc (wait|rollout|-)|<OC[)}]|\$OC ]])
+local programs = vim.regex([[\v\Ckubectl|KUBECTL|<oc (wait|rollout|-|\\)|<OC[)}]|\$OC]])
 
 ---@param buffer integer
 ---@return boolean

@@ -139,6 +139,10 @@ fn shell_block(info: &str, block: &str) -> Option<String> {
     for line in logical_lines(block).into_iter().filter(|_| has_prompts) {
         fill(&mut text, prompt(line).map_or(line, |at| Span::new(at, at + 1)), ' ');
     }
+    // The prompt of a line that goes on.
+    for (at, _) in block.match_indices("\n> ").filter(|(at, _)| block[..*at].trim_end().ends_with('\\')) {
+        fill(&mut text, Span::new(at + 1, at + 2), ' ');
+    }
     Some(text)
 }
 

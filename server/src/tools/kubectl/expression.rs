@@ -37,7 +37,7 @@ fn intended(text: &str) -> Option<String> {
         None => Some(match text.to_lowercase().as_str() {
             "deleted" | "deletion" => "delete".to_owned(),
             "created" | "creation" | "exists" => "create".to_owned(),
-            _ => format!("{CONDITION}{text}"),
+            other => nearest(other, EVENTS).map_or_else(|| format!("{CONDITION}{text}"), str::to_owned),
         }),
     }
 }

@@ -17,16 +17,14 @@ const WRAPPERS: [&str; 11] =
 pub fn may_wait(text: &[u8]) -> bool {
     let has = |word: &str| memmem::find(text, word.as_bytes()).is_some();
     (has("wait") || has("rollout"))
-        && ["kubectl", "KUBECTL", "oc wait", "oc rollout", "oc -", "OC)", "OC}", "$OC "].into_iter().any(has)
-}
-
-pub fn is_shell(program: &str) -> bool {
-    matches!(program.rsplit('/').next(), Some("sh" | "bash" | "ash" | "dash" | "zsh"))
+        && ["kubectl", "KUBECTL", "oc wait", "oc rollout", "oc -", "oc \\", "OC)", "OC}", "$OC"]
+            .into_iter()
+            .any(has)
 }
 
 /// For a list of an interpreter's words.
 pub fn runs_a_shell(interpreter: &Node) -> bool {
-    interpreter.items().iter().filter_map(Node::text).any(is_shell)
+    interpreter.items().iter().filter_map(Node::text).any(Language::is_shell)
 }
 
 /// By its name, or by the name of the variable that holds it.
@@ -73,10 +71,8 @@ impl ShellReader {
 
     fn embedded(self, host: &Str) -> Option<Embedded> {
         const DEEPEST: usize = 2;
-        let is_other_language = host
-            .trim_start()
-            .strip_prefix("#!")
-            .is_some_and(|rest| !rest.lines().take(1).flat_map(str::split_whitespace).any(is_shell));
+        let first_line = host.trim_start().lines().next().unwrap_or_default();
+        let is_other_language = first_line.starts_with("#!") && Language::of_first_line(first_line).is_none();
         let inner = Self { host: ShellHost::Script, depth: self.depth + 1 };
         (self.depth <= DEEPEST && may_wait(host.as_bytes()) && !is_other_language).then(|| Embedded {
             host: host.clone(),
@@ -94,14 +90,14 @@ impl Reader for ShellReader {
         for ShellCommand { words } in commands {
             let is_wrapped = words.first().is_some_and(|first| WRAPPERS.contains(&&**first));
             let mut candidates = words.iter().take(if is_wrapped { words.len() } else { 1 });
-            let Some(program) = candidates
-                .position(|word| is_kubectl(&source[word.span]) || is_shell(word) || **word == *"echo")
-            else {
+            let Some(program) = candidates.position(|word| {
+                is_kubectl(&source[word.span]) || Language::is_shell(word) || **word == *"echo"
+            }) else {
                 continue;
             };
             match &words[program..] {
                 [shell, flag, script, ..]
-                    if is_shell(shell) && flag.starts_with('-') && flag.ends_with('c') =>
+                    if Language::is_shell(shell) && flag.starts_with('-') && flag.ends_with('c') =>
                 {
                     embedded.extend(self.embedded(script))
                 }
@@ -123,10 +119,17 @@ impl ShellReader {
     /// A manual writes `POD_NAME`, `[options]` or `...` for what the reader fills in.
     fn node(self, word: &Str) -> Node {
         let last = word.rsplit(['=', '/']).next().unwrap_or_default();
-        let is_capitals = last.len() > 2
-            && last.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_' || byte == b'-');
+        let is_capitals =
+            last.len() > 2 && last.bytes().all(|byte| byte.is_ascii_uppercase() || b"_-%".contains(&byte));
+        // Some kinds have values in capitals.
+        let may_be_value = word.contains("jsonpath=")
+            && !last.contains(['_', '%'])
+            && !["NAME", "VALUE", "STATUS", "STATE", "PHASE"].contains(&last);
         let is_placeholder = self.host == ShellHost::Markdown
-            && (is_capitals || word.starts_with('[') || word.ends_with("...") || word.contains('…'));
+            && ((is_capitals && !may_be_value)
+                || [&**word, last].iter().any(|text| text.starts_with('['))
+                || word.ends_with("...")
+                || word.contains('…'));
         let known = if word.starts_with("--") {
             word.find('=').map_or(0, |at| at + 1)
         } else {

@@ -92,6 +92,8 @@ fn a_command_is_found_in_every_host() {
         ("a.md", "1. Run\n   ```bash title=a\n   WRONG -n <your namespace>\n   ```\n"),
         ("a.md", "```console\n$ WRONG\nkubectl wait pod\n```\n"),
         ("ci.yml", "jobs:\n  a:\n    steps:\n    - run: |\n        WRONG -n ${{ inputs.a }}\n"),
+        ("a.sh", "\"$OC\" wait deploy/a --for=condition=«Ready»"),
+        ("a.sh", "oc \\\n  wait deploy/a --for=condition=«Ready»"),
         (".gitlab-ci.yml", "a:\n  script:\n  - WRONG -n ${NS}\n"),
         (
             "Taskfile.yml",
@@ -167,6 +169,20 @@ fn what_is_not_run_or_not_known_is_silent() {
 }
 
 #[test]
+fn a_manual_has_prompts_and_placeholders() {
+    let manual = |rest: &str| Fixture::named("a.md", &format!("```console\n$ kubectl wait {rest}\n```\n"));
+    for rest in [
+        "pod/a \\\n> --for=condition=Ready",
+        "pod/a --for=delete --timeout=[timeout]",
+        "pod/a --for=delete --timeout=%TIMEOUT%",
+        "pod/a --for=jsonpath={.status.phase}=VALUE",
+    ] {
+        manual(rest).is_clean();
+    }
+    manual("rayjob/a --for=jsonpath={.status.«jobStatsu»}=SUCCEEDED").finds("wait-for-path");
+}
+
+#[test]
 fn a_kind_is_resolved_as_kubectl_does() {
     for target in [
         "Deployment/a",
@@ -210,6 +226,8 @@ fn a_fix_is_quoted_for_the_shell() {
 
 #[test]
 fn a_fix_leaves_a_command_that_kubectl_accepts() {
+    wait("pod/a --for=«delte»").finds("wait-for-syntax").becomes("pod/a --for=delete");
+    wait("job/a --for=«Complete»").finds("wait-for-syntax").becomes("job/a --for=condition=Complete");
     wait("pod/a «--condition» Ready").finds("wait-command").has_no_fix();
     wait("pod/a --for='jsonpath=«{.status.phase»=Running}'")
         .finds("wait-for-syntax")

@@ -1,7 +1,7 @@
 //! The commands in YAML: the shell steps of a pipeline, and a container's `command` and `args`.
 
-use super::reader::{command, is_kubectl, is_shell, may_wait, script_in};
-use crate::analysis::Embedded;
+use super::reader::{command, is_kubectl, may_wait, script_in};
+use crate::analysis::{Embedded, Language};
 use crate::model::{Entry, Item, Node, Str, UNKNOWN_TEXT, Value};
 use crate::syntax::Syntax;
 use crate::syntax::yaml::Yaml;
@@ -46,7 +46,7 @@ fn is_script_flag(word: &str) -> bool {
 fn is_shell_step(step: &Node, entry: &Entry) -> bool {
     let is_word_list = *entry.key == *"command" && !entry.value.items().is_empty();
     let shell = step.lookup(&["shell"]).text().and_then(|shell| shell.split(' ').next());
-    SCRIPTS.contains(&&*entry.key) && !is_word_list && shell.is_none_or(is_shell)
+    SCRIPTS.contains(&&*entry.key) && !is_word_list && shell.is_none_or(Language::is_shell)
 }
 
 /// Without a `command`, kubectl's own image runs kubectl.

@@ -1,10 +1,10 @@
 //! The commands of `local-exec` provisioners.
 
-use crate::analysis::Embedded;
+use crate::analysis::{Embedded, Language};
 use crate::model::Str;
 use crate::syntax::hcl::{Block, Term, TermKind};
 use crate::text::{Decoded, Span, line_end, line_start};
-use crate::tools::kubectl::reader::{is_shell, script_in};
+use crate::tools::kubectl::reader::script_in;
 
 pub fn scripts(blocks: &[Block], source: &str) -> Vec<Embedded> {
     let fields = blocks.iter().flat_map(|block| block.body.fields());
@@ -15,7 +15,7 @@ pub fn scripts(blocks: &[Block], source: &str) -> Vec<Embedded> {
 
 fn runs_in_a_shell(provisioner: &Term) -> bool {
     provisioner.field("interpreter").is_none_or(|interpreter| match &interpreter.kind {
-        TermKind::List(words) => words.iter().filter_map(Term::text).any(is_shell),
+        TermKind::List(words) => words.iter().filter_map(Term::text).any(Language::is_shell),
         _ => false,
     })
 }
