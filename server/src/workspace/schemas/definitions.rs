@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::index::kinds_named;
 use crate::catalog::{KindModel, custom};
 use crate::model::jsonpath::{Query, Selector};
 use crate::model::{Entry, Gvk, Node};
@@ -30,9 +31,7 @@ pub fn field_spans(text: &str, gvk: &Gvk, path: &Query) -> Vec<Span> {
 
 /// Each with the offset in `text` from which its spans count.
 fn definitions(text: &str, gvk: &Gvk) -> impl Iterator<Item = (usize, Result<Definition>)> {
-    let may_define = |text: &&str| {
-        text.contains(&gvk.group) && text.contains(&gvk.kind) && text.contains("ResourceDefinition")
-    };
+    let may_define = |text: &&str| text.contains(&gvk.group) && kinds_named(text).contains(&*gvk.kind);
     let objects = data::documents(text).filter(may_define).flat_map(list_items).filter(may_define);
     objects.flat_map(move |object| {
         let start = object.as_ptr().addr() - text.as_ptr().addr();

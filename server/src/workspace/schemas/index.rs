@@ -124,7 +124,7 @@ pub fn may_define_schemas(text: &str) -> bool {
 }
 
 /// Every word that follows a `kind:`, in a file that holds a definition.
-fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
+pub fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
     if text[..text.floor_char_boundary(200)].contains(PROVIDER_SCHEMAS) {
         return [PROVIDER_SCHEMAS.into()].into();
     }

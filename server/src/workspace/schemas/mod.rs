@@ -118,7 +118,7 @@ impl Shared {
         let mut groups: BTreeSet<_> = index.files_of(class).map(read).filter_map(in_token).collect();
         if groups.is_empty() {
             let is_defined = |group: &String| {
-                self.load(&Gvk::new(&format!("{group}/{}", class.version), &class.kind)).is_some()
+                self.is_defined(&Gvk::new(&format!("{group}/{}", class.version), &class.kind))
             };
             groups = index
                 .files_naming(&class.kind)
@@ -141,9 +141,18 @@ impl Shared {
             let texts = index.files_naming(kind).map(|path| self.sources.read(path).unwrap_or_default());
             let groups: BTreeSet<_> = texts.flat_map(|text| definitions::groups_named(&text)).collect();
             let each = groups.iter().map(|group| Gvk::new(&format!("{group}/"), kind));
-            found.extend(each.filter(|gvk| !gvk.is_built_in() && self.load(gvk).is_some()));
+            found.extend(each.filter(|gvk| !gvk.is_built_in() && self.is_defined(gvk)));
         }
         Some(found).filter(|found| !found.is_empty())
+    }
+
+    /// It stops at the first definition, where a repository may keep one for each release.
+    fn is_defined(&self, gvk: &Gvk) -> bool {
+        let index = self.index();
+        index
+            .files_naming(&gvk.kind)
+            .flat_map(|path| definitions::read(&self.sources, path, gvk))
+            .any(|found| found.is_ok())
     }
 
     fn load(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
