@@ -12,7 +12,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from terraform_cases import Json
+from release_runs import Json
 
 LOOPBACK = "127.0.0.1"
 GUID = "00000000-0000-0000-0000-000000000001"

@@ -42,13 +42,16 @@ PROVIDERS = [
 ]
 
 
-def terraform(directory: Path, *arguments: str, check: bool = True) -> subprocess.CompletedProcess[str]:
+def terraform(
+    directory: Path, *arguments: str, check: bool = True, variables: dict[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
     # Nothing is inherited, so that no provider finds the credentials or the servers of whoever runs this.
     environment = {
         "PATH": os.environ["PATH"],
         "HOME": str(directory),
         "CHECKPOINT_DISABLE": "1",
         "TF_CLI_CONFIG_FILE": os.devnull,
+        **(variables or {}),
     }
     command = ["terraform", *arguments]
     result = subprocess.run(command, cwd=directory, env=environment, capture_output=True, text=True, check=False)

@@ -4,7 +4,6 @@
 import argparse
 import copy
 import json
-import os
 import re
 import tempfile
 import tomllib
@@ -12,8 +11,10 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from terraform_cases import Json, Module, body
+from release_runs import Json
+from terraform_cases import body
 from terraform_mocks import start_mocks
+from terraform_providers import terraform
 
 INPUT = Path(__file__).parent / "timeouts.toml"
 OUTPUT = Path(__file__).parent / "data" / "timeouts.json"
@@ -40,15 +41,16 @@ def require(block: Json, path: str) -> None:
         require(nested["block"], rest)
 
 
-def resource_block(module: Module, resource: str, entry: Json) -> str:
+def resource_block(schemas: Json, resource: str, entry: Json) -> str:
     """The entry's values, and an unknown value for whatever else it needs or the schema requires."""
-    schema, values = copy.deepcopy(module.block(resource)), entry.get("values", {})
+    schema = copy.deepcopy(schemas[provider_of(resource)]["resource_schemas"][resource]["block"])
+    values = entry.get("values", {})
     for path in entry.get("needs", []):
         require(schema, path)
     for name in values:
         del schema["attributes"][name]
     known = (f"  {name} = {json.dumps(value)}" for name, value in values.items())
-    unknown = (re.sub("= .*", f"= {UNKNOWN}", line) for line in body(schema, ()))
+    unknown = (re.sub("= .*", f"= {UNKNOWN}", line) for line in body(schema, (), {}))
     return "\n".join([f'resource "{resource}" "measured" {{', *known, *unknown, "}\n"])
 
 
@@ -92,18 +94,23 @@ def defaults(resource: str, private: bytes) -> Json:
 def measure(resources: Json, plugins: Path) -> tuple[dict[str, str], Json]:
     """The providers' versions, and each resource's defaults. One plan holds them all: providers start slowly."""
     with tempfile.TemporaryDirectory() as work, start_mocks(Path(work)) as mocks:
-        # The providers must not find the user's own credentials or endpoints.
-        environment = {"PATH": os.environ["PATH"], "HOME": work, **mocks.environment()}
-        os.environ.clear()
-        os.environ.update(environment)
-        module = Module(Path(work), plugins)
-        providers = {"provider": mocks.provider_blocks(module.providers)}
-        (module.directory / "providers.tf.json").write_text(json.dumps(providers))
+        module, names = Path(work), sorted(set(map(provider_of, resources)))
+
+        def run(*arguments: str) -> str:
+            return terraform(module, *arguments, variables=mocks.environment()).stdout
+
+        required = {name: {"source": f"hashicorp/{name}"} for name in names}
+        (module / "versions.tf.json").write_text(json.dumps({"terraform": {"required_providers": required}}))
+        run("init", f"-plugin-dir={plugins.resolve()}")
+        selected = json.loads(run("version", "-json"))["provider_selections"]
+        printed = json.loads(run("providers", "schema", "-json"))["provider_schemas"]
+        schemas = {source.rpartition("/")[2]: schema for source, schema in printed.items()}
+        (module / "providers.tf.json").write_text(json.dumps({"provider": mocks.provider_blocks(schemas)}))
         for name, entry in resources.items():
-            (module.directory / f"{name}.tf").write_text(resource_block(module, name, entry))
-        module.run("plan", "-input=false", "-no-color", "-out=plan")
-        private = private_data(module.directory / "plan")
-    versions = {provider: module.versions[provider] for provider in sorted(set(map(provider_of, resources)))}
+            (module / f"{name}.tf").write_text(resource_block(schemas, name, entry))
+        run("plan", "-input=false", "-no-color", "-out=plan")
+        private = private_data(module / "plan")
+    versions = {source.rpartition("/")[2]: version for source, version in sorted(selected.items())}
     return versions, {name: defaults(name, private[name]) for name in resources}
 
 
