@@ -9,10 +9,13 @@ export async function fixAll(): Promise<void> {
     return;
   }
   const { document, selection } = editor;
-  const actions = await vscode.commands.executeCommand<unknown[]>("vscode.executeCodeActionProvider", document.uri, selection, KIND);
-  if (actions.length === 0) {
+  const version = document.version;
+  // VS Code's own source action can be cancelled while it waits, and then does nothing. The 1 resolves the edit.
+  const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>("vscode.executeCodeActionProvider", document.uri, selection, KIND, 1);
+  const edit = actions.at(0)?.edit;
+  if (edit === undefined) {
     void vscode.window.showInformationMessage("iac-ls: Nothing in this file has a safe fix.");
-    return;
+  } else if (document.version !== version || !(await vscode.workspace.applyEdit(edit))) {
+    void vscode.window.showWarningMessage("iac-ls: The file changed, or cannot be edited, so nothing was fixed.");
   }
-  await vscode.commands.executeCommand("editor.action.sourceAction", { kind: KIND, apply: "first" });
 }
