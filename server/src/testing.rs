@@ -223,6 +223,12 @@ impl Fixture {
         list.items.into_iter().map(|completion| completion.label).collect()
     }
 
+    /// The labels of the inlay hints.
+    pub fn hints(&self) -> Vec<String> {
+        let file = self.file();
+        file.inlay_hints(Span::of(file.text())).into_iter().map(|hint| hint.label).collect()
+    }
+
     pub fn labels(&self) -> Vec<String> {
         self.completions().into_iter().map(|completion| completion.label).collect()
     }

@@ -97,13 +97,7 @@ impl File {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Fixture, annotated};
-    use crate::text::Span;
-
-    fn hints(fixture: Fixture) -> Vec<String> {
-        let file = fixture.file();
-        file.inlay_hints(Span::of(file.text())).into_iter().map(|hint| hint.label).collect()
-    }
+    use crate::testing::annotated;
 
     #[test]
     fn a_hint_for_each_resource_that_has_a_setting() {
@@ -122,8 +116,8 @@ mod tests {
                 "upjet allows create 50m, update 1h (cut from 1h20m), delete 1h · upjet create 45m (ignored)",
             ),
         ] {
-            assert_eq!(hints(annotated(kind, lines)), [hint]);
+            assert_eq!(annotated(kind, lines).hints(), [hint]);
         }
-        assert_eq!(hints(annotated("Job", "pulumi.com/patchForce: 'true'")), [""; 0]);
+        assert_eq!(annotated("Job", "pulumi.com/patchForce: 'true'").hints(), [""; 0]);
     }
 }

@@ -134,8 +134,13 @@ impl Block {
         matches!(self.body.kind, TermKind::Object { open: false, .. })
     }
 
+    /// Its `count` or `for_each`.
+    pub fn repetition(&self) -> Option<&Term> {
+        self.body.field("count").or(self.body.field("for_each"))
+    }
+
     pub fn is_repeated(&self) -> bool {
-        self.body.field("count").or(self.body.field("for_each")).is_some()
+        self.repetition().is_some()
     }
 }
 

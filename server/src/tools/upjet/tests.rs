@@ -1,5 +1,4 @@
 use crate::testing::{Fixture, annotated, db_instance};
-use crate::text::Span;
 
 const PROPOSAL: &str = "proposals = ['upjet-timeouts']";
 
@@ -8,11 +7,6 @@ fn resource(api_version: &str, kind: &str, annotation: &str) -> Fixture {
         "a.yaml",
         &format!("apiVersion: {api_version}\nkind: ‸{kind}\nmetadata:\n  annotations:\n    {annotation}\n"),
     )
-}
-
-fn hints(fixture: &Fixture) -> Vec<String> {
-    let file = fixture.file();
-    file.inlay_hints(Span::of(file.text())).into_iter().map(|hint| hint.label).collect()
 }
 
 #[test]
@@ -45,11 +39,11 @@ fn the_hover_names_each_length_and_its_layer() {
 #[test]
 fn the_hint_counts_an_annotation_only_with_the_proposal() {
     let usual = "upjet allows create 50m, update 1h (cut from 1h20m), delete 1h";
-    assert_eq!(hints(&annotated("Instance", "a: b")), [usual]);
+    assert_eq!(annotated("Instance", "a: b").hints(), [usual]);
     let set = annotated("Instance", "upjet.crossplane.io/create-timeout: 45m");
-    assert_eq!(hints(&set), [format!("{usual} · upjet create 45m (ignored)")]);
-    assert_eq!(hints(&set.config(PROPOSAL)), [usual.replace("50m", "45m")]);
-    assert_eq!(hints(&resource("iam.aws.upbound.io/v1beta1", "Role", "a: b")), [""; 0]);
+    assert_eq!(set.hints(), [format!("{usual} · upjet create 45m (ignored)")]);
+    assert_eq!(set.config(PROPOSAL).hints(), [usual.replace("50m", "45m")]);
+    assert_eq!(resource("iam.aws.upbound.io/v1beta1", "Role", "a: b").hints(), [""; 0]);
 }
 
 #[test]
@@ -72,20 +66,20 @@ fn completion_starts_from_the_default() {
 fn terraforms_block_shows_the_defaults() {
     for block in ["time‸outs {\n  create = \"1h\"\n}", "timeouts {\n  create = \"1‸h\"\n}"] {
         db_instance(block).hover_says("| update | 1 hour 20 minutes");
-        assert_eq!(hints(&db_instance(block)), ["by default create 50m, update 1h20m, delete 1h"]);
+        assert_eq!(db_instance(block).hints(), ["by default create 50m, update 1h20m, delete 1h"]);
     }
 }
 
 #[test]
 fn an_older_major_release_may_have_other_defaults() {
-    assert_eq!(hints(&db_instance("timeouts {\n  create = \"1h\"\n}").locked("aws", "5.31.0")), [""; 0]);
+    assert_eq!(db_instance("timeouts {\n  create = \"1h\"\n}").locked("aws", "5.31.0").hints(), [""; 0]);
 }
 
 #[test]
 fn a_composed_resource_has_a_hint_and_a_row() {
     let composition =
         Fixture::named("a.yaml", include_str!("../../../../examples/crossplane/composition.yaml"));
-    assert_eq!(hints(&composition), ["upjet allows create 50m, update 1h (cut from 1h20m), delete 1h"]);
+    assert_eq!(composition.hints(), ["upjet allows create 50m, update 1h (cut from 1h20m), delete 1h"]);
     let rows = composition.file().waits();
     assert_eq!(rows.iter().map(|row| &*row.kind).collect::<Vec<_>>(), ["Composition", "Instance"]);
     assert_eq!(rows[1].steps[1].timeout, Some((crate::model::duration::HOUR, "upjet's deadline")));

@@ -2,7 +2,7 @@
 
 use super::consumers::Consumer;
 use super::source::Source;
-use crate::syntax::hcl::{Flow, Term, TermKind};
+use crate::syntax::hcl::{Flow, TermKind};
 use crate::tools::terraform::flow::{Route, SourceKind};
 use crate::tools::terraform::whole_module::FileBlock;
 
@@ -46,20 +46,19 @@ fn is_copy_of(stored: &Route, used: &Route) -> bool {
         && stored.conditions.iter().all(|condition| used.conditions.contains(condition))
 }
 
-fn repetition(found: FileBlock<'_>) -> Option<&Term> {
-    found.block.body.field("count").or(found.block.body.field("for_each"))
-}
-
 /// The text that decides which instances a block has.
 fn instances(found: FileBlock, source: &Source) -> Option<String> {
-    let text = found.text_of(repetition(found)?);
+    let text = found.text_of(found.block.repetition()?);
     let follows_source = text == source.address || text == format!("length({})", source.address);
-    Some(if follows_source { source.declared.text_of(repetition(source.declared)?) } else { text }.to_owned())
+    Some(
+        if follows_source { source.declared.text_of(source.declared.block.repetition()?) } else { text }
+            .to_owned(),
+    )
 }
 
 /// Whether it may gain an instance while it has one. `count = a ? 1 : 0` cannot.
 fn may_grow(found: FileBlock) -> bool {
-    repetition(found).is_some_and(|term| match &term.kind {
+    found.block.repetition().is_some_and(|term| match &term.kind {
         TermKind::Choice { arms, .. } => !arms.iter().all(|arm| matches!(found.text_of(arm), "0" | "1")),
         _ => true,
     })

@@ -18,9 +18,8 @@ pub fn share<'a>(
     edits: &mut ModuleEdits<'a>,
 ) -> Result<bool, String> {
     let switches = consumers.iter().any(|consumer| consumer.switches_to.is_some());
-    let written = |consumer: &Consumer<'a>| {
-        Some(&consumer.sink.declared.file.text[consumer.sink.version()?.value.span])
-    };
+    let written =
+        |consumer: &Consumer<'a>| Some(consumer.sink.declared.text_of(&consumer.sink.version()?.value));
     let all_agree = consumers.iter().all(|consumer| written(consumer) == written(&consumers[0]));
     let is_computed =
         |consumer: &&Consumer| consumer.sink.version().is_some_and(|version| number(version).is_none());

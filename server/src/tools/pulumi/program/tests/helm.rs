@@ -3,7 +3,6 @@
 use crate::analysis::Severity;
 use crate::ide::FixScope;
 use crate::testing::Fixture;
-use crate::text::Span;
 
 /// A Release with `INPUTS` after its chart, and `OPTIONS`.
 struct Program {
@@ -100,17 +99,12 @@ fn typescript(rest: &str) -> Fixture {
     Fixture::named("index.ts", &format!("import * as k8s from '@pulumi/kubernetes';\n{rest}\n"))
 }
 
-fn hints(fixture: &Fixture) -> Vec<String> {
-    let file = fixture.file();
-    file.inlay_hints(Span::of(file.text())).into_iter().map(|hint| hint.label).collect()
-}
-
 #[test]
 fn custom_timeouts_become_the_releases_timeout() {
     for program in PROGRAMS {
         let found = program.with(&[], program.custom_timeouts).finds("setting-no-effect");
         let fixed = Fixture::named(program.file, found.fixed_text());
-        assert_eq!(hints(&fixed), ["waits for its objects, but not Jobs, 30m"], "{}", program.file);
+        assert_eq!(fixed.hints(), ["waits for its objects, but not Jobs, 30m"], "{}", program.file);
         fixed.is_clean();
         program
             .with(&[program.timeout], program.custom_timeouts)
@@ -128,7 +122,7 @@ fn jobs_are_not_awaited_with_skip_await() {
             .finds("setting-no-effect")
             .becomes(&program.text(&[program.skip_await], ""));
         let only_jobs = program.with(&[&program.wait_for_jobs.replace(['«', '»'], "")], "");
-        assert_eq!(hints(&only_jobs), ["waits for its objects, and its Jobs, 5m"], "{}", program.file);
+        assert_eq!(only_jobs.hints(), ["waits for its objects, and its Jobs, 5m"], "{}", program.file);
         only_jobs.is_clean();
     }
 }
@@ -143,7 +137,7 @@ fn an_annotation_in_the_values_moves_to_the_release() {
         ] {
             let found = program.with(&[&program.annotated(key, value)], "").finds("annotation-no-effect");
             let fixed = Fixture::named(program.file, found.fixed_text());
-            assert_eq!(hints(&fixed), [hint], "{}", program.file);
+            assert_eq!(fixed.hints(), [hint], "{}", program.file);
             fixed.is_clean();
         }
         // The value is never parsed, so its own mistake is not reported.
