@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use roxmltree::Node;
+use serde::Deserialize;
 
 use super::answer::Answer;
 use super::files::{Files, Lock};
+use super::json::{Entry, Wanted};
 use super::project::Project;
 use super::xml;
 
@@ -29,18 +31,31 @@ pub fn find(project: &Project, provider: &str) -> Answer {
     locked(project, &package).unless_stale(&declared).or_else(|| declared.clone())
 }
 
+#[derive(Deserialize)]
+struct NugetFile {
+    /// By target framework, and then by package.
+    dependencies: Wanted<Wanted<NugetEntry>>,
+}
+
+#[derive(Deserialize)]
+struct NugetEntry {
+    resolved: Option<String>,
+}
+
+impl Entry for NugetEntry {
+    fn is_wanted(&self, name: &str) -> bool {
+        name.contains("ulumi")
+    }
+}
+
 /// Each package and its version, for every target framework. A reference to another project has no version.
 struct NugetLock(Vec<(String, String)>);
 
 impl Lock for NugetLock {
     fn parse(text: &str) -> Option<Self> {
-        let file: serde_json::Value = serde_json::from_str(text).ok()?;
-        let frameworks = file["dependencies"].as_object()?.values().filter_map(serde_json::Value::as_object);
-        let mut packages = Vec::new();
-        for (name, entry) in frameworks.flatten().filter(|(name, _)| name.contains("ulumi")) {
-            packages.push((name.clone(), entry["resolved"].as_str().unwrap_or_default().to_owned()));
-        }
-        Some(Self(packages))
+        let file: NugetFile = serde_json::from_str(text).ok()?;
+        let packages = file.dependencies.entries.into_iter().flat_map(|(_, framework)| framework.entries);
+        Some(Self(packages.map(|(name, entry)| (name, entry.resolved.unwrap_or_default())).collect()))
     }
 }
 

@@ -7,6 +7,7 @@ mod files;
 mod go;
 mod gradle;
 mod gradle_catalog;
+mod json;
 mod maven;
 mod node;
 mod node_locks;

@@ -1,13 +1,15 @@
 //! `package.json`, its workspace, and what is installed for it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::answer::Answer;
 use super::files::Files;
 use super::node_locks::{self, NodeDependency};
-use super::project::{Project, is_member};
+use super::project::{Members, Project};
+use crate::source::Sources;
 use crate::syntax::data;
 
 pub const MANIFEST: &str = "package.json";
@@ -17,6 +19,12 @@ const SECTIONS: [&str; 3] = ["dependencies", "devDependencies", "optionalDepende
 struct Manifest {
     folder: PathBuf,
     json: Value,
+}
+
+/// It is read once for all its members.
+struct Workspace {
+    root: Arc<Manifest>,
+    members: Members,
 }
 
 pub fn find(project: &Project, provider: &str) -> Answer {
@@ -74,24 +82,33 @@ fn installed(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
 }
 
 /// The root of the workspace that lists `folder` as a member.
-fn workspace(files: Files, folder: &Path) -> Option<Manifest> {
+fn workspace(files: Files, folder: &Path) -> Option<Arc<Manifest>> {
     files.ancestors(folder).skip(1).find_map(|root| {
-        let json = Manifest::read(files, root).map_or(Value::Null, |manifest| manifest.json);
-        let pnpm =
-            files.text(&root.join(PNPM_WORKSPACE)).and_then(|text| data::read(&text, false).0.to_json());
-        let lists =
-            [&pnpm.unwrap_or_default()["packages"], &json["workspaces"], &json["workspaces"]["packages"]]
-                .map(|list| list.as_array().cloned());
-        let globs = lists.into_iter().flatten().next()?;
-        is_member(root, globs.iter().filter_map(Value::as_str), folder)
-            .then(|| Manifest { folder: root.to_owned(), json })
+        let found = files.sources.derived(root, |sources| Workspace::read(Files { sources }, root));
+        Option::as_ref(&found).filter(|found| found.members.include(folder)).map(|found| found.root.clone())
     })
 }
 
-impl Manifest {
+impl Workspace {
     fn read(files: Files, folder: &Path) -> Option<Self> {
-        let json = serde_json::from_str(&files.text(&folder.join(MANIFEST))?).ok()?;
-        Some(Self { folder: folder.to_owned(), json })
+        let without_manifest = || Arc::new(Manifest { folder: folder.to_owned(), json: Value::Null });
+        let root = Manifest::read(files, folder).unwrap_or_else(without_manifest);
+        let pnpm =
+            files.text(&folder.join(PNPM_WORKSPACE)).and_then(|text| data::read(&text, false).0.to_json());
+        let (pnpm, listed) = (pnpm.unwrap_or_default(), &root.json["workspaces"]);
+        let globs = [&pnpm["packages"], listed, &listed["packages"]].into_iter().find_map(Value::as_array)?;
+        let members = Members::new(folder, globs.iter().filter_map(Value::as_str));
+        Some(Self { root, members })
+    }
+}
+
+impl Manifest {
+    fn read(files: Files, folder: &Path) -> Option<Arc<Self>> {
+        let parse = |sources: &Sources| {
+            let json = serde_json::from_str(&Files { sources }.text(&folder.join(MANIFEST))?).ok()?;
+            Some(Arc::new(Self { folder: folder.to_owned(), json }))
+        };
+        Option::clone(&files.sources.derived(folder, parse))
     }
 
     fn dependencies(&self, package: &str) -> Vec<NodeDependency<'_>> {
@@ -113,8 +130,17 @@ impl Manifest {
         let names_it = |key: &str| key.ends_with(package) || key.contains(&format!("{package}@"));
         let tables = [&self.json["overrides"], &self.json["resolutions"], &self.json["pnpm"]["overrides"]];
         tables.into_iter().filter_map(Value::as_object).flatten().any(|(key, _)| names_it(key))
-            || files.text(&self.folder.join(PNPM_WORKSPACE)).is_some_and(|text| {
-                data::read(&text, false).0.entries_at(&["overrides"]).any(|entry| names_it(&entry.key))
-            })
+            || pnpm_overrides(files, &self.folder).0.iter().any(|key| names_it(key))
     }
+}
+
+/// The keys of `overrides` in a `pnpm-workspace.yaml`.
+struct PnpmOverrides(Vec<String>);
+
+fn pnpm_overrides(files: Files, folder: &Path) -> Arc<PnpmOverrides> {
+    files.sources.derived(folder, |sources| {
+        let text = Files { sources }.text(&folder.join(PNPM_WORKSPACE)).unwrap_or_default();
+        let (root, _) = data::read(&text, false);
+        PnpmOverrides(root.entries_at(&["overrides"]).map(|entry| entry.key.to_string()).collect())
+    })
 }

@@ -1,14 +1,14 @@
 //! The lock files of npm, Yarn, pnpm and Bun. Only their Pulumi entries are kept.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Deserialize;
 
 use super::answer::{Answer, relative};
 use super::files::{Files, Lock};
-use crate::syntax::data;
+use super::json::{Entry, Wanted};
 
 const SCOPE: &str = "@pulumi/";
 
@@ -24,10 +24,10 @@ pub struct NodeDependency<'a> {
 struct NpmFile<'a> {
     /// From lockfileVersion 2, by path.
     #[serde(borrow, default)]
-    packages: BTreeMap<Cow<'a, str>, NpmEntry<'a>>,
+    packages: Wanted<NpmEntry<'a>>,
     /// Up to lockfileVersion 2, by name.
     #[serde(borrow, default)]
-    dependencies: BTreeMap<Cow<'a, str>, NpmEntry<'a>>,
+    dependencies: Wanted<NpmEntry<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -39,19 +39,23 @@ struct NpmEntry<'a> {
     version: Cow<'a, str>,
 }
 
+impl Entry for NpmEntry<'_> {
+    fn is_wanted(&self, path: &str) -> bool {
+        [path, &self.name, &self.version].iter().any(|text| text.contains(SCOPE))
+    }
+}
+
 /// The version of each copy, by its path.
 struct NpmLock(HashMap<String, String>);
 
 impl Lock for NpmLock {
     fn parse(text: &str) -> Option<Self> {
         let file: NpmFile = serde_json::from_str(text).ok()?;
-        let (prefix, entries) =
-            if file.packages.is_empty() { ("node_modules/", file.dependencies) } else { ("", file.packages) };
+        let (prefix, listed) =
+            if file.packages.has_any { ("", file.packages) } else { ("node_modules/", file.dependencies) };
         let mut copies = HashMap::new();
-        for (path, entry) in &entries {
-            if [path, &entry.name, &entry.version].iter().any(|text| text.contains(SCOPE)) {
-                copies.insert(format!("{prefix}{path}"), without_alias(&entry.version).to_owned());
-            }
+        for (path, entry) in listed.entries {
+            copies.insert(format!("{prefix}{path}"), without_alias(&entry.version).to_owned());
         }
         Some(Self(copies))
     }
@@ -105,66 +109,57 @@ pub fn yarn(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
         .collect()
 }
 
-struct PnpmLock(Vec<PnpmImport>);
-
-/// A direct dependency of one project in the workspace.
-struct PnpmImport {
-    importer: String,
-    name: String,
-    version: String,
-}
+/// The versions of a direct dependency, by the project in the workspace and the name that it imports.
+struct PnpmLock(HashMap<(String, String), Vec<String>>);
 
 impl Lock for PnpmLock {
+    /// pnpm gives each key one line. A YAML tree of a large workspace would take many times the file's size.
     fn parse(text: &str) -> Option<Self> {
-        let mut imports = Vec::new();
-        for document in text.split("\n---\n") {
-            let head = document.split("\npackages:").next()?;
-            let (root, _) = data::read(&pnpm_outline(head), false);
-            let importers = root.entries_at(&["importers"]).map(|entry| (&*entry.key, &entry.value));
-            // Before lockfileVersion 9, a lone project's dependencies are at the top.
-            for (importer, sections) in importers.chain([(".", &root)]) {
-                let sections =
-                    sections.entries().iter().filter(|section| section.key.ends_with("ependencies"));
-                for entry in sections.flat_map(|section| section.value.entries()) {
-                    let Some(version) = entry.value.lookup(&["version"]).text().or(entry.value.text()) else {
-                        continue;
-                    };
-                    // What follows the version names its peers.
-                    let version = without_alias(version.split(['(', '_']).next()?).to_owned();
-                    imports.push(PnpmImport {
-                        importer: importer.to_owned(),
-                        name: entry.key.to_string(),
-                        version,
-                    });
-                }
+        let mut versions = HashMap::<_, Vec<_>>::new();
+        let (mut indents, mut keys) = (Vec::new(), Vec::new());
+        for line in text.lines() {
+            let entry = line.trim_start();
+            let Some((key, value)) = entry.split_once(": ").or_else(|| Some((entry.strip_suffix(':')?, "")))
+            else {
+                continue;
+            };
+            let indent = line.len() - entry.len();
+            let depth = indents.partition_point(|outer| *outer < indent);
+            indents.truncate(depth);
+            indents.push(indent);
+            keys.truncate(depth);
+            keys.push(unquoted(key));
+            let (importer, inside) = match &keys[..] {
+                ["importers", importer, inside @ ..] => (*importer, inside),
+                // Before lockfileVersion 9, a lone project's dependencies are at the top.
+                inside => (".", inside),
+            };
+            let ([section, name] | [section, name, "version"]) = inside else { continue };
+            let is_ours = name.contains(SCOPE) || value.contains(SCOPE);
+            if is_ours && section.ends_with("ependencies") && !unquoted(value).is_empty() {
+                // What follows the version names its peers.
+                let version = without_alias(unquoted(value).split(['(', '_']).next()?);
+                versions
+                    .entry((importer.to_owned(), (*name).to_owned()))
+                    .or_default()
+                    .push(version.to_owned());
             }
         }
-        Some(Self(imports))
+        Some(Self(versions))
     }
+}
+
+fn unquoted(text: &str) -> &str {
+    text.trim_matches([' ', '\'', '"'])
 }
 
 pub fn pnpm(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
     let file = root.join("pnpm-lock.yaml");
     let Some(lock) = files.lock::<PnpmLock>(&file) else { return Answer::Silent };
     let folder = relative(root, dependency.folder);
-    let importer = if folder.is_empty() { "." } else { &folder };
-    let own = lock.0.iter().filter(|import| import.importer == importer && import.name == dependency.name);
-    own.map(|import| Answer::exact(&import.version, &file)).collect()
-}
-
-/// Leaves out other packages' entries, which run to megabytes in a large workspace.
-fn pnpm_outline(head: &str) -> String {
-    let mut outline = String::new();
-    let mut lines = head.split_inclusive('\n').peekable();
-    while let Some(line) = lines.next() {
-        let is_field =
-            |line: &&str| ["specifier:", "version:"].iter().any(|key| line.trim_start().starts_with(key));
-        let fields: String = std::iter::from_fn(|| lines.next_if(is_field)).collect();
-        if fields.is_empty() || line.contains(SCOPE) || fields.contains(SCOPE) {
-            outline.extend([line, &fields]);
-        }
-    }
-    outline
+    let importer = if folder.is_empty() { ".".to_owned() } else { folder };
+    let own = lock.0.get(&(importer, dependency.name.to_owned())).into_iter().flatten();
+    own.map(|version| Answer::exact(version, &file)).collect()
 }
 
 struct BunLock {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ignore::gitignore::GitignoreBuilder;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::files::Files;
 use super::pulumi::PulumiProject;
@@ -14,14 +14,22 @@ pub struct Project<'a> {
     pub pulumi: Option<&'a PulumiProject>,
 }
 
-/// Whether the globs of the workspace at `root` take in `folder`. One that starts with `!` leaves it out.
-pub fn is_member(root: &Path, globs: impl IntoIterator<Item = impl AsRef<str>>, folder: &Path) -> bool {
-    let mut builder = GitignoreBuilder::new(root);
-    for glob in globs {
-        let glob = glob.as_ref();
-        let (sign, glob) = glob.strip_prefix('!').map_or(("", glob), |glob| ("!", glob));
-        // A glob that cannot be read takes in nothing.
-        builder.add_line(None, &format!("{sign}/{}", glob.trim_start_matches("./"))).ok();
+/// The folders that a workspace lists.
+pub struct Members(Gitignore);
+
+impl Members {
+    /// A glob that starts with `!` leaves folders out.
+    pub fn new<'a>(root: &Path, globs: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut builder = GitignoreBuilder::new(root);
+        for glob in globs {
+            let (sign, glob) = glob.strip_prefix('!').map_or(("", glob), |glob| ("!", glob));
+            // A glob that cannot be read takes in nothing.
+            builder.add_line(None, &format!("{sign}/{}", glob.trim_start_matches("./"))).ok();
+        }
+        Self(builder.build().unwrap_or_else(|_| Gitignore::empty()))
     }
-    builder.build().is_ok_and(|globs| globs.matched(folder, true).is_ignore())
+
+    pub fn include(&self, folder: &Path) -> bool {
+        self.0.matched(folder, true).is_ignore()
+    }
 }

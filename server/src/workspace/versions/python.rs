@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use toml::Value;
 
 use super::answer::Answer;
 use super::files::Files;
-use super::project::{Project, is_member};
+use super::project::{Members, Project};
 use super::python_locks::{self, is_named};
+use crate::source::Sources;
 use crate::source::disk::absolute;
 
 pub const PYPROJECT: &str = "pyproject.toml";
@@ -77,13 +79,13 @@ fn pyproject(files: Files, folder: &Path, package: &str) -> Answer {
     let Some(root) = read_pyproject(files, folder) else { return Answer::Silent };
     let file = folder.join(PYPROJECT);
     let listed = |path: &[&str]| -> Answer {
-        at(&root, path)
+        at(&root.0, path)
             .into_iter()
             .filter_map(Value::as_str)
             .map(|text| requirement(text, package, &file))
             .collect()
     };
-    let keyed = |path: &[&str]| by_name(&root, path, package, &file);
+    let keyed = |path: &[&str]| by_name(&root.0, path, package, &file);
     listed(&["project", "dependencies"]).or_else(|| keyed(&["tool", "poetry", "dependencies"])).or_else(
         || {
             let groups = [
@@ -115,20 +117,36 @@ fn by_name(root: &Value, path: &[&str], package: &str, file: &Path) -> Answer {
         .collect()
 }
 
+/// It is read once for all its members.
+struct UvWorkspace {
+    members: Members,
+    excluded: Members,
+}
+
 /// The root of the uv workspace that lists `folder` as a member.
 fn uv_workspace<'a>(files: Files, folder: &'a Path) -> Option<&'a Path> {
     read_pyproject(files, folder)?;
     files.ancestors(folder).skip(1).find(|root| {
-        read_pyproject(files, root).is_some_and(|pyproject| {
-            let globs =
-                |key| at(&pyproject, &["tool", "uv", "workspace", key]).into_iter().filter_map(Value::as_str);
-            is_member(root, globs("members"), folder) && !is_member(root, globs("exclude"), folder)
-        })
+        let found = files.sources.derived(root, |sources| {
+            let pyproject = read_pyproject(Files { sources }, root)?;
+            let listed = |key| {
+                let globs = at(&pyproject.0, &["tool", "uv", "workspace", key]);
+                Members::new(root, globs.into_iter().filter_map(Value::as_str))
+            };
+            Some(UvWorkspace { members: listed("members"), excluded: listed("exclude") })
+        });
+        Option::as_ref(&found)
+            .is_some_and(|found| found.members.include(folder) && !found.excluded.include(folder))
     })
 }
 
-fn read_pyproject(files: Files, folder: &Path) -> Option<Value> {
-    toml::from_str(&files.text(&folder.join(PYPROJECT))?).ok()
+struct Pyproject(Value);
+
+fn read_pyproject(files: Files, folder: &Path) -> Option<Arc<Pyproject>> {
+    let parse = |sources: &Sources| {
+        Some(Arc::new(Pyproject(toml::from_str(&Files { sources }.text(&folder.join(PYPROJECT))?).ok()?)))
+    };
+    Option::clone(&files.sources.derived(folder, parse))
 }
 
 /// The values at `path`, where `*` is any key, and an array stands for its items.

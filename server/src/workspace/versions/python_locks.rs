@@ -2,10 +2,14 @@
 
 use std::path::Path;
 
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use toml::Value;
 
 use super::answer::Answer;
 use super::files::{Files, Lock};
+use super::json::{Entry, Wanted};
 use super::project::Project;
 
 const HEADING: &str = "[[package]]\n";
@@ -40,19 +44,46 @@ pub fn locked(files: Files, file: &Path, package: &str) -> Answer {
     files.lock::<PythonLock>(file).map_or(Answer::Silent, |lock| answer(&lock.0, file, package))
 }
 
-/// Each category of packages is an object of its own.
+#[derive(Deserialize)]
+struct PipenvEntry {
+    version: Option<String>,
+    git: Option<IgnoredAny>,
+    path: Option<IgnoredAny>,
+    file: Option<IgnoredAny>,
+}
+
+impl Entry for PipenvEntry {
+    fn is_wanted(&self, name: &str) -> bool {
+        name.starts_with("pulumi")
+    }
+}
+
+/// A category of packages, or the file's `_meta`, which has another shape.
+#[derive(Deserialize)]
+struct PipenvSection<'a>(#[serde(borrow)] &'a RawValue);
+
+impl Entry for PipenvSection<'_> {
+    fn is_wanted(&self, _: &str) -> bool {
+        self.0.get().contains("pulumi")
+    }
+}
+
 struct PipenvLock(Vec<LockedPackage>);
 
 impl Lock for PipenvLock {
     fn parse(text: &str) -> Option<Self> {
-        let file: serde_json::Value = serde_json::from_str(text).ok()?;
-        let categories = file.as_object()?.values().filter_map(serde_json::Value::as_object);
+        let sections: Wanted<PipenvSection> = serde_json::from_str(text).ok()?;
         let mut packages = Vec::new();
-        for (name, entry) in categories.flatten().filter(|(name, _)| name.starts_with("pulumi")) {
-            let is_from_an_index = ["git", "path", "file"].iter().all(|key| entry.get(key).is_none());
-            let version =
-                entry["version"].as_str().and_then(|pin| pin.strip_prefix("==")).filter(|_| is_from_an_index);
-            packages.push(LockedPackage { name: name.clone(), version: version.map(str::to_owned) });
+        for (_, section) in sections.entries {
+            let category: Wanted<PipenvEntry> = serde_json::from_str(section.0.get()).unwrap_or_default();
+            for (name, entry) in category.entries {
+                let is_from_an_index = entry.git.or(entry.path).or(entry.file).is_none();
+                let pinned = entry.version.as_deref().and_then(|pin| pin.strip_prefix("=="));
+                packages.push(LockedPackage {
+                    name,
+                    version: pinned.filter(|_| is_from_an_index).map(str::to_owned),
+                });
+            }
         }
         Some(Self(packages))
     }
