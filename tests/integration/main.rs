@@ -14,7 +14,10 @@ mod limits;
 mod other_files;
 #[cfg(unix)]
 mod patch;
+#[cfg(unix)]
+mod progress;
 mod protocol;
+mod queue;
 mod released;
 mod resilience;
 mod secret_flows;

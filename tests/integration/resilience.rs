@@ -81,7 +81,8 @@ fn a_burst_of_1000_random_edits_ends_as_a_fresh_open_in_each_encoding() {
             client.edit(DOCUMENT, version, &json!({"range": range, "newText": new}));
             text.splice(start..end, new.chars());
         }
-        let edited = std::iter::repeat_with(|| client.diagnostics(DOCUMENT)).nth(1000).unwrap();
+        let newest = client.wait_for(|message| message["params"]["version"] == 1001);
+        let edited = newest["params"]["diagnostics"].as_array().unwrap().clone();
         client.open("untitled:fresh", "yaml", &String::from_iter(&text));
         assert!(!edited.is_empty());
         assert_eq!(edited, client.diagnostics("untitled:fresh"));

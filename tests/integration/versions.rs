@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Client, Project, service, uri};
+use crate::support::{Client, EDITORS, Project, service, uri};
 
 const WAIT_FOR: &str = "pulumi.com/waitFor: jsonpath={.spec.clusterIP}";
 
@@ -40,6 +40,29 @@ fn a_changed_lock_file_applies_without_a_restart_or_a_notification() {
     client.await_rules(&file, &[]);
     project.write("infra/npm-shrinkwrap.json", lock("4.2.0"));
     client.await_rules(&file, &["needs-newer-version"]);
+}
+
+#[test]
+fn nothing_is_said_about_a_document_before_its_lock_file_is_read() {
+    // The newest release, which is assumed where there is no lock file, would draw `wait-for-syntax`.
+    let text = service("pulumi.com/waitFor: nonsense");
+    for editor in EDITORS {
+        let project = project();
+        let [first, second] = ["infra/k8s/a.yaml", "infra/k8s/b.yaml"].map(|name| uri(&project.path(name)));
+        let mut client = editor.start(&[&project.path("")]);
+        let hover = client.all_at_once(|client| {
+            client.open(&first, "yaml", &text);
+            let position = json!({"line": 5, "character": 10});
+            client.ask("textDocument/hover", json!({"textDocument": {"uri": first}, "position": position}))
+        });
+        let hover = client.response(hover).to_string();
+        assert!(hover.contains("4.17.1"), "{hover}");
+        assert_eq!(client.rules(&first), ["needs-newer-version"]);
+
+        project.replace("infra/package-lock.json", &lock("4.30.10"));
+        client.open(&second, "yaml", &text);
+        assert_eq!(client.rules(&second), ["wait-for-syntax"]);
+    }
 }
 
 #[test]

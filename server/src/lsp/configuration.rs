@@ -1,6 +1,7 @@
 //! Keeping the workspace and the status in step with the editor's settings.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use lsp_server::Response;
 use lsp_types::{ConfigurationRequest, DidChangeWorkspaceFoldersParams};
@@ -47,6 +48,13 @@ impl Server {
         self.workspace.set_editor_settings(everywhere, folders);
         self.recheck(|_| true);
         self.update_status();
+    }
+
+    /// Spares the other folders, unless this one has a mistake that is new.
+    pub(super) fn update_status_for(&mut self, folder: &Path) {
+        if !self.workspace.config_errors(folder).iter().all(|error| self.status.shows(error)) {
+            self.update_status();
+        }
     }
 
     pub(super) fn update_status(&mut self) {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lsp_types::*;
+use serde_json::Value;
 
 use super::buffer::Buffer;
 use super::convert::{self, Positioned};
@@ -26,28 +27,32 @@ impl Server {
                 self.workspace.sources().open_buffer(&path, text.clone());
             }
             self.documents.remove(&uri);
-            self.poll_disk();
-            self.load(&uri, version, language, buffer, text);
+            self.poll_disk_if_cheap();
             self.recheck_stale();
-            self.update_status();
+            let file = self.load(&uri, version, language, buffer, text);
+            self.update_status_for(file.folder());
         }
         self.publish(&uri);
         self.refresh_users(&uri);
     }
 
     pub(super) fn change(&mut self, params: DidChangeTextDocumentParams) {
-        let VersionedTextDocumentIdentifier { text_document_identifier, version } = params.text_document;
-        let uri = text_document_identifier.uri;
+        let uri = params.text_document.text_document_identifier.uri.clone();
         if self.typing.uri() != Some(&uri) {
             self.stop_typing();
         }
         let Some(document) = self.documents.get_mut(&uri) else { return };
-        let mut last = None;
-        for change in params.content_changes {
-            last = Some(document.buffer.apply(change, self.capabilities.unit));
-        }
-        if let Some(edit) = last {
-            self.typing.note(&uri, &edit);
+        let mut version = document.version;
+        // A run of edits makes one new version.
+        for params in std::iter::once(params).chain(std::iter::from_fn(|| self.queue.next_edit_of(&uri))) {
+            version = params.text_document.version;
+            let mut last = None;
+            for change in params.content_changes {
+                last = Some(document.buffer.apply(change, self.capabilities.unit));
+            }
+            if let Some(edit) = last {
+                self.typing.note(&uri, &edit);
+            }
         }
         let text = document.buffer.text();
         if let Some(path) = convert::path(&uri) {
@@ -88,21 +93,33 @@ impl Server {
         self.refresh_users(&uri);
     }
 
+    /// A request about a document has no true answer until its versions are known.
+    pub(super) fn await_versions(&mut self, uri: &Value) {
+        let document = uri.as_str().and_then(|uri| self.documents.get(&uri.parse().ok()?));
+        if document.is_some_and(|document| document.awaits_versions) {
+            self.workspace.wait_for_versions();
+            self.recheck_stale();
+        }
+    }
+
     /// Checks again the documents that rest on something that has changed.
     pub(super) fn recheck_stale(&mut self) {
+        self.workspace.look_for_changed_versions();
         self.recheck(|document| document.file.context().sources.is_stale());
     }
 
     pub(super) fn recheck(&mut self, is_due: fn(&OpenDocument) -> bool) {
         let due: Vec<_> = self.documents.extract_if(|_, document| is_due(document)).collect();
-        if due.is_empty() {
-            return;
-        }
+        // No request has been answered about a document that awaits its versions.
+        let outdates_answers = due.iter().any(|(_, document)| !document.awaits_versions);
         for (uri, OpenDocument { version, buffer, file, .. }) in due {
             self.load(&uri, version, file.context().language, buffer, file.text().into());
             // Publishing parses the file again, which would otherwise double its memory.
             drop(file);
             self.publish(&uri);
+        }
+        if !outdates_answers {
+            return;
         }
         self.ask_to_pull_again();
         if self.capabilities.refreshes_hints {
@@ -116,7 +133,14 @@ impl Server {
         }
     }
 
-    fn load(&mut self, uri: &Uri, version: i32, language: Language, buffer: Buffer, text: Arc<str>) {
+    fn load(
+        &mut self,
+        uri: &Uri,
+        version: i32,
+        language: Language,
+        buffer: Buffer,
+        text: Arc<str>,
+    ) -> FileId {
         // An unsaved buffer counts as part of the first folder.
         let path = convert::path(uri).unwrap_or_else(|| {
             self.settings.first_folder().map(PathBuf::from).unwrap_or_default().join("untitled")
@@ -124,16 +148,21 @@ impl Server {
         let id = FileId::new(&path);
         self.status.folders.insert(id.folder().to_owned());
         let sources = self.workspace.sources().start_another();
+        let awaits_versions = !self.workspace.knows_versions(&sources, &id);
         let committed = self.workspace.committed(&sources, &id).unwrap_or_default();
         let file = File::new(text, self.workspace.context(&sources, &id, language), committed);
         let is_excluded = self.workspace.is_excluded(&sources, &id);
-        self.documents.insert(uri.clone(), OpenDocument { version, buffer, file, is_excluded });
+        self.documents
+            .insert(uri.clone(), OpenDocument { version, buffer, file, is_excluded, awaits_versions });
+        id
     }
 
-    /// An open document that is not excluded.
+    /// An open document that is not excluded, and whose versions are known.
     pub(super) fn file(&self, uri: &Uri) -> Option<Positioned<'_>> {
-        let (uri, document) =
-            self.documents.get_key_value(uri).filter(|(_, document)| !document.is_excluded)?;
+        let (uri, document) = self
+            .documents
+            .get_key_value(uri)
+            .filter(|(_, document)| !document.is_excluded && !document.awaits_versions)?;
         Some(Positioned { uri, file: &document.file, unit: self.capabilities.unit })
     }
 
@@ -156,9 +185,19 @@ impl Server {
 
     /// Also for the documents in which its mistakes are written.
     pub(super) fn publish(&mut self, uri: &Uri) {
+        if self.is_published_later(uri) {
+            return;
+        }
         let homes = self.note_homes(uri);
         self.push(uri);
         self.refresh(&homes);
+    }
+
+    /// Whether an edit of it is queued, or its versions are on their way.
+    fn is_published_later(&self, uri: &Uri) -> bool {
+        self.documents
+            .get(uri)
+            .is_some_and(|document| document.awaits_versions || self.queue.has_edit_of(uri))
     }
 
     /// A file that opens takes over the mistakes that are written in it, and one that closes gives them back.
@@ -177,7 +216,7 @@ impl Server {
     }
 
     fn push(&self, uri: &Uri) {
-        if !self.capabilities.pulls_diagnostics {
+        if !self.capabilities.pulls_diagnostics && !self.is_published_later(uri) {
             let version = self.documents.get(uri).map(|document| document.version);
             let params =
                 PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics: self.diagnostics(uri) };
@@ -200,7 +239,8 @@ impl Server {
     /// Reports what was held back.
     pub(super) fn stop_typing(&mut self) {
         let Some(uri) = self.typing.uri().cloned() else { return };
-        let holds_any = self.all_diagnostics(&uri).iter().any(|diagnostic| self.is_held(&uri, diagnostic));
+        let holds_any = !self.is_published_later(&uri)
+            && self.all_diagnostics(&uri).iter().any(|diagnostic| self.is_held(&uri, diagnostic));
         self.typing.stop();
         if holds_any {
             self.publish(&uri);

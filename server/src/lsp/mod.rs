@@ -1,6 +1,6 @@
 //! The language server: a thin shell over `ide` and `workspace`.
 //!
-//! One thread handles every message in order, so an answer always reflects the edits sent before it.
+//! One thread handles every message in order, so an answer reflects the edits sent before it, and no later one.
 
 mod buffer;
 mod capabilities;
@@ -10,6 +10,8 @@ mod convert;
 mod documents;
 mod guests;
 mod handlers;
+mod progress;
+mod queue;
 mod server;
 mod settings;
 mod status;
@@ -19,13 +21,15 @@ mod watchers;
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use capabilities::Capabilities;
 use client::Client;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::{self as lsp, Notification as _, Request as _};
+use progress::Progress;
+use queue::Queue;
 use server::{Phase, Server};
 use settings::{DEFAULT_LOG_LEVEL, EditorSettings};
 use status::Status;
@@ -45,27 +49,29 @@ pub fn serve() -> u8 {
     transport::read_stdin(sender.clone());
     let mut server = Server {
         client: Client::default(),
+        queue: Queue::new(events),
         capabilities: Capabilities::default(),
         settings: EditorSettings::default(),
         workspace: Workspace::for_an_editor(move |notice| drop(sender.send(Event::Notice(notice)))),
         documents: HashMap::new(),
         status: Status::default(),
         typing: Typing::default(),
+        progress: Progress::default(),
         phase: Phase::Starting,
         last_poll: Instant::now(),
         homes: HashMap::new(),
     };
     loop {
-        let timeout = server.typing.time_to_pause().map_or(IDLE_POLL, |left| left.min(IDLE_POLL));
-        match events.recv_timeout(timeout) {
-            Ok(Event::Message(Message::Notification(note)))
+        let timers = [server.typing.time_to_pause(), server.progress.time_to_show(Instant::now())];
+        match server.queue.next(timers.into_iter().flatten().fold(IDLE_POLL, Duration::min)) {
+            Some(Event::Message(Message::Notification(note)))
                 if note.method == lsp::ExitNotification::METHOD.as_str() =>
             {
                 break;
             }
-            Ok(Event::Closed) | Err(RecvTimeoutError::Disconnected) => break,
-            Err(RecvTimeoutError::Timeout) if server.client.has_died() => break,
-            event => server.handle(event.ok()),
+            Some(Event::Closed) => break,
+            None if server.client.has_died() => break,
+            event => server.handle(event),
         }
     }
     u8::from(server.phase != Phase::ShutDown)
@@ -78,6 +84,8 @@ impl Server {
             catch_unwind(AssertUnwindSafe(|| self.poll())).ok();
         }
         if let Some(Event::Message(Message::Request(request))) = event {
+            catch_unwind(AssertUnwindSafe(|| self.await_versions(&request.params["textDocument"]["uri"])))
+                .ok();
             // Diagnostics are sent again when a slow answer arrives; nothing else is.
             self.workspace
                 .set_waits_for_answers(request.method != lsp::DocumentDiagnosticRequest::METHOD.as_str());
@@ -90,15 +98,34 @@ impl Server {
         let react = || match event {
             Some(Event::Message(Message::Notification(notification))) => self.notice(notification),
             Some(Event::Message(Message::Response(response))) => self.settings_arrived(response),
+            Some(Event::Edit(edit)) if self.phase == Phase::Running => self.change(edit),
+            Some(Event::Cancel(id)) => self.client.send(Response::new_err(
+                id,
+                ErrorCode::RequestCanceled as i32,
+                "cancelled".to_owned(),
+            )),
             Some(Event::Notice(Notice::Changed)) => self.recheck_stale(),
-            Some(Event::Notice(Notice::Searching(has_begun))) if self.capabilities.shows_progress => {
-                self.client.show_search(has_begun)
+            Some(Event::Notice(Notice::Searching(true))) if self.capabilities.shows_progress => {
+                self.progress.begin(Instant::now())
+            }
+            Some(Event::Notice(Notice::Searching(false))) if self.progress.end() => {
+                self.client.show_search(false)
             }
             Some(Event::Malformed) => transport::reject_malformed(),
-            None if self.typing.time_to_pause() == Some(Duration::ZERO) => self.stop_typing(),
+            None => self.run_timers(),
             _ => {}
         };
         catch_unwind(AssertUnwindSafe(react)).ok();
+    }
+
+    /// Only with nothing queued, since a queued message may be the next key, or the end of the search.
+    fn run_timers(&mut self) {
+        if self.progress.show_if_due(Instant::now()) {
+            self.client.show_search(true);
+        }
+        if self.typing.time_to_pause() == Some(Duration::ZERO) {
+            self.stop_typing();
+        }
     }
 
     fn answer(&mut self, request: Request) -> Response {

@@ -4,6 +4,8 @@ use std::time::Instant;
 use super::buffer::Buffer;
 use super::capabilities::Capabilities;
 use super::client::Client;
+use super::progress::Progress;
+use super::queue::Queue;
 use super::settings::EditorSettings;
 use super::status::Status;
 use super::typing::Typing;
@@ -14,6 +16,7 @@ use crate::workspace::Workspace;
 /// Its behaviour is in the files beside this one.
 pub struct Server {
     pub client: Client,
+    pub queue: Queue,
     pub capabilities: Capabilities,
     pub settings: EditorSettings,
     pub workspace: Workspace,
@@ -22,6 +25,7 @@ pub struct Server {
     pub homes: HashMap<lsp_types::Uri, HashSet<FileId>>,
     pub status: Status,
     pub typing: Typing,
+    pub progress: Progress,
     pub phase: Phase,
     pub last_poll: Instant,
 }
@@ -38,4 +42,6 @@ pub struct OpenDocument {
     pub buffer: Buffer,
     pub file: File,
     pub is_excluded: bool,
+    /// Its lock files are still being read, and until then nothing is said about it.
+    pub awaits_versions: bool,
 }

@@ -29,6 +29,10 @@ impl Notification for StatusNotification {
 }
 
 impl Status {
+    pub fn shows(&self, error: &str) -> bool {
+        self.errors.contains(error)
+    }
+
     /// `errors` are all that there are now.
     pub fn update(&mut self, errors: BTreeSet<String>, client: &Client, client_shows_status: bool) {
         if errors == self.errors {

@@ -3,14 +3,17 @@
 use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc::Sender;
 
-use lsp_server::{ErrorCode, Message};
-use serde::Serialize;
+use lsp_server::{ErrorCode, Message, RequestId};
+use lsp_types::{self as lsp, Notification as _};
+use serde::{Deserialize, Serialize};
 
 use crate::source::Notice;
 use crate::text::json_strings;
 
 pub enum Event {
     Message(Message),
+    Edit(lsp::DidChangeTextDocumentParams),
+    Cancel(RequestId),
     Notice(Notice),
     Malformed,
     Closed,
@@ -20,12 +23,27 @@ pub fn read_stdin(events: Sender<Event>) {
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
         while let Ok(Some(body)) = read_frame(&mut input) {
-            if events.send(parse(&body).map_or(Event::Malformed, Event::Message)).is_err() {
+            if events.send(parse(&body).map_or(Event::Malformed, event_of)).is_err() {
                 return;
             }
         }
         events.send(Event::Closed).ok();
     });
+}
+
+/// The queue looks at edits and cancellations before their turn. A malformed one stays a message.
+fn event_of(message: Message) -> Event {
+    let Message::Notification(note) = &message else { return Event::Message(message) };
+    let known = match lsp::LspNotificationMethod::from(note.method.as_str()) {
+        lsp::DidChangeTextDocumentNotification::METHOD => {
+            Deserialize::deserialize(&note.params).ok().map(Event::Edit)
+        }
+        lsp::CancelNotification::METHOD => {
+            Deserialize::deserialize(&note.params["id"]).ok().map(Event::Cancel)
+        }
+        _ => None,
+    };
+    known.unwrap_or(Event::Message(message))
 }
 
 fn parse(body: &[u8]) -> Option<Message> {

@@ -11,6 +11,11 @@ use crate::workspace::is_indexed;
 /// Polling while messages keep coming is limited to this often.
 const BUSY_POLL: Duration = Duration::from_millis(20);
 
+/// With many paths to look at, the pause grows, so that polling keeps to a small share of the time.
+const PAUSE_PER_PATH: Duration = Duration::from_micros(50);
+/// Looking at this many paths costs about as much as opening a document.
+const FEW_PATHS: usize = 100;
+
 /// Configuration, schemas, Terraform modules, programs, and lock and project files. Editors do not report `.git`.
 const WATCHED: &str = "**/*.{toml,yaml,yml,json,tf,tofu,hcl,lock,txt,mod,work,csproj,props,xml,gradle,kts,properties,ts,js,py,go,cs,java}";
 
@@ -38,9 +43,17 @@ impl Server {
     }
 
     pub(super) fn poll(&mut self) {
-        if self.last_poll.elapsed() >= BUSY_POLL {
+        let paths = u32::try_from(self.workspace.sources().watched_paths()).unwrap_or(u32::MAX);
+        if self.last_poll.elapsed() >= BUSY_POLL.max(PAUSE_PER_PATH * paths) {
             self.poll_disk();
             self.workspace.look_for_changed_schemas(false);
+        }
+    }
+
+    /// Otherwise the next regular poll finds the change.
+    pub(super) fn poll_disk_if_cheap(&mut self) {
+        if self.workspace.sources().watched_paths() <= FEW_PATHS {
+            self.poll_disk();
         }
     }
 

@@ -1,8 +1,11 @@
 //! What a result was computed from, and whether any of that has changed since.
+//!
+//! A change is passed on to the results that rest on it, so asking whether one is stale costs the same however much
+//! it has read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use super::lock;
 
@@ -12,35 +15,75 @@ pub enum Dependency {
     Path(PathBuf),
     /// A file's text in git.
     Committed(PathBuf),
+    /// The providers' versions for the files of a folder.
+    Versions(PathBuf),
     /// What the search of the workspace has found.
     Index,
-}
-
-/// The revision at which each dependency last changed.
-#[derive(Default)]
-struct Changes {
-    revision: u64,
-    changed_at: HashMap<Dependency, u64>,
+    /// The first answer to one question about that, by the question's hash.
+    IndexAnswer(u64),
 }
 
 /// What one computation has read. Its clones add to the same record. The default records nothing.
 #[derive(Clone, Default)]
-pub struct Reads(Option<Arc<Record>>);
+pub struct Reads(Option<Record>);
 
+#[derive(Clone, Default)]
 struct Record {
-    changes: Arc<Mutex<Changes>>,
-    started_at: u64,
-    dependencies: Mutex<HashSet<Dependency>>,
+    /// Each dependency that has been read since it last changed. All records share this.
+    dependencies: Arc<Mutex<HashMap<Dependency, Arc<Node>>>>,
+    own: Arc<Node>,
+}
+
+/// A dependency or a computation. Its links are `None` once it is stale.
+struct Node(Mutex<Option<Links>>);
+
+#[derive(Default)]
+struct Links {
+    /// By address. They are kept alive, since a change arrives through them.
+    inputs: HashMap<usize, Arc<Node>>,
+    readers: Vec<Weak<Node>>,
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self(Mutex::new(Some(Links::default())))
+    }
+}
+
+impl Node {
+    fn rest_on(self: &Arc<Self>, input: &Arc<Self>) {
+        let is_new =
+            |links: &mut Links| links.inputs.insert(Arc::as_ptr(input).addr(), input.clone()).is_none();
+        let is_new = lock(&self.0).as_mut().is_some_and(is_new);
+        if is_new && !input.add_reader(self) {
+            self.clone().make_stale();
+        }
+    }
+
+    /// False if it is stale already.
+    fn add_reader(&self, reader: &Arc<Self>) -> bool {
+        let Some(Links { readers, .. }) = &mut *lock(&self.0) else { return false };
+        // Dropped readers are cleared out whenever the list would have to grow.
+        if readers.len() == readers.capacity() {
+            readers.retain(|reader| reader.strong_count() > 0);
+            readers.reserve(readers.len());
+        }
+        readers.push(Arc::downgrade(reader));
+        true
+    }
+
+    fn make_stale(self: Arc<Self>) {
+        let mut pending = vec![self];
+        while let Some(node) = pending.pop() {
+            let links = lock(&node.0).take().unwrap_or_default();
+            pending.extend(links.readers.iter().filter_map(Weak::upgrade));
+        }
+    }
 }
 
 impl Reads {
     pub fn recording() -> Self {
-        Self::starting_now(&Arc::default())
-    }
-
-    fn starting_now(changes: &Arc<Mutex<Changes>>) -> Self {
-        let started_at = lock(changes).revision;
-        Self(Some(Arc::new(Record { changes: changes.clone(), started_at, dependencies: Mutex::default() })))
+        Self(Some(Record::default()))
     }
 
     pub fn is_recording(&self) -> bool {
@@ -49,37 +92,64 @@ impl Reads {
 
     /// An empty record for another computation.
     pub fn start_another(&self) -> Self {
-        self.0.as_ref().map(|record| Self::starting_now(&record.changes)).unwrap_or_default()
+        Self(
+            self.0
+                .as_ref()
+                .map(|record| Record { dependencies: record.dependencies.clone(), own: Arc::default() }),
+        )
     }
 
+    /// Call it before reading, or a change in between is missed.
     pub fn add(&self, dependency: Dependency) {
-        if let Some(record) = &self.0 {
-            lock(&record.dependencies).insert(dependency);
-        }
+        let Some(record) = &self.0 else { return };
+        let input = lock(&record.dependencies).entry(dependency).or_default().clone();
+        record.own.rest_on(&input);
     }
 
     pub fn add_all(&self, other: &Self) {
         if let (Some(record), Some(other)) = (&self.0, &other.0) {
-            let added = lock(&other.dependencies).clone();
-            lock(&record.dependencies).extend(added);
+            record.own.rest_on(&other.own);
         }
     }
 
     /// Makes every record that holds `dependency` stale.
     pub fn invalidate(&self, dependency: Dependency) {
         let Some(record) = &self.0 else { return };
-        let mut changes = lock(&record.changes);
-        changes.revision += 1;
-        let revision = changes.revision;
-        changes.changed_at.insert(dependency, revision);
+        let changed = lock(&record.dependencies).remove(&dependency);
+        if let Some(changed) = changed {
+            changed.make_stale();
+        }
     }
 
     pub fn is_stale(&self) -> bool {
-        let Some(record) = &self.0 else { return false };
-        let (changes, dependencies) = (lock(&record.changes), lock(&record.dependencies));
-        changes
-            .changed_at
-            .iter()
-            .any(|(changed, &at)| at > record.started_at && dependencies.contains(changed))
+        self.0.as_ref().is_some_and(|record| lock(&record.own.0).is_none())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_reaches_a_reader_through_a_result_that_was_dropped() {
+        let root = Reads::recording();
+        let [outer, inner, other] = [(); 3].map(|()| root.start_another());
+        inner.add(Dependency::Index);
+        outer.add_all(&inner);
+        other.add(Dependency::IndexAnswer(1));
+        drop(inner);
+        root.invalidate(Dependency::Index);
+        assert_eq!([outer.is_stale(), other.is_stale()], [true, false]);
+    }
+
+    #[test]
+    fn a_result_that_changed_while_it_was_computed_makes_its_reader_stale() {
+        let root = Reads::recording();
+        let [outer, inner, later] = [(); 3].map(|()| root.start_another());
+        inner.add(Dependency::Index);
+        root.invalidate(Dependency::Index);
+        outer.add_all(&inner);
+        later.add(Dependency::Index);
+        assert_eq!([outer.is_stale(), later.is_stale()], [true, false]);
     }
 }

@@ -1,8 +1,9 @@
 use std::any::{Any, TypeId};
 use std::borrow::Borrow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::hash::Hash;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Instant, SystemTime};
@@ -21,7 +22,8 @@ pub struct Sources {
 
 #[derive(Default)]
 struct Store {
-    buffers: Mutex<HashMap<PathBuf, OpenText>>,
+    /// In order, so that those below a folder stand together.
+    buffers: Mutex<BTreeMap<PathBuf, OpenText>>,
     /// How each path looked on disk when it was read. Not every editor reports changes, so these are polled.
     stamps: Mutex<HashMap<PathBuf, Stamp>>,
     /// Paths whose contents do not matter, such as `.git`, which changes with every git command.
@@ -100,6 +102,12 @@ impl Sources {
         lock(&self.store.buffers).get(path).map(|buffer| buffer.text.clone())
     }
 
+    fn buffers_under(&self, root: &Path) -> Vec<PathBuf> {
+        let buffers = lock(&self.store.buffers);
+        let from_root = buffers.range::<Path, _>((Bound::Included(root), Bound::Unbounded));
+        from_root.map(|(path, _)| path).take_while(|path| path.starts_with(root)).cloned().collect()
+    }
+
     pub fn is_file(&self, path: &Path) -> bool {
         self.watch(path);
         self.buffer(path).is_some() || (path.is_absolute() && path.is_file())
@@ -107,9 +115,9 @@ impl Sources {
 
     /// On disk, whatever it holds.
     pub fn exists(&self, path: &Path) -> bool {
+        self.depend_on(Dependency::Path(path.to_owned()));
         let exists = path.is_absolute() && path.exists();
         if self.reads.is_recording() {
-            self.depend_on(Dependency::Path(path.to_owned()));
             lock(&self.store.existence).entry(path.to_owned()).or_insert(exists);
         }
         exists
@@ -124,8 +132,9 @@ impl Sources {
     /// The names in a folder, in order.
     pub fn list(&self, folder: &Path) -> Vec<String> {
         self.watch(folder);
-        let mut paths: Vec<_> = lock(&self.store.buffers)
-            .keys()
+        let mut paths: Vec<_> = self
+            .buffers_under(folder)
+            .iter()
             .filter_map(|path| path.ancestors().find(|inner| inner.parent() == Some(folder)))
             .map(Path::to_owned)
             .collect();
@@ -138,11 +147,8 @@ impl Sources {
 
     /// The files below a folder that git would see, and the buffers there, in order.
     pub fn files_under(&self, root: &Path, is_wanted: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
-        let mut files: BTreeSet<_> = lock(&self.store.buffers)
-            .keys()
-            .filter(|path| path.starts_with(root) && is_wanted(path))
-            .cloned()
-            .collect();
+        let mut files: BTreeSet<_> =
+            self.buffers_under(root).into_iter().filter(|path| is_wanted(path)).collect();
         for entry in root.is_absolute().then(|| disk::walker(root).build()).into_iter().flatten().flatten() {
             if entry.file_type().is_some_and(|kind| kind.is_dir()) {
                 self.watch(entry.path());
@@ -213,6 +219,11 @@ impl Sources {
         for changed in path.ancestors().take(2) {
             self.invalidate(Dependency::Path(changed.to_owned()));
         }
+    }
+
+    /// How many paths [`Self::poll`] looks at.
+    pub fn watched_paths(&self) -> usize {
+        lock(&self.store.stamps).len() + lock(&self.store.existence).len()
     }
 
     /// Looks at every path that was read, and gives those that have changed on disk.

@@ -14,7 +14,7 @@ use crate::limits;
 pub enum Notice {
     /// A dependency has changed.
     Changed,
-    /// A long search for schemas has started, or ended.
+    /// A search for schemas has started, or ended.
     Searching(bool),
 }
 
@@ -26,6 +26,7 @@ pub struct Worker {
     listener: Box<dyn Fn(Notice) + Send + Sync>,
     unfinished: (Mutex<usize>, Condvar),
     has_news: AtomicBool,
+    is_searching: AtomicBool,
     waits_for_answers: AtomicBool,
 }
 
@@ -37,6 +38,7 @@ impl Worker {
             listener: Box::new(drop),
             unfinished: Default::default(),
             has_news: false.into(),
+            is_searching: false.into(),
             waits_for_answers: false.into(),
         }
     }
@@ -52,8 +54,15 @@ impl Worker {
         Self { queue: started.ok().map(|_| queue), sources, listener: Box::new(listener), ..Self::inline() }
     }
 
-    pub fn tell(&self, notice: Notice) {
+    fn tell(&self, notice: Notice) {
         (self.listener)(notice);
+    }
+
+    /// Tells of a search, which lasts until there are no more jobs.
+    pub fn announce_search(&self) {
+        if !self.is_searching.swap(true, Ordering::Relaxed) {
+            self.tell(Notice::Searching(true));
+        }
     }
 
     /// While set, a lookup waits a moment for its answer. That suits a request, but not a keystroke.
@@ -72,6 +81,9 @@ impl Worker {
             return;
         };
         *lock(&self.unfinished.0) += 1;
+        if matches!(dependency, Dependency::IndexAnswer(_)) {
+            self.announce_search();
+        }
         let this = self.clone();
         let counted = move || {
             if catch_unwind(AssertUnwindSafe(job)).unwrap_or(false) {
@@ -80,12 +92,19 @@ impl Worker {
             }
             let mut unfinished = lock(&this.unfinished.0);
             *unfinished -= 1;
+            if *unfinished == 0 && this.is_searching.swap(false, Ordering::Relaxed) {
+                this.tell(Notice::Searching(false));
+            }
             if *unfinished == 0 && this.has_news.swap(false, Ordering::Relaxed) {
                 this.tell(Notice::Changed);
             }
             this.unfinished.1.notify_all();
         };
         queue.send(Box::new(counted)).ok();
+    }
+
+    pub fn wait_until_idle(&self) {
+        drop(self.unfinished.1.wait_while(lock(&self.unfinished.0), |count| *count > 0));
     }
 
     fn wait_briefly(&self) {

@@ -12,7 +12,7 @@ use anyhow::{Context as _, Result};
 pub use config::Settings;
 use schemas::{Places, Schemas};
 pub use schemas::{is_indexed, may_define_schemas};
-use versions::{Ecosystem, Versions};
+use versions::{Ecosystem, Lookups};
 
 use crate::analysis::{Context, Language, Proposal};
 use crate::source::{Base, FileId, Memo, Notice, Sources, Worker, repository};
@@ -32,24 +32,26 @@ pub struct Workspace {
     editor_settings: Option<Arc<Settings>>,
     config_files: Memo<PathBuf, Option<Arc<Settings>>>,
     config_errors: Memo<PathBuf, Vec<String>>,
-    versions: Versions,
+    versions: Arc<Lookups>,
 }
 
 impl Workspace {
     /// Every answer is complete when it is given.
     pub fn for_one_run() -> Self {
-        Self::new(Sources::default(), Worker::inline())
+        Self::new(Sources::default(), Worker::inline(), Worker::inline())
     }
 
     /// Slow answers follow later, and it can tell when a file it relied on has changed.
-    pub fn for_an_editor(listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+    pub fn for_an_editor(listener: impl Fn(Notice) + Clone + Send + Sync + 'static) -> Self {
         let sources = Sources::watching();
-        let worker = Worker::threaded(sources.clone(), listener);
-        Self { base: Arc::new(Base::Head(Memo::default())), ..Self::new(sources, worker) }
+        // Versions have a worker of their own, so that they do not wait for a long search.
+        let [worker, for_versions] = [(); 2].map(|()| Worker::threaded(sources.clone(), listener.clone()));
+        Self { base: Arc::new(Base::Head(Memo::default())), ..Self::new(sources, worker, for_versions) }
     }
 
-    fn new(sources: Sources, worker: Worker) -> Self {
+    fn new(sources: Sources, worker: Worker, for_versions: Worker) -> Self {
         Self {
+            versions: Lookups::new(sources.clone(), for_versions),
             sources,
             worker: Arc::new(worker),
             base: Arc::new(Base::Nothing),
@@ -59,7 +61,6 @@ impl Workspace {
             editor_settings: None,
             config_files: Memo::default(),
             config_errors: Memo::default(),
-            versions: Versions::default(),
         }
     }
 
@@ -83,6 +84,21 @@ impl Workspace {
         for schemas in &self.schemas.values() {
             schemas.look_for_changes(is_urgent);
         }
+    }
+
+    /// A version that differs comes as a [`Notice`].
+    pub fn look_for_changed_versions(&self) {
+        self.versions.refresh();
+    }
+
+    /// In an editor, nothing that the context of `file` leads to may be shown until this holds. `sources` goes stale
+    /// when it does.
+    pub fn knows_versions(&self, sources: &Sources, file: &FileId) -> bool {
+        self.versions.get(sources, file.folder(), Ecosystem::of_program(file.path())).is_some()
+    }
+
+    pub fn wait_for_versions(&self) {
+        self.versions.wait();
     }
 
     pub fn set_editor_settings(&mut self, everywhere: Settings, folders: Vec<Settings>) {
@@ -160,8 +176,10 @@ impl Workspace {
         let start_search =
             |_: &Sources| Schemas::new(places.clone(), sources.unwatched(), self.worker.clone());
         let schemas = sources.remember(&self.schemas, &places, start_search);
+        let versions = self.versions.get(sources, folder, Ecosystem::of_program(file.path()));
+        let knows_versions = versions.is_some();
         let mut context = Context {
-            versions: self.versions.find(sources, folder, Ecosystem::of_program(file.path())),
+            versions: versions.unwrap_or_default(),
             has_chosen_base: matches!(*self.base, Base::Revision(..)),
             history: Some(self.history(sources)),
             lists_schemas: !places.listed.is_empty(),
@@ -171,7 +189,9 @@ impl Workspace {
         for settings in self.layers(sources, folder).iter().rev() {
             settings.apply_to(&mut context);
         }
-        tracing::debug!("{} uses {}", folder.display(), releases::in_project(&context));
+        if knows_versions {
+            tracing::debug!("{} uses {}", folder.display(), releases::in_project(&context));
+        }
         context
     }
 

@@ -3,6 +3,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -15,6 +16,8 @@ pub struct Client {
     pub server: Child,
     input: Option<ChildStdin>,
     output: Receiver<Value>,
+    /// While it is locked, the server's output is left in the pipe.
+    reading: Arc<Mutex<()>>,
     /// Messages that arrived while another was awaited.
     pub unread: VecDeque<Value>,
     next_id: i64,
@@ -35,14 +38,22 @@ impl Client {
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut stdout = BufReader::new(server.stdout.take().unwrap());
         let (sender, output) = mpsc::channel();
+        let reading = Arc::new(Mutex::new(()));
+        let gate = reading.clone();
         std::thread::spawn(move || {
-            while read_message(&mut stdout).is_some_and(|message| sender.send(message).is_ok()) {}
+            while stdout.fill_buf().is_ok() {
+                drop(gate.lock());
+                if read_message(&mut stdout).is_none_or(|message| sender.send(message).is_err()) {
+                    break;
+                }
+            }
         });
         let settings = Box::new(|_: &Value| Value::Null);
         Self {
             input: server.stdin.take(),
             server,
             output,
+            reading,
             unread: VecDeque::new(),
             next_id: 0,
             settings,
@@ -82,12 +93,37 @@ impl Client {
         self.send_body(&json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
     }
 
-    /// The whole response.
-    pub fn exchange(&mut self, method: &str, params: Value) -> Value {
+    /// Sends a request, and gives its id.
+    pub fn ask(&mut self, method: &str, params: Value) -> i64 {
         self.next_id += 1;
         let id = self.next_id;
         self.send_body(&json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string());
+        id
+    }
+
+    pub fn response(&mut self, id: i64) -> Value {
         self.wait_for(|message| message["id"] == id && message["method"].is_null())
+    }
+
+    /// The whole response.
+    pub fn exchange(&mut self, method: &str, params: Value) -> Value {
+        let id = self.ask(method, params);
+        self.response(id)
+    }
+
+    /// All that `send` sends is in the server's queue before any of it is handled.
+    pub fn all_at_once<T>(&mut self, send: impl FnOnce(&mut Self) -> T) -> T {
+        let more_than_a_pipe_holds = "x".repeat(2 << 20);
+        let reading = self.reading.clone();
+        let paused = reading.lock().unwrap();
+        // The refusal quotes the method, so the server is stuck writing it.
+        let stuck = self.ask(&more_than_a_pipe_holds, Value::Null);
+        let sent = send(self);
+        // This write ends only when the server has read all that came before it.
+        self.notify(&more_than_a_pipe_holds, Value::Null);
+        drop(paused);
+        self.response(stuck);
+        sent
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {

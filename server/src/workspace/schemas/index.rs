@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use memchr::memmem;
 
 use crate::analysis::{GeneratedClass, Language};
-use crate::source::{Notice, Sources, Stamp, Worker, disk};
+use crate::source::{Sources, Stamp, Worker, disk};
 
 /// Stands for a kind in the entry of a file that `terraform providers schema -json` wrote.
 pub const PROVIDER_SCHEMAS: &str = "provider_schemas";
@@ -30,10 +30,10 @@ pub struct Index {
 impl Index {
     /// Reads only the files that changed since `previous`.
     pub fn build(sources: &Sources, places: &Places, previous: Option<&Self>, worker: &Worker) -> Self {
-        const LONG: Duration = Duration::from_millis(300);
+        /// A look for changes counts as a search once it has read for this long.
+        const MANY_CHANGES: Duration = Duration::from_millis(100);
         let started = Instant::now();
         let mut reading = Duration::ZERO;
-        let mut is_announced = false;
         let mut files = BTreeMap::new();
         let mut classes = Vec::new();
         for path in candidates(places) {
@@ -48,16 +48,12 @@ impl Index {
                 let before = Instant::now();
                 let kinds = sources.read(&path).map(|text| kinds_named(&text)).unwrap_or_default();
                 reading += before.elapsed();
+                if reading > MANY_CHANGES {
+                    worker.announce_search();
+                }
                 (now, kinds)
             });
             files.insert(path, entry);
-            if !is_announced && if previous.is_some() { reading } else { started.elapsed() } > LONG {
-                is_announced = true;
-                worker.tell(Notice::Searching(true));
-            }
-        }
-        if is_announced {
-            worker.tell(Notice::Searching(false));
         }
         tracing::trace!("searched {} files for schemas in {:?}", files.len(), started.elapsed());
         // Looking for changes takes at most a fiftieth of the time.

@@ -4,6 +4,7 @@ mod definitions;
 mod index;
 
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -185,9 +186,12 @@ impl IndexView {
         K: Clone + Eq + std::hash::Hash + Send + 'static,
         V: Clone + Send + Sync + 'static,
     {
+        // A first answer concerns only the files that asked that question.
+        let answer = Dependency::IndexAnswer(BuildHasherDefault::<DefaultHasher>::new().hash_one(key));
+        self.sources.depend_on(answer.clone());
         self.sources.depend_on(Dependency::Index);
         let (shared, wanted) = (self.shared.clone(), key.clone());
-        answers.get(&self.shared.worker, Dependency::Index, key, move || compute(&shared, &wanted))
+        answers.get(&self.shared.worker, answer, key, move || compute(&shared, &wanted))
     }
 }
 

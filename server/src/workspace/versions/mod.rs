@@ -8,6 +8,7 @@ mod go;
 mod gradle;
 mod gradle_catalog;
 mod json;
+mod lookups;
 mod maven;
 mod node;
 mod node_locks;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 
 pub use ecosystem::Ecosystem;
 use files::Files;
+pub use lookups::Lookups;
 use project::Project;
 use pulumi::PulumiProject;
 
@@ -47,7 +49,7 @@ const PROVIDERS: [(Package, &str); 6] = [
 ];
 
 #[derive(Default)]
-pub struct Versions {
+struct Versions {
     pulumi_projects: Memo<PathBuf, Option<Arc<PulumiProject>>>,
     project_folders: Memo<(Ecosystem, PathBuf), Option<PathBuf>>,
     pins: Memo<Projects, Pins>,
@@ -55,7 +57,7 @@ pub struct Versions {
 
 impl Versions {
     /// The versions for a `program` in `folder`, or else for a manifest.
-    pub fn find(&self, sources: &Sources, folder: &Path, program: Option<Ecosystem>) -> Pins {
+    fn find(&self, sources: &Sources, folder: &Path, program: Option<Ecosystem>) -> Pins {
         if !folder.is_absolute() {
             return Pins::new();
         }

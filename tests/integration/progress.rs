@@ -1,0 +1,54 @@
+//! A long search for CRDs shows in the editor.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{BINARY, Client, Project, VSCODE, service, uri};
+
+/// The search is queued behind a `git` that waits for something to be written to the pipe `gate`.
+fn searching(capabilities: Value) -> (Project, Client) {
+    let project = Project::new()
+        .with(".git/HEAD", "")
+        .with("crd.yaml", include_str!("../fixtures/widget-crd.yaml"))
+        .with("bin/git", "#!/bin/sh\n[ -p gate ] && cat gate && rm gate\nexit 1\n");
+    fs::set_permissions(project.path("bin/git"), Permissions::from_mode(0o755)).unwrap();
+    assert!(Command::new("mkfifo").arg(project.path("gate")).status().unwrap().success());
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut client =
+        Client::spawn(Command::new(BINARY).arg("serve").env("PATH", path).current_dir(project.path("")));
+    client.initialize(&[&project.path("")], capabilities);
+    let widget = service("pulumi.com/waitFor: jsonpath={.status.phaze}")
+        .replace("v1\nkind: Service", "example.com/v1\nkind: Widget");
+    let file = uri(&project.path("a.yaml"));
+    client.open(&file, "yaml", &widget);
+    assert!(client.rules(&file).is_empty());
+    (project, client)
+}
+
+fn finish(project: &Project, client: &mut Client) {
+    project.write("gate", "");
+    client.await_rules(&uri(&project.path("a.yaml")), &["wait-for-path"]);
+}
+
+#[test]
+fn a_long_search_is_reported_to_a_client_that_shows_progress_and_to_no_other() {
+    let is_progress =
+        |message: &Value| message["method"].as_str().is_some_and(|name| name.contains("rogress"));
+    // This search starts first and ends last, so it is long too.
+    let (plain_project, mut plain) = searching(json!({}));
+    let (project, mut client) = searching(VSCODE.capabilities());
+    let [created, begun] = [(); 2].map(|()| client.wait_for(is_progress));
+    finish(&project, &mut client);
+    finish(&plain_project, &mut plain);
+    let token = &created["params"]["token"];
+    assert_eq!(created["method"], "window/workDoneProgress/create");
+    assert_eq!(
+        begun["params"],
+        json!({"token": token, "value": {"kind": "begin", "title": "Looking for CRDs"}})
+    );
+    assert_eq!(client.wait_for(is_progress)["params"], json!({"token": token, "value": {"kind": "end"}}));
+    assert!(!plain.unread.iter().any(is_progress));
+}
