@@ -4,6 +4,7 @@
 #[expect(dead_code, reason = "the protocol tests use the rest")]
 mod client;
 mod inputs;
+mod server_load;
 
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -190,6 +191,7 @@ fn main() {
     );
     memory_over_edits("manifest", &inputs::manifest(500));
     memory_over_edits("program", &inputs::program(150));
+    server_load::print_rows();
     if !folders.is_empty() {
         against_ripgrep(folders);
     }
