@@ -458,3 +458,39 @@ fn a_gradle_catalog_counts_where_the_script_uses_it() {
         );
     }
 }
+
+#[test]
+fn the_members_of_a_workspace_share_one_reading_of_its_files() {
+    let root = tempfile::tempdir().unwrap();
+    let shared = [("package.json", r#"{"workspaces": ["apps/*"]}"#), ("package-lock.json", NPM_LOCK)];
+    let members = [("apps/a", "4.17.1"), ("apps/b", "4.2.0")];
+    for (member, _) in members {
+        fs::create_dir_all(root.path().join(member)).unwrap();
+        fs::write(root.path().join(member).join(PACKAGE_JSON.0), PACKAGE_JSON.1).unwrap();
+    }
+    for (name, text) in shared {
+        fs::write(root.path().join(name), text).unwrap();
+    }
+    let (versions, sources) = (Versions::default(), Sources::default());
+    for (member, version) in members {
+        let pins = versions.find(&sources, &root.path().join(member), Some(Ecosystem::Node));
+        assert_eq!(pins[&Package::PulumiKubernetes].written, version);
+        // A second reading would find nothing.
+        for (name, _) in shared {
+            fs::write(root.path().join(name), "").unwrap();
+        }
+    }
+}
+
+#[test]
+fn only_a_direct_dependency_counts_in_each_layout_of_pnpm() {
+    let elsewhere = "packages:\n  /a@1.0.0:\n    dependencies:\n      '@pulumi/kubernetes': 4.9.0\n";
+    for own in [
+        "specifiers:\n  '@pulumi/kubernetes': ^4.1.0\ndependencies:\n  '@pulumi/kubernetes': 4.17.1_a@1.0.0\n",
+        "importers:\n  .:\n    dependencies:\n      \"@pulumi/kubernetes\":\n        version: '4.17.1'\n",
+        "importers:\n  .: {}\n---\nimporters:\n  .:\n    dependencies:\n      '@pulumi/kubernetes': 4.17.1\n",
+    ] {
+        let lock = format!("{own}{elsewhere}");
+        expect("index.ts", &[PACKAGE_JSON, ("pnpm-lock.yaml", &lock)], "4.17.1 from pnpm-lock.yaml");
+    }
+}
