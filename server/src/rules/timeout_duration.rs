@@ -18,7 +18,7 @@ annotations:
   upjet.crossplane.io/create-timeout: 90 min
 ```
 
-The safe fix writes the same length in Go's spelling, here `90m`. A bare number has no fix, as it names no unit.
+The safe fix writes the same length in Go's spelling, here `90m`. A bare number has no safe fix: it names no unit.
 "#,
 };
 

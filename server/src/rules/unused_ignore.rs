@@ -14,8 +14,8 @@ annotations:
   pulumi.com/patchForce: "true" # iac-ls: ignore[annotation-value]
 ```
 
-The safe fix removes the rule from the comment, or the comment when no rule is left. A rule counts as unused only if
-it could run: not without the kind's CRD, the provider's exact version or `--base`, where it needs one of those.
+The safe fix removes the rule from the comment, or the comment when no rule is left. A rule is not called unused if it
+could not run, because it lacked the kind's CRD, the provider's exact version or `--base`.
 "#,
 };
 

@@ -23,7 +23,7 @@ spec:
   type: LoadBalancer
 ```
 
-The fixes offer the kind's own waits on that path.
+The fixes offer longer paths that do wait, such as the address of the load balancer.
 "#,
 };
 

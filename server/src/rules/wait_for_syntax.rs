@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     summary: "The tool rejects this wait.",
     explanation: r#"
 The value is `condition=Type[=Status]`, `jsonpath={path}[=value]`, or a JSON array of those. Pulumi parses it only
-after creating the object, so a mistake fails the deployment halfway. The verdict is exactly the provider's from 4.24;
-for earlier releases, only constructs known to fail are reported.
+after creating the object, so a mistake fails the deployment halfway. From 4.24, iac-ls rejects exactly what the provider
+does; for earlier releases, only constructs known to fail are reported.
 In Crossplane, it covers a readiness check's type, fields and `fieldPath`, and an `Object`'s `readiness.policy`.
 In Terraform, it covers the keys, patterns and blocks of a Kubernetes manifest's `wait` or `wait_for`.
 

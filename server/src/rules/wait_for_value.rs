@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     is_about_value: false,
     summary: "The node can never equal this value.",
     explanation: r#"
-The node is printed as Go prints it, and compared exactly. A boolean is `true`, while a condition's status is `True`.
+The selected value is printed as Go prints it, and compared exactly. A boolean is `true`, while a condition's status is `True`.
 An object or a list equals nothing. Some counters are left out at zero, so `=0` never matches them.
 Comparisons inside a filter are checked too, and there the types must agree.
 

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "The provider version in use leaves this write-only attribute, or its companion, out.",
     explanation: r#"
 Older bridged Pulumi providers omit write-only attributes from their SDKs, and provider-upjet-gcp omits them from its
-CRDs. That bridge also fails on an attribute that is both required and write-only. See [write-only values](write-only.md).
+CRDs. Those Pulumi providers also fail on an attribute that is both required and write-only. See [write-only values](write-only.md).
 
 ```ts
 import * as aws from "@pulumi/aws";

@@ -20,7 +20,7 @@ resource "aws_db_instance" "db" {
 }
 ```
 
-The fix [migrates the secret](write-only.md#migrating-a-secret). For a value with no stored source it may only switch
+The fix [migrates the secret](write-only.md#migrating-a-secret). If the value has no stored source, it may just switch
 to the write-only attribute, and add its version.
 "#,
 };
