@@ -11,6 +11,7 @@ mod fix;
 mod formats;
 mod freshness;
 mod limits;
+mod manual;
 mod other_files;
 #[cfg(unix)]
 mod patch;
