@@ -7,7 +7,7 @@ use super::committed::Committed;
 use super::diagnostic::Followed;
 use super::ignore::Ignore;
 use super::{Diagnostic, includes};
-use crate::analysis::{Context, Document, Finding, Fix, View};
+use crate::analysis::{Context, Document, Finding, Fix, Rule, View};
 use crate::model::{Edit, Object};
 use crate::rules::unreadable_file;
 use crate::syntax::{ParseError, ParseErrorKind};
@@ -68,9 +68,14 @@ impl Checked {
             if let (true, Some(kept), Some(next)) = (is_same, &mut kept.followed, &next.followed) {
                 kept.uses.extend(&next.uses);
             }
+            kept.count += usize::from(is_same);
             is_same
         });
         checked
+    }
+
+    pub fn reports(&self, span: Span, rule: &Rule) -> bool {
+        self.diagnostics.binary_search_by_key(&(span, rule.id), |one| (one.span, one.finding.rule.id)).is_ok()
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Diagnostic {
     pub(super) view: usize,
     /// For a value that comes from a helper, a field or another file.
     pub(super) followed: Option<Followed>,
+    /// How many findings it stands for, where several resources share the value.
+    pub(super) count: usize,
 }
 
 #[derive(Clone)]
@@ -38,6 +40,6 @@ impl Diagnostic {
     }
 
     pub(super) fn new(span: Span, finding: Finding, view: usize) -> Self {
-        Self { span, severity: finding.severity, finding: Rc::new(finding), view, followed: None }
+        Self { span, severity: finding.severity, finding: Rc::new(finding), view, followed: None, count: 1 }
     }
 }

@@ -35,7 +35,12 @@ impl File {
         if span.is_in_another_file() {
             return Some((self.locate(span)?.0, message));
         }
-        let span = self.views(self.part_at(diagnostic.span.start)?)[diagnostic.view].span_in_file(span);
+        let part = self.part_at(diagnostic.span.start)?;
+        // The outermost view needs no reading of the document.
+        let span = match diagnostic.view {
+            0 => span.shifted(part.span.start),
+            inner => self.views(part)[inner].span_in_file(span),
+        };
         Some((FileSpan { file: self.context().file.clone(), span }, message))
     }
 

@@ -3,6 +3,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::baseline::{Baseline, Reread};
 use super::checked::Checked;
 use super::committed::Committed;
 use crate::analysis::{Context, Document, Reader, View};
@@ -26,6 +27,9 @@ pub struct File {
     pub(super) neighbours: Rc<RefCell<HashMap<FileId, Rc<File>>>>,
     /// The last reading of a file that is one document, which makes the next one quicker.
     earlier: RefCell<Option<Rc<OnceCell<Document>>>>,
+    pub(super) baseline: RefCell<Option<Rc<Baseline>>>,
+    /// `None` inside where this version was read whole.
+    pub(super) reread: OnceCell<Option<Box<Reread>>>,
 }
 
 pub(super) struct FilePart {
@@ -37,6 +41,11 @@ pub(super) struct FilePart {
 impl FilePart {
     fn reuse(&mut self, same: &Self) {
         (self.document, self.checked) = (same.document.clone(), same.checked.clone());
+    }
+
+    /// `None` if nothing has needed it yet.
+    pub fn read_document(&self) -> Option<&Document> {
+        self.document.get()
     }
 }
 
@@ -71,18 +80,53 @@ impl File {
             committed: Rc::default(),
             neighbours: Rc::default(),
             earlier: RefCell::default(),
+            baseline: RefCell::default(),
+            reread: OnceCell::new(),
         }
     }
 
     /// The next version, which keeps the work done on every document that did not change.
     pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
-        let (text, context, committed_text) =
-            (text.into(), self.context.clone(), self.committed_text.clone());
+        let text = text.into();
         if !self.reader.suits(&text) {
-            return Self::new(text, context, committed_text);
+            return Self::new(text, self.context.clone(), self.committed_text.clone());
         }
-        let mut next = Self::with_reader(text, context, committed_text, self.reader.clone());
-        (next.committed, next.neighbours) = (self.committed.clone(), self.neighbours.clone());
+        let baseline = self.baseline.borrow().clone();
+        let undone = baseline.as_ref().filter(|baseline| baseline.file.text == text);
+        let mut next = undone.map_or_else(|| self.after(text), |baseline| baseline.file.copy());
+        next.baseline = baseline.into();
+        next
+    }
+
+    /// The same text, with all the work done on it.
+    pub(super) fn copy(&self) -> Self {
+        let mut copy = self.unread(self.text.clone());
+        for (new, old) in copy.parts.iter_mut().zip(&self.parts) {
+            new.reuse(old);
+        }
+        copy
+    }
+
+    /// Some lines of this file, checked as a file of their own. A `similar` excerpt makes them quicker to parse.
+    pub(super) fn excerpt(&self, text: String, similar: Option<&Self>) -> Self {
+        let excerpt = similar
+            .map_or_else(|| self.unread(text.as_str().into()), |similar| similar.after(text.as_str().into()));
+        // The words that made the whole file worth checking may be in other lines.
+        for part in &excerpt.parts {
+            part.checked.get_or_init(|| excerpt.check(excerpt.document(part)));
+        }
+        excerpt
+    }
+
+    /// Another text of the same file.
+    fn unread(&self, text: Arc<str>) -> Self {
+        let file =
+            Self::with_reader(text, self.context.clone(), self.committed_text.clone(), self.reader.clone());
+        Self { committed: self.committed.clone(), neighbours: self.neighbours.clone(), ..file }
+    }
+
+    fn after(&self, text: Arc<str>) -> Self {
+        let mut next = self.unread(text);
         if let ([only], [_]) = (&self.parts[..], &next.parts[..]) {
             next.earlier = only
                 .document
@@ -139,6 +183,15 @@ impl File {
             let is_relevant = self.committed_text.is_some() || self.may_have_findings(&self.text[part.span]);
             if is_relevant { self.check(self.document(part)) } else { Checked::default() }
         })
+    }
+
+    pub(super) fn is_checked(&self) -> bool {
+        self.parts.iter().all(|part| part.checked.get().is_some())
+    }
+
+    /// The excerpt that this version's diagnostics came from.
+    pub(super) fn reread(&self) -> Option<&Reread> {
+        self.reread.get()?.as_deref()
     }
 
     pub(super) fn may_have_findings(&self, source: &str) -> bool {

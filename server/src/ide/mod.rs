@@ -1,6 +1,7 @@
 //! Diagnostics, fixes, completion and hover for one file. Knows nothing of LSP or I/O.
 
 mod actions;
+mod baseline;
 mod checked;
 mod committed;
 mod completion;

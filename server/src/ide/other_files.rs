@@ -14,7 +14,9 @@ use crate::text::{Span, has_word, line_end};
 
 impl File {
     pub(super) fn locate(&self, span: Span) -> Option<(FileSpan, Arc<str>)> {
-        self.document(self.parts.first()?).reading.other_files()?.locate(span)
+        // Every version of a file gives the other files the same offsets.
+        let file = self.reread().map_or(self, |reread| &reread.file);
+        file.document(file.parts.first()?).reading.other_files()?.locate(span)
     }
 
     /// Another file of the project, with this one's settings.
@@ -55,9 +57,7 @@ impl File {
     /// Whether that file reports it by itself, or ignores it.
     pub(super) fn is_settled_where_written(&self, diagnostic: &Diagnostic) -> bool {
         let Some((file, there)) = self.where_written(diagnostic) else { return false };
-        let is_same =
-            |own: &Diagnostic| own.span == there.span && own.finding.rule.id == there.finding.rule.id;
-        file.parts.iter().any(|part| file.checked(part).diagnostics.iter().any(is_same))
+        file.parts.iter().any(|part| file.checked(part).reports(there.span, there.finding.rule))
             || Silencer::new(&file).silences(&there)
     }
 

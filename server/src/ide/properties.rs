@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, TestRunner};
 
+use super::baseline::tests::{edit_each_program_at_random, shown};
 use super::{File, FixScope, SyntaxErrors, Trigger};
 use crate::analysis::{Language, Severity};
 use crate::source::disk;
@@ -177,6 +178,7 @@ fn assert_edits_give_what_a_fresh_open_gives(name: &str, text: &str, edits: &[Ra
         let edit = edit.of(file.text());
         file = file.with_text(edit.applied_to(file.text()));
         let fresh = File::new(file.text(), file.context().clone(), file.committed_text.clone());
+        assert_eq!(shown(&file), shown(&fresh), "{:?}", file.text());
         assert_eq!(described(&file), described(&fresh), "{:?}", file.text());
         exercise(&file, edit.span.start + edit.text.len());
     }
@@ -224,6 +226,8 @@ fn fuzz() {
     let end =
         Instant::now() + Duration::from_secs(std::env::var("IAC_LS_FUZZ_SECONDS").unwrap().parse().unwrap());
     while Instant::now() < end {
-        edit_each_file_at_random(&Config { cases: 25, failure_persistence: None, ..Config::default() });
+        let config = Config { cases: 25, failure_persistence: None, ..Config::default() };
+        edit_each_file_at_random(&config);
+        edit_each_program_at_random(&config);
     }
 }

@@ -1,6 +1,7 @@
 //! Which text belongs to what is being typed.
 
 use super::File;
+use super::baseline::Reread;
 use super::place::Place;
 use crate::ide::Diagnostic;
 use crate::text::Span;
@@ -11,15 +12,24 @@ impl File {
         let Some(before) = self.text().get(..cursor) else { return false };
         // A space at the end of an unquoted value is not part of it yet.
         let cursor = before.trim_end_matches(' ').len();
-        let typed = self.views_at(cursor).find_map(|(view, offset)| {
+        let typed = match self.reread().filter(|reread| reread.excerpt.holds(cursor)) {
+            Some(Reread { excerpt, file, .. }) => {
+                file.typed_at(excerpt.offset_of(cursor)).map(|typed| excerpt.span_in_program(typed))
+            }
+            None => self.typed_at(cursor),
+        };
+        span.touches(cursor) || typed.is_some_and(|typed| typed.overlaps(span))
+    }
+
+    fn typed_at(&self, cursor: usize) -> Option<Span> {
+        self.views_at(cursor).find_map(|(view, offset)| {
             let place = Place::find(view.document, offset)?;
             match place.value {
                 Some(value) if value.as_map().is_some() => None,
                 Some(value) => Some(view.span_in_file(value.span)),
                 None => Some(view.span_in_file(place.entry.key.span)),
             }
-        });
-        span.touches(cursor) || typed.is_some_and(|typed| typed.overlaps(span))
+        })
     }
 
     /// Whether the cursor is in the part that a finding calls incomplete, or on the line that continues it.

@@ -10,7 +10,7 @@ use super::buffer::Buffer;
 use super::convert::{self, Positioned};
 use super::server::{OpenDocument, Server};
 use crate::analysis::Language;
-use crate::ide::{self, File, SyntaxErrors};
+use crate::ide::{self, File};
 use crate::source::FileId;
 use crate::workspace::may_define_schemas;
 
@@ -168,7 +168,7 @@ impl Server {
 
     pub(super) fn all_diagnostics(&self, uri: &Uri) -> Vec<ide::Diagnostic> {
         let Some(Positioned { file, .. }) = self.file(uri) else { return Vec::new() };
-        let mut found = file.diagnostics(SyntaxErrors::Leave);
+        let mut found = file.diagnostics_to_show();
         found.retain(|diagnostic| !self.is_shown_elsewhere(file, diagnostic));
         found.extend(self.guest_diagnostics(file));
         found

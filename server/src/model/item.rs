@@ -89,7 +89,7 @@ impl Item {
     /// It, with whatever another file gives it unknown.
     pub fn without_other_files(&self, provenance: &Provenance) -> Self {
         let mut item = self.clone();
-        if !provenance.definitions.iter().any(|definition| definition.span.is_in_another_file()) {
+        if !provenance.reaches_other_files() {
             return item;
         }
         let (values, options) = match &mut item {

@@ -1,10 +1,10 @@
 //! Where a value that a program uses was written, if not at its use.
 
 use super::{Entry, Map, Node, Value};
-use crate::text::Span;
+use crate::text::{Nested, Span};
 
 /// A helper, a field, or a constant of another file, from which a value was taken.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Definition {
     pub name: String,
     pub span: Span,
@@ -19,17 +19,36 @@ pub struct Reference {
 
 #[derive(Default)]
 pub struct Provenance {
-    pub definitions: Vec<Definition>,
+    definitions: Nested<Definition>,
     /// The inner ones come first.
-    pub references: Vec<Reference>,
+    references: Vec<Reference>,
+    /// Their indexes.
+    references_by_span: Nested<usize>,
 }
 
 impl Provenance {
+    pub fn new(definitions: impl IntoIterator<Item = Definition>, references: Vec<Reference>) -> Self {
+        Self {
+            definitions: definitions.into_iter().map(|one| (one.span, one)).collect(),
+            references_by_span: references.iter().enumerate().map(|(index, one)| (one.span, index)).collect(),
+            references,
+        }
+    }
+
+    pub fn reaches_other_files(&self) -> bool {
+        self.definitions.inside(Span::new(Span::OTHER_FILES, usize::MAX)).next().is_some()
+    }
+
+    /// The inner ones first.
+    fn references_in(&self, span: Span) -> impl Iterator<Item = &Reference> {
+        let mut indexes: Vec<_> = self.references_by_span.inside(span).collect();
+        indexes.sort();
+        indexes.into_iter().map(|&index| &self.references[index])
+    }
+
     /// The innermost that holds `written`, unless `user` stands in it too.
     pub fn definition_of(&self, written: Span, user: Span) -> Option<&Definition> {
-        let holders =
-            self.definitions.iter().filter(|one| one.span.covers(written) && !one.span.touches(user.start));
-        holders.min_by_key(|one| one.span.len())
+        self.definitions.around(written).find(|one| !one.span.touches(user.start))
     }
 
     /// The references through which `written` comes in, outermost last.
@@ -39,13 +58,13 @@ impl Provenance {
 
     /// `node`, with whatever another file may give it unknown. A number or a boolean from there stands at its use.
     pub fn without_other_files(&self, node: &Node) -> Node {
-        let holds_scalar = |one: &Reference| {
-            node.span.covers(one.span) && matches!(one.value.value, Value::Number(_) | Value::Bool(_))
-        };
+        let holds_scalar = |one: &Reference| matches!(one.value.value, Value::Number(_) | Value::Bool(_));
         let value = match &node.value {
             _ if node.span.is_in_another_file() => Value::Unknown,
             Value::Str(text) if text.is_partly_in_another_file() => Value::Unknown,
-            Value::Str(_) | Value::Number(_) | Value::Bool(_) if self.references.iter().any(holds_scalar) => {
+            Value::Str(_) | Value::Number(_) | Value::Bool(_)
+                if self.references_in(node.span).any(holds_scalar) =>
+            {
                 Value::Unknown
             }
             Value::List(nodes) => {
@@ -67,8 +86,7 @@ impl Provenance {
 
     /// The one by which `written` reaches what is declared at `user`.
     pub fn use_of(&self, written: Span, user: Span) -> Option<Span> {
-        let mut inside =
-            self.references.iter().filter(|one| user.covers(one.span) && one.value.is_partly_at(written));
+        let mut inside = self.references_in(user).filter(|one| one.value.is_partly_at(written));
         inside.next().map(|one| one.span).or_else(|| self.uses_of(written).next())
     }
 }

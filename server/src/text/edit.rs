@@ -21,10 +21,9 @@ impl TextEdit {
 
     /// The smallest single edit that turns `old` into `new`.
     pub fn between(old: &str, new: &str) -> Self {
-        let shared = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-        let start = old.floor_char_boundary(shared);
+        let start = old.floor_char_boundary(shared_start(old.as_bytes(), new.as_bytes()));
         let (old_rest, new_rest) = (&old[start..], &new[start..]);
-        let shared = old_rest.bytes().rev().zip(new_rest.bytes().rev()).take_while(|(a, b)| a == b).count();
+        let shared = shared_end(old_rest.as_bytes(), new_rest.as_bytes());
         let end = old.ceil_char_boundary(old.len() - shared);
         Self::replace(Span::new(start, end), &new[start..new.len() - (old.len() - end)])
     }
@@ -56,9 +55,40 @@ impl TextEdit {
         (self.span.end < span.start).then(|| span.shifted(self.text.len()).within(Span::at(self.span.len())))
     }
 
+    /// Where `span` is after this edit, which it may hold. `None` if one of its ends is in the text that is replaced.
+    pub fn stretched(&self, span: Span) -> Option<Span> {
+        let moved = |offset: usize| {
+            if offset <= self.span.start {
+                return Some(offset);
+            }
+            Some(offset.checked_sub(self.span.end)? + self.span.start + self.text.len())
+        };
+        Some(Span::new(moved(span.start)?, moved(span.end)?))
+    }
+
     pub fn applied_to(&self, text: &str) -> String {
         [&text[..self.span.start], &self.text, &text[self.span.end..]].concat()
     }
+}
+
+/// Comparing blocks is many times quicker than comparing bytes.
+const BLOCK: usize = 256;
+
+fn shared_start(a: &[u8], b: &[u8]) -> usize {
+    let blocks = a.chunks_exact(BLOCK).zip(b.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
+    blocks + a[blocks..].iter().zip(&b[blocks..]).take_while(|(a, b)| a == b).count()
+}
+
+fn shared_end(a: &[u8], b: &[u8]) -> usize {
+    let blocks =
+        a.rchunks_exact(BLOCK).zip(b.rchunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
+    blocks
+        + a[..a.len() - blocks]
+            .iter()
+            .rev()
+            .zip(b[..b.len() - blocks].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count()
 }
 
 /// Applies edits made against the same text. `None` if they overlap or do not fit it.

@@ -6,6 +6,7 @@ mod encoding;
 pub mod json_strings;
 mod lines;
 pub mod markdown;
+mod nested;
 mod offsets;
 mod span;
 mod words;
@@ -14,8 +15,10 @@ pub use case::{camel_case, pascal_case, snake_case};
 pub use edit::{TextEdit, apply_edits};
 pub use encoding::{Encoding, decode};
 pub use lines::{ColumnUnit, LineIndex, Position, indent_at, line_end, line_ending, line_start, starts_line};
+pub use nested::Nested;
 pub use offsets::{Decoded, OffsetMap};
 pub use span::Span;
 pub use words::{
-    code, either, has_word, intended_flag, is_placeholder, is_slip, nearest, string_value, word_at,
+    code, either, find_word, has_word, intended_flag, is_placeholder, is_slip, nearest, string_value,
+    word_at, words,
 };

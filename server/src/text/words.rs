@@ -79,7 +79,18 @@ pub fn word_at(text: &str, offset: usize) -> &str {
     text[offset..].split(|c| !is_in_name(c)).next().unwrap_or_default()
 }
 
+/// The names in `text`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_in_name(c)).filter(|word| !word.is_empty())
+}
+
 /// Whether `name` stands in `text`, other than as a part of a longer one.
 pub fn has_word(text: &str, name: &str) -> bool {
-    text.match_indices(name).any(|(at, _)| !text[..at].ends_with(is_in_name) && word_at(text, at) == name)
+    find_word(text, name).is_some()
+}
+
+/// The first such place.
+pub fn find_word(text: &str, name: &str) -> Option<usize> {
+    let mut places = text.match_indices(name).map(|(at, _)| at);
+    places.find(|&at| !text[..at].ends_with(is_in_name) && word_at(text, at) == name)
 }

@@ -12,9 +12,9 @@ use crate::text::{Span, TextEdit, line_end, line_ending};
 pub trait Grammar: Lowering + Sync {
     fn language(&self) -> tree_sitter::Language;
 
-    /// Refuses text that its parser cannot be trusted with.
-    fn check_limits(&self, _source: &str) -> Result<(), String> {
-        Ok(())
+    /// How many levels of indentation the text may have, where its parser cannot be trusted with many.
+    fn indentations(&self, _source: &str) -> usize {
+        0
     }
 
     fn scoping(&self) -> Scoping {

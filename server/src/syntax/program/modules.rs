@@ -2,7 +2,7 @@
 
 use crate::syntax::program::Import;
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -62,8 +62,13 @@ pub struct Modules {
     pub keywords: &'static dyn Keywords,
     pub own: FileId,
     pub sources: Sources,
+    /// The names that other files have looked up. The program may declare or change them without using them.
+    pub(super) asked_by_others: RefCell<HashSet<String>>,
+    /// An import has led back to what the program itself exports.
+    pub(super) reads_own_exports: Cell<bool>,
     imported: FrozenMap<PathBuf, Box<Imported>>,
-    in_order: RefCell<Vec<PathBuf>>,
+    /// Each file's start and path.
+    in_order: RefCell<Vec<(usize, PathBuf)>>,
     next_start: Cell<usize>,
     found: RefCell<HashMap<Wanted, Rc<[PathBuf]>>>,
 }
@@ -76,13 +81,15 @@ impl Modules {
         own: FileId,
         sources: Sources,
     ) -> Self {
-        let (imported, in_order, found) = Default::default();
+        let (asked_by_others, reads_own_exports, imported, in_order, found) = Default::default();
         Self {
             grammar,
             idioms,
             keywords,
             own,
             sources,
+            asked_by_others,
+            reads_own_exports,
             imported,
             in_order,
             next_start: Span::OTHER_FILES.into(),
@@ -156,13 +163,15 @@ impl Modules {
 
     fn add(&self, path: &Path, module: Arc<Module>) -> &Imported {
         let start = self.next_start.replace(self.next_start.get() + module.source().len() + 1);
-        self.in_order.borrow_mut().push(path.to_owned());
+        self.in_order.borrow_mut().push((start, path.to_owned()));
         self.imported.insert(path.to_owned(), Box::new(Imported { file: FileId::new(path), start, module }))
     }
 
     /// The module in which a span of another file lies.
     pub fn holding(&self, span: Span) -> Option<&Imported> {
         let holds = |one: &&Imported| Span::of(one.module.source()).shifted(one.start).covers(span);
-        self.in_order.borrow().iter().filter_map(|path| self.imported.get(path)).find(holds)
+        let in_order = self.in_order.borrow();
+        let (_, path) = in_order[..in_order.partition_point(|(start, _)| *start <= span.start)].last()?;
+        self.imported.get(path).filter(holds)
     }
 }

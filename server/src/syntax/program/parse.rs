@@ -1,5 +1,6 @@
 //! A program's syntax tree, and its statements in lowered form.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -7,8 +8,9 @@ use tree_sitter::Tree;
 
 use super::lower::Lower;
 use super::{Expr, Grammar, Idioms};
+use crate::limits;
 use crate::syntax::{Commented, Keywords, ParseError, ParseErrorKind, syntax_tree};
-use crate::text::Span;
+use crate::text::{Nested, Span};
 
 /// A parsed program, and what an edit must know about it.
 pub struct Program {
@@ -25,10 +27,12 @@ pub struct Program {
 #[derive(Default)]
 pub struct Reuse {
     /// Constants that are used more than once.
-    pub shared: Vec<Span>,
+    pub shared: Nested<()>,
     /// Values that no fix may change, since something else uses them.
-    pub pinned: Vec<Span>,
-    pub constants: Vec<Constant>,
+    pub pinned: HashSet<Span>,
+    pub constants: Nested<Constant>,
+    /// Code of which an excerpt must hold all or nothing.
+    pub indivisible: Vec<Span>,
 }
 
 /// A name whose value is written out.
@@ -77,8 +81,12 @@ impl Program {
         };
         let earlier = earlier.map(|earlier| earlier.program);
         let reusable = earlier.and_then(|earlier| Some((earlier.tree.as_ref()?, &*earlier.text.source)));
-        let within_limits = grammar.check_limits(source).map_err(syntax_tree::limit);
-        let errors = match within_limits.and_then(|()| parse(&grammar.language(), source, reusable)) {
+        let parsed = if grammar.indentations(source) > limits::NESTING {
+            Err(syntax_tree::limit(format!("it has more than {} levels of indentation", limits::NESTING)))
+        } else {
+            parse(&grammar.language(), source, reusable)
+        };
+        let errors = match parsed {
             Ok(tree) => program.lower(tree, earlier, keywords),
             Err(error) => vec![error],
         };

@@ -103,7 +103,7 @@ impl Program {
     }
 
     pub fn is_shared(&self, span: Span) -> bool {
-        self.reuse.shared.iter().any(|shared| shared.covers(span))
+        self.reuse.shared.covers(span)
     }
 
     pub fn preferred_quote(&self) -> char {

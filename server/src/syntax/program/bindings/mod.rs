@@ -1,12 +1,19 @@
 //! Which declaration each name refers to, and what else happens to it.
 
+mod mention;
 mod usage;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
+
+pub(super) use mention::{EVERY_NAME, Effect, Form, Mention};
 
 use super::{Constant, Expr, ExprKind, MapItem, ModulePath};
-use crate::text::Span;
+use crate::text::{Nested, Span};
+
+/// The functions that make a string of a number, unless the file declares something of that name.
+const CONVERSIONS: [&str; 2] = ["str", "String"];
 
 /// An expression, and the offset that its spans count from.
 #[derive(Clone, Copy)]
@@ -87,6 +94,10 @@ pub struct Binding<'a> {
     pub is_inspected: bool,
     /// It is read through its object, far from where it is set.
     pub is_remote: bool,
+    /// It stands after a `&`.
+    pub is_pointed_at: bool,
+    /// It is a member of a class.
+    pub is_member: bool,
     /// The key that each use stands under, if it is an entry's value.
     pub uses: Vec<Option<&'a str>>,
     /// The functions that it is passed to, whole or inside an argument.
@@ -94,6 +105,8 @@ pub struct Binding<'a> {
     pub declaration: Span,
     /// The offset of the function that it is local to.
     pub function: Option<usize>,
+    /// Its scope, unless that is the file or a class.
+    pub local_to: Option<Span>,
     block: usize,
 }
 
@@ -139,6 +152,17 @@ pub struct Bindings<'a> {
     pub assigned_outside: HashSet<&'a str>,
     /// The same for those whose contents may be changed.
     pub tainted_outside: HashSet<&'a str>,
+    /// It declares a `str` or a `String` of its own.
+    pub hides_conversions: bool,
+    /// How many classes give a value to a member of each name.
+    pub member_values: HashMap<&'a str, usize>,
+    /// These two take a search of the whole text, which is made when one is first asked for.
+    pub has_abstract_class: OnceLock<bool>,
+    pub extends_own_class: OnceLock<bool>,
+    /// The bindings whose values are map literals.
+    maps: OnceLock<Nested<usize>>,
+    /// Kept only where it is asked for.
+    log: Option<Vec<Mention<'a>>>,
     scopes: Vec<NameScope<'a>>,
     /// The block around each block. A block is a run of code that executes together.
     outer_blocks: Vec<Option<usize>>,
@@ -152,6 +176,8 @@ pub struct Bindings<'a> {
 struct NameScope<'a> {
     parent: Option<usize>,
     is_class: bool,
+    /// `None` for the file and for a class, whose names can be reached from outside.
+    local: Option<Span>,
     names: HashMap<&'a str, usize>,
 }
 
@@ -207,35 +233,29 @@ impl<'a> Bindings<'a> {
             .collect()
     }
 
-    pub fn constants(&self) -> Vec<Constant> {
+    pub fn constants(&self) -> Nested<Constant> {
         let each = self.bindings.iter().filter_map(|binding| {
             let value = binding.value?;
             let is_written_out = !matches!(
                 value.expr.kind,
                 ExprKind::Call(..) | ExprKind::Function(_) | ExprKind::Other(_) | ExprKind::Module(_)
             );
-            is_written_out.then(|| Constant { name: binding.name.to_owned(), value: value.span() })
+            is_written_out
+                .then(|| (value.span(), Constant { name: binding.name.to_owned(), value: value.span() }))
         });
         each.collect()
     }
 
     /// The functions that a literal reaches, itself or under the name that it is given.
     pub fn receivers(&self, site: &Site<'a>) -> Vec<Placed<'a>> {
-        let holds_it = |binding: &&Binding| {
-            binding.value.is_some_and(|value| {
-                value.span().covers(site.placed.span()) && matches!(value.expr.kind, ExprKind::Map(_))
-            })
-        };
-        self.bindings
-            .iter()
-            .filter(holds_it)
-            .flat_map(|binding| binding.passed_to.iter().copied())
-            .chain(site.passed_to)
-            .collect()
-    }
-
-    pub fn declares(&self, name: &str) -> bool {
-        self.bindings.iter().any(|binding| binding.name == name)
+        let maps = self.maps.get_or_init(|| {
+            let values =
+                self.bindings.iter().enumerate().filter_map(|(index, one)| Some((index, one.value?)));
+            let maps = values.filter(|(_, value)| matches!(value.expr.kind, ExprKind::Map(_)));
+            maps.map(|(index, map)| (map.span(), index)).collect()
+        });
+        let holders = maps.around(site.placed.span()).map(|&index| &self.bindings[index]);
+        holders.flat_map(|binding| binding.passed_to.iter().copied()).chain(site.passed_to).collect()
     }
 
     /// A name of the file's top level.

@@ -1,6 +1,6 @@
 //! Tying each use of a name to its binding, once all declarations are known.
 
-use super::{Binding, Bindings, Placed, Put, Referent, Role, Update};
+use super::{Binding, Bindings, Effect, Form, Mention, Placed, Put, Referent, Role, Update};
 use crate::syntax::program::{ExprKind, Scoping};
 use crate::text::Span;
 
@@ -42,9 +42,12 @@ impl<'a> Bindings<'a> {
             _ => (at.span(), self.visible(&source[at.span()], position, scoping).next()),
         };
         let (name, is_name) = (&source[span], matches!(at.expr.kind, ExprKind::Name));
-        let is_own =
-            matches!(&at.expr.kind, ExprKind::Member(object, _) if matches!(object.kind, ExprKind::This));
-        if !is_own && (found.is_none() || !is_name) {
+        let form = Form::of(at, source);
+        let is_first_value = matches!(usage, Usage::Assign(_, Some(_)))
+            && found.is_some_and(|index| self.bindings[index].is_unset_field());
+        let effect = Effect::of(usage, found.is_some(), is_first_value);
+        self.log(Mention { name, offset: span.start, effect, form, binding: found });
+        if form != Form::OwnMember && (found.is_none() || !is_name) {
             match usage {
                 Usage::Assign(..) => self.assigned_outside.extend([name]),
                 Usage::Put(_) | Usage::Taint => self.tainted_outside.extend([name]),
@@ -56,12 +59,15 @@ impl<'a> Bindings<'a> {
             return;
         };
         // Before its declaration, an inner name may still mean the outer one.
-        let is_ambiguous = is_name
-            && span.start < self.bindings[index].declaration.end
-            && self.visible(name, position, scoping).nth(1).is_some();
-        if !is_ambiguous {
+        let is_early = is_name && span.start < self.bindings[index].declaration.end;
+        let outer = if is_early { self.visible(name, position, scoping).nth(1) } else { None };
+        if is_early {
+            self.log(Mention::new(name, span.start, Effect::None, outer));
+        }
+        if outer.is_none() {
             self.referents.insert(span.start, Referent::Binding(index, position.block));
         }
+        self.bindings[index].is_pointed_at |= form == Form::Pointer;
         self.bindings[index].is_remote |= !is_name && !scoping.sees_members;
         self.bindings[index].apply(usage, position);
     }
@@ -113,23 +119,27 @@ impl<'a> Bindings<'a> {
             (index, Role::UnsureField, self.bindings[owner].function)
         };
         if index == next {
-            self.bindings.push(Binding { name, role, function, ..Binding::default() });
+            let is_member = role == Role::Field;
+            self.bindings.push(Binding { name, role, function, is_member, ..Binding::default() });
         }
         Some(index)
     }
 }
 
 impl<'a> Binding<'a> {
-    fn apply(&mut self, usage: Usage<'a>, position: WalkPosition<'a>) {
-        let is_unset_field = matches!(self.role, Role::Field | Role::UnsureField)
+    fn is_unset_field(&self) -> bool {
+        matches!(self.role, Role::Field | Role::UnsureField)
             && self.value.is_none()
-            && self.updates.is_empty();
+            && self.updates.is_empty()
+    }
+
+    fn apply(&mut self, usage: Usage<'a>, position: WalkPosition<'a>) {
         match usage {
             Usage::Read(key) => {
                 self.uses.push(key);
                 self.passed_to.extend(position.callee);
             }
-            Usage::Assign(span, value @ Some(_)) if is_unset_field => {
+            Usage::Assign(span, value @ Some(_)) if self.is_unset_field() => {
                 (self.value, self.declaration, self.block, self.is_remote) =
                     (value, span, position.block, true);
                 if position.function.is_none_or(|(_, block)| block != position.block) {

@@ -1,7 +1,10 @@
 //! One pass over a program, which finds its declarations, its sites and every use of a name.
 
 use super::usage::{Usage, Use, WalkPosition};
-use super::{Binding, Bindings, Import, NameScope, Placed, Put, Role, Site, Update};
+use super::{
+    Binding, Bindings, CONVERSIONS, EVERY_NAME, Effect, Import, Mention, NameScope, Placed, Put, Role, Site,
+    Update,
+};
 use crate::syntax::program::parse::Statement;
 use crate::syntax::program::{Expr, ExprKind, Function, MapItem, Program, Scoping};
 
@@ -18,7 +21,11 @@ impl<'a> Bindings<'a> {
         statements: &'a [Statement],
         scoping: Scoping,
     ) -> Self {
-        let names = Self { scopes: vec![NameScope::default()], outer_blocks: vec![None], ..Self::default() };
+        Self::default().filled(source, statements, scoping)
+    }
+
+    fn filled(self, source: &'a str, statements: &'a [Statement], scoping: Scoping) -> Self {
+        let names = Self { scopes: vec![NameScope::default()], outer_blocks: vec![None], ..self };
         let mut walk = BindingWalk { source, scoping, names, uses: Vec::new() };
         for statement in statements {
             walk.visit(
@@ -31,6 +38,12 @@ impl<'a> Bindings<'a> {
         for one in uses {
             names.record(source, one, scoping);
         }
+        for binding in &names.bindings {
+            names.hides_conversions |= CONVERSIONS.contains(&binding.name);
+            if binding.is_member && binding.value.is_some() {
+                *names.member_values.entry(binding.name).or_default() += 1;
+            }
+        }
         names
     }
 }
@@ -38,6 +51,12 @@ impl<'a> Bindings<'a> {
 impl Program {
     pub fn bindings(&self) -> Bindings<'_> {
         Bindings::of(&self.text.source, &self.statements, self.grammar.scoping())
+    }
+
+    /// The same, with every mention of a name.
+    pub(in crate::syntax::program) fn logged_bindings(&self) -> Bindings<'_> {
+        let names = Bindings { log: Some(Vec::new()), ..Bindings::default() };
+        names.filled(&self.text.source, &self.statements, self.grammar.scoping())
     }
 }
 
@@ -57,12 +76,12 @@ impl<'a> BindingWalk<'a> {
     fn visit(&mut self, at: Placed<'a>, position: WalkPosition<'a>, label: &'a str) {
         let read = Usage::Read(Some(label).filter(|label| !label.is_empty()));
         match &at.expr.kind {
-            ExprKind::Null
-            | ExprKind::Bool(_)
-            | ExprKind::Number
-            | ExprKind::Word(_)
-            | ExprKind::This
-            | ExprKind::Module(_) => {}
+            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number | ExprKind::Word(_) | ExprKind::This => {}
+            ExprKind::Module(path) => {
+                for member in &path.members {
+                    self.names.log(Mention::new(member, at.span().start, Effect::None, None));
+                }
+            }
             ExprKind::Name => self.note(at, position, read),
             ExprKind::Text(_, holes) => self.all(at, holes.iter().map(|(_, hole)| hole), position, ""),
             ExprKind::Concat(exprs) | ExprKind::List(exprs) | ExprKind::Other(exprs) => {
@@ -93,6 +112,7 @@ impl<'a> BindingWalk<'a> {
             ExprKind::UseAll(path) => {
                 self.names.imports.push(Import { name: None, path: path.parts() });
                 self.names.used_whole.push(path);
+                self.names.log(Mention::new(EVERY_NAME, at.span().start, Effect::Gives, None));
             }
             ExprKind::Export(name, value) => {
                 self.names.exports.insert(name, value.as_ref().map(|value| at.with(value)));
@@ -142,9 +162,10 @@ impl<'a> BindingWalk<'a> {
                 self.all(at, exprs, inner, "");
             }
             ExprKind::Scope(class, exprs) => {
-                let inner = self.new_scope(position, class.is_some());
+                let inner = self.new_scope(at, position, class.is_some());
                 if let Some(class) = class {
                     self.bind(
+                        at,
                         class,
                         Binding { role: Role::Class(inner.scope), ..Binding::default() },
                         position,
@@ -176,17 +197,24 @@ impl<'a> BindingWalk<'a> {
         WalkPosition { block: self.names.outer_blocks.len() - 1, ..position }
     }
 
-    fn new_scope(&mut self, position: WalkPosition<'a>, is_class: bool) -> WalkPosition<'a> {
-        self.names.scopes.push(NameScope { parent: Some(position.scope), is_class, ..NameScope::default() });
+    fn new_scope(&mut self, at: Placed, position: WalkPosition<'a>, is_class: bool) -> WalkPosition<'a> {
+        let local = (!is_class).then(|| at.span());
+        self.names.scopes.push(NameScope {
+            parent: Some(position.scope),
+            is_class,
+            local,
+            ..NameScope::default()
+        });
         WalkPosition { scope: self.names.scopes.len() - 1, callee: None, ..self.new_block(position) }
     }
 
     fn function(&mut self, at: Placed<'a>, function: &'a Function, position: WalkPosition<'a>) {
-        let mut inner = self.new_scope(position, false);
+        let mut inner = self.new_scope(at, position, false);
         inner.function = Some((at.span().start, inner.block));
         for (index, parameter) in function.parameters.iter().enumerate() {
             self.all(at, &parameter.default, position, &parameter.name);
             self.bind(
+                at,
                 &parameter.name,
                 Binding {
                     role: Role::Parameter(index),
@@ -260,17 +288,27 @@ impl<'a> BindingWalk<'a> {
     }
 
     /// A name that is declared twice has no value that can be followed.
-    fn bind(&mut self, name: &'a str, binding: Binding<'a>, position: WalkPosition<'a>) {
+    fn bind(&mut self, at: Placed, name: &'a str, binding: Binding<'a>, position: WalkPosition<'a>) {
         let (next, function) = (self.names.bindings.len(), position.function.map(|(offset, _)| offset));
-        match *self.names.scopes[position.scope].names.entry(name).or_insert(next) {
-            index if index == next => {
-                self.names.bindings.push(Binding { name, block: position.block, function, ..binding })
-            }
-            index => {
-                let update = Update { value: None, offset: binding.declaration.end, block: position.block };
-                self.names.bindings[index].updates.push(update);
-            }
-        }
+        let scope = &mut self.names.scopes[position.scope];
+        let (index, is_member, local_to) =
+            (*scope.names.entry(name).or_insert(next), scope.is_class, scope.local);
+        let effect = if index == next {
+            self.names.bindings.push(Binding {
+                name,
+                block: position.block,
+                function,
+                is_member,
+                local_to,
+                ..binding
+            });
+            Effect::Gives
+        } else {
+            let update = Update { value: None, offset: binding.declaration.end, block: position.block };
+            self.names.bindings[index].updates.push(update);
+            Effect::Resets
+        };
+        self.names.log(Mention::new(name, at.span().start, effect, Some(index)));
     }
 
     fn is_declared_here(&self, name: &str, position: WalkPosition) -> bool {
@@ -290,11 +328,13 @@ impl<'a> BindingWalk<'a> {
             self.names.imports.push(Import { name: Some(name.to_owned()), path: path.parts() });
             // `import a.b` and `import a.c` both declare `a`, and agree about it.
             if path.parts() == [name] && self.is_declared_here(name, position) {
+                let first = self.names.scopes[position.scope].names.get(name).copied();
+                self.names.log(Mention::new(name, at.span().start, Effect::None, first));
                 return;
             }
         }
         let value = value.map(|value| at.with(value));
-        self.bind(name, Binding { role, value, declaration: at.span(), ..Binding::default() }, position);
+        self.bind(at, name, Binding { role, value, declaration: at.span(), ..Binding::default() }, position);
     }
 
     fn assign(

@@ -114,8 +114,8 @@ impl<'a> ProgramEvaluator<'a> {
             .updated(unit, version)
             .unwrap_or(Node::new(binding.declaration.shifted(unit.start), Value::Unknown));
         // An empty or zero constant often means "off", and is tested before it is used.
-        let may_be_tested = || unit.start != 0 || unit.source.matches(binding.name).nth(2).is_some();
-        if matches!(node.text(), Some("" | "0")) && may_be_tested() {
+        let may_be_tested = unit.start != 0 || binding.uses.len() != 1;
+        if matches!(node.text(), Some("" | "0")) && may_be_tested {
             return None;
         }
         if node.as_str().is_some() && self.may_be_reassigned(unit, version.binding) {

@@ -5,11 +5,13 @@ mod constants;
 mod replaced;
 mod text;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+pub(super) use replaced::ABSTRACT;
+
 use super::resolve::{At, ImportPath, Unit};
-use super::{Bindings, Expr, ExprKind, MapItem, Modules, Placed, Program, Put};
+use super::{Bindings, Expr, ExprKind, MapItem, Modules, Placed, Program, Put, Reuse};
 use crate::limits;
 use crate::model::{
     Computed, Definition, Entry, Map, Node, Number, Presence, Provenance, Reference, Str, Value,
@@ -30,10 +32,13 @@ pub struct ProgramEvaluator<'a> {
     frames: Vec<Frame<'a>>,
     /// Strings of many lines with computed parts, in which each part is written as a template action.
     pub templates: HashMap<Span, Str>,
-    pub shared: Vec<Span>,
+    shared: Vec<Span>,
     pub pinned: Vec<Span>,
-    pub provenance: Provenance,
-    pub limit: Option<String>,
+    /// Code whose every statement has a say in a value.
+    pub indivisible: Vec<Span>,
+    definitions: BTreeSet<Definition>,
+    references: Vec<Reference>,
+    limit: Option<String>,
     built: usize,
     expanded: usize,
     /// The values that helpers and other files have given. Past the limit they are unknown, and nothing is reported.
@@ -74,7 +79,8 @@ struct Evaluated {
 
 impl<'a> ProgramEvaluator<'a> {
     pub fn new(program: &'a Program, names: &'a Bindings<'a>, modules: &'a Modules) -> Self {
-        let (constants, frames, templates, shared, pinned, provenance, limit) = Default::default();
+        let (constants, frames, templates, shared, pinned, indivisible, definitions, references, limit) =
+            Default::default();
         let (built, expanded, followed, depth, hops) = Default::default();
         let own = Unit { path: modules.own.path(), source: &program.text.source, names, start: 0 };
         Self {
@@ -87,7 +93,9 @@ impl<'a> ProgramEvaluator<'a> {
             templates,
             shared,
             pinned,
-            provenance,
+            indivisible,
+            definitions,
+            references,
             limit,
             built,
             expanded,
@@ -95,6 +103,23 @@ impl<'a> ProgramEvaluator<'a> {
             depth,
             hops,
         }
+    }
+
+    /// What was learnt on the way, and the limit that was reached.
+    pub fn finish(mut self) -> (Reuse, Provenance, Option<String>) {
+        // A program and an excerpt of it that each stay below half the limit cannot pass it together.
+        if self.expanded + self.followed > limits::EXPANSION / 2
+            || self.names.extends_own_class.get().is_some()
+        {
+            self.indivisible.push(Span::of(self.own.source));
+        }
+        let reuse = Reuse {
+            shared: self.shared.into_iter().collect(),
+            pinned: self.pinned.into_iter().collect(),
+            constants: self.names.constants(),
+            indivisible: self.indivisible,
+        };
+        (reuse, Provenance::new(self.definitions, self.references), self.limit)
     }
 
     pub fn value(&mut self, placed: Placed<'a>) -> Node {
@@ -128,15 +153,26 @@ impl<'a> ProgramEvaluator<'a> {
             at.kind(),
             ExprKind::Name | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Call(..)
         );
-        if is_reference && self.hops == 0 && !self.provenance.definitions.is_empty() {
-            self.provenance.references.push(Reference { span: at.span(), value: node.clone() });
+        if is_reference && self.hops == 0 && !self.definitions.is_empty() {
+            self.references.push(Reference { span: at.span(), value: node.clone() });
         }
         node
     }
 
+    fn note_indivisible(&mut self, at: At) {
+        // Statements have lines of their own.
+        if at.unit.start == 0 && at.text(at.placed.expr.span).contains('\n') {
+            self.indivisible.push(at.span());
+        }
+    }
+
     /// In a helper it stands at the call, whose arguments may be a part of it.
-    fn unknown(&self, at: At<'a>, ending: Option<Str>) -> Node {
+    fn unknown(&mut self, at: At<'a>, ending: Option<Str>) -> Node {
         let at = at.frame.and_then(|frame| self.frames[frame].first_call).unwrap_or(at);
+        // Rules compare the text of what is computed, which a function is not.
+        if !matches!(at.kind(), ExprKind::Function(_)) {
+            self.note_indivisible(at);
+        }
         let computed = if at.unit.start == 0 {
             Computed::written_at(&self.program.text.source, at.span())
         } else {
@@ -172,8 +208,8 @@ impl<'a> ProgramEvaluator<'a> {
         let node = evaluate(self);
         self.hops -= 1;
         let is_opaque = node.as_ref()?.as_computed().is_some_and(|computed| computed.ending.is_none());
-        if !is_opaque && !self.provenance.definitions.contains(&definition) {
-            self.provenance.definitions.push(definition);
+        if !is_opaque {
+            self.definitions.insert(definition);
         }
         node
     }

@@ -98,7 +98,7 @@ impl<'a> ProgramEvaluator<'a> {
     }
 
     pub(super) fn stringified(&mut self, at: At<'a>, inner: &'a Expr) -> Option<Str> {
-        if at.unit.names.declares("str") || at.unit.names.declares("String") {
+        if at.unit.names.hides_conversions {
             return None;
         }
         match self.evaluate(at.with(inner)).value {

@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use tree_sitter::Node;
 
-use crate::limits;
 use crate::syntax::program::idioms::ends_with_any;
 use crate::syntax::program::imports::{self, Search};
 use crate::syntax::program::lower::{Lower, Lowering};
@@ -117,7 +116,7 @@ impl Grammar for Python {
     }
 
     /// The grammar's scanner aborts the process at 511 levels. There cannot be more levels than different widths.
-    fn check_limits(&self, source: &str) -> Result<(), String> {
+    fn indentations(&self, source: &str) -> usize {
         let joined = source.replace("\\\r\n", "").replace("\\\n", "");
         let width = |line: &str| {
             line.bytes()
@@ -129,11 +128,7 @@ impl Grammar for Python {
                 .sum::<usize>()
         };
         let widths: std::collections::HashSet<_> = joined.split(['\n', '\r', '\x0c']).map(width).collect();
-        if widths.len() > limits::NESTING {
-            Err(format!("it has more than {} levels of indentation", limits::NESTING))
-        } else {
-            Ok(())
-        }
+        widths.len()
     }
 
     fn scoping(&self) -> Scoping {

@@ -6,7 +6,7 @@ use super::sdk::Sdk;
 use super::{resources, sdks};
 use crate::analysis::{Context, Document, Language, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex};
 use crate::model::Edit;
-use crate::syntax::program::{Constant, Earlier, Exposure, Import, Modules, Program};
+use crate::syntax::program::{Constant, Earlier, Exposure, Import, Modules, Program, StatementGraph};
 use crate::syntax::{Syntax, syntax_tree};
 use crate::text::{Span, TextEdit};
 use crate::tools::pulumi::project::is_used_elsewhere;
@@ -56,6 +56,10 @@ impl Reader for ProgramReader {
         self.read_after(source, None)
     }
 
+    fn reads_excerpts(&self) -> bool {
+        true
+    }
+
     /// Most programs have nothing to do with Pulumi.
     fn may_hold_items(&self, source: &str) -> bool {
         source.contains("ulumi")
@@ -71,7 +75,7 @@ pub(super) struct ProgramReading {
 
 impl ProgramReading {
     fn constant_at(&self, span: Span) -> Option<&Constant> {
-        self.program.reuse.constants.iter().find(|constant| constant.value.covers(span))
+        self.program.reuse.constants.around(span).last()
     }
 
     fn is_used_elsewhere(&self, constant: &Constant) -> bool {
@@ -96,6 +100,11 @@ impl Reading for ProgramReading {
 
     fn next_version(&self, source: &str) -> Document {
         self.reader.read_after(source, Some(Earlier { program: &self.program, must_repeat: true }))
+    }
+
+    fn statement_graph(&self) -> Option<StatementGraph> {
+        let searched = [&resources::KIND_WORDS[..], &resources::TIMEOUT_WORDS].concat();
+        StatementGraph::of(&self.program, &self.reader.modules, &searched)
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {

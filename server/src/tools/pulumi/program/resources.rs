@@ -13,6 +13,11 @@ use crate::tools::kubernetes::manifest::names_annotations;
 use crate::tools::pulumi::declared::{Declaration, Declared};
 use crate::tools::pulumi::token::{Meaning, Token};
 
+/// A transform for some kinds has one of these.
+pub const KIND_WORDS: [&str; 3] = ["kind", "Kind", "kubernetes:"];
+/// A program with custom timeouts has both.
+pub const TIMEOUT_WORDS: [&str; 2] = ["ulumi", "imeouts"];
+
 pub struct ProgramContents {
     pub declared: Declared,
     pub imports: Vec<Import>,
@@ -66,7 +71,7 @@ pub fn find(
         finder.declared.items.extend(read);
     }
     let source = &*program.text.source;
-    if ["kind", "Kind", "kubernetes:"].iter().any(|word| source.contains(word)) {
+    if KIND_WORDS.iter().any(|word| source.contains(word)) {
         for site in &names.sites {
             finder.transform(site.placed);
         }
@@ -80,17 +85,15 @@ pub fn find(
     {
         finder.stray_map(site, tables.contains(&site.placed.span()), &mut claimed);
     }
-    if source.contains("ulumi") && source.contains("imeouts") {
+    if TIMEOUT_WORDS.iter().all(|word| source.contains(word)) {
         let mut claimed = finder.declared.claimed_timeouts();
         for site in &names.sites {
             finder.stray_timeouts(site, &mut claimed);
         }
     }
-    let Finder {
-        mut declared, evaluator: ProgramEvaluator { shared, pinned, provenance, limit, .. }, ..
-    } = finder;
+    let Finder { mut declared, evaluator, .. } = finder;
+    let (reuse, provenance, limit) = evaluator.finish();
     declared.add_provenance(provenance);
-    let reuse = Reuse { shared, pinned, constants: names.constants() };
     ProgramContents { declared, imports: std::mem::take(&mut names.imports), reuse, limit }
 }
 

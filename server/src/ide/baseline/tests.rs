@@ -1,0 +1,303 @@
+use std::cell::Cell;
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, TestRunner};
+
+use crate::ide::File;
+use crate::source::disk;
+use crate::testing::{Fixture, seeded};
+use crate::text::{Span, TextEdit, line_start, words};
+
+/// Each program in `tests/fixtures/statements`, and the file that it takes values from.
+const PROGRAMS: [(&str, &str); 5] = [
+    ("index.ts", "settings.ts"),
+    ("main.py", "settings.py"),
+    ("main.go", "settings.go"),
+    ("Program.cs", "Settings.cs"),
+    ("App.java", "Settings.java"),
+];
+
+const TYPED: [&str; 16] =
+    ["x", "1", " ", "\n", "\n\n", "    ", "\"", "{", "}", "} else {", "(", "&", "//", "#", "/*", "*/"];
+
+fn open(name: &str, other: &str) -> File {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/statements");
+    let [text, other_text] = [name, other].map(|name| disk::read_text(&folder.join(name)).unwrap());
+    let file = Fixture::named(name, &text).was(&text).beside(name, &text).beside(other, &other_text).file();
+    assert!(shown(&file).len() > 5, "{name}");
+    file
+}
+
+/// All that an editor is told.
+pub fn shown(file: &File) -> Vec<String> {
+    let mut lines = Vec::new();
+    for one in file.diagnostics_to_show() {
+        let related = file.related(&one).map(|(place, _)| (place.file.path().to_owned(), place.span));
+        let home = file.home_of(&one).map(|(_, there)| there.span);
+        lines.push(format!("{:?} {:?} {} {related:?} {home:?}", one.span, one.severity, one.finding.message));
+    }
+    lines
+}
+
+/// The next version, whose diagnostics must be those of a first reading.
+fn edited(file: &File, edit: &TextEdit) -> File {
+    let next = file.with_text(edit.applied_to(file.text()));
+    let fresh = File::new(next.text(), next.context().clone(), next.committed_text.clone());
+    assert_eq!(shown(&next), shown(&fresh), "after {edit:?} in {}", next.text());
+    let cursor = edit.span.start + edit.text.len();
+    for one in next.diagnostics_to_show() {
+        assert_eq!(next.is_being_typed(one.span, cursor), fresh.is_being_typed(one.span, cursor));
+    }
+    next
+}
+
+/// Edits that mostly leave a program valid, and change which statement depends on which.
+#[derive(Clone, Debug)]
+enum Step {
+    Type(Index, &'static str),
+    Erase(Index),
+    /// One word in place of another.
+    Word(Index, Index),
+    /// The same, with a word from a line that starts by giving it a value.
+    Name(Index, Index),
+    CopyLine(Index),
+    RemoveLine,
+    /// A statement that passes a name to a function, or sets it.
+    Change(Index, bool),
+}
+
+impl Step {
+    fn any() -> impl Strategy<Value = Self> {
+        let index = any::<Index>;
+        prop_oneof![
+            3 => (index(), select(&TYPED[..])).prop_map(|(at, text)| Self::Type(at, text)),
+            2 => index().prop_map(Self::Erase),
+            2 => (index(), index()).prop_map(|(old, new)| Self::Word(old, new)),
+            4 => (index(), index()).prop_map(|(old, new)| Self::Name(old, new)),
+            2 => index().prop_map(Self::CopyLine),
+            1 => Just(Self::RemoveLine),
+            2 => (index(), any::<bool>()).prop_map(|(name, is_set)| Self::Change(name, is_set)),
+        ]
+    }
+
+    fn in_line(&self, text: &str, line: &Index) -> Option<TextEdit> {
+        let span_of = |part: &str| Span::of(part).shifted(part.as_ptr().addr() - text.as_ptr().addr());
+        let lines: Vec<_> = text.split_inclusive('\n').collect();
+        let line = pick(line, &lines)?;
+        let offset = |at: &Index| text.floor_char_boundary(span_of(line).start + at.index(line.len()));
+        let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+        let above = |code: &str| TextEdit::insert(span_of(line).start, format!("{indent}{code}"));
+        let names: Vec<_> = lines
+            .iter()
+            .filter_map(|line| words(line.split_once('=')?.0.split(['(', '"']).next()?).last())
+            .collect();
+        Some(match self {
+            Self::Type(at, typed) => TextEdit::insert(offset(at), *typed),
+            Self::Erase(at) => {
+                TextEdit::delete(Span::new(offset(at), text.ceil_char_boundary(offset(at) + 1)))
+            }
+            Self::Word(old, new) => {
+                let old = pick(old, &Vec::from_iter(words(line)))?;
+                TextEdit::replace(span_of(old), pick(new, &Vec::from_iter(words(text)))?)
+            }
+            Self::Name(old, new) => {
+                let old = pick(old, &Vec::from_iter(words(line).filter(|word| names.contains(word))))?;
+                TextEdit::replace(span_of(old), pick(new, &names)?)
+            }
+            Self::CopyLine(other) => above(pick(other, &lines)?.trim_start()),
+            Self::RemoveLine => TextEdit::delete(span_of(line)),
+            Self::Change(name, true) => above(&format!("{} = other();\n", pick(name, &names)?)),
+            Self::Change(name, false) => above(&format!("change({});\n", pick(name, &names)?)),
+        })
+    }
+}
+
+fn pick<'a>(index: &Index, all: &[&'a str]) -> Option<&'a str> {
+    (!all.is_empty()).then(|| *index.get(all))
+}
+
+/// Makes a few edits in one line after another, and takes back each that breaks the program.
+/// Gives the share of the valid ones for which an excerpt was enough.
+pub fn edit_at_random(config: &Config, first: &File) -> f64 {
+    let (valid, quick) = (Cell::new(0.0), Cell::new(0.0));
+    let visits = prop::collection::vec((any::<Index>(), prop::collection::vec(Step::any(), 1..3)), 1..4);
+    let result = TestRunner::new(config.clone()).run(&visits, |visits| {
+        let mut file = first.with_text(first.text());
+        for (line, steps) in &visits {
+            for step in steps {
+                let Some(edit) = step.in_line(file.text(), line) else { continue };
+                let next = edited(&file, &edit);
+                if next.reread().is_none() && next.error_count() > first.error_count() {
+                    file = edited(&next, &TextEdit::between(next.text(), file.text()));
+                    continue;
+                }
+                valid.set(valid.get() + 1.0);
+                quick.set(quick.get() + f64::from(next.reread().is_some()));
+                file = next;
+            }
+        }
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("in {:?}: {failure}", first.context().file.path()));
+    quick.get() / valid.get()
+}
+
+pub fn edit_each_program_at_random(config: &Config) -> [f64; 5] {
+    PROGRAMS.map(|(name, other)| edit_at_random(config, &open(name, other)))
+}
+
+#[test]
+fn random_edits_show_what_a_first_reading_shows() {
+    let shares = edit_each_program_at_random(&seeded(60));
+    assert!(shares.iter().all(|&share| share > 0.25), "too few edits test an excerpt: {shares:?}");
+}
+
+/// A program of each language whose resources stand in one function or constructor. `@` is a resource's number.
+const FRAMES: [(&str, &str, &str, &str); 5] = [
+    (
+        "a.ts",
+        r#"import * as k8s from "@pulumi/kubernetes";
+class A extends B {
+  constructor(provider) {
+"#,
+        r#"    // Pod @
+    const wait@ = "condition=Redy";
+    const pod@ = new k8s.core.v1.Pod("p@", {
+      metadata: { annotations: { "pulumi.com/waitFor": wait@ } },
+      spec: { priority: 7@ },
+    }, { provider, parent: this });
+"#,
+        r#"  }
+}
+"#,
+    ),
+    (
+        "a.py",
+        r#"import pulumi_kubernetes as k8s
+class A(B):
+  def __init__(self, opts):
+"#,
+        r#"    # Pod @
+    wait@ = "condition=Redy"
+    pod = k8s.core.v1.Pod("p@",
+      metadata={"annotations": {"pulumi.com/waitFor": wait@}},
+      spec={"priority": 7@}, opts=opts)
+"#,
+        r#"    self.register_outputs({})
+"#,
+    ),
+    (
+        "a.go",
+        r#"package main
+import corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+func main() {
+  pulumi.Run(func(ctx *pulumi.Context) error {
+"#,
+        r#"    // Pod @
+    wait@ := "condition=Redy"
+    _, err := corev1.NewPod(ctx, "p@", &corev1.PodArgs{
+      Metadata: &metav1.ObjectMetaArgs{Annotations: pulumi.StringMap{"pulumi.com/waitFor": pulumi.String(wait@)}},
+      Spec: &corev1.PodSpecArgs{Priority: pulumi.Int(7@)},
+    })
+    if err != nil {
+      return err
+    }
+"#,
+        r#"    return nil
+  })
+}
+"#,
+    ),
+    (
+        "a.cs",
+        r#"using Pulumi.Kubernetes.Core.V1;
+return await Deployment.RunAsync(() =>
+{
+"#,
+        r#"    // Pod @
+    var wait@ = "condition=Redy";
+    var pod@ = new Pod("p@", new() {
+      Metadata = new ObjectMetaArgs { Annotations = { { "pulumi.com/waitFor", wait@ } } },
+      Spec = new PodSpecArgs { Priority = 7@ },
+    });
+"#,
+        r#"});
+"#,
+    ),
+    (
+        "A.java",
+        r#"import com.pulumi.kubernetes.core.v1.Pod;
+class A {
+  static void stack(Context ctx) {
+"#,
+        r#"    // Pod @
+    var wait@ = "condition=Redy";
+    var pod@ = new Pod("p@", PodArgs.builder()
+      .metadata(ObjectMetaArgs.builder().annotations(Map.of("pulumi.com/waitFor", wait@)).build())
+      .spec(PodSpecArgs.builder().priority(7@).build())
+      .build());
+"#,
+        r#"  }
+}
+"#,
+    ),
+];
+
+#[test]
+fn a_keystroke_reads_no_more_of_a_program_that_is_longer() {
+    // In a string that a rule reads, another string, a comment, a name, a number, and a new line.
+    let keystrokes = [
+        ("wait15 ", "Re", "a"),
+        ("Pod 15", "\"p15", "x"),
+        ("Pod 15", "Pod 15", "x"),
+        ("Pod 15", "wait15", "x"),
+        ("Pod 15", "715", "0"),
+        ("Pod 15", "Redy\"", " "),
+        ("Pod 15", "Pod 15", "\n"),
+    ];
+    for (name, head, resource, tail) in FRAMES {
+        for (near, after, typed) in keystrokes {
+            let excerpt = |count: usize| {
+                let resources: String = (0..count).map(|n| resource.replace('@', &n.to_string())).collect();
+                let file = Fixture::named(name, &[head, &resources, tail].concat()).file();
+                assert_eq!(shown(&file).len(), count, "{name}");
+                let line = line_start(file.text(), file.text().find(near).unwrap());
+                let at = line + file.text()[line..].find(after).unwrap() + after.len();
+                let next = edited(&file, &TextEdit::insert(at, typed));
+                assert!(
+                    next.parts[0].read_document().is_none(),
+                    "{typed:?} after {after} read all of {name}"
+                );
+                next.reread().unwrap().file.text().to_owned()
+            };
+            let short = excerpt(20);
+            assert!(!short.contains("p10") && !short.contains("p19"), "{short}");
+            assert_eq!(short, excerpt(60));
+        }
+    }
+}
+
+#[test]
+#[ignore]
+fn zz_real() {
+    let cases = std::env::var("CASES").unwrap().parse().unwrap();
+    let config = Config { cases, failure_persistence: None, max_shrink_iters: 60, ..Config::default() };
+    let Ok(list) = std::env::var("LIST") else {
+        return eprintln!("{:?}", edit_each_program_at_random(&config));
+    };
+    for path in std::fs::read_to_string(list).unwrap().lines() {
+        let path = Path::new(path);
+        let text = disk::read_text(path).unwrap();
+        let context = crate::analysis::Context::new(
+            crate::source::FileId::new(path),
+            crate::analysis::Language::of_path(path).unwrap(),
+            Default::default(),
+        );
+        let file = File::new(&*text, context, Some(text.as_str().into()));
+        let count = shown(&file).len();
+        let share = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| edit_at_random(&config, &file)));
+        eprintln!("RESULT {:?} {count} {} {} {}", share.ok(), text.len(), file.error_count(), path.display());
+    }
+}
