@@ -1,7 +1,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::model::{Definition, Edit, Item, Object, Provenance, Str};
+use crate::model::{Edit, Item, Object, Provenance, Str};
 use crate::source::{FileEdit, FileId, FileSpan};
 use crate::syntax::program::StatementGraph;
 use crate::syntax::{Commented, ParseError, Syntax};
@@ -111,12 +111,23 @@ pub trait OtherFiles {
     /// The place of a span that is in another file, and that file's text as it was read.
     fn locate(&self, span: Span) -> Option<(FileSpan, Arc<str>)>;
 
-    /// Spells an edit of a string in another file, and reads the document as it would then be.
-    fn try_edit(&self, edit: &Edit) -> Option<(FileEdit, Document)>;
+    /// Spells edits of strings in other files.
+    fn spell_each(&self, edits: &[&Edit]) -> Vec<Option<FileEdit>>;
 
-    /// The files of the project that may use `definition`, this one among them, each with the places where it does.
+    /// The document as it would be after those. `None` if they overlap.
+    fn read_after(&self, edits: &[&FileEdit]) -> Option<Document>;
+
+    /// The places where this version of the document uses `name`. `None` if they cannot all be told.
+    fn own_uses(&self, name: &str) -> Option<&[Span]>;
+
+    /// The same for each file of the project that uses it, which may be this one as it was last seen.
+    fn users(&self, name: &str) -> Arc<[User]>;
+}
+
+pub struct User {
+    pub file: FileId,
     /// `None` if they cannot all be told.
-    fn users(&self, definition: &Definition) -> Option<Vec<(FileId, Vec<Span>)>>;
+    pub places: Option<Vec<Span>>,
 }
 
 /// A document inside a string of another, such as a Kustomize patch.

@@ -30,7 +30,7 @@ pub use choice::Choice;
 pub use context::{
     Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
 };
-pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading};
+pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, User};
 pub use finding::{Finding, Fix, Rule, Topic};
 pub use language::Language;
 pub use severity::Severity;

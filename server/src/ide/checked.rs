@@ -1,5 +1,6 @@
 //! Running the rules on one top-level document.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
@@ -11,7 +12,7 @@ use crate::analysis::{Context, Document, Finding, Fix, Rule, View};
 use crate::model::{Edit, Object};
 use crate::rules::unreadable_file;
 use crate::syntax::{ParseError, ParseErrorKind};
-use crate::text::Span;
+use crate::text::{Nested, Span};
 use crate::tools::TOOLBOX;
 
 /// The result of checking one top-level document, with spans from its start.
@@ -22,6 +23,8 @@ pub(super) struct Checked {
     pub ignores: Vec<Ignore>,
     /// Parts that could not be read, for any reason.
     pub errors: usize,
+    /// The index of each diagnostic, by the references that bring its value in.
+    by_use: OnceCell<Nested<usize>>,
 }
 
 impl Checked {
@@ -74,8 +77,29 @@ impl Checked {
         checked
     }
 
-    pub fn reports(&self, span: Span, rule: &Rule) -> bool {
-        self.diagnostics.binary_search_by_key(&(span, rule.id), |one| (one.span, one.finding.rule.id)).is_ok()
+    /// How many findings of `rule` stand exactly at `span`.
+    pub fn count(&self, span: Span, rule: &Rule) -> usize {
+        let key = |one: &Diagnostic| (one.span, one.finding.rule.id);
+        let from_first =
+            &self.diagnostics[self.diagnostics.partition_point(|one| key(one) < (span, rule.id))..];
+        from_first.iter().take_while(|one| key(one) == (span, rule.id)).count()
+    }
+
+    /// Whether a value that comes in through a reference around `place` draws a fix with this title.
+    pub fn offers_through(&self, place: Span, title: &str) -> bool {
+        let by_use = self.by_use.get_or_init(|| {
+            let followed = self
+                .diagnostics
+                .iter()
+                .enumerate()
+                .filter_map(|(index, one)| Some((index, one.followed.as_ref()?)));
+            followed
+                .flat_map(|(index, followed)| followed.uses.iter().map(move |&used| (used, index)))
+                .collect()
+        });
+        by_use
+            .around(place)
+            .any(|&index| self.diagnostics[index].finding.fixes.iter().any(|fix| fix.title == title))
     }
 }
 

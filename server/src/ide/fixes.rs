@@ -34,16 +34,22 @@ impl File {
     /// For each diagnostic, the fixes that edit another file.
     pub fn fixes_in_other_files<'a>(&self, diagnostics: &'a [Diagnostic]) -> Vec<Vec<(&'a Fix, FileEdit)>> {
         // Every use of a value must want its fix, so one proof serves them all.
-        let mut proofs = HashMap::new();
-        let mut all = Vec::new();
-        for diagnostic in diagnostics {
-            let proven = diagnostic.finding.fixes.iter().filter_map(|fix| {
-                let proof = proofs.entry((diagnostic.written()?, &fix.title));
-                Some((fix, proof.or_insert_with(|| self.fix_in_another_file(diagnostic, fix)).clone()?))
-            });
-            all.push(proven.collect());
+        let (mut indexes, mut distinct) = (HashMap::new(), Vec::new());
+        for diagnostic in diagnostics.iter().filter(|diagnostic| diagnostic.written().is_some()) {
+            for fix in &diagnostic.finding.fixes {
+                if *indexes.entry((diagnostic.written(), &fix.title)).or_insert(distinct.len())
+                    == distinct.len()
+                {
+                    distinct.push((diagnostic, fix));
+                }
+            }
         }
-        all
+        let proven = self.prove_in_other_files(&distinct);
+        let fixes_of = |diagnostic: &'a Diagnostic| {
+            let edit = |fix: &Fix| proven[*indexes.get(&(diagnostic.written(), &fix.title))?].clone();
+            diagnostic.finding.fixes.iter().filter_map(|fix| Some((fix, edit(fix)?))).collect()
+        };
+        diagnostics.iter().map(fixes_of).collect()
     }
 
     /// For each diagnostic, the fixes that are proven, with their edits.

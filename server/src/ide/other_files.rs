@@ -1,16 +1,28 @@
 //! Findings on values that are written in another file, and fixes of values that have other uses.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::checked::Checked;
 use super::file::FilePart;
 use super::ignore::Silencer;
 use super::proof::{Change, changes_only_what_it_says};
 use super::{Diagnostic, File};
-use crate::analysis::{Context, Finding, Fix, Language};
-use crate::source::{FileEdit, FileId, FileSpan};
+use crate::analysis::{Context, Finding, Fix, Language, User};
+use crate::source::{FileEdit, FileId, FileSpan, Memo, Sources};
 use crate::text::{Span, has_word, line_end};
+
+/// The first users that do not want a fix, by name, title and settings. One run of `check` asks each user once.
+#[derive(Default)]
+struct Unwilling(Memo<[String; 3], Vec<FileId>>);
+
+/// A fix that is spelled in another file, and not proven yet.
+struct Trial<'a> {
+    index: usize,
+    diagnostic: &'a Diagnostic,
+    fix: &'a Fix,
+    edit: FileEdit,
+}
 
 impl File {
     pub(super) fn locate(&self, span: Span) -> Option<(FileSpan, Arc<str>)> {
@@ -57,7 +69,7 @@ impl File {
     /// Whether that file reports it by itself, or ignores it.
     pub(super) fn is_settled_where_written(&self, diagnostic: &Diagnostic) -> bool {
         let Some((file, there)) = self.where_written(diagnostic) else { return false };
-        file.parts.iter().any(|part| file.checked(part).reports(there.span, there.finding.rule))
+        file.parts.iter().any(|part| file.checked(part).count(there.span, there.finding.rule) > 0)
             || Silencer::new(&file).silences(&there)
     }
 
@@ -85,53 +97,103 @@ impl File {
     ) -> Option<bool> {
         let document = self.document(part);
         let definition = document.provenance.definition_of(changed, user)?;
-        let users = fix.and_then(|_| document.reading.other_files()?.users(definition));
-        let (Some(fix), Some(users)) = (fix, users) else { return Some(false) };
-        let all_want = |(file, places): &(FileId, Vec<Span>)| {
-            if places.is_empty() || *file == self.context().file {
-                return self.want(places, &fix.title);
-            }
-            let text = self.context().sources.unwatched().read(file.path()).ok();
-            text.and_then(|text| self.neighbour(file, text)).is_some_and(|user| user.want(places, &fix.title))
+        let name = &*definition.name;
+        let (Some(fix), Some(files), false) = (fix, document.reading.other_files(), name.is_empty()) else {
+            return Some(false);
         };
-        Some(users.iter().all(all_want))
+        let wants = files.own_uses(name).is_some_and(|places| self.want(places, &fix.title));
+        Some(wants && self.other_users_want(&files.users(name), name, &fix.title))
+    }
+
+    fn other_users_want(&self, users: &Arc<[User]>, name: &str, title: &str) -> bool {
+        let Context { file: own, sources, proposals, versions, .. } = self.context();
+        let is_idle = |user: &User| user.places.as_ref().is_some_and(Vec::is_empty);
+        if users.iter().all(|user| user.file == *own || is_idle(user)) {
+            return true;
+        }
+        let wants = |user: &User| {
+            let file = || self.neighbour(&user.file, sources.unwatched().read(user.file.path()).ok()?);
+            is_idle(user)
+                || user
+                    .places
+                    .as_ref()
+                    .is_some_and(|places| file().is_some_and(|file| file.want(places, title)))
+        };
+        // One of two is another file, whichever file asks.
+        let find = |_: &Sources| {
+            users.iter().filter(|user| !wants(user)).take(2).map(|user| user.file.clone()).collect()
+        };
+        let unwilling: Vec<_> = if sources.is_watching() {
+            find(sources)
+        } else {
+            let known = sources.derived(users[0].file.path(), |_| Unwilling::default());
+            // A run makes one list of users for each name in a project, so its address tells projects apart.
+            let settings = format!("{proposals:?} {versions:?} {:p}", Arc::as_ptr(users));
+            sources.remember(&known.0, &[name.to_owned(), title.to_owned(), settings], find)
+        };
+        unwilling.iter().all(|file| file == own)
     }
 
     fn want(&self, places: &[Span], title: &str) -> bool {
-        places.iter().all(|place| {
-            let mut diagnostics = self.parts.iter().flat_map(|part| &self.checked(part).diagnostics);
-            diagnostics.any(|diagnostic| {
-                diagnostic
-                    .followed
-                    .as_ref()
-                    .is_some_and(|followed| followed.uses.iter().any(|used| used.covers(*place)))
-                    && diagnostic.finding.fixes.iter().any(|fix| fix.title == title)
-            })
-        })
+        places
+            .iter()
+            .all(|&place| self.parts.iter().any(|part| self.checked(part).offers_through(place, title)))
     }
 
-    /// The edit that `fix` makes in another file, if it is proven and every use wants it.
-    pub(super) fn fix_in_another_file(&self, diagnostic: &Diagnostic, fix: &Fix) -> Option<FileEdit> {
-        let ([edit], written) =
-            (&fix.edits[..], diagnostic.written().filter(|span| span.is_in_another_file())?)
-        else {
-            return None;
+    /// The edit that each fix makes in another file, if it is proven and every use wants it.
+    pub(super) fn prove_in_other_files(&self, fixes: &[(&Diagnostic, &Fix)]) -> Vec<Option<FileEdit>> {
+        let mut proven = vec![None; fixes.len()];
+        let mut wanted = Vec::new();
+        for (index, &(diagnostic, fix)) in fixes.iter().enumerate() {
+            if let ([edit], Some(written)) = (&fix.edits[..], diagnostic.written())
+                && written.is_in_another_file()
+                && self.every_use_wants(&self.parts[0], written, diagnostic.span, Some(fix)) == Some(true)
+            {
+                wanted.push((index, edit, written));
+            }
+        }
+        let files = wanted.first().and_then(|_| self.document(&self.parts[0]).reading.other_files());
+        let edits: Vec<_> = wanted.iter().map(|(_, edit, _)| *edit).collect();
+        let spelled = files.map(|files| files.spell_each(&edits)).unwrap_or_default();
+        // Fixes of one value, or at one use, are proven in different rounds.
+        let (mut rounds, mut next_round) = (Vec::<Vec<_>>::new(), HashMap::new());
+        for (&(index, _, written), edit) in wanted.iter().zip(spelled) {
+            let (Some(edit), (diagnostic, fix)) = (edit, fixes[index]) else { continue };
+            let places = [written, diagnostic.span];
+            let round = places.iter().filter_map(|place| next_round.get(place).copied()).max().unwrap_or(0);
+            next_round.extend(places.map(|place| (place, round + 1)));
+            rounds.resize_with(rounds.len().max(round + 1), Vec::new);
+            rounds[round].push(Trial { index, diagnostic, fix, edit });
+        }
+        let mut pending: Vec<_> = rounds.iter().map(Vec::as_slice).collect();
+        while let Some(trials) = pending.pop() {
+            if self.all_hold(trials) {
+                for trial in trials {
+                    proven[trial.index] = Some(trial.edit.clone());
+                }
+            } else if trials.len() > 1 {
+                pending.extend(trials.chunks(trials.len().div_ceil(2)));
+            }
+        }
+        proven
+    }
+
+    fn all_hold(&self, trials: &[Trial]) -> bool {
+        let part = &self.parts[0];
+        let (before, edits) = (self.document(part), Vec::from_iter(trials.iter().map(|trial| &trial.edit)));
+        let Some(after) = before.reading.other_files().and_then(|files| files.read_after(&edits)) else {
+            return false;
         };
-        let part = self.parts.first()?;
-        let before = self.document(part);
-        let (spelled, after) = before.reading.other_files()?.try_edit(edit)?;
-        let change = Change { edits: &fix.edits, view: 0, spelled: Vec::new(), clears: None };
-        let count = |checked: &Checked| {
-            checked
-                .diagnostics
-                .iter()
-                .filter(|other| {
-                    other.span == diagnostic.span && other.finding.rule.id == diagnostic.finding.rule.id
-                })
-                .count()
-        };
-        let is_proven = changes_only_what_it_says(before, &after, &[&change])
-            && count(&self.check(&after)) < count(self.checked(part));
-        (is_proven && self.every_use_wants(part, written, diagnostic.span, Some(fix))?).then_some(spelled)
+        let changes: Vec<_> = trials
+            .iter()
+            .map(|trial| Change { edits: &trial.fix.edits, view: 0, spelled: Vec::new(), clears: None })
+            .collect();
+        if !changes_only_what_it_says(before, &after, &Vec::from_iter(&changes)) {
+            return false;
+        }
+        let (old, new) = (self.checked(part), self.check(&after));
+        trials.iter().all(|Trial { diagnostic: one, .. }| {
+            new.count(one.span, one.finding.rule) < old.count(one.span, one.finding.rule)
+        })
     }
 }

@@ -14,9 +14,8 @@ use super::diagnostic::Followed;
 use super::ignore::Silencer;
 use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::{Finding, Severity};
-use crate::limits;
 use crate::rules::unused_ignore;
-use crate::syntax::program::{Excerpt, Selection, StatementGraph};
+use crate::syntax::program::{Excerpt, Selection, StatementGraph, is_too_large};
 use crate::text::{Span, TextEdit};
 
 /// An excerpt is read twice, so a larger share of the program than one part in this many saves little.
@@ -92,7 +91,7 @@ impl Baseline {
         let old = self.file.text();
         let graph = self.graph.get_or_init(|| self.file.statement_graph()).as_ref()?;
         let edit = TextEdit::between(old, text);
-        if text.len() > limits::PROGRAM_BYTES || opens_comment(&edit, text) {
+        if is_too_large(text) || opens_comment(&edit, text) {
             return None;
         }
         let mut selection = Selection::new(graph, &edit, SMALL_BYTES.max(old.len() / SHARE))?;

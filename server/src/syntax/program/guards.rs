@@ -1,5 +1,7 @@
 //! What must be equal to what, for a piece of code to run.
 
+use std::rc::Rc;
+
 use tree_sitter::Node;
 
 use super::lower::{Lower, statements};
@@ -39,7 +41,7 @@ impl Program {
     pub fn guards(&self, code: Span) -> Guards {
         let mut tests = Tests { source: &self.text.source, ..Tests::default() };
         for node in self.around(code).take_while(|node| !is_function(*node)) {
-            tests.add_those_of(node);
+            tests.add_those_of(node, &self.early_exits_before(node));
         }
         let lower = Lower::new(self.grammar, self.idioms, &self.text.source, 0);
         let equality = |(subject, values): Compared| Equality {
@@ -54,6 +56,22 @@ impl Program {
                 .find(|node| is_function(*node))
                 .map_or(Span::of(&self.text.source), span),
         }
+    }
+
+    /// The `if` statements before `node` in its block that may leave it, nearest first.
+    fn early_exits_before<'a>(&self, node: Node<'a>) -> Vec<Node<'a>> {
+        let Some(block) = node.parent() else { return Vec::new() };
+        let is_exit = |child: &Node| {
+            child.kind() == "if_statement" && child.child_by_field_name("consequence").is_some_and(leaves)
+        };
+        let find = || -> Rc<[usize]> {
+            children(block).into_iter().filter(is_exit).map(|exit| exit.start_byte()).collect()
+        };
+        let starts = self.early_exits.borrow_mut().entry(block.id()).or_insert_with(find).clone();
+        let before = &starts[..starts.partition_point(|&start| start < node.start_byte())];
+        let statement_at =
+            |&start: &usize| block.child_with_descendant(block.descendant_for_byte_range(start, start + 1)?);
+        before.iter().rev().filter_map(statement_at).collect()
     }
 }
 
@@ -88,13 +106,9 @@ impl<'a> Tests<'a> {
         &self.source[span(node)]
     }
 
-    fn add_those_of(&mut self, node: Node<'a>) -> Option<()> {
-        for earlier in std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling) {
-            if earlier.kind() == "if_statement"
-                && earlier.child_by_field_name("consequence").is_some_and(leaves)
-            {
-                self.add(earlier.child_by_field_name("condition")?, false);
-            }
+    fn add_those_of(&mut self, node: Node<'a>, early_exits: &[Node<'a>]) -> Option<()> {
+        for exit in early_exits {
+            self.add(exit.child_by_field_name("condition")?, false);
         }
         let case = self.case_with_those_before(node);
         self.compared.extend(case);

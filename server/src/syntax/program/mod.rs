@@ -23,7 +23,7 @@ mod strings;
 mod write;
 
 pub use access::Access;
-pub use bindings::{Bindings, Import, Placed, Put, Role, Site};
+pub use bindings::{Bindings, Import, Placed, Put, Role, Site, Uses};
 pub use evaluate::ProgramEvaluator;
 pub use excerpt::{Excerpt, Selection, StatementGraph};
 pub use expr::{Expr, ExprKind, Function, MapItem, MapStyle, ModulePath, Parameter, Placeholders};
@@ -31,4 +31,4 @@ pub use grammar::{Exposure, Grammar, Scoping};
 pub use guards::Guards;
 pub use idioms::Idioms;
 pub use modules::Modules;
-pub use parse::{Constant, Earlier, Program, Reuse};
+pub use parse::{Constant, Earlier, Program, Reuse, is_too_large};

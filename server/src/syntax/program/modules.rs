@@ -97,11 +97,13 @@ impl Modules {
         }
     }
 
-    /// The same project, after an edit of one file.
-    pub fn with_text(&self, file: &FileId, text: &str) -> Self {
+    /// The same project, after edits of some files.
+    pub fn with_texts(&self, texts: &[(FileId, String)]) -> Self {
         let changed =
             Self::new(self.grammar, self.idioms, self.keywords, self.own.clone(), self.sources.clone());
-        changed.add(file.path(), Arc::new(self.lower(file.path(), text.into())));
+        for (file, text) in texts {
+            changed.add(file.path(), Arc::new(self.lower(file.path(), text.as_str().into())));
+        }
         changed
     }
 
@@ -129,14 +131,19 @@ impl Modules {
         paths.iter().map(|path| Import { name: None, path: path.parts() }).collect()
     }
 
-    pub(super) fn import(&self, path: &Path) -> Option<&Imported> {
+    pub fn import(&self, path: &Path) -> Option<&Imported> {
         self.imported.get(path).or_else(|| Some(self.add(path, self.read(path)?)))
     }
 
     /// Every program that imports a file shares one reading of it.
     pub fn read(&self, path: &Path) -> Option<Arc<Module>> {
+        self.read_through(&self.sources, path)
+    }
+
+    /// The same, as a part of the computation that `sources` records.
+    pub fn read_through(&self, sources: &Sources, path: &Path) -> Option<Arc<Module>> {
         let read = |sources: &Sources| Some(Arc::new(self.lower(path, sources.read(path).ok()?)));
-        Option::clone(&self.sources.derived(path, read))
+        Option::clone(&sources.derived(path, read))
     }
 
     pub fn parse(&self, path: &Path, text: &str) -> Program {
@@ -152,8 +159,8 @@ impl Modules {
 
     /// A statement that does not parse declares nothing.
     fn lower(&self, path: &Path, source: Arc<str>) -> Module {
-        let mut statements = self.parse(path, &source).statements;
-        let is_whole = statements.iter().all(|statement| !statement.lowered.has_error);
+        let Program { mut statements, tree, .. } = self.parse(path, &source);
+        let is_whole = tree.is_some() && statements.iter().all(|statement| !statement.lowered.has_error);
         statements.retain(|statement| !statement.lowered.has_error);
         let scoping = self.grammar.scoping();
         Module::new(Lowered { source, statements, is_whole }, |own| {

@@ -1,6 +1,7 @@
 //! A program's syntax tree, and its statements in lowered form.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -21,6 +22,8 @@ pub struct Program {
     pub(super) statements: Vec<Statement>,
     /// Whoever evaluates the program fills this in.
     pub reuse: Reuse,
+    /// By a node's id: where those of its children start that may leave early.
+    pub(super) early_exits: RefCell<HashMap<usize, Rc<[usize]>>>,
 }
 
 /// What an edit must leave alone.
@@ -63,6 +66,18 @@ pub(super) struct Lowered {
     pub has_error: bool,
 }
 
+/// Whether its syntax tree could take more memory than the limits allow.
+pub fn is_too_large(source: &str) -> bool {
+    let starts_token = |pair: &&[u8]| {
+        let [before, here] =
+            [pair[0], pair[1]].map(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii());
+        !(pair[1].is_ascii_whitespace() || (before && here))
+    };
+    source.len() > limits::PROGRAM_BYTES
+        || (source.len() > limits::PROGRAM_TOKENS
+            && source.as_bytes().windows(2).filter(starts_token).count() > limits::PROGRAM_TOKENS)
+}
+
 impl Program {
     pub fn parse(
         grammar: &'static dyn Grammar,
@@ -72,8 +87,15 @@ impl Program {
         keywords: &dyn Keywords,
     ) -> (Self, Vec<ParseError>) {
         let text = Commented { source: source.into(), comments: Rc::default() };
-        let mut program =
-            Self { grammar, idioms, text, tree: None, statements: Vec::new(), reuse: Reuse::default() };
+        let mut program = Self {
+            grammar,
+            idioms,
+            text,
+            tree: None,
+            statements: Vec::new(),
+            reuse: Reuse::default(),
+            early_exits: RefCell::default(),
+        };
         let parse = if earlier.is_some_and(|earlier| earlier.must_repeat) {
             syntax_tree::parse_repeatably
         } else {
@@ -83,6 +105,8 @@ impl Program {
         let reusable = earlier.and_then(|earlier| Some((earlier.tree.as_ref()?, &*earlier.text.source)));
         let parsed = if grammar.indentations(source) > limits::NESTING {
             Err(syntax_tree::limit(format!("it has more than {} levels of indentation", limits::NESTING)))
+        } else if source.len() <= limits::PROGRAM_BYTES && is_too_large(source) {
+            Err(syntax_tree::limit(format!("it has more than {} words and signs", limits::PROGRAM_TOKENS)))
         } else {
             parse(&grammar.language(), source, reusable)
         };

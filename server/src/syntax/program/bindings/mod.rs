@@ -2,12 +2,14 @@
 
 mod mention;
 mod usage;
+mod uses;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 pub(super) use mention::{EVERY_NAME, Effect, Form, Mention};
+pub use uses::Uses;
 
 use super::{Constant, Expr, ExprKind, MapItem, ModulePath};
 use crate::text::{Nested, Span};
@@ -199,29 +201,6 @@ impl<'a> Bindings<'a> {
     /// Whether the code of `inner` runs only as a part of `outer`.
     pub fn is_inside(&self, inner: usize, outer: usize) -> bool {
         std::iter::successors(Some(inner), |&block| self.outer_blocks[block]).any(|block| block == outer)
-    }
-
-    /// Where `name` is used, as a name or as a member. `None` if it is passed on under another name.
-    pub fn mentions(&self, source: &str, name: &str) -> Option<Vec<Span>> {
-        let is_named = |value: Placed| matches!(&value.expr.kind, ExprKind::Module(path) if path.members.last().is_some_and(|last| last == name));
-        let imported = self.bindings.iter().filter_map(|binding| Some((binding.name, binding.value?)));
-        let exported = self.exports.iter().filter_map(|(alias, value)| Some((*alias, (*value)?)));
-        if imported.chain(exported).any(|(alias, value)| alias != name && is_named(value)) {
-            return None;
-        }
-        let is_declaration = |offset: usize| {
-            let is_export =
-                self.exports.get(name).copied().flatten().is_some_and(|value| value.span().start == offset);
-            is_export
-                || matches!(self.referents[&offset], Referent::Binding(index, _) if self.bindings[index].declaration.touches(offset))
-        };
-        let names = self
-            .referents
-            .keys()
-            .filter(|&&offset| crate::text::word_at(source, offset) == name && !is_declaration(offset));
-        let members =
-            self.member_reads.iter().map(|(_, member)| *member).filter(|member| source[*member] == *name);
-        Some(names.map(|&offset| Span::of(name).shifted(offset)).chain(members).collect())
     }
 
     /// The literals that are only known as tables.

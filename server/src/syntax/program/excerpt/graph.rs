@@ -76,7 +76,6 @@ impl StatementGraph {
     pub fn of(program: &Program, modules: &Modules, searched: &[&str]) -> Option<Self> {
         let (source, root) = (&*program.text.source, program.tree.as_ref()?.root_node());
         if root.has_error()
-            || source.len() > limits::PROGRAM_BYTES
             || program.grammar.indentations(source) > limits::NESTING / 2
             || modules.reads_own_exports.get()
         {

@@ -4,7 +4,8 @@ use crate::syntax::program::ModulePath;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Search;
+use super::{Declared, Search};
+use crate::source::Sources;
 use crate::text::word_at;
 
 struct ProjectFiles(BTreeSet<PathBuf>);
@@ -17,29 +18,48 @@ struct Classes {
     names: Vec<String>,
 }
 
+impl Declared for Classes {
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+}
+
+/// The folder with the `.csproj`.
+fn project_root<'a>(search: &'a Search) -> Option<&'a Path> {
+    struct HasProject(bool);
+    search.folder().ancestors().find(|folder| {
+        let look =
+            |sources: &Sources| HasProject(sources.list(folder).iter().any(|name| name.ends_with(".csproj")));
+        search.sources.derived(folder, look).0
+    })
+}
+
 fn project_files(search: &Search) -> Vec<PathBuf> {
     let is_source = |path: &Path| path.extension().is_some_and(|extension| extension == "cs");
-    let has_project = |folder: &&Path| search.names_in(folder).0.iter().any(|name| name.ends_with(".csproj"));
-    match search.folder().ancestors().find(has_project) {
-        Some(root) => search
-            .sources
-            .derived(root, |sources| ProjectFiles(sources.files_under(root, is_source)))
-            .0
-            .iter()
-            .cloned()
-            .collect(),
-        None => search
-            .names_in(search.folder())
+    let Some(root) = project_root(search) else {
+        let names = search.names_in(search.folder());
+        return names
             .0
             .iter()
             .map(|name| search.folder().join(name))
             .filter(|path| is_source(path))
-            .collect(),
-    }
+            .collect();
+    };
+    let files = search.sources.derived(root, |sources| ProjectFiles(sources.files_under(root, is_source)));
+    files.0.iter().cloned().collect()
 }
 
 /// The namespaces that any file of the project makes visible in all of them.
 pub fn global_usings(search: &Search) -> Vec<ModulePath> {
+    struct OfProject(Vec<ModulePath>);
+    if search.sources.is_watching() {
+        return usings_in(search, project_files(search).iter().filter(|path| *path != search.own));
+    }
+    let root = project_root(search).unwrap_or(search.folder());
+    search.sources.derived(root, |_| OfProject(usings_in(search, &project_files(search)))).0.clone()
+}
+
+fn usings_in<'a>(search: &Search, files: impl IntoIterator<Item = &'a PathBuf>) -> Vec<ModulePath> {
     let scan = |text: &str| {
         let names = text
             .lines()
@@ -48,7 +68,7 @@ pub fn global_usings(search: &Search) -> Vec<ModulePath> {
         GlobalUsings(names.map(|name| ModulePath::dotted(name.trim_start_matches("global::"))).collect())
     };
     let mut found = Vec::new();
-    for path in project_files(search).iter().filter(|path| *path != search.own) {
+    for path in files {
         let usings = search.sources.derived(path, |sources| scan(&sources.read(path).unwrap_or_default()));
         found.extend(usings.0.iter().cloned());
     }
@@ -56,7 +76,8 @@ pub fn global_usings(search: &Search) -> Vec<ModulePath> {
 }
 
 pub fn files(search: &Search) -> Vec<PathBuf> {
-    let mut files = project_files(search);
+    let root = project_root(search).unwrap_or(search.folder());
+    let mut files = search.candidates(root, || project_files(search), classes);
     let own = namespace(search.text);
     let qualifier = search.path.join(".");
     // A name is looked for in each namespace around its use.

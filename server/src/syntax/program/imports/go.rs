@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::Search;
+use super::{Declared, Search};
 use crate::text::word_at;
 
 /// The words that stand where a name is declared or set.
@@ -16,12 +16,20 @@ pub fn files(search: &Search) -> Vec<PathBuf> {
     let folder =
         if search.path.is_empty() { Some(search.folder().to_owned()) } else { package_folder(search) };
     let Some(folder) = folder else { return Vec::new() };
-    let names = search.names_in(&folder);
-    let sources = names.0.iter().filter(|name| name.ends_with(".go") && !name.ends_with("_test.go"));
-    sources
-        .map(|name| folder.join(name))
-        .filter(|path| search.passes(path, written_names, |words| words.0.contains(search.name)))
-        .collect()
+    let list = || {
+        let names = search.names_in(&folder);
+        let sources = names.0.iter().filter(|name| name.ends_with(".go") && !name.ends_with("_test.go"));
+        sources.map(|name| folder.join(name)).collect()
+    };
+    let mut files = search.candidates(&folder, list, written_names);
+    files.retain(|path| search.passes(path, written_names, |words| words.0.contains(search.name)));
+    files
+}
+
+impl Declared for WrittenNames {
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|name| &**name)
+    }
 }
 
 fn written_names(text: &str) -> WrittenNames {

@@ -7,7 +7,9 @@ pub mod python;
 pub mod typescript;
 
 use std::any::Any;
-use std::path::Path;
+use std::collections::{BTreeSet, HashMap};
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::source::Sources;
@@ -38,6 +40,31 @@ impl Search<'_> {
         self.sources.derived(folder, |sources| FolderNames(sources.list(folder)))
     }
 
+    /// Those of `files`, which are all in `folder`, in which `scan` may find the name. One run of `check` scans each once.
+    fn candidates<T: Declared>(
+        &self,
+        folder: &Path,
+        files: impl FnOnce() -> Vec<PathBuf>,
+        scan: fn(&str) -> T,
+    ) -> Vec<PathBuf> {
+        if self.sources.is_watching() {
+            return files();
+        }
+        let index = self.sources.derived(folder, |sources| {
+            let (files, mut by_name) = (files(), HashMap::<_, Vec<_>>::new());
+            for (index, path) in files.iter().enumerate() {
+                for name in sources.derived(path, |_| scan(&sources.read(path).unwrap_or_default())).names() {
+                    by_name.entry(name.to_owned()).or_default().push(index);
+                }
+            }
+            Index::<T> { files, by_name, scan: PhantomData }
+        });
+        let own = index.files.binary_search_by(|path| path.as_path().cmp(self.own)).ok();
+        let found: BTreeSet<_> =
+            index.by_name.get(self.name).into_iter().flatten().copied().chain(own).collect();
+        found.into_iter().map(|at| index.files[at].clone()).collect()
+    }
+
     /// Whether `test` holds for what `scan` finds in a file. It is taken to hold for the one that is being checked.
     fn passes<T: Any + Send + Sync>(
         &self,
@@ -51,3 +78,15 @@ impl Search<'_> {
 }
 
 struct FolderNames(Vec<String>);
+
+/// What a quick scan finds in a file.
+trait Declared: Any + Send + Sync {
+    fn names(&self) -> impl Iterator<Item = &str>;
+}
+
+struct Index<T> {
+    /// In order.
+    files: Vec<PathBuf>,
+    by_name: HashMap<String, Vec<usize>>,
+    scan: PhantomData<T>,
+}

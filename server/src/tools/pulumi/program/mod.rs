@@ -13,6 +13,7 @@ mod strays;
 #[cfg(test)]
 mod tests;
 mod transforms;
+mod users;
 
 pub use carriers::may_import_settings;
 pub use reader::ProgramReader;

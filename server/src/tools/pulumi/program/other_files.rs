@@ -1,16 +1,17 @@
 //! Places, edits and uses in the other files of a program's project.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::ProgramReader;
 use super::reader::ProgramReading;
-use crate::analysis::{Document, OtherFiles, Reader};
-use crate::model::{Definition, Edit, Literal, Str};
+use super::{ProgramReader, users};
+use crate::analysis::{Document, OtherFiles, Reader, User};
+use crate::model::{Edit, Literal, Str};
 use crate::source::{FileEdit, FileId, FileSpan};
 use crate::syntax::Syntax;
-use crate::text::{Span, TextEdit, has_word};
-use crate::tools::pulumi::project;
+use crate::syntax::program::Program;
+use crate::text::{Span, TextEdit, apply_edits};
 
 impl OtherFiles for ProgramReading {
     fn locate(&self, span: Span) -> Option<(FileSpan, Arc<str>)> {
@@ -19,56 +20,62 @@ impl OtherFiles for ProgramReading {
         Some((place, imported.module.source().clone()))
     }
 
-    fn try_edit(&self, edit: &Edit) -> Option<(FileEdit, Document)> {
+    fn spell_each(&self, edits: &[&Edit]) -> Vec<Option<FileEdit>> {
+        let mut parsed = HashMap::new();
+        edits.iter().map(|edit| self.spell_elsewhere(edit, &mut parsed)).collect()
+    }
+
+    fn read_after(&self, edits: &[&FileEdit]) -> Option<Document> {
+        let modules = &self.reader.modules;
+        let mut by_file = HashMap::<_, Vec<_>>::new();
+        for FileEdit { file, edits } in edits {
+            by_file.entry(file).or_default().extend(edits.iter().cloned());
+        }
+        let mut texts = Vec::new();
+        for (file, edits) in by_file {
+            texts.push((file.clone(), apply_edits(modules.import(file.path())?.module.source(), &edits)?));
+        }
+        let reader = ProgramReader { modules: Rc::new(modules.with_texts(&texts)), ..self.reader.clone() };
+        Some(reader.read(&self.program.text.source))
+    }
+
+    fn own_uses(&self, name: &str) -> Option<&[Span]> {
+        self.uses.get_or_init(|| self.program.bindings().uses(&self.program.text.source)).of(name)
+    }
+
+    fn users(&self, name: &str) -> Arc<[User]> {
+        users::users(&self.reader.modules, name)
+    }
+}
+
+impl ProgramReading {
+    /// `parsed` has `None` for a file that has changed since it was imported.
+    fn spell_elsewhere(
+        &self,
+        edit: &Edit,
+        parsed: &mut HashMap<FileId, Option<Program>>,
+    ) -> Option<FileEdit> {
         let (old, new) = match edit {
             Edit::Set { node, value: Literal::Str(new) } => (node.as_str()?, new),
             Edit::Rename { entry, key } => (&entry.key, key),
             _ => return None,
         };
+        if self.program.reuse.pinned.contains(&old.span) {
+            return None;
+        }
         let change = TextEdit::between(old, new);
         let (FileSpan { file, span }, text) = self.locate(old.offsets.to_source(change.span))?;
         let modules = &self.reader.modules;
-        if self.program.reuse.pinned.contains(&old.span)
-            || *modules.sources.unwatched().read(file.path()).ok()? != *text
-        {
-            return None;
-        }
-        let (program, written) = (modules.parse(file.path(), &text), &text[span]);
+        let parse = || {
+            let is_current = modules.sources.unwatched().read(file.path()).is_ok_and(|now| now == text);
+            is_current.then(|| modules.parse(file.path(), &text))
+        };
+        let (program, written) = (parsed.entry(file.clone()).or_insert_with(parse).as_ref()?, &text[span]);
         let spliced = program.splice(
             &Str::verbatim(written, span.start, span),
             &TextEdit::replace(Span::of(written), change.text),
         )?;
-        let reader = ProgramReader {
-            modules: Rc::new(modules.with_text(&file, &spliced.applied_to(&text))),
-            ..self.reader.clone()
-        };
         let edits = Some(vec![spliced]).filter(|edits| program.still_compiles_after(edits))?;
-        Some((FileEdit { file, edits }, reader.read(&self.program.text.source)))
-    }
-
-    fn users(&self, definition: &Definition) -> Option<Vec<(FileId, Vec<Span>)>> {
-        let (modules, name) =
-            (&self.reader.modules, Some(&*definition.name).filter(|name| !name.is_empty())?);
-        let own = self.program.bindings().mentions(&self.program.text.source, name)?;
-        let mut users = vec![(modules.own.clone(), own)];
-        // A fix is proven anew each time, so no result rests on these files.
-        let sources = modules.sources.unwatched();
-        for path in
-            project::program_files(&sources, &modules.own).iter().filter(|path| *path != modules.own.path())
-        {
-            let text = sources.read(path).unwrap_or_default();
-            // A member that is read by its name in a string is no mention.
-            if ["\"]", "']", "\")", "')"]
-                .iter()
-                .any(|end| text.contains(&format!("{}{name}{end}", &end[..1])))
-            {
-                return None;
-            }
-            if has_word(&text, name) {
-                let module = modules.read(path).filter(|module| module.is_whole())?;
-                users.push((FileId::new(path), module.names().mentions(module.source(), name)?));
-            }
-        }
-        Some(users)
+        Some(FileEdit { file, edits })
     }
 }

@@ -1,3 +1,4 @@
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -6,7 +7,7 @@ use super::sdk::Sdk;
 use super::{resources, sdks};
 use crate::analysis::{Context, Document, Language, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex};
 use crate::model::Edit;
-use crate::syntax::program::{Constant, Earlier, Exposure, Import, Modules, Program, StatementGraph};
+use crate::syntax::program::{Constant, Earlier, Exposure, Import, Modules, Program, StatementGraph, Uses};
 use crate::syntax::{Syntax, syntax_tree};
 use crate::text::{Span, TextEdit};
 use crate::tools::pulumi::project::is_used_elsewhere;
@@ -35,7 +36,8 @@ impl ProgramReader {
             resources::find(&program, self.sdk, &self.modules, self.vocabulary, self.index.as_deref());
         errors.extend(found.limit.map(syntax_tree::limit));
         program.reuse = found.reuse;
-        let reading = ProgramReading { reader: self.clone(), program, imports: found.imports };
+        let reading =
+            ProgramReading { reader: self.clone(), program, imports: found.imports, uses: OnceCell::new() };
         found.declared.mark_release_values(|entry| {
             names_annotation(self.vocabulary, source, entry)
                 && !reading.program.is_shared(entry)
@@ -71,6 +73,7 @@ pub(super) struct ProgramReading {
     pub reader: ProgramReader,
     pub program: Program,
     imports: Vec<Import>,
+    pub uses: OnceCell<Uses>,
 }
 
 impl ProgramReading {
@@ -120,11 +123,14 @@ impl Reading for ProgramReading {
 
     fn is_used_by_other_files(&self, document: &Document, span: Span) -> bool {
         let Some(constant) = self.constant_at(span) else { return false };
+        if !self.is_used_elsewhere(constant) {
+            return false;
+        }
         // A resource that is declared inside a constant is no part of its value.
         let is_in_resource = document.items.iter().any(|item| {
             item.label().is_some() && constant.value.covers(item.extent()) && item.extent().covers(span)
         });
-        !is_in_resource && self.is_used_elsewhere(constant)
+        !is_in_resource
     }
 
     fn other_files(&self) -> Option<&dyn OtherFiles> {

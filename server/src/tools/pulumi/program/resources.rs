@@ -2,6 +2,7 @@
 
 use super::generated;
 use super::sdk::{Convention, Sdk};
+use super::transforms::Transforms;
 use crate::analysis::{Vocabulary, WorkspaceIndex};
 use crate::model::{AttributeRead, Item, Map, Node, Str, Value};
 use crate::syntax::program::{
@@ -33,6 +34,7 @@ pub(super) struct Finder<'a> {
     index: Option<&'a dyn WorkspaceIndex>,
     pub evaluator: ProgramEvaluator<'a>,
     pub declared: Declared,
+    pub transforms: Transforms,
 }
 
 pub fn find(
@@ -56,6 +58,7 @@ pub fn find(
         index,
         evaluator: ProgramEvaluator::new(program, &names, modules),
         declared: Declared::default(),
+        transforms: Transforms::default(),
     };
     for site in &names.sites {
         finder.constructor(site.placed);
