@@ -1,6 +1,6 @@
 //! Running the rules on one top-level document.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
@@ -25,6 +25,8 @@ pub(super) struct Checked {
     pub errors: usize,
     /// The index of each diagnostic, by the references that bring its value in.
     by_use: OnceCell<Nested<usize>>,
+    /// By a name and a fix's title: whether every use of the name in this document wants the fix.
+    pub wanted: RefCell<HashMap<[String; 2], bool>>,
 }
 
 impl Checked {

@@ -101,7 +101,13 @@ impl File {
         let (Some(fix), Some(files), false) = (fix, document.reading.other_files(), name.is_empty()) else {
             return Some(false);
         };
-        let wants = files.own_uses(name).is_some_and(|places| self.want(places, &fix.title));
+        let ask = || files.own_uses(name).is_some_and(|places| self.want(places, &fix.title));
+        let wants = *self
+            .checked(part)
+            .wanted
+            .borrow_mut()
+            .entry([name.to_owned(), fix.title.clone()])
+            .or_insert_with(ask);
         Some(wants && self.other_users_want(&files.users(name), name, &fix.title))
     }
 

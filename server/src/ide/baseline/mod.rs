@@ -8,6 +8,7 @@
 pub(super) mod tests;
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::diagnostic::Followed;
@@ -89,12 +90,12 @@ impl Baseline {
     /// `None` where the whole program must be read.
     fn reread(&self, text: &str) -> Option<Box<Reread>> {
         let old = self.file.text();
-        let graph = self.graph.get_or_init(|| self.file.statement_graph()).as_ref()?;
-        let edit = TextEdit::between(old, text);
-        if is_too_large(text) || opens_comment(&edit, text) {
+        let (edit, most_bytes) = (TextEdit::between(old, text), SMALL_BYTES.max(old.len() / SHARE));
+        if edit.span.len() > most_bytes || is_too_large(text) || opens_comment(&edit, text) {
             return None;
         }
-        let mut selection = Selection::new(graph, &edit, SMALL_BYTES.max(old.len() / SHARE))?;
+        let graph = self.graph.get_or_init(|| self.file.statement_graph()).as_ref()?;
+        let mut selection = Selection::new(graph, &edit, most_bytes)?;
         let file = loop {
             let excerpt = selection.excerpt().after(&edit);
             let file = self.file.excerpt(excerpt.text(text), self.last_excerpt.borrow().as_deref());
@@ -179,7 +180,7 @@ struct Rest {
     findings: Vec<Summary>,
     /// Each rule that is ignored, its line, and whether that silences anything.
     ignores: Vec<(String, Option<Span>, bool)>,
-    rules_not_run: std::collections::HashSet<&'static str>,
+    rules_not_run: HashSet<&'static str>,
     errors: usize,
 }
 

@@ -154,6 +154,36 @@ fn random_edits_show_what_a_first_reading_shows() {
     assert!(shares.iter().all(|&share| share > 0.25), "too few edits test an excerpt: {shares:?}");
 }
 
+#[test]
+fn an_edit_changes_the_findings_of_distant_statements() {
+    // The first place of each text is replaced.
+    let edits = [
+        (0, "console.log(unused);", "wait = other();"),
+        (0, "console.log(unused);", "abstract class Base {}"),
+        (0, "console.log(unused);", "filled[\"pulumi.com/skipAwait\"] = \"off\";"),
+        (0, "    const wait = \"condition=Complet\";\n", ""),
+        (0, "!== \"Service\"", "!== \"Deployment\""),
+        (0, "// The resources.", "// iac-ls: ignore-file[skip-await-value]"),
+        (1, "\"Runing\"", "\"Running\""),
+        (1, "print(unused)", "settings.BAD_WAIT = other()"),
+        (1, "condition={name}", "{name}"),
+        (2, "read(&other)", "read(other)"),
+        (2, "\"Runing\"", "\"Running\""),
+        (3, "using Pulumi.Kubernetes.Core.V1;\n", ""),
+        (3, "count = 1;", "own = null;"),
+        (4, "\"Runing\"", "\"Running\""),
+        (4, "ctx.log().info(\"start\");", "var WAIT = \"condition=Ready\";"),
+    ];
+    for (program, old, new) in edits {
+        let file = open(PROGRAMS[program].0, PROGRAMS[program].1);
+        let span = Span::of(old).shifted(file.text().find(old).unwrap());
+        let messages = |file: &File| {
+            Vec::from_iter(file.diagnostics_to_show().iter().map(|one| one.finding.message.clone()))
+        };
+        assert_ne!(messages(&edited(&file, &TextEdit::replace(span, new))), messages(&file), "{new}");
+    }
+}
+
 /// A program of each language whose resources stand in one function or constructor. `@` is a resource's number.
 const FRAMES: [(&str, &str, &str, &str); 5] = [
     (

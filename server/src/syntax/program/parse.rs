@@ -1,6 +1,6 @@
 //! A program's syntax tree, and its statements in lowered form.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -22,6 +22,7 @@ pub struct Program {
     pub(super) statements: Vec<Statement>,
     /// Whoever evaluates the program fills this in.
     pub reuse: Reuse,
+    pub(super) preferred_quote: OnceCell<char>,
     /// By a node's id: where those of its children start that may leave early.
     pub(super) early_exits: RefCell<HashMap<usize, Rc<[usize]>>>,
 }
@@ -94,6 +95,7 @@ impl Program {
             tree: None,
             statements: Vec::new(),
             reuse: Reuse::default(),
+            preferred_quote: OnceCell::new(),
             early_exits: RefCell::default(),
         };
         let parse = if earlier.is_some_and(|earlier| earlier.must_repeat) {

@@ -107,8 +107,10 @@ impl Program {
     }
 
     pub fn preferred_quote(&self) -> char {
-        let counts = ['\'', '"'].map(|quote| self.text.source.matches(quote).count());
-        if counts[0] > counts[1] { '\'' } else { '"' }
+        *self.preferred_quote.get_or_init(|| {
+            let counts = ['\'', '"'].map(|quote| self.text.source.matches(quote).count());
+            if counts[0] > counts[1] { '\'' } else { '"' }
+        })
     }
 
     pub fn literal(&self, value: &Literal) -> String {

@@ -135,21 +135,14 @@ impl Grammar for Go {
     }
 
     fn loses_last_use(&self, source: &str, removed: Span) -> bool {
-        let words = |text: &'_ str| {
-            text.split('"')
-                .step_by(2)
-                .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'))
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
-        };
-        let remaining = [words(&source[..removed.start]), words(&source[removed.end..])].concat();
+        let remaining = || words(&source[..removed.start]).chain(words(&source[removed.end..]));
         let is_declared = |word: &str| {
             [format!("{word} :="), format!("var {word}"), format!("{word} \"")]
                 .iter()
                 .any(|kind| source.contains(kind))
         };
-        words(&source[removed]).iter().filter(|word| !word.is_empty()).any(|word| {
-            match remaining.iter().filter(|other| *other == word).count() {
+        words(&source[removed]).filter(|word| !word.is_empty()).any(|word| {
+            match remaining().filter(|other| *other == word).take(2).count() {
                 // A package that is imported under the last part of its path.
                 0 => source[removed].contains(&format!("{word}.")) && source.contains(&format!("{word}\"")),
                 1 => is_declared(word),
@@ -157,6 +150,11 @@ impl Grammar for Go {
             }
         })
     }
+}
+
+/// Those outside strings.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split('"').step_by(2).flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'))
 }
 
 fn composite(lower: &Lower, body: Node, type_name: &str) -> ExprKind {

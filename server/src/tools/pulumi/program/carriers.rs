@@ -2,13 +2,14 @@
 //!
 //! A carrier is a constant or a helper whose text mentions a setting, or another carrier.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::sdks;
 use crate::analysis::{Language, Vocabulary};
 use crate::source::{FileId, Memo, Sources};
 use crate::syntax::program::Modules;
-use crate::text::{has_word, word_at};
+use crate::text::{has_word, word_at, words};
 use crate::tools::pulumi::project;
 
 /// How many files a setting is followed through.
@@ -37,7 +38,17 @@ pub fn may_import_settings(
     }
     let carriers = sources.derived(project::search_root(sources, file), |_| Carriers::default());
     let find = |_: &Sources| find_carriers(file, language, sources, vocabulary).unwrap_or_default().into();
-    sources.remember(&carriers.0, &language.family(), find).iter().any(|name| has_word(text, name))
+    has_any(text, &sources.remember(&carriers.0, &language.family(), find))
+}
+
+/// `names` are sorted.
+fn has_any(text: &str, names: &[String]) -> bool {
+    // A search for one name is many times quicker than a look at every word.
+    const MOST_SEARCHES: usize = 64;
+    if names.len() <= MOST_SEARCHES {
+        return names.iter().any(|name| has_word(text, name));
+    }
+    words(text).any(|word| names.binary_search_by(|name| name.as_str().cmp(word)).is_ok())
 }
 
 fn find_carriers(
@@ -49,17 +60,16 @@ fn find_carriers(
     let (grammar, sdk) = sdks::for_language(language)?;
     let modules = Modules::new(grammar, sdk.idioms(), vocabulary, file.clone(), sources.clone());
     let files = project::program_files(sources, file);
-    let mut carriers: Vec<String> = Vec::new();
-    let mut newest = 0;
+    let (mut carriers, mut newest) = (BTreeSet::new(), BTreeSet::new());
     for round in 0..MOST_ROUNDS {
-        let (names, known) = (carriers[newest..].to_vec(), carriers.len());
+        let names = Vec::from_iter(std::mem::take(&mut newest));
         let mentions = |text: &str| match round {
             0 => {
                 vocabulary.mentions_for_certain(text)
                     || text.contains("ustomTimeouts")
                     || text.contains("custom_timeouts")
             }
-            _ => names.iter().any(|name| has_word(text, name)),
+            _ => has_any(text, &names),
         };
         let relevant = files
             .iter()
@@ -73,17 +83,16 @@ fn find_carriers(
                     .filter_map(|part| Some(word_at(part.to_str()?, 0)))
                     .find(|word| *word != "index");
                 let name = file_name.filter(|_| name == "default").unwrap_or(name);
-                if mentions(&module.source()[span]) && !carriers.iter().any(|known| known == name) {
-                    carriers.push(name.to_owned());
+                if mentions(&module.source()[span]) && carriers.insert(name.to_owned()) {
+                    newest.insert(name.to_owned());
                 }
             }
         }
-        if carriers.len() == known {
+        if newest.is_empty() {
             break;
         }
-        newest = known;
     }
-    Some(carriers)
+    Some(Vec::from_iter(carriers))
 }
 
 /// Such a file may be very large, and holds no setting.
