@@ -3,12 +3,13 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::baseline::{Baseline, Reread};
+use super::Diagnostic;
 use super::checked::Checked;
 use super::committed::Committed;
 use crate::analysis::{Context, Document, Reader, View};
 use crate::limits;
 use crate::source::FileId;
+use crate::syntax::program::{Excerpt, StatementGraph};
 use crate::text::{ColumnUnit, LineIndex, Position, Span};
 use crate::tools::TOOLBOX;
 
@@ -36,6 +37,22 @@ pub(super) struct FilePart {
     pub span: Span,
     document: Rc<OnceCell<Document>>,
     checked: Rc<OnceCell<Checked>>,
+}
+
+/// The last version of a program that was read whole and had no error.
+pub(super) struct Baseline {
+    pub file: File,
+    pub graph: OnceCell<Option<StatementGraph>>,
+    pub diagnostics: OnceCell<Vec<Diagnostic>>,
+    /// The next keystroke is likely to need the same one.
+    pub last_excerpt: RefCell<Option<Rc<File>>>,
+}
+
+/// A later version, as far as it was read.
+pub(super) struct Reread {
+    pub excerpt: Excerpt,
+    pub file: File,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl FilePart {

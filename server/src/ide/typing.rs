@@ -1,7 +1,7 @@
 //! Which text belongs to what is being typed.
 
 use super::File;
-use super::baseline::Reread;
+use super::file::Reread;
 use super::place::Place;
 use crate::ide::Diagnostic;
 use crate::text::Span;

@@ -7,11 +7,11 @@
 #[cfg(test)]
 pub(super) mod tests;
 
-use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::diagnostic::Followed;
+use super::file::{Baseline, Reread};
 use super::ignore::Silencer;
 use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::{Finding, Severity};
@@ -23,22 +23,6 @@ use crate::text::{Span, TextEdit};
 const SHARE: usize = 4;
 /// One of this size is quick in any case.
 const SMALL_BYTES: usize = 8 << 10;
-
-/// The last version of a program that was read whole and had no error.
-pub(super) struct Baseline {
-    pub file: File,
-    graph: OnceCell<Option<StatementGraph>>,
-    diagnostics: OnceCell<Vec<Diagnostic>>,
-    /// The next keystroke is likely to need the same one.
-    last_excerpt: RefCell<Option<Rc<File>>>,
-}
-
-/// A later version, as far as it was read.
-pub(super) struct Reread {
-    pub excerpt: Excerpt,
-    pub file: File,
-    diagnostics: Vec<Diagnostic>,
-}
 
 /// Carries a span to another text. `None` if it is not there.
 type Move<'a> = &'a dyn Fn(Span) -> Option<Span>;

@@ -120,7 +120,7 @@ fn pick<'a>(index: &Index, all: &[&'a str]) -> Option<&'a str> {
 
 /// Makes a few edits in one line after another, and takes back each that breaks the program.
 /// Gives the share of the valid ones for which an excerpt was enough.
-pub fn edit_at_random(config: &Config, first: &File) -> f64 {
+fn edit_at_random(config: &Config, first: &File) -> f64 {
     let (valid, quick) = (Cell::new(0.0), Cell::new(0.0));
     let visits = prop::collection::vec((any::<Index>(), prop::collection::vec(Step::any(), 1..3)), 1..4);
     let result = TestRunner::new(config.clone()).run(&visits, |visits| {
@@ -306,28 +306,5 @@ fn a_keystroke_reads_no_more_of_a_program_that_is_longer() {
             assert!(!short.contains("p10") && !short.contains("p19"), "{short}");
             assert_eq!(short, excerpt(60));
         }
-    }
-}
-
-#[test]
-#[ignore]
-fn zz_real() {
-    let cases = std::env::var("CASES").unwrap().parse().unwrap();
-    let config = Config { cases, failure_persistence: None, max_shrink_iters: 60, ..Config::default() };
-    let Ok(list) = std::env::var("LIST") else {
-        return eprintln!("{:?}", edit_each_program_at_random(&config));
-    };
-    for path in std::fs::read_to_string(list).unwrap().lines() {
-        let path = Path::new(path);
-        let text = disk::read_text(path).unwrap();
-        let context = crate::analysis::Context::new(
-            crate::source::FileId::new(path),
-            crate::analysis::Language::of_path(path).unwrap(),
-            Default::default(),
-        );
-        let file = File::new(&*text, context, Some(text.as_str().into()));
-        let count = shown(&file).len();
-        let share = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| edit_at_random(&config, &file)));
-        eprintln!("RESULT {:?} {count} {} {} {}", share.ok(), text.len(), file.error_count(), path.display());
     }
 }

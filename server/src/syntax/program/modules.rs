@@ -1,6 +1,5 @@
 //! The other files of a program's project, each read when a value is first wanted from it.
 
-use crate::syntax::program::Import;
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,7 +11,7 @@ use self_cell::self_cell;
 
 use super::imports::Search;
 use super::parse::Statement;
-use super::{Bindings, Grammar, Idioms, Program};
+use super::{Bindings, Grammar, Idioms, Import, Program};
 use crate::source::{FileId, Sources};
 use crate::syntax::Keywords;
 use crate::text::Span;

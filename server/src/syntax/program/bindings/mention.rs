@@ -1,6 +1,5 @@
 //! Each place that names something, and what it does to it. Statements affect each other only through these.
 
-use super::usage::Usage;
 use super::{Bindings, Placed};
 use crate::syntax::program::ExprKind;
 
@@ -45,18 +44,6 @@ impl Effect {
     /// Otherwise it only matters whether there is such a mention, and whether there is a second.
     pub fn carries_value(self) -> bool {
         matches!(self, Self::Gives | Self::Extends)
-    }
-
-    pub(super) fn of(usage: Usage, is_bound: bool, is_first_value: bool) -> Self {
-        match usage {
-            Usage::Assign(..) if is_first_value => Self::Gives,
-            Usage::Assign(..) => Self::Resets,
-            Usage::Put(_) if is_bound => Self::Extends,
-            Usage::Put(_) | Usage::Taint => Self::Taints,
-            Usage::Read(_) if is_bound => Self::Reads,
-            Usage::Inspect if is_bound => Self::Inspects,
-            Usage::Read(_) | Usage::Inspect => Self::None,
-        }
     }
 }
 

@@ -31,6 +31,20 @@ pub enum Usage<'a> {
     Inspect,
 }
 
+impl Usage<'_> {
+    fn effect(self, is_bound: bool, is_first_value: bool) -> Effect {
+        match self {
+            Self::Assign(..) if is_first_value => Effect::Gives,
+            Self::Assign(..) => Effect::Resets,
+            Self::Put(_) if is_bound => Effect::Extends,
+            Self::Put(_) | Self::Taint => Effect::Taints,
+            Self::Read(_) if is_bound => Effect::Reads,
+            Self::Inspect if is_bound => Effect::Inspects,
+            Self::Read(_) | Self::Inspect => Effect::None,
+        }
+    }
+}
+
 impl<'a> Bindings<'a> {
     pub(super) fn record(&mut self, source: &'a str, one: Use<'a>, scoping: Scoping) {
         let Use { at, position, usage } = one;
@@ -45,7 +59,7 @@ impl<'a> Bindings<'a> {
         let form = Form::of(at, source);
         let is_first_value = matches!(usage, Usage::Assign(_, Some(_)))
             && found.is_some_and(|index| self.bindings[index].is_unset_field());
-        let effect = Effect::of(usage, found.is_some(), is_first_value);
+        let effect = usage.effect(found.is_some(), is_first_value);
         self.log(Mention { name, offset: span.start, effect, form, binding: found });
         if form != Form::OwnMember && (found.is_none() || !is_name) {
             match usage {

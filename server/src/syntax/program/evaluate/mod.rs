@@ -8,7 +8,7 @@ mod text;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-pub(super) use replaced::ABSTRACT;
+pub use replaced::ABSTRACT;
 
 use super::resolve::{At, ImportPath, Unit};
 use super::{Bindings, Expr, ExprKind, MapItem, Modules, Placed, Program, Put, Reuse};

@@ -1,15 +1,17 @@
 //! Constructor calls to resources.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
 use super::generated;
 use super::sdk::{Convention, Sdk};
-use super::transforms::Transforms;
 use crate::analysis::{Vocabulary, WorkspaceIndex};
 use crate::model::{AttributeRead, Item, Map, Node, Str, Value};
 use crate::syntax::program::{
     Expr, ExprKind, Import, MapItem, Modules, Placed, Program, ProgramEvaluator, Reuse,
 };
 use crate::syntax::values;
-use crate::text::{Span, camel_case};
+use crate::text::{Nested, Span, camel_case};
 use crate::tools::kubernetes::manifest::names_annotations;
 use crate::tools::pulumi::declared::{Declaration, Declared};
 use crate::tools::pulumi::token::{Meaning, Token};
@@ -34,7 +36,10 @@ pub(super) struct Finder<'a> {
     index: Option<&'a dyn WorkspaceIndex>,
     pub evaluator: ProgramEvaluator<'a>,
     pub declared: Declared,
-    pub transforms: Transforms,
+    /// The assignments to a kind or a version.
+    pub kind_changes: OnceCell<Nested<()>>,
+    /// By function: whether it mentions an API version.
+    pub tests_group: HashMap<Span, bool>,
 }
 
 pub fn find(
@@ -58,7 +63,8 @@ pub fn find(
         index,
         evaluator: ProgramEvaluator::new(program, &names, modules),
         declared: Declared::default(),
-        transforms: Transforms::default(),
+        kind_changes: OnceCell::new(),
+        tests_group: HashMap::new(),
     };
     for site in &names.sites {
         finder.constructor(site.placed);

@@ -1,26 +1,14 @@
 //! What a transform writes to an object, in a branch that is only for some kinds.
 
-use std::cell::OnceCell;
-use std::collections::HashMap;
-
 use super::resources::Finder;
 use crate::catalog::built_in_named;
 use crate::model::{ANNOTATIONS, Entry, Gvk, Item, Map, Node, Object, Origin};
 use crate::syntax::program::{Access, ExprKind, Guards, MapItem, Placed, ProgramEvaluator, Put, Role};
-use crate::text::{Nested, Span};
+use crate::text::Span;
 use crate::tools::pulumi::token::{Meaning, Token};
 
 /// Where a transform's argument, and its result, hold the object.
 const HOLDERS: [&str; 3] = ["props", "args", "inputs"];
-
-/// What is worked out once for all the writes in a program.
-#[derive(Default)]
-pub struct Transforms {
-    /// The assignments to a kind or a version.
-    kind_changes: OnceCell<Nested<()>>,
-    /// By function.
-    tests_group: HashMap<Span, bool>,
-}
 
 fn without_holder(keys: &[String]) -> Vec<&str> {
     keys.iter().map(String::as_str).skip_while(|key| HOLDERS.contains(key)).collect()
@@ -60,8 +48,7 @@ impl<'a> Finder<'a> {
             ["kind", "version"].iter().any(|key| written.trim_end_matches(['"', '\'', ']']).ends_with(key))
         };
         let sites = self.evaluator.names.sites.iter().map(|site| site.placed);
-        let changes =
-            self.transforms.kind_changes.get_or_init(|| sites.filter(is_change).map(Placed::span).collect());
+        let changes = self.kind_changes.get_or_init(|| sites.filter(is_change).map(Placed::span).collect());
         changes.inside(function).next().is_some()
     }
 
@@ -163,7 +150,7 @@ impl<'a> Finder<'a> {
                 _ => {}
             }
         }
-        let tests_group = *self.transforms.tests_group.entry(guards.function).or_insert_with(|| {
+        let tests_group = *self.tests_group.entry(guards.function).or_insert_with(|| {
             let function = self.program.text.source[guards.function].to_lowercase();
             function.contains("apiversion") || function.contains("api_version")
         });
