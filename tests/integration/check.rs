@@ -13,7 +13,8 @@ fn json_has_the_contracts_shape_and_counts_characters() {
         "Kubernetes will refuse this object: the annotation holds a boolean. Write the string `\"true\"`.";
     let diagnostic = json!({"path": "k8s/a.yaml", "line": 6, "column": 36, "end_line": 6, "end_column": 40,
         "rule": "annotation-not-string", "severity": "error", "message": message,
-        "fixes": [{"title": "Write the string `\"true\"`", "safe": true}]});
+        "fixes": [{"title": "Write the string `\"true\"`", "safe": true, "edits": [
+            {"path": "k8s/a.yaml", "line": 6, "column": 36, "end_line": 6, "end_column": 40, "text": "\"true\""}]}]});
     assert_eq!((run.code, run.json()), (1, json!({"files_checked": 1, "diagnostics": [diagnostic]})));
 }
 

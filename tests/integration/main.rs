@@ -23,6 +23,7 @@ mod released;
 mod resilience;
 mod secret_flows;
 mod secrets;
+mod selection;
 mod snapshots;
 mod support;
 mod typing;

@@ -8,6 +8,9 @@ fn assert_hidden(project: &Project) {
         &["--format", "json"],
         &["--format", "github"],
         &["--format", "sarif"],
+        &["--format", "concise"],
+        &["--format", "gitlab"],
+        &["--format", "junit"],
         &["--diff", "--unsafe-fixes"],
     ] {
         let run = project.run(&[&["check", "--min-severity", "hint"], arguments].concat());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::{Language, Severity};
+use super::{Language, Selection, Severities, Severity};
 use crate::catalog::UserSchemas;
 use crate::model::jsonpath::Query;
 use crate::model::{Gvk, Item, Object, VersionRange};
@@ -18,8 +18,8 @@ pub struct Context {
     pub sources: Sources,
     pub proposals: Vec<Proposal>,
     pub versions: BTreeMap<Package, Pin>,
-    /// `None` turns a rule off.
-    pub severities: BTreeMap<&'static str, Option<Severity>>,
+    pub severities: Severities,
+    pub selection: Arc<Selection>,
     pub index: Option<Arc<dyn WorkspaceIndex>>,
 
     /// `schemas` is set, so a provider may have attributes of any name.
@@ -154,13 +154,19 @@ impl Context {
             sources,
             proposals: Vec::new(),
             versions: BTreeMap::new(),
-            severities: BTreeMap::new(),
+            severities: Severities::default(),
+            selection: Arc::default(),
             index: None,
             lists_schemas: false,
             has_chosen_base: false,
             history: None,
             is_past: false,
         }
+    }
+
+    /// `None` if the configuration sets none for this file, and `Some(None)` if it turns the rule off.
+    pub fn configured_severity(&self, rule: &str) -> Option<Option<Severity>> {
+        self.severities.of(rule, self.file.path())
     }
 
     pub fn user_schemas(&self) -> Option<&dyn UserSchemas> {

@@ -10,7 +10,9 @@ mod finding;
 mod language;
 pub mod live_match;
 pub mod live_secrets;
+mod selection;
 mod severity;
+mod signature;
 mod terms;
 mod tool;
 mod toolbox;
@@ -33,7 +35,9 @@ pub use context::{
 pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, User};
 pub use finding::{Finding, Fix, Rule, Topic};
 pub use language::Language;
+pub use selection::{Selection, Severities};
 pub use severity::Severity;
+pub use signature::Signature;
 pub use terms::{Consequence, Terms, UnknownTerm};
 pub use tool::{
     Offer, OperationWait, RulesNotRun, Section, SectionKind, Setting, Tool, UsualTimeout, WordChoice,

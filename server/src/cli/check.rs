@@ -1,69 +1,23 @@
-use crate::cli::check_file::FileOutcome;
-use std::collections::HashMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::Result;
-use clap::{ArgGroup, ValueEnum};
+use anyhow::{Context, Result};
 
-use super::check_file::{CheckRun, Fixing};
+use super::check_arguments::CheckArguments;
+use super::check_file::{CheckRun, FileOutcome};
+use super::exclusions::Exclusions;
 use super::inputs::Inputs;
 use super::migrations::{self, Migrated};
 use super::output::{COULD_NOT_RUN, FINDINGS, complain};
-use super::report::{Format, Report, ReportedFinding};
-use crate::analysis::Severity;
-use crate::ide::FixScope;
+use super::report::{Report, ReportedFinding};
+use crate::analysis::Selection;
 use crate::workspace::Workspace;
 
-#[derive(clap::Args)]
-#[command(group(ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true)))]
-pub struct CheckArguments {
-    /// Files and folders, or `-` for standard input [default: .]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-    /// Apply the safe fixes. Fixed standard input goes to standard output
-    #[arg(long)]
-    fix: bool,
-    /// Also apply fixes that change how the deployment behaves
-    #[arg(long, requires = "fixing")]
-    unsafe_fixes: bool,
-    /// Print what --fix would change, and change nothing
-    #[arg(long)]
-    diff: bool,
-    /// Leave out findings below this [default: warning; hint for JSON and SARIF]
-    #[arg(long, value_enum, value_name = "SEVERITY")]
-    min_severity: Option<Least>,
-    /// Also report the risks in what has changed since this git revision
-    #[arg(long, value_name = "GIT_REV")]
-    base: Option<String>,
-    /// Read standard input, as if it were this file
-    #[arg(long, value_name = "NAME")]
-    stdin_filename: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Least {
-    Hint,
-    Info,
-    Warning,
-    Error,
-}
-
-impl From<Least> for Severity {
-    fn from(least: Least) -> Self {
-        match least {
-            Least::Hint => Self::Hint,
-            Least::Info => Self::Info,
-            Least::Warning => Self::Warning,
-            Least::Error => Self::Error,
-        }
-    }
-}
-
 pub fn run(arguments: &CheckArguments) -> Result<u8> {
-    let (workspace, mut inputs) = arguments.open()?;
+    arguments.validate()?;
+    let selection = Arc::new(arguments.selection());
+    let (workspace, mut inputs) = open(arguments, &selection)?;
     let names = inputs.names();
     let fixing = arguments.fixing();
     let migrated = fixing
@@ -72,7 +26,7 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     for (file, (text, _)) in &migrated {
         workspace.sources().edit_buffer(file.path(), text.clone());
     }
-    let mut run = CheckRun { workspace: &workspace, names: &names, fixing, asked: HashMap::new(), migrated };
+    let mut run = CheckRun { fixing, migrated, ..CheckRun::new(&workspace, &names, arguments.details()) };
     let mut outcomes = inputs.each(|input| run.check(input))?;
     run.ask_for_edits(&outcomes);
     // No file is written before all are read, and one that others ask to edit is fixed with their edits.
@@ -96,25 +50,38 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
         entries.append(&mut outcome.entries);
     }
     let reads_stdin = inputs.files.iter().any(|input| input.is_stdin);
-    if (!run.asked.is_empty() && !arguments.diff) || (!run.migrated.is_empty() && !reads_stdin) {
-        entries = findings_after_fixing(arguments)?;
+    let is_out_of_date = (!run.asked.is_empty() && !arguments.diff)
+        || (!run.migrated.is_empty() && !reads_stdin)
+        || outcomes.iter().any(|outcome| outcome.is_unwritten);
+    if is_out_of_date {
+        entries = findings_after_fixing(arguments, &selection)?;
     }
-    let least = arguments.min_severity.map_or(arguments.format.least_severity(), Severity::from);
-    let report =
-        Report::new(outcomes.iter().filter(|outcome| outcome.is_checked).count(), fixed, entries, least);
-    let stdout_is_taken = arguments.diff || (arguments.fix && reads_stdin);
-    if stdout_is_taken {
-        arguments.format.write(&report, &mut anstream::stderr().lock())?;
-    } else {
-        arguments.format.write(&report, &mut anstream::stdout().lock())?;
-    }
+    let files_checked = outcomes.iter().filter(|outcome| outcome.is_checked).count();
+    let report = Report { fixed, ..Report::new(files_checked, entries, run.details.least) };
+    let printed = print(&report, arguments, arguments.diff || (fixing.is_some() && reads_stdin));
     for error in &inputs.errors {
         complain(error);
     }
+    printed?;
     if !inputs.errors.is_empty() {
         return Ok(COULD_NOT_RUN);
     }
-    Ok(if report.fails() { FINDINGS } else { 0 })
+    Ok(if report.fails() && !arguments.exit_zero { FINDINGS } else { 0 })
+}
+
+fn open(arguments: &CheckArguments, selection: &Arc<Selection>) -> Result<(Workspace, Inputs)> {
+    let mut workspace = Workspace::for_one_run();
+    workspace.select(selection.clone());
+    if let Some(revision) = &arguments.base {
+        workspace.compare_with(revision);
+    }
+    if let Some(path) = &arguments.config {
+        workspace.configure_with(path)?;
+    }
+    let excluded = Exclusions::new(&arguments.exclude, &arguments.paths)?;
+    let inputs =
+        Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &excluded, &mut workspace)?;
+    Ok((workspace, inputs))
 }
 
 /// The migrated files of a folder are written all or none. Gives how many fixes were made.
@@ -129,32 +96,30 @@ fn write(outcomes: &mut [FileOutcome], migrated: &Migrated) -> usize {
     made - halfway.map(FileOutcome::undo).sum::<usize>()
 }
 
-/// An edit of one file may clear the findings of others.
-fn findings_after_fixing(arguments: &CheckArguments) -> Result<Vec<ReportedFinding>> {
-    let (workspace, mut inputs) = arguments.open()?;
-    let run = CheckRun {
-        workspace: &workspace,
-        names: &inputs.names(),
-        fixing: None,
-        asked: HashMap::new(),
-        migrated: Migrated::new(),
-    };
+/// An edit of one file may clear the findings of others, and a file that could not be written keeps its own.
+fn findings_after_fixing(
+    arguments: &CheckArguments,
+    selection: &Arc<Selection>,
+) -> Result<Vec<ReportedFinding>> {
+    let (workspace, mut inputs) = open(arguments, selection)?;
+    let names = inputs.names();
+    let run = CheckRun::new(&workspace, &names, arguments.details());
     Ok(inputs.each(|input| run.check(input))?.into_iter().flat_map(|outcome| outcome.entries).collect())
 }
 
-impl CheckArguments {
-    fn open(&self) -> Result<(Workspace, Inputs)> {
-        let mut workspace = Workspace::for_one_run();
-        if let Some(revision) = &self.base {
-            workspace.compare_with(revision);
-        }
-        let inputs = Inputs::find(&self.paths, self.stdin_filename.as_deref(), &mut workspace)?;
-        Ok((workspace, inputs))
+fn print(report: &Report, arguments: &CheckArguments, stdout_is_taken: bool) -> Result<()> {
+    let format = arguments.format;
+    let text = if arguments.statistics { format.statistics(report) } else { format.render(report)? };
+    match &arguments.output_file {
+        Some(path) => save(path, &text).with_context(|| format!("--output-file {}", path.display())),
+        None if stdout_is_taken => Ok(anstream::stderr().lock().write_all(text.as_bytes())?),
+        None => Ok(anstream::stdout().lock().write_all(text.as_bytes())?),
     }
+}
 
-    fn fixing(&self) -> Option<Fixing> {
-        let least = self.min_severity.map_or(Severity::Warning, Severity::from);
-        let scope = if self.unsafe_fixes { FixScope::Unsafe(least) } else { FixScope::Safe };
-        (self.fix || self.diff).then_some(Fixing { scope, only_shows: self.diff })
+fn save(path: &Path, text: &str) -> std::io::Result<()> {
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
     }
+    std::fs::write(path, anstream::adapter::strip_str(text).to_string())
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::inputs::{Contents, Input, Names};
 use super::patch::{self, FileVersion};
-use super::report::ReportedFinding;
+use super::report::{Details, ReportedFinding};
 use crate::ide::{File, FixScope, SyntaxErrors};
 use crate::source::{FileEdit, FileId, disk};
 use crate::text::{TextEdit, apply_edits};
@@ -24,6 +24,7 @@ pub struct Fixing {
 pub struct CheckRun<'a> {
     pub workspace: &'a Workspace,
     pub names: &'a Names,
+    pub details: Details,
     pub fixing: Option<Fixing>,
     /// For each file, the edits that fixes in other files make in it.
     pub asked: HashMap<FileId, Vec<TextEdit>>,
@@ -35,6 +36,8 @@ pub struct FileOutcome {
     name: String,
     pub is_checked: bool,
     pub entries: Vec<ReportedFinding>,
+    /// `entries` are those of a fixed text that could not be written.
+    pub is_unwritten: bool,
     /// A diff, or fixed standard input.
     pub output: Vec<u8>,
     pub note: Option<String>,
@@ -47,19 +50,17 @@ struct Fixed {
     count: usize,
     /// The bytes before and after. `None` for standard input.
     contents: Option<[Vec<u8>; 2]>,
-    /// What to report if it cannot be written.
-    entries_before: Vec<ReportedFinding>,
 }
 
 impl FileOutcome {
     /// Gives how many fixes were made.
     pub fn write(&mut self) -> usize {
-        let Some(fixed) = &mut self.fixed else { return 0 };
+        let Some(fixed) = &self.fixed else { return 0 };
         if let Some([before, after]) = fixed.contents.as_ref().filter(|[before, after]| before != after)
             && let Err(error) = disk::replace(self.file.path(), before, after)
         {
             self.error = Some(format!("{}: not fixed: {error:#}", self.name));
-            self.entries = std::mem::take(&mut fixed.entries_before);
+            self.is_unwritten = true;
             self.fixed = None;
             return 0;
         }
@@ -79,7 +80,7 @@ impl FileOutcome {
             "{}: left as it is, since it changes only together with another file.",
             self.name
         ));
-        let Some(Fixed { count, contents: Some([before, after]), .. }) = self.fixed.take() else { return 0 };
+        let Some(Fixed { count, contents: Some([before, after]) }) = self.fixed.take() else { return 0 };
         if let Err(error) = disk::replace(self.file.path(), &after, &before) {
             self.error = Some(format!("{}: not restored: {error:#}", self.name));
         }
@@ -87,7 +88,12 @@ impl FileOutcome {
     }
 }
 
-impl CheckRun<'_> {
+impl<'a> CheckRun<'a> {
+    /// It fixes nothing.
+    pub fn new(workspace: &'a Workspace, names: &'a Names, details: Details) -> Self {
+        Self { workspace, names, details, fixing: None, asked: HashMap::new(), migrated: Migrated::new() }
+    }
+
     /// Keeps one of any edits that overlap.
     pub fn ask_for_edits(&mut self, outcomes: &[FileOutcome]) {
         for FileEdit { file, edits } in outcomes.iter().flat_map(|outcome| &outcome.edits_elsewhere) {
@@ -109,6 +115,7 @@ impl CheckRun<'_> {
             name,
             is_checked: true,
             entries,
+            is_unwritten: false,
             output,
             note,
             error,
@@ -142,16 +149,17 @@ impl CheckRun<'_> {
             Contents::Binary => return Ok(FileOutcome { is_checked: false, ..outcome }),
             Contents::Undecodable(reason) => {
                 let file = open(String::new());
-                let entries = ReportedFinding::all(&file, file.unreadable(&reason).as_slice(), self.names);
+                let found = file.unreadable(&reason).into_iter().collect();
+                let entries = ReportedFinding::all(&file, found, self.names, self.details);
                 return Ok(FileOutcome { entries, ..outcome });
             }
         };
-        outcome.entries = self.entries(&file);
-        let Some(fixing) = self.fixing else { return Ok(outcome) };
+        let unchanged = |outcome| Ok(FileOutcome { entries: self.entries(&file), ..outcome });
+        let Some(fixing) = self.fixing else { return unchanged(outcome) };
         if !input.is_stdin {
             outcome.edits_elsewhere = self.edits_elsewhere(&file, fixing.scope);
         }
-        let Some((fixed, count)) = self.fixed(&file, fixing.scope) else { return Ok(outcome) };
+        let Some((fixed, count)) = self.fixed(&file, fixing.scope) else { return unchanged(outcome) };
         let contents = encoding.rewrite(&bytes, file.text(), fixed.text());
         if fixing.only_shows {
             let before = FileVersion { file: &file, bytes: &bytes };
@@ -172,7 +180,7 @@ impl CheckRun<'_> {
                     ))
                 }
             }
-            return Ok(outcome);
+            return unchanged(outcome);
         }
         let contents = match contents {
             Ok(contents) if input.is_stdin => {
@@ -181,18 +189,17 @@ impl CheckRun<'_> {
             }
             Ok(contents) => Some([bytes, contents]),
             Err(error) => {
-                return Ok(FileOutcome {
+                return unchanged(FileOutcome {
                     error: Some(format!("{}: not fixed: {error:#}", input.name)),
                     ..outcome
                 });
             }
         };
-        let entries_before = std::mem::replace(&mut outcome.entries, self.entries(&fixed));
-        Ok(FileOutcome { fixed: Some(Fixed { count, contents, entries_before }), ..outcome })
+        Ok(FileOutcome { entries: self.entries(&fixed), fixed: Some(Fixed { count, contents }), ..outcome })
     }
 
     fn entries(&self, file: &File) -> Vec<ReportedFinding> {
-        ReportedFinding::all(file, &file.diagnostics(SyntaxErrors::Report), self.names)
+        ReportedFinding::all(file, file.diagnostics(SyntaxErrors::Report), self.names, self.details)
     }
 
     /// The file after the edits that others ask for and its own fixes, and how many those are.
@@ -211,7 +218,8 @@ impl CheckRun<'_> {
     /// The first fix of each finding, where that is in another file that is being checked.
     fn edits_elsewhere(&self, file: &File, scope: FixScope) -> Vec<FileEdit> {
         let mut edits = Vec::new();
-        let diagnostics = file.diagnostics(SyntaxErrors::Leave);
+        let mut diagnostics = file.diagnostics(SyntaxErrors::Leave);
+        diagnostics.retain(|found| found.finding.fixes.iter().any(|fix| scope.takes(found, fix)));
         for (diagnostic, fixes) in diagnostics.iter().zip(file.fixes_in_other_files(&diagnostics)) {
             edits.extend(
                 fixes

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use ignore::WalkState;
 use rayon::prelude::*;
 
+use super::exclusions::Exclusions;
 use super::output::complain;
 use crate::analysis::Language;
 use crate::limits;
@@ -79,7 +80,12 @@ impl Inputs {
         )
     }
 
-    pub fn find(paths: &[PathBuf], stdin_name: Option<&Path>, workspace: &mut Workspace) -> Result<Self> {
+    pub fn find(
+        paths: &[PathBuf],
+        stdin_name: Option<&Path>,
+        excluded: &Exclusions,
+        workspace: &mut Workspace,
+    ) -> Result<Self> {
         let current = std::env::current_dir().context("cannot find the current folder")?;
         let default = [PathBuf::from(if stdin_name.is_some() { "-" } else { "." })];
         let named = paths.iter().filter(|path| path.is_dir()).map(|path| disk::absolute(&current, path));
@@ -106,6 +112,7 @@ impl Inputs {
                 )),
             }
         }
+        inputs.files.retain(|input| !excluded.has(input.file.path()));
         let mut seen = HashSet::new();
         inputs.files.retain(|input| {
             let errors = workspace.config_errors(input.file.folder());

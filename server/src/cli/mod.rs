@@ -1,8 +1,10 @@
 //! The command line: a thin shell over `ide` and `workspace`.
 
 mod check;
+mod check_arguments;
 mod check_file;
 mod eval;
+mod exclusions;
 mod explain;
 mod inputs;
 mod migrations;
@@ -31,7 +33,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Check files and folders. Exits 0 if they are clean, 1 on a warning or error, 2 if it could not run
-    Check(check::CheckArguments),
+    Check(check_arguments::CheckArguments),
     /// Try a waitFor expression on an object. Exits 0 if it holds, 1 if not, 2 on an error
     Eval(eval::EvalArguments),
     /// Show what Pulumi waits for on each object, for how long, and why

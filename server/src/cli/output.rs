@@ -15,3 +15,7 @@ pub const MASK: &str = "***";
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}")
 }
+
+pub fn on_one_line(text: &str) -> String {
+    printable(text).replace('\n', " ")
+}

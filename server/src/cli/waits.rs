@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::exclusions::Exclusions;
 use super::inputs::{Contents, Input, Inputs};
 use super::output::{COULD_NOT_RUN, complain, printable};
 use crate::ide::{File, ObjectWaits};
@@ -35,7 +36,7 @@ struct ListedObject {
 
 pub fn run(arguments: &WaitsArguments) -> Result<u8> {
     let mut workspace = Workspace::for_one_run();
-    let mut inputs = Inputs::find(&arguments.paths, None, &mut workspace)?;
+    let mut inputs = Inputs::find(&arguments.paths, None, &Exclusions::default(), &mut workspace)?;
     let rows: Vec<_> = inputs.each(|input| rows(input, &workspace))?.into_iter().flatten().collect();
     let printed = match arguments.format {
         WaitsFormat::Text => table(&rows),

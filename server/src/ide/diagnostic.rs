@@ -9,6 +9,8 @@ pub struct Diagnostic {
     pub span: Span,
     /// After configuration.
     pub severity: Severity,
+    /// False if this run neither reports nor fixes it.
+    pub is_selected: bool,
     pub finding: Rc<Finding>,
     /// Which of its part's views holds it.
     pub(super) view: usize,
@@ -40,6 +42,14 @@ impl Diagnostic {
     }
 
     pub(super) fn new(span: Span, finding: Finding, view: usize) -> Self {
-        Self { span, severity: finding.severity, finding: Rc::new(finding), view, followed: None, count: 1 }
+        Self {
+            span,
+            severity: finding.severity,
+            is_selected: true,
+            finding: Rc::new(finding),
+            view,
+            followed: None,
+            count: 1,
+        }
     }
 }

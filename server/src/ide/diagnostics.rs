@@ -52,10 +52,11 @@ impl File {
         self.configure(&mut diagnostic).then_some(diagnostic)
     }
 
-    /// Applies the configured severity. False if the rule is off.
-    fn configure(&self, diagnostic: &mut Diagnostic) -> bool {
-        let chosen = self.context().severities.get(diagnostic.finding.rule.id).copied();
+    /// Applies the configured severity and the run's choice of rules. False if the rule is off.
+    pub(super) fn configure(&self, diagnostic: &mut Diagnostic) -> bool {
+        let chosen = self.context().configured_severity(diagnostic.finding.rule.id);
         diagnostic.severity = chosen.flatten().unwrap_or(diagnostic.severity);
+        diagnostic.is_selected = self.context().selection.has_rule(diagnostic.finding.rule.id);
         chosen != Some(None)
     }
 }

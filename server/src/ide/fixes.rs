@@ -18,7 +18,8 @@ pub enum FixScope {
 
 impl FixScope {
     pub fn takes(self, diagnostic: &Diagnostic, fix: &Fix) -> bool {
-        fix.is_safe || matches!(self, Self::Unsafe(least) if diagnostic.severity >= least)
+        diagnostic.is_selected
+            && (fix.is_safe || matches!(self, Self::Unsafe(least) if diagnostic.severity >= least))
     }
 }
 

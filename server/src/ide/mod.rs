@@ -21,6 +21,7 @@ mod proof;
 #[cfg(test)]
 mod properties;
 mod secrets;
+mod signature;
 mod typing;
 mod waits;
 

@@ -49,16 +49,20 @@ impl File {
         Some(neighbour)
     }
 
+    /// The same, with the text that it has now.
+    pub fn other_file(&self, file: &FileId) -> Option<Rc<File>> {
+        self.neighbour(file, self.context().sources.read(file.path()).ok()?)
+    }
+
     /// The other file in which a diagnostic's value is written, and the diagnostic as it would stand there.
     fn where_written(&self, diagnostic: &Diagnostic) -> Option<(Rc<File>, Diagnostic)> {
         let (FileSpan { file, span }, text) =
             self.locate(diagnostic.written().filter(|span| span.is_in_another_file())?)?;
         let finding =
             Finding { span, fixes: Vec::new(), related: None, ..Finding::clone(&diagnostic.finding) };
-        Some((
-            self.neighbour(&file, text)?,
-            Diagnostic { severity: diagnostic.severity, ..Diagnostic::new(span, finding, 0) },
-        ))
+        let (file, mut there) = (self.neighbour(&file, text)?, Diagnostic::new(span, finding, 0));
+        file.configure(&mut there);
+        Some((file, there))
     }
 
     /// The same, for a mistake in the value itself, which belongs there if that file is being checked.
@@ -66,11 +70,13 @@ impl File {
         diagnostic.finding.rule.is_about_value.then(|| self.where_written(diagnostic))?
     }
 
-    /// Whether that file reports it by itself, or ignores it.
+    /// Whether that file reports it by itself, ignores it, or has its rule turned off.
     pub(super) fn is_settled_where_written(&self, diagnostic: &Diagnostic) -> bool {
         let Some((file, there)) = self.where_written(diagnostic) else { return false };
         file.parts.iter().any(|part| file.checked(part).count(there.span, there.finding.rule) > 0)
             || Silencer::new(&file).silences(&there)
+            || (there.finding.rule.is_about_value
+                && file.context().configured_severity(there.finding.rule.id) == Some(None))
     }
 
     /// Whether the line holds a string that other files may use, and so may alone find a mistake in.

@@ -8,6 +8,7 @@ mod file_id;
 mod git;
 mod lock;
 mod memo;
+mod patterns;
 mod sources;
 mod worker;
 
@@ -16,5 +17,6 @@ pub use file_id::{FileEdit, FileId, FileSpan};
 pub use git::{Base, repository};
 pub use lock::lock;
 pub use memo::Memo;
+pub use patterns::Patterns;
 pub use sources::{Sources, Stamp};
 pub use worker::{Deferred, Notice, Worker};

@@ -14,8 +14,8 @@ use schemas::{Places, Schemas};
 pub use schemas::{is_indexed, may_define_schemas};
 use versions::{Ecosystem, Lookups};
 
-use crate::analysis::{Context, Language, Proposal};
-use crate::source::{Base, FileId, Memo, Notice, Sources, Worker, repository};
+use crate::analysis::{Context, Language, Proposal, Selection};
+use crate::source::{Base, FileId, Memo, Notice, Sources, Worker, disk, repository};
 use crate::tools::TOOLBOX;
 use crate::tools::pulumi::releases;
 
@@ -30,9 +30,12 @@ pub struct Workspace {
     /// An editor's settings for each of its folders, and for files outside them.
     folder_settings: Vec<Arc<Settings>>,
     editor_settings: Option<Arc<Settings>>,
+    /// It stands in for every `iac-ls.toml`.
+    named_config: Option<Arc<Settings>>,
     config_files: Memo<PathBuf, Option<Arc<Settings>>>,
     config_errors: Memo<PathBuf, Vec<String>>,
     versions: Arc<Lookups>,
+    selection: Arc<Selection>,
 }
 
 impl Workspace {
@@ -59,6 +62,8 @@ impl Workspace {
             schemas: Memo::default(),
             folder_settings: Vec::new(),
             editor_settings: None,
+            named_config: None,
+            selection: Arc::default(),
             config_files: Memo::default(),
             config_errors: Memo::default(),
         }
@@ -66,6 +71,21 @@ impl Workspace {
 
     pub fn compare_with(&mut self, revision: &str) {
         self.base = Arc::new(Base::Revision(revision.to_owned(), Memo::default()));
+    }
+
+    pub fn select(&mut self, selection: Arc<Selection>) {
+        self.selection = selection;
+    }
+
+    /// Applies the settings in `path` to every file. Fails if it cannot be read, or has a mistake.
+    pub fn configure_with(&mut self, path: &Path) -> Result<()> {
+        let current = std::env::current_dir().context("cannot find the current folder")?;
+        let file = disk::absolute(&current, path);
+        let text = self.sources.read(&file).with_context(|| format!("--config {}", path.display()))?;
+        self.named_config = Some(Arc::new(Settings::from_named_file(&text, &file, &current)));
+        let errors = self.config_errors(&current);
+        anyhow::ensure!(errors.is_empty(), errors.join("\n"));
+        Ok(())
     }
 
     pub fn set_starting_folders(&mut self, mut named: Vec<PathBuf>, current: PathBuf) {
@@ -182,12 +202,16 @@ impl Workspace {
             versions: versions.unwrap_or_default(),
             has_chosen_base: matches!(*self.base, Base::Revision(..)),
             history: Some(self.history(sources)),
+            selection: self.selection.clone(),
             lists_schemas: !places.listed.is_empty(),
             index: Some(Arc::new(schemas.seen_through(sources))),
             ..Context::new(file.clone(), language, sources.clone())
         };
         for settings in self.layers(sources, folder).iter().rev() {
             settings.apply_to(&mut context);
+        }
+        for rule in &self.selection.rules {
+            context.severities.turn_on(rule);
         }
         if knows_versions {
             tracing::debug!("{} uses {}", folder.display(), releases::in_project(&context));
@@ -217,7 +241,8 @@ impl Workspace {
         let own = self.folder_settings.iter().filter(|settings| folder.starts_with(settings.root()));
         let editor =
             own.max_by_key(|settings| settings.root().as_os_str().len()).or(self.editor_settings.as_ref());
-        self.config_file(sources, folder).into_iter().chain(editor.cloned()).collect()
+        let file = self.named_config.clone().or_else(|| self.config_file(sources, folder));
+        file.into_iter().chain(editor.cloned()).collect()
     }
 
     fn config_file(&self, sources: &Sources, folder: &Path) -> Option<Arc<Settings>> {

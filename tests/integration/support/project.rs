@@ -90,9 +90,17 @@ impl Project {
         Command::new(super::BINARY).args(arguments).current_dir(self.0.path()).output().unwrap()
     }
 
+    pub fn run_in(&self, folder: &str, arguments: &[&str]) -> Run {
+        self.start(folder, arguments, "")
+    }
+
     pub fn pipe(&self, arguments: &[&str], input: &str) -> Run {
+        self.start("", arguments, input)
+    }
+
+    fn start(&self, folder: &str, arguments: &[&str], input: &str) -> Run {
         let mut command = Command::new(super::BINARY);
-        command.args(arguments).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.args(arguments).current_dir(self.path(folder)).env_remove("CLICOLOR_FORCE");
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // It may exit before it reads.

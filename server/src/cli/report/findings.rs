@@ -3,7 +3,9 @@ use std::collections::HashSet;
 use serde::{Serialize, Serializer};
 
 use super::excerpt::Excerpt;
-use crate::analysis::{Fix, Severity};
+use super::fixes::{self, ReportedFix};
+use super::place::{FileName, Range};
+use crate::analysis::{Severity, Signature};
 use crate::cli::inputs::Names;
 use crate::ide::{Diagnostic, File};
 use crate::text::{ColumnUnit, LineIndex};
@@ -19,13 +21,28 @@ pub struct Report {
     pub hidden: usize,
 }
 
+/// What the output shows. Nothing else is worked out.
+#[derive(Clone, Copy)]
+pub struct Details {
+    /// A finding below this is only counted.
+    pub least: Severity,
+    pub excerpts: bool,
+    pub fixes: bool,
+    pub edits: bool,
+    pub signatures: bool,
+}
+
+impl Details {
+    pub fn none(least: Severity) -> Self {
+        Self { least, excerpts: false, fixes: false, edits: false, signatures: false }
+    }
+}
+
 #[derive(Serialize)]
 pub struct ReportedFinding {
-    pub path: String,
-    pub line: usize,
-    pub column: usize,
-    pub end_line: usize,
-    pub end_column: usize,
+    pub path: FileName,
+    #[serde(flatten)]
+    pub range: Range,
     pub rule: &'static str,
     #[serde(serialize_with = "as_text")]
     pub severity: Severity,
@@ -35,19 +52,15 @@ pub struct ReportedFinding {
     pub related: Vec<Related>,
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
-}
-
-#[derive(Serialize)]
-pub struct ReportedFix {
-    pub title: String,
-    pub safe: bool,
+    #[serde(skip)]
+    pub signature: Option<Signature>,
 }
 
 #[derive(Serialize)]
 pub struct Related {
     /// Only for another file.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<String>,
+    pub path: Option<FileName>,
     pub line: usize,
     pub column: usize,
     pub message: &'static str,
@@ -58,84 +71,75 @@ fn as_text<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S
 }
 
 impl ReportedFinding {
-    /// Each lists only the fixes that are proven, and so would be made. A mistake in a value goes to the file that
-    /// holds it, if that is among `names`.
-    pub fn all(file: &File, diagnostics: &[Diagnostic], names: &Names) -> Vec<Self> {
-        let each = diagnostics
-            .iter()
-            .zip(file.proven_fixes(diagnostics))
-            .zip(file.fixes_in_other_files(diagnostics));
-        each.map(|((diagnostic, own), elsewhere)| {
-            let elsewhere = elsewhere.into_iter().filter(|(_, edit)| names.is_input(&edit.file));
-            let fixes = own.into_iter().map(|(fix, _)| fix).chain(elsewhere.map(|(fix, _)| fix));
-            let migrations = diagnostic.finding.fixes.iter().filter(|fix| {
-                fix.migration.iter().all(|edit| names.is_input(&edit.file))
-                    && file.proven_migration(diagnostic, fix).is_some()
-            });
-            let fixes = fixes.chain(migrations);
-            match file.home_of(diagnostic).filter(|(home, _)| names.is_input(&home.context().file)) {
-                Some((home, there)) => Self::new(&home, &there, fixes, names),
-                None => Self::new(file, diagnostic, fixes, names),
+    /// Those that are selected. A mistake in a value goes to the file that holds it, if that is among `names`.
+    pub fn all(file: &File, diagnostics: Vec<Diagnostic>, names: &Names, details: Details) -> Vec<Self> {
+        let (mut entries, mut shown, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
+        for diagnostic in diagnostics.into_iter().filter(|diagnostic| diagnostic.is_selected) {
+            let entry =
+                match file.home_of(&diagnostic).filter(|(home, _)| names.is_input(&home.context().file)) {
+                    Some((home, there)) => Self::new(&home, &there, names, details),
+                    None => Self::new(file, &diagnostic, names, details),
+                };
+            if entry.severity < details.least {
+                hidden.push(entry);
+                continue;
             }
-        })
-        .collect()
+            entries.push(entry);
+            shown.push(diagnostic);
+        }
+        if details.fixes {
+            for (entry, fixes) in entries.iter_mut().zip(fixes::of(file, &shown, names, details.edits)) {
+                entry.fixes = fixes;
+            }
+        }
+        entries.append(&mut hidden);
+        entries
     }
 
-    fn new<'a>(
-        file: &File,
-        diagnostic: &Diagnostic,
-        fixes: impl Iterator<Item = &'a Fix>,
-        names: &Names,
-    ) -> Self {
-        let [start, end] =
-            [diagnostic.span.start, diagnostic.span.end].map(|at| file.position(at, ColumnUnit::Character));
-        let related = file.related(diagnostic).and_then(|(place, message)| {
-            let path = (place.file != file.context().file).then(|| names.of(&place.file));
-            let at = match path {
-                Some(_) => {
-                    let text = file.context().sources.read(place.file.path()).ok()?;
-                    LineIndex::new(&text).position(
-                        &text,
-                        text.floor_char_boundary(place.span.start),
-                        ColumnUnit::Character,
-                    )
-                }
-                None => file.position(place.span.start, ColumnUnit::Character),
-            };
-            Some(Related { path, line: at.line + 1, column: at.column + 1, message })
-        });
+    fn new(file: &File, diagnostic: &Diagnostic, names: &Names, details: Details) -> Self {
+        let is_shown = diagnostic.severity >= details.least;
+        let excerpt = || Excerpt::new(file.text(), diagnostic.span, file.secrets());
         Self {
-            path: names.of(&file.context().file),
-            line: start.line + 1,
-            column: start.column + 1,
-            end_line: end.line + 1,
-            end_column: end.column + 1,
+            path: FileName::new(&file.context().file, names, &file.context().sources),
+            range: Range::new(file, diagnostic.span),
             rule: diagnostic.finding.rule.id,
             severity: diagnostic.severity,
             message: diagnostic.finding.message.clone(),
-            fixes: fixes.map(|fix| ReportedFix { title: fix.title.clone(), safe: fix.is_safe }).collect(),
-            related: related.into_iter().collect(),
-            excerpt: Excerpt::new(file.text(), diagnostic.span, file.secrets()),
+            fixes: Vec::new(),
+            related: is_shown.then(|| Related::of(file, diagnostic, names)).flatten().into_iter().collect(),
+            excerpt: (is_shown && details.excerpts).then(excerpt).flatten(),
+            signature: (is_shown && details.signatures).then(|| file.signature(diagnostic)),
         }
+    }
+}
+
+impl Related {
+    fn of(file: &File, diagnostic: &Diagnostic, names: &Names) -> Option<Self> {
+        let ((place, message), sources) = (file.related(diagnostic)?, &file.context().sources);
+        let path = (place.file != file.context().file).then(|| FileName::new(&place.file, names, sources));
+        let at = match path {
+            Some(_) => {
+                let text = sources.read(place.file.path()).ok()?;
+                LineIndex::new(&text).position(&text, place.span.start, ColumnUnit::Character)
+            }
+            None => file.position(place.span.start, ColumnUnit::Character),
+        };
+        Some(Self { path, line: at.line + 1, column: at.column + 1, message })
     }
 }
 
 impl Report {
     /// Several files may find one mistake in a value that they share.
-    pub fn new(
-        files_checked: usize,
-        fixed: usize,
-        mut entries: Vec<ReportedFinding>,
-        least: Severity,
-    ) -> Self {
-        entries.sort_by(|a, b| (&a.path, a.line, a.column).cmp(&(&b.path, b.line, b.column)));
+    pub fn new(files_checked: usize, mut entries: Vec<ReportedFinding>, least: Severity) -> Self {
+        let start = |entry: &ReportedFinding| (entry.range.line, entry.range.column);
+        entries.sort_by(|a, b| (&a.path, start(a)).cmp(&(&b.path, start(b))));
         let mut seen = HashSet::new();
         entries.retain(|entry| {
-            seen.insert((entry.path.clone(), entry.line, entry.column, entry.rule, entry.message.clone()))
+            seen.insert((entry.path.typed.clone(), start(entry), entry.rule, entry.message.clone()))
         });
         let (diagnostics, hidden): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| entry.severity >= least);
-        Self { files_checked, diagnostics, fixed, hidden: hidden.len() }
+        Self { files_checked, diagnostics, hidden: hidden.len(), ..Self::default() }
     }
 
     pub fn fails(&self) -> bool {

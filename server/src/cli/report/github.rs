@@ -14,17 +14,18 @@ fn command(entry: &ReportedFinding) -> String {
         Severity::Warning => "warning",
         Severity::Info | Severity::Hint => "notice",
     };
+    let range = entry.range;
     // GitHub takes columns only within one line.
-    let columns = if entry.line == entry.end_line {
-        format!(",col={},endColumn={}", entry.column, entry.end_column)
+    let columns = if range.line == range.end_line {
+        format!(",col={},endColumn={}", range.column, range.end_column)
     } else {
         String::new()
     };
-    let file = data(&entry.path).replace(':', "%3A").replace(',', "%2C");
+    let file = data(&entry.path.from_root).replace(':', "%3A").replace(',', "%2C");
     format!(
         "::{level} file={file},line={},endLine={}{columns},title={}::{}\n",
-        entry.line,
-        entry.end_line,
+        range.line,
+        range.end_line,
         entry.rule,
         data(&entry.message)
     )

@@ -109,7 +109,7 @@ impl<'a> Silencer<'a> {
 
     /// Whether a run with other settings may need the comment.
     fn may_report_elsewhere(&self, rule: &Rule) -> bool {
-        let is_off = self.file.context().severities.get(rule.id) == Some(&None);
+        let is_off = self.file.context().configured_severity(rule.id) == Some(None);
         // `HEAD` catches up with an edit as soon as it is committed, and a pull request's base does not.
         let lacks_base = TOOLBOX.compares_with_git(rule)
             && !(self.file.context().has_chosen_base && self.file.committed_text.is_some());

@@ -1,5 +1,6 @@
 //! Where a file holds a secret's value, which no output may print.
 
+mod edits;
 mod text;
 
 use text::{TextSearch, mentions_secrets};
@@ -23,6 +24,13 @@ impl File {
             }
             merged(spans)
         })
+    }
+
+    /// Those that overlap `span`.
+    pub(super) fn secrets_in(&self, span: Span) -> &[Span] {
+        let secrets = self.secrets();
+        let secrets = &secrets[secrets.partition_point(|secret| secret.end <= span.start)..];
+        &secrets[..secrets.partition_point(|secret| secret.start < span.end)]
     }
 
     fn may_hold_secrets(&self, source: &str) -> bool {

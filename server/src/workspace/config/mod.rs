@@ -5,14 +5,15 @@ mod write;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 pub use write::add_proposals;
 
 use crate::analysis::{Context, Package, Pin, Proposal, Severity};
 use crate::model::VersionRange;
+use crate::source::Patterns;
 use crate::text::code;
 use crate::tools::TOOLBOX;
 
@@ -32,6 +33,19 @@ pub struct Config {
     /// Provider versions or ranges. They override what lock files say.
     #[cfg_attr(test, schemars(with = "BTreeMap<Package, String>"))]
     versions: BTreeMap<Package, Constraint>,
+    /// A severity for a rule, or "off".
+    #[cfg_attr(test, schemars(schema_with = "tests::rules_schema"))]
+    rules: BTreeMap<RuleId, Level>,
+    /// Other severities for some files. They outrank `rules`, and a later one outranks an earlier one.
+    overrides: Vec<Override>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, expecting = "a table with `paths` and `rules`")]
+struct Override {
+    /// The files that it applies to, as .gitignore patterns.
+    paths: Vec<String>,
     /// A severity for a rule, or "off".
     #[cfg_attr(test, schemars(schema_with = "tests::rules_schema"))]
     rules: BTreeMap<RuleId, Level>,
@@ -88,14 +102,20 @@ impl Level {
 }
 
 impl Config {
-    fn exclusions(&self, root: &Path) -> Result<Option<Gitignore>> {
-        let Some(patterns) = &self.exclude else { return Ok(None) };
-        let mut builder = GitignoreBuilder::new(root);
-        for pattern in patterns {
-            builder.add_line(None, pattern.trim_start_matches("./"))?;
-        }
-        Ok(Some(builder.build()?))
+    fn patterns(&self, roots: &[PathBuf]) -> Result<PathSettings> {
+        let overrides = self.overrides.iter().map(|each| Patterns::new(&each.paths, roots).map(Arc::new));
+        Ok(PathSettings {
+            exclude: self.exclude.as_ref().map(|patterns| Patterns::new(patterns, roots)).transpose()?,
+            overrides: overrides.collect::<Result<_>>()?,
+        })
     }
+}
+
+/// The patterns of a configuration, ready to match.
+#[derive(Clone, Default)]
+struct PathSettings {
+    exclude: Option<Patterns>,
+    overrides: Vec<Arc<Patterns>>,
 }
 
 /// A configuration, and the folder that its paths start from.
@@ -103,10 +123,10 @@ impl Config {
 pub struct Settings {
     config: Config,
     root: PathBuf,
-    source: &'static str,
+    source: String,
     /// Where it is written, to start an error with.
     pub place: String,
-    exclude: Option<Gitignore>,
+    patterns: PathSettings,
     /// Why some settings were left out.
     pub errors: Vec<String>,
 }
@@ -128,9 +148,7 @@ impl Settings {
 
     /// `None` if it leaves `exclude` unset.
     pub fn excludes(&self, path: &Path) -> Option<bool> {
-        let exclude = self.exclude.as_ref()?;
-        let inside = path.strip_prefix(&self.root).ok().filter(|inside| !inside.has_root());
-        Some(inside.is_some_and(|inside| exclude.matched_path_or_any_parents(inside, false).is_ignore()))
+        Some(self.patterns.exclude.as_ref()?.matches(path))
     }
 
     /// Overrides what it sets, and leaves the rest.
@@ -141,10 +159,16 @@ impl Settings {
         for (package, Constraint(range, written)) in &self.config.versions {
             context.versions.insert(
                 *package,
-                Pin { range: *range, written: written.clone(), source: self.source.to_owned() },
+                Pin { range: *range, written: written.clone(), source: self.source.clone() },
             );
         }
-        context.severities.extend(self.config.rules.iter().map(|(id, level)| (id.0, level.severity())));
+        let severities = |rules: &BTreeMap<RuleId, Level>| {
+            rules.iter().map(|(id, level)| (id.0, level.severity())).collect()
+        };
+        context.severities.set(None, severities(&self.config.rules));
+        for (each, paths) in self.config.overrides.iter().zip(&self.patterns.overrides) {
+            context.severities.set(Some(paths.clone()), severities(&each.rules));
+        }
     }
 }
 

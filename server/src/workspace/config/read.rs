@@ -1,6 +1,6 @@
 //! Reading settings so that a mistake costs only the setting that it is in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -11,10 +11,21 @@ use super::{Config, FILE_NAME, Settings};
 impl Settings {
     /// From the text of the `iac-ls.toml` in `root`.
     pub fn from_file(text: &str, root: &Path) -> Self {
-        let path = root.join(FILE_NAME).display().to_string();
+        Self::from_toml(text, &root.join(FILE_NAME), &[root.to_owned()])
+    }
+
+    /// From the text of a file that the user named. It applies outside its own folder too, and there its patterns
+    /// start from the `current` one.
+    pub fn from_named_file(text: &str, file: &Path, current: &Path) -> Self {
+        Self::from_toml(text, file, &[file.parent().unwrap_or(file).to_owned(), current.to_owned()])
+    }
+
+    fn from_toml(text: &str, file: &Path, roots: &[PathBuf]) -> Self {
+        let (path, name) =
+            (file.display().to_string(), file.file_name().unwrap_or_default().to_string_lossy());
         let (table, _) = DeTable::parse_recoverable(text);
         let values = Map::deserialize(Deserializer::from(table)).unwrap_or_default();
-        let mut settings = Self::from_values(values, root, FILE_NAME, path.clone());
+        let mut settings = Self::from_values(values, roots, &name, path.clone());
         // Only a strict reading knows the line.
         if let Err(error) = toml::from_str::<Config>(text) {
             let start = error.span().map_or(0, |span| span.start);
@@ -26,7 +37,7 @@ impl Settings {
 
     pub fn from_editor(values: Map<String, Value>, root: &Path) -> Self {
         const SOURCE: &str = "the editor's settings";
-        Self::from_values(values, root, SOURCE, format!("in {SOURCE}"))
+        Self::from_values(values, &[root.to_owned()], SOURCE, format!("in {SOURCE}"))
     }
 
     pub fn unreadable(root: &Path, error: &anyhow::Error) -> Self {
@@ -35,12 +46,12 @@ impl Settings {
         settings
     }
 
-    fn from_values(mut values: Map<String, Value>, root: &Path, source: &'static str, place: String) -> Self {
+    fn from_values(mut values: Map<String, Value>, roots: &[PathBuf], source: &str, place: String) -> Self {
         let mut errors = Vec::new();
         values.retain(|key, value| {
             let mut is_sound = |part: Value| {
                 let config = Config::deserialize(json!({ key: part })).map_err(anyhow::Error::from);
-                let error = config.and_then(|config| config.exclusions(root)).err();
+                let error = config.and_then(|config| config.patterns(roots)).err();
                 errors.extend(error.as_ref().map(|error| format!("{place}: `{key}`: {error:#}")));
                 error.is_none()
             };
@@ -53,8 +64,8 @@ impl Settings {
         });
         errors.dedup();
         let config = Config::deserialize(Value::Object(values)).unwrap_or_default();
-        let exclude = config.exclusions(root).unwrap_or_default();
-        Self { config, root: root.to_owned(), source, place, exclude, errors }
+        let patterns = config.patterns(roots).unwrap_or_default();
+        Self { config, root: roots[0].clone(), source: source.to_owned(), place, patterns, errors }
     }
 }
 
@@ -69,6 +80,10 @@ mod tests {
         context
     }
 
+    fn configured_rules(context: &Context) -> usize {
+        crate::tools::TOOLBOX.rules.iter().filter_map(|rule| context.configured_severity(rule.id)).count()
+    }
+
     #[test]
     fn an_error_names_what_is_unknown_and_its_line() {
         for (text, named) in [
@@ -76,6 +91,9 @@ mod tests {
             ("proposals = ['modes']", "modes"),
             ("rules.wait-for-sintax = 'off'", "did you mean `wait-for-syntax`"),
             ("rules.wait-for-syntax = 'loud'", "loud"),
+            ("overrides = [{paths = ['a'], rules.nothing = 'off'}]", "no rule `nothing`"),
+            ("overrides = [{path = ['a'], rules = {}}]", "`path`"),
+            ("overrides = [{rules = {}}]", "missing field `paths`"),
             ("versions.pulumi-k8s = '4.0.0'", "pulumi-k8s"),
             ("versions.pulumi-aws = 'newest'", "`newest` is not a version"),
         ] {
@@ -93,6 +111,7 @@ mod tests {
             "colour = 1",
             "schemas = 'a'",
             "exclude = ['{']",
+            "overrides = [{paths = ['{'], rules.annotation-value = 'off'}]",
             "rules.nothing = 'off'",
             "versions.pulumi-aws = ",
         ] {
@@ -100,12 +119,12 @@ mod tests {
             let settings = Settings::from_file(&text, Path::new(""));
             let context = applied(&settings);
             assert_eq!(settings.errors.len(), 1, "{mistake}");
-            assert!(context.has(Proposal::UpjetTimeouts) && context.severities.len() == 1, "{mistake}");
+            assert!(context.has(Proposal::UpjetTimeouts) && configured_rules(&context) == 1, "{mistake}");
         }
         let values =
             json!({"proposals": ["modes", "upjet-timeouts"], "rules": {"a": "off", "unused-ignore": "off"}});
         let settings = Settings::from_editor(serde_json::from_value(values).unwrap(), Path::new(""));
         let context = applied(&settings);
-        assert_eq!((settings.errors.len(), context.proposals.len(), context.severities.len()), (2, 1, 1));
+        assert_eq!((settings.errors.len(), context.proposals.len(), configured_rules(&context)), (2, 1, 1));
     }
 }

@@ -1,0 +1,68 @@
+//! What a finding is about, apart from where it stands.
+
+use super::{Diagnostic, File};
+use crate::analysis::{Signature, View};
+use crate::model::{Item, Node};
+use crate::text::{Span, line_start};
+
+impl File {
+    pub fn signature(&self, diagnostic: &Diagnostic) -> Signature {
+        const LONGEST_LEAD: usize = 200;
+        let span = diagnostic.span;
+        let (owner, field) = self.owner_at(span.start).unwrap_or_else(|| {
+            let start = line_start(self.text(), span.start).max(span.start.saturating_sub(LONGEST_LEAD));
+            (String::new(), self.plain(Span::new(self.text().ceil_char_boundary(start), span.start)))
+        });
+        Signature { rule: diagnostic.finding.rule.id, owner, field, text: self.plain(span) }
+    }
+
+    /// The smallest item around `offset`, and the innermost key there.
+    fn owner_at(&self, offset: usize) -> Option<(String, String)> {
+        self.views_at(offset).find_map(|(view, offset)| {
+            let around = view.document.items.iter().filter(|item| item.extent().touches(offset));
+            let item = around.min_by_key(|item| item.extent().len())?;
+            let mut field = Span::default();
+            item.values().visit_entries(&mut |_, entry| {
+                if entry.span.touches(offset) && !entry.key.span.is_in_another_file() {
+                    field = entry.key.span;
+                }
+            });
+            let field = if field.is_empty() { String::new() } else { self.plain(view.span_in_file(field)) };
+            Some((self.name_of(item, &view), field))
+        })
+    }
+
+    fn name_of(&self, item: &Item, view: &View) -> String {
+        if let Item::Command(words) = item {
+            return self.operands(words, view).join(" ");
+        }
+        let address = || Some(item.as_object()?.address()?.join("/"));
+        let name = item.label().map(str::to_owned).or_else(address).unwrap_or_default();
+        format!("{} {name}", item.kind_name())
+    }
+
+    /// The words of a command that are no flag, and may be no flag's value, which could be a token.
+    fn operands(&self, command: &Node, view: &View) -> Vec<String> {
+        let (mut operands, mut may_be_value) = (Vec::new(), false);
+        for entry in command.entries() {
+            let word = entry.value.text().unwrap_or_default();
+            if !may_be_value && !word.starts_with('-') && !entry.value.span.is_in_another_file() {
+                operands.push(self.plain(view.span_in_file(entry.value.span)));
+            }
+            may_be_value = word.starts_with('-') && !word.contains('=');
+        }
+        operands
+    }
+
+    /// The text without its secrets, and without what a formatter may change.
+    fn plain(&self, span: Span) -> String {
+        let (mut plain, mut at) = (String::new(), span.start);
+        for secret in self.secrets_in(span) {
+            plain.push_str(&self.text()[Span::new(at, secret.start)]);
+            at = secret.end.min(span.end);
+        }
+        plain.push_str(&self.text()[Span::new(at, span.end)]);
+        plain.retain(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | '\\'));
+        plain
+    }
+}
