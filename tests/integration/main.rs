@@ -12,6 +12,7 @@ mod formats;
 mod freshness;
 mod limits;
 mod manual;
+mod only_new;
 mod other_files;
 #[cfg(unix)]
 mod patch;

@@ -35,7 +35,7 @@ pub use context::{
 pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, User};
 pub use finding::{Finding, Fix, Rule, Topic};
 pub use language::Language;
-pub use selection::{Selection, Severities};
+pub use selection::{OldFindings, Selection, Severities};
 pub use severity::Severity;
 pub use signature::Signature;
 pub use terms::{Consequence, Terms, UnknownTerm};

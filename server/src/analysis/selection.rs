@@ -1,11 +1,11 @@
 //! Which findings count: the severities that the configuration gives, and what one run asks for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Severity;
-use crate::source::Patterns;
+use super::{Severity, Signature};
+use crate::source::{FileId, Patterns};
 
 /// The configured severities, weakest setting first.
 #[derive(Clone, Default)]
@@ -48,10 +48,35 @@ pub struct Selection {
     /// Empty for every rule.
     pub rules: Vec<&'static str>,
     pub ignored_rules: Vec<&'static str>,
+    pub old: OldFindings,
 }
 
 impl Selection {
     pub fn has_rule(&self, rule: &str) -> bool {
         (self.rules.is_empty() || self.rules.contains(&rule)) && !self.ignored_rules.contains(&rule)
+    }
+}
+
+/// For the findings of a file that are alike, in their order, whether the base revision has each.
+#[derive(Default)]
+pub struct OldFindings(HashMap<(FileId, Signature), Vec<bool>>);
+
+impl OldFindings {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn note(&mut self, file: &FileId, signature: &Signature, is_old: bool) {
+        self.0.entry((file.clone(), signature.clone())).or_default().push(is_old);
+    }
+
+    /// For `count` findings that are alike. Once some have been fixed, the first ones count as the old ones.
+    pub fn which(&self, alike: &(FileId, Signature), count: usize) -> Vec<bool> {
+        let noted = self.0.get(alike).map_or(&[][..], Vec::as_slice);
+        if noted.len() == count {
+            return noted.to_vec();
+        }
+        let old = noted.iter().filter(|is_old| **is_old).count();
+        (0..count).map(|index| index < old).collect()
     }
 }

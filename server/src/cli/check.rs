@@ -9,6 +9,7 @@ use super::check_file::{CheckRun, FileOutcome};
 use super::exclusions::Exclusions;
 use super::inputs::Inputs;
 use super::migrations::{self, Migrated};
+use super::only_new::{self, Comparison};
 use super::output::{COULD_NOT_RUN, FINDINGS, complain};
 use super::report::{Report, ReportedFinding};
 use crate::analysis::Selection;
@@ -16,8 +17,13 @@ use crate::workspace::Workspace;
 
 pub fn run(arguments: &CheckArguments) -> Result<u8> {
     arguments.validate()?;
-    let selection = Arc::new(arguments.selection());
-    let (workspace, mut inputs) = open(arguments, &selection)?;
+    let (mut workspace, mut inputs) = open(arguments, &Arc::new(arguments.selection()))?;
+    let Comparison { old, settled } = match arguments.base.as_deref().filter(|_| arguments.only_new) {
+        Some(revision) => only_new::compare(&mut inputs, &workspace, revision, arguments.config.as_deref())?,
+        None => Comparison::default(),
+    };
+    let selection = Arc::new(Selection { old, ..arguments.selection() });
+    workspace.select(selection.clone());
     let names = inputs.names();
     let fixing = arguments.fixing();
     let migrated = fixing
@@ -26,7 +32,8 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     for (file, (text, _)) in &migrated {
         workspace.sources().edit_buffer(file.path(), text.clone());
     }
-    let mut run = CheckRun { fixing, migrated, ..CheckRun::new(&workspace, &names, arguments.details()) };
+    let mut run =
+        CheckRun { fixing, migrated, settled, ..CheckRun::new(&workspace, &names, arguments.details()) };
     let mut outcomes = inputs.each(|input| run.check(input))?;
     run.ask_for_edits(&outcomes);
     // No file is written before all are read, and one that others ask to edit is fixed with their edits.

@@ -43,6 +43,9 @@ pub struct CheckArguments {
     /// Also report the risks in what has changed since this git revision
     #[arg(long, value_name = "GIT_REV", help_heading = SELECTION)]
     pub base: Option<String>,
+    /// Report and fix only the findings that the --base revision lacks
+    #[arg(long, help_heading = SELECTION)]
+    pub only_new: bool,
 
     /// Apply the safe fixes. Fixed standard input goes to standard output
     #[arg(long, help_heading = FIXING)]
@@ -99,11 +102,15 @@ impl CheckArguments {
             !self.statistics || matches!(self.format, Format::Text | Format::Concise | Format::Json),
             "--statistics needs --format text, concise or json"
         );
+        ensure!(
+            !self.only_new || self.base.is_some(),
+            "--only-new needs a revision to compare with, as in --base origin/main"
+        );
         Ok(())
     }
 
     pub fn selection(&self) -> Selection {
-        Selection { rules: self.select.clone(), ignored_rules: self.ignore.clone() }
+        Selection { rules: self.select.clone(), ignored_rules: self.ignore.clone(), ..Selection::default() }
     }
 
     pub fn fixing(&self) -> Option<Fixing> {

@@ -1,7 +1,7 @@
 //! Checking and fixing one file. It is written only later.
 
 use crate::cli::migrations::Migrated;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -29,6 +29,8 @@ pub struct CheckRun<'a> {
     /// For each file, the edits that fixes in other files make in it.
     pub asked: HashMap<FileId, Vec<TextEdit>>,
     pub migrated: Migrated,
+    /// The files that are known to have nothing to report.
+    pub settled: HashSet<FileId>,
 }
 
 pub struct FileOutcome {
@@ -91,7 +93,15 @@ impl FileOutcome {
 impl<'a> CheckRun<'a> {
     /// It fixes nothing.
     pub fn new(workspace: &'a Workspace, names: &'a Names, details: Details) -> Self {
-        Self { workspace, names, details, fixing: None, asked: HashMap::new(), migrated: Migrated::new() }
+        Self {
+            workspace,
+            names,
+            details,
+            fixing: None,
+            asked: HashMap::new(),
+            migrated: Migrated::new(),
+            settled: HashSet::new(),
+        }
     }
 
     /// Keeps one of any edits that overlap.
@@ -133,15 +143,10 @@ impl<'a> CheckRun<'a> {
             outcome.output.clone_from(&bytes);
         }
         let is_relevant = |text: &str| {
-            committed.is_some()
-                || self.asked.contains_key(&input.file)
+            self.asked.contains_key(&input.file)
                 || self.migrated.contains_key(&input.file)
-                || TOOLBOX.vocabulary.may_have_findings(
-                    input.language,
-                    text.as_bytes(),
-                    workspace.lists_schemas(&input.file),
-                )
-                || TOOLBOX.may_import_settings(&input.file, text, sources)
+                || (!self.settled.contains(&input.file)
+                    && (committed.is_some() || may_have_findings(input, text, workspace)))
         };
         let (file, encoding) = match Contents::of(&bytes, is_relevant) {
             Contents::Text(text, encoding) => (open(text), encoding),
@@ -230,4 +235,10 @@ impl<'a> CheckRun<'a> {
         }
         edits
     }
+}
+
+pub fn may_have_findings(input: &Input, text: &str, workspace: &Workspace) -> bool {
+    let lists_schemas = workspace.lists_schemas(&input.file);
+    TOOLBOX.vocabulary.may_have_findings(input.language, text.as_bytes(), lists_schemas)
+        || TOOLBOX.may_import_settings(&input.file, text, workspace.sources())
 }

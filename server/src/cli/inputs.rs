@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::mpsc;
 
 use anyhow::{Context, Result, anyhow};
@@ -195,9 +196,13 @@ impl Input {
 
     pub fn bytes(&self) -> Result<Vec<u8>> {
         if self.is_stdin {
+            // `--only-new` reads each input twice.
+            static STDIN: OnceLock<Vec<u8>> = OnceLock::new();
             let mut bytes = Vec::new();
-            std::io::stdin().read_to_end(&mut bytes)?;
-            return Ok(bytes);
+            if STDIN.get().is_none() {
+                std::io::stdin().read_to_end(&mut bytes)?;
+            }
+            return Ok(STDIN.get_or_init(|| bytes).clone());
         }
         let file = std::fs::File::open(self.file.path())?;
         Ok(disk::read(&file, file.metadata()?.len().try_into()?)?)

@@ -25,6 +25,7 @@ impl File {
         Silencer::new(self).apply(&mut found);
         found.retain_mut(|diagnostic| self.configure(diagnostic));
         found.sort_by_key(|diagnostic| diagnostic.span);
+        self.deselect_old(&mut found);
         found
     }
 
@@ -49,7 +50,9 @@ impl File {
         let finding =
             unreadable_file::RULE.finding(Span::at(0), format!("The file was not checked: {reason}."));
         let mut diagnostic = Diagnostic::new(Span::at(0), finding, 0);
-        self.configure(&mut diagnostic).then_some(diagnostic)
+        let is_on = self.configure(&mut diagnostic);
+        self.deselect_old(std::slice::from_mut(&mut diagnostic));
+        is_on.then_some(diagnostic)
     }
 
     /// Applies the configured severity and the run's choice of rules. False if the rule is off.

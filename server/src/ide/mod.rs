@@ -15,6 +15,7 @@ mod ignore;
 mod includes;
 mod insertions;
 mod migration;
+mod old_findings;
 mod other_files;
 mod place;
 mod proof;

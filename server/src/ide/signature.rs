@@ -1,5 +1,7 @@
 //! What a finding is about, apart from where it stands.
 
+use std::collections::HashSet;
+
 use super::{Diagnostic, File};
 use crate::analysis::{Signature, View};
 use crate::model::{Item, Node};
@@ -14,6 +16,15 @@ impl File {
             (String::new(), self.plain(Span::new(self.text().ceil_char_boundary(start), span.start)))
         });
         Signature { rule: diagnostic.finding.rule.id, owner, field, text: self.plain(span) }
+    }
+
+    /// All that a signature here could name as its owner, whether or not it has a finding.
+    pub fn owners(&self) -> HashSet<String> {
+        let mut owners = HashSet::new();
+        for view in self.parts.iter().flat_map(|part| self.views(part)) {
+            owners.extend(view.document.items.iter().map(|item| self.name_of(item, &view)));
+        }
+        owners
     }
 
     /// The smallest item around `offset`, and the innermost key there.

@@ -14,7 +14,7 @@ mod worker;
 
 pub use dependencies::Dependency;
 pub use file_id::{FileEdit, FileId, FileSpan};
-pub use git::{Base, repository};
+pub use git::{Base, Past, repository};
 pub use lock::lock;
 pub use memo::Memo;
 pub use patterns::Patterns;

@@ -1,6 +1,6 @@
 use std::any::{Any, TypeId};
 use std::borrow::Borrow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::hash::Hash;
 use std::ops::Bound;
@@ -29,6 +29,9 @@ struct Store {
     /// Paths whose contents do not matter, such as `.git`, which changes with every git command.
     existence: Mutex<HashMap<PathBuf, bool>>,
     derived: Memo<(TypeId, PathBuf), Arc<dyn Any + Send + Sync>>,
+    /// In a view of the past: the files on disk that were not there yet, and the buffers whose files are gone.
+    added: HashSet<PathBuf>,
+    deleted: Vec<PathBuf>,
 }
 
 struct OpenText {
@@ -55,6 +58,16 @@ impl Sources {
     /// For an editor, where files change. The default is for one run, and keeps no record.
     pub fn watching() -> Self {
         Self { store: Arc::default(), reads: Reads::recording() }
+    }
+
+    /// For the files of an earlier revision. Those that have changed or are `deleted` need a buffer.
+    pub(super) fn of_the_past(added: HashSet<PathBuf>, deleted: Vec<PathBuf>) -> Self {
+        Self { store: Arc::new(Store { added, deleted, ..Store::default() }), reads: Reads::default() }
+    }
+
+    /// The files that a view of the past has, and that a walk of the disk misses.
+    pub fn deleted_files(&self) -> &[PathBuf] {
+        &self.store.deleted
     }
 
     /// The same files, for a computation that starts now.
@@ -110,7 +123,8 @@ impl Sources {
 
     pub fn is_file(&self, path: &Path) -> bool {
         self.watch(path);
-        self.buffer(path).is_some() || (path.is_absolute() && path.is_file())
+        self.buffer(path).is_some()
+            || (path.is_absolute() && path.is_file() && !self.store.added.contains(path))
     }
 
     /// On disk, whatever it holds.
@@ -141,6 +155,7 @@ impl Sources {
         if folder.is_absolute() {
             paths.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
         }
+        paths.retain(|path| !self.store.added.contains(path));
         let names: BTreeSet<_> = paths.iter().filter_map(|path| path.file_name()?.to_str()).collect();
         names.into_iter().map(str::to_owned).collect()
     }
@@ -156,6 +171,7 @@ impl Sources {
                 files.insert(entry.into_path());
             }
         }
+        files.retain(|path| !self.store.added.contains(path));
         files
     }
 

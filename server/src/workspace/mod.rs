@@ -73,6 +73,20 @@ impl Workspace {
         self.base = Arc::new(Base::Revision(revision.to_owned(), Memo::default()));
     }
 
+    /// For the same run, over the files of another revision. `config` is the file that the user named.
+    pub fn over(&self, sources: Sources, config: Option<&Path>) -> Self {
+        let mut other = Self {
+            starting_folders: self.starting_folders.clone(),
+            selection: self.selection.clone(),
+            ..Self::new(sources, Worker::inline(), Worker::inline())
+        };
+        // That revision may lack the file, or have a mistake in it, which then costs only itself.
+        if let Some(path) = config {
+            other.configure_with(path).ok();
+        }
+        other
+    }
+
     pub fn select(&mut self, selection: Arc<Selection>) {
         self.selection = selection;
     }

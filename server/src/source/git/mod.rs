@@ -1,11 +1,13 @@
 //! The committed version of a file.
 
 mod objects;
+mod past;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use objects::{Objects, Unavailable};
+pub use past::Past;
 
 use super::{Deferred, Dependency, Memo, Sources, Worker, lock};
 use crate::text::{code, decode};

@@ -19,6 +19,13 @@ pub struct Objects {
     commit: String,
 }
 
+/// A file of a commit.
+pub struct TreeEntry {
+    pub path: String,
+    pub id: String,
+    pub is_link: bool,
+}
+
 fn git(root: &Path) -> Command {
     let mut command = Command::new("git");
     command
@@ -42,6 +49,18 @@ fn rev_parse(root: &Path, arguments: &[&str]) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
+/// The records that a command prints with `-z`, except those that are not UTF-8.
+fn records(root: &Path, arguments: &[&str]) -> Option<Vec<String>> {
+    let output = git(root).args(arguments).output().ok().filter(|output| output.status.success())?;
+    let records = output.stdout.split(|&byte| byte == 0).filter(|record| !record.is_empty());
+    Some(records.filter_map(|record| Some(str::from_utf8(record).ok()?.to_owned())).collect())
+}
+
+/// The files that git tracks, or would add.
+pub fn working_files(root: &Path) -> Option<Vec<String>> {
+    records(root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+}
+
 impl Objects {
     pub fn open(root: &Path, revision: &str) -> Result<Self, Unavailable> {
         let Some(commit) =
@@ -63,12 +82,26 @@ impl Objects {
         Ok(Self { git, output, commit })
     }
 
+    /// Without submodules.
+    pub fn tree(&self, root: &Path) -> Option<Vec<TreeEntry>> {
+        let entry = |record: &String| {
+            let (about, path) = record.split_once('\t')?;
+            let (mode, id) = about.split_once(" blob ")?;
+            Some(TreeEntry { path: path.to_owned(), id: id.to_owned(), is_link: mode == "120000" })
+        };
+        Some(records(root, &["ls-tree", "-r", "-z", &self.commit])?.iter().filter_map(entry).collect())
+    }
+
     pub fn file(&mut self, path: &Path) -> Option<Vec<u8>> {
         let name = path
             .to_str()
             .filter(|name| !name.contains(['\n', '\r']))?
             .replace(std::path::MAIN_SEPARATOR, "/");
-        writeln!(self.git.stdin.as_mut()?, "{}:{name}", self.commit).ok()?;
+        self.blob(&format!("{}:{name}", self.commit))
+    }
+
+    pub fn blob(&mut self, name: &str) -> Option<Vec<u8>> {
+        self.git.stdin.as_mut()?.write_all(format!("{name}\n").as_bytes()).ok()?;
         let mut header = String::new();
         self.output.read_line(&mut header).ok()?;
         let size: usize = header.trim_end().rsplit(' ').next()?.parse().ok()?;

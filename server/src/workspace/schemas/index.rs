@@ -36,7 +36,7 @@ impl Index {
         let mut reading = Duration::ZERO;
         let mut files = BTreeMap::new();
         let mut classes = Vec::new();
-        for path in candidates(places) {
+        for path in candidates(places).chain(deleted_candidates(sources, places)) {
             if let Some(class) = class_at(&path) {
                 classes.push((class, path));
                 continue;
@@ -109,6 +109,13 @@ fn candidates(places: &Places) -> impl Iterator<Item = PathBuf> {
     entries
         .filter(|entry| entry.depth() == 0 || is_indexed(entry.path()) || class_at(entry.path()).is_some())
         .map(ignore::DirEntry::into_path)
+}
+
+fn deleted_candidates(sources: &Sources, places: &Places) -> impl Iterator<Item = PathBuf> {
+    let is_inside =
+        |path: &Path| places.workspace.iter().chain(&places.listed).any(|root| path.starts_with(root));
+    let deleted = sources.deleted_files().iter();
+    deleted.filter(move |path| is_inside(path) && (is_indexed(path) || class_at(path).is_some())).cloned()
 }
 
 pub fn is_indexed(path: &Path) -> bool {

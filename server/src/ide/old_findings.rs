@@ -1,0 +1,40 @@
+//! Leaving out of a run the findings that the base revision has too.
+
+use std::collections::HashMap;
+
+use super::{Diagnostic, File};
+use crate::text::Span;
+
+impl File {
+    /// Calls `with` on the file and the place at which a mistake is written.
+    pub fn at_home<T>(&self, diagnostic: &Diagnostic, with: impl FnOnce(&File, &Diagnostic) -> T) -> T {
+        match self.home_of(diagnostic) {
+            Some((home, there)) => with(&home, &there),
+            None => with(self, diagnostic),
+        }
+    }
+
+    /// They are known by their signatures, so this holds after a fix has moved them too.
+    pub(super) fn deselect_old(&self, diagnostics: &mut [Diagnostic]) {
+        let old = &self.context().selection.old;
+        if old.is_empty() {
+            return;
+        }
+        let mut alike = HashMap::<_, Vec<(Span, &mut Diagnostic)>>::new();
+        for diagnostic in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_selected) {
+            let (key, span) = self.at_home(diagnostic, |file, there| {
+                ((file.context().file.clone(), file.signature(there)), there.span)
+            });
+            alike.entry(key).or_default().push((span, diagnostic));
+        }
+        for (key, found) in alike {
+            let mut places: Vec<_> = found.iter().map(|(span, _)| *span).collect();
+            places.sort();
+            places.dedup();
+            let are_old = old.which(&key, places.len());
+            for (span, diagnostic) in found {
+                diagnostic.is_selected = !are_old[places.partition_point(|place| *place < span)];
+            }
+        }
+    }
+}
