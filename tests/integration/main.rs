@@ -1,5 +1,6 @@
 //! Tests that drive the real binary, on the command line and over the protocol.
 
+mod add_ignores;
 mod architecture;
 mod check;
 mod configuration;

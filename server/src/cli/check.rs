@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::check_arguments::CheckArguments;
-use super::check_file::{CheckRun, FileOutcome};
+use super::check_file::{Change, CheckRun, FileOutcome};
 use super::exclusions::Exclusions;
 use super::inputs::Inputs;
 use super::migrations::{self, Migrated};
@@ -26,9 +26,10 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     workspace.select(selection.clone());
     let names = inputs.names();
     let fixing = arguments.fixing();
-    let migrated = fixing
-        .map(|fixing| migrations::work_out(&inputs.files, &names, fixing.scope, &workspace))
-        .unwrap_or_default();
+    let migrated = match fixing.map(|fixing| fixing.change) {
+        Some(Change::Fix(scope)) => migrations::work_out(&inputs.files, &names, scope, &workspace),
+        Some(Change::AddIgnores(_)) | None => Migrated::new(),
+    };
     for (file, (text, _)) in &migrated {
         workspace.sources().edit_buffer(file.path(), text.clone());
     }
@@ -46,7 +47,7 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
         outcomes.retain(|other| other.file != input.file);
         outcomes.push(outcome?);
     }
-    let fixed = write(&mut outcomes, &run.migrated);
+    let made = write(&mut outcomes, &run.migrated);
     let mut entries = Vec::new();
     for outcome in &mut outcomes {
         std::io::stdout().write_all(&outcome.output)?;
@@ -64,7 +65,8 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
         entries = findings_after_fixing(arguments, &selection)?;
     }
     let files_checked = outcomes.iter().filter(|outcome| outcome.is_checked).count();
-    let report = Report { fixed, ..Report::new(files_checked, entries, run.details.least) };
+    let (fixed, ignored) = if arguments.add_ignores { (0, made) } else { (made, 0) };
+    let report = Report { fixed, ignored, ..Report::new(files_checked, entries, run.details.least) };
     let printed = print(&report, arguments, arguments.diff || (fixing.is_some() && reads_stdin));
     for error in &inputs.errors {
         complain(error);

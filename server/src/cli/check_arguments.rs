@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, ValueEnum};
 
-use super::check_file::Fixing;
+use super::check_file::{Change, Fixing};
 use super::report::{Details, Format};
 use crate::analysis::{Selection, Severity};
 use crate::ide::FixScope;
@@ -53,7 +53,10 @@ pub struct CheckArguments {
     /// Also apply fixes that change how the deployment behaves
     #[arg(long, requires = "fixing", help_heading = FIXING)]
     unsafe_fixes: bool,
-    /// Print what --fix would change, and change nothing
+    /// Write an ignore comment for each finding that would be reported
+    #[arg(long, conflicts_with_all = ["fix", "unsafe_fixes"], help_heading = FIXING)]
+    pub add_ignores: bool,
+    /// Print what --fix or --add-ignores would change, and change nothing
     #[arg(long, help_heading = FIXING)]
     pub diff: bool,
 
@@ -116,7 +119,9 @@ impl CheckArguments {
     pub fn fixing(&self) -> Option<Fixing> {
         let least = self.min_severity.map_or(Severity::Warning, Severity::from);
         let scope = if self.unsafe_fixes { FixScope::Unsafe(least) } else { FixScope::Safe };
-        (self.fix || self.diff).then_some(Fixing { scope, only_shows: self.diff })
+        let change =
+            if self.add_ignores { Change::AddIgnores(self.details().least) } else { Change::Fix(scope) };
+        (self.fix || self.diff || self.add_ignores).then_some(Fixing { change, only_shows: self.diff })
     }
 
     pub fn details(&self) -> Details {

@@ -8,17 +8,25 @@ use anyhow::Result;
 use super::inputs::{Contents, Input, Names};
 use super::patch::{self, FileVersion};
 use super::report::{Details, ReportedFinding};
+use crate::analysis::{Language, Severity};
 use crate::ide::{File, FixScope, SyntaxErrors};
 use crate::source::{FileEdit, FileId, disk};
-use crate::text::{TextEdit, apply_edits};
+use crate::text::{ColumnUnit, TextEdit, apply_edits};
 use crate::tools::TOOLBOX;
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub struct Fixing {
-    pub scope: FixScope,
+    pub change: Change,
     /// A patch is printed, and nothing is written.
     pub only_shows: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Change {
+    Fix(FixScope),
+    /// For the findings of at least this severity.
+    AddIgnores(Severity),
 }
 
 pub struct CheckRun<'a> {
@@ -161,10 +169,21 @@ impl<'a> CheckRun<'a> {
         };
         let unchanged = |outcome| Ok(FileOutcome { entries: self.entries(&file), ..outcome });
         let Some(fixing) = self.fixing else { return unchanged(outcome) };
-        if !input.is_stdin {
-            outcome.edits_elsewhere = self.edits_elsewhere(&file, fixing.scope);
-        }
-        let Some((fixed, count)) = self.fixed(&file, fixing.scope) else { return unchanged(outcome) };
+        let changed = match fixing.change {
+            Change::Fix(scope) => {
+                if !input.is_stdin {
+                    outcome.edits_elsewhere = self.edits_elsewhere(&file, scope);
+                }
+                self.fixed(&file, scope)
+            }
+            Change::AddIgnores(least) => {
+                let changed = file.with_ignores(least);
+                outcome.note =
+                    lack_of_comments(input, changed.as_ref().map_or(&file, |(after, _)| after), least);
+                changed
+            }
+        };
+        let Some((fixed, count)) = changed else { return unchanged(outcome) };
         let contents = encoding.rewrite(&bytes, file.text(), fixed.text());
         if fixing.only_shows {
             let before = FileVersion { file: &file, bytes: &bytes };
@@ -180,8 +199,9 @@ impl<'a> CheckRun<'a> {
                 Ok(patch) => outcome.output = patch,
                 Err(error) => {
                     outcome.note = Some(format!(
-                        "{}: its patch is left out: {error:#}. `--fix` makes the change.",
-                        input.name
+                        "{}: its patch is left out: {error:#}. `{}` makes the change.",
+                        input.name,
+                        if matches!(fixing.change, Change::Fix(_)) { "--fix" } else { "--add-ignores" }
                     ))
                 }
             }
@@ -235,6 +255,20 @@ impl<'a> CheckRun<'a> {
         }
         edits
     }
+}
+
+/// What to say if findings are left after `--add-ignores`.
+fn lack_of_comments(input: &Input, after: &File, least: Severity) -> Option<String> {
+    let left = after.diagnostics(SyntaxErrors::Report).into_iter().find(|found| found.needs_ignore(least))?;
+    let reason = match input.language {
+        Language::Json | Language::TerraformJson => "JSON has no comments".to_owned(),
+        _ => {
+            let line = after.position(left.span.start, ColumnUnit::Character).line + 1;
+            format!("no comment can stand above line {line} without a risk of changing what the file means")
+        }
+    };
+    let (name, rule) = (&input.name, left.finding.rule.id);
+    Some(format!("{name}: {reason}. Turn `{rule}` off for this file with `[[overrides]]` in iac-ls.toml."))
 }
 
 pub fn may_have_findings(input: &Input, text: &str, workspace: &Workspace) -> bool {

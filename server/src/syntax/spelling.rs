@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::model::{Edit, Entry, Literal, Str};
-use crate::text::{Span, TextEdit};
+use crate::text::{Span, TextEdit, line_start};
 
 #[derive(Clone)]
 pub struct Commented {
@@ -63,6 +63,18 @@ pub trait Syntax {
 
     /// `offset`, or the start of the multi-line string that holds it, since no comment can stand in one.
     fn comment_anchor(&self, offset: usize) -> usize;
+
+    /// The start of the nearest line, at or above `offset`, over which a line of comment changes nothing.
+    fn commentable_line(&self, mut offset: usize) -> Option<usize> {
+        loop {
+            let line = line_start(&self.text().source, self.comment_anchor(offset));
+            // The line may start inside another string.
+            if self.comment_anchor(line) >= line {
+                return Some(line);
+            }
+            offset = line;
+        }
+    }
 
     /// The fills worth trying at `cursor`, most likely first.
     fn fills(&self, cursor: usize, keywords: &dyn Keywords) -> Vec<CursorFill>;

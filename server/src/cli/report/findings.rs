@@ -18,6 +18,8 @@ pub struct Report {
     #[serde(skip)]
     pub fixed: usize,
     #[serde(skip)]
+    pub ignored: usize,
+    #[serde(skip)]
     pub hidden: usize,
 }
 

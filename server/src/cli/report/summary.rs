@@ -20,6 +20,7 @@ pub fn render(report: &Report) -> String {
     let fixable = report.diagnostics.iter().filter(|entry| entry.fixes.iter().any(|fix| fix.safe)).count();
     for (count, note) in [
         (report.fixed, "fixed"),
+        (report.ignored, "now ignored"),
         (fixable, "fixable with --fix"),
         (report.hidden, "more with --min-severity hint"),
     ] {

@@ -22,7 +22,10 @@ impl Ignore {
     pub fn read(view: &View, index: usize, comment: Span) -> Option<Self> {
         let source = &*view.document.source;
         let (before, after) = source[comment].split_once("iac-ls:")?;
-        let marker = before.trim_end().trim_end_matches(['#', '/', '*']);
+        let marker = match before.trim_end() {
+            "<!--" | "{/*" => "",
+            other => other.trim_end_matches(['#', '/', '*']),
+        };
         // It must follow a comment's marker directly.
         if marker.len() == before.trim_end().len() {
             return None;

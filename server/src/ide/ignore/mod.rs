@@ -1,3 +1,4 @@
+mod add;
 mod comment;
 mod silencer;
 

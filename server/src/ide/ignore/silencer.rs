@@ -54,8 +54,10 @@ impl<'a> Silencer<'a> {
             return false;
         }
         let (text, start) = (self.file.text(), diagnostic.span.start);
-        let anchors = self.file.views_at(start).map(|(view, offset)| {
-            view.span_in_file(Span::at(view.document.syntax().comment_anchor(offset))).start
+        let anchors = self.file.views_at(start).flat_map(|(view, offset)| {
+            let syntax = view.document.syntax();
+            let anchors = [Some(syntax.comment_anchor(offset)), syntax.commentable_line(offset)];
+            anchors.into_iter().flatten().map(move |anchor| view.span_in_file(Span::at(anchor)).start)
         });
         let lines: HashSet<_> =
             anchors.chain([start]).map(|offset| Some(line_start(text, offset))).chain([None]).collect();

@@ -35,6 +35,48 @@ impl ShellHost {
         }
         snippets
     }
+
+    /// The runs of lines that the host reads as one, so that none of its own comments can stand between them.
+    pub(super) fn unbroken(self, source: &str) -> Vec<Span> {
+        match self {
+            Self::Script => Vec::new(),
+            Self::Makefile => [make_variables(source), logical_lines(source)].concat(),
+            Self::Dockerfile => {
+                logical_lines(source).into_iter().filter(|line| !source[*line].starts_with('#')).collect()
+            }
+            Self::Markdown => {
+                fences(source).iter().map(|fence| Span::new(fence.start, fence.body.end)).collect()
+            }
+        }
+    }
+
+    /// The comments that are not shell: those of Markdown and MDX that fill a line outside any code block.
+    pub(super) fn comments(self, source: &str) -> Vec<Span> {
+        if self != Self::Markdown || !source.contains("<!--") && !source.contains("{/*") {
+            return Vec::new();
+        }
+        let blocks = fences(source);
+        let is_comment = |line: &Span| {
+            let is_between =
+                |(open, close)| source[*line].starts_with(open) && source[*line].ends_with(close);
+            [("<!--", "-->"), ("{/*", "*/}")].into_iter().any(is_between)
+                && !blocks.iter().any(|fence| fence.body.covers(*line))
+        };
+        lines(source).map(|line| line.trimmed(source)).filter(is_comment).collect()
+    }
+}
+
+/// Each from its `define` to its `endef`.
+fn make_variables(source: &str) -> Vec<Span> {
+    let (mut variables, mut open) = (Vec::new(), Vec::new());
+    for line in lines(source).filter(|line| !source[*line].starts_with('\t')) {
+        match source[line].split_whitespace().find(|word| !["override", "export"].contains(word)) {
+            Some("define") => open.push(line.start),
+            Some("endef") => variables.extend(open.pop().map(|start| Span::new(start, line.end))),
+            _ => {}
+        }
+    }
+    variables
 }
 
 fn fill(text: &mut String, span: Span, with: char) {
@@ -100,25 +142,42 @@ fn instruction(source: &str, line: Span) -> Option<Snippet> {
     Some(Snippet { start: line.start, text })
 }
 
+/// A code block in Markdown.
+struct Fence<'a> {
+    /// Of the line that opens it.
+    start: usize,
+    info: &'a str,
+    body: Span,
+}
+
 fn fenced_blocks(source: &str) -> Vec<Snippet> {
-    let mut snippets = Vec::new();
-    let mut open: Option<(&str, &str, usize)> = None;
+    let snippet = |fence: &Fence| {
+        Some(Snippet { start: fence.body.start, text: shell_block(fence.info, &source[fence.body])? })
+    };
+    fences(source).iter().filter_map(snippet).collect()
+}
+
+fn fences(source: &str) -> Vec<Fence<'_>> {
+    let mut fences = Vec::new();
+    let mut open: Option<(&str, &str, Span)> = None;
     for line in lines(source) {
         let text = source[line].trim();
         let Some(mark) = text.chars().next().filter(|mark| matches!(mark, '`' | '~')) else { continue };
         let (fence, info) = text.split_at(text.len() - text.trim_start_matches(mark).len());
         match open {
-            None if fence.len() >= 3 && !info.contains('`') => open = Some((fence, info, line.end)),
-            Some((opening, language, start)) if fence.starts_with(opening) && info.is_empty() => {
-                snippets.extend(
-                    shell_block(language, &source[start..line.start]).map(|text| Snippet { start, text }),
-                );
+            None if fence.len() >= 3 && !info.contains('`') => open = Some((fence, info, line)),
+            Some((opening, language, first)) if fence.starts_with(opening) && info.is_empty() => {
+                fences.push(Fence {
+                    start: first.start,
+                    info: language,
+                    body: Span::new(first.end, line.start),
+                });
                 open = None;
             }
             _ => {}
         }
     }
-    snippets
+    fences
 }
 
 /// Where any line has a prompt, the lines without one are output.

@@ -1,5 +1,6 @@
 //! Reading the commands of a document, and spelling edits of their words.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::hosts::{ShellHost, Snippet};
@@ -10,6 +11,10 @@ use crate::text::{Span, TextEdit, line_end, line_start};
 
 pub struct Shell {
     text: Commented,
+    host: ShellHost,
+    /// The strings and heredocs that have several lines.
+    strings: Vec<Span>,
+    unbroken: OnceCell<Vec<Span>>,
 }
 
 impl Shell {
@@ -19,16 +24,23 @@ impl Shell {
         host: ShellHost,
         worth_parsing: impl Fn(&str) -> bool,
     ) -> (Self, Vec<ShellCommand>) {
-        let (mut commands, mut comments) = (Vec::new(), Vec::new());
+        let (mut commands, mut comments, mut strings) = (Vec::new(), host.comments(source), Vec::new());
         let snippets = if worth_parsing(source) { host.snippets(source) } else { Vec::new() };
         for snippet in snippets.iter().filter(|snippet| worth_parsing(&snippet.text)) {
-            read(snippet, &mut commands, &mut comments);
+            read(snippet, &mut commands, &mut comments, &mut strings);
         }
-        (Self { text: Commented { source: source.into(), comments: Rc::from(comments) } }, commands)
+        comments.sort();
+        let text = Commented { source: source.into(), comments: Rc::from(comments) };
+        (Self { text, host, strings, unbroken: OnceCell::new() }, commands)
     }
 }
 
-fn read(snippet: &Snippet, commands: &mut Vec<ShellCommand>, comments: &mut Vec<Span>) {
+fn read(
+    snippet: &Snippet,
+    commands: &mut Vec<ShellCommand>,
+    comments: &mut Vec<Span>,
+    strings: &mut Vec<Span>,
+) {
     // The grammar takes neither an unknown part, nor a carriage return after a backslash.
     let plain = snippet.text.replace(UNKNOWN_TEXT, "x").replace("\\\r\n", " \\\n");
     let Ok(tree) = syntax_tree::parse(&tree_sitter_bash::LANGUAGE.into(), &plain, None) else { return };
@@ -37,6 +49,11 @@ fn read(snippet: &Snippet, commands: &mut Vec<ShellCommand>, comments: &mut Vec<
         match node.kind() {
             "comment" => comments.push(syntax_tree::span(node).trimmed(&plain).shifted(snippet.start)),
             "command_name" => commands.extend(command_at(snippet, node.start_byte())),
+            "string" | "raw_string" | "ansi_c_string" | "expansion" | "heredoc_redirect"
+                if node.start_position().row < node.end_position().row =>
+            {
+                strings.push(syntax_tree::span(node).shifted(snippet.start))
+            }
             _ => {}
         }
         let first = pending.len();
@@ -117,6 +134,24 @@ impl Syntax for Shell {
             anchor = before.len() - 1;
         }
         anchor
+    }
+
+    fn commentable_line(&self, offset: usize) -> Option<usize> {
+        let source = &*self.text.source;
+        let unbroken = self.unbroken.get_or_init(|| self.host.unbroken(source));
+        let mut line = line_start(source, offset);
+        loop {
+            let above = source[..line].strip_suffix('\n').map(|above| above.trim_end_matches('\r'));
+            // A backslash at the end of a comment joins nothing.
+            let backslash = above.and_then(|above| above.strip_suffix('\\')).map(str::len);
+            let backslash =
+                backslash.filter(|at| !self.text.comments.iter().any(|comment| comment.touches(*at)));
+            let around = unbroken.iter().chain(&self.strings).find(|run| run.start < line && line < run.end);
+            match around.map(|run| run.start).or(backslash) {
+                Some(earlier) => line = line_start(source, earlier),
+                None => return Some(line),
+            }
+        }
     }
 
     fn fills(&self, cursor: usize, _: &dyn Keywords) -> Vec<CursorFill> {

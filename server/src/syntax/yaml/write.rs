@@ -74,6 +74,23 @@ impl Syntax for Yaml {
         scalars.find(|scalar| scalar.touches(offset)).map_or(offset, |scalar| scalar.start)
     }
 
+    fn commentable_line(&self, offset: usize) -> Option<usize> {
+        let source = self.source();
+        let mut line = line_start(source, self.comment_anchor(offset));
+        loop {
+            let mut scalars = self.marks.block_scalars.iter().chain(&self.marks.scalars);
+            let (above, rest) = (source[..line].trim_end(), source[line..].trim_start());
+            // A template's `{{-` and `-}}` remove a line break, which would join a comment to other text.
+            let is_joined = self.is_template && (above.ends_with("-}}") || rest.starts_with("{{-"));
+            line = match scalars.find(|scalar| scalar.start < line && line < scalar.end) {
+                Some(scalar) => line_start(source, scalar.start),
+                None if !is_joined && !rest.starts_with('#') => return Some(line),
+                None if above.is_empty() => return None,
+                None => line_start(source, above.len()),
+            };
+        }
+    }
+
     fn fills(&self, cursor: usize, _: &dyn Keywords) -> Vec<CursorFill> {
         cursor::fills(self.source(), cursor, is_json(self.source()))
     }
