@@ -10,10 +10,12 @@ use crate::syntax::program::{Modules, Uses};
 use crate::text::{has_word, words};
 use crate::tools::pulumi::project;
 
+type FilesByWord = HashMap<String, Vec<Arc<Path>>>;
+
 /// What one run of `check` has found in a project, by language.
 #[derive(Default)]
 struct Found {
-    files_by_word: Memo<Language, Arc<HashMap<String, Vec<Arc<Path>>>>>,
+    files_by_word: Memo<Language, Arc<FilesByWord>>,
     users: Memo<(Language, String), Arc<[User]>>,
 }
 
