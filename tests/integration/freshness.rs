@@ -49,6 +49,47 @@ fn a_constant_in_another_file() {
 }
 
 #[test]
+fn the_package_that_a_program_is_in() {
+    let rename = |name: &'static str, column, text: &'static str| {
+        move |project: &Project, client: &mut Client| {
+            client.insert(&uri(&project.path(name)), 2, (0, column), text)
+        }
+    };
+    let csharp = r#"namespace Shop;
+using Pulumi.Kubernetes.Batch.V1;
+class A { Job job = new Job("a", new() { Metadata = new() { Annotations = { { "pulumi.com/waitFor", C.Up } } } }); }
+"#;
+    let constant = "namespace Shop;\nclass C { public const string Up = \"condition=Ready\"; }\n";
+    follows(&[("A.cs", csharp), ("C.cs", constant)], &["wait-for-condition"], rename("A.cs", 14, "s"), &[]);
+
+    let java = r#"package shop;
+import com.pulumi.kubernetes.batch.v1.Job;
+import lib.C;
+class A { Job job = new Job("a", JobArgs.builder().metadata(ObjectMetaArgs.builder().annotations(Map.of("pulumi.com/waitFor", C.UP)).build()).build()); }
+"#;
+    let constant = "package lib;\npublic class C { public static final String UP = \"condition=Ready\"; }\n";
+    let files = [("shop/web/A.java", java), ("lib/C.java", constant)];
+    follows(&files, &[], rename("shop/web/A.java", 12, ".web"), &["wait-for-condition"]);
+}
+
+#[test]
+fn a_fix_of_a_helper_that_another_file_uses() {
+    let import = "from pulumi_kubernetes.batch.v1 import Job\n";
+    let job = "Job('a', metadata={'annotations': {'pulumi.com/waitFor': wait()}})\n";
+    let own = format!("{import}def wait(): return 'condition=Complet'\n{job}");
+    let project =
+        Project::new().with("a.py", &own).with("b.py", format!("{import}from a import wait\n{job}"));
+    let file = uri(&project.path("a.py"));
+    let mut client = Client::start(&[&project.path("")], VSCODE.capabilities());
+    client.open(&file, "python", &own);
+    assert_eq!(client.actions(&file, (2, 58))[0]["title"], "Change to `condition=Complete`");
+    let range = json!({"start": {"line": 1, "character": 30}, "end": {"line": 1, "character": 37}});
+    client.edit(&file, 2, &json!({"range": range, "newText": "Suspendd"}));
+    client.notify("textDocument/didSave", json!({"textDocument": {"uri": file}}));
+    assert_eq!(client.actions(&file, (2, 58))[0]["title"], "Change to `condition=Suspended`");
+}
+
+#[test]
 fn a_mistake_in_a_value_moves_to_its_file_while_that_is_open() {
     for editor in EDITORS {
         let (user, constants) = (USER.replace(": A}", ": {'pulumi.com/timeoutSeconds': T}}"), "T = '5m'\n");

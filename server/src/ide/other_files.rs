@@ -123,6 +123,8 @@ impl File {
         if users.iter().all(|user| user.file == *own || is_idle(user)) {
             return true;
         }
+        // A user's findings rest on this file's text, which may have changed.
+        self.neighbours.borrow_mut().retain(|_, file| !file.context().sources.is_stale());
         let wants = |user: &User| {
             let file = || self.neighbour(&user.file, sources.unwatched().read(user.file.path()).ok()?);
             is_idle(user)

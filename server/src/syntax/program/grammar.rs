@@ -24,6 +24,11 @@ pub trait Grammar: Lowering + Sync {
     /// The project's files in which a name may be declared.
     fn files_declaring(&self, search: &Search) -> Vec<PathBuf>;
 
+    /// The package that a file says it is in, where [`Self::files_declaring`] depends on that.
+    fn package<'a>(&self, _source: &'a str) -> Option<&'a str> {
+        None
+    }
+
     /// The modules that other files make visible in this one.
     fn implicit_imports(&self, _search: &Search) -> Vec<ModulePath> {
         Vec::new()

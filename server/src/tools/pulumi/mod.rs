@@ -78,7 +78,7 @@ impl Tool for Pulumi {
                 is_program,
             }));
         }
-        Some(Rc::new(ProgramReader::new(context, vocabulary)?))
+        Some(Rc::new(ProgramReader::new(context, text, vocabulary)?))
     }
 
     fn may_import_settings(

@@ -1,11 +1,11 @@
 //! A class may be in any file below the folder of its `.csproj`.
 
-use crate::syntax::program::ModulePath;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Declared, Search};
+use super::{Declared, Search, line_after};
 use crate::source::Sources;
+use crate::syntax::program::ModulePath;
 use crate::text::word_at;
 
 struct ProjectFiles(BTreeSet<PathBuf>);
@@ -78,7 +78,7 @@ fn usings_in<'a>(search: &Search, files: impl IntoIterator<Item = &'a PathBuf>) 
 pub fn files(search: &Search) -> Vec<PathBuf> {
     let root = project_root(search).unwrap_or(search.folder());
     let mut files = search.candidates(root, || project_files(search), classes);
-    let own = namespace(search.text);
+    let own = namespace(search.text).unwrap_or_default();
     let qualifier = search.path.join(".");
     // A name is looked for in each namespace around its use.
     let is_meant = |namespace: &str| {
@@ -92,13 +92,12 @@ pub fn files(search: &Search) -> Vec<PathBuf> {
     files
 }
 
-fn namespace(text: &str) -> &str {
-    let line = text.lines().find_map(|line| line.trim_start().strip_prefix("namespace "));
-    line.and_then(|rest| rest.split([';', '{']).next()).unwrap_or_default().trim()
+pub fn namespace(text: &str) -> Option<&str> {
+    Some(line_after(text, "namespace ")?.split([';', '{']).next()?.trim())
 }
 
 fn classes(text: &str) -> Classes {
     let names =
         text.match_indices("class ").map(|(at, keyword)| word_at(text, at + keyword.len()).to_owned());
-    Classes { namespace: namespace(text).to_owned(), names: names.collect() }
+    Classes { namespace: namespace(text).unwrap_or_default().to_owned(), names: names.collect() }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::Search;
+use super::{Search, line_after};
 
 pub fn files(search: &Search) -> Vec<PathBuf> {
-    let package = search.text.lines().find_map(|line| line.trim().strip_prefix("package "));
-    let depth = package.filter(|_| !search.path.is_empty()).map_or(0, |name| name.split('.').count());
+    let own = package(search.text).filter(|_| !search.path.is_empty());
+    let depth = own.map_or(0, |name| name.split('.').count());
     let root = search.folder().ancestors().nth(depth).filter(|_| search.name.starts_with(char::is_uppercase));
     let name = format!("{}.java", search.name);
     let folder = root.map(|root| root.join(search.path.join("/")));
@@ -15,4 +15,8 @@ pub fn files(search: &Search) -> Vec<PathBuf> {
         .map(|folder| folder.join(name))
         .into_iter()
         .collect()
+}
+
+pub fn package(text: &str) -> Option<&str> {
+    line_after(text, "package ")
 }

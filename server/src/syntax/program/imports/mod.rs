@@ -12,7 +12,10 @@ use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memchr::memmem;
+
 use crate::source::Sources;
+use crate::text::{line_end, starts_line};
 
 /// The search for a name in a module.
 pub struct Search<'a> {
@@ -75,6 +78,12 @@ impl Search<'_> {
         path == self.own
             || test(&self.sources.derived(path, |sources| scan(&sources.read(path).unwrap_or_default())))
     }
+}
+
+/// The rest of the first line that starts with `keyword`.
+fn line_after<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
+    let at = memmem::find_iter(text.as_bytes(), keyword).find(|&at| starts_line(text, at))?;
+    Some(&text[at + keyword.len()..line_end(text, at)])
 }
 
 struct FolderNames(Vec<String>);

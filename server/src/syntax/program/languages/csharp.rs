@@ -115,6 +115,10 @@ impl Grammar for CSharp {
         imports::csharp::files(search)
     }
 
+    fn package<'a>(&self, source: &'a str) -> Option<&'a str> {
+        imports::csharp::namespace(source)
+    }
+
     fn scaffolds(&self) -> &'static [&'static str] {
         &[", \"\"", ", \"\" },", "] = \"\","]
     }

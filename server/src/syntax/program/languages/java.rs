@@ -79,6 +79,10 @@ impl Grammar for Java {
         imports::java::files(search)
     }
 
+    fn package<'a>(&self, source: &'a str) -> Option<&'a str> {
+        imports::java::package(source)
+    }
+
     fn scaffolds(&self) -> &'static [&'static str] {
         &[", \"\"", ", \"\","]
     }

@@ -17,16 +17,19 @@ pub struct ProgramReader {
     pub(super) sdk: &'static dyn Sdk,
     pub(super) vocabulary: &'static Vocabulary,
     pub(super) modules: Rc<Modules>,
+    /// What `modules` has found holds only while the file stays in this one.
+    pub(super) package: Option<String>,
     pub(super) index: Option<Arc<dyn WorkspaceIndex>>,
 }
 
 impl ProgramReader {
     /// `None` for a file that is no program.
-    pub fn new(context: &Context, vocabulary: &'static Vocabulary) -> Option<Self> {
+    pub fn new(context: &Context, text: &str, vocabulary: &'static Vocabulary) -> Option<Self> {
         let (grammar, sdk) = sdks::for_language(context.language)?;
         let modules =
             Modules::new(grammar, sdk.idioms(), vocabulary, context.file.clone(), context.sources.clone());
-        Some(Self { sdk, vocabulary, modules: Rc::new(modules), index: context.index.clone() })
+        let package = grammar.package(text).map(str::to_owned);
+        Some(Self { sdk, vocabulary, modules: Rc::new(modules), package, index: context.index.clone() })
     }
 
     fn read_after(&self, source: &str, earlier: Option<Earlier>) -> Document {
@@ -56,6 +59,10 @@ fn names_annotation(vocabulary: &Vocabulary, source: &str, entry: Span) -> bool 
 impl Reader for ProgramReader {
     fn read(&self, source: &str) -> Document {
         self.read_after(source, None)
+    }
+
+    fn suits(&self, text: &str) -> bool {
+        self.modules.grammar.package(text) == self.package.as_deref()
     }
 
     fn reads_excerpts(&self) -> bool {
