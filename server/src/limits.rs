@@ -3,7 +3,7 @@
 pub const FILE_BYTES: usize = 64 << 20;
 /// For a program or a module, whose syntax tree takes far more memory.
 pub const PROGRAM_BYTES: usize = 8 << 20;
-/// Words and signs in a program. The densest code takes over 1 kB for each, while its fixes are proven.
+/// Words, signs and lines in a program. The densest code takes nearly 2 kB for each while it is edited.
 pub const PROGRAM_TOKENS: usize = 500_000;
 pub const NESTING: usize = 200;
 /// A long chain of operators or calls nests in the syntax tree, though not to the eye.

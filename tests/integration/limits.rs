@@ -50,6 +50,7 @@ fn each_limit_in_each_language() {
         ),
         ("large.ts", format!("const a = {KEY};\n{}", " ".repeat(9 << 20))),
         ("dense.ts", format!("const a = {KEY};\n{}", "a;".repeat(250_000))),
+        ("lines.py", format!("a = {KEY}\n{}", "a\n".repeat(250_000))),
         ("large.yaml", format!("{KEY}: a\n{}", " ".repeat(65 << 20))),
     ];
     let project = Project::new().with("sound.yaml", service("pulumi.com/patchForce: true"));

@@ -16,7 +16,7 @@ use super::ignore::Silencer;
 use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::{Finding, Severity};
 use crate::rules::unused_ignore;
-use crate::syntax::program::{Excerpt, Selection, StatementGraph, is_too_large};
+use crate::syntax::program::{Excerpt, Selection, StatementGraph};
 use crate::text::{Span, TextEdit};
 
 /// An excerpt is read twice, so a larger share of the program than one part in this many saves little.
@@ -75,7 +75,7 @@ impl Baseline {
     fn reread(&self, text: &str) -> Option<Box<Reread>> {
         let old = self.file.text();
         let (edit, most_bytes) = (TextEdit::between(old, text), SMALL_BYTES.max(old.len() / SHARE));
-        if edit.span.len() > most_bytes || is_too_large(text) || opens_comment(&edit, text) {
+        if edit.span.len() > most_bytes || opens_comment(&edit, text) {
             return None;
         }
         let graph = self.graph.get_or_init(|| self.file.statement_graph()).as_ref()?;

@@ -6,6 +6,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, TestRunner};
 
 use crate::ide::File;
+use crate::limits;
 use crate::source::disk;
 use crate::testing::{Fixture, seeded};
 use crate::text::{Span, TextEdit, line_start, words};
@@ -307,4 +308,20 @@ fn a_keystroke_reads_no_more_of_a_program_that_is_longer() {
             assert_eq!(short, excerpt(60));
         }
     }
+}
+
+#[test]
+fn a_keystroke_that_passes_a_limit() {
+    let (name, head, resource, tail) = FRAMES[0];
+    let padding = ".".repeat(limits::PROGRAM_TOKENS - 200);
+    let text = format!("{head}{}{tail}let a;\nlet b;\n// {padding}\nlet c;\n", resource.replace('@', "1"));
+    let file = Fixture::named(name, &text).file();
+    assert_eq!(shown(&file).len(), 1);
+    let at = text.find("Pod 1").unwrap();
+    assert!(edited(&file, &TextEdit::insert(at, ".")).reread().is_some());
+    assert!(
+        shown(&edited(&file, &TextEdit::insert(at, &padding[..200])))
+            .concat()
+            .contains("words, signs and lines")
+    );
 }

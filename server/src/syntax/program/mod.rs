@@ -31,4 +31,4 @@ pub use grammar::{Exposure, Grammar, Scoping};
 pub use guards::Guards;
 pub use idioms::Idioms;
 pub use modules::Modules;
-pub use parse::{Constant, Earlier, Program, Reuse, is_too_large};
+pub use parse::{Constant, Earlier, Program, Reuse};

@@ -67,16 +67,16 @@ pub(super) struct Lowered {
     pub has_error: bool,
 }
 
-/// Whether its syntax tree could take more memory than the limits allow.
-pub fn is_too_large(source: &str) -> bool {
+/// Its words, signs and lines. The memory that a syntax tree takes follows these, and not the bytes.
+fn count_tokens(source: &str) -> usize {
     let starts_token = |pair: &&[u8]| {
         let [before, here] =
             [pair[0], pair[1]].map(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii());
-        !(pair[1].is_ascii_whitespace() || (before && here))
+        // A line's end may stand for a semicolon.
+        let ends_line = pair[1] == b'\n' && pair[0] != b'\n';
+        ends_line || !(pair[1].is_ascii_whitespace() || (before && here))
     };
-    source.len() > limits::PROGRAM_BYTES
-        || (source.len() > limits::PROGRAM_TOKENS
-            && source.as_bytes().windows(2).filter(starts_token).count() > limits::PROGRAM_TOKENS)
+    source.as_bytes().windows(2).filter(starts_token).count()
 }
 
 impl Program {
@@ -107,8 +107,13 @@ impl Program {
         let reusable = earlier.and_then(|earlier| Some((earlier.tree.as_ref()?, &*earlier.text.source)));
         let parsed = if grammar.indentations(source) > limits::NESTING {
             Err(syntax_tree::limit(format!("it has more than {} levels of indentation", limits::NESTING)))
-        } else if source.len() <= limits::PROGRAM_BYTES && is_too_large(source) {
-            Err(syntax_tree::limit(format!("it has more than {} words and signs", limits::PROGRAM_TOKENS)))
+        } else if (limits::PROGRAM_TOKENS..=limits::PROGRAM_BYTES).contains(&source.len())
+            && count_tokens(source) > limits::PROGRAM_TOKENS
+        {
+            Err(syntax_tree::limit(format!(
+                "it has more than {} words, signs and lines",
+                limits::PROGRAM_TOKENS
+            )))
         } else {
             parse(&grammar.language(), source, reusable)
         };
@@ -124,6 +129,13 @@ impl Program {
         }
         program.text.comments = comments.into();
         (program, errors)
+    }
+
+    /// An edit that writes fewer bytes than this leaves the program within the limits.
+    pub(super) fn room(&self) -> usize {
+        let source = &*self.text.source;
+        let tokens_left = limits::PROGRAM_TOKENS.saturating_sub(count_tokens(source));
+        tokens_left.min(limits::PROGRAM_BYTES.saturating_sub(source.len()))
     }
 
     fn lower(&mut self, tree: Tree, earlier: Option<&Self>, keywords: &dyn Keywords) -> Vec<ParseError> {

@@ -33,6 +33,8 @@ pub struct StatementGraph {
     /// The statements that any other may depend on.
     pub(super) always_kept: Vec<usize>,
     pub(super) whole_file: WholeFile,
+    /// See [`Program::room`].
+    pub(super) room: usize,
 }
 
 /// What is true of the file, and not of one statement. An excerpt must agree with its program about it.
@@ -107,6 +109,7 @@ impl StatementGraph {
                 asked: modules.asked_by_others.borrow().len(),
             },
             statements,
+            room: program.room(),
         };
         graph.link(&mentions, &names, modules);
         Some(graph)

@@ -34,6 +34,7 @@ struct Change<'a> {
 
 impl<'a> Selection<'a> {
     pub fn new(graph: &'a StatementGraph, edit: &'a TextEdit, most_bytes: usize) -> Option<Self> {
+        (edit.text.len() < graph.room).then_some(())?;
         let statements = &graph.statements.0;
         let (first, last) = graph.statements.run_around(edit.span)?;
         let edited = Span::new(statements[first].span.start, statements[last].span.end);
