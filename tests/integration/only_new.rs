@@ -200,6 +200,25 @@ fn from_a_subfolder_and_from_standard_input() {
 }
 
 #[test]
+fn a_submodule_is_compared_with_the_commit_that_the_base_records() {
+    let inner = Project::new().with("a.yaml", services(&[("a", WRONG)])).committed();
+    let project = Project::new().with("a.txt", "").committed();
+    project.git(&["-c", "protocol.file.allow=always", "submodule", "add", &uri(&inner.path("")), "lib"]);
+    project.commit();
+    project.git(&["tag", "outer"]);
+    project.write("lib/a.yaml", services(&[("a", WRONG), ("b", WRONG)]));
+    project.git(&["-C", "lib", "commit", "-am", "Change"]);
+    for base in ["HEAD", "outer"] {
+        assert_eq!(
+            project.findings(&["--base", base, "--only-new"]),
+            ["lib/a.yaml:13:28 annotation-not-string"]
+        );
+    }
+    assert!(check(&project, &["--format", "github"]).stdout.starts_with("::error file=lib/a.yaml,"));
+    assert_eq!(project.run_in("lib", &[&["check"], &ONLY_NEW[..]].concat()).code, 0);
+}
+
+#[test]
 fn without_a_base_to_compare_with_it_stops_and_says_why() {
     let loose = Project::new().with("a.yaml", service(WRONG));
     let project = Project::new().with("a.yaml", service(WRONG)).committed().with("b.txt", "").committed();

@@ -114,7 +114,7 @@ fn config_replaces_every_file_that_would_be_found() {
     }
     assert_eq!(found(&project, "gen", &["--config", "../strict.toml"]), [""; 0]);
     for (config, cause) in
-        [("missing.toml", "--config missing.toml"), ("k8s/iac-ls.toml", "iac-ls.toml:1: unknown field")]
+        [("missing.toml", "(os error 2)"), ("k8s/iac-ls.toml", "iac-ls.toml:1: unknown field")]
     {
         let run = project.run(&["check", "--config", config]);
         assert!(run.code == 2 && run.stdout.is_empty() && run.stderr.contains(cause), "{}", run.stderr);

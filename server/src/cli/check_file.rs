@@ -1,7 +1,7 @@
 //! Checking and fixing one file. It is written only later.
 
 use crate::cli::migrations::Migrated;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -11,7 +11,7 @@ use super::report::{Details, ReportedFinding};
 use crate::analysis::{Language, Severity};
 use crate::ide::{File, FixScope, SyntaxErrors};
 use crate::source::{FileEdit, FileId, disk};
-use crate::text::{ColumnUnit, TextEdit, apply_edits};
+use crate::text::{ColumnUnit, TextEdit, apply_edits, code};
 use crate::tools::TOOLBOX;
 use crate::workspace::Workspace;
 
@@ -259,16 +259,16 @@ impl<'a> CheckRun<'a> {
 
 /// What to say if findings are left after `--add-ignores`.
 fn lack_of_comments(input: &Input, after: &File, least: Severity) -> Option<String> {
-    let left = after.diagnostics(SyntaxErrors::Report).into_iter().find(|found| found.needs_ignore(least))?;
+    let mut left = after.diagnostics(SyntaxErrors::Report);
+    left.retain(|found| found.needs_ignore(least));
+    let line = after.position(left.first()?.span.start, ColumnUnit::Character).line + 1;
     let reason = match input.language {
         Language::Json | Language::TerraformJson => "JSON has no comments".to_owned(),
-        _ => {
-            let line = after.position(left.span.start, ColumnUnit::Character).line + 1;
-            format!("no comment can stand above line {line} without a risk of changing what the file means")
-        }
+        _ => format!("no comment can stand above line {line} without a risk of changing what the file means"),
     };
-    let (name, rule) = (&input.name, left.finding.rule.id);
-    Some(format!("{name}: {reason}. Turn `{rule}` off for this file with `[[overrides]]` in iac-ls.toml."))
+    let rules =
+        Vec::from_iter(BTreeSet::from_iter(left.iter().map(|found| code(found.finding.rule.id)))).join(", ");
+    Some(format!("{}: {reason}. Use `[[overrides]]` in iac-ls.toml to turn off {rules} there.", input.name))
 }
 
 pub fn may_have_findings(input: &Input, text: &str, workspace: &Workspace) -> bool {

@@ -95,7 +95,13 @@ impl Workspace {
     pub fn configure_with(&mut self, path: &Path) -> Result<()> {
         let current = std::env::current_dir().context("cannot find the current folder")?;
         let file = disk::absolute(&current, path);
-        let text = self.sources.read(&file).with_context(|| format!("--config {}", path.display()))?;
+        // The system's own error says why a path is missing.
+        let cause = |error| file.metadata().map_or_else(anyhow::Error::from, |_| error);
+        let text = self
+            .sources
+            .read(&file)
+            .map_err(cause)
+            .with_context(|| format!("--config {}", path.display()))?;
         self.named_config = Some(Arc::new(Settings::from_named_file(&text, &file, &current)));
         let errors = self.config_errors(&current);
         anyhow::ensure!(errors.is_empty(), errors.join("\n"));

@@ -75,7 +75,7 @@ fn open(root: &Path, revision: &str) -> Opened {
         tracing::warn!("not comparing with {}: {reason}", code(revision));
         Ok(None)
     };
-    match Objects::open(root, revision) {
+    match Objects::open_named(root, revision) {
         Ok(objects) => Ok(Some(Arc::new(Mutex::new(objects)))),
         Err(Unavailable::NoGit) => skip("git cannot read the repository"),
         Err(Unavailable::Shallow) => skip("this shallow clone lacks it"),

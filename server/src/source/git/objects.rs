@@ -61,7 +61,26 @@ pub fn working_files(root: &Path) -> Option<Vec<String>> {
     records(root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
 }
 
+/// The commit that `revision` of the repository around `root` records for it, if it is a submodule there. A command
+/// that runs inside a submodule names that submodule's own revisions.
+fn recorded_commit(root: &Path, revision: &str) -> Option<String> {
+    if std::env::current_dir().ok()?.starts_with(root) {
+        return None;
+    }
+    let outer = root.ancestors().skip(1).find(|folder| folder.join(".git").exists())?;
+    let revision = recorded_commit(outer, revision).unwrap_or(revision.to_owned());
+    let inside = root.strip_prefix(outer).ok()?.to_str()?;
+    let entry = records(outer, &["ls-tree", "-z", "--end-of-options", &revision, inside])?.pop()?;
+    Some(entry.strip_prefix("160000 commit ")?.split_once('\t')?.0.to_owned())
+}
+
 impl Objects {
+    /// For a revision that the user named, and so may be one of the repository around a submodule.
+    pub fn open_named(root: &Path, revision: &str) -> Result<Self, Unavailable> {
+        let recorded = recorded_commit(root, revision);
+        Self::open(root, recorded.as_deref().unwrap_or(revision))
+    }
+
     pub fn open(root: &Path, revision: &str) -> Result<Self, Unavailable> {
         let Some(commit) =
             rev_parse(root, &["--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")])

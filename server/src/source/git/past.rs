@@ -28,7 +28,7 @@ impl Past {
     pub fn read(&mut self, root: &Path, revision: &str) -> Result<()> {
         let (named, place) = (code(revision), root.display());
         let unreadable = || format!("git cannot read the repository in {place}");
-        let mut objects = match Objects::open(root, revision) {
+        let mut objects = match Objects::open_named(root, revision) {
             Ok(objects) => objects,
             Err(Unavailable::NoGit) => bail!(unreadable()),
             Err(Unavailable::UnknownRevision) => bail!("--base {named}: no such revision in {place}"),

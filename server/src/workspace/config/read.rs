@@ -25,12 +25,14 @@ impl Settings {
             (file.display().to_string(), file.file_name().unwrap_or_default().to_string_lossy());
         let (table, _) = DeTable::parse_recoverable(text);
         let values = Map::deserialize(Deserializer::from(table)).unwrap_or_default();
+        let has_one_bracket = values.get("overrides").is_some_and(Value::is_object);
         let mut settings = Self::from_values(values, roots, &name, path.clone());
         // Only a strict reading knows the line.
         if let Err(error) = toml::from_str::<Config>(text) {
             let start = error.span().map_or(0, |span| span.start);
             let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
-            settings.errors = vec![format!("{path}:{line}: {}", error.message())];
+            let advice = if has_one_bracket { ". Start each override with `[[overrides]]`" } else { "" };
+            settings.errors = vec![format!("{path}:{line}: {}{advice}", error.message())];
         }
         settings
     }
@@ -93,6 +95,7 @@ mod tests {
             ("rules.wait-for-syntax = 'loud'", "loud"),
             ("overrides = [{paths = ['a'], rules.nothing = 'off'}]", "no rule `nothing`"),
             ("overrides = [{path = ['a'], rules = {}}]", "`path`"),
+            ("[overrides]\npaths = ['a']", "`[[overrides]]`"),
             ("overrides = [{rules = {}}]", "missing field `paths`"),
             ("versions.pulumi-k8s = '4.0.0'", "pulumi-k8s"),
             ("versions.pulumi-aws = 'newest'", "`newest` is not a version"),
