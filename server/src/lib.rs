@@ -5,13 +5,14 @@
 mod analysis;
 mod catalog;
 mod cli;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod ide;
 mod limits;
 mod log;
 mod lsp;
 mod model;
 mod rules;
-
 mod source;
 mod syntax;
 #[cfg(test)]

@@ -5,6 +5,11 @@ pub const FILE_BYTES: usize = 64 << 20;
 pub const PROGRAM_BYTES: usize = 8 << 20;
 /// Words, signs and lines in a program. The densest code takes nearly 2 kB for each while it is edited.
 pub const PROGRAM_TOKENS: usize = 500_000;
+/// No single object is larger. Of a larger document, only the parts that mention something are read.
+pub const WHOLE_DOCUMENT_BYTES: usize = 1 << 20;
+/// In one YAML or JSON document, and documents in one file.
+pub const VALUES: usize = 1_000_000;
+pub const DOCUMENTS: usize = 200_000;
 pub const NESTING: usize = 200;
 /// A long chain of operators or calls nests in the syntax tree, though not to the eye.
 pub const SYNTAX_NESTING: usize = 1000;

@@ -46,7 +46,10 @@ impl Crate {
             let inside = entry.path().strip_prefix(&root).unwrap().with_extension("");
             let mut path: ModulePath = inside.iter().map(|part| part.to_str().unwrap().to_owned()).collect();
             path.retain(|part| part != "mod" && part != "lib");
-            if !path.iter().any(|part| ["main", "tests", "testing", "properties"].contains(&&**part)) {
+            if !path
+                .iter()
+                .any(|part| ["main", "tests", "testing", "properties", "fuzzing"].contains(&&**part))
+            {
                 modules.insert(path, Module::read(&fs::read_to_string(entry.path()).unwrap()));
             }
         }

@@ -51,6 +51,8 @@ fn each_limit_in_each_language() {
         ("large.ts", format!("const a = {KEY};\n{}", " ".repeat(9 << 20))),
         ("dense.ts", format!("const a = {KEY};\n{}", "a;".repeat(250_000))),
         ("lines.py", format!("a = {KEY}\n{}", "a\n".repeat(250_000))),
+        ("values.json", format!("[{}1]", format!("{{{KEY}:[{}1]}},", "1,".repeat(1000)).repeat(1001))),
+        ("documents.yaml", format!("{KEY}: a\n{}", "---\na\n".repeat(200_000))),
         ("large.yaml", format!("{KEY}: a\n{}", " ".repeat(65 << 20))),
     ];
     let project = Project::new().with("sound.yaml", service("pulumi.com/patchForce: true"));
@@ -75,6 +77,27 @@ fn a_bundle_of_150_000_lines_is_within_the_limits() {
     let project =
         Project::new().with("a.yaml", format!("{}spec:\n{fields}", service("pulumi.com/patchForce: true")));
     assert_eq!(project.findings(&[]), ["a.yaml:6:28 annotation-not-string"]);
+}
+
+#[test]
+fn a_limit_that_makes_a_value_unknown_is_logged() {
+    let chain = |line: fn(usize, usize) -> String| (0..300).map(|n| line(n, n + 1)).collect::<String>();
+    let terraform = format!(
+        "locals {{\n{}}}\nresource \"aws_db_instance\" \"a\" {{\n  password_wo = \"a\"\n  password_wo_version = local.l0\n}}\n",
+        chain(|n, next| format!("  l{n} = local.l{next}\n"))
+    );
+    let pulumi = format!(
+        "variables:\n{}resources:\n  a:\n    type: kubernetes:core/v1:Pod\n    properties:\n      metadata:\n        annotations:\n          {KEY}: ${{v0}}\n",
+        chain(|n, next| format!("  v{n}: ${{v{next}}}\n"))
+    );
+    let project = Project::new().with("a.tf", terraform).with("Pulumi.yaml", pulumi);
+    let mut check = std::process::Command::new(crate::support::BINARY);
+    let output = check.arg("check").env("IAC_LS_LOG", "info").current_dir(project.path("")).output().unwrap();
+    let log = String::from_utf8(output.stderr).unwrap();
+    for name in ["a.tf", "Pulumi.yaml"] {
+        assert!(log.contains(&format!("{name}: some values are unknown")), "{log}");
+    }
+    assert!(output.status.success());
 }
 
 #[cfg(unix)]

@@ -11,6 +11,7 @@ mod faults;
 mod fix;
 mod formats;
 mod freshness;
+mod large_files;
 mod limits;
 mod manual;
 mod only_new;

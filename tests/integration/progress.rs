@@ -1,9 +1,11 @@
-//! A long search for CRDs shows in the editor.
+//! A long search for CRDs shows in the editor, and a long `check` on a terminal.
 
 use std::fs::{self, Permissions};
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
+use rustix::pty;
 use serde_json::{Value, json};
 
 use crate::support::{BINARY, Client, Project, VSCODE, service, uri};
@@ -51,4 +53,29 @@ fn a_long_search_is_reported_to_a_client_that_shows_progress_and_to_no_other() {
     );
     assert_eq!(client.wait_for(is_progress)["params"], json!({"token": token, "value": {"kind": "end"}}));
     assert!(!plain.unread.iter().any(is_progress));
+}
+
+/// The run lasts until its standard input ends.
+#[test]
+fn a_long_check_counts_its_files_on_a_terminal() {
+    let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
+    pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
+    let name = pty::ptsname(&screen, Vec::new()).unwrap().into_string().unwrap();
+    let project = Project::new();
+    let start = |errors: Stdio| {
+        let mut check = Command::new(BINARY);
+        check.args(["check", "-"]).env("TERM", "xterm").current_dir(project.path(""));
+        check.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(errors).spawn().unwrap()
+    };
+    // This run starts first and ends last, so it is long too.
+    let piped = start(Stdio::piped());
+    let mut on_terminal = start(fs::OpenOptions::new().write(true).open(name).unwrap().into());
+    let (mut screen, mut shown) = (fs::File::from(screen), String::new());
+    while !shown.contains("Checked 0 of 1 files") {
+        let mut byte = [0];
+        screen.read_exact(&mut byte).unwrap();
+        shown.push(byte[0].into());
+    }
+    assert!(on_terminal.wait().unwrap().success());
+    assert!(!String::from_utf8(piped.wait_with_output().unwrap().stderr).unwrap().contains("Checked 0"));
 }

@@ -66,11 +66,6 @@ pub trait Reader {
     fn reads_excerpts(&self) -> bool {
         false
     }
-
-    /// The other files that are read together with this one.
-    fn other_texts(&self) -> Vec<&str> {
-        Vec::new()
-    }
 }
 
 /// A document's syntax, with what its tool knows about changing it.
@@ -98,6 +93,11 @@ pub trait Reading: std::any::Any {
     /// Whether another file may use the value that is written at `span`.
     fn is_used_by_other_files(&self, _document: &Document, _span: Span) -> bool {
         false
+    }
+
+    /// The other files that may read a value that this one defines.
+    fn texts_that_may_use_it<'a>(&'a self, _document: &'a Document) -> Vec<&'a str> {
+        Vec::new()
     }
 
     /// For a syntax whose values may come from other files.

@@ -7,6 +7,8 @@ mod choice;
 mod context;
 mod document;
 mod finding;
+mod glance;
+mod key_search;
 mod language;
 pub mod live_match;
 pub mod live_secrets;
@@ -34,6 +36,7 @@ pub use context::{
 };
 pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, User};
 pub use finding::{Finding, Fix, Rule, Topic};
+pub use glance::Glance;
 pub use language::Language;
 pub use selection::{OldFindings, Selection, Severities};
 pub use severity::Severity;
@@ -44,7 +47,7 @@ pub use tool::{
 };
 pub use toolbox::Toolbox;
 pub use view::View;
-pub use vocabulary::{Vocabulary, Words, mentions_write_only, searcher};
+pub use vocabulary::{Vocabulary, Words, mentions_write_only, names_write_only_attribute, searcher};
 pub use wait::{Traced, Wait};
 pub use wait_context::{ADDRESSES, WaitContext};
 pub use wait_grammar::{WaitForm, WaitGrammar};

@@ -28,6 +28,23 @@ impl<'a> View<'a> {
         views
     }
 
+    /// One of [`Self::all`].
+    pub fn nth(document: &'a Document, start: usize, index: usize) -> Self {
+        let Some(inner) = index.checked_sub(1) else {
+            return Self { document, index, start, hosts: Vec::new() };
+        };
+        match document.embedded.get(inner) {
+            Some(inner) => Self { document: &inner.document, index, start, hosts: vec![(document, inner)] },
+            None => Self::all(document, start).swap_remove(index),
+        }
+    }
+
+    /// The document whose string holds this one. Its `index` is that of the outermost.
+    pub fn outer(&self) -> Option<Self> {
+        let (&(document, _), hosts) = self.hosts.split_last()?;
+        Some(Self { document, index: 0, start: self.start, hosts: hosts.to_vec() })
+    }
+
     pub fn span_in_file(&self, span: Span) -> Span {
         let outward =
             |span: Span, (_, inner): &(_, &Embedded)| inner.host.offsets.to_source(span.shifted(inner.start));

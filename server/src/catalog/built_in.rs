@@ -13,11 +13,12 @@ pub fn definition(name: &str) -> Option<Arc<Schema>> {
     cached(&DEFINITIONS, name, || Some(Schema::read(&TABLE.schema(name)?)))
 }
 
-/// What `schema` refers to, if it is a reference.
+/// What `schema` stands for, if it is a reference or is read later.
 pub fn resolved(schema: &Arc<Schema>) -> Arc<Schema> {
-    match &schema.reference {
-        Some(name) => definition(name).unwrap_or_else(Schema::any),
-        None => schema.clone(),
+    match (&schema.reference, &schema.later) {
+        (Some(name), _) => definition(name).unwrap_or_else(Schema::any),
+        (None, Some(later)) => Arc::clone(later),
+        (None, None) => schema.clone(),
     }
 }
 
@@ -25,11 +26,12 @@ pub fn resolved(schema: &Arc<Schema>) -> Arc<Schema> {
 pub fn built_in_named(kind: &str) -> Option<Gvk> {
     let stable: Vec<_> =
         built_in_kinds().filter(|gvk| gvk.kind == kind && !gvk.version.contains('a')).collect();
-    stable.last().filter(|last| last.group == stable[0].group).cloned()
+    stable.last().filter(|last| last.group == stable[0].group).copied().cloned()
 }
 
-pub fn built_in_kinds() -> impl Iterator<Item = Gvk> {
-    TABLE.kinds()
+pub fn built_in_kinds() -> impl Iterator<Item = &'static Gvk> {
+    static KINDS: LazyLock<Vec<Gvk>> = LazyLock::new(|| TABLE.kinds().collect());
+    KINDS.iter()
 }
 
 #[cfg(test)]
@@ -42,6 +44,6 @@ mod tests {
             assert!(definition(line.split_once('\t').unwrap().0).is_some(), "{line}");
         }
         assert!(built_in_kinds().count() > 60);
-        assert_eq!(built_in_kinds().filter(|gvk| !gvk.is_built_in()).collect::<Vec<_>>(), []);
+        assert_eq!(built_in_kinds().filter(|gvk| !gvk.is_built_in()).collect::<Vec<_>>(), [] as [&Gvk; 0]);
     }
 }

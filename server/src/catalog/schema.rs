@@ -61,12 +61,20 @@ pub struct Schema {
     pub items: Option<Arc<Schema>>,
     /// A built-in definition that holds all but the description. It is followed only on use, so cycles are harmless.
     pub reference: Option<String>,
+    /// What stands for all of this, and is read on first use.
+    pub later: Option<Arc<Later>>,
 }
+
+type Later = LazyLock<Arc<Schema>, Box<dyn FnOnce() -> Arc<Schema> + Send>>;
 
 impl Schema {
     pub fn any() -> Arc<Self> {
         static ANY: LazyLock<Arc<Schema>> = LazyLock::new(Arc::default);
         ANY.clone()
+    }
+
+    pub fn later(read: impl FnOnce() -> Self + Send + 'static) -> Arc<Self> {
+        Arc::new(Self { later: Some(Arc::new(Later::new(Box::new(|| Arc::new(read()))))), ..Self::default() })
     }
 
     /// A Kubernetes object that may have any other field.
@@ -98,7 +106,11 @@ impl Schema {
     pub fn at_mut<'a>(root: &'a mut Arc<Self>, path: &str) -> Option<&'a mut Self> {
         let mut schema = Arc::make_mut(root);
         for step in path.split('.').skip(1) {
-            schema = Arc::make_mut(schema.fields.get_mut(step.trim_end_matches("[*]"))?);
+            let field = schema.fields.get_mut(step.trim_end_matches("[*]"))?;
+            if let Some(later) = field.later.clone() {
+                *field = Arc::clone(&later);
+            }
+            schema = Arc::make_mut(field);
             if step.ends_with("[*]") {
                 schema = Arc::make_mut(schema.items.as_mut()?);
             }
@@ -133,7 +145,7 @@ impl Schema {
     }
 
     pub fn is_any(&self) -> bool {
-        self.types.is_empty() && self.reference.is_none()
+        self.types.is_empty() && self.reference.is_none() && self.later.is_none()
     }
 
     pub fn read(json: &Value) -> Self {
@@ -150,6 +162,7 @@ impl Schema {
             others: json.get("additionalProperties").filter(|others| **others != false).map(child),
             items: json.get("items").map(child),
             reference: json["$ref"].as_str().map(str::to_owned),
+            later: None,
         };
         for key in ["allOf", "anyOf", "oneOf"] {
             let parts: Vec<_> = json[key].as_array().into_iter().flatten().map(Self::read).collect();

@@ -1,19 +1,30 @@
 //! Checking and fixing one file. It is written only later.
 
-use crate::cli::migrations::Migrated;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Mutex;
 
 use anyhow::Result;
 
 use super::inputs::{Contents, Input, Names};
+use super::migrations::Migrated;
 use super::patch::{self, FileVersion};
 use super::report::{Details, ReportedFinding};
-use crate::analysis::{Language, Severity};
+use crate::analysis::{Glance, Language, Severity};
 use crate::ide::{File, FixScope, SyntaxErrors};
-use crate::source::{FileEdit, FileId, disk};
+use crate::limits;
+use crate::source::{FileEdit, FileId, disk, lock};
 use crate::text::{ColumnUnit, TextEdit, apply_edits, code};
 use crate::tools::TOOLBOX;
 use crate::workspace::Workspace;
+
+/// Large files are checked one at a time, so that more cores do not take more memory.
+static LARGE_FILE: Mutex<()> = Mutex::new(());
+
+fn takes_much_memory(language: Language, text: &str) -> bool {
+    // A syntax tree takes far more than values do.
+    let share = if language.is_yaml() { 1 } else { 4 };
+    text.len() > limits::WHOLE_DOCUMENT_BYTES / share
+}
 
 #[derive(Clone, Copy)]
 pub struct Fixing {
@@ -156,7 +167,10 @@ impl<'a> CheckRun<'a> {
                 || (!self.settled.contains(&input.file)
                     && (committed.is_some() || may_have_findings(input, text, workspace)))
         };
-        let (file, encoding) = match Contents::of(&bytes, is_relevant) {
+        let contents = Contents::of(&bytes, is_relevant);
+        let _turn = matches!(&contents, Contents::Text(text, _) if takes_much_memory(input.language, text))
+            .then(|| lock(&LARGE_FILE));
+        let (file, encoding) = match contents {
             Contents::Text(text, encoding) => (open(text), encoding),
             Contents::Irrelevant => return Ok(outcome),
             Contents::Binary => return Ok(FileOutcome { is_checked: false, ..outcome }),
@@ -273,6 +287,6 @@ fn lack_of_comments(input: &Input, after: &File, least: Severity) -> Option<Stri
 
 pub fn may_have_findings(input: &Input, text: &str, workspace: &Workspace) -> bool {
     let lists_schemas = workspace.lists_schemas(&input.file);
-    TOOLBOX.vocabulary.may_have_findings(input.language, text.as_bytes(), lists_schemas)
+    TOOLBOX.vocabulary.may_have_findings(Glance { language: input.language, text, lists_schemas })
         || TOOLBOX.may_import_settings(&input.file, text, workspace.sources())
 }

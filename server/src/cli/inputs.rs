@@ -1,21 +1,20 @@
 //! From the paths on the command line to files ready to be analysed, in parallel.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io::Read;
+use std::io::{IsTerminal, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::sync::mpsc;
 
 use anyhow::{Context, Result, anyhow};
-use ignore::WalkState;
 use rayon::prelude::*;
 
 use super::exclusions::Exclusions;
 use super::output::complain;
+use super::progress;
 use crate::analysis::Language;
 use crate::limits;
-use crate::source::{FileId, disk};
+use crate::source::{FileId, Sources, disk};
 use crate::text::{Encoding, decode};
 use crate::tools::TOOLBOX;
 use crate::workspace::Workspace;
@@ -103,7 +102,9 @@ impl Inputs {
                 (Err(error), _) => {
                     inputs.errors.insert(format!("{}: {error}", path.display()));
                 }
-                (Ok(metadata), _) if metadata.is_dir() => inputs.walk(path, &current),
+                (Ok(metadata), _) if metadata.is_dir() => {
+                    inputs.add_folder(path, &current, workspace.sources())
+                }
                 (Ok(metadata), Some(language)) if metadata.is_file() => {
                     inputs.files.push(Input::new(path, language, &current))
                 }
@@ -127,42 +128,26 @@ impl Inputs {
         Ok(inputs)
     }
 
-    fn walk(&mut self, root: &Path, current: &Path) {
-        let (sender, receiver) = mpsc::channel();
-        disk::walker(root).build_parallel().run(|| {
-            let sender = sender.clone();
-            Box::new(move |entry| {
-                let found = match entry {
-                    Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                        language_of(entry.path())
-                            .map(|language| Ok(Input::new(entry.path(), language, current)))
-                    }
-                    Ok(_) => None,
-                    Err(error) => Some(Err(error.to_string())),
-                };
-                if let Some(found) = found
-                    && sender.send(found).is_err()
-                {
-                    return WalkState::Quit;
-                }
-                WalkState::Continue
-            })
-        });
-        for found in receiver.try_iter() {
-            match found {
-                Ok(input) => self.files.push(input),
-                Err(error) => {
-                    self.errors.insert(error);
-                }
-            }
-        }
+    fn add_folder(&mut self, written: &Path, current: &Path, sources: &Sources) {
+        let root = disk::absolute(current, written);
+        let walk = sources.walk(&root);
+        let input = |path: &PathBuf| {
+            Some(Input::new(&written.join(path.strip_prefix(&root).ok()?), language_of(path)?, current))
+        };
+        self.files.par_extend(walk.files.par_iter().filter_map(input));
+        self.errors.extend(walk.errors.iter().cloned());
     }
 
     /// Runs `work` on every file. A file that fails, or even panics, adds an error and leaves the others alone.
     pub fn each<T: Send>(&mut self, work: impl Fn(&Input) -> Result<T> + Sync) -> Result<Vec<T>> {
+        let is_typed_in = self.files.iter().any(|input| input.is_stdin) && std::io::stdin().is_terminal();
+        let progress = (!is_typed_in).then(|| progress::bar(self.files.len()));
         let guarded = |input: &Input| {
             tracing::debug!("reading {} as {:?}", input.name, input.language);
             let result = catch_unwind(AssertUnwindSafe(|| work(input)));
+            if let Some(bar) = &progress {
+                bar.inc(1);
+            }
             result
                 .unwrap_or_else(|_| Err(anyhow!("this is a bug in iac-ls")))
                 .with_context(|| input.name.clone())
@@ -204,8 +189,7 @@ impl Input {
             }
             return Ok(STDIN.get_or_init(|| bytes).clone());
         }
-        let file = std::fs::File::open(self.file.path())?;
-        Ok(disk::read(&file, file.metadata()?.len().try_into()?)?)
+        Ok(disk::read_file(self.file.path())?)
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::inputs::{Contents, Input, Names};
+use crate::analysis::Glance;
 use crate::ide::{File, FixScope, SyntaxErrors};
 use crate::source::{FileEdit, FileId, Sources};
 use crate::text::apply_edits;
@@ -38,7 +39,7 @@ fn in_folder(inputs: &[&Input], names: &Names, scope: FixScope, workspace: &Work
             .with_texts(texts.iter().map(|(file, text)| (file.path().to_owned(), text.clone())));
         let next = inputs.iter().find_map(|input| {
             let text = texts.get(&input.file)?;
-            let may_have_one = TOOLBOX.vocabulary.may_have_findings(input.language, text.as_bytes(), false)
+            let may_have_one = TOOLBOX.vocabulary.may_have_findings(Glance::new(input.language, text))
                 || TOOLBOX.may_import_settings(&input.file, text, &sources);
             let open =
                 || File::new(text.clone(), workspace.context(&sources, &input.file, input.language), None);

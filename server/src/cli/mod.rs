@@ -12,6 +12,7 @@ mod only_new;
 mod output;
 mod pairing;
 mod patch;
+mod progress;
 mod report;
 mod waits;
 

@@ -8,7 +8,7 @@ use super::committed::Committed;
 use super::diagnostic::Followed;
 use super::ignore::Ignore;
 use super::{Diagnostic, includes};
-use crate::analysis::{Context, Document, Finding, Fix, Rule, View};
+use crate::analysis::{Context, Document, Finding, Fix, Glance, Rule, View};
 use crate::model::{Edit, Object};
 use crate::rules::unreadable_file;
 use crate::syntax::{ParseError, ParseErrorKind};
@@ -51,7 +51,7 @@ impl Checked {
                     .map(|finding| (finding, Span::default()))
                     .filter_map(placed),
             );
-            for error in errors_to_report(document) {
+            for error in errors_to_report(document, context) {
                 match error.kind {
                     ParseErrorKind::Limit => checked.diagnostics.push(located(unreadable(error))),
                     ParseErrorKind::Syntax => checked.syntax_errors.push(located(unreadable(error))),
@@ -118,9 +118,13 @@ fn placed(diagnostic: Diagnostic, user: Span, document: &Document) -> Option<Dia
     Some(Diagnostic { span, followed: Some(Followed { written, uses: vec![used] }), ..diagnostic })
 }
 
-fn errors_to_report(document: &Document) -> Vec<&ParseError> {
+fn errors_to_report<'a>(document: &'a Document, context: &Context) -> Vec<&'a ParseError> {
     let (vocabulary, source) = (&TOOLBOX.vocabulary, &*document.source);
-    if document.errors.is_empty() || !vocabulary.mentions_for_certain(source) {
+    let is_mentioned = || {
+        vocabulary.mentions_for_certain(source)
+            && vocabulary.may_have_findings(Glance::new(context.language, source))
+    };
+    if document.errors.is_empty() || !is_mentioned() {
         return Vec::new();
     }
     let is_ours = vocabulary.mentions_distinctive(source);

@@ -1,6 +1,5 @@
 use super::ignore::Silencer;
 use super::{Diagnostic, File, SyntaxErrors};
-use crate::limits;
 use crate::rules::unreadable_file;
 use crate::source::FileSpan;
 use crate::text::Span;
@@ -10,8 +9,10 @@ impl File {
     /// In the order of the text, without what is ignored or turned off.
     pub fn diagnostics(&self, syntax_errors: SyntaxErrors) -> Vec<Diagnostic> {
         let mut found = Vec::new();
-        if self.text().len() > limits::FILE_BYTES && TOOLBOX.vocabulary.mentions_for_certain(self.text()) {
-            return self.unreadable(&limits::too_large()).into_iter().collect();
+        if let Some(limit) = &self.limit_passed
+            && TOOLBOX.vocabulary.mentions_for_certain(self.text())
+        {
+            return self.unreadable(limit).into_iter().collect();
         }
         for part in &self.parts {
             let checked = self.checked(part);
@@ -40,7 +41,7 @@ impl File {
         // The outermost view needs no reading of the document.
         let span = match diagnostic.view {
             0 => span.shifted(part.span.start),
-            inner => self.views(part)[inner].span_in_file(span),
+            inner => self.view(&self.briefly(part), inner).span_in_file(span),
         };
         Some((FileSpan { file: self.context().file.clone(), span }, message))
     }

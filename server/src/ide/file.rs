@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Diagnostic;
 use super::checked::Checked;
 use super::committed::Committed;
-use crate::analysis::{Context, Document, Reader, View};
+use crate::analysis::{Context, Document, Glance, Reader, View};
 use crate::limits;
 use crate::source::FileId;
 use crate::syntax::program::{Excerpt, StatementGraph};
@@ -21,6 +21,8 @@ pub struct File {
     pub(super) committed_text: Option<Arc<str>>,
     pub(super) reader: Rc<dyn Reader>,
     pub(super) parts: Vec<FilePart>,
+    /// Why it has no parts, if it is past a limit.
+    pub(super) limit_passed: Option<String>,
     lines: OnceCell<LineIndex>,
     pub(super) secrets: OnceCell<Vec<Span>>,
     committed: Rc<OnceCell<Committed>>,
@@ -33,6 +35,7 @@ pub struct File {
     pub(super) reread: OnceCell<Option<Box<Reread>>>,
 }
 
+#[derive(Clone)]
 pub(super) struct FilePart {
     pub span: Span,
     document: Rc<OnceCell<Document>>,
@@ -83,11 +86,15 @@ impl File {
         committed_text: Option<Arc<str>>,
         reader: Rc<dyn Reader>,
     ) -> Self {
-        let spans = if text.len() > limits::FILE_BYTES { Vec::new() } else { reader.split(&text) };
+        let (spans, limit_passed) = match split(&*reader, &text) {
+            Ok(spans) => (spans, None),
+            Err(limit) => (Vec::new(), Some(limit)),
+        };
         let parts =
             spans.into_iter().map(|span| FilePart { span, document: Rc::default(), checked: Rc::default() });
         Self {
             parts: parts.collect(),
+            limit_passed,
             text,
             context,
             committed_text,
@@ -185,6 +192,14 @@ impl File {
         &self.context
     }
 
+    /// The same part, for one use. In a large file of many documents, what is read for it is not kept.
+    pub(super) fn briefly(&self, part: &FilePart) -> FilePart {
+        let is_kept = self.text.len() <= limits::WHOLE_DOCUMENT_BYTES
+            || self.parts.len() == 1
+            || part.document.get().is_some();
+        if is_kept { part.clone() } else { FilePart { document: Rc::default(), ..part.clone() } }
+    }
+
     pub(super) fn document<'a>(&self, part: &'a FilePart) -> &'a Document {
         let source = &self.text[part.span];
         part.document.get_or_init(|| {
@@ -198,7 +213,7 @@ impl File {
         part.checked.get_or_init(|| {
             // An edit that removes the last mention of a setting may still be at risk from it.
             let is_relevant = self.committed_text.is_some() || self.may_have_findings(&self.text[part.span]);
-            if is_relevant { self.check(self.document(part)) } else { Checked::default() }
+            if is_relevant { self.check(self.document(&self.briefly(part))) } else { Checked::default() }
         })
     }
 
@@ -213,8 +228,11 @@ impl File {
 
     pub(super) fn may_have_findings(&self, source: &str) -> bool {
         let context = self.context();
-        TOOLBOX.vocabulary.may_have_findings(context.language, source.as_bytes(), context.lists_schemas)
-            || TOOLBOX.may_import_settings(&context.file, source, &context.sources)
+        TOOLBOX.vocabulary.may_have_findings(Glance {
+            language: context.language,
+            text: source,
+            lists_schemas: context.lists_schemas,
+        }) || TOOLBOX.may_import_settings(&context.file, source, &context.sources)
     }
 
     pub(super) fn check(&self, document: &Document) -> Checked {
@@ -233,6 +251,10 @@ impl File {
         View::all(self.document(part), part.span.start)
     }
 
+    pub(super) fn view<'a>(&self, part: &'a FilePart, index: usize) -> View<'a> {
+        View::nth(self.document(part), part.span.start, index)
+    }
+
     pub(super) fn part_at(&self, offset: usize) -> Option<&FilePart> {
         let index = self.parts.partition_point(|part| part.span.end < offset);
         self.parts.get(index).filter(|part| part.span.touches(offset))
@@ -247,6 +269,15 @@ impl File {
             .unwrap_or_default();
         views.into_iter().rev().filter_map(move |view| view.offset_of(offset).map(|inner| (view, inner)))
     }
+}
+
+fn split(reader: &dyn Reader, text: &str) -> Result<Vec<Span>, String> {
+    if text.len() > limits::FILE_BYTES {
+        return Err(limits::too_large());
+    }
+    Some(reader.split(text))
+        .filter(|spans| spans.len() <= limits::DOCUMENTS)
+        .ok_or_else(|| format!("it has more than {} documents", limits::DOCUMENTS))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::{Fix, Severity};
 use crate::source::FileEdit;
 use crate::text::{TextEdit, apply_edits};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Which fixes to apply in bulk.
 #[derive(Clone, Copy)]
@@ -90,20 +90,26 @@ impl File {
         &self,
         diagnostics: &'a [Diagnostic],
         is_wanted: impl Fn(&Diagnostic, &Fix) -> bool,
-    ) -> Vec<(&FilePart, Vec<Candidate<'a>>)> {
-        let mut groups: Vec<(&FilePart, Vec<Candidate>)> = Vec::new();
+    ) -> impl Iterator<Item = (FilePart, Vec<Candidate<'a>>)> {
+        let mut groups: Vec<(&FilePart, Vec<(usize, &Fix)>)> = Vec::new();
         for (index, diagnostic) in diagnostics.iter().enumerate() {
             let Some(part) = self.part_at(diagnostic.span.start) else { continue };
             for fix in diagnostic.finding.fixes.iter().filter(|fix| is_wanted(diagnostic, fix)) {
-                let Some(change) = self.fixing_change(part, diagnostic, fix) else { continue };
-                let candidate = Candidate { diagnostic: index, fix, change };
                 match groups.last_mut() {
-                    Some((last, candidates)) if last.span == part.span => candidates.push(candidate),
-                    _ => groups.push((part, vec![candidate])),
+                    Some((last, fixes)) if last.span == part.span => fixes.push((index, fix)),
+                    _ => groups.push((part, vec![(index, fix)])),
                 }
             }
         }
-        groups.into_iter().map(|(part, candidates)| (part, self.proven(part, candidates))).collect()
+        groups.into_iter().map(move |(part, fixes)| {
+            let part = self.briefly(part);
+            let spelled = fixes.into_iter().filter_map(|(index, fix)| {
+                let change = self.fixing_change(&part, &diagnostics[index], fix)?;
+                Some(Candidate { diagnostic: index, fix, change })
+            });
+            let proven = self.proven(&part, spelled.collect());
+            (part, proven)
+        })
     }
 
     /// Proves them in rounds, each of fixes that can be made together.
@@ -147,7 +153,7 @@ impl File {
             let mut changes: Vec<_> =
                 compatible(&candidates, &all).into_iter().map(|index| &candidates[index].change).collect();
             // Fixes that were proven apart may still clash. Those that are left out wait for the next pass.
-            while changes.len() > 1 && !self.holds(part, &changes) {
+            while changes.len() > 1 && !self.holds(&part, &changes) {
                 changes.truncate(changes.len() / 2);
             }
             count += changes.len();
@@ -164,15 +170,23 @@ impl File {
 
 /// As many of `pending` as have different diagnostics, and edits that do not touch.
 fn compatible(candidates: &[Candidate], pending: &[usize]) -> Vec<usize> {
-    let mut chosen: Vec<usize> = Vec::new();
+    let mut chosen = Vec::new();
+    let mut diagnostics = HashSet::new();
+    // The end of each chosen edit, by its start.
+    let mut taken = BTreeMap::<usize, usize>::new();
     for &index in pending {
-        let new = &candidates[index];
-        let clashes = |&other: &usize| {
-            candidates[other].diagnostic == new.diagnostic || candidates[other].change.touches(&new.change)
+        let Candidate { diagnostic, change, .. } = &candidates[index];
+        let is_touched = |edit: &TextEdit| {
+            taken.range(..=edit.span.end).next_back().is_some_and(|(_, &end)| end >= edit.span.start)
         };
-        if !chosen.iter().rev().any(clashes) {
-            chosen.push(index);
+        if change.spelled.iter().any(is_touched) || !diagnostics.insert(*diagnostic) {
+            continue;
         }
+        for TextEdit { span, .. } in &change.spelled {
+            let end = taken.entry(span.start).or_default();
+            *end = span.end.max(*end);
+        }
+        chosen.push(index);
     }
     chosen
 }

@@ -1,47 +1,147 @@
 //! Fixes that change several files together.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::{Context, Fix, Severity};
-use crate::source::FileEdit;
-use crate::text::apply_edits;
+use crate::source::{FileEdit, FileId};
+use crate::text::{Span, TextEdit, apply_edits};
+
+/// Each proof reads the edited files again, so a file full of failing migrations must stop somewhere.
+const MOST_PROOFS: usize = 64;
+
+/// One fix, in each file's own layout.
+struct Migration<'a> {
+    /// Among those that were asked for.
+    index: usize,
+    diagnostic: &'a Diagnostic,
+    edits: Vec<FileEdit>,
+}
+
+struct Prover<'a> {
+    own: &'a File,
+    /// The other files that are edited.
+    others: HashMap<FileId, Rc<File>>,
+}
 
 impl File {
     /// Its edits, in each file's own layout. `None` unless no file gains an error by them, and the finding goes.
     pub fn proven_migration(&self, diagnostic: &Diagnostic, fix: &Fix) -> Option<Vec<FileEdit>> {
-        let context = self.context();
-        let (mut edited, mut texts) = (Vec::new(), Vec::<(PathBuf, Arc<str>)>::new());
-        for FileEdit { file, edits } in Some(&fix.migration).filter(|all| !all.is_empty())? {
-            let text = if *file == context.file {
-                self.shared_text().clone()
-            } else {
-                context.sources.read(file.path()).ok()?
-            };
-            let before = self.neighbour(file, text)?;
-            let edits = before.document(before.parts.first()?).syntax().keep_layout(edits.clone());
-            texts.push((file.path().to_owned(), apply_edits(before.text(), &edits)?.into()));
-            edited.push((before, FileEdit { file: file.clone(), edits }));
+        self.proven_migrations(&[(diagnostic, fix)]).pop()?
+    }
+
+    /// The same for many. Those that can be made together share a proof.
+    pub fn proven_migrations(&self, fixes: &[(&Diagnostic, &Fix)]) -> Vec<Option<Vec<FileEdit>>> {
+        let mut prover = Prover { own: self, others: HashMap::new() };
+        let spelled = fixes.iter().enumerate().filter_map(|(index, &(diagnostic, fix))| {
+            let edits = fix.migration.iter().map(|edit| prover.spell(edit)).collect::<Option<Vec<_>>>()?;
+            (!edits.is_empty()).then_some(Migration { index, diagnostic, edits })
+        });
+        let mut groups = vec![spelled.collect::<Vec<_>>()];
+        let mut proven = vec![None; fixes.len()];
+        for _ in 0..MOST_PROOFS {
+            groups.retain(|group| !group.is_empty());
+            let Some(group) = groups.pop() else { break };
+            let mut combined = Combined::default();
+            let (mut round, rest): (Vec<_>, Vec<_>) = group.into_iter().partition(|one| combined.add(one));
+            groups.push(rest);
+            if prover.holds(&combined).is_some() {
+                for Migration { index, edits, .. } in round {
+                    proven[index] = Some(edits);
+                }
+            } else if round.len() > 1 {
+                groups.extend([round.split_off(round.len() / 2), round]);
+            }
         }
-        let own = (context.file.path().to_owned(), self.shared_text().clone());
-        let sources = context.sources.with_texts(std::iter::once(own).chain(texts));
-        let after = |before: &File| {
+        proven
+    }
+}
+
+impl Prover<'_> {
+    fn before(&self, file: &FileId) -> &File {
+        self.others.get(file).map_or(self.own, |other| other)
+    }
+
+    fn spell(&mut self, FileEdit { file, edits }: &FileEdit) -> Option<FileEdit> {
+        let context = self.own.context();
+        if *file != context.file && !self.others.contains_key(file) {
+            let text = context.sources.read(file.path()).ok()?;
+            self.others.insert(file.clone(), self.own.neighbour(file, text)?);
+        }
+        let before = self.before(file);
+        let edits = before.document(before.parts.first()?).syntax().keep_layout(edits.clone());
+        Some(FileEdit { file: file.clone(), edits })
+    }
+
+    fn holds(&self, combined: &Combined) -> Option<()> {
+        let own = self.own.context();
+        let mut texts: Vec<(PathBuf, Arc<str>)> =
+            vec![(own.file.path().to_owned(), self.own.shared_text().clone())];
+        for (file, edits) in &combined.edits {
+            let edits: Vec<_> = edits.values().flatten().cloned().collect();
+            texts.push((file.path().to_owned(), apply_edits(self.before(file).text(), &edits)?.into()));
+        }
+        let sources = own.sources.with_texts(texts);
+        for file in combined.edits.keys().filter(|file| **file != own.file).chain([&own.file]) {
+            let before = self.before(file);
             let context = Context { sources: sources.clone(), history: None, ..before.context().clone() };
-            Some(File::new(sources.read(context.file.path()).ok()?, context, None))
-        };
-        let count = |file: &File, counts: &dyn Fn(&Diagnostic) -> bool| {
-            file.diagnostics(SyntaxErrors::Leave).iter().filter(|found| counts(found)).count()
-        };
-        let is_error = |found: &Diagnostic| found.finding.severity == Severity::Error;
-        for (before, _) in &edited {
-            let after = after(before)?;
-            if after.error_count() > 0 || count(&after, &is_error) > count(before, &is_error) {
+            let after = File::new(sources.read(file.path()).ok()?, context, None);
+            let [old, new] = [before, &after].map(|file| file.diagnostics(SyntaxErrors::Leave));
+            let errors = |all: &[Diagnostic]| {
+                all.iter().filter(|found| found.finding.severity == Severity::Error).count()
+            };
+            if combined.edits.contains_key(file) && (after.error_count() > 0 || errors(&new) > errors(&old)) {
+                return None;
+            }
+            let of_rule =
+                |all: &[Diagnostic], id| all.iter().filter(|found| found.finding.rule.id == id).count();
+            let is_cleared = |(id, places): (&&'static str, &HashSet<Span>)| {
+                of_rule(&new, *id) + places.len() <= of_rule(&old, *id)
+            };
+            if *file == own.file && !combined.cleared.iter().all(is_cleared) {
                 return None;
             }
         }
-        let is_same_rule = |found: &Diagnostic| found.finding.rule.id == diagnostic.finding.rule.id;
-        (count(&after(self)?, &is_same_rule) < count(self, &is_same_rule))
-            .then(|| edited.into_iter().map(|(_, edit)| edit).collect())
+        Some(())
     }
+}
+
+/// Migrations of different findings, whose edits are the same or lie apart.
+#[derive(Default)]
+struct Combined {
+    /// By where they are. Only insertions share a place.
+    edits: HashMap<FileId, BTreeMap<Span, Vec<TextEdit>>>,
+    /// By rule.
+    cleared: HashMap<&'static str, HashSet<Span>>,
+}
+
+impl Combined {
+    /// False if it does not go with the others.
+    fn add(&mut self, Migration { diagnostic, edits: files, .. }: &Migration) -> bool {
+        let fits = files.iter().all(|FileEdit { file, edits }| {
+            self.edits.get(file).is_none_or(|taken| edits.iter().all(|edit| fits_among(taken, edit)))
+        });
+        if !fits || !self.cleared.entry(diagnostic.finding.rule.id).or_default().insert(diagnostic.span) {
+            return false;
+        }
+        for FileEdit { file, edits } in files {
+            let taken = self.edits.entry(file.clone()).or_default();
+            let is_new = |edit: &&TextEdit| taken.get(&edit.span).is_none_or(|same| !same.contains(edit));
+            for edit in edits.iter().filter(is_new).collect::<Vec<_>>() {
+                taken.entry(edit.span).or_default().push(edit.clone());
+            }
+        }
+        true
+    }
+}
+
+fn fits_among(taken: &BTreeMap<Span, Vec<TextEdit>>, edit: &TextEdit) -> bool {
+    if let Some(same) = taken.get(&edit.span) {
+        return edit.span.is_empty() || same.contains(edit);
+    }
+    let before = taken.range(..edit.span).next_back().is_none_or(|(span, _)| span.end <= edit.span.start);
+    before && taken.range(edit.span..).next().is_none_or(|(span, _)| edit.span.end <= span.start)
 }

@@ -14,6 +14,8 @@ mod hover;
 mod ignore;
 mod includes;
 mod insertions;
+#[cfg(any(test, fuzzing))]
+pub mod invariants;
 mod migration;
 mod old_findings;
 mod other_files;

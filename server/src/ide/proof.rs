@@ -20,13 +20,6 @@ pub(super) struct Change<'a> {
     pub clears: Option<(&'static Rule, Span)>,
 }
 
-impl Change<'_> {
-    pub fn touches(&self, other: &Self) -> bool {
-        let touch = |a: Span, b: Span| a.start <= b.end && b.start <= a.end;
-        self.spelled.iter().any(|own| other.spelled.iter().any(|edit| touch(own.span, edit.span)))
-    }
-}
-
 impl File {
     /// `None` if the language cannot spell the edits, or if they would change a value that has other uses. `user` is
     /// the place that they are for.
@@ -39,7 +32,7 @@ impl File {
         is_for_finding: bool,
     ) -> Option<Change<'a>> {
         let edits = &fix.edits[..];
-        let spelled = self.views(part)[view].spell(edits)?;
+        let spelled = self.view(part, view).spell(edits)?;
         let changes_values = edits.iter().any(|edit| !matches!(edit, Edit::Text(_)));
         let is_allowed = |edit: &TextEdit| {
             let wanted = self.every_use_wants(part, edit.span, user, is_for_finding.then_some(fix));
@@ -64,6 +57,7 @@ impl File {
         let spelled = changes.iter().flat_map(|change| &change.spelled);
         let edits: Vec<_> =
             spelled.map(|edit| TextEdit::replace(edit.span.within(part.span), &*edit.text)).collect();
+        let shifts = Shifts::new(&edits);
         let before = self.document(part);
         let Some(text) = apply_edits(&before.source, &edits) else { return false };
         let after = before.reading.reread(&text);
@@ -79,10 +73,10 @@ impl File {
         if fixed.peek().is_none() {
             return true;
         }
-        let checked = self.check(&after);
+        let (found_before, found_after) = (Places::of(self.checked(part)), Places::of(&self.check(&after)));
         fixed.all(|(rule, span)| {
-            let (old, new) = region_around(span.within(part.span), &edits);
-            count(&checked, rule, new) < count(self.checked(part), rule, old)
+            let (old, new) = shifts.region_around(span.within(part.span));
+            found_after.count(rule, new) < found_before.count(rule, old)
         })
     }
 
@@ -102,11 +96,16 @@ pub(super) fn changes_only_what_it_says(before: &Document, after: &Document, cha
     if old_views.len() != new_views.len() || errors(&new_views) > errors(&old_views) {
         return false;
     }
-    old_views.iter().zip(&new_views).enumerate().all(|(index, (old, new))| {
-        let own = changes.iter().filter(|change| change.view == index);
-        let edits: Vec<_> = own.flat_map(|change| change.edits).collect();
-        match (outline(old.document, &[]), outline(old.document, &edits), outline(new.document, &[])) {
-            (Some(old), Some(expected), Some(new)) => new == expected && new.duplicates() <= old.duplicates(),
+    let mut edits_by_view = vec![Vec::new(); old_views.len()];
+    for change in changes {
+        edits_by_view[change.view].extend(change.edits);
+    }
+    old_views.iter().zip(&new_views).zip(edits_by_view).all(|((old, new), edits)| {
+        let old_duplicates = outline(old.document, &[]).map(|old| old.duplicates());
+        match (old_duplicates, outline(old.document, &edits), outline(new.document, &[])) {
+            (Some(duplicates), Some(expected), Some(new)) => {
+                new == expected && new.duplicates() <= duplicates
+            }
             _ => false,
         }
     })
@@ -117,29 +116,56 @@ fn outline(document: &Document, edits: &[&Edit]) -> Option<Outline> {
     Outline::after(&document.items, edits, hosts.collect())
 }
 
-/// `span` together with the edits that touch it, before they are all made and after.
-fn region_around(span: Span, edits: &[TextEdit]) -> (Span, Span) {
-    let touching = edits.iter().filter(|edit| edit.span.start <= span.end && span.start <= edit.span.end);
-    let old = touching
-        .fold(span, |all, edit| Span::new(all.start.min(edit.span.start), all.end.max(edit.span.end)));
-    let (mut start, mut end) = (old.start, old.end);
-    for edit in edits.iter().filter(|edit| edit.span.end <= old.end) {
-        let growth = edit.text.len() as isize - edit.span.len() as isize;
-        end = end.wrapping_add_signed(growth);
-        if edit.span.start < old.start {
-            start = start.wrapping_add_signed(growth);
+/// Edits that do not overlap, in order, each with how much the text has grown by its end.
+struct Shifts(Vec<(Span, isize)>);
+
+impl Shifts {
+    fn new(edits: &[TextEdit]) -> Self {
+        let mut shifts: Vec<_> = edits
+            .iter()
+            .map(|edit| (edit.span, edit.text.len() as isize - edit.span.len() as isize))
+            .collect();
+        shifts.sort();
+        for index in 1..shifts.len() {
+            shifts[index].1 += shifts[index - 1].1;
         }
+        Self(shifts)
     }
-    (old, Span::new(start, end))
+
+    /// `span` together with the edits that touch it, before they are all made and after.
+    fn region_around(&self, span: Span) -> (Span, Span) {
+        let from_first = &self.0[self.0.partition_point(|(edit, _)| edit.end < span.start)..];
+        let touching = from_first.iter().take_while(|(edit, _)| edit.start <= span.end);
+        let old =
+            touching.fold(span, |all, (edit, _)| Span::new(all.start.min(edit.start), all.end.max(edit.end)));
+        let growth = |edits: usize| edits.checked_sub(1).map_or(0, |last| self.0[last].1);
+        let start =
+            old.start.wrapping_add_signed(growth(self.0.partition_point(|(edit, _)| edit.start < old.start)));
+        let end =
+            old.end.wrapping_add_signed(growth(self.0.partition_point(|(edit, _)| edit.end <= old.end)));
+        (old, Span::new(start, end))
+    }
 }
 
-fn count(checked: &Checked, rule: &Rule, region: Span) -> usize {
-    let is_there = |span: Span| span.overlaps(region) || span == region;
-    checked
-        .diagnostics
-        .iter()
-        .filter(|found| is_there(found.span) && found.finding.rule.id == rule.id)
-        .count()
+/// The places of a document's findings, in order.
+struct Places {
+    findings: Vec<(Span, &'static str)>,
+    longest: usize,
+}
+
+impl Places {
+    fn of(checked: &Checked) -> Self {
+        let mut findings: Vec<_> =
+            checked.diagnostics.iter().map(|found| (found.span, found.finding.rule.id)).collect();
+        findings.sort();
+        Self { longest: findings.iter().map(|(span, _)| span.len()).max().unwrap_or(0), findings }
+    }
+
+    fn count(&self, rule: &Rule, region: Span) -> usize {
+        let first = self.findings.partition_point(|(span, _)| span.start + self.longest < region.start);
+        let near = self.findings[first..].iter().take_while(|(span, _)| span.start <= region.end);
+        near.filter(|(span, id)| (span.overlaps(region) || *span == region) && *id == rule.id).count()
+    }
 }
 
 #[cfg(test)]

@@ -7,12 +7,13 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, TestRunner};
 
+use super::File;
 use super::baseline::tests::{edit_each_program_at_random, shown};
-use super::{File, FixScope, SyntaxErrors, Trigger};
-use crate::analysis::{Language, Severity};
+use super::invariants::{assert_fixes_converge, assert_the_shortcut_hides_nothing, described, exercise};
+use crate::analysis::Language;
 use crate::source::disk;
 use crate::testing::{Fixture, seeded};
-use crate::text::{Span, TextEdit, apply_edits};
+use crate::text::{Span, TextEdit};
 
 const FRAGMENTS: [&str; 44] = [
     "\"",
@@ -119,56 +120,6 @@ impl RandomEdit {
             Inserted::Copy(start, length) => &text[span(start, *length)],
         };
         TextEdit::replace(span(&self.start, self.removed_bytes), inserted)
-    }
-}
-
-fn described(file: &File) -> Vec<(Span, String)> {
-    file.diagnostics(SyntaxErrors::Report)
-        .iter()
-        .map(|found| (found.span, found.finding.message.clone()))
-        .collect()
-}
-
-/// Asks for everything that an editor can, and checks that each answer fits the text.
-fn exercise(file: &File, cursor: usize) {
-    let text = file.text();
-    let fits = |span: Span| assert!(text.get(span.start..span.end).is_some(), "{span:?} in {text:?}");
-    for (span, _) in described(file) {
-        fits(span);
-    }
-    for completion in file.completions(cursor, Trigger::Request).items {
-        fits(completion.edit.span);
-    }
-    if let Some(hover) = file.hover(cursor) {
-        fits(hover.span);
-    }
-    for hint in file.inlay_hints(Span::of(text)) {
-        fits(Span::at(hint.offset));
-    }
-    for action in file.quick_fixes(Span::at(cursor)).into_iter().chain(file.insertions(cursor, false)) {
-        assert!(
-            action.edits.iter().all(|own| apply_edits(text, &own.edits).is_some()),
-            "{} in {text:?}",
-            action.title
-        );
-    }
-}
-
-fn assert_fixes_converge(file: &File) {
-    for scope in [FixScope::Safe, FixScope::Unsafe(Severity::Hint)] {
-        if let Some((fixed, _)) = file.fix_all(scope) {
-            assert!(fixed.fix_all(scope).is_none(), "{:?} keeps changing", file.text());
-            assert!(fixed.error_count() <= file.error_count(), "{:?} got worse", file.text());
-        }
-    }
-}
-
-fn assert_the_shortcut_hides_nothing(file: &File) {
-    for part in &file.parts {
-        let (parsed, shortcut) = (file.check(file.document(part)), file.checked(part));
-        let counts = [&parsed, shortcut]
-            .map(|checked| (checked.diagnostics.len(), checked.syntax_errors.len(), checked.ignores.len()));
-        assert_eq!(counts[0], counts[1], "{:?}", file.text());
     }
 }
 

@@ -40,10 +40,11 @@ pub fn absolute(base: &Path, path: &Path) -> PathBuf {
 }
 
 /// Reads no further than it takes to tell that a file is past the size limit, in any encoding.
-pub fn read(source: impl Read, size_hint: usize) -> io::Result<Vec<u8>> {
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = fs::File::open(path)?;
     let most = limits::FILE_BYTES + 2;
-    let mut bytes = Vec::with_capacity(size_hint.min(most));
-    source.take(most as u64).read_to_end(&mut bytes)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most as u64) as usize);
+    file.take(most as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -11,7 +11,8 @@ use std::time::{Instant, SystemTime};
 use anyhow::{Result, ensure};
 
 use super::dependencies::Reads;
-use super::{Dependency, Memo, disk, lock};
+use super::{Dependency, Memo, Walk, disk, lock};
+use crate::text::decode;
 
 /// One computation's view of the files. A relative path names only a buffer.
 #[derive(Clone, Default)]
@@ -28,6 +29,10 @@ struct Store {
     stamps: Mutex<HashMap<PathBuf, Stamp>>,
     /// Paths whose contents do not matter, such as `.git`, which changes with every git command.
     existence: Mutex<HashMap<PathBuf, bool>>,
+    /// For [`Sources::with_texts`]: the files that these differ from, and the paths at which they do.
+    origin: Option<(Sources, Vec<PathBuf>)>,
+    /// In an editor, where a folder may change at any time.
+    may_change: bool,
     derived: Memo<(TypeId, PathBuf), Arc<dyn Any + Send + Sync>>,
     /// In a view of the past: the files on disk that were not there yet, and the buffers whose files are gone.
     added: HashSet<PathBuf>,
@@ -57,7 +62,7 @@ fn stamp_on_disk(path: &Path) -> Stamp {
 impl Sources {
     /// For an editor, where files change. The default is for one run, and keeps no record.
     pub fn watching() -> Self {
-        Self { store: Arc::default(), reads: Reads::recording() }
+        Self { store: Arc::new(Store { may_change: true, ..Store::default() }), reads: Reads::recording() }
     }
 
     /// For the files of an earlier revision. Those that have changed or are `deleted` need a buffer.
@@ -84,11 +89,18 @@ impl Sources {
     pub fn with_texts(&self, texts: impl IntoIterator<Item = (PathBuf, Arc<str>)>) -> Self {
         let open: Vec<_> =
             lock(&self.store.buffers).iter().map(|(path, open)| (path.clone(), open.text.clone())).collect();
-        let changed = Self::default();
+        let texts: Vec<_> = texts.into_iter().collect();
+        let origin = Some((self.start_another(), texts.iter().map(|(path, _)| path.clone()).collect()));
+        let changed = Self { store: Arc::new(Store { origin, ..Store::default() }), reads: Reads::default() };
         for (path, text) in open.into_iter().chain(texts) {
             changed.edit_buffer(&path, text);
         }
         changed
+    }
+
+    /// The files that [`Self::with_texts`] started from, and the paths that it changed.
+    pub fn origin(&self) -> Option<(&Self, &[PathBuf])> {
+        self.store.origin.as_ref().map(|(sources, changed)| (sources, &changed[..]))
     }
 
     /// Whether anything that was read through this view has changed.
@@ -164,15 +176,26 @@ impl Sources {
     pub fn files_under(&self, root: &Path, is_wanted: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
         let mut files: BTreeSet<_> =
             self.buffers_under(root).into_iter().filter(|path| is_wanted(path)).collect();
-        for entry in root.is_absolute().then(|| disk::walker(root).build()).into_iter().flatten().flatten() {
-            if entry.file_type().is_some_and(|kind| kind.is_dir()) {
-                self.watch(entry.path());
-            } else if is_wanted(entry.path()) {
-                files.insert(entry.into_path());
+        if root.is_absolute() {
+            let walk = self.walk(root);
+            for folder in &walk.folders {
+                self.watch(folder);
             }
+            files.extend(walk.files.iter().filter(|path| is_wanted(path)).cloned());
         }
         files.retain(|path| !self.store.added.contains(path));
         files
+    }
+
+    /// What is on disk below `root`, as git would see it. In one run, each root is walked once.
+    pub fn walk(&self, root: &Path) -> Arc<Walk> {
+        let walk = || Walk::of(disk::walker(root));
+        if self.store.may_change { Arc::new(walk()) } else { self.derived(root, |_| walk()) }
+    }
+
+    /// Whether it serves one run of the command line, and no editor.
+    pub fn is_for_one_run(&self) -> bool {
+        !self.store.may_change
     }
 
     /// Whether files may change while it is in use.
@@ -186,6 +209,15 @@ impl Sources {
         match self.buffer(path) {
             Some(text) => Ok(text),
             None => Ok(disk::read_text(path)?.into()),
+        }
+    }
+
+    /// Like [`Self::read`] for a text that is not kept, and no further than the limit on a file's size.
+    pub fn look_at<T>(&self, path: &Path, look: impl FnOnce(&str) -> T) -> Result<T> {
+        ensure!(self.is_file(path), "it is not a file");
+        match self.buffer(path) {
+            Some(text) => Ok(look(&text)),
+            None => Ok(look(&decode(&disk::read_file(path)?).text)),
         }
     }
 

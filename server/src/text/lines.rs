@@ -1,3 +1,5 @@
+use std::cell::OnceCell;
+
 use memchr::{memchr2, memchr2_iter, memrchr2};
 
 /// What a column counts.
@@ -10,10 +12,16 @@ pub enum ColumnUnit {
 
 impl ColumnUnit {
     fn width(self, c: char) -> usize {
+        self.count(c.encode_utf8(&mut [0; 4]).as_bytes())
+    }
+
+    /// A character counts at its first byte, so `bytes` may be cut anywhere.
+    fn count(self, bytes: &[u8]) -> usize {
+        let characters = || bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
         match self {
-            Self::Utf8 => c.len_utf8(),
-            Self::Utf16 => c.len_utf16(),
-            Self::Character => 1,
+            Self::Utf8 => bytes.len(),
+            Self::Utf16 => characters() + bytes.iter().filter(|&&byte| byte >= 0xF0).count(),
+            Self::Character => characters(),
         }
     }
 }
@@ -28,23 +36,45 @@ pub struct Position {
 /// Lines end at `\n`, `\r\n` and `\r`, and nowhere else, as in the Language Server Protocol.
 pub struct LineIndex {
     starts: Vec<usize>,
+    /// For each unit, how many stand before each block. A minified file has all its findings on one line.
+    before_blocks: [OnceCell<Vec<usize>>; 3],
 }
+
+const BLOCK_BYTES: usize = 512;
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
         let ends = memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-        Self { starts: std::iter::once(0).chain(ends.map(|at| at + 1)).collect() }
+        Self {
+            starts: std::iter::once(0).chain(ends.map(|at| at + 1)).collect(),
+            before_blocks: Default::default(),
+        }
     }
 
     pub fn position(&self, text: &str, offset: usize, unit: ColumnUnit) -> Position {
         let offset = text.floor_char_boundary(offset);
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
-        let before = &text[self.starts[line]..offset];
-        let column =
-            if before.is_ascii() { before.len() } else { before.chars().map(|c| unit.width(c)).sum() };
+        let start = self.starts[line];
+        let column = if offset - start <= BLOCK_BYTES {
+            unit.count(&text.as_bytes()[start..offset])
+        } else {
+            self.units_before(text, offset, unit) - self.units_before(text, start, unit)
+        };
         Position { line, column }
+    }
+
+    fn units_before(&self, text: &str, offset: usize, unit: ColumnUnit) -> usize {
+        let before_blocks = self.before_blocks[unit as usize].get_or_init(|| {
+            let mut counts = vec![0];
+            for block in text.as_bytes().chunks(BLOCK_BYTES) {
+                counts.push(counts[counts.len() - 1] + unit.count(block));
+            }
+            counts
+        });
+        let block = offset / BLOCK_BYTES;
+        before_blocks[block] + unit.count(&text.as_bytes()[block * BLOCK_BYTES..offset])
     }
 
     /// A position past the end of its line or of the text is clamped to that end.
@@ -111,6 +141,20 @@ mod tests {
         for (unit, column) in [(Utf8, 6), (Utf16, 3), (Character, 2)] {
             assert_eq!(lines.position(text, 6, unit).column, column);
             assert_eq!(lines.offset(text, Position { line: 0, column }, unit), 6);
+        }
+    }
+
+    #[test]
+    fn columns_on_a_long_line() {
+        let text = format!("é\n{}", "é😀x".repeat(1000));
+        let lines = LineIndex::new(&text);
+        for (unit, width) in [(Utf8, 7), (Utf16, 4), (Character, 3)] {
+            for count in 0..=1000 {
+                assert_eq!(
+                    lines.position(&text, 3 + 7 * count, unit),
+                    Position { line: 1, column: width * count }
+                );
+            }
         }
     }
 

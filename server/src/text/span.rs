@@ -91,3 +91,9 @@ impl Index<Span> for String {
         &self.as_str()[span]
     }
 }
+
+/// Those of `spans` that touch `offset`. They must be in order, and not overlap.
+pub fn touching(spans: &[Span], offset: usize) -> impl Iterator<Item = Span> {
+    let later = &spans[spans.partition_point(|span| span.end < offset)..];
+    later.iter().copied().take_while(move |span| span.start <= offset)
+}

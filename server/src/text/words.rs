@@ -91,6 +91,6 @@ pub fn has_word(text: &str, name: &str) -> bool {
 
 /// The first such place.
 pub fn find_word(text: &str, name: &str) -> Option<usize> {
-    let mut places = text.match_indices(name).map(|(at, _)| at);
+    let mut places = memchr::memmem::find_iter(text.as_bytes(), name);
     places.find(|&at| !text[..at].ends_with(is_in_name) && word_at(text, at) == name)
 }

@@ -11,7 +11,13 @@ impl Excerpt {
     /// `secrets` are masked. `None` where there is nothing to see, or too much, as in a minified file.
     pub fn new(text: &str, span: Span, secrets: &[Span]) -> Option<Self> {
         const LONGEST: usize = 2000;
-        let lines = Span::new(line_start(text, span.start), line_end(text, span.end));
+        let near = Span::new(
+            text.floor_char_boundary(span.start.saturating_sub(LONGEST + 1)),
+            text.ceil_char_boundary(span.end + LONGEST + 1),
+        );
+        let within = span.within(near);
+        let lines = Span::new(line_start(&text[near], within.start), line_end(&text[near], within.end))
+            .shifted(near.start);
         let secrets = &secrets[secrets.partition_point(|secret| secret.end <= lines.start)..];
         let secrets = &secrets[..secrets.partition_point(|secret| secret.start < lines.end)];
         if span.is_empty() || lines.len() > LONGEST || secrets.iter().any(|secret| secret.overlaps(span)) {

@@ -31,10 +31,9 @@ pub fn of(file: &File, diagnostics: &[Diagnostic], names: &Names, with_edits: bo
         safe: fix.is_safe,
         edits: with_edits.then(|| printable_edits(file, &edits, names)).flatten().unwrap_or_default(),
     };
-    let each =
-        diagnostics.iter().zip(file.proven_fixes(diagnostics)).zip(file.fixes_in_other_files(diagnostics));
+    let each = file.proven_fixes(diagnostics).into_iter().zip(file.fixes_in_other_files(diagnostics));
     let mut all = Vec::new();
-    for ((diagnostic, own), elsewhere) in each {
+    for ((own, elsewhere), migrations) in each.zip(proven_migrations(file, diagnostics, names)) {
         let own = own
             .into_iter()
             .map(|(fix, edits)| (fix, vec![FileEdit { file: file.context().file.clone(), edits }]));
@@ -42,13 +41,29 @@ pub fn of(file: &File, diagnostics: &[Diagnostic], names: &Names, with_edits: bo
             .into_iter()
             .filter(|(_, edit)| names.is_input(&edit.file))
             .map(|(fix, edit)| (fix, vec![edit]));
-        let migrations = diagnostic
-            .finding
-            .fixes
-            .iter()
-            .filter(|fix| fix.migration.iter().all(|edit| names.is_input(&edit.file)))
-            .filter_map(|fix| Some((fix, file.proven_migration(diagnostic, fix)?)));
         all.push(own.chain(elsewhere).chain(migrations).map(report).collect());
+    }
+    all
+}
+
+/// For each diagnostic, the fixes that change several files together.
+fn proven_migrations<'a>(
+    file: &File,
+    diagnostics: &'a [Diagnostic],
+    names: &Names,
+) -> Vec<Vec<(&'a Fix, Vec<FileEdit>)>> {
+    let (mut indices, mut fixes) = (Vec::new(), Vec::new());
+    for (index, diagnostic) in diagnostics.iter().enumerate() {
+        for fix in &diagnostic.finding.fixes {
+            if fix.migration.iter().all(|edit| names.is_input(&edit.file)) {
+                indices.push(index);
+                fixes.push((diagnostic, fix));
+            }
+        }
+    }
+    let mut all = vec![Vec::new(); diagnostics.len()];
+    for ((index, &(_, fix)), edits) in indices.into_iter().zip(&fixes).zip(file.proven_migrations(&fixes)) {
+        all[index].extend(edits.map(|edits| (fix, edits)));
     }
     all
 }

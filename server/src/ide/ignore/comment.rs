@@ -86,15 +86,16 @@ impl Ignore {
         let finding = |span, message, title: &str, edit| {
             unused_ignore::RULE.finding(span, message).fix(Fix::new(title, [Edit::Text(edit)]).safe())
         };
-        let misspelt = self.rules.iter().filter_map(|(id, span)| {
-            let meant = TOOLBOX.nearest_rule(id).filter(|meant| meant != id)?;
-            Some(finding(
-                *span,
-                explain(id),
-                &format!("Change to `{meant}`"),
-                TextEdit::replace(*span, meant),
-            ))
-        });
+        let misspelt =
+            self.rules.iter().filter(|(id, _)| TOOLBOX.rule(id).is_none()).filter_map(|(id, span)| {
+                let meant = TOOLBOX.nearest_rule(id)?;
+                Some(finding(
+                    *span,
+                    explain(id),
+                    &format!("Change to `{meant}`"),
+                    TextEdit::replace(*span, meant),
+                ))
+            });
         let misspelt: Vec<_> = misspelt.collect();
         if !misspelt.is_empty() {
             return misspelt;

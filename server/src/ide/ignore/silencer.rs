@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use crate::analysis::Rule;
+use crate::analysis::{Rule, View};
 use crate::ide::file::FilePart;
 use crate::ide::{Diagnostic, File};
 use crate::rules::{coverage, unreadable_file, unused_ignore};
@@ -54,11 +54,14 @@ impl<'a> Silencer<'a> {
             return false;
         }
         let (text, start) = (self.file.text(), diagnostic.span.start);
-        let anchors = self.file.views_at(start).flat_map(|(view, offset)| {
-            let syntax = view.document.syntax();
-            let anchors = [Some(syntax.comment_anchor(offset)), syntax.commentable_line(offset)];
-            anchors.into_iter().flatten().map(move |anchor| view.span_in_file(Span::at(anchor)).start)
-        });
+        let own_view = self.file.part_at(start).map(|part| self.file.view(part, diagnostic.view));
+        let views = std::iter::successors(own_view, View::outer);
+        let anchors =
+            views.filter_map(|view| Some((view.offset_of(start)?, view))).flat_map(|(offset, view)| {
+                let syntax = view.document.syntax();
+                let anchors = [Some(syntax.comment_anchor(offset)), syntax.commentable_line(offset)];
+                anchors.into_iter().flatten().map(move |anchor| view.span_in_file(Span::at(anchor)).start)
+            });
         let lines: HashSet<_> =
             anchors.chain([start]).map(|offset| Some(line_start(text, offset))).chain([None]).collect();
         let mut is_silenced = false;

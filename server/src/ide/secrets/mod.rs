@@ -17,7 +17,7 @@ impl File {
         self.secrets.get_or_init(|| {
             let mut spans = Vec::new();
             for part in self.parts.iter().filter(|part| self.may_hold_secrets(&self.text()[part.span])) {
-                for view in self.views(part) {
+                for view in self.views(&self.briefly(part)) {
                     let found = Search::new(self, &view).run();
                     spans.extend(found.into_iter().map(|span| view.span_in_file(span)));
                 }
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
         }
         self.text.by_name();
         self.text.by_data_key();
-        for other in self.file.reader.other_texts() {
+        for other in self.document.reading.texts_that_may_use_it(self.document) {
             self.text.used_by(other);
         }
         if source.contains("ecret") || source.contains("stringData") {

@@ -55,7 +55,7 @@ fn has_literal(expression: &str, is_yaml: bool) -> bool {
 
 pub fn mentions_secrets(source: &str) -> bool {
     ["ecret", "stringData"].iter().any(|word| source.contains(word))
-        || mentions_write_only(source.as_bytes())
+        || mentions_write_only(source)
         || SECRET_NAME.is_match(source)
 }
 
@@ -95,7 +95,7 @@ impl<'a> TextSearch<'a> {
     fn values_of(&self, name: &str) -> Vec<Span> {
         let source = self.source;
         let mut values = Vec::new();
-        for (at, _) in source.match_indices(name) {
+        for at in memchr::memmem::find_iter(source.as_bytes(), name) {
             let end = at + name.len();
             if source[..at].ends_with(is_in_name) || source[end..].starts_with(is_in_name) {
                 continue;
@@ -157,11 +157,10 @@ impl<'a> TextSearch<'a> {
 
     /// The locals and variables that another file of a Terraform module gives to a secret.
     pub fn used_by(&mut self, other: &'a str) {
+        let has_secret = other.contains("kubernetes_secret");
         for root in ["local.", "var."] {
             for (at, _) in other.match_indices(root) {
-                if !mentions_secrets(&other[line_start(other, at)..at])
-                    && !(other.contains("kubernetes_secret"))
-                {
+                if !has_secret && !mentions_secrets(&other[line_start(other, at)..at]) {
                     continue;
                 }
                 let name = other[at + root.len()..].split(|c| !is_in_name(c)).next().unwrap_or_default();

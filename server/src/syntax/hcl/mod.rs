@@ -3,9 +3,11 @@
 mod align;
 pub mod json;
 mod native;
+mod outline;
 mod term;
 mod write;
 
 pub use native::parse_blocks;
+pub use outline::top_level_blocks;
 pub use term::{Block, Derivation, Field, Flow, Step, Term, TermKind, Word};
 pub use write::Hcl;

@@ -37,14 +37,17 @@ const NEVER_NULL: [&str; 8] =
 
 struct HclLower<'a> {
     source: &'a str,
+    /// Where `source` starts in its file.
+    start: usize,
     /// Where every span points, for an expression that was lifted out of a JSON string.
     stand_in: Option<Span>,
     depth: Cell<usize>,
     was_too_deep: Cell<bool>,
 }
 
-pub fn lower(root: Node, source: &str) -> (Vec<Block>, Option<ParseError>) {
-    let lower = HclLower { source, stand_in: None, depth: Cell::new(0), was_too_deep: Cell::new(false) };
+pub fn lower(root: Node, source: &str, start: usize) -> (Vec<Block>, Option<ParseError>) {
+    let lower =
+        HclLower { source, start, stand_in: None, depth: Cell::new(0), was_too_deep: Cell::new(false) };
     let mut blocks = Vec::new();
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
@@ -57,9 +60,11 @@ pub fn lower(root: Node, source: &str) -> (Vec<Block>, Option<ParseError>) {
     (blocks, lower.was_too_deep.get().then(|| syntax_tree::limit(syntax_tree::too_deep())))
 }
 
-pub fn parse_blocks(source: &str) -> Vec<Block> {
+/// The blocks in one part of a file.
+pub fn parse_blocks(text: &str, part: Span) -> Vec<Block> {
+    let source = &text[part];
     let tree = syntax_tree::parse(&tree_sitter_hcl::LANGUAGE.into(), source, None);
-    tree.map(|tree| lower(tree.root_node(), source).0).unwrap_or_default()
+    tree.map(|tree| lower(tree.root_node(), source, part.start).0).unwrap_or_default()
 }
 
 /// The template that a JSON string at `span` holds.
@@ -77,6 +82,7 @@ pub fn template(text: &str, span: Span) -> Option<Term> {
     Some(
         HclLower {
             source: &source,
+            start: 0,
             stand_in: Some(span),
             depth: Cell::new(0),
             was_too_deep: Cell::new(false),
@@ -87,7 +93,7 @@ pub fn template(text: &str, span: Span) -> Option<Term> {
 
 impl HclLower<'_> {
     fn span(&self, node: Node) -> Span {
-        self.stand_in.unwrap_or(syntax_tree::span(node))
+        self.stand_in.unwrap_or(syntax_tree::span(node).shifted(self.start))
     }
 
     fn text(&self, node: Node) -> &str {
@@ -153,8 +159,8 @@ impl HclLower<'_> {
         let Block { keyword, mut labels, span, body } = self.block(node)?;
         Some(match (keyword.text.as_str(), labels.pop()) {
             ("dynamic", Some(name)) => {
-                let iterator =
-                    body.field("iterator").map_or(&*name.text, |term| &self.source[term.span]).to_owned();
+                let written = |term: &Term| &self.source[term.span.within(Span::at(self.start))];
+                let iterator = body.field("iterator").map_or(&*name.text, written).to_owned();
                 let repeats =
                     body.field("for_each").map(|over| Box::new(Repetition { over: over.clone(), iterator }));
                 Field { key: name, span, value: body.field("content")?.clone(), repeats }

@@ -3,7 +3,7 @@
 use crate::text::Span;
 
 /// A top-level block.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Block {
     pub keyword: Word,
     pub labels: Vec<Word>,

@@ -124,7 +124,7 @@ impl Hcl {
             Err(error) => return (hcl, vec![error]),
         };
         let root = tree.root_node();
-        let (blocks, limit) = native::lower(root, source);
+        let (blocks, limit) = native::lower(root, source, 0);
         let mut errors = syntax_tree::errors(root, source, ParseErrorKind::Syntax);
         errors.extend(limit);
         hcl.text.comments = syntax_tree::comments(root, source).into();

@@ -7,7 +7,7 @@ use super::hosts::{ShellHost, Snippet};
 use super::words::{ShellCommand, command_at};
 use crate::model::{Edit, Literal, Str, UNKNOWN_TEXT};
 use crate::syntax::{Commented, CursorFill, Keywords, Syntax, syntax_tree};
-use crate::text::{Span, TextEdit, line_end, line_start};
+use crate::text::{Span, TextEdit, line_end, line_start, touching};
 
 pub struct Shell {
     text: Commented,
@@ -33,6 +33,17 @@ impl Shell {
         let text = Commented { source: source.into(), comments: Rc::from(comments) };
         (Self { text, host, strings, unbroken: OnceCell::new() }, commands)
     }
+}
+
+/// In order, with those that overlap made one.
+fn joined(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable();
+    spans.dedup_by(|next, kept| {
+        let overlaps = next.start < kept.end;
+        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+        overlaps
+    });
+    spans
 }
 
 fn read(
@@ -138,15 +149,15 @@ impl Syntax for Shell {
 
     fn commentable_line(&self, offset: usize) -> Option<usize> {
         let source = &*self.text.source;
-        let unbroken = self.unbroken.get_or_init(|| self.host.unbroken(source));
+        let unbroken =
+            self.unbroken.get_or_init(|| joined([self.host.unbroken(source), self.strings.clone()].concat()));
         let mut line = line_start(source, offset);
         loop {
             let above = source[..line].strip_suffix('\n').map(|above| above.trim_end_matches('\r'));
             // A backslash at the end of a comment joins nothing.
             let backslash = above.and_then(|above| above.strip_suffix('\\')).map(str::len);
-            let backslash =
-                backslash.filter(|at| !self.text.comments.iter().any(|comment| comment.touches(*at)));
-            let around = unbroken.iter().chain(&self.strings).find(|run| run.start < line && line < run.end);
+            let backslash = backslash.filter(|at| touching(&self.text.comments, *at).next().is_none());
+            let around = touching(unbroken, line).find(|run| run.start < line && line < run.end);
             match around.map(|run| run.start).or(backslash) {
                 Some(earlier) => line = line_start(source, earlier),
                 None => return Some(line),

@@ -5,17 +5,20 @@
 
 mod cursor;
 mod flow;
+mod parser_text;
 mod repair;
 mod scalar;
 mod split;
 mod template;
 mod tree;
+mod unread;
 mod write;
 
 pub use repair::parse;
 pub use scalar::ScalarRules;
 pub use split::split;
 pub use template::is_template;
+pub use unread::{Interest, block_under, has_anchor};
 pub use write::Yaml;
 
 #[cfg(test)]

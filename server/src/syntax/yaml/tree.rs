@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::template::Hidden;
+use super::parser_text::ParserText;
+use super::template::{Hidden, Hole};
 use super::{ScalarRules, scalar};
 use crate::limits;
 use crate::model::{Entry, Map, Node, Presence, Str, Value};
@@ -53,6 +54,7 @@ struct Builder<'a> {
     masked: &'a str,
     hidden: &'a Hidden,
     rules: ScalarRules,
+    input: &'a ParserText<'a>,
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Anchor>,
     marks: Marks,
@@ -65,13 +67,15 @@ struct Builder<'a> {
     in_flow: bool,
 }
 
-pub fn build(source: &str, masked: &str, hidden: &Hidden, rules: ScalarRules) -> Tree {
+pub fn build(source: &str, masked: &str, hidden: &Hidden, unread: &[Hole], rules: ScalarRules) -> Tree {
+    let input = ParserText::new(masked, unread);
     let mut builder = Builder {
         source,
         masked,
         hidden,
         rules,
-        parser: Parser::new_from_str(masked),
+        input: &input,
+        parser: Parser::new_from_str(&input.text),
         anchors: HashMap::new(),
         marks: Marks::default(),
         stop: None,
@@ -109,19 +113,36 @@ impl<'a> Builder<'a> {
         if self.stop.is_some() {
             return None;
         }
+        let input = self.input;
         match self.parser.next_event()? {
             Ok((event, span)) => {
                 let clamp = |offset: usize| self.source.floor_char_boundary(offset);
-                Some((event, Span::new(clamp(span.start.index()), clamp(span.end.index()))))
+                let (start, end) =
+                    (input.start_in_source(span.start.index()), input.end_in_source(span.end.index()));
+                // What touches the cut may be only the start of a value.
+                if self.built > limits::VALUES || input.cut_at.is_some_and(|cut| end >= cut) {
+                    return self.too_many(start);
+                }
+                Some((event, Span::new(clamp(start), clamp(end))))
             }
-            Err(error) if error.info().contains("recursion limit") => self.too_deep(error.marker().index()),
             Err(error) => {
+                let offset = input.start_in_source(error.marker().index());
+                if error.info().contains("recursion limit") {
+                    return self.too_deep(offset);
+                }
+                if input.cut_at.is_some() {
+                    return self.too_many(self.marks.scalars.last().map_or(0, |last| last.end));
+                }
                 // What follows a colon quotes the text, which may be a secret.
-                let reason = error.info().split(": `").next().unwrap_or_default();
-                self.halt(error.marker().index(), reason, false);
+                self.halt(offset, error.info().split(": `").next().unwrap_or_default(), false);
                 None
             }
         }
+    }
+
+    fn too_many<T>(&mut self, offset: usize) -> Option<T> {
+        self.halt(offset, format!("it has more than {} values", limits::VALUES), true);
+        None
     }
 
     fn too_deep<T>(&mut self, offset: usize) -> Option<T> {
@@ -385,6 +406,7 @@ impl<'a> Builder<'a> {
         for value in &merged {
             merge(&mut map, value);
         }
+        map.entries.shrink_to_fit();
         Node::map(span, map)
     }
 

@@ -4,12 +4,14 @@ use std::cell::OnceCell;
 
 use super::flow::Line;
 use super::tree::Marks;
-use super::{ScalarRules, cursor, repair, scalar};
+use super::{Interest, ScalarRules, cursor, repair, scalar};
 use crate::model::UNKNOWN_TEXT;
 use crate::model::{Edit, Entry, Literal, Node, Str, Value};
 use crate::syntax::layout::{self, Layout};
 use crate::syntax::{Commented, CursorFill, Keywords, ParseError, ParseErrorKind, Syntax};
-use crate::text::{Span, TextEdit, indent_at, json_strings, line_end, line_ending, line_start, starts_line};
+use crate::text::{
+    Span, TextEdit, indent_at, json_strings, line_end, line_ending, line_start, starts_line, touching,
+};
 
 pub struct Yaml {
     text: Commented,
@@ -70,19 +72,17 @@ impl Syntax for Yaml {
     }
 
     fn comment_anchor(&self, offset: usize) -> usize {
-        let mut scalars = self.marks.block_scalars.iter().chain(&self.marks.scalars);
-        scalars.find(|scalar| scalar.touches(offset)).map_or(offset, |scalar| scalar.start)
+        self.scalars_touching(offset).next().map_or(offset, |scalar| scalar.start)
     }
 
     fn commentable_line(&self, offset: usize) -> Option<usize> {
         let source = self.source();
         let mut line = line_start(source, self.comment_anchor(offset));
         loop {
-            let mut scalars = self.marks.block_scalars.iter().chain(&self.marks.scalars);
             let (above, rest) = (source[..line].trim_end(), source[line..].trim_start());
             // A template's `{{-` and `-}}` remove a line break, which would join a comment to other text.
             let is_joined = self.is_template && (above.ends_with("-}}") || rest.starts_with("{{-"));
-            line = match scalars.find(|scalar| scalar.start < line && line < scalar.end) {
+            line = match self.scalars_touching(line).find(|scalar| scalar.start < line && line < scalar.end) {
                 Some(scalar) => line_start(source, scalar.start),
                 None if !is_joined && !rest.starts_with('#') => return Some(line),
                 None if above.is_empty() => return None,
@@ -106,7 +106,17 @@ fn is_json(source: &str) -> bool {
 impl Yaml {
     /// One document, with its values and its errors.
     pub fn parse(source: &str, is_template: bool, rules: ScalarRules) -> (Self, Node, Vec<ParseError>) {
-        let (tree, mut errors) = repair::parse(source, is_template, rules);
+        Self::parse_for(source, is_template, rules, None)
+    }
+
+    /// The same, without the large parts that are of no `interest`.
+    pub fn parse_for(
+        source: &str,
+        is_template: bool,
+        rules: ScalarRules,
+        interest: Option<Interest>,
+    ) -> (Self, Node, Vec<ParseError>) {
+        let (tree, mut errors) = repair::parse(source, is_template, rules, interest);
         for error in &mut errors {
             if is_template && error.kind == ParseErrorKind::Syntax {
                 error.kind = ParseErrorKind::MaybeValid;
@@ -118,6 +128,11 @@ impl Yaml {
             tree.root,
             errors,
         )
+    }
+
+    /// A block scalar comes first, with its header.
+    fn scalars_touching(&self, offset: usize) -> impl Iterator<Item = Span> {
+        touching(&self.marks.block_scalars, offset).chain(touching(&self.marks.scalars, offset))
     }
 
     /// A string's text, also where a template or a variable fills in a part of it.
@@ -362,7 +377,7 @@ impl Yaml {
             .find(|entry| keys[0] == "metadata" && *entry.key == *"kind" && entry.is_certain());
         let end = after_kind.map_or(parent.span.end, |entry| entry.span.end);
         // What follows a block scalar or a template's last entry may still belong to it.
-        let is_open_ended = self.marks.block_scalars.iter().any(|scalar| scalar.end == end)
+        let is_open_ended = touching(&self.marks.block_scalars, end).any(|scalar| scalar.end == end)
             || (after_kind.is_none() && self.is_template && self.action_follows(parent.span));
         if !is_open_ended {
             return Some(TextEdit::insert(line_end(self.source(), end), [layout.newline(), &entry].concat()));

@@ -13,7 +13,10 @@ pub struct Flux;
 impl Tool for Flux {
     fn words(&self) -> Words {
         // The start of an `apiVersion`, where the bare group is also in the labels of all that Flux applies.
-        Words { checked: &[".toolkit.fluxcd.io/v"], ..Words::NONE }
+        Words {
+            may_fire: |glance| glance.has_in_code(".toolkit.fluxcd.io/v") && glance.may_hold_objects(),
+            ..Words::NONE
+        }
     }
 
     fn annotations(&self) -> Option<&'static AnnotationTable> {

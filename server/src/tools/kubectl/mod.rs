@@ -29,7 +29,7 @@ pub struct Kubectl;
 
 impl Tool for Kubectl {
     fn words(&self) -> Words {
-        Words { may_fire: |_, text, _| reader::may_wait(text), ..Words::NONE }
+        Words { may_fire: reader::may_be_in, ..Words::NONE }
     }
 
     fn rules(&self) -> &'static [RuleChecks] {

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::invocation::Invocation;
-use crate::analysis::{Document, Embedded, Language, Reader, Reading};
+use crate::analysis::{Document, Embedded, Glance, Language, Reader, Reading};
 use crate::model::{Entry, Item, Map, Node, Str, UNKNOWN_TEXT, Value};
 use crate::syntax::Syntax;
 use crate::syntax::shell::{Shell, ShellCommand, ShellHost};
@@ -20,6 +20,19 @@ pub fn may_wait(text: &[u8]) -> bool {
         && ["kubectl", "KUBECTL", "oc wait", "oc rollout", "oc -", "oc \\", "OC)", "OC}", "$OC"]
             .into_iter()
             .any(has)
+}
+
+/// A closer test, for a whole document.
+pub fn may_be_in(glance: Glance) -> bool {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_./".contains(c);
+    let is_own_word = |span: Span| {
+        !glance.text[..span.start].ends_with(is_in_name) && !glance.text[span.end..].starts_with(is_in_name)
+    };
+    // A program's commands are read only in Pulumi's `local.Command`.
+    let may_hold_shell = || !glance.language.is_program() || (glance.has("ulumi") && glance.has("Command"));
+    may_wait(glance.text.as_bytes())
+        && ["wait", "rollout"].into_iter().any(|verb| glance.in_code(verb).any(is_own_word))
+        && may_hold_shell()
 }
 
 /// For a list of an interpreter's words.

@@ -6,7 +6,6 @@ mod reader;
 
 use std::rc::Rc;
 
-use manifest::Purpose;
 pub use reader::{ManifestReader, Templating};
 
 use crate::analysis::{Context, Language, Reader, Tool, Vocabulary};
@@ -14,10 +13,15 @@ use crate::analysis::{Context, Language, Reader, Tool, Vocabulary};
 pub struct Kubernetes;
 
 impl Tool for Kubernetes {
-    fn reader(&self, context: &Context, text: &str, _: &'static Vocabulary) -> Option<Rc<dyn Reader>> {
+    fn reader(
+        &self,
+        context: &Context,
+        text: &str,
+        vocabulary: &'static Vocabulary,
+    ) -> Option<Rc<dyn Reader>> {
         if !matches!(context.language, Language::Yaml | Language::Json) {
             return None;
         }
-        Some(Rc::new(ManifestReader::new(Templating::of_file(context, text), Purpose::Manifest)))
+        Some(Rc::new(ManifestReader::of_file(Templating::of_file(context, text), vocabulary)))
     }
 }

@@ -1,11 +1,11 @@
 use std::path::Path;
 
 use super::manifest::{self, Purpose};
-use crate::analysis::{Context, Document, Embedded, Reader, Reading};
-use crate::model::{Item, Str};
+use crate::analysis::{Context, Document, Embedded, Glance, Language, Reader, Reading, Vocabulary};
+use crate::model::{Item, Node, Str};
 use crate::source::Sources;
-use crate::syntax::yaml::{self, ScalarRules, Yaml};
-use crate::syntax::{ParseErrorKind, Syntax};
+use crate::syntax::yaml::{self, Interest, ScalarRules, Yaml};
+use crate::syntax::{ParseError, ParseErrorKind, Syntax};
 use crate::text::Span;
 use crate::tools::kubectl::yaml_steps;
 
@@ -53,11 +53,29 @@ pub struct ManifestReader {
     purpose: Purpose,
     /// How many strings the text is nested in.
     depth: usize,
+    /// It tells which parts of a large document are worth reading. Without one, all are.
+    vocabulary: Option<&'static Vocabulary>,
 }
 
 impl ManifestReader {
     pub fn new(templating: Templating, purpose: Purpose) -> Self {
-        Self { templating, purpose, depth: 0 }
+        Self { templating, purpose, depth: 0, vocabulary: None }
+    }
+
+    pub fn of_file(templating: Templating, vocabulary: &'static Vocabulary) -> Self {
+        Self { vocabulary: Some(vocabulary), ..Self::new(templating, Purpose::Manifest) }
+    }
+
+    fn parse(&self, source: &str) -> (Yaml, Node, Vec<ParseError>) {
+        let is_template = self.templating != Templating::None;
+        let Some(vocabulary) = self.vocabulary else {
+            return Yaml::parse(source, is_template, ScalarRules::Manifest);
+        };
+        let interest = Interest {
+            in_part: &|text| vocabulary.may_have_findings(Glance::new(Language::Yaml, text)),
+            in_schema: &|text| vocabulary.may_have_keys(Glance::new(Language::Yaml, text)),
+        };
+        Yaml::parse_for(source, is_template, ScalarRules::Manifest, Some(interest))
     }
 
     /// Reads the documents in a string.
@@ -79,8 +97,7 @@ impl Reader for ManifestReader {
     }
 
     fn read(&self, source: &str) -> Document {
-        let (yaml, root, mut errors) =
-            Yaml::parse(source, self.templating != Templating::None, ScalarRules::Manifest);
+        let (yaml, root, mut errors) = self.parse(source);
         let found = manifest::find(&root, &self.purpose);
         if found.has_records {
             for error in &mut errors {
@@ -94,7 +111,8 @@ impl Reader for ManifestReader {
             } else {
                 Templating::of_text(&host)
             };
-            embedded.extend(Self { templating, purpose, depth: self.depth }.read_embedded(&host));
+            embedded
+                .extend(Self { depth: self.depth, ..Self::new(templating, purpose) }.read_embedded(&host));
         }
         let mut items: Vec<_> = found.objects.into_iter().map(Item::Object).collect();
         if !found.has_records {

@@ -49,10 +49,10 @@ pub struct Pulumi;
 impl Tool for Pulumi {
     fn words(&self) -> Words {
         Words {
-            checked: &["timeouts", "skip_await"],
+            completed: &["timeouts", "skip_await"],
             hinted: &["Release"],
             risky: &["kipAwait", "skip_await"],
-            may_fire: write_only::may_be_in,
+            may_fire: |glance| keys::may_be_in(glance) || write_only::may_be_in(glance),
             ..Words::NONE
         }
     }
@@ -74,6 +74,7 @@ impl Tool for Pulumi {
         if matches!(context.language, Language::PulumiYaml | Language::StackConfiguration) {
             let is_program = context.language == Language::PulumiYaml;
             return Some(Rc::new(PulumiYamlReader {
+                file: context.file.clone(),
                 templating: Templating::of_file(context, text),
                 is_program,
             }));

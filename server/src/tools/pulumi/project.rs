@@ -17,6 +17,17 @@ fn project_root<'a>(sources: &Sources, file: &'a FileId) -> Option<&'a Path> {
     file.folder().ancestors().find(|folder| sources.is_file(&folder.join("Pulumi.yaml")))
 }
 
+pub fn is_in_one(sources: &Sources, folder: &Path) -> bool {
+    struct InProject(bool);
+    let look = |sources: &Sources| {
+        InProject(
+            sources.is_file(&folder.join("Pulumi.yaml"))
+                || folder.parent().is_some_and(|parent| is_in_one(sources, parent)),
+        )
+    };
+    sources.derived(folder, look).0
+}
+
 /// Whether another file may use `name`, which `file` declares at its top level. Go and Java share names within a
 /// folder. Python shares them with whatever imports the module.
 pub fn is_used_elsewhere(sources: &Sources, file: &FileId, name: &str) -> bool {

@@ -2,23 +2,26 @@
 
 use std::rc::Rc;
 
-use memchr::memmem;
-
 use super::program::sdks;
 use super::releases;
 use crate::analysis::{
-    Context, Finding, Language, Omission, Package, ReleaseInUse, Slot, WriteOnlyHandling,
-    write_only_attributes,
+    Context, Finding, Glance, Language, Omission, Package, ReleaseInUse, Slot, WriteOnlyHandling,
+    mentions_write_only, names_write_only_attribute, write_only_attributes,
 };
 use crate::catalog::write_only::{Attribute, CATALOG, Pairing};
 use crate::model::{Item, ResourceType};
 use crate::rules::write_only_omitted;
 use crate::text::{camel_case, markdown, snake_case};
 
-pub fn may_be_in(language: Language, text: &[u8], lists_schemas: bool) -> bool {
-    lists_schemas
-        && (language == Language::PulumiYaml
-            || (language.has_providers() && memmem::find(text, b"ulumi").is_some()))
+pub fn may_be_in(glance: Glance) -> bool {
+    let is_read = match glance.language {
+        // A file of Go imports every package that it uses.
+        Language::Go => glance.has("ulumi"),
+        language => language.is_program() || language == Language::PulumiYaml,
+    };
+    let may_be_listed =
+        || glance.language == Language::PulumiYaml || glance.has("ulumi") || mentions_write_only(glance.text);
+    is_read && (names_write_only_attribute(glance.text) || (glance.lists_schemas && may_be_listed()))
 }
 
 pub fn slots<'a>(item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {

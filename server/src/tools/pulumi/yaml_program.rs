@@ -7,6 +7,7 @@ use super::declared::{Declaration, Declared};
 use super::token::Token;
 use crate::limits;
 use crate::model::{AttributeRead, Computed, Entry, Item, Map, Node, Str, Value};
+use crate::source::FileId;
 use crate::syntax::values::{self, Concatenation};
 use crate::text::Span;
 use crate::tools::kubernetes::manifest;
@@ -19,7 +20,7 @@ pub struct Reused {
     pub pinned: Vec<Span>,
 }
 
-pub fn read(root: &Node, source: &Rc<str>) -> (Declared, Reused) {
+pub fn read(root: &Node, source: &Rc<str>, file: &FileId) -> (Declared, Reused) {
     let mut declared = Declared::default();
     let mut reused = Reused::default();
     for program in
@@ -32,6 +33,7 @@ pub fn read(root: &Node, source: &Rc<str>) -> (Declared, Reused) {
             key: "".into(),
             budget: limits::EXPANSION,
             depth: 0,
+            is_cut_short: false,
         };
         // A parent may stand below its child, so those with no parent come first.
         let mut resources: Vec<_> = program.entries_at(&["resources"]).collect();
@@ -40,6 +42,14 @@ pub fn read(root: &Node, source: &Rc<str>) -> (Declared, Reused) {
             declared.add_entry(entry, &variables.resolved(&entry.value));
         }
         variables.add_reused(&mut reused);
+        if variables.is_cut_short {
+            tracing::info!(
+                "{}: some values are unknown, since its variables refer to themselves, nest more than {} levels deep or expand to more than {} values",
+                file.name(),
+                limits::NESTING,
+                limits::EXPANSION
+            );
+        }
     }
     declared.items.sort_by_key(|item| item.extent().start);
     declared.items.extend(configuration(root).into_iter().chain(reads(root)));
@@ -114,6 +124,8 @@ struct Variables<'a> {
     key: Rc<str>,
     budget: usize,
     depth: usize,
+    /// A limit has made a value unknown.
+    is_cut_short: bool,
 }
 
 struct Use {
@@ -143,7 +155,9 @@ impl Variables<'_> {
     fn resolved(&mut self, node: &Node) -> Node {
         self.budget = self.budget.saturating_sub(1 + node.text().map_or(0, |text| text.len() / 16));
         self.depth += 1;
-        let known = if self.budget > 0 && self.depth <= limits::NESTING { self.known(node) } else { None };
+        let is_within_limits = self.budget > 0 && self.depth <= limits::NESTING;
+        self.is_cut_short |= !is_within_limits;
+        let known = if is_within_limits { self.known(node) } else { None };
         self.depth -= 1;
         known.unwrap_or_else(|| {
             Node::new(node.span, Value::Computed(Rc::new(Computed::written_at(self.source, node.span))))

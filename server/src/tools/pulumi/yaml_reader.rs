@@ -1,14 +1,16 @@
 use super::yaml_program;
 use crate::analysis::{Document, Reader, Reading};
 use crate::model::{Edit, Entry};
+use crate::source::FileId;
 use crate::syntax::Syntax;
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
 use crate::text::{Span, TextEdit};
 use crate::tools::kubernetes::Templating;
 
 /// Reads a Pulumi YAML program, or a stack's configuration.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct PulumiYamlReader {
+    pub file: FileId,
     pub templating: Templating,
     pub is_program: bool,
 }
@@ -23,12 +25,12 @@ impl Reader for PulumiYamlReader {
         let (mut yaml, root, errors) = Yaml::parse(source, self.templating != Templating::None, rules);
         if !self.is_program {
             let found = yaml_program::configuration(&root).into_iter().collect();
-            return Document::new(PulumiYamlReading { reader: *self, yaml }, found, errors);
+            return Document::new(PulumiYamlReading { reader: self.clone(), yaml }, found, errors);
         }
-        let (mut declared, reused) = yaml_program::read(&root, &yaml.text().source);
+        let (mut declared, reused) = yaml_program::read(&root, &yaml.text().source, &self.file);
         declared.mark_release_values(|entry| !reused.all.iter().any(|shared| shared.covers(entry)));
         yaml.mark_reused(reused.all, reused.pinned);
-        declared.into_document(PulumiYamlReading { reader: *self, yaml }, errors)
+        declared.into_document(PulumiYamlReading { reader: self.clone(), yaml }, errors)
     }
 
     fn suits(&self, text: &str) -> bool {

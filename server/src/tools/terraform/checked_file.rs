@@ -1,32 +1,41 @@
 //! The Terraform file that is being checked, as the rules about flows see it.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use super::flow::{Route, Sink};
 use super::migration;
-use super::module::Siblings;
 use super::reader::module_of;
 use super::uses::Uses;
-use super::whole_module::WholeModule;
+use super::whole_module::{FileBlock, WholeModule};
 use super::write_only::slots;
-use crate::analysis::{Context, Document, Finding, Slot};
+use crate::analysis::{Context, Document, Finding, Fix, Slot};
 use crate::model::{Entry, Item};
 
 pub struct CheckedFile<'a> {
     pub module: &'a WholeModule,
     pub context: &'a Context,
     document: &'a Document,
-    siblings: Siblings,
+    uses: Uses<'a>,
+    /// By the addresses of their secrets, which many findings may share.
+    migrations: RefCell<HashMap<Vec<String>, Result<Fix, String>>>,
 }
 
 impl<'a> CheckedFile<'a> {
     /// `None` for another tool's file.
     pub fn of(document: &'a Document, context: &'a Context) -> Option<Self> {
         let module = module_of(document)?;
-        Some(Self { module, context, document, siblings: module.around(&module.files[0]) })
+        Some(Self {
+            module,
+            context,
+            document,
+            uses: Uses::in_own_file(module)?,
+            migrations: RefCell::default(),
+        })
     }
 
     pub fn uses(&self) -> Uses<'_> {
-        let own = &self.module.files[0];
-        Uses { source: &own.text, blocks: own.blocks(), siblings: &self.siblings }
+        self.uses
     }
 
     /// Those of each resource and module call.
@@ -36,13 +45,16 @@ impl<'a> CheckedFile<'a> {
     }
 
     pub fn sink_of(&self, entry: &Entry) -> Option<Sink<'a>> {
-        let holders = self.module.own_blocks().filter(|found| found.block.body.span.covers(entry.key.span));
-        holders.flat_map(Sink::all_in).find(|sink| sink.field.key.span == entry.key.span)
+        let file = self.uses.file;
+        let holder = FileBlock { file, block: file.block_at(entry.key.span)? };
+        Sink::all_in(holder).into_iter().find(|sink| sink.field.key.span == entry.key.span)
     }
 
     /// Adds the migration of `secrets` as a fix, or else says what stands in its way.
     pub fn with_migration(&self, mut finding: Finding, secrets: &[Route]) -> Finding {
-        match migration::plan(secrets, self.module, self.context) {
+        let addresses = secrets.iter().map(|route| route.address.clone()).collect();
+        let plan = || migration::plan(secrets, self.module, self.context);
+        match self.migrations.borrow_mut().entry(addresses).or_insert_with(plan).clone() {
             Ok(fix) => finding.fixes.push(fix),
             Err(obstacle) => finding.message += &format!(" It cannot be migrated as it stands: {obstacle}."),
         }

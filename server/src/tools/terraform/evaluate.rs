@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
-use super::module::{Definitions, Siblings};
+use super::definitions::Definitions;
+use super::file_set::Search;
+use super::module::Siblings;
+use super::module_file::FilePiece;
 use crate::limits;
 use crate::model::{Computed, Entry, Map, Node, Number, Presence, Str, Value};
 use crate::syntax::hcl::{Flow, Term, TermKind, Word};
@@ -14,6 +17,7 @@ pub struct ModuleEvaluator<'a> {
     pub siblings: &'a Siblings,
     pub steps_left: usize,
     pub depth: usize,
+    pub was_cut_short: bool,
 }
 
 /// Where a term stands. One from another file is shown at the reference that led to it.
@@ -47,10 +51,11 @@ fn with_escapes(text: &str, span: Span) -> Str {
 impl<'a> ModuleEvaluator<'a> {
     /// Runs `work` one level down. `None` past the limits, which a cycle of locals reaches.
     fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.depth >= limits::NESTING {
+        if self.depth >= limits::NESTING || self.steps_left == 0 {
+            self.was_cut_short = true;
             return None;
         }
-        self.steps_left = self.steps_left.checked_sub(1)?;
+        self.steps_left -= 1;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
@@ -101,8 +106,12 @@ impl<'a> ModuleEvaluator<'a> {
         )
     }
 
-    fn all_definitions(&self) -> impl Iterator<Item = &'a Definitions> {
-        std::iter::once(self.own).chain(self.siblings.files().map(|file| file.definitions()))
+    fn may_be_left_null(&self, attribute: &str) -> bool {
+        let mut others = self.siblings.pieces("variable", Search::Names(attribute));
+        self.own.nullable_attributes.contains(attribute)
+            || others.any(|piece| {
+                piece.text().contains("null") && piece.definitions().nullable_attributes.contains(attribute)
+            })
     }
 
     /// `var.user.password` or `each.value.password`, where some variable may leave a `password` null.
@@ -112,10 +121,7 @@ impl<'a> ModuleEvaluator<'a> {
             term.visit(&mut |inner| {
                 let TermKind::Reference(path) = &inner.kind else { return };
                 let [root, _, .., last] = &path[..] else { return };
-                reads_one |= matches!(&*root.text, "var" | "each")
-                    && self
-                        .all_definitions()
-                        .any(|definitions| definitions.nullable_attributes.contains(&last.text));
+                reads_one |= matches!(&*root.text, "var" | "each") && self.may_be_left_null(&last.text);
             });
         }
         reads_one
@@ -145,10 +151,14 @@ impl<'a> ModuleEvaluator<'a> {
         &self,
         home: Home<'a>,
         at: Span,
+        pieces: impl Iterator<Item = FilePiece<'a>>,
         find: impl Fn(&'a Definitions) -> Option<T>,
     ) -> Option<(T, Home<'a>)> {
-        let elsewhere = self.siblings.files().filter_map(|file| {
-            Some((find(file.definitions())?, Home::Elsewhere { text: &file.text, shown_at: home.span(at) }))
+        let elsewhere = pieces.filter_map(|piece| {
+            Some((
+                find(piece.definitions())?,
+                Home::Elsewhere { text: &piece.file.text, shown_at: home.span(at) },
+            ))
         });
         let mut all = find(self.own).map(|found| (found, Home::Here)).into_iter().chain(elsewhere);
         let first = all.next()?;
@@ -161,7 +171,9 @@ impl<'a> ModuleEvaluator<'a> {
         if root.text != "local" {
             return None;
         }
-        let (mut term, home) = self.definition(home, at, |definitions| definitions.locals.get(&name.text))?;
+        let pieces = self.siblings.pieces("locals", Search::Names(&name.text));
+        let (mut term, home) =
+            self.definition(home, at, pieces, |definitions| definitions.locals.get(&name.text))?;
         for field in fields {
             match term.field(&field.text) {
                 Some(inner) => term = inner,
@@ -178,7 +190,11 @@ impl<'a> ModuleEvaluator<'a> {
         }
         let variable = match path {
             [root, name] if root.text == "var" => {
-                self.definition(home, term.span, |definitions| definitions.variables.get(&name.text))
+                let pieces = self
+                    .siblings
+                    .pieces("variable", Search::Names(&name.text))
+                    .filter(|piece| piece.may_declare("variable", &[&name.text]));
+                self.definition(home, term.span, pieces, |definitions| definitions.variables.get(&name.text))
             }
             _ => None,
         };

@@ -1,13 +1,16 @@
 //! Terraform and OpenTofu. A file is evaluated with the locals and variables of its whole module.
 
 mod checked_file;
+mod definitions;
 mod evaluate;
 mod facts;
+mod file_set;
 mod flow;
 mod kubernetes_waits;
 mod local_exec;
 mod migration;
 mod module;
+mod module_file;
 mod reader;
 mod relevance;
 mod resources;
@@ -50,11 +53,12 @@ pub struct Terraform;
 impl Tool for Terraform {
     fn words(&self) -> Words {
         Words {
-            checked: &["timeouts"],
             certain: &["timeouts {"],
-            may_fire: |language, text, lists_schemas| {
-                write_only::may_be_in(language, text, lists_schemas)
-                    || kubernetes_waits::may_be_in(language, text)
+            may_fire: |glance| {
+                glance.language.is_terraform()
+                    && (glance.has_in_code("timeouts")
+                        || write_only::may_be_in(glance)
+                        || kubernetes_waits::may_be_in(glance))
             },
             ..Words::NONE
         }

@@ -1,90 +1,14 @@
-//! What the files of one folder define for each other.
+//! The other files of a folder, as one of its files sees them.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
+use super::file_set::{FileSet, Search};
+use super::module_file::{FilePiece, ModuleFile, as_tofu, is_override, is_test, is_tofu};
 use crate::analysis::{Context, Language};
-use crate::model::VersionRange;
 use crate::source::Sources;
-use crate::syntax::data;
-use crate::syntax::hcl::{Block, Term, TermKind, json, parse_blocks};
 
 const LOCK_FILE: &str = ".terraform.lock.hcl";
-
-/// It is parsed when its blocks are first asked for.
-pub struct ModuleFile {
-    pub name: String,
-    pub text: Arc<str>,
-    blocks: OnceLock<Vec<Block>>,
-    definitions: OnceLock<Definitions>,
-    /// Every file of a module asks each of the others for the same few words.
-    searches: Mutex<HashMap<String, bool>>,
-}
-
-#[derive(Default)]
-pub struct Definitions {
-    pub locals: HashMap<String, Term>,
-    pub variables: HashMap<String, Variable>,
-    /// The attributes that a variable's type or default may leave null.
-    pub nullable_attributes: HashSet<String>,
-    pub required_versions: Vec<String>,
-    /// Each provider's constraint, or its locked version.
-    pub provider_versions: Vec<(String, VersionRange)>,
-}
-
-pub struct Variable {
-    pub default: Option<Term>,
-    pub is_nullable: bool,
-}
-
-impl ModuleFile {
-    pub fn new(name: &str, text: Arc<str>) -> Self {
-        Self {
-            name: name.to_owned(),
-            text,
-            blocks: OnceLock::new(),
-            definitions: OnceLock::new(),
-            searches: Mutex::default(),
-        }
-    }
-
-    pub fn parsed(name: &str, text: &str, blocks: &[Block]) -> Self {
-        Self { blocks: blocks.to_vec().into(), ..Self::new(name, text.into()) }
-    }
-
-    pub fn read(sources: &Sources, folder: &Path, name: &str) -> Option<Arc<Self>> {
-        let path = folder.join(name);
-        let read = |sources: &Sources| Some(Arc::new(Self::new(name, sources.read(&path).ok()?)));
-        Option::clone(&sources.derived(&path, read))
-    }
-
-    pub fn is_json(&self) -> bool {
-        self.name.ends_with(".json")
-    }
-
-    pub fn mentions(&self, word: &str) -> bool {
-        let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = searches.get(word).copied();
-        known.unwrap_or_else(|| *searches.entry(word.to_owned()).or_insert(self.text.contains(word)))
-    }
-
-    pub fn blocks(&self) -> &[Block] {
-        self.blocks.get_or_init(|| match self.is_json() {
-            _ if is_test(&self.name) => Vec::new(),
-            true => json::lower(&data::read(&self.text, false).0),
-            false => parse_blocks(&self.text),
-        })
-    }
-
-    pub fn definitions(&self) -> &Definitions {
-        self.definitions.get_or_init(|| {
-            let defines_something = self.name == LOCK_FILE
-                || ["locals", "variable", "required_"].iter().any(|word| self.text.contains(word));
-            if defines_something { Definitions::of(self.blocks()) } else { Definitions::default() }
-        })
-    }
-}
 
 /// The files that make up the module in a folder, and its tests.
 struct ModuleFileNames(Vec<String>);
@@ -103,65 +27,13 @@ impl ModuleFileNames {
     }
 }
 
-impl Definitions {
-    pub fn of(blocks: &[Block]) -> Self {
-        let mut found = Self::default();
-        for Block { keyword, labels, body, .. } in blocks {
-            let label = labels.first().map(|label| label.text.clone()).unwrap_or_default();
-            match keyword.text.as_str() {
-                "locals" => found
-                    .locals
-                    .extend(body.fields().iter().map(|field| (field.key.text.clone(), field.value.clone()))),
-                "variable" => {
-                    for term in ["type", "default"].iter().filter_map(|key| body.field(key)) {
-                        term.visit(&mut |inner| {
-                            let nulls = inner
-                                .fields()
-                                .iter()
-                                .filter(|field| matches!(field.value.kind, TermKind::Null));
-                            found.nullable_attributes.extend(nulls.map(|field| field.key.text.clone()));
-                        });
-                    }
-                    let is_nullable = !body
-                        .field("nullable")
-                        .is_some_and(|term| matches!(term.kind, TermKind::Bool(false)));
-                    found
-                        .variables
-                        .insert(label, Variable { default: body.field("default").cloned(), is_nullable });
-                }
-                "terraform" => {
-                    found
-                        .required_versions
-                        .extend(body.field("required_version").and_then(Term::text).map(str::to_owned));
-                    for provider in body.field("required_providers").map_or(&[][..], Term::fields) {
-                        found.add_provider(
-                            &provider.key.text,
-                            provider.value.field("version").unwrap_or(&provider.value),
-                        );
-                    }
-                }
-                "provider" => {
-                    if let Some(version) = body.field("version") {
-                        found.add_provider(&label, version);
-                    }
-                }
-                _ => {}
-            }
-        }
-        found
-    }
+struct SavedFiles(Arc<FileSet>);
+struct CommittedFiles(Arc<FileSet>);
 
-    fn add_provider(&mut self, address: &str, version: &Term) {
-        let name = address.rsplit('/').next().unwrap_or(address).to_owned();
-        self.provider_versions
-            .extend(version.text().and_then(VersionRange::parse).map(|range| (name, range)));
-    }
-}
-
-/// A module as one of its files sees it.
 #[derive(Clone)]
 pub struct Siblings {
-    others: Arc<[Arc<ModuleFile>]>,
+    /// A file of a later layer hides that of the same name in an earlier one.
+    layers: Vec<Arc<FileSet>>,
     pub own_name: String,
 }
 
@@ -172,73 +44,117 @@ impl Siblings {
 
     /// Every file in `folder` but the one named.
     pub fn in_folder(sources: &Sources, folder: &Path, own_name: &str) -> Self {
-        let names = sources.derived(folder, |sources| ModuleFileNames::list(sources, folder));
-        let others = names.0.iter().filter(|name| *name != own_name);
-        Self::new(others.filter_map(|name| ModuleFile::read(sources, folder, name)), own_name)
+        if let Some((origin, changed)) = sources.origin() {
+            let names = changed
+                .iter()
+                .filter(|path| path.parent() == Some(folder))
+                .filter_map(|path| path.file_name()?.to_str());
+            let files = FileSet::new(names.filter_map(|name| ModuleFile::read(sources, folder, name)));
+            return Self::in_folder(origin, folder, own_name).with(Arc::new(files), own_name);
+        }
+        let read = |sources: &Sources, left_out: &str| {
+            let names = sources.derived(folder, |sources| ModuleFileNames::list(sources, folder));
+            let others = names.0.iter().filter(|name| *name != left_out);
+            Arc::new(FileSet::new(others.filter_map(|name| ModuleFile::read(sources, folder, name))))
+        };
+        // A file that is being typed must not depend on itself. Otherwise all files of a folder share one set.
+        let files = if sources.is_watching() {
+            read(sources, own_name)
+        } else {
+            sources.derived(folder, |sources| SavedFiles(read(sources, ""))).0.clone()
+        };
+        Self { layers: vec![files], own_name: own_name.to_owned() }
     }
 
-    pub fn new(others: impl Iterator<Item = Arc<ModuleFile>>, own_name: &str) -> Self {
-        Self { others: others.collect(), own_name: own_name.to_owned() }
+    /// With newer `files`, as the file `own_name` sees them.
+    pub(super) fn with(&self, files: Arc<FileSet>, own_name: &str) -> Self {
+        Self { layers: self.layers.iter().cloned().chain([files]).collect(), own_name: own_name.to_owned() }
     }
 
     /// The same files as git has them. One that it lacks is left out.
     pub fn committed(&self, context: &Context) -> Self {
-        let each = self.others.iter().filter_map(|file| {
-            let text = context.history.as_ref()?(&context.file.folder().join(&file.name))?;
-            Some(if text == file.text { file.clone() } else { Arc::new(ModuleFile::new(&file.name, text)) })
-        });
-        Self::new(each, &self.own_name)
-    }
-
-    /// The files that are read together with this one. OpenTofu takes `x.tofu` instead of `x.tf`.
-    pub(super) fn files(&self) -> impl Iterator<Item = &Arc<ModuleFile>> {
-        let (own, is_tofu) = (as_tofu(&self.own_name), is_tofu(&self.own_name));
-        let is_replaced = move |file: &ModuleFile| {
-            let name = as_tofu(&file.name);
-            name == own
-                || (is_tofu && name != file.name && self.others.iter().any(|other| other.name == name))
+        let folder = context.file.folder();
+        let read = || {
+            let each = self.layers[0].files().iter().filter_map(|file| {
+                let text = context.history.as_ref()?(&folder.join(&file.name))?;
+                Some(if text == file.text {
+                    file.clone()
+                } else {
+                    Arc::new(ModuleFile::new(&file.name, text))
+                })
+            });
+            Arc::new(FileSet::new(each))
         };
-        let has_tofu = self.has_tofu();
-        self.others().filter(move |file| !is_test(&file.name) && (!has_tofu || !is_replaced(file)))
+        let is_shared = !context.sources.is_watching();
+        let files = if is_shared {
+            context.sources.derived(folder, |_| CommittedFiles(read())).0.clone()
+        } else {
+            read()
+        };
+        Self { layers: vec![files], own_name: self.own_name.clone() }
     }
 
-    /// The text of each other file that is read with this one.
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.files().map(|file| &*file.text)
+    /// What `find` gives in each layer, for every other file, whichever tool reads it, and the tests.
+    fn in_others<'a, T: 'a, Found: IntoIterator<Item = T> + 'a>(
+        &'a self,
+        find: impl Fn(&'a FileSet) -> Found,
+        file_of: fn(&T) -> &ModuleFile,
+    ) -> impl Iterator<Item = T> {
+        let found: Vec<_> = self.layers.iter().map(|layer| find(layer)).collect();
+        found.into_iter().enumerate().flat_map(move |(index, found)| {
+            found.into_iter().filter(move |one| {
+                let name = &file_of(one).name;
+                *name != self.own_name && !self.layers[index + 1..].iter().any(|newer| newer.has(name))
+            })
+        })
     }
 
-    /// Every other file, whichever tool reads it, and the tests.
-    pub(super) fn others(&self) -> impl Iterator<Item = &Arc<ModuleFile>> {
-        self.others.iter()
+    /// Whether a file is read together with this one. OpenTofu takes `x.tofu` instead of `x.tf`.
+    fn is_read(&self, file: &ModuleFile) -> bool {
+        let is_replaced = || {
+            let name = as_tofu(&file.name);
+            let has_replacement = || name != file.name && self.layers.iter().any(|layer| layer.has(&name));
+            name == as_tofu(&self.own_name) || (is_tofu(&self.own_name) && has_replacement())
+        };
+        !is_test(&file.name) && !(self.has_tofu() && is_replaced())
+    }
+
+    /// The other files that are read with this one.
+    pub fn files(&self) -> impl Iterator<Item = &ModuleFile> {
+        self.in_others(|layer| layer.files().iter().map(|file| &**file), |file| file)
+            .filter(|file| self.is_read(file))
+    }
+
+    pub fn mention(&self, text: &str) -> bool {
+        self.in_others(|layer| layer.files_with(text), |file| file).any(|file| self.is_read(file))
+    }
+
+    pub(super) fn pieces<'a>(&'a self, keyword: &str, search: Search) -> impl Iterator<Item = FilePiece<'a>> {
+        self.in_others(move |layer| layer.pieces(keyword, search), |piece| piece.file)
+            .filter(|piece| self.is_read(piece.file))
+    }
+
+    /// Where `address` stands in any other file, each with whether that file is read with this one.
+    pub(super) fn places<'a>(&'a self, address: &str) -> impl Iterator<Item = (&'a ModuleFile, usize, bool)> {
+        self.in_others(move |layer| layer.places(address), |(file, _)| file)
+            .map(|(file, at)| (file, at, self.is_read(file)))
     }
 
     pub(super) fn has_tofu(&self) -> bool {
-        self.others().any(|file| is_tofu(&file.name)) || is_tofu(&self.own_name)
+        self.layers.iter().any(|layer| layer.has_tofu) || is_tofu(&self.own_name)
+    }
+
+    fn overrides(&self) -> impl Iterator<Item = &ModuleFile> {
+        self.in_others(|layer| layer.overrides.iter().map(|file| &**file), |file| file)
+            .filter(|file| self.is_read(file))
+    }
+
+    pub(super) fn has_overrides(&self) -> bool {
+        is_override(&self.own_name) || self.overrides().next().is_some()
     }
 
     /// Whether an override file may add to a resource of this type, or take from it.
     pub(super) fn may_override(&self, type_name: &str) -> bool {
-        is_override(&self.own_name)
-            || self.files().any(|file| is_override(&file.name) && file.text.contains(type_name))
+        is_override(&self.own_name) || self.overrides().any(|file| file.text.contains(type_name))
     }
-}
-
-fn is_test(name: &str) -> bool {
-    [".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json"]
-        .iter()
-        .any(|ending| name.ends_with(ending))
-}
-
-pub(super) fn is_tofu(name: &str) -> bool {
-    name.trim_end_matches(".json").ends_with(".tofu")
-}
-
-/// The name of the OpenTofu file that would replace this one.
-fn as_tofu(name: &str) -> String {
-    let (stem, json) = name.strip_suffix(".json").map_or((name, ""), |stem| (stem, ".json"));
-    stem.strip_suffix(".tf").map_or(name.to_owned(), |stem| format!("{stem}.tofu{json}"))
-}
-
-pub(super) fn is_override(name: &str) -> bool {
-    name.split('.').next().is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
 }

@@ -1,3 +1,4 @@
+use super::definitions::Definitions;
 use super::module::Siblings;
 use super::resources;
 use super::uses::Uses;
@@ -10,7 +11,7 @@ use crate::syntax::hcl::{Block, Hcl, json};
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
 use crate::text::{Span, TextEdit};
 use crate::tools::terraform::local_exec;
-use crate::tools::terraform::module::ModuleFile;
+use crate::tools::terraform::module_file::ModuleFile;
 use crate::tools::terraform::whole_module::WholeModule;
 use std::any::Any;
 use std::cell::OnceCell;
@@ -57,10 +58,6 @@ impl Reader for ModuleReader {
 
     fn read(&self, source: &str) -> Document {
         self.read_after(source, None)
-    }
-
-    fn other_texts(&self) -> Vec<&str> {
-        self.siblings.texts().collect()
     }
 }
 
@@ -111,10 +108,29 @@ impl Reading for ModuleReading {
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
-        let uses = Uses { source: &document.source, blocks: self.blocks(), siblings: &self.reader.siblings };
-        if uses.is_disturbed_by(edit) {
+        if Uses::in_own_file(module_of(document)?)?.is_disturbed_by(edit) {
             return None;
         }
         self.syntax().spell(edit)
+    }
+
+    fn texts_that_may_use_it<'a>(&'a self, document: &'a Document) -> Vec<&'a str> {
+        let siblings = &self.reader.siblings;
+        // A broken file may define more than can be seen.
+        let mut files: Vec<_> = if document.errors.is_empty() {
+            let Definitions { locals, variables, .. } = Definitions::of(self.blocks());
+            let addresses = locals
+                .keys()
+                .map(|name| format!("local.{name}"))
+                .chain(variables.keys().map(|name| format!("var.{name}")));
+            addresses
+                .flat_map(|address| siblings.places(&address).map(|(file, ..)| file).collect::<Vec<_>>())
+                .collect()
+        } else {
+            siblings.files().collect()
+        };
+        files.sort_by_key(|file| &file.name);
+        files.dedup_by_key(|file| &file.name);
+        files.into_iter().map(|file| &*file.text).collect()
     }
 }

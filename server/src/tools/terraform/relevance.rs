@@ -5,9 +5,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memchr::memmem;
+
 use super::module::Siblings;
 use super::whole_module::MANIFEST;
+use crate::analysis::{Glance, Language};
 use crate::source::{FileId, Sources, disk};
+use crate::text::Span;
 
 /// How many modules deep a call is looked into.
 const LEVELS: usize = 4;
@@ -25,12 +29,24 @@ pub fn may_handle_secrets(file: &FileId, text: &str, sources: &Sources) -> bool 
 }
 
 fn mentions_secrets(text: &str) -> bool {
-    ["ephemeral", "_wo ", "_wo=", "_wo\"", "terraform.applying"].iter().any(|word| text.contains(word))
+    let glance = Glance::new(Language::Hcl, text);
+    // As a block's keyword, an argument or the start of an address, and not in `ephemeral_storage` or a sentence.
+    let is_keyword = |span: Span| {
+        let (before, after) = (&text[..span.start], text[span.end..].trim_start_matches([' ', '\t']));
+        let is_bare_label = after.split_whitespace().next().is_some_and(|label| label.contains('_'));
+        !before.ends_with(['_', '.', '/'])
+            && (after.starts_with(['"', '=', '.']) || (span.end + after.len() < text.len() && is_bare_label))
+    };
+    glance.in_code("ephemeral").any(is_keyword)
+        || glance.in_code("_wo").any(|span| text[span.end..].starts_with([' ', '\t', '=', '"']))
+        || glance.has_in_code("terraform.applying")
 }
 
 fn folder_mentions_secrets(folder: &Path, sources: &Sources) -> bool {
     let scan = |sources: &Sources| {
-        MentionsSecrets(Siblings::in_folder(sources, folder, "").texts().any(mentions_secrets))
+        MentionsSecrets(
+            Siblings::in_folder(sources, folder, "").files().any(|file| mentions_secrets(&file.text)),
+        )
     };
     sources.derived(folder, scan).0
 }
@@ -51,16 +67,18 @@ fn children(folder: &Path, sources: &Sources) -> Arc<Children> {
     sources.derived(folder, |sources| {
         Children(
             Siblings::in_folder(sources, folder, "")
-                .texts()
-                .flat_map(|text| named_folders(folder, text))
+                .files()
+                .flat_map(|file| named_folders(folder, &file.text))
                 .collect(),
         )
     })
 }
 
-/// The local paths on the lines that give a `source`.
+/// The local paths that are given as a `source`.
 fn named_folders(folder: &Path, text: &str) -> impl Iterator<Item = PathBuf> {
-    let strings = text.lines().filter(|line| line.contains("source")).flat_map(|line| line.split('"'));
+    let starts = memmem::find_iter(text.as_bytes(), "\".")
+        .filter(|&at| text[..at].trim_end_matches([' ', '\t', '=', ':', '"']).ends_with("source"));
+    let strings = starts.filter_map(|at| text[at + 1..].split('"').next());
     strings
         .filter(|text| text.starts_with("./") || text.starts_with("../"))
         .map(|path| disk::absolute(folder, Path::new(path)))

@@ -1,12 +1,14 @@
 //! Blocks to resources.
 
-use crate::tools::terraform::module::ModuleFile;
-use crate::tools::terraform::whole_module::WholeModule;
 use std::rc::Rc;
 
+use super::definitions::Definitions;
 use super::evaluate::{Home, ModuleEvaluator};
+use super::file_set::Search;
 use super::kubernetes_waits::manifest;
-use super::module::{Definitions, Siblings, is_tofu};
+use super::module::Siblings;
+use super::module_file::is_tofu;
+use super::whole_module::{FileBlock, WholeModule};
 use crate::catalog::write_only::CATALOG;
 use crate::limits;
 use crate::model::{
@@ -16,19 +18,19 @@ use crate::syntax::hcl::{Block, TermKind};
 use crate::syntax::values;
 use crate::text::Span;
 
-pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings) -> Vec<Item> {
-    find_among(blocks, &Definitions::of(blocks), source, siblings)
-}
-
 /// The resource that one block of any of a module's files declares.
-pub fn declared_by(module: &WholeModule, file: &ModuleFile, block: &Block) -> Option<Item> {
+pub fn declared_by(module: &WholeModule, FileBlock { file, block }: FileBlock) -> Option<Item> {
     let items = find_among(
         std::slice::from_ref(block),
         file.definitions(),
-        &Rc::from(&*file.text),
+        &module.text_of(file),
         &module.around(file),
     );
     items.into_iter().next().filter(|item| matches!(item, Item::Resource(_)))
+}
+
+pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings) -> Vec<Item> {
+    find_among(blocks, &Definitions::of(blocks), source, siblings)
 }
 
 /// `own` is what all the file defines.
@@ -36,8 +38,14 @@ fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &
     let requirements = Rc::new(requirements(own, siblings));
     let resource_type =
         |name: &str| ResourceType::Terraform { name: name.to_owned(), requirements: requirements.clone() };
-    let mut evaluator =
-        ModuleEvaluator { source, own, siblings, steps_left: source.len() + limits::EXPANSION, depth: 0 };
+    let mut evaluator = ModuleEvaluator {
+        source,
+        own,
+        siblings,
+        steps_left: source.len() + limits::EXPANSION,
+        depth: 0,
+        was_cut_short: false,
+    };
     let mut items = Vec::new();
     for block in blocks {
         let (type_name, name) = match (block.keyword.text.as_str(), &block.labels[..]) {
@@ -65,14 +73,10 @@ fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &
     }
     // Outside the catalog, a name with an underscore may also be that of a `for` or a `dynamic` block.
     let is_resource = |type_name: &str, attribute: &str| {
-        let declares = |text: &str| {
-            text.contains(&format!("resource \"{type_name}\""))
-                || text.contains(&format!("\"{type_name}\": "))
-        };
+        let declares = |start: &String| source.contains(start) || siblings.mention(start);
         !attribute.ends_with("_wo")
             || CATALOG.attributes.iter().any(|known| known.resource == type_name)
-            || declares(source)
-            || siblings.texts().any(declares)
+            || [format!("resource \"{type_name}\""), format!("\"{type_name}\": ")].iter().any(declares)
     };
     for block in blocks {
         block.body.visit(&mut |term| {
@@ -89,13 +93,26 @@ fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &
             }
         });
     }
+    if evaluator.was_cut_short {
+        tracing::info!(
+            "{}: some values are unknown, since its locals refer to themselves, nest more than {} levels deep or expand to more than {} values",
+            siblings.own_name,
+            limits::NESTING,
+            limits::EXPANSION
+        );
+    }
     items
 }
 
 pub fn requirements(own: &Definitions, siblings: &Siblings) -> Requirements {
+    let settings = siblings.pieces("terraform", Search::Text("required_"));
+    let providers = siblings.pieces("provider", Search::Text("version"));
+    let mut pieces: Vec<_> = settings.chain(providers).collect();
+    pieces.sort_by_key(|piece| (&piece.file.name, piece.span()));
+    pieces.dedup_by_key(|piece| (&piece.file.name, piece.span()));
     let all = || {
         std::iter::once((&siblings.own_name, own))
-            .chain(siblings.files().map(|file| (&file.name, file.definitions())))
+            .chain(pieces.iter().map(|piece| (&piece.file.name, piece.definitions())))
     };
     let constraints = all().flat_map(|(file, definitions)| {
         definitions.required_versions.iter().map(move |written| (file, written))

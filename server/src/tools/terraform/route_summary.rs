@@ -20,7 +20,7 @@ pub fn of(document: &Document, key: Span) -> Option<String> {
         } else {
             markdown::code(&route.address)
         };
-        let steps = std::iter::once(source).chain(route.via.iter().rev().map(|name| markdown::code(name)));
+        let steps = std::iter::once(source).chain(route.via.addresses().map(markdown::code));
         let row = [steps.collect::<Vec<_>>().join(" → "), kept.to_owned()];
         if !rows.contains(&row) && rows.len() < MOST_ROUTES {
             rows.push(row);

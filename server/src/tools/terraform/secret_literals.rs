@@ -2,6 +2,7 @@
 
 use super::flow::{Sink, SinkKind, SourceKind, Tracer};
 use super::reader::module_of;
+use super::whole_module::FileBlock;
 use crate::analysis::Document;
 use crate::syntax::hcl::Flow;
 use crate::text::Span;
@@ -10,7 +11,9 @@ pub fn find(document: &Document) -> Vec<Span> {
     let Some(module) = module_of(document) else { return Vec::new() };
     let mut tracer = Tracer::new(module);
     let mut routes = Vec::new();
-    for declared in module.blocks_near("_wo").chain(module.blocks_near("module")) {
+    let readers = module.blocks_that_may_use(module.own_blocks().flat_map(addresses_given_by).collect());
+    for declared in module.own_blocks().chain(readers.into_iter().filter(|found| !module.is_own(found.file)))
+    {
         for sink in Sink::all_in(declared).iter().filter(|sink| matches!(sink.kind, SinkKind::WriteOnly(_))) {
             routes.extend(tracer.routes(sink));
         }
@@ -25,4 +28,13 @@ pub fn find(document: &Document) -> Vec<Span> {
         .filter_map(|route| Some(route.shown_at?.1))
         .filter(|span| document.source[*span].starts_with(['"', '<']))
         .collect()
+}
+
+/// The addresses under which other blocks can read a literal of this one.
+fn addresses_given_by(FileBlock { block, .. }: FileBlock) -> Vec<String> {
+    match block.keyword.text.as_str() {
+        "locals" => block.body.fields().iter().map(|local| format!("local.{}", local.key.text)).collect(),
+        "module" => vec![block.address()],
+        _ => Vec::new(),
+    }
 }

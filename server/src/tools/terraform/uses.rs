@@ -1,25 +1,30 @@
 //! Whether the rest of a module uses what an edit would change.
 
-use super::module::Siblings;
+use super::module_file::ModuleFile;
+use super::whole_module::WholeModule;
 use crate::model::{Edit, Entry, Operation};
 use crate::syntax::hcl::Block;
 use crate::text::{Span, has_word};
 
-/// A module, with the file that is being read as it is now.
+/// A module, and the file of it that an edit is in.
 #[derive(Clone, Copy)]
 pub struct Uses<'a> {
-    pub source: &'a str,
-    pub blocks: &'a [Block],
-    pub siblings: &'a Siblings,
+    pub module: &'a WholeModule,
+    pub file: &'a ModuleFile,
 }
 
 impl<'a> Uses<'a> {
+    /// For an edit of the file that is being checked.
+    pub fn in_own_file(module: &'a WholeModule) -> Option<Self> {
+        Some(Self { module, file: module.own_file()? })
+    }
+
     /// The text before and after each mention of `address`.
     pub fn mentions(self, address: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let texts = std::iter::once(self.source).chain(self.siblings.others().map(|file| &*file.text));
-        let all = texts.flat_map(move |text| {
-            text.match_indices(address).map(move |(at, _)| (&text[..at], &text[at + address.len()..]))
-        });
+        let all = self
+            .module
+            .places(address)
+            .map(|(file, at)| (&file.text[..at], &file.text[at + address.len()..]));
         all.filter(|(before, after)| {
             !before.ends_with(|c| is_in_name(c) || c == '.') && !after.starts_with(is_in_name)
         })
@@ -36,7 +41,7 @@ impl<'a> Uses<'a> {
     }
 
     fn block_at(self, span: Span) -> Option<&'a Block> {
-        self.blocks.iter().find(|block| block.body.span.covers(span))
+        self.file.block_at(span)
     }
 
     /// `local.name` or `var.name`.
@@ -65,7 +70,7 @@ impl<'a> Uses<'a> {
             .block_at(entry.span)
             .and_then(|block| block.body.field("lifecycle")?.field("ignore_changes"));
         ignored.is_some_and(|list| {
-            ["all", &entry.key].iter().any(|word| has_word(&self.source[list.span], word))
+            ["all", &entry.key].iter().any(|word| has_word(&self.file.text[list.span], word))
         })
     }
 
@@ -77,7 +82,7 @@ impl<'a> Uses<'a> {
         else {
             return false;
         };
-        if self.source[block.span].contains(&format!("self.{}", field.key.text)) {
+        if self.file.text[block.span].contains(&format!("self.{}", field.key.text)) {
             return true;
         }
         let address = format!("{}.{}", type_name.text, name.text);

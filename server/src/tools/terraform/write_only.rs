@@ -5,15 +5,17 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use super::facts::{TERRAFORM_SINCE, provider_releases};
-use crate::analysis::{Context, Finding, Language, Slot, WriteOnlyHandling, searcher, write_only_attributes};
+use crate::analysis::{
+    Context, Finding, Glance, Slot, WriteOnlyHandling, mentions_write_only, searcher, write_only_attributes,
+};
 use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG, Pairing, provider_of};
 use crate::model::{Item, Node, ProviderResource, Requirements, ResourceType, VersionRange};
 use crate::rules::needs_newer_version;
 
-pub fn may_be_in(language: Language, text: &[u8], lists_schemas: bool) -> bool {
+pub fn may_be_in(glance: Glance) -> bool {
     static TYPES: LazyLock<aho_corasick::AhoCorasick> =
         LazyLock::new(|| searcher(CATALOG.attributes.iter().map(|attribute| &*attribute.resource)));
-    language.is_terraform() && (lists_schemas || TYPES.is_match(text))
+    glance.lists_schemas || mentions_write_only(glance.text) || TYPES.is_match(glance.text)
 }
 
 pub fn slots<'a>(item: &'a Item, context: &Context) -> Vec<Slot<'a>> {

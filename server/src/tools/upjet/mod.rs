@@ -11,8 +11,10 @@ mod write_only;
 use crate::analysis::OperationWait;
 use crate::analysis::UsualTimeout;
 use crate::analysis::{
-    AnnotationTable, Context, ObjectSubject, Offer, RuleChecks, Section, Slot, Timeout, Tool, Words,
+    AnnotationTable, Context, Glance, ObjectSubject, Offer, RuleChecks, Section, Slot, Timeout, Tool, Words,
+    names_write_only_attribute,
 };
+use crate::catalog::managed;
 use crate::model::Item;
 use crate::model::Operation;
 
@@ -20,7 +22,12 @@ pub struct Upjet;
 
 impl Tool for Upjet {
     fn words(&self) -> Words {
-        Words { checked: &["timeouts"], hinted: &["upbound.io"], ..Words::NONE }
+        let may_fire = |glance: Glance| {
+            (glance.has_key("timeouts") || names_write_only_attribute(glance.text))
+                && (glance.language.is_program() || managed::may_name_generated_kind(glance.text))
+                && glance.may_hold_objects()
+        };
+        Words { may_fire, completed: &["timeouts"], hinted: &["upbound.io"], ..Words::NONE }
     }
 
     fn annotations(&self) -> Option<&'static AnnotationTable> {

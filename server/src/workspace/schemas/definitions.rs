@@ -1,69 +1,43 @@
-//! Reading the definitions of one kind from a file that may hold thousands.
-
-use std::collections::BTreeSet;
-use std::path::Path;
+//! Reading what one CRD or XRD says of a kind.
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
-use serde_json::value::RawValue;
 
-use super::index::kinds_named;
+use super::pieces::Pieces;
+use super::put_off::PutOff;
 use crate::catalog::{KindModel, custom};
 use crate::model::jsonpath::{Query, Selector};
 use crate::model::{Entry, Gvk, Node};
-use crate::source::Sources;
 use crate::syntax::data;
 use crate::text::Span;
 
-pub fn read(sources: &Sources, path: &Path, gvk: &Gvk) -> Vec<Result<KindModel>> {
-    match sources.read(path) {
-        Ok(text) => definitions(&text, gvk).map(|(_, definition)| definition?.model()).collect(),
+/// With `puts_off`, a large `spec` is parsed only when a path leads into it.
+pub fn read(text: &str, gvk: &Gvk, puts_off: bool) -> Vec<Result<KindModel>> {
+    let put_off = if puts_off { PutOff::large_specs(text) } else { PutOff::nothing(text) };
+    match Definition::of(&put_off.rest, gvk) {
+        Ok(all) => all.into_iter().map(|definition| definition.model(&put_off)).collect(),
         Err(error) => vec![Err(error)],
     }
 }
 
+pub fn group(text: &str) -> Option<String> {
+    let (root, _) = data::read(&PutOff::large_specs(text).rest, true);
+    object_in(&root).lookup(&["spec", "group"]).text().map(str::to_owned)
+}
+
 /// Where each definition of the kind declares the field at `path`.
-pub fn field_spans(text: &str, gvk: &Gvk, path: &Query) -> Vec<Span> {
-    let found = definitions(text, gvk)
-        .filter_map(|(start, definition)| Some(definition.ok()?.field_span(path)?.shifted(start)));
-    found.collect()
+pub fn field_spans(pieces: &Pieces, gvk: &Gvk, path: &Query) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for (start, text) in pieces.naming(&gvk.kind) {
+        for definition in Definition::of(text, gvk).unwrap_or_default() {
+            spans.extend(definition.field_span(path).map(|span| span.shifted(start)));
+        }
+    }
+    spans
 }
 
-/// Each with the offset in `text` from which its spans count.
-fn definitions(text: &str, gvk: &Gvk) -> impl Iterator<Item = (usize, Result<Definition>)> {
-    let may_define = |text: &&str| text.contains(&gvk.group) && kinds_named(text).contains(&*gvk.kind);
-    let objects = data::documents(text).filter(may_define).flat_map(list_items).filter(may_define);
-    objects.flat_map(move |object| {
-        let start = object.as_ptr().addr() - text.as_ptr().addr();
-        let each = Definition::of(object, gvk)
-            .map_or_else(|error| vec![Err(error)], |all| all.into_iter().map(Ok).collect());
-        each.into_iter().map(move |definition| (start, definition))
-    })
-}
-
-/// The items of the `List` that kubectl writes, cut apart without building any of them. Otherwise the document.
-fn list_items(document: &str) -> Vec<&str> {
-    #[derive(Deserialize)]
-    struct List<'a> {
-        #[serde(borrow)]
-        items: Vec<&'a RawValue>,
-    }
-    if let Ok(list) = serde_json::from_str::<List>(document) {
-        return list.items.into_iter().map(RawValue::get).collect();
-    }
-    let Some(start) = document.find("\nitems:").or(document.starts_with("items:").then_some(0)) else {
-        return vec![document];
-    };
-    let items = document[start + 1..].split_once('\n').map_or("", |(_, items)| items);
-    let dash = format!("\n{}- ", crate::text::indent_at(items, 0));
-    let end = items
-        .match_indices('\n')
-        .map(|(at, _)| at)
-        .find(|at| items[at + 1..].starts_with(char::is_alphabetic));
-    let items = &items[..end.unwrap_or(items.len())];
-    let starts: Vec<_> =
-        std::iter::once(0).chain(items.match_indices(&dash).map(|(at, _)| at)).chain([items.len()]).collect();
-    starts.windows(2).map(|pair| &items[pair[0]..pair[1]]).collect()
+/// An item that was cut from a list still has its dash.
+fn object_in(root: &Node) -> &Node {
+    root.items().first().unwrap_or(root)
 }
 
 /// One version of a CRD or an XRD.
@@ -77,7 +51,7 @@ impl Definition {
     /// Every version, for a kind that names none.
     fn of(text: &str, gvk: &Gvk) -> Result<Vec<Self>> {
         let (root, errors) = data::read(text, true);
-        let object = root.items().first().unwrap_or(&root);
+        let object = object_in(&root);
         let says = |path: &[&str], text: &str| object.lookup(path).text() == Some(text);
         let is_composite = says(&["kind"], custom::XRD);
         let names_it = ["names", "claimNames"].iter().any(|names| says(&["spec", names, "kind"], &gvk.kind));
@@ -109,11 +83,14 @@ impl Definition {
         self.version.lookup(&["schema", "openAPIV3Schema"]).node()
     }
 
-    fn model(self) -> Result<KindModel> {
+    fn model(self, put_off: &PutOff) -> Result<KindModel> {
         let schema = self.schema().context("its version has no openAPIV3Schema")?;
         let schema = literal_schema(schema).context("its schema is templated")?;
         let columns = self.version.lookup(&["additionalPrinterColumns"]).node().and_then(Node::to_json);
-        custom::read(schema, &columns.unwrap_or_default(), self.is_composite, self.keeps_unknown_fields)
+        let spec = put_off.spec_of(&schema);
+        let columns = columns.unwrap_or_default();
+        let model = custom::read(schema, &columns, self.is_composite, self.keeps_unknown_fields)?;
+        Ok(custom::with_spec(model, spec))
     }
 
     fn field_span(&self, path: &Query) -> Option<Span> {
@@ -143,14 +120,4 @@ fn literal_schema(node: &Node) -> Option<serde_json::Value> {
     };
     let kept = map.entries.iter().filter(|entry| !decides_nothing(entry));
     kept.map(|entry| Some((&*entry.key, literal_schema(&entry.value)?))).collect()
-}
-
-/// Every word that follows a `group:`.
-pub fn groups_named(text: &str) -> BTreeSet<String> {
-    let values =
-        text.split("group").skip(1).filter_map(|rest| rest.trim_start_matches('"').strip_prefix(':'));
-    let words = values.filter_map(|value| {
-        value.split([' ', '"', '\'', ',', '}', '\r', '\n']).find(|word| !word.is_empty())
-    });
-    words.map(str::to_owned).collect()
 }

@@ -1,14 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use memchr::memmem;
-
+use super::pieces::{Pieces, kinds_named};
 use crate::analysis::{GeneratedClass, Language};
-use crate::source::{Sources, Stamp, Worker, disk};
-
-/// Stands for a kind in the entry of a file that `terraform providers schema -json` wrote.
-pub const PROVIDER_SCHEMAS: &str = "provider_schemas";
+use crate::source::{Sources, Stamp, Walk, Worker, disk, on_every_core};
 
 /// Where to look.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -21,10 +18,31 @@ pub struct Places {
 
 /// For each YAML and JSON file, the kinds that it may define.
 pub struct Index {
-    files: BTreeMap<PathBuf, (Stamp, BTreeSet<Box<str>>)>,
+    files: BTreeMap<PathBuf, Arc<IndexedFile>>,
+    by_kind: BTreeMap<Box<str>, Vec<Arc<IndexedFile>>>,
     /// The programs' files that stand where a generated SDK has its classes.
     classes: Vec<(GeneratedClass, PathBuf)>,
     good_until: Instant,
+}
+
+pub struct IndexedFile {
+    pub path: PathBuf,
+    stamp: Stamp,
+    kinds: BTreeSet<Box<str>>,
+    pieces: OnceLock<Option<Pieces>>,
+}
+
+impl IndexedFile {
+    /// The file is read and cut when the first of its kinds is asked for.
+    pub fn pieces_naming(&self, kind: &str, sources: &Sources) -> impl Iterator<Item = &str> {
+        let cut = || {
+            let warn = |error: &anyhow::Error| {
+                tracing::warn!("{}: skipped its definitions: {error:#}", self.path.display())
+            };
+            sources.read(&self.path).inspect_err(warn).ok().map(Pieces::of)
+        };
+        self.pieces.get_or_init(cut).iter().flat_map(move |pieces| pieces.naming(kind)).map(|(_, text)| text)
+    }
 }
 
 impl Index {
@@ -33,41 +51,46 @@ impl Index {
         /// A look for changes counts as a search once it has read for this long.
         const MANY_CHANGES: Duration = Duration::from_millis(100);
         let started = Instant::now();
-        let mut reading = Duration::ZERO;
-        let mut files = BTreeMap::new();
-        let mut classes = Vec::new();
-        for path in candidates(places).chain(deleted_candidates(sources, places)) {
-            if let Some(class) = class_at(&path) {
-                classes.push((class, path));
-                continue;
+        let (mut files, mut classes, mut unread) = (BTreeMap::new(), Vec::new(), Vec::new());
+        for path in candidates(places, sources).into_iter().chain(deleted_candidates(sources, places)) {
+            let known = previous.and_then(|index| index.files.get(&path));
+            match (class_at(&path), known.filter(|file| file.stamp == sources.stamp(&path))) {
+                (Some(class), _) => classes.push((class, path)),
+                (None, Some(file)) => drop(files.insert(path, file.clone())),
+                (None, None) => unread.push(path),
             }
-            let now = sources.stamp(&path);
-            let known =
-                previous.and_then(|index| index.files.get(&path)).filter(|(before, _)| *before == now);
-            let entry = known.cloned().unwrap_or_else(|| {
-                let before = Instant::now();
-                let kinds = sources.read(&path).map(|text| kinds_named(&text)).unwrap_or_default();
-                reading += before.elapsed();
-                if reading > MANY_CHANGES {
-                    worker.announce_search();
-                }
-                (now, kinds)
-            });
-            files.insert(path, entry);
+        }
+        let looking = started.elapsed();
+        files.extend(on_every_core(&unread, |path| {
+            let stamp = sources.stamp(path);
+            let kinds = sources.look_at(path, kinds_named).unwrap_or_default();
+            if started.elapsed() - looking > MANY_CHANGES {
+                worker.announce_search();
+            }
+            (
+                path.clone(),
+                Arc::new(IndexedFile { path: path.clone(), stamp, kinds, pieces: OnceLock::new() }),
+            )
+        }));
+        let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+        for file in files.values() {
+            for kind in &file.kinds {
+                by_kind.entry(kind.clone()).or_default().push(file.clone());
+            }
         }
         tracing::trace!("searched {} files for schemas in {:?}", files.len(), started.elapsed());
         // Looking for changes takes at most a fiftieth of the time.
-        let pause = (started.elapsed().saturating_sub(reading) * 50).max(Duration::from_secs(1));
+        let pause = (looking * 50).max(Duration::from_secs(1));
         classes.sort_by(|a, b| a.1.cmp(&b.1));
-        Self { files, classes, good_until: Instant::now() + pause }
+        Self { files, by_kind, classes, good_until: Instant::now() + pause }
     }
 
     pub fn is_old(&self) -> bool {
         Instant::now() > self.good_until
     }
 
-    fn with_schemas(&self) -> impl Iterator<Item = (&PathBuf, &(Stamp, BTreeSet<Box<str>>))> {
-        self.files.iter().filter(|(_, (_, kinds))| !kinds.is_empty())
+    fn with_schemas(&self) -> impl Iterator<Item = (&PathBuf, Stamp)> {
+        self.files.values().filter(|file| !file.kinds.is_empty()).map(|file| (&file.path, file.stamp))
     }
 
     pub fn differs_from(&self, other: &Self) -> bool {
@@ -85,30 +108,28 @@ impl Index {
         self.classes.iter().filter(move |(class, _)| *class == wanted).map(|(_, path)| path.as_path())
     }
 
-    pub fn kinds(&self) -> BTreeSet<&str> {
-        self.with_schemas().flat_map(|(_, (_, kinds))| kinds).map(|kind| &**kind).collect()
+    pub fn kinds(&self) -> impl Iterator<Item = &str> {
+        self.by_kind.keys().map(|kind| &**kind)
     }
 
-    pub fn files_naming(&self, kind: &str) -> impl Iterator<Item = &Path> {
-        self.with_schemas()
-            .filter(move |(_, (_, kinds))| kinds.contains(kind))
-            .map(|(path, _)| path.as_path())
+    pub fn files_naming(&self, kind: &str) -> impl Iterator<Item = &IndexedFile> {
+        self.by_kind.get(kind).into_iter().flatten().map(|file| &**file)
     }
 }
 
-fn candidates(places: &Places) -> impl Iterator<Item = PathBuf> {
-    let in_workspace = places.workspace.iter().flat_map(|root| disk::walker(root).build());
-    let listed = places
-        .listed
-        .iter()
-        .flat_map(|root| disk::walker(root).standard_filters(false).follow_links(true).build());
-    let entries = in_workspace
-        .chain(listed)
-        .flatten()
-        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    entries
-        .filter(|entry| entry.depth() == 0 || is_indexed(entry.path()) || class_at(entry.path()).is_some())
-        .map(ignore::DirEntry::into_path)
+fn candidates(places: &Places, sources: &Sources) -> Vec<PathBuf> {
+    let walk_listed = |root: &PathBuf| {
+        let mut walker = disk::walker(root);
+        walker.standard_filters(false).follow_links(true);
+        Arc::new(Walk::of(walker))
+    };
+    let in_workspace = places.workspace.iter().map(|root| (root, sources.walk(root)));
+    let mut paths = Vec::new();
+    for (root, walk) in in_workspace.chain(places.listed.iter().map(|root| (root, walk_listed(root)))) {
+        let is_wanted = |path: &&PathBuf| is_indexed(path) || class_at(path).is_some() || *path == root;
+        paths.extend(walk.files.iter().filter(is_wanted).cloned());
+    }
+    paths
 }
 
 fn deleted_candidates(sources: &Sources, places: &Places) -> impl Iterator<Item = PathBuf> {
@@ -120,25 +141,6 @@ fn deleted_candidates(sources: &Sources, places: &Places) -> impl Iterator<Item 
 
 pub fn is_indexed(path: &Path) -> bool {
     matches!(Language::of_path(path), Some(Language::Yaml | Language::Json | Language::PulumiYaml))
-}
-
-pub fn may_define_schemas(text: &str) -> bool {
-    memmem::find(text.as_bytes(), b"ResourceDefinition").is_some()
-}
-
-/// Every word that follows a `kind:`, in a file that holds a definition.
-pub fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
-    if text[..text.floor_char_boundary(200)].contains(PROVIDER_SCHEMAS) {
-        return [PROVIDER_SCHEMAS.into()].into();
-    }
-    let holds_definition = may_define_schemas(text);
-    let after_kind =
-        memmem::find_iter(text.as_bytes(), "kind").take_while(|_| holds_definition).filter_map(|at| {
-            let value =
-                text[at + "kind".len()..].trim_start_matches(['"', '\'']).trim_start().strip_prefix(':')?;
-            value.trim_start().trim_start_matches(['"', '\'']).split(|c: char| !c.is_alphanumeric()).next()
-        });
-    after_kind.filter(|word| word.starts_with(char::is_uppercase)).map(Box::from).collect()
 }
 
 /// For `certmanager/v1/certificate.ts` and its like.

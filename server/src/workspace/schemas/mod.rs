@@ -2,14 +2,19 @@
 
 mod definitions;
 mod index;
+mod pieces;
+mod put_off;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use index::{Index, PROVIDER_SCHEMAS};
-pub use index::{Places, is_indexed, may_define_schemas};
+use index::Index;
+pub use index::{Places, is_indexed};
+pub use pieces::may_define_schemas;
+use pieces::{PROVIDER_SCHEMAS, Pieces};
 
 use crate::analysis::{GeneratedClass, WorkspaceIndex};
 use crate::catalog::write_only::{self, Attribute};
@@ -98,6 +103,7 @@ impl Shared {
         let index = self.index();
         let listed = index
             .files_naming(PROVIDER_SCHEMAS)
+            .map(|file| &file.path)
             .filter(|path| self.places.listed.iter().any(|root| path.starts_with(root)));
         let read = listed.filter_map(|path| {
             let json = self.sources.read(path).and_then(|text| Ok(serde_json::from_str(&text)?));
@@ -121,10 +127,7 @@ impl Shared {
             let is_defined = |group: &String| {
                 self.is_defined(&Gvk::new(&format!("{group}/{}", class.version), &class.kind))
             };
-            groups = index
-                .files_naming(&class.kind)
-                .flat_map(|path| definitions::groups_named(&read(path)))
-                .collect();
+            groups = self.groups_with(&class.kind);
             groups.retain(|group| class.is_in(group) && is_defined(group));
         }
         if groups.is_empty() {
@@ -138,28 +141,46 @@ impl Shared {
     fn find_called(&self, name: &str) -> Option<Vec<Gvk>> {
         let index = self.index();
         let mut found = Vec::new();
-        for kind in index.kinds().into_iter().filter(|kind| names::is_called(kind, name)) {
-            let texts = index.files_naming(kind).map(|path| self.sources.read(path).unwrap_or_default());
-            let groups: BTreeSet<_> = texts.flat_map(|text| definitions::groups_named(&text)).collect();
+        for kind in index.kinds().filter(|kind| names::is_called(kind, name)) {
+            let groups = self.groups_with(kind);
             let each = groups.iter().map(|group| Gvk::new(&format!("{group}/"), kind));
             found.extend(each.filter(|gvk| !gvk.is_built_in() && self.is_defined(gvk)));
         }
         Some(found).filter(|found| !found.is_empty())
     }
 
+    /// The objects that may define the kind. A repository often has copies, and of those only the first counts.
+    fn pieces_naming<'a>(
+        &'a self,
+        index: &'a Index,
+        kind: &'a str,
+    ) -> impl Iterator<Item = (&'a Path, &'a str)> {
+        let mut seen = HashSet::with_hasher(rustc_hash::FxBuildHasher);
+        let each = index.files_naming(kind).flat_map(move |file| {
+            file.pieces_naming(kind, &self.sources).map(|text| (file.path.as_path(), text))
+        });
+        each.filter(move |(_, text)| seen.insert(*text))
+    }
+
+    fn groups_with(&self, kind: &str) -> BTreeSet<String> {
+        self.pieces_naming(&self.index(), kind).filter_map(|(_, text)| definitions::group(text)).collect()
+    }
+
     /// It stops at the first definition, where a repository may keep one for each release.
     fn is_defined(&self, gvk: &Gvk) -> bool {
-        let index = self.index();
-        index
-            .files_naming(&gvk.kind)
-            .flat_map(|path| definitions::read(&self.sources, path, gvk))
+        self.pieces_naming(&self.index(), &gvk.kind)
+            .flat_map(|(_, text)| definitions::read(text, gvk, true))
             .any(|found| found.is_ok())
     }
 
     fn load(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
         let index = self.index();
-        let read = index.files_naming(&gvk.kind).flat_map(|path| {
-            definitions::read(&self.sources, path, gvk).into_iter().map(move |found| (path, found))
+        // In an editor, what is put off would be parsed on a keystroke.
+        let puts_off = self.sources.is_for_one_run();
+        let in_group =
+            |(_, text): &(_, &str)| memchr::memmem::find(text.as_bytes(), gvk.group.as_bytes()).is_some();
+        let read = self.pieces_naming(&index, &gvk.kind).filter(in_group).flat_map(|(path, text)| {
+            definitions::read(text, gvk, puts_off).into_iter().map(move |found| (path, found))
         });
         let sound = read.filter_map(|(path, found)| {
             match &found {
@@ -225,8 +246,10 @@ impl WorkspaceIndex for IndexView {
         }
         let mut found = Vec::new();
         for file in self.shared.index().files_naming(&gvk.kind) {
-            let spans = definitions::field_spans(&self.sources.read(file).unwrap_or_default(), gvk, path);
-            found.extend(spans.into_iter().map(|span| FileSpan { file: FileId::new(file), span }));
+            // The text may be newer than the index.
+            let pieces = Pieces::of(self.sources.read(&file.path).unwrap_or_default());
+            let spans = definitions::field_spans(&pieces, gvk, path);
+            found.extend(spans.into_iter().map(|span| FileSpan { file: FileId::new(&file.path), span }));
         }
         found
     }

@@ -5,12 +5,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::generated::is_generated_sdk;
 use super::sdks;
-use crate::analysis::{Language, Vocabulary};
+use crate::analysis::{Glance, Language, Vocabulary, names_write_only_attribute};
 use crate::source::{FileId, Memo, Sources};
 use crate::syntax::program::Modules;
 use crate::text::{has_word, word_at, words};
-use crate::tools::pulumi::project;
+use crate::tools::pulumi::{keys, project};
 
 /// How many files a setting is followed through.
 const MOST_ROUNDS: usize = 4;
@@ -25,16 +26,20 @@ pub fn may_import_settings(
     sources: &Sources,
     vocabulary: &'static Vocabulary,
 ) -> bool {
-    let may_declare_objects =
-        text.contains("etadata") || (text.contains("ulumi") && text.contains("ubernetes"));
-    let Some(language) = Language::of_path(file.path())
-        .filter(|language| may_declare_objects && sdks::for_language(*language).is_some())
-    else {
+    let Some(language) = Language::of_path(file.path()).filter(|language| language.is_program()) else {
         return false;
     };
+    let glance = Glance::new(language, text);
+    if !glance.has("etadata") && !(glance.has("ulumi") && glance.has("ubernetes")) {
+        return false;
+    }
+    // A project's generated classes are imported from its own files.
+    if !glance.has("ulumi") && !project::is_in_one(sources, file.folder()) {
+        return false;
+    }
     // An editor has few files open, and parses them anyway.
     if sources.is_watching() {
-        return text.contains("ulumi") || text.contains("nnotations");
+        return true;
     }
     let carriers = sources.derived(project::search_root(sources, file), |_| Carriers::default());
     let find = |_: &Sources| find_carriers(file, language, sources, vocabulary).unwrap_or_default().into();
@@ -65,9 +70,10 @@ fn find_carriers(
         let names = Vec::from_iter(std::mem::take(&mut newest));
         let mentions = |text: &str| match round {
             0 => {
-                vocabulary.mentions_for_certain(text)
-                    || text.contains("ustomTimeouts")
-                    || text.contains("custom_timeouts")
+                let glance = Glance::new(language, text);
+                vocabulary.may_have_keys(glance)
+                    || keys::sets_timeouts(glance)
+                    || names_write_only_attribute(text)
             }
             _ => has_any(text, &names),
         };
@@ -93,9 +99,4 @@ fn find_carriers(
         }
     }
     Some(Vec::from_iter(carriers))
-}
-
-/// Such a file may be very large, and holds no setting.
-fn is_generated_sdk(text: &str) -> bool {
-    text[..text.floor_char_boundary(300)].contains("*** WARNING: ")
 }

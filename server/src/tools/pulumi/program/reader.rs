@@ -2,10 +2,13 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::generated::is_generated_sdk;
 use super::insert::SdkWriter;
 use super::sdk::Sdk;
 use super::{resources, sdks};
-use crate::analysis::{Context, Document, Language, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex};
+use crate::analysis::{
+    Context, Document, Glance, Language, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex,
+};
 use crate::model::Edit;
 use crate::syntax::program::{Constant, Earlier, Exposure, Import, Modules, Program, StatementGraph, Uses};
 use crate::syntax::{Syntax, syntax_tree};
@@ -52,8 +55,7 @@ impl ProgramReader {
 
 /// A quick test, before a search of the project.
 fn names_annotation(vocabulary: &Vocabulary, source: &str, entry: Span) -> bool {
-    !entry.is_in_another_file()
-        && vocabulary.may_have_findings(Language::Yaml, source[entry].as_bytes(), false)
+    !entry.is_in_another_file() && vocabulary.may_have_keys(Glance::new(Language::TypeScript, &source[entry]))
 }
 
 impl Reader for ProgramReader {
@@ -65,6 +67,10 @@ impl Reader for ProgramReader {
         self.modules.grammar.package(text) == self.package.as_deref()
     }
 
+    fn split(&self, text: &str) -> Vec<Span> {
+        if is_generated_sdk(text) { Vec::new() } else { vec![Span::of(text)] }
+    }
+
     fn reads_excerpts(&self) -> bool {
         true
     }
@@ -72,7 +78,7 @@ impl Reader for ProgramReader {
     /// Most programs have nothing to do with Pulumi.
     fn may_hold_items(&self, source: &str) -> bool {
         source.contains("ulumi")
-            || self.vocabulary.may_have_findings(Language::Yaml, source.as_bytes(), false)
+            || self.vocabulary.may_have_findings(Glance::new(Language::TypeScript, source))
     }
 }
 

@@ -5,6 +5,7 @@ mod references;
 mod route;
 mod sink;
 mod trace;
+mod trail;
 
 pub use route::{Route, SourceKind};
 pub use sink::{Sink, SinkKind};

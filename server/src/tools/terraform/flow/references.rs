@@ -78,7 +78,7 @@ impl<'a> Tracer<'a> {
             Some(_) => Inquiry { part: part[1..].to_vec(), ..inquiry.clone() },
             None => inquiry.of_whole(Flow::Mixed).with_marks(Marks::None),
         };
-        let outputs = child.blocks_near(wanted.unwrap_or("output")).filter(|found| found.block.is("output"));
+        let outputs = child.blocks_with("output", wanted.unwrap_or("output"));
         for output in outputs.filter(|output| wanted.is_none_or(|wanted| output.block.label(0) == wanted)) {
             let (root, inside) = (format!("module.{name}"), scope.beside(call).inside(child, output));
             let Some(onward) = through(&picked, scope, &root, output.block.label(0)) else { continue };
@@ -136,6 +136,9 @@ impl<'a> Tracer<'a> {
 /// `None` where the route has passed there before, which is a cycle.
 fn through(inquiry: &Inquiry, scope: &TermScope, root: &str, name: &str) -> Option<Inquiry> {
     let address = format!("{}{root}.{name}", scope.prefix());
-    (!inquiry.via.contains(&address))
-        .then(|| Inquiry { via: [&inquiry.via[..], &[address]].concat(), ..inquiry.clone() })
+    inquiry
+        .via
+        .addresses()
+        .all(|passed| passed != address)
+        .then(|| Inquiry { via: inquiry.via.then(address), ..inquiry.clone() })
 }

@@ -1,3 +1,4 @@
+use super::trail::Trail;
 use crate::syntax::hcl::Flow;
 use crate::text::Span;
 use crate::tools::terraform::facts::{is_generated, is_secret};
@@ -12,8 +13,8 @@ pub struct Route<'a> {
     pub declared: Option<FileBlock<'a>>,
     /// It starts in the module that is being checked.
     pub is_own: bool,
-    /// The locals, variables and outputs on the way, from the attribute backwards.
-    pub via: Vec<String>,
+    /// The locals, variables and outputs on the way, from the source on.
+    pub via: Trail,
     /// The conditions under which it arrives, each with the arm that it takes.
     pub conditions: Vec<(String, usize)>,
     /// The key by which one instance of a repeated resource is picked, where that is a literal.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::route::{Route, SourceKind};
 use super::sink::{Sink, SinkKind};
+use super::trail::Trail;
 use crate::limits;
 use crate::syntax::hcl::{Derivation, Flow, Step, Term, TermKind};
 use crate::text::Span;
@@ -57,7 +58,7 @@ pub(super) struct Inquiry {
     pub marks: Marks,
     /// Inside `ephemeralasnull`.
     pub drops_ephemeral: bool,
-    pub via: Vec<String>,
+    pub via: Trail,
     pub conditions: Vec<(String, usize)>,
     pub shown_at: Option<(Span, Span)>,
 }
@@ -135,7 +136,7 @@ impl<'a> Tracer<'a> {
             vec![TermScope { module: self.module, declared: call, bound: Vec::new(), caller: None }];
         while let Some(call) = calls.pop().filter(|_| self.take_step()) {
             let Some(child) = call.module.child(call.declared.block) else { continue };
-            for declared in child.blocks_near("_wo").filter(|found| found.block.is("resource")) {
+            for declared in child.blocks_with("resource", "_wo") {
                 let scope = call.inside(child, declared);
                 for sink in
                     Sink::all_in(declared).iter().filter(|sink| matches!(sink.kind, SinkKind::WriteOnly(_)))
@@ -143,7 +144,7 @@ impl<'a> Tracer<'a> {
                     found.push((scope.prefix() + &sink.address(), self.routes_in(scope.clone(), sink)));
                 }
             }
-            let inner = child.blocks_near("module \"").filter(|found| found.block.is("module"));
+            let inner = child.blocks_with("module", "module");
             calls.extend(inner.map(|declared| call.inside(child, declared)));
         }
         found
@@ -166,7 +167,7 @@ impl<'a> Tracer<'a> {
             carries: Flow::Whole,
             marks,
             drops_ephemeral: false,
-            via: Vec::new(),
+            via: Trail::default(),
             conditions: Vec::new(),
             shown_at: None,
         };
@@ -312,7 +313,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn shown(&self, term: &Term, scope: &TermScope, inquiry: &Inquiry) -> Inquiry {
-        let is_here = self.module.files.first().is_some_and(|own| std::ptr::eq(&**own, scope.declared.file));
+        let is_here = self.module.is_own(scope.declared.file);
         let here = is_here.then(|| (inquiry.shown_at.map_or(term.span, |(first, _)| first), term.span));
         Inquiry { shown_at: here.or(inquiry.shown_at), ..inquiry.clone() }
     }

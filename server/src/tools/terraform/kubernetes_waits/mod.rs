@@ -12,12 +12,10 @@ mod sections;
 mod tests;
 mod waits;
 
-use memchr::memmem;
-
 pub use sections::sections;
 pub use waits::waits;
 
-use crate::analysis::{Check, Language};
+use crate::analysis::{Check, Glance};
 
 pub const SYNTAX_CHECKS: &[Check] = &[Check::Item(block_checks::refused), Check::Item(field_checks::invalid)];
 pub const MISREAD_CHECKS: &[Check] = &[Check::Item(field_checks::misread)];
@@ -28,8 +26,7 @@ pub const IMMEDIATE_CHECKS: &[Check] = &[Check::Item(field_checks::immediate)];
 pub const IMPOSSIBLE_CHECKS: &[Check] = &[Check::Item(block_checks::contradictory)];
 pub const NO_EFFECT_CHECKS: &[Check] = &[Check::Item(block_checks::ignored)];
 
-pub fn may_be_in(language: Language, text: &[u8]) -> bool {
-    let has = |word: &str| memmem::find(text, word.as_bytes()).is_some();
-    language.is_terraform()
-        && ((has(blocks::KUBERNETES) && has("wait")) || (has(blocks::KUBECTL) && has("wait_for")))
+pub fn may_be_in(glance: Glance) -> bool {
+    (glance.has(blocks::KUBERNETES) && glance.has_in_code("wait"))
+        || (glance.has(blocks::KUBECTL) && glance.has_in_code("wait_for"))
 }

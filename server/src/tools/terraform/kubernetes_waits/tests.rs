@@ -1,4 +1,4 @@
-use crate::analysis::Language;
+use crate::analysis::{Glance, Language};
 use crate::testing::{Fixture, resource};
 
 fn object(kind: &str) -> String {
@@ -287,10 +287,7 @@ fn hover() {
 
 #[test]
 fn a_file_without_a_wait_is_not_worth_parsing() {
-    let is_parsed = |text: &str| {
-        let language = Language::of_path("a.tf".as_ref()).unwrap();
-        super::may_be_in(language, text.as_bytes())
-    };
+    let is_parsed = |text: &str| super::may_be_in(Glance::new(Language::Hcl, text));
     assert!(is_parsed("resource \"kubernetes_manifest\" \"a\" { wait {} }"));
     assert!(!is_parsed("resource \"kubernetes_manifest\" \"a\" {}"));
     assert!(!is_parsed("resource \"helm_release\" \"a\" { wait = true }"));

@@ -1,6 +1,6 @@
 //! Every place that a secret goes to. Each must take an ephemeral value, as it is or in its write-only form.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::source::{Source, references};
 use crate::analysis::Context;
@@ -34,7 +34,7 @@ pub fn of<'a>(
     let source_of = |route: &Route| sources.iter().find(|source| source.address == route.address);
     let mut names: BTreeSet<_> = sources.iter().map(|source| source.address.clone()).collect();
     let mut consumers = Vec::new();
-    for sink in blocks_that_may_use(&names, module).into_iter().flat_map(Sink::all_in) {
+    for sink in module.blocks_that_may_use(names.clone()).into_iter().flat_map(Sink::all_in) {
         let routes = tracer.routes(&sink);
         let own: Vec<_> = routes.iter().filter_map(|route| Some((source_of(route)?, route))).collect();
         let Some(&(source, _)) = own.first() else { continue };
@@ -56,30 +56,8 @@ pub fn of<'a>(
     Ok(consumers)
 }
 
-/// Those whose text has one of the names, or that of a local whose text has. A large module has few.
-fn blocks_that_may_use<'a>(names: &BTreeSet<String>, module: &'a WholeModule) -> Vec<FileBlock<'a>> {
-    let mut names = names.clone();
-    let mut pending: Vec<_> = names.iter().cloned().collect();
-    let mut blocks = BTreeMap::new();
-    while let Some(name) = pending.pop() {
-        for found in
-            module.blocks_near(&name).filter(|found| found.text_of(&found.block.body).contains(&name))
-        {
-            blocks.insert((&found.file.name, found.block.span), found);
-            let locals = found.block.body.fields().iter().filter(|_| found.block.is("locals"));
-            let using = locals.filter(|local| found.text_of(&local.value).contains(&name));
-            pending.extend(
-                using
-                    .map(|local| format!("local.{}", local.key.text))
-                    .filter(|name| names.insert(name.clone())),
-            );
-        }
-    }
-    blocks.into_values().collect()
-}
-
 fn is_not_read_back(writer: FileBlock, module: &WholeModule) -> Result<(), String> {
-    match module.blocks_near(writer.block.label(0)).find(|reader| reads_back(*reader, writer)) {
+    match module.blocks_with("data", writer.block.label(0)).find(|reader| reads_back(*reader, writer)) {
         Some(reader) => Err(format!("`{}` reads it back into the state", reader.block.address())),
         None => Ok(()),
     }
@@ -135,12 +113,12 @@ fn write_only_form(
         SinkKind::WriteOnly(_) if block.is("resource") || is_ephemeral_argument(sink, module) => Ok(None),
         SinkKind::Twin(attribute) if !is_derived => {
             let item =
-                declared_by(module, file, block).ok_or_else(|| format!("`{address}` cannot be read"))?;
+                declared_by(module, sink.declared).ok_or_else(|| format!("`{address}` cannot be read"))?;
             let slots = slots(&item, context);
             let slot = slots
                 .iter()
                 .find(|slot| slot.twin().is_some_and(|twin| twin.key.span == sink.field.key.span));
-            let uses = Uses { source: &file.text, blocks: file.blocks(), siblings: &module.around(file) };
+            let uses = Uses { module, file };
             match slot.map_or(Some("has no write-only form".to_owned()), |slot| obstacle(slot, &slots, uses))
             {
                 Some(reason) => Err(format!("`{address}` {reason}")),
@@ -161,8 +139,7 @@ fn write_only_form(
 
 /// A test, a computed key or text that does not parse may name it where no expression is seen.
 fn has_no_unseen_use(address: &str, module: &WholeModule) -> Result<(), String> {
-    let own = &module.files[0];
-    let uses = Uses { source: &own.text, blocks: &[], siblings: &module.around(own) };
+    let Some(uses) = Uses::in_own_file(module) else { return Ok(()) };
     let is_comment = |before: &str| {
         let line = before[line_start(before, before.len())..].trim_start();
         line.starts_with('#') || line.starts_with("//")

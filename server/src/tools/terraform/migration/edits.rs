@@ -3,7 +3,7 @@
 use crate::source::{FileEdit, FileId};
 use crate::syntax::hcl::Field;
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, starts_line};
-use crate::tools::terraform::module::ModuleFile;
+use crate::tools::terraform::module_file::ModuleFile;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 #[derive(Default)]
@@ -35,13 +35,11 @@ impl<'a> ModuleEdits<'a> {
     }
 
     pub fn finish(self, module: &WholeModule) -> Result<Vec<FileEdit>, String> {
+        let mut by_file = self.0;
+        by_file.sort_by_key(|(file, _)| (!module.is_own(file), &file.name));
         let mut all = Vec::new();
-        for file in &module.files {
-            let own = self.0.iter().filter(|(edited, _)| edited.name == file.name);
-            let edits: Vec<_> = own.map(|(_, edit)| edit.clone()).collect();
-            if edits.is_empty() {
-                continue;
-            }
+        for own in by_file.chunk_by(|(a, _), (b, _)| a.name == b.name) {
+            let (file, edits) = (own[0].0, own.iter().map(|(_, edit)| edit.clone()).collect());
             if file.is_json() {
                 return Err(format!("{} is in the JSON syntax, which is not rewritten", file.name));
             }

@@ -6,7 +6,7 @@ use crate::syntax::hcl::{Block, TermKind, Word};
 use crate::text::{Span, line_ending, starts_line};
 use crate::tools::terraform::facts::{is_generated, provider_releases};
 use crate::tools::terraform::flow::{Route, SourceKind};
-use crate::tools::terraform::module::ModuleFile;
+use crate::tools::terraform::module_file::ModuleFile;
 use crate::tools::terraform::resources::requirements;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
@@ -58,7 +58,9 @@ impl<'a> Source<'a> {
 pub fn references<'a>(module: &'a WholeModule, address: &str) -> Vec<(&'a ModuleFile, &'a [Word])> {
     let names: Vec<_> = address.split('.').collect();
     let mut found = Vec::new();
-    for FileBlock { file, block } in module.blocks_near(address) {
+    let mut blocks = module.blocks_naming(address);
+    blocks.dedup_by_key(|(found, _)| std::ptr::from_ref(found.block));
+    for (FileBlock { file, block }, _) in blocks {
         block.body.visit(&mut |term| {
             if let TermKind::Reference(path) = &term.kind
                 && path.iter().map(|name| &*name.text).take(names.len()).eq(names.iter().copied())

@@ -35,6 +35,31 @@ fn the_title_says_when_the_password_changes() {
 }
 
 #[test]
+fn migrations_that_share_a_proof_get_what_each_gets_alone() {
+    let pair = |n: usize| {
+        format!(
+            "variable \"p{n}\" {{}}\nresource \"aws_db_instance\" \"d{n}\" {{\n  password = var.p{n}\n}}\n"
+        )
+    };
+    let shared = "resource \"aws_db_instance\" \"a\" {\n  password = random_password.a.result\n}\n";
+    let file =
+        Fixture::named("a.tf", &format!("{}{shared}{SOURCE}{STORE}", (0..100).map(pair).collect::<String>()))
+            .file();
+    let diagnostics = file.diagnostics(SyntaxErrors::Report);
+    let mut fixes: Vec<_> =
+        diagnostics.iter().filter_map(|found| Some((found, found.finding.fixes.first()?))).collect();
+    // This one leaves a syntax error.
+    let mut broken = fixes[40].1.clone();
+    broken.migration[0].edits[0].text += "{";
+    fixes[40].1 = &broken;
+    let together = file.proven_migrations(&fixes);
+    assert_eq!(together.iter().flatten().count(), fixes.len() - 1);
+    for index in [0, 39, 40, 41, 100, fixes.len() - 1] {
+        assert_eq!(together[index], file.proven_migration(fixes[index].0, fixes[index].1), "{index}");
+    }
+}
+
+#[test]
 fn what_stands_in_the_way_is_named() {
     let with = |more: &str| format!("{SOURCE}{STORE}{more}");
     let lines = "password = random_password.a.result";

@@ -88,7 +88,7 @@ fn local_name(source: &Source, module: &WholeModule) -> String {
     let own = source.declared.block.labels.last().map_or("", |label| &label.text).replace('-', "_");
     let says_what = ["password", "secret", "token", "key"].iter().any(|word| own.contains(word));
     let mut name = format!("{own}{}_version", if says_what { "" } else { "_secret" });
-    while module.mentions(&format!("local.{name}")) || module.local(&name).is_some() {
+    while module.places(&format!("local.{name}")).next().is_some() || module.local(&name).is_some() {
         name.insert_str(0, "shared_");
     }
     name

@@ -113,14 +113,14 @@ fn has_only_known_attributes(block: &Block, sink: &Sink) -> bool {
 }
 
 fn is_root(module: &WholeModule) -> bool {
-    let mut settings = module.blocks_near("terraform").filter(|found| found.block.is("terraform"));
+    let mut settings = module.blocks_with("terraform", "terraform");
     settings.any(|found| ["backend", "cloud"].iter().any(|key| found.block.body.field(key).is_some()))
 }
 
 /// A value that is another on each run must be sent to all its consumers at once.
 fn to_twin(sink: &Sink, route: &Route, file: &CheckedFile) -> Option<Fix> {
     let has_other_use = file.uses().mentions(&route.address).nth(1).is_some()
-        || route.via.iter().any(|name| file.uses().mentions(name).nth(1).is_some());
+        || route.via.addresses().any(|name| file.uses().mentions(name).nth(1).is_some());
     if route.is_fresh() && has_other_use && matches!(sink.kind, SinkKind::Twin(_)) {
         let shared = migration::plan(std::slice::from_ref(route), file.module, file.context).ok();
         if shared.is_some() || file.module.mentions("_wo") {

@@ -1,10 +1,12 @@
+use std::collections::HashMap;
+
 use crate::analysis::{Check, Context, Document, Finding, Rule, Severity, Topic};
 use crate::syntax::hcl::{Field, Term, TermKind};
 use crate::text::either;
 use crate::tools::terraform::flow::{Sink, SinkKind, Tracer};
-use crate::tools::terraform::module::ModuleFile;
+use crate::tools::terraform::module_file::ModuleFile;
 use crate::tools::terraform::reader::module_of;
-use crate::tools::terraform::whole_module::WholeModule;
+use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 pub static RULE: Rule = Rule {
     id: "write-only-diverges",
@@ -52,12 +54,14 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
         return;
     };
     let holders = holders(module);
+    let mut by_secret = HashMap::<_, Vec<_>>::new();
+    for holder in &holders {
+        by_secret.entry(&holder.secret).or_default().push(holder);
+    }
     let mut before = None;
-    for holder in holders.iter().filter(|holder| holder.sink.declared.file.name == module.files[0].name) {
-        let others: Vec<_> = holders
-            .iter()
-            .filter(|other| other.secret == holder.secret && !std::ptr::eq(*other, holder))
-            .collect();
+    for holder in holders.iter().filter(|holder| module.is_own(holder.sink.declared.file)) {
+        let others: Vec<_> =
+            by_secret[&holder.secret].iter().copied().filter(|other| !std::ptr::eq(*other, holder)).collect();
         let Some(first) = others.first() else { continue };
         let before = before.get_or_insert_with(|| committed(module, context));
         let was_raised = |holder: &Holder| {
@@ -96,10 +100,25 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
     }
 }
 
+/// Those of the file that is being checked, and then those of other files that may share a secret with them.
 fn holders(module: &WholeModule) -> Vec<Holder<'_>> {
+    let mut holders = holders_among(module, module.own_blocks().filter(|_| module.mentions("ephemeral")));
+    // What a called module makes is reached through the call.
+    let address = |holder: &Holder| match holder.secret.strip_prefix("module.") {
+        Some(inside) => format!("module.{}", inside.split('.').next().unwrap_or_default()),
+        None => holder.secret.clone(),
+    };
+    let users = module.blocks_that_may_use(holders.iter().map(address).collect());
+    holders.extend(holders_among(module, users.into_iter().filter(|found| !module.is_own(found.file))));
+    holders
+}
+
+fn holders_among<'a>(
+    module: &'a WholeModule,
+    blocks: impl Iterator<Item = FileBlock<'a>>,
+) -> Vec<Holder<'a>> {
     let mut tracer = Tracer::new(module);
     let mut holders: Vec<Holder> = Vec::new();
-    let blocks = module.blocks_near("_wo").filter(|_| module.mentions("ephemeral"));
     for sink in blocks.flat_map(Sink::all_in).filter(|sink| matches!(sink.kind, SinkKind::WriteOnly(_))) {
         let Some(version) = sink.version() else { continue };
         let Some(spelling) = spelling(module, sink.declared.file, &version.value) else { continue };
@@ -139,9 +158,9 @@ fn spelling<'a>(module: &'a WholeModule, mut file: &'a ModuleFile, mut term: &'a
 }
 
 fn committed(module: &WholeModule, context: &Context) -> Option<WholeModule> {
-    let own = &module.files[0];
+    let own = module.own_file()?;
     let text = context.history.as_ref()?(context.file.path())?;
-    let siblings = module.around(own).committed(context);
+    let siblings = module.siblings.committed(context);
     Some(WholeModule::new(
         Some(ModuleFile::new(&own.name, text)),
         &siblings,

@@ -59,7 +59,7 @@ fn read_of_twin(path: &[Word], module: &WholeModule) -> Option<Finding> {
 fn check_data_sources(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
     let Some(module) = module_with_write_only(document) else { return };
     for reader in module.own_blocks().filter(|found| found.block.is("data")) {
-        let mut writers = module.blocks_near(reader.block.label(0).trim_end_matches("_access"));
+        let mut writers = module.blocks_with("resource", reader.block.label(0).trim_end_matches("_access"));
         if let Some(writer) =
             writers.find(|writer| reads_back(reader, *writer) && write_only_alone(*writer).next().is_some())
         {

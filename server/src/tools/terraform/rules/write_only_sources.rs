@@ -1,5 +1,7 @@
 //! Where the value of a write-only attribute is kept after all: `write-only-in-state`, and `write-only-in-plan`.
 
+use std::collections::HashSet;
+
 use crate::analysis::{Check, Context, Document, Finding, Rule, Severity, Topic};
 use crate::rules::write_only_in_state;
 use crate::text::Span;
@@ -56,7 +58,7 @@ fn report(
     finding: fn(&str, &Route, Span) -> Finding,
 ) -> Vec<Finding> {
     let Some(file) = CheckedFile::of(document, context) else { return Vec::new() };
-    let mut findings: Vec<Finding> = Vec::new();
+    let (mut findings, mut places) = (Vec::new(), HashSet::new());
     for (name, mut routes) in attributes(&file) {
         routes.retain(is_kept);
         let secrets: Vec<_> =
@@ -67,9 +69,7 @@ fn report(
             {
                 continue;
             }
-            let Some((_, span)) =
-                route.shown_at.filter(|(_, span)| findings.iter().all(|old| old.span != *span))
-            else {
+            let Some((_, span)) = route.shown_at.filter(|(_, span)| places.insert(*span)) else {
                 continue;
             };
             let finding = finding(&name, route, span);

@@ -1,0 +1,83 @@
+//! Cutting a file that may hold thousands of definitions into its objects, without parsing any.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use memchr::memmem;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::syntax::data;
+use crate::text::Span;
+
+/// Stands for a kind in the entry of a file that `terraform providers schema -json` wrote.
+pub const PROVIDER_SCHEMAS: &str = "provider_schemas";
+
+pub struct Pieces {
+    text: Arc<str>,
+    by_kind: HashMap<Box<str>, Vec<Span>>,
+}
+
+impl Pieces {
+    pub fn of(text: Arc<str>) -> Self {
+        let mut by_kind = HashMap::<_, Vec<_>>::new();
+        for object in data::documents(&text).filter(|text| may_define_schemas(text)).flat_map(list_items) {
+            let span = Span::of(object).shifted(object.as_ptr().addr() - text.as_ptr().addr());
+            for kind in kinds_named(object) {
+                by_kind.entry(kind).or_default().push(span);
+            }
+        }
+        Self { text, by_kind }
+    }
+
+    /// The objects that may define the kind, each with its offset.
+    pub fn naming(&self, kind: &str) -> impl Iterator<Item = (usize, &str)> + use<'_> {
+        self.by_kind.get(kind).into_iter().flatten().map(|&span| (span.start, &self.text[span]))
+    }
+}
+
+pub fn may_define_schemas(text: &str) -> bool {
+    memmem::find(text.as_bytes(), b"ResourceDefinition").is_some()
+}
+
+/// Every word that follows a `kind:`, in a file that holds a definition.
+pub fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
+    if text[..text.floor_char_boundary(200)].contains(PROVIDER_SCHEMAS) {
+        return [PROVIDER_SCHEMAS.into()].into();
+    }
+    let holds_definition = may_define_schemas(text);
+    let after_kind =
+        memmem::find_iter(text.as_bytes(), "kind").take_while(|_| holds_definition).filter_map(|at| {
+            let value =
+                text[at + "kind".len()..].trim_start_matches(['"', '\'']).trim_start().strip_prefix(':')?;
+            value.trim_start().trim_start_matches(['"', '\'']).split(|c: char| !c.is_alphanumeric()).next()
+        });
+    after_kind.filter(|word| word.starts_with(char::is_uppercase)).map(Box::from).collect()
+}
+
+/// The items of the `List` that kubectl writes, cut apart without building any of them. Otherwise the document.
+fn list_items(document: &str) -> Vec<&str> {
+    #[derive(Deserialize)]
+    struct List<'a> {
+        #[serde(borrow)]
+        items: Vec<&'a RawValue>,
+    }
+    if let Ok(list) = serde_json::from_str::<List>(document) {
+        return list.items.into_iter().map(RawValue::get).collect();
+    }
+    let Some(start) =
+        memmem::find(document.as_bytes(), b"\nitems:").or(document.starts_with("items:").then_some(0))
+    else {
+        return vec![document];
+    };
+    let items = document[start + 1..].split_once('\n').map_or("", |(_, items)| items);
+    let dash = format!("\n{}- ", crate::text::indent_at(items, 0));
+    let end = items
+        .match_indices('\n')
+        .map(|(at, _)| at)
+        .find(|at| items[at + 1..].starts_with(char::is_alphabetic));
+    let items = &items[..end.unwrap_or(items.len())];
+    let starts: Vec<_> =
+        std::iter::once(0).chain(items.match_indices(&dash).map(|(at, _)| at)).chain([items.len()]).collect();
+    starts.windows(2).map(|pair| &items[pair[0]..pair[1]]).collect()
+}

@@ -1,0 +1,96 @@
+//! Parts of a large file go unread. That must change no finding and no fix.
+
+use serde_json::json;
+
+use crate::support::{Project, service};
+
+const FLAG: &str = "pulumi.com/patchForce: true";
+const PLAIN: &str = "- apiVersion: v1\n  kind: ConfigMap\n  data: {a: \"b, ]}\", c: é}\n";
+/// That many make a document of over 1 MiB.
+const COUNT: usize = 12_000;
+
+fn item(object: &str) -> String {
+    format!("- {}\n", object.trim_end().replace('\n', "\n  "))
+}
+
+#[test]
+fn a_finding_among_the_items_of_a_long_list_is_found_and_fixed() {
+    for line_break in ["\n", "\r\n"] {
+        let plain = PLAIN.repeat(COUNT);
+        let text = format!("apiVersion: v1\nitems:\n{plain}{}{plain}kind: List\n", item(&service(FLAG)))
+            .replace('\n', line_break);
+        let project = Project::new().with("a.yaml", &text);
+        assert_eq!(project.findings(&[]), [format!("a.yaml:{}:30 annotation-not-string", 8 + 3 * COUNT)]);
+        assert_eq!(project.run(&["check", "--fix"]).code, 0);
+        assert!(project.read("a.yaml") == text.replace(": true", ": \"true\""));
+    }
+}
+
+#[test]
+fn the_same_in_json_on_one_line_or_many() {
+    let plain = json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"a": "b, ]}\"", "c": [1, "é"]}});
+    let mut items = vec![plain; 2 * COUNT];
+    items[COUNT] = json!({"apiVersion": "v1", "kind": "Service", "metadata": {"annotations": {"pulumi.com/patchForce": true}}});
+    let list = json!({"apiVersion": "v1", "items": items, "kind": "List"});
+    for text in [format!("{list}"), format!("{list:#}")] {
+        let project = Project::new().with("a.json", &text);
+        assert_eq!(project.findings(&[]).len(), 1);
+        assert_eq!(project.run(&["check", "--fix"]).code, 0);
+        assert!(project.read("a.json") == text.replace("true", "\"true\""));
+    }
+}
+
+#[test]
+fn an_anchor_in_a_part_that_mentions_nothing_is_still_read() {
+    let wait = service("pulumi.com/waitFor: *wait");
+    let text = format!(
+        "apiVersion: v1\nkind: List\nitems:\n- a: &wait Ready\n{}{}",
+        PLAIN.repeat(2 * COUNT),
+        item(&wait)
+    );
+    assert_eq!(
+        Project::new().with("a.yaml", text).findings(&[]),
+        [format!("a.yaml:{}:27 wait-for-syntax", 10 + 6 * COUNT)]
+    );
+}
+
+#[test]
+fn a_path_into_the_large_spec_of_a_crd_is_checked() {
+    let fields: String = (0..200).map(|n| format!("              field{n}: {{type: integer}}\n")).collect();
+    let crd = format!(
+        "apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    {FLAG}
+spec:
+  group: example.com
+  versions:
+  - name: v1
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+{fields}          status: {{type: object, properties: {{phase: {{type: string}}}}}}
+  names: {{kind: Widget}}
+"
+    );
+    let project = Project::new().with("crd.yaml", crd);
+    assert_eq!(project.findings(&["crd.yaml"]), ["crd.yaml:5:28 annotation-not-string"]);
+    for (path, rule) in [
+        ("{.spec.field199}=1", None),
+        ("{.spec.field199}=a", Some("wait-for-value")),
+        ("{.spec.feild1}", Some("wait-for-path")),
+        ("{..field7}=1", None),
+        ("{.status.phaze}", Some("wait-for-path")),
+    ] {
+        let widget = service(&format!("pulumi.com/waitFor: jsonpath={path}"));
+        project.write("a.yaml", widget.replace("v1\nkind: Service", "example.com/v1\nkind: Widget"));
+        let findings = project.findings(&["a.yaml"]);
+        let rules: Vec<_> = findings.iter().map(|found| found.split_once(' ').unwrap().1).collect();
+        assert_eq!(rules, rule.as_slice(), "{path}");
+    }
+}
