@@ -16,8 +16,8 @@ type Shape = fn(usize) -> File;
 
 const PACKAGE_JSON: &str = r#"{"dependencies": {"@pulumi/kubernetes": "^4.0.0"}}"#;
 
-/// Prints `| measure | small | large | ratio | goal |`.
 pub fn print_rows() {
+    println!("\n| Measure | Small | Large | Ratio | Goal |\n| --- | --- | --- | --- | --- |");
     for (what, changed) in [("`package.json`", "package.json"), ("the lock file", "package-lock.json")] {
         let [small, large] = keystrokes_after_a_change(changed);
         print_row(

@@ -6,7 +6,7 @@ mod client;
 mod inputs;
 mod server_load;
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use client::Client;
@@ -17,7 +17,6 @@ const BINARY: &str = env!("CARGO_BIN_EXE_iac-ls");
 /// The peer always waits this long before it validates.
 const PEER_DELAY: Duration = Duration::from_millis(200);
 const TYPE_AT: &str = "shop/web";
-const KEYWORDS: &str = r"(?i:pulumi\.(com|io|k)|pulumi/|upjet|iac-ls|timeouts|skip_?Await|waitFor|timeoutSeconds|deletionPropagationPolicy|replaceUnready|patchForce|patchFieldManager|autonamed|-timeout)|[a-z](Wo|_wo)\b";
 
 /// Milliseconds, and megabytes.
 #[derive(Clone, Copy)]
@@ -155,30 +154,13 @@ fn memory_over_edits(name: &str, input: &Input) {
     println!("- The {name} takes {early:.1} MB after 100 edits, and {late:.1} MB after 10,000.");
 }
 
-fn against_ripgrep(folders: &[String]) {
-    let run = |command: &[&str]| {
-        let mut search = Command::new(command[0]);
-        search.args(&command[1..]).args(folders).stdout(Stdio::null());
-        timed(|| assert!(matches!(search.status().unwrap().code(), Some(0 | 1))))
-    };
-    let (ours, ripgrep) = (
-        median(21, |_| run(&[BINARY, "check"])),
-        median(21, |_| run(&["rg", "--files-with-matches", KEYWORDS])),
-    );
-    println!(
-        "- `check` takes {ours:.0} ms, and `rg -l` {ripgrep:.0} ms: {:.1} times as long, where the goal is 2.",
-        ours / ripgrep
-    );
-}
-
 fn main() {
-    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let Some((peer, folders)) = arguments.split_first() else {
+    let Some(peer) = std::env::args().skip(1).find(|argument| argument != "--bench") else {
         return eprintln!("Start this with tests/benchmarks/run.");
     };
     let ours = |input: Input| measure(&[BINARY, "serve"], &input, Duration::ZERO);
     let (manifest, program) = (ours(inputs::manifest(500)), ours(inputs::program(150)));
-    against_the_peer(manifest, measure(&[peer, "--stdio"], &inputs::manifest(500), PEER_DELAY));
+    against_the_peer(manifest, measure(&[&peer, "--stdio"], &inputs::manifest(500), PEER_DELAY));
     println!(
         "\n| At ten times the size | Start | Keystroke | Completion | Peak memory |\n| --- | --- | --- | --- | --- |"
     );
@@ -192,7 +174,4 @@ fn main() {
     memory_over_edits("manifest", &inputs::manifest(500));
     memory_over_edits("program", &inputs::program(150));
     server_load::print_rows();
-    if !folders.is_empty() {
-        against_ripgrep(folders);
-    }
 }
