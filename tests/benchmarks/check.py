@@ -16,7 +16,10 @@ from shapes import LARGE_FILES, SHAPES
 KEYWORDS = (
     r"(?i:pulumi\.(com|io|k)|pulumi/|upjet|iac-ls|timeouts|skip_?Await|waitFor|timeoutSeconds"
     r"|deletionPropagationPolicy|replaceUnready|patchForce|patchFieldManager|autonamed|-timeout)|[a-z](Wo|_wo)\b"
+    r"|kubectl|ephemeral|helm\.sh/|argocd\.argoproj\.io/|toolkit\.fluxcd\.io/|crossplane\.io/"
 )
+# With Unicode, `\b` makes ripgrep several times slower on some files, which would flatter the ratio.
+RIPGREP = ["rg", "--files-with-matches", "--no-unicode", KEYWORDS]
 COUNTS = (500, 5000)
 MEBIBYTES = (15, 63)
 
@@ -70,7 +73,7 @@ def print_head(*cells):
 def against_ripgrep(check, folders):
     print_head("Repository", "`check`", "`rg -l`", "Ratio")
     for folder in folders:
-        costs = in_turns([(check, folder), (["rg", "--files-with-matches", KEYWORDS], folder)], rounds=15)
+        costs = in_turns([(check, folder), (RIPGREP, folder)], rounds=15)
         ours, theirs = (statistics.median(cost.seconds for cost in each) * 1000 for each in costs)
         print_row(Path(folder).name, f"{ours:.0f} ms", f"{theirs:.0f} ms", f"{ours / theirs:.1f}")
 

@@ -166,6 +166,11 @@ fn main() {
     );
     growth("10,000-line manifest", manifest, ours(inputs::manifest(5000)));
     growth("3,000-line TypeScript program", program, ours(inputs::program(1500)));
+    let broken = |deployments| {
+        let sound = inputs::program(deployments);
+        ours(Input { text: sound.text + "f(\n", ..sound })
+    };
+    growth("the same with a syntax error", broken(150), broken(1500));
     let parse = incremental_parse(&inputs::program(150));
     println!(
         "\n- A keystroke in the program takes {:.1} times its incremental parse of {parse:.2} ms.",
