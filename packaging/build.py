@@ -43,7 +43,7 @@ def run(program: str, *arguments: str | Path, cwd: Path = ROOT) -> str:
     # On Windows npm is npm.cmd, which subprocess does not find by itself.
     path = shutil.which(program)
     if path is None:
-        sys.exit(f"{program} is not on PATH. docs/install.md lists what a build needs.")
+        sys.exit(f"{program} is not on PATH. docs/install.md says how to get what a build needs.")
     result = subprocess.run([path, *arguments], cwd=cwd, stdout=subprocess.PIPE, encoding="utf-8", check=False)
     if result.returncode != 0:
         sys.exit(f"{result.stdout}{program} exited with {result.returncode}.")

@@ -111,6 +111,9 @@ fn junit_is_well_formed_whatever_the_text() {
 
     let clean = print(&Project::new(), "junit").stdout;
     assert!(clean.contains(r#"tests="1" failures="0""#) && clean.contains("<testcase "), "{clean}");
+
+    let unrun = Project::new().run(&["check", "--format", "junit", "-o", "-", "absent.yaml"]).stdout;
+    assert!(unrun.contains(r#"errors="1""#) && unrun.contains(r#"<error message="absent.yaml: "#), "{unrun}");
 }
 
 #[cfg(unix)]

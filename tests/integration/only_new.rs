@@ -242,7 +242,12 @@ fn a_partial_clone_is_not_fetched_from_and_says_what_it_lacks() {
     project.git(&["config", "uploadpack.allowFilter", "true"]);
     project.git(&["clone", "--filter=blob:none", &uri(&project.path("")), "partial"]);
     let run = project.run_in("partial", &["check", "--only-new", "--base", "HEAD~1", "a.yaml"]);
-    assert!(run.code == 1 && run.stderr.contains("lacks 1 of the files at `HEAD~1`"), "{}", run.stderr);
+    assert!(run.code == 2 && run.stderr.contains("lacks 1 of the files at `HEAD~1`"), "{}", run.stderr);
+    let run = project.run_in("partial", &["check", "--base", "HEAD~1", "a.yaml"]);
+    assert!(run.code == 1 && run.stderr.contains("this partial clone lacks"), "{}", run.stderr);
+    project.git(&["-C", "partial", "diff", "HEAD~1"]);
+    let run = project.run_in("partial", &["check", "--only-new", "--base", "HEAD~1", "a.yaml"]);
+    assert_eq!((run.code, &*run.stderr), (0, ""));
 }
 
 #[test]

@@ -12,6 +12,7 @@ fn assert_hidden(project: &Project) {
         &["--format", "gitlab"],
         &["--format", "junit"],
         &["--diff", "--unsafe-fixes"],
+        &["--diff", "--add-ignores"],
     ] {
         let run = project.run(&[&["check", "--min-severity", "hint"], arguments].concat());
         let printed = run.stdout + &run.stderr;
@@ -61,6 +62,37 @@ fn however_the_value_gets_there() {
     ] {
         assert_hidden(&Project::new().with(name, text));
     }
+}
+
+#[test]
+fn in_commands() {
+    const WAIT: &str = "kubectl wait deploy/a --for=condition=Ready";
+    for script in [
+        format!("kubectl create secret generic a --from-literal=k=CANARY\n{WAIT}"),
+        format!("kubectl create secret generic a --from-literal 'k=CANARY' && {WAIT}"),
+        format!("helm registry login a --password CANARY; {WAIT}"),
+        format!("db_password=CANARY\n{WAIT}"),
+        format!("DB_PASSWORD=CANARY {WAIT}"),
+        format!("{WAIT} --token=CANARY"),
+        "kubectl wait secret/a --for=jsonpath='{.dta.k}'=CANARY==".to_owned(),
+        "kubectl wait secret a --for='jsonpath={.data.k=CANARY'".to_owned(),
+        "kubectl wait secret/a --for=jsonpath={.data}=\"CANARY\"".to_owned(),
+    ] {
+        for (name, text) in [
+            ("a.sh", format!("{script}\n")),
+            ("a.md", format!("```sh\n{script}\n```\n")),
+            ("a.yaml", format!("run: |\n  {}\n", script.replace('\n', "\n  "))),
+        ] {
+            assert_hidden(&Project::new().with(name, text));
+        }
+    }
+}
+
+#[test]
+fn in_a_wait_on_a_secret() {
+    let wait = "pulumi.com/waitFor: jsonpath=.data.k=CANARY";
+    let secret = format!("apiVersion: v1\nkind: Secret\nmetadata:\n  annotations:\n    {wait}\n");
+    assert_hidden(&Project::new().with("a.yaml", secret));
 }
 
 #[test]

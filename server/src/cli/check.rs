@@ -66,7 +66,8 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     }
     let files_checked = outcomes.iter().filter(|outcome| outcome.is_checked).count();
     let (fixed, ignored) = if arguments.add_ignores { (0, made) } else { (made, 0) };
-    let report = Report { fixed, ignored, ..Report::new(files_checked, entries, run.details.least) };
+    let errors = inputs.errors.iter().cloned().collect();
+    let report = Report { fixed, ignored, errors, ..Report::new(files_checked, entries, run.details.least) };
     let printed = print(&report, arguments, arguments.diff || (fixing.is_some() && reads_stdin));
     for error in &inputs.errors {
         complain(error);
@@ -119,7 +120,7 @@ fn findings_after_fixing(
 fn print(report: &Report, arguments: &CheckArguments, stdout_is_taken: bool) -> Result<()> {
     let format = arguments.format;
     let text = if arguments.statistics { format.statistics(report) } else { format.render(report)? };
-    match &arguments.output_file {
+    match arguments.output_file.as_ref().filter(|path| *path != Path::new("-")) {
         Some(path) => save(path, &text).with_context(|| format!("--output-file {}", path.display())),
         None if stdout_is_taken => Ok(anstream::stderr().lock().write_all(text.as_bytes())?),
         None => Ok(anstream::stdout().lock().write_all(text.as_bytes())?),

@@ -7,6 +7,7 @@ use super::fixes::{self, ReportedFix};
 use super::place::{FileName, Range};
 use crate::analysis::{Severity, Signature};
 use crate::cli::inputs::Names;
+use crate::cli::output::MASK;
 use crate::ide::{Diagnostic, File};
 use crate::text::{ColumnUnit, LineIndex};
 
@@ -21,6 +22,9 @@ pub struct Report {
     pub ignored: usize,
     #[serde(skip)]
     pub hidden: usize,
+    /// Why some things were not checked.
+    #[serde(skip)]
+    pub errors: Vec<String>,
 }
 
 /// What the output shows. Nothing else is worked out.
@@ -106,7 +110,7 @@ impl ReportedFinding {
             range: Range::new(file, diagnostic.span),
             rule: diagnostic.finding.rule.id,
             severity: diagnostic.severity,
-            message: diagnostic.finding.message.clone(),
+            message: file.without_secrets(&diagnostic.finding.message, diagnostic.span, MASK),
             fixes: Vec::new(),
             related: is_shown.then(|| Related::of(file, diagnostic, names)).flatten().into_iter().collect(),
             excerpt: (is_shown && details.excerpts).then(excerpt).flatten(),

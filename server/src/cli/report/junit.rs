@@ -17,13 +17,18 @@ pub fn render(report: &Report) -> Result<String> {
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let findings = &report.diagnostics;
-    group(&mut xml, "testsuites", NAME, findings.len(), |xml| {
-        // Several services take a report without any test for a failure.
-        if findings.is_empty() {
-            return group(xml, "testsuite", NAME, 0, passed_test);
+    let errors = &report.errors;
+    group(&mut xml, "testsuites", NAME, [findings.len(), errors.len()], |xml| {
+        if !errors.is_empty() {
+            group(xml, "testsuite", NAME, [0, errors.len()], |xml| {
+                errors.iter().try_for_each(|error| unrun_test(xml, error))
+            })?;
+        } else if findings.is_empty() {
+            // Several services take a report without any test for a failure.
+            group(xml, "testsuite", NAME, [0, 0], passed_test)?;
         }
         for in_file in findings.chunk_by(|a, b| a.path == b.path) {
-            group(xml, "testsuite", &in_file[0].path.typed, in_file.len(), |xml| {
+            group(xml, "testsuite", &in_file[0].path.typed, [in_file.len(), 0], |xml| {
                 in_file.iter().try_for_each(|entry| failed_test(xml, entry))
             })?;
         }
@@ -36,14 +41,14 @@ fn group(
     xml: &mut Xml,
     tag: &str,
     name: &str,
-    failures: usize,
+    [failures, errors]: [usize; 2],
     contents: impl FnOnce(&mut Xml) -> io::Result<()>,
 ) -> io::Result<()> {
     xml.create_element(tag)
         .with_attribute(("name", &*allowed(name)))
-        .with_attribute(("tests", &*failures.max(1).to_string()))
+        .with_attribute(("tests", &*(failures + errors).max(1).to_string()))
         .with_attribute(("failures", &*failures.to_string()))
-        .with_attribute(("errors", "0"))
+        .with_attribute(("errors", &*errors.to_string()))
         .write_inner_content(contents)?;
     Ok(())
 }
@@ -52,6 +57,17 @@ fn passed_test(xml: &mut Xml) -> io::Result<()> {
     xml.create_element("testcase")
         .with_attributes([("name", "no problems"), ("classname", NAME)])
         .write_empty()?;
+    Ok(())
+}
+
+fn unrun_test(xml: &mut Xml, error: &str) -> io::Result<()> {
+    let message = allowed(error);
+    xml.create_element("testcase")
+        .with_attributes([("name", &*message), ("classname", NAME)])
+        .write_inner_content(|xml| {
+            xml.create_element("error").with_attribute(("message", &*message)).write_empty()?;
+            Ok(())
+        })?;
     Ok(())
 }
 

@@ -26,6 +26,24 @@ impl File {
         })
     }
 
+    /// A message or a title about `span`, with `mask` for each secret nearby that it quotes.
+    pub fn without_secrets(&self, sentence: &str, span: Span, mask: &str) -> String {
+        const LONGEST_ARGUMENT: usize = 256;
+        if !sentence.contains('=') {
+            return sentence.to_owned();
+        }
+        let near = Span::new(span.start.saturating_sub(LONGEST_ARGUMENT), span.end + LONGEST_ARGUMENT);
+        let mut sentence = sentence.to_owned();
+        for &secret in self.secrets_in(near) {
+            let value = self.text()[secret].trim_matches(['"', '\'']);
+            // A message quotes a whole wait, so its value follows an equals sign and ends the quotation.
+            for end in ['`', '"', '\''] {
+                sentence = sentence.replace(&format!("={value}{end}"), &format!("={mask}{end}"));
+            }
+        }
+        sentence
+    }
+
     /// Those that overlap `span`.
     pub(super) fn secrets_in(&self, span: Span) -> &[Span] {
         let secrets = self.secrets();
@@ -54,15 +72,21 @@ fn merged(mut spans: Vec<Span>) -> Vec<Span> {
 struct Search<'a> {
     file: &'a File,
     document: &'a Document,
-    /// A string needs no quotes here.
-    is_yaml: bool,
+    /// A string needs no quotes here, as in YAML and shell.
+    has_bare_strings: bool,
     text: TextSearch<'a>,
 }
 
 impl<'a> Search<'a> {
     fn new(file: &'a File, view: &View<'a>) -> Self {
-        let is_yaml = view.index > 0 || file.context().language.is_yaml();
-        Self { file, document: view.document, is_yaml, text: TextSearch::new(&view.document.source, is_yaml) }
+        let language = file.context().language;
+        let has_bare_strings = view.index > 0 || language.is_yaml() || language.holds_only_commands();
+        Self {
+            file,
+            document: view.document,
+            has_bare_strings,
+            text: TextSearch::new(&view.document.source, has_bare_strings),
+        }
     }
 
     fn run(mut self) -> Vec<Span> {
@@ -78,6 +102,7 @@ impl<'a> Search<'a> {
             return vec![Span::of(source)];
         }
         self.text.by_name();
+        self.text.by_flag();
         self.text.by_data_key();
         for other in self.document.reading.texts_that_may_use_it(self.document) {
             self.text.used_by(other);
@@ -135,7 +160,8 @@ impl<'a> Search<'a> {
             Value::Computed(_) | Value::Unknown => self.text.expression(node.span),
             // One from another file stands at its reference.
             Value::Str(_) | Value::Number(_)
-                if !self.is_yaml && self.document.source[node.span].starts_with(char::is_alphabetic) =>
+                if !self.has_bare_strings
+                    && self.document.source[node.span].starts_with(char::is_alphabetic) =>
             {
                 self.text.expression(node.span)
             }

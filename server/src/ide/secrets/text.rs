@@ -14,6 +14,13 @@ static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(r#"(?:{name})["'\]]*[ \t]*(?::[ \t]*\w+[ \t]*=|:=|[:=(])[ \t]*"#))
 });
 
+/// A flag that takes a secret, or a wait on a Secret's data. The group is that value, as one word of shell.
+static SECRET_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| {
+    let flag = r#"--from-literal[= ]+["']?[\w.-]+=|--[\w-]*(?:password|token)[= ]+"#;
+    let compared = r"jsonpath=[^=\s]*\.data\b[^=\s]*=";
+    pattern(&format!(r#"(?:{flag}|{compared})("[^"\n]*"|'[^'\n]*'|[^\s"']+)"#))
+});
+
 /// A YAML key whose block holds secrets, in a document that mentions them.
 static SECRET_BLOCK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?mR)^([ \t-]*)["']?(?:data|stringData|literals)["']?:"#));
@@ -37,7 +44,7 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns here are tested")
 }
 
-fn has_literal(expression: &str, is_yaml: bool) -> bool {
+fn has_literal(expression: &str, has_bare_strings: bool) -> bool {
     let interpolated = expression
         .trim()
         .trim_matches(['"', '\''])
@@ -46,7 +53,7 @@ fn has_literal(expression: &str, is_yaml: bool) -> bool {
     match interpolated {
         Some(inner) if !inner.contains(['}', ':']) => has_literal(inner, false),
         _ => {
-            is_yaml
+            has_bare_strings
                 || expression.contains("<<")
                 || INDEX.replace_all(expression, "").contains(['"', '\'', '`'])
         }
@@ -57,24 +64,25 @@ pub fn mentions_secrets(source: &str) -> bool {
     ["ecret", "stringData"].iter().any(|word| source.contains(word))
         || mentions_write_only(source)
         || SECRET_NAME.is_match(source)
+        || SECRET_ARGUMENT.is_match(source)
 }
 
 pub struct TextSearch<'a> {
     source: &'a str,
-    /// A string needs no quotes here.
-    is_yaml: bool,
+    /// A string needs no quotes here, as in YAML and shell.
+    has_bare_strings: bool,
     followed: HashSet<&'a str>,
     pub found: Vec<Span>,
 }
 
 impl<'a> TextSearch<'a> {
-    pub fn new(source: &'a str, is_yaml: bool) -> Self {
-        Self { source, is_yaml, followed: HashSet::new(), found: Vec::new() }
+    pub fn new(source: &'a str, has_bare_strings: bool) -> Self {
+        Self { source, has_bare_strings, followed: HashSet::new(), found: Vec::new() }
     }
 
     /// An expression is secret if it holds a literal. So is whatever its names are given.
     pub fn expression(&mut self, span: Span) {
-        if has_literal(&self.source[span], self.is_yaml) {
+        if has_literal(&self.source[span], self.has_bare_strings) {
             self.found.push(span);
         }
         self.follow_names(span);
@@ -82,7 +90,7 @@ impl<'a> TextSearch<'a> {
 
     fn follow_names(&mut self, span: Span) {
         const MOST_NAMES: usize = 256;
-        for name in variables(&self.source[span], self.is_yaml) {
+        for name in variables(&self.source[span], self.has_bare_strings) {
             if self.followed.len() < MOST_NAMES && self.followed.insert(name) {
                 for value in self.values_of(name) {
                     self.expression(value);
@@ -125,7 +133,9 @@ impl<'a> TextSearch<'a> {
                 '"' | '\'' | '`' => at = QUOTED.find_at(source, at).map_or(at + 1, |quoted| quoted.end()) - 1,
                 '(' | '[' | '{' => depth += 1,
                 ')' | ']' | '}' if depth > 0 => depth -= 1,
-                ')' | ']' | '}' | ',' | ';' if depth == 0 && !self.is_yaml => return Span::new(start, at),
+                ')' | ']' | '}' | ',' | ';' if depth == 0 && !self.has_bare_strings => {
+                    return Span::new(start, at);
+                }
                 ',' | '}' if depth == 0 && source[start..at].ends_with(['}', '"', '\'']) => {
                     return Span::new(start, at);
                 }
@@ -134,7 +144,7 @@ impl<'a> TextSearch<'a> {
             }
             at = source.ceil_char_boundary(at + 1);
         }
-        let goes_on = self.is_yaml || source[start..at].trim().is_empty();
+        let goes_on = self.has_bare_strings || source[start..at].trim().is_empty();
         let end = if goes_on { block_end(source, at, indent_at(source, start).len()) } else { at };
         Span::new(start, end).trimmed(source)
     }
@@ -185,6 +195,12 @@ impl<'a> TextSearch<'a> {
         }
     }
 
+    /// In any command, wherever it stands.
+    pub fn by_flag(&mut self) {
+        let values = SECRET_ARGUMENT.captures_iter(self.source).filter_map(|argument| argument.get(1));
+        self.found.extend(values.map(|value| Span::from(value.range())));
+    }
+
     /// The first string on the line, if only calls lead up to it.
     fn literal_after(&mut self, start: usize) {
         let source = self.source;
@@ -195,12 +211,12 @@ impl<'a> TextSearch<'a> {
             && let Some(quoted) = QUOTED.find_at(source, start + lead)
         {
             Span::from(quoted.range())
-        } else if self.is_yaml && !line.starts_with(['{', '[']) {
+        } else if self.has_bare_strings && !line.starts_with(['{', '[']) {
             Span::of(line).shifted(start)
         } else {
             return;
         };
-        if has_literal(&source[literal], self.is_yaml) {
+        if has_literal(&source[literal], self.has_bare_strings) {
             self.found.push(literal);
         }
     }
@@ -209,7 +225,7 @@ impl<'a> TextSearch<'a> {
     pub fn in_yaml_blocks(&mut self) {
         let source = self.source;
         let is_config_map = source.contains("kind: ConfigMap") && !source.contains("kind: Secret");
-        if is_config_map || !self.is_yaml {
+        if is_config_map || !self.has_bare_strings {
             return;
         }
         for key in SECRET_BLOCK.captures_iter(source) {
@@ -244,14 +260,14 @@ fn is_in_name(c: char) -> bool {
 }
 
 /// The names in an expression, without functions, keys and the words in its strings.
-fn variables(expression: &str, is_yaml: bool) -> Vec<&str> {
+fn variables(expression: &str, has_bare_strings: bool) -> Vec<&str> {
     const ROOTS: [&str; 6] = ["self", "this", "var", "local", "new", "each"];
     let mut names = Vec::new();
     for word in WORD.find_iter(expression).take(256) {
         let (before, after) = (&expression[..word.start()], &expression[word.end()..]);
         let is_interpolated =
             before.rfind('{') > before.rfind('}') && before.rfind('{') > before.rfind(['"', '\'', '`']);
-        let is_text = is_yaml || before.matches(['"', '\'', '`']).count() % 2 == 1;
+        let is_text = has_bare_strings || before.matches(['"', '\'', '`']).count() % 2 == 1;
         let is_root = ROOTS.contains(&word.as_str()) && after.starts_with(['.', ' ']);
         if (!is_text || is_interpolated) && !is_root && !after.starts_with(['(', ':']) {
             names.push(word.as_str());

@@ -6,7 +6,7 @@ mod past;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use objects::{Objects, Unavailable};
+use objects::{NO_GIT, Objects, Unavailable};
 pub use past::Past;
 
 use super::{Deferred, Dependency, Memo, Sources, Worker, lock};
@@ -76,8 +76,13 @@ fn open(root: &Path, revision: &str) -> Opened {
         Ok(None)
     };
     match Objects::open_named(root, revision) {
-        Ok(objects) => Ok(Some(Arc::new(Mutex::new(objects)))),
-        Err(Unavailable::NoGit) => skip("git cannot read the repository"),
+        Ok(objects) => {
+            if objects.lacks_files(root) {
+                tracing::warn!("not comparing the files that this partial clone lacks at {}", code(revision));
+            }
+            Ok(Some(Arc::new(Mutex::new(objects))))
+        }
+        Err(Unavailable::NoGit) => skip(&format!("git cannot read the repository. {NO_GIT}")),
         Err(Unavailable::Shallow) => skip("this shallow clone lacks it"),
         Err(Unavailable::UnknownRevision) => {
             Err(format!("--base {}: no such revision in {}", code(revision), root.display()))

@@ -6,6 +6,9 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use crate::limits;
 
+pub const NO_GIT: &str =
+    "Check that git is installed, and that `safe.directory` allows a repository of another user";
+
 pub enum Unavailable {
     NoGit,
     Shallow,
@@ -99,6 +102,17 @@ impl Objects {
             .map_err(|_| Unavailable::NoGit)?;
         let output = BufReader::new(git.stdout.take().ok_or(Unavailable::NoGit)?);
         Ok(Self { git, output, commit })
+    }
+
+    /// Whether this is a partial clone that has not fetched all the commit's files.
+    pub fn lacks_files(&self, root: &Path) -> bool {
+        let printed = |arguments: &[&str]| {
+            git(root).args(arguments).output().map(|output| output.stdout).unwrap_or_default()
+        };
+        !printed(&["config", "--get-regexp", r"^remote\..*\.promisor$"]).is_empty()
+            && printed(&["rev-list", "--objects", "--no-walk", "--missing=print", &self.commit])
+                .split(|&byte| byte == b'\n')
+                .any(|line| line.starts_with(b"?"))
     }
 
     /// Without submodules.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::objects::{self, Objects, Unavailable};
+use super::objects::{self, NO_GIT, Objects, Unavailable};
 use crate::limits;
 use crate::source::Sources;
 use crate::text::{code, decode};
@@ -27,7 +27,7 @@ impl Past {
     /// Adds the files of the repository at `root`.
     pub fn read(&mut self, root: &Path, revision: &str) -> Result<()> {
         let (named, place) = (code(revision), root.display());
-        let unreadable = || format!("git cannot read the repository in {place}");
+        let unreadable = || format!("git cannot read the repository in {place}. {NO_GIT}");
         let mut objects = match Objects::open_named(root, revision) {
             Ok(objects) => objects,
             Err(Unavailable::NoGit) => bail!(unreadable()),
@@ -56,9 +56,10 @@ impl Past {
             }
             self.files.insert(path);
         }
-        if lacking > 0 {
-            tracing::warn!(
-                "the partial clone in {place} lacks {lacking} of the files at {named}, so all their findings count as new"
+        if lacking > 0 && objects.lacks_files(root) {
+            bail!(
+                "the partial clone in {place} lacks {lacking} of the files at {named}. `git diff` with that revision \
+                 fetches them"
             );
         }
         let present = objects::working_files(root).with_context(unreadable)?;

@@ -169,10 +169,11 @@ impl<'a> Invocation<'a> {
 
     /// A credential, or a value that a Secret's data is compared with.
     pub fn secrets(&self) -> Vec<Span> {
-        let compared = self
-            .values("--for")
-            .into_iter()
-            .filter(|value| value.text().contains(".data") && value.text().matches('=').count() > 1);
+        let is_secret = self.targets.iter().any(|target| target.text().to_lowercase().starts_with("secret"));
+        let compared = self.values("--for").into_iter().filter(|_| is_secret).filter_map(|wait| {
+            let (sign, _) = wait.text().match_indices('=').nth(1)?;
+            Some(Argument { start: wait.start + sign + 1, ..wait })
+        });
         let credentials = ["--token", "--password"].iter().flat_map(|name| self.values(name));
         credentials.chain(compared).map(Argument::span).collect()
     }
