@@ -35,7 +35,11 @@ pub fn exercise_archive(archive: &[u8]) {
             File::new(text, workspace.context(workspace.sources(), &FileId::new(&path), language), None);
         exercise(&file, cursor);
         assert_fixes_converge(&file);
-        assert_the_shortcut_hides_nothing(&file);
+        assert!(file.secrets().iter().all(|span| file.text().get(span.start..span.end).is_some()));
+        // `check` takes such a file for a binary one. Python's parser would end a comment at the zero.
+        if !file.text().contains('\0') {
+            assert_the_shortcut_hides_nothing(&file);
+        }
     }
 }
 

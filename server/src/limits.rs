@@ -9,12 +9,14 @@ pub const PROGRAM_TOKENS: usize = 500_000;
 pub const WHOLE_DOCUMENT_BYTES: usize = 1 << 20;
 /// In one YAML or JSON document, and documents in one file.
 pub const VALUES: usize = 1_000_000;
-pub const DOCUMENTS: usize = 200_000;
+pub const DOCUMENTS: usize = 100_000;
 pub const NESTING: usize = 200;
 /// A long chain of operators or calls nests in the syntax tree, though not to the eye.
 pub const SYNTAX_NESTING: usize = 1000;
 /// Room for the deepest input that these let through, on every platform.
 pub const STACK_BYTES: usize = 64 << 20;
+/// The locals, variables and outputs that a Terraform value is followed through.
+pub const NAMES_ON_A_ROUTE: usize = 50;
 /// Values that aliases or constants may add to one document.
 pub const EXPANSION: usize = 500_000;
 

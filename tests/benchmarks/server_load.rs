@@ -1,4 +1,4 @@
-//! The server beside a large lock file, and with many documents open.
+//! The server beside a large lock file, among many findings, and with many documents open.
 
 use std::path::Path;
 use std::process::Command;
@@ -27,6 +27,8 @@ pub fn print_rows() {
             1,
         );
     }
+    let [small, large] = [200, 2000].map(keystroke_among_findings);
+    print_row("a keystroke in a `List` with 200 and 2,000 findings", small, large, 12);
     let shapes: [(&str, Shape); 4] = [
         ("manifests", manifest),
         ("programs of one project", program),
@@ -104,6 +106,22 @@ fn keystrokes_after_a_change(changed: &str) -> [Duration; 2] {
         };
         median((2..43).map(keystroke).collect())
     })
+}
+
+fn keystroke_among_findings(count: usize) -> Duration {
+    const ITEM: &str =
+        "- {apiVersion: v1, kind: Pod, metadata: {annotations: {pulumi.com/patchForce: true}}}\n";
+    let (folder, file) = (project(3), "untitled:list.yaml");
+    let mut client = start(&folder);
+    client.open(file, "yaml", &format!("a: b\napiVersion: v1\nkind: List\nitems:\n{}", ITEM.repeat(count)));
+    assert_eq!(client.diagnostics(file).len(), count);
+    let keystroke = |version| {
+        let started = Instant::now();
+        client.insert(file, version, (0, 4), "x");
+        client.wait_for(|message| message["params"]["version"] == version);
+        started.elapsed()
+    };
+    median((2..23).map(keystroke).collect())
 }
 
 /// Each file is opened when the one before it has its diagnostics. The first is opened once before, to leave out the start.

@@ -209,6 +209,13 @@ TERRAFORM = {
         + "}\n"
         + repeat(database("local.l@@"), n)
     },
+    "tf_map": lambda n: {
+        "a.tf": 'variable "p" {\n  ephemeral = true\n}\nlocals {\n  m = {\n'
+        + repeat("    k@@ = var.p\n", n)
+        + "  }\n}\n"
+        + repeat('resource "aws_db_instance" "d@@" {\n  username = local.m.k@@\n}\n', n)
+    },
+    "tf_literals": lambda n: {"a.tf": repeat(database('"secret@@"', version=""), n)},
     "tf_ignores": lambda n: {"a.tf": repeat(database("var.p # iac-ls: ignore[write-only-version]", version=""), n)},
     "tf_files": lambda n: files(
         {"f@@.tf": 'variable "p@@" {}\nlocals {\n  l@@ = var.p@@\n}\n' + database("local.l@@")}, n

@@ -94,3 +94,12 @@ spec:
         assert_eq!(rules, rule.as_slice(), "{path}");
     }
 }
+
+#[test]
+fn the_kind_may_come_last_in_a_large_object() {
+    let others: String = (0..100_000).map(|n| format!("field{n}: a\n")).collect();
+    let text = format!(
+        "metadata:\n  annotations:\n    pulumi.com/waitFor: condition=Ready\n{others}apiVersion: apps/v1\nkind: Deployment\n"
+    );
+    assert_eq!(Project::new().with("a.yaml", text).findings(&[]), ["a.yaml:3:35 wait-for-condition"]);
+}

@@ -51,8 +51,15 @@ fn each_limit_in_each_language() {
         ("large.ts", format!("const a = {KEY};\n{}", " ".repeat(9 << 20))),
         ("dense.ts", format!("const a = {KEY};\n{}", "a;".repeat(250_000))),
         ("lines.py", format!("a = {KEY}\n{}", "a\n".repeat(250_000))),
+        (
+            "dense.tf",
+            format!(
+                "resource \"aws_db_instance\" \"a\" {{\n  password_wo = [{}]\n}}\n",
+                "1,".repeat(250_000)
+            ),
+        ),
         ("values.json", format!("[{}1]", format!("{{{KEY}:[{}1]}},", "1,".repeat(1000)).repeat(1001))),
-        ("documents.yaml", format!("{KEY}: a\n{}", "---\na\n".repeat(200_000))),
+        ("documents.yaml", format!("{KEY}: a\n{}", "---\na\n".repeat(100_000))),
         ("large.yaml", format!("{KEY}: a\n{}", " ".repeat(65 << 20))),
     ];
     let project = Project::new().with("sound.yaml", service("pulumi.com/patchForce: true"));
@@ -83,7 +90,7 @@ fn a_bundle_of_150_000_lines_is_within_the_limits() {
 fn a_limit_that_makes_a_value_unknown_is_logged() {
     let chain = |line: fn(usize, usize) -> String| (0..300).map(|n| line(n, n + 1)).collect::<String>();
     let terraform = format!(
-        "locals {{\n{}}}\nresource \"aws_db_instance\" \"a\" {{\n  password_wo = \"a\"\n  password_wo_version = local.l0\n}}\n",
+        "locals {{\n{}}}\nresource \"aws_db_instance\" \"a\" {{\n  password_wo = local.l0\n  password_wo_version = local.l0\n}}\n",
         chain(|n, next| format!("  l{n} = local.l{next}\n"))
     );
     let pulumi = format!(
@@ -97,6 +104,7 @@ fn a_limit_that_makes_a_value_unknown_is_logged() {
     for name in ["a.tf", "Pulumi.yaml"] {
         assert!(log.contains(&format!("{name}: some values are unknown")), "{log}");
     }
+    assert!(log.contains("too far to be followed"), "{log}");
     assert!(output.status.success());
 }
 

@@ -190,7 +190,7 @@ mod tests {
                     &format!("{header}metadata:\n  annotations:\n    pulumi.com/waitFor: {value}"),
                 )
             };
-            for wait in &KindModel::of(&gvk, false, None).unwrap().facts.waits {
+            for wait in &KindModel::of(gvk, false, None).unwrap().facts.waits {
                 with_value(&quote(&wait.expression)).is_clean();
                 assert!(with_value("‸").labels().contains(&wait.expression));
                 checked += 1;

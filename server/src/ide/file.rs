@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Diagnostic;
 use super::checked::Checked;
 use super::committed::Committed;
+use super::secret_pieces::SecretPieces;
 use crate::analysis::{Context, Document, Glance, Reader, View};
 use crate::limits;
 use crate::source::FileId;
@@ -25,6 +26,7 @@ pub struct File {
     pub(super) limit_passed: Option<String>,
     lines: OnceCell<LineIndex>,
     pub(super) secrets: OnceCell<Vec<Span>>,
+    pub(super) secret_pieces: OnceCell<SecretPieces>,
     committed: Rc<OnceCell<Committed>>,
     /// The other files in which its findings are written.
     pub(super) neighbours: Rc<RefCell<HashMap<FileId, Rc<File>>>>,
@@ -101,6 +103,7 @@ impl File {
             reader,
             lines: OnceCell::new(),
             secrets: OnceCell::new(),
+            secret_pieces: OnceCell::new(),
             committed: Rc::default(),
             neighbours: Rc::default(),
             earlier: RefCell::default(),

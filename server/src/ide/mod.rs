@@ -23,6 +23,7 @@ mod place;
 mod proof;
 #[cfg(test)]
 mod properties;
+mod secret_pieces;
 mod secrets;
 mod signature;
 mod typing;

@@ -6,10 +6,23 @@ use super::place::Place;
 use crate::ide::Diagnostic;
 use crate::text::Span;
 
+/// The cursor, and the key or the value that is being typed there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BeingTyped {
+    cursor: Option<usize>,
+    span: Option<Span>,
+}
+
+impl BeingTyped {
+    pub fn touches(self, span: Span) -> bool {
+        self.cursor.is_some_and(|cursor| span.touches(cursor))
+            || self.span.is_some_and(|typed| typed.overlaps(span))
+    }
+}
+
 impl File {
-    /// Whether `span` is on the key or the value that is being typed at `cursor`.
-    pub fn is_being_typed(&self, span: Span, cursor: usize) -> bool {
-        let Some(before) = self.text().get(..cursor) else { return false };
+    pub fn being_typed(&self, cursor: usize) -> BeingTyped {
+        let Some(before) = self.text().get(..cursor) else { return BeingTyped::default() };
         // A space at the end of an unquoted value is not part of it yet.
         let cursor = before.trim_end_matches(' ').len();
         let typed = match self.reread().filter(|reread| reread.excerpt.holds(cursor)) {
@@ -18,7 +31,7 @@ impl File {
             }
             None => self.typed_at(cursor),
         };
-        span.touches(cursor) || typed.is_some_and(|typed| typed.overlaps(span))
+        BeingTyped { cursor: Some(cursor), span: typed }
     }
 
     fn typed_at(&self, cursor: usize) -> Option<Span> {

@@ -1,5 +1,6 @@
 //! The documents that the editor has open, and their diagnostics.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -178,7 +179,8 @@ impl Server {
     pub(super) fn diagnostics(&self, uri: &Uri) -> Vec<Diagnostic> {
         let Some(open) = self.file(uri) else { return Vec::new() };
         let mut found = self.all_diagnostics(uri);
-        found.retain(|diagnostic| !self.is_held(uri, diagnostic));
+        let is_held = self.held_in(uri);
+        found.retain(|diagnostic| !is_held(diagnostic));
         tracing::debug!("{uri} has {} findings", found.len());
         found.iter().map(|diagnostic| open.diagnostic(diagnostic)).collect()
     }
@@ -227,20 +229,22 @@ impl Server {
 
 /// Findings on what is being typed are held back.
 impl Server {
-    /// Whether `diagnostic` is on what is being typed in `uri`.
-    pub(super) fn is_held(&self, uri: &Uri, diagnostic: &ide::Diagnostic) -> bool {
-        let Some(cursor) = self.typing.cursor_in(uri) else { return false };
-        self.file(uri).is_some_and(|open| {
-            open.file.is_being_typed(diagnostic.span, cursor)
-                || open.file.is_being_completed(diagnostic, cursor)
-        })
+    /// Tells whether a diagnostic is on what is being typed in `uri`.
+    pub(super) fn held_in(&self, uri: &Uri) -> impl Fn(&ide::Diagnostic) -> bool {
+        let (typing, typed) = (self.typing.cursor_in(uri).zip(self.file(uri)), OnceCell::new());
+        move |diagnostic| {
+            typing.as_ref().is_some_and(|(cursor, open)| {
+                typed.get_or_init(|| open.file.being_typed(*cursor)).touches(diagnostic.span)
+                    || open.file.is_being_completed(diagnostic, *cursor)
+            })
+        }
     }
 
     /// Reports what was held back.
     pub(super) fn stop_typing(&mut self) {
         let Some(uri) = self.typing.uri().cloned() else { return };
-        let holds_any = !self.is_published_later(&uri)
-            && self.all_diagnostics(&uri).iter().any(|diagnostic| self.is_held(&uri, diagnostic));
+        let holds_any =
+            !self.is_published_later(&uri) && self.all_diagnostics(&uri).iter().any(self.held_in(&uri));
         self.typing.stop();
         if holds_any {
             self.publish(&uri);

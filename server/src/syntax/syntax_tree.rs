@@ -39,10 +39,25 @@ pub fn limit(reason: String) -> ParseError {
     ParseError { span: Span::at(0), reason, kind: ParseErrorKind::Limit }
 }
 
+/// Its words, signs and lines. The memory that a syntax tree takes follows these, and not the bytes.
+pub fn count_tokens(source: &str) -> usize {
+    let starts_token = |pair: &&[u8]| {
+        let [before, here] =
+            [pair[0], pair[1]].map(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii());
+        // A line's end may stand for a semicolon.
+        let ends_line = pair[1] == b'\n' && pair[0] != b'\n';
+        ends_line || !(pair[1].is_ascii_whitespace() || (before && here))
+    };
+    source.as_bytes().windows(2).filter(starts_token).count()
+}
+
 /// Parses `source`, reusing what it can of an earlier tree and its text.
 pub fn parse(language: &Language, source: &str, earlier: Option<(&Tree, &str)>) -> Result<Tree, ParseError> {
     if source.len() > limits::PROGRAM_BYTES {
         return Err(limit(format!("it is larger than {} MiB", limits::PROGRAM_BYTES >> 20)));
+    }
+    if source.len() >= limits::PROGRAM_TOKENS && count_tokens(source) > limits::PROGRAM_TOKENS {
+        return Err(limit(format!("it has more than {} words, signs and lines", limits::PROGRAM_TOKENS)));
     }
     let edited = earlier.map(|(tree, old)| {
         let edit = TextEdit::between(old, source);

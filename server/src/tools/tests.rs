@@ -84,6 +84,12 @@ fn every_key_that_draws_a_finding_gets_its_file_parsed() {
 }
 
 #[test]
+fn a_word_after_an_escape_gets_its_file_parsed() {
+    let text = r#"run: "kubectl\twait deploy/a --for=condition=«Ready»""#;
+    Fixture::named("a.yaml", text).finds("wait-for-condition");
+}
+
+#[test]
 fn a_word_in_the_wrong_place_gets_no_file_parsed() {
     for (language, text) in [
         (Language::Json, r#"{"timeouts": 1}"#),

@@ -48,8 +48,9 @@ fn edited(file: &File, edit: &TextEdit) -> File {
     let fresh = File::new(next.text(), next.context().clone(), next.committed_text.clone());
     assert_eq!(shown(&next), shown(&fresh), "after {edit:?} in {}", next.text());
     let cursor = edit.span.start + edit.text.len();
+    let typed = [&next, &fresh].map(|file| file.being_typed(cursor));
     for one in next.diagnostics_to_show() {
-        assert_eq!(next.is_being_typed(one.span, cursor), fresh.is_being_typed(one.span, cursor));
+        assert_eq!(typed[0].touches(one.span), typed[1].touches(one.span));
     }
     next
 }

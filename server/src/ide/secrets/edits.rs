@@ -1,7 +1,8 @@
 //! A fix's edits in a form that may be printed.
 
 use crate::ide::File;
-use crate::text::{Span, TextEdit, has_word};
+use crate::ide::secret_pieces::SecretPieces;
+use crate::text::{Span, TextEdit};
 
 impl File {
     /// Edits with the same result that hold no secret. `None` if they rewrite one of this file, or copy one from
@@ -31,16 +32,9 @@ impl File {
         parts
     }
 
-    /// A copy may be quoted, escaped or indented anew, so each piece between those marks counts.
     fn has_secret_in(&self, text: &str) -> bool {
-        let is_mark = |c: char| matches!(c, '"' | '\'' | '`' | '\\' | '\n' | '\r');
-        let pieces = self.secrets().iter().flat_map(|span| self.text()[*span].split(is_mark));
-        pieces.map(str::trim).any(|piece| match piece.chars().filter(|c| c.is_alphanumeric()).count() {
-            0 => false,
-            // A short word stands inside many others by chance.
-            letters @ 1..4 if letters == piece.chars().count() => has_word(text, piece),
-            _ => text.contains(piece),
-        })
+        let secrets = || self.secrets().iter().map(|span| &self.text()[*span]);
+        self.secret_pieces.get_or_init(|| SecretPieces::of(secrets())).stand_in(text)
     }
 }
 

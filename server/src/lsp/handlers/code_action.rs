@@ -25,9 +25,10 @@ pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<Vec<
         actions.extend(open.file.insertions(span.start, is_automatic));
     }
     if is_automatic {
+        let is_held = server.held_in(&uri);
         actions.retain(|action| match &action.kind {
             ActionKind::Fix { diagnostic, .. } | ActionKind::EnableProposal { diagnostic, .. } => {
-                !server.is_held(&uri, diagnostic)
+                !is_held(diagnostic)
             }
             ActionKind::Insert | ActionKind::FixAll => true,
         });

@@ -1,5 +1,6 @@
 //! HCL, and its JSON form. Both are lowered to [`Block`]s.
 
+mod address;
 mod align;
 pub mod json;
 mod native;
@@ -7,6 +8,7 @@ mod outline;
 mod term;
 mod write;
 
+pub use address::{address_end, address_start};
 pub use native::parse_blocks;
 pub use outline::top_level_blocks;
 pub use term::{Block, Derivation, Field, Flow, Step, Term, TermKind, Word};

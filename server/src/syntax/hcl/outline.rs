@@ -26,6 +26,7 @@ pub fn top_level_blocks(text: &str) -> Option<Vec<Span>> {
             (Some(Open::Quote), [b'\n', ..]) => return None,
             (Some(Open::Quote), _) => {}
             (_, [b'#', ..] | [b'/', b'/', ..]) => length = line_end(text, at) - at,
+            (None, [b'/', b'*', ..]) if start.is_some() => return None,
             (_, [b'/', b'*', ..]) => length = text[at + 2..].find("*/")? + 4,
             (Some(_), [b'<', b'<', ..]) => length = heredoc_length(&text[at..])?,
             (_, [b'"', ..]) => open.push(Open::Quote),
@@ -86,7 +87,16 @@ mod tests {
 
     #[test]
     fn a_broken_file_has_no_outline() {
-        for text in ["a {", "a {}\n}", "a = {}", "a\nb {}", "a { b = \"\n}", "a { b = <<E\n}", "a {} /*"] {
+        for text in [
+            "a {",
+            "a {}\n}",
+            "a = {}",
+            "a\nb {}",
+            "a { b = \"\n}",
+            "a { b = <<E\n}",
+            "a {} /*",
+            "a /* { */ b {}",
+        ] {
             assert_eq!(blocks(text), None, "{text}");
         }
     }

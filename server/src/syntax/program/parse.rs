@@ -67,18 +67,6 @@ pub(super) struct Lowered {
     pub has_error: bool,
 }
 
-/// Its words, signs and lines. The memory that a syntax tree takes follows these, and not the bytes.
-fn count_tokens(source: &str) -> usize {
-    let starts_token = |pair: &&[u8]| {
-        let [before, here] =
-            [pair[0], pair[1]].map(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii());
-        // A line's end may stand for a semicolon.
-        let ends_line = pair[1] == b'\n' && pair[0] != b'\n';
-        ends_line || !(pair[1].is_ascii_whitespace() || (before && here))
-    };
-    source.as_bytes().windows(2).filter(starts_token).count()
-}
-
 impl Program {
     pub fn parse(
         grammar: &'static dyn Grammar,
@@ -107,13 +95,6 @@ impl Program {
         let reusable = earlier.and_then(|earlier| Some((earlier.tree.as_ref()?, &*earlier.text.source)));
         let parsed = if grammar.indentations(source) > limits::NESTING {
             Err(syntax_tree::limit(format!("it has more than {} levels of indentation", limits::NESTING)))
-        } else if (limits::PROGRAM_TOKENS..=limits::PROGRAM_BYTES).contains(&source.len())
-            && count_tokens(source) > limits::PROGRAM_TOKENS
-        {
-            Err(syntax_tree::limit(format!(
-                "it has more than {} words, signs and lines",
-                limits::PROGRAM_TOKENS
-            )))
         } else {
             parse(&grammar.language(), source, reusable)
         };
@@ -134,7 +115,7 @@ impl Program {
     /// An edit that writes fewer bytes than this leaves the program within the limits.
     pub(super) fn room(&self) -> usize {
         let source = &*self.text.source;
-        let tokens_left = limits::PROGRAM_TOKENS.saturating_sub(count_tokens(source));
+        let tokens_left = limits::PROGRAM_TOKENS.saturating_sub(syntax_tree::count_tokens(source));
         tokens_left.min(limits::PROGRAM_BYTES.saturating_sub(source.len()))
     }
 

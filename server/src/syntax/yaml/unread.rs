@@ -10,7 +10,7 @@ use crate::text::Span;
 
 /// A smaller schema is read with its document.
 const SMALL_SCHEMA_BYTES: usize = 4 << 10;
-/// How much of a large map is read though it mentions nothing, for entries such as its `kind`.
+/// How much of a large map is read though it mentions nothing, for entries that a rule looks up.
 const OTHER_ENTRIES_BYTES: usize = 64 << 10;
 const DEEPEST: usize = 16;
 
@@ -99,9 +99,11 @@ impl Search<'_> {
         let mut room = if is_map { OTHER_ENTRIES_BYTES } else { 0 };
         for member in spans {
             let text = &self.source[member];
+            let is_wanted =
+                || (is_map && names_the_object(text)) || has_anchor(text) || (self.interest.in_part)(text);
             if member.len() <= room {
                 room -= member.len();
-            } else if !has_anchor(text) && !(self.interest.in_part)(text) {
+            } else if !is_wanted() {
                 match self.holes.last_mut() {
                     Some(last) if last.span.end == member.start && last.column == column => {
                         last.span.end = member.end
@@ -160,6 +162,12 @@ impl Search<'_> {
             column: Some(column),
         })
     }
+}
+
+fn names_the_object(entry: &str) -> bool {
+    let key = entry.trim_start().trim_start_matches(['"', '\'']);
+    entry.len() <= OTHER_ENTRIES_BYTES
+        && ["apiVersion", "kind", "metadata"].iter().any(|name| key.starts_with(name))
 }
 
 /// The members of the collection whose bracket is at `open`, up to the first that is broken.

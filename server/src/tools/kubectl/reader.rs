@@ -26,7 +26,9 @@ pub fn may_wait(text: &[u8]) -> bool {
 pub fn may_be_in(glance: Glance) -> bool {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_./".contains(c);
     let is_own_word = |span: Span| {
-        !glance.text[..span.start].ends_with(is_in_name) && !glance.text[span.end..].starts_with(is_in_name)
+        let before = &glance.text[..span.start];
+        let follows_escape = before.ends_with("\\n") || before.ends_with("\\t");
+        (follows_escape || !before.ends_with(is_in_name)) && !glance.text[span.end..].starts_with(is_in_name)
     };
     // A program's commands are read only in Pulumi's `local.Command`.
     let may_hold_shell = || !glance.language.is_program() || (glance.has("ulumi") && glance.has("Command"));

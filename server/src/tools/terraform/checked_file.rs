@@ -11,6 +11,7 @@ use super::whole_module::{FileBlock, WholeModule};
 use super::write_only::slots;
 use crate::analysis::{Context, Document, Finding, Fix, Slot};
 use crate::model::{Entry, Item};
+use crate::text::Span;
 
 pub struct CheckedFile<'a> {
     pub module: &'a WholeModule,
@@ -42,6 +43,12 @@ impl<'a> CheckedFile<'a> {
     pub fn slots(&self) -> impl Iterator<Item = Vec<Slot<'a>>> {
         let resources = self.document.items.iter().filter(|item| matches!(item, Item::Resource(_)));
         resources.map(|item| slots(item, self.context))
+    }
+
+    /// Those of the one that holds `span`.
+    pub fn slots_around(&self, span: Span) -> Option<Vec<Slot<'a>>> {
+        let holds_it = |item: &&Item| matches!(item, Item::Resource(_)) && item.extent().covers(span);
+        Some(slots(self.document.items.iter().find(holds_it)?, self.context))
     }
 
     pub fn sink_of(&self, entry: &Entry) -> Option<Sink<'a>> {

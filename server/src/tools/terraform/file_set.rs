@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::module_file::{FilePiece, ModuleFile, is_override, is_tofu};
 use crate::source::lock;
+use crate::syntax::hcl::{address_end, address_start};
 
 /// What to look for.
 #[derive(Clone, Copy, Debug)]
@@ -67,13 +68,14 @@ impl FileSet {
     }
 
     /// Where `address` stands as whole names, in comments and strings too.
-    pub fn places<'a>(&'a self, address: &str) -> Vec<(&'a ModuleFile, usize)> {
-        let Some((within, places)) = self.rarest_name(address) else { return Vec::new() };
-        let start = |&(_, (file, offset)): &(u32, Place)| {
-            let (file, start) = (&*self.files[file as usize], (offset as usize).checked_sub(within)?);
-            file.text.get(start..)?.starts_with(address).then_some((file, start))
-        };
-        places.iter().filter_map(start).collect()
+    pub fn places(&self, address: &str) -> impl Iterator<Item = (&ModuleFile, usize)> + use<'_> {
+        let (within, places) = self.rarest_name(address).unwrap_or_default();
+        let address = address.to_owned();
+        places.iter().filter_map(move |&(_, (file, offset))| {
+            let (file, offset) = (&*self.files[file as usize], offset as usize);
+            address_end(&file.text, offset, &address[within..])?;
+            Some((file, address_start(&file.text, offset, &address[..within])?))
+        })
     }
 
     /// The pieces that may hold a block whose keyword starts with `keyword`, and that have what is searched for.
@@ -129,6 +131,10 @@ impl FileSet {
 
 fn hashed_names(text: &str) -> impl Iterator<Item = (u32, usize)> {
     let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte) || !byte.is_ascii();
-    let names = text.as_bytes().split(move |byte| !is_in_name(byte)).filter(|name| !name.is_empty());
+    let names = text.as_bytes().split(move |byte| !is_in_name(byte));
+    // In `1-a`, the name is `a`.
+    let names = names.filter_map(|word| {
+        Some(&word[word.iter().position(|byte| !byte.is_ascii_digit() && *byte != b'-')?..])
+    });
     names.map(|name| (FxBuildHasher.hash_one(name) as u32, name.as_ptr().addr() - text.as_ptr().addr()))
 }

@@ -116,7 +116,7 @@ impl Siblings {
             let has_replacement = || name != file.name && self.layers.iter().any(|layer| layer.has(&name));
             name == as_tofu(&self.own_name) || (is_tofu(&self.own_name) && has_replacement())
         };
-        !is_test(&file.name) && !(self.has_tofu() && is_replaced())
+        !(is_test(&file.name) || (self.has_tofu() && is_replaced()))
     }
 
     /// The other files that are read with this one.

@@ -3,7 +3,7 @@
 use super::module_file::ModuleFile;
 use super::whole_module::WholeModule;
 use crate::model::{Edit, Entry, Operation};
-use crate::syntax::hcl::Block;
+use crate::syntax::hcl::{Block, address_end};
 use crate::text::{Span, has_word};
 
 /// A module, and the file of it that an edit is in.
@@ -21,12 +21,12 @@ impl<'a> Uses<'a> {
 
     /// The text before and after each mention of `address`.
     pub fn mentions(self, address: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let all = self
-            .module
-            .places(address)
-            .map(|(file, at)| (&file.text[..at], &file.text[at + address.len()..]));
-        all.filter(|(before, after)| {
-            !before.ends_with(|c| is_in_name(c) || c == '.') && !after.starts_with(is_in_name)
+        let around = |(file, at): (&'a ModuleFile, usize)| {
+            Some((&file.text[..at], &file.text[address_end(&file.text, at, address)?..]))
+        };
+        self.module.places(address).filter_map(around).filter(|(before, after)| {
+            let start_of_word = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
+            !start_of_word.ends_with(is_in_name) && !before.ends_with('.') && !after.starts_with(is_in_name)
         })
     }
 

@@ -126,10 +126,7 @@ impl WholeModule {
 
     /// Where `address` stands as whole names, in any file of the folder and its tests.
     pub fn places<'a>(&'a self, address: &str) -> impl Iterator<Item = (&'a ModuleFile, usize)> {
-        self.own
-            .places(address)
-            .into_iter()
-            .chain(self.siblings.places(address).map(|(file, at, _)| (file, at)))
+        self.own.places(address).chain(self.siblings.places(address).map(|(file, at, _)| (file, at)))
     }
 
     /// The block around each such place, in the files that are read together.
@@ -139,7 +136,7 @@ impl WholeModule {
         let with_block = |(file, at): (&'a ModuleFile, usize)| {
             Some((FileBlock { file, block: file.block_at(Span::at(at))? }, at))
         };
-        self.own.places(address).into_iter().chain(others).filter_map(with_block).collect()
+        self.own.places(address).chain(others).filter_map(with_block).collect()
     }
 
     /// The blocks that name one of `addresses`, or a local or a module call that does, and so on.

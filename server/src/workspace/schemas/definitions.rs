@@ -15,6 +15,8 @@ pub fn read(text: &str, gvk: &Gvk, puts_off: bool) -> Vec<Result<KindModel>> {
     let put_off = if puts_off { PutOff::large_specs(text) } else { PutOff::nothing(text) };
     match Definition::of(&put_off.rest, gvk) {
         Ok(all) => all.into_iter().map(|definition| definition.model(&put_off)).collect(),
+        // A string may go on at a smaller indentation, and so be cut in two.
+        Err(_) if puts_off => read(text, gvk, false),
         Err(error) => vec![Err(error)],
     }
 }

@@ -30,7 +30,8 @@ pub fn may_import_settings(
         return false;
     };
     let glance = Glance::new(language, text);
-    if !glance.has("etadata") && !(glance.has("ulumi") && glance.has("ubernetes")) {
+    let may_declare_objects = glance.has("etadata") || (glance.has("ulumi") && glance.has("ubernetes"));
+    if !may_declare_objects {
         return false;
     }
     // A project's generated classes are imported from its own files.

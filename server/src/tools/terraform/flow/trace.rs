@@ -1,5 +1,6 @@
 //! Following an expression back to its sources.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::route::{Route, SourceKind};
@@ -178,12 +179,25 @@ impl<'a> Tracer<'a> {
 
     fn take_step(&mut self) -> bool {
         self.steps_left = self.steps_left.saturating_sub(1);
-        self.was_cut_short |= self.steps_left == 0 || self.depth >= limits::NESTING;
-        self.steps_left > 0 && self.depth < limits::NESTING
+        self.is_within_limits(self.steps_left > 0 && self.depth < limits::NESTING)
+    }
+
+    fn is_within_limits(&mut self, is_within: bool) -> bool {
+        if !is_within && !std::mem::replace(&mut self.was_cut_short, true) {
+            tracing::info!(
+                "{}: a value comes too far to be followed to its source",
+                self.module.folder.display()
+            );
+        }
+        is_within
     }
 
     pub(super) fn walk(&mut self, term: &'a Term, scope: &TermScope<'a>, inquiry: &Inquiry) {
-        if (self.only_marked && inquiry.marks == Marks::None) || !self.take_step() {
+        let is_near = inquiry.via.addresses().nth(limits::NAMES_ON_A_ROUTE).is_none();
+        if (self.only_marked && inquiry.marks == Marks::None)
+            || !self.is_within_limits(is_near)
+            || !self.take_step()
+        {
             return;
         }
         self.depth += 1;
@@ -201,14 +215,14 @@ impl<'a> Tracer<'a> {
                 // A key that is computed starts with its parenthesis, or holds an interpolation.
                 let key = |key: &'a str| Some(key).filter(|key| !key.contains(['(', '{']));
                 self.members(
-                    fields.iter().map(|field| (key(&field.key.text).map(str::to_owned), &field.value)),
+                    fields.iter().map(|field| (key(&field.key.text).map(Cow::from), &field.value)),
                     scope,
                     inquiry,
                 );
             }
             TermKind::List(items) => {
                 self.members(
-                    items.iter().enumerate().map(|(index, item)| (Some(index.to_string()), item)),
+                    items.iter().enumerate().map(|(index, item)| (Some(index.to_string().into()), item)),
                     scope,
                     inquiry,
                 );
@@ -245,7 +259,7 @@ impl<'a> Tracer<'a> {
 
     fn members(
         &mut self,
-        members: impl Iterator<Item = (Option<String>, &'a Term)>,
+        members: impl Iterator<Item = (Option<Cow<'a, str>>, &'a Term)>,
         scope: &TermScope<'a>,
         inquiry: &Inquiry,
     ) {
@@ -256,11 +270,11 @@ impl<'a> Tracer<'a> {
                 self.walk(member, scope, &inside.of_whole(Flow::Mixed));
                 continue;
             };
-            let picked = Inquiry { part: rest.to_vec(), ..inside.clone() };
+            let picked = || Inquiry { part: rest.to_vec(), ..inside.clone() };
             match (step.key(), key) {
-                (Some(wanted), Some(key)) if wanted == key => self.walk(member, scope, &picked),
+                (Some(wanted), Some(key)) if wanted == key => self.walk(member, scope, &picked()),
                 (Some(_), Some(_)) => {}
-                _ => self.walk(member, scope, &picked.with_marks(Marks::None)),
+                _ => self.walk(member, scope, &picked().with_marks(Marks::None)),
             }
         }
     }

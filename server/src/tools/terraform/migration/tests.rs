@@ -66,6 +66,13 @@ fn what_stands_in_the_way_is_named() {
     for (lines, others, obstacle) in [
         (lines, SOURCE.to_owned(), "the only copy of `random_password.a`"),
         (lines, with("output \"p\" { value = random_password.a.result }"), "the output `p`"),
+        (lines, with("output \"p\" { value = (random_password\n  .a.result) }"), "the output `p`"),
+        (
+            lines,
+            with("output \"p\" { value = (random_password # b\n  . /* c */ a.result) }"),
+            "cannot be followed",
+        ),
+        (lines, with("output \"p\" { value = 1-random_password.a.result }"), "cannot be followed"),
         (
             lines,
             with("resource \"aws_iam_user\" \"u\" { name = md5(random_password.a.result) }"),

@@ -127,11 +127,10 @@ fn to_twin(sink: &Sink, route: &Route, file: &CheckedFile) -> Option<Fix> {
             return shared;
         }
     }
-    file.slots().find_map(|slots| {
-        let slot =
-            slots.iter().find(|slot| slot.twin().is_some_and(|twin| twin.key.span == sink.field.key.span))?;
-        switch(slot, &slots, file.uses())
-    })
+    let slots = file.slots_around(sink.field.key.span)?;
+    let slot =
+        slots.iter().find(|slot| slot.twin().is_some_and(|twin| twin.key.span == sink.field.key.span))?;
+    switch(slot, &slots, file.uses())
 }
 
 #[cfg(test)]
