@@ -103,3 +103,19 @@ fn the_kind_may_come_last_in_a_large_object() {
     );
     assert_eq!(Project::new().with("a.yaml", text).findings(&[]), ["a.yaml:3:35 wait-for-condition"]);
 }
+
+#[test]
+fn commands_around_a_heredoc_of_any_length_are_read() {
+    const WAIT: &str = "kubectl wait deploy/a --for=condition=Ready";
+    for (line_break, lines) in [("\n", 10), ("\n", 300_000), ("\r\n", 300_000)] {
+        let body = "a: é\n".repeat(lines);
+        let script = format!(
+            "# cat <<END\n{WAIT}\ncat <<'END' | kubectl apply -f -\n{body}{WAIT}\nEND\n{WAIT}\n{WAIT} # iac-ls: ignore[wait-for-condition]\n"
+        );
+        let project = Project::new().with("a.sh", script.replace('\n', line_break));
+        assert_eq!(
+            project.findings(&[]),
+            [2, 6 + lines].map(|line| format!("a.sh:{line}:39 wait-for-condition"))
+        );
+    }
+}

@@ -67,6 +67,7 @@ impl KeySearch {
         if (known_domain.is_none() && known_name.is_none())
             || glance.is_in_comment(key.start)
             || glance.is_in_prose(key)
+            || is_in_json_path(&before[..key.start])
         {
             return false;
         }
@@ -101,6 +102,13 @@ impl KeySearch {
         let mut distinctive = self.tables.iter().filter(|table| !table.is_widespread);
         distinctive.any(|table| glance.in_code(table.domains[0]).any(is_whole_string))
     }
+}
+
+/// A CRD's printer column has `.metadata.annotations.crossplane\.io/external-name`.
+fn is_in_json_path(before: &str) -> bool {
+    let before_word =
+        before.strip_suffix('\\').map(|text| text.trim_end_matches(|c: char| c.is_ascii_lowercase()));
+    before_word.is_some_and(|text| text.ends_with("annotations."))
 }
 
 fn key_length(bytes: impl Iterator<Item = u8>) -> usize {

@@ -1,5 +1,6 @@
 //! Shell commands, in scripts and in the files that hold shell among other text.
 
+mod heredocs;
 mod hosts;
 mod words;
 mod write;

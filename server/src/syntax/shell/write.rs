@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::heredocs::Shortened;
 use super::hosts::{ShellHost, Snippet};
 use super::words::{ShellCommand, command_at};
 use crate::model::{Edit, Literal, Str, UNKNOWN_TEXT};
@@ -54,16 +55,18 @@ fn read(
 ) {
     // The grammar takes neither an unknown part, nor a carriage return after a backslash.
     let plain = snippet.text.replace(UNKNOWN_TEXT, "x").replace("\\\r\n", " \\\n");
-    let Ok(tree) = syntax_tree::parse(&tree_sitter_bash::LANGUAGE.into(), &plain, None) else { return };
+    let short = Shortened::of(&plain);
+    let Ok(tree) = syntax_tree::parse(&tree_sitter_bash::LANGUAGE.into(), &short.text, None) else { return };
+    let span = |node| short.in_script(syntax_tree::span(node));
     let mut pending = vec![tree.root_node()];
     while let Some(node) = pending.pop() {
         match node.kind() {
-            "comment" => comments.push(syntax_tree::span(node).trimmed(&plain).shifted(snippet.start)),
-            "command_name" => commands.extend(command_at(snippet, node.start_byte())),
+            "comment" => comments.push(span(node).trimmed(&plain).shifted(snippet.start)),
+            "command_name" => commands.extend(command_at(snippet, span(node).start)),
             "string" | "raw_string" | "ansi_c_string" | "expansion" | "heredoc_redirect"
                 if node.start_position().row < node.end_position().row =>
             {
-                strings.push(syntax_tree::span(node).shifted(snippet.start))
+                strings.push(span(node).shifted(snippet.start))
             }
             _ => {}
         }

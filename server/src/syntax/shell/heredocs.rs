@@ -1,0 +1,68 @@
+//! A script without the bodies of its long heredocs. An installer may hold megabytes of manifests in them.
+
+use std::sync::LazyLock;
+
+use memchr::memmem;
+use regex::Regex;
+
+use crate::text::{Span, line_end, line_start};
+
+const SHORT_BODY_BYTES: usize = 16 << 10;
+
+static OPENING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"<<-?[ \t]*['"\\]?([\w-]+)"#).expect("the pattern is tested"));
+
+pub struct Shortened {
+    pub text: String,
+    /// Where each later piece starts here, and in the script.
+    pieces: Vec<(usize, usize)>,
+}
+
+impl Shortened {
+    pub fn of(script: &str) -> Self {
+        let (mut text, mut pieces, mut copied) = (String::new(), Vec::new(), 0);
+        for body in long_bodies(script) {
+            text.push_str(&script[copied..body.start]);
+            pieces.push((text.len(), body.end));
+            copied = body.end;
+        }
+        Self { text: text + &script[copied..], pieces }
+    }
+
+    pub fn in_script(&self, span: Span) -> Span {
+        let [start, end] = [span.start, span.end].map(|offset| {
+            let piece = self.pieces[..self.pieces.partition_point(|&(start, _)| start <= offset)].last();
+            piece.map_or(offset, |&(start, start_in_script)| start_in_script + offset - start)
+        });
+        Span::new(start, end)
+    }
+}
+
+/// Each without its last line break.
+fn long_bodies(script: &str) -> Vec<Span> {
+    let (mut bodies, mut at) = (Vec::new(), 0);
+    while script.len() - at > SHORT_BODY_BYTES
+        && let Some(opening) = OPENING.captures_at(script, at)
+    {
+        let start = opening.get_match().start();
+        let line = Span::new(line_start(script, start), line_end(script, start));
+        let before = &script[line.start..start];
+        at = line.end;
+        // In a comment, a string or a here-string, or with more of its command on the next line.
+        let is_quoted = ['"', '\''].iter().any(|&quote| before.matches(quote).count() % 2 == 1);
+        if is_quoted || before.contains('#') || before.ends_with('<') || script[line].ends_with('\\') {
+            continue;
+        }
+        let is_alone =
+            |&end: &usize| script[line_start(script, end)..line_end(script, end)].trim() == &opening[1];
+        let mut ends = memmem::find_iter(&script.as_bytes()[at..], &opening[1]).map(|end| line.end + end);
+        // A shift such as `1 << n` has no end. What follows it stays whole.
+        let Some(end) = ends.find(is_alone) else { break };
+        let first_line = line.end + if script[line.end..].starts_with("\r\n") { 2 } else { 1 };
+        at = line_start(script, end);
+        if at - first_line > SHORT_BODY_BYTES {
+            bodies.push(Span::new(first_line, at - 1));
+        }
+    }
+    bodies
+}
