@@ -15,7 +15,13 @@ use crate::rules::needs_newer_version;
 pub fn may_be_in(glance: Glance) -> bool {
     static TYPES: LazyLock<aho_corasick::AhoCorasick> =
         LazyLock::new(|| searcher(CATALOG.attributes.iter().map(|attribute| &*attribute.resource)));
-    glance.lists_schemas || mentions_write_only(glance.text) || TYPES.is_match(glance.text)
+    // A reference or a data source matters only in a module with a write-only value, which is read anyway.
+    let is_declared = |name: aho_corasick::Match| {
+        let rest =
+            glance.text[name.end()..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        !rest.starts_with('.') && !glance.text[..name.start()].ends_with("data \"")
+    };
+    glance.lists_schemas || mentions_write_only(glance.text) || TYPES.find_iter(glance.text).any(is_declared)
 }
 
 pub fn slots<'a>(item: &'a Item, context: &Context) -> Vec<Slot<'a>> {

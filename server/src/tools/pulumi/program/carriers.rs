@@ -66,6 +66,8 @@ fn find_carriers(
     let (grammar, sdk) = sdks::for_language(language)?;
     let modules = Modules::new(grammar, sdk.idioms(), vocabulary, file.clone(), sources.clone());
     let files = project::program_files(sources, file);
+    let read = |path| Some((path, sources.read(path).ok().filter(|text| !is_generated_sdk(text))?));
+    let texts: Vec<_> = files.iter().map(|path| path.as_path()).filter_map(read).collect();
     let (mut carriers, mut newest) = (BTreeSet::new(), BTreeSet::new());
     for round in 0..MOST_ROUNDS {
         let names = Vec::from_iter(std::mem::take(&mut newest));
@@ -78,9 +80,7 @@ fn find_carriers(
             }
             _ => has_any(text, &names),
         };
-        let relevant = files
-            .iter()
-            .filter(|path| sources.read(path).is_ok_and(|text| !is_generated_sdk(&text) && mentions(&text)));
+        let relevant = texts.iter().filter(|(_, text)| mentions(text)).map(|(path, _)| *path);
         for (path, module) in relevant.filter_map(|path| Some((path, modules.read(path)?))) {
             for (name, span) in module.names().offered_values() {
                 // Whoever imports a default export names its file instead.

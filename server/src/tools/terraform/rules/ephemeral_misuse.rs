@@ -4,6 +4,7 @@ use crate::tools::terraform::checked_file::CheckedFile;
 use crate::tools::terraform::facts::names_every_write_only_attribute;
 use crate::tools::terraform::flow::{Route, Sink, SinkKind, Tracer};
 use crate::tools::terraform::migration;
+use crate::tools::terraform::relevance::may_handle_secrets;
 use crate::tools::terraform::switch::switch;
 use crate::tools::terraform::whole_module::WholeModule;
 
@@ -35,7 +36,10 @@ The fix switches to the attribute's write-only twin.
 pub const CHECKS: &[Check] = &[Check::Document(check)];
 
 fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
-    let Some(file) = CheckedFile::of(document, context).filter(|file| !file.module.has_overrides()) else {
+    let may_apply = |file: &CheckedFile| {
+        !file.module.has_overrides() && may_handle_secrets(&context.file, &document.source, &context.sources)
+    };
+    let Some(file) = CheckedFile::of(document, context).filter(may_apply) else {
         return;
     };
     let mut tracer = Tracer::of_ephemeral_values(file.module);
