@@ -6,6 +6,7 @@ use super::{AnnotationTable, Glance};
 use crate::text::Span;
 
 const LONGEST_PART: usize = 64;
+const QUOTES: [char; 3] = ['"', '\'', '`'];
 const ENDS_KEY: [char; 6] = [':', '"', '\'', '`', '\n', '\r'];
 
 pub struct KeySearch {
@@ -52,6 +53,7 @@ impl KeySearch {
         let may_divide_key = |slash: &Span| {
             bytes[..slash.start].last().is_some_and(|&byte| self.ends_domain[usize::from(byte)])
                 || bytes.get(slash.end).is_some_and(|&byte| self.starts_name[usize::from(byte)])
+                || glance.text[slash.end..].starts_with(QUOTES)
         };
         plain.chain(in_patches).filter(may_divide_key).any(|slash| self.divides_key(glance, slash))
             || (!glance.language.is_yaml() && self.has_domain_as_string(glance))
@@ -64,7 +66,9 @@ impl KeySearch {
         let known_domain = self.domains.iter().find(|known| known.text.eq_ignore_ascii_case(domain));
         let known_name = self.names.iter().find(|known| known.text == name);
         let key = Span::new(slash.start - domain.len(), slash.end + name.len());
-        if (known_domain.is_none() && known_name.is_none())
+        // A program may add the name to a prefix.
+        let is_prefix = after.starts_with(QUOTES);
+        if (known_domain.is_none() && known_name.is_none() && !is_prefix)
             || glance.is_in_comment(key.start)
             || glance.is_in_prose(key)
             || is_in_json_path(&before[..key.start])
@@ -84,6 +88,7 @@ impl KeySearch {
         let whole_domain = start.rsplit(ENDS_KEY).next().unwrap_or_default().trim_start_matches([' ', '-']);
         let whole_name = end.split(ENDS_KEY).next().unwrap_or_default().trim_end();
         (name.is_empty() && known_domain.is_some_and(|domain| domain.is_distinctive))
+            || (is_prefix && self.is_domain_or_near(whole_domain))
             || [(domain, name), (domain, whole_name), (whole_domain, name)]
                 .iter()
                 .any(|(domain, name)| self.is_known_or_near(&format!("{domain}/{name}")))
@@ -93,9 +98,14 @@ impl KeySearch {
         self.tables.iter().any(|table| table.row(key).is_some() || table.classify(key).is_some())
     }
 
+    fn is_domain_or_near(&self, domain: &str) -> bool {
+        self.tables
+            .iter()
+            .any(|table| table.classify(&format!("{domain}/{}", table.rows[0].short_name())).is_some())
+    }
+
     /// A program may join a key from its domain, a slash and its name.
     fn has_domain_as_string(&self, glance: Glance) -> bool {
-        const QUOTES: [char; 3] = ['"', '\'', '`'];
         let is_whole_string = |span: Span| {
             glance.text[..span.start].ends_with(QUOTES) && glance.text[span.end..].starts_with(QUOTES)
         };

@@ -76,6 +76,10 @@ fn every_key_that_draws_a_finding_gets_its_file_parsed() {
                     strays += 1;
                     let text = format!("annotations:\n  '{slip}': a\n");
                     assert!(vocabulary.may_have_findings(Glance::new(Language::Yaml, &text)), "{slip}");
+                    let (prefix, name) = slip.split_at(slip.rfind('/').unwrap() + 1);
+                    let joined = format!("const P = '{prefix}';\nconst key = P + '{name}';\n");
+                    let glance = Glance::new(Language::TypeScript, &joined);
+                    assert!(vocabulary.may_have_findings(glance), "{joined}");
                 }
             }
         }
