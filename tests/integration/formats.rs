@@ -262,6 +262,16 @@ fn services_get_paths_from_the_repositorys_root_wherever_the_command_runs() {
     assert_eq!(run.findings(), ["app/a.yaml:6:28 annotation-not-string"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_path_through_a_link_into_the_repository_starts_at_its_root_too() {
+    let project = Project::new().with("repo/k8s/a.yaml", service(NOT_A_STRING));
+    project.git(&["init", "repo"]);
+    std::os::unix::fs::symlink(project.path("repo/k8s"), project.path("link")).unwrap();
+    let run = project.run_in("repo", &["check", "--format", "github", "../link/a.yaml"]);
+    assert!(run.stdout.starts_with("::error file=k8s/a.yaml,"), "{}", run.stdout);
+}
+
 #[test]
 fn statistics_count_each_rule_and_put_the_most_frequent_first() {
     let timeout = "pulumi.com/timeoutSeconds: 5m";

@@ -219,6 +219,17 @@ fn a_submodule_is_compared_with_the_commit_that_the_base_records() {
 }
 
 #[test]
+fn before_the_first_commit_every_finding_is_new() {
+    let project = Project::new().with("a.yaml", service(WRONG)).with("b.yaml", service(RIGHT));
+    project.git(&["init"]);
+    assert_eq!(new_in(&project, &[]), ["a.yaml:6"]);
+    for flags in [&ONLY_NEW[..], &ONLY_NEW[..2]] {
+        let run = project.run(&[&["check", "b.yaml"], flags].concat());
+        assert!(run.code == 0 && run.stderr.is_empty(), "{}", run.stderr);
+    }
+}
+
+#[test]
 fn without_a_base_to_compare_with_it_stops_and_says_why() {
     let loose = Project::new().with("a.yaml", service(WRONG));
     let project = Project::new().with("a.yaml", service(WRONG)).committed().with("b.txt", "").committed();

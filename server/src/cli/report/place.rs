@@ -18,7 +18,9 @@ pub struct FileName {
 impl FileName {
     pub fn new(file: &FileId, names: &Names, sources: &Sources) -> Self {
         let typed = names.of(file);
-        Self { from_root: from_root(file, sources).unwrap_or_else(|| typed.clone()), typed }
+        // A link from outside may lead into the repository.
+        let linked = || from_root(&FileId::new(&file.path().canonicalize().ok()?), sources);
+        Self { from_root: from_root(file, sources).or_else(linked).unwrap_or_else(|| typed.clone()), typed }
     }
 }
 

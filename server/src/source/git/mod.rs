@@ -83,6 +83,7 @@ fn open(root: &Path, revision: &str) -> Opened {
             Ok(Some(Arc::new(Mutex::new(objects))))
         }
         Err(Unavailable::NoGit) => skip(&format!("git cannot read the repository. {NO_GIT}")),
+        Err(Unavailable::NoCommit) => Ok(None),
         Err(Unavailable::Shallow) => skip("this shallow clone lacks it"),
         Err(Unavailable::UnknownRevision) => {
             Err(format!("--base {}: no such revision in {}", code(revision), root.display()))

@@ -11,6 +11,8 @@ pub const NO_GIT: &str =
 
 pub enum Unavailable {
     NoGit,
+    /// `HEAD` names a branch that has no commit yet.
+    NoCommit,
     Shallow,
     UnknownRevision,
 }
@@ -90,6 +92,7 @@ impl Objects {
         else {
             return Err(match rev_parse(root, &["--is-shallow-repository"]).as_deref() {
                 None => Unavailable::NoGit,
+                Some(_) if revision == "HEAD" => Unavailable::NoCommit,
                 Some("true") => Unavailable::Shallow,
                 Some(_) => Unavailable::UnknownRevision,
             });

@@ -27,18 +27,26 @@ impl Past {
     /// Adds the files of the repository at `root`.
     pub fn read(&mut self, root: &Path, revision: &str) -> Result<()> {
         let (named, place) = (code(revision), root.display());
-        let unreadable = || format!("git cannot read the repository in {place}. {NO_GIT}");
-        let mut objects = match Objects::open_named(root, revision) {
-            Ok(objects) => objects,
-            Err(Unavailable::NoGit) => bail!(unreadable()),
+        match Objects::open_named(root, revision) {
+            Ok(objects) => self.read_commit(root, revision, objects)?,
+            Err(Unavailable::NoCommit) => {}
+            Err(Unavailable::NoGit) => bail!(unreadable(root)),
             Err(Unavailable::UnknownRevision) => bail!("--base {named}: no such revision in {place}"),
             Err(Unavailable::Shallow) => bail!(
                 "the shallow clone in {place} lacks {named}. Fetch it, or clone the whole history: \
                  `fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab"
             ),
-        };
+        }
+        let present = objects::working_files(root).with_context(|| unreadable(root))?;
+        self.added
+            .extend(present.iter().map(|name| root.join(name)).filter(|path| !self.files.contains(path)));
+        Ok(())
+    }
+
+    fn read_commit(&mut self, root: &Path, revision: &str, mut objects: Objects) -> Result<()> {
+        let (named, place) = (code(revision), root.display());
         let mut lacking = 0;
-        for entry in objects.tree(root).with_context(unreadable)? {
+        for entry in objects.tree(root).with_context(|| unreadable(root))? {
             let path = root.join(&entry.path);
             let now = fs::symlink_metadata(&path).ok();
             if entry.is_link || now.as_ref().is_some_and(|now| now.len() > limits::FILE_BYTES as u64) {
@@ -62,9 +70,6 @@ impl Past {
                  fetches them"
             );
         }
-        let present = objects::working_files(root).with_context(unreadable)?;
-        self.added
-            .extend(present.iter().map(|name| root.join(name)).filter(|path| !self.files.contains(path)));
         Ok(())
     }
 
@@ -90,6 +95,10 @@ impl Past {
         }
         sources
     }
+}
+
+fn unreadable(root: &Path) -> String {
+    format!("git cannot read the repository in {}. {NO_GIT}", root.display())
 }
 
 /// UTF-16 has zeros too, after its byte order mark.
