@@ -21,9 +21,6 @@ pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<Vec<
         actions.retain(|action| !matches!(&action.kind, ActionKind::Fix { diagnostic, .. } if server.is_shown_elsewhere(open.file, diagnostic)));
         actions.extend(server.guest_fixes(open.file, span));
     }
-    if wants(&CodeActionKind::RefactorRewrite) {
-        actions.extend(open.file.insertions(span.start, is_automatic));
-    }
     if is_automatic {
         let is_held = server.held_in(&uri);
         actions.retain(|action| match &action.kind {
@@ -32,6 +29,12 @@ pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<Vec<
             }
             ActionKind::Insert | ActionKind::FixAll => true,
         });
+    }
+    if wants(&CodeActionKind::RefactorRewrite) {
+        let mut insertions = open.file.insertions(span.start, is_automatic);
+        // An insertion's title adds only its tool to that of a fix with the same aim.
+        insertions.retain(|insertion| !actions.iter().any(|fix| insertion.title.starts_with(&fix.title)));
+        actions.extend(insertions);
     }
     // Fixing a whole file is too much work for every move of the cursor.
     if wants(&FIX_ALL) && (only.is_some() || !is_automatic) {
