@@ -13,7 +13,12 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from notices import notices
 from version import CRATE, ROOT, VERSION
+
+PYTHON_PROJECT = ROOT / "packaging/python"
+# maturin looks for them beside pyproject.toml, by these names.
+LICENCES = [PYTHON_PROJECT / "LICENSE", PYTHON_PROJECT / "LICENSE-THIRD-PARTY"]
 
 
 @dataclass(frozen=True)
@@ -58,16 +63,20 @@ def this_platform() -> Platform:
     sys.exit(f"There are no packages for {target}. Use `cargo install --locked --path .` there.")
 
 
+def write_licences(platform: Platform) -> None:
+    own, others = LICENCES
+    shutil.copy(ROOT / "LICENSE", own)
+    metadata = run("cargo", "metadata", "--locked", "--format-version", "1", "--filter-platform", platform.target)
+    others.write_text(notices(metadata), "utf-8")
+
+
 def build_wheel(platform: Platform, debug: bool, work: Path) -> Path:
     arguments: list[str | Path] = ["build", "--locked", "--profile", "dev" if debug else "release", "--out", work]
     if platform.os == "linux":
         # A static binary fits the oldest tag that Rust supports. As an argument, and not in RUSTFLAGS, the flag
         # leaves the dependencies' builds as they are.
         arguments += ["--compatibility", "manylinux2014", "--", "-C", "target-feature=+crt-static"]
-    project = ROOT / "packaging/python"
-    # maturin looks for it beside pyproject.toml.
-    shutil.copy(ROOT / "LICENSE", project)
-    run("maturin", *arguments, cwd=project)
+    run("maturin", *arguments, cwd=PYTHON_PROJECT)
     [wheel] = work.glob("*.whl")
     return wheel
 
@@ -92,7 +101,7 @@ def build_archive(binary: Path, platform: Platform, out: Path) -> None:
     name = f"iac-ls-{platform.target}"
     path = out / f"{name}.tar.gz"
     with tarfile.open(path, "w:gz", compresslevel=6) as archive:
-        for file in [binary, ROOT / "LICENSE"]:
+        for file in [binary, *LICENCES]:
             archive.add(file, f"{name}/{file.name}", filter=without_owner)
     digest = hashlib.sha256(path.read_bytes()).hexdigest()
     (out / f"{path.name}.sha256").write_text(f"{digest}  {path.name}\n", newline="\n")
@@ -103,7 +112,7 @@ def npm_pack(name: str, fields: dict[str, object], files: list[Path], out: Path)
     manifest |= {key: CRATE[key] for key in ["description", "license", "repository"] if key in CRATE}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "package.json").write_text(json.dumps(manifest | fields, indent=2) + "\n")
-        for file in [*files, ROOT / "LICENSE"]:
+        for file in [*files, *LICENCES]:
             shutil.copy(file, folder)
         run("npm", "pack", "--loglevel=error", "--pack-destination", out, cwd=Path(folder))
 
@@ -130,6 +139,7 @@ def main() -> None:
     out.mkdir(parents=True, exist_ok=True)
 
     platform = this_platform()
+    write_licences(platform)
     with tempfile.TemporaryDirectory() as folder:
         wheel = build_wheel(platform, arguments.debug, Path(folder))
         binary = binary_of(wheel, platform, Path(folder))
