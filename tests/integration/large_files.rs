@@ -73,6 +73,9 @@ spec:
         properties:
           spec:
             type: object
+            description: |-
+              A widget.
+              *Warning* is no alias.
             properties:
 {fields}          status: {{type: object, properties: {{phase: {{type: string}}}}}}
   names: {{kind: Widget}}

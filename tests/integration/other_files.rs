@@ -18,6 +18,19 @@ fn project() -> Project {
 }
 
 #[test]
+fn a_value_may_come_from_a_librarys_only_file_or_from_the_projects_own_entry() {
+    let constants = "export const READY = { 'pulumi.com/waitFor': 'condition=Ready' };";
+    for (folder, from) in [("lib", "../../lib"), ("app", "..")] {
+        let program = format!(
+            "import * as k8s from '@pulumi/kubernetes';\nimport {{ READY }} from '{from}';\nnew k8s.apps.v1.Deployment('a', {{ metadata: {{ annotations: READY }} }});"
+        );
+        let project = Project::new().with("app/Pulumi.yaml", "name: a").with("app/more/a.ts", program);
+        let project = project.with(&format!("{folder}/index.ts"), constants).committed();
+        assert_eq!(project.findings(&[]), ["app/more/a.ts:3:60 wait-for-condition"], "{folder}");
+    }
+}
+
+#[test]
 fn a_value_is_reported_once_and_a_use_each_time() {
     let report = project().run(&["check", "--format", "json"]).json();
     let listed = report["diagnostics"].as_array().unwrap().iter();

@@ -1,6 +1,8 @@
 //! The parts of a large document that no rule can ask about. They are found by indentation and brackets, and the
 //! parser never sees them.
 
+use std::cell::OnceCell;
+
 use memchr::memmem;
 
 use super::flow::{self, Line};
@@ -25,7 +27,7 @@ pub struct Interest<'a> {
 
 /// In order, and apart from each other.
 pub fn find(source: &str, masked: &[u8], interest: Interest) -> Vec<Hole> {
-    let mut search = Search { source, masked, interest, holes: Vec::new() };
+    let mut search = Search { source, masked, interest, has_anchor: OnceCell::new(), holes: Vec::new() };
     if source.len() > WHOLE_DOCUMENT_BYTES {
         search.collection(Span::of(source), 0);
     }
@@ -60,6 +62,7 @@ struct Search<'a> {
     source: &'a str,
     masked: &'a [u8],
     interest: Interest<'a>,
+    has_anchor: OnceCell<bool>,
     holes: Vec<Hole>,
 }
 
@@ -72,6 +75,10 @@ struct Members {
 }
 
 impl Search<'_> {
+    fn is_tied(&self, part: &str) -> bool {
+        *self.has_anchor.get_or_init(|| has_anchor(self.source)) && is_tied(part)
+    }
+
     fn schemas(&mut self) {
         const KEY: &str = "openAPIV3Schema:";
         let mut done = 0;
@@ -84,7 +91,7 @@ impl Search<'_> {
             let span = block_under(self.masked, at);
             let text = &self.source[span];
             done = span.end;
-            if text.len() > SMALL_SCHEMA_BYTES && !has_anchor(text) && !(self.interest.in_schema)(text) {
+            if text.len() > SMALL_SCHEMA_BYTES && !self.is_tied(text) && !(self.interest.in_schema)(text) {
                 self.holes
                     .push(Hole { span, column: first_content(self.masked, span).map(|(_, column)| column) });
             }
@@ -100,7 +107,7 @@ impl Search<'_> {
         for member in spans {
             let text = &self.source[member];
             let is_wanted =
-                || (is_map && names_the_object(text)) || has_anchor(text) || (self.interest.in_part)(text);
+                || (is_map && names_the_object(text)) || self.is_tied(text) || (self.interest.in_part)(text);
             if member.len() <= room {
                 room -= member.len();
             } else if !is_wanted() {
@@ -215,9 +222,18 @@ fn indent(text: &[u8], line: usize) -> Option<usize> {
     (!b"#\r\n".contains(&text[line + indent])).then_some(indent)
 }
 
-/// Whether an anchor or an alias may tie this text to another part.
+/// Whether a document may define an anchor. Without one, what looks like an alias is text, such as `*Warning*`.
 pub fn has_anchor(text: &str) -> bool {
-    memchr::memchr2_iter(b'&', b'*', text.as_bytes()).any(|at| {
+    starts_a_name(b'&', text)
+}
+
+/// Whether an anchor or an alias may tie this text to another part.
+pub fn is_tied(text: &str) -> bool {
+    has_anchor(text) || starts_a_name(b'*', text)
+}
+
+fn starts_a_name(sign: u8, text: &str) -> bool {
+    memchr::memchr_iter(sign, text.as_bytes()).any(|at| {
         let is_named = text[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
         let before = text[..at].trim_end_matches(' ');
         is_named && (before.is_empty() || before.ends_with([':', '-', '[', '{', ',', '\n']))

@@ -22,8 +22,13 @@ pub fn read(text: &str, gvk: &Gvk, puts_off: bool) -> Vec<Result<KindModel>> {
 }
 
 pub fn group(text: &str) -> Option<String> {
-    let (root, _) = data::read(&PutOff::large_specs(text).rest, true);
-    object_in(&root).lookup(&["spec", "group"]).text().map(str::to_owned)
+    let in_text = |text: &str| {
+        let (root, _) = data::read(text, true);
+        object_in(&root).lookup(&["spec", "group"]).text().map(str::to_owned)
+    };
+    // Generated CRDs name it before their versions, which are nearly all of the text.
+    let head = text.split_once("\n  versions:").and_then(|(head, _)| in_text(head));
+    head.or_else(|| in_text(&PutOff::large_specs(text).rest))
 }
 
 /// Where each definition of the kind declares the field at `path`.

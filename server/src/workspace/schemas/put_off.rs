@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::catalog::{Schema, custom};
 use crate::syntax::data;
-use crate::syntax::yaml::{block_under, has_anchor};
+use crate::syntax::yaml::{block_under, has_anchor, is_tied};
 use crate::text::{Span, indent_at};
 
 const SMALL_SPEC_BYTES: usize = 4 << 10;
@@ -30,13 +30,14 @@ impl<'a> PutOff<'a> {
         if memmem::find(text.as_bytes(), custom::XRD.as_bytes()).is_some() {
             return Self::nothing(text);
         }
+        let has_anchor = has_anchor(text);
         let (mut rest, mut specs, mut done) = (String::new(), Vec::new(), 0);
         for at in memmem::find_iter(text.as_bytes(), " openAPIV3Schema:\n") {
             let spec = || child(text, child(text, block_under(text.as_bytes(), at), "properties")?, "spec");
             let Some(span) = (at >= done).then(spec).flatten() else { continue };
             let spec = &text[span];
             if spec.len() > SMALL_SPEC_BYTES
-                && !has_anchor(spec)
+                && !(has_anchor && is_tied(spec))
                 && memmem::find(spec.as_bytes(), b"{{").is_none()
             {
                 rest += &text[done..span.start];

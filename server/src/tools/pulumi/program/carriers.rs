@@ -3,6 +3,7 @@
 //! A carrier is a constant or a helper whose text mentions a setting, or another carrier.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::generated::is_generated_sdk;
@@ -57,6 +58,15 @@ fn has_any(text: &str, names: &[String]) -> bool {
     words(text).any(|word| names.binary_search_by(|name| name.as_str().cmp(word)).is_ok())
 }
 
+/// The entry of a Pulumi project that has no other file. Nothing imports it, since that would deploy its resources too.
+fn is_whole_program(path: &Path, files: &BTreeSet<PathBuf>, sources: &Sources) -> bool {
+    const ENTRIES: [&str; 4] = ["index", "__main__", "main", "Program"];
+    let is_entry = path.file_stem().is_some_and(|stem| ENTRIES.iter().any(|entry| stem == *entry));
+    let folder = path.parent().unwrap_or(path);
+    let in_folder = files.range(folder.to_owned()..).take_while(|other| other.starts_with(folder));
+    is_entry && in_folder.take(2).count() == 1 && sources.is_file(&folder.join("Pulumi.yaml"))
+}
+
 fn find_carriers(
     file: &FileId,
     language: Language,
@@ -67,7 +77,9 @@ fn find_carriers(
     let modules = Modules::new(grammar, sdk.idioms(), vocabulary, file.clone(), sources.clone());
     let files = project::program_files(sources, file);
     let read = |path| Some((path, sources.read(path).ok().filter(|text| !is_generated_sdk(text))?));
-    let texts: Vec<_> = files.iter().map(|path| path.as_path()).filter_map(read).collect();
+    let importable =
+        files.iter().map(|path| path.as_path()).filter(|path| !is_whole_program(path, &files, sources));
+    let texts: Vec<_> = importable.filter_map(read).collect();
     let (mut carriers, mut newest) = (BTreeSet::new(), BTreeSet::new());
     for round in 0..MOST_ROUNDS {
         let names = Vec::from_iter(std::mem::take(&mut newest));
