@@ -58,7 +58,7 @@ impl Siblings {
             Arc::new(FileSet::new(others.filter_map(|name| ModuleFile::read(sources, folder, name))))
         };
         // A file that is being typed must not depend on itself. Otherwise all files of a folder share one set.
-        let files = if sources.is_watching() {
+        let files = if sources.is_watching() && sources.is_edited(&folder.join(own_name)) {
             read(sources, own_name)
         } else {
             sources.derived(folder, |sources| SavedFiles(read(sources, ""))).0.clone()
@@ -156,5 +156,31 @@ impl Siblings {
     /// Whether an override file may add to a resource of this type, or take from it.
     pub(super) fn may_override(&self, type_name: &str) -> bool {
         is_override(&self.own_name) || self.overrides().any(|file| file.text.contains(type_name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn open_files_share_one_set_until_they_are_edited() {
+        let folder = tempfile::tempdir().unwrap();
+        let sources = Sources::watching();
+        for name in ["a.tf", "b.tf"] {
+            std::fs::write(folder.path().join(name), "").unwrap();
+            sources.open_buffer(&folder.path().join(name), "".into());
+        }
+        let set = |view: &Sources, name| Siblings::in_folder(view, folder.path(), name).layers[0].clone();
+        assert!(Arc::ptr_eq(&set(&sources, "a.tf"), &set(&sources, "b.tf")));
+
+        sources.edit_buffer(&folder.path().join("a.tf"), "#".into());
+        let views = ["a.tf", "b.tf"].map(|name| {
+            let view = sources.start_another();
+            set(&view, name);
+            view
+        });
+        sources.edit_buffer(&folder.path().join("a.tf"), "# a".into());
+        assert_eq!(views.each_ref().map(Sources::is_stale), [false, true]);
     }
 }
