@@ -96,10 +96,10 @@ fn against_the_peer(ours: Figures, peer: Figures) {
         "| 10,000-line manifest | iac-ls | yaml-language-server | Ratio | Goal |\n| --- | --- | --- | --- | --- |"
     );
     for (name, unit, ours, peer, goal) in [
-        ("process start to first diagnostics", "ms", ours.start, peer.start, 20),
-        ("keystroke to diagnostics", "ms", ours.keystroke, peer.keystroke, 50),
-        ("completion", "ms", ours.completion, peer.completion, 10),
-        ("peak memory", "MB", ours.memory, peer.memory, 8),
+        ("process start to first diagnostics", "ms", ours.start, peer.start, 25),
+        ("keystroke to diagnostics", "ms", ours.keystroke, peer.keystroke, 356),
+        ("completion", "ms", ours.completion, peer.completion, 39),
+        ("peak memory", "MB", ours.memory, peer.memory, 14),
     ] {
         println!("| {name} | {ours:.2} {unit} | {peer:.0} {unit} | {:.0} | {goal} |", peer / ours);
     }
