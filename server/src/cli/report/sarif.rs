@@ -33,6 +33,7 @@ fn describe(rule: &Rule) -> Value {
     let explanation = without_page_links(rule.explanation.trim());
     let opening = explanation.split("\n\n").next().filter(|opening| !opening.starts_with("```"));
     let description = format!("{} {}", rule.summary, opening.unwrap_or_default().replace('\n', " "));
+    // Its braces are not doubled as a message's are: help takes no arguments, and its examples are for copying.
     let help = format!("{}\n\n{explanation}", rule.summary);
     json!({
         "id": rule.id,

@@ -147,6 +147,8 @@ struct Fence<'a> {
     /// Of the line that opens it.
     start: usize,
     info: &'a str,
+    /// It is opened on the line of a list's marker, where a comment above it would split the list.
+    starts_item: bool,
     body: Span,
 }
 
@@ -154,30 +156,37 @@ fn fenced_blocks(source: &str) -> Vec<Snippet> {
     let snippet = |fence: &Fence| {
         Some(Snippet { start: fence.body.start, text: shell_block(fence.info, &source[fence.body])? })
     };
-    fences(source).iter().filter_map(snippet).collect()
+    fences(source).iter().filter(|fence| !fence.starts_item).filter_map(snippet).collect()
 }
 
 fn fences(source: &str) -> Vec<Fence<'_>> {
     let mut fences = Vec::new();
-    let mut open: Option<(&str, &str, Span)> = None;
+    let mut open: Option<(&str, Fence)> = None;
     for line in lines(source) {
-        let text = source[line].trim();
+        let whole = source[line].trim();
+        let text = after_list_markers(whole);
+        let starts_item = text.len() < whole.len();
         let Some(mark) = text.chars().next().filter(|mark| matches!(mark, '`' | '~')) else { continue };
-        let (fence, info) = text.split_at(text.len() - text.trim_start_matches(mark).len());
-        match open {
-            None if fence.len() >= 3 && !info.contains('`') => open = Some((fence, info, line)),
-            Some((opening, language, first)) if fence.starts_with(opening) && info.is_empty() => {
-                fences.push(Fence {
-                    start: first.start,
-                    info: language,
-                    body: Span::new(first.end, line.start),
-                });
-                open = None;
-            }
-            _ => {}
+        let (marks, info) = text.split_at(text.len() - text.trim_start_matches(mark).len());
+        let closes = |opening: &str| marks.starts_with(opening) && info.is_empty() && !starts_item;
+        if let Some((_, fence)) = open.take_if(|(opening, _)| closes(opening)) {
+            fences.push(Fence { body: Span::new(fence.body.start, line.start), ..fence });
+        } else if open.is_none() && marks.len() >= 3 && !info.contains('`') {
+            let body = Span::new(line.end, line.end);
+            open = Some((marks, Fence { start: line.start, info, starts_item, body }));
         }
     }
     fences
+}
+
+fn after_list_markers(mut line: &str) -> &str {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    while let Some((word, rest)) = line.split_once([' ', '\t'])
+        && (matches!(word, "-" | "*" | "+") || word.strip_suffix(['.', ')']).is_some_and(is_number))
+    {
+        line = rest.trim_start();
+    }
+    line
 }
 
 /// Where any line has a prompt, the lines without one are output.

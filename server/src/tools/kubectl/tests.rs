@@ -91,6 +91,8 @@ fn a_command_is_found_in_every_host() {
         ("Dockerfile", "FROM a\nRUN --mount=type=cache a \\\n# why\n  && WRONG\n"),
         ("a.md", "1. Run\n   ```bash title=a\n   WRONG -n <your namespace>\n   ```\n"),
         ("a.md", "```console\n$ WRONG\nkubectl wait pod\n```\n"),
+        ("a.md", "- ```sh\n  a\n  ```\n\n```sh\nWRONG\n```\n"),
+        ("a.md", "```md\n- ```\n```\n\n```sh\nWRONG\n```\n"),
         ("ci.yml", "jobs:\n  a:\n    steps:\n    - run: |\n        WRONG -n ${{ inputs.a }}\n"),
         ("a.sh", "\"$OC\" wait deploy/a --for=condition=«Ready»"),
         ("a.sh", "oc \\\n  wait deploy/a --for=condition=«Ready»"),
@@ -154,6 +156,7 @@ fn what_is_not_run_or_not_known_is_silent() {
             "a.md",
             "WRONG\n```text\nWRONG\n```\n```sh\nkubectl wait TYPE/NAME --for=CONDITION --timeout=DURATION [options]\nkubectl wait pod ...\n```",
         ),
+        ("a.md", "10) - ```text\n      a\n      ```\nWRONG\n```text\na\n```\n"),
         ("Makefile", "A = WRONG\nb:\n\t@echo WRONG\n"),
         (
             "ci.yml",
