@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{Client, NEOVIM_0_11, NEOVIM_0_12, Project, VSCODE, service, uri};
+use crate::support::{Client, NEOVIM_0_11, NEOVIM_0_12, Project, VSCODE, action_literals, service, uri};
 
 const UNSAVED: &str = "untitled:Untitled-1";
 
@@ -11,7 +11,7 @@ fn actions(client: &mut Client, range: &Value, context: Value) -> Vec<Value> {
 
 #[test]
 fn type_complete_see_the_diagnostic_fix_it_and_see_it_clear() {
-    let mut client = Client::start(&[], json!({}));
+    let mut client = Client::start(&[], action_literals());
     client.open(UNSAVED, "yaml", &service(""));
     assert!(client.rules(UNSAVED).is_empty());
     client.insert(UNSAVED, 2, (5, 4), "pulumi.com/sk");
@@ -39,7 +39,7 @@ fn type_complete_see_the_diagnostic_fix_it_and_see_it_clear() {
 
 #[test]
 fn fix_all_applies_only_safe_fixes() {
-    let mut client = Client::start(&[], json!({}));
+    let mut client = Client::start(&[], action_literals());
     client.open(UNSAVED, "yaml", &service("pulumi.com/patchForce: on\npulumi.com/timeoutSeconds: 5m"));
     let range = client.diagnostics(UNSAVED)[0]["range"].clone();
     let found = actions(&mut client, &range, json!({"diagnostics": [], "only": ["source.fixAll"]}));
@@ -136,4 +136,79 @@ fn the_exit_code_says_whether_shutdown_came_first() {
     let mut client = Client::start(&[], json!({}));
     client.close_input();
     assert_eq!(client.exit_code(), Some(1));
+}
+
+#[test]
+fn markdown_goes_only_to_a_client_that_lists_it() {
+    let listing = |formats: Value| {
+        let completion = json!({"completionItem": {"documentationFormat": formats}});
+        json!({"textDocument": {"hover": {"contentFormat": formats}, "completion": completion}})
+    };
+    for (capabilities, has_markdown) in
+        [(json!({}), false), (listing(json!(["plaintext"])), false), (listing(json!(["markdown"])), true)]
+    {
+        let mut client = Client::start(&[], capabilities);
+        client.open(UNSAVED, "yaml", &service("pulumi.com/skipAwait: 'true'\npulumi.com/patchF"));
+        let hover = client.at("textDocument/hover", UNSAVED, (5, 10))["contents"].take();
+        let (kind, title) =
+            if has_markdown { ("markdown", "**pulumi.com/") } else { ("plaintext", "pulumi.com/") };
+        assert!(hover["kind"] == kind && hover["value"].as_str().unwrap().starts_with(title), "{hover}");
+        let help = client.at("textDocument/completion", UNSAVED, (6, 21))["items"][0]["documentation"].take();
+        assert_eq!((help["kind"] == "markdown", help.is_string()), (has_markdown, !has_markdown));
+    }
+}
+
+#[test]
+fn a_client_without_action_literals_gets_commands_or_nothing() {
+    let start = |capabilities| {
+        let mut client = Client::start(&[], capabilities);
+        assert_eq!(client.announced["codeActionProvider"], true);
+        client.open(UNSAVED, "yaml", &service("pulumi.com/patchForce: true\npulumi.com/skipAwait: ready"));
+        assert_eq!(client.rules(UNSAVED), ["annotation-not-string", "unreleased-feature"]);
+        client
+    };
+    let mut bare = start(json!({}));
+    assert_eq!(bare.actions(UNSAVED, (5, 28)), [Value::Null; 0]);
+    let offered = bare.actions(UNSAVED, (6, 28));
+    assert!(offered.len() == 1 && offered[0]["command"] == "iac-ls.enableProposal", "{offered:?}");
+
+    let mut client = start(json!({"workspace": {"applyEdit": true}}));
+    let fix = client.actions(UNSAVED, (5, 28)).remove(0);
+    assert!(
+        client.announced["executeCommandProvider"]["commands"].as_array().unwrap().contains(&fix["command"])
+    );
+    let is_edit = |message: &Value| message["method"] == "workspace/applyEdit";
+    client.request("workspace/executeCommand", fix.clone());
+    let asked = client.wait_for(is_edit);
+    client.edit(UNSAVED, 2, &asked["params"]["edit"]["changes"][UNSAVED][0]);
+    client.await_rules(UNSAVED, &["unreleased-feature"]);
+
+    // The same command no longer fits the text.
+    client.request("workspace/executeCommand", fix);
+    client.wait_for(|message| message["method"] == "window/showMessage");
+    assert!(!client.unread.iter().any(is_edit));
+}
+
+#[test]
+fn another_servers_diagnostic_does_not_fail_a_request() {
+    let mut client = Client::start(&[], action_literals());
+    client.open(UNSAVED, "yaml", &service("pulumi.com/patchForce: true"));
+    let range = client.diagnostics(UNSAVED)[0]["range"].clone();
+    let foreign = json!([
+        {"range": range, "message": "a", "severity": 0, "code": 1.5, "codeDescription": {"href": ""}},
+        {"range": {"start": {"line": -1, "character": 0}}, "message": null},
+    ]);
+    assert_eq!(actions(&mut client, &range, json!({"diagnostics": foreign}))[0]["kind"], "quickfix");
+}
+
+#[test]
+fn a_root_that_is_no_uri_counts_as_none() {
+    for root in ["", "/a/b"] {
+        let mut client = Client::uninitialized();
+        let folders = json!([{"uri": root, "name": ""}]);
+        client
+            .request("initialize", json!({"capabilities": {}, "rootUri": root, "workspaceFolders": folders}));
+        client.open(UNSAVED, "yaml", &service("pulumi.com/patchForce: true"));
+        assert_eq!(client.rules(UNSAVED), ["annotation-not-string"]);
+    }
 }

@@ -421,7 +421,7 @@ fn the_inlay_hints_setting() {
 
 #[test]
 fn code_action_kinds() {
-    let mut client = Client::start(&[], json!({}));
+    let mut client = Client::start(&[], crate::support::action_literals());
     client.open("untitled:a", "yaml", &service(NOT_A_STRING));
     for (kind, line) in [("quickfix", 5), ("refactor.rewrite", 1), ("source.fixAll.iac-ls", 5)] {
         let announced = client.announced["codeActionProvider"]["codeActionKinds"].as_array().unwrap();

@@ -7,6 +7,9 @@ pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.iac-ls");
 /// The server writes `iac-ls.toml` itself. An editor would leave an edit of it unsaved, and so without effect.
 pub const ENABLE_PROPOSAL: &str = "iac-ls.enableProposal";
 
+/// It asks the client to make an action's edit, where the client takes only commands as actions.
+pub const APPLY_EDIT: &str = "iac-ls.applyEdit";
+
 /// What the client can do, as far as it changes an answer.
 pub struct Capabilities {
     pub unit: ColumnUnit,
@@ -18,6 +21,11 @@ pub struct Capabilities {
     pub has_snippets: bool,
     pub shows_progress: bool,
     pub has_versioned_edits: bool,
+    pub has_markdown_hovers: bool,
+    pub has_markdown_completions: bool,
+    /// It takes code actions that hold their edits. Any other client takes only commands.
+    pub has_action_literals: bool,
+    pub applies_edits: bool,
     /// It takes `iac-ls/status`.
     pub shows_status: bool,
 }
@@ -34,7 +42,21 @@ impl Capabilities {
         let offered = client.general.iter().flat_map(|general| general.position_encodings.iter().flatten());
         let mut units = offered.filter_map(|offered| UNITS.iter().find(|(name, _)| name == offered));
         let is_set = |flag: Option<bool>| flag == Some(true);
+        let has_markdown = |formats: Option<&Vec<MarkupKind>>| {
+            formats.is_some_and(|formats| formats.contains(&MarkupKind::Markdown))
+        };
+        let completion = text.and_then(|text| text.completion.as_ref()?.completion_item.as_ref());
         Self {
+            has_markdown_hovers: has_markdown(
+                text.and_then(|text| text.hover.as_ref()?.content_format.as_ref()),
+            ),
+            has_markdown_completions: has_markdown(
+                completion.and_then(|item| item.documentation_format.as_ref()),
+            ),
+            has_action_literals: text
+                .and_then(|text| text.code_action.as_ref())
+                .is_some_and(|actions| actions.code_action_literal_support.is_some()),
+            applies_edits: is_set(workspace.and_then(|w| w.apply_edit)),
             unit: units.next().map_or(ColumnUnit::Utf16, |(_, unit)| *unit),
             pulls_diagnostics: text.is_some_and(|text| text.diagnostic.is_some())
                 && is_set(workspace.and_then(|w| w.diagnostics.as_ref()?.refresh_support)),
@@ -44,9 +66,7 @@ impl Capabilities {
             watches_files: is_set(
                 workspace.and_then(|w| w.did_change_watched_files.as_ref()?.dynamic_registration),
             ),
-            has_snippets: is_set(
-                text.and_then(|t| t.completion.as_ref()?.completion_item.as_ref()?.snippet_support),
-            ),
+            has_snippets: is_set(completion.and_then(|item| item.snippet_support)),
             shows_status: client.experimental.as_ref().is_some_and(|own| own["iacLsStatus"] == true),
             has_versioned_edits: is_set(workspace.and_then(|w| w.workspace_edit.as_ref()?.document_changes)),
         }
@@ -66,6 +86,10 @@ impl Capabilities {
             CodeActionKind::SourceFixAll,
             FIX_ALL,
         ];
+        let mut commands = vec![ENABLE_PROPOSAL.to_owned()];
+        if !self.has_action_literals && self.applies_edits {
+            commands.push(APPLY_EDIT.to_owned());
+        }
         let pull = DiagnosticOptions {
             identifier: Some("iac-ls".to_owned()),
             inter_file_dependencies: true,
@@ -88,13 +112,12 @@ impl Capabilities {
             inlay_hint_provider: Some(true.into()),
             hover_provider: Some(true.into()),
             definition_provider: Some(true.into()),
-            code_action_provider: Some(
-                CodeActionOptions { code_action_kinds: Some(action_kinds), ..Default::default() }.into(),
-            ),
-            execute_command_provider: Some(ExecuteCommandOptions {
-                commands: vec![ENABLE_PROPOSAL.to_owned()],
-                ..Default::default()
+            code_action_provider: Some(if self.has_action_literals {
+                CodeActionOptions { code_action_kinds: Some(action_kinds), ..Default::default() }.into()
+            } else {
+                true.into()
             }),
+            execute_command_provider: Some(ExecuteCommandOptions { commands, ..Default::default() }),
             diagnostic_provider: self.pulls_diagnostics.then_some(pull.into()),
             workspace: Some(WorkspaceOptions { workspace_folders: Some(folders), ..Default::default() }),
             ..Default::default()

@@ -51,19 +51,25 @@ impl Client {
         transport::write(&Call { id: None, method: LogMessageNotification::METHOD.as_str(), params });
     }
 
-    /// Starts or ends the progress report of a search for schemas.
-    pub fn show_search(&mut self, has_begun: bool) {
-        self.searches += i32::from(has_begun);
-        let token = ProgressToken::String(format!("iac-ls/search/{}", self.searches));
+    /// Asks for a token with which to report a search for schemas.
+    pub fn create_progress(&mut self) -> RequestId {
+        self.searches += 1;
+        let params = WorkDoneProgressCreateParams { token: self.search_token() };
+        self.request::<WorkDoneProgressCreateRequest>(Some(params))
+    }
+
+    /// Starts or ends the report of the search whose token was created last.
+    pub fn show_search(&self, has_begun: bool) {
         let value = if has_begun {
-            self.request::<WorkDoneProgressCreateRequest>(Some(WorkDoneProgressCreateParams {
-                token: token.clone(),
-            }));
             json!(WorkDoneProgressBegin { title: "Looking for CRDs".to_owned(), ..Default::default() })
         } else {
             json!(WorkDoneProgressEnd::default())
         };
-        self.notify::<ProgressNotification>(ProgressParams { token, value });
+        self.notify::<ProgressNotification>(ProgressParams { token: self.search_token(), value });
+    }
+
+    fn search_token(&self) -> ProgressToken {
+        ProgressToken::String(format!("iac-ls/search/{}", self.searches))
     }
 
     pub fn show_error(&self, error: &str) {

@@ -7,7 +7,7 @@ use lsp_types as lsp;
 use crate::analysis::Severity;
 use crate::ide::{Diagnostic, File};
 use crate::source::FileId;
-use crate::text::{ColumnUnit, LineIndex, Position, Span, TextEdit};
+use crate::text::{ColumnUnit, LineIndex, Position, Span, TextEdit, markdown};
 
 /// `None` for an unsaved buffer, or any other scheme.
 pub fn path(uri: &lsp::Uri) -> Option<PathBuf> {
@@ -92,8 +92,11 @@ impl Positioned<'_> {
     }
 }
 
-pub fn markdown(value: String) -> lsp::MarkupContent {
-    lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
+pub fn markup(text: String, shows_markdown: bool) -> lsp::MarkupContent {
+    if shows_markdown {
+        return lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: text };
+    }
+    lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value: markdown::to_plain_text(&text) }
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ mod convert;
 mod documents;
 mod guests;
 mod handlers;
+mod leniency;
 mod progress;
 mod queue;
 mod server;
@@ -97,6 +98,11 @@ impl Server {
         }
         let react = || match event {
             Some(Event::Message(Message::Notification(notification))) => self.notice(notification),
+            Some(Event::Message(Message::Response(response)))
+                if self.progress.show_if_accepted(&response) =>
+            {
+                self.client.show_search(true)
+            }
             Some(Event::Message(Message::Response(response))) => self.settings_arrived(response),
             Some(Event::Edit(edit)) if self.phase == Phase::Running => self.change(edit),
             Some(Event::Cancel(id)) => self.client.send(Response::new_err(
@@ -120,15 +126,14 @@ impl Server {
 
     /// Only with nothing queued, since a queued message may be the next key, or the end of the search.
     fn run_timers(&mut self) {
-        if self.progress.show_if_due(Instant::now()) {
-            self.client.show_search(true);
-        }
+        self.progress.ask_if_due(Instant::now(), || self.client.create_progress());
         if self.typing.time_to_pause() == Some(Duration::ZERO) {
             self.stop_typing();
         }
     }
 
-    fn answer(&mut self, request: Request) -> Response {
+    fn answer(&mut self, mut request: Request) -> Response {
+        leniency::drop_what_may_not_parse(&mut request);
         let refuse =
             |id, code: ErrorCode, message: &str| Response::new_err(id, code as i32, message.to_owned());
         match (self.phase, lsp::LspRequestMethod::from(request.method.as_str())) {

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use lsp_server::{RequestId, Response};
+
 /// A report that ends sooner than this would only flicker.
 const QUICK: Duration = Duration::from_millis(300);
 
@@ -10,6 +12,8 @@ pub enum Progress {
     #[default]
     Idle,
     ShowAt(Instant),
+    /// The client has been asked to create a token, and has not answered.
+    Asked(RequestId),
     Shown,
 }
 
@@ -23,13 +27,20 @@ impl Progress {
         Some(due.saturating_duration_since(now))
     }
 
-    /// Says whether the report is to begin.
-    pub fn show_if_due(&mut self, now: Instant) -> bool {
-        let is_due = self.time_to_show(now) == Some(Duration::ZERO);
-        if is_due {
-            *self = Self::Shown;
+    pub fn ask_if_due(&mut self, now: Instant, ask: impl FnOnce() -> RequestId) {
+        if self.time_to_show(now) == Some(Duration::ZERO) {
+            *self = Self::Asked(ask());
         }
-        is_due
+    }
+
+    /// Says whether the report is to begin, since `response` accepts its token.
+    pub fn show_if_accepted(&mut self, response: &Response) -> bool {
+        if !matches!(self, Self::Asked(id) if *id == response.id) {
+            return false;
+        }
+        let is_accepted = response.response_result.is_ok();
+        *self = if is_accepted { Self::Shown } else { Self::Idle };
+        is_accepted
     }
 
     /// Says whether there is a report to end.
@@ -45,12 +56,25 @@ mod tests {
     #[test]
     fn only_a_long_search_is_shown_and_only_once() {
         let (start, mut progress) = (Instant::now(), Progress::default());
+        let accepted = Response::new_ok(1.into(), ());
         for (taken, is_shown) in [(QUICK / 2, false), (QUICK, true)] {
             progress.begin(start);
-            assert_eq!(progress.show_if_due(start + taken), is_shown);
-            assert!(!progress.show_if_due(start + taken));
+            progress.ask_if_due(start + taken, || 1.into());
+            assert_eq!(progress.show_if_accepted(&accepted), is_shown);
+            assert!(!progress.show_if_accepted(&accepted));
             assert_eq!(progress.end(), is_shown);
-            assert!(!progress.show_if_due(start + QUICK * 2));
+            progress.ask_if_due(start + QUICK * 2, || panic!("the search has ended"));
         }
+    }
+
+    #[test]
+    fn nothing_is_shown_without_an_accepted_token() {
+        let asked = || Progress::Asked(1.into());
+        for response in [Response::new_err(1.into(), 0, String::new()), Response::new_ok(2.into(), ())] {
+            let mut progress = asked();
+            assert!(!progress.show_if_accepted(&response) && !progress.end());
+        }
+        let mut ended_early = asked();
+        assert!(!ended_early.end() && !ended_early.show_if_accepted(&Response::new_ok(1.into(), ())));
     }
 }

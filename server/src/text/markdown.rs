@@ -1,4 +1,6 @@
-//! Keeping the user's text as text in Markdown.
+//! Keeping the user's text as text in Markdown, and turning Markdown into plain text.
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 /// An inline code span that `text` cannot break out of.
 pub fn code(text: &str) -> String {
@@ -39,9 +41,33 @@ pub fn table<const N: usize>(heading: [&str; N], rows: &[[String; N]]) -> String
     text
 }
 
+/// Drops emphasis, escapes and fences. Inline code keeps one pair of backticks, as in a finding's message.
+pub fn to_plain_text(markdown: &str) -> String {
+    let mut plain = String::new();
+    for event in Parser::new(markdown) {
+        match event {
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => plain.push_str(&text),
+            Event::Code(text) => plain.extend(["`", &text, "`"]),
+            Event::Start(Tag::Item) => plain.push_str("- "),
+            Event::SoftBreak
+            | Event::HardBreak
+            | Event::End(TagEnd::Item | TagEnd::List(_) | TagEnd::CodeBlock) => plain.push('\n'),
+            Event::End(TagEnd::Paragraph | TagEnd::Heading(_)) => plain.push_str("\n\n"),
+            _ => {}
+        }
+    }
+    plain.trim_end().to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn plain_text_has_no_marks() {
+        let markdown = "**a\\_b**\n\nIt is `` `c` ``:\n\n- d\n- *e*\n\n```yaml\nf: g\n```\n\n| h |\n| i |";
+        assert_eq!(to_plain_text(markdown), "a_b\n\nIt is ``c``:\n\n- d\n- e\n\nf: g\n\n| h |\n| i |");
+    }
 
     #[test]
     fn text_stays_text() {

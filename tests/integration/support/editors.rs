@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Client;
 
@@ -21,4 +21,9 @@ impl Editor {
     pub fn start(self, folders: &[&Path]) -> Client {
         Client::start(folders, self.capabilities())
     }
+}
+
+/// The capabilities of a client that takes code actions with their edits, and nothing else.
+pub fn action_literals() -> Value {
+    json!({"textDocument": {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}}})
 }

@@ -3,7 +3,7 @@ mod editors;
 mod project;
 
 pub use client::{Client, uri};
-pub use editors::{EDITORS, NEOVIM_0_11, NEOVIM_0_12, VSCODE};
+pub use editors::{EDITORS, NEOVIM_0_11, NEOVIM_0_12, VSCODE, action_literals};
 pub use project::{Project, Run};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_iac-ls");

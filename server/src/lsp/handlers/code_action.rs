@@ -1,6 +1,6 @@
 use lsp_types::*;
 
-use super::execute_command::enable_proposal_command;
+use super::execute_command::{apply_edit_command, enable_proposal_command};
 use crate::ide::{Action, ActionKind};
 use crate::lsp::capabilities::FIX_ALL;
 use crate::lsp::convert::Positioned;
@@ -40,7 +40,17 @@ pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<Vec<
     if wants(&FIX_ALL) && (only.is_some() || !is_automatic) {
         actions.extend(open.file.fix_all_action());
     }
-    Some(actions.into_iter().map(|action| convert(server, open, &uri, action).into()).collect())
+    let literals = actions.into_iter().map(|action| convert(server, open, &uri, action));
+    if server.capabilities.has_action_literals {
+        return Some(literals.map(Into::into).collect());
+    }
+    Some(literals.filter_map(|action| as_command(server, action)).map(Into::into).collect())
+}
+
+/// `None` for an edit, if the client cannot be asked to make one.
+fn as_command(server: &Server, action: CodeAction) -> Option<Command> {
+    let Some(edit) = action.edit else { return action.command };
+    server.capabilities.applies_edits.then(|| apply_edit_command(server, action.title, &edit))
 }
 
 fn includes(wanted: &CodeActionKind, kind: &CodeActionKind) -> bool {

@@ -2,8 +2,10 @@ use lsp_types::*;
 use serde_json::json;
 
 use crate::ide::{Completion, CompletionKind, Trigger};
+use crate::lsp::capabilities::Capabilities;
 use crate::lsp::convert::{self, Positioned};
 use crate::lsp::server::Server;
+use crate::text::markdown;
 
 pub fn completion(server: &mut Server, params: CompletionParams) -> Option<CompletionResponse> {
     let at = params.text_document_position_params;
@@ -17,7 +19,7 @@ pub fn completion(server: &mut Server, params: CompletionParams) -> Option<Compl
         .items
         .into_iter()
         .enumerate()
-        .map(|(rank, completion)| item(open, rank, completion, server.capabilities.has_snippets))
+        .map(|(rank, completion)| item(open, rank, completion, &server.capabilities))
         .collect();
     if !items.is_empty() {
         server.typing.suggested_in = Some(at.text_document.uri);
@@ -25,11 +27,11 @@ pub fn completion(server: &mut Server, params: CompletionParams) -> Option<Compl
     Some(CompletionList { is_incomplete: list.is_incomplete, items, ..Default::default() }.into())
 }
 
-fn item(open: Positioned, rank: usize, mut completion: Completion, has_snippets: bool) -> CompletionItem {
+fn item(open: Positioned, rank: usize, mut completion: Completion, client: &Capabilities) -> CompletionItem {
     let text = &mut completion.edit.text;
     // Neovim inserts plain text only up to its first space, and a snippet whole.
     let cursor = completion.cursor.unwrap_or(text.len());
-    let cursor = (has_snippets && (cursor < text.len() || text.contains(' '))).then_some(cursor);
+    let cursor = (client.has_snippets && (cursor < text.len() || text.contains(' '))).then_some(cursor);
     if let Some(cursor) = cursor {
         *text = format!("{}${{0}}{}", snippet_text(&text[..cursor]), snippet_text(&text[cursor..]));
     }
@@ -42,9 +44,13 @@ fn item(open: Positioned, rank: usize, mut completion: Completion, has_snippets:
             CompletionKind::Form => CompletionItemKind::Keyword,
         }),
         detail: Some(completion.detail),
-        documentation: completion
-            .documentation
-            .map(|text| Documentation::MarkupContent(convert::markdown(text))),
+        documentation: completion.documentation.map(|text| {
+            if client.has_markdown_completions {
+                Documentation::MarkupContent(convert::markup(text, true))
+            } else {
+                Documentation::String(markdown::to_plain_text(&text))
+            }
+        }),
         sort_text: Some(format!("{rank:04}")),
         filter_text: Some(completion.filter),
         insert_text_format: Some(if cursor.is_some() {
