@@ -1,6 +1,6 @@
 //! `--add-ignores`, in every language.
 
-use crate::support::{Project, service};
+use crate::support::{Project, VSCODE, service, uri};
 
 const WRONG: &str = "pulumi.com/patchForce: true";
 const IGNORE: &str = "# iac-ls: ignore[annotation-not-string]";
@@ -21,6 +21,31 @@ fn adds(name: &str, rule: &str, marked: &str) {
     for newline in ["\n", "\r\n"] {
         becomes(name, &before.replace('\n', newline), &after.replace('\n', newline));
     }
+    assert_eq!(ignored_in_an_editor(name, before), after);
+}
+
+/// The text after the editor's action on each warning and error.
+fn ignored_in_an_editor(name: &str, mut text: String) -> String {
+    let project = Project::new();
+    let (file, mut client) = (uri(&project.path(name)), VSCODE.start(&[&project.path("")]));
+    client.open(&file, "", &text);
+    let number = |value: &serde_json::Value| value.as_u64().unwrap() as usize;
+    let mut version = 1;
+    while let Some(found) = client.diagnostics(&file).iter().find(|found| number(&found["severity"]) <= 2) {
+        let actions = client.actions(&file, (number(&found["range"]["start"]["line"]), 0));
+        let action = actions.iter().find(|action| action["title"].as_str().unwrap().starts_with("Ignore"));
+        let edit = &action.unwrap_or_else(|| panic!("no action in {text}"))["edit"]["documentChanges"][0]["edits"]
+            [0];
+        let [start, end] = ["start", "end"].map(|end| {
+            let at = &edit["range"][end];
+            text.split_inclusive('\n').take(number(&at["line"])).map(str::len).sum::<usize>()
+                + number(&at["character"])
+        });
+        text.replace_range(start..end, edit["newText"].as_str().unwrap());
+        version += 1;
+        client.edit(&file, version, edit);
+    }
+    text
 }
 
 #[track_caller]
@@ -139,8 +164,27 @@ fn in_makefiles_and_dockerfiles() {
         ("Makefile", "a:\n\techo a\n+# @\n\ttrue && \\\n\t  WAIT\n"),
         ("Makefile", "A = b\n+# @\ndefine wait\n\techo a\n\tWAIT\nendef\n"),
         ("Dockerfile", "# syntax=a\nFROM a\n+# @\nRUN true \\\n  # why\n  && WAIT\n"),
+        ("Dockerfile", "FROM a\nCOPY <<EOF /a\nRUN WAIT\nb \\\nEOF\n+# @\nRUN WAIT\n"),
+        ("Dockerfile", "FROM a\n# b \\\nUSER c\n+# @\nRUN <<EOF cat && WAIT\nRUN WAIT\nEOF\n"),
+        ("Makefile", ".ONESHELL:\na:\n\tcat <<EOF\n\tWAIT\n\tEOF\n+# @\n\t@WAIT\n"),
     ] {
         adds(name, "timeout-duration", marked);
+    }
+}
+
+#[test]
+fn the_text_of_a_heredoc_is_no_command_and_gets_no_comment() {
+    for text in [
+        "FROM a\nCOPY <<EOF /x/Dockerfile\nFROM b\nRUN WAIT\nEOF\n",
+        "FROM a\nADD --chmod=644 \\\n\n  <<-'a.txt' <<\"B\" /x/\n\tRUN WAIT\n\ta.txt\nRUN WAIT\nB\n",
+        "FROM a\nRUN cat <<EOF >Dockerfile\nRUN WAIT\n# iac-ls: ignore[wait-command]\nEOF\n",
+        "FROM a\nONBUILD COPY <<é /x\nCMD WAIT\né",
+    ] {
+        let text = text.replace("WAIT", WAIT);
+        let project = Project::new().with("Dockerfile", &text);
+        assert_eq!(project.findings(&[]), [""; 0], "{text}");
+        project.run(&["check", "--add-ignores"]);
+        assert_eq!(project.read("Dockerfile"), text);
     }
 }
 

@@ -1,10 +1,9 @@
 //! Code actions: fixes and ignore comments.
 
-use super::{Diagnostic, File, FixScope, SyntaxErrors, ignore};
+use super::{Diagnostic, File, FixScope, SyntaxErrors};
 use crate::analysis::{Fix, Proposal};
-use crate::rules::unused_ignore;
 use crate::source::FileEdit;
-use crate::text::{Span, TextEdit, apply_edits, line_end, line_start};
+use crate::text::{Span, TextEdit, line_end, line_start};
 
 pub struct Action {
     pub title: String,
@@ -31,11 +30,11 @@ impl File {
     pub fn quick_fixes(&self, span: Span) -> Vec<Action> {
         let lines = Span::new(line_start(self.text(), span.start), line_end(self.text(), span.end));
         let mut diagnostics = self.diagnostics(SyntaxErrors::Leave);
-        let count = diagnostics.len();
         diagnostics
             .retain(|diagnostic| diagnostic.span.start <= lines.end && lines.start <= diagnostic.span.end);
         // Proving a fix reads its document again, so a selection of the whole file gets only the first few.
         diagnostics.truncate(16);
+        let all = if diagnostics.is_empty() { Vec::new() } else { self.diagnostics(SyntaxErrors::Report) };
         let mut actions = Vec::new();
         for (diagnostic, fixes) in diagnostics.iter().zip(self.proven_fixes(&diagnostics)) {
             let action = |title: String, edits, is_preferred| Action {
@@ -58,7 +57,7 @@ impl File {
                 edits: Vec::new(),
             }));
             let title = format!("Ignore `{}` here", diagnostic.finding.rule.id);
-            actions.extend(self.ignore_comment(diagnostic, count).map(|edits| action(title, edits, false)));
+            actions.extend(self.ignore_edits(diagnostic, &all).map(|edits| action(title, edits, false)));
         }
         actions
     }
@@ -78,20 +77,6 @@ impl File {
 
     pub(super) fn own_edits(&self, edits: Vec<TextEdit>) -> Vec<FileEdit> {
         vec![FileEdit { file: self.context().file.clone(), edits }]
-    }
-
-    fn ignore_comment(&self, diagnostic: &Diagnostic, count_before: usize) -> Option<Vec<TextEdit>> {
-        let rule = Some(diagnostic.finding.rule).filter(|rule| rule.id != unused_ignore::RULE.id)?;
-        let mut comments = self
-            .views_at(diagnostic.span.start)
-            .filter_map(|(view, offset)| ignore::comment_for(&view, offset, rule));
-        comments.find(|edits| {
-            let Some(after) = apply_edits(self.text(), edits).map(|text| self.with_text(text)) else {
-                return false;
-            };
-            after.diagnostics(SyntaxErrors::Leave).len() < count_before
-                && after.error_count() <= self.error_count()
-        })
     }
 
     pub fn fix_all_action(&self) -> Option<Action> {

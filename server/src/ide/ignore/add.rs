@@ -1,4 +1,4 @@
-//! Writing the ignore comments for all of a file's findings, without changing what the file means.
+//! Writing the ignore comments for a file's findings, without changing what the file means.
 //!
 //! A comment never goes inside a string, even one that holds a script or a manifest: that would change the value.
 
@@ -53,6 +53,20 @@ impl File {
         }
         let sound = self.sound_among(&all, &diagnostics);
         Some((self.proven_with(&sound, &diagnostics)?, count(&sound)))
+    }
+
+    /// The edits that add a comment for one of `all`, the file's diagnostics with its syntax errors.
+    pub(in crate::ide) fn ignore_edits(
+        &self,
+        diagnostic: &Diagnostic,
+        all: &[Diagnostic],
+    ) -> Option<Vec<TextEdit>> {
+        let rule = Some(diagnostic.finding.rule.id).filter(|id| *id != unused_ignore::RULE.id)?;
+        let part = self.part_at(diagnostic.span.start)?;
+        let line = self.document(part).syntax().commentable_line(diagnostic.span.start - part.span.start)?;
+        let comment = self.plan(part, line, vec![rule])?;
+        self.proven_with(&[&comment], all)?;
+        self.views(part)[0].spell(&[Edit::Text(comment.edit)])
     }
 
     fn plan<'a>(&self, part: &'a FilePart, line: usize, silences: Vec<&'static str>) -> Option<Planned<'a>> {

@@ -1,9 +1,9 @@
 //! `iac-ls: ignore[rule]` and `iac-ls: ignore-file[rule]` comments.
 
-use crate::analysis::{Document, Finding, Fix, Rule, View};
+use crate::analysis::{Document, Finding, Fix, View};
 use crate::model::Edit;
 use crate::rules::unused_ignore;
-use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, line_start, starts_line};
+use crate::text::{Span, TextEdit, line_end, line_ending, line_start, starts_line};
 use crate::tools::TOOLBOX;
 
 /// One comment. Its spans are in its own document.
@@ -139,19 +139,4 @@ fn silenced_line(document: &Document, comment: Span) -> usize {
             Err(_) => return at,
         }
     }
-}
-
-/// The nearest line at or above `offset` that a comment may stand over, with the marker to use.
-fn commentable_line(document: &Document, offset: usize) -> Option<(usize, &'static str)> {
-    let offset = document.syntax().comment_anchor(offset);
-    Some((line_start(&document.source, offset), document.syntax().comment_marker()?))
-}
-
-/// Adds a comment that silences `rule` at `offset`.
-pub fn comment_for(view: &View, offset: usize, rule: &Rule) -> Option<Vec<TextEdit>> {
-    let source = &*view.document.source;
-    let (line, marker) = commentable_line(view.document, offset)?;
-    let (indent, newline) = (indent_at(source, line), line_ending(source, line));
-    let comment = format!("{marker} iac-ls: ignore[{}]{newline}{indent}", rule.id);
-    view.spell(&[Edit::Text(TextEdit::insert(line + indent.len(), comment))])
 }

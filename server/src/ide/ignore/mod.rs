@@ -2,5 +2,5 @@ mod add;
 mod comment;
 mod silencer;
 
-pub use comment::{Ignore, comment_for};
+pub use comment::Ignore;
 pub use silencer::Silencer;

@@ -1,5 +1,6 @@
-//! A script without the bodies of its long heredocs. An installer may hold megabytes of manifests in them.
+//! Finding heredocs without the grammar.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use memchr::memmem;
@@ -12,6 +13,44 @@ const SHORT_BODY_BYTES: usize = 16 << 10;
 static OPENING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"<<-?[ \t]*['"\\]?([\w-]+)"#).expect("the pattern is tested"));
 
+/// The lines of a text that could end a heredoc.
+pub struct Ends<'a> {
+    text: &'a str,
+    /// For each word, the offsets after the lines on which it stands alone, in order.
+    by_word: HashMap<&'a str, Vec<usize>>,
+}
+
+impl<'a> Ends<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let (mut by_word, mut end) = (HashMap::<_, Vec<_>>::new(), 0);
+        for line in text.split_inclusive('\n') {
+            end += line.len();
+            if !line.trim().contains(' ') {
+                by_word.entry(line.trim()).or_default().push(end);
+            }
+        }
+        Self { text, by_word }
+    }
+
+    /// The offset after the last heredoc that `line` opens, or else after the line.
+    pub fn after(&self, line: Span) -> usize {
+        static WHOLE_OPENING: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?:^|[^<])<<-?[ \t]*['"\\]?([^\s'"<>;&|()]+)"#).expect("the pattern is tested")
+        });
+        let mut end = line.end;
+        if self.text[line].trim_start().starts_with('#') {
+            return end;
+        }
+        for opening in WHOLE_OPENING.captures_iter(&self.text[line]) {
+            let ends = self.by_word.get(&opening[1]).map_or(&[][..], Vec::as_slice);
+            // A shift such as `1 << n` has no end.
+            end = ends.get(ends.partition_point(|&at| at <= end)).copied().unwrap_or(end);
+        }
+        end
+    }
+}
+
+/// A script without the bodies of its long heredocs. An installer may hold megabytes of manifests in them.
 pub struct Shortened {
     pub text: String,
     /// Where each later piece starts here, and in the script.

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::heredocs;
 use crate::model::UNKNOWN_TEXT;
 use crate::text::Span;
 
@@ -23,10 +24,10 @@ impl ShellHost {
         let mut snippets = match self {
             Self::Script => vec![Snippet { start: 0, text: source.to_owned() }],
             Self::Makefile => {
-                logical_lines(source).into_iter().filter_map(|line| recipe(source, line)).collect()
+                make_lines(source).into_iter().filter_map(|line| recipe(source, line)).collect()
             }
             Self::Dockerfile => {
-                logical_lines(source).into_iter().filter_map(|line| instruction(source, line)).collect()
+                docker_lines(source).into_iter().filter_map(|line| instruction(source, line)).collect()
             }
             Self::Markdown => fenced_blocks(source),
         };
@@ -39,11 +40,10 @@ impl ShellHost {
     /// The runs of lines that the host reads as one, so that none of its own comments can stand between them.
     pub(super) fn unbroken(self, source: &str) -> Vec<Span> {
         match self {
-            Self::Script => Vec::new(),
-            Self::Makefile => [make_variables(source), logical_lines(source)].concat(),
-            Self::Dockerfile => {
-                logical_lines(source).into_iter().filter(|line| !source[*line].starts_with('#')).collect()
-            }
+            // The grammar misses a heredoc in a command that it cannot parse.
+            Self::Script => with_heredocs(source, lines(source).collect()),
+            Self::Makefile => [make_variables(source), make_lines(source)].concat(),
+            Self::Dockerfile => docker_lines(source),
             Self::Markdown => {
                 fences(source).iter().map(|fence| Span::new(fence.start, fence.body.end)).collect()
             }
@@ -90,7 +90,7 @@ fn lines(source: &str) -> impl Iterator<Item = Span> {
         .scan(0, |start, line| Some(Span::of(line).shifted(std::mem::replace(start, *start + line.len()))))
 }
 
-/// Each with the lines that a backslash joins to it. A Dockerfile allows comments between those.
+/// Each line, with the lines that a backslash joins to it.
 fn logical_lines(source: &str) -> Vec<Span> {
     let mut joined: Vec<Span> = Vec::new();
     let mut continues = false;
@@ -99,8 +99,44 @@ fn logical_lines(source: &str) -> Vec<Span> {
             Some(last) if continues => last.end = line.end,
             _ => joined.push(line),
         }
-        continues = source[line].trim_end().ends_with('\\')
-            || (continues && source[line].trim_start().starts_with('#'));
+        continues = source[line].trim_end().ends_with('\\');
+    }
+    joined
+}
+
+/// Under `.ONESHELL`, a recipe's lines are one script, so a heredoc can span them.
+fn make_lines(source: &str) -> Vec<Span> {
+    let lines = logical_lines(source);
+    if source.contains(".ONESHELL") { with_heredocs(source, lines) } else { lines }
+}
+
+/// Each comment or instruction of a Dockerfile. Comments and blank lines may stand inside an instruction.
+fn docker_lines(source: &str) -> Vec<Span> {
+    let mut joined: Vec<Span> = Vec::new();
+    let mut continues = false;
+    for line in lines(source) {
+        match joined.last_mut() {
+            Some(last) if continues => last.end = line.end,
+            _ => joined.push(line),
+        }
+        let text = source[line].trim();
+        if !text.is_empty() && !text.starts_with('#') {
+            continues = text.ends_with('\\');
+        }
+    }
+    with_heredocs(source, joined)
+}
+
+/// Joins to each of `lines` the bodies of the heredocs that it opens.
+fn with_heredocs(source: &str, lines: Vec<Span>) -> Vec<Span> {
+    let ends = heredocs::Ends::of(source);
+    let mut joined: Vec<Span> = Vec::new();
+    for line in lines {
+        // A backslash at the end of a body may have joined the lines after the heredoc to it.
+        let start = joined.last().map_or(line.start, |last| last.end.max(line.start));
+        if start < line.end {
+            joined.push(Span::new(start, ends.after(Span::new(start, line.end))));
+        }
     }
     joined
 }
