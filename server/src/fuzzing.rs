@@ -5,7 +5,10 @@ use std::path::{Component, Path};
 
 use crate::analysis::Language;
 use crate::ide::File;
-use crate::ide::invariants::{assert_fixes_converge, assert_the_shortcut_hides_nothing, exercise};
+use crate::ide::invariants::{
+    assert_fixes_converge, assert_the_shortcut_hides_nothing, exercise, exercise_reports,
+};
+use crate::ide::random_text::RandomText;
 use crate::source::FileId;
 use crate::text::decode;
 use crate::workspace::Workspace;
@@ -35,12 +38,26 @@ pub fn exercise_archive(archive: &[u8]) {
             File::new(text, workspace.context(workspace.sources(), &FileId::new(&path), language), None);
         exercise(&file, cursor);
         assert_fixes_converge(&file);
-        assert!(file.secrets().iter().all(|span| file.text().get(span.start..span.end).is_some()));
+        exercise_reports(&file);
         // `check` takes such a file for a binary one. Python's parser would end a comment at the zero.
-        if !file.text().contains('\0') {
+        let has_zero = file.text().contains('\0');
+        // The parser recovers from a comment that never ends, and finds code in it.
+        let has_open_comment = file.text().rfind("/*").is_some_and(|at| !file.text()[at..].contains("*/"));
+        if !has_zero && !has_open_comment {
             assert_the_shortcut_hides_nothing(&file);
         }
     }
+}
+
+/// Does what [`exercise_archive`] does, for the random tokens that `choices` stand for.
+pub fn exercise_tokens(choices: &[u8]) {
+    let RandomText { name, mut text, cursor } = RandomText::from_choices(choices);
+    text.insert(cursor, CURSOR);
+    let archive = format!(">>> {name}\n{text}");
+    if std::env::var_os("IAC_LS_FUZZ_SHOW").is_some() {
+        eprintln!("{archive}");
+    }
+    exercise_archive(archive.as_bytes());
 }
 
 #[test]
@@ -52,5 +69,12 @@ fn the_seeds_and_all_that_the_fuzzer_has_found_pass() {
             println!("{}", path.display());
             exercise_archive(&fs::read(path).unwrap());
         }
+    }
+}
+
+#[test]
+fn any_choices_give_an_archive_that_passes() {
+    for choices in [&[][..], &[255; 64], &[17, 3, 200, 9]] {
+        exercise_tokens(choices);
     }
 }

@@ -15,7 +15,16 @@ fn doubling(line: impl Fn(usize) -> String) -> String {
 #[test]
 fn each_limit_in_each_language() {
     let indented: String = (0..600).map(|level| format!("{:level$}if a:\n", "")).collect();
+    let dense = format!("kubectl wait pod/a --for=condition=Ready; {}", "a;".repeat(250_000));
     let files = [
+        ("dense.sh", dense.clone()),
+        ("dense.mk", format!("a:\n\t{dense}")),
+        ("dense.dockerfile", format!("FROM a\nRUN {dense}")),
+        ("dense.md", format!("```sh\n{dense}\n```\n")),
+        ("step.yaml", format!("run: |\n  {dense}\n")),
+        ("large.sh", format!("kubectl wait pod/a --for=condition=Ready\n{}", " ".repeat(65 << 20))),
+        // The scanner's state overflows on a string that starts this deep.
+        ("comments.py", format!("x = {KEY}\n{}{:600}'a'\n", indented.replace('\n', " # \\\n"), "")),
         ("flow.yaml", format!("{KEY}: {}", nested("[", "]"))),
         ("block.yaml", format!("{KEY}:\n{}a", "- ".repeat(20_000))),
         ("deep.json", format!("{{{KEY}: {}}}", nested("{\"a\":", "}"))),
@@ -122,4 +131,11 @@ fn loops_pipes_and_binary_files_are_passed_over() {
     }
     let run = project.run(&["check", "--format", "json", ".", "pipe.yaml"]);
     assert_eq!((run.code, run.findings()), (1, vec!["a.yaml:6:28 annotation-not-string".to_owned()]));
+}
+
+#[test]
+fn any_character_may_stand_in_a_script() {
+    let script = "kubectl wait pod/a --for=condition=Ready --timeout=60s\necho {\u{f0001},b}\n";
+    let run = Project::new().with("a.sh", script).run(&["check"]);
+    assert_eq!((run.code, &*run.stdout), (0, "Checked 1 file: no problems.\n"));
 }

@@ -90,6 +90,11 @@ pub trait Reading: std::any::Any {
         self.syntax().spell(edit)
     }
 
+    /// Whether the document is a script, or a file of which only the scripts are read.
+    fn holds_only_commands(&self) -> bool {
+        false
+    }
+
     /// Whether another file may use the value that is written at `span`.
     fn is_used_by_other_files(&self, _document: &Document, _span: Span) -> bool {
         false

@@ -8,7 +8,7 @@ use super::committed::Committed;
 use super::diagnostic::Followed;
 use super::ignore::Ignore;
 use super::{Diagnostic, includes};
-use crate::analysis::{Context, Document, Finding, Fix, Glance, Rule, View};
+use crate::analysis::{Context, Document, Finding, Fix, Glance, Language, Rule, View};
 use crate::model::{Edit, Object};
 use crate::rules::unreadable_file;
 use crate::syntax::{ParseError, ParseErrorKind};
@@ -120,9 +120,10 @@ fn placed(diagnostic: Diagnostic, user: Span, document: &Document) -> Option<Dia
 
 fn errors_to_report<'a>(document: &'a Document, context: &Context) -> Vec<&'a ParseError> {
     let (vocabulary, source) = (&TOOLBOX.vocabulary, &*document.source);
+    let language = if document.reading.holds_only_commands() { Language::Shell } else { context.language };
     let is_mentioned = || {
-        vocabulary.mentions_for_certain(source)
-            && vocabulary.may_have_findings(Glance::new(context.language, source))
+        (document.reading.holds_only_commands() || vocabulary.mentions_for_certain(source))
+            && vocabulary.may_have_findings(Glance::new(language, source))
     };
     if document.errors.is_empty() || !is_mentioned() {
         return Vec::new();

@@ -10,7 +10,8 @@ impl File {
     pub fn diagnostics(&self, syntax_errors: SyntaxErrors) -> Vec<Diagnostic> {
         let mut found = Vec::new();
         if let Some(limit) = &self.limit_passed
-            && TOOLBOX.vocabulary.mentions_for_certain(self.text())
+            && (TOOLBOX.vocabulary.mentions_for_certain(self.text())
+                || (self.context().language.holds_only_commands() && self.may_have_findings(self.text())))
         {
             return self.unreadable(limit).into_iter().collect();
         }

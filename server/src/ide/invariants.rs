@@ -36,6 +36,26 @@ pub fn exercise(file: &File, cursor: usize) {
     }
 }
 
+/// Asks for everything that `check` and `waits` print or write, and checks that each answer fits the text.
+pub fn exercise_reports(file: &File) {
+    let text = file.text();
+    for span in file.secrets() {
+        assert!(text.get(span.start..span.end).is_some(), "{span:?} in {text:?}");
+    }
+    let diagnostics = file.diagnostics(SyntaxErrors::Report);
+    for diagnostic in &diagnostics {
+        file.signature(diagnostic);
+        file.related(diagnostic);
+    }
+    for (_, edits) in file.proven_fixes(&diagnostics).concat() {
+        if let Some(printed) = file.edits_without_secrets(&edits, &[file]) {
+            assert_eq!(apply_edits(text, &printed), apply_edits(text, &edits), "{text:?}");
+        }
+    }
+    file.with_ignores(Severity::Hint);
+    file.waits();
+}
+
 pub fn assert_fixes_converge(file: &File) {
     for scope in [FixScope::Safe, FixScope::Unsafe(Severity::Hint)] {
         if let Some((fixed, _)) = file.fix_all(scope) {

@@ -23,6 +23,8 @@ mod place;
 mod proof;
 #[cfg(test)]
 mod properties;
+#[cfg(any(test, fuzzing))]
+pub mod random_text;
 mod secret_pieces;
 mod secrets;
 mod signature;

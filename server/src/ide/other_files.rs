@@ -82,7 +82,7 @@ impl File {
     /// Whether the line holds a string that other files may use, and so may alone find a mistake in.
     pub(super) fn may_serve_other_files(&self, part: &FilePart, line: usize) -> bool {
         let document = self.document(part);
-        let line = Span::new(line, line_end(self.text(), line)).within(part.span);
+        let line = Span::new(line, line_end(self.text(), line).min(part.span.end)).within(part.span);
         let text = &document.source[line];
         let Some(quote) = text.find(['"', '\'', '`']).filter(|_| document.reading.other_files().is_some())
         else {

@@ -1,5 +1,6 @@
 //! What must hold for any text: seeded and quick, and the same checks as a fuzzer that runs for as long as it is told.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,10 @@ use proptest::test_runner::{Config, TestRunner};
 
 use super::File;
 use super::baseline::tests::{edit_each_program_at_random, shown};
-use super::invariants::{assert_fixes_converge, assert_the_shortcut_hides_nothing, described, exercise};
+use super::invariants::{
+    assert_fixes_converge, assert_the_shortcut_hides_nothing, described, exercise, exercise_reports,
+};
+use super::random_text::RandomText;
 use crate::analysis::Language;
 use crate::source::disk;
 use crate::testing::{Fixture, seeded};
@@ -149,6 +153,45 @@ fn edit_each_file_at_random(config: &Config) {
     }
 }
 
+fn read_random_tokens(config: &Config) {
+    let result = TestRunner::new(config.clone()).run(&prop::collection::vec(any::<u8>(), 64), |choices| {
+        let RandomText { name, text, cursor } = RandomText::from_choices(&choices);
+        let file = open(name, &text);
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            exercise(&file, cursor);
+            exercise_reports(&file);
+            assert_fixes_converge(&file);
+        }));
+        prop_assert!(outcome.is_ok(), "in {name}, at {cursor}: {text:?}");
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+#[test]
+fn random_tokens_are_read_in_every_grammar() {
+    read_random_tokens(&seeded(3000));
+}
+
+#[test]
+fn what_once_crashed_is_read_with_the_cursor_anywhere() {
+    const WAIT: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  annotations:\n    pulumi.com/waitFor:";
+    for (name, text) in [
+        ("a.yaml", format!("{WAIT}\n      \"état\n")),
+        ("a.yaml", format!("{WAIT} \n    `é")),
+        ("a.yaml", format!("{WAIT} '{{{{é}}}}{{{{}}}}'")),
+        ("a.yaml", format!("{WAIT} s\u{feff}")),
+        ("a.sh", "kubectl wait pod/a --for=condition=!".to_owned()),
+        ("a.sh", "kubectl wait pod/a --for=condition=Ready\necho {\u{f0001},b} {1..\u{10ffff}}\n".to_owned()),
+    ] {
+        let file = open(name, &text);
+        exercise_reports(&file);
+        for cursor in (0..=text.len()).filter(|&cursor| text.is_char_boundary(cursor)) {
+            exercise(&file, cursor);
+        }
+    }
+}
+
 #[test]
 fn every_prefix_is_analysed_and_completed() {
     for (name, text) in corpus() {
@@ -180,5 +223,6 @@ fn fuzz() {
         let config = Config { cases: 25, failure_persistence: None, ..Config::default() };
         edit_each_file_at_random(&config);
         edit_each_program_at_random(&config);
+        read_random_tokens(&Config { cases: 5000, ..config });
     }
 }

@@ -7,7 +7,7 @@ use super::heredocs::Shortened;
 use super::hosts::{ShellHost, Snippet};
 use super::words::{ShellCommand, command_at};
 use crate::model::{Edit, Literal, Str, UNKNOWN_TEXT};
-use crate::syntax::{Commented, CursorFill, Keywords, Syntax, syntax_tree};
+use crate::syntax::{Commented, CursorFill, Keywords, ParseError, Syntax, syntax_tree};
 use crate::text::{Span, TextEdit, line_end, line_start, touching};
 
 pub struct Shell {
@@ -19,20 +19,23 @@ pub struct Shell {
 }
 
 impl Shell {
-    /// Only the pieces that are `worth_parsing` give commands and comments.
+    /// Only the pieces that are `worth_parsing` give commands and comments. Each error is a piece that is past a limit.
     pub fn parse(
         source: &str,
         host: ShellHost,
         worth_parsing: impl Fn(&str) -> bool,
-    ) -> (Self, Vec<ShellCommand>) {
+    ) -> (Self, Vec<ShellCommand>, Vec<ParseError>) {
         let (mut commands, mut comments, mut strings) = (Vec::new(), host.comments(source), Vec::new());
         let snippets = if worth_parsing(source) { host.snippets(source) } else { Vec::new() };
+        let mut errors = Vec::new();
         for snippet in snippets.iter().filter(|snippet| worth_parsing(&snippet.text)) {
-            read(snippet, &mut commands, &mut comments, &mut strings);
+            if let Err(error) = read(snippet, &mut commands, &mut comments, &mut strings) {
+                errors.push(ParseError { span: Span::at(snippet.start), ..error });
+            }
         }
         comments.sort();
         let text = Commented { source: source.into(), comments: Rc::from(comments) };
-        (Self { text, host, strings, unbroken: OnceCell::new() }, commands)
+        (Self { text, host, strings, unbroken: OnceCell::new() }, commands, errors)
     }
 }
 
@@ -52,16 +55,17 @@ fn read(
     commands: &mut Vec<ShellCommand>,
     comments: &mut Vec<Span>,
     strings: &mut Vec<Span>,
-) {
-    // The grammar takes neither an unknown part, nor a carriage return after a backslash.
-    let plain = snippet.text.replace(UNKNOWN_TEXT, "x").replace("\\\r\n", " \\\n");
-    let short = Shortened::of(&plain);
-    let Ok(tree) = syntax_tree::parse(&tree_sitter_bash::LANGUAGE.into(), &short.text, None) else { return };
-    let span = |node| short.in_script(syntax_tree::span(node));
+) -> Result<(), ParseError> {
+    let short = Shortened::of(&for_the_grammar(&snippet.text));
+    let tree = syntax_tree::parse(&tree_sitter_bash::LANGUAGE.into(), &short.text, None)?;
+    let span = |node| {
+        let Span { start, end } = short.in_script(syntax_tree::span(node));
+        Span::new(snippet.text.floor_char_boundary(start), snippet.text.ceil_char_boundary(end))
+    };
     let mut pending = vec![tree.root_node()];
     while let Some(node) = pending.pop() {
         match node.kind() {
-            "comment" => comments.push(span(node).trimmed(&plain).shifted(snippet.start)),
+            "comment" => comments.push(span(node).trimmed(&snippet.text).shifted(snippet.start)),
             "command_name" => commands.extend(command_at(snippet, span(node).start)),
             "string" | "raw_string" | "ansi_c_string" | "expansion" | "heredoc_redirect"
                 if node.start_position().row < node.end_position().row =>
@@ -74,6 +78,15 @@ fn read(
         pending.extend(node.named_children(&mut node.walk()));
         pending[first..].reverse();
     }
+    Ok(())
+}
+
+/// The same number of bytes, all in ASCII. The grammar's scanner passes whole code points to C's `isdigit`, which then
+/// reads outside its table. The grammar also refuses an unknown part, and a carriage return after a backslash.
+fn for_the_grammar(script: &str) -> String {
+    let is_kept = |letter: char| letter.is_ascii() && letter != UNKNOWN_TEXT;
+    let ascii = script.bytes().map(char::from).map(|letter| if is_kept(letter) { letter } else { 'x' });
+    ascii.collect::<String>().replace("\\\r\n", " \\\n")
 }
 
 /// The quote that is open at the end of `text`.

@@ -18,7 +18,8 @@ pub fn quoted(source: &str, masked: &[u8], start: usize) -> Str {
         let rest = &source[at..inside.end];
         let blanks = |text: &str| text.len() - text.trim_start_matches([' ', '\t', '\n', '\r']).len();
         let (text, length) = match c {
-            '\'' if c == escape => ("'".to_owned(), 2.min(rest.len())),
+            // A quote stands alone only inside a template's action.
+            '\'' if c == escape => ("'".to_owned(), if rest.starts_with("''") { 2 } else { 1 }),
             '\\' if c == escape && rest[1..].starts_with(['\n', '\r']) => {
                 (String::new(), 1 + blanks(&rest[1..]))
             }

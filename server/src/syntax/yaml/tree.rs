@@ -283,8 +283,9 @@ impl<'a> Builder<'a> {
     fn missing_value(&self, span: Span, key: Option<&Str>) -> Node {
         let Some(key) = key else { return Node::new(Span::at(span.start), Value::Null) };
         let rest = self.masked[key.span.end..].trim_start_matches(' ');
-        let span =
-            Span::at(if rest.starts_with(':') { self.masked.len() - rest.len() + 1 } else { key.span.end });
+        let end = if rest.starts_with(':') { self.masked.len() - rest.len() + 1 } else { key.span.end };
+        // A repair may have put the colon inside a character.
+        let span = Span::at(self.source.ceil_char_boundary(end));
         Node::new(span, if self.hole_follows(span, Some(key)) { Value::Unknown } else { Value::Null })
     }
 

@@ -58,7 +58,7 @@ fn condition(text: &str) -> Parsed<Expression> {
             "this is taken for one type. kubectl has no list of conditions, and no \"or\"",
         ),
         (written, _) if written.ends_with('!') => PathMistake::misread(
-            Span::new(name.end - 1, name.end + 1),
+            Span::new(name.end - 1, rest.end.min(name.end + 1)),
             "kubectl has no `!=`, so the `!` is a part of the type",
         ),
         (written, _) if written != bare => {

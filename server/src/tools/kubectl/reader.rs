@@ -99,7 +99,7 @@ impl ShellReader {
 
 impl Reader for ShellReader {
     fn read(&self, source: &str) -> Document {
-        let (shell, commands) =
+        let (shell, commands, errors) =
             Shell::parse(source, self.host, |text| may_wait(text.as_bytes()) || text.contains("iac-ls"));
         let (mut items, mut embedded) = (Vec::new(), Vec::new());
         for ShellCommand { words } in commands {
@@ -122,7 +122,7 @@ impl Reader for ShellReader {
                 _ => {}
             }
         }
-        Document { embedded, ..Document::new(ShellReading { reader: *self, shell }, items, Vec::new()) }
+        Document { embedded, ..Document::new(ShellReading { reader: *self, shell }, items, errors) }
     }
 
     fn may_hold_items(&self, source: &str) -> bool {
@@ -172,5 +172,9 @@ impl Reading for ShellReading {
 
     fn reread(&self, source: &str) -> Document {
         self.reader.read(source)
+    }
+
+    fn holds_only_commands(&self) -> bool {
+        true
     }
 }

@@ -117,7 +117,10 @@ impl Grammar for Python {
 
     /// The grammar's scanner aborts the process at 511 levels. There cannot be more levels than different widths.
     fn indentations(&self, source: &str) -> usize {
-        let joined = source.replace("\\\r\n", "").replace("\\\n", "");
+        // A backslash continues the indentation only if nothing else stands before it, not even a comment.
+        let unbroken = |line| str::trim_end_matches(line, ['\r', '\n']).strip_suffix('\\');
+        let blanks = |line| unbroken(line).filter(|rest| rest.trim_ascii().is_empty()).unwrap_or(line);
+        let joined: String = source.split_inclusive('\n').map(blanks).collect();
         let width = |line: &str| {
             line.bytes()
                 .map_while(|byte| match byte {
