@@ -85,7 +85,9 @@ def binary_of(wheel: Path, platform: Platform, work: Path) -> Path:
     """Taking it from the wheel gives every package the same bytes."""
     binary = work / ("iac-ls.exe" if platform.os == "win32" else "iac-ls")
     with zipfile.ZipFile(wheel) as archive:
-        binary.write_bytes(archive.read(f"iac_ls-{VERSION}.data/scripts/{binary.name}"))
+        # Python spells a prerelease in its own way, such as 1.2.3rc1.
+        [script] = (name for name in archive.namelist() if name.endswith(f".data/scripts/{binary.name}"))
+        binary.write_bytes(archive.read(script))
     binary.chmod(0o755)
     return binary
 

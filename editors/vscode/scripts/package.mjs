@@ -54,10 +54,12 @@ const { metafile } = await build({
   metafile: true,
 });
 writeFileSync(path.join(extension, "dist/LICENSE-THIRD-PARTY"), licencesOf(Object.keys(metafile.inputs)).join("\n\n"));
+const { version } = JSON.parse(readFileSync(path.join(extension, "package.json"), "utf8"));
 await createVSIX({
   cwd: extension,
   packagePath: values.out ?? path.join(extension, `iac-ls-${values.target}.vsix`),
   target: values.target,
+  preRelease: version.includes("-"),
   dependencies: false,
   allowMissingRepository: true,
 });
