@@ -17,6 +17,7 @@ use crate::limits;
 use crate::source::{FileId, Sources, disk};
 use crate::text::{Encoding, decode};
 use crate::tools::TOOLBOX;
+use crate::tools::kubectl::reader::may_wait;
 use crate::workspace::Workspace;
 
 pub struct Input {
@@ -211,7 +212,7 @@ impl Contents {
         };
         match whole {
             Ok(text) => Self::Text(text, decoded.encoding),
-            Err(error) if TOOLBOX.vocabulary.mentions_for_certain(&decoded.text) => {
+            Err(error) if TOOLBOX.vocabulary.mentions_for_certain(text) || may_wait(text.as_bytes()) => {
                 Self::Undecodable(error.to_string())
             }
             Err(_) => Self::Irrelevant,

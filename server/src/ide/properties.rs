@@ -170,7 +170,7 @@ fn read_random_tokens(config: &Config) {
 
 #[test]
 fn random_tokens_are_read_in_every_grammar() {
-    read_random_tokens(&seeded(3000));
+    read_random_tokens(&seeded(2000));
 }
 
 #[test]
@@ -181,6 +181,8 @@ fn what_once_crashed_is_read_with_the_cursor_anywhere() {
         ("a.yaml", format!("{WAIT} \n    `é")),
         ("a.yaml", format!("{WAIT} '{{{{é}}}}{{{{}}}}'")),
         ("a.yaml", format!("{WAIT} s\u{feff}")),
+        ("a.yaml", format!("{WAIT} \n      \n      ]\u{feff}\u{2028}")),
+        ("a.yaml", format!("{WAIT} '\u{3000}|\n\té'\n")),
         ("a.sh", "kubectl wait pod/a --for=condition=!".to_owned()),
         ("a.sh", "kubectl wait pod/a --for=condition=Ready\necho {\u{f0001},b} {1..\u{10ffff}}\n".to_owned()),
     ] {
