@@ -1,7 +1,7 @@
 //! A command line, as kubectl takes it apart.
 
 use super::flags::{self, Flag};
-use crate::model::{Item, Node, Str, UNKNOWN_TEXT};
+use crate::model::{Entry, Item, Node, Str, UNKNOWN_TEXT};
 use crate::text::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +30,8 @@ pub struct Invocation<'a> {
     pub verb: Verb,
     pub verb_span: Span,
     pub extent: Span,
+    /// Every word, from the program on.
+    pub words: &'a [Entry],
     pub flags: Vec<GivenFlag<'a>>,
     pub unknown_flags: Vec<Argument<'a>>,
     /// The types and names.
@@ -81,6 +83,7 @@ impl<'a> Invocation<'a> {
             verb,
             verb_span: Span::default(),
             extent: words.span,
+            words: words.entries(),
             flags: Vec::new(),
             unknown_flags: Vec::new(),
             targets: Vec::new(),
@@ -117,7 +120,8 @@ impl<'a> Invocation<'a> {
         let is_long = text.starts_with("--");
         let is_it = |flag: &&Flag| {
             if is_long {
-                flag.name == written.flag_name()
+                // kubectl reads `_` in a name as `-`.
+                flag.name == written.flag_name().replace('_', "-")
             } else {
                 flag.short.is_some_and(|short| text[1..].starts_with(short))
             }
@@ -158,13 +162,21 @@ impl<'a> Invocation<'a> {
     pub fn has(&self, name: &str) -> bool {
         self.given(name).is_some_and(|given| match given.value {
             Some(value) if given.flag.takes_value => !value.text().trim_matches(UNKNOWN_TEXT).is_empty(),
-            Some(value) => value.text() == "true",
+            Some(value) => matches!(value.text(), "1" | "t" | "T" | "true" | "True" | "TRUE"),
             None => !given.flag.takes_value,
         })
     }
 
     pub fn may_have(&self, name: &str) -> bool {
-        self.given(name).is_some_and(|given| given.value.is_none_or(|value| value.text() != "false"))
+        self.given(name).is_some_and(|given| given.value.is_none_or(|value| !is_false(value.text())))
+    }
+
+    /// Whether the program is OpenShift's client.
+    pub fn is_oc(&self) -> bool {
+        self.words
+            .first()
+            .and_then(|word| word.value.text())
+            .is_some_and(|path| path.rsplit('/').next() == Some("oc"))
     }
 
     /// A credential, or a value that a Secret's data is compared with.
@@ -177,4 +189,8 @@ impl<'a> Invocation<'a> {
         let credentials = ["--token", "--password"].iter().flat_map(|name| self.values(name));
         credentials.chain(compared).map(Argument::span).collect()
     }
+}
+
+fn is_false(value: &str) -> bool {
+    matches!(value, "0" | "f" | "F" | "false" | "False" | "FALSE")
 }

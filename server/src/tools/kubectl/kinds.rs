@@ -5,6 +5,53 @@ use crate::analysis::Context;
 use crate::catalog::names::{self, SHORT_NAMES, built_in_called};
 use crate::model::{Gvk, UNKNOWN_TEXT};
 
+/// Longer short names of bundled kinds that another project has too. Any of one or two letters may be another's.
+const SHARED_SHORT_NAMES: [&str; 9] = ["ces", "crs", "css", "helmrepo", "kvs", "mcp", "prs", "trs", "vsc"];
+
+/// The built-in kinds whose objects are in a namespace.
+const NAMESPACED: [&str; 30] = [
+    "ConfigMap",
+    "Endpoints",
+    "Event",
+    "LimitRange",
+    "PersistentVolumeClaim",
+    "Pod",
+    "PodTemplate",
+    "ReplicationController",
+    "ResourceQuota",
+    "Secret",
+    "ServiceAccount",
+    "Service",
+    "ControllerRevision",
+    "DaemonSet",
+    "Deployment",
+    "ReplicaSet",
+    "StatefulSet",
+    "HorizontalPodAutoscaler",
+    "CronJob",
+    "Job",
+    "Lease",
+    "EndpointSlice",
+    "Ingress",
+    "NetworkPolicy",
+    "PodDisruptionBudget",
+    "RoleBinding",
+    "Role",
+    "ResourceClaim",
+    "ResourceClaimTemplate",
+    "CSIStorageCapacity",
+];
+
+/// Whether a type, as it is written, is certain to have its objects in namespaces.
+pub fn is_namespaced(written: &str) -> bool {
+    built_in_kind(written).is_some_and(|gvk| NAMESPACED.contains(&gvk.kind.as_str()))
+}
+
+fn built_in_kind(written: &str) -> Option<Gvk> {
+    let (name, qualifier) = written.split_once('.').unwrap_or((written, ""));
+    qualified(built_in_called(name)?, qualifier)
+}
+
 /// The type as it is written, if all the targets have the same.
 pub fn type_of<'a>(call: &Invocation<'a>) -> Option<&'a str> {
     let first = call.targets.first()?.text();
@@ -18,14 +65,14 @@ pub fn type_of<'a>(call: &Invocation<'a>) -> Option<&'a str> {
 
 pub fn kind_of(call: &Invocation, context: &Context) -> Option<Gvk> {
     let written = type_of(call)?;
-    let (name, qualifier) = written.split_once('.').unwrap_or((written, ""));
-    if let Some(built_in) = built_in_called(name).and_then(|gvk| qualified(gvk, qualifier)) {
+    if let Some(built_in) = built_in_kind(written) {
         return Some(built_in);
     }
+    let (name, qualifier) = written.split_once('.').unwrap_or((written, ""));
     let defined =
         context.index.as_ref().map(|index| index.kinds_called(&name.to_lowercase())).unwrap_or_default();
     let bundled: Vec<_> = names::bundled().filter(|known| known.is(name)).collect();
-    if qualifier.is_empty() && bundled.iter().any(names::BundledName::is_ambiguous) {
+    if qualifier.is_empty() && bundled.iter().any(|known| may_mean_another(known, name, call)) {
         return None;
     }
     let mut fitting: Vec<_> = defined
@@ -35,6 +82,12 @@ pub fn kind_of(call: &Invocation, context: &Context) -> Option<Gvk> {
         .collect();
     fitting.dedup();
     fitting.pop().filter(|_| fitting.is_empty())
+}
+
+/// Whether a cluster may serve another project's kind under `name`, which is one of `known`'s.
+fn may_mean_another(known: &names::BundledName, name: &str, call: &Invocation) -> bool {
+    let is_openshifts = call.is_oc() && known.gvk.group.ends_with(".openshift.io");
+    known.is_ambiguous() || (!is_openshifts && (name.len() <= 2 || SHARED_SHORT_NAMES.contains(&name)))
 }
 
 /// `gvk`, if `qualifier` is the start of its group, or a version and its whole group.
@@ -55,6 +108,10 @@ pub fn mistaken_type(written: &str) -> Option<String> {
     let lower = written.to_lowercase();
     let is_short = |name: &str| SHORT_NAMES.iter().any(|(short, _)| *short == name);
     let Some((name, qualifier)) = written.split_once('.') else {
+        // A custom kind may be called by a whole word.
+        if matches!(&*lower, "quota" | "quotas" | "limits") {
+            return None;
+        }
         // A custom kind may well have a short name of three letters that ends in `s`.
         let singular =
             lower.strip_suffix('s').filter(|name| name.len() > 2 && is_short(name) && !is_short(&lower));

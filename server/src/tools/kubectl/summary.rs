@@ -9,6 +9,12 @@ use crate::text::markdown;
 pub fn of(call: &Invocation, context: &Context, has_wrong_wait: bool) -> String {
     let wait = wait_grammar::context(call, context);
     let subject = wait.gvk.as_ref().map_or("object".to_owned(), |gvk| markdown::escape(&gvk.kind));
+    if call.verb == Verb::RolloutStatus && call.given("--watch").is_some() && !call.may_have("--watch") {
+        return format!(
+            "**{}**\n\nPrints the status of the {subject}'s rollout, and does not wait. It succeeds even if the rollout has not finished.",
+            call.verb.name()
+        );
+    }
     let last = call.values("--for").pop().and_then(Argument::known);
     let until = match (call.verb, last) {
         (Verb::RolloutStatus, _) => format!("Waits until the {subject}'s rollout has finished."),
@@ -25,7 +31,15 @@ pub fn of(call: &Invocation, context: &Context, has_wrong_wait: bool) -> String 
         (_, None) => format!("Waits until each {subject} meets `--for`."),
     };
     let mut sentences = vec![format!("**{}**\n\n{until}", call.verb.name())];
-    sentences.extend(timeout(call));
+    let has_deadline =
+        call.verb == Verb::RolloutStatus && wait.gvk.as_ref().is_none_or(|gvk| gvk.kind == "Deployment");
+    sentences.extend(timeout(call, has_deadline));
+    if has_deadline {
+        sentences.push(
+            "It fails when a Deployment makes no progress for its `progressDeadlineSeconds`, 10 minutes by default."
+                .to_owned(),
+        );
+    }
     if call.values("--for").len() > 1 && !releases(context).all_from(EVERY_FOR_COUNTS) {
         sentences.push("Before kubectl 1.36, only the last `--for` counts.".to_owned());
     }
@@ -35,13 +49,14 @@ pub fn of(call: &Invocation, context: &Context, has_wrong_wait: bool) -> String 
     sentences.join(" ")
 }
 
-fn timeout(call: &Invocation) -> Option<String> {
+fn timeout(call: &Invocation, has_deadline: bool) -> Option<String> {
     let length = match call.given("--timeout") {
         Some(given) => Some(duration::parse(given.value?.known()?).ok()?),
         None if call.is_partial => return None,
         None => None,
     };
     Some(match (call.verb, length) {
+        (Verb::RolloutStatus, None | Some(0)) if has_deadline => "It has no timeout of its own.".to_owned(),
         (Verb::RolloutStatus, None | Some(0)) => "It has no timeout, so it may wait forever.".to_owned(),
         (Verb::RolloutStatus, Some(..0)) => return None,
         (Verb::Wait, None) => "It gives up after 30 seconds, the default.".to_owned(),

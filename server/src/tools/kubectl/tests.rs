@@ -1,3 +1,5 @@
+mod commands;
+
 use super::matching::matches;
 use crate::analysis::Severity;
 use crate::ide::SyntaxErrors;
@@ -289,7 +291,7 @@ fn the_type_and_each_part_of_a_wait_are_completed() {
 fn a_hover_says_what_is_awaited_and_for_how_long() {
     wait("deploy/a --for=condi‸tion=Available")
         .hover_says("enough replicas are available. It gives up after 30 seconds");
-    script("kubectl rollout sta‸tus deploy/a").hover_says("forever");
+    script("kubectl rollout sta‸tus sts/a").hover_says("forever");
     wait("widget/a --for=condi‸tion=Ready").hover_says("was not checked");
     wait("pod/a --for=jsonpath={.status.ph‸ase}=Running").hover_says("`phase`: string");
 }

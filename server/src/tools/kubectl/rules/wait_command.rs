@@ -5,7 +5,7 @@ use crate::text::{Span, code, is_slip};
 use crate::tools::kubectl::choices::ROLLED_OUT;
 use crate::tools::kubectl::flags;
 use crate::tools::kubectl::invocation::{Argument, Invocation, Verb};
-use crate::tools::kubectl::kinds::{kind_of, mistaken_type};
+use crate::tools::kubectl::kinds::{is_namespaced, kind_of, mistaken_type};
 
 pub static RULE: Rule = Rule {
     id: "wait-command",
@@ -14,9 +14,9 @@ pub static RULE: Rule = Rule {
     is_about_value: false,
     summary: "kubectl refuses the command line.",
     explanation: r"
-`kubectl wait` needs `--for`, and a name, a selector or `--all` beside its type. A name goes with neither a selector nor
-`-A`. `rollout status` takes only a Deployment, a StatefulSet or a DaemonSet. A flag that is not known is reported only
-if it is a near miss, or one that people mistake for a real one.
+`kubectl wait` needs `--for`, and a name, a selector or `--all` beside its type. A name does not go with a selector, nor
+with `-A` on a kind that has namespaces. `rollout status` takes only a Deployment, a StatefulSet or a DaemonSet. A flag
+that is not known is reported only if it is a near miss, or one that people mistake for a real one.
 
 ```sh
 kubectl wait --for=condition=Ready pod --timeout=60s
@@ -132,13 +132,19 @@ fn in_targets(call: &Invocation) -> Option<Finding> {
 fn in_selection(call: &Invocation) -> Option<Finding> {
     let first = call.targets.first().filter(|_| call.unknown_flags.is_empty())?;
     let has_name = first.text().contains('/') || (call.targets.len() > 1 && !call.is_partial);
+    let typed =
+        call.targets.iter().enumerate().filter(|(index, target)| *index == 0 || target.text().contains('/'));
+    let mut types =
+        typed.flat_map(|(_, target)| target.text().split('/').next().unwrap_or_default().split(','));
+    let has_namespace = types.any(is_namespaced);
     let (flag, reason) = [
         ("--selector", "a name does not go with a selector"),
+        ("--field-selector", "a name does not go with a selector"),
         ("--all-namespaces", "a name is looked up in one namespace"),
         ("--filename", "a name does not go with a file"),
     ]
     .into_iter()
-    .find(|(flag, _)| has_name && call.has(flag))?;
+    .find(|(flag, _)| has_name && call.has(flag) && (has_namespace || *flag != "--all-namespaces"))?;
     Some(refused(call.given(flag)?.written.span(), reason))
 }
 
