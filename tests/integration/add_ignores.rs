@@ -69,7 +69,7 @@ fn in_yaml_and_never_inside_a_string() {
     ] {
         adds("a.yaml", "annotation-not-string", marked);
     }
-    let patch = "patches:\n+# @\n- patch: |\n    kind: Pod\n    metadata:\n      annotations:\n        pulumi.com/patchForce: true\n";
+    let patch = "patches:\n+# @\n- patch: |\n    kind: Pod\n    metadata:\n      annotations:\n        pulumi.com/patchForce: [a]\n";
     adds("kustomization.yaml", "annotation-not-string", patch);
     for marked in [
         "steps:\n  - name: a\n+    # @\n    run: |\n      echo a\n      WAIT\n      WAIT\n",

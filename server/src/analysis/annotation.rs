@@ -22,6 +22,8 @@ pub struct Annotation {
     pub overridden: fn(ObjectSubject) -> Option<&'static str>,
     /// The setting that does what the entry was meant to, where it has no effect.
     pub instead: fn(&Object, &Entry) -> Option<OtherSetting>,
+    /// The harm that may follow if an entry with a misspelt or misplaced key starts to count, as a sentence.
+    pub risk_of_enabling: fn(&Object, &Entry) -> Option<String>,
     /// Completes "On this Deployment".
     pub effect_here: fn(ObjectSubject) -> Option<&'static str>,
     /// Follows a value in a sentence, where its grammar does not say all.
@@ -126,6 +128,7 @@ impl Annotation {
         scope: |_| Scope::Counts,
         overridden: |_| None,
         instead: |_, _| None,
+        risk_of_enabling: |_, _| None,
         effect_here: |_| None,
         meaning: |_, _| None,
     };

@@ -41,7 +41,7 @@ pub use language::Language;
 pub use selection::{OldFindings, Selection, Severities};
 pub use severity::Severity;
 pub use signature::Signature;
-pub use terms::{Consequence, Terms, UnknownTerm};
+pub use terms::{Consequence, Remedy, Terms, UnknownTerm};
 pub use tool::{
     Offer, OperationWait, RulesNotRun, Section, SectionKind, Setting, Tool, UsualTimeout, WordChoice,
 };

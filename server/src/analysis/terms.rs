@@ -14,6 +14,8 @@ pub struct Terms {
     /// The tool splits it at commas, and trims each item.
     pub is_list: bool,
     pub ignores_case: bool,
+    /// Whether a key with no value reaches the tool as an empty string.
+    pub reads_null: fn(ObjectSubject) -> bool,
     /// `None` where it does no harm.
     pub unknown: fn(&UnknownTerm) -> Option<Consequence>,
     /// Why a valid term does nothing on this object, and where it belongs.
@@ -25,6 +27,8 @@ pub struct UnknownTerm<'a> {
     /// It may be empty.
     pub text: &'a str,
     pub meant: Option<&'a str>,
+    /// The whole value that it stands in.
+    pub list: &'a str,
     /// Another item of the list is valid.
     pub is_beside_known: bool,
 }
@@ -33,11 +37,28 @@ pub struct Consequence {
     pub severity: Severity,
     /// Follows the term in a sentence.
     pub effect: &'static str,
+    pub remedy: Remedy,
+}
+
+/// What to do about an unknown term.
+pub enum Remedy {
+    /// Write the term that was meant, or else choose a valid one.
+    Nearest,
+    /// Write this in its place.
+    Write(String),
+    /// Remove the annotation.
+    Remove,
+    /// A sentence without its full stop. No edit is sure to help.
+    Advice(String),
 }
 
 impl Consequence {
     pub fn new(severity: Severity, effect: &'static str) -> Self {
-        Self { severity, effect }
+        Self { severity, effect, remedy: Remedy::Nearest }
+    }
+
+    pub fn remedy(self, remedy: Remedy) -> Self {
+        Self { remedy, ..self }
     }
 }
 
@@ -49,6 +70,7 @@ impl Terms {
         synonyms: &[],
         is_list: false,
         ignores_case: false,
+        reads_null: |_| false,
         unknown: |_| None,
         ignored: |_, _| None,
     };

@@ -22,7 +22,7 @@ metadata:
     pulumi.com/skipAwait: "true"
 ```
 
-The fix moves the key there.
+The fix moves the key there, unless it could then delete something in use.
 "#,
 };
 
@@ -55,6 +55,10 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
 fn misplaced(object: &Object, row: &Annotation, entry: &Entry, path: &[&str], place: &str) -> Finding {
     let message =
         format!("`{}` is ignored in {place}. Put it in the object's own `metadata.annotations`.", row.key);
+    if let Some(risk) = (row.risk_of_enabling)(object, entry).filter(|_| !object.may_have_annotation(row.key))
+    {
+        return RULE.finding(entry.key.contents(), format!("{message} {risk}"));
+    }
     // A move would drop any condition around the entry.
     let is_unconditional = object.body.lookup(&[path, &[row.key]].concat()).entry().is_some();
     let fix = if is_unconditional { relocation(object, row, entry) } else { None };

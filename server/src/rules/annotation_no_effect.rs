@@ -22,7 +22,7 @@ annotations:
   pulumi.com/waitFor: condition=Ready
 ```
 
-The fix removes the annotation, or sets the Release's own `skipAwait` or `timeout` in its place.
+The fix removes the annotation, or sets the Release's own `timeout` in place of `timeoutSeconds`.
 "#,
 };
 

@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     summary: "A known annotation holds a boolean, number or list.",
     explanation: r#"
 Kubernetes refuses an object whose annotation is not a string. It reads YAML 1.1, where `yes`, `on` and `y`
-are booleans too. Kustomize quotes such values, so under a kustomization this is a warning for Helm's, Argo CD's and
-Flux's keys.
+are booleans too. Kustomize quotes an object's own annotations, so a file that a kustomization lists is not reported, and
+another file beside one gets a warning.
 
 ```yaml
 annotations:
@@ -27,11 +27,12 @@ pub const CHECKS: &[Check] = &[Check::Keys(check)];
 fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
     let object = subject.object;
     let in_templates = object.template_annotation_paths().flat_map(|path| object.body.entries_at(path));
-    let annotations = object.annotations().chain(in_templates);
-    let annotations =
-        annotations.filter_map(|entry| Some((vocabulary.row(&entry.key)?, entry, "annotation")));
-    let labels = vocabulary.labels_read(object).map(|(row, entry)| (row, entry, "label"));
-    for (row, entry, noun) in annotations.chain(labels) {
+    let own = object.annotations().map(|entry| (entry, true));
+    let annotations = own.chain(in_templates.map(|entry| (entry, false)));
+    let annotations = annotations
+        .filter_map(|(entry, is_own)| Some((vocabulary.row(&entry.key)?, entry, "annotation", is_own)));
+    let labels = vocabulary.labels_read(object).map(|(row, entry)| (row, entry, "label", false));
+    for (row, entry, noun, is_own_annotation) in annotations.chain(labels) {
         for node in entry.value.alternatives() {
             let found = match node.value {
                 Value::Bool(_) => "a boolean",
@@ -44,11 +45,11 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
             let advice = meant
                 .as_deref()
                 .map_or("a string".to_owned(), |meant| format!("the string {}", string_value(meant)));
-            // Kustomize quotes the numbers and booleans in annotations, but not in labels.
-            let may_be_quoted = noun == "annotation"
+            // Kustomize leaves labels, pod templates and nested objects alone. Flux runs it on any folder.
+            let may_be_quoted = is_own_annotation
+                && matches!(object.origin, Origin::Manifest | Origin::Loose)
                 && matches!(node.value, Value::Bool(_) | Value::Number(_))
-                && vocabulary.is_widespread(row)
-                && subject.context.may_be_kustomized();
+                && (subject.context.may_be_kustomized() || row.key.starts_with("kustomize."));
             // A chart or a helper may quote the value before it reaches an object.
             let effect = if object.origin == Origin::Loose {
                 "Unless it is quoted on the way, Kubernetes will refuse this object"

@@ -2,7 +2,7 @@ use super::annotation_no_effect;
 use crate::analysis::{
     AsLabel, Check, Finding, Fix, ObjectSubject, Rule, Severity, Stray, Topic, Vocabulary,
 };
-use crate::model::{Edit, LABELS};
+use crate::model::{Edit, Entry, LABELS, Object};
 use crate::text::code;
 
 pub static RULE: Rule = Rule {
@@ -21,7 +21,8 @@ annotations:
   pulumi.com/skip-await: "true"
 ```
 
-The fix renames the key. It is not safe, because the annotation then starts to take effect.
+The fix renames the key. It is not safe, because the annotation then starts to take effect. There is none where that
+could delete something in use, as when a deployed object turns into a hook.
 "#,
 };
 
@@ -43,12 +44,8 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
         };
         findings.push(match stray {
             Stray::Misspelt(key) => {
-                let fix = if object.may_have_annotation(key) {
-                    Fix::removal(object, entry)
-                } else {
-                    Some(Fix::new(format!("Rename to `{key}`"), [Edit::rename(entry, key)]))
-                };
-                finding(&format!(", so it is ignored. Write `{key}`.")).fix(fix)
+                let (risk, fix) = correction(object, vocabulary, entry, key);
+                finding(&format!(", so it is ignored. Write `{key}`.{risk}")).fix(fix)
             }
             Stray::ResourceOption(option) => finding(&format!(
                 ": `{option}` is a resource option, not an annotation. Set it in the resource's options."
@@ -63,6 +60,21 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
     }
 }
 
+/// The fix for a misspelling of `key`, or else a sentence on the harm that it could do.
+fn correction(object: &Object, vocabulary: &Vocabulary, entry: &Entry, key: &str) -> (String, Option<Fix>) {
+    if object.may_have_annotation(key) {
+        return (String::new(), Fix::removal(object, entry));
+    }
+    renaming(object, vocabulary, entry, key)
+}
+
+fn renaming(object: &Object, vocabulary: &Vocabulary, entry: &Entry, key: &str) -> (String, Option<Fix>) {
+    match vocabulary.row(key).and_then(|row| (row.risk_of_enabling)(object, entry)) {
+        Some(risk) => (format!(" {risk}"), None),
+        None => (String::new(), Some(Fix::new(format!("Rename to `{key}`"), [Edit::rename(entry, key)]))),
+    }
+}
+
 fn check_labels(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Finding>) {
     let body = &subject.object.body;
     for entry in body.entries_at(&LABELS) {
@@ -70,10 +82,10 @@ fn check_labels(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut 
         if vocabulary.row(key).is_none_or(|row| row.as_label != AsLabel::Read) {
             continue;
         }
-        let message = format!("Nothing reads {}, so it is ignored. Write `{key}`.", code(&entry.key));
+        let (risk, fix) = renaming(subject.object, vocabulary, entry, key);
+        let message = format!("Nothing reads {}, so it is ignored. Write `{key}`.{risk}", code(&entry.key));
         let is_taken = body.entries_at(&LABELS).any(|other| *other.key == *key);
-        let fix = (!is_taken).then(|| Fix::new(format!("Rename to `{key}`"), [Edit::rename(entry, key)]));
-        findings.push(RULE.finding(entry.key.contents(), message).fix(fix));
+        findings.push(RULE.finding(entry.key.contents(), message).fix(fix.filter(|_| !is_taken)));
     }
 }
 

@@ -1,10 +1,10 @@
 use crate::analysis::{
-    Annotation, Check, Choice, Finding, Fix, ObjectSubject, Rule, Severity, Terms, Topic, UnknownTerm,
-    ValueGrammar, whole_seconds,
+    Annotation, Check, Choice, Finding, Fix, ObjectSubject, Remedy, Rule, Severity, Terms, Topic,
+    UnknownTerm, ValueGrammar, whole_seconds,
 };
 use crate::model::duration::{self, SECOND};
 use crate::model::{Entry, Node, Origin, Str};
-use crate::text::{TextEdit, code, either, intended_flag, is_placeholder, nearest, string_value};
+use crate::text::{Span, TextEdit, code, either, intended_flag, is_placeholder, nearest, string_value};
 
 pub static RULE: Rule = Rule {
     id: "annotation-value",
@@ -25,7 +25,7 @@ annotations:
   pulumi.com/timeoutSeconds: 10m
 ```
 
-The fix writes the nearest valid value, here `"600"`.
+The fix writes the nearest valid value, here `"600"`. There is none where that value could delete something in use.
 "#,
 };
 
@@ -41,10 +41,17 @@ fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut
     if row.is_ignored_on(subject.object) || row.too_old(subject).is_some() {
         return;
     }
+    if let ValueGrammar::Terms(terms) = row.value
+        && entry.value.is_null()
+        && (terms.reads_null)(subject)
+    {
+        let mut found = in_terms(terms, subject, entry, &entry.value, &Str::standing_at("", entry.key.span));
+        findings.extend(found.pop().map(|finding| Finding { span: entry.key.contents(), ..finding }));
+    }
     for node in entry.value.alternatives() {
         let Some(text) = node.as_str() else { continue };
         if let ValueGrammar::Terms(terms) = row.value {
-            findings.extend(in_terms(terms, subject, node, text));
+            findings.extend(in_terms(terms, subject, entry, node, text));
         }
         let Some(Mistake { effect, meant }) = mistake(&row.value, text) else { continue };
         let advice =
@@ -70,7 +77,7 @@ fn mistake(grammar: &ValueGrammar, text: &str) -> Option<Mistake> {
     }
 }
 
-fn in_terms(terms: &Terms, subject: ObjectSubject, node: &Node, text: &Str) -> Vec<Finding> {
+fn in_terms(terms: &Terms, subject: ObjectSubject, entry: &Entry, node: &Node, text: &Str) -> Vec<Finding> {
     // In a chart's values or a patch, an empty string often turns a default off.
     let is_override = matches!(subject.object.origin, Origin::Loose | Origin::Overlay);
     if is_placeholder(text) || (text.is_empty() && is_override) {
@@ -81,28 +88,52 @@ fn in_terms(terms: &Terms, subject: ObjectSubject, node: &Node, text: &Str) -> V
     let mut findings = Vec::new();
     for &item in items.iter().filter(|&&item| !terms.knows(&text[item])) {
         let (written, meant) = (&text[item], terms.guess(&text[item]));
-        let term = UnknownTerm { subject, text: written, meant: meant.as_deref(), is_beside_known };
+        let term =
+            UnknownTerm { subject, text: written, meant: meant.as_deref(), list: text, is_beside_known };
         let Some(consequence) = (terms.unknown)(&term) else { continue };
-        let (advice, fixed) = match (&meant, Terms::without(text, item)) {
-            (Some(meant), _) => {
-                (format!("Write {}", code(meant)), Some(TextEdit::replace(item, &**meant).applied_to(text)))
+        let (advice, fix) = match (consequence.remedy, meant) {
+            (Remedy::Write(meant), _) | (Remedy::Nearest, Some(meant)) => {
+                let fixed = TextEdit::replace(item, &*meant).applied_to(text);
+                (format!("Write {}", code(&meant)), Some(Fix::change_to(node, &fixed)))
             }
-            (None, Some(rest)) if item.is_empty() => ("Remove the comma".to_owned(), Some(rest)),
-            (None, _) => {
-                let values = terms.choices.iter().map(|choice| choice.value);
-                let usable = values.filter(|value| (terms.ignored)(subject.object, value).is_none());
-                (format!("It takes {}", either(usable)), None)
+            (Remedy::Nearest, None) => without_a_guess(terms, subject, node, text, item),
+            (Remedy::Remove, _) => {
+                let is_only_value = entry.value.alternatives().len() == 1;
+                (
+                    "Remove the annotation".to_owned(),
+                    Fix::removal(subject.object, entry).filter(|_| is_only_value),
+                )
             }
+            (Remedy::Advice(sentence), _) => (sentence, None),
         };
-        let what = if item.is_empty() { "An empty item".to_owned() } else { code(written) };
+        let what = match written {
+            _ if text.is_empty() => "An empty value".to_owned(),
+            "" => "An empty item".to_owned(),
+            _ => code(written),
+        };
         // Only a manifest is sure to reach the tool as it stands.
         let is_certain = subject.object.origin == Origin::Manifest;
         let severity =
             if is_certain { consequence.severity } else { consequence.severity.min(Severity::Warning) };
         let finding = RULE.finding(text.span_of(item), format!("{what} {}. {advice}.", consequence.effect));
-        findings.push(finding.severity(severity).fix(fixed.map(|fixed| Fix::change_to(node, &fixed))));
+        findings.push(finding.severity(severity).fix(fix));
     }
     findings
+}
+
+fn without_a_guess(
+    terms: &Terms,
+    subject: ObjectSubject,
+    node: &Node,
+    text: &str,
+    item: Span,
+) -> (String, Option<Fix>) {
+    if let Some(rest) = Terms::without(text, item).filter(|_| item.is_empty()) {
+        return ("Remove the comma".to_owned(), Some(Fix::change_to(node, &rest)));
+    }
+    let values = terms.choices.iter().map(|choice| choice.value);
+    let usable = values.filter(|value| (terms.ignored)(subject.object, value).is_none());
+    (format!("It takes {}", either(usable)), None)
 }
 
 fn in_integer(text: &str, otherwise: &str) -> Option<Mistake> {

@@ -125,9 +125,9 @@ fn kustomizations() {
             "patches:\n- patch: |-\n    kind: Job\n    metadata:\n      annotations:\n        a: b{line}\n  target: {{kind: Job}}"
         )
     };
-    kustomization(&merge(&format!("\n        {MISTAKE}")))
+    kustomization(&merge("\n        pulumi.com/waitFor: «[condition=Complete]»"))
         .finds(NOT_STRING)
-        .safely_becomes(&merge("\n        pulumi.com/patchForce: \"true\""));
+        .safely_becomes(&merge("\n        pulumi.com/waitFor: '[\"condition=Complete\"]'"));
     let pointer = |key: &str| {
         format!(
             "patches:\n- patch: |\n    - op: add\n      path: /metadata/annotations/{key}\n      value: 'true'\n"

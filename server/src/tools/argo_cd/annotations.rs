@@ -2,6 +2,8 @@
 
 use super::{hooks, options};
 use crate::analysis::{Annotation, AnnotationTable, Scope, Since, ValueGrammar};
+use crate::tools::helm::hooks::risk_of_becoming_hook;
+use crate::tools::kubernetes::recreation::{RECREATION_LOSES_DATA, holds_data};
 
 pub static TABLE: AnnotationTable = AnnotationTable {
     rows: &[
@@ -18,9 +20,10 @@ pub static TABLE: AnnotationTable = AnnotationTable {
             key: "argocd.argoproj.io/hook",
             summary: "Run in a phase of the sync",
             help: "The phases in which Argo CD creates this object, with commas between them. Case matters. With no \
-                   known phase, and no Helm hook, the object is never applied.",
+                   known phase, and no Helm hook that stands for one, the object is never applied.",
             value: ValueGrammar::Terms(&hooks::PHASES),
             synonyms: &["sync-hook"],
+            risk_of_enabling: risk_of_becoming_hook,
             ..ARGO_CD
         },
         Annotation {
@@ -30,6 +33,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
                    default is `BeforeHookCreation`.",
             value: ValueGrammar::Terms(&hooks::DELETE_POLICIES),
             synonyms: &["hook-deletion-policy", "delete-policy", "hook-delete"],
+            risk_of_enabling: |object, entry| hooks::POLICIES.risk_of_enabling(object, entry),
             ..ARGO_CD
         },
         Annotation {
@@ -37,6 +41,10 @@ pub static TABLE: AnnotationTable = AnnotationTable {
             summary: "How to apply, prune and delete",
             help: "How Argo CD applies, prunes and deletes this object, with commas between the options. Case matters.",
             value: ValueGrammar::Terms(&options::SYNC),
+            risk_of_enabling: |object, entry| {
+                let forces = entry.value.text().is_none_or(|list| list.contains("Force=true"));
+                (forces && holds_data(object)).then(|| format!("{RECREATION_LOSES_DATA}."))
+            },
             ..OPTIONS
         },
         Annotation {

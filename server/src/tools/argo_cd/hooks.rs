@@ -2,7 +2,9 @@
 
 use super::options;
 use crate::analysis::{Choice, Consequence, Severity, Terms, UnknownTerm};
-use crate::tools::helm;
+use crate::model::Object;
+use crate::text::is_placeholder;
+use crate::tools::helm::{self, hooks::DeletePolicies};
 
 pub static PHASES: Terms = Terms {
     choices: &[
@@ -37,14 +39,23 @@ pub static DELETE_POLICIES: Terms = Terms {
         ("BeforeHookCreate", "BeforeHookCreation"),
     ],
     is_list: true,
-    unknown: options::unknown,
+    unknown: |term| Some(options::unknown(term)?.remedy(POLICIES.remedy(term))),
     ..Terms::WORD
 };
 
+pub static POLICIES: DeletePolicies = DeletePolicies {
+    terms: &DELETE_POLICIES,
+    before_creation: "BeforeHookCreation",
+    on_success: "HookSucceeded",
+};
+
+/// The hooks of Helm that Argo CD has a phase for. It matches them exactly.
+const HELM_HOOKS: [&str; 6] =
+    ["pre-install", "pre-upgrade", "post-install", "post-upgrade", "pre-delete", "post-delete"];
+
 fn unknown_phase(term: &UnknownTerm) -> Option<Consequence> {
-    // Argo CD falls back on Helm's hooks, which a chart or a base may add.
     let object = term.subject.object;
-    if term.is_beside_known || !object.is_whole() || !object.annotation(helm::HOOK_KEY).is_unset() {
+    if term.is_beside_known || may_have_helm_phase(object) {
         return options::unknown(term);
     }
     if term.meant.is_none() && may_be_newer(term.text) {
@@ -52,6 +63,14 @@ fn unknown_phase(term: &UnknownTerm) -> Option<Consequence> {
         return Some(Consequence::new(Severity::Info, effect));
     }
     Some(Consequence::new(Severity::Error, "is no phase, so Argo CD never applies this object"))
+}
+
+/// With no phase of its own, Argo CD falls back on Helm's hooks, which a chart or a base may add.
+fn may_have_helm_phase(object: &Object) -> bool {
+    let hooks = object.annotation(helm::HOOK_KEY);
+    let has_phase =
+        |list: &str| is_placeholder(list) || list.split(',').any(|hook| HELM_HOOKS.contains(&hook.trim()));
+    !object.is_whole() || (!hooks.is_unset() && hooks.text().is_none_or(has_phase))
 }
 
 /// Whether it is named as the phases are.

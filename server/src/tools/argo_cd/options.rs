@@ -2,6 +2,7 @@
 
 use crate::analysis::{Choice, Consequence, Severity, Terms, UnknownTerm};
 use crate::model::Object;
+use crate::tools::kubernetes::recreation;
 
 pub static SYNC: Terms = Terms {
     choices: &[
@@ -47,7 +48,10 @@ pub static SYNC: Terms = Terms {
         ("Force", "Force=true"),
     ],
     is_list: true,
-    unknown,
+    unknown: |term| {
+        let forces = term.meant.is_some_and(|meant| meant.contains("Force=true"));
+        Some(unknown(term)?.remedy(recreation::remedy(term.subject.object, forces)))
+    },
     ignored: only_in_sync_policy,
     ..Terms::WORD
 };

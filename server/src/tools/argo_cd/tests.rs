@@ -121,3 +121,35 @@ fn works_in_programs() {
         assert!(program("'‸'").labels().iter().all(|label| label.starts_with("pulumi.com/")));
     }
 }
+
+#[test]
+fn only_some_of_helms_hooks_stand_in_for_a_phase() {
+    for (hooks, severity) in [
+        ("test", Severity::Error),
+        ("pre-rollback,test", Severity::Error),
+        ("Post-Install", Severity::Error),
+        ("test, post-upgrade", Severity::Warning),
+        ("pre-delete", Severity::Warning),
+        ("'{{ hook }}'", Severity::Warning),
+    ] {
+        job(&format!("hook: «Postsync»\nhelm.sh/hook: {hooks}")).finds(VALUE).at(severity);
+    }
+}
+
+#[test]
+fn no_fix_deletes_what_is_in_use() {
+    job("hook-delete-policy: «HookSuccess»")
+        .finds(VALUE)
+        .becomes("argocd.argoproj.io/hook-delete-policy: BeforeHookCreation,HookSucceeded");
+    for (line, rule) in [
+        ("hook-delete-policy: «HookSuccess»", VALUE),
+        ("sync-options: Replace=true,«force=true»", VALUE),
+        ("sync-option»: Replace=true,Force=true", "annotation-unknown"),
+        ("hooks»: PreSync", "annotation-unknown"),
+    ] {
+        let start = if rule == VALUE { "" } else { "«" };
+        annotated("PersistentVolumeClaim", &format!("{start}argocd.argoproj.io/{line}"))
+            .finds(rule)
+            .has_no_fix();
+    }
+}

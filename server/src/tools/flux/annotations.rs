@@ -4,6 +4,7 @@ use crate::analysis::{
     Annotation, AnnotationTable, AsLabel, Choice, Consequence, Severity, Since, Terms, UnknownTerm,
     ValueGrammar,
 };
+use crate::tools::kubernetes::recreation::{self, RECREATION_LOSES_DATA, holds_data};
 
 pub static TABLE: AnnotationTable = AnnotationTable {
     rows: &[
@@ -37,10 +38,18 @@ pub static TABLE: AnnotationTable = AnnotationTable {
                 choices: &[Choice::new("enabled", "recreates the object when it cannot be patched")],
                 harmless: &["disabled"],
                 unknown: |term| {
-                    ignored(term, "disabled", "is ignored, so it does not make Flux recreate this object")
+                    let found = ignored(
+                        term,
+                        "disabled",
+                        "is ignored, so it does not make Flux recreate this object",
+                    );
+                    Some(
+                        found?.remedy(recreation::remedy(term.subject.object, term.meant == Some("enabled"))),
+                    )
                 },
                 ..OFF_SWITCH
             }),
+            risk_of_enabling: |object, _| holds_data(object).then(|| format!("{RECREATION_LOSES_DATA}.")),
             ..FLUX
         },
         Annotation {

@@ -5,7 +5,7 @@ const VALUE: &str = "annotation-value";
 const DURATION: &str = "timeout-duration";
 
 fn labelled(lines: &str) -> Fixture {
-    let before = "apiVersion: v1\nkind: Namespace\nmetadata:\n  labels:\n    ";
+    let before = "apiVersion: v1\nkind: Service\nmetadata:\n  labels:\n    ";
     Fixture::framed("a.yaml", (before.to_owned(), "    ", "\n".to_owned()), lines)
 }
 
@@ -76,4 +76,17 @@ fn durations_have_help_and_leave_the_values_theirs() {
     release("install:\n  timeout: ‸").completes("5m", "install:\n  timeout: 5m");
     release("values:\n  annotations:\n    helm.sh/ho‸ok: test").hover_says("**helm.sh/hook**");
     release("values:\n  time‸out: 5m").has_no_hover();
+}
+
+#[test]
+fn no_fix_has_flux_recreate_what_holds_data() {
+    for kind in ["Namespace", "PersistentVolumeClaim"] {
+        annotated(kind, "kustomize.toolkit.fluxcd.io/force: '«true»'")
+            .finds(VALUE)
+            .says("loses")
+            .has_no_fix();
+        annotated(kind, "«kustomize.toolkit.fluxcd.io/forc»: enabled")
+            .finds("annotation-unknown")
+            .has_no_fix();
+    }
 }

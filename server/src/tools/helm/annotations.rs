@@ -1,7 +1,8 @@
 //! The keys that Helm 3 and 4 read from a chart's objects.
 
+use super::hooks::{DeletePolicies, risk_of_becoming_hook, runs_once};
 use crate::analysis::{
-    Annotation, AnnotationTable, Choice, Consequence, ObjectSubject, Severity, Since, Stray, Terms,
+    Annotation, AnnotationTable, Choice, Consequence, ObjectSubject, Remedy, Severity, Since, Stray, Terms,
     UnknownTerm, ValueGrammar,
 };
 use crate::model::Origin;
@@ -16,6 +17,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
             help: "The steps at which Helm creates this object, with commas between them. A hook is not part of the \
                    release, so an uninstall leaves it. One unknown or empty item makes Helm leave the object out.",
             value: ValueGrammar::Terms(&HOOKS),
+            risk_of_enabling: risk_of_becoming_hook,
             ..HELM
         },
         Annotation {
@@ -33,6 +35,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
                    default, `before-hook-creation`.",
             value: ValueGrammar::Terms(&DELETE_POLICIES),
             synonyms: &["hook-deletion-policy", "delete-policy", "hook-delete"],
+            risk_of_enabling: |object, entry| POLICIES.risk_of_enabling(object, entry),
             overridden: without_hook,
             ..HELM
         },
@@ -62,7 +65,13 @@ pub static TABLE: AnnotationTable = AnnotationTable {
 
 const HELM: Annotation = Annotation { since: Since::Always("In Helm 3 and 4."), ..Annotation::PLAIN };
 
-const LIST: Terms = Terms { is_list: true, ignores_case: true, ..Terms::WORD };
+const LIST: Terms = Terms { is_list: true, ignores_case: true, reads_null: is_template, ..Terms::WORD };
+
+static POLICIES: DeletePolicies = DeletePolicies {
+    terms: &DELETE_POLICIES,
+    before_creation: "before-hook-creation",
+    on_success: "hook-succeeded",
+};
 
 static HOOKS: Terms = Terms {
     choices: &[
@@ -104,7 +113,9 @@ static DELETE_POLICIES: Terms = Terms {
         } else {
             "is no policy, yet it replaces the default, so Helm never deletes this hook's object"
         };
-        (!term.text.is_empty()).then(|| Consequence::new(Severity::Warning, effect))
+        let remedy = if term.list.is_empty() { Remedy::Remove } else { POLICIES.remedy(term) };
+        (!term.text.is_empty() || !term.is_beside_known)
+            .then(|| Consequence::new(Severity::Warning, effect).remedy(remedy))
     },
     ..LIST
 };
@@ -124,27 +135,54 @@ static LOG_POLICIES: Terms = Terms {
 
 static RESOURCE_POLICY: Terms = Terms {
     choices: &[Choice::new("keep", "keeps the object through an uninstall, and an upgrade that drops it")],
-    unknown: |_| {
+    reads_null: is_template,
+    unknown: |term| {
         let effect = "is not exactly `keep`, so an upgrade that drops this object deletes it, while an uninstall \
                       still leaves it";
-        Some(Consequence::new(Severity::Warning, effect))
+        let remedy = match term.meant {
+            Some(_) => Remedy::Nearest,
+            None => {
+                Remedy::Advice("Write `keep`, or remove the annotation to have the object deleted".to_owned())
+            }
+        };
+        Some(Consequence::new(Severity::Warning, effect).remedy(remedy))
     },
     ..Terms::WORD
 };
 
+fn is_under(subject: ObjectSubject, name: &str) -> bool {
+    subject.context.file.folder().iter().any(|folder| folder == name)
+}
+
+/// Elsewhere, as in a chart's values or a patch, a null removes the key.
+fn is_template(subject: ObjectSubject) -> bool {
+    subject.object.origin == Origin::Manifest && is_under(subject, "templates")
+}
+
 fn unknown_hook(term: &UnknownTerm) -> Option<Consequence> {
-    let is_in = |name: &str| term.subject.context.file.folder().iter().any(|folder| folder == name);
-    let is_helm_2s = ["crd-install", "test-failure"].iter().any(|old| term.text.eq_ignore_ascii_case(old));
+    let helm_2s = instead_of_helm_2s_hook(term.text);
     // Helm reads no hooks in `crds`, and many manifests that no chart holds still carry Helm 2's.
-    if (is_helm_2s || is_in("crds")) && !is_in("templates") {
+    if (helm_2s.is_some() || is_under(term.subject, "crds")) && !is_under(term.subject, "templates") {
         return None;
     }
-    let effect = if is_helm_2s {
-        "was a hook only in Helm 2, so Helm 3 and 4 leave the whole object out"
-    } else {
-        "is no hook, so Helm leaves the whole object out"
-    };
-    Some(Consequence::new(Severity::Error, effect))
+    if let Some(advice) = helm_2s {
+        let effect = "was a hook only in Helm 2, so Helm 3 and 4 leave the whole object out";
+        return Some(Consequence::new(Severity::Error, effect).remedy(Remedy::Advice(advice.to_owned())));
+    }
+    // A Job that is no hook runs only once, and a change to it fails the upgrade.
+    let is_ordinary =
+        term.list.is_empty() && term.subject.object.gvk().is_some() && !runs_once(term.subject.object);
+    let remedy = if is_ordinary { Remedy::Remove } else { Remedy::Nearest };
+    Some(Consequence::new(Severity::Error, "is no hook, so Helm leaves the whole object out").remedy(remedy))
+}
+
+fn instead_of_helm_2s_hook(hook: &str) -> Option<&'static str> {
+    match &*hook.to_ascii_lowercase() {
+        // `pre-install` comes too late: Helm looks up the kinds of all templates before it runs a hook.
+        "crd-install" => Some("Move it to `crds/`, which an install applies first, and an upgrade skips"),
+        "test-failure" => Some("Write `test`, and have the container succeed where it used to fail"),
+        _ => None,
+    }
 }
 
 fn without_hook(subject: ObjectSubject) -> Option<&'static str> {

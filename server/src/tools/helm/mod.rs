@@ -1,6 +1,7 @@
 //! Helm's hooks, and its policy for keeping an object.
 
 mod annotations;
+pub mod hooks;
 #[cfg(test)]
 mod tests;
 

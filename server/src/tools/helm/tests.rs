@@ -41,7 +41,12 @@ fn what_helm_accepts_or_computes_is_clean() {
 
 #[test]
 fn helm_2s_hooks_count_only_in_a_template() {
-    template("helm.sh/hook: «crd-install»").finds(VALUE).says("Helm 2");
+    template("helm.sh/hook: «crd-install»")
+        .finds(VALUE)
+        .says("Helm 2")
+        .says("Move it to `crds/`")
+        .has_no_fix();
+    template("helm.sh/hook: «test-failure»").finds(VALUE).says("Write `test`").has_no_fix();
     annotated("CustomResourceDefinition", "helm.sh/hook: crd-install").is_clean();
 }
 
@@ -55,7 +60,61 @@ fn weights_and_policies() {
         .finds(VALUE)
         .says("the default");
     template("helm.sh/resource-policy: «Keep»").finds(VALUE).becomes("helm.sh/resource-policy: keep");
-    template("helm.sh/resource-policy: «delete»").finds(VALUE).says("uninstall still leaves");
+    template("helm.sh/resource-policy: «delete»")
+        .finds(VALUE)
+        .says("uninstall still leaves")
+        .says("remove the annotation");
+}
+
+fn config_map(lines: &str) -> Fixture {
+    let before = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  annotations:\n    a: b\n    ";
+    Fixture::framed("templates/a.yaml", (before.to_owned(), "    ", "\n".to_owned()), lines)
+}
+
+#[test]
+fn a_key_with_no_value_counts_only_in_a_template() {
+    for null in ["", " null", " ~"] {
+        let found = config_map(&format!("«helm.sh/hook»:{null}")).finds(VALUE).at(Severity::Error);
+        assert!(!found.says("whole object").fixed_text().contains("helm.sh"));
+    }
+    template("«helm.sh/hook»:").finds(VALUE).says("It takes").has_no_fix();
+    template("helm.sh/hook: test\n«helm.sh/hook-delete-policy»:").finds(VALUE).becomes("helm.sh/hook: test");
+    template("«helm.sh/resource-policy»:").finds(VALUE).says("uninstall still leaves");
+    for lines in
+        ["helm.sh/hook:\n  {{ .Values.hook }}", "helm.sh/hook:\n{{- toYaml .Values.hook | nindent 6 }}"]
+    {
+        template(lines).is_clean();
+    }
+    annotated("Job", "helm.sh/hook: null").is_clean();
+}
+
+#[test]
+fn a_mended_policy_clears_the_last_runs_object_away() {
+    let policy = |list: &str| format!("helm.sh/hook: pre-upgrade\nhelm.sh/hook-delete-policy: {list}");
+    for (before, after) in [
+        ("«hook-succeded»", "before-hook-creation,hook-succeeded"),
+        ("hook-succeeded, «hook-failure»", "hook-succeeded, before-hook-creation,hook-failed"),
+        ("«hook-success»,before-hook-creation", "hook-succeeded,before-hook-creation"),
+        ("«before-hook-create»", "before-hook-creation"),
+    ] {
+        template(&policy(before)).finds(VALUE).becomes(&policy(after));
+    }
+    config_map(&policy("«hook-succeded»")).finds(VALUE).says("if nothing needs this object").has_no_fix();
+}
+
+#[test]
+fn no_key_is_enabled_where_that_deletes_something() {
+    const UNKNOWN: &str = "annotation-unknown";
+    config_map("«helm.sh/hooks»: pre-install").finds(UNKNOWN).says("would be deleted").has_no_fix();
+    template("«helm.sh/hooks»: pre-install").finds(UNKNOWN).becomes("helm.sh/hook: pre-install");
+    manifest("Deployment", "metadata: {labels: {«helm.sh/hook»: pre-install}}")
+        .finds("annotation-misplaced")
+        .has_no_fix();
+    let policy = |key: &str, list: &str| format!("helm.sh/hook: pre-upgrade\n{key}: {list}");
+    let (misspelt, both) = ("«helm.sh/hook-deletion-policy»", "before-hook-creation,hook-succeeded");
+    template(&policy(misspelt, "hook-succeeded")).finds(UNKNOWN).says("`before-hook-creation`").has_no_fix();
+    template(&policy(misspelt, both)).finds(UNKNOWN).becomes(&policy("helm.sh/hook-delete-policy", both));
+    config_map(&policy(misspelt, both)).finds(UNKNOWN).says("then deletes").has_no_fix();
 }
 
 #[test]

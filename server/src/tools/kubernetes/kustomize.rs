@@ -1,6 +1,10 @@
 //! The parts of a kustomization that end up in an object's metadata.
 
-use crate::model::{Entry, Gvk, Node, Object, Origin, Presence, Str};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::model::{ANNOTATIONS, Entry, Gvk, Map, Node, Object, Origin, Presence, Str, Value};
+use crate::source::{Sources, disk};
 use crate::text::{Decoded, Span};
 
 /// The objects that a patch selects. It overrides the kind in the patch, which may be a dummy.
@@ -78,4 +82,57 @@ fn unescaped(pointer: &Str, part: Span) -> Str {
         at += length;
     }
     Str::decoded(decoded, span)
+}
+
+/// Whether a kustomization names the file. It can name only those in and below its own folder.
+pub fn is_listed(sources: &Sources, file: &Path) -> bool {
+    struct Listed(HashSet<PathBuf>);
+    let lists = |folder: &Path| {
+        sources.derived(folder, |sources| Listed(named_files(sources, folder))).0.contains(file)
+    };
+    !NAMES.iter().any(|name| file.ends_with(name)) && file.ancestors().skip(1).any(lists)
+}
+
+const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+fn named_files(sources: &Sources, folder: &Path) -> HashSet<PathBuf> {
+    let mut files = HashSet::new();
+    for text in NAMES.iter().filter_map(|name| sources.read(&folder.join(name)).ok()) {
+        let code = text.lines().filter_map(|line| line.split('#').next());
+        let words = code.flat_map(|line| line.split([' ', ',', '[', ']', '{', '}', '"', '\'']));
+        files.extend(
+            words.filter(|word| word.contains('.')).map(|word| disk::absolute(folder, Path::new(word))),
+        );
+    }
+    files
+}
+
+/// Makes a string of each number and boolean in the object's own annotations, as Kustomize does.
+pub fn quote_annotations(object: &mut Object, source: &str) {
+    // A JSON patch passes through JSON, which has one spelling for each value.
+    let keeps_spelling = object.origin == Origin::Manifest;
+    object.body = with_values_at(&object.body, &ANNOTATIONS, &|node| {
+        let written = source
+            .get(node.span.start..node.span.end)
+            .filter(|text| keeps_spelling && !text.contains([' ', '*']));
+        let text = match &node.value {
+            Value::Bool(flag) => written.map_or(flag.to_string(), str::to_owned),
+            Value::Number(number) => written.unwrap_or(number).to_owned(),
+            _ => return node.clone(),
+        };
+        Node::new(node.span, Value::Str(Str::standing_at(&text, node.span)))
+    });
+}
+
+/// `node`, with `change` applied to each value of the map at `path`.
+fn with_values_at(node: &Node, path: &[&str], change: &dyn Fn(&Node) -> Node) -> Node {
+    let Some(map) = node.as_map() else { return node.clone() };
+    let entries = map.entries.iter().map(|entry| match path.split_first() {
+        None => Entry { value: change(&entry.value), ..entry.clone() },
+        Some((key, rest)) if *entry.key == **key => {
+            Entry { value: with_values_at(&entry.value, rest, change), ..entry.clone() }
+        }
+        Some(_) => entry.clone(),
+    });
+    Node::map(node.span, Map { entries: entries.collect(), open: map.open })
 }

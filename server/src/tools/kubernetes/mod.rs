@@ -3,6 +3,9 @@
 mod kustomize;
 pub mod manifest;
 mod reader;
+pub mod recreation;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 
@@ -22,6 +25,6 @@ impl Tool for Kubernetes {
         if !matches!(context.language, Language::Yaml | Language::Json) {
             return None;
         }
-        Some(Rc::new(ManifestReader::of_file(Templating::of_file(context, text), vocabulary)))
+        Some(Rc::new(ManifestReader::of_file(context, text, vocabulary)))
     }
 }

@@ -1,8 +1,9 @@
 use std::path::Path;
 
+use super::kustomize;
 use super::manifest::{self, Purpose};
 use crate::analysis::{Context, Document, Embedded, Glance, Language, Reader, Reading, Vocabulary};
-use crate::model::{Item, Node, Str};
+use crate::model::{Item, Node, Origin, Str};
 use crate::source::Sources;
 use crate::syntax::yaml::{self, Interest, ScalarRules, Yaml};
 use crate::syntax::{ParseError, ParseErrorKind, Syntax};
@@ -51,6 +52,8 @@ fn is_in_chart(sources: &Sources, folder: &Path) -> bool {
 pub struct ManifestReader {
     templating: Templating,
     purpose: Purpose,
+    /// A kustomization lists the file.
+    is_kustomized: bool,
     /// How many strings the text is nested in.
     depth: usize,
     /// It tells which parts of a large document are worth reading. Without one, all are.
@@ -59,11 +62,15 @@ pub struct ManifestReader {
 
 impl ManifestReader {
     pub fn new(templating: Templating, purpose: Purpose) -> Self {
-        Self { templating, purpose, depth: 0, vocabulary: None }
+        Self { templating, purpose, is_kustomized: false, depth: 0, vocabulary: None }
     }
 
-    pub fn of_file(templating: Templating, vocabulary: &'static Vocabulary) -> Self {
-        Self { vocabulary: Some(vocabulary), ..Self::new(templating, Purpose::Manifest) }
+    pub fn of_file(context: &Context, text: &str, vocabulary: &'static Vocabulary) -> Self {
+        Self {
+            is_kustomized: kustomize::is_listed(&context.sources, context.file.path()),
+            vocabulary: Some(vocabulary),
+            ..Self::new(Templating::of_file(context, text), Purpose::Manifest)
+        }
     }
 
     fn parse(&self, source: &str) -> (Yaml, Node, Vec<ParseError>) {
@@ -98,7 +105,14 @@ impl Reader for ManifestReader {
 
     fn read(&self, source: &str) -> Document {
         let (yaml, root, mut errors) = self.parse(source);
-        let found = manifest::find(&root, &self.purpose);
+        let mut found = manifest::find(&root, &self.purpose);
+        let quoted_origin = match self.purpose {
+            Purpose::Patch(_) => Some(Origin::Overlay),
+            _ => self.is_kustomized.then_some(Origin::Manifest),
+        };
+        for object in found.objects.iter_mut().filter(|object| Some(object.origin) == quoted_origin) {
+            kustomize::quote_annotations(object, source);
+        }
         if found.has_records {
             for error in &mut errors {
                 error.kind = ParseErrorKind::MaybeValid;
