@@ -87,7 +87,6 @@ const SKIP_AWAIT: Annotation = Annotation {
     value: ValueGrammar::List { choices: &skip_await::CHOICES, items: &["ready", "delete"] },
     synonyms: &["skipWait"],
     shows_summary: true,
-    instead: helm_release::instead_of_skip_await,
     effect_here: skip_await_here,
     meaning: skip_await::meaning,
     ..PULUMI

@@ -16,8 +16,9 @@ pub const WAIT_FOR_JOBS: &str = "waitForJobs";
 pub const TIMEOUT: &str = "timeout";
 
 const DEFAULT_SECONDS: i64 = 300;
-/// Helm runs hooks, and waits for them, whatever the settings.
-const ONLY_HOOKS: &str = "nothing but hooks";
+/// The provider turns hooks off with the first on an install, and with the second on an upgrade.
+const NO_INSTALL_HOOKS: &str = "disableWebhooks";
+const NO_UPGRADE_HOOKS: &str = "disableCRDHooks";
 
 #[derive(Clone, Copy)]
 pub struct HelmRelease<'a>(pub &'a ProviderResource);
@@ -41,6 +42,18 @@ impl<'a> HelmRelease<'a> {
             (Some(true), Some(false)) => Some((false, SKIP_AWAIT)),
             _ => None,
         }
+    }
+
+    /// `None` where the input that decides is computed.
+    fn runs_hooks(self, operation: Operation) -> Option<bool> {
+        let off_switch = match operation {
+            Operation::Create => NO_INSTALL_HOOKS,
+            Operation::Update => NO_UPGRADE_HOOKS,
+            _ => return Some(true),
+        };
+        // Python's `disable_crd_hooks` does not keep the capitals.
+        let written = self.0.inputs.entries().iter().find(|entry| entry.key.eq_ignore_ascii_case(off_switch));
+        Some(!self.flag(written.map_or(off_switch, |entry| &entry.key))?)
     }
 
     fn timeout(self) -> Option<(i64, &'static str)> {
@@ -79,7 +92,15 @@ impl<'a> HelmRelease<'a> {
         }
         let decided_by = match self.waits() {
             Some((true, decided_by)) => decided_by,
-            Some((false, decided_by)) => return wait(ONLY_HOOKS, decided_by, None),
+            Some((false, decided_by)) => {
+                // Without the wait, an uninstall is given no timeout.
+                let timeout = self.timeout().filter(|_| operation != Operation::Delete);
+                return match self.runs_hooks(operation) {
+                    Some(true) => wait("nothing but hooks", decided_by, timeout),
+                    Some(false) => wait("nothing", decided_by, None),
+                    None => wait("nothing but hooks, if they are on", decided_by, timeout),
+                };
+            }
             None => return wait("unknown", SKIP_AWAIT, None),
         };
         match (operation, self.flag(SKIP_AWAIT), self.flag(WAIT_FOR_JOBS)) {
@@ -108,17 +129,30 @@ impl<'a> HelmRelease<'a> {
         Some(format!("waits for {}{}", create.waits_for, length.unwrap_or_default()))
     }
 
-    /// The `timeout` that gives all that its ignored timeouts ask for, and shortens no wait that they do not name.
-    pub fn wanted_timeout(self) -> Option<(i64, Edit)> {
-        let custom: Vec<_> = self.0.options.entries_at(&[CUSTOM_TIMEOUTS]).collect();
-        let mut asked: Vec<_> = custom.iter().map(|entry| &entry.value).collect();
+    /// The longest of its ignored timeouts, in seconds.
+    fn wanted_seconds(self) -> Option<i64> {
+        let custom = self.0.options.entries_at(&[CUSTOM_TIMEOUTS]);
+        let mut asked: Vec<_> = custom.map(|entry| &entry.value).collect();
         self.0.inputs.visit_entries(&mut |_, entry| {
             asked.extend(entry.key.ends_with("/timeoutSeconds").then_some(&entry.value));
         });
         let seconds = |node: &Node| {
             whole_seconds(node.text()?).or_else(|| Some(duration::parse(node.text()?).ok()? / SECOND))
         };
-        let longest = asked.into_iter().map(seconds).collect::<Option<Vec<_>>>()?.into_iter().max()?;
+        asked.into_iter().map(seconds).collect::<Option<Vec<_>>>()?.into_iter().max()
+    }
+
+    /// Whether its `timeout` gives all that its ignored timeouts ask for.
+    pub fn has_time_enough(self) -> bool {
+        self.wanted_seconds()
+            .zip(self.timeout())
+            .is_some_and(|(wanted, (length, _))| wanted <= length / SECOND)
+    }
+
+    /// The `timeout` that gives all that its ignored timeouts ask for, and shortens no wait that they do not name.
+    pub fn wanted_timeout(self) -> Option<(i64, Edit)> {
+        let longest = self.wanted_seconds()?;
+        let custom: Vec<_> = self.0.options.entries_at(&[CUSTOM_TIMEOUTS]).collect();
         let names_every_wait =
             Operation::CHANGES.iter().all(|change| custom.iter().any(|entry| *entry.key == *change.name()));
         let least = if names_every_wait { 1 } else { DEFAULT_SECONDS };
@@ -161,24 +195,10 @@ fn add_input(inputs: &Node, name: &str, value: Literal) -> Option<Edit> {
     matches!(inputs.lookup(&[name]), Lookup::Absent).then(|| Edit::put(inputs, &[name], value))?
 }
 
-/// The input that does what `pulumi.com/skipAwait` in a Release's values was meant to.
-pub fn instead_of_skip_await(object: &Object, entry: &Entry) -> Option<OtherSetting> {
-    let inputs = &object.applied_through.as_ref()?.inputs;
-    let is_on = entry.value.text() == Some("true") || entry.value.as_bool() == Some(true);
-    if !is_on || flag(inputs, SKIP_AWAIT) == Some(true) {
-        return None;
-    }
-    let can_move = can_skip(inputs) && always_holds(inputs, entry);
-    Some(OtherSetting {
-        name: "`skipAwait` on the whole Release",
-        edit: add_input(inputs, SKIP_AWAIT, Literal::Bool(true)).filter(|_| can_move),
-    })
-}
-
-/// The same for `pulumi.com/timeoutSeconds`.
+/// The input that does what `pulumi.com/timeoutSeconds` in a Release's values was meant to.
 pub fn instead_of_timeout(object: &Object, entry: &Entry) -> Option<OtherSetting> {
     let release = HelmRelease(object.applied_through.as_ref()?);
-    if release.0.inputs.lookup(&[TIMEOUT]).node().is_some() {
+    if !release.0.inputs.all_at(&[TIMEOUT]).is_empty() {
         return None;
     }
     let edit = release.wanted_timeout().filter(|_| always_holds(&release.0.inputs, entry));

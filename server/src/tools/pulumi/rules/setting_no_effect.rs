@@ -30,9 +30,11 @@ fn check_custom_timeouts(item: &Item, context: &Context, findings: &mut Vec<Find
         return;
     }
     let is_release = HelmRelease::of(item).is_some();
-    let has_timeout = resource.inputs.lookup(&[TIMEOUT]).node().is_some();
+    let has_timeout = !resource.inputs.all_at(&[TIMEOUT]).is_empty();
     let message = match (is_release, has_timeout) {
-        (true, true) => "`customTimeouts` has no effect on a Release: its `timeout` decides. Remove it.",
+        (true, true) => {
+            "`customTimeouts` has no effect on a Release: its `timeout` decides. Give the length there, in seconds."
+        }
         (true, false) => {
             "`customTimeouts` has no effect on a Release. Set its `timeout`, in seconds, which is 300 by default."
         }
@@ -41,13 +43,13 @@ fn check_custom_timeouts(item: &Item, context: &Context, findings: &mut Vec<Find
         }
     };
     let removal = removal(resource, &resource.options, entry);
-    let fix = removal.and_then(|removal| match HelmRelease::of(item) {
-        // Only removing it would lose what was asked for, and the finding that says so.
-        Some(release) if !has_timeout => {
-            let (seconds, timeout) = release.wanted_timeout()?;
-            Some(Fix::new(format!("Replace with a `timeout` of {seconds}"), [removal, timeout]))
+    // Only to remove it would lose what was asked for, and the finding that says so.
+    let fix = removal.zip(HelmRelease::of(item)).and_then(|(removal, release)| {
+        if has_timeout {
+            return release.has_time_enough().then(|| Fix::new("Remove `customTimeouts`", [removal]));
         }
-        _ => Some(Fix::new("Remove `customTimeouts`", [removal])),
+        let (seconds, timeout) = release.wanted_timeout()?;
+        Some(Fix::new(format!("Replace with a `timeout` of {seconds}"), [removal, timeout]))
     });
     findings.push(finding(resource, entry, message).fix(fix));
 }

@@ -128,11 +128,10 @@ fn jobs_are_not_awaited_with_skip_await() {
 }
 
 #[test]
-fn an_annotation_in_the_values_moves_to_the_release() {
+fn only_a_timeout_in_the_values_moves_to_the_release() {
     for program in PROGRAMS {
         for (key, value, hint) in [
-            ("«pulumi.com/skipAwait»", "true", "waits for nothing but hooks"),
-            ("«pulumi.io/skipAwait»", "true", "waits for nothing but hooks"),
+            ("«pulumi.io/timeoutSeconds»", "900", "waits for its objects, but not Jobs, 15m"),
             ("«pulumi.com/timeoutSeconds»", "10m", "waits for its objects, but not Jobs, 10m"),
         ] {
             let found = program.with(&[&program.annotated(key, value)], "").finds("annotation-no-effect");
@@ -140,6 +139,11 @@ fn an_annotation_in_the_values_moves_to_the_release() {
             assert_eq!(fixed.hints(), [hint], "{}", program.file);
             fixed.is_clean();
         }
+        // `skipAwait` on the Release would skip the wait for all its other objects too.
+        let found = program
+            .with(&[&program.annotated("«pulumi.com/skipAwait»", "true")], "")
+            .finds("annotation-no-effect");
+        assert!(!found.fixed_text().to_lowercase().contains("await"), "{}", program.file);
         // The value is never parsed, so its own mistake is not reported.
         for (key, value) in [
             ("«pulumi.com/waitFor»", "nonsense"),
@@ -184,7 +188,7 @@ fn a_component_keeps_its_options_from_4_7() {
         ["helm.v3.Chart", "helm.v4.Chart", "yaml.ConfigFile", "yaml.v2.ConfigGroup", "kustomize.Directory"]
     {
         let text = format!("new k8s.{class}('a', {{}}, {{ «customTimeouts»: {{ create: '30m' }} }});");
-        typescript(&text).finds("setting-no-effect").says("transform");
+        typescript(&text).finds("setting-no-effect").says("transform").has_no_fix();
         typescript(&text.replace(['«', '»'], "")).provider("4.6.1").is_clean();
     }
 }
@@ -206,7 +210,9 @@ fn what_each_operation_waits_for() {
         ("{}", objects, removal, Some(300)),
         ("{ timeout: 0 }", objects, removal, Some(300)),
         ("{ timeout: f() }", objects, removal, None),
-        ("{ skipAwait: true }", "nothing but hooks", "nothing but hooks", None),
+        ("{ skipAwait: true }", "nothing but hooks", "nothing but hooks", Some(300)),
+        ("{ skipAwait: true, timeout: 900 }", "nothing but hooks", "nothing but hooks", Some(900)),
+        ("{ skipAwait: true, disableWebhooks: true }", "nothing", "nothing but hooks", None),
         ("{ skipAwait: true, atomic: true, waitForJobs: true, timeout: 9 }", objects, removal, Some(9)),
         ("{ waitForJobs: f() }", "its objects, and perhaps its Jobs", removal, Some(300)),
         ("{ ...f() }", "unknown", "unknown", None),
@@ -249,13 +255,13 @@ fn a_hover_in_the_values_promises_nothing() {
 
 #[test]
 fn a_fix_neither_shortens_a_wait_nor_drops_a_condition_or_the_intent() {
-    let skip = "{ '«pulumi.com/skipAwait»': 'true' }";
+    let longer = "{ '«pulumi.com/timeoutSeconds»': '900' }";
     for (rule, rest) in [
         ("setting", "{ chart: 'x' }, { «customTimeouts»: { delete: '1m' } }".to_owned()),
         ("setting", "args, { «customTimeouts»: { create: '30m' } }".to_owned()),
         ("annotation", "{ values: { annotations: { '«pulumi.com/timeoutSeconds»': '60' } } }".to_owned()),
-        ("annotation", format!("{{ values: {{ annotations: prod ? {{}} : {skip} }} }}")),
-        ("annotation", format!("{{ skipAwait: false, values: {{ annotations: {skip} }} }}")),
+        ("setting", "{ timeout: 60 }, { «customTimeouts»: { create: '30m' } }".to_owned()),
+        ("annotation", format!("{{ values: {{ annotations: prod ? {{}} : {longer} }} }}")),
     ] {
         typescript(&format!("new k8s.helm.v3.Release('a', {rest});"))
             .finds(&format!("{rule}-no-effect"))
@@ -276,4 +282,19 @@ fn no_append_is_left_with_nothing_to_add() {
     Fixture::framed("a.go", (before.to_owned(), "", "...)\n}\n".to_owned()), options)
         .finds("setting-no-effect")
         .becomes("opts");
+}
+
+#[test]
+fn an_upgrades_hooks_have_a_switch_of_their_own() {
+    let python =
+        "import pulumi_kubernetes as k8s\nk8s.helm.v3.Release('a', skip_await=True, disable_crd_hooks=True)";
+    for fixture in [
+        typescript("new k8s.helm.v3.Release('a', { skipAwait: true, disableCRDHooks: true });"),
+        Fixture::named("a.py", python),
+    ] {
+        let steps =
+            fixture.file().waits().remove(0).steps.map(|step| (step.waits_for, step.timeout.is_some()));
+        let hooks = || "nothing but hooks".to_owned();
+        assert_eq!(steps, [(hooks(), true), ("nothing".to_owned(), false), (hooks(), false)]);
+    }
 }
