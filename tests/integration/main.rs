@@ -30,6 +30,7 @@ mod selection;
 mod snapshots;
 mod support;
 mod typing;
+mod untrue_findings;
 mod versions;
 mod waits;
 mod write_only;

@@ -28,6 +28,8 @@ pub struct Idioms {
     pub map_types: &'static [&'static str],
     /// The parameters of a constructor, in order.
     pub parameters: &'static [&'static str],
+    /// The packages whose name is not the last part of their path: how the path ends, and the name.
+    pub package_names: &'static [(&'static str, &'static str)],
 }
 
 pub type KeyOfFunction = fn(&[String]) -> Option<String>;
@@ -48,6 +50,7 @@ impl Idioms {
         record_types: &[],
         map_types: &[],
         parameters: &[],
+        package_names: &[],
     };
 }
 

@@ -1,6 +1,6 @@
 //! The other files of a program's project, each read when a value is first wanted from it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -11,6 +11,7 @@ use self_cell::self_cell;
 
 use super::imports::Search;
 use super::parse::Statement;
+use super::project_files::ProjectFiles;
 use super::{Bindings, Grammar, Idioms, Import, Program};
 use crate::source::{FileId, Sources};
 use crate::syntax::Keywords;
@@ -65,6 +66,7 @@ pub struct Modules {
     pub(super) asked_by_others: RefCell<HashSet<String>>,
     /// An import has led back to what the program itself exports.
     pub(super) reads_own_exports: Cell<bool>,
+    project_files: OnceCell<ProjectFiles>,
     imported: FrozenMap<PathBuf, Box<Imported>>,
     /// Each file's start and path.
     in_order: RefCell<Vec<(usize, PathBuf)>>,
@@ -89,6 +91,7 @@ impl Modules {
             sources,
             asked_by_others,
             reads_own_exports,
+            project_files: OnceCell::new(),
             imported,
             in_order,
             next_start: Span::OTHER_FILES.into(),
@@ -121,6 +124,12 @@ impl Modules {
             .entry(wanted)
             .or_insert_with(|| self.grammar.files_declaring(&search).into())
             .clone()
+    }
+
+    /// The project's other files in which one of `words` may stand, whether or not the program imports them.
+    pub fn other_files_with(&self, words: &[&str]) -> Vec<&Path> {
+        let files = self.project_files.get_or_init(|| ProjectFiles::around(&self.sources, self.own.path()));
+        files.others_with(&self.sources, self.own.path(), words)
     }
 
     pub fn implicit_imports(&self) -> Vec<Import> {

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::bindings::{Binding, Referent};
+use super::modules::Imported;
 use super::{Bindings, Expr, ExprKind, MapItem, ModulePath, Modules, Placed};
-use crate::text::Span;
+use crate::text::{Span, word_at};
 
 /// A file's names, and the offset that its spans count from. That is zero for the file that is being checked.
 #[derive(Clone, Copy)]
@@ -24,6 +25,16 @@ pub struct At<'a> {
 }
 
 impl<'a> Unit<'a> {
+    pub fn of(imported: &'a Imported) -> Self {
+        let module = &*imported.module;
+        Self {
+            path: imported.file.path(),
+            source: module.source(),
+            names: module.names(),
+            start: imported.start,
+        }
+    }
+
     pub fn at(self, placed: Placed<'a>) -> At<'a> {
         At { unit: self, placed, frame: None }
     }
@@ -51,20 +62,26 @@ impl<'a> At<'a> {
         &self.unit.source[span.shifted(self.placed.base)]
     }
 
-    /// The full path of an imported name, through any constants that stand for it.
     pub fn import_path(self) -> Option<ImportPath> {
+        self.unit.names.import_path(self.unit.source, self.placed)
+    }
+}
+
+impl<'a> Bindings<'a> {
+    /// The full path of an imported name, through any constants that stand for it.
+    pub fn import_path(&self, source: &str, mut at: Placed<'a>) -> Option<ImportPath> {
         const MOST_STEPS: usize = 32;
-        let (mut at, mut members) = (self, Vec::new());
+        let mut members = Vec::new();
         for _ in 0..MOST_STEPS {
-            let (mut parts, is_declared) = match (at.kind(), at.unit.names.binding_of(at.placed)) {
+            let (mut parts, is_declared) = match (&at.expr.kind, self.binding_of(at)) {
                 (ExprKind::Module(path), _) => (path.parts(), true),
-                (ExprKind::Name, None) => (vec![at.text(at.placed.expr.span).to_owned()], false),
+                (ExprKind::Name, None) => (vec![source[at.span()].to_owned()], false),
                 (ExprKind::Name, Some(index)) => {
-                    at = at.unit.at(at.unit.binding(index).only_value()?);
+                    at = self.bindings[index].only_value()?;
                     continue;
                 }
                 (ExprKind::Member(object, name), _) => {
-                    members.push(at.text(*name).to_owned());
+                    members.push(source[name.shifted(at.base)].to_owned());
                     at = at.with(object);
                     continue;
                 }
@@ -122,6 +139,22 @@ impl<'a> Resolver<'a> {
             (ExprKind::Module(path), _) => self.imported(at.unit, path),
             _ => None,
         }
+    }
+
+    /// What the name at `offset` comes to, with as many of the members after it as are declared.
+    pub fn named_at(&mut self, unit: Unit<'a>, offset: usize) -> Option<Target<'a>> {
+        let name = word_at(unit.source, offset);
+        let mut target = match unit.names.referent_at(offset)? {
+            Referent::Binding(index, _) => Target::Binding(unit, index),
+            Referent::Undeclared => self.undeclared(unit, name)?,
+        };
+        let mut rest = &unit.source[offset + name.len()..];
+        while let Some(after) = rest.strip_prefix('.').or(rest.strip_prefix("::")) {
+            let member = word_at(after, 0);
+            let Some(inner) = self.member(&target, member, unit) else { break };
+            (target, rest) = (inner, &after[member.len()..]);
+        }
+        Some(self.original(&target))
     }
 
     /// What `target` comes to, past every name that only stands for another.
@@ -203,14 +236,7 @@ impl<'a> Resolver<'a> {
         if path == self.own.path {
             return Some(self.own);
         }
-        let imported = self.modules.import(path)?;
-        let module = &*imported.module;
-        Some(Unit {
-            path: imported.file.path(),
-            source: module.source(),
-            names: module.names(),
-            start: imported.start,
-        })
+        self.modules.import(path).map(Unit::of)
     }
 
     fn exported(&mut self, unit: Unit<'a>, name: &str) -> Option<Target<'a>> {

@@ -1,14 +1,15 @@
 //! What a Pulumi declaration means, whichever language it is written in.
 
-use crate::tools::pulumi::Rc;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::helm_release::HelmRelease;
+use super::inheritance::{Inheritance, Inherited, retained_with};
 use super::keys::{CUSTOM_TIMEOUTS, RETAIN_ON_DELETE};
 use super::token::{Meaning, Token};
 use crate::analysis::{Document, Embedded, Include, Reading};
 use crate::model::{
-    ANNOTATIONS, Entry, Item, LABELS, Node, Object, Origin, Provenance, ProviderResource, Str, Value,
+    ANNOTATIONS, Entry, Item, LABELS, Map, Node, Object, Origin, Provenance, ProviderResource, Str, Value,
 };
 use crate::syntax::{ParseError, values};
 use crate::text::Span;
@@ -23,6 +24,8 @@ pub struct Declaration {
     pub name: Node,
     pub inputs: Node,
     pub options: Node,
+    /// A transform of its own may change a setting.
+    pub has_transform: bool,
 }
 
 /// All that a program declares.
@@ -32,15 +35,20 @@ pub struct Declared {
     embedded: Vec<Embedded>,
     includes: Vec<Include>,
     bodies: HashSet<Span>,
-    /// Each resource's options, by its extent.
-    options: HashMap<Span, Node>,
+    pub inheritance: Inheritance,
+    /// The extents of the objects that are only written to files.
+    rendered: HashSet<Span>,
     /// How many of the items [`Self::claimed_entries`] has been through.
     claimed: usize,
     provenance: Provenance,
 }
 
 impl Declared {
-    pub fn into_document(self, reading: impl Reading + 'static, errors: Vec<ParseError>) -> Document {
+    pub fn into_document(mut self, reading: impl Reading + 'static, errors: Vec<ParseError>) -> Document {
+        let objects = self.items.iter_mut().filter_map(Item::as_object_mut);
+        for object in objects.filter(|object| object.is_applied() && self.rendered.contains(&object.extent)) {
+            mark_rendered(object);
+        }
         Document {
             provenance: self.provenance,
             embedded: self.embedded,
@@ -91,9 +99,14 @@ impl Declared {
 
     /// `templates` has the text of strings that are partly computed.
     pub fn add(&mut self, declaration: Declaration, templates: &HashMap<Span, Str>) {
-        let Declaration { token, type_span, extent, name, inputs, options } = declaration;
-        let options = self.with_inherited(options);
-        self.options.insert(extent, options.clone());
+        let Declaration { token, type_span, extent, name, inputs, options, has_transform } = declaration;
+        if token.is_provider() {
+            self.inheritance.add_provider(extent, &inputs);
+        }
+        let inherited = self.inheritance.add_resource(extent, options, has_transform);
+        let options = inherited.options.clone();
+        let as_deployed =
+            |inputs: Node| if inherited.is_transformed { values::loosened(&inputs) } else { inputs };
         let origin = if token.is_patch() { Origin::Patch } else { Origin::Program };
         let label = name.as_str().map(|name| name.text.clone());
         self.bodies.insert(inputs.span);
@@ -102,7 +115,7 @@ impl Declared {
             Meaning::CustomResource => (manifest::object_at(&inputs, origin).gvk, with_other_fields(inputs)),
             meaning => {
                 if meaning == Meaning::Manifests {
-                    self.add_manifests(&inputs, &options, templates);
+                    self.add_manifests(&inputs, &inherited, templates);
                 }
                 let resource_type = token.resource_type();
                 if resource_type.is_pulumi("command", "local.Command")
@@ -119,7 +132,7 @@ impl Declared {
                     type_span,
                     extent,
                     label,
-                    inputs,
+                    inputs: as_deployed(inputs),
                     options,
                     is_secret: false,
                     manifest: None,
@@ -127,26 +140,24 @@ impl Declared {
                 return;
             }
         };
+        self.rendered.extend(inherited.is_rendered.then_some(extent));
         self.items.push(Item::Object(Object {
             extent,
             label,
             options,
-            ..Object::new(gvk, type_span, origin, body)
+            ..Object::new(gvk, type_span, origin, as_deployed(body))
         }));
     }
 
-    /// A parent's value stands where that resource is declared.
-    fn with_inherited(&self, options: Node) -> Node {
-        let parent = options.lookup(&["parent"]).node().and_then(|parent| self.options.get(&parent.span));
-        parent.map_or(options.clone(), |parent| inherited(&options, parent))
-    }
-
     /// The children of a `ConfigGroup` or a `ConfigFile`.
-    fn add_manifests(&mut self, inputs: &Node, options: &Node, templates: &HashMap<Span, Str>) {
+    fn add_manifests(&mut self, inputs: &Node, group: &Inherited, templates: &HashMap<Span, Str>) {
+        let options = &group.options;
         let skip = inputs
             .lookup(&["skipAwait"])
             .entry()
-            .filter(|entry| entry.value.as_bool() == Some(true))
+            .filter(|entry| {
+                entry.value.as_bool() == Some(true) && !group.is_transformed && !group.is_rendered
+            })
             .map(|entry| entry.value.span);
         let each = |key| inputs.all_at(&[key]).into_iter().flat_map(|node| node.items().iter().chain([node]));
         let first = self.items.len();
@@ -156,7 +167,9 @@ impl Declared {
         for child in
             self.items[first..].iter_mut().filter_map(Item::as_object_mut).filter(|child| child.is_whole())
         {
-            (child.skipped_by, child.options) = (skip, inherited(&child.options, options));
+            child.skipped_by = skip;
+            inherit(child, group);
+            self.rendered.extend(group.is_rendered.then_some(child.extent));
         }
         for node in each("yaml") {
             let text = node.as_str().or_else(|| templates.get(&node.span));
@@ -166,7 +179,10 @@ impl Declared {
                 if node.as_str().is_some() { Templating::of_text(text) } else { Templating::ByItsPlace };
             for mut inner in ManifestReader::new(templating, purpose).read_embedded(text) {
                 for child in inner.document.items.iter_mut().filter_map(Item::as_object_mut) {
-                    child.options = inherited(&child.options, options);
+                    inherit(child, group);
+                    if group.is_rendered && child.is_applied() {
+                        mark_rendered(child);
+                    }
                 }
                 self.embedded.push(inner);
             }
@@ -214,18 +230,29 @@ impl Declared {
     }
 }
 
-/// A child is retained with its parent, unless it says otherwise.
-fn inherited(options: &Node, parent: &Node) -> Node {
-    let (Some(retains), true) =
-        (parent.lookup(&[RETAIN_ON_DELETE]).node(), options.lookup(&[RETAIN_ON_DELETE]).is_unset())
-    else {
-        return options.clone();
-    };
-    let mut map = options.as_map().cloned().unwrap_or_default();
-    // It may be written in another document than the child, so it takes no place here.
-    let value = retains.as_bool().map_or(Value::Unknown, Value::Bool);
-    values::add(&mut map, Entry::implied(RETAIN_ON_DELETE, Node::new(Span::at(options.span.start), value)));
-    Node::map(options.span, map)
+fn inherit(child: &mut Object, group: &Inherited) {
+    child.options = retained_with(&child.options, &group.options);
+    if group.is_transformed {
+        child.body = values::loosened(&child.body);
+        child.options = Node::map(child.options.span, Map { open: true, ..Map::default() });
+    }
+}
+
+/// Another tool applies the rendered file, and Pulumi reads none of its own annotations on the way.
+fn mark_rendered(object: &mut Object) {
+    object.origin = Origin::Nested;
+    object.body = without_pulumi_keys(&object.body);
+}
+
+fn without_pulumi_keys(node: &Node) -> Node {
+    if let Value::Either(arms) = &node.value {
+        return Node::new(node.span, Value::Either(arms.iter().map(without_pulumi_keys).collect()));
+    }
+    let Some(map) = node.as_map() else { return node.clone() };
+    let kept = map.entries.iter().filter(|entry| !entry.key.starts_with("pulumi.com/"));
+    let entries: Vec<_> =
+        kept.map(|entry| Entry { value: without_pulumi_keys(&entry.value), ..entry.clone() }).collect();
+    Node::map(node.span, Map { open: map.open || entries.len() < map.entries.len(), entries })
 }
 
 /// Go and Java hold a custom resource's `spec` in `otherFields`.

@@ -7,6 +7,7 @@ mod deletion_policy;
 mod difference;
 mod helm_release;
 mod hints;
+mod inheritance;
 mod keys;
 mod kinds;
 mod offers;
@@ -17,6 +18,7 @@ pub mod releases;
 mod replacement;
 mod rules;
 mod skip_await;
+mod stack_configuration;
 mod summary;
 mod token;
 pub mod wait_for;
@@ -75,6 +77,7 @@ impl Tool for Pulumi {
             let is_program = context.language == Language::PulumiYaml;
             return Some(Rc::new(PulumiYamlReader {
                 file: context.file.clone(),
+                sources: context.sources.clone(),
                 templating: Templating::of_file(context, text),
                 is_program,
             }));

@@ -13,7 +13,7 @@ use crate::tools::kubernetes::manifest::Purpose;
 use crate::tools::kubernetes::{ManifestReader, Templating};
 
 /// The folder with the `Pulumi.yaml`. A program's relative paths start from it.
-fn project_root<'a>(sources: &Sources, file: &'a FileId) -> Option<&'a Path> {
+pub fn project_root<'a>(sources: &Sources, file: &'a FileId) -> Option<&'a Path> {
     file.folder().ancestors().find(|folder| sources.is_file(&folder.join("Pulumi.yaml")))
 }
 

@@ -83,6 +83,14 @@ impl Token {
         self.package == "kubernetes" && self.name.ends_with("Patch")
     }
 
+    pub fn is_identified(&self) -> bool {
+        !self.name.is_empty()
+    }
+
+    pub fn is_provider(&self) -> bool {
+        self.name == "Provider" && self.modules.is_empty()
+    }
+
     pub fn meaning(&self) -> Meaning {
         let modules: Vec<_> = self.modules.iter().map(String::as_str).collect();
         let name = self.name.strip_suffix("Patch").unwrap_or(&self.name);

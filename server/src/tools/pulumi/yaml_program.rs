@@ -4,10 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::declared::{Declaration, Declared};
+use super::inheritance::RENDER_TO_DIRECTORY;
+use super::stack_configuration::{always_renders, sets_render_directory};
 use super::token::Token;
 use crate::limits;
 use crate::model::{AttributeRead, Computed, Entry, Item, Map, Node, Str, Value};
-use crate::source::FileId;
+use crate::source::{FileId, Sources};
 use crate::syntax::values::{self, Concatenation};
 use crate::text::Span;
 use crate::tools::kubernetes::manifest;
@@ -20,8 +22,10 @@ pub struct Reused {
     pub pinned: Vec<Span>,
 }
 
-pub fn read(root: &Node, source: &Rc<str>, file: &FileId) -> (Declared, Reused) {
+pub fn read(root: &Node, source: &Rc<str>, file: &FileId, sources: &Sources) -> (Declared, Reused) {
     let mut declared = Declared::default();
+    declared.inheritance.surroundings.renders_by_default =
+        sets_render_directory(source) || always_renders(sources, file);
     let mut reused = Reused::default();
     for program in
         std::iter::once(root).chain(root.entries_at(&["components"]).map(|component| &component.value))
@@ -38,6 +42,12 @@ pub fn read(root: &Node, source: &Rc<str>, file: &FileId) -> (Declared, Reused) 
         // A parent may stand below its child, so those with no parent come first.
         let mut resources: Vec<_> = program.entries_at(&["resources"]).collect();
         resources.sort_by_cached_key(|entry| ancestors(program, entry).count());
+        let (providers, resources): (Vec<_>, Vec<_>) = resources
+            .into_iter()
+            .partition(|entry| entry.value.lookup(&["type"]).text() == Some("pulumi:providers:kubernetes"));
+        for entry in providers {
+            declared.add_provider(entry);
+        }
         for entry in resources {
             declared.add_entry(entry, &variables.resolved(&entry.value));
         }
@@ -87,6 +97,19 @@ fn reads(program: &Node) -> Vec<Item> {
 }
 
 impl Declared {
+    fn add_provider(&mut self, entry: &Entry) {
+        let none = Node::new(entry.span, Value::Null);
+        let inputs = entry.value.lookup(&["properties"]).node().unwrap_or(&none);
+        self.inheritance.add_provider(entry.span, inputs);
+        if inputs.lookup(&[RENDER_TO_DIRECTORY]).is_unset() {
+            return;
+        }
+        let surroundings = &mut self.inheritance.surroundings;
+        surroundings.has_rendering_provider = true;
+        surroundings.renders_by_default |=
+            entry.value.lookup(&["defaultProvider"]).node().and_then(Node::as_bool) == Some(true);
+    }
+
     fn add_entry(&mut self, entry: &Entry, resource: &Node) -> Option<()> {
         let token = resource.lookup(&["type"]).node()?;
         let part = |key| match resource.lookup(&[key]) {
@@ -105,6 +128,7 @@ impl Declared {
             name,
             inputs: inputs.clone(),
             options: part("options"),
+            has_transform: false,
         };
         self.add(declaration, &HashMap::new());
         // Helm values and the like hold annotations too.

@@ -1,7 +1,7 @@
 use super::yaml_program;
 use crate::analysis::{Document, Reader, Reading};
 use crate::model::{Edit, Entry};
-use crate::source::FileId;
+use crate::source::{FileId, Sources};
 use crate::syntax::Syntax;
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
 use crate::text::{Span, TextEdit};
@@ -11,6 +11,7 @@ use crate::tools::kubernetes::Templating;
 #[derive(Clone)]
 pub struct PulumiYamlReader {
     pub file: FileId,
+    pub sources: Sources,
     pub templating: Templating,
     pub is_program: bool,
 }
@@ -27,7 +28,8 @@ impl Reader for PulumiYamlReader {
             let found = yaml_program::configuration(&root).into_iter().collect();
             return Document::new(PulumiYamlReading { reader: self.clone(), yaml }, found, errors);
         }
-        let (mut declared, reused) = yaml_program::read(&root, &yaml.text().source, &self.file);
+        let (mut declared, reused) =
+            yaml_program::read(&root, &yaml.text().source, &self.file, &self.sources);
         declared.mark_release_values(|entry| !reused.all.iter().any(|shared| shared.covers(entry)));
         yaml.mark_reused(reused.all, reused.pinned);
         declared.into_document(PulumiYamlReading { reader: self.clone(), yaml }, errors)

@@ -1,5 +1,6 @@
 //! Which declaration each name refers to, and what else happens to it.
 
+mod changes;
 mod mention;
 mod usage;
 mod uses;
@@ -8,6 +9,7 @@ mod walk;
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
+pub use changes::ImportChanges;
 pub(super) use mention::{EVERY_NAME, Effect, Form, Mention};
 pub use uses::Uses;
 
@@ -191,6 +193,10 @@ impl<'a> Bindings<'a> {
             ExprKind::Member(_, name) => name.start + at.base,
             _ => return None,
         };
+        self.referent_at(offset)
+    }
+
+    pub fn referent_at(&self, offset: usize) -> Option<Referent> {
         self.referents.get(&offset).copied()
     }
 

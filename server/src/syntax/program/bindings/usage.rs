@@ -37,7 +37,8 @@ impl Usage<'_> {
             Self::Assign(..) if is_first_value => Effect::Gives,
             Self::Assign(..) => Effect::Resets,
             Self::Put(_) if is_bound => Effect::Extends,
-            Self::Put(_) | Self::Taint => Effect::Taints,
+            Self::Put(_) => Effect::Resets,
+            Self::Taint => Effect::Taints,
             Self::Read(_) if is_bound => Effect::Reads,
             Self::Inspect if is_bound => Effect::Inspects,
             Self::Read(_) | Self::Inspect => Effect::None,
@@ -64,6 +65,7 @@ impl<'a> Bindings<'a> {
         if form != Form::OwnMember && (found.is_none() || !is_name) {
             match usage {
                 Usage::Assign(..) => self.assigned_outside.extend([name]),
+                Usage::Put(_) if found.is_none() => self.assigned_outside.extend([name]),
                 Usage::Put(_) | Usage::Taint => self.tainted_outside.extend([name]),
                 Usage::Read(_) | Usage::Inspect => {}
             }

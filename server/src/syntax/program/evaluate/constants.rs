@@ -4,7 +4,7 @@ use super::{Evaluated, ProgramEvaluator, Version, either};
 use crate::limits;
 use crate::model::{Definition, Map, Node, Value};
 use crate::syntax::program::bindings::{Binding, Referent};
-use crate::syntax::program::evaluate::replaced::may_be_overridden;
+use crate::syntax::program::evaluate::replaced::{OutsideChange, may_be_overridden};
 use crate::syntax::program::resolve::{At, Resolver, Target, Unit};
 use crate::syntax::program::{Exposure, Expr, ExprKind, Placed, Role};
 use crate::syntax::values;
@@ -121,6 +121,11 @@ impl<'a> ProgramEvaluator<'a> {
         if node.as_str().is_some() && self.may_be_reassigned(unit, version.binding) {
             return None;
         }
+        let is_data = node.as_computed().is_none() || !binding.puts.is_empty();
+        let change = if is_data { self.change_by_other_files(unit, binding) } else { None };
+        if change == Some(OutsideChange::Written) {
+            return None;
+        }
         self.note_other_uses(binding, &node);
         if let Some(first) = binding.puts.first() {
             let mut map = Map::default();
@@ -132,7 +137,7 @@ impl<'a> ProgramEvaluator<'a> {
                 !matches!(node.value, Value::List(_)) && (node.as_map().is_some() || !map.entries.is_empty());
             node = is_changed.then(|| Node::map(node.span, map))?;
         }
-        if binding.is_tainted {
+        if binding.is_tainted || change.is_some() {
             node = values::loosened(&node);
         }
         match node.value {

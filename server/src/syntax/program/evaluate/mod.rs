@@ -2,6 +2,7 @@
 
 mod calls;
 mod constants;
+mod reached;
 mod replaced;
 mod text;
 

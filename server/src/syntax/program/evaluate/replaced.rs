@@ -1,16 +1,58 @@
 //! Declarations whose value other code may replace, with no assignment that the file itself shows.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use super::ProgramEvaluator;
-use crate::syntax::program::bindings::Role;
+use crate::syntax::program::bindings::{Binding, ImportChanges, Role};
 use crate::syntax::program::resolve::Unit;
+use crate::syntax::program::{Exposure, Placed};
 use crate::text::{has_word, line_start, words};
 
 /// The words that make a class abstract.
 pub const ABSTRACT: [&str; 3] = ["abstract", "ABC", "abstractmethod"];
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OutsideChange {
+    /// Its entries may be added to, changed or removed.
+    Tainted,
+    /// It is assigned to, written into, or overridden in a subclass.
+    Written,
+}
+
 impl ProgramEvaluator<'_> {
+    /// What the project's files do to a declaration, besides the file that has it and the one that is being checked.
+    pub(super) fn change_by_other_files(&self, unit: Unit, binding: &Binding) -> Option<OutsideChange> {
+        let is_private = |value: Placed| {
+            unit.start == 0 && self.program.exposure_of(binding.name, value.span()) == Exposure::Private
+        };
+        if binding.function.is_some() || binding.local_to.is_some() || binding.value.is_none_or(is_private) {
+            return None;
+        }
+        let others =
+            self.modules.other_files_with(&[binding.name]).into_iter().filter(|path| *path != unit.path);
+        others.filter_map(|path| self.change_by(path, unit, binding)).max()
+    }
+
+    fn change_by(&self, path: &Path, unit: Unit, binding: &Binding) -> Option<OutsideChange> {
+        let changes = self.modules.sources.derived(path, |sources| {
+            let module = self.modules.read_through(sources, path);
+            module
+                .map_or_else(ImportChanges::default, |module| module.names().import_changes(module.source()))
+        });
+        let is_overridden = binding.is_member
+            && is_inheritable(unit, binding)
+            && self.modules.read(path).is_some_and(|other| {
+                other.names().member_values.contains_key(binding.name)
+                    && headings(other.source())
+                        .any(|heading| class_names(unit).any(|name| has_word(heading, name)))
+            });
+        if is_overridden || changes.written.contains(binding.name) {
+            return Some(OutsideChange::Written);
+        }
+        changes.tainted.contains(binding.name).then_some(OutsideChange::Tainted)
+    }
+
     /// For a string: through a pointer, or by another file of its package.
     pub(super) fn may_be_reassigned(&self, unit: Unit, index: usize) -> bool {
         let binding = unit.binding(index);
@@ -35,14 +77,10 @@ impl ProgramEvaluator<'_> {
 /// For a member that is reached through its own object: a subclass has one of that name, or is invited to.
 pub fn may_be_overridden(unit: Unit, index: usize) -> bool {
     let binding = unit.binding(index);
-    if !binding.is_member {
+    if !binding.is_member || !is_inheritable(unit, binding) {
         return false;
     }
-    let start = binding.declaration.start;
-    let line = unit.source[line_start(unit.source, start)..].lines().next().unwrap_or_default();
-    if ["private", "static", "const", "final"].iter().any(|word| has_word(line, word)) {
-        return false;
-    }
+    let line = first_line(unit, binding);
     let has_abstract_class = || ABSTRACT.iter().any(|word| has_word(unit.source, word));
     let values = unit.names.member_values.get(binding.name).copied().unwrap_or_default();
     let is_declared_again = values > usize::from(binding.value.is_some());
@@ -51,11 +89,25 @@ pub fn may_be_overridden(unit: Unit, index: usize) -> bool {
         || (is_declared_again && *unit.names.extends_own_class.get_or_init(|| names_own_class_as_base(unit)))
 }
 
+fn first_line<'a>(unit: Unit<'a>, binding: &Binding) -> &'a str {
+    unit.source[line_start(unit.source, binding.declaration.start)..].lines().next().unwrap_or_default()
+}
+
+fn is_inheritable(unit: Unit, member: &Binding) -> bool {
+    !["private", "static", "const", "final"].iter().any(|word| has_word(first_line(unit, member), word))
+}
+
+fn class_names(unit: Unit<'_>) -> impl Iterator<Item = &str> {
+    unit.names.bindings.iter().filter(|class| matches!(class.role, Role::Class(_))).map(|class| class.name)
+}
+
+fn headings(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().filter(|line| has_word(line, "class"))
+}
+
 /// Whether the heading of one class in the file names another.
 fn names_own_class_as_base(unit: Unit) -> bool {
-    let classes = unit.names.bindings.iter().filter(|class| matches!(class.role, Role::Class(_)));
-    let names: HashSet<_> = classes.map(|class| class.name).collect();
-    let mut headings = unit.source.lines().filter(|line| has_word(line, "class"));
-    headings
+    let names: HashSet<_> = class_names(unit).collect();
+    headings(unit.source)
         .any(|heading| words(heading).filter(|word| names.contains(word)).collect::<HashSet<_>>().len() > 1)
 }

@@ -254,7 +254,9 @@ fn import(lower: &Lower, node: Node) -> ExprKind {
     match lower.field_text(node, "name") {
         "." => ExprKind::UseAll(ModulePath::new(path, '/')),
         alias => {
-            let name = if alias.is_empty() { path.rsplit('/').next().unwrap_or(path) } else { alias };
+            let listed = lower.idioms.package_names.iter().find(|(ending, _)| path.ends_with(ending));
+            let own_name = listed.map_or(path.rsplit('/').next().unwrap_or(path), |(_, name)| name);
+            let name = if alias.is_empty() { own_name } else { alias };
             ExprKind::declare(name, Some(lower.at(node, ExprKind::Module(ModulePath::new(path, '/')))))
         }
     }

@@ -6,11 +6,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::generated::is_generated_sdk;
 use super::sdks;
 use crate::analysis::{Glance, Language, Vocabulary, names_write_only_attribute};
 use crate::source::{FileId, Memo, Sources};
-use crate::syntax::program::Modules;
+use crate::syntax::program::{Modules, is_generated_sdk};
 use crate::text::{has_word, word_at, words};
 use crate::tools::pulumi::{keys, project};
 

@@ -10,6 +10,7 @@ mod resources;
 pub mod sdk;
 pub mod sdks;
 mod strays;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod transforms;

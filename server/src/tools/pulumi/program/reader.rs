@@ -2,7 +2,6 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::generated::is_generated_sdk;
 use super::insert::SdkWriter;
 use super::sdk::Sdk;
 use super::{resources, sdks};
@@ -10,7 +9,9 @@ use crate::analysis::{
     Context, Document, Glance, Language, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex,
 };
 use crate::model::Edit;
-use crate::syntax::program::{Constant, Earlier, Exposure, Import, Modules, Program, StatementGraph, Uses};
+use crate::syntax::program::{
+    Constant, Earlier, Exposure, Import, Modules, Program, StatementGraph, Uses, is_generated_sdk,
+};
 use crate::syntax::{Syntax, syntax_tree};
 use crate::text::{Span, TextEdit};
 use crate::tools::pulumi::project::is_used_elsewhere;
@@ -42,8 +43,13 @@ impl ProgramReader {
             resources::find(&program, self.sdk, &self.modules, self.vocabulary, self.index.as_deref());
         errors.extend(found.limit.map(syntax_tree::limit));
         program.reuse = found.reuse;
-        let reading =
-            ProgramReading { reader: self.clone(), program, imports: found.imports, uses: OnceCell::new() };
+        let reading = ProgramReading {
+            reader: self.clone(),
+            program,
+            imports: found.imports,
+            has_far_reaching_code: found.has_far_reaching_code,
+            uses: OnceCell::new(),
+        };
         found.declared.mark_release_values(|entry| {
             names_annotation(self.vocabulary, source, entry)
                 && !reading.program.is_shared(entry)
@@ -86,6 +92,7 @@ pub(super) struct ProgramReading {
     pub reader: ProgramReader,
     pub program: Program,
     imports: Vec<Import>,
+    has_far_reaching_code: bool,
     pub uses: OnceCell<Uses>,
 }
 
@@ -119,6 +126,9 @@ impl Reading for ProgramReading {
     }
 
     fn statement_graph(&self) -> Option<StatementGraph> {
+        if self.has_far_reaching_code {
+            return None;
+        }
         let searched = [&resources::KIND_WORDS[..], &resources::TIMEOUT_WORDS].concat();
         StatementGraph::of(&self.program, &self.reader.modules, &searched)
     }

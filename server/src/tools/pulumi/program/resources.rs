@@ -3,17 +3,18 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::generated;
+use super::generated::{self, Candidate};
 use super::sdk::{Convention, Sdk};
 use crate::analysis::{Vocabulary, WorkspaceIndex};
 use crate::model::{AttributeRead, Item, Map, Node, Str, Value};
 use crate::syntax::program::{
-    Expr, ExprKind, Import, MapItem, Modules, Placed, Program, ProgramEvaluator, Reuse,
+    Bindings, Expr, ExprKind, Import, MapItem, Modules, Placed, Program, ProgramEvaluator, Reuse,
 };
 use crate::syntax::values;
 use crate::text::{Nested, Span, camel_case};
 use crate::tools::kubernetes::manifest::names_annotations;
 use crate::tools::pulumi::declared::{Declaration, Declared};
+use crate::tools::pulumi::inheritance::Surroundings;
 use crate::tools::pulumi::token::{Meaning, Token};
 
 /// A transform for some kinds has one of these.
@@ -26,6 +27,7 @@ pub struct ProgramContents {
     pub imports: Vec<Import>,
     pub reuse: Reuse,
     pub limit: Option<String>,
+    pub has_far_reaching_code: bool,
 }
 
 pub(super) struct Finder<'a> {
@@ -36,6 +38,8 @@ pub(super) struct Finder<'a> {
     index: Option<&'a dyn WorkspaceIndex>,
     pub evaluator: ProgramEvaluator<'a>,
     pub declared: Declared,
+    /// They take a search of the project, which is made for the first resource.
+    surroundings: OnceCell<Surroundings>,
     /// The assignments to a kind or a version.
     pub kind_changes: OnceCell<Nested<()>>,
     /// By function: whether it mentions an API version.
@@ -63,6 +67,7 @@ pub fn find(
         index,
         evaluator: ProgramEvaluator::new(program, &names, modules),
         declared: Declared::default(),
+        surroundings: OnceCell::new(),
         kind_changes: OnceCell::new(),
         tests_group: HashMap::new(),
     };
@@ -100,15 +105,27 @@ pub fn find(
             finder.stray_timeouts(site, &mut claimed);
         }
     }
+    let has_far_reaching_code = finder.has_far_reaching_code();
     let Finder { mut declared, evaluator, .. } = finder;
     let (reuse, provenance, limit) = evaluator.finish();
     declared.add_provenance(provenance);
-    ProgramContents { declared, imports: std::mem::take(&mut names.imports), reuse, limit }
+    ProgramContents {
+        declared,
+        imports: std::mem::take(&mut names.imports),
+        reuse,
+        limit,
+        has_far_reaching_code,
+    }
 }
 
 impl<'a> Finder<'a> {
     pub fn token(&self, callee: Placed<'a>) -> Option<Token> {
-        let path = self.evaluator.import_path(callee)?;
+        self.token_in(self.evaluator.names, &self.program.text.source, callee)
+    }
+
+    /// The type that `callee` names, in the file with these names and this text.
+    pub fn token_in(&self, names: &Bindings<'a>, source: &str, callee: Placed<'a>) -> Option<Token> {
+        let path = names.import_path(source, callee)?;
         let token = |parts: &[String]| {
             self.sdk.sdk_path(parts).and_then(|(package, rest)| Token::from_path(package, &rest))
         };
@@ -116,8 +133,7 @@ impl<'a> Finder<'a> {
             return found;
         }
         // Any of the modules imported whole may hold the name, so one that is known to is preferred.
-        let whole =
-            self.evaluator.names.imports.iter().filter(|import| import.name.is_none() && !path.is_declared);
+        let whole = names.imports.iter().filter(|import| import.name.is_none() && !path.is_declared);
         let candidates: Vec<_> =
             whole.filter_map(|import| token(&[&import.path[..], &path.parts].concat())).collect();
         let known: Vec<_> = candidates.iter().filter(|token| token.is_known()).collect();
@@ -127,16 +143,20 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Asking may start a search of the workspace, so only a call that gives metadata asks.
-    fn generated_token(&self, call: Placed<'a>, callee: &'a Expr) -> Option<Token> {
-        let path = self.evaluator.import_path(call.with(callee))?;
-        let index = self.index.filter(|_| self.program.text.source[call.span()].contains("etadata"))?;
+    fn generated_candidates(&self, callee: Placed<'a>) -> Vec<Candidate> {
+        let Some(path) = self.evaluator.import_path(callee) else { return Vec::new() };
         let whole =
             self.evaluator.names.imports.iter().filter(|import| import.name.is_none() && !path.is_declared);
-        let mut paths = [path.parts.clone()]
+        let paths = [path.parts.clone()]
             .into_iter()
             .chain(whole.map(|import| [&import.path[..], &path.parts].concat()));
-        paths.find_map(|path| generated::token(&path, index))
+        paths.filter_map(|path| generated::candidate(&path)).collect()
+    }
+
+    /// Asking may start a search of the workspace, so only a call that gives metadata asks.
+    fn generated_token(&self, candidates: &[Candidate], inputs: &Node) -> Option<Token> {
+        let index = self.index.filter(|_| !inputs.all_at(&["metadata"]).is_empty())?;
+        candidates.iter().find_map(|candidate| candidate.token(index))
     }
 
     /// The type of the resource that a name was given.
@@ -152,7 +172,10 @@ impl<'a> Finder<'a> {
         let token = self.token(call.with(callee));
         let is_listed =
             token.as_ref().is_some_and(|token| token.meaning() != Meaning::Other || token.is_known());
-        let token = if is_listed { token } else { self.generated_token(call, callee).or(token) }?;
+        let candidates = if is_listed { Vec::new() } else { self.generated_candidates(call.with(callee)) };
+        if token.is_none() && candidates.is_empty() {
+            return None;
+        }
         let (name, inputs, options) = match (self.sdk.calling_convention(), &arguments[..]) {
             (Convention::Positional, [name, rest @ ..]) => (
                 self.evaluator.value(call.with(name)),
@@ -167,8 +190,14 @@ impl<'a> Finder<'a> {
             (Convention::Keywords, [all]) => self.keyword_arguments(call.with(all))?,
             _ => return None,
         };
+        let token = self.generated_token(&candidates, &inputs).or(token)?;
+        // Older components take their transforms as an input.
+        let has_transform = self.has_transform(&options)
+            || (token.meaning() == Meaning::Manifests && self.has_transform(&inputs));
+        self.declared.inheritance.surroundings = *self.surroundings.get_or_init(|| self.surroundings());
         let declaration = Declaration {
             token,
+            has_transform,
             type_span: call.with(callee).span(),
             extent: call.span(),
             name,

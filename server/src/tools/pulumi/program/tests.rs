@@ -5,4 +5,5 @@ mod imports;
 mod options;
 mod other_uses;
 mod scenarios;
+mod surroundings;
 mod transforms;

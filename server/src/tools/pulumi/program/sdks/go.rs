@@ -26,6 +26,7 @@ impl Sdk for GoSdk {
             lists: &["pulumi.Composite"],
             appliers: &["ApplyT"],
             entry_key: Some(option_key),
+            package_names: &[("/go/kubernetes/helm/v3", "helm")],
             ..Idioms::NONE
         }
     }

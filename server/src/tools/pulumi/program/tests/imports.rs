@@ -275,3 +275,66 @@ fn a_use_by_a_name_in_a_string_keeps_a_constant_as_it_is() {
     let other = ("d.ts", "import * as c from './c';\nlog(c['READY']);");
     assert_eq!(project("ts", own, &[("c.ts", TS), other]).edited_elsewhere(), [""; 0]);
 }
+
+#[test]
+fn a_constant_that_a_third_file_changes_is_unknown() {
+    let java =
+        "package app;\nclass Waits { static final Map<String, String> UP = WAIT⟨\"condition=Ready\"⟩; }";
+    let csharp =
+        "static class Waits { public static readonly InputMap<string> Up = WAIT⟨\"condition=Ready\"⟩; }";
+    let go = "package main\nvar ready = WAIT⟨\"condition=Ready\"⟩";
+    let ts = ("ts", "import { READY } from './c'; JOB⟨READY⟩;", ("c.ts", TS), "lib/d.ts");
+    let py = ("py", "from c import READY\nJOB⟨READY⟩", ("c.py", PY), "d.py");
+    for ((extension, text, declared, third), reads, changes) in [
+        (ts, "import { READY as R } from '../c'; log(R[k]);", "import { READY as R } from '../c'; R[k] = v;"),
+        (ts, "const READY = {}; READY[k] = v;", "import * as c from '../c'; Object.assign(c.READY, v);"),
+        (py, "import c\nother().READY = c.READY", "import c\nc.READY = {}"),
+        (py, "from c import READY\nREADY = {}", "from c import READY\nREADY.update(v)"),
+        (
+            ("py", "READY = WAIT⟨'condition=Ready'⟩\nJOB⟨READY⟩", ("c.py", ""), "d.py"),
+            "import a\nx = a.READY",
+            "import a\na.READY[k] = v",
+        ),
+        (
+            ("go", "func f() { JOB⟨ready⟩ }", ("c.go", go), "d.go"),
+            "package main\nvar other = ready",
+            "package main\nfunc init() { ready[k] = v }",
+        ),
+        (
+            ("cs", "JOB⟨Waits.Up⟩;", ("Waits.cs", csharp), "D.cs"),
+            "class D { object F() { return Waits.Up; } }",
+            "class D { void F() { Waits.Up[k] = v; } }",
+        ),
+        (
+            (
+                "java",
+                "class A { void f() { JOB⟨Waits.UP⟩; } }",
+                ("src/app/Waits.java", java),
+                "src/app/D.java",
+            ),
+            "package app;\nclass D { Object f() { return Waits.UP; } }",
+            "package app;\nclass D { void f() { Waits.UP.put(k, v); } }",
+        ),
+    ] {
+        let rules = |other| project(extension, text, &[declared, (third, other)]).example_rules();
+        assert_eq!(rules(reads), [CONDITION], "{reads}");
+        assert_eq!(rules(changes), [""; 0], "{changes}");
+    }
+    project("py", "import c\nc.READY[k] = v\nJOB⟨c.READY⟩", &[("c.py", PY)]).is_clean();
+}
+
+#[test]
+fn a_map_that_a_third_file_hands_on_may_gain_or_lose_keys() {
+    let text = "import { META } from './c'; new Job('a', { metadata: META });";
+    let declared =
+        ("c.ts", "export const META = { name: 'a', annotations: { 'pulumi.com/skipAwait': 'true' } };");
+    assert_eq!(project("ts", text, &[declared]).example_rules(), ["delete-skip-replace"]);
+    project("ts", text, &[declared, ("d.ts", "import { META } from './c'; delete META.name;")]).is_clean();
+}
+
+#[test]
+fn a_member_that_a_subclass_in_another_file_overrides_is_unknown() {
+    let base = "class Base:\n    W = 'condition=Ready'\n    def f(self):\n        JOB⟨WAIT⟨self.W⟩⟩\n";
+    assert_eq!(project("py", base, &[("b.py", "class Other:\n    W = 'x'\n")]).example_rules(), [CONDITION]);
+    project("py", base, &[("b.py", "from a import Base\nclass Web(Base):\n    W = 'x'\n")]).is_clean();
+}

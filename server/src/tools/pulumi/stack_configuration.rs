@@ -1,0 +1,24 @@
+//! What the configuration of a project's stacks says about its default provider.
+
+use super::inheritance::RENDER_TO_DIRECTORY;
+use super::project::project_root;
+use crate::source::{FileId, Sources};
+
+/// Whether every stack of the project around `file` has the default provider write files instead of applying.
+pub fn always_renders(sources: &Sources, file: &FileId) -> bool {
+    let Some(root) = project_root(sources, file) else { return false };
+    let renders = |name: &str| {
+        let path = root.join(name);
+        path != file.path() && sources.read(&path).is_ok_and(|text| sets_render_directory(&text))
+    };
+    let is_stack = |name: &String| name.strip_prefix("Pulumi.").is_some_and(|rest| rest.ends_with(".yaml"));
+    let stacks: Vec<_> = sources.list(root).into_iter().filter(is_stack).collect();
+    renders("Pulumi.yaml") || (!stacks.is_empty() && stacks.iter().all(|name| renders(name)))
+}
+
+pub fn sets_render_directory(configuration: &str) -> bool {
+    let mut keys = configuration
+        .lines()
+        .filter_map(|line| line.trim_start_matches([' ', '"', '\'']).strip_prefix("kubernetes:"));
+    keys.any(|key| key.starts_with(RENDER_TO_DIRECTORY))
+}
