@@ -1,0 +1,1 @@
+# The definition belongs here.
