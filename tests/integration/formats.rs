@@ -230,13 +230,12 @@ fn the_edits_in_json_and_sarif_give_what_fix_writes() {
 
 #[test]
 fn a_fix_that_would_print_a_secret_is_listed_without_its_edits() {
-    let project = Project::new().with(
-        "Pulumi.yaml",
-        "resources:\n  db:\n    type: aws:rds:Instance\n    properties: {passwordWo: CANARY}\n",
-    );
+    // The fix escapes the quote, so it writes the value anew.
+    let secret = service("pulumi.com/waitFor: jsonpath={.data.k}!=CAN'ARY").replace("Service", "Secret");
+    let project = Project::new().with("a.yaml", secret);
     let run = print(&project, "json");
     let findings = run.json()["diagnostics"].take();
-    let found = findings.as_array().unwrap().iter().find(|found| found["rule"] == "write-only-version");
+    let found = findings.as_array().unwrap().iter().find(|found| found["rule"] == "wait-for-misread");
     assert_eq!(found.unwrap()["fixes"][0]["edits"], json!([]));
     assert!(sarif_results(&project).iter().all(|result| result["fixes"] == json!([])));
 }

@@ -469,3 +469,33 @@ fn settings_and_commands_of_the_vscode_extension() {
 fn the_name_that_neovim_enables() {
     assert!(include_str!("../../editors/neovim/lsp/iac_ls.lua").contains("'iac-ls'"));
 }
+
+#[test]
+fn fingerprints_of_version_1() {
+    for (name, text, fingerprint) in [
+        (
+            "a.yaml",
+            "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n  annotations:\n    pulumi.com/patchForce: true\ndata:\n  k: a\n",
+            "eac21504b24aac9becf9eff9c4a11d7f",
+        ),
+        ("b.yaml", "annotations:\n  pulumi.com/patchForce: @a\n", "8ff255fb4d8ef8933e085c936ea105ad"),
+        (
+            "c.sh",
+            "kubectl --token a wait -n b pod/c --for=condition=Ready --timeout=5\n",
+            "4effee7ac56d4cec456641eb922e5c5d",
+        ),
+        (
+            "d.tf",
+            "locals {\n  p = jsonencode({ user = \"a\", word = random_password.a.result })\n}\nresource \"aws_db_instance\" \"a\" {\n  password_wo = local.p\n  password_wo_version = 1\n}\n",
+            "3e5faa7c22ca3ed6cbf7885465f18a15",
+        ),
+        (
+            "e.ts",
+            "import * as k8s from '@pulumi/kubernetes';\nf('a', { annotations: { 'pulumi.com/patchForce': 'True' } });\n",
+            "43d913cc819ccd1c0014e5e278d45dca",
+        ),
+    ] {
+        let issues = Project::new().with(name, text).run(&["check", "--format", "gitlab"]).json();
+        assert_eq!(issues[0]["fingerprint"], fingerprint, "{name}");
+    }
+}

@@ -1,6 +1,8 @@
 //! No output holds a secret's value.
 
-use crate::support::Project;
+use serde_json::json;
+
+use crate::support::{Project, VSCODE, service, uri};
 
 fn assert_hidden(project: &Project) {
     for arguments in [
@@ -18,6 +20,33 @@ fn assert_hidden(project: &Project) {
         let printed = run.stdout + &run.stderr;
         assert!(run.code == 1 && !printed.contains("CANARY"), "{printed}");
     }
+    for format in ["text", "json"] {
+        let printed = project.run(&["waits", "--format", format]).stdout;
+        assert!(!printed.contains("CANARY"), "{printed}");
+    }
+}
+
+/// Asks for what an editor shows, with the cursor at every third column. Gives all of it.
+fn assert_hidden_everywhere(name: &str, text: &str) -> String {
+    let project = Project::new().with(name, text);
+    assert_hidden(&project);
+    let (file, mut client) = (uri(&project.path(name)), VSCODE.start(&[&project.path("")]));
+    client.open(&file, "", text);
+    let mut shown: Vec<_> = client.diagnostics(&file).iter().map(|found| found["message"].clone()).collect();
+    let all = json!({"start": {"line": 0, "character": 0}, "end": {"line": 99, "character": 0}});
+    shown
+        .push(client.request("textDocument/inlayHint", json!({"textDocument": {"uri": file}, "range": all})));
+    for (line, content) in text.lines().enumerate() {
+        shown.extend(client.actions(&file, (line, 0)).iter().map(|action| action["title"].clone()));
+        shown.extend(
+            (0..content.len())
+                .step_by(3)
+                .map(|column| client.at("textDocument/hover", &file, (line, column))),
+        );
+    }
+    let shown = json!(shown).to_string();
+    assert!(!shown.contains("CANARY"), "{shown}");
+    shown
 }
 
 #[test]
@@ -50,6 +79,7 @@ fn however_the_value_gets_there() {
         ("a.ts", typescript("", "data: { k: Buffer.from('CANARY').toString('base64') }")),
         ("a.ts", typescript("", "data: { [name]: 'CANARY', ...more }")),
         ("a.ts", typescript("", "data: { k: 'CANARY }")),
+        ("a.ts", typescript("", "data: make({ path: 'CANARY' })")),
         ("a.yaml", secret("data:\n  k: {{ \"CANARY\" | b64enc }}")),
         ("a.yaml", secret("data:\n  # k: CANARY\n  k: |\n    CANARY")),
         ("a.yaml", format!("k: &k CANARY\nannotations: {{{WRONG}}}\nobject: {{apiVersion: v1, kind: Secret, metadata: {{}}, data: {{k: *k}}}}")),
@@ -89,10 +119,110 @@ fn in_commands() {
 }
 
 #[test]
+fn in_any_form_of_command() {
+    const WAIT: &str = "kubectl wait pod/a --for=condition=Ready --timeout=60";
+    for script in [
+        format!("kubectl create secret generic a --from-literal \"k=two CANARY\" && {WAIT}"),
+        format!("kubectl create secret generic a --from-literal=\"$KEY\"=CANARY\n{WAIT}"),
+        format!("kubectl config set-credentials a --password \\\n  CANARY\n{WAIT}"),
+        format!("kubectl create secret generic a --from-literal=k=\"line\nCANARY\"\n{WAIT}"),
+        format!(
+            "v=CANARY; {WAIT} # CANARY\necho CANARY | kubectl create secret generic a --from-file=/dev/stdin"
+        ),
+        format!("{WAIT}; kubectl patch secret a -p '{{\"data\": {{\"k\": \"CANARY\"}}}}'"),
+        "kubectl wait secret/a --for=jsonpath='{.data.k}'==CANARY --timeout=5s".to_owned(),
+        "kubectl wait secret/a --for 'jsonpath={.data.k} = CANARY' --tokn CANARY".to_owned(),
+    ] {
+        assert_hidden_everywhere("a.sh", &format!("{script}\n"));
+        assert_hidden(
+            &Project::new().with("a.yaml", format!("run: |\n  {}\n", script.replace('\n', "\n  "))),
+        );
+    }
+    let words = "command: [kubectl, --token, CANARY, wait, pod/a, --for=condition=Ready, --timeout=60]\n";
+    assert_hidden_everywhere("a.yaml", words);
+}
+
+#[test]
+fn beside_a_changed_line() {
+    for (name, text) in [
+        (
+            "a.yaml",
+            "apiVersion: v1\nkind: Secret\nx: &v CANARY\nmetadata: {annotations: {pulumi.com/skipAwait: true}}\ndata:\n  k: *v\n",
+        ),
+        (
+            "kustomization.yaml",
+            "patches:\n- target: {kind: Secret}\n  patch: |\n    - op: add\n      path: /data/k\n      value: CANARY\n\
+             \x20   - {op: add, path: /metadata/annotations/pulumi.com~1skipAwait, value: true}\n",
+        ),
+        (
+            "a.py",
+            "import pulumi_kubernetes as k8s\ndef mk(n, v):\n    return k8s.core.v1.Secret(n, string_data={'k': v})\n\
+             mk('a', 'CANARY')\nk8s.core.v1.Pod('a', metadata={'annotations': {'pulumi.com/skipAwait': True}})\n",
+        ),
+    ] {
+        assert_hidden_everywhere(name, text);
+        let project = Project::new().with(name, text);
+        assert!(project.run(&["check", "--diff"]).stdout.contains("\n+"), "{name} has no patch");
+    }
+}
+
+#[test]
 fn in_a_wait_on_a_secret() {
-    let wait = "pulumi.com/waitFor: jsonpath=.data.k=CANARY";
-    let secret = format!("apiVersion: v1\nkind: Secret\nmetadata:\n  annotations:\n    {wait}\n");
-    assert_hidden(&Project::new().with("a.yaml", secret));
+    let long = format!("jsonpath=.data.k={}", "CANARY".repeat(40));
+    for wait in [
+        "jsonpath=.data.k=CANARY",
+        "{.data.k}=CANARY",
+        "jsonpath={.data.k} = CANARY",
+        "jsonpath={.data.k}=CANARY",
+        "jsonpath={.data.k}!=CANARY",
+        "jsonpath={.dta.k}=CANARY",
+        "jsonpath={..k}='a CANARY'",
+        "jsonpath={.data.k}CANARY",
+        "jsonpath={.data[?(@=='CANARY')]}",
+        r#"[\"jsonpath={.data.k}=CANARY1\", \"jsonpath={.data.k}=CANARY2\"]"#,
+        &long,
+    ] {
+        let annotations = format!("pulumi.com/waitFor: \"{wait}\"\npulumi.com/patchForce: true");
+        let shown = assert_hidden_everywhere("a.yaml", &service(&annotations).replace("Service", "Secret"));
+        assert!(shown.contains("waitFor"), "{shown}");
+    }
+}
+
+#[test]
+fn in_a_wait_whose_value_has_a_key_of_its_own() {
+    let secret = r#"{ apiVersion = "v1", kind = "Secret", metadata = { name = "a" } }"#;
+    let kubernetes = format!(
+        "resource \"kubernetes_manifest\" \"a\" {{\n  manifest = {secret}\n  wait {{\n    fields = {{ \"data.k\" = \"CANARY(\" }}\n  }}\n}}\n"
+    );
+    assert_hidden_everywhere("a.tf", &kubernetes);
+    assert_hidden_everywhere("a.tf", &kubernetes.replace("data.k", "dta.k"));
+    let composition = "apiVersion: apiextensions.crossplane.io/v1\nkind: Composition\nspec:\n  resources:\n\
+        \x20 - base: {apiVersion: v1, kind: Secret}\n    readinessChecks:\n\
+        \x20   - {type: MatchStrin, fieldPath: data.k, matchString: CANARY}\n\
+        \x20   - {type: MatchString, fieldPath: dta.k, matchString: CANARY}\n";
+    assert_hidden_everywhere("a.yaml", composition);
+}
+
+#[test]
+fn what_is_harmless_is_shown_beside_a_secret() {
+    let program = "import * as k8s from '@pulumi/kubernetes';\n\
+        new k8s.core.v1.Secret('db', { metadata: { name: 'a', annotations: { 'pulumi.com/patchForce': 'yes' } }, stringData: { k: 'b' } });\n";
+    for (name, text, shown) in [
+        (
+            "a.ts",
+            program,
+            "('db', { metadata: { name: 'a', annotations: { 'pulumi.com/patchForce': 'yes' } }, stringData: { k: *** } });",
+        ),
+        (
+            "a.sh",
+            "kubectl --token=a wait -n b pod/c --for=condition=Ready --timeout=5",
+            "kubectl --token=*** wait -n b pod/c --for=condition=Ready --timeout=5",
+        ),
+        ("a.sh", "make it && kubectl wait pod/c --for=delete --timeout=5", "make it && kubectl"),
+    ] {
+        let printed = Project::new().with(name, text).run(&["check"]).stdout;
+        assert!(printed.contains(shown), "{printed}");
+    }
 }
 
 #[test]
@@ -119,5 +249,22 @@ fn eval_says_only_whether_it_holds() {
         assert!(
             Project::new().pipe(&["eval", "jsonpath={.metadata.name}"], &object).stdout.contains("shown")
         );
+    }
+}
+
+#[test]
+fn eval_quotes_no_value_that_a_secret_is_compared_with() {
+    let secret = r#"{"kind": "Secret", "data": {"k": "a"}}"#;
+    for tool in ["pulumi", "kubectl"] {
+        for wait in [
+            "{.data.k}=CANARY",
+            "jsonpath={.data.absent}=CANARY",
+            "jsonpath={.data.k}==CANARY",
+            "jsonpath={.dta} = CANARY",
+        ] {
+            let run = Project::new().pipe(&["eval", "--tool", tool, wait], secret);
+            let printed = run.stdout + &run.stderr;
+            assert!(run.code != 0 && !printed.contains("CANARY"), "{printed}");
+        }
     }
 }

@@ -100,11 +100,6 @@ pub trait Reading: std::any::Any {
         false
     }
 
-    /// The other files that may read a value that this one defines.
-    fn texts_that_may_use_it<'a>(&'a self, _document: &'a Document) -> Vec<&'a str> {
-        Vec::new()
-    }
-
     /// For a syntax whose values may come from other files.
     fn other_files(&self) -> Option<&dyn OtherFiles> {
         None

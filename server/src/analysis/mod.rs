@@ -4,6 +4,7 @@ mod annotation;
 mod annotation_table;
 mod check;
 mod choice;
+pub mod compared_secrets;
 mod context;
 mod document;
 mod finding;

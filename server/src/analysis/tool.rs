@@ -121,6 +121,11 @@ pub trait Tool: Sync {
         Vec::new()
     }
 
+    /// The parts of the item's text that it knows to hold no secret, where the item's values do not show that.
+    fn harmless_parts(&self, _item: &Item) -> Vec<Span> {
+        Vec::new()
+    }
+
     /// The keys of the item's own settings, on which a hover shows that summary.
     fn summarized_keys(&self, _item: &Item) -> Vec<Span> {
         Vec::new()

@@ -1,6 +1,7 @@
 use crate::analysis::Document;
 use std::rc::Rc;
 
+use super::compared_secrets;
 use super::{
     Annotation, Check, Context, Finding, ObjectSubject, Reader, Rule, RuleChecks, Slot, Timeout, Tool,
     Vocabulary, Wait,
@@ -109,6 +110,16 @@ impl Toolbox {
         let mut findings = Vec::new();
         for &(_, check) in &self.checks {
             self.run(check, &inputs, &mut findings);
+        }
+        let secrets =
+            if findings.is_empty() { Vec::new() } else { compared_secrets::in_item(item, &inputs.waits) };
+        for finding in &mut findings {
+            let titles = finding.fixes.iter_mut().map(|fix| &mut fix.title);
+            for sentence in titles.chain([&mut finding.message]) {
+                for (text, secret) in &secrets {
+                    *sentence = compared_secrets::masked(sentence, &text[*secret]);
+                }
+            }
         }
         findings
     }

@@ -1,12 +1,13 @@
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 
-use super::output::{FINDINGS, MASK, printable};
+use super::output::{FINDINGS, printable};
 use crate::analysis::Language;
-use crate::model::{Expression, PathWait, Verdict};
+use crate::analysis::compared_secrets::{in_wait, masked, masked_wait};
+use crate::model::Verdict;
 use crate::source::{FileId, disk};
 use crate::syntax::data;
 use crate::text::{code, decode};
@@ -44,10 +45,13 @@ fn as_kubectl(arguments: &EvalArguments) -> Result<u8> {
     let name = arguments.object.display();
     let object =
         read_object(&arguments.object).with_context(|| format!("cannot read the object from {name}"))?;
-    let found = kubectl::matching::matches(&arguments.expression, &object)?;
+    let found = kubectl::matching::matches(&arguments.expression, &object)
+        .map_err(|error| anyhow!(without_secret(&format!("{error:#}"), &arguments.expression, &object)))?;
     let shown = if found.is_secret { "It".to_owned() } else { code(&arguments.expression) };
     let outcome = if found.holds { "holds" } else { "does not hold" };
-    writeln!(std::io::stdout(), "{}", printable(&format!("{shown} {outcome}: {}.", found.reason)))?;
+    let line =
+        without_secret(&format!("{shown} {outcome}: {}.", found.reason), &arguments.expression, &object);
+    writeln!(std::io::stdout(), "{}", printable(&line))?;
     Ok(if found.holds { 0 } else { FINDINGS })
 }
 
@@ -73,32 +77,30 @@ fn as_pulumi(arguments: &EvalArguments) -> Result<u8> {
     let mut all_hold = true;
     for (part, verdict) in &parsed {
         let text = &part.text;
+        let safe = |sentence: String| without_secret(&sentence, text, &object);
         let expression = match wait_for::parse(text, parser) {
             Ok(expression) => expression,
-            Err(error) => bail!("{} rejects {}: {}", release, code(text), error.reason),
+            Err(error) => bail!(safe(format!("{release} rejects {}: {}", code(text), error.reason))),
         };
         let found = wait_for::matches(text, &expression, parser, &object).with_context(|| {
-            format!("{} is in kubectl's syntax; only RFC 9535 paths can be tried", code(text))
+            safe(format!("{} is in kubectl's syntax; only RFC 9535 paths can be tried", code(text)))
         })?;
         all_hold &= found.holds;
-        let shown = match &expression {
-            Expression::Path(PathWait { value: Some(value), .. }) if found.is_secret => {
-                format!("{}{MASK}", &text[..value.start])
-            }
-            _ => text.clone(),
-        };
-        lines.push(format!(
-            "{} {}: {}.",
-            code(&shown),
-            if found.holds { "holds" } else { "does not hold" },
-            found.reason
-        ));
+        let shown = if found.is_secret { masked_wait(text, true) } else { text.clone() };
+        let outcome = if found.holds { "holds" } else { "does not hold" };
+        lines.push(safe(format!("{} {outcome}: {}.", code(&shown), found.reason)));
         if let (Verdict::Misread(misread), false) = (verdict, found.is_secret) {
-            lines.push(format!("  Note that {}.", misread.reason));
+            lines.push(safe(format!("  Note that {}.", misread.reason)));
         }
     }
     writeln!(std::io::stdout(), "{}", printable(&lines.join("\n")))?;
     Ok(if all_hold { 0 } else { FINDINGS })
+}
+
+/// A wait may spell out a secret even where its path selects nothing.
+fn without_secret(sentence: &str, wait: &str, object: &Value) -> String {
+    let secret = in_wait(wait, object["kind"] == "Secret");
+    secret.map_or_else(|| sentence.to_owned(), |secret| masked(sentence, &wait[secret]))
 }
 
 fn read_object(path: &Path) -> Result<Value> {

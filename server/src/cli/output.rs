@@ -8,9 +8,6 @@ pub fn complain(message: &str) {
     eprintln!("iac-ls: {}", printable(message.trim_end()));
 }
 
-/// What stands for a secret's value.
-pub const MASK: &str = "***";
-
 /// `text` without the control characters that a terminal would obey.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}")

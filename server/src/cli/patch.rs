@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use similar::{Algorithm, DiffTag};
 
 use crate::ide::File;
-use crate::text::Encoding;
+use crate::text::{Encoding, Span};
 
 const CONTEXT: usize = 3;
 
@@ -27,8 +27,11 @@ struct ChangedLines {
 pub fn unified(name: &str, before: FileVersion, after: FileVersion, encoding: Encoding) -> Result<Vec<u8>> {
     ensure!(!encoding.is_utf16(), "patches cannot be applied to UTF-16");
     let (old, new) = (lines(before.bytes), lines(after.bytes));
-    let (old_secrets, new_secrets) =
-        (secret_lines(before.file, old.len()), secret_lines(after.file, new.len()));
+    // A new line holds only what a fix wrote, and what it kept of the old lines that the patch prints too.
+    let (old_secrets, new_secrets) = (
+        lines_with(before.file.hidden(), before.file, old.len()),
+        lines_with(after.file.secrets(), after.file, new.len()),
+    );
     let mut patch = format!("--- {}\n+++ {}\n", header_name("a", name), header_name("b", name)).into_bytes();
     let changes = changes(&old, &new);
     let is_near = |a: &ChangedLines, b: &ChangedLines| {
@@ -85,12 +88,12 @@ fn changes(old: &[&[u8]], new: &[&[u8]]) -> Vec<ChangedLines> {
     changes
 }
 
-/// For each line, whether a secret is on it.
-fn secret_lines(file: &File, count: usize) -> Vec<bool> {
+/// For each line, whether a part of one of `spans` is on it.
+fn lines_with(spans: &[Span], file: &File, count: usize) -> Vec<bool> {
     let breaks: Vec<_> = memchr::memchr_iter(b'\n', file.text().as_bytes()).collect();
     let line = |offset: usize| breaks.partition_point(|&at| at < offset);
     let mut is_secret = vec![false; count];
-    for span in file.secrets() {
+    for span in spans {
         is_secret[line(span.start)..=line(span.end - 1)].fill(true);
     }
     is_secret

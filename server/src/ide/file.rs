@@ -26,6 +26,7 @@ pub struct File {
     pub(super) limit_passed: Option<String>,
     lines: OnceCell<LineIndex>,
     pub(super) secrets: OnceCell<Vec<Span>>,
+    pub(super) hidden: OnceCell<Vec<Span>>,
     pub(super) secret_pieces: OnceCell<SecretPieces>,
     committed: Rc<OnceCell<Committed>>,
     /// The other files in which its findings are written.
@@ -103,6 +104,7 @@ impl File {
             reader,
             lines: OnceCell::new(),
             secrets: OnceCell::new(),
+            hidden: OnceCell::new(),
             secret_pieces: OnceCell::new(),
             committed: Rc::default(),
             neighbours: Rc::default(),

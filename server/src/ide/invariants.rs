@@ -39,7 +39,7 @@ pub fn exercise(file: &File, cursor: usize) {
 /// Asks for everything that `check` and `waits` print or write, and checks that each answer fits the text.
 pub fn exercise_reports(file: &File) {
     let text = file.text();
-    for span in file.secrets() {
+    for span in file.secrets().iter().chain(file.hidden()) {
         assert!(text.get(span.start..span.end).is_some(), "{span:?} in {text:?}");
     }
     let diagnostics = file.diagnostics(SyntaxErrors::Report);

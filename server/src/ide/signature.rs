@@ -1,11 +1,20 @@
 //! What a finding is about, apart from where it stands.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::{Diagnostic, File};
 use crate::analysis::{Signature, View};
 use crate::model::{Item, Node};
-use crate::text::{Span, line_start};
+use crate::text::{Span, line_start, outside};
+
+/// A key that says that its value is a secret. Released fingerprints rest on it, so it must not change.
+static SECRET_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    let name = r"(?i:password|passwd|secret(?:_?(?:string|data|key))?|token|private_?key|\b(?:string_?)?data)|[a-z](?:_wo|Wo)";
+    Regex::new(&format!(r#"(?:{name})["'\]]*[ \t]*[:=(]"#)).expect("the pattern is tested")
+});
 
 impl File {
     pub fn signature(&self, diagnostic: &Diagnostic) -> Signature {
@@ -13,7 +22,7 @@ impl File {
         let span = diagnostic.span;
         let (owner, field) = self.owner_at(span.start).unwrap_or_else(|| {
             let start = line_start(self.text(), span.start).max(span.start.saturating_sub(LONGEST_LEAD));
-            (String::new(), self.plain(Span::new(self.text().ceil_char_boundary(start), span.start)))
+            (String::new(), self.plain_lead(Span::new(self.text().ceil_char_boundary(start), span.start)))
         });
         Signature { rule: diagnostic.finding.rule.id, owner, field, text: self.plain(span) }
     }
@@ -67,12 +76,18 @@ impl File {
 
     /// The text without its secrets, and without what a formatter may change.
     fn plain(&self, span: Span) -> String {
-        let (mut plain, mut at) = (String::new(), span.start);
-        for secret in self.secrets_in(span) {
-            plain.push_str(&self.text()[Span::new(at, secret.start)]);
-            at = secret.end.min(span.end);
-        }
-        plain.push_str(&self.text()[Span::new(at, span.end)]);
+        self.plain_outside(span, self.secrets())
+    }
+
+    /// No rule has read the text before a finding, so after a secret's key it keeps only what is known to be harmless.
+    fn plain_lead(&self, span: Span) -> String {
+        let end_of_key = SECRET_KEY.find(&self.text()[span]).map_or(span.end, |key| span.start + key.end());
+        self.plain(Span::new(span.start, end_of_key))
+            + &self.plain_outside(Span::new(end_of_key, span.end), self.hidden())
+    }
+
+    fn plain_outside(&self, span: Span, left_out: &[Span]) -> String {
+        let mut plain: String = outside(span, left_out).into_iter().map(|part| &self.text()[part]).collect();
         plain.retain(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | '\\'));
         plain
     }

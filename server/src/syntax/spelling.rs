@@ -58,6 +58,11 @@ pub trait Syntax {
         None
     }
 
+    /// The parts of the text that may spell a value, in any order. The rest is names, keys, signs and comments.
+    fn literals(&self) -> Vec<Span> {
+        vec![Span::of(&self.text().source)]
+    }
+
     /// What starts a comment, if the language has comments.
     fn comment_marker(&self) -> Option<&'static str>;
 

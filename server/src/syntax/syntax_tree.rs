@@ -123,6 +123,25 @@ pub fn comments(node: Node, source: &str) -> Vec<Span> {
     found
 }
 
+/// The strings, the numbers and what did not parse. An import's path and a block's label are names.
+pub fn literals(tree: Option<&Tree>, source: &str) -> Vec<Span> {
+    const KINDS: [&str; 13] = [
+        "string", "template", "text", "regex", "char", "rune", "number", "numeric", "integer", "int_lit",
+        "float", "real_lit", "ERROR",
+    ];
+    let Some(tree) = tree else { return vec![Span::of(source)] };
+    let (mut found, mut pending) = (Vec::new(), vec![tree.root_node()]);
+    while let Some(node) = pending.pop() {
+        if KINDS.iter().any(|kind| node.kind().contains(kind)) {
+            found.push(span(node));
+        } else if !node.kind().starts_with("import_") {
+            let is_label = |child: &Node| node.kind() == "block" && child.kind() == "string_lit";
+            pending.extend(node.named_children(&mut node.walk()).filter(|child| !is_label(child)));
+        }
+    }
+    found
+}
+
 /// The innermost parts of `node` that did not parse.
 pub fn errors(node: Node, source: &str, kind: ParseErrorKind) -> Vec<ParseError> {
     let mut errors = Vec::new();

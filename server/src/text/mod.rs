@@ -17,7 +17,7 @@ pub use encoding::{Encoding, decode};
 pub use lines::{ColumnUnit, LineIndex, Position, indent_at, line_end, line_ending, line_start, starts_line};
 pub use nested::Nested;
 pub use offsets::{Decoded, OffsetMap};
-pub use span::{Span, touching};
+pub use span::{Span, merged, outside, overlapping, touching};
 pub use words::{
     code, either, find_word, has_word, intended_flag, is_placeholder, is_slip, nearest, string_value,
     word_at, words,

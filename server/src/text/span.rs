@@ -97,3 +97,35 @@ pub fn touching(spans: &[Span], offset: usize) -> impl Iterator<Item = Span> {
     let later = &spans[spans.partition_point(|span| span.end < offset)..];
     later.iter().copied().take_while(move |span| span.start <= offset)
 }
+
+/// In order, without the empty ones, and with those that touch made one.
+pub fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.retain(|span| !span.is_empty());
+    spans.sort();
+    spans.dedup_by(|next, kept| {
+        let joins = next.start <= kept.end;
+        if joins {
+            kept.end = kept.end.max(next.end);
+        }
+        joins
+    });
+    spans
+}
+
+/// The run of `spans` that overlap `span`. They must be in order, and apart.
+pub fn overlapping(spans: &[Span], span: Span) -> &[Span] {
+    let later = &spans[spans.partition_point(|other| other.end <= span.start)..];
+    &later[..later.partition_point(|other| other.start < span.end)]
+}
+
+/// The parts of `span` that lie outside all `holes`, which must be in order, and apart.
+pub fn outside(span: Span, holes: &[Span]) -> Vec<Span> {
+    let (mut parts, mut start) = (Vec::new(), span.start);
+    for hole in overlapping(holes, span) {
+        parts.push(Span::new(start, hole.start));
+        start = hole.end;
+    }
+    parts.push(Span::new(start, span.end));
+    parts.retain(|part| !part.is_empty());
+    parts
+}

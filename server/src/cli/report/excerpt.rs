@@ -1,5 +1,6 @@
-use crate::cli::output::{MASK, printable};
-use crate::text::{Span, line_end, line_start};
+use crate::analysis::compared_secrets::MASK;
+use crate::cli::output::printable;
+use crate::text::{Span, line_end, line_start, overlapping};
 
 /// The lines that a finding is on.
 pub struct Excerpt {
@@ -18,8 +19,7 @@ impl Excerpt {
         let within = span.within(near);
         let lines = Span::new(line_start(&text[near], within.start), line_end(&text[near], within.end))
             .shifted(near.start);
-        let secrets = &secrets[secrets.partition_point(|secret| secret.end <= lines.start)..];
-        let secrets = &secrets[..secrets.partition_point(|secret| secret.start < lines.end)];
+        let secrets = overlapping(secrets, lines);
         if span.is_empty() || lines.len() > LONGEST || secrets.iter().any(|secret| secret.overlaps(span)) {
             return None;
         }

@@ -7,7 +7,6 @@ use super::fixes::{self, ReportedFix};
 use super::place::{FileName, Range};
 use crate::analysis::{Severity, Signature};
 use crate::cli::inputs::Names;
-use crate::cli::output::MASK;
 use crate::ide::{Diagnostic, File};
 use crate::text::{ColumnUnit, LineIndex};
 
@@ -104,13 +103,13 @@ impl ReportedFinding {
 
     fn new(file: &File, diagnostic: &Diagnostic, names: &Names, details: Details) -> Self {
         let is_shown = diagnostic.severity >= details.least;
-        let excerpt = || Excerpt::new(file.text(), diagnostic.span, file.secrets());
+        let excerpt = || Excerpt::new(file.text(), diagnostic.span, file.hidden());
         Self {
             path: FileName::new(&file.context().file, names, &file.context().sources),
             range: Range::new(file, diagnostic.span),
             rule: diagnostic.finding.rule.id,
             severity: diagnostic.severity,
-            message: file.without_secrets(&diagnostic.finding.message, diagnostic.span, MASK),
+            message: diagnostic.finding.message.clone(),
             fixes: Vec::new(),
             related: is_shown.then(|| Related::of(file, diagnostic, names)).flatten().into_iter().collect(),
             excerpt: (is_shown && details.excerpts).then(excerpt).flatten(),

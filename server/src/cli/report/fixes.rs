@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::place::{FileName, Range};
 use crate::analysis::Fix;
 use crate::cli::inputs::Names;
-use crate::cli::output::MASK;
 use crate::ide::{Diagnostic, File};
 use crate::source::FileEdit;
 
@@ -27,16 +26,14 @@ pub struct ReportedEdit {
 
 /// For each diagnostic, the fixes that edit only files among `names`.
 pub fn of(file: &File, diagnostics: &[Diagnostic], names: &Names, with_edits: bool) -> Vec<Vec<ReportedFix>> {
-    let report = |diagnostic: &Diagnostic, (fix, edits): (&Fix, Vec<FileEdit>)| ReportedFix {
-        title: file.without_secrets(&fix.title, diagnostic.span, MASK),
+    let report = |(fix, edits): (&Fix, Vec<FileEdit>)| ReportedFix {
+        title: fix.title.clone(),
         safe: fix.is_safe,
         edits: with_edits.then(|| printable_edits(file, &edits, names)).flatten().unwrap_or_default(),
     };
     let each = file.proven_fixes(diagnostics).into_iter().zip(file.fixes_in_other_files(diagnostics));
     let mut all = Vec::new();
-    for (diagnostic, ((own, elsewhere), migrations)) in
-        diagnostics.iter().zip(each.zip(proven_migrations(file, diagnostics, names)))
-    {
+    for ((own, elsewhere), migrations) in each.zip(proven_migrations(file, diagnostics, names)) {
         let own = own
             .into_iter()
             .map(|(fix, edits)| (fix, vec![FileEdit { file: file.context().file.clone(), edits }]));
@@ -44,7 +41,7 @@ pub fn of(file: &File, diagnostics: &[Diagnostic], names: &Names, with_edits: bo
             .into_iter()
             .filter(|(_, edit)| names.is_input(&edit.file))
             .map(|(fix, edit)| (fix, vec![edit]));
-        all.push(own.chain(elsewhere).chain(migrations).map(|fix| report(diagnostic, fix)).collect());
+        all.push(own.chain(elsewhere).chain(migrations).map(report).collect());
     }
     all
 }

@@ -11,6 +11,7 @@ use super::File;
 use super::place::Place;
 use crate::analysis::{
     Annotation, Context, Document, Finding, ObjectSubject, SectionKind, Severity, Tool, ValueGrammar,
+    compared_secrets,
 };
 use crate::model::{Item, Operation};
 use crate::text::Span;
@@ -27,6 +28,12 @@ impl File {
             let (document, context) = (view.document, self.context());
             let (span, markdown) =
                 on_setting(document, context, offset).or_else(|| on_item(document, context, offset))?;
+            let around = document.items.iter().filter(|item| item.extent().touches(offset));
+            let items = around.chain(Place::find(document, offset).map(|place| place.item));
+            let secrets =
+                items.flat_map(|item| compared_secrets::in_item(item, &TOOLBOX.waits(item, context)));
+            let markdown = secrets
+                .fold(markdown, |shown, (text, secret)| compared_secrets::masked(&shown, &text[secret]));
             let span = if span.is_in_another_file() { Span::at(offset) } else { span };
             Some(Hover { span: view.span_in_file(span), markdown })
         })

@@ -2,7 +2,7 @@
 
 use crate::ide::File;
 use crate::ide::secret_pieces::SecretPieces;
-use crate::text::{Span, TextEdit};
+use crate::text::{Span, TextEdit, overlapping};
 
 impl File {
     /// Edits with the same result that hold no secret. `None` if they rewrite one of this file, or copy one from
@@ -19,10 +19,12 @@ impl File {
         (!parts.iter().any(shows_secret)).then_some(parts)
     }
 
-    /// An edit of whole lines writes again the secrets that it leaves as they are.
+    /// An edit of whole lines writes again the hidden values that it leaves as they are.
     fn split_at_secrets(&self, edit: &TextEdit) -> Vec<TextEdit> {
         let (mut parts, mut start, mut rest) = (Vec::new(), edit.span.start, &*edit.text);
-        for &secret in self.secrets_in(edit.span).iter().filter(|secret| edit.span.covers(**secret)) {
+        for &secret in
+            overlapping(self.hidden(), edit.span).iter().filter(|secret| edit.span.covers(**secret))
+        {
             if let Some((before, after)) = rest.split_once(&self.text()[secret]) {
                 parts.push(TextEdit::replace(Span::new(start, secret.start), before));
                 (start, rest) = (secret.end, after);

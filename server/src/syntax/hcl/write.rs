@@ -76,6 +76,10 @@ impl Syntax for Hcl {
         })
     }
 
+    fn literals(&self) -> Vec<Span> {
+        syntax_tree::literals(self.tree.as_ref(), &self.text.source)
+    }
+
     fn comment_marker(&self) -> Option<&'static str> {
         Some("#")
     }

@@ -52,6 +52,10 @@ impl Syntax for Program {
         }
     }
 
+    fn literals(&self) -> Vec<Span> {
+        syntax_tree::literals(self.tree.as_ref(), &self.text.source)
+    }
+
     fn comment_marker(&self) -> Option<&'static str> {
         Some(self.grammar.comment_marker())
     }

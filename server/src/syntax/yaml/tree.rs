@@ -30,6 +30,8 @@ pub struct Marks {
     /// The strings that have no known value, as far as they are written out.
     pub templated: HashMap<Span, Str>,
     pub block_scalars: Vec<Span>,
+    /// A template's actions, and the text that was masked or left unread.
+    pub unparsed: Vec<Span>,
     /// Anchored collections that an alias repeats.
     pub shared: Vec<Span>,
     /// Scalars that an alias or a variable repeats under another key.
@@ -97,6 +99,9 @@ pub fn build(source: &str, masked: &str, hidden: &Hidden, unread: &[Hole], rules
         }
     }
     let root = root.unwrap_or(Node::new(Span::default(), Value::Null));
+    let holes = hidden.holes.iter().map(|hole| hole.span);
+    let rest = builder.stop.as_ref().map(|stop| Span::new(line_start(source, stop.offset), source.len()));
+    builder.marks.unparsed = hidden.actions.iter().copied().chain(holes).chain(rest).collect();
     Tree { root, comments: Vec::new(), marks: builder.marks, stop: builder.stop }
 }
 

@@ -67,6 +67,19 @@ impl Syntax for Yaml {
         ))
     }
 
+    fn literals(&self) -> Vec<Span> {
+        let source = self.source();
+        let is_key = |scalar: &Span| {
+            let is_in_name = |c: char| c.is_alphanumeric() || "_-./\"'".contains(c);
+            source[*scalar].chars().all(is_in_name) && source[scalar.end..].starts_with(':')
+        };
+        // An action without quotes only names values.
+        let is_plain_action =
+            |span: &Span| source[*span].starts_with("{{") && !source[*span].contains(['"', '\'', '`', '*']);
+        let unparsed = self.marks.unparsed.iter().copied().filter(|span| !is_plain_action(span));
+        self.marks.scalars.iter().copied().filter(|scalar| !is_key(scalar)).chain(unparsed).collect()
+    }
+
     fn comment_marker(&self) -> Option<&'static str> {
         (!is_json(self.source())).then_some("#")
     }

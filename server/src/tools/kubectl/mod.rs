@@ -3,6 +3,7 @@
 mod choices;
 mod expression;
 mod flags;
+mod harmless;
 mod invocation;
 mod kinds;
 pub mod matching;
@@ -58,6 +59,10 @@ impl Tool for Kubectl {
         let values =
             ["--for", "--timeout"].iter().flat_map(|name| call.values(name)).map(|value| value.node.span);
         values.chain([call.verb_span]).collect()
+    }
+
+    fn harmless_parts(&self, item: &Item) -> Vec<Span> {
+        harmless::parts_of(item)
     }
 
     fn secret_literals(&self, document: &Document) -> Vec<Span> {

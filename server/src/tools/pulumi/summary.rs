@@ -8,6 +8,7 @@ use super::helm_release::HelmRelease;
 use super::precedence::{Awaited, Decider, Until};
 use super::wait_grammar::wait_context;
 use super::{keys, releases};
+use crate::analysis::compared_secrets::masked_wait;
 use crate::analysis::{ObjectSubject, OperationWait, short_name};
 use crate::model::{CONDITION, JSONPATH, Operation, Verdict, duration};
 use crate::text::{either, markdown};
@@ -76,7 +77,8 @@ fn expressions(value: &str, subject: ObjectSubject) -> String {
         return INVALID.to_owned();
     }
     let each = parts.iter().map(|(part, _)| {
-        part.text.strip_prefix(CONDITION).or(part.text.strip_prefix(JSONPATH)).unwrap_or(&part.text)
+        let text = masked_wait(&part.text, subject.object.gvk().is_some_and(|gvk| gvk.is_secret()));
+        text.strip_prefix(CONDITION).or(text.strip_prefix(JSONPATH)).unwrap_or(&text).to_owned()
     });
     each.collect::<Vec<_>>().join(" and ").replace(char::is_control, " ")
 }

@@ -1,4 +1,3 @@
-use super::definitions::Definitions;
 use super::module::Siblings;
 use super::resources;
 use super::uses::Uses;
@@ -112,25 +111,5 @@ impl Reading for ModuleReading {
             return None;
         }
         self.syntax().spell(edit)
-    }
-
-    fn texts_that_may_use_it<'a>(&'a self, document: &'a Document) -> Vec<&'a str> {
-        let siblings = &self.reader.siblings;
-        // A broken file may define more than can be seen.
-        let mut files: Vec<_> = if document.errors.is_empty() {
-            let Definitions { locals, variables, .. } = Definitions::of(self.blocks());
-            let addresses = locals
-                .keys()
-                .map(|name| format!("local.{name}"))
-                .chain(variables.keys().map(|name| format!("var.{name}")));
-            addresses
-                .flat_map(|address| siblings.places(&address).map(|(file, ..)| file).collect::<Vec<_>>())
-                .collect()
-        } else {
-            siblings.files().collect()
-        };
-        files.sort_by_key(|file| &file.name);
-        files.dedup_by_key(|file| &file.name);
-        files.into_iter().map(|file| &*file.text).collect()
     }
 }

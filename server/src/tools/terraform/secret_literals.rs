@@ -23,10 +23,17 @@ pub fn find(document: &Document) -> Vec<Span> {
     }
     let literals =
         routes.iter().filter(|route| route.origin == SourceKind::Literal && route.carries != Flow::None);
+    // A local that holds the source of a secret is a part of that secret, with its other literals.
+    let sources: Vec<_> = routes.iter().filter_map(|route| Some(route.shown_at?.1)).collect();
+    let locals =
+        module.own_blocks().filter(|own| own.block.is("locals")).flat_map(|own| own.block.body.fields());
+    let holders =
+        locals.map(|local| local.value.span).filter(|span| sources.iter().any(|source| span.covers(*source)));
     // One that is written in another file is shown at a reference.
     literals
         .filter_map(|route| Some(route.shown_at?.1))
         .filter(|span| document.source[*span].starts_with(['"', '<']))
+        .chain(holders)
         .collect()
 }
 
