@@ -314,6 +314,12 @@ impl FirstFinding {
     }
 
     #[track_caller]
+    pub fn does_not_say(self, text: &str) -> Self {
+        assert!(!self.first.finding.message.contains(text), "{}", self.first.finding.message);
+        self
+    }
+
+    #[track_caller]
     pub fn at(self, severity: Severity) -> Self {
         assert_eq!(self.first.severity, severity);
         self

@@ -100,7 +100,15 @@ fn a_finding_has_no_fix_that_would_break_the_project() {
     let findings = report["diagnostics"].as_array().unwrap();
     assert_eq!(findings.len(), 9, "{findings:#?}");
     for finding in findings {
-        assert_eq!(finding["fixes"], json!([]), "{finding}");
+        let titles: Vec<_> =
+            finding["fixes"].as_array().unwrap().iter().map(|fix| fix["title"].as_str().unwrap()).collect();
+        // The nearest field is there from the start, so the fix goes on to the address.
+        let expected: &[&str] = if finding["path"] == "loadbalancer-at-once/a.yaml" {
+            &["Change to `jsonpath={.status.loadBalancer.ingress[0]}`"]
+        } else {
+            &[]
+        };
+        assert_eq!(titles, expected, "{finding}");
     }
 }
 
@@ -195,7 +203,7 @@ fn tool_configuration_and_records_are_not_deployed() {
 
 #[test]
 fn a_crossplane_resource_gets_only_upjets_actions() {
-    let project = fault("crossplane-actions");
+    let project = fault("crossplane-actions").with("iac-ls.toml", "proposals = ['upjet-timeouts']");
     let file = uri(&project.path("db.yaml"));
     let mut client = VSCODE.start(&[&project.path("")]);
     client.open(&file, "yaml", &project.read("db.yaml"));

@@ -43,7 +43,7 @@ local tests = {
     edits('service.yaml', { 'annotation-not-string', 'true' }, { 11, 15 }, { 2, 0 })
   end,
   function()
-    edits('program.py', { 'wait-for-condition', 'Ready' }, { 5, 48 }, { 4, 4 })
+    edits('program.py', { 'wait-for-condition', 'Completed' }, { 5, 48 }, { 4, 4 })
   end,
 }
 vim.list_extend(tests, require('findings'))

@@ -33,16 +33,16 @@ local function a_readme_or_a_script_starts_nothing_until_it_has_a_wait()
 end
 
 local function a_wait_in_a_script_is_fixed_and_completed()
-  local script = 'kubectl wait deploy/a --for=condition=%s\nkubectl wait job/a --for=%s'
-  t.edit(t.project({ ['a.sh'] = script:format('Ready', 'delete') }), 'a.sh')
+  local script = 'kubectl %s\nkubectl wait job/a --for=%s'
+  t.edit(t.project({ ['a.sh'] = script:format('wait deploy/a --for=condition=Ready', 'delete') }), 'a.sh')
   t.finds({ 'wait-for-condition' })
   vim.api.nvim_win_set_cursor(0, { 1, vim.diagnostic.get(0)[1].col })
-  t.choose_action('Change to')
+  t.choose_action('Use `rollout status`')
   t.finds({})
   t.press('G$ciw')
   t.accept('condition=Complete')
   t.press('<Esc>')
-  has_text(script:format('Available', 'condition=Complete'))
+  has_text(script:format('rollout status deploy/a --timeout=30s', 'condition=Complete'))
 end
 
 local function a_workflow_that_only_waits_is_checked()

@@ -59,7 +59,7 @@ describe("in a trusted workspace", () => {
     await editor.applyAction("Set a timeout");
     await editor.shows("timeoutSeconds");
     await editor.saves(expected("program.py"));
-    await editor.see(".view-line", /waits\sfor\sComplete,\s5m/);
+    await editor.see(".view-line", /waits\sfor\sComplete,\s20m/);
   });
 
   test("safe fixes are applied on save, after a restart too", async (t) => {

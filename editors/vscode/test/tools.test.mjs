@@ -11,22 +11,22 @@ describe("tools", () => {
   const open = sharedCode();
 
   test("a wait in a script is fixed and completed", async (t) => {
-    const script = (condition, rest) => `#!/bin/sh\nkubectl wait deploy/a --for=condition=${condition}\n${rest}`;
-    const editor = await open(t, "a.sh", withFiles({ "a.sh": script("Ready", "") }));
+    const script = (first, rest) => `#!/bin/sh\nkubectl ${first}\n${rest}`;
+    const editor = await open(t, "a.sh", withFiles({ "a.sh": script("wait deploy/a --for=condition=Ready", "") }));
     await editor.see(".squiggly-warning");
     await editor.goTo(1, 1);
     await editor.press("F8");
     await editor.see(".marker-widget", "wait-for-condition");
     // A line with no indent has its bulb on the next, which this widget pushes away.
     await editor.press("Escape");
-    await editor.applyAction("Change to");
+    await editor.applyAction("rollout status");
     await editor.seeNo(".squiggly-warning");
 
     await editor.goTo(3, 1);
     await editor.type("kubectl wait job/a --for=");
     await editor.acceptSuggestion("condition=Complete");
     await editor.shows("--for=condition=Complete");
-    await editor.saves(script("Available", "kubectl wait job/a --for=condition=Complete"));
+    await editor.saves(script("rollout status deploy/a --timeout=30s", "kubectl wait job/a --for=condition=Complete"));
   });
 
   test("one action migrates a secret in two files", async (t) => {

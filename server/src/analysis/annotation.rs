@@ -23,7 +23,7 @@ pub struct Annotation {
     /// The setting that does what the entry was meant to, where it has no effect.
     pub instead: fn(&Object, &Entry) -> Option<OtherSetting>,
     /// The harm that may follow if an entry with a misspelt or misplaced key starts to count, as a sentence.
-    pub risk_of_enabling: fn(&Object, &Entry) -> Option<String>,
+    pub risk_of_enabling: fn(ObjectSubject, &Entry) -> Option<String>,
     /// Completes "On this Deployment".
     pub effect_here: fn(ObjectSubject) -> Option<&'static str>,
     /// Follows a value in a sentence, where its grammar does not say all.

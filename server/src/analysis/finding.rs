@@ -29,6 +29,20 @@ pub struct Fix {
     pub migration: Vec<FileEdit>,
 }
 
+/// What to do instead, with the fix that does it where one can be written.
+#[derive(Clone)]
+pub struct Advice {
+    /// A sentence without its full stop.
+    pub sentence: String,
+    pub fix: Option<Fix>,
+}
+
+impl From<Fix> for Advice {
+    fn from(fix: Fix) -> Self {
+        Self { sentence: fix.title.clone(), fix: Some(fix) }
+    }
+}
+
 /// Rules are listed in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
@@ -74,6 +88,12 @@ impl Finding {
 
     pub fn related(self, span: Span, message: &'static str) -> Self {
         Self { related: Some((span, message)), ..self }
+    }
+
+    /// Ends the message with the advice, and adds its fix.
+    pub fn advise(self, advice: impl Into<Option<Advice>>) -> Self {
+        let Some(Advice { sentence, fix }) = advice.into() else { return self };
+        Self { message: format!("{} {sentence}.", self.message), ..self }.fix(fix)
     }
 
     pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {

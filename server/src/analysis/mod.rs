@@ -13,6 +13,7 @@ mod key_search;
 mod language;
 pub mod live_match;
 pub mod live_secrets;
+mod ready_made;
 mod selection;
 mod severity;
 mod signature;
@@ -36,7 +37,7 @@ pub use context::{
     Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
 };
 pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, User};
-pub use finding::{Finding, Fix, Rule, Topic};
+pub use finding::{Advice, Finding, Fix, Rule, Topic};
 pub use glance::Glance;
 pub use language::Language;
 pub use selection::{OldFindings, Selection, Severities};

@@ -1,7 +1,7 @@
 //! A wait: what a tool is told to expect of an object. The rules, completion and hover for waits know only this.
 
-use super::{Fix, WaitContext};
-use crate::catalog::{KindModel, SchemaSet, Trace, Type};
+use super::{Advice, Fix, WaitContext};
+use crate::catalog::{KindModel, SchemaSet, Trace, TraceStep, Type};
 use crate::model::jsonpath::Selector;
 use crate::model::{Edit, Entry, Expression, Node, PathWait, Str, Verdict, WaitPart};
 use crate::text::{Span, TextEdit, code};
@@ -41,10 +41,8 @@ impl<'a> Wait<'a> {
 
     /// A fix that makes `text` the whole of it.
     pub fn rewritten(&self, title: &str, text: &str) -> Fix {
-        let caveat =
-            if self.context.grammar.may_hold_while_unset() { ", which may hold at once" } else { "" };
         let edit = self.keyed.map_or_else(|| Edit::set(self.node, text), |entry| Edit::rename(entry, text));
-        Fix::new(format!("{title}{caveat}"), [edit])
+        Fix::new(title, [edit])
     }
 
     /// With a `value` that `node` gives.
@@ -128,7 +126,7 @@ impl Traced<'_> {
         self.fix(Span::of(self.written()), &self.wait.context.respelled(ready_made)?)
     }
 
-    /// `None` if the tool would not read the result as written, or if it may hold at once.
+    /// `None` if the release in use would not read the result as written, or if it may hold at once.
     pub fn fix(&self, span: Span, text: &str) -> Option<Fix> {
         if let Some(node) = self.expected_at(span) {
             let is_written_there = node.text() == Some(&self.text[span]) || node.as_bool().is_some();
@@ -139,24 +137,43 @@ impl Traced<'_> {
         let [(_, Verdict::Sound(expression))] = &self.wait.context.grammar.read(&changed)?[..] else {
             return None;
         };
-        if self.may_hold_at_once(expression) {
+        if self.may_hold_at_once(expression) || self.wait.context.grammar.is_too_old_for(&changed) {
             return None;
         }
         let value = self.part.edit_in_value(&edit).applied_to(self.wait.text);
-        let holds_at_once = matches!(expression, Expression::Path(PathWait { query: Some(query), value: None, .. }) if self.wait.context.is_present_from_start(query));
-        let caveat = if holds_at_once && self.wait.expected.is_none() { ", which holds at once" } else { "" };
-        Some(self.wait.rewritten(&format!("Change to {}{caveat}", code(&changed)), &value))
+        Some(self.wait.rewritten(&format!("Change to {}", code(&changed)), &value))
     }
 
-    /// An object such as `.status.loadBalancer` is there, empty, from the start.
+    /// How to have the tool's own check of readiness run in place of this expression.
+    pub fn own_check(&self) -> Option<Advice> {
+        self.wait.context.grammar.own_check((self.wait.parts.len() == 1).then_some(self.wait.node))
+    }
+
+    /// What to write in place of a wait that only asks whether the object is ready.
+    pub fn readiness_advice(&self) -> Option<Advice> {
+        let context = &self.wait.context;
+        let first = || self.replace_with(&context.readiness_check()?.expression).map(Advice::from);
+        self.own_check().or_else(first)
+    }
+
     fn may_hold_at_once(&self, expression: &Expression) -> bool {
+        let context = &self.wait.context;
         let Expression::Path(PathWait { query: Some(query), value: None, .. }) = expression else {
             return false;
         };
+        let Some(trace) = context.trace(expression) else { return false };
+        if self.wait.expected.is_some() {
+            // A field of an object that is itself unset is not found, so the wait goes on.
+            let is_read_early = |step: &TraceStep| {
+                step.from.path == ".status"
+                    || self.kind().is_some_and(|kind| kind.facts.present_from_start.contains(&step.from.path))
+            };
+            return context.grammar.may_hold_while_unset() && trace.steps.last().is_some_and(is_read_early);
+        }
+        // An object such as `.status.loadBalancer` is there, empty, from the start.
         let ends_in_name =
             query.segments.last().is_some_and(|last| matches!(last.selectors[..], [Selector::Name(..)]));
-        ends_in_name
-            && self.wait.context.trace(expression).is_some_and(|trace| trace.end.is_only(Type::Object))
+        context.is_present_from_start(query) || (ends_in_name && trace.end.is_only(Type::Object))
     }
 
     /// The value after the path, and the path's trace, if the whole path is possible.
@@ -166,46 +183,5 @@ impl Traced<'_> {
             return None;
         }
         wait.value.zip(self.trace.as_ref().filter(|trace| !trace.end.is_empty()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::catalog::{KindModel, built_in_kinds};
-    use crate::testing::Fixture;
-    use crate::text::json_strings::quote;
-
-    #[test]
-    fn every_ready_made_expression_passes_the_rules_for_its_kind() {
-        let mut checked = 0;
-        for gvk in built_in_kinds() {
-            let header = format!(
-                "apiVersion: {}\nkind: {}\n",
-                format!("{}/{}", gvk.group, gvk.version).trim_start_matches('/'),
-                gvk.kind
-            );
-            let with_value = |value: &str| {
-                Fixture::named(
-                    "a.yaml",
-                    &format!("{header}metadata:\n  annotations:\n    pulumi.com/waitFor: {value}"),
-                )
-            };
-            for wait in &KindModel::of(gvk, false, None).unwrap().facts.waits {
-                with_value(&quote(&wait.expression)).is_clean();
-                assert!(with_value("‸").labels().contains(&wait.expression));
-                checked += 1;
-            }
-            for provider in ["4.23.0", "4.24.0"] {
-                for label in with_value("‸")
-                    .provider(provider)
-                    .labels()
-                    .into_iter()
-                    .filter(|label| !label.contains('…'))
-                {
-                    with_value(&quote(&label)).provider(provider).is_clean();
-                }
-            }
-        }
-        assert!(checked >= include_str!("../../../schemas/data/kinds.toml").matches("{ expression").count());
     }
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::{Context, ObjectSubject, WaitForm, WaitGrammar};
-use crate::catalog::{KindModel, ReadyMade, SchemaSet, Trace, Type, UserSchemas, bundled, managed};
+use crate::catalog::{KindModel, SchemaSet, Trace, UserSchemas, managed};
 use crate::model::jsonpath::Query;
 use crate::model::{CONDITION, Expression, Gvk, Node, Verdict};
 
@@ -104,33 +104,6 @@ impl<'a> WaitContext<'a> {
         matches!(service_type, "ClusterIP" | "NodePort" | "ExternalName").then_some(service_type)
     }
 
-    /// Whole expressions that suit the kind, best first, as the tool spells them.
-    pub fn ready_made(&self) -> Vec<ReadyMade> {
-        let mut waits = self.kind().map(|kind| kind.facts.waits.clone()).unwrap_or_default();
-        // A definition that declares conditions, and names none.
-        let may_report_ready = self.kind().is_some_and(|kind| {
-            kind.facts.conditions.is_empty()
-                && kind.conditions().is_only(Type::Object)
-                && kind.unreported("Ready", false, true).is_none()
-        });
-        let is_bundled = self.gvk.as_ref().and_then(bundled::kind).is_some();
-        if may_report_ready && !self.is_built_in() && (!is_bundled || waits.is_empty()) {
-            waits.push(ReadyMade {
-                means: "if its controller reports it".to_owned(),
-                ..ReadyMade::condition("Ready")
-            });
-        }
-        waits.retain(|wait| !wait.expression.contains(ADDRESSES) || self.type_without_address().is_none());
-        // Bundled waits are in order already.
-        if !is_bundled {
-            waits.sort_by_key(|wait| wait.expression != "condition=Ready");
-        }
-        waits
-            .into_iter()
-            .filter_map(|wait| Some(ReadyMade { expression: self.respelled(&wait.expression)?, ..wait }))
-            .collect()
-    }
-
     /// With the string that a filter compares with in the tool's own quotes.
     fn requoted(&self, expression: &str) -> String {
         let compared =
@@ -154,6 +127,7 @@ impl<'a> WaitContext<'a> {
         }
         let expression = &self.requoted(expression);
         match &self.grammar.read(expression)?.first()?.1 {
+            Verdict::Sound(_) if self.grammar.is_too_old_for(expression) => None,
             Verdict::Sound(sound) => self
                 .trace(sound)
                 .is_none_or(|trace| trace.dead_ends().next().is_none())

@@ -1,8 +1,9 @@
 //! What differs between the tools that wait.
 
+use super::Advice;
 use crate::catalog::Type;
 use crate::model::jsonpath::string_literal;
-use crate::model::{Verdict, WaitPart};
+use crate::model::{Node, Verdict, WaitPart};
 
 /// How one tool reads a wait, and what it does with a wrong one.
 pub trait WaitGrammar {
@@ -17,6 +18,22 @@ pub trait WaitGrammar {
     /// Whether any release that may be in use parses `expression`.
     fn may_accept(&self, expression: &str) -> bool {
         matches!(self.read(expression).as_deref(), Some([(_, Verdict::Sound(_))]))
+    }
+
+    /// Whether the release in use is known to be too old for `expression`.
+    fn is_too_old_for(&self, _expression: &str) -> bool {
+        false
+    }
+
+    /// How to have the tool's own check of readiness run in place of a wait, if it has one for the kind. `value` is
+    /// given where it spells that wait alone.
+    fn own_check(&self, _value: Option<&Node>) -> Option<Advice> {
+        None
+    }
+
+    /// Whether writing a wait turns off a check that the tool makes by default.
+    fn replaces_built_in_wait(&self) -> bool {
+        false
     }
 
     /// Whether every release that may be in use has `&&`, `||` and `$` in filters.

@@ -110,11 +110,9 @@ fn add_column(facts: &mut KindFacts, column: &Value) {
         }
         None if path == ".metadata.creationTimestamp" => return,
         None if column["type"] == "boolean" => {
-            ReadyMade { expression: format!("jsonpath={{{path}}}=true"), means: format!("{name} is true") }
+            ReadyMade::new(format!("jsonpath={{{path}}}=true"), format!("{name} is true"))
         }
-        None => {
-            ReadyMade { expression: format!("jsonpath={{{path}}}"), means: format!("{name} has a value") }
-        }
+        None => ReadyMade::new(format!("jsonpath={{{path}}}"), format!("{name} has a value")),
     };
     facts.add_wait(wait);
 }

@@ -35,6 +35,9 @@ pub struct ReadyMade {
     pub expression: String,
     /// Completes "Wait until".
     pub means: String,
+    /// The wait may hold while the object is not yet ready, or has failed.
+    #[serde(default)]
+    pub is_partial: bool,
 }
 
 static BUILT_IN: LazyLock<HashMap<String, KindFacts>> = LazyLock::new(|| {
@@ -43,8 +46,12 @@ static BUILT_IN: LazyLock<HashMap<String, KindFacts>> = LazyLock::new(|| {
 });
 
 impl ReadyMade {
+    pub fn new(expression: String, means: String) -> Self {
+        Self { expression, means, is_partial: false }
+    }
+
     pub fn condition(name: &str) -> Self {
-        Self { expression: format!("condition={name}"), means: format!("it reports {name}") }
+        Self::new(format!("condition={name}"), format!("it reports {name}"))
     }
 
     /// Any other field may be there from the start.

@@ -23,6 +23,11 @@ pub enum Edit {
         keys: Vec<String>,
         value: Literal,
     },
+    /// Writes other entries in the place of one. A command's words have no keys of their own, so there keys are ignored.
+    Replace {
+        entry: Entry,
+        with: Vec<(&'static str, Literal)>,
+    },
     /// Marks the entry's value as a secret, where the language has a way to.
     Conceal(Entry),
     /// Spelled already, by whoever read the text.
@@ -53,7 +58,7 @@ impl Edit {
         let spans = match self {
             Self::Set { node, .. } | Self::Insert { parent: node, .. } => vec![node.span],
             Self::Rename { entry, .. } => vec![entry.span, entry.key.span],
-            Self::Remove { entry, .. } => vec![entry.span],
+            Self::Remove { entry, .. } | Self::Replace { entry, .. } => vec![entry.span],
             Self::Conceal(entry) => vec![entry.span, entry.key.span, entry.value.span],
             Self::Text(edit) => vec![edit.span],
         };

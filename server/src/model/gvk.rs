@@ -53,6 +53,10 @@ impl Gvk {
         BUILT_IN_GROUPS.contains(&self.group.as_str())
     }
 
+    pub fn has_rollout(&self) -> bool {
+        matches!(self.id(), ("apps" | "extensions", "Deployment" | "StatefulSet" | "DaemonSet"))
+    }
+
     pub fn is_job(&self) -> bool {
         self.id() == ("batch", "Job")
     }

@@ -24,6 +24,9 @@ impl Outline {
                 Edit::Rename { entry, .. } | Edit::Remove { entry, .. } => {
                     walk.at_keys.entry(entry.key.span).or_default().push(edit);
                 }
+                Edit::Replace { entry, .. } => {
+                    walk.at_entries.entry(entry.value.span).or_default().push(edit)
+                }
                 Edit::Conceal(_) => {}
                 Edit::Text(text) => {
                     replaced.insert(text.span.start);
@@ -39,12 +42,22 @@ impl Outline {
             if let Some(options) = item.options() {
                 walk.node(options, "options", "");
             }
+            if matches!(item, Item::Command(_)) {
+                // A word that is added or removed moves those after it.
+                for (position, (path, _)) in walk.leaves.iter_mut().enumerate() {
+                    *path = position.to_string();
+                }
+            }
             walk.leaves.sort();
             if !walk.leaves.is_empty() {
                 outline.0.push(std::mem::take(&mut walk.leaves));
             }
         }
-        let targets: usize = walk.at_nodes.values().chain(walk.at_keys.values()).map(Vec::len).sum();
+        let targets: usize = [&walk.at_nodes, &walk.at_keys, &walk.at_entries]
+            .into_iter()
+            .flat_map(HashMap::values)
+            .map(Vec::len)
+            .sum();
         (walk.applied.len() == targets && !walk.has_other_use).then_some(outline)
     }
 
@@ -59,6 +72,8 @@ impl Outline {
 struct Walk<'a> {
     at_nodes: HashMap<Span, Vec<&'a Edit>>,
     at_keys: HashMap<Span, Vec<&'a Edit>>,
+    /// Edits that replace an entry, by the span of its value, since a word has no written key.
+    at_entries: HashMap<Span, Vec<&'a Edit>>,
     hidden: HashSet<Span>,
     leaves: Vec<(String, String)>,
     applied: HashSet<*const Edit>,
@@ -110,6 +125,16 @@ impl<'a> Walk<'a> {
     }
 
     fn entry(&mut self, entry: &'a Entry, path: &str) {
+        for edit in self.at_entries.get(&entry.value.span).cloned().unwrap_or_default() {
+            if let Edit::Replace { entry: target, with } = edit
+                && is_same_entry(target, entry)
+            {
+                self.applied.insert(edit);
+                return self
+                    .leaves
+                    .extend(with.iter().map(|(key, value)| (format!("{path}\n{key}"), spelled(value))));
+            }
+        }
         let mut key = &*entry.key;
         for edit in self.at_keys.get(&entry.key.span).cloned().unwrap_or_default() {
             match edit {

@@ -32,7 +32,7 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
     let object = subject.object;
     for entry in object.body.entries_at(&LABELS) {
         if let Some(row) = vocabulary.row(&entry.key).filter(|row| row.as_label == AsLabel::Ignored) {
-            findings.push(misplaced(object, row, entry, &LABELS, "labels"));
+            findings.push(misplaced(subject, row, entry, &LABELS, "labels"));
         }
     }
     // The object that an overlay changes may carry the annotation itself.
@@ -46,16 +46,18 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
                 && (row.scope)(object) != Scope::Possible
                 && matches!(object.annotation(row.key), Lookup::Absent)
             {
-                findings.push(misplaced(object, row, entry, path, place));
+                findings.push(misplaced(subject, row, entry, path, place));
             }
         }
     }
 }
 
-fn misplaced(object: &Object, row: &Annotation, entry: &Entry, path: &[&str], place: &str) -> Finding {
+fn misplaced(subject: ObjectSubject, row: &Annotation, entry: &Entry, path: &[&str], place: &str) -> Finding {
+    let object = subject.object;
     let message =
         format!("`{}` is ignored in {place}. Put it in the object's own `metadata.annotations`.", row.key);
-    if let Some(risk) = (row.risk_of_enabling)(object, entry).filter(|_| !object.may_have_annotation(row.key))
+    if let Some(risk) =
+        (row.risk_of_enabling)(subject, entry).filter(|_| !object.may_have_annotation(row.key))
     {
         return RULE.finding(entry.key.contents(), format!("{message} {risk}"));
     }

@@ -2,7 +2,7 @@ use super::annotation_no_effect;
 use crate::analysis::{
     AsLabel, Check, Finding, Fix, ObjectSubject, Rule, Severity, Stray, Topic, Vocabulary,
 };
-use crate::model::{Edit, Entry, LABELS, Object};
+use crate::model::{Edit, Entry, LABELS};
 use crate::text::code;
 
 pub static RULE: Rule = Rule {
@@ -44,7 +44,7 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
         };
         findings.push(match stray {
             Stray::Misspelt(key) => {
-                let (risk, fix) = correction(object, vocabulary, entry, key);
+                let (risk, fix) = correction(subject, vocabulary, entry, key);
                 finding(&format!(", so it is ignored. Write `{key}`.{risk}")).fix(fix)
             }
             Stray::ResourceOption(option) => finding(&format!(
@@ -61,15 +61,26 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
 }
 
 /// The fix for a misspelling of `key`, or else a sentence on the harm that it could do.
-fn correction(object: &Object, vocabulary: &Vocabulary, entry: &Entry, key: &str) -> (String, Option<Fix>) {
+fn correction(
+    subject: ObjectSubject,
+    vocabulary: &Vocabulary,
+    entry: &Entry,
+    key: &str,
+) -> (String, Option<Fix>) {
+    let object = subject.object;
     if object.may_have_annotation(key) {
         return (String::new(), Fix::removal(object, entry));
     }
-    renaming(object, vocabulary, entry, key)
+    renaming(subject, vocabulary, entry, key)
 }
 
-fn renaming(object: &Object, vocabulary: &Vocabulary, entry: &Entry, key: &str) -> (String, Option<Fix>) {
-    match vocabulary.row(key).and_then(|row| (row.risk_of_enabling)(object, entry)) {
+fn renaming(
+    subject: ObjectSubject,
+    vocabulary: &Vocabulary,
+    entry: &Entry,
+    key: &str,
+) -> (String, Option<Fix>) {
+    match vocabulary.row(key).and_then(|row| (row.risk_of_enabling)(subject, entry)) {
         Some(risk) => (format!(" {risk}"), None),
         None => (String::new(), Some(Fix::new(format!("Rename to `{key}`"), [Edit::rename(entry, key)]))),
     }
@@ -82,7 +93,7 @@ fn check_labels(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut 
         if vocabulary.row(key).is_none_or(|row| row.as_label != AsLabel::Read) {
             continue;
         }
-        let (risk, fix) = renaming(subject.object, vocabulary, entry, key);
+        let (risk, fix) = renaming(subject, vocabulary, entry, key);
         let message = format!("Nothing reads {}, so it is ignored. Write `{key}`.{risk}", code(&entry.key));
         let is_taken = body.entries_at(&LABELS).any(|other| *other.key == *key);
         findings.push(RULE.finding(entry.key.contents(), message).fix(fix.filter(|_| !is_taken)));

@@ -28,7 +28,7 @@ pub mod write_only_read;
 pub mod write_only_stale;
 pub mod write_only_version;
 
-use crate::analysis::RuleChecks;
+use crate::analysis::{Check, RuleChecks, Severity, Wait};
 
 /// Within a topic, in the order of the documentation. A rule with no checks here gets them from tools, or from `ide`.
 pub static SHARED_RULES: &[RuleChecks] = &[
@@ -58,3 +58,14 @@ pub static SHARED_RULES: &[RuleChecks] = &[
     (&unused_ignore::RULE, &[]),
     (&unreadable_file::RULE, &[]),
 ];
+
+/// Whether the shared rules warn about a wait, which need not be written anywhere yet.
+pub fn finds_a_mistake(wait: &Wait) -> bool {
+    let mut findings = Vec::new();
+    for check in SHARED_RULES.iter().flat_map(|(_, checks)| *checks) {
+        if let Check::Wait(check) = check {
+            check(wait, &mut findings);
+        }
+    }
+    findings.iter().any(|finding| finding.severity >= Severity::Warning)
+}

@@ -16,14 +16,15 @@ annotations:
 ```
 
 Pulumi's built-in wait has a [fixed limit](waits.md#effective-waits) on some kinds. A timeout still counts for their
-delete, and for a `waitFor`, which is the way to wait longer.
+delete, and for a `waitFor`. The fix adds one only where it can pass: a claim whose class may bind on first use is never
+`Bound` while the pod that uses it waits for Pulumi.
 "#,
 };
 
 #[cfg(test)]
 mod tests {
     use crate::analysis::Severity;
-    use crate::testing::{Fixture, annotated};
+    use crate::testing::{Fixture, annotated, manifest};
 
     const RULE: &str = "timeout-ceiling";
 
@@ -31,6 +32,19 @@ mod tests {
     fn only_changes_above_an_hour() {
         let lines = "upjet.crossplane.io/create-timeout: «1h1s»\nupjet.crossplane.io/update-timeout: 60m\nupjet.crossplane.io/read-timeout: 2h";
         annotated("Instance", lines).config("proposals = ['upjet-timeouts']").finds(RULE);
+    }
+
+    #[test]
+    fn a_longer_wait_is_advised_only_where_it_can_pass() {
+        let claim = |spec: &str| {
+            let rest =
+                format!("spec: {spec}\nmetadata:\n  annotations:\n    pulumi.com/timeoutSeconds: '«900»'");
+            manifest("PersistentVolumeClaim", &rest)
+        };
+        assert!(claim("{volumeName: a}").finds(RULE).fixed_text().contains("{.status.phase}=Bound"));
+        for unhelped in [claim("{storageClassName: gp3}"), claim("{volumeName: a}").provider("4.18.3")] {
+            unhelped.finds(RULE).does_not_say("waitFor").has_no_fix();
+        }
     }
 
     #[test]

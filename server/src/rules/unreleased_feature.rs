@@ -65,7 +65,12 @@ mod tests {
             .finds(RULE)
             .becomes("pulumi.com/skipAwait: \"true\"");
         annotated("Widget", "pulumi.com/skipAwait: «delete»").finds(RULE).has_no_fix();
-        annotated("Widget", "pulumi.com/skipAwait: «ready»").provider("4.18.3").finds(RULE).has_no_fix();
+        let old = |kind| annotated(kind, "pulumi.com/skipAwait: «ready»").provider("4.18.3").finds(RULE);
+        old("Service").becomes("pulumi.com/skipAwait: \"true\"");
+        old("Job").does_not_say("waitFor").has_no_fix();
+        annotated("Job", "pulumi.com/skipAwait: «ready,delete»")
+            .finds(RULE)
+            .becomes("pulumi.com/waitFor: jsonpath={.metadata.name}");
     }
 
     #[test]

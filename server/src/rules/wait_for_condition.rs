@@ -1,6 +1,6 @@
-use crate::analysis::{Check, Finding, Rule, Severity, Topic, Traced, Wait};
-use crate::catalog::{KnownField, ReadyMade, Unreported, bundled};
-use crate::model::{CONDITION, Expression};
+use crate::analysis::{Advice, Check, Finding, Rule, Severity, Topic, Traced, Wait};
+use crate::catalog::{KindModel, KnownField, ReadyMade, Unreported};
+use crate::model::Expression;
 use crate::text::{Span, code};
 
 pub static RULE: Rule = Rule {
@@ -22,7 +22,9 @@ metadata:
     pulumi.com/waitFor: condition=Ready
 ```
 
-The fix writes the nearest condition, or, for a wait that asks whether it is ready, the kind's real check.
+The fix writes the nearest condition. For a wait that asks whether the object is ready, it turns to the tool's own check:
+Pulumi's built-in wait, `kubectl rollout status`, or `rollout = true` in Terraform. `Available` is no such check, since
+a Deployment's old pods keep it true while the new ones crash.
 "#,
 };
 
@@ -45,42 +47,57 @@ fn judge(traced: &Traced, name: &str, span: Span) -> Option<Finding> {
     let is_whole_wait = matches!(traced.expression, Expression::Condition { .. });
     // A filter compares with case in every tool.
     let unreported = kind.unreported(name, is_whole_wait && context.grammar.ignores_case(), is_whole_wait)?;
-    let instead = |expression: &str| traced.replace_with(expression).filter(|_| asks_only_for_true(traced));
-    let (verb, reason, fix) = match unreported {
-        Unreported::Misspelt(meant) if kind.facts.open => {
-            ("is not known to report", String::new(), traced.fix(span, meant))
+    let verb = match unreported {
+        Unreported::Misspelt(_) if kind.facts.open => "is not known to report",
+        Unreported::Never if kind.facts.has_no_conditions && !kind.conditions().is_empty() => {
+            "never gives a status to"
         }
-        Unreported::Misspelt(meant) => ("never reports", String::new(), traced.fix(span, meant)),
-        Unreported::Trap(trap) => ("never reports", format!(" {}", trap.because), instead(&trap.instead)),
+        _ => "never reports",
+    };
+    let reason = match unreported {
+        Unreported::Trap(trap) => format!(" {}", trap.because),
         Unreported::Elsewhere(path) => {
-            let named = format!("'{}'", name.to_lowercase());
-            let same = kind.facts.waits.iter().find(|wait| wait.expression.to_lowercase().contains(&named));
-            let fix =
-                same.or_else(|| readiness_check(traced, name)).and_then(|wait| instead(&wait.expression));
-            (
-                "never reports",
-                format!(" Its conditions are in {}, not in `.status.conditions`.", code(path)),
-                fix,
-            )
+            format!(" Its conditions are in {}, not in `.status.conditions`.", code(path))
         }
-        Unreported::Never => (
-            if kind.facts.has_no_conditions && !kind.conditions().is_empty() {
-                "never gives a status to"
-            } else {
-                "never reports"
-            },
-            String::new(),
-            readiness_check(traced, name).and_then(|wait| instead(&wait.expression)),
-        ),
+        Unreported::Misspelt(_) | Unreported::Never => String::new(),
     };
     let message = format!(
-        "This {} {verb} the condition {}, so {}.{reason}{}",
+        "This {} {verb} the condition {}, so {}.{reason}",
         context.kind_name(),
         code(name),
         if is_whole_wait { traced.when_unmet() } else { "no condition has this type" },
-        fix.as_ref().map(|fix| format!(" {}.", fix.title)).unwrap_or_default(),
     );
-    Some(RULE.finding(traced.locate(span), message).fix(fix))
+    let finding = RULE.finding(traced.locate(span), message);
+    Some(match unreported {
+        Unreported::Misspelt(meant) => finding.advise(traced.fix(span, meant).map(Advice::from)),
+        _ if !asks_only_for_true(traced) => finding,
+        Unreported::Trap(trap) => finding.advise(traced.replace_with(&trap.instead).map(Advice::from)),
+        Unreported::Elsewhere(_) | Unreported::Never => with_other_wait(finding, traced, kind, name),
+    })
+}
+
+/// Advises what the author meant by a condition that the kind lacks: its readiness, or the same word in another field.
+fn with_other_wait(finding: Finding, traced: &Traced, kind: &KindModel, name: &str) -> Finding {
+    let name = name.to_lowercase();
+    let asks_for_readiness = match &*name {
+        "ready" | "available" | "healthy" | "bound" | "established" => true,
+        "complete" | "completed" | "succeeded" | "done" => true,
+        // A Job that is running has not finished, and may never do so.
+        "running" | "active" => kind.facts.exclusive_conditions.is_empty(),
+        _ => false,
+    };
+    if asks_for_readiness && let Some(own_check) = traced.own_check() {
+        // A value that is shared cannot be removed, but may be changed to a wait that checks as much.
+        let equal = traced.wait.context.readiness_check().filter(|wait| !wait.is_partial);
+        return finding.advise(own_check).fix(equal.and_then(|wait| traced.replace_with(&wait.expression)));
+    }
+    let has_name = |wait: &&ReadyMade| {
+        let expression = wait.expression.to_lowercase();
+        expression.contains(&format!("'{name}'")) || expression.ends_with(&format!("}}={name}"))
+    };
+    let named = kind.facts.waits.iter().find(has_name).and_then(|wait| traced.replace_with(&wait.expression));
+    finding
+        .advise(named.map(Advice::from).or_else(|| traced.readiness_advice().filter(|_| asks_for_readiness)))
 }
 
 /// Whether the whole expression asks for one condition to be true.
@@ -95,44 +112,20 @@ fn asks_only_for_true(traced: &Traced) -> bool {
     is_alone && status.is_none_or(|status| traced.text[status].eq_ignore_ascii_case("true"))
 }
 
-/// The kind's own check, for a wait that plainly asks whether the object is ready.
-fn readiness_check<'a>(traced: &'a Traced, name: &str) -> Option<&'a ReadyMade> {
-    const READY: [&str; 11] = [
-        "ready",
-        "available",
-        "healthy",
-        "running",
-        "bound",
-        "active",
-        "established",
-        "complete",
-        "completed",
-        "succeeded",
-        "done",
-    ];
-    if !READY.contains(&name.to_lowercase().as_str()) {
-        return None;
-    }
-    // A CRD's printer columns show fields that may be there from the start.
-    let context = &traced.wait.context;
-    let is_curated = context.is_built_in() || bundled::kind(context.gvk.as_ref()?).is_some();
-    traced.kind()?.facts.waits.iter().find(|wait| is_curated || wait.expression.starts_with(CONDITION))
-}
-
 #[cfg(test)]
 mod tests {
-    use crate::testing::wait_for;
+    use crate::testing::{annotated, wait_for};
 
     const RULE: &str = "wait-for-condition";
 
     #[test]
     fn offers_the_real_check() {
         for (kind, before, after) in [
-            ("Deployment", "condition=«Ready»", "condition=Available"),
+            ("CustomResourceDefinition", "condition=«Ready»", "condition=Established"),
             (
-                "Deployment",
+                "CustomResourceDefinition",
                 "jsonpath={.status.conditions[?(@.type=='«Ready»')].status}=True",
-                "condition=Available",
+                "condition=Established",
             ),
             ("Job", "condition=«Completed»", "condition=Complete"),
             (
@@ -140,13 +133,15 @@ mod tests {
                 "jsonpath={.status.conditions[?(@.type=='«failed»')]}",
                 "jsonpath={.status.conditions[?(@.type=='Failed')]}",
             ),
-            ("PersistentVolumeClaim", "condition=«Bound»", "jsonpath={.status.phase}=Bound"),
+            ("Namespace", "condition=«Ready»", "jsonpath={.status.phase}=Active"),
             ("Pod", "condition=«Redy»=False", "condition=Ready=False"),
             ("Instance", "condition=«Synched»", "condition=Synced"),
         ] {
             wait_for(kind, before).finds(RULE).becomes(&format!("pulumi.com/waitFor: \"{after}\""));
         }
-        wait_for("ConfigMap", "condition=«Ready»").finds(RULE).has_no_fix();
+        for (kind, name) in [("ConfigMap", "Ready"), ("CronJob", "Ready"), ("Job", "Running")] {
+            wait_for(kind, &format!("condition=«{name}»")).finds(RULE).has_no_fix();
+        }
         for value in [
             "condition=«Ready»=False",
             "condition=«Failed»",
@@ -154,6 +149,27 @@ mod tests {
         ] {
             wait_for("Deployment", value).finds(RULE).has_no_fix();
         }
+    }
+
+    #[test]
+    fn a_wait_for_readiness_gives_way_to_the_built_in_wait() {
+        const TIMEOUT: &str = "pulumi.com/timeoutSeconds: '60'";
+        for (kind, value) in [
+            ("Deployment", "condition=«Ready»"),
+            ("Deployment", "jsonpath={.status.conditions[?(@.type=='«Ready»')].status}=True"),
+            ("StatefulSet", "condition=«Available»"),
+            ("DaemonSet", "condition=«Ready»"),
+            ("Job", "condition=«Succeeded»"),
+            ("PersistentVolumeClaim", "condition=«Bound»"),
+            ("PersistentVolume", "condition=«Ready»"),
+        ] {
+            annotated(kind, &format!("pulumi.com/waitFor: {value}\n{TIMEOUT}"))
+                .finds(RULE)
+                .says("Remove `waitFor`")
+                .becomes(TIMEOUT);
+        }
+        let among_others = r#"pulumi.com/waitFor: '["condition=«Ready»", "jsonpath={.status.replicas}=2"]'"#;
+        annotated("Deployment", among_others).finds(RULE).says("built-in wait").has_no_fix();
     }
 
     #[test]

@@ -1,4 +1,4 @@
-use crate::analysis::{Check, Finding, Rule, Severity, Topic, Wait};
+use crate::analysis::{Advice, Check, Finding, Rule, Severity, Topic, Traced, Wait};
 use crate::model::{Expression, PathWait};
 use crate::text::code;
 
@@ -23,7 +23,7 @@ spec:
   type: LoadBalancer
 ```
 
-The fixes offer longer paths that do wait, such as the address of the load balancer.
+The fix writes a longer path that does wait, such as the address of the load balancer, or turns to the tool's own check.
 "#,
 };
 
@@ -37,20 +37,23 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
         let Some(path) = query.plain_path().filter(|_| wait.context.is_present_from_start(query)) else {
             continue;
         };
-        let mut better = wait.context.ready_made();
-        better.retain(
-            |made| if path == ".status" { made.is_on_status() } else { made.expression.contains(&path) },
-        );
-        let fixes: Vec<_> =
-            better.iter().take(2).filter_map(|made| traced.replace_with(&made.expression)).collect();
-        let advice = fixes.first().map_or("Compare it with a value", |fix| &fix.title);
         let message = format!(
-            "This {} has {} from the moment it is created, so the wait holds at once. {advice}.",
+            "This {} has {} from the moment it is created, so the wait holds at once.",
             wait.context.kind_name(),
             code(&path)
         );
-        findings.push(Finding { fixes, ..RULE.finding(traced.locate(query.span), message) });
+        findings.push(RULE.finding(traced.locate(query.span), message).advise(later_wait(&traced, &path)));
     }
+}
+
+/// Finds a wait that takes time, for an author who named the `path` of a field that is there from the start.
+pub(super) fn later_wait(traced: &Traced, path: &str) -> Advice {
+    let longer = traced.wait.context.wait_beyond(path);
+    let sentence = format!("Compare {} with a value", code(path));
+    longer
+        .and_then(|made| traced.replace_with(&made.expression).map(Advice::from))
+        .or_else(|| traced.readiness_advice())
+        .unwrap_or(Advice { sentence, fix: None })
 }
 
 #[cfg(test)]
@@ -68,15 +71,21 @@ mod tests {
             let fixture = crate::testing::manifest(
                 kind,
                 &format!(
-                    "spec: {{type: LoadBalancer}}\nmetadata:\n  annotations:\n    pulumi.com/waitFor: \"jsonpath={{{before}}}\""
+                    "spec: {{type: LoadBalancer, volumeName: a}}\nmetadata:\n  annotations:\n    pulumi.com/waitFor: \"jsonpath={{{before}}}\""
                 ),
             );
             assert!(fixture.finds(RULE).fixed_text().contains(after));
         }
-        wait_for("Job", "jsonpath={«.status»}")
-            .finds(RULE)
-            .becomes("pulumi.com/waitFor: \"condition=Complete\"");
-        wait_for("DaemonSet", "jsonpath={«.status.numberReady»}").finds(RULE).has_no_fix();
+        for (kind, path) in [
+            ("Job", ".status"),
+            ("Deployment", ".status"),
+            ("DaemonSet", ".status.numberReady"),
+            ("PersistentVolumeClaim", ".status.phase"),
+        ] {
+            let found = wait_for(kind, &format!("jsonpath={{«{path}»}}")).finds(RULE);
+            assert!(!found.fixed_text().contains("waitFor"), "{kind}");
+        }
+        wait_for("CronJob", "jsonpath={«.status»}").finds(RULE).says("with a value").has_no_fix();
     }
 
     #[test]

@@ -1,8 +1,9 @@
-use crate::analysis::{Check, Finding, Rule, Severity, Topic, Traced, Wait};
+use super::wait_for_immediate;
+use crate::analysis::{Advice, Check, Finding, Rule, Severity, Topic, Traced, Wait};
 use crate::catalog::{KnownField, SchemaSet, TraceStep, Type};
-use crate::model::Expression;
 use crate::model::jsonpath::Selector;
-use crate::text::{Span, code, nearest};
+use crate::model::{Expression, Verdict};
+use crate::text::{Span, TextEdit, code, nearest};
 
 pub static RULE: Rule = Rule {
     id: "wait-for-path",
@@ -23,7 +24,7 @@ metadata:
     pulumi.com/waitFor: jsonpath={.status.readyReplica}
 ```
 
-The fixes offer the nearest field, a missing `.status`, or a missing `[*]` or `[0]`.
+The fixes offer the nearest field, a missing `.status`, or a missing `[*]` or `[0]`. None makes a wait that holds at once.
 "#,
 };
 
@@ -52,17 +53,29 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
             };
             let is_whole_path = !step.in_filter && step.segment.selectors.len() == 1;
             let effect = if is_whole_path { traced.when_unmet() } else { "this part never selects anything" };
-            let fixes: Vec<_> = corrections(&traced, step)
-                .into_iter()
-                .filter_map(|(span, text)| traced.fix(span, &text))
-                .collect();
-            let advice = fixes.first().map(|fix| format!(" {}.", fix.title)).unwrap_or_default();
-            findings.push(Finding {
-                fixes,
-                ..RULE.finding(traced.locate(span), format!("{reason}, so {effect}.{advice}"))
-            });
+            let finding = RULE.finding(traced.locate(span), format!("{reason}, so {effect}."));
+            let mut advice =
+                corrections(&traced, step).into_iter().filter_map(|edit| advice_for(&traced, &edit));
+            let finding = finding.advise(advice.next());
+            findings.push(advice.fold(finding, |finding, other| finding.fix(other.fix)));
         }
     }
+}
+
+/// A corrected path that is there from the start would end the wait at once, so a later wait stands in for it.
+fn advice_for(traced: &Traced, (span, text): &(Span, String)) -> Option<Advice> {
+    if let Some(fix) = traced.fix(*span, text) {
+        return Some(fix.into());
+    }
+    let context = &traced.wait.context;
+    if context.grammar.may_hold_while_unset() {
+        let sentence = format!("Write {}, with a pattern that an unset field does not match", code(text));
+        return (!text.is_empty()).then_some(Advice { sentence, fix: None });
+    }
+    let corrected = context.grammar.read(&TextEdit::replace(*span, text).applied_to(traced.text))?;
+    let [(_, Verdict::Sound(expression))] = &corrected[..] else { return None };
+    let query = expression.query().filter(|query| context.is_present_from_start(query))?;
+    Some(wait_for_immediate::later_wait(traced, &query.plain_path()?))
 }
 
 fn place(step: &TraceStep) -> String {
@@ -128,11 +141,11 @@ mod tests {
     #[test]
     fn offers_what_is_near() {
         for (before, after) in [
-            (".status.«phaze»", ".status.phase"),
+            (".status.«hostIp»", ".status.hostIP"),
             (".status['«podIp»']", ".status['podIP']"),
-            (".«phase»", ".status.phase"),
+            (".«podIP»", ".status.podIP"),
             (".status.podIPs.«ip»", ".status.podIPs[*].ip"),
-            (".status.phase«[0]»", ".status.phase"),
+            (".status.podIP«[0]»", ".status.podIP"),
             (".status.conditions[-1:].«stauts»", ".status.conditions[-1:].status"),
             (".status.conditions[?(@.«typ»=='Ready')]", ".status.conditions[?(@.type=='Ready')]"),
             (".spec[?($.status.podIPs.«ip»=='a')]", ".spec[?($.status.podIPs[0].ip=='a')]"),
@@ -151,13 +164,17 @@ mod tests {
         {
             wait_for("Pod", &format!("jsonpath={{{path}}}")).finds(RULE).has_no_fix();
         }
+        for path in [".status.«phaze»", ".«phase»", ".status.phase«[0]»"] {
+            let found = wait_for("Pod", &format!("jsonpath={{{path}}}")).finds(RULE);
+            assert!(!found.says("built-in wait").fixed_text().contains("waitFor"));
+        }
     }
 
     #[test]
     fn each_element_of_an_array() {
-        annotated("Pod", r#"pulumi.com/waitFor: '["condition=Ready", "jsonpath={.«statos».phase}"]'"#)
+        annotated("Pod", r#"pulumi.com/waitFor: '["condition=Ready", "jsonpath={.«statos».podIP}"]'"#)
             .finds(RULE)
-            .becomes(r#"pulumi.com/waitFor: '["condition=Ready", "jsonpath={.status.phase}"]'"#);
+            .becomes(r#"pulumi.com/waitFor: '["condition=Ready", "jsonpath={.status.podIP}"]'"#);
     }
 
     #[test]

@@ -216,13 +216,13 @@ fn values_and_conditions() {
 }
 
 #[test]
-fn a_ready_made_expression_needs_a_provider_that_reads_it() {
-    let has_either = |provider| {
-        annotated("Job", "pulumi.com/waitFor: ‸")
-            .provider(provider)
+fn a_ready_made_expression_needs_a_release_that_reads_it() {
+    let labels = |release: &str| {
+        Fixture::named("a.sh", "kubectl wait ingress/a --for=‸")
+            .config(&format!("versions.kubectl = '{release}'"))
             .labels()
-            .iter()
-            .any(|label| label.contains("||"))
     };
-    assert!(has_either("4.24.0") && !has_either("4.23.0"));
+    let (address, create) = ("jsonpath={.status.loadBalancer.ingress[0]}".to_owned(), "create".to_owned());
+    assert!(labels("1.28").contains(&address) && !labels("1.27").contains(&address));
+    assert!(labels("1.31").contains(&create) && !labels("1.30").contains(&create));
 }

@@ -76,6 +76,7 @@ fn in_expression(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestio
         .grammar
         .events()
         .iter()
+        .filter(|(event, _)| !wait.grammar.is_too_old_for(event))
         .map(|(event, means)| Suggestion::new(CompletionKind::Value, whole, event, *means));
     ready_made
         .chain(forms)

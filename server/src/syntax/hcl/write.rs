@@ -41,6 +41,13 @@ impl Syntax for Hcl {
             }
             Edit::Remove { entry, .. } => vec![layout::remove_lines(&self.text, entry.span)?],
             Edit::Insert { parent, keys, value } => vec![self.insert(parent, keys, value)?],
+            Edit::Replace { entry, with } => {
+                let [(key, value)] = &with[..] else { return None };
+                // A comment inside the entry would be lost.
+                let has_comment = self.text.comments.iter().any(|comment| entry.span.covers(*comment));
+                (!has_comment)
+                    .then(|| vec![TextEdit::replace(entry.span, format!("{key} = {}", literal(value)))])?
+            }
             Edit::Conceal(_) => Vec::new(),
             Edit::Text(edit) => vec![edit.clone()],
         })

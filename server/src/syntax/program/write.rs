@@ -20,6 +20,7 @@ impl Syntax for Program {
             Edit::Remove { entry, .. } => self.remove(entry)?,
             // These need the types and functions of a library.
             Edit::Insert { .. } | Edit::Conceal(_) => return None,
+            Edit::Replace { .. } => return None,
             Edit::Text(edit) => return Some(vec![edit.clone()]),
         };
         self.still_compiles_after(&edits).then_some(edits)

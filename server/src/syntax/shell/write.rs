@@ -120,6 +120,22 @@ fn quoted(word: &str) -> String {
     format!("{}'{}'", &word[..value], word[value..].replace('\'', r"'\''"))
 }
 
+/// A word that gives way to none takes the space or the joined line before it along.
+fn replace_word(source: &str, word: Span, with: &[(&str, Literal)]) -> Option<Vec<TextEdit>> {
+    let mut words = Vec::new();
+    for (_, value) in with {
+        let Literal::Str(text) = value else { return None };
+        words.push(if is_literal(text, None) { text.clone() } else { quoted(text) });
+    }
+    let mut before = &source[..word.start];
+    if words.is_empty() {
+        before = before.trim_end_matches([' ', '\t']);
+        let joined = before.strip_suffix("\\\n").or(before.strip_suffix("\\\r\n"));
+        before = joined.unwrap_or(before).trim_end_matches([' ', '\t']);
+    }
+    Some(vec![TextEdit::replace(Span::new(before.len(), word.end), words.join(" "))])
+}
+
 impl Syntax for Shell {
     fn text(&self) -> &Commented {
         &self.text
@@ -131,6 +147,7 @@ impl Syntax for Shell {
                 let old = node.as_str()?;
                 Some(vec![self.splice(old, &TextEdit::between(old, new))?])
             }
+            Edit::Replace { entry, with } => replace_word(&self.text.source, entry.value.span, with),
             Edit::Text(edit) => Some(vec![edit.clone()]),
             _ => None,
         }

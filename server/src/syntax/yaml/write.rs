@@ -31,6 +31,7 @@ impl Syntax for Yaml {
             Edit::Rename { entry, key } => self.rename(entry, key).map(|edit| vec![edit]),
             Edit::Remove { parent, entry } => self.remove(parent, entry),
             Edit::Insert { parent, keys, value } => self.insert(parent, keys, value),
+            Edit::Replace { .. } => None,
             Edit::Conceal(_) => Some(Vec::new()),
             Edit::Text(edit) => Some(vec![edit.clone()]),
         }

@@ -23,7 +23,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
                    known phase, and no Helm hook that stands for one, the object is never applied.",
             value: ValueGrammar::Terms(&hooks::PHASES),
             synonyms: &["sync-hook"],
-            risk_of_enabling: risk_of_becoming_hook,
+            risk_of_enabling: |subject, entry| risk_of_becoming_hook(subject.object, entry),
             ..ARGO_CD
         },
         Annotation {
@@ -33,7 +33,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
                    default is `BeforeHookCreation`.",
             value: ValueGrammar::Terms(&hooks::DELETE_POLICIES),
             synonyms: &["hook-deletion-policy", "delete-policy", "hook-delete"],
-            risk_of_enabling: |object, entry| hooks::POLICIES.risk_of_enabling(object, entry),
+            risk_of_enabling: |subject, entry| hooks::POLICIES.risk_of_enabling(subject.object, entry),
             ..ARGO_CD
         },
         Annotation {
@@ -41,9 +41,9 @@ pub static TABLE: AnnotationTable = AnnotationTable {
             summary: "How to apply, prune and delete",
             help: "How Argo CD applies, prunes and deletes this object, with commas between the options. Case matters.",
             value: ValueGrammar::Terms(&options::SYNC),
-            risk_of_enabling: |object, entry| {
+            risk_of_enabling: |subject, entry| {
                 let forces = entry.value.text().is_none_or(|list| list.contains("Force=true"));
-                (forces && holds_data(object)).then(|| format!("{RECREATION_LOSES_DATA}."))
+                (forces && holds_data(subject.object)).then(|| format!("{RECREATION_LOSES_DATA}."))
             },
             ..OPTIONS
         },

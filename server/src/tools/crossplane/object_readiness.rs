@@ -1,9 +1,9 @@
 //! `spec.readiness` of provider-kubernetes' `Object`.
 
-use super::applied::{manifest, model_of, spec};
-use crate::analysis::{Choice, Finding, Fix, ObjectSubject, Section, SectionKind, Setting};
+use super::applied::{GROUPS, manifest, model_of, spec};
+use crate::analysis::{Advice, Choice, Finding, Fix, ObjectSubject, Section, SectionKind, Setting};
 use crate::catalog::{KindModel, Unreported};
-use crate::model::{CONDITION, Edit, Entry, Node, Object};
+use crate::model::{CONDITION, Edit, Entry, Gvk, Node, Object};
 use crate::rules::{setting_no_effect, wait_for_condition, wait_for_syntax};
 use crate::text::{code, either, nearest};
 
@@ -12,6 +12,12 @@ const FROM_OBJECT: &str = "DeriveFromObject";
 const ALL_TRUE: &str = "AllTrue";
 const FROM_QUERY: &str = "DeriveFromCelQuery";
 const QUERY: &str = "celQuery";
+const POLICY_HELP: &str = "When this Object counts as ready.";
+const NEWER_VERSION: &str = "Move to `kubernetes.crossplane.io/v1alpha2`, and use `DeriveFromCelQuery`";
+/// `Available` alone stays true while new pods crash. The reason is set once the newest generation is rolled out.
+const ROLLED_OUT: &str = "object.status.observedGeneration == object.metadata.generation \
+    && object.status.conditions.exists(c, c.reason == 'NewReplicaSetAvailable') \
+    && object.status.conditions.exists(c, c.type == 'Available' && c.status == 'True')";
 
 const POLICIES: &[Choice] = &[
     Choice::new(ON_CREATE, "is ready as soon as the object is applied"),
@@ -21,16 +27,28 @@ const POLICIES: &[Choice] = &[
 ];
 
 static SETTINGS: &[Setting] = &[
-    Setting { key: "policy", help: "When this Object counts as ready.", choices: POLICIES },
+    Setting { key: "policy", help: POLICY_HELP, choices: POLICIES },
     Setting { key: QUERY, help: "A CEL expression about `object`, for `DeriveFromCelQuery`.", choices: &[] },
 ];
+
+static SETTINGS_WITHOUT_QUERY: &[Setting] =
+    &[Setting { key: "policy", help: POLICY_HELP, choices: POLICIES.split_at(POLICIES.len() - 1).0 }];
+
+/// The first version of the cluster-wide `Object` has neither the field nor its policy.
+fn has_query(object: &Object) -> bool {
+    object.gvk().is_none_or(|gvk| gvk.group != GROUPS[0] || gvk.version != "v1alpha1")
+}
+
+fn settings(object: &Object) -> &'static [Setting] {
+    if has_query(object) { SETTINGS } else { SETTINGS_WITHOUT_QUERY }
+}
 
 fn readiness(object: &Object) -> Option<&Node> {
     spec(object)?.lookup(&["readiness"]).node()
 }
 
 pub fn section(object: &Object) -> Option<Section<'_>> {
-    Some(Section { map: readiness(object)?, kind: SectionKind::Settings(SETTINGS) })
+    Some(Section { map: readiness(object)?, kind: SectionKind::Settings(settings(object)) })
 }
 
 /// An overlay or a function may fill in what a part of an object lacks, or replace its placeholder.
@@ -45,9 +63,15 @@ pub fn check_policy(subject: ObjectSubject, findings: &mut Vec<Finding>) {
         wait_for_syntax::RULE
             .finding(policy.contents(), format!("Kubernetes will refuse this Object: {reason}."))
     };
-    let policies = || POLICIES.iter().map(|choice| choice.value);
+    let policies = || settings(subject.object)[0].choices.iter().map(|choice| choice.value);
     let meant = nearest(policy, policies());
-    if meant != Some(policy) && (meant.is_some() || subject.object.is_whole()) {
+    if **policy == *FROM_QUERY && !has_query(subject.object) {
+        // An overlay may change the version too.
+        let advice = Advice { sentence: NEWER_VERSION.to_owned(), fix: None };
+        findings.extend(
+            subject.object.is_whole().then(|| report("this version has no such policy").advise(advice)),
+        );
+    } else if meant != Some(policy) && (meant.is_some() || subject.object.is_whole()) {
         let reason = format!("its policy is {}, never {}", either(policies()), code(policy));
         findings.push(report(&reason).fix(meant.map(|meant| Fix::change_to(node, meant))));
     } else if **policy == *FROM_QUERY && subject.object.is_whole() && readiness.lookup(&[QUERY]).is_unset() {
@@ -57,6 +81,9 @@ pub fn check_policy(subject: ObjectSubject, findings: &mut Vec<Finding>) {
 
 pub fn check_query_is_read(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     let Some(readiness) = readiness(subject.object) else { return };
+    if !has_query(subject.object) {
+        return;
+    }
     let is_written = |entry: &&Entry| entry.value.text().is_some_and(|query| !query.is_empty());
     let Some(query) = readiness.lookup(&[QUERY]).entry().filter(is_written) else { return };
     let policy = match readiness.lookup(&["policy"]) {
@@ -89,26 +116,33 @@ fn never_ready(subject: ObjectSubject) -> Option<Finding> {
         Some(Unreported::Never | Unreported::Trap(_)) if **policy == *FROM_OBJECT => "never reports `Ready`",
         _ => return None,
     };
-    let fix = own_check(&kind, readiness, node);
-    let message = format!(
-        "This {} {lack}, so with `{}` the Object is never ready. {}.",
-        manifest.kind_name(),
-        &**policy,
-        fix.as_ref().map_or("Use `DeriveFromCelQuery`", |fix| &fix.title)
-    );
-    Some(wait_for_condition::RULE.finding(policy.contents(), message).fix(fix))
+    let message =
+        format!("This {} {lack}, so with `{}` the Object is never ready.", manifest.kind_name(), &**policy);
+    let advice = if kind.root().field("status").is_empty() {
+        Fix::new(
+            format!("Change to `{ON_CREATE}`, since it has no status to wait for"),
+            [Edit::set(node, ON_CREATE)],
+        )
+        .into()
+    } else if !has_query(subject.object) {
+        Advice { sentence: NEWER_VERSION.to_owned(), fix: None }
+    } else {
+        let unaided = Advice { sentence: format!("Use `{FROM_QUERY}`"), fix: None };
+        query_fix(manifest.gvk()?, &kind, readiness, node).map_or(unaided, Advice::from)
+    };
+    Some(wait_for_condition::RULE.finding(policy.contents(), message).advise(advice))
 }
 
-/// The kind's readiness check as a query. A kind without a status is ready once it is applied.
-fn own_check(kind: &KindModel, readiness: &Node, policy: &Node) -> Option<Fix> {
-    if kind.root().field("status").is_empty() {
-        return Some(Fix::new(
-            format!("Change to `{ON_CREATE}`, which holds at once"),
-            [Edit::set(policy, ON_CREATE)],
-        ));
-    }
+/// Writes the kind's readiness check as a query.
+fn query_fix(gvk: &Gvk, kind: &KindModel, readiness: &Node, policy: &Node) -> Option<Fix> {
     let condition = kind.facts.waits.first()?.expression.strip_prefix(CONDITION)?;
-    let query = format!("object.status.conditions.exists(c, c.type == '{condition}' && c.status == 'True')");
+    let (awaited, query) = if gvk.has_rollout() {
+        ("the rollout".to_owned(), ROLLED_OUT.to_owned())
+    } else {
+        let query =
+            format!("object.status.conditions.exists(c, c.type == '{condition}' && c.status == 'True')");
+        (code(condition), query)
+    };
     let edits = [Edit::set(policy, FROM_QUERY), Edit::put(readiness, &[QUERY], &*query)?];
-    Some(Fix::new(format!("Wait for `{condition}` with a `{QUERY}`"), edits))
+    Some(Fix::new(format!("Wait for {awaited} with a `{QUERY}`"), edits))
 }

@@ -157,11 +157,13 @@ fn an_objects_policy_suits_its_manifest() {
     const RULE: &str = "wait-for-condition";
     const MAP: &str = "{apiVersion: v1, kind: ConfigMap}";
     let query =
-        "celQuery: \"object.status.conditions.exists(c, c.type == 'Available' && c.status == 'True')\"";
-    object(DEPLOYMENT, "policy: «DeriveFromObject»")
+        "celQuery: \"object.status.conditions.exists(c, c.type == 'Complete' && c.status == 'True')\"";
+    object("{apiVersion: batch/v1, kind: Job}", "policy: «DeriveFromObject»")
         .finds(RULE)
         .becomes(&format!("policy: DeriveFromCelQuery\n{query}"));
-    object(MAP, "policy: «AllTrue»").finds(RULE).says("holds at once").becomes("policy: SuccessfulCreate");
+    let rollout = object(DEPLOYMENT, "policy: «DeriveFromObject»").finds(RULE);
+    assert!(rollout.fixed_text().contains("c.reason == 'NewReplicaSetAvailable'"));
+    object(MAP, "policy: «AllTrue»").finds(RULE).says("no status").becomes("policy: SuccessfulCreate");
     object("{apiVersion: argoproj.io/v1alpha1, kind: Application}", "policy: «DeriveFromObject»")
         .finds(RULE)
         .has_no_fix();
@@ -179,6 +181,22 @@ fn an_objects_policy_suits_its_manifest() {
     object(DEPLOYMENT, "policy: DeriveFromObject\n«celQuery»: a")
         .finds("setting-no-effect")
         .becomes("policy: DeriveFromCelQuery\ncelQuery: a");
+}
+
+#[test]
+fn no_query_is_advised_on_a_version_that_has_none() {
+    let object = |version: &str, readiness: &str| {
+        let spec = format!("{{forProvider: {{manifest: {DEPLOYMENT}}}, readiness: {{{readiness}}}}}");
+        Fixture::named("a.yaml", &format!("apiVersion: {version}\nkind: Object\nspec: {spec}\n"))
+    };
+    let old = |readiness| object("kubernetes.crossplane.io/v1alpha1", readiness);
+    old("policy: «DeriveFromObject»").finds("wait-for-condition").says("v1alpha2").has_no_fix();
+    old("policy: «DeriveFromCelQuery», celQuery: a").finds("wait-for-syntax").says("v1alpha2").has_no_fix();
+    old("policy: «DeriveFromCelQeury»").finds("wait-for-syntax").has_no_fix();
+    old("policy: AllTrue, celQuery: a").is_clean();
+    assert_eq!(old("policy: ‸").labels(), ["SuccessfulCreate", "DeriveFromObject", "AllTrue"]);
+    let namespaced = object("kubernetes.m.crossplane.io/v1alpha1", "policy: «DeriveFromObject»");
+    assert!(namespaced.finds("wait-for-condition").fixed_text().contains("celQuery"));
 }
 
 #[test]

@@ -49,7 +49,9 @@ pub static TABLE: AnnotationTable = AnnotationTable {
                 },
                 ..OFF_SWITCH
             }),
-            risk_of_enabling: |object, _| holds_data(object).then(|| format!("{RECREATION_LOSES_DATA}.")),
+            risk_of_enabling: |subject, _| {
+                holds_data(subject.object).then(|| format!("{RECREATION_LOSES_DATA}."))
+            },
             ..FLUX
         },
         Annotation {

@@ -17,7 +17,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
             help: "The steps at which Helm creates this object, with commas between them. A hook is not part of the \
                    release, so an uninstall leaves it. One unknown or empty item makes Helm leave the object out.",
             value: ValueGrammar::Terms(&HOOKS),
-            risk_of_enabling: risk_of_becoming_hook,
+            risk_of_enabling: |subject, entry| risk_of_becoming_hook(subject.object, entry),
             ..HELM
         },
         Annotation {
@@ -35,7 +35,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
                    default, `before-hook-creation`.",
             value: ValueGrammar::Terms(&DELETE_POLICIES),
             synonyms: &["hook-deletion-policy", "delete-policy", "hook-delete"],
-            risk_of_enabling: |object, entry| POLICIES.risk_of_enabling(object, entry),
+            risk_of_enabling: |subject, entry| POLICIES.risk_of_enabling(subject.object, entry),
             overridden: without_hook,
             ..HELM
         },

@@ -9,6 +9,7 @@ mod kinds;
 pub mod matching;
 mod path;
 pub mod reader;
+mod rollout;
 mod rules;
 mod summary;
 #[cfg(test)]

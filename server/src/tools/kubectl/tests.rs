@@ -133,7 +133,9 @@ fn a_command_is_found_in_every_host() {
         ("a.py", "from pulumi_command import local\nlocal.Command('a', create='WRONG')"),
     ] {
         let text = text.replace("WRONG", WRONG);
-        Fixture::named(name, &text).finds(CONDITION).becomes(&text.replace("«Ready»", "Available"));
+        let misspelt = text.replace("«Ready»", "«Availble»");
+        Fixture::named(name, &misspelt).finds(CONDITION).becomes(&text.replace("«Ready»", "Available"));
+        Fixture::named(name, &text).finds(CONDITION).says("`rollout status`");
     }
 }
 
@@ -290,7 +292,7 @@ fn the_type_and_each_part_of_a_wait_are_completed() {
 #[test]
 fn a_hover_says_what_is_awaited_and_for_how_long() {
     wait("deploy/a --for=condi‸tion=Available")
-        .hover_says("enough replicas are available. It gives up after 30 seconds");
+        .hover_says("enough replicas are available, old or new. It gives up after 30 seconds");
     script("kubectl rollout sta‸tus sts/a").hover_says("forever");
     wait("widget/a --for=condi‸tion=Ready").hover_says("was not checked");
     wait("pod/a --for=jsonpath={.status.ph‸ase}=Running").hover_says("`phase`: string");

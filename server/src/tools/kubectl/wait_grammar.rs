@@ -1,10 +1,12 @@
 //! `--for` as a [`Wait`].
 
 use super::invocation::{Invocation, Verb};
-use super::{expression, kinds, path};
-use crate::analysis::{Context, Package, Wait, WaitContext, WaitGrammar};
+use super::{expression, kinds, path, rollout};
+use crate::analysis::{Advice, Context, Package, Wait, WaitContext, WaitGrammar};
 use crate::catalog::KindModel;
-use crate::model::{CorrectedValue, Verdict, Version, VersionRange, WaitError, WaitPart};
+use crate::model::{
+    CorrectedValue, Expression, Gvk, Node, Verdict, Version, VersionRange, WaitError, WaitPart,
+};
 use crate::text::{OffsetMap, Span, TextEdit};
 
 const PREFIX: &str = "--for=";
@@ -21,7 +23,23 @@ pub fn releases(context: &Context) -> VersionRange {
 }
 
 /// It reads a whole word, with or without the flag's name.
-struct ForGrammar;
+struct ForGrammar {
+    releases: VersionRange,
+    /// The advice for a wait that asks whether a workload is ready.
+    rollout: Option<Advice>,
+}
+
+/// Finds the first release that takes `expression`, where some in use do not.
+pub fn first_release(expression: &str) -> Option<Version> {
+    let minor = match expression::parse(expression) {
+        Ok(None) if expression.eq_ignore_ascii_case("create") => 31,
+        Ok(Some(Expression::Path(_))) if expression.contains("==") => 29,
+        Ok(Some(Expression::Path(path))) if path.value.is_none() => 28,
+        Ok(Some(Expression::Path(_))) => 23,
+        _ => return None,
+    };
+    Some(Version(1, minor, 0))
+}
 
 fn part(word: &str) -> WaitPart {
     let start = if word.starts_with(PREFIX) { PREFIX.len() } else { 0 };
@@ -61,6 +79,14 @@ impl WaitGrammar for ForGrammar {
         expression::parse(expression).is_ok()
     }
 
+    fn is_too_old_for(&self, expression: &str) -> bool {
+        first_release(expression).is_some_and(|first| self.releases.all_before(first))
+    }
+
+    fn own_check(&self, _: Option<&Node>) -> Option<Advice> {
+        self.rollout.clone()
+    }
+
     fn member(&self, name: &str) -> String {
         path::member(name)
     }
@@ -94,7 +120,8 @@ impl WaitGrammar for ForGrammar {
 pub fn context<'a>(call: &Invocation, context: &'a Context) -> WaitContext<'a> {
     let gvk = kinds::kind_of(call, context);
     let kind = gvk.as_ref().and_then(|gvk| KindModel::of(gvk, false, context.user_schemas()));
-    WaitContext::on_template(gvk, kind, context, ForGrammar)
+    let rollout = gvk.as_ref().is_some_and(Gvk::has_rollout).then(|| rollout::advice(call));
+    WaitContext::on_template(gvk, kind, context, ForGrammar { releases: releases(context), rollout })
 }
 
 /// Those that every release in use reads.

@@ -4,12 +4,14 @@ use super::awaited::{effective_waits, skips_readiness, waits_with_skip_await};
 use super::deletion_policy::DeletionPolicy;
 use super::precedence::{Decider, Until};
 use super::skip_await::{self, READY_AT_ONCE};
+use super::skipping::may_race_with;
 use super::wait_grammar::wait_context;
 use super::{helm_release, keys, kinds, releases};
 use crate::analysis::{
     Annotation, AnnotationTable, Choice, Context, ObjectSubject, Scope, Since, ValueGrammar, Wait,
 };
-use crate::model::{Object, Version};
+use crate::model::{Entry, Object, Version};
+use crate::rules::finds_a_mistake;
 
 pub static TABLE: AnnotationTable = AnnotationTable {
     rows: &[
@@ -75,6 +77,7 @@ const WAIT_FOR: Annotation = Annotation {
     synonyms: &["awaitFor"],
     shows_summary: true,
     overridden: |subject| skips_readiness(subject).then_some("`skipAwait` outranks it"),
+    risk_of_enabling: risk_of_waiting,
     effect_here: wait_for_here,
     meaning: ready_at_once,
     ..PULUMI
@@ -87,6 +90,7 @@ const SKIP_AWAIT: Annotation = Annotation {
     value: ValueGrammar::List { choices: &skip_await::CHOICES, items: &["ready", "delete"] },
     synonyms: &["skipWait"],
     shows_summary: true,
+    risk_of_enabling: risk_of_skipping,
     effect_here: skip_await_here,
     meaning: skip_await::meaning,
     ..PULUMI
@@ -188,6 +192,17 @@ fn wait_for_here(subject: ObjectSubject) -> Option<&'static str> {
     }
 }
 
+fn risk_of_waiting(subject: ObjectSubject, entry: &Entry) -> Option<String> {
+    let wait = Wait::read(wait_context(subject), &entry.value)?;
+    finds_a_mistake(&wait).then(|| "Its value does not work as written either, so mend both.".to_owned())
+}
+
+fn risk_of_skipping(subject: ObjectSubject, entry: &Entry) -> Option<String> {
+    let skips = entry.value.text() == Some("true") || entry.value.as_bool() == Some(true);
+    let risk = "It would skip the wait on delete too, so a replacement would race the old object.";
+    (skips && may_race_with(subject, "true")).then(|| risk.to_owned())
+}
+
 fn ready_at_once(value: &str, _: &Context) -> Option<String> {
     let meaning = "holds as soon as the controller has seen the object. The delete is still awaited, and a refresh \
                    still runs the built-in check";
@@ -231,4 +246,27 @@ fn where_pulumi_applies(object: &Object) -> Scope {
         return Scope::Ignored("Helm applies a Release's objects, and Pulumi never sees them".to_owned());
     }
     Scope::Counts
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{annotated, manifest};
+
+    #[test]
+    fn no_fix_turns_on_a_value_that_would_hang_or_race() {
+        for (kind, key, misspelt, value, harm) in [
+            ("Deployment", "waitFor", "wait-for", "condition=Ready", "does not work"),
+            ("Widget", "waitFor", "waitfor", "nonsense", "does not work"),
+            ("Job", "skipAwait", "skip-await", "'true'", "race"),
+        ] {
+            annotated(kind, &format!("«pulumi.com/{misspelt}»: {value}"))
+                .finds("annotation-unknown")
+                .says(harm)
+                .has_no_fix();
+            manifest(kind, &format!("metadata:\n  name: a\n  labels:\n    «pulumi.com/{key}»: {value}"))
+                .finds("annotation-misplaced")
+                .says(harm)
+                .has_no_fix();
+        }
+    }
 }

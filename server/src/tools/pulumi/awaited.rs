@@ -1,10 +1,9 @@
 //! What Pulumi waits for on one object, from its annotations, its options and the release in use.
 
-use super::precedence::{AwaitSettings, EffectiveWaits, Setting};
-use super::skip_await::READY_AT_ONCE;
+use super::precedence::{AwaitSettings, EffectiveWaits, Setting, Until};
 use super::{keys, releases};
-use crate::analysis::{Fix, ObjectSubject, Proposal};
-use crate::model::{Edit, Entry, Lookup, Node, Object, Operation, Origin};
+use crate::analysis::{ObjectSubject, Proposal};
+use crate::model::{Lookup, Node, Object, Operation, Origin};
 use crate::syntax::values;
 
 pub fn effective_waits(subject: ObjectSubject<'_>) -> EffectiveWaits<'_> {
@@ -28,6 +27,11 @@ pub fn waits_with_skip_await<'a>(subject: ObjectSubject<'a>, value: &'a str) -> 
     let settings =
         AwaitSettings { skip_await: Setting::Is(value), wait_for: Setting::Unset, ..settings(subject) };
     EffectiveWaits::resolve(&settings, releases::in_use(subject).range)
+}
+
+/// Whether Pulumi would wait for the object by itself, in a release that reads `waitFor`.
+pub fn has_built_in_wait(subject: ObjectSubject) -> bool {
+    settings(subject).built_in(Operation::Create, releases::NEWEST) == Until::BuiltIn
 }
 
 /// A quick test, without which nothing is skipped.
@@ -69,32 +73,4 @@ fn setting<'a, T>(found: Lookup<'a>, read: fn(&'a Node) -> Option<T>) -> Setting
         None if found.is_unset() => Setting::Unset,
         None => Setting::Unknown,
     }
-}
-
-/// The annotation that skips the wait for readiness and keeps the one on delete, if this provider has one.
-pub fn readiness_skip(subject: ObjectSubject) -> Option<(&'static str, &'static str)> {
-    if subject.context.has(Proposal::SkipAwaitModes) {
-        return Some((keys::SKIP_AWAIT, "ready"));
-    }
-    releases::in_use(subject)
-        .range
-        .all_from(releases::WAIT_FOR_WINS)
-        .then_some((keys::WAIT_FOR, READY_AT_ONCE))
-}
-
-/// Turns a `skipAwait` entry into [`readiness_skip`].
-pub fn skip_readiness_only(subject: ObjectSubject, skip_await: &Entry) -> Option<Fix> {
-    let (key, value) = readiness_skip(subject)?;
-    let mut edits = vec![Edit::set(&skip_await.value, value)];
-    if key != keys::SKIP_AWAIT {
-        // A constant that spells the key or the value may have other uses.
-        let is_written_here =
-            [skip_await.key.span, skip_await.value.span].iter().all(|span| skip_await.span.covers(*span));
-        if !is_written_here || skip_await.value.as_str().is_none() || subject.object.may_have_annotation(key)
-        {
-            return None;
-        }
-        edits.push(Edit::rename(skip_await, key));
-    }
-    Some(Fix::new("Skip the readiness wait only", edits))
 }

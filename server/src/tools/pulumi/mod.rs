@@ -18,6 +18,7 @@ pub mod releases;
 mod replacement;
 mod rules;
 mod skip_await;
+mod skipping;
 mod stack_configuration;
 mod summary;
 mod token;

@@ -1,29 +1,37 @@
 //! The annotations that a code action can add.
 
-use super::awaited::{effective_waits, readiness_skip, skips_readiness, waits_with_skip_await};
+use super::awaited::{effective_waits, has_built_in_wait, skips_readiness, waits_with_skip_await};
 use super::deletion_policy::DeletionPolicy;
 use super::keys;
-use super::precedence::Until;
+use super::precedence::{Decider, Until};
+use super::skipping::{may_race_with, readiness_skip};
 use super::wait_grammar::wait_context;
 use crate::analysis::{ObjectSubject, Offer};
 use crate::catalog::ReadyMade;
 
+/// Twice Pulumi's default, so that the action cuts no wait short.
+const LONGER_SECONDS: &str = "1200";
+
 pub fn offers(subject: ObjectSubject) -> Vec<Offer> {
     let mut offers = Vec::new();
-    if !skips_readiness(subject) {
+    // Any `waitFor` would turn the built-in wait off.
+    if !skips_readiness(subject) && !has_built_in_wait(subject) {
         for wait in wait_context(subject).ready_made().into_iter().filter(ReadyMade::is_on_status).take(8) {
             let title = format!("Wait for `{}` in Pulumi ({})", wait.expression, wait.means);
             offers.push(Offer::new(title, keys::WAIT_FOR, &wait.expression));
         }
     }
     offers.extend(skips(subject));
-    offers.push(Offer::new("Set a timeout for Pulumi's waits", keys::TIMEOUT_SECONDS, "300"));
+    let timeout = effective_waits(subject).create.timeout;
+    if !matches!(timeout, Some((_, Decider::FixedLimit | Decider::CustomTimeouts))) {
+        offers.push(Offer::new("Set a timeout for Pulumi's waits", keys::TIMEOUT_SECONDS, LONGER_SECONDS));
+    }
     let background = DeletionPolicy::Background.name();
     offers.push(Offer::new("Delete in the background, in Pulumi", keys::DELETION_POLICY, background));
     offers
 }
 
-/// Each title says what `skipAwait` does on this kind. Where it does nothing, there is no offer.
+/// Each title says what `skipAwait` does on this kind. Where it does nothing, or may start a race, there is no offer.
 fn skips(subject: ObjectSubject) -> Vec<Offer> {
     const READINESS_ONLY: &str = "Skip the readiness wait only, in Pulumi";
     let delete = waits_with_skip_await(subject, "true").delete.until;
@@ -32,6 +40,9 @@ fn skips(subject: ObjectSubject) -> Vec<Offer> {
     let mut offers = Vec::new();
     if awaits_readiness && matches!(delete, Until::Skipped | Until::Unknown) {
         offers.extend(readiness_skip(subject).map(|(key, value)| Offer::new(READINESS_ONLY, key, value)));
+    }
+    if may_race_with(subject, "true") || subject.object.may_have_annotation(keys::WAIT_FOR) {
+        return offers;
     }
     match delete {
         Until::Skipped => offers.push(skip_await("Skip all waits in Pulumi")),
@@ -42,4 +53,36 @@ fn skips(subject: ObjectSubject) -> Vec<Offer> {
         _ => offers.push(skip_await(READINESS_ONLY)),
     }
     offers
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalog::built_in_kinds;
+    use crate::testing::Fixture;
+    use crate::text::apply_edits;
+
+    #[test]
+    fn no_action_brings_a_finding_or_replaces_a_built_in_wait() {
+        let mut actions = 0;
+        for gvk in built_in_kinds().filter(|gvk| ["", "apps", "batch"].contains(&&*gvk.group)) {
+            let version = format!("{}/{}", gvk.group, gvk.version);
+            let text = format!(
+                "apiVersion: {}\nkind: ‸{}\nmetadata:\n  name: a\n",
+                version.trim_start_matches('/'),
+                gvk.kind
+            );
+            for provider in ["3.30.1", "4.16.0", "4.18.3", "4.34.0"] {
+                let fixture = Fixture::named("a.yaml", &text).provider(provider);
+                for action in fixture.actions() {
+                    let changed = apply_edits(fixture.file().text(), &action.edits[0].edits).unwrap();
+                    Fixture::named("a.yaml", &changed).provider(provider).is_clean();
+                    let replaces =
+                        action.title.starts_with("Wait for") && super::super::kinds::has_built_in_wait(gvk);
+                    assert!(!replaces, "{changed}");
+                    actions += 1;
+                }
+            }
+        }
+        assert!(actions > 100);
+    }
 }

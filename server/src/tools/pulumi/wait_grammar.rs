@@ -1,11 +1,13 @@
 //! `pulumi.com/waitFor` as a [`Wait`].
 
-use super::releases;
+use super::awaited::has_built_in_wait;
 use super::wait_for::{self, WaitParser};
-use crate::analysis::{ObjectSubject, ReleaseInUse, WaitContext, WaitGrammar};
-use crate::model::{Verdict, WaitPart};
+use super::{keys, releases};
+use crate::analysis::{Advice, Fix, ObjectSubject, ReleaseInUse, WaitContext, WaitGrammar};
+use crate::model::{Edit, Entry, Gvk, Node, Verdict, WaitPart};
 
 struct WaitForGrammar<'a> {
+    subject: ObjectSubject<'a>,
     release: ReleaseInUse<'a>,
     parsers: Vec<WaitParser>,
 }
@@ -14,7 +16,7 @@ pub fn wait_context(subject: ObjectSubject<'_>) -> WaitContext<'_> {
     let release = releases::in_use(subject);
     let mut context = WaitContext::on_object(
         subject,
-        WaitForGrammar { release, parsers: WaitParser::all_in(release.range) },
+        WaitForGrammar { subject, release, parsers: WaitParser::all_in(release.range) },
     );
     let has_option = |name: &&str| !subject.object.options.all_at(&[name]).is_empty();
     if ["transforms", "transformations", "resourceTransforms", "resourceTransformations"]
@@ -51,6 +53,26 @@ impl WaitGrammar for WaitForGrammar<'_> {
 
     fn may_accept(&self, expression: &str) -> bool {
         self.parsers.iter().any(|&parser| wait_for::parse(expression, parser).is_ok())
+    }
+
+    fn own_check(&self, value: Option<&Node>) -> Option<Advice> {
+        if !self.replaces_built_in_wait() {
+            return None;
+        }
+        let object = self.subject.object;
+        // A patch may hide another `waitFor`, and a list or a branch holds more than this wait.
+        let is_all =
+            |entry: &&Entry| object.is_applied() && value.is_some_and(|value| value.span == entry.value.span);
+        let entry = object.annotation(keys::WAIT_FOR).entry().filter(is_all);
+        let checked =
+            if object.gvk().is_some_and(Gvk::has_rollout) { "the rollout" } else { "its readiness" };
+        let sentence = format!("Remove `waitFor`, so that Pulumi's built-in wait checks {checked}");
+        let removal = entry.and_then(|entry| Edit::remove(&object.body, entry));
+        Some(Advice { fix: removal.map(|edit| Fix::new(&sentence, [edit])), sentence })
+    }
+
+    fn replaces_built_in_wait(&self) -> bool {
+        has_built_in_wait(self.subject)
     }
 
     fn ignores_case(&self) -> bool {

@@ -64,19 +64,14 @@ pub fn sections(object: &Object) -> Vec<Section<'_>> {
 }
 
 pub fn offers(subject: ObjectSubject) -> Vec<Offer> {
-    if !managed::is_upjet(subject.object) {
+    if !managed::is_upjet(subject.object) || !subject.context.has(Proposal::UpjetTimeouts) {
         return Vec::new();
     }
-    let note = if subject.context.has(Proposal::UpjetTimeouts) { "" } else { " (proposal)" };
     let offer = |row: &Annotation| {
         let usual =
             Operation::named(operation_name(row)).and_then(|operation| usual(subject.object, operation));
         let length = usual.map_or(30 * MINUTE, |usual| usual.length.min(usual.most.unwrap_or(usual.length)));
-        Offer::new(
-            format!("Set an upjet {} timeout{note}", operation_name(row)),
-            row.key,
-            &duration::spell(length),
-        )
+        Offer::new(format!("Set an upjet {} timeout", operation_name(row)), row.key, &duration::spell(length))
     };
     TABLE.rows.iter().map(offer).collect()
 }

@@ -1,11 +1,10 @@
 //! What depends on the release of kubectl.
 
 use crate::analysis::{Context, Finding, Package};
-use crate::model::{CONDITION, Expression, Item, Version};
+use crate::model::{CONDITION, Item, Version};
 use crate::rules::{needs_newer_version, setting_no_effect, wait_for_impossible};
-use crate::tools::kubectl::expression;
 use crate::tools::kubectl::invocation::{Argument, Invocation};
-use crate::tools::kubectl::wait_grammar::{self, EVERY_FOR_COUNTS, releases};
+use crate::tools::kubectl::wait_grammar::{self, EVERY_FOR_COUNTS, first_release, releases};
 
 /// Repeating `--for` never means "or".
 pub fn check_repeated(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
@@ -36,17 +35,10 @@ pub fn check_release(item: &Item, context: &Context, findings: &mut Vec<Finding>
     ) else {
         return;
     };
-    let Some(text) = value.known() else { return };
-    let minor = match expression::parse(text) {
-        Ok(None) if text.eq_ignore_ascii_case("create") => 31,
-        Ok(Some(Expression::Path(_))) if text.contains("==") => 29,
-        Ok(Some(Expression::Path(path))) if path.value.is_none() => 28,
-        Ok(Some(Expression::Path(_))) => 23,
-        _ => return,
-    };
-    if pin.range.all_before(Version(1, minor, 0)) {
+    let Some(first @ Version(major, minor, _)) = value.known().and_then(first_release) else { return };
+    if pin.range.all_before(first) {
         let message = format!(
-            "kubectl {} (from {}) refuses this. It needs 1.{minor} or later.",
+            "kubectl {} (from {}) refuses this. It needs {major}.{minor} or later.",
             pin.written, pin.source
         );
         findings.push(needs_newer_version::RULE.finding(value.span(), message));

@@ -1,13 +1,15 @@
-use crate::analysis::{Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic};
-use crate::model::{ANNOTATIONS, Edit, Entry, Lookup, Node, Object, Origin, Str};
+use crate::analysis::{Advice, Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic};
+use crate::model::{ANNOTATIONS, Entry, Object, Str};
 use crate::text::Span;
-use crate::tools::pulumi::awaited::{effective_waits, has_skip_await, skip_readiness_only, skips_readiness};
-use crate::tools::pulumi::deletion_policy::DeletionPolicy;
+use crate::tools::pulumi::awaited::{effective_waits, has_skip_await, skips_readiness};
 use crate::tools::pulumi::difference::first_change;
 use crate::tools::pulumi::precedence::Until;
 use crate::tools::pulumi::replacement::forcing_paths;
 use crate::tools::pulumi::skip_await::SkipAwait;
-use crate::tools::pulumi::{keys, kinds, releases};
+use crate::tools::pulumi::skipping::{
+    background_delete, deletes_first, has_any, lingers, skip_readiness_only,
+};
+use crate::tools::pulumi::{keys, releases};
 
 pub static RULE: Rule = Rule {
     id: "delete-skip-replace",
@@ -18,8 +20,8 @@ pub static RULE: Rule = Rule {
     explanation: r#"
 On Namespaces, Pods, ReplicationControllers, DaemonSets, Deployments, StatefulSets and Jobs, `skipAwait: "true"` also
 skips the wait on delete. An object with a fixed name is replaced by deleting it first, so the new one is created while
-the old one lingers. From pulumi-kubernetes 4.29.0 that create fails. Before, it was applied to the dying object, and
-vanished with it.
+the old one lingers. From pulumi-kubernetes 4.29.0 that create fails. Before that, it fails if a field conflicts, and
+otherwise reports success for an update of the old object. Either way, none is left.
 
 ```yaml
 apiVersion: batch/v1
@@ -31,9 +33,9 @@ metadata:
 ```
 
 It is a warning for Jobs and Pods, which most edits replace, and with `deleteBeforeReplace`, `replaceOnChanges` or the
-`delete` mode. The fixes skip only the readiness wait, or delete in the background, which frees the name at once
-except for Pods, Namespaces and objects with finalizers. In a program, Pulumi can also choose a new name each time.
-The first fix waits for `{.metadata.name}`, which leaves the built-in check on for a refresh.
+`delete` mode. From 4.18.4, one fix skips only the readiness wait, by waiting for `{.metadata.name}`; a refresh then still runs
+the built-in check. From 4.12.0, another deletes in the background, which frees the name at once except for Pods, Namespaces
+and objects with finalizers. No fix changes the name, since claims and other objects may depend on it.
 
 Where the [current edit](waits.md#risks-in-the-current-edit) forces a replacement, the warning is on the changed field.
 "#,
@@ -44,10 +46,6 @@ pub const CHECKS: &[Check] = &[Check::ObjectEdit(check)];
 fn check(subject: ObjectSubject, committed: Option<&Object>, findings: &mut Vec<Finding>) {
     let in_edit = committed.and_then(|committed| in_current_edit(subject, committed));
     findings.extend(in_edit.or_else(|| in_any_replacement(subject)));
-}
-
-fn deletes_first(object: &Object) -> bool {
-    object.option("deleteBeforeReplace").node().and_then(Node::as_bool) == Some(true)
 }
 
 /// Whether a replacement would be created while this object is still there.
@@ -93,7 +91,7 @@ fn in_current_edit(subject: ObjectSubject, committed: &Object) -> Option<Finding
         object.kind_name(),
         outcome(subject)
     );
-    let finding = RULE.finding(changed, message).fix(auto_name(object));
+    let finding = RULE.finding(changed, message);
     Some(match skip_span(object) {
         Some(span) => finding.related(span, "The committed `skipAwait` skips the wait on delete."),
         None => {
@@ -116,36 +114,17 @@ fn in_any_replacement(subject: ObjectSubject) -> Option<Finding> {
         None => (Severity::Hint, "the name is fixed".to_owned()),
     };
     let message = format!(
-        "The delete is not awaited and {occasion}, so a replacement is created while the old {} is still there: {}. \
-         Skip only the readiness wait instead.",
+        "The delete is not awaited and {occasion}, so a replacement is created while the old {} is still there: {}.",
         object.kind_name(),
         outcome(subject),
     );
-    let finding = RULE
-        .finding(span, message)
-        .severity(severity)
-        .fix(skip.and_then(|skip| keep_delete_wait(subject, skip)));
-    Some(if deletes_first(object) {
-        finding
-    } else {
-        finding.fix(background_delete(subject)).fix(auto_name(object))
-    })
-}
-
-fn has_any(list: Lookup) -> bool {
-    list.node().is_some_and(|list| {
-        list.as_str().is_some() || list.items().iter().any(|item| item.as_str().is_some())
-    })
-}
-
-fn always_lingers(object: &Object) -> bool {
-    object.gvk().is_some_and(kinds::always_lingers)
-        || has_any(object.body.lookup(&["metadata", "finalizers"]))
-}
-
-fn lingers(subject: ObjectSubject) -> bool {
-    always_lingers(subject.object)
-        || effective_waits(subject).policy.is_some_and(|policy| policy != DeletionPolicy::Background)
+    let mut ways_out = [skip.and_then(|skip| keep_delete_wait(subject, skip)), background_delete(subject)]
+        .into_iter()
+        .flatten();
+    let removal = "Remove `skipAwait`, so that Pulumi waits for the delete, and for readiness too".to_owned();
+    let first = ways_out.next().unwrap_or(Advice { sentence: removal, fix: None });
+    let finding = RULE.finding(span, message).severity(severity).advise(first);
+    Some(finding.fix(ways_out.next().and_then(|other| other.fix)))
 }
 
 fn replacement_cause(object: &Object, skip: Option<&Entry>) -> Option<String> {
@@ -164,42 +143,24 @@ fn outcome(subject: ObjectSubject) -> String {
     if release.range.all_from(releases::STRICT_CREATE) {
         format!("{release} then fails with \"object is being deleted\"")
     } else if release.range.all_before(releases::STRICT_CREATE) {
-        format!("{release} then updates the dying object, and loses it")
+        format!("{release} then fails, or updates the old object while it is being deleted, so none is left")
     } else {
         "it then fails, or is lost with the old one".to_owned()
     }
 }
 
-fn keep_delete_wait(subject: ObjectSubject, skip: &Entry) -> Option<Fix> {
+fn keep_delete_wait(subject: ObjectSubject, skip: &Entry) -> Option<Advice> {
     if skips_readiness(subject) {
         skip_readiness_only(subject, skip)
     } else {
-        Fix::removal(subject.object, skip)
+        Fix::removal(subject.object, skip).map(Advice::from)
     }
-}
-
-fn background_delete(subject: ObjectSubject) -> Option<Fix> {
-    if always_lingers(subject.object) || !releases::in_use(subject).range.all_from(releases::DELETION_POLICY)
-    {
-        return None;
-    }
-    let edit = subject.object.put_annotation(keys::DELETION_POLICY, DeletionPolicy::Background.name())?;
-    Some(Fix::new("Delete in the background", [edit]))
-}
-
-/// Only a program's own resources can be named by Pulumi. `generateName` fails under server-side apply.
-fn auto_name(object: &Object) -> Option<Fix> {
-    if object.origin != Origin::Program || deletes_first(object) {
-        return None;
-    }
-    let name = object.body.lookup(&["metadata", "name"]).entry()?;
-    Some(Fix::new("Let Pulumi name it", [Edit::remove(&object.body, name)?]))
 }
 
 #[cfg(test)]
 mod tests {
     use crate::analysis::Severity;
-    use crate::testing::{annotated, manifest};
+    use crate::testing::{Fixture, annotated, manifest};
 
     const RULE: &str = "delete-skip-replace";
     const SKIP: &str = r#"pulumi.com/skipAwait: "«true»""#;
@@ -215,7 +176,34 @@ mod tests {
 
     #[test]
     fn a_deployment_is_a_hint() {
-        annotated("Deployment", SKIP).provider("4.28.0").finds(RULE).at(Severity::Hint).says("dying object");
+        annotated("Deployment", SKIP).provider("4.28.0").finds(RULE).at(Severity::Hint).says("none is left");
+    }
+
+    #[test]
+    fn the_advice_works_in_the_release_in_use() {
+        annotated("Job", SKIP)
+            .provider("4.16.0")
+            .finds(RULE)
+            .says("to `background`")
+            .with_fix("Skip")
+            .has_no_fix();
+        annotated("Pod", SKIP).provider("4.16.0").finds(RULE).says("Remove `skipAwait`").has_no_fix();
+        let program = r#"import * as k8s from "@pulumi/kubernetes";
+new k8s.apps.v1.StatefulSet("db", { metadata: { name: "db", annotations: { "pulumi.com/skipAwait": "«true»" } } });"#;
+        Fixture::named("a.ts", program)
+            .provider("3.30.1")
+            .finds(RULE)
+            .says("Remove `skipAwait`")
+            .has_no_fix();
+        let namespace = annotated("Namespace", &format!("{SKIP}\na: b")).provider("3.30.1");
+        namespace.finds(RULE).says("no readiness wait").becomes("a: b");
+    }
+
+    #[test]
+    fn dependents_that_are_to_be_orphaned_stay_so() {
+        let orphaning =
+            annotated("StatefulSet", &format!("{SKIP}\npulumi.com/deletionPropagationPolicy: orphan"));
+        orphaning.finds(RULE).with_fix("Delete in").has_no_fix();
     }
 
     #[test]

@@ -1,15 +1,17 @@
 //! Pulumi's own checks for rules that other tools report too.
 
 use crate::analysis::{
-    Annotation, Context, Finding, Fix, ObjectSubject, Proposal, Severity, Wait, whole_seconds,
+    Advice, Annotation, Context, Finding, Fix, ObjectSubject, Proposal, Severity, Wait, whole_seconds,
 };
 use crate::model::duration::{self, SECOND};
 use crate::model::{Entry, Item, Operation, Str};
 use crate::rules::{needs_newer_version, timeout_ceiling, unreadable_file, unreleased_feature};
 use crate::text::code;
-use crate::tools::pulumi::awaited::{effective_waits, skip_readiness_only};
+use crate::tools::pulumi::awaited::effective_waits;
 use crate::tools::pulumi::precedence::Decider;
-use crate::tools::pulumi::skip_await::{READY_AT_ONCE, SkipAwait};
+use crate::tools::pulumi::skip_await::SkipAwait;
+use crate::tools::pulumi::skipping::in_place_of_modes;
+use crate::tools::pulumi::wait_grammar::wait_context;
 use crate::tools::pulumi::{annotations, keys, kinds, releases, wait_for};
 
 pub fn check_global_switch(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
@@ -29,26 +31,11 @@ pub fn check_modes(subject: ObjectSubject, row: &Annotation, entry: &Entry, find
     }
     for node in entry.value.alternatives() {
         let Some(text) = node.as_str() else { continue };
-        let (advice, fix) = match SkipAwait::parse(text) {
-            Ok(SkipAwait::Modes { ready: true, delete: true }) => (
-                "`true` skips readiness, and on workloads and Namespaces the delete too".to_owned(),
-                Some(Fix::change_to(node, "true")),
-            ),
-            Ok(SkipAwait::Modes { ready: true, .. }) => {
-                let advice = format!(
-                    "From 4.18.4, `pulumi.com/waitFor: \"{READY_AT_ONCE}\"` skips readiness only, though a refresh still runs the built-in check"
-                );
-                (advice, skip_readiness_only(subject, entry))
-            }
-            Ok(SkipAwait::Modes { .. }) => (
-                "Nothing skips only the wait on delete; `deletionPropagationPolicy: background` shortens it"
-                    .to_owned(),
-                None,
-            ),
-            _ => continue,
-        };
+        let Ok(modes @ SkipAwait::Modes { .. }) = SkipAwait::parse(text) else { continue };
+        let (sentence, fix) = in_place_of_modes(subject, node, modes)
+            .map_or((String::new(), None), |advice| (format!(" {}.", advice.sentence), advice.fix));
         let message = format!(
-            "{} is only a proposal: released providers ignore it and wait as usual. {advice}.",
+            "{} is only a proposal: released providers ignore it and wait as usual.{sentence}",
             code(text)
         );
         findings.push(
@@ -101,13 +88,23 @@ pub fn check_fixed_limit(subject: ObjectSubject, findings: &mut Vec<Finding>) {
             continue;
         };
         let message = format!(
-            "Pulumi's built-in wait for this {} ends after {}, whatever the timeout. To wait {}, add a `pulumi.com/waitFor`.",
+            "Pulumi's built-in wait for this {} ends after {}, whatever the timeout.",
             object.kind_name(),
             duration::in_words(limit),
-            duration::in_words(length)
         );
-        findings.push(timeout_ceiling::RULE.finding(text.contents(), message).severity(Severity::Warning));
+        let finding = timeout_ceiling::RULE.finding(text.contents(), message).severity(Severity::Warning);
+        findings.push(finding.advise(longer_wait(subject, length)));
     }
+}
+
+/// A `waitFor` obeys the timeout, so one that checks the same as the built-in wait can outlast its limit.
+fn longer_wait(subject: ObjectSubject, length: i64) -> Option<Advice> {
+    releases::in_use(subject).range.all_from(releases::WAIT_FOR_WINS).then_some(())?;
+    let wait = wait_context(subject).ready_made().into_iter().next()?;
+    let sentence =
+        format!("Wait up to {} with `waitFor: \"{}\"`", duration::in_words(length), wait.expression);
+    let edit = subject.object.put_annotation(keys::WAIT_FOR, &wait.expression);
+    Some(Advice { fix: edit.map(|edit| Fix::new(&sentence, [edit])), sentence })
 }
 
 /// The setting that would decide the timeout of `operation` on another kind.

@@ -1,7 +1,9 @@
-use crate::analysis::{Check, Finding, Fix, ObjectSubject, Proposal, Rule, Severity, Topic};
+use crate::analysis::{Advice, Check, Finding, Fix, ObjectSubject, Proposal, Rule, Severity, Topic};
+use crate::model::Node;
 use crate::text::{code, string_value};
 use crate::tools::pulumi::keys;
 use crate::tools::pulumi::skip_await::{SkipAwait, intended};
+use crate::tools::pulumi::skipping::{in_place_of_modes, skip_all};
 
 pub static RULE: Rule = Rule {
     id: "skip-await-value",
@@ -18,7 +20,8 @@ annotations:
   pulumi.com/skipAwait: "True"
 ```
 
-The fix writes the nearest valid value.
+The fix writes the nearest value that works. Where `"true"` would let a replacement
+[race the delete](#delete-skip-replace), it skips only the readiness wait.
 "#,
 };
 
@@ -30,16 +33,25 @@ fn check(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     }
     for (node, text) in subject.object.annotation_values(keys::SKIP_AWAIT) {
         let Err(part) = SkipAwait::parse(text) else { continue };
-        let meant = intended(text);
-        let advice = match &meant {
-            Some(meant) => string_value(meant),
-            None if subject.context.has(Proposal::SkipAwaitModes) => "`true`, `ready` or `delete`".to_owned(),
-            None => "exactly `true` to skip the wait".to_owned(),
-        };
-        let message = format!("Pulumi ignores {} and waits as usual. Write {advice}.", code(text));
-        findings.push(
-            RULE.finding(text.span_of(part), message).fix(meant.map(|meant| Fix::change_to(node, &meant))),
-        );
+        let message = format!("Pulumi ignores {} and waits as usual.", code(text));
+        findings.push(RULE.finding(text.span_of(part), message).advise(advice(subject, node, text)));
+    }
+}
+
+fn advice(subject: ObjectSubject, node: &Node, text: &str) -> Option<Advice> {
+    let has_modes = subject.context.has(Proposal::SkipAwaitModes);
+    let Some(meant) = intended(text) else {
+        let values =
+            if has_modes { "`true`, `ready` or `delete`" } else { "exactly `true` to skip the wait" };
+        return Some(Advice { sentence: format!("Write {values}"), fix: None });
+    };
+    match SkipAwait::parse(&meant).ok()? {
+        SkipAwait::True => skip_all(subject, node),
+        modes @ SkipAwait::Modes { .. } if !has_modes => in_place_of_modes(subject, node, modes),
+        _ => Some(Advice {
+            sentence: format!("Write {}", string_value(&meant)),
+            fix: Some(Fix::change_to(node, &meant)),
+        }),
     }
 }
 
@@ -47,19 +59,43 @@ fn check(subject: ObjectSubject, findings: &mut Vec<Finding>) {
 mod tests {
     use crate::testing::annotated;
 
+    const AT_ONCE: &str = r#"pulumi.com/waitFor: "jsonpath={.metadata.name}""#;
+
     #[test]
     fn marks_the_part_at_fault() {
         for (before, after) in [
             ("'«True»'", "'true'"),
             ("'«yes»'", "'true'"),
             ("'«true »'", "'true'"),
-            ("ready,«delte»", "ready,delete"),
+            ("ready,«delte»", "\"true\""),
             ("|\n  «true»", "|-\n  true"),
         ] {
             annotated("Widget", &format!("pulumi.com/skipAwait: {before}"))
                 .finds("skip-await-value")
                 .becomes(&format!("pulumi.com/skipAwait: {after}"));
         }
+    }
+
+    #[test]
+    fn a_mode_is_advised_only_with_its_proposal() {
+        let misspelt = annotated("Service", "pulumi.com/skipAwait: «redy»");
+        misspelt.finds("skip-await-value").becomes(&AT_ONCE.replace('"', ""));
+        misspelt
+            .clone()
+            .provider("4.16.0")
+            .finds("skip-await-value")
+            .becomes("pulumi.com/skipAwait: \"true\"");
+        misspelt
+            .config("proposals = ['skip-await-modes']")
+            .finds("skip-await-value")
+            .becomes("pulumi.com/skipAwait: ready");
+    }
+
+    #[test]
+    fn no_fix_starts_a_race() {
+        let job = annotated("Job", "pulumi.com/skipAwait: \"«True»\"");
+        job.finds("skip-await-value").becomes(AT_ONCE);
+        job.provider("4.16.0").finds("skip-await-value").has_no_fix();
     }
 
     #[test]

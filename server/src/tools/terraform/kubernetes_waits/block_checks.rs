@@ -2,7 +2,6 @@
 
 use super::blocks::{Provider, WaitingResource, as_string, blocks, is_always_there};
 use super::grammar::{FAILS, TIMES_OUT};
-use super::manifest;
 use super::waits::Target;
 use crate::analysis::{Context, Finding, Fix};
 use crate::model::{Edit, Entry, Item, Lookup, Node};
@@ -54,13 +53,11 @@ fn rollout(target: &Target, wait: &Node) -> Option<Finding> {
         .entry()
         .filter(|entry| as_string(&entry.value).as_deref() == Some("true"))?;
     let gvk = target.gvk.as_ref()?;
-    let strategy = manifest::whole(target.waiting.resource)
-        .and_then(|body| body.lookup(&["spec", "updateStrategy", "type"]).text());
     let reason = match gvk.id() {
-        ("apps", "StatefulSet" | "DaemonSet") if strategy == Some("OnDelete") => {
+        ("apps", "StatefulSet" | "DaemonSet") if target.updates_on_delete() => {
             "the strategy `OnDelete` has no rollout".to_owned()
         }
-        ("apps" | "extensions", "Deployment" | "StatefulSet" | "DaemonSet") => return None,
+        _ if gvk.has_rollout() => return None,
         (_, kind) => format!(
             "only a Deployment, a StatefulSet or a DaemonSet has a rollout, and the kind here is {}",
             code(kind)

@@ -3,8 +3,8 @@
 use super::blocks::Provider;
 use super::key;
 use super::pattern::{self, Pattern};
-use crate::analysis::{WaitForm, WaitGrammar};
-use crate::model::{Expression, Verdict, WaitPart};
+use crate::analysis::{Advice, WaitForm, WaitGrammar};
+use crate::model::{Expression, Node, Verdict, WaitPart};
 use crate::text::{Span, markdown};
 
 pub const TIMES_OUT: &str = "Terraform waits until it times out";
@@ -30,6 +30,8 @@ pub struct ManifestGrammar {
     pub provider: Provider,
     pub form: WaitForm,
     pub comparison: Comparison,
+    /// The advice for a wait that asks whether a workload is ready.
+    pub rollout: Option<Advice>,
 }
 
 impl WaitGrammar for ManifestGrammar {
@@ -40,6 +42,10 @@ impl WaitGrammar for ManifestGrammar {
             _ => Verdict::Sound(Expression::Condition { name: Span::of(value), status: None }),
         };
         Some(vec![(WaitPart::whole(value), verdict)])
+    }
+
+    fn own_check(&self, _: Option<&Node>) -> Option<Advice> {
+        self.rollout.clone()
     }
 
     fn member(&self, name: &str) -> String {

@@ -70,7 +70,10 @@ fn the_kind_is_read_however_the_manifest_is_written() {
         ] {
             let locals = format!("locals {{\nobject = {}\ntext = <<A\n{yaml}A\n}}\n", object("Deployment"));
             let fixture = fixture.beside("b.tf", &locals).beside("a.yaml", yaml);
-            fixture.finds("wait-for-condition").becomes("type = \"Available\"\nstatus = \"True\"");
+            let found = fixture.finds("wait-for-condition");
+            let is_kubectl = found.fixed_text().contains("kubectl_manifest");
+            let wait = if is_kubectl { "type = \"Available\"" } else { "wait {\nrollout = true\n}" };
+            assert!(found.fixed_text().contains(wait), "{}", found.fixed_text());
         }
     }
 }
@@ -141,7 +144,7 @@ fn a_path_follows_the_schema() {
     }
     fields("Widget", "\"metadata.labels.app\" = \"a\"").is_clean();
     let found = fields("Pod", "\"status.«podIp»\" = \"*\"").finds("wait-for-path");
-    found.says("which may hold at once");
+    found.says("`.podIP`, with a pattern").has_no_fix();
 }
 
 #[test]

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::blocks::{Provider, WaitingResource, as_string};
+use super::blocks::{Provider, WaitingResource, as_string, is_always_there};
 use super::grammar::{Comparison, ManifestGrammar};
 use super::manifest;
-use crate::analysis::{Context, Wait, WaitContext, WaitForm};
+use crate::analysis::{Advice, Context, Fix, Wait, WaitContext, WaitForm};
 use crate::catalog::{KindModel, managed};
 use crate::model::jsonpath::Selector;
-use crate::model::{Gvk, Item, Node, Object, Origin, Str};
+use crate::model::{Edit, Gvk, Item, Literal, Node, Object, Origin, Str};
 
 /// The wait for one field.
 pub struct FieldWait<'a> {
@@ -56,11 +56,36 @@ impl<'a> Target<'a> {
     }
 
     fn wait_context(&self, form: WaitForm, comparison: Comparison) -> WaitContext<'a> {
-        let grammar = ManifestGrammar { provider: self.waiting.provider, form, comparison };
+        let grammar =
+            ManifestGrammar { provider: self.waiting.provider, form, comparison, rollout: self.rollout() };
         let mut context =
             WaitContext::on_template(self.gvk.clone(), self.kind.clone(), self.context, grammar);
         context.whole_object = manifest::whole(self.waiting.resource);
         context
+    }
+
+    /// `kubectl_manifest` checks a rollout by default, and only `kubernetes_manifest` has to be told.
+    fn rollout(&self) -> Option<Advice> {
+        let has_rollout = self.gvk.as_ref().is_some_and(Gvk::has_rollout) && !self.updates_on_delete();
+        if self.waiting.provider != Provider::Kubernetes || !has_rollout || self.waiting.has_old_wait() {
+            return None;
+        }
+        let edit = match &self.waiting.waits()[..] {
+            [(_, wait)] => match wait.entries() {
+                [only] if *only.key == *"condition" && is_always_there(only) => {
+                    Some(Edit::Replace { entry: only.clone(), with: vec![("rollout", Literal::Bool(true))] })
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        let sentence = "Wait with `rollout = true` instead";
+        Some(Advice { sentence: sentence.to_owned(), fix: edit.map(|edit| Fix::new(sentence, [edit])) })
+    }
+
+    pub fn updates_on_delete(&self) -> bool {
+        let body = manifest::whole(self.waiting.resource);
+        body.and_then(|body| body.lookup(&["spec", "updateStrategy", "type"]).text()) == Some("OnDelete")
     }
 
     fn condition(&self, block: &'a Node) -> Option<Wait<'a>> {

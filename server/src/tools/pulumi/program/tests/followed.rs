@@ -118,7 +118,10 @@ fn what_a_helper_or_a_field_holds_is_reported_at_its_use() {
         ),
     ] {
         let fixture = program(extension, text);
-        assert!(fixture.finds(CONDITION).fixed_text().contains("condition=Complete"), "{text}");
+        assert!(
+            fixture.finds(CONDITION).with_fix("Change").fixed_text().contains("condition=Complete"),
+            "{text}"
+        );
         assert_eq!(fixture.related(), "Ready", "{text}");
     }
 }

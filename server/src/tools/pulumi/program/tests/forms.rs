@@ -44,7 +44,7 @@ pub fn java(text: &str) -> Fixture {
 /// Each text ties `condition=«Ready»` to a Job, and can be fixed where it is written.
 fn each_is_tied_to_the_job(fixture: fn(&str) -> Fixture, texts: &[&str]) {
     for text in texts {
-        fixture(text).finds(CONDITION).becomes(&text.replace("«Ready»", "Complete"));
+        fixture(text).finds(CONDITION).with_fix("Change").becomes(&text.replace("«Ready»", "Complete"));
     }
 }
 
@@ -207,18 +207,18 @@ fn a_shared_constant_is_not_changed_for_one_use() {
 #[test]
 fn new_metadata_is_written_as_each_languages_users_would() {
     let (title, key) = ("Set a timeout", "\"pulumi.com/timeoutSeconds\"");
-    typescript("new Job(‸\"a\", {\n  spec,\n});").acts(title, &format!("new Job(\"a\", {{\n  spec,\n  metadata: {{\n    annotations: {{\n      {key}: \"300\",\n    }},\n  }},\n}});"));
+    typescript("new Job(‸\"a\", {\n  spec,\n});").acts(title, &format!("new Job(\"a\", {{\n  spec,\n  metadata: {{\n    annotations: {{\n      {key}: \"1200\",\n    }},\n  }},\n}});"));
     python("Job(‸\"a\", spec=s)")
-        .acts(title, &format!("Job(\"a\", spec=s, metadata={{\"annotations\": {{{key}: \"300\"}}}})"));
+        .acts(title, &format!("Job(\"a\", spec=s, metadata={{\"annotations\": {{{key}: \"1200\"}}}})"));
     let import = "\n\tmetav1 \"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1\"\n)";
     Fixture::named("a.go", &format!("{GO}b.NewJobPatch(‸ctx, \"a\", &b.JobPatchArgs{{}})\n}}")).acts(
         title,
-        &format!("{}b.NewJobPatch(ctx, \"a\", &b.JobPatchArgs{{Metadata: &metav1.ObjectMetaPatchArgs{{Annotations: pulumi.StringMap{{{key}: pulumi.String(\"300\")}}}}}})\n}}", GO.replace("\n)", import)),
+        &format!("{}b.NewJobPatch(ctx, \"a\", &b.JobPatchArgs{{Metadata: &metav1.ObjectMetaPatchArgs{{Annotations: pulumi.StringMap{{{key}: pulumi.String(\"1200\")}}}}}})\n}}", GO.replace("\n)", import)),
     );
     let using = "using Pulumi.Kubernetes.Batch.V1;\n";
     Fixture::named("a.cs", &format!("{using}new Job(‸\"a\", new() {{ Spec = s }});")).acts(
         title,
-        &format!("{using}using Pulumi.Kubernetes.Types.Inputs.Meta.V1;\nnew Job(\"a\", new() {{ Spec = s, Metadata = new ObjectMetaArgs {{ Annotations = {{ {{ {key}, \"300\" }} }} }} }});"),
+        &format!("{using}using Pulumi.Kubernetes.Types.Inputs.Meta.V1;\nnew Job(\"a\", new() {{ Spec = s, Metadata = new ObjectMetaArgs {{ Annotations = {{ {{ {key}, \"1200\" }} }} }} }});"),
     );
     let class = |imports: &str, calls: &str| {
         format!(
@@ -229,7 +229,7 @@ fn new_metadata_is_written_as_each_languages_users_would() {
         title,
         &class(
             "import com.pulumi.kubernetes.meta.v1.inputs.ObjectMetaArgs;\nimport java.util.Map;\n",
-            &format!(".metadata(ObjectMetaArgs.builder().annotations(Map.of({key}, \"300\")).build())"),
+            &format!(".metadata(ObjectMetaArgs.builder().annotations(Map.of({key}, \"1200\")).build())"),
         ),
     );
 }
@@ -255,6 +255,7 @@ fn no_edit_breaks_the_code_around_it() {
         "const w = 'condition=«Ready»'; new Job('a', {wait}); new k8s.core.v1.Pod('b', {wait});"
     ))
     .finds(CONDITION)
+    .with_fix("Change")
     .has_no_fix();
     let annotations =
         "pulumi.StringMap{\"«upjet.crossplane.io/read-timeout»\": pulumi.String(strconv.Itoa(1))}";
@@ -288,7 +289,7 @@ fn completion_where_the_entry_is_not_yet_there() {
 #[test]
 fn a_resource_without_inputs_gets_them() {
     let title = "Set a timeout";
-    let inputs = "{ metadata: { annotations: { \"pulumi.com/timeoutSeconds\": \"300\" } } }";
+    let inputs = "{ metadata: { annotations: { \"pulumi.com/timeoutSeconds\": \"1200\" } } }";
     typescript("new Job(‸\"a\");").acts(title, &format!("new Job(\"a\", {inputs});"));
     typescript("new Job(‸\"a\", undefined, {});").acts(title, &format!("new Job(\"a\", {inputs}, {{}});"));
     for (fixture, written) in [
@@ -302,5 +303,5 @@ fn a_resource_without_inputs_gets_them() {
     }
     let program = "resources:\n  a:\n    type: kubernetes:core/v1:Namespace";
     Fixture::named("Pulumi.yaml", &format!("{program}‸\n"))
-        .acts(title, &format!("{program}\n    properties:\n      metadata:\n        annotations:\n          pulumi.com/timeoutSeconds: \"300\"\n"));
+        .acts(title, &format!("{program}\n    properties:\n      metadata:\n        annotations:\n          pulumi.com/timeoutSeconds: \"1200\"\n"));
 }

@@ -117,7 +117,7 @@ fn a_java_resource_without_arguments_gets_them() {
         )
     };
     let imports = "import com.pulumi.kubernetes.batch.v1.JobArgs;\nimport com.pulumi.kubernetes.meta.v1.inputs.ObjectMetaArgs;\nimport java.util.Map;\n";
-    let inputs = "JobArgs.builder().metadata(ObjectMetaArgs.builder().annotations(Map.of(\"pulumi.com/timeoutSeconds\", \"300\")).build()).build()";
+    let inputs = "JobArgs.builder().metadata(ObjectMetaArgs.builder().annotations(Map.of(\"pulumi.com/timeoutSeconds\", \"1200\")).build()).build()";
     Fixture::named("A.java", &class("", "‸\"a\""))
         .acts("Set a timeout", &class(imports, &format!("\"a\", {inputs}")));
     Fixture::named("A.java", &class("", "‸\"a\", null, o"))

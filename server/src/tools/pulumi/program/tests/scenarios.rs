@@ -125,7 +125,8 @@ fn the_same_findings_and_fixes() {
             &[(WAIT, "jsonpath={.status.«succeded»}")],
             &[(WAIT, "jsonpath={.status.succeeded}")],
         ),
-        ("wait-for-condition", &[(WAIT, "condition=«Ready»")], &[(WAIT, "condition=Complete")]),
+        ("wait-for-condition", &[(WAIT, "condition=«Completed»")], &[(WAIT, "condition=Complete")]),
+        ("wait-for-condition", &[(TIMEOUT, "60"), (WAIT, "condition=«Ready»")], &[(TIMEOUT, "60")]),
         (
             "annotation-no-effect",
             &[(SKIP, "true"), (POLICY, "background"), ("«pulumi.com/waitFor»", "condition=Complete")],
@@ -159,15 +160,11 @@ fn options_count() {
 }
 
 #[test]
-fn a_replacement_has_three_ways_out() {
+fn a_replacement_can_delete_in_the_background_and_never_loses_its_name() {
     for program in PROGRAMS {
         let found = program.with(&[(SKIP, "«true»")], None).finds("delete-skip-replace");
         found.with_fix("Delete in").becomes(&program.text(&[(SKIP, "true"), (POLICY, "background")], None));
-        assert!(
-            !found.with_fix("Let Pulumi").fixed_text().to_lowercase().contains("name"),
-            "{}",
-            program.file
-        );
+        found.with_fix("Let Pulumi").has_no_fix();
     }
 }
 
@@ -183,7 +180,7 @@ fn completion_hover_and_actions() {
         program.with(&[(TIMEOUT, "9‸0")], None).hover_says("1 minute 30 seconds");
         program
             .with(&[("a/‸b", "c")], None)
-            .acts("Set a timeout", &program.text(&[("a/b", "c"), (TIMEOUT, "300")], None));
+            .acts("Set a timeout", &program.text(&[("a/b", "c"), (TIMEOUT, "1200")], None));
         assert!(
             program
                 .with(&[(TIMEOUT, "5‸m")], None)
