@@ -34,7 +34,7 @@ class Deploy:
 class Project:
     def __init__(self, run: Run, binary: Path, folder: Path) -> None:
         self.run, self.binary, self.folder = run, binary, folder
-        shutil.copytree(run.scenario.folder, folder, ignore=shutil.ignore_patterns("scenario.toml", *GENERATED))
+        shutil.copytree(run.scenario.folder, folder, ignore=shutil.ignore_patterns("*scenario.toml", *GENERATED))
         if run.scenario.tool == "pulumi":
             (folder / "Pulumi.yaml").write_text("name: scenario\nruntime: python\n")
             (folder / "iac-ls.toml").write_text(f'[versions]\npulumi-kubernetes = "{run.release}"\n')

@@ -12,7 +12,7 @@ HERE = Path(__file__).resolve().parent
 class Scenario:
     """The keys of a `scenario.toml`, which README.md explains."""
 
-    name: str
+    path: Path
     about: str
     tool: str
     rule: str
@@ -26,7 +26,11 @@ class Scenario:
 
     @property
     def folder(self) -> Path:
-        return HERE / "cases" / self.name
+        return self.path.parent
+
+    @property
+    def name(self) -> str:
+        return "-".join([self.folder.name, *self.path.name.split(".")[:-2]])
 
 
 @dataclass(frozen=True)
@@ -50,8 +54,8 @@ class Run:
 
 
 def all_runs() -> Iterator[Run]:
-    for path in sorted(HERE.glob("cases/*/scenario.toml")):
-        scenario = Scenario(path.parent.name, **tomllib.loads(path.read_text()))
+    for path in sorted(HERE.glob("cases/*/*scenario.toml")):
+        scenario = Scenario(path, **tomllib.loads(path.read_text()))
         for release in scenario.releases:
             for name in scenario.runs:
                 yield Run(scenario, name, release)
