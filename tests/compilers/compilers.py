@@ -1,13 +1,14 @@
 """Runs the type checker or compiler of each language but Terraform."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from batch import PROGRAMS, Error, Tool, run
 from declarations import write_declarations
-from projects import HERE
+from projects import HERE, read, write
 
 
 def tsc(installed: Path, folder: Path) -> Iterator[Error]:
@@ -33,27 +34,17 @@ def mypy(installed: Path, folder: Path) -> Iterator[Error]:
 
 
 def go(installed: Path, folder: Path) -> Iterator[Error]:
-    write_declarations("go", folder)
-    # This compiles as `go build` does, but links nothing.
-    options = ["-e", "-export", "-gcflags=-e", "-f", "{{.Dir}}\t{{.Error}} {{.DepsErrors}}\f"]
-    variables = {
-        "GOCACHE": str(installed / "go-cache"),
-        "GOPROXY": "off",
-        "GOTOOLCHAIN": "local",
-        "GOFLAGS": "-trimpath",
-    }
-    output = run([installed / "go", "list", *options, "./..."], folder, (0,), **variables)
-    for package in output.split("\f")[:-1]:
-        directory, _, errors = package.strip().partition("\t")
-        located = re.findall(r"(\S+\.go):\d+:\d+: (.*)", errors)
-        yield from located
-        if not located and errors != "<nil> []":
-            yield f"{directory}/", errors
+    write(folder, read(HERE / "sdks/go"))
+    variables = {"GOCACHE": str(installed / "go-cache"), "GOTOOLCHAIN": "local", "CGO_ENABLED": "0"}
+    script = f'set -o pipefail; "$0" list -e -deps -json ./{PROGRAMS}/... | "$0" run "$1"'
+    command: list[str | Path] = ["bash", "-c", script, installed / "go", HERE / "drivers/check.go"]
+    yield from driver_errors(run(command, folder, (0,), **variables))
 
 
 def javac(installed: Path, folder: Path) -> Iterator[Error]:
     write_declarations("java", folder / "sdk")
-    yield from driver_errors(run([installed / "java", HERE / "drivers/Compile.java", "sdk", PROGRAMS], folder))
+    jars = os.pathsep.join(str(jar) for jar in sorted(installed.glob("jars/*.jar")))
+    yield from driver_errors(run([installed / "java", HERE / "drivers/Compile.java", jars, "sdk", PROGRAMS], folder))
 
 
 def csc(installed: Path, folder: Path) -> Iterator[Error]:

@@ -1,4 +1,4 @@
-"""Writes out our declarations of the Go, Java and C# SDKs, which stand in for the real ones.
+"""Writes out our declarations of the C# SDK, and of the classes that the pinned Java SDKs lack.
 
 The SDKs give every kind the same shape. So a file with `__Kind__`, `__group__`, `__Group__` or `__Patch__` in its path
 and text is written once for each kind below, and once more for that kind's patch.

@@ -11,26 +11,26 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
-/** Compiles the SDK, then each program alone, in one JVM. Prints a path, a tab and a message for each error. */
+/** Compiles our declarations, then each program alone. Prints a path, a tab and a message for each error. */
 public class Compile {
     static final JavaCompiler COMPILER = ToolProvider.getSystemJavaCompiler();
     static final StandardJavaFileManager FILES = COMPILER.getStandardFileManager(null, Locale.ROOT, null);
 
     public static void main(String[] args) throws IOException {
-        Path sdk = Path.of(args[0]);
-        compile(sdk, sdk);
-        for (File program : new File(args[1]).listFiles()) {
-            compile(program.toPath(), sdk);
+        String jars = args[0], declarations = args[1];
+        compile(Path.of(declarations), jars);
+        for (File program : new File(args[2]).listFiles()) {
+            compile(program.toPath(), jars + File.pathSeparator + declarations);
         }
     }
 
-    static void compile(Path folder, Path sdk) throws IOException {
+    static void compile(Path folder, String classPath) throws IOException {
         List<Path> sources;
         try (var paths = Files.walk(folder)) {
             sources = paths.filter(path -> path.toString().endsWith(".java")).toList();
         }
         var found = new DiagnosticCollector<JavaFileObject>();
-        var options = List.of("-proc:none", "-classpath", sdk.toString(), "-d", folder.toString());
+        var options = List.of("-proc:none", "-classpath", classPath, "-d", folder.toString());
         COMPILER.getTask(null, FILES, found, options, null, FILES.getJavaFileObjectsFromPaths(sources)).call();
         for (var error : found.getDiagnostics()) {
             if (error.getKind() == Diagnostic.Kind.ERROR) {

@@ -1,5 +1,0 @@
-package com.pulumi;
-
-public interface Pulumi {
-    static void run(java.util.function.Consumer<Context> stack) {}
-}
