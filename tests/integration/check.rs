@@ -113,10 +113,10 @@ fn standard_input_takes_its_surroundings_from_its_name() {
     let check = |name| {
         project.pipe(
             &["check", "--format", "json", "--stdin-filename", name],
-            &service("pulumi.com/skipAwait: '{{ .S }}'"),
+            &service("pulumi.com/waitFor: 'jsonpath={{ .S }}'"),
         )
     };
-    assert_eq!(check("a.yaml").findings(), ["a.yaml:6:28 skip-await-value"]);
+    assert_eq!(check("a.yaml").findings(), ["a.yaml:6:35 wait-for-syntax"]);
     assert_eq!(check("chart/templates/a.yaml").findings(), [""; 0]);
 }
 

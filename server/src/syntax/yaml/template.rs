@@ -73,13 +73,12 @@ fn action_end(text: &str, start: usize) -> Option<usize> {
     }
 }
 
-/// One `{{…}}` in a quoted value, a comment or a block scalar may be plain text. Any other makes a template.
+/// A `{{…}}` in a comment, in a block scalar or as a quoted path may be plain text. Any other makes a template.
 pub fn is_template(text: &str) -> bool {
     let mut found = actions(text).peekable();
     if found.peek().is_none() {
         return false;
     }
-    let (mut quoted, mut has_likely_action) = (0, false);
     for (line, in_block_scalar) in flow::classified_lines(text.as_bytes()) {
         while let Some(action) = found.next_if(|action| action.start < line.span.end) {
             let before = &text[line.span.start..action.start];
@@ -91,9 +90,7 @@ pub fn is_template(text: &str) -> bool {
             {
                 continue;
             }
-            quoted += 1;
-            has_likely_action |= !before.ends_with("jsonpath=");
-            if !is_quoted || (quoted > 1 && has_likely_action) {
+            if !is_quoted || !before.ends_with("jsonpath=") {
                 return true;
             }
         }

@@ -155,9 +155,11 @@ fn branches_of_a_template_do_not_meet() {
 }
 
 #[test]
-fn braces_in_a_quoted_value_are_a_template_only_in_a_template() {
-    let text = "annotations:\n  pulumi.com/skipAwait: \"«{{ .S }}»\"\n";
-    Fixture::named("a.yaml", text).finds("skip-await-value");
+fn braces_in_a_quoted_value_are_a_template_unless_they_hold_a_path() {
+    let path = Fixture::named("a.yaml", "annotations:\n  pulumi.com/waitFor: \"jsonpath={{.a}}\"\n");
+    assert_eq!(path.example_rules(), ["wait-for-syntax"]);
+    let text = "annotations:\n  pulumi.com/skipAwait: \"{{ .S }}\"\n";
+    Fixture::named("a.yaml", text).is_clean();
     Fixture::named("templates/a.yaml", text).is_clean();
     Fixture::named("a.yaml", &format!("{text}name: {{{{ .N }}}}")).is_clean();
 }
