@@ -185,6 +185,18 @@ impl Fixture {
                 fixes.extend((index == 0).then(|| (fix.title.clone(), fix.is_safe, fixed.text().to_owned())));
             }
         }
+        for fix in diagnostics[0].finding.fixes.iter().filter(|fix| !fix.migration.is_empty()) {
+            let edits = file.proven_migration(&diagnostics[0], fix).expect("a migration is disproven");
+            let own = edits
+                .iter()
+                .filter(|edit| edit.file == file.context().file)
+                .flat_map(|edit| edit.edits.clone());
+            fixes.push((
+                fix.title.clone(),
+                fix.is_safe,
+                apply_edits(file.text(), &Vec::from_iter(own)).unwrap(),
+            ));
+        }
         FirstFinding { fixture: self.clone(), first: diagnostics[0].clone(), fixes }
     }
 

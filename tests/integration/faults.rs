@@ -42,7 +42,7 @@ fn each_draws_exactly_its_true_findings() {
             "version-type",
             &["write-only-in-plan", "write-only-version", "write-only-in-plan", "write-only-version"],
         ),
-        ("missing-revision", &["write-only-version"]),
+        ("missing-revision", &["write-only-version", "write-only-in-plan"]),
         (
             "managed-password",
             &["write-only-conflict", "write-only-in-plan", "write-only-conflict", "write-only-in-plan"],

@@ -196,7 +196,12 @@ fn edited(text: &str, edits: &[([&Value; 4], &Value)]) -> String {
 fn the_edits_in_json_and_sarif_give_what_fix_writes() {
     let files = [
         ("a.yaml", "annotations: {é😀: a, pulumi.com/patchForce: true}\r\n"),
-        ("main.tf", "resource \"aws_db_instance\" \"a\" {\n  password = var.p\n}\n"),
+        ("main.tf", "resource \"aws_db_instance\" \"a\" {\n  password_wo = var.p\n}\n"),
+        (
+            "c/main.tf",
+            "resource \"aws_db_instance\" \"a\" {\n  password = var.p\n}\n\nvariable \"p\" {\n  ephemeral = true\n}\n",
+        ),
+        ("c/versions.tf", "terraform {\n  required_version = \">= 1.10\"\n}\n"),
         ("b/main.tf", "resource \"aws_db_instance\" \"a\" {\n  password_wo = \"CANARY\"\n}\n"),
         ("variables.tf", "variable \"p\" {\n  type = string\n}\n"),
     ];

@@ -14,6 +14,7 @@ mod freshness;
 mod large_files;
 mod limits;
 mod manual;
+mod migrations;
 mod only_new;
 mod other_files;
 #[cfg(unix)]

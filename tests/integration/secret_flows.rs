@@ -44,7 +44,7 @@ fn a_migration_leaves_nothing_to_report() {
     for (name, files) in [
         ("generated", &["main.tf", "secret.tf"][..]),
         ("halfway", &["main.tf"]),
-        ("variables", &["variables.tf", "main.tf"]),
+        ("variables", &["variables.tf", "main.tf", "versions.tf"]),
         ("data-source", &["main.tf"]),
     ] {
         let project = module(name);
@@ -94,7 +94,10 @@ fn an_editor_gets_one_action_for_both_files() {
     client.await_rules(&file, &["write-only-available"]);
     let line = text.lines().position(|line| line.contains("generated above")).unwrap();
     let action = &client.actions(&file, (line, 3))[0];
-    assert_eq!(action["title"], "Keep this secret out of the state (the next apply changes the password)");
+    assert_eq!(
+        action["title"],
+        "Keep this secret out of the state (the next apply changes the password, and changing it will need a new version)"
+    );
     let edited = action["edit"]["documentChanges"]
         .as_array()
         .unwrap()
@@ -105,9 +108,7 @@ fn an_editor_gets_one_action_for_both_files() {
 
 #[test]
 fn versions_are_compared_with_git_in_every_file() {
-    let project = module("generated");
-    project.run(&MIGRATE);
-    project.commit();
+    let project = Project::copy_of("shared-version").committed();
     let [main, secret] = ["main.tf", "secret.tf"].map(|file| project.read(file));
     let rules = || -> Vec<_> {
         project

@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -21,6 +21,8 @@ pub struct Context {
     pub severities: Severities,
     pub selection: Arc<Selection>,
     pub index: Option<Arc<dyn WorkspaceIndex>>,
+    /// The outermost folder around the file that the editor has open, or that the command was run on or in.
+    pub workspace_folder: Option<PathBuf>,
 
     /// `schemas` is set, so a provider may have attributes of any name.
     pub lists_schemas: bool,
@@ -157,6 +159,7 @@ impl Context {
             severities: Severities::default(),
             selection: Arc::default(),
             index: None,
+            workspace_folder: None,
             lists_schemas: false,
             has_chosen_base: false,
             history: None,

@@ -1,6 +1,6 @@
 use super::{Proposal, Severity};
-use crate::model::{Edit, Entry, Node, Object};
-use crate::source::FileEdit;
+use crate::model::{Edit, Entry, Node, Object, ValueAtPath};
+use crate::source::{FileEdit, FileId};
 use crate::text::{Span, string_value};
 
 #[derive(Clone)]
@@ -27,6 +27,16 @@ pub struct Fix {
     pub edits: Vec<Edit>,
     /// In place of `edits`: changes of several files, which are made all together or not at all.
     pub migration: Vec<FileEdit>,
+    /// The values that the insertions of `migration` must add.
+    pub additions: Vec<Addition>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Addition {
+    pub file: FileId,
+    /// Where its text is inserted.
+    pub offset: usize,
+    pub value: ValueAtPath,
 }
 
 /// What to do instead, with the fix that does it where one can be written.
@@ -109,6 +119,7 @@ impl Fix {
             is_safe: false,
             edits: edits.into_iter().collect(),
             migration: Vec::new(),
+            additions: Vec::new(),
         }
     }
 

@@ -7,6 +7,7 @@ use super::Context;
 use crate::catalog::UserSchemas;
 use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG, Pairing, VersionType};
 use crate::model::{Entry, Literal, Node};
+use crate::source::FileEdit;
 
 const PARAMETER: &str = "aws_ssm_parameter";
 
@@ -32,6 +33,16 @@ pub trait WriteOnlyHandling {
         false
     }
 
+    /// When the version must be raised. It ends the sentence "Raise it with".
+    fn version_rises_with(&self, _attribute: &Attribute) -> &'static str {
+        "each new value"
+    }
+
+    /// Returns the edits that set a version to `next`, where it is written in another file and may be raised.
+    fn raise_in_another_file(&self, _version: &Entry, _next: i64) -> Vec<FileEdit> {
+        Vec::new()
+    }
+
     /// The message for a value, called `name`, that the tool stores after all.
     fn stored_anyway(&self, _attribute: &Attribute, _name: &str) -> Option<String> {
         None
@@ -47,7 +58,7 @@ pub trait WriteOnlyHandling {
         None
     }
 
-    /// The same for its ordinary twin.
+    /// Markdown: a sentence on where the value of the ordinary twin ends up.
     fn twins_fate(&self) -> Option<&'static str> {
         None
     }
@@ -144,14 +155,7 @@ impl<'a> Slot<'a> {
         self.holder.lookup(&[name]).is_unset()
     }
 
-    /// Whether the ordinary attribute certainly holds a secret here. Only a SecureString parameter does.
-    pub fn has_secret_twin(&self) -> bool {
-        let is_secure =
-            || self.holder.all_at(&["type"]).iter().any(|node| node.text() == Some("SecureString"));
-        self.attribute.twin_is_sensitive && (self.attribute.resource != PARAMETER || is_secure())
-    }
-
-    /// Whether it certainly holds none.
+    /// Whether the ordinary attribute certainly holds no secret, as in a parameter that is no SecureString.
     pub fn has_plain_twin(&self) -> bool {
         self.attribute.resource == PARAMETER
             && matches!(self.holder.lookup(&["type"]).text(), Some("String" | "StringList"))

@@ -78,6 +78,11 @@ impl<T> ReleaseRuns<T> {
         self.0.iter().rev().find_map(|run| run.facts.as_ref())
     }
 
+    /// The first release that is known to have it with facts that `fit`.
+    pub fn first_with(&self, fit: impl Fn(&T) -> bool) -> Option<Version> {
+        self.0.iter().find(|run| run.facts.as_ref().is_some_and(&fit)).map(|run| run.from.0)
+    }
+
     /// The first release after `range` that is known to have it.
     pub fn first_after(&self, range: VersionRange) -> Option<Version> {
         self.0.iter().find(|run| run.facts.is_some() && range.all_before(run.from.0)).map(|run| run.from.0)

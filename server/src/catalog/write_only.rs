@@ -34,6 +34,11 @@ impl Catalog {
         Some(self.providers.get(provider_of(type_name))?.last()?.0)
     }
 
+    /// The ephemeral resource of this name, release by release.
+    pub fn ephemeral_releases(&self, type_name: &str) -> Option<&ReleaseRuns<Ephemeral>> {
+        self.ephemeral.get(type_name)
+    }
+
     /// The ephemeral resource of this name, if it is the same in every release in `range`.
     pub fn ephemeral(&self, type_name: &str, range: VersionRange) -> Option<&Ephemeral> {
         let runs = self.ephemeral.get(type_name)?;

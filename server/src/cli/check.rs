@@ -6,18 +6,24 @@ use anyhow::{Context, Result};
 
 use super::check_arguments::CheckArguments;
 use super::check_file::{Change, CheckRun, FileOutcome};
+use super::edited::Edited;
 use super::exclusions::Exclusions;
 use super::inputs::Inputs;
-use super::migrations::{self, Migrated};
+use super::migrations;
 use super::only_new::{self, Comparison};
-use super::output::{COULD_NOT_RUN, FINDINGS, complain};
-use super::report::{Report, ReportedFinding};
+use super::output::{COULD_NOT_RUN, FINDINGS, complain, on_one_line};
+use super::report::{Format, Report, ReportedFinding};
+use super::write;
 use crate::analysis::Selection;
 use crate::workspace::Workspace;
 
 pub fn run(arguments: &CheckArguments) -> Result<u8> {
     arguments.validate()?;
+    let fixing = arguments.fixing();
     let (mut workspace, mut inputs) = open(arguments, &Arc::new(arguments.selection()))?;
+    if write::finish_interrupted(&inputs.files, fixing.is_some_and(|fixing| !fixing.only_shows))? {
+        (workspace, inputs) = open(arguments, &Arc::new(arguments.selection()))?;
+    }
     let Comparison { old, settled } = match arguments.base.as_deref().filter(|_| arguments.only_new) {
         Some(revision) => only_new::compare(&mut inputs, &workspace, revision, arguments.config.as_deref())?,
         None => Comparison::default(),
@@ -25,29 +31,14 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     let selection = Arc::new(Selection { old, ..arguments.selection() });
     workspace.select(selection.clone());
     let names = inputs.names();
-    let fixing = arguments.fixing();
+    let mut run = CheckRun::new(&workspace, &names, arguments.details());
+    (run.fixing, run.settled) = (fixing, settled);
     let migrated = match fixing.map(|fixing| fixing.change) {
         Some(Change::Fix(scope)) => migrations::work_out(&inputs.files, &names, scope, &workspace),
-        Some(Change::AddIgnores(_)) | None => Migrated::new(),
+        Some(Change::AddIgnores(_)) | None => Edited::default(),
     };
-    for (file, (text, _)) in &migrated {
-        workspace.sources().edit_buffer(file.path(), text.clone());
-    }
-    let mut run =
-        CheckRun { fixing, migrated, settled, ..CheckRun::new(&workspace, &names, arguments.details()) };
-    let mut outcomes = inputs.each(|input| run.check(input))?;
-    run.ask_for_edits(&outcomes);
-    // No file is written before all are read, and one that others ask to edit is fixed with their edits.
-    for (input, outcome) in inputs
-        .files
-        .iter()
-        .filter(|input| run.asked.contains_key(&input.file))
-        .map(|input| (input, run.check(input)))
-    {
-        outcomes.retain(|other| other.file != input.file);
-        outcomes.push(outcome?);
-    }
-    let made = write(&mut outcomes, &run.migrated);
+    let mut outcomes = run.check_all(&mut inputs, migrated)?;
+    write::write_all(&mut outcomes, run.edited());
     let mut entries = Vec::new();
     for outcome in &mut outcomes {
         std::io::stdout().write_all(&outcome.output)?;
@@ -58,17 +49,18 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
         entries.append(&mut outcome.entries);
     }
     let reads_stdin = inputs.files.iter().any(|input| input.is_stdin);
-    let is_out_of_date = (!run.asked.is_empty() && !arguments.diff)
-        || (!run.migrated.is_empty() && !reads_stdin)
-        || outcomes.iter().any(|outcome| outcome.is_unwritten);
+    let is_out_of_date =
+        (!run.edited().is_empty() && !reads_stdin) || outcomes.iter().any(|outcome| outcome.is_unwritten);
     if is_out_of_date {
         entries = findings_after_fixing(arguments, &selection)?;
     }
     let files_checked = outcomes.iter().filter(|outcome| outcome.is_checked).count();
-    let (fixed, ignored) = if arguments.add_ignores { (0, made) } else { (made, 0) };
+    let fixed = outcomes.iter().map(|outcome| outcome.made.fixes.len()).sum();
+    let ignored = outcomes.iter().map(|outcome| outcome.made.ignores).sum();
     let errors = inputs.errors.iter().cloned().collect();
     let report = Report { fixed, ignored, errors, ..Report::new(files_checked, entries, run.details.least) };
-    let printed = print(&report, arguments, arguments.diff || (fixing.is_some() && reads_stdin));
+    let stdout_is_taken = arguments.diff || (fixing.is_some() && reads_stdin);
+    let printed = print(&report, &unsafe_fixes(&outcomes), arguments, stdout_is_taken);
     for error in &inputs.errors {
         complain(error);
     }
@@ -94,16 +86,16 @@ fn open(arguments: &CheckArguments, selection: &Arc<Selection>) -> Result<(Works
     Ok((workspace, inputs))
 }
 
-/// The migrated files of a folder are written all or none. Gives how many fixes were made.
-fn write(outcomes: &mut [FileOutcome], migrated: &Migrated) -> usize {
-    let made: usize = outcomes.iter_mut().map(FileOutcome::write).sum();
-    let is_migrated = |outcome: &FileOutcome| migrated.contains_key(&outcome.file);
-    let failed = outcomes.iter().filter(|outcome| is_migrated(outcome) && outcome.has_failed());
-    let folders: Vec<_> = failed.map(|outcome| outcome.file.folder().to_owned()).collect();
-    let halfway = outcomes.iter_mut().filter(|outcome| {
-        is_migrated(outcome) && folders.iter().any(|folder| folder == outcome.file.folder())
-    });
-    made - halfway.map(FileOutcome::undo).sum::<usize>()
+/// Returns a line for each unsafe fix that was made, since its title says what to review.
+fn unsafe_fixes(outcomes: &[FileOutcome]) -> String {
+    let mut lines = String::new();
+    for outcome in outcomes {
+        for fix in outcome.made.fixes.iter().filter(|fix| !fix.is_safe) {
+            lines += &on_one_line(&format!("{}: made an unsafe fix: {}", outcome.name, fix.title));
+            lines.push('\n');
+        }
+    }
+    lines
 }
 
 /// An edit of one file may clear the findings of others, and a file that could not be written keeps its own.
@@ -117,10 +109,22 @@ fn findings_after_fixing(
     Ok(inputs.each(|input| run.check(input))?.into_iter().flat_map(|outcome| outcome.entries).collect())
 }
 
-fn print(report: &Report, arguments: &CheckArguments, stdout_is_taken: bool) -> Result<()> {
+fn print(
+    report: &Report,
+    unsafe_fixes: &str,
+    arguments: &CheckArguments,
+    stdout_is_taken: bool,
+) -> Result<()> {
     let format = arguments.format;
     let text = if arguments.statistics { format.statistics(report) } else { format.render(report)? };
-    match arguments.output_file.as_ref().filter(|path| *path != Path::new("-")) {
+    let file = arguments.output_file.as_ref().filter(|path| *path != Path::new("-"));
+    // A program reads the other formats, and would not expect these lines.
+    if matches!(format, Format::Text | Format::Concise) && file.is_none() && !stdout_is_taken {
+        std::io::stdout().write_all(unsafe_fixes.as_bytes())?;
+    } else {
+        std::io::stderr().write_all(unsafe_fixes.as_bytes())?;
+    }
+    match file {
         Some(path) => save(path, &text).with_context(|| format!("--output-file {}", path.display())),
         None if stdout_is_taken => Ok(anstream::stderr().lock().write_all(text.as_bytes())?),
         None => Ok(anstream::stdout().lock().write_all(text.as_bytes())?),

@@ -1,19 +1,19 @@
 //! Checking and fixing one file. It is written only later.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::inputs::{Contents, Input, Names};
-use super::migrations::Migrated;
+use super::edited::{Edited, EditedFile};
+use super::inputs::{Contents, Input, Inputs, Names};
 use super::patch::{self, FileVersion};
 use super::report::{Details, ReportedFinding};
 use crate::analysis::{Glance, Language, Severity};
-use crate::ide::{File, FixScope, SyntaxErrors};
+use crate::ide::{File, FixScope, MadeFix, SyntaxErrors};
 use crate::limits;
-use crate::source::{FileEdit, FileId, disk, lock};
-use crate::text::{ColumnUnit, TextEdit, apply_edits, code};
+use crate::source::{FileEdit, FileId, Sources, lock};
+use crate::text::{ColumnUnit, Encoding, code};
 use crate::tools::TOOLBOX;
 use crate::workspace::Workspace;
 
@@ -45,16 +45,16 @@ pub struct CheckRun<'a> {
     pub names: &'a Names,
     pub details: Details,
     pub fixing: Option<Fixing>,
-    /// For each file, the edits that fixes in other files make in it.
-    pub asked: HashMap<FileId, Vec<TextEdit>>,
-    pub migrated: Migrated,
     /// The files that are known to have nothing to report.
     pub settled: HashSet<FileId>,
+    edited: Edited,
+    /// The files as `edited` leaves them.
+    sources: Sources,
 }
 
 pub struct FileOutcome {
     pub file: FileId,
-    name: String,
+    pub name: String,
     pub is_checked: bool,
     pub entries: Vec<ReportedFinding>,
     /// `entries` are those of a fixed text that could not be written.
@@ -63,151 +63,147 @@ pub struct FileOutcome {
     pub output: Vec<u8>,
     pub note: Option<String>,
     pub error: Option<String>,
-    fixed: Option<Fixed>,
-    edits_elsewhere: Vec<FileEdit>,
+    /// The bytes before and after, for a file that is to be written.
+    pub contents: Option<[Vec<u8>; 2]>,
+    pub made: Made,
+    edits_elsewhere: Vec<(FileEdit, MadeFix)>,
 }
 
-struct Fixed {
-    count: usize,
-    /// The bytes before and after. `None` for standard input.
-    contents: Option<[Vec<u8>; 2]>,
+/// What a run has changed in a file.
+#[derive(Default)]
+pub struct Made {
+    pub fixes: Vec<MadeFix>,
+    pub ignores: usize,
 }
 
 impl FileOutcome {
-    /// Gives how many fixes were made.
-    pub fn write(&mut self) -> usize {
-        let Some(fixed) = &self.fixed else { return 0 };
-        if let Some([before, after]) = fixed.contents.as_ref().filter(|[before, after]| before != after)
-            && let Err(error) = disk::replace(self.file.path(), before, after)
-        {
-            self.error = Some(format!("{}: not fixed: {error:#}", self.name));
-            self.is_unwritten = true;
-            self.fixed = None;
-            return 0;
+    fn new(input: &Input) -> Self {
+        Self {
+            file: input.file.clone(),
+            name: input.name.clone(),
+            is_checked: true,
+            entries: Vec::new(),
+            is_unwritten: false,
+            output: Vec::new(),
+            note: None,
+            error: None,
+            contents: None,
+            made: Made::default(),
+            edits_elsewhere: Vec::new(),
         }
-        fixed.count
     }
 
     /// Whether its fixes could not be made, or shown.
     pub fn has_failed(&self) -> bool {
         self.error.is_some() || self.note.is_some()
     }
-
-    /// Takes back what was written or would be shown, since another file's part of the same change has failed.
-    /// Gives how many fixes that undoes.
-    pub fn undo(&mut self) -> usize {
-        self.output.clear();
-        self.note.get_or_insert(format!(
-            "{}: left as it is, since it changes only together with another file.",
-            self.name
-        ));
-        let Some(Fixed { count, contents: Some([before, after]) }) = self.fixed.take() else { return 0 };
-        if let Err(error) = disk::replace(self.file.path(), &after, &before) {
-            self.error = Some(format!("{}: not restored: {error:#}", self.name));
-        }
-        count
-    }
 }
 
 impl<'a> CheckRun<'a> {
-    /// It fixes nothing.
+    /// Returns a run that fixes nothing.
     pub fn new(workspace: &'a Workspace, names: &'a Names, details: Details) -> Self {
         Self {
             workspace,
             names,
             details,
             fixing: None,
-            asked: HashMap::new(),
-            migrated: Migrated::new(),
             settled: HashSet::new(),
+            edited: Edited::default(),
+            sources: workspace.sources().clone(),
         }
     }
 
-    /// Keeps one of any edits that overlap.
-    pub fn ask_for_edits(&mut self, outcomes: &[FileOutcome]) {
-        for FileEdit { file, edits } in outcomes.iter().flat_map(|outcome| &outcome.edits_elsewhere) {
-            let asked = self.asked.entry(file.clone()).or_default();
-            if !asked.iter().any(|old| {
-                edits.iter().any(|new| old.span.start <= new.span.end && new.span.start <= old.span.end)
-            }) {
-                asked.extend_from_slice(edits);
+    pub fn edited(&self) -> &Edited {
+        &self.edited
+    }
+
+    /// Checks every file, as `migrated` leaves it. A fix of a value in another file may uncover the next one, so the
+    /// files are checked again until none asks for such a fix.
+    pub fn check_all(&mut self, inputs: &mut Inputs, migrated: Edited) -> Result<Vec<FileOutcome>> {
+        const MOST_ROUNDS: usize = 20;
+        self.edited = migrated;
+        let mut outcomes = Vec::new();
+        for _ in 0..MOST_ROUNDS {
+            self.sources = self.edited.over(self.workspace.sources());
+            outcomes = inputs.each(|input| self.check(input))?;
+            let asked: Vec<_> = outcomes.iter_mut().flat_map(|one| one.edits_elsewhere.drain(..)).collect();
+            if asked.is_empty() {
+                break;
             }
+            self.edited.apply(asked, &self.sources);
         }
+        Ok(outcomes)
     }
 
     pub fn check(&self, input: &Input) -> Result<FileOutcome> {
-        let (bytes, workspace, sources) = (input.bytes()?, self.workspace, self.workspace.sources());
-        let (entries, output, note, error, fixed, edits_elsewhere) = Default::default();
-        let (file, name) = (input.file.clone(), input.name.clone());
-        let mut outcome = FileOutcome {
-            file,
-            name,
-            is_checked: true,
-            entries,
-            is_unwritten: false,
-            output,
-            note,
-            error,
-            fixed,
-            edits_elsewhere,
-        };
-        let committed = workspace.committed(sources, &input.file).unwrap_or_else(|error| {
+        let (bytes, workspace) = (input.bytes()?, self.workspace);
+        let mut outcome = FileOutcome::new(input);
+        let committed = workspace.committed(workspace.sources(), &input.file).unwrap_or_else(|error| {
             outcome.error = Some(error);
             None
         });
         let open = |text: String| {
-            File::new(text, workspace.context(sources, &input.file, input.language), committed.clone())
+            File::new(text, workspace.context(&self.sources, &input.file, input.language), committed.clone())
         };
         if input.is_stdin && self.fixing.is_some_and(|fixing| !fixing.only_shows) {
             outcome.output.clone_from(&bytes);
         }
         let is_relevant = |text: &str| {
-            self.asked.contains_key(&input.file)
-                || self.migrated.contains_key(&input.file)
+            self.edited.get(&input.file).is_some()
                 || (!self.settled.contains(&input.file)
                     && (committed.is_some() || may_have_findings(input, text, workspace)))
         };
         let contents = Contents::of(&bytes, is_relevant);
         let _turn = matches!(&contents, Contents::Text(text, _) if takes_much_memory(input.language, text))
             .then(|| lock(&LARGE_FILE));
-        let (file, encoding) = match contents {
-            Contents::Text(text, encoding) => (open(text), encoding),
-            Contents::Irrelevant => return Ok(outcome),
-            Contents::Binary => return Ok(FileOutcome { is_checked: false, ..outcome }),
+        match contents {
+            Contents::Text(text, encoding) => {
+                let file = open(text);
+                let fixed =
+                    self.change(input, FileVersion { file: &file, bytes: &bytes }, encoding, &mut outcome);
+                outcome.entries = self.entries(fixed.as_ref().unwrap_or(&file));
+            }
+            Contents::Irrelevant => {}
+            Contents::Binary => outcome.is_checked = false,
             Contents::Undecodable(reason) => {
                 let file = open(String::new());
                 let found = file.unreadable(&reason).into_iter().collect();
-                let entries = ReportedFinding::all(&file, found, self.names, self.details);
-                return Ok(FileOutcome { entries, ..outcome });
+                outcome.entries = ReportedFinding::all(&file, found, self.names, self.details);
             }
-        };
-        let unchanged = |outcome| Ok(FileOutcome { entries: self.entries(&file), ..outcome });
-        let Some(fixing) = self.fixing else { return unchanged(outcome) };
-        let changed = match fixing.change {
+        }
+        Ok(outcome)
+    }
+
+    /// Notes in `outcome` what is to be written or shown. Returns the file as it will be, if it changes.
+    fn change(
+        &self,
+        input: &Input,
+        before: FileVersion,
+        encoding: Encoding,
+        outcome: &mut FileOutcome,
+    ) -> Option<File> {
+        let fixing = self.fixing?;
+        let (after, made) = match fixing.change {
             Change::Fix(scope) => {
+                let fixed = self.fixed(before.file, scope);
                 if !input.is_stdin {
-                    outcome.edits_elsewhere = self.edits_elsewhere(&file, scope);
+                    let latest = fixed.as_ref().map_or(before.file, |(after, _)| after);
+                    outcome.edits_elsewhere = self.edits_elsewhere(latest, scope);
                 }
-                self.fixed(&file, scope)
+                fixed.map(|(after, fixes)| (after, Made { fixes, ignores: 0 }))?
             }
             Change::AddIgnores(least) => {
-                let changed = file.with_ignores(least);
-                outcome.note =
-                    lack_of_comments(input, changed.as_ref().map_or(&file, |(after, _)| after), least);
-                changed
+                let changed = before.file.with_ignores(least);
+                let latest = changed.as_ref().map_or(before.file, |(after, _)| after);
+                outcome.note = lack_of_comments(input, latest, least);
+                changed.map(|(after, ignores)| (after, Made { fixes: Vec::new(), ignores }))?
             }
         };
-        let Some((fixed, count)) = changed else { return unchanged(outcome) };
-        let contents = encoding.rewrite(&bytes, file.text(), fixed.text());
+        let contents = encoding.rewrite(before.bytes, before.file.text(), after.text());
         if fixing.only_shows {
-            let before = FileVersion { file: &file, bytes: &bytes };
             let patch = contents.and_then(|contents| {
-                patch::unified(
-                    &input.name_in_patch(),
-                    before,
-                    FileVersion { file: &fixed, bytes: &contents },
-                    encoding,
-                )
+                let after = FileVersion { file: &after, bytes: &contents };
+                patch::unified(&input.name_in_patch(), before, after, encoding)
             });
             match patch {
                 Ok(patch) => outcome.output = patch,
@@ -219,43 +215,36 @@ impl<'a> CheckRun<'a> {
                     ))
                 }
             }
-            return unchanged(outcome);
+            return None;
         }
-        let contents = match contents {
-            Ok(contents) if input.is_stdin => {
-                outcome.output = contents;
-                None
-            }
-            Ok(contents) => Some([bytes, contents]),
+        match contents {
+            Ok(contents) if input.is_stdin => outcome.output = contents,
+            Ok(contents) => outcome.contents = Some([before.bytes.to_vec(), contents]),
             Err(error) => {
-                return unchanged(FileOutcome {
-                    error: Some(format!("{}: not fixed: {error:#}", input.name)),
-                    ..outcome
-                });
+                outcome.error = Some(format!("{}: not fixed: {error:#}", input.name));
+                return None;
             }
-        };
-        Ok(FileOutcome { entries: self.entries(&fixed), fixed: Some(Fixed { count, contents }), ..outcome })
+        }
+        outcome.made = made;
+        Some(after)
     }
 
     fn entries(&self, file: &File) -> Vec<ReportedFinding> {
         ReportedFinding::all(file, file.diagnostics(SyntaxErrors::Report), self.names, self.details)
     }
 
-    /// The file after the edits that others ask for and its own fixes, and how many those are.
-    fn fixed(&self, file: &File, scope: FixScope) -> Option<(File, usize)> {
-        let id = &file.context().file;
-        let (text, made) = match (self.migrated.get(id), self.asked.get(id)) {
-            (Some(migrated), _) => migrated.clone(),
-            (None, Some(edits)) => (apply_edits(file.text(), edits)?.into(), edits.len()),
-            (None, None) => return file.fix_all(scope),
+    /// Returns the file after the edits that others have asked for and its own fixes, with all those fixes.
+    fn fixed(&self, file: &File, scope: FixScope) -> Option<(File, Vec<MadeFix>)> {
+        let Some(EditedFile { text, made, .. }) = self.edited.get(&file.context().file) else {
+            return file.fix_all(scope);
         };
-        let edited = file.with_text(text);
-        let (fixed, count) = edited.fix_all(scope).unwrap_or((edited, 0));
-        Some((fixed, count + made))
+        let edited = file.with_text(text.clone());
+        let (fixed, own) = edited.fix_all(scope).unwrap_or((edited, Vec::new()));
+        Some((fixed, [&made[..], &own].concat()))
     }
 
-    /// The first fix of each finding, where that is in another file that is being checked.
-    fn edits_elsewhere(&self, file: &File, scope: FixScope) -> Vec<FileEdit> {
+    /// Returns the first fix of each finding, where that is in another file that is being checked.
+    fn edits_elsewhere(&self, file: &File, scope: FixScope) -> Vec<(FileEdit, MadeFix)> {
         let mut edits = Vec::new();
         let mut diagnostics = file.diagnostics(SyntaxErrors::Leave);
         diagnostics.retain(|found| found.finding.fixes.iter().any(|fix| scope.takes(found, fix)));
@@ -264,7 +253,7 @@ impl<'a> CheckRun<'a> {
                 fixes
                     .into_iter()
                     .find(|(fix, edit)| scope.takes(diagnostic, fix) && self.names.is_input(&edit.file))
-                    .map(|(_, edit)| edit),
+                    .map(|(fix, edit)| (edit, fix.into())),
             );
         }
         edits

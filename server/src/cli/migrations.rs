@@ -1,69 +1,62 @@
 //! The fixes that change several files of a folder together. They are worked out before any other fix.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
+use super::check_file::may_have_findings;
+use super::edited::Edited;
 use super::inputs::{Contents, Input, Names};
-use crate::analysis::Glance;
-use crate::ide::{File, FixScope, SyntaxErrors};
-use crate::source::{FileEdit, FileId, Sources};
-use crate::text::apply_edits;
-use crate::tools::TOOLBOX;
+use crate::ide::{File, FixScope, MadeFix, SyntaxErrors};
+use crate::source::{FileEdit, Sources};
 use crate::workspace::Workspace;
 
-/// A file's text after them, and how many were made for its findings.
-pub type Migrated = HashMap<FileId, (Arc<str>, usize)>;
-
-pub fn work_out(inputs: &[Input], names: &Names, scope: FixScope, workspace: &Workspace) -> Migrated {
+pub fn work_out(inputs: &[Input], names: &Names, scope: FixScope, workspace: &Workspace) -> Edited {
     let mut folders = BTreeMap::<&Path, Vec<&Input>>::new();
     for input in inputs.iter().filter(|input| {
         input.language.is_terraform() && !input.is_stdin && matches!(scope, FixScope::Unsafe(_))
     }) {
         folders.entry(input.file.folder()).or_default().push(input);
     }
-    folders.values().flat_map(|inputs| in_folder(inputs, names, scope, workspace)).collect()
-}
-
-/// One at a time, since each may change what the next must do.
-fn in_folder(inputs: &[&Input], names: &Names, scope: FixScope, workspace: &Workspace) -> Migrated {
-    const MOST: usize = 200;
-    let read = |input: &Input| match Contents::of(&input.bytes().ok()?, |_| true) {
-        Contents::Text(text, _) => Some((input.file.clone(), Arc::from(text))),
-        _ => None,
-    };
-    let mut texts: HashMap<FileId, Arc<str>> = inputs.iter().filter_map(|input| read(input)).collect();
-    let mut migrated = Migrated::new();
-    for _ in 0..MOST {
-        let sources = Sources::default()
-            .with_texts(texts.iter().map(|(file, text)| (file.path().to_owned(), text.clone())));
-        let next = inputs.iter().find_map(|input| {
-            let text = texts.get(&input.file)?;
-            let may_have_one = TOOLBOX.vocabulary.may_have_findings(Glance::new(input.language, text))
-                || TOOLBOX.may_import_settings(&input.file, text, &sources);
-            let open =
-                || File::new(text.clone(), workspace.context(&sources, &input.file, input.language), None);
-            Some((&input.file, first_in(&may_have_one.then(open)?, names, scope)?))
-        });
-        let Some((asker, edits)) = next else { break };
-        let edited = |FileEdit { file, edits }| Some((apply_edits(texts.get(&file)?, &edits)?, file));
-        let Some(edited) = edits.into_iter().map(edited).collect::<Option<Vec<_>>>() else { break };
-        texts.extend(edited.iter().map(|(text, file)| (file.clone(), Arc::from(&**text))));
-        for file in edited.iter().map(|(_, file)| file).chain([asker]) {
-            let count = migrated.get(file).map_or(0, |(_, count)| *count);
-            migrated.insert(file.clone(), (texts[file].clone(), count));
-        }
-        migrated.entry(asker.clone()).and_modify(|(_, count)| *count += 1);
+    let mut edited = Edited::default();
+    for inputs in folders.values_mut() {
+        inputs.retain(|input| is_text(input));
+        edited.extend(in_folder(inputs, names, scope, workspace));
     }
-    migrated
+    edited
 }
 
-fn first_in(file: &File, names: &Names, scope: FixScope) -> Option<Vec<FileEdit>> {
+fn is_text(input: &Input) -> bool {
+    input.bytes().is_ok_and(|bytes| matches!(Contents::of(&bytes, |_| true), Contents::Text(..)))
+}
+
+/// Makes one migration at a time, since each may change what the next must do.
+fn in_folder(inputs: &[&Input], names: &Names, scope: FixScope, workspace: &Workspace) -> Edited {
+    const MOST_MIGRATIONS: usize = 200;
+    let mut edited = Edited::default();
+    for _ in 0..MOST_MIGRATIONS {
+        let sources = edited.over(workspace.sources());
+        let mut files = inputs.iter().filter_map(|input| open(input, &sources, workspace));
+        let Some((edits, fix)) = files.find_map(|file| first_in(&file, names, scope)) else { break };
+        let are_text = edits.iter().all(|edit| inputs.iter().any(|input| input.file == edit.file));
+        if !are_text || edited.migrate(&edits, fix, &sources).is_none() {
+            break;
+        }
+    }
+    edited
+}
+
+/// Returns `None` for a file that can have no finding.
+fn open(input: &Input, sources: &Sources, workspace: &Workspace) -> Option<File> {
+    let text = sources.read(input.file.path()).ok()?;
+    let committed = workspace.committed(workspace.sources(), &input.file).ok().flatten();
+    may_have_findings(input, &text, workspace)
+        .then(|| File::new(text, workspace.context(sources, &input.file, input.language), committed))
+}
+
+fn first_in(file: &File, names: &Names, scope: FixScope) -> Option<(Vec<FileEdit>, MadeFix)> {
     file.diagnostics(SyntaxErrors::Leave).iter().find_map(|diagnostic| {
         let fix = diagnostic.finding.fixes.first().filter(|fix| scope.takes(diagnostic, fix))?;
-        fix.migration
-            .iter()
-            .all(|edit| names.is_input(&edit.file))
-            .then(|| file.proven_migration(diagnostic, fix))?
+        fix.migration.iter().all(|edit| names.is_input(&edit.file)).then_some(())?;
+        Some((file.proven_migration(diagnostic, fix)?, fix.into()))
     })
 }

@@ -3,6 +3,7 @@
 mod check;
 mod check_arguments;
 mod check_file;
+mod edited;
 mod eval;
 mod exclusions;
 mod explain;
@@ -15,6 +16,7 @@ mod patch;
 mod progress;
 mod report;
 mod waits;
+mod write;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;

@@ -23,6 +23,19 @@ impl FixScope {
     }
 }
 
+/// A fix that was applied.
+#[derive(Clone)]
+pub struct MadeFix {
+    pub title: String,
+    pub is_safe: bool,
+}
+
+impl From<&Fix> for MadeFix {
+    fn from(fix: &Fix) -> Self {
+        Self { title: fix.title.clone(), is_safe: fix.is_safe }
+    }
+}
+
 /// A fix that its language can spell.
 struct Candidate<'a> {
     /// Its diagnostic's index.
@@ -132,35 +145,39 @@ impl File {
             .collect()
     }
 
-    /// Applies fixes until none is left. Gives the new file and how many were applied.
-    pub fn fix_all(&self, scope: FixScope) -> Option<(File, usize)> {
+    /// Applies fixes until none is left. Returns the new file, and the fixes that were applied.
+    pub fn fix_all(&self, scope: FixScope) -> Option<(File, Vec<MadeFix>)> {
         const MOST_PASSES: usize = 20;
-        let (mut file, mut applied) = self.fix_once(scope)?;
+        let (mut file, mut made) = self.fix_once(scope)?;
         for _ in 1..MOST_PASSES {
             let Some((next, more)) = file.fix_once(scope) else { break };
-            (file, applied) = (next, applied + more);
+            file = next;
+            made.extend(more);
         }
-        Some((file, applied))
+        Some((file, made))
     }
 
-    fn fix_once(&self, scope: FixScope) -> Option<(File, usize)> {
+    fn fix_once(&self, scope: FixScope) -> Option<(File, Vec<MadeFix>)> {
         let diagnostics = self.diagnostics(SyntaxErrors::Leave);
         let is_wanted = |diagnostic: &Diagnostic, fix: &Fix| scope.takes(diagnostic, fix);
-        let (mut edits, mut count) = (Vec::new(), 0);
+        let (mut edits, mut made) = (Vec::new(), Vec::new());
         for (part, mut candidates) in self.proven_by_part(&diagnostics, is_wanted) {
             candidates.dedup_by_key(|candidate| candidate.diagnostic);
             let all: Vec<_> = (0..candidates.len()).collect();
-            let mut changes: Vec<_> =
-                compatible(&candidates, &all).into_iter().map(|index| &candidates[index].change).collect();
+            let chosen = compatible(&candidates, &all);
+            let mut changes: Vec<_> = chosen.iter().map(|&index| &candidates[index].change).collect();
             // Fixes that were proven apart may still clash. Those that are left out wait for the next pass.
             while changes.len() > 1 && !self.holds(&part, &changes) {
                 changes.truncate(changes.len() / 2);
             }
-            count += changes.len();
-            edits.extend(changes.into_iter().flat_map(|change| change.spelled.clone()));
+            for &index in &chosen[..changes.len()] {
+                let Candidate { fix, change, .. } = &candidates[index];
+                made.push(MadeFix::from(*fix));
+                edits.extend_from_slice(&change.spelled);
+            }
         }
         let fixed = self.with_text(apply_edits(self.text(), &edits)?);
-        (count > 0 && fixed.error_count() <= self.error_count()).then_some((fixed, count))
+        (!made.is_empty() && fixed.error_count() <= self.error_count()).then_some((fixed, made))
     }
 
     pub(super) fn error_count(&self) -> usize {

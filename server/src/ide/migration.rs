@@ -18,6 +18,7 @@ struct Migration<'a> {
     /// Among those that were asked for.
     index: usize,
     diagnostic: &'a Diagnostic,
+    fix: &'a Fix,
     edits: Vec<FileEdit>,
 }
 
@@ -28,17 +29,18 @@ struct Prover<'a> {
 }
 
 impl File {
-    /// Its edits, in each file's own layout. `None` unless no file gains an error by them, and the finding goes.
+    /// Returns the edits of a migration, in each file's own layout. Returns `None` unless they change exactly the values
+    /// that the fix names, no file gains an error by them, and the finding goes.
     pub fn proven_migration(&self, diagnostic: &Diagnostic, fix: &Fix) -> Option<Vec<FileEdit>> {
         self.proven_migrations(&[(diagnostic, fix)]).pop()?
     }
 
-    /// The same for many. Those that can be made together share a proof.
+    /// Proves many migrations. Those that can be made together share a proof.
     pub fn proven_migrations(&self, fixes: &[(&Diagnostic, &Fix)]) -> Vec<Option<Vec<FileEdit>>> {
         let mut prover = Prover { own: self, others: HashMap::new() };
         let spelled = fixes.iter().enumerate().filter_map(|(index, &(diagnostic, fix))| {
             let edits = fix.migration.iter().map(|edit| prover.spell(edit)).collect::<Option<Vec<_>>>()?;
-            (!edits.is_empty()).then_some(Migration { index, diagnostic, edits })
+            (!edits.is_empty()).then_some(Migration { index, diagnostic, fix, edits })
         });
         let mut groups = vec![spelled.collect::<Vec<_>>()];
         let mut proven = vec![None; fixes.len()];
@@ -93,7 +95,12 @@ impl Prover<'_> {
             let errors = |all: &[Diagnostic]| {
                 all.iter().filter(|found| found.finding.severity == Severity::Error).count()
             };
-            if combined.edits.contains_key(file) && (after.error_count() > 0 || errors(&new) > errors(&old)) {
+            let is_sound = || {
+                after.error_count() == 0
+                    && errors(&new) <= errors(&old)
+                    && combined.changes_only_what_it_says(before, &after) == Some(true)
+            };
+            if combined.edits.contains_key(file) && !is_sound() {
                 return None;
             }
             let of_rule =
@@ -111,37 +118,61 @@ impl Prover<'_> {
 
 /// Migrations of different findings, whose edits are the same or lie apart.
 #[derive(Default)]
-struct Combined {
-    /// By where they are. Only insertions share a place.
+struct Combined<'a> {
+    /// By where they are. Only the insertions of one migration share a place.
     edits: HashMap<FileId, BTreeMap<Span, Vec<TextEdit>>>,
+    fixes: Vec<&'a Fix>,
     /// By rule.
     cleared: HashMap<&'static str, HashSet<Span>>,
 }
 
-impl Combined {
-    /// False if it does not go with the others.
-    fn add(&mut self, Migration { diagnostic, edits: files, .. }: &Migration) -> bool {
-        let fits = files.iter().all(|FileEdit { file, edits }| {
-            self.edits.get(file).is_none_or(|taken| edits.iter().all(|edit| fits_among(taken, edit)))
+impl<'a> Combined<'a> {
+    /// Returns false if the migration does not go with the others.
+    fn add(&mut self, Migration { diagnostic, fix, edits: files, .. }: &Migration<'a>) -> bool {
+        let by_place = |edits: &[TextEdit]| {
+            let mut places = BTreeMap::<_, Vec<_>>::new();
+            for edit in edits {
+                places.entry(edit.span).or_default().push(edit.clone());
+            }
+            places
+        };
+        let files: Vec<_> = files.iter().map(|FileEdit { file, edits }| (file, by_place(edits))).collect();
+        let fits = files.iter().all(|(file, places)| {
+            let fit = |taken| places.iter().all(|(span, edits)| fits_among(taken, *span, edits));
+            self.edits.get(file).is_none_or(fit)
         });
         if !fits || !self.cleared.entry(diagnostic.finding.rule.id).or_default().insert(diagnostic.span) {
             return false;
         }
-        for FileEdit { file, edits } in files {
-            let taken = self.edits.entry(file.clone()).or_default();
-            let is_new = |edit: &&TextEdit| taken.get(&edit.span).is_none_or(|same| !same.contains(edit));
-            for edit in edits.iter().filter(is_new).collect::<Vec<_>>() {
-                taken.entry(edit.span).or_default().push(edit.clone());
-            }
+        for (file, places) in files {
+            self.edits.entry(file.clone()).or_default().extend(places);
         }
+        self.fixes.push(fix);
         true
+    }
+
+    /// Whether `after` has the values of `before`, but for those that the fixes replace or add.
+    fn changes_only_what_it_says(&self, before: &File, after: &File) -> Option<bool> {
+        let id = &before.context().file;
+        let values = |file: &File, replacements: &[TextEdit]| {
+            file.document(file.parts.first()?).syntax().values_by_path(replacements)
+        };
+        let edits = self.fixes.iter().flat_map(|fix| &fix.migration).filter(|edit| edit.file == *id);
+        let replacements: Vec<_> = edits.flat_map(|edit| edit.edits.clone()).collect();
+        let additions: HashSet<_> =
+            self.fixes.iter().flat_map(|fix| &fix.additions).filter(|added| added.file == *id).collect();
+        let (mut expected, mut found) = (values(before, &replacements)?, values(after, &[])?);
+        expected.extend(additions.into_iter().map(|added| added.value.clone()));
+        expected.sort();
+        found.sort();
+        Some(expected == found)
     }
 }
 
-fn fits_among(taken: &BTreeMap<Span, Vec<TextEdit>>, edit: &TextEdit) -> bool {
-    if let Some(same) = taken.get(&edit.span) {
-        return edit.span.is_empty() || same.contains(edit);
+fn fits_among(taken: &BTreeMap<Span, Vec<TextEdit>>, place: Span, edits: &[TextEdit]) -> bool {
+    if let Some(same) = taken.get(&place) {
+        return same == edits;
     }
-    let before = taken.range(..edit.span).next_back().is_none_or(|(span, _)| span.end <= edit.span.start);
-    before && taken.range(edit.span..).next().is_none_or(|(span, _)| edit.span.end <= span.start)
+    let before = taken.range(..place).next_back().is_none_or(|(span, _)| span.end <= place.start);
+    before && taken.range(place..).next().is_none_or(|(span, _)| place.end <= span.start)
 }

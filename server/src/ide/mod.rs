@@ -35,5 +35,5 @@ pub use actions::{Action, ActionKind};
 pub use completion::{Completion, CompletionKind, Trigger};
 pub use diagnostic::{Diagnostic, SyntaxErrors};
 pub use file::File;
-pub use fixes::FixScope;
+pub use fixes::{FixScope, MadeFix};
 pub use waits::ObjectWaits;

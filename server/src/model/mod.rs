@@ -27,7 +27,7 @@ pub use gvk::{BUILT_IN_GROUPS, Gvk};
 pub use item::Item;
 pub use object::{ANNOTATIONS, LABELS, Object, Origin};
 pub use operation::Operation;
-pub use outline::Outline;
+pub use outline::{Outline, ValueAtPath};
 pub use provenance::{Definition, Provenance, Reference};
 pub use provider_resource::{AttributeRead, Manifest, ProviderResource, Requirements, ResourceType};
 pub use string::{Str, UNKNOWN_TEXT};

@@ -6,6 +6,13 @@ use std::rc::Rc;
 use super::{Edit, Entry, Item, Literal, Node, Operation, Value};
 use crate::text::Span;
 
+/// The spelling of a value, and the names that lead to it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ValueAtPath {
+    pub path: Vec<String>,
+    pub value: String,
+}
+
 /// For each item, its paths and their values in order. Nulls and empty maps are left out.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Outline(Vec<Vec<(String, String)>>);
@@ -92,7 +99,10 @@ impl<'a> Walk<'a> {
                     let is_word = key.parse::<usize>().is_ok();
                     let first = if is_word { key } else { *self.set_under.entry(node.span).or_insert(key) };
                     let are_timeouts = Operation::named(first).and(Operation::named(key)).is_some();
-                    self.has_other_use |= first != key && !are_timeouts;
+                    let is_version =
+                        |key: &str| key.ends_with("_wo_version") || key.ends_with("_wo_revision");
+                    self.has_other_use |=
+                        first != key && !are_timeouts && !(is_version(first) && is_version(key));
                     return self.leaves.push((path.to_owned(), spelled(value)));
                 }
                 Edit::Insert { parent, keys, value } if is_same(parent, node) => {

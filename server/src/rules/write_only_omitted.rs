@@ -45,10 +45,10 @@ fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
 
 fn omitted(slot: &Slot, entry: &Entry) -> Option<Finding> {
     let Omission { provider, instead } = slot.handling.omission(&slot.attribute)?;
-    let twin = slot.spelled(slot.names.twin.as_deref().unwrap_or(&slot.names.name));
-    let (instead, fix) = match instead {
-        Some(instead) => (instead.to_owned(), None),
-        None => (format!("`{twin}`, as a secret"), ordinary_attribute(slot)),
+    let (instead, fix) = match (instead, &slot.names.twin) {
+        (Some(instead), _) => (instead.to_owned(), None),
+        (None, Some(twin)) => (format!("`{}`, as a secret", slot.spelled(twin)), ordinary_attribute(slot)),
+        (None, None) => ("a release that has it".to_owned(), None),
     };
     let message = format!(
         "`{}` does not exist in {provider}, so it never reaches the provider. Use {instead}.",

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use crate::analysis::{Check, Finding, Fix, Rule, Severity, Slot, Topic};
 use crate::model::{Edit, Node, Value};
 
@@ -28,7 +30,7 @@ resource "aws_db_instance" "db" {
 }
 ```
 
-The fix raises the version.
+The fix raises the version, unless that would send a generated secret to only some of the resources that hold it.
 "#,
 };
 
@@ -56,10 +58,26 @@ fn literal(node: &Node) -> Option<&str> {
     }
 }
 
+/// Spells a value without what a formatter may change. Returns `None` if a part of it cannot be seen.
+fn spelling(node: &Node) -> Option<String> {
+    let each = |nodes: &[Node]| nodes.iter().map(spelling).collect::<Option<Vec<_>>>();
+    Some(match &node.value {
+        Value::List(items) => format!("{:?}", each(items)?),
+        Value::Either(arms) => each(arms)?.join("|"),
+        Value::Map(map) if !map.open => {
+            let entries = map.entries.iter().map(|entry| Some((&*entry.key, spelling(&entry.value)?)));
+            format!("{:?}", entries.collect::<Option<BTreeMap<_, _>>>()?)
+        }
+        // The ephemeral form of a data source reads the same secret.
+        Value::Computed(computed) => computed.spelling().replace("ephemeral.", "data."),
+        _ => node.spelling()?,
+    })
+}
+
 fn stale(old: &Slot, new: &Slot) -> Option<Finding> {
     let (value, version) = (new.value()?, new.version().filter(|version| version.is_certain())?);
     let number = literal(&version.value)?;
-    if old.value()?.value.spelling()? == value.value.spelling()? || literal(&old.version()?.value)? != number
+    if spelling(&old.value()?.value)? == spelling(&value.value)? || literal(&old.version()?.value)? != number
     {
         return None;
     }
@@ -69,7 +87,11 @@ fn stale(old: &Slot, new: &Slot) -> Option<Finding> {
         } else {
             Edit::set(&version.value, next)
         };
-        Fix::new(format!("Raise `{}` to {next}", new.spelled(&version.key)), [raised])
+        let title = format!("Raise `{}` to {next}", new.spelled(&version.key));
+        match new.handling.raise_in_another_file(version, next) {
+            migration if migration.is_empty() => Fix::new(title, [raised]),
+            migration => Fix { migration, ..Fix::new(title, []) },
+        }
     });
     let message = format!(
         "`{}` has changed and `{}` has not, so the new value is never applied. Raise the version.",
@@ -85,7 +107,7 @@ fn stale(old: &Slot, new: &Slot) -> Option<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Fixture, db_instance};
+    use crate::testing::{Fixture, db_instance, resource};
 
     const RULE: &str = "write-only-stale";
     const BEFORE: &str = "password_wo = trimspace(var.a)\npassword_wo_version = 1";
@@ -105,6 +127,44 @@ mod tests {
             .was(&go("PasswordWo: a", 7))
             .config("rules.write-only-in-state = 'off'");
         program.finds(RULE).becomes(&go("PasswordWo: b", 8));
+    }
+
+    #[test]
+    fn a_change_inside_a_map_or_a_list() {
+        for (type_name, key, value) in [
+            ("kubernetes_secret_v1", "data_wo", "{ url = \"OLD\", pw = var.pw }"),
+            ("kubernetes_secret_v1", "data_wo", "{ url = \"OLD\", crt = file(\"c.pem\") }"),
+            ("helm_release", "set_wo", "[{ name = \"OLD\", value = var.pw }]"),
+        ] {
+            let lines = |key_written: &str, revision: u8| {
+                format!("{key_written} = {value}\n{key}_revision = {revision}")
+            };
+            resource(type_name, &lines(&format!("«{key}»"), 1).replace("OLD", "NEW"))
+                .was(&lines(key, 1))
+                .finds(RULE)
+                .becomes(&lines(key, 2).replace("OLD", "NEW"));
+        }
+        resource("kubernetes_secret_v1", "data_wo = { b = var.b, a = var.a }\ndata_wo_revision = 1")
+            .was("data_wo = { a = var.a, b = var.b }\ndata_wo_revision = 1")
+            .is_clean();
+    }
+
+    #[test]
+    fn a_generated_secret_is_sent_to_all_its_holders_or_to_none() {
+        let module = |key: &str, suffix: &str, [first, second]: [&str; 2]| {
+            let secret = "ephemeral.random_password.a.result";
+            format!(
+                "locals {{ v = 1 }}\nresource \"kubernetes_secret_v1\" \"a\" {{\n  {key} = {{ a{suffix} = {secret} }}\n  data_wo_revision = {first}\n}}\nresource \"aws_db_instance\" \"b\" {{\n  password_wo = {secret}\n  password_wo_version = {second}\n}}"
+            )
+        };
+        let edited = |versions| {
+            Fixture::named("a.tf", &module("«data_wo»", "b", versions))
+                .was(&module("data_wo", "", versions))
+                .finds(RULE)
+        };
+        edited(["local.v"; 2]).becomes(&module("data_wo", "b", ["local.v"; 2]).replace("v = 1", "v = 2"));
+        edited(["local.v", "1"]).has_no_fix();
+        edited(["1", "1"]).has_no_fix();
     }
 
     #[test]

@@ -63,8 +63,8 @@ fn value_alone(slot: &Slot, pairing: &Pairing, version: &str) -> Option<Finding>
     };
     let fix = Edit::put(slot.holder, &[version], slot.version_literal(1))
         .map(|edit| Fix::new(format!("Add `{written_version}`"), [edit]).safe_if(is_rejected));
-    let finding =
-        RULE.finding(value.key.contents(), format!("{effect}. Add it, and raise it with each new value."));
+    let when = slot.handling.version_rises_with(&slot.attribute);
+    let finding = RULE.finding(value.key.contents(), format!("{effect}. Add it, and raise it with {when}."));
     Some(finding.severity(if is_rejected { Severity::Error } else { Severity::Warning }).fix(fix))
 }
 
@@ -130,7 +130,7 @@ mod tests {
             .at(Severity::Warning)
             .says("never sends it")
             .becomes("data_wo          = var.p\ndata_wo_revision = 1");
-        resource("helm_release", "«set_wo» = var.p").finds(RULE).says("never sends it");
+        resource("helm_release", "«set_wo» = var.p").finds(RULE).says("never sends it").says("every update");
         resource("vault_consul_secret_backend", "«token_wo» = var.p").finds(RULE).says("never sends it");
         resource("vault_kv_secret_v2", "«data_json_wo» = var.p").finds(RULE).says("a change to");
     }

@@ -1,10 +1,10 @@
-//! Finding, reading and rewriting the user's files.
+//! Finding and reading the user's files.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use ignore::WalkBuilder;
 
 use crate::limits;
@@ -59,59 +59,19 @@ pub fn read_text(path: &Path) -> Result<String> {
     decode(&fs::read(path)?).whole()
 }
 
-/// Replaces a file in one step, keeping its mode, its extended attributes, its owner where that is allowed, and any
-/// symbolic link to it. One with hard links is written in place.
-pub fn replace(path: &Path, expected: &[u8], contents: &[u8]) -> Result<()> {
-    let target = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&target)?;
-    if metadata.permissions().readonly() {
-        bail!("it is read-only");
-    }
-    let mut draft = tempfile::NamedTempFile::new_in(target.parent().context("it has no folder")?)?;
-    draft.write_all(contents)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; for anyone else it stays theirs.
-        fchown(draft.as_file(), Some(metadata.uid()), Some(metadata.gid())).ok();
-        copy_extended_attributes(&target, draft.path())?;
-    }
-    draft.as_file().set_permissions(metadata.permissions())?;
-    draft.as_file().sync_all()?;
-    if fs::read(&target)? != expected {
-        bail!("it changed while it was being checked");
-    }
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::nlink(&metadata) > 1 {
-        return overwrite(&target, contents, draft);
-    }
-    draft.persist(&target)?;
-    Ok(())
-}
-
-/// If that fails halfway, `draft` stays, as the only whole copy.
-#[cfg(unix)]
-fn overwrite(target: &Path, contents: &[u8], draft: tempfile::NamedTempFile) -> Result<()> {
-    let mut file = fs::OpenOptions::new().write(true).open(target)?;
-    if let Err(error) = file
-        .write_all(contents)
-        .and_then(|()| file.set_len(contents.len() as u64))
-        .and_then(|()| file.sync_all())
-    {
-        bail!("{error}; its fixed text is in {}", draft.keep()?.1.display());
-    }
-    Ok(())
+/// Returns where a path leads through symbolic links, or the path itself if that is not on disk.
+pub fn real_path(path: &Path) -> PathBuf {
+    let real = path.is_absolute().then(|| fs::canonicalize(path).ok()).flatten();
+    real.unwrap_or_else(|| path.to_owned())
 }
 
 #[cfg(unix)]
-fn copy_extended_attributes(from: &Path, to: &Path) -> Result<()> {
-    // A file system without them has none to lose.
-    for name in xattr::list(from).into_iter().flatten() {
-        let keep = || match xattr::get(from, &name)? {
-            Some(value) if xattr::get(to, &name)?.as_ref() != Some(&value) => xattr::set(to, &name, &value),
-            _ => Ok(()),
-        };
-        keep().with_context(|| format!("its extended attribute {} cannot be kept", name.display()))?;
-    }
-    Ok(())
+pub fn has_hard_links(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| std::os::unix::fs::MetadataExt::nlink(&found) > 1)
+}
+
+/// The standard library cannot count a file's links here.
+#[cfg(not(unix))]
+pub fn has_hard_links(_: &Path) -> bool {
+    false
 }

@@ -192,6 +192,18 @@ impl Sources {
         files
     }
 
+    /// The folders below `root` that hold a wanted file, buffer or symbolic link, in order.
+    pub fn folders_under(&self, root: &Path, is_wanted: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
+        let walk = if root.is_absolute() { self.walk(root) } else { Arc::default() };
+        for folder in &walk.folders {
+            self.watch(folder);
+        }
+        let buffers = self.buffers_under(root);
+        let wanted =
+            walk.files.iter().chain(&walk.symbolic_links).chain(&buffers).filter(|path| is_wanted(path));
+        wanted.filter_map(|path| Some(path.parent()?.to_owned())).collect()
+    }
+
     /// What is on disk below `root`, as git would see it. In one run, each root is walked once.
     pub fn walk(&self, root: &Path) -> Arc<Walk> {
         let walk = || Walk::of(disk::walker(root));

@@ -12,6 +12,7 @@ use super::lock;
 pub struct Walk {
     pub files: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
+    pub symbolic_links: Vec<PathBuf>,
     pub errors: Vec<String>,
 }
 
@@ -24,6 +25,7 @@ impl Walk {
                 match entry.map(|entry| (entry.file_type(), entry.into_path())) {
                     Ok((Some(kind), path)) if kind.is_dir() => found.folders.push(path),
                     Ok((Some(kind), path)) if kind.is_file() => found.files.push(path),
+                    Ok((Some(kind), path)) if kind.is_symlink() => found.symbolic_links.push(path),
                     Ok(_) => {}
                     Err(error) => found.errors.push(error.to_string()),
                 }

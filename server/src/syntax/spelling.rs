@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::model::{Edit, Entry, Literal, Str};
+use crate::model::{Edit, Entry, Literal, Str, ValueAtPath};
 use crate::text::{Span, TextEdit, line_start};
 
 #[derive(Clone)]
@@ -48,6 +48,12 @@ pub trait Syntax {
     /// `edits`, with whatever else keeps formatted text formatted.
     fn keep_layout(&self, edits: Vec<TextEdit>) -> Vec<TextEdit> {
         edits
+    }
+
+    /// Returns every value, as `replacements` inside names and values should leave it. A syntax that returns `None`
+    /// cannot be migrated.
+    fn values_by_path(&self, _replacements: &[TextEdit]) -> Option<Vec<ValueAtPath>> {
+        None
     }
 
     /// Makes `change`, whose span is in the decoded `text`, in the literal that spells it.

@@ -225,6 +225,7 @@ impl Workspace {
             selection: self.selection.clone(),
             lists_schemas: !places.listed.is_empty(),
             index: Some(Arc::new(schemas.seen_through(sources))),
+            workspace_folder: self.outermost_folder_around(folder),
             ..Context::new(file.clone(), language, sources.clone())
         };
         for settings in self.layers(sources, folder).iter().rev() {
@@ -237,6 +238,13 @@ impl Workspace {
             tracing::debug!("{} uses {}", folder.display(), releases::in_project(&context));
         }
         context
+    }
+
+    fn outermost_folder_around(&self, folder: &Path) -> Option<PathBuf> {
+        let open = self.folder_settings.iter().map(|settings| settings.root());
+        let all = open.chain(self.starting_folders.iter().map(PathBuf::as_path));
+        let around = all.filter(|root| folder.starts_with(root) && root.parent().is_some());
+        around.min_by_key(|root| root.as_os_str().len()).map(Path::to_owned)
     }
 
     /// An editor's folders; else the repository; else the folder that a command was run on, or in.

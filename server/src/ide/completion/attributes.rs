@@ -8,10 +8,14 @@ use crate::ide::place::Place;
 use crate::text::Span;
 
 pub(super) fn suggest(place: &Place, slots: &[Slot], typed: &str) -> Vec<Suggestion> {
-    let here =
-        slots.iter().filter(|slot| slot.holder.span == place.section.map.span && slot.can_be_adopted());
-    let wanted =
+    let is_refused = |slot: &Slot| {
+        let mut conflicts = slot.pairing().into_iter().flat_map(|pairing| pairing.conflicts);
+        conflicts.any(|other| place.has_sibling(&other))
+    };
+    let here = slots.iter().filter(|slot| slot.holder.span == place.section.map.span);
+    let fitting =
         here.filter(|slot| !place.has_sibling(&slot.names.name) && could_become(typed, &slot.names.name));
+    let wanted = fitting.filter(|slot| !is_refused(slot) && slot.can_be_adopted());
     let each = wanted.map(|slot| Suggestion {
         documentation: describe(slot),
         companion: slot

@@ -5,11 +5,13 @@ mod align;
 pub mod json;
 mod native;
 mod outline;
+mod paths;
 mod term;
 mod write;
 
 pub use address::{address_end, address_start};
 pub use native::parse_blocks;
 pub use outline::top_level_blocks;
+pub use paths::{path_around, values_by_path};
 pub use term::{Block, Derivation, Field, Flow, Step, Term, TermKind, Word};
 pub use write::Hcl;

@@ -14,7 +14,7 @@ use crate::syntax::syntax_tree::{self, children, has_own_error};
 use crate::text::Span;
 
 /// Functions that hand on one of their arguments, at most re-encoded.
-const CONVERSIONS: [&str; 14] = [
+const CONVERSIONS: [&str; 16] = [
     "try",
     "coalesce",
     "one",
@@ -26,7 +26,9 @@ const CONVERSIONS: [&str; 14] = [
     "base64encode",
     "base64decode",
     "jsondecode",
+    "jsonencode",
     "yamldecode",
+    "yamlencode",
     "lookup",
     "element",
 ];

@@ -134,9 +134,10 @@ impl Block {
         matches!(self.body.kind, TermKind::Object { open: false, .. })
     }
 
-    /// Its `count` or `for_each`.
+    /// Returns its `count` or `for_each`, or OpenTofu's `enabled`.
     pub fn repetition(&self) -> Option<&Term> {
-        self.body.field("count").or(self.body.field("for_each"))
+        let enabled = || self.body.field("lifecycle")?.field("enabled");
+        self.body.field("count").or(self.body.field("for_each")).or_else(enabled)
     }
 
     pub fn is_repeated(&self) -> bool {

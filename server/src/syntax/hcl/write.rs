@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use tree_sitter::Tree;
 
-use super::{Block, align, native};
-use crate::model::{Edit, Entry, Literal, Node, Str};
+use super::{Block, align, native, values_by_path};
+use crate::model::{Edit, Entry, Literal, Node, Str, ValueAtPath};
 use crate::syntax::layout::{self, Layout};
 use crate::syntax::{Commented, CursorFill, Keywords, ParseError, ParseErrorKind, Syntax, syntax_tree};
 use crate::text::{Span, TextEdit, json_strings, line_end, line_start, starts_line};
@@ -58,6 +58,10 @@ impl Syntax for Hcl {
             Some(tree) => align::keep_aligned(&self.text.source, tree, edits),
             None => edits,
         }
+    }
+
+    fn values_by_path(&self, replacements: &[TextEdit]) -> Option<Vec<ValueAtPath>> {
+        Some(values_by_path(&self.blocks, &self.text.source, replacements))
     }
 
     fn splice(&self, text: &Str, change: &TextEdit) -> Option<TextEdit> {

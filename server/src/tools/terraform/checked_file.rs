@@ -11,7 +11,6 @@ use super::whole_module::{FileBlock, WholeModule};
 use super::write_only::slots;
 use crate::analysis::{Context, Document, Finding, Fix, Slot};
 use crate::model::{Entry, Item};
-use crate::text::Span;
 
 pub struct CheckedFile<'a> {
     pub module: &'a WholeModule,
@@ -39,16 +38,10 @@ impl<'a> CheckedFile<'a> {
         self.uses
     }
 
-    /// Those of each resource and module call.
+    /// Returns the slots of each resource and module call.
     pub fn slots(&self) -> impl Iterator<Item = Vec<Slot<'a>>> {
         let resources = self.document.items.iter().filter(|item| matches!(item, Item::Resource(_)));
         resources.map(|item| slots(item, self.context))
-    }
-
-    /// Those of the one that holds `span`.
-    pub fn slots_around(&self, span: Span) -> Option<Vec<Slot<'a>>> {
-        let holds_it = |item: &&Item| matches!(item, Item::Resource(_)) && item.extent().covers(span);
-        Some(slots(self.document.items.iter().find(holds_it)?, self.context))
     }
 
     pub fn sink_of(&self, entry: &Entry) -> Option<Sink<'a>> {
@@ -57,14 +50,19 @@ impl<'a> CheckedFile<'a> {
         Sink::all_in(holder).into_iter().find(|sink| sink.field.key.span == entry.key.span)
     }
 
-    /// Adds the migration of `secrets` as a fix, or else says what stands in its way.
-    pub fn with_migration(&self, mut finding: Finding, secrets: &[Route]) -> Finding {
+    /// Returns the migration of `secrets`, or what stands in its way.
+    pub fn migration(&self, secrets: &[Route<'a>]) -> Result<Fix, String> {
         let addresses = secrets.iter().map(|route| route.address.clone()).collect();
         let plan = || migration::plan(secrets, self.module, self.context);
-        match self.migrations.borrow_mut().entry(addresses).or_insert_with(plan).clone() {
-            Ok(fix) => finding.fixes.push(fix),
-            Err(obstacle) => finding.message += &format!(" It cannot be migrated as it stands: {obstacle}."),
-        }
-        finding
+        self.migrations.borrow_mut().entry(addresses).or_insert_with(plan).clone()
     }
+}
+
+/// Gives a finding its fix, or else the reason why it has none.
+pub fn with_fix_or_reason(mut finding: Finding, fix: Result<Fix, String>) -> Finding {
+    match fix {
+        Ok(fix) => finding.fixes.push(fix),
+        Err(reason) => finding.message += &format!(" There is no fix, because {reason}."),
+    }
+    finding
 }

@@ -3,6 +3,7 @@
 mod checked_file;
 mod definitions;
 mod evaluate;
+mod expressions;
 mod facts;
 mod file_set;
 mod flow;
@@ -11,6 +12,9 @@ mod local_exec;
 mod migration;
 mod module;
 mod module_file;
+mod plain_values;
+mod project;
+mod raise_version;
 mod reader;
 mod relevance;
 mod resources;
@@ -18,11 +22,11 @@ mod route_summary;
 mod rules;
 mod secret_literals;
 mod stores;
-mod switch;
 #[cfg(test)]
 mod tests;
 mod timeouts;
 mod uses;
+mod versions;
 mod whole_module;
 mod write_only;
 

@@ -8,7 +8,7 @@ use super::module_file::{FilePiece, ModuleFile, as_tofu, is_override, is_test, i
 use crate::analysis::{Context, Language};
 use crate::source::Sources;
 
-const LOCK_FILE: &str = ".terraform.lock.hcl";
+pub const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// The files that make up the module in a folder, and its tests.
 struct ModuleFileNames(Vec<String>);

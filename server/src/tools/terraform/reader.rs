@@ -1,4 +1,5 @@
 use super::module::Siblings;
+use super::project::Project;
 use super::resources;
 use super::uses::Uses;
 use crate::analysis::{Context, Document, Language, Reader, Reading};
@@ -22,6 +23,7 @@ pub struct ModuleReader {
     is_json: bool,
     file: FileId,
     sources: Sources,
+    project: Project,
 }
 
 impl ModuleReader {
@@ -31,6 +33,7 @@ impl ModuleReader {
             siblings: if context.is_past { siblings.committed(context) } else { siblings },
             file: context.file.clone(),
             sources: context.sources.clone(),
+            project: Project::of(context),
             is_json: context.language == Language::TerraformJson,
         }
     }
@@ -107,7 +110,10 @@ impl Reading for ModuleReading {
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
-        if Uses::in_own_file(module_of(document)?)?.is_disturbed_by(edit) {
+        let (uses, reader) = (Uses::in_own_file(module_of(document)?)?, &self.reader);
+        let reaches_another_module =
+            || uses.reaches_other_blocks(edit) && reader.project.is_linked(reader.file.path());
+        if uses.is_disturbed_by(edit) || reaches_another_module() {
             return None;
         }
         self.syntax().spell(edit)

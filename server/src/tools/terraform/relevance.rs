@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use memchr::memmem;
-
 use super::module::Siblings;
+use super::project::named_folders;
 use super::whole_module::MANIFEST;
 use crate::analysis::{Glance, Language};
-use crate::source::{FileId, Sources, disk};
+use crate::source::{FileId, Sources};
 use crate::text::Span;
 
 /// How many modules deep a call is looked into.
@@ -72,14 +71,4 @@ fn children(folder: &Path, sources: &Sources) -> Arc<Children> {
                 .collect(),
         )
     })
-}
-
-/// The local paths that are given as a `source`.
-fn named_folders(folder: &Path, text: &str) -> impl Iterator<Item = PathBuf> {
-    let starts = memmem::find_iter(text.as_bytes(), "\".")
-        .filter(|&at| text[..at].trim_end_matches([' ', '\t', '=', ':', '"']).ends_with("source"));
-    let strings = starts.filter_map(|at| text[at + 1..].split('"').next());
-    strings
-        .filter(|text| text.starts_with("./") || text.starts_with("../"))
-        .map(|path| disk::absolute(folder, Path::new(path)))
 }

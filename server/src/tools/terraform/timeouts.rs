@@ -19,7 +19,7 @@ pub fn blocks(item: &Item) -> Vec<&Node> {
 
 fn measured(item: &Item) -> Option<&'static SlowResource> {
     let (ResourceType::Terraform { name, requirements }, _) = item.as_inputs()? else { return None };
-    let releases = provider_releases(requirements, provider_of(name), name)?;
+    let releases = provider_releases(&requirements.providers, provider_of(name), name)?;
     SlowResource::named(name).filter(|resource| resource.may_be_as_measured(releases))
 }
 

@@ -1,10 +1,12 @@
 //! Whether the rest of a module uses what an edit would change.
 
+use super::flow::{Sink, SinkKind};
 use super::module_file::ModuleFile;
-use super::whole_module::WholeModule;
+use super::versions::{splits_a_secret, written_version};
+use super::whole_module::{FileBlock, WholeModule};
 use crate::model::{Edit, Entry, Operation};
 use crate::syntax::hcl::{Block, address_end};
-use crate::text::{Span, has_word};
+use crate::text::{Span, has_word, line_start};
 
 /// A module, and the file of it that an edit is in.
 #[derive(Clone, Copy)]
@@ -30,14 +32,67 @@ impl<'a> Uses<'a> {
         })
     }
 
+    /// Whether code names `address` in more than one place.
+    pub fn is_shared(self, address: &'a str) -> bool {
+        self.mentions_in_code(address) > 1
+    }
+
+    pub fn mentions_in_code(self, address: &'a str) -> usize {
+        let is_comment = |before: &str| {
+            let line = before[line_start(before, before.len())..].trim_start();
+            line.starts_with('#') || line.starts_with("//")
+        };
+        self.mentions(address).filter(|(before, _)| !is_comment(before)).count()
+    }
+
     pub fn is_disturbed_by(self, edit: &Edit) -> bool {
         match edit {
-            Edit::Set { node, .. } => {
-                self.definition_at(node.span).is_some_and(|address| self.has_other_use(&address))
+            Edit::Set { node, .. } => self.is_disturbed_by_setting(node.span),
+            Edit::Insert { parent, keys, .. } => {
+                // A version that the provider does not demand is added to a resource that may be deployed already.
+                let gains_a_version = |sink: &Sink| match sink.kind {
+                    SinkKind::WriteOnly(Some(attribute)) => {
+                        let is_optional =
+                            attribute.releases.newest().is_some_and(|pairing| !pairing.value_needs_version);
+                        is_optional
+                            && std::ptr::eq(sink.declared.file, self.file)
+                            && sink.holder.span == parent.span
+                            && attribute.names.version.as_ref() == keys.first()
+                    }
+                    _ => false,
+                };
+                splits_a_secret(
+                    self.module,
+                    self.found_at(parent.span).into_iter().collect(),
+                    gains_a_version,
+                )
             }
             Edit::Rename { entry, .. } => self.is_read(entry),
             _ => false,
         }
+    }
+
+    /// Whether another value at `span` would change more than the timeouts or the versions that it stands for.
+    pub fn is_disturbed_by_setting(self, span: Span) -> bool {
+        let users = match self.definition_at(span) {
+            Some(address) if self.has_other_use(&address) => return true,
+            Some(address) => self.module.blocks_that_may_use([address].into()),
+            None => self.found_at(span).into_iter().collect(),
+        };
+        let is_raised = |sink: &Sink<'a>| {
+            written_version(self.module, sink)
+                .is_some_and(|(declared, term)| std::ptr::eq(declared.file, self.file) && term.span == span)
+        };
+        splits_a_secret(self.module, users, is_raised)
+    }
+
+    /// Whether the edit changes something that other blocks can name.
+    pub fn reaches_other_blocks(self, edit: &Edit) -> bool {
+        matches!(edit, Edit::Set { node, .. } if self.definition_at(node.span).is_some())
+    }
+
+    fn found_at(self, span: Span) -> Option<FileBlock<'a>> {
+        Some(FileBlock { file: self.file, block: self.block_at(span)? })
     }
 
     fn block_at(self, span: Span) -> Option<&'a Block> {
@@ -57,12 +112,15 @@ impl<'a> Uses<'a> {
         }
     }
 
-    /// Several timeouts may share a value. A version may not be shared.
+    /// Several timeouts may share a value, and so may several versions.
     fn has_other_use(self, address: &str) -> bool {
         let keys: Vec<_> = self.mentions(address).map(|(before, _)| assigned_key(before)).collect();
         let is_timeout =
             |key: &Option<&str>| key.is_some_and(|key| key == "default" || Operation::named(key).is_some());
-        !keys.iter().all(is_timeout) && !matches!(keys[..], [Some(key)] if key.ends_with("_version"))
+        let is_version = |key: &Option<&str>| {
+            key.is_some_and(|key| key.ends_with("_wo_version") || key.ends_with("_wo_revision"))
+        };
+        !keys.iter().all(is_timeout) && !keys.iter().all(is_version)
     }
 
     pub fn is_ignored(self, entry: &Entry) -> bool {

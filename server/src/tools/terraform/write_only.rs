@@ -4,13 +4,18 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use super::facts::{TERRAFORM_SINCE, provider_releases};
+use super::facts::{TERRAFORM_SINCE, drops_value_on_update, is_kubernetes_secret, provider_releases};
+use super::project::Project;
+use super::raise_version;
 use crate::analysis::{
     Context, Finding, Glance, Slot, WriteOnlyHandling, mentions_write_only, searcher, write_only_attributes,
 };
 use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG, Pairing, provider_of};
-use crate::model::{Item, Node, ProviderResource, Requirements, ResourceType, VersionRange};
+use crate::model::{Entry, Item, Node, ProviderResource, Requirements, ResourceType, VersionRange};
 use crate::rules::needs_newer_version;
+use crate::source::FileEdit;
+
+pub const EVERY_UPDATE: &str = "every update of the resource, which is otherwise sent without the value";
 
 pub fn may_be_in(glance: Glance) -> bool {
     static TYPES: LazyLock<aho_corasick::AhoCorasick> =
@@ -24,7 +29,7 @@ pub fn may_be_in(glance: Glance) -> bool {
     glance.lists_schemas || mentions_write_only(glance.text) || TYPES.find_iter(glance.text).any(is_declared)
 }
 
-pub fn slots<'a>(item: &'a Item, context: &Context) -> Vec<Slot<'a>> {
+pub fn slots<'a>(item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
     let Some((ResourceType::Terraform { name, requirements }, inputs)) = item.as_inputs() else {
         return Vec::new();
     };
@@ -48,7 +53,7 @@ pub fn slots<'a>(item: &'a Item, context: &Context) -> Vec<Slot<'a>> {
     if attributes.is_empty() {
         return slots;
     }
-    let handling = Rc::new(InResource::new(name, inputs, requirements));
+    let handling = Rc::new(InResource::new(name, inputs, requirements, context));
     for attribute in attributes {
         let names = attribute.names.clone();
         slots.extend(Slot::all_under(inputs, attribute, names, handling.clone()));
@@ -79,32 +84,55 @@ struct InModuleCall;
 impl WriteOnlyHandling for InModuleCall {}
 
 struct InResource<'a> {
+    context: &'a Context,
+    inputs: &'a Node,
     requirements: &'a Requirements,
+    /// The provider that the resource names, such as `google-beta`, or else the usual one.
+    provider: String,
     /// `None` where the module's bounds on the provider contradict each other.
     releases: Option<VersionRange>,
-    /// The resource names another provider, such as `google-beta`, which may get an attribute sooner.
-    is_variant: bool,
 }
 
 impl<'a> InResource<'a> {
-    fn new(type_name: &str, inputs: &Node, requirements: &'a Requirements) -> Self {
-        let usual = provider_of(type_name);
+    fn new(type_name: &str, inputs: &'a Node, requirements: &'a Requirements, context: &'a Context) -> Self {
         let chosen = inputs.lookup(&["provider"]).node().and_then(Node::spelling);
-        let provider = chosen
-            .as_deref()
-            .and_then(|address| address.trim_matches('"').split('.').next())
-            .unwrap_or(usual);
-        Self {
-            requirements,
-            releases: provider_releases(requirements, provider, type_name),
-            is_variant: provider != usual,
-        }
+        let provider = provider_name(type_name, chosen.as_deref()).to_owned();
+        let releases = provider_releases(&requirements.providers, &provider, type_name);
+        Self { context, inputs, requirements, provider, releases }
     }
 
-    /// What the catalog says of the releases in use.
+    /// What the catalog says of the releases in use. Another provider than the usual may get an attribute sooner.
     fn has_attribute(&self, attribute: &Attribute) -> Option<bool> {
-        attribute.releases.has(self.releases?).filter(|has| *has || !self.is_variant)
+        attribute.releases.has(self.releases?).filter(|has| *has || self.provider == attribute.provider())
     }
+
+    fn every_caller_allows(&self, attribute: &Attribute) -> bool {
+        Project::of(self.context).pins_by_root(self.context.file.folder()).0.iter().all(|pins| {
+            let constraints = self.requirements.providers.iter().chain(&pins.providers);
+            let releases = provider_releases(constraints, &self.provider, &attribute.resource);
+            let exists = releases.and_then(|range| attribute.releases.has(range)) == Some(true);
+            (exists || !attribute.is_catalogued())
+                && !pins.terraform.iter().any(|range| range.all_before(TERRAFORM_SINCE))
+        })
+    }
+
+    /// Once either map of a Kubernetes Secret has a revision, the provider ignores changes to the other, or erases it.
+    fn has_other_secret_data(&self, attribute: &Attribute) -> bool {
+        let others = if attribute.names.name == "data_wo" {
+            ["binary_data", "binary_data_wo"]
+        } else {
+            ["data", "data_wo"]
+        };
+        is_kubernetes_secret(&attribute.resource)
+            && others.iter().any(|key| !self.inputs.all_at(&[key]).is_empty())
+    }
+}
+
+/// Returns the provider that a block's `provider` argument names, or else the usual one for its type.
+pub fn provider_name<'a>(type_name: &'a str, argument: Option<&'a str>) -> &'a str {
+    argument
+        .and_then(|address| address.trim_matches('"').split(['.', '[']).next())
+        .unwrap_or(provider_of(type_name))
 }
 
 impl WriteOnlyHandling for InResource<'_> {
@@ -119,7 +147,19 @@ impl WriteOnlyHandling for InResource<'_> {
 
     fn can_adopt(&self, attribute: &Attribute) -> bool {
         let exists = !attribute.is_catalogued() || self.has_attribute(attribute) == Some(true);
-        exists && requirement_before_write_only(self.requirements).is_none()
+        exists
+            && requirement_before_write_only(self.requirements).is_none()
+            && !drops_value_on_update(&attribute.resource)
+            && !self.has_other_secret_data(attribute)
+            && self.every_caller_allows(attribute)
+    }
+
+    fn version_rises_with(&self, attribute: &Attribute) -> &'static str {
+        if drops_value_on_update(&attribute.resource) { EVERY_UPDATE } else { "each new value" }
+    }
+
+    fn raise_in_another_file(&self, version: &Entry, next: i64) -> Vec<FileEdit> {
+        raise_version::in_another_file(version, next, self.context).into_iter().collect()
     }
 
     fn fate(&self, attribute: &Attribute, exists: bool) -> Option<String> {
@@ -129,7 +169,11 @@ impl WriteOnlyHandling for InResource<'_> {
                 attribute.provider()
             ));
         }
-        Some("Terraform 1.11 and later sends the value to the provider, and never stores it in the plan or the state.".to_owned())
+        let mut fate = "Terraform 1.11 and later sends the value to the provider, and never stores it in the plan or the state.".to_owned();
+        if drops_value_on_update(&attribute.resource) {
+            fate += " An update of another argument is sent **without the value**, unless it raises the version too.";
+        }
+        Some(fate)
     }
 
     fn twins_fate(&self) -> Option<&'static str> {
@@ -148,7 +192,7 @@ pub fn lacks_provider_facts(item: &Item, context: &Context) -> bool {
     let is_in_catalog =
         name == ResourceType::MODULE_CALL || CATALOG.examined_in(name.trim_start_matches("data.")).is_some();
     let is_held_back = || {
-        let releases = provider_releases(requirements, provider_of(name), name);
+        let releases = provider_releases(&requirements.providers, provider_of(name), name);
         CATALOG.examined_in(name).is_some_and(|newest| releases.is_none_or(|range| range.all_before(newest)))
     };
     (!is_in_catalog && !context.lists_schemas) || (is_held_back() && !slots(item, context).is_empty())
@@ -178,7 +222,7 @@ pub fn check_required_version(item: &Item, context: &Context, findings: &mut Vec
             ),
             None if slot.is_usable() => continue,
             None => {
-                let releases = InResource::new(name, inputs, requirements).releases;
+                let releases = InResource::new(name, inputs, requirements, context).releases;
                 let Some(since) = releases.and_then(|range| slot.attribute.releases.first_after(range))
                 else {
                     continue;

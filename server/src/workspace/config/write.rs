@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::analysis::Proposal;
-use crate::source::disk;
+use crate::source::rewrite::{self, Rewrite};
 use crate::text::{TextEdit, decode, line_ending};
 
 /// Makes the file at `path` list all of `wanted`, and creates it if it is missing.
@@ -21,7 +21,8 @@ pub fn add_proposals(path: &Path, wanted: &[Proposal]) -> Result<()> {
     let decoded = decode(&before);
 
     let text = decoded.whole()?;
-    disk::replace(path, &before, &decoded.encoding.rewrite(&before, &text, &with_proposals(&text, wanted)?)?)
+    let after = decoded.encoding.rewrite(&before, &text, &with_proposals(&text, wanted)?)?;
+    rewrite::one(&Rewrite { path, before: &before, after: &after })
 }
 
 fn with_proposals(text: &str, wanted: &[Proposal]) -> Result<String> {

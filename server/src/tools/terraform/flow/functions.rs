@@ -75,6 +75,8 @@ impl<'a> Tracer<'a> {
 
     /// Any argument but the last may have an entry replaced.
     fn merge(&mut self, maps: &'a [Term], scope: &TermScope<'a>, inquiry: &Inquiry) {
+        let mixed = inquiry.of_whole(Flow::Mixed);
+        let inquiry = if inquiry.part.is_empty() && maps.len() > 1 { &mixed } else { inquiry };
         for (index, map) in maps.iter().rev().enumerate() {
             self.walk(map, scope, &inquiry.with_marks(if index == 0 { Marks::All } else { Marks::None }));
             if inquiry.part.first().and_then(Step::key).is_some_and(|key| map.field(key).is_some()) {

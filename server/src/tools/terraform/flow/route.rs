@@ -1,7 +1,7 @@
 use super::trail::Trail;
 use crate::syntax::hcl::Flow;
 use crate::text::Span;
-use crate::tools::terraform::facts::{is_generated, is_secret};
+use crate::tools::terraform::facts::{is_generated, is_plain_name, is_secret};
 use crate::tools::terraform::whole_module::FileBlock;
 
 /// One way by which a value reaches an attribute.
@@ -15,10 +15,6 @@ pub struct Route<'a> {
     pub is_own: bool,
     /// The locals, variables and outputs on the way, from the source on.
     pub via: Trail,
-    /// The conditions under which it arrives, each with the arm that it takes.
-    pub conditions: Vec<(String, usize)>,
-    /// The key by which one instance of a repeated resource is picked, where that is a literal.
-    pub instance: Option<String>,
     /// How much of the source arrives. A called module that may drop it is taken to mix it in.
     pub carries: Flow,
     /// Terraform certainly takes the attribute's value for ephemeral because of it.
@@ -53,7 +49,8 @@ impl Route<'_> {
         let SourceKind::Stored { type_name, attributes } = &self.origin else { return false };
         let Some(attribute) = attributes.last().filter(|_| self.carries != Flow::None) else { return false };
         let exists = self.declared.is_some() || self.address.starts_with("data.");
-        is_secret(type_name, attribute) || (self.carries == Flow::Whole && exists)
+        let is_plain = is_plain_name(attribute) && !is_generated(type_name);
+        is_secret(type_name, attribute) || (self.carries == Flow::Whole && exists && !is_plain)
     }
 
     /// Whether a saved plan holds it.

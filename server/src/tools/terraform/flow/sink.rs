@@ -23,7 +23,7 @@ pub enum SinkKind {
     WriteOnly(Option<&'static Attribute>),
     /// The ordinary form of a write-only attribute.
     Twin(&'static Attribute),
-    /// `count` or `for_each`.
+    /// `count`, `for_each` or OpenTofu's `enabled`.
     Repetition,
     /// It may hold a write-only attribute that cannot be seen.
     Block,
@@ -79,10 +79,11 @@ fn collect<'a>(
             _ => std::slice::from_ref(&field.value),
         };
         // A map is looked into as a block is, since the JSON syntax does not tell them apart.
-        let is_nested =
-            (declared.block.is("resource") || declared.block.is("data") || field.repeats.is_some())
-                && matches!(kind, SinkKind::Block | SinkKind::Other)
-                && bodies.iter().all(|body| matches!(body.kind, TermKind::Object { .. }));
+        let has_blocks = declared.block.is("resource") || declared.block.is("data");
+        let is_lifecycle = field.key.text == "lifecycle" && !declared.block.is("locals");
+        let is_nested = (has_blocks || is_lifecycle || field.repeats.is_some())
+            && matches!(kind, SinkKind::Block | SinkKind::Other)
+            && bodies.iter().all(|body| matches!(body.kind, TermKind::Object { .. }));
         if !is_nested {
             sinks.push(sink(&field.value, kind));
             continue;
@@ -96,7 +97,12 @@ fn collect<'a>(
 }
 
 fn kind_of(block: &Block, within: &[&Field], key: &str) -> SinkKind {
-    if within.is_empty() && matches!(key, "count" | "for_each") && !block.is("locals") {
+    let decides_instances = match within {
+        [] => matches!(key, "count" | "for_each"),
+        [outer] => outer.key.text == "lifecycle" && key == "enabled",
+        _ => false,
+    };
+    if decides_instances && !block.is("locals") {
         return SinkKind::Repetition;
     }
     let path = || within.iter().map(|field| &*field.key.text);

@@ -9,6 +9,7 @@ use super::trail::Trail;
 use crate::limits;
 use crate::syntax::hcl::{Derivation, Flow, Step, Term, TermKind};
 use crate::text::Span;
+use crate::tools::terraform::facts::is_secret_name;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 pub struct Tracer<'a> {
@@ -60,7 +61,6 @@ pub(super) struct Inquiry {
     /// Inside `ephemeralasnull`.
     pub drops_ephemeral: bool,
     pub via: Trail,
-    pub conditions: Vec<(String, usize)>,
     pub shown_at: Option<(Span, Span)>,
 }
 
@@ -169,7 +169,6 @@ impl<'a> Tracer<'a> {
             marks,
             drops_ephemeral: false,
             via: Trail::default(),
-            conditions: Vec::new(),
             shown_at: None,
         };
         let may_not_exist = scope.caller.is_some() && sink.declared.block.is_repeated();
@@ -248,26 +247,28 @@ impl<'a> Tracer<'a> {
     /// Terraform gives the result the marks of both arms and of the test, but not those inside them.
     fn choice(&mut self, arms: &'a [Term], tests: &'a [Term], scope: &TermScope<'a>, inquiry: &Inquiry) {
         let inquiry = inquiry.with_marks(Marks::Outermost);
-        let condition: String = tests.iter().map(|test| scope.declared.text_of(test)).collect();
-        for (index, arm) in arms.iter().enumerate() {
-            let mut taken = if scope.caller.is_some() { inquiry.in_doubt() } else { inquiry.clone() };
-            taken.conditions.push((condition.clone(), index));
-            self.walk(arm, scope, &taken);
-        }
+        self.each(arms, scope, &if scope.caller.is_some() { inquiry.in_doubt() } else { inquiry.clone() });
         self.each(tests, scope, &inquiry.of_whole(Flow::None));
     }
 
     fn members(
         &mut self,
-        members: impl Iterator<Item = (Option<Cow<'a, str>>, &'a Term)>,
+        members: impl ExactSizeIterator<Item = (Option<Cow<'a, str>>, &'a Term)>,
         scope: &TermScope<'a>,
         inquiry: &Inquiry,
     ) {
         let inside =
             if inquiry.marks == Marks::All { inquiry.clone() } else { inquiry.with_marks(Marks::None) };
+        let is_alone = members.len() == 1;
         for (key, member) in members {
             let Some((step, rest)) = inquiry.part.split_first() else {
-                self.walk(member, scope, &inside.of_whole(Flow::Mixed));
+                // A map or a list only wraps its one member, and a key may say which of several is the secret.
+                let is_the_secret = is_alone || key.as_deref().is_some_and(is_secret_name);
+                self.walk(
+                    member,
+                    scope,
+                    &inside.of_whole(if is_the_secret { Flow::Whole } else { Flow::Mixed }),
+                );
                 continue;
             };
             let picked = || Inquiry { part: rest.to_vec(), ..inside.clone() };
@@ -346,11 +347,6 @@ impl<'a> Tracer<'a> {
             declared,
             is_own: scope.caller.is_none(),
             via: inquiry.via.clone(),
-            conditions: inquiry.conditions.clone(),
-            instance: match inquiry.part.first() {
-                Some(Step::Index(key)) => key.clone(),
-                _ => None,
-            },
             carries: inquiry.carries,
             is_marked: false,
             shown_at: inquiry.shown_at,

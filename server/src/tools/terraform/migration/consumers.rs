@@ -1,29 +1,17 @@
-//! Every place that a secret goes to. Each must take an ephemeral value, as it is or in its write-only form.
+//! Every place that a secret goes to. Each must keep it out of the state, as it is or in its write-only form.
 
 use std::collections::BTreeSet;
 
-use super::source::{Source, references};
+use super::source::Source;
+use super::switch::{self, Consumer};
 use crate::analysis::Context;
 use crate::catalog::write_only::Attribute;
 use crate::syntax::hcl::Flow;
-use crate::text::line_start;
+use crate::tools::terraform::expressions::references;
 use crate::tools::terraform::flow::{Route, Sink, SinkKind, SourceKind, Tracer};
-use crate::tools::terraform::resources::declared_by;
-use crate::tools::terraform::stores::{is_store, reads_back};
-use crate::tools::terraform::switch::obstacle;
+use crate::tools::terraform::stores::reads_back;
 use crate::tools::terraform::uses::Uses;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
-use crate::tools::terraform::write_only::slots;
-
-pub struct Consumer<'a> {
-    pub sink: Sink<'a>,
-    /// `None` where it is write-only already.
-    pub switches_to: Option<&'static Attribute>,
-    /// It is a secret store, or a module that writes the secret to one.
-    pub is_store: bool,
-    /// From every source of its value.
-    pub routes: Vec<Route<'a>>,
-}
 
 pub fn of<'a>(
     sources: &[Source<'a>],
@@ -45,12 +33,11 @@ pub fn of<'a>(
             let is_derived = own.iter().all(|(_, route)| route.carries == Flow::None);
             let switches_to = write_only_form(&sink, is_derived, module, context)?;
             is_not_read_back(sink.declared, module)?;
-            let is_store = is_store(sink.declared.block.label(0)) || stores_it(&sink, source, &mut tracer);
-            consumers.push(Consumer { sink, switches_to, is_store, routes });
+            consumers.push(Consumer { sink, switches_to, routes });
         }
     }
     if tracer.was_cut_short {
-        return Err("its uses are too many to follow".to_owned());
+        return Err("the secret has too many uses to follow".to_owned());
     }
     names.iter().try_for_each(|name| has_no_unseen_use(name, module))?;
     Ok(consumers)
@@ -58,17 +45,9 @@ pub fn of<'a>(
 
 fn is_not_read_back(writer: FileBlock, module: &WholeModule) -> Result<(), String> {
     match module.blocks_with("data", writer.block.label(0)).find(|reader| reads_back(*reader, writer)) {
-        Some(reader) => Err(format!("`{}` reads it back into the state", reader.block.address())),
+        Some(reader) => Err(format!("`{}` reads the secret back into the state", reader.block.address())),
         None => Ok(()),
     }
-}
-
-/// Whether it is the argument of a module that writes it to a store.
-fn stores_it<'a>(sink: &Sink<'a>, source: &Source, tracer: &mut Tracer<'a>) -> bool {
-    sink.declared.block.is("module")
-        && tracer.routes_behind(sink.declared).iter().any(|(address, routes)| {
-            address.split('.').any(is_store) && routes.iter().any(|route| route.address == source.address)
-        })
 }
 
 fn has_attribute(source: &Source, route: &Route) -> Result<(), String> {
@@ -101,50 +80,33 @@ fn is_ephemeral_argument(sink: &Sink, module: &WholeModule) -> bool {
     variable.is_some_and(|variable| variable.block.says("ephemeral"))
 }
 
-/// `None` where it is write-only already.
+/// Returns `None` for an attribute that is write-only already.
 fn write_only_form(
     sink: &Sink,
     is_derived: bool,
     module: &WholeModule,
     context: &Context,
 ) -> Result<Option<&'static Attribute>, String> {
-    let (FileBlock { file, block }, address) = (sink.declared, sink.address());
-    match sink.kind {
-        SinkKind::WriteOnly(_) if block.is("resource") || is_ephemeral_argument(sink, module) => Ok(None),
-        SinkKind::Twin(attribute) if !is_derived => {
-            let item =
-                declared_by(module, sink.declared).ok_or_else(|| format!("`{address}` cannot be read"))?;
-            let slots = slots(&item, context);
-            let slot = slots
-                .iter()
-                .find(|slot| slot.twin().is_some_and(|twin| twin.key.span == sink.field.key.span));
-            let uses = Uses { module, file };
-            match slot.map_or(Some("has no write-only form".to_owned()), |slot| obstacle(slot, &slots, uses))
-            {
-                Some(reason) => Err(format!("`{address}` {reason}")),
-                None => Ok(Some(attribute)),
-            }
+    let (block, address) = (sink.declared.block, sink.address());
+    let place = match sink.kind {
+        SinkKind::WriteOnly(_) if block.is("resource") => return Ok(None),
+        SinkKind::Twin(_) if is_derived => {
+            format!("a computation in `{address}`, which would stop following it")
         }
-        _ if block.is("output") => Err(format!("the output `{}` gives it out", block.label(0))),
-        _ if block.is("module") && is_ephemeral_argument(sink, module) => {
-            Err(format!("`{address}` has no version that the others can share"))
-        }
-        _ if block.is("module") => Err(format!("`{address}` is not known to be ephemeral and write-only")),
+        SinkKind::Repetition => format!("`{address}`, which cannot take an ephemeral value"),
         _ if block.is("resource") || block.is("data") => {
-            Err(format!("`{address}` uses it, and has no write-only form"))
+            return switch::write_only_form(sink, module, context).map(Some);
         }
-        _ => Err(format!("a `{}` block uses it", block.keyword.text)),
-    }
+        _ if block.is("output") => format!("the output `{}`", block.label(0)),
+        _ if block.is("module") => format!("`{address}`, an argument of another module"),
+        _ => format!("a `{}` block", block.keyword.text),
+    };
+    Err(format!("the secret is also used in {place}"))
 }
 
 /// A test, a computed key or text that does not parse may name it where no expression is seen.
 fn has_no_unseen_use(address: &str, module: &WholeModule) -> Result<(), String> {
-    let Some(uses) = Uses::in_own_file(module) else { return Ok(()) };
-    let is_comment = |before: &str| {
-        let line = before[line_start(before, before.len())..].trim_start();
-        line.starts_with('#') || line.starts_with("//")
-    };
-    let mentions = uses.mentions(address).filter(|(before, _)| !is_comment(before)).count();
+    let mentions = Uses::in_own_file(module).map_or(0, |uses| uses.mentions_in_code(address));
     if mentions > references(module, address).len() {
         return Err(format!("`{address}` has a use that cannot be followed"));
     }

@@ -1,65 +1,183 @@
-//! A generated secret exists for one run only. It must reach a store, and all its consumers, in that run.
+//! A generated password exists for one run only, so two resources that are given it in different runs would differ.
+//!
+//! One secret store is given the password. Each database reads it from there, and its version follows the
+//! store's. So they agree whichever of them is added, replaced or fails to apply.
 
-use super::consumers::Consumer;
-use super::source::Source;
-use crate::syntax::hcl::{Flow, TermKind};
-use crate::tools::terraform::flow::{Route, SourceKind};
-use crate::tools::terraform::whole_module::FileBlock;
+use super::plan::Plan;
+use super::source::{Source, ephemeral_form};
+use super::switch::Consumer;
+use super::{callers, version};
+use crate::catalog::write_only::CATALOG;
+use crate::syntax::hcl::{Derivation, Term, TermKind};
+use crate::text::json_strings;
+use crate::tools::terraform::expressions::{address_of, dependencies, references, through_locals};
+use crate::tools::terraform::facts::sets_a_login;
+use crate::tools::terraform::stores::is_store;
+use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
-/// Fails with the way in which the secret could be lost.
-pub fn is_kept(source: &Source, consumers: &[Consumer]) -> Result<(), String> {
-    let is_own = |route: &&Route| route.address == source.address;
-    let own: Vec<_> = consumers.iter().filter(|one| one.routes.iter().any(|route| is_own(&route))).collect();
-    let stored: Vec<_> =
-        own.iter().filter(|one| one.is_store).flat_map(|one| &one.routes).filter(is_own).collect();
-    let mut used = own.iter().flat_map(|one| &one.routes).filter(is_own);
-    if !used.all(|used| stored.iter().any(|stored| is_copy_of(stored, used))) {
+/// Its `version_id` is unknown in a plan that writes a new value. An SSM parameter's `version` is not, so the apply of
+/// a resource that follows it fails.
+const STORE: &str = "aws_secretsmanager_secret_version";
+
+/// Where a password stands in the store's value.
+struct StoredAt<'a> {
+    term: &'a Term,
+    /// Its key, where the value is a JSON object.
+    key: Option<&'a str>,
+}
+
+/// Returns whether the next apply changes the password.
+pub fn route_through_a_store<'a>(
+    sources: &[Source<'a>],
+    consumers: &[Consumer<'a>],
+    plan: &mut Plan<'a>,
+) -> Result<bool, String> {
+    let store = find_store(&sources[0], consumers)?;
+    let followers: Vec<_> = consumers.iter().filter(|one| !std::ptr::eq(*one, store)).collect();
+    let declared = store.sink.declared;
+    for source in sources {
+        can_be_regenerated(source, &followers)?;
+        redirect_references(source, store, plan)?;
+    }
+    can_follow(declared, &followers, plan.module)?;
+    ephemeral_form(declared, plan.module, &plan.project)?;
+    callers::feed_nothing_back(plan.module, &plan.project)?;
+
+    let name = version::local_name(&sources[0], plan.module);
+    plan.edits.add_blocks(declared, &reader(declared, &name));
+    let has_region = declared.block.body.field("region").is_some();
+    let forms = CATALOG.ephemeral_releases(STORE);
+    let first = forms.and_then(|runs| {
+        runs.first_with(|form| !has_region || form.arguments.iter().any(|key| key == "region"))
+    });
+    plan.bounds.need(declared, first);
+    for follower in followers {
+        version::set(follower, &format!("local.{name}"), plan)?;
+    }
+    if store.switches_to.is_some() {
+        version::set(store, "1", plan)?;
+    }
+    Ok(store.switches_to.is_some())
+}
+
+fn find_store<'a, 'c>(source: &Source, consumers: &'c [Consumer<'a>]) -> Result<&'c Consumer<'a>, String> {
+    let is_single_secret =
+        |one: &&Consumer| one.sink.declared.block.label(0) == STORE && !one.sink.declared.block.is_repeated();
+    if let Some(store) = consumers.iter().find(is_single_secret) {
+        return Ok(store);
+    }
+    let address = &source.address;
+    Err(match consumers.iter().map(|one| one.sink.declared.block).find(|block| is_store(block.label(0))) {
+        Some(other) => format!(
+            "an ephemeral `{address}` is new on each run, so `{}` would get another value whenever it is added or replaced",
+            other.address()
+        ),
+        None => format!("the state has the only copy of `{address}`. Write it to a secret store too"),
+    })
+}
+
+/// A new value is harmless only for a password that the module itself sets on a login.
+fn can_be_regenerated(source: &Source, followers: &[&Consumer]) -> Result<(), String> {
+    let address = &source.address;
+    if source.declared.block.label(0) != "random_password" || !source.is_generated {
+        return Err(format!("`{address}` is no generated password, so a new value may not do in its place"));
+    }
+    if source.declared.block.is_repeated() {
+        return Err(format!("`{address}` has several instances, which one secret cannot keep in step"));
+    }
+    if !followers.iter().flat_map(|one| &one.routes).any(|route| route.address == *address) {
         return Err(format!(
-            "the state has the only copy of `{}`, so write it to a secret store too",
-            source.address
+            "`{address}` would get a new value, and nothing in this module sets that where the old one is in use"
         ));
     }
-    let instances = |one: &Consumer| instances(one.sink.declared, source);
-    let is_apart = |one: &&&Consumer| {
-        instances(one) != instances(own[0]) || (may_grow(one.sink.declared) && !may_grow(source.declared))
+    Ok(())
+}
+
+fn can_follow(store: FileBlock, followers: &[&Consumer], module: &WholeModule) -> Result<(), String> {
+    let earlier = dependencies(module, &store.block.body);
+    for Consumer { sink, .. } in followers {
+        let address = sink.declared.block.address();
+        // An SSM parameter, for one, fails to apply with a version that is unknown in the plan.
+        if !sets_a_login(sink.declared.block.label(0), sink.key()) {
+            return Err(format!("`{address}` is not known to stay in step with `{}`", store.block.address()));
+        }
+        if earlier.contains(&address) {
+            return Err(format!(
+                "`{}` depends on `{address}`, which would have to read the password from it",
+                store.block.address()
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Leads the store's own reference to the generator, and every other to the store.
+fn redirect_references<'a>(
+    source: &Source<'a>,
+    store: &Consumer<'a>,
+    plan: &mut Plan<'a>,
+) -> Result<(), String> {
+    let declared = store.sink.declared;
+    let uses = store.routes.iter().filter(|route| route.address == source.address).count();
+    let stored = stored_at(source, store, plan.module).filter(|_| uses == 1).ok_or_else(|| {
+        format!(
+            "`{}` does not hold `{}` just once, alone or as a key of `jsonencode`",
+            store.sink.address(),
+            source.address
+        )
+    })?;
+    let generator = format!("ephemeral.random_password.{}.result", source.declared.block.label(1));
+    plan.edits.replace(declared.file, stored.term.span, &generator);
+    let secret = format!("ephemeral.{}.secret_string", declared.block.address());
+    let read = match stored.key {
+        Some(key) => format!("jsondecode({secret})[{}]", json_strings::quote(key)),
+        None => secret,
     };
-    match own.iter().find(is_apart) {
-        Some(one) => Err(format!(
-            "`{}` and the other consumers may not be created together, and would get different values",
-            one.sink.declared.block.address()
-        )),
-        None => Ok(()),
+    for reference in references(plan.module, &source.address) {
+        let written = &reference.declared.file.text[reference.span];
+        if written != format!("{}.result", source.address) {
+            return Err(format!("`{}` is used for more than its `result`", source.address));
+        }
+        if !(std::ptr::eq(reference.declared.file, declared.file) && reference.span == stored.term.span) {
+            plan.edits.replace(reference.declared.file, reference.span, &read);
+        }
+    }
+    Ok(())
+}
+
+fn stored_at<'a>(source: &Source, store: &Consumer<'a>, module: &'a WholeModule) -> Option<StoredAt<'a>> {
+    let is_the_password = |term: &'a Term| match &through_locals(module, store.sink.declared, term).1.kind {
+        TermKind::Reference(path) => address_of(path) == source.address,
+        _ => false,
+    };
+    match &store.sink.value.kind {
+        TermKind::Derived { form: Derivation::Call(name), parts, .. } if name == "jsonencode" => {
+            let field = parts.first()?.fields().iter().find(|field| is_the_password(&field.value))?;
+            (!field.key.text.contains(['(', '{']))
+                .then_some(StoredAt { term: &field.value, key: Some(&field.key.text) })
+        }
+        _ => is_the_password(store.sink.value).then_some(StoredAt { term: store.sink.value, key: None }),
     }
 }
 
-fn is_copy_of(stored: &Route, used: &Route) -> bool {
-    // A hash, or a public key, does not give the secret back.
-    let is_the_secret = match &stored.origin {
-        SourceKind::Stored { attributes, .. } => {
-            attributes.first().is_none_or(|name| !name.contains("hash") && !name.starts_with("public_"))
-        }
-        _ => true,
-    };
-    is_the_secret
-        && stored.carries != Flow::None
-        && (stored.instance.is_none() || stored.instance == used.instance)
-        && stored.conditions.iter().all(|condition| used.conditions.contains(condition))
-}
+/// Spells the block that reads the store's current version, and the local that changes with that version.
+fn reader(store: FileBlock, local: &str) -> String {
+    let address = store.block.address();
+    let copied = ["provider", "region"]
+        .into_iter()
+        .filter_map(|key| Some((key, store.text_of(store.block.body.field(key)?))));
+    let copied: String = copied.map(|(key, value)| format!("  {key:10} = {value}\n")).collect();
+    format!(
+        r#"# The other resources read the password from here, so that they always agree with the secret.
+ephemeral "{STORE}" "{}" {{
+{copied}  secret_id  = {address}.secret_id
+  version_id = {address}.version_id
+}}
 
-/// The text that decides which instances a block has.
-fn instances(found: FileBlock, source: &Source) -> Option<String> {
-    let text = found.text_of(found.block.repetition()?);
-    let follows_source = text == source.address || text == format!("length({})", source.address);
-    Some(
-        if follows_source { source.declared.text_of(source.declared.block.repetition()?) } else { text }
-            .to_owned(),
+locals {{
+  # This number changes with each new version of the secret.
+  {local} = parseint(substr(sha256({address}.version_id), 0, 7), 16)
+}}"#,
+        store.block.label(1)
     )
-}
-
-/// Whether it may gain an instance while it has one. `count = a ? 1 : 0` cannot.
-fn may_grow(found: FileBlock) -> bool {
-    found.block.repetition().is_some_and(|term| match &term.kind {
-        TermKind::Choice { arms, .. } => !arms.iter().all(|arm| matches!(found.text_of(arm), "0" | "1")),
-        _ => true,
-    })
 }

@@ -1,45 +1,80 @@
-//! "Keep this secret out of the state": one change that makes a secret ephemeral and all its consumers write-only.
+//! "Keep this secret out of the state": one change that makes all the consumers of a secret write-only.
+//!
+//! Each step fails with what stands in the way, as a clause that follows "because".
 
+mod bounds;
+mod callers;
 mod consumers;
 mod edits;
 mod generated;
+mod inputs;
+mod plan;
 mod source;
+mod switch;
 #[cfg(test)]
 mod tests;
 mod version;
 
-use self::consumers::Consumer;
-use self::edits::ModuleEdits;
+use self::plan::Plan;
 use self::source::Source;
+use self::switch::Consumer;
 use super::facts::is_generated;
-use super::flow::{Route, SourceKind};
+use super::flow::{Route, Sink, SourceKind};
 use super::whole_module::WholeModule;
 use crate::analysis::{Context, Fix};
 
-/// Fails with what stands in the way, as a clause.
-pub fn plan(secrets: &[Route], module: &WholeModule, context: &Context) -> Result<Fix, String> {
-    if module.has_overrides() {
-        return Err("an override file may change its blocks".to_owned());
-    }
-    let mut edits = ModuleEdits::default();
+const KEEP: &str = "Keep this secret out of the state";
+const NEEDS_A_VERSION: &str = "changing it will need a new version";
+
+/// Migrates `secrets` together with every attribute that takes them.
+pub fn plan<'a>(secrets: &[Route<'a>], module: &'a WholeModule, context: &Context) -> Result<Fix, String> {
+    let mut plan = Plan::new(module, context)?;
     let (sources, consumers) = sources_and_consumers(secrets, module, context)?;
-    let generated = sources.iter().find(|source| source.is_generated);
-    for source in sources.iter().filter(|source| !source.is_ephemeral) {
-        if source.is_generated {
-            generated::is_kept(source, &consumers)?;
-        }
-        source.make_ephemeral(module, &mut edits)?;
+    let addresses: Vec<_> = sources.iter().map(|source| &*source.address).collect();
+    let switching: Vec<_> = consumers.iter().filter(|consumer| consumer.switches_to.is_some()).collect();
+    for consumer in &switching {
+        inputs::has_no_other_input(&consumer.sink, &addresses, module)?;
+        switch::rename(consumer, &mut plan);
     }
-    for consumer in &consumers {
-        if let Some(attribute) = consumer.switches_to {
-            edits.replace(consumer.sink.declared.file, consumer.sink.field.key.span, &attribute.names.name);
-        }
+    for source in &sources {
+        source.leave_the_state(&mut plan)?;
     }
-    let sends_again = version::share(&sources[0], generated.is_some(), &consumers, module, &mut edits)?;
-    let effect =
-        if generated.is_some() && sends_again { " (the next apply changes the password)" } else { "" };
-    let title = format!("Keep this secret out of the state{effect}");
-    Ok(Fix { migration: edits.finish(module)?, ..Fix::new(title, []) })
+    let title = if sources.iter().any(|source| source.is_generated) {
+        let changes = generated::route_through_a_store(&sources, &consumers, &mut plan)?;
+        let now = if changes { "the next apply changes the password, and " } else { "" };
+        format!("{KEEP} ({now}{NEEDS_A_VERSION})")
+    } else if !switching.is_empty() {
+        for variable in sources.iter().filter(|source| source.is_variable()) {
+            callers::pass_only_the_secret(variable.declared, module, &plan.project)?;
+        }
+        version::share(&sources[0], &switching, &mut plan)?;
+        format!("{KEEP} ({NEEDS_A_VERSION})")
+    } else if sources.iter().all(Source::is_variable) {
+        for variable in &sources {
+            variable.mark_as_ephemeral(&mut plan)?;
+        }
+        "Keep this secret out of saved plans (applying one will need the variable again)".to_owned()
+    } else {
+        KEEP.to_owned()
+    };
+    plan.finish(title)
+}
+
+/// Switches one attribute, whose value is made of literals and of `secrets`, which are not stored.
+pub fn switch_alone<'a>(
+    sink: &Sink<'a>,
+    secrets: &[Route],
+    module: &'a WholeModule,
+    context: &Context,
+) -> Result<Fix, String> {
+    let mut plan = Plan::new(module, context)?;
+    let attribute = switch::write_only_form(sink, module, context)?;
+    let addresses: Vec<_> = secrets.iter().map(|route| &*route.address).collect();
+    inputs::has_no_other_input(sink, &addresses, module)?;
+    let consumer = Consumer { sink: sink.clone(), switches_to: Some(attribute), routes: Vec::new() };
+    switch::rename(&consumer, &mut plan);
+    version::set(&consumer, &version::literal(&consumer, 1), &mut plan)?;
+    plan.finish(format!("Switch to `{}` ({NEEDS_A_VERSION})", attribute.names.name))
 }
 
 /// Generated secrets that share a consumer share its version, so they are migrated together.
@@ -54,7 +89,7 @@ fn sources_and_consumers<'a>(
         let known = sources.len();
         for route in &secrets {
             if !sources.iter().any(|source| source.address == route.address) {
-                sources.push(Source::of(route, module)?);
+                sources.push(Source::of(route, module, context)?);
             }
         }
         if sources.len() == known {

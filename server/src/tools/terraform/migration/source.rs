@@ -1,19 +1,22 @@
 //! The block that a secret comes from, and its ephemeral form.
 
-use super::edits::ModuleEdits;
+use super::bounds::provider_of_block;
+use super::callers;
+use super::plan::Plan;
+use crate::analysis::Context;
 use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};
-use crate::syntax::hcl::{Block, TermKind, Word};
-use crate::text::{Span, line_ending, starts_line};
+use crate::syntax::hcl::Block;
+use crate::text::Span;
+use crate::tools::terraform::expressions::{dependencies, references};
 use crate::tools::terraform::facts::{is_generated, provider_releases};
 use crate::tools::terraform::flow::{Route, SourceKind};
-use crate::tools::terraform::module_file::ModuleFile;
+use crate::tools::terraform::project::Project;
 use crate::tools::terraform::resources::requirements;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 pub struct Source<'a> {
     pub address: String,
     pub declared: FileBlock<'a>,
-    pub is_ephemeral: bool,
     /// As an ephemeral value, it is another on each run.
     pub is_generated: bool,
     /// `None` for a variable, and for what is ephemeral already.
@@ -21,112 +24,122 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn of(route: &Route<'a>, module: &WholeModule) -> Result<Self, String> {
+    pub fn of(route: &Route<'a>, module: &WholeModule, context: &Context) -> Result<Self, String> {
         let address = route.address.clone();
         let declared = route.declared.filter(|found| route.is_own && found.block.is_whole());
         let declared = declared.ok_or_else(|| format!("`{address}` is not declared in this module"))?;
         let block = declared.block;
         let form = match route.origin {
-            SourceKind::Stored { .. } => Some(ephemeral_form(declared, module)?),
+            SourceKind::Stored { .. } => Some(replacing_form(declared, module, &Project::of(context))?),
             _ => None,
         };
-        let is_ephemeral = block.is("ephemeral") || route.is_ephemeral_variable();
         Ok(Self {
             address,
             declared,
-            is_ephemeral,
             is_generated: !block.is("variable") && is_generated(block.label(0)),
             form,
         })
     }
 
-    pub fn make_ephemeral(&self, module: &'a WholeModule, edits: &mut ModuleEdits<'a>) -> Result<(), String> {
+    pub fn is_variable(&self) -> bool {
+        self.declared.block.is("variable")
+    }
+
+    /// Turns a resource or a data source into its ephemeral form. A generated secret's references are left to the
+    /// step that routes it through a store.
+    pub fn leave_the_state(&self, plan: &mut Plan<'a>) -> Result<(), String> {
         let FileBlock { file, block } = self.declared;
-        if block.is("variable") {
-            return mark_variable(file, block, edits);
+        if self.form.is_none() {
+            return Ok(());
         }
-        edits.replace(file, block.keyword.span, "ephemeral");
-        for (file, path) in references(module, &self.address) {
-            let type_name = &path[usize::from(block.is("data"))];
-            edits.replace(file, Span::new(path[0].span.start, type_name.span.start), "ephemeral.");
+        plan.edits.replace(file, block.keyword.span, "ephemeral");
+        let releases = CATALOG.ephemeral_releases(block.label(0));
+        plan.bounds.need(
+            self.declared,
+            releases.and_then(|runs| runs.first_with(|form| misfit(form, block).is_none())),
+        );
+        if self.is_generated {
+            return Ok(());
+        }
+        // Terraform puts a data source off until what it depends on exists, and opens an ephemeral block at once.
+        let is_managed = |address: &String| {
+            address.split('.').next().is_some_and(|root| root.contains('_') || root == "module")
+        };
+        if let Some(earlier) = dependencies(plan.module, &block.body).into_iter().filter(is_managed).min() {
+            return Err(format!(
+                "an ephemeral form of `{}` might be read before `{earlier}` exists",
+                self.address
+            ));
+        }
+        callers::do_not_defer_reads(plan.module, &plan.project)?;
+        for reference in references(plan.module, &self.address) {
+            let root = Span::new(reference.path[0].span.start, reference.path[1].span.start);
+            plan.edits.replace(reference.declared.file, root, "ephemeral.");
+        }
+        Ok(())
+    }
+
+    pub fn mark_as_ephemeral(&self, plan: &mut Plan<'a>) -> Result<(), String> {
+        let FileBlock { file, block } = self.declared;
+        match block.body.field("ephemeral") {
+            Some(flag) => plan.edits.replace(file, flag.span, "true"),
+            None => plan.edits.add_to(self.declared, &block.body, "ephemeral = true")?,
         }
         Ok(())
     }
 }
 
-/// Every expression that names `address`.
-pub fn references<'a>(module: &'a WholeModule, address: &str) -> Vec<(&'a ModuleFile, &'a [Word])> {
-    let names: Vec<_> = address.split('.').collect();
-    let mut found = Vec::new();
-    let mut blocks = module.blocks_naming(address);
-    blocks.dedup_by_key(|(found, _)| std::ptr::from_ref(found.block));
-    for (FileBlock { file, block }, _) in blocks {
-        block.body.visit(&mut |term| {
-            if let TermKind::Reference(path) = &term.kind
-                && path.iter().map(|name| &*name.text).take(names.len()).eq(names.iter().copied())
-            {
-                found.push((file, &path[..]));
-            }
-        });
-    }
-    found
-}
-
-fn ephemeral_form(
-    FileBlock { file, block }: FileBlock,
+/// Returns the ephemeral form of a block's type, which the module must have under each of its callers.
+pub fn ephemeral_form(
+    declared: FileBlock,
     module: &WholeModule,
+    project: &Project,
 ) -> Result<&'static Ephemeral, String> {
-    let (type_name, address) = (block.label(0), block.address());
-    let releases = provider_releases(
-        &requirements(file.definitions(), &module.around(file)),
-        provider_of(type_name),
-        type_name,
-    );
-    // A managed resource that does more than make up a value cannot be replaced by reading it.
-    let form = releases
-        .and_then(|releases| CATALOG.ephemeral(type_name, releases))
-        .filter(|_| block.is("data") || is_generated(type_name));
-    let form =
-        form.ok_or_else(|| format!("`{address}` has no ephemeral form in this release of its provider"))?;
-    let is_meta = |key: &str| matches!(key, "count" | "for_each" | "provider" | "depends_on");
-    let mut keys = block.body.fields().iter().map(|field| &field.key.text);
-    if let Some(key) = keys.find(|key| !is_meta(key) && !form.arguments.contains(key)) {
-        return Err(format!("the ephemeral form of `{address}` takes no `{key}`"));
-    }
-    if let Some(key) = form.required.iter().find(|key| block.body.field(key).is_none()) {
-        return Err(format!("the ephemeral form of `{address}` needs `{key}`"));
+    let FileBlock { file, block } = declared;
+    let (type_name, provider) = (block.label(0), provider_of(block.label(0)));
+    let newest = CATALOG.examined_in(type_name);
+    let newest = newest.ok_or_else(|| format!("the {provider} provider is not in the catalog of iac-ls"))?;
+    if CATALOG.ephemeral_releases(type_name).is_none() {
+        return Err(format!("the {provider} provider has no ephemeral `{type_name}`, as of {newest}"));
     }
     if module.block("ephemeral", &[type_name, block.label(1)]).is_some() {
         return Err(format!("`ephemeral.{type_name}.{}` is declared already", block.label(1)));
     }
-    Ok(form)
+    let own = requirements(file.definitions(), &module.around(file)).providers;
+    let form_under = |pins: &[_]| {
+        let releases = provider_releases(own.iter().chain(pins), provider_of_block(declared), type_name);
+        let form = releases.and_then(|releases| CATALOG.ephemeral(type_name, releases));
+        form.ok_or_else(|| {
+            format!("the {provider} provider is held to a release that may lack the ephemeral `{type_name}`")
+        })
+    };
+    project.pins_by_root(&module.folder).0.iter().try_fold(form_under(&[])?, |oldest, pins| {
+        let form = form_under(&pins.providers)?;
+        Ok(if form.arguments.len() < oldest.arguments.len() { form } else { oldest })
+    })
 }
 
-fn mark_variable<'a>(file: &'a ModuleFile, block: &Block, edits: &mut ModuleEdits<'a>) -> Result<(), String> {
-    const LINE: &str = "ephemeral = true";
-    if let Some(flag) = block.body.field("ephemeral") {
-        edits.replace(file, flag.span, "true");
-        return Ok(());
+/// Returns the ephemeral form that can take the place of a block, with the same arguments.
+fn replacing_form(
+    declared: FileBlock,
+    module: &WholeModule,
+    project: &Project,
+) -> Result<&'static Ephemeral, String> {
+    let (block, address) = (declared.block, declared.block.address());
+    // A managed resource that does more than make up a value cannot be replaced by reading it.
+    if !block.is("data") && !is_generated(block.label(0)) {
+        return Err(format!("`{address}` is a managed resource, which the state always holds"));
     }
-    let mut fields = block.body.fields().iter().filter(|field| field.key.text != "validation");
-    if let Some(last) = fields.next_back().filter(|last| starts_line(&file.text, last.span.start)) {
-        return edits.add_after(file, last, LINE);
+    let form = ephemeral_form(declared, module, project)?;
+    misfit(form, block).map_or(Ok(form), |misfit| Err(format!("the ephemeral form of `{address}` {misfit}")))
+}
+
+/// Returns how the arguments of `block` differ from those of `form`.
+fn misfit(form: &Ephemeral, block: &Block) -> Option<String> {
+    let is_meta = |key: &str| matches!(key, "count" | "for_each" | "provider" | "depends_on");
+    let mut keys = block.body.fields().iter().map(|field| &field.key.text);
+    if let Some(key) = keys.find(|key| !is_meta(key) && !form.arguments.contains(key)) {
+        return Some(format!("takes no `{key}`"));
     }
-    let (body, ending) = (block.body.span, line_ending(&file.text, block.span.start));
-    let inside = Span::new(body.start + 1, body.end - 1);
-    if file.text[inside].contains('\n') {
-        edits.replace(
-            file,
-            Span::at(crate::text::line_end(&file.text, body.start)),
-            &format!("{ending}  {LINE}"),
-        );
-        return Ok(());
-    }
-    let lines = [file.text[inside].trim(), LINE].into_iter().filter(|line| !line.is_empty());
-    edits.replace(
-        file,
-        inside,
-        &(lines.map(|line| format!("{ending}  {line}")).collect::<String>() + ending),
-    );
-    Ok(())
+    form.required.iter().find(|key| block.body.field(key).is_none()).map(|key| format!("needs `{key}`"))
 }

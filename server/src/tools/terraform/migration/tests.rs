@@ -1,45 +1,71 @@
 use crate::ide::SyntaxErrors;
 use crate::testing::Fixture;
+use crate::text::apply_edits;
 
 const SOURCE: &str = "resource \"random_password\" \"a\" {\n  length = 9\n}\n";
-const STORE: &str = "resource \"aws_ssm_parameter\" \"a\" {\n  type  = \"SecureString\"\n  value = random_password.a.result\n}\n";
+const STORE: &str = "resource \"aws_secretsmanager_secret_version\" \"a\" {\n  secret_id     = \"a\"\n  secret_string = random_password.a.result\n}\n";
+const GENERATED: &str = "password = random_password.a.result";
+const VARIABLE: &str = "variable \"p\" {\n  sensitive = true\n}\n";
 
 fn database(lines: &str, others: &str) -> Fixture {
     let text = format!("resource \"aws_db_instance\" \"a\" {{\n  {lines}\n}}\n");
     Fixture::named("a.tf", &text).beside("b.tf", others)
 }
 
-/// The message of the first finding, and the titles of its proven migrations.
-fn outcome(fixture: &Fixture) -> (String, Vec<String>) {
+/// Returns the title of the first finding's migration, and the files that it changes, one after another.
+#[track_caller]
+fn migrated(fixture: &Fixture) -> (String, String) {
     let file = fixture.file();
     let found = &file.diagnostics(SyntaxErrors::Report)[0];
-    let proven = found.finding.fixes.iter().filter(|fix| file.proven_migration(found, fix).is_some());
-    (found.finding.message.clone(), proven.map(|fix| fix.title.clone()).collect())
+    let fix = found.finding.fixes.first().expect(&found.finding.message);
+    let edits = file.proven_migration(found, fix).expect("it is disproven");
+    let texts = edits.iter().map(|edit| {
+        let text = file.context().sources.read(edit.file.path()).unwrap_or(file.text().into());
+        apply_edits(&text, &edit.edits).unwrap()
+    });
+    (fix.title.clone(), texts.collect())
+}
+
+#[track_caller]
+fn has_no_fix_because(fixture: &Fixture, reason: &str) {
+    let finding = &fixture.file().diagnostics(SyntaxErrors::Report)[0].finding;
+    assert!(finding.message.contains(reason) && finding.fixes.is_empty(), "{reason}: {}", finding.message);
 }
 
 #[test]
-fn the_title_says_when_the_password_changes() {
+fn the_title_says_what_will_be_different() {
     const KEEP: &str = "Keep this secret out of the state";
-    let changes = format!("{KEEP} (the next apply changes the password)");
-    let written_only =
-        |version: u32| STORE.replace("value =", &format!("value_wo_version = {version}\n  value_wo ="));
+    let changes =
+        format!("{KEEP} (the next apply changes the password, and changing it will need a new version)");
+    let needs_a_version = format!("{KEEP} (changing it will need a new version)");
+    let written_only = STORE.replace("secret_string =", "secret_string_wo_version = 1\n  secret_string_wo =");
     let halfway = "password_wo = random_password.a.result\n  password_wo_version = 1";
     for (lines, others, title) in [
-        ("password = random_password.a.result", format!("{SOURCE}{STORE}"), &*changes),
-        (halfway, format!("{SOURCE}{}", written_only(2)), &changes),
-        (halfway, format!("{SOURCE}{}", written_only(1)), KEEP),
-        ("password = var.p", "variable \"p\" {}".to_owned(), KEEP),
+        (GENERATED, format!("{SOURCE}{STORE}"), &*changes),
+        (halfway, format!("{SOURCE}{STORE}"), &changes),
+        (halfway, format!("{SOURCE}{written_only}"), &needs_a_version),
+        ("password = var.p", VARIABLE.to_owned(), &needs_a_version),
+        ("password = \"a\"", String::new(), "Switch to `password_wo` (changing it will need a new version)"),
+        (
+            "password_wo = var.p\n  password_wo_version = 1",
+            VARIABLE.to_owned(),
+            "Keep this secret out of saved plans (applying one will need the variable again)",
+        ),
     ] {
-        assert_eq!(outcome(&database(lines, &others)).1, [title], "{lines}\n{others}");
+        assert_eq!(migrated(&database(lines, &others)).0, title, "{lines}\n{others}");
     }
+}
+
+#[test]
+fn leaving_the_state_does_not_make_a_saved_plan_need_the_variable() {
+    assert!(!migrated(&database("password = var.p", VARIABLE)).1.contains("ephemeral"));
 }
 
 #[test]
 fn migrations_that_share_a_proof_get_what_each_gets_alone() {
     let pair = |n: usize| {
-        format!(
-            "variable \"p{n}\" {{}}\nresource \"aws_db_instance\" \"d{n}\" {{\n  password = var.p{n}\n}}\n"
-        )
+        let type_name = ["aws_db_instance", "google_sql_user"][n % 2];
+        format!("variable \"p{n}\" {{}}\nresource \"{type_name}\" \"d{n}\" {{\n  password = var.p{n}\n}}\n")
     };
     let shared = "resource \"aws_db_instance\" \"a\" {\n  password = random_password.a.result\n}\n";
     let file =
@@ -48,6 +74,7 @@ fn migrations_that_share_a_proof_get_what_each_gets_alone() {
     let diagnostics = file.diagnostics(SyntaxErrors::Report);
     let mut fixes: Vec<_> =
         diagnostics.iter().filter_map(|found| Some((found, found.finding.fixes.first()?))).collect();
+    assert_eq!(fixes.len(), 102);
     // This one leaves a syntax error.
     let mut broken = fixes[40].1.clone();
     broken.migration[0].edits[0].text += "{";
@@ -60,130 +87,266 @@ fn migrations_that_share_a_proof_get_what_each_gets_alone() {
 }
 
 #[test]
+fn a_migration_that_changes_another_path_than_it_names_is_disproven() {
+    let file = database("password = var.p\n  port = 1", VARIABLE).file();
+    let found = &file.diagnostics(SyntaxErrors::Report)[0];
+    for (old, new) in [
+        ("password_wo_version = 1", "password_wo_version = 2"),
+        ("password_wo_version = 1", "password_wo_version = 1\n  port = 1"),
+        ("required_version", "# required_version"),
+    ] {
+        let mut fix = found.finding.fixes[0].clone();
+        assert!(file.proven_migration(found, &fix).is_some());
+        for edit in &mut fix.migration[0].edits {
+            edit.text = edit.text.replace(old, new);
+        }
+        assert_eq!(file.proven_migration(found, &fix), None, "{new}");
+    }
+}
+
+#[test]
 fn what_stands_in_the_way_is_named() {
     let with = |more: &str| format!("{SOURCE}{STORE}{more}");
-    let lines = "password = random_password.a.result";
-    for (lines, others, obstacle) in [
-        (lines, SOURCE.to_owned(), "the only copy of `random_password.a`"),
-        (lines, with("output \"p\" { value = random_password.a.result }"), "the output `p`"),
-        (lines, with("output \"p\" { value = (random_password\n  .a.result) }"), "the output `p`"),
+    let vault = "resource \"azurerm_key_vault_secret\" \"b\" {\n  value = random_password.a.result\n}\n";
+    let secret = "resource \"kubernetes_secret_v1\" \"b\" {\n  data = { a = random_password.a.result }\n}\n";
+    for (lines, others, reason) in [
+        (GENERATED, SOURCE.to_owned(), "the only copy of `random_password.a`"),
+        (GENERATED, with("output \"p\" { value = random_password.a.result }"), "the output `p`"),
+        (GENERATED, with("output \"p\" { value = (random_password\n  .a.result) }"), "the output `p`"),
         (
-            lines,
+            GENERATED,
             with("output \"p\" { value = (random_password # b\n  . /* c */ a.result) }"),
             "cannot be followed",
         ),
-        (lines, with("output \"p\" { value = 1-random_password.a.result }"), "cannot be followed"),
+        (GENERATED, with("output \"p\" { value = 1-random_password.a.result }"), "cannot be followed"),
         (
-            lines,
+            GENERATED,
             with("resource \"aws_iam_user\" \"u\" { name = md5(random_password.a.result) }"),
-            "`aws_iam_user.u.name` uses it",
+            "also used in `aws_iam_user.u.name`, which has no write-only form",
         ),
         (
-            lines,
+            GENERATED,
+            with("resource \"aws_iam_user\" \"u\" { for_each = toset([random_password.a.result]) }"),
+            "`aws_iam_user.u.for_each`, which cannot take an ephemeral value",
+        ),
+        (
+            GENERATED,
             with("provider \"postgresql\" { password = random_password.a.result }"),
             "a `provider` block",
         ),
         (
-            lines,
+            GENERATED,
             with("module \"m\" { password = random_password.a.result }"),
-            "`module.m.password` is not known",
+            "an argument of another module",
         ),
         (
-            lines,
-            with("output \"p\" { value = aws_ssm_parameter.a.value }"),
-            "`aws_ssm_parameter.a.value` is read",
+            GENERATED,
+            with("output \"p\" { value = aws_secretsmanager_secret_version.a.secret_string }"),
+            "`aws_secretsmanager_secret_version.a.secret_string` is read",
         ),
-        (lines, with("").replace("a.result", "a.bcrypt_hash"), "the only copy"),
-        (lines, with("").replace("value = ", "value = var.x ? \"a\" : "), "the only copy"),
+        (GENERATED, with("").replace("a.result", "a.bcrypt_hash"), "more than its `result`"),
+        (
+            GENERATED,
+            with("").replace("string = ", "string = true ? \"a\" : "),
+            "just once, alone or as a key",
+        ),
+        (
+            GENERATED,
+            with("").replace("secret_id ", "count = 1\n  secret_id "),
+            "whenever it is added or replaced",
+        ),
+        (GENERATED, format!("{SOURCE}{vault}"), "`azurerm_key_vault_secret.b` would get another value"),
+        (GENERATED, with(vault), "`azurerm_key_vault_secret.b` is not known to stay in step"),
+        (GENERATED, with(secret), "keeps the old `data` in the state"),
+        (GENERATED, with("").replace("= \"a\"", "= aws_db_instance.a.id"), "depends on `aws_db_instance.a`"),
         (
             "password = random_password.a[1].result",
-            with("").replace("a.result", "a[0].result"),
-            "the only copy",
-        ),
-        (lines, with("").replace("type ", "count = var.x ? 1 : 0\n  type "), "may not be created together"),
-        (
-            "for_each = var.x\n  password = random_password.a.result",
-            with("").replace("type ", "for_each = var.x\n  type "),
-            "may not be created together",
+            with("").replace("a.result", "a[0].result").replace("length", "count = 2\n  length"),
+            "has several instances",
         ),
         (
-            lines,
-            with("data \"aws_ssm_parameter\" \"b\" { name = aws_ssm_parameter.a.name }"),
-            "`data.aws_ssm_parameter.b` reads it back",
+            GENERATED,
+            with("data \"aws_secretsmanager_secret_version\" \"b\" { secret_id = \"a\" }"),
+            "`data.aws_secretsmanager_secret_version.b` reads the secret back",
         ),
-        (lines, with("output \"p\" { value = random_password.a.id }"), "has no `id`"),
-        (lines, with("output \"p\" { value = { (random_password.a.result) = 1 } }"), "cannot be followed"),
-        (lines, with("").replace("length = 9", "length = 9\n  keepers = {}"), "takes no `keepers`"),
+        (GENERATED, with("output \"p\" { value = random_password.a.id }"), "has no `id`"),
         (
-            "password = random_password.a.result\n  lifecycle { ignore_changes = [password] }",
+            GENERATED,
+            with("output \"p\" { value = { (random_password.a.result) = 1 } }"),
+            "cannot be followed",
+        ),
+        (GENERATED, with("").replace("length = 9", "length = 9\n  keepers = {}"), "takes no `keepers`"),
+        (
+            &format!("{GENERATED}\n  lifecycle {{ ignore_changes = [password] }}"),
             with(""),
             "`ignore_changes`",
         ),
         ("password = var.x ? random_password.a.result : null", with(""), "may be null"),
-        (
-            "password_wo = random_password.a.result\n  password_wo_version = var.v",
-            with(""),
-            "no version that the others can share",
-        ),
+        ("password = var.p", format!("{VARIABLE}output \"p\" {{ value = var.p }}"), "the output `p`"),
         (
             "password = data.aws_ssm_parameter.b.value",
             "data \"aws_ssm_parameter\" \"b\" { name = \"b\" }".to_owned(),
             "takes no `name`",
         ),
         (
+            "password = data.aws_ssm_parameter.b.value",
+            "data \"aws_ssm_parameter\" \"b\" { arn = local.b }\nlocals { b = aws_s3_object.b.key }"
+                .to_owned(),
+            "might be read before `aws_s3_object.b` exists",
+        ),
+        (
             "password = aws_iam_access_key.b.secret",
             "resource \"aws_iam_access_key\" \"b\" {}".to_owned(),
-            "no ephemeral form",
+            "is a managed resource",
+        ),
+        (
+            "password = data.aws_s3_object.b.body",
+            "data \"aws_s3_object\" \"b\" {}".to_owned(),
+            "has no ephemeral `aws_s3_object`, as of 6.",
         ),
     ] {
-        let fixture = database(lines, &others);
-        let (message, _) = outcome(&fixture);
-        assert!(message.contains(obstacle), "{message}");
-        assert!(fixture.file().diagnostics(SyntaxErrors::Report)[0].finding.fixes.is_empty(), "{message}");
+        has_no_fix_because(&database(lines, &others), reason);
     }
-    let (message, _) = outcome(&database(lines, &with("")).locked("random", "3.6.3"));
-    assert!(message.contains("no ephemeral form"), "{message}");
-    let (message, _) =
-        outcome(&database(lines, &with("")).beside("a.tftest.hcl", "x = random_password.a.result"));
-    assert!(message.contains("cannot be followed"), "{message}");
+    let both = database(GENERATED, &with(""));
+    has_no_fix_because(&both.clone().locked("random", "3.6.3"), "may lack the ephemeral `random_password`");
+    has_no_fix_because(&both.beside("a.tftest.hcl", "x = random_password.a.result"), "cannot be followed");
+    has_no_fix_because(&Fixture::named("a.tf", &with("")), "nothing in this module sets that");
 }
 
 #[test]
-fn a_variable_that_cannot_be_ephemeral_still_leaves_the_state() {
-    database("«password» = var.p", "variable \"p\" {}\noutput \"p\" { value = var.p }")
-        .finds("write-only-available")
-        .says("the output `p`")
-        .with_fix("Switch to `password_wo`");
+fn nothing_but_the_secret_stops_following_its_source() {
+    let others = format!(
+        "{VARIABLE}locals {{\n  host = \"a\"\n  own = 1\n  login = {{ user = \"a\", password = var.p }}\n}}\noutput \"a\" {{ value = [local.host, local.login.user] }}"
+    );
+    let store = |value: &str| {
+        let lines = format!("for_each = var.stores\n  secret_string = {value}");
+        Fixture::named(
+            "a.tf",
+            &format!("resource \"aws_secretsmanager_secret_version\" \"a\" {{\n  {lines}\n}}\n"),
+        )
+        .beside("b.tf", &others)
+    };
+    for (value, input) in [
+        ("\"postgres://a:${var.p}@${var.host}\"", "`var.host`"),
+        ("\"${var.p}${local.host}\"", "`local.host`"),
+        ("jsonencode(local.login)", "`local.login`"),
+        ("jsonencode({ a = aws_db_instance.a.address, b = var.p })", "`aws_db_instance.a.address`"),
+        ("jsonencode({ a = module.unread.a, b = var.p })", "`module.unread.a`"),
+        ("jsonencode({ a = file(\"a\"), b = var.p })", "the result of `file`"),
+        ("jsonencode({ (var.key) = var.p })", "a computed key"),
+        ("\"${each.value}${var.p}\"", "`each.value`"),
+        ("var.flag ? var.p : \"a\"", "`var.flag`"),
+        ("\"a${var.undeclared}\"", "`var.undeclared`"),
+    ] {
+        has_no_fix_because(&store(value), &format!("would stop following {input}."));
+    }
+    for value in [
+        "jsonencode({ user = \"a\", password = var.p })",
+        "\"${each.key}${local.own}${var.p}\"",
+        "local.login.password",
+        "join(\"\", [for part in [var.p] : upper(part)])",
+    ] {
+        assert!(migrated(&store(value)).1.contains("secret_string_wo_version = 1"), "{value}");
+    }
 }
 
 #[test]
-fn what_does_not_stand_in_the_way() {
-    let (lines, each) = ("password = random_password.a.result", "for_each = var.x\n  ");
-    let repeated = |text: &str| text.replace("a.result", "a[each.key].result");
-    for (lines, others) in [
-        (
-            lines.to_owned(),
-            format!("{SOURCE}{STORE}module \"m\" {{\n  depends_on = [\n    aws_db_instance.a,\n  ]\n}}"),
-        ),
-        (
-            repeated(&format!("{each}{lines}")),
-            repeated(&format!("{SOURCE}{STORE}")).replace("{\n  ", &format!("{{\n  {each}")),
-        ),
-    ] {
-        assert_eq!(outcome(&database(&lines, &others)).1.len(), 1, "{others}");
-    }
+fn a_database_reads_its_password_from_the_store_however_many_there_are() {
+    let others = format!("{SOURCE}{STORE}module \"m\" {{\n  depends_on = [\n    aws_db_instance.a,\n  ]\n}}");
+    let (_, text) = migrated(&database(&format!("for_each = var.x\n  {GENERATED}"), &others));
+    assert!(text.contains("= ephemeral.aws_secretsmanager_secret_version.a.secret_string\n"), "{text}");
+
+    let through_a_local = format!(
+        "{SOURCE}{}locals {{ p = random_password.a.result }}",
+        STORE.replace("random_password.a.result", "local.p")
+    );
+    let (_, text) = migrated(&database("password = local.p", &through_a_local));
+    assert!(
+        text.contains("= ephemeral.random_password.a.result\n") && text.contains("p = ephemeral.aws_"),
+        "{text}"
+    );
 }
 
 #[test]
 fn passwords_in_one_store_are_migrated_together() {
     let store = STORE.replace(
         "random_password.a.result",
-        "join(\",\", [random_password.a.result, random_password.b.result])",
+        "jsonencode({ a = random_password.a.result, b = random_password.b.result })",
     );
-    let others = format!("{SOURCE}{}{store}", SOURCE.replace("\"a\"", "\"b\""));
-    let file = database("password = random_password.a.result", &others).file();
-    let found = &file.diagnostics(SyntaxErrors::Report)[0];
-    let edits = file.proven_migration(found, &found.finding.fixes[0]).unwrap();
-    let migrated = crate::text::apply_edits(&others, &edits[1].edits).unwrap();
-    assert_eq!(migrated.matches("ephemeral \"random_password\"").count(), 2, "{migrated}");
+    let role = "resource \"aws_rds_cluster\" \"b\" {\n  master_password = random_password.b.result\n}\n";
+    let others = format!("{SOURCE}{}{store}{role}", SOURCE.replace("\"a\"", "\"b\""));
+    let (_, text) = migrated(&database(GENERATED, &others));
+    assert_eq!(text.matches("ephemeral \"random_password\"").count(), 2, "{text}");
+    assert!(text.contains("a.secret_string)[\"a\"]") && text.contains("a.secret_string)[\"b\"]"), "{text}");
+}
+
+#[test]
+fn the_lower_bounds_are_raised_wherever_they_stand() {
+    let list = |entry: &str| {
+        format!(
+            "terraform {{\n  required_version = \">= 1.12\"\n  required_providers {{\n    {entry}\n  }}\n}}\n"
+        )
+    };
+    let added = "aws = {\n      source  = \"hashicorp/aws\"\n      version = \">= 5.88\"\n    }";
+    for (before, after) in [
+        (list("aws = { version = \"~> 5.0\" }"), list("aws = { version = \"~> 5.88\" }")),
+        (list("aws = \">= 4\""), list("aws = \">= 5.88\"")),
+        (list("aws = { source = \"a/aws\" }"), list("aws = { source = \"a/aws\", version = \">= 5.88\" }")),
+        (
+            list("aws = {\n      source = \"a/aws\"\n    }"),
+            list("aws = {\n      source  = \"a/aws\"\n      version = \">= 5.88\"\n    }"),
+        ),
+        (list("tls = \"4\""), list(&format!("tls = \"4\"\n    {added}"))),
+        (
+            "terraform { required_version = \"~> 1.5\" }".to_owned(),
+            list(added).replace(">= 1.12", "~> 1.11").trim_end().to_owned(),
+        ),
+    ] {
+        let fixture = database("password = var.p", VARIABLE).beside("c.tf", &before).locked("aws", "5.100.0");
+        let (_, text) = migrated(&fixture);
+        assert!(text.ends_with(&after), "{text}");
+    }
+    let enough = database("password = var.p", VARIABLE).beside("c.tf", &list("aws = \"~> 6.0\""));
+    assert!(!migrated(&enough).1.contains("terraform"));
+    let calls_an_old_module =
+        database("password = var.p", &format!("{VARIABLE}module \"m\" {{ source = \"./m\" }}"));
+    has_no_fix_because(
+        &calls_an_old_module.beside("m/a.tf", &list("aws = \"~> 4.0\"")),
+        "`module.m` allows only",
+    );
+}
+
+fn called_with(argument: &str, others: &str) -> Fixture {
+    let child = format!("{VARIABLE}resource \"aws_db_instance\" \"a\" {{\n  password = var.p\n}}\n");
+    let call = format!("module \"m\" {{\n  source = \"./m\"\n  p = {argument}\n}}\n{others}");
+    Fixture::named("m/a.tf", &child).beside("main.tf", &call)
+}
+
+#[test]
+fn a_caller_may_pass_only_the_secret() {
+    let outer = "variable \"q\" {\n  validation { condition = var.q != \"\" }\n}\n";
+    for (argument, others, reason) in [
+        ("null", String::new(), "null or no secret"),
+        ("\"https://example.com\"", String::new(), "null or no secret"),
+        ("random_password.a.result", SOURCE.to_owned(), "a computed value"),
+        ("\"${var.host}:${var.q}\"", outer.to_owned(), "a computed value"),
+        ("var.q", "variable \"q\" { default = null }".to_owned(), "`var.q`, which may be null"),
+        ("var.q", format!("{outer}output \"q\" {{ value = var.q }}"), "`var.q`, which has other uses"),
+    ] {
+        has_no_fix_because(&called_with(argument, &others), reason);
+    }
+    for argument in ["var.q", "\"a\""] {
+        assert!(migrated(&called_with(argument, outer)).1.contains("password_wo"));
+    }
+}
+
+#[test]
+fn the_pins_of_a_caller_and_of_its_other_modules_count() {
+    let pinned = "terraform {\n  required_providers {\n    aws = { version = \"~> 4.67\" }\n  }\n}";
+    called_with("\"a\"", pinned).is_clean();
+    called_with("\"a\"", "terraform { required_version = \"~> 1.9.0\" }").is_clean();
+    called_with("\"a\"", "").locked("aws", "5.80.0").is_clean();
+    called_with("\"a\"", "module \"n\" { source = \"./n\" }").beside("n/a.tf", pinned).is_clean();
+    let not_called = called_with("\"a\"", "# module \"n\" { source = \"./n\" }").beside("n/a.tf", pinned);
+    assert!(migrated(&not_called).1.contains("password_wo"));
 }

@@ -1,12 +1,12 @@
 use crate::analysis::{Check, Context, Document, Finding, Fix, Rule, Severity, Topic};
 use crate::syntax::hcl::Block;
-use crate::tools::terraform::checked_file::CheckedFile;
-use crate::tools::terraform::facts::names_every_write_only_attribute;
-use crate::tools::terraform::flow::{Route, Sink, SinkKind, Tracer};
+use crate::tools::terraform::checked_file::{CheckedFile, with_fix_or_reason};
+use crate::tools::terraform::facts::{drops_value_on_update, names_every_write_only_attribute};
+use crate::tools::terraform::flow::{Route, Sink, SinkKind, SourceKind, Tracer};
 use crate::tools::terraform::migration;
 use crate::tools::terraform::relevance::may_handle_secrets;
-use crate::tools::terraform::switch::switch;
 use crate::tools::terraform::whole_module::WholeModule;
+use crate::tools::terraform::write_only::EVERY_UPDATE;
 
 pub static RULE: Rule = Rule {
     id: "ephemeral-misuse",
@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
     explanation: r#"
 An ephemeral value, and whatever is computed from it, may go only where nothing is stored: to a write-only attribute, a
 provider, a provisioner, an `ephemeral` block, or a variable or output that is declared `ephemeral`. Terraform refuses it
-in any other attribute, a version among them, and in `count` and `for_each`.
+in any other attribute, a version among them, and in `count`, `for_each` and OpenTofu's `enabled`.
 
 ```tf
 ephemeral "random_password" "db" {
@@ -49,9 +49,13 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
             continue;
         };
         let Some((place, advice)) = refusal(&sink, file.module) else { continue };
-        let message =
-            format!("`{}` is ephemeral, so Terraform refuses it in {place}. {advice}.", route.address);
-        findings.push(RULE.finding(span, message).fix(to_twin(&sink, route, &file)));
+        let tool = if sink.outermost_key() == "lifecycle" { "OpenTofu" } else { "Terraform" };
+        let message = format!("`{}` is ephemeral, so {tool} refuses it in {place}. {advice}.", route.address);
+        let finding = RULE.finding(span, message);
+        findings.push(match sink.kind {
+            SinkKind::Twin(_) => with_fix_or_reason(finding, to_twin(&sink, &routes, &file)),
+            _ => finding,
+        });
     }
     for output in
         file.module.own_blocks().filter(|found| found.block.is("output") && found.block.says("ephemeral"))
@@ -73,12 +77,16 @@ fn refusal(sink: &Sink, module: &WholeModule) -> Option<(String, String)> {
     let is_version = key.ends_with("_wo_version") || key.ends_with("_wo_revision");
     let refused = |place: String, advice: &str| Some((place, advice.to_owned()));
     match (block.keyword.text.as_str(), sink.kind) {
-        _ if is_meta => None,
         ("resource" | "data" | "ephemeral" | "module", SinkKind::Repetition)
             if sink.field.repeats.is_none() =>
         {
             refused(format!("`{key}`"), "Decide by a value that is not")
         }
+        _ if is_meta => None,
+        ("resource", SinkKind::Twin(attribute)) if drops_value_on_update(&attribute.resource) => refused(
+            format!("`{key}`, which is stored"),
+            &format!("Use `{}`, and raise its version with {EVERY_UPDATE}", attribute.names.name),
+        ),
         ("resource", SinkKind::Twin(attribute)) => {
             refused(format!("`{key}`, which is stored"), &format!("Use `{}`", attribute.names.name))
         }
@@ -121,20 +129,17 @@ fn is_root(module: &WholeModule) -> bool {
     settings.any(|found| ["backend", "cloud"].iter().any(|key| found.block.body.field(key).is_some()))
 }
 
-/// A value that is another on each run must be sent to all its consumers at once.
-fn to_twin(sink: &Sink, route: &Route, file: &CheckedFile) -> Option<Fix> {
-    let has_other_use = file.uses().mentions(&route.address).nth(1).is_some()
-        || route.via.addresses().any(|name| file.uses().mentions(name).nth(1).is_some());
-    if route.is_fresh() && has_other_use && matches!(sink.kind, SinkKind::Twin(_)) {
-        let shared = migration::plan(std::slice::from_ref(route), file.module, file.context).ok();
-        if shared.is_some() || file.module.mentions("_wo") {
-            return shared;
-        }
+fn to_twin<'a>(sink: &Sink<'a>, routes: &[Route<'a>], file: &CheckedFile<'a>) -> Result<Fix, String> {
+    // What another module gives out may be made anew on each run too.
+    let may_be_fresh = |route: &&Route| route.is_fresh() || route.origin == SourceKind::Marker;
+    let is_shared = |route: &&Route| {
+        let mut names = route.via.addresses().chain([&*route.address]);
+        sink.declared.block.is_repeated() || names.any(|name| file.uses().is_shared(name))
+    };
+    match routes.iter().filter(may_be_fresh).find(is_shared) {
+        Some(route) => file.migration(std::slice::from_ref(route)),
+        None => migration::switch_alone(sink, routes, file.module, file.context),
     }
-    let slots = file.slots_around(sink.field.key.span)?;
-    let slot =
-        slots.iter().find(|slot| slot.twin().is_some_and(|twin| twin.key.span == sink.field.key.span))?;
-    switch(slot, &slots, file.uses())
 }
 
 #[cfg(test)]
@@ -148,6 +153,7 @@ mod tests {
     fn an_ordinary_attribute_is_switched_to_its_twin() {
         db_instance("password = «var.p»")
             .beside("v.tf", SECRET)
+            .beside("w.tf", "terraform { required_version = \">= 1.10\" }")
             .finds(RULE)
             .becomes("password_wo         = var.p\npassword_wo_version = 1");
         db_instance("username = «var.p»").beside("v.tf", SECRET).finds(RULE).has_no_fix();
@@ -160,6 +166,32 @@ mod tests {
             resource(type_name, "count = «var.p» == null ? 0 : 1").beside("v.tf", SECRET).finds(RULE);
         }
         db_instance("username = var.p").beside("v.tf", SECRET).beside("override.tf", "").is_clean();
+    }
+
+    #[test]
+    fn no_switch_that_freezes_another_input_or_splits_a_generated_secret() {
+        let others = format!("{SECRET}\nephemeral \"random_password\" \"a\" {{}}");
+        for (type_name, lines, reason) in [
+            ("aws_db_instance", "password = \"${«var.p»}${var.q}\"", "stop following `var.q`"),
+            ("aws_db_instance", "count = 2\npassword = «ephemeral.random_password.a.result»", "only copy"),
+            ("helm_release", "set_sensitive = [{ name = \"a\", value = «var.p» }]", "with every update"),
+        ] {
+            resource(type_name, lines).beside("v.tf", &others).finds(RULE).says(reason).has_no_fix();
+        }
+    }
+
+    #[test]
+    fn opentofu_refuses_it_in_enabled() {
+        for header in
+            ["resource \"a_b\" \"c\"", "data \"a_b\" \"c\"", "ephemeral \"a_b\" \"c\"", "module \"c\""]
+        {
+            let block = |line: &str| {
+                Fixture::named("a.tofu", &format!("{header} {{\n  lifecycle {{\n    {line}\n  }}\n}}"))
+                    .beside("v.tf", SECRET)
+            };
+            block("enabled = «var.p» != \"\"").finds(RULE).says("OpenTofu refuses it in `enabled`");
+            block("precondition { condition = var.p != \"\" }").is_clean();
+        }
     }
 
     #[test]

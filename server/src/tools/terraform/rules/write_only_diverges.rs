@@ -6,6 +6,7 @@ use crate::text::either;
 use crate::tools::terraform::flow::{Sink, SinkKind, Tracer};
 use crate::tools::terraform::module_file::ModuleFile;
 use crate::tools::terraform::reader::module_of;
+use crate::tools::terraform::versions::reached_through;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 pub static RULE: Rule = Rule {
@@ -17,6 +18,7 @@ pub static RULE: Rule = Rule {
     explanation: r#"
 An `ephemeral` password is made anew on each run, and is sent only where a version has changed. Raise the database's
 and not the secret store's, and the store no longer holds the database's password. Give them one local as their version.
+A resource that is added or replaced later still gets another password, unless it [reads it from the store](write-only.md#a-generated-password).
 
 ```tf
 ephemeral "random_password" "db" {
@@ -103,12 +105,8 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
 /// Those of the file that is being checked, and then those of other files that may share a secret with them.
 fn holders(module: &WholeModule) -> Vec<Holder<'_>> {
     let mut holders = holders_among(module, module.own_blocks().filter(|_| module.mentions("ephemeral")));
-    // What a called module makes is reached through the call.
-    let address = |holder: &Holder| match holder.secret.strip_prefix("module.") {
-        Some(inside) => format!("module.{}", inside.split('.').next().unwrap_or_default()),
-        None => holder.secret.clone(),
-    };
-    let users = module.blocks_that_may_use(holders.iter().map(address).collect());
+    let users =
+        module.blocks_that_may_use(holders.iter().map(|holder| reached_through(&holder.secret)).collect());
     holders.extend(holders_among(module, users.into_iter().filter(|found| !module.is_own(found.file))));
     holders
 }

@@ -64,7 +64,7 @@ fn check_data_sources(document: &Document, _: &Context, findings: &mut Vec<Findi
             writers.find(|writer| reads_back(reader, *writer) && write_only_alone(*writer).next().is_some())
         {
             let message = format!(
-                "This reads back the secret that `{}` keeps out of the state, and stores it there. Use the value's own source, or an `ephemeral` block.",
+                "This reads back the secret that `{}` keeps out of the state, and stores it there. Use the value's own source, or an `ephemeral` block that takes a computed attribute of that resource, so that it opens after the write.",
                 writer.block.address()
             );
             findings.push(write_only_in_state::RULE.finding(reader.block.labels[0].span, message));

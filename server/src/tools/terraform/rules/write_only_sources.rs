@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use crate::analysis::{Check, Context, Document, Finding, Rule, Severity, Topic};
 use crate::rules::write_only_in_state;
 use crate::text::Span;
-use crate::tools::terraform::checked_file::CheckedFile;
+use crate::tools::terraform::checked_file::{CheckedFile, with_fix_or_reason};
 use crate::tools::terraform::flow::{Route, SourceKind, Tracer};
+use crate::tools::terraform::plain_values::holds_no_secret;
 
 pub static IN_PLAN: Rule = Rule {
     id: "write-only-in-plan",
@@ -29,7 +30,7 @@ resource "aws_db_instance" "db" {
 }
 ```
 
-For a variable, the fix [migrates the secret](write-only.md#migrating-a-secret).
+The fix makes a variable `ephemeral`. Such a variable must be given again when a saved plan is applied.
 "#,
 };
 
@@ -42,6 +43,7 @@ fn attributes<'a>(file: &CheckedFile<'a>) -> Vec<(String, Vec<Route<'a>>)> {
     let mut found = Vec::new();
     for slot in file.slots().flatten().filter(|slot| slot.is_usable() && !slot.has_plain_twin()) {
         let sink = slot.value().and_then(|entry| file.sink_of(entry));
+        let sink = sink.filter(|sink| !holds_no_secret(sink, file.module));
         found.extend(sink.map(|sink| (slot.names.name.clone(), tracer.routes(&sink))));
     }
     for call in file.module.own_blocks().filter(|found| found.block.is("module")) {
@@ -74,7 +76,7 @@ fn report(
             };
             let finding = finding(&name, route, span);
             findings.push(if route.declared.is_some() {
-                file.with_migration(finding, &secrets)
+                with_fix_or_reason(finding, file.migration(&secrets))
             } else {
                 finding
             });
@@ -86,7 +88,7 @@ fn report(
 fn check_state(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
     findings.extend(report(document, context, |route| route.is_in_state(), |name, route, span| {
         let message = format!(
-            "`{name}` is not stored, but `{}` keeps its value in the state anyway. Take it from an `ephemeral` source.",
+            "`{name}` is not stored, but `{}` keeps its value in the state anyway. Only an `ephemeral` source stays out of it.",
             route.address
         );
         write_only_in_state::RULE.finding(span, message)
@@ -122,6 +124,26 @@ mod tests {
             "\"${aws_db_proxy.a.name}:${«random_password.a.result»}\"",
         ] {
             with_password(value).finds(RULE);
+        }
+    }
+
+    #[test]
+    fn a_stored_secret_inside_a_map_or_an_encoding() {
+        let source = "data \"local_file\" \"k\" {}";
+        for value in [
+            "jsonencode({ a = «data.local_file.k.content» })",
+            "yamlencode([base64encode(«data.local_file.k.content»)])",
+            "jsonencode({ a = var.a, kubeconfig = «data.local_file.k.content» })",
+            "jsonencode({ a = var.a, b = base64encode(«data.local_sensitive_file.k.content») })",
+        ] {
+            with_password(value).beside("b.tf", source).finds(RULE);
+        }
+        for value in [
+            "jsonencode({ a = data.local_file.k.content, password = var.p })",
+            "jsonencode(merge({ a = data.local_file.k.content }, var.p))",
+            "jsonencode({ a = var.a, secret = data.local_file.k.id })",
+        ] {
+            with_password(value).beside("b.tf", source).is_clean();
         }
     }
 

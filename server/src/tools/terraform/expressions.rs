@@ -1,0 +1,89 @@
+//! What the references in an expression stand for, within one module.
+
+use std::collections::HashSet;
+
+use super::whole_module::{FileBlock, WholeModule};
+use crate::syntax::hcl::{Term, TermKind, Word};
+use crate::text::Span;
+
+/// Returns the address that a reference starts with, such as `var.a` or `data.aws_ami.a`.
+pub fn address_of(path: &[Word]) -> String {
+    let length = if matches!(&*path[0].text, "data" | "ephemeral") { 3 } else { 2 };
+    path.iter().take(length).map(|word| &*word.text).collect::<Vec<_>>().join(".")
+}
+
+/// An expression that names an address.
+pub struct Reference<'a> {
+    pub declared: FileBlock<'a>,
+    pub span: Span,
+    pub path: &'a [Word],
+}
+
+pub fn references<'a>(module: &'a WholeModule, address: &str) -> Vec<Reference<'a>> {
+    let mut found = Vec::new();
+    let mut blocks = module.blocks_naming(address);
+    blocks.dedup_by_key(|(found, _)| std::ptr::from_ref(found.block));
+    for (declared, _) in blocks {
+        declared.block.body.visit(&mut |term| {
+            if let TermKind::Reference(path) = &term.kind
+                && address_of(path) == address
+            {
+                found.push(Reference { declared, span: term.span, path });
+            }
+        });
+    }
+    found
+}
+
+/// Returns the part of a local that `path` reads, or the innermost part around that which is written out.
+pub fn local_part<'a>(module: &'a WholeModule, path: &[Word]) -> Option<(FileBlock<'a>, &'a Term)> {
+    let [root, name, keys @ ..] = path else { return None };
+    let (declared, mut term) = module.local(&name.text).filter(|_| root.text == "local")?;
+    for key in keys {
+        let Some(inner) = term.field(&key.text) else { break };
+        term = inner;
+    }
+    Some((declared, term))
+}
+
+/// Follows `term` through the locals that only name another expression.
+pub fn through_locals<'a>(
+    module: &'a WholeModule,
+    mut declared: FileBlock<'a>,
+    mut term: &'a Term,
+) -> (FileBlock<'a>, &'a Term) {
+    const MOST_LOCALS: usize = 16;
+    for _ in 0..MOST_LOCALS {
+        let TermKind::Reference(path) = &term.kind else { break };
+        let Some(part) = local_part(module, path) else { break };
+        (declared, term) = part;
+    }
+    (declared, term)
+}
+
+/// Returns the address of every block and local that Terraform evaluates before `term`.
+pub fn dependencies(module: &WholeModule, term: &Term) -> HashSet<String> {
+    let (mut found, mut pending) = (HashSet::new(), vec![term]);
+    while let Some(term) = pending.pop() {
+        term.visit(&mut |inner| {
+            if let TermKind::Reference(path) = &inner.kind
+                && found.insert(address_of(path))
+            {
+                pending.extend(definition(module, path));
+            }
+        });
+    }
+    found
+}
+
+fn definition<'a>(module: &'a WholeModule, path: &[Word]) -> Option<&'a Term> {
+    let names: Vec<_> = path.iter().map(|word| &*word.text).collect();
+    let found = match names[..] {
+        ["local", name, ..] => return Some(module.local(name)?.1),
+        ["module", name, ..] => module.block("module", &[name]),
+        [keyword @ ("data" | "ephemeral"), type_name, name, ..] => module.block(keyword, &[type_name, name]),
+        [type_name, name, ..] if type_name.contains('_') => module.block("resource", &[type_name, name]),
+        _ => None,
+    };
+    Some(&found?.block.body)
+}

@@ -1,0 +1,105 @@
+//! What the callers of a module pass to a variable whose attributes are about to become write-only.
+
+use crate::syntax::hcl::{Term, TermKind};
+use crate::tools::terraform::expressions::{address_of, dependencies, references};
+use crate::tools::terraform::plain_values::is_plain;
+use crate::tools::terraform::project::{Project, calls_of};
+use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
+
+/// Callers that call each other are followed no further than this.
+const MOST_LEVELS: usize = 8;
+
+/// Fails unless every caller passes a literal, or a variable of its own that nothing else uses. Anything else would
+/// stay in the state, or would no longer be followed.
+pub fn pass_only_the_secret(
+    variable: FileBlock,
+    module: &WholeModule,
+    project: &Project,
+) -> Result<(), String> {
+    check_callers(variable, module, project, MOST_LEVELS)
+}
+
+fn check_callers(
+    variable: FileBlock,
+    module: &WholeModule,
+    project: &Project,
+    levels: usize,
+) -> Result<(), String> {
+    let levels = levels.checked_sub(1).ok_or("the module's callers are too many to follow")?;
+    for caller in project.callers(&module.folder) {
+        for call in calls_of(&module.folder, &caller) {
+            let name = variable.block.label(0);
+            let Some(argument) = call.block.body.field(name) else { continue };
+            let fault = match &argument.kind {
+                _ if is_plain(&caller, call, argument) => "a value that is null or no secret".to_owned(),
+                TermKind::Text(_) => continue,
+                TermKind::Reference(path) if path[0].text == "var" && path.len() == 2 => {
+                    let address = address_of(path);
+                    match caller.block("variable", &[&path[1].text]) {
+                        Some(outer) if outer.block.body.field("default").is_some_and(is_null) => {
+                            format!("`{address}`, which may be null")
+                        }
+                        Some(outer) if uses_outside(outer, &caller) == 1 => {
+                            check_callers(outer, &caller, project, levels)?;
+                            continue;
+                        }
+                        _ => format!("`{address}`, which has other uses there"),
+                    }
+                }
+                _ => "a computed value, which the attribute would stop following".to_owned(),
+            };
+            return Err(format!("the caller `{}` sets `{name}` to {fault}", call.block.address()));
+        }
+    }
+    Ok(())
+}
+
+/// Fails if a caller's `depends_on` puts off the module's data sources, as it would not put off an ephemeral block.
+pub fn do_not_defer_reads(module: &WholeModule, project: &Project) -> Result<(), String> {
+    let has_order = |_: &WholeModule, call: FileBlock| call.block.body.field("depends_on").is_some();
+    match find_call(module, project, &has_order) {
+        Some(call) => Err(format!(
+            "the caller `{call}` has a `depends_on`, which an ephemeral block would not wait for"
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Fails if a caller feeds the module's outputs back into it, since a new dependency in it could then close a cycle.
+pub fn feed_nothing_back(module: &WholeModule, project: &Project) -> Result<(), String> {
+    let needs_itself = |caller: &WholeModule, call: FileBlock| {
+        dependencies(caller, &call.block.body).contains(&call.block.address())
+    };
+    match find_call(module, project, &needs_itself) {
+        Some(call) => Err(format!(
+            "the caller `{call}` passes the module's outputs back to it, which could make a cycle"
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Returns the address of a call that leads to the module, directly or not, and that `is_it` picks.
+fn find_call(
+    module: &WholeModule,
+    project: &Project,
+    is_it: &dyn Fn(&WholeModule, FileBlock) -> bool,
+) -> Option<String> {
+    for called in project.with_all_callers(&module.folder) {
+        for caller in project.callers(&called) {
+            if let Some(call) = calls_of(&called, &caller).find(|call| is_it(&caller, *call)) {
+                return Some(call.block.address());
+            }
+        }
+    }
+    None
+}
+
+fn is_null(term: &Term) -> bool {
+    matches!(term.kind, TermKind::Null)
+}
+
+/// Counts the references to a variable, but for those in its own validations.
+fn uses_outside(variable: FileBlock, module: &WholeModule) -> usize {
+    let all = references(module, &variable.block.address());
+    all.iter().filter(|reference| !std::ptr::eq(reference.declared.block, variable.block)).count()
+}

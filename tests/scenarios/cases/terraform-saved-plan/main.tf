@@ -1,0 +1,15 @@
+variable "namespace" {}
+
+variable "token" {
+  sensitive = true
+}
+
+resource "kubernetes_secret_v1" "app" {
+  metadata {
+    name      = "app"
+    namespace = var.namespace
+  }
+
+  data_wo          = { token = var.token }
+  data_wo_revision = 1
+}

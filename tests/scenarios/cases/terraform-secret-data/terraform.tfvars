@@ -1,0 +1,2 @@
+token = "CANARY"
+host  = "old-host"

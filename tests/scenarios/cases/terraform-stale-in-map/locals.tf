@@ -1,0 +1,3 @@
+locals {
+  revision = 1
+}
