@@ -132,7 +132,7 @@ fn check_address(wait: &Wait, findings: &mut Vec<Finding>) {
         let asks_for_address = traced.trace.iter().any(|trace| trace.end.path.starts_with(ADDRESSES));
         if let (true, Some(query)) = (asks_for_address, traced.expression.query()) {
             let message = format!(
-                "A Service of type `{service_type}` never gets a load balancer's address, so {}. Set `spec.type` to `LoadBalancer`, or wait for something else.",
+                "A Service of type `{service_type}` never gets a load balancer's address, so {}. Wait for something else, unless it is meant to be a `LoadBalancer`.",
                 traced.when_unmet()
             );
             findings.push(RULE.finding(traced.locate(query.span), message));

@@ -115,7 +115,8 @@ fn in_string(template: Template, node: &Node, key: &str) -> Option<Finding> {
 fn in_integer(template: Template, node: &Node) -> Option<Finding> {
     match &node.value {
         Value::Str(text) => {
-            let number = text.parse::<i64>().ok();
+            // The function reads every number as a float, so there the check would never hold.
+            let number = text.parse::<i64>().ok().filter(|_| template.is_native);
             let fix = number.map(|number| {
                 Fix::new(format!("Write the number {number}"), [Edit::set(node, number)]).safe()
             });

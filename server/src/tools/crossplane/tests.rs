@@ -51,9 +51,9 @@ fn a_check_needs_a_known_type_and_its_fields() {
         .finds(RULE)
         .says("needs `status`");
     check(UNKNOWN, &condition("Ready", "«True»")).finds(RULE).safely_becomes(&condition("Ready", "\"True\""));
-    check(UNKNOWN, "type: MatchInteger\nfieldPath: a\nmatchInteger: «\"1\"»")
-        .finds(RULE)
-        .safely_becomes("type: MatchInteger\nfieldPath: a\nmatchInteger: 1");
+    let quoted = "type: MatchInteger\nfieldPath: status.atProvider.a\nmatchInteger: «\"1\"»";
+    native(quoted).finds(RULE).safely_becomes(&quoted.replace("«\"1\"»", "1"));
+    check(UNKNOWN, quoted).finds(RULE).has_no_fix();
     check(UNKNOWN, "type: MatchInteger\nfieldPath: a\nmatchInteger: 0").is_clean();
     check(UNKNOWN, "type: None").is_clean();
     native("type: MatchInteger\nfieldPath: status.atProvider.a\nmatchInteger: «0»").finds(RULE);

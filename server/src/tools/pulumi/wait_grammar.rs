@@ -14,18 +14,10 @@ struct WaitForGrammar<'a> {
 
 pub fn wait_context(subject: ObjectSubject<'_>) -> WaitContext<'_> {
     let release = releases::in_use(subject);
-    let mut context = WaitContext::on_object(
+    WaitContext::on_object(
         subject,
         WaitForGrammar { subject, release, parsers: WaitParser::all_in(release.range) },
-    );
-    let has_option = |name: &&str| !subject.object.options.all_at(&[name]).is_empty();
-    if ["transforms", "transformations", "resourceTransforms", "resourceTransformations"]
-        .iter()
-        .any(has_option)
-    {
-        context.whole_object = None;
-    }
-    context
+    )
 }
 
 impl WaitGrammar for WaitForGrammar<'_> {

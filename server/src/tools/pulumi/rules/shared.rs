@@ -16,7 +16,7 @@ use crate::tools::pulumi::{annotations, keys, kinds, releases, wait_for};
 
 pub fn check_global_switch(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
     let Item::Configuration(settings) = item else { return };
-    let message = "Pulumi has no global switch, so it ignores this and waits as usual. Set `pulumi.com/skipAwait` on each resource, or in a transform.";
+    let message = "Pulumi has no global switch, so it ignores this and waits as usual. Skip the wait only on the resources that need it.";
     for entry in settings.entries().iter().filter(|entry| *entry.key == *"kubernetes:skipAwait") {
         findings.push(unreleased_feature::RULE.finding(entry.key.contents(), message));
     }
