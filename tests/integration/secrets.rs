@@ -152,7 +152,7 @@ fn beside_a_changed_line() {
         (
             "kustomization.yaml",
             "patches:\n- target: {kind: Secret}\n  patch: |\n    - op: add\n      path: /data/k\n      value: CANARY\n\
-             \x20   - {op: add, path: /metadata/annotations/pulumi.com~1skipAwait, value: true}\n",
+             \x20   - {op: add, path: /metadata/annotations/pulumi.com~1waitFor, value: 'jsonpath=.a'}\n",
         ),
         (
             "a.py",

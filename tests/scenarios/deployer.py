@@ -11,7 +11,7 @@ from scenario import Run
 
 # Every project sets its own, shorter timeout. This one only ends a run that is broken.
 BACKSTOP_SECONDS = 600
-TIMED_OUT = re.compile(r"timed out|timeout|deadline exceeded", re.IGNORECASE)
+TIMED_OUT = re.compile(r"timed out|deadline exceeded|allocated timeout|timeout (occurred|waiting)", re.IGNORECASE)
 
 
 @dataclass

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from cluster import Cluster, control_plane
 from commands import Helm, Kubectl
+from crossplane import Function, Object
 from deployer import Deployer
 from node import stand_in_node
 from project import Project
@@ -21,7 +22,14 @@ from scenario import HERE, Run, all_runs
 from table import Row, read_table, write_table
 from terraform import Terraform
 
-DEPLOYERS: dict[str, type[Deployer]] = {"helm": Helm, "kubectl": Kubectl, "pulumi": Pulumi, "terraform": Terraform}
+DEPLOYERS: dict[str, type[Deployer]] = {
+    "function": Function,
+    "helm": Helm,
+    "kubectl": Kubectl,
+    "object": Object,
+    "pulumi": Pulumi,
+    "terraform": Terraform,
+}
 WORK = HERE.parent.parent / "target/scenarios"
 
 

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from client import Client, apply, position
-
 from scenario import Run
 
 GIT = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]

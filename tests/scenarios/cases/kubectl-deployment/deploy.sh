@@ -1,0 +1,2 @@
+kubectl apply -f web.yaml
+kubectl wait deployment/web --for=condition=Ready
