@@ -152,7 +152,7 @@ fn beside_a_changed_line() {
         (
             "kustomization.yaml",
             "patches:\n- target: {kind: Secret}\n  patch: |\n    - op: add\n      path: /data/k\n      value: CANARY\n\
-             \x20   - {op: add, path: /metadata/annotations/pulumi.com~1waitFor, value: 'jsonpath=.a'}\n",
+             \x20   - {op: add, path: /metadata/annotations/pulumi.com~1skipAwait, value: 'True'}\n",
         ),
         (
             "a.py",
@@ -162,7 +162,10 @@ fn beside_a_changed_line() {
     ] {
         assert_hidden_everywhere(name, text);
         let project = Project::new().with(name, text);
-        assert!(project.run(&["check", "--diff"]).stdout.contains("\n+"), "{name} has no patch");
+        assert!(
+            project.run(&["check", "--diff", "--unsafe-fixes"]).stdout.contains("\n+"),
+            "{name} has no patch"
+        );
     }
 }
 

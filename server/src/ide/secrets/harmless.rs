@@ -43,7 +43,7 @@ static BETWEEN_COMMANDS: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The parts of a JSON patch other than its values. A patch may stand in a string that is no document of its own.
 static AROUND_PATCH_VALUES: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"^(?:[-\s{}\[\],"]|op"?: *"?(?:add|replace|remove)|path"?: *"?/[\w./~-]+|value"?:)*$"#)
+    pattern(r#"^(?:[-\s{}\[\],"']|op"?: *"?(?:add|replace|remove)|path"?: *"?/[\w./~-]+|value"?:)*$"#)
 });
 
 /// The parts of a document that may spell a value and are not known to be harmless, each within one line.
