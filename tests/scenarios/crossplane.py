@@ -13,6 +13,7 @@ from deployer import Deployer
 
 SECONDS = 30
 RUN_FUNCTION = "apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction"
+NO_CONVERSION = json.dumps({"spec": {"conversion": None}})
 COMPOSITE = {"resource": {"apiVersion": "example.com/v1", "kind": "XShop", "metadata": {"name": "shop"}}}
 
 
@@ -69,7 +70,9 @@ class Object(Deployer):
             "spec": {"credentials": {"source": "Secret", "secretRef": secret}},
         }
         self.output(f"""
-            kubectl create -f "{program.parent / "crds"}"
+            # Crossplane would point the conversion webhook at the provider. Only one version is used here.
+            kubectl patch --local -f "{program.parent / "crds"}" --type merge -p '{NO_CONVERSION}' -o json |
+              kubectl create -f -
             kubectl wait crd --all --for=condition=Established --timeout=2m
             kubectl config view --flatten --raw | kubectl create secret generic cluster --from-file=kubeconfig=/dev/stdin
             kubectl create -f - <<<{shlex.quote(json.dumps(config))}
