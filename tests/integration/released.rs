@@ -478,6 +478,21 @@ fn fingerprints_of_version_1() {
             "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n  annotations:\n    pulumi.com/patchForce: true\ndata:\n  k: a\n",
             "eac21504b24aac9becf9eff9c4a11d7f",
         ),
+        (
+            "d.sh",
+            "kubectl --token=$TOKEN wait --for=condition=Ready deployment/a\n",
+            "34f0651eb6c3161287e68c98abe7d6a2",
+        ),
+        (
+            "e.sh",
+            "PGPASSWORD=\"a b\" kubectl wait --for=condition=Ready deployment/a\n",
+            "c23637a2cfb1b8ff33fda8a6fc158fb2",
+        ),
+        (
+            "f.yaml",
+            "steps:\n- run: TOKEN=a kubectl wait --for=condition=Ready deployment/a\n",
+            "18889b7ff32a65578c7d4343d6b099ec",
+        ),
         ("b.yaml", "annotations:\n  pulumi.com/patchForce: @a\n", "8ff255fb4d8ef8933e085c936ea105ad"),
         (
             "c.sh",

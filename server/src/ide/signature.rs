@@ -10,15 +10,28 @@ use crate::analysis::{Signature, View};
 use crate::model::{Item, Node};
 use crate::text::{Span, line_start, outside};
 
-/// A key that says that its value is a secret. Released fingerprints rest on it, so it must not change.
+/// Names that say that their value is a secret. Released fingerprints rest on them, so they must not change.
+const SECRET_NAME: &str =
+    r"(?i:password|passwd|secret(?:_?(?:string|data|key))?|token|private_?key)|[a-z](?:_wo|Wo)";
+
 static SECRET_KEY: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r"(?i:password|passwd|secret(?:_?(?:string|data|key))?|token|private_?key|\b(?:string_?)?data)|[a-z](?:_wo|Wo)";
-    Regex::new(&format!(r#"(?:{name})["'\]]*[ \t]*[:=(]"#)).expect("the pattern is tested")
+    let key = format!(r#"(?:{SECRET_NAME}|(?i:\b(?:string_?)?data))["'\]]*[ \t]*[:=(]"#);
+    Regex::new(&key).expect("the pattern is tested")
 });
+
+/// A secret's key, and as its group the start of a value without quotes, whose end cannot be told.
+static UNQUOTED_SECRET: LazyLock<Regex> = LazyLock::new(|| {
+    let key = format!(
+        r#"(?:{SECRET_NAME})["'\]]*[ \t]*[:=][ \t]*((?:[\w.(@$]*[^\w.(@$"'`{{\[\s]|[\w.(@$]+[\s{{]))"#
+    );
+    Regex::new(&key).expect("the pattern is tested")
+});
+
+/// How much of its line before a finding is looked at.
+const LONGEST_LEAD: usize = 200;
 
 impl File {
     pub fn signature(&self, diagnostic: &Diagnostic) -> Signature {
-        const LONGEST_LEAD: usize = 200;
         let span = diagnostic.span;
         let (owner, field) = self.owner_at(span.start).unwrap_or_else(|| {
             let start = line_start(self.text(), span.start).max(span.start.saturating_sub(LONGEST_LEAD));
@@ -76,7 +89,19 @@ impl File {
 
     /// The text without its secrets, and without what a formatter may change.
     fn plain(&self, span: Span) -> String {
-        self.plain_outside(span, self.secrets())
+        self.plain_outside(self.before_unquoted_secret(span), self.secrets())
+    }
+
+    /// In shell and YAML, the rest of a line after such a key may all be the secret.
+    fn before_unquoted_secret(&self, span: Span) -> Span {
+        let (text, language) = (self.text(), self.context().language);
+        let start = text
+            .ceil_char_boundary(line_start(text, span.start).max(span.start.saturating_sub(LONGEST_LEAD)));
+        let value = UNQUOTED_SECRET.captures(&text[start..span.end]).and_then(|key| key.get(1));
+        match value.filter(|_| language.is_yaml() || language.holds_only_commands()) {
+            Some(value) => Span::new(span.start, (start + value.start()).max(span.start)),
+            None => span,
+        }
     }
 
     /// No rule has read the text before a finding, so after a secret's key it keeps only what is known to be harmless.
