@@ -10,7 +10,7 @@ fn user(kind: &str) -> String {
     )
 }
 
-const CONSTANTS: &str = "T = '30 minutes'\nREADY = {'pulumi.com/waitFor': 'condition=Availble'}\n";
+const CONSTANTS: &str = "T = '30 minutes'\nREADY = {'pulumi.com/waitFor': 'condition=Progresing'}\n";
 
 fn project() -> Project {
     let project = Project::new().with("Pulumi.yaml", "name: a").with("lib/c.py", CONSTANTS);
@@ -58,10 +58,10 @@ fn another_file_is_fixed_if_it_is_checked_and_every_use_wants_it() {
     assert!(run.stdout.contains("no problems. 2 fixed."), "{}", run.stdout);
     assert_eq!(
         project.read("lib/c.py"),
-        CONSTANTS.replace("30 minutes", "30m").replace("=Availble", "=Available")
+        CONSTANTS.replace("30 minutes", "30m").replace("=Progresing", "=Progressing")
     );
 
-    let project = self::project().with("b.py", user("StatefulSet") + "print(T)\n");
+    let project = self::project().with("b.py", user("DaemonSet") + "print(T)\n");
     project.run(&["check", "--fix", "--unsafe-fixes"]);
     assert_eq!(project.read("lib/c.py"), CONSTANTS);
 }

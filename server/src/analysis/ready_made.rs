@@ -37,8 +37,15 @@ impl WaitContext<'_> {
         (path != ".status" && self.is_advisable(first)).then_some(first)
     }
 
+    /// Whether `expression` is known to check less than a built-in wait that it turns off.
+    pub fn weakens_built_in_wait(&self, expression: &str) -> bool {
+        let is_it = |wait: &ReadyMade| wait.is_partial && wait.expression.eq_ignore_ascii_case(expression);
+        self.grammar.replaces_built_in_wait()
+            && self.kind().is_some_and(|kind| kind.facts.waits.iter().any(is_it))
+    }
+
     fn is_advisable(&self, wait: &ReadyMade) -> bool {
-        self.can_pass(wait) && !(wait.is_partial && self.grammar.replaces_built_in_wait())
+        self.can_pass(wait) && !self.weakens_built_in_wait(&wait.expression)
     }
 
     fn can_pass(&self, wait: &ReadyMade) -> bool {

@@ -39,12 +39,11 @@ fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut
         .instead
         .map(|instead| format!(" on this {} and {instead}", subject.object.kind_name()))
         .unwrap_or_default();
-    let message = format!(
-        "{} ignores `{}`{instead}. Upgrade to {} or later.",
-        old.in_use,
-        row.short_name(),
-        old.needed
-    );
+    let advice = match (row.risk_of_enabling)(subject, entry) {
+        Some(risk) => format!("From {} it is read. {risk}", old.needed),
+        None => format!("Upgrade to {} or later.", old.needed),
+    };
+    let message = format!("{} ignores `{}`{instead}. {advice}", old.in_use, row.short_name(),);
     findings.push(RULE.finding(entry.key.contents(), message));
 }
 
@@ -64,6 +63,17 @@ mod tests {
             .provider("~4.11")
             .finds(RULE)
             .says("4.12.0");
+    }
+
+    #[test]
+    fn no_upgrade_is_advised_that_would_turn_a_bad_wait_on() {
+        for (provider, value) in [("4.10.0", "condition=Ready"), ("4.18.1", "condition=Available")] {
+            annotated("Deployment", &format!("«pulumi.com/waitFor»: {value}"))
+                .provider(provider)
+                .finds(RULE)
+                .says("remove it")
+                .does_not_say("Upgrade");
+        }
     }
 
     #[test]

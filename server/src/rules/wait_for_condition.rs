@@ -1,7 +1,7 @@
 use crate::analysis::{Advice, Check, Finding, Rule, Severity, Topic, Traced, Wait};
 use crate::catalog::{KindModel, KnownField, ReadyMade, Unreported};
-use crate::model::Expression;
-use crate::text::{Span, code};
+use crate::model::{Expression, Verdict};
+use crate::text::{Span, TextEdit, code};
 
 pub static RULE: Rule = Rule {
     id: "wait-for-condition",
@@ -69,7 +69,11 @@ fn judge(traced: &Traced, name: &str, span: Span) -> Option<Finding> {
     );
     let finding = RULE.finding(traced.locate(span), message);
     Some(match unreported {
-        Unreported::Misspelt(meant) => finding.advise(traced.fix(span, meant).map(Advice::from)),
+        Unreported::Misspelt(meant) => {
+            let corrected = TextEdit::replace(span, meant).applied_to(traced.text);
+            let own_check = context.weakens_built_in_wait(&corrected).then(|| traced.own_check()).flatten();
+            finding.advise(own_check.or_else(|| traced.fix(span, meant).map(Advice::from)))
+        }
         _ if !asks_only_for_true(traced) => finding,
         Unreported::Trap(trap) => finding.advise(traced.replace_with(&trap.instead).map(Advice::from)),
         Unreported::Elsewhere(_) | Unreported::Never => with_other_wait(finding, traced, kind, name),
@@ -79,13 +83,7 @@ fn judge(traced: &Traced, name: &str, span: Span) -> Option<Finding> {
 /// Advises what the author meant by a condition that the kind lacks: its readiness, or the same word in another field.
 fn with_other_wait(finding: Finding, traced: &Traced, kind: &KindModel, name: &str) -> Finding {
     let name = name.to_lowercase();
-    let asks_for_readiness = match &*name {
-        "ready" | "available" | "healthy" | "bound" | "established" => true,
-        "complete" | "completed" | "succeeded" | "done" => true,
-        // A Job that is running has not finished, and may never do so.
-        "running" | "active" => kind.facts.exclusive_conditions.is_empty(),
-        _ => false,
-    };
+    let asks_for_readiness = asks_for_readiness(kind, &name);
     if asks_for_readiness && let Some(own_check) = traced.own_check() {
         // A value that is shared cannot be removed, but may be changed to a wait that checks as much.
         let equal = traced.wait.context.readiness_check().filter(|wait| !wait.is_partial);
@@ -98,6 +96,28 @@ fn with_other_wait(finding: Finding, traced: &Traced, kind: &KindModel, name: &s
     let named = kind.facts.waits.iter().find(has_name).and_then(|wait| traced.replace_with(&wait.expression));
     finding
         .advise(named.map(Advice::from).or_else(|| traced.readiness_advice().filter(|_| asks_for_readiness)))
+}
+
+fn asks_for_readiness(kind: &KindModel, name: &str) -> bool {
+    match &*name.to_lowercase() {
+        "ready" | "available" | "healthy" | "bound" | "established" => true,
+        "complete" | "completed" | "succeeded" | "done" => true,
+        // A Job that is running has not finished, and may never do so.
+        "running" | "active" => kind.facts.exclusive_conditions.is_empty(),
+        _ => false,
+    }
+}
+
+/// Advises the tool's own check, where the `corrected` spelling of a wait for readiness would never pass, or check less.
+pub(super) fn own_check_in_place_of(wait: &Wait, corrected: &str) -> Option<Advice> {
+    let parts = wait.context.grammar.read(corrected)?;
+    let [(part, Verdict::Sound(Expression::Condition { name, status }))] = &parts[..] else { return None };
+    let own_check = wait.context.grammar.own_check(Some(wait.node))?;
+    let (kind, name) = (wait.context.kind()?, &part.text[*name]);
+    let never_passes = matches!(kind.unreported(name, true, true), Some(Unreported::Never))
+        && asks_for_readiness(kind, name)
+        && status.is_none_or(|status| part.text[status].eq_ignore_ascii_case("true"));
+    (never_passes || wait.context.weakens_built_in_wait(&part.text)).then_some(own_check)
 }
 
 /// Whether the whole expression asks for one condition to be true.
@@ -157,6 +177,7 @@ mod tests {
         for (kind, value) in [
             ("Deployment", "condition=«Ready»"),
             ("Deployment", "jsonpath={.status.conditions[?(@.type=='«Ready»')].status}=True"),
+            ("Deployment", "condition=«Availabel»"),
             ("StatefulSet", "condition=«Available»"),
             ("DaemonSet", "condition=«Ready»"),
             ("Job", "condition=«Succeeded»"),

@@ -1,3 +1,4 @@
+use super::wait_for_condition::own_check_in_place_of;
 use crate::analysis::{Check, Finding, Rule, Severity, Topic, Wait};
 use crate::model::{Verdict, WaitError, WaitPart};
 use crate::text::{code, string_value};
@@ -54,19 +55,22 @@ pub(super) fn report(
         .deciding_release(&part.text)
         .map(|release| format!(" with {release}"))
         .unwrap_or_default();
+    let (span, message) = (wait.text.span_of(error.span), format!("{effect}{release}: {}.", error.reason));
     let corrected = error.corrected.as_ref();
+    if let Some(own_check) = corrected.and_then(|corrected| own_check_in_place_of(wait, &corrected.value)) {
+        return rule.finding(span, message).advise(own_check);
+    }
     let advice = corrected.map(|corrected| format!(" Write {}.", code(&corrected.value))).unwrap_or_default();
     let fix = corrected.map(|corrected| {
         wait.rewritten(&format!("Change to {}", string_value(&corrected.value)), &corrected.value)
             .safe_if(corrected.is_certain && rule.severity == Severity::Error)
     });
-    rule.finding(wait.text.span_of(error.span), format!("{effect}{release}: {}.{advice}", error.reason))
-        .fix(fix)
+    rule.finding(span, message + &advice).fix(fix)
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{annotated, wait_for};
+    use crate::testing::{Fixture, annotated, wait_for};
 
     const RULE: &str = "wait-for-syntax";
 
@@ -99,6 +103,17 @@ mod tests {
         wait_for("Widget", "«Ready»").finds(RULE).becomes(r#"pulumi.com/waitFor: "condition=Ready""#);
         wait_for("Widget", "«delete»").finds(RULE).has_no_fix();
         wait_for("Widget", "«[]»").finds(RULE).has_no_fix();
+    }
+
+    #[test]
+    fn no_correction_is_a_wait_that_never_passes_or_checks_less() {
+        for value in ["«Ready»", "«condition:»Ready", "«Available»"] {
+            let found = wait_for("Deployment", value).finds(RULE).says("built-in wait");
+            assert!(!found.fixed_text().contains("waitFor"));
+        }
+        Fixture::named("a.sh", "kubectl wait deploy/a --for=«Ready» --timeout=1m")
+            .finds(RULE)
+            .becomes("kubectl rollout status deploy/a --timeout=1m");
     }
 
     #[test]

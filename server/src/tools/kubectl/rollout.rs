@@ -10,11 +10,13 @@ use crate::text::Span;
 const DEFAULT_TIMEOUT: &str = "--timeout=30s";
 
 pub fn advice(call: &Invocation) -> Advice {
-    let sentence = "Use `rollout status`, which waits until every replica is new and ready";
-    Advice {
-        sentence: sentence.to_owned(),
-        fix: edits(call).map(|edits| Fix::new("Use `rollout status`", edits)),
-    }
+    let fix = edits(call).map(|edits| Fix::new("Use `rollout status`", edits));
+    let sentence = if fix.is_some() {
+        "Use `rollout status`, which waits until every replica is new and ready"
+    } else {
+        "Run `rollout status` on each workload by its name, with a timeout above zero"
+    };
+    Advice { sentence: sentence.to_owned(), fix }
 }
 
 fn edits(call: &Invocation) -> Option<Vec<Edit>> {

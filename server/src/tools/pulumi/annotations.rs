@@ -194,7 +194,15 @@ fn wait_for_here(subject: ObjectSubject) -> Option<&'static str> {
 
 fn risk_of_waiting(subject: ObjectSubject, entry: &Entry) -> Option<String> {
     let wait = Wait::read(wait_context(subject), &entry.value)?;
-    finds_a_mistake(&wait).then(|| "Its value does not work as written either, so mend both.".to_owned())
+    let is_weaker = wait.traced().any(|traced| wait.context.weakens_built_in_wait(traced.text));
+    let risk = if finds_a_mistake(&wait) {
+        "Its value does not work as written, so mend that first, or remove it."
+    } else {
+        is_weaker.then_some(
+            "Its value checks less than the built-in wait that it would replace, so rather remove it.",
+        )?
+    };
+    Some(risk.to_owned())
 }
 
 fn risk_of_skipping(subject: ObjectSubject, entry: &Entry) -> Option<String> {
@@ -256,6 +264,7 @@ mod tests {
     fn no_fix_turns_on_a_value_that_would_hang_or_race() {
         for (kind, key, misspelt, value, harm) in [
             ("Deployment", "waitFor", "wait-for", "condition=Ready", "does not work"),
+            ("Deployment", "waitFor", "waitfor", "condition=Available", "checks less"),
             ("Widget", "waitFor", "waitfor", "nonsense", "does not work"),
             ("Job", "skipAwait", "skip-await", "'true'", "race"),
         ] {
