@@ -123,6 +123,9 @@ pub fn remove_item(text: &Commented, item: Span, previous: Option<Span>) -> Opti
         None if comma.is_some() => {
             Span::new(item.start, source.len() - source[with_comma.end..].trim_start_matches(' ').len())
         }
+        None if source[..item.start].ends_with("{ ") && source[item.end..].starts_with(" }") => {
+            Span::new(item.start - 1, item.end + 1)
+        }
         None => item,
     };
     (!text.comments.iter().any(|comment| comment.overlaps(span))).then(|| vec![TextEdit::delete(span)])

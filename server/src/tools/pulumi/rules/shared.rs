@@ -93,7 +93,8 @@ pub fn check_fixed_limit(subject: ObjectSubject, findings: &mut Vec<Finding>) {
             duration::in_words(limit),
         );
         let finding = timeout_ceiling::RULE.finding(text.contents(), message).severity(Severity::Warning);
-        findings.push(finding.advise(longer_wait(subject, length)));
+        let sentence = format!("Ask for at most {} on a create or an update", duration::in_words(limit));
+        findings.push(finding.advise(longer_wait(subject, length).unwrap_or(Advice { sentence, fix: None })));
     }
 }
 

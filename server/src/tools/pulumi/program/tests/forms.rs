@@ -249,6 +249,13 @@ fn a_table_of_keys_is_no_map_of_annotations() {
 }
 
 #[test]
+fn a_map_that_is_emptied_keeps_no_padding() {
+    typescript("new Job('a', { metadata: { annotations: { 'pulumi.com/waitFor': 'condition=«Ready»' } } });")
+        .finds(CONDITION)
+        .becomes("new Job('a', { metadata: {} });");
+}
+
+#[test]
 fn no_edit_breaks_the_code_around_it() {
     let wait = "{ metadata: { annotations: { 'pulumi.com/waitFor': w } } }";
     typescript(&format!(
