@@ -15,6 +15,27 @@ conda_tool() {
   command -v "$1" >/dev/null
 }
 
+# pinned LINK PACKAGE=VERSION PATH: installs the package unless it has PATH already, and links to that.
+pinned() {
+  local folder=${2/=/-}
+  # A provider has no program, so the status of conda_tool says nothing.
+  [ -e "$tools/$folder/$3" ] || conda_tool "${1##*/}" "$2" "$folder" || true
+  [ -e "$tools/$folder/$3" ] || { echo "Could not install $2. That needs micromamba." >&2 && exit 2; }
+  ln -sfn "$(realpath "$tools/$folder")/$3" "$1"
+}
+
+# is_installed FOLDER PACKAGE...: whether the last complete install into FOLDER was of these packages.
+is_installed() { [ "$(cat "$1/installed" 2>/dev/null)" = "${*:2}" ]; }
+
+# python_packages FOLDER PACKAGE...: makes FOLDER a virtual environment with these packages.
+python_packages() {
+  is_installed "$@" && return
+  echo "Installing ${*:2}"
+  python3 -m venv "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check --no-compile "${@:2}"
+  echo "${*:2}" >"$1/installed"
+}
+
 # Chromium has no build that installs into a folder, so it comes from Debian, and only for root.
 chromium_tool() {
   command -v chromium >/dev/null || command -v google-chrome >/dev/null || {
