@@ -157,3 +157,43 @@ fn a_stale_version_is_raised_in_the_file_of_its_local() {
     assert_eq!(project.findings(&["--base", "HEAD", "--fix", "--unsafe-fixes"]), [""; 0]);
     assert_eq!(project.read("main.tf"), main.replace("db_secret_version = 1", "db_secret_version = 2"));
 }
+
+const DATABASE: &str =
+    "variable \"password\" {}\nresource \"aws_db_instance\" \"a\" {\n  password = var.password\n}\n";
+
+fn calling(source: &str) -> String {
+    format!(
+        "variable \"password\" {{}}\nmodule \"m\" {{\n  source   = \"{source}\"\n  password = var.password\n}}\n"
+    )
+}
+
+#[test]
+fn one_run_migrates_a_module_and_its_callers() {
+    let project = Project::new();
+    project.write("main.tf", calling("./m"));
+    project.write("m/main.tf", calling("./n"));
+    project.write("m/n/main.tf", DATABASE);
+    project.run(&MIGRATE);
+    assert!(project.read("main.tf").contains("ephemeral"));
+    changes_nothing(&project, &["main.tf", "m/main.tf", "m/n/main.tf"]);
+}
+
+#[test]
+fn a_version_managers_pin_rules_the_hint_out() {
+    for (name, text, is_hinted) in [
+        (".terraform-version", "1.5.7\n", false),
+        ("m/.opentofu-version", "1.10.0", false),
+        (".tool-versions", "nodejs 22.0.0\nterraform 1.9.8 # old\n", false),
+        ("live/.terraform-version", "1.5.7", false),
+        (".terraform-version", "1.11.0", true),
+        (".terraform-version", "latest", true),
+        (".tool-versions", "terraform-docs 0.19.0", true),
+    ] {
+        let project = Project::new();
+        project.write("live/main.tf", calling("../m"));
+        project.write("m/main.tf", DATABASE);
+        project.write(name, text);
+        let printed = project.run(&["check", "--min-severity", "hint"]).stdout;
+        assert_eq!(printed.contains("write-only-available"), is_hinted, "{name}: {text}");
+    }
+}

@@ -1,6 +1,7 @@
 //! The texts that fixes have given to files other than their own. Nothing here is written yet.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::ide::MadeFix;
@@ -8,7 +9,11 @@ use crate::source::{FileEdit, FileId, Sources};
 use crate::text::{TextEdit, apply_edits};
 
 #[derive(Default)]
-pub struct Edited(HashMap<FileId, EditedFile>);
+pub struct Edited {
+    files: HashMap<FileId, EditedFile>,
+    /// The folder of each migration, in the order in which they were made.
+    migrations: Vec<PathBuf>,
+}
 
 pub struct EditedFile {
     pub text: Arc<str>,
@@ -19,19 +24,20 @@ pub struct EditedFile {
 
 impl Edited {
     pub fn get(&self, file: &FileId) -> Option<&EditedFile> {
-        self.0.get(file)
+        self.files.get(file)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.files.is_empty()
     }
 
     pub fn is_migrated(&self, file: &FileId) -> bool {
         self.get(file).is_some_and(|edited| edited.is_migrated)
     }
 
-    pub fn extend(&mut self, other: Self) {
-        self.0.extend(other.0);
+    /// Returns how many migrations were made before the last one in `folder`.
+    pub fn turn_of(&self, folder: &Path) -> Option<usize> {
+        self.migrations.iter().rposition(|migrated| migrated == folder)
     }
 
     /// Returns the files as they would be with these texts.
@@ -39,7 +45,8 @@ impl Edited {
         if self.is_empty() {
             return sources.clone();
         }
-        sources.with_texts(self.0.iter().map(|(file, edited)| (file.path().to_owned(), edited.text.clone())))
+        sources
+            .with_texts(self.files.iter().map(|(file, edited)| (file.path().to_owned(), edited.text.clone())))
     }
 
     /// Makes all the edits of one migration, or none. The fix is counted for the first file.
@@ -48,7 +55,8 @@ impl Edited {
         for (edit, text) in edits.iter().zip(texts.collect::<Option<Vec<_>>>()?) {
             self.set_text(&edit.file, text).is_migrated = true;
         }
-        self.0.get_mut(&edits.first()?.file)?.made.push(fix);
+        self.files.get_mut(&edits.first()?.file)?.made.push(fix);
+        self.migrations.push(edits.first()?.file.folder().to_owned());
         Some(())
     }
 
@@ -75,7 +83,7 @@ impl Edited {
 
     fn set_text(&mut self, file: &FileId, text: Arc<str>) -> &mut EditedFile {
         let new = EditedFile { text: text.clone(), made: Vec::new(), is_migrated: false };
-        self.0.entry(file.clone()).and_modify(|edited| edited.text = text).or_insert(new)
+        self.files.entry(file.clone()).and_modify(|edited| edited.text = text).or_insert(new)
     }
 }
 

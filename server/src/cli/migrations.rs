@@ -8,6 +8,7 @@ use super::edited::Edited;
 use super::inputs::{Contents, Input, Names};
 use crate::ide::{File, FixScope, MadeFix, SyntaxErrors};
 use crate::source::{FileEdit, Sources};
+use crate::tools::TOOLBOX;
 use crate::workspace::Workspace;
 
 pub fn work_out(inputs: &[Input], names: &Names, scope: FixScope, workspace: &Workspace) -> Edited {
@@ -17,10 +18,21 @@ pub fn work_out(inputs: &[Input], names: &Names, scope: FixScope, workspace: &Wo
     }) {
         folders.entry(input.file.folder()).or_default().push(input);
     }
-    let mut edited = Edited::default();
     for inputs in folders.values_mut() {
         inputs.retain(|input| is_text(input));
-        edited.extend(in_folder(inputs, names, scope, workspace));
+    }
+    // The migration of a module may allow one in its caller, so the folders are gone through until none changes.
+    const MOST_ROUNDS: usize = 20;
+    let mut edited = Edited::default();
+    let mut sources = workspace.sources().clone();
+    for _ in 0..MOST_ROUNDS {
+        let mut has_changed = false;
+        for inputs in folders.values() {
+            has_changed |= in_folder(inputs, names, scope, workspace, &mut edited, &mut sources);
+        }
+        if !has_changed {
+            break;
+        }
     }
     edited
 }
@@ -29,27 +41,37 @@ fn is_text(input: &Input) -> bool {
     input.bytes().is_ok_and(|bytes| matches!(Contents::of(&bytes, |_| true), Contents::Text(..)))
 }
 
-/// Makes one migration at a time, since each may change what the next must do.
-fn in_folder(inputs: &[&Input], names: &Names, scope: FixScope, workspace: &Workspace) -> Edited {
+/// Makes one migration at a time, since each may change what the next must do. Returns whether it made any.
+/// `sources` is kept at the files as `edited` has them.
+fn in_folder(
+    inputs: &[&Input],
+    names: &Names,
+    scope: FixScope,
+    workspace: &Workspace,
+    edited: &mut Edited,
+    sources: &mut Sources,
+) -> bool {
     const MOST_MIGRATIONS: usize = 200;
-    let mut edited = Edited::default();
+    let mut has_changed = false;
     for _ in 0..MOST_MIGRATIONS {
-        let sources = edited.over(workspace.sources());
-        let mut files = inputs.iter().filter_map(|input| open(input, &sources, workspace));
+        let mut files = inputs.iter().filter_map(|input| open(input, sources, workspace));
         let Some((edits, fix)) = files.find_map(|file| first_in(&file, names, scope)) else { break };
         let are_text = edits.iter().all(|edit| inputs.iter().any(|input| input.file == edit.file));
-        if !are_text || edited.migrate(&edits, fix, &sources).is_none() {
+        if !are_text || edited.migrate(&edits, fix, sources).is_none() {
             break;
         }
+        *sources = edited.over(workspace.sources());
+        has_changed = true;
     }
-    edited
+    has_changed
 }
 
 /// Returns `None` for a file that can have no finding.
 fn open(input: &Input, sources: &Sources, workspace: &Workspace) -> Option<File> {
     let text = sources.read(input.file.path()).ok()?;
     let committed = workspace.committed(workspace.sources(), &input.file).ok().flatten();
-    may_have_findings(input, &text, workspace)
+    // The migration of a module that the file calls may be what makes the file matter.
+    (may_have_findings(input, &text, workspace) || TOOLBOX.may_import_settings(&input.file, &text, sources))
         .then(|| File::new(text, workspace.context(sources, &input.file, input.language), committed))
 }
 

@@ -16,17 +16,20 @@ pub fn write_all(outcomes: &mut [FileOutcome], edited: &Edited) {
     let mut migrations = BTreeMap::<_, Vec<_>>::new();
     for outcome in outcomes {
         if edited.is_migrated(&outcome.file) {
-            migrations.entry(outcome.file.folder().to_owned()).or_default().push(outcome);
+            migrations.entry(edited.turn_of(outcome.file.folder())).or_default().push(outcome);
         } else {
             write_together(&mut [outcome]);
         }
     }
+    // A caller's migration may rest on that of its module, so none is written after one that failed.
+    let mut has_failed = false;
     for outcomes in migrations.values_mut() {
-        if outcomes.iter().any(|outcome| outcome.has_failed()) {
+        if has_failed || outcomes.iter().any(|outcome| outcome.has_failed()) {
             leave_as_they_are(outcomes);
         } else {
             write_together(outcomes);
         }
+        has_failed |= outcomes.iter().any(|outcome| outcome.has_failed());
     }
 }
 

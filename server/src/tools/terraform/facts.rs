@@ -42,6 +42,11 @@ pub fn is_replaced_by_switch(type_name: &str) -> bool {
     RESOURCES.contains(&type_name)
 }
 
+/// Whether a switch to the attribute is known to update the resource in place.
+pub fn is_updated_by_switch(type_name: &str, attribute: &str) -> bool {
+    sets_a_login(type_name, attribute) || type_name == "azurerm_key_vault_secret"
+}
+
 /// Whether the attribute sets the password of a database's login, on an update as well.
 pub fn sets_a_login(type_name: &str, attribute: &str) -> bool {
     const RESOURCES: [&str; 13] = [
@@ -110,11 +115,47 @@ pub fn is_secret_name(name: &str) -> bool {
     ENDINGS.iter().any(|ending| letters.ends_with(ending))
 }
 
+/// Whether some word of a name is one that people use for a secret, in the singular or the plural.
+pub fn has_secret_word(name: &str) -> bool {
+    const WORDS: [&str; 6] = ["credential", "key", "pass", "passwd", "pw", "pwd"];
+    let is_one = |word: &str| is_secret_name(word) || WORDS.contains(&word);
+    let words = if name.contains(char::is_lowercase) { snake_case(name) } else { name.to_lowercase() };
+    is_secret_name(name)
+        || words
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| is_one(word) || word.strip_suffix('s').is_some_and(is_one))
+}
+
 /// Whether the last word of a name says that it holds an address or an identifier.
 pub fn is_plain_name(name: &str) -> bool {
-    const WORDS: [&str; 19] = [
-        "address", "arn", "bucket", "database", "dbname", "domain", "endpoint", "engine", "fqdn", "host",
-        "hostname", "id", "name", "port", "region", "uri", "url", "user", "username",
+    const WORDS: [&str; 27] = [
+        "address",
+        "arn",
+        "bucket",
+        "database",
+        "dbname",
+        "domain",
+        "email",
+        "endpoint",
+        "engine",
+        "environment",
+        "fqdn",
+        "host",
+        "hostname",
+        "id",
+        "location",
+        "login",
+        "name",
+        "namespace",
+        "port",
+        "region",
+        "stage",
+        "tenant",
+        "uri",
+        "url",
+        "user",
+        "username",
+        "zone",
     ];
     let words = if name.contains(char::is_lowercase) { snake_case(name) } else { name.to_lowercase() };
     words.rsplit(['_', '-', '.']).next().is_some_and(|last| WORDS.contains(&last))

@@ -26,6 +26,7 @@ mod stores;
 mod tests;
 mod timeouts;
 mod uses;
+mod version_files;
 mod versions;
 mod whole_module;
 mod write_only;

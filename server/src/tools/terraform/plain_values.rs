@@ -96,6 +96,8 @@ mod tests {
             "\"jdbc:postgresql://app@${aws_db_instance.db.address}:${aws_db_instance.db.port}\"",
             "local.site",
             "var.db_host",
+            "var.admin_login",
+            "var.environment",
             "aws_db_instance.db.endpoint",
             "aws_db_instance.db[0].arn",
             "jsonencode({ DB_HOST = var.x, port = 5432, username = \"app\", tls = true })",

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::module::{LOCK_FILE, Siblings};
+use super::version_files;
 use super::whole_module::{FileBlock, WholeModule};
 use crate::analysis::{Context, Language};
-use crate::model::VersionRange;
+use crate::model::{Version, VersionRange};
 use crate::source::{Sources, disk, repository};
 
 /// How far above a module its caller is looked for outside the workspace. This reaches it from `modules/name`.
@@ -31,6 +32,7 @@ struct ModuleFolders(BTreeSet<PathBuf>);
 struct CallingFolders(Vec<PathBuf>);
 struct CalledFolders(Vec<PathBuf>);
 struct LinkTargets(BTreeSet<PathBuf>);
+struct PinnedReleases(Vec<VersionRange>);
 pub struct PinsByRoot(pub Vec<Pins>);
 
 /// What a folder's files lead to, by real paths. A comment may be what names a folder.
@@ -82,6 +84,17 @@ impl Project {
                 .filter(|module| *module != folder && project.calling_folders(module).0.is_empty());
             PinsByRoot(roots.map(|root| project.pins_under(root, folder)).collect())
         })
+    }
+
+    /// Whether a version manager holds the module in `folder`, or one of its callers, to a release before `release`.
+    pub fn is_held_before(&self, folder: &Path, release: Version) -> bool {
+        let pinned = self.derived(folder, |project| {
+            let modules = project.with_all_callers(folder);
+            PinnedReleases(
+                modules.iter().flat_map(|module| version_files::pins(module, &project.sources)).collect(),
+            )
+        });
+        pinned.0.iter().any(|range| range.all_before(release))
     }
 
     fn pins_under(&self, root: &Path, left_out: &Path) -> Pins {
@@ -175,7 +188,7 @@ pub fn calls_of<'a>(folder: &Path, caller: &'a WholeModule) -> impl Iterator<Ite
     caller.blocks_with("module", "module").filter(move |call| called_folder(caller, *call) == real)
 }
 
-fn called_folder(caller: &WholeModule, call: FileBlock) -> Option<PathBuf> {
+pub fn called_folder(caller: &WholeModule, call: FileBlock) -> Option<PathBuf> {
     let source = call.block.body.field("source")?.text().filter(|source| is_local(source))?;
     Some(disk::real_path(&disk::absolute(&caller.folder, Path::new(source))))
 }

@@ -1,7 +1,8 @@
 //! The resources that store a secret, and the data sources that read it back.
 
-use super::whole_module::FileBlock;
-use crate::syntax::hcl::{Block, Term};
+use super::expressions::through_locals;
+use super::whole_module::{FileBlock, WholeModule};
+use crate::syntax::hcl::{Block, Term, TermKind};
 
 /// The resources from which a secret can be read back, each with the arguments that say which secret it is.
 const SECRET_STORES: [(&str, &[&[&str]]); 7] = [
@@ -13,6 +14,9 @@ const SECRET_STORES: [(&str, &[&[&str]]); 7] = [
     ("kubernetes_secret_v1", &[&["metadata", "name"], &["metadata", "namespace"]]),
     ("vault_kv_secret_v2", &[&["mount"], &["name"]]),
 ];
+
+/// A reader that turns one of these off does not get the value.
+const FETCH_FLAGS: [&str; 2] = ["with_decryption", "fetch_secret_data"];
 
 pub fn is_store(type_name: &str) -> bool {
     SECRET_STORES.iter().any(|(store, _)| *store == type_name)
@@ -31,10 +35,94 @@ pub fn reads_back(reader: FileBlock, writer: FileBlock) -> bool {
         && identity.iter().chain([&&["provider"][..]]).all(|path| names_the_same(reader, writer, path))
 }
 
+/// Returns the types of the data sources and ephemeral blocks that can fetch a store's secret.
+pub fn reader_types(store: &str) -> Vec<&str> {
+    match store {
+        "google_secret_manager_secret_version" => vec![store, "google_secret_manager_secret_version_access"],
+        "kubernetes_secret" | "kubernetes_secret_v1" => vec!["kubernetes_secret", "kubernetes_secret_v1"],
+        "vault_kv_secret_v2" => vec![store, "vault_generic_secret", "vault_kv_secret"],
+        _ if is_store(store) => vec![store],
+        _ => Vec::new(),
+    }
+}
+
+/// Whether `reader` may fetch the secret of the resource `writer`. Each comes with its module.
+pub fn may_read_back(reader: (FileBlock, &WholeModule), writer: (FileBlock, &WholeModule)) -> bool {
+    let (block, store) = (reader.0.block, writer.0.block.label(0));
+    let Some((_, identity)) = SECRET_STORES.iter().find(|(name, _)| *name == store) else { return false };
+    let is_off =
+        |flag: &&str| matches!(block.body.field(flag).map(|term| &term.kind), Some(TermKind::Bool(false)));
+    let differs = |path: &&[&str]| {
+        let (read, written) = (SecretName::of(reader, path), SecretName::of(writer, path));
+        // Two resources of one module cannot both create the same secret.
+        let has_another_creator = std::ptr::eq(reader.1, writer.1)
+            && read.creator.zip(written.creator).is_some_and(|(one, other)| !std::ptr::eq(one, other));
+        has_another_creator
+            || read.text.zip(written.text).is_some_and(|(one, other)| are_different(one, other))
+    };
+    reader_types(store).contains(&block.label(0))
+        && !FETCH_FLAGS.iter().any(is_off)
+        && !identity.iter().any(differs)
+}
+
+/// What is known of an argument that says which secret is meant.
+#[derive(Default)]
+struct SecretName<'a> {
+    text: Option<&'a str>,
+    /// The resource that creates what the argument names.
+    creator: Option<&'a Block>,
+}
+
+impl<'a> SecretName<'a> {
+    fn of((mut declared, module): (FileBlock<'a>, &'a WholeModule), path: &[&str]) -> Self {
+        const MOST_STEPS: usize = 4;
+        let mut name = Self::default();
+        let mut argument = path.iter().try_fold(&declared.block.body, |term, key| term.field(key));
+        for _ in 0..MOST_STEPS {
+            let Some(term) = argument else { break };
+            let term = through_locals(module, declared, term).1;
+            name.text = term.text();
+            let Some((source, key)) = named_by(term, module) else { break };
+            if source.block.is("resource") && !is_store(source.block.label(0)) {
+                name.creator = Some(source.block);
+            }
+            (declared, argument) = (source, source.block.body.field(key));
+        }
+        name
+    }
+}
+
+/// Returns the block that a reference takes a secret's name from, and the argument that gives that block the name.
+fn named_by<'a>(term: &Term, module: &'a WholeModule) -> Option<(FileBlock<'a>, &'static str)> {
+    let TermKind::Reference(path) = &term.kind else { return None };
+    let words: Vec<_> = path.iter().map(|word| &*word.text).collect();
+    let (keyword, type_name, name, attribute) = match words[..] {
+        ["data", type_name, name, attribute] => ("data", type_name, name, attribute),
+        [type_name, name, attribute] => ("resource", type_name, name, attribute),
+        _ => return None,
+    };
+    let key = match (type_name, attribute) {
+        ("aws_secretsmanager_secret", "id" | "arn" | "name") | ("azurerm_key_vault", "id") => "name",
+        ("aws_secretsmanager_secret_version", "secret_id")
+        | ("google_secret_manager_secret", "id" | "name" | "secret_id") => "secret_id",
+        _ => return None,
+    };
+    Some((module.block(keyword, &[type_name, name])?, key))
+}
+
+/// An ARN or a full path holds the short name of the same secret.
+fn are_different(one: &str, other: &str) -> bool {
+    let (one, other) = (one.to_lowercase(), other.to_lowercase());
+    let is_full =
+        |name: &str| ["arn:", "projects/", "/subscriptions/"].iter().any(|start| name.starts_with(start));
+    let may_hold = |full: &str, short: &str| {
+        is_full(full) && full.contains(short.rsplit('/').next().filter(|_| is_full(short)).unwrap_or(short))
+    };
+    one != other && !may_hold(&one, &other) && !may_hold(&other, &one)
+}
+
 fn fetches_the_value(reader: &Block) -> bool {
-    ["with_decryption", "fetch_secret_data"]
-        .iter()
-        .all(|flag| reader.body.field(flag).is_none_or(Term::is_true))
+    FETCH_FLAGS.iter().all(|flag| reader.body.field(flag).is_none_or(Term::is_true))
 }
 
 /// Whether the reader's argument is spelled as the writer's, or is taken from the writer.

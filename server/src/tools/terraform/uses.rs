@@ -23,10 +23,14 @@ impl<'a> Uses<'a> {
 
     /// The text before and after each mention of `address`.
     pub fn mentions(self, address: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.mentions_by_file(address).map(|(_, before, after)| (before, after))
+    }
+
+    fn mentions_by_file(self, address: &'a str) -> impl Iterator<Item = (&'a ModuleFile, &'a str, &'a str)> {
         let around = |(file, at): (&'a ModuleFile, usize)| {
-            Some((&file.text[..at], &file.text[address_end(&file.text, at, address)?..]))
+            Some((file, &file.text[..at], &file.text[address_end(&file.text, at, address)?..]))
         };
-        self.module.places(address).filter_map(around).filter(|(before, after)| {
+        self.module.places(address).filter_map(around).filter(|(_, before, after)| {
             let start_of_word = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
             !start_of_word.ends_with(is_in_name) && !before.ends_with('.') && !after.starts_with(is_in_name)
         })
@@ -67,7 +71,7 @@ impl<'a> Uses<'a> {
                     gains_a_version,
                 )
             }
-            Edit::Rename { entry, .. } => self.is_read(entry),
+            Edit::Rename { entry, .. } => self.reader_of(entry).is_some(),
             _ => false,
         }
     }
@@ -132,25 +136,34 @@ impl<'a> Uses<'a> {
         })
     }
 
-    /// Whether an expression reads this attribute of a resource, or the block that holds it, or the whole resource.
-    pub fn is_read(self, entry: &Entry) -> bool {
-        let Some(block) = self.block_at(entry.span) else { return false };
+    /// Names what reads this attribute of a resource, or the block that holds it, or the whole resource.
+    pub fn reader_of(self, entry: &Entry) -> Option<String> {
+        let block = self.block_at(entry.span)?;
         let ([type_name, name], Some(field)) =
             (&block.labels[..], block.body.fields().iter().find(|field| field.span.covers(entry.span)))
         else {
-            return false;
+            return None;
         };
         if self.file.text[block.span].contains(&format!("self.{}", field.key.text)) {
-            return true;
+            return Some(format!("`self.{}`", field.key.text));
         }
         let address = format!("{}.{}", type_name.text, name.text);
-        self.mentions(&address).any(|(before, after)| {
+        let (file, before, _) = self.mentions_by_file(&address).find(|(_, before, after)| {
             let after =
                 after.strip_prefix('[').and_then(|index| Some(index.split_once(']')?.1)).unwrap_or(after);
             match after.trim_start_matches(".*").strip_prefix('.') {
                 Some(rest) => rest.split(|c| !is_in_name(c)).next() == Some(&field.key.text),
                 None => !is_in_depends_on(before) && !matches!(assigned_key(before), Some("from" | "to")),
             }
+        })?;
+        Some(match file.block_at(Span::at(before.len())) {
+            Some(reader) if reader.is("output") => format!("the output `{}`", reader.label(0)),
+            Some(reader)
+                if ["resource", "data", "ephemeral", "module"].iter().any(|kind| reader.is(kind)) =>
+            {
+                format!("`{}`", reader.address())
+            }
+            _ => format!("line {} of {}", before.matches('\n').count() + 1, file.name),
         })
     }
 }

@@ -152,6 +152,7 @@ impl WriteOnlyHandling for InResource<'_> {
             && !drops_value_on_update(&attribute.resource)
             && !self.has_other_secret_data(attribute)
             && self.every_caller_allows(attribute)
+            && !Project::of(self.context).is_held_before(self.context.file.folder(), TERRAFORM_SINCE)
     }
 
     fn version_rises_with(&self, attribute: &Attribute) -> &'static str {

@@ -99,6 +99,9 @@ fn write_only_form(
         }
         _ if block.is("output") => format!("the output `{}`", block.label(0)),
         _ if block.is("module") => format!("`{address}`, an argument of another module"),
+        _ if block.is("import") || block.is("ephemeral") || block.is("action") => {
+            format!("an `{}` block", block.keyword.text)
+        }
         _ => format!("a `{}` block", block.keyword.text),
     };
     Err(format!("the secret is also used in {place}"))

@@ -87,7 +87,7 @@ fn can_be_regenerated(source: &Source, followers: &[&Consumer]) -> Result<(), St
     }
     if !followers.iter().flat_map(|one| &one.routes).any(|route| route.address == *address) {
         return Err(format!(
-            "`{address}` would get a new value, and nothing in this module sets that where the old one is in use"
+            "`{address}` would get a new value, and no database in this module is given it. Whatever accepts the old password would not learn the new one"
         ));
     }
     Ok(())

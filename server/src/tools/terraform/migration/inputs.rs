@@ -1,11 +1,13 @@
 //! A write-only value is sent only when its version changes, so it may hold nothing but the secret and fixed text.
 
 use crate::limits;
-use crate::syntax::hcl::{Derivation, Term, TermKind, Word};
-use crate::tools::terraform::expressions::{address_of, local_part};
+use crate::syntax::hcl::{Derivation, Field, Term, TermKind, Word};
+use crate::tools::terraform::expressions::{address_of, local_part, through_locals};
+use crate::tools::terraform::facts::{has_secret_word, is_plain_name};
 use crate::tools::terraform::flow::Sink;
+use crate::tools::terraform::stores::is_store;
 use crate::tools::terraform::uses::Uses;
-use crate::tools::terraform::whole_module::WholeModule;
+use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 /// Fails with an input other than `secrets` that the attribute would stop following.
 pub fn has_no_other_input(sink: &Sink, secrets: &[&str], module: &WholeModule) -> Result<(), String> {
@@ -14,6 +16,25 @@ pub fn has_no_other_input(sink: &Sink, secrets: &[&str], module: &WholeModule) -
         Ok(_) => Ok(()),
         Err(input) => Err(format!("`{}` would stop following {input}", sink.address())),
     }
+}
+
+/// A store also holds settings, so a variable that goes only to stores must show that it is a secret.
+pub fn is_plainly_a_secret(variable: FileBlock, writers: &[FileBlock]) -> Result<(), String> {
+    let block = variable.block;
+    let has_secret_part =
+        block.body.field("type").is_some_and(|term| has_secret_word(variable.text_of(term)));
+    let is_secret = block.says("sensitive")
+        || block.says("ephemeral")
+        || has_secret_word(block.label(0))
+        || has_secret_part
+        || writers.iter().any(|writer| !is_store(writer.block.label(0)));
+    if is_secret {
+        return Ok(());
+    }
+    Err(format!(
+        "`{}` may be a setting, whose changes would no longer be sent. If it is a secret, give it `sensitive = true`",
+        block.address()
+    ))
 }
 
 struct InputSearch<'a> {
@@ -35,6 +56,11 @@ impl InputSearch<'_> {
                 TermKind::Derived { form: Derivation::Call(name), .. } if reads_the_outside(name) => {
                     return Err(format!("the result of `{name}`"));
                 }
+                TermKind::Derived { form: Derivation::Call(name), parts, .. }
+                    if matches!(&**name, "jsonencode" | "yamlencode") =>
+                {
+                    parts.iter().try_for_each(|part| self.encodes_only_secrets(part))?
+                }
                 TermKind::Object { fields, .. }
                     if fields.iter().any(|field| field.key.text.contains(['(', '{'])) =>
                 {
@@ -53,7 +79,7 @@ impl InputSearch<'_> {
         let address = address_of(path);
         let whole = path.iter().map(|word| &*word.text).collect::<Vec<_>>().join(".");
         if self.secrets.contains(&&*address) || self.secrets.contains(&&*whole) {
-            return Ok(true);
+            return self.has_no_other_part(path).map(|()| true);
         }
         if self.names_the_instance(&address) {
             return Ok(false);
@@ -70,6 +96,47 @@ impl InputSearch<'_> {
         Ok(holds_one)
     }
 
+    /// A variable that is encoded whole has several parts, whatever type it declares.
+    fn encodes_only_secrets(&self, term: &Term) -> Result<(), String> {
+        match &through_locals(self.module, self.sink.declared, term).1.kind {
+            TermKind::Reference(path)
+                if path[0].text == "var" && !has_secret_word(&path[path.len() - 1].text) =>
+            {
+                self.has_no_other_part(path)?;
+                Err(format!("the parts of `{}` that are no secret", address_of(path)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails where a variable holds a secret among other things, and the reference may take one of those.
+    fn has_no_other_part(&self, path: &[Word]) -> Result<(), String> {
+        let [root, name, keys @ ..] = path else { return Ok(()) };
+        let variable = self.module.block("variable", &[&name.text]).filter(|_| root.text == "var");
+        let Some(variable) = variable else { return Ok(()) };
+        let whole = path.iter().map(|word| &*word.text).collect::<Vec<_>>().join(".");
+        let is_in_a_store = is_store(self.sink.declared.block.label(0));
+        let last = &keys.last().unwrap_or(name).text;
+        if !keys.is_empty() && is_in_a_store && (is_plain_name(last) || !has_secret_word(last)) {
+            return Err(format!("`{whole}`"));
+        }
+        let Some(declared_type) = variable.block.body.field("type") else { return Ok(()) };
+        let part = keys.iter().try_fold(declared_type, |outer, key| {
+            attributes_of(outer)
+                .into_iter()
+                .find(|field| field.key.text == key.text)
+                .map(|field| &field.value)
+        });
+        let attributes = part.map(attributes_of).unwrap_or_default();
+        if let Some(other) = attributes
+            .iter()
+            .find(|field| is_plain_name(&field.key.text) || !has_secret_word(&field.key.text))
+        {
+            return Err(format!("`{whole}.{}`", other.key.text));
+        }
+        Ok(())
+    }
+
     /// Whether the address stands for something that never changes for one instance of the resource.
     fn names_the_instance(&self, address: &str) -> bool {
         let over = self.sink.declared.block.body.field("for_each").map(|term| &term.kind);
@@ -78,6 +145,13 @@ impl InputSearch<'_> {
         matches!(address, "each.key" | "count.index" | "terraform.workspace")
             || (address == "each.value" && is_set)
     }
+}
+
+/// Returns the attributes of each object in a type constraint.
+fn attributes_of(constraint: &Term) -> Vec<&Field> {
+    let mut attributes = Vec::new();
+    constraint.visit(&mut |inner| attributes.extend(inner.fields()));
+    attributes
 }
 
 fn reads_the_outside(function: &str) -> bool {

@@ -9,6 +9,7 @@ mod edits;
 mod generated;
 mod inputs;
 mod plan;
+mod readers;
 mod source;
 mod switch;
 #[cfg(test)]
@@ -36,10 +37,21 @@ pub fn plan<'a>(secrets: &[Route<'a>], module: &'a WholeModule, context: &Contex
         inputs::has_no_other_input(&consumer.sink, &addresses, module)?;
         switch::rename(consumer, &mut plan);
     }
+    let is_generated = sources.iter().any(|source| source.is_generated);
+    for consumer in consumers.iter().filter(|consumer| is_generated || consumer.switches_to.is_some()) {
+        readers::none_reads_back(consumer.sink.declared, &sources, module, &plan.project)?;
+    }
+    let writers: Vec<_> = consumers.iter().map(|consumer| consumer.sink.declared).collect();
     for source in &sources {
         source.leave_the_state(&mut plan)?;
+        if !switching.is_empty() && source.declared.block.is("data") {
+            readers::reads_no_own_secret(source, &writers, module)?;
+        }
+        if !switching.is_empty() && source.is_variable() {
+            inputs::is_plainly_a_secret(source.declared, &writers)?;
+        }
     }
-    let title = if sources.iter().any(|source| source.is_generated) {
+    let title = if is_generated {
         let changes = generated::route_through_a_store(&sources, &consumers, &mut plan)?;
         let now = if changes { "the next apply changes the password, and " } else { "" };
         format!("{KEEP} ({now}{NEEDS_A_VERSION})")
@@ -71,6 +83,7 @@ pub fn switch_alone<'a>(
     let attribute = switch::write_only_form(sink, module, context)?;
     let addresses: Vec<_> = secrets.iter().map(|route| &*route.address).collect();
     inputs::has_no_other_input(sink, &addresses, module)?;
+    readers::none_reads_back(sink.declared, &[], module, &plan.project)?;
     let consumer = Consumer { sink: sink.clone(), switches_to: Some(attribute), routes: Vec::new() };
     switch::rename(&consumer, &mut plan);
     version::set(&consumer, &version::literal(&consumer, 1), &mut plan)?;

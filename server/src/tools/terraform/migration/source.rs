@@ -138,8 +138,14 @@ fn replacing_form(
 fn misfit(form: &Ephemeral, block: &Block) -> Option<String> {
     let is_meta = |key: &str| matches!(key, "count" | "for_each" | "provider" | "depends_on");
     let mut keys = block.body.fields().iter().map(|field| &field.key.text);
-    if let Some(key) = keys.find(|key| !is_meta(key) && !form.arguments.contains(key)) {
-        return Some(format!("takes no `{key}`"));
+    let refused = keys.find(|key| !is_meta(key) && !form.arguments.contains(key));
+    let missing = form.required.iter().find(|key| block.body.field(key).is_none());
+    match (refused, missing) {
+        (Some(refused), Some(missing)) => Some(format!(
+            "takes no `{refused}`. Write an `ephemeral \"{}\"` block with `{missing}` in its place",
+            block.label(0)
+        )),
+        (Some(refused), None) => Some(format!("takes no `{refused}`. If you can do without that, remove it")),
+        (None, missing) => missing.map(|key| format!("needs `{key}`")),
     }
-    form.required.iter().find(|key| block.body.field(key).is_none()).map(|key| format!("needs `{key}`"))
 }

@@ -3,7 +3,10 @@
 use super::plan::Plan;
 use crate::analysis::{Context, Slot};
 use crate::catalog::write_only::Attribute;
-use crate::tools::terraform::facts::{drops_value_on_update, is_kubernetes_secret, is_replaced_by_switch};
+use crate::syntax::hcl::{Block, TermKind};
+use crate::tools::terraform::facts::{
+    drops_value_on_update, is_kubernetes_secret, is_replaced_by_switch, is_updated_by_switch,
+};
 use crate::tools::terraform::flow::{Route, Sink, SinkKind};
 use crate::tools::terraform::resources::declared_by;
 use crate::tools::terraform::uses::Uses;
@@ -58,10 +61,17 @@ fn harm_on_update(sink: &Sink, attribute: &Attribute) -> Option<String> {
         ))
     } else if drops_value_on_update(&attribute.resource) {
         Some(format!("later updates of `{resource}` would be sent without a value in `{name}`"))
+    } else if is_replaced_by_switch(&attribute.resource) {
+        Some(format!("a switch to `{name}` would replace `{resource}`"))
     } else {
-        is_replaced_by_switch(&attribute.resource)
-            .then(|| format!("a switch to `{name}` would replace `{resource}`"))
+        (prevents_destroy(sink.declared.block) && !is_updated_by_switch(&attribute.resource, name))
+            .then(|| format!("a switch to `{name}` may replace `{resource}`, which has `prevent_destroy`"))
     }
+}
+
+fn prevents_destroy(block: &Block) -> bool {
+    let flag = block.body.field("lifecycle").and_then(|lifecycle| lifecycle.field("prevent_destroy"));
+    flag.is_some_and(|flag| !matches!(flag.kind, TermKind::Bool(false)))
 }
 
 /// Returns why the twin cannot be switched. It follows the attribute's name in a sentence.
@@ -82,10 +92,12 @@ fn obstacle(slot: &Slot, slots: &[Slot], uses: Uses) -> Option<String> {
         None if twin.value.may_be_null() => {
             "may be null, and the provider refuses a version with no value".to_owned()
         }
-        None if uses.is_read(twin) => "is read elsewhere, and would be null there".to_owned(),
-        None if uses.is_ignored(twin) => {
-            "is in `ignore_changes`, so it may have been set by other means".to_owned()
-        }
-        None => return None,
+        None => match uses.reader_of(twin) {
+            Some(reader) => format!("is read by {reader}, and would be null there"),
+            None if uses.is_ignored(twin) => {
+                "is in `ignore_changes`, so it may have been set by other means".to_owned()
+            }
+            None => return None,
+        },
     })
 }

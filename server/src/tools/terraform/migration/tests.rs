@@ -169,6 +169,7 @@ fn what_stands_in_the_way_is_named() {
             with("data \"aws_secretsmanager_secret_version\" \"b\" { secret_id = \"a\" }"),
             "`data.aws_secretsmanager_secret_version.b` reads the secret back",
         ),
+        (GENERATED, with("import { to = random_password.a }"), "an `import` block"),
         (GENERATED, with("output \"p\" { value = random_password.a.id }"), "has no `id`"),
         (
             GENERATED,
@@ -186,7 +187,7 @@ fn what_stands_in_the_way_is_named() {
         (
             "password = data.aws_ssm_parameter.b.value",
             "data \"aws_ssm_parameter\" \"b\" { name = \"b\" }".to_owned(),
-            "takes no `name`",
+            "takes no `name`. Write an `ephemeral \"aws_ssm_parameter\"` block with `arn` in its place",
         ),
         (
             "password = data.aws_ssm_parameter.b.value",
@@ -210,7 +211,7 @@ fn what_stands_in_the_way_is_named() {
     let both = database(GENERATED, &with(""));
     has_no_fix_because(&both.clone().locked("random", "3.6.3"), "may lack the ephemeral `random_password`");
     has_no_fix_because(&both.beside("a.tftest.hcl", "x = random_password.a.result"), "cannot be followed");
-    has_no_fix_because(&Fixture::named("a.tf", &with("")), "nothing in this module sets that");
+    has_no_fix_because(&Fixture::named("a.tf", &with("")), "no database in this module is given it");
 }
 
 #[test]
@@ -349,4 +350,73 @@ fn the_pins_of_a_caller_and_of_its_other_modules_count() {
     called_with("\"a\"", "module \"n\" { source = \"./n\" }").beside("n/a.tf", pinned).is_clean();
     let not_called = called_with("\"a\"", "# module \"n\" { source = \"./n\" }").beside("n/a.tf", pinned);
     assert!(migrated(&not_called).1.contains("password_wo"));
+}
+
+#[test]
+fn no_fix_unless_each_reader_certainly_reads_another_secret() {
+    let store = STORE.replace("= \"a\"", "= aws_secretsmanager_secret.a.id");
+    let holders = "resource \"aws_secretsmanager_secret\" \"a\" { name = \"db\" }\nresource \"aws_secretsmanager_secret\" \"b\" { name = var.b }\n";
+    let reader = |keyword: &str, id: &str| {
+        format!("{keyword} \"aws_secretsmanager_secret_version\" \"r\" {{ secret_id = {id} }}\n")
+    };
+    let with = |more: &str| database(GENERATED, &format!("{SOURCE}{store}{holders}{more}"));
+    for id in ["\"db\"", "var.name", "\"${var.stage}-db\"", "\"arn:aws:secretsmanager:a:1:secret:db-AbCdEf\""]
+    {
+        for keyword in ["data", "ephemeral"] {
+            has_no_fix_because(&with(&reader(keyword, id)), "version.r` may read the secret back");
+        }
+    }
+    for id in ["\"db-old\"", "aws_secretsmanager_secret.b.id"] {
+        assert!(migrated(&with(&reader("data", id))).1.contains("password_wo"), "{id}");
+    }
+    let by_name = reader("data", "\"db\"");
+    let in_a_child = with("module \"m\" { source = \"./m\" }").beside("m/a.tf", &by_name);
+    has_no_fix_because(&in_a_child, "in the module `m` may read the secret back");
+    let literal = store.replace("random_password.a.result", "\"hunter2\"");
+    has_no_fix_because(
+        &Fixture::named("a.tf", &format!("{literal}{holders}{by_name}")),
+        "may read the secret back",
+    );
+    let follower = "password = data.aws_secretsmanager_secret_version.r.secret_string";
+    has_no_fix_because(
+        &database(follower, &format!("{SOURCE}{store}{holders}{by_name}")),
+        "may read the secret that",
+    );
+}
+
+fn stored(value: &str, variable: &str) -> Fixture {
+    Fixture::named("a.tf", &STORE.replace("random_password.a.result", value)).beside("b.tf", variable)
+}
+
+#[test]
+fn the_other_parts_of_a_variable_are_not_frozen() {
+    let object =
+        "variable \"db\" {\n  type = object({ host = string, password = string })\n  sensitive = true\n}";
+    for value in ["jsonencode(var.db)", "jsonencode({ a = var.db.host, password = var.db.password })"] {
+        has_no_fix_because(&stored(value, object), "would stop following `var.db.host`");
+    }
+    for variable in ["variable \"db\" { sensitive = true }", "variable \"db\" { type = map(string) }"] {
+        has_no_fix_because(
+            &stored("jsonencode(var.db)", variable),
+            "the parts of `var.db` that are no secret",
+        );
+    }
+    assert!(migrated(&stored("var.db.password", object)).1.contains("secret_string_wo"));
+}
+
+#[test]
+fn a_variable_in_a_store_must_be_plainly_a_secret() {
+    has_no_fix_because(&stored("var.tier", "variable \"tier\" {}"), "`var.tier` may be a setting");
+    for (value, variable) in [("var.p", VARIABLE), ("var.api_key", "variable \"api_key\" {}")] {
+        assert!(migrated(&stored(value, variable)).1.contains("secret_string_wo"), "{value}");
+    }
+}
+
+#[test]
+fn prevent_destroy_rules_out_only_a_switch_that_may_replace() {
+    let lifecycle = "lifecycle { prevent_destroy = true }";
+    let store = STORE.replace("secret_id ", &format!("{lifecycle}\n  secret_id "));
+    has_no_fix_because(&database(GENERATED, &format!("{SOURCE}{store}")), "which has `prevent_destroy`");
+    migrated(&database(GENERATED, &format!("{SOURCE}{}", store.replace("true", "false"))));
+    migrated(&database(&format!("{GENERATED}\n  {lifecycle}"), &format!("{SOURCE}{STORE}")));
 }

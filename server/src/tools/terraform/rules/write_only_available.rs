@@ -63,7 +63,7 @@ mod tests {
     use crate::testing::{Fixture, db_instance, resource};
 
     const RULE: &str = "write-only-available";
-    const DECLARED: &str = "variable \"p\" {}\nterraform {\n  required_version = \">= 1.11\"\n  required_providers {\n    aws        = \">= 5.90\"\n    kubernetes = \">= 2.0\"\n  }\n}";
+    const DECLARED: &str = "variable \"p\" { sensitive = true }\nterraform {\n  required_version = \">= 1.11\"\n  required_providers {\n    aws        = \">= 5.90\"\n    kubernetes = \">= 2.0\"\n  }\n}";
 
     fn database(lines: &str) -> Fixture {
         db_instance(lines).beside("v.tf", DECLARED)
@@ -85,7 +85,7 @@ mod tests {
                 .finds(RULE)
         };
         for read in ["aws_db_instance.a.password", "aws_db_instance.a[0].password", "aws_db_instance.a"] {
-            with_output(read).says("is read elsewhere").has_no_fix();
+            with_output(read).says("is read by the output `a`").has_no_fix();
         }
         with_output("[aws_db_instance.a.port, aws_db_instance.ab.password]").fixed_text();
     }
