@@ -103,6 +103,8 @@ mod tests {
             };
             for wait in &KindModel::of(gvk, false, None).unwrap().facts.waits {
                 with_value(&quote(&wait.expression)).is_clean();
+                let is_withheld = wait.is_partial || gvk.kind.starts_with("PersistentVolume");
+                assert_eq!(with_value("‸").labels().contains(&wait.expression), !is_withheld, "{}", gvk.kind);
                 checked += 1;
             }
             for provider in ["4.23.0", "4.24.0"] {
