@@ -34,8 +34,7 @@ impl File {
     pub fn signature(&self, diagnostic: &Diagnostic) -> Signature {
         let span = diagnostic.span;
         let (owner, field) = self.owner_at(span.start).unwrap_or_else(|| {
-            let start = line_start(self.text(), span.start).max(span.start.saturating_sub(LONGEST_LEAD));
-            (String::new(), self.plain_lead(Span::new(self.text().ceil_char_boundary(start), span.start)))
+            (String::new(), self.plain_lead(Span::new(self.start_of_lead(span), span.start)))
         });
         Signature { rule: diagnostic.finding.rule.id, owner, field, text: self.plain(span) }
     }
@@ -92,13 +91,20 @@ impl File {
         self.plain_outside(self.before_unquoted_secret(span), self.secrets())
     }
 
-    /// In shell and YAML, the rest of a line after such a key may all be the secret.
+    /// Returns where the text begins that is looked at before `span`, on the same line.
+    fn start_of_lead(&self, span: Span) -> usize {
+        let start = line_start(self.text(), span.start).max(span.start.saturating_sub(LONGEST_LEAD));
+        self.text().ceil_char_boundary(start)
+    }
+
+    /// Cuts `span` off at a secret without quotes. In shell and YAML, the rest of its line may all be that secret.
     fn before_unquoted_secret(&self, span: Span) -> Span {
-        let (text, language) = (self.text(), self.context().language);
-        let start = text
-            .ceil_char_boundary(line_start(text, span.start).max(span.start.saturating_sub(LONGEST_LEAD)));
-        let value = UNQUOTED_SECRET.captures(&text[start..span.end]).and_then(|key| key.get(1));
-        match value.filter(|_| language.is_yaml() || language.holds_only_commands()) {
+        let language = self.context().language;
+        if !language.is_yaml() && !language.holds_only_commands() {
+            return span;
+        }
+        let start = self.start_of_lead(span);
+        match UNQUOTED_SECRET.captures(&self.text()[start..span.end]).and_then(|key| key.get(1)) {
             Some(value) => Span::new(span.start, (start + value.start()).max(span.start)),
             None => span,
         }

@@ -2,7 +2,7 @@
 
 /// Runs `work` to its end. A signal that asks the process to stop takes effect afterwards.
 #[cfg(unix)]
-pub fn put_off<T>(work: impl FnOnce() -> T) -> T {
+pub fn defer_during<T>(work: impl FnOnce() -> T) -> T {
     use std::sync::atomic::Ordering::SeqCst;
     use std::sync::atomic::{AtomicBool, AtomicUsize};
     use std::sync::{Arc, LazyLock};
@@ -33,6 +33,6 @@ pub fn put_off<T>(work: impl FnOnce() -> T) -> T {
 }
 
 #[cfg(not(unix))]
-pub fn put_off<T>(work: impl FnOnce() -> T) -> T {
+pub fn defer_during<T>(work: impl FnOnce() -> T) -> T {
     work()
 }

@@ -41,8 +41,8 @@ pub fn one(Rewrite { path, before, after }: &Rewrite) -> Result<()> {
 pub fn all_or_none(rewrites: &[Rewrite]) -> Result<(), (PathBuf, anyhow::Error)> {
     match rewrites {
         [] => Ok(()),
-        [only] => interruption::put_off(|| one(only)).map_err(|error| (only.path.to_owned(), error)),
-        [first, ..] => interruption::put_off(|| {
+        [only] => interruption::defer_during(|| one(only)).map_err(|error| (only.path.to_owned(), error)),
+        [first, ..] => interruption::defer_during(|| {
             let folder = first.path.parent().unwrap_or(first.path);
             let blamed_on_first = |error: io::Error| (first.path.to_owned(), error.into());
             fs::create_dir(folder.join(STAGING)).map_err(blamed_on_first)?;

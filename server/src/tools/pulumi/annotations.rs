@@ -4,7 +4,7 @@ use super::awaited::{effective_waits, skips_readiness, waits_with_skip_await};
 use super::deletion_policy::DeletionPolicy;
 use super::precedence::{Decider, Until};
 use super::skip_await::{self, READY_AT_ONCE};
-use super::skipping::may_race_with;
+use super::skipping::skipping_may_race;
 use super::wait_grammar::wait_context;
 use super::{helm_release, keys, kinds, releases};
 use crate::analysis::{
@@ -197,10 +197,10 @@ fn risk_of_waiting(subject: ObjectSubject, entry: &Entry) -> Option<String> {
     let is_weaker = wait.traced().any(|traced| wait.context.weakens_built_in_wait(traced.text));
     let risk = if finds_a_mistake(&wait) {
         "Its value does not work as written, so mend that first, or remove it."
+    } else if is_weaker {
+        "Its value checks less than the built-in wait that it would replace, so rather remove it."
     } else {
-        is_weaker.then_some(
-            "Its value checks less than the built-in wait that it would replace, so rather remove it.",
-        )?
+        return None;
     };
     Some(risk.to_owned())
 }
@@ -208,7 +208,7 @@ fn risk_of_waiting(subject: ObjectSubject, entry: &Entry) -> Option<String> {
 fn risk_of_skipping(subject: ObjectSubject, entry: &Entry) -> Option<String> {
     let skips = entry.value.text() == Some("true") || entry.value.as_bool() == Some(true);
     let risk = "It would skip the wait on delete too, so a replacement would race the old object.";
-    (skips && may_race_with(subject, "true")).then(|| risk.to_owned())
+    (skips && skipping_may_race(subject)).then(|| risk.to_owned())
 }
 
 fn ready_at_once(value: &str, _: &Context) -> Option<String> {

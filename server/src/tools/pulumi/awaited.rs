@@ -30,7 +30,7 @@ pub fn waits_with_skip_await<'a>(subject: ObjectSubject<'a>, value: &'a str) -> 
 }
 
 /// Whether Pulumi would wait for the object by itself, in a release that reads `waitFor`.
-pub fn has_built_in_wait(subject: ObjectSubject) -> bool {
+pub fn is_awaited_by_default(subject: ObjectSubject) -> bool {
     settings(subject).built_in(Operation::Create, releases::NEWEST) == Until::BuiltIn
 }
 

@@ -1,10 +1,10 @@
 //! The annotations that a code action can add.
 
-use super::awaited::{effective_waits, has_built_in_wait, skips_readiness, waits_with_skip_await};
+use super::awaited::{effective_waits, is_awaited_by_default, skips_readiness, waits_with_skip_await};
 use super::deletion_policy::DeletionPolicy;
 use super::keys;
 use super::precedence::{Decider, Until};
-use super::skipping::{may_race_with, readiness_skip};
+use super::skipping::{readiness_skip, skipping_may_race};
 use super::wait_grammar::wait_context;
 use crate::analysis::{ObjectSubject, Offer};
 use crate::catalog::ReadyMade;
@@ -15,7 +15,7 @@ const LONGER_SECONDS: &str = "1200";
 pub fn offers(subject: ObjectSubject) -> Vec<Offer> {
     let mut offers = Vec::new();
     // Any `waitFor` would turn the built-in wait off.
-    if !skips_readiness(subject) && !has_built_in_wait(subject) {
+    if !skips_readiness(subject) && !is_awaited_by_default(subject) {
         for wait in wait_context(subject).ready_made().into_iter().filter(ReadyMade::is_on_status).take(8) {
             let title = format!("Wait for `{}` in Pulumi ({})", wait.expression, wait.means);
             offers.push(Offer::new(title, keys::WAIT_FOR, &wait.expression));
@@ -41,7 +41,7 @@ fn skips(subject: ObjectSubject) -> Vec<Offer> {
     if awaits_readiness && matches!(delete, Until::Skipped | Until::Unknown) {
         offers.extend(readiness_skip(subject).map(|(key, value)| Offer::new(READINESS_ONLY, key, value)));
     }
-    if may_race_with(subject, "true") || subject.object.may_have_annotation(keys::WAIT_FOR) {
+    if skipping_may_race(subject) || subject.object.may_have_annotation(keys::WAIT_FOR) {
         return offers;
     }
     match delete {

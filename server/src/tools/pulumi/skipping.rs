@@ -29,9 +29,9 @@ pub fn lingers(subject: ObjectSubject) -> bool {
         || effective_waits(subject).policy.is_some_and(|policy| policy != DeletionPolicy::Background)
 }
 
-/// Whether giving `skipAwait` this value could let a replacement race the delete.
-pub fn may_race_with(subject: ObjectSubject, skip_await: &str) -> bool {
-    let (object, waits) = (subject.object, waits_with_skip_await(subject, skip_await));
+/// Whether `skipAwait: "true"` could let a replacement race the delete.
+pub fn skipping_may_race(subject: ObjectSubject) -> bool {
+    let (object, waits) = (subject.object, waits_with_skip_await(subject, "true"));
     let is_auto_named =
         object.origin == Origin::Program && object.body.lookup(&["metadata", "name"]).is_unset();
     let frees_name = waits.policy == Some(DeletionPolicy::Background) && !always_lingers(object);
@@ -77,7 +77,7 @@ pub fn skip_readiness_only(subject: ObjectSubject, skip_await: &Entry) -> Option
 
 /// Advises what to write for an author who meant `skipAwait: "true"`, where `value` stands now.
 pub fn skip_all(subject: ObjectSubject, value: &Node) -> Option<Advice> {
-    if !may_race_with(subject, "true") {
+    if !skipping_may_race(subject) {
         let fix = Fix::change_to(value, "true");
         return Some(Advice { sentence: "Write `\"true\"`".to_owned(), fix: Some(fix) });
     }

@@ -1,6 +1,6 @@
 //! `pulumi.com/waitFor` as a [`Wait`].
 
-use super::awaited::has_built_in_wait;
+use super::awaited::is_awaited_by_default;
 use super::wait_for::{self, WaitParser};
 use super::{keys, releases};
 use crate::analysis::{Advice, Fix, ObjectSubject, ReleaseInUse, WaitContext, WaitGrammar};
@@ -64,7 +64,7 @@ impl WaitGrammar for WaitForGrammar<'_> {
     }
 
     fn replaces_built_in_wait(&self) -> bool {
-        has_built_in_wait(self.subject)
+        is_awaited_by_default(self.subject)
     }
 
     fn ignores_case(&self) -> bool {
