@@ -3,7 +3,6 @@ use std::sync::Arc;
 
 use crate::model::{Edit, Item, Object, Provenance, Str};
 use crate::source::{FileEdit, FileId, FileSpan};
-use crate::syntax::program::StatementGraph;
 use crate::syntax::{Commented, ParseError, Syntax};
 use crate::text::{Span, TextEdit};
 
@@ -61,11 +60,6 @@ pub trait Reader {
     fn may_hold_items(&self, _source: &str) -> bool {
         true
     }
-
-    /// Whether some statements of a document can be read without the rest. See [`Reading::statement_graph`].
-    fn reads_excerpts(&self) -> bool {
-        false
-    }
 }
 
 /// A document's syntax, with what its tool knows about changing it.
@@ -78,11 +72,6 @@ pub trait Reading: std::any::Any {
     /// Reads the document after an edit, with the result that a first reading would give.
     fn next_version(&self, source: &str) -> Document {
         self.reread(source)
-    }
-
-    /// Which statements depend on which. `None` where they can only be read all together.
-    fn statement_graph(&self) -> Option<StatementGraph> {
-        None
     }
 
     /// `None` where the edit cannot be spelled, or would disturb other code.

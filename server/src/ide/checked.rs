@@ -73,7 +73,6 @@ impl Checked {
             if let (true, Some(kept), Some(next)) = (is_same, &mut kept.followed, &next.followed) {
                 kept.uses.extend(&next.uses);
             }
-            kept.count += usize::from(is_same);
             is_same
         });
         checked

@@ -16,8 +16,6 @@ pub struct Diagnostic {
     pub(super) view: usize,
     /// For a value that comes from a helper, a field or another file.
     pub(super) followed: Option<Followed>,
-    /// How many findings it stands for, where several resources share the value.
-    pub(super) count: usize,
 }
 
 #[derive(Clone)]
@@ -49,7 +47,6 @@ impl Diagnostic {
             finding: Rc::new(finding),
             view,
             followed: None,
-            count: 1,
         }
     }
 }

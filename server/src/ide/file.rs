@@ -3,14 +3,12 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Diagnostic;
 use super::checked::Checked;
 use super::committed::Committed;
 use super::secret_pieces::SecretPieces;
 use crate::analysis::{Context, Document, Glance, Reader, View};
 use crate::limits;
 use crate::source::FileId;
-use crate::syntax::program::{Excerpt, StatementGraph};
 use crate::text::{ColumnUnit, LineIndex, Position, Span};
 use crate::tools::TOOLBOX;
 
@@ -33,9 +31,6 @@ pub struct File {
     pub(super) neighbours: Rc<RefCell<HashMap<FileId, Rc<File>>>>,
     /// The last reading of a file that is one document, which makes the next one quicker.
     earlier: RefCell<Option<Rc<OnceCell<Document>>>>,
-    pub(super) baseline: RefCell<Option<Rc<Baseline>>>,
-    /// `None` inside where this version was read whole.
-    pub(super) reread: OnceCell<Option<Box<Reread>>>,
 }
 
 #[derive(Clone)]
@@ -45,30 +40,9 @@ pub(super) struct FilePart {
     checked: Rc<OnceCell<Checked>>,
 }
 
-/// The last version of a program that was read whole and had no error.
-pub(super) struct Baseline {
-    pub file: File,
-    pub graph: OnceCell<Option<StatementGraph>>,
-    pub diagnostics: OnceCell<Vec<Diagnostic>>,
-    /// The next keystroke is likely to need the same one.
-    pub last_excerpt: RefCell<Option<Rc<File>>>,
-}
-
-/// A later version, as far as it was read.
-pub(super) struct Reread {
-    pub excerpt: Excerpt,
-    pub file: File,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
 impl FilePart {
     fn reuse(&mut self, same: &Self) {
         (self.document, self.checked) = (same.document.clone(), same.checked.clone());
-    }
-
-    /// `None` if nothing has needed it yet.
-    pub fn read_document(&self) -> Option<&Document> {
-        self.document.get()
     }
 }
 
@@ -109,8 +83,6 @@ impl File {
             committed: Rc::default(),
             neighbours: Rc::default(),
             earlier: RefCell::default(),
-            baseline: RefCell::default(),
-            reread: OnceCell::new(),
         }
     }
 
@@ -120,42 +92,12 @@ impl File {
         if !self.reader.suits(&text) {
             return Self::new(text, self.context.clone(), self.committed_text.clone());
         }
-        let baseline = self.baseline.borrow().clone();
-        let undone = baseline.as_ref().filter(|baseline| baseline.file.text == text);
-        let mut next = undone.map_or_else(|| self.after(text), |baseline| baseline.file.copy());
-        next.baseline = baseline.into();
-        next
-    }
-
-    /// The same text, with all the work done on it.
-    pub(super) fn copy(&self) -> Self {
-        let mut copy = self.unread(self.text.clone());
-        for (new, old) in copy.parts.iter_mut().zip(&self.parts) {
-            new.reuse(old);
-        }
-        copy
-    }
-
-    /// Some lines of this file, checked as a file of their own. A `similar` excerpt makes them quicker to parse.
-    pub(super) fn excerpt(&self, text: String, similar: Option<&Self>) -> Self {
-        let excerpt = similar
-            .map_or_else(|| self.unread(text.as_str().into()), |similar| similar.after(text.as_str().into()));
-        // The words that made the whole file worth checking may be in other lines.
-        for part in &excerpt.parts {
-            part.checked.get_or_init(|| excerpt.check(excerpt.document(part)));
-        }
-        excerpt
-    }
-
-    /// Another text of the same file.
-    fn unread(&self, text: Arc<str>) -> Self {
-        let file =
-            Self::with_reader(text, self.context.clone(), self.committed_text.clone(), self.reader.clone());
-        Self { committed: self.committed.clone(), neighbours: self.neighbours.clone(), ..file }
-    }
-
-    fn after(&self, text: Arc<str>) -> Self {
-        let mut next = self.unread(text);
+        let (context, committed_text) = (self.context.clone(), self.committed_text.clone());
+        let mut next = Self {
+            committed: self.committed.clone(),
+            neighbours: self.neighbours.clone(),
+            ..Self::with_reader(text, context, committed_text, self.reader.clone())
+        };
         if let ([only], [_]) = (&self.parts[..], &next.parts[..]) {
             next.earlier = only
                 .document
@@ -220,15 +162,6 @@ impl File {
             let is_relevant = self.committed_text.is_some() || self.may_have_findings(&self.text[part.span]);
             if is_relevant { self.check(self.document(&self.briefly(part))) } else { Checked::default() }
         })
-    }
-
-    pub(super) fn is_checked(&self) -> bool {
-        self.parts.iter().all(|part| part.checked.get().is_some())
-    }
-
-    /// The excerpt that this version's diagnostics came from.
-    pub(super) fn reread(&self) -> Option<&Reread> {
-        self.reread.get()?.as_deref()
     }
 
     pub(super) fn may_have_findings(&self, source: &str) -> bool {

@@ -1,10 +1,10 @@
 //! Diagnostics, fixes, completion and hover for one file. Knows nothing of LSP or I/O.
 
 mod actions;
-mod baseline;
 mod checked;
 mod committed;
 mod completion;
+mod cross_file_fixes;
 mod definition;
 mod diagnostic;
 mod diagnostics;
@@ -20,6 +20,8 @@ mod migration;
 mod old_findings;
 mod other_files;
 mod place;
+#[cfg(test)]
+mod program_edit_tests;
 mod proof;
 #[cfg(test)]
 mod properties;
@@ -27,9 +29,11 @@ mod properties;
 pub mod random_text;
 mod secret_pieces;
 mod secrets;
+mod shared_values;
 mod signature;
 mod typing;
 mod waits;
+mod written_elsewhere;
 
 pub use actions::{Action, ActionKind};
 pub use completion::{Completion, CompletionKind, Trigger};

@@ -9,10 +9,10 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, TestRunner};
 
 use super::File;
-use super::baseline::tests::{edit_each_program_at_random, shown};
 use super::invariants::{
     assert_fixes_converge, assert_the_shortcut_hides_nothing, described, exercise, exercise_reports,
 };
+use super::program_edit_tests::{edit_each_program_at_random, shown};
 use super::random_text::RandomText;
 use crate::analysis::Language;
 use crate::source::disk;

@@ -1,7 +1,6 @@
 //! Which text belongs to what is being typed.
 
 use super::File;
-use super::file::Reread;
 use super::place::Place;
 use crate::ide::Diagnostic;
 use crate::text::Span;
@@ -25,13 +24,7 @@ impl File {
         let Some(before) = self.text().get(..cursor) else { return BeingTyped::default() };
         // A space at the end of an unquoted value is not part of it yet.
         let cursor = before.trim_end_matches(' ').len();
-        let typed = match self.reread().filter(|reread| reread.excerpt.holds(cursor)) {
-            Some(Reread { excerpt, file, .. }) => {
-                file.typed_at(excerpt.offset_of(cursor)).map(|typed| excerpt.span_in_program(typed))
-            }
-            None => self.typed_at(cursor),
-        };
-        BeingTyped { cursor: Some(cursor), span: typed }
+        BeingTyped { cursor: Some(cursor), span: self.typed_at(cursor) }
     }
 
     fn typed_at(&self, cursor: usize) -> Option<Span> {

@@ -169,7 +169,7 @@ impl Server {
 
     pub(super) fn all_diagnostics(&self, uri: &Uri) -> Vec<ide::Diagnostic> {
         let Some(Positioned { file, .. }) = self.file(uri) else { return Vec::new() };
-        let mut found = file.diagnostics_to_show();
+        let mut found = file.diagnostics(ide::SyntaxErrors::Leave);
         found.retain(|diagnostic| !self.is_shown_elsewhere(file, diagnostic));
         found.extend(self.guest_diagnostics(file));
         found

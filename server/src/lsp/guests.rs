@@ -32,7 +32,7 @@ impl Server {
     pub(super) fn note_homes(&mut self, uri: &Uri) -> Vec<Uri> {
         let mut homes = HashSet::new();
         if let Some(open) = self.file(uri) {
-            let diagnostics = open.file.diagnostics_to_show();
+            let diagnostics = open.file.diagnostics(SyntaxErrors::Leave);
             homes.extend(
                 diagnostics.iter().filter_map(|one| Some(open.file.home_of(one)?.0.context().file.clone())),
             );

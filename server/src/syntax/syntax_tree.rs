@@ -40,7 +40,7 @@ pub fn limit(reason: String) -> ParseError {
 }
 
 /// Its words, signs and lines. The memory that a syntax tree takes follows these, and not the bytes.
-pub fn count_tokens(source: &str) -> usize {
+fn count_tokens(source: &str) -> usize {
     let starts_token = |pair: &&[u8]| {
         let [before, here] =
             [pair[0], pair[1]].map(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii());

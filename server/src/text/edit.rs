@@ -55,17 +55,6 @@ impl TextEdit {
         (self.span.end < span.start).then(|| span.shifted(self.text.len()).within(Span::at(self.span.len())))
     }
 
-    /// Where `span` is after this edit, which it may hold. `None` if one of its ends is in the text that is replaced.
-    pub fn stretched(&self, span: Span) -> Option<Span> {
-        let moved = |offset: usize| {
-            if offset <= self.span.start {
-                return Some(offset);
-            }
-            Some(offset.checked_sub(self.span.end)? + self.span.start + self.text.len())
-        };
-        Some(Span::new(moved(span.start)?, moved(span.end)?))
-    }
-
     pub fn applied_to(&self, text: &str) -> String {
         [&text[..self.span.start], &self.text, &text[self.span.end..]].concat()
     }

@@ -19,6 +19,5 @@ pub use nested::Nested;
 pub use offsets::{Decoded, OffsetMap};
 pub use span::{Span, merged, outside, overlapping, touching};
 pub use words::{
-    code, either, find_word, has_word, intended_flag, is_placeholder, is_slip, nearest, string_value,
-    word_at, words,
+    code, either, has_word, intended_flag, is_placeholder, is_slip, nearest, string_value, word_at, words,
 };

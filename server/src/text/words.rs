@@ -86,11 +86,6 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether `name` stands in `text`, other than as a part of a longer one.
 pub fn has_word(text: &str, name: &str) -> bool {
-    find_word(text, name).is_some()
-}
-
-/// The first such place.
-pub fn find_word(text: &str, name: &str) -> Option<usize> {
     let mut places = memchr::memmem::find_iter(text.as_bytes(), name);
-    places.find(|&at| !text[..at].ends_with(is_in_name) && word_at(text, at) == name)
+    places.any(|at| !text[..at].ends_with(is_in_name) && word_at(text, at) == name)
 }

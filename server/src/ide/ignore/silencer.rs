@@ -38,17 +38,6 @@ impl<'a> Silencer<'a> {
         diagnostics.append(&mut unused);
     }
 
-    /// Each rule that is ignored, its line, and whether that silences one of `diagnostics`. They are sorted.
-    pub fn verdicts(mut self, diagnostics: &[Diagnostic]) -> Vec<(String, Option<usize>, bool)> {
-        for diagnostic in diagnostics.iter().filter(|one| !self.file.is_settled_where_written(one)) {
-            self.silences(diagnostic);
-        }
-        let mut verdicts: Vec<_> =
-            self.used.iter().map(|(&(id, line), &is_used)| (id.to_owned(), line, is_used)).collect();
-        verdicts.sort();
-        verdicts
-    }
-
     pub fn silences(&mut self, diagnostic: &Diagnostic) -> bool {
         if self.used.is_empty() {
             return false;
@@ -124,7 +113,7 @@ impl<'a> Silencer<'a> {
 
 impl File {
     /// The ids of the rules that might report in these parts with another schema or version.
-    pub(in crate::ide) fn rules_not_run(&self, parts: &[FilePart]) -> HashSet<&'static str> {
+    fn rules_not_run(&self, parts: &[FilePart]) -> HashSet<&'static str> {
         let mut ids = HashSet::new();
         for view in parts.iter().flat_map(|part| self.views(part)) {
             for item in &view.document.items {

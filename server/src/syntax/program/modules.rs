@@ -1,7 +1,7 @@
 //! The other files of a program's project, each read when a value is first wanted from it.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -62,10 +62,6 @@ pub struct Modules {
     pub keywords: &'static dyn Keywords,
     pub own: FileId,
     pub sources: Sources,
-    /// The names that other files have looked up. The program may declare or change them without using them.
-    pub(super) asked_by_others: RefCell<HashSet<String>>,
-    /// An import has led back to what the program itself exports.
-    pub(super) reads_own_exports: Cell<bool>,
     project_files: OnceCell<ProjectFiles>,
     imported: FrozenMap<PathBuf, Box<Imported>>,
     /// Each file's start and path.
@@ -82,15 +78,13 @@ impl Modules {
         own: FileId,
         sources: Sources,
     ) -> Self {
-        let (asked_by_others, reads_own_exports, imported, in_order, found) = Default::default();
+        let (imported, in_order, found) = Default::default();
         Self {
             grammar,
             idioms,
             keywords,
             own,
             sources,
-            asked_by_others,
-            reads_own_exports,
             project_files: OnceCell::new(),
             imported,
             in_order,

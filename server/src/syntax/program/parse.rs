@@ -35,8 +35,6 @@ pub struct Reuse {
     /// Values that no fix may change, since something else uses them.
     pub pinned: HashSet<Span>,
     pub constants: Nested<Constant>,
-    /// Code of which an excerpt must hold all or nothing.
-    pub indivisible: Vec<Span>,
 }
 
 /// A name whose value is written out.
@@ -110,13 +108,6 @@ impl Program {
         }
         program.text.comments = comments.into();
         (program, errors)
-    }
-
-    /// An edit that writes fewer bytes than this leaves the program within the limits.
-    pub(super) fn room(&self) -> usize {
-        let source = &*self.text.source;
-        let tokens_left = limits::PROGRAM_TOKENS.saturating_sub(syntax_tree::count_tokens(source));
-        tokens_left.min(limits::PROGRAM_BYTES.saturating_sub(source.len()))
     }
 
     fn lower(&mut self, tree: Tree, earlier: Option<&Self>, keywords: &dyn Keywords) -> Vec<ParseError> {

@@ -195,9 +195,6 @@ impl<'a> Resolver<'a> {
 
     /// `None` also where `user`, or the file that is being checked, may give it another value.
     fn member(&mut self, outer: &Target<'a>, name: &str, user: Unit<'a>) -> Option<Target<'a>> {
-        if user.start != 0 {
-            self.modules.asked_by_others.borrow_mut().insert(name.to_owned());
-        }
         let found = match self.original(outer) {
             Target::Binding(unit, class) => {
                 Target::Binding(unit, *unit.names.members(unit.binding(class))?.get(name)?)
@@ -242,9 +239,6 @@ impl<'a> Resolver<'a> {
     fn exported(&mut self, unit: Unit<'a>, name: &str) -> Option<Target<'a>> {
         self.steps_left = self.steps_left.checked_sub(1)?;
         let scoping = self.modules.grammar.scoping();
-        if unit.start == 0 && scoping.lists_exports {
-            self.modules.reads_own_exports.set(true);
-        }
         match unit.names.exports.get(name) {
             Some(Some(value)) => return Some(Target::Value(unit.at(*value))),
             None if scoping.lists_exports => {

@@ -1,7 +1,6 @@
 //! Which declaration each name refers to, and what else happens to it.
 
 mod changes;
-mod mention;
 mod usage;
 mod uses;
 mod walk;
@@ -10,7 +9,6 @@ use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 pub use changes::ImportChanges;
-pub(super) use mention::{EVERY_NAME, Effect, Form, Mention};
 pub use uses::Uses;
 
 use super::{Constant, Expr, ExprKind, MapItem, ModulePath};
@@ -109,8 +107,8 @@ pub struct Binding<'a> {
     pub declaration: Span,
     /// The offset of the function that it is local to.
     pub function: Option<usize>,
-    /// Its scope, unless that is the file or a class.
-    pub local_to: Option<Span>,
+    /// The name's scope is neither the file nor a class, so no other file can reach it.
+    pub is_local: bool,
     block: usize,
 }
 
@@ -165,8 +163,6 @@ pub struct Bindings<'a> {
     pub extends_own_class: OnceLock<bool>,
     /// The bindings whose values are map literals.
     maps: OnceLock<Nested<usize>>,
-    /// Kept only where it is asked for.
-    log: Option<Vec<Mention<'a>>>,
     scopes: Vec<NameScope<'a>>,
     /// The block around each block. A block is a run of code that executes together.
     outer_blocks: Vec<Option<usize>>,
@@ -180,8 +176,6 @@ pub struct Bindings<'a> {
 struct NameScope<'a> {
     parent: Option<usize>,
     is_class: bool,
-    /// `None` for the file and for a class, whose names can be reached from outside.
-    local: Option<Span>,
     names: HashMap<&'a str, usize>,
 }
 

@@ -1,6 +1,6 @@
 //! Tying each use of a name to its binding, once all declarations are known.
 
-use super::{Binding, Bindings, Effect, Form, Mention, Placed, Put, Referent, Role, Update};
+use super::{Binding, Bindings, Placed, Put, Referent, Role, Update};
 use crate::syntax::program::{ExprKind, Scoping};
 use crate::text::Span;
 
@@ -31,21 +31,6 @@ pub enum Usage<'a> {
     Inspect,
 }
 
-impl Usage<'_> {
-    fn effect(self, is_bound: bool, is_first_value: bool) -> Effect {
-        match self {
-            Self::Assign(..) if is_first_value => Effect::Gives,
-            Self::Assign(..) => Effect::Resets,
-            Self::Put(_) if is_bound => Effect::Extends,
-            Self::Put(_) => Effect::Resets,
-            Self::Taint => Effect::Taints,
-            Self::Read(_) if is_bound => Effect::Reads,
-            Self::Inspect if is_bound => Effect::Inspects,
-            Self::Read(_) | Self::Inspect => Effect::None,
-        }
-    }
-}
-
 impl<'a> Bindings<'a> {
     pub(super) fn record(&mut self, source: &'a str, one: Use<'a>, scoping: Scoping) {
         let Use { at, position, usage } = one;
@@ -57,12 +42,9 @@ impl<'a> Bindings<'a> {
             _ => (at.span(), self.visible(&source[at.span()], position, scoping).next()),
         };
         let (name, is_name) = (&source[span], matches!(at.expr.kind, ExprKind::Name));
-        let form = Form::of(at, source);
-        let is_first_value = matches!(usage, Usage::Assign(_, Some(_)))
-            && found.is_some_and(|index| self.bindings[index].is_unset_field());
-        let effect = usage.effect(found.is_some(), is_first_value);
-        self.log(Mention { name, offset: span.start, effect, form, binding: found });
-        if form != Form::OwnMember && (found.is_none() || !is_name) {
+        let is_own_member =
+            matches!(&at.expr.kind, ExprKind::Member(object, _) if matches!(object.kind, ExprKind::This));
+        if !is_own_member && (found.is_none() || !is_name) {
             match usage {
                 Usage::Assign(..) => self.assigned_outside.extend([name]),
                 Usage::Put(_) if found.is_none() => self.assigned_outside.extend([name]),
@@ -77,13 +59,10 @@ impl<'a> Bindings<'a> {
         // Before its declaration, an inner name may still mean the outer one.
         let is_early = is_name && span.start < self.bindings[index].declaration.end;
         let outer = if is_early { self.visible(name, position, scoping).nth(1) } else { None };
-        if is_early {
-            self.log(Mention::new(name, span.start, Effect::None, outer));
-        }
         if outer.is_none() {
             self.referents.insert(span.start, Referent::Binding(index, position.block));
         }
-        self.bindings[index].is_pointed_at |= form == Form::Pointer;
+        self.bindings[index].is_pointed_at |= is_name && source[..span.start].ends_with('&');
         self.bindings[index].is_remote |= !is_name && !scoping.sees_members;
         self.bindings[index].apply(usage, position);
     }

@@ -1,10 +1,7 @@
 //! One pass over a program, which finds its declarations, its sites and every use of a name.
 
 use super::usage::{Usage, Use, WalkPosition};
-use super::{
-    Binding, Bindings, CONVERSIONS, EVERY_NAME, Effect, Import, Mention, NameScope, Placed, Put, Role, Site,
-    Update,
-};
+use super::{Binding, Bindings, CONVERSIONS, Import, NameScope, Placed, Put, Role, Site, Update};
 use crate::syntax::program::parse::Statement;
 use crate::syntax::program::{Expr, ExprKind, Function, MapItem, Program, Scoping};
 
@@ -21,11 +18,7 @@ impl<'a> Bindings<'a> {
         statements: &'a [Statement],
         scoping: Scoping,
     ) -> Self {
-        Self::default().filled(source, statements, scoping)
-    }
-
-    fn filled(self, source: &'a str, statements: &'a [Statement], scoping: Scoping) -> Self {
-        let names = Self { scopes: vec![NameScope::default()], outer_blocks: vec![None], ..self };
+        let names = Self { scopes: vec![NameScope::default()], outer_blocks: vec![None], ..Self::default() };
         let mut walk = BindingWalk { source, scoping, names, uses: Vec::new() };
         for statement in statements {
             walk.visit(
@@ -52,12 +45,6 @@ impl Program {
     pub fn bindings(&self) -> Bindings<'_> {
         Bindings::of(&self.text.source, &self.statements, self.grammar.scoping())
     }
-
-    /// The same, with every mention of a name.
-    pub(in crate::syntax::program) fn logged_bindings(&self) -> Bindings<'_> {
-        let names = Bindings { log: Some(Vec::new()), ..Bindings::default() };
-        names.filled(&self.text.source, &self.statements, self.grammar.scoping())
-    }
 }
 
 impl<'a> BindingWalk<'a> {
@@ -76,12 +63,12 @@ impl<'a> BindingWalk<'a> {
     fn visit(&mut self, at: Placed<'a>, position: WalkPosition<'a>, label: &'a str) {
         let read = Usage::Read(Some(label).filter(|label| !label.is_empty()));
         match &at.expr.kind {
-            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number | ExprKind::Word(_) | ExprKind::This => {}
-            ExprKind::Module(path) => {
-                for member in &path.members {
-                    self.names.log(Mention::new(member, at.span().start, Effect::None, None));
-                }
-            }
+            ExprKind::Null
+            | ExprKind::Bool(_)
+            | ExprKind::Number
+            | ExprKind::Word(_)
+            | ExprKind::This
+            | ExprKind::Module(_) => {}
             ExprKind::Name => self.note(at, position, read),
             ExprKind::Text(_, holes) => self.all(at, holes.iter().map(|(_, hole)| hole), position, ""),
             ExprKind::Concat(exprs) | ExprKind::List(exprs) | ExprKind::Other(exprs) => {
@@ -112,7 +99,6 @@ impl<'a> BindingWalk<'a> {
             ExprKind::UseAll(path) => {
                 self.names.imports.push(Import { name: None, path: path.parts() });
                 self.names.used_whole.push(path);
-                self.names.log(Mention::new(EVERY_NAME, at.span().start, Effect::Gives, None));
             }
             ExprKind::Export(name, value) => {
                 self.names.exports.insert(name, value.as_ref().map(|value| at.with(value)));
@@ -162,10 +148,9 @@ impl<'a> BindingWalk<'a> {
                 self.all(at, exprs, inner, "");
             }
             ExprKind::Scope(class, exprs) => {
-                let inner = self.new_scope(at, position, class.is_some());
+                let inner = self.new_scope(position, class.is_some());
                 if let Some(class) = class {
                     self.bind(
-                        at,
                         class,
                         Binding { role: Role::Class(inner.scope), ..Binding::default() },
                         position,
@@ -197,24 +182,17 @@ impl<'a> BindingWalk<'a> {
         WalkPosition { block: self.names.outer_blocks.len() - 1, ..position }
     }
 
-    fn new_scope(&mut self, at: Placed, position: WalkPosition<'a>, is_class: bool) -> WalkPosition<'a> {
-        let local = (!is_class).then(|| at.span());
-        self.names.scopes.push(NameScope {
-            parent: Some(position.scope),
-            is_class,
-            local,
-            ..NameScope::default()
-        });
+    fn new_scope(&mut self, position: WalkPosition<'a>, is_class: bool) -> WalkPosition<'a> {
+        self.names.scopes.push(NameScope { parent: Some(position.scope), is_class, ..NameScope::default() });
         WalkPosition { scope: self.names.scopes.len() - 1, callee: None, ..self.new_block(position) }
     }
 
     fn function(&mut self, at: Placed<'a>, function: &'a Function, position: WalkPosition<'a>) {
-        let mut inner = self.new_scope(at, position, false);
+        let mut inner = self.new_scope(position, false);
         inner.function = Some((at.span().start, inner.block));
         for (index, parameter) in function.parameters.iter().enumerate() {
             self.all(at, &parameter.default, position, &parameter.name);
             self.bind(
-                at,
                 &parameter.name,
                 Binding {
                     role: Role::Parameter(index),
@@ -288,27 +266,24 @@ impl<'a> BindingWalk<'a> {
     }
 
     /// A name that is declared twice has no value that can be followed.
-    fn bind(&mut self, at: Placed, name: &'a str, binding: Binding<'a>, position: WalkPosition<'a>) {
+    fn bind(&mut self, name: &'a str, binding: Binding<'a>, position: WalkPosition<'a>) {
         let (next, function) = (self.names.bindings.len(), position.function.map(|(offset, _)| offset));
         let scope = &mut self.names.scopes[position.scope];
-        let (index, is_member, local_to) =
-            (*scope.names.entry(name).or_insert(next), scope.is_class, scope.local);
-        let effect = if index == next {
+        let (index, is_member) = (*scope.names.entry(name).or_insert(next), scope.is_class);
+        let is_local = !is_member && scope.parent.is_some();
+        if index == next {
             self.names.bindings.push(Binding {
                 name,
                 block: position.block,
                 function,
                 is_member,
-                local_to,
+                is_local,
                 ..binding
             });
-            Effect::Gives
         } else {
             let update = Update { value: None, offset: binding.declaration.end, block: position.block };
             self.names.bindings[index].updates.push(update);
-            Effect::Resets
-        };
-        self.names.log(Mention::new(name, at.span().start, effect, Some(index)));
+        }
     }
 
     fn is_declared_here(&self, name: &str, position: WalkPosition) -> bool {
@@ -328,13 +303,11 @@ impl<'a> BindingWalk<'a> {
             self.names.imports.push(Import { name: Some(name.to_owned()), path: path.parts() });
             // `import a.b` and `import a.c` both declare `a`, and agree about it.
             if path.parts() == [name] && self.is_declared_here(name, position) {
-                let first = self.names.scopes[position.scope].names.get(name).copied();
-                self.names.log(Mention::new(name, at.span().start, Effect::None, first));
                 return;
             }
         }
         let value = value.map(|value| at.with(value));
-        self.bind(at, name, Binding { role, value, declaration: at.span(), ..Binding::default() }, position);
+        self.bind(name, Binding { role, value, declaration: at.span(), ..Binding::default() }, position);
     }
 
     fn assign(

@@ -40,7 +40,6 @@ impl<'a> ProgramEvaluator<'a> {
             Target::Module(..) => return None,
         };
         let ExprKind::Function(function) = helper.kind() else { return None };
-        self.note_indivisible(helper);
         helper.unit.names.results.get(&helper.placed.span().start)?;
         let arguments = self.arguments(at, arguments, helper, function);
         let first_call = at.frame.and_then(|frame| self.frames[frame].first_call).or(Some(at));
@@ -76,7 +75,6 @@ impl<'a> ProgramEvaluator<'a> {
     pub(super) fn applied(&mut self, at: At<'a>, callback: &'a Expr) -> Option<Node> {
         let ExprKind::Function(function) = &callback.kind else { return None };
         let callback = at.with(callback);
-        self.note_indivisible(callback);
         let first_call = at.frame.and_then(|frame| self.frames[frame].first_call);
         let frame =
             Frame { function: callback.span().start, caller: at.frame, arguments: Vec::new(), first_call };

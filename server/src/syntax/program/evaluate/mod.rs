@@ -9,8 +9,6 @@ mod text;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-pub use replaced::ABSTRACT;
-
 use super::resolve::{At, ImportPath, Unit};
 use super::{Bindings, Expr, ExprKind, MapItem, Modules, Placed, Program, Put, Reuse};
 use crate::limits;
@@ -35,8 +33,6 @@ pub struct ProgramEvaluator<'a> {
     pub templates: HashMap<Span, Str>,
     shared: Vec<Span>,
     pub pinned: Vec<Span>,
-    /// Code whose every statement has a say in a value.
-    pub indivisible: Vec<Span>,
     definitions: BTreeSet<Definition>,
     references: Vec<Reference>,
     limit: Option<String>,
@@ -80,7 +76,7 @@ struct Evaluated {
 
 impl<'a> ProgramEvaluator<'a> {
     pub fn new(program: &'a Program, names: &'a Bindings<'a>, modules: &'a Modules) -> Self {
-        let (constants, frames, templates, shared, pinned, indivisible, definitions, references, limit) =
+        let (constants, frames, templates, shared, pinned, definitions, references, limit) =
             Default::default();
         let (built, expanded, followed, depth, hops) = Default::default();
         let own = Unit { path: modules.own.path(), source: &program.text.source, names, start: 0 };
@@ -94,7 +90,6 @@ impl<'a> ProgramEvaluator<'a> {
             templates,
             shared,
             pinned,
-            indivisible,
             definitions,
             references,
             limit,
@@ -107,18 +102,11 @@ impl<'a> ProgramEvaluator<'a> {
     }
 
     /// What was learnt on the way, and the limit that was reached.
-    pub fn finish(mut self) -> (Reuse, Provenance, Option<String>) {
-        // A program and an excerpt of it that each stay below half the limit cannot pass it together.
-        if self.expanded + self.followed > limits::EXPANSION / 2
-            || self.names.extends_own_class.get().is_some()
-        {
-            self.indivisible.push(Span::of(self.own.source));
-        }
+    pub fn finish(self) -> (Reuse, Provenance, Option<String>) {
         let reuse = Reuse {
             shared: self.shared.into_iter().collect(),
             pinned: self.pinned.into_iter().collect(),
             constants: self.names.constants(),
-            indivisible: self.indivisible,
         };
         (reuse, Provenance::new(self.definitions, self.references), self.limit)
     }
@@ -160,20 +148,9 @@ impl<'a> ProgramEvaluator<'a> {
         node
     }
 
-    fn note_indivisible(&mut self, at: At) {
-        // Statements have lines of their own.
-        if at.unit.start == 0 && at.text(at.placed.expr.span).contains('\n') {
-            self.indivisible.push(at.span());
-        }
-    }
-
     /// In a helper it stands at the call, whose arguments may be a part of it.
     fn unknown(&mut self, at: At<'a>, ending: Option<Str>) -> Node {
         let at = at.frame.and_then(|frame| self.frames[frame].first_call).unwrap_or(at);
-        // Rules compare the text of what is computed, which a function is not.
-        if !matches!(at.kind(), ExprKind::Function(_)) {
-            self.note_indivisible(at);
-        }
         let computed = if at.unit.start == 0 {
             Computed::written_at(&self.program.text.source, at.span())
         } else {

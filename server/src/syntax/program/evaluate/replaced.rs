@@ -10,7 +10,7 @@ use crate::syntax::program::{Exposure, Placed};
 use crate::text::{has_word, line_start, words};
 
 /// The words that make a class abstract.
-pub const ABSTRACT: [&str; 3] = ["abstract", "ABC", "abstractmethod"];
+const ABSTRACT: [&str; 3] = ["abstract", "ABC", "abstractmethod"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum OutsideChange {
@@ -26,7 +26,7 @@ impl ProgramEvaluator<'_> {
         let is_private = |value: Placed| {
             unit.start == 0 && self.program.exposure_of(binding.name, value.span()) == Exposure::Private
         };
-        if binding.function.is_some() || binding.local_to.is_some() || binding.value.is_none_or(is_private) {
+        if binding.function.is_some() || binding.is_local || binding.value.is_none_or(is_private) {
             return None;
         }
         let others =

@@ -9,9 +9,7 @@ use crate::analysis::{
     Context, Document, Glance, Language, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex,
 };
 use crate::model::Edit;
-use crate::syntax::program::{
-    Constant, Earlier, Exposure, Import, Modules, Program, StatementGraph, Uses, is_generated_sdk,
-};
+use crate::syntax::program::{Constant, Earlier, Exposure, Import, Modules, Program, Uses, is_generated_sdk};
 use crate::syntax::{Syntax, syntax_tree};
 use crate::text::{Span, TextEdit};
 use crate::tools::pulumi::project::is_used_elsewhere;
@@ -43,13 +41,8 @@ impl ProgramReader {
             resources::find(&program, self.sdk, &self.modules, self.vocabulary, self.index.as_deref());
         errors.extend(found.limit.map(syntax_tree::limit));
         program.reuse = found.reuse;
-        let reading = ProgramReading {
-            reader: self.clone(),
-            program,
-            imports: found.imports,
-            has_far_reaching_code: found.has_far_reaching_code,
-            uses: OnceCell::new(),
-        };
+        let reading =
+            ProgramReading { reader: self.clone(), program, imports: found.imports, uses: OnceCell::new() };
         found.declared.mark_release_values(|entry| {
             names_annotation(self.vocabulary, source, entry)
                 && !reading.program.is_shared(entry)
@@ -77,10 +70,6 @@ impl Reader for ProgramReader {
         if is_generated_sdk(text) { Vec::new() } else { vec![Span::of(text)] }
     }
 
-    fn reads_excerpts(&self) -> bool {
-        true
-    }
-
     /// Most programs have nothing to do with Pulumi.
     fn may_hold_items(&self, source: &str) -> bool {
         source.contains("ulumi")
@@ -92,7 +81,6 @@ pub(super) struct ProgramReading {
     pub reader: ProgramReader,
     pub program: Program,
     imports: Vec<Import>,
-    has_far_reaching_code: bool,
     pub uses: OnceCell<Uses>,
 }
 
@@ -123,14 +111,6 @@ impl Reading for ProgramReading {
 
     fn next_version(&self, source: &str) -> Document {
         self.reader.read_after(source, Some(Earlier { program: &self.program, must_repeat: true }))
-    }
-
-    fn statement_graph(&self) -> Option<StatementGraph> {
-        if self.has_far_reaching_code {
-            return None;
-        }
-        let searched = [&resources::KIND_WORDS[..], &resources::TIMEOUT_WORDS].concat();
-        StatementGraph::of(&self.program, &self.reader.modules, &searched)
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {

@@ -18,16 +18,15 @@ use crate::tools::pulumi::inheritance::Surroundings;
 use crate::tools::pulumi::token::{Meaning, Token};
 
 /// A transform for some kinds has one of these.
-pub const KIND_WORDS: [&str; 3] = ["kind", "Kind", "kubernetes:"];
+const KIND_WORDS: [&str; 3] = ["kind", "Kind", "kubernetes:"];
 /// A program with custom timeouts has both.
-pub const TIMEOUT_WORDS: [&str; 2] = ["ulumi", "imeouts"];
+const TIMEOUT_WORDS: [&str; 2] = ["ulumi", "imeouts"];
 
 pub struct ProgramContents {
     pub declared: Declared,
     pub imports: Vec<Import>,
     pub reuse: Reuse,
     pub limit: Option<String>,
-    pub has_far_reaching_code: bool,
 }
 
 pub(super) struct Finder<'a> {
@@ -105,17 +104,10 @@ pub fn find(
             finder.stray_timeouts(site, &mut claimed);
         }
     }
-    let has_far_reaching_code = finder.has_far_reaching_code();
     let Finder { mut declared, evaluator, .. } = finder;
     let (reuse, provenance, limit) = evaluator.finish();
     declared.add_provenance(provenance);
-    ProgramContents {
-        declared,
-        imports: std::mem::take(&mut names.imports),
-        reuse,
-        limit,
-        has_far_reaching_code,
-    }
+    ProgramContents { declared, imports: std::mem::take(&mut names.imports), reuse, limit }
 }
 
 impl<'a> Finder<'a> {

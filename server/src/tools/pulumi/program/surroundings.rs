@@ -76,18 +76,6 @@ impl<'a> Finder<'a> {
         Code { names: self.evaluator.names, source: &self.program.text.source, start: 0 }
     }
 
-    /// Whether one statement of this file may change how the resources in any other are read.
-    pub(super) fn has_far_reaching_code(&self) -> bool {
-        let code = self.own_code();
-        let reaches_far = |site: &Site<'a>| {
-            code.settings_at(site).iter().any(|(name, _)| {
-                far_reaching_names().any(|known| known == name)
-                    && (name != RETAIN_ON_DELETE || !self.is_for_sdk_resource(code, site))
-            })
-        };
-        code.may_have_far_reaching_names() && code.names.sites.iter().any(reaches_far)
-    }
-
     pub(super) fn surroundings(&self) -> Surroundings {
         let spellings: Vec<_> = far_reaching_names()
             .flat_map(|name| [name.to_owned(), pascal_case(name), snake_case(name)])

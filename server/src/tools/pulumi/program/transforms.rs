@@ -22,7 +22,6 @@ impl<'a> Finder<'a> {
         };
         body.entries_at(&ANNOTATIONS).next()?;
         let guards = self.program.guards(site.span());
-        self.evaluator.indivisible.push(guards.function);
         let kinds = self.guarded_kinds(&guards, root).filter(|_| !self.changes_kind(guards.function))?;
         // Another test, or a choice in the value, may tell the kinds apart.
         let is_same_for_all = || {
@@ -136,7 +135,6 @@ impl<'a> Finder<'a> {
             };
             let text = |expr| evaluator.value(Placed { expr, base: 0 }).text().map(str::to_owned);
             let values: Option<Vec<_>> = equality.values.iter().map(text).collect();
-            self.evaluator.indivisible.append(&mut evaluator.indivisible);
             match without_holder(&access.keys)[..] {
                 ["kind"] => kinds = kinds.or(Some(values?)),
                 ["apiVersion"] => api_versions = api_versions.or(Some(values?)),

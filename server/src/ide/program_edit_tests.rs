@@ -1,15 +1,16 @@
-use std::cell::Cell;
+//! After any edit, a program has the diagnostics that a first reading gives it.
+
 use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, TestRunner};
 
-use crate::ide::File;
+use crate::ide::{File, SyntaxErrors};
 use crate::limits;
 use crate::source::disk;
 use crate::testing::{Fixture, seeded};
-use crate::text::{Span, TextEdit, line_start, words};
+use crate::text::{Span, TextEdit, words};
 
 /// Each program in `tests/fixtures/statements`, and the file that it takes values from.
 const PROGRAMS: [(&str, &str); 5] = [
@@ -34,7 +35,7 @@ fn open(name: &str, other: &str) -> File {
 /// All that an editor is told.
 pub fn shown(file: &File) -> Vec<String> {
     let mut lines = Vec::new();
-    for one in file.diagnostics_to_show() {
+    for one in file.diagnostics(SyntaxErrors::Leave) {
         let related = file.related(&one).map(|(place, _)| (place.file.path().to_owned(), place.span));
         let home = file.home_of(&one).map(|(_, there)| there.span);
         lines.push(format!("{:?} {:?} {} {related:?} {home:?}", one.span, one.severity, one.finding.message));
@@ -49,7 +50,7 @@ fn edited(file: &File, edit: &TextEdit) -> File {
     assert_eq!(shown(&next), shown(&fresh), "after {edit:?} in {}", next.text());
     let cursor = edit.span.start + edit.text.len();
     let typed = [&next, &fresh].map(|file| file.being_typed(cursor));
-    for one in next.diagnostics_to_show() {
+    for one in next.diagnostics(SyntaxErrors::Leave) {
         assert_eq!(typed[0].touches(one.span), typed[1].touches(one.span));
     }
     next
@@ -121,9 +122,7 @@ fn pick<'a>(index: &Index, all: &[&'a str]) -> Option<&'a str> {
 }
 
 /// Makes a few edits in one line after another, and takes back each that breaks the program.
-/// Gives the share of the valid ones for which an excerpt was enough.
-fn edit_at_random(config: &Config, first: &File) -> f64 {
-    let (valid, quick) = (Cell::new(0.0), Cell::new(0.0));
+fn edit_at_random(config: &Config, first: &File) {
     let visits = prop::collection::vec((any::<Index>(), prop::collection::vec(Step::any(), 1..3)), 1..4);
     let result = TestRunner::new(config.clone()).run(&visits, |visits| {
         let mut file = first.with_text(first.text());
@@ -131,29 +130,27 @@ fn edit_at_random(config: &Config, first: &File) -> f64 {
             for step in steps {
                 let Some(edit) = step.in_line(file.text(), line) else { continue };
                 let next = edited(&file, &edit);
-                if next.reread().is_none() && next.error_count() > first.error_count() {
+                if next.error_count() > first.error_count() {
                     file = edited(&next, &TextEdit::between(next.text(), file.text()));
                     continue;
                 }
-                valid.set(valid.get() + 1.0);
-                quick.set(quick.get() + f64::from(next.reread().is_some()));
                 file = next;
             }
         }
         Ok(())
     });
     result.unwrap_or_else(|failure| panic!("in {:?}: {failure}", first.context().file.path()));
-    quick.get() / valid.get()
 }
 
-pub fn edit_each_program_at_random(config: &Config) -> [f64; 5] {
-    PROGRAMS.map(|(name, other)| edit_at_random(config, &open(name, other)))
+pub fn edit_each_program_at_random(config: &Config) {
+    for (name, other) in PROGRAMS {
+        edit_at_random(config, &open(name, other));
+    }
 }
 
 #[test]
 fn random_edits_show_what_a_first_reading_shows() {
-    let shares = edit_each_program_at_random(&seeded(60));
-    assert!(shares.iter().all(|&share| share > 0.25), "too few edits test an excerpt: {shares:?}");
+    edit_each_program_at_random(&seeded(60));
 }
 
 #[test]
@@ -180,146 +177,26 @@ fn an_edit_changes_the_findings_of_distant_statements() {
         let file = open(PROGRAMS[program].0, PROGRAMS[program].1);
         let span = Span::of(old).shifted(file.text().find(old).unwrap());
         let messages = |file: &File| {
-            Vec::from_iter(file.diagnostics_to_show().iter().map(|one| one.finding.message.clone()))
+            Vec::from_iter(
+                file.diagnostics(SyntaxErrors::Leave).iter().map(|one| one.finding.message.clone()),
+            )
         };
         assert_ne!(messages(&edited(&file, &TextEdit::replace(span, new))), messages(&file), "{new}");
     }
 }
 
-/// A program of each language whose resources stand in one function or constructor. `@` is a resource's number.
-const FRAMES: [(&str, &str, &str, &str); 5] = [
-    (
-        "a.ts",
-        r#"import * as k8s from "@pulumi/kubernetes";
-class A extends B {
-  constructor(provider) {
-"#,
-        r#"    // Pod @
-    const wait@ = "condition=Redy";
-    const pod@ = new k8s.core.v1.Pod("p@", {
-      metadata: { annotations: { "pulumi.com/waitFor": wait@ } },
-      spec: { priority: 7@ },
-    }, { provider, parent: this });
-"#,
-        r#"  }
-}
-"#,
-    ),
-    (
-        "a.py",
-        r#"import pulumi_kubernetes as k8s
-class A(B):
-  def __init__(self, opts):
-"#,
-        r#"    # Pod @
-    wait@ = "condition=Redy"
-    pod = k8s.core.v1.Pod("p@",
-      metadata={"annotations": {"pulumi.com/waitFor": wait@}},
-      spec={"priority": 7@}, opts=opts)
-"#,
-        r#"    self.register_outputs({})
-"#,
-    ),
-    (
-        "a.go",
-        r#"package main
-import corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
-func main() {
-  pulumi.Run(func(ctx *pulumi.Context) error {
-"#,
-        r#"    // Pod @
-    wait@ := "condition=Redy"
-    _, err := corev1.NewPod(ctx, "p@", &corev1.PodArgs{
-      Metadata: &metav1.ObjectMetaArgs{Annotations: pulumi.StringMap{"pulumi.com/waitFor": pulumi.String(wait@)}},
-      Spec: &corev1.PodSpecArgs{Priority: pulumi.Int(7@)},
-    })
-    if err != nil {
-      return err
-    }
-"#,
-        r#"    return nil
-  })
-}
-"#,
-    ),
-    (
-        "a.cs",
-        r#"using Pulumi.Kubernetes.Core.V1;
-return await Deployment.RunAsync(() =>
-{
-"#,
-        r#"    // Pod @
-    var wait@ = "condition=Redy";
-    var pod@ = new Pod("p@", new() {
-      Metadata = new ObjectMetaArgs { Annotations = { { "pulumi.com/waitFor", wait@ } } },
-      Spec = new PodSpecArgs { Priority = 7@ },
-    });
-"#,
-        r#"});
-"#,
-    ),
-    (
-        "A.java",
-        r#"import com.pulumi.kubernetes.core.v1.Pod;
-class A {
-  static void stack(Context ctx) {
-"#,
-        r#"    // Pod @
-    var wait@ = "condition=Redy";
-    var pod@ = new Pod("p@", PodArgs.builder()
-      .metadata(ObjectMetaArgs.builder().annotations(Map.of("pulumi.com/waitFor", wait@)).build())
-      .spec(PodSpecArgs.builder().priority(7@).build())
-      .build());
-"#,
-        r#"  }
-}
-"#,
-    ),
-];
-
-#[test]
-fn a_keystroke_reads_no_more_of_a_program_that_is_longer() {
-    // In a string that a rule reads, another string, a comment, a name, a number, and a new line.
-    let keystrokes = [
-        ("wait15 ", "Re", "a"),
-        ("Pod 15", "\"p15", "x"),
-        ("Pod 15", "Pod 15", "x"),
-        ("Pod 15", "wait15", "x"),
-        ("Pod 15", "715", "0"),
-        ("Pod 15", "Redy\"", " "),
-        ("Pod 15", "Pod 15", "\n"),
-    ];
-    for (name, head, resource, tail) in FRAMES {
-        for (near, after, typed) in keystrokes {
-            let excerpt = |count: usize| {
-                let resources: String = (0..count).map(|n| resource.replace('@', &n.to_string())).collect();
-                let file = Fixture::named(name, &[head, &resources, tail].concat()).file();
-                assert_eq!(shown(&file).len(), count, "{name}");
-                let line = line_start(file.text(), file.text().find(near).unwrap());
-                let at = line + file.text()[line..].find(after).unwrap() + after.len();
-                let next = edited(&file, &TextEdit::insert(at, typed));
-                assert!(
-                    next.parts[0].read_document().is_none(),
-                    "{typed:?} after {after} read all of {name}"
-                );
-                next.reread().unwrap().file.text().to_owned()
-            };
-            let short = excerpt(20);
-            assert!(!short.contains("p10") && !short.contains("p19"), "{short}");
-            assert_eq!(short, excerpt(60));
-        }
-    }
-}
-
 #[test]
 fn a_keystroke_that_passes_a_limit() {
-    let (name, head, resource, tail) = FRAMES[0];
+    let program = r#"import * as k8s from "@pulumi/kubernetes";
+// Pod 1
+new k8s.core.v1.Pod("p", { metadata: { annotations: { "pulumi.com/waitFor": "condition=Redy" } } });
+"#;
     let padding = ".".repeat(limits::PROGRAM_TOKENS - 200);
-    let text = format!("{head}{}{tail}let a;\nlet b;\n// {padding}\nlet c;\n", resource.replace('@', "1"));
-    let file = Fixture::named(name, &text).file();
+    let text = format!("{program}// {padding}\n");
+    let file = Fixture::named("a.ts", &text).file();
     assert_eq!(shown(&file).len(), 1);
     let at = text.find("Pod 1").unwrap();
-    assert!(edited(&file, &TextEdit::insert(at, ".")).reread().is_some());
+    assert_eq!(shown(&edited(&file, &TextEdit::insert(at, "."))).len(), 1);
     assert!(
         shown(&edited(&file, &TextEdit::insert(at, &padding[..200])))
             .concat()
