@@ -204,8 +204,7 @@ impl Fixture {
     #[track_caller]
     pub fn related(&self) -> String {
         let file = self.file();
-        let (place, _) =
-            file.related(&file.diagnostics(SyntaxErrors::Report)[0]).expect("nothing is related");
+        let (place, _) = file.related(&file.diagnostics(SyntaxErrors::Report)[0]).remove(0);
         let text = file.context().sources.read(place.file.path()).unwrap_or(file.text().into());
         text[place.span].to_owned()
     }

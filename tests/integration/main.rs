@@ -23,6 +23,7 @@ mod patch;
 mod progress;
 mod protocol;
 mod queue;
+mod related_places;
 mod released;
 mod resilience;
 mod secret_flows;

@@ -45,7 +45,8 @@ fn a_value_is_reported_once_and_a_use_each_time() {
             "lib/c.py timeout-duration null"
         ]
     );
-    assert!(project().run(&["check", "a.py"]).stdout.contains("lib/c.py, line 1: It is written here."));
+    let printed = project().run(&["check", "a.py"]).stdout;
+    assert!(printed.contains("lib/c.py:1:") && printed.contains("It is written here."), "{printed}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use super::{Proposal, Severity};
 use crate::model::{Edit, Entry, Node, Object, ValueAtPath};
-use crate::source::{FileEdit, FileId};
+use crate::source::{FileEdit, FileId, FileSpan};
 use crate::text::{Span, string_value};
 
 #[derive(Clone)]
@@ -11,12 +11,28 @@ pub struct Finding {
     /// What will happen at deploy time, and what to write instead.
     pub message: String,
     pub fixes: Vec<Fix>,
-    /// Another place that explains it.
-    pub related: Option<(Span, &'static str)>,
+    /// The other places that the finding rests on, in the order in which to read them.
+    pub related: Vec<Label>,
     /// It is about what this part still lacks, so an editor holds it back while anything there is typed.
     pub held_within: Option<Span>,
     /// The proposal that would make this right, if it were turned on.
     pub needs_proposal: Option<Proposal>,
+}
+
+/// A place that a finding rests on, with a sentence that says what happens there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub place: LabelPlace,
+    /// Every output prints this sentence, so it must quote no value that could be a secret.
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LabelPlace {
+    /// The span is in the document that is being checked, as the finding's own span is.
+    InDocument(Span),
+    /// The span counts from the start of a file, which may be the file that is being checked.
+    InFile(FileSpan),
 }
 
 #[derive(Clone, Debug)]
@@ -84,7 +100,7 @@ impl Rule {
             span,
             message: message.into(),
             fixes: Vec::new(),
-            related: None,
+            related: Vec::new(),
             held_within: None,
             needs_proposal: None,
         }
@@ -96,8 +112,16 @@ impl Finding {
         Self { severity, ..self }
     }
 
-    pub fn related(self, span: Span, message: &'static str) -> Self {
-        Self { related: Some((span, message)), ..self }
+    /// Adds a label in the document that is being checked.
+    pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.related.push(Label { place: LabelPlace::InDocument(span), message: message.into() });
+        self
+    }
+
+    /// Adds a label in any file.
+    pub fn related_in(mut self, place: FileSpan, message: impl Into<String>) -> Self {
+        self.related.push(Label { place: LabelPlace::InFile(place), message: message.into() });
+        self
     }
 
     /// Ends the message with the advice, and adds its fix.

@@ -37,7 +37,7 @@ pub use context::{
     Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
 };
 pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, User};
-pub use finding::{Addition, Advice, Finding, Fix, Rule, Topic};
+pub use finding::{Addition, Advice, Finding, Fix, Label, LabelPlace, Rule, Topic};
 pub use glance::Glance;
 pub use language::Language;
 pub use selection::{OldFindings, Selection, Severities};

@@ -115,7 +115,8 @@ impl Toolbox {
             if findings.is_empty() { Vec::new() } else { compared_secrets::in_item(item, &inputs.waits) };
         for finding in &mut findings {
             let titles = finding.fixes.iter_mut().map(|fix| &mut fix.title);
-            for sentence in titles.chain([&mut finding.message]) {
+            let labels = finding.related.iter_mut().map(|label| &mut label.message);
+            for sentence in titles.chain(labels).chain([&mut finding.message]) {
                 for (text, secret) in &secrets {
                     *sentence = compared_secrets::masked(sentence, &text[*secret]);
                 }

@@ -168,7 +168,8 @@ impl<'a> CheckRun<'a> {
             Contents::Undecodable(reason) => {
                 let file = open(String::new());
                 let found = file.unreadable(&reason).into_iter().collect();
-                outcome.entries = ReportedFinding::all(&file, found, self.names, self.details);
+                outcome.entries =
+                    ReportedFinding::all(&file, found, self.workspace, self.names, self.details);
             }
         }
         Ok(outcome)
@@ -230,7 +231,13 @@ impl<'a> CheckRun<'a> {
     }
 
     fn entries(&self, file: &File) -> Vec<ReportedFinding> {
-        ReportedFinding::all(file, file.diagnostics(SyntaxErrors::Report), self.names, self.details)
+        ReportedFinding::all(
+            file,
+            file.diagnostics(SyntaxErrors::Report),
+            self.workspace,
+            self.names,
+            self.details,
+        )
     }
 
     /// Returns the file after the edits that others have asked for and its own fixes, with all those fixes.

@@ -1,5 +1,6 @@
 use super::ignore::Silencer;
 use super::{Diagnostic, File, SyntaxErrors};
+use crate::analysis::LabelPlace;
 use crate::rules::unreadable_file;
 use crate::source::FileSpan;
 use crate::text::Span;
@@ -31,12 +32,23 @@ impl File {
         found
     }
 
-    /// The other place that explains a diagnostic.
-    pub fn related(&self, diagnostic: &Diagnostic) -> Option<(FileSpan, &'static str)> {
-        let written = diagnostic.written().map(|span| (span, "It is written here."));
-        let (span, message) = written.or(diagnostic.finding.related)?;
+    /// Returns the other places that a diagnostic rests on, each with its label.
+    pub fn related<'a>(&self, diagnostic: &'a Diagnostic) -> Vec<(FileSpan, &'a str)> {
+        let written = diagnostic.written().and_then(|span| self.place_of(span, diagnostic));
+        let labels = diagnostic.finding.related.iter().filter_map(|label| {
+            let place = match &label.place {
+                LabelPlace::InDocument(span) => self.place_of(*span, diagnostic)?,
+                LabelPlace::InFile(place) => place.clone(),
+            };
+            Some((place, label.message.as_str()))
+        });
+        written.map(|place| (place, "It is written here.")).into_iter().chain(labels).collect()
+    }
+
+    /// Converts a span of the document that holds `diagnostic` to a span of a file.
+    fn place_of(&self, span: Span, diagnostic: &Diagnostic) -> Option<FileSpan> {
         if span.is_in_another_file() {
-            return Some((self.locate(span)?.0, message));
+            return Some(self.locate(span)?.0);
         }
         let part = self.part_at(diagnostic.span.start)?;
         // The outermost view needs no reading of the document.
@@ -44,7 +56,7 @@ impl File {
             0 => span.shifted(part.span.start),
             inner => self.view(&self.briefly(part), inner).span_in_file(span),
         };
-        Some((FileSpan { file: self.context().file.clone(), span }, message))
+        Some(FileSpan { file: self.context().file.clone(), span })
     }
 
     /// For a file whose text cannot be had at all.

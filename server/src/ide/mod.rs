@@ -20,6 +20,7 @@ mod migration;
 mod old_findings;
 mod other_files;
 mod place;
+mod positions;
 #[cfg(test)]
 mod program_edit_tests;
 mod proof;

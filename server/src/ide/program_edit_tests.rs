@@ -36,7 +36,7 @@ fn open(name: &str, other: &str) -> File {
 pub fn shown(file: &File) -> Vec<String> {
     let mut lines = Vec::new();
     for one in file.diagnostics(SyntaxErrors::Leave) {
-        let related = file.related(&one).map(|(place, _)| (place.file.path().to_owned(), place.span));
+        let related = file.related(&one);
         let home = file.home_of(&one).map(|(_, there)| there.span);
         lines.push(format!("{:?} {:?} {} {related:?} {home:?}", one.span, one.severity, one.finding.message));
     }

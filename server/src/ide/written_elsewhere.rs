@@ -15,7 +15,7 @@ impl File {
         let (FileSpan { file, span }, text) =
             self.locate(diagnostic.written().filter(|span| span.is_in_another_file())?)?;
         let finding =
-            Finding { span, fixes: Vec::new(), related: None, ..Finding::clone(&diagnostic.finding) };
+            Finding { span, fixes: Vec::new(), related: Vec::new(), ..Finding::clone(&diagnostic.finding) };
         let (file, mut there) = (self.neighbour(&file, text)?, Diagnostic::new(span, finding, 0));
         file.configure(&mut there);
         Some((file, there))

@@ -6,8 +6,8 @@ use lsp_types as lsp;
 
 use crate::analysis::Severity;
 use crate::ide::{Diagnostic, File};
-use crate::source::FileId;
-use crate::text::{ColumnUnit, LineIndex, Position, Span, TextEdit, markdown};
+use crate::source::{FileId, FileSpan};
+use crate::text::{ColumnUnit, Position, Span, TextEdit, markdown};
 
 /// `None` for an unsaved buffer, or any other scheme.
 pub fn path(uri: &lsp::Uri) -> Option<PathBuf> {
@@ -53,30 +53,28 @@ impl Positioned<'_> {
 
     /// The URI of this file or another, and the ranges of `spans` in it.
     pub fn locate(self, file: &FileId, spans: &[Span]) -> Option<(lsp::Uri, Vec<lsp::Range>)> {
-        let context = self.file.context();
-        if *file == context.file {
-            return Some((self.uri.clone(), spans.iter().map(|span| self.range(*span)).collect()));
-        }
-        let uri = lsp::Uri::from_file_path(file.path()).ok()?;
-        let text = context.sources.read(file.path()).ok()?;
-        let lines = LineIndex::new(&text);
-        let position = |offset| lsp_position(lines.position(&text, offset, self.unit));
-        Some((
-            uri,
-            spans.iter().map(|span| lsp::Range::new(position(span.start), position(span.end))).collect(),
-        ))
+        let is_own = *file == self.file.context().file;
+        let uri = if is_own { self.uri.clone() } else { lsp::Uri::from_file_path(file.path()).ok()? };
+        let range = |&span: &Span| {
+            let [start, end] = self.file.positions(&FileSpan { file: file.clone(), span }, self.unit)?;
+            Some(lsp::Range::new(lsp_position(start), lsp_position(end)))
+        };
+        Some((uri, spans.iter().map(range).collect::<Option<_>>()?))
+    }
+
+    fn related_information(self, diagnostic: &Diagnostic) -> Vec<lsp::DiagnosticRelatedInformation> {
+        let convert = |(place, message): (FileSpan, &str)| {
+            let (uri, ranges) = self.locate(&place.file, &[place.span])?;
+            let location = lsp::Location::new(uri, ranges[0]);
+            Some(lsp::DiagnosticRelatedInformation { location, message: message.to_owned() })
+        };
+        self.file.related(diagnostic).into_iter().filter_map(convert).collect()
     }
 
     pub fn diagnostic(self, diagnostic: &Diagnostic) -> lsp::Diagnostic {
-        let related = self.file.related(diagnostic).and_then(|(place, message)| {
-            let (uri, ranges) = self.locate(&place.file, &[place.span])?;
-            Some(lsp::DiagnosticRelatedInformation {
-                location: lsp::Location::new(uri, ranges[0]),
-                message: message.to_owned(),
-            })
-        });
+        let related = self.related_information(diagnostic);
         lsp::Diagnostic {
-            related_information: related.map(|related| vec![related]),
+            related_information: (!related.is_empty()).then_some(related),
             range: self.range(diagnostic.span),
             severity: Some(match diagnostic.severity {
                 Severity::Error => lsp::DiagnosticSeverity::Error,
@@ -102,7 +100,6 @@ pub fn markup(text: String, shows_markdown: bool) -> lsp::MarkupContent {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::FileId;
     use crate::testing::Fixture;
 
     #[test]

@@ -1,4 +1,4 @@
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use memchr::{memchr2, memchr2_iter, memrchr2};
 
@@ -37,7 +37,7 @@ pub struct Position {
 pub struct LineIndex {
     starts: Vec<usize>,
     /// For each unit, how many stand before each block. A minified file has all its findings on one line.
-    before_blocks: [OnceCell<Vec<usize>>; 3],
+    before_blocks: [OnceLock<Vec<usize>>; 3],
 }
 
 const BLOCK_BYTES: usize = 512;

@@ -10,5 +10,7 @@ pub fn render(report: &Report) -> String {
 
 pub fn line(entry: &ReportedFinding) -> String {
     let ReportedFinding { path, range, severity, rule, message, .. } = entry;
-    on_one_line(&format!("{}:{}:{}: {severity}[{rule}] {message}", path.typed, range.line, range.column))
+    let related: String = entry.related_lines(|path| &path.typed).map(|line| format!(" [{line}]")).collect();
+    let start = format!("{}:{}:{}", path.typed, range.line, range.column);
+    on_one_line(&format!("{start}: {severity}[{rule}] {message}{related}"))
 }

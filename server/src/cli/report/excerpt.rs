@@ -12,6 +12,8 @@ impl Excerpt {
     /// `secrets` are masked. `None` where there is nothing to see, or too much, as in a minified file.
     pub fn new(text: &str, span: Span, secrets: &[Span]) -> Option<Self> {
         const LONGEST: usize = 2000;
+        // Another file may have changed since the span was taken from it.
+        text.get(span.start..span.end)?;
         let near = Span::new(
             text.floor_char_boundary(span.start.saturating_sub(LONGEST + 1)),
             text.ceil_char_boundary(span.end + LONGEST + 1),

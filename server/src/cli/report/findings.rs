@@ -5,10 +5,11 @@ use serde::{Serialize, Serializer};
 use super::excerpt::Excerpt;
 use super::fixes::{self, ReportedFix};
 use super::place::{FileName, Range};
+use super::related::Related;
 use crate::analysis::{Severity, Signature};
 use crate::cli::inputs::Names;
 use crate::ide::{Diagnostic, File};
-use crate::text::{ColumnUnit, LineIndex};
+use crate::workspace::Workspace;
 
 /// Its serialized form is the public JSON format.
 #[derive(Default, Serialize)]
@@ -61,29 +62,25 @@ pub struct ReportedFinding {
     pub signature: Option<Signature>,
 }
 
-#[derive(Serialize)]
-pub struct Related {
-    /// Only for another file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<FileName>,
-    pub line: usize,
-    pub column: usize,
-    pub message: &'static str,
-}
-
 fn as_text<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(severity)
 }
 
 impl ReportedFinding {
     /// Those that are selected. A mistake in a value goes to the file that holds it, if that is among `names`.
-    pub fn all(file: &File, diagnostics: Vec<Diagnostic>, names: &Names, details: Details) -> Vec<Self> {
+    pub fn all(
+        file: &File,
+        diagnostics: Vec<Diagnostic>,
+        workspace: &Workspace,
+        names: &Names,
+        details: Details,
+    ) -> Vec<Self> {
         let (mut entries, mut shown, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
         for diagnostic in diagnostics.into_iter().filter(|diagnostic| diagnostic.is_selected) {
             let entry =
                 match file.home_of(&diagnostic).filter(|(home, _)| names.is_input(&home.context().file)) {
-                    Some((home, there)) => Self::new(&home, &there, names, details),
-                    None => Self::new(file, &diagnostic, names, details),
+                    Some((home, there)) => Self::new(&home, &there, workspace, names, details),
+                    None => Self::new(file, &diagnostic, workspace, names, details),
                 };
             if entry.severity < details.least {
                 hidden.push(entry);
@@ -101,9 +98,16 @@ impl ReportedFinding {
         entries
     }
 
-    fn new(file: &File, diagnostic: &Diagnostic, names: &Names, details: Details) -> Self {
+    fn new(
+        file: &File,
+        diagnostic: &Diagnostic,
+        workspace: &Workspace,
+        names: &Names,
+        details: Details,
+    ) -> Self {
         let is_shown = diagnostic.severity >= details.least;
         let excerpt = || Excerpt::new(file.text(), diagnostic.span, file.hidden());
+        let related = || Related::all(file, diagnostic, workspace, names, details.excerpts);
         Self {
             path: FileName::new(&file.context().file, names, &file.context().sources),
             range: Range::new(file, diagnostic.span),
@@ -111,25 +115,24 @@ impl ReportedFinding {
             severity: diagnostic.severity,
             message: diagnostic.finding.message.clone(),
             fixes: Vec::new(),
-            related: is_shown.then(|| Related::of(file, diagnostic, names)).flatten().into_iter().collect(),
+            related: if is_shown { related() } else { Vec::new() },
             excerpt: (is_shown && details.excerpts).then(excerpt).flatten(),
             signature: (is_shown && details.signatures).then(|| file.signature(diagnostic)),
         }
     }
-}
 
-impl Related {
-    fn of(file: &File, diagnostic: &Diagnostic, names: &Names) -> Option<Self> {
-        let ((place, message), sources) = (file.related(diagnostic)?, &file.context().sources);
-        let path = (place.file != file.context().file).then(|| FileName::new(&place.file, names, sources));
-        let at = match path {
-            Some(_) => {
-                let text = sources.read(place.file.path()).ok()?;
-                LineIndex::new(&text).position(&text, place.span.start, ColumnUnit::Character)
-            }
-            None => file.position(place.span.start, ColumnUnit::Character),
-        };
-        Some(Self { path, line: at.line + 1, column: at.column + 1, message })
+    /// Returns `path:line:column: label` for each related place, for the formats that have no field for them.
+    pub fn related_lines(&self, name: fn(&FileName) -> &str) -> impl Iterator<Item = String> {
+        self.related.iter().map(move |Related { path, range, message, .. }| {
+            let path = name(path.as_ref().unwrap_or(&self.path));
+            format!("{path}:{}:{}: {message}", range.line, range.column)
+        })
+    }
+
+    /// Returns the message and then a line for each related place, with paths from the repository's root.
+    pub fn message_with_related(&self) -> String {
+        let related = self.related_lines(|path| &path.from_root);
+        related.fold(self.message.clone(), |text, line| text + "\n" + &line)
     }
 }
 

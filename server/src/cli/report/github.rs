@@ -27,7 +27,7 @@ fn command(entry: &ReportedFinding) -> String {
         range.line,
         range.end_line,
         entry.rule,
-        data(&entry.message)
+        data(&entry.message_with_related())
     )
 }
 

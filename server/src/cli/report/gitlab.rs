@@ -18,7 +18,7 @@ fn issue((entry, fingerprint): (&ReportedFinding, String)) -> Value {
     };
     json!({
         "check_name": entry.rule,
-        "description": entry.message,
+        "description": entry.message_with_related(),
         "severity": severity,
         "fingerprint": fingerprint,
         "location": {

@@ -10,6 +10,7 @@ mod gitlab;
 mod json;
 mod junit;
 mod place;
+mod related;
 mod sarif;
 mod statistics;
 mod summary;

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use crate::cli::inputs::Names;
 use crate::ide::File;
 use crate::source::{FileId, Sources, repository};
-use crate::text::{ColumnUnit, Span};
+use crate::text::{ColumnUnit, Position, Span};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileName {
@@ -50,7 +50,10 @@ pub struct Range {
 
 impl Range {
     pub fn new(file: &File, span: Span) -> Self {
-        let [start, end] = [span.start, span.end].map(|at| file.position(at, ColumnUnit::Character));
+        Self::between([span.start, span.end].map(|at| file.position(at, ColumnUnit::Character)))
+    }
+
+    pub fn between([start, end]: [Position; 2]) -> Self {
         Self {
             line: start.line + 1,
             column: start.column + 1,

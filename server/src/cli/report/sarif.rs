@@ -55,11 +55,11 @@ fn without_page_links(markdown: &str) -> String {
 fn result((entry, fingerprint): (&ReportedFinding, String)) -> Value {
     let location =
         |path: &FileName, region: Value| json!({"artifactLocation": artifact(path), "region": region});
-    let related = entry.related.iter().map(|related| {
-        let start = json!({"startLine": related.line, "startColumn": related.column});
+    let related = entry.related.iter().enumerate().map(|(id, related)| {
         json!({
-            "physicalLocation": location(related.path.as_ref().unwrap_or(&entry.path), start),
-            "message": message(related.message),
+            "id": id,
+            "physicalLocation": location(related.path.as_ref().unwrap_or(&entry.path), region(related.range)),
+            "message": message(&related.message),
         })
     });
     json!({

@@ -1,5 +1,6 @@
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
+use super::related::Related;
 use super::{Report, ReportedFinding, summary};
 use crate::analysis::Severity;
 use crate::cli::output::{on_one_line, printable};
@@ -28,9 +29,16 @@ fn render_entry(entry: &ReportedFinding) -> String {
     let fixes = entry.fixes.iter().map(|fix| {
         Level::HELP.with_name(if fix.safe { "safe fix" } else { "unsafe fix" }).message(printable(&fix.title))
     });
-    let related = entry.related.iter().map(|related| {
-        let file = related.path.as_ref().map(|path| format!("{}, ", on_one_line(&path.typed)));
-        Level::NOTE.message(format!("{}line {}: {}", file.unwrap_or_default(), related.line, related.message))
-    });
+    let related = entry.related.iter().map(|related| render_related(related, entry));
     Renderer::styled().render(&[group.elements(related).elements(fixes)])
+}
+
+fn render_related<'a>(related: &'a Related, entry: &ReportedFinding) -> Element<'a> {
+    let path = on_one_line(&related.path.as_ref().unwrap_or(&entry.path).typed);
+    let (range, label) = (related.range, on_one_line(&related.message));
+    let Some(excerpt) = &related.excerpt else {
+        return Level::NOTE.message(format!("{path}:{}:{}: {label}", range.line, range.column)).into();
+    };
+    let snippet = Snippet::source(&excerpt.text).path(path).line_start(range.line);
+    snippet.annotation(AnnotationKind::Context.span(excerpt.span.into()).label(label)).into()
 }

@@ -30,6 +30,10 @@ impl File {
     /// The secrets, and each other value that is not known to be harmless. They are in order and apart.
     pub fn hidden(&self) -> &[Span] {
         self.hidden.get_or_init(|| {
+            // A file that is past a limit is not read, so nothing in it is known to be harmless.
+            if self.limit_passed.is_some() {
+                return vec![Span::of(self.text())];
+            }
             let mut spans = self.secrets().to_vec();
             for part in self.parts_that_may_hold_secrets() {
                 let document = self.document(&part);
