@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 use crate::analysis::Language;
 use crate::ide::File;
 use crate::ide::invariants::{
-    assert_fixes_converge, assert_the_shortcut_hides_nothing, exercise, exercise_reports,
+    assert_fixes_converge, assert_skipping_hides_nothing, exercise, exercise_reports,
 };
 use crate::ide::random_text::RandomText;
 use crate::source::FileId;
@@ -17,18 +17,8 @@ use crate::workspace::Workspace;
 const NEXT_FILE: &str = "\n>>> ";
 const CURSOR: char = '‸';
 
-/// Asks of each file in `archive` all that an editor and the command line can.
+/// Writes the files of `archive` into a new repository, and asks of each all that an editor and the command line can.
 pub fn exercise_archive(archive: &[u8]) {
-    exercise_each_file(archive, |file| {
-        // `check` takes such a file for a binary one. Python's parser would end a comment at the zero.
-        if !file.text().contains('\0') {
-            assert_the_shortcut_hides_nothing(file);
-        }
-    });
-}
-
-/// Writes the files of `archive` into a new repository, exercises each, and then makes the `last_check` of it.
-fn exercise_each_file(archive: &[u8], last_check: impl Fn(&File)) {
     let root = tempfile::tempdir().unwrap();
     fs::create_dir(root.path().join(".git")).unwrap();
     let archive = format!("\n{}", decode(archive).text);
@@ -49,7 +39,7 @@ fn exercise_each_file(archive: &[u8], last_check: impl Fn(&File)) {
         exercise(&file, cursor);
         assert_fixes_converge(&file);
         exercise_reports(&file);
-        last_check(&file);
+        assert_skipping_hides_nothing(&file);
     }
 }
 
@@ -61,8 +51,7 @@ pub fn exercise_tokens(choices: &[u8]) {
     if std::env::var_os("IAC_LS_FUZZ_SHOW").is_some() {
         eprintln!("{archive}");
     }
-    // In text this broken, a parser's recovery finds code in what a glance takes for a comment.
-    exercise_each_file(archive.as_bytes(), |_| {});
+    exercise_archive(archive.as_bytes());
 }
 
 #[test]

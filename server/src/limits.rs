@@ -5,7 +5,7 @@ pub const FILE_BYTES: usize = 64 << 20;
 pub const PROGRAM_BYTES: usize = 8 << 20;
 /// Words, signs and lines in a program. The densest code takes nearly 2 kB for each while it is edited.
 pub const PROGRAM_TOKENS: usize = 500_000;
-/// No single object is larger. Of a larger document, only the parts that mention something are read.
+/// No single object is larger. A larger file is checked with care for memory.
 pub const WHOLE_DOCUMENT_BYTES: usize = 1 << 20;
 /// In one YAML or JSON document, and documents in one file.
 pub const VALUES: usize = 1_000_000;

@@ -56,8 +56,15 @@ pub trait Reader {
         true
     }
 
-    /// Whether a document may hold anything to complete or act on.
+    /// Returns whether `read` could find any item in `source`. A text for which this is false is not parsed.
+    ///
+    /// The answer follows from what the reader can find, and never from what a rule looks for.
     fn may_hold_items(&self, _source: &str) -> bool {
+        true
+    }
+
+    /// Returns whether `source` is plainly of this reader's kind, so that the user is told if it is past a limit.
+    fn plainly_holds_items(&self, _source: &str) -> bool {
         true
     }
 }

@@ -127,10 +127,6 @@ impl Language {
         !matches!(self, Self::Yaml | Self::Json | Self::StackConfiguration) && !self.holds_only_commands()
     }
 
-    pub fn is_program(self) -> bool {
-        !self.is_yaml() && !self.is_terraform() && !self.holds_only_commands()
-    }
-
     /// Whether all that is read in it is shell.
     pub fn holds_only_commands(self) -> bool {
         matches!(self, Self::Shell | Self::Makefile | Self::Dockerfile | Self::Markdown)

@@ -8,8 +8,6 @@ pub mod compared_secrets;
 mod context;
 mod document;
 mod finding;
-mod glance;
-mod key_search;
 mod language;
 pub mod live_match;
 pub mod live_secrets;
@@ -38,7 +36,6 @@ pub use context::{
 };
 pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, User};
 pub use finding::{Addition, Advice, Finding, Fix, Label, LabelPlace, Rule, Topic};
-pub use glance::Glance;
 pub use language::Language;
 pub use selection::{OldFindings, Selection, Severities};
 pub use severity::Severity;
@@ -49,7 +46,7 @@ pub use tool::{
 };
 pub use toolbox::Toolbox;
 pub use view::View;
-pub use vocabulary::{Vocabulary, Words, mentions_write_only, names_write_only_attribute, searcher};
+pub use vocabulary::{IGNORE_PREFIX, Vocabulary, Words, mentions_write_only};
 pub use wait::{Traced, Wait};
 pub use wait_context::{ADDRESSES, WaitContext};
 pub use wait_grammar::{WaitForm, WaitGrammar};

@@ -6,7 +6,6 @@ use super::{
     Slot, Timeout, Vocabulary, Wait, Words,
 };
 use crate::model::{Item, Node, Object, Operation};
-use crate::source::{FileId, Sources};
 use crate::text::Span;
 
 /// All that the rest of the program asks of a tool. It implements only the parts that it has.
@@ -32,17 +31,6 @@ pub trait Tool: Sync {
         _vocabulary: &'static Vocabulary,
     ) -> Option<Rc<dyn Reader>> {
         None
-    }
-
-    /// Whether a file that mentions no setting may still get one from another file.
-    fn may_import_settings(
-        &self,
-        _file: &FileId,
-        _text: &str,
-        _sources: &Sources,
-        _vocabulary: &'static Vocabulary,
-    ) -> bool {
-        false
     }
 
     /// The objects in a file that one of its documents applies.

@@ -3,11 +3,10 @@ use std::rc::Rc;
 
 use super::compared_secrets;
 use super::{
-    Annotation, Check, Context, Finding, ObjectSubject, Reader, Rule, RuleChecks, Slot, Timeout, Tool,
-    Vocabulary, Wait,
+    Annotation, Check, Context, Finding, IGNORE_PREFIX, ObjectSubject, Reader, Rule, RuleChecks, Slot,
+    Timeout, Tool, Vocabulary, Wait,
 };
 use crate::model::{Entry, Item, Object};
-use crate::source::{FileId, Sources};
 use crate::text::{code, nearest};
 
 /// Every tool and every rule.
@@ -73,8 +72,9 @@ impl Toolbox {
         reader.expect("a test checks that every language has a reader")
     }
 
-    pub fn may_import_settings(&'static self, file: &FileId, text: &str, sources: &Sources) -> bool {
-        self.tools.iter().any(|tool| tool.may_import_settings(file, text, sources, &self.vocabulary))
+    /// Returns whether a file has to be parsed: its reader could find an item in it, or it may have an ignore comment.
+    pub fn may_hold_items(&'static self, context: &Context, text: &str) -> bool {
+        self.reader(context, text).may_hold_items(text) || text.contains(IGNORE_PREFIX)
     }
 
     pub fn owner_of(&self, row: &Annotation) -> Option<&'static dyn Tool> {

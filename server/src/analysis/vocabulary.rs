@@ -1,41 +1,37 @@
-//! Every tool's annotations and words. A quick look for them lets most files go unparsed.
+//! Every tool's annotations and words.
 
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 use memchr::memmem;
 
-use super::key_search::KeySearch;
-use super::{Annotation, AnnotationTable, AsLabel, Glance, Stray};
+use super::{Annotation, AnnotationTable, AsLabel, Stray};
 use crate::catalog::write_only::CATALOG;
 use crate::model::{Entry, LABELS, Object};
 use crate::syntax::Keywords;
-use crate::text::{Span, camel_case, line_end, line_start};
+use crate::text::{Span, WordSearch, camel_case, line_end, line_start};
+
+/// Every ignore comment has this text.
+pub const IGNORE_PREFIX: &str = "iac-ls:";
 
 /// What announces a tool in a text, besides its annotations.
 #[derive(Clone, Copy)]
 pub struct Words {
-    /// Whether one of its rules may fire on a text that has none of its annotations.
-    pub may_fire: fn(Glance) -> bool,
     /// Something is checked for certain where one stands.
     pub certain: &'static [&'static str],
     /// In a program, something may be completed after one. They are in lower case.
     pub completed: &'static [&'static str],
-    /// An inlay hint may be shown where one stands, though no rule fires.
-    pub hinted: &'static [&'static str],
-    /// An edit can be a risk where the committed text has one.
-    pub risky: &'static [&'static str],
 }
 
 impl Words {
-    pub const NONE: Self =
-        Self { may_fire: |_| false, certain: &[], completed: &[], hinted: &[], risky: &[] };
+    pub const NONE: Self = Self { certain: &[], completed: &[] };
 }
 
 pub struct Vocabulary {
     tables: Vec<&'static AnnotationTable>,
     words: Vec<Words>,
-    keys: KeySearch,
+    /// The domains of the keys, and their names after a slash or a quote.
+    key_halves: WordSearch,
     distinctive_words: AhoCorasick,
     widespread_keys: AhoCorasick,
 }
@@ -47,8 +43,14 @@ impl Vocabulary {
             alike.flat_map(|table| table.rows).map(|row| row.key)
         };
         let certain = words.iter().flat_map(|words| words.certain).copied();
+        let domains = tables.iter().flat_map(|table| table.domains).copied();
+        let rows = tables.iter().flat_map(|table| table.rows);
+        // A program may add the name, as a string of its own, to a prefix.
+        let names: Vec<_> = rows
+            .flat_map(|row| ['/', '"', '\'', '`'].map(|mark| format!("{mark}{}", row.short_name())))
+            .collect();
         Self {
-            keys: KeySearch::new(tables.clone()),
+            key_halves: WordSearch::new(domains.chain(names.iter().map(String::as_str))),
             distinctive_words: searcher(keys_of(false).chain(certain)),
             widespread_keys: searcher(keys_of(true)),
             tables,
@@ -85,22 +87,9 @@ impl Vocabulary {
         self.tables.iter().find_map(|table| table.classify(key))
     }
 
-    pub fn may_have_findings(&self, glance: Glance) -> bool {
-        // An ignore comment, and what may be an escaped letter of any other word.
-        let is_escaped_letter = |span: Span| glance.text[span.end..].starts_with(['6', '7']);
-        glance.has("iac-ls")
-            || self.words.iter().any(|words| (words.may_fire)(glance))
-            || self.may_have_keys(glance)
-            || glance.in_code("\\u00").any(is_escaped_letter)
-    }
-
-    /// Whether the key of an annotation stands in the text, or a near miss of one.
-    pub fn may_have_keys(&self, glance: Glance) -> bool {
-        !glance.language.holds_only_commands() && self.keys.finds_any(glance)
-    }
-
-    pub fn may_have_hints(&self, text: &str) -> bool {
-        self.words.iter().flat_map(|words| words.hinted).any(|word| text.contains(word))
+    /// Returns whether `text` may spell a known key, or a near miss of one. Both have a known domain or a known name.
+    pub fn may_have_keys(&self, text: &str) -> bool {
+        self.key_halves.stands_alone_in(text)
     }
 
     /// Whether something that is checked stands in `text` for certain.
@@ -117,12 +106,6 @@ impl Vocabulary {
     pub fn is_on_line(&self, text: &str, span: Span) -> bool {
         let line = &text[line_start(text, span.start)..line_end(text, span.start)];
         self.rows().any(|row| line.contains(row.key))
-    }
-
-    /// Whether an edit of this text could race a delete, or leave a write-only value stale.
-    pub fn mentions_risk(&self, text: &str) -> bool {
-        self.words.iter().flat_map(|words| words.risky).any(|word| text.contains(word))
-            || mentions_write_only(text)
     }
 }
 
@@ -144,7 +127,7 @@ impl Keywords for Vocabulary {
 }
 
 /// Whether an attribute of the catalog stands in `text`, or a companion of one, in any language's spelling.
-pub fn names_write_only_attribute(text: &str) -> bool {
+fn names_write_only_attribute(text: &str) -> bool {
     // Without the first letter, which is a capital in some languages. Some of Vault's have ordinary names.
     static STEMS: LazyLock<Vec<String>> = LazyLock::new(|| {
         let names = CATALOG
@@ -174,6 +157,6 @@ fn write_only_suffixes(text: &str) -> impl Iterator<Item = usize> {
     })
 }
 
-pub fn searcher<'a>(words: impl IntoIterator<Item = &'a str>) -> AhoCorasick {
+fn searcher<'a>(words: impl IntoIterator<Item = &'a str>) -> AhoCorasick {
     AhoCorasick::new(words).expect("a few short words always fit")
 }

@@ -13,12 +13,11 @@ pub fn definition(name: &str) -> Option<Arc<Schema>> {
     cached(&DEFINITIONS, name, || Some(Schema::read(&TABLE.schema(name)?)))
 }
 
-/// What `schema` stands for, if it is a reference or is read later.
+/// Returns the definition that `schema` refers to, or else `schema` itself.
 pub fn resolved(schema: &Arc<Schema>) -> Arc<Schema> {
-    match (&schema.reference, &schema.later) {
-        (Some(name), _) => definition(name).unwrap_or_else(Schema::any),
-        (None, Some(later)) => Arc::clone(later),
-        (None, None) => schema.clone(),
+    match &schema.reference {
+        Some(name) => definition(name).unwrap_or_else(Schema::any),
+        None => schema.clone(),
     }
 }
 

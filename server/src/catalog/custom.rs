@@ -57,16 +57,6 @@ pub fn read(
     Ok(model)
 }
 
-/// Puts in the `spec` of a definition that was read without it.
-pub fn with_spec(mut model: KindModel, spec: Option<Arc<Schema>>) -> KindModel {
-    if let Some(spec) = spec {
-        for declared in model.roots.iter_mut().filter_map(|root| Arc::make_mut(root).fields.get_mut("spec")) {
-            *declared = spec.clone();
-        }
-    }
-    model
-}
-
 pub(super) fn crossplane_conditions() -> Value {
     let text = json!({"type": "string"});
     let condition = json!({"type": "object", "properties": {

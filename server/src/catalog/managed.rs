@@ -45,13 +45,6 @@ fn is_provider_configuration(gvk: &Gvk) -> bool {
     matches!(&*gvk.kind, "ProviderConfig" | "ClusterProviderConfig" | "ProviderConfigUsage" | "StoreConfig")
 }
 
-/// A quick test for a text. Its CRD names such a group too, but with no slash and no version.
-pub fn may_name_generated_kind(text: &str) -> bool {
-    let has = |word: &str| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some();
-    let is_definition = has("openAPIV3Schema") && !has("bound.io/v") && !has("plane.io/v");
-    (has("upbound.io") || has("crossplane.io")) && !is_definition
-}
-
 pub fn is_upjet(object: &Object) -> bool {
     object.gvk().and_then(is_generated) == Some(true)
 }

@@ -61,20 +61,12 @@ pub struct Schema {
     pub items: Option<Arc<Schema>>,
     /// A built-in definition that holds all but the description. It is followed only on use, so cycles are harmless.
     pub reference: Option<String>,
-    /// What stands for all of this, and is read on first use.
-    pub later: Option<Arc<Later>>,
 }
-
-type Later = LazyLock<Arc<Schema>, Box<dyn FnOnce() -> Arc<Schema> + Send>>;
 
 impl Schema {
     pub fn any() -> Arc<Self> {
         static ANY: LazyLock<Arc<Schema>> = LazyLock::new(Arc::default);
         ANY.clone()
-    }
-
-    pub fn later(read: impl FnOnce() -> Self + Send + 'static) -> Arc<Self> {
-        Arc::new(Self { later: Some(Arc::new(Later::new(Box::new(|| Arc::new(read()))))), ..Self::default() })
     }
 
     /// A Kubernetes object that may have any other field.
@@ -107,9 +99,6 @@ impl Schema {
         let mut schema = Arc::make_mut(root);
         for step in path.split('.').skip(1) {
             let field = schema.fields.get_mut(step.trim_end_matches("[*]"))?;
-            if let Some(later) = field.later.clone() {
-                *field = Arc::clone(&later);
-            }
             schema = Arc::make_mut(field);
             if step.ends_with("[*]") {
                 schema = Arc::make_mut(schema.items.as_mut()?);
@@ -145,7 +134,7 @@ impl Schema {
     }
 
     pub fn is_any(&self) -> bool {
-        self.types.is_empty() && self.reference.is_none() && self.later.is_none()
+        self.types.is_empty() && self.reference.is_none()
     }
 
     pub fn read(json: &Value) -> Self {
@@ -162,7 +151,6 @@ impl Schema {
             others: json.get("additionalProperties").filter(|others| **others != false).map(child),
             items: json.get("items").map(child),
             reference: json["$ref"].as_str().map(str::to_owned),
-            later: None,
         };
         for key in ["allOf", "anyOf", "oneOf"] {
             let parts: Vec<_> = json[key].as_array().into_iter().flatten().map(Self::read).collect();

@@ -9,7 +9,7 @@ use super::edited::{Edited, EditedFile};
 use super::inputs::{Contents, Input, Inputs, Names};
 use super::patch::{self, FileVersion};
 use super::report::{Details, ReportedFinding};
-use crate::analysis::{Glance, Language, Severity};
+use crate::analysis::{Context, Language, Severity};
 use crate::ide::{File, FixScope, MadeFix, SyntaxErrors};
 use crate::limits;
 use crate::source::{FileEdit, FileId, Sources, lock};
@@ -150,8 +150,7 @@ impl<'a> CheckRun<'a> {
         }
         let is_relevant = |text: &str| {
             self.edited.get(&input.file).is_some()
-                || (!self.settled.contains(&input.file)
-                    && (committed.is_some() || may_have_findings(input, text, workspace)))
+                || (!self.settled.contains(&input.file) && may_hold_items(input, text, &self.sources))
         };
         let contents = Contents::of(&bytes, is_relevant);
         let _turn = matches!(&contents, Contents::Text(text, _) if takes_much_memory(input.language, text))
@@ -281,8 +280,6 @@ fn lack_of_comments(input: &Input, after: &File, least: Severity) -> Option<Stri
     Some(format!("{}: {reason}. Use `[[overrides]]` in iac-ls.toml to turn off {rules} there.", input.name))
 }
 
-pub fn may_have_findings(input: &Input, text: &str, workspace: &Workspace) -> bool {
-    let lists_schemas = workspace.lists_schemas(&input.file);
-    TOOLBOX.vocabulary.may_have_findings(Glance { language: input.language, text, lists_schemas })
-        || TOOLBOX.may_import_settings(&input.file, text, workspace.sources())
+pub fn may_hold_items(input: &Input, text: &str, sources: &Sources) -> bool {
+    TOOLBOX.may_hold_items(&Context::new(input.file.clone(), input.language, sources.clone()), text)
 }

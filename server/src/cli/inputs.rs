@@ -212,7 +212,7 @@ impl Contents {
         };
         match whole {
             Ok(text) => Self::Text(text, decoded.encoding),
-            Err(error) if TOOLBOX.vocabulary.mentions_for_certain(text) || may_wait(text.as_bytes()) => {
+            Err(error) if TOOLBOX.vocabulary.mentions_for_certain(text) || may_wait(text) => {
                 Self::Undecodable(error.to_string())
             }
             Err(_) => Self::Irrelevant,

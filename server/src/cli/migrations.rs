@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::check_file::may_have_findings;
 use super::edited::Edited;
 use super::inputs::{Contents, Input, Names};
 use crate::ide::{File, FixScope, MadeFix, SyntaxErrors};
 use crate::source::{FileEdit, Sources};
-use crate::tools::TOOLBOX;
 use crate::workspace::Workspace;
 
 pub fn work_out(inputs: &[Input], names: &Names, scope: FixScope, workspace: &Workspace) -> Edited {
@@ -66,13 +64,10 @@ fn in_folder(
     has_changed
 }
 
-/// Returns `None` for a file that can have no finding.
 fn open(input: &Input, sources: &Sources, workspace: &Workspace) -> Option<File> {
     let text = sources.read(input.file.path()).ok()?;
     let committed = workspace.committed(workspace.sources(), &input.file).ok().flatten();
-    // The migration of a module that the file calls may be what makes the file matter.
-    (may_have_findings(input, &text, workspace) || TOOLBOX.may_import_settings(&input.file, &text, sources))
-        .then(|| File::new(text, workspace.context(sources, &input.file, input.language), committed))
+    Some(File::new(text, workspace.context(sources, &input.file, input.language), committed))
 }
 
 fn first_in(file: &File, names: &Names, scope: FixScope) -> Option<(Vec<FileEdit>, MadeFix)> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::check_file::may_have_findings;
+use super::check_file::may_hold_items;
 use super::inputs::{Contents, Input, Inputs};
 use super::pairing::{self, Sighting};
 use crate::analysis::{Language, OldFindings};
@@ -119,7 +119,7 @@ fn sightings(input: &Input, bytes: &[u8], workspace: &Workspace) -> Vec<Sighting
     let open = |text: String| {
         File::new(text, workspace.context(sources, &input.file, input.language), committed.clone())
     };
-    let is_relevant = |text: &str| committed.is_some() || may_have_findings(input, text, workspace);
+    let is_relevant = |text: &str| may_hold_items(input, text, sources);
     let (file, diagnostics) = match Contents::of(bytes, is_relevant) {
         Contents::Text(text, _) => {
             let file = open(text);

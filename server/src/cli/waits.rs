@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::check_file::may_hold_items;
 use super::exclusions::Exclusions;
 use super::inputs::{Contents, Input, Inputs};
 use super::output::{COULD_NOT_RUN, complain, printable};
@@ -52,12 +53,8 @@ pub fn run(arguments: &WaitsArguments) -> Result<u8> {
 }
 
 fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<ListedObject>> {
-    // A generated SDK's import need not name Kubernetes.
-    let mentions_objects = |text: &str| {
-        ["apiVersion", "ubernetes"].iter().any(|word| text.contains(word))
-            || (text.contains("ulumi") && text.contains("etadata"))
-    };
-    let Contents::Text(text, _) = Contents::of(&input.bytes()?, mentions_objects) else {
+    let is_relevant = |text: &str| may_hold_items(input, text, workspace.sources());
+    let Contents::Text(text, _) = Contents::of(&input.bytes()?, is_relevant) else {
         return Ok(Vec::new());
     };
     let file = File::new(text, workspace.context(workspace.sources(), &input.file, input.language), None);

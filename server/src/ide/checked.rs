@@ -7,8 +7,9 @@ use std::collections::HashMap;
 use super::committed::Committed;
 use super::diagnostic::Followed;
 use super::ignore::Ignore;
+use super::unreadable::ErrorFilter;
 use super::{Diagnostic, includes};
-use crate::analysis::{Context, Document, Finding, Fix, Glance, Language, Rule, View};
+use crate::analysis::{Context, Document, Finding, Fix, Reader, Rule, View};
 use crate::model::{Edit, Object};
 use crate::rules::unreadable_file;
 use crate::syntax::{ParseError, ParseErrorKind};
@@ -30,8 +31,9 @@ pub(super) struct Checked {
 }
 
 impl Checked {
-    pub fn new(document: &Document, context: &Context, committed: &Committed) -> Self {
+    pub fn new(document: &Document, reader: &dyn Reader, context: &Context, committed: &Committed) -> Self {
         let mut checked = Self::default();
+        let error_filter = ErrorFilter::new(document, reader);
         for (index, view) in View::all(document, 0).iter().enumerate() {
             let located = |finding: Finding| Diagnostic::new(view.span_in_file(finding.span), finding, index);
             let document = view.document;
@@ -51,7 +53,7 @@ impl Checked {
                     .map(|finding| (finding, Span::default()))
                     .filter_map(placed),
             );
-            for error in errors_to_report(document, context) {
+            for error in error_filter.errors_of(document) {
                 match error.kind {
                     ParseErrorKind::Limit => checked.diagnostics.push(located(unreadable(error))),
                     ParseErrorKind::Syntax => checked.syntax_errors.push(located(unreadable(error))),
@@ -115,23 +117,6 @@ fn placed(diagnostic: Diagnostic, user: Span, document: &Document) -> Option<Dia
     let Some(used) = provenance.use_of(written, user) else { return own_place.map(|_| diagnostic) };
     let span = own_place.filter(|_| diagnostic.finding.rule.is_about_value).unwrap_or(used);
     Some(Diagnostic { span, followed: Some(Followed { written, uses: vec![used] }), ..diagnostic })
-}
-
-fn errors_to_report<'a>(document: &'a Document, context: &Context) -> Vec<&'a ParseError> {
-    let (vocabulary, source) = (&TOOLBOX.vocabulary, &*document.source);
-    let language = if document.reading.holds_only_commands() { Language::Shell } else { context.language };
-    let is_mentioned = || {
-        (document.reading.holds_only_commands() || vocabulary.mentions_for_certain(source))
-            && vocabulary.may_have_findings(Glance::new(language, source))
-    };
-    if document.errors.is_empty() || !is_mentioned() {
-        return Vec::new();
-    }
-    let is_ours = vocabulary.mentions_distinctive(source);
-    let hides_a_key = |error: &ParseError| {
-        matches!(error.kind, ParseErrorKind::Limit) || vocabulary.is_on_line(source, error.span)
-    };
-    document.errors.iter().filter(|error| is_ours || hides_a_key(error)).collect()
 }
 
 fn unreadable(error: &ParseError) -> Finding {

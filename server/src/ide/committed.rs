@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use crate::analysis::{Reader, View};
 use crate::model::Item;
-use crate::tools::TOOLBOX;
 
 #[derive(Default)]
 pub(super) struct Committed {
@@ -13,12 +12,9 @@ pub(super) struct Committed {
 }
 
 impl Committed {
-    /// Reads only the documents that an edit could put at risk.
     pub fn new(reader: &dyn Reader, text: &str) -> Self {
         let mut committed = Self::default();
-        for span in
-            reader.split(text).into_iter().filter(|span| TOOLBOX.vocabulary.mentions_risk(&text[*span]))
-        {
+        for span in reader.split(text).into_iter().filter(|span| reader.may_hold_items(&text[*span])) {
             let document = reader.read(&text[span]);
             for item in View::all(&document, 0).iter().flat_map(|view| &view.document.items) {
                 if let Some(identity) = identity(item) {

@@ -1,18 +1,17 @@
 use super::ignore::Silencer;
+use super::unreadable::must_report_limit;
 use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::LabelPlace;
 use crate::rules::unreadable_file;
 use crate::source::FileSpan;
 use crate::text::Span;
-use crate::tools::TOOLBOX;
 
 impl File {
     /// In the order of the text, without what is ignored or turned off.
     pub fn diagnostics(&self, syntax_errors: SyntaxErrors) -> Vec<Diagnostic> {
         let mut found = Vec::new();
         if let Some(limit) = &self.limit_passed
-            && (TOOLBOX.vocabulary.mentions_for_certain(self.text())
-                || (self.context().language.holds_only_commands() && self.may_have_findings(self.text())))
+            && must_report_limit(&*self.reader, self.text())
         {
             return self.unreadable(limit).into_iter().collect();
         }

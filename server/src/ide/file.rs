@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::checked::Checked;
 use super::committed::Committed;
 use super::secret_pieces::SecretPieces;
-use crate::analysis::{Context, Document, Glance, Reader, View};
+use crate::analysis::{Context, Document, IGNORE_PREFIX, Reader, View};
 use crate::limits;
 use crate::source::FileId;
 use crate::text::{ColumnUnit, LineIndex, Position, Span};
@@ -158,19 +158,13 @@ impl File {
 
     pub(super) fn checked<'a>(&self, part: &'a FilePart) -> &'a Checked {
         part.checked.get_or_init(|| {
-            // An edit that removes the last mention of a setting may still be at risk from it.
-            let is_relevant = self.committed_text.is_some() || self.may_have_findings(&self.text[part.span]);
-            if is_relevant { self.check(self.document(&self.briefly(part))) } else { Checked::default() }
+            let source = &self.text[part.span];
+            if self.reader.may_hold_items(source) || source.contains(IGNORE_PREFIX) {
+                self.check(self.document(&self.briefly(part)))
+            } else {
+                Checked::default()
+            }
         })
-    }
-
-    pub(super) fn may_have_findings(&self, source: &str) -> bool {
-        let context = self.context();
-        TOOLBOX.vocabulary.may_have_findings(Glance {
-            language: context.language,
-            text: source,
-            lists_schemas: context.lists_schemas,
-        }) || TOOLBOX.may_import_settings(&context.file, source, &context.sources)
     }
 
     pub(super) fn check(&self, document: &Document) -> Checked {
@@ -180,6 +174,7 @@ impl File {
         };
         Checked::new(
             document,
+            &*self.reader,
             context,
             self.committed.get_or_init(|| self.committed_text.as_ref().map(read).unwrap_or_default()),
         )
@@ -234,8 +229,8 @@ mod tests {
     }
 
     #[test]
-    fn a_document_that_mentions_nothing_is_not_parsed() {
-        let file = Fixture::named("a.yaml", "apiVersion: v1\nkind: Service\n").file();
+    fn a_document_that_can_hold_no_item_is_not_parsed() {
+        let file = Fixture::named("a.go", "package main\n").file();
         file.diagnostics(SyntaxErrors::Report);
         assert!(file.parts[0].document.get().is_none());
     }

@@ -65,7 +65,7 @@ pub fn assert_fixes_converge(file: &File) {
     }
 }
 
-pub fn assert_the_shortcut_hides_nothing(file: &File) {
+pub fn assert_skipping_hides_nothing(file: &File) {
     for part in &file.parts {
         let (parsed, shortcut) = (file.check(file.document(part)), file.checked(part));
         let counts = [&parsed, shortcut]

@@ -33,6 +33,7 @@ mod secrets;
 mod shared_values;
 mod signature;
 mod typing;
+mod unreadable;
 mod waits;
 mod written_elsewhere;
 

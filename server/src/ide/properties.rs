@@ -10,7 +10,7 @@ use proptest::test_runner::{Config, TestRunner};
 
 use super::File;
 use super::invariants::{
-    assert_fixes_converge, assert_the_shortcut_hides_nothing, described, exercise, exercise_reports,
+    assert_fixes_converge, assert_skipping_hides_nothing, described, exercise, exercise_reports,
 };
 use super::program_edit_tests::{edit_each_program_at_random, shown};
 use super::random_text::RandomText;
@@ -138,7 +138,7 @@ fn assert_edits_give_what_a_fresh_open_gives(name: &str, text: &str, edits: &[Ra
         exercise(&file, edit.span.start + edit.text.len());
     }
     assert_fixes_converge(&file);
-    assert_the_shortcut_hides_nothing(&open(name, file.text()));
+    assert_skipping_hides_nothing(&open(name, file.text()));
 }
 
 /// A failure is shrunk to the fewest and smallest edits that show it.
@@ -204,10 +204,10 @@ fn every_prefix_is_analysed_and_completed() {
 }
 
 #[test]
-fn fixes_converge_and_the_shortcut_hides_nothing() {
+fn fixes_converge_and_skipping_hides_nothing() {
     for (name, text) in corpus() {
         assert_fixes_converge(&open(&name, &text));
-        assert_the_shortcut_hides_nothing(&open(&name, &text));
+        assert_skipping_hides_nothing(&open(&name, &text));
     }
 }
 

@@ -52,9 +52,7 @@ impl File {
     pub fn inlay_hints(&self, span: Span) -> Vec<InlayHint> {
         let is_worth_reading = |part: &&FilePart| {
             let text = &self.text()[part.span];
-            part.span.start <= span.end
-                && span.start <= part.span.end
-                && (self.may_have_findings(text) || TOOLBOX.vocabulary.may_have_hints(text))
+            part.span.start <= span.end && span.start <= part.span.end && self.reader.may_hold_items(text)
         };
         let mut hints = Vec::new();
         for (item, offset) in

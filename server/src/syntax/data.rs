@@ -10,11 +10,11 @@ pub fn documents(text: &str) -> impl Iterator<Item = &str> {
 
 /// One document. A file in a repository `may_be_template`; an object from a cluster is not.
 pub fn read(document: &str, may_be_template: bool) -> (Node, Vec<ParseError>) {
-    let (tree, errors) = yaml::parse(document, false, ScalarRules::Data, None);
+    let (tree, errors) = yaml::parse(document, false, ScalarRules::Data);
     let is_whole = errors.is_empty() && !tree.root.has_unknown();
     if is_whole || !may_be_template || !yaml::is_template(document) {
         return (tree.root, errors);
     }
-    let (tree, errors) = yaml::parse(document, true, ScalarRules::Data, None);
+    let (tree, errors) = yaml::parse(document, true, ScalarRules::Data);
     (tree.root, errors)
 }

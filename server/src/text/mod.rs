@@ -9,6 +9,7 @@ pub mod markdown;
 mod nested;
 mod offsets;
 mod span;
+mod word_search;
 mod words;
 
 pub use case::{camel_case, pascal_case, snake_case};
@@ -18,6 +19,7 @@ pub use lines::{ColumnUnit, LineIndex, Position, indent_at, line_end, line_endin
 pub use nested::Nested;
 pub use offsets::{Decoded, OffsetMap};
 pub use span::{Span, merged, outside, overlapping, touching};
+pub use word_search::WordSearch;
 pub use words::{
     code, either, has_word, intended_flag, is_placeholder, is_slip, nearest, string_value, word_at, words,
 };

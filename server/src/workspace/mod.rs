@@ -16,7 +16,6 @@ use versions::{Ecosystem, Lookups};
 
 use crate::analysis::{Context, Language, Proposal, Selection};
 use crate::source::{Base, FileId, Memo, Notice, Sources, Worker, disk, repository};
-use crate::tools::TOOLBOX;
 use crate::tools::pulumi::releases;
 
 /// Answers questions about absolute paths, and remembers each answer until a file that it rests on changes.
@@ -192,16 +191,9 @@ impl Workspace {
         layers.iter().find_map(|settings| settings.excludes(file.path())).unwrap_or(false)
     }
 
-    pub fn lists_schemas(&self, file: &FileId) -> bool {
-        !self.listed_schemas(&self.sources, file.folder()).is_empty()
-    }
-
-    /// The text of `file` in git, where an edit of it can be a risk. Fails on a revision that is unknown.
+    /// Returns the text of `file` in git. Fails on a revision that is unknown.
     pub fn committed(&self, sources: &Sources, file: &FileId) -> Result<Option<Arc<str>>, String> {
-        Ok(self
-            .base
-            .text(file.path(), sources, &self.worker)?
-            .filter(|text| TOOLBOX.vocabulary.mentions_risk(text)))
+        self.base.text(file.path(), sources, &self.worker)
     }
 
     fn history(&self, sources: &Sources) -> History {

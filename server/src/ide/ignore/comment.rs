@@ -1,6 +1,6 @@
 //! `iac-ls: ignore[rule]` and `iac-ls: ignore-file[rule]` comments.
 
-use crate::analysis::{Document, Finding, Fix, View};
+use crate::analysis::{Document, Finding, Fix, IGNORE_PREFIX, View};
 use crate::model::Edit;
 use crate::rules::unused_ignore;
 use crate::text::{Span, TextEdit, line_end, line_ending, line_start, starts_line};
@@ -21,7 +21,7 @@ pub struct Ignore {
 impl Ignore {
     pub fn read(view: &View, index: usize, comment: Span) -> Option<Self> {
         let source = &*view.document.source;
-        let (before, after) = source[comment].split_once("iac-ls:")?;
+        let (before, after) = source[comment].split_once(IGNORE_PREFIX)?;
         let marker = match before.trim_end() {
             "<!--" | "{/*" => "",
             other => other.trim_end_matches(['#', '/', '*']),

@@ -11,14 +11,12 @@ mod scalar;
 mod split;
 mod template;
 mod tree;
-mod unread;
 mod write;
 
 pub use repair::parse;
 pub use scalar::ScalarRules;
 pub use split::split;
 pub use template::is_template;
-pub use unread::{Interest, block_under, has_anchor, is_tied};
 pub use write::Yaml;
 
 #[cfg(test)]

@@ -4,7 +4,6 @@ use super::ScalarRules;
 use super::flow::{self, Line, lines, mask};
 use super::template::{self, Hidden, Hole};
 use super::tree::{self, Stop, Tree};
-use super::unread::{self, Interest};
 use crate::syntax::{ParseError, ParseErrorKind};
 use crate::text::{Span, line_end, line_start};
 
@@ -17,7 +16,6 @@ const MOST_RETRIES: usize = 128;
 struct Attempt {
     masked: Vec<u8>,
     hidden: Hidden,
-    unread: Vec<Hole>,
     rules: ScalarRules,
 }
 
@@ -30,22 +28,10 @@ enum Masking {
     AddComma,
 }
 
-/// With an `interest`, large parts that have none are left unread.
-pub fn parse(
-    source: &str,
-    templated: bool,
-    rules: ScalarRules,
-    interest: Option<Interest>,
-) -> (Tree, Vec<ParseError>) {
+pub fn parse(source: &str, templated: bool, rules: ScalarRules) -> (Tree, Vec<ParseError>) {
     let mut masked = plain_ascii(source);
-    let mut hidden = if templated { template::mask_actions(source, &mut masked) } else { Hidden::default() };
-    let unread = interest.map(|interest| unread::find(source, &masked, interest)).unwrap_or_default();
-    for hole in &unread {
-        mask(&mut masked, hole.span, b' ');
-    }
-    hidden.holes.extend(&unread);
-    hidden.holes.sort_by_key(|hole| hole.span.start);
-    let mut attempt = Attempt { masked, hidden, unread, rules };
+    let hidden = if templated { template::mask_actions(source, &mut masked) } else { Hidden::default() };
+    let mut attempt = Attempt { masked, hidden, rules };
     let comment_starts: Vec<_> = memchr::memchr_iter(b'#', &attempt.masked).collect();
     let mut tree = attempt.build(source);
     let mut errors = Vec::new();
@@ -115,13 +101,7 @@ fn comments(source: &str, starts: &[usize], scalars: &[Span]) -> Vec<Span> {
 
 impl Attempt {
     fn build(&self, source: &str) -> Tree {
-        tree::build(
-            source,
-            std::str::from_utf8(&self.masked).unwrap_or_default(),
-            &self.hidden,
-            &self.unread,
-            self.rules,
-        )
+        tree::build(source, std::str::from_utf8(&self.masked).unwrap_or_default(), &self.hidden, self.rules)
     }
 
     /// The repair of one line that lets the parser get furthest.

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::parser_text::ParserText;
-use super::template::{Hidden, Hole};
+use super::template::Hidden;
 use super::{ScalarRules, scalar};
 use crate::limits;
 use crate::model::{Entry, Map, Node, Presence, Str, Value};
@@ -69,8 +69,8 @@ struct Builder<'a> {
     in_flow: bool,
 }
 
-pub fn build(source: &str, masked: &str, hidden: &Hidden, unread: &[Hole], rules: ScalarRules) -> Tree {
-    let input = ParserText::new(masked, unread);
+pub fn build(source: &str, masked: &str, hidden: &Hidden, rules: ScalarRules) -> Tree {
+    let input = ParserText::new(masked);
     let mut builder = Builder {
         source,
         masked,
@@ -123,7 +123,7 @@ impl<'a> Builder<'a> {
             Ok((event, span)) => {
                 let clamp = |offset: usize| self.source.floor_char_boundary(offset);
                 let (start, end) =
-                    (input.start_in_source(span.start.index()), input.end_in_source(span.end.index()));
+                    (input.offset_in_source(span.start.index()), input.offset_in_source(span.end.index()));
                 // What touches the cut may be only the start of a value.
                 if self.built > limits::VALUES || input.cut_at.is_some_and(|cut| end >= cut) {
                     return self.too_many(start);
@@ -131,7 +131,7 @@ impl<'a> Builder<'a> {
                 Some((event, Span::new(clamp(start), clamp(end))))
             }
             Err(error) => {
-                let offset = input.start_in_source(error.marker().index());
+                let offset = input.offset_in_source(error.marker().index());
                 if error.info().contains("recursion limit") {
                     return self.too_deep(offset);
                 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::flow::Line;
 use super::tree::Marks;
-use super::{Interest, ScalarRules, cursor, repair, scalar};
+use super::{ScalarRules, cursor, repair, scalar};
 use crate::model::UNKNOWN_TEXT;
 use crate::model::{Edit, Entry, Literal, Node, Str, Value};
 use crate::syntax::layout::{self, Layout};
@@ -120,17 +120,7 @@ fn is_json(source: &str) -> bool {
 impl Yaml {
     /// One document, with its values and its errors.
     pub fn parse(source: &str, is_template: bool, rules: ScalarRules) -> (Self, Node, Vec<ParseError>) {
-        Self::parse_for(source, is_template, rules, None)
-    }
-
-    /// The same, without the large parts that are of no `interest`.
-    pub fn parse_for(
-        source: &str,
-        is_template: bool,
-        rules: ScalarRules,
-        interest: Option<Interest>,
-    ) -> (Self, Node, Vec<ParseError>) {
-        let (tree, mut errors) = repair::parse(source, is_template, rules, interest);
+        let (tree, mut errors) = repair::parse(source, is_template, rules);
         for error in &mut errors {
             if is_template && error.kind == ParseErrorKind::Syntax {
                 error.kind = ParseErrorKind::MaybeValid;

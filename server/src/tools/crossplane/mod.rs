@@ -11,7 +11,7 @@ mod readiness_checks;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, Check, Context, Glance, RuleChecks, Section, Tool, Wait, Words};
+use crate::analysis::{AnnotationTable, Check, Context, RuleChecks, Section, Tool, Wait, Words};
 use crate::model::Item;
 use crate::rules::{annotation_unknown, setting_no_effect, wait_for_condition, wait_for_syntax};
 
@@ -32,15 +32,7 @@ static RULES: &[RuleChecks] = &[
 
 impl Tool for Crossplane {
     fn words(&self) -> Words {
-        let may_fire = |glance: Glance| {
-            let has_object = || applied::GROUPS.iter().any(|group| glance.has_in_code(group));
-            (glance.has_in_code("eadinessChecks") || has_object()) && glance.may_hold_objects()
-        };
-        Words {
-            may_fire,
-            completed: &["readinesschecks", applied::GROUPS[0], applied::GROUPS[1]],
-            ..Words::NONE
-        }
+        Words { completed: &["readinesschecks", applied::GROUPS[0], applied::GROUPS[1]], ..Words::NONE }
     }
 
     fn annotations(&self) -> Option<&'static AnnotationTable> {

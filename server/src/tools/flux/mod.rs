@@ -5,20 +5,12 @@ mod durations;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, Context, Section, Timeout, Tool, Words};
+use crate::analysis::{AnnotationTable, Context, Section, Timeout, Tool};
 use crate::model::Item;
 
 pub struct Flux;
 
 impl Tool for Flux {
-    fn words(&self) -> Words {
-        // The start of an `apiVersion`, where the bare group is also in the labels of all that Flux applies.
-        Words {
-            may_fire: |glance| glance.has_in_code(".toolkit.fluxcd.io/v") && glance.may_hold_objects(),
-            ..Words::NONE
-        }
-    }
-
     fn annotations(&self) -> Option<&'static AnnotationTable> {
         Some(&annotations::TABLE)
     }

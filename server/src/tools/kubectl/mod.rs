@@ -21,19 +21,13 @@ use std::rc::Rc;
 
 use invocation::Invocation;
 
-use crate::analysis::{
-    Context, Document, Reader, RuleChecks, Section, SectionKind, Tool, Vocabulary, Wait, Words,
-};
+use crate::analysis::{Context, Document, Reader, RuleChecks, Section, SectionKind, Tool, Vocabulary, Wait};
 use crate::model::Item;
 use crate::text::Span;
 
 pub struct Kubectl;
 
 impl Tool for Kubectl {
-    fn words(&self) -> Words {
-        Words { may_fire: reader::may_be_in, ..Words::NONE }
-    }
-
     fn rules(&self) -> &'static [RuleChecks] {
         rules::RULES
     }

@@ -1,40 +1,30 @@
 //! Finding kubectl's waiting commands in shell.
 
-use memchr::memmem;
+use std::sync::LazyLock;
 
 use super::invocation::Invocation;
-use crate::analysis::{Document, Embedded, Glance, Language, Reader, Reading};
+use crate::analysis::{Document, Embedded, IGNORE_PREFIX, Language, Reader, Reading};
 use crate::model::{Entry, Item, Map, Node, Str, UNKNOWN_TEXT, Value};
 use crate::syntax::Syntax;
 use crate::syntax::shell::{Shell, ShellCommand, ShellHost};
-use crate::text::Span;
+use crate::text::{Span, WordSearch};
 
 /// Programs that run the rest of their words, as they are.
 const WRAPPERS: [&str; 11] =
     ["sudo", "time", "timeout", "exec", "command", "env", "nohup", "retry", "microk8s", "k3s", "k0s"];
 
-/// A quick test, which most files fail.
-pub fn may_wait(text: &[u8]) -> bool {
-    let has = |word: &str| memmem::find(text, word.as_bytes()).is_some();
-    (has("wait") || has("rollout"))
-        && ["kubectl", "KUBECTL", "oc wait", "oc rollout", "oc -", "oc \\", "OC)", "OC}", "$OC"]
-            .into_iter()
-            .any(has)
+const PROGRAM_NAMES: [&str; 2] = ["kubectl", "oc"];
+
+/// Returns whether `text` has a word that [`is_kubectl`] may accept.
+pub fn may_run_kubectl(text: &str) -> bool {
+    static NAMES: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(PROGRAM_NAMES));
+    NAMES.stands_alone_in(text)
 }
 
-/// A closer test, for a whole document.
-pub fn may_be_in(glance: Glance) -> bool {
-    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_./".contains(c);
-    let is_own_word = |span: Span| {
-        let before = &glance.text[..span.start];
-        let follows_escape = before.ends_with("\\n") || before.ends_with("\\t");
-        (follows_escape || !before.ends_with(is_in_name)) && !glance.text[span.end..].starts_with(is_in_name)
-    };
-    // A program's commands are read only in Pulumi's `local.Command`.
-    let may_hold_shell = || !glance.language.is_program() || (glance.has("ulumi") && glance.has("Command"));
-    may_wait(glance.text.as_bytes())
-        && ["wait", "rollout"].into_iter().any(|verb| glance.in_code(verb).any(is_own_word))
-        && may_hold_shell()
+/// Returns whether `text` names kubectl and one of its verbs that wait.
+pub fn may_wait(text: &str) -> bool {
+    static VERBS: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["wait", "rollout"]));
+    may_run_kubectl(text) && VERBS.stands_alone_in(text)
 }
 
 /// For a list of an interpreter's words.
@@ -46,7 +36,7 @@ pub fn runs_a_shell(interpreter: &Node) -> bool {
 pub fn is_kubectl(written: &str) -> bool {
     let name =
         written.rsplit('/').next().unwrap_or_default().trim_matches(['"', '\'', '$', '(', ')', '{', '}']);
-    matches!(name, "kubectl" | "kubectl.exe" | "oc")
+    PROGRAM_NAMES.contains(&name.strip_suffix(".exe").unwrap_or(name))
         || (written.contains('$') && matches!(name, "KUBECTL" | "KUBECTL_BIN" | "KUBECTL_CMD" | "OC"))
 }
 
@@ -89,7 +79,7 @@ impl ShellReader {
         let first_line = host.trim_start().lines().next().unwrap_or_default();
         let is_other_language = first_line.starts_with("#!") && Language::of_first_line(first_line).is_none();
         let inner = Self { host: ShellHost::Script, depth: self.depth + 1 };
-        (self.depth <= DEEPEST && may_wait(host.as_bytes()) && !is_other_language).then(|| Embedded {
+        (self.depth <= DEEPEST && may_run_kubectl(host) && !is_other_language).then(|| Embedded {
             host: host.clone(),
             start: 0,
             document: inner.read(host),
@@ -100,7 +90,7 @@ impl ShellReader {
 impl Reader for ShellReader {
     fn read(&self, source: &str) -> Document {
         let (shell, commands, errors) =
-            Shell::parse(source, self.host, |text| may_wait(text.as_bytes()) || text.contains("iac-ls"));
+            Shell::parse(source, self.host, |text| may_run_kubectl(text) || text.contains(IGNORE_PREFIX));
         let (mut items, mut embedded) = (Vec::new(), Vec::new());
         for ShellCommand { words } in commands {
             let is_wrapped = words.first().is_some_and(|first| WRAPPERS.contains(&&**first));
@@ -112,7 +102,10 @@ impl Reader for ShellReader {
             };
             match &words[program..] {
                 [shell, flag, script, ..]
-                    if Language::is_shell(shell) && flag.starts_with('-') && flag.ends_with('c') =>
+                    if Language::is_shell(shell)
+                        && flag.starts_with('-')
+                        && flag.ends_with('c')
+                        && may_run_kubectl(&source[script.span]) =>
                 {
                     embedded.extend(self.embedded(script))
                 }
@@ -126,7 +119,11 @@ impl Reader for ShellReader {
     }
 
     fn may_hold_items(&self, source: &str) -> bool {
-        may_wait(source.as_bytes())
+        may_run_kubectl(source)
+    }
+
+    fn plainly_holds_items(&self, source: &str) -> bool {
+        may_wait(source)
     }
 }
 

@@ -1,9 +1,8 @@
 //! The commands in YAML: the shell steps of a pipeline, and a container's `command` and `args`.
 
-use super::reader::{command, is_kubectl, may_wait, script_in};
+use super::reader::{command, is_kubectl, script_in};
 use crate::analysis::{Embedded, Language};
 use crate::model::{Entry, Item, Node, Str, UNKNOWN_TEXT, Value};
-use crate::syntax::Syntax;
 use crate::syntax::yaml::Yaml;
 use crate::text::Span;
 
@@ -12,9 +11,6 @@ const SCRIPTS: [&str; 8] =
     ["run", "script", "before_script", "after_script", "cmd", "cmds", "command", "commands"];
 
 pub fn find(root: &Node, yaml: &Yaml, items: &mut Vec<Item>, embedded: &mut Vec<Embedded>) {
-    if !may_wait(yaml.text().source.as_bytes()) {
-        return;
-    }
     let mut scripts: Vec<&Str> = Vec::new();
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {

@@ -7,6 +7,9 @@ use crate::model::{ANNOTATIONS, Entry, Gvk, Map, Node, Object, Origin, Presence,
 use crate::source::{Sources, disk};
 use crate::text::{Decoded, Span};
 
+/// The key that every operation of a JSON patch has.
+pub const OPERATION: &str = "op";
+
 /// The objects that a patch selects. It overrides the kind in the patch, which may be a dummy.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
@@ -56,7 +59,7 @@ pub fn patches(field: &Entry) -> impl Iterator<Item = (&Str, Option<Target>)> {
 
 /// One `add` or `replace` of an RFC 6902 patch, as the part of an object that it writes.
 pub fn json_patch(operation: &Node, target: Option<&Target>) -> Option<Object> {
-    operation.lookup(&["op"]).text().filter(|op| matches!(*op, "add" | "replace"))?;
+    operation.lookup(&[OPERATION]).text().filter(|op| matches!(*op, "add" | "replace"))?;
     let pointer = operation.lookup(&["path"]).node()?.as_str()?;
     let (parents, last) = pointer.strip_prefix('/')?.rsplit_once('/').unwrap_or(("", &pointer[1..]));
     let value = operation.lookup(&["value"]).node()?.clone();

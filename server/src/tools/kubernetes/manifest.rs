@@ -1,11 +1,11 @@
 //! Finding the Kubernetes objects in a tree of values.
 
-use std::collections::HashMap;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use super::kustomize;
 use crate::model::{ANNOTATIONS, Gvk, LABELS, Node, Object, Origin, Str};
-use crate::text::Span;
+use crate::text::{Span, WordSearch, has_word};
 use crate::tools::crossplane::composition::{self, Template};
 
 /// Keys whose values record or select objects, as a Kyverno policy's patterns do.
@@ -34,6 +34,13 @@ pub struct ManifestSearch {
     claimed: HashSet<Span>,
     /// The bases of a Composition as its patches leave them.
     patched: HashMap<Span, Node>,
+}
+
+/// Returns whether `text` has one of the keys without which [`find`] finds nothing.
+pub fn may_be_in(text: &str) -> bool {
+    static KEYS: LazyLock<WordSearch> =
+        LazyLock::new(|| WordSearch::new(["apiVersion", "metadata", "annotations", "labels", "patches"]));
+    KEYS.is_in(text) || has_word(text, kustomize::OPERATION)
 }
 
 pub fn find(root: &Node, purpose: &Purpose) -> ManifestSearch {

@@ -16,15 +16,10 @@ use crate::analysis::{Context, Language, Reader, Tool, Vocabulary};
 pub struct Kubernetes;
 
 impl Tool for Kubernetes {
-    fn reader(
-        &self,
-        context: &Context,
-        text: &str,
-        vocabulary: &'static Vocabulary,
-    ) -> Option<Rc<dyn Reader>> {
+    fn reader(&self, context: &Context, text: &str, _: &'static Vocabulary) -> Option<Rc<dyn Reader>> {
         if !matches!(context.language, Language::Yaml | Language::Json) {
             return None;
         }
-        Some(Rc::new(ManifestReader::of_file(context, text, vocabulary)))
+        Some(Rc::new(ManifestReader::of_file(context, text)))
     }
 }

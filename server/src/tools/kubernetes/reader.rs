@@ -2,12 +2,13 @@ use std::path::Path;
 
 use super::kustomize;
 use super::manifest::{self, Purpose};
-use crate::analysis::{Context, Document, Embedded, Glance, Language, Reader, Reading, Vocabulary};
-use crate::model::{Item, Node, Origin, Str};
+use crate::analysis::{Context, Document, Embedded, Language, Reader, Reading};
+use crate::model::{Item, Origin, Str};
 use crate::source::Sources;
-use crate::syntax::yaml::{self, Interest, ScalarRules, Yaml};
-use crate::syntax::{ParseError, ParseErrorKind, Syntax};
-use crate::text::Span;
+use crate::syntax::yaml::{self, ScalarRules, Yaml};
+use crate::syntax::{ParseErrorKind, Syntax};
+use crate::text::{Span, has_word};
+use crate::tools::kubectl::reader::{may_run_kubectl, may_wait};
 use crate::tools::kubectl::yaml_steps;
 
 /// Whether a YAML file is a Go template, and why.
@@ -56,33 +57,20 @@ pub struct ManifestReader {
     is_kustomized: bool,
     /// How many strings the text is nested in.
     depth: usize,
-    /// It tells which parts of a large document are worth reading. Without one, all are.
-    vocabulary: Option<&'static Vocabulary>,
+    is_json: bool,
 }
 
 impl ManifestReader {
     pub fn new(templating: Templating, purpose: Purpose) -> Self {
-        Self { templating, purpose, is_kustomized: false, depth: 0, vocabulary: None }
+        Self { templating, purpose, is_kustomized: false, depth: 0, is_json: false }
     }
 
-    pub fn of_file(context: &Context, text: &str, vocabulary: &'static Vocabulary) -> Self {
+    pub fn of_file(context: &Context, text: &str) -> Self {
         Self {
             is_kustomized: kustomize::is_listed(&context.sources, context.file.path()),
-            vocabulary: Some(vocabulary),
+            is_json: context.language == Language::Json,
             ..Self::new(Templating::of_file(context, text), Purpose::Manifest)
         }
-    }
-
-    fn parse(&self, source: &str) -> (Yaml, Node, Vec<ParseError>) {
-        let is_template = self.templating != Templating::None;
-        let Some(vocabulary) = self.vocabulary else {
-            return Yaml::parse(source, is_template, ScalarRules::Manifest);
-        };
-        let interest = Interest {
-            in_part: &|text| vocabulary.may_have_findings(Glance::new(Language::Yaml, text)),
-            in_schema: &|text| vocabulary.may_have_keys(Glance::new(Language::Yaml, text)),
-        };
-        Yaml::parse_for(source, is_template, ScalarRules::Manifest, Some(interest))
     }
 
     /// Reads the documents in a string.
@@ -104,7 +92,8 @@ impl Reader for ManifestReader {
     }
 
     fn read(&self, source: &str) -> Document {
-        let (yaml, root, mut errors) = self.parse(source);
+        let (yaml, root, mut errors) =
+            Yaml::parse(source, self.templating != Templating::None, ScalarRules::Manifest);
         let mut found = manifest::find(&root, &self.purpose);
         let quoted_origin = match self.purpose {
             Purpose::Patch(_) => Some(Origin::Overlay),
@@ -137,6 +126,16 @@ impl Reader for ManifestReader {
 
     fn suits(&self, text: &str) -> bool {
         self.templating.suits(text)
+    }
+
+    /// Any YAML may be an object, a kustomization or a chart's values. Most JSON is other data.
+    fn may_hold_items(&self, source: &str) -> bool {
+        let may_hide_a_word = || source.contains("\\u") || source.contains("\\x");
+        !self.is_json || manifest::may_be_in(source) || may_run_kubectl(source) || may_hide_a_word()
+    }
+
+    fn plainly_holds_items(&self, source: &str) -> bool {
+        has_word(source, "apiVersion") || may_wait(source)
     }
 }
 

@@ -72,11 +72,17 @@ impl Declared {
 
     /// A map that is written outside the Release is marked only if it `has_no_other_use`.
     pub fn mark_release_values(&mut self, has_no_other_use: impl Fn(Span) -> bool) {
+        let loose = self.items.iter().filter_map(Item::as_object).filter(|object| !object.is_applied());
+        let first_annotations: HashSet<_> =
+            loose.filter_map(|object| Some(object.annotations().next()?.span)).collect();
         let mut release_by_entry = HashMap::new();
         for HelmRelease(release) in self.items.iter().filter_map(HelmRelease::of) {
             let shared = Rc::new(release.clone());
             for values in release.inputs.all_at(&["values"]) {
                 values.visit_entries(&mut |_, entry| {
+                    if !first_annotations.contains(&entry.span) {
+                        return;
+                    }
                     if release.extent.covers(entry.span)
                         || (self.provenance.definition_of(entry.span, release.extent).is_none()
                             && has_no_other_use(entry.span))

@@ -44,20 +44,13 @@ use crate::analysis::{
 use crate::model::{Entry, Item, Node, Object};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
 use crate::rules::{needs_newer_version, setting_no_effect, wait_for_misread, wait_for_syntax};
-use crate::source::{FileId, Sources};
 use crate::text::Span;
 
 pub struct Pulumi;
 
 impl Tool for Pulumi {
     fn words(&self) -> Words {
-        Words {
-            completed: &["timeouts", "skip_await"],
-            hinted: &["Release"],
-            risky: &["kipAwait", "skip_await"],
-            may_fire: |glance| keys::may_be_in(glance) || write_only::may_be_in(glance),
-            ..Words::NONE
-        }
+        Words { completed: &["timeouts", "skip_await"], ..Words::NONE }
     }
 
     fn annotations(&self) -> Option<&'static AnnotationTable> {
@@ -84,16 +77,6 @@ impl Tool for Pulumi {
             }));
         }
         Some(Rc::new(ProgramReader::new(context, text, vocabulary)?))
-    }
-
-    fn may_import_settings(
-        &self,
-        file: &FileId,
-        text: &str,
-        sources: &Sources,
-        vocabulary: &'static Vocabulary,
-    ) -> bool {
-        program::may_import_settings(file, text, sources, vocabulary)
     }
 
     fn included_objects(&self, include: &Include, context: &Context) -> Vec<Object> {

@@ -5,24 +5,13 @@ use std::rc::Rc;
 use super::program::sdks;
 use super::releases;
 use crate::analysis::{
-    Context, Finding, Glance, Language, Omission, Package, ReleaseInUse, Slot, WriteOnlyHandling,
-    mentions_write_only, names_write_only_attribute, write_only_attributes,
+    Context, Finding, Language, Omission, Package, ReleaseInUse, Slot, WriteOnlyHandling,
+    write_only_attributes,
 };
 use crate::catalog::write_only::{Attribute, CATALOG, Pairing};
 use crate::model::{Item, ResourceType};
 use crate::rules::write_only_omitted;
 use crate::text::{camel_case, markdown, snake_case};
-
-pub fn may_be_in(glance: Glance) -> bool {
-    let is_read = match glance.language {
-        // A file of Go imports every package that it uses.
-        Language::Go => glance.has("ulumi"),
-        language => language.is_program() || language == Language::PulumiYaml,
-    };
-    let may_be_listed =
-        || glance.language == Language::PulumiYaml || glance.has("ulumi") || mentions_write_only(glance.text);
-    is_read && (names_write_only_attribute(glance.text) || (glance.lists_schemas && may_be_listed()))
-}
 
 pub fn slots<'a>(item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
     let Some((ResourceType::Pulumi { package, name }, inputs)) = item.as_inputs() else { return Vec::new() };

@@ -16,7 +16,6 @@ mod plain_values;
 mod project;
 mod raise_version;
 mod reader;
-mod relevance;
 mod resources;
 mod route_summary;
 mod rules;
@@ -32,13 +31,10 @@ mod whole_module;
 mod write_only;
 
 use crate::analysis::Document;
-use crate::analysis::Language;
 use crate::analysis::UsualTimeout;
 use crate::model::Operation;
 use crate::model::ResourceType;
 use crate::rules::write_only_in_state;
-use crate::source::FileId;
-use crate::source::Sources;
 use crate::text::Span;
 use std::rc::Rc;
 
@@ -57,16 +53,7 @@ pub struct Terraform;
 
 impl Tool for Terraform {
     fn words(&self) -> Words {
-        Words {
-            certain: &["timeouts {"],
-            may_fire: |glance| {
-                glance.language.is_terraform()
-                    && (glance.has_in_code("timeouts")
-                        || write_only::may_be_in(glance)
-                        || kubernetes_waits::may_be_in(glance))
-            },
-            ..Words::NONE
-        }
+        Words { certain: &["timeouts {"], ..Words::NONE }
     }
 
     fn rules(&self) -> &'static [RuleChecks] {
@@ -100,17 +87,6 @@ impl Tool for Terraform {
         let blocks =
             blocks_around(item, offset).into_iter().map(|map| Section { map, kind: SectionKind::Attributes });
         kubernetes_waits::sections(item, offset).into_iter().chain(timeouts).chain(blocks).collect()
-    }
-
-    fn may_import_settings(
-        &self,
-        file: &FileId,
-        text: &str,
-        sources: &Sources,
-        _: &'static Vocabulary,
-    ) -> bool {
-        Language::of_path(file.path()).is_some_and(Language::is_terraform)
-            && relevance::may_handle_secrets(file, text, sources)
     }
 
     fn secret_literals(&self, document: &Document) -> Vec<Span> {

@@ -2,32 +2,17 @@
 
 use std::borrow::Cow;
 use std::rc::Rc;
-use std::sync::LazyLock;
 
 use super::facts::{TERRAFORM_SINCE, drops_value_on_update, is_kubernetes_secret, provider_releases};
 use super::project::Project;
 use super::raise_version;
-use crate::analysis::{
-    Context, Finding, Glance, Slot, WriteOnlyHandling, mentions_write_only, searcher, write_only_attributes,
-};
+use crate::analysis::{Context, Finding, Slot, WriteOnlyHandling, write_only_attributes};
 use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG, Pairing, provider_of};
 use crate::model::{Entry, Item, Node, ProviderResource, Requirements, ResourceType, VersionRange};
 use crate::rules::needs_newer_version;
 use crate::source::FileEdit;
 
 pub const EVERY_UPDATE: &str = "every update of the resource, which is otherwise sent without the value";
-
-pub fn may_be_in(glance: Glance) -> bool {
-    static TYPES: LazyLock<aho_corasick::AhoCorasick> =
-        LazyLock::new(|| searcher(CATALOG.attributes.iter().map(|attribute| &*attribute.resource)));
-    // A reference or a data source matters only in a module with a write-only value, which is read anyway.
-    let is_declared = |name: aho_corasick::Match| {
-        let rest =
-            glance.text[name.end()..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-        !rest.starts_with('.') && !glance.text[..name.start()].ends_with("data \"")
-    };
-    glance.lists_schemas || mentions_write_only(glance.text) || TYPES.find_iter(glance.text).any(is_declared)
-}
 
 pub fn slots<'a>(item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
     let Some((ResourceType::Terraform { name, requirements }, inputs)) = item.as_inputs() else {

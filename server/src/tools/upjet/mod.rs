@@ -11,10 +11,8 @@ mod write_only;
 use crate::analysis::OperationWait;
 use crate::analysis::UsualTimeout;
 use crate::analysis::{
-    AnnotationTable, Context, Glance, ObjectSubject, Offer, RuleChecks, Section, Slot, Timeout, Tool, Words,
-    names_write_only_attribute,
+    AnnotationTable, Context, ObjectSubject, Offer, RuleChecks, Section, Slot, Timeout, Tool, Words,
 };
-use crate::catalog::managed;
 use crate::model::Item;
 use crate::model::Operation;
 
@@ -22,12 +20,7 @@ pub struct Upjet;
 
 impl Tool for Upjet {
     fn words(&self) -> Words {
-        let may_fire = |glance: Glance| {
-            (glance.has_key("timeouts") || names_write_only_attribute(glance.text))
-                && (glance.language.is_program() || managed::may_name_generated_kind(glance.text))
-                && glance.may_hold_objects()
-        };
-        Words { may_fire, completed: &["timeouts"], hinted: &["upbound.io"], ..Words::NONE }
+        Words { completed: &["timeouts"], ..Words::NONE }
     }
 
     fn annotations(&self) -> Option<&'static AnnotationTable> {

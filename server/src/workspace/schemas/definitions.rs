@@ -3,20 +3,16 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::pieces::Pieces;
-use super::put_off::PutOff;
 use crate::catalog::{KindModel, custom};
 use crate::model::jsonpath::{Query, Selector};
 use crate::model::{Entry, Gvk, Node};
 use crate::syntax::data;
 use crate::text::Span;
 
-/// With `puts_off`, a large `spec` is parsed only when a path leads into it.
-pub fn read(text: &str, gvk: &Gvk, puts_off: bool) -> Vec<Result<KindModel>> {
-    let put_off = if puts_off { PutOff::large_specs(text) } else { PutOff::nothing(text) };
-    match Definition::of(&put_off.rest, gvk) {
-        Ok(all) => all.into_iter().map(|definition| definition.model(&put_off)).collect(),
-        // A string may go on at a smaller indentation, and so be cut in two.
-        Err(_) if puts_off => read(text, gvk, false),
+/// Returns a model for each version of the kind that the CRD or XRD in `text` defines.
+pub fn read(text: &str, gvk: &Gvk) -> Vec<Result<KindModel>> {
+    match Definition::of(text, gvk) {
+        Ok(all) => all.into_iter().map(Definition::model).collect(),
         Err(error) => vec![Err(error)],
     }
 }
@@ -28,7 +24,7 @@ pub fn group(text: &str) -> Option<String> {
     };
     // Generated CRDs name it before their versions, which are nearly all of the text.
     let head = text.split_once("\n  versions:").and_then(|(head, _)| in_text(head));
-    head.or_else(|| in_text(&PutOff::large_specs(text).rest))
+    head.or_else(|| in_text(text))
 }
 
 /// Where each definition of the kind declares the field at `path`.
@@ -90,14 +86,12 @@ impl Definition {
         self.version.lookup(&["schema", "openAPIV3Schema"]).node()
     }
 
-    fn model(self, put_off: &PutOff) -> Result<KindModel> {
+    fn model(self) -> Result<KindModel> {
         let schema = self.schema().context("its version has no openAPIV3Schema")?;
         let schema = literal_schema(schema).context("its schema is templated")?;
         let columns = self.version.lookup(&["additionalPrinterColumns"]).node().and_then(Node::to_json);
-        let spec = put_off.spec_of(&schema);
         let columns = columns.unwrap_or_default();
-        let model = custom::read(schema, &columns, self.is_composite, self.keeps_unknown_fields)?;
-        Ok(custom::with_spec(model, spec))
+        custom::read(schema, &columns, self.is_composite, self.keeps_unknown_fields)
     }
 
     fn field_span(&self, path: &Query) -> Option<Span> {

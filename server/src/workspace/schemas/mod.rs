@@ -3,7 +3,6 @@
 mod definitions;
 mod index;
 mod pieces;
-mod put_off;
 
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -169,18 +168,16 @@ impl Shared {
     /// It stops at the first definition, where a repository may keep one for each release.
     fn is_defined(&self, gvk: &Gvk) -> bool {
         self.pieces_naming(&self.index(), &gvk.kind)
-            .flat_map(|(_, text)| definitions::read(text, gvk, true))
+            .flat_map(|(_, text)| definitions::read(text, gvk))
             .any(|found| found.is_ok())
     }
 
     fn load(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
         let index = self.index();
-        // In an editor, what is put off would be parsed on a keystroke.
-        let puts_off = self.sources.is_for_one_run();
         let in_group =
             |(_, text): &(_, &str)| memchr::memmem::find(text.as_bytes(), gvk.group.as_bytes()).is_some();
         let read = self.pieces_naming(&index, &gvk.kind).filter(in_group).flat_map(|(path, text)| {
-            definitions::read(text, gvk, puts_off).into_iter().map(move |found| (path, found))
+            definitions::read(text, gvk).into_iter().map(move |found| (path, found))
         });
         let sound = read.filter_map(|(path, found)| {
             match &found {

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 pub use changes::ImportChanges;
 pub use uses::Uses;
 
-use super::{Constant, Expr, ExprKind, MapItem, ModulePath};
+use super::{Constant, Expr, ExprKind, ModulePath};
 use crate::text::{Nested, Span};
 
 /// The functions that make a string of a number, unless the file declares something of that name.
@@ -240,45 +240,6 @@ impl<'a> Bindings<'a> {
     /// A name of the file's top level.
     pub fn global(&self, name: &str) -> Option<usize> {
         self.scopes[0].names.get(name).copied()
-    }
-
-    /// The names that may give another file a value, each with all the text that makes it up.
-    pub fn offered_values(&self) -> Vec<(&'a str, Span)> {
-        let scopes = self.scopes.iter().enumerate().filter(|(index, scope)| *index == 0 || scope.is_class);
-        let bindings = scopes.flat_map(|(_, scope)| scope.names.values()).map(|&index| &self.bindings[index]);
-        let mut offered = Vec::new();
-        for binding in bindings.filter(|binding| binding.value.is_some_and(|value| self.gives_value(value))) {
-            let puts = binding.puts.iter().map(|put| put.span);
-            offered.extend(puts.chain([binding.declaration]).map(|span| (binding.name, span)));
-        }
-        offered.extend(self.exports.iter().filter_map(|(name, value)| Some((*name, (*value)?.span()))));
-        for whole in &self.exported_whole {
-            let ExprKind::Map(map) = &whole.expr.kind else { continue };
-            offered.extend(map.items.iter().filter_map(|item| match item {
-                MapItem::Entry { span, key: Expr { kind: ExprKind::Word(name), .. }, .. } => {
-                    Some((&**name, span.shifted(whole.base)))
-                }
-                _ => None,
-            }));
-        }
-        offered
-    }
-
-    /// A function that returns nothing, or a resource, gives none.
-    fn gives_value(&self, value: Placed<'a>) -> bool {
-        let is_made_by_call = |result: &Placed<'a>| {
-            let result =
-                self.binding_of(*result).and_then(|index| self.bindings[index].value).unwrap_or(*result);
-            matches!(&result.expr.kind, ExprKind::Null)
-                || matches!(&result.expr.kind, ExprKind::Call(callee, _) if !matches!(callee.kind, ExprKind::Name))
-        };
-        match value.expr.kind {
-            ExprKind::Function(_) => self
-                .results
-                .get(&value.span().start)
-                .is_some_and(|results| !results.iter().all(is_made_by_call)),
-            _ => true,
-        }
     }
 
     /// The members of the class that `binding` names.

@@ -1,6 +1,5 @@
 //! Programs in TypeScript, Python, Go, C# and Java.
 
-mod carriers;
 mod generated;
 mod insert;
 mod map_types;
@@ -16,5 +15,4 @@ mod tests;
 mod transforms;
 mod users;
 
-pub use carriers::may_import_settings;
 pub use reader::ProgramReader;

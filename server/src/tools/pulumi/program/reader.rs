@@ -1,18 +1,17 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::insert::SdkWriter;
 use super::sdk::Sdk;
 use super::{resources, sdks};
-use crate::analysis::{
-    Context, Document, Glance, Language, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex,
-};
+use crate::analysis::{Context, Document, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex};
 use crate::model::Edit;
 use crate::syntax::program::{Constant, Earlier, Exposure, Import, Modules, Program, Uses, is_generated_sdk};
 use crate::syntax::{Syntax, syntax_tree};
-use crate::text::{Span, TextEdit};
-use crate::tools::pulumi::project::is_used_elsewhere;
+use crate::text::{Span, TextEdit, WordSearch};
+use crate::tools::pulumi::declared::Declared;
+use crate::tools::pulumi::project::{self, is_used_elsewhere};
 
 #[derive(Clone)]
 pub struct ProgramReader {
@@ -40,21 +39,20 @@ impl ProgramReader {
         let mut found =
             resources::find(&program, self.sdk, &self.modules, self.vocabulary, self.index.as_deref());
         errors.extend(found.limit.map(syntax_tree::limit));
+        // An ignore comment gets any file parsed, and that must not change what is found in it.
+        if !self.may_hold_items(source) {
+            found.declared = Declared::default();
+        }
         program.reuse = found.reuse;
         let reading =
             ProgramReading { reader: self.clone(), program, imports: found.imports, uses: OnceCell::new() };
         found.declared.mark_release_values(|entry| {
-            names_annotation(self.vocabulary, source, entry)
+            !entry.is_in_another_file()
                 && !reading.program.is_shared(entry)
                 && reading.constant_at(entry).is_none_or(|constant| !reading.is_used_elsewhere(constant))
         });
         found.declared.into_document(reading, errors)
     }
-}
-
-/// A quick test, before a search of the project.
-fn names_annotation(vocabulary: &Vocabulary, source: &str, entry: Span) -> bool {
-    !entry.is_in_another_file() && vocabulary.may_have_keys(Glance::new(Language::TypeScript, &source[entry]))
 }
 
 impl Reader for ProgramReader {
@@ -70,10 +68,22 @@ impl Reader for ProgramReader {
         if is_generated_sdk(text) { Vec::new() } else { vec![Span::of(text)] }
     }
 
-    /// Most programs have nothing to do with Pulumi.
+    /// Any file of a Pulumi project may declare a resource with what it imports. Any other file has to name Pulumi,
+    /// a manifest's `apiVersion`, a map of annotations or an annotation's key.
     fn may_hold_items(&self, source: &str) -> bool {
-        source.contains("ulumi")
-            || self.vocabulary.may_have_findings(Glance::new(Language::TypeScript, source))
+        static WORDS: LazyLock<WordSearch> =
+            LazyLock::new(|| WordSearch::new(["pulumi", "apiVersion", "annotations"]));
+        let Modules { sources, own, .. } = &*self.modules;
+        let names_pulumi = |import: &Import| import.path.iter().any(|part| part == "Pulumi");
+        WORDS.is_in(source)
+            || self.vocabulary.may_have_keys(source)
+            || project::is_in_one(sources, own.folder())
+            || self.modules.implicit_imports().iter().any(names_pulumi)
+    }
+
+    fn plainly_holds_items(&self, source: &str) -> bool {
+        static PULUMI: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["pulumi"]));
+        PULUMI.stands_alone_in(source)
     }
 }
 

@@ -15,7 +15,7 @@ mod waits;
 pub use sections::sections;
 pub use waits::waits;
 
-use crate::analysis::{Check, Glance};
+use crate::analysis::Check;
 
 pub const SYNTAX_CHECKS: &[Check] = &[Check::Item(block_checks::refused), Check::Item(field_checks::invalid)];
 pub const MISREAD_CHECKS: &[Check] = &[Check::Item(field_checks::misread)];
@@ -25,8 +25,3 @@ pub const VALUE_CHECKS: &[Check] =
 pub const IMMEDIATE_CHECKS: &[Check] = &[Check::Item(field_checks::immediate)];
 pub const IMPOSSIBLE_CHECKS: &[Check] = &[Check::Item(block_checks::contradictory)];
 pub const NO_EFFECT_CHECKS: &[Check] = &[Check::Item(block_checks::ignored)];
-
-pub fn may_be_in(glance: Glance) -> bool {
-    (glance.has(blocks::KUBERNETES) && glance.has_in_code("wait"))
-        || (glance.has(blocks::KUBECTL) && glance.has_in_code("wait_for"))
-}

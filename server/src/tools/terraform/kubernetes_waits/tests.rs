@@ -1,4 +1,3 @@
-use crate::analysis::{Glance, Language};
 use crate::testing::{Fixture, resource};
 
 fn object(kind: &str) -> String {
@@ -286,12 +285,4 @@ fn hover() {
     wait("Pod", "cond‸ition {\n}").hover_says("status.conditions");
     resource("kubernetes_manifest", "wa‸it {}").hover_says("10 minutes");
     condition("Widget", "type = \"Re‸ady\"").hover_says("was not checked");
-}
-
-#[test]
-fn a_file_without_a_wait_is_not_worth_parsing() {
-    let is_parsed = |text: &str| super::may_be_in(Glance::new(Language::Hcl, text));
-    assert!(is_parsed("resource \"kubernetes_manifest\" \"a\" { wait {} }"));
-    assert!(!is_parsed("resource \"kubernetes_manifest\" \"a\" {}"));
-    assert!(!is_parsed("resource \"helm_release\" \"a\" { wait = true }"));
 }

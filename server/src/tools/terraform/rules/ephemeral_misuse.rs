@@ -4,7 +4,6 @@ use crate::tools::terraform::checked_file::{CheckedFile, with_fix_or_reason};
 use crate::tools::terraform::facts::{drops_value_on_update, names_every_write_only_attribute};
 use crate::tools::terraform::flow::{Route, Sink, SinkKind, SourceKind, Tracer};
 use crate::tools::terraform::migration;
-use crate::tools::terraform::relevance::may_handle_secrets;
 use crate::tools::terraform::whole_module::WholeModule;
 use crate::tools::terraform::write_only::EVERY_UPDATE;
 
@@ -36,10 +35,7 @@ The fix switches to the attribute's write-only twin.
 pub const CHECKS: &[Check] = &[Check::Document(check)];
 
 fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
-    let may_apply = |file: &CheckedFile| {
-        !file.module.has_overrides() && may_handle_secrets(&context.file, &document.source, &context.sources)
-    };
-    let Some(file) = CheckedFile::of(document, context).filter(may_apply) else {
+    let Some(file) = CheckedFile::of(document, context).filter(|file| !file.module.has_overrides()) else {
         return;
     };
     let mut tracer = Tracer::of_ephemeral_values(file.module);
