@@ -9,9 +9,10 @@ pub static RULE: Rule = Rule {
     topic: Topic::Annotations,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "A known key is in the labels, or only in a pod template.",
+    summary: "An annotation is written in the labels, or only in a pod template, where it is ignored.",
     explanation: r#"
-These keys are read only from the object's own `metadata.annotations`. Most of Flux's count as labels too.
+A tool reads its annotations only from the object's own `metadata.annotations`, and ignores them in the labels and in a
+pod template. The exception is Flux, which also reads most of its keys as labels.
 
 ```yaml
 apiVersion: apps/v1
@@ -22,7 +23,7 @@ metadata:
     pulumi.com/skipAwait: "true"
 ```
 
-The fix moves the key there, unless it could then delete something in use.
+The fix moves the key to `metadata.annotations`. No fix is offered if the annotation could then delete something in use.
 "#,
 };
 
@@ -63,11 +64,11 @@ fn misplaced(subject: ObjectSubject, row: &Annotation, entry: &Entry, path: &[&s
     }
     // A move would drop any condition around the entry.
     let is_unconditional = object.body.lookup(&[path, &[row.key]].concat()).entry().is_some();
-    let fix = if is_unconditional { relocation(object, row, entry) } else { None };
+    let fix = if is_unconditional { move_to_annotations(object, row, entry) } else { None };
     RULE.finding(entry.key.contents(), message).fix(fix)
 }
 
-fn relocation(object: &Object, row: &Annotation, entry: &Entry) -> Option<Fix> {
+fn move_to_annotations(object: &Object, row: &Annotation, entry: &Entry) -> Option<Fix> {
     let body = &object.body;
     if object.annotation(row.key).entry().is_some() {
         return Fix::removal(object, entry);

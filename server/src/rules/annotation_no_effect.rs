@@ -9,12 +9,16 @@ pub static RULE: Rule = Rule {
     topic: Topic::Annotations,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "An annotation is overridden, or means nothing on this kind.",
+    summary: "An annotation is overridden by another setting, or does nothing on this kind.",
     explanation: r#"
-`skipAwait` outranks `waitFor`, and the `customTimeouts` option outranks `timeoutSeconds`. Only Jobs have
-`replaceUnready`, and upjet never sees a built-in kind, or one of provider-kubernetes, -helm, -sql or -terraform.
-Pulumi never sees the objects that a Helm `Release` makes from its `values`. Helm's hook policies need a hook, and
-some of Argo CD's options count only on an Application.
+The annotation is spelt correctly, but changes nothing on this object:
+
+- `skipAwait` overrides `waitFor`, and the `customTimeouts` option overrides `timeoutSeconds`.
+- `replaceUnready` works only on Jobs.
+- upjet does not manage built-in kinds, or the kinds of provider-kubernetes, -helm, -sql and -terraform.
+- Pulumi never sees the objects that a Helm `Release` makes from its `values`.
+- Helm reads its hook policies only on a hook.
+- Argo CD reads some of its options only on an Application.
 
 ```yaml
 annotations:
@@ -49,7 +53,7 @@ pub fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: 
     findings.push(RULE.finding(entry.key.contents(), message).fix(fix));
 }
 
-/// The items of a list that count only in another place.
+/// Reports each item of a list that the tool reads only somewhere else.
 fn check_terms(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut Vec<Finding>) {
     let ValueGrammar::Terms(terms) = row.value else { return };
     for node in entry.value.alternatives() {

@@ -7,18 +7,18 @@ pub static RULE: Rule = Rule {
     topic: Topic::Annotations,
     severity: Severity::Error,
     is_about_value: true,
-    summary: "A known annotation holds a boolean, number or list.",
+    summary: "An annotation's value is a boolean, a number or a list, and not a string.",
     explanation: r#"
-Kubernetes refuses an object whose annotation is not a string. It reads YAML 1.1, where `yes`, `on` and `y`
-are booleans too. Kustomize quotes an object's own annotations, so a file that a kustomization lists is not reported, and
-another file beside one gets a warning.
+Kubernetes refuses an object whose annotation is not a string. Kubernetes reads YAML 1.1, where `yes`, `on` and `y` are
+booleans too. Kustomize adds the quotes to an object's own annotations, so a file that a kustomization lists is not
+reported. A file that only lies beside a kustomization gets a warning in place of the error.
 
 ```yaml
 annotations:
   pulumi.com/skipAwait: true
 ```
 
-The safe fix writes the string that was meant: `"true"` or `"false"`, a number's digits, a list as a JSON array.
+The safe fix writes the string that was meant: `"true"` or `"false"`, a number's digits, or a list as a JSON array.
 "#,
 };
 
@@ -33,37 +33,42 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
         .filter_map(|(entry, is_own)| Some((vocabulary.row(&entry.key)?, entry, "annotation", is_own)));
     let labels = vocabulary.labels_read(object).map(|(row, entry)| (row, entry, "label", false));
     for (row, entry, noun, is_own_annotation) in annotations.chain(labels) {
+        // Kustomize leaves labels, pod templates and nested objects alone. Flux runs Kustomize on any folder.
+        let may_be_kustomized = || {
+            is_own_annotation
+                && matches!(object.origin, Origin::Manifest | Origin::Loose)
+                && (subject.context.may_be_kustomized() || row.key.starts_with("kustomize."))
+        };
         for node in entry.value.alternatives() {
-            let found = match node.value {
-                Value::Bool(_) => "a boolean",
-                Value::Number(_) => "a number",
-                Value::List(_) => "a list",
-                Value::Map(_) => "a map",
+            let (found, may_be_quoted) = match node.value {
+                Value::Bool(_) => ("a boolean", may_be_kustomized()),
+                Value::Number(_) => ("a number", may_be_kustomized()),
+                Value::List(_) => ("a list", false),
+                Value::Map(_) => ("a map", false),
                 _ => continue,
             };
             let meant = row.value.as_string(node);
             let advice = meant
                 .as_deref()
                 .map_or("a string".to_owned(), |meant| format!("the string {}", string_value(meant)));
-            // Kustomize leaves labels, pod templates and nested objects alone. Flux runs it on any folder.
-            let may_be_quoted = is_own_annotation
-                && matches!(object.origin, Origin::Manifest | Origin::Loose)
-                && matches!(node.value, Value::Bool(_) | Value::Number(_))
-                && (subject.context.may_be_kustomized() || row.key.starts_with("kustomize."));
-            // A chart or a helper may quote the value before it reaches an object.
-            let effect = if object.origin == Origin::Loose {
-                "Unless it is quoted on the way, Kubernetes will refuse this object"
-            } else if may_be_quoted {
-                "Unless Kustomize quotes it on the way, Kubernetes will refuse this object"
-            } else {
-                "Kubernetes will refuse this object"
-            };
+            let effect = refusal(object.origin, may_be_quoted);
             let message = format!("{effect}: the {noun} holds {found}. Write {advice}.");
             let fix =
                 meant.map(|meant| Fix::new(format!("Write {advice}"), [Edit::set(node, &*meant)]).safe());
             let severity = if may_be_quoted { Severity::Warning } else { RULE.severity };
             findings.push(RULE.finding(node.span, message).severity(severity).fix(fix));
         }
+    }
+}
+
+fn refusal(origin: Origin, may_be_quoted_by_kustomize: bool) -> &'static str {
+    // A chart or a helper may quote the value before it reaches an object.
+    if origin == Origin::Loose {
+        "Unless a chart or other code quotes this value, Kubernetes will refuse the object"
+    } else if may_be_quoted_by_kustomize {
+        "Unless Kustomize quotes this value, Kubernetes will refuse the object"
+    } else {
+        "Kubernetes will refuse this object"
     }
 }
 

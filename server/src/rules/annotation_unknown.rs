@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     topic: Topic::Annotations,
     severity: Severity::Warning,
     is_about_value: true,
-    summary: "A key is a near miss of a known one, or a resource option; any other under `pulumi.com/` is an info.",
+    summary: "An annotation's key is misspelt, or names a resource option. Any other unknown key under `pulumi.com/` is an info.",
     explanation: r#"
 Keys are matched exactly, so one with the wrong case, spelling, word order or domain does nothing.
 Resource options such as `deleteBeforeReplace` have no annotation at all, and Argo CD has no `hook-weight`,
@@ -21,8 +21,8 @@ annotations:
   pulumi.com/skip-await: "true"
 ```
 
-The fix renames the key. It is not safe, because the annotation then starts to take effect. There is none where that
-could delete something in use, as when a deployed object turns into a hook.
+The fix renames the key. That fix is not safe, because the annotation then starts to take effect. No fix is offered if the
+annotation could then delete something in use, as when a deployed object turns into a hook.
 "#,
 };
 
@@ -60,7 +60,7 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
     }
 }
 
-/// The fix for a misspelling of `key`, or else a sentence on the harm that it could do.
+/// Returns the fix for a misspelling of `key`, or else a sentence on the harm that the fix could do.
 fn correction(
     subject: ObjectSubject,
     vocabulary: &Vocabulary,

@@ -11,28 +11,31 @@ pub static RULE: Rule = Rule {
     topic: Topic::Annotations,
     severity: Severity::Warning,
     is_about_value: true,
-    summary: "A value is silently ignored, or expires at once; an error where the object is dropped.",
+    summary: "The tool ignores an annotation's value, or times out at once on it. It is an error if the object is then never deployed.",
     explanation: r#"
-`timeoutSeconds` takes a whole number above zero. `deletionPropagationPolicy` takes `foreground`, `background` or
-`orphan`, in any case. `patchForce` and `replaceUnready` take exactly `"true"`; `"false"` is harmless. So does
-`crossplane.io/paused`, and `crossplane.io/poll-interval` takes a Go duration above zero.
+| Annotation | Valid values |
+| --- | --- |
+| `timeoutSeconds` | a whole number above zero |
+| `deletionPropagationPolicy` | `foreground`, `background` or `orphan`, ignoring case |
+| `patchForce`, `replaceUnready`, `crossplane.io/paused` | exactly `"true"`; `"false"` is harmless |
+| `crossplane.io/poll-interval` | a Go duration above zero |
 
-Helm's, Argo CD's and Flux's keys take their own words and numbers. A wrong hook is an error where it
-keeps the object from being deployed. A word that a newer Argo CD may know is an info.
+The annotations of Helm, Argo CD and Flux each take their own words or numbers. A wrong hook name is an error if it keeps
+the object from being deployed. A word that a newer Argo CD may know is only an info.
 
 ```yaml
 annotations:
   pulumi.com/timeoutSeconds: 10m
 ```
 
-The fix writes the nearest valid value, here `"600"`. There is none where that value could delete something in use.
+The fix writes the nearest valid value, here `"600"`. No fix is offered if that value could delete something in use.
 "#,
 };
 
 pub const CHECKS: &[Check] = &[Check::Annotation(check)];
 
 struct Mistake {
-    /// What the value does instead of what was meant.
+    /// The effect says what the value does, and completes a sentence whose subject is the value.
     effect: String,
     meant: Option<String>,
 }
@@ -68,7 +71,7 @@ fn mistake(grammar: &ValueGrammar, text: &str) -> Option<Mistake> {
         ValueGrammar::Seconds { otherwise } => in_seconds(text, otherwise),
         ValueGrammar::Interval { otherwise } => in_interval(text, otherwise),
         ValueGrammar::Integer { otherwise } => in_integer(text, otherwise),
-        // Each of its items may have a mistake.
+        // `in_terms` checks each item.
         ValueGrammar::Terms(_) => None,
         // Other rules check these.
         ValueGrammar::Text | ValueGrammar::List { .. } | ValueGrammar::Duration | ValueGrammar::Wait(_) => {
@@ -133,7 +136,7 @@ fn without_a_guess(
     }
     let values = terms.choices.iter().map(|choice| choice.value);
     let usable = values.filter(|value| (terms.ignored)(subject.object, value).is_none());
-    (format!("It takes {}", either(usable)), None)
+    (format!("Write {}", either(usable)), None)
 }
 
 fn in_integer(text: &str, otherwise: &str) -> Option<Mistake> {
@@ -156,7 +159,7 @@ fn in_flag(text: &str) -> Option<Mistake> {
         return None;
     }
     Some(Mistake {
-        effect: "is ignored: only exactly `true` turns this on".to_owned(),
+        effect: "is ignored: only the exact value `true` turns this annotation on".to_owned(),
         meant: intended_flag(text).map(str::to_owned),
     })
 }
@@ -185,8 +188,7 @@ fn in_interval(text: &str, otherwise: &str) -> Option<Mistake> {
 
 fn in_seconds(text: &str, otherwise: &str) -> Option<Mistake> {
     if let Some(seconds) = whole_seconds(text) {
-        let effect =
-            "makes every wait time out at once; no value means \"forever\", so give a number of seconds";
+        let effect = "makes every wait time out at once. There is no value for \"forever\", so write a number of seconds above zero";
         return (seconds <= 0).then(|| Mistake { effect: effect.to_owned(), meant: None });
     }
     let bare = text.trim().trim_matches(['"', '\'']).replace('_', "");

@@ -1,4 +1,4 @@
-//! Which rules cannot run here for want of something that another machine, or another run, may have.
+//! Lists the rules that cannot run on an item, because they need something that only another machine or run may have.
 
 use super::{
     unreleased_feature, wait_for_condition, wait_for_path, wait_for_value, write_only_conflict,
@@ -7,7 +7,7 @@ use super::{
 use crate::analysis::{Context, Rule, RulesNotRun, Toolbox};
 use crate::model::Item;
 
-/// They rest on a provider's release, or on its schema.
+/// These rules need a provider's release, or its schema.
 pub static NEED_PROVIDER_FACTS: [&Rule; 5] = [
     &write_only_conflict::RULE,
     &write_only_in_state::RULE,

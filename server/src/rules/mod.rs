@@ -30,7 +30,8 @@ pub mod write_only_version;
 
 use crate::analysis::{Check, RuleChecks, Severity, Wait};
 
-/// Within a topic, in the order of the documentation. A rule with no checks here gets them from tools, or from `ide`.
+/// Within a topic, the rules are in the order of the documentation. A rule with no checks here gets them from tools, or
+/// from `ide`.
 pub static SHARED_RULES: &[RuleChecks] = &[
     (&annotation_not_string::RULE, annotation_not_string::CHECKS),
     (&annotation_unknown::RULE, annotation_unknown::CHECKS),
@@ -59,7 +60,7 @@ pub static SHARED_RULES: &[RuleChecks] = &[
     (&unreadable_file::RULE, &[]),
 ];
 
-/// Whether the shared rules warn about a wait, which need not be written anywhere yet.
+/// Tells whether the shared rules would warn about `wait`, which need not be written in any file yet.
 pub fn finds_a_mistake(wait: &Wait) -> bool {
     let mut findings = Vec::new();
     for check in SHARED_RULES.iter().flat_map(|(_, checks)| *checks) {

@@ -6,11 +6,11 @@ pub static RULE: Rule = Rule {
     topic: Topic::Releases,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "The pinned version ignores this, or hangs on it.",
+    summary: "The pinned version of the tool ignores this setting, or hangs on it.",
     explanation: r#"
-pulumi-kubernetes reads `deletionPropagationPolicy` from 4.12.0 and `waitFor` from 4.18.0. Before 4.18.4, a kind's
-built-in wait outranked `waitFor`, and a path to an object or a list hung. Terraform has write-only attributes from 1.11,
-and each provider has its own from some release.
+pulumi-kubernetes reads `deletionPropagationPolicy` from 4.12.0, and `waitFor` from 4.18.0. Before 4.18.4, it ignores
+`waitFor` on a kind that has a built-in wait, and hangs on a path that ends at an object or a list. Terraform has
+write-only attributes from 1.11, and each provider added its write-only attributes in releases of its own.
 
 ```yaml
 annotations:
@@ -40,10 +40,10 @@ fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut
         .map(|instead| format!(" on this {} and {instead}", subject.object.kind_name()))
         .unwrap_or_default();
     let advice = match (row.risk_of_enabling)(subject, entry) {
-        Some(risk) => format!("From {} it is read. {risk}", old.needed),
+        Some(risk) => format!("Releases from {} read it. {risk}", old.needed),
         None => format!("Upgrade to {} or later.", old.needed),
     };
-    let message = format!("{} ignores `{}`{instead}. {advice}", old.in_use, row.short_name(),);
+    let message = format!("{} ignores `{}`{instead}. {advice}", old.in_use, row.short_name());
     findings.push(RULE.finding(entry.key.contents(), message));
 }
 
@@ -71,7 +71,7 @@ mod tests {
             annotated("Deployment", &format!("«pulumi.com/waitFor»: {value}"))
                 .provider(provider)
                 .finds(RULE)
-                .says("remove it")
+                .says("remove the annotation")
                 .does_not_say("Upgrade");
         }
     }

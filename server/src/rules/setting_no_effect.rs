@@ -9,17 +9,20 @@ pub static RULE: Rule = Rule {
     is_about_value: false,
     summary: "A resource's option or input is ignored.",
     explanation: r"
-A Helm `Release` never reads `customTimeouts`: its own `timeout`, in seconds, decides. Its `waitForJobs` counts only
-without `skipAwait`, and its `atomic` turns the wait back on. From pulumi-kubernetes 4.7.0, no `Chart`, `ConfigFile`,
-`ConfigGroup` or `Directory` passes `customTimeouts` on to its objects. provider-kubernetes reads
-`celQuery` only under the policy `DeriveFromCelQuery`. Terraform's `kubernetes_manifest` ignores a `wait` that is empty, or
-stands beside a `wait_for`.
+The tool accepts the setting, and then ignores it:
+
+- A Helm `Release` never reads `customTimeouts`. Its own `timeout` input, in seconds, decides.
+- A Release ignores `waitForJobs` when `skipAwait` is set, and ignores `skipAwait` when `atomic` is set.
+- From pulumi-kubernetes 4.7.0, a `Chart`, `ConfigFile`, `ConfigGroup` or `Directory` does not pass `customTimeouts` on to
+  its objects.
+- provider-kubernetes reads `celQuery` only under the policy `DeriveFromCelQuery`.
+- Terraform's `kubernetes_manifest` ignores a `wait` that is empty, or that stands beside a `wait_for`.
 
 ```ts
 import * as k8s from '@pulumi/kubernetes';
 new k8s.helm.v3.Release('db', { chart: 'postgresql' }, { customTimeouts: { create: '30m' } });
 ```
 
-The fix sets `timeout` to the longest that is asked for, if that shortens no other wait, or removes a needless setting.
+The fix sets `timeout` to the longest of the ignored timeouts, if that shortens no other wait, or removes the ignored setting.
 ",
 };

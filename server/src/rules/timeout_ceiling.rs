@@ -5,19 +5,19 @@ pub static RULE: Rule = Rule {
     topic: Topic::Timing,
     severity: Severity::Info,
     is_about_value: false,
-    summary: "An upjet timeout is above its one-hour deadline; a warning where a Pulumi timeout is above the kind's fixed limit.",
+    summary: "A timeout is longer than the tool will wait: upjet's one-hour deadline, or (as a warning) Pulumi's fixed limit for the kind.",
     explanation: r#"
 Released upjet gives every asynchronous create, update and delete a deadline of one hour, whatever the timeout says.
-Most of Google's and Azure's kinds ignore it, and draw no finding.
+Most Google and Azure kinds ignore that deadline, so they are not reported.
 
 ```yaml
 annotations:
   upjet.crossplane.io/create-timeout: 2h
 ```
 
-Pulumi's built-in wait has a [fixed limit](waits.md#effective-waits) on some kinds. A timeout still counts for their
-delete, and for a `waitFor`. The fix adds one only where it can pass: a claim whose class may bind on first use is never
-`Bound` while the pod that uses it waits for Pulumi.
+On some kinds, Pulumi's built-in wait has a [fixed limit](waits.md#effective-waits). A longer timeout still applies to
+the delete, and to a `waitFor`. The fix adds a `waitFor`, but only if that wait can pass. For example, a claim whose storage
+class binds on first use is never `Bound` while Pulumi holds back the pod that uses the claim.
 "#,
 };
 

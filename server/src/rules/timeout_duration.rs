@@ -7,11 +7,11 @@ pub static RULE: Rule = Rule {
     topic: Topic::Timing,
     severity: Severity::Error,
     is_about_value: true,
-    summary: "A timeout is not a Go duration; a warning where it is zero or negative.",
+    summary: "A timeout is not a Go duration. A zero or negative timeout is a warning.",
     explanation: r#"
 upjet's timeouts, Pulumi's `customTimeouts` and Terraform's `timeouts` blocks are Go durations: numbers with the
-units `h`, `m`, `s`, `ms`, `us` or `ns`, and no spaces. There are no days or weeks. Pulumi takes zero and `""` for unset,
-and Terraform rejects `""`. Flux's intervals and timeouts have no sign, `us` or `ns`, and a source's `timeout` has no `h`.
+units `h`, `m`, `s`, `ms`, `us` or `ns`, and no spaces. There are no days or weeks. Pulumi treats zero and `""` as unset,
+and Terraform rejects `""`. Flux's intervals and timeouts take no sign, `us` or `ns`, and a source's `timeout` takes no `h`.
 
 ```yaml
 annotations:
@@ -27,7 +27,7 @@ pub const CHECKS: &[Check] = &[Check::Timeout(check)];
 fn check(timeout: &Timeout, findings: &mut Vec<Finding>) {
     for node in timeout.value.alternatives() {
         if !(timeout.empty_is_unset && node.text() == Some("")) {
-            findings.extend(judge(node, timeout).or_else(|| judge_unit(node, timeout)));
+            findings.extend(check_literal(node, timeout).or_else(|| check_computed_ending(node, timeout)));
         }
     }
     let needs_unit = |number: &str| number != "0" || timeout.schema_units.is_some();
@@ -41,8 +41,8 @@ fn check(timeout: &Timeout, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The constant end of a computed string, if nothing that comes before it can make a duration.
-fn judge_unit(node: &Node, timeout: &Timeout) -> Option<Finding> {
+/// Reports the constant end of a computed string, if no text before that end can make the string a duration.
+fn check_computed_ending(node: &Node, timeout: &Timeout) -> Option<Finding> {
     let ending = node.as_computed()?.ending.as_ref().filter(|_| timeout.unread_by.is_none())?;
     if ["1", "1m"].iter().any(|start| duration::parse(&format!("{start}{}", ending.text)).is_ok()) {
         return None;
@@ -55,7 +55,7 @@ fn judge_unit(node: &Node, timeout: &Timeout) -> Option<Finding> {
     let advice =
         unit.map_or("a number with `h`, `m` or `s`".to_owned(), |unit| format!("{} as the unit", code(unit)));
     let message =
-        format!("No Go duration ends in {}, so this will be rejected. Write {advice}.", code(ending));
+        format!("No Go duration ends in {}, so this timeout will be rejected. Write {advice}.", code(ending));
     let span = ending.contents();
     // A constant that is written elsewhere may have other uses.
     let is_written_here = node.span.covers(span) && span.len() == ending.len();
@@ -65,9 +65,9 @@ fn judge_unit(node: &Node, timeout: &Timeout) -> Option<Finding> {
     Some(RULE.finding(span, message).fix(unit.filter(|_| is_written_here).map(fix)))
 }
 
-fn judge(node: &Node, timeout: &Timeout) -> Option<Finding> {
+fn check_literal(node: &Node, timeout: &Timeout) -> Option<Finding> {
     if let Some(units) = timeout.schema_units {
-        return judge_by_schema(node, units);
+        return check_schema_units(node, units);
     }
     let text = node.as_str()?;
     match duration::parse(text) {
@@ -80,7 +80,8 @@ fn judge(node: &Node, timeout: &Timeout) -> Option<Finding> {
                 Some(_) => "would leave no time for the operation",
                 _ => "leaves no time for the operation",
             };
-            let message = format!("{} {effect}. Give a length above zero, or remove it.", code(text));
+            let message =
+                format!("{} {effect}. Write a duration above zero, or remove the timeout.", code(text));
             Some(RULE.finding(text.contents(), message).severity(Severity::Warning))
         }
         Err(reason) => {
@@ -90,7 +91,7 @@ fn judge(node: &Node, timeout: &Timeout) -> Option<Finding> {
                 meant.as_deref().map_or("a number with `h`, `m` or `s`, as in `1h30m`".to_owned(), code);
             let message = match timeout.unread_by {
                 Some(runtime) => format!(
-                    "{written} is not a Go duration: {reason}. No released {runtime} reads this key; for one that does, write {advice}."
+                    "{written} is not a Go duration: {reason}. No released {runtime} reads this key. If your build does, write {advice}."
                 ),
                 _ => format!(
                     "{written} is not a Go duration, so it will be rejected: {reason}. Write {advice}."
@@ -104,7 +105,7 @@ fn judge(node: &Node, timeout: &Timeout) -> Option<Finding> {
     }
 }
 
-fn judge_by_schema(node: &Node, units: &[&str]) -> Option<Finding> {
+fn check_schema_units(node: &Node, units: &[&str]) -> Option<Finding> {
     let text = node.as_str()?;
     if is_placeholder(text) || duration::is_plain(text, units) {
         return None;
@@ -119,7 +120,7 @@ fn judge_by_schema(node: &Node, units: &[&str]) -> Option<Finding> {
     let written = code(if text.is_empty() { "\"\"" } else { text });
     let advice = meant.as_deref().map(|meant| format!(" Write {}.", code(meant))).unwrap_or_default();
     let message = format!(
-        "Kubernetes will refuse {written}: this field takes only numbers that each end in {}.{advice}",
+        "Kubernetes will refuse {written}: this field takes only a duration whose units are {}.{advice}",
         either(units.iter().copied())
     );
     Some(RULE.finding(text.contents(), message).fix(meant.map(|meant| Fix::change_to(node, &meant).safe())))

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     topic: Topic::Files,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "A file that mentions something checked here cannot be parsed, or is past a limit.",
+    summary: "A file that may hold something to check cannot be parsed, or is past a limit.",
     explanation: r#"
 A broken line costs only that line, and the rest of the file is still checked. This finding says which part was not.
 In the editor it reports only limits, and leaves syntax errors to the language's own server.

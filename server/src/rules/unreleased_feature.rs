@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     topic: Topic::Releases,
     severity: Severity::Warning,
     is_about_value: true,
-    summary: "A proposal is used that no released runtime reads.",
+    summary: "A setting is only a proposal, and no released provider reads it.",
     explanation: r#"
 The `ready` and `delete` modes of `skipAwait` (pulumi-kubernetes pull request 3147), the four upjet timeout
 annotations and `spec.timeouts` (upjet issue 421) are proposals. Released providers ignore them.
@@ -20,10 +20,11 @@ annotations:
   pulumi.com/skipAwait: ready
 ```
 
-The fix writes what works today, where something does: for `ready`, a `waitFor` that holds at once. A refresh then
-still runs the built-in check.
-If your build implements a proposal, list `skip-await-modes` or `upjet-timeouts` under `proposals` in `iac-ls.toml`.
-In an editor, an action on the finding does that.
+The fix writes what works today, if anything does. For `ready`, that is a `waitFor` that holds at once, although
+`pulumi refresh` then still runs the built-in readiness check.
+
+If your build of the provider implements a proposal, list `skip-await-modes` or `upjet-timeouts` under `proposals` in
+`iac-ls.toml`. In an editor, a code action on the finding does that for you.
 "#,
 };
 
@@ -35,7 +36,7 @@ fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: &mut
     }
 }
 
-/// For `entry`, called `name`, if it sets what `row` only proposes.
+/// Reports `entry` under the given `name`, if `row` belongs to a proposal that is not turned on.
 pub fn on_key(row: &Annotation, name: &str, entry: &Entry, context: &Context) -> Option<Finding> {
     let Since::Proposal { proposal, runtime, instead } = row.since else { return None };
     let message = format!("`{name}` is only a proposal: released {runtime}s {instead}.");
@@ -44,7 +45,7 @@ pub fn on_key(row: &Annotation, name: &str, entry: &Entry, context: &Context) ->
 
 pub fn unreleased(proposal: Proposal, span: Span, message: &str) -> Finding {
     let message = format!(
-        "{message} If your build implements it, add `{}` to `proposals` in `iac-ls.toml`, or to the editor setting `iac-ls.proposals`.",
+        "{message} If your build implements the proposal, add `{}` to `proposals` in `iac-ls.toml`, or to the editor setting `iac-ls.proposals`.",
         proposal.name()
     );
     Finding { needs_proposal: Some(proposal), ..RULE.finding(span, message) }

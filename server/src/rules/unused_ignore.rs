@@ -14,8 +14,8 @@ annotations:
   pulumi.com/patchForce: "true" # iac-ls: ignore[annotation-value]
 ```
 
-The safe fix removes the rule from the comment, or the comment when no rule is left. A rule is not called unused if it
-could not run, because it lacked the kind's CRD, the provider's exact version or `--base`.
+The safe fix removes the rule from the comment, or removes the comment if no rule is left. An ignore is not reported if its
+rule could not run for lack of the kind's CRD, the provider's exact version or `--base`.
 "#,
 };
 

@@ -8,11 +8,14 @@ pub static RULE: Rule = Rule {
     topic: Topic::Waits,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "The kind never reports this condition.",
+    summary: "A wait names a condition that the kind never reports.",
     explanation: r#"
-A Deployment has no `Ready` condition, and a claim is `Bound` in its phase, not in a condition. Controllers add their own
-conditions to Pods, Nodes, Services and custom resources, so there only a near miss of a known one is reported, or a
-known trap: a Prometheus has no `Ready`, and an HTTPRoute keeps its conditions under `.status.parents`.
+A wait for a condition that the object never gets cannot pass. For example, a Deployment has no `Ready` condition, and a
+claim reports `Bound` as its phase, not as a condition.
+
+Controllers add their own conditions to Pods, Nodes, Services and custom resources. On those kinds, the rule reports only a
+misspelling of a known condition, or a known mistake: a Prometheus has no `Ready`, and an HTTPRoute keeps its conditions
+under `.status.parents`.
 
 ```yaml
 apiVersion: apps/v1
@@ -22,9 +25,9 @@ metadata:
     pulumi.com/waitFor: condition=Ready
 ```
 
-The fix writes the nearest condition. For a wait that asks whether the object is ready, it turns to the tool's own check:
-Pulumi's built-in wait, `kubectl rollout status`, or `rollout = true` in Terraform. `Available` is no such check, since
-a Deployment's old pods keep it true while the new ones crash.
+The fix writes the nearest condition. If the wait asks whether the object is ready, the fix uses the tool's own check instead:
+Pulumi's built-in wait, `kubectl rollout status`, or `rollout = true` in Terraform. `Available` does not show that a
+Deployment is ready, since its old pods keep that condition true while the new pods crash.
 "#,
 };
 
@@ -33,19 +36,20 @@ pub const CHECKS: &[Check] = &[Check::Wait(check)];
 fn check(wait: &Wait, findings: &mut Vec<Finding>) {
     for traced in wait.traced() {
         if let Expression::Condition { name, .. } = traced.expression {
-            findings.extend(judge(&traced, &traced.text[*name], *name));
+            findings.extend(check_name(&traced, &traced.text[*name], *name));
         }
         let equalities = traced.trace.iter().flat_map(|trace| &trace.equalities);
         for equality in equalities.filter(|equality| equality.node.known_as == KnownField::ConditionType) {
-            findings.extend(equality.literal.as_str().and_then(|name| judge(&traced, name, equality.span)));
+            findings
+                .extend(equality.literal.as_str().and_then(|name| check_name(&traced, name, equality.span)));
         }
     }
 }
 
-fn judge(traced: &Traced, name: &str, span: Span) -> Option<Finding> {
+fn check_name(traced: &Traced, name: &str, span: Span) -> Option<Finding> {
     let (kind, context) = (traced.kind()?, &traced.wait.context);
     let is_whole_wait = matches!(traced.expression, Expression::Condition { .. });
-    // A filter compares with case in every tool.
+    // In every tool, a filter compares case-sensitively.
     let unreported = kind.unreported(name, is_whole_wait && context.grammar.ignores_case(), is_whole_wait)?;
     let verb = match unreported {
         Unreported::Misspelt(_) if kind.facts.open => "is not known to report",
@@ -65,7 +69,7 @@ fn judge(traced: &Traced, name: &str, span: Span) -> Option<Finding> {
         "This {} {verb} the condition {}, so {}.{reason}",
         context.kind_name(),
         code(name),
-        if is_whole_wait { traced.when_unmet() } else { "no condition has this type" },
+        if is_whole_wait { traced.when_unmet() } else { "no condition matches this test" },
     );
     let finding = RULE.finding(traced.locate(span), message);
     Some(match unreported {
@@ -85,7 +89,8 @@ fn with_other_wait(finding: Finding, traced: &Traced, kind: &KindModel, name: &s
     let name = name.to_lowercase();
     let asks_for_readiness = asks_for_readiness(kind, &name);
     if asks_for_readiness && let Some(own_check) = traced.own_check() {
-        // A value that is shared cannot be removed, but may be changed to a wait that checks as much.
+        // A shared value cannot be removed, but it can be changed to a wait that checks as much as the tool's own
+        // check.
         let equal = traced.wait.context.readiness_check().filter(|wait| !wait.is_partial);
         return finding.advise(own_check).fix(equal.and_then(|wait| traced.replace_with(&wait.expression)));
     }
@@ -120,7 +125,7 @@ pub(super) fn own_check_in_place_of(wait: &Wait, corrected: &str) -> Option<Advi
     (never_passes || wait.context.weakens_built_in_wait(&part.text)).then_some(own_check)
 }
 
-/// Whether the whole expression asks for one condition to be true.
+/// Tells whether the whole expression only asks for one condition to be true.
 fn asks_only_for_true(traced: &Traced) -> bool {
     let (status, is_alone) = match traced.expression {
         Expression::Condition { status, .. } => (*status, true),

@@ -8,10 +8,10 @@ pub static RULE: Rule = Rule {
     topic: Topic::Waits,
     severity: Severity::Hint,
     is_about_value: false,
-    summary: "A wildcard is compared with a value, and only its first match counts.",
+    summary: "A path with a wildcard is compared with a value, and only its first match counts.",
     explanation: r#"
-The provider compares the first node that a path selects, and ignores the rest. So `[*]` means neither "all" nor "any".
-kubectl fails instead, with or without a value, as soon as there are two.
+Pulumi compares the value with the first match of a path, and ignores the other matches. So `[*]` means neither "all" nor
+"any". kubectl fails instead as soon as the path has two matches, with or without a value.
 
 ```yaml
 apiVersion: v1
@@ -34,7 +34,7 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
         };
         let effect = match value {
             _ if wait.context.grammar.fails_on_several() => {
-                "The wait fails as soon as this selects more than one node"
+                "The wait fails as soon as this wildcard has more than one match"
             }
             Some(_) => "Only the first match is compared with the value, and the others are ignored",
             None => continue,

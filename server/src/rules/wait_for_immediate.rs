@@ -7,9 +7,9 @@ pub static RULE: Rule = Rule {
     topic: Topic::Waits,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "A wait holds before anything has happened.",
+    summary: "A wait holds as soon as the object is created, so it waits for nothing.",
     explanation: r#"
-A path with no value holds as soon as it exists, and the API server fills some when it creates the object: an empty
+A path with no value holds as soon as its field exists, and the API server fills in some fields when it creates the object: an empty
 `.status.loadBalancer`, a `Pending` phase, a counter at zero. To skip the wait on purpose, write `{.metadata.name}`.
 In Terraform's `kubernetes_manifest`, an unset field reads as `""`, `0` or `false`, so the pattern `*` is met at once.
 
@@ -23,7 +23,7 @@ spec:
   type: LoadBalancer
 ```
 
-The fix writes a longer path that does wait, such as the address of the load balancer, or turns to the tool's own check.
+The fix writes a longer path that does wait, such as the address of the load balancer, or uses the tool's own readiness check.
 "#,
 };
 

@@ -10,9 +10,9 @@ pub static RULE: Rule = Rule {
     topic: Topic::Waits,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "A wait contradicts itself, or the object.",
+    summary: "A wait can never hold, because it contradicts itself or the object.",
     explanation: r#"
-All the expressions of an array must hold at the same time. So one node cannot be compared with two values, and a Job
+All the expressions of an array must hold at the same time. So one field cannot be compared with two values, and a Job
 cannot be both complete and failed. Only a Service of type `LoadBalancer` gets an address in its status.
 
 ```yaml
@@ -23,13 +23,14 @@ metadata:
     pulumi.com/waitFor: '["condition=Complete", "condition=Failed"]'
 ```
 
-The fix writes one filter that means "or", where the release in use has those.
+The fix writes one filter that means "or", if the release in use supports `||` in filters.
 "#,
 };
 
 pub const CHECKS: &[Check] = &[Check::Wait(check_contradiction), Check::Wait(check_address)];
 
-/// What an expression asks for. Of those with one subject, only those with one value can hold together.
+/// Holds what one expression asks for. Two demands with the same subject can both hold only if they have the same
+/// value.
 struct Demand<'a> {
     traced: Traced<'a>,
     subject: Subject,
@@ -40,7 +41,7 @@ struct Demand<'a> {
 enum Subject {
     Path(String),
     Condition(String),
-    /// Which of the kind's exclusive conditions is true.
+    /// The subject is which of the kind's mutually exclusive conditions is true.
     Outcome,
 }
 
@@ -55,7 +56,7 @@ fn demand(traced: Traced<'_>) -> Option<Demand<'_>> {
             }
         }
         Expression::Path(wait) => {
-            // A value that the node can never have is another rule's to report.
+            // `wait-for-value` reports a value that the field can never have.
             let (value, _) =
                 traced.compared_value().filter(|_| wait_for_value::after_path(&traced).is_none())?;
             (Subject::Path(wait.query.as_ref()?.plain_path()?), traced.text[value].to_owned())
@@ -78,10 +79,10 @@ fn check_contradiction(wait: &Wait, findings: &mut Vec<Finding>) {
         ))
     });
     let Some((earlier, later)) = clash else { return };
-    let rivals: Vec<_> = demands.iter().filter(|one| one.subject == later.subject).collect();
-    let fix = any_of(wait, &rivals).filter(|_| wait.context.grammar.has_logical_filters());
+    let conflicting: Vec<_> = demands.iter().filter(|one| one.subject == later.subject).collect();
+    let fix = any_of(wait, &conflicting).filter(|_| wait.context.grammar.has_logical_filters());
     let message = format!(
-        "All of an array must hold at once, and this cannot while {} does, so {}. {}.",
+        "Every expression in the array must hold at once, but this one contradicts {}, so {}. {}.",
         code(earlier.traced.text),
         later.traced.when_unmet(),
         fix.as_ref().map_or("Keep one of them", |fix| &fix.title),
@@ -89,18 +90,18 @@ fn check_contradiction(wait: &Wait, findings: &mut Vec<Finding>) {
     findings.push(RULE.finding(later.traced.locate(Span::of(later.traced.text)), message).fix(fix));
 }
 
-/// One expression in place of `rivals`, which holds when any of them does.
-fn any_of(wait: &Wait, rivals: &[&Demand]) -> Option<Fix> {
+/// Returns a fix that replaces `conflicting` with one expression, which holds when any of them does.
+fn any_of(wait: &Wait, conflicting: &[&Demand]) -> Option<Fix> {
     let either = |left: &str, literal: &dyn Fn(&Demand) -> Option<String>| {
-        let tests = rivals.iter().map(|rival| Some(format!("{left}=={}", literal(rival)?)));
+        let tests = conflicting.iter().map(|demand| Some(format!("{left}=={}", literal(demand)?)));
         Some(tests.collect::<Option<Vec<_>>>()?.join("||"))
     };
-    let merged = match &rivals[0].subject {
+    let merged = match &conflicting[0].subject {
         Subject::Outcome => {
-            let types = either("@.type", &|rival| Some(string_literal(&rival.value)))?;
+            let types = either("@.type", &|demand| Some(string_literal(&demand.value)))?;
             format!("{JSONPATH}{{.status.conditions[?(({types})&&@.status=='True')]}}")
         }
-        // The filter keeps every field of the metadata, or none.
+        // The filter tests another part of the object, so it selects all of the metadata's fields or none.
         Subject::Path(path) => {
             format!("{JSONPATH}{{.metadata[?({})]}}", either(&format!("${path}"), &filter_literal)?)
         }
@@ -109,13 +110,14 @@ fn any_of(wait: &Wait, rivals: &[&Demand]) -> Option<Fix> {
     let [(_, Verdict::Sound(_))] = &wait.context.grammar.read(&merged)?[..] else { return None };
     let texts = wait.parts.iter().map(|(part, _)| &*part.text);
     let mut kept: Vec<_> =
-        texts.filter(|text| !rivals.iter().any(|rival| rival.traced.text == *text)).collect();
+        texts.filter(|text| !conflicting.iter().any(|demand| demand.traced.text == *text)).collect();
     kept.push(&merged);
     let value = if kept.len() == 1 { merged.clone() } else { json_strings::array(&kept) };
     Some(Fix::new("Wait for any one of them", [Edit::set(wait.node, &*value)]))
 }
 
-/// A filter compares types too. `None` where the node's type is not known, and the value may be of several.
+/// Spells the demanded value for a filter, which compares types too. Returns `None` if the field's type is unknown, and
+/// the value could be of several types.
 fn filter_literal(demand: &Demand) -> Option<String> {
     let (node, value) = (&demand.traced.trace.as_ref()?.end, &demand.value);
     if node.is_only(Type::String) || serde_json::from_str::<serde_json::Value>(value).is_err() {
@@ -132,7 +134,7 @@ fn check_address(wait: &Wait, findings: &mut Vec<Finding>) {
         let asks_for_address = traced.trace.iter().any(|trace| trace.end.path.starts_with(ADDRESSES));
         if let (true, Some(query)) = (asks_for_address, traced.expression.query()) {
             let message = format!(
-                "A Service of type `{service_type}` never gets a load balancer's address, so {}. Wait for something else, unless it is meant to be a `LoadBalancer`.",
+                "A Service of type `{service_type}` never gets a load balancer's address, so {}. Wait for another field, unless the Service is meant to be a `LoadBalancer`.",
                 traced.when_unmet()
             );
             findings.push(RULE.finding(traced.locate(query.span), message));

@@ -7,12 +7,14 @@ pub static RULE: Rule = Rule {
     topic: Topic::Waits,
     severity: Severity::Warning,
     is_about_value: true,
-    summary: "A `waitFor` parses, but does not mean what it says.",
+    summary: "The tool accepts a wait, but reads it differently from how it was meant.",
     explanation: r#"
-The provider drops whatever stands between the closing brace and `=`, so `{.phase}!=X` waits for `X` and `{.phase}:X`
-for any value. It trims nothing: quotes, spaces, a comma, a stray `}` or the line break that a `|` block adds become
-part of the text that is compared. Older parsers also accept `==X`, `={.other}`, a path without braces and `['a.b']`, and misread each.
-In Terraform, it covers a pattern that another known value meets too, and one that is compared as plain text.
+Pulumi drops whatever stands between the closing brace and `=`. So `{.phase}!=X` waits for `X`, and `{.phase}:X` waits
+for any value. Pulumi also trims nothing: quotes, spaces, a comma, a stray `}` or the line break that a `|` block adds become
+part of the text that is compared. Older releases accept `==X`, `={.other}`, a path without braces and `['a.b']`, and
+misread each of them.
+
+In Terraform, the rule reports a pattern that also matches another known value, and a pattern that is compared as plain text.
 
 ```yaml
 annotations:
@@ -28,7 +30,7 @@ pub const CHECKS: &[Check] = &[Check::Wait(check)];
 fn check(wait: &Wait, findings: &mut Vec<Finding>) {
     for (part, verdict) in &wait.parts {
         if let Verdict::Misread(error) = verdict {
-            findings.push(report(&RULE, "This does not mean what it says", wait, part, error));
+            findings.push(report(&RULE, "This wait is misread", wait, part, error));
         }
     }
 }

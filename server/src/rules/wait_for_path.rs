@@ -10,11 +10,12 @@ pub static RULE: Rule = Rule {
     topic: Topic::Waits,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "The kind's schema cannot have this path.",
+    summary: "A wait's path names a field that the kind does not have.",
     explanation: r#"
 A path that the object can never have selects nothing, so the deployment hangs until the timeout. Paths inside filters
 are checked too. Built-in kinds are always known; a custom kind is known when its CRD or XRD is in the workspace or
-under `schemas`. On a bundled custom kind, only a near miss of a known field or a mistake of shape is reported.
+under the `schemas` setting. For a custom kind that is bundled with iac-ls, the rule reports only a misspelling of a known
+field, or a mistake of shape, such as an index on a string.
 
 ```yaml
 apiVersion: apps/v1
@@ -24,7 +25,7 @@ metadata:
     pulumi.com/waitFor: jsonpath={.status.readyReplica}
 ```
 
-The fixes offer the nearest field, a missing `.status`, or a missing `[*]` or `[0]`. None makes a wait that holds at once.
+The fixes offer the nearest field, a missing `.status`, or a missing `[*]` or `[0]`. No fix writes a wait that holds at once.
 "#,
 };
 
@@ -40,19 +41,13 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
                 continue;
             }
             reported.push(written);
-            let kind = wait.context.kind_name();
-            let (span, reason) = match step.selector {
-                Selector::Name(name, span) if step.from.is_only(Type::Object) || step.segment.descendant => {
-                    let lacks = if step.from.is_open() { "is not known to have a" } else { "has no" };
-                    (*span, format!("This {kind} {lacks} field {}{}", code(name), place(step)))
-                }
-                Selector::Name(name, span) => {
-                    (*span, format!("{} and has no field {}", step.from.path_and_type(), code(name)))
-                }
-                _ => (step.segment.span, format!("{} and has no items", step.from.path_and_type())),
-            };
+            let (span, reason) = dead_end_reason(wait.context.kind_name(), step);
             let is_whole_path = !step.in_filter && step.segment.selectors.len() == 1;
-            let effect = if is_whole_path { traced.when_unmet() } else { "this part never selects anything" };
+            let effect = if is_whole_path {
+                traced.when_unmet()
+            } else {
+                "this part of the path never selects anything"
+            };
             let finding = RULE.finding(traced.locate(span), format!("{reason}, so {effect}."));
             let mut advice =
                 corrections(&traced, step).into_iter().filter_map(|edit| advice_for(&traced, &edit));
@@ -62,7 +57,22 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
     }
 }
 
-/// A corrected path that is there from the start would end the wait at once, so a later wait stands in for it.
+/// Returns the span at fault in a step that selects nothing, and the reason in words.
+fn dead_end_reason(kind: &str, step: &TraceStep) -> (Span, String) {
+    match step.selector {
+        Selector::Name(name, span) if step.from.is_only(Type::Object) || step.segment.descendant => {
+            let lacks = if step.from.is_open() { "is not known to have a" } else { "has no" };
+            (*span, format!("This {kind} {lacks} field {}{}", code(name), place(step)))
+        }
+        Selector::Name(name, span) => {
+            (*span, format!("{} and has no field {}", step.from.path_and_type(), code(name)))
+        }
+        _ => (step.segment.span, format!("{} and has no items", step.from.path_and_type())),
+    }
+}
+
+/// Advises one correction. If the corrected path exists from the start, and so would end the wait at once, this advises
+/// a wait that takes time instead.
 fn advice_for(traced: &Traced, (span, text): &(Span, String)) -> Option<Advice> {
     if let Some(fix) = traced.fix(*span, text) {
         return Some(fix.into());
@@ -106,7 +116,7 @@ fn corrections(traced: &Traced, step: &TraceStep) -> Vec<(Span, String)> {
         }];
     }
     if let Some(field) = closest(&step.from.items()) {
-        // Only the first match is compared with a value, so there an index says what happens.
+        // Only the first match is compared with a value, so `[0]` is offered first there.
         let is_compared = matches!(traced.expression, Expression::Path(wait) if wait.value.is_some());
         let grammar = &traced.wait.context.grammar;
         let selectors: &[&str] = match is_compared {
@@ -117,19 +127,19 @@ fn corrections(traced: &Traced, step: &TraceStep) -> Vec<(Span, String)> {
         let step = |selector| format!("{}{selector}{}", grammar.before_index(), grammar.member(&field));
         return selectors.iter().map(|selector| (segment, step(selector))).collect();
     }
-    let mut holders: Vec<_> =
+    let mut parents: Vec<_> =
         step.from.fields().into_iter().filter(|(_, schemas)| schemas.fields().contains_key(name)).collect();
     // Outside the status, a field is there from the start.
-    holders.retain(|(holder, _)| step.from.known_as != KnownField::Root || holder == "status");
+    parents.retain(|(parent, _)| step.from.known_as != KnownField::Root || parent == "status");
     // A path may start without a dot.
-    let step_to = |holder: String| {
+    let step_to = |parent: String| {
         if traced.text[segment].starts_with(['.', '[']) {
-            traced.wait.context.grammar.member(&holder)
+            traced.wait.context.grammar.member(&parent)
         } else {
-            holder + "."
+            parent + "."
         }
     };
-    holders.into_iter().take(2).map(|(holder, _)| (Span::at(segment.start), step_to(holder))).collect()
+    parents.into_iter().take(2).map(|(parent, _)| (Span::at(segment.start), step_to(parent))).collect()
 }
 
 #[cfg(test)]

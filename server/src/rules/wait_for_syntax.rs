@@ -10,11 +10,12 @@ pub static RULE: Rule = Rule {
     is_about_value: true,
     summary: "The tool rejects this wait.",
     explanation: r#"
-The value is `condition=Type[=Status]`, `jsonpath={path}[=value]`, or a JSON array of those. Pulumi parses it only
-after creating the object, so a mistake fails the deployment halfway. From 4.24, iac-ls rejects exactly what the provider
-does; for earlier releases, only constructs known to fail are reported.
-In Crossplane, it covers a readiness check's type, fields and `fieldPath`, and an `Object`'s `readiness.policy`.
-In Terraform, it covers the keys, patterns and blocks of a Kubernetes manifest's `wait` or `wait_for`.
+Pulumi's `waitFor` is `condition=Type[=Status]`, `jsonpath={path}[=value]`, or a JSON array of those expressions. Pulumi
+parses it only after creating the object, so a mistake fails the deployment halfway. From pulumi-kubernetes 4.24, iac-ls
+rejects exactly what the provider rejects. For earlier releases, it reports only the constructs that are known to fail.
+
+In Crossplane, the rule checks a readiness check's type, fields and `fieldPath`, and an `Object`'s `readiness.policy`.
+In Terraform, it checks the keys, patterns and blocks of a Kubernetes manifest's `wait` or `wait_for`.
 
 ```yaml
 annotations:
@@ -41,7 +42,8 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
     }
 }
 
-/// A finding for the error in one part of a wait. It names the release where another would differ.
+/// Reports the error in one part of a wait. The message names the release in use if another release would read the part
+/// differently.
 pub(super) fn report(
     rule: &'static Rule,
     effect: &str,
@@ -53,9 +55,9 @@ pub(super) fn report(
         .context
         .grammar
         .deciding_release(&part.text)
-        .map(|release| format!(" with {release}"))
+        .map(|release| format!(" That is how {release} reads it."))
         .unwrap_or_default();
-    let (span, message) = (wait.text.span_of(error.span), format!("{effect}{release}: {}.", error.reason));
+    let (span, message) = (wait.text.span_of(error.span), format!("{effect}: {}.{release}", error.reason));
     let corrected = error.corrected.as_ref();
     if let Some(own_check) = corrected.and_then(|corrected| own_check_in_place_of(wait, &corrected.value)) {
         return rule.finding(span, message).advise(own_check);

@@ -10,11 +10,11 @@ pub static RULE: Rule = Rule {
     topic: Topic::Waits,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "The node can never equal this value.",
+    summary: "A wait compares a field with a value that the field can never have.",
     explanation: r#"
-The selected value is printed as Go prints it, and compared exactly. A boolean is `true`, while a condition's status is `True`.
-An object or a list equals nothing. Some counters are left out at zero, so `=0` never matches them.
-Comparisons inside a filter are checked too, and there the types must agree.
+The field is printed as Go prints it, and compared exactly. So a boolean is `true`, while a condition's status is `True`.
+An object or a list equals no value. Kubernetes leaves some counters out when they are zero, so `=0` never matches them.
+Comparisons inside a filter are checked too. In a filter, both sides must also have the same type.
 
 ```yaml
 apiVersion: v1
@@ -39,13 +39,14 @@ fn check(wait: &Wait, findings: &mut Vec<Finding>) {
     }
 }
 
+/// Reports a value after the path that the selected field can never have.
 pub(super) fn after_path(traced: &Traced) -> Option<Finding> {
     let (span, trace) = traced.compared_value()?;
     let (value, node) = (&traced.text[span], &trace.end);
     let finding =
         |reason: &str| RULE.finding(traced.locate(span), format!("{}: {reason}.", traced.when_unmet()));
     if node.is_never_scalar() {
-        let reason = format!("{}, which never equals a value. Name a field in it", node.path_and_type());
+        let reason = format!("{}, which never equals a value. Name a field inside it", node.path_and_type());
         return Some(finding(&reason));
     }
     if let Some(wanted) = traced.wait.context.grammar.compared_type()
@@ -78,7 +79,7 @@ fn condition_status(traced: &Traced) -> Option<Finding> {
         return None;
     }
     let message = format!(
-        "{}: a condition is {}, never {}.",
+        "{}: a condition's status can only be {}, never {}.",
         traced.when_unmet(),
         either(statuses.iter().map(String::as_str)),
         code(value)
@@ -110,7 +111,10 @@ fn in_filter(traced: &Traced, node: &SchemaSet, literal: &Value, span: Span) -> 
             &if types.contains(&Type::String) { traced.wait.context.grammar.quoted(&meant) } else { meant },
         )
     });
-    let message = format!("These two are never equal: {}.", mismatch(node, &code(&traced.text[written])));
+    let message = format!(
+        "The two sides of this comparison are never equal: {}.",
+        mismatch(node, &code(&traced.text[written]))
+    );
     Some(RULE.finding(traced.locate(written), message).fix(fix))
 }
 
@@ -118,10 +122,14 @@ fn mismatch(node: &SchemaSet, value: &str) -> String {
     let values = node.values();
     match values.len() {
         1.. if node.is_open() && node.known_as != KnownField::ConditionStatus => {
-            format!("{} is not known to be {value}", node.quoted_path())
+            format!("{} is not known to take the value {value}", node.quoted_path())
         }
         1..=8 => {
-            format!("{} is {}, never {value}", node.quoted_path(), either(values.iter().map(String::as_str)))
+            format!(
+                "{} can only be {}, never {value}",
+                node.quoted_path(),
+                either(values.iter().map(String::as_str))
+            )
         }
         _ => format!("{}, never {value}", node.path_and_type()),
     }

@@ -6,11 +6,11 @@ pub static RULE: Rule = Rule {
     topic: Topic::WriteOnly,
     severity: Severity::Error,
     is_about_value: false,
-    summary: "A write-only attribute is certainly set beside one that the provider refuses with it.",
+    summary: "A write-only attribute is set together with an attribute that it conflicts with.",
     explanation: r#"
-The provider takes only one of them. The other is usually the ordinary twin, but may be an attribute such as
-`manage_master_user_password`, even when that is `false`. Setting both behind `cond ? x : null`, `try` or nullable
-variables is fine, as at most one may turn out to be set.
+The provider accepts only one of the two attributes. The conflict is usually with the ordinary form of the same attribute,
+such as `password`. It may also be with an attribute such as `manage_master_user_password`, even when that is `false`.
+Attributes that are set through `cond ? x : null`, `try` or nullable variables are not reported, since one may turn out to be null.
 
 ```tf
 resource "aws_db_instance" "db" {
@@ -31,7 +31,7 @@ fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
             continue;
         };
         for other in pairing.conflicts.iter().filter_map(|name| slot.given(Some(name))).filter(is_certain) {
-            // Two write-only attributes may refuse each other, or the same third one.
+            // Two write-only attributes may conflict with each other, or with the same third attribute.
             if reported.iter().any(|entry| std::ptr::eq(*entry, other) || std::ptr::eq(*entry, value)) {
                 continue;
             }
@@ -47,7 +47,7 @@ fn check(slots: &[Slot], findings: &mut Vec<Finding>) {
 }
 
 fn is_certain(entry: &&Entry) -> bool {
-    // A `dynamic` block, whose name follows that word, may make no block at all.
+    // A `dynamic` block may make no block at all. Its key is the name after the word `dynamic`.
     let may_be_dynamic = entry.value.as_map().is_some() && entry.span.start != entry.key.span.start;
     entry.is_certain() && entry.value.is_never_null() && !may_be_dynamic
 }

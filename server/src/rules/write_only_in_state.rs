@@ -5,11 +5,11 @@ pub static RULE: Rule = Rule {
     topic: Topic::WriteOnly,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "A write-only value is stored after all.",
+    summary: "A write-only value is still stored, in the state or in an object's spec.",
     explanation: r#"
-Pulumi keeps a write-only value in the state's inputs, and a Crossplane spec can be read by anyone who can read the
-object. Terraform does not store it, but does store the managed resource or data source that it came from, and a
-data source that reads it back.
+Pulumi stores a write-only value among the inputs in its state. Crossplane keeps the value in the object's spec, where anyone
+who can read the object can see it. Terraform does not store the write-only attribute itself. But it does store the managed
+resource or data source that the value came from, and any data source that reads the value back.
 See [write-only values](write-only.md).
 
 ```tf

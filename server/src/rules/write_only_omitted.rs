@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     topic: Topic::WriteOnly,
     severity: Severity::Error,
     is_about_value: false,
-    summary: "The provider version in use leaves this write-only attribute, or its companion, out.",
+    summary: "The provider version in use does not have this write-only attribute, or its version attribute.",
     explanation: r#"
 Older bridged Pulumi providers omit write-only attributes from their SDKs, and provider-upjet-gcp omits them from its
 CRDs. Those Pulumi providers also fail on an attribute that is both required and write-only. See [write-only values](write-only.md).
@@ -23,7 +23,7 @@ with
 pulumi-aws = "6.83.0"
 ```
 
-The fix uses the ordinary attribute, as a secret, and drops the companions.
+The fix passes the value to the ordinary attribute, as a secret, and removes the version and `has…` attributes.
 "#,
 };
 

@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     is_about_value: false,
     summary: "An expression reads a write-only attribute.",
     explanation: r#"
-The provider never returns a write-only value, so reading it gives null. So does reading its ordinary twin, where
-only the write-only attribute is set.
+The provider never returns a write-only value, so reading the attribute gives null. Reading the ordinary attribute, such as
+`password`, gives null too if only the write-only attribute is set.
 
 ```tf
 output "password" {
@@ -25,7 +25,7 @@ fn check(slot: &Slot, findings: &mut Vec<Finding>) {
         && slot.is_usable()
     {
         let message = format!(
-            "`{}` is write-only, so reading it gives no value. Use what it was set from.",
+            "`{}` is write-only, so reading it gives no value. Use the expression that it was set from.",
             slot.spelled(&slot.names.name)
         );
         findings.push(RULE.finding(entry.key.contents(), message));

@@ -10,9 +10,9 @@ pub static RULE: Rule = Rule {
     is_about_value: false,
     summary: "The current edit changes a write-only value, and not its version.",
     explanation: r#"
-A write-only value makes no diff, so the new one is never applied unless its version changes too. The current edit is
-the difference from `HEAD` in an editor, and from `--base` on the command line. A computed version is taken to follow
-the value.
+A change to a write-only value makes no diff, so the new value is never applied unless its version changes too. The current
+edit is the difference from `HEAD` in an editor, and from `--base` on the command line. A computed version is assumed to
+change with the value.
 
 ```tf
 resource "aws_db_instance" "db" {
@@ -42,7 +42,8 @@ fn check(before: &[Slot], after: &[Slot], findings: &mut Vec<Finding>) {
     }
 }
 
-/// The one place where the same attribute is set. Repeated blocks have no identity to be matched by.
+/// Returns the only slot that sets the same attribute as `like`. Repeated blocks cannot be paired across an edit, so
+/// several such slots give `None`.
 fn only_one<'a, 's>(slots: &'a [Slot<'s>], like: &Slot) -> Option<&'a Slot<'s>> {
     let mut same = slots.iter().filter(|slot| {
         slot.names.name == like.names.name && slot.names.blocks == like.names.blocks && slot.value().is_some()

@@ -7,12 +7,12 @@ pub static RULE: Rule = Rule {
     topic: Topic::WriteOnly,
     severity: Severity::Error,
     is_about_value: false,
-    summary: "A write-only value and its version are not both set, or the version is invalid; a warning where the provider accepts that.",
+    summary: "A write-only value is set without its version or the reverse, or the version is invalid. It is a warning if the provider accepts that.",
     explanation: r#"
-A change to a write-only value makes no diff, so a companion version or revision triggers the update. Many providers
-refuse one without the other. Some accept the value alone, and then never update it, or never send it at all: a
-Kubernetes Secret without its revision is empty. In Terraform, a numeric version cannot be text such as `"v2"` or a hash.
-Nothing is said where the value may be null, or for a provider release that the catalog does not cover.
+A change to a write-only value makes no diff, so a version or revision attribute beside it triggers the update. Many providers
+reject either attribute without the other. Some providers accept the value alone, and then never update it, or never send
+it at all: a Kubernetes Secret without its revision is empty. In Terraform, a numeric version cannot be text such as `"v2"`
+or a hash. Nothing is reported if the value may be null, or if iac-ls has no data on the provider's release.
 
 ```tf
 resource "aws_db_instance" "db" {
@@ -20,13 +20,13 @@ resource "aws_db_instance" "db" {
 }
 ```
 
-The safe fix adds the version. Where the provider accepts the value alone, adding it causes an update, and is not safe.
+The fix adds the version. It is safe unless the provider accepts the value alone, because adding the version then causes an update.
 "#,
 };
 
 pub const CHECKS: &[Check] = &[Check::WriteOnly(check)];
 
-/// Not behind a condition, and with no null among its values.
+/// Tells whether `entry` is certainly set: it is under no condition, and cannot be null.
 fn is_set(entry: &Entry) -> bool {
     entry.is_certain() && !entry.value.may_be_null()
 }
@@ -56,7 +56,7 @@ fn value_alone(slot: &Slot, pairing: &Pairing, version: &str) -> Option<Finding>
     } else if pairing.is_dropped_without_version {
         format!("Without `{written_version}`, the provider accepts `{name}` and never sends it")
     } else if slot.attribute.releases.newest()?.value_needs_version {
-        // The demand came later, and what this release does with the value alone is not known.
+        // A later release requires the version. What this release does with the value alone is not known.
         return None;
     } else {
         format!("Without `{written_version}`, a change to `{name}` is never applied")
@@ -64,7 +64,10 @@ fn value_alone(slot: &Slot, pairing: &Pairing, version: &str) -> Option<Finding>
     let fix = Edit::put(slot.holder, &[version], slot.version_literal(1))
         .map(|edit| Fix::new(format!("Add `{written_version}`"), [edit]).safe_if(is_rejected));
     let when = slot.handling.version_rises_with(&slot.attribute);
-    let finding = RULE.finding(value.key.contents(), format!("{effect}. Add it, and raise it with {when}."));
+    let finding = RULE.finding(
+        value.key.contents(),
+        format!("{effect}. Add `{written_version}`, and raise it with {when}."),
+    );
     Some(finding.severity(if is_rejected { Severity::Error } else { Severity::Warning }).fix(fix))
 }
 
@@ -73,7 +76,7 @@ fn version_alone(slot: &Slot, pairing: &Pairing) -> Option<Finding> {
     let version =
         slot.version().filter(|entry| is_set(entry) && pairing.version_needs_value && slot.is_unset(name))?;
     let message = format!(
-        "The provider rejects `{}` without `{}`. Remove it, or set both.",
+        "The provider rejects `{0}` without `{1}`. Remove `{0}`, or set both.",
         slot.spelled(&version.key),
         slot.spelled(name)
     );
