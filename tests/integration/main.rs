@@ -32,6 +32,7 @@ mod selection;
 mod snapshots;
 mod support;
 mod typing;
+mod unknown_waits;
 mod untrue_findings;
 mod versions;
 mod waits;

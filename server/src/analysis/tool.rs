@@ -195,6 +195,8 @@ pub struct OperationWait {
     pub operation: Operation,
     pub waits_for: String,
     pub decided_by: &'static str,
+    /// If the wait is not known, this says why. Text shows the reason in place of `decided_by`.
+    pub unknown_because: Option<String>,
     /// The length and the setting that gives it. `None` where nothing is awaited, or the length is not known.
     pub timeout: Option<(i64, &'static str)>,
     /// The options that would change this, and that code which cannot be seen may set.

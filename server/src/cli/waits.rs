@@ -118,7 +118,10 @@ fn table(rows: &[ListedObject]) -> String {
             let cells = [
                 resource,
                 step.operation.name().to_owned(),
-                step.waits_for.clone() + &by(step.decided_by),
+                match &step.unknown_because {
+                    Some(reason) => format!("unknown: {reason}"),
+                    None => step.waits_for.clone() + &by(step.decided_by),
+                },
                 timeout,
                 place,
             ];

@@ -1,4 +1,4 @@
-//! The keys that decide order and deletion. Argo CD has many others under its domain.
+//! Lists the annotations that decide order and deletion. Argo CD has many other keys under its domain.
 
 use super::{hooks, options};
 use crate::analysis::{Annotation, AnnotationTable, Scope, Since, ValueGrammar};
@@ -20,7 +20,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
             key: "argocd.argoproj.io/hook",
             summary: "Run in a phase of the sync",
             help: "The phases in which Argo CD creates this object, with commas between them. Case matters. With no \
-                   known phase, and no Helm hook that stands for one, the object is never applied.",
+                   known phase, and no Helm hook that maps to a phase, Argo CD never applies the object.",
             value: ValueGrammar::Terms(&hooks::PHASES),
             synonyms: &["sync-hook"],
             risk_of_enabling: |subject, entry| risk_of_becoming_hook(subject.object, entry),
@@ -67,5 +67,5 @@ pub static TABLE: AnnotationTable = AnnotationTable {
 
 const ARGO_CD: Annotation = Annotation { since: Since::Always("In Argo CD 2 and 3."), ..Annotation::PLAIN };
 
-/// In a pod template these are meant for the pods, which Argo CD may track by a label.
+/// In a pod template, the options may be meant for the pods, which Argo CD may track by a label.
 const OPTIONS: Annotation = Annotation { scope: |_| Scope::Possible, ..ARGO_CD };

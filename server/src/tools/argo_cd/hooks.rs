@@ -1,4 +1,4 @@
-//! The phases of a hook, and the policies that delete it.
+//! Lists the phases of an Argo CD hook, and the policies that delete a hook.
 
 use super::options;
 use crate::analysis::{Choice, Consequence, Severity, Terms, UnknownTerm};
@@ -49,7 +49,7 @@ pub static POLICIES: DeletePolicies = DeletePolicies {
     on_success: "HookSucceeded",
 };
 
-/// The hooks of Helm that Argo CD has a phase for. It matches them exactly.
+/// Argo CD maps these Helm hooks to its own phases. It matches their names exactly.
 const HELM_HOOKS: [&str; 6] =
     ["pre-install", "pre-upgrade", "post-install", "post-upgrade", "pre-delete", "post-delete"];
 
@@ -59,13 +59,14 @@ fn unknown_phase(term: &UnknownTerm) -> Option<Consequence> {
         return options::unknown(term);
     }
     if term.meant.is_none() && may_be_newer(term.text) {
-        let effect = "is no phase in Argo CD 3.5, which would never apply this object";
+        let effect = "is not a hook phase in Argo CD 3.5, which would never apply this object";
         return Some(Consequence::new(Severity::Info, effect));
     }
-    Some(Consequence::new(Severity::Error, "is no phase, so Argo CD never applies this object"))
+    Some(Consequence::new(Severity::Error, "is not a hook phase, so Argo CD never applies this object"))
 }
 
-/// With no phase of its own, Argo CD falls back on Helm's hooks, which a chart or a base may add.
+/// Tells whether the object may have a Helm hook, which Argo CD uses when no phase is valid. A chart or a base may add
+/// one.
 fn may_have_helm_phase(object: &Object) -> bool {
     let hooks = object.annotation(helm::HOOK_KEY);
     let has_phase =
@@ -73,7 +74,7 @@ fn may_have_helm_phase(object: &Object) -> bool {
     !object.is_whole() || (!hooks.is_unset() && hooks.text().is_none_or(has_phase))
 }
 
-/// Whether it is named as the phases are.
+/// Tells whether `text` is named like a phase, and so may be a phase of a newer release.
 fn may_be_newer(text: &str) -> bool {
     let rest = ["Pre", "Post", "Sync"].iter().find_map(|start| text.strip_prefix(start));
     rest.is_some_and(|rest| rest.starts_with(char::is_uppercase) && rest.chars().all(char::is_alphabetic))

@@ -1,4 +1,4 @@
-//! Sync and compare options, and where each counts.
+//! Lists Argo CD's sync and compare options, and says where each is read.
 
 use crate::analysis::{Choice, Consequence, Severity, Terms, UnknownTerm};
 use crate::model::Object;
@@ -74,19 +74,21 @@ pub static COMPARE: Terms = Terms {
     ..Terms::WORD
 };
 
-/// Argo CD skips an item that it does not know. One that is like no known term may be from a newer release.
+/// Says what an unknown item does: Argo CD skips it. An item that resembles no known term may be from a newer release.
 pub fn unknown(term: &UnknownTerm) -> Option<Consequence> {
     if term.text.is_empty() {
         return None;
     }
     Some(match term.meant {
-        Some(_) => Consequence::new(Severity::Warning, "is ignored, as Argo CD matches these exactly"),
+        Some(_) => {
+            Consequence::new(Severity::Warning, "is ignored, because Argo CD knows only the exact spelling")
+        }
         None => Consequence::new(Severity::Info, "is ignored by Argo CD 3.5"),
     })
 }
 
 fn only_in_sync_policy(_: &Object, option: &str) -> Option<&'static str> {
-    let is_the_applications = matches!(
+    let is_application_option = matches!(
         option,
         "CreateNamespace=true"
             | "ApplyOutOfSyncOnly=true"
@@ -97,13 +99,15 @@ fn only_in_sync_policy(_: &Object, option: &str) -> Option<&'static str> {
             | "PrunePropagationPolicy=orphan"
             | "ClientSideApplyMigration=false"
     );
-    is_the_applications.then_some("Argo CD reads it only from an Application's `spec.syncPolicy.syncOptions`")
+    is_application_option
+        .then_some("Argo CD reads it only from an Application's `spec.syncPolicy.syncOptions`")
 }
 
-/// `IgnoreExtraneous` counts on an Application too, which may be the object of another.
+/// Says why a compare option is ignored outside an Application. `IgnoreExtraneous` is read on every object, even on an
+/// Application, which another Application may deploy.
 fn only_on_application(object: &Object, option: &str) -> Option<&'static str> {
-    let is_the_applications =
+    let is_application_option =
         matches!(option, "ServerSideDiff=true" | "ServerSideDiff=false" | "IncludeMutationWebhook=true");
-    (is_the_applications && object.gvk()?.id() != ("argoproj.io", "Application"))
+    (is_application_option && object.gvk()?.id() != ("argoproj.io", "Application"))
         .then_some("Argo CD reads it only from an Application's own annotations")
 }

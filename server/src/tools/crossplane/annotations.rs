@@ -1,4 +1,4 @@
-//! The keys that people write. Crossplane writes many others under its domain.
+//! Lists the Crossplane annotations that people write. Crossplane itself writes many others under its domain.
 
 use crate::analysis::{Annotation, AnnotationTable, AsLabel, Scope, Since, ValueGrammar};
 use crate::catalog::managed;
@@ -25,15 +25,15 @@ pub static TABLE: AnnotationTable = AnnotationTable {
         Annotation {
             key: "crossplane.io/poll-interval",
             summary: "How often to look for drift",
-            help: "How often this resource is compared with the cloud, as a Go duration. One below the provider's \
-                   minimum is raised to that.",
+            help: "How often this resource is compared with the cloud, as a Go duration. An interval below the provider's \
+                   minimum is raised to that minimum.",
             value: ValueGrammar::Interval { otherwise: "Crossplane ignores it and keeps its usual interval" },
             ..CROSSPLANE
         },
         Annotation {
             key: "crossplane.io/reconcile-requested-at",
             summary: "Reconcile now",
-            help: "Each new value, such as the time, has this resource reconciled at once.",
+            help: "Crossplane reconciles this resource at once whenever the value changes. A timestamp is a good value.",
             ..CROSSPLANE
         },
     ],
@@ -48,7 +48,7 @@ const CROSSPLANE: Annotation = Annotation {
     ..Annotation::PLAIN
 };
 
-/// A composite or a claim may be of any custom kind.
+/// Says whether Crossplane reads its annotations on `object`. Any custom kind may be a composite or a claim.
 fn on_crossplanes_kinds(object: &Object) -> Scope {
     let selects_composition = ["compositionRef", "compositionSelector", "crossplane"]
         .iter()

@@ -1,4 +1,4 @@
-//! The type of a readiness check, and the fields that it needs.
+//! Checks the type of a readiness check, and the fields that the type needs.
 
 use super::composition::{self, Template};
 use super::readiness_checks::{TYPES, keys_of};
@@ -20,7 +20,8 @@ pub fn check(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Only a managed resource is known to have no such field of its own.
+/// Reports `readinessChecks` inside a `base`. The base's spec is searched only on a managed resource, since another
+/// kind may have its own field of that name.
 pub fn check_place(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     for base in composition::templates(subject.object).flat_map(|template| template.node.all_at(&["base"])) {
         let is_managed = !base.all_at(&["spec", "forProvider"]).is_empty();
@@ -41,7 +42,7 @@ fn report(template: Template, span: Span, reason: &str) -> Finding {
     let effect = if template.is_native {
         "Crossplane refuses this check"
     } else {
-        "The function fails, and composes nothing"
+        "The composition function fails, and composes no resources"
     };
     RULE.finding(span, format!("{effect}: {reason}."))
 }
@@ -54,7 +55,7 @@ fn first_mistake(template: Template, check: &Node) -> Option<Finding> {
     let check_type = type_node.as_str()?;
     let Some(needed) = keys_of(check_type) else {
         let types = || TYPES.iter().map(|choice| choice.value);
-        let reason = format!("its type is {}, never {}", either(types()), code(check_type));
+        let reason = format!("a check's type must be {}, not {}", either(types()), code(check_type));
         let fix = nearest(check_type, types()).map(|meant| Fix::change_to(type_node, meant));
         return Some(report(template, check_type.contents(), &reason).fix(fix));
     };
@@ -70,7 +71,7 @@ fn first_mistake(template: Template, check: &Node) -> Option<Finding> {
     })
 }
 
-/// On a misspelling of the key if there is one, and otherwise at `span`.
+/// Reports that `map` lacks `key`. The finding is on a misspelling of the key if there is one, and otherwise at `span`.
 fn missing(template: Template, map: &Node, span: Span, owner: &str, key: &str) -> Option<Finding> {
     // A key with nothing after it is still being written, or is filled in by a template.
     if map.as_map().is_none() || !matches!(map.lookup(&[key]), Lookup::Absent) {
@@ -106,10 +107,7 @@ fn in_string(template: Template, node: &Node, key: &str) -> Option<Finding> {
     let fix = meant.map(|meant| {
         Fix::new(format!("Write the string {}", string_value(&meant)), [Edit::set(node, &*meant)]).safe()
     });
-    Some(
-        report(template, node.span, &format!("`{key}` takes a string in quotes, and this is {found}"))
-            .fix(fix),
-    )
+    Some(report(template, node.span, &format!("`{key}` takes a string in quotes, not {found}")).fix(fix))
 }
 
 fn in_integer(template: Template, node: &Node) -> Option<Finding> {
@@ -120,7 +118,7 @@ fn in_integer(template: Template, node: &Node) -> Option<Finding> {
             let fix = number.map(|number| {
                 Fix::new(format!("Write the number {number}"), [Edit::set(node, number)]).safe()
             });
-            Some(report(template, node.span, "`matchInteger` takes a number, and this is a string").fix(fix))
+            Some(report(template, node.span, "`matchInteger` takes a number, not a string").fix(fix))
         }
         Value::Number(number) if &**number == "0" && template.is_native => {
             Some(report(template, node.span, "a `matchInteger` of 0 counts as missing"))

@@ -1,20 +1,21 @@
-//! The resources that a Composition composes.
+//! Finds the resources that a Composition composes.
 
 use super::field_path;
 use crate::model::jsonpath::Selector;
 use crate::model::{Node, Object, Value};
 
-/// An item of `resources`.
+/// A template is one item of a Composition's `resources`.
 #[derive(Clone, Copy)]
 pub struct Template<'a> {
     pub node: &'a Node,
-    /// The map that holds the list.
+    /// This map holds the `resources` list.
     holder: &'a Node,
-    /// It is in `spec.resources`, which has defaults, and not in the input of function-patch-and-transform.
+    /// A native template is in `spec.resources`, which has defaults. Any other is in the input of
+    /// function-patch-and-transform.
     pub is_native: bool,
 }
 
-/// Each map that may hold `resources` and `patchSets`, and whether it is the Composition's own spec.
+/// Returns each map that may hold `resources` and `patchSets`, and whether that map is the Composition's own spec.
 pub fn holders(object: &Object) -> Vec<(&Node, bool)> {
     if object.gvk().is_none_or(|gvk| gvk.id() != ("apiextensions.crossplane.io", "Composition")) {
         return Vec::new();
@@ -40,7 +41,7 @@ pub fn templates(object: &Object) -> impl Iterator<Item = Template<'_>> {
     })
 }
 
-/// Each item that the list at `path` may hold.
+/// Lists each item that the list at `path` may hold.
 pub fn items<'a>(node: &'a Node, path: &[&str]) -> impl Iterator<Item = &'a Node> + use<'a> {
     node.all_at(path).into_iter().flat_map(Node::items).flat_map(Node::alternatives)
 }
@@ -50,7 +51,7 @@ impl<'a> Template<'a> {
         items(self.node, &["readinessChecks"]).filter(|check| check.as_map().is_some())
     }
 
-    /// Its base, with every value that a patch may set unknown.
+    /// Returns the template's base, with every value that a patch may set marked unknown.
     pub fn patched_base(self) -> Option<Node> {
         let named_set = |patch: &'a Node| {
             let name = patch.lookup(&["patchSetName"]).text();
@@ -72,7 +73,7 @@ impl<'a> Template<'a> {
     }
 }
 
-/// Lists are left as they are, since nothing that is checked stands in one.
+/// Returns `node` with the value at `path` marked unknown. Lists are left alone, since nothing in a list is checked.
 fn with_unknown(node: &Node, path: &[&Selector]) -> Node {
     match (path, node.as_map()) {
         ([], _) => Node::new(node.span, Value::Unknown),

@@ -1,10 +1,10 @@
-//! crossplane-runtime's field paths: `a.b[0].c` and `a[x.y]`.
+//! Parses crossplane-runtime's field paths, such as `a.b[0].c` and `a[x.y]`.
 
 use crate::model::jsonpath::{Query, Segment, Selector};
 use crate::model::{CorrectedValue, Expression, PathWait, Verdict, WaitError};
 use crate::text::Span;
 
-/// Fails with the characters at fault, and the reason.
+/// Parses a field path. An error holds the characters at fault, and the reason.
 pub fn parse(text: &str) -> Result<Query, (Span, &'static str)> {
     let character = |at: usize| Span::new(at, at + 1);
     let mut segments = Vec::new();
@@ -16,7 +16,7 @@ pub fn parse(text: &str) -> Result<Query, (Span, &'static str)> {
                 let close = at + text[at..].find(']').ok_or((character(at), "this `[` is not closed"))?;
                 let inside = Span::new(at + 1, close);
                 if inside.is_empty() || text[inside].contains('[') {
-                    return Err((Span::new(at, close + 1), "brackets hold one index or one key"));
+                    return Err((Span::new(at, close + 1), "brackets must hold one index or one key"));
                 }
                 let index = text[inside].parse::<u32>().ok().filter(|_| !text[inside].starts_with('+'));
                 (index.map_or_else(|| name(text, inside), |index| Selector::Index(index.into())), close + 1)
@@ -25,7 +25,7 @@ pub fn parse(text: &str) -> Result<Query, (Span, &'static str)> {
                 let start = at + usize::from(first == b'.');
                 let end = text[start..].find(['.', '[', ']']).map_or(text.len(), |length| start + length);
                 if first == b'.' && at == 0 {
-                    return Err((character(at), "a field path does not start with a dot"));
+                    return Err((character(at), "a field path cannot start with a dot"));
                 }
                 if start == end {
                     return Err((character(at), "a name must follow a dot"));
@@ -39,7 +39,7 @@ pub fn parse(text: &str) -> Result<Query, (Span, &'static str)> {
     Ok(Query { relative: false, segments, span: Span::of(text) })
 }
 
-/// Quotes around a name are dropped.
+/// Returns the selector for the name at `span`, without any quotes around the name.
 fn name(text: &str, span: Span) -> Selector {
     let quotes = ['"', '\''];
     let start = span.end - text[span].trim_start_matches(quotes).len();
@@ -47,7 +47,7 @@ fn name(text: &str, span: Span) -> Selector {
     Selector::Name(name.to_owned(), Span::of(name).shifted(start))
 }
 
-/// The step to a field.
+/// Spells the step of a path that selects the field `name`.
 pub fn member(name: &str) -> String {
     if name.contains('.') { format!("[{name}]") } else { format!(".{name}") }
 }
@@ -59,9 +59,9 @@ pub fn verdict(text: &str) -> Verdict {
         .replace(".[", "[")
         .replace("..", ".");
     let error = |span, reason: &str| {
-        let is_mended = !bare.is_empty() && parse(&bare).is_ok_and(|query| misread_step(&query).is_none());
+        let is_corrected = !bare.is_empty() && parse(&bare).is_ok_and(|query| misread_step(&query).is_none());
         let corrected =
-            is_mended.then(|| CorrectedValue { value: bare.clone(), is_certain: !text.contains("..") });
+            is_corrected.then(|| CorrectedValue { value: bare.clone(), is_certain: !text.contains("..") });
         WaitError { span, reason: reason.to_owned(), corrected }
     };
     let query = match parse(text) {
@@ -80,17 +80,17 @@ pub fn verdict(text: &str) -> Verdict {
     }
 }
 
-/// A piece of JSONPath, which is taken for the name of a field.
+/// Finds a step that is written as JSONPath, which Crossplane reads as the name of a field.
 fn misread_step(query: &Query) -> Option<(Span, &'static str)> {
     query.segments.iter().enumerate().find_map(|(index, segment)| {
         let Selector::Name(name, _) = &segment.selectors[0] else { return None };
         let reason = match name.as_str() {
-            "*" => "a readiness check has no wildcards, so `*` is taken for a name",
+            "*" => "a readiness check has no wildcards, so `*` is read as a field name",
             filter if filter.starts_with('?') => {
-                "a field path has no filters, so this is taken for a name. For a condition, use `MatchCondition`"
+                "a field path has no filters, so the filter is read as a field name. For a condition, use `MatchCondition`"
             }
             start if index == 0 && (start == "$" || start.starts_with('{')) => {
-                "a field path is no JSONPath, so this is taken for a name"
+                "a field path is not JSONPath, so this step is read as a field name"
             }
             _ => return None,
         };

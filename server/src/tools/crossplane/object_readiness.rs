@@ -1,4 +1,4 @@
-//! `spec.readiness` of provider-kubernetes' `Object`.
+//! Checks the `spec.readiness` of a provider-kubernetes `Object`.
 
 use super::applied::{GROUPS, manifest, model_of, spec};
 use crate::analysis::{Advice, Choice, Finding, Fix, ObjectSubject, Section, SectionKind, Setting};
@@ -14,7 +14,8 @@ const FROM_QUERY: &str = "DeriveFromCelQuery";
 const QUERY: &str = "celQuery";
 const POLICY_HELP: &str = "When this Object counts as ready.";
 const NEWER_VERSION: &str = "Move to `kubernetes.crossplane.io/v1alpha2`, and use `DeriveFromCelQuery`";
-/// `Available` alone stays true while new pods crash. The reason is set once the newest generation is rolled out.
+/// This query holds once a Deployment is rolled out. `Available` alone stays true while new pods crash, but the reason
+/// `NewReplicaSetAvailable` is set only when the newest generation is ready.
 const ROLLED_OUT: &str = "object.status.observedGeneration == object.metadata.generation \
     && object.status.conditions.exists(c, c.reason == 'NewReplicaSetAvailable') \
     && object.status.conditions.exists(c, c.type == 'Available' && c.status == 'True')";
@@ -34,7 +35,8 @@ static SETTINGS: &[Setting] = &[
 static SETTINGS_WITHOUT_QUERY: &[Setting] =
     &[Setting { key: "policy", help: POLICY_HELP, choices: POLICIES.split_at(POLICIES.len() - 1).0 }];
 
-/// The first version of the cluster-wide `Object` has neither the field nor its policy.
+/// Tells whether this version of `Object` has `celQuery` and its policy. The first version of the cluster-wide kind has
+/// neither.
 fn has_query(object: &Object) -> bool {
     object.gvk().is_none_or(|gvk| gvk.group != GROUPS[0] || gvk.version != "v1alpha1")
 }
@@ -51,7 +53,8 @@ pub fn section(object: &Object) -> Option<Section<'_>> {
     Some(Section { map: readiness(object)?, kind: SectionKind::Settings(settings(object)) })
 }
 
-/// An overlay or a function may fill in what a part of an object lacks, or replace its placeholder.
+/// Reports a policy that Kubernetes refuses. Less is reported on a partial object, since an overlay or a function may
+/// add a field or replace a placeholder.
 pub fn check_policy(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     let Some(readiness) = readiness(subject.object) else { return };
     let Some((node, policy)) =
@@ -69,10 +72,13 @@ pub fn check_policy(subject: ObjectSubject, findings: &mut Vec<Finding>) {
         // An overlay may change the version too.
         let advice = Advice { sentence: NEWER_VERSION.to_owned(), fix: None };
         findings.extend(
-            subject.object.is_whole().then(|| report("this version has no such policy").advise(advice)),
+            subject
+                .object
+                .is_whole()
+                .then(|| report("its `apiVersion` does not have this policy").advise(advice)),
         );
     } else if meant != Some(policy) && (meant.is_some() || subject.object.is_whole()) {
-        let reason = format!("its policy is {}, never {}", either(policies()), code(policy));
+        let reason = format!("the policy must be {}, not {}", either(policies()), code(policy));
         findings.push(report(&reason).fix(meant.map(|meant| Fix::change_to(node, meant))));
     } else if **policy == *FROM_QUERY && subject.object.is_whole() && readiness.lookup(&[QUERY]).is_unset() {
         findings.push(report("this policy needs a `celQuery`"));
@@ -107,7 +113,7 @@ fn never_ready(subject: ObjectSubject) -> Option<Finding> {
     let readiness = readiness(subject.object)?;
     let node = readiness.lookup(&["policy"]).node()?;
     let policy = node.as_str().filter(|policy| [FROM_OBJECT, ALL_TRUE].contains(&&***policy))?;
-    // With a query, the mistake is that it is not read.
+    // If there is a query, `check_query_is_read` reports the mistake.
     readiness.all_at(&[QUERY]).is_empty().then_some(())?;
     let manifest = manifest(subject.object)?;
     let kind = model_of(&manifest, subject.context)?;
@@ -120,20 +126,20 @@ fn never_ready(subject: ObjectSubject) -> Option<Finding> {
         format!("This {} {lack}, so with `{}` the Object is never ready.", manifest.kind_name(), &**policy);
     let advice = if kind.root().field("status").is_empty() {
         Fix::new(
-            format!("Change to `{ON_CREATE}`, since it has no status to wait for"),
+            format!("Change to `{ON_CREATE}`, since the manifest has no status to wait for"),
             [Edit::set(node, ON_CREATE)],
         )
         .into()
     } else if !has_query(subject.object) {
         Advice { sentence: NEWER_VERSION.to_owned(), fix: None }
     } else {
-        let unaided = Advice { sentence: format!("Use `{FROM_QUERY}`"), fix: None };
-        query_fix(manifest.gvk()?, &kind, readiness, node).map_or(unaided, Advice::from)
+        let without_fix = Advice { sentence: format!("Use `{FROM_QUERY}`"), fix: None };
+        query_fix(manifest.gvk()?, &kind, readiness, node).map_or(without_fix, Advice::from)
     };
     Some(wait_for_condition::RULE.finding(policy.contents(), message).advise(advice))
 }
 
-/// Writes the kind's readiness check as a query.
+/// Returns a fix that writes the kind's readiness check as a `celQuery`.
 fn query_fix(gvk: &Gvk, kind: &KindModel, readiness: &Node, policy: &Node) -> Option<Fix> {
     let condition = kind.facts.waits.first()?.expression.strip_prefix(CONDITION)?;
     let (awaited, query) = if gvk.has_rollout() {

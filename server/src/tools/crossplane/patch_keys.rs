@@ -1,4 +1,4 @@
-//! The annotation that a patch's `toFieldPath` writes.
+//! Checks the annotation key that a patch's `toFieldPath` writes.
 
 use super::composition::{holders, items};
 use super::field_path;
@@ -39,14 +39,15 @@ fn mistake(composition: &Object, target: &Node, vocabulary: &Vocabulary) -> Opti
     } else {
         let steps = Span::new(path.segments[first].span.start, text.len());
         let key = vocabulary.row(text[steps].strip_prefix('.')?)?.key;
-        let message =
-            format!("The dots split this key into nested fields, so it is never set. Write `[{key}]`.");
+        let message = format!(
+            "The dots split this key into nested fields, so the annotation is never set. Write `[{key}]`."
+        );
         (steps, message, TextEdit::replace(steps, format!("[{key}]")))
     };
     Some(RULE.finding(text.span_of(span), message).fix(Fix::change_to(target, &change.applied_to(text))))
 }
 
-/// Whether another patch takes a value from there, which makes it the author's own key.
+/// Tells whether another patch reads `key`, which shows that the key is the author's own.
 fn is_read_back(composition: &Object, key: &str) -> bool {
     let mut is_read = false;
     composition.body.visit_entries(&mut |_, entry| {

@@ -1,4 +1,4 @@
-//! A Composition's `readinessChecks` as waits.
+//! Reads a Composition's `readinessChecks` as waits.
 
 use super::composition::{self, Template};
 use super::{applied, field_path};
@@ -30,13 +30,13 @@ const PATH: Setting = Setting {
     choices: &[],
 };
 const STRING: Setting =
-    Setting { key: "matchString", help: "The string that the field must be, with case.", choices: &[] };
+    Setting { key: "matchString", help: "The string that the field must equal. Case matters.", choices: &[] };
 const INTEGER: Setting =
-    Setting { key: "matchInteger", help: "The number that the field must be.", choices: &[] };
+    Setting { key: "matchInteger", help: "The number that the field must equal.", choices: &[] };
 const MATCH: Setting =
     Setting { key: "matchCondition", help: "The condition's `type` and `status`.", choices: &[] };
 
-/// The keys that a check of this type needs. `None` for no type that Crossplane has.
+/// Returns the keys that a check of this type needs, or `None` if Crossplane has no such type.
 pub fn keys_of(check_type: &str) -> Option<&'static [Setting]> {
     Some(match check_type {
         "None" => &[TYPE],
@@ -49,10 +49,10 @@ pub fn keys_of(check_type: &str) -> Option<&'static [Setting]> {
 }
 
 static CONDITION: &[Setting] = &[
-    Setting { key: "type", help: "The condition's type, with case.", choices: &[] },
+    Setting { key: "type", help: "The condition's type. Case matters.", choices: &[] },
     Setting {
         key: "status",
-        help: "The status that it must have. An absent condition is `Unknown`.",
+        help: "The status that the condition must have. An absent condition has the status `Unknown`.",
         choices: &[],
     },
 ];
@@ -77,7 +77,7 @@ impl WaitGrammar for CheckGrammar {
     }
 
     fn when_unmet(&self) -> &'static str {
-        "Crossplane never counts it as ready"
+        "Crossplane never counts the resource as ready"
     }
 
     fn when_rejected(&self) -> &'static str {

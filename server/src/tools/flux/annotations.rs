@@ -1,4 +1,4 @@
-//! The keys that people write. Flux writes others under the same domains.
+//! Lists the Flux annotations that people write. Flux itself writes others under the same domains.
 
 use crate::analysis::{
     Annotation, AnnotationTable, AsLabel, Choice, Consequence, Severity, Since, Terms, UnknownTerm,
@@ -143,7 +143,7 @@ const OFF_SWITCH: Terms = Terms {
     ..Terms::WORD
 };
 
-/// An author who meant the default gets it anyway.
+/// Says what an ignored term does. The finding is only an info if the author meant the default, which applies anyway.
 fn ignored(term: &UnknownTerm, default: &str, effect: &'static str) -> Option<Consequence> {
     let severity = if term.meant == Some(default) { Severity::Info } else { Severity::Warning };
     (!term.text.is_empty()).then(|| Consequence::new(severity, effect))

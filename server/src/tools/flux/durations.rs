@@ -1,4 +1,4 @@
-//! The intervals and timeouts of Flux's kinds, which their CRDs hold to a pattern.
+//! Finds the intervals and timeouts of Flux's kinds, which must match a pattern in Flux's CRDs.
 
 use crate::analysis::{Choice, Section, SectionKind, Setting, Timeout};
 use crate::model::{Entry, Object};
@@ -6,14 +6,14 @@ use crate::model::{Entry, Object};
 const UNITS: &[&str] = &["h", "m", "s", "ms"];
 const UNITS_WITHOUT_HOURS: &[&str] = &["m", "s", "ms"];
 
-/// The durations in one map of an object.
-struct Fields {
+/// Lists the duration fields in one map of an object.
+struct DurationFields {
     path: &'static [&'static str],
     settings: &'static [Setting],
     timeout_units: &'static [&'static str],
 }
 
-impl Fields {
+impl DurationFields {
     const fn at(path: &'static [&'static str], settings: &'static [Setting]) -> Self {
         Self { path, settings, timeout_units: UNITS }
     }
@@ -34,14 +34,15 @@ const fn setting(key: &'static str, help: &'static str) -> Setting {
     Setting { key, help, choices: LENGTHS }
 }
 
-const INTERVAL: Setting = setting("interval", "How often Flux reconciles this, in `h`, `m`, `s` or `ms`.");
+const INTERVAL: Setting =
+    setting("interval", "How often Flux reconciles this object, in `h`, `m`, `s` or `ms`.");
 const RETRY: Setting = setting("retryInterval", "How long Flux waits to try again after a failure.");
 const ACTION_TIMEOUT: Setting = setting(
     "timeout",
     "How long each Kubernetes operation of this action may take. The default is `spec.timeout`.",
 );
 
-static KUSTOMIZATION: &[Fields] = &[Fields::at(
+static KUSTOMIZATION: &[DurationFields] = &[DurationFields::at(
     &["spec"],
     &[
         INTERVAL,
@@ -49,13 +50,13 @@ static KUSTOMIZATION: &[Fields] = &[Fields::at(
         setting(
             "timeout",
             "How long the apply and its health checks may take. The default is `interval` less 30 seconds, and Flux \
-             raises a shorter one to 30 seconds.",
+             raises a shorter timeout to 30 seconds.",
         ),
     ],
 )];
 
-static HELM_RELEASE: &[Fields] = &[
-    Fields::at(
+static HELM_RELEASE: &[DurationFields] = &[
+    DurationFields::at(
         &["spec"],
         &[
             INTERVAL,
@@ -65,30 +66,30 @@ static HELM_RELEASE: &[Fields] = &[
             ),
         ],
     ),
-    Fields::at(&["spec", "chart", "spec"], &[INTERVAL]),
-    Fields::at(&["spec", "install"], &[ACTION_TIMEOUT]),
-    Fields::at(&["spec", "install", "strategy"], &[RETRY]),
-    Fields::at(&["spec", "upgrade"], &[ACTION_TIMEOUT]),
-    Fields::at(&["spec", "upgrade", "strategy"], &[RETRY]),
-    Fields::at(&["spec", "test"], &[ACTION_TIMEOUT]),
-    Fields::at(&["spec", "rollback"], &[ACTION_TIMEOUT]),
-    Fields::at(&["spec", "uninstall"], &[ACTION_TIMEOUT]),
+    DurationFields::at(&["spec", "chart", "spec"], &[INTERVAL]),
+    DurationFields::at(&["spec", "install"], &[ACTION_TIMEOUT]),
+    DurationFields::at(&["spec", "install", "strategy"], &[RETRY]),
+    DurationFields::at(&["spec", "upgrade"], &[ACTION_TIMEOUT]),
+    DurationFields::at(&["spec", "upgrade", "strategy"], &[RETRY]),
+    DurationFields::at(&["spec", "test"], &[ACTION_TIMEOUT]),
+    DurationFields::at(&["spec", "rollback"], &[ACTION_TIMEOUT]),
+    DurationFields::at(&["spec", "uninstall"], &[ACTION_TIMEOUT]),
 ];
 
-static SOURCE: &[Fields] = &[Fields {
+static SOURCE: &[DurationFields] = &[DurationFields {
     path: &["spec"],
     settings: &[
         INTERVAL,
-        setting("timeout", "How long a fetch may take, in `m`, `s` or `ms`. It has no `h`."),
+        setting("timeout", "How long a fetch may take, in `m`, `s` or `ms`. The unit `h` is not allowed."),
     ],
     timeout_units: UNITS_WITHOUT_HOURS,
 }];
 
-static HELM_CHART: &[Fields] = &[Fields::at(&["spec"], &[INTERVAL])];
+static HELM_CHART: &[DurationFields] = &[DurationFields::at(&["spec"], &[INTERVAL])];
 
-fn fields_of(object: &Object) -> &'static [Fields] {
+fn fields_of(object: &Object) -> &'static [DurationFields] {
     let Some(gvk) = object.gvk() else { return &[] };
-    // Not all of the first versions have the pattern.
+    // Some of the earliest API versions do not have the pattern.
     if gvk.version == "v1beta1" || gvk.version.contains("alpha") {
         return &[];
     }
@@ -117,7 +118,7 @@ pub fn sections(object: &Object, offset: usize) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
     for fields in fields_of(object).iter().rev() {
         for map in object.body.all_at(fields.path) {
-            // Another field's value may hold sections of its own, as `values` does annotations.
+            // The cursor's field may hold its own sections, as `values` holds annotations.
             if !map.entries().iter().any(|entry| !fields.has(entry) && entry.value.span.touches(offset)) {
                 sections.push(Section { map, kind: SectionKind::Settings(fields.settings) });
             }

@@ -1,4 +1,4 @@
-//! The keys that Helm 3 and 4 read from a chart's objects.
+//! Lists the annotations that Helm 3 and 4 read from a chart's objects.
 
 use super::hooks::{DeletePolicies, risk_of_becoming_hook, runs_once};
 use crate::analysis::{
@@ -15,7 +15,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
             key: HOOK_KEY,
             summary: "Run at a step of the release",
             help: "The steps at which Helm creates this object, with commas between them. A hook is not part of the \
-                   release, so an uninstall leaves it. One unknown or empty item makes Helm leave the object out.",
+                   release, so an uninstall leaves it. If any item is unknown or empty, Helm never deploys the object.",
             value: ValueGrammar::Terms(&HOOKS),
             risk_of_enabling: |subject, entry| risk_of_becoming_hook(subject.object, entry),
             ..HELM
@@ -109,9 +109,9 @@ static DELETE_POLICIES: Terms = Terms {
     ],
     unknown: |term| {
         let effect = if term.is_beside_known {
-            "is no policy, so Helm ignores it"
+            "is not a delete policy, so Helm ignores it"
         } else {
-            "is no policy, yet it replaces the default, so Helm never deletes this hook's object"
+            "is not a delete policy, but it still replaces the default policy, so Helm never deletes this hook's object"
         };
         let remedy = if term.list.is_empty() { Remedy::Remove } else { POLICIES.remedy(term) };
         (!term.text.is_empty() || !term.is_beside_known)
@@ -128,7 +128,7 @@ static LOG_POLICIES: Terms = Terms {
     synonyms: &[("hook-success", "hook-succeeded"), ("hook-failure", "hook-failed")],
     unknown: |term| {
         (!term.text.is_empty())
-            .then(|| Consequence::new(Severity::Warning, "is no policy, so Helm ignores it"))
+            .then(|| Consequence::new(Severity::Warning, "is not a log policy, so Helm ignores it"))
     },
     ..LIST
 };
@@ -154,37 +154,44 @@ fn is_under(subject: ObjectSubject, name: &str) -> bool {
     subject.context.file.folder().iter().any(|folder| folder == name)
 }
 
-/// Elsewhere, as in a chart's values or a patch, a null removes the key.
+/// Tells whether the object is in a chart's templates. Elsewhere, as in a chart's values or a patch, a null removes the
+/// key.
 fn is_template(subject: ObjectSubject) -> bool {
     subject.object.origin == Origin::Manifest && is_under(subject, "templates")
 }
 
 fn unknown_hook(term: &UnknownTerm) -> Option<Consequence> {
-    let helm_2s = instead_of_helm_2s_hook(term.text);
-    // Helm reads no hooks in `crds`, and many manifests that no chart holds still carry Helm 2's.
-    if (helm_2s.is_some() || is_under(term.subject, "crds")) && !is_under(term.subject, "templates") {
+    let helm_2_advice = advice_for_helm_2_hook(term.text);
+    // Helm reads no hooks in `crds`, and many manifests outside any chart still carry Helm 2's hooks.
+    if (helm_2_advice.is_some() || is_under(term.subject, "crds")) && !is_under(term.subject, "templates") {
         return None;
     }
-    if let Some(advice) = helm_2s {
-        let effect = "was a hook only in Helm 2, so Helm 3 and 4 leave the whole object out";
+    if let Some(advice) = helm_2_advice {
+        let effect = "was a hook only in Helm 2, so Helm 3 and 4 never deploy this object";
         return Some(Consequence::new(Severity::Error, effect).remedy(Remedy::Advice(advice.to_owned())));
     }
-    // A Job that is no hook runs only once, and a change to it fails the upgrade.
+    // A Job that is not a hook runs only once, and a change to it fails the upgrade.
     let is_ordinary =
         term.list.is_empty() && term.subject.object.gvk().is_some() && !runs_once(term.subject.object);
     let remedy = if is_ordinary { Remedy::Remove } else { Remedy::Nearest };
-    Some(Consequence::new(Severity::Error, "is no hook, so Helm leaves the whole object out").remedy(remedy))
+    Some(
+        Consequence::new(Severity::Error, "is not a Helm hook, so Helm never deploys this object")
+            .remedy(remedy),
+    )
 }
 
-fn instead_of_helm_2s_hook(hook: &str) -> Option<&'static str> {
+fn advice_for_helm_2_hook(hook: &str) -> Option<&'static str> {
     match &*hook.to_ascii_lowercase() {
         // `pre-install` comes too late: Helm looks up the kinds of all templates before it runs a hook.
-        "crd-install" => Some("Move it to `crds/`, which an install applies first, and an upgrade skips"),
+        "crd-install" => Some(
+            "Move the object to `crds/`, which Helm applies first on an install, and skips on an upgrade",
+        ),
         "test-failure" => Some("Write `test`, and have the container succeed where it used to fail"),
         _ => None,
     }
 }
 
+/// Returns the reason why a hook's policy has no effect, if the object is certainly not a hook.
 fn without_hook(subject: ObjectSubject) -> Option<&'static str> {
     let object = subject.object;
     // Argo CD applies Helm's policies to its own hooks, and a misspelt key has its own finding.

@@ -20,7 +20,7 @@ fn one_wrong_item_drops_the_object() {
         template(&format!("\"helm.sh/hook\": {before}"))
             .finds(VALUE)
             .at(Severity::Error)
-            .says("whole object")
+            .says("never deploys this object")
             .becomes(&format!("\"helm.sh/hook\": {after}"));
     }
     template("helm.sh/hook: «\"\"»").finds(VALUE).has_no_fix();
@@ -44,7 +44,7 @@ fn helm_2s_hooks_count_only_in_a_template() {
     template("helm.sh/hook: «crd-install»")
         .finds(VALUE)
         .says("Helm 2")
-        .says("Move it to `crds/`")
+        .says("Move the object to `crds/`")
         .has_no_fix();
     template("helm.sh/hook: «test-failure»").finds(VALUE).says("Write `test`").has_no_fix();
     annotated("CustomResourceDefinition", "helm.sh/hook: crd-install").is_clean();
@@ -75,7 +75,7 @@ fn config_map(lines: &str) -> Fixture {
 fn a_key_with_no_value_counts_only_in_a_template() {
     for null in ["", " null", " ~"] {
         let found = config_map(&format!("«helm.sh/hook»:{null}")).finds(VALUE).at(Severity::Error);
-        assert!(!found.says("whole object").fixed_text().contains("helm.sh"));
+        assert!(!found.says("never deploys this object").fixed_text().contains("helm.sh"));
     }
     template("«helm.sh/hook»:").finds(VALUE).says("It takes").has_no_fix();
     template("helm.sh/hook: test\n«helm.sh/hook-delete-policy»:").finds(VALUE).becomes("helm.sh/hook: test");
@@ -105,7 +105,7 @@ fn a_mended_policy_clears_the_last_runs_object_away() {
 #[test]
 fn no_key_is_enabled_where_that_deletes_something() {
     const UNKNOWN: &str = "annotation-unknown";
-    config_map("«helm.sh/hooks»: pre-install").finds(UNKNOWN).says("would be deleted").has_no_fix();
+    config_map("«helm.sh/hooks»: pre-install").finds(UNKNOWN).says("would delete it").has_no_fix();
     template("«helm.sh/hooks»: pre-install").finds(UNKNOWN).becomes("helm.sh/hook: pre-install");
     manifest("Deployment", "metadata: {labels: {«helm.sh/hook»: pre-install}}")
         .finds("annotation-misplaced")

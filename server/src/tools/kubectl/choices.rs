@@ -1,4 +1,4 @@
-//! What could stand in a word of a command, besides the value of `--for`.
+//! Suggests flags, timeouts and resource types for a word of a command. The value of `--for` is completed as a wait.
 
 use super::invocation::{Invocation, Verb};
 use crate::analysis::WordChoice;

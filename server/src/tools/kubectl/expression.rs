@@ -1,13 +1,13 @@
-//! The value of `--for`.
+//! Parses the value of `--for`.
 
-use super::path::{self, Parsed, PathMistake};
+use super::path::{self, PathMistake, PathResult};
 use crate::model::{CONDITION, Expression, JSONPATH, PathWait};
 use crate::text::{Span, TextEdit, nearest};
 
 pub const EVENTS: [&str; 2] = ["delete", "create"];
 
-/// `delete` and `create` have no expression.
-pub fn parse(text: &str) -> Parsed<Option<Expression>> {
+/// Parses a `--for` value. Returns `Ok(None)` for `delete` and `create`, which are events and have no expression.
+pub fn parse(text: &str) -> PathResult<Option<Expression>> {
     if EVENTS.iter().any(|event| event.eq_ignore_ascii_case(text)) {
         Ok(None)
     } else if text.starts_with(CONDITION) {
@@ -42,7 +42,7 @@ fn intended(text: &str) -> Option<String> {
     }
 }
 
-fn condition(text: &str) -> Parsed<Expression> {
+fn condition(text: &str) -> PathResult<Expression> {
     let rest = Span::new(CONDITION.len(), text.len());
     let name = Span::new(rest.start, text[rest].find('=').map_or(rest.end, |at| rest.start + at));
     let status = (name.end < rest.end).then(|| Span::new(name.end + 1, rest.end));
@@ -50,33 +50,34 @@ fn condition(text: &str) -> Parsed<Expression> {
     let mistake = match (&text[name], status.map(|status| &text[status])) {
         ("", _) => PathMistake::misread(Span::of(text), "no condition has an empty type"),
         (event, None) if EVENTS.iter().any(|known| known.eq_ignore_ascii_case(event)) => {
-            PathMistake::misread(Span::of(text), "this is an event, and no condition")
+            PathMistake::misread(Span::of(text), "`delete` and `create` are events, not conditions")
                 .write(event.to_lowercase())
         }
         (written, _) if written.contains([',', '|']) => PathMistake::misread(
             name,
-            "this is taken for one type. kubectl has no list of conditions, and no \"or\"",
+            "all of this is read as one condition type. kubectl has no list of conditions, and no \"or\"",
         ),
         (written, _) if written.ends_with('!') => PathMistake::misread(
             Span::new(name.end - 1, rest.end.min(name.end + 1)),
-            "kubectl has no `!=`, so the `!` is a part of the type",
+            "kubectl has no `!=`, so the `!` becomes part of the condition type",
         ),
         (written, _) if written != bare => {
-            PathMistake::misread(name, "quotes and spaces are a part of the type").write(bare)
+            PathMistake::misread(name, "quotes and spaces become part of the condition type").write(bare)
         }
         (_, Some("")) => {
             PathMistake::misread(Span::new(name.end, rest.end), "no condition has an empty status").write("")
         }
-        (_, Some(value)) if value.starts_with('=') => {
-            PathMistake::misread(Span::new(name.end, name.end + 2), "the second `=` is a part of the status")
-                .write("=")
-        }
+        (_, Some(value)) if value.starts_with('=') => PathMistake::misread(
+            Span::new(name.end, name.end + 2),
+            "the second `=` becomes part of the status",
+        )
+        .write("="),
         _ => return Ok(Expression::Condition { name, status }),
     };
     Err(Some(mistake))
 }
 
-fn jsonpath(text: &str) -> Parsed<Expression> {
+fn jsonpath(text: &str) -> PathResult<Expression> {
     let rest = Span::new(JSONPATH.len(), text.len());
     let separators = separators(text, rest);
     let subject = Span::new(rest.start, separators.first().copied().unwrap_or(rest.end));
@@ -84,7 +85,7 @@ fn jsonpath(text: &str) -> Parsed<Expression> {
     if let Some(&at) = separators.first().filter(|_| is_split_inside && !text[rest].contains("[?@")) {
         let mistake = PathMistake::rejected(
             Span::new(at, at + 1),
-            "kubectl splits the wait at each single `=`, so a filter has only `==`, `<` and `>`",
+            "kubectl splits the wait at each single `=`, so a filter can use only `==`, `<` and `>`",
         );
         if text[at..].contains(']') {
             return Err(Some(if text[..at].ends_with(['!', '<', '>']) || text[at + 1..].starts_with('~') {
@@ -102,13 +103,13 @@ fn jsonpath(text: &str) -> Parsed<Expression> {
     Ok(Expression::Path(PathWait { subject, braces, query: Some(path::parse(text, inside)?), value }))
 }
 
-/// Each `=` that is not half of `==`.
+/// Returns the offset of each `=` that is not half of `==`.
 fn separators(text: &str, span: Span) -> Vec<usize> {
     let singles = text[span].replace("==", "  ");
     singles.match_indices('=').map(|(at, _)| span.start + at).collect()
 }
 
-fn value_in(text: &str, span: Span) -> Parsed<Span> {
+fn value_in(text: &str, span: Span) -> PathResult<Span> {
     let start = span.end - text[span].trim_start_matches(['"', '\'']).len();
     let value = Span::of(text[span].trim_matches(['"', '\''])).shifted(start);
     if value.is_empty() {
@@ -118,13 +119,16 @@ fn value_in(text: &str, span: Span) -> Parsed<Span> {
         )));
     }
     if text[value].starts_with("{.") {
-        return Err(Some(PathMistake::misread(value, "the value is plain text, and never another path")));
+        return Err(Some(PathMistake::misread(
+            value,
+            "the value is compared as plain text, not read as a path",
+        )));
     }
     Ok(value.trimmed(text))
 }
 
-/// The braces, if there are any, and the path.
-fn braces(text: &str, subject: Span) -> Parsed<(Option<Span>, Span)> {
+/// Returns the span of the braces, if there are any, and the span of the path.
+fn braces(text: &str, subject: Span) -> PathResult<(Option<Span>, Span)> {
     let written = &text[subject];
     let inside = written.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
     if let Some(path) =

@@ -1,4 +1,4 @@
-//! The flags of kubectl 1.34, each with any short form.
+//! Lists the flags of kubectl 1.34, each with its short form if it has one.
 
 pub struct Flag {
     pub name: &'static str,
@@ -18,7 +18,7 @@ const fn short(letter: char, flag: Flag) -> Flag {
     Flag { short: Some(letter), ..flag }
 }
 
-/// Both commands have these.
+/// Both `wait` and `rollout status` have these flags.
 pub const COMMON: &[Flag] = &[
     valued("--timeout"),
     short('l', valued("--selector")),
@@ -71,5 +71,5 @@ pub const WAIT: &[Flag] = &[
 pub const ROLLOUT_STATUS: &[Flag] =
     &[short('w', switch("--watch")), short('k', valued("--kustomize")), valued("--revision")];
 
-/// People write these, and neither command has them.
+/// People write these flags, and neither command has them.
 pub const MISTAKEN: [&str; 6] = ["--ignore-not-found", "--wait", "--condition", "--label", "--labels", "-t"];

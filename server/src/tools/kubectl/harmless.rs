@@ -1,9 +1,9 @@
-//! The words of a waiting command that may be printed.
+//! Finds the words of a waiting command that may be printed, because they hold no credential.
 
 use crate::model::{Item, UNKNOWN_TEXT};
 use crate::text::Span;
 
-/// What follows one of these is no credential.
+/// The value of one of these flags is never a credential.
 const FLAGS: [&str; 17] = [
     "--for",
     "--timeout",
@@ -24,7 +24,7 @@ const FLAGS: [&str; 17] = [
     "-o",
 ];
 
-/// The program, the verb, the targets, each flag's name, and the values of [`FLAGS`].
+/// Returns the spans of the program, the verb, the targets, each flag's name, and the values of [`FLAGS`].
 pub fn parts_of(item: &Item) -> Vec<Span> {
     let Item::Command(words) = item else { return Vec::new() };
     let (mut parts, mut may_be_credential) = (Vec::new(), false);

@@ -1,4 +1,4 @@
-//! A command line, as kubectl takes it apart.
+//! Splits a command line into its verb, flags and targets, as kubectl does.
 
 use super::flags::{self, Flag};
 use crate::model::{Entry, Item, Node, Str, UNKNOWN_TEXT};
@@ -10,7 +10,7 @@ pub enum Verb {
     RolloutStatus,
 }
 
-/// The end of a word, from `start` on.
+/// An argument is the part of a word from `start` on, such as the value in `--for=delete`.
 #[derive(Clone, Copy)]
 pub struct Argument<'a> {
     pub node: &'a Node,
@@ -21,7 +21,7 @@ pub struct Argument<'a> {
 pub struct GivenFlag<'a> {
     pub flag: &'static Flag,
     pub written: Argument<'a>,
-    /// `None` also where it is not a string.
+    /// The value is `None` if the flag has none, or if it is not a string.
     pub value: Option<Argument<'a>>,
     pub lacks_value: bool,
 }
@@ -30,15 +30,15 @@ pub struct Invocation<'a> {
     pub verb: Verb,
     pub verb_span: Span,
     pub extent: Span,
-    /// Every word, from the program on.
+    /// These are all the words of the command, starting with the program.
     pub words: &'a [Entry],
     pub flags: Vec<GivenFlag<'a>>,
     pub unknown_flags: Vec<Argument<'a>>,
-    /// The types and names.
+    /// The targets are the resource types and names.
     pub targets: Vec<Argument<'a>>,
-    /// A word may turn out to be any flags or targets.
+    /// The command has an unknown word, which may turn out to be any flags or targets.
     pub is_partial: bool,
-    /// Such a word stands before the first target, which may then be a name or a flag's value.
+    /// An unknown word stands before the first target, so that target may really be a name or a flag's value.
     pub may_have_earlier_target: bool,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Argument<'a> {
         &self.word[self.start..]
     }
 
-    /// `None` if any of it is filled in later.
+    /// Returns the text, unless a part of it is filled in when the command runs.
     pub fn known(self) -> Option<&'a str> {
         Some(self.text()).filter(|text| !text.contains(UNKNOWN_TEXT))
     }
@@ -56,7 +56,7 @@ impl<'a> Argument<'a> {
         self.word.span_of(Span::new(self.start, self.word.len()))
     }
 
-    /// Up to any `=`.
+    /// Returns the text before the first `=`.
     pub fn flag_name(self) -> &'a str {
         self.text().split('=').next().unwrap_or_default()
     }
@@ -118,7 +118,7 @@ impl<'a> Invocation<'a> {
     fn add_flag(&mut self, written: Argument<'a>, rest: &mut impl Iterator<Item = &'a Node>) {
         let text = written.text();
         let is_long = text.starts_with("--");
-        let is_it = |flag: &&Flag| {
+        let is_written_flag = |flag: &&Flag| {
             if is_long {
                 // kubectl reads `_` in a name as `-`.
                 flag.name == written.flag_name().replace('_', "-")
@@ -126,7 +126,7 @@ impl<'a> Invocation<'a> {
                 flag.short.is_some_and(|short| text[1..].starts_with(short))
             }
         };
-        let Some(flag) = self.verb.flags().find(is_it) else {
+        let Some(flag) = self.verb.flags().find(is_written_flag) else {
             self.unknown_flags.push(written);
             return self.note_unknown(true);
         };
@@ -158,7 +158,7 @@ impl<'a> Invocation<'a> {
         self.flags.iter().filter(|given| given.flag.name == name).filter_map(|given| given.value).collect()
     }
 
-    /// Whether a switch is certainly on, or a flag certainly has a value.
+    /// Tells whether a switch is certainly on, or a flag certainly has a value.
     pub fn has(&self, name: &str) -> bool {
         self.given(name).is_some_and(|given| match given.value {
             Some(value) if given.flag.takes_value => !value.text().trim_matches(UNKNOWN_TEXT).is_empty(),
@@ -171,7 +171,7 @@ impl<'a> Invocation<'a> {
         self.given(name).is_some_and(|given| given.value.is_none_or(|value| !is_false(value.text())))
     }
 
-    /// Whether the program is OpenShift's client.
+    /// Tells whether the program is OpenShift's client, `oc`.
     pub fn is_oc(&self) -> bool {
         self.words
             .first()
@@ -179,7 +179,7 @@ impl<'a> Invocation<'a> {
             .is_some_and(|path| path.rsplit('/').next() == Some("oc"))
     }
 
-    /// A credential, or a value that a Secret's data is compared with.
+    /// Returns the spans of the credentials, and of the values that a Secret's data is compared with.
     pub fn secrets(&self) -> Vec<Span> {
         let is_secret = self.targets.iter().any(|target| target.text().to_lowercase().starts_with("secret"));
         let compared = self.values("--for").into_iter().filter(|_| is_secret).filter_map(|wait| {

@@ -1,14 +1,15 @@
-//! The kind that a command's type names.
+//! Finds the kind that a command's resource type names.
 
 use super::invocation::Invocation;
 use crate::analysis::Context;
 use crate::catalog::names::{self, SHORT_NAMES, built_in_called};
 use crate::model::{Gvk, UNKNOWN_TEXT};
 
-/// Longer short names of bundled kinds that another project has too. Any of one or two letters may be another's.
+/// Other projects use these short names of bundled kinds too. Any short name of one or two letters is treated the same
+/// way.
 const SHARED_SHORT_NAMES: [&str; 9] = ["ces", "crs", "css", "helmrepo", "kvs", "mcp", "prs", "trs", "vsc"];
 
-/// The built-in kinds whose objects are in a namespace.
+/// The objects of these built-in kinds are in a namespace.
 const NAMESPACED: [&str; 30] = [
     "ConfigMap",
     "Endpoints",
@@ -42,7 +43,7 @@ const NAMESPACED: [&str; 30] = [
     "CSIStorageCapacity",
 ];
 
-/// Whether a type, as it is written, is certain to have its objects in namespaces.
+/// Tells whether the objects of the `written` type are certainly in a namespace.
 pub fn is_namespaced(written: &str) -> bool {
     built_in_kind(written).is_some_and(|gvk| NAMESPACED.contains(&gvk.kind.as_str()))
 }
@@ -52,7 +53,7 @@ fn built_in_kind(written: &str) -> Option<Gvk> {
     qualified(built_in_called(name)?, qualifier)
 }
 
-/// The type as it is written, if all the targets have the same.
+/// Returns the resource type as it is written, if all the targets have the same type.
 pub fn type_of<'a>(call: &Invocation<'a>) -> Option<&'a str> {
     let first = call.targets.first()?.text();
     let name = match first.split_once('/') {
@@ -84,13 +85,13 @@ pub fn kind_of(call: &Invocation, context: &Context) -> Option<Gvk> {
     fitting.pop().filter(|_| fitting.is_empty())
 }
 
-/// Whether a cluster may serve another project's kind under `name`, which is one of `known`'s.
+/// Tells whether a cluster may serve another project's kind under `name`, which is one of the names of `known`.
 fn may_mean_another(known: &names::BundledName, name: &str, call: &Invocation) -> bool {
     let is_openshifts = call.is_oc() && known.gvk.group.ends_with(".openshift.io");
     known.is_ambiguous() || (!is_openshifts && (name.len() <= 2 || SHARED_SHORT_NAMES.contains(&name)))
 }
 
-/// `gvk`, if `qualifier` is the start of its group, or a version and its whole group.
+/// Returns `gvk` if `qualifier` is the start of its group, or is a version and its whole group.
 fn qualified(gvk: Gvk, qualifier: &str) -> Option<Gvk> {
     // The start of one group may be the whole of another.
     let is_prefix = gvk.group.starts_with(qualifier) && (gvk.is_built_in() || !qualifier.contains('.'));
@@ -103,7 +104,7 @@ fn qualified(gvk: Gvk, qualifier: &str) -> Option<Gvk> {
     }
 }
 
-/// The built-in type that was meant by one that no cluster serves.
+/// Returns the built-in type that the author meant, if `written` is a misspelling that no cluster serves.
 pub fn mistaken_type(written: &str) -> Option<String> {
     let lower = written.to_lowercase();
     let is_short = |name: &str| SHORT_NAMES.iter().any(|(short, _)| *short == name);

@@ -1,4 +1,4 @@
-//! Whether an object meets a `--for`, decided as kubectl decides it.
+//! Tests a live object against a `--for`, as kubectl does.
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
@@ -10,7 +10,7 @@ use crate::model::jsonpath::{Operand, Query, Selector, Test};
 use crate::model::{Expression, as_go_prints};
 use crate::text::code;
 
-/// Fails where kubectl fails at once.
+/// Tests `object` against the `--for` value `text`. Returns an error where kubectl fails at once.
 pub fn matches(text: &str, object: &Value) -> Result<Match> {
     let expression = match expression::parse(text) {
         Ok(Some(expression)) => expression,
@@ -19,25 +19,25 @@ pub fn matches(text: &str, object: &Value) -> Result<Match> {
         }
         Err(Some(mistake)) if mistake.is_accepted => return Ok(Match::new(false, mistake.reason.to_owned())),
         Err(Some(mistake)) => bail!("kubectl rejects {}: {}", code(text), mistake.reason),
-        Err(None) => bail!("what kubectl makes of {} is not known", code(text)),
+        Err(None) => bail!("iac-ls does not know how kubectl reads {}", code(text)),
     };
     match &expression {
         Expression::Condition { name, status } => {
             ensure!(
                 !object["status"]["conditions"].is_object(),
-                "kubectl fails, since `.status.conditions` is no list"
+                "kubectl fails, since `.status.conditions` is not a list"
             );
             Ok(condition(&text[*name], status.map_or("True", |status| &text[status]), object))
         }
         Expression::Path(wait) => {
-            let query = wait.query.as_ref().context("it has no path")?;
+            let query = wait.query.as_ref().context("the wait has no path")?;
             check_steps(query, object)?;
             compare(&query.select(object), wait.value.map(|value| &text[value]), object)
         }
     }
 }
 
-/// Where RFC 9535 selects nothing, kubectl may fail.
+/// Returns an error for a step on which kubectl fails, although RFC 9535 would just select nothing.
 fn check_steps(query: &Query, object: &Value) -> Result<()> {
     for (index, segment) in query.segments.iter().enumerate().filter(|(_, segment)| !segment.descendant) {
         let before = Query { segments: query.segments[..index].to_vec(), ..query.clone() };
@@ -49,8 +49,9 @@ fn check_steps(query: &Query, object: &Value) -> Result<()> {
             if matches!(selector, Selector::Name(..) | Selector::Wildcard) || node.is_null() {
                 continue;
             }
-            let items =
-                node.as_array().context("kubectl fails, since only a list has an index or a filter")?;
+            let items = node.as_array().context(
+                "kubectl fails, since the path has an index or a filter on a value that is not a list",
+            )?;
             match selector {
                 Selector::Index(at) => {
                     let length = items.len() as i64;
@@ -64,7 +65,7 @@ fn check_steps(query: &Query, object: &Value) -> Result<()> {
                     let mut values = items.iter().flat_map(|item| field.select(item));
                     ensure!(
                         values.all(|value| type_of(value) == type_of(literal)),
-                        "kubectl fails, since the filter compares two types"
+                        "kubectl fails, since the filter compares values of different types"
                     );
                 }
                 _ => {}

@@ -1,4 +1,4 @@
-//! kubectl's own JSONPath, which is not RFC 9535's.
+//! Parses kubectl's own JSONPath, which differs from RFC 9535.
 
 use serde_json::Value;
 
@@ -8,7 +8,7 @@ use crate::text::{Span, TextEdit};
 pub struct PathMistake {
     pub span: Span,
     pub reason: &'static str,
-    /// It parses, and selects nothing.
+    /// If this is set, kubectl accepts the path, but the path selects nothing.
     pub is_accepted: bool,
     pub correction: Option<TextEdit>,
 }
@@ -22,29 +22,33 @@ impl PathMistake {
         Self { is_accepted: true, ..Self::rejected(span, reason) }
     }
 
-    /// With `text` in place of its span.
+    /// Adds a correction that writes `text` in place of the mistake.
     pub fn write(self, text: impl Into<String>) -> Self {
         Self { correction: Some(TextEdit::replace(self.span, text)), ..self }
     }
 }
 
-/// `None` for a form whose meaning was not established.
-pub type Parsed<T> = Result<T, Option<PathMistake>>;
+/// The error is `None` for a form whose meaning to kubectl is not known.
+pub type PathResult<T> = Result<T, Option<PathMistake>>;
 
 pub fn member(name: &str) -> String {
     format!(".{}", name.replace('.', r"\."))
 }
 
-/// The path in `span`, which is inside any braces. Its first dot may be left out.
-pub fn parse(text: &str, span: Span) -> Parsed<Query> {
+/// Parses the path at `span`, which excludes any braces. The path's first dot may be left out.
+pub fn parse(text: &str, span: Span) -> PathResult<Query> {
     let lead = Span::new(span.start, span.end - text[span].trim_start_matches([' ', '$', '@']).len());
     if !lead.is_empty() {
         return Err(Some(
-            PathMistake::misread(lead, "kubectl puts a dot before this, and so selects nothing").write(""),
+            PathMistake::misread(
+                lead,
+                "kubectl puts a dot before this character, so the path selects nothing",
+            )
+            .write(""),
         ));
     }
     if matches!(&text[span], "." | "..") {
-        return Err(Some(PathMistake::rejected(span, "this selects every node of the object")));
+        return Err(Some(PathMistake::rejected(span, "this path selects every node of the object")));
     }
     if text[span].starts_with('[') {
         return Err(Some(PathMistake::misread(span, "a path that starts with a bracket selects nothing")));
@@ -52,7 +56,7 @@ pub fn parse(text: &str, span: Span) -> Parsed<Query> {
     segments(text, span.trimmed(text), false)
 }
 
-fn segments(text: &str, span: Span, relative: bool) -> Parsed<Query> {
+fn segments(text: &str, span: Span, relative: bool) -> PathResult<Query> {
     let mut segments = Vec::new();
     let mut at = span.start;
     while at < span.end {
@@ -70,7 +74,7 @@ fn segments(text: &str, span: Span, relative: bool) -> Parsed<Query> {
     Ok(Query { relative, segments, span })
 }
 
-fn name_at(text: &str, rest: Span, dots: usize) -> Parsed<(Vec<Selector>, usize)> {
+fn name_at(text: &str, rest: Span, dots: usize) -> PathResult<(Vec<Selector>, usize)> {
     let mut is_escaped = false;
     let length = text[rest].find(|letter| {
         let ends = !is_escaped && ".[],$@ ".contains(letter);
@@ -93,13 +97,13 @@ fn name_at(text: &str, rest: Span, dots: usize) -> Parsed<(Vec<Selector>, usize)
         name if name.contains("==") => {
             return Err(Some(PathMistake::misread(
                 span,
-                "`==` is taken for a part of the field's name. The value follows the closing brace and one `=`",
+                "`==` is read as part of the field's name. Put the value after the closing brace and a single `=`",
             )));
         }
         name if name.contains(['"', '\'', '(']) => {
             return Err(Some(PathMistake::misread(
                 span,
-                "quotes and parentheses are taken for a part of the field's name",
+                "quotes and parentheses are read as part of the field's name",
             )));
         }
         name => Selector::Name(name.replace('\\', ""), span),
@@ -107,7 +111,7 @@ fn name_at(text: &str, rest: Span, dots: usize) -> Parsed<(Vec<Selector>, usize)
     Ok((vec![selector], span.end))
 }
 
-fn index_at(text: &str, rest: Span) -> Parsed<(Vec<Selector>, usize)> {
+fn index_at(text: &str, rest: Span) -> PathResult<(Vec<Selector>, usize)> {
     let close = text[rest].find(']').ok_or_else(|| {
         PathMistake::rejected(Span::new(rest.start, rest.start + 1), "this `[` is not closed")
     })?;
@@ -139,11 +143,9 @@ fn index_at(text: &str, rest: Span) -> Parsed<(Vec<Selector>, usize)> {
             ));
         }
         union if union.contains('\'') => return Err(None),
-        union => union
-            .split(',')
-            .map(position)
-            .collect::<Option<_>>()
-            .ok_or_else(|| PathMistake::rejected(inside, "this is no index, slice or filter"))?,
+        union => union.split(',').map(position).collect::<Option<_>>().ok_or_else(|| {
+            PathMistake::rejected(inside, "brackets must hold an index, a slice or a filter")
+        })?,
     };
     Ok((selectors, whole.end))
 }
@@ -159,7 +161,7 @@ fn position(text: &str) -> Option<Selector> {
     })
 }
 
-/// The offset of the first of `wanted` that is outside quotes.
+/// Returns the offset of the first `wanted` character that is outside quotes.
 fn unquoted(text: &str, span: Span, wanted: &[char]) -> Option<usize> {
     let (mut quote, mut previous) = (None, ' ');
     let found = text[span].find(|letter| {
@@ -174,7 +176,7 @@ fn unquoted(text: &str, span: Span, wanted: &[char]) -> Option<usize> {
     found.map(|at| span.start + at)
 }
 
-fn filter_at(text: &str, rest: Span) -> Parsed<(Vec<Selector>, usize)> {
+fn filter_at(text: &str, rest: Span) -> PathResult<(Vec<Selector>, usize)> {
     let start = rest.start + "[?(".len();
     let close = unquoted(text, Span::new(start, rest.end), &[')'])
         .filter(|close| text[close + 1..rest.end].starts_with(']'));
@@ -190,7 +192,7 @@ fn filter_at(text: &str, rest: Span) -> Parsed<(Vec<Selector>, usize)> {
     if let Some(at) = unquoted(text, inside, &['&', '|']) {
         return Err(Some(PathMistake::rejected(
             Span::new(at, at + 1),
-            "a filter has one test, and no `&&` or `||`",
+            "a filter can have only one test, with no `&&` or `||`",
         )));
     }
     let test = match unquoted(text, inside, &['=', '<', '>', '!']) {
@@ -210,7 +212,7 @@ fn filter_at(text: &str, rest: Span) -> Parsed<(Vec<Selector>, usize)> {
     Ok((vec![Selector::Filter(test, inside)], close + 2))
 }
 
-fn operand(text: &str, span: Span) -> Parsed<Operand> {
+fn operand(text: &str, span: Span) -> PathResult<Operand> {
     let span = span.trimmed(text);
     let written = &text[span];
     let is_string = written.len() > 1
@@ -234,7 +236,7 @@ fn operand(text: &str, span: Span) -> Parsed<Operand> {
             } else {
                 format!("\"{written}\"")
             };
-            Err(Some(PathMistake::rejected(span, "a bare word is neither a field nor a string. The shell drops quotes that are not quoted themselves").write(meant)))
+            Err(Some(PathMistake::rejected(span, "a bare word is neither a field nor a string. The shell removes quotes unless they stand inside other quotes").write(meant)))
         }
         _ => Err(None),
     }

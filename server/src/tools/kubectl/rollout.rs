@@ -1,4 +1,4 @@
-//! Turning a `kubectl wait` for a workload's readiness into `kubectl rollout status`.
+//! Turns a `kubectl wait` for a workload's readiness into `kubectl rollout status`.
 
 use super::flags;
 use super::invocation::Invocation;
@@ -6,7 +6,7 @@ use crate::analysis::{Advice, Fix};
 use crate::model::{Edit, duration};
 use crate::text::Span;
 
-/// The default of `wait`. Without it, `rollout status` would have no timeout.
+/// This is the default timeout of `wait`. Without the flag, `rollout status` would have no timeout.
 const DEFAULT_TIMEOUT: &str = "--timeout=30s";
 
 pub fn advice(call: &Invocation) -> Advice {
@@ -37,7 +37,7 @@ fn edits(call: &Invocation) -> Option<Vec<Edit>> {
     Some(edits)
 }
 
-/// Whether the rest of the command means to `rollout status` what it means to `wait`.
+/// Tells whether the rest of the command means to `rollout status` what it means to `wait`.
 fn means_the_same(call: &Invocation) -> bool {
     let is_shared = |name: &str| name == "--for" || flags::COMMON.iter().any(|flag| flag.name == name);
     // Older releases take one object, and a selector that matches none would pass.

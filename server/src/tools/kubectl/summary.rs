@@ -1,4 +1,4 @@
-//! What a command waits for, and for how long, in words.
+//! Describes what a command waits for, and for how long, for its hover.
 
 use super::invocation::{Argument, Invocation, Verb};
 use super::wait_grammar::{self, EVERY_FOR_COUNTS, releases};
@@ -44,7 +44,7 @@ pub fn of(call: &Invocation, context: &Context, has_wrong_wait: bool) -> String 
         sentences.push("Before kubectl 1.36, only the last `--for` counts.".to_owned());
     }
     if call.verb == Verb::Wait && wait.kind().is_none() {
-        sentences.push("Its kind is not known, so the path or condition was not checked. Name the type with its group, and put its CRD in the workspace.".to_owned());
+        sentences.push("The kind is not known, so the path or condition was not checked. Name the type with its group, and put its CRD in the workspace.".to_owned());
     }
     sentences.join(" ")
 }

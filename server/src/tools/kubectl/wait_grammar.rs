@@ -1,4 +1,4 @@
-//! `--for` as a [`Wait`].
+//! Reads `--for` as a [`Wait`].
 
 use super::invocation::{Invocation, Verb};
 use super::{expression, kinds, path, rollout};
@@ -11,10 +11,11 @@ use crate::text::{OffsetMap, Span, TextEdit};
 
 const PREFIX: &str = "--for=";
 const LONGEST: usize = 16 * 1024;
-/// Before it, only the last `--for` is read.
+/// Before this release, kubectl reads only the last `--for`.
 pub const EVERY_FOR_COUNTS: Version = Version(1, 36, 0);
 
-/// Without a setting, every release from 1.29 on.
+/// Returns the releases of kubectl that may be in use. Unless a version is configured, that is every release from 1.29
+/// on.
 pub fn releases(context: &Context) -> VersionRange {
     context
         .versions
@@ -22,10 +23,10 @@ pub fn releases(context: &Context) -> VersionRange {
         .map_or(VersionRange { from: Version(1, 29, 0), ..VersionRange::ANY }, |pin| pin.range)
 }
 
-/// It reads a whole word, with or without the flag's name.
+/// This grammar reads a whole word of the command, with or without the leading `--for=`.
 struct ForGrammar {
     releases: VersionRange,
-    /// The advice for a wait that asks whether a workload is ready.
+    /// This advice is given for a wait that asks whether a workload is ready.
     rollout: Option<Advice>,
 }
 
@@ -53,8 +54,9 @@ impl WaitGrammar for ForGrammar {
             Ok(Some(expression)) => Verdict::Sound(expression),
             Ok(None) | Err(None) => Verdict::Uncertain,
             Err(Some(mistake)) => {
-                let is_mended = |edit: &TextEdit| expression::parse(&edit.applied_to(&part.text)).is_ok();
-                let corrected = mistake.correction.filter(is_mended).map(|edit| CorrectedValue {
+                let parses_afterwards =
+                    |edit: &TextEdit| expression::parse(&edit.applied_to(&part.text)).is_ok();
+                let corrected = mistake.correction.filter(parses_afterwards).map(|edit| CorrectedValue {
                     value: part.edit_in_value(&edit).applied_to(word),
                     is_certain: mistake.span != Span::of(&part.text),
                 });
@@ -92,10 +94,10 @@ impl WaitGrammar for ForGrammar {
     }
 
     fn events(&self) -> &'static [(&'static str, &'static str)] {
-        &[("delete", "it is gone"), ("create", "it exists; from kubectl 1.31")]
+        &[("delete", "the object is gone"), ("create", "the object exists; from kubectl 1.31")]
     }
 
-    /// The shell's single quotes are then free for the whole word.
+    /// Uses double quotes, which leaves single quotes free to quote the whole word for the shell.
     fn quoted(&self, text: &str) -> String {
         format!("\"{text}\"")
     }
@@ -124,7 +126,7 @@ pub fn context<'a>(call: &Invocation, context: &'a Context) -> WaitContext<'a> {
     WaitContext::on_template(gvk, kind, context, ForGrammar { releases: releases(context), rollout })
 }
 
-/// Those that every release in use reads.
+/// Returns the command's `--for` values that every release in use reads.
 pub fn waits<'a>(call: &Invocation<'a>, context: &'a Context) -> Vec<Wait<'a>> {
     if call.verb != Verb::Wait {
         return Vec::new();

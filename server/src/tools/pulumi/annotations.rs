@@ -1,4 +1,4 @@
-//! The annotations that pulumi-kubernetes reads.
+//! Lists the annotations that pulumi-kubernetes reads.
 
 use super::awaited::{effective_waits, skips_readiness, waits_with_skip_await};
 use super::deletion_policy::DeletionPolicy;
@@ -26,7 +26,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
     ],
     domains: &["pulumi.com", "pulumi.io", "pulumi", "pulumi.kubernetes.io", "pulumi.k8s.io"],
     similar_domains: &["pulumi.com", "kubernetes.pulumi.com"],
-    // The Pulumi Kubernetes Operator reads the first four, and older providers wrote the others.
+    // The Pulumi Kubernetes Operator reads the first four names, and older providers wrote the others.
     closed_prefix: Some((
         "pulumi.com/",
         &[
@@ -54,7 +54,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
 };
 
 const PULUMI: Annotation = Annotation {
-    since: Since::Always("In every pulumi-kubernetes since before 4.0."),
+    since: Since::Always("In every pulumi-kubernetes 4.x release, and in some earlier ones."),
     scope: where_pulumi_applies,
     ..Annotation::PLAIN
 };
@@ -76,7 +76,7 @@ const WAIT_FOR: Annotation = Annotation {
     },
     synonyms: &["awaitFor"],
     shows_summary: true,
-    overridden: |subject| skips_readiness(subject).then_some("`skipAwait` outranks it"),
+    overridden: |subject| skips_readiness(subject).then_some("`skipAwait` overrides it"),
     risk_of_enabling: risk_of_waiting,
     effect_here: wait_for_here,
     meaning: ready_at_once,
@@ -86,7 +86,7 @@ const WAIT_FOR: Annotation = Annotation {
 const SKIP_AWAIT: Annotation = Annotation {
     key: keys::SKIP_AWAIT,
     summary: "Do not wait for readiness",
-    help: "With exactly `\"true\"`, Pulumi does not wait for the object to be ready. It outranks `waitFor`.",
+    help: "With exactly `\"true\"`, Pulumi does not wait for the object to be ready. It overrides `waitFor`.",
     value: ValueGrammar::List { choices: &skip_await::CHOICES, items: &["ready", "delete"] },
     synonyms: &["skipWait"],
     shows_summary: true,
@@ -99,7 +99,7 @@ const SKIP_AWAIT: Annotation = Annotation {
 const TIMEOUT_SECONDS: Annotation = Annotation {
     key: keys::TIMEOUT_SECONDS,
     summary: "How long to wait",
-    help: "How long Pulumi waits, in whole seconds. `customTimeouts` outranks it.",
+    help: "How long Pulumi waits, in whole seconds. `customTimeouts` overrides it.",
     value: ValueGrammar::Seconds { otherwise: "Pulumi ignores it and keeps its default" },
     synonyms: &["timeout", "timeoutSecs"],
     shows_summary: true,
@@ -165,7 +165,7 @@ const AUTONAMED: Annotation = Annotation {
     ..PULUMI
 };
 
-/// The `waitFor` values that the provider will parse.
+/// Returns the `waitFor` values that the provider will parse.
 pub fn waits(subject: ObjectSubject<'_>) -> Vec<Wait<'_>> {
     let mut waits = Vec::new();
     for (node, text) in subject.object.annotation_values(keys::WAIT_FOR) {
@@ -196,9 +196,9 @@ fn risk_of_waiting(subject: ObjectSubject, entry: &Entry) -> Option<String> {
     let wait = Wait::read(wait_context(subject), &entry.value)?;
     let is_weaker = wait.traced().any(|traced| wait.context.weakens_built_in_wait(traced.text));
     let risk = if finds_a_mistake(&wait) {
-        "Its value does not work as written, so mend that first, or remove it."
+        "The annotation's value does not work as written, so correct the value first, or remove the annotation."
     } else if is_weaker {
-        "Its value checks less than the built-in wait that it would replace, so rather remove it."
+        "The annotation's value checks less than the built-in wait that it would replace, so it is better to remove the annotation."
     } else {
         return None;
     };
@@ -207,7 +207,7 @@ fn risk_of_waiting(subject: ObjectSubject, entry: &Entry) -> Option<String> {
 
 fn risk_of_skipping(subject: ObjectSubject, entry: &Entry) -> Option<String> {
     let skips = entry.value.text() == Some("true") || entry.value.as_bool() == Some(true);
-    let risk = "It would skip the wait on delete too, so a replacement would race the old object.";
+    let risk = "The annotation would then skip the wait on delete too, so a replacement would race the delete of the old object.";
     (skips && skipping_may_race(subject)).then(|| risk.to_owned())
 }
 
@@ -236,7 +236,7 @@ fn by_custom_timeouts(subject: ObjectSubject) -> Option<&'static str> {
 fn timeout_here(subject: ObjectSubject) -> Option<&'static str> {
     let is_fixed = matches!(effective_waits(subject).create.timeout, Some((_, Decider::FixedLimit)));
     is_fixed.then_some(
-        "the built-in wait has a fixed limit, so it counts only for the delete and for a `waitFor`",
+        "the built-in wait has a fixed limit, so this timeout applies only to the delete and to a `waitFor`",
     )
 }
 

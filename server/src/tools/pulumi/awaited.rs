@@ -1,40 +1,47 @@
-//! What Pulumi waits for on one object, from its annotations, its options and the release in use.
+//! Works out what Pulumi waits for on one object, from its annotations, its options and the release in use.
 
-use super::precedence::{AwaitSettings, EffectiveWaits, Setting, Until};
+use super::precedence::{AwaitSettings, EffectiveWaits, SettingValue, Until};
 use super::{keys, releases};
 use crate::analysis::{ObjectSubject, Proposal};
 use crate::model::{Lookup, Node, Object, Operation, Origin};
 use crate::syntax::values;
 
+/// This is the reason why a delete's wait is unknown, when `retainOnDelete` is computed or may be inherited.
+pub const MAY_BE_RETAINED: &str = "retainOnDelete may be set";
+
 pub fn effective_waits(subject: ObjectSubject<'_>) -> EffectiveWaits<'_> {
     EffectiveWaits::resolve(&settings(subject), releases::in_use(subject).range)
 }
 
-/// The object with only the options that can be seen. It serves to show its waits, and never for a finding.
+/// Returns the object with only the options that can be seen. Use the result to show waits, and never for a finding.
 pub fn with_seen_options(object: &Object) -> Object {
     Object { options: values::as_far_as_seen(&object.options), ..object.clone() }
 }
 
-/// Those of `names` that can be seen to have a value, or none, and that hidden options may still set.
+/// Returns the options among `names` whose value is known as far as can be seen, but which hidden options may still
+/// set.
 pub fn overridable<'a>(options: &Node, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let seen = values::as_far_as_seen(options);
     let is_unknown = |options: &Node, name: &str| matches!(options.lookup(&[name]), Lookup::Unknown);
     names.into_iter().filter(|name| is_unknown(options, name) && !is_unknown(&seen, name)).collect()
 }
 
-/// Its waits, if `skipAwait` had this value and `waitFor` were not set.
+/// Returns the waits that the object would have if `skipAwait` had this value and `waitFor` were not set.
 pub fn waits_with_skip_await<'a>(subject: ObjectSubject<'a>, value: &'a str) -> EffectiveWaits<'a> {
-    let settings =
-        AwaitSettings { skip_await: Setting::Is(value), wait_for: Setting::Unset, ..settings(subject) };
+    let settings = AwaitSettings {
+        skip_await: SettingValue::Is(value),
+        wait_for: SettingValue::Unset,
+        ..settings(subject)
+    };
     EffectiveWaits::resolve(&settings, releases::in_use(subject).range)
 }
 
-/// Whether Pulumi would wait for the object by itself, in a release that reads `waitFor`.
+/// Tells whether Pulumi would wait for the object without any annotation, in a release that reads `waitFor`.
 pub fn is_awaited_by_default(subject: ObjectSubject) -> bool {
     settings(subject).built_in(Operation::Create, releases::NEWEST) == Until::BuiltIn
 }
 
-/// A quick test, without which nothing is skipped.
+/// Tells whether `skipAwait` is written for the object. Without it nothing is skipped, so this is a cheap first test.
 pub fn has_skip_await(object: &Object) -> bool {
     object.skipped_by.is_some() || object.annotation(keys::SKIP_AWAIT).text().is_some()
 }
@@ -52,7 +59,7 @@ fn settings(subject: ObjectSubject<'_>) -> AwaitSettings<'_> {
     AwaitSettings {
         kind: object.gvk(),
         skip_await: if object.skipped_by.is_some() {
-            Setting::Is("true")
+            SettingValue::Is("true")
         } else {
             annotation(keys::SKIP_AWAIT)
         },
@@ -67,10 +74,10 @@ fn settings(subject: ObjectSubject<'_>) -> AwaitSettings<'_> {
     }
 }
 
-fn setting<'a, T>(found: Lookup<'a>, read: fn(&'a Node) -> Option<T>) -> Setting<T> {
+fn setting<'a, T>(found: Lookup<'a>, read: fn(&'a Node) -> Option<T>) -> SettingValue<T> {
     match found.node().and_then(read) {
-        Some(value) => Setting::Is(value),
-        None if found.is_unset() => Setting::Unset,
-        None => Setting::Unknown,
+        Some(value) => SettingValue::Is(value),
+        None if found.is_unset() => SettingValue::Unset,
+        None => SettingValue::Unknown,
     }
 }

@@ -1,4 +1,4 @@
-//! What a Pulumi declaration means, whichever language it is written in.
+//! Turns Pulumi's resource declarations into items, whichever language they are written in.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -24,11 +24,11 @@ pub struct Declaration {
     pub name: Node,
     pub inputs: Node,
     pub options: Node,
-    /// A transform of its own may change a setting.
+    /// The resource has its own transform, which may change a setting.
     pub has_transform: bool,
 }
 
-/// All that a program declares.
+/// Collects everything that a program declares.
 #[derive(Default)]
 pub struct Declared {
     pub items: Vec<Item>,
@@ -36,9 +36,9 @@ pub struct Declared {
     includes: Vec<Include>,
     bodies: HashSet<Span>,
     pub inheritance: Inheritance,
-    /// The extents of the objects that are only written to files.
+    /// These are the extents of the objects that are only written to files.
     rendered: HashSet<Span>,
-    /// How many of the items [`Self::claimed_entries`] has been through.
+    /// Counts the items that [`Self::claimed_entries`] has already visited.
     claimed: usize,
     provenance: Provenance,
 }
@@ -57,7 +57,8 @@ impl Declared {
         }
     }
 
-    /// An object that another file gives stands at its use.
+    /// Records where imported values come from. An object that is imported from another file is placed where it is
+    /// used.
     pub fn add_provenance(&mut self, provenance: Provenance) {
         for object in self.items.iter_mut().filter_map(Item::as_object_mut) {
             for span in [&mut object.kind_span, &mut object.extent]
@@ -70,7 +71,8 @@ impl Declared {
         self.provenance = provenance;
     }
 
-    /// A map that is written outside the Release is marked only if it `has_no_other_use`.
+    /// Marks the objects in each Helm Release's `values` as applied by Helm. A map that is written outside the Release
+    /// is marked only if it `has_no_other_use`.
     pub fn mark_release_values(&mut self, has_no_other_use: impl Fn(Span) -> bool) {
         let loose = self.items.iter().filter_map(Item::as_object).filter(|object| !object.is_applied());
         let first_annotations: HashSet<_> =
@@ -103,7 +105,7 @@ impl Declared {
         }
     }
 
-    /// `templates` has the text of strings that are partly computed.
+    /// Adds one resource. `templates` holds the text of the strings that are partly computed.
     pub fn add(&mut self, declaration: Declaration, templates: &HashMap<Span, Str>) {
         let Declaration { token, type_span, extent, name, inputs, options, has_transform } = declaration;
         if token.is_provider() {
@@ -124,14 +126,8 @@ impl Declared {
                     self.add_manifests(&inputs, &inherited, templates);
                 }
                 let resource_type = token.resource_type();
-                if resource_type.is_pulumi("command", "local.Command")
-                    && inputs.all_at(&["interpreter"]).iter().all(|program| runs_a_shell(program))
-                {
-                    let scripts = ["create", "update", "delete"].iter().flat_map(|key| inputs.all_at(&[key]));
-                    let texts =
-                        scripts.filter_map(|node| node.as_str().or_else(|| templates.get(&node.span)));
-                    self.embedded
-                        .extend(texts.filter(|text| !text.is_partly_in_another_file()).filter_map(script_in));
+                if resource_type.is_pulumi("command", "local.Command") {
+                    self.add_scripts(&inputs, templates);
                 }
                 self.items.push(Item::Resource(ProviderResource {
                     resource_type,
@@ -155,7 +151,17 @@ impl Declared {
         }));
     }
 
-    /// The children of a `ConfigGroup` or a `ConfigFile`.
+    /// Adds the shell scripts of a `command.local.Command`.
+    fn add_scripts(&mut self, inputs: &Node, templates: &HashMap<Span, Str>) {
+        if !inputs.all_at(&["interpreter"]).iter().all(|program| runs_a_shell(program)) {
+            return;
+        }
+        let scripts = ["create", "update", "delete"].iter().flat_map(|key| inputs.all_at(&[key]));
+        let texts = scripts.filter_map(|node| node.as_str().or_else(|| templates.get(&node.span)));
+        self.embedded.extend(texts.filter(|text| !text.is_partly_in_another_file()).filter_map(script_in));
+    }
+
+    /// Adds the objects of a `ConfigGroup` or a `ConfigFile`.
     fn add_manifests(&mut self, inputs: &Node, group: &Inherited, templates: &HashMap<Span, Str>) {
         let options = &group.options;
         let skip = inputs
@@ -193,7 +199,7 @@ impl Declared {
                 self.embedded.push(inner);
             }
         }
-        // What is never deleted cannot race a delete.
+        // An object that is never deleted cannot race a delete.
         let may_be_retained =
             options.lookup(&[RETAIN_ON_DELETE]).node().is_some_and(|node| node.as_bool() != Some(false));
         if let Some(skipped_by) = skip
@@ -214,7 +220,7 @@ impl Declared {
         self.bodies.contains(&span)
     }
 
-    /// The values of the timeouts that resources have.
+    /// Returns the spans of the values in every resource's `customTimeouts`.
     pub fn claimed_timeouts(&self) -> HashSet<Span> {
         let options = self.items.iter().filter_map(Item::options);
         options
@@ -223,7 +229,7 @@ impl Declared {
             .collect()
     }
 
-    /// The annotations and labels of the resources added since the last call.
+    /// Returns the spans of the annotations and labels of the resources that were added since the last call.
     pub fn claimed_entries(&mut self) -> HashSet<Span> {
         let new = &self.items[std::mem::replace(&mut self.claimed, self.items.len())..];
         let entries = new.iter().filter_map(Item::as_object).flat_map(|resource| {
@@ -244,7 +250,7 @@ fn inherit(child: &mut Object, group: &Inherited) {
     }
 }
 
-/// Another tool applies the rendered file, and Pulumi reads none of its own annotations on the way.
+/// Marks an object as only rendered to a file. Another tool applies that file, so Pulumi's annotations are never read.
 fn mark_rendered(object: &mut Object) {
     object.origin = Origin::Nested;
     object.body = without_pulumi_keys(&object.body);
@@ -261,7 +267,7 @@ fn without_pulumi_keys(node: &Node) -> Node {
     Node::map(node.span, Map { open: map.open || entries.len() < map.entries.len(), entries })
 }
 
-/// Go and Java hold a custom resource's `spec` in `otherFields`.
+/// Merges `otherFields` into the inputs. Go and Java hold a custom resource's `spec` there.
 fn with_other_fields(inputs: Node) -> Node {
     let (Some(map), Some(others)) = (inputs.as_map(), inputs.lookup(&["otherFields"]).node()) else {
         return inputs;

@@ -1,10 +1,10 @@
-//! Comparing two versions of a value. Only a certain difference counts.
+//! Compares two versions of a value. Only a certain difference counts.
 
 use super::replacement::{EACH, is_default};
 use crate::model::{Lookup, Node, Value};
 use crate::text::Span;
 
-/// Where, at or below `path`, `new` certainly differs from `old`.
+/// Returns the first place, at or below `path`, where `new` certainly differs from `old`.
 pub fn first_change(old: &Node, new: &Node, path: &[&str]) -> Option<Span> {
     change(old, new, path, new.span)
 }
@@ -18,14 +18,15 @@ fn scalar(node: &Node) -> Option<&str> {
     }
 }
 
-/// Whether it certainly says something that its absence would not.
+/// Tells whether `node` certainly holds something other than defaults, so that adding or removing it is a change.
 fn has_content(node: &Node, key: &str) -> bool {
     scalar(node).is_some_and(|value| !is_default(key, value))
         || node.items().iter().any(|item| has_content(item, ""))
         || node.entries().iter().any(|entry| entry.is_certain() && has_content(&entry.value, &entry.key))
 }
 
-/// `heading` is what to point at for a change that has no place of its own, such as a removal.
+/// Returns the span of the first change. A change that has no span in `new`, such as a removal, is reported at
+/// `heading`.
 fn change(old: &Node, new: &Node, path: &[&str], heading: Span) -> Option<Span> {
     let rest = path.get(1..).unwrap_or_default();
     match (&old.value, &new.value, path.first()) {

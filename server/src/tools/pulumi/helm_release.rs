@@ -1,6 +1,7 @@
-//! `helm.v3.Release`. Helm applies its objects, so only the resource's own inputs decide what is awaited.
+//! Works out the waits of a `helm.v3.Release`. Helm applies the objects, so only the Release's own inputs decide what
+//! is awaited.
 
-use super::awaited::overridable;
+use super::awaited::{MAY_BE_RETAINED, overridable};
 use super::keys::RETAIN_ON_DELETE;
 use super::token::HELM_RELEASE;
 use crate::analysis::{Fix, OperationWait, OtherSetting, whole_seconds};
@@ -16,8 +17,9 @@ pub const WAIT_FOR_JOBS: &str = "waitForJobs";
 pub const TIMEOUT: &str = "timeout";
 
 const DEFAULT_SECONDS: i64 = 300;
-/// The provider turns hooks off with the first on an install, and with the second on an upgrade.
+/// This input turns hooks off on an install, despite its name.
 const NO_INSTALL_HOOKS: &str = "disableWebhooks";
+/// This input turns hooks off on an upgrade, despite its name.
 const NO_UPGRADE_HOOKS: &str = "disableCRDHooks";
 
 #[derive(Clone, Copy)]
@@ -29,12 +31,12 @@ impl<'a> HelmRelease<'a> {
         resource.resource_type.is_pulumi("kubernetes", HELM_RELEASE).then_some(Self(resource))
     }
 
-    /// `None` where the input is computed.
+    /// Returns the boolean input `name`, which is false if unset, or `None` if the input is computed.
     pub fn flag(self, name: &str) -> Option<bool> {
         flag(&self.0.inputs, name)
     }
 
-    /// Whether it waits, and the input that decides. `None` where that is not known.
+    /// Returns whether the Release waits, and the input that decides. Returns `None` if that is not known.
     fn waits(self) -> Option<(bool, &'static str)> {
         match (self.flag(SKIP_AWAIT), self.flag(ATOMIC)) {
             (Some(false), _) => Some((true, "default")),
@@ -44,7 +46,7 @@ impl<'a> HelmRelease<'a> {
         }
     }
 
-    /// `None` where the input that decides is computed.
+    /// Tells whether Helm runs hooks during `operation`. Returns `None` if the input that decides is computed.
     fn runs_hooks(self, operation: Operation) -> Option<bool> {
         let off_switch = match operation {
             Operation::Create => NO_INSTALL_HOOKS,
@@ -81,13 +83,18 @@ impl<'a> HelmRelease<'a> {
             waits_for: waits_for.to_owned(),
             decided_by,
             timeout,
+            unknown_because: None,
             may_be_overridden_by: overridable(&self.0.options, retain),
+        };
+        let unknown = |decided_by, reason| OperationWait {
+            unknown_because: Some(reason),
+            ..wait("unknown", decided_by, None)
         };
         if operation == Operation::Delete {
             match flag(&values::as_far_as_seen(&self.0.options), RETAIN_ON_DELETE) {
                 Some(false) => {}
                 Some(true) => return wait("nothing, as it is not deleted", "retainOnDelete", None),
-                None => return wait("unknown", "retainOnDelete", None),
+                None => return unknown(RETAIN_ON_DELETE, MAY_BE_RETAINED.to_owned()),
             }
         }
         let decided_by = match self.waits() {
@@ -98,10 +105,10 @@ impl<'a> HelmRelease<'a> {
                 return match self.runs_hooks(operation) {
                     Some(true) => wait("nothing but hooks", decided_by, timeout),
                     Some(false) => wait("nothing", decided_by, None),
-                    None => wait("nothing but hooks, if they are on", decided_by, timeout),
+                    None => wait("nothing but hooks, if they are enabled", decided_by, timeout),
                 };
             }
-            None => return wait("unknown", SKIP_AWAIT, None),
+            None => return unknown(SKIP_AWAIT, "its inputs are computed".to_owned()),
         };
         match (operation, self.flag(SKIP_AWAIT), self.flag(WAIT_FOR_JOBS)) {
             (Operation::Delete, ..) => wait("removal of its objects", decided_by, self.timeout()),
@@ -113,14 +120,14 @@ impl<'a> HelmRelease<'a> {
         }
     }
 
-    /// The inputs that it has of those that decide its waits.
+    /// Lists the inputs that are set and that decide the Release's waits.
     pub fn settings(self) -> impl Iterator<Item = &'a Entry> {
         [SKIP_AWAIT, ATOMIC, WAIT_FOR_JOBS, TIMEOUT]
             .into_iter()
             .filter_map(|name| self.0.inputs.lookup(&[name]).entry())
     }
 
-    /// `None` where it has no setting of its own, or its wait is not known.
+    /// Returns the Release's inlay hint. There is none if no input changes its wait, or if the wait is not known.
     pub fn hint(self) -> Option<String> {
         self.settings().next()?;
         self.waits()?;
@@ -129,7 +136,7 @@ impl<'a> HelmRelease<'a> {
         Some(format!("waits for {}{}", create.waits_for, length.unwrap_or_default()))
     }
 
-    /// The longest of its ignored timeouts, in seconds.
+    /// Returns the longest of the timeouts that the Release ignores, in seconds.
     fn wanted_seconds(self) -> Option<i64> {
         let custom = self.0.options.entries_at(&[CUSTOM_TIMEOUTS]);
         let mut asked: Vec<_> = custom.map(|entry| &entry.value).collect();
@@ -142,21 +149,22 @@ impl<'a> HelmRelease<'a> {
         asked.into_iter().map(seconds).collect::<Option<Vec<_>>>()?.into_iter().max()
     }
 
-    /// Whether its `timeout` gives all that its ignored timeouts ask for.
-    pub fn has_time_enough(self) -> bool {
+    /// Tells whether the Release's `timeout` is at least as long as every timeout that it ignores.
+    pub fn covers_ignored_timeouts(self) -> bool {
         self.wanted_seconds()
             .zip(self.timeout())
             .is_some_and(|(wanted, (length, _))| wanted <= length / SECOND)
     }
 
-    /// The `timeout` that gives all that its ignored timeouts ask for, and shortens no wait that they do not name.
+    /// Returns the longest ignored timeout in seconds, and an edit that sets `timeout` to that length. Returns `None`
+    /// if the edit would shorten the wait of an operation that `customTimeouts` does not name.
     pub fn wanted_timeout(self) -> Option<(i64, Edit)> {
         let longest = self.wanted_seconds()?;
         let custom: Vec<_> = self.0.options.entries_at(&[CUSTOM_TIMEOUTS]).collect();
         let names_every_wait =
             Operation::CHANGES.iter().all(|change| custom.iter().any(|entry| *entry.key == *change.name()));
         let least = if names_every_wait { 1 } else { DEFAULT_SECONDS };
-        // The SDKs type it as a 32-bit integer.
+        // The SDKs declare `timeout` as a 32-bit integer.
         let fits = (least..=i64::from(i32::MAX)).contains(&longest);
         Some((longest, add_input(&self.0.inputs, TIMEOUT, Literal::Number(longest)).filter(|_| fits)?))
     }
@@ -185,17 +193,17 @@ fn flag(settings: &Node, name: &str) -> Option<bool> {
     if found.is_unset() { Some(false) } else { found.node()?.as_bool() }
 }
 
-/// Whether `skipAwait` would count, and take no other input's effect away.
+/// Tells whether `skipAwait` would take effect, and would cancel no other input.
 fn can_skip(inputs: &Node) -> bool {
     flag(inputs, ATOMIC) == Some(false) && flag(inputs, WAIT_FOR_JOBS) == Some(false)
 }
 
-/// `None` unless the input is certainly absent.
+/// Returns an edit that adds an input, if the input is certainly absent.
 fn add_input(inputs: &Node, name: &str, value: Literal) -> Option<Edit> {
     matches!(inputs.lookup(&[name]), Lookup::Absent).then(|| Edit::put(inputs, &[name], value))?
 }
 
-/// The input that does what `pulumi.com/timeoutSeconds` in a Release's values was meant to.
+/// Returns the input that does what `pulumi.com/timeoutSeconds` in a Release's values was meant to do.
 pub fn instead_of_timeout(object: &Object, entry: &Entry) -> Option<OtherSetting> {
     let release = HelmRelease(object.applied_through.as_ref()?);
     if !release.0.inputs.all_at(&[TIMEOUT]).is_empty() {
@@ -205,7 +213,7 @@ pub fn instead_of_timeout(object: &Object, entry: &Entry) -> Option<OtherSetting
     Some(OtherSetting { name: "`timeout` on the whole Release", edit: edit.map(|(_, edit)| edit) })
 }
 
-/// Whether `entry` is below `node` under no condition.
+/// Tells whether `entry` is somewhere below `node`, under no condition.
 fn always_holds(node: &Node, entry: &Entry) -> bool {
     let mut unconditional = node.entries().iter().filter(|found| found.presence != Presence::Conditional);
     unconditional.any(|found| found.span == entry.span || always_holds(&found.value, entry))

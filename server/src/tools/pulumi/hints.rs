@@ -1,4 +1,4 @@
-//! An object's effective waits, in the few words of an inlay hint.
+//! Describes an object's effective waits in the few words of an inlay hint.
 
 use super::annotations::TABLE;
 use super::awaited::{effective_waits, overridable, with_seen_options};
@@ -23,7 +23,7 @@ pub fn hints(subject: ObjectSubject) -> Vec<String> {
     }
     let mut hints: Vec<_> = [readiness_hint(subject), delete_hint(subject)].into_iter().flatten().collect();
     if may_differ && hints.iter().any(|hint| hint.starts_with("waits")) {
-        hints.push("unless other options say".to_owned());
+        hints.push("unless hidden options override the timeout".to_owned());
     }
     hints
 }
@@ -39,7 +39,7 @@ fn readiness_hint(subject: ObjectSubject) -> Option<String> {
         until => waits_for(until, subject),
     };
     if awaited == INVALID {
-        return Some("fails on its waitFor".to_owned());
+        return Some("fails: its waitFor is invalid".to_owned());
     }
     if let Some((cut, _)) = awaited.char_indices().nth(LONGEST) {
         awaited.replace_range(cut.., "…");

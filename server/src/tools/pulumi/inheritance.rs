@@ -1,4 +1,4 @@
-//! What a resource takes from its parent, its provider and its stack.
+//! Works out what a resource inherits from its parent, its provider and its stack.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,18 +7,18 @@ use crate::model::{Entry, Lookup, Node, Value};
 use crate::syntax::values;
 use crate::text::Span;
 
-/// The options, and the inputs of older components, that hold transforms.
+/// These options, and these inputs of older components, hold transforms.
 pub const TRANSFORMS: [&str; 4] =
     ["transforms", "transformations", "resourceTransforms", "resourceTransformations"];
 /// With this input, a Kubernetes provider writes each object to a file, and waits for nothing.
 pub const RENDER_TO_DIRECTORY: &str = "renderYamlToDirectory";
 
-/// What a project holds besides the resource that is being read.
+/// Describes what the rest of a project may do to the resource that is being read.
 #[derive(Clone, Copy, Default)]
 pub struct Surroundings {
     /// A transform of the whole stack may change a setting.
     pub transforms_all: bool,
-    /// Such a transform may come with a parent, or with options, that cannot be seen.
+    /// A transform that changes a setting may come from a parent, or from options, that cannot be seen.
     pub may_pass_on_transforms: bool,
     /// A parent that cannot be seen may have `retainOnDelete`.
     pub may_pass_on_retention: bool,
@@ -26,17 +26,18 @@ pub struct Surroundings {
     pub renders_by_default: bool,
 }
 
-/// How a resource is deployed, with all that it inherits.
+/// Describes how a resource is deployed, with all that it inherits.
 #[derive(Clone)]
 pub struct Inherited {
     pub options: Node,
-    /// A transform may change its inputs and its options.
+    /// A transform may change the resource's inputs and options.
     pub is_transformed: bool,
-    /// Its provider may only write it to a file.
+    /// The resource's provider may only write it to a file.
     pub is_rendered: bool,
 }
 
-/// The resources so far. A resource's value stands where it is declared, so each is known by its extent.
+/// Remembers the resources that were declared so far. A reference to a resource has the span of its declaration, so
+/// each resource is looked up by its extent.
 #[derive(Default)]
 pub struct Inheritance {
     pub surroundings: Surroundings,
@@ -81,7 +82,7 @@ impl Inheritance {
         inherited
     }
 
-    /// `None` where the options name no provider.
+    /// Tells whether the provider that `options` name may only write files. Returns `None` if they name no provider.
     fn has_own_rendering_provider(&self, options: &Node) -> Option<bool> {
         let found = ["provider", "providers", "providerMap"].map(|key| options.lookup(&[key]));
         let found = found.into_iter().find(|found| !found.is_unset())?;
@@ -96,7 +97,7 @@ impl Inheritance {
     }
 }
 
-/// A child is retained with its parent, unless it says otherwise.
+/// Returns `options` with the parent's `retainOnDelete`, unless they set that option themselves.
 pub fn retained_with(options: &Node, parent: &Node) -> Node {
     match parent.lookup(&[RETAIN_ON_DELETE]).node() {
         Some(retains) => with_retention(options, retains.as_bool().map_or(Value::Unknown, Value::Bool)),
@@ -109,7 +110,7 @@ fn with_retention(options: &Node, value: Value) -> Node {
         return options.clone();
     }
     let mut map = options.as_map().cloned().unwrap_or_default();
-    // The value may be written in another document than the child, so it takes no place here.
+    // The parent may be in another document than the child, so the inherited value gets an empty span.
     values::add(&mut map, Entry::implied(RETAIN_ON_DELETE, Node::new(Span::at(options.span.start), value)));
     Node::map(options.span, map)
 }

@@ -1,10 +1,10 @@
-//! The annotations that decide what is awaited.
+//! Names the annotations and resource options that decide what is awaited.
 
 pub const WAIT_FOR: &str = "pulumi.com/waitFor";
 pub const SKIP_AWAIT: &str = "pulumi.com/skipAwait";
 pub const TIMEOUT_SECONDS: &str = "pulumi.com/timeoutSeconds";
 pub const DELETION_POLICY: &str = "pulumi.com/deletionPropagationPolicy";
 
-/// Resource options, in camel case.
+/// Resource options are spelt in camel case here, whatever the language.
 pub const CUSTOM_TIMEOUTS: &str = "customTimeouts";
 pub const RETAIN_ON_DELETE: &str = "retainOnDelete";

@@ -1,15 +1,15 @@
-//! What pulumi-kubernetes does differently from one kind to the next.
+//! Says what pulumi-kubernetes does differently from one kind to the next.
 
 use super::releases;
 use crate::model::duration::{MINUTE, SECOND};
 use crate::model::{Gvk, Version};
 
-/// Whether the provider has code that waits for this kind in `version`, even if that ends at once.
+/// Tells whether the provider has a wait for this kind in `version`, even if that wait ends at once.
 pub fn has_built_in_wait_in(gvk: &Gvk, version: Version) -> bool {
     has_built_in_wait(gvk) && (gvk.kind != "DaemonSet" || version >= releases::DAEMON_SET_WAIT)
 }
 
-/// How long the built-in wait lasts, where no setting changes that.
+/// Returns how long the kind's built-in wait lasts, if no setting can change that length.
 pub fn fixed_limit(gvk: &Gvk) -> Option<i64> {
     match gvk.id() {
         ("", "PersistentVolume" | "PersistentVolumeClaim") => Some(5 * MINUTE),
@@ -43,7 +43,7 @@ pub fn has_built_in_wait(gvk: &Gvk) -> bool {
     )
 }
 
-/// Whether `skipAwait: "true"` skips the wait on delete too.
+/// Tells whether `skipAwait: "true"` skips the wait on delete too.
 pub fn can_skip_delete_wait(gvk: &Gvk, version: Version) -> bool {
     match gvk.id() {
         ("", "Namespace" | "Pod" | "ReplicationController")
@@ -54,7 +54,7 @@ pub fn can_skip_delete_wait(gvk: &Gvk, version: Version) -> bool {
     }
 }
 
-/// Whether the name stays taken for a while even after a background delete.
+/// Tells whether an object's name stays taken for a while even after a background delete.
 pub fn always_lingers(gvk: &Gvk) -> bool {
     matches!(gvk.id(), ("", "Pod" | "Namespace"))
 }

@@ -1,4 +1,4 @@
-//! The annotations that a code action can add.
+//! Lists the annotations that a code action can add.
 
 use super::awaited::{effective_waits, is_awaited_by_default, skips_readiness, waits_with_skip_await};
 use super::deletion_policy::DeletionPolicy;
@@ -9,7 +9,7 @@ use super::wait_grammar::wait_context;
 use crate::analysis::{ObjectSubject, Offer};
 use crate::catalog::ReadyMade;
 
-/// Twice Pulumi's default, so that the action cuts no wait short.
+/// This is twice Pulumi's default timeout, so that the action cuts no wait short.
 const LONGER_SECONDS: &str = "1200";
 
 pub fn offers(subject: ObjectSubject) -> Vec<Offer> {
@@ -31,7 +31,8 @@ pub fn offers(subject: ObjectSubject) -> Vec<Offer> {
     offers
 }
 
-/// Each title says what `skipAwait` does on this kind. Where it does nothing, or may start a race, there is no offer.
+/// Offers the ways to skip a wait. Each title says what `skipAwait` does on this kind. Nothing is offered that would
+/// have no effect, or that may start a race.
 fn skips(subject: ObjectSubject) -> Vec<Offer> {
     const READINESS_ONLY: &str = "Skip the readiness wait only, in Pulumi";
     let delete = waits_with_skip_await(subject, "true").delete.until;
@@ -48,7 +49,7 @@ fn skips(subject: ObjectSubject) -> Vec<Offer> {
         Until::Skipped => offers.push(skip_await("Skip all waits in Pulumi")),
         _ if !awaits_readiness => {}
         Until::Unknown => {
-            offers.push(skip_await("Skip the readiness wait, and perhaps the delete's, in Pulumi"))
+            offers.push(skip_await("Skip the readiness wait, and perhaps the wait on delete, in Pulumi"))
         }
         _ => offers.push(skip_await(READINESS_ONLY)),
     }

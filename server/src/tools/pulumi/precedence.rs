@@ -1,4 +1,4 @@
-//! What Pulumi waits for on create, update and delete, for how long, and which setting decides it.
+//! Works out what Pulumi waits for on create, update and delete, for how long, and which setting decides.
 
 use super::deletion_policy::DeletionPolicy;
 use super::skip_await::SkipAwait;
@@ -10,10 +10,10 @@ use crate::model::{Gvk, Operation, Version, VersionRange};
 pub const DEFAULT_TIMEOUT: i64 = 10 * MINUTE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Setting<T> {
+pub enum SettingValue<T> {
     #[default]
     Unset,
-    /// Computed, or perhaps set somewhere that cannot be seen.
+    /// The setting is computed, or may be set somewhere that cannot be seen.
     Unknown,
     Is(T),
 }
@@ -21,20 +21,21 @@ pub enum Setting<T> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AwaitSettings<'a> {
     pub kind: Option<&'a Gvk>,
-    pub skip_await: Setting<&'a str>,
-    pub wait_for: Setting<&'a str>,
-    pub timeout_seconds: Setting<&'a str>,
-    pub deletion_policy: Setting<&'a str>,
-    /// For create, update and delete.
-    pub custom_timeouts: [Setting<&'a str>; 3],
-    pub retain_on_delete: Setting<bool>,
-    /// A Secret's `type`.
-    pub secret_type: Setting<&'a str>,
+    pub skip_await: SettingValue<&'a str>,
+    pub wait_for: SettingValue<&'a str>,
+    pub timeout_seconds: SettingValue<&'a str>,
+    pub deletion_policy: SettingValue<&'a str>,
+    /// The timeouts are for create, update and delete, in that order.
+    pub custom_timeouts: [SettingValue<&'a str>; 3],
+    pub retain_on_delete: SettingValue<bool>,
+    /// This is the `type` of a Secret.
+    pub secret_type: SettingValue<&'a str>,
     pub is_patch: bool,
     /// The provider implements the proposed `skipAwait` modes.
     pub has_modes: bool,
 }
 
+/// Says what one operation waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Until<'a> {
     Skipped,
@@ -42,12 +43,13 @@ pub enum Until<'a> {
     Nothing,
     Expression(&'a str),
     BuiltIn,
-    /// The object is gone. The policy is `None` where it is not known.
+    /// Pulumi waits until the object is gone. The policy is `None` if it is not known.
     Gone(Option<DeletionPolicy>),
     NotDeleted,
     Unknown,
 }
 
+/// Names the setting that decides a wait or a timeout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decider {
     Annotation(&'static str),
@@ -63,7 +65,7 @@ pub enum Decider {
 pub struct Awaited<'a> {
     pub until: Until<'a>,
     pub decided_by: Decider,
-    /// `None` where it is not known.
+    /// The timeout is `None` if it is not known.
     pub timeout: Option<(i64, Decider)>,
 }
 
@@ -72,12 +74,12 @@ pub struct EffectiveWaits<'a> {
     pub create: Awaited<'a>,
     pub update: Awaited<'a>,
     pub delete: Awaited<'a>,
-    /// How a delete propagates, awaited or not. `None` where it is not known.
+    /// The policy says how a delete propagates, awaited or not. It is `None` if it is not known.
     pub policy: Option<DeletionPolicy>,
 }
 
 impl<'a> EffectiveWaits<'a> {
-    /// Whatever the releases in `versions` disagree on is unknown.
+    /// Works out the waits. Whatever the releases in `versions` disagree on is unknown.
     pub fn resolve(settings: &AwaitSettings<'a>, versions: VersionRange) -> Self {
         let samples = || versions.samples(&releases::CHANGES);
         let policy = agreed(samples().map(|version| settings.policy(version))).flatten();
@@ -106,7 +108,7 @@ fn agreed<T: PartialEq>(mut answers: impl Iterator<Item = T>) -> Option<T> {
 }
 
 impl<'a> AwaitSettings<'a> {
-    /// Whether the waits for readiness and for deletion are skipped.
+    /// Tells whether the readiness wait is skipped, and whether the wait on delete is. `None` means unknown.
     fn skips(&self, version: Version) -> (Option<bool>, Option<bool>) {
         let on_delete = if self.has_modes {
             Some(true)
@@ -114,33 +116,33 @@ impl<'a> AwaitSettings<'a> {
             self.kind.map(|kind| kinds::can_skip_delete_wait(kind, version))
         };
         match self.skip_await {
-            Setting::Unknown => (None, on_delete.filter(|can_skip| !can_skip)),
-            Setting::Is(text) => match SkipAwait::parse(text) {
+            SettingValue::Unknown => (None, on_delete.filter(|can_skip| !can_skip)),
+            SettingValue::Is(text) => match SkipAwait::parse(text) {
                 Ok(SkipAwait::True) => (Some(true), on_delete),
                 Ok(SkipAwait::Modes { ready, delete }) if self.has_modes => (Some(ready), Some(delete)),
                 _ => (Some(false), Some(false)),
             },
-            Setting::Unset => (Some(false), Some(false)),
+            SettingValue::Unset => (Some(false), Some(false)),
         }
     }
 
-    /// The same in every release.
+    /// Tells whether the readiness wait is certainly skipped. The answer is the same in every release.
     pub fn skips_readiness(&self) -> bool {
         self.skips(releases::NEWEST).0 == Some(true)
     }
 
-    /// What is awaited with no annotation.
+    /// Returns what Pulumi waits for when the object has no annotation.
     pub fn built_in(&self, operation: Operation, version: Version) -> Until<'a> {
         let Some(kind) = self.kind else { return Until::Unknown };
         let is_awaited = kinds::has_built_in_wait_in(kind, version)
             && (operation == Operation::Create || kinds::awaits_update_in(kind, version))
-            // Its wait ends at once from Kubernetes 1.24.
+            // A ServiceAccount's wait ends at once from Kubernetes 1.24.
             && kind.id() != ("", "ServiceAccount");
         match self.secret_type {
             _ if !is_awaited => Until::Nothing,
             _ if !kind.is_secret() => Until::BuiltIn,
-            Setting::Is("kubernetes.io/service-account-token") => Until::BuiltIn,
-            Setting::Unknown => Until::Unknown,
+            SettingValue::Is("kubernetes.io/service-account-token") => Until::BuiltIn,
+            SettingValue::Unknown => Until::Unknown,
             _ => Until::Nothing,
         }
     }
@@ -153,8 +155,10 @@ impl<'a> AwaitSettings<'a> {
         match (self.skips(version).0, self.wait_for) {
             (Some(true), _) => (Until::Skipped, Decider::Annotation(keys::SKIP_AWAIT)),
             (None, _) => (Until::Unknown, Decider::Annotation(keys::SKIP_AWAIT)),
-            (_, Setting::Unknown) if reads_wait_for => (Until::Unknown, Decider::Annotation(keys::WAIT_FOR)),
-            (_, Setting::Is(value)) if reads_wait_for && !value.is_empty() => {
+            (_, SettingValue::Unknown) if reads_wait_for => {
+                (Until::Unknown, Decider::Annotation(keys::WAIT_FOR))
+            }
+            (_, SettingValue::Is(value)) if reads_wait_for && !value.is_empty() => {
                 (Until::Expression(value), Decider::Annotation(keys::WAIT_FOR))
             }
             _ => (built_in, Decider::Default),
@@ -164,17 +168,17 @@ impl<'a> AwaitSettings<'a> {
     fn policy(&self, version: Version) -> Option<DeletionPolicy> {
         match self.deletion_policy {
             _ if version < releases::DELETION_POLICY => Some(DeletionPolicy::Foreground),
-            Setting::Unset => Some(DeletionPolicy::Foreground),
-            Setting::Unknown => None,
-            Setting::Is(text) => Some(DeletionPolicy::parse(text).unwrap_or(DeletionPolicy::Foreground)),
+            SettingValue::Unset => Some(DeletionPolicy::Foreground),
+            SettingValue::Unknown => None,
+            SettingValue::Is(text) => Some(DeletionPolicy::parse(text).unwrap_or(DeletionPolicy::Foreground)),
         }
     }
 
     fn deletion(&self, policy: Option<DeletionPolicy>, version: Version) -> (Until<'a>, Decider) {
         match (self.retain_on_delete, self.skips(version).1) {
             _ if self.is_patch => (Until::NotDeleted, Decider::Patch),
-            (Setting::Is(true), _) => (Until::NotDeleted, Decider::RetainOnDelete),
-            (Setting::Unknown, _) => (Until::Unknown, Decider::RetainOnDelete),
+            (SettingValue::Is(true), _) => (Until::NotDeleted, Decider::RetainOnDelete),
+            (SettingValue::Unknown, _) => (Until::Unknown, Decider::RetainOnDelete),
             (_, Some(true)) => (Until::Skipped, Decider::Annotation(keys::SKIP_AWAIT)),
             (_, None) => (Until::Unknown, Decider::Annotation(keys::SKIP_AWAIT)),
             _ if policy == Some(DeletionPolicy::Foreground) => (Until::Gone(policy), Decider::Default),
@@ -196,18 +200,18 @@ impl<'a> AwaitSettings<'a> {
             _ => (create, DEFAULT_TIMEOUT),
         };
         match custom {
-            Setting::Unknown => return None,
-            Setting::Is(text) if !text.is_empty() => match duration::parse(text).ok()? {
-                // The provider takes a zero for "not set".
+            SettingValue::Unknown => return None,
+            SettingValue::Is(text) if !text.is_empty() => match duration::parse(text).ok()? {
+                // The provider treats zero as unset.
                 0 => {}
                 length => return Some((length, Decider::CustomTimeouts)),
             },
             _ => {}
         }
         let seconds = match self.timeout_seconds {
-            Setting::Unknown => return None,
-            Setting::Unset => None,
-            Setting::Is(text) => whole_seconds(text),
+            SettingValue::Unknown => return None,
+            SettingValue::Unset => None,
+            SettingValue::Is(text) => whole_seconds(text),
         };
         Some(match seconds {
             Some(seconds) => (seconds.saturating_mul(SECOND), Decider::Annotation(keys::TIMEOUT_SECONDS)),
@@ -218,7 +222,7 @@ impl<'a> AwaitSettings<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::Setting::{Is, Unknown, Unset};
+    use super::SettingValue::{Is, Unknown, Unset};
     use super::Until::{BuiltIn, Expression, Gone, NotDeleted, Nothing, Skipped};
     use super::*;
     use crate::tools::pulumi::keys;

@@ -1,29 +1,29 @@
-//! The pulumi-kubernetes releases at which behaviour changed.
+//! Lists the pulumi-kubernetes releases at which behaviour changed, and finds the release in use.
 
 use crate::analysis::{Context, ObjectSubject, Package, ReleaseInUse};
 use crate::model::{Node, Version, VersionRange};
 
 pub const REPLACE_UNREADY: Version = Version(3, 2, 0);
-/// No SDK copies a component's options to its objects any more.
+/// From this release, no SDK copies a component's options to its objects.
 pub const OPTIONS_STAY_ON_COMPONENTS: Version = Version(4, 7, 0);
 pub const DELETION_POLICY: Version = Version(4, 12, 0);
-/// A DaemonSet has a wait of its own, and `skipAwait` skips its delete.
+/// From this release, a DaemonSet has a built-in wait, and `skipAwait` skips the wait on its delete.
 pub const DAEMON_SET_WAIT: Version = Version(4, 12, 0);
-/// A volume, a claim and a token are awaited on update too.
+/// From this release, a volume, a claim and a token are awaited on update too.
 pub const EVERY_UPDATE_AWAITED: Version = Version(4, 17, 0);
-/// A delete gets 10 minutes by default on every kind, where most had 5.
+/// From this release, a delete gets 10 minutes by default on every kind. Before it, most kinds got 5.
 pub const LONGER_DELETE: Version = Version(4, 18, 0);
 pub const WAIT_FOR: Version = Version(4, 18, 0);
-/// `waitFor` outranks a kind's built-in wait, and may select an object or a list.
+/// From this release, `waitFor` overrides a kind's built-in wait, and may select an object or a list.
 pub const WAIT_FOR_WINS: Version = Version(4, 18, 4);
 pub const RFC_9535: Version = Version(4, 24, 0);
-/// A create fails on an object that is being deleted, rather than applying to it.
+/// From this release, a create fails on an object that is being deleted, rather than updating that object.
 pub const STRICT_CREATE: Version = Version(4, 29, 0);
 pub const BALANCED_BRACES: Version = Version(4, 34, 0);
 
 pub const NEWEST: Version = BALANCED_BRACES;
 
-/// One of each version above that changes an object's waits.
+/// Lists, once each, the versions above that change an object's waits.
 pub const CHANGES: [Version; 8] = [
     REPLACE_UNREADY,
     DELETION_POLICY,
@@ -35,24 +35,24 @@ pub const CHANGES: [Version; 8] = [
     BALANCED_BRACES,
 ];
 
-/// The releases of pulumi-kubernetes that may deploy an object.
+/// Returns the releases of pulumi-kubernetes that may deploy an object.
 pub fn in_use(subject: ObjectSubject<'_>) -> ReleaseInUse<'_> {
     pinned(Package::PulumiKubernetes, Some(&subject.object.options), subject.context).unwrap_or_else(newest)
 }
 
-/// The same, for no object in particular.
+/// Returns the releases of pulumi-kubernetes that the project may use, ignoring any resource's `version` option.
 pub fn in_project(context: &Context) -> ReleaseInUse<'_> {
     pinned(Package::PulumiKubernetes, None, context).unwrap_or_else(newest)
 }
 
-/// A resource's `version` option outranks the project's files. `None` where neither says.
+/// Returns the pinned releases of `package`, if any. A resource's `version` option overrides the project's files.
 pub fn pinned<'a>(
     package: Package,
     options: Option<&'a Node>,
     context: &'a Context,
 ) -> Option<ReleaseInUse<'a>> {
     if let Some(option) = options.and_then(|options| options.lookup(&["version"]).node()) {
-        // A computed version may be any.
+        // A computed version may be any release.
         let range = option.text().and_then(Version::parse).map_or(VersionRange::ANY, VersionRange::exactly);
         return Some(ReleaseInUse {
             package: package.name(),

@@ -1,4 +1,4 @@
-//! The changes that make Pulumi replace a Kubernetes object under the same name.
+//! Lists the changes that make Pulumi replace a Kubernetes object under the same name.
 
 use crate::model::Gvk;
 
@@ -56,10 +56,11 @@ const CONTAINER: [&str; 19] = [
     "workingDir",
 ];
 
-/// Stands for each item of a list in a path.
+/// In a path, this step stands for each item of a list.
 pub const EACH: &str = "*";
 
-/// The data of a ConfigMap or a Secret is left out, since a provider can be set to change it in place.
+/// Returns the paths at which a change replaces an object of this kind. The data of a ConfigMap or a Secret is left
+/// out, since a provider can be set to change that data in place.
 pub fn forcing_paths(gvk: &Gvk) -> Vec<Vec<&'static str>> {
     let in_spec =
         |fields: &[&'static str]| fields.iter().map(|field| vec!["spec", field]).collect::<Vec<_>>();
@@ -84,7 +85,8 @@ pub fn forcing_paths(gvk: &Gvk) -> Vec<Vec<&'static str>> {
     }
 }
 
-/// Whether writing this out, or leaving it out, may change nothing in the live object.
+/// Tells whether `value` may be the default of `field`, so that adding or removing it changes nothing in the live
+/// object.
 pub fn is_default(field: &str, value: &str) -> bool {
     matches!(
         (field, value),

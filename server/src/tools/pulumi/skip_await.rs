@@ -1,9 +1,9 @@
-//! The value of `pulumi.com/skipAwait`, with the modes that pull request 3147 proposes.
+//! Parses the value of `pulumi.com/skipAwait`, including the modes that pulumi-kubernetes pull request 3147 proposes.
 
 use crate::analysis::{Choice, Context, Proposal};
 use crate::text::{Span, intended_flag, nearest};
 
-/// A `waitFor` that holds at once, and so skips the readiness wait on released providers.
+/// This `waitFor` holds at once, and so skips the readiness wait on released providers.
 pub const READY_AT_ONCE: &str = "jsonpath={.metadata.name}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum SkipAwait {
 }
 
 impl SkipAwait {
-    /// Fails with the part of `text` at fault.
+    /// Parses the annotation's value. An error holds the part of `text` at fault.
     pub fn parse(text: &str) -> Result<Self, Span> {
         match text {
             "true" => return Ok(Self::True),
@@ -37,7 +37,7 @@ impl SkipAwait {
     }
 }
 
-/// The valid value closest to an invalid one.
+/// Returns the valid value that is closest to the invalid `text`.
 pub fn intended(text: &str) -> Option<String> {
     if let Some(flag) = intended_flag(text) {
         return Some(flag.to_owned());
@@ -69,7 +69,7 @@ const fn mode(value: &'static str, meaning: &'static str) -> Choice {
     Choice { value, meaning, proposal: Some(Proposal::SkipAwaitModes) }
 }
 
-/// `None` for `true`, which the annotation's own help explains.
+/// Says what `value` does, for a hover. Returns `None` for `true`, which the annotation's own help explains.
 pub fn meaning(value: &str, context: &Context) -> Option<String> {
     let parsed = SkipAwait::parse(value).ok().filter(|parsed| *parsed != SkipAwait::True)?;
     let choice = CHOICES.iter().find(|choice| SkipAwait::parse(choice.value) == Ok(parsed))?;

@@ -1,4 +1,4 @@
-//! How to skip a wait without letting a replacement race the delete of the old object.
+//! Advises how to skip a wait without letting a replacement race the delete of the old object.
 
 use super::awaited::{effective_waits, waits_with_skip_await};
 use super::deletion_policy::DeletionPolicy;
@@ -12,6 +12,7 @@ pub fn deletes_first(object: &Object) -> bool {
     object.option("deleteBeforeReplace").node().and_then(Node::as_bool) == Some(true)
 }
 
+/// Tells whether `list` certainly holds a string, or is one.
 pub fn has_any(list: Lookup) -> bool {
     list.node().is_some_and(|list| {
         list.as_str().is_some() || list.items().iter().any(|item| item.as_str().is_some())
@@ -23,13 +24,13 @@ fn always_lingers(object: &Object) -> bool {
         || has_any(object.body.lookup(&["metadata", "finalizers"]))
 }
 
-/// Whether the object certainly keeps its name for a while after its delete is sent.
+/// Tells whether the object certainly keeps its name for a while after its delete is sent.
 pub fn lingers(subject: ObjectSubject) -> bool {
     always_lingers(subject.object)
         || effective_waits(subject).policy.is_some_and(|policy| policy != DeletionPolicy::Background)
 }
 
-/// Whether `skipAwait: "true"` could let a replacement race the delete.
+/// Tells whether `skipAwait: "true"` could let a replacement race the delete.
 pub fn skipping_may_race(subject: ObjectSubject) -> bool {
     let (object, waits) = (subject.object, waits_with_skip_await(subject, "true"));
     let is_auto_named =
@@ -40,7 +41,7 @@ pub fn skipping_may_race(subject: ObjectSubject) -> bool {
         && (deletes_first(object) || !(is_auto_named || frees_name))
 }
 
-/// The annotation that skips the wait for readiness and keeps the one on delete, if this provider has one.
+/// Returns the key and value that skip the readiness wait and keep the wait on delete, if this provider has them.
 pub fn readiness_skip(subject: ObjectSubject) -> Option<(&'static str, &'static str)> {
     if subject.context.has(Proposal::SkipAwaitModes) {
         return Some((keys::SKIP_AWAIT, "ready"));
@@ -94,8 +95,8 @@ pub fn in_place_of_modes(subject: ObjectSubject, value: &Node, modes: SkipAwait)
         SkipAwait::Modes { ready: false, .. } => {
             let has_policy = releases::in_use(subject).range.all_from(releases::DELETION_POLICY);
             let shorter =
-                if has_policy { "; `deletionPropagationPolicy: background` shortens it" } else { "" };
-            Some(Advice { sentence: format!("Nothing skips only the wait on delete{shorter}"), fix: None })
+                if has_policy { "; `deletionPropagationPolicy: background` shortens that wait" } else { "" };
+            Some(Advice { sentence: format!("No setting skips only the wait on delete{shorter}"), fix: None })
         }
         _ => skip_all(subject, value),
     }

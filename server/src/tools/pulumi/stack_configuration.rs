@@ -1,10 +1,11 @@
-//! What the configuration of a project's stacks says about its default provider.
+//! Reads what the configuration of a project's stacks says about the default provider.
 
 use super::inheritance::RENDER_TO_DIRECTORY;
 use super::project::project_root;
 use crate::source::{FileId, Sources};
 
-/// Whether every stack of the project around `file` has the default provider write files instead of applying.
+/// Tells whether, in every stack of the project around `file`, the default provider writes files instead of applying
+/// objects.
 pub fn always_renders(sources: &Sources, file: &FileId) -> bool {
     let Some(root) = project_root(sources, file) else { return false };
     let renders = |name: &str| {

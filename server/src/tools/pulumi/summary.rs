@@ -1,8 +1,8 @@
-//! An object's effective waits, in words: as rows, and as the table in a hover.
+//! Describes an object's effective waits, as rows of `iac-ls waits` and as the table in a hover.
 
 use std::collections::BTreeSet;
 
-use super::awaited::{effective_waits, overridable, with_seen_options};
+use super::awaited::{MAY_BE_RETAINED, effective_waits, overridable, with_seen_options};
 use super::deletion_policy::DeletionPolicy;
 use super::helm_release::HelmRelease;
 use super::precedence::{Awaited, Decider, Until};
@@ -10,10 +10,10 @@ use super::wait_grammar::wait_context;
 use super::{keys, releases};
 use crate::analysis::compared_secrets::masked_wait;
 use crate::analysis::{ObjectSubject, OperationWait, short_name};
-use crate::model::{CONDITION, JSONPATH, Operation, Verdict, duration};
+use crate::model::{CONDITION, Gvk, JSONPATH, Lookup, Object, Operation, Verdict, duration};
 use crate::text::{either, markdown};
 
-pub const INVALID: &str = "nothing valid, and fails";
+pub const INVALID: &str = "an invalid expression, so it fails";
 
 pub fn operation_waits(subject: ObjectSubject) -> [OperationWait; 3] {
     let seen = with_seen_options(subject.object);
@@ -35,9 +35,31 @@ pub fn operation_waits(subject: ObjectSubject) -> [OperationWait; 3] {
             operation: Operation::CHANGES[index],
             waits_for: waits_for(wait.until, subject),
             decided_by: decider_name(wait.decided_by),
+            unknown_because: (wait.until == Until::Unknown)
+                .then(|| why_unknown(subject.object, Operation::CHANGES[index], wait.decided_by)),
             timeout,
         }
     })
+}
+
+/// Says why the wait of `operation` is not known, given the setting that would decide it.
+fn why_unknown(object: &Object, operation: Operation, decider: Decider) -> String {
+    let is_unknown = |found: Lookup| !found.is_unset() && found.text().is_none();
+    let has_unknown_secret_type =
+        object.gvk().is_some_and(Gvk::is_secret) && is_unknown(object.body.lookup(&["type"]));
+    match decider {
+        Decider::Annotation(key) if is_unknown(object.annotation(key)) => {
+            if object.may_have_annotation(key) {
+                return format!("its {} is computed", short_name(key));
+            }
+            "its annotations are computed"
+        }
+        Decider::RetainOnDelete => MAY_BE_RETAINED,
+        _ if object.gvk().is_none() => "its kind is not known",
+        _ if has_unknown_secret_type && operation != Operation::Delete => "its type is computed",
+        _ => "it depends on the provider's version",
+    }
+    .to_owned()
 }
 
 fn takes_time(wait: &Awaited) -> bool {
@@ -55,7 +77,7 @@ fn decider_name(source: Decider) -> &'static str {
     }
 }
 
-/// Completes "waits for".
+/// Describes what is awaited, in words that complete "waits for".
 pub fn waits_for(until: Until, subject: ObjectSubject) -> String {
     match until {
         Until::Expression(value) => return expressions(value, subject),
@@ -83,7 +105,7 @@ fn expressions(value: &str, subject: ObjectSubject) -> String {
     each.collect::<Vec<_>>().join(" and ").replace(char::is_control, " ")
 }
 
-/// The annotations that are set and decide nothing.
+/// Lists the annotations that are set and decide nothing.
 fn overridden(subject: ObjectSubject) -> Vec<&'static str> {
     let waits = effective_waits(subject);
     let waits = waits.all();
@@ -103,7 +125,7 @@ fn overridden(subject: ObjectSubject) -> Vec<&'static str> {
         .collect()
 }
 
-/// `waiter` is the tool that does the waiting.
+/// Renders the waits as a Markdown table. `waiter` is the tool that does the waiting.
 fn waits_table(waiter: &str, steps: [OperationWait; 3], has_wrong_wait: bool) -> String {
     let hidden: BTreeSet<_> =
         steps.iter().flat_map(|step| step.may_be_overridden_by.iter().copied()).collect();
@@ -112,6 +134,8 @@ fn waits_table(waiter: &str, steps: [OperationWait; 3], has_wrong_wait: bool) ->
             step.timeout.map(|(length, source)| format!("{} ({source})", duration::in_words(length)));
         let waits_for = if has_wrong_wait && step.decided_by == short_name(keys::WAIT_FOR) {
             "a `waitFor` that does not work as written".to_owned()
+        } else if let Some(reason) = &step.unknown_because {
+            format!("unknown: {reason}")
         } else {
             format!("{} ({})", markdown::escape(&step.waits_for), step.decided_by)
         };

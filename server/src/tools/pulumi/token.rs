@@ -3,7 +3,7 @@ use crate::catalog::write_only::CATALOG;
 use crate::model::{BUILT_IN_GROUPS, Gvk, ResourceType};
 
 pub const HELM_RELEASE: &str = "helm.v3.Release";
-/// The resources of pulumi-kubernetes that only make other resources.
+/// These resources of pulumi-kubernetes only make other resources.
 pub const COMPONENTS: [&str; 8] = [
     "helm.v3.Chart",
     "helm.v4.Chart",
@@ -15,13 +15,13 @@ pub const COMPONENTS: [&str; 8] = [
     "yaml.v2.ConfigGroup",
 ];
 
-/// A resource type. The package and modules are in lower case.
+/// A token is a resource's type. Its package and modules are in lower case.
 #[derive(Clone, Debug, Default)]
 pub struct Token {
     package: String,
     modules: Vec<String>,
     name: String,
-    /// The API group, where the type is a custom kind's.
+    /// Only the type of a custom kind has an API group.
     group: Option<String>,
 }
 
@@ -29,18 +29,18 @@ pub struct Token {
 pub enum Meaning {
     Object(Gvk),
     CustomResource,
-    /// It applies manifests.
+    /// The resource applies manifests.
     Manifests,
     Other,
 }
 
 impl Token {
-    /// Some resource, of a type that cannot be told.
+    /// Returns the token of a resource whose type cannot be told.
     pub fn unidentified() -> Self {
         Self::default()
     }
 
-    /// From the path of a class in an SDK. `None` for what is not a resource.
+    /// Makes a token from the path of a class in an SDK. Returns `None` if the class is not a resource.
     pub fn from_path(package: String, path: &[String]) -> Option<Self> {
         let (name, modules) = path.split_last()?;
         let is_resource = name.starts_with(char::is_uppercase)
@@ -60,7 +60,7 @@ impl Token {
         })
     }
 
-    /// From `kubernetes:apps/v1:Deployment`, `aws:rds:Instance` or `aws:rds/instance:Instance`.
+    /// Parses a type such as `kubernetes:apps/v1:Deployment`, `aws:rds:Instance` or `aws:rds/instance:Instance`.
     pub fn parse(token: &str) -> Option<Self> {
         let (package, rest) = token.split_once(':')?;
         let path = rest.split([':', '/']).map(|part| part.split('.').next().unwrap_or(part).to_owned());
@@ -73,7 +73,7 @@ impl Token {
         Some(Self { group: group.filter(|_| is_custom).map(str::to_owned), ..parsed })
     }
 
-    /// A class that crd2pulumi generates.
+    /// Makes the token of a class that crd2pulumi generates.
     pub fn generated(group: String, version: &str, class: &str) -> Self {
         let (package, modules) = ("kubernetes".to_owned(), vec![version.to_lowercase()]);
         Self { package, modules, name: class.to_owned(), group: Some(group) }
@@ -118,7 +118,7 @@ impl Token {
         }
     }
 
-    /// Whether such a type is known to exist.
+    /// Tells whether this type is known to exist.
     pub fn is_known(&self) -> bool {
         match self.meaning() {
             Meaning::Object(gvk) => KindModel::of(&gvk, false, None).is_some(),
@@ -138,7 +138,7 @@ impl Token {
         format!("{}.{}", self.modules.join("."), self.name)
     }
 
-    /// For a resource that is not a Kubernetes object.
+    /// Returns the type of a resource that is not a Kubernetes object.
     pub fn resource_type(&self) -> ResourceType {
         ResourceType::Pulumi { package: self.package.clone(), name: self.type_name() }
     }

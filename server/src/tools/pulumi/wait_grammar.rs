@@ -1,4 +1,4 @@
-//! `pulumi.com/waitFor` as a [`Wait`].
+//! Reads `pulumi.com/waitFor` as a [`Wait`].
 
 use super::awaited::is_awaited_by_default;
 use super::wait_for::{self, WaitParser};
@@ -30,7 +30,7 @@ impl WaitGrammar for WaitForGrammar<'_> {
             return None;
         }
         let is_list = value.trim_start().starts_with('[');
-        // A list may still be open, and so may its last item.
+        // While a list is being typed, its bracket and its last string may still be open.
         for closer in ["", "]", "\"]"] {
             for part in wait_for::parts(&format!("{value}{closer}")) {
                 if let Some(offset) = part.offset_of(cursor)
@@ -57,7 +57,7 @@ impl WaitGrammar for WaitForGrammar<'_> {
             |entry: &&Entry| object.is_applied() && value.is_some_and(|value| value.span == entry.value.span);
         let entry = object.annotation(keys::WAIT_FOR).entry().filter(is_all);
         let checked =
-            if object.gvk().is_some_and(Gvk::has_rollout) { "the rollout" } else { "its readiness" };
+            if object.gvk().is_some_and(Gvk::has_rollout) { "the rollout" } else { "the object's readiness" };
         let sentence = format!("Remove `waitFor`, so that Pulumi's built-in wait checks {checked}");
         let removal = entry.and_then(|entry| Edit::remove(&object.body, entry));
         Some(Advice { fix: removal.map(|edit| Fix::new(&sentence, [edit])), sentence })

@@ -1,4 +1,4 @@
-//! Write-only attributes in a bridged provider, by the release of its SDK.
+//! Says what each release of a bridged provider's SDK does with write-only attributes.
 
 use std::rc::Rc;
 
@@ -28,7 +28,8 @@ pub fn slots<'a>(item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
     slots
 }
 
-/// Outside the catalog, by the bridge's naming: `acme_db_user` is `acme.DbUser` or `acme.db.User`.
+/// Tells whether `attribute` belongs to this Pulumi type. Outside the catalog, the bridge's naming decides:
+/// `acme_db_user` is `acme.DbUser` or `acme.db.User`.
 fn is_bridged_as(attribute: &Attribute, package: &str, type_name: &str) -> bool {
     // A type outside any module may be written with `index` for its module, or with none.
     fn bare(name: &str) -> &str {
@@ -57,13 +58,13 @@ pub fn lacks_provider_facts(item: &Item, context: &Context) -> bool {
 
 struct BridgedSdk<'a> {
     package: &'a str,
-    /// `None` where the newest is assumed.
+    /// If no release is pinned, the newest is assumed.
     release: Option<ReleaseInUse<'a>>,
     language: Language,
 }
 
 impl BridgedSdk<'_> {
-    /// For a sentence.
+    /// Names the SDK and its release, for use in a message.
     fn name(&self) -> String {
         self.release.map_or_else(
             || format!("the newest pulumi-{} (assumed)", self.package),
@@ -87,14 +88,14 @@ impl WriteOnlyHandling for BridgedSdk<'_> {
         let pairing = attribute.releases.newest()?;
         Some(Pairing {
             conflicts: pairing.conflicts.iter().map(|name| camel_case(name)).collect(),
-            // That was only seen in Terraform.
+            // A dropped value has only been seen in Terraform.
             is_dropped_without_version: false,
             ..pairing.clone()
         })
     }
 
     fn stored_anyway(&self, attribute: &Attribute, name: &str) -> Option<String> {
-        // `check_required` says more about that case.
+        // `check_required` reports this case, and says more.
         if may_fail_the_bridge(attribute) {
             return None;
         }
@@ -118,7 +119,7 @@ impl WriteOnlyHandling for BridgedSdk<'_> {
     }
 }
 
-/// One that is in a published SDK did not.
+/// Tells whether the attribute may make Pulumi's bridge fail. An attribute that is in a published SDK did not.
 fn may_fail_the_bridge(attribute: &Attribute) -> bool {
     attribute.is_required && attribute.pulumi.is_none()
 }
@@ -127,7 +128,7 @@ pub fn check_required(item: &Item, context: &Context, findings: &mut Vec<Finding
     let Item::Resource(resource) = item else { return };
     for slot in slots(item, context).iter().filter(|slot| may_fail_the_bridge(&slot.attribute)) {
         let message = format!(
-            "`{}` is both required and write-only. Pulumi's bridge fails on that from 3.105 to 3.115, and from 3.116 stores the value in the state.",
+            "`{}` is both required and write-only. Pulumi's Terraform bridge fails on such an attribute from 3.105 to 3.115. From 3.116, the bridge stores the value in the state.",
             slot.spelled(&slot.names.name)
         );
         let span = slot.value().map_or(resource.type_span, |entry| entry.key.contents());

@@ -1,4 +1,4 @@
-//! `Pulumi.yaml` and `Main.yaml` as programs, and stack configuration.
+//! Reads `Pulumi.yaml` and `Main.yaml` as programs, and reads a stack's configuration.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -14,11 +14,11 @@ use crate::syntax::values::{self, Concatenation};
 use crate::text::Span;
 use crate::tools::kubernetes::manifest;
 
-/// The definitions of variables that have more than one use.
+/// Lists the definitions of the variables that have more than one use.
 #[derive(Default)]
 pub struct Reused {
     pub all: Vec<Span>,
-    /// Those that serve more than one key, or something other than a resource.
+    /// These definitions serve more than one key, or something other than a resource.
     pub pinned: Vec<Span>,
 }
 
@@ -30,27 +30,8 @@ pub fn read(root: &Node, source: &Rc<str>, file: &FileId, sources: &Sources) -> 
     for program in
         std::iter::once(root).chain(root.entries_at(&["components"]).map(|component| &component.value))
     {
-        let mut variables = Variables {
-            source,
-            program,
-            uses: HashMap::new(),
-            key: "".into(),
-            budget: limits::EXPANSION,
-            depth: 0,
-            is_cut_short: false,
-        };
-        // A parent may stand below its child, so those with no parent come first.
-        let mut resources: Vec<_> = program.entries_at(&["resources"]).collect();
-        resources.sort_by_cached_key(|entry| ancestors(program, entry).count());
-        let (providers, resources): (Vec<_>, Vec<_>) = resources
-            .into_iter()
-            .partition(|entry| entry.value.lookup(&["type"]).text() == Some("pulumi:providers:kubernetes"));
-        for entry in providers {
-            declared.add_provider(entry);
-        }
-        for entry in resources {
-            declared.add_entry(entry, &variables.resolved(&entry.value));
-        }
+        let mut variables = Variables::new(source, program);
+        declared.add_resources(program, &mut variables);
         variables.add_reused(&mut reused);
         if variables.is_cut_short {
             tracing::info!(
@@ -66,7 +47,7 @@ pub fn read(root: &Node, source: &Rc<str>, file: &FileId, sources: &Sources) -> 
     (declared, reused)
 }
 
-/// The resources that `options.parent` leads to, nearest first.
+/// Lists the resources that `options.parent` leads to, nearest first.
 fn ancestors<'a>(program: &'a Node, resource: &'a Entry) -> impl Iterator<Item = &'a Entry> {
     let parent = move |child: &&'a Entry| {
         let reference = child.value.lookup(&["options", "parent"]).text()?;
@@ -79,7 +60,7 @@ pub fn configuration(root: &Node) -> Option<Item> {
     Some(Item::Configuration(root.lookup(&["config"]).node()?.clone()))
 }
 
-/// Each `${resource.attribute}` that is a whole value.
+/// Finds each read of a write-only attribute, as a `${resource.attribute}` that is a whole value.
 fn reads(program: &Node) -> Vec<Item> {
     let read = |text: &Str| {
         let (name, attribute) = text
@@ -97,6 +78,21 @@ fn reads(program: &Node) -> Vec<Item> {
 }
 
 impl Declared {
+    fn add_resources(&mut self, program: &Node, variables: &mut Variables) {
+        // A parent may be written below its child, so the resources are sorted by their depth.
+        let mut resources: Vec<_> = program.entries_at(&["resources"]).collect();
+        resources.sort_by_cached_key(|entry| ancestors(program, entry).count());
+        let (providers, resources): (Vec<_>, Vec<_>) = resources
+            .into_iter()
+            .partition(|entry| entry.value.lookup(&["type"]).text() == Some("pulumi:providers:kubernetes"));
+        for entry in providers {
+            self.add_provider(entry);
+        }
+        for entry in resources {
+            self.add_entry(entry, &variables.resolved(&entry.value));
+        }
+    }
+
     fn add_provider(&mut self, entry: &Entry) {
         let none = Node::new(entry.span, Value::Null);
         let inputs = entry.value.lookup(&["properties"]).node().unwrap_or(&none);
@@ -139,25 +135,38 @@ impl Declared {
     }
 }
 
+/// Fills in the variables of one program, and records where each variable is used.
 struct Variables<'a> {
     source: &'a Rc<str>,
     program: &'a Node,
-    /// For each definition, its variable's name and its uses.
-    uses: HashMap<Span, (String, Vec<Use>)>,
-    /// The key whose value is being resolved.
+    /// Maps each definition to its variable's name and its uses.
+    uses: HashMap<Span, (String, Vec<VariableUse>)>,
+    /// This is the key whose value is being resolved.
     key: Rc<str>,
     budget: usize,
     depth: usize,
-    /// A limit has made a value unknown.
+    /// This is set once a limit has made a value unknown.
     is_cut_short: bool,
 }
 
-struct Use {
+struct VariableUse {
     reference: Span,
     key: Rc<str>,
 }
 
-impl Variables<'_> {
+impl<'a> Variables<'a> {
+    fn new(source: &'a Rc<str>, program: &'a Node) -> Self {
+        Self {
+            source,
+            program,
+            uses: HashMap::new(),
+            key: "".into(),
+            budget: limits::EXPANSION,
+            depth: 0,
+            is_cut_short: false,
+        }
+    }
+
     fn add_reused(&self, reused: &mut Reused) {
         let mut mentions = HashMap::<&str, usize>::new();
         for reference in self.source.split("${").skip(1) {
@@ -175,7 +184,7 @@ impl Variables<'_> {
         }
     }
 
-    /// `node` with its variables filled in. Any other `${…}` or function is unknown.
+    /// Returns `node` with its variables filled in. Any other `${…}` or function is marked unknown.
     fn resolved(&mut self, node: &Node) -> Node {
         self.budget = self.budget.saturating_sub(1 + node.text().map_or(0, |text| text.len() / 16));
         self.depth += 1;
@@ -218,7 +227,7 @@ impl Variables<'_> {
     fn variable(&mut self, access: &str, reference: Span) -> Option<Node> {
         let path: Vec<_> = std::iter::once("variables").chain(access.split('.')).collect();
         let Some(definition) = self.program.lookup(&path).node() else {
-            // As in any other language, a resource's value stands where it is declared.
+            // As in the other languages, a reference to a resource has the span of the resource's declaration.
             let resource = self.program.lookup(&["resources", access]).entry()?;
             return Some(Node::new(
                 resource.span,
@@ -226,7 +235,7 @@ impl Variables<'_> {
             ));
         };
         let (_, uses) = self.uses.entry(definition.span).or_insert_with(|| (path[1].to_owned(), Vec::new()));
-        uses.push(Use { reference, key: self.key.clone() });
+        uses.push(VariableUse { reference, key: self.key.clone() });
         Some(self.resolved(definition))
     }
 

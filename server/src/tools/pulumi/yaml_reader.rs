@@ -68,7 +68,7 @@ impl Reading for PulumiYamlReading {
     }
 }
 
-/// Only a literal on the entry's own line needs it, and can take it.
+/// Wraps the entry's value in `fn::secret`. Only a literal on the entry's own line needs the wrapper, and can take it.
 fn conceal(source: &str, entry: &Entry) -> Vec<TextEdit> {
     let (span, written) = (entry.value.span, &source[entry.span]);
     let is_simple = entry.value.as_str().is_some()

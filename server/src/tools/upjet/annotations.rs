@@ -17,8 +17,8 @@ pub static TABLE: AnnotationTable = AnnotationTable {
 };
 
 pub const TIMEOUT: Annotation = Annotation {
-    help: "How long upjet gives this operation, as a Go duration such as `45m`. It outranks the provider author's \
-           setting, which outranks the Terraform provider's default. Released upjet gives an asynchronous create, \
+    help: "How long upjet gives this operation, as a Go duration such as `45m`. It overrides the provider author's \
+           setting, which overrides the Terraform provider's default. Released upjet gives an asynchronous create, \
            update or delete a deadline of one hour, which some kinds ignore.",
     value: ValueGrammar::Duration,
     since: Since::Proposal {
@@ -31,7 +31,7 @@ pub const TIMEOUT: Annotation = Annotation {
     ..Annotation::PLAIN
 };
 
-/// The operation that a row sets the timeout of.
+/// Returns the name of the operation whose timeout `row` sets.
 pub fn operation_name(row: &Annotation) -> &'static str {
     row.short_name().trim_end_matches("-timeout")
 }

@@ -1,6 +1,6 @@
-//! How long upjet gives each operation, in words.
+//! Describes how long upjet gives each operation, for hovers, inlay hints and `iac-ls waits`.
 
-use super::layers::{self, Layer, limit, providers_own};
+use super::layers::{self, Layer, limit, provider_timeout};
 use super::timeouts;
 use crate::analysis::{ObjectSubject, OperationWait, Proposal};
 use crate::catalog::managed;
@@ -8,19 +8,20 @@ use crate::catalog::timeouts::SlowResource;
 use crate::model::{Operation, duration};
 use crate::text::markdown;
 
-struct Granted {
+struct AllowedTime {
     asked: Layer,
-    /// What ends it sooner.
+    /// This limit, if there is one, ends the operation before its timeout.
     cut_by: Option<Layer>,
 }
 
-impl Granted {
-    /// For a create, an update or a delete. `None` where no timeout is declared, or none is known.
-    fn to(subject: ObjectSubject, operation: Operation) -> Option<Self> {
+impl AllowedTime {
+    /// Works out the time for a create, an update or a delete. Returns `None` if no timeout is declared, or none is
+    /// known.
+    fn of(subject: ObjectSubject, operation: Operation) -> Option<Self> {
         let gvk = subject.object.gvk()?;
         let own = timeouts::length(subject.object, operation)
             .filter(|_| subject.context.has(Proposal::UpjetTimeouts));
-        let asked = own.map(|length| (length, "this object")).or_else(|| providers_own(gvk, operation))?;
+        let asked = own.map(|length| (length, "this object")).or_else(|| provider_timeout(gvk, operation))?;
         Some(Self { asked, cut_by: limit(gvk).filter(|(most, _)| *most < asked.0) })
     }
 
@@ -29,7 +30,7 @@ impl Granted {
     }
 }
 
-/// One that the object sets, and that nothing reads.
+/// Returns the timeout that the object sets, if the proposal is off, so that nothing reads the timeout.
 fn ignored_length(subject: ObjectSubject, operation: Operation) -> Option<i64> {
     timeouts::length(subject.object, operation).filter(|_| !subject.context.has(Proposal::UpjetTimeouts))
 }
@@ -39,24 +40,28 @@ pub fn table(subject: ObjectSubject) -> Option<String> {
     let measured = SlowResource::behind(gvk).map(|(resource, _)| resource.as_measured());
     let rows = Operation::CHANGES.map(|operation| {
         let in_words = |(length, layer)| format!("{} ({layer})", duration::in_words(length));
-        let timeout = match Granted::to(subject, operation) {
-            Some(Granted { asked, cut_by: Some(limit) }) => {
+        let timeout = match AllowedTime::of(subject, operation) {
+            Some(AllowedTime { asked, cut_by: Some(limit) }) => {
                 format!("{}, cut from {}", in_words(limit), in_words(asked))
             }
-            Some(Granted { asked, cut_by: None }) => in_words(asked),
+            Some(AllowedTime { asked, cut_by: None }) => in_words(asked),
             None if measured.is_some() => "no timeout is declared".to_owned(),
-            None => "the provider's own".to_owned(),
+            None => "the provider's own timeout".to_owned(),
         };
-        let ignored = ignored_length(subject, operation)
-            .map(|length| format!("; {} is only a proposal", duration::spell(length)));
+        let ignored = ignored_length(subject, operation).map(|length| {
+            format!(
+                "; this object's {} is ignored, as the setting is only a proposal",
+                duration::spell(length)
+            )
+        });
         [operation.name().to_owned(), timeout + &ignored.unwrap_or_default()]
     });
     let source = measured.map_or(
-        "The provider's own is its author's setting, or else Terraform's default.".to_owned(),
+        "The provider's own timeout is its author's setting, or else Terraform's default.".to_owned(),
         |measured| format!("The defaults are those of {measured}."),
     );
     let deadline = match layers::obeys_deadline(gvk) {
-        Some(true) => "upjet ends each of these after one hour.",
+        Some(true) => "upjet stops each of these operations after one hour.",
         Some(false) => "This kind ignores upjet's deadline of one hour.",
         None => "upjet has a deadline of one hour, which some kinds ignore.",
     };
@@ -64,13 +69,13 @@ pub fn table(subject: ObjectSubject) -> Option<String> {
 }
 
 pub fn hints(subject: ObjectSubject) -> Vec<String> {
-    let granted = |operation: Operation| match Granted::to(subject, operation)
+    let allowed = |operation: Operation| match AllowedTime::of(subject, operation)
         .filter(|_| operation != Operation::Read)?
     {
-        Granted { asked: (asked, _), cut_by: Some((most, _)) } => {
+        AllowedTime { asked: (asked, _), cut_by: Some((most, _)) } => {
             Some(format!("{} (cut from {})", duration::spell(most), duration::spell(asked)))
         }
-        Granted { asked: (asked, _), cut_by: None } => Some(duration::spell(asked)),
+        AllowedTime { asked: (asked, _), cut_by: None } => Some(duration::spell(asked)),
     };
     let ignored = |operation| ignored_length(subject, operation).map(duration::spell);
     let listed = |length: &dyn Fn(Operation) -> Option<String>| {
@@ -80,17 +85,18 @@ pub fn hints(subject: ObjectSubject) -> Vec<String> {
         Some(each.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
     };
     let ignored = listed(&ignored).map(|list| format!("upjet {list} (ignored)"));
-    listed(&granted).map(|list| format!("upjet allows {list}")).into_iter().chain(ignored).collect()
+    listed(&allowed).map(|list| format!("upjet allows {list}")).into_iter().chain(ignored).collect()
 }
 
-/// `None` for a kind that was not measured.
+/// Returns what upjet waits for in each operation, or `None` for a kind that was not measured.
 pub fn operation_waits(subject: ObjectSubject) -> Option<[OperationWait; 3]> {
     SlowResource::behind(subject.object.gvk()?)?;
     Some(Operation::CHANGES.map(|operation| OperationWait {
         operation,
         waits_for: "the cloud".to_owned(),
         decided_by: "default",
-        timeout: Granted::to(subject, operation).map(|granted| granted.in_effect()),
+        unknown_because: None,
+        timeout: AllowedTime::of(subject, operation).map(|allowed| allowed.in_effect()),
         may_be_overridden_by: Vec::new(),
     }))
 }

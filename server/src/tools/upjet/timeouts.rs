@@ -1,4 +1,5 @@
-//! upjet's timeouts in their two proposed forms, annotations and `spec.timeouts`, and its deadline.
+//! Reads upjet's timeouts in their two proposed forms, annotations and `spec.timeouts`, and checks them against upjet's
+//! deadline.
 
 use super::annotations::{RUNTIME, TABLE, TIMEOUT, operation_name};
 use super::layers::{self, DEADLINE};
@@ -34,18 +35,19 @@ fn maps_in_spec(object: &Object) -> Vec<&Node> {
     if managed::is_upjet(object) { object.body.all_at(&IN_SPEC) } else { Vec::new() }
 }
 
-/// The one that the object sets, if it is valid.
+/// Returns the timeout that the object sets for `operation`, if that timeout is valid.
 pub fn length(object: &Object, operation: Operation) -> Option<i64> {
     let (_, entry) =
         in_annotations(object).chain(in_spec(object)).find(|(set_for, _)| *set_for == operation)?;
     duration::parse(entry.value.text()?).ok()
 }
 
-/// A read is not asynchronous, so it has only the minutes of one reconcile.
+/// Returns the kind's usual timeout for `operation`. A read has none: it is not asynchronous, so it must fit in one
+/// reconcile.
 pub fn usual(object: &Object, operation: Operation) -> Option<UsualTimeout> {
     let gvk = object.gvk().filter(|_| operation != Operation::Read)?;
     Some(UsualTimeout {
-        length: layers::providers_own(gvk, operation)?.0,
+        length: layers::provider_timeout(gvk, operation)?.0,
         most: layers::limit(gvk).map(|(most, _)| most),
     })
 }
@@ -99,7 +101,7 @@ fn check_deadline(subject: ObjectSubject, findings: &mut Vec<Finding>) {
             {
                 let (operation, length) = (operation.name(), duration::in_words(length));
                 let message = format!(
-                    "upjet gives an asynchronous {operation} a deadline of one hour, so most kinds do not get {length}."
+                    "upjet gives an asynchronous {operation} a deadline of one hour, so on most kinds it is stopped before this timeout of {length}."
                 );
                 findings.push(timeout_ceiling::RULE.finding(text.contents(), message));
             }

@@ -1,4 +1,4 @@
-//! What upjet makes of Terraform's write-only attributes.
+//! Says what upjet's providers do with Terraform's write-only attributes.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -8,8 +8,8 @@ use crate::catalog::managed;
 use crate::catalog::write_only::{Attribute, CATALOG};
 use crate::model::{Gvk, Object};
 
-/// The Terraform resources whose write-only attribute provider-upjet-aws offers as a plain field, by service.
-/// It offers the others as references to a Secret.
+/// provider-upjet-aws offers the write-only attributes of these Terraform resources as plain fields. Each resource is
+/// listed with its service. All other write-only attributes are offered as references to a Secret.
 const PLAIN_IN_UPJET_AWS: [(&str, &str); 3] = [
     ("acm", "aws_acm_certificate"),
     ("docdb", "aws_docdb_cluster"),
@@ -22,7 +22,7 @@ enum InUpjet {
     Omitted,
 }
 
-/// What a managed resource of this group makes of a write-only attribute of a Terraform resource.
+/// Says what a managed resource of this group does with the write-only attributes of `terraform_resource`.
 fn in_upjet(gvk: &Gvk, terraform_resource: &str) -> Option<InUpjet> {
     let group = gvk.group.strip_suffix(".upbound.io")?;
     match group.trim_end_matches(".m").split_once('.')? {
@@ -62,7 +62,7 @@ impl WriteOnlyHandling for InUpjet {
 
     fn stored_anyway(&self, _: &Attribute, name: &str) -> Option<String> {
         Some(format!(
-            "`{name}` is stored in this object's spec, for anyone who can read it. Use the attribute that refers to a Secret."
+            "`{name}` is stored in this object's spec, where anyone who can read the object can see it. Use the attribute that refers to a Secret."
         ))
     }
 
@@ -75,7 +75,7 @@ impl WriteOnlyHandling for InUpjet {
 
     fn fate(&self, _: &Attribute, exists: bool) -> Option<String> {
         let fate = if exists {
-            "The value **is stored** in this object's spec, for anyone who can read the object."
+            "The value **is stored** in this object's spec, where anyone who can read the object can see it."
         } else {
             "**left out** of provider-upjet-gcp"
         };

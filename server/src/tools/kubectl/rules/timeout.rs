@@ -1,4 +1,5 @@
-//! `--timeout`, where zero and a negative length have meanings of their own.
+//! Checks that `--timeout` is a Go duration. Zero and negative timeouts mean something to kubectl, so they are not
+//! reported.
 
 use crate::analysis::{Context, Finding, Fix};
 use crate::model::{Item, duration};

@@ -14,9 +14,9 @@ pub static RULE: Rule = Rule {
     is_about_value: false,
     summary: "kubectl refuses the command line.",
     explanation: r"
-`kubectl wait` needs `--for`, and a name, a selector or `--all` beside its type. A name does not go with a selector, nor
-with `-A` on a kind that has namespaces. `rollout status` takes only a Deployment, a StatefulSet or a DaemonSet. A flag
-that is not known is reported only if it is a near miss, or one that people mistake for a real one.
+`kubectl wait` needs `--for`, and a resource type needs a name, a selector or `--all`. A name cannot be combined with a
+selector, or with `-A` on a namespaced kind. `rollout status` takes only a Deployment, a StatefulSet or a DaemonSet. An
+unknown flag is reported only if it is a misspelling of a real flag, or a common mistake.
 
 ```sh
 kubectl wait --for=condition=Ready pod --timeout=60s
@@ -28,7 +28,7 @@ The fix corrects a misspelt flag or type.
 
 pub const CHECKS: &[Check] = &[Check::Item(check)];
 
-/// kubectl stops at its first complaint, and one mistake may cause the next.
+/// Reports only the first mistake, since kubectl stops there, and one mistake may cause the next.
 fn check(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     let Some(call) = Invocation::of(item).filter(|call| call.given("--help").is_none()) else { return };
     let found = in_flags(&call)
@@ -48,11 +48,11 @@ fn in_flags(call: &Invocation) -> Option<Finding> {
         return Some(refused(given.written.span(), &format!("`{}` needs a value", given.flag.name)));
     }
     if let Some(wide) = call.values("--output").into_iter().find(|value| value.text() == "wide") {
-        return Some(refused(wide.span(), "it has no `wide` output"));
+        return Some(refused(wide.span(), "the output format `wide` is not supported"));
     }
     if let Some(selector) = call.values("--selector").into_iter().find(|value| value.text().contains(':')) {
         let fix = Fix::change_to(selector.node, &selector.word.replace(':', "="));
-        return Some(refused(selector.span(), "a selector has `=` between a key and its value").fix(fix));
+        return Some(refused(selector.span(), "a selector needs `=` between a key and its value").fix(fix));
     }
     call.unknown_flags.iter().find_map(|written| mistaken_flag(call, *written))
 }
@@ -66,9 +66,9 @@ fn mistaken_flag(call: &Invocation, written: Argument) -> Option<Finding> {
         _ => call.verb.flags().map(|flag| flag.name).find(|known| is_slip(name, known)),
     };
     let mut others = flags::WAIT.iter().chain(flags::ROLLOUT_STATUS);
-    let is_the_other_commands =
+    let belongs_to_other_verb =
         others.any(|flag| flag.name == name || flag.short.is_some_and(|short| name == format!("-{short}")));
-    if meant.is_none() && !is_the_other_commands && !flags::MISTAKEN.contains(&name) {
+    if meant.is_none() && !belongs_to_other_verb && !flags::MISTAKEN.contains(&name) {
         return None;
     }
     // After `--for=condition`, a value in a word of its own would be taken for a target.
@@ -76,7 +76,7 @@ fn mistaken_flag(call: &Invocation, written: Argument) -> Option<Finding> {
     let fix = meant
         .filter(fits)
         .map(|meant| Fix::change_to(written.node, &written.text().replacen(name, meant, 1)));
-    let reason = format!("`{}` has no {}", call.verb.name(), code(name));
+    let reason = format!("`{}` has no flag {}", call.verb.name(), code(name));
     Some(refused(written.word.span_of(Span::of(name)), &reason).fix(fix))
 }
 
@@ -90,13 +90,19 @@ fn in_targets(call: &Invocation) -> Option<Finding> {
             && first.known().is_some()
             && has_slash(target) != has_slash(first)
     }) {
-        return Some(refused(odd.span(), "the targets are either all `type/name`, or a type and then names"));
+        return Some(refused(
+            odd.span(),
+            "either every target must be `type/name`, or one type must be followed by names",
+        ));
     }
     for (index, target) in call.targets.iter().enumerate() {
         let (written, name) = match target.text().split_once('/') {
             Some((_, name)) if !call.unknown_flags.is_empty() && name.contains('/') => continue,
             Some((_, name)) if name.is_empty() || name.contains('/') => {
-                return Some(refused(target.span(), "a target has one `/`, between its type and its name"));
+                return Some(refused(
+                    target.span(),
+                    "a target must have exactly one `/`, between its type and its name",
+                ));
             }
             Some(parts) => parts,
             None if call.may_have_earlier_target => continue,
@@ -108,7 +114,7 @@ fn in_targets(call: &Invocation) -> Option<Finding> {
             return Some(
                 refused(
                     target.word.span_of(Span::of(written)),
-                    &format!("no type is called {}. Write `{meant}`", code(written)),
+                    &format!("no resource type is called {}. Write `{meant}`", code(written)),
                 )
                 .fix(fix),
             );
@@ -122,7 +128,7 @@ fn in_targets(call: &Invocation) -> Option<Finding> {
         {
             return Some(refused(
                 target.span(),
-                "this is looked up as one name. Give each name a word, or use a selector",
+                "this argument is looked up as a single name. Separate the names with spaces, or use a selector",
             ));
         }
     }
@@ -138,10 +144,10 @@ fn in_selection(call: &Invocation) -> Option<Finding> {
         typed.flat_map(|(_, target)| target.text().split('/').next().unwrap_or_default().split(','));
     let has_namespace = types.any(is_namespaced);
     let (flag, reason) = [
-        ("--selector", "a name does not go with a selector"),
-        ("--field-selector", "a name does not go with a selector"),
-        ("--all-namespaces", "a name is looked up in one namespace"),
-        ("--filename", "a name does not go with a file"),
+        ("--selector", "a name cannot be combined with a selector"),
+        ("--field-selector", "a name cannot be combined with a selector"),
+        ("--all-namespaces", "a name cannot be looked up across all namespaces"),
+        ("--filename", "a name cannot be combined with a file"),
     ]
     .into_iter()
     .find(|(flag, _)| has_name && call.has(flag) && (has_namespace || *flag != "--all-namespaces"))?;
@@ -167,11 +173,11 @@ fn missing(call: &Invocation) -> Option<Finding> {
     let selects = ["--selector", "--field-selector", "--all"].iter().any(|flag| call.may_have(flag));
     let reason = match &call.targets[..] {
         [] if !call.may_have("--filename") && !call.may_have("--kustomize") => {
-            "it names no type, and no file"
+            "it needs a resource type or a file"
         }
         _ if call.verb == Verb::RolloutStatus => return None,
         [only] if !selects && only.known().is_some_and(|target| !target.contains('/')) => {
-            return Some(refused(only.span(), "a type needs a name, a selector or `--all`"));
+            return Some(refused(only.span(), "a resource type needs a name, a selector or `--all`"));
         }
         _ if call.given("--for").is_none() => "it needs `--for`",
         _ => return None,

@@ -18,7 +18,7 @@ fn a_name_goes_with_all_namespaces_only_where_the_kind_may_have_none() {
         wait(rest).is_clean();
     }
     for rest in ["pod/a «-A»", "ns/a cm/a «-A»", "deploy.apps a «--all_namespaces=True»"] {
-        wait(rest).finds("wait-command").says("one namespace");
+        wait(rest).finds("wait-command").says("across all namespaces");
     }
 }
 

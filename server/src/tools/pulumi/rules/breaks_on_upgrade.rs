@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "The pinned provider accepts this `waitFor`, and a later one rejects it.",
     explanation: r#"
 pulumi-kubernetes 4.24 replaced kubectl's path syntax with RFC 9535, which has no `[]`, `\.` or `.api-key`.
-4.34 stopped accepting `==` in a value.
+pulumi-kubernetes 4.34 stopped accepting `==` in a value.
 
 ```yaml
 annotations:
@@ -42,7 +42,7 @@ fn check(subject: ObjectSubject, findings: &mut Vec<Finding>) {
                 later.iter().find_map(|&parser| Some((parser, wait_for::parse(&part.text, parser).err()?)));
             if let Some((parser, error)) = rejection {
                 let message = format!(
-                    "{release} accepts this, but from {} the deployment fails: {}.",
+                    "{release} accepts this wait, but from {} the deployment will fail: {}.",
                     parser.since(),
                     error.reason
                 );

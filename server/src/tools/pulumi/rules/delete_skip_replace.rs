@@ -16,12 +16,13 @@ pub static RULE: Rule = Rule {
     topic: Topic::Timing,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "A replacement would race a delete that is not awaited; a hint where nothing points to one.",
+    summary: "A replacement would be created while the old object is still being deleted. It is a hint if nothing suggests a replacement.",
     explanation: r#"
 On Namespaces, Pods, ReplicationControllers, DaemonSets, Deployments, StatefulSets and Jobs, `skipAwait: "true"` also
-skips the wait on delete. An object with a fixed name is replaced by deleting it first, so the new one is created while
-the old one lingers. From pulumi-kubernetes 4.29.0 that create fails. Before that, it fails if a field conflicts, and
-otherwise reports success for an update of the old object. Either way, none is left.
+skips the wait on delete. Pulumi replaces an object with a fixed name by deleting the old object first. Without that wait,
+it creates the new object while the old object is still being deleted. From pulumi-kubernetes 4.29.0, that create fails.
+Before 4.29.0, it fails if a field conflicts, and otherwise updates the old object and reports success. Either way, no
+object is left once the delete finishes.
 
 ```yaml
 apiVersion: batch/v1
@@ -32,10 +33,14 @@ metadata:
     pulumi.com/skipAwait: "true"
 ```
 
-It is a warning for Jobs and Pods, which most edits replace, and with `deleteBeforeReplace`, `replaceOnChanges` or the
-`delete` mode. From 4.18.4, one fix skips only the readiness wait, by waiting for `{.metadata.name}`; a refresh then still runs
-the built-in check. From 4.12.0, another deletes in the background, which frees the name at once except for Pods, Namespaces
-and objects with finalizers. No fix changes the name, since claims and other objects may depend on it.
+The finding is a warning for Jobs and Pods, which most edits replace, and for any kind with `deleteBeforeReplace`,
+`replaceOnChanges` or the `delete` mode. There are two fixes:
+
+- From 4.18.4, skip only the readiness wait, by waiting for `{.metadata.name}`. `pulumi refresh` then still runs the
+  built-in readiness check.
+- From 4.12.0, delete in the background. That frees the name at once, except for Pods, Namespaces and objects with finalizers.
+
+No fix changes the name, since volume claims and other objects may depend on that name.
 
 Where the [current edit](waits.md#risks-in-the-current-edit) forces a replacement, the warning is on the changed field.
 "#,
@@ -48,7 +53,7 @@ fn check(subject: ObjectSubject, committed: Option<&Object>, findings: &mut Vec<
     findings.extend(in_edit.or_else(|| in_any_replacement(subject)));
 }
 
-/// Whether a replacement would be created while this object is still there.
+/// Tells whether a replacement would be created while this object still exists.
 fn would_race(subject: ObjectSubject) -> bool {
     let object = subject.object;
     if !object.is_whole() || !has_skip_await(object) {
@@ -58,7 +63,7 @@ fn would_race(subject: ObjectSubject) -> bool {
     effective_waits(subject).delete.until == Until::Skipped && is_in_the_way
 }
 
-/// The resource's own `skipAwait`, unless its group sets that.
+/// Returns the resource's own `skipAwait` annotation, unless its `ConfigGroup` or `ConfigFile` skips the wait.
 fn own_skip(object: &Object) -> Option<&Entry> {
     if object.skipped_by.is_some() { None } else { object.annotation(keys::SKIP_AWAIT).entry() }
 }
@@ -69,7 +74,8 @@ fn skip_span(object: &Object) -> Option<Span> {
         .or(object.skipped_by)
 }
 
-/// A delete reads the deployed annotations, so the committed ones decide.
+/// Reports an edit that forces a replacement. A delete reads the deployed annotations, so the committed version
+/// decides.
 fn in_current_edit(subject: ObjectSubject, committed: &Object) -> Option<Finding> {
     let object = subject.object;
     if !would_race(ObjectSubject { object: committed, ..subject })
@@ -82,12 +88,12 @@ fn in_current_edit(subject: ObjectSubject, committed: &Object) -> Option<Finding
         .iter()
         .find_map(|path| first_change(&committed.body, &object.body, path))?;
     let advice = if would_race(subject) {
-        "Remove `skipAwait`, and deploy that removal first"
+        "Remove `skipAwait`, and deploy that removal before this change"
     } else {
-        "A delete reads the deployed annotations, so deploy the removal of `skipAwait`, or the new policy, first"
+        "A delete reads the deployed annotations, so deploy the removal of `skipAwait`, or the new deletion policy, before this change"
     };
     let message = format!(
-        "This change replaces the {} under the same name, and its delete is not awaited: {}. {advice}.",
+        "This change replaces the {} under the same name, and Pulumi does not wait for the old one to be deleted: {}. {advice}.",
         object.kind_name(),
         outcome(subject)
     );
@@ -114,17 +120,17 @@ fn in_any_replacement(subject: ObjectSubject) -> Option<Finding> {
         None => (Severity::Hint, "the name is fixed".to_owned()),
     };
     let message = format!(
-        "The delete is not awaited and {occasion}, so a replacement is created while the old {} is still there: {}.",
+        "Pulumi does not wait for the delete, and {occasion}, so a replacement is created while the old {} still exists: {}.",
         object.kind_name(),
         outcome(subject),
     );
-    let mut ways_out = [skip.and_then(|skip| keep_delete_wait(subject, skip)), background_delete(subject)]
+    let mut remedies = [skip.and_then(|skip| keep_delete_wait(subject, skip)), background_delete(subject)]
         .into_iter()
         .flatten();
     let removal = "Remove `skipAwait`, so that Pulumi waits for the delete, and for readiness too".to_owned();
-    let first = ways_out.next().unwrap_or(Advice { sentence: removal, fix: None });
+    let first = remedies.next().unwrap_or(Advice { sentence: removal, fix: None });
     let finding = RULE.finding(span, message).severity(severity).advise(first);
-    Some(finding.fix(ways_out.next().and_then(|other| other.fix)))
+    Some(finding.fix(remedies.next().and_then(|other| other.fix)))
 }
 
 fn replacement_cause(object: &Object, skip: Option<&Entry>) -> Option<String> {
@@ -143,9 +149,12 @@ fn outcome(subject: ObjectSubject) -> String {
     if release.range.all_from(releases::STRICT_CREATE) {
         format!("{release} then fails with \"object is being deleted\"")
     } else if release.range.all_before(releases::STRICT_CREATE) {
-        format!("{release} then fails, or updates the old object while it is being deleted, so none is left")
+        format!(
+            "{release} then fails, or updates the old object while it is being deleted, so no object is left"
+        )
     } else {
-        "it then fails, or is lost with the old one".to_owned()
+        "the create then fails, or updates the old object while it is being deleted, so no object is left"
+            .to_owned()
     }
 }
 
@@ -176,7 +185,11 @@ mod tests {
 
     #[test]
     fn a_deployment_is_a_hint() {
-        annotated("Deployment", SKIP).provider("4.28.0").finds(RULE).at(Severity::Hint).says("none is left");
+        annotated("Deployment", SKIP)
+            .provider("4.28.0")
+            .finds(RULE)
+            .at(Severity::Hint)
+            .says("no object is left");
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crate::tools::pulumi::token::COMPONENTS;
 
 pub const CHECKS: &[Check] = &[Check::Item(check_custom_timeouts), Check::Item(check_release_inputs)];
 
-/// Whether `item` is a component, whose options some older SDKs copy to its objects.
+/// Tells whether `item` is a component. Some older SDKs copy a component's options to its objects.
 pub fn is_component(item: &Item) -> bool {
     let Item::Resource(resource) = item else { return false };
     COMPONENTS.iter().any(|name| resource.resource_type.is_pulumi("kubernetes", name))
@@ -23,7 +23,7 @@ fn ignores_custom_timeouts(item: &Item, context: &Context) -> bool {
 
 fn check_custom_timeouts(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     let Item::Resource(resource) = item else { return };
-    // Whatever other options may follow it, it has no effect.
+    // `customTimeouts` has no effect even if hidden options follow it.
     let is_set = |entry: &&Entry| *entry.key == *CUSTOM_TIMEOUTS && entry.presence != Presence::Conditional;
     let Some(entry) = resource.options.entries().iter().rfind(is_set) else { return };
     if entry.value.entries().is_empty() || !ignores_custom_timeouts(item, context) {
@@ -33,23 +33,23 @@ fn check_custom_timeouts(item: &Item, context: &Context, findings: &mut Vec<Find
     let has_timeout = !resource.inputs.all_at(&[TIMEOUT]).is_empty();
     let message = match (is_release, has_timeout) {
         (true, true) => {
-            "`customTimeouts` has no effect on a Release: its `timeout` decides. Give the length there, in seconds."
+            "`customTimeouts` has no effect on a Release: its `timeout` input decides. Set the time there, in seconds."
         }
         (true, false) => {
-            "`customTimeouts` has no effect on a Release. Set its `timeout`, in seconds, which is 300 by default."
+            "`customTimeouts` has no effect on a Release. Set its `timeout` input instead, in seconds. The default is 300."
         }
         (false, _) => {
-            "`customTimeouts` has no effect on a component, and its objects do not inherit it. Set it on them in a transform."
+            "`customTimeouts` has no effect on a component, and its objects do not inherit it. Use a transform to set `customTimeouts` on the objects."
         }
     };
     let removal = removal(resource, &resource.options, entry);
-    // Only to remove it would lose what was asked for, and the finding that says so.
+    // Removing `customTimeouts` alone would lose the requested time, and the finding that says so.
     let fix = removal.zip(HelmRelease::of(item)).and_then(|(removal, release)| {
         if has_timeout {
-            return release.has_time_enough().then(|| Fix::new("Remove `customTimeouts`", [removal]));
+            return release.covers_ignored_timeouts().then(|| Fix::new("Remove `customTimeouts`", [removal]));
         }
         let (seconds, timeout) = release.wanted_timeout()?;
-        Some(Fix::new(format!("Replace with a `timeout` of {seconds}"), [removal, timeout]))
+        Some(Fix::new(format!("Replace with a `timeout` of {seconds} seconds"), [removal, timeout]))
     });
     findings.push(finding(resource, entry, message).fix(fix));
 }
@@ -76,13 +76,14 @@ fn check_release_inputs(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
     findings.push(finding(resource, entry, message).fix(fix));
 }
 
-/// A setting that is written elsewhere may serve other resources, so the finding goes on this one's type.
+/// Reports an ignored setting. A setting that is written outside the resource may serve other resources, so the finding
+/// then goes on this resource's type.
 fn finding(resource: &ProviderResource, entry: &Entry, message: &str) -> Finding {
     let written = if entry.span.is_empty() { entry.value.span } else { entry.key.contents() };
     if resource.extent.covers(written) {
         RULE.finding(written, message)
     } else {
-        RULE.finding(resource.type_span, message).related(written, "It is set here.")
+        RULE.finding(resource.type_span, message).related(written, "The ignored setting is written here.")
     }
 }
 

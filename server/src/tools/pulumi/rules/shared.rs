@@ -1,4 +1,4 @@
-//! Pulumi's own checks for rules that other tools report too.
+//! These are Pulumi's checks for rules that other tools report too.
 
 use crate::analysis::{
     Advice, Annotation, Context, Finding, Fix, ObjectSubject, Proposal, Severity, Wait, whole_seconds,
@@ -16,7 +16,7 @@ use crate::tools::pulumi::{annotations, keys, kinds, releases, wait_for};
 
 pub fn check_global_switch(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
     let Item::Configuration(settings) = item else { return };
-    let message = "Pulumi has no global switch, so it ignores this and waits as usual. Skip the wait only on the resources that need it.";
+    let message = "Pulumi has no setting that skips every wait, so it ignores this key and waits as usual. Skip the wait only on the resources that need it.";
     for entry in settings.entries().iter().filter(|entry| *entry.key == *"kubernetes:skipAwait") {
         findings.push(unreleased_feature::RULE.finding(entry.key.contents(), message));
     }
@@ -54,7 +54,7 @@ pub fn check_paths_to_collections(subject: ObjectSubject, findings: &mut Vec<Fin
         let (Some(trace), Some(query)) = (&traced.trace, traced.expression.query()) else { continue };
         if trace.end.is_never_scalar() {
             let message = format!(
-                "{release} waits until the timeout when a path ends on a collection, and {}. Name a field in it, or upgrade to {} or later.",
+                "{release} waits until the timeout when a path ends at an object or a list, and {}. Name a field inside it, or upgrade to {} or later.",
                 trace.end.path_and_type(),
                 releases::WAIT_FOR_WINS
             );
@@ -67,7 +67,7 @@ pub fn check_wait_size(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     for (node, text) in subject.object.annotation_values(keys::WAIT_FOR) {
         if !wait_for::is_within_limits(text) {
             let message = format!(
-                "This was not checked: it is longer than {} bytes, or nests more than {} brackets.",
+                "This `waitFor` was not checked: it is longer than {} bytes, or nests more than {} brackets.",
                 wait_for::LONGEST,
                 wait_for::DEEPEST
             );
@@ -93,12 +93,14 @@ pub fn check_fixed_limit(subject: ObjectSubject, findings: &mut Vec<Finding>) {
             duration::in_words(limit),
         );
         let finding = timeout_ceiling::RULE.finding(text.contents(), message).severity(Severity::Warning);
-        let sentence = format!("Ask for at most {} on a create or an update", duration::in_words(limit));
+        let sentence =
+            format!("Set a timeout of at most {} for a create or an update", duration::in_words(limit));
         findings.push(finding.advise(longer_wait(subject, length).unwrap_or(Advice { sentence, fix: None })));
     }
 }
 
-/// A `waitFor` obeys the timeout, so one that checks the same as the built-in wait can outlast its limit.
+/// Advises a `waitFor` that checks the same as the built-in wait. A `waitFor` obeys the timeout, so it can outlast the
+/// fixed limit.
 fn longer_wait(subject: ObjectSubject, length: i64) -> Option<Advice> {
     releases::in_use(subject).range.all_from(releases::WAIT_FOR_WINS).then_some(())?;
     let wait = wait_context(subject).ready_made().into_iter().next()?;
@@ -108,7 +110,7 @@ fn longer_wait(subject: ObjectSubject, length: i64) -> Option<Advice> {
     Some(Advice { fix: edit.map(|edit| Fix::new(&sentence, [edit])), sentence })
 }
 
-/// The setting that would decide the timeout of `operation` on another kind.
+/// Returns the setting that would decide the timeout of `operation` if the kind had no fixed limit, and its length.
 fn asked_for<'a>(subject: ObjectSubject<'a>, operation: Operation) -> Option<(&'a Str, i64)> {
     let custom = subject.object.options.lookup(&["customTimeouts", operation.name()]);
     if !custom.is_unset() {

@@ -20,8 +20,8 @@ annotations:
   pulumi.com/skipAwait: "True"
 ```
 
-The fix writes the nearest value that works. Where `"true"` would let a replacement
-[race the delete](#delete-skip-replace), it skips only the readiness wait.
+The fix writes the nearest value that works. If `"true"` would let a replacement
+[race the delete](#delete-skip-replace), the fix skips only the readiness wait.
 "#,
 };
 

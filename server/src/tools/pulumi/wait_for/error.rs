@@ -1,6 +1,6 @@
 use crate::text::{Span, TextEdit};
 
-/// A mistake in one expression.
+/// Describes a mistake in one expression.
 #[derive(Debug)]
 pub struct ExpressionError {
     pub span: Span,
@@ -10,8 +10,9 @@ pub struct ExpressionError {
 
 #[derive(Debug)]
 pub enum Correction {
-    /// The one thing that the text can have meant.
+    /// The edit writes the only thing that the text can have meant.
     Certain(TextEdit),
+    /// The edit writes what the text probably meant.
     Likely(TextEdit),
     /// Several expressions were written as one.
     Separate(Vec<String>),

@@ -1,4 +1,4 @@
-//! One `condition=` or `jsonpath=` expression: what it means, or why the provider rejects it.
+//! Parses one `condition=` or `jsonpath=` expression, or says why the provider rejects it.
 
 use super::error::{Correction, ExpressionError};
 use super::{WaitParser, legacy, list, split};
@@ -37,7 +37,10 @@ fn path_wait(text: &str, parser: WaitParser) -> Result<PathWait, ExpressionError
     }
     let written = &text[subject];
     if written.starts_with('\'') && written.ends_with('\'') {
-        let error = ExpressionError::new(subject, "the quotes around the path belong to the shell");
+        let error = ExpressionError::new(
+            subject,
+            "the quotes around the path are only for a shell, and Pulumi does not remove them",
+        );
         return Err(error.certainly(subject, written.trim_matches('\'')));
     }
     let Some(braces) = split::braces(text, subject, parser) else {
@@ -91,7 +94,7 @@ fn path_error(text: &str, braces: Span, error: jsonpath::PathError) -> Expressio
     }
 }
 
-/// Before 4.34, a lone `=` inside the braces cuts the path in two.
+/// Finds a single `=` inside the braces, which cuts the path in two before 4.34.
 fn split_inside_path(text: &str, subject: Span) -> Option<ExpressionError> {
     let braces = split::braces(text, Span::new(subject.start, text.len()), WaitParser::Balanced)?;
     let is_cut = braces.start < subject.end && subject.end < braces.end;
@@ -106,7 +109,7 @@ fn split_inside_path(text: &str, subject: Span) -> Option<ExpressionError> {
     let span = Span::new(start, subject.end + 1);
     let error = ExpressionError::new(
         span,
-        format!("before 4.34 the expression is cut in two at {}", code(&text[span])),
+        format!("before pulumi-kubernetes 4.34, the expression is cut in two at {}", code(&text[span])),
     );
     let inequality = query.iter().flat_map(Query::selectors).find_map(|selector| match selector {
         Selector::Filter(test, _) => inequality_around(test, span),
@@ -145,7 +148,7 @@ fn too_many_parts(text: &str, first: usize, second: usize) -> ExpressionError {
     }
     if second == first + 1 {
         let doubled = Span::new(first, second + 1);
-        return ExpressionError::new(doubled, "the value follows a single `=`").certainly(doubled, "=");
+        return ExpressionError::new(doubled, "the value must follow a single `=`").certainly(doubled, "=");
     }
     ExpressionError::new(
         Span::new(second, second + 1),
@@ -154,7 +157,7 @@ fn too_many_parts(text: &str, first: usize, second: usize) -> ExpressionError {
 }
 
 fn doubled_braces(text: &str, subject: Span) -> ExpressionError {
-    let error = ExpressionError::new(subject, "the path stands in single braces");
+    let error = ExpressionError::new(subject, "the path must stand in a single pair of braces");
     match text[subject].strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")) {
         Some(path) => error.certainly(subject, format!("{{{path}}}")),
         None => error,
@@ -187,7 +190,7 @@ pub(super) fn missing_braces(text: &str, subject: Span) -> ExpressionError {
 
 fn missing_prefix(text: &str) -> ExpressionError {
     let whole = Span::of(text);
-    let reason = "it must start with exactly `jsonpath=` or `condition=`";
+    let reason = "an expression must start with exactly `jsonpath=` or `condition=`";
     let trimmed = text.trim();
     if trimmed.starts_with('[') {
         return list::malformed(text);

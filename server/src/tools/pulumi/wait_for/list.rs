@@ -1,10 +1,10 @@
-//! A value is a JSON array of expressions, or else one expression.
+//! Splits a `waitFor` value, which is a JSON array of expressions or else one expression.
 
 use super::error::{Correction, ExpressionError};
 use crate::model::{CONDITION, JSONPATH, WaitPart};
 use crate::text::{Decoded, OffsetMap, Span, json_strings};
 
-/// Empty for `[]` and `null`, which the provider rejects.
+/// Returns the expressions of `value`. There are none for `[]` and `null`, which the provider rejects.
 pub fn parts(value: &str) -> Vec<WaitPart> {
     // Go reads `null` as an empty list, and a `null` item as an empty string.
     match serde_json::from_str::<Option<Vec<Option<String>>>>(value) {
@@ -13,7 +13,7 @@ pub fn parts(value: &str) -> Vec<WaitPart> {
     }
 }
 
-/// The items of a valid JSON array of strings.
+/// Returns the items of a valid JSON array of strings.
 fn items(value: &str) -> Vec<WaitPart> {
     let mut found = Vec::new();
     let mut at = value.find('[').unwrap_or(value.len());
@@ -41,7 +41,7 @@ pub(super) fn unquoted(text: &str) -> Option<&str> {
     ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote))
 }
 
-/// Splits at each comma or line break that comes before another prefix.
+/// Splits `text` at each separator that comes before another `condition=` or `jsonpath=`.
 fn loose_items(text: &str) -> Vec<String> {
     let starts_expression = |rest: &str| {
         let rest = rest.trim_start().trim_start_matches(['"', '\'']);
@@ -65,7 +65,7 @@ fn loose_items(text: &str) -> Vec<String> {
     found
 }
 
-/// For text that looks like a list but is no JSON array of strings.
+/// Returns the error for text that looks like a list, but is not a JSON array of strings.
 pub(super) fn malformed(text: &str) -> ExpressionError {
     let error = ExpressionError::new(
         Span::of(text).trimmed(text),
@@ -82,7 +82,7 @@ pub(super) fn malformed(text: &str) -> ExpressionError {
     ExpressionError { correction: is_understood.then_some(Correction::Separate(items)), ..error }
 }
 
-/// For expressions joined by commas or line breaks, which the provider takes for one.
+/// Finds expressions that are joined by commas or line breaks, which the provider reads as one expression.
 pub(super) fn joined_expressions(text: &str) -> Option<ExpressionError> {
     let items = loose_items(text);
     (items.len() > 1).then(|| ExpressionError {

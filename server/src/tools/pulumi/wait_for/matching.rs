@@ -1,4 +1,4 @@
-//! Whether an object satisfies an expression, decided as the provider decides it.
+//! Tests a live object against an expression, as the provider does.
 
 use serde_json::Value;
 
@@ -9,14 +9,14 @@ use crate::model::jsonpath::Query;
 use crate::model::{Expression, PathWait, as_go_prints};
 use crate::text::code;
 
-/// `None` for a path that only kubectl's parser understands.
+/// Tests `object` against `expression`. Returns `None` for a path that only kubectl's parser understands.
 pub fn matches(text: &str, expression: &Expression, parser: WaitParser, object: &Value) -> Option<Match> {
     Some(match expression {
         Expression::Condition { name, status } => {
             condition(&text[*name], status.map_or("True", |status| &text[status]), object)
         }
         Expression::Path(PathWait { braces: None, .. }) => {
-            Match::new(true, "without braces the path is plain text".to_owned())
+            Match::new(true, "without braces, the path is read as plain text".to_owned())
         }
         Expression::Path(wait)
             if parser == WaitParser::Legacy && misread::dotted_name_in_brackets(wait).is_some() =>
@@ -37,7 +37,7 @@ fn path(text: &str, wait: &PathWait, query: &Query, object: &Value) -> Match {
         let prefix = |length: usize| Query { segments: query.segments[..length].to_vec(), ..query.clone() };
         let failing = (1..=query.segments.len()).find(|&length| prefix(length).select(object).is_empty());
         let step = failing.map_or(query.span, |length| query.segments[length - 1].span);
-        return Match::new(false, format!("the path selects nothing from {} on", code(&text[step])));
+        return Match::new(false, format!("the path selects nothing at the step {}", code(&text[step])));
     };
     let which = if nodes.len() > 1 {
         format!("the first of {} matches", nodes.len())

@@ -1,4 +1,4 @@
-//! Expressions that parse, but do not mean what they say.
+//! Finds expressions that the provider parses, but reads differently from how they were meant.
 
 use super::error::{Correction, ExpressionError};
 use super::{WaitParser, expression, list};
@@ -22,51 +22,42 @@ fn condition(text: &str, name: Span, status: Option<Span>) -> Option<ExpressionE
     if text[name].trim().is_empty() {
         return Some(ExpressionError::new(Span::of(text), format!("no condition type is given, {HANGS}")));
     }
-    let after_name = Span::new(name.end, text.len());
-    match status.map(|status| (status, &text[status])) {
-        Some((status, value)) if text[name].ends_with('!') => {
-            let operator = Span::new(name.end - 1, status.start);
-            let error = ExpressionError::new(
-                operator,
-                format!("the `!` becomes part of the condition type, {HANGS}"),
-            );
-            let rest = Span::new(operator.start, text.len());
-            return Some(match value.to_lowercase().as_str() {
-                "true" => error.likely(rest, "=False"),
-                "false" => error.likely(rest, "=True"),
-                _ => error,
-            });
-        }
-        Some((_, value)) if value.trim().is_empty() => {
-            return Some(
-                ExpressionError::new(after_name, format!("the status is empty, {HANGS}"))
-                    .likely(after_name, ""),
-            );
-        }
-        Some((status, value)) if value.starts_with('=') => {
-            let doubled = Span::new(name.end, status.start + 1);
-            let error =
-                ExpressionError::new(doubled, format!("the second `=` becomes part of the status, {HANGS}"));
-            return Some(error.likely(doubled, "="));
-        }
-        None => {
-            if let Some((before, after)) = text[name].split_once(':')
-                && ["true", "false", "unknown"].contains(&after.trim().to_lowercase().as_str())
-            {
-                let colon = Span::new(0, 1).shifted(name.start + before.len());
-                let error = ExpressionError::new(
-                    colon,
-                    format!("only `=` separates the type from the status, {HANGS}"),
-                );
-                return Some(error.likely(colon, "="));
-            }
-        }
-        Some(_) => {}
+    if let Some(error) = wrong_separator(text, name, status) {
+        return Some(error);
     }
     let last = status.map_or((name, "condition type"), |status| (status, "status"));
     wrapped(text, name, "condition type")
         .or_else(|| wrapped(text, status?, "status"))
         .or_else(|| stray_brace(text, last.0, last.1))
+}
+
+/// Finds a mistake between a condition's type and its status, such as `!=`, `==` or `:`.
+fn wrong_separator(text: &str, name: Span, status: Option<Span>) -> Option<ExpressionError> {
+    let error = |span, reason: &str| ExpressionError::new(span, format!("{reason}, {HANGS}"));
+    let Some(status) = status else {
+        let is_status = |word: &str| ["true", "false", "unknown"].contains(&&*word.trim().to_lowercase());
+        let (before, _) = text[name].split_once(':').filter(|(_, after)| is_status(after))?;
+        let colon = Span::new(0, 1).shifted(name.start + before.len());
+        return Some(error(colon, "only `=` separates the type from the status").likely(colon, "="));
+    };
+    if text[name].ends_with('!') {
+        let operator = Span::new(name.end - 1, status.start);
+        let error = error(operator, "the `!` becomes part of the condition type");
+        let rest = Span::new(operator.start, text.len());
+        return Some(match text[status].to_lowercase().as_str() {
+            "true" => error.likely(rest, "=False"),
+            "false" => error.likely(rest, "=True"),
+            _ => error,
+        });
+    }
+    if text[status].trim().is_empty() {
+        let after_name = Span::new(name.end, text.len());
+        return Some(error(after_name, "the status is empty").likely(after_name, ""));
+    }
+    text[status].starts_with('=').then(|| {
+        let doubled = Span::new(name.end, status.start + 1);
+        error(doubled, "the second `=` becomes part of the status").likely(doubled, "=")
+    })
 }
 
 fn comma_joined_names(text: &str, name: Span) -> Option<ExpressionError> {
@@ -78,7 +69,7 @@ fn comma_joined_names(text: &str, name: Span) -> Option<ExpressionError> {
     })
 }
 
-/// Quotes or white space around a word that is compared exactly.
+/// Finds quotes or white space around a word that is compared exactly.
 fn wrapped(text: &str, span: Span, role: &str) -> Option<ExpressionError> {
     let written = &text[span];
     let bare = list::unquoted(written.trim()).unwrap_or(written.trim());
@@ -92,7 +83,7 @@ fn wrapped(text: &str, span: Span, role: &str) -> Option<ExpressionError> {
     Some(if bare.is_empty() { error } else { error.likely(span, bare) })
 }
 
-/// A `}` that closes nothing, with any other closers beside it.
+/// Finds a `}` that closes nothing, with any other closing brackets beside it.
 fn stray_brace(text: &str, span: Span, role: &str) -> Option<ExpressionError> {
     let (before, after) = text[span].split_once('}').filter(|(before, _)| !before.contains('{'))?;
     let kept = if before.contains(['(', '[']) { before } else { before.trim_end_matches([')', ']']) };
@@ -107,7 +98,7 @@ fn stray_brace(text: &str, span: Span, role: &str) -> Option<ExpressionError> {
 
 fn path(text: &str, wait: &PathWait, parser: WaitParser) -> Option<ExpressionError> {
     let Some(braces) = wait.braces else {
-        let reason = "without braces the path is plain text, so the wait ends at once".to_owned();
+        let reason = "without braces, the path is read as plain text, so the wait ends at once".to_owned();
         return Some(ExpressionError { reason, ..expression::missing_braces(text, wait.subject) });
     };
     if let Some(error) = after_path(text, wait, braces) {
@@ -136,14 +127,14 @@ fn path(text: &str, wait: &PathWait, parser: WaitParser) -> Option<ExpressionErr
     })
 }
 
-/// Text between the closing brace and the value, which every parser drops.
+/// Finds text between the closing brace and the value, which every parser drops.
 fn after_path(text: &str, wait: &PathWait, braces: Span) -> Option<ExpressionError> {
     let dropped = Span::new(braces.end, wait.subject.end).trimmed(text);
     let rest = Span::new(braces.end, text.len());
     match (&text[dropped], wait.value) {
         ("" | "\"" | "'", _) => None,
         (operator @ ("!" | "<" | ">"), Some(value)) => {
-            let meaning = if operator == "!" { ", the opposite" } else { " exactly" };
+            let meaning = if operator == "!" { ", which is the opposite" } else { " exactly" };
             let reason = format!(
                 "the `{operator}` is dropped, so Pulumi waits for {}{meaning}",
                 code(text[value].trim())
@@ -168,7 +159,8 @@ fn after_path(text: &str, wait: &PathWait, braces: Span) -> Option<ExpressionErr
     }
 }
 
-/// Only a filter can compare with anything but `=`. One on the root can test any single field.
+/// Adds a correction that makes the comparison in a filter, since only a filter has operators other than `=`. A filter
+/// on the root can test any single field.
 fn as_filter(
     error: ExpressionError,
     text: &str,
@@ -194,7 +186,7 @@ pub(super) fn dotted_name_in_brackets(wait: &PathWait) -> Option<ExpressionError
         [Selector::Name(name, span)] if name.contains('.') && !name.contains('\\') => {
             let error = ExpressionError::new(
                 *span,
-                format!("before 4.24 the dots split this name even in brackets, {HANGS}"),
+                format!("before pulumi-kubernetes 4.24, the dots split this name even in brackets, {HANGS}"),
             );
             let descend = if segment.descendant { "." } else { "" };
             Some(error.likely(segment.span, format!("{descend}{}", WaitParser::Legacy.member(name))))

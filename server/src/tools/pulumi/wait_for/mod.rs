@@ -1,4 +1,4 @@
-//! The value of `pulumi.com/waitFor`, as each of the provider's three parsers reads it.
+//! Reads the value of `pulumi.com/waitFor`, as each of the provider's three parsers does.
 
 mod error;
 mod expression;

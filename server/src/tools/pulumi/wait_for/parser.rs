@@ -3,11 +3,11 @@ use crate::tools::pulumi::releases;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum WaitParser {
-    /// To 4.23: client-go's JSONPath, which is not RFC 9535.
+    /// Up to 4.23, the provider uses client-go's JSONPath, which is not RFC 9535.
     Legacy,
-    /// 4.24 to 4.33.
+    /// From 4.24 to 4.33, the provider uses RFC 9535, and also splits the expression at an `=` inside the braces.
     Rfc9535,
-    /// From 4.34: RFC 9535, split outside the braces only.
+    /// From 4.34, the provider uses RFC 9535, and splits the expression only outside the braces.
     Balanced,
 }
 
@@ -26,7 +26,7 @@ impl WaitParser {
         Self::ALL.into_iter().rfind(|parser| parser.since() <= version).unwrap_or(Self::Legacy)
     }
 
-    /// The step to a field, as this parser understands it.
+    /// Spells the step of a path that selects the field `name`, as this parser understands it.
     pub fn member(self, name: &str) -> String {
         match self {
             Self::Legacy if name.contains('.') => format!(".{}", name.replace('.', "\\.")),
@@ -34,7 +34,7 @@ impl WaitParser {
         }
     }
 
-    /// The parsers of the releases in `range`, oldest first.
+    /// Returns the parsers of the releases in `range`, oldest first.
     pub fn all_in(range: VersionRange) -> Vec<Self> {
         range.samples(&[releases::RFC_9535, releases::BALANCED_BRACES]).map(Self::of).collect()
     }

@@ -1,9 +1,9 @@
-//! How each parser finds the `=` before the value, and the braces around the path.
+//! Finds the `=` before the value, and the braces around the path, as each of the provider's parsers does.
 
 use super::WaitParser;
 use crate::text::Span;
 
-/// The offsets of every `=` in `text[from..]` at which the parser splits.
+/// Returns the offset of every `=` in `text[from..]` at which the parser splits.
 pub fn separators(text: &str, from: usize, parser: WaitParser) -> Vec<usize> {
     if parser == WaitParser::Balanced {
         return structure(text, from)
@@ -20,7 +20,7 @@ pub fn separators(text: &str, from: usize, parser: WaitParser) -> Vec<usize> {
     found
 }
 
-/// The braces that hold the path, themselves included.
+/// Returns the span of the path with its braces.
 pub fn braces(text: &str, within: Span, parser: WaitParser) -> Option<Span> {
     let text = &text[..within.end];
     let mut openings = text.match_indices('{').map(|(at, _)| at).filter(|&at| at >= within.start);
@@ -37,7 +37,7 @@ pub fn braces(text: &str, within: Span, parser: WaitParser) -> Option<Span> {
     })
 }
 
-/// Each byte outside the quotes of a path, with its offset and the depth of braces after it.
+/// Lists each byte outside the quotes of a path, with its offset and the depth of braces after it.
 fn structure(text: &str, from: usize) -> impl Iterator<Item = (usize, u8, usize)> {
     let (mut depth, mut quote, mut escaped) = (0usize, None, false);
     text.bytes().enumerate().skip(from).filter_map(move |(at, byte)| {

@@ -1,4 +1,4 @@
-//! One verdict for each expression of a value, across every parser that may be in use.
+//! Gives one verdict for each expression of a value, across every parser that may be in use.
 
 use super::error::{Correction, ExpressionError};
 use super::{WaitParser, misread, parse, parts};
@@ -11,7 +11,7 @@ enum Outcome {
     Uncertain,
 }
 
-/// `value` must be set and within the limits; `parsers` must not be empty.
+/// Reads each expression of `value`, which must be set and within the limits. `parsers` must not be empty.
 pub fn read(value: &str, parsers: &[WaitParser]) -> Vec<(WaitPart, Verdict)> {
     let mut verdicts = Vec::new();
     for part in parts(value) {
@@ -31,7 +31,7 @@ pub fn read(value: &str, parsers: &[WaitParser]) -> Vec<(WaitPart, Verdict)> {
     verdicts
 }
 
-/// Whether the provider's parsers disagree about an expression.
+/// Tells whether the provider's parsers disagree about an expression.
 pub fn is_uncertain(expression: &str) -> bool {
     matches!(outcome(expression, &WaitParser::ALL), Outcome::Uncertain)
 }
@@ -52,7 +52,7 @@ fn outcome(text: &str, parsers: &[WaitParser]) -> Outcome {
     agreed.unwrap_or(Outcome::Uncertain)
 }
 
-/// Follows each error's correction until all that is left is sound.
+/// Applies one correction after another, until every expression that is left is sound.
 fn corrected(value: &str, part: &WaitPart, parsers: &[WaitParser]) -> Option<CorrectedValue> {
     const MOST_STEPS: usize = 64;
     let mut pending = vec![part.text.clone()];

@@ -109,7 +109,7 @@ fn custom_timeouts_become_the_releases_timeout() {
         program
             .with(&[program.timeout], program.custom_timeouts)
             .finds("setting-no-effect")
-            .says("its `timeout` decides");
+            .says("its `timeout` input decides");
         program.with(&[program.timeout], "").is_clean();
     }
 }
