@@ -6,116 +6,119 @@ use crate::text::json_strings;
 
 pub struct Annotation {
     pub key: &'static str,
-    /// A few words, for a completion list.
+    /// The summary is a few words, which a completion list shows.
     pub summary: &'static str,
-    /// Markdown.
+    /// The help is Markdown, which a hover shows.
     pub help: &'static str,
     pub value: ValueGrammar,
     pub since: Since,
-    /// Other names that people reach for.
+    /// People write these names when they mean this key.
     pub synonyms: &'static [&'static str],
-    /// Its hover goes on to the tool's summary of the whole object.
+    /// If this is set, the annotation's hover ends with the tool's summary of the whole object.
     pub shows_summary: bool,
     pub as_label: AsLabel,
     pub scope: fn(&Object) -> Scope,
-    /// Why another setting makes it pointless here.
+    /// Returns the reason why another setting cancels the annotation on this object, if one does.
     pub overridden: fn(ObjectSubject) -> Option<&'static str>,
-    /// The setting that does what the entry was meant to, where it has no effect.
+    /// Returns the setting to use on an object where the annotation has no effect.
     pub instead: fn(&Object, &Entry) -> Option<OtherSetting>,
-    /// The harm that may follow if an entry with a misspelt or misplaced key starts to count, as a sentence.
+    /// Returns a sentence on the harm that correcting a misspelt or misplaced key would do, if there is any.
     pub risk_of_enabling: fn(ObjectSubject, &Entry) -> Option<String>,
-    /// Completes "On this Deployment".
+    /// Returns what the annotation does on this object, in words that complete "On this Deployment".
     pub effect_here: fn(ObjectSubject) -> Option<&'static str>,
-    /// Follows a value in a sentence, where its grammar does not say all.
+    /// Returns what a value means, in words that follow the value in a hover. It adds to what the grammar says.
     pub meaning: fn(&str, &Context) -> Option<String>,
 }
 
-/// What the same key does in the labels.
+/// Says what an annotation's key does when it is written as a label.
 #[derive(PartialEq, Eq)]
 pub enum AsLabel {
     Ignored,
-    /// People copy it there on purpose, to select by it.
+    /// The tool ignores the label, but people copy the key there on purpose, to select by it.
     Copied,
-    /// It counts there too.
+    /// The tool reads the label as it reads the annotation.
     Read,
 }
 
-/// Whether an annotation counts on an object.
+/// Says whether a tool reads an annotation on an object.
 #[derive(PartialEq, Eq)]
 pub enum Scope {
+    /// The tool reads the annotation, so it is checked and suggested.
     Counts,
-    /// It is checked, and suggested once its key is begun.
+    /// The tool may read the annotation. It is checked, and suggested once the author has begun its key.
     Possible,
-    /// It is checked, but not suggested.
+    /// The tool is unlikely to read the annotation. It is checked, but never suggested.
     Unlikely,
-    /// With the reason.
+    /// The tool ignores the annotation, for the given reason.
     Ignored(String),
 }
 
+/// Describes a setting that does what an ignored annotation was meant to do.
 pub struct OtherSetting {
-    /// Completes "Set".
+    /// The name completes the sentence "Set … instead".
     pub name: &'static str,
-    /// `None` where it cannot be set for certain.
+    /// The edit adds the setting. There is none if the setting cannot be added for certain.
     pub edit: Option<Edit>,
 }
 
 pub enum ValueGrammar {
     Text,
-    /// Exactly `"true"` turns it on.
+    /// Only exactly `"true"` turns the annotation on.
     Flag,
-    /// One of these in any case. The first is suggested first.
+    /// The value is one of `choices`, ignoring case. `otherwise` says what happens with other text.
     Choice {
         choices: &'static [Choice],
         default: &'static str,
         otherwise: &'static str,
     },
-    /// One of `choices`, or several `items` with commas between them. Its tool has a rule for mistakes.
+    /// The value is one of `choices`, or several `items` with commas between them. The tool's own rule checks it.
     List {
         choices: &'static [Choice],
         items: &'static [&'static str],
     },
-    /// One word of a set, or several with commas between them.
+    /// The value is one word of a set, or several with commas between them.
     Terms(&'static Terms),
-    /// A whole number with any sign. `otherwise` says what happens with other text.
+    /// The value is a whole number with any sign. `otherwise` says what happens with other text.
     Integer {
         otherwise: &'static str,
     },
-    /// A whole number above zero. `otherwise` says what happens with other text.
+    /// The value is a whole number above zero. `otherwise` says what happens with other text.
     Seconds {
         otherwise: &'static str,
     },
-    /// In Go's notation.
+    /// The value is a Go duration.
     Duration,
-    /// The same, above zero. `otherwise` says what happens with other text.
+    /// The value is a Go duration above zero. `otherwise` says what happens with other text.
     Interval {
         otherwise: &'static str,
     },
     Wait(for<'a> fn(ObjectSubject<'a>) -> WaitContext<'a>),
 }
 
+/// Says which releases of a tool read an annotation.
 pub enum Since {
-    /// With a sentence that says so.
+    /// No release is checked. The sentence tells a hover's reader which releases read the annotation.
     Always(&'static str),
     Release {
         version: Version,
         in_use: for<'a> fn(ObjectSubject<'a>) -> ReleaseInUse<'a>,
-        /// A later release that this object needs, and what happens before it.
+        /// Returns the later release that this object needs, if any, and what the tool does before that release.
         later_for: fn(&Object) -> Option<(Version, &'static str)>,
     },
-    /// No released `runtime` reads it. `instead` completes "released upjet providers".
+    /// No release of `runtime` reads the annotation. `instead` completes "released upjet providers".
     Proposal { proposal: Proposal, runtime: &'static str, instead: &'static str },
 }
 
-/// Every release that may be in use ignores an annotation.
+/// Reports that every release that may be in use ignores an annotation.
 pub struct TooOld<'a> {
     pub in_use: ReleaseInUse<'a>,
     pub needed: Version,
-    /// What it does instead on this kind.
+    /// These words say what the old release does instead on this kind.
     pub instead: Option<&'static str>,
 }
 
 impl Annotation {
-    /// Free text that counts on every object. A row overrides what differs.
+    /// This row takes free text, and is read on every object. Other rows override the fields that differ.
     pub const PLAIN: Self = Self {
         key: "",
         summary: "",
@@ -137,7 +140,7 @@ impl Annotation {
         short_name(self.key)
     }
 
-    /// Whether its key, with or without the domain, starts with `text` in any case.
+    /// Tells whether the key, with or without its domain, starts with `text`, ignoring case.
     pub fn starts_with(&self, text: &str) -> bool {
         let matches =
             |name: &str| name.get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text));
@@ -159,19 +162,19 @@ impl Annotation {
         })
     }
 
-    /// Whether it is only a proposal, which is not turned on.
+    /// Tells whether the annotation belongs to a proposal that the user has not turned on.
     pub fn is_unreleased(&self, context: &Context) -> bool {
         matches!(self.since, Since::Proposal { proposal, .. } if !context.has(proposal))
     }
 }
 
-/// A key without its domain.
+/// Returns `key` without its domain.
 pub fn short_name(key: &str) -> &str {
     key.rsplit('/').next().unwrap_or_default()
 }
 
 impl ValueGrammar {
-    /// Whether `text` asks for what happens without the annotation.
+    /// Tells whether the value `text` asks for what happens without the annotation.
     pub fn is_default(&self, text: &str) -> bool {
         match self {
             Self::Flag => text == "false",
@@ -187,7 +190,7 @@ impl ValueGrammar {
         }
     }
 
-    /// The string that a value is, or was meant to be.
+    /// Returns the string that `node` holds, or that its author meant by a boolean, a number or a list.
     pub fn as_string(&self, node: &Node) -> Option<String> {
         match &node.value {
             Value::Str(text) => Some(text.to_string()),
@@ -210,7 +213,7 @@ impl ValueGrammar {
     }
 }
 
-/// As Go's `Atoi` reads it, which is how Rust reads an `i64` too.
+/// Parses a number of seconds as Go's `Atoi` does.
 pub fn whole_seconds(text: &str) -> Option<i64> {
     text.parse().ok()
 }

@@ -1,39 +1,42 @@
-//! One tool's annotations, and what the author meant by a key that nothing reads.
+//! A table lists one tool's annotations, and works out what the author meant by a key that nothing reads.
 
 use super::Annotation;
 use crate::text::{is_slip, nearest};
 
 pub struct AnnotationTable {
-    /// In the order of a completion list.
+    /// The rows are in the order of a completion list.
     pub rows: &'static [Annotation],
-    /// Under these, any name that is like a row's is a near miss.
+    /// Under these domains, a name that resembles a row's name is a misspelling.
     pub domains: &'static [&'static str],
-    /// Under these, or a typo of one, only a row's exact name is.
+    /// Under these domains, or a typo of one, only a row's exact name is a misspelling.
     pub similar_domains: &'static [&'static str],
-    /// A prefix under which every key that is read is known, and the names there that have no row.
+    /// Every key that is read under this prefix is known: it has a row, or its name is listed here.
     pub closed_prefix: Option<(&'static str, &'static [&'static str])>,
-    /// Options of a resource that people write as annotations.
+    /// People write these resource options as annotations by mistake.
     pub options: &'static [&'static str],
-    /// Names that people write and that no release reads, each with a sentence on what to do instead.
+    /// People write these names, and no release reads them. Each has a sentence on what to do instead.
     pub invented: &'static [(&'static str, &'static str)],
-    /// Its domain or its names stand in many files that set none of these keys. So only a whole key, or a near miss
-    /// of one, announces the tool, and its keys are suggested only to an author who has begun one.
+    /// If this is set, the tool's domain or names appear in many files that set none of its keys. Then only a whole
+    /// key, or a near miss of one, shows that the tool is used, and a key is suggested only once the author has begun
+    /// it.
     pub is_widespread: bool,
 }
 
+/// Says what is wrong with a key that nothing reads.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Stray {
-    /// With the key that was meant.
+    /// The author meant the given key.
     Misspelt(&'static str),
+    /// The author meant the given resource option.
     ResourceOption(&'static str),
-    /// With what to do instead.
+    /// No release has such an annotation. The sentence says what to do instead.
     Invented(&'static str),
-    /// Under a closed prefix, and like nothing that is read.
+    /// The key is under a closed prefix, and resembles no key that is read.
     Unread,
 }
 
 impl AnnotationTable {
-    /// A table overrides what it has.
+    /// Each tool's table overrides the fields that it needs.
     pub const EMPTY: Self = Self {
         rows: &[],
         domains: &[],
@@ -48,7 +51,7 @@ impl AnnotationTable {
         self.rows.iter().find(|row| row.key == key)
     }
 
-    /// For a key that has no row. `None` if it belongs to someone else.
+    /// Works out what is wrong with a key that has no row. Returns `None` if the key may belong to another tool.
     pub fn classify(&self, key: &str) -> Option<Stray> {
         let (domain, name) = key.trim().rsplit_once('/')?;
         // The API server writes `f:` before a key that it records.
@@ -92,7 +95,7 @@ impl AnnotationTable {
     }
 }
 
-/// `skip-await`, `awaitSkip` and `SKIP_AWAIT` all give `awaitskip`.
+/// Sorts the words of a name, so that `skip-await`, `awaitSkip` and `SKIP_AWAIT` all give `awaitskip`.
 fn sorted_words(name: &str) -> String {
     let mut spaced = String::new();
     let mut after_lowercase = false;

@@ -1,4 +1,4 @@
-//! The secrets that a wait compares with, such as the `x` of `jsonpath={.data.k}=x`, and sentences without them.
+//! Finds the secrets that a wait compares with, such as the `x` of `jsonpath={.data.k}=x`, and masks them in messages.
 
 use std::sync::LazyLock;
 
@@ -8,19 +8,20 @@ use super::Wait;
 use crate::model::{Entry, Gvk, Item, Node, Str};
 use crate::text::Span;
 
-/// What stands for a secret's value.
+/// This text is printed in place of a secret's value.
 pub const MASK: &str = "***";
 
-/// The start of a path into a Secret's data, or the end of one to a write-only field.
+/// Matches the start of a path into a Secret's data, or the end of a path to a write-only field.
 static SECRET_PATH: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?:^|[{=])[\s"']*\$?\.?(?:\[\\?["'])?(?i:(?:string|binary)?_?data)[.\[}'"\\]|[a-z]Wo\b"#)
 });
 
-/// A wait on a part of a Secret that is not its data.
+/// Matches a wait on a part of a Secret other than its data.
 static OTHER_WAIT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:--for=)?(?i:condition|jsonpath=\{?\$?\.(?:status|type|metadata\.[b-z]))"));
 
-/// A plain path and the signs after it. A wait may have any mistake, so all the rest counts as its value.
+/// Matches a plain path and the operator after it. A wait may have any mistake, so all that follows counts as its
+/// value.
 static BEFORE_VALUE: LazyLock<Regex> = LazyLock::new(|| {
     let step = r#"[\w.$*/\\-]|\[\\?["'][\w./-]*\\?["']\]|\[[\d*]*\]"#;
     pattern(&format!(
@@ -32,7 +33,7 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns here are tested")
 }
 
-/// The part of `wait` that may spell a secret. On a Secret, a path such as `..k` leads to its data too.
+/// Returns the part of `wait` that may spell a secret. On a Secret, a path such as `..k` leads to the data too.
 pub fn in_wait(wait: &str, is_on_secret: bool) -> Option<Span> {
     let anywhere = || (is_on_secret && !OTHER_WAIT.is_match(wait)).then_some(0);
     let start = SECRET_PATH.find(wait).map(|path| path.start()).or_else(anywhere)?;
@@ -40,7 +41,7 @@ pub fn in_wait(wait: &str, is_on_secret: bool) -> Option<Span> {
     (!wait[value].trim_matches([']', '}', '"', '\'', ' ', '\n']).is_empty()).then_some(value)
 }
 
-/// Each string of `item` that holds such a secret, with the secret's span in the decoded text.
+/// Returns each string of `item` in which a wait compares with a secret, and the secret's span in the decoded text.
 pub fn in_item<'a>(item: &'a Item, waits: &[Wait<'a>]) -> Vec<(&'a Str, Span)> {
     let mut found = in_values(item);
     for wait in waits.iter().filter(|wait| wait.context.gvk.as_ref().is_some_and(Gvk::is_secret)) {
@@ -50,7 +51,7 @@ pub fn in_item<'a>(item: &'a Item, waits: &[Wait<'a>]) -> Vec<(&'a Str, Span)> {
     found
 }
 
-/// By the look of the values, since no tool reads a wait that is misplaced or misspelt.
+/// Finds compared secrets by how the values look, since no tool reads a wait that is misplaced or misspelt.
 fn in_values(item: &Item) -> Vec<(&Str, Span)> {
     let root = item.values();
     let is_command = matches!(item, Item::Command(_));
@@ -62,7 +63,7 @@ fn in_values(item: &Item) -> Vec<(&Str, Span)> {
     let mut found = Vec::new();
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
-        // Terraform and Crossplane give the path and the value keys of their own.
+        // In Terraform and Crossplane, the path and the value each have their own key.
         let has_secret_path = node.entries().iter().any(|entry| {
             matches!(&*entry.key, "key" | "fieldPath") && entry.value.text().is_some_and(is_secret_path)
         });
@@ -87,18 +88,19 @@ fn in_values(item: &Item) -> Vec<(&Str, Span)> {
     found
 }
 
-/// Even with a slip in it.
+/// Tells whether `key` names a wait, even if it is misspelt.
 fn is_wait_key(key: &str) -> bool {
     key.to_ascii_lowercase().replace("await", "").contains("wait")
 }
 
-/// `wait` with [`MASK`] for its secret.
+/// Returns `wait` with its secret replaced by [`MASK`].
 pub fn masked_wait(wait: &str, is_on_secret: bool) -> String {
     in_wait(wait, is_on_secret)
         .map_or_else(|| wait.to_owned(), |secret| format!("{}{MASK}", &wait[..secret.start]))
 }
 
-/// A quotation may shorten, escape or correct `secret`, so each is cut off at the first word that the two share.
+/// Masks `secret` in each quotation of `sentence`. A quotation may shorten, escape or correct the secret, so it is cut
+/// off at the first word that it shares with the secret.
 pub fn masked(sentence: &str, secret: &str) -> String {
     let words: Vec<_> =
         secret.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();

@@ -1,4 +1,4 @@
-//! Whether a live object meets a wait: what Pulumi and kubectl decide alike.
+//! Tests a live object against a wait, in the steps that Pulumi and kubectl share.
 
 use serde_json::Value;
 
@@ -6,9 +6,9 @@ use crate::text::{code, either};
 
 pub struct Match {
     pub holds: bool,
-    /// What was found, and why that is or is not enough.
+    /// The reason says what was found, and why that meets the wait or does not.
     pub reason: String,
-    /// It is about a secret, which the expression may spell out.
+    /// If this is set, the wait is on a secret, so its expression may spell the secret out.
     pub is_secret: bool,
 }
 
@@ -18,6 +18,7 @@ impl Match {
     }
 }
 
+/// Returns a failed match if the controller has not yet seen the object's newest generation.
 pub fn stale(object: &Value, observed: &Value) -> Option<Match> {
     let (observed, current) = (observed.as_i64()?, object["metadata"]["generation"].as_i64()?);
     (observed < current).then(|| {
@@ -28,6 +29,7 @@ pub fn stale(object: &Value, observed: &Value) -> Option<Match> {
     })
 }
 
+/// Tests whether the object's condition `name` has the status `wanted`, ignoring case.
 pub fn condition(name: &str, wanted: &str, object: &Value) -> Match {
     let same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
     let listed = object["status"]["conditions"].as_array().into_iter().flatten();
@@ -48,6 +50,7 @@ pub fn condition(name: &str, wanted: &str, object: &Value) -> Match {
     })
 }
 
+/// Builds a match from the words for what was `found`, and adds the `wanted` value if the wait does not hold.
 pub fn compared(found: String, holds: bool, wanted: &str) -> Match {
     Match::new(holds, if holds { found } else { format!("{found}, not {}", code(wanted)) })
 }

@@ -1,10 +1,10 @@
-//! The values in a live object that are secrets.
+//! Finds the secrets in a live object.
 
 use serde_json::Value;
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// Whether `node`, which is a part of `object`, is a Secret's data, a write-only value, or a copy of either.
+/// Tells whether `node`, which is a part of `object`, is a Secret's data, a write-only value, or a copy of either.
 pub fn is_secret_in(object: &Value, node: &Value) -> bool {
     let mut secrets = Vec::new();
     let mut copies = Vec::new();
@@ -12,7 +12,7 @@ pub fn is_secret_in(object: &Value, node: &Value) -> bool {
     if !secrets.is_empty() {
         secrets.append(&mut copies);
     }
-    secrets.into_iter().any(|secret| holds(secret, node))
+    secrets.into_iter().any(|secret| contains(secret, node))
 }
 
 fn collect<'a>(value: &'a Value, secrets: &mut Vec<&'a Value>, copies: &mut Vec<&'a Value>) {
@@ -30,8 +30,8 @@ fn collect<'a>(value: &'a Value, secrets: &mut Vec<&'a Value>, copies: &mut Vec<
     }
 }
 
-fn holds(outer: &Value, node: &Value) -> bool {
+fn contains(outer: &Value, node: &Value) -> bool {
     let members = outer.as_object().into_iter().flat_map(|members| members.values());
     std::ptr::eq(outer, node)
-        || members.chain(outer.as_array().into_iter().flatten()).any(|inner| holds(inner, node))
+        || members.chain(outer.as_array().into_iter().flatten()).any(|inner| contains(inner, node))
 }

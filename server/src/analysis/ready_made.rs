@@ -1,4 +1,4 @@
-//! Which of a kind's ready-made waits can be advised for one object.
+//! Chooses which of a kind's ready-made waits can be advised for one object.
 
 use super::{ADDRESSES, WaitContext};
 use crate::catalog::{ReadyMade, bundled};
@@ -31,17 +31,18 @@ impl WaitContext<'_> {
         (is_certain && self.can_pass(check)).then_some(check)
     }
 
-    /// Finds the ready-made wait that goes on from `path`, a field that is there from the start.
+    /// Finds the ready-made wait to advise in place of `path`, a field that exists as soon as the object does.
     pub fn wait_beyond(&self, path: &str) -> Option<&ReadyMade> {
         let first = self.kind()?.facts.waits.iter().find(|wait| wait.expression.contains(path))?;
         (path != ".status" && self.is_advisable(first)).then_some(first)
     }
 
-    /// Whether `expression` is known to check less than a built-in wait that it turns off.
+    /// Tells whether `expression` is known to check less than a built-in wait that it turns off.
     pub fn weakens_built_in_wait(&self, expression: &str) -> bool {
-        let is_it = |wait: &ReadyMade| wait.is_partial && wait.expression.eq_ignore_ascii_case(expression);
+        let is_this_partial_wait =
+            |wait: &ReadyMade| wait.is_partial && wait.expression.eq_ignore_ascii_case(expression);
         self.grammar.replaces_built_in_wait()
-            && self.kind().is_some_and(|kind| kind.facts.waits.iter().any(is_it))
+            && self.kind().is_some_and(|kind| kind.facts.waits.iter().any(is_this_partial_wait))
     }
 
     fn is_advisable(&self, wait: &ReadyMade) -> bool {
@@ -52,12 +53,13 @@ impl WaitContext<'_> {
         let Some(gvk) = &self.gvk else { return false };
         match gvk.id() {
             ("", "Service") => self.type_without_address().is_none(),
-            // A class may bind on first use, and the claim's user may be made only after this wait.
+            // A storage class may bind on first use, and the pod that uses the claim may be created only after this
+            // wait.
             ("", "PersistentVolumeClaim") => {
                 self.spec("volumeName").text().is_some_and(|name| !name.is_empty())
                     || self.spec("storageClassName").text() == Some("")
             }
-            // A volume is `Available` or `Bound` by whether a claim came first.
+            // A volume is `Available` or `Bound`, depending on whether a claim was created first.
             ("", "PersistentVolume") => false,
             ("", "Pod") => self.pod_ends().is_none_or(|ends| ends == wait.expression.ends_with("=Succeeded")),
             // Flux never fetches an OCI repository, and gives it no status.
@@ -68,7 +70,8 @@ impl WaitContext<'_> {
         }
     }
 
-    /// Tells whether a Pod runs to its end, or is restarted for ever. `None` where that cannot be seen.
+    /// Tells whether a Pod runs to its end, rather than being restarted for ever. Returns `None` if that cannot be
+    /// seen.
     fn pod_ends(&self) -> Option<bool> {
         self.spec("containers").node()?;
         let policy = self.spec("restartPolicy");

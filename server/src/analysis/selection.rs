@@ -1,4 +1,4 @@
-//! Which findings count: the severities that the configuration gives, and what one run asks for.
+//! Decides which findings count, from the configured severities and from what one run asks for.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -7,45 +7,46 @@ use std::sync::Arc;
 use super::{Severity, Signature};
 use crate::source::{FileId, Patterns};
 
-/// The configured severities, weakest setting first.
+/// Holds the configured severities. A later layer overrides an earlier one.
 #[derive(Clone, Default)]
-pub struct Severities(Vec<Setting>);
+pub struct Severities(Vec<SeverityLayer>);
 
 #[derive(Clone)]
-struct Setting {
-    /// `None` for every file.
+struct SeverityLayer {
+    /// The layer applies to these paths, or to every file if there are none.
     paths: Option<Arc<Patterns>>,
-    /// `None` turns a rule off.
+    /// A severity of `None` turns its rule off.
     rules: BTreeMap<&'static str, Option<Severity>>,
 }
 
 impl Severities {
     pub fn set(&mut self, paths: Option<Arc<Patterns>>, rules: BTreeMap<&'static str, Option<Severity>>) {
         if !rules.is_empty() {
-            self.0.push(Setting { paths, rules });
+            self.0.push(SeverityLayer { paths, rules });
         }
     }
 
-    /// Takes back an `off` that holds for every file.
+    /// Removes each `off` for `rule` that applies to every file.
     pub fn turn_on(&mut self, rule: &str) {
-        for setting in self.0.iter_mut().filter(|setting| setting.paths.is_none()) {
-            setting.rules.retain(|id, severity| *id != rule || severity.is_some());
+        for layer in self.0.iter_mut().filter(|layer| layer.paths.is_none()) {
+            layer.rules.retain(|id, severity| *id != rule || severity.is_some());
         }
     }
 
-    /// `None` if nothing is set, and `Some(None)` if the rule is off.
+    /// Returns the severity of `rule` in `file`: `None` if none is configured, and `Some(None)` if the rule is off.
     pub fn of(&self, rule: &str, file: &Path) -> Option<Option<Severity>> {
-        self.0.iter().rev().find_map(|setting| {
-            let severity = *setting.rules.get(rule)?;
-            setting.paths.as_ref().is_none_or(|paths| paths.matches(file)).then_some(severity)
+        self.0.iter().rev().find_map(|layer| {
+            let severity = *layer.rules.get(rule)?;
+            layer.paths.as_ref().is_none_or(|paths| paths.matches(file)).then_some(severity)
         })
     }
 }
 
-/// The findings that a run reports and fixes. The others are still found, so their ignore comments count as used.
+/// Selects the findings that a run reports and fixes. The others are still found, so their ignore comments count as
+/// used.
 #[derive(Default)]
 pub struct Selection {
-    /// Empty for every rule.
+    /// An empty list selects every rule.
     pub rules: Vec<&'static str>,
     pub ignored_rules: Vec<&'static str>,
     pub old: OldFindings,
@@ -57,7 +58,7 @@ impl Selection {
     }
 }
 
-/// For the findings of a file that are alike, in their order, whether the base revision has each.
+/// Records which findings the base revision has too. The findings of a file that share a signature are listed in order.
 #[derive(Default)]
 pub struct OldFindings(HashMap<(FileId, Signature), Vec<bool>>);
 
@@ -70,7 +71,8 @@ impl OldFindings {
         self.0.entry((file.clone(), signature.clone())).or_default().push(is_old);
     }
 
-    /// For `count` findings that are alike. Once some have been fixed, the first ones count as the old ones.
+    /// Tells, for each of `count` findings with one signature, whether it is old. Once some have been fixed, the first
+    /// ones count as old.
     pub fn which(&self, alike: &(FileId, Signature), count: usize) -> Vec<bool> {
         let noted = self.0.get(alike).map_or(&[][..], Vec::as_slice);
         if noted.len() == count {

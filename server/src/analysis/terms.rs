@@ -1,33 +1,33 @@
-//! A value that is one word of a set, or a list of them with commas between.
+//! Describes an annotation whose value is one term of a set, or a list of terms with commas between them.
 
 use super::{Choice, ObjectSubject, Severity};
 use crate::model::Object;
 use crate::text::{Span, intended_flag, nearest};
 
 pub struct Terms {
-    /// In the order of a completion list.
+    /// The choices are in the order of a completion list.
     pub choices: &'static [Choice],
-    /// Valid, but not suggested: defaults and old names.
+    /// These defaults and old names are valid, but are not suggested.
     pub harmless: &'static [&'static str],
-    /// What people write, each with the term that they mean.
+    /// Each pair is a word that people write, and the term that they mean.
     pub synonyms: &'static [(&'static str, &'static str)],
-    /// The tool splits it at commas, and trims each item.
+    /// If this is set, the tool splits the value at commas, and trims each item.
     pub is_list: bool,
     pub ignores_case: bool,
-    /// Whether a key with no value reaches the tool as an empty string.
+    /// Tells whether a key with no value reaches the tool as an empty string.
     pub reads_null: fn(ObjectSubject) -> bool,
-    /// `None` where it does no harm.
+    /// Returns what the tool does with an unknown term, or `None` if the term does no harm.
     pub unknown: fn(&UnknownTerm) -> Option<Consequence>,
-    /// Why a valid term does nothing on this object, and where it belongs.
+    /// Returns the reason why a valid term does nothing on this object, and says where the term belongs.
     pub ignored: fn(&Object, &str) -> Option<&'static str>,
 }
 
 pub struct UnknownTerm<'a> {
     pub subject: ObjectSubject<'a>,
-    /// It may be empty.
+    /// The term as it is written may be empty.
     pub text: &'a str,
     pub meant: Option<&'a str>,
-    /// The whole value that it stands in.
+    /// This is the whole value that holds the term.
     pub list: &'a str,
     /// Another item of the list is valid.
     pub is_beside_known: bool,
@@ -35,20 +35,20 @@ pub struct UnknownTerm<'a> {
 
 pub struct Consequence {
     pub severity: Severity,
-    /// Follows the term in a sentence.
+    /// The effect completes a sentence whose subject is the term.
     pub effect: &'static str,
     pub remedy: Remedy,
 }
 
-/// What to do about an unknown term.
+/// Says what the author should do about an unknown term.
 pub enum Remedy {
     /// Write the term that was meant, or else choose a valid one.
     Nearest,
-    /// Write this in its place.
+    /// Write this text in place of the term.
     Write(String),
     /// Remove the annotation.
     Remove,
-    /// A sentence without its full stop. No edit is sure to help.
+    /// No edit is sure to help, so the finding ends with this sentence, which has no full stop.
     Advice(String),
 }
 
@@ -63,7 +63,7 @@ impl Consequence {
 }
 
 impl Terms {
-    /// One word, matched exactly. A row overrides what differs.
+    /// These terms take one word, and match it exactly. Other terms override the fields that differ.
     pub const WORD: Self = Self {
         choices: &[],
         harmless: &[],
@@ -75,7 +75,7 @@ impl Terms {
         ignored: |_, _| None,
     };
 
-    /// There is always at least one, which may be empty.
+    /// Splits a value into items. There is always at least one item, which may be empty.
     pub fn items(&self, text: &str) -> Vec<Span> {
         if !self.is_list {
             return vec![Span::of(text)];
@@ -89,7 +89,7 @@ impl Terms {
         items
     }
 
-    /// The list without one item and its comma. `None` if nothing would be left.
+    /// Returns the list `text` without `item` and its comma, or `None` if nothing would be left.
     pub fn without(text: &str, item: Span) -> Option<String> {
         let (before, after) = (&text[..item.start], &text[item.end..]);
         let rest = match after.split_once(',') {
@@ -107,7 +107,7 @@ impl Terms {
         self.all().any(|term| self.matches(item, term))
     }
 
-    /// What an unknown item was meant to be. That is several terms where it lacks their commas.
+    /// Guesses what an unknown item was meant to be. The guess is several terms if the item only lacks their commas.
     pub fn guess(&self, item: &str) -> Option<String> {
         if let Some(term) = self.term_like(item) {
             return Some(term.to_owned());
@@ -137,7 +137,7 @@ impl Terms {
     }
 }
 
-/// `pre-sync` and `PreSync` both give `presync`.
+/// Keeps the letters and digits, in lower case, so that `pre-sync` and `PreSync` both give `presync`.
 fn letters(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

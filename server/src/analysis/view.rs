@@ -2,19 +2,19 @@ use super::{Document, Embedded};
 use crate::model::Edit;
 use crate::text::{Span, TextEdit};
 
-/// A document, and the way from its offsets to those of the file.
+/// Holds a document, and maps offsets between that document and its file.
 #[derive(Clone)]
 pub struct View<'a> {
     pub document: &'a Document,
-    /// Its place in [`View::all`].
+    /// This is the view's position in [`View::all`].
     pub index: usize,
     start: usize,
-    /// The documents around it, outermost first, each with the string that holds the next.
+    /// These documents enclose this document, outermost first. Each comes with the string that holds the next.
     hosts: Vec<(&'a Document, &'a Embedded)>,
 }
 
 impl<'a> View<'a> {
-    /// `document`, which starts at `start` in its file, and then every document inside it.
+    /// Lists `document`, which starts at `start` in its file, and then every document inside it.
     pub fn all(document: &'a Document, start: usize) -> Vec<Self> {
         let mut views = vec![Self { document, index: 0, start, hosts: Vec::new() }];
         let mut next = 0;
@@ -28,7 +28,7 @@ impl<'a> View<'a> {
         views
     }
 
-    /// One of [`Self::all`].
+    /// Returns the view at `index` in [`Self::all`].
     pub fn nth(document: &'a Document, start: usize, index: usize) -> Self {
         let Some(inner) = index.checked_sub(1) else {
             return Self { document, index, start, hosts: Vec::new() };
@@ -39,7 +39,7 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The document whose string holds this one. Its `index` is that of the outermost.
+    /// Returns the view of the document whose string holds this document. Its `index` is always 0.
     pub fn outer(&self) -> Option<Self> {
         let (&(document, _), hosts) = self.hosts.split_last()?;
         Some(Self { document, index: 0, start: self.start, hosts: hosts.to_vec() })
@@ -65,6 +65,7 @@ impl<'a> View<'a> {
         Some(TextEdit::replace(edit.span.shifted(self.start), edit.text))
     }
 
+    /// Spells edits of this document's values as edits of the file's text.
     pub fn spell(&self, edits: &[Edit]) -> Option<Vec<TextEdit>> {
         let mut spelled = Vec::new();
         for edit in edits {

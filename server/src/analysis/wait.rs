@@ -1,4 +1,5 @@
-//! A wait: what a tool is told to expect of an object. The rules, completion and hover for waits know only this.
+//! A wait is what a tool is told to expect of an object. The rules, completion and hover see every tool's waits in this
+//! form.
 
 use super::{Advice, Fix, WaitContext};
 use crate::catalog::{KindModel, SchemaSet, Trace, TraceStep, Type};
@@ -8,25 +9,26 @@ use crate::text::{Span, TextEdit, code};
 
 pub struct Wait<'a> {
     pub context: WaitContext<'a>,
-    /// The value that spells it.
+    /// The wait is written in this value.
     pub node: &'a Node,
     pub text: &'a Str,
-    /// All must hold.
+    /// The wait holds when all of its parts hold.
     pub parts: Vec<(WaitPart, Verdict)>,
-    /// The value or status, where it has a key of its own. The text of the one part then ends in `=` and it.
+    /// This is the expected value or status, if it has its own key. The wait then has one part, which ends in `=` and
+    /// that value.
     pub expected: Option<&'a Node>,
-    /// The entry whose key spells it, if no value does. `node` is then that entry's value.
+    /// The wait may be written in this entry's key instead. `node` is then the entry's value.
     pub keyed: Option<&'a Entry>,
 }
 
 impl<'a> Wait<'a> {
-    /// `None` for what is no string, or is past the limits.
+    /// Reads the wait in `node`. Returns `None` if the node is not a string, or is past the limits.
     pub fn read(context: WaitContext<'a>, node: &'a Node) -> Option<Self> {
         let text = node.as_str()?;
         Some(Self { parts: context.grammar.read(text)?, context, node, text, expected: None, keyed: None })
     }
 
-    /// From the key of `entry`.
+    /// Reads the wait that is written in the key of `entry`.
     pub fn in_key(context: WaitContext<'a>, entry: &'a Entry) -> Option<Self> {
         let (node, text) = (&entry.value, &entry.key);
         Some(Self {
@@ -39,13 +41,13 @@ impl<'a> Wait<'a> {
         })
     }
 
-    /// A fix that makes `text` the whole of it.
+    /// Returns a fix that replaces the whole wait with `text`.
     pub fn rewritten(&self, title: &str, text: &str) -> Fix {
         let edit = self.keyed.map_or_else(|| Edit::set(self.node, text), |entry| Edit::rename(entry, text));
         Fix::new(title, [edit])
     }
 
-    /// With a `value` that `node` gives.
+    /// Adds the expected `value`, which is written apart from the wait, in `node`.
     pub fn expecting(mut self, node: &'a Node, value: &str) -> Self {
         if let [(part, Verdict::Sound(expression))] = &mut self.parts[..] {
             let span = Span::of(value).shifted(part.text.len() + 1);
@@ -59,7 +61,7 @@ impl<'a> Wait<'a> {
         self
     }
 
-    /// The name under the cursor in a path, where it is written, and what it selects.
+    /// Returns the field name at `offset` in a path, with its span and its schemas.
     pub fn field_at(&self, offset: usize) -> Option<(String, Span, SchemaSet)> {
         self.traced().find_map(|traced| {
             traced.trace.as_ref()?.steps.iter().find_map(|step| {
@@ -70,7 +72,7 @@ impl<'a> Wait<'a> {
         })
     }
 
-    /// Every expression that the tool reads as it is written.
+    /// Lists the expressions that the tool reads as the author meant them, each traced through the kind's schema.
     pub fn traced(&self) -> impl Iterator<Item = Traced<'_>> {
         self.parts.iter().filter_map(|(part, verdict)| {
             let Verdict::Sound(expression) = verdict else { return None };
@@ -85,13 +87,13 @@ impl<'a> Wait<'a> {
     }
 }
 
-/// One expression of a wait, with what its kind can hold.
+/// Holds one expression of a wait, and what the kind's schema says about it.
 pub struct Traced<'a> {
     pub wait: &'a Wait<'a>,
     part: &'a WaitPart,
     pub text: &'a str,
     pub expression: &'a Expression,
-    /// For a path.
+    /// Only a path has a trace.
     pub trace: Option<Trace<'a>>,
 }
 
@@ -104,7 +106,7 @@ impl Traced<'_> {
         self.wait.context.grammar.when_unmet()
     }
 
-    /// Where a part of the expression was written.
+    /// Maps a span in the expression to its span in the document.
     pub fn locate(&self, span: Span) -> Span {
         match self.expected_at(span) {
             Some(node) => node.as_str().map_or(node.span, Str::contents),
@@ -116,17 +118,18 @@ impl Traced<'_> {
         self.wait.expected.filter(|_| span.start > self.wait.text.len())
     }
 
-    /// The expression without a value that has a key of its own.
+    /// Returns the expression without an expected value that has its own key.
     fn written(&self) -> &str {
         if self.wait.expected.is_some() { self.wait.text } else { self.text }
     }
 
-    /// Replaces the expression with one in the notation of ready-made waits.
+    /// Returns a fix that replaces the expression with a ready-made wait, in this tool's spelling.
     pub fn replace_with(&self, ready_made: &str) -> Option<Fix> {
         self.fix(Span::of(self.written()), &self.wait.context.respelled(ready_made)?)
     }
 
-    /// `None` if the release in use would not read the result as written, or if it may hold at once.
+    /// Returns a fix that writes `text` at `span`. There is none if the release in use would reject or misread the
+    /// result, or if the result may hold at once.
     pub fn fix(&self, span: Span, text: &str) -> Option<Fix> {
         if let Some(node) = self.expected_at(span) {
             let is_written_there = node.text() == Some(&self.text[span]) || node.as_bool().is_some();
@@ -144,12 +147,12 @@ impl Traced<'_> {
         Some(self.wait.rewritten(&format!("Change to {}", code(&changed)), &value))
     }
 
-    /// How to have the tool's own check of readiness run in place of this expression.
+    /// Advises how to run the tool's own readiness check in place of this expression.
     pub fn own_check(&self) -> Option<Advice> {
         self.wait.context.grammar.own_check((self.wait.parts.len() == 1).then_some(self.wait.node))
     }
 
-    /// What to write in place of a wait that only asks whether the object is ready.
+    /// Advises what to write in place of a wait that only asks whether the object is ready.
     pub fn readiness_advice(&self) -> Option<Advice> {
         let context = &self.wait.context;
         let first = || self.replace_with(&context.readiness_check()?.expression).map(Advice::from);
@@ -176,7 +179,7 @@ impl Traced<'_> {
         context.is_present_from_start(query) || (ends_in_name && trace.end.is_only(Type::Object))
     }
 
-    /// The value after the path, and the path's trace, if the whole path is possible.
+    /// Returns the span of the value after the path, and the path's trace, if the kind can have the whole path.
     pub fn compared_value(&self) -> Option<(Span, &Trace<'_>)> {
         let Expression::Path(wait) = self.expression else { return None };
         if !self.wait.context.grammar.compares_exactly() {

@@ -1,4 +1,4 @@
-//! What is known of the kind that a wait is on.
+//! Gathers what is known about the object that a wait is on.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -8,14 +8,14 @@ use crate::catalog::{KindModel, SchemaSet, Trace, UserSchemas, managed};
 use crate::model::jsonpath::Query;
 use crate::model::{CONDITION, Expression, Gvk, Node, Verdict};
 
-/// Where a Service shows the addresses of its load balancer.
+/// A Service shows the addresses of its load balancer at this path.
 pub const ADDRESSES: &str = ".status.loadBalancer.ingress";
 
-/// The kind that a wait is on, and the tool that waits.
+/// Describes the kind that a wait is on, and the tool that waits.
 pub struct WaitContext<'a> {
     pub grammar: Box<dyn WaitGrammar + 'a>,
     pub gvk: Option<Gvk>,
-    /// The object, where all of it is written.
+    /// The object is given only if all of it is written here.
     pub whole_object: Option<&'a Node>,
     is_managed: bool,
     user_schemas: Option<&'a dyn UserSchemas>,
@@ -34,7 +34,8 @@ impl<'a> WaitContext<'a> {
         }
     }
 
-    /// On an object that others may change before it is applied, of a `kind` that is looked up already.
+    /// Makes the context for an object that others may change before it is applied. The caller has looked up its
+    /// `kind`.
     pub fn on_template(
         gvk: Option<Gvk>,
         kind: Option<Arc<KindModel>>,
@@ -51,14 +52,14 @@ impl<'a> WaitContext<'a> {
         }
     }
 
-    /// Asking may start a search of the workspace, so ask only with an expression to check.
+    /// Looks up the kind. That may start a search of the workspace, so call this only with an expression to check.
     pub fn kind(&self) -> Option<&KindModel> {
         self.kind
             .get_or_init(|| KindModel::of(self.gvk.as_ref()?, self.is_managed, self.user_schemas))
             .as_deref()
     }
 
-    /// For a sentence.
+    /// Returns the kind's name for use in a message, or "object".
     pub fn kind_name(&self) -> &str {
         self.gvk.as_ref().map_or("object", |gvk| &gvk.kind)
     }
@@ -67,19 +68,19 @@ impl<'a> WaitContext<'a> {
         self.gvk.as_ref().is_some_and(Gvk::is_built_in)
     }
 
-    /// Whether it is a custom kind whose definition is not at hand.
+    /// Tells whether the kind is a custom kind whose definition was not found.
     pub fn lacks_schema(&self) -> bool {
         self.gvk.as_ref().is_some_and(|gvk| {
             !gvk.is_built_in() && self.user_schemas.and_then(|schemas| schemas.find(gvk)).is_none()
         })
     }
 
-    /// On a kind that is not known, only its metadata is.
+    /// Returns the schemas of the whole object. For an unknown kind, only the metadata is known.
     pub fn root(&self) -> SchemaSet {
         self.kind().map_or_else(|| KindModel::unknown().root(), KindModel::root)
     }
 
-    /// `None` for a condition.
+    /// Traces a path through the kind's schema. Returns `None` for a condition.
     pub fn trace<'e>(&self, expression: &'e Expression) -> Option<Trace<'e>> {
         Some(Trace::new(expression.query()?, &self.root()))
     }
@@ -91,7 +92,8 @@ impl<'a> WaitContext<'a> {
             .is_some_and(|(path, kind)| kind.facts.present_from_start.contains(&path))
     }
 
-    /// The type of a Service that never gets a load balancer's address. One with no spec is still being written.
+    /// Returns the Service's type, if that type never gets a load balancer's address. A Service with an empty spec is
+    /// still being written, so its type is unknown.
     pub fn type_without_address(&self) -> Option<&str> {
         let spec = self
             .whole_object
@@ -104,7 +106,7 @@ impl<'a> WaitContext<'a> {
         matches!(service_type, "ClusterIP" | "NodePort" | "ExternalName").then_some(service_type)
     }
 
-    /// With the string that a filter compares with in the tool's own quotes.
+    /// Returns `expression` with the string in its filter put in the tool's own quotes.
     fn requoted(&self, expression: &str) -> String {
         let compared =
             expression.split_once("=='").and_then(|(before, rest)| Some((before, rest.split_once('\'')?)));
@@ -113,7 +115,8 @@ impl<'a> WaitContext<'a> {
         })
     }
 
-    /// `None` if the tool cannot take it, or if it can never hold: a printer column may outlive its field.
+    /// Spells a ready-made `expression` as this tool takes it. Returns `None` if the tool cannot take it, or if it can
+    /// never hold, as when a CRD's printer column names a field that was removed.
     pub fn respelled(&self, expression: &str) -> Option<String> {
         match self.grammar.form() {
             WaitForm::Expressions => {}

@@ -1,104 +1,104 @@
-//! What differs between the tools that wait.
+//! Each tool that waits implements [`WaitGrammar`].
 
 use super::Advice;
 use crate::catalog::Type;
 use crate::model::jsonpath::string_literal;
 use crate::model::{Node, Verdict, WaitPart};
 
-/// How one tool reads a wait, and what it does with a wrong one.
+/// Says how one tool reads a wait, and what the tool does with a wrong wait.
 pub trait WaitGrammar {
-    /// Each expression of a value. `None` past the limits.
+    /// Reads each expression of a value. Returns `None` if the value is past the limits.
     fn read(&self, value: &str) -> Option<Vec<(WaitPart, Verdict)>>;
 
-    /// The expression that holds `cursor` in a half-typed value, and the cursor's offset in it.
+    /// Returns the expression that holds `cursor` in a half-typed value, and the cursor's offset in that expression.
     fn part_at(&self, value: &str, cursor: usize) -> Option<(WaitPart, usize)> {
         Some((WaitPart::whole(value), cursor))
     }
 
-    /// Whether any release that may be in use parses `expression`.
+    /// Tells whether any release that may be in use parses `expression`.
     fn may_accept(&self, expression: &str) -> bool {
         matches!(self.read(expression).as_deref(), Some([(_, Verdict::Sound(_))]))
     }
 
-    /// Whether the release in use is known to be too old for `expression`.
+    /// Tells whether the release in use is known to be too old for `expression`.
     fn is_too_old_for(&self, _expression: &str) -> bool {
         false
     }
 
-    /// How to have the tool's own check of readiness run in place of a wait, if it has one for the kind. `value` is
-    /// given where it spells that wait alone.
+    /// Advises how to run the tool's own readiness check in place of a wait, if the tool has one for the kind. `value`
+    /// is given if it holds that wait and no other.
     fn own_check(&self, _value: Option<&Node>) -> Option<Advice> {
         None
     }
 
-    /// Whether writing a wait turns off a check that the tool makes by default.
+    /// Tells whether writing a wait turns off a check that the tool makes by default.
     fn replaces_built_in_wait(&self) -> bool {
         false
     }
 
-    /// Whether every release that may be in use has `&&`, `||` and `$` in filters.
+    /// Tells whether every release that may be in use has `&&`, `||` and `$` in filters.
     fn has_logical_filters(&self) -> bool {
         false
     }
 
-    /// The step to a field.
+    /// Spells the step of a path that selects the field `name`.
     fn member(&self, name: &str) -> String;
 
-    /// What it can wait for besides expressions, each with words that complete "Wait until".
+    /// Lists the events that the tool can wait for besides expressions, each with words that complete "Wait until".
     fn events(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
 
-    /// A string in a filter.
+    /// Spells `text` as a string in a filter.
     fn quoted(&self, text: &str) -> String {
         string_literal(text)
     }
 
-    /// Whether a path that selects several nodes is an error. If not, the first is compared with the value.
+    /// Tells whether a path that selects several nodes is an error. If not, the first node is compared with the value.
     fn fails_on_several(&self) -> bool {
         false
     }
 
-    /// What stands before the bracket of an index.
+    /// Returns the text that a path has before the bracket of an index.
     fn before_index(&self) -> &'static str {
         ""
     }
 
-    /// What happens when a wait never holds.
+    /// Says what happens when a wait never holds, as a clause of a message.
     fn when_unmet(&self) -> &'static str;
 
-    /// What happens when a wait is rejected.
+    /// Says what happens when the tool rejects a wait, as the start of a message.
     fn when_rejected(&self) -> &'static str;
 
-    /// The release in use, if another would read `expression` differently.
+    /// Names the release in use, if another release would read `expression` differently.
     fn deciding_release(&self, _expression: &str) -> Option<String> {
         None
     }
 
-    /// What the value that it reads holds.
+    /// Says how much of a wait is written in the value that this grammar reads.
     fn form(&self) -> WaitForm {
         WaitForm::Expressions
     }
 
-    /// Whether a condition's type and status match in any case.
+    /// Tells whether the tool ignores case in a condition's type and status.
     fn ignores_case(&self) -> bool;
 
-    /// The only type of node that it can compare, if it does not compare them as text.
+    /// Returns the only type of field that the tool can compare, or `None` if the tool compares fields as text.
     fn compared_type(&self) -> Option<Type> {
         None
     }
 
-    /// Whether a field must equal the value. If not, the tool checks values itself.
+    /// Tells whether a field must equal the value. If not, the tool's own rules check the values.
     fn compares_exactly(&self) -> bool {
         true
     }
 
-    /// Whether the value may be met by a field that is not set yet.
+    /// Tells whether a field that is not set yet may match the value.
     fn may_hold_while_unset(&self) -> bool {
         false
     }
 
-    /// Markdown on how the value is compared, where that is not plain.
+    /// Returns Markdown on how the value is compared, unless the comparison is plain equality.
     fn comparison(&self) -> Option<String> {
         None
     }
@@ -106,10 +106,10 @@ pub trait WaitGrammar {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum WaitForm {
-    /// Whole expressions, such as `condition=Ready`.
+    /// The value holds whole expressions, such as `condition=Ready`.
     Expressions,
-    /// Only a condition's type. Its status has a key of its own.
+    /// The value holds only a condition's type. The status has its own key.
     ConditionType,
-    /// Only a path with dots. Its value has a key of its own.
+    /// The value holds only a path with dots. The expected value has its own key.
     Path,
 }

@@ -1,4 +1,4 @@
-//! Code actions: fixes and ignore comments.
+//! These code actions apply fixes and add ignore comments.
 
 use super::{Diagnostic, File, FixScope, SyntaxErrors};
 use crate::analysis::{Fix, Proposal};
@@ -16,7 +16,7 @@ pub enum ActionKind {
         diagnostic: Diagnostic,
         is_preferred: bool,
     },
-    /// It has no edits: it changes the configuration.
+    /// This action has no edits, because it changes the configuration.
     EnableProposal {
         diagnostic: Diagnostic,
         proposal: Proposal,
@@ -26,7 +26,7 @@ pub enum ActionKind {
 }
 
 impl File {
-    /// The fixes and the ignore action of each diagnostic on the lines of `span`.
+    /// Returns the fixes and the ignore action of each diagnostic on the lines of `span`.
     pub fn quick_fixes(&self, span: Span) -> Vec<Action> {
         let lines = Span::new(line_start(self.text(), span.start), line_end(self.text(), span.end));
         let mut diagnostics = self.diagnostics(SyntaxErrors::Leave);

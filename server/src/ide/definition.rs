@@ -1,7 +1,7 @@
-//! From a step of a wait's path to its field in the kind's definition.
+//! Goes from a step of a wait's path to that field in the kind's definition.
 
 use super::File;
-use super::place::Place;
+use super::place::CursorEntry;
 use crate::model::jsonpath;
 use crate::source::FileSpan;
 use crate::text::Span;
@@ -11,7 +11,7 @@ impl File {
     pub fn definitions(&self, offset: usize) -> Vec<FileSpan> {
         let context = self.context();
         let found = self.views_at(offset).find_map(|(view, offset)| {
-            let waits = TOOLBOX.waits(Place::find(view.document, offset)?.item, context);
+            let waits = TOOLBOX.waits(CursorEntry::find(view.document, offset)?.item, context);
             waits.iter().find_map(|wait| {
                 let (_, _, field) = wait.field_at(offset)?;
                 let path = jsonpath::parse(&field.path, Span::of(&field.path)).ok()?;

@@ -1,4 +1,4 @@
-//! Code actions that give an object an annotation, or a resource an input.
+//! These code actions add an annotation to an object, or an input to a resource.
 
 use super::{Action, ActionKind, File};
 use crate::analysis::{Document, Fix, ObjectSubject};
@@ -7,8 +7,8 @@ use crate::text::{Span, line_start};
 use crate::tools::TOOLBOX;
 
 impl File {
-    /// The settings that the item at `offset` could be given. With `near_header`, only when the offset is on
-    /// its kind or metadata, so that an editor does not light a bulb on every line.
+    /// Returns the actions that add a setting to the item at `offset`. With `near_header`, there are actions only on
+    /// the item's kind or metadata, so that an editor does not show a light bulb on every line.
     pub fn insertions(&self, offset: usize, near_header: bool) -> Vec<Action> {
         let found = self
             .views_at(offset)
@@ -38,7 +38,7 @@ impl File {
         actions
     }
 
-    /// The most specific tool's come first.
+    /// Returns the annotations that can be added to the object, with those of the most specific tool first.
     fn annotation_offers(&self, subject: ObjectSubject) -> Vec<Fix> {
         let tools = TOOLBOX.tools.iter().rev().filter(|tool| tool.may_deploy(subject, self.text()));
         let mut offers = Vec::new();

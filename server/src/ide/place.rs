@@ -1,4 +1,4 @@
-//! What a cursor is on.
+//! Finds the key or the value that a cursor is on.
 
 use crate::analysis::{
     Annotation, AsLabel, Context, Document, ObjectSubject, Section, SectionKind, Setting, Wait,
@@ -7,16 +7,17 @@ use crate::model::{ANNOTATIONS, Entry, Item, LABELS, Node, Str};
 use crate::text::Span;
 use crate::tools::TOOLBOX;
 
-pub struct Place<'a> {
+/// Holds the map entry that a cursor is on, and the item that has the entry.
+pub struct CursorEntry<'a> {
     pub item: &'a Item,
-    /// The map that holds the entry.
+    /// The section is the map that holds the entry.
     pub section: Section<'a>,
     pub entry: &'a Entry,
-    /// The value under the cursor. `None` on the key.
+    /// This is the value under the cursor, or `None` if the cursor is on the key.
     pub value: Option<&'a Node>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> CursorEntry<'a> {
     pub fn find(document: &'a Document, offset: usize) -> Option<Self> {
         let is_at = |span: Span| !span.is_empty() && span.touches(offset);
         for item in &document.items {
@@ -34,12 +35,12 @@ impl<'a> Place<'a> {
         None
     }
 
-    /// The string under the cursor.
+    /// Returns the string under the cursor.
     pub fn text(&self) -> Option<&'a Str> {
         self.value.map_or(Some(&self.entry.key), Node::as_str)
     }
 
-    /// The annotation that the entry is or stands for, and its object.
+    /// Returns the annotation that the entry is or stands for, and the object that has it.
     pub fn annotation(&self, context: &'a Context) -> Option<(&'static Annotation, ObjectSubject<'a>)> {
         let row = match self.section.kind {
             SectionKind::Annotations => TOOLBOX.vocabulary.row(&self.entry.key)?,
@@ -62,7 +63,7 @@ impl<'a> Place<'a> {
         settings.iter().find(|setting| *setting.key == *self.entry.key)
     }
 
-    /// The wait of which the entry's value is a part.
+    /// Returns the wait that the entry's value is a part of.
     pub fn wait(&self, context: &'a Context) -> Option<Wait<'a>> {
         let is_here = |node: &Node| node.span == self.entry.value.span;
         TOOLBOX

@@ -4,11 +4,12 @@ use aho_corasick::AhoCorasick;
 
 use crate::text::words;
 
-/// A copy of a secret may be quoted, escaped or indented anew, so each piece between those marks counts.
+/// Searches text for copies of secrets. A copy may be quoted, escaped or indented differently, so each secret is split
+/// at quotes, backslashes and line breaks, and every piece is searched for.
 pub struct SecretPieces {
-    /// `None` if there are too many to search for.
+    /// This searcher is `None` if there are too many pieces. Every text then counts as holding a secret.
     long: Option<AhoCorasick>,
-    /// A short word stands inside many others by chance, so it counts only alone.
+    /// A short piece appears inside many words by chance, so it matches only a whole word.
     short: HashSet<String>,
 }
 
@@ -22,7 +23,8 @@ impl SecretPieces {
         Self { long: AhoCorasick::new(long).ok(), short: short.into_iter().map(str::to_owned).collect() }
     }
 
-    pub fn stand_in(&self, text: &str) -> bool {
+    /// Tells whether `text` holds a piece of a secret.
+    pub fn appear_in(&self, text: &str) -> bool {
         self.long.as_ref().is_none_or(|long| long.is_match(text))
             || words(text).any(|word| self.short.contains(word))
     }

@@ -1,4 +1,4 @@
-//! What a finding is about, apart from where it stands.
+//! Computes a finding's signature, which identifies the finding without its position.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -10,7 +10,8 @@ use crate::analysis::{Signature, View};
 use crate::model::{Item, Node};
 use crate::text::{Span, line_start, outside};
 
-/// Names that say that their value is a secret. Released fingerprints rest on them, so they must not change.
+/// Matches the names that show that their value is a secret. Released fingerprints rest on this pattern, so it must not
+/// change.
 const SECRET_NAME: &str =
     r"(?i:password|passwd|secret(?:_?(?:string|data|key))?|token|private_?key)|[a-z](?:_wo|Wo)";
 
@@ -19,7 +20,7 @@ static SECRET_KEY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&key).expect("the pattern is tested")
 });
 
-/// A secret's key, and as its group the start of a value without quotes, whose end cannot be told.
+/// Matches a secret's key. The group is the start of a value without quotes, whose end cannot be told.
 static UNQUOTED_SECRET: LazyLock<Regex> = LazyLock::new(|| {
     let key = format!(
         r#"(?:{SECRET_NAME})["'\]]*[ \t]*[:=][ \t]*((?:[\w.(@$]*[^\w.(@$"'`{{\[\s]|[\w.(@$]+[\s{{]))"#
@@ -27,7 +28,7 @@ static UNQUOTED_SECRET: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&key).expect("the pattern is tested")
 });
 
-/// How much of its line before a finding is looked at.
+/// A signature uses at most this many bytes of the line before its finding.
 const LONGEST_LEAD: usize = 200;
 
 impl File {
@@ -39,7 +40,7 @@ impl File {
         Signature { rule: diagnostic.finding.rule.id, owner, field, text: self.plain(span) }
     }
 
-    /// All that a signature here could name as its owner, whether or not it has a finding.
+    /// Returns every owner that a signature in this file could name, whether or not the owner has a finding.
     pub fn owners(&self) -> HashSet<String> {
         let mut owners = HashSet::new();
         for view in self.parts.iter().flat_map(|part| self.views(part)) {
@@ -48,7 +49,7 @@ impl File {
         owners
     }
 
-    /// The smallest item around `offset`, and the innermost key there.
+    /// Returns the name of the smallest item around `offset`, and the innermost key at that offset.
     fn owner_at(&self, offset: usize) -> Option<(String, String)> {
         self.views_at(offset).find_map(|(view, offset)| {
             let around = view.document.items.iter().filter(|item| item.extent().touches(offset));
@@ -73,7 +74,8 @@ impl File {
         format!("{} {name}", item.kind_name())
     }
 
-    /// The words of a command that are no flag, and may be no flag's value, which could be a token.
+    /// Returns the words of a command other than its flags. A word that may be a flag's value is left out too, since it
+    /// could be a token.
     fn operands(&self, command: &Node, view: &View) -> Vec<String> {
         let (mut operands, mut may_be_value) = (Vec::new(), false);
         for entry in command.entries() {
@@ -86,12 +88,12 @@ impl File {
         operands
     }
 
-    /// The text without its secrets, and without what a formatter may change.
+    /// Returns the text at `span` without its secrets, and without the characters that a formatter may change.
     fn plain(&self, span: Span) -> String {
         self.plain_outside(self.before_unquoted_secret(span), self.secrets())
     }
 
-    /// Returns where the text begins that is looked at before `span`, on the same line.
+    /// Returns the start of the lead, which is the text before `span` on the same line.
     fn start_of_lead(&self, span: Span) -> usize {
         let start = line_start(self.text(), span.start).max(span.start.saturating_sub(LONGEST_LEAD));
         self.text().ceil_char_boundary(start)
@@ -110,7 +112,8 @@ impl File {
         }
     }
 
-    /// No rule has read the text before a finding, so after a secret's key it keeps only what is known to be harmless.
+    /// Returns the plain text of a lead. No rule has read that text, so after a secret's key only harmless text is
+    /// kept.
     fn plain_lead(&self, span: Span) -> String {
         let end_of_key = SECRET_KEY.find(&self.text()[span]).map_or(span.end, |key| span.start + key.end());
         self.plain(Span::new(span.start, end_of_key))

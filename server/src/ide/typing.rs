@@ -1,11 +1,11 @@
-//! Which text belongs to what is being typed.
+//! Finds the text that the user is still typing, so that its findings can be held back.
 
 use super::File;
-use super::place::Place;
+use super::place::CursorEntry;
 use crate::ide::Diagnostic;
 use crate::text::Span;
 
-/// The cursor, and the key or the value that is being typed there.
+/// Holds the cursor, and the span of the key or the value that is being typed there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BeingTyped {
     cursor: Option<usize>,
@@ -29,7 +29,7 @@ impl File {
 
     fn typed_at(&self, cursor: usize) -> Option<Span> {
         self.views_at(cursor).find_map(|(view, offset)| {
-            let place = Place::find(view.document, offset)?;
+            let place = CursorEntry::find(view.document, offset)?;
             match place.value {
                 Some(value) if value.as_map().is_some() => None,
                 Some(value) => Some(view.span_in_file(value.span)),
@@ -38,7 +38,8 @@ impl File {
         })
     }
 
-    /// Whether the cursor is in the part that a finding calls incomplete, or on the line that continues it.
+    /// Tells whether the cursor is in the part that a finding calls incomplete, or on the line that continues that
+    /// part.
     pub fn is_being_completed(&self, diagnostic: &Diagnostic, cursor: usize) -> bool {
         let Some(part) = diagnostic.finding.held_within else { return false };
         let start =

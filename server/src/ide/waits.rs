@@ -1,4 +1,4 @@
-//! What each object is awaited for: in full, and as an inlay hint.
+//! Lists what each object is awaited for, in full and as an inlay hint.
 
 use super::File;
 use super::file::FilePart;
@@ -9,13 +9,13 @@ use crate::text::{Span, line_end};
 use crate::tools::TOOLBOX;
 
 pub struct ObjectWaits {
-    /// Where its kind is named.
+    /// The object's kind is named at this offset.
     pub offset: usize,
     pub kind: String,
     pub name: Option<String>,
-    /// Create, update and delete.
+    /// The steps are create, update and delete, in that order.
     pub steps: [OperationWait; 3],
-    /// The same for the controller that then acts on it, with its name.
+    /// A controller may then act on the object. These are that controller's name and waits.
     pub controller: Option<(&'static str, [OperationWait; 3])>,
 }
 
@@ -25,7 +25,7 @@ pub struct InlayHint {
 }
 
 impl File {
-    /// For each object or resource whose waits a tool knows.
+    /// Returns the waits of each object or resource whose waits a tool knows.
     pub fn waits(&self) -> Vec<ObjectWaits> {
         let mut found = Vec::new();
         for (item, offset) in self.parts.iter().flat_map(|part| self.deployed_items(part)) {
@@ -48,7 +48,8 @@ impl File {
         found
     }
 
-    /// At the end of the line that names the kind, for the objects in `span` that carry a setting.
+    /// Returns a hint for each object in `span` that has a setting. The hint is at the end of the line that names the
+    /// kind.
     pub fn inlay_hints(&self, span: Span) -> Vec<InlayHint> {
         let is_worth_reading = |part: &&FilePart| {
             let text = &self.text()[part.span];
@@ -77,7 +78,8 @@ impl File {
         hints
     }
 
-    /// Each with the offset in the file where its kind is named. A nested one is deployed only by a controller.
+    /// Lists the deployed items of a part, each with the offset in the file where its kind is named. A nested object is
+    /// deployed only by a controller.
     fn deployed_items<'a>(&'a self, part: &'a FilePart) -> Vec<(&'a Item, usize)> {
         let mut found = Vec::new();
         for view in self.views(part) {
@@ -107,7 +109,7 @@ mod tests {
                 "pulumi.com/timeoutSeconds: '90'\npulumi.com/deletionPropagationPolicy: orphan",
                 "waits for built-in readiness, 1m30s · orphan delete",
             ),
-            ("Pod", "pulumi.com/waitFor: nonsense", "fails on its waitFor"),
+            ("Pod", "pulumi.com/waitFor: nonsense", "fails: its waitFor is invalid"),
             (
                 "Instance",
                 "upjet.crossplane.io/create-timeout: 45m",

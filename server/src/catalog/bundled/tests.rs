@@ -142,6 +142,6 @@ fn completion_knows_a_bundled_kind_and_guesses_nothing() {
 #[test]
 fn a_hover_says_what_was_not_checked() {
     wait_on("example.com/v1/Widget", "jsonpath={.status.pha‸se}").hover_says("was not checked");
-    wait_on(CERTIFICATE, "jsonpath={.status.pha‸se}").hover_says("Only near misses");
+    wait_on(CERTIFICATE, "jsonpath={.status.pha‸se}").hover_says("Only misspellings");
     wait_on(CERTIFICATE, "jsonpath={.status.not‸After}").hover_says("expires");
 }

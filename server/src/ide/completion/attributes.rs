@@ -1,13 +1,13 @@
-//! Write-only attributes, each with its version.
+//! Suggests write-only attributes, each with its version.
 
 use super::CompletionKind;
 use super::suggestion::{Suggestion, could_become};
 use crate::analysis::Slot;
 use crate::ide::hover::write_only::describe;
-use crate::ide::place::Place;
+use crate::ide::place::CursorEntry;
 use crate::text::Span;
 
-pub(super) fn suggest(place: &Place, slots: &[Slot], typed: &str) -> Vec<Suggestion> {
+pub(super) fn suggest(place: &CursorEntry, slots: &[Slot], typed: &str) -> Vec<Suggestion> {
     let is_refused = |slot: &Slot| {
         let mut conflicts = slot.pairing().into_iter().flat_map(|pairing| pairing.conflicts);
         conflicts.any(|other| place.has_sibling(&other))

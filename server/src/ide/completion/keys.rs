@@ -4,30 +4,32 @@ use crate::analysis::{Annotation, AsLabel, ObjectSubject, Scope, SectionKind};
 use crate::catalog::managed;
 use crate::ide::File;
 use crate::ide::hover::keys::describe;
-use crate::ide::place::Place;
+use crate::ide::place::CursorEntry;
 use crate::model::Origin;
 use crate::text::Span;
 use crate::tools::TOOLBOX;
 
-/// The start of a key, as it is typed.
+/// Holds the part of a key that is typed so far.
 #[derive(Clone, Copy)]
 pub(super) struct TypedKey<'a> {
     pub start: &'a str,
     pub is_unquoted: bool,
 }
 
-pub(super) fn suggest(file: &File, place: &Place, typed: TypedKey) -> Vec<Suggestion> {
+pub(super) fn suggest(file: &File, place: &CursorEntry, typed: TypedKey) -> Vec<Suggestion> {
     let context = file.context();
     if matches!(place.section.kind, SectionKind::Attributes) && !typed.is_unquoted {
         return attributes::suggest(place, &TOOLBOX.write_only_slots(place.item, context), typed.start);
     }
     if let (SectionKind::Settings(settings), false) = (place.section.kind, typed.is_unquoted) {
-        let wanted =
-            settings.iter().filter(|one| !place.has_sibling(one.key) && could_become(typed.start, one.key));
+        let wanted = settings
+            .iter()
+            .filter(|setting| !place.has_sibling(setting.key) && could_become(typed.start, setting.key));
         let span = Span::of(&place.entry.key);
         return wanted
-            .map(|one| {
-                Suggestion::new(CompletionKind::Key, span, one.key, "").documented(one.help.to_owned())
+            .map(|setting| {
+                Suggestion::new(CompletionKind::Key, span, setting.key, "")
+                    .documented(setting.help.to_owned())
             })
             .collect();
     }
@@ -59,10 +61,11 @@ pub(super) fn suggest(file: &File, place: &Place, typed: TypedKey) -> Vec<Sugges
     wanted.map(suggestion).collect()
 }
 
-const TELLING_LETTERS: usize = 3;
+/// This many letters of a key show which tool the author means.
+const TOOL_PREFIX_LENGTH: usize = 3;
 
-fn suits(row: &Annotation, place: &Place, subject: ObjectSubject, typed: TypedKey) -> bool {
-    let is_begun = typed.start.len() >= TELLING_LETTERS && row.key.starts_with(typed.start);
+fn suits(row: &Annotation, place: &CursorEntry, subject: ObjectSubject, typed: TypedKey) -> bool {
+    let is_begun = typed.start.len() >= TOOL_PREFIX_LENGTH && row.key.starts_with(typed.start);
     let is_likely = match (row.scope)(subject.object) {
         Scope::Counts | Scope::Possible if TOOLBOX.vocabulary.is_widespread(row) => {
             is_begun || has_key_of_same_domain(place, row)
@@ -74,15 +77,22 @@ fn suits(row: &Annotation, place: &Place, subject: ObjectSubject, typed: TypedKe
     is_likely && row.too_old(subject).is_none()
 }
 
-fn has_key_of_same_domain(place: &Place, row: &Annotation) -> bool {
+fn has_key_of_same_domain(place: &CursorEntry, row: &Annotation) -> bool {
     let domain = row.key.trim_end_matches(row.short_name());
     TOOLBOX.vocabulary.rows().any(|other| other.key.starts_with(domain) && place.has_sibling(other.key))
 }
 
-/// Any tool may call a map "annotations", an unquoted word is most often a name of the program's own, and a managed
-/// resource often has no other tool. There, the author must have shown what is meant.
-fn is_meant(file: &File, place: &Place, row: &Annotation, subject: ObjectSubject, typed: TypedKey) -> bool {
-    let names_the_tool = |text: &str| text.starts_with(&row.key[..TELLING_LETTERS]);
+/// Tells whether the author may mean this row. The author must have begun the tool's key in three places: in a map that
+/// is only called "annotations", in an unquoted word, which is usually a variable, and on a managed resource, which
+/// often has no other tool.
+fn is_meant(
+    file: &File,
+    place: &CursorEntry,
+    row: &Annotation,
+    subject: ObjectSubject,
+    typed: TypedKey,
+) -> bool {
+    let names_the_tool = |text: &str| text.starts_with(&row.key[..TOOL_PREFIX_LENGTH]);
     let may_deploy = || TOOLBOX.owner_of(row).is_some_and(|tool| tool.may_deploy(subject, file.text()));
     if managed::is_managed(subject.object) && !names_the_tool(&place.entry.key) && !may_deploy() {
         return false;

@@ -1,4 +1,4 @@
-//! Completion: fill the half-typed text, read it again, and see what the cursor is on.
+//! Completion fills in the half-typed text so that it parses, reads the document again, and sees what the cursor is on.
 
 mod attributes;
 mod keys;
@@ -12,7 +12,7 @@ use suggestion::{CURSOR, Suggestion, Suggestions, Typed};
 pub use suggestion::{CompletionKind, Trigger};
 
 use super::File;
-use super::place::Place;
+use super::place::CursorEntry;
 use crate::analysis::{Document, View};
 use crate::model::{Entry, Str};
 use crate::syntax::CursorFill;
@@ -21,9 +21,9 @@ use crate::tools::TOOLBOX;
 
 #[derive(Default)]
 pub struct CompletionList {
-    /// Best first.
+    /// The best item comes first.
     pub items: Vec<Completion>,
-    /// The next character may do more than narrow it.
+    /// The next character may do more than narrow the list.
     pub is_incomplete: bool,
 }
 
@@ -31,15 +31,15 @@ pub struct Completion {
     pub label: String,
     pub kind: CompletionKind,
     pub detail: String,
-    /// Markdown.
+    /// The documentation is Markdown.
     pub documentation: Option<String>,
-    /// On one line, around the cursor.
+    /// The edit is on one line, and touches the cursor.
     pub edit: TextEdit,
-    /// Where in the edit's text the cursor goes, if not at its end.
+    /// The cursor goes to this offset in the edit's text, or else to the end of that text.
     pub cursor: Option<usize>,
-    /// What an editor should match the text from the start of the edit against.
+    /// An editor should match the text from the start of the edit against this filter.
     pub filter: String,
-    /// It leaves the cursor where the next list belongs.
+    /// The editor should open another list once this item is accepted.
     pub leads_on: bool,
 }
 
@@ -66,7 +66,8 @@ impl File {
         list
     }
 
-    /// Neovim replaces the text from the earliest start in a list, whichever item is chosen.
+    /// Makes every edit start at the same offset, because Neovim replaces the text from the earliest start in a list,
+    /// whichever item is chosen.
     fn start_together(&self, items: &mut [Completion]) {
         let Some(start) = items.iter().map(|item| item.edit.span.start).min() else { return };
         for item in items {
@@ -78,7 +79,8 @@ impl File {
         }
     }
 
-    /// `None` if the fill does not put the cursor on something that parses and means something here.
+    /// Completes the text with one fill. Returns `None` unless the filled text parses, and has the cursor on a known
+    /// key or value.
     fn complete_filled(
         &self,
         view: &View,
@@ -86,32 +88,23 @@ impl File {
         fill: &CursorFill,
         trigger: Trigger,
     ) -> Option<CompletionList> {
-        let (original, source) = (view.document, &*view.document.source);
+        let original = view.document;
         let start = cursor - fill.unquoted;
-        let parts = [
-            &source[..start],
-            &fill.lead,
-            &source[start..cursor],
-            fill.filler,
-            &source[cursor..fill.at],
-            &fill.closing,
-            &fill.scaffold,
-            &source[fill.at..],
-        ];
-        let reread = (parts.concat().len() != source.len()).then(|| original.reading.reread(&parts.concat()));
+        let source = filled_source(&original.source, start, cursor, fill);
+        let reread = (source.len() != original.source.len()).then(|| original.reading.reread(&source));
         let filled = Filled { document: reread.as_ref().unwrap_or(original), view, start, cursor, fill };
         let inner = cursor + fill.lead.len();
         if filled.document.errors.iter().any(|error| error.span.touches(inner)) {
             return None;
         }
-        let place = Place::find(filled.document, inner)?;
+        let place = CursorEntry::find(filled.document, inner)?;
         let text = place.text()?;
         let typed = text.offset_of(inner)?;
         // Python joins a key that has no value yet to the key on the next line.
         if place.value.is_none() && filled.document.source[text.span].contains('\n') {
             return None;
         }
-        // The line below a key that holds a map starts a key of that.
+        // The line below a setting's key starts a key of the nested map, and not the setting's value.
         if place.setting().is_some()
             && filled.document.source[place.entry.key.span.start..inner].contains('\n')
         {
@@ -144,10 +137,26 @@ impl File {
     }
 }
 
+/// Returns `source` with the parts of `fill` around the typed word, which lies between `start` and `cursor`.
+fn filled_source(source: &str, start: usize, cursor: usize, fill: &CursorFill) -> String {
+    [
+        &source[..start],
+        &fill.lead,
+        &source[start..cursor],
+        fill.filler,
+        &source[cursor..fill.at],
+        &fill.closing,
+        &fill.scaffold,
+        &source[fill.at..],
+    ]
+    .concat()
+}
+
+/// Holds the document that was read with a fill, and turns its edits into edits of the real file.
 struct Filled<'a> {
     document: &'a Document,
     view: &'a View<'a>,
-    /// Where the fill's lead goes. This and the cursor are in the text before it was filled.
+    /// The fill's lead goes at this offset. Both `start` and `cursor` are offsets in the text before it was filled.
     start: usize,
     cursor: usize,
     fill: &'a CursorFill,
@@ -157,10 +166,11 @@ impl Filled<'_> {
     fn spell(&self, file: &str, entry: &Entry, text: &Str, suggestion: Suggestion) -> Option<Completion> {
         let Suggestion { label, kind, detail, documentation, change, filter, companion } = suggestion;
         let spliced = self.document.syntax().splice(text, &change)?;
-        // What the editor sees before the typed word: an opening quote, or the start of a value that is requoted.
+        // The editor may see text before the typed word: an opening quote, or the start of a value that gets new
+        // quotes.
         let word_start = text.offsets.to_source(change.span).start.min(self.start);
         let mut edit = self.unfilled(spliced)?;
-        // It can follow only where the value is still to be written.
+        // The companion entry can follow only if the value is still to be written.
         if let Some((key, value)) = companion
             && !self.fill.closing.is_empty()
         {
@@ -182,8 +192,8 @@ impl Filled<'_> {
         Some(Completion { label, kind, detail, documentation, edit, cursor, filter, leads_on })
     }
 
-    /// A closing quote that is already there closes the value instead, since not every editor replaces text
-    /// after the cursor.
+    /// Extends the edit of a key with the punctuation for its value. A closing quote that is already there is reused to
+    /// close the value, since not every editor replaces text after the cursor.
     fn followed_by_value(&self, edit: TextEdit, before: &str, after: &str) -> TextEdit {
         let rest = Span::new(edit.span.end, self.fill.at);
         let key_end = &self.view.document.source[rest];
@@ -194,7 +204,8 @@ impl Filled<'_> {
         )
     }
 
-    /// An edit of the filled text as an edit of the real one, which keeps the fill's lead and closing.
+    /// Turns an edit of the filled text into an edit of the real text. The result also writes the fill's lead and
+    /// closing.
     fn unfilled(&self, edit: TextEdit) -> Option<TextEdit> {
         let (filled, fill) = (&*self.document.source, self.fill);
         let added = fill.lead.len() + fill.filler.len();

@@ -1,7 +1,7 @@
-//! Inside the braces of a `jsonpath=` expression, and after them.
+//! Suggests fields and values inside the braces of a `jsonpath=` expression, and after them.
 //!
-//! The text before the cursor is finished with a dummy word and the brackets it left open, and traced through the
-//! schema. What the dummy's step starts from says what could stand there.
+//! The text before the cursor is finished with a dummy word and the missing closing brackets, and is then traced
+//! through the schema. The schema at the dummy's step says what could stand there.
 
 use super::CompletionKind;
 use super::suggestion::{CURSOR, Suggestion};
@@ -12,12 +12,12 @@ use crate::model::Verdict;
 use crate::model::jsonpath::{self, Query};
 use crate::text::Span;
 
-/// What is still open at the end of the typed part of a path.
+/// Lists the brackets and the quote that are still open at the end of the typed part of a path.
 struct OpenBrackets {
-    /// The offset of the quote.
+    /// This is the offset of the open quote.
     quote: Option<usize>,
     closers: String,
-    /// The offset of the closing brace, once the path has ended.
+    /// This is the offset of the closing brace, once the path has ended.
     end: Option<usize>,
 }
 
@@ -47,7 +47,7 @@ struct PathCursor<'a> {
     wait: &'a WaitContext<'a>,
     kind: &'a KindModel,
     text: &'a str,
-    /// Just after the opening brace.
+    /// The path starts at this offset, just after the opening brace.
     start: usize,
     closers: &'a str,
 }
@@ -66,7 +66,7 @@ pub(super) fn suggest(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Sugg
     found.unwrap_or_default()
 }
 
-/// In a path that has only names and indexes, and no braces.
+/// Suggests fields in a path that has only names and indexes, and no braces.
 pub(super) fn suggest_plain(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestion> {
     let start = text[..cursor].trim_end_matches(is_word).len();
     let word = Span::new(start, text.len() - text[cursor..].trim_start_matches(is_word).len());
@@ -84,13 +84,14 @@ fn is_word(c: char) -> bool {
 }
 
 impl PathCursor<'_> {
-    /// The path up to `end`, then `dummy`, with all its brackets closed.
+    /// Parses the path up to `end`, followed by `dummy` and the missing closing brackets.
     fn finished(&self, end: usize, dummy: &str) -> Option<Query> {
         let text = format!("{}{dummy}{}", &self.text[..end], self.closers);
         jsonpath::parse(&text, Span::new(self.start, text.len()).trimmed(&text)).ok()
     }
 
-    /// What a step that starts at `end` would start from. A function call needs more to be complete.
+    /// Returns the schemas that a step at `end` would select from. Inside a function call, the path needs more text to
+    /// parse.
     fn before_step(&self, end: usize, dummy: &str) -> Option<SchemaSet> {
         let in_call = |rest: &str| {
             let site = PathCursor { closers: self.closers.strip_prefix(')')?, ..*self };
@@ -105,7 +106,7 @@ impl PathCursor<'_> {
             .map(|step| step.from)
     }
 
-    /// The node that a literal at `end` would be compared with.
+    /// Returns the schemas of the field that a literal at `end` would be compared with.
     fn compared_at(&self, end: usize) -> Option<SchemaSet> {
         let query = self.finished(end, "''")?;
         Trace::new(&query, &self.kind.root())
@@ -188,7 +189,7 @@ impl PathCursor<'_> {
     }
 }
 
-/// `dot` is replaced too where a field cannot follow it.
+/// Suggests the fields of `from`. A field that cannot follow a dot replaces `dot` too.
 fn fields(wait: &WaitContext, text: &str, from: &SchemaSet, word: Span, dot: Span) -> Vec<Suggestion> {
     let (from, index) = if from.is_only(Type::List) {
         (from.items(), format!("{}[0]", wait.grammar.before_index()))

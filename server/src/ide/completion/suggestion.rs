@@ -1,12 +1,12 @@
 use crate::model::Literal;
 use crate::text::{Span, TextEdit};
 
-/// Marks where the cursor goes, in a suggestion's text.
+/// This character marks where the cursor goes in a suggestion's text.
 pub const CURSOR: char = '\u{E000}';
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trigger {
-    /// The user asked, or started a word.
+    /// The user asked for completion, or started a word.
     Request,
     /// The editor asked by itself, after punctuation or to bring its list up to date.
     Typing,
@@ -17,20 +17,21 @@ pub enum CompletionKind {
     Key,
     Field,
     Value,
-    /// The start of a value, which more completion follows.
+    /// The suggestion is only the start of a value, and more completion follows it.
     Form,
 }
 
-/// A completion before it is spelled. Its edit is of the decoded string under the cursor.
+/// A suggestion is a completion before it is spelled in the file's syntax. It edits the decoded string under the
+/// cursor.
 pub struct Suggestion {
     pub label: String,
     pub kind: CompletionKind,
     pub detail: String,
     pub documentation: Option<String>,
     pub change: TextEdit,
-    /// What the replaced text is matched against, if not the new text.
+    /// The editor matches the replaced text against this filter, or else against the new text.
     pub filter: Option<String>,
-    /// Another entry that a new key brings along.
+    /// Accepting a new key adds this entry too.
     pub companion: Option<(String, Literal)>,
 }
 
@@ -56,16 +57,16 @@ impl Suggestion {
 #[derive(Default)]
 pub struct Suggestions {
     pub items: Vec<Suggestion>,
-    /// The next character may do more than narrow them.
+    /// The next character may do more than narrow the list.
     pub is_incomplete: bool,
 }
 
-/// A value with the cursor in it.
+/// Holds a value and the cursor's offset in it.
 #[derive(Clone, Copy)]
 pub struct Typed<'a> {
     pub text: &'a str,
     pub cursor: usize,
-    /// How many bytes after the cursor were added so that it parses.
+    /// This many bytes were added after the cursor, so that the text parses.
     pub filler: usize,
 }
 
@@ -83,7 +84,7 @@ impl Typed<'_> {
     }
 }
 
-/// Whether the letters of `typed` stand in `name` in the same order.
+/// Tells whether the letters of `typed` appear in `name` in the same order.
 pub fn could_become(typed: &str, name: &str) -> bool {
     let mut letters = name.chars();
     typed.chars().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))

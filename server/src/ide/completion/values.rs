@@ -4,7 +4,7 @@ use crate::analysis::UsualTimeout;
 use crate::analysis::WordChoice;
 use crate::analysis::short_name;
 use crate::analysis::{Choice, Context, ObjectSubject, SectionKind, Terms, ValueGrammar, whole_seconds};
-use crate::ide::place::Place;
+use crate::ide::place::CursorEntry;
 use crate::model::Operation;
 use crate::model::duration::{self, MINUTE, SECOND};
 use crate::text::Span;
@@ -12,8 +12,9 @@ use crate::tools::TOOLBOX;
 
 const USUAL_MINUTES: [i64; 5] = [5, 10, 20, 30, 60];
 
-/// A finished value gets none, so that Enter starts a new line.
-pub(super) fn suggest(place: &Place, context: &Context, typed: Typed, trigger: Trigger) -> Suggestions {
+/// Suggests values for the entry under the cursor. A finished value gets no suggestions, so that Enter starts a new
+/// line.
+pub(super) fn suggest(place: &CursorEntry, context: &Context, typed: Typed, trigger: Trigger) -> Suggestions {
     let text = typed.text;
     let Some((row, subject)) = place.annotation(context) else {
         return match place.section.kind {
@@ -45,7 +46,7 @@ pub(super) fn suggest(place: &Place, context: &Context, typed: Typed, trigger: T
             (choices.iter().map(|choice| chosen(choice, Span::of(text), context)).collect(), false)
         }
         ValueGrammar::Flag => {
-            (vec![whole(text, "true", "turns it on"), whole(text, "false", "the default")], false)
+            (vec![whole(text, "true", "turns the annotation on"), whole(text, "false", "the default")], false)
         }
         ValueGrammar::Text | ValueGrammar::Integer { .. } => (Vec::new(), false),
     };
@@ -70,7 +71,7 @@ fn chosen(choice: &Choice, span: Span, context: &Context) -> Suggestion {
     Suggestion::new(CompletionKind::Value, span, choice.value, format!("{note}{}", choice.meaning))
 }
 
-/// After a comma, only the items that are not there yet.
+/// Suggests values for a list. After a comma, it suggests only the items that the list lacks.
 fn in_list(choices: &[Choice], items: &[&str], typed: Typed, context: &Context) -> Vec<Suggestion> {
     let Some((listed, started)) = typed.before_cursor().rsplit_once(',') else {
         return choices.iter().map(|choice| chosen(choice, Span::of(typed.text), context)).collect();
@@ -81,7 +82,7 @@ fn in_list(choices: &[Choice], items: &[&str], typed: Typed, context: &Context) 
     missing.map(|choice| chosen(choice, last, context)).collect()
 }
 
-/// For the item under the cursor, the terms that count here and that no other item has.
+/// Suggests, for the item under the cursor, the terms that the tool reads here and that the list lacks.
 fn in_terms(terms: &Terms, subject: ObjectSubject, typed: Typed) -> Vec<Suggestion> {
     let (text, cursor) = (typed.text, typed.cursor);
     let items = terms.items(text);
@@ -100,7 +101,8 @@ fn whole(text: &str, value: &str, detail: &str) -> Suggestion {
     Suggestion::new(CompletionKind::Value, Span::of(text), value, detail)
 }
 
-/// Every number is finished. When asked, it comes first, before the usual ones that start with it.
+/// Suggests numbers of seconds. Any number is a finished value, so it gets suggestions only on request. The typed
+/// number then comes first, before the usual numbers that start with it.
 fn seconds(typed: Typed, trigger: Trigger) -> Vec<Suggestion> {
     let written = whole_seconds(&typed.written());
     if written.is_some() && trigger == Trigger::Typing {
@@ -116,7 +118,7 @@ fn seconds(typed: Typed, trigger: Trigger) -> Vec<Suggestion> {
     each.collect()
 }
 
-fn in_setting(place: &Place, context: &Context, typed: Typed) -> Vec<Suggestion> {
+fn in_setting(place: &CursorEntry, context: &Context, typed: Typed) -> Vec<Suggestion> {
     match place.setting().map_or(&[][..], |setting| setting.choices) {
         [] => place
             .wait(context)
@@ -126,7 +128,12 @@ fn in_setting(place: &Place, context: &Context, typed: Typed) -> Vec<Suggestion>
     }
 }
 
-fn in_word(place: &Place, choices: Vec<WordChoice>, context: &Context, typed: Typed) -> Vec<Suggestion> {
+fn in_word(
+    place: &CursorEntry,
+    choices: Vec<WordChoice>,
+    context: &Context,
+    typed: Typed,
+) -> Vec<Suggestion> {
     if let Some(wait) = place.wait(context) {
         return waits::suggest(&wait.context, typed);
     }
@@ -139,25 +146,27 @@ fn in_word(place: &Place, choices: Vec<WordChoice>, context: &Context, typed: Ty
         .collect()
 }
 
-fn usual_timeout(place: &Place) -> Option<UsualTimeout> {
+fn usual_timeout(place: &CursorEntry) -> Option<UsualTimeout> {
     let operation = Operation::named(short_name(&place.entry.key).trim_end_matches("-timeout"))?;
     TOOLBOX.tools.iter().find_map(|tool| tool.usual_timeout(place.item, operation))
 }
 
-/// What the operation gets anyway, and then more.
+/// Suggests the operation's default timeout, and two longer timeouts.
 fn from_usual(text: &str, UsualTimeout { length, most }: UsualTimeout) -> Vec<Suggestion> {
     let mut lengths: Vec<_> =
-        [length, length / 2 * 3, length * 2].map(|one| one.min(most.unwrap_or(one))).into();
+        [length, length / 2 * 3, length * 2].map(|option| option.min(most.unwrap_or(option))).into();
     lengths.dedup();
-    let detail = |one: i64| match one {
-        _ if Some(one) == most => format!("{}, the most that it can get", duration::in_words(one)),
-        _ if one == length => format!("{}, the default", duration::in_words(one)),
-        _ => duration::in_words(one),
+    let detail = |option: i64| match option {
+        _ if Some(option) == most => {
+            format!("{}, the longest that the tool allows", duration::in_words(option))
+        }
+        _ if option == length => format!("{}, the default", duration::in_words(option)),
+        _ => duration::in_words(option),
     };
-    lengths.into_iter().map(|one| whole(text, &duration::spell(one), &detail(one))).collect()
+    lengths.into_iter().map(|option| whole(text, &duration::spell(option), &detail(option))).collect()
 }
 
-/// The usual lengths, or the units for the number that is typed.
+/// Suggests the usual durations, or the units for the number that is typed.
 fn durations(typed: Typed, usual: Option<UsualTimeout>) -> Vec<Suggestion> {
     if let Some(usual) = usual.filter(|_| typed.cursor == 0) {
         return from_usual(typed.text, usual);

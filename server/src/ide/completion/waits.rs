@@ -1,4 +1,4 @@
-//! Inside a wait.
+//! Suggests completions inside a wait.
 
 use super::suggestion::{CURSOR, Suggestion, Typed};
 use super::{CompletionKind, path};
@@ -29,7 +29,7 @@ pub(super) fn suggest(wait: &WaitContext, typed: Typed) -> Vec<Suggestion> {
     suggestions
 }
 
-/// Inside `node`, which is one of the values that spell a wait.
+/// Suggests completions inside `node`, for a wait whose path or condition and expected value have separate keys.
 pub(super) fn in_part(wait: &Wait, node: &Node, typed: Typed) -> Vec<Suggestion> {
     let values = match (wait.context.grammar.form(), wait.keyed.is_none() && node.span == wait.node.span) {
         (WaitForm::Path, true) => return path::suggest_plain(&wait.context, typed.text, typed.cursor),

@@ -1,10 +1,10 @@
-//! What a step of a path selects.
+//! Describes the field that a step of a path selects.
 
 use crate::analysis::{Wait, WaitContext};
 use crate::catalog::SchemaSet;
 use crate::text::{Span, markdown};
 
-/// The field under the cursor, and where its name is written.
+/// Returns the span of the field name under the cursor, and the field's description.
 pub fn at(waits: &[Wait], offset: usize) -> Option<(Span, String)> {
     let (name, span, field) = waits.iter().find_map(|wait| wait.field_at(offset))?;
     let description = describe(&field);
@@ -24,7 +24,7 @@ pub fn describe(field: &SchemaSet) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join("\n\n"))
 }
 
-/// What was not checked for want of the kind's definition, and how to supply it.
+/// Says what was not checked because the kind's definition is missing, and how to supply the definition.
 pub fn coverage(wait: &WaitContext) -> Option<String> {
     if !wait.lacks_schema() {
         return None;
@@ -32,11 +32,13 @@ pub fn coverage(wait: &WaitContext) -> Option<String> {
     let kind = markdown::escape(wait.kind_name());
     let extent = match wait.kind() {
         Some(_) => {
-            format!("Only near misses and known traps were checked, since this {kind}'s CRD is not at hand.")
+            format!(
+                "Only misspellings and known mistakes were checked, since this {kind}'s CRD was not found."
+            )
         }
-        None => format!("**The path or condition was not checked**, since this {kind}'s CRD is not at hand."),
+        None => format!("**The path or condition was not checked**, since this {kind}'s CRD was not found."),
     };
     Some(format!(
-        "{extent} Put it in the workspace, or list a file from `kubectl get crd -o json` under `schemas` in `iac-ls.toml`."
+        "{extent} Put the CRD in the workspace, or list a file from `kubectl get crd -o json` under `schemas` in `iac-ls.toml`."
     ))
 }

@@ -1,4 +1,4 @@
-//! What an annotation does.
+//! Describes what an annotation does.
 
 use crate::analysis::{Annotation, ObjectSubject, Since};
 use crate::text::markdown;
@@ -19,14 +19,14 @@ fn on_this_kind(row: &Annotation, subject: ObjectSubject) -> Option<String> {
     } else {
         (row.effect_here)(subject)?
     };
-    Some(format!("On this {} {effect}.", markdown::escape(&gvk.kind)))
+    Some(format!("On this {}, {effect}.", markdown::escape(&gvk.kind)))
 }
 
 fn availability(row: &Annotation, subject: ObjectSubject) -> String {
     match row.since {
         Since::Always(sentence) => sentence.to_owned(),
         Since::Proposal { proposal, .. } if subject.context.has(proposal) => {
-            "A proposal, which `proposals` turns on here.".to_owned()
+            "This is a proposal, which your `proposals` setting turns on.".to_owned()
         }
         Since::Proposal { runtime, .. } => format!("**A proposal:** no released {runtime} reads it."),
         Since::Release { version, in_use, .. } => {

@@ -1,4 +1,4 @@
-//! What a key, a value or a kind means here, in Markdown.
+//! A hover says, in Markdown, what the key, the value or the kind under the cursor means.
 
 pub(super) mod fields;
 pub(super) mod keys;
@@ -8,7 +8,7 @@ mod values;
 pub(super) mod write_only;
 
 use super::File;
-use super::place::Place;
+use super::place::CursorEntry;
 use crate::analysis::{
     Annotation, Context, Document, Finding, ObjectSubject, SectionKind, Severity, Tool, ValueGrammar,
     compared_secrets,
@@ -29,7 +29,7 @@ impl File {
             let (span, markdown) =
                 on_setting(document, context, offset).or_else(|| on_item(document, context, offset))?;
             let around = document.items.iter().filter(|item| item.extent().touches(offset));
-            let items = around.chain(Place::find(document, offset).map(|place| place.item));
+            let items = around.chain(CursorEntry::find(document, offset).map(|place| place.item));
             let secrets =
                 items.flat_map(|item| compared_secrets::in_item(item, &TOOLBOX.waits(item, context)));
             let markdown = secrets
@@ -58,7 +58,7 @@ fn on_declaration(
 ) -> Option<(Span, String)> {
     match item {
         Item::Object(object) if object.kind_span.touches(offset) && !object.kind_span.is_empty() => {
-            // The most specific tool's comes first.
+            // The summary of the most specific tool comes first.
             Some((
                 object.kind_span,
                 joined(TOOLBOX.tools.iter().rev().map(|tool| summary(*tool, item, context)))?,
@@ -88,7 +88,7 @@ fn on_summarized_key(item: &Item, context: &Context, offset: usize) -> Option<(S
 }
 
 fn on_setting(document: &Document, context: &Context, offset: usize) -> Option<(Span, String)> {
-    let place = Place::find(document, offset)?;
+    let place = CursorEntry::find(document, offset)?;
     if let Some(field) = fields::at(&TOOLBOX.waits(place.item, context), offset) {
         return Some(field);
     }
@@ -97,16 +97,17 @@ fn on_setting(document: &Document, context: &Context, offset: usize) -> Option<(
         Some((row, subject)) => on_annotation(&place, row, subject, value),
         None => on_own_key(&place, context, value).or_else(|| on_timeout(&place, context, value))?,
     };
-    // On a value, what it does here comes before what the key is for.
+    // On a value, the hover says what the value does before it says what the key is for.
     if place.value.is_some() {
         sections.rotate_left(1);
     }
     Some((place.value.map_or(place.entry.key.span, |value| value.span), joined(sections)?))
 }
 
-/// What the key is for, what the value does, and the tool's summary.
+/// Returns the three sections of an annotation's hover: what the key is for, what the value does, and the tool's
+/// summary.
 fn on_annotation(
-    place: &Place,
+    place: &CursorEntry,
     row: &Annotation,
     subject: ObjectSubject,
     value: Option<&str>,
@@ -135,7 +136,7 @@ fn on_annotation(
     ]
 }
 
-fn on_own_key(place: &Place, context: &Context, value: Option<&str>) -> Option<[Option<String>; 3]> {
+fn on_own_key(place: &CursorEntry, context: &Context, value: Option<&str>) -> Option<[Option<String>; 3]> {
     if !matches!(place.section.kind, SectionKind::Settings(_)) {
         return None;
     }
@@ -156,7 +157,7 @@ fn on_own_key(place: &Place, context: &Context, value: Option<&str>) -> Option<[
     ])
 }
 
-fn on_timeout(place: &Place, context: &Context, value: Option<&str>) -> Option<[Option<String>; 3]> {
+fn on_timeout(place: &CursorEntry, context: &Context, value: Option<&str>) -> Option<[Option<String>; 3]> {
     if !matches!(place.section.kind, SectionKind::Timeouts) {
         return None;
     }

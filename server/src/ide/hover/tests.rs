@@ -3,9 +3,9 @@ use crate::testing::{Fixture, annotated, manifest};
 #[test]
 fn says_what_a_key_does_on_this_kind_and_since_when() {
     annotated("Job", "pulumi.com/skip‸Await: 'true'")
-        .hover_says("On this Job it also skips the wait on delete");
+        .hover_says("On this Job, it also skips the wait on delete");
     annotated("Service", "pulumi.com/skipAwait: 'tr‸ue'")
-        .hover_says("On this Service the delete is still awaited");
+        .hover_says("On this Service, the delete is still awaited");
     annotated("Widget", "pulumi.com/wait‸For: condition=Ready").hover_says("4.18.0");
 }
 
@@ -68,7 +68,7 @@ fn a_wrong_wait_is_not_described_as_if_it_held() {
 #[test]
 fn upjets_layers_and_ceiling() {
     let fixture = annotated("Instance", "upjet.crossplane.io/create-‸timeout: 2h");
-    fixture.hover_says("| create | 50 minutes (Terraform's default); 2h is only a proposal");
+    fixture.hover_says("| create | 50 minutes (Terraform's default); this object's 2h is ignored");
     fixture
         .config("proposals = ['upjet-timeouts']")
         .hover_says("| create | 1 hour (upjet's deadline), cut from 2 hours (this object)");

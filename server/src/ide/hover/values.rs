@@ -1,4 +1,4 @@
-//! What one value means.
+//! Describes what one value means.
 
 use crate::analysis::{Annotation, ObjectSubject, ValueGrammar, whole_seconds};
 use crate::model::duration::{self, SECOND};
@@ -55,5 +55,5 @@ fn when_it_holds(parts: &[(WaitPart, Verdict)]) -> Option<String> {
             Expression::Path(wait) => format!("{} exists", quote(wait.subject)),
         });
     }
-    (!clauses.is_empty()).then(|| format!("This holds when {}.", clauses.join(", and ")))
+    (!clauses.is_empty()).then(|| format!("This wait holds when {}.", clauses.join(", and ")))
 }

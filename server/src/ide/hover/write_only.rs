@@ -1,4 +1,4 @@
-//! Where a write-only value, or its ordinary twin, ends up.
+//! Describes where the value of a write-only attribute, or of its ordinary twin, is stored.
 
 use crate::analysis::Slot;
 use crate::text::{Span, markdown};
@@ -16,7 +16,10 @@ fn on_key(slot: &Slot, key: &str) -> Option<String> {
     if key == names.name {
         describe(slot)
     } else if Some(key) == names.version.as_deref() && slot.is_usable() {
-        Some(format!("A change to `{}` is applied only when this changes too.", slot.spelled(&names.name)))
+        Some(format!(
+            "A change to `{}` is applied only when this version changes too.",
+            slot.spelled(&names.name)
+        ))
     } else if Some(key) == names.twin.as_deref() {
         slot.handling.twins_fate().map(str::to_owned)
     } else {
@@ -28,7 +31,7 @@ pub fn describe(slot: &Slot) -> Option<String> {
     let exists = slot.exists(&slot.names.name)?;
     let fate = slot.handling.fate(&slot.attribute, exists)?;
     if !exists {
-        return Some(format!("It is write-only, and {fate}."));
+        return Some(format!("This attribute is write-only, and is {fate}."));
     }
     let update = slot
         .names

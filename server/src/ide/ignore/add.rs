@@ -1,6 +1,7 @@
-//! Writing the ignore comments for a file's findings, without changing what the file means.
+//! Writes the ignore comments for a file's findings, without changing what the file means.
 //!
-//! A comment never goes inside a string, even one that holds a script or a manifest: that would change the value.
+//! A comment never goes inside a string, even a string that holds a script or a manifest, because that would change the
+//! value.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -11,25 +12,26 @@ use crate::model::{Edit, Outline};
 use crate::rules::unused_ignore;
 use crate::text::{TextEdit, apply_edits, indent_at, line_end, line_ending, line_start};
 
-/// One comment to write or extend.
-struct Planned<'a> {
+/// Describes one comment to write or extend.
+struct PlannedComment<'a> {
     part: &'a FilePart,
-    /// In the part's document.
+    /// The edit's offsets are in the part's document.
     edit: TextEdit,
     is_new: bool,
-    /// The rule of each finding that it is for.
+    /// Lists the rule of each finding that the comment silences.
     silences: Vec<&'static str>,
 }
 
 impl Diagnostic {
-    /// A stale comment is to be removed, and not ignored.
+    /// Tells whether this diagnostic should get an ignore comment. A stale comment is to be removed, and not ignored.
     pub fn needs_ignore(&self, least: Severity) -> bool {
         self.is_selected && self.severity >= least && self.finding.rule.id != unused_ignore::RULE.id
     }
 }
 
 impl File {
-    /// The file with a comment for each finding of at least this severity that can have one, and how many those are.
+    /// Adds an ignore comment for each finding of at least this severity, where a comment can be written. Returns the
+    /// new file, and the number of findings that are now ignored.
     pub fn with_ignores(&self, least: Severity) -> Option<(File, usize)> {
         let diagnostics = self.diagnostics(SyntaxErrors::Report);
         let mut by_line = BTreeMap::new();
@@ -47,7 +49,7 @@ impl File {
             .filter_map(|((_, line), (part, rules))| self.plan(part, line, rules))
             .collect();
         let all: Vec<_> = planned.iter().collect();
-        let count = |made: &[&Planned]| made.iter().map(|comment| comment.silences.len()).sum();
+        let count = |made: &[&PlannedComment]| made.iter().map(|comment| comment.silences.len()).sum();
         if let Some(after) = self.proven_with(&all, &diagnostics) {
             return Some((after, count(&all)));
         }
@@ -55,7 +57,8 @@ impl File {
         Some((self.proven_with(&sound, &diagnostics)?, count(&sound)))
     }
 
-    /// The edits that add a comment for one of `all`, the file's diagnostics with its syntax errors.
+    /// Returns the edits that add an ignore comment for `diagnostic`. `all` lists the file's diagnostics, syntax errors
+    /// included.
     pub(in crate::ide) fn ignore_edits(
         &self,
         diagnostic: &Diagnostic,
@@ -69,7 +72,12 @@ impl File {
         self.views(part)[0].spell(&[Edit::Text(comment.edit)])
     }
 
-    fn plan<'a>(&self, part: &'a FilePart, line: usize, silences: Vec<&'static str>) -> Option<Planned<'a>> {
+    fn plan<'a>(
+        &self,
+        part: &'a FilePart,
+        line: usize,
+        silences: Vec<&'static str>,
+    ) -> Option<PlannedComment<'a>> {
         let document = self.document(part);
         let rules = Vec::from_iter(BTreeSet::from_iter(silences.iter().copied())).join(", ");
         let mut existing = self.checked(part).ignores.iter().filter(|ignore| {
@@ -78,14 +86,14 @@ impl File {
         });
         if let Some((_, last)) = existing.find_map(|ignore| ignore.rules.last()) {
             let edit = TextEdit::insert(last.end, format!(", {rules}"));
-            return Some(Planned { part, edit, is_new: false, silences });
+            return Some(PlannedComment { part, edit, is_new: false, silences });
         }
         let comment = self.comment_line(document, line, &format!("iac-ls: ignore[{rules}]"))?;
         // A file's first comments may have to stay first, as `#!` does.
         let above = Some(above_comments(document, line)).filter(|above| part.span.start + above > 0);
         let newline = line_ending(self.text(), part.span.start + line);
         let edit = TextEdit::insert(above.unwrap_or(line), comment + newline);
-        Some(Planned { part, edit, is_new: true, silences })
+        Some(PlannedComment { part, edit, is_new: true, silences })
     }
 
     fn comment_line(&self, document: &Document, line: usize, text: &str) -> Option<String> {
@@ -101,8 +109,12 @@ impl File {
         })
     }
 
-    /// Those that are proven, of comments that fail together.
-    fn sound_among<'a>(&self, comments: &[&'a Planned<'a>], before: &[Diagnostic]) -> Vec<&'a Planned<'a>> {
+    /// Returns the comments that can be proven, out of a group whose proof failed as a whole.
+    fn sound_among<'a>(
+        &self,
+        comments: &[&'a PlannedComment<'a>],
+        before: &[Diagnostic],
+    ) -> Vec<&'a PlannedComment<'a>> {
         if comments.len() < 2 {
             return Vec::new();
         }
@@ -116,8 +128,9 @@ impl File {
         sound
     }
 
-    /// The result, if each comment is read as one, no value changes, the findings go, and none comes.
-    fn proven_with(&self, comments: &[&Planned], before: &[Diagnostic]) -> Option<File> {
+    /// Applies the comments, and returns the new file if that is harmless: each comment is read as a comment, no value
+    /// changes, the ignored findings are gone, and no new finding appears.
+    fn proven_with(&self, comments: &[&PlannedComment], before: &[Diagnostic]) -> Option<File> {
         let (mut edits, mut added) = (Vec::new(), HashMap::new());
         for in_part in comments.chunk_by(|a, b| a.part.span == b.part.span) {
             let own: Vec<_> = in_part.iter().map(|comment| Edit::Text(comment.edit.clone())).collect();
@@ -149,13 +162,14 @@ impl File {
         allowed.values().all(|count| *count >= 0).then_some(after)
     }
 
-    /// How many ignore comments the part has outside its strings.
+    /// Counts the ignore comments that the part has outside its strings.
     fn own_ignores(&self, part: &FilePart) -> usize {
         self.checked(part).ignores.iter().filter(|ignore| ignore.view == 0).count()
     }
 }
 
-/// The first of the comment lines right above `line`. Another tool's comment may have to stay next to its line.
+/// Returns the start of the comment lines right above `line`. Another tool's comment may have to stay next to its line,
+/// so a new comment goes above them.
 fn above_comments(document: &Document, mut line: usize) -> usize {
     let source = &*document.source;
     let earlier = &document.comments[..document.comments.partition_point(|comment| comment.start < line)];

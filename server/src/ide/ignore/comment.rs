@@ -1,4 +1,4 @@
-//! `iac-ls: ignore[rule]` and `iac-ls: ignore-file[rule]` comments.
+//! Reads `iac-ls: ignore[rule]` and `iac-ls: ignore-file[rule]` comments.
 
 use crate::analysis::{Document, Finding, Fix, IGNORE_PREFIX, View};
 use crate::model::Edit;
@@ -6,14 +6,14 @@ use crate::rules::unused_ignore;
 use crate::text::{Span, TextEdit, line_end, line_ending, line_start, starts_line};
 use crate::tools::TOOLBOX;
 
-/// One comment. Its spans are in its own document.
+/// Holds one ignore comment. Its spans are offsets in the comment's own document.
 pub struct Ignore {
-    /// From the comment's marker to its end, or to the next marker in it.
+    /// The span runs from the comment's marker to the comment's end, or to the next marker inside the comment.
     span: Span,
-    /// Where another tool's part of the comment starts, as in `# type: ignore`.
+    /// Another tool's part of the comment, such as `# type: ignore`, starts at this offset.
     next_part: Option<usize>,
     pub rules: Vec<(String, Span)>,
-    /// The start of the line it silences, in the top-level document. `None` for the whole file.
+    /// The silenced line starts at this offset in the top-level document. An `ignore-file` comment has no line.
     pub line: Option<usize>,
     pub view: usize,
 }
@@ -26,7 +26,7 @@ impl Ignore {
             "<!--" | "{/*" => "",
             other => other.trim_end_matches(['#', '/', '*']),
         };
-        // It must follow a comment's marker directly.
+        // `iac-ls:` must directly follow a comment's marker.
         if marker.len() == before.trim_end().len() {
             return None;
         }
@@ -69,7 +69,7 @@ impl Ignore {
         TextEdit::delete(Span::new(blanks, end))
     }
 
-    /// Removes one rule and the comma beside it.
+    /// Removes one rule, and the comma beside that rule.
     fn removal_of_rule(&self, index: usize) -> TextEdit {
         let span = self.rules[index].1;
         TextEdit::delete(match self.rules.get(index + 1) {
@@ -81,7 +81,7 @@ impl Ignore {
     pub fn findings(&self, source: &str, is_unused: impl Fn(&str) -> bool) -> Vec<Finding> {
         let explain = |id: &str| match TOOLBOX.rule(id) {
             Some(_) => format!("`{id}` reports nothing here, so there is nothing to ignore."),
-            None => format!("This silences nothing: {}", TOOLBOX.no_such_rule(id)),
+            None => format!("This comment silences nothing: {}", TOOLBOX.no_such_rule(id)),
         };
         let finding = |span, message, title: &str, edit| {
             unused_ignore::RULE.finding(span, message).fix(Fix::new(title, [Edit::Text(edit)]).safe())
@@ -108,13 +108,14 @@ impl Ignore {
             return each.collect();
         }
         let nameless =
-            || "This names no rule, so it silences nothing. Write `iac-ls: ignore[rule]`.".to_owned();
+            || "This comment names no rule, so it silences nothing. Write `iac-ls: ignore[rule]`.".to_owned();
         let message = self.rules.first().map_or_else(nameless, |(id, _)| explain(id));
         vec![finding(self.span, message, "Remove this comment", self.removal(source))]
     }
 }
 
-/// Where a line comment's own marker stands again. `#12` is part of a reason.
+/// Returns the offset at which a line comment repeats its own marker. A `#` before a digit, as in `#12`, is part of a
+/// reason.
 fn next_marker(comment: &str) -> Option<usize> {
     let marker = ["#", "//"].into_iter().find(|marker| comment.starts_with(marker))?;
     comment.match_indices(marker).map(|(at, _)| at).find(|&at| {
@@ -123,7 +124,8 @@ fn next_marker(comment: &str) -> Option<usize> {
     })
 }
 
-/// An offset on the comment's own line, or on the next line of code if it stands alone.
+/// Returns an offset on the silenced line: the comment's own line, or the next line of code if the comment stands
+/// alone.
 fn silenced_line(document: &Document, comment: Span) -> usize {
     let source = &*document.source;
     if !starts_line(source, comment.start)

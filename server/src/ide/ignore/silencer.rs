@@ -1,4 +1,4 @@
-//! Applying the ignore comments of a file, and finding those that are unused.
+//! Applies the ignore comments of a file, and finds the comments that are unused.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
@@ -10,7 +10,7 @@ use crate::rules::{coverage, unreadable_file, unused_ignore};
 use crate::text::{Span, line_start};
 use crate::tools::TOOLBOX;
 
-/// A rule, and the start of the line in the file on which it is ignored, if not on all.
+/// Pairs a rule with the start of the line on which it is ignored, or with `None` if it is ignored in the whole file.
 type IgnoredPlace<'a> = (&'a str, Option<usize>);
 
 pub struct Silencer<'a> {
@@ -30,7 +30,7 @@ impl<'a> Silencer<'a> {
         Self { file, used }
     }
 
-    /// Drops the diagnostics that are ignored, and adds one for each comment that ignores none.
+    /// Drops the diagnostics that are ignored, and adds a diagnostic for each comment that ignores nothing.
     pub fn apply(mut self, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.retain(|diagnostic| !self.silences(diagnostic));
         let mut unused = self.unused();
@@ -72,8 +72,8 @@ impl<'a> Silencer<'a> {
             let not_run_here = OnceCell::new();
             for ignore in &checked.ignores {
                 let line = ignore.line.map(|line| line_start(file.text(), part.span.start + line));
-                // What was not read may hold the finding.
-                let is_blind = if line.is_some() { checked.errors > 0 } else { has_errors };
+                // Text that could not be parsed may hold the finding.
+                let has_unread_text = if line.is_some() { checked.errors > 0 } else { has_errors };
                 let serves_other_files = line.is_some_and(|line| file.may_serve_other_files(part, line));
                 let not_run = || match line {
                     Some(_) => not_run_here.get_or_init(|| file.rules_not_run(std::slice::from_ref(part))),
@@ -81,7 +81,7 @@ impl<'a> Silencer<'a> {
                 };
                 let is_unused = |id: &str| match TOOLBOX.rule(id) {
                     Some(rule) => {
-                        let may_be_unseen = is_blind || (serves_other_files && rule.is_about_value);
+                        let may_be_unseen = has_unread_text || (serves_other_files && rule.is_about_value);
                         !may_be_unseen
                             && !self.may_report_elsewhere(rule)
                             && self.used.get(&(id, line)) == Some(&false)
@@ -101,10 +101,10 @@ impl<'a> Silencer<'a> {
         found
     }
 
-    /// Whether a run with other settings may need the comment.
+    /// Tells whether `rule` may report in a run with other settings, which would then need the comment.
     fn may_report_elsewhere(&self, rule: &Rule) -> bool {
         let is_off = self.file.context().configured_severity(rule.id) == Some(None);
-        // `HEAD` catches up with an edit as soon as it is committed, and a pull request's base does not.
+        // `HEAD` includes an edit as soon as the edit is committed, but a pull request's base does not.
         let lacks_base = TOOLBOX.compares_with_git(rule)
             && !(self.file.context().has_chosen_base && self.file.committed_text.is_some());
         is_off || lacks_base || [unused_ignore::RULE.id, unreadable_file::RULE.id].contains(&rule.id)
@@ -112,7 +112,7 @@ impl<'a> Silencer<'a> {
 }
 
 impl File {
-    /// The ids of the rules that might report in these parts with another schema or version.
+    /// Returns the ids of the rules that might report in these parts with another schema or version.
     fn rules_not_run(&self, parts: &[FilePart]) -> HashSet<&'static str> {
         let mut ids = HashSet::new();
         for view in parts.iter().flat_map(|part| self.views(part)) {

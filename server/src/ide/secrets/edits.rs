@@ -1,12 +1,12 @@
-//! A fix's edits in a form that may be printed.
+//! Rewrites a fix's edits so that they may be printed.
 
 use crate::ide::File;
 use crate::ide::secret_pieces::SecretPieces;
 use crate::text::{Span, TextEdit, overlapping};
 
 impl File {
-    /// Edits with the same result that hold no secret. `None` if they rewrite one of this file, or copy one from
-    /// any of `files`.
+    /// Returns edits that have the same result and hold no secret. Returns `None` if the edits rewrite a secret of this
+    /// file, or copy a secret from any of `files`.
     pub fn edits_without_secrets(&self, edits: &[TextEdit], files: &[&File]) -> Option<Vec<TextEdit>> {
         let mut parts: Vec<_> = edits.iter().flat_map(|edit| self.split_at_secrets(edit)).collect();
         parts.retain(|part| self.text()[part.span] != part.text);
@@ -19,7 +19,7 @@ impl File {
         (!parts.iter().any(shows_secret)).then_some(parts)
     }
 
-    /// An edit of whole lines writes again the hidden values that it leaves as they are.
+    /// Splits an edit around the hidden values that it only repeats, as an edit of whole lines does.
     fn split_at_secrets(&self, edit: &TextEdit) -> Vec<TextEdit> {
         let (mut parts, mut start, mut rest) = (Vec::new(), edit.span.start, &*edit.text);
         for &secret in
@@ -36,7 +36,7 @@ impl File {
 
     fn has_secret_in(&self, text: &str) -> bool {
         let secrets = || self.secrets().iter().map(|span| &self.text()[*span]);
-        self.secret_pieces.get_or_init(|| SecretPieces::of(secrets())).stand_in(text)
+        self.secret_pieces.get_or_init(|| SecretPieces::of(secrets())).appear_in(text)
     }
 }
 

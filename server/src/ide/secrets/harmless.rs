@@ -1,4 +1,4 @@
-//! The values that are known to be harmless. A secret can take any form, so all others are hidden.
+//! Finds the values that are known to be harmless. A secret can take any form, so every other value is hidden.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -11,7 +11,8 @@ use crate::model::{Entry, Item, Node, Value};
 use crate::text::{Span, line_end, line_start, merged, outside};
 use crate::tools::TOOLBOX;
 
-/// A flag, a small number, a duration, a range of versions, a wait, or a word on the way to an annotation.
+/// Matches a flag, a small number, a duration, a range of versions, a wait, or a word of a patch that sets an
+/// annotation.
 static SETTING: LazyLock<Regex> = LazyLock::new(|| {
     let duration = r"(?:\d{1,4}(?:\.\d)? ?(?:[nuµm]?s|[mhd]|(?:sec|second|min|minute|hour|day)s?) ?)+";
     let versions = r"(?:[<>=~^!]* ?v?\d{1,2}(?:\.\d{1,3}){1,2},? ?)+";
@@ -20,39 +21,39 @@ static SETTING: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// The end of the text before a value that only names or describes something.
+/// Matches the end of the text before a value that only names or describes something.
 static DESCRIPTIVE_KEY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?:\b(?:apiVersion|kind|description|source|image|uses)"?|- name)\s*[:=]\s*$|\brequire\($"#)
 });
 
-/// A key whose value may be a secret that no rule knows of.
+/// Matches a key whose value may be a secret that no rule knows of.
 static SENSITIVE_KEY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)secret|pass|pwd|token|key|credential|auth|value|data|content|string"));
 
-/// The keys under which tools keep waits and timeouts.
+/// Tools keep their waits and timeouts under these keys.
 const SETTING_BLOCKS: [&str; 5] = ["wait", "wait_for", "readinessChecks", "timeouts", "customTimeouts"];
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\w./-]{0,80}$"));
 
-/// What stands between the commands of a script, a Dockerfile, a Makefile or a manual.
+/// Matches the text between the commands of a script, a Dockerfile, a Makefile or a manual.
 static BETWEEN_COMMANDS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^(?:[\s\\&|;(){}\[\],@$!]|```(?:sh|bash|shell|console)?|\b(?:if|then|else|fi|do|done|esac|sudo|RUN)\b)*$",
     )
 });
 
-/// The parts of a JSON patch other than its values. A patch may stand in a string that is no document of its own.
+/// Matches the parts of a JSON patch other than its values. A patch may be in a string that is not read as a document.
 static AROUND_PATCH_VALUES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"^(?:[-\s{}\[\],"']|op"?: *"?(?:add|replace|remove)|path"?: *"?/[\w./~-]+|value"?:)*$"#)
 });
 
-/// The parts of a document that may spell a value and are not known to be harmless, each within one line.
-/// Its comments count too if it `handles_secrets`. The `judged` parts are harmless.
-pub fn doubtful_parts(document: &Document, handles_secrets: bool, judged: &[Span]) -> Vec<Span> {
+/// Returns the parts of a document that may spell a value and are not known to be harmless, each within one line.
+/// Comments are included if the document `handles_secrets`. The `reported` spans count as harmless.
+pub fn doubtful_parts(document: &Document, handles_secrets: bool, reported: &[Span]) -> Vec<Span> {
     let source = &*document.source;
     let mut doubtful = document.syntax().literals();
-    let mut harmless = [&in_items(document), judged].concat();
-    // With no secret here, only a value outside the resources can reach one in another file.
+    let mut harmless = [&in_items(document), reported].concat();
+    // If this document handles no secret, only a value outside its resources can reach a secret in another file.
     harmless.extend(document.items.iter().map(Item::extent).filter(|_| !handles_secrets));
     let labels: HashSet<_> = document.items.iter().filter_map(Item::label).collect();
     doubtful.retain(|literal| !is_harmless_by_itself(source, *literal, &labels));
@@ -70,7 +71,7 @@ pub fn doubtful_parts(document: &Document, handles_secrets: bool, judged: &[Span
     for inner in scripts_and_patches {
         let inside = doubtful_parts(&inner.document, handles_secrets, &[]).into_iter();
         let written = inside.map(|span| inner.host.offsets.to_source(span.shifted(inner.start)));
-        parts.extend(written.flat_map(|span| outside(span, judged)));
+        parts.extend(written.flat_map(|span| outside(span, reported)));
     }
     parts.extend(
         document
@@ -92,13 +93,13 @@ fn lines_of(source: &str, span: Span) -> impl Iterator<Item = Span> {
     })
 }
 
-/// Whether the string that holds a document is not pieced together from constants.
+/// Tells whether the string that holds a document is written in one place, rather than joined from constants.
 fn is_in_one_place(Embedded { host, .. }: &Embedded) -> bool {
     !host.is_partly_in_another_file()
         && host.offsets.sources().all(|run| host.span.covers(run) || run.start == host.span.end)
 }
 
-/// With the string's quotes, if the document is all of it.
+/// Returns the span of an embedded document, with the string's quotes if the document fills the string.
 fn extent(Embedded { host, start, document }: &Embedded) -> Span {
     if document.source.len() == host.len() {
         host.span
@@ -107,7 +108,7 @@ fn extent(Embedded { host, start, document }: &Embedded) -> Span {
     }
 }
 
-/// The `"password"` of `a["password"]` only names a value, as does the whole of `"${var.p}"`.
+/// Tells whether a literal only names a value, as the `"password"` of `a["password"]` does, or all of `"${var.p}"`.
 pub fn is_name(source: &str, literal: Span) -> bool {
     let (Some(before), Some(after)) = (source.get(..literal.start), source.get(literal.end..)) else {
         return false;
@@ -133,7 +134,8 @@ fn is_harmless_by_itself(source: &str, literal: Span, labels: &HashSet<&str>) ->
             || DESCRIPTIVE_KEY.is_match(before))
 }
 
-/// The keys, kinds, metadata and plain attributes of objects and resources, and what their tools vouch for.
+/// Returns the harmless spans of the items: their keys, kinds, metadata and plain attributes, and whatever their tools
+/// add.
 fn in_items(document: &Document) -> Vec<Span> {
     let mut spans = Vec::new();
     for item in &document.items {
@@ -158,7 +160,7 @@ fn in_items(document: &Document) -> Vec<Span> {
     spans
 }
 
-/// A name in an object's metadata, or directly in a resource that is not about secrets.
+/// Tells whether `value` is a plain name in an object's metadata, or directly in a resource that is not about secrets.
 fn is_plain_attribute(item: &Item, path: &[&Entry], entry: &Entry, value: &Node) -> bool {
     let is_metadata = path.iter().any(|holder| matches!(&*holder.key, "metadata" | "annotations"));
     let is_own = path.is_empty()

@@ -1,4 +1,4 @@
-//! The values that are secrets for certain: write-only values, their twins, and a Secret's data.
+//! Finds the values that are certainly secrets: write-only values, their ordinary twins, and a Secret's data.
 
 use super::harmless::is_name;
 use super::signs::names_a_secret;
@@ -17,7 +17,7 @@ pub fn secrets(document: &Document, context: &Context) -> Vec<Span> {
         add_places(&value, document, &mut places);
     }
     let (source, literals) = (&*document.source, merged(document.syntax().literals()));
-    // In code, a place inside a string is an interpolated reference.
+    // In a program, a span inside a string is an interpolated reference.
     let has_bare_strings = context.language.is_yaml() || document.reading.holds_only_commands();
     let spells_a_value = |place: &Span| {
         overlapping(&literals, *place).iter().any(|&literal| {

@@ -1,4 +1,4 @@
-//! What no output may print of a file: the values that are known to be secrets, and all that may be one.
+//! Finds the text of a file that no output may print: the known secrets, and every value that may be a secret.
 
 mod edits;
 mod harmless;
@@ -13,7 +13,8 @@ use crate::rules::unreadable_file;
 use crate::text::{Span, merged, overlapping};
 
 impl File {
-    /// The values that are known to be secrets, in order and apart. A reference such as `var.p` is not among them.
+    /// Returns the spans of the known secrets, sorted and without overlaps. A reference such as `var.p` is not a
+    /// secret.
     pub fn secrets(&self) -> &[Span] {
         self.secrets.get_or_init(|| {
             let mut spans = Vec::new();
@@ -27,7 +28,8 @@ impl File {
         })
     }
 
-    /// The secrets, and each other value that is not known to be harmless. They are in order and apart.
+    /// Returns the spans of the secrets and of every other value that is not known to be harmless, sorted and without
+    /// overlaps.
     pub fn hidden(&self) -> &[Span] {
         self.hidden.get_or_init(|| {
             // A file that is past a limit is not read, so nothing in it is known to be harmless.
@@ -38,7 +40,8 @@ impl File {
             for part in self.parts_that_may_hold_secrets() {
                 let document = self.document(&part);
                 let handles_secrets = has_sign_of_secrets(&document.source);
-                let doubtful = harmless::doubtful_parts(document, handles_secrets, &self.judged_words(&part));
+                let doubtful =
+                    harmless::doubtful_parts(document, handles_secrets, &self.words_with_findings(&part));
                 spans.extend(doubtful.into_iter().map(|span| span.shifted(part.span.start)));
             }
             merged(spans)
@@ -49,7 +52,8 @@ impl File {
         overlapping(self.secrets(), span)
     }
 
-    /// A program or a Terraform file may give any of its values to a secret in another file.
+    /// Lists the parts to search for secrets. A program or a Terraform file may give any of its values to a secret in
+    /// another file, so all its parts are listed.
     fn parts_that_may_hold_secrets(&self) -> impl Iterator<Item = FilePart> {
         let gives_values = self.context().language.has_providers();
         let parts = self
@@ -59,13 +63,13 @@ impl File {
         parts.map(|part| self.briefly(part))
     }
 
-    /// The single words of a part that a rule has read as a key, a setting or a name.
-    fn judged_words(&self, part: &FilePart) -> Vec<Span> {
+    /// Returns the single words of a part that have a finding. A rule has read each as a key, a setting or a name.
+    fn words_with_findings(&self, part: &FilePart) -> Vec<Span> {
         let source = &self.text()[part.span];
         let findings = self.checked(part).diagnostics.iter();
-        let judged = findings
+        let reported = findings
             .filter(|found| found.finding.rule.id != unreadable_file::RULE.id)
             .map(|found| found.span);
-        merged(judged.filter(|span| !source[*span].contains(char::is_whitespace)).collect())
+        merged(reported.filter(|span| !source[*span].contains(char::is_whitespace)).collect())
     }
 }

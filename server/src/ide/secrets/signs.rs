@@ -1,4 +1,4 @@
-//! Whether a text has anything to do with secrets.
+//! Searches a text for words that suggest that it handles secrets.
 
 use std::sync::LazyLock;
 
@@ -6,14 +6,14 @@ use regex::Regex;
 
 use crate::analysis::mentions_write_only;
 
-/// Any word that a manifest or a script has if it handles a secret.
+/// Matches any word that a manifest or a script has if it handles a secret.
 static SIGN_OF_SECRETS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i)secret|pass(?:w|phrase|\b)|pwd|token|credential|(?:private|api|access)[_-]?key|from-literal|string_?data|/data\b|\bdata[.\[}]",
     )
 });
 
-/// Released fingerprints leave out the lines of a broken document only if this matches, so it must not change.
+/// Released fingerprints leave out the lines of a broken document only if this pattern matches, so it must not change.
 static NAMED_SECRET: LazyLock<Regex> = LazyLock::new(|| {
     let name = r#"(?i:password|passwd|secret|token|private_?key)["'\]]*[ \t]*[:=(]"#;
     pattern(&format!(
