@@ -6,7 +6,7 @@
 --- Install it with `cargo install --locked --path .` in its repository. It needs no settings.
 
 local attach = require('iac_ls.attach')
--- The plugin folder is not run if this one joins the runtime path after Neovim has started.
+-- Neovim does not run `plugin/` if this plugin joins the runtime path after Neovim has started.
 attach.watch()
 
 ---@type vim.lsp.Config

@@ -4,7 +4,7 @@ local t = require('harness')
 vim.opt.runtimepath:prepend(t.plugin)
 -- Plugins have been loaded by the time that this runs.
 vim.cmd.runtime('plugin/iac_ls.lua')
--- With these, Enter accepts the first entry of an open menu.
+-- With these options, Enter accepts the first entry of an open menu.
 vim.opt.completeopt = { 'menuone', 'noinsert' }
 vim.opt.showmode = false
 vim.opt.shortmess:append('c')

@@ -18,7 +18,7 @@ local commands = {
   [ [[\v\.mdx?$]] ] = '```sh\n' .. wait .. '\n```',
 }
 
---- A text with one finding, in any language, and that finding's rule.
+--- Returns a text with one finding, in the language of the file `name`, and that finding's rule.
 local function mistake_for(name)
   if name:find('.json', 1, true) then
     return '{"annotations": {"pulumi.com/patchForce": true}}', 'annotation-not-string'

@@ -30,7 +30,7 @@ function M.write(folder, name, text)
   vim.fn.writefile(vim.split(text, '\n'), folder .. '/' .. name)
 end
 
---- A new folder with these files.
+--- Creates a folder with these files, and returns its path.
 function M.project(files)
   local folder = vim.fn.tempname()
   vim.fn.mkdir(folder, 'p')
@@ -40,7 +40,7 @@ function M.project(files)
   return folder
 end
 
---- Gives the client, once it is attached.
+--- Opens a file, and returns the client once it is attached.
 function M.edit(folder, name)
   vim.cmd('silent edit! ' .. vim.fn.fnameescape(folder .. '/' .. name))
   M.wait('the server to attach to ' .. name, function()

@@ -1,4 +1,4 @@
--- What each tool adds, and the files that need no server.
+-- Tests the features of each tool, and the files that need no server.
 local t = require('harness')
 
 local crd = t.fixture('../widget-crd.yaml')

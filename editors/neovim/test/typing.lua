@@ -1,4 +1,4 @@
--- The keystrokes in tests/fixtures/typing.json, which VS Code's tests type too.
+-- Types the keystrokes in tests/fixtures/typing.json, which VS Code's tests type too.
 local t = require('harness')
 
 local function squeezed(text)

@@ -23,7 +23,7 @@ function buildServer() {
   return output.trim().split("\n").map((line) => JSON.parse(line)).findLast((message) => message.executable).executable;
 }
 
-/** The licence files of the npm packages that the bundled files come from. */
+/** Returns the licence files of the npm packages that the bundled files come from. */
 function licencesOf(inputs) {
   const folders = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
   return [...folders].flatMap((folder) =>
@@ -39,7 +39,7 @@ rmSync(bin, { recursive: true, force: true });
 mkdirSync(bin);
 copyFileSync(server, path.join(bin, values.target.startsWith("win32") ? "iac-ls.exe" : "iac-ls"));
 copyFileSync(path.join(repository, "LICENSE"), path.join(extension, "LICENSE"));
-// A release's archive has them beside the binary.
+// A release's archive has the licence files beside the binary.
 const serverLicences = path.join(path.dirname(server), "LICENSE-THIRD-PARTY");
 if (existsSync(serverLicences)) copyFileSync(serverLicences, path.join(bin, "LICENSE-THIRD-PARTY"));
 

@@ -6,7 +6,7 @@ import which from "which";
 
 const NAME = process.platform === "win32" ? "iac-ls.exe" : "iac-ls";
 
-/** The setting, then the bundled binary, then `PATH`. Throws an error that says what to do. */
+/** Finds the server: by the setting, in the bundle, or on `PATH`. If it is missing, the error says what to do. */
 export async function findBinary(context: vscode.ExtensionContext): Promise<string> {
   // VS Code leaves out an untrusted workspace's value, as the manifest restricts this setting.
   const chosen = vscode.workspace.getConfiguration("iac-ls").get("server.path", "").trim();

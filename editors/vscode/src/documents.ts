@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import files from "./files.json";
 
-/** All that is read in these is kubectl's commands. */
+/** The server reads only kubectl commands in these files. */
 const COMMAND_LANGUAGES = ["shellscript", "makefile", "dockerfile", "markdown"];
 const COMMAND_NAMES = /(\.(sh|bash|mk|dockerfile|mdx?)|\/((GNU)?makefile|Dockerfile|Containerfile))$/i;
 
@@ -34,7 +34,7 @@ export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SELECTOR, document) > 0;
 }
 
-/** As the server's `may_wait` has it. */
+/** Repeats the server's own search for a kubectl command that waits. */
 function mayWait(text: string): boolean {
   return /wait|rollout/.test(text) && /kubectl|KUBECTL|\boc (wait|rollout|-|\\)|\bOC[)}]|\$OC/.test(text);
 }
@@ -50,7 +50,7 @@ export function isInfrastructure(document: vscode.TextDocument): boolean {
     return true;
   }
   const text = document.getText();
-  // A program runs kubectl only through Pulumi, which it then names.
+  // A program runs kubectl only through Pulumi, so such a program mentions Pulumi.
   const isYaml = document.languageId === "yaml" || /\.ya?ml(\.\w+)?$/i.test(document.uri.path);
   const isManifest = /\bapiVersion"?:/.test(text) && /\bkind"?:/.test(text);
   return isManifest || INFRASTRUCTURE_TEXT.test(text) || (isYaml && mayWait(text));

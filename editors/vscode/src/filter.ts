@@ -12,8 +12,8 @@ function matches(typed: string, text: string): boolean {
 }
 
 /**
- * An open list takes Enter, and the server's next answer may come too late to close it. So no value may match one
- * that is typed out: VS Code then closes the list by itself, on that very key.
+ * Makes sure that no suggestion matches a value that is fully typed, so that VS Code closes the list on the value's
+ * last key. An open list would take Enter, and the server's next answer may come too late to close the list.
  */
 export function closeOnFinishedValues(items: vscode.CompletionItem[], document: vscode.TextDocument, cursor: vscode.Position): void {
   const values = items.filter((item) => item.kind === vscode.CompletionItemKind.Value);
@@ -21,7 +21,7 @@ export function closeOnFinishedValues(items: vscode.CompletionItem[], document: 
   for (const item of values) {
     const typed = item.range instanceof vscode.Range ? document.getText(new vscode.Range(item.range.start, cursor)) : "";
     const isLength = /^\d/.test(typeof item.label === "string" ? item.label : item.label.label);
-    // Any further key may finish a length.
+    // Any further key may finish a duration.
     let filter = isLength ? typed : (item.filterText ?? "");
     while (filter.length > typed.length && finished.some((value) => matches(value, filter))) {
       filter = filter.slice(0, -1);

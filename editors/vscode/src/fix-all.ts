@@ -10,7 +10,8 @@ export async function fixAll(): Promise<void> {
   }
   const { document, selection } = editor;
   const version = document.version;
-  // VS Code's own source action can be cancelled while it waits, and then does nothing. The 1 resolves the edit.
+  // VS Code's own source action can be cancelled while it waits, and then does nothing, so the action is requested
+  // here. The argument 1 asks VS Code to resolve the first action's edit.
   const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>("vscode.executeCodeActionProvider", document.uri, selection, KIND, 1);
   const edit = actions.at(0)?.edit;
   if (edit === undefined) {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 
-/** VS Code draws a hover's table with no space between its columns. */
+/** Pads the cells of a hover's table, which VS Code draws with no space between the columns. */
 export const provideHover: Middleware["provideHover"] = async (document, position, token, next) => {
   const hover = await next(document, position, token);
   for (const part of hover?.contents ?? []) {

@@ -1,4 +1,5 @@
-// VS Code types over only the closers that it inserted itself, and a suggestion brings its own.
+// Lets the user type over the closing quotes and brackets that a suggestion inserted. VS Code does that only for those
+// that it inserted itself.
 import * as vscode from "vscode";
 import { isServed } from "./documents";
 import files from "./files.json";
@@ -23,7 +24,7 @@ function closesPath(before: string, typed: string, after: string): boolean {
   return count(path, opener) > count(path, typed) && count(whole, opener) <= count(whole, typed);
 }
 
-/** Whether `typed` closes an annotation's string, or a bracket of its path, that the next character closes already. */
+/** Tells whether `typed` closes an annotation's string, or its path's bracket, that the next character already closes. */
 function isClosedAlready(line: string, typed: string, rest: string): boolean {
   const [before, after] = [line.replace(/\\./g, ""), rest.replace(/\\./g, "")];
   if (!rest.startsWith(typed) || before.endsWith("\\")) {
@@ -36,7 +37,7 @@ function isClosedAlready(line: string, typed: string, rest: string): boolean {
   return closesPath(before, typed, after) || (typed === ")" && IN_GO_WRAPPER.test(entry));
 }
 
-/** For each cursor, the closers after it that were typed again and are still to be deleted. */
+/** Holds, for each cursor, the closing characters after it that were typed again and must still be deleted. */
 let surplus: { document: vscode.TextDocument; closers: string[] } | undefined;
 
 export function typeOverClosers({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): void {
@@ -65,7 +66,7 @@ export function typeOverClosers({ document, contentChanges, reason }: vscode.Tex
   }
   if (ranges.some((range) => !range.isEmpty)) {
     surplus = { document, closers: ranges.map((range) => document.getText(range)) };
-    // VS Code refuses the edit if another key came first. That key's event then makes it again.
+    // VS Code refuses the edit if another key came first. That key's event then makes the edit again.
     const deleteAll = (builder: vscode.TextEditorEdit): void => {
       for (const range of ranges) {
         builder.delete(range);

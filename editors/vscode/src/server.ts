@@ -15,12 +15,12 @@ const STATUS_FEATURE: StaticFeature = {
   clear: () => undefined,
 };
 
-/** The language server's process, its log and its status item. */
+/** Owns the language server's process, its log and its status item. */
 export class Server {
   readonly log = vscode.window.createOutputChannel("iac-ls", { log: true });
   private readonly status = vscode.window.createStatusBarItem("iac-ls.status", vscode.StatusBarAlignment.Right);
   private client: LanguageClient | undefined;
-  /** What is wrong with the configuration. */
+  /** Lists the errors in the configuration. */
   private errors: string[] = [];
   private lastRestart: Promise<void> | undefined;
 

@@ -6,7 +6,7 @@ import { closeOnFinishedValues } from "./filter";
 
 const TRIGGER_SUGGEST = "editor.action.triggerSuggest";
 
-/** How many of this extension's requests to open the list are on their way. */
+/** Counts this extension's pending requests to open the suggestion list. */
 let opening = 0;
 
 function isLetter(event: vscode.TextDocumentChangeEvent): boolean {
@@ -28,7 +28,7 @@ export async function suggestInString(client: LanguageClient, event: vscode.Text
     return;
   }
   const { version } = document;
-  // The client hears of the same change after this listener, and must send it first.
+  // The language client hears of this change after this listener, and must send the change to the server first.
   await setTimeout();
   const list = await client.sendRequest(CompletionRequest.type, {
     ...client.code2ProtocolConverter.asTextDocumentPositionParams(document, position),

@@ -1,4 +1,4 @@
-// Real VS Code: code-server on loopback with the packaged extension, driven in Chromium.
+// Drives a real VS Code: code-server on loopback with the packaged extension, in Chromium.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -39,7 +39,7 @@ async function until(look, isRight) {
 }
 
 export class Code {
-  /** Needs `code-server` and `chromium` on PATH, and IAC_LS_VSIX. */
+  /** Starts VS Code. It needs `code-server` and `chromium` on PATH, and IAC_LS_VSIX. */
   static async launch({ settings = {}, trusting = true } = {}) {
     const code = new Code();
     code.home = mkdtempSync(path.join(tmpdir(), "iac-ls-code-"));
@@ -67,7 +67,7 @@ export class Code {
     return code;
   }
 
-  /** Opens `file` in a new window on a copy of the folder `source`. It is tall enough to list every file. */
+  /** Opens `file` in a new window on a copy of the folder `source`. The window is tall enough to list every file. */
   async open(source, file, { viewport = { width: 1800, height: 1500 }, prepare } = {}) {
     const folder = path.join(mkdtempSync(path.join(this.home, "workspace-")), path.basename(source));
     cpSync(source, folder, { recursive: true });
@@ -129,7 +129,7 @@ class Editor {
     await this.seeNo(".quick-input-widget");
   }
 
-  /** From the explorer. On a busy machine, quick open does not always list the file. */
+  /** Opens a file from the explorer. On a busy machine, quick open does not always list the file. */
   async open(name) {
     await this.page.locator(".explorer-folders-view").getByText(name, { exact: true }).click();
     await this.see(`.editor-instance .monaco-editor[data-uri$="/${name}"]`);
@@ -142,7 +142,7 @@ class Editor {
     await this.see(".editor-instance .monaco-editor.focused");
   }
 
-  /** By way of the first line, which has no actions, so that the next bulb is this place's own. */
+  /** Moves the cursor by way of the first line, which has no actions, so that the next light bulb is for the new place. */
   async goToAction(line, column) {
     await this.goTo(1, 1);
     await this.page.locator(BULB).filter({ visible: true }).first().waitFor({ state: "detached" });
@@ -180,7 +180,7 @@ class Editor {
 
   /**
    * VS Code cancels a request for actions whenever it asks by itself: after the cursor moves, and when its own providers
-   * start. The bulb shows that it is done, unless the bulb is left over from the cursor's last place.
+   * start. The bulb shows that VS Code is done, unless the bulb is left over from the cursor's last place.
    */
   async applyAction(title) {
     await this.finishesStarting();

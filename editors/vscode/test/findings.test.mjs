@@ -15,7 +15,7 @@ function commit(folder) {
   }
 }
 
-/** One finding, in any language. */
+/** Returns a text with one finding, in the language of the given file. */
 function mistakeFor(name) {
   const wait = "kubectl wait deploy/a --for=condition=Ready\n";
   if (/\.(sh|bash)$|^deploy$/.test(name)) return `#!/bin/sh\n${wait}`;

@@ -19,7 +19,7 @@ export function withSettings(settings) {
   return withFiles({ ".vscode/settings.json": JSON.stringify(settings) });
 }
 
-/** One VS Code for a suite. Gives the function that opens a test's own window on a copy of the fixtures. */
+/** Starts one VS Code for a suite. Returns the function that opens a test's own window on a copy of the fixtures. */
 export function sharedCode() {
   let code;
   before(async () => (code = await Code.launch()));

@@ -1,4 +1,4 @@
-// What kubectl, Terraform and Crossplane each add.
+// Tests the features for kubectl, Terraform and Crossplane.
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
@@ -17,7 +17,7 @@ describe("tools", () => {
     await editor.goTo(1, 1);
     await editor.press("F8");
     await editor.see(".marker-widget", "wait-for-condition");
-    // A line with no indent has its bulb on the next, which this widget pushes away.
+    // A line with no indent has its light bulb on the next line, which this widget pushes away.
     await editor.press("Escape");
     await editor.applyAction("rollout status");
     await editor.seeNo(".squiggly-warning");

@@ -1,4 +1,4 @@
-// The keystrokes in tests/fixtures/typing.json, which Neovim's tests type too.
+// Types the keystrokes in tests/fixtures/typing.json, which Neovim's tests type too.
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";

@@ -32,10 +32,10 @@ local function is_read(path)
     end)
 end
 
--- All that is read in these is kubectl's commands, so most of them need no server.
+-- The server reads only kubectl commands in these files, so most of them need no server.
 local command_filetypes = { 'sh', 'bash', 'make', 'dockerfile', 'markdown' }
 local command_names = vim.regex([[\v\c(\.(sh|bash|mk|dockerfile|mdx?)|/((GNU)?makefile|Dockerfile|Containerfile))$]])
--- As the server's `may_wait` has them.
+-- These patterns repeat the server's own search for a kubectl command that waits.
 local verbs = vim.regex([[\v\Cwait|rollout]])
 local programs = vim.regex([[\v\Ckubectl|KUBECTL|<oc (wait|rollout|-|\\)|<OC[)}]|\$OC]])
 
@@ -103,7 +103,8 @@ function M.watch()
     return
   end
   is_watching = true
-  -- Later, since Neovim's own handler detaches a client from a filetype that it does not list.
+  -- Attach after Neovim's own handler has run, since that handler detaches a client from a filetype that it does not
+  -- list.
   local attach_later = vim.schedule_wrap(attach_by_name)
   local group = vim.api.nvim_create_augroup('iac_ls.attach', {})
   vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost', 'FileType' }, {
@@ -112,7 +113,8 @@ function M.watch()
       attach_later(event.buf)
     end,
   })
-  -- The first wait may be written later. A keystroke looks no further than its own line, unless that has a verb.
+  -- The user may type the file's first wait later. A keystroke searches the whole buffer only if its own line has a
+  -- verb.
   vim.api.nvim_create_autocmd({ 'TextChanged', 'TextChangedI', 'InsertLeave' }, {
     group = group,
     callback = function(event)

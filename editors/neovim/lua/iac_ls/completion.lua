@@ -1,7 +1,7 @@
 local M = {}
 
---- Neovim 0.11 expands an accepted snippet only once its completion is turned on. That is done when a menu first
---- opens, since the first call for a buffer decides its options, and should be the user's own.
+--- Turns on Neovim's completion, without which Neovim 0.11 does not expand an accepted snippet. This waits until a menu
+--- first opens, since the first call for a buffer decides its options, and that call should be the user's own.
 ---@param client vim.lsp.Client
 ---@param buffer integer
 function M.expand_snippets(client, buffer)

@@ -1,4 +1,4 @@
--- A suggestion brings its own closers, and Neovim has no way to type over them.
+-- Lets the user type over the closing quotes and brackets that a suggestion inserted, which Neovim cannot do by itself.
 local M = {}
 
 local openers = { [')'] = '(', [']'] = '[', ['}'] = '{' }
@@ -28,7 +28,7 @@ local function closes_path(before, typed, after)
   return count(path, opener) > count(path, typed) and count(whole, opener) <= count(whole, typed)
 end
 
---- The text from the quote that opens a known annotation's key, or nothing.
+--- Returns the text from the quote that opens a known annotation's key, or an empty string.
 ---@param before string
 ---@return string
 local function from_annotation_key(before)
@@ -41,7 +41,8 @@ local function from_annotation_key(before)
   return ''
 end
 
---- Whether `typed` closes an annotation's string, or a bracket of its path, that the next character closes already.
+--- Tells whether `typed` closes an annotation's string, or a bracket of its path, that the next character already
+--- closes.
 ---@param line string
 ---@param typed string
 ---@param rest string

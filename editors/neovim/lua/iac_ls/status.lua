@@ -9,7 +9,7 @@ function M.receive(_, status, context)
   vim.cmd.redrawstatus()
 end
 
---- What is wrong with the configuration of the running servers.
+--- Lists the errors in the configuration of the running servers.
 ---@return string[]
 function M.errors()
   local errors = {}
@@ -19,7 +19,7 @@ function M.errors()
   return errors
 end
 
---- For a status line.
+--- Returns text for a status line, which is empty unless the configuration has an error.
 ---@return string
 function M.text()
   return #M.errors() > 0 and 'iac-ls: configuration error' or ''
