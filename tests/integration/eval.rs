@@ -19,7 +19,7 @@ fn says_what_was_found_and_why() {
             1,
             "the first of 2 matches is `false`, not `true`",
         ),
-        ("jsonpath={.status.podIPs[0]}", 1, "selects nothing from `.podIPs` on"),
+        ("jsonpath={.status.podIPs[0]}", 1, "selects nothing at the step `.podIPs`"),
         ("jsonpath={.status.conditions}=a", 1, "a list, which never equals a value"),
         ("jsonpath={.status.phase}!=Running", 0, "the opposite"),
         ("condition=ready=false", 0, "the condition `Ready` is `False`"),

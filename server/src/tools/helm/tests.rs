@@ -77,7 +77,7 @@ fn a_key_with_no_value_counts_only_in_a_template() {
         let found = config_map(&format!("«helm.sh/hook»:{null}")).finds(VALUE).at(Severity::Error);
         assert!(!found.says("never deploys this object").fixed_text().contains("helm.sh"));
     }
-    template("«helm.sh/hook»:").finds(VALUE).says("It takes").has_no_fix();
+    template("«helm.sh/hook»:").finds(VALUE).says("Write `pre-install`, `post-install`").has_no_fix();
     template("helm.sh/hook: test\n«helm.sh/hook-delete-policy»:").finds(VALUE).becomes("helm.sh/hook: test");
     template("«helm.sh/resource-policy»:").finds(VALUE).says("uninstall still leaves");
     for lines in
@@ -114,7 +114,7 @@ fn no_key_is_enabled_where_that_deletes_something() {
     let (misspelt, both) = ("«helm.sh/hook-deletion-policy»", "before-hook-creation,hook-succeeded");
     template(&policy(misspelt, "hook-succeeded")).finds(UNKNOWN).says("`before-hook-creation`").has_no_fix();
     template(&policy(misspelt, both)).finds(UNKNOWN).becomes(&policy("helm.sh/hook-delete-policy", both));
-    config_map(&policy(misspelt, both)).finds(UNKNOWN).says("then deletes").has_no_fix();
+    config_map(&policy(misspelt, both)).finds(UNKNOWN).says("would then delete this object").has_no_fix();
 }
 
 #[test]
