@@ -123,7 +123,7 @@ impl Fixture {
         settings.apply_to(&mut context);
         let committed = self.committed.iter().map(|text| (self.name.clone(), text.clone()));
         let history: Vec<_> = committed.chain(self.siblings.clone()).collect();
-        context.history = Some(Arc::new(move |path| {
+        context.history = Some(Arc::new(move |path, _| {
             history.iter().find(|(name, _)| Path::new(name) == path).map(|(_, text)| Arc::from(&**text))
         }));
         File::new(self.marked.replace(['«', '»', '‸'], ""), context, self.committed.as_deref().map(Arc::from))
@@ -185,7 +185,7 @@ impl Fixture {
                 fixes.extend((index == 0).then(|| (fix.title.clone(), fix.is_safe, fixed.text().to_owned())));
             }
         }
-        for fix in diagnostics[0].finding.fixes.iter().filter(|fix| !fix.migration.is_empty()) {
+        for fix in diagnostics[0].finding.fixes.iter().filter(|fix| fix.migration.is_some()) {
             let edits = file.proven_migration(&diagnostics[0], fix).expect("a migration is disproven");
             let own = edits
                 .iter()

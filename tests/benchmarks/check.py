@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from shapes import LARGE_FILES, SHAPES
+from shapes import FLAGS, LARGE_FILES, SHAPES
 
 KEYWORDS = (
     r"(?i:pulumi\.(com|io|k)|pulumi/|upjet|iac-ls|timeouts|skip_?Await|waitFor|timeoutSeconds"
@@ -82,7 +82,8 @@ def growth(check, names):
     print_head("Shape", *(f"CPU at {count:,}" for count in COUNTS), "Ratio")
     for name in names:
         with written(name, COUNTS[0]) as few, written(name, COUNTS[1]) as many:
-            costs = in_turns([(check, few), (check, many)], rounds=5)
+            command = [*check, *FLAGS.get(name, ())]
+            costs = in_turns([(command, few), (command, many)], rounds=5)
             small, large = (statistics.median(cost.cpu_seconds for cost in each) * 1000 for each in costs)
         print_row(name, f"{small:.0f} ms", f"{large:.0f} ms", f"{large / small:.1f}")
 

@@ -120,6 +120,16 @@ KUBERNETES_MANIFEST = """resource "kubernetes_manifest" "m@@" {
   }
 }
 """
+STORED_PASSWORD = 'resource "aws_db_instance" "d@@" {\n  password = VALUE\n}\n'
+FROM_VARIABLE = 'variable "p@@" {}\n' + STORED_PASSWORD.replace("VALUE", "var.p@@")
+GENERATED = """resource "random_password" "p@@" {
+  length = 20
+}
+resource "aws_secretsmanager_secret_version" "s@@" {
+  secret_id     = "s@@"
+  secret_string = random_password.p@@.result
+}
+""" + STORED_PASSWORD.replace("VALUE", "random_password.p@@.result")
 HOOK = "apiVersion: batch/v1\nkind: Job\nmetadata:\n  name: j@@\n  annotations:\n    helm.sh/hook: pre-instal\n"
 RELEASE = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata:\n  name: r@@\nspec:\n  interval: 1d\n"
 
@@ -226,6 +236,17 @@ TERRAFORM = {
     "tf_waits": lambda n: {"a.tf": repeat(KUBERNETES_MANIFEST, n)},
 }
 
+# Each has a fifth as many secrets as the count.
+MIGRATIONS = {
+    "tf_migrate_variables": lambda n: {"a.tf": repeat(FROM_VARIABLE, n // 5)},
+    "tf_migrate_generated": lambda n: {"a.tf": repeat(GENERATED, n // 5)},
+    "tf_migrate_files": lambda n: files({"f@@.tf": FROM_VARIABLE}, n // 5),
+}
+
+SHARED_SECRETS = {
+    "tf_one_variable": lambda n: {"a.tf": 'variable "p" {}\n' + repeat(STORED_PASSWORD.replace("VALUE", "var.p"), n)},
+}
+
 COMMANDS = {
     "shell": lambda n: {"a.sh": repeat(KUBECTL, n)},
     "shell_ignores": lambda n: {"a.sh": repeat(IGNORED_KUBECTL, n)},
@@ -272,7 +293,11 @@ LOCK_FILES = {
     },
 }
 
-SHAPES = MANIFESTS | PROGRAMS | TERRAFORM | COMMANDS | LOCK_FILES
+SHAPES = MANIFESTS | PROGRAMS | TERRAFORM | MIGRATIONS | SHARED_SECRETS | COMMANDS | LOCK_FILES
+
+# The flags that `check` gets for a shape. `--diff` works out and proves every fix, and leaves the input as it is.
+FLAGS = dict.fromkeys(MIGRATIONS, ("--diff", "--unsafe-fixes", "--min-severity", "hint"))
+FLAGS |= dict.fromkeys(SHARED_SECRETS, ("--format", "json"))
 
 DATA_ROW = '{"id":12,"x":1.5,"tags":["a","b"]},\n'
 PLAIN = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\ndata:\n  a: b\n"

@@ -34,7 +34,7 @@ pub struct Context {
 }
 
 /// The text that git has of a file. `None` if it has none, or that has not been read yet.
-pub type History = Arc<dyn Fn(&Path) -> Option<Arc<str>> + Send + Sync>;
+pub type History = Arc<dyn Fn(&Path, &Sources) -> Option<Arc<str>> + Send + Sync>;
 
 /// What a search of the whole workspace has found.
 pub trait WorkspaceIndex: UserSchemas {

@@ -1,6 +1,8 @@
-use super::{Proposal, Severity};
-use crate::model::{Edit, Entry, Node, Object, ValueAtPath};
-use crate::source::{FileEdit, FileId, FileSpan};
+use std::rc::Rc;
+
+use super::{Migration, Proposal, Severity};
+use crate::model::{Edit, Entry, Node, Object};
+use crate::source::FileSpan;
 use crate::text::{Span, string_value};
 
 #[derive(Clone)]
@@ -41,18 +43,8 @@ pub struct Fix {
     /// It keeps what the author plainly meant, and so may be applied in bulk.
     pub is_safe: bool,
     pub edits: Vec<Edit>,
-    /// In place of `edits`: changes of several files, which are made all together or not at all.
-    pub migration: Vec<FileEdit>,
-    /// The values that the insertions of `migration` must add.
-    pub additions: Vec<Addition>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Addition {
-    pub file: FileId,
-    /// Where its text is inserted.
-    pub offset: usize,
-    pub value: ValueAtPath,
+    /// A fix that changes several files has a migration in place of `edits`.
+    pub migration: Option<Rc<Migration>>,
 }
 
 /// What to do instead, with the fix that does it where one can be written.
@@ -138,13 +130,11 @@ impl Finding {
 
 impl Fix {
     pub fn new(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self {
-            title: title.into(),
-            is_safe: false,
-            edits: edits.into_iter().collect(),
-            migration: Vec::new(),
-            additions: Vec::new(),
-        }
+        Self { title: title.into(), is_safe: false, edits: edits.into_iter().collect(), migration: None }
+    }
+
+    pub fn migrate(title: impl Into<String>, migration: Migration) -> Self {
+        Self { migration: Some(Rc::new(migration)), ..Self::new(title, []) }
     }
 
     pub fn change_to(node: &Node, value: &str) -> Self {

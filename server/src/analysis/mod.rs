@@ -11,6 +11,7 @@ mod finding;
 mod language;
 pub mod live_match;
 pub mod live_secrets;
+mod migration;
 mod ready_made;
 mod selection;
 mod severity;
@@ -35,8 +36,9 @@ pub use context::{
     Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
 };
 pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, User};
-pub use finding::{Addition, Advice, Finding, Fix, Label, LabelPlace, Rule, Topic};
+pub use finding::{Advice, Finding, Fix, LabelPlace, Rule, Topic};
 pub use language::Language;
+pub use migration::{Addition, Footprint, Migration};
 pub use selection::{OldFindings, Selection, Severities};
 pub use severity::Severity;
 pub use signature::Signature;
@@ -50,4 +52,4 @@ pub use vocabulary::{IGNORE_PREFIX, Vocabulary, Words, mentions_write_only};
 pub use wait::{Traced, Wait};
 pub use wait_context::{ADDRESSES, WaitContext};
 pub use wait_grammar::{WaitForm, WaitGrammar};
-pub use write_only::{Omission, Slot, WriteOnlyHandling, write_only_attributes};
+pub use write_only::{Omission, Slot, VersionDefinition, WriteOnlyHandling, write_only_attributes};

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::Context;
+use super::{Context, Migration};
 use crate::catalog::UserSchemas;
 use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG, Pairing, VersionType};
 use crate::model::{Entry, Literal, Node};
-use crate::source::FileEdit;
+use crate::source::FileSpan;
 
 const PARAMETER: &str = "aws_ssm_parameter";
 
@@ -38,9 +38,9 @@ pub trait WriteOnlyHandling {
         "each new value"
     }
 
-    /// Returns the edits that set a version to `next`, where it is written in another file and may be raised.
-    fn raise_in_another_file(&self, _version: &Entry, _next: i64) -> Vec<FileEdit> {
-        Vec::new()
+    /// Returns where a version's value is written, if the version only refers to it. `next` is the raised value.
+    fn version_definition(&self, _version: &Entry, _next: Option<i64>) -> Option<VersionDefinition> {
+        None
     }
 
     /// The message for a value, called `name`, that the tool stores after all.
@@ -62,6 +62,13 @@ pub trait WriteOnlyHandling {
     fn twins_fate(&self) -> Option<&'static str> {
         None
     }
+}
+
+/// The named value that a version refers to.
+pub struct VersionDefinition {
+    pub place: FileSpan,
+    /// The edit that raises the value, where the value is in another file and raising it does no harm.
+    pub raise: Option<Migration>,
 }
 
 pub struct Omission {

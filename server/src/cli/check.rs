@@ -34,7 +34,7 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     let mut run = CheckRun::new(&workspace, &names, arguments.details());
     (run.fixing, run.settled) = (fixing, settled);
     let migrated = match fixing.map(|fixing| fixing.change) {
-        Some(Change::Fix(scope)) => migrations::work_out(&inputs.files, &names, scope, &workspace),
+        Some(Change::Fix(scope)) => migrations::work_out(&inputs.files, scope, &workspace),
         Some(Change::AddIgnores(_)) | None => Edited::default(),
     };
     let mut outcomes = run.check_all(&mut inputs, migrated)?;

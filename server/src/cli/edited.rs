@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::ide::MadeFix;
+use crate::ide::{MadeFix, MigrationBatch};
 use crate::source::{FileEdit, FileId, Sources};
 use crate::text::{TextEdit, apply_edits};
 
 #[derive(Default)]
 pub struct Edited {
     files: HashMap<FileId, EditedFile>,
-    /// The folder of each migration, in the order in which they were made.
+    /// The folder of each batch of migrations, in the order in which they were made.
     migrations: Vec<PathBuf>,
 }
 
@@ -35,7 +35,7 @@ impl Edited {
         self.get(file).is_some_and(|edited| edited.is_migrated)
     }
 
-    /// Returns how many migrations were made before the last one in `folder`.
+    /// Returns how many batches of migrations were made before the last one in `folder`.
     pub fn turn_of(&self, folder: &Path) -> Option<usize> {
         self.migrations.iter().rposition(|migrated| migrated == folder)
     }
@@ -49,13 +49,19 @@ impl Edited {
             .with_texts(self.files.iter().map(|(file, edited)| (file.path().to_owned(), edited.text.clone())))
     }
 
-    /// Makes all the edits of one migration, or none. The fix is counted for the first file.
-    pub fn migrate(&mut self, edits: &[FileEdit], fix: MadeFix, sources: &Sources) -> Option<()> {
+    /// Makes all the edits of a batch of migrations, or none of them.
+    pub fn migrate(
+        &mut self,
+        MigrationBatch { edits, made }: MigrationBatch,
+        sources: &Sources,
+    ) -> Option<()> {
         let texts = edits.iter().map(|edit| text_after(&edit.file, &edit.edits, sources));
         for (edit, text) in edits.iter().zip(texts.collect::<Option<Vec<_>>>()?) {
             self.set_text(&edit.file, text).is_migrated = true;
         }
-        self.files.get_mut(&edits.first()?.file)?.made.push(fix);
+        for (file, fix) in made {
+            self.files.get_mut(&file)?.made.push(fix);
+        }
         self.migrations.push(edits.first()?.file.folder().to_owned());
         Some(())
     }

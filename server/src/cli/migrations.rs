@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::edited::Edited;
-use super::inputs::{Contents, Input, Names};
-use crate::ide::{File, FixScope, MadeFix, SyntaxErrors};
-use crate::source::{FileEdit, Sources};
+use super::inputs::{Contents, Input};
+use crate::ide::{File, FixScope, next_migrations};
+use crate::source::Sources;
 use crate::workspace::Workspace;
 
-pub fn work_out(inputs: &[Input], names: &Names, scope: FixScope, workspace: &Workspace) -> Edited {
+pub fn work_out(inputs: &[Input], scope: FixScope, workspace: &Workspace) -> Edited {
     let mut folders = BTreeMap::<&Path, Vec<&Input>>::new();
     for input in inputs.iter().filter(|input| {
         input.language.is_terraform() && !input.is_stdin && matches!(scope, FixScope::Unsafe(_))
@@ -26,7 +26,7 @@ pub fn work_out(inputs: &[Input], names: &Names, scope: FixScope, workspace: &Wo
     for _ in 0..MOST_ROUNDS {
         let mut has_changed = false;
         for inputs in folders.values() {
-            has_changed |= in_folder(inputs, names, scope, workspace, &mut edited, &mut sources);
+            has_changed |= in_folder(inputs, scope, workspace, &mut edited, &mut sources);
         }
         if !has_changed {
             break;
@@ -39,23 +39,20 @@ fn is_text(input: &Input) -> bool {
     input.bytes().is_ok_and(|bytes| matches!(Contents::of(&bytes, |_| true), Contents::Text(..)))
 }
 
-/// Makes one migration at a time, since each may change what the next must do. Returns whether it made any.
-/// `sources` is kept at the files as `edited` has them.
+/// Makes the migrations of one folder, and returns whether there were any. A migration may change what the next must
+/// do, so the files are checked again after each batch. `sources` is kept at the files as `edited` has them.
 fn in_folder(
     inputs: &[&Input],
-    names: &Names,
     scope: FixScope,
     workspace: &Workspace,
     edited: &mut Edited,
     sources: &mut Sources,
 ) -> bool {
-    const MOST_MIGRATIONS: usize = 200;
+    const MOST_BATCHES: usize = 200;
     let mut has_changed = false;
-    for _ in 0..MOST_MIGRATIONS {
-        let mut files = inputs.iter().filter_map(|input| open(input, sources, workspace));
-        let Some((edits, fix)) = files.find_map(|file| first_in(&file, names, scope)) else { break };
-        let are_text = edits.iter().all(|edit| inputs.iter().any(|input| input.file == edit.file));
-        if !are_text || edited.migrate(&edits, fix, sources).is_none() {
+    for _ in 0..MOST_BATCHES {
+        let files: Vec<_> = inputs.iter().filter_map(|input| open(input, sources, workspace)).collect();
+        if next_migrations(&files, scope).and_then(|batch| edited.migrate(batch, sources)).is_none() {
             break;
         }
         *sources = edited.over(workspace.sources());
@@ -68,12 +65,4 @@ fn open(input: &Input, sources: &Sources, workspace: &Workspace) -> Option<File>
     let text = sources.read(input.file.path()).ok()?;
     let committed = workspace.committed(workspace.sources(), &input.file).ok().flatten();
     Some(File::new(text, workspace.context(sources, &input.file, input.language), committed))
-}
-
-fn first_in(file: &File, names: &Names, scope: FixScope) -> Option<(Vec<FileEdit>, MadeFix)> {
-    file.diagnostics(SyntaxErrors::Leave).iter().find_map(|diagnostic| {
-        let fix = diagnostic.finding.fixes.first().filter(|fix| scope.takes(diagnostic, fix))?;
-        fix.migration.iter().all(|edit| names.is_input(&edit.file)).then_some(())?;
-        Some((file.proven_migration(diagnostic, fix)?, fix.into()))
-    })
 }

@@ -93,7 +93,7 @@ impl File {
         diagnostic: &Diagnostic,
         fix: &'a Fix,
     ) -> Option<Change<'a>> {
-        fix.migration.is_empty().then_some(())?;
+        fix.migration.is_none().then_some(())?;
         let user = diagnostic.followed.as_ref().map_or(diagnostic.span, |followed| followed.uses[0]);
         let change = self.change(part, diagnostic.view, fix, user, true)?;
         Some(Change { clears: Some((diagnostic.finding.rule, diagnostic.span)), ..change })

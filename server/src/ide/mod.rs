@@ -42,4 +42,5 @@ pub use completion::{Completion, CompletionKind, Trigger};
 pub use diagnostic::{Diagnostic, SyntaxErrors};
 pub use file::File;
 pub use fixes::{FixScope, MadeFix};
+pub use migration::{MigrationBatch, next_migrations};
 pub use waits::ObjectWaits;

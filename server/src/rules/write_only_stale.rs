@@ -82,16 +82,19 @@ fn stale(old: &Slot, new: &Slot) -> Option<Finding> {
     {
         return None;
     }
-    let fix = number.parse::<i64>().ok().and_then(|number| number.checked_add(1)).map(|next| {
+    let next = number.parse::<i64>().ok().and_then(|number| number.checked_add(1));
+    let (definition, raise) =
+        new.handling.version_definition(version, next).map(|one| (one.place, one.raise)).unzip();
+    let fix = next.map(|next| {
         let raised = if version.value.as_str().is_some() {
             Edit::set(&version.value, &*next.to_string())
         } else {
             Edit::set(&version.value, next)
         };
         let title = format!("Raise `{}` to {next}", new.spelled(&version.key));
-        match new.handling.raise_in_another_file(version, next) {
-            migration if migration.is_empty() => Fix::new(title, [raised]),
-            migration => Fix { migration, ..Fix::new(title, []) },
+        match raise.flatten() {
+            Some(migration) => Fix::migrate(title, migration),
+            None => Fix::new(title, [raised]),
         }
     });
     let message = format!(
@@ -99,11 +102,12 @@ fn stale(old: &Slot, new: &Slot) -> Option<Finding> {
         new.spelled(&value.key),
         new.spelled(&version.key)
     );
-    Some(
-        RULE.finding(value.key.contents(), message)
-            .related(version.key.contents(), "The version is the same as in git.")
-            .fix(fix),
-    )
+    let finding = RULE.finding(value.key.contents(), message).fix(fix);
+    let finding = finding.related(version.key.contents(), "The version is the same as in git.");
+    Some(match definition {
+        Some(place) => finding.related_in(place, "The version's value is written here."),
+        None => finding,
+    })
 }
 
 #[cfg(test)]

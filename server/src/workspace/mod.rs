@@ -196,9 +196,9 @@ impl Workspace {
         self.base.text(file.path(), sources, &self.worker)
     }
 
-    fn history(&self, sources: &Sources) -> History {
-        let (base, sources, worker) = (self.base.clone(), sources.clone(), self.worker.clone());
-        Arc::new(move |path| base.text(path, &sources, &worker).ok()?)
+    fn history(&self) -> History {
+        let (base, worker) = (self.base.clone(), self.worker.clone());
+        Arc::new(move |path, sources| base.text(path, sources, &worker).ok()?)
     }
 
     /// All that the rules may know about `file`. What they go on to read is noted in `sources` too.
@@ -213,7 +213,7 @@ impl Workspace {
         let mut context = Context {
             versions: versions.unwrap_or_default(),
             has_chosen_base: matches!(*self.base, Base::Revision(..)),
-            history: Some(self.history(sources)),
+            history: Some(self.history()),
             selection: self.selection.clone(),
             lists_schemas: !places.listed.is_empty(),
             index: Some(Arc::new(schemas.seen_through(sources))),

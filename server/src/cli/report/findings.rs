@@ -145,8 +145,9 @@ impl Report {
         entries.retain(|entry| {
             seen.insert((entry.path.typed.clone(), start(entry), entry.rule, entry.message.clone()))
         });
-        let (diagnostics, hidden): (Vec<_>, Vec<_>) =
+        let (mut diagnostics, hidden): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| entry.severity >= least);
+        fixes::list_large_migrations_once(diagnostics.iter_mut().map(|entry| &mut entry.fixes));
         Self { files_checked, diagnostics, hidden: hidden.len(), ..Self::default() }
     }
 

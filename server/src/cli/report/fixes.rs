@@ -1,6 +1,9 @@
 //! The fixes that a report lists: those that are proven, and so would be made.
 
-use serde::Serialize;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
 
 use super::place::{FileName, Range};
 use crate::analysis::Fix;
@@ -8,12 +11,25 @@ use crate::cli::inputs::Names;
 use crate::ide::{Diagnostic, File};
 use crate::source::FileEdit;
 
+/// A migration with more edits than this lists them only for the first finding that has it.
+const MOST_REPEATED_EDITS: usize = 20;
+
 #[derive(Serialize)]
 pub struct ReportedFix {
     pub title: String,
     pub safe: bool,
-    /// Empty where they would show a secret.
-    pub edits: Vec<ReportedEdit>,
+    /// The list is empty where the edits would show a secret, or an earlier finding has them.
+    #[serde(serialize_with = "as_list")]
+    pub edits: Arc<[ReportedEdit]>,
+    /// The index of the earlier finding that lists this fix's edits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edits_in: Option<usize>,
+    #[serde(skip)]
+    migration_id: Option<String>,
+}
+
+fn as_list<S: Serializer>(edits: &[ReportedEdit], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(edits)
 }
 
 #[derive(Serialize)]
@@ -24,48 +40,71 @@ pub struct ReportedEdit {
     pub text: String,
 }
 
-/// For each diagnostic, the fixes that edit only files among `names`.
+impl ReportedFix {
+    fn new(fix: &Fix, edits: Arc<[ReportedEdit]>) -> Self {
+        let migration_id = fix.migration.as_ref().map(|migration| migration.id.clone());
+        Self { title: fix.title.clone(), safe: fix.is_safe, edits, edits_in: None, migration_id }
+    }
+}
+
+/// Returns the proven fixes of each diagnostic that edit only files among `names`.
 pub fn of(file: &File, diagnostics: &[Diagnostic], names: &Names, with_edits: bool) -> Vec<Vec<ReportedFix>> {
-    let report = |(fix, edits): (&Fix, Vec<FileEdit>)| ReportedFix {
-        title: fix.title.clone(),
-        safe: fix.is_safe,
-        edits: with_edits.then(|| printable_edits(file, &edits, names)).flatten().unwrap_or_default(),
+    let listed = |edits: &[FileEdit]| -> Arc<[ReportedEdit]> {
+        with_edits.then(|| printable_edits(file, edits, names)).flatten().unwrap_or_default().into()
     };
-    let each = file.proven_fixes(diagnostics).into_iter().zip(file.fixes_in_other_files(diagnostics));
     let mut all = Vec::new();
-    for ((own, elsewhere), migrations) in each.zip(proven_migrations(file, diagnostics, names)) {
-        let own = own
-            .into_iter()
-            .map(|(fix, edits)| (fix, vec![FileEdit { file: file.context().file.clone(), edits }]));
-        let elsewhere = elsewhere
-            .into_iter()
-            .filter(|(_, edit)| names.is_input(&edit.file))
-            .map(|(fix, edit)| (fix, vec![edit]));
-        all.push(own.chain(elsewhere).chain(migrations).map(report).collect());
+    for (own, elsewhere) in
+        file.proven_fixes(diagnostics).into_iter().zip(file.fixes_in_other_files(diagnostics))
+    {
+        let own =
+            own.into_iter().map(|(fix, edits)| (fix, FileEdit { file: file.context().file.clone(), edits }));
+        let elsewhere = elsewhere.into_iter().filter(|(_, edit)| names.is_input(&edit.file));
+        all.push(
+            own.chain(elsewhere)
+                .map(|(fix, edit)| ReportedFix::new(fix, listed(&[edit])))
+                .collect::<Vec<_>>(),
+        );
+    }
+    let (indices, migrations): (Vec<_>, Vec<_>) = migrations(diagnostics, names).unzip();
+    let mut by_id = HashMap::new();
+    for ((index, &(_, fix)), edits) in
+        indices.into_iter().zip(&migrations).zip(file.proven_migrations(&migrations))
+    {
+        if let Some((migration, edits)) = fix.migration.as_ref().zip(edits) {
+            let edits = by_id.entry(&migration.id).or_insert_with(|| listed(&edits));
+            all[index].push(ReportedFix::new(fix, edits.clone()));
+        }
     }
     all
 }
 
-/// For each diagnostic, the fixes that change several files together.
-fn proven_migrations<'a>(
-    file: &File,
+/// Returns each migration that edits only files among `names`, after the index of its diagnostic.
+fn migrations<'a>(
     diagnostics: &'a [Diagnostic],
     names: &Names,
-) -> Vec<Vec<(&'a Fix, Vec<FileEdit>)>> {
-    let (mut indices, mut fixes) = (Vec::new(), Vec::new());
-    for (index, diagnostic) in diagnostics.iter().enumerate() {
-        for fix in &diagnostic.finding.fixes {
-            if fix.migration.iter().all(|edit| names.is_input(&edit.file)) {
-                indices.push(index);
-                fixes.push((diagnostic, fix));
+) -> impl Iterator<Item = (usize, (&'a Diagnostic, &'a Fix))> {
+    let is_wanted = move |fix: &&Fix| {
+        let mut edits = fix.migration.iter().flat_map(|migration| &migration.edits);
+        fix.migration.is_some() && edits.all(|edit| names.is_input(&edit.file))
+    };
+    diagnostics.iter().enumerate().flat_map(move |(index, diagnostic)| {
+        diagnostic.finding.fixes.iter().filter(is_wanted).map(move |fix| (index, (diagnostic, fix)))
+    })
+}
+
+/// Leaves the edits of a large migration only in the first finding that has it. Otherwise, when n attributes share a
+/// secret, n findings would each list n edits.
+pub fn list_large_migrations_once<'a>(fixes_by_finding: impl Iterator<Item = &'a mut Vec<ReportedFix>>) {
+    let mut first_findings = HashMap::new();
+    for (index, fixes) in fixes_by_finding.enumerate() {
+        for fix in fixes.iter_mut().filter(|fix| fix.edits.len() > MOST_REPEATED_EDITS) {
+            let Some(id) = fix.migration_id.clone() else { continue };
+            let first = *first_findings.entry(id).or_insert(index);
+            if first != index {
+                (fix.edits, fix.edits_in) = (Arc::default(), Some(first));
             }
         }
     }
-    let mut all = vec![Vec::new(); diagnostics.len()];
-    for ((index, &(_, fix)), edits) in indices.into_iter().zip(&fixes).zip(file.proven_migrations(&fixes)) {
-        all[index].extend(edits.map(|edits| (fix, edits)));
-    }
-    all
 }
 
 fn printable_edits(file: &File, edits: &[FileEdit], names: &Names) -> Option<Vec<ReportedEdit>> {

@@ -1,29 +1,39 @@
 //! Keeping a block formatted: the `=` and the comments of consecutive lines line up.
 
+use std::collections::{BTreeMap, HashSet};
+
 use tree_sitter::{Node, Tree};
 
 use crate::syntax::syntax_tree::{self, children};
 use crate::text::{Span, TextEdit, apply_edits, line_end, line_start, starts_line};
 
 /// `edits`, changed so that each top-level block that was lined up still is.
-pub fn keep_aligned(source: &str, tree: &Tree, mut edits: Vec<TextEdit>) -> Vec<TextEdit> {
-    let mut blocks: Vec<_> =
-        edits.iter().filter_map(|edit| top_level_block(source, tree, edit.span)).collect();
-    blocks.sort();
-    blocks.dedup();
-    for block in blocks {
-        let own = edits.iter().filter(|edit| block.covers(edit.span));
-        let own: Vec<_> = own.map(|edit| TextEdit::replace(edit.span.within(block), &*edit.text)).collect();
-        let old = &source[block];
-        let Some(edited) = apply_edits(old, &own) else { continue };
-        let new = aligned(&edited);
-        if new != edited && aligned(old) == old {
-            edits.retain(|edit| !block.covers(edit.span));
-            let lines = TextEdit::by_line(old, &new).into_iter();
-            edits.extend(lines.map(|edit| TextEdit::replace(edit.span.shifted(block.start), edit.text)));
+pub fn keep_aligned(source: &str, tree: &Tree, edits: Vec<TextEdit>) -> Vec<TextEdit> {
+    let blocks = edits.iter().filter_map(|edit| top_level_block(source, tree, edit.span));
+    let mut by_block: BTreeMap<Span, Vec<usize>> = blocks.map(|block| (block, Vec::new())).collect();
+    // An insertion at the very start or end of a block counts as part of the block.
+    for (index, edit) in edits.iter().enumerate() {
+        let nearest = by_block.range_mut(..=Span::new(edit.span.start, source.len())).next_back();
+        if let Some((_, indices)) = nearest.filter(|(block, _)| block.covers(edit.span)) {
+            indices.push(index);
         }
     }
-    edits
+    let (mut replaced, mut realigned) = (HashSet::new(), Vec::new());
+    for (block, indices) in by_block {
+        let within = |&index: &usize| TextEdit::replace(edits[index].span.within(block), &*edits[index].text);
+        let old = &source[block];
+        let Some(edited) = apply_edits(old, &indices.iter().map(within).collect::<Vec<_>>()) else {
+            continue;
+        };
+        let new = aligned(&edited);
+        if new != edited && aligned(old) == old {
+            replaced.extend(indices);
+            let lines = TextEdit::by_line(old, &new).into_iter();
+            realigned.extend(lines.map(|edit| TextEdit::replace(edit.span.shifted(block.start), edit.text)));
+        }
+    }
+    let kept = edits.into_iter().enumerate().filter(|(index, _)| !replaced.contains(index));
+    kept.map(|(_, edit)| edit).chain(realigned).collect()
 }
 
 fn top_level_block(source: &str, tree: &Tree, span: Span) -> Option<Span> {

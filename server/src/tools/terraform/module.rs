@@ -1,38 +1,75 @@
 //! The other files of a folder, as one of its files sees them.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::file_set::{FileSet, Search};
 use super::module_file::{FilePiece, ModuleFile, as_tofu, is_override, is_test, is_tofu};
 use crate::analysis::{Context, Language};
-use crate::source::Sources;
+use crate::source::{Memo, Sources};
 
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// The files that make up the module in a folder, and its tests.
-struct ModuleFileNames(Vec<String>);
+struct ModuleListing {
+    /// The names are sorted.
+    names: Vec<String>,
+    /// Each entry depends on the files in one range of `names`.
+    watched_ranges: Memo<Range<usize>, ()>,
+}
 
-impl ModuleFileNames {
-    fn list(sources: &Sources, folder: &Path) -> Self {
-        let mut names = sources.list(folder);
-        names.retain(|name| {
-            name == LOCK_FILE
-                || is_test(name)
-                || Language::of_path(Path::new(name)).is_some_and(Language::is_terraform)
-        });
-        let tests = sources.list(&folder.join("tests"));
-        names.extend(tests.iter().filter(|name| is_test(name)).map(|name| format!("tests/{name}")));
-        Self(names)
+impl ModuleListing {
+    fn of(sources: &Sources, folder: &Path) -> Arc<Self> {
+        sources.derived(folder, |sources| {
+            let mut names = sources.list(folder);
+            names.retain(|name| {
+                name == LOCK_FILE
+                    || is_test(name)
+                    || Language::of_path(Path::new(name)).is_some_and(Language::is_terraform)
+            });
+            let tests = sources.list(&folder.join("tests"));
+            names.extend(tests.iter().filter(|name| is_test(name)).map(|name| format!("tests/{name}")));
+            names.sort();
+            Self { names, watched_ranges: Memo::default() }
+        })
+    }
+
+    /// Makes `sources` depend on each file in `range` except the one at index `own`. The halves without that file are
+    /// shared, so that n files which all depend on each other cost n log n steps.
+    fn watch(&self, sources: &Sources, folder: &Path, range: Range<usize>, own: Option<usize>) {
+        let watch_each = |sources: &Sources| {
+            if range.len() > 1 {
+                let middle = range.start.midpoint(range.end);
+                self.watch(sources, folder, range.start..middle, own);
+                self.watch(sources, folder, middle..range.end, own);
+            } else if range.len() == 1 && own != Some(range.start) {
+                ModuleFile::read(sources, folder, &self.names[range.start]);
+            }
+        };
+        if own.is_some_and(|own| range.contains(&own)) {
+            watch_each(sources);
+        } else {
+            sources.remember(&self.watched_ranges, &range, watch_each);
+        }
     }
 }
 
-struct SavedFiles(Arc<FileSet>);
+struct CurrentFiles(Arc<FileSet>);
 struct CommittedFiles(Arc<FileSet>);
+/// The files of a folder to which a fix that is being tried gives new texts.
+struct FixedFiles(Arc<FileSet>);
 
+/// Returns the files as they are without any fix that is being tried.
+pub fn without_trial_fixes(sources: &Sources) -> &Sources {
+    sources.origin().map_or(sources, |(origin, _)| without_trial_fixes(origin))
+}
+
+/// The files of a module other than the one called `own_name`.
 #[derive(Clone)]
 pub struct Siblings {
-    /// A file of a later layer hides that of the same name in an earlier one.
+    /// A file of a later layer hides the file of the same name in an earlier layer.
     layers: Vec<Arc<FileSet>>,
     pub own_name: String,
 }
@@ -42,56 +79,53 @@ impl Siblings {
         Self::in_folder(&context.sources, context.file.folder(), &context.file.name())
     }
 
-    /// Every file in `folder` but the one named.
+    /// Returns every file in `folder` except the one that is named.
     pub fn in_folder(sources: &Sources, folder: &Path, own_name: &str) -> Self {
         if let Some((origin, changed)) = sources.origin() {
-            let names = changed
-                .iter()
-                .filter(|path| path.parent() == Some(folder))
-                .filter_map(|path| path.file_name()?.to_str());
-            let files = FileSet::new(names.filter_map(|name| ModuleFile::read(sources, folder, name)));
-            return Self::in_folder(origin, folder, own_name).with(Arc::new(files), own_name);
+            let fixed = sources.derived(folder, |sources| {
+                let paths = changed.iter().filter(|path| path.parent() == Some(folder));
+                let names: BTreeSet<_> = paths.filter_map(|path| path.file_name()?.to_str()).collect();
+                let files = names.into_iter().filter_map(|name| ModuleFile::read(sources, folder, name));
+                FixedFiles(Arc::new(FileSet::new(files)))
+            });
+            return Self::in_folder(origin, folder, own_name).with(fixed.0.clone(), own_name);
         }
-        let read = |sources: &Sources, left_out: &str| {
-            let names = sources.derived(folder, |sources| ModuleFileNames::list(sources, folder));
-            let others = names.0.iter().filter(|name| *name != left_out);
-            Arc::new(FileSet::new(others.filter_map(|name| ModuleFile::read(sources, folder, name))))
-        };
-        // A file that is being typed must not depend on itself. Otherwise all files of a folder share one set.
-        let files = if sources.is_watching() && sources.is_edited(&folder.join(own_name)) {
-            read(sources, own_name)
-        } else {
-            sources.derived(folder, |sources| SavedFiles(read(sources, ""))).0.clone()
-        };
-        Self { layers: vec![files], own_name: own_name.to_owned() }
+        // All files of a folder share one set, but each depends only on the others. Otherwise every keystroke would
+        // discard the work on the file that is being typed.
+        let listing = ModuleListing::of(sources, folder);
+        let own = listing.names.binary_search_by(|name| name.as_str().cmp(own_name)).ok();
+        listing.watch(sources, folder, 0..listing.names.len(), own);
+        let current = sources.start_another().derived(folder, |sources| {
+            let listing = ModuleListing::of(sources, folder);
+            let files = listing.names.iter().filter_map(|name| ModuleFile::read(sources, folder, name));
+            CurrentFiles(Arc::new(FileSet::new(files)))
+        });
+        Self { layers: vec![current.0.clone()], own_name: own_name.to_owned() }
+    }
+
+    /// Returns the other files of the module as git has them. A file that git lacks is left out.
+    pub fn committed(context: &Context) -> Self {
+        let folder = context.file.folder();
+        let layers = context.history.iter().map(|history| {
+            let committed = without_trial_fixes(&context.sources).derived(folder, |sources| {
+                let read = |name: &String| {
+                    let text = history(&folder.join(name), sources)?;
+                    // The current file only lends its parsed blocks, so the result does not depend on it.
+                    let current = ModuleFile::read(&sources.start_another(), folder, name);
+                    let unchanged = current.filter(|current| current.text == text);
+                    Some(unchanged.unwrap_or_else(|| Arc::new(ModuleFile::new(folder, name, text))))
+                };
+                let listing = ModuleListing::of(sources, folder);
+                CommittedFiles(Arc::new(FileSet::new(listing.names.iter().filter_map(read))))
+            });
+            committed.0.clone()
+        });
+        Self { layers: layers.collect(), own_name: context.file.name().into_owned() }
     }
 
     /// With newer `files`, as the file `own_name` sees them.
     pub(super) fn with(&self, files: Arc<FileSet>, own_name: &str) -> Self {
         Self { layers: self.layers.iter().cloned().chain([files]).collect(), own_name: own_name.to_owned() }
-    }
-
-    /// The same files as git has them. One that it lacks is left out.
-    pub fn committed(&self, context: &Context) -> Self {
-        let folder = context.file.folder();
-        let read = || {
-            let each = self.layers[0].files().iter().filter_map(|file| {
-                let text = context.history.as_ref()?(&folder.join(&file.name))?;
-                Some(if text == file.text {
-                    file.clone()
-                } else {
-                    Arc::new(ModuleFile::new(&file.name, text))
-                })
-            });
-            Arc::new(FileSet::new(each))
-        };
-        let is_shared = !context.sources.is_watching();
-        let files = if is_shared {
-            context.sources.derived(folder, |_| CommittedFiles(read())).0.clone()
-        } else {
-            read()
-        };
-        Self { layers: vec![files], own_name: self.own_name.clone() }
     }
 
     /// What `find` gives in each layer, for every other file, whichever tool reads it, and the tests.
@@ -163,24 +197,50 @@ impl Siblings {
 mod tests {
     use super::*;
 
-    #[test]
-    fn open_files_share_one_set_until_they_are_edited() {
-        let folder = tempfile::tempdir().unwrap();
-        let sources = Sources::watching();
-        for name in ["a.tf", "b.tf"] {
-            std::fs::write(folder.path().join(name), "").unwrap();
-            sources.open_buffer(&folder.path().join(name), "".into());
-        }
-        let set = |view: &Sources, name| Siblings::in_folder(view, folder.path(), name).layers[0].clone();
-        assert!(Arc::ptr_eq(&set(&sources, "a.tf"), &set(&sources, "b.tf")));
+    const NAMES: [&str; 5] = ["a.tf", "b.tf", "c.tf", "d.tf", "e.tf"];
 
-        sources.edit_buffer(&folder.path().join("a.tf"), "#".into());
-        let views = ["a.tf", "b.tf"].map(|name| {
-            let view = sources.start_another();
-            set(&view, name);
-            view
-        });
-        sources.edit_buffer(&folder.path().join("a.tf"), "# a".into());
-        assert_eq!(views.each_ref().map(Sources::is_stale), [false, true]);
+    fn module_on_disk() -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        for name in NAMES {
+            std::fs::write(folder.path().join(name), "").unwrap();
+        }
+        folder
+    }
+
+    #[test]
+    fn the_files_of_a_folder_share_one_set() {
+        let folder = module_on_disk();
+        for sources in [Sources::default(), Sources::watching()] {
+            let set = |name| Siblings::in_folder(&sources, folder.path(), name).layers[0].clone();
+            assert!(Arc::ptr_eq(&set("a.tf"), &set("b.tf")));
+        }
+    }
+
+    #[test]
+    fn an_edit_outdates_every_file_but_the_edited_one() {
+        let (folder, sources) = (module_on_disk(), Sources::watching());
+        for edited in NAMES {
+            let views = NAMES.map(|name| {
+                let view = sources.start_another();
+                Siblings::in_folder(&view, folder.path(), name);
+                view
+            });
+            sources.edit_buffer(&folder.path().join(edited), "#".into());
+            assert_eq!(views.each_ref().map(Sources::is_stale), NAMES.map(|name| name != edited));
+        }
+    }
+
+    #[test]
+    fn the_other_files_keep_their_parsed_blocks_through_an_edit_and_a_trial_fix() {
+        let (folder, sources) = (module_on_disk(), Sources::watching());
+        let (edited, siblings) =
+            (folder.path().join("a.tf"), |view| Siblings::in_folder(view, folder.path(), "a.tf"));
+        let before = siblings(&sources);
+        sources.edit_buffer(&edited, "#".into());
+        let trial = sources.with_texts([(edited, "##".into())]);
+        for after in [siblings(&sources), siblings(&trial)] {
+            let kept = before.files().zip(after.files()).filter(|(old, new)| std::ptr::eq(*old, *new));
+            assert_eq!(kept.count(), NAMES.len() - 1);
+        }
     }
 }

@@ -5,12 +5,14 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::definitions::Definitions;
-use crate::source::Sources;
+use crate::source::{FileId, FileSpan, Sources};
 use crate::syntax::data;
 use crate::syntax::hcl::{Block, Term, json, parse_blocks, top_level_blocks};
 use crate::text::Span;
 
 pub struct ModuleFile {
+    pub id: FileId,
+    /// The path from the module's folder.
     pub name: String,
     pub text: Arc<str>,
     pieces: OnceLock<Vec<Piece>>,
@@ -47,12 +49,18 @@ pub struct FilePiece<'a> {
 }
 
 impl ModuleFile {
-    pub fn new(name: &str, text: Arc<str>) -> Self {
-        Self { name: name.to_owned(), text, pieces: OnceLock::new(), definitions: OnceLock::new() }
+    pub fn new(folder: &Path, name: &str, text: Arc<str>) -> Self {
+        Self {
+            id: FileId::new(&folder.join(name)),
+            name: name.to_owned(),
+            text,
+            pieces: OnceLock::new(),
+            definitions: OnceLock::new(),
+        }
     }
 
-    pub fn parsed(name: &str, text: &str, blocks: &[Block]) -> Self {
-        let file = Self::new(name, text.into());
+    pub fn parsed(folder: &Path, name: &str, text: &str, blocks: &[Block]) -> Self {
+        let file = Self::new(folder, name, text.into());
         let piece = |span, is_one, blocks: &[Block]| Piece {
             blocks: blocks.to_vec().into(),
             ..Piece::new(span, is_one)
@@ -67,8 +75,12 @@ impl ModuleFile {
 
     pub fn read(sources: &Sources, folder: &Path, name: &str) -> Option<Arc<Self>> {
         let path = folder.join(name);
-        let read = |sources: &Sources| Some(Arc::new(Self::new(name, sources.read(&path).ok()?)));
+        let read = |sources: &Sources| Some(Arc::new(Self::new(folder, name, sources.read(&path).ok()?)));
         Option::clone(&sources.derived(&path, read))
+    }
+
+    pub fn place(&self, span: Span) -> FileSpan {
+        FileSpan { file: self.id.clone(), span }
     }
 
     pub fn is_json(&self) -> bool {

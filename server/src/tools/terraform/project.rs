@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use memchr::memmem;
 
-use super::module::{LOCK_FILE, Siblings};
+use super::module::{LOCK_FILE, Siblings, without_trial_fixes};
 use super::version_files;
 use super::whole_module::{FileBlock, WholeModule};
 use crate::analysis::{Context, Language};
@@ -45,11 +45,10 @@ struct Outlinks {
 impl Project {
     pub fn of(context: &Context) -> Self {
         // No fix changes a call or a link, so a trial of one shares what is known of the files as they are.
-        let mut sources = &context.sources;
-        while let Some((origin, _)) = sources.origin() {
-            sources = origin;
+        Self {
+            sources: without_trial_fixes(&context.sources).clone(),
+            workspace_folder: context.workspace_folder.clone(),
         }
-        Self { sources: sources.clone(), workspace_folder: context.workspace_folder.clone() }
     }
 
     /// Returns each module that calls the one in `folder` by a local path.

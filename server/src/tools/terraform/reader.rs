@@ -28,9 +28,8 @@ pub struct ModuleReader {
 
 impl ModuleReader {
     pub fn new(context: &Context) -> Self {
-        let siblings = Siblings::of(context);
         Self {
-            siblings: if context.is_past { siblings.committed(context) } else { siblings },
+            siblings: if context.is_past { Siblings::committed(context) } else { Siblings::of(context) },
             file: context.file.clone(),
             sources: context.sources.clone(),
             project: Project::of(context),
@@ -79,7 +78,7 @@ pub fn module_of(document: &Document) -> Option<&WholeModule> {
     let reading = (&*document.reading as &dyn Any).downcast_ref::<ModuleReading>()?;
     let ModuleReader { siblings, file, sources, .. } = &reading.reader;
     let module = reading.module.get_or_init(|| {
-        let own = ModuleFile::parsed(&siblings.own_name, &document.source, reading.blocks());
+        let own = ModuleFile::parsed(file.folder(), &siblings.own_name, &document.source, reading.blocks());
         WholeModule::new(Some(own), siblings, file.folder(), sources)
     });
     Some(module)

@@ -18,7 +18,7 @@ pub fn find(document: &Document) -> Vec<Span> {
             routes.extend(tracer.routes(sink));
         }
         if declared.block.is("module") {
-            routes.extend(tracer.routes_behind(declared).into_iter().flat_map(|(_, routes)| routes));
+            routes.extend(tracer.routes_behind(declared).into_iter().flat_map(|attribute| attribute.routes));
         }
     }
     let literals =

@@ -62,7 +62,17 @@ pub fn may_read_back(reader: (FileBlock, &WholeModule), writer: (FileBlock, &Who
     };
     reader_types(store).contains(&block.label(0))
         && !FETCH_FLAGS.iter().any(is_off)
+        && !(std::ptr::eq(reader.1, writer.1) && reads_another_version(block, writer.0.block))
         && !identity.iter().any(differs)
+}
+
+/// Returns whether `reader` asks for exactly the version that a resource other than `writer` creates.
+fn reads_another_version(reader: &Block, writer: &Block) -> bool {
+    let Some(TermKind::Reference(path)) = reader.body.field("version_id").map(|term| &term.kind) else {
+        return false;
+    };
+    matches!(&path[..], [type_name, name, attribute]
+        if type_name.text == writer.label(0) && name.text != writer.label(1) && attribute.text == "version_id")
 }
 
 /// What is known of an argument that says which secret is meant.

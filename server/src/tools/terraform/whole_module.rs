@@ -13,7 +13,7 @@ use super::file_set::{FileSet, Search};
 use super::module::Siblings;
 use super::module_file::{FilePiece, ModuleFile};
 use crate::model::{Version, VersionRange};
-use crate::source::{Sources, disk};
+use crate::source::{FileSpan, Sources, disk};
 use crate::syntax::hcl::{Block, Term};
 use crate::text::Span;
 
@@ -53,6 +53,21 @@ impl<'a> FileBlock<'a> {
         let locals = if self.block.is("locals") { self.block.body.fields() } else { &[] };
         let local = locals.get(locals.partition_point(|local| local.span.end <= offset))?;
         Some(format!("local.{}", local.key.text))
+    }
+
+    /// Returns the place of the block's keyword and labels.
+    pub fn header(self) -> FileSpan {
+        let Block { keyword, labels, .. } = self.block;
+        let end = labels.last().unwrap_or(keyword).span;
+        // In the JSON syntax, other blocks may stand between the keyword and the labels.
+        self.file.place(if self.file.is_json() { end } else { Span::new(keyword.span.start, end.end) })
+    }
+
+    /// Returns the place of the key of the block's argument that holds `value`.
+    pub fn key_of(self, value: &Term) -> FileSpan {
+        let fields = self.block.body.fields();
+        let field = fields.get(fields.partition_point(|field| field.span.end <= value.span.start));
+        self.file.place(field.map_or(value.span, |field| field.key.span))
     }
 
     pub fn text_of(self, term: &Term) -> &'a str {

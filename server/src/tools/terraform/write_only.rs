@@ -5,12 +5,11 @@ use std::rc::Rc;
 
 use super::facts::{TERRAFORM_SINCE, drops_value_on_update, is_kubernetes_secret, provider_releases};
 use super::project::Project;
-use super::raise_version;
-use crate::analysis::{Context, Finding, Slot, WriteOnlyHandling, write_only_attributes};
+use super::version_definition;
+use crate::analysis::{Context, Finding, Slot, VersionDefinition, WriteOnlyHandling, write_only_attributes};
 use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG, Pairing, provider_of};
 use crate::model::{Entry, Item, Node, ProviderResource, Requirements, ResourceType, VersionRange};
 use crate::rules::needs_newer_version;
-use crate::source::FileEdit;
 
 pub const EVERY_UPDATE: &str = "every update of the resource, which is otherwise sent without the value";
 
@@ -144,8 +143,8 @@ impl WriteOnlyHandling for InResource<'_> {
         if drops_value_on_update(&attribute.resource) { EVERY_UPDATE } else { "each new value" }
     }
 
-    fn raise_in_another_file(&self, version: &Entry, next: i64) -> Vec<FileEdit> {
-        raise_version::in_another_file(version, next, self.context).into_iter().collect()
+    fn version_definition(&self, version: &Entry, next: Option<i64>) -> Option<VersionDefinition> {
+        version_definition::find(version, next, self.context)
     }
 
     fn fate(&self, attribute: &Attribute, exists: bool) -> Option<String> {

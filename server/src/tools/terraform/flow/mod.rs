@@ -1,6 +1,7 @@
 //! Where a value comes from and where it goes, through a module and those that it calls.
 
 mod functions;
+mod labels;
 mod references;
 mod route;
 mod sink;
@@ -9,4 +10,4 @@ mod trail;
 
 pub use route::{Route, SourceKind};
 pub use sink::{Sink, SinkKind};
-pub use trace::Tracer;
+pub use trace::{TracedAttribute, Tracer};

@@ -2,6 +2,8 @@
 
 use super::route::SourceKind;
 use super::trace::{Inquiry, Marks, TermScope, Tracer};
+use super::trail::TrailStep;
+use crate::source::FileSpan;
 use crate::syntax::hcl::{Flow, Step, Term};
 
 impl<'a> Tracer<'a> {
@@ -22,8 +24,8 @@ impl<'a> Tracer<'a> {
                 }
             }
             ("local", Some(name), _) => {
-                if let Some(((declared, term), onward)) =
-                    scope.module.local(name).zip(through(&after(1), scope, "local", name))
+                if let Some((declared, term)) = scope.module.local(name)
+                    && let Some(onward) = through(&after(1), scope, "local", name, declared.key_of(term))
                 {
                     self.walk(term, &scope.beside(declared), &onward);
                 }
@@ -58,8 +60,8 @@ impl<'a> Tracer<'a> {
         let Some(call) = &scope.caller else {
             return self.arrive(SourceKind::Variable, format!("var.{name}"), declared, scope, inquiry);
         };
-        if let Some((argument, onward)) =
-            call.declared.block.body.field(name).zip(through(inquiry, scope, "var", name))
+        if let Some(argument) = call.declared.block.body.field(name)
+            && let Some(onward) = through(inquiry, scope, "var", name, call.declared.key_of(argument))
         {
             self.walk(argument, call, &onward.with_marks(Marks::None));
         }
@@ -81,7 +83,9 @@ impl<'a> Tracer<'a> {
         let outputs = child.blocks_with("output", wanted.unwrap_or("output"));
         for output in outputs.filter(|output| wanted.is_none_or(|wanted| output.block.label(0) == wanted)) {
             let (root, inside) = (format!("module.{name}"), scope.beside(call).inside(child, output));
-            let Some(onward) = through(&picked, scope, &root, output.block.label(0)) else { continue };
+            let Some(onward) = through(&picked, scope, &root, output.block.label(0), output.header()) else {
+                continue;
+            };
             // The keys of a repeated module may be none.
             if output.block.says("ephemeral") && !call.block.is_repeated() {
                 self.arrive(
@@ -89,7 +93,7 @@ impl<'a> Tracer<'a> {
                     format!("{root}.{}", output.block.label(0)),
                     None,
                     scope,
-                    &picked,
+                    &onward,
                 );
             }
             if let Some(value) = output.block.body.field("value") {
@@ -134,11 +138,11 @@ impl<'a> Tracer<'a> {
 }
 
 /// `None` where the route has passed there before, which is a cycle.
-fn through(inquiry: &Inquiry, scope: &TermScope, root: &str, name: &str) -> Option<Inquiry> {
+fn through(inquiry: &Inquiry, scope: &TermScope, root: &str, name: &str, place: FileSpan) -> Option<Inquiry> {
     let address = format!("{}{root}.{name}", scope.prefix());
     inquiry
         .via
         .addresses()
         .all(|passed| passed != address)
-        .then(|| Inquiry { via: inquiry.via.then(address), ..inquiry.clone() })
+        .then(|| Inquiry { via: inquiry.via.then(TrailStep { address, place }), ..inquiry.clone() })
 }

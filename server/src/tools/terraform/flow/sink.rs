@@ -1,6 +1,7 @@
 //! The arguments that a value can be given to.
 
 use crate::catalog::write_only::{Attribute, CATALOG};
+use crate::source::FileSpan;
 use crate::syntax::hcl::{Block, Field, Term, TermKind};
 use crate::tools::terraform::whole_module::FileBlock;
 
@@ -39,6 +40,10 @@ impl<'a> Sink<'a> {
 
     pub fn key(&self) -> &'a str {
         &self.field.key.text
+    }
+
+    pub fn key_place(&self) -> FileSpan {
+        self.declared.file.place(self.field.key.span)
     }
 
     /// The argument or nested block of the top-level block that it is in.

@@ -7,6 +7,7 @@ use super::route::{Route, SourceKind};
 use super::sink::{Sink, SinkKind};
 use super::trail::Trail;
 use crate::limits;
+use crate::source::FileSpan;
 use crate::syntax::hcl::{Derivation, Flow, Step, Term, TermKind};
 use crate::text::Span;
 use crate::tools::terraform::facts::is_secret_name;
@@ -21,6 +22,14 @@ pub struct Tracer<'a> {
     depth: usize,
     /// A limit was reached, so some routes may be missing.
     pub was_cut_short: bool,
+}
+
+/// A write-only attribute, and the routes that lead into it.
+pub struct TracedAttribute<'a> {
+    pub name: String,
+    /// The place of the attribute's key.
+    pub place: FileSpan,
+    pub routes: Vec<Route<'a>>,
 }
 
 /// Where a term stands.
@@ -131,7 +140,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Each write-only attribute behind a `module` block, by its address, with the routes into it.
-    pub fn routes_behind(&mut self, call: FileBlock<'a>) -> Vec<(String, Vec<Route<'a>>)> {
+    pub fn routes_behind(&mut self, call: FileBlock<'a>) -> Vec<TracedAttribute<'a>> {
         let mut found = Vec::new();
         let mut calls =
             vec![TermScope { module: self.module, declared: call, bound: Vec::new(), caller: None }];
@@ -142,7 +151,8 @@ impl<'a> Tracer<'a> {
                 for sink in
                     Sink::all_in(declared).iter().filter(|sink| matches!(sink.kind, SinkKind::WriteOnly(_)))
                 {
-                    found.push((scope.prefix() + &sink.address(), self.routes_in(scope.clone(), sink)));
+                    let (name, place) = (scope.prefix() + &sink.address(), sink.key_place());
+                    found.push(TracedAttribute { name, place, routes: self.routes_in(scope.clone(), sink) });
                 }
             }
             let inner = child.blocks_with("module", "module");

@@ -1,8 +1,8 @@
 //! Edits of the text of a module's files.
 
-use crate::analysis::{Addition, Fix};
+use crate::analysis::Addition;
 use crate::model::ValueAtPath;
-use crate::source::{FileEdit, FileId};
+use crate::source::FileEdit;
 use crate::syntax::hcl::{Field, Term, parse_blocks, path_around, values_by_path};
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, starts_line};
 use crate::tools::terraform::module_file::ModuleFile;
@@ -106,12 +106,20 @@ impl<'a> ModuleEdits<'a> {
         self.0.push(ModuleEdit { file, edit, added });
     }
 
-    pub fn finish(mut self, title: String, module: &WholeModule, project: &Project) -> Result<Fix, String> {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Returns the edits of each file, with the checked file first, and the values that they add.
+    pub fn finish(
+        mut self,
+        module: &WholeModule,
+        project: &Project,
+    ) -> Result<(Vec<FileEdit>, Vec<Addition>), String> {
         self.0.sort_by_key(|one| (!module.is_own(one.file), &one.file.name));
-        let mut fix = Fix::new(title, []);
+        let (mut edits, mut additions) = (Vec::new(), Vec::new());
         for own in self.0.chunk_by(|a, b| a.file.name == b.file.name) {
-            let name = &own[0].file.name;
-            let file = FileId::new(&module.folder.join(name));
+            let (name, file) = (&own[0].file.name, own[0].file.id.clone());
             if own[0].file.is_json() {
                 return Err(format!("{name} would have to change, and is in the JSON syntax"));
             }
@@ -124,11 +132,11 @@ impl<'a> ModuleEdits<'a> {
                     offset: edit.span.start,
                     value: value.clone(),
                 };
-                fix.additions.extend(added.iter().map(addition));
+                additions.extend(added.iter().map(addition));
             }
-            fix.migration.push(FileEdit { file, edits: own.iter().map(|one| one.edit.clone()).collect() });
+            edits.push(FileEdit { file, edits: own.iter().map(|one| one.edit.clone()).collect() });
         }
-        Ok(fix)
+        Ok((edits, additions))
     }
 }
 

@@ -3,6 +3,8 @@
 //! One secret store is given the password. Each database reads it from there, and its version follows the
 //! store's. So they agree whichever of them is added, replaced or fails to apply.
 
+use std::collections::HashSet;
+
 use super::plan::Plan;
 use super::source::{Source, ephemeral_form};
 use super::switch::Consumer;
@@ -39,11 +41,15 @@ pub fn route_through_a_store<'a>(
         can_be_regenerated(source, &followers)?;
         redirect_references(source, store, plan)?;
     }
-    can_follow(declared, &followers, plan.module)?;
+    let earlier = dependencies(plan.module, &declared.block.body);
+    can_follow(declared, &followers, &earlier)?;
+    // If another migration gave one of these blocks a new dependency, the two together could close a cycle.
+    plan.footprint.relies_on.extend(earlier);
     ephemeral_form(declared, plan.module, &plan.project)?;
     callers::feed_nothing_back(plan.module, &plan.project)?;
 
-    let name = version::local_name(&sources[0], plan.module);
+    let name = version::reserve_local(&sources[0], plan);
+    plan.footprint.changes.insert(format!("ephemeral.{}", declared.block.address()));
     plan.edits.add_blocks(declared, &reader(declared, &name));
     let has_region = declared.block.body.field("region").is_some();
     let forms = CATALOG.ephemeral_releases(STORE);
@@ -93,8 +99,8 @@ fn can_be_regenerated(source: &Source, followers: &[&Consumer]) -> Result<(), St
     Ok(())
 }
 
-fn can_follow(store: FileBlock, followers: &[&Consumer], module: &WholeModule) -> Result<(), String> {
-    let earlier = dependencies(module, &store.block.body);
+/// `earlier` holds the addresses that the store depends on.
+fn can_follow(store: FileBlock, followers: &[&Consumer], earlier: &HashSet<String>) -> Result<(), String> {
     for Consumer { sink, .. } in followers {
         let address = sink.declared.block.address();
         // An SSM parameter, for one, fails to apply with a version that is unknown in the plan.

@@ -69,7 +69,9 @@ pub fn plan<'a>(secrets: &[Route<'a>], module: &'a WholeModule, context: &Contex
     } else {
         KEEP.to_owned()
     };
-    plan.finish(title)
+    plan.footprint.changes.extend(sources.iter().map(|source| source.address.clone()));
+    plan.footprint.changes.extend(writers.iter().map(|writer| writer.block.address()));
+    plan.finish(&addresses.join(" "), title)
 }
 
 /// Switches one attribute, whose value is made of literals and of `secrets`, which are not stored.
@@ -87,7 +89,11 @@ pub fn switch_alone<'a>(
     let consumer = Consumer { sink: sink.clone(), switches_to: Some(attribute), routes: Vec::new() };
     switch::rename(&consumer, &mut plan);
     version::set(&consumer, &version::literal(&consumer, 1), &mut plan)?;
-    plan.finish(format!("Switch to `{}` ({NEEDS_A_VERSION})", attribute.names.name))
+    plan.footprint.changes.insert(sink.declared.block.address());
+    plan.finish(
+        &format!("{:?}", sink.key_place()),
+        format!("Switch to `{}` ({NEEDS_A_VERSION})", attribute.names.name),
+    )
 }
 
 /// Generated secrets that share a consumer share its version, so they are migrated together.

@@ -2,7 +2,7 @@
 
 use super::bounds::Bounds;
 use super::edits::ModuleEdits;
-use crate::analysis::{Context, Fix};
+use crate::analysis::{Context, Fix, Footprint, Migration};
 use crate::tools::terraform::project::Project;
 use crate::tools::terraform::whole_module::WholeModule;
 
@@ -11,6 +11,8 @@ pub struct Plan<'a> {
     pub project: Project,
     pub edits: ModuleEdits<'a>,
     pub bounds: Bounds,
+    /// The names in the footprint are addresses in the module.
+    pub footprint: Footprint,
 }
 
 impl<'a> Plan<'a> {
@@ -23,11 +25,17 @@ impl<'a> Plan<'a> {
             project: Project::of(context),
             edits: ModuleEdits::default(),
             bounds: Bounds::default(),
+            footprint: Footprint::default(),
         })
     }
 
-    pub fn finish(mut self, title: String) -> Result<Fix, String> {
+    pub fn finish(mut self, id: &str, title: String) -> Result<Fix, String> {
+        let count = self.edits.count();
         self.bounds.raise(self.module, &mut self.edits)?;
-        self.edits.finish(title, self.module, &self.project)
+        // Every other migration was worked out under the old bounds.
+        let footprint = (self.edits.count() == count).then_some(self.footprint);
+        let (edits, additions) = self.edits.finish(self.module, &self.project)?;
+        let id = format!("{} {id}", self.module.folder.display());
+        Ok(Fix::migrate(title, Migration { id, edits, additions, footprint }))
     }
 }

@@ -53,6 +53,7 @@ impl<'a> Source<'a> {
             return Ok(());
         }
         plan.edits.replace(file, block.keyword.span, "ephemeral");
+        plan.footprint.changes.insert(format!("ephemeral.{}.{}", block.label(0), block.label(1)));
         let releases = CATALOG.ephemeral_releases(block.label(0));
         plan.bounds.need(
             self.declared,

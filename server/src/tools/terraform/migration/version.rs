@@ -6,7 +6,6 @@ use super::switch::Consumer;
 use crate::catalog::write_only::VersionType;
 use crate::model::VersionRange;
 use crate::tools::terraform::flow::SinkKind;
-use crate::tools::terraform::whole_module::WholeModule;
 
 pub fn share<'a>(
     source: &Source<'a>,
@@ -16,7 +15,7 @@ pub fn share<'a>(
     if let [only] = switching {
         return set(only, &literal(only, 1), plan);
     }
-    let name = local_name(source, plan.module);
+    let name = reserve_local(source, plan);
     let after = if source.is_variable() { switching[0].sink.declared } else { source.declared };
     let comment = "# Raise this to send a new value to every resource that holds the secret.";
     plan.edits.add_blocks(after, &format!("locals {{\n  {comment}\n  {name} = 1\n}}"));
@@ -43,13 +42,15 @@ pub fn literal(consumer: &Consumer, number: u32) -> String {
     if takes_text { format!("\"{number}\"") } else { number.to_string() }
 }
 
-/// Returns a name for the shared version that no local has.
-pub fn local_name(source: &Source, module: &WholeModule) -> String {
+/// Picks a name for the shared version that no local has yet.
+pub fn reserve_local(source: &Source, plan: &mut Plan) -> String {
+    let module = plan.module;
     let own = source.declared.block.labels.last().map_or("", |label| &label.text).replace('-', "_");
     let says_what = ["password", "secret", "token", "key"].iter().any(|word| own.contains(word));
     let mut name = format!("{own}{}_version", if says_what { "" } else { "_secret" });
     while module.places(&format!("local.{name}")).next().is_some() || module.local(&name).is_some() {
         name.insert_str(0, "shared_");
     }
+    plan.footprint.changes.insert(format!("local.{name}"));
     name
 }

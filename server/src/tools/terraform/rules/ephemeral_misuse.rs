@@ -1,10 +1,11 @@
 use crate::analysis::{Check, Context, Document, Finding, Fix, Rule, Severity, Topic};
+use crate::source::FileSpan;
 use crate::syntax::hcl::Block;
 use crate::tools::terraform::checked_file::{CheckedFile, with_fix_or_reason};
 use crate::tools::terraform::facts::{drops_value_on_update, names_every_write_only_attribute};
 use crate::tools::terraform::flow::{Route, Sink, SinkKind, SourceKind, Tracer};
 use crate::tools::terraform::migration;
-use crate::tools::terraform::whole_module::WholeModule;
+use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 use crate::tools::terraform::write_only::EVERY_UPDATE;
 
 pub static RULE: Rule = Rule {
@@ -47,7 +48,10 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
         let Some((place, advice)) = refusal(&sink, file.module) else { continue };
         let tool = if sink.outermost_key() == "lifecycle" { "OpenTofu" } else { "Terraform" };
         let message = format!("`{}` is ephemeral, so {tool} refuses it in {place}. {advice}.", route.address);
-        let finding = RULE.finding(span, message);
+        let mut finding = route.add_labels(RULE.finding(span, message));
+        if let Some(variable) = receiving_variable(&sink, file.module) {
+            finding = finding.related_in(variable.header(), "This variable lacks `ephemeral = true`.");
+        }
         findings.push(match sink.kind {
             SinkKind::Twin(_) => with_fix_or_reason(finding, to_twin(&sink, &routes, &file)),
             _ => finding,
@@ -56,9 +60,9 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
     for output in
         file.module.own_blocks().filter(|found| found.block.is("output") && found.block.says("ephemeral"))
     {
-        if let Some(flag) = output.block.body.field("ephemeral").filter(|_| is_root(file.module)) {
+        if let Some((flag, backend)) = output.block.body.field("ephemeral").zip(backend(file.module)) {
             let message = "A module with a backend is a root, where Terraform refuses an ephemeral output. Remove the output.";
-            findings.push(RULE.finding(flag.span, message));
+            findings.push(RULE.finding(flag.span, message).related_in(backend, "The backend is set here."));
         }
     }
 }
@@ -103,7 +107,7 @@ fn refusal(sink: &Sink, module: &WholeModule) -> Option<(String, String)> {
             )
         }
         ("module", _) => {
-            let variable = module.child(block)?.block("variable", &[key])?.block;
+            let variable = receiving_variable(sink, module)?.block;
             (variable.is_whole() && variable.body.field("ephemeral").is_none()).then_some(())?;
             refused(
                 format!("the module's variable `{key}`, which is not"),
@@ -114,15 +118,24 @@ fn refusal(sink: &Sink, module: &WholeModule) -> Option<(String, String)> {
     }
 }
 
+/// Returns the variable of a called module that an argument sets.
+fn receiving_variable<'a>(sink: &Sink, module: &'a WholeModule) -> Option<FileBlock<'a>> {
+    let call = Some(sink.declared.block).filter(|block| block.is("module"))?;
+    module.child(call)?.block("variable", &[sink.key()])
+}
+
 fn has_only_known_attributes(block: &Block, sink: &Sink) -> bool {
     names_every_write_only_attribute(block.label(0))
         || (block.label(0) == "terraform_data"
             && matches!(sink.outermost_key(), "input" | "triggers_replace"))
 }
 
-fn is_root(module: &WholeModule) -> bool {
-    let mut settings = module.blocks_with("terraform", "terraform");
-    settings.any(|found| ["backend", "cloud"].iter().any(|key| found.block.body.field(key).is_some()))
+/// Returns the place of the module's `backend` or `cloud` block.
+fn backend(module: &WholeModule) -> Option<FileSpan> {
+    module.blocks_with("terraform", "terraform").find_map(|FileBlock { file, block }| {
+        let mut keys = block.body.fields().iter().map(|field| &field.key);
+        Some(file.place(keys.find(|key| matches!(&*key.text, "backend" | "cloud"))?.span))
+    })
 }
 
 fn to_twin<'a>(sink: &Sink<'a>, routes: &[Route<'a>], file: &CheckedFile<'a>) -> Result<Fix, String> {

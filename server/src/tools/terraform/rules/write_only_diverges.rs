@@ -1,9 +1,11 @@
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use crate::analysis::{Check, Context, Document, Finding, Rule, Severity, Topic};
+use crate::source::FileSpan;
 use crate::syntax::hcl::{Field, Term, TermKind};
-use crate::text::either;
+use crate::text::code;
 use crate::tools::terraform::flow::{Sink, SinkKind, Tracer};
+use crate::tools::terraform::module::Siblings;
 use crate::tools::terraform::module_file::ModuleFile;
 use crate::tools::terraform::reader::module_of;
 use crate::tools::terraform::versions::reached_through;
@@ -40,13 +42,28 @@ resource "aws_secretsmanager_secret_version" "db" {
 
 pub const CHECKS: &[Check] = &[Check::DocumentEdit(check)];
 
+/// A finding names no more attributes than this, so that the output grows no faster than the input.
+const MOST_NAMED: usize = 3;
+
 /// A write-only attribute that is given a generated secret.
-struct Holder<'a> {
+struct Recipient<'a> {
+    /// The address of the block that generates the secret.
     secret: String,
+    generator: Option<FileBlock<'a>>,
     sink: Sink<'a>,
     version: &'a Field,
     /// The version's value, or else its expression.
     spelling: String,
+}
+
+/// What the current edit does to a recipient's version.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum VersionEdit {
+    /// The attribute is new, so the secret is sent to it.
+    Added,
+    Raised,
+    Kept,
+    Unknown,
 }
 
 fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
@@ -55,87 +72,132 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
     else {
         return;
     };
-    let holders = holders(module);
-    let mut by_secret = HashMap::<_, Vec<_>>::new();
-    for holder in &holders {
-        by_secret.entry(&holder.secret).or_default().push(holder);
+    let recipients = recipients(module);
+    let mut by_secret = BTreeMap::<_, Vec<_>>::new();
+    for recipient in &recipients {
+        by_secret.entry(&recipient.secret).or_default().push(recipient);
     }
     let mut before = None;
-    for holder in holders.iter().filter(|holder| module.is_own(holder.sink.declared.file)) {
-        let others: Vec<_> =
-            by_secret[&holder.secret].iter().copied().filter(|other| !std::ptr::eq(*other, holder)).collect();
-        let Some(first) = others.first() else { continue };
+    for group in by_secret.values().filter(|group| group.len() > 1) {
         let before = before.get_or_insert_with(|| committed(module, context));
-        let was_raised = |holder: &Holder| {
-            let old = version_in(before.as_ref()?, &holder.sink)?;
-            Some(holder.spelling.parse::<i64>().ok()? != old)
-        };
-        let left: Vec<_> = others
-            .iter()
-            .filter(|other| was_raised(other) == Some(false))
-            .map(|other| other.sink.address())
-            .collect();
-        let span = holder.version.key.span;
-        // A resource that was moved or imported is not created, so nothing is sent to it.
-        let is_new = before.as_ref().is_some_and(|before| sink_in(before, &holder.sink).is_none())
-            && !module.mentions("moved")
-            && !module.mentions("import");
-        if (is_new || was_raised(holder) == Some(true)) && !left.is_empty() {
-            let message = format!(
-                "This sends a new `{}`, and {} keeps the old one, so they will differ. Raise every version together.",
-                holder.secret,
-                either(left.iter().map(String::as_str)).replace(" or ", " and ")
-            );
-            findings.push(RULE.finding(span, message));
-        } else if first.spelling != holder.spelling
-            && std::ptr::from_ref(*first) < std::ptr::from_ref(holder)
-            && !(was_raised(holder) == Some(false)
-                && others.iter().any(|other| was_raised(other) == Some(true)))
-        {
-            let message = format!(
-                "`{}` gets the same `{}` under another version. If only one changes, they will differ. Give them one local.",
-                first.sink.address(),
-                holder.secret
-            );
-            findings.push(RULE.finding(span, message).severity(Severity::Hint));
+        check_recipients_of_one_secret(group, module, before.as_ref(), findings);
+    }
+}
+
+fn check_recipients_of_one_secret(
+    group: &[&Recipient],
+    module: &WholeModule,
+    before: Option<&WholeModule>,
+    findings: &mut Vec<Finding>,
+) {
+    let edit_of = |one| before.map_or(VersionEdit::Unknown, |before| version_edit(one, module, before));
+    let edits: Vec<_> = group.iter().map(|&one| (one, edit_of(one))).collect();
+    let kept: Vec<_> =
+        edits.iter().filter(|(_, edit)| *edit == VersionEdit::Kept).map(|(one, _)| *one).collect();
+    let is_any_raised = edits.iter().any(|(_, edit)| *edit == VersionEdit::Raised);
+    for &(recipient, edit) in edits.iter().filter(|(one, _)| module.is_own(one.sink.declared.file)) {
+        match edit {
+            VersionEdit::Added | VersionEdit::Raised if !kept.is_empty() => {
+                findings.push(sent_alone(recipient, &kept));
+            }
+            // The warning on the raised version covers this one.
+            VersionEdit::Kept if is_any_raised => {}
+            _ if recipient.spelling != group[0].spelling => {
+                findings.push(merely_differs(recipient, group[0]))
+            }
+            _ => {}
         }
     }
 }
 
-/// Those of the file that is being checked, and then those of other files that may share a secret with them.
-fn holders(module: &WholeModule) -> Vec<Holder<'_>> {
-    let mut holders = holders_among(module, module.own_blocks().filter(|_| module.mentions("ephemeral")));
-    let users =
-        module.blocks_that_may_use(holders.iter().map(|holder| reached_through(&holder.secret)).collect());
-    holders.extend(holders_among(module, users.into_iter().filter(|found| !module.is_own(found.file))));
-    holders
+fn version_edit(recipient: &Recipient, module: &WholeModule, before: &WholeModule) -> VersionEdit {
+    let Some(old) = sink_in(before, &recipient.sink) else {
+        // A resource that was moved or imported is not created, so nothing is sent to it.
+        let may_exist = module.mentions("moved") || module.mentions("import");
+        return if may_exist { VersionEdit::Unknown } else { VersionEdit::Added };
+    };
+    // Only numbers are compared, since a variable's value may have changed unseen.
+    let old = old.version().and_then(|version| spelling(before, old.declared.file, &version.value));
+    match (old.and_then(|old| old.parse::<i64>().ok()), recipient.spelling.parse::<i64>().ok()) {
+        (Some(old), Some(new)) if old == new => VersionEdit::Kept,
+        (Some(_), Some(_)) => VersionEdit::Raised,
+        _ => VersionEdit::Unknown,
+    }
 }
 
-fn holders_among<'a>(
+fn sent_alone(recipient: &Recipient, kept: &[&Recipient]) -> Finding {
+    let (named, others) = kept.split_at(kept.len().min(MOST_NAMED));
+    let mut names: Vec<_> = named.iter().map(|one| code(&one.sink.address())).collect();
+    names.extend((!others.is_empty()).then(|| format!("{} more", others.len())));
+    let subject = match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last} keep", rest.join(", ")),
+        _ => format!("{} keeps", names.concat()),
+    };
+    let message = format!(
+        "This sends a new `{}`, and {subject} the old one, so they will differ. Raise every version together.",
+        recipient.secret
+    );
+    named.iter().fold(finding_on(recipient, message), |finding, one| {
+        finding.related_in(one.version_place(), "This version is the same as in git.")
+    })
+}
+
+fn merely_differs(recipient: &Recipient, first: &Recipient) -> Finding {
+    let message = format!(
+        "`{}` gets the same `{}` under another version. If only one version changes, the two values will differ. Use one local for both versions.",
+        first.sink.address(),
+        recipient.secret
+    );
+    let finding = finding_on(recipient, message).severity(Severity::Hint);
+    finding.related_in(first.version_place(), "The other version is set here.")
+}
+
+fn finding_on(recipient: &Recipient, message: String) -> Finding {
+    let finding = RULE.finding(recipient.version.key.span, message);
+    match recipient.generator {
+        Some(generator) => {
+            finding.related_in(generator.header(), "This block makes a new value on each run.")
+        }
+        None => finding,
+    }
+}
+
+impl Recipient<'_> {
+    fn version_place(&self) -> FileSpan {
+        self.sink.declared.file.place(self.version.key.span)
+    }
+}
+
+/// Returns the recipients in the checked file, and then the recipients in other files that may share their secrets.
+fn recipients(module: &WholeModule) -> Vec<Recipient<'_>> {
+    let mut found = recipients_among(module, module.own_blocks().filter(|_| module.mentions("ephemeral")));
+    let users = module.blocks_that_may_use(found.iter().map(|one| reached_through(&one.secret)).collect());
+    found.extend(recipients_among(module, users.into_iter().filter(|user| !module.is_own(user.file))));
+    found
+}
+
+fn recipients_among<'a>(
     module: &'a WholeModule,
     blocks: impl Iterator<Item = FileBlock<'a>>,
-) -> Vec<Holder<'a>> {
+) -> Vec<Recipient<'a>> {
     let mut tracer = Tracer::new(module);
-    let mut holders: Vec<Holder> = Vec::new();
+    let mut found = Vec::new();
     for sink in blocks.flat_map(Sink::all_in).filter(|sink| matches!(sink.kind, SinkKind::WriteOnly(_))) {
         let Some(version) = sink.version() else { continue };
         let Some(spelling) = spelling(module, sink.declared.file, &version.value) else { continue };
         // The instances of a repeated source are different secrets, and either arm of a condition may be unused.
-        let routes = tracer.routes(&sink);
-        let mut secrets: Vec<_> = routes
-            .iter()
-            .filter(|route| route.is_fresh() && route.is_marked)
-            .map(|route| route.address.clone())
-            .collect();
-        secrets.dedup();
-        holders.extend(secrets.into_iter().map(|secret| Holder {
-            secret,
+        let mut routes = tracer.routes(&sink);
+        routes.retain(|route| route.is_fresh() && route.is_marked);
+        routes.dedup_by(|a, b| a.address == b.address);
+        found.extend(routes.into_iter().map(|route| Recipient {
+            secret: route.address,
+            generator: route.declared,
             sink: sink.clone(),
             version,
             spelling: spelling.clone(),
         }));
     }
-    holders
+    found
 }
 
 /// Through locals. `None` where one of them cannot be seen.
@@ -157,10 +219,10 @@ fn spelling<'a>(module: &'a WholeModule, mut file: &'a ModuleFile, mut term: &'a
 
 fn committed(module: &WholeModule, context: &Context) -> Option<WholeModule> {
     let own = module.own_file()?;
-    let text = context.history.as_ref()?(context.file.path())?;
-    let siblings = module.siblings.committed(context);
+    let text = context.history.as_ref()?(context.file.path(), &context.sources)?;
+    let siblings = Siblings::committed(context);
     Some(WholeModule::new(
-        Some(ModuleFile::new(&own.name, text)),
+        Some(ModuleFile::new(&module.folder, &own.name, text)),
         &siblings,
         &module.folder,
         &context.sources,
@@ -173,12 +235,6 @@ fn sink_in<'a>(before: &'a WholeModule, sink: &Sink) -> Option<Sink<'a>> {
     Sink::all_in(before.block(&block.keyword.text, &labels)?)
         .into_iter()
         .find(|old| old.address() == sink.address())
-}
-
-/// `None` unless it is a number: a variable's value may have changed unseen.
-fn version_in(before: &WholeModule, sink: &Sink) -> Option<i64> {
-    let old = sink_in(before, sink)?;
-    spelling(before, old.declared.file, &old.version()?.value)?.parse().ok()
 }
 
 #[cfg(test)]

@@ -53,21 +53,22 @@ fn read_of_twin(path: &[Word], module: &WholeModule) -> Option<Finding> {
         sink.key(),
         attribute.text
     );
-    Some(write_only_read::RULE.finding(attribute.span, message))
+    let label = format!("`{}` is set here.", sink.key());
+    Some(write_only_read::RULE.finding(attribute.span, message).related_in(sink.key_place(), label))
 }
 
 fn check_data_sources(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
     let Some(module) = module_with_write_only(document) else { return };
     for reader in module.own_blocks().filter(|found| found.block.is("data")) {
-        let mut writers = module.blocks_with("resource", reader.block.label(0).trim_end_matches("_access"));
-        if let Some(writer) =
-            writers.find(|writer| reads_back(reader, *writer) && write_only_alone(*writer).next().is_some())
-        {
+        let writers = module.blocks_with("resource", reader.block.label(0).trim_end_matches("_access"));
+        let mut written = writers.filter(|writer| reads_back(reader, *writer)).flat_map(write_only_alone);
+        if let Some((sink, _)) = written.next() {
             let message = format!(
                 "This reads back the secret that `{}` keeps out of the state, and stores it there. Use the value's own source, or an `ephemeral` block that takes a computed attribute of that resource, so that it opens after the write.",
-                writer.block.address()
+                sink.declared.block.address()
             );
-            findings.push(write_only_in_state::RULE.finding(reader.block.labels[0].span, message));
+            let finding = write_only_in_state::RULE.finding(reader.block.labels[0].span, message);
+            findings.push(finding.related_in(sink.key_place(), "The secret is written here."));
         }
     }
 }

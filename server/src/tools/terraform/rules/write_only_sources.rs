@@ -6,7 +6,7 @@ use crate::analysis::{Check, Context, Document, Finding, Rule, Severity, Topic};
 use crate::rules::write_only_in_state;
 use crate::text::Span;
 use crate::tools::terraform::checked_file::{CheckedFile, with_fix_or_reason};
-use crate::tools::terraform::flow::{Route, SourceKind, Tracer};
+use crate::tools::terraform::flow::{Route, SourceKind, TracedAttribute, Tracer};
 use crate::tools::terraform::plain_values::holds_no_secret;
 
 pub static IN_PLAN: Rule = Rule {
@@ -38,13 +38,17 @@ pub const STATE_CHECKS: &[Check] = &[Check::Document(check_state)];
 pub const PLAN_CHECKS: &[Check] = &[Check::Document(check_plan)];
 
 /// Each write-only attribute that this file gives a value to, by name, with the routes that pass through the file.
-fn attributes<'a>(file: &CheckedFile<'a>) -> Vec<(String, Vec<Route<'a>>)> {
+fn attributes<'a>(file: &CheckedFile<'a>) -> Vec<TracedAttribute<'a>> {
     let mut tracer = Tracer::new(file.module);
     let mut found = Vec::new();
     for slot in file.slots().flatten().filter(|slot| slot.is_usable() && !slot.has_plain_twin()) {
         let sink = slot.value().and_then(|entry| file.sink_of(entry));
         let sink = sink.filter(|sink| !holds_no_secret(sink, file.module));
-        found.extend(sink.map(|sink| (slot.names.name.clone(), tracer.routes(&sink))));
+        found.extend(sink.map(|sink| TracedAttribute {
+            name: slot.names.name.clone(),
+            place: sink.key_place(),
+            routes: tracer.routes(&sink),
+        }));
     }
     for call in file.module.own_blocks().filter(|found| found.block.is("module")) {
         found.extend(tracer.routes_behind(call));
@@ -61,20 +65,23 @@ fn report(
 ) -> Vec<Finding> {
     let Some(file) = CheckedFile::of(document, context) else { return Vec::new() };
     let (mut findings, mut places) = (Vec::new(), HashSet::new());
-    for (name, mut routes) in attributes(&file) {
+    for TracedAttribute { name, place, mut routes } in attributes(&file) {
         routes.retain(is_kept);
         let secrets: Vec<_> =
             routes.iter().filter(|route| route.origin != SourceKind::Literal).cloned().collect();
-        for (index, route) in routes.iter().enumerate() {
-            if route.origin != SourceKind::Literal
-                && routes[..index].iter().any(|old| old.address == route.address)
-            {
+        let mut sources = HashSet::new();
+        for route in &routes {
+            if route.origin != SourceKind::Literal && !sources.insert(&route.address) {
                 continue;
             }
-            let Some((_, span)) = route.shown_at.filter(|(_, span)| places.insert(*span)) else {
+            let Some((nearest, span)) = route.shown_at.filter(|(_, span)| places.insert(*span)) else {
                 continue;
             };
-            let finding = finding(&name, route, span);
+            let mut finding = route.add_labels(finding(&name, route, span));
+            // The attribute needs no label where the finding stands in the attribute's own value.
+            if place.file != context.file || nearest != span {
+                finding = finding.related_in(place.clone(), format!("The value is given to `{name}`."));
+            }
             findings.push(if route.declared.is_some() {
                 with_fix_or_reason(finding, file.migration(&secrets))
             } else {

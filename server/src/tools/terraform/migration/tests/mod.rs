@@ -1,3 +1,7 @@
+mod batches;
+
+use std::rc::Rc;
+
 use crate::ide::SyntaxErrors;
 use crate::testing::Fixture;
 use crate::text::apply_edits;
@@ -77,12 +81,16 @@ fn migrations_that_share_a_proof_get_what_each_gets_alone() {
     assert_eq!(fixes.len(), 102);
     // This one leaves a syntax error.
     let mut broken = fixes[40].1.clone();
-    broken.migration[0].edits[0].text += "{";
+    Rc::make_mut(broken.migration.as_mut().unwrap()).edits[0].edits[0].text += "{";
     fixes[40].1 = &broken;
     let together = file.proven_migrations(&fixes);
     assert_eq!(together.iter().flatten().count(), fixes.len() - 1);
     for index in [0, 39, 40, 41, 100, fixes.len() - 1] {
-        assert_eq!(together[index], file.proven_migration(fixes[index].0, fixes[index].1), "{index}");
+        assert_eq!(
+            together[index].as_deref(),
+            file.proven_migration(fixes[index].0, fixes[index].1).as_deref(),
+            "{index}"
+        );
     }
 }
 
@@ -97,7 +105,7 @@ fn a_migration_that_changes_another_path_than_it_names_is_disproven() {
     ] {
         let mut fix = found.finding.fixes[0].clone();
         assert!(file.proven_migration(found, &fix).is_some());
-        for edit in &mut fix.migration[0].edits {
+        for edit in &mut Rc::make_mut(fix.migration.as_mut().unwrap()).edits[0].edits {
             edit.text = edit.text.replace(old, new);
         }
         assert_eq!(file.proven_migration(found, &fix), None, "{new}");
