@@ -79,7 +79,7 @@ fn check_contradiction(wait: &Wait, findings: &mut Vec<Finding>) {
         ))
     });
     let Some((earlier, later)) = clash else { return };
-    let conflicting: Vec<_> = demands.iter().filter(|one| one.subject == later.subject).collect();
+    let conflicting: Vec<_> = demands.iter().filter(|demand| demand.subject == later.subject).collect();
     let fix = any_of(wait, &conflicting).filter(|_| wait.context.grammar.has_logical_filters());
     let message = format!(
         "Every expression in the array must hold at once, but this one contradicts {}, so {}. {}.",

@@ -1,3 +1,5 @@
+//! Suggests keys: annotations, a tool's own settings and write-only attributes.
+
 use super::suggestion::{Suggestion, could_become};
 use super::{CompletionKind, attributes};
 use crate::analysis::{Annotation, AsLabel, ObjectSubject, Scope, SectionKind};
@@ -17,23 +19,31 @@ pub(super) struct TypedKey<'a> {
 }
 
 pub(super) fn suggest(file: &File, place: &CursorEntry, typed: TypedKey) -> Vec<Suggestion> {
-    let context = file.context();
-    if matches!(place.section.kind, SectionKind::Attributes) && !typed.is_unquoted {
-        return attributes::suggest(place, &TOOLBOX.write_only_slots(place.item, context), typed.start);
+    match place.section.kind {
+        SectionKind::Attributes if !typed.is_unquoted => {
+            attributes::suggest(place, &TOOLBOX.write_only_slots(place.item, file.context()), typed.start)
+        }
+        SectionKind::Settings(settings) if !typed.is_unquoted => {
+            let wanted = settings.iter().filter(|setting| can_be_written(setting.key, place, typed));
+            wanted.map(|setting| key(place, setting.key, "").documented(setting.help.to_owned())).collect()
+        }
+        _ => annotations(file, place, typed),
     }
-    if let (SectionKind::Settings(settings), false) = (place.section.kind, typed.is_unquoted) {
-        let wanted = settings
-            .iter()
-            .filter(|setting| !place.has_sibling(setting.key) && could_become(typed.start, setting.key));
-        let span = Span::of(&place.entry.key);
-        return wanted
-            .map(|setting| {
-                Suggestion::new(CompletionKind::Key, span, setting.key, "")
-                    .documented(setting.help.to_owned())
-            })
-            .collect();
-    }
+}
+
+/// Tells whether the typed text could become `name`, and the map does not have that key yet.
+fn can_be_written(name: &str, place: &CursorEntry, typed: TypedKey) -> bool {
+    !place.has_sibling(name) && could_become(typed.start, name)
+}
+
+fn key(place: &CursorEntry, name: &str, detail: &str) -> Suggestion {
+    Suggestion::new(CompletionKind::Key, Span::of(&place.entry.key), name, detail)
+}
+
+/// Suggests the keys of annotations, or of the fields that stand for annotations.
+fn annotations(file: &File, place: &CursorEntry, typed: TypedKey) -> Vec<Suggestion> {
     let Some(object) = place.item.as_object() else { return Vec::new() };
+    let context = file.context();
     let subject = ObjectSubject { object, context };
     let named: Vec<_> = match place.section.kind {
         SectionKind::Annotations | SectionKind::Labels => {
@@ -50,13 +60,11 @@ pub(super) fn suggest(file: &File, place: &CursorEntry, typed: TypedKey) -> Vec<
         }
         _ => Vec::new(),
     };
-    let wanted =
-        named.into_iter().filter(|(_, name)| !place.has_sibling(name) && could_become(typed.start, name));
+    let wanted = named.into_iter().filter(|(_, name)| can_be_written(name, place, typed));
     let suggestion = |(row, name): (&Annotation, &str)| {
         let detail =
             format!("{}{}", row.summary, if row.is_unreleased(context) { " (proposal)" } else { "" });
-        Suggestion::new(CompletionKind::Key, Span::of(&place.entry.key), name, detail)
-            .documented(describe(row, subject))
+        key(place, name, &detail).documented(describe(row, subject))
     };
     wanted.map(suggestion).collect()
 }

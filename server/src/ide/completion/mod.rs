@@ -94,22 +94,9 @@ impl File {
         let reread = (source.len() != original.source.len()).then(|| original.reading.reread(&source));
         let filled = Filled { document: reread.as_ref().unwrap_or(original), view, start, cursor, fill };
         let inner = cursor + fill.lead.len();
-        if filled.document.errors.iter().any(|error| error.span.touches(inner)) {
-            return None;
-        }
-        let place = CursorEntry::find(filled.document, inner)?;
+        let place = filled.entry_at(inner)?;
         let text = place.text()?;
         let typed = text.offset_of(inner)?;
-        // Python joins a key that has no value yet to the key on the next line.
-        if place.value.is_none() && filled.document.source[text.span].contains('\n') {
-            return None;
-        }
-        // The line below a setting's key starts a key of the nested map, and not the setting's value.
-        if place.setting().is_some()
-            && filled.document.source[place.entry.key.span.start..inner].contains('\n')
-        {
-            return None;
-        }
         let is_quoted_value = place.value.is_some() && fill.lead.is_empty() && fill.filler.is_empty();
         if trigger == Trigger::Typing && typed == 0 && !is_quoted_value {
             return Some(CompletionList::default());
@@ -163,6 +150,23 @@ struct Filled<'a> {
 }
 
 impl Filled<'_> {
+    /// Finds the key or the value at `offset` in the filled text, unless the text there is broken or misread.
+    fn entry_at(&self, offset: usize) -> Option<CursorEntry<'_>> {
+        if self.document.errors.iter().any(|error| error.span.touches(offset)) {
+            return None;
+        }
+        let place = CursorEntry::find(self.document, offset)?;
+        let text = place.text().filter(|text| text.offset_of(offset).is_some())?;
+        let has_line_break = |span: Span| self.document.source[span].contains('\n');
+        // Python joins a key that has no value yet to the key on the next line.
+        let is_joined_key = place.value.is_none() && has_line_break(text.span);
+        // The line below a setting's key starts a key of the nested map, and not the setting's value.
+        let is_nested_key =
+            || place.setting().is_some() && has_line_break(Span::new(place.entry.key.span.start, offset));
+        (!is_joined_key && !is_nested_key()).then_some(place)
+    }
+
+    /// Spells a suggestion for the string `text` as a completion in the file.
     fn spell(&self, file: &str, entry: &Entry, text: &Str, suggestion: Suggestion) -> Option<Completion> {
         let Suggestion { label, kind, detail, documentation, change, filter, companion } = suggestion;
         let spliced = self.document.syntax().splice(text, &change)?;

@@ -44,7 +44,7 @@ fn check_steps(query: &Query, object: &Value) -> Result<()> {
         for (node, selector) in before
             .select(object)
             .into_iter()
-            .flat_map(|node| segment.selectors.iter().map(move |one| (node, one)))
+            .flat_map(|node| segment.selectors.iter().map(move |selector| (node, selector)))
         {
             if matches!(selector, Selector::Name(..) | Selector::Wildcard) || node.is_null() {
                 continue;

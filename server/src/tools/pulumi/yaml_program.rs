@@ -173,12 +173,12 @@ impl<'a> Variables<'a> {
             *mentions.entry(reference.split(['.', '[', '}']).next().unwrap_or_default()).or_default() += 1;
         }
         for (definition, (name, uses)) in &self.uses {
-            let seen: HashSet<_> = uses.iter().map(|one| one.reference).collect();
+            let seen: HashSet<_> = uses.iter().map(|usage| usage.reference).collect();
             let has_unseen_use = mentions.get(name.as_str()).is_some_and(|&count| count > seen.len());
             if uses.len() > 1 || has_unseen_use {
                 reused.all.push(*definition);
             }
-            if has_unseen_use || uses.iter().any(|one| one.key != uses[0].key) {
+            if has_unseen_use || uses.iter().any(|usage| usage.key != uses[0].key) {
                 reused.pinned.push(*definition);
             }
         }

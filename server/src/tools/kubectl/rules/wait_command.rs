@@ -32,7 +32,8 @@ pub const CHECKS: &[Check] = &[Check::Item(check)];
 fn check(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     let Some(call) = Invocation::of(item).filter(|call| call.given("--help").is_none()) else { return };
     let found = in_flags(&call)
-        .or_else(|| in_targets(&call))
+        .or_else(|| mixed_targets(&call))
+        .or_else(|| (0..call.targets.len()).find_map(|index| in_target(&call, index)))
         .or_else(|| in_selection(&call))
         .or_else(|| in_rollout(&call, context))
         .or_else(|| missing(&call));
@@ -80,59 +81,42 @@ fn mistaken_flag(call: &Invocation, written: Argument) -> Option<Finding> {
     Some(refused(written.word.span_of(Span::of(name)), &reason).fix(fix))
 }
 
-fn in_targets(call: &Invocation) -> Option<Finding> {
-    let first = call.targets.first()?;
-    let has_slash = |target: &Argument| target.text().contains('/');
+/// Reports targets that mix the form `type/name` with a type that is followed by names.
+fn mixed_targets(call: &Invocation) -> Option<Finding> {
     let is_certain = call.unknown_flags.is_empty() && !call.is_partial;
-    if let Some(odd) = call.targets.iter().find(|target| {
-        is_certain
-            && target.known().is_some()
-            && first.known().is_some()
-            && has_slash(target) != has_slash(first)
-    }) {
-        return Some(refused(
-            odd.span(),
-            "either every target must be `type/name`, or one type must be followed by names",
-        ));
-    }
-    for (index, target) in call.targets.iter().enumerate() {
-        let (written, name) = match target.text().split_once('/') {
-            Some((_, name)) if !call.unknown_flags.is_empty() && name.contains('/') => continue,
-            Some((_, name)) if name.is_empty() || name.contains('/') => {
-                return Some(refused(
-                    target.span(),
-                    "a target must have exactly one `/`, between its type and its name",
-                ));
-            }
-            Some(parts) => parts,
-            None if call.may_have_earlier_target => continue,
-            None if index == 0 => (target.text(), ""),
-            None => ("", target.text()),
-        };
-        if let Some(meant) = mistaken_type(written) {
-            let fix = Fix::change_to(target.node, &target.text().replacen(written, &meant, 1)).safe();
-            return Some(
-                refused(
-                    target.word.span_of(Span::of(written)),
-                    &format!("no resource type is called {}. Write `{meant}`", code(written)),
-                )
-                .fix(fix),
-            );
+    let has_slash = |target: &Argument| Some(target.known()?.contains('/'));
+    let first_has_slash = has_slash(call.targets.first().filter(|_| is_certain)?)?;
+    let odd = call.targets.iter().find(|target| has_slash(target) == Some(!first_has_slash))?;
+    Some(refused(
+        odd.span(),
+        "either every target must be `type/name`, or one type must be followed by names",
+    ))
+}
+
+fn in_target(call: &Invocation, index: usize) -> Option<Finding> {
+    let target = call.targets[index];
+    let (written_type, name) = match target.text().split_once('/') {
+        Some((_, name)) if !call.unknown_flags.is_empty() && name.contains('/') => return None,
+        Some((_, name)) if name.is_empty() || name.contains('/') => {
+            let reason = "a target must have exactly one `/`, between its type and its name";
+            return Some(refused(target.span(), reason));
         }
-        let is_plain_name = built_in_called(first.text().split(['/', '.']).next()?)
-            .is_some_and(|gvk| !gvk.group.starts_with("rbac"));
-        if is_plain_name
-            && call.unknown_flags.is_empty()
-            && !name.contains(UNKNOWN_TEXT)
-            && name.contains([',', '*'])
-        {
-            return Some(refused(
-                target.span(),
-                "this argument is looked up as a single name. Separate the names with spaces, or use a selector",
-            ));
-        }
+        Some(parts) => parts,
+        None if call.may_have_earlier_target => return None,
+        None if index == 0 => (target.text(), ""),
+        None => ("", target.text()),
+    };
+    if let Some(meant) = mistaken_type(written_type) {
+        let fix = Fix::change_to(target.node, &target.text().replacen(written_type, &meant, 1)).safe();
+        let reason = format!("no resource type is called {}. Write `{meant}`", code(written_type));
+        return Some(refused(target.word.span_of(Span::of(written_type)), &reason).fix(fix));
     }
-    None
+    let has_plain_names = built_in_called(call.targets[0].text().split(['/', '.']).next()?)
+        .is_some_and(|gvk| !gvk.group.starts_with("rbac"));
+    let is_certain = call.unknown_flags.is_empty() && !name.contains(UNKNOWN_TEXT);
+    let reason =
+        "this argument is looked up as a single name. Separate the names with spaces, or use a selector";
+    (has_plain_names && is_certain && name.contains([',', '*'])).then(|| refused(target.span(), reason))
 }
 
 fn in_selection(call: &Invocation) -> Option<Finding> {
