@@ -16,7 +16,7 @@ RULES = ("write-only-version", "write-only-conflict")
 
 
 def rejected_pairings(verdicts: dict[Case, list[Error]]) -> set[Case]:
-    """The made-up values draw errors of their own, so only one that names the attribute or a companion counts."""
+    """The made-up values draw errors of their own, so only an error that names the attribute or a companion counts."""
     rejected = set()
     for case, errors in verdicts.items():
         attribute = case.attribute
@@ -35,7 +35,7 @@ def rejected_as_unknown(verdicts: dict[Case, list[Error]]) -> set[Case]:
 
 
 def reported(binary: Path, release: Release, cases: list[Case]) -> set[Case]:
-    """The cases that iac-ls says will fail, under a lock file for the release."""
+    """Returns the cases that iac-ls says will fail, under a lock file for the release."""
     layout = Layout(cases)
     lock = f'provider "hashicorp/{release.provider.name}" {{\n  version = "{release.version}"\n}}\n'
     with tempfile.TemporaryDirectory() as work:

@@ -10,7 +10,7 @@ from release_runs import Json
 from terraform_providers import Release
 
 COMPANION_ENDINGS = ("_version", "_revision")
-# Values for a companion that is otherwise used correctly.
+# These values are tried for a companion that is otherwise used correctly.
 ODD_VERSIONS = {"text": '"v1"', "digits": '"1"', "zero": "0", "fraction": "1.5", "bool": "true", "list": "[1]"}
 
 
@@ -21,9 +21,9 @@ class Attribute:
     name: str
     twin: str | None
     version: str | None
-    # The others that share its version.
+    # The partners are the other attributes that share this attribute's version.
     partners: tuple[str, ...]
-    # The schemas of the resource, and of the block that holds it.
+    # These are the schemas of the resource, and of the block that holds the attribute.
     root: Json = field(compare=False, repr=False)
     holder: Json = field(compare=False, repr=False)
 
@@ -36,9 +36,9 @@ class Attribute:
 class Case:
     attribute: Attribute
     kind: str
-    # Each name with its value. With none, it gets one that fits its type.
+    # Each argument is a name and a value. An argument without a value gets one that fits its type.
     arguments: tuple[tuple[str, str | None], ...]
-    # What is tried beside the attribute.
+    # The sibling is the argument or block that is tried beside the attribute.
     sibling: str | None = None
 
     @property
@@ -53,7 +53,7 @@ class Case:
 @dataclass(frozen=True)
 class Error:
     message: str
-    # The words of the message, and the name on the line that it points at.
+    # The names are the words of the message, and the name on the line that it points at.
     names: frozenset[str]
 
 
@@ -85,7 +85,7 @@ def body(block: Json, path: tuple[str, ...], arguments: dict[str, str | None]) -
     """Sets the arguments in the block at the end of the path, and whatever else is required."""
     here = {} if path else arguments
     for name, schema in block.get("attributes", {}).items():
-        # Always a literal: a provider does not validate a nested block that holds any unknown value.
+        # The value is always a literal: a provider does not validate a nested block that holds any unknown value.
         if name in here or (schema.get("required") and not is_under_test(name, here)):
             yield f"  {name} = {here.get(name) or example(schema)}"
     for name, nested in block.get("block_types", {}).items():
@@ -96,7 +96,7 @@ def body(block: Json, path: tuple[str, ...], arguments: dict[str, str | None]) -
 
 
 def is_under_test(name: str, arguments: dict[str, str | None]) -> bool:
-    """Whether it is the value or the companion that a case leaves out on purpose."""
+    """Returns whether `name` is the value or the companion that a case leaves out on purpose."""
     return "_wo" in name and any(
         name == given + ending or given == name + ending for given in arguments for ending in COMPANION_ENDINGS
     )
@@ -113,7 +113,7 @@ def example(schema: Json) -> str:
 
 def literal(kind: str | list[Any]) -> str:
     if isinstance(kind, str):
-        # Long and varied, to pass the providers' checks on passwords.
+        # The string is long and varied, to pass the providers' checks on passwords.
         return {"number": "1", "bool": "true"}.get(kind, '"Example-0123456789"')
     if kind[0] == "object":
         return f"{{ {', '.join(f'{name} = {literal(inner)}' for name, inner in kind[1].items())} }}"
@@ -149,7 +149,7 @@ def cases_for(attribute: Attribute) -> Iterator[Case]:
 
 
 class Layout:
-    """Cases in files. Each attribute has its own, since Terraform parses a file again for each error in it."""
+    """Puts cases into files, one for each attribute, since Terraform parses a file again for each error in it."""
 
     def __init__(self, cases: Iterable[Case]) -> None:
         self.cases = list(cases)
@@ -180,7 +180,7 @@ def all_cases(release: Release) -> list[Case]:
 
 
 def cases_too_early(release: Release, newest: Release) -> list[Case]:
-    """A correct use of each `_wo` attribute that only a later release has."""
+    """Returns a correct use of each `_wo` attribute that only a later release has."""
     present = {attribute.label for attribute in write_only_attributes(release)}
     missing = (it for it in write_only_attributes(newest) if it.label not in present and it.name.endswith("_wo"))
     return [next(cases_for(attribute)) for attribute in missing]

@@ -5,15 +5,16 @@ import tomllib
 from pathlib import Path
 from string import Template
 
+from folders import INPUTS
 from release_runs import Json
 from terraform_cases import Attribute, write_only_attributes
 from terraform_providers import Release, terraform
 from terraform_servers import SERVERS
 
-RECIPES_FILE = Path(__file__).with_suffix(".toml")
+RECIPES_FILE = INPUTS / "terraform-applies.toml"
 RECIPES = tomllib.loads(RECIPES_FILE.read_text())
 
-# An attribute, and its version, if it is given one.
+# A trial is an attribute, and the version that it is given, if any.
 Trial = tuple[Attribute, int | None]
 
 
@@ -38,7 +39,7 @@ def configuration(trial: Trial, name: str, value: str, address: str) -> str:
 
 
 def arrivals(release: Release, trials: list[Trial]) -> list[list[bool]]:
-    """For each trial, whether the first value arrives, and whether a second does with nothing else changed."""
+    """Returns for each trial whether a first value arrives, and whether a second does with nothing else changed."""
     module, provider = release.new_module(), release.provider.name
     for name, text in RECIPES["files"].items():
         (module / name).parent.mkdir(parents=True, exist_ok=True)
@@ -57,14 +58,14 @@ def arrivals(release: Release, trials: list[Trial]) -> list[list[bool]]:
             received = server.received()
             state = terraform(module, "state", "list", check=False).stdout.split()
             for index, (attribute, _) in enumerate(trials):
-                # One that was refused is created again, which says nothing of an update.
+                # A resource that was refused is created again, which says nothing of an update.
                 was_created = step == "first" or f"{attribute.resource}.trial{index}" in state
                 result[index].append(was_created and values[index] in received)
     return result
 
 
 def dropped_values(release: Release, pairings: dict[str, Json]) -> dict[str, Json]:
-    """By label, for each attribute that was applied: the versions under which its value is never sent."""
+    """Returns, by the label of each applied attribute, the versions under which its value is never sent."""
     attributes = list(filter(can_apply, write_only_attributes(release)))
     trials: list[Trial] = []
     for attribute in attributes:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rebuilds data/timeouts.json from timeouts.toml and a saved plan. Needs terraform and openssl on PATH."""
+"""Rebuilds data/timeouts.json from inputs/timeouts.toml and a saved plan. Needs terraform and openssl on PATH."""
 
 import argparse
 import copy
@@ -11,18 +11,19 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from folders import DATA, INPUTS
 from release_runs import Json
 from terraform_cases import body
 from terraform_mocks import start_mocks
 from terraform_providers import terraform
 
-INPUT = Path(__file__).parent / "timeouts.toml"
-OUTPUT = Path(__file__).parent / "data" / "timeouts.json"
-# Where the plugin SDK keeps a resource's timeouts, in nanoseconds, in its private data.
+INPUT = INPUTS / "timeouts.toml"
+OUTPUT = DATA / "timeouts.json"
+# The plugin SDK keeps a resource's timeouts, in nanoseconds, under this key of its private data.
 TIMEOUTS_KEY = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0"
-# Field numbers in Terraform's planfile.proto: of Plan, then of ResourceInstanceChange.
+# These are field numbers in Terraform's planfile.proto: one of Plan, and two of ResourceInstanceChange.
 RESOURCE_CHANGES, PRIVATE, ADDRESS = 3, 10, 13
-# Only known at apply, and of any type, so a provider's validators pass over it.
+# This value has any type and is known only at apply, so a provider's validators pass over it.
 UNKNOWN = "jsondecode(timestamp())"
 
 
@@ -42,7 +43,7 @@ def require(block: Json, path: str) -> None:
 
 
 def resource_block(schemas: Json, resource: str, entry: Json) -> str:
-    """The entry's values, and an unknown value for whatever else it needs or the schema requires."""
+    """Returns a block with the entry's values, and an unknown value for every other argument that is needed."""
     schema = copy.deepcopy(schemas[provider_of(resource)]["resource_schemas"][resource]["block"])
     values = entry.get("values", {})
     for path in entry.get("needs", []):
@@ -64,7 +65,7 @@ def varint(data: Iterator[int]) -> int | None:
 
 
 def fields(message: bytes) -> Iterator[tuple[int, bytes]]:
-    """The length-delimited fields of a protobuf message, by number."""
+    """Yields the length-delimited fields of a protobuf message, each with its number."""
     data = iter(message)
     while tag := varint(data):
         number, wire_type = divmod(tag, 8)
@@ -76,7 +77,7 @@ def fields(message: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 def private_data(plan: Path) -> dict[str, bytes]:
-    """By resource type. `terraform show -json` leaves it out."""
+    """Returns the private data of each resource type, which `terraform show -json` leaves out."""
     with zipfile.ZipFile(plan) as archive:
         changes = [dict(fields(it)) for number, it in fields(archive.read("tfplan")) if number == RESOURCE_CHANGES]
     return {change[ADDRESS].decode().partition(".")[0]: change.get(PRIVATE, b"") for change in changes}
@@ -92,7 +93,7 @@ def defaults(resource: str, private: bytes) -> Json:
 
 
 def measure(resources: Json, plugins: Path) -> tuple[dict[str, str], Json]:
-    """The providers' versions, and each resource's defaults. One plan holds them all: providers start slowly."""
+    """Returns the providers' versions and each resource's defaults, from one plan, since providers start slowly."""
     with tempfile.TemporaryDirectory() as work, start_mocks(Path(work)) as mocks:
         module, names = Path(work), sorted(set(map(provider_of, resources)))
 
@@ -127,7 +128,7 @@ def kind_entry(entry: Json) -> Json:
 
 
 def write(versions: dict[str, str], entries: list[Json]) -> None:
-    """One line for each resource, so that diffs are short."""
+    """Writes one line for each resource, so that diffs are short."""
     lines = ",\n".join(f"  {json.dumps(entry)}" for entry in entries)
     OUTPUT.write_text(f'{{\n "providers": {json.dumps(versions)},\n "resources": [\n{lines}\n ]\n}}\n')
 

@@ -6,13 +6,14 @@ import json
 import re
 from pathlib import Path
 
+from folders import DATA
 from pulumi_sdks import Package, Sdk, property_name
 from release_runs import Json, probe, runs
 from terraform_applies import dropped_values
 from terraform_facts import field_names, observe
 from terraform_providers import PROVIDERS, Provider, opened, packages
 
-OUTPUT = Path(__file__).parent / "data" / "write-only.json"
+OUTPUT = DATA / "write-only.json"
 
 
 def read_releases(provider: Provider, cache: Path) -> dict[str, Json]:
@@ -54,7 +55,7 @@ def add_pulumi_names(package: Package, entries: list[Json], fields: Json) -> Non
         names = {
             key: entry[key] and property_name(entry[key], found) for key in ("name", "twin", "version", "has_flag")
         }
-        # With neither, the SDK may only be older than the attribute, which is not the same as omitting it.
+        # An SDK with neither name may just be older than the attribute, so it does not count as omitting it.
         if names["name"] in found or names["version"] in found:
             entry["pulumi"] = {"package": package.name, "type": resource_type, "blocks": blocks, **names}
         else:
@@ -85,7 +86,7 @@ def resource_fields(provider: Provider, cache: Path) -> Json:
 
 
 def write(catalog: Json) -> None:
-    """One line for each run of releases and each list of names, so that diffs are short."""
+    """Writes one line for each run of releases and each list of names, so that diffs are short."""
     text = json.dumps(catalog, indent=1)
     run, names = r'\{\s+"from"[^{}]*(\{[^{}]*\}\s*)?\}', r"\[[^\[\]{}]*\]"
     OUTPUT.write_text(re.sub(f"{run}|{names}", lambda match: json.dumps(json.loads(match[0])), text) + "\n")

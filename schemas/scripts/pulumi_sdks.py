@@ -9,10 +9,10 @@ from pathlib import Path
 
 from release_runs import in_order, probe
 
-# Property names, each with the name of the nested type that it holds, or "".
+# Each property's name maps to the name of the nested type that it holds, or to "".
 Properties = dict[str, str]
 
-# Each package's last available release from before Terraform had write-only attributes.
+# Each package maps to its last available release from before Terraform had write-only attributes.
 BEFORE_WRITE_ONLY = {"aws": "6.68.0", "gcp": "8.19.1", "azure": "6.19.0", "postgresql": "3.14.0", "vault": "5.6.0"}
 FIRST_RELEASES = 8
 INTERVAL = 5
@@ -23,7 +23,7 @@ def plain(name: str) -> str:
 
 
 def singular(name: str) -> str:
-    """The same for a Terraform name and Pulumi's plural of it."""
+    """Returns a stem that a Terraform name shares with Pulumi's plural of that name."""
     return re.sub("(ies|y|s?es|s+|e)$", "", plain(name))
 
 
@@ -37,7 +37,7 @@ def properties(text: str) -> Properties:
 
 
 class Sdk:
-    """The resources and nested input types of one release."""
+    """An `Sdk` holds the resources and nested input types of one release."""
 
     def __init__(self, tarball: Path) -> None:
         self.resources: dict[str, Properties] = {}
@@ -63,7 +63,7 @@ class Sdk:
             self.resources[f"{module.lower()}.{state[1]}"] = properties(text[state.end() :])
 
     def resource_type(self, resource: str, names: Iterable[str]) -> str | None:
-        """The SDK does not record Terraform's name, so this is the like-named class with the most similar fields."""
+        """Returns the like-named class with the most similar fields, since the SDK does not record Terraform's name."""
         wanted = {singular(name) for name in names}
 
         def similarity(candidate: str) -> float:
@@ -74,7 +74,7 @@ class Sdk:
         return max((name for name in candidates if similarity(name) > 0.6), key=similarity, default=None)
 
     def block(self, resource_type: str, blocks: Iterable[str]) -> tuple[list[str], Properties]:
-        """Pulumi's names for a path of Terraform blocks, and the properties at its end; none if it is missing."""
+        """Returns Pulumi's names for a path of Terraform blocks, and the properties at its end, if it exists."""
         path, found = [], self.resources.get(resource_type, {})
         for block in blocks:
             path.append(property_name(block, found))
@@ -83,7 +83,7 @@ class Sdk:
 
 
 def property_name(name: str, found: Properties) -> str:
-    """Falls back on the bridge's usual spelling, for a property that the SDK omits."""
+    """Returns Pulumi's name for a Terraform name, or the bridge's usual spelling if the SDK omits the property."""
     usual = camel_case(name)
     return usual if usual in found else next((other for other in found if singular(other) == singular(name)), usual)
 

@@ -29,14 +29,14 @@ def probe(
 
 
 def runs(facts: Mapping[str, object], key: str) -> list[Json]:
-    """Puts what the releases of each run share under `key`. It is `None` or false for what they lack.
+    """Returns each run of releases that agree, with their facts under `key`. A missing feature is `None` or false.
 
-    A run starts and ends at a release that was read, so those that are missing at a boundary fall in no run.
+    A run starts and ends at a release that was read, so an unread release at a boundary falls in no run.
     """
     result: list[Json] = []
     for shared, group in groupby(facts, key=facts.__getitem__):
         releases = list(group)
-        # What the oldest release lacks had not arrived yet.
+        # A feature that the oldest release lacks is also missing from every release before it.
         result.append({"from": releases[0] if result or shared else "0.0.0", "to": releases[-1], key: shared})
     # A later release keeps what the newest has, but may gain what it lacks.
     if result[-1][key]:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rebuilds data/custom-kinds.tsv and data/custom-names.tsv. README.md lists what it needs."""
+"""Rebuilds data/custom-kinds.tsv and data/custom-names.tsv. schemas/README.md lists what it needs."""
 
 import json
 import re
@@ -8,13 +8,13 @@ import tomllib
 from pathlib import Path
 
 from custom_packages import OPEN, Json, Statuses, crate_statuses, npm_statuses, wheel_statuses
+from folders import DATA, INPUTS
 
-HERE = Path(__file__).parent
-SOURCES = HERE / "custom-sources.toml"
-FIELDS = HERE / "custom-fields.toml"
+SOURCES = INPUTS / "custom-sources.toml"
+FIELDS = INPUTS / "custom-fields.toml"
 # An object this many fields below `status` is left open.
 DEEPEST = 5
-# So is one whose schema takes more bytes than this, unless it is a field of `status` itself.
+# An object whose schema takes more bytes than this is left open too, unless it is a field of `status` itself.
 LARGEST = 6000
 ABSENT: Json = {"type": "absent"}
 WRITTEN_TYPES: dict[str, Json] = {
@@ -30,7 +30,7 @@ def compact(schema: Json) -> str:
 
 
 def merge(older: Json, newer: Json) -> Json:
-    """Keeps the fields and enum values of both. The newer one decides a type, and can leave an object open."""
+    """Keeps the fields and enum values of both schemas. The newer schema decides a type, and can leave an object open."""
     if older.get("type") != newer.get("type") or newer == OPEN:
         return newer
     merged = older | newer
@@ -59,7 +59,7 @@ def pruned(schema: Json, depth: int = 0) -> Json:
 
 
 def nested(path: str, leaf: Json) -> Json:
-    """The schema that has only this path, such as `steps[].name` or `keys.*`."""
+    """Returns the schema that has only this path, such as `steps[].name` or `keys.*`."""
     for step in reversed(re.findall(r"\[\]|[^.\[]+", path)):
         if step == "[]":
             leaf = {"type": "array", "items": leaf}
@@ -88,7 +88,7 @@ def written_statuses(tables: Json) -> Statuses:
 
 
 def all_statuses(sources: Json, written: Json, work: Path) -> Statuses:
-    """Oldest first, and what is written here last."""
+    """Yields the packages' statuses, oldest first, and then the statuses of custom-fields.toml."""
     for crate, releases in sources["crates"].items():
         for release in releases:
             yield from crate_statuses(crate, release, work)
@@ -124,7 +124,7 @@ def add_descriptions(rows: dict[str, Json], descriptions: dict[str, dict[str, st
 
 
 def write_table(name: str, rows: dict[str, str]) -> None:
-    size = (HERE / "data" / name).write_text("".join(f"{key}\t{rows[key]}\n" for key in sorted(rows)))
+    size = (DATA / name).write_text("".join(f"{key}\t{rows[key]}\n" for key in sorted(rows)))
     print(f"{name}: {len(rows)} lines, {size} bytes")
 
 

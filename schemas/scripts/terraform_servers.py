@@ -1,4 +1,4 @@
-"""Throwaway servers on loopback, for the providers that can be applied without a cloud."""
+"""Starts throwaway servers on loopback, for the providers that can be applied without a cloud."""
 
 import base64
 import json
@@ -18,11 +18,11 @@ from kubernetes import api_server, free_port, running
 
 @dataclass(frozen=True)
 class Server:
-    # The arguments of the provider's block.
+    # The settings are the arguments of the provider's block.
     settings: str
-    # Its own host and port.
+    # The address is the server's own host and port.
     address: str
-    # A text that holds every value that has reached it.
+    # This returns a text that holds every value that has reached the server.
     received: Callable[[], str]
 
 
@@ -69,7 +69,7 @@ def vault(work: Path) -> Iterator[Server]:
             "VAULT_ADDR": f"http://{address}",
             "VAULT_TOKEN": token,
         }
-        # The port opens before it is unsealed.
+        # The port opens before Vault is unsealed.
         enable = ["vault", "audit", "enable", "file", f"file_path={audit}", "log_raw=true"]
         for _ in range(60):
             if subprocess.run(enable, env=environment, capture_output=True, check=False).returncode == 0:
@@ -81,7 +81,7 @@ def vault(work: Path) -> Iterator[Server]:
 @contextmanager
 def postgres(work: Path) -> Iterator[Server]:
     port, data, log = free_port(), work / "data", work / "postgres.log"
-    # It refuses to run as root.
+    # PostgreSQL refuses to run as root.
     as_user = []
     if os.geteuid() == 0:
         shutil.chown(work, "nobody")

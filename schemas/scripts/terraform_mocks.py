@@ -78,7 +78,7 @@ class Mocks:
         }
 
     def provider_blocks(self, schemas: Json) -> Json:
-        """In Terraform's JSON syntax."""
+        """Returns the providers' configuration, in Terraform's JSON syntax."""
         google_settings = schemas["google"]["provider"]["block"]["attributes"]
         google_endpoints = [name for name in google_settings if name.endswith("_custom_endpoint")]
         aws_checks = ["credentials_validation", "metadata_api_check", "region_validation", "requesting_account_id"]

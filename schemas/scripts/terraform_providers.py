@@ -18,13 +18,13 @@ from release_runs import Json, in_order
 @dataclass(frozen=True)
 class Provider:
     name: str
-    # The last available release from before it had ephemeral resources or write-only attributes, or else its oldest.
+    # Reading starts at the last available release without ephemeral resources or write-only attributes, if any.
     oldest: str
-    # The bridged package, where there are write-only attributes. Pulumi's Kubernetes provider is no bridge.
+    # This Pulumi package bridges the provider's write-only attributes. Pulumi's Kubernetes provider is no bridge.
     pulumi: str | None = None
-    # Releases that Terraform cannot load.
+    # Terraform cannot load these releases.
     broken: tuple[str, ...] = ()
-    # Every so many releases are read, and then each change is bisected.
+    # One release in this many is read, and then each change is bisected.
     interval: int = 1
 
 
@@ -61,7 +61,7 @@ def terraform(
 
 
 def packages(provider: Provider) -> dict[str, str]:
-    """The address of each release's package, oldest first."""
+    """Returns the address of each release's package, oldest first."""
     command = ["micromamba", "search", "-c", "conda-forge", "--json", f"terraform-provider-{provider.name}"]
     builds = sorted(json.loads(subprocess.check_output(command))["result"]["pkgs"], key=lambda it: it["build_number"])
     addresses = {build["version"]: build["url"] for build in builds}
@@ -77,7 +77,7 @@ def has_write_only(block: Json) -> bool:
 
 
 class Release:
-    """One release of a provider. It is only installed for an answer that the cache lacks."""
+    """Answers questions about one release of a provider, which is installed only for an answer that the cache lacks."""
 
     def __init__(self, provider: Provider, version: str, package: str, cache: Path, work: Path) -> None:
         self.provider, self.version, self.package, self.work = provider, version, package, work
@@ -86,14 +86,14 @@ class Release:
     @cached_property
     def plugins(self) -> Path:
         prefix = self.work / "prefix"
-        # A package cache of its own is deleted with it: one release of aws unpacks to over a gigabyte.
+        # The release has its own package cache, deleted with it: one release of aws unpacks to over a gigabyte.
         environment = os.environ | {"CONDA_PKGS_DIRS": str(self.work / "packages")}
         command = ["micromamba", "create", "--quiet", "--yes", "--prefix", str(prefix), self.package]
         subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
         binary = next(
             path for path in prefix.rglob("terraform-provider-*") if path.is_file() and path.suffix != ".json"
         )
-        # Packages differ in where they put it.
+        # Packages differ in where they put the binary.
         platform = json.loads(terraform(self.work, "version", "-json").stdout)["platform"]
         folder = self.work / "plugins/registry.terraform.io/hashicorp" / self.provider.name / self.version / platform
         folder.mkdir(parents=True)
@@ -121,7 +121,7 @@ class Release:
 
     @cached_property
     def schema(self) -> Json:
-        """The blocks of its `resources` that have a write-only attribute, and of its `ephemeral` resources."""
+        """Returns the blocks of the `resources` that have a write-only attribute, and of the `ephemeral` ones."""
 
         def ask() -> Json:
             printed = json.loads(terraform(self.module, "providers", "schema", "-json").stdout)
@@ -135,7 +135,7 @@ class Release:
         return dict(self.remembered("schema", ask))
 
     def errors(self, files: dict[str, str]) -> list[Json]:
-        """What `terraform validate` rejects, each with its `file`, `line` and `message`."""
+        """Returns the errors of `terraform validate`, each with its `file`, `line` and `message`."""
 
         def ask() -> list[Json]:
             for name, text in files.items():

@@ -6,14 +6,14 @@ from release_runs import Json
 from terraform_cases import Attribute, Case, Error, all_cases, validate, write_only_attributes
 from terraform_providers import Release
 
-# How the two plugin libraries word a conflict, as opposed to something that is missing.
+# The two plugin libraries use these words for a conflict, and not for something that is missing.
 CONFLICT = re.compile("conflicts with|cannot be specified|cannot be configured together|only one")
 
 Verdicts = dict[Case, list[Error]]
 
 
 def observe(release: Release) -> Json:
-    """Its `attributes` by label, each with its `names` and its `pairing`, and its `ephemeral` resources."""
+    """Returns the release's `attributes` by label, each with `names` and `pairing`, and its `ephemeral` resources."""
     verdicts = validate(release, all_cases(release))
     attributes = {}
     for attribute in write_only_attributes(release):

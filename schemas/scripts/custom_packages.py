@@ -15,7 +15,7 @@ import tree_sitter_rust  # type: ignore[import-not-found, unused-ignore]
 from tree_sitter import Language, Parser  # type: ignore[import-not-found, unused-ignore]
 
 Json = dict[str, Any]
-# Pairs of `group/version/Kind` and the schema of its status.
+# Each item pairs a `group/version/Kind` and the schema of its status.
 Statuses = Iterator[tuple[str, Json]]
 
 TYPESCRIPT_READER = "ts-json-schema-generator@2.9.0"
@@ -51,7 +51,7 @@ PYTHON_TYPES: dict[str, Json] = {
 
 
 def attributed(parent: Any) -> Iterator[tuple[Any, dict[str, str]]]:
-    """Each named item in a Rust syntax node, with the `key = "value"` pairs of the attributes above it."""
+    """Yields each named item in a Rust syntax node, with the `key = "value"` pairs of the attributes above it."""
     pairs: dict[str, str] = {}
     for node in parent.named_children:
         if node.type == "attribute_item":

@@ -16,10 +16,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from folders import DATA, INPUTS
+
 Json = dict[str, Any]
 
-OUTPUT = Path(__file__).parent / "data" / "kubernetes.tsv"
-DESCRIPTIONS = Path(__file__).parent / "descriptions.toml"
+OUTPUT = DATA / "kubernetes.tsv"
+DESCRIPTIONS = INPUTS / "descriptions.toml"
 SHARED_CONDITION = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition"
 CRATE_VERSION = "0.29.0"
 CRATE_RELEASE = "v1_37"
@@ -44,7 +46,7 @@ def running(command: list[str], log: Path) -> Iterator[None]:
 def api_server(work: Path) -> Iterator[Callable[[str], bytes]]:
     """Starts a server with every API turned on, on loopback, and yields a function that GETs a path.
 
-    Its address is in `work/address`, and its token in `work/tokens.csv`.
+    The server's address is in `work/address`, and its token in `work/tokens.csv`.
     """
     store, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
     port, token = free_port(), secrets.token_hex()
@@ -139,7 +141,7 @@ def reference(schema: Json) -> str:
 
 
 def merge(older: Json, newer: Json) -> Json:
-    """Keeps the fields of both, and the enums that only a running server has."""
+    """Keeps the fields of both schemas, and the enums that only a running server has."""
     merged = older | newer
     for key in older.keys() & newer.keys():
         if isinstance(older[key], dict) and isinstance(newer[key], dict):
@@ -148,12 +150,12 @@ def merge(older: Json, newer: Json) -> Json:
 
 
 def slim(schema: Json, is_open: bool) -> Json:
-    """Only names, types and enums."""
+    """Returns the schema with only its names, types and enums."""
     result: Json = {key: schema[key] for key in ("type", "enum") if key in schema}
     if target := reference(schema):
         result = {"$ref": target}
     if "oneOf" in schema or schema.get("x-kubernetes-int-or-string"):
-        # Quantities and int-or-string: the server's list of types is the complete one.
+        # For a quantity or an int-or-string, only the server lists every type.
         result = {"anyOf": schema["oneOf"]} if "oneOf" in schema else {"x-kubernetes-int-or-string": True}
     for key in ("items", "additionalProperties"):
         if isinstance(schema.get(key), dict):
@@ -203,7 +205,7 @@ def main() -> None:
     pending = [row["$ref"] for row in rows.values()]
     while pending:
         if (name := pending.pop()) not in rows:
-            # What the newest release no longer has may have gained fields before it went.
+            # A type that the newest release lacks may have gained fields before it was removed.
             rows[name] = slim(definitions[name], is_open=name not in newest)
             pending += references(rows[name])
     add_descriptions(rows, descriptions)
