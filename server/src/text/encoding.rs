@@ -1,48 +1,40 @@
-//! Bytes to text, and fixed text back to the same kind of bytes.
+//! Turns a file's bytes into text, and its fixed text back into bytes.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::char::REPLACEMENT_CHARACTER;
 
-use anyhow::{Result, bail, ensure};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use anyhow::{Result, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-/// How a file's bytes spell its text.
+/// An `Encoding` says how a file's bytes spell its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
     charset: &'static encoding_rs::Encoding,
     has_bom: bool,
+    /// Some bytes are not valid in `charset`. The text has U+FFFD in their place.
+    has_stray_bytes: bool,
 }
 
 pub struct FileText<'a> {
     pub text: Cow<'a, str>,
     pub encoding: Encoding,
-    /// Some bytes were replaced by U+FFFD.
-    is_malformed: bool,
 }
 
+/// Decodes `bytes` as their byte order mark says, or else as UTF-8.
 pub fn decode(bytes: &[u8]) -> FileText<'_> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // The detector is slow, and learns nothing from ASCII.
-    for chunk in bytes.chunks(128).filter(|chunk| !chunk.is_ascii()) {
-        detector.feed(chunk, false);
-    }
-    detector.feed(b"\n", true);
-    let (text, charset, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let (text, charset, has_stray_bytes) = UTF_8.decode(bytes);
     let has_bom = encoding_rs::Encoding::for_bom(bytes).is_some();
-    FileText { text, encoding: Encoding { charset, has_bom }, is_malformed }
+    FileText { text, encoding: Encoding { charset, has_bom, has_stray_bytes } }
 }
 
 impl FileText<'_> {
-    /// Fails with the reason if any byte was lost.
+    /// Returns the text, or fails for broken UTF-16, where one lost byte garbles all that follows it.
     pub fn whole(&self) -> Result<String> {
-        if !self.is_malformed {
-            return Ok(self.text.to_string());
-        }
-        if self.encoding.is_utf16() {
-            bail!("it is marked as UTF-16, but has an odd number of bytes or half of a character");
-        }
-        bail!("it is not valid {}", self.encoding.charset.name())
+        ensure!(
+            !(self.encoding.is_utf16() && self.encoding.has_stray_bytes),
+            "it is marked as UTF-16, but has an odd number of bytes or half of a character"
+        );
+        Ok(self.text.to_string())
     }
 }
 
@@ -51,62 +43,70 @@ impl Encoding {
         self.charset == UTF_16LE || self.charset == UTF_16BE
     }
 
-    /// `new` in this encoding, given the `old` text that `old_bytes` spell.
+    /// Encodes `new`, an edit of the text `old` that was decoded from `old_bytes`. Stray bytes are kept, and an edit
+    /// that would change, copy or remove a word with such a byte fails.
     pub fn rewrite(self, old_bytes: &[u8], old: &str, new: &str) -> Result<Vec<u8>> {
-        if self.has_bom || self.charset == UTF_8 {
-            return self.encode(new);
+        let marked = if self.has_bom { Cow::Owned(format!("\u{FEFF}{new}")) } else { Cow::Borrowed(new) };
+        // encoding_rs reads UTF-16, but does not write it.
+        if self.is_utf16() {
+            let to_bytes = if self.charset == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+            return Ok(marked.encode_utf16().flat_map(to_bytes).collect());
         }
-        // Some legacy characters do not encode back to their bytes, so unchanged lines are copied.
-        let old_lines: HashMap<_, _> =
-            old.split_inclusive('\n').zip(old_bytes.split_inclusive(|&byte| byte == b'\n')).collect();
-        let new_lines: HashSet<_> = new.split_inclusive('\n').collect();
-        for (line, bytes) in old_lines.iter().filter(|(line, _)| !new_lines.contains(*line)) {
-            ensure!(
-                self.encode(line)? == *bytes,
-                "a line to change cannot be written back in {}",
-                self.charset.name()
-            );
+        if !self.has_stray_bytes {
+            return Ok(marked.into_owned().into_bytes());
         }
+        ensure!(
+            words_with_replacements(old).eq(words_with_replacements(new)),
+            "the change touches text that is not valid UTF-8; save the file as UTF-8 first"
+        );
+        let mut originals = replaced_bytes(old_bytes);
         let mut bytes = Vec::new();
-        for line in new.split_inclusive('\n') {
-            match old_lines.get(line) {
-                Some(unchanged) => bytes.extend_from_slice(unchanged),
-                None => bytes.extend(self.encode(line)?),
-            }
+        for unchanged in marked.split(REPLACEMENT_CHARACTER) {
+            bytes.extend_from_slice(unchanged.as_bytes());
+            bytes.extend_from_slice(originals.next().unwrap_or_default());
         }
         Ok(bytes)
     }
+}
 
-    fn encode(self, text: &str) -> Result<Vec<u8>> {
-        let text = if self.has_bom { Cow::Owned(format!("\u{FEFF}{text}")) } else { Cow::Borrowed(text) };
-        // encoding_rs reads UTF-16, but does not write it.
-        if self.charset == UTF_16LE {
-            return Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        }
-        if self.charset == UTF_16BE {
-            return Ok(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        }
-        let (bytes, _, lacks_character) = self.charset.encode(&text);
-        ensure!(!lacks_character, "the fix needs a character that the file's encoding lacks");
-        Ok(bytes.into_owned())
-    }
+fn words_with_replacements(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
+    words.filter(|word| word.contains(REPLACEMENT_CHARACTER))
+}
+
+/// Returns the bytes behind each U+FFFD of the decoded text, in order. The file may also hold that character itself.
+fn replaced_bytes(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.utf8_chunks().flat_map(|chunk| {
+        let written = chunk.valid().matches(REPLACEMENT_CHARACTER).map(str::as_bytes);
+        written.chain(Some(chunk.invalid()).filter(|stray| !stray.is_empty()))
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn edited(bytes: &[u8], from: &str, to: &str) -> Result<Vec<u8>> {
+        let decoded = decode(bytes);
+        decoded.encoding.rewrite(bytes, &decoded.whole()?, &decoded.text.replace(from, to))
+    }
+
     #[test]
     fn every_encoding_round_trips() {
-        let single_byte = encoding_rs::WINDOWS_1252;
-        for (charset, has_bom) in
-            [(UTF_8, false), (UTF_8, true), (UTF_16LE, true), (UTF_16BE, true), (single_byte, false)]
-        {
-            let encoding = Encoding { charset, has_bom };
-            let bytes = encoding.encode("a: é\r\n").unwrap();
-            let decoded = decode(&bytes);
-            assert_eq!((decoded.text.into_owned(), decoded.encoding), ("a: é\r\n".to_owned(), encoding));
+        let saved = |text: &str| -> [Vec<u8>; 4] {
+            let marked = format!("\u{FEFF}{text}");
+            let utf16 = |to_bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(to_bytes).collect();
+            [text.into(), marked.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+        };
+        for (before, after) in saved("a: é\r\n").into_iter().zip(saved("b: é\r\n")) {
+            assert_eq!(decode(&before).text, "a: é\r\n");
+            assert_eq!(edited(&before, "a", "b").unwrap(), after);
         }
+    }
+
+    #[test]
+    fn a_stray_byte_costs_only_itself() {
+        assert_eq!(decode(b"\xC3\xA9 \xE9 \xC3\xA9").whole().unwrap(), "é \u{FFFD} é");
     }
 
     #[test]
@@ -115,16 +115,27 @@ mod tests {
         assert!(error.to_string().contains("odd number of bytes"));
     }
 
-    proptest::proptest! {
-           #![proptest_config(crate::testing::seeded(2000))]
+    #[test]
+    fn an_edit_of_a_word_with_a_stray_byte_is_refused() {
+        for to in ["", "caf\u{FFFD} caf\u{FFFD}", "th\u{FFFD}"] {
+            let error = edited(b"a: caf\xE9 # \xE8\n", "caf\u{FFFD}", to).unwrap_err();
+            assert!(error.to_string().contains("save the file as UTF-8"));
+        }
+    }
 
-           #[test]
-           fn a_fix_keeps_any_stray_bytes(stray in proptest::collection::vec(0x80u8.., 1..12), padding in 100usize..140) {
-               let with = |value: &str| [b"# ", &b" ".repeat(padding)[..], &stray, b"\nkey: ", value.as_bytes()].concat();
-               let before = with("true");
-               let decoded = decode(&before);
-               let text = decoded.whole().unwrap();
-    assert_eq!(decoded.encoding.rewrite(&before, &text, &text.replace("true", "'true'")).unwrap(), with("'true'"));
-           }
-       }
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn a_fix_keeps_any_stray_bytes(
+            strays in proptest::array::uniform2(proptest::collection::vec(0x80u8.., 1..12)),
+            bom in proptest::sample::select(vec!["", "\u{FEFF}"]),
+        ) {
+            let file = |value: &str| {
+                let line = format!("\u{FFFD}\nkey: {value} # ");
+                [bom.as_bytes(), b"# ", &strays[0], line.as_bytes(), &strays[1]].concat()
+            };
+            assert_eq!(edited(&file("true"), "true", "'true'").unwrap(), file("'true'"));
+        }
+    }
 }
