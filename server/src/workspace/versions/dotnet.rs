@@ -44,7 +44,7 @@ struct NugetEntry {
 
 impl Entry for NugetEntry {
     fn is_wanted(&self, name: &str) -> bool {
-        name.contains("ulumi")
+        name.to_ascii_lowercase().starts_with("pulumi")
     }
 }
 

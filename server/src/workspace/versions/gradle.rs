@@ -18,8 +18,8 @@ static STRING_OR_COMMENT: Pattern =
 /// `"com.pulumi:aws:6.83.0"`, or `group: "com.pulumi", name: "aws", version: "6.83.0"`.
 static DEPENDENCY: Pattern = LazyLock::new(|| {
     Regex::new(concat!(
-        r#"["']com\.pulumi(?::|["'], *name *[:=] *["'])([a-z-]+)"#,
-        r#"(?::|["'], *version *[:=] *["'])([^"'\n]*)["']( *\+)?"#
+        r#"["']com\.pulumi(?::|["']\s*,\s*name\s*[:=]\s*["'])([a-z-]+)"#,
+        r#"(?::|["']\s*,\s*version\s*[:=]\s*["'])([^"'\n]*)["'](\s*\+)?"#
     ))
 });
 

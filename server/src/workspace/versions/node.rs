@@ -7,14 +7,13 @@ use serde_json::Value;
 
 use super::answer::Answer;
 use super::files::Files;
-use super::node_locks::{self, NodeDependency};
+use super::node_locks::{self, NodeDependency, SECTIONS};
 use super::project::{Members, Project};
 use crate::source::Sources;
 use crate::syntax::data;
 
 pub const MANIFEST: &str = "package.json";
 const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
-const SECTIONS: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
 
 struct Manifest {
     folder: PathBuf,

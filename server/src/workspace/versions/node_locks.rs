@@ -1,38 +1,42 @@
-//! The lock files of npm, Yarn, pnpm and Bun. Only their Pulumi entries are kept.
+//! Reads the lock files of npm, Yarn, pnpm and Bun, and keeps only their Pulumi entries.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::answer::{Answer, relative};
 use super::files::{Files, Lock};
 use super::json::{Entry, Wanted};
+use crate::model::Version;
+use crate::syntax::data;
 
 const SCOPE: &str = "@pulumi/";
+pub const SECTIONS: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
 
 pub struct NodeDependency<'a> {
-    /// The folder of the `package.json` that asks for it.
+    /// The `package.json` in this folder asks for the dependency.
     pub folder: &'a Path,
-    /// What it is imported as, which may be an alias.
+    /// The dependency is imported by this name, which may be an alias.
     pub name: &'a str,
     pub specifier: &'a str,
 }
 
 #[derive(Deserialize)]
 struct NpmFile<'a> {
-    /// From lockfileVersion 2, by path.
+    /// From lockfileVersion 2 on, packages are listed here, by path.
     #[serde(borrow, default)]
     packages: Wanted<NpmEntry<'a>>,
-    /// Up to lockfileVersion 2, by name.
+    /// Up to lockfileVersion 2, packages are listed here, by name.
     #[serde(borrow, default)]
     dependencies: Wanted<NpmEntry<'a>>,
 }
 
 #[derive(Deserialize)]
 struct NpmEntry<'a> {
-    /// Set under an alias.
+    /// The package's real name is given only where it is installed under an alias.
     #[serde(borrow, default)]
     name: Cow<'a, str>,
     #[serde(borrow, default)]
@@ -45,7 +49,7 @@ impl Entry for NpmEntry<'_> {
     }
 }
 
-/// The version of each copy, by its path.
+/// An `NpmLock` maps the path of each installed copy to its version.
 struct NpmLock(HashMap<String, String>);
 
 impl Lock for NpmLock {
@@ -72,29 +76,60 @@ pub fn npm(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
     version.map_or(Answer::Silent, |version| Answer::exact(version, &file))
 }
 
-/// The version for each range that was asked for, such as `@pulumi/aws@^6`, whoever asked.
+/// A `YarnLock` maps each range that any package asks for, such as `@pulumi/aws@^6`, to its version.
 struct YarnLock(HashMap<String, String>);
 
 impl Lock for YarnLock {
     fn parse(text: &str) -> Option<Self> {
         let mut versions = HashMap::new();
-        for entry in text.split("\n\n") {
-            let Some((heading, body)) = entry.trim_start_matches('\n').split_once(":\n") else { continue };
-            if !heading.contains(SCOPE) {
-                continue;
+        let mut add = |ranges: &str, version: &str| {
+            for range in ranges.split(',').filter(|range| range.contains(SCOPE)) {
+                versions.insert(unquoted(range).to_owned(), unquoted(version).to_owned());
             }
-            let Some(version) = body.lines().find_map(|line| line.strip_prefix("  version")) else {
-                continue;
-            };
-            for range in heading.split(',') {
-                versions.insert(
-                    range.trim_matches([' ', '"']).to_owned(),
-                    version.trim_matches([':', ' ', '"']).to_owned(),
-                );
-            }
+        };
+        if text.contains("__metadata") {
+            // From Yarn 2 on, the file is YAML.
+            data::visit_scalars(whole_lines(text), |path, value| match path {
+                [ranges, key] if key == "version" => add(ranges, value),
+                _ => {}
+            })?;
+        } else {
+            visit_yarn_1_versions(whole_lines(text), add);
         }
         Some(Self(versions))
     }
+}
+
+/// Calls `visit` with the ranges and the version of each entry. Yarn 1 has a format of its own.
+fn visit_yarn_1_versions(text: &str, mut visit: impl FnMut(&str, &str)) {
+    let (mut ranges, mut field_indent) = ("", None);
+    for line in text.lines().map(str::trim_end) {
+        let content = line.trim_start();
+        let indent = line.len() - content.len();
+        if content.is_empty() || content.starts_with('#') {
+            continue;
+        }
+        if indent == 0 {
+            (ranges, field_indent) = (content.trim_end_matches(':'), None);
+        } else if indent == *field_indent.get_or_insert(indent)
+            && let Some(version) = content.strip_prefix("version ")
+        {
+            visit(ranges, version);
+        }
+    }
+}
+
+fn unquoted(text: &str) -> &str {
+    text.trim_matches([' ', '"'])
+}
+
+/// Leaves out a last line that an install is still writing. `version: 4.1` is valid, though it is cut short.
+fn whole_lines(text: &str) -> &str {
+    let start = text.rfind('\n').map_or(0, |end| end + 1);
+    let last_word =
+        text[start..].split_whitespace().next_back().unwrap_or_default().trim_matches(['"', '\'']);
+    let is_whole = last_word.ends_with(['}', ']']) || Version::parse(last_word).is_some();
+    if is_whole { text } else { &text[..start] }
 }
 
 pub fn yarn(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
@@ -109,48 +144,31 @@ pub fn yarn(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
         .collect()
 }
 
-/// The versions of a direct dependency, by the project in the workspace and the name that it imports.
+/// A `PnpmLock` maps a project of the workspace, and the name of a direct dependency, to that dependency's versions.
 struct PnpmLock(HashMap<(String, String), Vec<String>>);
 
 impl Lock for PnpmLock {
-    /// pnpm gives each key one line. A YAML tree of a large workspace would take many times the file's size.
     fn parse(text: &str) -> Option<Self> {
         let mut versions = HashMap::<_, Vec<_>>::new();
-        let (mut indents, mut keys) = (Vec::new(), Vec::new());
-        for line in text.lines() {
-            let entry = line.trim_start();
-            let Some((key, value)) = entry.split_once(": ").or_else(|| Some((entry.strip_suffix(':')?, "")))
-            else {
-                continue;
-            };
-            let indent = line.len() - entry.len();
-            let depth = indents.partition_point(|outer| *outer < indent);
-            indents.truncate(depth);
-            indents.push(indent);
-            keys.truncate(depth);
-            keys.push(unquoted(key));
-            let (importer, inside) = match &keys[..] {
-                ["importers", importer, inside @ ..] => (*importer, inside),
+        data::visit_scalars(whole_lines(text), |path, value| {
+            let (importer, inside) = match path {
+                [top, importer, inside @ ..] if top == "importers" => (&**importer, inside),
                 // Before lockfileVersion 9, a lone project's dependencies are at the top.
                 inside => (".", inside),
             };
-            let ([section, name] | [section, name, "version"]) = inside else { continue };
-            let is_ours = name.contains(SCOPE) || value.contains(SCOPE);
-            if is_ours && section.ends_with("ependencies") && !unquoted(value).is_empty() {
-                // What follows the version names its peers.
-                let version = without_alias(unquoted(value).split(['(', '_']).next()?);
-                versions
-                    .entry((importer.to_owned(), (*name).to_owned()))
-                    .or_default()
-                    .push(version.to_owned());
+            let (section, name) = match inside {
+                [section, name] => (section, name),
+                [section, name, key] if key == "version" => (section, name),
+                _ => return,
+            };
+            if SECTIONS.contains(&&**section) && (name.contains(SCOPE) || value.contains(SCOPE)) {
+                // The text after the version names its peers.
+                let version = without_alias(value.split(['(', '_']).next().unwrap_or_default());
+                versions.entry((importer.to_owned(), name.to_string())).or_default().push(version.to_owned());
             }
-        }
+        })?;
         Some(Self(versions))
     }
-}
-
-fn unquoted(text: &str) -> &str {
-    text.trim_matches([' ', '\'', '"'])
 }
 
 pub fn pnpm(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
@@ -162,50 +180,55 @@ pub fn pnpm(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
     own.map(|version| Answer::exact(version, &file)).collect()
 }
 
+#[derive(Deserialize)]
 struct BunLock {
-    /// The name of each member of the workspace, by its folder.
-    members: HashMap<String, String>,
-    /// By the name that is imported, after a member's name where that member has a copy of its own.
-    versions: HashMap<String, String>,
+    /// The members of the workspace are listed by folder.
+    #[serde(default)]
+    workspaces: HashMap<String, BunMember>,
+    /// A package's key is the name that is imported. It follows a member's name if that member has a copy of its own.
+    packages: Wanted<BunPackage>,
+}
+
+#[derive(Deserialize)]
+struct BunMember {
+    name: Option<String>,
+}
+
+/// A package is a list whose first item is `name@version`.
+#[derive(Deserialize)]
+struct BunPackage(Value);
+
+impl BunPackage {
+    fn name_and_version(&self) -> &str {
+        self.0[0].as_str().unwrap_or_default()
+    }
+}
+
+impl Entry for BunPackage {
+    fn is_wanted(&self, _: &str) -> bool {
+        self.name_and_version().starts_with(SCOPE)
+    }
 }
 
 impl Lock for BunLock {
-    /// It is JSON with trailing commas, in which Bun gives each package one line.
     fn parse(text: &str) -> Option<Self> {
-        let (workspaces, packages) = text.split_once("\n  \"packages\": {")?;
-        let mut lock = Self { members: HashMap::new(), versions: HashMap::new() };
-        let mut folder = "";
-        for line in workspaces.lines() {
-            let mut strings = line.split('"').skip(1).step_by(2);
-            if line.starts_with("    \"") {
-                folder = strings.next()?;
-            } else if line.starts_with("      \"name\": \"") && !folder.is_empty() {
-                lock.members.insert(folder.to_owned(), strings.nth(1)?.to_owned());
-            }
-        }
-        for line in packages.lines().filter(|line| line.contains(SCOPE)) {
-            let mut strings = line.split('"').skip(1).step_by(2);
-            if let (Some(key), Some(resolved)) = (strings.next(), strings.next())
-                && resolved.starts_with(SCOPE)
-            {
-                lock.versions.insert(key.to_owned(), without_alias(resolved).to_owned());
-            }
-        }
-        Some(lock)
+        jsonc_parser::parse_to_serde_value(text, &Default::default()).ok()
     }
 }
 
 pub fn bun(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
     let file = root.join("bun.lock");
     let Some(lock) = files.lock::<BunLock>(&file) else { return Answer::Silent };
-    let member = lock.members.get(&relative(root, dependency.folder));
-    let own_copy = member.and_then(|member| lock.versions.get(&format!("{member}/{}", dependency.name)));
+    let package = |key: &str| lock.packages.entries.iter().find(|(listed, _)| listed == key);
+    let folder = Some(relative(root, dependency.folder)).filter(|folder| !folder.is_empty());
+    let member = folder.and_then(|folder| lock.workspaces.get(&folder)?.name.as_ref());
+    let own_copy = member.and_then(|member| package(&format!("{member}/{}", dependency.name)));
     own_copy
-        .or(lock.versions.get(dependency.name))
-        .map_or(Answer::Silent, |version| Answer::exact(version, &file))
+        .or_else(|| package(dependency.name))
+        .map_or(Answer::Silent, |(_, found)| Answer::exact(without_alias(found.name_and_version()), &file))
 }
 
-/// The version in `npm:@pulumi/aws@6.83.0`.
+/// Returns the version in a text such as `npm:@pulumi/aws@6.83.0`.
 fn without_alias(version: &str) -> &str {
     version.rsplit_once('@').filter(|(name, _)| name.contains(SCOPE)).map_or(version, |(_, version)| version)
 }

@@ -64,7 +64,7 @@ fn requirements(files: Files, first: &Path, package: &str) -> Answer {
             continue;
         }
         let Some(text) = files.text(&file) else { continue };
-        for line in text.replace("\\\n", " ").lines() {
+        for line in text.replace("\\\n", " ").lines().map(str::trim_start) {
             let included = line.strip_prefix("--requirement").or(line.strip_prefix("-r"));
             match included.and_then(|rest| rest.trim_start_matches('=').split_whitespace().next()) {
                 Some(path) => pending.extend(file.parent().map(|folder| absolute(folder, Path::new(path)))),

@@ -5,16 +5,33 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use toml::Value;
 
 use super::answer::Answer;
 use super::files::{Files, Lock};
 use super::json::{Entry, Wanted};
 use super::project::Project;
 
-const HEADING: &str = "[[package]]\n";
+#[derive(Deserialize)]
+struct TomlLockFile {
+    package: Vec<TomlLockEntry>,
+}
 
-/// Both tools write a table for each version, and may lock several for different platforms.
+#[derive(Deserialize)]
+struct TomlLockEntry {
+    name: String,
+    version: Option<String>,
+    source: Option<PackageSource>,
+}
+
+#[derive(Deserialize)]
+struct PackageSource {
+    /// uv sets this key for a package from an index.
+    registry: Option<IgnoredAny>,
+    /// Poetry sets this key to `legacy` for a package from an index other than PyPI.
+    r#type: Option<String>,
+}
+
+/// uv and Poetry write a table for each version, and may lock several versions for different platforms.
 struct PythonLock(Vec<LockedPackage>);
 
 struct LockedPackage {
@@ -25,18 +42,15 @@ struct LockedPackage {
 
 impl Lock for PythonLock {
     fn parse(text: &str) -> Option<Self> {
-        let mut packages = Vec::new();
-        for table in text.split(HEADING).skip(1) {
-            if !table.lines().any(|line| line.starts_with("name = \"pulumi")) {
-                continue;
-            }
-            let Ok(table) = toml::from_str::<Value>(table) else { continue };
-            let field = |key| table.get(key).and_then(Value::as_str).map(str::to_owned);
-            if let (Some(name), Some(version)) = (field("name"), field("version")) {
-                packages.push(LockedPackage { name, version: is_from_an_index(&table).then_some(version) });
-            }
-        }
-        Some(Self(packages))
+        let is_index = |source: PackageSource| {
+            source.registry.is_some() || source.r#type.is_some_and(|kind| kind == "legacy")
+        };
+        let entries = toml::from_str::<TomlLockFile>(text).ok()?.package.into_iter();
+        let packages = entries.filter(|entry| entry.name.starts_with("pulumi")).filter_map(|entry| {
+            let version = Some(entry.version?).filter(|_| entry.source.is_none_or(is_index));
+            Some(LockedPackage { name: entry.name, version })
+        });
+        Some(Self(packages.collect()))
     }
 }
 
@@ -97,13 +111,6 @@ fn answer(packages: &[LockedPackage], file: &Path, package: &str) -> Answer {
     let own = packages.iter().filter(|locked| is_named(&locked.name, package));
     own.map(|locked| locked.version.as_ref().map_or(Answer::Unclear, |version| Answer::exact(version, file)))
         .collect()
-}
-
-fn is_from_an_index(table: &Value) -> bool {
-    let of_uv = table.get("source");
-    let of_poetry = table.get("package").and_then(|package| package.get("source")?.get("type")?.as_str());
-    of_uv.is_none_or(|source| source.get("registry").is_some())
-        && of_poetry.is_none_or(|kind| kind == "legacy")
 }
 
 pub fn installed(project: &Project, root: &Path, package: &str) -> Answer {

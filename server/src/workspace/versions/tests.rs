@@ -494,3 +494,34 @@ fn only_a_direct_dependency_counts_in_each_layout_of_pnpm() {
         expect("index.ts", &[PACKAGE_JSON, ("pnpm-lock.yaml", &lock)], "4.17.1 from pnpm-lock.yaml");
     }
 }
+
+#[test]
+fn the_layout_of_a_lock_does_not_matter() {
+    let bun = r#"/* A */ {"packages":{"@pulumi/kubernetes":[
+        "@pulumi/kubernetes@4.17.1",],},} // B"#;
+    let pnpm = "importers:\n    .: # A\n        dependencies: {'@pulumi/kubernetes': {specifier: ^4.1.0,
+            version: 4.17.1}}\n        other: [a, {b: [c]}]\n";
+    let yarn_1 = "a@1:\n    version \"1.0.0\"\n# A\n\"@pulumi/kubernetes@^4.1.0\": \n    dependencies:
+        version \"2.0.0\"\n\n    version \"4.17.1\"\n";
+    let yarn_2 = "__metadata: {version: 8}\n? '@pulumi/kubernetes@npm:^4.1.0'\n: version: 4.17.1 # A\n";
+    for lock in [("bun.lock", bun), ("pnpm-lock.yaml", pnpm), ("yarn.lock", yarn_1), ("yarn.lock", yarn_2)] {
+        expect("a.ts", &[PACKAGE_JSON, lock], &format!("4.17.1 from {}", lock.0));
+    }
+    for text in [
+        "[[ package ]] # A\n  version='4.17.1'\n  name='pulumi-kubernetes'\n  wheels = [\n]",
+        "package = [{ name = 'a' }, { name = 'pulumi-kubernetes', version = '4.17.1' }]",
+    ] {
+        expect("a.py", &[PYPROJECT, ("uv.lock", text)], "4.17.1 from uv.lock");
+    }
+    let script = "api group: 'com.pulumi',\n    name: 'kubernetes',\n    version: '4.17.1'";
+    expect("App.java", &[("build.gradle", script)], "4.17.1 from build.gradle");
+    expect("a.go", &[("go.mod", &format!("module a\rrequire {SDK}/v4 v4.17.1\r"))], "4.17.1 from go.mod");
+}
+
+#[test]
+fn a_deeply_nested_lock_is_passed_over() {
+    let deep = format!("{{\"packages\": {{\"pulumi\": {}", "[".repeat(100_000));
+    for name in ["bun.lock", "pnpm-lock.yaml"] {
+        expect("a.ts", &[PACKAGE_JSON, (name, &deep)], "^4.1.0 from package.json");
+    }
+}
