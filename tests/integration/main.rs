@@ -8,6 +8,7 @@ mod current_edit;
 mod custom_kinds;
 mod eval;
 mod faults;
+mod file_forms;
 mod fix;
 mod formats;
 mod freshness;

@@ -4,6 +4,7 @@ pub mod data;
 mod error;
 pub mod hcl;
 pub mod layout;
+mod markdown;
 pub mod program;
 pub mod shell;
 mod spelling;

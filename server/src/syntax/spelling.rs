@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::model::{Edit, Entry, Literal, Str, ValueAtPath};
-use crate::text::{Span, TextEdit, line_start};
+use crate::text::{Span, TextEdit, indentation, line_start};
 
 #[derive(Clone)]
 pub struct Commented {
@@ -71,6 +71,11 @@ pub trait Syntax {
 
     /// What starts a comment, if the language has comments.
     fn comment_marker(&self) -> Option<&'static str>;
+
+    /// Returns what precedes the content of the line at `offset`: its indentation, and Markdown's `>` and list markers.
+    fn margin(&self, offset: usize) -> Span {
+        indentation(&self.text().source, offset)
+    }
 
     /// `offset`, or the start of the multi-line string that holds it, since no comment can stand in one.
     fn comment_anchor(&self, offset: usize) -> usize;

@@ -1,6 +1,11 @@
+//! Finds lines, and converts between offsets and positions.
+
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use memchr::{memchr2, memchr2_iter, memrchr2};
+use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
+
+use super::Span;
 
 /// What a column counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,10 +104,25 @@ pub fn line_end(text: &str, offset: usize) -> usize {
     memchr2(b'\n', b'\r', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
 }
 
-/// The leading white space of the line that holds `offset`.
+/// Returns the leading white space of the line that holds `offset`.
 pub fn indent_at(text: &str, offset: usize) -> &str {
-    let line = &text[line_start(text, offset)..];
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    &text[indentation(text, offset)]
+}
+
+/// Returns the span of the leading white space of the line that holds `offset`.
+pub fn indentation(text: &str, offset: usize) -> Span {
+    let start = line_start(text, offset);
+    Span::new(start, text.len() - text[start..].trim_start_matches([' ', '\t']).len())
+}
+
+/// Returns `text` with `\n` in place of each `\r` that ends a line by itself, for parsers that know no such line end.
+/// Every offset stays the same.
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    let mut changed = Cow::Borrowed(text);
+    for at in memchr_iter(b'\r', text.as_bytes()).filter(|&at| !text[at..].starts_with("\r\n")) {
+        changed.to_mut().replace_range(at..=at, "\n");
+    }
+    changed
 }
 
 /// Whether only white space stands before `offset` on its line.

@@ -15,7 +15,10 @@ mod words;
 pub use case::{camel_case, pascal_case, snake_case};
 pub use edit::{TextEdit, apply_edits};
 pub use encoding::{Encoding, decode};
-pub use lines::{ColumnUnit, LineIndex, Position, indent_at, line_end, line_ending, line_start, starts_line};
+pub use lines::{
+    ColumnUnit, LineIndex, Position, indent_at, indentation, line_end, line_ending, line_start, starts_line,
+    with_line_feeds,
+};
 pub use nested::Nested;
 pub use offsets::{Decoded, OffsetMap};
 pub use span::{Span, merged, outside, overlapping, touching};

@@ -92,7 +92,14 @@ impl File {
         // A file's first comments may have to stay first, as `#!` does.
         let above = Some(above_comments(document, line)).filter(|above| part.span.start + above > 0);
         let newline = line_ending(self.text(), part.span.start + line);
-        let edit = TextEdit::insert(above.unwrap_or(line), comment + newline);
+        let margin = document.syntax().margin(line);
+        let edit = if document.source[margin].trim().is_empty() {
+            TextEdit::insert(above.unwrap_or(line), comment + newline)
+        } else {
+            // In Markdown the comment takes the line's `>` or list marker, so that the quote or the list stays whole.
+            let next_margin = document.source[margin].replace(|c| !matches!(c, '>' | '\t'), " ");
+            TextEdit::insert(margin.end, [comment.trim_start(), newline, &next_margin].concat())
+        };
         Some(PlannedComment { part, edit, is_new: true, silences })
     }
 

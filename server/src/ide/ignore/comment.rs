@@ -12,6 +12,8 @@ pub struct Ignore {
     span: Span,
     /// Another tool's part of the comment, such as `# type: ignore`, starts at this offset.
     next_part: Option<usize>,
+    /// In a Markdown quote or list, the next line's content starts at this offset and can take the comment's place.
+    next_content: Option<usize>,
     pub rules: Vec<(String, Span)>,
     /// The silenced line starts at this offset in the top-level document. An `ignore-file` comment has no line.
     pub line: Option<usize>,
@@ -49,12 +51,19 @@ impl Ignore {
         let own = Span::new(comment.start + marker.len(), comment.end);
         let next_part = next_marker(&source[own]).map(|at| own.start + at);
         let span = Span::new(own.start, next_part.unwrap_or(own.end)).trimmed(source);
-        Some(Self { span, next_part, rules, line, view: index })
+        Some(Self {
+            span,
+            next_part,
+            next_content: next_content(view.document, span),
+            rules,
+            line,
+            view: index,
+        })
     }
 
     fn removal(&self, source: &str) -> TextEdit {
         let Span { start, end } = self.span;
-        if let Some(next) = self.next_part {
+        if let Some(next) = self.next_part.or(self.next_content) {
             return TextEdit::delete(Span::new(start, next));
         }
         if starts_line(source, start) && source[end..line_end(source, end)].trim().is_empty() {
@@ -124,21 +133,35 @@ fn next_marker(comment: &str) -> Option<usize> {
     })
 }
 
+/// Returns where the next line's content starts, if `comment` stands alone after a `>` or a list marker, and the next
+/// line goes on with the same quote or list item.
+fn next_content(document: &Document, comment: Span) -> Option<usize> {
+    let (source, syntax) = (&*document.source, document.syntax());
+    let end = line_end(source, comment.end);
+    let (own, next) =
+        (syntax.margin(comment.start), syntax.margin(source.len().min(end + line_ending(source, end).len())));
+    let is_alone = own.end == comment.start && source[comment.end..end].trim().is_empty();
+    let goes_on = next.start > end && source[next] == source[own].replace(|c| !matches!(c, '>' | '\t'), " ");
+    (is_alone && goes_on && !starts_line(source, comment.start)).then_some(next.end)
+}
+
 /// Returns an offset on the silenced line: the comment's own line, or the next line of code if the comment stands
 /// alone.
 fn silenced_line(document: &Document, comment: Span) -> usize {
     let source = &*document.source;
-    if !starts_line(source, comment.start)
+    if document.syntax().margin(comment.start).end != comment.start
         || !source[comment.end..line_end(source, comment.end)].trim().is_empty()
     {
         return comment.start;
     }
     let mut at = comment.end;
     loop {
-        at = source.len() - source[at..].trim_start().len();
-        match document.comments.binary_search_by_key(&at, |comment| comment.start) {
+        let content = source.len() - source[at..].trim_start().len();
+        let content = content.max(document.syntax().margin(content).end);
+        match document.comments.binary_search_by_key(&content, |comment| comment.start) {
             Ok(index) => at = document.comments[index].end,
-            Err(_) => return at,
+            Err(_) if content == at => return at,
+            Err(_) => at = content,
         }
     }
 }

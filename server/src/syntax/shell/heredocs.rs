@@ -1,4 +1,4 @@
-//! Finding heredocs without the grammar.
+//! Finds heredocs without the grammar.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -13,14 +13,14 @@ const SHORT_BODY_BYTES: usize = 16 << 10;
 static OPENING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"<<-?[ \t]*['"\\]?([\w-]+)"#).expect("the pattern is tested"));
 
-/// The lines of a text that could end a heredoc.
-pub struct Ends<'a> {
+/// `HeredocEnds` indexes the lines of a text that could end a heredoc.
+pub struct HeredocEnds<'a> {
     text: &'a str,
-    /// For each word, the offsets after the lines on which it stands alone, in order.
+    /// Each word maps to the ends of the lines on which it stands alone, in order.
     by_word: HashMap<&'a str, Vec<usize>>,
 }
 
-impl<'a> Ends<'a> {
+impl<'a> HeredocEnds<'a> {
     pub fn of(text: &'a str) -> Self {
         let (mut by_word, mut end) = (HashMap::<_, Vec<_>>::new(), 0);
         for line in text.split_inclusive('\n') {
@@ -32,7 +32,7 @@ impl<'a> Ends<'a> {
         Self { text, by_word }
     }
 
-    /// The offset after the last heredoc that `line` opens, or else after the line.
+    /// Returns the offset after the last heredoc that `line` opens, or else after the line.
     pub fn after(&self, line: Span) -> usize {
         static WHOLE_OPENING: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#"(?:^|[^<])<<-?[ \t]*['"\\]?([^\s'"<>;&|()]+)"#).expect("the pattern is tested")
@@ -50,14 +50,14 @@ impl<'a> Ends<'a> {
     }
 }
 
-/// A script without the bodies of its long heredocs. An installer may hold megabytes of manifests in them.
-pub struct Shortened {
+/// A `ShortenedScript` lacks the bodies of long heredocs, in which an installer may hold megabytes of manifests.
+pub struct ShortenedScript {
     pub text: String,
-    /// Where each later piece starts here, and in the script.
+    /// Each pair is where the text after a removed body starts: in `text`, and in the whole script.
     pieces: Vec<(usize, usize)>,
 }
 
-impl Shortened {
+impl ShortenedScript {
     pub fn of(script: &str) -> Self {
         let (mut text, mut pieces, mut copied) = (String::new(), Vec::new(), 0);
         for body in long_bodies(script) {
@@ -77,7 +77,7 @@ impl Shortened {
     }
 }
 
-/// Each without its last line break.
+/// Returns the body of each long heredoc, without its last line break.
 fn long_bodies(script: &str) -> Vec<Span> {
     let (mut bodies, mut at) = (Vec::new(), 0);
     while script.len() - at > SHORT_BODY_BYTES
@@ -87,7 +87,7 @@ fn long_bodies(script: &str) -> Vec<Span> {
         let line = Span::new(line_start(script, start), line_end(script, start));
         let before = &script[line.start..start];
         at = line.end;
-        // In a comment, a string or a here-string, or with more of its command on the next line.
+        // The `<<` may be in a comment, a string or a here-string, or its command may go on in the next line.
         let is_quoted = ['"', '\''].iter().any(|&quote| before.matches(quote).count() % 2 == 1);
         if is_quoted || before.contains('#') || before.ends_with('<') || script[line].ends_with('\\') {
             continue;

@@ -1,6 +1,6 @@
-//! A command's words, as the program receives them. The grammar says where a command starts.
+//! Splits a command into the words that its program receives. The grammar says where a command starts.
 
-use super::hosts::Snippet;
+use super::snippet::Snippet;
 use crate::model::{Str, UNKNOWN_TEXT};
 use crate::text::{Decoded, Span};
 
@@ -12,11 +12,11 @@ pub struct ShellCommand {
 struct Lexer<'a> {
     text: &'a str,
     at: usize,
-    /// Of the text in its document.
+    /// The text starts at this offset of its document.
     base: usize,
 }
 
-/// `None` where a quote is not closed, or a parenthesis stands in a word.
+/// Reads the command that starts at `start`. Returns `None` if a quote is not closed, or a parenthesis stands in a word.
 pub fn command_at(snippet: &Snippet, start: usize) -> Option<ShellCommand> {
     let mut lexer = Lexer { text: &snippet.text, at: start, base: snippet.start };
     let mut words = Vec::new();
@@ -105,7 +105,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// After a `$`. Gives whether anything is expanded.
+    /// Skips the expansion that follows a `$`, and returns whether there is one. Returns `None` if it is not closed.
     fn skip_expansion(&mut self) -> Option<bool> {
         let Some(closer) =
             [('(', ')'), ('{', '}')].into_iter().find(|(opener, _)| self.rest().starts_with(*opener))
@@ -126,7 +126,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// After a `{`, as in `deployment/{a,b}`.
+    /// Returns whether the `{` that was just read starts a brace expansion, as in `deployment/{a,b}`.
     fn starts_alternatives(&self) -> bool {
         let inside = self.rest().split(['}', ' ', '\n']).next().unwrap_or_default();
         inside.contains(',') || (inside.contains("..") && !inside.starts_with('.'))
