@@ -41,7 +41,7 @@ def run(command, folder):
 
 
 def in_turns(jobs, rounds):
-    """Each job's costs. They take turns, so that a slow spell of the machine meets all alike."""
+    """Returns each job's costs. The jobs take turns, so that a slow spell of the machine affects all alike."""
     return zip(*([run(*job) for job in jobs] for _ in range(rounds)), strict=True)
 
 

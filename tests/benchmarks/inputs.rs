@@ -1,4 +1,4 @@
-//! The texts that are measured, each with a place in its middle to type at and to complete at.
+//! Builds the texts that are measured, each with a place in its middle to type at and to complete at.
 
 pub struct Input {
     pub uri: &'static str,
@@ -7,14 +7,14 @@ pub struct Input {
 }
 
 impl Input {
-    /// The line and column just after the first `marker` in the second half.
+    /// Returns the line and column just after the first `marker` in the second half.
     pub fn after(&self, marker: &str) -> (usize, usize) {
         let lines = self.text.lines().enumerate().skip(self.text.lines().count() / 2);
         lines.filter_map(|(line, text)| Some((line, text.find(marker)? + marker.len()))).next().unwrap()
     }
 }
 
-/// 20 lines for each Deployment.
+/// Returns a manifest with 20 lines for each Deployment.
 pub fn manifest(deployments: usize) -> Input {
     let one = |n| {
         format!(
@@ -44,7 +44,7 @@ spec:
     Input { uri: "untitled:manifest.yaml", language: "yaml", text: (0..deployments).map(one).collect() }
 }
 
-/// 20 lines for each Deployment.
+/// Returns a program with 20 lines for each Deployment.
 pub fn program(deployments: usize) -> Input {
     let one = |n| {
         format!(

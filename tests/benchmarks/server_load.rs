@@ -1,4 +1,4 @@
-//! The server beside a large lock file, among many findings, and with many documents open.
+//! Measures the server beside a large lock file, among many findings, and with many documents open.
 
 use std::path::Path;
 use std::process::Command;
@@ -9,9 +9,9 @@ use tempfile::TempDir;
 
 use crate::client::{Client, uri};
 
-/// A name and a text.
+/// A `File` is a name and a text.
 type File = (String, String);
-/// Makes the file with a number.
+/// A `Shape` makes the file with a given number.
 type Shape = fn(usize) -> File;
 
 const PACKAGE_JSON: &str = r#"{"dependencies": {"@pulumi/kubernetes": "^4.0.0"}}"#;
@@ -56,7 +56,7 @@ fn write(path: &Path, text: &str) {
     std::fs::write(path, text).unwrap();
 }
 
-/// A Pulumi project whose lock file has this many other packages.
+/// Writes a Pulumi project whose lock file has this many other packages.
 fn project(packages: usize) -> TempDir {
     let other = json!({"version": "1.0.0", "resolved": "x".repeat(80), "integrity": "y".repeat(90)});
     let mut locked: Map<_, _> =
@@ -80,7 +80,7 @@ fn start(folder: &TempDir) -> Client {
     client
 }
 
-/// From the editor's report of the change to the diagnostics of the keystroke that follows it.
+/// Measures the time from the editor's report of a change to the diagnostics of the keystroke that follows it.
 fn keystrokes_after_a_change(changed: &str) -> [Duration; 2] {
     [3, 33_000].map(|packages| {
         let folder = project(packages);
@@ -124,7 +124,8 @@ fn keystroke_among_findings(count: usize) -> Duration {
     median((2..23).map(keystroke).collect())
 }
 
-/// Each file is opened when the one before it has its diagnostics. The first is opened once before, to leave out the start.
+/// Measures the time to open `files`, each when the file before it has its diagnostics. The first file is opened once
+/// beforehand, to leave out the server's start.
 fn opening(files: &[File]) -> Duration {
     let folder = project(3);
     for (name, text) in files {

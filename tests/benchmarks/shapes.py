@@ -1,10 +1,10 @@
-"""Inputs of any size, for measuring growth. Each shape takes a count, and gives texts by path."""
+"""Builds inputs of any size, for measuring growth. Each shape takes a count, and returns texts by path."""
 
 import json
 
 
 def repeat(text, count, between=""):
-    """`text` that many times, with its number for each `@@`, and the next number for each `@+`."""
+    """Repeats `text`, with the number of the copy for each `@@`, and the next number for each `@+`."""
     return between.join(text.replace("@@", str(n)).replace("@+", str(n + 1)) for n in range(count))
 
 
@@ -307,7 +307,7 @@ def filled(text, mebibytes):
     return text * (mebibytes * 2**20 // len(text))
 
 
-# Each takes a size in MiB.
+# Each of these shapes takes a size in MiB.
 LARGE_FILES = {
     "JSON data with the word `timeouts`": lambda size: {
         "a.json": '{"timeouts":1,"d":[\n' + filled(DATA_ROW, size) + "1]}"

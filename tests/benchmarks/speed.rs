@@ -18,7 +18,7 @@ const BINARY: &str = env!("CARGO_BIN_EXE_iac-ls");
 const PEER_DELAY: Duration = Duration::from_millis(200);
 const TYPE_AT: &str = "shop/web";
 
-/// Milliseconds, and megabytes.
+/// The times are in milliseconds, and the memory is in megabytes.
 #[derive(Clone, Copy)]
 struct Figures {
     start: f64,
@@ -116,7 +116,7 @@ fn growth(name: &str, small: Figures, large: Figures) {
     println!("| {name} | {} |", cells.join(" | "));
 }
 
-/// What tree-sitter alone takes for the same keystroke.
+/// Returns the time that tree-sitter alone takes for the same keystroke.
 fn incremental_parse(input: &Input) -> f64 {
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(&tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()).unwrap();

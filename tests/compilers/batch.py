@@ -11,25 +11,25 @@ from tempfile import TemporaryDirectory
 
 from projects import Files, write
 
-# A file's path from the batch's folder, and a message without a position, since edits move lines.
+# An error is a file's path from the batch's folder, and a message without a position, since edits move lines.
 Error = tuple[str, str]
 Errors = Counter[str]
 
 PROGRAMS = "programs"
-# Far above a tool's slowest normal run, which is mypy's first.
+# This limit is far above a tool's slowest normal run, which is mypy's first.
 SECONDS = 900
 
 
 @dataclass(frozen=True)
 class Tool:
-    # Takes the folder of installed tools, and the batch's folder.
+    # This function takes the folder of installed tools, and the batch's folder.
     errors: Callable[[Path, Path], Iterable[Error]]
-    # A program with a mistake that only the tool's last phase finds.
+    # The canary is a program with a mistake that only the tool's last phase finds.
     canary: Files
 
 
 def judge(tool: Tool, installed: Path, programs: Sequence[Files]) -> list[Errors]:
-    """One syntax error can stop a tool from checking the rest. The canary then passes, and the rest are run again."""
+    """Returns each program's errors. If the canary passes, a syntax error stopped the tool, so the rest run again."""
     verdicts = [Errors() for _ in range(len(programs) + 1)]
     pending = dict(enumerate([*programs, tool.canary]))
     while not verdicts[-1]:

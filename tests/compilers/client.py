@@ -1,4 +1,4 @@
-"""As much of an LSP client as it takes to get code actions and apply them."""
+"""Implements as much of an LSP client as it takes to get code actions and apply them."""
 
 import json
 import re

@@ -20,7 +20,7 @@ def tsc(installed: Path, folder: Path) -> Iterator[Error]:
     for path, code, message in re.findall(
         r"^(.*?)(?:\(\d+,\d+\): )?error (TS\d+): (.*(?:\n .*)*)", output, re.MULTILINE
     ):
-        # The last line is the cause. Those above it spell out whole objects, which any edit changes.
+        # The last line is the cause. The lines above it spell out whole objects, which any edit changes.
         yield path, f"{code}: {message.splitlines()[-1].strip()}"
 
 

@@ -38,7 +38,7 @@ def edits(binary: Path, project: Project) -> list[Edit]:
                 rules = {finding["rule"] for finding in findings if Path(finding["path"]) == Path(name)}
                 found += server_edits(client, project, folder, name, rules)
         for flags in (["--fix"], ["--fix", "--unsafe-fixes"]):
-            # The default leaves out hints and infos, and so may leave out their fixes.
+            # The default severity leaves out hints and infos, and so may leave out their fixes.
             for options in (flags, [*flags, "--min-severity", "hint"]):
                 write(folder, project.files)
                 run_check([*check, *options], folder)

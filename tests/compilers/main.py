@@ -77,7 +77,7 @@ def rejection(project: Project, alike: list[Edit], errors: Errors) -> str:
 
 def main() -> int:
     binary, installed = map(Path, sys.argv[1:])
-    # Two at a time, as mypy and Terraform each take gigabytes.
+    # Only two tools run at a time, as mypy and Terraform each take gigabytes.
     with ThreadPoolExecutor(2) as pool:
         reports = dict(zip(TOOLS, pool.map(lambda name: check_language(name, binary, installed), TOOLS), strict=True))
     failures = [failure for report in reports.values() for failure in report.failures]

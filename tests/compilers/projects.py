@@ -1,4 +1,4 @@
-"""The projects that are edited: each folder in `fixtures/LANGUAGE`, and each example."""
+"""Lists the projects that are edited: each folder in `fixtures/LANGUAGE`, and each example."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 
-# Text by relative path.
+# Each relative path maps to the file's text.
 Files = dict[str, str]
 
 SUFFIXES = {
@@ -26,7 +26,7 @@ class Project:
     name: str
     language: str
     files: Files
-    # Whether its tool accepts it as it stands. A fixture says no by ending in `-invalid`; an example does not say.
+    # A fixture is valid for its tool unless its name ends in `-invalid`. An example's validity is not known.
     is_valid: bool | None
 
     def sources(self) -> list[str]:
@@ -35,7 +35,7 @@ class Project:
 
 def read(folder: Path) -> Files:
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    # As bytes, to keep CRLF.
+    # The files are read as bytes, to keep CRLF.
     return {path.relative_to(folder).as_posix(): path.read_bytes().decode() for path in paths}
 
 

@@ -15,14 +15,14 @@ def terraform(installed: Path, folder: Path, *arguments: str, accepted: tuple[in
 
 
 def call(module: Path) -> str:
-    """Every variable gets an unknown value, as it has when its module is validated alone."""
+    """Returns a call of the module in which every variable is unknown, as when the module is validated alone."""
     text = "".join(path.read_text() for path in module.glob("*.tf"))
     arguments = "".join(f"  {name} = var.unknown\n" for name in re.findall(r'^variable "(\w+)"', text, re.MULTILINE))
     return f'module "{module.name}" {{\n  source = "./{PROGRAMS}/{module.name}"\n{arguments}}}\n'
 
 
 def validate(installed: Path, folder: Path) -> Iterator[Error]:
-    """The programs are modules of one root, since starting the providers is slow."""
+    """Validates the programs as modules of one root, since starting the providers is slow."""
     modules = sorted((folder / PROGRAMS).iterdir())
     (folder / "main.tf").write_text('variable "unknown" {}\n' + "".join(map(call, modules)))
     plugins = [f"-plugin-dir={path.resolve()}" for path in installed.glob("provider-*")]
@@ -41,7 +41,7 @@ def validate(installed: Path, folder: Path) -> Iterator[Error]:
 
 
 def fmt(installed: Path, folder: Path) -> Iterator[Error]:
-    """One run for each program, since `fmt` stops at a file that does not parse. That file is left to `validate`."""
+    """Runs `fmt` on each program alone, since it stops at a file that does not parse. `validate` reports that file."""
     for program in (folder / PROGRAMS).iterdir():
         for name in terraform(installed, program, "fmt", "-check", accepted=(0, 2, 3)).splitlines():
             yield str(program / name), "terraform fmt would change this file"

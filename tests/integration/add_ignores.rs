@@ -1,4 +1,4 @@
-//! `--add-ignores`, in every language.
+//! Tests `--add-ignores` in every language.
 
 use crate::support::{Project, VSCODE, service, uri};
 
@@ -6,10 +6,10 @@ const WRONG: &str = "pulumi.com/patchForce: true";
 const IGNORE: &str = "# iac-ls: ignore[annotation-not-string]";
 const WAIT: &str = "kubectl wait pod/a --for=condition=Ready --timeout=5";
 
-/// Each line that starts with `+` is a comment that must be added, and nothing else may change. In it, `@` stands for
-/// the words that ignore `rule`. `WAIT` stands for a command with a mistake.
+/// Asserts that the comment on each line that starts with `+` is added, and that nothing else changes. In a comment,
+/// `@` stands for the words that ignore `rule`. `WAIT` stands for a command with a mistake.
 #[track_caller]
-fn adds(name: &str, rule: &str, marked: &str) {
+fn assert_adds(name: &str, rule: &str, marked: &str) {
     let marked = marked.replace("WAIT", WAIT);
     let (mut before, mut after) = (String::new(), String::new());
     for line in marked.split_inclusive('\n') {
@@ -19,12 +19,12 @@ fn adds(name: &str, rule: &str, marked: &str) {
         }
     }
     for newline in ["\n", "\r\n"] {
-        becomes(name, &before.replace('\n', newline), &after.replace('\n', newline));
+        assert_ignores_give(name, &before.replace('\n', newline), &after.replace('\n', newline));
     }
     assert_eq!(ignored_in_an_editor(name, before), after);
 }
 
-/// The text after the editor's action on each warning and error.
+/// Returns the text after the editor's action on each warning and error.
 fn ignored_in_an_editor(name: &str, mut text: String) -> String {
     let project = Project::new();
     let (file, mut client) = (uri(&project.path(name)), VSCODE.start(&[&project.path("")]));
@@ -49,7 +49,7 @@ fn ignored_in_an_editor(name: &str, mut text: String) -> String {
 }
 
 #[track_caller]
-fn becomes(name: &str, before: &str, after: &str) {
+fn assert_ignores_give(name: &str, before: &str, after: &str) {
     let project = Project::new().with(name, before);
     assert_eq!(project.run(&["check"]).code, 1, "{before}");
     for _ in 0..2 {
@@ -67,15 +67,15 @@ fn in_yaml_and_never_inside_a_string() {
         "+# @\nannotations: {a: \"b\n  c\", pulumi.com/patchForce: true}\n",
         "a: b\nannotations:\n+  # @\n  # yamllint disable-line\n  pulumi.com/patchForce: true\n",
     ] {
-        adds("a.yaml", "annotation-not-string", marked);
+        assert_adds("a.yaml", "annotation-not-string", marked);
     }
     let patch = "patches:\n+# @\n- patch: |\n    kind: Pod\n    metadata:\n      annotations:\n        pulumi.com/patchForce: [a]\n";
-    adds("kustomization.yaml", "annotation-not-string", patch);
+    assert_adds("kustomization.yaml", "annotation-not-string", patch);
     for marked in [
         "steps:\n  - name: a\n+    # @\n    run: |\n      echo a\n      WAIT\n      WAIT\n",
         "steps:\n+  # @\n  - run: >\n      WAIT\n",
     ] {
-        adds("ci.yaml", "timeout-duration", marked);
+        assert_adds("ci.yaml", "timeout-duration", marked);
     }
 }
 
@@ -85,7 +85,7 @@ fn in_a_template_it_keeps_clear_of_trimmed_line_breaks() {
         "annotations:\n  {{- if .A }}\n+  # @\n  pulumi.com/patchForce: true\n  {{- end }}\n",
         "annotations:\n+  # @\n  {{ if .A -}}\n  pulumi.com/patchForce: true\n  {{- end }}\n",
     ] {
-        adds("a.yaml", "annotation-not-string", marked);
+        assert_adds("a.yaml", "annotation-not-string", marked);
     }
 }
 
@@ -129,7 +129,7 @@ fn in_every_language_of_programs() {
              \x20     metadata: {annotations: {KEY: VALUE}}\n",
         ),
     ] {
-        adds(name, "annotation-value", &marked.replace("KEY", key).replace("VALUE", value));
+        assert_adds(name, "annotation-value", &marked.replace("KEY", key).replace("VALUE", value));
     }
 }
 
@@ -137,8 +137,8 @@ fn in_every_language_of_programs() {
 fn in_terraform_above_a_heredoc_and_still_formatted() {
     let marked = "resource \"terraform_data\" \"a\" {\n  provisioner \"local-exec\" {\n+    # @\n\
         \x20   command = <<-EOT\n      echo a\n      WAIT\n    EOT\n  }\n}\n";
-    adds("main.tf", "timeout-duration", marked);
-    becomes(
+    assert_adds("main.tf", "timeout-duration", marked);
+    assert_ignores_give(
         "main.tf",
         "resource \"aws_db_instance\" \"a\" {\n  engine      = \"mysql\"\n  password_wo = var.p\n}\n",
         "resource \"aws_db_instance\" \"a\" {\n  engine = \"mysql\"\n  # iac-ls: ignore[write-only-version]\n  password_wo = var.p\n}\n",
@@ -154,7 +154,7 @@ fn in_shell_above_the_whole_command() {
         "+# @\ncat <<EOF\na\n$(WAIT)\nEOF\n",
         "+# @\necho \"a\nb\" && WAIT\n",
     ] {
-        adds("a.sh", "timeout-duration", marked);
+        assert_adds("a.sh", "timeout-duration", marked);
     }
 }
 
@@ -168,7 +168,7 @@ fn in_makefiles_and_dockerfiles() {
         ("Dockerfile", "FROM a\n# b \\\nUSER c\n+# @\nRUN <<EOF cat && WAIT\nRUN WAIT\nEOF\n"),
         ("Makefile", ".ONESHELL:\na:\n\tcat <<EOF\n\tWAIT\n\tEOF\n+# @\n\t@WAIT\n"),
     ] {
-        adds(name, "timeout-duration", marked);
+        assert_adds(name, "timeout-duration", marked);
     }
 }
 
@@ -196,7 +196,7 @@ fn in_markdown_where_no_reader_sees_it() {
         ("a.md", "+<!-- @ -->\n```\nWAIT\n```\n\n```md\n<!-- iac-ls: ignore[wait-command] -->\n```\n"),
         ("a.mdx", "# A\n\n+{/* @ */}\n```sh\nWAIT\n```\n"),
     ] {
-        adds(name, "timeout-duration", marked);
+        assert_adds(name, "timeout-duration", marked);
     }
     let block = "```sh\necho a\n```\n";
     let stale = Project::new().with("a.md", format!("<!-- iac-ls: ignore[timeout-duration] -->\n{block}"));
@@ -214,7 +214,7 @@ fn rules_share_a_comment_and_join_one_that_is_there() {
         (format!("{IGNORE} ours\n# more\n{line}"), format!("# iac-ls: {both} ours\n# more\n{line}")),
         (format!("{line} {IGNORE}"), format!("{line} # iac-ls: {both}")),
     ] {
-        becomes("a.yaml", &service(&before), &service(&after));
+        assert_ignores_give("a.yaml", &service(&before), &service(&after));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The shape of the source, as docs/architecture.md gives it.
+//! Tests that the source has the shape that docs/architecture.md gives.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -7,7 +7,7 @@ use std::path::Path;
 use regex::Regex;
 use syn::{Item, UseTree, Visibility};
 
-/// Each may use only those before it.
+/// Each layer may use only the layers before it.
 const LAYERS: [&str; 14] = [
     "limits",
     "log",
@@ -29,16 +29,16 @@ type ModulePath = Vec<String>;
 
 #[derive(Default)]
 struct Module {
-    /// What each `use` names, re-exports too.
+    /// Each name that a `use` brings in or re-exports maps to its path.
     names: BTreeMap<String, ModulePath>,
-    /// The paths that it imports for itself, or writes out in its code.
+    /// The module imports these paths for itself, or writes them out in its code.
     paths: Vec<ModulePath>,
 }
 
 struct Crate(BTreeMap<ModulePath, Module>);
 
 impl Crate {
-    /// Without its tests.
+    /// Reads every module of the crate, except for tests.
     fn read() -> Self {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("server/src");
         let mut modules = BTreeMap::new();
@@ -56,7 +56,7 @@ impl Crate {
         Self(modules)
     }
 
-    /// The module that defines what `path` names in `from`. `None` for a name from another crate.
+    /// Returns the module that defines what `path` names in the module `from`, or `None` for a name from another crate.
     fn resolve(&self, from: &[String], path: &[String]) -> Option<ModulePath> {
         let mut at = from.to_vec();
         for (index, name) in path.iter().enumerate() {

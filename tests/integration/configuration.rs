@@ -1,4 +1,4 @@
-//! What the server says about its configuration, and how it changes it.
+//! Tests what the server says about its configuration, and how it edits that configuration.
 
 use serde_json::{Value, json};
 

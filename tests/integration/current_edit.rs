@@ -1,4 +1,4 @@
-//! Risks in the current edit, against real git repositories, in a manifest and in a program.
+//! Tests the rules about the current edit against real git repositories, in a manifest and in a program.
 
 use serde_json::{Value, json};
 
@@ -6,7 +6,7 @@ use crate::support::{Client, Project, uri};
 
 const SKIP: &str = "'pulumi.com/skipAwait': 'true'";
 
-/// A file of Deployments, each with a name, annotations and a selector.
+/// Returns a file of Deployments, each with a name, annotations and a selector.
 fn deployments(file: &str, each: &[(&str, &str, &str)]) -> String {
     let fields = |(name, annotations, app): &(&str, &str, &str)| {
         format!(

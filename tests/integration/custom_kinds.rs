@@ -219,7 +219,7 @@ fn a_step_of_a_path_leads_to_its_field_in_the_crd() {
     assert_eq!(declared("waitFor"), None);
 }
 
-/// The objects of one kind and version, in `tests/fixtures/custom-kinds`.
+/// Returns the objects in `tests/fixtures/custom-kinds`, grouped by kind and version.
 fn sample_objects() -> BTreeMap<(String, String), Vec<String>> {
     let mut samples = BTreeMap::<_, Vec<_>>::new();
     for file in

@@ -1,4 +1,4 @@
-//! The inputs in `tests/fixtures/faults`, each of which once drew a wrong finding or a harmful edit.
+//! Tests the inputs in `tests/fixtures/faults`, each of which once drew a wrong finding or a harmful edit.
 
 use serde_json::json;
 
@@ -14,8 +14,8 @@ fn rules(project: &Project) -> Vec<String> {
     project.findings(&[]).iter().map(|finding| finding.split_once(' ').unwrap().1.to_owned()).collect()
 }
 
-/// What the delete of each object waits for.
-fn deletes(project: &Project) -> Vec<String> {
+/// Returns what the delete of each object waits for.
+fn delete_waits(project: &Project) -> Vec<String> {
     let listed = project.run(&["waits", "--format", "json"]).json();
     listed["resources"]
         .as_array()
@@ -70,7 +70,7 @@ fn each_draws_exactly_its_true_findings() {
         assert_eq!(rules(&fault(name)), expected, "{name}");
     }
     assert_eq!(rules(&fault("idioms")).len(), 12);
-    assert_eq!(deletes(&fault("helm-release")), ["default", "skipAwait", "default", "default"]);
+    assert_eq!(delete_waits(&fault("helm-release")), ["default", "skipAwait", "default", "default"]);
     assert!(fault("zero-timeout").run(&["check"]).stdout.contains("counts as unset"));
     assert!(!fault("upjet-rejected-claim").run(&["check"]).stdout.contains("rejected"));
     assert_eq!(fault("workspace-folder").findings(&["one"]), [""; 0]);
@@ -179,18 +179,18 @@ fn a_constant_that_another_file_names_is_not_changed() {
 
 #[test]
 fn a_child_is_retained_with_its_parent() {
-    assert_eq!(deletes(&fault("inherited-retain")), ["retainOnDelete"; 3]);
+    assert_eq!(delete_waits(&fault("inherited-retain")), ["retainOnDelete"; 3]);
     let yaml = "resources:\n  b: {type: 'kubernetes:core/v1:Pod', options: {parent: '${a}'}}\n  a: {type: 'kubernetes:core/v1:Namespace', options: {retainOnDelete: true}}";
     let python = "import pulumi_kubernetes as k\na = k.core.v1.Namespace('a', opts=ResourceOptions(retain_on_delete=True))\nk.core.v1.Pod('b', opts=ResourceOptions(parent=a))";
     let go = "package a\nimport (\nc \"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1\"\n\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n)\nfunc f() {\na, err := c.NewNamespace(ctx, \"a\", nil, pulumi.RetainOnDelete(true))\nc.NewPod(ctx, \"b\", nil, pulumi.Parent(a))\n}";
     for (name, text) in [("Pulumi.yaml", yaml), ("a.py", python), ("a.go", go)] {
-        assert_eq!(deletes(&Project::new().with(name, text)), ["retainOnDelete"; 2], "{name}");
+        assert_eq!(delete_waits(&Project::new().with(name, text)), ["retainOnDelete"; 2], "{name}");
     }
 }
 
 #[test]
 fn tool_configuration_and_records_are_not_deployed() {
-    assert_eq!(deletes(&fault("not-deployed")), [""; 0]);
+    assert_eq!(delete_waits(&fault("not-deployed")), [""; 0]);
     let object = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"annotations": {"pulumi.com/skipAwait": true}}});
     let state = json!({"deployment": {"resources": [{"urn": "urn:pulumi:a::b::c::d", "inputs": object}]}});
     let call = json!({"method": "/pulumirpc.ResourceProvider/Check", "request": {"news": object}});

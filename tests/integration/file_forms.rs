@@ -1,4 +1,4 @@
-//! A file gives the same findings and fixes however it is encoded, laid out or nested in Markdown.
+//! Tests that a file gives the same findings and fixes however it is encoded, laid out or nested in Markdown.
 
 use crate::support::{Project, service};
 

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Project, Run, service};
 
-fn hostile() -> Project {
+fn project_with_awkward_text() -> Project {
     Project::new().with(
         "a, b.yaml",
         service(r#"pulumi.com/skipAwait: "100%\n::error::[x](y)\e[2J" # "#).replace("# ", "# \u{1b}[2J"),
@@ -11,7 +11,7 @@ fn hostile() -> Project {
 
 #[test]
 fn github_commands_cannot_be_forged() {
-    let printed = hostile().run(&["check", "--format", "github"]).stdout;
+    let printed = project_with_awkward_text().run(&["check", "--format", "github"]).stdout;
     assert!(
         printed.starts_with(
             "::warning file=a%2C b.yaml,line=6,endLine=6,col=28,endColumn=54,title=skip-await-value::"
@@ -23,7 +23,7 @@ fn github_commands_cannot_be_forged() {
 
 #[test]
 fn sarif_has_the_rule_the_place_and_no_links() {
-    let run = hostile().run(&["check", "--format", "sarif"]).json()["runs"][0].take();
+    let run = project_with_awkward_text().run(&["check", "--format", "sarif"]).json()["runs"][0].take();
     let result = &run["results"][0];
     assert!(
         run["tool"]["driver"]["rules"].as_array().unwrap().iter().any(|rule| rule["id"] == result["ruleId"])
@@ -39,7 +39,7 @@ fn sarif_has_the_rule_the_place_and_no_links() {
 #[test]
 fn a_terminal_is_sent_none_of_the_users_control_characters() {
     let mut command = std::process::Command::new(crate::support::BINARY);
-    let project = hostile();
+    let project = project_with_awkward_text();
     let printed = command
         .arg("check")
         .arg(project.path(""))
@@ -71,7 +71,7 @@ fn sarif_results(project: &Project) -> Vec<Value> {
 
 #[test]
 fn concise_has_one_line_for_each_finding() {
-    let printed = print(&hostile(), "concise").stdout;
+    let printed = print(&project_with_awkward_text(), "concise").stdout;
     let lines: Vec<_> = printed.lines().collect();
     assert!(lines[0].starts_with("a, b.yaml:6:28: warning[skip-await-value] "), "{printed}");
     assert_eq!(lines[1..], ["Checked 1 file: 1 warning."]);
@@ -140,7 +140,7 @@ fn sarif_describes_every_rule_in_full() {
     for rule in report["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap() {
         let [short, full, help] =
             ["shortDescription", "fullDescription", "help"].map(|key| rule[key]["text"].as_str().unwrap());
-        // GitHub takes no longer description.
+        // GitHub refuses a description of more than 1,024 characters.
         assert!(full.starts_with(short) && full.chars().count() <= 1024, "{full}");
         assert!(help.contains("```") && !help.contains(".md") && rule["help"]["markdown"] == help, "{help}");
     }
@@ -178,7 +178,7 @@ fn a_fingerprint_does_not_depend_on_a_secret() {
     assert_eq!(fingerprints("one"), fingerprints("other"));
 }
 
-/// Makes edits that are given in order, each as its range and its text.
+/// Applies edits that are in the order of the text. Each is given as its range and its text.
 fn edited(text: &str, edits: &[([&Value; 4], &Value)]) -> String {
     let offset = |line: &Value, column: &Value| {
         let [line, column] = [line, column].map(|number| number.as_u64().unwrap() as usize - 1);

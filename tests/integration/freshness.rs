@@ -1,4 +1,5 @@
-//! With each editor's capabilities, findings follow what they rest on, without a keystroke.
+//! Tests, with each editor's capabilities, that findings update without a keystroke when a file that they rest on
+//! changes.
 
 use serde_json::json;
 
@@ -7,7 +8,12 @@ use crate::support::{Client, EDITORS, Project, VSCODE, service, uri};
 const CRD: &str = include_str!("../fixtures/widget-crd.yaml");
 
 /// Opens the first file, sees the rules `before`, makes the change, and sees the rules `after`.
-fn follows(files: &[(&str, &str)], before: &[&str], change: impl Fn(&Project, &mut Client), after: &[&str]) {
+fn assert_rules_change(
+    files: &[(&str, &str)],
+    before: &[&str],
+    change: impl Fn(&Project, &mut Client),
+    after: &[&str],
+) {
     for editor in EDITORS {
         let project = files.iter().fold(Project::new(), |project, (name, text)| project.with(name, text));
         let (name, text) = files[0];
@@ -27,8 +33,13 @@ fn a_crd() {
         .replace("v1\nkind: Service", "example.com/v1\nkind: Widget");
     let change =
         |project: &Project, _: &mut Client| project.write("crd.yaml", CRD.replace("phase:", "phaze:"));
-    follows(&[("a.yaml", &widget), ("crd.yaml", CRD)], &["wait-for-path"], change, &[]);
-    follows(&[("a.yaml", &widget)], &[], |project, _| project.write("new/crd.yaml", CRD), &["wait-for-path"]);
+    assert_rules_change(&[("a.yaml", &widget), ("crd.yaml", CRD)], &["wait-for-path"], change, &[]);
+    assert_rules_change(
+        &[("a.yaml", &widget)],
+        &[],
+        |project, _| project.write("new/crd.yaml", CRD),
+        &["wait-for-path"],
+    );
 }
 
 const USER: &str =
@@ -38,14 +49,14 @@ const USER: &str =
 fn a_constant_in_another_file() {
     let files = [("a.py", USER), ("c.py", "A = {'pulumi.com/waitFor': 'condition=Ready'}\n")];
     let mended = files[1].1.replace("Ready", "Complete");
-    follows(&files, &["wait-for-condition"], |project, _| project.write("c.py", &mended), &[]);
+    assert_rules_change(&files, &["wait-for-condition"], |project, _| project.write("c.py", &mended), &[]);
     let unsaved = |project: &Project, client: &mut Client| {
         let file = uri(&project.path("c.py"));
         client.open(&file, "python", files[1].1);
         let range = json!({"start": {"line": 0, "character": 0}, "end": {"line": 1, "character": 0}});
         client.edit(&file, 2, &json!({"range": range, "newText": mended}));
     };
-    follows(&files, &["wait-for-condition"], unsaved, &[]);
+    assert_rules_change(&files, &["wait-for-condition"], unsaved, &[]);
 }
 
 #[test]
@@ -60,7 +71,12 @@ using Pulumi.Kubernetes.Batch.V1;
 class A { Job job = new Job("a", new() { Metadata = new() { Annotations = { { "pulumi.com/waitFor", C.Up } } } }); }
 "#;
     let constant = "namespace Shop;\nclass C { public const string Up = \"condition=Ready\"; }\n";
-    follows(&[("A.cs", csharp), ("C.cs", constant)], &["wait-for-condition"], rename("A.cs", 14, "s"), &[]);
+    assert_rules_change(
+        &[("A.cs", csharp), ("C.cs", constant)],
+        &["wait-for-condition"],
+        rename("A.cs", 14, "s"),
+        &[],
+    );
 
     let java = r#"package shop;
 import com.pulumi.kubernetes.batch.v1.Job;
@@ -69,7 +85,7 @@ class A { Job job = new Job("a", JobArgs.builder().metadata(ObjectMetaArgs.build
 "#;
     let constant = "package lib;\npublic class C { public static final String UP = \"condition=Ready\"; }\n";
     let files = [("shop/web/A.java", java), ("lib/C.java", constant)];
-    follows(&files, &[], rename("shop/web/A.java", 12, ".web"), &["wait-for-condition"]);
+    assert_rules_change(&files, &[], rename("shop/web/A.java", 12, ".web"), &["wait-for-condition"]);
 }
 
 #[test]
@@ -114,10 +130,10 @@ fn a_setting() {
         client.settings = Box::new(|_| json!({"rules": {"annotation-unknown": "off"}}));
         client.notify("workspace/didChangeConfiguration", json!({"settings": null}));
     };
-    follows(&[("a.yaml", &text)], &["annotation-unknown"], in_editor, &[]);
+    assert_rules_change(&[("a.yaml", &text)], &["annotation-unknown"], in_editor, &[]);
     let in_file =
         |project: &Project, _: &mut Client| project.write("iac-ls.toml", "rules.annotation-unknown = 'off'");
-    follows(&[("a.yaml", &text)], &["annotation-unknown"], in_file, &[]);
+    assert_rules_change(&[("a.yaml", &text)], &["annotation-unknown"], in_file, &[]);
 }
 
 #[test]
@@ -128,7 +144,12 @@ fn a_lock_file() {
         ("package.json", r#"{"dependencies": {"@pulumi/kubernetes": "^4.0.0"}}"#),
     ];
     let lock = r#"{"packages": {"node_modules/@pulumi/kubernetes": {"version": "4.17.0"}}}"#;
-    follows(&files, &[], |project, _| project.write("package-lock.json", lock), &["needs-newer-version"]);
+    assert_rules_change(
+        &files,
+        &[],
+        |project, _| project.write("package-lock.json", lock),
+        &["needs-newer-version"],
+    );
 }
 
 #[test]
@@ -136,7 +157,12 @@ fn a_sibling_terraform_file() {
     let main =
         "resource \"aws_db_instance\" \"a\" {\n  password_wo = local.p\n  password_wo_version = 1\n}\n";
     let sibling = "locals {\n  p = random_password.p.result\n}\nresource \"random_password\" \"p\" {}\n";
-    follows(&[("main.tf", main)], &[], |project, _| project.write("p.tf", sibling), &["write-only-in-state"]);
+    assert_rules_change(
+        &[("main.tf", main)],
+        &[],
+        |project, _| project.write("p.tf", sibling),
+        &["write-only-in-state"],
+    );
 }
 
 #[test]
@@ -148,14 +174,14 @@ fn another_files_unsaved_buffer() {
         client.open(&sibling, "", "locals {\n  p = \n}\n");
         client.insert(&sibling, 2, (1, 6), "random_password.p.result");
     };
-    follows(&[("main.tf", main), ("p.tf", "")], &[], type_in_sibling, &["write-only-in-state"]);
+    assert_rules_change(&[("main.tf", main), ("p.tf", "")], &[], type_in_sibling, &["write-only-in-state"]);
 
     let widget = service("pulumi.com/waitFor: jsonpath={.status.phaze}")
         .replace("v1\nkind: Service", "example.com/v1\nkind: Widget");
     let open_another_crd = |project: &Project, client: &mut Client| {
         client.open(&uri(&project.path("crd.yaml")), "", &CRD.replace("phase:", "phaze:"));
     };
-    follows(&[("a.yaml", &widget), ("crd.yaml", CRD)], &["wait-for-path"], open_another_crd, &[]);
+    assert_rules_change(&[("a.yaml", &widget), ("crd.yaml", CRD)], &["wait-for-path"], open_another_crd, &[]);
 }
 
 #[test]
@@ -186,7 +212,7 @@ fn a_commit_in_a_new_repository() {
         project.write("main.tf", module("var.old"));
         project.commit();
     };
-    follows(&[("main.tf", &module("var.new"))], &[], commit, &["write-only-stale"]);
+    assert_rules_change(&[("main.tf", &module("var.new"))], &[], commit, &["write-only-stale"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::support::{Project, service};
 
 const FLAG: &str = "pulumi.com/patchForce: true";
 const PLAIN: &str = "- apiVersion: v1\n  kind: ConfigMap\n  data: {a: \"b, ]}\", c: é}\n";
-/// That many make a document of over 1 MiB.
+/// This many items make a document of over 1 MiB.
 const COUNT: usize = 12_000;
 
 fn item(object: &str) -> String {

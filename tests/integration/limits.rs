@@ -1,4 +1,4 @@
-//! Past a limit a file gets `unreadable-file`, and the others go on.
+//! Tests that a file past a limit gets `unreadable-file`, and that the other files are still checked.
 
 use crate::support::{Project, service};
 

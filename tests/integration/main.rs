@@ -1,4 +1,4 @@
-//! Tests that drive the real binary, on the command line and over the protocol.
+//! These tests drive the real binary, on the command line and over the protocol.
 
 mod add_ignores;
 mod architecture;

@@ -1,4 +1,4 @@
-//! The manual shows findings as the binary prints them, and its links lead somewhere.
+//! Tests that the manual shows findings as the binary prints them, and that its links lead somewhere.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::support::BINARY;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The path and text of every page.
+/// Returns the path and text of every page.
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(ROOT);
     let mut paths =
@@ -20,7 +20,7 @@ fn pages() -> Vec<(PathBuf, String)> {
     paths.into_iter().map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
-/// The anchors that GitHub gives a page's headings.
+/// Returns the anchors that GitHub gives a page's headings.
 fn anchors(page: &str) -> Vec<String> {
     let dropped = Regex::new(r"[^\w -]").unwrap();
     let headings = page.lines().filter(|line| line.starts_with('#'));

@@ -1,4 +1,4 @@
-//! Fixes that reach past one file: a module's callers, its linked files, and what an interrupted run leaves.
+//! Tests fixes that reach past one file: a module's callers, its linked files, and what an interrupted run leaves.
 
 use serde_json::json;
 
@@ -12,7 +12,7 @@ fn fault(name: &str) -> Project {
 
 /// Runs every fix, requires that `files` stay as they are, and returns what was printed.
 #[track_caller]
-fn changes_nothing(project: &Project, files: &[&str]) -> String {
+fn assert_fix_changes_nothing(project: &Project, files: &[&str]) -> String {
     let texts = || files.iter().map(|file| project.read(file)).collect::<Vec<_>>();
     let before = texts();
     let run = project.run(&MIGRATE);
@@ -28,14 +28,14 @@ fn a_url_draws_no_hint() {
 #[test]
 fn a_kubernetes_secret_is_not_switched() {
     for name in ["migrate-shared-foreach-keyed", "wo-secret-data-stays"] {
-        let printed = changes_nothing(&fault(name), &["main.tf"]);
+        let printed = assert_fix_changes_nothing(&fault(name), &["main.tf"]);
         assert!(printed.contains("keeps the old `data` in the state"), "{printed}");
     }
 }
 
 #[test]
 fn a_provider_outside_the_catalog_may_have_an_ephemeral_form() {
-    let printed = changes_nothing(&fault("no-ephemeral-form-claim"), &["main.tf"]);
+    let printed = assert_fix_changes_nothing(&fault("no-ephemeral-form-claim"), &["main.tf"]);
     assert!(
         printed.contains("warning[write-only-in-state]") && !printed.contains("no ephemeral"),
         "{printed}"
@@ -60,7 +60,7 @@ fn findings_that_were_missed() {
 #[test]
 fn a_callers_pins_count_wherever_the_command_runs() {
     for project in [fault("child-ignores-root-pin"), fault("child-ignores-root-pin").committed()] {
-        changes_nothing(&project, &["store/main.tf"]);
+        assert_fix_changes_nothing(&project, &["store/main.tf"]);
         assert_eq!(project.findings(&[]), [""; 0]);
         assert_eq!(project.findings(&["store/main.tf"]), [""; 0]);
         assert_eq!(project.run_in("store", &["check", "--format", "json"]).findings(), [""; 0]);
@@ -96,12 +96,12 @@ fn a_linked_file_is_migrated_for_no_folder() {
     for link in links {
         let project = fault("fix-shared-symlink");
         link(project.path("shared/secret.tf"), project.path("prod/secret.tf")).unwrap();
-        let printed = changes_nothing(&project, &["prod/main.tf", "shared/secret.tf"]);
+        let printed = assert_fix_changes_nothing(&project, &["prod/main.tf", "shared/secret.tf"]);
         assert!(printed.contains("a link shares it with another folder"), "{printed}");
 
-        // The file's own folder could migrate by itself, and would break the other.
+        // The file's own folder could migrate by itself, but that would break the folder that links to the file.
         project.write("shared/main.tf", project.read("prod/main.tf"));
-        changes_nothing(&project, &["prod/main.tf", "shared/main.tf", "shared/secret.tf"]);
+        assert_fix_changes_nothing(&project, &["prod/main.tf", "shared/main.tf", "shared/secret.tf"]);
         std::fs::remove_file(project.path("prod/secret.tf")).unwrap();
         project.run(&MIGRATE);
         assert!(project.read("shared/main.tf").contains("password_wo"));
@@ -135,7 +135,7 @@ fn one_run_finishes_a_constant_in_another_file() {
     let project = fault("fix-twice");
     let run = project.run(&["check", "--fix", "--unsafe-fixes"]);
     assert!(run.stdout.contains("2 fixed"), "{}", run.stdout);
-    changes_nothing(&project, &["settings.ts", "index.ts"]);
+    assert_fix_changes_nothing(&project, &["settings.ts", "index.ts"]);
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn one_run_migrates_a_module_and_its_callers() {
     project.write("m/n/main.tf", DATABASE);
     project.run(&MIGRATE);
     assert!(project.read("main.tf").contains("ephemeral"));
-    changes_nothing(&project, &["main.tf", "m/main.tf", "m/n/main.tf"]);
+    assert_fix_changes_nothing(&project, &["main.tf", "m/main.tf", "m/n/main.tf"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `--only-new`, against real git repositories.
+//! Tests `--only-new` against real git repositories.
 
 use crate::support::{Project, service, uri};
 
@@ -7,14 +7,14 @@ const WRONG: &str = "pulumi.com/patchForce: true";
 const RIGHT: &str = "pulumi.com/patchForce: \"true\"";
 const CRD: &str = include_str!("../fixtures/widget-crd.yaml");
 
-/// Services of seven lines each, with a name and an annotation.
+/// Returns Services of seven lines each, with a name and an annotation.
 fn services(each: &[(&str, &str)]) -> String {
     each.iter().map(|(name, annotation)| service(annotation).replace("web", name) + "---\n").collect()
 }
 
-/// Each new finding as `path:line`. Without the flag there must be some, or the case would show nothing.
+/// Returns each new finding as `path:line`. There must be findings without the flag, or the case would show nothing.
 #[track_caller]
-fn new_in(project: &Project, more: &[&str]) -> Vec<String> {
+fn new_findings(project: &Project, more: &[&str]) -> Vec<String> {
     let run = project.run(&[&["check", "--format", "json"], &ONLY_NEW[..], more].concat());
     assert!(run.code != 2 && !project.findings(more).is_empty(), "{}", run.stderr);
     run.findings().iter().map(|found| found.rsplit_once(':').unwrap().0.to_owned()).collect()
@@ -22,7 +22,7 @@ fn new_in(project: &Project, more: &[&str]) -> Vec<String> {
 
 #[track_caller]
 fn new_after_editing(name: &str, before: &str, after: &str) -> Vec<String> {
-    new_in(&Project::new().with(name, before).committed().with(name, after), &[])
+    new_findings(&Project::new().with(name, before).committed().with(name, after), &[])
 }
 
 fn check(project: &Project, more: &[&str]) -> crate::support::Run {
@@ -35,7 +35,7 @@ fn old_findings_do_not_fail_the_run_and_a_new_one_does() {
     let run = check(&project, &[]);
     assert_eq!((run.code, &*run.stdout), (0, "Checked 1 file: no problems.\n"));
     project.write("a.yaml", services(&[("b", WRONG), ("a", WRONG)]));
-    assert_eq!((check(&project, &[]).code, new_in(&project, &[])), (1, vec!["a.yaml:6".to_owned()]));
+    assert_eq!((check(&project, &[]).code, new_findings(&project, &[])), (1, vec!["a.yaml:6".to_owned()]));
     project.commit();
     assert_eq!(project.findings(&["--base", "HEAD~1", "--only-new"]), ["a.yaml:6:28 annotation-not-string"]);
 }
@@ -91,16 +91,16 @@ fn a_finding_moves_with_its_file_or_its_document() {
 
     let project = start();
     project.git(&["mv", "k8s", "deploy"]);
-    assert_eq!(new_in(&project, &[]), [""; 0]);
+    assert_eq!(new_findings(&project, &[]), [""; 0]);
 
-    // Git has not been told, and only the new name is checked, as in a hook.
+    // Git does not know of the rename, and only the new name is checked, as in a hook.
     let project = start().with("new.yml", format!("{b}{}{a}", services(&[("c", WRONG)])));
     std::fs::remove_file(project.path("k8s/old.yaml")).unwrap();
-    assert_eq!(new_in(&project, &["new.yml"]), ["new.yml:13"]);
+    assert_eq!(new_findings(&project, &["new.yml"]), ["new.yml:13"]);
 
     let project = start().with("k8s/old.yaml", &a).with("k8s/b.yaml", &b);
-    assert_eq!(new_in(&project, &[]), [""; 0]);
-    assert_eq!(new_in(&project, &["k8s/b.yaml"]), [""; 0]);
+    assert_eq!(new_findings(&project, &[]), [""; 0]);
+    assert_eq!(new_findings(&project, &["k8s/b.yaml"]), [""; 0]);
 }
 
 #[test]
@@ -108,10 +108,10 @@ fn all_findings_of_a_new_file_or_a_copy_are_new() {
     let text = services(&[("a", WRONG)]);
     let project = Project::new().with("b.yaml", &text).with(".gitignore", "ignored.yaml").committed();
     let project = project.with("a.yaml", &text).with("ignored.yaml", &text);
-    assert_eq!(new_in(&project, &[]), ["a.yaml:6"]);
-    assert_eq!(new_in(&project, &["ignored.yaml"]), ["ignored.yaml:6"]);
+    assert_eq!(new_findings(&project, &[]), ["a.yaml:6"]);
+    assert_eq!(new_findings(&project, &["ignored.yaml"]), ["ignored.yaml:6"]);
     project.write("b.yaml", services(&[("a", RIGHT)]));
-    assert_eq!(new_in(&project, &["a.yaml"]), ["a.yaml:6"]);
+    assert_eq!(new_findings(&project, &["a.yaml"]), ["a.yaml:6"]);
 }
 
 #[test]
@@ -119,15 +119,15 @@ fn a_schema_that_comes_or_changes_brings_findings_and_one_that_moves_does_not() 
     let widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  annotations:\n    \
         pulumi.com/waitFor: jsonpath={.status.phaze}\n";
     let start = || Project::new().with("a.yaml", widget);
-    assert_eq!(new_in(&start().committed().with("crd.yaml", CRD), &[]), ["a.yaml:5"]);
+    assert_eq!(new_findings(&start().committed().with("crd.yaml", CRD), &[]), ["a.yaml:5"]);
     let project = start().with("crd.yaml", CRD.replace("phase", "phaze")).committed().with("crd.yaml", CRD);
-    assert_eq!(new_in(&project, &[]), ["a.yaml:5"]);
+    assert_eq!(new_findings(&project, &[]), ["a.yaml:5"]);
 
     let project = start().with("crd.yaml", CRD).committed();
     project.git(&["mv", "crd.yaml", "widget.yaml"]);
-    assert_eq!(new_in(&project, &[]), [""; 0]);
+    assert_eq!(new_findings(&project, &[]), [""; 0]);
     let ignored = start().with(".gitignore", "vendor").with("vendor/crd.yaml", CRD);
-    assert_eq!(new_in(&ignored.with("iac-ls.toml", "schemas = ['vendor']").committed(), &[]), [""; 0]);
+    assert_eq!(new_findings(&ignored.with("iac-ls.toml", "schemas = ['vendor']").committed(), &[]), [""; 0]);
 }
 
 #[test]
@@ -135,10 +135,10 @@ fn a_version_or_a_setting_in_another_file_brings_findings() {
     let text = service(&format!("pulumi.com/waitFor: jsonpath={{.spec.clusterIP}}\n{WRONG}"));
     let pin = |version| format!("versions.pulumi-kubernetes = '{version}'");
     let project = Project::new().with("a.yaml", &text).with("iac-ls.toml", pin("4.30.0")).committed();
-    assert_eq!(new_in(&project.with("iac-ls.toml", pin("4.17.0")), &[]), ["a.yaml:6"]);
-    // Its message names the version.
+    assert_eq!(new_findings(&project.with("iac-ls.toml", pin("4.17.0")), &[]), ["a.yaml:6"]);
+    // The finding's message names the version.
     let project = Project::new().with("a.yaml", &text).with("iac-ls.toml", pin("4.16.0")).committed();
-    assert_eq!(new_in(&project.with("iac-ls.toml", pin("4.17.0")), &[]), [""; 0]);
+    assert_eq!(new_findings(&project.with("iac-ls.toml", pin("4.17.0")), &[]), [""; 0]);
 
     let silenced = service(&format!("{WRONG} # iac-ls: ignore[annotation-not-string]"));
     assert_eq!(new_after_editing("a.yaml", &silenced, &service(WRONG)), ["a.yaml:6"]);
@@ -155,9 +155,9 @@ fn a_value_in_another_file_is_old_or_new_where_it_is_written() {
             .committed()
             .with("lib/c.py", "\nT = '30 minutes'\n")
     };
-    assert_eq!(new_in(&start("30m"), &[]), ["lib/c.py:2"]);
-    assert_eq!(new_in(&start("30m"), &["a.py"]), ["a.py:3"]);
-    assert_eq!(new_in(&start("30 minutes").with("b.py", user), &[]), [""; 0]);
+    assert_eq!(new_findings(&start("30m"), &[]), ["lib/c.py:2"]);
+    assert_eq!(new_findings(&start("30m"), &["a.py"]), ["a.py:3"]);
+    assert_eq!(new_findings(&start("30 minutes").with("b.py", user), &[]), [""; 0]);
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn a_file_in_another_encoding_or_one_that_cannot_be_read_has_old_findings_too() 
     };
     let (text, broken) = (service(WRONG), [utf16(&service(WRONG)), vec![b'a']].concat());
     let project = Project::new().with("a.yaml", utf16(&text)).with("b.yaml", &broken).committed();
-    assert_eq!(new_in(&project.with("a.yaml", utf16(&format!("# a\n{text}"))), &[]), [""; 0]);
+    assert_eq!(new_findings(&project.with("a.yaml", utf16(&format!("# a\n{text}"))), &[]), [""; 0]);
 }
 
 #[test]
@@ -222,7 +222,7 @@ fn a_submodule_is_compared_with_the_commit_that_the_base_records() {
 fn before_the_first_commit_every_finding_is_new() {
     let project = Project::new().with("a.yaml", service(WRONG)).with("b.yaml", service(RIGHT));
     project.git(&["init"]);
-    assert_eq!(new_in(&project, &[]), ["a.yaml:6"]);
+    assert_eq!(new_findings(&project, &[]), ["a.yaml:6"]);
     for flags in [&ONLY_NEW[..], &ONLY_NEW[..2]] {
         let run = project.run(&[&["check", "b.yaml"], flags].concat());
         assert!(run.code == 0 && run.stderr.is_empty(), "{}", run.stderr);
@@ -271,6 +271,6 @@ fn nothing_that_the_repository_configures_is_run() {
         project.git(&["config", key, &format!("touch '{}'", project.path("ran").display())]);
     }
     project.write("a.yaml", service(WRONG).replace("web", "api"));
-    assert_eq!(new_in(&project, &[]), [""; 0]);
+    assert_eq!(new_findings(&project, &[]), [""; 0]);
     assert!(!project.path("ran").exists());
 }

@@ -1,4 +1,4 @@
-//! Programs whose values, and whose classes, are in other files.
+//! Tests programs whose values and classes are in other files.
 
 use crate::support::Project;
 

@@ -1,10 +1,10 @@
-//! What `--diff` prints, applied by the real tools, is what `--fix` writes.
+//! Tests that applying the output of `--diff` with the real tools gives what `--fix` writes.
 
 use crate::support::{Project, service};
 
 const MISTAKE: &str = "pulumi.com/patchForce: true";
 
-fn applies(name: &str, bytes: &[u8]) {
+fn assert_patch_applies(name: &str, bytes: &[u8]) {
     let fixed = Project::new().with(name, bytes);
     let patch = fixed.output(&["check", "--diff"]).stdout;
     fixed.run(&["check", "--fix"]);
@@ -30,19 +30,19 @@ fn applies(name: &str, bytes: &[u8]) {
 #[test]
 fn in_any_encoding_and_under_any_name() {
     let text = service(MISTAKE);
-    applies("a b/c.yaml", text.trim_end().as_bytes());
-    applies("a.yaml", format!("\u{feff}{{annotations: {{{MISTAKE}}}}}\r\n").as_bytes());
-    applies("a.yaml", &[text.replace('\n', "\r\n").as_bytes(), b"# \xe9\r\n"].concat());
-    applies("a.yaml", [&*text; 3].join("# a\n# b\n# c\n---\n").as_bytes());
-    applies("a\"b\\c.yaml", text.as_bytes());
+    assert_patch_applies("a b/c.yaml", text.trim_end().as_bytes());
+    assert_patch_applies("a.yaml", format!("\u{feff}{{annotations: {{{MISTAKE}}}}}\r\n").as_bytes());
+    assert_patch_applies("a.yaml", &[text.replace('\n', "\r\n").as_bytes(), b"# \xe9\r\n"].concat());
+    assert_patch_applies("a.yaml", [&*text; 3].join("# a\n# b\n# c\n---\n").as_bytes());
+    assert_patch_applies("a\"b\\c.yaml", text.as_bytes());
 }
 
 #[test]
 fn beside_a_secret_which_it_leaves_out() {
-    applies("main.tf", include_bytes!("../fixtures/faults/diff-misapplies/main.tf"));
-    applies("secret.yaml", include_bytes!("../fixtures/faults/secrets-printed/secret.yaml"));
+    assert_patch_applies("main.tf", include_bytes!("../fixtures/faults/diff-misapplies/main.tf"));
+    assert_patch_applies("secret.yaml", include_bytes!("../fixtures/faults/secrets-printed/secret.yaml"));
     let block = "resource \"aws_db_instance\" \"a\" {\n  password_wo = \"CANARY\"\n  port = 1\n}\n";
-    applies("main.tf", format!("{block}\n{}", block.replace("\"a\"", "\"b\"")).as_bytes());
+    assert_patch_applies("main.tf", format!("{block}\n{}", block.replace("\"a\"", "\"b\"")).as_bytes());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A long search for CRDs shows in the editor, and a long `check` on a terminal.
+//! Tests that an editor shows the progress of a long search for CRDs, and a terminal that of a long `check`.
 
 use std::fs::{self, Permissions};
 use std::io::Read;
@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 
 use crate::support::{BINARY, Client, Project, VSCODE, service, uri};
 
-/// The search is queued behind a `git` that waits for something to be written to the pipe `gate`.
-fn searching(capabilities: Value) -> (Project, Client) {
+/// Starts a server whose search for CRDs is queued behind a `git` that waits for something to be written to the pipe
+/// `gate`.
+fn start_blocked_search(capabilities: Value) -> (Project, Client) {
     let project = Project::new()
         .with(".git/HEAD", "")
         .with("crd.yaml", include_str!("../fixtures/widget-crd.yaml"))
@@ -30,7 +31,7 @@ fn searching(capabilities: Value) -> (Project, Client) {
     (project, client)
 }
 
-fn finish(project: &Project, client: &mut Client) {
+fn finish_search(project: &Project, client: &mut Client) {
     project.write("gate", "");
     client.await_rules(&uri(&project.path("a.yaml")), &["wait-for-path"]);
 }
@@ -40,11 +41,11 @@ fn a_long_search_is_reported_to_a_client_that_shows_progress_and_to_no_other() {
     let is_progress =
         |message: &Value| message["method"].as_str().is_some_and(|name| name.contains("rogress"));
     // This search starts first and ends last, so it is long too.
-    let (plain_project, mut plain) = searching(json!({}));
-    let (project, mut client) = searching(VSCODE.capabilities());
+    let (plain_project, mut plain) = start_blocked_search(json!({}));
+    let (project, mut client) = start_blocked_search(VSCODE.capabilities());
     let [created, begun] = [(); 2].map(|()| client.wait_for(is_progress));
-    finish(&project, &mut client);
-    finish(&plain_project, &mut plain);
+    finish_search(&project, &mut client);
+    finish_search(&plain_project, &mut plain);
     let token = &created["params"]["token"];
     assert_eq!(created["method"], "window/workDoneProgress/create");
     assert_eq!(

@@ -1,4 +1,4 @@
-//! Edits, requests and cancellations that arrive while the server is busy.
+//! Tests edits, requests and cancellations that arrive while the server is busy.
 
 use serde_json::{Value, json};
 
@@ -14,13 +14,13 @@ fn opened(mut client: Client, files: &[&str]) -> Client {
         client.open(file, "yaml", &service("a: b"));
         assert!(client.rules(file).is_empty());
     }
-    // The settings have arrived after this, so that nothing else is published.
+    // After this exchange the server has its settings, so it publishes nothing on their account.
     client.exchange("test/nothing", Value::Null);
     client.unread.clear();
     client
 }
 
-/// Replaces the sixth line.
+/// Replaces the annotation on the sixth line.
 fn annotate(client: &mut Client, file: &str, version: i64, annotation: &str) {
     let range = json!({"start": {"line": 5, "character": 4}, "end": {"line": 5, "character": 99}});
     client.edit(file, version, &json!({"range": range, "newText": annotation}));
@@ -34,7 +34,7 @@ fn codes(diagnostics: &Value) -> Vec<&str> {
     diagnostics.as_array().unwrap().iter().map(|found| found["code"].as_str().unwrap()).collect()
 }
 
-/// Each version of `file` that was published before the server shut down, with its rules.
+/// Returns each version of `file` that was published before the server shut down, with its rules.
 fn published(client: &mut Client, file: &str) -> Vec<String> {
     client.exchange("shutdown", Value::Null);
     let all = client.unread.iter().map(|message| &message["params"]).filter(|params| params["uri"] == file);

@@ -1,6 +1,6 @@
-//! The interface that commit 9b98fc7 released. Anything may be added to it, and nothing renamed or removed.
+//! Tests the interface that commit 9b98fc7 released. Anything may be added to it, and nothing renamed or removed.
 //!
-//! If one of these fails, put the old name back. They look only at released names, and never at wording.
+//! If a test here fails, put the old name back. The tests look only at released names, and never at wording.
 
 use std::process::{Command, ExitCode};
 
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::{BINARY, Client, Project, service, uri};
 
-// The library's only public item. This stops compiling if its name or signature changes.
+// `run` is the library's only public item. This line stops compiling if its name or signature changes.
 const _: fn() -> ExitCode = iac_ls::run;
 
 const RULES: [&str; 27] = [
@@ -42,23 +42,23 @@ const RULES: [&str; 27] = [
 ];
 const SEVERITIES: [&str; 4] = ["hint", "info", "warning", "error"];
 
-/// An error with a safe fix.
+/// This annotation draws an error with a safe fix.
 const NOT_A_STRING: &str = "pulumi.com/patchForce: true";
-/// A warning whose fix is not safe.
+/// This annotation draws a warning whose fix is not safe.
 const NOT_SECONDS: &str = "pulumi.com/timeoutSeconds: 5m";
 
 fn project_with(annotations: &str) -> Project {
     Project::new().with("a.yaml", service(annotations))
 }
 
-/// A project whose current edit has a `write-only-stale` finding.
+/// Returns a project whose current edit has a `write-only-stale` finding.
 fn project_with_a_risky_edit() -> Project {
     let text =
         "resource \"aws_db_instance\" \"a\" {\n  password_wo = var.old\n  password_wo_version = 1\n}\n";
     Project::new().with("main.tf", text).committed().with("main.tf", text.replace("old", "new"))
 }
 
-/// The first finding of `rule` in the JSON output of `check`.
+/// Returns the first finding of `rule` in the JSON output of `check`.
 fn finding(project: &Project, arguments: &[&str], rule: &str) -> Option<Value> {
     let run = project.run(&[&["check", "--format", "json"], arguments].concat());
     assert_ne!(run.code, 2, "{}", run.stderr);
@@ -254,8 +254,8 @@ fn ignore_comments() {
     }
 }
 
-/// A setting, and a file in which it decides whether a rule is reported.
-struct Setting {
+/// A `SettingCase` is a setting, and a file in which that setting decides whether a rule is reported.
+struct SettingCase {
     toml: &'static str,
     file: &'static str,
     text: String,
@@ -263,7 +263,7 @@ struct Setting {
     is_reported_when_set: bool,
 }
 
-impl Setting {
+impl SettingCase {
     fn silences(toml: &'static str, rule: &'static str, file: &'static str, text: String) -> Self {
         Self { toml, file, text, rule, is_reported_when_set: false }
     }
@@ -282,7 +282,7 @@ impl Setting {
     }
 }
 
-fn settings() -> Vec<Setting> {
+fn settings() -> Vec<SettingCase> {
     let object = |api_version: &str, kind: &str, annotation: &str| {
         format!("apiVersion: {api_version}\nkind: {kind}\nmetadata:\n  annotations:\n    {annotation}\n")
     };
@@ -292,50 +292,50 @@ fn settings() -> Vec<Setting> {
         )
     };
     vec![
-        Setting::silences(
+        SettingCase::silences(
             "rules.annotation-value = 'off'",
             "annotation-value",
             "a.yaml",
             service(NOT_SECONDS),
         ),
-        Setting::silences("exclude = ['*.yaml']", "annotation-value", "a.yaml", service(NOT_SECONDS)),
-        Setting::silences(
+        SettingCase::silences("exclude = ['*.yaml']", "annotation-value", "a.yaml", service(NOT_SECONDS)),
+        SettingCase::silences(
             "proposals = ['skip-await-modes']",
             "unreleased-feature",
             "a.yaml",
             service("pulumi.com/skipAwait: ready"),
         ),
-        Setting::silences(
+        SettingCase::silences(
             "proposals = ['upjet-timeouts']",
             "unreleased-feature",
             "a.yaml",
             object("rds.aws.upbound.io/v1beta1", "Instance", "upjet.crossplane.io/create-timeout: 30m"),
         ),
-        Setting::raises(
+        SettingCase::raises(
             "schemas = ['vendor']",
             "wait-for-path",
             "a.yaml",
             object("example.com/v1", "Widget", "pulumi.com/waitFor: jsonpath={.status.phaze}"),
         ),
-        Setting::raises(
+        SettingCase::raises(
             "versions.pulumi-kubernetes = '>=4.16.0 <4.18.0'",
             "needs-newer-version",
             "a.yaml",
             service("pulumi.com/waitFor: jsonpath={.spec.clusterIP}"),
         ),
-        Setting::raises(
+        SettingCase::raises(
             "versions.pulumi-aws = '6.83.0'",
             "write-only-omitted",
             "a.ts",
             program("aws", "rds.Instance", "passwordWo"),
         ),
-        Setting::raises(
+        SettingCase::raises(
             "versions.pulumi-gcp = '9.0.0'",
             "write-only-omitted",
             "a.ts",
             program("gcp", "sql.User", "passwordWo"),
         ),
-        Setting::raises(
+        SettingCase::raises(
             "versions.pulumi-azure = '6.19.0'",
             "write-only-omitted",
             "a.ts",
@@ -363,7 +363,7 @@ fn await_rule(client: &mut Client, file: &str, rule: &str, is_reported: bool) {
 #[test]
 fn the_same_keys_as_editor_settings() {
     for setting in settings() {
-        // Names the case if the client gives up waiting.
+        // This line names the case if the client gives up waiting.
         println!("{}", setting.toml);
         let project = setting.project();
         let file = uri(&project.path(setting.file));

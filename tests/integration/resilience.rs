@@ -1,4 +1,4 @@
-//! Whatever a client sends, the server stays correct.
+//! Tests that the server stays correct whatever a client sends.
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -52,10 +52,10 @@ fn half_a_surrogate_pair_keeps_its_width() {
     assert_eq!(client.diagnostics(DOCUMENT)[0]["range"]["start"]["character"], 34);
 }
 
-/// How many columns a character takes.
+/// A `Width` says how many columns a character takes.
 type Width = fn(char) -> usize;
 
-/// The position of a character's index, in the given encoding.
+/// Returns the position of a character's index, in the given encoding.
 fn position(text: &[char], index: usize, width: Width) -> Value {
     let line_start = text[..index].iter().rposition(|&c| c == '\n').map_or(0, |at| at + 1);
     let line = text[..index].iter().filter(|&&c| c == '\n').count();

@@ -1,4 +1,4 @@
-//! Ephemeral values as `terraform validate` judges them, and the migration of a secret.
+//! Tests ephemeral values as `terraform validate` judges them, and the migration of a secret.
 
 use std::collections::BTreeSet;
 

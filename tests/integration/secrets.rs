@@ -1,4 +1,4 @@
-//! No output holds a secret's value.
+//! Tests that no output holds a secret's value.
 
 use serde_json::json;
 
@@ -26,7 +26,8 @@ fn assert_hidden(project: &Project) {
     }
 }
 
-/// Asks for what an editor shows, with the cursor at every third column. Gives all of it.
+/// Asserts that nothing an editor shows holds the secret, with the cursor at every third column. Returns all that was
+/// shown.
 fn assert_hidden_everywhere(name: &str, text: &str) -> String {
     let project = Project::new().with(name, text);
     assert_hidden(&project);

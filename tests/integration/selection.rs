@@ -1,4 +1,4 @@
-//! Choosing rules, files and configuration: by flags, and by `[[overrides]]`.
+//! Tests how rules, files and configuration are chosen by flags, and by `[[overrides]]`.
 
 use serde_json::json;
 
@@ -7,12 +7,12 @@ use crate::support::{Client, Project, service, uri};
 const NOT_A_STRING: &str = "pulumi.com/patchForce: true";
 const NOT_SECONDS: &str = "pulumi.com/timeoutSeconds: 5m";
 
-fn both() -> String {
+fn service_with_two_mistakes() -> String {
     service(&format!("{NOT_A_STRING}\n{NOT_SECONDS}"))
 }
 
-/// Each finding as `path rule severity`.
-fn found(project: &Project, folder: &str, arguments: &[&str]) -> Vec<String> {
+/// Returns each finding as `path rule severity`.
+fn findings_with_severity(project: &Project, folder: &str, arguments: &[&str]) -> Vec<String> {
     let run = project.run_in(folder, &[&["check", "--format", "json"], arguments].concat());
     assert_ne!(run.code, 2, "{}", run.stderr);
     let report = run.json();
@@ -21,12 +21,15 @@ fn found(project: &Project, folder: &str, arguments: &[&str]) -> Vec<String> {
 }
 
 fn paths(project: &Project, folder: &str, arguments: &[&str]) -> Vec<String> {
-    found(project, folder, arguments).iter().map(|one| one.split(' ').next().unwrap().to_owned()).collect()
+    findings_with_severity(project, folder, arguments)
+        .iter()
+        .map(|one| one.split(' ').next().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
 fn select_and_ignore_take_lists_and_ignore_wins() {
-    let project = Project::new().with("a.yaml", both());
+    let project = Project::new().with("a.yaml", service_with_two_mistakes());
     let (first, second) = ("a.yaml annotation-not-string error", "a.yaml annotation-value warning");
     for (arguments, expected) in [
         (&["--select", "annotation-value"][..], &[second][..]),
@@ -35,7 +38,7 @@ fn select_and_ignore_take_lists_and_ignore_wins() {
         (&["--ignore", "annotation-value"], &[first]),
         (&["--select", "annotation-value", "--ignore", "annotation-value"], &[]),
     ] {
-        assert_eq!(found(&project, "", arguments), expected, "{arguments:?}");
+        assert_eq!(findings_with_severity(&project, "", arguments), expected, "{arguments:?}");
     }
     let run = project.run(&["check", "--select", "wait-for-path"]);
     assert_eq!((run.code, &*run.stdout), (0, "Checked 1 file: no problems.\n"));
@@ -53,17 +56,22 @@ fn a_rule_that_does_not_exist_is_named() {
 fn select_turns_on_a_rule_that_is_off_except_where_an_override_says_so() {
     let config =
         "rules.annotation-value = 'off'\n[[overrides]]\npaths = ['old']\nrules.annotation-value = 'off'";
-    let project =
-        Project::new().with("iac-ls.toml", config).with("a.yaml", both()).with("old/a.yaml", both());
-    assert_eq!(found(&project, "", &["--select", "annotation-value"]), ["a.yaml annotation-value warning"]);
+    let project = Project::new()
+        .with("iac-ls.toml", config)
+        .with("a.yaml", service_with_two_mistakes())
+        .with("old/a.yaml", service_with_two_mistakes());
+    assert_eq!(
+        findings_with_severity(&project, "", &["--select", "annotation-value"]),
+        ["a.yaml annotation-value warning"]
+    );
 }
 
 #[test]
 fn only_what_is_selected_is_fixed() {
     for arguments in [["--select", "annotation-value"], ["--ignore", "annotation-not-string"]] {
-        let project = Project::new().with("a.yaml", both());
+        let project = Project::new().with("a.yaml", service_with_two_mistakes());
         assert_eq!(project.run(&[&["check", "--fix", "--unsafe-fixes"], &arguments[..]].concat()).code, 0);
-        assert_eq!(project.read("a.yaml"), both().replace("5m", "\"300\""));
+        assert_eq!(project.read("a.yaml"), service_with_two_mistakes().replace("5m", "\"300\""));
     }
 }
 
@@ -110,9 +118,12 @@ fn config_replaces_every_file_that_would_be_found() {
         .with("strict.toml", strict)
         .with("ci/strict.toml", strict);
     for config in ["strict.toml", "ci/strict.toml"] {
-        assert_eq!(found(&project, "", &["--config", config]), ["k8s/a.yaml annotation-value error"]);
+        assert_eq!(
+            findings_with_severity(&project, "", &["--config", config]),
+            ["k8s/a.yaml annotation-value error"]
+        );
     }
-    assert_eq!(found(&project, "gen", &["--config", "../strict.toml"]), [""; 0]);
+    assert_eq!(findings_with_severity(&project, "gen", &["--config", "../strict.toml"]), [""; 0]);
     for (config, cause) in
         [("missing.toml", "(os error 2)"), ("k8s/iac-ls.toml", "iac-ls.toml:1: unknown field")]
     {
@@ -142,7 +153,7 @@ fn overrides_outrank_rules_and_a_later_one_an_earlier_one() {
         project.write(name, service(NOT_SECONDS));
     }
     assert_eq!(
-        found(&project, "", &[]),
+        findings_with_severity(&project, "", &[]),
         [
             "a.yaml annotation-value error",
             "legacy/kept.yaml annotation-value error",
@@ -167,7 +178,7 @@ fn a_shared_value_takes_the_override_of_the_file_that_holds_it() {
         )
     };
     set("info");
-    assert_eq!(found(&project, "", &[]), ["lib/c.py timeout-duration info"]);
+    assert_eq!(findings_with_severity(&project, "", &[]), ["lib/c.py timeout-duration info"]);
     set("off");
     assert_eq!(project.findings(&["--fix"]), [""; 0]);
     assert_eq!(project.read("lib/c.py"), "T = '30 minutes'\n");
@@ -195,7 +206,7 @@ fn the_server_honours_overrides_and_follows_a_change_to_them() {
 
 #[test]
 fn exit_zero_forgives_findings_and_nothing_else() {
-    let project = Project::new().with("a.yaml", both());
+    let project = Project::new().with("a.yaml", service_with_two_mistakes());
     let run = project.run(&["check", "--exit-zero"]);
     assert_eq!((run.code, run.stdout), (0, project.run(&["check"]).stdout));
     assert_eq!(project.run(&["check", "--exit-zero", "a.yaml", "missing.yaml"]).code, 2);

@@ -1,10 +1,11 @@
-//! What users read, word for word. After a deliberate change, run these with `INSTA_UPDATE=always` and read the diff.
+//! Pins what users read, word for word. After a deliberate change, run these tests with `INSTA_UPDATE=always` and read
+//! the diff.
 
 use serde_json::{Value, json};
 
 use crate::support::{Client, Project, VSCODE, uri};
 
-/// Marks a place in an input where the server is asked.
+/// This character marks a place in an input where the server is asked.
 const CURSOR: char = '‸';
 
 const DEPLOYMENT: &str = "apiVersion: apps/v1\nkind: Deployment";
@@ -57,7 +58,7 @@ fn transcript(project: &Project, arguments: &[&str]) -> String {
     format!("$ iac-ls {}\n{}{}[exit code {}]", arguments.join(" "), run.stdout, run.stderr, run.code)
 }
 
-/// A file that is open in an editor, in a Pulumi project.
+/// An `OpenFile` is open in an editor, in a Pulumi project.
 struct OpenFile {
     client: Client,
     uri: String,
@@ -77,7 +78,7 @@ impl OpenFile {
 
 type Question = fn(&mut OpenFile, (usize, usize)) -> String;
 
-/// The answer at each cursor of `text`, under the line that the cursor is in.
+/// Returns the answer at each cursor of `text`, under the line that the cursor is in.
 fn answers(name: &str, text: &str, ask: Question) -> String {
     let mut file = OpenFile::new(name, &text.replace(CURSOR, ""));
     let mut output = String::new();

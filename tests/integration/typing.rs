@@ -1,4 +1,4 @@
-//! Findings on what is being typed wait for a pause or a save.
+//! Tests that findings on what is being typed wait for a pause or a save.
 
 use serde_json::json;
 
@@ -7,7 +7,8 @@ use crate::support::{Client, NEOVIM_0_11, VSCODE, service};
 const FILE: &str = "untitled:a";
 const OTHER_MISTAKE: &str = "pulumi.com/patchForce: true";
 
-/// Types `keys` after `waitFor: `, on the line above another mistake. Gives the rules first published for each key.
+/// Types `keys` after `waitFor: `, on the line above another mistake. Returns the rules that are first published after
+/// each key.
 fn type_value(client: &mut Client, keys: &str) -> Vec<Vec<String>> {
     client.open(FILE, "yaml", &service(&format!("pulumi.com/waitFor: \n{OTHER_MISTAKE}")));
     let mut seen = Vec::new();

@@ -1,4 +1,5 @@
-//! The inputs in `tests/fixtures/faults` about programs, charts and commands whose findings were untrue or missing.
+//! Tests the inputs in `tests/fixtures/faults` about programs, charts and commands whose findings were untrue or
+//! missing.
 
 use serde_json::json;
 
@@ -8,7 +9,7 @@ fn fault(name: &str) -> Project {
     Project::copy_of(&format!("faults/{name}"))
 }
 
-/// Each finding as its line, severity and rule.
+/// Returns each finding as its line, severity and rule.
 fn findings(project: &Project) -> Vec<String> {
     let report = project.run(&["check", "--format", "json", "--min-severity", "hint"]).json();
     let each = report["diagnostics"].as_array().unwrap().iter();

@@ -1,4 +1,4 @@
-"""A mock of the few calls to RDS, Secrets Manager and Parameter Store that the Terraform scenarios make."""
+"""Mocks the few calls to RDS, Secrets Manager and Parameter Store that the Terraform scenarios make."""
 
 import json
 import threading
@@ -24,11 +24,11 @@ def arn(service: str, name: str) -> str:
 
 @dataclass
 class Account:
-    # The master password of each database.
+    # Each database maps to its master password.
     databases: dict[str, str] = field(default_factory=dict)
-    # Every version of each secret, by its id. The last is the current one.
+    # Each secret maps to all its versions, by id. The last version is the current one.
     secrets: dict[str, dict[str, str]] = field(default_factory=dict)
-    # Every request that has written each parameter.
+    # Each parameter maps to every request that has written it.
     parameters: dict[str, list[Json]] = field(default_factory=dict)
 
     def values(self) -> dict[str, str]:
@@ -106,7 +106,7 @@ class Account:
         return {"Parameter": parameter, "Parameters": [parameter], "Version": len(writes)}
 
     def answer(self, target: str | None, body: str) -> tuple[HTTPStatus, str]:
-        """RDS takes a form and answers in XML. The other two name their action in a header, and use JSON."""
+        """Answers a request. RDS takes a form and answers in XML; the other services use an action header and JSON."""
         try:
             if target is None:
                 request = dict(parse_qsl(body, keep_blank_values=True))

@@ -1,4 +1,4 @@
-"""What the deployers of all tools share."""
+"""Defines what the deployers of all tools share."""
 
 import re
 import subprocess
@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from scenario import Run
 
-# Every project sets its own, shorter timeout. This one only ends a run that is broken.
+# Every project sets its own, shorter timeout. This limit only ends a run that is broken.
 BACKSTOP_SECONDS = 600
 TIMED_OUT = re.compile(r"timed out|deadline exceeded|allocated timeout|timeout (occurred|waiting)", re.IGNORECASE)
 
@@ -24,7 +24,7 @@ class Deployer:
     run: Run
     folder: Path
     environment: dict[str, str]
-    # What is entered here lasts until the run ends.
+    # A context that is entered here lasts until the run ends.
     servers: ExitStack
 
     def tools(self) -> str:

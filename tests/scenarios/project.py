@@ -15,14 +15,14 @@ from client import Client, apply, position
 from scenario import Run
 
 GIT = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
-# These are what the tools leave in a project.
+# The tools leave these files in a project.
 GENERATED = [".terraform*", "*.tfstate*", "*.tfplan", "__pycache__"]
 LANGUAGES = {".py": "python", ".sh": "shellscript", ".tf": "terraform", ".yaml": "yaml"}
 
 
 @dataclass(frozen=True)
 class Deploy:
-    """The project as it stands at a `deploy` step."""
+    """Describes the project as it stands at a `deploy` step."""
 
     is_meant_to_fail: bool
     is_fixed: bool
@@ -102,7 +102,7 @@ class Project:
         return self.digest() != before
 
     def take_action(self, title: str) -> None:
-        """Applies the first code action whose title starts so, as an editor would."""
+        """Applies the first code action whose title starts with `title`, as an editor would."""
         with closing(Client(self.binary, self.folder)) as client:
             for path in (self.folder / name for name in self.files() if Path(name).suffix in LANGUAGES):
                 uri, text = path.as_uri(), path.read_text()

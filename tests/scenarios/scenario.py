@@ -10,7 +10,7 @@ HERE = Path(__file__).resolve().parent
 
 @dataclass(frozen=True)
 class Scenario:
-    """The keys of a `scenario.toml`, which README.md explains."""
+    """Holds the keys of a `scenario.toml`, which README.md explains."""
 
     path: Path
     about: str
@@ -35,7 +35,7 @@ class Scenario:
 
 @dataclass(frozen=True)
 class Run:
-    """One list of a scenario's steps, from an empty namespace, at one release."""
+    """Stands for one list of a scenario's steps, from an empty namespace, at one release."""
 
     scenario: Scenario
     name: str

@@ -8,23 +8,23 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-/// Only a guard against hanging; no test depends on how long anything takes.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// This limit only guards against hanging. No test depends on how long anything takes.
+const TIME_LIMIT: Duration = Duration::from_secs(120);
 
-/// A language client for a server on standard input and output.
+/// A `Client` is a language client for a server on standard input and output.
 pub struct Client {
     pub server: Child,
     input: Option<ChildStdin>,
     output: Receiver<Value>,
-    /// While it is locked, the server's output is left in the pipe.
+    /// While this mutex is locked, the server's output is left in the pipe.
     reading: Arc<Mutex<()>>,
-    /// Messages that arrived while another was awaited.
+    /// These messages arrived while another was awaited.
     pub unread: VecDeque<Value>,
     next_id: i64,
-    /// Answers one item of `workspace/configuration`.
+    /// This function answers one item of `workspace/configuration`.
     pub settings: Box<dyn Fn(&Value) -> Value>,
     pub announced: Value,
-    /// The open documents that a client that pulls would ask about now.
+    /// A client that pulls diagnostics would now ask about these open documents.
     outdated: BTreeSet<String>,
     open: BTreeSet<String>,
 }
@@ -93,7 +93,7 @@ impl Client {
         self.send_body(&json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
     }
 
-    /// Sends a request, and gives its id.
+    /// Sends a request, and returns its id.
     pub fn ask(&mut self, method: &str, params: Value) -> i64 {
         self.next_id += 1;
         let id = self.next_id;
@@ -105,13 +105,13 @@ impl Client {
         self.wait_for(|message| message["id"] == id && message["method"].is_null())
     }
 
-    /// The whole response.
+    /// Sends a request, and returns the whole response.
     pub fn exchange(&mut self, method: &str, params: Value) -> Value {
         let id = self.ask(method, params);
         self.response(id)
     }
 
-    /// All that `send` sends is in the server's queue before any of it is handled.
+    /// Runs `send` so that all its messages are in the server's queue before the server handles any.
     pub fn all_at_once<T>(&mut self, send: impl FnOnce(&mut Self) -> T) -> T {
         let more_than_a_pipe_holds = "x".repeat(2 << 20);
         let reading = self.reading.clone();
@@ -144,7 +144,7 @@ impl Client {
     fn receive(&mut self) {
         let message = self
             .output
-            .recv_timeout(PATIENCE)
+            .recv_timeout(TIME_LIMIT)
             .unwrap_or_else(|error| panic!("{error}; got {:#?}", self.unread));
         if message["method"] == "workspace/diagnostic/refresh" {
             self.outdated = self.open.clone();
@@ -192,7 +192,8 @@ impl Client {
         serde_json::from_value(self.request("textDocument/codeAction", params)).unwrap()
     }
 
-    /// The next diagnostics for `uri`. Like an editor, it pulls only after an open, an edit or a refresh.
+    /// Returns the next diagnostics for `uri`. Like an editor, the client pulls only after an open, an edit or a
+    /// refresh.
     pub fn diagnostics(&mut self, uri: &str) -> Vec<Value> {
         if self.announced["diagnosticProvider"].is_object() {
             while !self.outdated.remove(uri) {
@@ -213,7 +214,7 @@ impl Client {
             .collect()
     }
 
-    /// Skips what is reported for `uri` until it has exactly these rules.
+    /// Skips the diagnostics for `uri` until they are of exactly these rules.
     pub fn await_rules(&mut self, uri: &str, rules: &[&str]) {
         while self.rules(uri) != rules {}
     }
@@ -224,7 +225,7 @@ impl Client {
 
     pub fn exit_code(&mut self) -> Option<i32> {
         assert_eq!(
-            std::iter::repeat_with(|| self.output.recv_timeout(PATIENCE)).find_map(Result::err),
+            std::iter::repeat_with(|| self.output.recv_timeout(TIME_LIMIT)).find_map(Result::err),
             Some(mpsc::RecvTimeoutError::Disconnected)
         );
         self.server.wait().unwrap().code()

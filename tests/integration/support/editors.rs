@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::Client;
 
-/// The capabilities that a real editor sends in `initialize`. To record them, start the server through `tee`.
+/// This holds the capabilities that a real editor sends in `initialize`. To record them, start the server through
+/// `tee`.
 #[derive(Clone, Copy)]
 pub struct Editor(&'static str);
 
@@ -23,7 +24,7 @@ impl Editor {
     }
 }
 
-/// The capabilities of a client that takes code actions with their edits, and nothing else.
+/// Returns the capabilities of a client that takes code actions with their edits, and nothing else.
 pub fn action_literals() -> Value {
     json!({"textDocument": {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}}})
 }

@@ -8,7 +8,7 @@ pub use project::{Project, Run};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_iac-ls");
 
-/// A Service with these lines, from line 6, as its annotations.
+/// Returns a Service with these lines, from line 6, as its annotations.
 pub fn service(annotations: &str) -> String {
     let lines = annotations.replace('\n', "\n    ");
     format!("apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n  annotations:\n    {lines}\n")

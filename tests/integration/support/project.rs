@@ -4,7 +4,7 @@ use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
-/// A temporary folder to run the binary in.
+/// A `Project` is a temporary folder to run the binary in.
 pub struct Project(tempfile::TempDir);
 
 pub struct Run {
@@ -18,7 +18,7 @@ impl Project {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// With the files of a folder under `tests/fixtures`.
+    /// Returns a project with a copy of the files in a folder under `tests/fixtures`.
     pub fn copy_of(fixture: &str) -> Self {
         let (project, root) =
             (Self::new(), PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture));
@@ -46,7 +46,7 @@ impl Project {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
-    /// In one step, so that a server never sees it empty.
+    /// Replaces a file in one step, so that a server never sees the file empty.
     pub fn replace(&self, name: &str, contents: &str) {
         self.write("draft", contents);
         std::fs::rename(self.path("draft"), self.path(name)).unwrap();
@@ -69,7 +69,7 @@ impl Project {
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
 
-    /// Makes it a repository if it is none, and commits everything.
+    /// Makes the folder a repository if it is none, and commits everything.
     pub fn commit(&self) {
         for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "Change"]] {
             self.git(arguments);
@@ -85,7 +85,7 @@ impl Project {
         self.pipe(arguments, "")
     }
 
-    /// For output that may not be UTF-8.
+    /// Runs the binary, and returns its output as bytes, which need not be UTF-8.
     pub fn output(&self, arguments: &[&str]) -> Output {
         Command::new(super::BINARY).args(arguments).current_dir(self.0.path()).output().unwrap()
     }
@@ -103,7 +103,7 @@ impl Project {
         command.args(arguments).current_dir(self.path(folder)).env_remove("CLICOLOR_FORCE");
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        // It may exit before it reads.
+        // The binary may exit before it reads its input.
         child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
         let output = child.wait_with_output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -111,7 +111,7 @@ impl Project {
         Run { code: output.status.code().expect("killed by a signal"), stdout, stderr }
     }
 
-    /// Each finding of `check` as `path:line:column rule`.
+    /// Returns each finding of `check` as `path:line:column rule`.
     pub fn findings(&self, arguments: &[&str]) -> Vec<String> {
         self.run(&[&["check", "--format", "json"], arguments].concat()).findings()
     }
