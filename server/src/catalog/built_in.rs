@@ -1,4 +1,4 @@
-//! The embedded Kubernetes schemas.
+//! Looks up the embedded Kubernetes schemas.
 
 use std::sync::{Arc, LazyLock, Mutex};
 
@@ -21,7 +21,7 @@ pub fn resolved(schema: &Arc<Schema>) -> Arc<Schema> {
     }
 }
 
-/// The stable built-in kind of this name, in its newest version. `None` if two groups have one.
+/// Returns the stable built-in kind of this name, in its newest version. Returns `None` if two groups have such a kind.
 pub fn built_in_named(kind: &str) -> Option<Gvk> {
     let stable: Vec<_> =
         built_in_kinds().filter(|gvk| gvk.kind == kind && !gvk.version.contains('a')).collect();

@@ -1,4 +1,4 @@
-//! Popular custom kinds. The release that is installed is not known, so their schemas are open.
+//! Looks up popular custom kinds. The release that is installed is not known, so their schemas are open.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
@@ -15,7 +15,7 @@ static FACTS: LazyLock<HashMap<String, KindFacts>> = LazyLock::new(|| {
         .expect("the embedded custom-kinds.toml is tested")
 });
 
-/// Without a version, a path may fit any.
+/// Returns the model of a bundled kind. If `gvk` has no version, the model admits what any version does.
 pub fn kind(gvk: &Gvk) -> Option<Arc<KindModel>> {
     static KINDS: Cache<KindModel> = LazyLock::new(Mutex::default);
     let name = row_name(gvk);

@@ -1,4 +1,4 @@
-//! Kinds that a CustomResourceDefinition or a Crossplane CompositeResourceDefinition defines.
+//! Builds the models of kinds that a CustomResourceDefinition or a Crossplane CompositeResourceDefinition defines.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::model::Gvk;
 pub const CRD: &str = "CustomResourceDefinition";
 pub const XRD: &str = "CompositeResourceDefinition";
 
-/// What Crossplane adds to the `spec` of a composite or a claim, in any release.
+/// Crossplane adds these fields to the `spec` of a composite or a claim, in any release.
 const CROSSPLANE_SPEC: [&str; 13] = [
     "claimRef",
     "compositeDeletePolicy",
@@ -28,7 +28,7 @@ const CROSSPLANE_SPEC: [&str; 13] = [
     "writeConnectionSecretToRef",
 ];
 
-/// The model of one version of a definition. Fails if its schema is broken.
+/// Returns the model of one version of a definition. Fails if its schema is broken.
 pub fn read(
     mut json: Value,
     columns: &Value,
@@ -107,7 +107,7 @@ fn add_column(facts: &mut KindFacts, column: &Value) {
     facts.add_wait(wait);
 }
 
-/// One model for a kind that is defined several times, which admits whatever any of them does.
+/// Joins two models of a kind that is defined several times. The result admits whatever either model does.
 pub fn union(mut model: KindModel, other: KindModel) -> KindModel {
     model.roots.extend(other.roots);
     model.facts.open |= other.facts.open;
@@ -115,7 +115,7 @@ pub fn union(mut model: KindModel, other: KindModel) -> KindModel {
     model
 }
 
-/// A definition decides the schema. What it cannot say comes from the bundled kind, if there is one.
+/// Adds what the bundled kind knows and a definition cannot say. The definition still decides the schema.
 pub fn with_bundled_facts(mut model: KindModel, gvk: &Gvk) -> KindModel {
     let Some(bundled) = bundled::kind(gvk) else { return model };
     let has_statuses = model.conditions().fields().contains_key("status");

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::model::Gvk;
 
-/// What a schema does not say about a kind. `kinds.toml` and `custom-kinds.toml` explain the fields.
+/// `KindFacts` holds what a schema does not say about a kind. `kinds.toml` and `custom-kinds.toml` explain the fields.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct KindFacts {
@@ -21,11 +21,11 @@ pub struct KindFacts {
     pub traps: Vec<Trap>,
 }
 
-/// A condition that people wait for, and that no release reports.
+/// A `Trap` is a condition that people wait for, and that no release reports.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Trap {
     pub condition: String,
-    /// A sentence.
+    /// The reason is a whole sentence.
     pub because: String,
     pub instead: String,
 }
@@ -33,7 +33,7 @@ pub struct Trap {
 #[derive(Clone, Debug, Deserialize)]
 pub struct ReadyMade {
     pub expression: String,
-    /// Completes "Wait until".
+    /// This text completes the sentence "Wait until ...".
     pub means: String,
     /// The wait may hold while the object is not yet ready, or has failed.
     #[serde(default)]
@@ -54,20 +54,20 @@ impl ReadyMade {
         Self::new(format!("condition={name}"), format!("it reports {name}"))
     }
 
-    /// Any other field may be there from the start.
+    /// Returns whether the wait reads the status. A field outside the status may be there from the start.
     pub fn is_on_status(&self) -> bool {
         self.expression.starts_with("condition=") || self.expression.contains(".status")
     }
 }
 
 impl KindFacts {
-    /// A kind without an entry may report any condition.
+    /// Returns the facts of a built-in kind. A kind without an entry may report any condition.
     pub fn built_in(gvk: &Gvk) -> Self {
         let listed = BUILT_IN.get(format!("{}.{}", gvk.kind, gvk.group).trim_end_matches('.'));
         listed.cloned().unwrap_or(Self { open: true, ..Self::default() })
     }
 
-    /// A managed resource, a composite or a claim.
+    /// Returns the facts of a managed resource, a composite or a claim.
     pub fn crossplane() -> Self {
         let conditions = ["Ready", "Synced"];
         Self {

@@ -3,20 +3,20 @@ use std::sync::Arc;
 use super::{KindFacts, Schema, SchemaSet, Trap};
 use crate::text::nearest;
 
-/// What an object of one kind and version can hold.
+/// A `KindModel` says what an object of one kind and version can hold.
 #[derive(Clone, Debug)]
 pub struct KindModel {
-    /// More than one where the workspace defines the kind more than once. A path may fit any.
+    /// There are several roots if the workspace defines the kind more than once. A path may fit any of them.
     pub(super) roots: Vec<Arc<Schema>>,
     pub facts: KindFacts,
 }
 
-/// Why a wait for a condition cannot be met.
+/// `Unreported` says why a wait for a condition cannot be met.
 pub enum Unreported<'a> {
     Trap(&'a Trap),
-    /// With the path at which the kind keeps its conditions.
+    /// The kind keeps its conditions at this other path.
     Elsewhere(&'a str),
-    /// With the condition that was meant.
+    /// The name is a misspelling of this condition.
     Misspelt(&'a str),
     Never,
 }
@@ -26,12 +26,12 @@ impl KindModel {
         Self { roots: vec![root], facts }
     }
 
-    /// Of a kind about which only what every object has is known.
+    /// Returns the model of an unknown kind, which has only the fields that every object has.
     pub fn unknown() -> Self {
         Self::new(Schema::any_object(), KindFacts { open: true, ..KindFacts::default() })
     }
 
-    /// With the values that its facts list, on each field that has no enum.
+    /// Gives each field that has no enum the values that the facts list for it.
     pub(super) fn with_known_values(mut self) -> Self {
         for root in &mut self.roots {
             for (path, values) in &self.facts.values {
@@ -43,7 +43,7 @@ impl KindModel {
         self
     }
 
-    /// With a copy of an `inner` object at `path`.
+    /// Returns this model with the schema of an `inner` object at `path`.
     pub fn holding(mut self, path: &str, inner: &Self) -> Self {
         let [inner] = &inner.roots[..] else { return self };
         for root in &mut self.roots {
@@ -58,17 +58,18 @@ impl KindModel {
         SchemaSet::root(self.roots.clone())
     }
 
-    /// The items of `status.conditions`. Empty if the kind has none.
+    /// Returns the items of `status.conditions`. The set is empty if the kind has no such list.
     pub fn conditions(&self) -> SchemaSet {
         self.root().field("status").field("conditions").items()
     }
 
-    /// Whether it may have conditions with a type and a status, where tools look for them.
+    /// Returns whether the kind may have conditions with a type and a status, where tools look for them.
     pub fn may_report_conditions(&self) -> bool {
         !self.conditions().is_empty() && !self.facts.has_no_conditions && self.facts.conditions_at.is_none()
     }
 
-    /// `None` if it may report a condition of this type. A filter may ask for one that has no status.
+    /// Returns why the kind never reports the condition `name`, or `None` if it may. `needs_status` is false for a
+    /// filter, which can also select a condition that has no status.
     pub fn unreported(&self, name: &str, ignores_case: bool, needs_status: bool) -> Option<Unreported<'_>> {
         let facts = &self.facts;
         if let Some(trap) = facts.traps.iter().find(|trap| trap.condition.eq_ignore_ascii_case(name)) {

@@ -1,4 +1,4 @@
-//! Finding the model of a kind.
+//! Finds the model of a kind.
 
 use std::sync::{Arc, LazyLock, Mutex};
 
@@ -8,12 +8,12 @@ use super::write_only::Attribute;
 use super::{KindFacts, KindModel, bundled, managed};
 use crate::model::{CONDITION, Gvk};
 
-/// The schemas in the user's own files.
+/// `UserSchemas` gives the schemas in the user's own files.
 pub trait UserSchemas: Send + Sync {
-    /// `None` if there is no definition, or none has been read yet.
+    /// Returns the model of a kind, or `None` if no definition of it has been read yet.
     fn find(&self, gvk: &Gvk) -> Option<Arc<KindModel>>;
 
-    /// From the Terraform provider schemas under `schemas`.
+    /// Returns the write-only attributes in the Terraform provider schemas that the `schemas` setting lists.
     fn write_only_attributes(&self) -> Option<Arc<[Attribute]>>;
 }
 

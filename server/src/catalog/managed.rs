@@ -1,4 +1,4 @@
-//! Which kinds are Crossplane's managed resources, and which of those upjet generates.
+//! Says which kinds are Crossplane's managed resources, and which of those kinds upjet generates.
 
 use std::sync::{Arc, LazyLock};
 
@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{KindFacts, KindModel, Schema, custom};
 use crate::model::{Gvk, Object};
 
-/// The API groups of providers that upjet generates, without the service before them.
+/// These are the API groups of providers that upjet generates, without the service before them.
 const GENERATED: [&str; 7] = [
     "aws.upbound.io",
     "azure.upbound.io",
@@ -33,7 +33,7 @@ pub fn is_in_provider(gvk: &Gvk, providers: &[&str]) -> bool {
         .any(|provider| group.strip_suffix(provider).is_some_and(|service| service.ends_with('.')))
 }
 
-/// `None` where that is not known.
+/// Returns whether upjet generates the kind, or `None` if that is not known.
 pub fn is_generated(gvk: &Gvk) -> Option<bool> {
     if gvk.is_built_in() || is_in_provider(gvk, &WRITTEN_BY_HAND) {
         return Some(false);
@@ -57,7 +57,7 @@ pub fn is_managed(object: &Object) -> bool {
     has_for_provider(object) || is_upjet(object)
 }
 
-/// What every managed resource has.
+/// Returns the model that every managed resource fits.
 pub fn model() -> Arc<KindModel> {
     static MODEL: LazyLock<Arc<KindModel>> = LazyLock::new(|| {
         let fields = json!({

@@ -1,4 +1,4 @@
-//! What is known about each kind. Knows nothing of the files being edited.
+//! This layer holds what is known about each kind and resource. It knows nothing of the files being edited.
 
 mod built_in;
 pub mod bundled;

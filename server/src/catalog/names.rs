@@ -1,4 +1,4 @@
-//! The names by which a cluster's API serves a kind: singular, plural and short.
+//! Lists the names by which a cluster's API serves a kind: singular, plural and short.
 
 use super::built_in::{built_in_kinds, built_in_named};
 use crate::model::Gvk;
@@ -34,10 +34,11 @@ pub const SHORT_NAMES: [(&str, &str); 28] = [
     ("svc", "Service"),
 ];
 
-/// Lines of `group/Kind`, the plural, and the short names.
+/// Each line has a `group/Kind`, its plural, and its short names.
 static BUNDLED: &str = include_str!("../../../schemas/data/custom-names.tsv");
 
-/// Bundled kinds whose name a family outside the catalog has too. Those that two bundled families share need no entry.
+/// A project outside the catalog also has a kind with each of these names. A name that two bundled projects share needs
+/// no entry.
 const SHARED: [&str; 37] = [
     "APIServer",
     "Application",
@@ -78,7 +79,7 @@ const SHARED: [&str; 37] = [
     "Workflow",
 ];
 
-/// Whether `name`, in lower case, is the kind's own or its regular plural.
+/// Returns whether the lower-case `name` is the kind's name or its regular plural.
 pub fn is_called(kind: &str, name: &str) -> bool {
     let kind = kind.to_lowercase();
     let plural = match kind.strip_suffix('y') {
@@ -91,7 +92,7 @@ pub fn is_called(kind: &str, name: &str) -> bool {
     name == kind || name == plural
 }
 
-/// A short name counts only in lower case.
+/// Returns the built-in kind with this singular, plural or short name. A short name counts only in lower case.
 pub fn built_in_called(name: &str) -> Option<Gvk> {
     let lower = name.to_lowercase();
     match SHORT_NAMES.iter().find(|(short, _)| *short == name) {
@@ -101,7 +102,7 @@ pub fn built_in_called(name: &str) -> Option<Gvk> {
 }
 
 pub struct BundledName {
-    /// It has no version.
+    /// The kind has no version.
     pub gvk: Gvk,
     pub plural: &'static str,
     short_names: &'static str,
@@ -129,7 +130,7 @@ impl BundledName {
         self.short_names.split(',').any(|short| !short.is_empty() && short == name)
     }
 
-    /// Whether its name may mean a kind outside the catalog, with no group after it.
+    /// Returns whether the name, without a group after it, may also mean a kind outside the catalog.
     pub fn is_ambiguous(&self) -> bool {
         SHARED.contains(&self.gvk.kind.as_str())
     }

@@ -1,24 +1,25 @@
-//! What is true of each stretch of a Terraform provider's releases.
+//! Says in which releases of a Terraform provider a feature exists, and how it behaves there.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::model::{Version, VersionRange};
 
-/// Oldest first. A release between two runs was not read, so it may be like either.
+/// `ReleaseRuns` lists the runs of releases that agree about one feature, oldest first. A release between two runs was
+/// not read, so it may be like either run.
 #[derive(Clone, Debug, Deserialize)]
 pub struct ReleaseRuns<T>(Vec<Run<T>>);
 
 #[derive(Clone, Debug, Deserialize)]
 struct Run<T> {
     from: Release,
-    /// `None` where later releases are taken to be the same.
+    /// The run has no end if later releases are taken to be the same.
     to: Option<Release>,
-    /// `None` where these releases lack the thing.
+    /// There are no facts if these releases lack the feature.
     facts: Option<T>,
 }
 
-/// A version as the catalog writes it.
+/// A `Release` is a version as the catalog writes it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Release(pub Version);
 
@@ -42,14 +43,14 @@ impl<T> Run<T> {
 }
 
 impl<T> ReleaseRuns<T> {
-    /// The runs that a release in `range` may be like.
+    /// Returns the runs that a release in `range` may be like.
     fn reached(&self, range: VersionRange) -> &[Run<T>] {
         let first = self.0.iter().rposition(|run| range.all_from(run.from.0)).unwrap_or(0);
         let passed = self.0.iter().take_while(|run| run.has_releases_after(range)).count();
         self.0.get(first..self.0.len().min(passed + 1)).unwrap_or_default()
     }
 
-    /// Whether every release in `range` has it, or none does. `None` if neither is certain.
+    /// Returns true if every release in `range` has the feature, false if none does, and `None` if neither is certain.
     pub fn has(&self, range: VersionRange) -> Option<bool> {
         let reached = self.reached(range);
         let (first, last) = (reached.first()?, reached.last()?);
@@ -58,7 +59,8 @@ impl<T> ReleaseRuns<T> {
         (is_covered && reached.iter().all(|run| run.facts.is_some() == has)).then_some(has)
     }
 
-    /// The facts of the releases in `range` that have it. Empty unless the newest of them certainly does.
+    /// Returns the facts of the releases in `range` that have the feature. The list is empty unless the newest release
+    /// in `range` certainly has the feature.
     pub fn facts(&self, range: VersionRange) -> Vec<&T> {
         let reached = self.reached(range);
         let ends_in_known = match reached {
@@ -73,17 +75,17 @@ impl<T> ReleaseRuns<T> {
         reached.iter().filter_map(|run| run.facts.as_ref()).collect()
     }
 
-    /// The facts of the last releases that have it.
+    /// Returns the facts of the last releases that have the feature.
     pub fn newest(&self) -> Option<&T> {
         self.0.iter().rev().find_map(|run| run.facts.as_ref())
     }
 
-    /// The first release that is known to have it with facts that `fit`.
+    /// Returns the first release that is known to have the feature with facts that `fit`.
     pub fn first_with(&self, fit: impl Fn(&T) -> bool) -> Option<Version> {
         self.0.iter().find(|run| run.facts.as_ref().is_some_and(&fit)).map(|run| run.from.0)
     }
 
-    /// The first release after `range` that is known to have it.
+    /// Returns the first release after `range` that is known to have the feature.
     pub fn first_after(&self, range: VersionRange) -> Option<Version> {
         self.0.iter().find(|run| run.facts.is_some() && range.all_before(run.from.0)).map(|run| run.from.0)
     }

@@ -44,22 +44,23 @@ impl Type {
     }
 }
 
-/// What an OpenAPI schema says that a path can meet. Where it says nothing, anything is possible.
+/// A `Schema` holds the parts of an OpenAPI schema that matter to a path. Where it says nothing, anything is possible.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
-    /// Empty for any type.
+    /// An empty list allows any type.
     pub types: Vec<Type>,
     pub description: Option<String>,
-    /// The only values it may have, as Go prints them. Empty for any.
+    /// These are the only possible values, as Go prints them. An empty list allows any value.
     pub values: Vec<String>,
     pub is_nullable: bool,
-    /// Another release may have other fields and values, so only a slip of a known one is ruled out.
+    /// Another release may have other fields and values, so only a misspelling of a known name is ruled out.
     pub is_open: bool,
     pub fields: BTreeMap<String, Arc<Schema>>,
-    /// The value under any other name, if other names are possible.
+    /// This is the schema of every field that is not in `fields`. It is `None` if no other field is possible.
     pub others: Option<Arc<Schema>>,
     pub items: Option<Arc<Schema>>,
-    /// A built-in definition that holds all but the description. It is followed only on use, so cycles are harmless.
+    /// This names the built-in definition that holds everything but the description. The reference is followed only on
+    /// use, so cycles are harmless.
     pub reference: Option<String>,
 }
 
@@ -69,7 +70,7 @@ impl Schema {
         ANY.clone()
     }
 
-    /// A Kubernetes object that may have any other field.
+    /// Returns the schema of a Kubernetes object that may have any other field.
     pub fn any_object() -> Arc<Self> {
         static OBJECT: LazyLock<Arc<Schema>> = LazyLock::new(|| {
             Arc::new(
@@ -80,7 +81,7 @@ impl Schema {
         OBJECT.clone()
     }
 
-    /// A Kubernetes object of which only the `status` is known, and only from some releases.
+    /// Returns the schema of a Kubernetes object of which only the `status` is known, and only from some releases.
     pub fn open_object_with(status: &Value) -> Self {
         let mut root = Self::read(&json!({"type": "object", "properties": {"spec": {}, "status": status}}));
         root.open();
@@ -94,7 +95,7 @@ impl Schema {
         }
     }
 
-    /// The declared field at a path such as `.status.conditions[*].type`.
+    /// Returns the declared field at a path such as `.status.conditions[*].type`.
     pub fn at_mut<'a>(root: &'a mut Arc<Self>, path: &str) -> Option<&'a mut Self> {
         let mut schema = Arc::make_mut(root);
         for step in path.split('.').skip(1) {
@@ -107,7 +108,7 @@ impl Schema {
         Some(schema)
     }
 
-    /// `None` if it cannot have this field.
+    /// Returns the schema of the field `name`, or `None` if there can be no such field.
     pub fn field(&self, name: &str) -> Option<Arc<Self>> {
         let may_be_newer = || {
             let is_in_status =
@@ -121,7 +122,7 @@ impl Schema {
         self.fields.get(name).or(self.others.as_ref()).cloned().or_else(|| may_be_newer().then(Self::any))
     }
 
-    /// With the fields that the API server gives every object.
+    /// Adds the fields that the API server gives every object.
     pub fn with_metadata(mut self) -> Self {
         let text = Arc::new(Self { types: vec![Type::String], ..Self::default() });
         let metadata = Self {
@@ -188,7 +189,7 @@ impl Schema {
         }
     }
 
-    /// Whether it can have a value that Go prints as `text`.
+    /// Returns whether the schema allows a value that Go prints as `text`.
     pub fn admits(&self, text: &str) -> bool {
         let fits = |kind: &Type| match kind {
             Type::String => true,

@@ -5,22 +5,22 @@ use super::{Schema, Type, built_in};
 use crate::model::jsonpath;
 use crate::text::code;
 
-/// Every kind of node that a path can have reached. Empty once it can reach none.
+/// A `SchemaSet` holds the schema of every node that a path can have reached. It is empty if the path can reach none.
 #[derive(Clone, Debug)]
 pub struct SchemaSet {
-    /// As declared, so that a field keeps its own description.
+    /// References are not followed here, so that a field keeps its own description.
     declared: Vec<Arc<Schema>>,
     pub known_as: KnownField,
-    /// The way from the root, for a message. Any index or filter stands as `[*]`.
+    /// This is the path from the root, for a message. Any index or filter stands as `[*]`.
     pub path: String,
 }
 
-/// The places about which more is known than a schema says.
+/// A `KnownField` is a field about which more is known than its schema says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum KnownField {
     Root,
     Status,
-    /// Directly under `status`.
+    /// The field is directly under `status`.
     StatusField(String),
     Condition,
     ConditionType,
@@ -68,7 +68,7 @@ impl SchemaSet {
         self.onward(self.items_known_as(), "[*]", |schema| schema.items.iter().cloned().collect())
     }
 
-    /// What a wildcard or a filter looks at: the items of a list, or the values of an object.
+    /// Returns what a wildcard or a filter looks at: the items of a list, or the values of an object.
     pub fn children(&self) -> Self {
         let known_as = if self.is_only(Type::List) || self.types().is_none() {
             self.items_known_as()
@@ -89,7 +89,7 @@ impl SchemaSet {
         }
     }
 
-    /// Itself and everything below it.
+    /// Returns these nodes and every node below them.
     pub fn descendants(&self) -> Self {
         let mut seen = HashSet::new();
         let mut all = Vec::new();
@@ -112,7 +112,7 @@ impl SchemaSet {
         }
     }
 
-    /// The declared fields, by name.
+    /// Returns the declared fields, by name.
     pub fn fields(&self) -> BTreeMap<String, SchemaSet> {
         let names: BTreeSet<_> =
             self.schemas().flat_map(|schema| schema.fields.keys().cloned().collect::<Vec<_>>()).collect();
@@ -133,7 +133,7 @@ impl SchemaSet {
             .collect()
     }
 
-    /// `None` if it may be of any type.
+    /// Returns the types that the node may have, or `None` if it may have any type.
     pub fn types(&self) -> Option<BTreeSet<Type>> {
         let each: Option<Vec<_>> =
             self.schemas().map(|schema| (!schema.is_any()).then(|| schema.types.clone())).collect();
@@ -153,7 +153,7 @@ impl SchemaSet {
         names.map_or("any".to_owned(), |names| names.join(" or "))
     }
 
-    /// "`.status.phase` is a string".
+    /// Returns a clause such as "`.status.phase` is a string".
     pub fn path_and_type(&self) -> String {
         let type_name = self.type_name();
         let article = if type_name.starts_with(['a', 'i', 'o']) { "an" } else { "a" };
@@ -170,7 +170,7 @@ impl SchemaSet {
         })
     }
 
-    /// The few values that it is known to take. Empty if there is no such list.
+    /// Returns the few values that the node is known to take. The list is empty if it may take many.
     pub fn values(&self) -> Vec<String> {
         let mut values = Vec::new();
         for schema in self.schemas() {
@@ -187,7 +187,7 @@ impl SchemaSet {
         values
     }
 
-    /// Whether it can have a value that Go prints as `text`.
+    /// Returns whether the node can have a value that Go prints as `text`.
     pub fn admits(&self, text: &str) -> bool {
         if self.known_as == KnownField::ConditionStatus && self.is_only(Type::String) {
             return self.values().iter().any(|status| status == text);
@@ -195,7 +195,7 @@ impl SchemaSet {
         self.schemas().any(|schema| schema.admits(text))
     }
 
-    /// Whether another release may have other fields or values here.
+    /// Returns whether another release may have other fields or values here.
     pub fn is_open(&self) -> bool {
         self.schemas().any(|schema| schema.is_open)
     }

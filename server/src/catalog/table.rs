@@ -1,4 +1,5 @@
-//! Embedded tables: lines of a name, a tab and a schema, sorted by name. A row is decoded when it is first asked for.
+//! Reads embedded tables. Each line has a name, a tab and a schema, and the lines are sorted by name. A row is decoded
+//! when it is first asked for.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -9,7 +10,7 @@ use crate::text::{line_end, line_start};
 pub struct Table(pub &'static str);
 
 impl Table {
-    /// A binary search, which touches only a few pages of the table.
+    /// Finds a row by binary search, which touches only a few pages of the table.
     pub fn schema(&self, name: &str) -> Option<serde_json::Value> {
         let mut rows = self.0;
         while !rows.is_empty() {

@@ -1,17 +1,15 @@
-//! How long slow resources get. `schemas/README.md` says how that was measured.
+//! Looks up the default timeouts of slow resources. `schemas/README.md` says how that was measured.
 
-use crate::model::Version;
-use crate::model::VersionRange;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 
 use crate::model::duration::SECOND;
-use crate::model::{Gvk, Operation};
+use crate::model::{Gvk, Operation, Version, VersionRange};
 
 #[derive(Deserialize)]
-struct Catalog {
+struct TimeoutCatalog {
     providers: HashMap<String, String>,
     resources: Vec<SlowResource>,
 }
@@ -24,23 +22,23 @@ pub struct SlowResource {
     kinds: Vec<SlowKind>,
 }
 
-/// The kind that upjet makes of a resource.
+/// A `SlowKind` is the kind that upjet makes of a resource.
 #[derive(Deserialize)]
 pub struct SlowKind {
     group: String,
     kind: String,
     pub author: Lengths,
-    /// `None` where that is not established.
+    /// This says whether upjet's deadline ends the kind's waits. It is `None` where that is not established.
     pub obeys_deadline: Option<bool>,
-    /// In seconds. The upjet provider ends every wait after this long.
+    /// The upjet provider ends every wait after this many seconds.
     stops_after: Option<i64>,
 }
 
-/// Seconds, by operation.
+/// `Lengths` maps each operation to its timeout in seconds.
 #[derive(Deserialize)]
 pub struct Lengths(HashMap<String, Option<i64>>);
 
-static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+static CATALOG: LazyLock<TimeoutCatalog> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../../schemas/data/timeouts.json"))
         .expect("the embedded timeouts.json is tested")
 });
@@ -70,13 +68,13 @@ impl SlowResource {
         })
     }
 
-    /// Whether some release in `range` has the major version that was measured, or a later one.
+    /// Returns whether some release in `range` has the major version that was measured, or a later one.
     pub fn may_be_as_measured(&self, range: VersionRange) -> bool {
         Version::parse(&CATALOG.providers[&self.provider])
             .is_some_and(|Version(major, ..)| !range.all_before(Version(major, 0, 0)))
     }
 
-    /// "`aws_db_instance` in the aws provider 6.46.0".
+    /// Returns a phrase such as "`aws_db_instance` in the aws provider 6.46.0".
     pub fn as_measured(&self) -> String {
         format!(
             "`{}` in the {} provider {}",

@@ -1,4 +1,4 @@
-//! Following a JSONPath through a schema.
+//! Follows a JSONPath through a schema.
 
 use serde_json::Value;
 
@@ -6,10 +6,10 @@ use super::SchemaSet;
 use crate::model::jsonpath::{Comparison, Operand, Query, Segment, Selector, Test};
 use crate::text::Span;
 
-/// What each step of a path can reach, in filters too.
+/// A `Trace` records what each step of a path can reach, including the steps in filters.
 pub struct Trace<'a> {
     pub steps: Vec<TraceStep<'a>>,
-    pub equalities: Vec<Equality<'a>>,
+    pub equalities: Vec<LiteralComparison<'a>>,
     pub end: SchemaSet,
 }
 
@@ -21,11 +21,11 @@ pub struct TraceStep<'a> {
     pub in_filter: bool,
 }
 
-/// A path compared with a literal by `==` or `!=`.
-pub struct Equality<'a> {
+/// A `LiteralComparison` compares a path with a literal, by `==` or `!=`.
+pub struct LiteralComparison<'a> {
     pub node: SchemaSet,
     pub literal: &'a Value,
-    /// The literal without its quotes.
+    /// The span covers the literal without its quotes.
     pub span: Span,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Trace<'a> {
         trace
     }
 
-    /// The steps at which a path stops being possible.
+    /// Returns the steps at which a path stops being possible.
     pub fn dead_ends(&self) -> impl Iterator<Item = &TraceStep<'a>> {
         self.steps.iter().filter(|step| step.to.is_empty() && !step.from.is_empty())
     }
@@ -86,7 +86,7 @@ impl<'a> Trace<'a> {
                     && matches!(operator, Comparison::Equal | Comparison::NotEqual)
                     && !node.is_empty()
                 {
-                    self.equalities.push(Equality { node, literal, span: *span });
+                    self.equalities.push(LiteralComparison { node, literal, span: *span });
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Write-only attributes: the embedded catalog, and those in a provider's own schema.
+//! Looks up write-only attributes, in the embedded catalog and in a provider's own schema.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -10,10 +10,10 @@ use super::release_runs::{Release, ReleaseRuns};
 use crate::model::{Version, VersionRange};
 use crate::text::camel_case;
 
-/// `schemas/README.md` says where these come from.
+/// `schemas/README.md` says where the catalog's facts come from.
 #[derive(Deserialize)]
 pub struct Catalog {
-    /// The releases of each Terraform provider that were read, oldest first.
+    /// Each Terraform provider maps to its releases that were read, oldest first.
     providers: HashMap<String, Vec<Release>>,
     ephemeral: HashMap<String, ReleaseRuns<Ephemeral>>,
     pub attributes: Vec<Attribute>,
@@ -21,25 +21,25 @@ pub struct Catalog {
 
 #[derive(Deserialize)]
 pub struct Ephemeral {
-    /// All that can be read.
+    /// These are all the names that can be read.
     pub attributes: Vec<String>,
-    /// All that can be set.
+    /// These are all the names that can be set.
     pub arguments: Vec<String>,
     pub required: Vec<String>,
 }
 
 impl Catalog {
-    /// The newest release that was read, of the provider of a resource.
+    /// Returns the newest release that was read of the provider of the resource `type_name`.
     pub fn examined_in(&self, type_name: &str) -> Option<Version> {
         Some(self.providers.get(provider_of(type_name))?.last()?.0)
     }
 
-    /// The ephemeral resource of this name, release by release.
+    /// Returns the ephemeral resource of this name, release by release.
     pub fn ephemeral_releases(&self, type_name: &str) -> Option<&ReleaseRuns<Ephemeral>> {
         self.ephemeral.get(type_name)
     }
 
-    /// The ephemeral resource of this name, if it is the same in every release in `range`.
+    /// Returns the ephemeral resource of this name, if it is the same in every release in `range`.
     pub fn ephemeral(&self, type_name: &str, range: VersionRange) -> Option<&Ephemeral> {
         let runs = self.ephemeral.get(type_name)?;
         match runs.facts(range)[..] {
@@ -65,25 +65,27 @@ pub struct Attribute {
     #[serde(flatten)]
     pub names: AttributeNames,
     pub twin_is_sensitive: bool,
-    /// A value can move between the two as it is.
+    /// A value can move between the attribute and its twin without conversion.
     pub twin_has_same_type: bool,
     pub is_required: bool,
-    /// Empty for an attribute outside the catalog.
+    /// An attribute outside the catalog has no runs.
     pub releases: ReleaseRuns<Pairing>,
     pub pulumi: Option<Bridged>,
 }
 
-/// What a provider demands of an attribute and its relatives. A `false` may also be a fact that is not known.
+/// A `Pairing` says what a provider demands of an attribute, its version and its twin. A `false` may also be a fact
+/// that is not known.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Pairing {
-    /// `None` where it has no version.
+    /// The type is `None` if the attribute has no version.
     pub version_type: Option<VersionType>,
     pub version_is_whole: bool,
     pub version_is_positive: bool,
     pub value_needs_version: bool,
     pub version_needs_value: bool,
-    /// The attributes and blocks that are refused beside it, whatever their values. The twin is usually one.
+    /// These attributes and blocks are refused beside the attribute, whatever their values. The twin is usually one of
+    /// them.
     pub conflicts: Vec<String>,
     /// The provider accepts the value alone, and never sends it.
     pub is_dropped_without_version: bool,
@@ -98,7 +100,7 @@ pub enum VersionType {
 }
 
 impl Pairing {
-    /// What holds for both.
+    /// Returns the demands that both pairings make.
     fn shared_with(mut self, other: &Self) -> Self {
         if self.version_type != other.version_type {
             self.version_type = None;
@@ -114,14 +116,14 @@ impl Pairing {
     }
 }
 
-/// An attribute and its relatives, in one tool's spelling.
+/// `AttributeNames` holds the names of an attribute and its companions, in one tool's spelling.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct AttributeNames {
-    /// The blocks that it is nested in.
+    /// The attribute is nested in these blocks.
     pub blocks: Vec<String>,
     pub name: String,
-    /// The ordinary attribute.
+    /// The twin is the ordinary attribute, whose value is stored in the state.
     pub twin: Option<String>,
     pub version: Option<String>,
     pub has_flag: Option<String>,
@@ -134,18 +136,18 @@ pub struct Bridged {
     pub type_name: String,
     #[serde(flatten)]
     pub names: AttributeNames,
-    releases: HashMap<String, Vec<ReleaseRun>>,
+    releases: HashMap<String, Vec<SdkReleaseRun>>,
 }
 
-/// Releases of an SDK that all have, or all lack, a property.
+/// An `SdkReleaseRun` is a run of releases that all have, or all lack, a property.
 #[derive(Clone, Debug, Deserialize)]
-struct ReleaseRun {
+struct SdkReleaseRun {
     from: String,
     to: Option<String>,
     present: bool,
 }
 
-impl ReleaseRun {
+impl SdkReleaseRun {
     fn covers(&self, range: VersionRange) -> bool {
         let is_within = |to: &String| {
             Version::parse(to).is_some_and(|to| range.before <= VersionRange::exactly(to).before)
@@ -156,7 +158,8 @@ impl ReleaseRun {
 }
 
 impl Bridged {
-    /// Whether every release in `range`, or else the newest, has the property. `None` if that is not certain.
+    /// Returns whether every release in `range` has the property, or `None` if that is not certain. Without a range,
+    /// the newest release decides.
     pub fn has(&self, property: &str, range: Option<VersionRange>) -> Option<bool> {
         let runs = self.releases.get(property)?;
         range.map_or(runs.last(), |range| runs.iter().find(|run| run.covers(range))).map(|run| run.present)
@@ -185,7 +188,7 @@ impl Attribute {
         self.releases.newest().is_some()
     }
 
-    /// What holds in every release in `range` that has it. `None` where that is not known.
+    /// Returns what is demanded by every release in `range` that has the attribute, or `None` if that is not known.
     pub fn pairing(&self, range: VersionRange) -> Option<Pairing> {
         let all = self.releases.facts(range);
         let (&first, rest) = all.split_first()?;
@@ -193,7 +196,8 @@ impl Attribute {
     }
 }
 
-/// The write-only attributes in the output of `terraform providers schema -json`, which says nothing of pairing.
+/// Returns the write-only attributes in the output of `terraform providers schema -json`, which says nothing of
+/// pairing.
 pub fn from_provider_schemas(schemas: &Value) -> Vec<Attribute> {
     let mut found = Vec::new();
     let resources = members(&schemas["provider_schemas"])

@@ -3,13 +3,13 @@ use std::rc::Rc;
 use super::Str;
 use crate::text::Span;
 
-/// What is known about an expression whose value is not.
+/// `Computed` holds what is known about an expression whose value is unknown.
 #[derive(Clone, Debug)]
 pub struct Computed {
-    /// The text that holds the expression, and its place there.
+    /// This is the text that holds the expression, and the expression's span in that text.
     pub written: (Rc<str>, Span),
     pub is_never_null: bool,
-    /// The constant text that it ends with, if it is a string.
+    /// If the expression is a string, it ends with this constant text.
     pub ending: Option<Str>,
 }
 
@@ -18,7 +18,7 @@ impl Computed {
         Self { written: (source.clone(), span), is_never_null: false, ending: None }
     }
 
-    /// The expression without what a formatter may change.
+    /// Returns the expression without what a formatter may change.
     pub fn spelling(&self) -> String {
         let (source, span) = &self.written;
         let interpolated = source[*span].strip_prefix("\"${").and_then(|rest| rest.strip_suffix("}\""));

@@ -1,4 +1,4 @@
-//! Go's `time.ParseDuration` grammar. Durations are nanoseconds.
+//! Reads and writes durations in the grammar of Go's `time.ParseDuration`. Durations are nanoseconds.
 
 use crate::text::code;
 
@@ -6,7 +6,7 @@ pub const SECOND: i64 = 1_000_000_000;
 pub const MINUTE: i64 = 60 * SECOND;
 pub const HOUR: i64 = 60 * MINUTE;
 
-/// Fails with the reason.
+/// Parses a duration as Go does. The error says why Go refuses the text.
 pub fn parse(text: &str) -> Result<i64, String> {
     let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);
     if rest == "0" {
@@ -37,7 +37,8 @@ pub fn parse(text: &str) -> Result<i64, String> {
     i64::try_from(if text.starts_with('-') { -total } else { total }).map_err(|_| "it is too long".to_owned())
 }
 
-/// Whether it is only numbers with one of these units each, with no sign, and with digits on both sides of a point.
+/// Returns whether `text` is only numbers that each have one of `units`, with no sign, and with digits on both sides of
+/// a point.
 pub fn is_plain(text: &str, units: &[&str]) -> bool {
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let is_numeric = |c: char| c == '.' || c.is_ascii_digit();
@@ -77,7 +78,7 @@ fn scaled(integer: &str, fraction: &str, scale: i64) -> Option<i128> {
     Some(i128::from(number(integer)?) * i128::from(scale) + part as i128)
 }
 
-/// The Go spelling of a duration that people can read and Go cannot, such as `1d` or `90 min`.
+/// Returns the Go spelling of a duration that people can read and Go cannot, such as `1d` or `90 min`.
 pub fn respell(text: &str) -> Option<String> {
     // `1M` may be a month or a minute.
     if text.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "M") {
@@ -139,18 +140,18 @@ fn describe(duration: i64, separator: &str, part: impl Fn(u64, &str, &str) -> St
     format!("{}{}", if duration < 0 { "-" } else { "" }, parts.join(separator))
 }
 
-/// `1h30m`.
+/// Spells a duration as in `1h30m`.
 pub fn spell(duration: i64) -> String {
     describe(duration, "", |count, symbol, _| format!("{count}{symbol}"))
 }
 
-/// `90m`.
+/// Spells a duration as in `90m`.
 pub fn spell_without_hours(duration: i64) -> String {
     let rest = duration % MINUTE;
     format!("{}m{}", duration / MINUTE, if rest == 0 { String::new() } else { spell(rest) })
 }
 
-/// `1 hour 30 minutes`.
+/// Spells a duration as in `1 hour 30 minutes`.
 pub fn in_words(duration: i64) -> String {
     describe(duration, " ", |count, _, word| format!("{count} {word}{}", if count == 1 { "" } else { "s" }))
 }

@@ -1,4 +1,4 @@
-//! The parts of a wait. Their spans point into the text of one expression.
+//! Defines the parts of a wait. Their spans point into the text of one expression.
 
 use super::jsonpath::Query;
 use crate::text::{OffsetMap, Span, TextEdit, json_strings};
@@ -16,11 +16,11 @@ pub enum Expression {
 
 #[derive(Debug)]
 pub struct PathWait {
-    /// All between the prefix and the value's `=`.
+    /// The subject is all the text between the prefix and the value's `=`.
     pub subject: Span,
-    /// Missing only where a parser takes plain text.
+    /// The braces are missing only where a parser takes plain text.
     pub braces: Option<Span>,
-    /// Missing only where a parser's own syntax is not RFC 9535's too.
+    /// The query is missing only where a parser accepts syntax that RFC 9535 does not.
     pub query: Option<Query>,
     pub value: Option<Span>,
 }
@@ -34,17 +34,17 @@ impl Expression {
     }
 }
 
-/// One expression of a value.
+/// A `WaitPart` is one of the expressions in an annotation's value.
 #[derive(Debug)]
 pub struct WaitPart {
     pub text: String,
     pub offsets: OffsetMap,
-    /// Where it stands in a JSON array, with its quotes.
+    /// If the value is a JSON array, this is the span of the expression's item, with its quotes.
     pub item: Option<Span>,
 }
 
 impl WaitPart {
-    /// A value that is one expression.
+    /// Returns the only part of a value that is one expression.
     pub fn whole(value: &str) -> Self {
         Self { text: value.to_owned(), offsets: OffsetMap::Verbatim(0), item: None }
     }
@@ -64,13 +64,13 @@ impl WaitPart {
         self.offsets.to_decoded(&self.text, offset_in_value)
     }
 
-    /// An edit of this expression as an edit of the whole value.
+    /// Converts an edit of this expression into an edit of the whole value.
     pub fn edit_in_value(&self, edit: &TextEdit) -> TextEdit {
         let text = if self.item.is_some() { json_strings::escape(&edit.text) } else { edit.text.clone() };
         TextEdit::replace(self.offsets.to_source(edit.span), text)
     }
 
-    /// `value` with `expressions` in place of this one.
+    /// Returns `value` with `expressions` in place of this expression.
     pub fn replaced_in(&self, value: &str, expressions: &[String]) -> String {
         let array = json_strings::array(expressions);
         match (self.item, expressions) {
@@ -83,7 +83,7 @@ impl WaitPart {
 
 #[derive(Debug)]
 pub enum Verdict {
-    /// Every parser takes it as written.
+    /// Every parser takes the expression as written.
     Sound(Expression),
     Rejected(WaitError),
     Misread(WaitError),
@@ -93,7 +93,7 @@ pub enum Verdict {
 
 #[derive(Debug)]
 pub struct WaitError {
-    /// In the whole value.
+    /// The span points into the whole value.
     pub span: Span,
     pub reason: String,
     pub corrected: Option<CorrectedValue>,
@@ -101,7 +101,7 @@ pub struct WaitError {
 
 #[derive(Debug)]
 pub struct CorrectedValue {
-    /// The whole value, corrected.
+    /// This is the whole value after the correction.
     pub value: String,
     /// The text can have meant nothing else.
     pub is_certain: bool,

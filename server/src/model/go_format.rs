@@ -1,8 +1,8 @@
-//! Values as Go prints them, which is how a wait compares them.
+//! Formats values as Go prints them, which is how a wait compares them.
 
 use serde_json::Value;
 
-/// A scalar as Go's `fmt.Sprint` writes it. `None` for an object or a list.
+/// Returns a scalar as Go's `fmt.Sprint` writes it, or `None` for an object or a list.
 pub fn as_go_prints(value: &Value) -> Option<String> {
     Some(match value {
         Value::Null => "<nil>".to_owned(),

@@ -1,6 +1,6 @@
-//! The identity of a Kubernetes kind.
+//! Identifies a Kubernetes kind.
 
-/// A group, version and kind. The core group is empty.
+/// A `Gvk` is a group, a version and a kind. The core group is empty.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Gvk {
     pub group: String,
@@ -8,7 +8,7 @@ pub struct Gvk {
     pub kind: String,
 }
 
-/// Groups that Kubernetes itself serves. Other `.k8s.io` groups, such as the Gateway API's, are CRDs.
+/// Kubernetes itself serves these groups. Other `.k8s.io` groups, such as the Gateway API's, are CRDs.
 pub const BUILT_IN_GROUPS: [&str; 26] = [
     "",
     "admissionregistration.k8s.io",
@@ -44,7 +44,7 @@ impl Gvk {
         Self { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() }
     }
 
-    /// Its group and kind.
+    /// Returns the group and the kind, which stay the same across versions.
     pub fn id(&self) -> (&str, &str) {
         (&self.group, &self.kind)
     }

@@ -1,4 +1,5 @@
-//! Spanned values, edits of them, and what tools find among them. Knows nothing of any language.
+//! This layer holds spanned values, edits of those values, and the items that tools find. It knows nothing of any
+//! language.
 
 mod computed;
 pub mod duration;

@@ -10,40 +10,40 @@ fn annotation_path(key: &str) -> [&str; 3] {
     ["metadata", "annotations", key]
 }
 
-/// A Kubernetes object, or a part of one.
+/// An `Object` is a Kubernetes object, or a part of one.
 #[derive(Clone, Debug)]
 pub struct Object {
-    /// `None` where the kind cannot be seen.
+    /// This is `None` where the kind cannot be seen.
     pub gvk: Option<Gvk>,
-    /// Where the kind is named.
+    /// The kind is named at this span.
     pub kind_span: Span,
     pub origin: Origin,
-    /// All of its declaration.
+    /// The extent covers the object's whole declaration.
     pub extent: Span,
-    /// Its name in the program that declares it.
+    /// The label is the object's name in the program that declares it.
     pub label: Option<Rc<str>>,
     pub body: Node,
-    /// What that program says about deploying it, under camel-case names.
+    /// The options are what the program says about deploying the object, under camel-case names.
     pub options: Node,
-    /// What to point at, if the group that applies it is told not to wait.
+    /// This span is the setting that tells the object's group not to wait, if there is such a setting.
     pub skipped_by: Option<Span>,
-    /// The resource that hands it to another tool, as a Helm release does with its values.
+    /// This resource hands the object to another tool, as a Helm release does with its values.
     pub applied_through: Option<Rc<ProviderResource>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// An object of its own in a manifest.
+    /// The object stands on its own in a manifest.
     Manifest,
-    /// A resource in a program, which may leave its name to the tool.
+    /// The object is a resource in a program, which may leave its name to the tool.
     Program,
-    /// A `…Patch` resource, which changes an object that it does not own.
+    /// The object is a `…Patch` resource, which changes an object that it does not own.
     Patch,
-    /// Inside another object, whose controller applies it.
+    /// The object is inside another object, whose controller applies it.
     Nested,
-    /// Part of an object that is written elsewhere, such as a Kustomize patch.
+    /// The text is part of an object that is written elsewhere, as a Kustomize patch is.
     Overlay,
-    /// A map of annotations whose object cannot be seen, and may be no Kubernetes object at all.
+    /// Only a map of annotations can be seen. Its owner may be no Kubernetes object at all.
     Loose,
 }
 
@@ -63,7 +63,7 @@ impl Object {
         }
     }
 
-    /// `map` as the annotations or labels, by `path`, of an object that cannot be seen.
+    /// Returns an object of unknown kind that holds only `map`, at the `path` of its annotations or labels.
     pub fn around(map: &Node, path: &[&str], origin: Origin) -> Self {
         Self::new(None, Span::at(map.span.start), origin, map.clone().implied_at(path))
     }
@@ -72,12 +72,12 @@ impl Object {
         self.gvk.as_ref()
     }
 
-    /// Whether it is deployed as it stands here.
+    /// Returns whether the object is deployed as it stands here.
     pub fn is_whole(&self) -> bool {
         matches!(self.origin, Origin::Manifest | Origin::Program)
     }
 
-    /// Whether it is sent to a cluster by itself, whole or as a patch.
+    /// Returns whether the object is sent to a cluster by itself, whole or as a patch.
     pub fn is_applied(&self) -> bool {
         self.is_whole() || self.origin == Origin::Patch
     }
@@ -90,7 +90,7 @@ impl Object {
         !self.body.all_at(&annotation_path(key)).is_empty()
     }
 
-    /// Every string that the annotation may hold.
+    /// Returns every string that the annotation may hold.
     pub fn annotation_values<'a>(&'a self, key: &str) -> impl Iterator<Item = (&'a Node, &'a Str)> + use<'a> {
         self.body.all_at(&annotation_path(key)).into_iter().filter_map(|node| Some((node, node.as_str()?)))
     }
@@ -103,7 +103,7 @@ impl Object {
         Edit::put(&self.body, &annotation_path(key), value)
     }
 
-    /// Its namespace and name, if the name is fixed. A computed namespace counts by its expression.
+    /// Returns the object's namespace and name, if the name is fixed. A computed namespace counts by its expression.
     pub fn address(&self) -> Option<[String; 2]> {
         let namespace = self.body.lookup(&["metadata", "namespace"]);
         let namespace = if namespace.is_unset() { String::new() } else { namespace.node()?.spelling()? };
@@ -114,17 +114,17 @@ impl Object {
         self.body.lookup(&["metadata", "name"]).text().filter(|name| !name.is_empty())
     }
 
-    /// The kind, for a sentence.
+    /// Returns the kind's name for use in a sentence, or "object" if the kind is unknown.
     pub fn kind_name(&self) -> &str {
         self.gvk().map_or("object", |gvk| &gvk.kind)
     }
 
-    /// Every annotation that it may carry.
+    /// Returns every annotation that the object may carry.
     pub fn annotations(&self) -> impl Iterator<Item = &Entry> {
         self.body.entries_at(&ANNOTATIONS)
     }
 
-    /// The paths of the annotations of the pod and Job templates that it holds.
+    /// Returns the paths at which the object's pod and Job templates may have annotations.
     pub fn template_annotation_paths(&self) -> impl Iterator<Item = &'static [&'static str]> {
         const PATHS: [&[&str]; 3] = [
             &["spec", "template", "metadata", "annotations"],

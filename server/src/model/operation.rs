@@ -8,7 +8,7 @@ pub enum Operation {
 
 impl Operation {
     pub const ALL: [Self; 4] = [Self::Create, Self::Read, Self::Update, Self::Delete];
-    /// Those that change something.
+    /// These operations change a resource.
     pub const CHANGES: [Self; 3] = [Self::Create, Self::Update, Self::Delete];
 
     pub fn name(self) -> &'static str {

@@ -1,4 +1,4 @@
-//! Every value of a document by its path, as it is or as edits should leave it.
+//! Lists every value of a document by its path, as the document is or as edits should leave it.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -6,33 +6,33 @@ use std::rc::Rc;
 use super::{Edit, Entry, Item, Literal, Node, Operation, Value};
 use crate::text::Span;
 
-/// The spelling of a value, and the names that lead to it.
+/// A `ValueAtPath` holds the spelling of a value, and the names that lead to it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ValueAtPath {
     pub path: Vec<String>,
     pub value: String,
 }
 
-/// For each item, its paths and their values in order. Nulls and empty maps are left out.
+/// An `Outline` lists each item's paths and their values in order. Nulls and empty maps are left out.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Outline(Vec<Vec<(String, String)>>);
 
 impl Outline {
-    /// `hidden` are strings that hold documents of their own. `None` if an edit finds no target, or sets a value
-    /// that serves two different keys.
+    /// Returns the outline that `items` should have after `edits`. `hidden` are the strings that hold documents of
+    /// their own. Returns `None` if an edit finds no target, or sets a value that serves two different keys.
     pub fn after(items: &[Item], edits: &[&Edit], hidden: HashSet<Span>) -> Option<Self> {
-        let mut walk = Walk { hidden, ..Walk::default() };
+        let mut builder = OutlineBuilder { hidden, ..OutlineBuilder::default() };
         let mut replaced = HashSet::new();
         for &edit in edits {
             match edit {
                 Edit::Set { node, .. } | Edit::Insert { parent: node, .. } => {
-                    walk.at_nodes.entry(node.span).or_default().push(edit);
+                    builder.at_nodes.entry(node.span).or_default().push(edit);
                 }
                 Edit::Rename { entry, .. } | Edit::Remove { entry, .. } => {
-                    walk.at_keys.entry(entry.key.span).or_default().push(edit);
+                    builder.at_keys.entry(entry.key.span).or_default().push(edit);
                 }
                 Edit::Replace { entry, .. } => {
-                    walk.at_entries.entry(entry.value.span).or_default().push(edit)
+                    builder.at_entries.entry(entry.value.span).or_default().push(edit)
                 }
                 Edit::Conceal(_) => {}
                 Edit::Text(text) => {
@@ -41,34 +41,34 @@ impl Outline {
             }
         }
         let mut outline = Self::default();
-        // Text that replaces the start of a declaration makes it something else.
+        // An edit that replaces the start of a declaration turns it into another item.
         let is_kept =
             |item: &&Item| !matches!(item, Item::Read(_)) && !replaced.contains(&item.extent().start);
         for item in items.iter().filter(is_kept) {
-            walk.node(item.values(), "values", "");
+            builder.node(item.values(), "values", "");
             if let Some(options) = item.options() {
-                walk.node(options, "options", "");
+                builder.node(options, "options", "");
             }
             if matches!(item, Item::Command(_)) {
-                // A word that is added or removed moves those after it.
-                for (position, (path, _)) in walk.leaves.iter_mut().enumerate() {
+                // Adding or removing a word moves the words after it.
+                for (position, (path, _)) in builder.leaves.iter_mut().enumerate() {
                     *path = position.to_string();
                 }
             }
-            walk.leaves.sort();
-            if !walk.leaves.is_empty() {
-                outline.0.push(std::mem::take(&mut walk.leaves));
+            builder.leaves.sort();
+            if !builder.leaves.is_empty() {
+                outline.0.push(std::mem::take(&mut builder.leaves));
             }
         }
-        let targets: usize = [&walk.at_nodes, &walk.at_keys, &walk.at_entries]
+        let targets: usize = [&builder.at_nodes, &builder.at_keys, &builder.at_entries]
             .into_iter()
             .flat_map(HashMap::values)
             .map(Vec::len)
             .sum();
-        (walk.applied.len() == targets && !walk.has_other_use).then_some(outline)
+        (builder.applied.len() == targets && !builder.has_other_use).then_some(outline)
     }
 
-    /// How many paths stand twice.
+    /// Counts the paths that have more than one value.
     pub fn duplicates(&self) -> usize {
         let pairs = self.0.iter().flat_map(|leaves| leaves.windows(2));
         pairs.filter(|pair| pair[0].0 == pair[1].0).count()
@@ -76,20 +76,20 @@ impl Outline {
 }
 
 #[derive(Default)]
-struct Walk<'a> {
+struct OutlineBuilder<'a> {
     at_nodes: HashMap<Span, Vec<&'a Edit>>,
     at_keys: HashMap<Span, Vec<&'a Edit>>,
-    /// Edits that replace an entry, by the span of its value, since a word has no written key.
+    /// Edits that replace an entry are found by the span of its value, since a command's word has no written key.
     at_entries: HashMap<Span, Vec<&'a Edit>>,
     hidden: HashSet<Span>,
     leaves: Vec<(String, String)>,
     applied: HashSet<*const Edit>,
-    /// The key under which each value that is set was first met.
+    /// Each value that is set maps to the key under which it was first met.
     set_under: HashMap<Span, &'a str>,
     has_other_use: bool,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> OutlineBuilder<'a> {
     fn node(&mut self, node: &'a Node, path: &str, key: &'a str) {
         for edit in self.at_nodes.get(&node.span).cloned().unwrap_or_default() {
             match edit {
@@ -163,7 +163,8 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// Of two nodes with one span. Maps that are only implied share theirs, and so do the strings that one call makes.
+/// Returns whether two nodes with the same span are the same node. Implied maps share a span, and so do the strings
+/// that one call makes.
 fn is_same(target: &Node, node: &Node) -> bool {
     match (&target.value, &node.value) {
         (Value::Map(a), Value::Map(b)) => !node.span.is_empty() || Rc::ptr_eq(a, b),

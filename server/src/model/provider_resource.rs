@@ -3,40 +3,40 @@ use std::rc::Rc;
 use super::{Entry, Node, Presence, Str, Value, VersionRange};
 use crate::text::Span;
 
-/// A resource of a provider, which is no Kubernetes object.
+/// A `ProviderResource` is a Terraform or Pulumi resource that is not itself a Kubernetes object.
 #[derive(Clone, Debug)]
 pub struct ProviderResource {
     pub resource_type: ResourceType,
-    /// Where the type is named.
+    /// The type is named at this span.
     pub type_span: Span,
-    /// All of its declaration.
+    /// The extent covers the resource's whole declaration.
     pub extent: Span,
-    /// Its name in the program or module that declares it.
+    /// The label is the resource's name in the program or module that declares it.
     pub label: Option<Rc<str>>,
     pub inputs: Node,
-    /// What a program says about deploying it, under camel-case names.
+    /// The options are what a program says about deploying the resource, under camel-case names.
     pub options: Node,
-    /// It makes a Kubernetes Secret, so its `data` is secret.
+    /// The resource makes a Kubernetes Secret, so its `data` is secret.
     pub is_secret: bool,
-    /// The Kubernetes object that it applies and waits for.
+    /// The resource applies this Kubernetes object, and waits for it.
     pub manifest: Option<Manifest>,
 }
 
-/// Only its values count: its spans may be in a text of their own.
+/// Only the values of a `Manifest` count, since its spans may point into another text.
 #[derive(Clone, Debug)]
 pub enum Manifest {
     Whole(Node),
-    /// A template may add to it.
+    /// A template may add to the manifest.
     Partial(Node),
-    /// A path from the folder of the resource's file.
+    /// The manifest is in the file at this path, from the folder of the resource's file.
     File(String),
 }
 
-/// An expression that reads one attribute of a resource.
+/// An `AttributeRead` is an expression that reads one attribute of a resource.
 #[derive(Clone, Debug)]
 pub struct AttributeRead {
     pub resource_type: ResourceType,
-    /// Inputs that hold only that attribute, with no known value.
+    /// The inputs hold only the attribute that is read, with no known value.
     pub inputs: Node,
 }
 
@@ -55,9 +55,9 @@ impl AttributeRead {
 
 #[derive(Clone, Debug)]
 pub enum ResourceType {
-    /// The package `aws` and the type `rds.Instance`.
+    /// A Pulumi type has a package such as `aws`, and a name such as `rds.Instance`.
     Pulumi { package: String, name: String },
-    /// `aws_db_instance`, `data.aws_ami` or [`Self::MODULE_CALL`].
+    /// A Terraform type has a name such as `aws_db_instance`, `data.aws_ami` or [`Self::MODULE_CALL`].
     Terraform { name: String, requirements: Rc<Requirements> },
 }
 
@@ -76,12 +76,13 @@ impl ResourceType {
     }
 }
 
-/// The versions that a Terraform module asks for.
+/// `Requirements` holds the versions that a Terraform module asks for.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Requirements {
-    /// The tightest bound on Terraform itself, and where it is written.
+    /// This is the tightest bound on Terraform itself, and where it is written.
     pub terraform: Option<(VersionRange, String)>,
-    /// The module has OpenTofu's own files, and that bound stands in a `.tf` file, which OpenTofu may ignore.
+    /// The module has OpenTofu's own files, and the bound on Terraform stands in a `.tf` file, which OpenTofu may
+    /// ignore.
     pub may_be_ignored: bool,
     pub providers: Vec<(String, VersionRange)>,
 }

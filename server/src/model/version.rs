@@ -1,4 +1,4 @@
-//! Release numbers, and ranges of them.
+//! Reads and compares release numbers, and ranges of them.
 
 use std::fmt;
 
@@ -25,7 +25,7 @@ impl fmt::Display for Version {
     }
 }
 
-/// The leading numbers of a version, up to a wildcard or a suffix.
+/// Returns the leading numbers of a version, up to a wildcard or a suffix.
 fn numbers(text: &str) -> Option<Vec<u64>> {
     let text = text.trim().trim_start_matches('v');
     let mut found = Vec::new();
@@ -42,7 +42,7 @@ fn numbers(text: &str) -> Option<Vec<u64>> {
     Some(found)
 }
 
-/// Every release from `from` up to, but without, `before`.
+/// A `VersionRange` holds every release from `from` up to, but not including, `before`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VersionRange {
     pub from: Version,
@@ -141,7 +141,7 @@ impl VersionRange {
         self.from >= version
     }
 
-    /// One release from each stretch of this range between the given changes in behaviour.
+    /// Returns one release from each stretch of this range between the given changes in behaviour.
     pub fn samples(self, changes: &[Version]) -> impl Iterator<Item = Version> {
         let inside =
             changes.iter().copied().filter(move |&change| self.from < change && change < self.before);

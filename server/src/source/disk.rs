@@ -1,4 +1,4 @@
-//! Finding and reading the user's files.
+//! Finds and reads the user's files.
 
 use std::fs;
 use std::io::{self, Read};
@@ -10,7 +10,7 @@ use ignore::WalkBuilder;
 use crate::limits;
 use crate::text::decode;
 
-/// Folders that hold other people's code, whether or not git ignores them.
+/// These folders hold other people's code, whether or not git ignores them.
 const SKIPPED_FOLDERS: [&str; 7] =
     [".git", "node_modules", ".yarn", ".terraform", ".venv", "site-packages", ".terragrunt-cache"];
 
@@ -24,7 +24,7 @@ pub fn walker(root: &Path) -> WalkBuilder {
     builder
 }
 
-/// `path` from `base`, with `.` and `..` resolved but links left alone.
+/// Joins `path` to `base`. It resolves `.` and `..`, but leaves links alone.
 pub fn absolute(base: &Path, path: &Path) -> PathBuf {
     let mut resolved = if path.is_absolute() { PathBuf::new() } else { base.to_owned() };
     for component in path.components() {
@@ -39,7 +39,7 @@ pub fn absolute(base: &Path, path: &Path) -> PathBuf {
     resolved
 }
 
-/// Reads no further than it takes to tell that a file is past the size limit, in any encoding.
+/// Reads a file, but no further than it takes to tell that the file is past the size limit.
 pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let file = fs::File::open(path)?;
     let most = limits::FILE_BYTES + 2;
@@ -48,7 +48,7 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// As much of a file's first line as can name an interpreter.
+/// Returns as much of a file's first line as can name an interpreter.
 pub fn first_line(path: &Path) -> io::Result<String> {
     let mut start = Vec::new();
     fs::File::open(path)?.take(128).read_to_end(&mut start)?;
@@ -70,7 +70,7 @@ pub fn has_hard_links(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| std::os::unix::fs::MetadataExt::nlink(&found) > 1)
 }
 
-/// The standard library cannot count a file's links here.
+/// The standard library cannot count a file's links on this platform.
 #[cfg(not(unix))]
 pub fn has_hard_links(_: &Path) -> bool {
     false

@@ -1,4 +1,4 @@
-//! Rewriting the user's files, so that no interruption leaves half of a change.
+//! Rewrites the user's files, so that no interruption leaves half of a change.
 //!
 //! A rename replaces only one file. So each of several files first becomes a symbolic link to its old text, through
 //! the link `.iac-ls-fix/current`. One rename turns that link to the new texts, and then each file moves back.
@@ -52,7 +52,8 @@ pub fn all_or_none(rewrites: &[Rewrite]) -> Result<(), (PathBuf, anyhow::Error)>
     }
 }
 
-/// Returns the folder in which a run was killed, if that is `folder`, or `folder` is among what the run left there.
+/// Returns the folder in which a fix was killed, if that is `folder` or if `folder` is part of what the fix left
+/// behind.
 pub fn interrupted_folder(folder: &Path) -> Option<&Path> {
     match folder.ancestors().find(|outer| outer.ends_with(STAGING)) {
         Some(staging) => staging.parent(),
@@ -126,7 +127,7 @@ fn draft(target: &Path, before: &[u8], after: &[u8], folder: &Path) -> Result<Na
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; for anyone else it stays theirs.
+        // Only root may give a file away. For any other user the new file stays theirs.
         fchown(draft.as_file(), Some(metadata.uid()), Some(metadata.gid())).ok();
         copy_extended_attributes(target, draft.path())?;
     }
@@ -153,7 +154,7 @@ fn overwrite(target: &Path, contents: &[u8], draft: NamedTempFile) -> Result<()>
 
 #[cfg(unix)]
 fn copy_extended_attributes(from: &Path, to: &Path) -> Result<()> {
-    // A file system without them has none to lose.
+    // A file system without extended attributes has none to lose.
     for name in xattr::list(from).into_iter().flatten() {
         let keep = || match xattr::get(from, &name)? {
             Some(value) if xattr::get(to, &name)?.as_ref() != Some(&value) => xattr::set(to, &name, &value),

@@ -9,9 +9,10 @@ pub struct ParseError {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ParseErrorKind {
-    /// The language's own tools reject it too.
+    /// The language's own tools reject the text too.
     Syntax,
-    /// It was not understood here, but may be valid, as anything in a template may.
+    /// The text was not understood here, but may be valid, as anything in a template may be.
     MaybeValid,
+    /// The text is past a limit on size or depth.
     Limit,
 }

@@ -1,9 +1,9 @@
-//! Adding and removing the items of a bracketed list, in the layout that the author chose.
+//! Adds and removes the items of a bracketed list, in the layout that the author chose.
 
 use super::Commented;
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, line_start, starts_line};
 
-/// Where new text goes: on lines of its own, or on the line that is there.
+/// A `Layout` says whether new text goes on lines of its own, or on the line that is there.
 #[derive(Clone)]
 pub enum Layout {
     Inline,
@@ -11,7 +11,7 @@ pub enum Layout {
 }
 
 impl Layout {
-    /// Lines that start as the line at `offset` does.
+    /// Returns the layout whose lines are indented and ended as the line at `offset` is.
     pub fn like_line(source: &str, offset: usize) -> Self {
         let newline = format!("{}{}", line_ending(source, offset), indent_at(source, offset));
         Self::Lines { newline, step: indent_step(source) }
@@ -26,7 +26,7 @@ impl Layout {
         }
     }
 
-    /// A line break and its indentation, or nothing.
+    /// Returns a line break and its indentation, or nothing for an inline layout.
     pub fn newline(&self) -> &str {
         match self {
             Self::Inline => "",
@@ -34,7 +34,8 @@ impl Layout {
         }
     }
 
-    /// `item`, written for [`Self::deeper`], between brackets. `comma` follows it on a line of its own.
+    /// Puts `item`, which was written for [`Self::deeper`], between brackets. `comma` follows the item if that gets a
+    /// line of its own.
     pub fn enclose(&self, open: &str, item: &str, comma: &str, close: &str) -> String {
         match self {
             Self::Inline => format!("{open}{item}{close}"),
@@ -45,7 +46,7 @@ impl Layout {
     }
 }
 
-/// One level of indentation, as the first nested line has it.
+/// Returns one level of indentation, as the file's first nested line has it.
 fn indent_step(source: &str) -> String {
     let lines = source.lines().map(str::trim_end).filter(|line| !line.is_empty());
     let step = lines.clone().zip(lines.skip(1)).find_map(|(outer, inner)| {
@@ -57,13 +58,13 @@ fn indent_step(source: &str) -> String {
     step.unwrap_or("  ").to_owned()
 }
 
-/// The offset after the comma that follows `offset`, if one does.
+/// Returns the offset after the comma that follows `offset`, if one does.
 fn comma_after(source: &str, offset: usize) -> Option<usize> {
     let rest = source[offset..].trim_start();
     rest.starts_with(',').then(|| source.len() - rest.len() + 1)
 }
 
-/// Whether nothing but a comment follows `offset` on its line.
+/// Returns whether nothing but a comment follows `offset` on its line.
 fn ends_line(text: &Commented, offset: usize) -> bool {
     let rest = Span::new(offset, line_end(&text.source, offset)).trimmed(&text.source);
     rest.is_empty()
@@ -143,7 +144,7 @@ pub fn remove_lines(text: &Commented, span: Span) -> Option<TextEdit> {
     if !kept.is_empty() {
         return Some(TextEdit::replace(lines, kept.join(Layout::like_line(source, span.start).newline())));
     }
-    // Taking the line break before it keeps clear of an insertion at the end of the same line.
+    // The line break before the span is deleted, so the edit does not overlap an insertion at the end of the same line.
     let start = line_start(source, span.start);
     Some(TextEdit::delete(match start {
         0 => Span::new(0, (lines.end + line_ending(source, lines.end).len()).min(source.len())),

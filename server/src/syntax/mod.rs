@@ -1,4 +1,4 @@
-//! Text to spanned values, and edits back to text. Knows no tool.
+//! This layer reads text as spanned values, and spells edits of those values as text. It knows no tool.
 
 pub mod data;
 mod error;

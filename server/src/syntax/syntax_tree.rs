@@ -1,4 +1,4 @@
-//! What the tree-sitter parsers share: parsing within limits, comments and errors.
+//! Parses with tree-sitter within limits, and finds the comments, literals and errors in a tree.
 
 use std::ops::ControlFlow;
 
@@ -12,7 +12,7 @@ pub fn span(node: Node) -> Span {
     node.byte_range().into()
 }
 
-/// Named children, without comments.
+/// Returns the named children of `node`, without comments.
 pub fn children(node: Node) -> Vec<Node> {
     node.named_children(&mut node.walk()).filter(|child| child.is_error() || !child.is_extra()).collect()
 }
@@ -21,12 +21,12 @@ pub fn ancestors(node: Node) -> impl Iterator<Item = Node> {
     std::iter::successors(Some(node), Node::parent)
 }
 
-/// The nodes around `span`, innermost first.
+/// Returns the nodes around `span`, innermost first.
 pub fn around(tree: &Tree, span: Span) -> impl Iterator<Item = Node<'_>> {
     tree.root_node().descendant_for_byte_range(span.start, span.end).into_iter().flat_map(ancestors)
 }
 
-/// An error among its own children, rather than deeper inside one of them.
+/// Returns whether a direct child of `node` is an error or is missing.
 pub fn has_own_error(node: Node) -> bool {
     node.has_error() && node.children(&mut node.walk()).any(|child| child.is_error() || child.is_missing())
 }
@@ -39,7 +39,8 @@ pub fn limit(reason: String) -> ParseError {
     ParseError { span: Span::at(0), reason, kind: ParseErrorKind::Limit }
 }
 
-/// Its words, signs and lines. The memory that a syntax tree takes follows these, and not the bytes.
+/// Counts the words, signs and lines of `source`. The memory that a syntax tree takes grows with these, and not with
+/// the bytes.
 fn count_tokens(source: &str) -> usize {
     let starts_token = |pair: &&[u8]| {
         let [before, here] =
@@ -98,7 +99,8 @@ pub fn parse(language: &Language, source: &str, earlier: Option<(&Tree, &str)>) 
     tree.ok_or_else(|| limit("it is too broken to parse in reasonable time".to_owned()))
 }
 
-/// Like [`parse`], with the very tree that a first reading gives, which reuse after an error may not.
+/// Parses as [`parse`] does, but always returns the tree that a first reading gives. Reusing an earlier tree can
+/// recover from an error differently.
 pub fn parse_repeatably(
     language: &Language,
     source: &str,
@@ -131,7 +133,8 @@ pub fn comments(node: Node, source: &str) -> Vec<Span> {
     found
 }
 
-/// The strings, the numbers and what did not parse. An import's path and a block's label are names.
+/// Returns the spans of strings, numbers and text that did not parse. An import's path and a block's label count as
+/// names, and are left out.
 pub fn literals(tree: Option<&Tree>, source: &str) -> Vec<Span> {
     const KINDS: [&str; 13] = [
         "string", "template", "text", "regex", "char", "rune", "number", "numeric", "integer", "int_lit",
@@ -150,7 +153,7 @@ pub fn literals(tree: Option<&Tree>, source: &str) -> Vec<Span> {
     found
 }
 
-/// The innermost parts of `node` that did not parse.
+/// Returns the innermost parts of `node` that did not parse.
 pub fn errors(node: Node, source: &str, kind: ParseErrorKind) -> Vec<ParseError> {
     let mut errors = Vec::new();
     let mut pending = vec![node];

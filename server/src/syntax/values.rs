@@ -1,9 +1,9 @@
-//! Combining values as programs do: joining strings, and merging maps.
+//! Combines values as programs do, by joining strings and merging maps.
 
 use crate::model::{Entry, Map, Node, Presence, Str, Value};
 use crate::text::{Decoded, Span, json_strings};
 
-/// A string made of others, each of which keeps its place in the source.
+/// A `Concatenation` builds a string from other strings, each of which keeps its place in the source.
 pub struct Concatenation {
     pub decoded: Decoded,
 }
@@ -26,7 +26,7 @@ impl Concatenation {
     }
 }
 
-/// A list of strings as the JSON that the call at `span` makes of it.
+/// Returns a list of strings as the JSON that the call at `span` makes of it.
 pub fn json_array(list: &Node, span: Span) -> Option<Str> {
     let Value::List(items) = &list.value else { return None };
     let mut joined = Concatenation::starting_at(span.start);
@@ -41,9 +41,9 @@ pub fn json_array(list: &Node, span: Span) -> Option<Str> {
     Some(Str::decoded(joined.decoded, span))
 }
 
-/// Adds an entry that overrides any earlier one with its key, or may do so.
+/// Adds an entry to `map`. A certain entry replaces any earlier entry with its key.
 pub fn add(map: &mut Map, entry: Entry) {
-    // In a huge table, both stay; a lookup finds the later one anyway.
+    // A huge map keeps both entries, to save time. A lookup finds the later entry anyway.
     const MOST_COMPARED: usize = 256;
     if entry.is_certain() && map.entries.len() <= MOST_COMPARED {
         map.entries.retain(|earlier| *earlier.key != *entry.key);
@@ -51,7 +51,7 @@ pub fn add(map: &mut Map, entry: Entry) {
     map.entries.push(entry);
 }
 
-/// Entries that cannot be seen follow, and may override any so far.
+/// Marks `map` as followed by entries that cannot be seen, which may override any entry so far.
 pub fn open(map: &mut Map) {
     map.open = true;
     for entry in &mut map.entries {
@@ -59,6 +59,7 @@ pub fn open(map: &mut Map) {
     }
 }
 
+/// Adds the entries of `other` to `map`, as `{...map, ...other}` does.
 pub fn spread(map: &mut Map, other: &Node) {
     let is_certain = other.alternatives().len() == 1;
     for other in other.alternatives() {
@@ -74,7 +75,7 @@ pub fn spread(map: &mut Map, other: &Node) {
     }
 }
 
-/// `node`, after code that may have changed anything in it.
+/// Returns `node` as it is known after code that may have changed anything in it.
 pub fn loosened(node: &Node) -> Node {
     let value = match &node.value {
         Value::Map(map) => {
@@ -98,7 +99,8 @@ fn overridable(presence: Presence) -> Presence {
     if presence == Presence::Certain { Presence::UnlessOverridden } else { presence }
 }
 
-/// A map or a list that code may or may not have `extended`. `None` where it is no extension of `before`.
+/// Returns a map or a list in which all that `extended` adds to `before` is conditional. Returns `None` if `extended`
+/// is no extension of `before`.
 pub fn perhaps_extended(before: &Node, extended: &Node) -> Option<Node> {
     if let Value::List(items) = &extended.value {
         let unknown = [before.clone()];
@@ -123,7 +125,7 @@ pub fn perhaps_extended(before: &Node, extended: &Node) -> Option<Node> {
     Some(Node::map(extended.span, map))
 }
 
-/// A map as it would be if no code that cannot be seen changed it.
+/// Returns the map `node` as it would be if no hidden code changed it.
 pub fn as_far_as_seen(node: &Node) -> Node {
     let mut map = Map::default();
     if node.as_map().is_none() {

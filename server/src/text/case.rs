@@ -1,4 +1,4 @@
-//! The spellings of one name in different languages.
+//! Converts a name between the spellings of different languages.
 
 pub fn camel_case(name: &str) -> String {
     let words = name.split('_').filter(|word| !word.is_empty()).enumerate();

@@ -19,7 +19,7 @@ impl TextEdit {
         Self::replace(span, "")
     }
 
-    /// The smallest single edit that turns `old` into `new`.
+    /// Returns the smallest single edit that turns `old` into `new`.
     pub fn between(old: &str, new: &str) -> Self {
         let start = old.floor_char_boundary(shared_start(old.as_bytes(), new.as_bytes()));
         let (old_rest, new_rest) = (&old[start..], &new[start..]);
@@ -28,7 +28,7 @@ impl TextEdit {
         Self::replace(Span::new(start, end), &new[start..new.len() - (old.len() - end)])
     }
 
-    /// One edit for each run of changed lines, so that an editor keeps its cursor and marks in the others.
+    /// Returns one edit for each run of changed lines, so that an editor keeps its cursor and marks in the other lines.
     pub fn by_line(old: &str, new: &str) -> Vec<Self> {
         let (old_lines, new_lines): (Vec<_>, Vec<_>) =
             (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
@@ -47,7 +47,7 @@ impl TextEdit {
         edits
     }
 
-    /// Where `span` is after this edit. `None` if the edit changes it.
+    /// Returns where `span` is after this edit, or `None` if the edit changes or touches the span.
     pub fn moved(&self, span: Span) -> Option<Span> {
         if span.end < self.span.start || (self.span.is_empty() && self.text.is_empty()) {
             return Some(span);
@@ -80,7 +80,7 @@ fn shared_end(a: &[u8], b: &[u8]) -> usize {
             .count()
 }
 
-/// Applies edits made against the same text. `None` if they overlap or do not fit it.
+/// Applies edits that were all made against `text`. Returns `None` if they overlap or do not fit the text.
 pub fn apply_edits(text: &str, edits: &[TextEdit]) -> Option<String> {
     let mut ordered: Vec<_> = edits.iter().collect();
     ordered.sort_by_key(|edit| edit.span);

@@ -1,6 +1,6 @@
-//! JSON string escapes, decoded with their positions.
+//! Decodes and writes the escapes of JSON strings.
 
-/// Decodes the escape at the start of `text`, giving the character and the escape's length.
+/// Decodes the escape at the start of `text`. Returns the character and the length of the escape.
 pub fn unescape(text: &str) -> Option<(char, usize)> {
     let simple = match text.as_bytes().get(1)? {
         b'b' => '\u{8}',
@@ -30,7 +30,7 @@ pub fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// `text` as it stands between the quotes of a JSON string.
+/// Returns `text` as it stands between the quotes of a JSON string.
 pub fn escape(text: &str) -> String {
     let quoted = quote(text);
     quoted[1..quoted.len() - 1].to_owned()

@@ -7,7 +7,7 @@ use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
 
 use super::Span;
 
-/// What a column counts.
+/// A `ColumnUnit` says what a column counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColumnUnit {
     Utf8,
@@ -20,7 +20,7 @@ impl ColumnUnit {
         self.count(c.encode_utf8(&mut [0; 4]).as_bytes())
     }
 
-    /// A character counts at its first byte, so `bytes` may be cut anywhere.
+    /// Counts the units in `bytes`. A character counts at its first byte, so `bytes` may be cut anywhere.
     fn count(self, bytes: &[u8]) -> usize {
         let characters = || bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
         match self {
@@ -31,7 +31,7 @@ impl ColumnUnit {
     }
 }
 
-/// A line and column, both from 0.
+/// A `Position` counts its line and its column from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     pub line: usize,
@@ -41,7 +41,8 @@ pub struct Position {
 /// Lines end at `\n`, `\r\n` and `\r`, and nowhere else, as in the Language Server Protocol.
 pub struct LineIndex {
     starts: Vec<usize>,
-    /// For each unit, how many stand before each block. A minified file has all its findings on one line.
+    /// For each unit, this counts the units before each block of text. A minified file has all its findings on one
+    /// line, which would be slow to count from its start.
     before_blocks: [OnceLock<Vec<usize>>; 3],
 }
 
@@ -82,7 +83,7 @@ impl LineIndex {
         before_blocks[block] + unit.count(&text.as_bytes()[block * BLOCK_BYTES..offset])
     }
 
-    /// A position past the end of its line or of the text is clamped to that end.
+    /// Returns the offset of `position`. A position past the end of its line or of the text is clamped to that end.
     pub fn offset(&self, text: &str, position: Position, unit: ColumnUnit) -> usize {
         let Some(&start) = self.starts.get(position.line) else { return text.len() };
         let end = line_end(text, start);
@@ -99,7 +100,7 @@ pub fn line_start(text: &str, offset: usize) -> usize {
     memrchr2(b'\n', b'\r', &text.as_bytes()[..offset]).map_or(0, |at| at + 1)
 }
 
-/// The offset of the line break that ends this line, or of the end of the text.
+/// Returns the offset of the line break that ends this line, or of the end of the text.
 pub fn line_end(text: &str, offset: usize) -> usize {
     memchr2(b'\n', b'\r', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
 }
@@ -125,13 +126,13 @@ pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
     changed
 }
 
-/// Whether only white space stands before `offset` on its line.
+/// Returns whether only white space stands before `offset` on its line.
 pub fn starts_line(text: &str, offset: usize) -> bool {
     let before = text[..offset].trim_end_matches([' ', '\t']);
     before.is_empty() || before.ends_with(['\n', '\r'])
 }
 
-/// The line break in use around `offset`.
+/// Returns the line break in use around `offset`.
 pub fn line_ending(text: &str, offset: usize) -> &'static str {
     let end = line_end(text, offset);
     let at = if end < text.len() { end } else { line_start(text, offset).saturating_sub(1) };

@@ -1,8 +1,8 @@
-//! Keeping the user's text as text in Markdown, and turning Markdown into plain text.
+//! Writes the user's text into Markdown so that it stays text, and turns Markdown into plain text.
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-/// An inline code span that `text` cannot break out of.
+/// Returns an inline code span that `text` cannot break out of.
 pub fn code(text: &str) -> String {
     let quoted = super::words::code(text);
     let inside = &quoted[1..quoted.len() - 1];
@@ -12,7 +12,7 @@ pub fn code(text: &str) -> String {
     }
 }
 
-/// Prose in which no character has a meaning.
+/// Escapes `text` so that Markdown gives none of its characters a meaning.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
@@ -24,7 +24,7 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
-/// A Markdown table whose columns line up as plain text too, which is how Neovim shows it.
+/// Returns a Markdown table whose columns line up as plain text too, which is how Neovim shows it.
 pub fn table<const N: usize>(heading: [&str; N], rows: &[[String; N]]) -> String {
     let mut lines = vec![heading.map(str::to_owned), std::array::from_fn(|_| ":--".to_owned())];
     lines.extend_from_slice(rows);

@@ -1,4 +1,4 @@
-//! Spans, lines, encodings and edits. Knows nothing of any language.
+//! This layer holds spans, lines, encodings and edits. It knows nothing of any language.
 
 mod case;
 mod edit;

@@ -2,9 +2,9 @@ use std::cmp::Reverse;
 
 use super::Span;
 
-/// Values by their spans, of which any two lie apart or one inside the other.
+/// `Nested` finds values by their spans. Any two of the spans must lie apart, or one inside the other.
 pub struct Nested<T> {
-    /// By start, outer ones first, each with the index of the one around it.
+    /// The entries are sorted by start, with outer spans first. Each has the index of the entry around it.
     entries: Vec<(Span, T, Option<usize>)>,
 }
 
@@ -34,7 +34,7 @@ impl FromIterator<Span> for Nested<()> {
 }
 
 impl<T> Nested<T> {
-    /// The values whose spans cover `span`, innermost first.
+    /// Returns the values whose spans cover `span`, innermost first.
     pub fn around(&self, span: Span) -> impl Iterator<Item = &T> {
         let last = self.entries.partition_point(|entry| entry.0.start <= span.start).checked_sub(1);
         let chain = std::iter::successors(last, |&index| self.entries[index].2);
@@ -48,7 +48,7 @@ impl<T> Nested<T> {
         self.around(span).next().is_some()
     }
 
-    /// The values whose spans `span` covers.
+    /// Returns the values whose spans `span` covers.
     pub fn inside(&self, span: Span) -> impl Iterator<Item = &T> {
         let later = &self.entries[self.entries.partition_point(|entry| entry.0.start < span.start)..];
         let starting = later.iter().take_while(move |entry| entry.0.start <= span.end);

@@ -2,7 +2,8 @@ use std::rc::Rc;
 
 use super::Span;
 
-/// A run of decoded text and where it was written. Runs of equal length map byte for byte.
+/// A `MappedRun` pairs a run of decoded text with the source that spells it. If both have the same length, they map
+/// byte for byte.
 #[derive(Clone, Copy, Debug)]
 pub struct MappedRun {
     decoded: Span,
@@ -48,7 +49,8 @@ impl OffsetMap {
         }
     }
 
-    /// Whether `part` is written within `whole`, or else in one stretch of source.
+    /// Returns whether the source of the decoded `part` lies within the source span `whole`, or is one unbroken
+    /// stretch.
     pub fn is_one_piece(&self, part: Span, whole: Span) -> bool {
         let Self::Runs(runs) = self else { return true };
         let first = runs.partition_point(|run| run.decoded.end <= part.start);
@@ -67,13 +69,13 @@ impl OffsetMap {
         }
     }
 
-    /// The runs of source that spell a string which is not written in one run.
+    /// Returns the runs of source that spell the string. A string that is written verbatim has none.
     pub fn sources(&self) -> impl Iterator<Item = Span> {
         let runs = if let Self::Runs(runs) = self { &runs[..] } else { &[] };
         runs.iter().map(|run| run.source)
     }
 
-    /// The offset in `decoded` of a cursor in the source, if the cursor is inside the string.
+    /// Returns the offset in `decoded` of a cursor in the source, if the cursor is inside the string.
     pub fn to_decoded(&self, decoded: &str, offset: usize) -> Option<usize> {
         let found = match self {
             Self::Verbatim(start) => offset.checked_sub(*start)?,

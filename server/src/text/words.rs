@@ -1,6 +1,6 @@
-//! Guessing a misspelt word, and quoting words in messages.
+//! Finds and compares words, and quotes them for messages.
 
-/// The candidate that `word` most likely misspells, ignoring case.
+/// Returns the candidate that `word` most likely misspells, ignoring case.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     candidates
@@ -12,7 +12,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
-/// Whether `word` is so near to `known` that nobody would give both names to things side by side.
+/// Returns whether `word` is so near to `known` that nobody would give both names to things side by side.
 pub fn is_slip(word: &str, known: &str) -> bool {
     let (word, known) = (word.to_lowercase(), known.to_lowercase());
     // `podIPs` joined `podIP`, and `v1beta2` joined `v1beta1`.
@@ -30,7 +30,7 @@ fn allowed_typos(word: &str) -> usize {
     }
 }
 
-/// The user's text in backticks for a one-line message: shortened, with control characters spelled out.
+/// Puts the user's text in backticks for a one-line message. Long text is cut, and control characters are escaped.
 pub fn code(text: &str) -> String {
     const LONGEST: usize = 120;
     let mut quoted = String::from("`");
@@ -41,13 +41,13 @@ pub fn code(text: &str) -> String {
     quoted
 }
 
-/// Like [`code`], with quotes around a string that would be another type without them.
+/// Quotes a string as [`code`] does, and adds `"` around one that would read as a number or a boolean.
 pub fn string_value(text: &str) -> String {
     let is_other_type = text.parse::<bool>().is_ok() || text.parse::<f64>().is_ok();
     if is_other_type { code(&format!("\"{text}\"")) } else { code(text) }
 }
 
-/// "`a`, `b` or `c`".
+/// Lists the words as "`a`, `b` or `c`".
 pub fn either<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let words: Vec<_> = words.into_iter().map(code).collect();
     match words.split_last() {
@@ -56,7 +56,7 @@ pub fn either<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     }
 }
 
-/// The `"true"` or `"false"` that an ignored value was probably meant to be.
+/// Returns the `"true"` or `"false"` that an ignored value was probably meant to be.
 pub fn intended_flag(text: &str) -> Option<&'static str> {
     match text.trim().trim_matches(['"', '\'']).to_lowercase().as_str() {
         "yes" | "y" | "on" | "1" | "enabled" => Some("true"),
@@ -65,7 +65,8 @@ pub fn intended_flag(text: &str) -> Option<&'static str> {
     }
 }
 
-/// Whether a later step may fill part of it in: `${A}`, `$(A)`, `{{a}}`, `<a>`, `%s`, `@A@`, `__A__` and the like.
+/// Returns whether a later step may fill in part of `text`, as in `${A}`, `$(A)`, `{{a}}`, `<a>`, `%s`, `@A@` or
+/// `__A__`.
 pub fn is_placeholder(text: &str) -> bool {
     text.contains(['$', '{', '<', '%', '@']) || ["__", "[[", "(("].iter().any(|mark| text.contains(mark))
 }
@@ -74,17 +75,17 @@ fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
-/// The name that starts at `offset`.
+/// Returns the name that starts at `offset`.
 pub fn word_at(text: &str, offset: usize) -> &str {
     text[offset..].split(|c| !is_in_name(c)).next().unwrap_or_default()
 }
 
-/// The names in `text`.
+/// Returns the names in `text`.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !is_in_name(c)).filter(|word| !word.is_empty())
 }
 
-/// Whether `name` stands in `text`, other than as a part of a longer one.
+/// Returns whether `name` stands in `text` as a whole word.
 pub fn has_word(text: &str, name: &str) -> bool {
     let mut places = memchr::memmem::find_iter(text.as_bytes(), name);
     places.any(|at| !text[..at].ends_with(is_in_name) && word_at(text, at) == name)

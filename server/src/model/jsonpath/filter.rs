@@ -1,9 +1,9 @@
-//! Filter expressions, with the RFC's typing rules for functions.
+//! Parses filter expressions, with the RFC's typing rules for functions.
 
 use serde_json::Value;
 
-use super::parse::{Parsed, Parser, is_name_part};
-use super::query::Function;
+use super::parse::{Parser, PathResult, is_name_part};
+use super::query::FilterFunction;
 use super::{Comparison, Operand, PathError, Query, Test, string_literal};
 use crate::text::{Span, code};
 
@@ -21,13 +21,13 @@ impl Operand {
         match self {
             Self::Literal(..) => true,
             Self::Path(query) => query.is_singular(),
-            Self::Call(function, _) => !matches!(function, Function::Match | Function::Search),
+            Self::Call(function, _) => !matches!(function, FilterFunction::Match | FilterFunction::Search),
         }
     }
 }
 
 impl Parser<'_> {
-    pub fn test(&mut self) -> Parsed<Test> {
+    pub fn test(&mut self) -> PathResult<Test> {
         self.joined("||", Test::Any, |parser| parser.joined("&&", Test::All, Self::single_test))
     }
 
@@ -35,8 +35,8 @@ impl Parser<'_> {
         &mut self,
         operator: &str,
         join: fn(Vec<Test>) -> Test,
-        part: fn(&mut Self) -> Parsed<Test>,
-    ) -> Parsed<Test> {
+        part: fn(&mut Self) -> PathResult<Test>,
+    ) -> PathResult<Test> {
         let mut parts = vec![part(self)?];
         while self.eat_spaced(operator) {
             parts.push(part(self)?);
@@ -44,7 +44,7 @@ impl Parser<'_> {
         Ok(if parts.len() == 1 { parts.remove(0) } else { join(parts) })
     }
 
-    fn single_test(&mut self) -> Parsed<Test> {
+    fn single_test(&mut self) -> PathResult<Test> {
         let negated = self.eat_spaced("!");
         let test = if self.eat_spaced("(") {
             let inner = self.test()?;
@@ -59,7 +59,7 @@ impl Parser<'_> {
         Ok(if negated { Test::Not(Box::new(test)) } else { test })
     }
 
-    fn comparison_or_existence(&mut self, negated: bool) -> Parsed<Test> {
+    fn comparison_or_existence(&mut self, negated: bool) -> PathResult<Test> {
         let (left, left_span) = self.spanned_operand()?;
         let operator = COMPARISONS.iter().find(|(token, _)| !negated && self.eat_spaced(token));
         let Some(&(_, operator)) = operator else {
@@ -75,7 +75,7 @@ impl Parser<'_> {
                 );
             }
             return match left {
-                Operand::Path(_) | Operand::Call(Function::Match | Function::Search, _) => {
+                Operand::Path(_) | Operand::Call(FilterFunction::Match | FilterFunction::Search, _) => {
                     Ok(Test::Holds(left))
                 }
                 _ => Err(PathError::new(left_span, "this value must be compared with something")),
@@ -90,7 +90,7 @@ impl Parser<'_> {
         Ok(Test::Compare { left, operator, right, span: self.since(left_span.start) })
     }
 
-    fn spanned_operand(&mut self) -> Parsed<(Operand, Span)> {
+    fn spanned_operand(&mut self) -> PathResult<(Operand, Span)> {
         self.blanks();
         let start = self.at;
         let operand = match self.rest().chars().next() {
@@ -110,14 +110,14 @@ impl Parser<'_> {
         Ok((operand, self.since(start)))
     }
 
-    fn number(&mut self) -> Parsed<Operand> {
+    fn number(&mut self) -> PathResult<Operand> {
         let span = self.take_while(|c| c.is_ascii_digit() || "+-.eE".contains(c));
         let number = serde_json::from_str(&self.text[span])
             .map_err(|_| PathError::new(span, format!("{} is not a number", code(&self.text[span]))))?;
         Ok(Operand::Literal(Value::Number(number), span))
     }
 
-    fn word(&mut self) -> Parsed<Operand> {
+    fn word(&mut self) -> PathResult<Operand> {
         let span = self.take_while(|c| is_name_part(c) || c == '-');
         let word = &self.text[span];
         if self.eat("(") {
@@ -134,13 +134,13 @@ impl Parser<'_> {
         }
     }
 
-    fn call(&mut self, name: Span) -> Parsed<Operand> {
+    fn call(&mut self, name: Span) -> PathResult<Operand> {
         let (function, arity) = match &self.text[name] {
-            "length" => (Function::Length, 1),
-            "count" => (Function::Count, 1),
-            "value" => (Function::Value, 1),
-            "match" => (Function::Match, 2),
-            "search" => (Function::Search, 2),
+            "length" => (FilterFunction::Length, 1),
+            "count" => (FilterFunction::Count, 1),
+            "value" => (FilterFunction::Value, 1),
+            "match" => (FilterFunction::Match, 2),
+            "search" => (FilterFunction::Search, 2),
             _ => {
                 let reason = "the functions are `length`, `count`, `value`, `match` and `search`";
                 return Err(PathError::new(name, reason));
@@ -150,7 +150,9 @@ impl Parser<'_> {
         for closer in &[",", ")"][2 - arity..] {
             let (argument, span) = self.spanned_operand()?;
             let (fits, wanted) = match function {
-                Function::Count | Function::Value => (matches!(argument, Operand::Path(_)), "a path"),
+                FilterFunction::Count | FilterFunction::Value => {
+                    (matches!(argument, Operand::Path(_)), "a path")
+                }
                 _ => (argument.is_one_value(), "a single value"),
             };
             if !fits {

@@ -1,4 +1,4 @@
-//! RFC 9535 JSONPath, with the position of every step and of every mistake.
+//! Parses and evaluates RFC 9535 JSONPath, with the position of every step and of every mistake.
 
 mod filter;
 mod parse;

@@ -1,4 +1,4 @@
-//! Segments, selectors and literals.
+//! Parses segments, selectors and literals.
 
 use super::{Query, Segment, Selector};
 use crate::text::{Span, TextEdit, code, json_strings};
@@ -9,7 +9,7 @@ const STRING_MAPS: [&str; 3] = [".data", ".metadata.annotations", ".metadata.lab
 pub struct PathError {
     pub span: Span,
     pub reason: String,
-    /// The valid spelling, where the mistake has one meaning.
+    /// This edit gives the valid spelling, if the mistake has only one meaning.
     pub respelling: Option<TextEdit>,
 }
 
@@ -23,10 +23,10 @@ impl PathError {
     }
 }
 
-pub(super) type Parsed<T> = Result<T, PathError>;
+pub(super) type PathResult<T> = Result<T, PathError>;
 
 /// Parses `text[span]`, where the leading `$` is optional. Spans in the result point into `text`.
-pub fn parse(text: &str, span: Span) -> Parsed<Query> {
+pub fn parse(text: &str, span: Span) -> PathResult<Query> {
     let mut parser = Parser { text: &text[..span.end], at: span.start };
     if !parser.eat("$") && parser.rest().starts_with(is_name_start) {
         let name = parser.take_while(is_name_part);
@@ -48,7 +48,7 @@ pub(super) fn is_name_part(c: char) -> bool {
     is_name_start(c) || c.is_ascii_digit()
 }
 
-/// Whether `name` may follow a dot.
+/// Returns whether `name` may follow a dot.
 pub fn is_plain_name(name: &str) -> bool {
     name.starts_with(is_name_start) && name.chars().all(is_name_part)
 }
@@ -57,13 +57,13 @@ pub fn string_literal(text: &str) -> String {
     format!("'{}'", json_strings::escape(text).replace("\\\"", "\"").replace('\'', "\\'"))
 }
 
-/// `.name`, or `['na.me']` where a dot will not do.
+/// Spells a field as `.name`, or as `['na.me']` if the name cannot follow a dot.
 pub fn member(name: &str) -> String {
     if is_plain_name(name) { format!(".{name}") } else { format!("[{}]", string_literal(name)) }
 }
 
 impl Query {
-    /// `.status.ingress[0]`, however it is spelled. `None` unless it is singular.
+    /// Returns the path in a standard spelling, such as `.status.ingress[0]`, or `None` if it may select several nodes.
     pub fn plain_path(&self) -> Option<String> {
         let step = |selector: &Selector| match selector {
             Selector::Name(name, _) => Some(member(name)),
@@ -94,7 +94,7 @@ impl<'a> Parser<'a> {
         found
     }
 
-    /// Like [`Self::eat`], with any blanks before it. Moves only when the token is there.
+    /// Skips any blanks and then `token`. The parser moves only if the token is there.
     pub fn eat_spaced(&mut self, token: &str) -> bool {
         let start = self.at;
         self.blanks();
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn segments(&mut self) -> Parsed<Vec<Segment>> {
+    pub fn segments(&mut self) -> PathResult<Vec<Segment>> {
         let mut segments = Vec::new();
         loop {
             let before_blanks = self.at;
@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn after_dot(&mut self, descendant: bool) -> Parsed<Selector> {
+    fn after_dot(&mut self, descendant: bool) -> PathResult<Selector> {
         let dot = Span::new(self.at - 1, self.at);
         if self.eat("*") {
             return Ok(Selector::Wildcard);
@@ -177,7 +177,7 @@ impl<'a> Parser<'a> {
         Err(PathError { respelling: (!is_index).then(|| TextEdit::replace(replaced, bracketed)), ..error })
     }
 
-    /// Under a map of strings, all the names around the invalid one at `span` are one key.
+    /// Returns an error whose fix joins all the names around `span` into one key, if they are under a map of strings.
     fn dotted_key(&self, span: Span) -> Option<PathError> {
         let is_in_key = |c: char| is_name_part(c) || "-/.\\".contains(c);
         let start = self.text[..span.start].trim_end_matches(is_in_key).len();
@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
         Some(PathError { respelling: Some(respelling), ..error })
     }
 
-    fn brackets(&mut self) -> Parsed<Vec<Selector>> {
+    fn brackets(&mut self) -> PathResult<Vec<Selector>> {
         let start = self.at;
         self.eat("[");
         if self.eat_spaced("]") {
@@ -212,7 +212,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn selector(&mut self) -> Parsed<Selector> {
+    fn selector(&mut self) -> PathResult<Selector> {
         let start = self.at;
         if self.rest().starts_with(['\'', '"']) {
             let name = self.string()?;
@@ -241,7 +241,7 @@ impl<'a> Parser<'a> {
         Ok(Selector::Slice { start: first, end, step })
     }
 
-    fn integer(&mut self) -> Parsed<Option<i64>> {
+    fn integer(&mut self) -> PathResult<Option<i64>> {
         const LARGEST: u64 = (1 << 53) - 1;
         self.blanks();
         let start = self.at;
@@ -259,7 +259,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn string(&mut self) -> Parsed<String> {
+    pub fn string(&mut self) -> PathResult<String> {
         let start = self.at;
         let quote = if self.rest().starts_with('"') { '"' } else { '\'' };
         self.at += 1;

@@ -2,7 +2,7 @@ use crate::text::Span;
 
 #[derive(Clone, Debug)]
 pub struct Query {
-    /// Starts at `@`, not at `$`.
+    /// A relative query starts at `@`, not at `$`.
     pub relative: bool,
     pub segments: Vec<Segment>,
     pub span: Span,
@@ -12,7 +12,7 @@ pub struct Query {
 pub struct Segment {
     pub descendant: bool,
     pub selectors: Vec<Selector>,
-    /// With its dots or brackets.
+    /// The span includes the segment's dots or brackets.
     pub span: Span,
 }
 
@@ -42,7 +42,7 @@ pub enum Test {
         right: Operand,
         span: Span,
     },
-    /// A path that must exist, or a `match` or `search` call.
+    /// The operand is a path that must exist, or a `match` or `search` call.
     Holds(Operand),
 }
 
@@ -60,11 +60,11 @@ pub enum Comparison {
 pub enum Operand {
     Literal(serde_json::Value, Span),
     Path(Query),
-    Call(Function, Vec<Operand>),
+    Call(FilterFunction, Vec<Operand>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Function {
+pub enum FilterFunction {
     Length,
     Count,
     Value,
@@ -79,7 +79,7 @@ impl Segment {
 }
 
 impl Query {
-    /// Whether it selects at most one node.
+    /// Returns whether the query selects at most one node.
     pub fn is_singular(&self) -> bool {
         self.segments.iter().all(Segment::is_singular)
     }

@@ -1,11 +1,11 @@
-//! Evaluating a path on a value.
+//! Evaluates a path on a value.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use serde_json::Value;
 
-use super::query::Function;
+use super::query::FilterFunction;
 use super::{Comparison, Operand, Query, Selector, Test};
 
 impl Query {
@@ -112,16 +112,16 @@ fn value<'a>(operand: &'a Operand, root: &'a Value, current: &'a Value) -> Optio
     };
     let argument = |index: usize| value(arguments.get(index)?, root, current);
     Some(Cow::Owned(match (function, arguments.first()?) {
-        (Function::Value, _) => return argument(0),
-        (Function::Count, Operand::Path(query)) => query.select_from(root, current).len().into(),
-        (Function::Count, _) => return None,
-        (Function::Length, _) => match &*argument(0)? {
+        (FilterFunction::Value, _) => return argument(0),
+        (FilterFunction::Count, Operand::Path(query)) => query.select_from(root, current).len().into(),
+        (FilterFunction::Count, _) => return None,
+        (FilterFunction::Length, _) => match &*argument(0)? {
             Value::String(text) => text.chars().count().into(),
             node @ (Value::Array(_) | Value::Object(_)) => children(node).count().into(),
             _ => return None,
         },
-        (Function::Match | Function::Search, _) => {
-            let (start, end) = if function == Function::Match { (r"\A", r"\z") } else { ("", "") };
+        (FilterFunction::Match | FilterFunction::Search, _) => {
+            let (start, end) = if function == FilterFunction::Match { (r"\A", r"\z") } else { ("", "") };
             let pattern =
                 regex::Regex::new(&format!("(?R){start}(?:{}){end}", argument(1)?.as_str()?)).ok()?;
             pattern.is_match(argument(0)?.as_str()?).into()

@@ -1,4 +1,4 @@
-//! jsonpath-rust as a second opinion. Nested filters are left out, as it is wrong on those.
+//! Compares our selections with those of jsonpath-rust. Nested filters are left out, since that crate gets them wrong.
 
 use jsonpath_rust::JsonPath;
 use proptest::prelude::*;

@@ -1,4 +1,4 @@
-//! The committed version of a file.
+//! Reads the committed version of a file.
 
 mod objects;
 mod past;
@@ -6,27 +6,27 @@ mod past;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use objects::{NO_GIT, Objects, Unavailable};
+use objects::{CommitReader, NO_GIT, Unavailable};
 pub use past::Past;
 
 use super::{Deferred, Dependency, Memo, Sources, Worker, lock};
 use crate::text::{code, decode};
 
-/// A repository's reader, `None` where there is nothing to compare with, or the error to report.
-type Opened = Result<Option<Arc<Mutex<Objects>>>, String>;
+/// Opening a repository gives a reader, `None` if there is nothing to compare with, or an error to report.
+type OpenedRepository = Result<Option<Arc<Mutex<CommitReader>>>, String>;
 
-/// What files are compared with.
+/// A `Base` is the revision that files are compared with.
 #[derive(Default)]
 pub enum Base {
     #[default]
     Nothing,
-    /// For one run: a revision, and a reader for each repository.
-    Revision(String, Memo<PathBuf, Opened>),
-    /// For an editor: whatever `HEAD` is, read by the worker and kept until it moves.
+    /// A run of `check` names a revision, and keeps a reader for each repository.
+    Revision(String, Memo<PathBuf, OpenedRepository>),
+    /// An editor compares with `HEAD`. The worker reads each file, and its text is kept until `HEAD` moves.
     Head(Memo<PathBuf, Arc<Deferred<PathBuf, Arc<str>>>>),
 }
 
-/// The root of the repository that holds `folder`.
+/// Returns the root of the repository that holds `folder`.
 pub fn repository<'a>(folder: &'a Path, sources: &Sources) -> Option<&'a Path> {
     struct HasRepository(bool);
     let is_root = |folder: &&Path| {
@@ -36,7 +36,7 @@ pub fn repository<'a>(folder: &'a Path, sources: &Sources) -> Option<&'a Path> {
 }
 
 impl Base {
-    /// The text of `path`, if git has it. Fails on a revision that is unknown.
+    /// Returns the text of `path`, if git has it. Fails on a revision that is unknown.
     pub fn text(
         &self,
         path: &Path,
@@ -63,19 +63,19 @@ impl Base {
                 let dependency = Dependency::Committed(path.to_owned());
                 sources.depend_on(dependency.clone());
                 let (root, file) = (root.to_owned(), inside.to_owned());
-                let read_at_head = move || read(&mut Objects::open(&root, "HEAD").ok()?, &file);
+                let read_at_head = move || read(&mut CommitReader::open(&root, "HEAD").ok()?, &file);
                 Ok(files.get(worker, dependency, &inside.to_owned(), read_at_head))
             }
         }
     }
 }
 
-fn open(root: &Path, revision: &str) -> Opened {
+fn open(root: &Path, revision: &str) -> OpenedRepository {
     let skip = |reason: &str| {
         tracing::warn!("not comparing with {}: {reason}", code(revision));
         Ok(None)
     };
-    match Objects::open_named(root, revision) {
+    match CommitReader::open_named(root, revision) {
         Ok(objects) => {
             if objects.lacks_files(root) {
                 tracing::warn!("not comparing the files that this partial clone lacks at {}", code(revision));
@@ -91,11 +91,11 @@ fn open(root: &Path, revision: &str) -> Opened {
     }
 }
 
-fn read(objects: &mut Objects, path: &Path) -> Option<Arc<str>> {
+fn read(objects: &mut CommitReader, path: &Path) -> Option<Arc<str>> {
     Some(decode(&objects.file(path)?).whole().ok()?.into())
 }
 
-/// Depends on the files that a commit or a checkout changes.
+/// Makes `sources` depend on the files that a commit or a checkout changes.
 fn watch_head(root: &Path, sources: &Sources) {
     let line = |path: PathBuf| std::fs::read_to_string(path).ok().map(|text| text.trim().to_owned());
     // In a linked worktree or a submodule, `.git` is a file that points elsewhere.

@@ -1,4 +1,4 @@
-//! Reading blobs with `git cat-file`, which runs no filter, hook or diff driver.
+//! Reads blobs with `git cat-file`, which runs no filter, hook or diff driver.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -17,14 +17,13 @@ pub enum Unavailable {
     UnknownRevision,
 }
 
-/// The files of one commit.
-pub struct Objects {
+/// A `CommitReader` reads the files of one commit.
+pub struct CommitReader {
     git: Child,
     output: BufReader<ChildStdout>,
     commit: String,
 }
 
-/// A file of a commit.
 pub struct TreeEntry {
     pub path: String,
     pub id: String,
@@ -54,20 +53,20 @@ fn rev_parse(root: &Path, arguments: &[&str]) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-/// The records that a command prints with `-z`, except those that are not UTF-8.
+/// Returns the records that a git command prints with `-z`. A record that is not UTF-8 is left out.
 fn records(root: &Path, arguments: &[&str]) -> Option<Vec<String>> {
     let output = git(root).args(arguments).output().ok().filter(|output| output.status.success())?;
     let records = output.stdout.split(|&byte| byte == 0).filter(|record| !record.is_empty());
     Some(records.filter_map(|record| Some(str::from_utf8(record).ok()?.to_owned())).collect())
 }
 
-/// The files that git tracks, or would add.
+/// Returns the files that git tracks, or would add.
 pub fn working_files(root: &Path) -> Option<Vec<String>> {
     records(root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
 }
 
-/// The commit that `revision` of the repository around `root` records for it, if it is a submodule there. A command
-/// that runs inside a submodule names that submodule's own revisions.
+/// Returns the commit that the outer repository records at `revision` for its submodule `root`. Returns `None` if
+/// iac-ls runs inside the submodule, since the user then names the submodule's own revisions.
 fn recorded_commit(root: &Path, revision: &str) -> Option<String> {
     if std::env::current_dir().ok()?.starts_with(root) {
         return None;
@@ -79,8 +78,8 @@ fn recorded_commit(root: &Path, revision: &str) -> Option<String> {
     Some(entry.strip_prefix("160000 commit ")?.split_once('\t')?.0.to_owned())
 }
 
-impl Objects {
-    /// For a revision that the user named, and so may be one of the repository around a submodule.
+impl CommitReader {
+    /// Opens a revision that the user named. For a submodule, that may be a revision of the repository around it.
     pub fn open_named(root: &Path, revision: &str) -> Result<Self, Unavailable> {
         let recorded = recorded_commit(root, revision);
         Self::open(root, recorded.as_deref().unwrap_or(revision))
@@ -107,7 +106,7 @@ impl Objects {
         Ok(Self { git, output, commit })
     }
 
-    /// Whether this is a partial clone that has not fetched all the commit's files.
+    /// Returns whether this is a partial clone that has not fetched all the commit's files.
     pub fn lacks_files(&self, root: &Path) -> bool {
         let printed = |arguments: &[&str]| {
             git(root).args(arguments).output().map(|output| output.stdout).unwrap_or_default()
@@ -118,7 +117,7 @@ impl Objects {
                 .any(|line| line.starts_with(b"?"))
     }
 
-    /// Without submodules.
+    /// Lists the commit's files, without submodules.
     pub fn tree(&self, root: &Path) -> Option<Vec<TreeEntry>> {
         let entry = |record: &String| {
             let (about, path) = record.split_once('\t')?;
@@ -153,8 +152,8 @@ impl Objects {
     }
 }
 
-impl Drop for Objects {
-    /// Waiting closes its input, which ends it.
+impl Drop for CommitReader {
+    /// Waiting closes git's input, which ends the process.
     fn drop(&mut self) {
         self.git.wait().ok();
     }

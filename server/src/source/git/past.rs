@@ -1,7 +1,7 @@
-//! The files as they were at a revision, held as their differences from the disk.
+//! Holds the files as they were at a revision, as their differences from the disk.
 //!
-//! What git ignores, such as installed packages, stays as it is now. `git diff` would list the differences, but it
-//! runs the repository's filters.
+//! Files that git ignores, such as installed packages, stay as they are now. `git diff` would list the differences,
+//! but it runs the repository's filters.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -9,16 +9,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::objects::{self, NO_GIT, Objects, Unavailable};
+use super::objects::{self, CommitReader, NO_GIT, Unavailable};
 use crate::limits;
 use crate::source::Sources;
 use crate::text::{code, decode};
 
 #[derive(Default)]
 pub struct Past {
-    /// Every file that the revision has.
+    /// These are all the files that the revision has.
     files: HashSet<PathBuf>,
-    /// The old contents of those that have changed or gone.
+    /// These are the old contents of the files that have since changed or been deleted.
     changed: BTreeMap<PathBuf, Vec<u8>>,
     added: HashSet<PathBuf>,
 }
@@ -27,7 +27,7 @@ impl Past {
     /// Adds the files of the repository at `root`.
     pub fn read(&mut self, root: &Path, revision: &str) -> Result<()> {
         let (named, place) = (code(revision), root.display());
-        match Objects::open_named(root, revision) {
+        match CommitReader::open_named(root, revision) {
             Ok(objects) => self.read_commit(root, revision, objects)?,
             Err(Unavailable::NoCommit) => {}
             Err(Unavailable::NoGit) => bail!(unreadable(root)),
@@ -43,7 +43,7 @@ impl Past {
         Ok(())
     }
 
-    fn read_commit(&mut self, root: &Path, revision: &str, mut objects: Objects) -> Result<()> {
+    fn read_commit(&mut self, root: &Path, revision: &str, mut objects: CommitReader) -> Result<()> {
         let (named, place) = (code(revision), root.display());
         let mut lacking = 0;
         for entry in objects.tree(root).with_context(|| unreadable(root))? {
@@ -77,12 +77,12 @@ impl Past {
         self.files.contains(path)
     }
 
-    /// Those that have changed or gone since.
+    /// Returns the files that have changed or been deleted since the revision.
     pub fn changed_files(&self) -> impl Iterator<Item = &Path> {
         self.changed.keys().map(PathBuf::as_path)
     }
 
-    /// `None` for a file that has not changed.
+    /// Returns what a file held at the revision, or `None` if the file has not changed.
     pub fn old_contents(&self, path: &Path) -> Option<&[u8]> {
         self.changed.get(path).map(Vec::as_slice)
     }
@@ -101,7 +101,7 @@ fn unreadable(root: &Path) -> String {
     format!("git cannot read the repository in {}. {NO_GIT}", root.display())
 }
 
-/// UTF-16 has zeros too, after its byte order mark.
+/// Returns whether `bytes` has a zero near its start. UTF-16, which starts with a byte order mark, may have zeros.
 fn is_binary(bytes: &[u8]) -> bool {
     encoding_rs::Encoding::for_bom(bytes).is_none() && bytes[..bytes.len().min(8192)].contains(&0)
 }

@@ -1,4 +1,4 @@
-//! `iac-ls.toml`, and an editor's settings, which have the same shape.
+//! Defines the settings of `iac-ls.toml`. An editor's settings have the same shape.
 
 mod read;
 mod write;
@@ -111,23 +111,23 @@ impl Config {
     }
 }
 
-/// The patterns of a configuration, ready to match.
+/// `PathSettings` holds the compiled patterns of a configuration.
 #[derive(Clone, Default)]
 struct PathSettings {
     exclude: Option<Patterns>,
     overrides: Vec<Arc<Patterns>>,
 }
 
-/// A configuration, and the folder that its paths start from.
+/// `Settings` pairs a configuration with the folder that its paths start from.
 #[derive(Clone)]
 pub struct Settings {
     config: Config,
     root: PathBuf,
     source: String,
-    /// Where it is written, to start an error with.
+    /// An error starts with this text, which says where the settings are written.
     pub place: String,
     patterns: PathSettings,
-    /// Why some settings were left out.
+    /// Each error says why a setting was left out.
     pub errors: Vec<String>,
 }
 
@@ -136,22 +136,22 @@ impl Settings {
         &self.root
     }
 
-    /// `None` if it leaves `proposals` unset.
+    /// Returns the proposals that are turned on, or `None` if `proposals` is not set.
     pub fn proposals(&self) -> Option<&[Proposal]> {
         self.config.proposals.as_deref()
     }
 
-    /// `None` if it leaves `schemas` unset.
+    /// Returns the listed paths, or `None` if `schemas` is not set.
     pub fn schemas(&self) -> Option<Vec<PathBuf>> {
         Some(self.config.schemas.as_ref()?.iter().map(|path| self.root.join(path)).collect())
     }
 
-    /// `None` if it leaves `exclude` unset.
+    /// Returns whether `path` is excluded, or `None` if `exclude` is not set.
     pub fn excludes(&self, path: &Path) -> Option<bool> {
         Some(self.patterns.exclude.as_ref()?.matches(path))
     }
 
-    /// Overrides what it sets, and leaves the rest.
+    /// Overrides in `context` what these settings set, and leaves the rest.
     pub fn apply_to(&self, context: &mut Context) {
         if let Some(proposals) = &self.config.proposals {
             context.proposals.clone_from(proposals);

@@ -1,4 +1,4 @@
-//! Reading settings so that a mistake costs only the setting that it is in.
+//! Reads settings so that a mistake costs only the setting that it is in.
 
 use std::path::{Path, PathBuf};
 
@@ -9,13 +9,13 @@ use toml::de::{DeTable, Deserializer};
 use super::{Config, FILE_NAME, Settings};
 
 impl Settings {
-    /// From the text of the `iac-ls.toml` in `root`.
+    /// Reads the text of the `iac-ls.toml` in `root`.
     pub fn from_file(text: &str, root: &Path) -> Self {
         Self::from_toml(text, &root.join(FILE_NAME), &[root.to_owned()])
     }
 
-    /// From the text of a file that the user named. It applies outside its own folder too, and there its patterns
-    /// start from the `current` one.
+    /// Reads the text of a file that the user named. Such a file also applies outside its own folder, where its
+    /// patterns start from the `current` folder.
     pub fn from_named_file(text: &str, file: &Path, current: &Path) -> Self {
         Self::from_toml(text, file, &[file.parent().unwrap_or(file).to_owned(), current.to_owned()])
     }

@@ -1,4 +1,4 @@
-//! Turning a proposal on in `iac-ls.toml`, and leaving the rest of the file as it is.
+//! Turns a proposal on in `iac-ls.toml`, and leaves the rest of the file as it is.
 
 use std::fs::File;
 use std::io::Write;
@@ -27,10 +27,11 @@ pub fn add_proposals(path: &Path, wanted: &[Proposal]) -> Result<()> {
 
 fn with_proposals(text: &str, wanted: &[Proposal]) -> Result<String> {
     #[derive(Deserialize)]
-    struct Listed {
+    struct ListedProposals {
         proposals: Option<Spanned<Vec<Spanned<String>>>>,
     }
-    let listed = toml::from_str::<Listed>(text).ok().context("mend the error in it first")?.proposals;
+    let listed =
+        toml::from_str::<ListedProposals>(text).ok().context("mend the error in it first")?.proposals;
     let present = listed.as_ref().map_or(&[][..], |listed| listed.get_ref());
     let missing =
         wanted.iter().filter(|proposal| !present.iter().any(|name| name.get_ref() == proposal.name()));

@@ -3,13 +3,14 @@ use std::path::{Path, PathBuf};
 use crate::analysis::Pin;
 use crate::model::{Version, VersionRange};
 
-/// What a source says about one package. Collecting several gives their hull.
+/// An `Answer` is what a file says about one package's version. Collecting several answers gives a range that covers
+/// them all.
 #[derive(Clone, Debug, Default)]
 pub enum Answer {
-    /// Nothing, so the next source is asked.
+    /// The file does not mention the package, so the next file is asked.
     #[default]
     Silent,
-    /// It is used, at a version that cannot be told.
+    /// The package is used, at a version that cannot be told.
     Unclear,
     OneOf(Vec<Claim>),
 }
@@ -28,13 +29,13 @@ impl Answer {
         Self::new(version.map(VersionRange::exactly), text.trim().trim_start_matches('v'), file)
     }
 
-    /// In the notation of npm and Python.
+    /// Reads a range in the notation of npm and Python.
     pub fn constraint(text: &str, file: &Path) -> Self {
         let shown = if text.contains(',') { text } else { text.trim_start_matches([' ', '=']) };
         Self::new(VersionRange::parse(text), shown, file)
     }
 
-    /// In the notation of NuGet, Maven and Gradle.
+    /// Reads a range in the notation of NuGet, Maven and Gradle.
     pub fn interval(text: &str, file: &Path) -> Self {
         Self::new(VersionRange::parse_interval(text), text, file)
     }
@@ -67,7 +68,7 @@ impl Answer {
         claims.iter().map(|claim| claim.range).reduce(VersionRange::hull)
     }
 
-    /// Names its files as seen from `base`.
+    /// Returns the answer as a pin, whose files are named relative to `base`.
     pub fn into_pin(self, base: &Path) -> Option<Pin> {
         let range = self.range()?;
         let Self::OneOf(mut claims) = self else { return None };
@@ -97,7 +98,8 @@ fn join_distinct(texts: impl Iterator<Item = String>, separator: &str) -> String
     texts.filter(|text| seen.insert(text.clone())).collect::<Vec<_>>().join(separator)
 }
 
-/// The way from `base` to `path`, with `/` on every system, as lock files write it. Empty if they are the same.
+/// Returns `path` relative to `base`, with `/` on every system, as lock files write it. The result is empty if the two
+/// are the same.
 pub fn relative(base: &Path, path: &Path) -> String {
     let shared = base.iter().zip(path).take_while(|(a, b)| a == b).count();
     let up = base.iter().skip(shared).map(|_| "..".into());

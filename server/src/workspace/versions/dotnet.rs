@@ -1,4 +1,4 @@
-//! MSBuild projects, the `Directory.*.props` files that they import, and NuGet's lock file.
+//! Finds versions from MSBuild projects, the `Directory.*.props` files that they import, and NuGet's lock file.
 
 use std::path::{Path, PathBuf};
 
@@ -6,15 +6,15 @@ use roxmltree::Node;
 use serde::Deserialize;
 
 use super::answer::Answer;
-use super::files::{Files, Lock};
-use super::json::{Entry, Wanted};
-use super::project::Project;
+use super::files::{Lock, VersionFiles};
+use super::json::{LockEntry, WantedEntries};
+use super::project::PackageProject;
 use super::xml;
 
 const EXTENSIONS: [&str; 3] = [".csproj", ".fsproj", ".vbproj"];
 const IMPORTED: [&str; 2] = ["Directory.Packages.props", "Directory.Build.props"];
 
-pub fn project_files(files: Files, folder: &Path) -> Vec<PathBuf> {
+pub fn project_files(files: VersionFiles, folder: &Path) -> Vec<PathBuf> {
     let names = files.sources.list(folder).into_iter();
     names
         .filter(|name| EXTENSIONS.iter().any(|end| name.ends_with(end)))
@@ -22,7 +22,7 @@ pub fn project_files(files: Files, folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-pub fn find(project: &Project, provider: &str) -> Answer {
+pub fn find(project: &PackageProject, provider: &str) -> Answer {
     let package = format!("Pulumi.{provider}");
     let declared: Answer = project_files(project.files, project.folder)
         .into_iter()
@@ -33,8 +33,8 @@ pub fn find(project: &Project, provider: &str) -> Answer {
 
 #[derive(Deserialize)]
 struct NugetFile {
-    /// By target framework, and then by package.
-    dependencies: Wanted<Wanted<NugetEntry>>,
+    /// The entries are listed by target framework, and then by package.
+    dependencies: WantedEntries<WantedEntries<NugetEntry>>,
 }
 
 #[derive(Deserialize)]
@@ -42,13 +42,14 @@ struct NugetEntry {
     resolved: Option<String>,
 }
 
-impl Entry for NugetEntry {
+impl LockEntry for NugetEntry {
     fn is_wanted(&self, name: &str) -> bool {
         name.to_ascii_lowercase().starts_with("pulumi")
     }
 }
 
-/// Each package and its version, for every target framework. A reference to another project has no version.
+/// A `NugetLock` holds each package and its version, for every target framework. A reference to another project has no
+/// version.
 struct NugetLock(Vec<(String, String)>);
 
 impl Lock for NugetLock {
@@ -59,14 +60,14 @@ impl Lock for NugetLock {
     }
 }
 
-fn locked(project: &Project, package: &str) -> Answer {
+fn locked(project: &PackageProject, package: &str) -> Answer {
     let file = project.folder.join("packages.lock.json");
     let Some(lock) = project.files.lock::<NugetLock>(&file) else { return Answer::Silent };
     let own = lock.0.iter().filter(|(name, _)| name.eq_ignore_ascii_case(package));
     own.map(|(_, version)| Answer::exact(version, &file)).collect()
 }
 
-fn find_in(project: &Project, file: PathBuf, package: &str) -> Answer {
+fn find_in(project: &PackageProject, file: PathBuf, package: &str) -> Answer {
     let own = project.files.text(&file).map(|text| (file, text));
     let imported = IMPORTED.iter().filter_map(|name| project.files.nearest(project.folder, name));
     let texts: Vec<_> = own.into_iter().chain(imported).collect();

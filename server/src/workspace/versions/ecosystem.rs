@@ -1,6 +1,6 @@
 use std::path::Path;
 
-/// The package managers of one Pulumi runtime.
+/// An `Ecosystem` stands for the package managers of one Pulumi runtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ecosystem {
     Node,
@@ -11,7 +11,8 @@ pub enum Ecosystem {
 }
 
 impl Ecosystem {
-    /// `None` for a manifest, which takes the runtime of the Pulumi project around it.
+    /// Returns the ecosystem of a program's file. A manifest has none, and takes the runtime of the Pulumi project
+    /// around it.
     pub fn of_program(path: &Path) -> Option<Self> {
         Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" => Self::Node,

@@ -11,7 +11,7 @@ use crate::source::{Sources, Stamp};
 const MOST_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Copy)]
-pub struct Files<'a> {
+pub struct VersionFiles<'a> {
     pub sources: &'a Sources,
 }
 
@@ -20,7 +20,7 @@ pub trait Lock: Send + Sync + Sized + 'static {
     fn parse(text: &str) -> Option<Self>;
 }
 
-impl Files<'_> {
+impl VersionFiles<'_> {
     /// Returns the file's text, or `None` if the file is missing or cannot be read.
     pub fn text(self, path: &Path) -> Option<Arc<str>> {
         struct ProjectFile(Option<Arc<str>>);

@@ -1,10 +1,10 @@
-//! `go.mod`, and the `go.work` that uses it.
+//! Finds versions from a `go.mod`, and from the `go.work` that uses it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::answer::Answer;
-use super::project::Project;
+use super::project::PackageProject;
 use crate::model::Version;
 use crate::source::disk::absolute;
 
@@ -18,7 +18,7 @@ struct Directive<'a> {
     file: &'a Path,
 }
 
-pub fn find(project: &Project, provider: &str) -> Answer {
+pub fn find(project: &PackageProject, provider: &str) -> Answer {
     let path = project.folder.join(MODULE);
     let Some(own) = project.files.text(&path).map(|text| (path, text)) else { return Answer::Silent };
     let mut required = directives(&own, "require");
@@ -26,7 +26,7 @@ pub fn find(project: &Project, provider: &str) -> Answer {
     if required.is_empty() {
         return Answer::Silent;
     }
-    // Each major version is a module of its own, and the program imports those that it requires directly.
+    // Each major version is a module of its own, and the program imports the modules that it requires directly.
     if required.iter().any(|found| !found.is_indirect) {
         required.retain(|found| !found.is_indirect);
     }
@@ -55,7 +55,7 @@ fn selected(build: &[GoFile], module: &str, provider: &str) -> Option<Answer> {
     }
 }
 
-/// `None` for a pseudo-version, which names a commit.
+/// Returns `version` as an answer, or `None` for a pseudo-version, which names a commit.
 fn release(version: &str, file: &Path) -> Option<Answer> {
     let is_timestamp = |part: &str| part.len() == 14 && part.bytes().all(|byte| byte.is_ascii_digit());
     (!version.split(['-', '.']).any(is_timestamp)).then(|| Answer::exact(version, file))
@@ -66,8 +66,8 @@ fn is_sdk(module: &str, provider: &str) -> bool {
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("/v"))
 }
 
-/// The `go.work` that uses the project, then each `go.mod` in it.
-fn workspace(project: &Project) -> Option<Vec<GoFile>> {
+/// Returns the `go.work` that uses the project, followed by each `go.mod` of that workspace.
+fn workspace(project: &PackageProject) -> Option<Vec<GoFile>> {
     let work = project.files.nearest(project.folder, "go.work")?;
     let root = work.0.parent()?;
     let folders: Vec<_> =
@@ -80,7 +80,7 @@ fn workspace(project: &Project) -> Option<Vec<GoFile>> {
         .then(|| [work.clone()].into_iter().chain(modules).collect())
 }
 
-/// Each use of `verb`, on its own line or in a block. None is without words.
+/// Returns each use of `verb`, on its own line or in a block. Every directive has at least one word.
 fn directives<'a>((file, text): &'a GoFile, verb: &str) -> Vec<Directive<'a>> {
     let mut found = Vec::new();
     let mut block = None;

@@ -1,4 +1,5 @@
-//! Gradle scripts. They are programs, so only literal coordinates and plain variables are understood.
+//! Finds versions in Gradle scripts. Those are programs, so only literal coordinates and plain variables are
+//! understood.
 
 use std::sync::LazyLock;
 
@@ -6,24 +7,24 @@ use regex::Regex;
 
 use super::answer::Answer;
 use super::gradle_catalog;
-use super::project::Project;
+use super::project::PackageProject;
 
 pub const SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
 
-type Pattern = LazyLock<Result<Regex, regex::Error>>;
-
 /// Strings come first, so that the `//` of a URL and the `/*` of a glob start no comment.
-static STRING_OR_COMMENT: Pattern =
-    LazyLock::new(|| Regex::new(r#"("[^"\n]*"|'[^'\n]*')|//.*|(?s:/\*.*?\*/)"#));
-/// `"com.pulumi:aws:6.83.0"`, or `group: "com.pulumi", name: "aws", version: "6.83.0"`.
-static DEPENDENCY: Pattern = LazyLock::new(|| {
+static STRING_OR_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"("[^"\n]*"|'[^'\n]*')|//.*|(?s:/\*.*?\*/)"#).expect("the pattern is tested")
+});
+/// This matches `"com.pulumi:aws:6.83.0"`, and `group: "com.pulumi", name: "aws", version: "6.83.0"`.
+static DEPENDENCY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(concat!(
         r#"["']com\.pulumi(?::|["']\s*,\s*name\s*[:=]\s*["'])([a-z-]+)"#,
         r#"(?::|["']\s*,\s*version\s*[:=]\s*["'])([^"'\n]*)["'](\s*\+)?"#
     ))
+    .expect("the pattern is tested")
 });
 
-pub fn find(project: &Project, provider: &str) -> Answer {
+pub fn find(project: &PackageProject, provider: &str) -> Answer {
     let mut answers = Vec::new();
     for file in SCRIPTS.map(|name| project.folder.join(name)) {
         let Some(text) =
@@ -31,10 +32,9 @@ pub fn find(project: &Project, provider: &str) -> Answer {
         else {
             continue;
         };
-        let (Ok(comments), Ok(dependencies)) = (&*STRING_OR_COMMENT, &*DEPENDENCY) else { continue };
-        let script = comments.replace_all(&text, "$1");
+        let script = STRING_OR_COMMENT.replace_all(&text, "$1");
         answers.push(gradle_catalog::find(project, &script, provider));
-        for found in dependencies.captures_iter(&script).filter(|found| &found[1] == provider) {
+        for found in DEPENDENCY.captures_iter(&script).filter(|found| &found[1] == provider) {
             let is_concatenated = found.get(3).is_some();
             answers.push(match found[2].strip_prefix('$') {
                 _ if is_concatenated => Answer::Unclear,
@@ -53,7 +53,7 @@ pub fn find(project: &Project, provider: &str) -> Answer {
     answers.into_iter().collect()
 }
 
-fn property(project: &Project, name: &str) -> Answer {
+fn property(project: &PackageProject, name: &str) -> Answer {
     let found = project.files.nearest(project.folder, "gradle.properties");
     let values = found
         .iter()
@@ -61,7 +61,7 @@ fn property(project: &Project, name: &str) -> Answer {
     values.collect::<Answer>().or_else(|| Answer::Unclear)
 }
 
-/// What follows `name =`, after `def`, `val`, `ext.` or the like.
+/// Returns what follows `name =`, after `def`, `val`, `ext.` or the like.
 fn assignments<'a>(text: &'a str, name: &str) -> impl Iterator<Item = &'a str> {
     let lines = text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('='));
     lines

@@ -1,12 +1,12 @@
-//! Gradle's default version catalog, `gradle/libs.versions.toml`.
+//! Finds versions in Gradle's default version catalog, `gradle/libs.versions.toml`.
 
 use toml::Value;
 
 use super::answer::Answer;
-use super::project::Project;
+use super::project::PackageProject;
 
-/// The versions of the catalog's entries for `provider` that `script` uses, alone or in a bundle.
-pub fn find(project: &Project, script: &str, provider: &str) -> Answer {
+/// Returns the versions of the catalog's entries for `provider` that `script` uses, alone or in a bundle.
+pub fn find(project: &PackageProject, script: &str, provider: &str) -> Answer {
     let Some((file, text)) = project.files.nearest(project.folder, "gradle/libs.versions.toml") else {
         return Answer::Silent;
     };
@@ -27,7 +27,7 @@ fn entries<'a>(catalog: &'a Value, table: &str) -> impl Iterator<Item = (&'a Str
     catalog.get(table).and_then(Value::as_table).into_iter().flatten()
 }
 
-/// `group:name`.
+/// Returns the library's coordinates as `group:name`.
 fn module(library: &Value) -> Option<String> {
     let field = |key| library.get(key).and_then(Value::as_str);
     match library.as_str().or(field("module")) {
@@ -48,7 +48,7 @@ fn version<'a>(catalog: &'a Value, library: &'a Value) -> Option<&'a str> {
 }
 
 fn is_used(catalog: &Value, script: &str, alias: &str) -> bool {
-    let holds_it = |members: &Value| {
+    let has_alias = |members: &Value| {
         members
             .as_array()
             .into_iter()
@@ -56,7 +56,7 @@ fn is_used(catalog: &Value, script: &str, alias: &str) -> bool {
             .filter_map(Value::as_str)
             .any(|member| accessor(member) == accessor(alias))
     };
-    let bundles = entries(catalog, "bundles").filter(|(_, members)| holds_it(members));
+    let bundles = entries(catalog, "bundles").filter(|(_, members)| has_alias(members));
     let mut names: Vec<_> = bundles.map(|(bundle, _)| format!("libs.bundles.{}", accessor(bundle))).collect();
     names.push(format!("libs.{}", accessor(alias)));
     let mut words = script.split(|c: char| !c.is_alphanumeric() && c != '.');

@@ -1,28 +1,28 @@
-//! Versions for an editor. A worker finds them, so that no keystroke waits for a lock file.
+//! Looks up versions for an editor on a worker, so that no keystroke waits for a lock file.
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::{Ecosystem, Pins, Versions};
+use super::{Ecosystem, PinnedVersions, Versions};
 use crate::source::{Dependency, Sources, Worker, lock};
 
-/// A folder, and the ecosystem of a program in it.
-type Place = (PathBuf, Option<Ecosystem>);
+/// Versions are looked up for a folder, and for the ecosystem of a program in that folder.
+type LookupKey = (PathBuf, Option<Ecosystem>);
 
 pub struct Lookups {
     versions: Versions,
     sources: Sources,
     worker: Arc<Worker>,
-    by_place: Mutex<HashMap<Place, Lookup>>,
+    by_key: Mutex<HashMap<LookupKey, VersionLookup>>,
 }
 
 #[derive(Default)]
-struct Lookup {
-    /// `None` while a file waits for them.
-    pins: Option<Pins>,
-    /// What they were read through. `None` while the worker is at it.
+struct VersionLookup {
+    /// The pins are `None` while a file waits for them.
+    pins: Option<PinnedVersions>,
+    /// The pins were read through these sources. This is `None` while the worker is looking them up.
     read: Option<Sources>,
 }
 
@@ -32,46 +32,48 @@ impl Lookups {
             versions: Versions::default(),
             sources,
             worker: Arc::new(worker),
-            by_place: Mutex::default(),
+            by_key: Mutex::default(),
         })
     }
 
-    /// `None` until they are known for the files as they are now. `sources` then goes stale, and a notice follows.
+    /// Returns the versions, or `None` until they are known for the files as they are now. Once they are known,
+    /// `sources` goes stale and a notice follows.
     pub fn get(
         self: &Arc<Self>,
         sources: &Sources,
         folder: &Path,
         program: Option<Ecosystem>,
-    ) -> Option<Pins> {
+    ) -> Option<PinnedVersions> {
         if !self.sources.is_watching() || !folder.is_absolute() {
             return Some(self.versions.find(sources, folder, program));
         }
         sources.depend_on(Dependency::Versions(folder.to_owned()));
-        let place = (folder.to_owned(), program);
-        let mut all = lock(&self.by_place);
-        let is_queued = all.get(&place).is_some_and(|lookup| lookup.read.is_none());
-        let lookup = all.entry(place.clone()).or_default();
+        let key = (folder.to_owned(), program);
+        let mut all = lock(&self.by_key);
+        let is_queued = all.get(&key).is_some_and(|lookup| lookup.read.is_none());
+        let lookup = all.entry(key.clone()).or_default();
         if lookup.read.as_ref().is_some_and(|read| !read.is_stale()) {
             return lookup.pins.clone();
         }
-        *lookup = Lookup::default();
+        *lookup = VersionLookup::default();
         drop(all);
         if !is_queued {
-            self.submit(place);
+            self.submit(key);
         }
         None
     }
 
-    /// Looks again wherever a file has changed. Whoever has the versions goes stale only if they turn out to differ.
+    /// Looks up the versions again wherever a file has changed. A document that uses them goes stale only if they turn
+    /// out to differ.
     pub fn refresh(self: &Arc<Self>) {
         let mut outdated = Vec::new();
-        for (place, lookup) in lock(&self.by_place).iter_mut() {
+        for (key, lookup) in lock(&self.by_key).iter_mut() {
             if lookup.read.take_if(|read| read.is_stale()).is_some() {
-                outdated.push(place.clone());
+                outdated.push(key.clone());
             }
         }
-        for place in outdated {
-            self.submit(place);
+        for key in outdated {
+            self.submit(key);
         }
     }
 
@@ -79,21 +81,21 @@ impl Lookups {
         self.worker.wait_until_idle();
     }
 
-    fn submit(self: &Arc<Self>, place: Place) {
+    fn submit(self: &Arc<Self>, key: LookupKey) {
         let this = self.clone();
-        self.worker.submit(Dependency::Versions(place.0.clone()), move || this.look_up(place));
+        self.worker.submit(Dependency::Versions(key.0.clone()), move || this.look_up(key));
     }
 
-    /// Says whether there is news.
-    fn look_up(&self, place: Place) -> bool {
+    /// Looks up the versions for `key`, and returns whether they have changed.
+    fn look_up(&self, key: LookupKey) -> bool {
         loop {
             let read = self.sources.start_another();
             // After a panic the files count as unreadable. Otherwise the documents here would wait for ever.
-            let find = AssertUnwindSafe(|| self.versions.find(&read, &place.0, place.1));
+            let find = AssertUnwindSafe(|| self.versions.find(&read, &key.0, key.1));
             let pins = Some(catch_unwind(find).unwrap_or_default());
-            let mut all = lock(&self.by_place);
+            let mut all = lock(&self.by_key);
             if !read.is_stale() {
-                let before = all.insert(place, Lookup { pins: pins.clone(), read: Some(read) });
+                let before = all.insert(key, VersionLookup { pins: pins.clone(), read: Some(read) });
                 return before.is_none_or(|before| before.pins != pins);
             }
         }

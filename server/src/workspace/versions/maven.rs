@@ -1,4 +1,4 @@
-//! `pom.xml`, and those of its parents that are on disk.
+//! Finds versions from a `pom.xml`, and from its parents that are on disk.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,18 +6,18 @@ use std::sync::Arc;
 use roxmltree::Node;
 
 use super::answer::Answer;
-use super::files::Files;
-use super::project::Project;
+use super::files::VersionFiles;
+use super::project::PackageProject;
 use super::xml;
 use crate::source::disk::absolute;
 
 pub const POM: &str = "pom.xml";
-/// An end for a POM that is its own ancestor.
+/// This limit stops a POM that is its own ancestor.
 const MOST_GENERATIONS: usize = 8;
 
 type Pom = (PathBuf, Arc<str>);
 
-pub fn find(project: &Project, provider: &str) -> Answer {
+pub fn find(project: &PackageProject, provider: &str) -> Answer {
     let path = project.folder.join(POM);
     let own = project.files.text(&path).map(|text| (path, text));
     let texts: Vec<_> =
@@ -25,9 +25,9 @@ pub fn find(project: &Project, provider: &str) -> Answer {
     let poms: Vec<_> = texts.iter().filter_map(|(file, text)| Some((file, xml::parse(text)?))).collect();
     // The nearest POM that sets a property wins. Its profiles may each set it, and must then agree.
     let property = |name: &str| {
-        let is_it = |node: &Node| node.tag_name().name() == name && is_inside(*node, "properties");
-        let (_, pom) = poms.iter().find(|(_, pom)| pom.descendants().any(|node| is_it(&node)))?;
-        xml::agreed_text(pom.descendants().filter(is_it))
+        let is_property = |node: &Node| node.tag_name().name() == name && is_inside(*node, "properties");
+        let (_, pom) = poms.iter().find(|(_, pom)| pom.descendants().any(|node| is_property(&node)))?;
+        xml::agreed_text(pom.descendants().filter(is_property))
     };
     let version = |dependency: Node, file: &Path| {
         let written = xml::child_text(dependency, "version")?;
@@ -60,7 +60,7 @@ fn is_inside(node: Node, name: &str) -> bool {
     node.ancestors().any(|ancestor| xml::is_named(ancestor, name))
 }
 
-fn parent(files: Files, (file, text): &Pom) -> Option<Pom> {
+fn parent(files: VersionFiles, (file, text): &Pom) -> Option<Pom> {
     let pom = xml::parse(text)?;
     let wanted = pom.root_element().children().find(|node| xml::is_named(*node, "parent"))?;
     let written =
@@ -70,7 +70,7 @@ fn parent(files: Files, (file, text): &Pom) -> Option<Pom> {
         path.push(POM);
     }
     let text = files.text(&path)?;
-    let is_it = xml::child_text(xml::parse(&text)?.root_element(), "artifactId")
+    let is_parent = xml::child_text(xml::parse(&text)?.root_element(), "artifactId")
         == xml::child_text(wanted, "artifactId");
-    is_it.then_some((path, text))
+    is_parent.then_some((path, text))
 }

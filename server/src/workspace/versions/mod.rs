@@ -1,4 +1,4 @@
-//! Which provider versions a file is deployed with, from the lock and project files around it.
+//! Finds which provider versions a file is deployed with, from the lock and project files around it.
 
 mod answer;
 mod dotnet;
@@ -26,19 +26,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use ecosystem::Ecosystem;
-use files::Files;
+use files::VersionFiles;
 pub use lookups::Lookups;
-use project::Project;
+use project::PackageProject;
 use pulumi::PulumiProject;
 
 use crate::analysis::{Package, Pin};
 use crate::source::{Memo, Sources};
 
-type Pins = BTreeMap<Package, Pin>;
-/// An ecosystem, the folder of its project, and that of the Pulumi project.
-type Projects = (Option<Ecosystem>, Option<PathBuf>, Option<PathBuf>);
+type PinnedVersions = BTreeMap<Package, Pin>;
+/// Versions are remembered by an ecosystem, the folder of that ecosystem's project, and the Pulumi project's folder.
+type PinsKey = (Option<Ecosystem>, Option<PathBuf>, Option<PathBuf>);
 
-/// Each package, and the provider's name, from which every registry's name for it is made.
+/// Each package is paired with its provider's name, from which every registry's name for the package is made.
 const PROVIDERS: [(Package, &str); 6] = [
     (Package::PulumiKubernetes, "kubernetes"),
     (Package::PulumiAws, "aws"),
@@ -52,43 +52,43 @@ const PROVIDERS: [(Package, &str); 6] = [
 struct Versions {
     pulumi_projects: Memo<PathBuf, Option<Arc<PulumiProject>>>,
     project_folders: Memo<(Ecosystem, PathBuf), Option<PathBuf>>,
-    pins: Memo<Projects, Pins>,
+    pins: Memo<PinsKey, PinnedVersions>,
 }
 
 impl Versions {
-    /// The versions for a `program` in `folder`, or else for a manifest.
-    fn find(&self, sources: &Sources, folder: &Path, program: Option<Ecosystem>) -> Pins {
+    /// Returns the versions for a file in `folder`. `program` is the file's ecosystem, or `None` for a manifest.
+    fn find(&self, sources: &Sources, folder: &Path, program: Option<Ecosystem>) -> PinnedVersions {
         if !folder.is_absolute() {
-            return Pins::new();
+            return PinnedVersions::new();
         }
-        let files = Files { sources };
+        let files = VersionFiles { sources };
         let pulumi = self
             .pulumi_project(files, folder)
             .filter(|pulumi| program.is_none() || pulumi.runtime == program);
         let (ecosystem, start) = match (program, &pulumi) {
             (Some(_), _) => (program, folder),
             (None, Some(pulumi)) => (pulumi.runtime, pulumi.main.as_path()),
-            (None, None) => return Pins::new(),
+            (None, None) => return PinnedVersions::new(),
         };
         let own = ecosystem.and_then(|ecosystem| self.project_folder(files, ecosystem, start));
         let key = (ecosystem, own.clone(), pulumi.as_ref().map(|pulumi| pulumi.folder.clone()));
         sources.remember(&self.pins, &key, |sources| {
-            pins(Files { sources }, ecosystem.zip(own.as_deref()), pulumi.as_deref())
+            pins(VersionFiles { sources }, ecosystem.zip(own.as_deref()), pulumi.as_deref())
         })
     }
 
-    fn pulumi_project(&self, files: Files, folder: &Path) -> Option<Arc<PulumiProject>> {
+    fn pulumi_project(&self, files: VersionFiles, folder: &Path) -> Option<Arc<PulumiProject>> {
         files.sources.remember(&self.pulumi_projects, folder, |sources| {
-            let files = Files { sources };
+            let files = VersionFiles { sources };
             let own = PulumiProject::read(files, folder).map(Arc::new);
             own.or_else(|| self.pulumi_project(files, files.parent(folder)?))
         })
     }
 
-    /// The nearest folder with one of the ecosystem's project files.
-    fn project_folder(&self, files: Files, ecosystem: Ecosystem, folder: &Path) -> Option<PathBuf> {
+    /// Returns the nearest folder with one of the ecosystem's project files.
+    fn project_folder(&self, files: VersionFiles, ecosystem: Ecosystem, folder: &Path) -> Option<PathBuf> {
         files.sources.remember(&self.project_folders, &(ecosystem, folder.to_owned()), |sources| {
-            let files = Files { sources };
+            let files = VersionFiles { sources };
             if ecosystem.has_project_in(files, folder) {
                 return Some(folder.to_owned());
             }
@@ -100,13 +100,17 @@ impl Versions {
     }
 }
 
-fn pins(files: Files, own: Option<(Ecosystem, &Path)>, pulumi: Option<&PulumiProject>) -> Pins {
+fn pins(
+    files: VersionFiles,
+    own: Option<(Ecosystem, &Path)>,
+    pulumi: Option<&PulumiProject>,
+) -> PinnedVersions {
     let Some(base) = pulumi.map(|pulumi| pulumi.folder.as_path()).or(own.map(|(_, folder)| folder)) else {
-        return Pins::new();
+        return PinnedVersions::new();
     };
     let pin = |provider| {
-        let of_sdk =
-            own.map(|(ecosystem, folder)| ecosystem.find(&Project { files, folder, pulumi }, provider));
+        let of_sdk = own
+            .map(|(ecosystem, folder)| ecosystem.find(&PackageProject { files, folder, pulumi }, provider));
         let of_plugin = || pulumi.map(|pulumi| pulumi.find(provider)).unwrap_or_default();
         of_sdk.unwrap_or_default().or_else(of_plugin).into_pin(base)
     };

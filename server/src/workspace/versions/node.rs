@@ -1,4 +1,4 @@
-//! `package.json`, its workspace, and what is installed for it.
+//! Finds versions from a `package.json`, its workspace, and the packages that are installed for it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,29 +6,29 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::answer::Answer;
-use super::files::Files;
+use super::files::VersionFiles;
 use super::node_locks::{self, NodeDependency, SECTIONS};
-use super::project::{Members, Project};
+use super::project::{PackageProject, WorkspaceMembers};
 use crate::source::Sources;
 use crate::syntax::data;
 
 pub const MANIFEST: &str = "package.json";
 const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
 
-struct Manifest {
+struct PackageJson {
     folder: PathBuf,
     json: Value,
 }
 
-/// It is read once for all its members.
-struct Workspace {
-    root: Arc<Manifest>,
-    members: Members,
+/// A workspace is read once for all its members.
+struct NodeWorkspace {
+    root: Arc<PackageJson>,
+    members: WorkspaceMembers,
 }
 
-pub fn find(project: &Project, provider: &str) -> Answer {
+pub fn find(project: &PackageProject, provider: &str) -> Answer {
     let (files, package) = (project.files, format!("@pulumi/{provider}"));
-    let Some(own) = Manifest::read(files, project.folder) else { return Answer::Silent };
+    let Some(own) = PackageJson::read(files, project.folder) else { return Answer::Silent };
     let workspace = workspace(files, project.folder);
     let root = workspace.as_ref().unwrap_or(&own);
     // A member can import what its root asks for. What a sibling asks for is there only by chance.
@@ -45,10 +45,10 @@ pub fn find(project: &Project, provider: &str) -> Answer {
     wanted.iter().map(|dependency| resolve(files, root, dependency, &package)).collect()
 }
 
-fn resolve(files: Files, root: &Manifest, dependency: &NodeDependency, package: &str) -> Answer {
+fn resolve(files: VersionFiles, root: &PackageJson, dependency: &NodeDependency, package: &str) -> Answer {
     let range = unaliased(dependency.specifier, package).unwrap_or(dependency.specifier);
     if range.contains([':', '/']) && !range.starts_with("catalog:") {
-        // A fork or a local build, whose number says nothing about the provider.
+        // The number of a fork or a local build says nothing about the provider.
         return Answer::Unclear;
     }
     let declared = if root.overrides(files, package) {
@@ -66,45 +66,46 @@ fn resolve(files: Files, root: &Manifest, dependency: &NodeDependency, package: 
         .or_else(|| declared.clone())
 }
 
-/// The range in `npm:@pulumi/aws@^6`.
+/// Returns the range in a specifier such as `npm:@pulumi/aws@^6`.
 fn unaliased<'a>(specifier: &'a str, package: &str) -> Option<&'a str> {
     specifier.strip_prefix("npm:")?.strip_prefix(package)?.strip_prefix('@')
 }
 
-fn installed(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
+fn installed(files: VersionFiles, root: &Path, dependency: &NodeDependency) -> Answer {
     let mut folders = dependency.folder.ancestors().take_while(|folder| folder.starts_with(root));
     let found = folders.find_map(|folder| {
-        let copy = Manifest::read(files, &folder.join("node_modules").join(dependency.name))?;
+        let copy = PackageJson::read(files, &folder.join("node_modules").join(dependency.name))?;
         Some(Answer::exact(copy.json["version"].as_str()?, &copy.folder.join(MANIFEST)))
     });
     found.unwrap_or_default()
 }
 
-/// The root of the workspace that lists `folder` as a member.
-fn workspace(files: Files, folder: &Path) -> Option<Arc<Manifest>> {
+/// Returns the root of the workspace that lists `folder` as a member.
+fn workspace(files: VersionFiles, folder: &Path) -> Option<Arc<PackageJson>> {
     files.ancestors(folder).skip(1).find_map(|root| {
-        let found = files.sources.derived(root, |sources| Workspace::read(Files { sources }, root));
+        let found =
+            files.sources.derived(root, |sources| NodeWorkspace::read(VersionFiles { sources }, root));
         Option::as_ref(&found).filter(|found| found.members.include(folder)).map(|found| found.root.clone())
     })
 }
 
-impl Workspace {
-    fn read(files: Files, folder: &Path) -> Option<Self> {
-        let without_manifest = || Arc::new(Manifest { folder: folder.to_owned(), json: Value::Null });
-        let root = Manifest::read(files, folder).unwrap_or_else(without_manifest);
+impl NodeWorkspace {
+    fn read(files: VersionFiles, folder: &Path) -> Option<Self> {
+        let without_manifest = || Arc::new(PackageJson { folder: folder.to_owned(), json: Value::Null });
+        let root = PackageJson::read(files, folder).unwrap_or_else(without_manifest);
         let pnpm =
             files.text(&folder.join(PNPM_WORKSPACE)).and_then(|text| data::read(&text, false).0.to_json());
         let (pnpm, listed) = (pnpm.unwrap_or_default(), &root.json["workspaces"]);
         let globs = [&pnpm["packages"], listed, &listed["packages"]].into_iter().find_map(Value::as_array)?;
-        let members = Members::new(folder, globs.iter().filter_map(Value::as_str));
+        let members = WorkspaceMembers::new(folder, globs.iter().filter_map(Value::as_str));
         Some(Self { root, members })
     }
 }
 
-impl Manifest {
-    fn read(files: Files, folder: &Path) -> Option<Arc<Self>> {
+impl PackageJson {
+    fn read(files: VersionFiles, folder: &Path) -> Option<Arc<Self>> {
         let parse = |sources: &Sources| {
-            let json = serde_json::from_str(&Files { sources }.text(&folder.join(MANIFEST))?).ok()?;
+            let json = serde_json::from_str(&VersionFiles { sources }.text(&folder.join(MANIFEST))?).ok()?;
             Some(Arc::new(Self { folder: folder.to_owned(), json }))
         };
         Option::clone(&files.sources.derived(folder, parse))
@@ -124,21 +125,21 @@ impl Manifest {
         if direct.is_empty() { listed_in(&["peerDependencies"]) } else { direct }
     }
 
-    /// Whether the version may be forced outside the range that was asked for.
-    fn overrides(&self, files: Files, package: &str) -> bool {
-        let names_it = |key: &str| key.ends_with(package) || key.contains(&format!("{package}@"));
+    /// Returns whether the version may be forced outside the range that was asked for.
+    fn overrides(&self, files: VersionFiles, package: &str) -> bool {
+        let names_package = |key: &str| key.ends_with(package) || key.contains(&format!("{package}@"));
         let tables = [&self.json["overrides"], &self.json["resolutions"], &self.json["pnpm"]["overrides"]];
-        tables.into_iter().filter_map(Value::as_object).flatten().any(|(key, _)| names_it(key))
-            || pnpm_overrides(files, &self.folder).0.iter().any(|key| names_it(key))
+        tables.into_iter().filter_map(Value::as_object).flatten().any(|(key, _)| names_package(key))
+            || pnpm_overrides(files, &self.folder).0.iter().any(|key| names_package(key))
     }
 }
 
-/// The keys of `overrides` in a `pnpm-workspace.yaml`.
+/// `PnpmOverrides` holds the keys of `overrides` in a `pnpm-workspace.yaml`.
 struct PnpmOverrides(Vec<String>);
 
-fn pnpm_overrides(files: Files, folder: &Path) -> Arc<PnpmOverrides> {
+fn pnpm_overrides(files: VersionFiles, folder: &Path) -> Arc<PnpmOverrides> {
     files.sources.derived(folder, |sources| {
-        let text = Files { sources }.text(&folder.join(PNPM_WORKSPACE)).unwrap_or_default();
+        let text = VersionFiles { sources }.text(&folder.join(PNPM_WORKSPACE)).unwrap_or_default();
         let (root, _) = data::read(&text, false);
         PnpmOverrides(root.entries_at(&["overrides"]).map(|entry| entry.key.to_string()).collect())
     })

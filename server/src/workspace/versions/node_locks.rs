@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::answer::{Answer, relative};
-use super::files::{Files, Lock};
-use super::json::{Entry, Wanted};
+use super::files::{Lock, VersionFiles};
+use super::json::{LockEntry, WantedEntries};
 use crate::model::Version;
 use crate::syntax::data;
 
@@ -28,10 +28,10 @@ pub struct NodeDependency<'a> {
 struct NpmFile<'a> {
     /// From lockfileVersion 2 on, packages are listed here, by path.
     #[serde(borrow, default)]
-    packages: Wanted<NpmEntry<'a>>,
+    packages: WantedEntries<NpmEntry<'a>>,
     /// Up to lockfileVersion 2, packages are listed here, by name.
     #[serde(borrow, default)]
-    dependencies: Wanted<NpmEntry<'a>>,
+    dependencies: WantedEntries<NpmEntry<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -43,7 +43,7 @@ struct NpmEntry<'a> {
     version: Cow<'a, str>,
 }
 
-impl Entry for NpmEntry<'_> {
+impl LockEntry for NpmEntry<'_> {
     fn is_wanted(&self, path: &str) -> bool {
         [path, &self.name, &self.version].iter().any(|text| text.contains(SCOPE))
     }
@@ -65,7 +65,7 @@ impl Lock for NpmLock {
     }
 }
 
-pub fn npm(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
+pub fn npm(files: VersionFiles, root: &Path, dependency: &NodeDependency) -> Answer {
     let mut paths = ["npm-shrinkwrap.json", "package-lock.json"].into_iter().map(|name| root.join(name));
     let Some((lock, file)) = paths.find_map(|path| Some((files.lock::<NpmLock>(&path)?, path))) else {
         return Answer::Silent;
@@ -132,7 +132,7 @@ fn whole_lines(text: &str) -> &str {
     if is_whole { text } else { &text[..start] }
 }
 
-pub fn yarn(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
+pub fn yarn(files: VersionFiles, root: &Path, dependency: &NodeDependency) -> Answer {
     let file = root.join("yarn.lock");
     let Some(lock) = files.lock::<YarnLock>(&file) else { return Answer::Silent };
     let NodeDependency { name, specifier, .. } = dependency;
@@ -171,7 +171,7 @@ impl Lock for PnpmLock {
     }
 }
 
-pub fn pnpm(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
+pub fn pnpm(files: VersionFiles, root: &Path, dependency: &NodeDependency) -> Answer {
     let file = root.join("pnpm-lock.yaml");
     let Some(lock) = files.lock::<PnpmLock>(&file) else { return Answer::Silent };
     let folder = relative(root, dependency.folder);
@@ -186,7 +186,7 @@ struct BunLock {
     #[serde(default)]
     workspaces: HashMap<String, BunMember>,
     /// A package's key is the name that is imported. It follows a member's name if that member has a copy of its own.
-    packages: Wanted<BunPackage>,
+    packages: WantedEntries<BunPackage>,
 }
 
 #[derive(Deserialize)]
@@ -204,7 +204,7 @@ impl BunPackage {
     }
 }
 
-impl Entry for BunPackage {
+impl LockEntry for BunPackage {
     fn is_wanted(&self, _: &str) -> bool {
         self.name_and_version().starts_with(SCOPE)
     }
@@ -216,7 +216,7 @@ impl Lock for BunLock {
     }
 }
 
-pub fn bun(files: Files, root: &Path, dependency: &NodeDependency) -> Answer {
+pub fn bun(files: VersionFiles, root: &Path, dependency: &NodeDependency) -> Answer {
     let file = root.join("bun.lock");
     let Some(lock) = files.lock::<BunLock>(&file) else { return Answer::Silent };
     let package = |key: &str| lock.packages.entries.iter().find(|(listed, _)| listed == key);

@@ -1,14 +1,14 @@
-//! Which files each ecosystem's package managers keep, and what those say.
+//! Says which files mark each ecosystem's projects, and which module reads them.
 
 use std::path::Path;
 
 use super::answer::Answer;
-use super::files::Files;
-use super::project::Project;
+use super::files::VersionFiles;
+use super::project::PackageProject;
 use super::{Ecosystem, dotnet, go, gradle, maven, node, python};
 
 impl Ecosystem {
-    pub(super) fn has_project_in(self, files: Files, folder: &Path) -> bool {
+    pub(super) fn has_project_in(self, files: VersionFiles, folder: &Path) -> bool {
         let has = |names: &[&str]| names.iter().any(|name| files.sources.is_file(&folder.join(name)));
         match self {
             Self::Node => has(&[node::MANIFEST]),
@@ -19,8 +19,9 @@ impl Ecosystem {
         }
     }
 
-    /// Whether a Pulumi project with no project file of its own is built with the one in `folder`, above it.
-    pub(super) fn serves_projects_below(self, files: Files, folder: &Path) -> bool {
+    /// Returns whether the project in `folder` also builds a Pulumi project below it that has no project file of its
+    /// own.
+    pub(super) fn serves_projects_below(self, files: VersionFiles, folder: &Path) -> bool {
         match self {
             Self::Node | Self::Go => true,
             Self::Python => files.sources.is_file(&folder.join(python::PYPROJECT)),
@@ -28,7 +29,7 @@ impl Ecosystem {
         }
     }
 
-    pub(super) fn find(self, project: &Project, provider: &str) -> Answer {
+    pub(super) fn find(self, project: &PackageProject, provider: &str) -> Answer {
         match self {
             Self::Node => node::find(project, provider),
             Self::Python => python::find(project, provider),

@@ -1,10 +1,10 @@
-//! `Pulumi.yaml`: where a project is, what runs it, and the plugins that it pins.
+//! Reads from `Pulumi.yaml` where a program is, what runs it, and which plugins it pins.
 
 use std::path::{Path, PathBuf};
 
 use super::Ecosystem;
 use super::answer::Answer;
-use super::files::Files;
+use super::files::VersionFiles;
 use crate::model::Node;
 use crate::source::disk::absolute;
 use crate::syntax::data;
@@ -13,16 +13,16 @@ const FILE_NAMES: [&str; 2] = ["Pulumi.yaml", "Pulumi.yml"];
 
 pub struct PulumiProject {
     pub folder: PathBuf,
-    /// `None` for Pulumi YAML.
+    /// The runtime is `None` for Pulumi YAML.
     pub runtime: Option<Ecosystem>,
-    /// The program's folder or file.
+    /// This is the program's folder or file.
     pub main: PathBuf,
     pub virtualenv: Option<PathBuf>,
     plugins: Vec<(String, Answer)>,
 }
 
 impl PulumiProject {
-    pub fn read(files: Files, folder: &Path) -> Option<Self> {
+    pub fn read(files: VersionFiles, folder: &Path) -> Option<Self> {
         let mut paths = FILE_NAMES.iter().map(|name| folder.join(name));
         let (text, file) = paths.find_map(|path| Some((files.text(&path)?, path)))?;
         let mut documents = data::documents(&text).map(|document| data::read(document, false).0);
@@ -44,7 +44,7 @@ impl PulumiProject {
     }
 }
 
-/// `aws: 6.83.0`, `aws: aws@6.83.0` or `aws: {source: aws, version: 6.83.0}`.
+/// Reads the entries of `packages`: `aws: 6.83.0`, `aws: aws@6.83.0` or `aws: {source: aws, version: 6.83.0}`.
 fn packages(root: &Node, file: &Path) -> impl Iterator<Item = (String, Answer)> {
     root.entries_at(&["packages"]).map(|entry| {
         let name = &*entry.key;

@@ -1,4 +1,4 @@
-//! `requirements.txt`, `pyproject.toml`, `Pipfile`, and the uv workspace around them.
+//! Finds versions from `requirements.txt`, `pyproject.toml`, `Pipfile`, and the uv workspace around them.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -7,8 +7,8 @@ use std::sync::Arc;
 use toml::Value;
 
 use super::answer::Answer;
-use super::files::Files;
-use super::project::{Members, Project};
+use super::files::VersionFiles;
+use super::project::{PackageProject, WorkspaceMembers};
 use super::python_locks::{self, is_named};
 use crate::source::Sources;
 use crate::source::disk::absolute;
@@ -16,17 +16,17 @@ use crate::source::disk::absolute;
 pub const PYPROJECT: &str = "pyproject.toml";
 pub const REQUIREMENTS: &str = "requirements.txt";
 pub const PIPFILE: &str = "Pipfile";
-/// It is not read, but a project above it is somebody else's.
+/// `setup.py` is not read. It only marks a project, so that the files of a project above it do not count.
 pub const SETUP: &str = "setup.py";
 
-pub fn find(project: &Project, provider: &str) -> Answer {
+pub fn find(project: &PackageProject, provider: &str) -> Answer {
     let (files, package) = (project.files, format!("pulumi-{provider}"));
     let declared = requirements(files, &project.folder.join(REQUIREMENTS), &package)
         .or_else(|| pyproject(files, project.folder, &package))
         .or_else(|| pipfile(files, project.folder, &package));
     let workspace = uv_workspace(files, project.folder);
     if workspace.is_some() && declared.is_silent() {
-        // The shared lock file may hold it for a sibling.
+        // The shared lock file may hold the package only for a sibling.
         return Answer::Silent;
     }
     let root = workspace.unwrap_or(project.folder);
@@ -43,7 +43,7 @@ pub fn find(project: &Project, provider: &str) -> Answer {
         .or_else(|| declared.clone())
 }
 
-/// One requirement of PEP 508. Its markers are not evaluated, so every line for the package counts.
+/// Reads one requirement of PEP 508. Its markers are not evaluated, so every line for the package counts.
 fn requirement(text: &str, package: &str, file: &Path) -> Answer {
     let text = text.trim();
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
@@ -57,7 +57,7 @@ fn requirement(text: &str, package: &str, file: &Path) -> Answer {
     Answer::constraint(after_extras.trim().trim_matches(['(', ')']), file)
 }
 
-fn requirements(files: Files, first: &Path, package: &str) -> Answer {
+fn requirements(files: VersionFiles, first: &Path, package: &str) -> Answer {
     let (mut pending, mut seen, mut answers) = (vec![first.to_owned()], BTreeSet::new(), Vec::new());
     while let Some(file) = pending.pop() {
         if !seen.insert(file.clone()) {
@@ -75,7 +75,7 @@ fn requirements(files: Files, first: &Path, package: &str) -> Answer {
     answers.into_iter().collect()
 }
 
-fn pyproject(files: Files, folder: &Path, package: &str) -> Answer {
+fn pyproject(files: VersionFiles, folder: &Path, package: &str) -> Answer {
     let Some(root) = read_pyproject(files, folder) else { return Answer::Silent };
     let file = folder.join(PYPROJECT);
     let listed = |path: &[&str]| -> Answer {
@@ -98,7 +98,7 @@ fn pyproject(files: Files, folder: &Path, package: &str) -> Answer {
     )
 }
 
-fn pipfile(files: Files, folder: &Path, package: &str) -> Answer {
+fn pipfile(files: VersionFiles, folder: &Path, package: &str) -> Answer {
     let file = folder.join(PIPFILE);
     let Some(root) = files.text(&file).and_then(|text| toml::from_str::<Value>(&text).ok()) else {
         return Answer::Silent;
@@ -107,7 +107,7 @@ fn pipfile(files: Files, folder: &Path, package: &str) -> Answer {
         .or_else(|| by_name(&root, &["dev-packages"], package, &file))
 }
 
-/// From the tables at `path`, whose keys are packages.
+/// Finds `package` in the tables at `path`, whose keys are packages.
 fn by_name(root: &Value, path: &[&str], package: &str, file: &Path) -> Answer {
     let entries = at(root, path).into_iter().filter_map(Value::as_table).flatten();
     let choices = entries.filter(|(name, _)| is_named(name, package)).flat_map(|(_, value)| at(value, &[]));
@@ -117,21 +117,21 @@ fn by_name(root: &Value, path: &[&str], package: &str, file: &Path) -> Answer {
         .collect()
 }
 
-/// It is read once for all its members.
+/// A workspace is read once for all its members.
 struct UvWorkspace {
-    members: Members,
-    excluded: Members,
+    members: WorkspaceMembers,
+    excluded: WorkspaceMembers,
 }
 
-/// The root of the uv workspace that lists `folder` as a member.
-fn uv_workspace<'a>(files: Files, folder: &'a Path) -> Option<&'a Path> {
+/// Returns the root of the uv workspace that lists `folder` as a member.
+fn uv_workspace<'a>(files: VersionFiles, folder: &'a Path) -> Option<&'a Path> {
     read_pyproject(files, folder)?;
     files.ancestors(folder).skip(1).find(|root| {
         let found = files.sources.derived(root, |sources| {
-            let pyproject = read_pyproject(Files { sources }, root)?;
+            let pyproject = read_pyproject(VersionFiles { sources }, root)?;
             let listed = |key| {
                 let globs = at(&pyproject.0, &["tool", "uv", "workspace", key]);
-                Members::new(root, globs.into_iter().filter_map(Value::as_str))
+                WorkspaceMembers::new(root, globs.into_iter().filter_map(Value::as_str))
             };
             Some(UvWorkspace { members: listed("members"), excluded: listed("exclude") })
         });
@@ -142,14 +142,16 @@ fn uv_workspace<'a>(files: Files, folder: &'a Path) -> Option<&'a Path> {
 
 struct Pyproject(Value);
 
-fn read_pyproject(files: Files, folder: &Path) -> Option<Arc<Pyproject>> {
+fn read_pyproject(files: VersionFiles, folder: &Path) -> Option<Arc<Pyproject>> {
     let parse = |sources: &Sources| {
-        Some(Arc::new(Pyproject(toml::from_str(&Files { sources }.text(&folder.join(PYPROJECT))?).ok()?)))
+        Some(Arc::new(Pyproject(
+            toml::from_str(&VersionFiles { sources }.text(&folder.join(PYPROJECT))?).ok()?,
+        )))
     };
     Option::clone(&files.sources.derived(folder, parse))
 }
 
-/// The values at `path`, where `*` is any key, and an array stands for its items.
+/// Returns the values at `path`, where `*` is any key, and an array stands for its items.
 fn at<'a>(value: &'a Value, path: &[&str]) -> Vec<&'a Value> {
     let Some((key, rest)) = path.split_first() else {
         return value.as_array().map_or(vec![value], |items| items.iter().collect());

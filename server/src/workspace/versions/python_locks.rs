@@ -1,4 +1,4 @@
-//! Exact Python versions: `uv.lock`, `poetry.lock`, `Pipfile.lock` and a virtual environment.
+//! Finds exact Python versions in `uv.lock`, `poetry.lock`, `Pipfile.lock` and a virtual environment.
 
 use std::path::Path;
 
@@ -7,9 +7,9 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::answer::Answer;
-use super::files::{Files, Lock};
-use super::json::{Entry, Wanted};
-use super::project::Project;
+use super::files::{Lock, VersionFiles};
+use super::json::{LockEntry, WantedEntries};
+use super::project::PackageProject;
 
 #[derive(Deserialize)]
 struct TomlLockFile {
@@ -36,7 +36,7 @@ struct PythonLock(Vec<LockedPackage>);
 
 struct LockedPackage {
     name: String,
-    /// `None` for a fork or a local build, whose number says nothing about the provider.
+    /// The version is `None` for a fork or a local build, whose number says nothing about the provider.
     version: Option<String>,
 }
 
@@ -54,7 +54,7 @@ impl Lock for PythonLock {
     }
 }
 
-pub fn locked(files: Files, file: &Path, package: &str) -> Answer {
+pub fn locked(files: VersionFiles, file: &Path, package: &str) -> Answer {
     files.lock::<PythonLock>(file).map_or(Answer::Silent, |lock| answer(&lock.0, file, package))
 }
 
@@ -66,17 +66,17 @@ struct PipenvEntry {
     file: Option<IgnoredAny>,
 }
 
-impl Entry for PipenvEntry {
+impl LockEntry for PipenvEntry {
     fn is_wanted(&self, name: &str) -> bool {
         name.starts_with("pulumi")
     }
 }
 
-/// A category of packages, or the file's `_meta`, which has another shape.
+/// A section is a category of packages, or the file's `_meta`, which has another shape.
 #[derive(Deserialize)]
 struct PipenvSection<'a>(#[serde(borrow)] &'a RawValue);
 
-impl Entry for PipenvSection<'_> {
+impl LockEntry for PipenvSection<'_> {
     fn is_wanted(&self, _: &str) -> bool {
         self.0.get().contains("pulumi")
     }
@@ -86,10 +86,11 @@ struct PipenvLock(Vec<LockedPackage>);
 
 impl Lock for PipenvLock {
     fn parse(text: &str) -> Option<Self> {
-        let sections: Wanted<PipenvSection> = serde_json::from_str(text).ok()?;
+        let sections: WantedEntries<PipenvSection> = serde_json::from_str(text).ok()?;
         let mut packages = Vec::new();
         for (_, section) in sections.entries {
-            let category: Wanted<PipenvEntry> = serde_json::from_str(section.0.get()).unwrap_or_default();
+            let category: WantedEntries<PipenvEntry> =
+                serde_json::from_str(section.0.get()).unwrap_or_default();
             for (name, entry) in category.entries {
                 let is_from_an_index = entry.git.or(entry.path).or(entry.file).is_none();
                 let pinned = entry.version.as_deref().and_then(|pin| pin.strip_prefix("=="));
@@ -103,7 +104,7 @@ impl Lock for PipenvLock {
     }
 }
 
-pub fn locked_by_pipenv(files: Files, file: &Path, package: &str) -> Answer {
+pub fn locked_by_pipenv(files: VersionFiles, file: &Path, package: &str) -> Answer {
     files.lock::<PipenvLock>(file).map_or(Answer::Silent, |lock| answer(&lock.0, file, package))
 }
 
@@ -113,7 +114,7 @@ fn answer(packages: &[LockedPackage], file: &Path, package: &str) -> Answer {
         .collect()
 }
 
-pub fn installed(project: &Project, root: &Path, package: &str) -> Answer {
+pub fn installed(project: &PackageProject, root: &Path, package: &str) -> Answer {
     let sources = project.files.sources;
     let environments = match project.pulumi.and_then(|pulumi| pulumi.virtualenv.clone()) {
         Some(named) => vec![named],
@@ -133,7 +134,7 @@ pub fn installed(project: &Project, root: &Path, package: &str) -> Answer {
     answers.into_iter().collect()
 }
 
-/// Whether `name` is a spelling of `package`, by PEP 503.
+/// Returns whether `name` is a spelling of `package`, by PEP 503.
 pub fn is_named(name: &str, package: &str) -> bool {
     name.to_ascii_lowercase().split(['-', '_', '.']).filter(|word| !word.is_empty()).eq(package.split('-'))
 }

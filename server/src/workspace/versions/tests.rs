@@ -3,7 +3,7 @@ use std::fs;
 use super::*;
 use crate::source::Sources;
 
-type Tree<'a> = &'a [(&'a str, &'a str)];
+type TestFiles<'a> = &'a [(&'a str, &'a str)];
 
 const NOTHING: &str = "";
 const PACKAGE_JSON: (&str, &str) = ("package.json", r#"{"dependencies": {"@pulumi/kubernetes": "^4.1.0"}}"#);
@@ -23,7 +23,7 @@ const UV_LOCK: &str = "version = 1\n\n[[package]]\nname = \"pulumi-kubernetes\"\
     source = { registry = \"https://example.com/simple\" }\n";
 const SDK: &str = "github.com/pulumi/pulumi-kubernetes/sdk";
 
-fn pins_of(file: &str, tree: &[(&str, impl AsRef<[u8]>)]) -> Pins {
+fn pins_of(file: &str, tree: &[(&str, impl AsRef<[u8]>)]) -> PinnedVersions {
     let root = tempfile::tempdir().unwrap();
     for (name, contents) in tree {
         let path = root.path().join(name);
@@ -35,7 +35,7 @@ fn pins_of(file: &str, tree: &[(&str, impl AsRef<[u8]>)]) -> Pins {
 }
 
 #[track_caller]
-fn expect(file: &str, tree: Tree, expected: &str) {
+fn expect(file: &str, tree: TestFiles, expected: &str) {
     let pin = pins_of(file, tree).remove(&Package::PulumiKubernetes);
     let found = pin.map(|pin| format!("{} from {}", pin.written, pin.source));
     assert_eq!(found.unwrap_or_default(), expected, "{file} in {tree:#?}");

@@ -1,10 +1,10 @@
-//! What MSBuild and Maven files have in common.
+//! Reads the XML that MSBuild and Maven files have in common.
 
 use roxmltree::{Document, Node};
 
 /// The parser recurses, so deeper nesting could overflow the stack.
 const MOST_DEPTH: usize = 64;
-/// Enough for a property that names another, and an end for one that names itself.
+/// This limit lets a property name another, and stops one that names itself.
 const MOST_SUBSTITUTIONS: usize = 8;
 
 pub fn parse(text: &str) -> Option<Document<'_>> {
@@ -30,7 +30,7 @@ pub fn child_text<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
     node.children().find(|child| is_named(*child, name)).map(|child| child.text().unwrap_or_default().trim())
 }
 
-/// Fills in each name between `open` and `close`. `None` if one has no certain value.
+/// Fills in each name between `open` and `close`. Returns `None` if a name has no certain value.
 pub fn expand<'a>(
     text: &str,
     (open, close): (&str, char),
@@ -45,7 +45,7 @@ pub fn expand<'a>(
     None
 }
 
-/// The text that all these elements hold, if they agree.
+/// Returns the text that all these elements hold, if they agree.
 pub fn agreed_text<'a, 'input: 'a>(nodes: impl Iterator<Item = Node<'a, 'input>>) -> Option<&'a str> {
     let mut texts = nodes.map(|node| node.text().unwrap_or_default().trim());
     texts.next().filter(|first| texts.all(|text| text == *first))
