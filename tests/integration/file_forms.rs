@@ -1,6 +1,6 @@
 //! Tests that a file gives the same findings and fixes however it is encoded, laid out or nested in Markdown.
 
-use crate::support::{Project, service};
+use crate::support::{Project, VSCODE, service, uri};
 
 const WAIT: &str = "kubectl wait pod/a --for=condition=Ready";
 const IGNORE: &str = "iac-ls: ignore[timeout-duration]";
@@ -125,6 +125,27 @@ fn lone_carriage_returns_end_lines_in_every_language() {
         corpus.write(&name, corpus.read(&name).replace("\r\n", "\n").replace('\n', "\r"));
     }
     assert_eq!(corpus.findings(&["--min-severity", "hint"]), expected);
+}
+
+#[test]
+fn an_editor_reads_lone_carriage_returns_too() {
+    let project = Project::copy_of("faults/cr-line-ends");
+    let (file, mut client) = (uri(&project.path("a.sh")), VSCODE.start(&[&project.path("")]));
+    client.open(&file, "", &project.read("a.sh"));
+    let found = &client.diagnostics(&file)[0];
+    assert!(found["code"] == "timeout-duration" && found["range"]["start"]["line"] == 1, "{found}");
+}
+
+#[test]
+fn mixed_line_ends_are_checked_but_not_rewritten() {
+    let text = with_timeout("#!/bin/sh\n# A\rWAIT TIMEOUT\n", "5min");
+    let project = Project::new().with("a.sh", &text).with("b.sh", text.replace('\n', "\r"));
+    assert_eq!(project.findings(&["a.sh"]), ["a.sh:3:52 timeout-duration"]);
+    for (flag, name) in [("--fix", "a.sh"), ("--diff", "b.sh")] {
+        let run = project.run(&["check", flag, name]);
+        assert!(run.stderr.contains("end in a lone carriage return"), "{}", run.stderr);
+    }
+    assert_eq!(project.read("a.sh"), text);
 }
 
 #[test]

@@ -26,6 +26,10 @@ struct ChangedLines {
 /// Fails with the reason where there can be no such patch.
 pub fn unified(name: &str, before: FileVersion, after: FileVersion, encoding: Encoding) -> Result<Vec<u8>> {
     ensure!(!encoding.is_utf16(), "patches cannot be applied to UTF-16");
+    ensure!(
+        !encoding.has_lone_returns(),
+        "patches cannot be applied to lines that end in a lone carriage return"
+    );
     let (old, new) = (lines(before.bytes), lines(after.bytes));
     // A new line holds only what a fix wrote, and what it kept of the old lines that the patch prints too.
     let (old_secrets, new_secrets) = (

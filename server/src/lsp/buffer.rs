@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lsp_types::{self as lsp, TextDocumentContentChangeEvent as ChangeEvent};
 use ropey::Rope;
 
-use crate::text::{ColumnUnit, Span, TextEdit};
+use crate::text::{ColumnUnit, Span, TextEdit, with_line_feeds};
 
 pub struct Buffer(Rope);
 
@@ -15,7 +15,8 @@ impl Buffer {
     }
 
     pub fn text(&self) -> Arc<str> {
-        String::from(&self.0).into()
+        let text = String::from(&self.0);
+        with_line_feeds(&text).unwrap_or(text).into()
     }
 
     /// Gives the change in byte offsets of the text before it.

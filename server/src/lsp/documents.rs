@@ -23,7 +23,7 @@ impl Server {
         tracing::debug!("opened {uri} as {language:?}");
         if let Some(language) = language {
             let buffer = Buffer::new(&text);
-            let text = Arc::<str>::from(text);
+            let text = buffer.text();
             if let Some(path) = convert::path(&uri) {
                 self.workspace.sources().open_buffer(&path, text.clone());
             }

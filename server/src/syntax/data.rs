@@ -23,8 +23,8 @@ pub fn read(document: &str, may_be_template: bool) -> (Node, Vec<ParseError>) {
     (tree.root, errors)
 }
 
-/// Calls `visit` with each scalar value and the keys that lead to it, where a list stands as the key `-`. No tree is
-/// built, since that would take many times the size of a large file. Returns `None` if the text is not valid.
+/// Calls `visit` with each scalar that is not empty, and the keys that lead to it. A list stands as the key `-`.
+/// No tree is built, since that would take many times the size of a large file. Returns `None` if the text is not valid.
 pub fn visit_scalars(text: &str, mut visit: impl FnMut(&[Cow<str>], &str)) -> Option<()> {
     // Each open collection says whether it is a list. A map has a key in `path` only while that key's value is read.
     let (mut is_list, mut path) = (Vec::new(), Vec::new());
@@ -51,8 +51,8 @@ pub fn visit_scalars(text: &str, mut visit: impl FnMut(&[Cow<str>], &str)) -> Op
                 is_list.pop();
                 path.truncate(is_list.len());
             }
-            Event::Scalar(value, ..) => visit(&path, &value),
-            Event::Alias(_) => {}
+            Event::Scalar(value, ..) if !["", "~"].contains(&&*value) => visit(&path, &value),
+            Event::Scalar(..) | Event::Alias(_) => {}
             _ => continue,
         }
         // A value has ended, so a map goes on with its next key.

@@ -6,7 +6,7 @@ use tree_sitter::{InputEdit, Language, Node, ParseOptions, Parser, Point, Tree};
 
 use super::{ParseError, ParseErrorKind};
 use crate::limits;
-use crate::text::{Span, TextEdit, line_end, line_start, with_line_feeds};
+use crate::text::{Span, TextEdit, line_end, line_start};
 
 pub fn span(node: Node) -> Span {
     node.byte_range().into()
@@ -63,12 +63,10 @@ pub fn check_size(source: &str) -> Result<(), ParseError> {
 /// Parses `source`, reusing what it can of an earlier tree and its text.
 pub fn parse(language: &Language, source: &str, earlier: Option<(&Tree, &str)>) -> Result<Tree, ParseError> {
     check_size(source)?;
-    let source = &*with_line_feeds(source);
     if source.len() >= limits::PROGRAM_TOKENS && count_tokens(source) > limits::PROGRAM_TOKENS {
         return Err(limit(format!("it has more than {} words, signs and lines", limits::PROGRAM_TOKENS)));
     }
     let edited = earlier.map(|(tree, old)| {
-        let old = &*with_line_feeds(old);
         let edit = TextEdit::between(old, source);
         let new_end = edit.span.start + edit.text.len();
         let mut tree = tree.clone();

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::char::REPLACEMENT_CHARACTER;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
+use super::with_line_feeds;
 
 /// An `Encoding` says how a file's bytes spell its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +15,15 @@ pub struct Encoding {
     has_bom: bool,
     /// Some bytes are not valid in `charset`. The text has U+FFFD in their place.
     has_stray_bytes: bool,
+    lone_returns: LoneReturns,
+}
+
+/// `LoneReturns` says which of a file's lines end in `\r` alone. The decoded text has `\n` there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum LoneReturns {
+    NoLine,
+    SomeLines,
+    EveryLine,
 }
 
 pub struct FileText<'a> {
@@ -24,7 +35,12 @@ pub struct FileText<'a> {
 pub fn decode(bytes: &[u8]) -> FileText<'_> {
     let (text, charset, has_stray_bytes) = UTF_8.decode(bytes);
     let has_bom = encoding_rs::Encoding::for_bom(bytes).is_some();
-    FileText { text, encoding: Encoding { charset, has_bom, has_stray_bytes } }
+    let (text, lone_returns) = match with_line_feeds(&text) {
+        None => (text, LoneReturns::NoLine),
+        Some(changed) if text.contains('\n') => (changed.into(), LoneReturns::SomeLines),
+        Some(changed) => (changed.into(), LoneReturns::EveryLine),
+    };
+    FileText { text, encoding: Encoding { charset, has_bom, has_stray_bytes, lone_returns } }
 }
 
 impl FileText<'_> {
@@ -43,20 +59,33 @@ impl Encoding {
         self.charset == UTF_16LE || self.charset == UTF_16BE
     }
 
+    pub fn has_lone_returns(self) -> bool {
+        self.lone_returns != LoneReturns::NoLine
+    }
+
     /// Encodes `new`, an edit of the text `old` that was decoded from `old_bytes`. Stray bytes are kept, and an edit
     /// that would change, copy or remove a word with such a byte fails.
     pub fn rewrite(self, old_bytes: &[u8], old: &str, new: &str) -> Result<Vec<u8>> {
-        let marked = if self.has_bom { Cow::Owned(format!("\u{FEFF}{new}")) } else { Cow::Borrowed(new) };
+        let new = match self.lone_returns {
+            LoneReturns::NoLine => Cow::Borrowed(new),
+            LoneReturns::EveryLine => Cow::Owned(new.replace('\n', "\r")),
+            LoneReturns::SomeLines => {
+                bail!(
+                    "only some of its lines end in a lone carriage return; give them all the same line end first"
+                )
+            }
+        };
+        let marked = [if self.has_bom { "\u{FEFF}" } else { "" }, &new].concat();
         // encoding_rs reads UTF-16, but does not write it.
         if self.is_utf16() {
             let to_bytes = if self.charset == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
             return Ok(marked.encode_utf16().flat_map(to_bytes).collect());
         }
         if !self.has_stray_bytes {
-            return Ok(marked.into_owned().into_bytes());
+            return Ok(marked.into_bytes());
         }
         ensure!(
-            words_with_replacements(old).eq(words_with_replacements(new)),
+            words_with_replacements(old).eq(words_with_replacements(&new)),
             "the change touches text that is not valid UTF-8; save the file as UTF-8 first"
         );
         let mut originals = replaced_bytes(old_bytes);

@@ -1,6 +1,5 @@
 //! Finds lines, and converts between offsets and positions.
 
-use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
@@ -116,12 +115,12 @@ pub fn indentation(text: &str, offset: usize) -> Span {
     Span::new(start, text.len() - text[start..].trim_start_matches([' ', '\t']).len())
 }
 
-/// Returns `text` with `\n` in place of each `\r` that ends a line by itself, for parsers that know no such line end.
-/// Every offset stays the same.
-pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
-    let mut changed = Cow::Borrowed(text);
+/// Returns `text` with `\n` in place of each `\r` that ends a line by itself, or `None` if it has no such line end.
+/// Offsets and positions stay the same. All text passes through here as it comes in, so no parser meets a lone `\r`.
+pub fn with_line_feeds(text: &str) -> Option<String> {
+    let mut changed = None;
     for at in memchr_iter(b'\r', text.as_bytes()).filter(|&at| !text[at..].starts_with("\r\n")) {
-        changed.to_mut().replace_range(at..=at, "\n");
+        changed.get_or_insert_with(|| text.to_owned()).replace_range(at..=at, "\n");
     }
     changed
 }

@@ -9,7 +9,7 @@ use super::snippet::Snippet;
 use super::words::{ShellCommand, command_at};
 use crate::model::UNKNOWN_TEXT;
 use crate::syntax::{Commented, ParseError, syntax_tree};
-use crate::text::{Span, with_line_feeds};
+use crate::text::Span;
 
 pub struct Shell {
     pub(super) text: Commented,
@@ -36,7 +36,7 @@ impl Shell {
     ) -> (Self, Vec<ShellCommand>, Vec<ParseError>) {
         let mut contents = ShellContents::default();
         if worth_parsing(source)
-            && let Err(error) = contents.read_host(&with_line_feeds(source), host, worth_parsing)
+            && let Err(error) = contents.read_host(source, host, worth_parsing)
         {
             contents.errors.push(error);
         }
@@ -49,7 +49,7 @@ impl Shell {
     /// Returns the spans inside which no line of comment can stand. They are in order, and do not overlap.
     pub(super) fn joined_lines(&self) -> &[Span] {
         self.joined_lines.get_or_init(|| {
-            let mut spans = self.host.joined_lines(&with_line_feeds(&self.text.source));
+            let mut spans = self.host.joined_lines(&self.text.source);
             spans.extend(&self.multiline_strings);
             spans.sort_unstable();
             spans.dedup_by(|next, kept| {

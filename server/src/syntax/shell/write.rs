@@ -38,7 +38,7 @@ fn quoted(word: &str) -> String {
 
 /// Returns the offset of the backslash that joins the line that starts at `line` to the line above.
 fn joining_backslash(source: &str, line: usize) -> Option<usize> {
-    ["\\\n", "\\\r\n", "\\\r"].into_iter().find_map(|end| source[..line].strip_suffix(end)).map(str::len)
+    ["\\\n", "\\\r\n"].into_iter().find_map(|end| source[..line].strip_suffix(end)).map(str::len)
 }
 
 /// Replaces `word` with other words. A word that is only removed takes the space or the joined line before it along.

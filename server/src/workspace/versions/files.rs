@@ -59,5 +59,5 @@ fn read(sources: &Sources, path: &Path) -> Option<Arc<str>> {
         return None;
     }
     let text = sources.read(path).ok()?;
-    Some(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text })
+    Some(if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text })
 }
