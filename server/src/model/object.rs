@@ -65,7 +65,7 @@ impl Object {
 
     /// Returns an object of unknown kind that holds only `map`, at the `path` of its annotations or labels.
     pub fn around(map: &Node, path: &[&str], origin: Origin) -> Self {
-        Self::new(None, Span::at(map.span.start), origin, map.clone().implied_at(path))
+        Self::new(None, map.span.at_start(), origin, map.clone().implied_at(path))
     }
 
     pub fn gvk(&self) -> Option<&Gvk> {

@@ -36,14 +36,14 @@ impl Outline {
                 }
                 Edit::Conceal(_) => {}
                 Edit::Text(text) => {
-                    replaced.insert(text.span.start);
+                    replaced.insert(text.span.at_start());
                 }
             }
         }
         let mut outline = Self::default();
         // An edit that replaces the start of a declaration turns it into another item.
         let is_kept =
-            |item: &&Item| !matches!(item, Item::Read(_)) && !replaced.contains(&item.extent().start);
+            |item: &&Item| !matches!(item, Item::Read(_)) && !replaced.contains(&item.extent().at_start());
         for item in items.iter().filter(is_kept) {
             builder.node(item.values(), "values", "");
             if let Some(options) = item.options() {

@@ -1,5 +1,7 @@
 //! Where a value that a program uses was written, if not at its use.
 
+use std::collections::BTreeSet;
+
 use super::{Entry, Map, Node, Value};
 use crate::text::{Nested, Span};
 
@@ -20,6 +22,7 @@ pub struct Reference {
 #[derive(Default)]
 pub struct Provenance {
     definitions: Nested<Definition>,
+    reaches_other_files: bool,
     /// The inner ones come first.
     references: Vec<Reference>,
     /// Their indexes.
@@ -27,8 +30,9 @@ pub struct Provenance {
 }
 
 impl Provenance {
-    pub fn new(definitions: impl IntoIterator<Item = Definition>, references: Vec<Reference>) -> Self {
+    pub fn new(definitions: BTreeSet<Definition>, references: Vec<Reference>) -> Self {
         Self {
+            reaches_other_files: definitions.iter().any(|one| one.span.is_in_another_file()),
             definitions: definitions.into_iter().map(|one| (one.span, one)).collect(),
             references_by_span: references.iter().enumerate().map(|(index, one)| (one.span, index)).collect(),
             references,
@@ -36,7 +40,7 @@ impl Provenance {
     }
 
     pub fn reaches_other_files(&self) -> bool {
-        self.definitions.inside(Span::new(Span::OTHER_FILES, usize::MAX)).next().is_some()
+        self.reaches_other_files
     }
 
     /// The inner ones first.
@@ -48,7 +52,7 @@ impl Provenance {
 
     /// The innermost that holds `written`, unless `user` stands in it too.
     pub fn definition_of(&self, written: Span, user: Span) -> Option<&Definition> {
-        self.definitions.around(written).find(|one| !one.span.touches(user.start))
+        self.definitions.around(written).find(|one| !one.span.covers(user.at_start()))
     }
 
     /// The references through which `written` comes in, outermost last.

@@ -1,7 +1,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use crate::text::{Decoded, OffsetMap, Span};
+use crate::text::{Decoded, OffsetMap, Span, SpanFile};
 
 /// Stands in a string for a part that is filled in later. It is one byte long.
 pub const UNKNOWN_TEXT: char = '\u{1a}';
@@ -22,6 +22,8 @@ impl Str {
 
     pub fn decoded(decoded: Decoded, span: Span) -> Self {
         let (text, offsets) = decoded.finish();
+        // An empty string has no run that names its file.
+        let offsets = if text.is_empty() { offsets.in_file(span.file, 0) } else { offsets };
         Self { text: text.into(), span, offsets }
     }
 
@@ -43,8 +45,9 @@ impl Str {
         self.offsets.to_source(part)
     }
 
-    pub fn shifted(self, by: usize) -> Self {
-        Self { span: self.span.shifted(by), offsets: self.offsets.shifted(by), ..self }
+    /// Returns this string as one that is written at the same offsets in `file`.
+    pub fn in_file(self, file: SpanFile) -> Self {
+        Self { span: self.span.in_file(file), offsets: self.offsets.in_file(file, self.text.len()), ..self }
     }
 
     /// The literal without its quotes.
@@ -53,9 +56,7 @@ impl Str {
     }
 
     pub fn is_partly_in_another_file(&self) -> bool {
-        self.span.is_in_another_file()
-            || self.contents().is_in_another_file()
-            || self.offsets.sources().any(Span::is_in_another_file)
+        self.span.is_in_another_file() || self.offsets.sources().any(Span::is_in_another_file)
     }
 
     pub fn offset_of(&self, source_offset: usize) -> Option<usize> {

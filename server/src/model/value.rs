@@ -101,7 +101,7 @@ impl Entry {
     }
 
     pub fn implied(key: &str, value: Node) -> Self {
-        let span = Span::at(value.span.start);
+        let span = value.span.at_start();
         Self { key: Str::standing_at(key, span), value, span, presence: Presence::Certain }
     }
 }
@@ -139,7 +139,7 @@ impl Node {
 
     /// A map that is not written anywhere, of which only `entry` is known.
     pub fn implied_around(entry: Entry) -> Self {
-        Self::map(Span::at(entry.span.start), Map { entries: vec![entry], open: true })
+        Self::map(entry.span.at_start(), Map { entries: vec![entry], open: true })
     }
 
     /// This node, as if it stood at `path` in maps that cannot be seen.

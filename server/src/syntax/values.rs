@@ -30,14 +30,14 @@ impl Concatenation {
 pub fn json_array(list: &Node, span: Span) -> Option<Str> {
     let Value::List(items) = &list.value else { return None };
     let mut joined = Concatenation::starting_at(span.start);
-    joined.decoded.push("[", Span::at(span.start));
+    joined.decoded.push("[", span.at_start());
     for (index, item) in items.iter().enumerate() {
         let item = item.as_str()?;
-        joined.decoded.push(if index == 0 { "\"" } else { ", \"" }, Span::at(item.span.start));
+        joined.decoded.push(if index == 0 { "\"" } else { ", \"" }, item.span.at_start());
         joined.push_part(item, Span::of(item), json_strings::escape);
-        joined.decoded.push("\"", Span::at(item.span.end));
+        joined.decoded.push("\"", item.span.at_end());
     }
-    joined.decoded.push("]", Span::at(span.end));
+    joined.decoded.push("]", span.at_end());
     Some(Str::decoded(joined.decoded, span))
 }
 

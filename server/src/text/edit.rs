@@ -87,6 +87,7 @@ pub fn apply_edits(text: &str, edits: &[TextEdit]) -> Option<String> {
     let mut result = String::with_capacity(text.len());
     let mut copied = 0;
     for edit in ordered {
+        (!edit.span.is_in_another_file()).then_some(())?;
         result.push_str(text.get(copied..edit.span.start)?);
         result.push_str(&edit.text);
         copied = edit.span.end;

@@ -21,7 +21,7 @@ pub use lines::{
 };
 pub use nested::Nested;
 pub use offsets::{Decoded, OffsetMap};
-pub use span::{Span, merged, outside, overlapping, touching};
+pub use span::{Span, SpanFile, merged, outside, overlapping, touching};
 pub use word_search::WordSearch;
 pub use words::{
     code, either, has_word, intended_flag, is_placeholder, is_slip, nearest, string_value, word_at, words,

@@ -17,7 +17,7 @@ impl<T> Default for Nested<T> {
 impl<T> FromIterator<(Span, T)> for Nested<T> {
     fn from_iter<I: IntoIterator<Item = (Span, T)>>(values: I) -> Self {
         let mut entries: Vec<_> = values.into_iter().map(|(span, value)| (span, value, None)).collect();
-        entries.sort_by_key(|(span, ..)| (span.start, Reverse(span.end)));
+        entries.sort_by_key(|(span, ..)| (span.at_start(), Reverse(span.end)));
         for index in 1..entries.len() {
             let mut before = std::iter::successors(Some(index - 1), |&inner| entries[inner].2);
             entries[index].2 = before.find(|&outer| entries[outer].0.covers(entries[index].0));
@@ -36,7 +36,7 @@ impl FromIterator<Span> for Nested<()> {
 impl<T> Nested<T> {
     /// Returns the values whose spans cover `span`, innermost first.
     pub fn around(&self, span: Span) -> impl Iterator<Item = &T> {
-        let last = self.entries.partition_point(|entry| entry.0.start <= span.start).checked_sub(1);
+        let last = self.entries.partition_point(|entry| entry.0.at_start() <= span.at_start()).checked_sub(1);
         let chain = std::iter::successors(last, |&index| self.entries[index].2);
         chain
             .map(|index| &self.entries[index])
@@ -50,8 +50,9 @@ impl<T> Nested<T> {
 
     /// Returns the values whose spans `span` covers.
     pub fn inside(&self, span: Span) -> impl Iterator<Item = &T> {
-        let later = &self.entries[self.entries.partition_point(|entry| entry.0.start < span.start)..];
-        let starting = later.iter().take_while(move |entry| entry.0.start <= span.end);
+        let later =
+            &self.entries[self.entries.partition_point(|entry| entry.0.at_start() < span.at_start())..];
+        let starting = later.iter().take_while(move |entry| entry.0.at_start() <= span.at_end());
         starting.filter(move |entry| span.covers(entry.0)).map(|entry| &entry.1)
     }
 }

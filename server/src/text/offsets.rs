@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::Span;
+use super::{Span, SpanFile};
 
 /// A `MappedRun` pairs a run of decoded text with the source that spells it. If both have the same length, they map
 /// byte for byte.
@@ -19,7 +19,7 @@ impl MappedRun {
 /// Maps offsets in a decoded string to the escaped, folded or concatenated source that spells it.
 #[derive(Clone, Debug)]
 pub enum OffsetMap {
-    /// The text stands in the source as it is, from this offset.
+    /// The text stands as it is in the source that is being checked, from this offset.
     Verbatim(usize),
     Runs(Rc<[MappedRun]>),
 }
@@ -33,19 +33,22 @@ impl OffsetMap {
         let ending = |offset: usize| {
             let run = runs[runs.partition_point(|p| p.decoded.end < offset).min(runs.len() - 1)];
             if run.is_verbatim() {
-                run.source.start + offset.min(run.decoded.end) - run.decoded.start
+                run.source.at_start().shifted(offset.min(run.decoded.end) - run.decoded.start)
             } else if offset == run.decoded.start {
-                run.source.start
+                run.source.at_start()
             } else {
-                run.source.end
+                run.source.at_end()
             }
         };
         match runs.get(runs.partition_point(|p| p.decoded.end <= span.start)) {
             Some(run) if !span.is_empty() => {
                 let within = if run.is_verbatim() { span.start - run.decoded.start } else { 0 };
-                Span::new(run.source.start + within, ending(span.end))
+                // A span that goes on in another file ends with its first run.
+                let end =
+                    Some(ending(span.end)).filter(|end| end.file == run.source.file).unwrap_or(run.source);
+                Span::new(run.source.start + within, end.end).in_file(run.source.file)
             }
-            _ => Span::at(ending(span.start)),
+            _ => ending(span.start),
         }
     }
 
@@ -56,16 +59,19 @@ impl OffsetMap {
         let first = runs.partition_point(|run| run.decoded.end <= part.start);
         let runs = &runs[first..runs.partition_point(|run| run.decoded.start < part.end).max(first)];
         runs.iter().all(|run| whole.covers(run.source))
-            || runs.windows(2).all(|pair| pair[0].source.end == pair[1].source.start)
+            || runs.windows(2).all(|pair| pair[0].source.at_end() == pair[1].source.at_start())
     }
 
-    pub fn shifted(self, by: usize) -> Self {
+    /// Returns the map of a string of `length` bytes that is written at the same offsets in `file`.
+    pub fn in_file(self, file: SpanFile, length: usize) -> Self {
+        let moved = |run: &MappedRun| MappedRun { source: run.source.in_file(file), ..*run };
         match self {
-            Self::Verbatim(start) => Self::Verbatim(start + by),
-            Self::Runs(runs) if by == 0 => Self::Runs(runs),
-            Self::Runs(runs) => Self::Runs(
-                runs.iter().map(|run| MappedRun { source: run.source.shifted(by), ..*run }).collect(),
-            ),
+            _ if file == SpanFile::Own => self,
+            Self::Verbatim(start) => {
+                let decoded = Span::new(0, length);
+                Self::Runs([moved(&MappedRun { decoded, source: decoded.shifted(start) })].into())
+            }
+            Self::Runs(runs) => Self::Runs(runs.iter().map(moved).collect()),
         }
     }
 
@@ -114,7 +120,9 @@ impl Decoded {
         let run = MappedRun { decoded: Span::of(text).shifted(self.text.len()), source };
         self.text.push_str(text);
         match self.runs.last_mut() {
-            Some(last) if last.is_verbatim() && run.is_verbatim() && last.source.end == source.start => {
+            Some(last)
+                if last.is_verbatim() && run.is_verbatim() && last.source.at_end() == source.at_start() =>
+            {
                 last.decoded.end = run.decoded.end;
                 last.source.end = source.end;
             }
@@ -129,7 +137,9 @@ impl Decoded {
     pub fn finish(self) -> (String, OffsetMap) {
         let map = match self.runs.as_slice() {
             [] => OffsetMap::Verbatim(self.start),
-            [only] if only.is_verbatim() => OffsetMap::Verbatim(only.source.start),
+            [only] if only.is_verbatim() && !only.source.is_in_another_file() => {
+                OffsetMap::Verbatim(only.source.start)
+            }
             _ => OffsetMap::Runs(self.runs.into()),
         };
         (self.text, map)

@@ -62,7 +62,7 @@ impl Ignore {
     }
 
     fn removal(&self, source: &str) -> TextEdit {
-        let Span { start, end } = self.span;
+        let Span { start, end, .. } = self.span;
         if let Some(next) = self.next_part.or(self.next_content) {
             return TextEdit::delete(Span::new(start, next));
         }

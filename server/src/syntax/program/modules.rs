@@ -1,6 +1,6 @@
 //! The other files of a program's project, each read when a value is first wanted from it.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -15,11 +15,12 @@ use super::project_files::ProjectFiles;
 use super::{Bindings, Grammar, Idioms, Import, Program};
 use crate::source::{FileId, Sources};
 use crate::syntax::Keywords;
-use crate::text::Span;
+use crate::text::{Span, SpanFile};
 
 struct Lowered {
     source: Arc<str>,
     statements: Vec<Statement>,
+    comments: Vec<Span>,
     is_whole: bool,
 }
 
@@ -36,7 +37,11 @@ impl Module {
         &self.borrow_owner().source
     }
 
-    /// Whether all of it parses.
+    pub fn comments(&self) -> &[Span] {
+        &self.borrow_owner().comments
+    }
+
+    /// Tells whether the whole file parses.
     pub fn is_whole(&self) -> bool {
         self.borrow_owner().is_whole
     }
@@ -46,10 +51,10 @@ impl Module {
     }
 }
 
-/// A module, and the offset that its spans count from in the program that imports it.
+/// A module, and the number that its spans carry in the program that imports it.
 pub struct Imported {
     pub file: FileId,
-    pub start: usize,
+    pub number: SpanFile,
     pub module: Arc<Module>,
 }
 
@@ -64,9 +69,8 @@ pub struct Modules {
     pub sources: Sources,
     project_files: OnceCell<ProjectFiles>,
     imported: FrozenMap<PathBuf, Box<Imported>>,
-    /// Each file's start and path.
-    in_order: RefCell<Vec<(usize, PathBuf)>>,
-    next_start: Cell<usize>,
+    /// The paths of the imported files, by their numbers.
+    paths: RefCell<Vec<PathBuf>>,
     found: RefCell<HashMap<Wanted, Rc<[PathBuf]>>>,
 }
 
@@ -78,7 +82,7 @@ impl Modules {
         own: FileId,
         sources: Sources,
     ) -> Self {
-        let (imported, in_order, found) = Default::default();
+        let (imported, paths, found) = Default::default();
         Self {
             grammar,
             idioms,
@@ -87,8 +91,7 @@ impl Modules {
             sources,
             project_files: OnceCell::new(),
             imported,
-            in_order,
-            next_start: Span::OTHER_FILES.into(),
+            paths,
             found,
         }
     }
@@ -161,26 +164,25 @@ impl Modules {
 
     /// A statement that does not parse declares nothing.
     fn lower(&self, path: &Path, source: Arc<str>) -> Module {
-        let Program { mut statements, tree, .. } = self.parse(path, &source);
+        let Program { mut statements, tree, text, .. } = self.parse(path, &source);
         let is_whole = tree.is_some() && statements.iter().all(|statement| !statement.lowered.has_error);
         statements.retain(|statement| !statement.lowered.has_error);
         let scoping = self.grammar.scoping();
-        Module::new(Lowered { source, statements, is_whole }, |own| {
+        Module::new(Lowered { source, statements, comments: text.comments.to_vec(), is_whole }, |own| {
             Bindings::of(&own.source, &own.statements, scoping)
         })
     }
 
     fn add(&self, path: &Path, module: Arc<Module>) -> &Imported {
-        let start = self.next_start.replace(self.next_start.get() + module.source().len() + 1);
-        self.in_order.borrow_mut().push((start, path.to_owned()));
-        self.imported.insert(path.to_owned(), Box::new(Imported { file: FileId::new(path), start, module }))
+        let mut paths = self.paths.borrow_mut();
+        let number = SpanFile::Imported(paths.len() as u32);
+        paths.push(path.to_owned());
+        self.imported.insert(path.to_owned(), Box::new(Imported { file: FileId::new(path), number, module }))
     }
 
-    /// The module in which a span of another file lies.
-    pub fn holding(&self, span: Span) -> Option<&Imported> {
-        let holds = |one: &&Imported| Span::of(one.module.source()).shifted(one.start).covers(span);
-        let in_order = self.in_order.borrow();
-        let (_, path) = in_order[..in_order.partition_point(|(start, _)| *start <= span.start)].last()?;
-        self.imported.get(path).filter(holds)
+    /// Returns the imported file that `span` points into, or `None` for a span of the program's own text.
+    pub fn file_of(&self, span: Span) -> Option<&Imported> {
+        let SpanFile::Imported(number) = span.file else { return None };
+        self.imported.get(self.paths.borrow().get(number as usize)?)
     }
 }

@@ -5,15 +5,16 @@ use std::path::Path;
 use super::bindings::{Binding, Referent};
 use super::modules::Imported;
 use super::{Bindings, Expr, ExprKind, MapItem, ModulePath, Modules, Placed};
-use crate::text::{Span, word_at};
+use crate::text::{Span, SpanFile, word_at};
 
-/// A file's names, and the offset that its spans count from. That is zero for the file that is being checked.
+/// One file of a program, with its names resolved.
 #[derive(Clone, Copy)]
 pub struct Unit<'a> {
     pub path: &'a Path,
     pub source: &'a str,
     pub names: &'a Bindings<'a>,
-    pub start: usize,
+    pub comments: &'a [Span],
+    pub file: SpanFile,
 }
 
 /// An expression in any file, and the call of a helper for which it is evaluated.
@@ -31,8 +32,14 @@ impl<'a> Unit<'a> {
             path: imported.file.path(),
             source: module.source(),
             names: module.names(),
-            start: imported.start,
+            comments: module.comments(),
+            file: imported.number,
         }
+    }
+
+    /// Tells whether this is the file that is being checked.
+    pub fn is_own(self) -> bool {
+        self.file == SpanFile::Own
     }
 
     pub fn at(self, placed: Placed<'a>) -> At<'a> {
@@ -50,7 +57,7 @@ impl<'a> At<'a> {
     }
 
     pub fn span(self) -> Span {
-        self.placed.span().shifted(self.unit.start)
+        self.placed.span().in_file(self.unit.file)
     }
 
     pub fn with(self, expr: &'a Expr) -> Self {
@@ -115,7 +122,7 @@ pub struct Resolver<'a> {
     own: Unit<'a>,
     steps_left: usize,
     /// The files and names that are being looked into.
-    pending: Vec<(usize, String)>,
+    pending: Vec<(SpanFile, String)>,
     /// A file on the way may change the contents of what was found.
     pub is_tainted: bool,
 }
@@ -219,7 +226,7 @@ impl<'a> Resolver<'a> {
         for file in &*self.modules.files_declaring(from.path, from.source, path, name) {
             let unit = self.unit(file)?;
             self.is_left_alone(unit, name).then_some(())?;
-            let looked_into = (unit.start, name.to_owned());
+            let looked_into = (unit.file, name.to_owned());
             if !self.pending.contains(&looked_into) {
                 self.pending.push(looked_into);
                 found.extend(self.exported(unit, name));

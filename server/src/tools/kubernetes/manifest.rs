@@ -175,7 +175,7 @@ impl ManifestSearch {
 pub fn object_at(node: &Node, origin: Origin) -> Object {
     let api_version_and_kind = node.lookup(&["apiVersion"]).text().zip(node.lookup(&["kind"]).text());
     let gvk = api_version_and_kind.map(|(api_version, kind)| Gvk::new(api_version, kind));
-    let kind_span = node.all_at(&["kind"]).first().map_or(Span::at(node.span.start), |kind| kind.span);
+    let kind_span = node.all_at(&["kind"]).first().map_or(node.span.at_start(), |kind| kind.span);
     Object::new(gvk, kind_span, origin, node.clone())
 }
 

@@ -111,6 +111,6 @@ fn with_retention(options: &Node, value: Value) -> Node {
     }
     let mut map = options.as_map().cloned().unwrap_or_default();
     // The parent may be in another document than the child, so the inherited value gets an empty span.
-    values::add(&mut map, Entry::implied(RETAIN_ON_DELETE, Node::new(Span::at(options.span.start), value)));
+    values::add(&mut map, Entry::implied(RETAIN_ON_DELETE, Node::new(options.span.at_start(), value)));
     Node::map(options.span, map)
 }

@@ -16,7 +16,7 @@ impl<'a> ProgramEvaluator<'a> {
 
     /// The call whose local `binding` is, where it is read `at`.
     pub(super) fn frame_of(&self, unit: Unit, binding: &Binding, at: At) -> Option<usize> {
-        let function = binding.function? + unit.start;
+        let function = Span::at(binding.function?).in_file(unit.file);
         self.frames_around(at).find(|&frame| self.frames[frame].function == function)
     }
 
@@ -43,7 +43,7 @@ impl<'a> ProgramEvaluator<'a> {
         helper.unit.names.results.get(&helper.placed.span().start)?;
         let arguments = self.arguments(at, arguments, helper, function);
         let first_call = at.frame.and_then(|frame| self.frames[frame].first_call).or(Some(at));
-        let frame = Frame { function: helper.span().start, caller: at.frame, arguments, first_call };
+        let frame = Frame { function: helper.span().at_start(), caller: at.frame, arguments, first_call };
         let definition = Definition { name: name.to_owned(), span: helper.span() };
         let node = self.follow(definition, |this| this.result(helper, function, frame))?;
         // A subclass may replace a method.
@@ -62,7 +62,7 @@ impl<'a> ProgramEvaluator<'a> {
     fn entry_call(&mut self, at: At<'a>, callee: &'a Expr, arguments: &'a [Expr]) -> Option<Node> {
         let ExprKind::Member(_, name) = &callee.kind else { return None };
         let key = (self.program.idioms.entry_key?)(&at.with(callee).import_path()?.parts)?;
-        let key = Str::standing_at(&key, name.shifted(at.placed.base + at.unit.start));
+        let key = Str::standing_at(&key, name.shifted(at.placed.base).in_file(at.unit.file));
         let entry = Entry {
             key,
             value: self.evaluate(at.with(arguments.first()?)),
@@ -76,8 +76,12 @@ impl<'a> ProgramEvaluator<'a> {
         let ExprKind::Function(function) = &callback.kind else { return None };
         let callback = at.with(callback);
         let first_call = at.frame.and_then(|frame| self.frames[frame].first_call);
-        let frame =
-            Frame { function: callback.span().start, caller: at.frame, arguments: Vec::new(), first_call };
+        let frame = Frame {
+            function: callback.span().at_start(),
+            caller: at.frame,
+            arguments: Vec::new(),
+            first_call,
+        };
         let node = self.result(callback, function, frame)?;
         match node.as_computed() {
             Some(computed) => Some(self.unknown(at, Some(computed.ending.clone()?))),
@@ -100,7 +104,7 @@ impl<'a> ProgramEvaluator<'a> {
             return None;
         }
         let mut arms: Vec<_> = results.iter().map(|&placed| self.evaluate(At { placed, ..inside })).collect();
-        arms.extend((!function.always_returns).then(|| Node::new(Span::at(at.span().end), Value::Unknown)));
+        arms.extend((!function.always_returns).then(|| Node::new(at.span().at_end(), Value::Unknown)));
         Some(Node::new(at.span(), either(&arms)))
     }
 

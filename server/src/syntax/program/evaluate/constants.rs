@@ -8,7 +8,6 @@ use crate::syntax::program::evaluate::replaced::{OutsideChange, may_be_overridde
 use crate::syntax::program::resolve::{At, Resolver, Target, Unit};
 use crate::syntax::program::{Exposure, Expr, ExprKind, Placed, Role};
 use crate::syntax::values;
-use crate::text::Span;
 
 impl<'a> ProgramEvaluator<'a> {
     /// `None` for a member that is no declaration's, and `Some(None)` where the declaration's value is unknown.
@@ -43,7 +42,7 @@ impl<'a> ProgramEvaluator<'a> {
         let binding = unit.binding(index);
         let is_member = !matches!(used.kind(), ExprKind::Name);
         let frame = self.frame_of(unit, binding, used);
-        let mut version = Version { file: unit.start, binding: index, frame, updates: 0, block: 0 };
+        let mut version = Version { file: unit.file, binding: index, frame, updates: 0, block: 0 };
         let referent = used.unit.names.referent(used.placed);
         if !binding.updates.is_empty() {
             let Some(Referent::Binding(_, block)) = referent else { return None };
@@ -60,10 +59,10 @@ impl<'a> ProgramEvaluator<'a> {
         if may_be_overridden(unit, index) {
             return None;
         }
-        let is_elsewhere = unit.start != used.unit.start;
+        let is_elsewhere = unit.file != used.unit.file;
         let node = if is_elsewhere || binding.is_remote {
             let definition =
-                Definition { name: binding.name.to_owned(), span: binding.declaration.shifted(unit.start) };
+                Definition { name: binding.name.to_owned(), span: binding.declaration.in_file(unit.file) };
             self.follow(definition, |this| this.constant(unit, version))?
         } else {
             self.constant(unit, version)?
@@ -82,7 +81,7 @@ impl<'a> ProgramEvaluator<'a> {
         let must_stay = |value: Placed| {
             is_member
                 || matches!(value.expr.kind, ExprKind::Module(_) | ExprKind::Member(..) | ExprKind::Index(..))
-                || unit.start != 0
+                || !unit.is_own()
                 || binding.uses.len() > 1
                 || self.program.has_written_type(value.span())
                 || self.program.exposure_of(binding.name, value.span()) == Exposure::Exported
@@ -112,9 +111,9 @@ impl<'a> ProgramEvaluator<'a> {
         }
         let mut node = self
             .updated(unit, version)
-            .unwrap_or(Node::new(binding.declaration.shifted(unit.start), Value::Unknown));
+            .unwrap_or(Node::new(binding.declaration.in_file(unit.file), Value::Unknown));
         // An empty or zero constant often means "off", and is tested before it is used.
-        let may_be_tested = unit.start != 0 || binding.uses.len() != 1;
+        let may_be_tested = !unit.is_own() || binding.uses.len() != 1;
         if matches!(node.text(), Some("" | "0")) && may_be_tested {
             return None;
         }
@@ -144,7 +143,7 @@ impl<'a> ProgramEvaluator<'a> {
             Value::Unknown => None,
             Value::Computed(_) => Some(node),
             _ if binding.role == Role::UnsureField => {
-                let other = Node::new(Span::at(node.span.start), Value::Unknown);
+                let other = Node::new(node.span.at_start(), Value::Unknown);
                 Some(Node::new(node.span, either(&[node, other])))
             }
             _ => Some(node),

@@ -15,8 +15,8 @@ use crate::limits;
 use crate::model::{
     Computed, Definition, Entry, Map, Node, Number, Presence, Provenance, Reference, Str, Value,
 };
-use crate::syntax::values;
-use crate::text::Span;
+use crate::syntax::{Commented, values};
+use crate::text::{Span, SpanFile};
 
 /// How many helpers and files a value is followed through.
 const MOST_HOPS: usize = 32;
@@ -46,8 +46,8 @@ pub struct ProgramEvaluator<'a> {
 
 /// One call of a function.
 struct Frame<'a> {
-    /// The function's offset.
-    function: usize,
+    /// The start of the function.
+    function: Span,
     caller: Option<usize>,
     /// By parameter.
     arguments: Vec<Option<Node>>,
@@ -58,8 +58,7 @@ struct Frame<'a> {
 /// A binding's value at one time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Version {
-    /// Where its file starts.
-    file: usize,
+    file: SpanFile,
     binding: usize,
     frame: Option<usize>,
     /// How many of its updates have happened, and the block that it is read in, if it has any.
@@ -79,7 +78,8 @@ impl<'a> ProgramEvaluator<'a> {
         let (constants, frames, templates, shared, pinned, definitions, references, limit) =
             Default::default();
         let (built, expanded, followed, depth, hops) = Default::default();
-        let own = Unit { path: modules.own.path(), source: &program.text.source, names, start: 0 };
+        let Commented { source, comments } = &program.text;
+        let own = Unit { path: modules.own.path(), source, names, comments, file: SpanFile::Own };
         Self {
             program,
             modules,
@@ -151,7 +151,7 @@ impl<'a> ProgramEvaluator<'a> {
     /// In a helper it stands at the call, whose arguments may be a part of it.
     fn unknown(&mut self, at: At<'a>, ending: Option<Str>) -> Node {
         let at = at.frame.and_then(|frame| self.frames[frame].first_call).unwrap_or(at);
-        let computed = if at.unit.start == 0 {
+        let computed = if at.unit.is_own() {
             Computed::written_at(&self.program.text.source, at.span())
         } else {
             let text = at.text(at.placed.expr.span);
@@ -297,7 +297,7 @@ impl<'a> ProgramEvaluator<'a> {
         }
         let key = put.key.map(|placed| self.evaluate(At { placed, ..near }).value);
         let mut value = || self.evaluate(At { placed: put.value, ..near });
-        let span = put.span.shifted(near.unit.start);
+        let span = put.span.in_file(near.unit.file);
         let presence = if put.is_certain { Presence::Certain } else { Presence::Conditional };
         match key {
             Some(Value::Str(key))

@@ -17,9 +17,8 @@ impl<'a> ProgramEvaluator<'a> {
             (reached.len() <= MOST_DECLARATIONS).then_some(())?;
             next += 1;
             let unit =
-                if span.is_in_another_file() { Unit::of(self.modules.holding(span)?) } else { self.own };
-            for offset in word_offsets(unit.source, Span::new(span.start - unit.start, span.end - unit.start))
-            {
+                if span.is_in_another_file() { Unit::of(self.modules.file_of(span)?) } else { self.own };
+            for offset in word_offsets(unit.source, span) {
                 words.insert(word_at(unit.source, offset));
                 for declaration in self.declarations_named_at(unit, offset) {
                     if !reached.iter().any(|known| known.covers(declaration)) {
@@ -43,7 +42,7 @@ impl<'a> ProgramEvaluator<'a> {
         }
         let updates = binding.updates.iter().filter_map(|update| Some(update.value?.span()));
         let spans = binding.puts.iter().map(|put| put.span).chain(updates).chain([binding.declaration]);
-        spans.filter(|span| !span.is_empty()).map(|span| span.shifted(unit.start)).collect()
+        spans.filter(|span| !span.is_empty()).map(|span| span.in_file(unit.file)).collect()
     }
 }
 

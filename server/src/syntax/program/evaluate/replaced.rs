@@ -24,7 +24,7 @@ impl ProgramEvaluator<'_> {
     /// What the project's files do to a declaration, besides the file that has it and the one that is being checked.
     pub(super) fn change_by_other_files(&self, unit: Unit, binding: &Binding) -> Option<OutsideChange> {
         let is_private = |value: Placed| {
-            unit.start == 0 && self.program.exposure_of(binding.name, value.span()) == Exposure::Private
+            unit.is_own() && self.program.exposure_of(binding.name, value.span()) == Exposure::Private
         };
         if binding.function.is_some() || binding.is_local || binding.value.is_none_or(is_private) {
             return None;

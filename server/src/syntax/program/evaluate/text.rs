@@ -39,7 +39,7 @@ impl<'a> ProgramEvaluator<'a> {
         let run = |start: usize, end: usize| {
             let mut decoded = Decoded::starting_at(start);
             quoting.decode(source, Span::new(start, end), margin, &mut decoded)?;
-            Some(Str::decoded(decoded, literal).shifted(at.unit.start))
+            Some(Str::decoded(decoded, literal).in_file(at.unit.file))
         };
         if holes.is_empty() {
             return Some(Node::new(at.span(), Value::Str(run(contents.start, contents.end)?)));
@@ -48,7 +48,7 @@ impl<'a> ProgramEvaluator<'a> {
         for (hole, expr) in holes {
             let hole = hole.shifted(at.placed.base);
             pieces.push(Piece::Known(run(start, hole.start)?));
-            pieces.push(Piece::of(&self.evaluate(at.with(expr)), hole.shifted(at.unit.start)));
+            pieces.push(Piece::of(&self.evaluate(at.with(expr)), hole.in_file(at.unit.file)));
             start = hole.end;
         }
         pieces.push(Piece::Known(run(start, contents.end)?));

@@ -11,12 +11,12 @@ use crate::model::{Edit, Literal, Str};
 use crate::source::{FileEdit, FileId, FileSpan};
 use crate::syntax::Syntax;
 use crate::syntax::program::Program;
-use crate::text::{Span, TextEdit, apply_edits};
+use crate::text::{Span, SpanFile, TextEdit, apply_edits};
 
 impl OtherFiles for ProgramReading {
     fn locate(&self, span: Span) -> Option<(FileSpan, Arc<str>)> {
-        let imported = self.reader.modules.holding(span)?;
-        let place = FileSpan { file: imported.file.clone(), span: span.within(Span::at(imported.start)) };
+        let imported = self.reader.modules.file_of(span)?;
+        let place = FileSpan { file: imported.file.clone(), span: span.in_file(SpanFile::Own) };
         Some((place, imported.module.source().clone()))
     }
 
@@ -64,6 +64,7 @@ impl ProgramReading {
             return None;
         }
         let change = TextEdit::between(old, new);
+        old.offsets.is_one_piece(change.span, old.span).then_some(())?;
         let (FileSpan { file, span }, text) = self.locate(old.offsets.to_source(change.span))?;
         let modules = &self.reader.modules;
         let parse = || {

@@ -3,7 +3,7 @@
 use super::resources::Finder;
 use crate::model::{Node, Value};
 use crate::syntax::program::{Bindings, ExprKind, MapItem, Placed, Site};
-use crate::text::{Span, camel_case, pascal_case, snake_case, words};
+use crate::text::{Span, SpanFile, camel_case, pascal_case, snake_case, words};
 use crate::tools::pulumi::inheritance::{RENDER_TO_DIRECTORY, Surroundings, TRANSFORMS};
 use crate::tools::pulumi::keys::RETAIN_ON_DELETE;
 use crate::tools::pulumi::stack_configuration::always_renders;
@@ -48,7 +48,7 @@ const HARMLESS: [&str; 8] = [
 struct Code<'a> {
     names: &'a Bindings<'a>,
     source: &'a str,
-    start: usize,
+    file: SpanFile,
 }
 
 impl<'a> Finder<'a> {
@@ -73,7 +73,7 @@ impl<'a> Finder<'a> {
     }
 
     fn own_code(&self) -> Code<'a> {
-        Code { names: self.evaluator.names, source: &self.program.text.source, start: 0 }
+        Code { names: self.evaluator.names, source: &self.program.text.source, file: SpanFile::Own }
     }
 
     pub(super) fn surroundings(&self) -> Surroundings {
@@ -86,7 +86,7 @@ impl<'a> Finder<'a> {
             Some(Code {
                 names: imported.module.names(),
                 source: imported.module.source(),
-                start: imported.start,
+                file: imported.number,
             })
         });
         let renders_by_default = always_renders(&self.modules.sources, &self.modules.own);
@@ -146,7 +146,7 @@ impl<'a> Code<'a> {
                 ExprKind::Name | ExprKind::Text(..) => words(&self.source[name.span()]).next()?,
                 _ => return None,
             };
-            Some((camel_case(name), value.span().shifted(self.start)))
+            Some((camel_case(name), value.span().in_file(self.file)))
         };
         match &at.expr.kind {
             ExprKind::Map(map) => {
