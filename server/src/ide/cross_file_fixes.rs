@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::halving::passing_groups;
 use super::proof::{Change, changes_only_what_it_says};
 use super::{Diagnostic, File};
 use crate::analysis::Fix;
@@ -41,15 +42,10 @@ impl File {
             rounds.resize_with(rounds.len().max(round + 1), Vec::new);
             rounds[round].push(Trial { index, diagnostic, fix, edit });
         }
-        let mut pending: Vec<_> = rounds.iter().map(Vec::as_slice).collect();
-        while let Some(trials) = pending.pop() {
-            if self.all_hold(trials) {
-                for trial in trials {
-                    proven[trial.index] = Some(trial.edit.clone());
-                }
-            } else if trials.len() > 1 {
-                pending.extend(trials.chunks(trials.len().div_ceil(2)));
-            }
+        for trial in
+            rounds.iter().flat_map(|round| passing_groups(round, |trials| self.all_hold(trials))).flatten()
+        {
+            proven[trial.index] = Some(trial.edit.clone());
         }
         proven
     }

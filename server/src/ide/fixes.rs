@@ -1,6 +1,7 @@
 //! Choosing fixes, and applying them in bulk.
 
 use super::file::FilePart;
+use super::halving::passing_groups;
 use super::proof::Change;
 use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::{Fix, Severity};
@@ -131,9 +132,10 @@ impl File {
         let mut pending: Vec<_> = (0..candidates.len()).collect();
         while !pending.is_empty() {
             let round = compatible(&candidates, &pending);
-            let changes: Vec<_> = round.iter().map(|&index| &candidates[index].change).collect();
-            for (&index, holds) in round.iter().zip(self.each_holds(part, &changes)) {
-                is_proven[index] = holds;
+            for &index in
+                passing_groups(&round, |group| self.hold_together(part, &candidates, group)).flatten()
+            {
+                is_proven[index] = true;
             }
             pending.retain(|index| round.binary_search(index).is_err());
         }
@@ -143,6 +145,10 @@ impl File {
             .filter(|(_, is_proven)| *is_proven)
             .map(|(candidate, _)| candidate)
             .collect()
+    }
+
+    fn hold_together(&self, part: &FilePart, candidates: &[Candidate], chosen: &[usize]) -> bool {
+        self.holds(part, &Vec::from_iter(chosen.iter().map(|&index| &candidates[index].change)))
     }
 
     /// Applies fixes until none is left. Returns the new file, and the fixes that were applied.
@@ -165,12 +171,9 @@ impl File {
             candidates.dedup_by_key(|candidate| candidate.diagnostic);
             let all: Vec<_> = (0..candidates.len()).collect();
             let chosen = compatible(&candidates, &all);
-            let mut changes: Vec<_> = chosen.iter().map(|&index| &candidates[index].change).collect();
-            // Fixes that were proven apart may still clash. Those that are left out wait for the next pass.
-            while changes.len() > 1 && !self.holds(&part, &changes) {
-                changes.truncate(changes.len() / 2);
-            }
-            for &index in &chosen[..changes.len()] {
+            // Fixes that were proven apart may still clash. The fixes that are left out wait for the next pass.
+            let holds = |group: &[usize]| group.len() == 1 || self.hold_together(&part, &candidates, group);
+            for &index in passing_groups(&chosen, holds).next().unwrap_or_default() {
                 let Candidate { fix, change, .. } = &candidates[index];
                 made.push(MadeFix::from(*fix));
                 edits.extend_from_slice(&change.spelled);

@@ -10,6 +10,7 @@ mod diagnostic;
 mod diagnostics;
 mod file;
 mod fixes;
+mod halving;
 mod hover;
 mod ignore;
 mod includes;

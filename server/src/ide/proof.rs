@@ -79,15 +79,6 @@ impl File {
             found_after.count(rule, new) < found_before.count(rule, old)
         })
     }
-
-    /// For each change, whether it holds. They are proven together where possible, as each proof reads the document.
-    pub(super) fn each_holds(&self, part: &FilePart, changes: &[&Change]) -> Vec<bool> {
-        match changes.len() {
-            count if self.holds(part, changes) => vec![true; count],
-            count @ (0 | 1) => vec![false; count],
-            count => changes.chunks(count.div_ceil(2)).flat_map(|half| self.each_holds(part, half)).collect(),
-        }
-    }
 }
 
 pub(super) fn changes_only_what_it_says(before: &Document, after: &Document, changes: &[&Change]) -> bool {

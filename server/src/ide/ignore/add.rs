@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::analysis::{Document, Language, Severity};
 use crate::ide::file::FilePart;
+use crate::ide::halving::passing_groups;
 use crate::ide::{Diagnostic, File, SyntaxErrors};
 use crate::model::{Edit, Outline};
 use crate::rules::unused_ignore;
@@ -53,7 +54,9 @@ impl File {
         if let Some(after) = self.proven_with(&all, &diagnostics) {
             return Some((after, count(&all)));
         }
-        let sound = self.sound_among(&all, &diagnostics);
+        let is_sound =
+            |group: &[&PlannedComment]| group.len() < all.len() && self.proven_with(group, &diagnostics).is_some();
+        let sound: Vec<_> = passing_groups(&all, is_sound).flatten().copied().collect();
         Some((self.proven_with(&sound, &diagnostics)?, count(&sound)))
     }
 
@@ -114,25 +117,6 @@ impl File {
             Language::Markdown => format!("{indent}<!-- {text} -->"),
             _ => format!("{indent}{} {text}", document.syntax().comment_marker()?),
         })
-    }
-
-    /// Returns the comments that can be proven, out of a group whose proof failed as a whole.
-    fn sound_among<'a>(
-        &self,
-        comments: &[&'a PlannedComment<'a>],
-        before: &[Diagnostic],
-    ) -> Vec<&'a PlannedComment<'a>> {
-        if comments.len() < 2 {
-            return Vec::new();
-        }
-        let mut sound = Vec::new();
-        for half in comments.chunks(comments.len().div_ceil(2)) {
-            match self.proven_with(half, before) {
-                Some(_) => sound.extend(half),
-                None => sound.extend(self.sound_among(half, before)),
-            }
-        }
-        sound
     }
 
     /// Applies the comments, and returns the new file if that is harmless: each comment is read as a comment, no value
