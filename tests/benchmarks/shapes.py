@@ -200,6 +200,68 @@ PROGRAMS = {
     },
 }
 
+
+def project(texts, count, shared=None):
+    """A Pulumi project with `texts` once for each number, and the `shared` files once."""
+    return {"Pulumi.yaml": "name: a\n"} | (shared or {}) | files(texts, count)
+
+
+def python_file(wait, before):
+    return PYTHON_IMPORT + before + PYTHON.replace(BAD, wait)
+
+
+def typescript_file(wait, before):
+    return IMPORT + before + typescript(wait)
+
+
+def go_file(wait, before):
+    return GO_START.replace("func f(", before + "func f@@(") + GO.replace(BAD, wait) + "}\n"
+
+
+def csharp_file(wait, before):
+    return f"using Pulumi.Kubernetes.Apps.V1;\nclass A@@ {{ {before}void F() {{\n{CSHARP.replace(BAD, wait)}}}}}\n"
+
+
+def java_file(wait, before):
+    start = "import com.pulumi.kubernetes.apps.v1.Deployment;\n"
+    return f"{start}class A@@ {{ {before}void f() {{\n{JAVA.replace(BAD, wait)}}}}}\n"
+
+
+TRANSFORMED = "App('a', opts=ResourceOptions(retain_on_delete=True, transforms=[lambda a: a.props['labels']]))\n"
+HELM_VALUES = f'VALUES = {{"podAnnotations": {{"{FORCE}": "true"}}}}\nk8s.helm.v3.Release("r", values=VALUES)\n'
+
+# Each has one wrong constant for each file.
+PROJECTS = {
+    "py_files": lambda n: project({"a@@.py": python_file("WAIT@@", f"WAIT@@ = {BAD}\n")}, n),
+    "py_files_same_name": lambda n: project({"a@@.py": python_file("WAIT", f"WAIT = {BAD}\n")}, n),
+    "py_files_helper": lambda n: project({"a@@.py": python_file("wait()", f"def wait():\n    return {BAD}\n")}, n),
+    "py_files_imported": lambda n: project(
+        {"a@@.py": python_file("WAIT", "from c@@ import WAIT\n"), "c@@.py": f"WAIT = {BAD}\n"}, n
+    ),
+    "py_files_one_constant": lambda n: project(
+        {"a@@.py": python_file("WAIT", "from c import WAIT\n")}, n, {"c.py": f"WAIT = {BAD}\n"}
+    ),
+    "py_files_one_module": lambda n: project(
+        {"a@@.py": python_file("WAIT@@", "from c import WAIT@@\n")}, n, {"c.py": repeat(f"WAIT@@ = {BAD}\n", n)}
+    ),
+    "py_files_transforms": lambda n: project({"a@@.py": python_file("WAIT", f"WAIT = {BAD}\n{TRANSFORMED}")}, n),
+    "py_files_helm": lambda n: project({"a@@.py": python_file("WAIT", f"WAIT = {BAD}\n{HELM_VALUES}")}, n),
+    "ts_files": lambda n: project(
+        {
+            "a@@.ts": typescript_file("wait@@", 'import { wait@@ } from "./c@@";\n'),
+            "c@@.ts": f"export const wait@@ = {BAD};\n",
+        },
+        n,
+    ),
+    "go_files": lambda n: project({"a@@.go": go_file("wait@@", f"const wait@@ = {BAD}\n")}, n),
+    "cs_files": lambda n: project(
+        {"A@@.cs": csharp_file("C@@.Wait", ""), "C@@.cs": f"class C@@ {{ public const string Wait = {BAD}; }}\n"},
+        n,
+        {"a.csproj": ""},
+    ),
+    "java_files": lambda n: project({"A@@.java": java_file("WAIT", f"static final String WAIT = {BAD}; ")}, n),
+}
+
 TERRAFORM = {
     "tf_bad": lambda n: {"a.tf": repeat(database("var.p", version=""), n)},
     "tf_eph": lambda n: {
@@ -293,11 +355,14 @@ LOCK_FILES = {
     },
 }
 
-SHAPES = MANIFESTS | PROGRAMS | TERRAFORM | MIGRATIONS | SHARED_SECRETS | COMMANDS | LOCK_FILES
+SHAPES = MANIFESTS | PROGRAMS | PROJECTS | TERRAFORM | MIGRATIONS | SHARED_SECRETS | COMMANDS | LOCK_FILES
 
 # The flags that `check` gets for a shape. `--diff` works out and proves every fix, and leaves the input as it is.
 FLAGS = dict.fromkeys(MIGRATIONS, ("--diff", "--unsafe-fixes", "--min-severity", "hint"))
 FLAGS |= dict.fromkeys(SHARED_SECRETS, ("--format", "json"))
+for name in ("py_files_same_name", "py_files_imported"):
+    SHAPES |= dict.fromkeys((f"{name}_json", f"{name}_diff"), SHAPES[name])
+    FLAGS |= {f"{name}_json": ("--format", "json"), f"{name}_diff": ("--diff",)}
 
 DATA_ROW = '{"id":12,"x":1.5,"tags":["a","b"]},\n'
 PLAIN = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\ndata:\n  a: b\n"

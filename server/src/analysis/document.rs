@@ -1,8 +1,9 @@
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::model::{Edit, Item, Object, Provenance, Str};
-use crate::source::{FileEdit, FileId, FileSpan};
+use crate::source::{FileEdit, FileSpan, Sources};
 use crate::syntax::{Commented, ParseError, Syntax};
 use crate::text::{Span, TextEdit};
 
@@ -116,15 +117,13 @@ pub trait OtherFiles {
     /// The places where this version of the document uses `name`. `None` if they cannot all be told.
     fn own_uses(&self, name: &str) -> Option<&[Span]>;
 
-    /// The same for each file of the project that uses it, which may be this one as it was last seen.
-    fn users(&self, name: &str) -> Arc<[User]>;
+    /// Tells whether `test` holds for each other file that uses `name`. A file whose uses cannot all be told fails.
+    /// Answers are shared between files, by `name` and `test_id`, so the id must cover all that `test` captures.
+    fn all_other_users(&self, name: &str, test_id: &str, test: &UserTest) -> bool;
 }
 
-pub struct User {
-    pub file: FileId,
-    /// `None` if they cannot all be told.
-    pub places: Option<Vec<Span>>,
-}
+/// A test of a file and of the places where it uses a name. The test reads only through the `Sources` that it is given.
+pub type UserTest<'a> = dyn Fn(&Sources, &Path, &[Span]) -> bool + 'a;
 
 /// A document inside a string of another, such as a Kustomize patch.
 pub struct Embedded {

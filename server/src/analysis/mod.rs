@@ -35,7 +35,7 @@ pub use choice::Choice;
 pub use context::{
     Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
 };
-pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, User};
+pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, UserTest};
 pub use finding::{Advice, Finding, Fix, LabelPlace, Rule, Topic};
 pub use language::Language;
 pub use migration::{Addition, Footprint, Migration};

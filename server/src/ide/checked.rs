@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::committed::Committed;
 use super::diagnostic::Followed;
@@ -24,8 +25,7 @@ pub(super) struct Checked {
     pub ignores: Vec<Ignore>,
     /// Parts that could not be read, for any reason.
     pub errors: usize,
-    /// The index of each diagnostic, by the references that bring its value in.
-    by_use: OnceCell<Nested<usize>>,
+    fixes_by_use: OnceCell<Arc<Nested<String>>>,
     /// By a name and a fix's title: whether every use of the name in this document wants the fix.
     pub wanted: RefCell<HashMap<[String; 2], bool>>,
 }
@@ -88,21 +88,17 @@ impl Checked {
         from_first.iter().take_while(|one| key(one) == (span, rule.id)).count()
     }
 
-    /// Whether a value that comes in through a reference around `place` draws a fix with this title.
-    pub fn offers_through(&self, place: Span, title: &str) -> bool {
-        let by_use = self.by_use.get_or_init(|| {
-            let followed = self
-                .diagnostics
-                .iter()
-                .enumerate()
-                .filter_map(|(index, one)| Some((index, one.followed.as_ref()?)));
-            followed
-                .flat_map(|(index, followed)| followed.uses.iter().map(move |&used| (used, index)))
-                .collect()
-        });
-        by_use
-            .around(place)
-            .any(|&index| self.diagnostics[index].finding.fixes.iter().any(|fix| fix.title == title))
+    /// Returns the titles of the fixes, by the reference that brings in the value that each would change.
+    pub fn fixes_by_use(&self) -> &Arc<Nested<String>> {
+        self.fixes_by_use.get_or_init(|| {
+            let mut titles = Vec::new();
+            for diagnostic in &self.diagnostics {
+                for &used in diagnostic.followed.iter().flat_map(|followed| &followed.uses) {
+                    titles.extend(diagnostic.finding.fixes.iter().map(|fix| (used, fix.title.clone())));
+                }
+            }
+            Arc::new(titles.into_iter().collect())
+        })
     }
 }
 

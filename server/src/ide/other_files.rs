@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::File;
 use crate::analysis::{Context, Language};
-use crate::source::{FileId, FileSpan};
+use crate::source::{FileId, FileSpan, Sources};
 use crate::text::Span;
 
 impl File {
@@ -15,17 +15,12 @@ impl File {
 
     /// Another file of the project, with this one's settings.
     pub(super) fn neighbour(&self, file: &FileId, text: Arc<str>) -> Option<Rc<File>> {
-        let known = self.neighbours.borrow().get(file).filter(|known| *known.shared_text() == text).cloned();
-        if known.is_some() {
-            return known;
+        let is_current =
+            |known: &&Rc<File>| *known.shared_text() == text && !known.context().sources.is_stale();
+        if let Some(known) = self.neighbours.borrow().get(file).filter(is_current) {
+            return Some(known.clone());
         }
-        let sources = self.context().sources.start_another();
-        let context = Context {
-            file: file.clone(),
-            language: Language::of_path(file.path())?,
-            sources,
-            ..self.context().clone()
-        };
+        let context = context_of(file, self.context().sources.start_another(), self.context())?;
         let neighbour = Rc::new(File::new(text, context, None));
         self.neighbours.borrow_mut().insert(file.clone(), neighbour.clone());
         Some(neighbour)
@@ -35,4 +30,9 @@ impl File {
     pub fn other_file(&self, file: &FileId) -> Option<Rc<File>> {
         self.neighbour(file, self.context().sources.read(file.path()).ok()?)
     }
+}
+
+/// Returns the context in which `file` is checked with the settings of `asker`.
+pub(super) fn context_of(file: &FileId, sources: Sources, asker: &Context) -> Option<Context> {
+    Some(Context { file: file.clone(), language: Language::of_path(file.path())?, sources, ..asker.clone() })
 }

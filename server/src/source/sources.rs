@@ -127,6 +127,12 @@ impl Sources {
         lock(&self.store.buffers).get(path).map(|buffer| buffer.text.clone())
     }
 
+    /// Tells whether an editor has changed the file since it opened it. Asking makes nothing depend on the file.
+    pub fn is_edited(&self, path: &Path) -> bool {
+        self.store.may_change
+            && lock(&self.store.buffers).get(path).is_some_and(|buffer| buffer.edited_at.is_some())
+    }
+
     fn buffers_under(&self, root: &Path) -> Vec<PathBuf> {
         let buffers = lock(&self.store.buffers);
         let from_root = buffers.range::<Path, _>((Bound::Included(root), Bound::Unbounded));

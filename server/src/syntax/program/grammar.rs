@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use tree_sitter::Node;
 
-use super::imports::Search;
+use super::imports::ImportLookup;
 use super::lower::Lowering;
 use crate::syntax::syntax_tree;
 use crate::text::{Span, TextEdit, line_end, line_ending};
@@ -22,7 +22,7 @@ pub trait Grammar: Lowering + Sync {
     }
 
     /// The project's files in which a name may be declared.
-    fn files_declaring(&self, search: &Search) -> Vec<PathBuf>;
+    fn files_declaring(&self, lookup: &ImportLookup) -> Vec<PathBuf>;
 
     /// The package that a file says it is in, where [`Self::files_declaring`] depends on that.
     fn package<'a>(&self, _source: &'a str) -> Option<&'a str> {
@@ -30,7 +30,7 @@ pub trait Grammar: Lowering + Sync {
     }
 
     /// The modules that other files make visible in this one.
-    fn implicit_imports(&self, _search: &Search) -> Vec<ModulePath> {
+    fn implicit_imports(&self, _lookup: &ImportLookup) -> Vec<ModulePath> {
         Vec::new()
     }
 

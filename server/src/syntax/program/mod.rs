@@ -18,6 +18,7 @@ mod lower;
 mod modules;
 mod parse;
 mod project_files;
+mod reached;
 mod resolve;
 mod strings;
 mod write;
@@ -29,6 +30,8 @@ pub use expr::{Expr, ExprKind, Function, MapItem, MapStyle, ModulePath, Paramete
 pub use grammar::{Exposure, Grammar, Scoping};
 pub use guards::Guards;
 pub use idioms::Idioms;
-pub use modules::Modules;
+pub use modules::{ModuleReader, Modules};
 pub use parse::{Constant, Earlier, Program, Reuse};
-pub use project_files::is_generated_sdk;
+pub use project_files::{ProjectLayout, files_in_language_of};
+pub use reached::words_reached_from;
+pub use resolve::Unit;

@@ -2,66 +2,45 @@
 
 use std::collections::HashSet;
 
-use super::ProgramEvaluator;
-use crate::syntax::program::ExprKind;
 use crate::syntax::program::resolve::{Resolver, Target, Unit};
-use crate::text::{Span, word_at};
+use crate::syntax::program::{ExprKind, Modules};
+use crate::text::{Span, SpanFile, outside, words};
 
 const MOST_DECLARATIONS: usize = 64;
 
-impl<'a> ProgramEvaluator<'a> {
-    /// `start` may lie in another file. `None` where the code leads to too many declarations.
-    pub fn words_reached_from(&self, start: Span) -> Option<HashSet<&'a str>> {
-        let (mut words, mut reached, mut next) = (HashSet::new(), vec![start], 0);
-        while let Some(&span) = reached.get(next) {
-            (reached.len() <= MOST_DECLARATIONS).then_some(())?;
-            next += 1;
-            let unit =
-                if span.is_in_another_file() { Unit::of(self.modules.file_of(span)?) } else { self.own };
-            for offset in word_offsets(unit.source, span) {
-                words.insert(word_at(unit.source, offset));
-                for declaration in self.declarations_named_at(unit, offset) {
-                    if !reached.iter().any(|known| known.covers(declaration)) {
-                        reached.push(declaration);
-                    }
+/// Returns the words of the code at `start` and of each declaration that it leads to, without their comments. `own` is
+/// the file of `modules`. Returns `None` if the code leads to too many declarations.
+pub fn words_reached_from<'a>(modules: &'a Modules, own: Unit<'a>, start: Span) -> Option<HashSet<&'a str>> {
+    let (mut found, mut reached, mut next) = (HashSet::new(), vec![start], 0);
+    while let Some(&span) = reached.get(next) {
+        (reached.len() <= MOST_DECLARATIONS).then_some(())?;
+        next += 1;
+        let unit = if span.is_in_another_file() { Unit::of(modules.file_of(span)?) } else { own };
+        let code = outside(span.in_file(SpanFile::Own), unit.comments);
+        for word in code.into_iter().flat_map(|part| words(&unit.source[part])) {
+            found.insert(word);
+            let offset = word.as_ptr().addr() - unit.source.as_ptr().addr();
+            for declaration in declarations_of(Resolver::new(modules, own).named_at(unit, offset)) {
+                if !reached.iter().any(|known| known.covers(declaration)) {
+                    reached.push(declaration);
                 }
             }
         }
-        Some(words)
     }
-
-    /// All the code that gives a value to the name at `offset`.
-    fn declarations_named_at(&self, unit: Unit<'a>, offset: usize) -> Vec<Span> {
-        let (unit, binding) = match Resolver::new(self.modules, self.own).named_at(unit, offset) {
-            Some(Target::Binding(unit, index)) => (unit, unit.binding(index)),
-            Some(Target::Value(value)) => return vec![value.span()],
-            Some(Target::Module(..)) | None => return Vec::new(),
-        };
-        if binding.value.is_some_and(|value| matches!(value.expr.kind, ExprKind::Module(_))) {
-            return Vec::new();
-        }
-        let updates = binding.updates.iter().filter_map(|update| Some(update.value?.span()));
-        let spans = binding.puts.iter().map(|put| put.span).chain(updates).chain([binding.declaration]);
-        spans.filter(|span| !span.is_empty()).map(|span| span.in_file(unit.file)).collect()
-    }
+    Some(found)
 }
 
-/// Where each word in `span` starts. Comments are passed over.
-fn word_offsets(source: &str, span: Span) -> Vec<usize> {
-    let (mut offsets, mut offset) = (Vec::new(), span.start);
-    while let Some(first) = source[..span.end].get(offset..).and_then(|rest| rest.chars().next()) {
-        let (rest, word) = (&source[offset..span.end], word_at(source, offset));
-        let follows_space = source[..offset].ends_with(char::is_whitespace);
-        offset += if follows_space && (rest.starts_with("//") || rest.starts_with("# ")) {
-            rest.find('\n').unwrap_or(rest.len())
-        } else if follows_space && rest.starts_with("/*") {
-            rest.find("*/").unwrap_or(rest.len())
-        } else if word.is_empty() {
-            first.len_utf8()
-        } else {
-            offsets.push(offset);
-            word.len()
-        };
+/// Returns all the code that gives a value to `target`.
+fn declarations_of(target: Option<Target>) -> Vec<Span> {
+    let (unit, binding) = match target {
+        Some(Target::Binding(unit, index)) => (unit, unit.binding(index)),
+        Some(Target::Value(value)) => return vec![value.span()],
+        Some(Target::Module(..)) | None => return Vec::new(),
+    };
+    if binding.value.is_some_and(|value| matches!(value.expr.kind, ExprKind::Module(_))) {
+        return Vec::new();
     }
-    offsets
+    let updates = binding.updates.iter().filter_map(|update| Some(update.value?.span()));
+    let spans = binding.puts.iter().map(|put| put.span).chain(updates).chain([binding.declaration]);
+    spans.filter(|span| !span.is_empty()).map(|span| span.in_file(unit.file)).collect()
 }

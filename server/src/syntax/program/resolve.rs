@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::bindings::{Binding, Referent};
-use super::modules::Imported;
+use super::modules::{Imported, Module};
 use super::{Bindings, Expr, ExprKind, MapItem, ModulePath, Modules, Placed};
 use crate::text::{Span, SpanFile, word_at};
 
@@ -26,15 +26,19 @@ pub struct At<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn of(imported: &'a Imported) -> Self {
-        let module = &*imported.module;
+    /// Treats `module` as the file that is being checked.
+    pub fn own(path: &'a Path, module: &'a Module) -> Self {
         Self {
-            path: imported.file.path(),
+            path,
             source: module.source(),
             names: module.names(),
             comments: module.comments(),
-            file: imported.number,
+            file: SpanFile::Own,
         }
+    }
+
+    pub fn of(imported: &'a Imported) -> Self {
+        Self { file: imported.number, ..Self::own(imported.file.path(), &imported.module) }
     }
 
     /// Tells whether this is the file that is being checked.
@@ -208,7 +212,7 @@ impl<'a> Resolver<'a> {
             }
             Target::Module(unit, path) => self.in_module(unit, &path, name).or_else(|| {
                 let inner = Target::Module(unit, [&path[..], &[name.to_owned()]].concat());
-                self.modules.grammar.scoping().has_nested_modules.then_some(inner)
+                self.modules.reader.grammar.scoping().has_nested_modules.then_some(inner)
             })?,
             Target::Value(_) => return None,
         };
@@ -245,7 +249,7 @@ impl<'a> Resolver<'a> {
 
     fn exported(&mut self, unit: Unit<'a>, name: &str) -> Option<Target<'a>> {
         self.steps_left = self.steps_left.checked_sub(1)?;
-        let scoping = self.modules.grammar.scoping();
+        let scoping = self.modules.reader.grammar.scoping();
         match unit.names.exports.get(name) {
             Some(Some(value)) => return Some(Target::Value(unit.at(*value))),
             None if scoping.lists_exports => {

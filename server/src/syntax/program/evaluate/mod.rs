@@ -2,7 +2,6 @@
 
 mod calls;
 mod constants;
-mod reached;
 mod replaced;
 mod text;
 
@@ -24,7 +23,7 @@ const MOST_HOPS: usize = 32;
 pub struct ProgramEvaluator<'a> {
     program: &'a Program,
     modules: &'a Modules,
-    own: Unit<'a>,
+    pub own: Unit<'a>,
     pub names: &'a Bindings<'a>,
     /// `None` while one is being worked out, which ends a cycle.
     constants: HashMap<Version, Option<Evaluated>>,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::ProgramEvaluator;
+use crate::source::{FileQuery, Sources};
 use crate::syntax::program::bindings::{Binding, ImportChanges, Role};
 use crate::syntax::program::resolve::Unit;
 use crate::syntax::program::{Exposure, Placed};
@@ -29,28 +30,56 @@ impl ProgramEvaluator<'_> {
         if binding.function.is_some() || binding.is_local || binding.value.is_none_or(is_private) {
             return None;
         }
-        let others =
-            self.modules.other_files_with(&[binding.name]).into_iter().filter(|path| *path != unit.path);
-        others.filter_map(|path| self.change_by(path, unit, binding)).max()
-    }
-
-    fn change_by(&self, path: &Path, unit: Unit, binding: &Binding) -> Option<OutsideChange> {
-        let changes = self.modules.sources.derived(path, |sources| {
-            let module = self.modules.read_through(sources, path);
-            module
-                .map_or_else(ImportChanges::default, |module| module.names().import_changes(module.source()))
-        });
-        let is_overridden = binding.is_member
-            && is_inheritable(unit, binding)
-            && self.modules.read(path).is_some_and(|other| {
-                other.names().member_values.contains_key(binding.name)
-                    && headings(other.source())
-                        .any(|heading| class_names(unit).any(|name| has_word(heading, name)))
-            });
-        if is_overridden || changes.written.contains(binding.name) {
+        let (name, reader) = (binding.name, self.modules.reader);
+        let changes = |sources: &Sources, path: &Path| {
+            sources.derived(path, |sources| {
+                let module = reader.read(sources, path);
+                module.map_or_else(ImportChanges::default, |module| {
+                    module.names().import_changes(module.source())
+                })
+            })
+        };
+        if self.any_third_file(unit, &[name], "writes it", |sources, path| {
+            changes(sources, path).written.contains(name)
+        }) || self.is_overridden_in_another_file(unit, binding)
+        {
             return Some(OutsideChange::Written);
         }
-        changes.tainted.contains(binding.name).then_some(OutsideChange::Tainted)
+        self.any_third_file(unit, &[name], "taints it", |sources, path| {
+            changes(sources, path).tainted.contains(name)
+        })
+        .then_some(OutsideChange::Tainted)
+    }
+
+    fn is_overridden_in_another_file(&self, unit: Unit, member: &Binding) -> bool {
+        let (name, reader) = (member.name, self.modules.reader);
+        let with_member = |sources: &Sources, path: &Path| {
+            reader.read(sources, path).filter(|other| other.names().member_values.contains_key(name))
+        };
+        let is_overridden_below = |class: &str| {
+            self.any_third_file(unit, &[name, class], "overrides it", |sources, path| {
+                with_member(sources, path)
+                    .is_some_and(|other| headings(other.source()).any(|heading| has_word(heading, class)))
+            })
+        };
+        member.is_member
+            && is_inheritable(unit, member)
+            && self.any_third_file(unit, &[name], "has the member", |sources, path| {
+                with_member(sources, path).is_some()
+            })
+            && class_names(unit).any(is_overridden_below)
+    }
+
+    /// Tells whether a file of the project other than `unit` and the checked file has all `words` and passes `test`.
+    fn any_third_file(
+        &self,
+        unit: Unit,
+        words: &[&str],
+        test_id: &str,
+        test: impl Fn(&Sources, &Path) -> bool,
+    ) -> bool {
+        let query = FileQuery { names: words, test_id, except: &[unit.path, self.own.path] };
+        self.modules.any_project_file(self.modules.reader.layout.words, &query, test)
     }
 
     /// For a string: through a pointer, or by another file of its package.
@@ -68,7 +97,7 @@ impl ProgramEvaluator<'_> {
         let pointer = format!("&{}", binding.name);
         let files = self.modules.files_declaring(unit.path, unit.source, &[], binding.name);
         let others = files.iter().filter(|file| *file != unit.path && *file != self.own.path);
-        others.filter_map(|file| self.modules.read(file)).any(|other| {
+        others.filter_map(|file| self.modules.reader.read(&self.modules.sources, file)).any(|other| {
             other.names().assigned_outside.contains(binding.name) || other.source().contains(&pointer)
         })
     }

@@ -1,103 +1,75 @@
-//! A class may be in any file below the folder of its `.csproj`.
+//! A C# class may be in any file below the folder of its `.csproj`.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Declared, Search, line_after};
-use crate::source::Sources;
+use super::{ImportLookup, line_after};
+use crate::source::{IndexScope, NameIndex, NameScan, Sources};
 use crate::syntax::program::ModulePath;
+use crate::syntax::program::project_files::files_in_language_of;
 use crate::text::word_at;
 
-struct ProjectFiles(BTreeSet<PathBuf>);
+const GLOBAL_USING: &str = "global using ";
 
-struct GlobalUsings(Vec<ModulePath>);
+/// Finds the names of a file's classes, and [`GLOBAL_USING`] if the file has one.
+const DECLARATIONS: NameScan = NameScan {
+    id: "C# declarations",
+    names_in: |text| {
+        let classes = text.match_indices("class ").map(|(at, keyword)| word_at(text, at + keyword.len()));
+        classes.chain(text.matches(GLOBAL_USING).take(1)).collect()
+    },
+};
 
-struct Classes {
-    /// The file's first.
-    namespace: String,
-    names: Vec<String>,
+fn project_files(lookup: &ImportLookup) -> IndexScope {
+    struct HasProjectFile(bool);
+    let root = lookup.folder().ancestors().find(|folder| {
+        let look = |sources: &Sources| {
+            HasProjectFile(sources.list(folder).iter().any(|name| name.ends_with(".csproj")))
+        };
+        lookup.sources.derived(folder, look).0
+    });
+    files_in_language_of(lookup.from, root)
 }
 
-impl Declared for Classes {
-    fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(String::as_str)
-    }
-}
-
-/// The folder with the `.csproj`.
-fn project_root<'a>(search: &'a Search) -> Option<&'a Path> {
-    struct HasProject(bool);
-    search.folder().ancestors().find(|folder| {
-        let look =
-            |sources: &Sources| HasProject(sources.list(folder).iter().any(|name| name.ends_with(".csproj")));
-        search.sources.derived(folder, look).0
-    })
-}
-
-fn project_files(search: &Search) -> Vec<PathBuf> {
-    let is_source = |path: &Path| path.extension().is_some_and(|extension| extension == "cs");
-    let Some(root) = project_root(search) else {
-        let names = search.names_in(search.folder());
-        return names
-            .0
-            .iter()
-            .map(|name| search.folder().join(name))
-            .filter(|path| is_source(path))
-            .collect();
-    };
-    let files = search.sources.derived(root, |sources| ProjectFiles(sources.files_under(root, is_source)));
-    files.0.iter().cloned().collect()
-}
-
-/// The namespaces that any file of the project makes visible in all of them.
-pub fn global_usings(search: &Search) -> Vec<ModulePath> {
-    struct OfProject(Vec<ModulePath>);
-    if search.sources.is_watching() {
-        return usings_in(search, project_files(search).iter().filter(|path| *path != search.own));
-    }
-    let root = project_root(search).unwrap_or(search.folder());
-    search.sources.derived(root, |_| OfProject(usings_in(search, &project_files(search)))).0.clone()
-}
-
-fn usings_in<'a>(search: &Search, files: impl IntoIterator<Item = &'a PathBuf>) -> Vec<ModulePath> {
-    let scan = |text: &str| {
-        let names = text
-            .lines()
-            .filter_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix("global using "));
-        let names = names.filter_map(|rest| rest.split(';').next()).filter(|name| !name.contains(['=', ' ']));
-        GlobalUsings(names.map(|name| ModulePath::dotted(name.trim_start_matches("global::"))).collect())
-    };
+/// Returns the namespaces that the project's other files make visible in every file.
+pub fn global_usings(lookup: &ImportLookup) -> Vec<ModulePath> {
+    struct GlobalUsings(Vec<ModulePath>);
+    let index = NameIndex::of(lookup.sources, &project_files(lookup), DECLARATIONS);
     let mut found = Vec::new();
-    for path in files {
-        let usings = search.sources.derived(path, |sources| scan(&sources.read(path).unwrap_or_default()));
-        found.extend(usings.0.iter().cloned());
+    for path in index.files_with(lookup.sources, GLOBAL_USING, lookup.own) {
+        let read =
+            |sources: &Sources| GlobalUsings(sources.look_at(path, global_usings_in).unwrap_or_default());
+        found.extend_from_slice(&lookup.sources.derived(path, read).0);
     }
     found
 }
 
-pub fn files(search: &Search) -> Vec<PathBuf> {
-    let root = project_root(search).unwrap_or(search.folder());
-    let mut files = search.candidates(root, || project_files(search), classes);
-    let own = namespace(search.text).unwrap_or_default();
-    let qualifier = search.path.join(".");
+fn global_usings_in(text: &str) -> Vec<ModulePath> {
+    let lines =
+        text.lines().filter_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix(GLOBAL_USING));
+    let names = lines.filter_map(|rest| rest.split(';').next()).filter(|name| !name.contains(['=', ' ']));
+    names.map(|name| ModulePath::dotted(name.trim_start_matches("global::"))).collect()
+}
+
+pub fn files(lookup: &ImportLookup) -> Vec<PathBuf> {
+    let around_use = format!("{}.", namespace(lookup.text).unwrap_or_default());
+    let qualifier = lookup.path.join(".");
     // A name is looked for in each namespace around its use.
     let is_meant = |namespace: &str| {
         let outer = namespace.strip_suffix(&qualifier).map(|outer| outer.trim_end_matches('.'));
-        outer.is_some_and(|outer| outer.is_empty() || format!("{own}.").starts_with(&format!("{outer}.")))
+        outer.is_some_and(|outer| outer.is_empty() || around_use.starts_with(&format!("{outer}.")))
     };
-    let declares = |classes: &Classes| {
-        classes.names.iter().any(|name| name == search.name) && is_meant(&classes.namespace)
-    };
-    files.retain(|path| search.passes(path, classes, declares));
+    let mut files = lookup.candidates(&project_files(lookup), DECLARATIONS);
+    files.retain(|path| path == lookup.own || is_meant(&namespace_of_file(lookup.sources, path)));
     files
 }
 
+/// Returns the first namespace that a file declares.
 pub fn namespace(text: &str) -> Option<&str> {
     Some(line_after(text, "namespace ")?.split([';', '{']).next()?.trim())
 }
 
-fn classes(text: &str) -> Classes {
-    let names =
-        text.match_indices("class ").map(|(at, keyword)| word_at(text, at + keyword.len()).to_owned());
-    Classes { namespace: namespace(text).unwrap_or_default().to_owned(), names: names.collect() }
+fn namespace_of_file(sources: &Sources, path: &Path) -> String {
+    struct Namespace(String);
+    let read = |text: &str| namespace(text).unwrap_or_default().to_owned();
+    sources.derived(path, |sources| Namespace(sources.look_at(path, read).unwrap_or_default())).0.clone()
 }

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::{Search, line_after};
+use super::{ImportLookup, line_after};
 
-pub fn files(search: &Search) -> Vec<PathBuf> {
-    let own = package(search.text).filter(|_| !search.path.is_empty());
+pub fn files(lookup: &ImportLookup) -> Vec<PathBuf> {
+    let own = package(lookup.text).filter(|_| !lookup.path.is_empty());
     let depth = own.map_or(0, |name| name.split('.').count());
-    let root = search.folder().ancestors().nth(depth).filter(|_| search.name.starts_with(char::is_uppercase));
-    let name = format!("{}.java", search.name);
-    let folder = root.map(|root| root.join(search.path.join("/")));
+    let root = lookup.folder().ancestors().nth(depth).filter(|_| lookup.name.starts_with(char::is_uppercase));
+    let name = format!("{}.java", lookup.name);
+    let folder = root.map(|root| root.join(lookup.path.join("/")));
     folder
-        .filter(|folder| search.names_in(folder).0.contains(&name))
+        .filter(|folder| lookup.folder_has(folder, &name))
         .map(|folder| folder.join(name))
         .into_iter()
         .collect()

@@ -1,4 +1,4 @@
-//! From what a program imports to the files of its project. Installed packages are never read.
+//! Finds the files of a project that a program's imports name. Installed packages are never read.
 
 pub mod csharp;
 pub mod go;
@@ -6,31 +6,30 @@ pub mod java;
 pub mod python;
 pub mod typescript;
 
-use std::any::Any;
-use std::collections::{BTreeSet, HashMap};
-use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use memchr::memmem;
 
-use crate::source::Sources;
+use super::ProjectLayout;
+use crate::source::{IndexScope, NameIndex, NameScan, Sources};
 use crate::text::{line_end, starts_line};
 
-/// The search for a name in a module.
-pub struct Search<'a> {
+/// The question of which files may declare a name in a module.
+pub struct ImportLookup<'a> {
     pub sources: &'a Sources,
-    /// The file that is being checked. Reading it through `sources` would make every keystroke stale.
+    pub layout: &'a ProjectLayout,
+    /// The file that is being checked. Reading it through `sources` would make each keystroke invalidate its results.
     pub own: &'a Path,
-    /// The file that asks, and its text.
+    /// The file that uses the name.
     pub from: &'a Path,
+    /// The text of `from`.
     pub text: &'a str,
-    /// Empty for a name that is not imported.
+    /// The module as `from` spells it. The path is empty for a name that is not imported.
     pub path: &'a [String],
     pub name: &'a str,
 }
 
-impl Search<'_> {
+impl ImportLookup<'_> {
     fn folder(&self) -> &Path {
         self.from.parent().unwrap_or(self.from)
     }
@@ -39,63 +38,28 @@ impl Search<'_> {
         path == self.own || self.sources.is_file(path)
     }
 
-    fn names_in(&self, folder: &Path) -> Arc<FolderNames> {
-        self.sources.derived(folder, |sources| FolderNames(sources.list(folder)))
+    /// Tells whether `folder` holds a file or a folder of exactly this name.
+    fn folder_has(&self, folder: &Path, name: &str) -> bool {
+        struct SortedNames(Vec<String>);
+        let names = self.sources.derived(folder, |sources| SortedNames(sources.list(folder)));
+        names.0.binary_search_by(|one| one.as_str().cmp(name)).is_ok()
     }
 
-    /// Those of `files`, which are all in `folder`, in which `scan` may find the name. One run of `check` scans each once.
-    fn candidates<T: Declared>(
-        &self,
-        folder: &Path,
-        files: impl FnOnce() -> Vec<PathBuf>,
-        scan: fn(&str) -> T,
-    ) -> Vec<PathBuf> {
-        if self.sources.is_watching() {
-            return files();
-        }
-        let index = self.sources.derived(folder, |sources| {
-            let (files, mut by_name) = (files(), HashMap::<_, Vec<_>>::new());
-            for (index, path) in files.iter().enumerate() {
-                for name in sources.derived(path, |_| scan(&sources.read(path).unwrap_or_default())).names() {
-                    by_name.entry(name.to_owned()).or_default().push(index);
-                }
-            }
-            Index::<T> { files, by_name, scan: PhantomData }
-        });
-        let own = index.files.binary_search_by(|path| path.as_path().cmp(self.own)).ok();
-        let found: BTreeSet<_> =
-            index.by_name.get(self.name).into_iter().flatten().copied().chain(own).collect();
-        found.into_iter().map(|at| index.files[at].clone()).collect()
-    }
-
-    /// Whether `test` holds for what `scan` finds in a file. It is taken to hold for the one that is being checked.
-    fn passes<T: Any + Send + Sync>(
-        &self,
-        path: &Path,
-        scan: fn(&str) -> T,
-        test: impl Fn(&T) -> bool,
-    ) -> bool {
-        path == self.own
-            || test(&self.sources.derived(path, |sources| scan(&sources.read(path).unwrap_or_default())))
+    /// Returns the files in `scope` in which `scan` finds the name. The checked file is not scanned, so it always counts.
+    fn candidates(&self, scope: &IndexScope, scan: NameScan) -> Vec<PathBuf> {
+        let index = NameIndex::of(self.sources, scope, scan);
+        let own = index.covers(self.own).then_some(self.own);
+        index
+            .files_with(self.sources, self.name, self.own)
+            .into_iter()
+            .chain(own)
+            .map(Path::to_owned)
+            .collect()
     }
 }
 
-/// The rest of the first line that starts with `keyword`.
+/// Returns the rest of the first line that starts with `keyword`.
 fn line_after<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
     let at = memmem::find_iter(text.as_bytes(), keyword).find(|&at| starts_line(text, at))?;
     Some(&text[at + keyword.len()..line_end(text, at)])
-}
-
-struct FolderNames(Vec<String>);
-
-/// What a quick scan finds in a file.
-trait Declared: Any + Send + Sync {
-    fn names(&self) -> impl Iterator<Item = &str>;
-}
-
-struct Index<T> {
-    /// In order.
-    files: Vec<PathBuf>,
-    by_name: HashMap<String, Vec<usize>>,
-    scan: PhantomData<T>,
 }

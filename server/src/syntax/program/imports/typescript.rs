@@ -4,41 +4,43 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::Search;
-use crate::source::Sources;
+use super::ImportLookup;
 use crate::source::disk::absolute;
+use crate::source::{Sources, has_extension};
+use crate::syntax::program::project_files::NODE_EXTENSIONS;
 
-const EXTENSIONS: [&str; 8] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"];
 const MOST_EXTENDED: usize = 8;
 
-pub fn files(search: &Search) -> Vec<PathBuf> {
-    let specifier = search.path.join("/");
-    let places = match search.path.first().map(String::as_str) {
+pub fn files(lookup: &ImportLookup) -> Vec<PathBuf> {
+    let specifier = lookup.path.join("/");
+    let places = match lookup.path.first().map(String::as_str) {
         None => Vec::new(),
-        Some("." | "..") => vec![absolute(search.folder(), Path::new(&specifier))],
-        Some(_) => nearest_mapping(search, &specifier),
+        Some("." | "..") => vec![absolute(lookup.folder(), Path::new(&specifier))],
+        Some(_) => nearest_mapping(lookup, &specifier),
     };
-    places.iter().find_map(|place| module_at(search, place)).into_iter().collect()
+    places.iter().find_map(|place| module_at(lookup, place)).into_iter().collect()
 }
 
 /// An import of `a.js` means `a.ts`, where there is one.
-fn module_at(search: &Search, place: &Path) -> Option<PathBuf> {
-    let has_extension = place.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own == *known));
-    let stem = if has_extension { place.with_extension("") } else { place.to_owned() };
+fn module_at(lookup: &ImportLookup, place: &Path) -> Option<PathBuf> {
+    let stem =
+        if has_extension(place, NODE_EXTENSIONS) { place.with_extension("") } else { place.to_owned() };
     [stem, place.join("index")].iter().find_map(|stem| {
-        let names = search.names_in(stem.parent()?);
-        let mut candidates = EXTENSIONS.iter().map(|extension| stem.with_added_extension(extension));
-        candidates.find(|path| names.0.iter().any(|name| path.file_name().is_some_and(|own| own == &**name)))
+        let folder = stem.parent()?;
+        let mut candidates = NODE_EXTENSIONS.iter().map(|extension| stem.with_added_extension(extension));
+        candidates.find(|path| {
+            path.file_name().is_some_and(|name| lookup.folder_has(folder, &name.to_string_lossy()))
+        })
     })
 }
 
-fn nearest_mapping(search: &Search, specifier: &str) -> Vec<PathBuf> {
-    let mut files = search
+fn nearest_mapping(lookup: &ImportLookup, specifier: &str) -> Vec<PathBuf> {
+    let mut files = lookup
         .folder()
         .ancestors()
         .flat_map(|folder| ["tsconfig.json", "jsconfig.json"].map(|name| folder.join(name)));
-    let Some(file) = files.find(|file| search.is_file(file)) else { return Vec::new() };
-    search.sources.derived(&file, |sources| Mapping::read(sources, &file, MOST_EXTENDED)).places(specifier)
+    let Some(file) = files.find(|file| lookup.is_file(file)) else { return Vec::new() };
+    lookup.sources.derived(&file, |sources| Mapping::read(sources, &file, MOST_EXTENDED)).places(specifier)
 }
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::syntax::program::grammar::{below_last, field_modifiers};
 use crate::syntax::program::idioms::ends_with_any;
-use crate::syntax::program::imports::{self, Search};
+use crate::syntax::program::imports::{self, ImportLookup};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::{Escapes, Margin, Quoting};
 use crate::syntax::program::{
@@ -111,8 +111,8 @@ impl Grammar for CSharp {
         Scoping { sees_members: true, has_nested_modules: true, ..Scoping::default() }
     }
 
-    fn files_declaring(&self, search: &Search) -> Vec<PathBuf> {
-        imports::csharp::files(search)
+    fn files_declaring(&self, lookup: &ImportLookup) -> Vec<PathBuf> {
+        imports::csharp::files(lookup)
     }
 
     fn package<'a>(&self, source: &'a str) -> Option<&'a str> {
@@ -154,8 +154,8 @@ impl Grammar for CSharp {
         if is_exported || source.contains("partial ") { Exposure::Exported } else { Exposure::Private }
     }
 
-    fn implicit_imports(&self, search: &Search) -> Vec<ModulePath> {
-        imports::csharp::global_usings(search)
+    fn implicit_imports(&self, lookup: &ImportLookup) -> Vec<ModulePath> {
+        imports::csharp::global_usings(lookup)
     }
 
     fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 use crate::syntax::program::grammar::below_last;
 use crate::syntax::program::idioms::ends_with_any;
-use crate::syntax::program::imports::{self, Search};
+use crate::syntax::program::imports::{self, ImportLookup};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::{Escapes, Quoting};
 use crate::syntax::program::{
@@ -75,8 +75,8 @@ impl Grammar for Go {
         tree_sitter_go::LANGUAGE.into()
     }
 
-    fn files_declaring(&self, search: &Search) -> Vec<PathBuf> {
-        imports::go::files(search)
+    fn files_declaring(&self, lookup: &ImportLookup) -> Vec<PathBuf> {
+        imports::go::files(lookup)
     }
 
     fn scaffolds(&self) -> &'static [&'static str] {

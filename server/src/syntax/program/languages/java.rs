@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::syntax::program::grammar::{below_last, field_modifiers};
 use crate::syntax::program::idioms::ends_with_any;
-use crate::syntax::program::imports::{self, Search};
+use crate::syntax::program::imports::{self, ImportLookup};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::{Margin, Quoting};
 use crate::syntax::program::{
@@ -75,8 +75,8 @@ impl Grammar for Java {
         Scoping { sees_members: true, has_nested_modules: true, ..Scoping::default() }
     }
 
-    fn files_declaring(&self, search: &Search) -> Vec<PathBuf> {
-        imports::java::files(search)
+    fn files_declaring(&self, lookup: &ImportLookup) -> Vec<PathBuf> {
+        imports::java::files(lookup)
     }
 
     fn package<'a>(&self, source: &'a str) -> Option<&'a str> {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use tree_sitter::Node;
 
 use crate::syntax::program::idioms::ends_with_any;
-use crate::syntax::program::imports::{self, Search};
+use crate::syntax::program::imports::{self, ImportLookup};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::{Escapes, Quoting};
 use crate::syntax::program::{
@@ -143,8 +143,8 @@ impl Grammar for Python {
         }
     }
 
-    fn files_declaring(&self, search: &Search) -> Vec<PathBuf> {
-        imports::python::files(search)
+    fn files_declaring(&self, lookup: &ImportLookup) -> Vec<PathBuf> {
+        imports::python::files(lookup)
     }
 
     fn name_case(&self) -> fn(&str) -> String {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tree_sitter::Node;
 
 use crate::syntax::program::idioms::ends_with_any;
-use crate::syntax::program::imports::{self, Search};
+use crate::syntax::program::imports::{self, ImportLookup};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::Quoting;
 use crate::syntax::program::{Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle, ModulePath, Scoping};
@@ -113,8 +113,8 @@ impl Grammar for TypeScript {
         if is_exported { Exposure::Exported } else { Exposure::Private }
     }
 
-    fn files_declaring(&self, search: &Search) -> Vec<PathBuf> {
-        imports::typescript::files(search)
+    fn files_declaring(&self, lookup: &ImportLookup) -> Vec<PathBuf> {
+        imports::typescript::files(lookup)
     }
 
     fn for_file(&self, path: &Path) -> Option<&'static dyn Grammar> {

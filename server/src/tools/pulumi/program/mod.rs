@@ -12,6 +12,7 @@ mod strays;
 mod surroundings;
 #[cfg(test)]
 mod tests;
+mod transform_trust;
 mod transforms;
 mod users;
 

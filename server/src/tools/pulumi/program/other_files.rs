@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::reader::ProgramReading;
 use super::{ProgramReader, users};
-use crate::analysis::{Document, OtherFiles, Reader, User};
+use crate::analysis::{Document, OtherFiles, Reader, UserTest};
 use crate::model::{Edit, Literal, Str};
 use crate::source::{FileEdit, FileId, FileSpan};
 use crate::syntax::Syntax;
@@ -43,8 +43,8 @@ impl OtherFiles for ProgramReading {
         self.uses.get_or_init(|| self.program.bindings().uses(&self.program.text.source)).of(name)
     }
 
-    fn users(&self, name: &str) -> Arc<[User]> {
-        users::users(&self.reader.modules, name)
+    fn all_other_users(&self, name: &str, test_id: &str, test: &UserTest) -> bool {
+        users::all_other_users(&self.reader.modules, name, test_id, test)
     }
 }
 
@@ -69,7 +69,7 @@ impl ProgramReading {
         let modules = &self.reader.modules;
         let parse = || {
             let is_current = modules.sources.unwatched().read(file.path()).is_ok_and(|now| now == text);
-            is_current.then(|| modules.parse(file.path(), &text))
+            is_current.then(|| modules.reader.parse(file.path(), &text))
         };
         let (program, written) = (parsed.entry(file.clone()).or_insert_with(parse).as_ref()?, &text[span]);
         let spliced = program.splice(

@@ -4,14 +4,14 @@ use std::sync::{Arc, LazyLock};
 
 use super::insert::SdkWriter;
 use super::sdk::Sdk;
-use super::{resources, sdks};
+use super::{resources, sdks, users};
 use crate::analysis::{Context, Document, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex};
 use crate::model::Edit;
-use crate::syntax::program::{Constant, Earlier, Exposure, Import, Modules, Program, Uses, is_generated_sdk};
+use crate::syntax::program::{Constant, Earlier, Exposure, Import, ModuleReader, Modules, Program, Uses};
 use crate::syntax::{Syntax, syntax_tree};
 use crate::text::{Span, TextEdit, WordSearch};
 use crate::tools::pulumi::declared::Declared;
-use crate::tools::pulumi::project::{self, is_used_elsewhere};
+use crate::tools::pulumi::project::{LAYOUT, is_generated_sdk};
 
 #[derive(Clone)]
 pub struct ProgramReader {
@@ -27,15 +27,15 @@ impl ProgramReader {
     /// `None` for a file that is no program.
     pub fn new(context: &Context, text: &str, vocabulary: &'static Vocabulary) -> Option<Self> {
         let (grammar, sdk) = sdks::for_language(context.language)?;
-        let modules =
-            Modules::new(grammar, sdk.idioms(), vocabulary, context.file.clone(), context.sources.clone());
+        let reader = ModuleReader { grammar, idioms: sdk.idioms(), keywords: vocabulary, layout: &LAYOUT };
+        let modules = Modules::new(reader, context.file.clone(), context.sources.clone());
         let package = grammar.package(text).map(str::to_owned);
         Some(Self { sdk, vocabulary, modules: Rc::new(modules), package, index: context.index.clone() })
     }
 
     fn read_after(&self, source: &str, earlier: Option<Earlier>) -> Document {
         let (mut program, mut errors) =
-            Program::parse(self.modules.grammar, self.sdk.idioms(), source, earlier, self.vocabulary);
+            Program::parse(self.modules.reader.grammar, self.sdk.idioms(), source, earlier, self.vocabulary);
         let mut found =
             resources::find(&program, self.sdk, &self.modules, self.vocabulary, self.index.as_deref());
         errors.extend(found.limit.map(syntax_tree::limit));
@@ -61,7 +61,7 @@ impl Reader for ProgramReader {
     }
 
     fn suits(&self, text: &str) -> bool {
-        self.modules.grammar.package(text) == self.package.as_deref()
+        self.modules.reader.grammar.package(text) == self.package.as_deref()
     }
 
     fn split(&self, text: &str) -> Vec<Span> {
@@ -73,12 +73,11 @@ impl Reader for ProgramReader {
     fn may_hold_items(&self, source: &str) -> bool {
         static WORDS: LazyLock<WordSearch> =
             LazyLock::new(|| WordSearch::new(["pulumi", "apiVersion", "annotations"]));
-        let Modules { sources, own, .. } = &*self.modules;
-        let names_pulumi = |import: &Import| import.path.iter().any(|part| part == "Pulumi");
+        let names_pulumi = |import: Import| import.path.iter().any(|part| part == "Pulumi");
         WORDS.is_in(source)
             || self.vocabulary.may_have_keys(source)
-            || project::is_in_one(sources, own.folder())
-            || self.modules.implicit_imports().iter().any(names_pulumi)
+            || self.modules.root().is_some()
+            || self.modules.implicit_imports().any(names_pulumi)
     }
 
     fn plainly_holds_items(&self, source: &str) -> bool {
@@ -103,9 +102,7 @@ impl ProgramReading {
         match self.program.exposure_of(&constant.name, constant.value) {
             Exposure::Private => false,
             Exposure::Exported => true,
-            Exposure::Visible(name) => {
-                is_used_elsewhere(&self.reader.modules.sources, &self.reader.modules.own, &name)
-            }
+            Exposure::Visible(name) => users::is_used_elsewhere(&self.reader.modules, &name),
         }
     }
 }

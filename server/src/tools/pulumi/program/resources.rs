@@ -4,11 +4,13 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::generated::{self, Candidate};
-use super::sdk::{Convention, Sdk};
+use super::sdk::{Convention, Sdk, token_in};
+use super::surroundings;
+use super::transform_trust::has_untrusted_transform;
 use crate::analysis::{Vocabulary, WorkspaceIndex};
 use crate::model::{AttributeRead, Item, Map, Node, Str, Value};
 use crate::syntax::program::{
-    Bindings, Expr, ExprKind, Import, MapItem, Modules, Placed, Program, ProgramEvaluator, Reuse,
+    Expr, ExprKind, Import, MapItem, Modules, Placed, Program, ProgramEvaluator, Reuse,
 };
 use crate::syntax::values;
 use crate::text::{Nested, Span, camel_case};
@@ -112,27 +114,7 @@ pub fn find(
 
 impl<'a> Finder<'a> {
     pub fn token(&self, callee: Placed<'a>) -> Option<Token> {
-        self.token_in(self.evaluator.names, &self.program.text.source, callee)
-    }
-
-    /// The type that `callee` names, in the file with these names and this text.
-    pub fn token_in(&self, names: &Bindings<'a>, source: &str, callee: Placed<'a>) -> Option<Token> {
-        let path = names.import_path(source, callee)?;
-        let token = |parts: &[String]| {
-            self.sdk.sdk_path(parts).and_then(|(package, rest)| Token::from_path(package, &rest))
-        };
-        if let found @ Some(_) = token(&path.parts) {
-            return found;
-        }
-        // Any of the modules imported whole may hold the name, so one that is known to is preferred.
-        let whole = names.imports.iter().filter(|import| import.name.is_none() && !path.is_declared);
-        let candidates: Vec<_> =
-            whole.filter_map(|import| token(&[&import.path[..], &path.parts].concat())).collect();
-        let known: Vec<_> = candidates.iter().filter(|token| token.is_known()).collect();
-        match known[..] {
-            [only] => Some(only.clone()),
-            _ => candidates.first().map(|_| Token::unidentified()),
-        }
+        token_in(self.sdk, self.evaluator.own, callee)
     }
 
     fn generated_candidates(&self, callee: Placed<'a>) -> Vec<Candidate> {
@@ -183,10 +165,12 @@ impl<'a> Finder<'a> {
             _ => return None,
         };
         let token = self.generated_token(&candidates, &inputs).or(token)?;
+        let (modules, own) = (self.modules, self.evaluator.own);
         // Older components take their transforms as an input.
-        let has_transform = self.has_transform(&options)
-            || (token.meaning() == Meaning::Manifests && self.has_transform(&inputs));
-        self.declared.inheritance.surroundings = *self.surroundings.get_or_init(|| self.surroundings());
+        let has_transform = has_untrusted_transform(modules, own, &options)
+            || (token.meaning() == Meaning::Manifests && has_untrusted_transform(modules, own, &inputs));
+        self.declared.inheritance.surroundings =
+            *self.surroundings.get_or_init(|| surroundings::of_project(modules, own, self.sdk));
         let declaration = Declaration {
             token,
             has_transform,

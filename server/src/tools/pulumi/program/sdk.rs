@@ -1,6 +1,7 @@
 use crate::syntax::layout::Layout;
-use crate::syntax::program::{Idioms, Import, MapStyle};
+use crate::syntax::program::{Idioms, Import, MapStyle, Placed, Unit};
 use crate::text::Span;
+use crate::tools::pulumi::token::Token;
 
 /// What differs between Pulumi's SDKs.
 pub trait Sdk: Sync {
@@ -88,4 +89,23 @@ pub fn after_prefix(path: &[String], prefix: &[&str]) -> Option<(String, Vec<Str
     }
     let (package, rest) = rest.split_first()?;
     Some((package.to_lowercase(), rest.to_vec()))
+}
+
+/// Returns the SDK's type that `callee` names in the file `unit`.
+pub fn token_in<'a>(sdk: &dyn Sdk, unit: Unit<'a>, callee: Placed<'a>) -> Option<Token> {
+    let path = unit.names.import_path(unit.source, callee)?;
+    let token =
+        |parts: &[String]| sdk.sdk_path(parts).and_then(|(package, rest)| Token::from_path(package, &rest));
+    if let found @ Some(_) = token(&path.parts) {
+        return found;
+    }
+    // Any of the modules imported whole may hold the name, so one that is known to is preferred.
+    let whole = unit.names.imports.iter().filter(|import| import.name.is_none() && !path.is_declared);
+    let candidates: Vec<_> =
+        whole.filter_map(|import| token(&[&import.path[..], &path.parts].concat())).collect();
+    let known: Vec<_> = candidates.iter().filter(|token| token.is_known()).collect();
+    match known[..] {
+        [only] => Some(only.clone()),
+        _ => candidates.first().map(|_| Token::unidentified()),
+    }
 }

@@ -1,163 +1,128 @@
 //! What the rest of a project may do to a resource: transform it, render it to a file, or retain it.
 
-use super::resources::Finder;
-use crate::model::{Node, Value};
-use crate::syntax::program::{Bindings, ExprKind, MapItem, Placed, Site};
-use crate::text::{Span, SpanFile, camel_case, pascal_case, snake_case, words};
+use std::path::Path;
+
+use super::sdk::{Sdk, token_in};
+use super::transform_trust::may_change_settings;
+use crate::source::{FileId, FileQuery, NameScan, Sources};
+use crate::syntax::program::{ExprKind, MapItem, Modules, Placed, Site, Unit};
+use crate::text::{Span, camel_case, words};
 use crate::tools::pulumi::inheritance::{RENDER_TO_DIRECTORY, Surroundings, TRANSFORMS};
 use crate::tools::pulumi::keys::RETAIN_ON_DELETE;
+use crate::tools::pulumi::project::is_generated_sdk;
 use crate::tools::pulumi::stack_configuration::always_renders;
 
 /// The functions that give a transform to every resource of the stack.
 const STACK_TRANSFORMS: [&str; 3] =
     ["registerStackTransformation", "registerStackTransform", "registerResourceTransform"];
 
-/// What findings rest on, in lower case and without underscores.
-const SETTINGS: [&str; 15] = [
-    "annotations",
-    "atomic",
-    "customtimeouts",
-    "deletebeforereplace",
-    "finalizers",
-    "generatename",
-    "provider",
-    "replaceonchanges",
-    "retainondelete",
-    "skipawait",
-    "spec",
-    "timeout",
-    "timeouts",
-    "values",
-    "waitforjobs",
-];
-const WRITE_ONLY_ENDINGS: [&str; 3] = ["Wo", "WoVersion", "WoRevision"];
-/// What ordinary transforms change, and no finding rests on.
-const HARMLESS: [&str; 8] = [
-    "additionalsecretoutputs",
-    "aliases",
-    "dependson",
-    "ignorechanges",
-    "labels",
-    "namespace",
-    "protect",
-    "tags",
-];
+/// The name under which [`OPTION_SCAN`] lists a file.
+const NAMES_AN_OPTION: &str = "names an option";
 
-/// One file's code, and the offset that its spans count from.
-#[derive(Clone, Copy)]
-struct Code<'a> {
-    names: &'a Bindings<'a>,
-    source: &'a str,
-    file: SpanFile,
+/// Finds the files with a word that [`option_named`] accepts. No other file can affect the surroundings.
+const OPTION_SCAN: NameScan = NameScan {
+    id: "options that reach other resources",
+    names_in: |text| {
+        Vec::from_iter((!is_generated_sdk(text) && names_an_option(text)).then_some(NAMES_AN_OPTION))
+    },
+};
+
+/// Returns the option or the function that `word` spells in any language's case, if that can affect other resources.
+fn option_named(word: &str) -> Option<&'static str> {
+    let mut options =
+        TRANSFORMS.into_iter().chain(STACK_TRANSFORMS).chain([RENDER_TO_DIRECTORY, RETAIN_ON_DELETE]);
+    let letters = || word.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase());
+    // Comparing the letters first spares most words the cost of a new string.
+    let option = options.find(|option| letters().eq(option.bytes().map(|byte| byte.to_ascii_lowercase())))?;
+    (camel_case(word) == option).then_some(option)
 }
 
-impl<'a> Finder<'a> {
-    /// Whether a resource's options or inputs hold a transform that may change a setting.
-    pub(super) fn has_transform(&self, settings: &Node) -> bool {
-        let lists = TRANSFORMS.iter().flat_map(|key| settings.all_at(&[key]));
-        let mut each = lists.flat_map(|list| match &list.value {
-            Value::List(items) => &items[..],
-            _ => std::slice::from_ref(list),
-        });
-        each.any(|transform| !transform.is_null() && self.may_change_settings(transform.span))
-    }
+fn names_an_option(text: &str) -> bool {
+    words(text).any(|word| option_named(word).is_some())
+}
 
-    /// A transform is trusted only if it names something harmless to change, and no setting.
-    fn may_change_settings(&self, transform: Span) -> bool {
-        let Some(words) = self.evaluator.words_reached_from(transform) else { return true };
-        let is_write_only =
-            |word: &&str| WRITE_ONLY_ENDINGS.iter().any(|end| camel_case(word).ends_with(end));
-        let plain: Vec<_> = words.iter().map(|word| word.replace('_', "").to_lowercase()).collect();
-        let names_any = |list: &[&str]| plain.iter().any(|word| list.contains(&word.as_str()));
-        names_any(&SETTINGS) || words.iter().any(is_write_only) || !names_any(&HARMLESS)
+/// Returns the surroundings that the checked file `own`, the project's other files and its stacks make together.
+pub fn of_project(modules: &Modules, own: Unit, sdk: &dyn Sdk) -> Surroundings {
+    let here = of_file(modules, own, sdk);
+    let anywhere = |test_id, holds: fn(Surroundings) -> bool| {
+        let query = FileQuery { names: &[NAMES_AN_OPTION], test_id, except: &[own.path] };
+        let test = |sources: &Sources, path: &Path| holds(of_other_file(modules, sources, path, sdk));
+        holds(here) || modules.any_project_file(OPTION_SCAN, &query, test)
+    };
+    Surroundings {
+        transforms_all: anywhere("transforms all", |found| found.transforms_all),
+        may_pass_on_transforms: anywhere("passes on transforms", |found| found.may_pass_on_transforms),
+        may_pass_on_retention: anywhere("passes on retention", |found| found.may_pass_on_retention),
+        has_rendering_provider: anywhere("has a rendering provider", |found| found.has_rendering_provider),
+        renders_by_default: renders_by_default(modules),
     }
+}
 
-    fn own_code(&self) -> Code<'a> {
-        Code { names: self.evaluator.names, source: &self.program.text.source, file: SpanFile::Own }
-    }
+fn renders_by_default(modules: &Modules) -> bool {
+    struct RendersByDefault(bool);
+    let read = |sources: &Sources| RendersByDefault(always_renders(sources, &modules.own));
+    modules.root().is_some_and(|root| modules.sources.derived(root, read).0)
+}
 
-    pub(super) fn surroundings(&self) -> Surroundings {
-        let spellings: Vec<_> = far_reaching_names()
-            .flat_map(|name| [name.to_owned(), pascal_case(name), snake_case(name)])
-            .collect();
-        let spellings: Vec<_> = spellings.iter().map(String::as_str).collect();
-        let others = self.modules.other_files_with(&spellings).into_iter().filter_map(|path| {
-            let imported = self.modules.import(path)?;
-            Some(Code {
-                names: imported.module.names(),
-                source: imported.module.source(),
-                file: imported.number,
-            })
-        });
-        let renders_by_default = always_renders(&self.modules.sources, &self.modules.own);
-        let mut found = Surroundings { renders_by_default, ..Surroundings::default() };
-        for code in others.chain([self.own_code()]).filter(|code| code.may_have_far_reaching_names()) {
-            for site in &code.names.sites {
-                self.add_surroundings(code, site, &mut found);
-            }
-        }
-        found
-    }
+/// Reads the file at `path` as if it were the checked file, so that the result is the same whichever file asks.
+fn of_other_file(asker: &Modules, sources: &Sources, path: &Path, sdk: &dyn Sdk) -> Surroundings {
+    struct OfFile(Surroundings);
+    let read = |sources: &Sources| {
+        let module = asker.reader.read(sources, path)?;
+        let modules = Modules::new(asker.reader, FileId::new(path), sources.clone());
+        Some(of_file(&modules, Unit::own(path, &module), sdk))
+    };
+    sources.derived(path, |sources| OfFile(read(sources).unwrap_or_default())).0
+}
 
-    fn add_surroundings(&self, code: Code<'a>, site: &Site<'a>, found: &mut Surroundings) {
-        for (name, value) in code.settings_at(site) {
-            let name = name.as_str();
-            let is_transform = TRANSFORMS.contains(&name);
+fn of_file(modules: &Modules, own: Unit, sdk: &dyn Sdk) -> Surroundings {
+    let mut found = Surroundings::default();
+    for site in &own.names.sites {
+        // An option in the arguments of an SDK's resource reaches no component of the project.
+        let may_reach_a_component = || {
+            let token = site.passed_to.and_then(|callee| token_in(sdk, own, callee));
+            !token.is_some_and(|token| token.is_identified())
+        };
+        for (option, value) in options_at(site, own.source) {
+            let is_transform = TRANSFORMS.contains(&option);
             // C# and Java name a stack's transforms in its options.
-            let is_for_stack = STACK_TRANSFORMS.contains(&name)
-                || (is_transform && code.source[site.placed.span()].contains("StackOptions"));
+            let is_for_stack = STACK_TRANSFORMS.contains(&option)
+                || (is_transform && own.source[site.placed.span()].contains("StackOptions"));
             if is_for_stack {
-                found.transforms_all |= self.may_change_settings(value);
-            } else if is_transform && !self.is_for_sdk_resource(code, site) {
-                found.may_pass_on_transforms |= self.may_change_settings(value);
-            } else if name == RETAIN_ON_DELETE {
-                found.may_pass_on_retention |= !self.is_for_sdk_resource(code, site);
-            } else if name == RENDER_TO_DIRECTORY {
+                found.transforms_all |= may_change_settings(modules, own, value);
+            } else if is_transform && may_reach_a_component() {
+                found.may_pass_on_transforms |= may_change_settings(modules, own, value);
+            } else if option == RETAIN_ON_DELETE {
+                found.may_pass_on_retention |= may_reach_a_component();
+            } else if option == RENDER_TO_DIRECTORY {
                 found.has_rendering_provider = true;
             }
         }
     }
-
-    /// Whether `site` is written in the arguments of an SDK's resource, and so reaches no component of the project.
-    fn is_for_sdk_resource(&self, code: Code<'a>, site: &Site<'a>) -> bool {
-        let token = site.passed_to.and_then(|callee| self.token_in(code.names, code.source, callee));
-        token.is_some_and(|token| token.is_identified())
-    }
+    found
 }
 
-fn far_reaching_names() -> impl Iterator<Item = &'static str> {
-    TRANSFORMS.into_iter().chain(STACK_TRANSFORMS).chain([RENDER_TO_DIRECTORY, RETAIN_ON_DELETE])
-}
-
-impl<'a> Code<'a> {
-    /// A quick test, before a look at every site.
-    fn may_have_far_reaching_names(self) -> bool {
-        let parts = ["transform", "Transform", "ToDirectory", "to_directory", "OnDelete", "on_delete"];
-        parts.iter().any(|part| self.source.contains(part))
-    }
-
-    /// The keys of a map, the function of a call or the target of an assignment, each with the code of its value.
-    fn settings_at(self, site: &Site<'a>) -> Vec<(String, Span)> {
-        let at = site.placed;
-        let setting = |name: Placed<'a>, value: Placed<'a>| {
-            let name = match &name.expr.kind {
-                ExprKind::Word(word) => word,
-                ExprKind::Member(_, member) => &self.source[member.shifted(name.base)],
-                ExprKind::Name | ExprKind::Text(..) => words(&self.source[name.span()]).next()?,
-                _ => return None,
-            };
-            Some((camel_case(name), value.span().in_file(self.file)))
+/// Returns the options that a map's keys, a call's function or an assignment's target name, each with its value's code.
+fn options_at<'a>(site: &Site<'a>, source: &'a str) -> Vec<(&'static str, Span)> {
+    let at = site.placed;
+    let option = |name: Placed<'a>, value: Placed<'a>| {
+        let word = match &name.expr.kind {
+            ExprKind::Word(word) => word,
+            ExprKind::Member(_, member) => &source[member.shifted(name.base)],
+            ExprKind::Name | ExprKind::Text(..) => words(&source[name.span()]).next()?,
+            _ => return None,
         };
-        match &at.expr.kind {
-            ExprKind::Map(map) => {
-                let entries = map.items.iter().filter_map(|item| match item {
-                    MapItem::Entry { key, value, .. } => setting(at.with(key), at.with(value)),
-                    _ => None,
-                });
-                entries.collect()
-            }
-            ExprKind::Call(name, _) | ExprKind::Assign(name, _) => Vec::from_iter(setting(at.with(name), at)),
-            _ => Vec::new(),
+        Some((option_named(word)?, value.span()))
+    };
+    match &at.expr.kind {
+        ExprKind::Map(map) => {
+            let entries = map.items.iter().filter_map(|item| match item {
+                MapItem::Entry { key, value, .. } => option(at.with(key), at.with(value)),
+                _ => None,
+            });
+            entries.collect()
         }
+        ExprKind::Call(name, _) | ExprKind::Assign(name, _) => Vec::from_iter(option(at.with(name), at)),
+        _ => Vec::new(),
     }
 }
