@@ -42,7 +42,7 @@ fn a_value_is_reported_once_and_a_use_each_time() {
         [
             "a.py wait-for-condition lib/c.py",
             "b.py wait-for-condition lib/c.py",
-            "lib/c.py timeout-duration null"
+            "lib/c.py timeout-duration a.py"
         ]
     );
     let printed = project().run(&["check", "a.py"]).stdout;

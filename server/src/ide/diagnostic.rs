@@ -3,6 +3,8 @@ use std::rc::Rc;
 use crate::analysis::{Finding, Severity};
 use crate::text::Span;
 
+pub(super) const USED_HERE: &str = "The value is used here.";
+
 #[derive(Clone)]
 pub struct Diagnostic {
     /// In the file. The finding's own span is in its document.
@@ -37,6 +39,17 @@ impl Diagnostic {
     /// Where the mistake is written, if that is not where it is shown.
     pub(super) fn written(&self) -> Option<Span> {
         self.followed.as_ref().map(|followed| followed.written).filter(|written| *written != self.span)
+    }
+
+    /// Returns the first few places that use the value, for a diagnostic that stands where the value is written.
+    pub(super) fn uses_elsewhere(&self) -> impl Iterator<Item = Span> {
+        const MOST_USES: usize = 3;
+        let followed = self.followed.iter().filter(|followed| followed.written == self.span);
+        followed
+            .flat_map(|followed| &followed.uses)
+            .copied()
+            .filter(|used| !used.covers(self.span))
+            .take(MOST_USES)
     }
 
     pub(super) fn new(span: Span, finding: Finding, view: usize) -> Self {

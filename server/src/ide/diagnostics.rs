@@ -1,3 +1,4 @@
+use super::diagnostic::USED_HERE;
 use super::ignore::Silencer;
 use super::unreadable::must_report_limit;
 use super::{Diagnostic, File, SyntaxErrors};
@@ -41,7 +42,10 @@ impl File {
             };
             Some((place, label.message.as_str()))
         });
-        written.map(|place| (place, "It is written here.")).into_iter().chain(labels).collect()
+        let uses = diagnostic
+            .uses_elsewhere()
+            .filter_map(|span| Some((self.place_of(span, diagnostic)?, USED_HERE)));
+        written.map(|place| (place, "It is written here.")).into_iter().chain(labels).chain(uses).collect()
     }
 
     /// Converts a span of the document that holds `diagnostic` to a span of a file.

@@ -46,7 +46,8 @@ impl File {
         let wants = |sources: &Sources, path: &Path, uses: &[Span]| {
             let cache = sources.derived(path, |_| CachedFixes::default());
             let check = |sources: &Sources| fixes_by_use(path, sources, context).unwrap_or_default();
-            all_have_fix(uses, &sources.remember(&cache.0, &settings, check), title)
+            let fixes = sources.remember(&cache.0, &settings, check);
+            all_have_fix(uses, &fixes, title)
         };
         files.all_other_users(name, &format!("wants {title:?} with {settings}"), &wants)
     }

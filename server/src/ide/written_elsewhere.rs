@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::diagnostic::USED_HERE;
 use super::file::FilePart;
 use super::ignore::Silencer;
 use super::{Diagnostic, File};
@@ -15,7 +16,8 @@ impl File {
         let (FileSpan { file, span }, text) =
             self.locate(diagnostic.written().filter(|span| span.is_in_another_file())?)?;
         let finding =
-            Finding { span, fixes: Vec::new(), related: Vec::new(), ..Finding::clone(&diagnostic.finding) };
+            Finding { span, fixes: Vec::new(), related: Vec::new(), ..Finding::clone(&diagnostic.finding) }
+                .related_in(FileSpan { file: self.context().file.clone(), span: diagnostic.span }, USED_HERE);
         let (file, mut there) = (self.neighbour(&file, text)?, Diagnostic::new(span, finding, 0));
         file.configure(&mut there);
         Some((file, there))

@@ -4,6 +4,7 @@ mod helm;
 mod imports;
 mod options;
 mod other_uses;
+mod project;
 mod scenarios;
 mod surroundings;
 mod transforms;

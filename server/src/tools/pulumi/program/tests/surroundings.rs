@@ -105,6 +105,27 @@ fn a_transform_in_another_file_counts() {
 }
 
 #[test]
+fn an_option_counts_in_the_same_spellings_in_every_file() {
+    for name in
+        ["register_stack_transformation", "_register_stack_transformation", "Register_Stack_Transformation"]
+    {
+        let code = format!("{name}(lambda a: put(a, 'annotations'))");
+        job("py", &code, "").is_clean();
+        job("py", "", "").beside("other.py", &code).is_clean();
+    }
+}
+
+#[test]
+fn only_a_real_comment_hides_the_words_of_a_transform() {
+    for code in ["n = 4 // 2", "n = ' # '", "n = ' /* '"] {
+        let transform = format!("def t(a):\n    put(a, 'labels'); {code}; put(a, 'annotations')");
+        job("py", &transform, "transforms=[t]").is_clean();
+    }
+    let commented = "def t(a):\n    #annotations\n    put(a, 'labels')";
+    assert_eq!(job("py", commented, "transforms=[t]").example_rules(), [RACE]);
+}
+
+#[test]
 fn a_transform_of_another_resource_does_not_count() {
     let other = "new Job('b', {}, { transforms: [t] });";
     for options in ["", "parent: this"] {
