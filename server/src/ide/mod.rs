@@ -22,8 +22,6 @@ mod old_findings;
 mod other_files;
 mod place;
 mod positions;
-#[cfg(test)]
-mod program_edit_tests;
 mod proof;
 #[cfg(test)]
 mod properties;

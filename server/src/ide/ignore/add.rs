@@ -54,8 +54,9 @@ impl File {
         if let Some(after) = self.proven_with(&all, &diagnostics) {
             return Some((after, count(&all)));
         }
-        let is_sound =
-            |group: &[&PlannedComment]| group.len() < all.len() && self.proven_with(group, &diagnostics).is_some();
+        let is_sound = |group: &[&PlannedComment]| {
+            group.len() < all.len() && self.proven_with(group, &diagnostics).is_some()
+        };
         let sound: Vec<_> = passing_groups(&all, is_sound).flatten().copied().collect();
         Some((self.proven_with(&sound, &diagnostics)?, count(&sound)))
     }

@@ -1,14 +1,14 @@
-//! The other files of the Pulumi project around a program.
+//! The Pulumi project around a file.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::LazyLock;
 
-use crate::analysis::{Context, Include, Language, ObjectSubject, Package, Reader};
+use crate::analysis::{Context, Include, ObjectSubject, Package, Reader};
 use crate::catalog::managed;
 use crate::model::{Object, Origin};
-use crate::source::{FileId, NameScan, Sources, disk, repository};
+use crate::source::{FileId, NameScan, Sources, disk};
 use crate::syntax::program::ProjectLayout;
-use crate::text::words;
+use crate::text::{WordSearch, words};
 use crate::tools::kubernetes::manifest::Purpose;
 use crate::tools::kubernetes::{ManifestReader, Templating};
 
@@ -28,30 +28,25 @@ pub fn is_generated_sdk(text: &str) -> bool {
         .any(|mark| start.contains(mark))
 }
 
-/// Returns the folder with the `Pulumi.yaml`. A program's relative paths start from it.
+/// Returns the folder with the `Pulumi.yaml`. A program's relative paths start from that folder.
 pub fn project_root<'a>(sources: &Sources, file: &'a FileId) -> Option<&'a Path> {
     LAYOUT.root_of(sources, file.path())
 }
 
-pub fn is_in_one(sources: &Sources, folder: &Path) -> bool {
-    struct InProject(bool);
-    let look = |sources: &Sources| {
-        InProject(
-            sources.is_file(&folder.join("Pulumi.yaml"))
-                || folder.parent().is_some_and(|parent| is_in_one(sources, parent)),
-        )
-    };
-    sources.derived(folder, look).0
+/// Tells whether `text` has the word Pulumi in any case, even inside a longer name.
+pub fn mentions_pulumi(text: &str) -> bool {
+    static PULUMI: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["pulumi"]));
+    PULUMI.is_in(text)
 }
 
-/// Whether Pulumi may be what deploys an object in the file with this text.
+/// Tells whether Pulumi may be the tool that deploys an object in the file with this text.
 pub fn may_deploy(subject: ObjectSubject, text: &str) -> bool {
     let ObjectSubject { object, context } = subject;
     if object.applied_through.is_some() {
         return false;
     }
     if context.language.has_providers() {
-        return text.contains("ulumi") || object.origin != Origin::Nested;
+        return mentions_pulumi(text) || object.origin != Origin::Nested;
     }
     if object.origin == Origin::Nested {
         return false;
@@ -66,6 +61,7 @@ pub fn may_deploy(subject: ObjectSubject, text: &str) -> bool {
     in_workspace.unwrap_or(!managed::is_managed(object))
 }
 
+/// Reads the objects of the manifest that a `ConfigFile` or a `ConfigGroup` names.
 pub fn included_objects(include: &Include, context: &Context) -> Vec<Object> {
     let root = project_root(&context.sources, &context.file).unwrap_or(context.file.folder());
     let Ok(text) = context.sources.read(&disk::absolute(root, Path::new(&include.path))) else {
@@ -77,24 +73,4 @@ pub fn included_objects(include: &Include, context: &Context) -> Vec<Object> {
         objects.extend(reader.read(&text[span]).objects().cloned());
     }
     objects
-}
-
-/// Where the search for a program's other files starts: its repository, its project, or its folder.
-pub fn search_root<'a>(sources: &Sources, file: &'a FileId) -> &'a Path {
-    repository(file.folder(), sources).or_else(|| project_root(sources, file)).unwrap_or(file.folder())
-}
-
-/// The files around `file` that it could import, or that could import it. Outside any project, those in its folder.
-pub fn program_files(sources: &Sources, file: &FileId) -> BTreeSet<PathBuf> {
-    let family = |path: &Path| Language::of_path(path).map(Language::family);
-    let is_related = |path: &Path| family(path) == family(file.path());
-    if repository(file.folder(), sources).or_else(|| project_root(sources, file)).is_some() {
-        return sources.files_under(search_root(sources, file), is_related);
-    }
-    sources
-        .list(file.folder())
-        .iter()
-        .map(|name| file.folder().join(name))
-        .filter(|path| is_related(path))
-        .collect()
 }

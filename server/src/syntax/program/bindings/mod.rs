@@ -180,6 +180,15 @@ struct NameScope<'a> {
 }
 
 impl<'a> Bindings<'a> {
+    /// Adds the modules that other files make visible here, unless this file does so itself.
+    pub fn add_implicit_imports(&mut self, imports: impl Iterator<Item = Import>) {
+        for implicit in imports {
+            if !self.imports.iter().any(|own| own.name.is_none() && own.path == implicit.path) {
+                self.imports.push(implicit);
+            }
+        }
+    }
+
     /// For a name, or a member that is declared or set in this file.
     pub fn referent(&self, at: Placed) -> Option<Referent> {
         let offset = match &at.expr.kind {

@@ -23,7 +23,8 @@ impl SdkWriter<'_> {
         let is_wrapped = !after_key.starts_with(&self.program.text.source[literal]);
         let span =
             if is_wrapped { Span::new(entry.span.end - after_key.len(), entry.span.end) } else { literal };
-        let is_secret = self.program.text.source[Span::new(span.start, literal.start)].contains("ecret");
+        let is_secret =
+            self.program.text.source[Span::new(span.start, literal.start)].to_lowercase().contains("secret");
         let can_wrap = !is_secret && (!is_wrapped || self.sdk.calling_convention() == Convention::Variadic);
         if !can_wrap {
             return None;

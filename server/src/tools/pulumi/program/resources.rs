@@ -14,15 +14,9 @@ use crate::syntax::program::{
 };
 use crate::syntax::values;
 use crate::text::{Nested, Span, camel_case};
-use crate::tools::kubernetes::manifest::names_annotations;
 use crate::tools::pulumi::declared::{Declaration, Declared};
 use crate::tools::pulumi::inheritance::Surroundings;
 use crate::tools::pulumi::token::{Meaning, Token};
-
-/// A transform for some kinds has one of these.
-const KIND_WORDS: [&str; 3] = ["kind", "Kind", "kubernetes:"];
-/// A program with custom timeouts has both.
-const TIMEOUT_WORDS: [&str; 2] = ["ulumi", "imeouts"];
 
 pub struct ProgramContents {
     pub declared: Declared,
@@ -55,11 +49,7 @@ pub fn find(
     index: Option<&dyn WorkspaceIndex>,
 ) -> ProgramContents {
     let mut names = program.bindings();
-    for implicit in modules.implicit_imports() {
-        if !names.imports.iter().any(|own| own.name.is_none() && own.path == implicit.path) {
-            names.imports.push(implicit);
-        }
-    }
+    names.add_implicit_imports(modules.implicit_imports());
     let mut finder = Finder {
         program,
         modules,
@@ -75,37 +65,12 @@ pub fn find(
     for site in &names.sites {
         finder.constructor(site.placed);
     }
-    for &(object, name) in &names.member_reads {
-        if !["Wo", "_wo"].iter().any(|suffix| program.text.source[name].ends_with(suffix)) {
-            continue;
-        }
-        let attribute = Str::standing_at(&camel_case(&program.text.source[name]), name);
-        let read = finder
-            .type_of(object)
-            .map(|token| Item::Read(AttributeRead::new(token.resource_type(), &[], attribute)));
-        finder.declared.items.extend(read);
+    finder.write_only_reads();
+    for site in &names.sites {
+        finder.transform(site.placed);
     }
-    let source = &*program.text.source;
-    if KIND_WORDS.iter().any(|word| source.contains(word)) {
-        for site in &names.sites {
-            finder.transform(site.placed);
-        }
-    }
-    let mut claimed = finder.declared.claimed_entries();
-    let tables = names.inspected_literals();
-    for site in names
-        .sites
-        .iter()
-        .filter(|site| names_annotations(site.label) || !tables.contains(&site.placed.span()))
-    {
-        finder.stray_map(site, tables.contains(&site.placed.span()), &mut claimed);
-    }
-    if TIMEOUT_WORDS.iter().all(|word| source.contains(word)) {
-        let mut claimed = finder.declared.claimed_timeouts();
-        for site in &names.sites {
-            finder.stray_timeouts(site, &mut claimed);
-        }
-    }
+    finder.stray_annotations();
+    finder.stray_timeouts();
     let Finder { mut declared, evaluator, .. } = finder;
     let (reuse, provenance, limit) = evaluator.finish();
     declared.add_provenance(provenance);
@@ -133,7 +98,24 @@ impl<'a> Finder<'a> {
         candidates.iter().find_map(|candidate| candidate.token(index))
     }
 
-    /// The type of the resource that a name was given.
+    /// Adds each read of a resource's write-only attribute.
+    fn write_only_reads(&mut self) {
+        for &(object, span) in &self.evaluator.names.member_reads {
+            let name = &self.program.text.source[span];
+            if (name.ends_with("Wo") || name.ends_with("_wo"))
+                && let Some(token) = self.type_of(object)
+            {
+                let attribute = Str::standing_at(&camel_case(name), span);
+                self.declared.items.push(Item::Read(AttributeRead::new(
+                    token.resource_type(),
+                    &[],
+                    attribute,
+                )));
+            }
+        }
+    }
+
+    /// Returns the type of the resource that a variable holds.
     fn type_of(&self, name: Placed<'a>) -> Option<Token> {
         let names = self.evaluator.names;
         let call = names.bindings[names.binding_of(name)?].only_value()?;

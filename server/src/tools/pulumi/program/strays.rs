@@ -1,19 +1,33 @@
 //! Annotations and timeouts that no resource was found to use.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use super::map_types::holds_strings;
 use super::resources::Finder;
 use crate::analysis::{Stray, Vocabulary};
 use crate::model::{ANNOTATIONS, Item, Map, Node, Object, Origin, Value};
 use crate::syntax::program::{Expr, ExprKind, MapItem, Placed, Put, Site};
-use crate::text::{Span, camel_case, has_word, line_end, line_start};
+use crate::text::{Span, WordSearch, camel_case, has_word, line_end, line_start};
 use crate::tools::kubernetes::manifest::names_annotations;
 use crate::tools::pulumi::keys::CUSTOM_TIMEOUTS;
+use crate::tools::pulumi::project::mentions_pulumi;
 
 impl<'a> Finder<'a> {
-    /// A map, or one `map[key] = value`, that no resource was found to use.
-    pub(super) fn stray_map(&mut self, site: &Site<'a>, is_table: bool, claimed: &mut HashSet<Span>) {
+    /// Adds the annotations that no resource was found to use.
+    pub(super) fn stray_annotations(&mut self) {
+        let names = self.evaluator.names;
+        let (mut claimed, tables) = (self.declared.claimed_entries(), names.inspected_literals());
+        for site in &names.sites {
+            let is_table = tables.contains(&site.placed.span());
+            if !is_table || names_annotations(site.label) {
+                self.stray_map(site, is_table, &mut claimed);
+            }
+        }
+    }
+
+    /// Adds the annotations in a map, or in one `map[key] = value`, that are not `claimed` by a resource.
+    fn stray_map(&mut self, site: &Site<'a>, is_table: bool, claimed: &mut HashSet<Span>) {
         let (at, is_named) = (site.placed, names_annotations(site.label));
         let puts: Vec<_> = match &at.expr.kind {
             ExprKind::Map(map) => {
@@ -126,8 +140,20 @@ impl<'a> Finder<'a> {
         items.len() >= 3 && has("apiVersion") && has("kind") && has("metadata")
     }
 
-    /// A `CustomTimeouts`, or the value of a `customTimeouts`, wherever it stands.
-    pub(super) fn stray_timeouts(&mut self, site: &Site<'a>, claimed: &mut HashSet<Span>) {
+    /// Adds the timeouts that no resource was found to use. Code that is not Pulumi's may mean others by that name.
+    pub(super) fn stray_timeouts(&mut self) {
+        static TIMEOUTS: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["timeouts"]));
+        let source = &*self.program.text.source;
+        if TIMEOUTS.is_in(source) && (self.modules.root().is_some() || mentions_pulumi(source)) {
+            let mut claimed = self.declared.claimed_timeouts();
+            for site in &self.evaluator.names.sites {
+                self.stray_timeouts_at(site, &mut claimed);
+            }
+        }
+    }
+
+    /// Adds a `CustomTimeouts`, or the value of a `customTimeouts`, wherever it stands.
+    fn stray_timeouts_at(&mut self, site: &Site<'a>, claimed: &mut HashSet<Span>) {
         let at = site.placed;
         let is_option = |key: &Expr| matches!(&key.kind, ExprKind::Word(word) if word == CUSTOM_TIMEOUTS);
         let written = match &at.expr.kind {

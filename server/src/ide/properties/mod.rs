@@ -1,5 +1,7 @@
 //! What must hold for any text: seeded and quick, and the same checks as a fuzzer that runs for as long as it is told.
 
+mod program_edits;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -8,11 +10,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, TestRunner};
 
+use self::program_edits::{edit_each_program_at_random, shown};
 use super::File;
 use super::invariants::{
     assert_fixes_converge, assert_skipping_hides_nothing, described, exercise, exercise_reports,
 };
-use super::program_edit_tests::{edit_each_program_at_random, shown};
 use super::random_text::RandomText;
 use crate::analysis::Language;
 use crate::source::disk;
