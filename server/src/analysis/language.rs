@@ -105,11 +105,6 @@ impl Language {
         matches!(program.rsplit('/').next(), Some("sh" | "bash" | "ash" | "dash" | "zsh"))
     }
 
-    /// The same for languages whose files import each other.
-    pub fn family(self) -> Self {
-        if self == Self::JavaScript { Self::TypeScript } else { self }
-    }
-
     pub fn is_terraform(self) -> bool {
         matches!(self, Self::Hcl | Self::TerraformJson)
     }

@@ -211,11 +211,6 @@ impl Sources {
         if self.store.may_change { Arc::new(walk()) } else { self.derived(root, |_| walk()) }
     }
 
-    /// Whether it serves one run of the command line, and no editor.
-    pub fn is_for_one_run(&self) -> bool {
-        !self.store.may_change
-    }
-
     /// Whether files may change while it is in use.
     pub fn is_watching(&self) -> bool {
         self.reads.is_recording()
