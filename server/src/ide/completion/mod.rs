@@ -161,8 +161,12 @@ impl Filled<'_> {
         // Python joins a key that has no value yet to the key on the next line.
         let is_joined_key = place.value.is_none() && has_line_break(text.span);
         // The line below a setting's key starts a key of the nested map, and not the setting's value.
-        let is_nested_key =
-            || place.setting().is_some() && has_line_break(Span::new(place.entry.key.span.start, offset));
+        let key = place.entry.key.span;
+        let is_nested_key = || {
+            place.setting().is_some()
+                && !key.is_in_another_file()
+                && has_line_break(Span::new(key.start, offset))
+        };
         (!is_joined_key && !is_nested_key()).then_some(place)
     }
 
