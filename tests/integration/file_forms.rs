@@ -74,6 +74,17 @@ fn a_nested_block_has_its_finding_its_fix_and_its_ignore_comment() {
 }
 
 #[test]
+fn a_fix_that_removes_a_line_of_a_command_removes_its_quote_mark() {
+    for newline in ["\n", "\r\n"] {
+        let quoted = |command: &str| format!("> ```sh\n> {command}\n> ```\n").replace('\n', newline);
+        let project = Project::new()
+            .with("a.md", quoted("kubectl wait deploy/a --timeout=5m \\\n>   --for=condition=Ready"));
+        project.run(&["check", "--fix", "--unsafe-fixes"]);
+        assert_eq!(project.read("a.md"), quoted("kubectl rollout status deploy/a --timeout=5m"));
+    }
+}
+
+#[test]
 fn an_added_comment_keeps_a_quote_or_a_list_whole() {
     for (before, comment, after) in [
         ("> Run:\n> ", "<!-- @ -->\n> ", "```sh\n> WAIT TIMEOUT\n> ```\n"),
@@ -154,6 +165,14 @@ fn a_reindented_bun_lock_still_gives_the_version() {
         Project::copy_of("faults/bun-reindented").findings(&[]),
         ["index.ts:2:56 needs-newer-version"]
     );
+}
+
+#[test]
+fn a_lock_that_cannot_be_parsed_is_named() {
+    let project = Project::copy_of("faults/bun-reindented");
+    project.write("bun.lock", format!("<<<<<<< HEAD\n{}", project.read("bun.lock")));
+    let run = project.run(&["check"]);
+    assert!(run.code == 0 && run.stderr.contains("bun.lock: its versions are not used"), "{}", run.stderr);
 }
 
 #[test]

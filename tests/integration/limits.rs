@@ -21,6 +21,10 @@ fn each_limit_in_each_language() {
         ("dense.mk", format!("a:\n\t{dense}")),
         ("dense.dockerfile", format!("FROM a\nRUN {dense}")),
         ("dense.md", format!("```sh\n{dense}\n```\n")),
+        (
+            "large.md",
+            format!("```sh\nkubectl wait pod/a --for=condition=Ready\n```\n{}", " ".repeat(9 << 20)),
+        ),
         ("step.yaml", format!("run: |\n  {dense}\n")),
         ("large.sh", format!("kubectl wait pod/a --for=condition=Ready\n{}", " ".repeat(65 << 20))),
         // The scanner's state overflows on a string that starts this deep.

@@ -1,7 +1,7 @@
 //! A table lists one tool's annotations, and works out what the author meant by a key that nothing reads.
 
 use super::Annotation;
-use crate::text::{is_slip, nearest};
+use crate::text::{is_obvious_typo, nearest};
 
 pub struct AnnotationTable {
     /// The rows are in the order of a completion list.
@@ -87,7 +87,7 @@ impl AnnotationTable {
             let meant = nearest(name, self.rows.iter().map(Annotation::short_name))?;
             // Under a domain where people make up keys, `internal-name` may be somebody's own.
             let may_be_another_key = self.closed_prefix.is_none() && !self.is_widespread;
-            if may_be_another_key && !is_slip(name, meant) {
+            if may_be_another_key && !is_obvious_typo(name, meant) {
                 return None;
             }
             self.rows.iter().find(|row| row.short_name() == meant)

@@ -111,7 +111,7 @@ fn add_column(facts: &mut KindFacts, column: &Value) {
 pub fn union(mut model: KindModel, other: KindModel) -> KindModel {
     model.roots.extend(other.roots);
     model.facts.open |= other.facts.open;
-    model.facts.absorb(other.facts);
+    model.facts.merge(other.facts);
     model
 }
 
@@ -129,6 +129,6 @@ pub fn with_bundled_facts(mut model: KindModel, gvk: &Gvk) -> KindModel {
         (facts.conditions_at, facts.has_no_conditions) = (None, false);
     }
     facts.traps.retain(|trap| !own.conditions.contains(&trap.condition));
-    facts.absorb(own);
+    facts.merge(own);
     model.with_known_values()
 }

@@ -79,7 +79,7 @@ impl KindFacts {
     }
 
     /// Adds the conditions and waits of `other`.
-    pub fn absorb(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         for condition in &other.conditions {
             self.add_condition(condition);
         }

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 use serde_json::{Value, json};
 
 use crate::model::as_go_prints;
-use crate::text::is_slip;
+use crate::text::is_obvious_typo;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Type {
@@ -117,7 +117,7 @@ impl Schema {
             self.is_open
                 && self.types.contains(&Type::Object)
                 && !lacks_status
-                && !self.fields.keys().any(|known| is_slip(name, known))
+                && !self.fields.keys().any(|known| is_obvious_typo(name, known))
         };
         self.fields.get(name).or(self.others.as_ref()).cloned().or_else(|| may_be_newer().then(Self::any))
     }
@@ -155,7 +155,7 @@ impl Schema {
         };
         for key in ["allOf", "anyOf", "oneOf"] {
             let parts: Vec<_> = json[key].as_array().into_iter().flatten().map(Self::read).collect();
-            schema.absorb(parts, key == "allOf");
+            schema.merge_parts(parts, key == "allOf");
         }
         if is_set("x-kubernetes-int-or-string") {
             schema.types = vec![Type::String, Type::Integer];
@@ -172,7 +172,7 @@ impl Schema {
     }
 
     /// Widens this schema by its `allOf`, `anyOf` or `oneOf` parts. In a CRD those only add validation.
-    fn absorb(&mut self, parts: Vec<Self>, all_apply: bool) {
+    fn merge_parts(&mut self, parts: Vec<Self>, all_apply: bool) {
         let takes_types =
             self.types.is_empty() && (all_apply || parts.iter().all(|part| !part.types.is_empty()));
         let own: Vec<_> = self.fields.keys().cloned().collect();
@@ -198,7 +198,7 @@ impl Schema {
             Type::Boolean => matches!(text, "true" | "false"),
             Type::Object | Type::List => false,
         };
-        let may_be_newer = self.is_open && !self.values.iter().any(|value| is_slip(text, value));
+        let may_be_newer = self.is_open && !self.values.iter().any(|value| is_obvious_typo(text, value));
         let is_listed =
             self.values.is_empty() || may_be_newer || self.values.iter().any(|value| value == text);
         (self.is_nullable && text == "<nil>") || (is_listed && (self.is_any() || self.types.iter().any(fits)))

@@ -37,7 +37,12 @@ impl SchemaSet {
         self.declared.iter().map(built_in::resolved)
     }
 
-    fn onward(&self, known_as: KnownField, step: &str, next: impl Fn(&Schema) -> Vec<Arc<Schema>>) -> Self {
+    fn after_step(
+        &self,
+        known_as: KnownField,
+        step: &str,
+        next: impl Fn(&Schema) -> Vec<Arc<Schema>>,
+    ) -> Self {
         let mut seen = HashSet::new();
         let all = self
             .schemas()
@@ -61,11 +66,11 @@ impl SchemaSet {
             (KnownField::Condition, "status") => KnownField::ConditionStatus,
             _ => KnownField::Other,
         };
-        self.onward(known_as, &jsonpath::member(name), |schema| schema.field(name).into_iter().collect())
+        self.after_step(known_as, &jsonpath::member(name), |schema| schema.field(name).into_iter().collect())
     }
 
     pub fn items(&self) -> Self {
-        self.onward(self.items_known_as(), "[*]", |schema| schema.items.iter().cloned().collect())
+        self.after_step(self.items_known_as(), "[*]", |schema| schema.items.iter().cloned().collect())
     }
 
     /// Returns what a wildcard or a filter looks at: the items of a list, or the values of an object.
@@ -75,7 +80,7 @@ impl SchemaSet {
         } else {
             KnownField::Other
         };
-        self.onward(known_as, "[*]", |schema| {
+        self.after_step(known_as, "[*]", |schema| {
             let newer = (schema.is_open && schema.types.contains(&Type::Object)).then(Schema::any);
             schema.fields.values().chain(&schema.others).chain(&schema.items).cloned().chain(newer).collect()
         })

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::SchemaSet;
-use crate::model::jsonpath::{Comparison, Operand, Query, Segment, Selector, Test};
+use crate::model::jsonpath::{FilterOperator, Operand, Query, Segment, Selector, Test};
 use crate::text::Span;
 
 /// A `Trace` records what each step of a path can reach, including the steps in filters.
@@ -83,7 +83,7 @@ impl<'a> Trace<'a> {
                 let reached = [left, right].map(|operand| self.operand(operand, root, current));
                 if let ([Some(node), None], _, Operand::Literal(literal, span))
                 | ([None, Some(node)], Operand::Literal(literal, span), _) = (reached, left, right)
-                    && matches!(operator, Comparison::Equal | Comparison::NotEqual)
+                    && matches!(operator, FilterOperator::Equal | FilterOperator::NotEqual)
                     && !node.is_empty()
                 {
                     self.equalities.push(LiteralComparison { node, literal, span: *span });

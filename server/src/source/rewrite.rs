@@ -23,7 +23,7 @@ pub struct Rewrite<'a> {
 }
 
 /// Replaces one file, keeping its mode, its extended attributes, its owner where that is allowed, and its links.
-pub fn one(Rewrite { path, before, after }: &Rewrite) -> Result<()> {
+pub fn replace_file(Rewrite { path, before, after }: &Rewrite) -> Result<()> {
     let target = fs::canonicalize(path)?;
     // Another link to the same file may have been fixed already.
     if fs::read(&target)? == *after {
@@ -41,7 +41,9 @@ pub fn one(Rewrite { path, before, after }: &Rewrite) -> Result<()> {
 pub fn all_or_none(rewrites: &[Rewrite]) -> Result<(), (PathBuf, anyhow::Error)> {
     match rewrites {
         [] => Ok(()),
-        [only] => interruption::defer_during(|| one(only)).map_err(|error| (only.path.to_owned(), error)),
+        [only] => {
+            interruption::defer_during(|| replace_file(only)).map_err(|error| (only.path.to_owned(), error))
+        }
         [first, ..] => interruption::defer_during(|| {
             let folder = first.path.parent().unwrap_or(first.path);
             let blamed_on_first = |error: io::Error| (first.path.to_owned(), error.into());

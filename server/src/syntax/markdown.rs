@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use regex::Regex;
 
-use crate::text::{Span, indent_at, line_end, line_start};
+use crate::text::{Span, indent_at, line_end, line_spans, line_start};
 
 /// Indented text is read again only to this depth, so that time grows no faster than the file.
 const MOST_LEVELS: usize = 6;
@@ -26,11 +26,7 @@ pub struct CodeBlock {
 /// Returns the fenced code blocks that a reader sees, in order.
 pub fn code_blocks(source: &str) -> Vec<CodeBlock> {
     let mut blocks = Vec::new();
-    let lines = source.split_inclusive('\n').scan(0, |end, line| {
-        *end += line.len();
-        Some(Span::new(*end - line.len(), *end))
-    });
-    read(source, &lines.collect::<Vec<_>>(), MOST_LEVELS, &mut blocks);
+    read(source, &line_spans(source).collect::<Vec<_>>(), MOST_LEVELS, &mut blocks);
     blocks.sort_by_key(|block| block.span);
     blocks
 }

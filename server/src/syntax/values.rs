@@ -76,20 +76,20 @@ pub fn spread(map: &mut Map, other: &Node) {
 }
 
 /// Returns `node` as it is known after code that may have changed anything in it.
-pub fn loosened(node: &Node) -> Node {
+pub fn after_hidden_changes(node: &Node) -> Node {
     let value = match &node.value {
         Value::Map(map) => {
             let entries = map.entries.iter().map(|entry| Entry {
-                value: loosened(&entry.value),
+                value: after_hidden_changes(&entry.value),
                 presence: overridable(entry.presence),
                 ..entry.clone()
             });
             return Node::map(node.span, Map { entries: entries.collect(), open: true });
         }
-        Value::List(items) => {
-            Value::List(items.iter().map(loosened).chain([Node::new(node.span, Value::Unknown)]).collect())
-        }
-        Value::Either(arms) => Value::Either(arms.iter().map(loosened).collect()),
+        Value::List(items) => Value::List(
+            items.iter().map(after_hidden_changes).chain([Node::new(node.span, Value::Unknown)]).collect(),
+        ),
+        Value::Either(arms) => Value::Either(arms.iter().map(after_hidden_changes).collect()),
         other => other.clone(),
     };
     Node::new(node.span, value)
@@ -126,7 +126,7 @@ pub fn perhaps_extended(before: &Node, extended: &Node) -> Option<Node> {
 }
 
 /// Returns the map `node` as it would be if no hidden code changed it.
-pub fn as_far_as_seen(node: &Node) -> Node {
+pub fn without_hidden_changes(node: &Node) -> Node {
     let mut map = Map::default();
     if node.as_map().is_none() {
         spread(&mut map, node);
@@ -134,8 +134,11 @@ pub fn as_far_as_seen(node: &Node) -> Node {
     for entry in node.entries() {
         let presence =
             if entry.presence == Presence::Conditional { entry.presence } else { Presence::Certain };
-        let value =
-            if entry.value.as_map().is_some() { as_far_as_seen(&entry.value) } else { entry.value.clone() };
+        let value = if entry.value.as_map().is_some() {
+            without_hidden_changes(&entry.value)
+        } else {
+            entry.value.clone()
+        };
         add(&mut map, Entry { presence, value, ..entry.clone() });
     }
     Node::map(node.span, Map { open: false, ..map })

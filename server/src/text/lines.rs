@@ -95,6 +95,12 @@ impl LineIndex {
     }
 }
 
+/// Returns the span of each line, with its line break.
+pub fn line_spans(text: &str) -> impl Iterator<Item = Span> {
+    text.split_inclusive('\n')
+        .scan(0, |start, line| Some(Span::of(line).shifted(std::mem::replace(start, *start + line.len()))))
+}
+
 pub fn line_start(text: &str, offset: usize) -> usize {
     memrchr2(b'\n', b'\r', &text.as_bytes()[..offset]).map_or(0, |at| at + 1)
 }

@@ -41,6 +41,11 @@ pub fn table<const N: usize>(heading: [&str; N], rows: &[[String; N]]) -> String
     text
 }
 
+/// Returns the margin of a line that stays in the quote or the list item that `margin` opens, such as `>   ` for `> - `.
+pub fn continued_margin(margin: &str) -> String {
+    margin.replace(|c| !matches!(c, '>' | '\t'), " ")
+}
+
 /// Drops emphasis, escapes and fences. Inline code keeps one pair of backticks, as in a finding's message.
 pub fn to_plain_text(markdown: &str) -> String {
     let mut plain = String::new();

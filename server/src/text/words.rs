@@ -13,7 +13,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// Returns whether `word` is so near to `known` that nobody would give both names to things side by side.
-pub fn is_slip(word: &str, known: &str) -> bool {
+pub fn is_obvious_typo(word: &str, known: &str) -> bool {
     let (word, known) = (word.to_lowercase(), known.to_lowercase());
     // `podIPs` joined `podIP`, and `v1beta2` joined `v1beta1`.
     let is_plural = !known.ends_with('s') && word.strip_suffix('s') == Some(&known);

@@ -11,7 +11,7 @@ use crate::ide::halving::passing_groups;
 use crate::ide::{Diagnostic, File, SyntaxErrors};
 use crate::model::{Edit, Outline};
 use crate::rules::unused_ignore;
-use crate::text::{TextEdit, apply_edits, indent_at, line_end, line_ending, line_start};
+use crate::text::{TextEdit, apply_edits, indent_at, line_end, line_ending, line_start, markdown};
 
 /// Describes one comment to write or extend.
 struct PlannedComment<'a> {
@@ -101,7 +101,7 @@ impl File {
             TextEdit::insert(above.unwrap_or(line), comment + newline)
         } else {
             // In Markdown the comment takes the line's `>` or list marker, so that the quote or the list stays whole.
-            let next_margin = document.source[margin].replace(|c| !matches!(c, '>' | '\t'), " ");
+            let next_margin = markdown::continued_margin(&document.source[margin]);
             TextEdit::insert(margin.end, [comment.trim_start(), newline, &next_margin].concat())
         };
         Some(PlannedComment { part, edit, is_new: true, silences })

@@ -3,7 +3,7 @@
 use crate::analysis::{Document, Finding, Fix, IGNORE_PREFIX, View};
 use crate::model::Edit;
 use crate::rules::unused_ignore;
-use crate::text::{Span, TextEdit, line_end, line_ending, line_start, starts_line};
+use crate::text::{Span, TextEdit, line_end, line_ending, line_start, markdown, starts_line};
 use crate::tools::TOOLBOX;
 
 /// Holds one ignore comment. Its spans are offsets in the comment's own document.
@@ -141,7 +141,7 @@ fn next_content(document: &Document, comment: Span) -> Option<usize> {
     let (own, next) =
         (syntax.margin(comment.start), syntax.margin(source.len().min(end + line_ending(source, end).len())));
     let is_alone = own.end == comment.start && source[comment.end..end].trim().is_empty();
-    let goes_on = next.start > end && source[next] == source[own].replace(|c| !matches!(c, '>' | '\t'), " ");
+    let goes_on = next.start > end && source[next] == markdown::continued_margin(&source[own]);
     (is_alone && goes_on && !starts_line(source, comment.start)).then_some(next.end)
 }
 

@@ -2,18 +2,18 @@
 
 use serde_json::Value;
 
-use super::parse::{Parser, PathResult, is_name_part};
+use super::parse::{ParseResult, Parser, is_name_part};
 use super::query::FilterFunction;
-use super::{Comparison, Operand, PathError, Query, Test, string_literal};
+use super::{FilterOperator, Operand, PathError, Query, Test, string_literal};
 use crate::text::{Span, code};
 
-const COMPARISONS: [(&str, Comparison); 6] = [
-    ("==", Comparison::Equal),
-    ("!=", Comparison::NotEqual),
-    ("<=", Comparison::LessOrEqual),
-    (">=", Comparison::GreaterOrEqual),
-    ("<", Comparison::Less),
-    (">", Comparison::Greater),
+const COMPARISONS: [(&str, FilterOperator); 6] = [
+    ("==", FilterOperator::Equal),
+    ("!=", FilterOperator::NotEqual),
+    ("<=", FilterOperator::LessOrEqual),
+    (">=", FilterOperator::GreaterOrEqual),
+    ("<", FilterOperator::Less),
+    (">", FilterOperator::Greater),
 ];
 
 impl Operand {
@@ -27,7 +27,7 @@ impl Operand {
 }
 
 impl Parser<'_> {
-    pub fn test(&mut self) -> PathResult<Test> {
+    pub fn test(&mut self) -> ParseResult<Test> {
         self.joined("||", Test::Any, |parser| parser.joined("&&", Test::All, Self::single_test))
     }
 
@@ -35,8 +35,8 @@ impl Parser<'_> {
         &mut self,
         operator: &str,
         join: fn(Vec<Test>) -> Test,
-        part: fn(&mut Self) -> PathResult<Test>,
-    ) -> PathResult<Test> {
+        part: fn(&mut Self) -> ParseResult<Test>,
+    ) -> ParseResult<Test> {
         let mut parts = vec![part(self)?];
         while self.eat_spaced(operator) {
             parts.push(part(self)?);
@@ -44,7 +44,7 @@ impl Parser<'_> {
         Ok(if parts.len() == 1 { parts.remove(0) } else { join(parts) })
     }
 
-    fn single_test(&mut self) -> PathResult<Test> {
+    fn single_test(&mut self) -> ParseResult<Test> {
         let negated = self.eat_spaced("!");
         let test = if self.eat_spaced("(") {
             let inner = self.test()?;
@@ -59,7 +59,7 @@ impl Parser<'_> {
         Ok(if negated { Test::Not(Box::new(test)) } else { test })
     }
 
-    fn comparison_or_existence(&mut self, negated: bool) -> PathResult<Test> {
+    fn comparison_or_existence(&mut self, negated: bool) -> ParseResult<Test> {
         let (left, left_span) = self.spanned_operand()?;
         let operator = COMPARISONS.iter().find(|(token, _)| !negated && self.eat_spaced(token));
         let Some(&(_, operator)) = operator else {
@@ -90,7 +90,7 @@ impl Parser<'_> {
         Ok(Test::Compare { left, operator, right, span: self.since(left_span.start) })
     }
 
-    fn spanned_operand(&mut self) -> PathResult<(Operand, Span)> {
+    fn spanned_operand(&mut self) -> ParseResult<(Operand, Span)> {
         self.blanks();
         let start = self.at;
         let operand = match self.rest().chars().next() {
@@ -110,14 +110,14 @@ impl Parser<'_> {
         Ok((operand, self.since(start)))
     }
 
-    fn number(&mut self) -> PathResult<Operand> {
+    fn number(&mut self) -> ParseResult<Operand> {
         let span = self.take_while(|c| c.is_ascii_digit() || "+-.eE".contains(c));
         let number = serde_json::from_str(&self.text[span])
             .map_err(|_| PathError::new(span, format!("{} is not a number", code(&self.text[span]))))?;
         Ok(Operand::Literal(Value::Number(number), span))
     }
 
-    fn word(&mut self) -> PathResult<Operand> {
+    fn word(&mut self) -> ParseResult<Operand> {
         let span = self.take_while(|c| is_name_part(c) || c == '-');
         let word = &self.text[span];
         if self.eat("(") {
@@ -134,7 +134,7 @@ impl Parser<'_> {
         }
     }
 
-    fn call(&mut self, name: Span) -> PathResult<Operand> {
+    fn call(&mut self, name: Span) -> ParseResult<Operand> {
         let (function, arity) = match &self.text[name] {
             "length" => (FilterFunction::Length, 1),
             "count" => (FilterFunction::Count, 1),

@@ -8,4 +8,4 @@ mod select;
 mod tests;
 
 pub use parse::{PathError, member, parse, string_literal};
-pub use query::{Comparison, Operand, Query, Segment, Selector, Test};
+pub use query::{FilterOperator, Operand, Query, Segment, Selector, Test};

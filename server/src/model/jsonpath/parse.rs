@@ -23,10 +23,10 @@ impl PathError {
     }
 }
 
-pub(super) type PathResult<T> = Result<T, PathError>;
+pub(super) type ParseResult<T> = Result<T, PathError>;
 
 /// Parses `text[span]`, where the leading `$` is optional. Spans in the result point into `text`.
-pub fn parse(text: &str, span: Span) -> PathResult<Query> {
+pub fn parse(text: &str, span: Span) -> ParseResult<Query> {
     let mut parser = Parser { text: &text[..span.end], at: span.start };
     if !parser.eat("$") && parser.rest().starts_with(is_name_start) {
         let name = parser.take_while(is_name_part);
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn segments(&mut self) -> PathResult<Vec<Segment>> {
+    pub fn segments(&mut self) -> ParseResult<Vec<Segment>> {
         let mut segments = Vec::new();
         loop {
             let before_blanks = self.at;
@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn after_dot(&mut self, descendant: bool) -> PathResult<Selector> {
+    fn after_dot(&mut self, descendant: bool) -> ParseResult<Selector> {
         let dot = Span::new(self.at - 1, self.at);
         if self.eat("*") {
             return Ok(Selector::Wildcard);
@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
         Some(PathError { respelling: Some(respelling), ..error })
     }
 
-    fn brackets(&mut self) -> PathResult<Vec<Selector>> {
+    fn brackets(&mut self) -> ParseResult<Vec<Selector>> {
         let start = self.at;
         self.eat("[");
         if self.eat_spaced("]") {
@@ -212,7 +212,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn selector(&mut self) -> PathResult<Selector> {
+    fn selector(&mut self) -> ParseResult<Selector> {
         let start = self.at;
         if self.rest().starts_with(['\'', '"']) {
             let name = self.string()?;
@@ -241,7 +241,7 @@ impl<'a> Parser<'a> {
         Ok(Selector::Slice { start: first, end, step })
     }
 
-    fn integer(&mut self) -> PathResult<Option<i64>> {
+    fn integer(&mut self) -> ParseResult<Option<i64>> {
         const LARGEST: u64 = (1 << 53) - 1;
         self.blanks();
         let start = self.at;
@@ -259,7 +259,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn string(&mut self) -> PathResult<String> {
+    pub fn string(&mut self) -> ParseResult<String> {
         let start = self.at;
         let quote = if self.rest().starts_with('"') { '"' } else { '\'' };
         self.at += 1;

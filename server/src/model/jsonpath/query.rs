@@ -38,7 +38,7 @@ pub enum Test {
     Group(Box<Test>),
     Compare {
         left: Operand,
-        operator: Comparison,
+        operator: FilterOperator,
         right: Operand,
         span: Span,
     },
@@ -47,7 +47,7 @@ pub enum Test {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
+pub enum FilterOperator {
     Equal,
     NotEqual,
     Less,

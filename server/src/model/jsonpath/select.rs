@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use serde_json::Value;
 
 use super::query::FilterFunction;
-use super::{Comparison, Operand, Query, Selector, Test};
+use super::{FilterOperator, Operand, Query, Selector, Test};
 
 impl Query {
     pub fn select<'a>(&self, root: &'a Value) -> Vec<&'a Value> {
@@ -72,12 +72,12 @@ fn holds(test: &Test, root: &Value, current: &Value) -> bool {
             let order =
                 compare(value(left, root, current).as_deref(), value(right, root, current).as_deref());
             match operator {
-                Comparison::Equal => order.is_some_and(Ordering::is_eq),
-                Comparison::NotEqual => !order.is_some_and(Ordering::is_eq),
-                Comparison::Less => order.is_some_and(Ordering::is_lt),
-                Comparison::LessOrEqual => order.is_some_and(Ordering::is_le),
-                Comparison::Greater => order.is_some_and(Ordering::is_gt),
-                Comparison::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
+                FilterOperator::Equal => order.is_some_and(Ordering::is_eq),
+                FilterOperator::NotEqual => !order.is_some_and(Ordering::is_eq),
+                FilterOperator::Less => order.is_some_and(Ordering::is_lt),
+                FilterOperator::LessOrEqual => order.is_some_and(Ordering::is_le),
+                FilterOperator::Greater => order.is_some_and(Ordering::is_gt),
+                FilterOperator::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Finds the shell in a Dockerfile.
 
-use super::lines::{lines, with_heredocs};
+use super::lines::with_heredocs;
 use super::snippet::Snippet;
-use crate::text::Span;
+use crate::text::{Span, line_spans};
 
 pub fn snippets(source: &str) -> Vec<Snippet> {
     joined_lines(source).into_iter().filter_map(|line| command_or_comment(source, line)).collect()
@@ -12,7 +12,7 @@ pub fn snippets(source: &str) -> Vec<Snippet> {
 pub fn joined_lines(source: &str) -> Vec<Span> {
     let mut joined: Vec<Span> = Vec::new();
     let mut continues = false;
-    for line in lines(source) {
+    for line in line_spans(source) {
         match joined.last_mut() {
             Some(last) if continues => last.end = line.end,
             _ => joined.push(line),
@@ -41,7 +41,7 @@ fn command_or_comment(source: &str, instruction: Span) -> Option<Snippet> {
     }
     snippet.blank(Span::new(0, text.len() - command.len()));
     // Docker drops a comment line with its line break, so the command goes on after it.
-    for comment in lines(text).skip(1).filter(|line| text[*line].trim_start().starts_with('#')) {
+    for comment in line_spans(text).skip(1).filter(|line| text[*line].trim_start().starts_with('#')) {
         snippet.text.replace_range(comment.start..comment.end, &" ".repeat(comment.len()));
     }
     Some(snippet)

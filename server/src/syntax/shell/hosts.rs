@@ -1,11 +1,11 @@
 //! Each kind of file that holds shell is a host.
 
-use super::lines::{lines, with_heredocs};
+use super::lines::with_heredocs;
 use super::snippet::Snippet;
 use super::{dockerfile, makefile, markdown};
 use crate::syntax::markdown::{code_blocks, comments};
 use crate::syntax::{ParseError, syntax_tree};
-use crate::text::Span;
+use crate::text::{Span, line_spans};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ShellHost {
@@ -35,7 +35,7 @@ impl ShellHost {
     pub(super) fn joined_lines(self, source: &str) -> Vec<Span> {
         match self {
             // The grammar misses a heredoc in a command that it cannot parse.
-            Self::Script => with_heredocs(source, lines(source).collect()),
+            Self::Script => with_heredocs(source, line_spans(source).collect()),
             Self::Makefile => makefile::joined_lines(source),
             Self::Dockerfile => dockerfile::joined_lines(source),
             Self::Markdown if syntax_tree::check_size(source).is_err() => Vec::new(),

@@ -1,20 +1,13 @@
-//! Divides text into lines, and joins the lines that a shell reads as one.
+//! Joins the lines that a shell reads as one.
 
 use super::heredocs::HeredocEnds;
-use crate::text::Span;
-
-/// Returns each line, with its line break.
-pub fn lines(source: &str) -> impl Iterator<Item = Span> {
-    source
-        .split_inclusive('\n')
-        .scan(0, |start, line| Some(Span::of(line).shifted(std::mem::replace(start, *start + line.len()))))
-}
+use crate::text::{Span, line_spans};
 
 /// Returns each line together with the lines that a backslash joins to it.
 pub fn logical_lines(source: &str) -> Vec<Span> {
     let mut joined: Vec<Span> = Vec::new();
     let mut continues = false;
-    for line in lines(source) {
+    for line in line_spans(source) {
         match joined.last_mut() {
             Some(last) if continues => last.end = line.end,
             _ => joined.push(line),

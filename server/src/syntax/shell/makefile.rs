@@ -1,8 +1,8 @@
 //! Finds the shell in a Makefile.
 
-use super::lines::{lines, logical_lines, with_heredocs};
+use super::lines::{logical_lines, with_heredocs};
 use super::snippet::Snippet;
-use crate::text::Span;
+use crate::text::{Span, line_spans};
 
 pub fn snippets(source: &str) -> Vec<Snippet> {
     make_lines(source).into_iter().filter_map(|line| recipe_or_comment(source, line)).collect()
@@ -21,7 +21,7 @@ fn make_lines(source: &str) -> Vec<Span> {
 /// Returns the span from each `define` to its `endef`.
 fn multiline_variables(source: &str) -> Vec<Span> {
     let (mut variables, mut open) = (Vec::new(), Vec::new());
-    for line in lines(source).filter(|line| !source[*line].starts_with('\t')) {
+    for line in line_spans(source).filter(|line| !source[*line].starts_with('\t')) {
         match source[line].split_whitespace().find(|word| !["override", "export"].contains(word)) {
             Some("define") => open.push(line.start),
             Some("endef") => variables.extend(open.pop().map(|start| Span::new(start, line.end))),

@@ -1,9 +1,9 @@
 //! Finds the shell in Markdown.
 
-use super::lines::{lines, logical_lines};
+use super::lines::logical_lines;
 use super::snippet::Snippet;
 use crate::syntax::markdown::CodeBlock;
-use crate::text::Span;
+use crate::text::{Span, line_spans};
 
 const SHELL_LANGUAGES: [&str; 7] = ["sh", "bash", "shell", "zsh", "console", "shell-session", "shellsession"];
 
@@ -15,7 +15,7 @@ pub fn snippet(source: &str, block: &CodeBlock) -> Option<Snippet> {
         let command = code[line].trim_start();
         command.starts_with("$ ").then(|| Span::of("$").shifted(line.end - command.len()))
     };
-    let has_prompts = lines(&code).any(|line| prompt(line).is_some());
+    let has_prompts = line_spans(&code).any(|line| prompt(line).is_some());
     let is_shell = match &block.language {
         Some(language) => SHELL_LANGUAGES.contains(&language.as_str()),
         None => {

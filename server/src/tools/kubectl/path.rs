@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::model::jsonpath::{Comparison, Operand, Query, Segment, Selector, Test};
+use crate::model::jsonpath::{FilterOperator, Operand, Query, Segment, Selector, Test};
 use crate::text::{Span, TextEdit};
 
 pub struct PathMistake {
@@ -200,9 +200,9 @@ fn filter_at(text: &str, rest: Span) -> PathResult<(Vec<Selector>, usize)> {
         Some(at) => {
             let right = text[at..close].trim_start_matches(['=', '<', '>', '!']);
             let operator = match &text[at..close - right.len()] {
-                "==" => Comparison::Equal,
-                "<" => Comparison::Less,
-                ">" => Comparison::Greater,
+                "==" => FilterOperator::Equal,
+                "<" => FilterOperator::Less,
+                ">" => FilterOperator::Greater,
                 _ => return Err(None),
             };
             let (left, right) = (Span::new(start, at), Span::new(close - right.len(), close));

@@ -15,13 +15,13 @@ pub fn effective_waits(subject: ObjectSubject<'_>) -> EffectiveWaits<'_> {
 
 /// Returns the object with only the options that can be seen. Use the result to show waits, and never for a finding.
 pub fn with_seen_options(object: &Object) -> Object {
-    Object { options: values::as_far_as_seen(&object.options), ..object.clone() }
+    Object { options: values::without_hidden_changes(&object.options), ..object.clone() }
 }
 
 /// Returns the options among `names` whose value is known as far as can be seen, but which hidden options may still
 /// set.
 pub fn overridable<'a>(options: &Node, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    let seen = values::as_far_as_seen(options);
+    let seen = values::without_hidden_changes(options);
     let is_unknown = |options: &Node, name: &str| matches!(options.lookup(&[name]), Lookup::Unknown);
     names.into_iter().filter(|name| is_unknown(options, name) && !is_unknown(&seen, name)).collect()
 }

@@ -113,8 +113,9 @@ impl Declared {
         }
         let inherited = self.inheritance.add_resource(extent, options, has_transform);
         let options = inherited.options.clone();
-        let as_deployed =
-            |inputs: Node| if inherited.is_transformed { values::loosened(&inputs) } else { inputs };
+        let as_deployed = |inputs: Node| {
+            if inherited.is_transformed { values::after_hidden_changes(&inputs) } else { inputs }
+        };
         let origin = if token.is_patch() { Origin::Patch } else { Origin::Program };
         let label = name.as_str().map(|name| name.text.clone());
         self.bodies.insert(inputs.span);
@@ -245,7 +246,7 @@ impl Declared {
 fn inherit(child: &mut Object, group: &Inherited) {
     child.options = retained_with(&child.options, &group.options);
     if group.is_transformed {
-        child.body = values::loosened(&child.body);
+        child.body = values::after_hidden_changes(&child.body);
         child.options = Node::map(child.options.span, Map { open: true, ..Map::default() });
     }
 }

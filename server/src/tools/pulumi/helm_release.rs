@@ -91,7 +91,7 @@ impl<'a> HelmRelease<'a> {
             ..wait("unknown", decided_by, None)
         };
         if operation == Operation::Delete {
-            match flag(&values::as_far_as_seen(&self.0.options), RETAIN_ON_DELETE) {
+            match flag(&values::without_hidden_changes(&self.0.options), RETAIN_ON_DELETE) {
                 Some(false) => {}
                 Some(true) => return wait("nothing, as it is not deleted", "retainOnDelete", None),
                 None => return unknown(RETAIN_ON_DELETE, MAY_BE_RETAINED.to_owned()),

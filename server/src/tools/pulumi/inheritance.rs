@@ -70,7 +70,7 @@ impl Inheritance {
             (None, None) => around.renders_by_default || (has_hidden_parent && around.has_rendering_provider),
         };
         let options = match parent {
-            _ if is_transformed => values::loosened(&options),
+            _ if is_transformed => values::after_hidden_changes(&options),
             Some(parent) => retained_with(&options, &parent.options),
             None if has_hidden_parent && around.may_pass_on_retention => {
                 with_retention(&options, Value::Unknown)

@@ -58,7 +58,7 @@ fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &
         let mut manifest = manifest::find(&type_name, &block.body, &mut evaluator);
         if siblings.may_override(&type_name) {
             manifest = None;
-            inputs = values::loosened(&inputs);
+            inputs = values::after_hidden_changes(&inputs);
         }
         items.push(Item::Resource(ProviderResource {
             resource_type: resource_type(&type_name),

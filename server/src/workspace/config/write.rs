@@ -22,7 +22,7 @@ pub fn add_proposals(path: &Path, wanted: &[Proposal]) -> Result<()> {
 
     let text = decoded.whole()?;
     let after = decoded.encoding.rewrite(&before, &text, &with_proposals(&text, wanted)?)?;
-    rewrite::one(&Rewrite { path, before: &before, after: &after })
+    rewrite::replace_file(&Rewrite { path, before: &before, after: &after })
 }
 
 fn with_proposals(text: &str, wanted: &[Proposal]) -> Result<String> {

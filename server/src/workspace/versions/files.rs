@@ -33,7 +33,11 @@ impl VersionFiles<'_> {
             LazyLock::new(|| Regex::new("(?i)pulumi").expect("the pattern is tested"));
         let parse = |sources: &Sources| {
             let text = read(sources, path).filter(|text| PULUMI.is_match(text))?;
-            L::parse(&text).map(Arc::new)
+            let lock = L::parse(&text);
+            if lock.is_none() {
+                tracing::warn!("{}: its versions are not used, since it cannot be parsed", path.display());
+            }
+            lock.map(Arc::new)
         };
         Option::clone(&self.sources.derived(path, parse))
     }

@@ -53,7 +53,7 @@ impl<'a> ProgramEvaluator<'a> {
             Value::Computed(computed) if computed.ending.is_none() => None,
             Value::Bool(_) | Value::Number(_) if is_method => None,
             Value::Bool(_) | Value::Number(_) => Some(Node::new(at.span(), node.value)),
-            _ if is_method => Some(values::loosened(&node)),
+            _ if is_method => Some(values::after_hidden_changes(&node)),
             _ => Some(node),
         }
     }

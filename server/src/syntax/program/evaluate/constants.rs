@@ -22,7 +22,7 @@ impl<'a> ProgramEvaluator<'a> {
             }
             Target::Module(..) => None,
         };
-        Some(node.map(|node| if resolver.is_tainted { values::loosened(&node) } else { node }))
+        Some(node.map(|node| if resolver.is_tainted { values::after_hidden_changes(&node) } else { node }))
     }
 
     /// An entry of a map.
@@ -137,7 +137,7 @@ impl<'a> ProgramEvaluator<'a> {
             node = is_changed.then(|| Node::map(node.span, map))?;
         }
         if binding.is_tainted || change.is_some() {
-            node = values::loosened(&node);
+            node = values::after_hidden_changes(&node);
         }
         match node.value {
             Value::Unknown => None,
@@ -196,7 +196,7 @@ impl<'a> ProgramEvaluator<'a> {
         let mut later = binding.updates[version.updates..].iter();
         let may_see_more = later
             .any(|update| update.block != version.block && unit.names.is_inside(version.block, update.block));
-        Some(if may_see_more { values::loosened(&node) } else { node })
+        Some(if may_see_more { values::after_hidden_changes(&node) } else { node })
     }
 }
 

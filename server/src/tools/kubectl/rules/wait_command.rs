@@ -1,7 +1,7 @@
 use crate::analysis::{Check, Context, Finding, Fix, Rule, Severity, Topic};
 use crate::catalog::names::built_in_called;
 use crate::model::{Item, UNKNOWN_TEXT};
-use crate::text::{Span, code, is_slip};
+use crate::text::{Span, code, is_obvious_typo};
 use crate::tools::kubectl::choices::ROLLED_OUT;
 use crate::tools::kubectl::flags;
 use crate::tools::kubectl::invocation::{Argument, Invocation, Verb};
@@ -64,7 +64,7 @@ fn mistaken_flag(call: &Invocation, written: Argument) -> Option<Finding> {
         "--condition" | "--for-condition" if call.verb == Verb::Wait => Some("--for=condition"),
         "--label" | "--labels" => Some("--selector"),
         "-t" => Some("--timeout"),
-        _ => call.verb.flags().map(|flag| flag.name).find(|known| is_slip(name, known)),
+        _ => call.verb.flags().map(|flag| flag.name).find(|known| is_obvious_typo(name, known)),
     };
     let mut others = flags::WAIT.iter().chain(flags::ROLLOUT_STATUS);
     let belongs_to_other_verb =

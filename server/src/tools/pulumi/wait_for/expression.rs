@@ -2,7 +2,7 @@
 
 use super::error::{Correction, ExpressionError};
 use super::{WaitParser, legacy, list, split};
-use crate::model::jsonpath::{self, Comparison, Query, Selector, Test};
+use crate::model::jsonpath::{self, FilterOperator, Query, Selector, Test};
 use crate::model::{CONDITION, Expression, JSONPATH, PathWait};
 use crate::text::{Span, code, nearest};
 
@@ -130,7 +130,7 @@ fn inequality_around(test: &Test, operator: Span) -> Option<Span> {
             tests.iter().find_map(|test| inequality_around(test, operator))
         }
         Test::Not(test) | Test::Group(test) => inequality_around(test, operator),
-        Test::Compare { left, operator: Comparison::NotEqual, right, span } if span.covers(operator) => {
+        Test::Compare { left, operator: FilterOperator::NotEqual, right, span } if span.covers(operator) => {
             let holds_operator = |operand: &jsonpath::Operand| match operand {
                 jsonpath::Operand::Literal(_, span) => span.covers(operator),
                 jsonpath::Operand::Path(query) => query.span.covers(operator),
