@@ -1,4 +1,4 @@
-//! Proving the fixes that edit another file.
+//! Proves the fixes that edit another file.
 
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ struct Trial<'a> {
 }
 
 impl File {
-    /// The edit that each fix makes in another file, if it is proven and every use wants it.
+    /// Returns the edit that each fix makes in another file, if the fix is proven and every use of the value wants it.
     pub(super) fn prove_in_other_files(&self, fixes: &[(&Diagnostic, &Fix)]) -> Vec<Option<FileEdit>> {
         let mut proven = vec![None; fixes.len()];
         let mut wanted = Vec::new();

@@ -16,20 +16,20 @@ use crate::tools::TOOLBOX;
 pub struct File {
     text: Arc<str>,
     context: Rc<Context>,
-    /// Its text in git, where an edit of it can be a risk.
+    /// The file's text in git, if an edit of this file can put a deployment at risk.
     pub(super) committed_text: Option<Arc<str>>,
     pub(super) reader: Rc<dyn Reader>,
     pub(super) parts: Vec<FilePart>,
-    /// Why it has no parts, if it is past a limit.
+    /// The limit that the file has passed, if any. Such a file has no parts.
     pub(super) limit_passed: Option<String>,
     lines: OnceCell<LineIndex>,
     pub(super) secrets: OnceCell<Vec<Span>>,
     pub(super) hidden: OnceCell<Vec<Span>>,
     pub(super) secret_pieces: OnceCell<SecretPieces>,
     committed: Rc<OnceCell<Committed>>,
-    /// The other files in which its findings are written.
+    /// Caches the other files that this file's findings and fixes lead to.
     pub(super) neighbours: Rc<RefCell<HashMap<FileId, Rc<File>>>>,
-    /// The last reading of a file that is one document, which makes the next one quicker.
+    /// The last reading of a file that is one document, which makes the next reading quicker.
     earlier: RefCell<Option<Rc<OnceCell<Document>>>>,
 }
 
@@ -86,7 +86,7 @@ impl File {
         }
     }
 
-    /// The next version, which keeps the work done on every document that did not change.
+    /// Returns the next version, which keeps the work done on every document that did not change.
     pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
         let text = text.into();
         if !self.reader.suits(&text) {
@@ -139,7 +139,8 @@ impl File {
         &self.context
     }
 
-    /// The same part, for one use. In a large file of many documents, what is read for it is not kept.
+    /// Returns a copy of `part` for one use. In a large file of many documents, the document that is read through the
+    /// copy is dropped with it, to save memory.
     pub(super) fn briefly(&self, part: &FilePart) -> FilePart {
         let is_kept = self.text.len() <= limits::WHOLE_DOCUMENT_BYTES
             || self.parts.len() == 1
@@ -193,7 +194,7 @@ impl File {
         self.parts.get(index).filter(|part| part.span.touches(offset))
     }
 
-    /// The documents that hold `offset`, innermost first, each with the offset in its own terms.
+    /// Returns the documents that hold `offset`, innermost first, each with the offset converted to that document.
     pub(super) fn views_at(&self, offset: usize) -> impl Iterator<Item = (View<'_>, usize)> {
         let views = self
             .part_at(offset)

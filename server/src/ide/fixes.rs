@@ -1,4 +1,4 @@
-//! Choosing fixes, and applying them in bulk.
+//! Chooses fixes, and applies them in bulk.
 
 use super::file::FilePart;
 use super::halving::passing_groups;
@@ -9,11 +9,11 @@ use crate::source::FileEdit;
 use crate::text::{TextEdit, apply_edits};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// Which fixes to apply in bulk.
+/// Says which fixes to apply in bulk.
 #[derive(Clone, Copy)]
 pub enum FixScope {
     Safe,
-    /// Also the first unsafe fix of each finding of at least this severity.
+    /// Takes the safe fixes, and the first unsafe fix of each finding of at least this severity.
     Unsafe(Severity),
 }
 
@@ -39,14 +39,14 @@ impl From<&Fix> for MadeFix {
 
 /// A fix that its language can spell.
 struct Candidate<'a> {
-    /// Its diagnostic's index.
+    /// The index of the fix's diagnostic.
     diagnostic: usize,
     fix: &'a Fix,
     change: Change<'a>,
 }
 
 impl File {
-    /// For each diagnostic, the fixes that edit another file.
+    /// Returns each diagnostic's proven fixes that edit another file.
     pub fn fixes_in_other_files<'a>(&self, diagnostics: &'a [Diagnostic]) -> Vec<Vec<(&'a Fix, FileEdit)>> {
         // Every use of a value must want its fix, so one proof serves them all.
         let (mut indexes, mut distinct) = (HashMap::new(), Vec::new());
@@ -67,7 +67,7 @@ impl File {
         diagnostics.iter().map(fixes_of).collect()
     }
 
-    /// For each diagnostic, the fixes that are proven, with their edits.
+    /// Returns each diagnostic's proven fixes in this file, with their edits.
     pub fn proven_fixes<'a>(&self, diagnostics: &'a [Diagnostic]) -> Vec<Vec<(&'a Fix, Vec<TextEdit>)>> {
         let mut all = vec![Vec::new(); diagnostics.len()];
         for (_, candidates) in self.proven_by_part(diagnostics, |_, _| true) {
@@ -78,7 +78,7 @@ impl File {
         all
     }
 
-    /// The fixes that are proven wrong, though they can be spelled.
+    /// Returns the titles of the fixes that can be spelled, but fail their proof.
     #[cfg(test)]
     pub fn disproven_fixes(&self, diagnostic: &Diagnostic) -> Vec<String> {
         let part = self.part_at(diagnostic.span.start).unwrap();
@@ -126,7 +126,7 @@ impl File {
         })
     }
 
-    /// Proves them in rounds, each of fixes that can be made together.
+    /// Returns the candidates that are proven. Each round proves fixes that can be made together.
     fn proven<'a>(&self, part: &FilePart, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
         let mut is_proven = vec![false; candidates.len()];
         let mut pending: Vec<_> = (0..candidates.len()).collect();
@@ -188,7 +188,7 @@ impl File {
     }
 }
 
-/// As many of `pending` as have different diagnostics, and edits that do not touch.
+/// Chooses the `pending` candidates that can be made together: their diagnostics differ, and their edits do not touch.
 fn compatible(candidates: &[Candidate], pending: &[usize]) -> Vec<usize> {
     let mut chosen = Vec::new();
     let mut diagnostics = HashSet::new();

@@ -1,4 +1,4 @@
-//! The other files that a file's findings and fixes lead to.
+//! Opens the other files that a file's findings and fixes lead to.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ impl File {
         self.document(self.parts.first()?).reading.other_files()?.locate(span)
     }
 
-    /// Another file of the project, with this one's settings.
+    /// Returns another file of the project with this text, to be checked with this file's settings.
     pub(super) fn neighbour(&self, file: &FileId, text: Arc<str>) -> Option<Rc<File>> {
         let is_current =
             |known: &&Rc<File>| *known.shared_text() == text && !known.context().sources.is_stale();
@@ -26,7 +26,7 @@ impl File {
         Some(neighbour)
     }
 
-    /// The same, with the text that it has now.
+    /// Returns another file of the project with its current text, to be checked with this file's settings.
     pub fn other_file(&self, file: &FileId) -> Option<Rc<File>> {
         self.neighbour(file, self.context().sources.read(file.path()).ok()?)
     }

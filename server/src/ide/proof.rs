@@ -1,4 +1,4 @@
-//! Proving edits before they are offered or applied, by reading the result back.
+//! Proves edits before they are offered or applied, by reading the result back.
 
 use super::File;
 use super::checked::Checked;
@@ -8,21 +8,21 @@ use crate::model::{Edit, Outline};
 use crate::rules::unused_ignore;
 use crate::text::{Span, TextEdit, apply_edits};
 
-/// Edits that are spelled, and what they must bring about.
+/// Edits of values with their spelling as text, and the result that they must have.
 #[derive(Clone)]
 pub(super) struct Change<'a> {
     pub edits: &'a [Edit],
-    /// Which of the part's views they are of.
+    /// The index of the part's view that the edits belong to.
     pub view: usize,
-    /// In the file.
+    /// The spans of these text edits count from the start of the file.
     pub spelled: Vec<TextEdit>,
     /// The finding that must go, and its place in the file.
     pub clears: Option<(&'static Rule, Span)>,
 }
 
 impl File {
-    /// `None` if the language cannot spell the edits, or if they would change a value that has other uses. `user` is
-    /// the place that they are for.
+    /// Spells a fix for the finding or the item at `user`. Returns `None` if the language cannot spell the edits, or if
+    /// they would change a value that has other uses.
     pub(super) fn change<'a>(
         &self,
         part: &FilePart,
@@ -51,8 +51,8 @@ impl File {
         document.reading.is_used_by_other_files(document, span.within(part.span))
     }
 
-    /// Whether the result parses as well as before, has exactly the values that the edits describe, and has lost the
-    /// findings that were fixed.
+    /// Tells whether the edited document parses as well as before, has exactly the values that the edits describe, and
+    /// has lost the findings that were fixed.
     pub(super) fn holds(&self, part: &FilePart, changes: &[&Change]) -> bool {
         let spelled = changes.iter().flat_map(|change| &change.spelled);
         let edits: Vec<_> =
@@ -64,7 +64,7 @@ impl File {
         if !changes_only_what_it_says(before, &after, changes) {
             return false;
         }
-        // Whether a comment is unused depends on the whole file, and is not checked here.
+        // An ignore comment is unused or not in the whole file, so its finding cannot be checked in one document.
         let mut fixed = changes
             .iter()
             .filter_map(|change| change.clears)
@@ -107,7 +107,7 @@ fn outline(document: &Document, edits: &[&Edit]) -> Option<Outline> {
     Outline::after(&document.items, edits, hosts.collect())
 }
 
-/// Edits that do not overlap, in order, each with how much the text has grown by its end.
+/// The spans of edits that do not overlap, in order. Each has the number of bytes that the text has grown by its end.
 struct Shifts(Vec<(Span, isize)>);
 
 impl Shifts {
@@ -123,7 +123,7 @@ impl Shifts {
         Self(shifts)
     }
 
-    /// `span` together with the edits that touch it, before they are all made and after.
+    /// Widens `span` by the edits that touch it, and returns that region before and after all the edits are made.
     fn region_around(&self, span: Span) -> (Span, Span) {
         let from_first = &self.0[self.0.partition_point(|(edit, _)| edit.end < span.start)..];
         let touching = from_first.iter().take_while(|(edit, _)| edit.start <= span.end);
@@ -166,7 +166,7 @@ mod tests {
     use crate::ide::FixScope;
     use crate::testing::annotated;
 
-    /// Whether replacing `old` with `new` passes for setting the timeout to 600.
+    /// Tells whether replacing `old` with `new` is accepted as setting the timeout to 600.
     fn passes(lines: &str, old: &str, new: &str) -> bool {
         let file = annotated("Job", lines).file();
         let part = &file.parts[0];

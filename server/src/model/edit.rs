@@ -16,21 +16,21 @@ pub enum Edit {
         parent: Node,
         entry: Entry,
     },
-    /// `parent` is a map or a null. Each of `keys` but the last is a new map.
+    /// Adds `value` under `keys`. `parent` is a map or a null, and each key but the last gets a new map.
     Insert {
         parent: Node,
 
         keys: Vec<String>,
         value: Literal,
     },
-    /// Writes other entries in the place of one. A command's words have no keys of their own, so there keys are ignored.
+    /// Writes other entries in the place of `entry`. In a command, whose words have no keys, the new keys are ignored.
     Replace {
         entry: Entry,
         with: Vec<(&'static str, Literal)>,
     },
-    /// Marks the entry's value as a secret, where the language has a way to.
+    /// Marks the entry's value as a secret, if the language has a way to do so.
     Conceal(Entry),
-    /// Spelled already, by whoever read the text.
+    /// An edit that the reader of the text has already spelled.
     Text(TextEdit),
 }
 
@@ -73,12 +73,12 @@ impl Edit {
         Self::Rename { entry: entry.clone(), key: key.to_owned() }
     }
 
-    /// Sets `path` under `root`, creating the maps on the way. `None` where what is there cannot be seen.
+    /// Sets `path` under `root`, creating the maps on the way. Returns `None` if what is there now cannot be seen.
     pub fn put(root: &Node, path: &[&str], value: impl Into<Literal>) -> Option<Self> {
         let mut parent = root;
         for (depth, key) in path.iter().enumerate() {
             let is_last = depth + 1 == path.len();
-            // One more key does an open map no harm, but a new map could hide one that is already there.
+            // One more key does an open map no harm, but a new map could hide a map that is already there.
             let can_add = is_last && parent.as_map().is_some() && parent.all_at(&[key]).is_empty();
             match parent.lookup(&[key]) {
                 Lookup::Found(entry) => parent = &entry.value,

@@ -11,7 +11,7 @@ pub enum Item {
     Configuration(Node),
     /// Options whose resource cannot be seen.
     Options(Node),
-    /// A command line: its words, from the program on, each under its position.
+    /// The words of a command line, from the program's name on. Each word's key is its position.
     Command(Node),
 }
 
@@ -30,7 +30,7 @@ impl Item {
         }
     }
 
-    /// The type and the inputs of a provider's resource, or of a read of one.
+    /// Returns the type and the inputs of a provider's resource, or of a read of such a resource.
     pub fn as_inputs(&self) -> Option<(&ResourceType, &Node)> {
         match self {
             Self::Resource(resource) => Some((&resource.resource_type, &resource.inputs)),
@@ -39,7 +39,7 @@ impl Item {
         }
     }
 
-    /// Its body, inputs or settings.
+    /// Returns the item's body, inputs or settings.
     pub fn values(&self) -> &Node {
         match self {
             Self::Object(object) => &object.body,
@@ -66,7 +66,7 @@ impl Item {
         }
     }
 
-    /// Where its kind or type is named. `None` for what is not deployed by itself.
+    /// Returns where the item's kind or type is named, or `None` for an item that is not deployed by itself.
     pub fn deployed_at(&self) -> Option<Span> {
         match self {
             Self::Object(object) => object.is_applied().then_some(object.kind_span),
@@ -75,7 +75,7 @@ impl Item {
         }
     }
 
-    /// Its kind, or the last word of its type.
+    /// Returns the item's kind, or the last word of its type.
     pub fn kind_name(&self) -> &str {
         match (self, self.as_inputs()) {
             (Self::Object(object), _) => object.kind_name(),
@@ -86,7 +86,7 @@ impl Item {
         }
     }
 
-    /// It, with whatever another file gives it unknown.
+    /// Returns this item with every imported value marked unknown.
     pub fn without_other_files(&self, provenance: &Provenance) -> Self {
         let mut item = self.clone();
         if !provenance.reaches_other_files() {
@@ -102,7 +102,7 @@ impl Item {
         item
     }
 
-    /// All of its declaration.
+    /// Returns the span of the item's whole declaration.
     pub fn extent(&self) -> Span {
         match self {
             Self::Object(object) => object.extent,

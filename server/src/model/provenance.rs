@@ -1,4 +1,4 @@
-//! Where a value that a program uses was written, if not at its use.
+//! Records where a program's values are written, when that is not where they are used.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ pub struct Definition {
     pub span: Span,
 }
 
-/// A name or a call, and what it stands for.
+/// A name or a call, and the value that it stands for.
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub span: Span,
@@ -23,9 +23,9 @@ pub struct Reference {
 pub struct Provenance {
     definitions: Nested<Definition>,
     reaches_other_files: bool,
-    /// The inner ones come first.
+    /// An inner reference comes before the references around it.
     references: Vec<Reference>,
-    /// Their indexes.
+    /// The index of each reference, by its span.
     references_by_span: Nested<usize>,
 }
 
@@ -43,24 +43,25 @@ impl Provenance {
         self.reaches_other_files
     }
 
-    /// The inner ones first.
+    /// Returns the references inside `span`, the inner ones first.
     fn references_in(&self, span: Span) -> impl Iterator<Item = &Reference> {
         let mut indexes: Vec<_> = self.references_by_span.inside(span).collect();
         indexes.sort();
         indexes.into_iter().map(|&index| &self.references[index])
     }
 
-    /// The innermost that holds `written`, unless `user` stands in it too.
+    /// Returns the innermost definition that holds `written`, and does not also hold `user`.
     pub fn definition_of(&self, written: Span, user: Span) -> Option<&Definition> {
         self.definitions.around(written).find(|one| !one.span.covers(user.at_start()))
     }
 
-    /// The references through which `written` comes in, outermost last.
+    /// Returns the references that bring in the text at `written`, outermost last.
     pub fn uses_of(&self, written: Span) -> impl Iterator<Item = Span> {
         self.references.iter().filter(move |one| one.value.is_partly_at(written)).map(|one| one.span)
     }
 
-    /// `node`, with whatever another file may give it unknown. A number or a boolean from there stands at its use.
+    /// Returns `node` with every part that another file may give marked unknown. A number or a boolean that comes
+    /// through a reference counts too, since its span is that of its use.
     pub fn without_other_files(&self, node: &Node) -> Node {
         let holds_scalar = |one: &Reference| matches!(one.value.value, Value::Number(_) | Value::Bool(_));
         let value = match &node.value {
@@ -88,7 +89,7 @@ impl Provenance {
         Node::new(node.span, value)
     }
 
-    /// The one by which `written` reaches what is declared at `user`.
+    /// Returns the reference through which the text at `written` reaches the declaration at `user`.
     pub fn use_of(&self, written: Span, user: Span) -> Option<Span> {
         let mut inside = self.references_in(user).filter(|one| one.value.is_partly_at(written));
         inside.next().map(|one| one.span).or_else(|| self.uses_of(written).next())
@@ -96,7 +97,7 @@ impl Provenance {
 }
 
 impl Node {
-    /// Whether `span` is a part of what spells this value.
+    /// Tells whether `span` is a part of the text that spells this value.
     fn is_partly_at(&self, span: Span) -> bool {
         self.span.covers(span)
             || match &self.value {

@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use crate::text::{Decoded, OffsetMap, Span, SpanFile};
 
-/// Stands in a string for a part that is filled in later. It is one byte long.
+/// This character stands in a string for a part that is filled in later. It is one byte long.
 pub const UNKNOWN_TEXT: char = '\u{1a}';
 
 /// A decoded string that knows where each of its characters was written.
@@ -27,15 +27,15 @@ impl Str {
         Self { text: text.into(), span, offsets }
     }
 
-    /// A string whose characters are not written out at `span`, which only stands for it.
+    /// Makes a string whose characters are not written out at `span`. The code there only stands for the string.
     pub fn standing_at(text: &str, span: Span) -> Self {
         let mut decoded = Decoded::starting_at(span.start);
         decoded.push(text, span);
         Self::decoded(decoded, span)
     }
 
-    /// Where `part` of the text was written. An empty part gives the whole literal, so that it can be seen, and so does
-    /// one that is pieced together from several places. A final line break is left out.
+    /// Returns where `part` of the text was written, without a final line break. For a part that is empty, or pieced
+    /// together from several places, it returns the whole literal.
     pub fn span_of(&self, part: Span) -> Span {
         let visible = self.text[part].trim_end_matches('\n').len();
         let part = Span::new(part.start, part.start + visible);
@@ -50,7 +50,7 @@ impl Str {
         Self { span: self.span.in_file(file), offsets: self.offsets.in_file(file, self.text.len()), ..self }
     }
 
-    /// The literal without its quotes.
+    /// Returns the span of the literal without its quotes.
     pub fn contents(&self) -> Span {
         self.span_of(Span::of(self))
     }

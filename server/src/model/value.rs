@@ -4,19 +4,19 @@ use std::rc::Rc;
 use super::{Computed, Str};
 use crate::text::Span;
 
-/// Cloning is cheap, so an alias or a constant shares its value with every use.
+/// A value and its span. Cloning is cheap, so an alias or a constant shares its value with every use.
 #[derive(Clone, Debug)]
 pub struct Node {
-    /// Empty for a node that is implied rather than written.
+    /// The span is empty for a node that is implied rather than written.
     pub span: Span,
     pub value: Value,
 }
 
 #[derive(Clone, Debug)]
 pub enum Value {
-    /// Computed or templated. No finding may depend on it.
+    /// The value is computed or templated. No finding may depend on it.
     Unknown,
-    /// Unknown too, but written as an expression.
+    /// The value is unknown, but the expression that computes it is known.
     Computed(Rc<Computed>),
     Null,
     Bool(bool),
@@ -24,11 +24,11 @@ pub enum Value {
     Str(Str),
     List(Rc<[Node]>),
     Map(Rc<Map>),
-    /// One of these, chosen when the program runs.
+    /// The value is one of these alternatives, chosen when the program runs.
     Either(Rc<[Node]>),
 }
 
-/// It dereferences to its value in decimal.
+/// A number as it is written. It dereferences to its value in decimal.
 #[derive(Clone, Debug)]
 pub struct Number {
     decimal: Rc<str>,
@@ -56,7 +56,7 @@ impl Deref for Number {
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     pub entries: Vec<Entry>,
-    /// It may hold more entries than can be seen.
+    /// The map may hold more entries than can be seen.
     pub open: bool,
 }
 
@@ -64,16 +64,16 @@ pub struct Map {
 pub struct Entry {
     pub key: Str,
     pub value: Node,
-    /// Empty for an entry that is implied rather than written.
+    /// The span is empty for an entry that is implied rather than written.
     pub span: Span,
     pub presence: Presence,
 }
 
-/// Whether an entry is there whenever its map is.
+/// Says whether an entry is there whenever its map is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
     Certain,
-    /// Code that cannot be seen comes after it.
+    /// Code that cannot be seen runs after the entry is set, and may override it.
     UnlessOverridden,
     Conditional,
 }
@@ -122,7 +122,7 @@ impl<'a> Lookup<'a> {
         self.node()?.text()
     }
 
-    /// Absent, or null.
+    /// Tells whether the entry is certainly absent or null.
     pub fn is_unset(self) -> bool {
         matches!(self, Self::Absent) || self.node().is_some_and(Node::is_null)
     }
@@ -137,12 +137,12 @@ impl Node {
         Self::new(span, Value::Map(Rc::new(map)))
     }
 
-    /// A map that is not written anywhere, of which only `entry` is known.
+    /// Makes a map that is not written anywhere, of which only `entry` is known.
     pub fn implied_around(entry: Entry) -> Self {
         Self::map(entry.span.at_start(), Map { entries: vec![entry], open: true })
     }
 
-    /// This node, as if it stood at `path` in maps that cannot be seen.
+    /// Wraps this node in open maps that are not written anywhere, so that it stands at `path`.
     pub fn implied_at(self, path: &[&str]) -> Self {
         path.iter().rfold(self, |node, key| Self::implied_around(Entry::implied(key, node)))
     }
@@ -176,7 +176,7 @@ impl Node {
         self.alternatives().iter().all(|node| matches!(node.value, Value::Null))
     }
 
-    /// Whether null is one of the values that are written for it.
+    /// Tells whether null is one of the values that are written for this node.
     pub fn may_be_null(&self) -> bool {
         self.alternatives().iter().any(|node| matches!(node.value, Value::Null))
     }
@@ -207,7 +207,7 @@ impl Node {
         }
     }
 
-    /// Each value that this node may turn out to be.
+    /// Returns each value that this node may turn out to be.
     pub fn alternatives(&self) -> &[Node] {
         match &self.value {
             Value::Either(nodes) => nodes,
@@ -215,7 +215,7 @@ impl Node {
         }
     }
 
-    /// Whether any part of it cannot be seen.
+    /// Tells whether any part of this value cannot be seen.
     pub fn has_unknown(&self) -> bool {
         match &self.value {
             Value::Unknown | Value::Computed(_) | Value::Either(_) => true,
@@ -225,7 +225,7 @@ impl Node {
         }
     }
 
-    /// The value, or else the expression that computes it, without its formatting.
+    /// Returns the value as text, or else the expression that computes it, without its formatting.
     pub fn spelling(&self) -> Option<String> {
         match &self.value {
             Value::Computed(computed) => Some(computed.spelling()),
@@ -236,7 +236,7 @@ impl Node {
         }
     }
 
-    /// `None` if any part of it cannot be seen.
+    /// Converts the value to JSON. Returns `None` if any part of the value cannot be seen.
     pub fn to_json(&self) -> Option<serde_json::Value> {
         Some(match &self.value {
             Value::Null => serde_json::Value::Null,
@@ -253,7 +253,7 @@ impl Node {
         })
     }
 
-    /// What is certain about the entry at `path`.
+    /// Returns what is certain about the entry at `path`.
     pub fn lookup(&self, path: &[&str]) -> Lookup<'_> {
         let Some((key, rest)) = path.split_first() else { return Lookup::Unknown };
         let found = match &self.value {
@@ -267,7 +267,7 @@ impl Node {
         }
     }
 
-    /// Every node that may stand at `path`, conditional ones included.
+    /// Returns every node that may stand at `path`, conditional nodes included.
     pub fn all_at(&self, path: &[&str]) -> Vec<&Node> {
         path.iter().fold(self.alternatives().iter().collect(), |nodes: Vec<&Node>, key| {
             let entries = nodes.into_iter().flat_map(Node::entries).filter(|entry| *entry.key == **key);
@@ -275,7 +275,7 @@ impl Node {
         })
     }
 
-    /// Every entry that the map at `path` may hold.
+    /// Returns every entry that the map at `path` may hold.
     pub fn entries_at<'a>(&'a self, path: &[&str]) -> impl Iterator<Item = &'a Entry> + use<'a> {
         self.all_at(path).into_iter().flat_map(Node::entries)
     }

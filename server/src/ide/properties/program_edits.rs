@@ -32,7 +32,7 @@ fn open(name: &str, other: &str) -> File {
     file
 }
 
-/// All that an editor is told.
+/// Returns all that an editor is told about the file's diagnostics.
 pub fn shown(file: &File) -> Vec<String> {
     let mut lines = Vec::new();
     for one in file.diagnostics(SyntaxErrors::Leave) {
@@ -43,7 +43,7 @@ pub fn shown(file: &File) -> Vec<String> {
     lines
 }
 
-/// The next version, whose diagnostics must be those of a first reading.
+/// Returns the next version, and asserts that its diagnostics are those of a first reading.
 fn edited(file: &File, edit: &TextEdit) -> File {
     let next = file.with_text(edit.applied_to(file.text()));
     let fresh = File::new(next.text(), next.context().clone(), next.committed_text.clone());
@@ -61,13 +61,13 @@ fn edited(file: &File, edit: &TextEdit) -> File {
 enum Step {
     Type(Index, &'static str),
     Erase(Index),
-    /// One word in place of another.
+    /// Replaces a word with another word of the program.
     Word(Index, Index),
-    /// The same, with a word from a line that starts by giving it a value.
+    /// Replaces a variable's name with the name of another variable.
     Name(Index, Index),
     CopyLine(Index),
     RemoveLine,
-    /// A statement that passes a name to a function, or sets it.
+    /// Adds a statement that passes a name to a function, or sets the name.
     Change(Index, bool),
 }
 

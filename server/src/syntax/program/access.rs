@@ -1,4 +1,4 @@
-//! Which part of which variable an expression stands for.
+//! Works out which part of which variable an expression stands for.
 
 use super::{ExprKind, Placed, ProgramEvaluator};
 use crate::text::camel_case;
@@ -6,14 +6,14 @@ use crate::text::camel_case;
 const MOST_STEPS: usize = 32;
 
 pub struct Access {
-    /// The binding that it starts from.
+    /// The index of the variable's binding.
     pub root: usize,
-    /// Members are in camel case.
+    /// The keys that lead from the variable to the part. Members are given in camel case.
     pub keys: Vec<String>,
 }
 
 impl<'a> ProgramEvaluator<'a> {
-    /// Through members, indexes, getters, defaults, and the variables that were first given a part.
+    /// Follows members, indexes, getters, defaults, and variables whose first value is a part of another variable.
     pub fn access(&mut self, placed: Placed<'a>, source: &str) -> Option<Access> {
         self.access_within(placed, source, MOST_STEPS)
     }
@@ -31,7 +31,7 @@ impl<'a> ProgramEvaluator<'a> {
             ExprKind::Default(part, _) | ExprKind::Fallback(part, _) => {
                 return self.access_within(at.with(part), source, steps);
             }
-            // A copy.
+            // A map that only spreads another map is a copy of that map.
             ExprKind::Map(map) => {
                 let [super::MapItem::Spread(original)] = &map.items[..] else { return None };
                 return self.access_within(at.with(original), source, steps);

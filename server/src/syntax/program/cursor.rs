@@ -1,4 +1,4 @@
-//! Finishing the half-typed code under the cursor.
+//! Finishes the half-typed code under the cursor, so that it parses.
 
 use super::Program;
 use crate::syntax::{CursorFill, Keywords};
@@ -10,7 +10,7 @@ impl Program {
     pub fn fills_at(&self, cursor: usize, keywords: &dyn Keywords) -> Vec<CursorFill> {
         let source = &*self.text.source;
         let mut fills = vec![CursorFill { at: cursor, ..CursorFill::default() }];
-        // Each other fill costs a parse, and completion is asked for all over a program.
+        // Each further fill costs a parse, and an editor asks for completion all over a program.
         if !keywords.may_follow(&source[source.floor_char_boundary(cursor.saturating_sub(1000))..cursor]) {
             return fills;
         }
@@ -45,7 +45,8 @@ impl Program {
         fills
     }
 
-    /// What a scaffold writes around its empty value, with the quote and the wrapper that a real value needs.
+    /// Returns the text before and after a scaffold's empty value, with the quote and the wrapper that a real value
+    /// needs.
     fn around_value(&self, cursor: usize, quote: char, scaffold: &str) -> Option<(String, String)> {
         let (separator, _) = scaffold.split_once("\"\"")?;
         let (open, close) = match separator {
@@ -55,7 +56,7 @@ impl Program {
         Some((format!("{separator}{open}{quote}"), format!("{quote}{close}")))
     }
 
-    /// A new string at the cursor, or around the start of a key that was typed without quotes.
+    /// Opens a new string at the cursor, or around the start of a key that was typed without quotes.
     fn new_string(&self, quote: char, cursor: usize, keywords: &dyn Keywords) -> Option<CursorFill> {
         let is_in_key = |c: char| c.is_ascii_alphanumeric() || "./-".contains(c);
         let before = self.text.source[..cursor].trim_end_matches(is_in_key);
@@ -86,7 +87,7 @@ impl Program {
         })
     }
 
-    /// The ways to have the cursor inside a whole string, and that string's quote.
+    /// Returns a quote, and each way to have the cursor inside a whole string with that quote.
     fn finished_strings(
         &self,
         line: Span,
@@ -102,14 +103,14 @@ impl Program {
         let mut ways: Vec<_> = end.map(|at| CursorFill { at, ..CursorFill::default() }).into_iter().collect();
         ways.push(closed_at(cursor));
         ways.extend(Some(line.trimmed(source).end).filter(|&end| end > cursor).map(closed_at));
-        // Go's wrapper may be open too.
+        // In Go, the call of `String(` around the string may be unclosed too.
         let is_wrapped = source[line.start..cursor].contains(&format!("String({quote}")) && end.is_none();
         ways.extend(is_wrapped.then(|| CursorFill { closing: format!("{quote})"), ..closed_at(cursor) }));
         (quote, ways)
     }
 }
 
-/// The quote of the one-line string that holds the cursor, and the offset after its end, if it has one.
+/// Returns the quote of the one-line string that holds the cursor, and the offset after that string if it is closed.
 fn open_string(source: &str, line: Span, cursor: usize) -> Option<(char, Option<usize>)> {
     let mut open = None;
     let mut characters = source[line].char_indices().map(|(at, c)| (line.start + at, c));
@@ -127,7 +128,7 @@ fn open_string(source: &str, line: Span, cursor: usize) -> Option<(char, Option<
     open.map(|quote| (quote, None))
 }
 
-/// What closes the brackets that are open at the end of `source`.
+/// Returns the brackets that close those that are still open at the end of `source`.
 fn closers(source: &str) -> String {
     let mut open = Vec::new();
     for line in source.lines() {

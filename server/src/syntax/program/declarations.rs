@@ -1,4 +1,4 @@
-//! What a declaration says besides its value: its type, and who else can use it.
+//! Reads what a declaration says besides its value: its type, and which files can use it.
 
 use tree_sitter::Node;
 
@@ -35,7 +35,7 @@ const TYPED_AROUND: [&str; 24] = [
 ];
 
 impl Program {
-    /// The types that are written for the value or the name at `span`, nearest first.
+    /// Returns the types that are written for the value or the name at `span`, nearest first.
     pub fn written_types(&self, span: Span) -> Vec<&str> {
         let text = |node: Node| self.text.source.get(node.byte_range()).unwrap_or_default();
         let mut types = Vec::new();
@@ -57,7 +57,7 @@ impl Program {
         !self.written_types(value).is_empty()
     }
 
-    /// Whether its type is one of the program's own, such as an interface.
+    /// Tells whether the value at `span` has one of the program's own types, such as an interface.
     pub fn has_named_type(&self, span: Span) -> bool {
         let is_own = |written: &&str| {
             let name = written.trim_start_matches([':', ' ']).to_lowercase();
@@ -66,7 +66,7 @@ impl Program {
         self.written_types(span).iter().any(is_own)
     }
 
-    /// Whether a type around `span` may allow only the strings that are there now.
+    /// Tells whether a type around `span` may allow only the strings that are there now.
     pub fn has_narrow_type(&self, span: Span) -> bool {
         let names_no_string = |written: &&str| {
             !["str", "any", "object", "final"].iter().any(|word| written.to_lowercase().contains(word))
@@ -82,7 +82,7 @@ impl Program {
         })
     }
 
-    /// Whether the compiler is told that the line has an error, and so would refuse it once filled.
+    /// Tells whether the compiler is told to expect an error on this line. It would refuse the line once that is fixed.
     pub fn expects_error(&self, span: Span) -> bool {
         let above = self.text.source[..line_start(&self.text.source, span.start)].trim_end();
         above[line_start(above, above.len())..].contains("@ts-expect-error")

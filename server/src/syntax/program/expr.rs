@@ -3,7 +3,7 @@
 use super::strings::Quoting;
 use crate::text::Span;
 
-/// Its spans count from the start of its top-level statement.
+/// An expression. Its spans count from the start of its top-level statement.
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub span: Span,
@@ -17,47 +17,47 @@ pub enum ExprKind {
     Number,
     /// A string literal, and each interpolation in it with its braces.
     Text(Quoting, Vec<(Span, Expr)>),
-    /// A string that is not written as one: a field's name, or a duration.
+    /// A string that is not written as a string literal, such as a field's name or a duration.
     Word(String),
     Concat(Vec<Expr>),
     /// A template, and the values for its placeholders.
     Format(Placeholders, Box<Expr>, Vec<Expr>),
-    /// A list, serialized.
+    /// A list that is serialized as JSON.
     Json(Box<Expr>),
     /// A number or a boolean, converted to a string.
     Stringified(Box<Expr>),
     /// A name for a number or a boolean, in a call that only gives it another type.
     Wrapped(Box<Expr>),
     List(Vec<Expr>),
-    /// A list's items, among other items or arguments.
+    /// A list that is spread among other items or arguments.
     Splat(Box<Expr>),
     Map(Box<MapLiteral>),
     /// A condition, and the values that it chooses from.
     Either(Box<Expr>, Vec<Expr>),
-    /// The first, unless it is unset.
+    /// The first value, or the second if the first is unset.
     Fallback(Box<Expr>, Box<Expr>),
     Name,
-    /// The object whose method this is.
+    /// The receiver of the enclosing method: `this` or `self`.
     This,
     Member(Box<Expr>, Span),
     Index(Box<Expr>, Box<Expr>),
     Call(Box<Expr>, Vec<Expr>),
     Function(Box<Function>),
     Return(Box<Expr>),
-    /// What a callback makes of a value that is not known yet.
+    /// A value that is not known yet, and the callback that is applied to it.
     Applied(Box<Expr>, Box<Expr>),
     Module(ModulePath),
     /// Makes every name in a module visible.
     UseAll(ModulePath),
-    /// Offers a value to other files. Without one, it is the name that this file declares.
+    /// Exports a value under a name. Without a value, it exports the file's own declaration of that name.
     Export(String, Option<Box<Expr>>),
-    /// Offers every name in a module, or every entry of a map.
+    /// Exports every name in a module, or every entry of a map.
     ExportAll(Box<Expr>),
-    /// A name and its value, which for a loop variable is not known.
+    /// Declares a name. The value is `None` if it is not known, as for a loop variable.
     Declare(String, Option<Box<Expr>>),
     /// A member of a class that only this file sets, here or later.
     Field(String, Option<Box<Expr>>),
-    /// Changes a name, or a part of one. Without a value, in a way that is not followed.
+    /// Changes a name, or a part of its value. The new value is `None` if it is not followed.
     Assign(Box<Expr>, Option<Box<Expr>>),
     /// Sets a part of a name unless it is set, and stands for that part.
     Default(Box<Expr>, Box<Expr>),
@@ -67,7 +67,7 @@ pub enum ExprKind {
     Scope(Option<String>, Vec<Expr>),
     /// Code that may not run, in the scope around it.
     Branch(Vec<Expr>),
-    /// Anything else, with what it contains.
+    /// Any other code, with the expressions inside it.
     Other(Vec<Expr>),
 }
 
@@ -83,21 +83,21 @@ pub enum Placeholders {
 pub struct Function {
     pub parameters: Vec<Parameter>,
     pub body: Vec<Expr>,
-    /// Its last statement is a `return`.
+    /// The function's last statement is a `return`.
     pub always_returns: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Parameter {
-    /// Empty for a pattern.
+    /// The name is empty for a parameter that is a pattern.
     pub name: String,
     pub span: Span,
     pub default: Option<Expr>,
-    /// It takes all the arguments that are left.
+    /// The parameter takes all the arguments that are left.
     pub is_rest: bool,
 }
 
-/// What is imported: a module by the parts of its path, and then a member of each in turn.
+/// The target of an import: the parts of a module's path, and then a chain of members.
 #[derive(Clone, Debug, Default)]
 pub struct ModulePath {
     pub module: Vec<String>,
@@ -112,7 +112,7 @@ impl ModulePath {
         }
     }
 
-    /// A name in which nothing says where the package ends, as in Java and C#.
+    /// Splits a name in which nothing says where the package ends, as in Java and C#.
     pub fn dotted(name: &str) -> Self {
         Self { members: Self::new(name, '.').module, module: Vec::new() }
     }
@@ -131,7 +131,7 @@ impl ModulePath {
 pub struct MapLiteral {
     pub items: Vec<MapItem>,
     pub style: MapStyle,
-    /// Where an item can be added. For a builder, the `.build()` at its end.
+    /// The brackets inside which an item can be added. For a builder, this is the `.build()` at its end.
     pub brackets: Option<Span>,
 }
 
@@ -148,7 +148,7 @@ pub enum MapItem {
     Positional(Expr),
 }
 
-/// How a map's entries are written.
+/// Says how a map's entries are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapStyle {
     /// `"key": value`
@@ -179,7 +179,7 @@ impl ExprKind {
         Self::Map(Box::new(MapLiteral { items, style, brackets: brackets.into() }))
     }
 
-    /// The entries of several maps, as `a | b` gives them.
+    /// Makes a map of the entries of several maps, as `a | b` does.
     pub fn merged(maps: impl IntoIterator<Item = Expr>) -> Self {
         Self::map(MapStyle::Colons, None, maps.into_iter().map(MapItem::Spread).collect())
     }

@@ -8,11 +8,11 @@ use super::lower::Lowering;
 use crate::syntax::syntax_tree;
 use crate::text::{Span, TextEdit, line_end, line_ending};
 
-/// All that differs between the languages.
+/// Holds all that differs between the languages.
 pub trait Grammar: Lowering + Sync {
     fn language(&self) -> tree_sitter::Language;
 
-    /// How many levels of indentation the text may have, where its parser cannot be trusted with many.
+    /// Returns an upper bound on the text's levels of indentation, for a parser that cannot be trusted with many.
     fn indentations(&self, _source: &str) -> usize {
         0
     }
@@ -21,33 +21,33 @@ pub trait Grammar: Lowering + Sync {
         Scoping::default()
     }
 
-    /// The project's files in which a name may be declared.
+    /// Returns the project's files in which a name may be declared.
     fn files_declaring(&self, lookup: &ImportLookup) -> Vec<PathBuf>;
 
-    /// The package that a file says it is in, where [`Self::files_declaring`] depends on that.
+    /// Returns the package that a file says it is in, if [`Self::files_declaring`] depends on that.
     fn package<'a>(&self, _source: &'a str) -> Option<&'a str> {
         None
     }
 
-    /// The modules that other files make visible in this one.
+    /// Returns the modules that other files make visible in the checked file.
     fn implicit_imports(&self, _lookup: &ImportLookup) -> Vec<ModulePath> {
         Vec::new()
     }
 
-    /// The grammar of a file that is imported, if it may be another.
+    /// Returns the grammar of an imported file, in a language whose files may have different grammars.
     fn for_file(&self, _path: &Path) -> Option<&'static dyn Grammar> {
         None
     }
 
-    /// Whether no program compiles with a value of the wrong type in a map.
+    /// Tells whether the compiler always refuses a value of the wrong type in a map.
     fn checks_every_type(&self) -> bool {
         false
     }
 
-    /// Who else can use the constant `name`, whose value is `node`.
+    /// Returns which other files can use the constant `name`, whose value is `node`.
     fn exposure(&self, node: Node, name: &str, source: &str) -> Exposure;
 
-    /// `expression`, a number or a boolean, converted to a string, with no import.
+    /// Returns code that converts `expression`, a number or a boolean, to a string and needs no import.
     fn stringified(&self, _expression: &str, _is_boolean: bool) -> Option<String> {
         None
     }
@@ -56,7 +56,7 @@ pub trait Grammar: Lowering + Sync {
         if flag { "true" } else { "false" }
     }
 
-    /// How it spells the name of a field.
+    /// Returns the function that spells a field's name in this language's case.
     fn name_case(&self) -> fn(&str) -> String {
         str::to_owned
     }
@@ -65,31 +65,31 @@ pub trait Grammar: Lowering + Sync {
         "//"
     }
 
-    /// What must follow a string for its entry to parse, most likely first.
+    /// Returns the texts that may have to follow a string for its entry to parse, most likely first.
     fn scaffolds(&self) -> &'static [&'static str] {
         &[": \"\"", ": \"\",", "] = \"\""]
     }
 
-    /// What goes around a new string that follows `before`.
+    /// Returns the text that must go before and after a new string that follows `before`.
     fn string_wrapper(&self, _before: &str) -> (String, &'static str) {
         (String::new(), "")
     }
 
-    /// Whether removing this text leaves a variable or an import unused, in a language that forbids that.
+    /// Tells whether removing this text leaves a variable or an import unused, in a language that forbids that.
     fn loses_last_use(&self, _source: &str, _removed: Span) -> bool {
         false
     }
 
-    /// The edit that adds an import.
+    /// Returns the edit that adds an import.
     fn import(&self, _root: Node, _source: &str, _wanted: &str) -> Option<TextEdit> {
         None
     }
 }
 
-/// Where names are visible.
+/// Says where a language's names are visible.
 #[derive(Clone, Copy, Default)]
 pub struct Scoping {
-    /// Assigning to a name declares it in the function or the class around.
+    /// Assigning to a name declares it in the enclosing function or class.
     pub assignment_declares: bool,
     /// A method names the members of its class without a receiver.
     pub sees_members: bool,
@@ -106,7 +106,7 @@ pub struct Scoping {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Exposure {
     Private,
-    /// Other files of the project can use this name, though nothing says that they do.
+    /// Other files of the project can use this name, though the declaration is not marked as exported.
     Visible(String),
     Exported,
 }
@@ -117,7 +117,7 @@ pub fn below_last(root: Node, source: &str, kind: &str, line: &str) -> Option<Te
     Some(TextEdit::insert(line_end(source, last), [line_ending(source, last), line].concat()))
 }
 
-/// The modifiers of the field whose value is `node`, in Java or C#. `None` for a local.
+/// Returns the modifiers of the Java or C# field whose value is `node`. Returns `None` for a local variable.
 pub fn field_modifiers<'a>(node: Node, source: &'a str) -> Option<Vec<&'a str>> {
     let holder = syntax_tree::ancestors(node)
         .find(|holder| matches!(holder.kind(), "field_declaration" | "constant_declaration" | "block"))?;

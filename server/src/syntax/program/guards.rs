@@ -1,4 +1,4 @@
-//! What must be equal to what, for a piece of code to run.
+//! Finds the comparisons that must hold for a piece of code to run.
 
 use std::rc::Rc;
 
@@ -9,18 +9,18 @@ use super::{Expr, Program};
 use crate::syntax::syntax_tree::{children, span};
 use crate::text::Span;
 
-/// Its spans count from the start of the file.
+/// A comparison that must hold. Its spans count from the start of the file.
 pub struct Equality {
     pub subject: Expr,
-    /// It equals one of these.
+    /// The subject equals one of these values.
     pub values: Vec<Expr>,
 }
 
 #[derive(Default)]
 pub struct Guards {
-    /// Innermost first.
+    /// The innermost comparison comes first.
     pub equalities: Vec<Equality>,
-    /// Something else must hold too.
+    /// The code also depends on a test that is no such comparison.
     pub has_other_tests: bool,
     /// The function that the code is in, or else the file.
     pub function: Span,
@@ -37,7 +37,7 @@ struct Tests<'a> {
 }
 
 impl Program {
-    /// From the branches around `code`, and the early exits before it, in its own function.
+    /// Collects the guards of `code` from the branches around it, and the early exits before it, in its own function.
     pub fn guards(&self, code: Span) -> Guards {
         let mut tests = Tests { source: &self.text.source, ..Tests::default() };
         for node in self.around(code).take_while(|node| !is_function(*node)) {
@@ -58,7 +58,7 @@ impl Program {
         }
     }
 
-    /// The `if` statements before `node` in its block that may leave it, nearest first.
+    /// Returns the `if` statements before `node` that may leave its block, nearest first.
     fn early_exits_before<'a>(&self, node: Node<'a>) -> Vec<Node<'a>> {
         let Some(block) = node.parent() else { return Vec::new() };
         let is_exit = |child: &Node| {
@@ -80,7 +80,7 @@ fn is_function(node: Node) -> bool {
         && ["parameters", "parameter"].iter().any(|field| node.child_by_field_name(field).is_some())
 }
 
-/// Whether nothing after `branch` runs, once it has.
+/// Tells whether `branch` ends by leaving the enclosing block.
 fn leaves(branch: Node) -> bool {
     let last = statements(branch).map_or(Some(branch), |all| all.last().copied());
     last.is_some_and(|last| {
@@ -122,7 +122,7 @@ impl<'a> Tests<'a> {
         None
     }
 
-    /// With the values of the cases that fall through to it.
+    /// Returns what the switch case `node` compares, with the values of the cases that fall through to it.
     fn case_with_those_before(&self, node: Node<'a>) -> Option<Compared<'a>> {
         let (subject, mut values) = self.case(node)?;
         let before = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
@@ -132,7 +132,7 @@ impl<'a> Tests<'a> {
         Some((subject, values))
     }
 
-    /// The subject of the switch that `node` is a case of, and the strings that it is for.
+    /// Returns the subject of the switch that `node` is a case of, and the values that the case is for.
     fn case(&self, node: Node<'a>) -> Option<Compared<'a>> {
         let label = match node.kind() {
             "switch_case" | "expression_case" => node.child_by_field_name("value")?,
@@ -161,7 +161,7 @@ impl<'a> Tests<'a> {
         Some((subject, values))
     }
 
-    /// What follows from `test` being true or false.
+    /// Adds the comparisons that follow from `test` being true or false.
     fn add(&mut self, test: Node<'a>, holds: bool) {
         match (self.operator(test), &children(test)[..], holds) {
             ("(", &[inner], _) => self.add(inner, holds),

@@ -1,34 +1,35 @@
-/// The calls and types of a library that stand for plain values. Each language looks at those that it has a form for.
+/// Lists the calls and types of a library that stand for plain values. A language uses only the lists that it has a
+/// form for.
 pub struct Idioms {
     /// Functions that stand for their only argument.
     pub wrappers: &'static [&'static str],
-    /// The same, where that argument is a number or a boolean.
+    /// Functions that stand for their only argument, which is a number or a boolean.
     pub scalar_wrappers: &'static [&'static str],
     /// Tags that leave a template string as it is.
     pub template_tags: &'static [&'static str],
     /// Functions that give their only argument as JSON.
     pub json_encoders: &'static [&'static str],
-    /// How the names end of functions that merge their arguments.
+    /// The endings of the names of functions that merge their arguments.
     pub merges: &'static [&'static str],
     /// Functions that join their arguments into a string.
     pub joins: &'static [&'static str],
-    /// Functions that fill a template, as the language's own does.
+    /// Functions that fill a template, as the language's own formatter does.
     pub formatters: &'static [&'static str],
     /// Functions that stand for the list of their arguments.
     pub lists: &'static [&'static str],
-    /// Methods that give what a callback makes of their receiver.
+    /// Methods that apply a callback to their receiver.
     pub appliers: &'static [&'static str],
-    /// The key under which an imported function, by its full path, stands for a map with its argument.
+    /// Takes the full path of an imported function that stands for a map with one entry, and returns that entry's key.
     pub entry_key: Option<KeyOfFunction>,
-    /// A type that only holds its fields, and their order as arguments.
+    /// The name of a type that only holds its fields, and the order of those fields as arguments.
     pub ordered_record: (&'static str, &'static [&'static str]),
-    /// How the names end of types that only hold their fields.
+    /// The endings of the names of types that only hold their fields.
     pub record_types: &'static [&'static str],
-    /// How the names end of types that are maps.
+    /// The endings of the names of types that are maps.
     pub map_types: &'static [&'static str],
     /// The parameters of a constructor, in order.
     pub parameters: &'static [&'static str],
-    /// The packages whose name is not the last part of their path: how the path ends, and the name.
+    /// The packages whose name is not the last part of their path. Each pair is the path's ending and the name.
     pub package_names: &'static [(&'static str, &'static str)],
 }
 

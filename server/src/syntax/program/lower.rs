@@ -10,12 +10,12 @@ use crate::limits;
 use crate::syntax::syntax_tree::{children, has_own_error, span};
 use crate::text::{Span, camel_case};
 
-/// One language's syntax nodes to expressions.
+/// Turns one language's syntax nodes into expressions.
 pub trait Lowering {
-    /// `None` for a node that means nothing here. Its children are still looked at.
+    /// Returns `None` for a node that has no meaning of its own here. The caller still lowers its children.
     fn lower(&self, lower: &Lower, node: Node) -> Option<Expr>;
 
-    /// `None` if the node is not a string literal.
+    /// Returns how a string literal is written, or `None` if the node is not a string literal.
     fn quoting(&self, node: Node, text: &str) -> Option<Quoting>;
 }
 
@@ -77,7 +77,7 @@ impl<'a> Lower<'a> {
         node.child_by_field_name(name).map_or("", |child| self.text(child))
     }
 
-    /// For a node that only wraps another, such as parentheses or a cast.
+    /// Lowers the child of a node that only wraps it, such as parentheses or a cast.
     pub fn inner(&self, node: Node, index: usize) -> Option<Expr> {
         if has_own_error(node) {
             return None;
@@ -109,12 +109,12 @@ impl<'a> Lower<'a> {
         Some(self.at(node, ExprKind::Text(quoting, holes.collect())))
     }
 
-    /// A field's name in any language's case, in camel case.
+    /// Lowers a field's name, in any language's case, to a word in camel case.
     pub fn field_name(&self, node: Node) -> Expr {
         self.at(node, ExprKind::Word(camel_case(self.text(node))))
     }
 
-    /// An entry is not trusted where the parser had to guess.
+    /// Makes a map's entry. Where the parser had to guess, the entry is unknown.
     pub fn entry(&self, node: Node, key: Option<Expr>, value: Option<Expr>) -> MapItem {
         match (key, value) {
             (Some(key), Some(value)) if !has_own_error(node) => {
@@ -194,7 +194,7 @@ impl<'a> Lower<'a> {
         self.at(pattern, ExprKind::Other(names))
     }
 
-    /// A loop or a lambda, whose `field` holds the names it declares.
+    /// Lowers the children of a loop or a lambda. The child at `field` holds the names that it declares.
     pub fn declaring(&self, node: Node, field: &str) -> Vec<Expr> {
         let pattern = node.child_by_field_name(field);
         children(node)
@@ -203,13 +203,13 @@ impl<'a> Lower<'a> {
             .collect()
     }
 
-    /// `map.put(key, value)` and its like.
+    /// Lowers `map.put(key, value)` and its like.
     pub fn put(&self, node: Node, map: Expr, arguments: Vec<Expr>) -> Option<ExprKind> {
         let [key, value] = <[Expr; 2]>::try_from(arguments).ok()?;
         Some(ExprKind::assign(self.at(node, ExprKind::Index(Box::new(map), Box::new(key))), Some(value)))
     }
 
-    /// `map.setdefault(key, value)` and its like.
+    /// Lowers `map.setdefault(key, value)` and its like.
     pub fn put_if_absent(&self, node: Node, map: Expr, arguments: Vec<Expr>) -> Option<ExprKind> {
         let [key, value] = <[Expr; 2]>::try_from(arguments).ok()?;
         let target = self.at(node, ExprKind::Index(Box::new(map), Box::new(key)));
@@ -224,12 +224,12 @@ impl<'a> Lower<'a> {
         Some(ExprKind::Splat(Box::new(self.inner(node, 0)?)))
     }
 
-    /// `receiver.apply(callback)`.
+    /// Lowers `receiver.apply(callback)`.
     pub fn applied(&self, receiver: Option<Expr>, arguments: Node) -> Option<ExprKind> {
         Some(ExprKind::Applied(Box::new(receiver?), Box::new(self.inner(arguments, 0)?)))
     }
 
-    /// A `return` statement, which in Go gives the first of several values.
+    /// Lowers a `return` statement. Of several values in Go, the first is the result.
     pub fn returned(&self, node: Node) -> ExprKind {
         let values = node.named_child(0).filter(|list| list.kind() == "expression_list").unwrap_or(node);
         let mut values = self.children(values).into_iter();
@@ -239,7 +239,7 @@ impl<'a> Lower<'a> {
         )
     }
 
-    /// A function, a method or a lambda. Its other children, such as its annotations, are only looked at.
+    /// Lowers a function, a method or a lambda. Its other children, such as annotations, are lowered into its body.
     pub fn function(&self, node: Node, parameters: Vec<Node>) -> Expr {
         let written = node.child_by_field_name("body");
         let statements = written.and_then(statements);
@@ -267,7 +267,7 @@ impl<'a> Lower<'a> {
         self.at(node, ExprKind::Function(Box::new(Function { parameters, body, always_returns })))
     }
 
-    /// The same, with the children of its `parameters`, or its only one.
+    /// Lowers a function whose parameters are the children of its `parameters`, or a single name.
     pub fn plain_function(&self, node: Node) -> Expr {
         let list = node.child_by_field_name("parameters").or(node.child_by_field_name("parameter"));
         let each = |list: Node<'_>| matches!(list.kind(), "identifier" | "implicit_parameter");
@@ -291,7 +291,7 @@ impl<'a> Lower<'a> {
         parameter_name(parameter).is_none().then(|| self.declare_unknown(parameter))
     }
 
-    /// `FromMinutes(5)` or `ofMinutes(5)`, as a Go duration.
+    /// Lowers `FromMinutes(5)` or `ofMinutes(5)` to a Go duration.
     pub fn duration(&self, method: &str, amount: Node) -> Option<ExprKind> {
         let units = [("Hours", "h"), ("Minutes", "m"), ("Seconds", "s")];
         let (_, unit) = units.iter().find(|(name, _)| method.ends_with(name))?;
@@ -299,7 +299,7 @@ impl<'a> Lower<'a> {
     }
 }
 
-/// `None` for a body that is one expression.
+/// Returns the statements of a body, or `None` for a body that is one expression.
 pub fn statements(body: Node) -> Option<Vec<Node>> {
     if !matches!(body.kind(), "block" | "statement_block" | "constructor_body") {
         return None;
@@ -313,7 +313,7 @@ pub fn statements(body: Node) -> Option<Vec<Node>> {
     )
 }
 
-/// `None` for a pattern.
+/// Returns the name of a parameter, or `None` for a pattern.
 fn parameter_name(node: Node) -> Option<Node> {
     let named = node.child_by_field_name("name").or(node.child_by_field_name("pattern"));
     let name = if node.kind() == "typed_parameter" { node.named_child(0)? } else { named.unwrap_or(node) };

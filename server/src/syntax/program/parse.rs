@@ -20,19 +20,19 @@ pub struct Program {
     pub text: Commented,
     pub tree: Option<Tree>,
     pub(super) statements: Vec<Statement>,
-    /// Whoever evaluates the program fills this in.
+    /// This is empty until the program has been evaluated.
     pub reuse: Reuse,
     pub(super) preferred_quote: OnceCell<char>,
-    /// By a node's id: where those of its children start that may leave early.
+    /// Caches, by a block's node id, where the block's `if` statements start that may leave it early.
     pub(super) early_exits: RefCell<HashMap<usize, Rc<[usize]>>>,
 }
 
-/// What an edit must leave alone.
+/// Says which values a fix must leave alone.
 #[derive(Default)]
 pub struct Reuse {
-    /// Constants that are used more than once.
+    /// The values of the constants that are used more than once.
     pub shared: Nested<()>,
-    /// Values that no fix may change, since something else uses them.
+    /// The values that no fix may change, since something else uses them.
     pub pinned: HashSet<Span>,
     pub constants: Nested<Constant>,
 }
@@ -43,15 +43,15 @@ pub struct Constant {
     pub value: Span,
 }
 
-/// A version of the same program, which makes parsing quicker.
+/// An earlier version of the same program, which makes parsing quicker.
 #[derive(Clone, Copy)]
 pub struct Earlier<'a> {
     pub program: &'a Program,
-    /// Asks for the very tree that a first parse gives, which reuse after an error may not.
+    /// Asks for exactly the tree that a first parse gives. After a syntax error, an incremental parse may give another.
     pub must_repeat: bool,
 }
 
-/// A top-level statement. Its contents count from its own start, so an edit elsewhere leaves them good.
+/// A top-level statement. Its contents count from its own start, so they stay valid after an edit elsewhere.
 #[derive(Clone)]
 pub(super) struct Statement {
     pub span: Span,
@@ -157,7 +157,8 @@ impl Program {
         errors
     }
 
-    /// The lowered form of a statement with this text that stands as far from the start, or from the end.
+    /// Returns this version's lowered form of the statement at `span` in the new `source`. That statement must have the
+    /// same text here, at the same distance from the start or from the end of the file.
     fn unchanged(&self, span: Span, source: &str) -> Option<Arc<Lowered>> {
         let starts = [Some(span.start), (span.start + self.text.source.len()).checked_sub(source.len())];
         starts.into_iter().flatten().find_map(|start| {

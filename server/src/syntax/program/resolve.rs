@@ -1,4 +1,4 @@
-//! Following a name through imports, re-exports and classes to its declaration.
+//! Follows a name through imports, re-exports and classes to its declaration.
 
 use std::path::Path;
 
@@ -68,7 +68,7 @@ impl<'a> At<'a> {
         Self { placed: self.placed.with(expr), ..self }
     }
 
-    /// `span` counts as the expression's own does.
+    /// Returns the text at `span`, which counts from the start of the expression's statement.
     pub fn text(self, span: Span) -> &'a str {
         &self.unit.source[span.shifted(self.placed.base)]
     }
@@ -79,7 +79,7 @@ impl<'a> At<'a> {
 }
 
 impl<'a> Bindings<'a> {
-    /// The full path of an imported name, through any constants that stand for it.
+    /// Returns the full path of an imported name, through any constants that stand for it.
     pub fn import_path(&self, source: &str, mut at: Placed<'a>) -> Option<ImportPath> {
         const MOST_STEPS: usize = 32;
         let mut members = Vec::new();
@@ -107,27 +107,28 @@ impl<'a> Bindings<'a> {
 
 pub struct ImportPath {
     pub parts: Vec<String>,
-    /// Otherwise it is fully qualified, or comes from a module that was imported whole.
+    /// The path starts with a name that the file imports. If not, the path is fully qualified, or comes from a module
+    /// that was imported whole.
     pub is_declared: bool,
 }
 
 #[derive(Clone)]
 pub enum Target<'a> {
     Binding(Unit<'a>, usize),
-    /// What a module exports without declaring it.
+    /// A value that a module exports without declaring it.
     Value(At<'a>),
-    /// A module, as the file spells it.
+    /// A module, by its path as the given file spells it.
     Module(Unit<'a>, Vec<String>),
 }
 
-/// One search. It gives up after a number of steps, which ends any cycle.
+/// Resolves one name. It gives up after a number of steps, which ends any cycle.
 pub struct Resolver<'a> {
     modules: &'a Modules,
     own: Unit<'a>,
     steps_left: usize,
-    /// The files and names that are being looked into.
+    /// The lookups that are in progress, each as a file and a name.
     pending: Vec<(SpanFile, String)>,
-    /// A file on the way may change the contents of what was found.
+    /// A file that the name passed through may change the contents of the result.
     pub is_tainted: bool,
 }
 
@@ -152,7 +153,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// What the name at `offset` comes to, with as many of the members after it as are declared.
+    /// Resolves the name at `offset`, with as many of the members after it as are declared.
     pub fn named_at(&mut self, unit: Unit<'a>, offset: usize) -> Option<Target<'a>> {
         let name = word_at(unit.source, offset);
         let mut target = match unit.names.referent_at(offset)? {
@@ -168,7 +169,7 @@ impl<'a> Resolver<'a> {
         Some(self.original(&target))
     }
 
-    /// What `target` comes to, past every name that only stands for another.
+    /// Follows `target` past every name that is only an alias of another.
     pub fn original(&mut self, target: &Target<'a>) -> Target<'a> {
         let alias = match *target {
             Target::Binding(unit, index) => unit.binding(index).only_value().map(|value| unit.at(value)),
@@ -204,7 +205,8 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// `None` also where `user`, or the file that is being checked, may give it another value.
+    /// Resolves a member of a class or a module. Returns `None` if `user` or the checked file may give it another
+    /// value.
     fn member(&mut self, outer: &Target<'a>, name: &str, user: Unit<'a>) -> Option<Target<'a>> {
         let found = match self.original(outer) {
             Target::Binding(unit, class) => {
@@ -224,7 +226,7 @@ impl<'a> Resolver<'a> {
         !unit.names.assigned_outside.contains(name)
     }
 
-    /// `None` unless exactly one of the module's files declares it.
+    /// Resolves `name` in a module. Returns `None` unless exactly one of the module's files declares the name.
     fn in_module(&mut self, from: Unit<'a>, path: &[String], name: &str) -> Option<Target<'a>> {
         let mut found = Vec::new();
         for file in &*self.modules.files_declaring(from.path, from.source, path, name) {
@@ -270,7 +272,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// `name` in a module or a map that is exported whole.
+    /// Resolves `name` in a module or a map that is exported whole.
     fn entry(&mut self, whole: At<'a>, name: &str) -> Option<Target<'a>> {
         let ExprKind::Map(map) = whole.kind() else {
             let module = self.target(whole)?;

@@ -1,11 +1,11 @@
-//! Reading and writing the contents of string literals.
+//! Reads and writes the contents of string literals.
 
 use crate::text::{Decoded, Span, indent_at, json_strings, line_end, line_ending};
 
-/// How one literal is written.
+/// Says how one literal is written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Quoting {
-    /// The lengths of what stands before and after the contents.
+    /// The length of the text before the contents. `close` is the length of the text after them.
     pub open: usize,
     pub close: usize,
     pub escapes: Escapes,
@@ -26,7 +26,7 @@ pub enum Escapes {
     None,
 }
 
-/// For a block whose first line break and common indentation are not part of it.
+/// Says whether a literal is a block, whose first line break and common indentation are not part of its value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Margin {
     #[default]
@@ -40,7 +40,7 @@ impl Quoting {
         Self { open: 1, close: 1, ..Self::default() }
     }
 
-    /// The contents of `literal`, and the width of their margin.
+    /// Returns the contents of `literal`, and the width of their margin.
     pub fn contents(self, source: &str, literal: Span) -> (Span, usize) {
         let inside = Span::new(literal.start + self.open, literal.end.saturating_sub(self.close));
         if self.margin == Margin::None {
@@ -65,7 +65,7 @@ impl Quoting {
         (Span::new(inside.start + first_break + 1, inside.end.saturating_sub(dropped)), margin.unwrap_or(0))
     }
 
-    /// Decodes a run of contents. `None` at an escape that is not known for certain.
+    /// Decodes a run of contents. Returns `None` at an escape whose meaning is not certain.
     pub fn decode(self, source: &str, run: Span, margin: usize, decoded: &mut Decoded) -> Option<()> {
         let skip_margin = |at: usize| {
             at + source[at..run.end].bytes().take(margin).take_while(|b| matches!(b, b' ' | b'\t')).count()
@@ -99,7 +99,7 @@ impl Quoting {
         Some(())
     }
 
-    /// The character, if it stands for one, and the length of the escape.
+    /// Returns the character that the escape at the start of `text` stands for, if any, and the escape's length.
     fn unescape(self, text: &str) -> Option<(Option<char>, usize)> {
         let hex =
             |digits: usize| u32::from_str_radix(text.get(2..2 + digits)?, 16).ok().and_then(char::from_u32);
@@ -117,7 +117,7 @@ impl Quoting {
         })
     }
 
-    /// `text` as it must be written at `offset` in `literal`. `None` if this kind of literal cannot hold it.
+    /// Returns `text` as it must be written at `offset` in `literal`, or `None` if this kind of literal cannot hold it.
     pub fn encode(self, text: &str, source: &str, literal: Span, offset: usize) -> Option<String> {
         let quote = source[literal].chars().next_back()?;
         let mut written = match self.escapes {
@@ -145,7 +145,7 @@ fn escape(text: &str, quote: char) -> String {
     if quote == '`' { escaped.replace("${", "\\${") } else { escaped }
 }
 
-/// A new one-line literal.
+/// Writes `text` as a new one-line literal.
 pub fn literal(text: &str, quote: char) -> String {
     format!("{quote}{}{quote}", escape(text, quote).replace('\n', "\\n"))
 }

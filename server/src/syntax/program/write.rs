@@ -1,4 +1,4 @@
-//! Spelling edits in a program.
+//! Spells edits of values as edits of a program's text.
 
 use super::expr::MapLiteral;
 use super::lower::Lower;
@@ -18,7 +18,7 @@ impl Syntax for Program {
             Edit::Set { node, value } => vec![self.set(node, value)?],
             Edit::Rename { entry, key } => vec![self.rename(entry, key)?],
             Edit::Remove { entry, .. } => self.remove(entry)?,
-            // These need the types and functions of a library.
+            // These edits need the types and functions of a library.
             Edit::Insert { .. } | Edit::Conceal(_) => return None,
             Edit::Replace { .. } => return None,
             Edit::Text(edit) => return Some(vec![edit.clone()]),
@@ -32,7 +32,7 @@ impl Syntax for Program {
         }
         let span = text.offsets.to_source(change.span);
         let (literal, quoting) = self.string_around(span)?;
-        // A constant that is only a part of this string may be a part of others.
+        // A constant that is only a part of this string may be a part of other strings too.
         if !text.span.covers(literal) && self.is_shared(literal) {
             return None;
         }
@@ -63,7 +63,7 @@ impl Syntax for Program {
 
     fn comment_anchor(&self, offset: usize) -> usize {
         let mut anchor = self.string_around(Span::at(offset)).map_or(offset, |(literal, _)| literal.start);
-        // Nor can a comment follow a line that a backslash continues.
+        // A comment cannot follow a line that a backslash continues.
         while let Some(above) = self.text.source[..line_start(&self.text.source, anchor)]
             .trim_end_matches(['\n', '\r'])
             .strip_suffix('\\')
@@ -79,7 +79,7 @@ impl Syntax for Program {
 }
 
 impl Program {
-    /// As far as its written types and its pragmas tell.
+    /// Tells whether the program still compiles after the edits, as far as its written types and its pragmas show.
     pub fn still_compiles_after(&self, edits: &[TextEdit]) -> bool {
         !edits.iter().any(|edit| self.has_narrow_type(edit.span) || self.expects_error(edit.span))
     }
@@ -91,7 +91,7 @@ impl Program {
             .flat_map(move |tree| syntax_tree::around(tree, span))
     }
 
-    /// The literal whose contents hold `span`.
+    /// Returns the literal whose contents hold `span`.
     fn string_around(&self, span: Span) -> Option<(Span, Quoting)> {
         self.around(span).take(4).find_map(|node| {
             let literal = syntax_tree::span(node);
@@ -101,7 +101,7 @@ impl Program {
         })
     }
 
-    /// What the nodes that cover exactly `span` lower to, with offsets into the source.
+    /// Lowers the nodes that cover exactly `span`. The results' spans count from the start of the file.
     pub fn lowered_at(&self, span: Span) -> impl Iterator<Item = ExprKind> {
         let exact = self.around(span).take_while(move |node| syntax_tree::span(*node) == span);
         exact.map(|node| Lower::new(self.grammar, self.idioms, &self.text.source, 0).expr(node).kind)
@@ -169,7 +169,7 @@ impl Program {
         if camel_case(word) != *entry.key || (word == &*entry.key && word != written) {
             return self.splice(&entry.key, &TextEdit::between(&entry.key, key));
         }
-        // A field's name keeps its case. A shorthand is the value too.
+        // A field's name keeps its case. In a shorthand entry, the old name is also the value, and must stay as that.
         let name = written.replace(word, &self.grammar.name_case()(key));
         Some(TextEdit::replace(
             entry.key.span,
@@ -177,7 +177,7 @@ impl Program {
         ))
     }
 
-    /// The map literal that has `entry` as one of its own items, and the item's index.
+    /// Returns the map literal that has `entry` as one of its own items, and the item's index.
     fn holder(&self, entry: Span) -> Option<(MapLiteral, usize)> {
         self.around(entry).filter(|node| syntax_tree::span(*node) != entry).take(24).find_map(|node| {
             let ExprKind::Map(map) =
@@ -211,7 +211,7 @@ impl Program {
         }
     }
 
-    /// A call that stands for an entry, among the arguments of another.
+    /// Removes a call that stands for an entry from the arguments of another call.
     fn remove_argument(&self, span: Span) -> Option<Vec<TextEdit>> {
         let argument = self
             .around(span)
@@ -232,7 +232,7 @@ impl Program {
         layout::remove_item(&self.text, span, argument.prev_named_sibling().map(syntax_tree::span))
     }
 
-    /// `map[key] = value` goes only if it has neighbours, since a body may not be left empty.
+    /// Removes `map[key] = value`, unless it is the only statement of a body, which may not be left empty.
     fn remove_statement(&self, span: Span) -> Option<Vec<TextEdit>> {
         let statement = self.around(span).take(2).find(|node| node.kind().ends_with("statement"))?;
         let body = statement

@@ -1,4 +1,4 @@
-//! What a file does to the names that it takes from other files.
+//! Finds what a file does to the names that it takes from other files.
 
 use std::collections::HashSet;
 
@@ -9,9 +9,9 @@ use crate::text::word_at;
 /// Each set holds every name on the way to what is changed, such as `c` and `WAIT` for `c.WAIT[key] = value`.
 #[derive(Default)]
 pub struct ImportChanges {
-    /// The file writes to these, or into them.
+    /// The names that the file assigns to, or writes into.
     pub written: HashSet<String>,
-    /// The file hands these to code that may change their contents.
+    /// The names that the file hands to code that may change their contents.
     pub tainted: HashSet<String>,
 }
 

@@ -1,4 +1,4 @@
-//! Which declaration each name refers to, and what else happens to it.
+//! Records which declaration each name refers to, and what else happens to the name.
 
 mod changes;
 mod usage;
@@ -35,7 +35,7 @@ impl<'a> Placed<'a> {
 }
 
 pub struct Import {
-    /// `None` where every name in the module is made visible.
+    /// The local name. This is `None` for an import that makes every name in the module visible.
     pub name: Option<String>,
     pub path: Vec<String>,
 }
@@ -46,22 +46,22 @@ impl Import {
     }
 }
 
-/// `map[key] = value`, or without a key, the entries of `value`.
+/// A write of `map[key] = value`. A write without a key adds the entries of `value`.
 #[derive(Clone, Copy)]
 pub struct Put<'a> {
     pub span: Span,
     pub key: Option<Placed<'a>>,
     pub value: Placed<'a>,
     pub is_certain: bool,
-    /// It leaves an entry that is there already.
+    /// The write leaves an existing entry as it is.
     pub is_default: bool,
 }
 
-/// A name is given another value.
+/// An assignment that gives a declared name another value.
 pub struct Update<'a> {
-    /// `None` unless it is the old value with more entries or items.
+    /// The new value, if that is the old value with more entries or items. Any other value is not followed.
     pub value: Option<Placed<'a>>,
-    /// Where it takes effect.
+    /// The offset from which the new value holds.
     pub offset: usize,
     pub block: usize,
 }
@@ -70,13 +70,13 @@ pub struct Update<'a> {
 pub enum Role {
     #[default]
     Variable,
-    /// With its position.
+    /// A function's parameter, with its position.
     Parameter(usize),
     /// A member of a class, which is set where it is declared or once elsewhere.
     Field,
     /// A field that is set only on some paths, or a member of a variable that other code may set too.
     UnsureField,
-    /// A class, with its scope.
+    /// A class, with the index of its scope.
     Class(usize),
 }
 
@@ -84,28 +84,28 @@ pub enum Role {
 pub struct Binding<'a> {
     pub name: &'a str,
     pub role: Role,
-    /// The one that it is first given.
+    /// The first value that the name is given.
     pub value: Option<Placed<'a>>,
     pub updates: Vec<Update<'a>>,
     pub puts: Vec<Put<'a>>,
-    /// Its contents may change in ways that are not followed.
+    /// The value's contents may change in ways that are not followed.
     pub is_tainted: bool,
-    /// It is given an entry after it has been used, so its uses see different maps.
+    /// The map gets an entry after it has been used, so its uses see different maps.
     pub changes_after_use: bool,
-    /// Its parts are looked at one by one, as those of a table are.
+    /// The value's parts are looked at one by one, as the rows of a table are.
     pub is_inspected: bool,
-    /// It is read through its object, far from where it is set.
+    /// The field is set outside its declaration, or is read through its object.
     pub is_remote: bool,
-    /// It stands after a `&`.
+    /// The name stands after a `&` somewhere.
     pub is_pointed_at: bool,
-    /// It is a member of a class.
+    /// The name is a member of a class.
     pub is_member: bool,
-    /// The key that each use stands under, if it is an entry's value.
+    /// Has an item for each use of the name. A use that is an entry's value has that entry's key.
     pub uses: Vec<Option<&'a str>>,
-    /// The functions that it is passed to, whole or inside an argument.
+    /// The functions that the value is passed to, whole or inside an argument.
     pub passed_to: Vec<Placed<'a>>,
     pub declaration: Span,
-    /// The offset of the function that it is local to.
+    /// The offset of the function that the name is local to.
     pub function: Option<usize>,
     /// The name's scope is neither the file nor a class, so no other file can reach it.
     pub is_local: bool,
@@ -113,26 +113,26 @@ pub struct Binding<'a> {
 }
 
 impl<'a> Binding<'a> {
-    /// Its value, if it is never given another.
+    /// Returns the name's value, if the name is never given another.
     pub fn only_value(&self) -> Option<Placed<'a>> {
         self.value.filter(|_| self.updates.is_empty())
     }
 }
 
-/// A call, a map, a write or a `return`, and the name that it is given.
+/// A call, a map, a write or a `return`. These are the places where a tool looks for resources and settings.
 pub struct Site<'a> {
     pub placed: Placed<'a>,
     pub label: &'a str,
-    /// The function whose argument it is, or is inside.
+    /// The function that gets this expression as an argument, or inside an argument.
     pub passed_to: Option<Placed<'a>>,
 }
 
-/// What a use of a name refers to.
+/// Says what a use of a name refers to.
 #[derive(Clone, Copy)]
 pub enum Referent {
-    /// With the block that the use is in.
+    /// Holds the index of the binding, and the block that the use is in.
     Binding(usize, usize),
-    /// Something that this file does not declare.
+    /// This file does not declare the name.
     Undeclared,
 }
 
@@ -143,22 +143,22 @@ pub struct Bindings<'a> {
     pub imports: Vec<Import>,
     /// The modules whose every name is visible.
     pub used_whole: Vec<&'a ModulePath>,
-    /// `None` for the name that the file declares.
+    /// The exported values by name. The value is `None` if the file exports its own declaration of that name.
     pub exports: HashMap<&'a str, Option<Placed<'a>>>,
     pub exported_whole: Vec<Placed<'a>>,
-    /// What each function returns, by its offset.
+    /// The expressions that each function returns, by the function's offset.
     pub results: HashMap<usize, Vec<Placed<'a>>>,
-    /// Each object, and the name of a member of it that is read.
+    /// Each read of a member, as the object and the span of the member's name.
     pub member_reads: Vec<(Placed<'a>, Span)>,
-    /// The members and undeclared names that are assigned to. Whose they are is not known.
+    /// The members and undeclared names that are assigned to. Which object or file they belong to is not known.
     pub assigned_outside: HashSet<&'a str>,
-    /// The same for those whose contents may be changed.
+    /// The members and undeclared names whose contents may be changed.
     pub tainted_outside: HashSet<&'a str>,
-    /// It declares a `str` or a `String` of its own.
+    /// The file declares a `str` or a `String` of its own.
     pub hides_conversions: bool,
-    /// How many classes give a value to a member of each name.
+    /// Counts the classes that give a value to a member of each name.
     pub member_values: HashMap<&'a str, usize>,
-    /// These two take a search of the whole text, which is made when one is first asked for.
+    /// This answer and the next take a search of the whole text, so each is worked out when it is first needed.
     pub has_abstract_class: OnceLock<bool>,
     pub extends_own_class: OnceLock<bool>,
     /// The bindings whose values are map literals.
@@ -166,9 +166,9 @@ pub struct Bindings<'a> {
     scopes: Vec<NameScope<'a>>,
     /// The block around each block. A block is a run of code that executes together.
     outer_blocks: Vec<Option<usize>>,
-    /// The members that are set on a variable.
+    /// The bindings of the members that are set on a variable, by the variable's binding and the member's name.
     variable_members: HashMap<(usize, &'a str), usize>,
-    /// By the offset of each use of a name or of a member's name.
+    /// The meaning of each use of a name or of a member's name, by its offset.
     referents: HashMap<usize, Referent>,
 }
 
@@ -189,7 +189,7 @@ impl<'a> Bindings<'a> {
         }
     }
 
-    /// For a name, or a member that is declared or set in this file.
+    /// Returns what a name refers to, or a member that is declared or set in this file.
     pub fn referent(&self, at: Placed) -> Option<Referent> {
         let offset = match &at.expr.kind {
             ExprKind::Name => at.span().start,
@@ -207,12 +207,12 @@ impl<'a> Bindings<'a> {
         if let Referent::Binding(index, _) = self.referent(at)? { Some(index) } else { None }
     }
 
-    /// Whether the code of `inner` runs only as a part of `outer`.
+    /// Tells whether the block `inner` runs only as a part of the block `outer`.
     pub fn is_inside(&self, inner: usize, outer: usize) -> bool {
         std::iter::successors(Some(inner), |&block| self.outer_blocks[block]).any(|block| block == outer)
     }
 
-    /// The literals that are only known as tables.
+    /// Returns the literals whose parts the program looks at one by one, as it would in a table.
     pub fn inspected_literals(&self) -> HashSet<Span> {
         self.bindings
             .iter()
@@ -234,7 +234,7 @@ impl<'a> Bindings<'a> {
         each.collect()
     }
 
-    /// The functions that a literal reaches, itself or under the name that it is given.
+    /// Returns the functions that a literal is passed to, directly or through a variable.
     pub fn receivers(&self, site: &Site<'a>) -> Vec<Placed<'a>> {
         let maps = self.maps.get_or_init(|| {
             let values =
@@ -246,12 +246,12 @@ impl<'a> Bindings<'a> {
         holders.flat_map(|binding| binding.passed_to.iter().copied()).chain(site.passed_to).collect()
     }
 
-    /// A name of the file's top level.
+    /// Returns the binding of a name at the file's top level.
     pub fn global(&self, name: &str) -> Option<usize> {
         self.scopes[0].names.get(name).copied()
     }
 
-    /// The members of the class that `binding` names.
+    /// Returns the members of the class that `binding` names.
     pub fn members(&self, binding: &Binding) -> Option<&HashMap<&'a str, usize>> {
         if let Role::Class(scope) = binding.role { Some(&self.scopes[scope].names) } else { None }
     }

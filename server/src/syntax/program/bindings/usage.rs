@@ -1,21 +1,21 @@
-//! Tying each use of a name to its binding, once all declarations are known.
+//! Ties each use of a name to its binding, once all declarations are known.
 
 use super::{Binding, Bindings, Placed, Put, Referent, Role, Update};
 use crate::syntax::program::{ExprKind, Scoping};
 use crate::text::Span;
 
-/// Where the walk is.
+/// The scope, block and function that the walk is in.
 #[derive(Clone, Copy, Default)]
 pub struct WalkPosition<'a> {
     pub scope: usize,
     pub block: usize,
-    /// The offset of the function around, and its own block.
+    /// The offset of the enclosing function, and that function's outermost block.
     pub function: Option<(usize, usize)>,
     pub callee: Option<Placed<'a>>,
 }
 
 pub struct Use<'a> {
-    /// A name, or a member of a name or of `this`.
+    /// The expression is a name, or a member of a name or of `this`.
     pub at: Placed<'a>,
     pub position: WalkPosition<'a>,
     pub usage: Usage<'a>,
@@ -24,7 +24,7 @@ pub struct Use<'a> {
 #[derive(Clone, Copy)]
 pub enum Usage<'a> {
     Read(Option<&'a str>),
-    /// The whole assignment, and its value.
+    /// Holds the span of the whole assignment, and the assigned value.
     Assign(Span, Option<Placed<'a>>),
     Put(Put<'a>),
     Taint,
@@ -56,7 +56,7 @@ impl<'a> Bindings<'a> {
             self.referents.extend(is_name.then_some((span.start, Referent::Undeclared)));
             return;
         };
-        // Before its declaration, an inner name may still mean the outer one.
+        // Before its declaration, an inner name may still mean the outer declaration.
         let is_early = is_name && span.start < self.bindings[index].declaration.end;
         let outer = if is_early { self.visible(name, position, scoping).nth(1) } else { None };
         if outer.is_none() {
@@ -71,7 +71,7 @@ impl<'a> Bindings<'a> {
         std::iter::successors(Some(position.scope), |&scope| self.scopes[scope].parent)
     }
 
-    /// The bindings of `name`, innermost first.
+    /// Returns the bindings of `name`, innermost first.
     fn visible(
         &self,
         name: &'a str,
@@ -89,7 +89,8 @@ impl<'a> Bindings<'a> {
             .filter_map(move |scope| self.scopes[scope].names.get(name).copied())
     }
 
-    /// A field of the class around comes into being when it is first named, and a variable's when it is first set.
+    /// Returns the binding of a member. A field of the enclosing class gets a binding when it is first named, and a
+    /// variable's member when it is first set.
     fn member(
         &mut self,
         object: Placed<'a>,

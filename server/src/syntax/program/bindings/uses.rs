@@ -1,4 +1,4 @@
-//! Where a file uses each name, which tells whom a fix of a shared value would reach.
+//! Lists where a file uses each name, which tells which code a fix of a shared value would reach.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +13,7 @@ pub struct Uses {
 }
 
 impl Uses {
-    /// A member that is read by its name in a string is no mention, so its uses cannot be told either.
+    /// Marks each name that is quoted as in `a["name"]` or `getattr(a, "name")` as having uses that cannot be seen.
     pub fn with_quoted(mut self, source: &str) -> Self {
         for (at, quote) in source.match_indices(['"', '\'']) {
             let name = word_at(source, at + 1);
@@ -27,7 +27,7 @@ impl Uses {
         self
     }
 
-    /// As a name or as a member. `None` if they cannot all be told.
+    /// Returns the uses of `name` as a name or as a member. Returns `None` if some uses may not be seen.
     pub fn of(&self, name: &str) -> Option<&[Span]> {
         (!self.hidden.contains(name)).then(|| self.places.get(name).map_or(&[][..], Vec::as_slice))
     }

@@ -161,7 +161,7 @@ impl<'a> BindingWalk<'a> {
         }
     }
 
-    /// Only a name, or a member of one or of `this`, can have a binding.
+    /// Records a use. Only a name, or a member of a name or of `this`, can have a binding.
     fn note(&mut self, at: Placed<'a>, position: WalkPosition<'a>, usage: Usage<'a>) {
         match &at.expr.kind {
             ExprKind::Name => self.uses.push(Use { at, position, usage }),
@@ -205,7 +205,7 @@ impl<'a> BindingWalk<'a> {
         self.all(at, &function.body, inner, "");
     }
 
-    /// The last name in an expression, or a key's text without its quotes.
+    /// Returns the last name in an expression, or a key's text without its quotes.
     fn label_of(&self, at: Placed<'a>) -> &'a str {
         match &at.expr.kind {
             ExprKind::Word(word) => word,
@@ -227,7 +227,7 @@ impl<'a> BindingWalk<'a> {
         }
     }
 
-    /// A method may change its receiver, and a function its arguments. Constructors and these methods do not.
+    /// A method may change its receiver, and a function its arguments. Constructors and the `HARMLESS` methods do not.
     fn call(&mut self, at: Placed<'a>, callee: &'a Expr, arguments: &'a [Expr], position: WalkPosition<'a>) {
         const HARMLESS: [&str; 8] = ["get", "items", "keys", "values", "copy", "log", "print", "len"];
         self.names.sites.push(Site { placed: at, label: "", passed_to: position.callee });
@@ -301,7 +301,7 @@ impl<'a> BindingWalk<'a> {
         self.all(at, value, position, name);
         if let Some(Expr { kind: ExprKind::Module(path), .. }) = value {
             self.names.imports.push(Import { name: Some(name.to_owned()), path: path.parts() });
-            // `import a.b` and `import a.c` both declare `a`, and agree about it.
+            // `import a.b` and `import a.c` both declare `a`, and both mean the same module by it.
             if path.parts() == [name] && self.is_declared_here(name, position) {
                 return;
             }
@@ -359,7 +359,7 @@ impl<'a> BindingWalk<'a> {
         self.all(at, value, position, label);
     }
 
-    /// Whether a bare `name` is no local, in a language where it may then be a field.
+    /// Tells whether a bare `name` is a field, in a language whose methods see the fields of their class.
     fn names_field(&self, name: &str, position: WalkPosition) -> bool {
         let scopes = std::iter::successors(Some(&self.names.scopes[position.scope]), |scope| {
             Some(&self.names.scopes[scope.parent?])
@@ -379,7 +379,7 @@ impl<'a> BindingWalk<'a> {
         }
     }
 
-    /// The way to what is written may be a write itself, as `setdefault` is.
+    /// Records a write into `object`. The object may itself be a write, as a call of `setdefault` is.
     fn change_inside(&mut self, object: Placed<'a>, position: WalkPosition<'a>) {
         match &object.expr.kind {
             ExprKind::Default(..) | ExprKind::Call(..) => self.visit(object, position, ""),
@@ -387,7 +387,7 @@ impl<'a> BindingWalk<'a> {
         }
     }
 
-    /// Whether `value` is what `name` holds, with more entries or items.
+    /// Tells whether `value` is the value of `name` with more entries or items.
     fn extends(&self, value: Placed<'a>, name: &str) -> bool {
         let is_or_extends = |inner: &'a Expr| {
             let inner = value.with(inner);

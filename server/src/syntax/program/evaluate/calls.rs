@@ -1,4 +1,4 @@
-//! Calls of the program's own helpers, and callbacks.
+//! Evaluates calls of the program's own helpers, and callbacks.
 
 use super::{Frame, ProgramEvaluator, either};
 use crate::model::{Definition, Entry, Map, Node, Presence, Str, Value};
@@ -14,13 +14,14 @@ impl<'a> ProgramEvaluator<'a> {
         std::iter::successors(at.frame, |&frame| self.frames[frame].caller)
     }
 
-    /// The call whose local `binding` is, where it is read `at`.
+    /// Returns the call in which the local `binding` has its value, for a read of the binding `at`.
     pub(super) fn frame_of(&self, unit: Unit, binding: &Binding, at: At) -> Option<usize> {
         let function = Span::at(binding.function?).in_file(unit.file);
         self.frames_around(at).find(|&frame| self.frames[frame].function == function)
     }
 
-    /// In a helper with arguments, they may decide a condition, so that this call never takes one of its branches.
+    /// Tells whether `at` is inside a call with arguments. The arguments may decide a condition there, so that the call
+    /// never takes one of the branches.
     pub(super) fn depends_on_arguments(&self, at: At) -> bool {
         self.frames_around(at).any(|frame| !self.frames[frame].arguments.is_empty())
     }
@@ -58,7 +59,7 @@ impl<'a> ProgramEvaluator<'a> {
         }
     }
 
-    /// A function of the library that stands for a map with one entry.
+    /// Evaluates a call of a library function that stands for a map with one entry.
     fn entry_call(&mut self, at: At<'a>, callee: &'a Expr, arguments: &'a [Expr]) -> Option<Node> {
         let ExprKind::Member(_, name) = &callee.kind else { return None };
         let key = (self.program.idioms.entry_key?)(&at.with(callee).import_path()?.parts)?;
@@ -108,7 +109,7 @@ impl<'a> ProgramEvaluator<'a> {
         Some(Node::new(at.span(), either(&arms)))
     }
 
-    /// The value of each parameter. After an argument that may be several, none is known.
+    /// Returns the value of each parameter. After an argument that may stand for several, no value is known.
     fn arguments(
         &mut self,
         call: At<'a>,

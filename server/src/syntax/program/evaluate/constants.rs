@@ -1,4 +1,4 @@
-//! The values of names: constants, parameters and fields, with what is added to them later.
+//! Evaluates constants, parameters and fields, with the entries that are added to them later.
 
 use super::{Evaluated, ProgramEvaluator, Version, either};
 use crate::limits;
@@ -10,7 +10,8 @@ use crate::syntax::program::{Exposure, Expr, ExprKind, Placed, Role};
 use crate::syntax::values;
 
 impl<'a> ProgramEvaluator<'a> {
-    /// `None` for a member that is no declaration's, and `Some(None)` where the declaration's value is unknown.
+    /// Evaluates a name or a member. Returns `None` if it leads to no declaration, and `Some(None)` if the
+    /// declaration's value is unknown.
     pub(super) fn named(&mut self, at: At<'a>) -> Option<Option<Node>> {
         let mut resolver = Resolver::new(self.modules, self.own);
         let node = match resolver.target(at)? {
@@ -25,7 +26,7 @@ impl<'a> ProgramEvaluator<'a> {
         Some(node.map(|node| if resolver.is_tainted { values::after_hidden_changes(&node) } else { node }))
     }
 
-    /// An entry of a map.
+    /// Evaluates the entry `name` of the map `object`.
     pub(super) fn entry(&mut self, at: At<'a>, object: &'a Expr, name: &str) -> Option<Node> {
         let has_other_uses = root_binding(at).is_none_or(|root| root.uses.len() > 1);
         let node = self.evaluate(at.with(object)).lookup(&[name]).node()?.clone();
@@ -72,12 +73,13 @@ impl<'a> ProgramEvaluator<'a> {
         {
             return None;
         }
-        // A use that is not counted among the binding's own may be one of several.
+        // A use that the binding has not counted may be one of several.
         if !is_elsewhere && !matches!(referent, Some(Referent::Binding(..))) {
             self.shared.push(node.span);
             self.pinned.push(node.span);
         }
-        // Another use, or its declaration, may need it to keep its type, so it is reported and fixed here.
+        // Another use, or the declaration, may need the value to keep its type. Such a value is reported and fixed at
+        // this use.
         let must_stay = |value: Placed| {
             is_member
                 || matches!(value.expr.kind, ExprKind::Module(_) | ExprKind::Member(..) | ExprKind::Index(..))
@@ -163,7 +165,7 @@ impl<'a> ProgramEvaluator<'a> {
         }
     }
 
-    /// Its first value, or the extension of that which a read sees.
+    /// Returns the binding's first value, with the extensions that this version sees.
     fn updated(&mut self, unit: Unit<'a>, version: Version) -> Option<Node> {
         let binding = unit.binding(version.binding);
         let at = |placed| At { unit, placed, frame: version.frame };
@@ -178,7 +180,7 @@ impl<'a> ProgramEvaluator<'a> {
             }
             Some(update) => {
                 let extension = at(update.value?);
-                // It may be in a branch that excludes the read's own.
+                // The update may be in a branch that excludes the branch of the read.
                 if !unit.names.is_inside(update.block, version.block) || self.depends_on_arguments(extension)
                 {
                     return None;
@@ -200,7 +202,7 @@ impl<'a> ProgramEvaluator<'a> {
     }
 }
 
-/// The name that `a.b[c]` starts from.
+/// Returns the binding of the `a` in `a.b[c]`.
 fn root_binding(at: At<'_>) -> Option<&Binding<'_>> {
     match at.kind() {
         ExprKind::Member(object, _) | ExprKind::Index(object, _) => root_binding(at.with(object)),
@@ -208,7 +210,7 @@ fn root_binding(at: At<'_>) -> Option<&Binding<'_>> {
     }
 }
 
-/// A fix would make it a string.
+/// Tells whether a fix would have to change the value's type to a string.
 fn needs_its_type(node: &Node) -> bool {
     matches!(node.value, Value::Bool(_) | Value::Number(_) | Value::List(_))
 }

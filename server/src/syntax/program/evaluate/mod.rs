@@ -1,4 +1,4 @@
-//! Expressions to values. Whatever is not a constant is unknown.
+//! Evaluates expressions. Whatever is not a constant is unknown.
 
 mod calls;
 mod constants;
@@ -17,7 +17,7 @@ use crate::model::{
 use crate::syntax::{Commented, values};
 use crate::text::{Span, SpanFile};
 
-/// How many helpers and files a value is followed through.
+/// A value is followed through at most this many helpers and files.
 const MOST_HOPS: usize = 32;
 
 pub struct ProgramEvaluator<'a> {
@@ -25,10 +25,10 @@ pub struct ProgramEvaluator<'a> {
     modules: &'a Modules,
     pub own: Unit<'a>,
     pub names: &'a Bindings<'a>,
-    /// `None` while one is being worked out, which ends a cycle.
+    /// A constant has `None` here while it is being evaluated, which ends a cycle.
     constants: HashMap<Version, Option<Evaluated>>,
     frames: Vec<Frame<'a>>,
-    /// Strings of many lines with computed parts, in which each part is written as a template action.
+    /// The text of each string with computed parts, in which each such part is written as a template action.
     pub templates: HashMap<Span, Str>,
     shared: Vec<Span>,
     pub pinned: Vec<Span>,
@@ -37,7 +37,8 @@ pub struct ProgramEvaluator<'a> {
     limit: Option<String>,
     built: usize,
     expanded: usize,
-    /// The values that helpers and other files have given. Past the limit they are unknown, and nothing is reported.
+    /// Counts the values that helpers and other files have given. Past the limit they are unknown, and no error is
+    /// reported.
     followed: usize,
     depth: usize,
     hops: usize,
@@ -48,19 +49,19 @@ struct Frame<'a> {
     /// The start of the function.
     function: Span,
     caller: Option<usize>,
-    /// By parameter.
+    /// The value of each parameter, if it is known.
     arguments: Vec<Option<Node>>,
     /// The outermost call of a helper that led here.
     first_call: Option<At<'a>>,
 }
 
-/// A binding's value at one time.
+/// Identifies a binding's value at one point in the program.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Version {
     file: SpanFile,
     binding: usize,
     frame: Option<usize>,
-    /// How many of its updates have happened, and the block that it is read in, if it has any.
+    /// Counts the updates that come before the read. This and `block` are zero for a binding that has no update.
     updates: usize,
     block: usize,
 }
@@ -68,7 +69,7 @@ struct Version {
 #[derive(Clone)]
 struct Evaluated {
     node: Node,
-    /// How many values each use adds: the file's own, and those that were followed.
+    /// Counts the values that each use adds: first those of the file itself, then those of helpers and other files.
     sizes: (usize, usize),
 }
 
@@ -100,7 +101,7 @@ impl<'a> ProgramEvaluator<'a> {
         }
     }
 
-    /// What was learnt on the way, and the limit that was reached.
+    /// Returns what fixes must leave alone, where the values came from, and the limit that was reached, if any.
     pub fn finish(self) -> (Reuse, Provenance, Option<String>) {
         let reuse = Reuse {
             shared: self.shared.into_iter().collect(),
@@ -122,7 +123,7 @@ impl<'a> ProgramEvaluator<'a> {
         self.own.at(placed).import_path()
     }
 
-    /// Code that looks inside a map depends on its keys and values.
+    /// Forbids fixes of these entries, because code that looks inside their map depends on the keys and values.
     pub fn pin_entries(&mut self, entries: &[Entry]) {
         self.pinned.extend(entries.iter().flat_map(|entry| [entry.key.span, entry.value.span]));
     }
@@ -147,7 +148,7 @@ impl<'a> ProgramEvaluator<'a> {
         node
     }
 
-    /// In a helper it stands at the call, whose arguments may be a part of it.
+    /// Makes an unknown value. Inside a helper the value stands at the call, since the arguments may be a part of it.
     fn unknown(&mut self, at: At<'a>, ending: Option<Str>) -> Node {
         let at = at.frame.and_then(|frame| self.frames[frame].first_call).unwrap_or(at);
         let computed = if at.unit.is_own() {
@@ -172,7 +173,7 @@ impl<'a> ProgramEvaluator<'a> {
         self.limit.is_none().then_some(())
     }
 
-    /// Goes into a helper, a field or another file.
+    /// Evaluates a helper, a field or a constant of another file, and records it as the definition of the result.
     fn follow(
         &mut self,
         definition: Definition,
@@ -248,7 +249,8 @@ impl<'a> ProgramEvaluator<'a> {
         nodes
     }
 
-    /// What counts as unset differs between languages, so an empty or false value is unknown.
+    /// Evaluates `first ?? second` and its like. What counts as unset differs between languages, so the result is
+    /// unknown if `first` is empty or false.
     fn fallback(&mut self, at: At<'a>, first: &'a Expr, second: &'a Expr) -> Option<Node> {
         let first = self.evaluate(at.with(first));
         match &first.value {
@@ -289,7 +291,7 @@ impl<'a> ProgramEvaluator<'a> {
         map
     }
 
-    /// `near` is in the same file and call as `put`.
+    /// Applies `put` to `map`. `near` is any expression in the same file and call as `put`.
     fn put_at(&mut self, near: At<'a>, map: &mut Map, put: Put<'a>) {
         if !put.is_certain && self.depends_on_arguments(near) {
             return values::open(map);
@@ -317,7 +319,7 @@ fn either(arms: &[Node]) -> Value {
     Value::Either(arms.iter().flat_map(Node::alternatives).cloned().collect())
 }
 
-/// In decimal. A wrapper, as in Go's `Int(5)`, is part of the literal.
+/// Returns a number literal in decimal. A wrapper, as in Go's `Int(5)`, is part of the literal.
 fn number(written: &str) -> Option<String> {
     let digits = written.rsplit('(').next()?.trim_end_matches(')').trim().replace('_', "");
     let is_octal = digits.len() > 1 && digits.starts_with('0') && !digits.contains('.');

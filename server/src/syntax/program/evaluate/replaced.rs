@@ -1,4 +1,4 @@
-//! Declarations whose value other code may replace, with no assignment that the file itself shows.
+//! Finds the declarations whose value other code may replace, though their own file shows no assignment.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -15,14 +15,14 @@ const ABSTRACT: [&str; 3] = ["abstract", "ABC", "abstractmethod"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum OutsideChange {
-    /// Its entries may be added to, changed or removed.
+    /// The value's entries may be added to, changed or removed.
     Tainted,
-    /// It is assigned to, written into, or overridden in a subclass.
+    /// The name is assigned to, written into, or overridden in a subclass.
     Written,
 }
 
 impl ProgramEvaluator<'_> {
-    /// What the project's files do to a declaration, besides the file that has it and the one that is being checked.
+    /// Returns what the project does to a declaration, outside the file that has it and the file that is being checked.
     pub(super) fn change_by_other_files(&self, unit: Unit, binding: &Binding) -> Option<OutsideChange> {
         let is_private = |value: Placed| {
             unit.is_own() && self.program.exposure_of(binding.name, value.span()) == Exposure::Private
@@ -82,7 +82,7 @@ impl ProgramEvaluator<'_> {
         self.modules.any_project_file(self.modules.reader.layout.words, &query, test)
     }
 
-    /// For a string: through a pointer, or by another file of its package.
+    /// Tells whether a variable may be set through a pointer, or by another file of its package.
     pub(super) fn may_be_reassigned(&self, unit: Unit, index: usize) -> bool {
         let binding = unit.binding(index);
         if !self.program.grammar.scoping().shares_variables {
@@ -103,7 +103,7 @@ impl ProgramEvaluator<'_> {
     }
 }
 
-/// For a member that is reached through its own object: a subclass has one of that name, or is invited to.
+/// Tells whether a subclass in the same file overrides a member, or the member's class invites subclasses to.
 pub fn may_be_overridden(unit: Unit, index: usize) -> bool {
     let binding = unit.binding(index);
     if !binding.is_member || !is_inheritable(unit, binding) {
@@ -134,7 +134,7 @@ fn headings(source: &str) -> impl Iterator<Item = &str> {
     source.lines().filter(|line| has_word(line, "class"))
 }
 
-/// Whether the heading of one class in the file names another.
+/// Tells whether the heading of a class names another class of the same file.
 fn names_own_class_as_base(unit: Unit) -> bool {
     let names: HashSet<_> = class_names(unit).collect();
     headings(unit.source)

@@ -1,4 +1,4 @@
-//! Strings: literals, and those that are put together from other values.
+//! Evaluates string literals, and strings that are put together from other values.
 
 use super::ProgramEvaluator;
 use crate::model::{Node, Str, Value};
@@ -62,12 +62,12 @@ impl<'a> ProgramEvaluator<'a> {
 
     pub(super) fn concatenation(&mut self, at: At<'a>, parts: &'a [Expr]) -> Option<Node> {
         let parts = self.values(at, parts);
-        // Without a string among them, it is a sum.
+        // Without a string among the parts, the expression is a sum.
         parts.iter().find_map(Node::as_str)?;
         self.join(at, &parts.iter().map(|part| Piece::of(part, part.span)).collect::<Vec<_>>())
     }
 
-    /// `None` for a placeholder that does more than print its value.
+    /// Fills a template. Returns `None` if a placeholder does more than print its value.
     pub(super) fn format(
         &mut self,
         at: At<'a>,
@@ -112,7 +112,7 @@ impl<'a> ProgramEvaluator<'a> {
         }
     }
 
-    /// A string that a helper makes of its arguments stands at the call.
+    /// Joins the parts of a string. A string that a helper makes of its arguments stands at the call.
     fn join(&mut self, at: At<'a>, pieces: &[Piece]) -> Option<Node> {
         if let Some(last) = pieces.iter().rposition(|piece| matches!(piece, Piece::Unknown(_))) {
             let ending = Some(joined(&pieces[last + 1..], at.span())).filter(|ending| !ending.is_empty());
@@ -127,7 +127,7 @@ impl<'a> ProgramEvaluator<'a> {
     }
 }
 
-/// What is unknown is written as a template action.
+/// Joins the parts, and writes each unknown part as a template action.
 fn joined(pieces: &[Piece], span: Span) -> Str {
     let mut joined = Concatenation::starting_at(span.start);
     for piece in pieces {

@@ -1,4 +1,4 @@
-//! A class is in the file of its name, in the folder of its package.
+//! A Java class is in the file of its name, in the folder of its package.
 
 use std::path::PathBuf;
 

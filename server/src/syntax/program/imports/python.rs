@@ -1,4 +1,4 @@
-//! Relative imports, and packages in the folders above a file or in their `src`.
+//! Resolves Python's relative imports, and packages in the folders above a file or in their `src`.
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +22,7 @@ pub fn files(lookup: &ImportLookup) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The nearest folder on the way up that may be on `sys.path`, and has `package`.
+/// Returns the nearest enclosing folder that may be on `sys.path`, and has `package`.
 fn root_holding(lookup: &ImportLookup, package: &str) -> Option<PathBuf> {
     let has = |folder: &Path, name: &str| lookup.folder_has(folder, name);
     let is_entry = |folder: &Path| has(folder, lookup.layout.project_file) || has(folder, "__main__.py");

@@ -1,4 +1,4 @@
-//! Relative imports, and the `paths` and `baseUrl` of `tsconfig.json`.
+//! Resolves relative imports, and the `paths` and `baseUrl` of `tsconfig.json`.
 
 use std::path::{Path, PathBuf};
 
@@ -21,7 +21,7 @@ pub fn files(lookup: &ImportLookup) -> Vec<PathBuf> {
     places.iter().find_map(|place| module_at(lookup, place)).into_iter().collect()
 }
 
-/// An import of `a.js` means `a.ts`, where there is one.
+/// Returns the file that an import of `place` means. An import of `a.js` means `a.ts`, if that file exists.
 fn module_at(lookup: &ImportLookup, place: &Path) -> Option<PathBuf> {
     let stem =
         if has_extension(place, NODE_EXTENSIONS) { place.with_extension("") } else { place.to_owned() };
@@ -46,7 +46,7 @@ fn nearest_mapping(lookup: &ImportLookup, specifier: &str) -> Vec<PathBuf> {
 #[derive(Default)]
 struct Mapping {
     base_url: Option<PathBuf>,
-    /// With the folder of the file that sets them.
+    /// The `paths` setting, with the folder of the file that sets it.
     paths: Option<(PathBuf, Patterns)>,
 }
 
@@ -92,7 +92,8 @@ impl Mapping {
         mapping
     }
 
-    /// An exact pattern wins, and then the one with the longest start.
+    /// Returns the places that `specifier` may mean. An exact pattern wins, and then the pattern with the longest
+    /// start.
     fn places(&self, specifier: &str) -> Vec<PathBuf> {
         let mut places = Vec::new();
         if let Some((folder, patterns)) = &self.paths {

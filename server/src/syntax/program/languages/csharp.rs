@@ -192,7 +192,7 @@ fn initializer(lower: &Lower, node: Node) -> ExprKind {
     ExprKind::map(style, lower.span(node), elements.into_iter().map(item).collect())
 }
 
-/// A named argument may stand anywhere.
+/// Puts a constructor's arguments in the order of its parameters, since a named argument may stand anywhere.
 fn arguments_in_order(lower: &Lower, list: Node) -> Vec<Expr> {
     let mut ordered = Vec::new();
     for (position, argument) in children(list).into_iter().enumerate() {
@@ -206,7 +206,7 @@ fn arguments_in_order(lower: &Lower, list: Node) -> Vec<Expr> {
     ordered
 }
 
-/// With arguments it is a call. Without, it is the map or list that its initializer fills.
+/// A `new` with arguments is a call. A `new` without arguments is the map or list that its initializer fills.
 fn creation(lower: &Lower, node: Node) -> Option<ExprKind> {
     let part = |kind: &str| children(node).into_iter().find(|child| child.kind() == kind);
     let written_type =
@@ -271,7 +271,7 @@ fn invocation(lower: &Lower, node: Node) -> Option<Expr> {
     Some(lower.at(node, kind))
 }
 
-/// Where a named argument goes is not known, so it stands for any number of arguments.
+/// The position of a named argument is not known, so such an argument stands for any number of arguments.
 fn positional_arguments(lower: &Lower, list: Node) -> Vec<Expr> {
     let each = children(list).into_iter().map(|argument| match argument.child_by_field_name("name") {
         Some(_) => lower.at(argument, ExprKind::Splat(Box::new(lower.expr(argument)))),
@@ -295,7 +295,7 @@ fn declarator(lower: &Lower, node: Node) -> Option<ExprKind> {
     })
 }
 
-/// One with only a plain getter is a constant, unless a subclass may replace it.
+/// A property with only a plain getter is a constant, unless a subclass may replace it.
 fn property(lower: &Lower, node: Node) -> ExprKind {
     let accessors: String = lower.field_text(node, "accessors").split_whitespace().collect();
     let can_be_replaced =

@@ -143,7 +143,7 @@ impl Grammar for Go {
         };
         words(&source[removed]).filter(|word| !word.is_empty()).any(|word| {
             match remaining().filter(|other| *other == word).take(2).count() {
-                // A package that is imported under the last part of its path.
+                // The word may name a package that is imported under the last part of its path.
                 0 => source[removed].contains(&format!("{word}.")) && source.contains(&format!("{word}\"")),
                 1 => is_declared(word),
                 _ => false,
@@ -152,7 +152,7 @@ impl Grammar for Go {
     }
 }
 
-/// Those outside strings.
+/// Returns the words outside string literals.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split('"').step_by(2).flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'))
 }

@@ -202,7 +202,7 @@ fn map_entry(lower: &Lower, node: Node) -> MapItem {
     }
 }
 
-/// `Type.builder().key(value)….build()`.
+/// Lowers `Type.builder().key(value)….build()` to a map.
 fn builder(lower: &Lower, build: Node) -> Option<ExprKind> {
     let calls: Vec<_> = std::iter::successors(Some(build), |call| call.child_by_field_name("object"))
         .take_while(|call| call.kind() == "method_invocation")

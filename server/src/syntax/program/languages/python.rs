@@ -160,7 +160,7 @@ impl Grammar for Python {
         if is_local { Exposure::Private } else { Exposure::Visible(name.to_owned()) }
     }
 
-    /// `str(True)` has a capital.
+    /// Python's booleans start with a capital.
     fn boolean(&self, flag: bool) -> &'static str {
         if flag { "True" } else { "False" }
     }
@@ -224,7 +224,7 @@ fn call(lower: &Lower, node: Node) -> Option<Expr> {
     Some(lower.at(node, kind))
 }
 
-/// The methods of dicts and strings, and those of the library that stand for a value.
+/// Lowers the methods of dicts and strings, and the library's methods that stand for a value.
 fn method_call(lower: &Lower, call: Node, function: Node, arguments: Node) -> Option<ExprKind> {
     let object = function.child_by_field_name("object")?;
     let receiver = || lower.expr(object);
@@ -298,7 +298,7 @@ fn class(lower: &Lower, node: Node) -> Option<ExprKind> {
     Some(ExprKind::Scope(Some(lower.field_text(node, "name").to_owned()), inside))
 }
 
-/// A relative one starts as a path does: `..a` is `.`, `..` and `a`.
+/// Splits a module's name. A relative name starts as a path does: `..a` gives `.`, `..` and `a`.
 fn module(name: &str) -> ModulePath {
     let absolute = name.trim_start_matches('.');
     let climbs = (0..name.len() - absolute.len()).map(|level| if level == 0 { "." } else { ".." });

@@ -1,4 +1,4 @@
-//! TypeScript, and JavaScript, which its JSX grammar covers.
+//! Reads TypeScript, and also JavaScript, which the JSX grammar covers.
 
 use std::path::{Path, PathBuf};
 
@@ -248,7 +248,7 @@ fn module(lower: &Lower, literal: Node) -> ModulePath {
     ModulePath::new(lower.text(literal).trim_matches(['"', '\'']), '/')
 }
 
-/// Each name in `{ a, b as c }`, and what it is called from there on.
+/// Returns each name in `{ a, b as c }`, with its alias or else the name again.
 fn specifiers(list: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
     children(list).into_iter().filter_map(|one| {
         let name = one.child_by_field_name("name")?;

@@ -1,9 +1,10 @@
-//! The classes that crd2pulumi generates. Each is in a module for its group's first label, and one for its version.
+//! Recognises the classes that crd2pulumi generates. Their path has a module for the first label of the group, and then
+//! a module for the version.
 
 use crate::analysis::{GeneratedClass, WorkspaceIndex};
 use crate::tools::pulumi::token::Token;
 
-/// Its packages have the same shape, and some of their classes a `metadata`.
+/// This provider's packages have the same shape, and some of their classes have a `metadata`.
 const OTHER_PROVIDER: &str = "googlenative";
 
 /// A name in a program that has the shape of a generated class.
@@ -14,13 +15,13 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// Asking may start a search of the workspace.
+    /// Returns the type that the class declares. This may start a search of the workspace.
     pub fn token(&self, index: &dyn WorkspaceIndex) -> Option<Token> {
         Some(Token::generated(index.group_of(&self.wanted)?, &self.version, &self.class))
     }
 }
 
-/// `path` is the class's, or in Go its constructor's.
+/// Reads the path of a class, or in Go of its constructor, as that of a generated class.
 pub fn candidate(path: &[String]) -> Option<Candidate> {
     let (name, modules) = path.split_last()?;
     let class =

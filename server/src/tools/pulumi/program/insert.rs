@@ -1,4 +1,4 @@
-//! Adding an entry to a map in a program, with the imports that it needs, and marking a value as secret.
+//! Adds an entry to a map in a program, with the imports that it needs, and marks a value as secret.
 
 use super::sdk::{Convention, Insertion, Sdk};
 use crate::analysis::Document;
@@ -15,7 +15,8 @@ pub struct SdkWriter<'a> {
 }
 
 impl SdkWriter<'_> {
-    /// The SDKs mark these attributes as secrets themselves, so this only makes it plain for a literal.
+    /// Wraps a literal in the SDK's function for secrets. The SDKs treat these attributes as secrets anyway, so any
+    /// other value is left alone.
     pub fn conceal(&self, entry: &Entry) -> Option<TextEdit> {
         let literal = entry.value.as_str().filter(|text| entry.span.covers(text.span))?.span;
         let after_key = self.program.text.source[Span::new(entry.key.span.end, entry.span.end)]
@@ -99,7 +100,7 @@ impl SdkWriter<'_> {
         Some(edits)
     }
 
-    /// For a resource whose inputs are left out, null, or empty and without braces.
+    /// Writes the inputs of a resource whose inputs are left out, null, or empty and without braces.
     fn first_inputs(&self, resource: &Object, insertion: &Insertion, keys: &[String]) -> Option<TextEdit> {
         let span = Some(resource.body.span).filter(|span| resource.extent.covers(*span))?;
         let inputs = self.sdk.first_inputs(insertion, &self.program.text.source[resource.kind_span], keys)?;

@@ -1,14 +1,14 @@
-//! Whether a declared type can hold annotations.
+//! Decides whether a declared type can hold annotations.
 
 use crate::syntax::program::Program;
 use crate::text::Span;
 
-/// Whether the map at `span` can have strings as its values. `None` if no type says.
+/// Tells whether the map at `span` can have strings as its values. Returns `None` if no written type says.
 pub fn holds_strings(program: &Program, span: Span) -> Option<bool> {
     program.written_types(span).into_iter().find_map(has_string_values)
 }
 
-/// `None` for what is not the type of a map, or leaves its values unsaid.
+/// Returns `None` if `written` is not the type of a map, or does not give the type of the values.
 fn has_string_values(written: &str) -> Option<bool> {
     let written = written.to_lowercase();
     if written.ends_with("pulumi.map") || written.ends_with("untypedargs") {
@@ -18,7 +18,7 @@ fn has_string_values(written: &str) -> Option<bool> {
     if !is_map || written.ends_with("<>") {
         return None;
     }
-    // The first `string` is the key's, unless it is the only one.
+    // The first `string` is the type of the keys, unless it is the only `string`.
     let Some((_, values)) = written.split_once("str") else {
         let names_values = written.contains(['<', '['])
             || ["bool", "int", "float", "array"].iter().any(|word| written.contains(word));

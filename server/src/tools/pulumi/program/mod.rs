@@ -1,4 +1,4 @@
-//! Programs in TypeScript, Python, Go, C# and Java.
+//! Reads Pulumi programs in TypeScript, Python, Go, C# and Java.
 
 mod generated;
 mod insert;

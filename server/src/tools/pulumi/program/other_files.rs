@@ -1,4 +1,4 @@
-//! Places, edits and uses in the other files of a program's project.
+//! Locates spans, spells edits and finds uses in the other files of a program's project.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -49,7 +49,8 @@ impl OtherFiles for ProgramReading {
 }
 
 impl ProgramReading {
-    /// `parsed` has `None` for a file that has changed since it was imported.
+    /// Spells an edit of a string in an imported file. `parsed` caches those files, and has `None` for a file that has
+    /// changed since it was imported.
     fn spell_elsewhere(
         &self,
         edit: &Edit,

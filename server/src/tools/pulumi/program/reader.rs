@@ -18,13 +18,13 @@ pub struct ProgramReader {
     pub(super) sdk: &'static dyn Sdk,
     pub(super) vocabulary: &'static Vocabulary,
     pub(super) modules: Rc<Modules>,
-    /// What `modules` has found holds only while the file stays in this one.
+    /// The package that the file is in. What `modules` has found holds only while the file stays in this package.
     pub(super) package: Option<String>,
     pub(super) index: Option<Arc<dyn WorkspaceIndex>>,
 }
 
 impl ProgramReader {
-    /// `None` for a file that is no program.
+    /// Returns `None` for a file that is not a program.
     pub fn new(context: &Context, text: &str, vocabulary: &'static Vocabulary) -> Option<Self> {
         let (grammar, sdk) = sdks::for_language(context.language)?;
         let reader = ModuleReader { grammar, idioms: sdk.idioms(), keywords: vocabulary, layout: &LAYOUT };

@@ -1,4 +1,4 @@
-//! Constructor calls to resources.
+//! Finds the resources that a program declares.
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -33,11 +33,11 @@ pub(super) struct Finder<'a> {
     index: Option<&'a dyn WorkspaceIndex>,
     pub evaluator: ProgramEvaluator<'a>,
     pub declared: Declared,
-    /// They take a search of the project, which is made for the first resource.
+    /// The surroundings take a search of the project, which waits for the first resource.
     surroundings: OnceCell<Surroundings>,
     /// The assignments to a kind or a version.
     pub kind_changes: OnceCell<Nested<()>>,
-    /// By function: whether it mentions an API version.
+    /// Caches, by a function's span, whether the function mentions an API version.
     pub tests_group: HashMap<Span, bool>,
 }
 
@@ -92,7 +92,7 @@ impl<'a> Finder<'a> {
         paths.filter_map(|path| generated::candidate(&path)).collect()
     }
 
-    /// Asking may start a search of the workspace, so only a call that gives metadata asks.
+    /// A lookup may start a search of the workspace, so only a call whose inputs have metadata is looked up.
     fn generated_token(&self, candidates: &[Candidate], inputs: &Node) -> Option<Token> {
         let index = self.index.filter(|_| !inputs.all_at(&["metadata"]).is_empty())?;
         candidates.iter().find_map(|candidate| candidate.token(index))
@@ -172,7 +172,8 @@ impl<'a> Finder<'a> {
         })
     }
 
-    /// `(name, inputs, opts)` or `(name, opts, input=…)`, where each may be named.
+    /// Returns the name, inputs and options of a call with `(name, inputs, opts)` or `(name, opts, input=…)`. Each
+    /// argument may be named.
     fn keyword_arguments(&mut self, all: Placed<'a>) -> Option<(Node, Node, Node)> {
         let ExprKind::Map(list) = &all.expr.kind else { return None };
         let named = self.evaluator.value(all);
@@ -207,7 +208,7 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// One option, or a list of them.
+/// Adds one option, or a list of options, to `map`.
 fn add_options(map: &mut Map, options: &Node) {
     match &options.value {
         Value::List(items) => {

@@ -3,31 +3,32 @@ use crate::syntax::program::{Idioms, Import, MapStyle, Placed, Unit};
 use crate::text::Span;
 use crate::tools::pulumi::token::Token;
 
-/// What differs between Pulumi's SDKs.
+/// Holds what differs between Pulumi's SDKs.
 pub trait Sdk: Sync {
     fn idioms(&self) -> &'static Idioms;
 
     /// Splits an imported name into its Pulumi package and the rest: `kubernetes`, and `apps v1 Deployment`.
     fn sdk_path(&self, path: &[String]) -> Option<(String, Vec<String>)>;
 
-    /// Where a constructor's arguments are. The default is name, inputs, options.
+    /// Says where a constructor's arguments are. The default order is name, inputs, options.
     fn calling_convention(&self) -> Convention {
         Convention::Positional
     }
 
-    /// `value` as a secret, if what that needs is imported.
+    /// Returns code that makes a secret of `value`, if the file imports what that code needs.
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String>;
 
     /// Spells a new entry, and adds the imports it needs to `insertion`.
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String>;
 
-    /// The inputs of a call of `constructor` that has none, or only empty ones, with a new entry.
+    /// Spells inputs with one new entry, for a call of `constructor` whose inputs are missing or empty.
     fn first_inputs(&self, insertion: &Insertion, constructor: &str, keys: &[String]) -> Option<String> {
         let (open, close) = self.inputs_brackets(constructor, &insertion.source[insertion.map])?;
         Some(format!("{open}{}{close}", self.entry(insertion, keys, &Layout::Inline)?))
     }
 
-    /// What goes around the inputs of a call of `constructor` that has none, or the empty ones `written`.
+    /// Returns the text before and after the new inputs of a call of `constructor`. `written` is its empty inputs, if
+    /// any.
     fn inputs_brackets(&self, _constructor: &str, _written: &str) -> Option<(String, &'static str)> {
         None
     }
@@ -48,11 +49,11 @@ pub struct Insertion<'a> {
     pub map: Span,
     pub style: MapStyle,
     pub item_count: usize,
-    /// The value, as a literal.
+    /// The new entry's value, as a literal.
     pub value: String,
     /// The quote that the file prefers.
     pub quote: char,
-    /// The resource is a `…Patch`, and a `CustomResource`. Together they decide the type of its metadata.
+    /// The resource is a `…Patch`. This and `is_custom`, for a `CustomResource`, decide the type of its metadata.
     pub is_patch: bool,
     pub is_custom: bool,
     pub imports: &'a [Import],
@@ -72,7 +73,7 @@ impl Insertion<'_> {
         self.wanted_imports.borrow_mut().push(import);
     }
 
-    /// Whether the module with this dotted path is imported, whole or under its last name.
+    /// Tells whether the module with this dotted path is imported, whole or under its last name.
     pub fn has_import(&self, dotted: &str) -> bool {
         self.imports.iter().any(|import| {
             import.path.join(".") == dotted
@@ -81,7 +82,7 @@ impl Insertion<'_> {
     }
 }
 
-/// The package and the rest of a path that starts with `prefix`.
+/// Splits a path that starts with `prefix` into the package that follows, and the rest.
 pub fn after_prefix(path: &[String], prefix: &[&str]) -> Option<(String, Vec<String>)> {
     let (start, rest) = path.split_at_checked(prefix.len())?;
     if start != prefix {
@@ -99,7 +100,7 @@ pub fn token_in<'a>(sdk: &dyn Sdk, unit: Unit<'a>, callee: Placed<'a>) -> Option
     if let found @ Some(_) = token(&path.parts) {
         return found;
     }
-    // Any of the modules imported whole may hold the name, so one that is known to is preferred.
+    // Any module that is imported whole may hold the name, so a module that is known to hold it is preferred.
     let whole = unit.names.imports.iter().filter(|import| import.name.is_none() && !path.is_declared);
     let candidates: Vec<_> =
         whole.filter_map(|import| token(&[&import.path[..], &path.parts].concat())).collect();

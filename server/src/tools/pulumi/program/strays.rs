@@ -1,4 +1,4 @@
-//! Annotations and timeouts that no resource was found to use.
+//! Finds the annotations and timeouts that no resource was found to use.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -83,7 +83,8 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Keys are also used in sets and tables, whose values are not strings.
+    /// Drops the entries that may not be annotations. The same keys are also used in sets and tables, whose values are
+    /// not strings.
     fn drop_what_is_no_annotation(&mut self, site: &Site<'a>, is_table: bool, map: &mut Map) {
         let is_named = names_annotations(site.label);
         let is_other_type = |node: &Node| {
@@ -114,7 +115,7 @@ impl<'a> Finder<'a> {
                 map.entries.retain(|entry| !entry.value.alternatives().iter().any(is_other_type));
             }
             _ if is_named => {}
-            // Whatever takes this map may need the type that it has now.
+            // The code that takes this map may need the values to keep their types.
             _ => {
                 let values = map.entries.iter().flat_map(|entry| entry.value.alternatives());
                 self.evaluator.pinned.extend(values.filter(|node| is_other_type(node)).map(|node| node.span));
@@ -122,7 +123,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Where the type of a map, or of the one in `map[key] = value`, may be written.
+    /// Returns the place where the type of a map literal, or of the map in `map[key] = value`, may be written.
     fn declaration_of(&self, site: Placed<'a>) -> Option<Span> {
         let (ExprKind::Assign(target, _) | ExprKind::Default(target, _)) = &site.expr.kind else {
             return Some(site.span());
@@ -140,7 +141,7 @@ impl<'a> Finder<'a> {
         items.len() >= 3 && has("apiVersion") && has("kind") && has("metadata")
     }
 
-    /// Adds the timeouts that no resource was found to use. Code that is not Pulumi's may mean others by that name.
+    /// Adds the timeouts that no resource was found to use. Outside Pulumi code, `customTimeouts` may mean anything.
     pub(super) fn stray_timeouts(&mut self) {
         static TIMEOUTS: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["timeouts"]));
         let source = &*self.program.text.source;
@@ -184,12 +185,12 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// As in a table of help texts.
+/// Tells whether a value reads like a sentence, as in a table of help texts.
 fn is_prose(text: &str) -> bool {
     text.split_whitespace().count() > 2 && !text.contains(|c: char| c.is_ascii_digit() || "={".contains(c))
 }
 
-/// In a map of unknown purpose, only a key that is plainly meant as one of these annotations counts.
+/// Tells whether `key` is a known annotation or a misspelling of one. In a map of unknown purpose, no other key counts.
 fn is_known_key(vocabulary: &Vocabulary, key: &str) -> bool {
     vocabulary.row(key).is_some() || matches!(vocabulary.classify(key), Some(Stray::Misspelt(_)))
 }

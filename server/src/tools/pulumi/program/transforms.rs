@@ -1,4 +1,4 @@
-//! What a transform writes to an object, in a branch that is only for some kinds.
+//! Finds what a transform writes to an object, in a branch that runs only for some kinds.
 
 use super::resources::Finder;
 use crate::catalog::built_in_named;
@@ -7,7 +7,7 @@ use crate::syntax::program::{Access, ExprKind, Guards, MapItem, Placed, ProgramE
 use crate::text::Span;
 use crate::tools::pulumi::token::{Meaning, Token};
 
-/// Where a transform's argument, and its result, hold the object.
+/// The keys under which a transform's argument, and its result, hold the object.
 const HOLDERS: [&str; 3] = ["props", "args", "inputs"];
 
 fn without_holder(keys: &[String]) -> Vec<&str> {
@@ -55,7 +55,7 @@ impl<'a> Finder<'a> {
         self.evaluator.access(at, &self.program.text.source)
     }
 
-    /// The variable that a write changes, and that variable's object with only the written part.
+    /// Returns the variable that a write changes, and an object that has only the written part.
     fn written_body(&mut self, write: Placed<'a>) -> Option<(usize, Node)> {
         let (target, value) = match &write.expr.kind {
             ExprKind::Assign(target, Some(value))
@@ -86,7 +86,7 @@ impl<'a> Finder<'a> {
         Some((root, node.implied_at(path)))
     }
 
-    /// The literal with a `metadata` that a result holds, in a wrapper or not.
+    /// Returns the literal with a `metadata` that a returned value holds, directly or inside a wrapper.
     fn returned_body(&mut self, at: Placed<'a>, levels_left: usize) -> Option<Node> {
         let inner: Vec<_> = match &at.expr.kind {
             ExprKind::Call(callee, arguments) if self.token(at.with(callee)).is_none() => {
@@ -119,7 +119,7 @@ impl<'a> Finder<'a> {
         inner.into_iter().find_map(|inner| self.returned_body(at.with(inner), levels_left.checked_sub(1)?))
     }
 
-    /// The kinds that the variable `root` is tested for. A result is taken to be that of a parameter.
+    /// Returns the kinds that the guards test the variable `root` for. Without `root`, a test of any parameter counts.
     fn guarded_kinds(&mut self, guards: &Guards, root: Option<usize>) -> Option<Vec<Gvk>> {
         let (mut kinds, mut api_versions) = (None, None);
         for equality in &guards.equalities {

@@ -31,7 +31,7 @@ impl Sdk for GoSdk {
         }
     }
 
-    /// `github.com/pulumi/pulumi-aws/sdk/v7/go/aws/rds`, then `NewInstance`.
+    /// A path looks like `github.com/pulumi/pulumi-aws/sdk/v7/go/aws/rds`, and then `NewInstance`.
     fn sdk_path(&self, path: &[String]) -> Option<(String, Vec<String>)> {
         let start = sdk_root(path)?;
         let (package, mut rest) = (path[start - 1].clone(), path[start..].to_vec());
@@ -68,13 +68,13 @@ impl Sdk for GoSdk {
     }
 }
 
-/// The length of the part of an import path that ends with the package: `…/sdk/v4/go/kubernetes`.
+/// Returns how many parts of an import path lead up to the package, as in `…/sdk/v4/go/kubernetes`.
 fn sdk_root(path: &[String]) -> Option<usize> {
     let go = path.iter().position(|part| part == "go").filter(|&go| go + 1 < path.len())?;
     (path.get(2)?.starts_with("pulumi") && path.get(3)? == "sdk").then_some(go + 2)
 }
 
-/// The name under which a package of the SDKs is imported.
+/// Returns the name under which a package of the SDKs is imported.
 fn local_name(imports: &[Import], path: &[&str]) -> Option<String> {
     imports
         .iter()
@@ -83,7 +83,7 @@ fn local_name(imports: &[Import], path: &[&str]) -> Option<String> {
         .clone()
 }
 
-/// `map_type` is `None` for a struct.
+/// Spells an entry of a map whose type is `map_type`, or a field of a struct if that is `None`.
 fn entry(insertion: &Insertion, map_type: Option<&str>, keys: &[String], layout: &Layout) -> Option<String> {
     let (key, inner) = keys.split_first()?;
     let local_name = |path: &[&str]| local_name(insertion.imports, path);

@@ -44,7 +44,7 @@ impl Sdk for JavaSdk {
     }
 }
 
-/// `Map.of` has no overload for more.
+/// `Map.of` has no overload for more entries than this.
 const MOST_FLAT_ENTRIES: usize = 10;
 
 fn entry(insertion: &Insertion, style: MapStyle, keys: &[String], layout: &Layout) -> Option<String> {

@@ -9,7 +9,7 @@ use crate::analysis::Language;
 use crate::syntax::program::Grammar;
 use crate::syntax::program::languages::{CSharp, Go, Java, Python, TypeScript};
 
-/// `None` for a language that is no program's.
+/// Returns the grammar and the SDK of a language, or `None` if programs are not written in it.
 pub fn for_language(language: Language) -> Option<(&'static dyn Grammar, &'static dyn Sdk)> {
     Some(match language {
         Language::TypeScript => (&TypeScript { has_jsx: false }, &typescript::NodeSdk),

@@ -34,7 +34,7 @@ pub fn expand(extension: &str, text: &str) -> String {
     text
 }
 
-/// A whole file, in which `Job` is imported.
+/// Makes a whole file around `text`, in which `Job` is imported.
 pub fn program(extension: &str, text: &str) -> Fixture {
     let text = expand(extension, text);
     match extension {

@@ -8,11 +8,11 @@ use crate::testing::Fixture;
 struct Program {
     file: &'static str,
     text: &'static str,
-    /// Each input, with what goes before it.
+    /// This and the next fields each spell one input, with the separator before it.
     skip_await: &'static str,
     wait_for_jobs: &'static str,
     timeout: &'static str,
-    /// With `ENTRY` for the one annotation.
+    /// The input `values`, in which `ENTRY` stands for the one annotation.
     values: &'static str,
     entry: &'static str,
     custom_timeouts: &'static str,

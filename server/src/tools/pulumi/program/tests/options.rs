@@ -8,7 +8,7 @@ use crate::testing::Fixture;
 const DURATION: &str = "timeout-duration";
 const TIMEOUTS: &str = "pulumi.Timeouts(&pulumi.CustomTimeouts{Create: \"30m\"})";
 
-/// The create timeout in minutes, what the delete waits for, and what may override either.
+/// Returns the create timeout in minutes, what the delete waits for, and what may override either.
 fn shown(fixture: Fixture) -> (Option<i64>, String, Vec<&'static str>) {
     let [create, _, delete] = fixture.file().waits().pop().unwrap().steps;
     (create.timeout.map(|(length, _)| length / MINUTE), delete.waits_for, delete.may_be_overridden_by)

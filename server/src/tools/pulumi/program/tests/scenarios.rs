@@ -2,13 +2,13 @@
 
 use crate::testing::Fixture;
 
-/// A Job named `a`, with `ENTRIES` for its annotations, and how to write one and what goes between two.
+/// A Job named `a` in one language, in which `ENTRIES` stands for the annotations, and the way to write those.
 struct Program {
     file: &'static str,
     text: &'static str,
     entry: &'static str,
     separator: &'static str,
-    /// What stands at `OPTIONS` for `deleteBeforeReplace`, `retainOnDelete`, and all three `customTimeouts`.
+    /// The text that replaces `OPTIONS` to set `deleteBeforeReplace`, `retainOnDelete`, and all three `customTimeouts`.
     options: [&'static str; 3],
 }
 
@@ -213,7 +213,7 @@ fn completion_in_half_typed_code() {
 }
 
 impl Program {
-    /// With `entry` as it is written, where the annotations go.
+    /// Returns the program with `entry` written verbatim in the place of the annotations.
     fn typed(&self, entry: &str) -> String {
         self.text.replace("ENTRIES,", entry).replace("ENTRIES", entry).replace("OPTIONS", "")
     }

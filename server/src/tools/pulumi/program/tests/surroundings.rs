@@ -5,7 +5,7 @@ use crate::testing::Fixture;
 
 const RACE: &str = "delete-skip-replace";
 
-/// A Job that draws [`RACE`] as it stands, with `options`, after the statements `before`.
+/// Makes a Job with `options`, after the statements `before`. Without either, the Job gets a [`RACE`] finding.
 fn job(extension: &str, before: &str, options: &str) -> Fixture {
     let text = match extension {
         "ts" => {
