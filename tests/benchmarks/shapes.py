@@ -230,7 +230,7 @@ def java_file(wait, before):
 TRANSFORMED = "App('a', opts=ResourceOptions(retain_on_delete=True, transforms=[lambda a: a.props['labels']]))\n"
 HELM_VALUES = f'VALUES = {{"podAnnotations": {{"{FORCE}": "true"}}}}\nk8s.helm.v3.Release("r", values=VALUES)\n'
 
-# Each has one wrong constant for each file.
+# Each file with a resource uses one wrong constant.
 PROJECTS = {
     "py_files": lambda n: project({"a@@.py": python_file("WAIT@@", f"WAIT@@ = {BAD}\n")}, n),
     "py_files_same_name": lambda n: project({"a@@.py": python_file("WAIT", f"WAIT = {BAD}\n")}, n),
@@ -239,7 +239,7 @@ PROJECTS = {
         {"a@@.py": python_file("WAIT", "from c@@ import WAIT\n"), "c@@.py": f"WAIT = {BAD}\n"}, n
     ),
     "py_files_one_constant": lambda n: project(
-        {"a@@.py": python_file("WAIT", "from c import WAIT\n")}, n, {"c.py": f"WAIT = {BAD}\n"}
+        {"a@@.py": python_file("WAIT", "from c import WAIT\n")}, n, {"c.py": repeat("C@@ = 1\n", n) + f"WAIT = {BAD}\n"}
     ),
     "py_files_one_module": lambda n: project(
         {"a@@.py": python_file("WAIT@@", "from c import WAIT@@\n")}, n, {"c.py": repeat(f"WAIT@@ = {BAD}\n", n)}

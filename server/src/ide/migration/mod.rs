@@ -9,6 +9,7 @@ use std::rc::Rc;
 pub use batch::{MigrationBatch, next_migrations};
 use prover::{MigrationClaim, MigrationProver};
 
+use super::halving::passing_groups;
 use super::{Diagnostic, File};
 use crate::analysis::Fix;
 use crate::source::{FileEdit, FileId};
@@ -42,18 +43,20 @@ impl File {
                 all.extend(prover.lay_out(&[claim]).map(|edits| LaidOut { claim, edits }));
             }
         }
-        let mut groups = vec![all];
-        for _ in 0..MOST_PROOFS {
-            groups.retain(|group| !group.is_empty());
-            let Some(group) = groups.pop() else { break };
+        let mut proofs_left = MOST_PROOFS;
+        while !all.is_empty() && proofs_left > 0 {
             let mut combined = CombinedEdits::default();
-            let (mut round, rest): (Vec<_>, Vec<_>) = group.into_iter().partition(|one| combined.add(one));
-            groups.push(rest);
-            let claims: Vec<_> = round.iter().map(|one| one.claim).collect();
-            if prover.holds(&claims, &combined.into_edits()) {
-                proven.extend(round.into_iter().map(|one| (one.claim.key(), Some(one.edits.into()))));
-            } else if round.len() > 1 {
-                groups.extend([round.split_off(round.len() / 2), round]);
+            let (round, rest): (Vec<_>, Vec<_>) = all.into_iter().partition(|one| combined.add(one));
+            all = rest;
+            let holds = |group: &[LaidOut]| {
+                let Some(fewer) = proofs_left.checked_sub(1) else { return false };
+                proofs_left = fewer;
+                let (mut combined, claims) =
+                    (CombinedEdits::default(), Vec::from_iter(group.iter().map(|one| one.claim)));
+                group.iter().all(|one| combined.add(one)) && prover.holds(&claims, &combined.into_edits())
+            };
+            for one in passing_groups(&round, holds).flatten() {
+                proven.insert(one.claim.key(), Some(one.edits[..].into()));
             }
         }
         claims.iter().map(|claim| proven[&claim.as_ref()?.key()].clone()).collect()

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use elsa::FrozenMap;
 use self_cell::self_cell;
@@ -13,7 +13,7 @@ use super::imports::ImportLookup;
 use super::parse::Statement;
 use super::project_files::{ProjectLayout, files_in_language_of};
 use super::{Bindings, Grammar, Idioms, Import, ModulePath, Program};
-use crate::source::{FileId, FileQuery, NameIndex, NameScan, Sources};
+use crate::source::{FileId, FileQuery, NameIndex, NameScan, Sources, lock};
 use crate::syntax::Keywords;
 use crate::text::{Span, SpanFile};
 
@@ -128,9 +128,21 @@ impl Modules {
     pub fn with_texts(&self, texts: &[(FileId, String)]) -> Self {
         let changed = Self::new(self.reader, self.own.clone(), self.sources.clone());
         for (file, text) in texts {
-            changed.add(file.path(), Arc::new(self.reader.module_of(file.path(), text.as_str().into())));
+            changed.add(file.path(), self.edited_module(file.path(), text));
         }
         changed
+    }
+
+    /// The importers of a wrong constant all try the same fix, so the last edited version of each file is kept.
+    fn edited_module(&self, path: &Path, text: &str) -> Arc<Module> {
+        #[derive(Default)]
+        struct LastEdited(Mutex<Option<Arc<Module>>>);
+        let last = self.sources.derived(path, |_| LastEdited::default());
+        let known = lock(&last.0).clone().filter(|module| **module.source() == *text);
+        known.unwrap_or_else(|| {
+            let module = Arc::new(self.reader.module_of(path, text.into()));
+            lock(&last.0).insert(module).clone()
+        })
     }
 
     /// Returns the folder of the project that the checked file is in.

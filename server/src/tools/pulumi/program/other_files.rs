@@ -1,5 +1,6 @@
 //! Locates spans, spells edits and finds uses in the other files of a program's project.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use super::reader::ProgramReading;
 use super::{ProgramReader, users};
 use crate::analysis::{Document, OtherFiles, Reader, UserTest};
 use crate::model::{Edit, Literal, Str};
-use crate::source::{FileEdit, FileId, FileSpan};
+use crate::source::{Dependency, FileEdit, FileId, FileSpan, Memo};
 use crate::syntax::Syntax;
 use crate::syntax::program::Program;
 use crate::text::{Span, SpanFile, TextEdit, apply_edits};
@@ -21,8 +22,8 @@ impl OtherFiles for ProgramReading {
     }
 
     fn spell_each(&self, edits: &[&Edit]) -> Vec<Option<FileEdit>> {
-        let mut parsed = HashMap::new();
-        edits.iter().map(|edit| self.spell_elsewhere(edit, &mut parsed)).collect()
+        let mut files = HashMap::new();
+        edits.iter().map(|edit| self.spell_elsewhere(edit, &mut files)).collect()
     }
 
     fn read_after(&self, edits: &[&FileEdit]) -> Option<Document> {
@@ -48,36 +49,52 @@ impl OtherFiles for ProgramReading {
     }
 }
 
+/// The spelling of each change to a string of one file, by the place and the new text. All importers share it.
+#[derive(Default)]
+struct SpelledChanges(Memo<(Span, String), Option<TextEdit>>);
+
+/// An imported file that is about to be edited. It is parsed only if no other importer has spelled the same edit.
+struct EditedFile {
+    spelled: Arc<SpelledChanges>,
+    program: OnceCell<Program>,
+}
+
 impl ProgramReading {
-    /// Spells an edit of a string in an imported file. `parsed` caches those files, and has `None` for a file that has
-    /// changed since it was imported.
+    /// Spells an edit of a string in an imported file. `files` caches the results of [`Self::file_to_edit`].
     fn spell_elsewhere(
         &self,
         edit: &Edit,
-        parsed: &mut HashMap<FileId, Option<Program>>,
+        files: &mut HashMap<FileId, Option<EditedFile>>,
     ) -> Option<FileEdit> {
         let (old, new) = match edit {
             Edit::Set { node, value: Literal::Str(new) } => (node.as_str()?, new),
             Edit::Rename { entry, key } => (&entry.key, key),
             _ => return None,
         };
-        if self.program.reuse.pinned.contains(&old.span) {
+        let change = TextEdit::between(old, new);
+        if self.program.reuse.pinned.contains(&old.span) || !old.offsets.is_one_piece(change.span, old.span) {
             return None;
         }
-        let change = TextEdit::between(old, new);
-        old.offsets.is_one_piece(change.span, old.span).then_some(())?;
         let (FileSpan { file, span }, text) = self.locate(old.offsets.to_source(change.span))?;
+        let edited = files.entry(file.clone()).or_insert_with(|| self.file_to_edit(&file, &text)).as_ref()?;
         let modules = &self.reader.modules;
-        let parse = || {
-            let is_current = modules.sources.unwatched().read(file.path()).is_ok_and(|now| now == text);
-            is_current.then(|| modules.reader.parse(file.path(), &text))
-        };
-        let (program, written) = (parsed.entry(file.clone()).or_insert_with(parse).as_ref()?, &text[span]);
-        let spliced = program.splice(
-            &Str::verbatim(written, span.start, span),
-            &TextEdit::replace(Span::of(written), change.text),
-        )?;
-        let edits = Some(vec![spliced]).filter(|edits| program.still_compiles_after(edits))?;
-        Some(FileEdit { file, edits })
+        let spliced = modules.sources.remember(&edited.spelled.0, &(span, change.text.clone()), |_| {
+            let program = edited.program.get_or_init(|| modules.reader.parse(file.path(), &text));
+            let written = Str::verbatim(&text[span], span.start, span);
+            let spliced = program.splice(&written, &TextEdit::replace(Span::of(&written), change.text))?;
+            program.still_compiles_after(std::slice::from_ref(&spliced)).then_some(spliced)
+        });
+        Some(FileEdit { file, edits: vec![spliced?] })
+    }
+
+    /// Returns `None` if the file has changed since it was imported with `text`.
+    fn file_to_edit(&self, file: &FileId, text: &str) -> Option<EditedFile> {
+        let sources = &self.reader.modules.sources;
+        let spelled = sources.derived(file.path(), |sources| {
+            sources.depend_on(Dependency::Path(file.path().to_owned()));
+            SpelledChanges::default()
+        });
+        let is_current = sources.look_at(file.path(), |now| now == text).ok()?;
+        is_current.then(|| EditedFile { spelled, program: OnceCell::new() })
     }
 }
