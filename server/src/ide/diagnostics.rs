@@ -57,7 +57,7 @@ impl File {
         // The outermost view needs no reading of the document.
         let span = match diagnostic.view {
             0 => span.shifted(part.span.start),
-            inner => self.view(&self.briefly(part), inner).span_in_file(span),
+            inner => self.view(&self.temporary_part(part), inner).span_in_file(span),
         };
         Some(FileSpan { file: self.context().file.clone(), span })
     }

@@ -28,7 +28,7 @@ pub struct File {
     pub(super) secret_pieces: OnceCell<SecretPieces>,
     committed: Rc<OnceCell<Committed>>,
     /// Caches the other files that this file's findings and fixes lead to.
-    pub(super) neighbours: Rc<RefCell<HashMap<FileId, Rc<File>>>>,
+    pub(super) other_files: Rc<RefCell<HashMap<FileId, Rc<File>>>>,
     /// The last reading of a file that is one document, which makes the next reading quicker.
     earlier: RefCell<Option<Rc<OnceCell<Document>>>>,
 }
@@ -81,7 +81,7 @@ impl File {
             hidden: OnceCell::new(),
             secret_pieces: OnceCell::new(),
             committed: Rc::default(),
-            neighbours: Rc::default(),
+            other_files: Rc::default(),
             earlier: RefCell::default(),
         }
     }
@@ -95,7 +95,7 @@ impl File {
         let (context, committed_text) = (self.context.clone(), self.committed_text.clone());
         let mut next = Self {
             committed: self.committed.clone(),
-            neighbours: self.neighbours.clone(),
+            other_files: self.other_files.clone(),
             ..Self::with_reader(text, context, committed_text, self.reader.clone())
         };
         if let ([only], [_]) = (&self.parts[..], &next.parts[..]) {
@@ -106,17 +106,22 @@ impl File {
                 .or_else(|| self.earlier.borrow().clone())
                 .into();
         }
-        let is_same = |(new, old): &(&FilePart, &FilePart)| next.text[new.span] == self.text[old.span];
-        let leading = next.parts.iter().zip(&self.parts).take_while(is_same).count();
-        let (new_rest, old_rest) = (&next.parts[leading..], &self.parts[leading..]);
-        let trailing = new_rest.iter().rev().zip(old_rest.iter().rev()).take_while(is_same).count();
-        for (new, old) in next.parts.iter_mut().zip(&self.parts).take(leading) {
-            new.reuse(old);
-        }
-        for (new, old) in next.parts.iter_mut().rev().zip(self.parts.iter().rev()).take(trailing) {
-            new.reuse(old);
-        }
+        next.reuse_unchanged_parts(self);
         next
+    }
+
+    /// Takes over the work on the documents before and after the edit.
+    fn reuse_unchanged_parts(&mut self, old_file: &Self) {
+        let is_same = |(new, old): &(&FilePart, &FilePart)| self.text[new.span] == old_file.text[old.span];
+        let leading = self.parts.iter().zip(&old_file.parts).take_while(is_same).count();
+        let (new_rest, old_rest) = (&self.parts[leading..], &old_file.parts[leading..]);
+        let trailing = new_rest.iter().rev().zip(old_rest.iter().rev()).take_while(is_same).count();
+        for (new, old) in self.parts.iter_mut().zip(&old_file.parts).take(leading) {
+            new.reuse(old);
+        }
+        for (new, old) in self.parts.iter_mut().rev().zip(old_file.parts.iter().rev()).take(trailing) {
+            new.reuse(old);
+        }
     }
 
     pub fn shared_text(&self) -> &Arc<str> {
@@ -141,7 +146,7 @@ impl File {
 
     /// Returns a copy of `part` for one use. In a large file of many documents, the document that is read through the
     /// copy is dropped with it, to save memory.
-    pub(super) fn briefly(&self, part: &FilePart) -> FilePart {
+    pub(super) fn temporary_part(&self, part: &FilePart) -> FilePart {
         let is_kept = self.text.len() <= limits::WHOLE_DOCUMENT_BYTES
             || self.parts.len() == 1
             || part.document.get().is_some();
@@ -161,7 +166,7 @@ impl File {
         part.checked.get_or_init(|| {
             let source = &self.text[part.span];
             if self.reader.may_hold_items(source) || source.contains(IGNORE_PREFIX) {
-                self.check(self.document(&self.briefly(part)))
+                self.check(self.document(&self.temporary_part(part)))
             } else {
                 Checked::default()
             }

@@ -1,13 +1,14 @@
 //! Chooses fixes, and applies them in bulk.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+
 use super::file::FilePart;
 use super::halving::passing_groups;
-use super::proof::Change;
+use super::proof::SpelledEdits;
 use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::{Fix, Severity};
 use crate::source::FileEdit;
 use crate::text::{TextEdit, apply_edits};
-use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Says which fixes to apply in bulk.
 #[derive(Clone, Copy)]
@@ -38,11 +39,11 @@ impl From<&Fix> for MadeFix {
 }
 
 /// A fix that its language can spell.
-struct Candidate<'a> {
+struct SpelledFix<'a> {
     /// The index of the fix's diagnostic.
     diagnostic: usize,
     fix: &'a Fix,
-    change: Change<'a>,
+    change: SpelledEdits<'a>,
 }
 
 impl File {
@@ -71,7 +72,7 @@ impl File {
     pub fn proven_fixes<'a>(&self, diagnostics: &'a [Diagnostic]) -> Vec<Vec<(&'a Fix, Vec<TextEdit>)>> {
         let mut all = vec![Vec::new(); diagnostics.len()];
         for (_, candidates) in self.proven_by_part(diagnostics, |_, _| true) {
-            for Candidate { diagnostic, fix, change } in candidates {
+            for SpelledFix { diagnostic, fix, change } in candidates {
                 all[diagnostic].push((fix, change.spelled));
             }
         }
@@ -93,18 +94,18 @@ impl File {
         part: &FilePart,
         diagnostic: &Diagnostic,
         fix: &'a Fix,
-    ) -> Option<Change<'a>> {
+    ) -> Option<SpelledEdits<'a>> {
         fix.migration.is_none().then_some(())?;
         let user = diagnostic.followed.as_ref().map_or(diagnostic.span, |followed| followed.uses[0]);
         let change = self.change(part, diagnostic.view, fix, user, true)?;
-        Some(Change { clears: Some((diagnostic.finding.rule, diagnostic.span)), ..change })
+        Some(SpelledEdits { clears: Some((diagnostic.finding.rule, diagnostic.span)), ..change })
     }
 
     fn proven_by_part<'a>(
         &self,
         diagnostics: &'a [Diagnostic],
         is_wanted: impl Fn(&Diagnostic, &Fix) -> bool,
-    ) -> impl Iterator<Item = (FilePart, Vec<Candidate<'a>>)> {
+    ) -> impl Iterator<Item = (FilePart, Vec<SpelledFix<'a>>)> {
         let mut groups: Vec<(&FilePart, Vec<(usize, &Fix)>)> = Vec::new();
         for (index, diagnostic) in diagnostics.iter().enumerate() {
             let Some(part) = self.part_at(diagnostic.span.start) else { continue };
@@ -116,10 +117,10 @@ impl File {
             }
         }
         groups.into_iter().map(move |(part, fixes)| {
-            let part = self.briefly(part);
+            let part = self.temporary_part(part);
             let spelled = fixes.into_iter().filter_map(|(index, fix)| {
                 let change = self.fixing_change(&part, &diagnostics[index], fix)?;
-                Some(Candidate { diagnostic: index, fix, change })
+                Some(SpelledFix { diagnostic: index, fix, change })
             });
             let proven = self.proven(&part, spelled.collect());
             (part, proven)
@@ -127,7 +128,7 @@ impl File {
     }
 
     /// Returns the candidates that are proven. Each round proves fixes that can be made together.
-    fn proven<'a>(&self, part: &FilePart, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
+    fn proven<'a>(&self, part: &FilePart, candidates: Vec<SpelledFix<'a>>) -> Vec<SpelledFix<'a>> {
         let mut is_proven = vec![false; candidates.len()];
         let mut pending: Vec<_> = (0..candidates.len()).collect();
         while !pending.is_empty() {
@@ -147,7 +148,7 @@ impl File {
             .collect()
     }
 
-    fn hold_together(&self, part: &FilePart, candidates: &[Candidate], chosen: &[usize]) -> bool {
+    fn hold_together(&self, part: &FilePart, candidates: &[SpelledFix], chosen: &[usize]) -> bool {
         self.holds(part, &Vec::from_iter(chosen.iter().map(|&index| &candidates[index].change)))
     }
 
@@ -174,7 +175,7 @@ impl File {
             // Fixes that were proven apart may still clash. The fixes that are left out wait for the next pass.
             let holds = |group: &[usize]| group.len() == 1 || self.hold_together(&part, &candidates, group);
             for &index in passing_groups(&chosen, holds).next().unwrap_or_default() {
-                let Candidate { fix, change, .. } = &candidates[index];
+                let SpelledFix { fix, change, .. } = &candidates[index];
                 made.push(MadeFix::from(*fix));
                 edits.extend_from_slice(&change.spelled);
             }
@@ -189,13 +190,13 @@ impl File {
 }
 
 /// Chooses the `pending` candidates that can be made together: their diagnostics differ, and their edits do not touch.
-fn compatible(candidates: &[Candidate], pending: &[usize]) -> Vec<usize> {
+fn compatible(candidates: &[SpelledFix], pending: &[usize]) -> Vec<usize> {
     let mut chosen = Vec::new();
     let mut diagnostics = HashSet::new();
     // The end of each chosen edit, by its start.
     let mut taken = BTreeMap::<usize, usize>::new();
     for &index in pending {
-        let Candidate { diagnostic, change, .. } = &candidates[index];
+        let SpelledFix { diagnostic, change, .. } = &candidates[index];
         let is_touched = |edit: &TextEdit| {
             taken.range(..=edit.span.end).next_back().is_some_and(|(_, &end)| end >= edit.span.start)
         };

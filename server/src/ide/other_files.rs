@@ -14,21 +14,21 @@ impl File {
     }
 
     /// Returns another file of the project with this text, to be checked with this file's settings.
-    pub(super) fn neighbour(&self, file: &FileId, text: Arc<str>) -> Option<Rc<File>> {
+    pub(super) fn other_file_with_text(&self, file: &FileId, text: Arc<str>) -> Option<Rc<File>> {
         let is_current =
             |known: &&Rc<File>| *known.shared_text() == text && !known.context().sources.is_stale();
-        if let Some(known) = self.neighbours.borrow().get(file).filter(is_current) {
+        if let Some(known) = self.other_files.borrow().get(file).filter(is_current) {
             return Some(known.clone());
         }
         let context = context_of(file, self.context().sources.start_another(), self.context())?;
-        let neighbour = Rc::new(File::new(text, context, None));
-        self.neighbours.borrow_mut().insert(file.clone(), neighbour.clone());
-        Some(neighbour)
+        let other = Rc::new(File::new(text, context, None));
+        self.other_files.borrow_mut().insert(file.clone(), other.clone());
+        Some(other)
     }
 
     /// Returns another file of the project with its current text, to be checked with this file's settings.
     pub fn other_file(&self, file: &FileId) -> Option<Rc<File>> {
-        self.neighbour(file, self.context().sources.read(file.path()).ok()?)
+        self.other_file_with_text(file, self.context().sources.read(file.path()).ok()?)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::text::{Span, TextEdit, apply_edits};
 
 /// Edits of values with their spelling as text, and the result that they must have.
 #[derive(Clone)]
-pub(super) struct Change<'a> {
+pub(super) struct SpelledEdits<'a> {
     pub edits: &'a [Edit],
     /// The index of the part's view that the edits belong to.
     pub view: usize,
@@ -30,7 +30,7 @@ impl File {
         fix: &'a Fix,
         user: Span,
         is_for_finding: bool,
-    ) -> Option<Change<'a>> {
+    ) -> Option<SpelledEdits<'a>> {
         let edits = &fix.edits[..];
         let spelled = self.view(part, view).spell(edits)?;
         let changes_values = edits.iter().any(|edit| !matches!(edit, Edit::Text(_)));
@@ -38,7 +38,7 @@ impl File {
             let wanted = self.every_use_wants(part, edit.span, user, is_for_finding.then_some(fix));
             wanted.unwrap_or_else(|| !self.reaches_other_files(part, edit.span))
         };
-        (!changes_values || spelled.iter().all(is_allowed)).then_some(Change {
+        (!changes_values || spelled.iter().all(is_allowed)).then_some(SpelledEdits {
             edits,
             view,
             spelled,
@@ -53,11 +53,11 @@ impl File {
 
     /// Tells whether the edited document parses as well as before, has exactly the values that the edits describe, and
     /// has lost the findings that were fixed.
-    pub(super) fn holds(&self, part: &FilePart, changes: &[&Change]) -> bool {
+    pub(super) fn holds(&self, part: &FilePart, changes: &[&SpelledEdits]) -> bool {
         let spelled = changes.iter().flat_map(|change| &change.spelled);
         let edits: Vec<_> =
             spelled.map(|edit| TextEdit::replace(edit.span.within(part.span), &*edit.text)).collect();
-        let shifts = Shifts::new(&edits);
+        let shifts = EditShifts::new(&edits);
         let before = self.document(part);
         let Some(text) = apply_edits(&before.source, &edits) else { return false };
         let after = before.reading.reread(&text);
@@ -73,7 +73,8 @@ impl File {
         if fixed.peek().is_none() {
             return true;
         }
-        let (found_before, found_after) = (Places::of(self.checked(part)), Places::of(&self.check(&after)));
+        let (found_before, found_after) =
+            (FindingSpans::of(self.checked(part)), FindingSpans::of(&self.check(&after)));
         fixed.all(|(rule, span)| {
             let (old, new) = shifts.region_around(span.within(part.span));
             found_after.count(rule, new) < found_before.count(rule, old)
@@ -81,7 +82,11 @@ impl File {
     }
 }
 
-pub(super) fn changes_only_what_it_says(before: &Document, after: &Document, changes: &[&Change]) -> bool {
+pub(super) fn changes_only_what_it_says(
+    before: &Document,
+    after: &Document,
+    changes: &[&SpelledEdits],
+) -> bool {
     let (old_views, new_views) = (View::all(before, 0), View::all(after, 0));
     let errors = |views: &[View]| views.iter().map(|view| view.document.errors.len()).sum::<usize>();
     if old_views.len() != new_views.len() || errors(&new_views) > errors(&old_views) {
@@ -108,9 +113,9 @@ fn outline(document: &Document, edits: &[&Edit]) -> Option<Outline> {
 }
 
 /// The spans of edits that do not overlap, in order. Each has the number of bytes that the text has grown by its end.
-struct Shifts(Vec<(Span, isize)>);
+struct EditShifts(Vec<(Span, isize)>);
 
-impl Shifts {
+impl EditShifts {
     fn new(edits: &[TextEdit]) -> Self {
         let mut shifts: Vec<_> = edits
             .iter()
@@ -139,12 +144,12 @@ impl Shifts {
 }
 
 /// The places of a document's findings, in order.
-struct Places {
+struct FindingSpans {
     findings: Vec<(Span, &'static str)>,
     longest: usize,
 }
 
-impl Places {
+impl FindingSpans {
     fn of(checked: &Checked) -> Self {
         let mut findings: Vec<_> =
             checked.diagnostics.iter().map(|found| (found.span, found.finding.rule.id)).collect();
@@ -174,7 +179,7 @@ mod tests {
         let edits =
             [Edit::put(body, &["metadata", "annotations", "pulumi.com/timeoutSeconds"], "600").unwrap()];
         let spelled = vec![TextEdit::replace(Span::of(old).shifted(file.text().rfind(old).unwrap()), new)];
-        file.holds(part, &[&Change { edits: &edits, view: 0, spelled, clears: None }])
+        file.holds(part, &[&SpelledEdits { edits: &edits, view: 0, spelled, clears: None }])
     }
 
     #[test]

@@ -18,7 +18,7 @@ impl File {
         let finding =
             Finding { span, fixes: Vec::new(), related: Vec::new(), ..Finding::clone(&diagnostic.finding) }
                 .related_in(FileSpan { file: self.context().file.clone(), span: diagnostic.span }, USED_HERE);
-        let (file, mut there) = (self.neighbour(&file, text)?, Diagnostic::new(span, finding, 0));
+        let (file, mut there) = (self.other_file_with_text(&file, text)?, Diagnostic::new(span, finding, 0));
         file.configure(&mut there);
         Some((file, there))
     }

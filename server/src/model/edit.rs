@@ -19,7 +19,6 @@ pub enum Edit {
     /// Adds `value` under `keys`. `parent` is a map or a null, and each key but the last gets a new map.
     Insert {
         parent: Node,
-
         keys: Vec<String>,
         value: Literal,
     },

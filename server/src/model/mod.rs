@@ -29,7 +29,7 @@ pub use item::Item;
 pub use object::{ANNOTATIONS, LABELS, Object, Origin};
 pub use operation::Operation;
 pub use outline::{Outline, ValueAtPath};
-pub use provenance::{Definition, Provenance, Reference};
+pub use provenance::{Provenance, ValueDefinition, ValueReference};
 pub use provider_resource::{AttributeRead, Manifest, ProviderResource, Requirements, ResourceType};
 pub use string::{Str, UNKNOWN_TEXT};
 pub use value::{Entry, Lookup, Map, Node, Number, Presence, Value};

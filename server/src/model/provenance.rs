@@ -7,30 +7,30 @@ use crate::text::{Nested, Span};
 
 /// A helper, a field, or a constant of another file, from which a value was taken.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Definition {
+pub struct ValueDefinition {
     pub name: String,
     pub span: Span,
 }
 
 /// A name or a call, and the value that it stands for.
 #[derive(Clone, Debug)]
-pub struct Reference {
+pub struct ValueReference {
     pub span: Span,
     pub value: Node,
 }
 
 #[derive(Default)]
 pub struct Provenance {
-    definitions: Nested<Definition>,
+    definitions: Nested<ValueDefinition>,
     reaches_other_files: bool,
     /// An inner reference comes before the references around it.
-    references: Vec<Reference>,
+    references: Vec<ValueReference>,
     /// The index of each reference, by its span.
     references_by_span: Nested<usize>,
 }
 
 impl Provenance {
-    pub fn new(definitions: BTreeSet<Definition>, references: Vec<Reference>) -> Self {
+    pub fn new(definitions: BTreeSet<ValueDefinition>, references: Vec<ValueReference>) -> Self {
         Self {
             reaches_other_files: definitions.iter().any(|one| one.span.is_in_another_file()),
             definitions: definitions.into_iter().map(|one| (one.span, one)).collect(),
@@ -44,14 +44,14 @@ impl Provenance {
     }
 
     /// Returns the references inside `span`, the inner ones first.
-    fn references_in(&self, span: Span) -> impl Iterator<Item = &Reference> {
+    fn references_in(&self, span: Span) -> impl Iterator<Item = &ValueReference> {
         let mut indexes: Vec<_> = self.references_by_span.inside(span).collect();
         indexes.sort();
         indexes.into_iter().map(|&index| &self.references[index])
     }
 
     /// Returns the innermost definition that holds `written`, and does not also hold `user`.
-    pub fn definition_of(&self, written: Span, user: Span) -> Option<&Definition> {
+    pub fn definition_of(&self, written: Span, user: Span) -> Option<&ValueDefinition> {
         self.definitions.around(written).find(|one| !one.span.covers(user.at_start()))
     }
 
@@ -63,7 +63,8 @@ impl Provenance {
     /// Returns `node` with every part that another file may give marked unknown. A number or a boolean that comes
     /// through a reference counts too, since its span is that of its use.
     pub fn without_other_files(&self, node: &Node) -> Node {
-        let holds_scalar = |one: &Reference| matches!(one.value.value, Value::Number(_) | Value::Bool(_));
+        let holds_scalar =
+            |one: &ValueReference| matches!(one.value.value, Value::Number(_) | Value::Bool(_));
         let value = match &node.value {
             _ if node.span.is_in_another_file() => Value::Unknown,
             Value::Str(text) if text.is_partly_in_another_file() => Value::Unknown,

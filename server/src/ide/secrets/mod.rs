@@ -60,7 +60,7 @@ impl File {
             .parts
             .iter()
             .filter(move |part| gives_values || has_sign_of_secrets(&self.text()[part.span]));
-        parts.map(|part| self.briefly(part))
+        parts.map(|part| self.temporary_part(part))
     }
 
     /// Returns the single words of a part that have a finding. A rule has read each as a key, a setting or a name.

@@ -1,6 +1,6 @@
 //! Works out which part of which variable an expression stands for.
 
-use super::{ExprKind, Placed, ProgramEvaluator};
+use super::{ExprKind, PlacedExpr, ProgramEvaluator};
 use crate::text::camel_case;
 
 const MOST_STEPS: usize = 32;
@@ -14,11 +14,11 @@ pub struct Access {
 
 impl<'a> ProgramEvaluator<'a> {
     /// Follows members, indexes, getters, defaults, and variables whose first value is a part of another variable.
-    pub fn access(&mut self, placed: Placed<'a>, source: &str) -> Option<Access> {
+    pub fn access(&mut self, placed: PlacedExpr<'a>, source: &str) -> Option<Access> {
         self.access_within(placed, source, MOST_STEPS)
     }
 
-    fn access_within(&mut self, at: Placed<'a>, source: &str, steps: usize) -> Option<Access> {
+    fn access_within(&mut self, at: PlacedExpr<'a>, source: &str, steps: usize) -> Option<Access> {
         let steps = steps.checked_sub(1)?;
         let (object, key) = match &at.expr.kind {
             ExprKind::Name => {

@@ -48,7 +48,7 @@ pub enum ExprKind {
     Applied(Box<Expr>, Box<Expr>),
     Module(ModulePath),
     /// Makes every name in a module visible.
-    UseAll(ModulePath),
+    ImportAll(ModulePath),
     /// Exports a value under a name. Without a value, it exports the file's own declaration of that name.
     Export(String, Option<Box<Expr>>),
     /// Exports every name in a module, or every entry of a map.

@@ -1,8 +1,8 @@
-use crate::syntax::program::ModulePath;
 use std::path::{Path, PathBuf};
 
 use tree_sitter::Node;
 
+use super::ModulePath;
 use super::imports::ImportLookup;
 use super::lower::Lowering;
 use crate::syntax::syntax_tree;

@@ -30,7 +30,7 @@ pub struct Guards {
 type Compared<'a> = (Node<'a>, Vec<Node<'a>>);
 
 #[derive(Default)]
-struct Tests<'a> {
+struct Conditions<'a> {
     source: &'a str,
     compared: Vec<Compared<'a>>,
     has_others: bool,
@@ -39,9 +39,9 @@ struct Tests<'a> {
 impl Program {
     /// Collects the guards of `code` from the branches around it, and the early exits before it, in its own function.
     pub fn guards(&self, code: Span) -> Guards {
-        let mut tests = Tests { source: &self.text.source, ..Tests::default() };
+        let mut tests = Conditions { source: &self.text.source, ..Conditions::default() };
         for node in self.around(code).take_while(|node| !is_function(*node)) {
-            tests.add_those_of(node, &self.early_exits_before(node));
+            tests.add_guards_of(node, &self.early_exits_before(node));
         }
         let lower = Lower::new(self.grammar, self.idioms, &self.text.source, 0);
         let equality = |(subject, values): Compared| Equality {
@@ -101,16 +101,16 @@ fn falls_through(case: Node) -> bool {
     }
 }
 
-impl<'a> Tests<'a> {
+impl<'a> Conditions<'a> {
     fn text(&self, node: Node) -> &'a str {
         &self.source[span(node)]
     }
 
-    fn add_those_of(&mut self, node: Node<'a>, early_exits: &[Node<'a>]) -> Option<()> {
+    fn add_guards_of(&mut self, node: Node<'a>, early_exits: &[Node<'a>]) -> Option<()> {
         for exit in early_exits {
             self.add(exit.child_by_field_name("condition")?, false);
         }
-        let case = self.case_with_those_before(node);
+        let case = self.case_with_fallthrough(node);
         self.compared.extend(case);
         let holder = node.parent().filter(|holder| holder.kind() != "switch_expression")?;
         let condition = holder.child_by_field_name("condition").filter(|condition| *condition != node)?;
@@ -123,7 +123,7 @@ impl<'a> Tests<'a> {
     }
 
     /// Returns what the switch case `node` compares, with the values of the cases that fall through to it.
-    fn case_with_those_before(&self, node: Node<'a>) -> Option<Compared<'a>> {
+    fn case_with_fallthrough(&self, node: Node<'a>) -> Option<Compared<'a>> {
         let (subject, mut values) = self.case(node)?;
         let before = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
         for case in before.filter(|case| !case.is_extra()).take_while(|case| falls_through(*case)) {

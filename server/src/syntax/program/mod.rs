@@ -24,14 +24,14 @@ mod strings;
 mod write;
 
 pub use access::Access;
-pub use bindings::{Bindings, Import, Placed, Put, Role, Site, Uses};
+pub use bindings::{Bindings, Import, NameUses, PlacedExpr, Put, Role, Site};
 pub use evaluate::ProgramEvaluator;
 pub use expr::{Expr, ExprKind, Function, MapItem, MapStyle, ModulePath, Parameter, Placeholders};
 pub use grammar::{Exposure, Grammar, Scoping};
 pub use guards::Guards;
 pub use idioms::Idioms;
 pub use modules::{ModuleReader, Modules};
-pub use parse::{Constant, Earlier, Program, Reuse};
+pub use parse::{Constant, EarlierVersion, FixLimits, Program};
 pub use project_files::{ProjectLayout, files_in_language_of};
 pub use reached::words_reached_from;
 pub use resolve::Unit;

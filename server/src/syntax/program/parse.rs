@@ -21,7 +21,7 @@ pub struct Program {
     pub tree: Option<Tree>,
     pub(super) statements: Vec<Statement>,
     /// This is empty until the program has been evaluated.
-    pub reuse: Reuse,
+    pub fix_limits: FixLimits,
     pub(super) preferred_quote: OnceCell<char>,
     /// Caches, by a block's node id, where the block's `if` statements start that may leave it early.
     pub(super) early_exits: RefCell<HashMap<usize, Rc<[usize]>>>,
@@ -29,7 +29,7 @@ pub struct Program {
 
 /// Says which values a fix must leave alone.
 #[derive(Default)]
-pub struct Reuse {
+pub struct FixLimits {
     /// The values of the constants that are used more than once.
     pub shared: Nested<()>,
     /// The values that no fix may change, since something else uses them.
@@ -45,10 +45,10 @@ pub struct Constant {
 
 /// An earlier version of the same program, which makes parsing quicker.
 #[derive(Clone, Copy)]
-pub struct Earlier<'a> {
+pub struct EarlierVersion<'a> {
     pub program: &'a Program,
     /// Asks for exactly the tree that a first parse gives. After a syntax error, an incremental parse may give another.
-    pub must_repeat: bool,
+    pub must_match_first_parse: bool,
 }
 
 /// A top-level statement. Its contents count from its own start, so they stay valid after an edit elsewhere.
@@ -70,7 +70,7 @@ impl Program {
         grammar: &'static dyn Grammar,
         idioms: &'static Idioms,
         source: &str,
-        earlier: Option<Earlier>,
+        earlier: Option<EarlierVersion>,
         keywords: &dyn Keywords,
     ) -> (Self, Vec<ParseError>) {
         let text = Commented { source: source.into(), comments: Rc::default() };
@@ -80,11 +80,11 @@ impl Program {
             text,
             tree: None,
             statements: Vec::new(),
-            reuse: Reuse::default(),
+            fix_limits: FixLimits::default(),
             preferred_quote: OnceCell::new(),
             early_exits: RefCell::default(),
         };
-        let parse = if earlier.is_some_and(|earlier| earlier.must_repeat) {
+        let parse = if earlier.is_some_and(|earlier| earlier.must_match_first_parse) {
             syntax_tree::parse_repeatably
         } else {
             syntax_tree::parse

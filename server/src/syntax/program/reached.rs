@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::syntax::program::resolve::{Resolver, Target, Unit};
+use crate::syntax::program::resolve::{Resolved, Resolver, Unit};
 use crate::syntax::program::{ExprKind, Modules};
 use crate::text::{Span, SpanFile, outside, words};
 
@@ -31,11 +31,11 @@ pub fn words_reached_from<'a>(modules: &'a Modules, own: Unit<'a>, start: Span) 
 }
 
 /// Returns all the code that gives a value to `target`.
-fn declarations_of(target: Option<Target>) -> Vec<Span> {
+fn declarations_of(target: Option<Resolved>) -> Vec<Span> {
     let (unit, binding) = match target {
-        Some(Target::Binding(unit, index)) => (unit, unit.binding(index)),
-        Some(Target::Value(value)) => return vec![value.span()],
-        Some(Target::Module(..)) | None => return Vec::new(),
+        Some(Resolved::Binding(unit, index)) => (unit, unit.binding(index)),
+        Some(Resolved::Value(value)) => return vec![value.span()],
+        Some(Resolved::Module(..)) | None => return Vec::new(),
     };
     if binding.value.is_some_and(|value| matches!(value.expr.kind, ExprKind::Module(_))) {
         return Vec::new();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::bindings::{Binding, Referent};
 use super::modules::{Imported, Module};
-use super::{Bindings, Expr, ExprKind, MapItem, ModulePath, Modules, Placed};
+use super::{Bindings, Expr, ExprKind, MapItem, ModulePath, Modules, PlacedExpr};
 use crate::text::{Span, SpanFile, word_at};
 
 /// One file of a program, with its names resolved.
@@ -19,9 +19,9 @@ pub struct Unit<'a> {
 
 /// An expression in any file, and the call of a helper for which it is evaluated.
 #[derive(Clone, Copy)]
-pub struct At<'a> {
+pub struct ExprInFile<'a> {
     pub unit: Unit<'a>,
-    pub placed: Placed<'a>,
+    pub placed: PlacedExpr<'a>,
     pub frame: Option<usize>,
 }
 
@@ -46,8 +46,8 @@ impl<'a> Unit<'a> {
         self.file == SpanFile::Own
     }
 
-    pub fn at(self, placed: Placed<'a>) -> At<'a> {
-        At { unit: self, placed, frame: None }
+    pub fn at(self, placed: PlacedExpr<'a>) -> ExprInFile<'a> {
+        ExprInFile { unit: self, placed, frame: None }
     }
 
     pub fn binding(self, index: usize) -> &'a Binding<'a> {
@@ -55,7 +55,7 @@ impl<'a> Unit<'a> {
     }
 }
 
-impl<'a> At<'a> {
+impl<'a> ExprInFile<'a> {
     pub fn kind(self) -> &'a ExprKind {
         &self.placed.expr.kind
     }
@@ -80,7 +80,7 @@ impl<'a> At<'a> {
 
 impl<'a> Bindings<'a> {
     /// Returns the full path of an imported name, through any constants that stand for it.
-    pub fn import_path(&self, source: &str, mut at: Placed<'a>) -> Option<ImportPath> {
+    pub fn import_path(&self, source: &str, mut at: PlacedExpr<'a>) -> Option<ImportPath> {
         const MOST_STEPS: usize = 32;
         let mut members = Vec::new();
         for _ in 0..MOST_STEPS {
@@ -113,10 +113,10 @@ pub struct ImportPath {
 }
 
 #[derive(Clone)]
-pub enum Target<'a> {
+pub enum Resolved<'a> {
     Binding(Unit<'a>, usize),
     /// A value that a module exports without declaring it.
-    Value(At<'a>),
+    Value(ExprInFile<'a>),
     /// A module, by its path as the given file spells it.
     Module(Unit<'a>, Vec<String>),
 }
@@ -129,21 +129,21 @@ pub struct Resolver<'a> {
     /// The lookups that are in progress, each as a file and a name.
     pending: Vec<(SpanFile, String)>,
     /// A file that the name passed through may change the contents of the result.
-    pub is_tainted: bool,
+    pub may_be_mutated: bool,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(modules: &'a Modules, own: Unit<'a>) -> Self {
-        Self { modules, own, steps_left: 256, pending: Vec::new(), is_tainted: false }
+        Self { modules, own, steps_left: 256, pending: Vec::new(), may_be_mutated: false }
     }
 
-    pub fn target(&mut self, at: At<'a>) -> Option<Target<'a>> {
+    pub fn target(&mut self, at: ExprInFile<'a>) -> Option<Resolved<'a>> {
         self.steps_left = self.steps_left.checked_sub(1)?;
         match (at.kind(), at.unit.names.referent(at.placed)) {
             (ExprKind::Name, Some(Referent::Undeclared)) => {
                 self.undeclared(at.unit, at.text(at.placed.expr.span))
             }
-            (_, Some(Referent::Binding(index, _))) => Some(Target::Binding(at.unit, index)),
+            (_, Some(Referent::Binding(index, _))) => Some(Resolved::Binding(at.unit, index)),
             (ExprKind::Member(object, name), _) => {
                 let object = self.target(at.with(object))?;
                 self.member(&object, at.text(*name), at.unit)
@@ -154,10 +154,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// Resolves the name at `offset`, with as many of the members after it as are declared.
-    pub fn named_at(&mut self, unit: Unit<'a>, offset: usize) -> Option<Target<'a>> {
+    pub fn named_at(&mut self, unit: Unit<'a>, offset: usize) -> Option<Resolved<'a>> {
         let name = word_at(unit.source, offset);
         let mut target = match unit.names.referent_at(offset)? {
-            Referent::Binding(index, _) => Target::Binding(unit, index),
+            Referent::Binding(index, _) => Resolved::Binding(unit, index),
             Referent::Undeclared => self.undeclared(unit, name)?,
         };
         let mut rest = &unit.source[offset + name.len()..];
@@ -170,11 +170,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// Follows `target` past every name that is only an alias of another.
-    pub fn original(&mut self, target: &Target<'a>) -> Target<'a> {
+    pub fn original(&mut self, target: &Resolved<'a>) -> Resolved<'a> {
         let alias = match *target {
-            Target::Binding(unit, index) => unit.binding(index).only_value().map(|value| unit.at(value)),
-            Target::Value(at) => Some(at),
-            Target::Module(..) => None,
+            Resolved::Binding(unit, index) => unit.binding(index).only_value().map(|value| unit.at(value)),
+            Resolved::Value(at) => Some(at),
+            Resolved::Module(..) => None,
         };
         match alias.and_then(|alias| self.target(alias)) {
             Some(next) => self.original(&next),
@@ -182,52 +182,52 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn imported(&mut self, unit: Unit<'a>, path: &ModulePath) -> Option<Target<'a>> {
+    fn imported(&mut self, unit: Unit<'a>, path: &ModulePath) -> Option<Resolved<'a>> {
         let mut members = path.members.iter();
-        members.try_fold(Target::Module(unit, path.module.clone()), |outer, name| {
+        members.try_fold(Resolved::Module(unit, path.module.clone()), |outer, name| {
             self.member(&outer, name, unit)
         })
     }
 
-    fn undeclared(&mut self, unit: Unit<'a>, name: &str) -> Option<Target<'a>> {
-        let nearby = self.member(&Target::Module(unit, Vec::new()), name, unit);
-        if matches!(nearby, Some(Target::Binding(..))) {
+    fn undeclared(&mut self, unit: Unit<'a>, name: &str) -> Option<Resolved<'a>> {
+        let nearby = self.member(&Resolved::Module(unit, Vec::new()), name, unit);
+        if matches!(nearby, Some(Resolved::Binding(..))) {
             nearby
         } else {
-            self.in_used_whole(unit, name).or(nearby)
+            self.in_wildcard_imports(unit, name).or(nearby)
         }
     }
 
-    fn in_used_whole(&mut self, unit: Unit<'a>, name: &str) -> Option<Target<'a>> {
-        unit.names.used_whole.iter().rev().find_map(|path| {
+    fn in_wildcard_imports(&mut self, unit: Unit<'a>, name: &str) -> Option<Resolved<'a>> {
+        unit.names.wildcard_imports.iter().rev().find_map(|path| {
             let whole = self.imported(unit, path)?;
-            self.member(&whole, name, unit).filter(|found| !matches!(found, Target::Module(..)))
+            self.member(&whole, name, unit).filter(|found| !matches!(found, Resolved::Module(..)))
         })
     }
 
     /// Resolves a member of a class or a module. Returns `None` if `user` or the checked file may give it another
     /// value.
-    fn member(&mut self, outer: &Target<'a>, name: &str, user: Unit<'a>) -> Option<Target<'a>> {
+    fn member(&mut self, outer: &Resolved<'a>, name: &str, user: Unit<'a>) -> Option<Resolved<'a>> {
         let found = match self.original(outer) {
-            Target::Binding(unit, class) => {
-                Target::Binding(unit, *unit.names.members(unit.binding(class))?.get(name)?)
+            Resolved::Binding(unit, class) => {
+                Resolved::Binding(unit, *unit.names.members(unit.binding(class))?.get(name)?)
             }
-            Target::Module(unit, path) => self.in_module(unit, &path, name).or_else(|| {
-                let inner = Target::Module(unit, [&path[..], &[name.to_owned()]].concat());
+            Resolved::Module(unit, path) => self.in_module(unit, &path, name).or_else(|| {
+                let inner = Resolved::Module(unit, [&path[..], &[name.to_owned()]].concat());
                 self.modules.reader.grammar.scoping().has_nested_modules.then_some(inner)
             })?,
-            Target::Value(_) => return None,
+            Resolved::Value(_) => return None,
         };
         (self.is_left_alone(user, name) && self.is_left_alone(self.own, name)).then_some(found)
     }
 
     fn is_left_alone(&mut self, unit: Unit, name: &str) -> bool {
-        self.is_tainted |= unit.names.tainted_outside.contains(name);
+        self.may_be_mutated |= unit.names.mutated_outside.contains(name);
         !unit.names.assigned_outside.contains(name)
     }
 
     /// Resolves `name` in a module. Returns `None` unless exactly one of the module's files declares the name.
-    fn in_module(&mut self, from: Unit<'a>, path: &[String], name: &str) -> Option<Target<'a>> {
+    fn in_module(&mut self, from: Unit<'a>, path: &[String], name: &str) -> Option<Resolved<'a>> {
         let mut found = Vec::new();
         for file in &*self.modules.files_declaring(from.path, from.source, path, name) {
             let unit = self.unit(file)?;
@@ -249,18 +249,18 @@ impl<'a> Resolver<'a> {
         self.modules.import(path).map(Unit::of)
     }
 
-    fn exported(&mut self, unit: Unit<'a>, name: &str) -> Option<Target<'a>> {
+    fn exported(&mut self, unit: Unit<'a>, name: &str) -> Option<Resolved<'a>> {
         self.steps_left = self.steps_left.checked_sub(1)?;
         let scoping = self.modules.reader.grammar.scoping();
         match unit.names.exports.get(name) {
-            Some(Some(value)) => return Some(Target::Value(unit.at(*value))),
+            Some(Some(value)) => return Some(Resolved::Value(unit.at(*value))),
             None if scoping.lists_exports => {
                 return unit.names.exported_whole.iter().find_map(|whole| self.entry(unit.at(*whole), name));
             }
             _ => {}
         }
         let Some(index) = unit.names.global(name) else {
-            return scoping.exports_imports.then(|| self.in_used_whole(unit, name))?;
+            return scoping.exports_imports.then(|| self.in_wildcard_imports(unit, name))?;
         };
         match unit.binding(index).only_value().map(|value| &value.expr.kind) {
             Some(ExprKind::Module(_)) if !scoping.exports_imports && !scoping.lists_exports => None,
@@ -268,19 +268,19 @@ impl<'a> Resolver<'a> {
             Some(ExprKind::Module(path)) if path.module == ["."] && scoping.exports_imports => {
                 self.imported(unit, path)
             }
-            _ => Some(Target::Binding(unit, index)),
+            _ => Some(Resolved::Binding(unit, index)),
         }
     }
 
     /// Resolves `name` in a module or a map that is exported whole.
-    fn entry(&mut self, whole: At<'a>, name: &str) -> Option<Target<'a>> {
+    fn entry(&mut self, whole: ExprInFile<'a>, name: &str) -> Option<Resolved<'a>> {
         let ExprKind::Map(map) = whole.kind() else {
             let module = self.target(whole)?;
             return self.member(&module, name, whole.unit);
         };
         map.items.iter().rev().find_map(|item| match item {
             MapItem::Entry { key: Expr { kind: ExprKind::Word(key), .. }, value, .. } if key == name => {
-                Some(Target::Value(whole.with(value)))
+                Some(Resolved::Value(whole.with(value)))
             }
             _ => None,
         })

@@ -108,7 +108,7 @@ impl Program {
     }
 
     pub fn is_shared(&self, span: Span) -> bool {
-        self.reuse.shared.covers(span)
+        self.fix_limits.shared.covers(span)
     }
 
     pub fn preferred_quote(&self) -> char {
@@ -127,7 +127,7 @@ impl Program {
     }
 
     fn set(&self, node: &Node, value: &Literal) -> Option<TextEdit> {
-        if self.reuse.pinned.contains(&node.span) {
+        if self.fix_limits.pinned.contains(&node.span) {
             return None;
         }
         if let (Some(old), Literal::Str(new)) = (node.as_str(), value) {
@@ -161,7 +161,7 @@ impl Program {
     }
 
     fn rename(&self, entry: &Entry, key: &str) -> Option<TextEdit> {
-        if self.reuse.pinned.contains(&entry.key.span) {
+        if self.fix_limits.pinned.contains(&entry.key.span) {
             return None;
         }
         let written = &self.text.source[entry.key.span];
@@ -238,8 +238,8 @@ impl Program {
         let body = statement
             .parent()
             .filter(|parent| !parent.kind().ends_with("statement") || parent.kind() == "global_statement")?;
-        let has_neighbours = syntax_tree::children(body).len() > 1 || body.kind() == "global_statement";
-        if !has_neighbours {
+        let has_siblings = syntax_tree::children(body).len() > 1 || body.kind() == "global_statement";
+        if !has_siblings {
             return None;
         }
         Some(vec![layout::remove_lines(&self.text, syntax_tree::span(statement))?])

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Bindings, Placed, Referent};
+use super::{Bindings, PlacedExpr, Referent};
 use crate::syntax::program::ExprKind;
 use crate::text::word_at;
 
@@ -12,7 +12,7 @@ pub struct ImportChanges {
     /// The names that the file assigns to, or writes into.
     pub written: HashSet<String>,
     /// The names that the file hands to code that may change their contents.
-    pub tainted: HashSet<String>,
+    pub mutated: HashSet<String>,
 }
 
 impl<'a> Bindings<'a> {
@@ -26,25 +26,25 @@ impl<'a> Bindings<'a> {
                 changes.written.extend(names_in(without_indexes(site.placed.with(target))));
             }
         }
-        for binding in self.bindings.iter().filter(|binding| binding.is_tainted) {
-            changes.tainted.extend(binding.only_value().and_then(|value| names_in(value).last()));
+        for binding in self.bindings.iter().filter(|binding| binding.may_be_mutated) {
+            changes.mutated.extend(binding.only_value().and_then(|value| names_in(value).last()));
         }
         for &(object, name) in &self.member_reads {
-            if self.tainted_outside.contains(&source[name]) && self.import_path(source, object).is_some() {
-                changes.tainted.insert(source[name].to_owned());
+            if self.mutated_outside.contains(&source[name]) && self.import_path(source, object).is_some() {
+                changes.mutated.insert(source[name].to_owned());
             }
         }
         let undeclared =
             self.referents.iter().filter(|(_, referent)| matches!(referent, Referent::Undeclared));
         for name in undeclared.map(|(&offset, _)| word_at(source, offset)) {
             changes.written.extend(self.assigned_outside.contains(name).then(|| name.to_owned()));
-            changes.tainted.extend(self.tainted_outside.contains(name).then(|| name.to_owned()));
+            changes.mutated.extend(self.mutated_outside.contains(name).then(|| name.to_owned()));
         }
         changes
     }
 }
 
-fn without_indexes(target: Placed<'_>) -> Placed<'_> {
+fn without_indexes(target: PlacedExpr<'_>) -> PlacedExpr<'_> {
     match &target.expr.kind {
         ExprKind::Index(object, _) => without_indexes(target.with(object)),
         _ => target,

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 pub use changes::ImportChanges;
-pub use uses::Uses;
+pub use uses::NameUses;
 
 use super::{Constant, Expr, ExprKind, ModulePath};
 use crate::text::{Nested, Span};
@@ -19,12 +19,12 @@ const CONVERSIONS: [&str; 2] = ["str", "String"];
 
 /// An expression, and the offset that its spans count from.
 #[derive(Clone, Copy)]
-pub struct Placed<'a> {
+pub struct PlacedExpr<'a> {
     pub expr: &'a Expr,
     pub base: usize,
 }
 
-impl<'a> Placed<'a> {
+impl<'a> PlacedExpr<'a> {
     pub fn span(self) -> Span {
         self.expr.span.shifted(self.base)
     }
@@ -50,8 +50,8 @@ impl Import {
 #[derive(Clone, Copy)]
 pub struct Put<'a> {
     pub span: Span,
-    pub key: Option<Placed<'a>>,
-    pub value: Placed<'a>,
+    pub key: Option<PlacedExpr<'a>>,
+    pub value: PlacedExpr<'a>,
     pub is_certain: bool,
     /// The write leaves an existing entry as it is.
     pub is_default: bool,
@@ -60,7 +60,7 @@ pub struct Put<'a> {
 /// An assignment that gives a declared name another value.
 pub struct Update<'a> {
     /// The new value, if that is the old value with more entries or items. Any other value is not followed.
-    pub value: Option<Placed<'a>>,
+    pub value: Option<PlacedExpr<'a>>,
     /// The offset from which the new value holds.
     pub offset: usize,
     pub block: usize,
@@ -85,17 +85,17 @@ pub struct Binding<'a> {
     pub name: &'a str,
     pub role: Role,
     /// The first value that the name is given.
-    pub value: Option<Placed<'a>>,
+    pub value: Option<PlacedExpr<'a>>,
     pub updates: Vec<Update<'a>>,
     pub puts: Vec<Put<'a>>,
     /// The value's contents may change in ways that are not followed.
-    pub is_tainted: bool,
+    pub may_be_mutated: bool,
     /// The map gets an entry after it has been used, so its uses see different maps.
     pub changes_after_use: bool,
     /// The value's parts are looked at one by one, as the rows of a table are.
     pub is_inspected: bool,
     /// The field is set outside its declaration, or is read through its object.
-    pub is_remote: bool,
+    pub is_indirect: bool,
     /// The name stands after a `&` somewhere.
     pub is_pointed_at: bool,
     /// The name is a member of a class.
@@ -103,7 +103,7 @@ pub struct Binding<'a> {
     /// Has an item for each use of the name. A use that is an entry's value has that entry's key.
     pub uses: Vec<Option<&'a str>>,
     /// The functions that the value is passed to, whole or inside an argument.
-    pub passed_to: Vec<Placed<'a>>,
+    pub passed_to: Vec<PlacedExpr<'a>>,
     pub declaration: Span,
     /// The offset of the function that the name is local to.
     pub function: Option<usize>,
@@ -114,17 +114,17 @@ pub struct Binding<'a> {
 
 impl<'a> Binding<'a> {
     /// Returns the name's value, if the name is never given another.
-    pub fn only_value(&self) -> Option<Placed<'a>> {
+    pub fn only_value(&self) -> Option<PlacedExpr<'a>> {
         self.value.filter(|_| self.updates.is_empty())
     }
 }
 
 /// A call, a map, a write or a `return`. These are the places where a tool looks for resources and settings.
 pub struct Site<'a> {
-    pub placed: Placed<'a>,
+    pub placed: PlacedExpr<'a>,
     pub label: &'a str,
     /// The function that gets this expression as an argument, or inside an argument.
-    pub passed_to: Option<Placed<'a>>,
+    pub passed_to: Option<PlacedExpr<'a>>,
 }
 
 /// Says what a use of a name refers to.
@@ -142,18 +142,18 @@ pub struct Bindings<'a> {
     pub sites: Vec<Site<'a>>,
     pub imports: Vec<Import>,
     /// The modules whose every name is visible.
-    pub used_whole: Vec<&'a ModulePath>,
+    pub wildcard_imports: Vec<&'a ModulePath>,
     /// The exported values by name. The value is `None` if the file exports its own declaration of that name.
-    pub exports: HashMap<&'a str, Option<Placed<'a>>>,
-    pub exported_whole: Vec<Placed<'a>>,
+    pub exports: HashMap<&'a str, Option<PlacedExpr<'a>>>,
+    pub exported_whole: Vec<PlacedExpr<'a>>,
     /// The expressions that each function returns, by the function's offset.
-    pub results: HashMap<usize, Vec<Placed<'a>>>,
+    pub results: HashMap<usize, Vec<PlacedExpr<'a>>>,
     /// Each read of a member, as the object and the span of the member's name.
-    pub member_reads: Vec<(Placed<'a>, Span)>,
+    pub member_reads: Vec<(PlacedExpr<'a>, Span)>,
     /// The members and undeclared names that are assigned to. Which object or file they belong to is not known.
     pub assigned_outside: HashSet<&'a str>,
     /// The members and undeclared names whose contents may be changed.
-    pub tainted_outside: HashSet<&'a str>,
+    pub mutated_outside: HashSet<&'a str>,
     /// The file declares a `str` or a `String` of its own.
     pub hides_conversions: bool,
     /// Counts the classes that give a value to a member of each name.
@@ -190,7 +190,7 @@ impl<'a> Bindings<'a> {
     }
 
     /// Returns what a name refers to, or a member that is declared or set in this file.
-    pub fn referent(&self, at: Placed) -> Option<Referent> {
+    pub fn referent(&self, at: PlacedExpr) -> Option<Referent> {
         let offset = match &at.expr.kind {
             ExprKind::Name => at.span().start,
             ExprKind::Member(_, name) => name.start + at.base,
@@ -203,7 +203,7 @@ impl<'a> Bindings<'a> {
         self.referents.get(&offset).copied()
     }
 
-    pub fn binding_of(&self, at: Placed) -> Option<usize> {
+    pub fn binding_of(&self, at: PlacedExpr) -> Option<usize> {
         if let Referent::Binding(index, _) = self.referent(at)? { Some(index) } else { None }
     }
 
@@ -235,7 +235,7 @@ impl<'a> Bindings<'a> {
     }
 
     /// Returns the functions that a literal is passed to, directly or through a variable.
-    pub fn receivers(&self, site: &Site<'a>) -> Vec<Placed<'a>> {
+    pub fn receivers(&self, site: &Site<'a>) -> Vec<PlacedExpr<'a>> {
         let maps = self.maps.get_or_init(|| {
             let values =
                 self.bindings.iter().enumerate().filter_map(|(index, one)| Some((index, one.value?)));

@@ -1,6 +1,6 @@
 //! Ties each use of a name to its binding, once all declarations are known.
 
-use super::{Binding, Bindings, Placed, Put, Referent, Role, Update};
+use super::{Binding, Bindings, PlacedExpr, Put, Referent, Role, Update};
 use crate::syntax::program::{ExprKind, Scoping};
 use crate::text::Span;
 
@@ -11,12 +11,12 @@ pub struct WalkPosition<'a> {
     pub block: usize,
     /// The offset of the enclosing function, and that function's outermost block.
     pub function: Option<(usize, usize)>,
-    pub callee: Option<Placed<'a>>,
+    pub callee: Option<PlacedExpr<'a>>,
 }
 
 pub struct Use<'a> {
     /// The expression is a name, or a member of a name or of `this`.
-    pub at: Placed<'a>,
+    pub at: PlacedExpr<'a>,
     pub position: WalkPosition<'a>,
     pub usage: Usage<'a>,
 }
@@ -25,9 +25,9 @@ pub struct Use<'a> {
 pub enum Usage<'a> {
     Read(Option<&'a str>),
     /// Holds the span of the whole assignment, and the assigned value.
-    Assign(Span, Option<Placed<'a>>),
+    Assign(Span, Option<PlacedExpr<'a>>),
     Put(Put<'a>),
-    Taint,
+    Mutate,
     Inspect,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Bindings<'a> {
             match usage {
                 Usage::Assign(..) => self.assigned_outside.extend([name]),
                 Usage::Put(_) if found.is_none() => self.assigned_outside.extend([name]),
-                Usage::Put(_) | Usage::Taint => self.tainted_outside.extend([name]),
+                Usage::Put(_) | Usage::Mutate => self.mutated_outside.extend([name]),
                 Usage::Read(_) | Usage::Inspect => {}
             }
         }
@@ -63,7 +63,7 @@ impl<'a> Bindings<'a> {
             self.referents.insert(span.start, Referent::Binding(index, position.block));
         }
         self.bindings[index].is_pointed_at |= is_name && source[..span.start].ends_with('&');
-        self.bindings[index].is_remote |= !is_name && !scoping.sees_members;
+        self.bindings[index].is_indirect |= !is_name && !scoping.sees_members;
         self.bindings[index].apply(usage, position);
     }
 
@@ -93,7 +93,7 @@ impl<'a> Bindings<'a> {
     /// variable's member when it is first set.
     fn member(
         &mut self,
-        object: Placed<'a>,
+        object: PlacedExpr<'a>,
         name: &'a str,
         one: &Use<'a>,
         source: &'a str,
@@ -136,7 +136,7 @@ impl<'a> Binding<'a> {
                 self.passed_to.extend(position.callee);
             }
             Usage::Assign(span, value @ Some(_)) if self.is_unset_field() => {
-                (self.value, self.declaration, self.block, self.is_remote) =
+                (self.value, self.declaration, self.block, self.is_indirect) =
                     (value, span, position.block, true);
                 if position.function.is_none_or(|(_, block)| block != position.block) {
                     self.role = Role::UnsureField;
@@ -146,7 +146,7 @@ impl<'a> Binding<'a> {
                 let value = value.filter(|_| matches!(self.role, Role::Variable | Role::Parameter(_)));
                 self.updates.push(Update { value, offset: span.end, block: position.block });
             }
-            Usage::Taint => self.is_tainted = true,
+            Usage::Mutate => self.may_be_mutated = true,
             Usage::Inspect => self.is_inspected = true,
             Usage::Put(put) => {
                 self.changes_after_use |= !self.uses.is_empty();

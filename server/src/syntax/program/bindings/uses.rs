@@ -6,13 +6,13 @@ use super::{Bindings, Referent};
 use crate::syntax::program::ExprKind;
 use crate::text::{Span, word_at};
 
-pub struct Uses {
+pub struct NameUses {
     places: HashMap<String, Vec<Span>>,
     /// The names that may be used in other places too, such as under an alias.
     hidden: HashSet<String>,
 }
 
-impl Uses {
+impl NameUses {
     /// Marks each name that is quoted as in `a["name"]` or `getattr(a, "name")` as having uses that cannot be seen.
     pub fn with_quoted(mut self, source: &str) -> Self {
         for (at, quote) in source.match_indices(['"', '\'']) {
@@ -34,8 +34,8 @@ impl Uses {
 }
 
 impl Bindings<'_> {
-    pub fn uses(&self, source: &str) -> Uses {
-        let mut uses = Uses { places: HashMap::new(), hidden: HashSet::new() };
+    pub fn uses(&self, source: &str) -> NameUses {
+        let mut uses = NameUses { places: HashMap::new(), hidden: HashSet::new() };
         let imported = self.bindings.iter().filter_map(|binding| Some((binding.name, binding.value?)));
         let exported = self.exports.iter().filter_map(|(alias, value)| Some((*alias, (*value)?)));
         for (alias, value) in imported.chain(exported) {

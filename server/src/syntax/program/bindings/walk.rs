@@ -1,7 +1,7 @@
 //! One pass over a program, which finds its declarations, its sites and every use of a name.
 
 use super::usage::{Usage, Use, WalkPosition};
-use super::{Binding, Bindings, CONVERSIONS, Import, NameScope, Placed, Put, Role, Site, Update};
+use super::{Binding, Bindings, CONVERSIONS, Import, NameScope, PlacedExpr, Put, Role, Site, Update};
 use crate::syntax::program::parse::Statement;
 use crate::syntax::program::{Expr, ExprKind, Function, MapItem, Program, Scoping};
 
@@ -22,7 +22,7 @@ impl<'a> Bindings<'a> {
         let mut walk = BindingWalk { source, scoping, names, uses: Vec::new() };
         for statement in statements {
             walk.visit(
-                Placed { expr: &statement.lowered.expr, base: statement.span.start },
+                PlacedExpr { expr: &statement.lowered.expr, base: statement.span.start },
                 WalkPosition::default(),
                 "",
             );
@@ -50,7 +50,7 @@ impl Program {
 impl<'a> BindingWalk<'a> {
     fn all(
         &mut self,
-        at: Placed<'a>,
+        at: PlacedExpr<'a>,
         exprs: impl IntoIterator<Item = &'a Expr>,
         position: WalkPosition<'a>,
         label: &'a str,
@@ -60,7 +60,7 @@ impl<'a> BindingWalk<'a> {
         }
     }
 
-    fn visit(&mut self, at: Placed<'a>, position: WalkPosition<'a>, label: &'a str) {
+    fn visit(&mut self, at: PlacedExpr<'a>, position: WalkPosition<'a>, label: &'a str) {
         let read = Usage::Read(Some(label).filter(|label| !label.is_empty()));
         match &at.expr.kind {
             ExprKind::Null
@@ -96,9 +96,9 @@ impl<'a> BindingWalk<'a> {
                 self.inspect(at.with(object), position);
                 self.visit(at.with(index), position, "");
             }
-            ExprKind::UseAll(path) => {
+            ExprKind::ImportAll(path) => {
                 self.names.imports.push(Import { name: None, path: path.parts() });
-                self.names.used_whole.push(path);
+                self.names.wildcard_imports.push(path);
             }
             ExprKind::Export(name, value) => {
                 self.names.exports.insert(name, value.as_ref().map(|value| at.with(value)));
@@ -162,7 +162,7 @@ impl<'a> BindingWalk<'a> {
     }
 
     /// Records a use. Only a name, or a member of a name or of `this`, can have a binding.
-    fn note(&mut self, at: Placed<'a>, position: WalkPosition<'a>, usage: Usage<'a>) {
+    fn note(&mut self, at: PlacedExpr<'a>, position: WalkPosition<'a>, usage: Usage<'a>) {
         match &at.expr.kind {
             ExprKind::Name => self.uses.push(Use { at, position, usage }),
             ExprKind::Member(object, _) if matches!(object.kind, ExprKind::Name | ExprKind::This) => {
@@ -172,7 +172,7 @@ impl<'a> BindingWalk<'a> {
         }
     }
 
-    fn inspect(&mut self, object: Placed<'a>, position: WalkPosition<'a>) {
+    fn inspect(&mut self, object: PlacedExpr<'a>, position: WalkPosition<'a>) {
         self.note(object, position, Usage::Inspect);
         self.visit(object, position, "");
     }
@@ -187,7 +187,7 @@ impl<'a> BindingWalk<'a> {
         WalkPosition { scope: self.names.scopes.len() - 1, callee: None, ..self.new_block(position) }
     }
 
-    fn function(&mut self, at: Placed<'a>, function: &'a Function, position: WalkPosition<'a>) {
+    fn function(&mut self, at: PlacedExpr<'a>, function: &'a Function, position: WalkPosition<'a>) {
         let mut inner = self.new_scope(position, false);
         inner.function = Some((at.span().start, inner.block));
         for (index, parameter) in function.parameters.iter().enumerate() {
@@ -206,7 +206,7 @@ impl<'a> BindingWalk<'a> {
     }
 
     /// Returns the last name in an expression, or a key's text without its quotes.
-    fn label_of(&self, at: Placed<'a>) -> &'a str {
+    fn label_of(&self, at: PlacedExpr<'a>) -> &'a str {
         match &at.expr.kind {
             ExprKind::Word(word) => word,
             ExprKind::Member(_, name) => &self.source[name.shifted(at.base)],
@@ -216,7 +216,7 @@ impl<'a> BindingWalk<'a> {
         }
     }
 
-    fn item(&mut self, map: Placed<'a>, item: &'a MapItem, position: WalkPosition<'a>, label: &'a str) {
+    fn item(&mut self, map: PlacedExpr<'a>, item: &'a MapItem, position: WalkPosition<'a>, label: &'a str) {
         match item {
             MapItem::Entry { key, value, .. } => {
                 self.visit(map.with(key), position, "");
@@ -228,18 +228,24 @@ impl<'a> BindingWalk<'a> {
     }
 
     /// A method may change its receiver, and a function its arguments. Constructors and the `HARMLESS` methods do not.
-    fn call(&mut self, at: Placed<'a>, callee: &'a Expr, arguments: &'a [Expr], position: WalkPosition<'a>) {
+    fn call(
+        &mut self,
+        at: PlacedExpr<'a>,
+        callee: &'a Expr,
+        arguments: &'a [Expr],
+        position: WalkPosition<'a>,
+    ) {
         const HARMLESS: [&str; 8] = ["get", "items", "keys", "values", "copy", "log", "print", "len"];
         self.names.sites.push(Site { placed: at, label: "", passed_to: position.callee });
         let name = self.label_of(at.with(callee));
         if !HARMLESS.contains(&name) {
             if let ExprKind::Member(receiver, _) = &callee.kind {
-                self.taint(at.with(receiver), position);
+                self.note_mutation(at.with(receiver), position);
             }
             let is_constructor = name.starts_with(char::is_uppercase) && arguments.len() > 1;
             if !is_constructor {
                 for argument in arguments {
-                    self.taint(at.with(argument), position);
+                    self.note_mutation(at.with(argument), position);
                 }
             }
         }
@@ -249,15 +255,17 @@ impl<'a> BindingWalk<'a> {
         }
     }
 
-    fn taint(&mut self, at: Placed<'a>, position: WalkPosition<'a>) {
-        self.note(at, position, Usage::Taint);
+    fn note_mutation(&mut self, at: PlacedExpr<'a>, position: WalkPosition<'a>) {
+        self.note(at, position, Usage::Mutate);
         match &at.expr.kind {
-            ExprKind::Member(object, _) | ExprKind::Index(object, _) => self.taint(at.with(object), position),
-            ExprKind::Fallback(first, _) => self.taint(at.with(first), position),
+            ExprKind::Member(object, _) | ExprKind::Index(object, _) => {
+                self.note_mutation(at.with(object), position)
+            }
+            ExprKind::Fallback(first, _) => self.note_mutation(at.with(first), position),
             ExprKind::Map(map) => {
                 for item in &map.items {
                     if let MapItem::Positional(argument) = item {
-                        self.taint(at.with(argument), position);
+                        self.note_mutation(at.with(argument), position);
                     }
                 }
             }
@@ -292,7 +300,7 @@ impl<'a> BindingWalk<'a> {
 
     fn declare(
         &mut self,
-        at: Placed<'a>,
+        at: PlacedExpr<'a>,
         name: &'a str,
         value: Option<&'a Expr>,
         role: Role,
@@ -312,7 +320,7 @@ impl<'a> BindingWalk<'a> {
 
     fn assign(
         &mut self,
-        at: Placed<'a>,
+        at: PlacedExpr<'a>,
         target: &'a Expr,
         value: Option<&'a Expr>,
         position: WalkPosition<'a>,
@@ -354,7 +362,7 @@ impl<'a> BindingWalk<'a> {
                     self.assign(at, part, None, position);
                 }
             }
-            _ => self.taint(target_at, position),
+            _ => self.note_mutation(target_at, position),
         }
         self.all(at, value, position, label);
     }
@@ -369,7 +377,7 @@ impl<'a> BindingWalk<'a> {
             && declared.next().is_some_and(|&index| self.names.bindings[index].role == Role::Field)
     }
 
-    fn put(&mut self, write: Placed<'a>, map: Placed<'a>, put: Put<'a>, position: WalkPosition<'a>) {
+    fn put(&mut self, write: PlacedExpr<'a>, map: PlacedExpr<'a>, put: Put<'a>, position: WalkPosition<'a>) {
         self.names.sites.push(Site { placed: write, label: self.label_of(map), passed_to: None });
         self.note(map, position, Usage::Put(put));
         match &map.expr.kind {
@@ -380,15 +388,15 @@ impl<'a> BindingWalk<'a> {
     }
 
     /// Records a write into `object`. The object may itself be a write, as a call of `setdefault` is.
-    fn change_inside(&mut self, object: Placed<'a>, position: WalkPosition<'a>) {
+    fn change_inside(&mut self, object: PlacedExpr<'a>, position: WalkPosition<'a>) {
         match &object.expr.kind {
             ExprKind::Default(..) | ExprKind::Call(..) => self.visit(object, position, ""),
-            _ => self.taint(object, position),
+            _ => self.note_mutation(object, position),
         }
     }
 
     /// Tells whether `value` is the value of `name` with more entries or items.
-    fn extends(&self, value: Placed<'a>, name: &str) -> bool {
+    fn extends(&self, value: PlacedExpr<'a>, name: &str) -> bool {
         let is_or_extends = |inner: &'a Expr| {
             let inner = value.with(inner);
             (matches!(inner.expr.kind, ExprKind::Name) && self.source[inner.span()] == *name)

@@ -1,51 +1,56 @@
 //! Evaluates calls of the program's own helpers, and callbacks.
 
 use super::{Frame, ProgramEvaluator, either};
-use crate::model::{Definition, Entry, Map, Node, Presence, Str, Value};
+use crate::model::{Entry, Map, Node, Presence, Str, Value, ValueDefinition};
 use crate::syntax::program::bindings::Binding;
 use crate::syntax::program::evaluate::replaced::may_be_overridden;
-use crate::syntax::program::resolve::{At, Resolver, Target, Unit};
+use crate::syntax::program::resolve::{ExprInFile, Resolved, Resolver, Unit};
 use crate::syntax::program::{Expr, ExprKind, Function, MapItem, MapStyle};
 use crate::syntax::values;
 use crate::text::{Span, camel_case};
 
 impl<'a> ProgramEvaluator<'a> {
-    fn frames_around(&self, at: At) -> impl Iterator<Item = usize> + use<'_, 'a> {
+    fn frames_around(&self, at: ExprInFile) -> impl Iterator<Item = usize> + use<'_, 'a> {
         std::iter::successors(at.frame, |&frame| self.frames[frame].caller)
     }
 
     /// Returns the call in which the local `binding` has its value, for a read of the binding `at`.
-    pub(super) fn frame_of(&self, unit: Unit, binding: &Binding, at: At) -> Option<usize> {
+    pub(super) fn frame_of(&self, unit: Unit, binding: &Binding, at: ExprInFile) -> Option<usize> {
         let function = Span::at(binding.function?).in_file(unit.file);
         self.frames_around(at).find(|&frame| self.frames[frame].function == function)
     }
 
     /// Tells whether `at` is inside a call with arguments. The arguments may decide a condition there, so that the call
     /// never takes one of the branches.
-    pub(super) fn depends_on_arguments(&self, at: At) -> bool {
+    pub(super) fn depends_on_arguments(&self, at: ExprInFile) -> bool {
         self.frames_around(at).any(|frame| !self.frames[frame].arguments.is_empty())
     }
 
-    pub(super) fn call(&mut self, at: At<'a>, callee: &'a Expr, arguments: &'a [Expr]) -> Option<Node> {
+    pub(super) fn call(
+        &mut self,
+        at: ExprInFile<'a>,
+        callee: &'a Expr,
+        arguments: &'a [Expr],
+    ) -> Option<Node> {
         if let Some(map) = self.entry_call(at, callee, arguments) {
             return Some(map);
         }
         let mut resolver = Resolver::new(self.modules, self.own);
         let target = resolver.target(at.with(callee))?;
         let (name, helper) = match resolver.original(&target) {
-            Target::Binding(unit, index) if may_be_overridden(unit, index) => return None,
-            Target::Binding(unit, index) => {
+            Resolved::Binding(unit, index) if may_be_overridden(unit, index) => return None,
+            Resolved::Binding(unit, index) => {
                 (unit.binding(index).name, unit.at(unit.binding(index).only_value()?))
             }
-            Target::Value(value) => ("", value),
-            Target::Module(..) => return None,
+            Resolved::Value(value) => ("", value),
+            Resolved::Module(..) => return None,
         };
         let ExprKind::Function(function) = helper.kind() else { return None };
         helper.unit.names.results.get(&helper.placed.span().start)?;
         let arguments = self.arguments(at, arguments, helper, function);
         let first_call = at.frame.and_then(|frame| self.frames[frame].first_call).or(Some(at));
         let frame = Frame { function: helper.span().at_start(), caller: at.frame, arguments, first_call };
-        let definition = Definition { name: name.to_owned(), span: helper.span() };
+        let definition = ValueDefinition { name: name.to_owned(), span: helper.span() };
         let node = self.follow(definition, |this| this.result(helper, function, frame))?;
         // A subclass may replace a method.
         let is_method =
@@ -60,7 +65,7 @@ impl<'a> ProgramEvaluator<'a> {
     }
 
     /// Evaluates a call of a library function that stands for a map with one entry.
-    fn entry_call(&mut self, at: At<'a>, callee: &'a Expr, arguments: &'a [Expr]) -> Option<Node> {
+    fn entry_call(&mut self, at: ExprInFile<'a>, callee: &'a Expr, arguments: &'a [Expr]) -> Option<Node> {
         let ExprKind::Member(_, name) = &callee.kind else { return None };
         let key = (self.program.idioms.entry_key?)(&at.with(callee).import_path()?.parts)?;
         let key = Str::standing_at(&key, name.shifted(at.placed.base).in_file(at.unit.file));
@@ -73,7 +78,7 @@ impl<'a> ProgramEvaluator<'a> {
         Some(Node::map(at.span(), Map { entries: vec![entry], open: false }))
     }
 
-    pub(super) fn applied(&mut self, at: At<'a>, callback: &'a Expr) -> Option<Node> {
+    pub(super) fn applied(&mut self, at: ExprInFile<'a>, callback: &'a Expr) -> Option<Node> {
         let ExprKind::Function(function) = &callback.kind else { return None };
         let callback = at.with(callback);
         let first_call = at.frame.and_then(|frame| self.frames[frame].first_call);
@@ -90,21 +95,22 @@ impl<'a> ProgramEvaluator<'a> {
         }
     }
 
-    fn result(&mut self, at: At<'a>, function: &Function, frame: Frame<'a>) -> Option<Node> {
+    fn result(&mut self, at: ExprInFile<'a>, function: &Function, frame: Frame<'a>) -> Option<Node> {
         let results = at.unit.names.results.get(&at.placed.span().start)?;
         let mut callers = std::iter::successors(frame.caller, |&caller| self.frames[caller].caller);
         if callers.any(|caller| self.frames[caller].function == frame.function) {
             return None;
         }
         self.frames.push(frame);
-        let inside = At { frame: Some(self.frames.len() - 1), ..at };
+        let inside = ExprInFile { frame: Some(self.frames.len() - 1), ..at };
         if let ([only], true) = (&results[..], function.always_returns) {
-            return Some(self.evaluate(At { placed: *only, ..inside }));
+            return Some(self.evaluate(ExprInFile { placed: *only, ..inside }));
         }
         if self.depends_on_arguments(inside) {
             return None;
         }
-        let mut arms: Vec<_> = results.iter().map(|&placed| self.evaluate(At { placed, ..inside })).collect();
+        let mut arms: Vec<_> =
+            results.iter().map(|&placed| self.evaluate(ExprInFile { placed, ..inside })).collect();
         arms.extend((!function.always_returns).then(|| Node::new(at.span().at_end(), Value::Unknown)));
         Some(Node::new(at.span(), either(&arms)))
     }
@@ -112,9 +118,9 @@ impl<'a> ProgramEvaluator<'a> {
     /// Returns the value of each parameter. After an argument that may stand for several, no value is known.
     fn arguments(
         &mut self,
-        call: At<'a>,
+        call: ExprInFile<'a>,
         written: &'a [Expr],
-        helper: At<'a>,
+        helper: ExprInFile<'a>,
         function: &'a Function,
     ) -> Vec<Option<Node>> {
         let (mut positional, mut named, mut is_complete) = (Vec::new(), Vec::new(), true);

@@ -1,33 +1,35 @@
 //! Evaluates constants, parameters and fields, with the entries that are added to them later.
 
-use super::{Evaluated, ProgramEvaluator, Version, either};
+use super::{BindingVersion, ConstantValue, ProgramEvaluator, either};
 use crate::limits;
-use crate::model::{Definition, Map, Node, Value};
+use crate::model::{Map, Node, Value, ValueDefinition};
 use crate::syntax::program::bindings::{Binding, Referent};
 use crate::syntax::program::evaluate::replaced::{OutsideChange, may_be_overridden};
-use crate::syntax::program::resolve::{At, Resolver, Target, Unit};
-use crate::syntax::program::{Exposure, Expr, ExprKind, Placed, Role};
+use crate::syntax::program::resolve::{ExprInFile, Resolved, Resolver, Unit};
+use crate::syntax::program::{Exposure, Expr, ExprKind, Role};
 use crate::syntax::values;
 
 impl<'a> ProgramEvaluator<'a> {
     /// Evaluates a name or a member. Returns `None` if it leads to no declaration, and `Some(None)` if the
     /// declaration's value is unknown.
-    pub(super) fn named(&mut self, at: At<'a>) -> Option<Option<Node>> {
+    pub(super) fn named(&mut self, at: ExprInFile<'a>) -> Option<Option<Node>> {
         let mut resolver = Resolver::new(self.modules, self.own);
         let node = match resolver.target(at)? {
-            Target::Binding(unit, index) => self.use_of(unit, index, at),
-            Target::Value(value) => {
-                let definition = Definition { name: String::new(), span: value.span() };
+            Resolved::Binding(unit, index) => self.use_of(unit, index, at),
+            Resolved::Value(value) => {
+                let definition = ValueDefinition { name: String::new(), span: value.span() };
                 self.follow(definition, |this| Some(this.evaluate(value)))
                     .filter(|node| node.as_computed().is_none())
             }
-            Target::Module(..) => None,
+            Resolved::Module(..) => None,
         };
-        Some(node.map(|node| if resolver.is_tainted { values::after_hidden_changes(&node) } else { node }))
+        Some(
+            node.map(|node| if resolver.may_be_mutated { values::after_hidden_changes(&node) } else { node }),
+        )
     }
 
     /// Evaluates the entry `name` of the map `object`.
-    pub(super) fn entry(&mut self, at: At<'a>, object: &'a Expr, name: &str) -> Option<Node> {
+    pub(super) fn entry(&mut self, at: ExprInFile<'a>, object: &'a Expr, name: &str) -> Option<Node> {
         let has_other_uses = root_binding(at).is_none_or(|root| root.uses.len() > 1);
         let node = self.evaluate(at.with(object)).lookup(&[name]).node()?.clone();
         if needs_its_type(&node) {
@@ -39,31 +41,20 @@ impl<'a> ProgramEvaluator<'a> {
         Some(node)
     }
 
-    fn use_of(&mut self, unit: Unit<'a>, index: usize, used: At<'a>) -> Option<Node> {
+    fn use_of(&mut self, unit: Unit<'a>, index: usize, used: ExprInFile<'a>) -> Option<Node> {
         let binding = unit.binding(index);
-        let is_member = !matches!(used.kind(), ExprKind::Name);
-        let frame = self.frame_of(unit, binding, used);
-        let mut version = Version { file: unit.file, binding: index, frame, updates: 0, block: 0 };
-        let referent = used.unit.names.referent(used.placed);
-        if !binding.updates.is_empty() {
-            let Some(Referent::Binding(_, block)) = referent else { return None };
-            let offset = used.placed.span().start;
-            version = Version {
-                updates: binding.updates.partition_point(|update| update.offset <= offset),
-                block,
-                ..version
-            };
-        }
-        if binding.role == Role::Field && unit.names.assigned_outside.contains(binding.name) {
-            return None;
-        }
-        if may_be_overridden(unit, index) {
+        let version = self.version_at(unit, index, used)?;
+        let is_set_outside =
+            binding.role == Role::Field && unit.names.assigned_outside.contains(binding.name);
+        if is_set_outside || may_be_overridden(unit, index) {
             return None;
         }
         let is_elsewhere = unit.file != used.unit.file;
-        let node = if is_elsewhere || binding.is_remote {
-            let definition =
-                Definition { name: binding.name.to_owned(), span: binding.declaration.in_file(unit.file) };
+        let node = if is_elsewhere || binding.is_indirect {
+            let definition = ValueDefinition {
+                name: binding.name.to_owned(),
+                span: binding.declaration.in_file(unit.file),
+            };
             self.follow(definition, |this| this.constant(unit, version))?
         } else {
             self.constant(unit, version)?
@@ -74,39 +65,61 @@ impl<'a> ProgramEvaluator<'a> {
             return None;
         }
         // A use that the binding has not counted may be one of several.
-        if !is_elsewhere && !matches!(referent, Some(Referent::Binding(..))) {
+        if !is_elsewhere && used.unit.names.binding_of(used.placed).is_none() {
             self.shared.push(node.span);
             self.pinned.push(node.span);
         }
-        // Another use, or the declaration, may need the value to keep its type. Such a value is reported and fixed at
-        // this use.
-        let must_stay = |value: Placed| {
-            is_member
+        let is_shown_here =
+            needs_its_type(&node) && (is_elsewhere || self.must_keep_its_type(unit, binding, used));
+        Some(if is_shown_here { Node::new(used.span(), node.value) } else { node })
+    }
+
+    /// Returns the version of a binding that the expression `used` reads.
+    fn version_at(&self, unit: Unit, index: usize, used: ExprInFile) -> Option<BindingVersion> {
+        let binding = unit.binding(index);
+        let frame = self.frame_of(unit, binding, used);
+        let first = BindingVersion { file: unit.file, binding: index, frame, updates: 0, block: 0 };
+        if binding.updates.is_empty() {
+            return Some(first);
+        }
+        let Referent::Binding(_, block) = used.unit.names.referent(used.placed)? else { return None };
+        let offset = used.placed.span().start;
+        Some(BindingVersion {
+            updates: binding.updates.partition_point(|update| update.offset <= offset),
+            block,
+            ..first
+        })
+    }
+
+    /// Tells whether another use, or the declaration, may need the value to keep its type. Such a value is reported and
+    /// fixed where it is `used`.
+    fn must_keep_its_type(&self, unit: Unit, binding: &Binding, used: ExprInFile) -> bool {
+        binding.value.is_some_and(|value| {
+            !matches!(used.kind(), ExprKind::Name)
                 || matches!(value.expr.kind, ExprKind::Module(_) | ExprKind::Member(..) | ExprKind::Index(..))
                 || !unit.is_own()
                 || binding.uses.len() > 1
                 || self.program.has_written_type(value.span())
                 || self.program.exposure_of(binding.name, value.span()) == Exposure::Exported
-        };
-        let is_shown_here = needs_its_type(&node) && (is_elsewhere || binding.value.is_some_and(must_stay));
-        Some(if is_shown_here { Node::new(used.span(), node.value) } else { node })
+        })
     }
 
-    fn constant(&mut self, unit: Unit<'a>, version: Version) -> Option<Node> {
+    fn constant(&mut self, unit: Unit<'a>, version: BindingVersion) -> Option<Node> {
         if let std::collections::hash_map::Entry::Vacant(slot) = self.constants.entry(version) {
             slot.insert(None);
             let before = (self.built + self.expanded, self.followed);
             let node = self.definition(unit, version)?;
             let own = self.built + self.expanded - before.0 + node.text().map_or(0, |text| text.len() / 16);
-            self.constants.insert(version, Some(Evaluated { node, sizes: (own, self.followed - before.1) }));
+            self.constants
+                .insert(version, Some(ConstantValue { node, sizes: (own, self.followed - before.1) }));
         }
-        let Evaluated { node, sizes: (own, followed) } = self.constants[&version].clone()?;
+        let ConstantValue { node, sizes: (own, followed) } = self.constants[&version].clone()?;
         self.followed = self.followed.saturating_add(followed.min(limits::EXPANSION));
         let is_affordable = followed == 0 || self.followed <= limits::EXPANSION;
         self.expand(own).filter(|()| is_affordable).map(|()| node)
     }
 
-    fn definition(&mut self, unit: Unit<'a>, version: Version) -> Option<Node> {
+    fn definition(&mut self, unit: Unit<'a>, version: BindingVersion) -> Option<Node> {
         let binding = unit.binding(version.binding);
         if binding.changes_after_use || !(binding.puts.is_empty() || binding.updates.is_empty()) {
             return None;
@@ -132,13 +145,13 @@ impl<'a> ProgramEvaluator<'a> {
             let mut map = Map::default();
             values::spread(&mut map, &node);
             for put in &binding.puts {
-                self.put_at(At { unit, placed: first.value, frame: version.frame }, &mut map, *put);
+                self.put_at(ExprInFile { unit, placed: first.value, frame: version.frame }, &mut map, *put);
             }
             let is_changed =
                 !matches!(node.value, Value::List(_)) && (node.as_map().is_some() || !map.entries.is_empty());
             node = is_changed.then(|| Node::map(node.span, map))?;
         }
-        if binding.is_tainted || change.is_some() {
+        if binding.may_be_mutated || change.is_some() {
             node = values::after_hidden_changes(&node);
         }
         match node.value {
@@ -166,9 +179,9 @@ impl<'a> ProgramEvaluator<'a> {
     }
 
     /// Returns the binding's first value, with the extensions that this version sees.
-    fn updated(&mut self, unit: Unit<'a>, version: Version) -> Option<Node> {
+    fn updated(&mut self, unit: Unit<'a>, version: BindingVersion) -> Option<Node> {
         let binding = unit.binding(version.binding);
-        let at = |placed| At { unit, placed, frame: version.frame };
+        let at = |placed| ExprInFile { unit, placed, frame: version.frame };
         let node = match version.updates.checked_sub(1).map(|last| &binding.updates[last]) {
             None if binding.updates.iter().any(|update| update.value.is_none()) => return None,
             None => match binding.role {
@@ -186,8 +199,10 @@ impl<'a> ProgramEvaluator<'a> {
                     return None;
                 }
                 let extended = self.evaluate(extension);
-                let before = self
-                    .constant(unit, Version { updates: version.updates - 1, block: update.block, ..version });
+                let before = self.constant(
+                    unit,
+                    BindingVersion { updates: version.updates - 1, block: update.block, ..version },
+                );
                 values::perhaps_extended(
                     &before.unwrap_or(Node::new(extended.span, Value::Unknown)),
                     &extended,
@@ -203,7 +218,7 @@ impl<'a> ProgramEvaluator<'a> {
 }
 
 /// Returns the binding of the `a` in `a.b[c]`.
-fn root_binding(at: At<'_>) -> Option<&Binding<'_>> {
+fn root_binding(at: ExprInFile<'_>) -> Option<&Binding<'_>> {
     match at.kind() {
         ExprKind::Member(object, _) | ExprKind::Index(object, _) => root_binding(at.with(object)),
         _ => Some(at.unit.binding(at.unit.names.binding_of(at.placed)?)),

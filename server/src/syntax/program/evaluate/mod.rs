@@ -8,11 +8,11 @@ mod text;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::resolve::{At, ImportPath, Unit};
-use super::{Bindings, Expr, ExprKind, MapItem, Modules, Placed, Program, Put, Reuse};
+use super::resolve::{ExprInFile, ImportPath, Unit};
+use super::{Bindings, Expr, ExprKind, FixLimits, MapItem, Modules, PlacedExpr, Program, Put};
 use crate::limits;
 use crate::model::{
-    Computed, Definition, Entry, Map, Node, Number, Presence, Provenance, Reference, Str, Value,
+    Computed, Entry, Map, Node, Number, Presence, Provenance, Str, Value, ValueDefinition, ValueReference,
 };
 use crate::syntax::{Commented, values};
 use crate::text::{Span, SpanFile};
@@ -26,21 +26,24 @@ pub struct ProgramEvaluator<'a> {
     pub own: Unit<'a>,
     pub names: &'a Bindings<'a>,
     /// A constant has `None` here while it is being evaluated, which ends a cycle.
-    constants: HashMap<Version, Option<Evaluated>>,
+    constants: HashMap<BindingVersion, Option<ConstantValue>>,
     frames: Vec<Frame<'a>>,
     /// The text of each string with computed parts, in which each such part is written as a template action.
     pub templates: HashMap<Span, Str>,
     shared: Vec<Span>,
     pub pinned: Vec<Span>,
-    definitions: BTreeSet<Definition>,
-    references: Vec<Reference>,
+    definitions: BTreeSet<ValueDefinition>,
+    references: Vec<ValueReference>,
     limit: Option<String>,
+    /// Counts the expressions that were evaluated outside helpers and other files.
     built: usize,
+    /// Counts the values that the uses of constants have added to the program.
     expanded: usize,
     /// Counts the values that helpers and other files have given. Past the limit they are unknown, and no error is
     /// reported.
     followed: usize,
     depth: usize,
+    /// Counts the helpers and files that are being followed right now.
     hops: usize,
 }
 
@@ -52,12 +55,12 @@ struct Frame<'a> {
     /// The value of each parameter, if it is known.
     arguments: Vec<Option<Node>>,
     /// The outermost call of a helper that led here.
-    first_call: Option<At<'a>>,
+    first_call: Option<ExprInFile<'a>>,
 }
 
 /// Identifies a binding's value at one point in the program.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Version {
+struct BindingVersion {
     file: SpanFile,
     binding: usize,
     frame: Option<usize>,
@@ -67,7 +70,7 @@ struct Version {
 }
 
 #[derive(Clone)]
-struct Evaluated {
+struct ConstantValue {
     node: Node,
     /// Counts the values that each use adds: first those of the file itself, then those of helpers and other files.
     sizes: (usize, usize),
@@ -75,9 +78,6 @@ struct Evaluated {
 
 impl<'a> ProgramEvaluator<'a> {
     pub fn new(program: &'a Program, names: &'a Bindings<'a>, modules: &'a Modules) -> Self {
-        let (constants, frames, templates, shared, pinned, definitions, references, limit) =
-            Default::default();
-        let (built, expanded, followed, depth, hops) = Default::default();
         let Commented { source, comments } = &program.text;
         let own = Unit { path: modules.own.path(), source, names, comments, file: SpanFile::Own };
         Self {
@@ -85,33 +85,33 @@ impl<'a> ProgramEvaluator<'a> {
             modules,
             own,
             names,
-            constants,
-            frames,
-            templates,
-            shared,
-            pinned,
-            definitions,
-            references,
-            limit,
-            built,
-            expanded,
-            followed,
-            depth,
-            hops,
+            constants: HashMap::new(),
+            frames: Vec::new(),
+            templates: HashMap::new(),
+            shared: Vec::new(),
+            pinned: Vec::new(),
+            definitions: BTreeSet::new(),
+            references: Vec::new(),
+            limit: None,
+            built: 0,
+            expanded: 0,
+            followed: 0,
+            depth: 0,
+            hops: 0,
         }
     }
 
     /// Returns what fixes must leave alone, where the values came from, and the limit that was reached, if any.
-    pub fn finish(self) -> (Reuse, Provenance, Option<String>) {
-        let reuse = Reuse {
+    pub fn finish(self) -> (FixLimits, Provenance, Option<String>) {
+        let fix_limits = FixLimits {
             shared: self.shared.into_iter().collect(),
             pinned: self.pinned.into_iter().collect(),
             constants: self.names.constants(),
         };
-        (reuse, Provenance::new(self.definitions, self.references), self.limit)
+        (fix_limits, Provenance::new(self.definitions, self.references), self.limit)
     }
 
-    pub fn value(&mut self, placed: Placed<'a>) -> Node {
+    pub fn value(&mut self, placed: PlacedExpr<'a>) -> Node {
         self.evaluate(self.own.at(placed))
     }
 
@@ -119,7 +119,7 @@ impl<'a> ProgramEvaluator<'a> {
         self.put_at(self.own.at(put.value), map, put);
     }
 
-    pub fn import_path(&self, placed: Placed<'a>) -> Option<ImportPath> {
+    pub fn import_path(&self, placed: PlacedExpr<'a>) -> Option<ImportPath> {
         self.own.at(placed).import_path()
     }
 
@@ -128,7 +128,7 @@ impl<'a> ProgramEvaluator<'a> {
         self.pinned.extend(entries.iter().flat_map(|entry| [entry.key.span, entry.value.span]));
     }
 
-    fn evaluate(&mut self, at: At<'a>) -> Node {
+    fn evaluate(&mut self, at: ExprInFile<'a>) -> Node {
         if self.depth >= limits::NESTING && self.hops == 0 {
             self.limit = Some(format!("its values nest more than {} levels deep", limits::NESTING));
         }
@@ -143,13 +143,13 @@ impl<'a> ProgramEvaluator<'a> {
             ExprKind::Name | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Call(..)
         );
         if is_reference && self.hops == 0 && !self.definitions.is_empty() {
-            self.references.push(Reference { span: at.span(), value: node.clone() });
+            self.references.push(ValueReference { span: at.span(), value: node.clone() });
         }
         node
     }
 
     /// Makes an unknown value. Inside a helper the value stands at the call, since the arguments may be a part of it.
-    fn unknown(&mut self, at: At<'a>, ending: Option<Str>) -> Node {
+    fn unknown(&mut self, at: ExprInFile<'a>, ending: Option<Str>) -> Node {
         let at = at.frame.and_then(|frame| self.frames[frame].first_call).unwrap_or(at);
         let computed = if at.unit.is_own() {
             Computed::written_at(&self.program.text.source, at.span())
@@ -160,6 +160,7 @@ impl<'a> ProgramEvaluator<'a> {
         Node::new(at.span(), Value::Computed(Rc::new(Computed { ending, ..computed })))
     }
 
+    /// Counts `size` more values towards the limit. Returns `None` once the limit is passed.
     fn expand(&mut self, size: usize) -> Option<()> {
         let size = size.min(limits::EXPANSION + 1);
         if self.hops > 0 {
@@ -176,7 +177,7 @@ impl<'a> ProgramEvaluator<'a> {
     /// Evaluates a helper, a field or a constant of another file, and records it as the definition of the result.
     fn follow(
         &mut self,
-        definition: Definition,
+        definition: ValueDefinition,
         evaluate: impl FnOnce(&mut Self) -> Option<Node>,
     ) -> Option<Node> {
         if self.hops == MOST_HOPS {
@@ -192,11 +193,11 @@ impl<'a> ProgramEvaluator<'a> {
         node
     }
 
-    fn values(&mut self, at: At<'a>, exprs: &'a [Expr]) -> Vec<Node> {
+    fn values(&mut self, at: ExprInFile<'a>, exprs: &'a [Expr]) -> Vec<Node> {
         exprs.iter().map(|expr| self.evaluate(at.with(expr))).collect()
     }
 
-    fn known(&mut self, at: At<'a>) -> Option<Node> {
+    fn known(&mut self, at: ExprInFile<'a>) -> Option<Node> {
         let span = at.span();
         let value = match at.kind() {
             ExprKind::Null => Value::Null,
@@ -236,7 +237,7 @@ impl<'a> ProgramEvaluator<'a> {
     }
 
     /// An unknown list among the items stands as one unknown item.
-    fn list(&mut self, at: At<'a>, items: &'a [Expr]) -> Vec<Node> {
+    fn list(&mut self, at: ExprInFile<'a>, items: &'a [Expr]) -> Vec<Node> {
         let mut nodes = Vec::new();
         for item in items {
             let node = self.evaluate(at.with(item));
@@ -251,7 +252,7 @@ impl<'a> ProgramEvaluator<'a> {
 
     /// Evaluates `first ?? second` and its like. What counts as unset differs between languages, so the result is
     /// unknown if `first` is empty or false.
-    fn fallback(&mut self, at: At<'a>, first: &'a Expr, second: &'a Expr) -> Option<Node> {
+    fn fallback(&mut self, at: ExprInFile<'a>, first: &'a Expr, second: &'a Expr) -> Option<Node> {
         let first = self.evaluate(at.with(first));
         match &first.value {
             Value::Null => Some(self.evaluate(at.with(second))),
@@ -266,7 +267,7 @@ impl<'a> ProgramEvaluator<'a> {
         }
     }
 
-    fn map(&mut self, at: At<'a>, items: &'a [MapItem]) -> Map {
+    fn map(&mut self, at: ExprInFile<'a>, items: &'a [MapItem]) -> Map {
         let mut map = Map::default();
         for item in items {
             match item {
@@ -292,12 +293,12 @@ impl<'a> ProgramEvaluator<'a> {
     }
 
     /// Applies `put` to `map`. `near` is any expression in the same file and call as `put`.
-    fn put_at(&mut self, near: At<'a>, map: &mut Map, put: Put<'a>) {
+    fn put_at(&mut self, near: ExprInFile<'a>, map: &mut Map, put: Put<'a>) {
         if !put.is_certain && self.depends_on_arguments(near) {
             return values::open(map);
         }
-        let key = put.key.map(|placed| self.evaluate(At { placed, ..near }).value);
-        let mut value = || self.evaluate(At { placed: put.value, ..near });
+        let key = put.key.map(|placed| self.evaluate(ExprInFile { placed, ..near }).value);
+        let mut value = || self.evaluate(ExprInFile { placed: put.value, ..near });
         let span = put.span.in_file(near.unit.file);
         let presence = if put.is_certain { Presence::Certain } else { Presence::Conditional };
         match key {

@@ -7,7 +7,7 @@ use super::ProgramEvaluator;
 use crate::source::{FileQuery, Sources};
 use crate::syntax::program::bindings::{Binding, ImportChanges, Role};
 use crate::syntax::program::resolve::Unit;
-use crate::syntax::program::{Exposure, Placed};
+use crate::syntax::program::{Exposure, PlacedExpr};
 use crate::text::{has_word, line_start, words};
 
 /// The words that make a class abstract.
@@ -16,7 +16,7 @@ const ABSTRACT: [&str; 3] = ["abstract", "ABC", "abstractmethod"];
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum OutsideChange {
     /// The value's entries may be added to, changed or removed.
-    Tainted,
+    Mutated,
     /// The name is assigned to, written into, or overridden in a subclass.
     Written,
 }
@@ -24,7 +24,7 @@ pub enum OutsideChange {
 impl ProgramEvaluator<'_> {
     /// Returns what the project does to a declaration, outside the file that has it and the file that is being checked.
     pub(super) fn change_by_other_files(&self, unit: Unit, binding: &Binding) -> Option<OutsideChange> {
-        let is_private = |value: Placed| {
+        let is_private = |value: PlacedExpr| {
             unit.is_own() && self.program.exposure_of(binding.name, value.span()) == Exposure::Private
         };
         if binding.function.is_some() || binding.is_local || binding.value.is_none_or(is_private) {
@@ -45,10 +45,10 @@ impl ProgramEvaluator<'_> {
         {
             return Some(OutsideChange::Written);
         }
-        self.any_third_file(unit, &[name], "taints it", |sources, path| {
-            changes(sources, path).tainted.contains(name)
+        self.any_third_file(unit, &[name], "mutates it", |sources, path| {
+            changes(sources, path).mutated.contains(name)
         })
-        .then_some(OutsideChange::Tainted)
+        .then_some(OutsideChange::Mutated)
     }
 
     fn is_overridden_in_another_file(&self, unit: Unit, member: &Binding) -> bool {

@@ -2,18 +2,18 @@
 
 use super::ProgramEvaluator;
 use crate::model::{Node, Str, Value};
-use crate::syntax::program::resolve::At;
+use crate::syntax::program::resolve::ExprInFile;
 use crate::syntax::program::strings::Quoting;
 use crate::syntax::program::{Expr, Placeholders};
 use crate::syntax::values::Concatenation;
 use crate::text::{Decoded, Span};
 
-enum Piece {
+enum StringPart {
     Known(Str),
     Unknown(Span),
 }
 
-impl Piece {
+impl StringPart {
     /// Every language prints a whole number the same way. A zero often means "off", and is tested before it is used.
     fn of(node: &Node, hole: Span) -> Self {
         match &node.value {
@@ -33,7 +33,12 @@ impl Piece {
 }
 
 impl<'a> ProgramEvaluator<'a> {
-    pub(super) fn text(&mut self, at: At<'a>, quoting: Quoting, holes: &'a [(Span, Expr)]) -> Option<Node> {
+    pub(super) fn text(
+        &mut self,
+        at: ExprInFile<'a>,
+        quoting: Quoting,
+        holes: &'a [(Span, Expr)],
+    ) -> Option<Node> {
         let (source, literal) = (at.unit.source, at.placed.span());
         let (contents, margin) = quoting.contents(source, literal);
         let run = |start: usize, end: usize| {
@@ -47,11 +52,11 @@ impl<'a> ProgramEvaluator<'a> {
         let (mut pieces, mut start) = (Vec::new(), contents.start);
         for (hole, expr) in holes {
             let hole = hole.shifted(at.placed.base);
-            pieces.push(Piece::Known(run(start, hole.start)?));
-            pieces.push(Piece::of(&self.evaluate(at.with(expr)), hole.in_file(at.unit.file)));
+            pieces.push(StringPart::Known(run(start, hole.start)?));
+            pieces.push(StringPart::of(&self.evaluate(at.with(expr)), hole.in_file(at.unit.file)));
             start = hole.end;
         }
-        pieces.push(Piece::Known(run(start, contents.end)?));
+        pieces.push(StringPart::Known(run(start, contents.end)?));
         let node = self.join(at, &pieces)?;
         if node.as_str().is_none() && at.frame.is_none() {
             let template = joined(&pieces, at.span());
@@ -60,17 +65,17 @@ impl<'a> ProgramEvaluator<'a> {
         Some(node)
     }
 
-    pub(super) fn concatenation(&mut self, at: At<'a>, parts: &'a [Expr]) -> Option<Node> {
+    pub(super) fn concatenation(&mut self, at: ExprInFile<'a>, parts: &'a [Expr]) -> Option<Node> {
         let parts = self.values(at, parts);
         // Without a string among the parts, the expression is a sum.
         parts.iter().find_map(Node::as_str)?;
-        self.join(at, &parts.iter().map(|part| Piece::of(part, part.span)).collect::<Vec<_>>())
+        self.join(at, &parts.iter().map(|part| StringPart::of(part, part.span)).collect::<Vec<_>>())
     }
 
     /// Fills a template. Returns `None` if a placeholder does more than print its value.
     pub(super) fn format(
         &mut self,
-        at: At<'a>,
+        at: ExprInFile<'a>,
         placeholders: Placeholders,
         template: &'a Expr,
         values: &'a [Expr],
@@ -86,18 +91,18 @@ impl<'a> ProgramEvaluator<'a> {
                 [b'{', digit @ b'0'..=b'9', b'}', ..] => (3, Some(usize::from(digit - b'0'))),
                 _ => return None,
             };
-            pieces.push(Piece::part(template, Span::new(start, open + usize::from(index.is_none()))));
+            pieces.push(StringPart::part(template, Span::new(start, open + usize::from(index.is_none()))));
             if let Some(index) = index {
-                pieces.push(Piece::of(values.get(index)?, at.span()));
+                pieces.push(StringPart::of(values.get(index)?, at.span()));
                 next_value = next_value.max(index + 1);
             }
             start = open + length;
         }
-        pieces.push(Piece::part(template, Span::new(start, template.len())));
+        pieces.push(StringPart::part(template, Span::new(start, template.len())));
         (next_value == values.len()).then(|| self.join(at, &pieces))?
     }
 
-    pub(super) fn stringified(&mut self, at: At<'a>, inner: &'a Expr) -> Option<Str> {
+    pub(super) fn stringified(&mut self, at: ExprInFile<'a>, inner: &'a Expr) -> Option<Str> {
         if at.unit.names.hides_conversions {
             return None;
         }
@@ -113,13 +118,13 @@ impl<'a> ProgramEvaluator<'a> {
     }
 
     /// Joins the parts of a string. A string that a helper makes of its arguments stands at the call.
-    fn join(&mut self, at: At<'a>, pieces: &[Piece]) -> Option<Node> {
-        if let Some(last) = pieces.iter().rposition(|piece| matches!(piece, Piece::Unknown(_))) {
+    fn join(&mut self, at: ExprInFile<'a>, pieces: &[StringPart]) -> Option<Node> {
+        if let Some(last) = pieces.iter().rposition(|piece| matches!(piece, StringPart::Unknown(_))) {
             let ending = Some(joined(&pieces[last + 1..], at.span())).filter(|ending| !ending.is_empty());
             return Some(self.unknown(at, ending));
         }
-        let call = at.frame.and_then(|frame| self.frames[frame].first_call).map(At::span);
-        let is_argument = |piece: &Piece| matches!(piece, Piece::Known(text) if call.is_some_and(|call| call.covers(text.span)));
+        let call = at.frame.and_then(|frame| self.frames[frame].first_call).map(ExprInFile::span);
+        let is_argument = |piece: &StringPart| matches!(piece, StringPart::Known(text) if call.is_some_and(|call| call.covers(text.span)));
         let span = call.filter(|_| pieces.iter().any(is_argument)).unwrap_or(at.span());
         let text = joined(pieces, span);
         self.expand(text.len() / 16)?;
@@ -128,12 +133,12 @@ impl<'a> ProgramEvaluator<'a> {
 }
 
 /// Joins the parts, and writes each unknown part as a template action.
-fn joined(pieces: &[Piece], span: Span) -> Str {
+fn joined(pieces: &[StringPart], span: Span) -> Str {
     let mut joined = Concatenation::starting_at(span.start);
     for piece in pieces {
         match piece {
-            Piece::Known(text) => joined.push(text),
-            Piece::Unknown(hole) => joined.decoded.push("{{ . }}", *hole),
+            StringPart::Known(text) => joined.push(text),
+            StringPart::Unknown(hole) => joined.decoded.push("{{ . }}", *hole),
         }
     }
     Str::decoded(joined.decoded, span)

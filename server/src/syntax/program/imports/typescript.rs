@@ -40,17 +40,20 @@ fn nearest_mapping(lookup: &ImportLookup, specifier: &str) -> Vec<PathBuf> {
         .ancestors()
         .flat_map(|folder| ["tsconfig.json", "jsconfig.json"].map(|name| folder.join(name)));
     let Some(file) = files.find(|file| lookup.is_file(file)) else { return Vec::new() };
-    lookup.sources.derived(&file, |sources| Mapping::read(sources, &file, MOST_EXTENDED)).places(specifier)
+    lookup
+        .sources
+        .derived(&file, |sources| ImportMapping::read(sources, &file, MOST_EXTENDED))
+        .places(specifier)
 }
 
 #[derive(Default)]
-struct Mapping {
+struct ImportMapping {
     base_url: Option<PathBuf>,
     /// The `paths` setting, with the folder of the file that sets it.
-    paths: Option<(PathBuf, Patterns)>,
+    paths: Option<(PathBuf, PathPatterns)>,
 }
 
-type Patterns = std::collections::BTreeMap<String, Vec<String>>;
+type PathPatterns = std::collections::BTreeMap<String, Vec<String>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -63,10 +66,10 @@ struct Tsconfig {
 #[serde(default, rename_all = "camelCase")]
 struct CompilerOptions {
     base_url: Option<PathBuf>,
-    paths: Option<Patterns>,
+    paths: Option<PathPatterns>,
 }
 
-impl Mapping {
+impl ImportMapping {
     fn read(sources: &Sources, file: &Path, levels_left: usize) -> Self {
         let (folder, text) = (file.parent().unwrap_or(file), sources.read(file).unwrap_or_default());
         let config: Tsconfig =

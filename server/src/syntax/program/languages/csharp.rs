@@ -311,6 +311,6 @@ fn using(lower: &Lower, node: Node) -> Option<ExprKind> {
     let path = ModulePath::dotted(lower.text(target).trim_start_matches("global::"));
     Some(match node.child_by_field_name("name").filter(|alias| *alias != target) {
         Some(alias) => ExprKind::declare(lower.text(alias), Some(lower.at(target, ExprKind::Module(path)))),
-        None => ExprKind::UseAll(path),
+        None => ExprKind::ImportAll(path),
     })
 }

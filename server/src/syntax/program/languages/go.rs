@@ -1,4 +1,3 @@
-use crate::syntax::program::Scoping;
 use std::path::PathBuf;
 
 use tree_sitter::Node;
@@ -9,7 +8,7 @@ use crate::syntax::program::imports::{self, ImportLookup};
 use crate::syntax::program::lower::{Lower, Lowering};
 use crate::syntax::program::strings::{Escapes, Quoting};
 use crate::syntax::program::{
-    Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle, ModulePath, Placeholders,
+    Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle, ModulePath, Placeholders, Scoping,
 };
 use crate::syntax::syntax_tree::{ancestors, children};
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, pascal_case};
@@ -252,7 +251,7 @@ fn assignments(lower: &Lower, node: Node) -> ExprKind {
 fn import(lower: &Lower, node: Node) -> ExprKind {
     let path = lower.field_text(node, "path").trim_matches(['"', '`']);
     match lower.field_text(node, "name") {
-        "." => ExprKind::UseAll(ModulePath::new(path, '/')),
+        "." => ExprKind::ImportAll(ModulePath::new(path, '/')),
         alias => {
             let listed = lower.idioms.package_names.iter().find(|(ending, _)| path.ends_with(ending));
             let own_name = listed.map_or(path.rsplit('/').next().unwrap_or(path), |(_, name)| name);

@@ -251,6 +251,6 @@ fn import(lower: &Lower, node: Node) -> Option<ExprKind> {
     let path = ModulePath::dotted(name);
     Some(match children(node).len() {
         1 => ExprKind::declare(name.rsplit('.').next()?, Some(lower.at(node, ExprKind::Module(path)))),
-        _ => ExprKind::UseAll(path),
+        _ => ExprKind::ImportAll(path),
     })
 }

@@ -314,7 +314,7 @@ fn import(lower: &Lower, node: Node) -> ExprKind {
         let root = name.split('.').next().unwrap_or(name);
         let (local, path) = match (alias, from.map(|from| module(lower.text(from)))) {
             (_, Some(from)) if part.kind() == "wildcard_import" => {
-                return lower.at(part, ExprKind::UseAll(from));
+                return lower.at(part, ExprKind::ImportAll(from));
             }
             (_, Some(from)) => (alias.unwrap_or(name), from.member(name)),
             (Some(alias), None) => (alias, module(name)),

@@ -8,13 +8,13 @@ use crate::tools::pulumi::token::Token;
 const OTHER_PROVIDER: &str = "googlenative";
 
 /// A name in a program that has the shape of a generated class.
-pub struct Candidate {
+pub struct PossibleClass {
     wanted: GeneratedClass,
     version: String,
     class: String,
 }
 
-impl Candidate {
+impl PossibleClass {
     /// Returns the type that the class declares. This may start a search of the workspace.
     pub fn token(&self, index: &dyn WorkspaceIndex) -> Option<Token> {
         Some(Token::generated(index.group_of(&self.wanted)?, &self.version, &self.class))
@@ -22,7 +22,7 @@ impl Candidate {
 }
 
 /// Reads the path of a class, or in Go of its constructor, as that of a generated class.
-pub fn candidate(path: &[String]) -> Option<Candidate> {
+pub fn candidate(path: &[String]) -> Option<PossibleClass> {
     let (name, modules) = path.split_last()?;
     let class =
         if path[0].contains('.') && !path[0].starts_with('.') { name.strip_prefix("New")? } else { name };
@@ -38,5 +38,5 @@ pub fn candidate(path: &[String]) -> Option<Candidate> {
         return None;
     }
     let wanted = GeneratedClass::new(module, version, class.strip_suffix("Patch").unwrap_or(class))?;
-    Some(Candidate { wanted, version: version.clone(), class: class.to_owned() })
+    Some(PossibleClass { wanted, version: version.clone(), class: class.to_owned() })
 }

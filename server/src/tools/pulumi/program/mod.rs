@@ -8,12 +8,12 @@ mod reader;
 mod resources;
 pub mod sdk;
 pub mod sdks;
-mod strays;
 mod surroundings;
 #[cfg(test)]
 mod tests;
 mod transform_trust;
 mod transforms;
+mod unclaimed;
 mod users;
 
 pub use reader::ProgramReader;

@@ -72,7 +72,9 @@ impl ProgramReading {
             _ => return None,
         };
         let change = TextEdit::between(old, new);
-        if self.program.reuse.pinned.contains(&old.span) || !old.offsets.is_one_piece(change.span, old.span) {
+        if self.program.fix_limits.pinned.contains(&old.span)
+            || !old.offsets.is_one_piece(change.span, old.span)
+        {
             return None;
         }
         let (FileSpan { file, span }, text) = self.locate(old.offsets.to_source(change.span))?;

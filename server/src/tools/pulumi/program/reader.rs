@@ -7,7 +7,9 @@ use super::sdk::Sdk;
 use super::{resources, sdks, users};
 use crate::analysis::{Context, Document, OtherFiles, Reader, Reading, Vocabulary, WorkspaceIndex};
 use crate::model::Edit;
-use crate::syntax::program::{Constant, Earlier, Exposure, Import, ModuleReader, Modules, Program, Uses};
+use crate::syntax::program::{
+    Constant, EarlierVersion, Exposure, Import, ModuleReader, Modules, NameUses, Program,
+};
 use crate::syntax::{Syntax, syntax_tree};
 use crate::text::{Span, TextEdit, WordSearch};
 use crate::tools::pulumi::declared::Declared;
@@ -33,7 +35,7 @@ impl ProgramReader {
         Some(Self { sdk, vocabulary, modules: Rc::new(modules), package, index: context.index.clone() })
     }
 
-    fn read_after(&self, source: &str, earlier: Option<Earlier>) -> Document {
+    fn read_after(&self, source: &str, earlier: Option<EarlierVersion>) -> Document {
         let (mut program, mut errors) =
             Program::parse(self.modules.reader.grammar, self.sdk.idioms(), source, earlier, self.vocabulary);
         let mut found =
@@ -43,7 +45,7 @@ impl ProgramReader {
         if !self.may_hold_items(source) {
             found.declared = Declared::default();
         }
-        program.reuse = found.reuse;
+        program.fix_limits = found.fix_limits;
         let reading =
             ProgramReading { reader: self.clone(), program, imports: found.imports, uses: OnceCell::new() };
         found.declared.mark_release_values(|entry| {
@@ -90,12 +92,12 @@ pub(super) struct ProgramReading {
     pub reader: ProgramReader,
     pub program: Program,
     imports: Vec<Import>,
-    pub uses: OnceCell<Uses>,
+    pub uses: OnceCell<NameUses>,
 }
 
 impl ProgramReading {
     fn constant_at(&self, span: Span) -> Option<&Constant> {
-        self.program.reuse.constants.around(span).last()
+        self.program.fix_limits.constants.around(span).last()
     }
 
     fn is_used_elsewhere(&self, constant: &Constant) -> bool {
@@ -113,11 +115,15 @@ impl Reading for ProgramReading {
     }
 
     fn reread(&self, source: &str) -> Document {
-        self.reader.read_after(source, Some(Earlier { program: &self.program, must_repeat: false }))
+        self.reader.read_after(
+            source,
+            Some(EarlierVersion { program: &self.program, must_match_first_parse: false }),
+        )
     }
 
     fn next_version(&self, source: &str) -> Document {
-        self.reader.read_after(source, Some(Earlier { program: &self.program, must_repeat: true }))
+        self.reader
+            .read_after(source, Some(EarlierVersion { program: &self.program, must_match_first_parse: true }))
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {

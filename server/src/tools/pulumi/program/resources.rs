@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::generated::{self, Candidate};
+use super::generated::{self, PossibleClass};
 use super::sdk::{Convention, Sdk, token_in};
 use super::surroundings;
 use super::transform_trust::has_untrusted_transform;
 use crate::analysis::{Vocabulary, WorkspaceIndex};
 use crate::model::{AttributeRead, Item, Map, Node, Str, Value};
 use crate::syntax::program::{
-    Expr, ExprKind, Import, MapItem, Modules, Placed, Program, ProgramEvaluator, Reuse,
+    Expr, ExprKind, FixLimits, Import, MapItem, Modules, PlacedExpr, Program, ProgramEvaluator,
 };
 use crate::syntax::values;
 use crate::text::{Nested, Span, camel_case};
@@ -21,11 +21,11 @@ use crate::tools::pulumi::token::{Meaning, Token};
 pub struct ProgramContents {
     pub declared: Declared,
     pub imports: Vec<Import>,
-    pub reuse: Reuse,
+    pub fix_limits: FixLimits,
     pub limit: Option<String>,
 }
 
-pub(super) struct Finder<'a> {
+pub(super) struct ResourceFinder<'a> {
     pub program: &'a Program,
     pub modules: &'a Modules,
     sdk: &'a dyn Sdk,
@@ -38,7 +38,7 @@ pub(super) struct Finder<'a> {
     /// The assignments to a kind or a version.
     pub kind_changes: OnceCell<Nested<()>>,
     /// Caches, by a function's span, whether the function mentions an API version.
-    pub tests_group: HashMap<Span, bool>,
+    pub mentions_api_version: HashMap<Span, bool>,
 }
 
 pub fn find(
@@ -50,7 +50,7 @@ pub fn find(
 ) -> ProgramContents {
     let mut names = program.bindings();
     names.add_implicit_imports(modules.implicit_imports());
-    let mut finder = Finder {
+    let mut finder = ResourceFinder {
         program,
         modules,
         sdk,
@@ -60,7 +60,7 @@ pub fn find(
         declared: Declared::default(),
         surroundings: OnceCell::new(),
         kind_changes: OnceCell::new(),
-        tests_group: HashMap::new(),
+        mentions_api_version: HashMap::new(),
     };
     for site in &names.sites {
         finder.constructor(site.placed);
@@ -69,20 +69,20 @@ pub fn find(
     for site in &names.sites {
         finder.transform(site.placed);
     }
-    finder.stray_annotations();
-    finder.stray_timeouts();
-    let Finder { mut declared, evaluator, .. } = finder;
-    let (reuse, provenance, limit) = evaluator.finish();
+    finder.unclaimed_annotations();
+    finder.unclaimed_timeouts();
+    let ResourceFinder { mut declared, evaluator, .. } = finder;
+    let (fix_limits, provenance, limit) = evaluator.finish();
     declared.add_provenance(provenance);
-    ProgramContents { declared, imports: std::mem::take(&mut names.imports), reuse, limit }
+    ProgramContents { declared, imports: std::mem::take(&mut names.imports), fix_limits, limit }
 }
 
-impl<'a> Finder<'a> {
-    pub fn token(&self, callee: Placed<'a>) -> Option<Token> {
+impl<'a> ResourceFinder<'a> {
+    pub fn token(&self, callee: PlacedExpr<'a>) -> Option<Token> {
         token_in(self.sdk, self.evaluator.own, callee)
     }
 
-    fn generated_candidates(&self, callee: Placed<'a>) -> Vec<Candidate> {
+    fn generated_candidates(&self, callee: PlacedExpr<'a>) -> Vec<PossibleClass> {
         let Some(path) = self.evaluator.import_path(callee) else { return Vec::new() };
         let whole =
             self.evaluator.names.imports.iter().filter(|import| import.name.is_none() && !path.is_declared);
@@ -93,7 +93,7 @@ impl<'a> Finder<'a> {
     }
 
     /// A lookup may start a search of the workspace, so only a call whose inputs have metadata is looked up.
-    fn generated_token(&self, candidates: &[Candidate], inputs: &Node) -> Option<Token> {
+    fn generated_token(&self, candidates: &[PossibleClass], inputs: &Node) -> Option<Token> {
         let index = self.index.filter(|_| !inputs.all_at(&["metadata"]).is_empty())?;
         candidates.iter().find_map(|candidate| candidate.token(index))
     }
@@ -116,14 +116,14 @@ impl<'a> Finder<'a> {
     }
 
     /// Returns the type of the resource that a variable holds.
-    fn type_of(&self, name: Placed<'a>) -> Option<Token> {
+    fn type_of(&self, name: PlacedExpr<'a>) -> Option<Token> {
         let names = self.evaluator.names;
         let call = names.bindings[names.binding_of(name)?].only_value()?;
         let ExprKind::Call(callee, _) = &call.expr.kind else { return None };
         self.token(call.with(callee))
     }
 
-    fn constructor(&mut self, call: Placed<'a>) -> Option<()> {
+    fn constructor(&mut self, call: PlacedExpr<'a>) -> Option<()> {
         let ExprKind::Call(callee, arguments) = &call.expr.kind else { return None };
         let token = self.token(call.with(callee));
         let is_listed =
@@ -166,7 +166,7 @@ impl<'a> Finder<'a> {
         Some(())
     }
 
-    fn argument(&mut self, call: Placed<'a>, argument: Option<&'a Expr>) -> Node {
+    fn argument(&mut self, call: PlacedExpr<'a>, argument: Option<&'a Expr>) -> Node {
         argument.map_or(Node::map(Span::at(call.span().end), Map::default()), |argument| {
             self.evaluator.value(call.with(argument))
         })
@@ -174,7 +174,7 @@ impl<'a> Finder<'a> {
 
     /// Returns the name, inputs and options of a call with `(name, inputs, opts)` or `(name, opts, input=…)`. Each
     /// argument may be named.
-    fn keyword_arguments(&mut self, all: Placed<'a>) -> Option<(Node, Node, Node)> {
+    fn keyword_arguments(&mut self, all: PlacedExpr<'a>) -> Option<(Node, Node, Node)> {
         let ExprKind::Map(list) = &all.expr.kind else { return None };
         let named = self.evaluator.value(all);
         let mut positional = list
@@ -199,7 +199,7 @@ impl<'a> Finder<'a> {
         Some((name, inputs, options))
     }
 
-    fn variadic_options(&mut self, call: Placed<'a>, options: &'a [Expr]) -> Node {
+    fn variadic_options(&mut self, call: PlacedExpr<'a>, options: &'a [Expr]) -> Node {
         let mut map = Map::default();
         for option in options {
             add_options(&mut map, &self.evaluator.value(call.with(option)));

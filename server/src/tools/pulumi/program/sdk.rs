@@ -1,5 +1,5 @@
 use crate::syntax::layout::Layout;
-use crate::syntax::program::{Idioms, Import, MapStyle, Placed, Unit};
+use crate::syntax::program::{Idioms, Import, MapStyle, PlacedExpr, Unit};
 use crate::text::Span;
 use crate::tools::pulumi::token::Token;
 
@@ -93,7 +93,7 @@ pub fn after_prefix(path: &[String], prefix: &[&str]) -> Option<(String, Vec<Str
 }
 
 /// Returns the SDK's type that `callee` names in the file `unit`.
-pub fn token_in<'a>(sdk: &dyn Sdk, unit: Unit<'a>, callee: Placed<'a>) -> Option<Token> {
+pub fn token_in<'a>(sdk: &dyn Sdk, unit: Unit<'a>, callee: PlacedExpr<'a>) -> Option<Token> {
     let path = unit.names.import_path(unit.source, callee)?;
     let token =
         |parts: &[String]| sdk.sdk_path(parts).and_then(|(package, rest)| Token::from_path(package, &rest));

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::sdk::{Sdk, token_in};
 use super::transform_trust::may_change_settings;
 use crate::source::{FileId, FileQuery, NameScan, Sources};
-use crate::syntax::program::{ExprKind, MapItem, Modules, Placed, Site, Unit};
+use crate::syntax::program::{ExprKind, MapItem, Modules, PlacedExpr, Site, Unit};
 use crate::text::{Span, camel_case, words};
 use crate::tools::pulumi::inheritance::{RENDER_TO_DIRECTORY, Surroundings, TRANSFORMS};
 use crate::tools::pulumi::keys::RETAIN_ON_DELETE;
@@ -105,7 +105,7 @@ fn of_file(modules: &Modules, own: Unit, sdk: &dyn Sdk) -> Surroundings {
 /// Returns the options that a map's keys, a call's function or an assignment's target name, each with its value's code.
 fn options_at<'a>(site: &Site<'a>, source: &'a str) -> Vec<(&'static str, Span)> {
     let at = site.placed;
-    let option = |name: Placed<'a>, value: Placed<'a>| {
+    let option = |name: PlacedExpr<'a>, value: PlacedExpr<'a>| {
         let word = match &name.expr.kind {
             ExprKind::Word(word) => word,
             ExprKind::Member(_, member) => &source[member.shifted(name.base)],

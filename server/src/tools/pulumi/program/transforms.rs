@@ -1,9 +1,9 @@
 //! Finds what a transform writes to an object, in a branch that runs only for some kinds.
 
-use super::resources::Finder;
+use super::resources::ResourceFinder;
 use crate::catalog::built_in_named;
 use crate::model::{ANNOTATIONS, Entry, Gvk, Item, Map, Node, Object, Origin};
-use crate::syntax::program::{Access, ExprKind, Guards, MapItem, Placed, ProgramEvaluator, Put, Role};
+use crate::syntax::program::{Access, ExprKind, Guards, MapItem, PlacedExpr, ProgramEvaluator, Put, Role};
 use crate::text::Span;
 use crate::tools::pulumi::token::{Meaning, Token};
 
@@ -14,8 +14,8 @@ fn without_holder(keys: &[String]) -> Vec<&str> {
     keys.iter().map(String::as_str).skip_while(|key| HOLDERS.contains(key)).collect()
 }
 
-impl<'a> Finder<'a> {
-    pub(super) fn transform(&mut self, site: Placed<'a>) -> Option<()> {
+impl<'a> ResourceFinder<'a> {
+    pub(super) fn transform(&mut self, site: PlacedExpr<'a>) -> Option<()> {
         let (root, body) = match &site.expr.kind {
             ExprKind::Return(result) => (None, self.returned_body(site.with(result), 4)?),
             _ => self.written_body(site).map(|(root, body)| (Some(root), body))?,
@@ -41,22 +41,23 @@ impl<'a> Finder<'a> {
     }
 
     fn changes_kind(&self, function: Span) -> bool {
-        let is_change = |site: &Placed| {
+        let is_change = |site: &PlacedExpr| {
             let ExprKind::Assign(target, _) = &site.expr.kind else { return false };
             let written = self.program.text.source[site.with(target).span()].to_lowercase();
             ["kind", "version"].iter().any(|key| written.trim_end_matches(['"', '\'', ']']).ends_with(key))
         };
         let sites = self.evaluator.names.sites.iter().map(|site| site.placed);
-        let changes = self.kind_changes.get_or_init(|| sites.filter(is_change).map(Placed::span).collect());
+        let changes =
+            self.kind_changes.get_or_init(|| sites.filter(is_change).map(PlacedExpr::span).collect());
         changes.inside(function).next().is_some()
     }
 
-    fn access(&mut self, at: Placed<'a>) -> Option<Access> {
+    fn access(&mut self, at: PlacedExpr<'a>) -> Option<Access> {
         self.evaluator.access(at, &self.program.text.source)
     }
 
     /// Returns the variable that a write changes, and an object that has only the written part.
-    fn written_body(&mut self, write: Placed<'a>) -> Option<(usize, Node)> {
+    fn written_body(&mut self, write: PlacedExpr<'a>) -> Option<(usize, Node)> {
         let (target, value) = match &write.expr.kind {
             ExprKind::Assign(target, Some(value))
             | ExprKind::Default(target, value)
@@ -87,7 +88,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Returns the literal with a `metadata` that a returned value holds, directly or inside a wrapper.
-    fn returned_body(&mut self, at: Placed<'a>, levels_left: usize) -> Option<Node> {
+    fn returned_body(&mut self, at: PlacedExpr<'a>, levels_left: usize) -> Option<Node> {
         let inner: Vec<_> = match &at.expr.kind {
             ExprKind::Call(callee, arguments) if self.token(at.with(callee)).is_none() => {
                 arguments.iter().collect()
@@ -125,7 +126,7 @@ impl<'a> Finder<'a> {
         for equality in &guards.equalities {
             let mut evaluator = ProgramEvaluator::new(self.program, self.evaluator.names, self.modules);
             let access =
-                evaluator.access(Placed { expr: &equality.subject, base: 0 }, &self.program.text.source);
+                evaluator.access(PlacedExpr { expr: &equality.subject, base: 0 }, &self.program.text.source);
             let is_parameter =
                 |index: usize| matches!(self.evaluator.names.bindings[index].role, Role::Parameter(_));
             let Some(access) =
@@ -133,7 +134,7 @@ impl<'a> Finder<'a> {
             else {
                 continue;
             };
-            let text = |expr| evaluator.value(Placed { expr, base: 0 }).text().map(str::to_owned);
+            let text = |expr| evaluator.value(PlacedExpr { expr, base: 0 }).text().map(str::to_owned);
             let values: Option<Vec<_>> = equality.values.iter().map(text).collect();
             match without_holder(&access.keys)[..] {
                 ["kind"] => kinds = kinds.or(Some(values?)),
@@ -148,14 +149,14 @@ impl<'a> Finder<'a> {
                 _ => {}
             }
         }
-        let tests_group = *self.tests_group.entry(guards.function).or_insert_with(|| {
+        let mentions_api_version = *self.mentions_api_version.entry(guards.function).or_insert_with(|| {
             let function = self.program.text.source[guards.function].to_lowercase();
             function.contains("apiversion") || function.contains("api_version")
         });
         let kind = |kind: &String| match api_versions.as_deref() {
             Some([api_version]) => Some(Gvk::new(api_version, kind)),
             Some(_) => None,
-            None if tests_group => None,
+            None if mentions_api_version => None,
             None => built_in_named(kind),
         };
         kinds?.iter().map(kind).collect()

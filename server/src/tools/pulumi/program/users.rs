@@ -5,11 +5,11 @@ use std::path::Path;
 
 use crate::analysis::{Language, UserTest};
 use crate::source::{FileQuery, NameIndex, Sources, repository};
-use crate::syntax::program::{Modules, Uses, files_in_language_of};
+use crate::syntax::program::{Modules, NameUses, files_in_language_of};
 use crate::text::has_word;
 
 /// The uses of every name in a file. A file that does not parse has `None`.
-struct FileUses(Option<Uses>);
+struct FileUses(Option<NameUses>);
 
 /// Implements [`crate::analysis::OtherFiles::all_other_users`]. It searches the whole repository, since a project may
 /// import from another.

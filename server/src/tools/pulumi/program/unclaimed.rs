@@ -4,30 +4,30 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::map_types::holds_strings;
-use super::resources::Finder;
+use super::resources::ResourceFinder;
 use crate::analysis::{Stray, Vocabulary};
 use crate::model::{ANNOTATIONS, Item, Map, Node, Object, Origin, Value};
-use crate::syntax::program::{Expr, ExprKind, MapItem, Placed, Put, Site};
+use crate::syntax::program::{Expr, ExprKind, MapItem, PlacedExpr, Put, Site};
 use crate::text::{Span, WordSearch, camel_case, has_word, line_end, line_start};
 use crate::tools::kubernetes::manifest::names_annotations;
 use crate::tools::pulumi::keys::CUSTOM_TIMEOUTS;
 use crate::tools::pulumi::project::mentions_pulumi;
 
-impl<'a> Finder<'a> {
+impl<'a> ResourceFinder<'a> {
     /// Adds the annotations that no resource was found to use.
-    pub(super) fn stray_annotations(&mut self) {
+    pub(super) fn unclaimed_annotations(&mut self) {
         let names = self.evaluator.names;
         let (mut claimed, tables) = (self.declared.claimed_entries(), names.inspected_literals());
         for site in &names.sites {
             let is_table = tables.contains(&site.placed.span());
             if !is_table || names_annotations(site.label) {
-                self.stray_map(site, is_table, &mut claimed);
+                self.unclaimed_map(site, is_table, &mut claimed);
             }
         }
     }
 
     /// Adds the annotations in a map, or in one `map[key] = value`, that are not `claimed` by a resource.
-    fn stray_map(&mut self, site: &Site<'a>, is_table: bool, claimed: &mut HashSet<Span>) {
+    fn unclaimed_map(&mut self, site: &Site<'a>, is_table: bool, claimed: &mut HashSet<Span>) {
         let (at, is_named) = (site.placed, names_annotations(site.label));
         let puts: Vec<_> = match &at.expr.kind {
             ExprKind::Map(map) => {
@@ -71,7 +71,7 @@ impl<'a> Finder<'a> {
             }
         }
         if !map.entries.is_empty() {
-            self.drop_what_is_no_annotation(site, is_table, &mut map);
+            self.drop_non_annotations(site, is_table, &mut map);
         }
         if !map.entries.is_empty() {
             map.open = true;
@@ -85,7 +85,7 @@ impl<'a> Finder<'a> {
 
     /// Drops the entries that may not be annotations. The same keys are also used in sets and tables, whose values are
     /// not strings.
-    fn drop_what_is_no_annotation(&mut self, site: &Site<'a>, is_table: bool, map: &mut Map) {
+    fn drop_non_annotations(&mut self, site: &Site<'a>, is_table: bool, map: &mut Map) {
         let is_named = names_annotations(site.label);
         let is_other_type = |node: &Node| {
             matches!(node.value, Value::Bool(_) | Value::Number(_) | Value::List(_) | Value::Map(_))
@@ -124,17 +124,17 @@ impl<'a> Finder<'a> {
     }
 
     /// Returns the place where the type of a map literal, or of the map in `map[key] = value`, may be written.
-    fn declaration_of(&self, site: Placed<'a>) -> Option<Span> {
+    fn declaration_of(&self, site: PlacedExpr<'a>) -> Option<Span> {
         let (ExprKind::Assign(target, _) | ExprKind::Default(target, _)) = &site.expr.kind else {
             return Some(site.span());
         };
         let ExprKind::Index(map, _) = &target.kind else { return None };
         let names = self.evaluator.names;
         let binding = &names.bindings[names.binding_of(site.with(map))?];
-        Some(binding.value.map_or(binding.declaration, Placed::span))
+        Some(binding.value.map_or(binding.declaration, PlacedExpr::span))
     }
 
-    fn is_object(&mut self, at: Placed<'a>, items: &'a [MapItem]) -> bool {
+    fn is_object(&mut self, at: PlacedExpr<'a>, items: &'a [MapItem]) -> bool {
         let mut has = |wanted: &str| {
             items.iter().any(|item| matches!(item, MapItem::Entry { key, .. } if self.evaluator.value(at.with(key)).text() == Some(wanted)))
         };
@@ -142,19 +142,19 @@ impl<'a> Finder<'a> {
     }
 
     /// Adds the timeouts that no resource was found to use. Outside Pulumi code, `customTimeouts` may mean anything.
-    pub(super) fn stray_timeouts(&mut self) {
+    pub(super) fn unclaimed_timeouts(&mut self) {
         static TIMEOUTS: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["timeouts"]));
         let source = &*self.program.text.source;
         if TIMEOUTS.is_in(source) && (self.modules.root().is_some() || mentions_pulumi(source)) {
             let mut claimed = self.declared.claimed_timeouts();
             for site in &self.evaluator.names.sites {
-                self.stray_timeouts_at(site, &mut claimed);
+                self.unclaimed_timeouts_at(site, &mut claimed);
             }
         }
     }
 
     /// Adds a `CustomTimeouts`, or the value of a `customTimeouts`, wherever it stands.
-    fn stray_timeouts_at(&mut self, site: &Site<'a>, claimed: &mut HashSet<Span>) {
+    fn unclaimed_timeouts_at(&mut self, site: &Site<'a>, claimed: &mut HashSet<Span>) {
         let at = site.placed;
         let is_option = |key: &Expr| matches!(&key.kind, ExprKind::Word(word) if word == CUSTOM_TIMEOUTS);
         let written = match &at.expr.kind {
