@@ -5,6 +5,7 @@
 mod analysis;
 mod catalog;
 mod cli;
+mod engine;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod ide;
@@ -12,6 +13,7 @@ mod limits;
 mod log;
 mod lsp;
 mod model;
+mod project;
 mod rules;
 mod source;
 mod syntax;

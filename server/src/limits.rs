@@ -20,6 +20,9 @@ pub const NAMES_ON_A_ROUTE: usize = 50;
 /// Values that aliases or constants may add to one document.
 pub const EXPANSION: usize = 500_000;
 
+/// The objects and includes of one deployment. A file counts each time that a kustomization includes it.
+pub const DEPLOYMENT_PARTS: usize = 250_000;
+
 pub fn too_large() -> String {
     format!("it is larger than {} MiB", FILE_BYTES >> 20)
 }

@@ -8,7 +8,7 @@ use regex::Regex;
 use syn::{Item, UseTree, Visibility};
 
 /// Each layer may use only the layers before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 16] = [
     "limits",
     "log",
     "text",
@@ -16,11 +16,13 @@ const LAYERS: [&str; 14] = [
     "model",
     "syntax",
     "catalog",
+    "project",
     "analysis",
     "rules",
     "tools",
     "ide",
     "workspace",
+    "engine",
     "lsp",
     "cli",
 ];

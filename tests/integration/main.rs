@@ -2,10 +2,12 @@
 
 mod add_ignores;
 mod architecture;
+mod both_front_ends;
 mod check;
 mod configuration;
 mod current_edit;
 mod custom_kinds;
+mod deployments;
 mod eval;
 mod faults;
 mod file_forms;
@@ -26,6 +28,7 @@ mod protocol;
 mod queue;
 mod related_places;
 mod released;
+mod reported_once;
 mod resilience;
 mod secret_flows;
 mod secrets;

@@ -1,6 +1,7 @@
-use super::{Annotation, Context, Finding, ObjectSubject, Rule, Slot, Vocabulary, Wait};
+use super::{Annotation, Context, DeploymentFinding, Finding, ObjectSubject, Rule, Slot, Vocabulary, Wait};
 use crate::analysis::Document;
 use crate::model::{Entry, Item, Node, Object, Operation};
+use crate::project::Deployment;
 
 /// A function that reports findings, by the kind of input that it needs.
 #[derive(Clone, Copy)]
@@ -9,6 +10,8 @@ pub enum Check {
     Document(fn(&Document, &Context, &mut Vec<Finding>)),
     /// The same, where it may compare with git.
     DocumentEdit(fn(&Document, &Context, &mut Vec<Finding>)),
+    /// A deployment, with the context of the file that defines it.
+    Deployment(fn(&Deployment, &Context, &mut Vec<DeploymentFinding>)),
     Item(fn(&Item, &Context, &mut Vec<Finding>)),
     Object(fn(ObjectSubject, &mut Vec<Finding>)),
     /// With the same object as git has it.

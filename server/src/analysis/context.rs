@@ -8,7 +8,7 @@ use super::{Language, Selection, Severities, Severity};
 use crate::catalog::UserSchemas;
 use crate::model::jsonpath::Query;
 use crate::model::{Gvk, Item, Object, VersionRange};
-use crate::source::{FileId, FileSpan, Sources};
+use crate::source::{FileId, FileSpan, Sources, remote_names, repository, repository_name};
 
 /// All that a rule knows besides the item that it checks.
 #[derive(Clone)]
@@ -181,6 +181,18 @@ impl Context {
         let names = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
         let has_one = |folder: &Path| names.iter().any(|name| self.sources.is_file(&folder.join(name)));
         self.language == Language::Yaml && self.file.folder().ancestors().any(has_one)
+    }
+
+    /// Returns the folder from which Argo CD's and Flux's paths start.
+    pub fn repository_root(&self) -> Option<&Path> {
+        repository(self.file.folder(), &self.sources).or(self.workspace_folder.as_deref())
+    }
+
+    /// Returns whether `url` names the repository around this file, or `None` if that has no remote to compare with.
+    /// Only the last part of the address counts, so that a fork or a mirror is the same repository.
+    pub fn is_own_repository(&self, url: &str) -> Option<bool> {
+        let names = remote_names(repository(self.file.folder(), &self.sources)?, &self.sources);
+        (!names.is_empty()).then(|| names.contains(&repository_name(url)))
     }
 
     pub fn has(&self, proposal: Proposal) -> bool {

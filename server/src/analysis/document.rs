@@ -2,7 +2,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::model::{Edit, Item, Object, Provenance, Str};
+use crate::model::{Edit, Item, Node, Object, Provenance, Str};
 use crate::source::{FileEdit, FileSpan, Sources};
 use crate::syntax::{Commented, ParseError, Syntax};
 use crate::text::{Span, TextEdit};
@@ -13,6 +13,8 @@ pub struct Document {
     pub source: Rc<str>,
     pub comments: Rc<[Span]>,
     pub errors: Vec<ParseError>,
+    /// The values of a YAML or JSON document.
+    pub root: Option<Node>,
     pub items: Vec<Item>,
     pub embedded: Vec<Embedded>,
     pub includes: Vec<Include>,
@@ -27,6 +29,7 @@ impl Document {
             source,
             comments,
             errors,
+            root: None,
             items,
             embedded: Vec::new(),
             includes: Vec::new(),

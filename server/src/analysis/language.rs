@@ -105,6 +105,20 @@ impl Language {
         matches!(program.rsplit('/').next(), Some("sh" | "bash" | "ash" | "dash" | "zsh"))
     }
 
+    /// Returns one language for all those whose files can import each other.
+    pub fn family(self) -> Self {
+        if self == Self::JavaScript { Self::TypeScript } else { self }
+    }
+
+    /// Returns whether this is a general-purpose language, in which a Pulumi program may be written.
+    pub fn is_program(self) -> bool {
+        !self.is_yaml() && !self.is_terraform() && !self.holds_only_commands()
+    }
+
+    pub fn is_manifest(self) -> bool {
+        matches!(self, Self::Yaml | Self::Json)
+    }
+
     pub fn is_terraform(self) -> bool {
         matches!(self, Self::Hcl | Self::TerraformJson)
     }

@@ -6,6 +6,7 @@ mod check;
 mod choice;
 pub mod compared_secrets;
 mod context;
+mod deployment;
 mod document;
 mod finding;
 mod language;
@@ -35,8 +36,9 @@ pub use choice::Choice;
 pub use context::{
     Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
 };
+pub use deployment::{DefinitionSearch, DeploymentFinding, DeploymentReader, DocumentSummary};
 pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, UserTest};
-pub use finding::{Advice, Finding, Fix, LabelPlace, Rule, Topic};
+pub use finding::{Advice, Finding, Fix, Label, LabelPlace, Rule, Topic};
 pub use language::Language;
 pub use migration::{Addition, Footprint, Migration};
 pub use selection::{OldFindings, Selection, Severities};

@@ -2,8 +2,8 @@ use crate::analysis::Document;
 use std::rc::Rc;
 
 use super::{
-    Annotation, AnnotationTable, Choice, Context, Fix, Include, ObjectSubject, Reader, Rule, RuleChecks,
-    Slot, Timeout, Vocabulary, Wait, Words,
+    Annotation, AnnotationTable, Choice, Context, DeploymentReader, Fix, Include, ObjectSubject, Reader,
+    Rule, RuleChecks, Slot, Timeout, Vocabulary, Wait, Words,
 };
 use crate::model::{Item, Node, Object, Operation};
 use crate::text::Span;
@@ -30,6 +30,11 @@ pub trait Tool: Sync {
         _text: &str,
         _vocabulary: &'static Vocabulary,
     ) -> Option<Rc<dyn Reader>> {
+        None
+    }
+
+    /// Returns the part of the tool that knows what it deploys together.
+    fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
         None
     }
 

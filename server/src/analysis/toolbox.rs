@@ -3,10 +3,11 @@ use std::rc::Rc;
 
 use super::compared_secrets;
 use super::{
-    Annotation, Check, Context, Finding, IGNORE_PREFIX, ObjectSubject, Reader, Rule, RuleChecks, Slot,
-    Timeout, Tool, Vocabulary, Wait,
+    Annotation, Check, Context, DeploymentFinding, DeploymentReader, Finding, IGNORE_PREFIX, ObjectSubject,
+    Reader, Rule, RuleChecks, Slot, Timeout, Tool, Vocabulary, Wait,
 };
 use crate::model::{Entry, Item, Object};
+use crate::project::Deployment;
 use crate::text::{code, nearest};
 
 /// Every tool and every rule.
@@ -65,6 +66,14 @@ impl Toolbox {
             owner.id == rule.id
                 && matches!(check, Check::ObjectEdit(_) | Check::WriteOnlyEdit(_) | Check::DocumentEdit(_))
         })
+    }
+
+    pub fn judges_deployments(&self, rule: &Rule) -> bool {
+        self.checks.iter().any(|(owner, check)| owner.id == rule.id && matches!(check, Check::Deployment(_)))
+    }
+
+    pub fn deployment_readers(&self) -> impl Iterator<Item = &'static dyn DeploymentReader> {
+        self.tools.iter().filter_map(|tool| tool.deployments())
     }
 
     pub fn reader(&'static self, context: &Context, text: &str) -> Rc<dyn Reader> {
@@ -130,6 +139,16 @@ impl Toolbox {
         for (_, check) in &self.checks {
             if let Check::Document(check) | Check::DocumentEdit(check) = check {
                 check(document, context, &mut findings);
+            }
+        }
+        findings
+    }
+
+    pub fn check_deployment(&self, deployment: &Deployment, context: &Context) -> Vec<DeploymentFinding> {
+        let mut findings = Vec::new();
+        for (_, check) in &self.checks {
+            if let Check::Deployment(check) = check {
+                check(deployment, context, &mut findings);
             }
         }
         findings

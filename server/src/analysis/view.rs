@@ -1,5 +1,5 @@
 use super::{Document, Embedded};
-use crate::model::Edit;
+use crate::model::{Edit, Str};
 use crate::text::{Span, TextEdit};
 
 /// Holds a document, and maps offsets between that document and its file.
@@ -19,9 +19,8 @@ impl<'a> View<'a> {
         let mut views = vec![Self { document, index: 0, start, hosts: Vec::new() }];
         let mut next = 0;
         while let Some(outer) = views.get(next).cloned() {
-            for inner in &outer.document.embedded {
-                let hosts = [&outer.hosts[..], &[(outer.document, inner)]].concat();
-                views.push(Self { document: &inner.document, index: views.len(), start, hosts });
+            for (_, inner) in outer.inner_views() {
+                views.push(Self { index: views.len(), ..inner });
             }
             next += 1;
         }
@@ -43,6 +42,14 @@ impl<'a> View<'a> {
     pub fn outer(&self) -> Option<Self> {
         let (&(document, _), hosts) = self.hosts.split_last()?;
         Some(Self { document, index: 0, start: self.start, hosts: hosts.to_vec() })
+    }
+
+    /// Returns the documents in this one's strings, each with its string. They have no `index` of their own.
+    pub fn inner_views(&self) -> impl Iterator<Item = (&'a Str, Self)> {
+        self.document.embedded.iter().map(|inner| {
+            let hosts = [&self.hosts[..], &[(self.document, inner)]].concat();
+            (&inner.host, Self { document: &inner.document, index: self.index, start: self.start, hosts })
+        })
     }
 
     pub fn span_in_file(&self, span: Span) -> Span {

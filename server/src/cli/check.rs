@@ -6,84 +6,128 @@ use anyhow::{Context, Result};
 
 use super::check_arguments::CheckArguments;
 use super::check_file::{Change, CheckRun, FileOutcome};
-use super::edited::Edited;
-use super::exclusions::Exclusions;
-use super::inputs::Inputs;
-use super::migrations;
-use super::only_new::{self, Comparison};
 use super::output::{COULD_NOT_RUN, FINDINGS, complain, on_one_line};
-use super::report::{Format, Report, ReportedFinding};
-use super::write;
+use super::report::{FileReport, Format, Report};
+use super::{progress, write};
 use crate::analysis::Selection;
+use crate::engine::{Checked, Edited, Exclusions, Inputs, Run, migrations, only_new};
 use crate::workspace::Workspace;
 
 pub fn run(arguments: &CheckArguments) -> Result<u8> {
     arguments.validate()?;
-    let fixing = arguments.fixing();
-    let (mut workspace, mut inputs) = open(arguments, &Arc::new(arguments.selection()))?;
-    if write::finish_interrupted(&inputs.files, fixing.is_some_and(|fixing| !fixing.only_shows))? {
-        (workspace, inputs) = open(arguments, &Arc::new(arguments.selection()))?;
+    let mut command = Command::open(arguments, &Arc::new(arguments.selection()))?;
+    let may_write = arguments.fixing().is_some_and(|fixing| !fixing.only_shows);
+    if write::finish_interrupted(&command.inputs.files, may_write)? {
+        command = Command::open(arguments, &command.selection)?;
     }
-    let Comparison { old, settled } = match arguments.base.as_deref().filter(|_| arguments.only_new) {
-        Some(revision) => only_new::compare(&mut inputs, &workspace, revision, arguments.config.as_deref())?,
-        None => Comparison::default(),
+    command.leave_out_old_findings()?;
+    let (outcomes, files) = command.check_and_write()?;
+    let report = Report {
+        fixed: outcomes.iter().map(|outcome| outcome.made.fixes.len()).sum(),
+        ignored: outcomes.iter().map(|outcome| outcome.made.ignores).sum(),
+        errors: command.inputs.errors.iter().cloned().collect(),
+        ..Report::new(
+            outcomes.iter().filter(|outcome| outcome.is_checked).count(),
+            files,
+            arguments.details().least,
+        )
     };
-    let selection = Arc::new(Selection { old, ..arguments.selection() });
-    workspace.select(selection.clone());
-    let names = inputs.names();
-    let mut run = CheckRun::new(&workspace, &names, arguments.details());
-    (run.fixing, run.settled) = (fixing, settled);
-    let migrated = match fixing.map(|fixing| fixing.change) {
-        Some(Change::Fix(scope)) => migrations::work_out(&inputs.files, scope, &workspace),
-        Some(Change::AddIgnores(_)) | None => Edited::default(),
-    };
-    let mut outcomes = run.check_all(&mut inputs, migrated)?;
-    write::write_all(&mut outcomes, run.edited());
-    let mut entries = Vec::new();
-    for outcome in &mut outcomes {
-        std::io::stdout().write_all(&outcome.output)?;
-        if let Some(note) = &outcome.note {
-            complain(note);
-        }
-        inputs.errors.extend(outcome.error.take());
-        entries.append(&mut outcome.entries);
-    }
-    let reads_stdin = inputs.files.iter().any(|input| input.is_stdin);
-    let is_out_of_date =
-        (!run.edited().is_empty() && !reads_stdin) || outcomes.iter().any(|outcome| outcome.is_unwritten);
-    if is_out_of_date {
-        entries = findings_after_fixing(arguments, &selection)?;
-    }
-    let files_checked = outcomes.iter().filter(|outcome| outcome.is_checked).count();
-    let fixed = outcomes.iter().map(|outcome| outcome.made.fixes.len()).sum();
-    let ignored = outcomes.iter().map(|outcome| outcome.made.ignores).sum();
-    let errors = inputs.errors.iter().cloned().collect();
-    let report = Report { fixed, ignored, errors, ..Report::new(files_checked, entries, run.details.least) };
-    let stdout_is_taken = arguments.diff || (fixing.is_some() && reads_stdin);
+    let stdout_is_taken = arguments.diff || (arguments.fixing().is_some() && command.reads_stdin());
     let printed = print(&report, &unsafe_fixes(&outcomes), arguments, stdout_is_taken);
-    for error in &inputs.errors {
+    for error in &report.errors {
         complain(error);
     }
     printed?;
-    if !inputs.errors.is_empty() {
+    if !report.errors.is_empty() {
         return Ok(COULD_NOT_RUN);
     }
     Ok(if report.fails() && !arguments.exit_zero { FINDINGS } else { 0 })
 }
 
-fn open(arguments: &CheckArguments, selection: &Arc<Selection>) -> Result<(Workspace, Inputs)> {
-    let mut workspace = Workspace::for_one_run();
-    workspace.select(selection.clone());
-    if let Some(revision) = &arguments.base {
-        workspace.compare_with(revision);
+/// One `check`, with the files that its arguments name.
+struct Command<'a> {
+    arguments: &'a CheckArguments,
+    selection: Arc<Selection>,
+    workspace: Workspace,
+    inputs: Inputs,
+    excluded: Arc<Exclusions>,
+}
+
+impl<'a> Command<'a> {
+    fn open(arguments: &'a CheckArguments, selection: &Arc<Selection>) -> Result<Self> {
+        let mut workspace = Workspace::for_one_run();
+        workspace.select(selection.clone());
+        if let Some(revision) = &arguments.base {
+            workspace.compare_with(revision);
+        }
+        if let Some(path) = &arguments.config {
+            workspace.configure_with(path)?;
+        }
+        let excluded = Arc::new(Exclusions::new(&arguments.exclude, &arguments.paths)?);
+        let inputs =
+            Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &excluded, &mut workspace)?;
+        Ok(Self { arguments, selection: selection.clone(), workspace, inputs, excluded })
     }
-    if let Some(path) = &arguments.config {
-        workspace.configure_with(path)?;
+
+    fn reads_stdin(&self) -> bool {
+        self.inputs.files.iter().any(|input| input.is_stdin)
     }
-    let excluded = Exclusions::new(&arguments.exclude, &arguments.paths)?;
-    let inputs =
-        Inputs::find(&arguments.paths, arguments.stdin_filename.as_deref(), &excluded, &mut workspace)?;
-    Ok((workspace, inputs))
+
+    fn engine_run(&self) -> Run {
+        Run { excluded: self.excluded.clone(), ..progress::counting_run() }
+    }
+
+    /// With `--only-new`, takes the findings that the base revision has too out of the selection.
+    fn leave_out_old_findings(&mut self) -> Result<()> {
+        let Some(revision) = self.arguments.base.as_deref().filter(|_| self.arguments.only_new) else {
+            return Ok(());
+        };
+        let (config, run) = (self.arguments.config.as_deref(), self.engine_run());
+        let old = only_new::compare(&mut self.inputs, &self.workspace, revision, config, &run)?;
+        self.selection = Arc::new(Selection { old, ..self.arguments.selection() });
+        self.workspace.select(self.selection.clone());
+        Ok(())
+    }
+
+    /// Checks the files, and writes or prints their fixes. Returns what was done, and the findings that are left.
+    fn check_and_write(&mut self) -> Result<(Vec<FileOutcome>, Vec<FileReport>)> {
+        let (names, fixing) = (self.inputs.names(), self.arguments.fixing());
+        let mut run = CheckRun::new(&self.workspace, &names, self.arguments.details());
+        run.fixing = fixing;
+        let migrated = match fixing.map(|fixing| fixing.change) {
+            Some(Change::Fix(scope)) => migrations::work_out(&self.inputs.files, scope, &self.workspace),
+            Some(Change::AddIgnores(_)) | None => Edited::default(),
+        };
+        let Checked { project, results: mut outcomes, errors } =
+            run.check_all(&self.inputs.files, migrated, &self.engine_run())?;
+        self.inputs.errors.extend(errors);
+        write::write_all(&mut outcomes, run.edited());
+        let mut files = Vec::new();
+        for outcome in &mut outcomes {
+            std::io::stdout().write_all(&outcome.output)?;
+            if let Some(note) = &outcome.note {
+                complain(note);
+            }
+            self.inputs.errors.extend(outcome.error.take());
+            files.push(std::mem::take(&mut outcome.report));
+        }
+        let is_changed = outcomes.iter().any(|outcome| outcome.contents.is_some());
+        let affects_other_files = !run.edited().is_empty() || (is_changed && project.relates_files());
+        if (affects_other_files && !self.reads_stdin()) || outcomes.iter().any(|outcome| outcome.is_unwritten)
+        {
+            files = self.check_again()?;
+        }
+        Ok((outcomes, files))
+    }
+
+    /// An edit of one file may clear the findings of others, and a file that could not be written keeps its own.
+    fn check_again(&self) -> Result<Vec<FileReport>> {
+        let again = Self::open(self.arguments, &self.selection)?;
+        let names = again.inputs.names();
+        let mut run = CheckRun::new(&again.workspace, &names, self.arguments.details());
+        let checked = run.check_all(&again.inputs.files, Edited::default(), &again.engine_run())?;
+        Ok(checked.results.into_iter().map(|outcome| outcome.report).collect())
+    }
 }
 
 /// Returns a line for each unsafe fix that was made, since its title says what to review.
@@ -96,17 +140,6 @@ fn unsafe_fixes(outcomes: &[FileOutcome]) -> String {
         }
     }
     lines
-}
-
-/// An edit of one file may clear the findings of others, and a file that could not be written keeps its own.
-fn findings_after_fixing(
-    arguments: &CheckArguments,
-    selection: &Arc<Selection>,
-) -> Result<Vec<ReportedFinding>> {
-    let (workspace, mut inputs) = open(arguments, selection)?;
-    let names = inputs.names();
-    let run = CheckRun::new(&workspace, &names, arguments.details());
-    Ok(inputs.each(|input| run.check(input))?.into_iter().flat_map(|outcome| outcome.entries).collect())
 }
 
 fn print(

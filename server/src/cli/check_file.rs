@@ -1,30 +1,17 @@
 //! Checking and fixing one file. It is written only later.
 
-use std::collections::{BTreeSet, HashSet};
-use std::sync::Mutex;
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::edited::{Edited, EditedFile};
-use super::inputs::{Contents, Input, Inputs, Names};
 use super::patch::{self, FileVersion};
-use super::report::{Details, ReportedFinding};
-use crate::analysis::{Context, Language, Severity};
+use super::report::{Details, FileReport, Reporter};
+use crate::analysis::{Language, Severity};
+use crate::engine::{Checked, Edited, EditedFile, Engine, Input, Loaded, LoadedText, Names, Project, Run};
 use crate::ide::{File, FixScope, MadeFix, SyntaxErrors};
-use crate::limits;
-use crate::source::{FileEdit, FileId, Sources, lock};
+use crate::source::{FileEdit, FileId};
 use crate::text::{ColumnUnit, Encoding, code};
-use crate::tools::TOOLBOX;
 use crate::workspace::Workspace;
-
-/// Large files are checked one at a time, so that more cores do not take more memory.
-static LARGE_FILE: Mutex<()> = Mutex::new(());
-
-fn takes_much_memory(language: Language, text: &str) -> bool {
-    // A syntax tree takes far more than values do.
-    let share = if language.is_yaml() { 1 } else { 4 };
-    text.len() > limits::WHOLE_DOCUMENT_BYTES / share
-}
 
 #[derive(Clone, Copy)]
 pub struct Fixing {
@@ -45,19 +32,15 @@ pub struct CheckRun<'a> {
     pub names: &'a Names,
     pub details: Details,
     pub fixing: Option<Fixing>,
-    /// The files that are known to have nothing to report.
-    pub settled: HashSet<FileId>,
     edited: Edited,
-    /// The files as `edited` leaves them.
-    sources: Sources,
 }
 
 pub struct FileOutcome {
     pub file: FileId,
     pub name: String,
     pub is_checked: bool,
-    pub entries: Vec<ReportedFinding>,
-    /// `entries` are those of a fixed text that could not be written.
+    pub report: FileReport,
+    /// `report` is about a fixed text that could not be written.
     pub is_unwritten: bool,
     /// A diff, or fixed standard input.
     pub output: Vec<u8>,
@@ -82,7 +65,7 @@ impl FileOutcome {
             file: input.file.clone(),
             name: input.name.clone(),
             is_checked: true,
-            entries: Vec::new(),
+            report: FileReport::default(),
             is_unwritten: false,
             output: Vec::new(),
             note: None,
@@ -102,15 +85,7 @@ impl FileOutcome {
 impl<'a> CheckRun<'a> {
     /// Returns a run that fixes nothing.
     pub fn new(workspace: &'a Workspace, names: &'a Names, details: Details) -> Self {
-        Self {
-            workspace,
-            names,
-            details,
-            fixing: None,
-            settled: HashSet::new(),
-            edited: Edited::default(),
-            sources: workspace.sources().clone(),
-        }
+        Self { workspace, names, details, fixing: None, edited: Edited::default() }
     }
 
     pub fn edited(&self) -> &Edited {
@@ -119,57 +94,46 @@ impl<'a> CheckRun<'a> {
 
     /// Checks every file, as `migrated` leaves it. A fix of a value in another file may uncover the next one, so the
     /// files are checked again until none asks for such a fix.
-    pub fn check_all(&mut self, inputs: &mut Inputs, migrated: Edited) -> Result<Vec<FileOutcome>> {
+    pub fn check_all(
+        &mut self,
+        inputs: &[Input],
+        migrated: Edited,
+        run: &Run,
+    ) -> Result<Checked<FileOutcome>> {
         const MOST_ROUNDS: usize = 20;
         self.edited = migrated;
-        let mut outcomes = Vec::new();
-        for _ in 0..MOST_ROUNDS {
-            self.sources = self.edited.over(self.workspace.sources());
-            outcomes = inputs.each(|input| self.check(input))?;
-            let asked: Vec<_> = outcomes.iter_mut().flat_map(|one| one.edits_elsewhere.drain(..)).collect();
-            if asked.is_empty() {
-                break;
+        let mut round = 1;
+        loop {
+            let sources = self.edited.over(self.workspace.sources());
+            let report = |input: &Input, loaded, project: &Project| self.check(input, &loaded, project);
+            let mut checked = Engine::over(self.workspace, &sources).check(inputs, run, report)?;
+            let asked: Vec<_> =
+                checked.results.iter_mut().flat_map(|one| one.edits_elsewhere.drain(..)).collect();
+            if asked.is_empty() || round == MOST_ROUNDS {
+                return Ok(checked);
             }
-            self.edited.apply(asked, &self.sources);
+            self.edited.apply(asked, &sources);
+            round += 1;
         }
-        Ok(outcomes)
     }
 
-    pub fn check(&self, input: &Input) -> Result<FileOutcome> {
-        let (bytes, workspace) = (input.bytes()?, self.workspace);
+    fn check(&self, input: &Input, loaded: &Loaded, project: &Project) -> Result<FileOutcome> {
         let mut outcome = FileOutcome::new(input);
-        let committed = workspace.committed(workspace.sources(), &input.file).unwrap_or_else(|error| {
-            outcome.error = Some(error);
-            None
-        });
-        let open = |text: String| {
-            File::new(text, workspace.context(&self.sources, &input.file, input.language), committed.clone())
-        };
+        outcome.is_checked = input.is_named && !matches!(loaded, Loaded::Binary);
         if input.is_stdin && self.fixing.is_some_and(|fixing| !fixing.only_shows) {
-            outcome.output.clone_from(&bytes);
+            outcome.output = input.bytes(self.workspace.sources())?.to_vec();
         }
-        let is_relevant = |text: &str| {
-            self.edited.get(&input.file).is_some()
-                || (!self.settled.contains(&input.file) && may_hold_items(input, text, &self.sources))
-        };
-        let contents = Contents::of(&bytes, is_relevant);
-        let _turn = matches!(&contents, Contents::Text(text, _) if takes_much_memory(input.language, text))
-            .then(|| lock(&LARGE_FILE));
-        match contents {
-            Contents::Text(text, encoding) => {
-                let file = open(text);
-                let fixed =
-                    self.change(input, FileVersion { file: &file, bytes: &bytes }, encoding, &mut outcome);
-                outcome.entries = self.entries(fixed.as_ref().unwrap_or(&file));
-            }
-            Contents::Irrelevant => {}
-            Contents::Binary => outcome.is_checked = false,
-            Contents::Undecodable(reason) => {
-                let file = open(String::new());
-                let found = file.unreadable(&reason).into_iter().collect();
-                outcome.entries =
-                    ReportedFinding::all(&file, found, self.workspace, self.names, self.details);
-            }
+        let mut fixed = None;
+        if let Loaded::Text(LoadedText { file, bytes, encoding, base_error }) = loaded {
+            outcome.error.clone_from(base_error);
+            fixed = self.change(input, FileVersion { file, bytes }, *encoding, &mut outcome);
+        }
+        let after_fixes = fixed.as_ref().map(|file| (file, file.diagnostics(SyntaxErrors::Report)));
+        if let Some((file, diagnostics)) = after_fixes.or_else(|| loaded.diagnostics()) {
+            let reporter = Reporter { workspace: self.workspace, names: self.names, details: self.details };
+            let (here, for_other_files) = project.place(file, diagnostics);
+            outcome.report =
+                reporter.report(file, if input.is_named { here } else { Vec::new() }, for_other_files);
         }
         Ok(outcome)
     }
@@ -183,6 +147,12 @@ impl<'a> CheckRun<'a> {
         outcome: &mut FileOutcome,
     ) -> Option<File> {
         let fixing = self.fixing?;
+        if !input.is_named {
+            if let Change::Fix(scope) = fixing.change {
+                outcome.edits_elsewhere = self.edits_elsewhere(before.file, scope);
+            }
+            return None;
+        }
         let (after, made) = match fixing.change {
             Change::Fix(scope) => {
                 let fixed = self.fixed(before.file, scope);
@@ -229,16 +199,6 @@ impl<'a> CheckRun<'a> {
         Some(after)
     }
 
-    fn entries(&self, file: &File) -> Vec<ReportedFinding> {
-        ReportedFinding::all(
-            file,
-            file.diagnostics(SyntaxErrors::Report),
-            self.workspace,
-            self.names,
-            self.details,
-        )
-    }
-
     /// Returns the file after the edits that others have asked for and its own fixes, with all those fixes.
     fn fixed(&self, file: &File, scope: FixScope) -> Option<(File, Vec<MadeFix>)> {
         let Some(EditedFile { text, made, .. }) = self.edited.get(&file.context().file) else {
@@ -278,8 +238,4 @@ fn lack_of_comments(input: &Input, after: &File, least: Severity) -> Option<Stri
     let rules =
         Vec::from_iter(BTreeSet::from_iter(left.iter().map(|found| code(found.finding.rule.id)))).join(", ");
     Some(format!("{}: {reason}. Use `[[overrides]]` in iac-ls.toml to turn off {rules} there.", input.name))
-}
-
-pub fn may_hold_items(input: &Input, text: &str, sources: &Sources) -> bool {
-    TOOLBOX.may_hold_items(&Context::new(input.file.clone(), input.language, sources.clone()), text)
 }

@@ -1,17 +1,12 @@
-//! The command line: a thin shell over `ide` and `workspace`.
+//! The command line. It runs the engine, applies fixes, and writes reports.
 
 mod check;
 mod check_arguments;
 mod check_file;
-mod edited;
+mod deployments;
 mod eval;
-mod exclusions;
 mod explain;
-mod inputs;
-mod migrations;
-mod only_new;
 mod output;
-mod pairing;
 mod patch;
 mod progress;
 mod report;

@@ -1,25 +1,33 @@
 //! The count of files that a long run shows on a terminal.
 
 use std::fmt::Write;
+use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
+use crate::engine::{Progress, Run};
+
 /// A shorter run shows nothing.
 const DELAY: Duration = Duration::from_secs(1);
 
-/// It is hidden unless standard error is a terminal, and cleared when it is dropped.
-pub fn bar(files: usize) -> ProgressBar {
-    let count = move |state: &ProgressState, line: &mut dyn Write| {
+/// Returns a run that counts its files on standard error, if that is a terminal. The count is cleared when the run is
+/// dropped.
+pub fn counting_run() -> Run {
+    let count = |state: &ProgressState, line: &mut dyn Write| {
         if state.elapsed() > DELAY {
-            write!(line, "Checked {} of {files} files", state.pos()).ok();
+            write!(line, "Checked {} of {} files", state.pos(), state.len().unwrap_or_default()).ok();
         }
     };
     let style =
         ProgressStyle::with_template("{count}").expect("the template is fixed").with_key("count", count);
-    let bar = ProgressBar::new(files as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
         bar.enable_steady_tick(DELAY / 4);
     }
-    bar
+    let on_progress = move |progress| match progress {
+        Progress::Queued(files) => bar.inc_length(files as u64),
+        Progress::FileDone => bar.inc(1),
+    };
+    Run { on_progress: Some(Arc::new(on_progress)), ..Run::default() }
 }

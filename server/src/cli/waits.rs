@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::check_file::may_hold_items;
-use super::exclusions::Exclusions;
-use super::inputs::{Contents, Input, Inputs};
 use super::output::{COULD_NOT_RUN, complain, printable};
-use crate::ide::{File, ObjectWaits};
+use super::{deployments, progress};
+use crate::engine::{Checked, Engine, Exclusions, Input, Inputs, Loaded, LoadedText, Project};
+use crate::ide::ObjectWaits;
 use crate::model::duration::{self, SECOND};
 use crate::text::ColumnUnit;
 use crate::workspace::Workspace;
@@ -38,11 +37,16 @@ struct ListedObject {
 pub fn run(arguments: &WaitsArguments) -> Result<u8> {
     let mut workspace = Workspace::for_one_run();
     let mut inputs = Inputs::find(&arguments.paths, None, &Exclusions::default(), &mut workspace)?;
-    let rows: Vec<_> = inputs.each(|input| rows(input, &workspace))?.into_iter().flatten().collect();
+    let Checked { project, results, errors } =
+        Engine::new(&workspace).check(&inputs.files, &progress::counting_run(), rows)?;
+    inputs.errors.extend(errors);
+    let rows: Vec<_> = results.into_iter().flatten().collect();
     let printed = match arguments.format {
         WaitsFormat::Text => table(&rows),
         WaitsFormat::Json => {
-            format!("{:#}", json!({"resources": rows.iter().map(as_json).collect::<Vec<_>>()}))
+            let resources: Vec<_> = rows.iter().map(as_json).collect();
+            let deployments = deployments::as_json(&project, &inputs.names(), workspace.sources());
+            format!("{:#}", json!({"resources": resources, "deployments": deployments}))
         }
     };
     writeln!(std::io::stdout(), "{printed}")?;
@@ -52,12 +56,10 @@ pub fn run(arguments: &WaitsArguments) -> Result<u8> {
     Ok(if inputs.errors.is_empty() { 0 } else { COULD_NOT_RUN })
 }
 
-fn rows(input: &Input, workspace: &Workspace) -> Result<Vec<ListedObject>> {
-    let is_relevant = |text: &str| may_hold_items(input, text, workspace.sources());
-    let Contents::Text(text, _) = Contents::of(&input.bytes()?, is_relevant) else {
+fn rows(input: &Input, loaded: Loaded, _: &Project) -> Result<Vec<ListedObject>> {
+    let (Loaded::Text(LoadedText { file, .. }), true) = (loaded, input.is_named) else {
         return Ok(Vec::new());
     };
-    let file = File::new(text, workspace.context(workspace.sources(), &input.file, input.language), None);
     let row = |waits: ObjectWaits| ListedObject {
         path: input.name.clone(),
         line: file.position(waits.offset, ColumnUnit::Character).line + 1,

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::check_file::{FileOutcome, Made};
-use super::edited::Edited;
-use super::inputs::Input;
 use super::output::complain;
+use crate::engine::Edited;
+use crate::engine::Input;
 use crate::source::rewrite::{self, Rewrite};
 
 /// Writes the migrated files of each folder all or none, and every other file by itself.

@@ -1,9 +1,10 @@
 use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::analysis::{Finding, Severity};
+use crate::analysis::{Finding, Label, Rule, Severity};
 use crate::text::Span;
 
-pub(super) const USED_HERE: &str = "The value is used here.";
+pub const USED_HERE: &str = "The value is used here.";
 
 #[derive(Clone)]
 pub struct Diagnostic {
@@ -33,6 +34,25 @@ pub enum SyntaxErrors {
     Report,
     /// In an editor, the language's own server shows them.
     Leave,
+}
+
+/// A finding that stands in a file, though only the rest of its project can tell of it.
+#[derive(Clone)]
+pub struct ProjectFinding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    /// The file had this text when the finding was made, and `span` points into it.
+    pub text: Arc<str>,
+    pub span: Span,
+    pub message: String,
+    pub related: Vec<Label>,
+}
+
+impl PartialEq for ProjectFinding {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rule.id, self.severity, self.span, &self.message, &self.related, &self.text)
+            == (other.rule.id, other.severity, other.span, &other.message, &other.related, &other.text)
+    }
 }
 
 impl Diagnostic {

@@ -25,6 +25,7 @@ impl File {
                 .extend(all.map(|one| Diagnostic { span: one.span.shifted(part.span.start), ..one.clone() }));
         }
         found.retain(|diagnostic| !self.is_settled_where_written(diagnostic));
+        found.extend(self.project_diagnostics());
         Silencer::new(self).apply(&mut found);
         found.retain_mut(|diagnostic| self.configure(diagnostic));
         found.sort_by_key(|diagnostic| diagnostic.span);

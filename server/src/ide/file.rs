@@ -3,6 +3,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::ProjectFinding;
 use super::checked::Checked;
 use super::committed::Committed;
 use super::secret_pieces::SecretPieces;
@@ -22,6 +23,8 @@ pub struct File {
     pub(super) parts: Vec<FilePart>,
     /// The limit that the file has passed, if any. Such a file has no parts.
     pub(super) limit_passed: Option<String>,
+    /// This is `None` until the engine has related the file to its project.
+    pub(super) project_findings: Option<Rc<[ProjectFinding]>>,
     lines: OnceCell<LineIndex>,
     pub(super) secrets: OnceCell<Vec<Span>>,
     pub(super) hidden: OnceCell<Vec<Span>>,
@@ -76,6 +79,7 @@ impl File {
             context,
             committed_text,
             reader,
+            project_findings: None,
             lines: OnceCell::new(),
             secrets: OnceCell::new(),
             hidden: OnceCell::new(),
@@ -90,12 +94,14 @@ impl File {
     pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
         let text = text.into();
         if !self.reader.suits(&text) {
-            return Self::new(text, self.context.clone(), self.committed_text.clone());
+            let next = Self::new(text, self.context.clone(), self.committed_text.clone());
+            return Self { project_findings: self.project_findings.clone(), ..next };
         }
         let (context, committed_text) = (self.context.clone(), self.committed_text.clone());
         let mut next = Self {
             committed: self.committed.clone(),
             other_files: self.other_files.clone(),
+            project_findings: self.project_findings.clone(),
             ..Self::with_reader(text, context, committed_text, self.reader.clone())
         };
         if let ([only], [_]) = (&self.parts[..], &next.parts[..]) {

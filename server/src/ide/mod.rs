@@ -22,6 +22,7 @@ mod old_findings;
 mod other_files;
 mod place;
 mod positions;
+mod project_findings;
 mod proof;
 #[cfg(test)]
 mod properties;
@@ -31,6 +32,7 @@ mod secret_pieces;
 mod secrets;
 mod shared_values;
 mod signature;
+mod summary;
 mod typing;
 mod unreadable;
 mod waits;
@@ -38,8 +40,9 @@ mod written_elsewhere;
 
 pub use actions::{Action, ActionKind};
 pub use completion::{Completion, CompletionKind, Trigger};
-pub use diagnostic::{Diagnostic, SyntaxErrors};
+pub use diagnostic::{Diagnostic, ProjectFinding, SyntaxErrors, USED_HERE};
 pub use file::File;
 pub use fixes::{FixScope, MadeFix};
 pub use migration::{MigrationBatch, next_migrations};
 pub use waits::ObjectWaits;
+pub use written_elsewhere::ImportedMistake;

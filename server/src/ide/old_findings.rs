@@ -7,14 +7,14 @@ use crate::text::Span;
 
 impl File {
     /// Calls `with` on the file and the place at which a mistake is written.
-    pub fn at_home<T>(&self, diagnostic: &Diagnostic, with: impl FnOnce(&File, &Diagnostic) -> T) -> T {
-        match self.home_of(diagnostic) {
-            Some((home, there)) => with(&home, &there),
+    pub fn at_origin<T>(&self, diagnostic: &Diagnostic, with: impl FnOnce(&File, &Diagnostic) -> T) -> T {
+        match self.where_written(diagnostic).filter(|_| diagnostic.finding.rule.is_about_value) {
+            Some((holder, there)) => with(&holder, &there),
             None => with(self, diagnostic),
         }
     }
 
-    /// They are known by their signatures, so this holds after a fix has moved them too.
+    /// Old findings are known by their signatures, so they stay known after a fix has moved them.
     pub(super) fn deselect_old(&self, diagnostics: &mut [Diagnostic]) {
         let old = &self.context().selection.old;
         if old.is_empty() {
@@ -22,7 +22,7 @@ impl File {
         }
         let mut alike = HashMap::<_, Vec<(Span, &mut Diagnostic)>>::new();
         for diagnostic in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_selected) {
-            let (key, span) = self.at_home(diagnostic, |file, there| {
+            let (key, span) = self.at_origin(diagnostic, |file, there| {
                 ((file.context().file.clone(), file.signature(there)), there.span)
             });
             alike.entry(key).or_default().push((span, diagnostic));

@@ -2,42 +2,64 @@
 
 use std::rc::Rc;
 
-use super::diagnostic::USED_HERE;
 use super::file::FilePart;
 use super::ignore::Silencer;
-use super::{Diagnostic, File};
-use crate::analysis::Finding;
-use crate::source::FileSpan;
+use super::{Diagnostic, File, ProjectFinding};
+use crate::analysis::{Finding, IGNORE_PREFIX};
+use crate::source::{FileId, FileSpan};
 use crate::text::{Span, has_word, line_end};
 
+/// A mistake that one file finds in a value that another file holds.
+#[derive(Clone)]
+pub struct ImportedMistake {
+    pub used_at: FileSpan,
+    pub written_in: FileId,
+    pub where_written: ProjectFinding,
+}
+
 impl File {
-    /// The other file in which a diagnostic's value is written, and the diagnostic as it would stand there.
-    fn where_written(&self, diagnostic: &Diagnostic) -> Option<(Rc<File>, Diagnostic)> {
-        let (FileSpan { file, span }, text) =
-            self.locate(diagnostic.written().filter(|span| span.is_in_another_file())?)?;
-        let finding =
-            Finding { span, fixes: Vec::new(), related: Vec::new(), ..Finding::clone(&diagnostic.finding) }
-                .related_in(FileSpan { file: self.context().file.clone(), span: diagnostic.span }, USED_HERE);
-        let (file, mut there) = (self.other_file_with_text(&file, text)?, Diagnostic::new(span, finding, 0));
+    /// Returns the other file that holds a diagnostic's value, and the diagnostic as it would stand there.
+    pub(super) fn where_written(&self, diagnostic: &Diagnostic) -> Option<(Rc<File>, Diagnostic)> {
+        let ImportedMistake { written_in, where_written, .. } = self.imported_mistake(diagnostic)?;
+        let ProjectFinding { rule, severity, text, span, message, .. } = where_written;
+        let file = self.other_file_with_text(&written_in, text)?;
+        let mut there = Diagnostic::new(span, rule.finding(span, message).severity(severity), 0);
         file.configure(&mut there);
         Some((file, there))
     }
 
-    /// The same, for a mistake in the value itself, which belongs there if that file is being checked.
-    pub fn home_of(&self, diagnostic: &Diagnostic) -> Option<(Rc<File>, Diagnostic)> {
-        diagnostic.finding.rule.is_about_value.then(|| self.where_written(diagnostic))?
+    /// Returns where the value of a diagnostic is written, if that is in another file.
+    pub fn imported_place(&self, diagnostic: &Diagnostic) -> Option<FileSpan> {
+        Some(self.locate(diagnostic.written().filter(|span| span.is_in_another_file())?)?.0)
     }
 
-    /// Whether that file reports it by itself, ignores it, or has its rule turned off.
+    pub fn imported_mistake(&self, diagnostic: &Diagnostic) -> Option<ImportedMistake> {
+        let (FileSpan { file, span }, text) =
+            self.locate(diagnostic.written().filter(|span| span.is_in_another_file())?)?;
+        let Finding { rule, severity, message, .. } = &*diagnostic.finding;
+        Some(ImportedMistake {
+            used_at: FileSpan { file: self.context().file.clone(), span: diagnostic.span },
+            written_in: file,
+            where_written: ProjectFinding {
+                rule,
+                severity: *severity,
+                text,
+                span,
+                message: message.clone(),
+                related: Vec::new(),
+            },
+        })
+    }
+
+    /// Returns whether the file that holds the value ignores the diagnostic, or has its rule turned off.
     pub(super) fn is_settled_where_written(&self, diagnostic: &Diagnostic) -> bool {
         let Some((file, there)) = self.where_written(diagnostic) else { return false };
-        file.parts.iter().any(|part| file.checked(part).count(there.span, there.finding.rule) > 0)
-            || Silencer::new(&file).silences(&there)
-            || (there.finding.rule.is_about_value
-                && file.context().configured_severity(there.finding.rule.id) == Some(None))
+        let rule = there.finding.rule;
+        (rule.is_about_value && file.context().configured_severity(rule.id) == Some(None))
+            || (file.text().contains(IGNORE_PREFIX) && Silencer::new(&file).silences(&there))
     }
 
-    /// Whether the line holds a string that other files may use, and so may alone find a mistake in.
+    /// Returns whether the line holds a string that other files may use, and so may alone find a mistake in.
     pub(super) fn may_serve_other_files(&self, part: &FilePart, line: usize) -> bool {
         let document = self.document(part);
         let line = Span::new(line, line_end(self.text(), line).min(part.span.end)).within(part.span);

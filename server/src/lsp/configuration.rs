@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::server::Server;
 use super::settings::DEFAULT_LOG_LEVEL;
+use crate::engine::Engine;
 
 impl Server {
     pub(super) fn settings_changed(&mut self, settings: &Value) {
@@ -46,6 +47,8 @@ impl Server {
         crate::log::set_level(self.settings.log_level().unwrap_or(DEFAULT_LOG_LEVEL));
         let (everywhere, folders) = self.settings.parsed();
         self.workspace.set_editor_settings(everywhere, folders);
+        self.project.cancel();
+        self.project.engine = Engine::new(&self.workspace);
         self.recheck(|_| true);
         self.update_status();
     }

@@ -34,7 +34,7 @@ impl Server {
             self.update_status_for(file.folder());
         }
         self.publish(&uri);
-        self.refresh_users(&uri);
+        self.open_documents_changed();
     }
 
     pub(super) fn change(&mut self, params: DidChangeTextDocumentParams) {
@@ -55,6 +55,7 @@ impl Server {
                 self.typing.note(&uri, &edit);
             }
         }
+        self.project.cancel();
         let text = document.buffer.text();
         if let Some(path) = convert::path(&uri) {
             self.workspace.sources().edit_buffer(&path, text.clone());
@@ -91,7 +92,7 @@ impl Server {
         }
         self.publish(&uri);
         self.recheck_stale();
-        self.refresh_users(&uri);
+        self.open_documents_changed();
     }
 
     /// A request about a document has no true answer until its versions are known.
@@ -151,7 +152,10 @@ impl Server {
         let sources = self.workspace.sources().start_another();
         let awaits_versions = !self.workspace.knows_versions(&sources, &id);
         let committed = self.workspace.committed(&sources, &id).unwrap_or_default();
-        let file = File::new(text, self.workspace.context(&sources, &id, language), committed);
+        let mut file = File::new(text, self.workspace.context(&sources, &id, language), committed);
+        if self.project.latest.has_judged(&id) {
+            file.set_project_findings(self.project.latest.findings_in(&id));
+        }
         let is_excluded = self.workspace.is_excluded(&sources, &id);
         self.documents
             .insert(uri.clone(), OpenDocument { version, buffer, file, is_excluded, awaits_versions });
@@ -169,10 +173,7 @@ impl Server {
 
     pub(super) fn all_diagnostics(&self, uri: &Uri) -> Vec<ide::Diagnostic> {
         let Some(Positioned { file, .. }) = self.file(uri) else { return Vec::new() };
-        let mut found = file.diagnostics(ide::SyntaxErrors::Leave);
-        found.retain(|diagnostic| !self.is_shown_elsewhere(file, diagnostic));
-        found.extend(self.guest_diagnostics(file));
-        found
+        self.project.latest.shown_in(file, ide::SyntaxErrors::Leave)
     }
 
     /// What the editor is to show now.
@@ -185,16 +186,6 @@ impl Server {
         found.iter().map(|diagnostic| open.diagnostic(diagnostic)).collect()
     }
 
-    /// Also for the documents in which its mistakes are written.
-    pub(super) fn publish(&mut self, uri: &Uri) {
-        if self.is_published_later(uri) {
-            return;
-        }
-        let homes = self.note_homes(uri);
-        self.push(uri);
-        self.refresh(&homes);
-    }
-
     /// Whether an edit of it is queued, or its versions are on their way.
     fn is_published_later(&self, uri: &Uri) -> bool {
         self.documents
@@ -202,22 +193,17 @@ impl Server {
             .is_some_and(|document| document.awaits_versions || self.queue.has_edit_of(uri))
     }
 
-    /// A file that opens takes over the mistakes that are written in it, and one that closes gives them back.
-    fn refresh_users(&mut self, uri: &Uri) {
-        let users = convert::path(uri).map(|path| self.users_of(&FileId::new(&path)));
-        self.refresh(&users.unwrap_or_default());
-    }
-
-    fn refresh(&mut self, uris: &[Uri]) {
+    pub(super) fn refresh(&mut self, uris: &[Uri]) {
         for uri in uris {
-            self.push(uri);
+            self.publish(uri);
         }
         if !uris.is_empty() {
             self.ask_to_pull_again();
         }
     }
 
-    fn push(&self, uri: &Uri) {
+    /// A client that pulls diagnostics gets none this way.
+    pub(super) fn publish(&self, uri: &Uri) {
         if !self.capabilities.pulls_diagnostics && !self.is_published_later(uri) {
             let version = self.documents.get(uri).map(|document| document.version);
             let params =

@@ -1,4 +1,4 @@
-//! The language server: a thin shell over `ide` and `workspace`.
+//! The language server. It checks each open document as it is typed, and has the engine check the project around them.
 //!
 //! One thread handles every message in order, so an answer reflects the edits sent before it, and no later one.
 
@@ -8,10 +8,10 @@ mod client;
 mod configuration;
 mod convert;
 mod documents;
-mod guests;
 mod handlers;
 mod leniency;
 mod progress;
+mod project;
 mod queue;
 mod server;
 mod settings;
@@ -31,12 +31,13 @@ use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response}
 use lsp_types::{self as lsp, Notification as _, Request as _};
 use progress::Progress;
 use queue::Queue;
-use server::{Phase, Server};
+use server::{Phase, ProjectState, Server};
 use settings::{DEFAULT_LOG_LEVEL, EditorSettings};
 use status::Status;
 use transport::Event;
 use typing::Typing;
 
+use crate::engine::Background;
 use crate::source::Notice;
 use crate::workspace::Workspace;
 
@@ -48,19 +49,22 @@ pub fn serve() -> u8 {
     crate::log::start(DEFAULT_LOG_LEVEL, Client::log);
     let (sender, events) = mpsc::channel();
     transport::read_stdin(sender.clone());
+    let for_background = sender.clone();
+    let background = Background::new(move |event| drop(for_background.send(Event::Background(event))));
+    let workspace = Workspace::for_an_editor(move |notice| drop(sender.send(Event::Notice(notice))));
     let mut server = Server {
         client: Client::default(),
         queue: Queue::new(events),
         capabilities: Capabilities::default(),
         settings: EditorSettings::default(),
-        workspace: Workspace::for_an_editor(move |notice| drop(sender.send(Event::Notice(notice)))),
+        project: ProjectState::new(&workspace, background),
+        workspace,
         documents: HashMap::new(),
         status: Status::default(),
         typing: Typing::default(),
         progress: Progress::default(),
         phase: Phase::Starting,
-        last_poll: Instant::now(),
-        homes: HashMap::new(),
+        last_poll: Some(Instant::now()),
     };
     loop {
         let timers = [server.typing.time_to_pause(), server.progress.time_to_show(Instant::now())];
@@ -73,6 +77,9 @@ pub fn serve() -> u8 {
             Some(Event::Closed) => break,
             None if server.client.has_died() => break,
             event => server.handle(event),
+        }
+        if server.phase == Phase::Running && server.queue.is_empty() {
+            server.check_project_if_due();
         }
     }
     u8::from(server.phase != Phase::ShutDown)
@@ -117,6 +124,7 @@ impl Server {
             Some(Event::Notice(Notice::Searching(false))) if self.progress.end() => {
                 self.client.show_search(false)
             }
+            Some(Event::Background(event)) => self.background_finished(event),
             Some(Event::Malformed) => transport::reject_malformed(),
             None => self.run_timers(),
             _ => {}

@@ -36,6 +36,10 @@ impl Queue {
         self.pop()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
     pub fn has_edit_of(&self, uri: &Uri) -> bool {
         self.edits.contains_key(uri)
     }

@@ -1,4 +1,4 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::time::Instant;
 
 use super::buffer::Buffer;
@@ -9,8 +9,9 @@ use super::queue::Queue;
 use super::settings::EditorSettings;
 use super::status::Status;
 use super::typing::Typing;
+use crate::engine::{Background, Engine, Project};
 use crate::ide::File;
-use crate::source::FileId;
+use crate::source::Sources;
 use crate::workspace::Workspace;
 
 /// Its behaviour is in the files beside this one.
@@ -21,13 +22,13 @@ pub struct Server {
     pub settings: EditorSettings,
     pub workspace: Workspace,
     pub documents: HashMap<lsp_types::Uri, OpenDocument>,
-    /// For each document, the other files in which its mistakes are written.
-    pub homes: HashMap<lsp_types::Uri, HashSet<FileId>>,
+    pub project: ProjectState,
     pub status: Status,
     pub typing: Typing,
     pub progress: Progress,
     pub phase: Phase,
-    pub last_poll: Instant,
+    /// This is `None` while the background thread looks at the disk.
+    pub last_poll: Option<Instant>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,4 +45,26 @@ pub struct OpenDocument {
     pub is_excluded: bool,
     /// Its lock files are still being read, and until then nothing is said about it.
     pub awaits_versions: bool,
+}
+
+/// What the server knows of the projects around the open documents.
+pub struct ProjectState {
+    pub engine: Engine,
+    pub background: Background,
+    /// The result of the last run that finished, placed for the documents that are open now.
+    pub latest: Project,
+    /// The number of the run for the documents that are open now, and what that run has read.
+    pub current_run: Option<(u64, Sources)>,
+}
+
+impl ProjectState {
+    pub fn new(workspace: &Workspace, background: Background) -> Self {
+        Self { engine: Engine::new(workspace), background, latest: Project::default(), current_run: None }
+    }
+
+    /// Stops the run that is under way. Another starts at the next pause.
+    pub fn cancel(&mut self) {
+        self.background.cancel();
+        self.current_run = None;
+    }
 }

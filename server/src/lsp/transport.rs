@@ -7,6 +7,7 @@ use lsp_server::{ErrorCode, Message, RequestId};
 use lsp_types::{self as lsp, Notification as _};
 use serde::{Deserialize, Serialize};
 
+use crate::engine::BackgroundEvent;
 use crate::source::Notice;
 use crate::text::json_strings;
 
@@ -15,6 +16,7 @@ pub enum Event {
     Edit(lsp::DidChangeTextDocumentParams),
     Cancel(RequestId),
     Notice(Notice),
+    Background(BackgroundEvent),
     Malformed,
     Closed,
 }

@@ -16,6 +16,9 @@ const PAUSE_PER_PATH: Duration = Duration::from_micros(50);
 /// Looking at this many paths costs about as much as opening a document.
 const FEW_PATHS: usize = 100;
 
+/// Looking at more paths than this would delay a keystroke, so the background thread does it.
+const MANY_PATHS: usize = 1000;
+
 /// Configuration, schemas, Terraform modules, programs, and lock and project files. Editors do not report `.git`.
 const WATCHED: &str = "**/*.{toml,yaml,yml,json,tf,tofu,hcl,lock,txt,mod,work,csproj,props,xml,gradle,kts,properties,ts,js,py,go,cs,java}";
 
@@ -44,7 +47,7 @@ impl Server {
 
     pub(super) fn poll(&mut self) {
         let paths = u32::try_from(self.workspace.sources().watched_paths()).unwrap_or(u32::MAX);
-        if self.last_poll.elapsed() >= BUSY_POLL.max(PAUSE_PER_PATH * paths) {
+        if self.last_poll.is_some_and(|last| last.elapsed() >= BUSY_POLL.max(PAUSE_PER_PATH * paths)) {
             self.poll_disk();
             self.workspace.look_for_changed_schemas(false);
         }
@@ -58,14 +61,20 @@ impl Server {
     }
 
     pub(super) fn poll_disk(&mut self) {
-        let changed = self.workspace.sources().poll();
-        for path in &changed {
-            tracing::debug!("{} changed", path.display());
+        let sources = self.workspace.sources();
+        if sources.watched_paths() <= MANY_PATHS {
+            let has_changes = !sources.poll().is_empty();
+            self.poll_finished(has_changes);
+        } else if self.last_poll.take().is_some() {
+            self.project.background.poll(sources.clone());
         }
-        if !changed.is_empty() {
+    }
+
+    pub(super) fn poll_finished(&mut self, has_changes: bool) {
+        self.last_poll = Some(Instant::now());
+        if has_changes {
             self.recheck_stale();
             self.update_status();
         }
-        self.last_poll = Instant::now();
     }
 }

@@ -38,6 +38,36 @@ pub const BUILT_IN_GROUPS: [&str; 26] = [
     "storagemigration.k8s.io",
 ];
 
+/// The built-in kinds whose objects are in no namespace.
+const CLUSTER_SCOPED_KINDS: [&str; 26] = [
+    "APIService",
+    "CSIDriver",
+    "CSINode",
+    "CertificateSigningRequest",
+    "ClusterRole",
+    "ClusterRoleBinding",
+    "ComponentStatus",
+    "CustomResourceDefinition",
+    "DeviceClass",
+    "FlowSchema",
+    "IngressClass",
+    "MutatingAdmissionPolicy",
+    "MutatingAdmissionPolicyBinding",
+    "MutatingWebhookConfiguration",
+    "Namespace",
+    "Node",
+    "PersistentVolume",
+    "PodSecurityPolicy",
+    "PriorityClass",
+    "PriorityLevelConfiguration",
+    "RuntimeClass",
+    "StorageClass",
+    "ValidatingAdmissionPolicy",
+    "ValidatingAdmissionPolicyBinding",
+    "ValidatingWebhookConfiguration",
+    "VolumeAttachment",
+];
+
 impl Gvk {
     pub fn new(api_version: &str, kind: &str) -> Self {
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
@@ -51,6 +81,11 @@ impl Gvk {
 
     pub fn is_built_in(&self) -> bool {
         BUILT_IN_GROUPS.contains(&self.group.as_str())
+    }
+
+    /// Returns false for every custom kind, whose scope only its CRD can tell.
+    pub fn is_cluster_scoped(&self) -> bool {
+        self.is_built_in() && CLUSTER_SCOPED_KINDS.contains(&self.kind.as_str())
     }
 
     pub fn has_rollout(&self) -> bool {

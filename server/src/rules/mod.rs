@@ -57,7 +57,7 @@ pub static SHARED_RULES: &[RuleChecks] = &[
     (&write_only_read::RULE, write_only_read::CHECKS),
     (&write_only_stale::RULE, write_only_stale::CHECKS),
     (&unused_ignore::RULE, &[]),
-    (&unreadable_file::RULE, &[]),
+    (&unreadable_file::RULE, unreadable_file::CHECKS),
 ];
 
 /// Tells whether the shared rules would warn about `wait`, which need not be written in any file yet.

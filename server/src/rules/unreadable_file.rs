@@ -1,4 +1,6 @@
-use crate::analysis::{Rule, Severity, Topic};
+use crate::analysis::{Check, Context, DeploymentFinding, Rule, Severity, Topic};
+use crate::limits;
+use crate::project::{Deployment, GapCause};
 
 pub static RULE: Rule = Rule {
     id: "unreadable-file",
@@ -16,6 +18,32 @@ annotations:
 ```
 "#,
 };
+
+pub const CHECKS: &[Check] = &[Check::Deployment(check)];
+
+fn check(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFinding>) {
+    for gap in &deployment.gaps {
+        match &gap.cause {
+            GapCause::Unread(_) => {}
+            GapCause::Cycle(steps) => {
+                let message = "This path leads back to this kustomization, so Kustomize fails with \"cycle detected\". \
+                               Remove one of the entries that form the cycle.";
+                let finding = RULE.finding_at(gap.place.clone(), message);
+                findings.push(steps.iter().fold(finding, |finding, step| {
+                    finding.related(step.clone(), "This entry is a step of the cycle.")
+                }));
+            }
+            GapCause::TooLarge => {
+                let (parts, levels) = (limits::DEPLOYMENT_PARTS, limits::NESTING);
+                let message = format!(
+                    "The deployment was not checked as a whole: it has more than {parts} objects and includes, or \
+                     more than {levels} levels."
+                );
+                findings.push(RULE.finding_at(gap.place.clone(), message));
+            }
+        }
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -11,7 +11,7 @@ use std::time::{Instant, SystemTime};
 use anyhow::{Result, ensure};
 
 use super::dependencies::Reads;
-use super::{Dependency, Memo, Walk, disk, lock};
+use super::{Dependency, Memo, Walk, disk, lock, on_every_core};
 use crate::text::decode;
 
 /// One computation's view of the files. A relative path names only a buffer.
@@ -34,6 +34,8 @@ struct Store {
     /// In an editor, where a folder may change at any time.
     may_change: bool,
     derived: Memo<(TypeId, PathBuf), Arc<dyn Any + Send + Sync>>,
+    /// The answers of [`Sources::files_with`], by a file and the words.
+    searches: Memo<(PathBuf, &'static [&'static str]), bool>,
     /// In a view of the past: the files on disk that were not there yet, and the buffers whose files are gone.
     added: HashSet<PathBuf>,
     deleted: Vec<PathBuf>,
@@ -103,6 +105,11 @@ impl Sources {
         self.store.origin.as_ref().map(|(sources, changed)| (sources, &changed[..]))
     }
 
+    /// Returns whether [`Self::with_texts`] gave the file another text.
+    pub fn has_changed_text(&self, path: &Path) -> bool {
+        self.store.origin.is_some() && self.buffer(path).is_some()
+    }
+
     /// Whether anything that was read through this view has changed.
     pub fn is_stale(&self) -> bool {
         self.reads.is_stale()
@@ -112,11 +119,17 @@ impl Sources {
         self.reads.add(dependency);
     }
 
+    /// Makes this computation depend on all that `other` has read.
+    pub fn depend_on_all_of(&self, other: &Self) {
+        self.reads.add_all(&other.reads);
+    }
+
     pub fn invalidate(&self, dependency: Dependency) {
         self.reads.invalidate(dependency);
     }
 
-    fn watch(&self, path: &Path) {
+    /// Makes this computation depend on a path that it reads in some other way.
+    pub fn watch(&self, path: &Path) {
         if self.reads.is_recording() {
             self.depend_on(Dependency::Path(path.to_owned()));
             lock(&self.store.stamps).entry(path.to_owned()).or_insert_with(|| stamp_on_disk(path));
@@ -225,6 +238,25 @@ impl Sources {
         }
     }
 
+    /// Returns the bytes of a buffer or a file, no further than the limit on a file's size.
+    pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        match self.buffer(path) {
+            Some(text) => Ok(text.as_bytes().to_vec()),
+            None => Ok(disk::read_file(path)?),
+        }
+    }
+
+    /// Returns the files whose text has one of the words. Each file is searched again only after it has changed.
+    pub fn files_with(&self, paths: &[&PathBuf], words: &'static [&'static str]) -> Vec<PathBuf> {
+        let search = |path: &&PathBuf| {
+            let has_word = self.remember(&self.store.searches, &(PathBuf::clone(path), words), |sources| {
+                sources.look_at(path, |text| words.iter().any(|word| text.contains(word))).unwrap_or(false)
+            });
+            has_word.then(|| PathBuf::clone(path))
+        };
+        on_every_core(paths, search).into_iter().flatten().collect()
+    }
+
     /// Like [`Self::read`] for a text that is not kept, and no further than the limit on a file's size.
     pub fn look_at<T>(&self, path: &Path, look: impl FnOnce(&str) -> T) -> Result<T> {
         ensure!(self.is_file(path), "it is not a file");
@@ -292,22 +324,23 @@ impl Sources {
         let mut changed = update(&self.store.stamps, stamp_on_disk);
         changed.extend(update(&self.store.existence, |path| path.is_absolute() && path.exists()));
         for path in &changed {
+            tracing::debug!("{} changed", path.display());
             self.invalidate(Dependency::Path(path.clone()));
         }
         changed
     }
 }
 
-fn update<T: PartialEq>(seen: &Mutex<HashMap<PathBuf, T>>, look: fn(&Path) -> T) -> Vec<PathBuf> {
-    let mut changed = Vec::new();
-    for (path, before) in lock(seen).iter_mut() {
-        let now = look(path);
-        if *before != now {
-            *before = now;
-            changed.push(path.clone());
-        }
-    }
-    changed
+/// Looks at the disk without holding the lock, which every read takes.
+fn update<T: PartialEq + Copy>(seen: &Mutex<HashMap<PathBuf, T>>, look: fn(&Path) -> T) -> Vec<PathBuf> {
+    let before = lock(seen).clone();
+    let changed: Vec<_> = before
+        .into_iter()
+        .map(|(path, old)| (look(&path), old, path))
+        .filter(|(now, old, _)| now != old)
+        .collect();
+    lock(seen).extend(changed.iter().map(|(now, _, path)| (path.clone(), *now)));
+    changed.into_iter().map(|(_, _, path)| path).collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Slow work on the disk: done on the spot for the command line, and on its own thread for an editor.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,6 +21,10 @@ pub enum Notice {
 
 type Job = Box<dyn FnOnce() + Send>;
 
+thread_local! {
+    static WAITS_FOR_ANSWERS: Cell<bool> = const { Cell::new(false) };
+}
+
 pub struct Worker {
     queue: Option<mpsc::Sender<Job>>,
     sources: Sources,
@@ -27,7 +32,6 @@ pub struct Worker {
     unfinished: (Mutex<usize>, Condvar),
     has_news: AtomicBool,
     is_searching: AtomicBool,
-    waits_for_answers: AtomicBool,
 }
 
 impl Worker {
@@ -39,7 +43,6 @@ impl Worker {
             unfinished: Default::default(),
             has_news: false.into(),
             is_searching: false.into(),
-            waits_for_answers: false.into(),
         }
     }
 
@@ -65,9 +68,9 @@ impl Worker {
         }
     }
 
-    /// While set, a lookup waits a moment for its answer. That suits a request, but not a keystroke.
+    /// While this is set, a lookup on this thread waits a moment for its answer. That suits a request, but not a keystroke.
     pub fn set_waits_for_answers(&self, waits_for_answers: bool) {
-        self.waits_for_answers.store(waits_for_answers, Ordering::Relaxed);
+        WAITS_FOR_ANSWERS.set(waits_for_answers);
     }
 
     pub fn is_idle(&self) -> bool {
@@ -109,7 +112,7 @@ impl Worker {
 
     fn wait_briefly(&self) {
         const LONGEST_WAIT: Duration = Duration::from_millis(250);
-        if self.waits_for_answers.swap(false, Ordering::Relaxed) {
+        if WAITS_FOR_ANSWERS.take() {
             drop(
                 self.unfinished
                     .1

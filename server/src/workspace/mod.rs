@@ -19,20 +19,21 @@ use crate::source::{Base, FileId, Memo, Notice, Sources, Worker, disk, repositor
 use crate::tools::pulumi::releases;
 
 /// Answers questions about absolute paths, and remembers each answer until a file that it rests on changes.
+#[derive(Clone)]
 pub struct Workspace {
     sources: Sources,
     worker: Arc<Worker>,
     base: Arc<Base>,
     /// The folders that a command was run on, outermost first, and then the one that it was run in.
     starting_folders: Vec<PathBuf>,
-    schemas: Memo<Places, Schemas>,
+    schemas: Arc<Memo<Places, Schemas>>,
     /// An editor's settings for each of its folders, and for files outside them.
     folder_settings: Vec<Arc<Settings>>,
     editor_settings: Option<Arc<Settings>>,
     /// It stands in for every `iac-ls.toml`.
     named_config: Option<Arc<Settings>>,
-    config_files: Memo<PathBuf, Option<Arc<Settings>>>,
-    config_errors: Memo<PathBuf, Vec<String>>,
+    config_files: Arc<Memo<PathBuf, Option<Arc<Settings>>>>,
+    config_errors: Arc<Memo<PathBuf, Vec<String>>>,
     versions: Arc<Lookups>,
     selection: Arc<Selection>,
 }
@@ -58,13 +59,13 @@ impl Workspace {
             worker: Arc::new(worker),
             base: Arc::new(Base::Nothing),
             starting_folders: Vec::new(),
-            schemas: Memo::default(),
+            schemas: Arc::default(),
             folder_settings: Vec::new(),
             editor_settings: None,
             named_config: None,
             selection: Arc::default(),
-            config_files: Memo::default(),
-            config_errors: Memo::default(),
+            config_files: Arc::default(),
+            config_errors: Arc::default(),
         }
     }
 
@@ -143,7 +144,7 @@ impl Workspace {
     pub fn set_editor_settings(&mut self, everywhere: Settings, folders: Vec<Settings>) {
         self.editor_settings = Some(Arc::new(everywhere));
         self.folder_settings = folders.into_iter().map(Arc::new).collect();
-        self.config_errors = Memo::default();
+        self.config_errors = Arc::default();
     }
 
     pub fn sources(&self) -> &Sources {
@@ -232,7 +233,15 @@ impl Workspace {
         context
     }
 
-    fn outermost_folder_around(&self, folder: &Path) -> Option<PathBuf> {
+    /// Returns the context once the versions are known, and so may wait for lock files to be read.
+    pub fn complete_context(&self, sources: &Sources, file: &FileId, language: Language) -> Context {
+        if !self.knows_versions(&self.sources.unwatched(), file) {
+            self.wait_for_versions();
+        }
+        self.context(sources, file, language)
+    }
+
+    pub fn outermost_folder_around(&self, folder: &Path) -> Option<PathBuf> {
         let open = self.folder_settings.iter().map(|settings| settings.root());
         let all = open.chain(self.starting_folders.iter().map(PathBuf::as_path));
         let around = all.filter(|root| folder.starts_with(root) && root.parent().is_some());

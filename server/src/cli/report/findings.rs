@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use serde::{Serialize, Serializer};
 
@@ -7,7 +7,7 @@ use super::fixes::{self, ReportedFix};
 use super::place::{FileName, Range};
 use super::related::Related;
 use crate::analysis::{Severity, Signature};
-use crate::cli::inputs::Names;
+use crate::engine::{MistakeKey, Names};
 use crate::ide::{Diagnostic, File};
 use crate::workspace::Workspace;
 
@@ -46,6 +46,8 @@ impl Details {
 
 #[derive(Serialize)]
 pub struct ReportedFinding {
+    #[serde(skip)]
+    key: MistakeKey,
     pub path: FileName,
     #[serde(flatten)]
     pub range: Range,
@@ -66,49 +68,52 @@ fn as_text<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S
     serializer.collect_str(severity)
 }
 
-impl ReportedFinding {
-    /// Those that are selected. A mistake in a value goes to the file that holds it, if that is among `names`.
-    pub fn all(
+/// What one file adds to a report.
+#[derive(Default)]
+pub struct FileReport {
+    findings: Vec<ReportedFinding>,
+    /// The fixes that this file has proven for mistakes that stand in other files.
+    fixes_elsewhere: Vec<(MistakeKey, Vec<ReportedFix>)>,
+}
+
+/// Turns diagnostics into the entries of a report.
+pub struct Reporter<'a> {
+    pub workspace: &'a Workspace,
+    pub names: &'a Names,
+    pub details: Details,
+}
+
+impl Reporter<'_> {
+    /// `here` stand in `file`. `for_other_files` are found through it, and stand where their values are written.
+    pub fn report(
+        &self,
         file: &File,
-        diagnostics: Vec<Diagnostic>,
-        workspace: &Workspace,
-        names: &Names,
-        details: Details,
-    ) -> Vec<Self> {
-        let (mut entries, mut shown, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
-        for diagnostic in diagnostics.into_iter().filter(|diagnostic| diagnostic.is_selected) {
-            let entry =
-                match file.home_of(&diagnostic).filter(|(home, _)| names.is_input(&home.context().file)) {
-                    Some((home, there)) => Self::new(&home, &there, workspace, names, details),
-                    None => Self::new(file, &diagnostic, workspace, names, details),
-                };
-            if entry.severity < details.least {
-                hidden.push(entry);
-                continue;
-            }
-            entries.push(entry);
-            shown.push(diagnostic);
+        mut here: Vec<Diagnostic>,
+        for_other_files: Vec<(MistakeKey, Diagnostic)>,
+    ) -> FileReport {
+        here.retain(|diagnostic| diagnostic.is_selected);
+        let (shown, hidden): (Vec<_>, Vec<_>) =
+            here.into_iter().partition(|one| one.severity >= self.details.least);
+        let mut findings: Vec<_> = shown.iter().chain(&hidden).map(|one| self.entry(file, one)).collect();
+        if !self.details.fixes {
+            return FileReport { findings, fixes_elsewhere: Vec::new() };
         }
-        if details.fixes {
-            for (entry, fixes) in entries.iter_mut().zip(fixes::of(file, &shown, names, details.edits)) {
-                entry.fixes = fixes;
-            }
+        let fixes_of =
+            |diagnostics: &[Diagnostic]| fixes::of(file, diagnostics, self.names, self.details.edits);
+        for (entry, fixes) in findings.iter_mut().zip(fixes_of(&shown)) {
+            entry.fixes = fixes;
         }
-        entries.append(&mut hidden);
-        entries
+        let (keys, found): (Vec<_>, Vec<_>) = for_other_files.into_iter().unzip();
+        FileReport { findings, fixes_elsewhere: keys.into_iter().zip(fixes_of(&found)).collect() }
     }
 
-    fn new(
-        file: &File,
-        diagnostic: &Diagnostic,
-        workspace: &Workspace,
-        names: &Names,
-        details: Details,
-    ) -> Self {
+    fn entry(&self, file: &File, diagnostic: &Diagnostic) -> ReportedFinding {
+        let Self { workspace, names, details } = *self;
         let is_shown = diagnostic.severity >= details.least;
         let excerpt = || Excerpt::new(file.text(), diagnostic.span, file.hidden());
         let related = || Related::all(file, diagnostic, workspace, names, details.excerpts);
-        Self {
+        ReportedFinding {
+            key: (file.context().file.clone(), diagnostic.span, diagnostic.finding.rule.id),
             path: FileName::new(&file.context().file, names, &file.context().sources),
             range: Range::new(file, diagnostic.span),
             rule: diagnostic.finding.rule.id,
@@ -120,7 +125,9 @@ impl ReportedFinding {
             signature: (is_shown && details.signatures).then(|| file.signature(diagnostic)),
         }
     }
+}
 
+impl ReportedFinding {
     /// Returns `path:line:column: label` for each related place, for the formats that have no field for them.
     pub fn related_lines(&self, name: fn(&FileName) -> &str) -> impl Iterator<Item = String> {
         self.related.iter().map(move |Related { path, range, message, .. }| {
@@ -137,14 +144,17 @@ impl ReportedFinding {
 }
 
 impl Report {
-    /// Several files may find one mistake in a value that they share.
-    pub fn new(files_checked: usize, mut entries: Vec<ReportedFinding>, least: Severity) -> Self {
+    pub fn new(files_checked: usize, files: Vec<FileReport>, least: Severity) -> Self {
+        let (mut entries, mut fixes) = (Vec::new(), HashMap::new());
+        for file in files {
+            entries.extend(file.findings);
+            fixes.extend(file.fixes_elsewhere);
+        }
+        for entry in entries.iter_mut().filter(|entry| entry.fixes.is_empty()) {
+            entry.fixes = fixes.remove(&entry.key).unwrap_or_default();
+        }
         let start = |entry: &ReportedFinding| (entry.range.line, entry.range.column);
         entries.sort_by(|a, b| (&a.path, start(a)).cmp(&(&b.path, start(b))));
-        let mut seen = HashSet::new();
-        entries.retain(|entry| {
-            seen.insert((entry.path.typed.clone(), start(entry), entry.rule, entry.message.clone()))
-        });
         let (mut diagnostics, hidden): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| entry.severity >= least);
         fixes::list_large_migrations_once(diagnostics.iter_mut().map(|entry| &mut entry.fixes));

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::place::{FileName, Range};
 use crate::analysis::Fix;
-use crate::cli::inputs::Names;
+use crate::engine::Names;
 use crate::ide::{Diagnostic, File};
 use crate::source::FileEdit;
 

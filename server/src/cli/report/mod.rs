@@ -17,7 +17,7 @@ mod summary;
 mod text;
 
 use anyhow::Result;
-pub use findings::{Details, Report, ReportedFinding};
+pub use findings::{Details, FileReport, Report, ReportedFinding, Reporter};
 
 use crate::analysis::Severity;
 

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::cli::inputs::Names;
+use crate::engine::Names;
 use crate::ide::File;
 use crate::source::{FileId, Sources, repository};
 use crate::text::{ColumnUnit, Position, Span};

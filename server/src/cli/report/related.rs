@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::excerpt::Excerpt;
 use super::place::{FileName, Range};
 use crate::analysis::Language;
-use crate::cli::inputs::Names;
+use crate::engine::Names;
 use crate::ide::{Diagnostic, File};
 use crate::source::{FileSpan, Sources};
 use crate::text::{ColumnUnit, Span};

@@ -37,8 +37,11 @@ pub fn shown(file: &File) -> Vec<String> {
     let mut lines = Vec::new();
     for one in file.diagnostics(SyntaxErrors::Leave) {
         let related = file.related(&one);
-        let home = file.home_of(&one).map(|(_, there)| there.span);
-        lines.push(format!("{:?} {:?} {} {related:?} {home:?}", one.span, one.severity, one.finding.message));
+        let origin = file.imported_place(&one);
+        lines.push(format!(
+            "{:?} {:?} {} {related:?} {origin:?}",
+            one.span, one.severity, one.finding.message
+        ));
     }
     lines
 }

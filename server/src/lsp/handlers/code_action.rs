@@ -17,9 +17,13 @@ pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<Vec<
     let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::Automatic);
     let mut actions = Vec::new();
     if wants(&CodeActionKind::QuickFix) {
+        let shown = server.all_diagnostics(&uri);
+        actions.extend(server.fixes_from_other_files(open.file, span, &shown));
         actions.extend(open.file.quick_fixes(span));
-        actions.retain(|action| !matches!(&action.kind, ActionKind::Fix { diagnostic, .. } if server.is_shown_elsewhere(open.file, diagnostic)));
-        actions.extend(server.guest_fixes(open.file, span));
+        actions.retain(|action| match &action.kind {
+            ActionKind::Fix { diagnostic, .. } => shown.iter().any(|one| one.span == diagnostic.span),
+            _ => true,
+        });
     }
     if is_automatic {
         let is_held = server.held_in(&uri);

@@ -6,7 +6,7 @@ mod past;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use objects::{CommitReader, NO_GIT, Unavailable};
+use objects::{CommitReader, NO_GIT, Unavailable, remote_urls};
 pub use past::Past;
 
 use super::{Deferred, Dependency, Memo, Sources, Worker, lock};
@@ -33,6 +33,20 @@ pub fn repository<'a>(folder: &'a Path, sources: &Sources) -> Option<&'a Path> {
         sources.derived(folder, |sources| HasRepository(sources.exists(&folder.join(".git")))).0
     };
     folder.ancestors().find(is_root)
+}
+
+/// Returns the name that each remote's address gives to the repository at `root`.
+pub fn remote_names(root: &Path, sources: &Sources) -> Vec<String> {
+    struct RemoteNames(Vec<String>);
+    let ask_git =
+        |_: &Sources| RemoteNames(remote_urls(root).iter().map(|url| repository_name(url)).collect());
+    sources.derived(root, ask_git).0.clone()
+}
+
+/// Returns the last part of a repository's address, in lower case and without `.git`.
+pub fn repository_name(url: &str) -> String {
+    let last = url.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or_default();
+    last.trim_end_matches(".git").to_lowercase()
 }
 
 impl Base {

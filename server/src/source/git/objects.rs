@@ -60,6 +60,11 @@ fn records(root: &Path, arguments: &[&str]) -> Option<Vec<String>> {
     Some(records.filter_map(|record| Some(str::from_utf8(record).ok()?.to_owned())).collect())
 }
 
+pub fn remote_urls(root: &Path) -> Vec<String> {
+    let settings = records(root, &["config", "-z", "--get-regexp", r"^remote\..*\.url$"]).unwrap_or_default();
+    settings.iter().filter_map(|setting| Some(setting.split_once('\n')?.1.to_owned())).collect()
+}
+
 /// Returns the files that git tracks, or would add.
 pub fn working_files(root: &Path) -> Option<Vec<String>> {
     records(root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])

@@ -1,16 +1,21 @@
 //! Argo CD's waves, hooks, and sync and compare options.
 
 mod annotations;
+mod application;
 mod hooks;
 mod options;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, Tool};
+use crate::analysis::{AnnotationTable, DeploymentReader, Tool};
 
 pub struct ArgoCd;
 
 impl Tool for ArgoCd {
+    fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
+        Some(&application::Applications)
+    }
+
     fn annotations(&self) -> Option<&'static AnnotationTable> {
         Some(&annotations::TABLE)
     }

@@ -3,6 +3,7 @@
 mod annotations;
 mod applied;
 mod check_fields;
+mod composed;
 pub mod composition;
 mod field_path;
 mod object_readiness;
@@ -11,7 +12,9 @@ mod readiness_checks;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, Check, Context, RuleChecks, Section, Tool, Wait, Words};
+use crate::analysis::{
+    AnnotationTable, Check, Context, DeploymentReader, RuleChecks, Section, Tool, Wait, Words,
+};
 use crate::model::Item;
 use crate::rules::{annotation_unknown, setting_no_effect, wait_for_condition, wait_for_syntax};
 
@@ -31,6 +34,10 @@ static RULES: &[RuleChecks] = &[
 ];
 
 impl Tool for Crossplane {
+    fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
+        Some(&composed::Compositions)
+    }
+
     fn words(&self) -> Words {
         Words { completed: &["readinesschecks", applied::GROUPS[0], applied::GROUPS[1]], ..Words::NONE }
     }

@@ -1,16 +1,21 @@
 //! Flux: how it prunes and applies an object, and the durations of its own kinds.
 
 mod annotations;
+mod cluster;
 mod durations;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, Context, Section, Timeout, Tool};
+use crate::analysis::{AnnotationTable, Context, DeploymentReader, Section, Timeout, Tool};
 use crate::model::Item;
 
 pub struct Flux;
 
 impl Tool for Flux {
+    fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
+        Some(&cluster::Clusters)
+    }
+
     fn annotations(&self) -> Option<&'static AnnotationTable> {
         Some(&annotations::TABLE)
     }

@@ -1,6 +1,8 @@
 //! Kubernetes manifests, with Kustomize's patches and Go templates. Other tools find their objects through this one.
 
+pub mod folders;
 mod kustomize;
+pub mod kustomize_tree;
 pub mod manifest;
 mod reader;
 pub mod recreation;
@@ -11,11 +13,15 @@ use std::rc::Rc;
 
 pub use reader::{ManifestReader, Templating};
 
-use crate::analysis::{Context, Language, Reader, Tool, Vocabulary};
+use crate::analysis::{Context, DeploymentReader, Language, Reader, Tool, Vocabulary};
 
 pub struct Kubernetes;
 
 impl Tool for Kubernetes {
+    fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
+        Some(&kustomize_tree::KustomizeTrees)
+    }
+
     fn reader(&self, context: &Context, text: &str, _: &'static Vocabulary) -> Option<Rc<dyn Reader>> {
         if !matches!(context.language, Language::Yaml | Language::Json) {
             return None;

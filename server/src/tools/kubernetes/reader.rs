@@ -121,7 +121,11 @@ impl Reader for ManifestReader {
         if !found.has_records {
             yaml_steps::find(&root, &yaml, &mut items, &mut embedded);
         }
-        Document { embedded, ..Document::new(ManifestReading { reader: self.clone(), yaml }, items, errors) }
+        Document {
+            embedded,
+            root: Some(root),
+            ..Document::new(ManifestReading { reader: self.clone(), yaml }, items, errors)
+        }
     }
 
     fn suits(&self, text: &str) -> bool {

@@ -4,6 +4,7 @@ mod annotations;
 mod awaited;
 mod declared;
 mod deletion_policy;
+mod deployment;
 mod difference;
 mod helm_release;
 mod hints;
@@ -38,8 +39,8 @@ use yaml_reader::PulumiYamlReader;
 
 use super::kubernetes::Templating;
 use crate::analysis::{
-    AnnotationTable, Context, Fix, Include, Language, ObjectSubject, Offer, OperationWait, Reader,
-    RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Wait, Words,
+    AnnotationTable, Context, DeploymentReader, Fix, Include, Language, ObjectSubject, Offer, OperationWait,
+    Reader, RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Wait, Words,
 };
 use crate::model::{Entry, Item, Node, Object};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
@@ -49,6 +50,10 @@ use crate::text::Span;
 pub struct Pulumi;
 
 impl Tool for Pulumi {
+    fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
+        Some(&deployment::Projects)
+    }
+
     fn words(&self) -> Words {
         Words { completed: &["timeouts", "skip_await"], ..Words::NONE }
     }

@@ -32,7 +32,10 @@ impl Reader for PulumiYamlReader {
             yaml_program::read(&root, &yaml.text().source, &self.file, &self.sources);
         declared.mark_release_values(|entry| !reused.all.iter().any(|shared| shared.covers(entry)));
         yaml.mark_reused(reused.all, reused.pinned);
-        declared.into_document(PulumiYamlReading { reader: self.clone(), yaml }, errors)
+        Document {
+            root: Some(root),
+            ..declared.into_document(PulumiYamlReading { reader: self.clone(), yaml }, errors)
+        }
     }
 
     fn suits(&self, text: &str) -> bool {

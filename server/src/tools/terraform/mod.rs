@@ -2,6 +2,7 @@
 
 mod checked_file;
 mod definitions;
+mod deployment;
 mod evaluate;
 mod expressions;
 mod facts;
@@ -43,8 +44,8 @@ use reader::ModuleReader;
 use resources::declared;
 
 use crate::analysis::{
-    Context, Reader, RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Wait,
-    Words,
+    Context, DeploymentReader, Reader, RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool,
+    Vocabulary, Wait, Words,
 };
 use crate::model::{Entry, Item, Node};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
@@ -52,6 +53,10 @@ use crate::rules::coverage::NEED_PROVIDER_FACTS;
 pub struct Terraform;
 
 impl Tool for Terraform {
+    fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
+        Some(&deployment::Modules)
+    }
+
     fn words(&self) -> Words {
         Words { certain: &["timeouts {"], ..Words::NONE }
     }

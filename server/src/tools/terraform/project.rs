@@ -200,11 +200,11 @@ pub fn named_folders(folder: &Path, text: &str) -> impl Iterator<Item = PathBuf>
     strings.filter(|text| is_local(text)).map(|path| disk::absolute(folder, Path::new(path)))
 }
 
-fn is_local(source: &str) -> bool {
+pub fn is_local(source: &str) -> bool {
     source.starts_with("./") || source.starts_with("../")
 }
 
-fn is_module_file(path: &Path) -> bool {
+pub fn is_module_file(path: &Path) -> bool {
     Language::of_path(path).is_some_and(Language::is_terraform)
 }
 

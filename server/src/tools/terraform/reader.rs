@@ -84,6 +84,11 @@ pub fn module_of(document: &Document) -> Option<&WholeModule> {
     Some(module)
 }
 
+/// Returns the top-level blocks of a Terraform document, and `None` for any other document.
+pub fn blocks_of(document: &Document) -> Option<&[Block]> {
+    Some((&*document.reading as &dyn Any).downcast_ref::<ModuleReading>()?.blocks())
+}
+
 impl ModuleReading {
     fn blocks(&self) -> &[Block] {
         match &self.syntax {

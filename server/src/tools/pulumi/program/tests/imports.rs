@@ -151,8 +151,9 @@ fn another_file_is_fixed_only_if_every_use_wants_it() {
 }
 
 #[test]
-fn a_mistake_that_its_own_file_shows_is_not_repeated() {
-    project("py", "from c import A\nJOB⟨A⟩", &[("c.py", "A = WAIT⟨'jsonpath=.a'⟩")]).is_clean();
+fn a_mistake_in_another_file_is_found_at_its_use_unless_that_file_ignores_it() {
+    project("py", "from c import A\nJOB⟨«A»⟩", &[("c.py", "A = WAIT⟨'jsonpath=.a'⟩")])
+        .finds("wait-for-syntax");
     let timeout = "from c import T\nJOB⟨{'pulumi.com/timeoutSeconds': «T»}⟩";
     project("py", timeout, &[("c.py", "T = '5m'")]).finds("annotation-value");
     project("py", timeout, &[("c.py", "T = '5m'  # iac-ls: ignore[annotation-value]")]).is_clean();

@@ -1,17 +1,14 @@
-//! From the paths on the command line to files ready to be analysed, in parallel.
+//! From paths to the files that a run checks.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io::{IsTerminal, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
 
-use super::exclusions::Exclusions;
-use super::output::complain;
-use super::progress;
+use super::Exclusions;
 use crate::analysis::Language;
 use crate::limits;
 use crate::source::{FileId, Sources, disk};
@@ -20,12 +17,17 @@ use crate::tools::TOOLBOX;
 use crate::tools::kubectl::reader::may_wait;
 use crate::workspace::Workspace;
 
+#[derive(Clone)]
 pub struct Input {
-    /// As the user would write it.
+    /// The path as the user would write it.
     pub name: String,
     pub file: FileId,
     pub language: Language,
+    /// The user asked for this file's own findings, so it is also compared with git, and may be fixed.
+    pub is_named: bool,
     pub is_stdin: bool,
+    /// These bytes stand in for the file's own.
+    pub contents: Option<Arc<Vec<u8>>>,
 }
 
 pub enum Contents {
@@ -96,7 +98,11 @@ impl Inputs {
             if path == Path::new("-") {
                 let name = stdin_name.unwrap_or(Path::new("<stdin>"));
                 let language = Language::of_path(name).unwrap_or(Language::Yaml);
-                inputs.files.push(Input { is_stdin: true, ..Input::new(name, language, &current) });
+                inputs.files.push(Input {
+                    is_stdin: true,
+                    contents: Some(standard_input()?),
+                    ..Input::new(name, language, &current)
+                });
                 continue;
             }
             match (path.metadata(), language_of(path)) {
@@ -109,10 +115,9 @@ impl Inputs {
                 (Ok(metadata), Some(language)) if metadata.is_file() => {
                     inputs.files.push(Input::new(path, language, &current))
                 }
-                _ => complain(&format!(
-                    "{}: skipped, as it is not a kind of file that is checked",
-                    path.display()
-                )),
+                _ => {
+                    tracing::warn!("{}: skipped, as it is not a kind of file that is checked", path.display())
+                }
             }
         }
         inputs.files.retain(|input| !excluded.has(input.file.path()));
@@ -138,41 +143,24 @@ impl Inputs {
         self.files.par_extend(walk.files.par_iter().filter_map(input));
         self.errors.extend(walk.errors.iter().cloned());
     }
-
-    /// Runs `work` on every file. A file that fails, or even panics, adds an error and leaves the others alone.
-    pub fn each<T: Send>(&mut self, work: impl Fn(&Input) -> Result<T> + Sync) -> Result<Vec<T>> {
-        let is_typed_in = self.files.iter().any(|input| input.is_stdin) && std::io::stdin().is_terminal();
-        let progress = (!is_typed_in).then(|| progress::bar(self.files.len()));
-        let guarded = |input: &Input| {
-            tracing::debug!("reading {} as {:?}", input.name, input.language);
-            let result = catch_unwind(AssertUnwindSafe(|| work(input)));
-            if let Some(bar) = &progress {
-                bar.inc(1);
-            }
-            result
-                .unwrap_or_else(|_| Err(anyhow!("this is a bug in iac-ls")))
-                .with_context(|| input.name.clone())
-        };
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build()?;
-        let results: Vec<_> = pool.install(|| self.files.par_iter().map(guarded).collect());
-        let mut done = Vec::new();
-        for result in results {
-            match result {
-                Ok(value) => done.push(value),
-                Err(error) => {
-                    self.errors.insert(format!("{error:#}"));
-                }
-            }
-        }
-        Ok(done)
-    }
 }
 
 impl Input {
     fn new(path: &Path, language: Language, current: &Path) -> Self {
         let name =
             path.strip_prefix(".").unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        Self { name, file: FileId::new(&disk::absolute(current, path)), language, is_stdin: false }
+        Self { name, is_named: true, ..Self::of_file(FileId::new(&disk::absolute(current, path)), language) }
+    }
+
+    /// Returns an input that is read for the sake of other files.
+    pub fn of_file(file: FileId, language: Language) -> Self {
+        let name = file.path().display().to_string();
+        Self { name, file, language, is_named: false, is_stdin: false, contents: None }
+    }
+
+    /// Returns such an input for a file whose name shows its language.
+    pub fn unnamed(file: &FileId) -> Option<Self> {
+        Some(Self::of_file(file.clone(), Language::of_path(file.path())?))
     }
 
     /// From the current folder where it is inside that, as a patch can name no other.
@@ -180,18 +168,22 @@ impl Input {
         from_current_folder(&self.file).unwrap_or_else(|| self.name.clone())
     }
 
-    pub fn bytes(&self) -> Result<Vec<u8>> {
-        if self.is_stdin {
-            // `--only-new` reads each input twice.
-            static STDIN: OnceLock<Vec<u8>> = OnceLock::new();
-            let mut bytes = Vec::new();
-            if STDIN.get().is_none() {
-                std::io::stdin().read_to_end(&mut bytes)?;
-            }
-            return Ok(STDIN.get_or_init(|| bytes).clone());
+    pub fn bytes(&self, sources: &Sources) -> Result<Arc<Vec<u8>>> {
+        match &self.contents {
+            Some(bytes) => Ok(bytes.clone()),
+            None => Ok(Arc::new(sources.read_bytes(self.file.path())?)),
         }
-        Ok(disk::read_file(self.file.path())?)
     }
+}
+
+/// Standard input can be read only once, and a command may look for its inputs twice.
+fn standard_input() -> Result<Arc<Vec<u8>>> {
+    static BYTES: OnceLock<Arc<Vec<u8>>> = OnceLock::new();
+    let mut bytes = Vec::new();
+    if BYTES.get().is_none() {
+        std::io::stdin().read_to_end(&mut bytes).context("<stdin>")?;
+    }
+    Ok(BYTES.get_or_init(|| Arc::new(bytes)).clone())
 }
 
 impl Contents {

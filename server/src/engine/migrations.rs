@@ -17,7 +17,7 @@ pub fn work_out(inputs: &[Input], scope: FixScope, workspace: &Workspace) -> Edi
         folders.entry(input.file.folder()).or_default().push(input);
     }
     for inputs in folders.values_mut() {
-        inputs.retain(|input| is_text(input));
+        inputs.retain(|input| is_text(input, workspace));
     }
     // The migration of a module may allow one in its caller, so the folders are gone through until none changes.
     const MOST_ROUNDS: usize = 20;
@@ -35,8 +35,10 @@ pub fn work_out(inputs: &[Input], scope: FixScope, workspace: &Workspace) -> Edi
     edited
 }
 
-fn is_text(input: &Input) -> bool {
-    input.bytes().is_ok_and(|bytes| matches!(Contents::of(&bytes, |_| true), Contents::Text(..)))
+fn is_text(input: &Input, workspace: &Workspace) -> bool {
+    input
+        .bytes(workspace.sources())
+        .is_ok_and(|bytes| matches!(Contents::of(&bytes, |_| true), Contents::Text(..)))
 }
 
 /// Makes the migrations of one folder, and returns whether there were any. A migration may change what the next must

@@ -1,0 +1,102 @@
+//! What a tool tells the project layer, and what a rule over a deployment reports.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{Context, Language, Rule, View};
+use crate::model::{Node, Object};
+use crate::project::{Place, PlaceId, Summary};
+use crate::source::{FileId, Sources};
+use crate::text::Span;
+
+/// The part of a tool that knows what it deploys together.
+pub trait DeploymentReader: Sync {
+    /// Adds the groups and the includes of one document to its file's summary.
+    fn summarize(&self, document: &mut DocumentSummary);
+
+    /// Returns the files that may define a deployment around one of the targets. It may return too many.
+    fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf>;
+}
+
+/// A document, and the summary of its file so far.
+pub struct DocumentSummary<'a> {
+    pub view: &'a View<'a>,
+    pub context: &'a Context,
+    pub summary: &'a mut Summary,
+}
+
+impl<'a> DocumentSummary<'a> {
+    /// Returns the map that a top-level YAML document holds.
+    pub fn root_map(&self) -> Option<&'a Node> {
+        self.view.document.root.as_ref().filter(|root| self.view.index == 0 && root.as_map().is_some())
+    }
+
+    /// Returns the objects of one kind that are deployed as they are written.
+    pub fn whole_objects(&self, group: &'a str, kind: &'a str) -> impl Iterator<Item = &'a Object> + use<'a> {
+        let is_it = move |object: &&Object| object.gvk().is_some_and(|gvk| gvk.id() == (group, kind));
+        self.view.document.objects().filter(|object| object.is_whole()).filter(is_it)
+    }
+
+    /// Records the start of the document.
+    pub fn start(&mut self) -> PlaceId {
+        let first_key = self.root_map().and_then(|root| root.entries().first());
+        self.place(first_key.map_or(Span::at(0), |entry| entry.key.span))
+    }
+
+    /// Records a span of the document.
+    pub fn place(&mut self, span: Span) -> PlaceId {
+        self.summary.add_place(self.view.span_in_file(span))
+    }
+}
+
+/// The search for the deployments around some files.
+pub struct DefinitionSearch<'a> {
+    pub sources: &'a Sources,
+    pub targets: &'a [(FileId, Language)],
+    /// Every file of the repository or workspace that is in a known language.
+    pub files: &'a BTreeSet<PathBuf>,
+    /// The files that are no targets. The targets are read in any case, so they need not be searched.
+    pub others: &'a [PathBuf],
+}
+
+impl DefinitionSearch<'_> {
+    pub fn has_manifest(&self) -> bool {
+        self.targets.iter().any(|(_, language)| language.is_manifest())
+    }
+
+    pub fn files_named(&self, names: &[&str]) -> Vec<PathBuf> {
+        self.files.iter().filter(|path| names.iter().any(|name| path.ends_with(name))).cloned().collect()
+    }
+
+    /// Returns the other manifests that have one of the words, if one of the targets is a manifest.
+    pub fn manifests_with(&self, words: &'static [&'static str]) -> Vec<PathBuf> {
+        if !self.has_manifest() {
+            return Vec::new();
+        }
+        let is_manifest = |path: &Path| Language::of_path(path).is_some_and(Language::is_manifest);
+        let manifests: Vec<_> = self.others.iter().filter(|path| is_manifest(path)).collect();
+        self.sources.files_with(&manifests, words)
+    }
+}
+
+/// A finding of a rule over a deployment. Each of its places may be in any file.
+#[derive(Clone)]
+pub struct DeploymentFinding {
+    pub rule: &'static Rule,
+    pub place: Place,
+    pub message: String,
+    pub related: Vec<(Place, String)>,
+}
+
+impl Rule {
+    pub fn finding_at(&'static self, place: Place, message: impl Into<String>) -> DeploymentFinding {
+        DeploymentFinding { rule: self, place, message: message.into(), related: Vec::new() }
+    }
+}
+
+impl DeploymentFinding {
+    pub fn related(mut self, place: Place, label: impl Into<String>) -> Self {
+        self.related.push((place, label.into()));
+        self
+    }
+}

@@ -1,0 +1,32 @@
+//! The one engine below the command line and the server. It finds files, checks them on a pool, and can be cancelled.
+//!
+//! A run reads each input, relates the summaries to form deployments, and lets the rules judge those.
+
+mod background;
+mod check;
+mod edited;
+mod exclusions;
+mod inputs;
+mod load;
+mod loaded;
+pub mod migrations;
+pub mod only_new;
+mod pairing;
+mod pool;
+mod project;
+mod record;
+mod relate;
+mod scope;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use background::{Background, BackgroundEvent};
+pub use check::Checked;
+pub use edited::{Edited, EditedFile};
+pub use exclusions::Exclusions;
+pub use inputs::{Input, Inputs, Names};
+pub use loaded::{Loaded, LoadedText};
+pub use pool::{Cancelled, Progress, Run};
+pub use project::{MistakeKey, Project};
+pub use state::Engine;

@@ -1,0 +1,130 @@
+//! `--only-new`: checks the base revision too, and finds which of today's findings it already had.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::inputs::{Contents, Input, Inputs};
+use super::pairing::{self, Sighting};
+use super::{Checked, Engine, Loaded, Project, Run};
+use crate::analysis::{Language, OldFindings};
+use crate::ide::File;
+use crate::source::{FileId, Past, repository};
+use crate::text::decode;
+use crate::workspace::Workspace;
+
+/// Returns which of the inputs' findings `revision` already had. `config` is the file that `--config` names.
+pub fn compare(
+    inputs: &mut Inputs,
+    workspace: &Workspace,
+    revision: &str,
+    config: Option<&Path>,
+    run: &Run,
+) -> Result<OldFindings> {
+    let past = read_past(inputs, workspace, revision).context("--only-new")?;
+    let Checked { results: found, errors, .. } =
+        Engine::new(workspace).check(&inputs.files, run, sightings)?;
+    inputs.errors.extend(errors);
+    let with_findings: Vec<_> =
+        found.iter().filter(|(_, found)| !found.is_empty()).map(|(input, _)| input).collect();
+    if with_findings.is_empty() {
+        return Ok(OldFindings::default());
+    }
+
+    let earlier = workspace.over(past.sources(), config);
+    let old_inputs = old_inputs(&with_findings, &past, &earlier);
+    let Checked { results: before, errors, .. } = Engine::new(&earlier).check(&old_inputs, run, sightings)?;
+    inputs.errors.extend(errors.iter().map(|error| format!("at {revision}, {error}")));
+
+    let languages: HashMap<_, _> =
+        inputs.files.iter().chain(&old_inputs).map(|input| (&input.file, input.language)).collect();
+    let by_file: HashMap<_, _> = inputs.files.iter().map(|input| (&input.file, input)).collect();
+    let owners_now = |file: &FileId| match by_file.get(file) {
+        Some(input) => {
+            owners(file, &input.bytes(workspace.sources()).unwrap_or_default(), &languages, workspace)
+        }
+        None => match std::fs::read(file.path()) {
+            // It is not checked, so a finding that has no owner may still be there.
+            Ok(bytes) => {
+                owners(file, &bytes, &languages, workspace).into_iter().chain([String::new()]).collect()
+            }
+            Err(_) => HashSet::new(),
+        },
+    };
+    let owners_before = |file: &FileId| {
+        let text = past.has(file.path()).then(|| earlier.sources().read(file.path()).ok()).flatten();
+        owners(file, text.unwrap_or_default().as_bytes(), &languages, &earlier)
+    };
+    let now = pairing::distinct(found.iter().flat_map(|(_, found)| found));
+    let before = pairing::distinct(before.iter().flat_map(|(_, found)| found));
+    let new = pairing::unpaired(&now, before, owners_now, owners_before);
+
+    let new: HashSet<_> = new.into_iter().map(Sighting::place).collect();
+    let mut old = OldFindings::default();
+    for one in now {
+        old.note(&one.file, &one.signature, !new.contains(&one.place()));
+    }
+    Ok(old)
+}
+
+fn read_past(inputs: &Inputs, workspace: &Workspace, revision: &str) -> Result<Past> {
+    let mut roots = BTreeSet::new();
+    for input in &inputs.files {
+        let root = repository(input.file.folder(), workspace.sources());
+        roots.insert(root.with_context(|| format!("{} is not in a git repository", input.name))?);
+    }
+    let mut past = Past::default();
+    for root in roots {
+        past.read(root, revision)?;
+    }
+    Ok(past)
+}
+
+/// The files that have findings now, and all that have changed or gone, since a finding may have moved from there.
+fn old_inputs(with_findings: &[&Input], past: &Past, earlier: &Workspace) -> Vec<Input> {
+    let mut languages = HashMap::new();
+    for path in past.changed_files() {
+        let first_line = || {
+            let bytes = past.old_contents(path).filter(|_| path.extension().is_none())?;
+            Language::of_first_line(decode(&bytes[..bytes.len().min(128)]).text.lines().next()?)
+        };
+        languages.extend(Language::of_path(path).or_else(first_line).map(|found| (FileId::new(path), found)));
+    }
+    for input in with_findings.iter().filter(|input| past.has(input.file.path())) {
+        languages.entry(input.file.clone()).or_insert(input.language);
+    }
+    let old_input = |(file, language): (FileId, _)| {
+        let contents = past.old_contents(file.path()).map(|bytes| Arc::new(bytes.to_vec()));
+        Input { contents, is_named: true, ..Input::of_file(file, language) }
+    };
+    languages
+        .into_iter()
+        .filter(|(file, _)| !earlier.is_excluded(earlier.sources(), file))
+        .map(old_input)
+        .collect()
+}
+
+/// A mistake in an imported value is sighted where the value is written, whichever file shows it.
+fn sightings(input: &Input, loaded: Loaded, _: &Project) -> Result<(Input, Vec<Sighting>)> {
+    let mut found = Vec::new();
+    if let Some((file, diagnostics)) = loaded.diagnostics() {
+        let selected = diagnostics.iter().filter(|diagnostic| diagnostic.is_selected);
+        found.extend(selected.map(|diagnostic| file.at_origin(diagnostic, Sighting::new)));
+    }
+    Ok((input.clone(), found))
+}
+
+fn owners(
+    file: &FileId,
+    bytes: &[u8],
+    languages: &HashMap<&FileId, Language>,
+    workspace: &Workspace,
+) -> HashSet<String> {
+    let language = languages.get(file).copied().or_else(|| Language::of_path(file.path()));
+    let (Some(language), Contents::Text(text, _)) = (language, Contents::of(bytes, |_| true)) else {
+        return HashSet::new();
+    };
+    File::new(text, workspace.context(workspace.sources(), file, language), None).owners()
+}

@@ -1,0 +1,202 @@
+//! What the rest of a project has to say about some inputs, and where each mistake is reported.
+//!
+//! A mistake in a value that other files import is reported once. It stands where the value is written if that file is
+//! an input, and otherwise at its first use in an input.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::Input;
+use super::record::{Judged, Records};
+use crate::analysis::{DeploymentFinding, Label, LabelPlace};
+use crate::ide::{Diagnostic, File, ImportedMistake, ProjectFinding, SyntaxErrors, USED_HERE};
+use crate::project::{Deployment, Place};
+use crate::source::{FileId, FileSpan, Sources};
+use crate::text::Span;
+
+/// The file and the span at which a mistake is written, and its rule.
+pub type MistakeKey = (FileId, Span, &'static str);
+
+/// A constant may have hundreds of uses, and a few of them explain its finding.
+const MOST_LABELLED_USES: usize = 3;
+
+#[derive(Clone, Default)]
+pub struct Project {
+    inputs: HashSet<FileId>,
+    found: Arc<Found>,
+}
+
+#[derive(Default)]
+struct Found {
+    records: Records,
+    judged: Arc<Judged>,
+    deployment_findings: HashMap<FileId, Vec<ProjectFinding>>,
+    /// By the file that holds the value, and its span and rule: the mistake as each use finds it, in their order.
+    mistakes: HashMap<FileId, HashMap<(Span, &'static str), Vec<ImportedMistake>>>,
+}
+
+impl Project {
+    /// Returns a project that has nothing to say about the inputs.
+    pub(super) fn unrelated(inputs: &[Input]) -> Self {
+        Self::default().seen_from(inputs.iter().map(|input| input.file.clone()).collect())
+    }
+
+    /// The mistakes that `importers` find count, and not those of files that were read only for their summaries.
+    pub(super) fn new(
+        inputs: HashSet<FileId>,
+        importers: &HashSet<FileId>,
+        records: Records,
+        judged: Arc<Judged>,
+        sources: &Sources,
+    ) -> Self {
+        let mut found = Found { records, judged, ..Found::default() };
+        found.add_mistakes(importers);
+        found.add_deployment_findings(&inputs, sources);
+        Self { inputs, found: Arc::new(found) }
+    }
+
+    /// Returns the same findings, placed for other inputs, as when an editor opens or closes a file.
+    pub fn seen_from(&self, inputs: HashSet<FileId>) -> Self {
+        Self { inputs, found: self.found.clone() }
+    }
+
+    pub fn deployments(&self) -> &[Deployment] {
+        &self.found.judged.deployments
+    }
+
+    pub fn locate(&self, place: &Place) -> FileSpan {
+        self.found.locate(place)
+    }
+
+    /// Returns whether any finding rests on two files.
+    pub fn relates_files(&self) -> bool {
+        !self.found.mistakes.is_empty() || !self.found.deployment_findings.is_empty()
+    }
+
+    /// Returns whether the deployments around a file have been judged.
+    pub fn has_judged(&self, file: &FileId) -> bool {
+        self.found.judged.inputs.contains(file)
+    }
+
+    pub(super) fn has_findings_in(&self, file: &FileId) -> bool {
+        self.found.mistakes.contains_key(file) || self.found.deployment_findings.contains_key(file)
+    }
+
+    /// Returns the findings that stand in `file`, though checking that file alone does not give them.
+    pub fn findings_in(&self, file: &FileId) -> Vec<ProjectFinding> {
+        let mut findings = self.found.deployment_findings.get(file).cloned().unwrap_or_default();
+        for uses in self.found.mistakes.get(file).into_iter().flat_map(HashMap::values) {
+            let label = |one: &ImportedMistake| Label {
+                place: LabelPlace::InFile(one.used_at.clone()),
+                message: USED_HERE.to_owned(),
+            };
+            let related = uses.iter().take(MOST_LABELLED_USES).map(label).collect();
+            findings.push(ProjectFinding { related, ..uses[0].where_written.clone() });
+        }
+        findings.sort_by_key(|finding| (finding.span, finding.rule.id));
+        findings
+    }
+
+    /// Returns the first use of each mistake that is written in `file`. The mistake's fixes are proven there.
+    pub fn first_uses_of_values_in(&self, file: &FileId) -> impl Iterator<Item = &ImportedMistake> {
+        self.found.mistakes.get(file).into_iter().flat_map(HashMap::values).map(|uses| &uses[0])
+    }
+
+    /// Returns the file that holds the first use of each mistake that is written in an input.
+    pub(super) fn finders(&self) -> impl Iterator<Item = &FileId> {
+        self.inputs
+            .iter()
+            .flat_map(|input| self.first_uses_of_values_in(input))
+            .map(|first| &first.used_at.file)
+    }
+
+    /// Returns the diagnostics that stand in a file.
+    pub fn shown_in(&self, file: &File, syntax_errors: SyntaxErrors) -> Vec<Diagnostic> {
+        self.place(file, file.diagnostics(syntax_errors)).0
+    }
+
+    /// Divides a file's diagnostics into those to show in it, and those that it finds for the input that holds the value.
+    /// A diagnostic that another use of the value stands for is in neither list.
+    pub fn place(
+        &self,
+        file: &File,
+        diagnostics: Vec<Diagnostic>,
+    ) -> (Vec<Diagnostic>, Vec<(MistakeKey, Diagnostic)>) {
+        let own = &file.context().file;
+        let (mut here, mut where_written, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for diagnostic in diagnostics {
+            let Some((key, uses)) = self.uses_of(file, &diagnostic) else {
+                here.push(diagnostic);
+                continue;
+            };
+            let is_shown_where_written = self.inputs.contains(&key.0);
+            let mut users = uses.iter().map(|one| &one.used_at.file);
+            let first_user = users.find(|user| is_shown_where_written || self.inputs.contains(user));
+            if first_user.is_some_and(|first| first != own) || !seen.insert(key.clone()) {
+                continue;
+            }
+            if is_shown_where_written {
+                where_written.push((key, diagnostic));
+            } else {
+                here.push(diagnostic);
+            }
+        }
+        (here, where_written)
+    }
+
+    /// Returns every use that finds the same mistake as `diagnostic`, if the mistake belongs to an imported value.
+    fn uses_of(&self, file: &File, diagnostic: &Diagnostic) -> Option<(MistakeKey, &[ImportedMistake])> {
+        let (FileSpan { file: holder, span }, rule) =
+            (file.imported_place(diagnostic)?, diagnostic.finding.rule.id);
+        let uses = self.found.mistakes.get(&holder)?.get(&(span, rule))?;
+        Some(((holder, span, rule), uses))
+    }
+}
+
+impl Found {
+    fn locate(&self, place: &Place) -> FileSpan {
+        FileSpan { file: place.file.clone(), span: self.records[&place.file].summary.span_of(place.id) }
+    }
+
+    fn add_mistakes(&mut self, importers: &HashSet<FileId>) {
+        let mut importers = Vec::from_iter(importers);
+        importers.sort_by_key(|file| file.path());
+        for mistake in importers.into_iter().flat_map(|file| &self.records[file].imported_mistakes) {
+            let ProjectFinding { rule, span, .. } = mistake.where_written;
+            let holder = self.records.get(&mistake.written_in);
+            // Any other mistake depends on the resource that uses the value, and stands at each use.
+            if rule.is_about_value
+                || holder.is_some_and(|holder| holder.own_findings.contains(&(span, rule.id)))
+            {
+                let in_holder = self.mistakes.entry(mistake.written_in.clone()).or_default();
+                in_holder.entry((span, rule.id)).or_default().push(mistake.clone());
+            }
+        }
+    }
+
+    /// A base that many overlays include has each of its findings once.
+    fn add_deployment_findings(&mut self, inputs: &HashSet<FileId>, sources: &Sources) {
+        let (judged, mut seen, mut texts) = (self.judged.clone(), HashSet::new(), HashMap::new());
+        for DeploymentFinding { rule, place, message, related } in &judged.findings {
+            if !inputs.contains(&place.file) || !seen.insert((place, rule.id)) {
+                continue;
+            }
+            let label = |(place, message): &(Place, String)| Label {
+                place: LabelPlace::InFile(self.locate(place)),
+                message: message.clone(),
+            };
+            let text = texts
+                .entry(&place.file)
+                .or_insert_with(|| sources.read(place.file.path()).unwrap_or_default());
+            let finding = ProjectFinding {
+                rule,
+                severity: rule.severity,
+                text: text.clone(),
+                span: self.locate(place).span,
+                message: message.clone(),
+                related: related.iter().map(label).collect(),
+            };
+            self.deployment_findings.entry(place.file.clone()).or_default().push(finding);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What the engine keeps from one run to the next.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::{Loaded, LoadedText};
+use crate::analysis::DeploymentFinding;
+use crate::ide::{ImportedMistake, SyntaxErrors};
+use crate::project::{Deployment, Summaries, Summary};
+use crate::source::{FileId, Sources};
+use crate::text::Span;
+
+pub(super) type Records = HashMap<FileId, Arc<Record>>;
+
+/// The deployments around some inputs, and what the rules found in them.
+#[derive(Default)]
+pub(super) struct Judged {
+    pub inputs: HashSet<FileId>,
+    pub summaries: Summaries,
+    /// The rules read anything else, such as versions, through this view.
+    pub sources: Sources,
+    pub deployments: Vec<Deployment>,
+    pub findings: Vec<DeploymentFinding>,
+}
+
+/// What is kept of a file once it has been read.
+#[derive(Default)]
+pub(super) struct Record {
+    pub summary: Arc<Summary>,
+    /// The mistakes that a program finds in the values of other files.
+    pub imported_mistakes: Vec<ImportedMistake>,
+    /// The place and the rule of each finding of a program, by which other files know not to repeat it.
+    pub own_findings: HashSet<(Span, &'static str)>,
+}
+
+impl Record {
+    pub fn of(loaded: &Loaded) -> Self {
+        let file = match loaded {
+            Loaded::Text(LoadedText { file, .. }) => file,
+            Loaded::Undecodable(..) | Loaded::Binary => return Self::unreadable(),
+            Loaded::Irrelevant => return Self::default(),
+        };
+        let mut record = Self { summary: Arc::new(file.summary()), ..Self::default() };
+        if file.context().language.is_program() {
+            for diagnostic in file.diagnostics(SyntaxErrors::Leave) {
+                record.imported_mistakes.extend(file.imported_mistake(&diagnostic));
+                record.own_findings.insert((diagnostic.span, diagnostic.finding.rule.id));
+            }
+        }
+        record
+    }
+
+    pub fn unreadable() -> Self {
+        Self { summary: Arc::new(Summary::unreadable()), ..Self::default() }
+    }
+}

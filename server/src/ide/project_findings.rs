@@ -1,0 +1,51 @@
+//! The findings that stand in a file, though only the rest of its project can tell of them.
+
+use std::sync::Arc;
+
+use super::{Diagnostic, File, ProjectFinding};
+use crate::analysis::Finding;
+use crate::text::TextEdit;
+use crate::tools::TOOLBOX;
+
+impl File {
+    /// Returns whether the file's diagnostics may have changed.
+    pub fn set_project_findings(&mut self, findings: Vec<ProjectFinding>) -> bool {
+        let has_changed = match &self.project_findings {
+            Some(before) => **before != *findings,
+            None => !findings.is_empty() || self.ignores_project_rule(),
+        };
+        self.project_findings = Some(findings.into());
+        has_changed
+    }
+
+    /// Returns whether an ignore comment names a rule that judges deployments.
+    pub fn ignores_project_rule(&self) -> bool {
+        let ignores = self.parts.iter().flat_map(|part| &self.checked(part).ignores);
+        let mut rules = ignores.flat_map(|ignore| &ignore.rules).filter_map(|(id, _)| TOOLBOX.rule(id));
+        rules.any(|rule| TOOLBOX.judges_deployments(rule))
+    }
+
+    /// Returns the project's findings, without those that the file's own rules make too. A finding moves with an edit
+    /// that is newer than it, and goes if the edit touches it.
+    pub(super) fn project_diagnostics(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        let mut edit_since: Option<(&Arc<str>, TextEdit)> = None;
+        for found in self.project_findings.iter().flat_map(|all| all.iter()) {
+            edit_since.take_if(|(text, _)| !Arc::ptr_eq(text, &found.text));
+            let (_, edit) =
+                edit_since.get_or_insert_with(|| (&found.text, TextEdit::between(&found.text, self.text())));
+            let Some(span) = edit.moved(found.span) else { continue };
+            let Some(part) = self.part_at(span.start) else { continue };
+            if self.checked(part).count(span.within(part.span), found.rule) == 0 {
+                let finding =
+                    found.rule.finding(span.within(part.span), &found.message).severity(found.severity);
+                diagnostics.push(Diagnostic::new(
+                    span,
+                    Finding { related: found.related.clone(), ..finding },
+                    0,
+                ));
+            }
+        }
+        diagnostics
+    }
+}

@@ -1,0 +1,210 @@
+//! Following the includes of summaries, to form deployments.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::{
+    Contents, DeployedObject, Deployment, DeploymentKind, Gap, GapCause, Group, IncludeTarget, Place,
+    Renaming, Summary,
+};
+use crate::limits;
+use crate::source::FileId;
+
+pub type Summaries = HashMap<FileId, Arc<Summary>>;
+
+/// A file, and the index of a group in its summary.
+type GroupId<'a> = (&'a FileId, usize);
+
+/// Forms a deployment from each group that no other group includes. A file without a summary is listed in its
+/// deployment's `files`, and adds nothing else.
+pub fn form_deployments(summaries: &Summaries) -> Vec<Deployment> {
+    let foreign_sources =
+        summaries.values().flat_map(|summary| &summary.facts.foreign_sources).map(String::as_str).collect();
+    let (mut deployments, mut included) = (Vec::new(), HashSet::new());
+    for root in possible_roots(summaries) {
+        if !included.contains(&root) {
+            let (deployment, groups) = Expansion::of(root, summaries, &foreign_sources);
+            included.extend(groups.into_iter().filter(|group| *group != root));
+            deployments.push((root, deployment));
+        }
+    }
+    // Only an expansion shows that one Flux Kustomization applies another.
+    deployments.retain(|(root, _)| !included.contains(root));
+    deployments.into_iter().map(|(_, deployment)| deployment).collect()
+}
+
+/// Returns the deployable groups. Those that an include names come last, and are roots only in a cycle.
+fn possible_roots(summaries: &Summaries) -> Vec<GroupId<'_>> {
+    let (mut roots, mut named) = (Vec::new(), HashSet::new());
+    for (file, summary) in summaries {
+        let groups = &summary.facts.groups;
+        roots.extend(
+            (0..groups.len()).filter(|&index| groups[index].is_deployable).map(|index| (file, index)),
+        );
+        let all_contents = groups.iter().map(|group| &group.contents).chain([&summary.facts.contents]);
+        for include in all_contents.flat_map(|contents| &contents.includes) {
+            if let IncludeTarget::Group(file) = &include.target {
+                named.insert(file);
+            }
+        }
+    }
+    roots.sort_by_key(|&(file, index)| (named.contains(file), file.path(), index));
+    roots
+}
+
+/// The state of forming one deployment.
+struct Expansion<'a> {
+    summaries: &'a Summaries,
+    foreign_sources: &'a HashSet<&'a str>,
+    deployment: Deployment,
+    groups: HashSet<GroupId<'a>>,
+    /// Each group that is being expanded, with the include that leads to it.
+    open_groups: Vec<(GroupId<'a>, Place)>,
+    /// Flux applies each of these Kustomizations by itself, so the renamings around one do not reach its objects.
+    pending_groups: Vec<GroupId<'a>>,
+    steps: usize,
+}
+
+impl<'a> Expansion<'a> {
+    /// Returns the deployment that starts at `root`, and every group in it.
+    fn of(
+        root: GroupId<'a>,
+        summaries: &'a Summaries,
+        foreign_sources: &'a HashSet<&'a str>,
+    ) -> (Deployment, HashSet<GroupId<'a>>) {
+        let group = &summaries[root.0].facts.groups[root.1];
+        let deployment = Deployment {
+            kind: group.kind,
+            name: group.name.clone(),
+            root: Place { file: root.0.clone(), id: group.place },
+            files: HashSet::new(),
+            objects: Vec::new(),
+            gaps: Vec::new(),
+        };
+        let mut expansion = Self {
+            summaries,
+            foreign_sources,
+            deployment,
+            groups: HashSet::new(),
+            open_groups: Vec::new(),
+            pending_groups: vec![root],
+            steps: 0,
+        };
+        while let Some(next) = expansion.pending_groups.pop() {
+            let first_object = expansion.deployment.objects.len();
+            expansion.add_group(next, expansion.deployment.root.clone(), first_object);
+        }
+        (expansion.deployment, expansion.groups)
+    }
+
+    /// Adds the group's contents, and renames the objects from the index `first_object` on.
+    fn add_group(&mut self, id: GroupId<'a>, include: Place, first_object: usize) {
+        let (file, index) = id;
+        self.deployment.files.insert(file.clone());
+        let Some(summary) = self.summaries.get(file) else { return };
+        let Some(group) = summary.facts.groups.get(index) else {
+            let reason = format!("`{}` could not be read", file.name());
+            return self.add_gap(include, GapCause::Unread(reason));
+        };
+        if !self.may_enter(id, group, &include) {
+            return;
+        }
+        self.open_groups.push((id, include));
+        self.add_contents(file, &group.contents, first_object);
+        self.open_groups.pop();
+        if group.renaming != Renaming::default() {
+            for object in &mut self.deployment.objects[first_object..] {
+                group.renaming.apply(&mut object.facts);
+            }
+        }
+    }
+
+    /// Returns whether the group is to be expanded. Where it cannot be, this adds a gap.
+    fn may_enter(&mut self, id: GroupId<'a>, group: &Group, include: &Place) -> bool {
+        // Only Kustomize makes other objects each time that it includes a group.
+        let may_repeat =
+            group.kind == DeploymentKind::KustomizeTree && self.steps <= limits::DEPLOYMENT_PARTS;
+        if !self.groups.insert(id) && !may_repeat {
+            return false;
+        }
+        if group.source.as_deref().is_some_and(|source| self.foreign_sources.contains(source)) {
+            let place = Place { file: id.0.clone(), id: group.place };
+            self.add_gap(place, GapCause::Unread("the source is another repository".to_owned()));
+            return false;
+        }
+        if let Some(start) = self.open_groups.iter().position(|(open, _)| *open == id) {
+            let steps = self.open_groups[start + 1..].iter().map(|(_, step)| step.clone());
+            self.add_gap(include.clone(), GapCause::Cycle(steps.collect()));
+            return false;
+        }
+        if self.open_groups.len() >= limits::NESTING {
+            self.add_gap(include.clone(), GapCause::TooLarge);
+            return false;
+        }
+        true
+    }
+
+    /// Adds the contents of a group, with the contents of the files that they lead to.
+    fn add_contents(&mut self, file: &'a FileId, contents: &'a Contents, first_object: usize) {
+        let mut seen = HashSet::new();
+        let mut pending = Vec::new();
+        self.add_own_contents(file, contents, &mut pending);
+        while let Some((target, place)) = pending.pop() {
+            if !seen.insert(target) {
+                continue;
+            }
+            self.take_steps(1);
+            match target {
+                IncludeTarget::File(file) => self.add_file(file, &mut pending),
+                IncludeTarget::Group(file) => self.add_group((file, 0), place, self.deployment.objects.len()),
+                IncludeTarget::Component(file) => self.add_group((file, 0), place, first_object),
+            }
+        }
+    }
+
+    fn add_file(&mut self, file: &'a FileId, pending: &mut Vec<(&'a IncludeTarget, Place)>) {
+        self.deployment.files.insert(file.clone());
+        let Some(summary) = self.summaries.get(file) else { return };
+        self.add_own_contents(file, &summary.facts.contents, pending);
+        for (index, group) in summary.facts.groups.iter().enumerate() {
+            if group.kind == DeploymentKind::FluxCluster && self.deployment.kind == group.kind {
+                self.pending_groups.push((file, index));
+            }
+        }
+    }
+
+    /// Adds the objects and the gaps, and puts the includes on the stack `pending`.
+    fn add_own_contents(
+        &mut self,
+        file: &FileId,
+        contents: &'a Contents,
+        pending: &mut Vec<(&'a IncludeTarget, Place)>,
+    ) {
+        let place = |id| Place { file: file.clone(), id };
+        pending.extend(contents.includes.iter().rev().map(|include| (&include.target, place(include.place))));
+        if !self.take_steps(contents.objects.len() + contents.unread.len()) {
+            return;
+        }
+        let deployed =
+            contents.objects.iter().map(|facts| DeployedObject { file: file.clone(), facts: facts.clone() });
+        self.deployment.objects.extend(deployed);
+        for unread in &contents.unread {
+            self.add_gap(place(unread.place), GapCause::Unread(unread.reason.clone()));
+        }
+    }
+
+    /// Returns false once the deployment is past the limit, as a tree that multiplies at each level soon is.
+    fn take_steps(&mut self, count: usize) -> bool {
+        let was_within = self.steps <= limits::DEPLOYMENT_PARTS;
+        self.steps += count;
+        let is_within = self.steps <= limits::DEPLOYMENT_PARTS;
+        if was_within && !is_within {
+            self.add_gap(self.deployment.root.clone(), GapCause::TooLarge);
+        }
+        is_within
+    }
+
+    fn add_gap(&mut self, place: Place, cause: GapCause) {
+        self.deployment.gaps.push(Gap { place, cause });
+    }
+}

@@ -1,0 +1,54 @@
+//! How a group changes the names and namespaces of its objects. The rules are Kustomize's.
+
+use super::{Name, ObjectFacts};
+use crate::model::Node;
+
+#[derive(Default, PartialEq, Eq)]
+pub struct Renaming {
+    pub prefix: Name,
+    pub suffix: Name,
+    /// This namespace replaces each object's own.
+    pub namespace: Name,
+    /// This namespace goes to each object that has none.
+    pub default_namespace: Name,
+}
+
+impl Renaming {
+    /// Reads `namePrefix`, `nameSuffix` and `namespace_key` from a map.
+    pub fn read(settings: &Node, namespace_key: &str) -> Self {
+        let name = |key| Name::of(settings.lookup(&[key]));
+        Self {
+            prefix: name("namePrefix"),
+            suffix: name("nameSuffix"),
+            namespace: name(namespace_key),
+            default_namespace: Name::Unset,
+        }
+    }
+
+    pub fn apply(&self, object: &mut ObjectFacts) {
+        let is_namespace = object.gvk.id() == ("", "Namespace");
+        if !object.gvk.is_cluster_scoped() {
+            if self.namespace != Name::Unset {
+                object.namespace = self.namespace.clone();
+            } else if object.namespace == Name::Unset {
+                object.namespace = self.default_namespace.clone();
+            }
+        } else if is_namespace && self.namespace != Name::Unset {
+            object.name = self.namespace.clone();
+        }
+        // The API server prescribes the names of CRDs and APIServices.
+        if !is_namespace && !matches!(&*object.gvk.kind, "CustomResourceDefinition" | "APIService") {
+            self.add_affixes(&mut object.name);
+        }
+    }
+
+    fn add_affixes(&self, name: &mut Name) {
+        let Name::Known(text) = name else { return };
+        if self.prefix == Name::Unknown || self.suffix == Name::Unknown {
+            *name = Name::Unknown;
+            return;
+        }
+        text.insert_str(0, self.prefix.known().unwrap_or_default());
+        text.push_str(self.suffix.known().unwrap_or_default());
+    }
+}

@@ -1,0 +1,147 @@
+//! The little that one file tells the rest of its project.
+
+use super::{Name, ObjectFacts, PlaceId, Renaming};
+use crate::model::Object;
+use crate::source::FileId;
+use crate::text::Span;
+
+/// A summary keeps its places apart from its facts, so an edit that only moves text leaves the facts equal.
+#[derive(Default)]
+pub struct Summary {
+    pub facts: Facts,
+    places: Vec<Span>,
+}
+
+#[derive(Default, PartialEq, Eq)]
+pub struct Facts {
+    /// What the file adds to each deployment that holds it.
+    pub contents: Contents,
+    pub groups: Vec<Group>,
+    /// The names of the Flux sources that this file points at other repositories.
+    pub foreign_sources: Vec<String>,
+}
+
+#[derive(Default, PartialEq, Eq)]
+pub struct Contents {
+    pub objects: Vec<ObjectFacts>,
+    pub includes: Vec<Include>,
+    pub unread: Vec<Unread>,
+}
+
+/// Things that are applied together. A group is a deployment unless another group includes it.
+#[derive(PartialEq, Eq)]
+pub struct Group {
+    pub kind: DeploymentKind,
+    pub name: Option<String>,
+    pub place: PlaceId,
+    /// A Kustomize component or a library chart is never deployed alone.
+    pub is_deployable: bool,
+    /// The name of the Flux source from which the includes are taken.
+    pub source: Option<String>,
+    pub contents: Contents,
+    pub renaming: Renaming,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeploymentKind {
+    PulumiProject,
+    Chart,
+    KustomizeTree,
+    ArgoCdApplication,
+    FluxCluster,
+    TerraformModule,
+    Composition,
+}
+
+#[derive(PartialEq, Eq)]
+pub struct Include {
+    pub target: IncludeTarget,
+    pub place: PlaceId,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum IncludeTarget {
+    /// The contents of a file.
+    File(FileId),
+    /// The group that a file defines, such as a kustomization.
+    Group(FileId),
+    /// A Kustomize component, which also renames the objects that were included before it.
+    Component(FileId),
+}
+
+/// A part that could not be read, and so may add, rename or remove objects.
+#[derive(PartialEq, Eq)]
+pub struct Unread {
+    /// A clause, such as "the base is remote".
+    pub reason: String,
+    pub place: PlaceId,
+}
+
+impl Summary {
+    /// Returns the summary of a file whose text cannot be had.
+    pub fn unreadable() -> Self {
+        let mut summary = Self::default();
+        let place = summary.add_place(Span::at(0));
+        summary.facts.contents.leave_unread("the file cannot be read", place);
+        summary
+    }
+
+    /// Records a span of the file.
+    pub fn add_place(&mut self, span: Span) -> PlaceId {
+        self.places.push(span);
+        PlaceId(self.places.len() - 1)
+    }
+
+    pub fn span_of(&self, place: PlaceId) -> Span {
+        self.places[place.0]
+    }
+}
+
+impl Contents {
+    pub fn include(&mut self, target: IncludeTarget, place: PlaceId) {
+        self.includes.push(Include { target, place });
+    }
+
+    pub fn leave_unread(&mut self, reason: impl Into<String>, place: PlaceId) {
+        self.unread.push(Unread { reason: reason.into(), place });
+    }
+
+    /// Adds the object, or notes that its kind cannot be read.
+    pub fn add_object(&mut self, object: &Object, place: PlaceId) {
+        let Some(gvk) = object.gvk.clone() else {
+            return self.leave_unread("the kind of an object is computed", place);
+        };
+        let name = |field| Name::of(object.body.lookup(&["metadata", field]));
+        let (name, namespace) = (name("name"), name("namespace"));
+        self.objects.push(ObjectFacts { gvk, name, namespace, has_hashed_name: false, place });
+    }
+}
+
+impl Group {
+    pub fn new(kind: DeploymentKind, name: Option<&str>, place: PlaceId) -> Self {
+        Self {
+            kind,
+            name: name.map(str::to_owned),
+            place,
+            is_deployable: true,
+            source: None,
+            contents: Contents::default(),
+            renaming: Renaming::default(),
+        }
+    }
+}
+
+impl DeploymentKind {
+    /// Returns the name of the tool that deploys this kind.
+    pub fn tool(self) -> &'static str {
+        match self {
+            Self::PulumiProject => "pulumi",
+            Self::Chart => "helm",
+            Self::KustomizeTree => "kustomize",
+            Self::ArgoCdApplication => "argo-cd",
+            Self::FluxCluster => "flux",
+            Self::TerraformModule => "terraform",
+            Self::Composition => "crossplane",
+        }
+    }
+}

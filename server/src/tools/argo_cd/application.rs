@@ -1,0 +1,94 @@
+//! An Application as a group: the folders of this repository that it syncs.
+
+use std::path::{Path, PathBuf};
+
+use crate::analysis::{DefinitionSearch, DeploymentReader, DocumentSummary};
+use crate::model::{Node, Object};
+use crate::project::{DeploymentKind, Group, IncludeTarget, Name, PlaceId, Renaming};
+use crate::source::{Sources, disk};
+use crate::tools::kubernetes::folders::{chart_in, include_files, is_manifest, kustomization_in};
+use crate::tools::kubernetes::kustomize_tree::{add_components, note_renaming_patches};
+
+pub struct Applications;
+
+impl DeploymentReader for Applications {
+    fn summarize(&self, document: &mut DocumentSummary) {
+        for application in document.whole_objects("argoproj.io", "Application") {
+            let group = group_of(application, document);
+            document.summary.facts.groups.push(group);
+        }
+    }
+
+    fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf> {
+        search.manifests_with(&["argoproj.io/v"])
+    }
+}
+
+fn group_of(application: &Object, document: &mut DocumentSummary) -> Group {
+    let (body, place) = (&application.body, document.place(application.kind_span));
+    let mut group = Group::new(DeploymentKind::ArgoCdApplication, application.fixed_name(), place);
+    // Argo CD ignores `source` where there are `sources`.
+    let listed = body.lookup(&["spec", "sources"]).node().map_or(&[][..], Node::items);
+    let single = body.lookup(&["spec", "source"]).node().filter(|_| listed.is_empty());
+    let sources: Vec<_> = listed.iter().chain(single).filter(|source| !holds_only_values(source)).collect();
+    if sources.is_empty() {
+        group.contents.leave_unread("the source cannot be read", place);
+    }
+    for source in &sources {
+        add_source(source, sources.len(), document, &mut group);
+    }
+    group.renaming.default_namespace = Name::of(body.lookup(&["spec", "destination", "namespace"]));
+    group
+}
+
+fn holds_only_values(source: &Node) -> bool {
+    source.lookup(&["path"]).is_unset()
+        && source.lookup(&["chart"]).is_unset()
+        && !source.lookup(&["ref"]).is_unset()
+}
+
+fn add_source(source: &Node, source_count: usize, document: &mut DocumentSummary, group: &mut Group) {
+    let (sources, place) = (&document.context.sources, document.place(source.span));
+    let Some(folder) = local_folder(source, document) else {
+        return group.contents.leave_unread("the source is not a folder of this repository", place);
+    };
+    if !source.lookup(&["plugin"]).is_unset() {
+        return group.contents.leave_unread("a plugin renders the source", place);
+    }
+    let is_plain = !source.lookup(&["directory"]).is_unset();
+    match chart_in(sources, &folder).or_else(|| kustomization_in(sources, &folder)).filter(|_| !is_plain) {
+        Some(file) => group.contents.include(IncludeTarget::Group(file), place),
+        None => add_directory(source, &folder, sources, place, group),
+    }
+    let Some(settings) = source.lookup(&["kustomize"]).node() else { return };
+    add_components(settings, &folder, document, &mut group.contents);
+    note_renaming_patches(settings, document, &mut group.contents);
+    let renaming = Renaming::read(settings, "namespace");
+    if source_count == 1 {
+        group.renaming = renaming;
+    } else if renaming != Renaming::default() {
+        group.contents.leave_unread("one of several sources renames its objects", place);
+    }
+}
+
+fn local_folder(source: &Node, document: &DocumentSummary) -> Option<PathBuf> {
+    let (url, path) = (source.lookup(&["repoURL"]).text()?, source.lookup(&["path"]).text()?);
+    let root = document.context.repository_root()?;
+    let folder = disk::absolute(root, Path::new(path.trim_start_matches('/')));
+    // Every repository has a root, so only its address can show that the root is this one's.
+    let is_here = document.context.is_own_repository(url).unwrap_or(folder != root);
+    (is_here && !document.context.sources.list(&folder).is_empty()).then_some(folder)
+}
+
+fn add_directory(source: &Node, folder: &Path, sources: &Sources, place: PlaceId, group: &mut Group) {
+    let setting = |key| source.lookup(&["directory", key]);
+    if !setting("include").is_unset() || !setting("exclude").is_unset() {
+        return group.contents.leave_unread("patterns choose the files of the source", place);
+    }
+    let recurses = setting("recurse").node().and_then(Node::as_bool) == Some(true);
+    let files = sources.files_under(folder, |path| recurses || path.parent() == Some(folder));
+    if files.iter().any(|path| path.extension().is_some_and(|extension| extension == "jsonnet")) {
+        group.contents.leave_unread("Jsonnet is not read", place);
+    }
+    include_files(&mut group.contents, files.into_iter().filter(|path| is_manifest(path)), place);
+}

@@ -1,0 +1,92 @@
+//! Each Flux Kustomization as a group. One that applies others forms a cluster with them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::analysis::{DefinitionSearch, DeploymentReader, DocumentSummary};
+use crate::model::{Node, Object};
+use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, PlaceId, Renaming};
+use crate::source::{FileId, Sources, disk};
+use crate::tools::kubernetes::folders::{KUSTOMIZATION_NAMES, kustomization_in};
+use crate::tools::kubernetes::kustomize_tree::{add_components, note_renaming_patches};
+
+/// `flux bootstrap` gives this name to the repository that it writes to.
+const BOOTSTRAP_SOURCE: &str = "flux-system";
+
+pub struct Clusters;
+
+impl DeploymentReader for Clusters {
+    fn summarize(&self, document: &mut DocumentSummary) {
+        for kustomization in document.whole_objects("kustomize.toolkit.fluxcd.io", "Kustomization") {
+            let group = group_of(kustomization, document);
+            document.summary.facts.groups.push(group);
+        }
+        for source in document.whole_objects("source.toolkit.fluxcd.io", "GitRepository") {
+            let url = source.body.lookup(&["spec", "url"]).text();
+            let is_foreign = url.and_then(|url| document.context.is_own_repository(url)) == Some(false);
+            let name = source.fixed_name().filter(|name| is_foreign && *name != BOOTSTRAP_SOURCE);
+            document.summary.facts.foreign_sources.extend(name.map(str::to_owned));
+        }
+        for release in document.whole_objects("helm.toolkit.fluxcd.io", "HelmRelease") {
+            let place = document.place(release.kind_span);
+            document.summary.facts.contents.leave_unread("the chart of a HelmRelease is not read", place);
+        }
+    }
+
+    fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf> {
+        search.manifests_with(&[".toolkit.fluxcd.io/v"])
+    }
+}
+
+fn group_of(kustomization: &Object, document: &mut DocumentSummary) -> Group {
+    let place = document.place(kustomization.kind_span);
+    let mut group = Group::new(DeploymentKind::FluxCluster, kustomization.fixed_name(), place);
+    let spec = kustomization.body.lookup(&["spec"]).node();
+    let Some((spec, folder)) = spec.and_then(|spec| Some((spec, local_folder(spec, document)?))) else {
+        group.contents.leave_unread("the source is not a folder of this repository", place);
+        return group;
+    };
+    group.source = spec.lookup(&["sourceRef", "name"]).text().map(str::to_owned);
+    group.renaming = Renaming::read(spec, "targetNamespace");
+    let place = spec.lookup(&["path"]).node().map_or(place, |path| document.place(path.span));
+    add_folder(&folder, &document.context.sources, place, &mut group.contents);
+    add_components(spec, &folder, document, &mut group.contents);
+    note_renaming_patches(spec, document, &mut group.contents);
+    group
+}
+
+fn local_folder(spec: &Node, document: &DocumentSummary) -> Option<PathBuf> {
+    spec.lookup(&["sourceRef", "kind"]).text().filter(|kind| *kind == "GitRepository")?;
+    let path = spec.lookup(&["path"]);
+    let path = if path.is_unset() { "" } else { path.text()? };
+    let root = document.context.repository_root()?;
+    let folder = disk::absolute(root, Path::new(path.trim_start_matches('/')));
+    // Every repository has a root, so a root proves nothing about which repository is meant.
+    let is_here = folder != root || spec.lookup(&["sourceRef", "name"]).text() == Some(BOOTSTRAP_SOURCE);
+    (is_here && !document.context.sources.list(&folder).is_empty()).then_some(folder)
+}
+
+/// Without a kustomization, Flux takes every YAML file below the folder, and each inner kustomization in place of
+/// the files around it.
+fn add_folder(folder: &Path, sources: &Sources, place: PlaceId, contents: &mut Contents) {
+    if let Some(kustomization) = kustomization_in(sources, folder) {
+        return contents.include(IncludeTarget::Group(kustomization), place);
+    }
+    let is_kustomization = |path: &Path| KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name));
+    let is_yaml = |path: &Path| path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
+    let files = sources.files_under(folder, |path| is_yaml(path) || is_kustomization(path));
+    let kustomizations: BTreeMap<_, _> = files
+        .iter()
+        .filter(|path| is_kustomization(path))
+        .filter_map(|path| Some((path.parent()?, path)))
+        .collect();
+    for path in &files {
+        match path.ancestors().filter_map(|above| kustomizations.get(above)).last() {
+            None => contents.include(IncludeTarget::File(FileId::new(path)), place),
+            Some(&outermost) if outermost == path => {
+                contents.include(IncludeTarget::Group(FileId::new(path)), place)
+            }
+            Some(_) => {}
+        }
+    }
+}

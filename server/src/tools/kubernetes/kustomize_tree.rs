@@ -1,0 +1,129 @@
+//! A kustomization as a group: what it includes, generates and renames.
+
+use std::path::{Path, PathBuf};
+
+use super::folders::{KUSTOMIZATION_NAMES, existing_file, include_if_found, kustomization_in};
+use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
+use crate::model::{Gvk, Node};
+use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, Name, ObjectFacts, Renaming};
+use crate::source::disk;
+
+pub struct KustomizeTrees;
+
+/// These fields run plugins, or bring in objects that are not written in the tree.
+const OPAQUE_FIELDS: [&str; 5] =
+    ["generators", "transformers", "helmCharts", "helmChartInflationGenerator", "configurations"];
+const PATCH_FIELDS: [&str; 4] = ["patches", "patchesJson6902", "patchesStrategicMerge", "replacements"];
+
+impl DeploymentReader for KustomizeTrees {
+    fn summarize(&self, document: &mut DocumentSummary) {
+        let is_kustomization =
+            KUSTOMIZATION_NAMES.iter().any(|name| document.context.file.path().ends_with(name));
+        let Some(root) = document.root_map().filter(|_| is_kustomization) else { return };
+        let mut group = Group::new(DeploymentKind::KustomizeTree, None, document.start());
+        group.is_deployable = root.lookup(&["kind"]).text() != Some("Component");
+        group.renaming = Renaming::read(root, "namespace");
+        add_resources(root, document, &mut group.contents);
+        add_generated(root, "configMapGenerator", "ConfigMap", document, &mut group.contents);
+        add_generated(root, "secretGenerator", "Secret", document, &mut group.contents);
+        for entry in root.entries().iter().filter(|entry| OPAQUE_FIELDS.contains(&&*entry.key)) {
+            if !entry.value.items().is_empty() {
+                group
+                    .contents
+                    .leave_unread(format!("`{}` is not read", &*entry.key), document.place(entry.key.span));
+            }
+        }
+        note_renaming_patches(root, document, &mut group.contents);
+        document.summary.facts.groups.push(group);
+    }
+
+    fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf> {
+        if search.has_manifest() { search.files_named(&KUSTOMIZATION_NAMES) } else { Vec::new() }
+    }
+}
+
+fn list<'a>(map: &'a Node, key: &str) -> &'a [Node] {
+    map.lookup(&[key]).node().map_or(&[], Node::items)
+}
+
+fn add_resources(root: &Node, document: &mut DocumentSummary, contents: &mut Contents) {
+    let Context { sources, file, .. } = document.context;
+    for item in list(root, "resources").iter().chain(list(root, "bases")) {
+        let place = document.place(item.span);
+        let Some(written) = item.text() else {
+            contents.leave_unread("a resource's path is computed", place);
+            continue;
+        };
+        let path = disk::absolute(file.folder(), Path::new(written));
+        let target = existing_file(sources, &path).map(IncludeTarget::File);
+        let target = target.or_else(|| kustomization_in(sources, &path).map(IncludeTarget::Group));
+        include_if_found(contents, target, written, place);
+    }
+    add_components(root, file.folder(), document, contents);
+}
+
+/// Includes the `components` of a map, whose paths start from `folder`.
+pub fn add_components(map: &Node, folder: &Path, document: &mut DocumentSummary, contents: &mut Contents) {
+    for item in list(map, "components") {
+        let place = document.place(item.span);
+        let Some(written) = item.text() else {
+            contents.leave_unread("a component's path is computed", place);
+            continue;
+        };
+        let found = kustomization_in(&document.context.sources, &disk::absolute(folder, Path::new(written)));
+        include_if_found(contents, found.map(IncludeTarget::Component), written, place);
+    }
+}
+
+fn add_generated(
+    root: &Node,
+    field: &str,
+    kind: &str,
+    document: &mut DocumentSummary,
+    contents: &mut Contents,
+) {
+    let keeps_name = |map: &Node, options| {
+        map.lookup(&[options, "disableNameSuffixHash"]).node().and_then(Node::as_bool) == Some(true)
+    };
+    for generator in list(root, field) {
+        // These behaviours change an object that a base declares.
+        if matches!(generator.lookup(&["behavior"]).text(), Some("merge" | "replace")) {
+            continue;
+        }
+        let name = generator.lookup(&["name"]);
+        contents.objects.push(ObjectFacts {
+            gvk: Gvk::new("v1", kind),
+            name: Name::of(name),
+            namespace: Name::of(generator.lookup(&["namespace"])),
+            has_hashed_name: !keeps_name(generator, "options") && !keeps_name(root, "generatorOptions"),
+            place: document.place(name.node().unwrap_or(generator).span),
+        });
+    }
+}
+
+/// Patches are not applied, so each one that may rename or delete an object leaves a gap.
+pub fn note_renaming_patches(map: &Node, document: &mut DocumentSummary, contents: &mut Contents) {
+    for patch in PATCH_FIELDS.iter().flat_map(|field| list(map, field)) {
+        if may_rename(&text_of_patch(patch, document)) {
+            let place = document.place(patch.span);
+            contents.leave_unread("a patch may rename or delete an object", place);
+        }
+    }
+}
+
+/// Returns the patch as it is written, followed by the text of the file that it names.
+fn text_of_patch(patch: &Node, document: &DocumentSummary) -> String {
+    let Context { sources, file, .. } = document.context;
+    let written = patch
+        .to_json()
+        .map_or_else(|| document.view.document.source[patch.span].to_owned(), |json| json.to_string());
+    let path = patch.lookup(&["path"]).text().or(patch.text()).filter(|path| !path.contains('\n'));
+    let named = path.and_then(|path| sources.read(&disk::absolute(file.folder(), Path::new(path))).ok());
+    written + named.as_deref().unwrap_or_default()
+}
+
+fn may_rename(patch: &str) -> bool {
+    const SIGNS: [&str; 5] =
+        ["/metadata/name", "metadata.name", "allowNameChange", "allowKindChange", "/kind"];
+    SIGNS.iter().any(|sign| patch.contains(sign)) || (patch.contains("$patch") && patch.contains("delete"))
+}
