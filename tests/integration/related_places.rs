@@ -192,3 +192,19 @@ fn a_large_migration_lists_its_edits_once() {
     let title = &large[0]["fixes"][0]["title"];
     assert_eq!(large[59]["fixes"], json!([{"title": title, "safe": false, "edits": [], "edits_in": 0}]));
 }
+
+#[test]
+fn a_config_file_that_skips_its_waits_labels_each_object_in_its_manifest() {
+    let job = |name: &str| format!("apiVersion: batch/v1\nkind: Job\nmetadata: {{name: {name}}}\n");
+    let program = "import * as k8s from '@pulumi/kubernetes';\n\
+                   new k8s.yaml.v2.ConfigFile('f', { file: 'jobs.yaml', skipAwait: true });\n";
+    let project =
+        Project::new().with("index.ts", program).with("jobs.yaml", [job("a"), job("b")].join("---\n"));
+    let run = project.run(&["check", "--format", "json"]);
+    assert_eq!(run.findings(), ["index.ts:2:65 delete-skip-replace"]);
+    let report = run.json();
+    let labels = report["diagnostics"][0]["related"].as_array().unwrap().iter();
+    let places: Vec<_> =
+        labels.map(|label| format!("{}:{}", label["path"].as_str().unwrap(), label["line"])).collect();
+    assert_eq!(places, ["jobs.yaml:2", "jobs.yaml:6"]);
+}

@@ -17,7 +17,7 @@ pub struct Document {
     pub root: Option<Node>,
     pub items: Vec<Item>,
     pub embedded: Vec<Embedded>,
-    pub includes: Vec<Include>,
+    pub skipped_manifests: Vec<SkippedManifest>,
     pub provenance: Provenance,
     pub reading: Box<dyn Reading>,
 }
@@ -32,7 +32,7 @@ impl Document {
             root: None,
             items,
             embedded: Vec::new(),
-            includes: Vec::new(),
+            skipped_manifests: Vec::new(),
             provenance: Provenance::default(),
             reading: Box::new(reading),
         }
@@ -137,7 +137,7 @@ pub struct Embedded {
 }
 
 /// A manifest in another file, which this document applies without waiting.
-pub struct Include {
+pub struct SkippedManifest {
     /// From the project's folder.
     pub path: String,
     pub skipped_by: Span,

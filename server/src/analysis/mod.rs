@@ -9,6 +9,7 @@ mod context;
 mod deployment;
 mod document;
 mod finding;
+mod help;
 mod language;
 pub mod live_match;
 pub mod live_secrets;
@@ -37,17 +38,16 @@ pub use context::{
     Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
 };
 pub use deployment::{DefinitionSearch, DeploymentFinding, DeploymentReader, DocumentSummary};
-pub use document::{Document, Embedded, Include, OtherFiles, Reader, Reading, UserTest};
+pub use document::{Document, Embedded, OtherFiles, Reader, Reading, SkippedManifest, UserTest};
 pub use finding::{Advice, Finding, Fix, Label, LabelPlace, Rule, Topic};
+pub use help::{Help, Offer, OperationWait, Section, SectionKind, Setting, UsualTimeout, WordChoice};
 pub use language::Language;
 pub use migration::{Addition, Footprint, Migration};
 pub use selection::{OldFindings, Selection, Severities};
 pub use severity::Severity;
 pub use signature::Signature;
 pub use terms::{Consequence, Remedy, Terms, UnknownTerm};
-pub use tool::{
-    Offer, OperationWait, RulesNotRun, Section, SectionKind, Setting, Tool, UsualTimeout, WordChoice,
-};
+pub use tool::{RulesNotRun, Secrets, Tool};
 pub use toolbox::Toolbox;
 pub use view::View;
 pub use vocabulary::{IGNORE_PREFIX, Vocabulary, Words, mentions_write_only};

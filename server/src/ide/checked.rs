@@ -9,7 +9,7 @@ use super::committed::Committed;
 use super::diagnostic::Followed;
 use super::ignore::Ignore;
 use super::unreadable::ErrorFilter;
-use super::{Diagnostic, includes};
+use super::{Diagnostic, skipped_manifests};
 use crate::analysis::{Context, Document, Finding, Fix, Reader, Rule, View};
 use crate::model::{Edit, Object};
 use crate::rules::unreadable_file;
@@ -46,9 +46,9 @@ impl Checked {
             checked.diagnostics.extend(findings.into_iter().zip(users).filter_map(placed));
             checked.diagnostics.extend(
                 document
-                    .includes
+                    .skipped_manifests
                     .iter()
-                    .flat_map(|include| includes::findings(include, context))
+                    .flat_map(|manifest| skipped_manifests::findings(manifest, context))
                     .chain(TOOLBOX.check_document(document, context))
                     .map(|finding| (finding, Span::default()))
                     .filter_map(placed),

@@ -13,7 +13,6 @@ mod fixes;
 mod halving;
 mod hover;
 mod ignore;
-mod includes;
 mod insertions;
 #[cfg(any(test, fuzzing))]
 pub mod invariants;
@@ -32,6 +31,7 @@ mod secret_pieces;
 mod secrets;
 mod shared_values;
 mod signature;
+mod skipped_manifests;
 mod summary;
 mod typing;
 mod unreadable;

@@ -2,6 +2,7 @@
 //!
 //! [`Sources`] notes what each computation read, so that a change invalidates only what depended on it.
 
+mod background_memo;
 mod dependencies;
 pub mod disk;
 mod file_id;
@@ -17,6 +18,7 @@ mod sources;
 mod walk;
 mod worker;
 
+pub use background_memo::{BackgroundMemo, SlowQuery};
 pub use dependencies::Dependency;
 pub use file_id::{FileEdit, FileId, FileSpan};
 pub use git::{Base, Past, remote_names, repository, repository_name};

@@ -141,7 +141,7 @@ impl Sources {
     }
 
     /// Tells whether an editor has changed the file since it opened it. Asking makes nothing depend on the file.
-    pub fn is_edited(&self, path: &Path) -> bool {
+    pub(super) fn is_edited(&self, path: &Path) -> bool {
         self.store.may_change
             && lock(&self.store.buffers).get(path).is_some_and(|buffer| buffer.edited_at.is_some())
     }
@@ -222,11 +222,6 @@ impl Sources {
     pub fn walk(&self, root: &Path) -> Arc<Walk> {
         let walk = || Walk::of(disk::walker(root));
         if self.store.may_change { Arc::new(walk()) } else { self.derived(root, |_| walk()) }
-    }
-
-    /// Whether files may change while it is in use.
-    pub fn is_watching(&self) -> bool {
-        self.reads.is_recording()
     }
 
     pub fn read(&self, path: &Path) -> Result<Arc<str>> {

@@ -73,6 +73,10 @@ impl Worker {
         WAITS_FOR_ANSWERS.set(waits_for_answers);
     }
 
+    pub(super) fn has_thread(&self) -> bool {
+        self.queue.is_some()
+    }
+
     pub fn is_idle(&self) -> bool {
         *lock(&self.unfinished.0) == 0
     }
@@ -144,7 +148,7 @@ impl<K: Clone + Eq + Hash, V: Clone + Send + Sync + 'static> Deferred<K, V> {
         let is_new = !cells.contains_key(key);
         let cell = cells.entry(key.clone()).or_default().clone();
         drop(cells);
-        if worker.queue.is_none() {
+        if !worker.has_thread() {
             return cell.get_or_init(compute).clone();
         }
         if is_new {

@@ -12,7 +12,7 @@ use anyhow::{Context as _, Result};
 pub use config::Settings;
 use schemas::{Places, Schemas};
 pub use schemas::{is_indexed, may_define_schemas};
-use versions::{Ecosystem, Lookups};
+use versions::{Ecosystem, Lookups, Versions};
 
 use crate::analysis::{Context, Language, Proposal, Selection};
 use crate::source::{Base, FileId, Memo, Notice, Sources, Worker, disk, repository};
@@ -34,7 +34,7 @@ pub struct Workspace {
     named_config: Option<Arc<Settings>>,
     config_files: Arc<Memo<PathBuf, Option<Arc<Settings>>>>,
     config_errors: Arc<Memo<PathBuf, Vec<String>>>,
-    versions: Arc<Lookups>,
+    lookups: Arc<Lookups>,
     selection: Arc<Selection>,
 }
 
@@ -54,7 +54,7 @@ impl Workspace {
 
     fn new(sources: Sources, worker: Worker, for_versions: Worker) -> Self {
         Self {
-            versions: Lookups::new(sources.clone(), for_versions),
+            lookups: Lookups::new(Versions::default(), sources.clone(), Arc::new(for_versions)),
             sources,
             worker: Arc::new(worker),
             base: Arc::new(Base::Nothing),
@@ -128,17 +128,17 @@ impl Workspace {
 
     /// A version that differs comes as a [`Notice`].
     pub fn look_for_changed_versions(&self) {
-        self.versions.refresh();
+        self.lookups.refresh();
     }
 
     /// In an editor, nothing that the context of `file` leads to may be shown until this holds. `sources` goes stale
     /// when it does.
     pub fn knows_versions(&self, sources: &Sources, file: &FileId) -> bool {
-        self.versions.get(sources, file.folder(), Ecosystem::of_program(file.path())).is_some()
+        self.lookups.versions(sources, file.folder(), Ecosystem::of_program(file.path())).is_some()
     }
 
     pub fn wait_for_versions(&self) {
-        self.versions.wait();
+        self.lookups.wait();
     }
 
     pub fn set_editor_settings(&mut self, everywhere: Settings, folders: Vec<Settings>) {
@@ -209,7 +209,7 @@ impl Workspace {
         let start_search =
             |_: &Sources| Schemas::new(places.clone(), sources.unwatched(), self.worker.clone());
         let schemas = sources.remember(&self.schemas, &places, start_search);
-        let versions = self.versions.get(sources, folder, Ecosystem::of_program(file.path()));
+        let versions = self.lookups.versions(sources, folder, Ecosystem::of_program(file.path()));
         let knows_versions = versions.is_some();
         let mut context = Context {
             versions: versions.unwrap_or_default(),

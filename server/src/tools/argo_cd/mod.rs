@@ -7,7 +7,7 @@ mod options;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, DeploymentReader, Tool};
+use crate::analysis::{AnnotationTable, DeploymentReader, Help, Secrets, Tool};
 
 pub struct ArgoCd;
 
@@ -20,3 +20,7 @@ impl Tool for ArgoCd {
         Some(&annotations::TABLE)
     }
 }
+
+impl Help for ArgoCd {}
+
+impl Secrets for ArgoCd {}

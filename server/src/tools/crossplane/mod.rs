@@ -13,7 +13,7 @@ mod readiness_checks;
 mod tests;
 
 use crate::analysis::{
-    AnnotationTable, Check, Context, DeploymentReader, RuleChecks, Section, Tool, Wait, Words,
+    AnnotationTable, Check, Context, DeploymentReader, Help, RuleChecks, Secrets, Section, Tool, Wait, Words,
 };
 use crate::model::Item;
 use crate::rules::{annotation_unknown, setting_no_effect, wait_for_condition, wait_for_syntax};
@@ -53,9 +53,13 @@ impl Tool for Crossplane {
     fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
         item.as_object().map(|object| readiness_checks::waits(object, context)).unwrap_or_default()
     }
+}
 
+impl Help for Crossplane {
     fn sections<'a>(&self, item: &'a Item, _: usize) -> Vec<Section<'a>> {
         let Some(object) = item.as_object() else { return Vec::new() };
         readiness_checks::sections(object).into_iter().chain(object_readiness::section(object)).collect()
     }
 }
+
+impl Secrets for Crossplane {}

@@ -6,7 +6,7 @@ mod durations;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, Context, DeploymentReader, Section, Timeout, Tool};
+use crate::analysis::{AnnotationTable, Context, DeploymentReader, Help, Secrets, Section, Timeout, Tool};
 use crate::model::Item;
 
 pub struct Flux;
@@ -23,8 +23,12 @@ impl Tool for Flux {
     fn timeouts<'a>(&self, item: &'a Item, _: &Context) -> Vec<Timeout<'a>> {
         item.as_object().map(durations::all).unwrap_or_default()
     }
+}
 
+impl Help for Flux {
     fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
         item.as_object().map(|object| durations::sections(object, offset)).unwrap_or_default()
     }
 }
+
+impl Secrets for Flux {}

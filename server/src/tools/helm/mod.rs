@@ -8,7 +8,7 @@ mod tests;
 
 pub use annotations::HOOK_KEY;
 
-use crate::analysis::{AnnotationTable, DeploymentReader, Tool};
+use crate::analysis::{AnnotationTable, DeploymentReader, Help, Secrets, Tool};
 
 pub struct Helm;
 
@@ -21,3 +21,7 @@ impl Tool for Helm {
         Some(&annotations::TABLE)
     }
 }
+
+impl Help for Helm {}
+
+impl Secrets for Helm {}

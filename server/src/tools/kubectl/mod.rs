@@ -21,7 +21,9 @@ use std::rc::Rc;
 
 use invocation::Invocation;
 
-use crate::analysis::{Context, Document, Reader, RuleChecks, Section, SectionKind, Tool, Vocabulary, Wait};
+use crate::analysis::{
+    Context, Document, Help, Reader, RuleChecks, Secrets, Section, SectionKind, Tool, Vocabulary, Wait,
+};
 use crate::model::Item;
 use crate::text::Span;
 
@@ -39,7 +41,9 @@ impl Tool for Kubectl {
     fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
         Invocation::of(item).map(|call| wait_grammar::waits(&call, context)).unwrap_or_default()
     }
+}
 
+impl Help for Kubectl {
     fn sections<'a>(&self, item: &'a Item, _: usize) -> Vec<Section<'a>> {
         let Item::Command(map) = item else { return Vec::new() };
         vec![Section { map, kind: SectionKind::Words(choices::of) }]
@@ -55,7 +59,9 @@ impl Tool for Kubectl {
             ["--for", "--timeout"].iter().flat_map(|name| call.values(name)).map(|value| value.node.span);
         values.chain([call.verb_span]).collect()
     }
+}
 
+impl Secrets for Kubectl {
     fn harmless_parts(&self, item: &Item) -> Vec<Span> {
         harmless::parts_of(item)
     }

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub use reader::{ManifestReader, Templating};
 
-use crate::analysis::{Context, DeploymentReader, Language, Reader, Tool, Vocabulary};
+use crate::analysis::{Context, DeploymentReader, Help, Language, Reader, Secrets, Tool, Vocabulary};
 
 pub struct Kubernetes;
 
@@ -29,3 +29,7 @@ impl Tool for Kubernetes {
         Some(Rc::new(ManifestReader::of_file(context, text)))
     }
 }
+
+impl Help for Kubernetes {}
+
+impl Secrets for Kubernetes {}

@@ -7,7 +7,7 @@ use super::helm_release::HelmRelease;
 use super::inheritance::{Inheritance, Inherited, retained_with};
 use super::keys::{CUSTOM_TIMEOUTS, RETAIN_ON_DELETE};
 use super::token::{Meaning, Token};
-use crate::analysis::{Document, Embedded, Include, Reading};
+use crate::analysis::{Document, Embedded, Reading, SkippedManifest};
 use crate::model::{
     ANNOTATIONS, Entry, Item, LABELS, Map, Node, Object, Origin, Provenance, ProviderResource, Str, Value,
 };
@@ -33,7 +33,7 @@ pub struct Declaration {
 pub struct Declared {
     pub items: Vec<Item>,
     embedded: Vec<Embedded>,
-    includes: Vec<Include>,
+    skipped_manifests: Vec<SkippedManifest>,
     bodies: HashSet<Span>,
     pub inheritance: Inheritance,
     /// These are the extents of the objects that are only written to files.
@@ -52,7 +52,7 @@ impl Declared {
         Document {
             provenance: self.provenance,
             embedded: self.embedded,
-            includes: self.includes,
+            skipped_manifests: self.skipped_manifests,
             ..Document::new(reading, self.items, errors)
         }
     }
@@ -207,7 +207,8 @@ impl Declared {
             && !may_be_retained
         {
             let files = each("file").chain(each("files")).filter_map(Node::text);
-            self.includes.extend(files.map(|path| Include { path: path.to_owned(), skipped_by }));
+            self.skipped_manifests
+                .extend(files.map(|path| SkippedManifest { path: path.to_owned(), skipped_by }));
         }
     }
 

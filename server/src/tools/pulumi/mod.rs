@@ -39,12 +39,14 @@ use yaml_reader::PulumiYamlReader;
 
 use super::kubernetes::Templating;
 use crate::analysis::{
-    AnnotationTable, Context, DeploymentReader, Fix, Include, Language, ObjectSubject, Offer, OperationWait,
-    Reader, RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool, Vocabulary, Wait, Words,
+    AnnotationTable, Context, DeploymentReader, Fix, Help, Language, ObjectSubject, Offer, OperationWait,
+    Reader, RuleChecks, RulesNotRun, Secrets, Section, SectionKind, SkippedManifest, Slot, Timeout, Tool,
+    Vocabulary, Wait, Words,
 };
 use crate::model::{Entry, Item, Node, Object};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
 use crate::rules::{needs_newer_version, setting_no_effect, wait_for_misread, wait_for_syntax};
+use crate::source::FileId;
 use crate::text::Span;
 
 pub struct Pulumi;
@@ -84,8 +86,12 @@ impl Tool for Pulumi {
         Some(Rc::new(ProgramReader::new(context, text, vocabulary)?))
     }
 
-    fn included_objects(&self, include: &Include, context: &Context) -> Vec<Object> {
-        project::included_objects(include, context)
+    fn skipped_objects(
+        &self,
+        manifest: &SkippedManifest,
+        context: &Context,
+    ) -> Option<(FileId, Vec<(usize, Object)>)> {
+        project::skipped_objects(manifest, context)
     }
 
     fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
@@ -105,13 +111,6 @@ impl Tool for Pulumi {
         write_only::slots(item, context)
     }
 
-    fn sections<'a>(&self, item: &'a Item, _: usize) -> Vec<Section<'a>> {
-        if HelmRelease::of(item).is_some() {
-            return Vec::new();
-        }
-        custom_timeouts(item).into_iter().map(|map| Section { map, kind: SectionKind::Timeouts }).collect()
-    }
-
     fn rules_not_run(&self, item: &Item, context: &Context) -> RulesNotRun {
         match item {
             Item::Object(object) => without_an_exact_release(ObjectSubject { object, context }),
@@ -125,6 +124,15 @@ impl Tool for Pulumi {
             }
             _ => RulesNotRun::These(Vec::new()),
         }
+    }
+}
+
+impl Help for Pulumi {
+    fn sections<'a>(&self, item: &'a Item, _: usize) -> Vec<Section<'a>> {
+        if HelmRelease::of(item).is_some() {
+            return Vec::new();
+        }
+        custom_timeouts(item).into_iter().map(|map| Section { map, kind: SectionKind::Timeouts }).collect()
     }
 
     fn may_deploy(&self, subject: ObjectSubject, text: &str) -> bool {
@@ -171,6 +179,8 @@ impl Tool for Pulumi {
         }
     }
 }
+
+impl Secrets for Pulumi {}
 
 fn custom_timeouts(item: &Item) -> Vec<&Node> {
     item.options().map(|options| options.all_at(&["customTimeouts"])).unwrap_or_default()

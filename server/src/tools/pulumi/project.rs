@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::analysis::{Context, Include, ObjectSubject, Package, Reader};
+use crate::analysis::{Context, ObjectSubject, Package, Reader, SkippedManifest};
 use crate::catalog::managed;
 use crate::model::{Object, Origin};
 use crate::source::{FileId, NameScan, Sources, disk};
@@ -62,15 +62,17 @@ pub fn may_deploy(subject: ObjectSubject, text: &str) -> bool {
 }
 
 /// Reads the objects of the manifest that a `ConfigFile` or a `ConfigGroup` names.
-pub fn included_objects(include: &Include, context: &Context) -> Vec<Object> {
+pub fn skipped_objects(
+    manifest: &SkippedManifest,
+    context: &Context,
+) -> Option<(FileId, Vec<(usize, Object)>)> {
     let root = project_root(&context.sources, &context.file).unwrap_or(context.file.folder());
-    let Ok(text) = context.sources.read(&disk::absolute(root, Path::new(&include.path))) else {
-        return Vec::new();
-    };
+    let path = disk::absolute(root, Path::new(&manifest.path));
+    let text = context.sources.read(&path).ok()?;
     let reader = ManifestReader::new(Templating::of_text(&text), Purpose::Skipped);
     let mut objects = Vec::new();
     for span in reader.split(&text) {
-        objects.extend(reader.read(&text[span]).objects().cloned());
+        objects.extend(reader.read(&text[span]).objects().map(|object| (span.start, object.clone())));
     }
-    objects
+    Some((FileId::new(&path), objects))
 }

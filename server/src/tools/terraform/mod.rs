@@ -44,8 +44,8 @@ use reader::ModuleReader;
 use resources::declared;
 
 use crate::analysis::{
-    Context, DeploymentReader, Reader, RuleChecks, RulesNotRun, Section, SectionKind, Slot, Timeout, Tool,
-    Vocabulary, Wait, Words,
+    Context, DeploymentReader, Help, Reader, RuleChecks, RulesNotRun, Secrets, Section, SectionKind, Slot,
+    Timeout, Tool, Vocabulary, Wait, Words,
 };
 use crate::model::{Entry, Item, Node};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
@@ -86,16 +86,31 @@ impl Tool for Terraform {
         write_only::slots(item, context)
     }
 
+    fn rules_not_run(&self, item: &Item, context: &Context) -> RulesNotRun {
+        let mut rules = Vec::new();
+        if write_only::lacks_provider_facts(item, context) {
+            rules.extend(NEED_PROVIDER_FACTS);
+            rules.push(&rules::write_only_available::RULE);
+        }
+        // Another machine may have installed the module.
+        if declared(item).is_some_and(|(name, _)| name == ResourceType::MODULE_CALL) {
+            rules.extend([
+                &rules::ephemeral_misuse::RULE,
+                &write_only_in_state::RULE,
+                &rules::write_only_sources::IN_PLAN,
+            ]);
+        }
+        RulesNotRun::These(rules)
+    }
+}
+
+impl Help for Terraform {
     fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
         let timeouts =
             timeouts::blocks(item).into_iter().map(|map| Section { map, kind: SectionKind::Timeouts });
         let blocks =
             blocks_around(item, offset).into_iter().map(|map| Section { map, kind: SectionKind::Attributes });
         kubernetes_waits::sections(item, offset).into_iter().chain(timeouts).chain(blocks).collect()
-    }
-
-    fn secret_literals(&self, document: &Document) -> Vec<Span> {
-        secret_literals::find(document)
     }
 
     fn route(&self, document: &Document, key: Span) -> Option<String> {
@@ -118,22 +133,11 @@ impl Tool for Terraform {
     fn hints(&self, item: &Item, _: &Context) -> Vec<String> {
         timeouts::hint(item).into_iter().collect()
     }
+}
 
-    fn rules_not_run(&self, item: &Item, context: &Context) -> RulesNotRun {
-        let mut rules = Vec::new();
-        if write_only::lacks_provider_facts(item, context) {
-            rules.extend(NEED_PROVIDER_FACTS);
-            rules.push(&rules::write_only_available::RULE);
-        }
-        // Another machine may have installed the module.
-        if declared(item).is_some_and(|(name, _)| name == ResourceType::MODULE_CALL) {
-            rules.extend([
-                &rules::ephemeral_misuse::RULE,
-                &write_only_in_state::RULE,
-                &rules::write_only_sources::IN_PLAN,
-            ]);
-        }
-        RulesNotRun::These(rules)
+impl Secrets for Terraform {
+    fn secret_literals(&self, document: &Document) -> Vec<Span> {
+        secret_literals::find(document)
     }
 }
 

@@ -11,7 +11,8 @@ mod write_only;
 use crate::analysis::OperationWait;
 use crate::analysis::UsualTimeout;
 use crate::analysis::{
-    AnnotationTable, Context, ObjectSubject, Offer, RuleChecks, Section, Slot, Timeout, Tool, Words,
+    AnnotationTable, Context, Help, ObjectSubject, Offer, RuleChecks, Secrets, Section, Slot, Timeout, Tool,
+    Words,
 };
 use crate::model::Item;
 use crate::model::Operation;
@@ -38,7 +39,9 @@ impl Tool for Upjet {
     fn write_only_slots<'a>(&self, item: &'a Item, _: &'a Context) -> Vec<Slot<'a>> {
         item.as_object().map(write_only::slots).unwrap_or_default()
     }
+}
 
+impl Help for Upjet {
     fn sections<'a>(&self, item: &'a Item, _: usize) -> Vec<Section<'a>> {
         item.as_object().map(timeouts::sections).unwrap_or_default()
     }
@@ -63,3 +66,5 @@ impl Tool for Upjet {
         timeouts::usual(item.as_object()?, operation)
     }
 }
+
+impl Secrets for Upjet {}

@@ -49,7 +49,7 @@ const PROVIDERS: [(Package, &str); 6] = [
 ];
 
 #[derive(Default)]
-struct Versions {
+pub struct Versions {
     pulumi_projects: Memo<PathBuf, Option<Arc<PulumiProject>>>,
     project_folders: Memo<(Ecosystem, PathBuf), Option<PathBuf>>,
     pins: Memo<PinsKey, PinnedVersions>,

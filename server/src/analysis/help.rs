@@ -1,0 +1,139 @@
+//! What a tool supplies for hovers, hints, completion, inserting actions and `waits`.
+
+use super::{Annotation, Choice, Context, Document, Fix, ObjectSubject};
+use crate::model::{Item, Node, Operation};
+use crate::text::Span;
+
+/// A tool implements only the methods that apply to it.
+pub trait Help {
+    /// Returns the maps, besides the annotations, in which a cursor at `offset` may get help. The innermost is first.
+    fn sections<'a>(&self, _item: &'a Item, _offset: usize) -> Vec<Section<'a>> {
+        Vec::new()
+    }
+
+    /// Returns whether this tool may be what deploys an object in the file with this text.
+    fn may_deploy(&self, _subject: ObjectSubject, _text: &str) -> bool {
+        true
+    }
+
+    /// Returns the annotations that an action could add to an object.
+    fn offers(&self, _subject: ObjectSubject) -> Vec<Offer> {
+        Vec::new()
+    }
+
+    /// Returns the inputs that an action could add to a resource.
+    fn input_offers(&self, _item: &Item) -> Vec<Fix> {
+        Vec::new()
+    }
+
+    /// Returns what the tool waits for when it creates, updates and deletes an item.
+    fn operation_waits(&self, _item: &Item, _context: &Context) -> Option<[OperationWait; 3]> {
+        None
+    }
+
+    /// Returns the name and the waits of a controller that acts on an item once it is applied.
+    fn controller_waits(
+        &self,
+        _item: &Item,
+        _context: &Context,
+    ) -> Option<(&'static str, [OperationWait; 3])> {
+        None
+    }
+
+    fn usual_timeout(&self, _item: &Item, _operation: Operation) -> Option<UsualTimeout> {
+        None
+    }
+
+    /// Returns Markdown on how the tool deploys an item.
+    fn summary(&self, _item: &Item, _context: &Context, _has_wrong_wait: bool) -> Option<String> {
+        None
+    }
+
+    /// Returns the keys of an item's own settings, on which a hover shows [`Self::summary`].
+    fn summarized_keys(&self, _item: &Item) -> Vec<Span> {
+        Vec::new()
+    }
+
+    /// Returns a few words on how an item is deployed, if the item has a setting of this tool.
+    fn hints(&self, _item: &Item, _context: &Context) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Returns Markdown on where the value of the write-only attribute at `key` comes from, and where it is kept.
+    fn route(&self, _document: &Document, _key: Span) -> Option<String> {
+        None
+    }
+}
+
+/// A map whose entries mean something to a tool.
+#[derive(Clone, Copy)]
+pub struct Section<'a> {
+    pub map: &'a Node,
+    pub kind: SectionKind,
+}
+
+#[derive(Clone, Copy)]
+pub enum SectionKind {
+    Annotations,
+    /// Only the annotations that are read there too count.
+    Labels,
+    /// Fields that stand for annotations, under other names.
+    Fields {
+        title: &'static str,
+        rows: &'static [Annotation],
+        field_name: fn(&Annotation) -> &'static str,
+    },
+    /// Go durations, by operation.
+    Timeouts,
+    /// A resource's inputs, or a block in them.
+    Attributes,
+    /// A tool's own keys, which may hold the parts of a wait.
+    Settings(&'static [Setting]),
+    /// A command's words, with what could stand in one that is no wait.
+    Words(fn(&Item, &Node) -> Vec<WordChoice>),
+}
+
+pub struct WordChoice {
+    /// Where in the word its text goes, up to the word's end.
+    pub start: usize,
+    pub text: String,
+    pub detail: String,
+}
+
+pub struct Setting {
+    pub key: &'static str,
+    /// A sentence of Markdown.
+    pub help: &'static str,
+    /// Empty for any value.
+    pub choices: &'static [Choice],
+}
+
+/// What an operation gets when nothing is set, and the most that it can get.
+pub struct UsualTimeout {
+    pub length: i64,
+    pub most: Option<i64>,
+}
+
+pub struct Offer {
+    pub title: String,
+    pub key: &'static str,
+    pub value: String,
+}
+
+impl Offer {
+    pub fn new(title: impl Into<String>, key: &'static str, value: &str) -> Self {
+        Self { title: title.into(), key, value: value.to_owned() }
+    }
+}
+
+pub struct OperationWait {
+    pub operation: Operation,
+    pub waits_for: String,
+    pub decided_by: &'static str,
+    /// If the wait is not known, this says why. Text shows the reason in place of `decided_by`.
+    pub unknown_because: Option<String>,
+    /// The length and the setting that gives it. `None` where nothing is awaited, or the length is not known.
+    pub timeout: Option<(i64, &'static str)>,
+    /// The options that would change this, and that code which cannot be seen may set.
+    pub may_be_overridden_by: Vec<&'static str>,
+}
