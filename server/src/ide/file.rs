@@ -4,9 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::ProjectFinding;
-use super::checked::Checked;
-use super::committed::Committed;
-use super::secret_pieces::SecretPieces;
+use super::diagnostics::checked::Checked;
+use super::diagnostics::committed::Committed;
+use super::secrets::pieces::SecretPieces;
 use crate::analysis::{Context, Document, IGNORE_PREFIX, Reader, View};
 use crate::limits;
 use crate::source::FileId;

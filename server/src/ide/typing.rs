@@ -1,8 +1,8 @@
 //! Finds the text that the user is still typing, so that its findings can be held back.
 
+use super::Diagnostic;
 use super::File;
 use super::place::CursorEntry;
-use crate::ide::Diagnostic;
 use crate::text::Span;
 
 /// Holds the cursor, and the span of the key or the value that is being typed there.

@@ -1,7 +1,7 @@
 //! Rewrites a fix's edits so that they may be printed.
 
+use super::pieces::SecretPieces;
 use crate::ide::File;
-use crate::ide::secret_pieces::SecretPieces;
 use crate::text::{Span, TextEdit, overlapping};
 
 impl File {

@@ -3,6 +3,7 @@
 mod edits;
 mod harmless;
 mod known;
+pub(super) mod pieces;
 mod signs;
 
 use signs::has_sign_of_secrets;

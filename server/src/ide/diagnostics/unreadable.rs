@@ -9,13 +9,13 @@ use crate::syntax::{ParseError, ParseErrorKind};
 use crate::tools::TOOLBOX;
 
 /// Returns whether the user is told that `text` is past a limit.
-pub(super) fn must_report_limit(reader: &dyn Reader, text: &str) -> bool {
+pub(in crate::ide) fn must_report_limit(reader: &dyn Reader, text: &str) -> bool {
     reader.may_hold_items(text)
         && (reader.plainly_holds_items(text) || TOOLBOX.vocabulary.mentions_for_certain(text))
 }
 
 /// Chooses the errors to report in one top-level document, and in the documents inside its strings.
-pub(super) struct ErrorFilter<'a> {
+pub(in crate::ide) struct ErrorFilter<'a> {
     outermost: &'a Document,
     reader: &'a dyn Reader,
     verdict: OnceCell<Verdict>,

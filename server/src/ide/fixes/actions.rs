@@ -1,7 +1,7 @@
 //! These code actions apply fixes and add ignore comments.
 
-use super::{Diagnostic, File, FixScope, SyntaxErrors};
 use crate::analysis::{Fix, Proposal};
+use crate::ide::{Diagnostic, File, FixScope, SyntaxErrors};
 use crate::source::FileEdit;
 use crate::text::{Span, TextEdit, line_end, line_start};
 
@@ -75,7 +75,7 @@ impl File {
             .collect()
     }
 
-    pub(super) fn own_edits(&self, edits: Vec<TextEdit>) -> Vec<FileEdit> {
+    pub(in crate::ide) fn own_edits(&self, edits: Vec<TextEdit>) -> Vec<FileEdit> {
         vec![FileEdit { file: self.context().file.clone(), edits }]
     }
 

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::file::FilePart;
 use super::halving::passing_groups;
 use super::proof::SpelledEdits;
-use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::{Fix, Severity};
+use crate::ide::file::FilePart;
+use crate::ide::{Diagnostic, File, SyntaxErrors};
 use crate::source::FileEdit;
 use crate::text::{TextEdit, apply_edits};
 
@@ -184,7 +184,7 @@ impl File {
         (!made.is_empty() && fixed.error_count() <= self.error_count()).then_some((fixed, made))
     }
 
-    pub(super) fn error_count(&self) -> usize {
+    pub(in crate::ide) fn error_count(&self) -> usize {
         self.parts.iter().map(|part| self.checked(part).errors).sum()
     }
 }

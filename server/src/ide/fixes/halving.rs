@@ -2,7 +2,7 @@
 
 /// Yields `items` if it passes as a whole, and otherwise the passing groups of each half, in order. An item that fails
 /// alone is in no group. Two groups that pass may still fail together.
-pub(super) fn passing_groups<T>(
+pub(in crate::ide) fn passing_groups<T>(
     items: &[T],
     mut passes: impl FnMut(&[T]) -> bool,
 ) -> impl Iterator<Item = &[T]> {

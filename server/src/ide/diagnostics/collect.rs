@@ -1,8 +1,8 @@
 use super::diagnostic::USED_HERE;
 use super::ignore::Silencer;
 use super::unreadable::must_report_limit;
-use super::{Diagnostic, File, SyntaxErrors};
 use crate::analysis::LabelPlace;
+use crate::ide::{Diagnostic, File, SyntaxErrors};
 use crate::rules::unreadable_file;
 use crate::source::FileSpan;
 use crate::text::Span;
@@ -74,7 +74,7 @@ impl File {
     }
 
     /// Applies the configured severity and the run's choice of rules. False if the rule is off.
-    pub(super) fn configure(&self, diagnostic: &mut Diagnostic) -> bool {
+    pub(in crate::ide) fn configure(&self, diagnostic: &mut Diagnostic) -> bool {
         let chosen = self.context().configured_severity(diagnostic.finding.rule.id);
         diagnostic.severity = chosen.flatten().unwrap_or(diagnostic.severity);
         diagnostic.is_selected = self.context().selection.has_rule(diagnostic.finding.rule.id);

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Diagnostic, File, ProjectFinding};
 use crate::analysis::Finding;
+use crate::ide::{Diagnostic, File, ProjectFinding};
 use crate::text::TextEdit;
 use crate::tools::TOOLBOX;
 
@@ -27,7 +27,7 @@ impl File {
 
     /// Returns the project's findings, without those that the file's own rules make too. A finding moves with an edit
     /// that is newer than it, and goes if the edit touches it.
-    pub(super) fn project_diagnostics(&self) -> Vec<Diagnostic> {
+    pub(in crate::ide) fn project_diagnostics(&self) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         let mut edit_since: Option<(&Arc<str>, TextEdit)> = None;
         for found in self.project_findings.iter().flat_map(|all| all.iter()) {

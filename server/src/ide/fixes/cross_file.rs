@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::halving::passing_groups;
 use super::proof::{SpelledEdits, changes_only_what_it_says};
-use super::{Diagnostic, File};
 use crate::analysis::Fix;
+use crate::ide::{Diagnostic, File};
 use crate::source::FileEdit;
 
 /// A fix that is spelled in another file, and not proven yet.
@@ -18,7 +18,10 @@ struct UnprovenFix<'a> {
 
 impl File {
     /// Returns the edit that each fix makes in another file, if the fix is proven and every use of the value wants it.
-    pub(super) fn prove_in_other_files(&self, fixes: &[(&Diagnostic, &Fix)]) -> Vec<Option<FileEdit>> {
+    pub(in crate::ide) fn prove_in_other_files(
+        &self,
+        fixes: &[(&Diagnostic, &Fix)],
+    ) -> Vec<Option<FileEdit>> {
         let mut proven = vec![None; fixes.len()];
         for round in in_rounds(self.spell_in_other_files(fixes)) {
             for fix in passing_groups(&round, |group| self.all_hold(group)).flatten() {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Diagnostic, File};
+use crate::ide::{Diagnostic, File};
 use crate::text::Span;
 
 impl File {
@@ -15,7 +15,7 @@ impl File {
     }
 
     /// Old findings are known by their signatures, so they stay known after a fix has moved them.
-    pub(super) fn deselect_old(&self, diagnostics: &mut [Diagnostic]) {
+    pub(in crate::ide) fn deselect_old(&self, diagnostics: &mut [Diagnostic]) {
         let old = &self.context().selection.old;
         if old.is_empty() {
             return;

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::file::FilePart;
 use super::ignore::Silencer;
-use super::{Diagnostic, File, ProjectFinding};
 use crate::analysis::{Finding, IGNORE_PREFIX};
+use crate::ide::file::FilePart;
+use crate::ide::{Diagnostic, File, ProjectFinding};
 use crate::source::{FileId, FileSpan};
 use crate::text::{Span, has_word, line_end};
 
@@ -19,7 +19,7 @@ pub struct ImportedMistake {
 
 impl File {
     /// Returns the other file that holds a diagnostic's value, and the diagnostic as it would stand there.
-    pub(super) fn where_written(&self, diagnostic: &Diagnostic) -> Option<(Rc<File>, Diagnostic)> {
+    pub(in crate::ide) fn where_written(&self, diagnostic: &Diagnostic) -> Option<(Rc<File>, Diagnostic)> {
         let ImportedMistake { written_in, where_written, .. } = self.imported_mistake(diagnostic)?;
         let ProjectFinding { rule, severity, text, span, message, .. } = where_written;
         let file = self.other_file_with_text(&written_in, text)?;
@@ -52,7 +52,7 @@ impl File {
     }
 
     /// Returns whether the file that holds the value ignores the diagnostic, or has its rule turned off.
-    pub(super) fn is_settled_where_written(&self, diagnostic: &Diagnostic) -> bool {
+    pub(in crate::ide) fn is_settled_where_written(&self, diagnostic: &Diagnostic) -> bool {
         let Some((file, there)) = self.where_written(diagnostic) else { return false };
         let rule = there.finding.rule;
         (rule.is_about_value && file.context().configured_severity(rule.id) == Some(None))
@@ -60,7 +60,7 @@ impl File {
     }
 
     /// Returns whether the line holds a string that other files may use, and so may alone find a mistake in.
-    pub(super) fn may_serve_other_files(&self, part: &FilePart, line: usize) -> bool {
+    pub(in crate::ide) fn may_serve_other_files(&self, part: &FilePart, line: usize) -> bool {
         let document = self.document(part);
         let line = Span::new(line, line_end(self.text(), line).min(part.span.end)).within(part.span);
         let text = &document.source[line];

@@ -1,7 +1,7 @@
 //! These code actions add an annotation to an object, or an input to a resource.
 
-use super::{Action, ActionKind, File};
 use crate::analysis::{Document, Fix, ObjectSubject};
+use crate::ide::{Action, ActionKind, File};
 use crate::model::{Item, Origin};
 use crate::text::{Span, line_start};
 use crate::tools::TOOLBOX;

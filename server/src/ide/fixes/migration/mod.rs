@@ -10,8 +10,8 @@ pub use batch::{MigrationBatch, next_migrations};
 use prover::{MigrationClaim, MigrationProver};
 
 use super::halving::passing_groups;
-use super::{Diagnostic, File};
 use crate::analysis::Fix;
+use crate::ide::{Diagnostic, File};
 use crate::source::{FileEdit, FileId};
 use crate::text::{Span, TextEdit};
 

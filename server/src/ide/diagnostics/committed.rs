@@ -6,7 +6,7 @@ use crate::analysis::{Reader, View};
 use crate::model::Item;
 
 #[derive(Default)]
-pub(super) struct Committed {
+pub(in crate::ide) struct Committed {
     /// `None` where two items share an identity.
     items: HashMap<Vec<String>, Option<Item>>,
 }

@@ -10,7 +10,7 @@ use crate::tools::TOOLBOX;
 
 /// Returns the findings that a manifest has only because its waits are skipped. Each rule has one, which stands on the
 /// setting that skips the waits and labels the places in the manifest.
-pub(super) fn findings(manifest: &SkippedManifest, context: &Context) -> Vec<Finding> {
+pub(in crate::ide) fn findings(manifest: &SkippedManifest, context: &Context) -> Vec<Finding> {
     let Some((file, objects)) = TOOLBOX.tools.iter().find_map(|tool| tool.skipped_objects(manifest, context))
     else {
         return Vec::new();

@@ -1,16 +1,16 @@
 //! Proves edits before they are offered or applied, by reading the result back.
 
-use super::File;
-use super::checked::Checked;
-use super::file::FilePart;
 use crate::analysis::{Document, Fix, Rule, View};
+use crate::ide::File;
+use crate::ide::diagnostics::checked::Checked;
+use crate::ide::file::FilePart;
 use crate::model::{Edit, Outline};
 use crate::rules::unused_ignore;
 use crate::text::{Span, TextEdit, apply_edits};
 
 /// Edits of values with their spelling as text, and the result that they must have.
 #[derive(Clone)]
-pub(super) struct SpelledEdits<'a> {
+pub(in crate::ide) struct SpelledEdits<'a> {
     pub edits: &'a [Edit],
     /// The index of the part's view that the edits belong to.
     pub view: usize,
@@ -23,7 +23,7 @@ pub(super) struct SpelledEdits<'a> {
 impl File {
     /// Spells a fix for the finding or the item at `user`. Returns `None` if the language cannot spell the edits, or if
     /// they would change a value that has other uses.
-    pub(super) fn change<'a>(
+    pub(in crate::ide) fn change<'a>(
         &self,
         part: &FilePart,
         view: usize,
@@ -53,7 +53,7 @@ impl File {
 
     /// Tells whether the edited document parses as well as before, has exactly the values that the edits describe, and
     /// has lost the findings that were fixed.
-    pub(super) fn holds(&self, part: &FilePart, changes: &[&SpelledEdits]) -> bool {
+    pub(in crate::ide) fn holds(&self, part: &FilePart, changes: &[&SpelledEdits]) -> bool {
         let spelled = changes.iter().flat_map(|change| &change.spelled);
         let edits: Vec<_> =
             spelled.map(|edit| TextEdit::replace(edit.span.within(part.span), &*edit.text)).collect();
@@ -82,7 +82,7 @@ impl File {
     }
 }
 
-pub(super) fn changes_only_what_it_says(
+pub(in crate::ide) fn changes_only_what_it_says(
     before: &Document,
     after: &Document,
     changes: &[&SpelledEdits],

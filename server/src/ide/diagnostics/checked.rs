@@ -8,9 +8,10 @@ use std::sync::Arc;
 use super::committed::Committed;
 use super::diagnostic::Followed;
 use super::ignore::Ignore;
+use super::skipped_manifests;
 use super::unreadable::ErrorFilter;
-use super::{Diagnostic, skipped_manifests};
 use crate::analysis::{Context, Document, Finding, Fix, Reader, Rule, View};
+use crate::ide::Diagnostic;
 use crate::model::{Edit, Object};
 use crate::rules::unreadable_file;
 use crate::syntax::{ParseError, ParseErrorKind};
@@ -19,7 +20,7 @@ use crate::tools::TOOLBOX;
 
 /// The result of checking one top-level document, with spans from its start.
 #[derive(Default)]
-pub(super) struct Checked {
+pub(in crate::ide) struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     pub syntax_errors: Vec<Diagnostic>,
     pub ignores: Vec<Ignore>,

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::analysis::{Document, Language, Severity};
 use crate::ide::file::FilePart;
-use crate::ide::halving::passing_groups;
+use crate::ide::fixes::halving::passing_groups;
 use crate::ide::{Diagnostic, File, SyntaxErrors};
 use crate::model::{Edit, Outline};
 use crate::rules::unused_ignore;

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::File;
-use super::file::FilePart;
 use crate::analysis::{Context, Fix, OtherFiles};
+use crate::ide::File;
+use crate::ide::file::FilePart;
 use crate::source::{FileId, Memo, Sources};
 use crate::text::{Nested, Span};
 
@@ -19,7 +19,7 @@ struct CachedFixes(Memo<String, Arc<FixesByUse>>);
 impl File {
     /// Tells whether every use of the helper, field or constant that holds `changed` has a finding with this fix.
     /// Returns `None` if `changed` is in no such definition, or `user` is in the same one.
-    pub(super) fn every_use_wants(
+    pub(in crate::ide) fn every_use_wants(
         &self,
         part: &FilePart,
         changed: Span,
@@ -55,7 +55,7 @@ impl File {
 
 /// Checks the file at `path` with the settings of `asker`.
 fn fixes_by_use(path: &Path, sources: &Sources, asker: &Context) -> Option<Arc<FixesByUse>> {
-    let context = super::other_files::context_of(&FileId::new(path), sources.clone(), asker)?;
+    let context = crate::ide::other_files::context_of(&FileId::new(path), sources.clone(), asker)?;
     let file = File::new(sources.read(path).ok()?, context, None);
     Some(file.checked(file.parts.first()?).fixes_by_use().clone())
 }

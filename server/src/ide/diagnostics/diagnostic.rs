@@ -16,13 +16,13 @@ pub struct Diagnostic {
     pub is_selected: bool,
     pub finding: Rc<Finding>,
     /// Which of its part's views holds it.
-    pub(super) view: usize,
+    pub(in crate::ide) view: usize,
     /// For a value that comes from a helper, a field or another file.
-    pub(super) followed: Option<Followed>,
+    pub(in crate::ide) followed: Option<Followed>,
 }
 
 #[derive(Clone)]
-pub(super) struct Followed {
+pub(in crate::ide) struct Followed {
     /// Where the mistake is written, which may be in another file.
     pub written: Span,
     /// The references that bring it to a resource.
@@ -57,12 +57,12 @@ impl PartialEq for ProjectFinding {
 
 impl Diagnostic {
     /// Where the mistake is written, if that is not where it is shown.
-    pub(super) fn written(&self) -> Option<Span> {
+    pub(in crate::ide) fn written(&self) -> Option<Span> {
         self.followed.as_ref().map(|followed| followed.written).filter(|written| *written != self.span)
     }
 
     /// Returns the first few places that use the value, for a diagnostic that stands where the value is written.
-    pub(super) fn uses_elsewhere(&self) -> impl Iterator<Item = Span> {
+    pub(in crate::ide) fn uses_elsewhere(&self) -> impl Iterator<Item = Span> {
         const MOST_USES: usize = 3;
         let followed = self.followed.iter().filter(|followed| followed.written == self.span);
         followed
@@ -72,7 +72,7 @@ impl Diagnostic {
             .take(MOST_USES)
     }
 
-    pub(super) fn new(span: Span, finding: Finding, view: usize) -> Self {
+    pub(in crate::ide) fn new(span: Span, finding: Finding, view: usize) -> Self {
         Self {
             span,
             severity: finding.severity,

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Diagnostic, File};
 use crate::analysis::{Signature, View};
+use crate::ide::{Diagnostic, File};
 use crate::model::{Item, Node};
 use crate::text::{Span, line_start, outside};
 

@@ -1,0 +1,16 @@
+//! Running the rules on a file, and deciding which of their findings it shows.
+
+pub(super) mod checked;
+mod collect;
+pub(super) mod committed;
+mod diagnostic;
+mod ignore;
+mod old_findings;
+mod project_findings;
+mod signature;
+mod skipped_manifests;
+mod unreadable;
+mod written_elsewhere;
+
+pub use diagnostic::{Diagnostic, ProjectFinding, SyntaxErrors, USED_HERE};
+pub use written_elsewhere::ImportedMistake;
