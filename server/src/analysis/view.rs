@@ -44,7 +44,7 @@ impl<'a> View<'a> {
         Some(Self { document, index: 0, start: self.start, hosts: hosts.to_vec() })
     }
 
-    /// Returns the documents in this one's strings, each with its string. They have no `index` of their own.
+    /// Returns the documents in this document's strings, each with its string. They have no `index` of their own.
     pub fn inner_views(&self) -> impl Iterator<Item = (&'a Str, Self)> {
         self.document.embedded.iter().map(|inner| {
             let hosts = [&self.hosts[..], &[(self.document, inner)]].concat();

@@ -1,4 +1,4 @@
-//! Argo CD's waves, hooks, and sync and compare options.
+//! Checks Argo CD's sync waves, hooks, sync options and compare options.
 
 mod annotations;
 mod application;

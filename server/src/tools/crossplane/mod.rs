@@ -1,4 +1,4 @@
-//! Crossplane itself: its annotations, the readiness checks of a Composition, and provider-kubernetes' policy.
+//! Checks Crossplane's annotations, the readiness checks of a Composition, and provider-kubernetes' readiness policy.
 
 mod annotations;
 mod applied;

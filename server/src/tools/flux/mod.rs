@@ -1,4 +1,4 @@
-//! Flux: how it prunes and applies an object, and the durations of its own kinds.
+//! Checks the annotations that decide how Flux prunes and applies an object, and the durations in Flux's own kinds.
 
 mod annotations;
 mod cluster;

@@ -1,4 +1,4 @@
-//! Helm's hooks, and its policy for keeping an object.
+//! Checks Helm's hooks, and its policy for keeping an object.
 
 mod annotations;
 mod chart;

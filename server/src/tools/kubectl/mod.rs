@@ -1,4 +1,4 @@
-//! `kubectl wait`, `oc wait` and `rollout status`, wherever a shell runs them.
+//! Checks `kubectl wait`, `oc wait` and `rollout status`, wherever a shell runs them.
 
 mod choices;
 mod expression;

@@ -1,4 +1,4 @@
-//! Pulumi: its programs, and what pulumi-kubernetes waits for.
+//! Reads Pulumi's programs, and checks what pulumi-kubernetes waits for.
 
 mod annotations;
 mod awaited;
@@ -191,7 +191,8 @@ fn without_an_exact_release(subject: ObjectSubject) -> RulesNotRun {
     if release.is_exact() {
         return RulesNotRun::These(Vec::new());
     }
-    // In a range, what an annotation does may be unknown, and any rule about it silent.
+    // Over a range of versions, an annotation's effect may be unknown, and then any rule about that annotation is
+    // silent.
     let is_annotated = subject.object.annotations().any(|entry| annotations::TABLE.row(&entry.key).is_some());
     if release.source.is_some()
         && is_annotated

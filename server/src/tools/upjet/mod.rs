@@ -1,4 +1,4 @@
-//! Crossplane's managed resources, as upjet generates them.
+//! Checks the timeouts and write-only attributes of the Crossplane managed resources that upjet generates.
 
 mod annotations;
 mod layers;
