@@ -10,14 +10,15 @@ pub struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
     pub span: Span,
-    /// What will happen at deploy time, and what to write instead.
+    /// The message says what will happen at deploy time, and what to write instead.
     pub message: String,
     pub fixes: Vec<Fix>,
-    /// The other places that the finding rests on, in the order in which to read them.
+    /// The finding rests on these other places. They are in the order in which to read them.
     pub related: Vec<Label>,
-    /// It is about what this part still lacks, so an editor holds it back while anything there is typed.
+    /// The finding is about something that this span still lacks, so an editor holds it back while the user types
+    /// there.
     pub held_within: Option<Span>,
-    /// The proposal that would make this right, if it were turned on.
+    /// The code would be right if this proposal were turned on.
     pub needs_proposal: Option<Proposal>,
 }
 
@@ -40,7 +41,7 @@ pub enum LabelPlace {
 #[derive(Clone, Debug)]
 pub struct Fix {
     pub title: String,
-    /// It keeps what the author plainly meant, and so may be applied in bulk.
+    /// A safe fix keeps what the author plainly meant, and so may be applied in bulk.
     pub is_safe: bool,
     pub edits: Vec<Edit>,
     /// A fix that changes several files has a migration in place of `edits`.
@@ -50,7 +51,7 @@ pub struct Fix {
 /// What to do instead, with the fix that does it where one can be written.
 #[derive(Clone)]
 pub struct Advice {
-    /// A sentence without its full stop.
+    /// The sentence has no full stop.
     pub sentence: String,
     pub fix: Option<Fix>,
 }
@@ -75,12 +76,12 @@ pub enum Topic {
 pub struct Rule {
     pub id: &'static str,
     pub topic: Topic,
-    /// What most of its findings have.
+    /// Most of the rule's findings have this severity.
     pub severity: Severity,
-    /// Its findings are mistakes in a value, whichever resource uses it.
+    /// The rule's findings are mistakes in a value, whichever resource uses the value.
     pub is_about_value: bool,
     pub summary: &'static str,
-    /// Markdown. A test checks that its first code block draws the finding.
+    /// The explanation is Markdown. A test checks that its first code block draws the finding.
     pub explanation: &'static str,
 }
 

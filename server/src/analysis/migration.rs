@@ -11,7 +11,7 @@ pub struct Migration {
     /// Many findings may call for one migration. They give it the same id.
     pub id: String,
     pub edits: Vec<FileEdit>,
-    /// The values that the insertions among the edits must add.
+    /// The insertions among the edits must add these values.
     pub additions: Vec<Addition>,
     /// A migration without a footprint may affect any other, so it is made alone.
     pub footprint: Option<Footprint>,

@@ -13,27 +13,28 @@ const PARAMETER: &str = "aws_ssm_parameter";
 
 /// What one tool does with the write-only attributes of one resource.
 pub trait WriteOnlyHandling {
-    /// A name as the author's language spells it.
+    /// Returns a name as the author's language spells it.
     fn spelled(&self, name: &str) -> String {
         name.to_owned()
     }
 
-    /// Whether the provider in use has this property of `attribute`. `None` where that is not certain.
+    /// Returns whether the provider in use has this property of `attribute`, or `None` if that is not certain.
     fn has(&self, _attribute: &Attribute, _property: &str) -> Option<bool> {
         Some(true)
     }
 
-    /// What the provider in use is known to demand, under the names that the slot has.
+    /// Returns what the provider in use is known to demand of the attribute and its version, under the names that the
+    /// slot has.
     fn pairing(&self, _attribute: &Attribute) -> Option<Pairing> {
         None
     }
 
-    /// Whether switching to it certainly works, and keeps the value out of the state.
+    /// Returns whether switching to the attribute certainly works, and keeps the value out of the state.
     fn can_adopt(&self, _attribute: &Attribute) -> bool {
         false
     }
 
-    /// When the version must be raised. It ends the sentence "Raise it with".
+    /// Says when the version must be raised, as the end of the sentence "Raise it with".
     fn version_rises_with(&self, _attribute: &Attribute) -> &'static str {
         "each new value"
     }
@@ -43,22 +44,23 @@ pub trait WriteOnlyHandling {
         None
     }
 
-    /// The message for a value, called `name`, that the tool stores after all.
+    /// Returns the message for an attribute, spelled `name`, whose value the tool stores after all.
     fn stored_anyway(&self, _attribute: &Attribute, _name: &str) -> Option<String> {
         None
     }
 
-    /// For a property that the provider lacks.
+    /// Describes an attribute that the provider lacks.
     fn omission(&self, _attribute: &Attribute) -> Option<Omission> {
         None
     }
 
-    /// Markdown: a sentence on where the value ends up, or the end of "It is write-only, and" where it does not exist.
+    /// Says in a sentence of Markdown where the value ends up. For an attribute that does not exist, returns the end of
+    /// "It is write-only, and".
     fn fate(&self, _attribute: &Attribute, _exists: bool) -> Option<String> {
         None
     }
 
-    /// Markdown: a sentence on where the value of the ordinary twin ends up.
+    /// Says in a sentence of Markdown where the value of the ordinary twin ends up.
     fn twins_fate(&self) -> Option<&'static str> {
         None
     }
@@ -67,26 +69,26 @@ pub trait WriteOnlyHandling {
 /// The named value that a version refers to.
 pub struct VersionDefinition {
     pub place: FileSpan,
-    /// The edit that raises the value, where the value is in another file and raising it does no harm.
+    /// This edit raises the value. There is one only if the value is in another file and raising it does no harm.
     pub raise: Option<Migration>,
 }
 
 pub struct Omission {
     pub provider: String,
-    /// What to use, where that is not the twin as a secret.
+    /// This says what to use instead, if that is not the twin as a secret.
     pub instead: Option<&'static str>,
 }
 
 pub struct Slot<'a> {
     pub attribute: Cow<'static, Attribute>,
     pub names: AttributeNames,
-    /// The block that holds the attribute and its relatives.
+    /// This block holds the attribute, its version and its twin.
     pub holder: &'a Node,
     pub handling: Rc<dyn WriteOnlyHandling + 'a>,
 }
 
 impl<'a> Slot<'a> {
-    /// One for each block under `root` that could hold the attribute.
+    /// Returns a slot for each block under `root` that could hold the attribute.
     pub fn all_under(
         root: &'a Node,
         attribute: Cow<'static, Attribute>,
@@ -118,7 +120,7 @@ impl<'a> Slot<'a> {
         if self.is_usable() { self.handling.pairing(&self.attribute) } else { None }
     }
 
-    /// One version may serve two attributes.
+    /// Returns whether two attributes of one block have the same version.
     pub fn shares_version_with(&self, other: &Self) -> bool {
         std::ptr::eq(self.holder, other.holder)
             && self.names.version.is_some()
@@ -136,7 +138,7 @@ impl<'a> Slot<'a> {
         self.handling.can_adopt(&self.attribute)
     }
 
-    /// The entry, unless it is missing or null.
+    /// Returns the entry called `name`, unless it is missing or null.
     pub fn given(&self, name: Option<&String>) -> Option<&'a Entry> {
         let name = name?;
         self.holder
@@ -162,13 +164,13 @@ impl<'a> Slot<'a> {
         self.holder.lookup(&[name]).is_unset()
     }
 
-    /// Whether the ordinary attribute certainly holds no secret, as in a parameter that is no SecureString.
+    /// Returns whether the ordinary attribute certainly holds no secret, as in a parameter that is not a SecureString.
     pub fn has_plain_twin(&self) -> bool {
         self.attribute.resource == PARAMETER
             && matches!(self.holder.lookup(&["type"]).text(), Some("String" | "StringList"))
     }
 
-    /// The twin, if a value can move between the two as it is.
+    /// Returns the twin's name, if a value can move between the twin and the attribute unchanged.
     pub fn interchangeable_twin(&self) -> Option<&str> {
         self.names.twin.as_deref().filter(|_| self.attribute.twin_has_same_type)
     }
@@ -181,7 +183,7 @@ impl<'a> Slot<'a> {
     }
 }
 
-/// From the catalog, and from the user's provider schemas for what the catalog lacks.
+/// Returns the wanted attributes of the catalog, and those of the user's provider schemas that the catalog lacks.
 pub fn write_only_attributes(
     context: &Context,
     is_wanted: impl Fn(&Attribute) -> bool,
@@ -201,7 +203,7 @@ pub fn write_only_attributes(
     found
 }
 
-/// A block may be one map or a list of them.
+/// Returns the blocks at `path`. A block may be one map or a list of maps.
 fn blocks_at<'a>(root: &'a Node, path: &[String]) -> Vec<&'a Node> {
     let maps = |node: &'a Node| {
         node.alternatives()

@@ -1,4 +1,4 @@
-//! The texts that fixes have given to files other than their own. Nothing here is written yet.
+//! The new texts of the files that fixes of other files have changed. Nothing here is written yet.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::text::{TextEdit, apply_edits};
 #[derive(Default)]
 pub struct Edited {
     files: HashMap<FileId, EditedFile>,
-    /// The folder of each batch of migrations, in the order in which they were made.
+    /// This list has the folder of each batch of migrations, in the order in which the batches were made.
     migrations: Vec<PathBuf>,
 }
 
@@ -66,8 +66,8 @@ impl Edited {
         Some(())
     }
 
-    /// Makes fixes that each edit one file. Of those that touch, the first is made, and the others wait for the next
-    /// round.
+    /// Makes fixes that each edit one file. If the edits of two fixes touch, the first fix is made, and the second
+    /// waits for the next round.
     pub fn apply(&mut self, fixes: Vec<(FileEdit, MadeFix)>, sources: &Sources) {
         let mut by_file = HashMap::<FileId, (Vec<TextEdit>, Vec<MadeFix>)>::new();
         for (FileEdit { file, edits }, fix) in fixes {

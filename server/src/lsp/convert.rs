@@ -1,4 +1,4 @@
-//! Between byte offsets in a file and the protocol's types.
+//! Conversions between byte offsets in a file and the protocol's types.
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ use crate::ide::{Diagnostic, File};
 use crate::source::{FileId, FileSpan};
 use crate::text::{ColumnUnit, Position, Span, TextEdit, markdown};
 
-/// `None` for an unsaved buffer, or any other scheme.
+/// Returns the path of a `file:` URI. An unsaved buffer has another scheme, and so no path.
 pub fn path(uri: &lsp::Uri) -> Option<PathBuf> {
     (uri.scheme() == "file").then(|| uri.to_file_path().ok())?
 }
@@ -51,7 +51,7 @@ impl Positioned<'_> {
         lsp::TextEdit::new(self.range(edit.span), edit.text)
     }
 
-    /// The URI of this file or another, and the ranges of `spans` in it.
+    /// Returns the URI of this file or another file, and the ranges of `spans` in that file.
     pub fn locate(self, file: &FileId, spans: &[Span]) -> Option<(lsp::Uri, Vec<lsp::Range>)> {
         let is_own = *file == self.file.context().file;
         let uri = if is_own { self.uri.clone() } else { lsp::Uri::from_file_path(file.path()).ok()? };

@@ -2,14 +2,15 @@ use crate::analysis::compared_secrets::MASK;
 use crate::cli::output::printable;
 use crate::text::{Span, line_end, line_start, overlapping};
 
-/// The lines that a finding is on.
+/// The lines that a finding or a related place is on.
 pub struct Excerpt {
     pub text: String,
     pub span: Span,
 }
 
 impl Excerpt {
-    /// `secrets` are masked. `None` where there is nothing to see, or too much, as in a minified file.
+    /// Returns the lines around `span`, with `secrets` masked. Returns `None` if the span is empty or holds a secret,
+    /// or the lines are too long, as in a minified file.
     pub fn new(text: &str, span: Span, secrets: &[Span]) -> Option<Self> {
         const LONGEST: usize = 2000;
         // Another file may have changed since the span was taken from it.

@@ -11,7 +11,7 @@ use crate::engine::{MistakeKey, Names};
 use crate::ide::{Diagnostic, File};
 use crate::workspace::Workspace;
 
-/// Its serialized form is the public JSON format.
+/// The result of a run. Its serialized form is the public JSON format.
 #[derive(Default, Serialize)]
 pub struct Report {
     pub files_checked: usize,
@@ -22,15 +22,15 @@ pub struct Report {
     pub ignored: usize,
     #[serde(skip)]
     pub hidden: usize,
-    /// Why some things were not checked.
+    /// Each error says why something was not checked.
     #[serde(skip)]
     pub errors: Vec<String>,
 }
 
-/// What the output shows. Nothing else is worked out.
+/// The details that the output shows. The other details are not worked out.
 #[derive(Clone, Copy)]
 pub struct Details {
-    /// A finding below this is only counted.
+    /// A finding below this severity is only counted.
     pub least: Severity,
     pub excerpts: bool,
     pub fixes: bool,

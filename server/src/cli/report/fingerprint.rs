@@ -7,7 +7,8 @@ use sha2::{Digest, Sha256};
 
 use super::Report;
 
-/// One for each finding, and no two alike. A signature holds no secret, so none can be guessed from a hash.
+/// Returns a different fingerprint for each finding. A signature holds no secret, so no secret can be guessed from a
+/// hash.
 pub fn all(report: &Report) -> Vec<String> {
     let mut counts = HashMap::<String, usize>::new();
     let mut fingerprints = Vec::new();

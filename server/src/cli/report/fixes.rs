@@ -1,4 +1,4 @@
-//! The fixes that a report lists: those that are proven, and so would be made.
+//! The fixes that a report lists. Only proven fixes are listed, since only they would be made.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub struct ReportedFix {
     /// The list is empty where the edits would show a secret, or an earlier finding has them.
     #[serde(serialize_with = "as_list")]
     pub edits: Arc<[ReportedEdit]>,
-    /// The index of the earlier finding that lists this fix's edits.
+    /// The finding with this index lists the fix's edits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edits_in: Option<usize>,
     #[serde(skip)]

@@ -31,7 +31,7 @@ fn command(entry: &ReportedFinding) -> String {
     )
 }
 
-/// A line break would let the user's text start a command of its own.
+/// Escapes a command's data. A line break would let the user's text start a command of its own.
 fn data(text: &str) -> String {
     printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
 }

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-/// JSON may leave the control characters from U+007F on as they are, and a terminal obeys some.
+/// Prints JSON with all control characters escaped. JSON allows the characters from U+007F on unescaped, and a terminal
+/// obeys some of them.
 pub fn render(value: &Value) -> String {
     let mut text = String::new();
     for c in format!("{value:#}\n").chars() {

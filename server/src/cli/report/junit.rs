@@ -88,7 +88,7 @@ fn failed_test(xml: &mut Xml, entry: &ReportedFinding) -> io::Result<()> {
     Ok(())
 }
 
-/// XML has no way to write most control characters, or these two.
+/// Replaces the characters that XML cannot hold: most control characters, U+FFFE and U+FFFF.
 fn allowed(text: &str) -> String {
     on_one_line(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
 }

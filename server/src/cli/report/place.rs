@@ -9,9 +9,9 @@ use crate::text::{ColumnUnit, Position, Span};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileName {
-    /// As the user would write it.
+    /// This is the path as the user would write it.
     pub typed: String,
-    /// From the repository's root. Outside a repository, as typed.
+    /// This is the path from the repository's root. Outside a repository, it is the path as typed.
     pub from_root: String,
 }
 
@@ -24,7 +24,8 @@ impl FileName {
     }
 }
 
-/// A submodule's files are named from the repository that the command runs in.
+/// Returns the path from the repository's root. A submodule's files are named from the repository that the command runs
+/// in.
 fn from_root(file: &FileId, sources: &Sources) -> Option<String> {
     let current = std::env::current_dir().ok()?;
     let inside = [&*current, file.folder()]
@@ -39,7 +40,7 @@ impl Serialize for FileName {
     }
 }
 
-/// Lines and columns start at 1, columns count characters, and the end is not part of it.
+/// A range whose lines and columns start at 1. Columns count characters, and the end is not part of the range.
 #[derive(Clone, Copy, Serialize)]
 pub struct Range {
     pub line: usize,

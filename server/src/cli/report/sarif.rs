@@ -33,7 +33,7 @@ fn describe(rule: &Rule) -> Value {
     let explanation = without_page_links(rule.explanation.trim());
     let opening = explanation.split("\n\n").next().filter(|opening| !opening.starts_with("```"));
     let description = format!("{} {}", rule.summary, opening.unwrap_or_default().replace('\n', " "));
-    // Its braces are not doubled as a message's are: help takes no arguments, and its examples are for copying.
+    // The help's braces are not doubled as a message's are: help takes no arguments, and its examples are for copying.
     let help = format!("{}\n\n{explanation}", rule.summary);
     json!({
         "id": rule.id,
@@ -44,7 +44,7 @@ fn describe(rule: &Rule) -> Value {
     })
 }
 
-/// A link to another page of the manual would lead nowhere in a viewer.
+/// Removes the links to other pages of the manual, which would lead nowhere in a viewer.
 fn without_page_links(markdown: &str) -> String {
     static LINK: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
         regex::Regex::new(r"\[([^\[\]]+)\]\([\w-]*(?:\.md|#)[\w#-]*\)").expect("it is tested")
@@ -88,7 +88,7 @@ fn fix(fix: &ReportedFix) -> Value {
     })
 }
 
-/// In a message, `{0}` is a placeholder (section 3.11.5), and `[text](target)` a link (3.11.6).
+/// Escapes a message, in which `{0}` is a placeholder (section 3.11.5) and `[text](target)` is a link (3.11.6).
 fn message(text: &str) -> Value {
     let mut escaped = String::new();
     for (index, piece) in text.replace('{', "{{").replace('}', "}}").split("](").enumerate() {

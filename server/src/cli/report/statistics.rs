@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{Report, json, summary};
 use crate::tools::TOOLBOX;
 
-/// The most frequent first.
+/// Counts the findings of each rule. The most frequent rule is first.
 fn counts(report: &Report) -> Vec<(&'static str, usize)> {
     let mut counts = BTreeMap::new();
     for entry in &report.diagnostics {

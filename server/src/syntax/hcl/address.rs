@@ -2,7 +2,7 @@
 
 use crate::text::{line_end, line_start};
 
-/// Where the names of `address` end, if they start at `at`.
+/// Returns where `address` ends, if it is written at `at`.
 pub fn address_end(text: &str, mut at: usize, address: &str) -> Option<usize> {
     for (index, name) in address.split('.').enumerate() {
         if index > 0 {
@@ -14,7 +14,8 @@ pub fn address_end(text: &str, mut at: usize, address: &str) -> Option<usize> {
     Some(at)
 }
 
-/// Where `names` start, if they and a dot come before the name at `at`. They are written as in `local.`.
+/// Returns where `names` start, if they are written right before the name at `at`. `names` ends with a dot, as `local.`
+/// does.
 pub fn address_start(text: &str, mut at: usize, names: &str) -> Option<usize> {
     for name in names.split_terminator('.').rev() {
         at = before_blanks(text, before_blanks(text, at, ".")?, name)?;
@@ -33,7 +34,7 @@ fn after_blanks(text: &str, mut at: usize) -> usize {
     }
 }
 
-/// Where `word` starts, if only blanks stand between it and `at`.
+/// Returns where `word` starts, if only blanks and comments stand between the word and `at`.
 fn before_blanks(text: &str, mut at: usize, word: &str) -> Option<usize> {
     loop {
         let before = text[..at].trim_end();

@@ -7,7 +7,7 @@ use tree_sitter::{Node, Tree};
 use crate::syntax::syntax_tree::{self, children};
 use crate::text::{Span, TextEdit, apply_edits, line_end, line_start, starts_line};
 
-/// `edits`, changed so that each top-level block that was lined up still is.
+/// Returns `edits`, changed so that each top-level block that was lined up still is.
 pub fn keep_aligned(source: &str, tree: &Tree, edits: Vec<TextEdit>) -> Vec<TextEdit> {
     let blocks = edits.iter().filter_map(|edit| top_level_block(source, tree, edit.span));
     let mut by_block: BTreeMap<Span, Vec<usize>> = blocks.map(|block| (block, Vec::new())).collect();
@@ -41,7 +41,7 @@ fn top_level_block(source: &str, tree: &Tree, span: Span) -> Option<Span> {
     Some(Span::new(line_start(source, block.start_byte()), block.end_byte()))
 }
 
-/// The end of the line at `offset`, or of a later line where a comment runs on.
+/// Returns the end of the line at `offset`, or of a later line if a comment runs on.
 pub fn end_of_entry(source: &str, comments: &[Span], offset: usize) -> usize {
     let mut end = line_end(source, offset);
     while let Some(comment) = comments.iter().find(|comment| comment.start < end && end < comment.end) {
@@ -53,10 +53,10 @@ pub fn end_of_entry(source: &str, comments: &[Span], offset: usize) -> usize {
 /// A line with one whole `key = value`.
 struct Row {
     start: usize,
-    /// The blanks before the `=`.
+    /// These are the blanks before the `=`.
     gap: Span,
     value_end: usize,
-    /// The start of the comment that ends it.
+    /// The comment that ends the line starts here.
     comment: Option<usize>,
     end: usize,
 }

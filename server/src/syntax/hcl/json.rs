@@ -1,4 +1,4 @@
-//! HCL's JSON syntax to blocks and terms.
+//! Lowering HCL's JSON syntax to blocks and terms.
 
 use super::{Block, Field, Flow, Term, TermKind, Word, native};
 use crate::model::{Entry, Node, Value};
@@ -34,7 +34,7 @@ pub fn lower(root: &Node) -> Vec<Block> {
     blocks
 }
 
-/// Wherever an object may stand, so may a list of them.
+/// Returns the objects that an entry holds. Wherever an object may stand, so may a list of objects.
 fn bodies(entry: &Entry) -> impl Iterator<Item = &Node> {
     entry.value.items().iter().chain([&entry.value]).filter(|node| node.as_map().is_some())
 }

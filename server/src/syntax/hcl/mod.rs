@@ -13,5 +13,5 @@ pub use address::{address_end, address_start};
 pub use native::parse_blocks;
 pub use outline::top_level_blocks;
 pub use paths::{path_around, values_by_path};
-pub use term::{Block, Derivation, Field, Flow, Step, Term, TermKind, Word};
+pub use term::{Block, Derivation, Field, Flow, Term, TermKind, TraversalStep, Word};
 pub use write::Hcl;

@@ -1,7 +1,7 @@
-//! The tree of HCL's native syntax to blocks and terms.
+//! Lowering the tree of HCL's native syntax to blocks and terms.
 
 use crate::syntax::hcl::Derivation;
-use crate::syntax::hcl::Step;
+use crate::syntax::hcl::TraversalStep;
 use crate::syntax::hcl::term::Repetition;
 use std::cell::Cell;
 
@@ -13,7 +13,7 @@ use crate::syntax::ParseError;
 use crate::syntax::syntax_tree::{self, children, has_own_error};
 use crate::text::Span;
 
-/// Functions that hand on one of their arguments, at most re-encoded.
+/// These functions return one of their arguments, at most re-encoded.
 const CONVERSIONS: [&str; 16] = [
     "try",
     "coalesce",
@@ -37,19 +37,19 @@ const DIGESTS: [&str; 9] =
 const NEVER_NULL: [&str; 8] =
     ["coalesce", "jsonencode", "yamlencode", "format", "join", "file", "templatefile", "base64encode"];
 
-struct HclLower<'a> {
+struct HclLowering<'a> {
     source: &'a str,
-    /// Where `source` starts in its file.
+    /// `source` starts at this offset of its file.
     start: usize,
-    /// Where every span points, for an expression that was lifted out of a JSON string.
-    stand_in: Option<Span>,
+    /// An expression that was lifted out of a JSON string gives this span to all its parts.
+    fixed_span: Option<Span>,
     depth: Cell<usize>,
     was_too_deep: Cell<bool>,
 }
 
 pub fn lower(root: Node, source: &str, start: usize) -> (Vec<Block>, Option<ParseError>) {
     let lower =
-        HclLower { source, start, stand_in: None, depth: Cell::new(0), was_too_deep: Cell::new(false) };
+        HclLowering { source, start, fixed_span: None, depth: Cell::new(0), was_too_deep: Cell::new(false) };
     let mut blocks = Vec::new();
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
@@ -62,14 +62,14 @@ pub fn lower(root: Node, source: &str, start: usize) -> (Vec<Block>, Option<Pars
     (blocks, lower.was_too_deep.get().then(|| syntax_tree::limit(syntax_tree::too_deep())))
 }
 
-/// The blocks in one part of a file.
+/// Parses the blocks in one part of a file.
 pub fn parse_blocks(text: &str, part: Span) -> Vec<Block> {
     let source = &text[part];
     let tree = syntax_tree::parse(&tree_sitter_hcl::LANGUAGE.into(), source, None);
     tree.map(|tree| lower(tree.root_node(), source, part.start).0).unwrap_or_default()
 }
 
-/// The template that a JSON string at `span` holds.
+/// Parses the template that a JSON string at `span` holds.
 pub fn template(text: &str, span: Span) -> Option<Term> {
     let whole =
         text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')).filter(|inner| !inner.contains("${"));
@@ -82,10 +82,10 @@ pub fn template(text: &str, span: Span) -> Option<Term> {
         .filter(|tree| !tree.root_node().has_error())?;
     let expression = tree.root_node().named_child(0)?.named_child(0)?.named_child(1)?;
     Some(
-        HclLower {
+        HclLowering {
             source: &source,
             start: 0,
-            stand_in: Some(span),
+            fixed_span: Some(span),
             depth: Cell::new(0),
             was_too_deep: Cell::new(false),
         }
@@ -93,9 +93,9 @@ pub fn template(text: &str, span: Span) -> Option<Term> {
     )
 }
 
-impl HclLower<'_> {
+impl HclLowering<'_> {
     fn span(&self, node: Node) -> Span {
-        self.stand_in.unwrap_or(syntax_tree::span(node).shifted(self.start))
+        self.fixed_span.unwrap_or(syntax_tree::span(node).shifted(self.start))
     }
 
     fn text(&self, node: Node) -> &str {
@@ -175,7 +175,7 @@ impl HclLower<'_> {
         })
     }
 
-    /// An operand's attributes and indexes follow it as its siblings.
+    /// Lowers the operands among a node's children. An operand's attributes and indexes follow it as its siblings.
     fn terms(&self, node: Node) -> Vec<Term> {
         let mut parts = children(node);
         parts.retain(|child| child.named_child_count() > 0);
@@ -286,23 +286,23 @@ impl HclLower<'_> {
         })
     }
 
-    /// A name or another expression, followed by attributes and indexes.
+    /// Lowers a name or another expression that is followed by attributes and indexes.
     fn traversal(&self, first: Node, written: &[Node]) -> TermKind {
         let (mut steps, mut names, mut indexes) = (Vec::new(), Vec::new(), Vec::new());
         let mut pending: Vec<_> = written.iter().rev().copied().collect();
         while let Some(step) = pending.pop() {
             match (step.kind(), step.named_child(0)) {
                 ("get_attr", Some(name)) => {
-                    steps.push(Step::Name(self.text(name).to_owned()));
+                    steps.push(TraversalStep::Name(self.text(name).to_owned()));
                     names.push(self.word(name));
                 }
                 ("splat", Some(inner)) => {
-                    steps.push(Step::Index(None));
+                    steps.push(TraversalStep::Index(None));
                     pending.extend(children(inner).into_iter().rev());
                 }
                 (_, inner) => {
                     let index = inner.and_then(|inner| inner.named_child(0)).map(|index| self.term(index));
-                    steps.push(Step::Index(match index.as_ref().map(|index| &index.kind) {
+                    steps.push(TraversalStep::Index(match index.as_ref().map(|index| &index.kind) {
                         Some(TermKind::Text(key) | TermKind::Number(key)) => Some(key.clone()),
                         _ => None,
                     }));
@@ -313,7 +313,7 @@ impl HclLower<'_> {
         let root = self.text(first);
         let (start, flow) = if first.kind() == "variable_expr" {
             let reference = TermKind::Reference(std::iter::once(self.word(first)).chain(names).collect());
-            if steps.iter().all(|step| matches!(step, Step::Name(_))) {
+            if steps.iter().all(|step| matches!(step, TraversalStep::Name(_))) {
                 return reference;
             }
             // An index into a local picks only a part of it.

@@ -7,7 +7,8 @@ enum Open {
     Quote,
 }
 
-/// Each block, from its keyword to its closing brace. `None` unless the file holds only whole blocks and comments.
+/// Returns the span of each block, from its keyword to its closing brace. Returns `None` unless the file holds only
+/// whole blocks and comments.
 pub fn top_level_blocks(text: &str) -> Option<Vec<Span>> {
     let bytes = text.as_bytes();
     let (mut blocks, mut open) = (Vec::new(), Vec::new());
@@ -47,7 +48,7 @@ pub fn top_level_blocks(text: &str) -> Option<Vec<Span>> {
     (open.is_empty() && start.is_none()).then_some(blocks)
 }
 
-/// From the `<<` to the end of the line that closes it.
+/// Returns the length of a heredoc, from its `<<` to the end of the line that closes it.
 fn heredoc_length(text: &str) -> Option<usize> {
     let mut lines = text.split_inclusive('\n');
     let first = lines.next()?;

@@ -1,4 +1,4 @@
-//! Every value of a file by its path, which is what a migration is proven by.
+//! Every value of a file by its path. A migration is proven by comparing these values before and after it.
 
 use super::{Block, Term, TermKind};
 use crate::model::ValueAtPath;
@@ -9,13 +9,13 @@ pub fn values_by_path(blocks: &[Block], text: &str, replacements: &[TextEdit]) -
     let mut replacements: Vec<_> = replacements.iter().filter(|edit| !edit.span.is_empty()).collect();
     replacements.sort_by_key(|edit| edit.span);
     replacements.dedup();
-    let mut walk = Walk { text, replacements, found: Vec::new() };
+    let mut collector = ValueCollector { text, replacements, found: Vec::new() };
     for block in blocks {
         let mut path = header(block);
-        path[0] = walk.spelling(block.keyword.span);
-        walk.term(&block.body, &mut path);
+        path[0] = collector.spelling(block.keyword.span);
+        collector.term(&block.body, &mut path);
     }
-    walk.found
+    collector.found
 }
 
 /// Returns the path of the innermost body or object in `block` that holds `span`.
@@ -38,18 +38,18 @@ fn is_object(term: &Term) -> bool {
     matches!(term.kind, TermKind::Object { .. })
 }
 
-/// Lining a block up again changes only its blanks.
+/// Drops the blanks from a text, since they change when a block is lined up again.
 fn without_blanks(text: &str) -> String {
     text.split_whitespace().collect()
 }
 
-struct Walk<'a> {
+struct ValueCollector<'a> {
     text: &'a str,
     replacements: Vec<&'a TextEdit>,
     found: Vec<ValueAtPath>,
 }
 
-impl Walk<'_> {
+impl ValueCollector<'_> {
     fn term(&mut self, term: &Term, path: &mut Vec<String>) {
         if !is_object(term) {
             self.found.push(ValueAtPath { path: path.clone(), value: self.spelling(term.span) });

@@ -14,7 +14,7 @@ pub struct Block {
 #[derive(Clone, Debug)]
 pub struct Word {
     pub text: String,
-    /// With any quotes.
+    /// The span includes any quotes.
     pub span: Span,
 }
 
@@ -30,14 +30,14 @@ pub enum TermKind {
     Bool(bool),
     Number(String),
     Text(String),
-    /// `a.b[0].c`, without its indexes.
+    /// The term is a reference such as `a.b[0].c`. Its indexes are left out.
     Reference(Vec<Word>),
-    /// One of `arms`, decided by `tests`.
+    /// The value is one of `arms`, and `tests` decide which.
     Choice {
         arms: Vec<Term>,
         tests: Vec<Term>,
     },
-    /// An object, or the body of a block. It is `open` where part of it could not be read.
+    /// The term is an object or the body of a block. It is `open` if a part of it could not be read.
     Object {
         fields: Vec<Field>,
         open: bool,
@@ -55,23 +55,23 @@ pub enum TermKind {
 #[derive(Clone, Debug)]
 pub enum Derivation {
     Call(String),
-    /// A template, parentheses or an operator, which use all of each part.
+    /// The term is a template, an operator or a pair of parentheses, which use all of each part.
     Combined,
-    /// These steps into the first part, or into the root of it if it is a reference. The other parts are indexes.
-    Steps(Vec<Step>),
-    /// A loop over the first part, with the names that it binds. The last is the value's.
+    /// These steps lead into the first part, or into its root if it is a reference. The other parts are indexes.
+    Steps(Vec<TraversalStep>),
+    /// The term is a loop over the first part, and binds these names. The last name is the element's.
     Loop(Vec<String>),
     Other,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum TraversalStep {
     Name(String),
-    /// `None` for one that is computed, or a splat.
+    /// A computed index and a splat have no key.
     Index(Option<String>),
 }
 
-impl Step {
+impl TraversalStep {
     pub fn key(&self) -> Option<&str> {
         match self {
             Self::Name(key) | Self::Index(Some(key)) => Some(key),
@@ -83,11 +83,11 @@ impl Step {
 /// How much of its parts a derived value carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
-    /// It is one of them, converted or picked from.
+    /// The value is one of its parts, converted or picked from.
     Whole,
-    /// It contains them.
+    /// The value contains its parts.
     Mixed,
-    /// They cannot be recovered from it.
+    /// The parts cannot be recovered from the value.
     None,
 }
 
@@ -96,7 +96,7 @@ pub struct Field {
     pub key: Word,
     pub span: Span,
     pub value: Term,
-    /// For a `dynamic` block.
+    /// Only a `dynamic` block has a repetition.
     pub repeats: Option<Box<Repetition>>,
 }
 
@@ -115,7 +115,7 @@ impl Block {
         self.labels.get(index).map_or("", |label| &label.text)
     }
 
-    /// As an expression names it.
+    /// Returns the address by which an expression names the block.
     pub fn address(&self) -> String {
         let root = match self.keyword.text.as_str() {
             "resource" => None,
@@ -125,16 +125,16 @@ impl Block {
         root.into_iter().chain(self.labels.iter().map(|label| &*label.text)).collect::<Vec<_>>().join(".")
     }
 
-    pub fn says(&self, flag: &str) -> bool {
+    pub fn sets_flag(&self, flag: &str) -> bool {
         self.body.field(flag).is_some_and(Term::is_true)
     }
 
-    /// Whether all of its own arguments could be read.
-    pub fn is_whole(&self) -> bool {
+    /// Returns whether all of the block's own arguments could be read.
+    pub fn is_fully_read(&self) -> bool {
         matches!(self.body.kind, TermKind::Object { open: false, .. })
     }
 
-    /// Returns its `count` or `for_each`, or OpenTofu's `enabled`.
+    /// Returns the block's `count` or `for_each`, or OpenTofu's `enabled`.
     pub fn repetition(&self) -> Option<&Term> {
         let enabled = || self.body.field("lifecycle")?.field("enabled");
         self.body.field("count").or(self.body.field("for_each")).or_else(enabled)
@@ -168,7 +168,7 @@ impl Term {
         }
     }
 
-    /// Calls `visit` with this term and every one inside it.
+    /// Calls `visit` with this term and with every term inside it.
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
         visit(self);
         match &self.kind {

@@ -117,7 +117,7 @@ impl Syntax for Hcl {
             0 if self.text.source[line].trim_end().ends_with('=') => {
                 vec![CursorFill { lead: "\"".to_owned(), ..fill("\"") }]
             }
-            // A key in quotes that has no value yet.
+            // The line is a key in quotes that has no value yet.
             0 if is_lone_string => vec![CursorFill { scaffold: " = null".to_owned(), ..fill("") }],
             0 => vec![CursorFill { at: cursor, ..CursorFill::default() }],
             _ => vec![fill("\"")],
@@ -126,7 +126,7 @@ impl Syntax for Hcl {
 }
 
 impl Hcl {
-    /// An `earlier` version makes it quicker.
+    /// Parses a file. An `earlier` version of the file makes that quicker.
     pub fn parse(source: &str, earlier: Option<&Self>) -> (Self, Vec<ParseError>) {
         let reusable = earlier.and_then(|earlier| Some((earlier.tree.as_ref()?, &*earlier.text.source)));
         let mut hcl = Self {
@@ -146,7 +146,7 @@ impl Hcl {
         (Self { tree: Some(tree), blocks, ..hcl }, errors)
     }
 
-    /// Only a literal is replaced, and not a reference that stands for one in another file.
+    /// Replaces a literal. A reference that stands for a literal of another file is left alone.
     fn set(&self, node: &Node, value: &Literal) -> Option<TextEdit> {
         let written = &self.text.source[node.span];
         let is_literal = written.starts_with(|c: char| c == '"' || c.is_ascii_digit())
@@ -154,7 +154,7 @@ impl Hcl {
         is_literal.then(|| TextEdit::replace(node.span, literal(value)))
     }
 
-    /// Below the attribute whose name is most like it.
+    /// Inserts an attribute below the existing attribute whose name starts most like the new name.
     fn insert(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<TextEdit> {
         let [key] = keys else { return None };
         let shared_start =

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::flow::{Route, Sink};
 use super::migration;
 use super::reader::module_of;
-use super::uses::Uses;
+use super::uses::ModuleUses;
 use super::whole_module::{FileBlock, WholeModule};
 use super::write_only::slots;
 use crate::analysis::{Context, Document, Finding, Fix, Slot};
@@ -16,25 +16,25 @@ pub struct CheckedFile<'a> {
     pub module: &'a WholeModule,
     pub context: &'a Context,
     document: &'a Document,
-    uses: Uses<'a>,
-    /// By the addresses of their secrets, which many findings may share.
+    uses: ModuleUses<'a>,
+    /// Many findings may share a migration, so each is kept under the addresses of its secrets.
     migrations: RefCell<HashMap<Vec<String>, Result<Fix, String>>>,
 }
 
 impl<'a> CheckedFile<'a> {
-    /// `None` for another tool's file.
+    /// Returns `None` if the document is not Terraform.
     pub fn of(document: &'a Document, context: &'a Context) -> Option<Self> {
         let module = module_of(document)?;
         Some(Self {
             module,
             context,
             document,
-            uses: Uses::in_own_file(module)?,
+            uses: ModuleUses::in_own_file(module)?,
             migrations: RefCell::default(),
         })
     }
 
-    pub fn uses(&self) -> Uses<'_> {
+    pub fn uses(&self) -> ModuleUses<'_> {
         self.uses
     }
 

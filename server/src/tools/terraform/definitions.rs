@@ -9,10 +9,10 @@ use crate::syntax::hcl::{Block, Term, TermKind};
 pub struct Definitions {
     pub locals: HashMap<String, Term>,
     pub variables: HashMap<String, Variable>,
-    /// The attributes that a variable's type or default may leave null.
+    /// A variable's type or default may leave the attributes with these names null.
     pub nullable_attributes: HashSet<String>,
     pub required_versions: Vec<String>,
-    /// Each provider's constraint, or its locked version.
+    /// Each entry is a provider's name with its constraint or its locked version.
     pub provider_versions: Vec<(String, VersionRange)>,
 }
 

@@ -1,11 +1,11 @@
-//! Terms to values, through the module's locals and variables.
+//! Evaluating terms to values, through the module's locals and variables.
 
 use std::rc::Rc;
 
 use super::definitions::Definitions;
-use super::file_set::Search;
+use super::file_set::ChunkQuery;
 use super::module::Siblings;
-use super::module_file::FilePiece;
+use super::module_file::FileChunk;
 use crate::limits;
 use crate::model::{Computed, Entry, Map, Node, Number, Presence, Str, Value};
 use crate::syntax::hcl::{Flow, Term, TermKind, Word};
@@ -20,23 +20,23 @@ pub struct ModuleEvaluator<'a> {
     pub was_cut_short: bool,
 }
 
-/// Where a term stands. One from another file is shown at the reference that led to it.
+/// The file that a term is written in. A term from another file is shown at the reference that led to it.
 #[derive(Clone, Copy)]
-pub enum Home<'a> {
-    Here,
-    Elsewhere { text: &'a str, shown_at: Span },
+pub enum TermOrigin<'a> {
+    OwnFile,
+    OtherFile { text: &'a str, shown_at: Span },
 }
 
-impl Home<'_> {
+impl TermOrigin<'_> {
     fn span(self, span: Span) -> Span {
         match self {
-            Self::Here => span,
-            Self::Elsewhere { shown_at, .. } => shown_at,
+            Self::OwnFile => span,
+            Self::OtherFile { shown_at, .. } => shown_at,
         }
     }
 }
 
-/// `text`, which stands at `span` in quotes and with its shortest escapes.
+/// Returns `text` as a string that is written at `span`, in quotes and with its shortest escapes.
 fn with_escapes(text: &str, span: Span) -> Str {
     let mut at = span.start + 1;
     let mut decoded = Decoded::starting_at(at);
@@ -49,7 +49,7 @@ fn with_escapes(text: &str, span: Span) -> Str {
 }
 
 impl<'a> ModuleEvaluator<'a> {
-    /// Runs `work` one level down. `None` past the limits, which a cycle of locals reaches.
+    /// Runs `work` one level down. Returns `None` past the limits, which a cycle of locals reaches.
     fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= limits::NESTING || self.steps_left == 0 {
             self.was_cut_short = true;
@@ -62,59 +62,61 @@ impl<'a> ModuleEvaluator<'a> {
         Some(result)
     }
 
-    pub fn value(&mut self, term: &'a Term, home: Home<'a>) -> Node {
-        self.step(|this| this.known(term, home)).unwrap_or(Node::new(home.span(term.span), Value::Unknown))
+    pub fn value(&mut self, term: &'a Term, origin: TermOrigin<'a>) -> Node {
+        self.step(|this| this.known(term, origin))
+            .unwrap_or(Node::new(origin.span(term.span), Value::Unknown))
     }
 
-    fn known(&mut self, term: &'a Term, home: Home<'a>) -> Node {
-        let span = home.span(term.span);
+    fn known(&mut self, term: &'a Term, origin: TermOrigin<'a>) -> Node {
+        let span = origin.span(term.span);
         let value = match &term.kind {
             TermKind::Null => Value::Null,
             TermKind::Bool(flag) => Value::Bool(*flag),
             TermKind::Number(number) => Value::Number(Number::decimal(number)),
             TermKind::Text(text) => Value::Str(self.string(text, span)),
-            TermKind::List(items) => Value::List(items.iter().map(|item| self.value(item, home)).collect()),
+            TermKind::List(items) => Value::List(items.iter().map(|item| self.value(item, origin)).collect()),
             TermKind::Choice { arms, .. } => Value::Either(
-                arms.iter().flat_map(|arm| self.value(arm, home).alternatives().to_vec()).collect(),
+                arms.iter().flat_map(|arm| self.value(arm, origin).alternatives().to_vec()).collect(),
             ),
             TermKind::Object { fields, open } => {
                 let entries = fields.iter().map(|field| Entry {
-                    key: self.string(&field.key.text, home.span(field.key.span)),
-                    value: self.value(&field.value, home),
-                    span: home.span(field.span),
+                    key: self.string(&field.key.text, origin.span(field.key.span)),
+                    value: self.value(&field.value, origin),
+                    span: origin.span(field.span),
                     presence: Presence::Certain,
                 });
                 Value::Map(Rc::new(Map { entries: entries.collect(), open: *open }))
             }
-            _ if self.is_nullable_attribute(term) => self.computed_or_null(term, home),
-            TermKind::Reference(path) => return self.reference(term, path, home),
-            // As in `try(a, null)`.
+            _ if self.is_nullable_attribute(term) => self.computed_or_null(term, origin),
+            TermKind::Reference(path) => return self.reference(term, path, origin),
+            // An expression such as `try(a, null)` may give null.
             TermKind::Derived { parts, flow: Flow::Whole, is_never_null: false, .. }
                 if parts.iter().any(|part| matches!(part.kind, TermKind::Null)) =>
             {
-                self.computed_or_null(term, home)
+                self.computed_or_null(term, origin)
             }
-            TermKind::Derived { is_never_null, .. } => self.computed(term, home, *is_never_null),
+            TermKind::Derived { is_never_null, .. } => self.computed(term, origin, *is_never_null),
         };
         Node::new(span, value)
     }
 
-    fn computed_or_null(&self, term: &'a Term, home: Home<'a>) -> Value {
-        let span = home.span(term.span);
+    fn computed_or_null(&self, term: &'a Term, origin: TermOrigin<'a>) -> Value {
+        let span = origin.span(term.span);
         Value::Either(
-            [Node::new(span, self.computed(term, home, false)), Node::new(span, Value::Null)].into(),
+            [Node::new(span, self.computed(term, origin, false)), Node::new(span, Value::Null)].into(),
         )
     }
 
     fn may_be_left_null(&self, attribute: &str) -> bool {
-        let mut others = self.siblings.pieces("variable", Search::Names(attribute));
+        let mut others = self.siblings.chunks("variable", ChunkQuery::Names(attribute));
         self.own.nullable_attributes.contains(attribute)
-            || others.any(|piece| {
-                piece.text().contains("null") && piece.definitions().nullable_attributes.contains(attribute)
+            || others.any(|chunk| {
+                chunk.text().contains("null") && chunk.definitions().nullable_attributes.contains(attribute)
             })
     }
 
-    /// `var.user.password` or `each.value.password`, where some variable may leave a `password` null.
+    /// Returns whether `term` reads an attribute that some variable may leave null, as `var.user.password` or
+    /// `each.value.password` may.
     fn is_nullable_attribute(&self, term: &Term) -> bool {
         let mut reads_one = false;
         if matches!(term.kind, TermKind::Reference(_) | TermKind::Derived { is_never_null: false, .. }) {
@@ -138,74 +140,83 @@ impl<'a> ModuleEvaluator<'a> {
         }
     }
 
-    fn computed(&self, term: &'a Term, home: Home<'a>, is_never_null: bool) -> Value {
-        let written = match home {
-            Home::Here => (self.source.clone(), term.span),
-            Home::Elsewhere { text, .. } => (text[term.span].into(), Span::new(0, term.span.len())),
+    fn computed(&self, term: &'a Term, origin: TermOrigin<'a>, is_never_null: bool) -> Value {
+        let written = match origin {
+            TermOrigin::OwnFile => (self.source.clone(), term.span),
+            TermOrigin::OtherFile { text, .. } => (text[term.span].into(), Span::new(0, term.span.len())),
         };
         Value::Computed(Rc::new(Computed { written, is_never_null, ending: None }))
     }
 
-    /// The one definition that `find` picks from the module's files, and where it stands.
+    /// Returns the definition that `find` picks from the module's files, and its file. Returns `None` unless there is
+    /// exactly one.
     fn definition<T>(
         &self,
-        home: Home<'a>,
+        origin: TermOrigin<'a>,
         at: Span,
-        pieces: impl Iterator<Item = FilePiece<'a>>,
+        chunks: impl Iterator<Item = FileChunk<'a>>,
         find: impl Fn(&'a Definitions) -> Option<T>,
-    ) -> Option<(T, Home<'a>)> {
-        let elsewhere = pieces.filter_map(|piece| {
+    ) -> Option<(T, TermOrigin<'a>)> {
+        let elsewhere = chunks.filter_map(|chunk| {
             Some((
-                find(piece.definitions())?,
-                Home::Elsewhere { text: &piece.file.text, shown_at: home.span(at) },
+                find(chunk.definitions())?,
+                TermOrigin::OtherFile { text: &chunk.file.text, shown_at: origin.span(at) },
             ))
         });
-        let mut all = find(self.own).map(|found| (found, Home::Here)).into_iter().chain(elsewhere);
+        let mut all = find(self.own).map(|found| (found, TermOrigin::OwnFile)).into_iter().chain(elsewhere);
         let first = all.next()?;
         all.next().is_none().then_some(first)
     }
 
-    /// The term that `local.a.b` stands for, and whether the path goes on into a part of it.
-    pub fn local(&self, path: &[Word], home: Home<'a>, at: Span) -> Option<(&'a Term, Home<'a>, bool)> {
+    /// Returns the term that a path such as `local.a.b` stands for, its file, and whether the path goes on into a part
+    /// of the term.
+    pub fn local(
+        &self,
+        path: &[Word],
+        origin: TermOrigin<'a>,
+        at: Span,
+    ) -> Option<(&'a Term, TermOrigin<'a>, bool)> {
         let [root, name, fields @ ..] = path else { return None };
         if root.text != "local" {
             return None;
         }
-        let pieces = self.siblings.pieces("locals", Search::Names(&name.text));
-        let (mut term, home) =
-            self.definition(home, at, pieces, |definitions| definitions.locals.get(&name.text))?;
+        let chunks = self.siblings.chunks("locals", ChunkQuery::Names(&name.text));
+        let (mut term, origin) =
+            self.definition(origin, at, chunks, |definitions| definitions.locals.get(&name.text))?;
         for field in fields {
             match term.field(&field.text) {
                 Some(inner) => term = inner,
-                None => return Some((term, home, true)),
+                None => return Some((term, origin, true)),
             }
         }
-        Some((term, home, false))
+        Some((term, origin, false))
     }
 
-    fn reference(&mut self, term: &'a Term, path: &'a [Word], home: Home<'a>) -> Node {
-        let span = home.span(term.span);
-        if let Some((local, home, false)) = self.local(path, home, term.span) {
-            return self.value(local, home);
+    fn reference(&mut self, term: &'a Term, path: &'a [Word], origin: TermOrigin<'a>) -> Node {
+        let span = origin.span(term.span);
+        if let Some((local, origin, false)) = self.local(path, origin, term.span) {
+            return self.value(local, origin);
         }
         let variable = match path {
             [root, name] if root.text == "var" => {
-                let pieces = self
+                let chunks = self
                     .siblings
-                    .pieces("variable", Search::Names(&name.text))
-                    .filter(|piece| piece.may_declare("variable", &[&name.text]));
-                self.definition(home, term.span, pieces, |definitions| definitions.variables.get(&name.text))
+                    .chunks("variable", ChunkQuery::Names(&name.text))
+                    .filter(|chunk| chunk.may_declare("variable", &[&name.text]));
+                self.definition(origin, term.span, chunks, |definitions| {
+                    definitions.variables.get(&name.text)
+                })
             }
             _ => None,
         };
         let is_generated =
             |root: &Word| root.text.starts_with("random_") || (root.text == "ephemeral" && path.len() > 3);
         let is_never_null = variable.map_or(is_generated(&path[0]), |(variable, _)| !variable.is_nullable);
-        let given = Node::new(span, self.computed(term, home, is_never_null));
+        let given = Node::new(span, self.computed(term, origin, is_never_null));
         // A default is only one of the values that a variable may have.
-        match variable.and_then(|(variable, home)| Some((variable.default.as_ref()?, home))) {
-            Some((default, home)) => {
-                Node::new(span, Value::Either([given, self.value(default, home)].into()))
+        match variable.and_then(|(variable, origin)| Some((variable.default.as_ref()?, origin))) {
+            Some((default, origin)) => {
+                Node::new(span, Value::Either([given, self.value(default, origin)].into()))
             }
             None => given,
         }

@@ -13,13 +13,13 @@ pub fn address_of(path: &[Word]) -> String {
 }
 
 /// An expression that names an address.
-pub struct Reference<'a> {
+pub struct ReferenceSite<'a> {
     pub declared: FileBlock<'a>,
     pub span: Span,
     pub path: &'a [Word],
 }
 
-pub fn references<'a>(module: &'a WholeModule, address: &str) -> Vec<Reference<'a>> {
+pub fn references<'a>(module: &'a WholeModule, address: &str) -> Vec<ReferenceSite<'a>> {
     let mut found = Vec::new();
     let mut blocks = module.blocks_naming(address);
     blocks.dedup_by_key(|(found, _)| std::ptr::from_ref(found.block));
@@ -28,14 +28,15 @@ pub fn references<'a>(module: &'a WholeModule, address: &str) -> Vec<Reference<'
             if let TermKind::Reference(path) = &term.kind
                 && address_of(path) == address
             {
-                found.push(Reference { declared, span: term.span, path });
+                found.push(ReferenceSite { declared, span: term.span, path });
             }
         });
     }
     found
 }
 
-/// Returns the part of a local that `path` reads, or the innermost part around that which is written out.
+/// Returns the part of a local that `path` reads. If that part is not written out, returns the innermost part around it
+/// that is.
 pub fn local_part<'a>(module: &'a WholeModule, path: &[Word]) -> Option<(FileBlock<'a>, &'a Term)> {
     let [root, name, keys @ ..] = path else { return None };
     let (declared, mut term) = module.local(&name.text).filter(|_| root.text == "local")?;

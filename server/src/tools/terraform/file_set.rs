@@ -1,4 +1,4 @@
-//! Some of a module's files, and where words stand in them. No search takes longer for a larger module.
+//! A set of a module's files, with an index of the names in them. A search takes no longer in a larger module.
 
 use std::collections::HashMap;
 use std::hash::BuildHasher;
@@ -7,31 +7,32 @@ use std::sync::{Arc, Mutex, OnceLock};
 use memchr::memmem;
 use rustc_hash::FxBuildHasher;
 
-use super::module_file::{FilePiece, ModuleFile, is_override, is_tofu};
+use super::module_file::{FileChunk, ModuleFile, is_override, is_tofu};
 use crate::source::lock;
 use crate::syntax::hcl::{address_end, address_start};
 
-/// What to look for.
+/// The text that a chunk must hold.
 #[derive(Clone, Copy, Debug)]
-pub enum Search<'a> {
-    /// One of the few texts that every file asks for. The files are scanned once for it.
+pub enum ChunkQuery<'a> {
+    /// The files are scanned once for each such text, so use this only for the few texts that every file asks for.
     Text(&'a str),
-    /// Whole names, such as `local.a`, or a block's labels. A result has the rarest of them, and may lack the others.
+    /// The text is made of whole names, such as `local.a` or a block's labels. A result holds the rarest of the names,
+    /// and may lack the others.
     Names(&'a str),
 }
 
-/// A file's index, and an offset in it.
-type Place = (u32, u32);
+/// The index of a file in its set, and an offset in that file.
+type FileOffset = (u32, u32);
 
 pub struct FileSet {
-    /// In the order of their names.
+    /// The files are sorted by name.
     files: Vec<Arc<ModuleFile>>,
     pub has_tofu: bool,
     pub overrides: Vec<Arc<ModuleFile>>,
-    /// Each name's hash and place, in order.
-    names: OnceLock<Vec<(u32, Place)>>,
+    /// The index holds the hash and the offset of every name in the files, and is sorted.
+    names: OnceLock<Vec<(u32, FileOffset)>>,
     files_by_text: Mutex<HashMap<String, Arc<[usize]>>>,
-    pieces_by_search: Mutex<HashMap<String, Arc<[Place]>>>,
+    chunks_by_query: Mutex<HashMap<String, Arc<[FileOffset]>>>,
 }
 
 impl FileSet {
@@ -44,7 +45,7 @@ impl FileSet {
             files,
             names: OnceLock::new(),
             files_by_text: Mutex::default(),
-            pieces_by_search: Mutex::default(),
+            chunks_by_query: Mutex::default(),
         }
     }
 
@@ -67,7 +68,7 @@ impl FileSet {
         (0..found.len()).map(move |index| &*self.files[found[index]])
     }
 
-    /// Where `address` stands as whole names, in comments and strings too.
+    /// Returns each offset at which `address` is written as whole names, in comments and strings too.
     pub fn places(&self, address: &str) -> impl Iterator<Item = (&ModuleFile, usize)> + use<'_> {
         let (within, places) = self.rarest_name(address).unwrap_or_default();
         let address = address.to_owned();
@@ -78,29 +79,29 @@ impl FileSet {
         })
     }
 
-    /// The pieces that may hold a block whose keyword starts with `keyword`, and that have what is searched for.
-    pub fn pieces(&self, keyword: &str, search: Search) -> impl Iterator<Item = FilePiece<'_>> + use<'_> {
-        let piece_at = |(file, offset): Place| self.files[file as usize].piece_at(offset as usize);
+    /// Returns the chunks that match `query` and may hold a block whose keyword starts with `keyword`.
+    pub fn chunks(&self, keyword: &str, query: ChunkQuery) -> impl Iterator<Item = FileChunk<'_>> + use<'_> {
+        let chunk_at = |(file, offset): FileOffset| self.files[file as usize].chunk_at(offset as usize);
         let find = || {
-            let with_keyword = |place: Place| {
-                let piece = piece_at(place).filter(|piece| piece.may_declare(keyword, &[]))?;
-                Some((place.0, piece.span().start as u32))
+            let with_keyword = |place: FileOffset| {
+                let chunk = chunk_at(place).filter(|chunk| chunk.may_declare(keyword, &[]))?;
+                Some((place.0, chunk.span().start as u32))
             };
-            let mut starts: Vec<_> = self.candidates(search).into_iter().filter_map(with_keyword).collect();
+            let mut starts: Vec<_> = self.candidates(query).into_iter().filter_map(with_keyword).collect();
             starts.dedup();
             starts.into()
         };
         let found =
-            lock(&self.pieces_by_search).entry(format!("{keyword} {search:?}")).or_insert_with(find).clone();
-        (0..found.len()).filter_map(move |index| piece_at(found[index]))
+            lock(&self.chunks_by_query).entry(format!("{keyword} {query:?}")).or_insert_with(find).clone();
+        (0..found.len()).filter_map(move |index| chunk_at(found[index]))
     }
 
-    fn candidates(&self, search: Search) -> Vec<Place> {
-        match search {
-            Search::Names(names) => self
+    fn candidates(&self, query: ChunkQuery) -> Vec<FileOffset> {
+        match query {
+            ChunkQuery::Names(names) => self
                 .rarest_name(names)
                 .map_or(Vec::new(), |(_, places)| places.iter().map(|(_, place)| *place).collect()),
-            Search::Text(text) => {
+            ChunkQuery::Text(text) => {
                 let finder = memmem::Finder::new(text);
                 let mut places = Vec::new();
                 for (file, index) in self.files.iter().zip(0..) {
@@ -111,8 +112,9 @@ impl FileSet {
         }
     }
 
-    /// Where in `text` it stands, and its places. Those of another name with the same hash are among them.
-    fn rarest_name(&self, text: &str) -> Option<(usize, &[(u32, Place)])> {
+    /// Picks the name in `text` that is rarest in the files. Returns its offset in `text`, and its entries in the
+    /// index. The entries of other names with the same hash are among them.
+    fn rarest_name(&self, text: &str) -> Option<(usize, &[(u32, FileOffset)])> {
         let all = self.names.get_or_init(|| {
             let mut all = Vec::new();
             for (file, index) in self.files.iter().zip(0..) {

@@ -20,7 +20,7 @@ fn runs_in_a_shell(provisioner: &Term) -> bool {
     })
 }
 
-/// A heredoc or a quoted template. Its interpolations stay, since the shell's own look the same.
+/// Returns the text of a heredoc or a quoted template. Its interpolations stay, since the shell's own look the same.
 fn template_text(source: &str, span: Span) -> Option<Str> {
     let span = span.trimmed(source);
     if source[span].starts_with("<<") {

@@ -20,6 +20,7 @@ mod resources;
 mod route_summary;
 mod rules;
 mod secret_literals;
+mod secret_names;
 mod stores;
 #[cfg(test)]
 mod tests;
@@ -141,7 +142,7 @@ impl Secrets for Terraform {
     }
 }
 
-/// Innermost first.
+/// Returns the resource's body and the values in it that hold `offset`, innermost first.
 fn blocks_around(item: &Item, offset: usize) -> Vec<&Node> {
     let Some((_, inputs)) = declared(item) else { return Vec::new() };
     if !item.extent().touches(offset) {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::file_set::{FileSet, Search};
-use super::module_file::{FilePiece, ModuleFile, as_tofu, is_override, is_test, is_tofu};
+use super::file_set::{ChunkQuery, FileSet};
+use super::module_file::{FileChunk, ModuleFile, as_tofu, is_override, is_test, is_tofu};
 use crate::analysis::{Context, Language};
 use crate::source::{Memo, Sources};
 
@@ -123,12 +123,13 @@ impl Siblings {
         Self { layers: layers.collect(), own_name: context.file.name().into_owned() }
     }
 
-    /// With newer `files`, as the file `own_name` sees them.
+    /// Returns the siblings of the file `own_name`, with `files` replacing the files of the same names.
     pub(super) fn with(&self, files: Arc<FileSet>, own_name: &str) -> Self {
         Self { layers: self.layers.iter().cloned().chain([files]).collect(), own_name: own_name.to_owned() }
     }
 
-    /// What `find` gives in each layer, for every other file, whichever tool reads it, and the tests.
+    /// Returns what `find` gives for the other files of every layer. That includes tests, and files that only one of
+    /// Terraform and OpenTofu reads.
     fn in_others<'a, T: 'a, Found: IntoIterator<Item = T> + 'a>(
         &'a self,
         find: impl Fn(&'a FileSet) -> Found,
@@ -143,7 +144,7 @@ impl Siblings {
         })
     }
 
-    /// Whether a file is read together with this one. OpenTofu takes `x.tofu` instead of `x.tf`.
+    /// Returns whether `file` is read together with the own file. OpenTofu takes `x.tofu` instead of `x.tf`.
     fn is_read(&self, file: &ModuleFile) -> bool {
         let is_replaced = || {
             let name = as_tofu(&file.name);
@@ -153,7 +154,7 @@ impl Siblings {
         !(is_test(&file.name) || (self.has_tofu() && is_replaced()))
     }
 
-    /// The other files that are read with this one.
+    /// Returns the other files that are read together with the own file.
     pub fn files(&self) -> impl Iterator<Item = &ModuleFile> {
         self.in_others(|layer| layer.files().iter().map(|file| &**file), |file| file)
             .filter(|file| self.is_read(file))
@@ -163,12 +164,16 @@ impl Siblings {
         self.in_others(|layer| layer.files_with(text), |file| file).any(|file| self.is_read(file))
     }
 
-    pub(super) fn pieces<'a>(&'a self, keyword: &str, search: Search) -> impl Iterator<Item = FilePiece<'a>> {
-        self.in_others(move |layer| layer.pieces(keyword, search), |piece| piece.file)
-            .filter(|piece| self.is_read(piece.file))
+    pub(super) fn chunks<'a>(
+        &'a self,
+        keyword: &str,
+        query: ChunkQuery,
+    ) -> impl Iterator<Item = FileChunk<'a>> {
+        self.in_others(move |layer| layer.chunks(keyword, query), |chunk| chunk.file)
+            .filter(|chunk| self.is_read(chunk.file))
     }
 
-    /// Where `address` stands in any other file, each with whether that file is read with this one.
+    /// Returns each mention of `address` in another file, and whether that file is read together with the own file.
     pub(super) fn places<'a>(&'a self, address: &str) -> impl Iterator<Item = (&'a ModuleFile, usize, bool)> {
         self.in_others(move |layer| layer.places(address), |(file, _)| file)
             .map(|(file, at)| (file, at, self.is_read(file)))
@@ -187,7 +192,7 @@ impl Siblings {
         is_override(&self.own_name) || self.overrides().next().is_some()
     }
 
-    /// Whether an override file may add to a resource of this type, or take from it.
+    /// Returns whether an override file may add arguments to a resource of this type, or replace them.
     pub(super) fn may_override(&self, type_name: &str) -> bool {
         is_override(&self.own_name) || self.overrides().any(|file| file.text.contains(type_name))
     }

@@ -15,21 +15,21 @@ pub struct ModuleFile {
     /// The path from the module's folder.
     pub name: String,
     pub text: Arc<str>,
-    pieces: OnceLock<Vec<Piece>>,
+    chunks: OnceLock<Vec<Chunk>>,
     definitions: OnceLock<Definitions>,
 }
 
-/// One top-level block, or all of a file that cannot be divided.
-struct Piece {
+/// A part of a file that is parsed by itself: one top-level block, or the whole of a file that cannot be divided.
+struct Chunk {
     span: Span,
     is_one_block: bool,
     blocks: OnceLock<Vec<Block>>,
-    /// By name: the index of a block, and of a field in it.
+    /// Each local's name leads to the index of its block, and the index of its field in that block.
     locals: OnceLock<HashMap<String, Vec<(usize, usize)>>>,
     definitions: OnceLock<Definitions>,
 }
 
-impl Piece {
+impl Chunk {
     fn new(span: Span, is_one_block: bool) -> Self {
         Self {
             span,
@@ -41,11 +41,11 @@ impl Piece {
     }
 }
 
-/// A piece, and the file that holds it.
+/// A chunk together with the file that holds it.
 #[derive(Clone, Copy)]
-pub struct FilePiece<'a> {
+pub struct FileChunk<'a> {
     pub file: &'a ModuleFile,
-    piece: &'a Piece,
+    chunk: &'a Chunk,
 }
 
 impl ModuleFile {
@@ -54,23 +54,23 @@ impl ModuleFile {
             id: FileId::new(&folder.join(name)),
             name: name.to_owned(),
             text,
-            pieces: OnceLock::new(),
+            chunks: OnceLock::new(),
             definitions: OnceLock::new(),
         }
     }
 
     pub fn parsed(folder: &Path, name: &str, text: &str, blocks: &[Block]) -> Self {
         let file = Self::new(folder, name, text.into());
-        let piece = |span, is_one, blocks: &[Block]| Piece {
+        let chunk = |span, is_one, blocks: &[Block]| Chunk {
             blocks: blocks.to_vec().into(),
-            ..Piece::new(span, is_one)
+            ..Chunk::new(span, is_one)
         };
-        let pieces = if file.is_json() {
-            vec![piece(Span::of(text), false, blocks)]
+        let chunks = if file.is_json() {
+            vec![chunk(Span::of(text), false, blocks)]
         } else {
-            blocks.iter().map(|block| piece(block.span, true, std::slice::from_ref(block))).collect()
+            blocks.iter().map(|block| chunk(block.span, true, std::slice::from_ref(block))).collect()
         };
-        Self { pieces: pieces.into(), ..file }
+        Self { chunks: chunks.into(), ..file }
     }
 
     pub fn read(sources: &Sources, folder: &Path, name: &str) -> Option<Arc<Self>> {
@@ -87,69 +87,69 @@ impl ModuleFile {
         self.name.ends_with(".json")
     }
 
-    fn all_pieces(&self) -> &[Piece] {
-        self.pieces.get_or_init(|| match top_level_blocks(&self.text) {
+    fn all_chunks(&self) -> &[Chunk] {
+        self.chunks.get_or_init(|| match top_level_blocks(&self.text) {
             _ if is_test(&self.name) => Vec::new(),
-            Some(spans) if !self.is_json() => spans.into_iter().map(|span| Piece::new(span, true)).collect(),
-            _ => vec![Piece::new(Span::of(&self.text), false)],
+            Some(spans) if !self.is_json() => spans.into_iter().map(|span| Chunk::new(span, true)).collect(),
+            _ => vec![Chunk::new(Span::of(&self.text), false)],
         })
     }
 
-    pub fn pieces(&self) -> impl Iterator<Item = FilePiece<'_>> {
-        self.all_pieces().iter().map(|piece| FilePiece { file: self, piece })
+    pub fn chunks(&self) -> impl Iterator<Item = FileChunk<'_>> {
+        self.all_chunks().iter().map(|chunk| FileChunk { file: self, chunk })
     }
 
-    /// Those of all its blocks.
+    /// Returns what all the blocks of the file define.
     pub fn definitions(&self) -> &Definitions {
         const KEYWORDS: [&str; 4] = ["locals", "variable", "terraform", "provider"];
         let defining =
-            self.pieces().filter(|piece| KEYWORDS.iter().any(|keyword| piece.may_declare(keyword, &[])));
-        self.definitions.get_or_init(|| Definitions::of(defining.flat_map(FilePiece::blocks)))
+            self.chunks().filter(|chunk| KEYWORDS.iter().any(|keyword| chunk.may_declare(keyword, &[])));
+        self.definitions.get_or_init(|| Definitions::of(defining.flat_map(FileChunk::blocks)))
     }
 
-    pub fn piece_at(&self, offset: usize) -> Option<FilePiece<'_>> {
-        let pieces = self.all_pieces();
-        let piece = pieces.get(pieces.partition_point(|piece| piece.span.end <= offset))?;
-        (piece.span.start <= offset).then_some(FilePiece { file: self, piece })
+    pub fn chunk_at(&self, offset: usize) -> Option<FileChunk<'_>> {
+        let chunks = self.all_chunks();
+        let chunk = chunks.get(chunks.partition_point(|chunk| chunk.span.end <= offset))?;
+        (chunk.span.start <= offset).then_some(FileChunk { file: self, chunk })
     }
 
-    /// The block whose body holds `span`.
+    /// Returns the block whose body holds `span`.
     pub fn block_at(&self, span: Span) -> Option<&Block> {
-        self.piece_at(span.start)?.blocks().iter().find(|block| block.body.span.covers(span))
+        self.chunk_at(span.start)?.blocks().iter().find(|block| block.body.span.covers(span))
     }
 }
 
-impl<'a> FilePiece<'a> {
+impl<'a> FileChunk<'a> {
     pub fn span(self) -> Span {
-        self.piece.span
+        self.chunk.span
     }
 
     pub fn text(self) -> &'a str {
-        &self.file.text[self.piece.span]
+        &self.file.text[self.chunk.span]
     }
 
-    /// Whether a block with this keyword and these labels may stand here. Nothing is parsed for it.
+    /// Returns whether the chunk may hold a block with this keyword and these labels. The chunk is not parsed for that.
     pub fn may_declare(self, keyword: &str, labels: &[&str]) -> bool {
         let header = || self.text().split('{').next().unwrap_or_default();
-        !self.piece.is_one_block
+        !self.chunk.is_one_block
             || (self.text().starts_with(keyword) && labels.iter().all(|label| header().contains(label)))
     }
 
     pub fn blocks(self) -> &'a [Block] {
-        let FilePiece { file, piece } = self;
-        piece.blocks.get_or_init(|| {
+        let FileChunk { file, chunk } = self;
+        chunk.blocks.get_or_init(|| {
             if file.is_json() {
                 json::lower(&data::read(&file.text, false).0)
             } else {
-                parse_blocks(&file.text, piece.span)
+                parse_blocks(&file.text, chunk.span)
             }
         })
     }
 
-    /// Each place where it defines a local of this name.
+    /// Returns each definition of the local `name` in the chunk.
     pub fn locals(self, name: &str) -> impl Iterator<Item = (&'a Block, &'a Term)> + use<'a> {
         let blocks = self.blocks();
-        let by_name = self.piece.locals.get_or_init(|| {
+        let by_name = self.chunk.locals.get_or_init(|| {
             let mut by_name = HashMap::<_, Vec<_>>::new();
             for (index, block) in blocks.iter().enumerate().filter(|(_, block)| block.is("locals")) {
                 for (field, local) in block.body.fields().iter().enumerate() {
@@ -163,7 +163,7 @@ impl<'a> FilePiece<'a> {
     }
 
     pub fn definitions(self) -> &'a Definitions {
-        self.piece.definitions.get_or_init(|| Definitions::of(self.blocks()))
+        self.chunk.definitions.get_or_init(|| Definitions::of(self.blocks()))
     }
 }
 
@@ -177,7 +177,7 @@ pub(super) fn is_tofu(name: &str) -> bool {
     name.trim_end_matches(".json").ends_with(".tofu")
 }
 
-/// The name of the OpenTofu file that would replace this one.
+/// Returns the name of the OpenTofu file that would replace the file `name`.
 pub(super) fn as_tofu(name: &str) -> String {
     let (stem, json) = name.strip_suffix(".json").map_or((name, ""), |stem| (stem, ".json"));
     stem.strip_suffix(".tf").map_or(name.to_owned(), |stem| format!("{stem}.tofu{json}"))

@@ -1,30 +1,32 @@
 //! The values that are plainly no secret, such as a URL or a host name, even where a secret store holds them.
 
 use super::expressions::through_locals;
-use super::facts::{is_plain_name, is_secret_name};
 use super::flow::Sink;
+use super::secret_names::{is_plain_name, is_secret_name};
 use super::stores::is_store;
 use super::whole_module::{FileBlock, WholeModule};
 use crate::limits;
-use crate::syntax::hcl::{Derivation, Step, Term, TermKind};
+use crate::syntax::hcl::{Derivation, Term, TermKind, TraversalStep};
 
-/// Whether a secret store is given nothing but plain values here. Any other attribute is a secret by its purpose.
+/// Returns whether `sink` belongs to a secret store and is given only plain values. Any other write-only attribute is a
+/// secret by its purpose.
 pub fn holds_no_secret(sink: &Sink, module: &WholeModule) -> bool {
     is_store(sink.declared.block.label(0)) && is_plain(module, sink.declared, sink.value)
 }
 
 pub fn is_plain(module: &WholeModule, declared: FileBlock, term: &Term) -> bool {
-    Judge { module, steps_left: limits::NESTING }.is_plain(declared, term, false)
+    PlainValueCheck { module, steps_left: limits::NESTING }.is_plain(declared, term, false)
 }
 
-struct Judge<'a> {
+struct PlainValueCheck<'a> {
     module: &'a WholeModule,
-    /// A cycle of locals ends here.
+    /// This limit ends a cycle of locals.
     steps_left: usize,
 }
 
-impl<'a> Judge<'a> {
-    /// Under a key such as `host`, or inside a URL, `is_presumed` holds: only a sign of a secret counts against it.
+impl<'a> PlainValueCheck<'a> {
+    /// Returns whether `term` is plainly no secret. `is_presumed` holds under a key such as `host`, or inside a URL.
+    /// There a value counts as plain unless it shows a sign of a secret.
     fn is_plain(&mut self, declared: FileBlock<'a>, term: &'a Term, is_presumed: bool) -> bool {
         let Some(steps_left) = self.steps_left.checked_sub(1) else { return false };
         self.steps_left = steps_left;
@@ -47,8 +49,9 @@ impl<'a> Judge<'a> {
                 let names: Vec<_> = path.iter().map(|word| &*word.text).collect();
                 let variable =
                     (names[0] == "var").then(|| self.module.block("variable", names.get(1..2)?)).flatten();
-                let is_declared_secret = variable
-                    .is_some_and(|found| found.block.says("sensitive") || found.block.says("ephemeral"));
+                let is_declared_secret = variable.is_some_and(|found| {
+                    found.block.sets_flag("sensitive") || found.block.sets_flag("ephemeral")
+                });
                 let is_generated = names[0] == "ephemeral" || names[0] == "random_password";
                 let last = names[names.len() - 1];
                 !is_declared_secret
@@ -58,7 +61,7 @@ impl<'a> Judge<'a> {
             }
             TermKind::Derived { form: Derivation::Call(name), .. } if name == "sensitive" => false,
             TermKind::Derived { parts, form: Derivation::Steps(steps), .. } => {
-                let last = steps.iter().rev().find_map(Step::key).unwrap_or_default();
+                let last = steps.iter().rev().find_map(TraversalStep::key).unwrap_or_default();
                 !is_secret_name(last)
                     && self.is_plain(declared, &parts[0], is_presumed || is_plain_name(last))
             }
@@ -72,7 +75,7 @@ fn is_url(written: &str) -> bool {
     scheme.is_some_and(|scheme| scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+:".contains(c)))
 }
 
-/// Whether a URL has a password before its host, or a query, which may hold a token.
+/// Returns whether a URL has a password before its host, or a query, which may hold a token.
 fn has_credentials(written: &str) -> bool {
     let rest = written.split_once("://").filter(|_| is_url(written)).map_or("", |(_, rest)| rest);
     rest.contains('?') || rest.split_once('@').is_some_and(|(user, _)| user.contains(':'))

@@ -1,4 +1,4 @@
-//! The modules around one module: those that call it, and those that share its files.
+//! The modules around one module: the modules that call it, and the modules that share its files through links.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,17 +13,18 @@ use crate::analysis::{Context, Language};
 use crate::model::{Version, VersionRange};
 use crate::source::{Sources, disk, repository};
 
-/// How far above a module its caller is looked for outside the workspace. This reaches it from `modules/name`.
+/// Outside the workspace, a module's caller is looked for this many folders above it, which is enough for
+/// `modules/name`.
 const LEVELS_ABOVE: usize = 2;
 
 #[derive(Clone)]
-pub struct Project {
+pub struct ModuleGraph {
     sources: Sources,
     workspace_folder: Option<PathBuf>,
 }
 
-/// The constraints of the other modules that one root deploys, and those of its lock file.
-pub struct Pins {
+/// The version constraints of a root module's lock file, and of the other modules that the root deploys.
+pub struct RootConstraints {
     pub terraform: Vec<VersionRange>,
     pub providers: Vec<(String, VersionRange)>,
 }
@@ -33,16 +34,16 @@ struct CallingFolders(Vec<PathBuf>);
 struct CalledFolders(Vec<PathBuf>);
 struct LinkTargets(BTreeSet<PathBuf>);
 struct PinnedReleases(Vec<VersionRange>);
-pub struct PinsByRoot(pub Vec<Pins>);
+pub struct ConstraintsByRoot(pub Vec<RootConstraints>);
 
-/// What a folder's files lead to, by real paths. A comment may be what names a folder.
+/// The real paths that a folder's files name as a `source`, or link to. A `source` in a comment counts too.
 #[derive(Default)]
-struct Outlinks {
+struct FolderLinks {
     named_folders: Vec<PathBuf>,
     linked_files: Vec<PathBuf>,
 }
 
-impl Project {
+impl ModuleGraph {
     pub fn of(context: &Context) -> Self {
         // No fix changes a call or a link, so a trial of one shares what is known of the files as they are.
         Self {
@@ -61,31 +62,33 @@ impl Project {
         reachable(folder, |module| self.calling_folders(module).0.clone())
     }
 
-    /// Whether an edit of the file may change another module too.
+    /// Returns whether a link shares the file with another folder, so that an edit may change another module too.
     pub fn is_linked(&self, file: &Path) -> bool {
         let folder = file.parent().unwrap_or(file);
         let targets = self.derived(folder, |project| {
             let others = project.other_folders(folder);
             LinkTargets(
-                others.iter().flat_map(|other| project.outlinks(other).linked_files.clone()).collect(),
+                others.iter().flat_map(|other| project.folder_links(other).linked_files.clone()).collect(),
             )
         });
         file.is_absolute()
             && (file.is_symlink() || disk::has_hard_links(file) || targets.0.contains(&disk::real_path(file)))
     }
 
-    /// Returns the pins of each root that deploys the module in `folder`. A module that nothing calls has none.
-    pub fn pins_by_root(&self, folder: &Path) -> Arc<PinsByRoot> {
+    /// Returns the constraints under each root that deploys the module in `folder`. A module that nothing calls has no
+    /// such root.
+    pub fn constraints_by_root(&self, folder: &Path) -> Arc<ConstraintsByRoot> {
         self.derived(folder, |project| {
             let above = project.with_all_callers(folder);
             let roots = above
                 .iter()
                 .filter(|module| *module != folder && project.calling_folders(module).0.is_empty());
-            PinsByRoot(roots.map(|root| project.pins_under(root, folder)).collect())
+            ConstraintsByRoot(roots.map(|root| project.constraints_under(root, folder)).collect())
         })
     }
 
-    /// Whether a version manager holds the module in `folder`, or one of its callers, to a release before `release`.
+    /// Returns whether a version manager holds the module in `folder`, or one of its callers, to a release before
+    /// `release`.
     pub fn is_held_before(&self, folder: &Path, release: Version) -> bool {
         let pinned = self.derived(folder, |project| {
             let modules = project.with_all_callers(folder);
@@ -96,12 +99,12 @@ impl Project {
         pinned.0.iter().any(|range| range.all_before(release))
     }
 
-    fn pins_under(&self, root: &Path, left_out: &Path) -> Pins {
+    fn constraints_under(&self, root: &Path, left_out: &Path) -> RootConstraints {
         let left_out = disk::real_path(left_out);
         let called = |module: &Path| {
             self.called_folders(module).0.iter().filter(|child| **child != left_out).cloned().collect()
         };
-        let mut pins = Pins { terraform: Vec::new(), providers: Vec::new() };
+        let mut pins = RootConstraints { terraform: Vec::new(), providers: Vec::new() };
         for module in reachable(root, called) {
             let siblings = Siblings::in_folder(&self.sources, &module, "");
             // Terraform reads only the root's lock file.
@@ -129,7 +132,7 @@ impl Project {
             let real = disk::real_path(folder);
             let mut others = project.other_folders(folder);
             others.retain(|other| {
-                project.outlinks(other).named_folders.contains(&real)
+                project.folder_links(other).named_folders.contains(&real)
                     && project.called_folders(other).0.contains(&real)
             });
             CallingFolders(others)
@@ -166,9 +169,9 @@ impl Project {
         folders.into_iter().filter(|other| other != folder).collect()
     }
 
-    fn outlinks(&self, folder: &Path) -> Arc<Outlinks> {
+    fn folder_links(&self, folder: &Path) -> Arc<FolderLinks> {
         self.sources.derived(folder, |sources| {
-            let mut found = Outlinks::default();
+            let mut found = FolderLinks::default();
             for path in
                 sources.list(folder).iter().map(|name| folder.join(name)).filter(|path| is_module_file(path))
             {

@@ -1,7 +1,7 @@
 use super::module::Siblings;
-use super::project::Project;
+use super::project::ModuleGraph;
 use super::resources;
-use super::uses::Uses;
+use super::uses::ModuleUses;
 use crate::analysis::{Context, Document, Language, Reader, Reading};
 use crate::model::Edit;
 use crate::source::FileId;
@@ -23,7 +23,7 @@ pub struct ModuleReader {
     is_json: bool,
     file: FileId,
     sources: Sources,
-    project: Project,
+    project: ModuleGraph,
 }
 
 impl ModuleReader {
@@ -32,7 +32,7 @@ impl ModuleReader {
             siblings: if context.is_past { Siblings::committed(context) } else { Siblings::of(context) },
             file: context.file.clone(),
             sources: context.sources.clone(),
-            project: Project::of(context),
+            project: ModuleGraph::of(context),
             is_json: context.language == Language::TerraformJson,
         }
     }
@@ -73,7 +73,7 @@ struct ModuleReading {
     module: OnceCell<WholeModule>,
 }
 
-/// The module of a Terraform document. `None` for any other.
+/// Returns the module of a Terraform document, or `None` for any other document.
 pub fn module_of(document: &Document) -> Option<&WholeModule> {
     let reading = (&*document.reading as &dyn Any).downcast_ref::<ModuleReading>()?;
     let ModuleReader { siblings, file, sources, .. } = &reading.reader;
@@ -114,10 +114,10 @@ impl Reading for ModuleReading {
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
-        let (uses, reader) = (Uses::in_own_file(module_of(document)?)?, &self.reader);
+        let (uses, reader) = (ModuleUses::in_own_file(module_of(document)?)?, &self.reader);
         let reaches_another_module =
             || uses.reaches_other_blocks(edit) && reader.project.is_linked(reader.file.path());
-        if uses.is_disturbed_by(edit) || reaches_another_module() {
+        if uses.is_harmed_by(edit) || reaches_another_module() {
             return None;
         }
         self.syntax().spell(edit)

@@ -1,10 +1,10 @@
-//! Blocks to resources.
+//! Turning blocks into the items that rules check: resources, and reads of their attributes.
 
 use std::rc::Rc;
 
 use super::definitions::Definitions;
-use super::evaluate::{Home, ModuleEvaluator};
-use super::file_set::Search;
+use super::evaluate::{ModuleEvaluator, TermOrigin};
+use super::file_set::ChunkQuery;
 use super::kubernetes_waits::manifest;
 use super::module::Siblings;
 use super::module_file::is_tofu;
@@ -18,13 +18,13 @@ use crate::syntax::hcl::{Block, TermKind};
 use crate::syntax::values;
 use crate::text::Span;
 
-/// The resource that one block of any of a module's files declares.
+/// Returns the resource that a block declares, in any file of the module.
 pub fn declared_by(module: &WholeModule, FileBlock { file, block }: FileBlock) -> Option<Item> {
     let items = find_among(
         std::slice::from_ref(block),
         file.definitions(),
         &module.text_of(file),
-        &module.around(file),
+        &module.siblings_of(file),
     );
     items.into_iter().next().filter(|item| matches!(item, Item::Resource(_)))
 }
@@ -33,7 +33,7 @@ pub fn find(blocks: &[Block], source: &Rc<str>, siblings: &Siblings) -> Vec<Item
     find_among(blocks, &Definitions::of(blocks), source, siblings)
 }
 
-/// `own` is what all the file defines.
+/// Returns the items of some blocks of a file. `own` is what the whole file defines.
 fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &Siblings) -> Vec<Item> {
     let requirements = Rc::new(requirements(own, siblings));
     let resource_type =
@@ -54,7 +54,7 @@ fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &
             ("module", [name]) => (ResourceType::MODULE_CALL.to_owned(), name),
             _ => continue,
         };
-        let mut inputs = evaluator.value(&block.body, Home::Here);
+        let mut inputs = evaluator.value(&block.body, TermOrigin::OwnFile);
         let mut manifest = manifest::find(&type_name, &block.body, &mut evaluator);
         if siblings.may_override(&type_name) {
             manifest = None;
@@ -71,7 +71,27 @@ fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &
             manifest,
         }));
     }
-    // Outside the catalog, a name with an underscore may also be that of a `for` or a `dynamic` block.
+    items.extend(attribute_reads(blocks, &evaluator, resource_type));
+    if evaluator.was_cut_short {
+        tracing::info!(
+            "{}: some values are unknown, since its locals refer to themselves, nest more than {} levels deep or expand to more than {} values",
+            siblings.own_name,
+            limits::NESTING,
+            limits::EXPANSION
+        );
+    }
+    items
+}
+
+/// Returns an item for each reference to an attribute of a resource.
+fn attribute_reads(
+    blocks: &[Block],
+    evaluator: &ModuleEvaluator,
+    resource_type: impl Fn(&str) -> ResourceType,
+) -> Vec<Item> {
+    let ModuleEvaluator { source, siblings, .. } = evaluator;
+    let mut items = Vec::new();
+    // Outside the catalog, a name with an underscore may also be one that a `for` or a `dynamic` block binds.
     let is_resource = |type_name: &str, attribute: &str| {
         let declares = |start: &String| source.contains(start) || siblings.mention(start);
         !attribute.ends_with("_wo")
@@ -93,26 +113,18 @@ fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &
             }
         });
     }
-    if evaluator.was_cut_short {
-        tracing::info!(
-            "{}: some values are unknown, since its locals refer to themselves, nest more than {} levels deep or expand to more than {} values",
-            siblings.own_name,
-            limits::NESTING,
-            limits::EXPANSION
-        );
-    }
     items
 }
 
 pub fn requirements(own: &Definitions, siblings: &Siblings) -> Requirements {
-    let settings = siblings.pieces("terraform", Search::Text("required_"));
-    let providers = siblings.pieces("provider", Search::Text("version"));
-    let mut pieces: Vec<_> = settings.chain(providers).collect();
-    pieces.sort_by_key(|piece| (&piece.file.name, piece.span()));
-    pieces.dedup_by_key(|piece| (&piece.file.name, piece.span()));
+    let settings = siblings.chunks("terraform", ChunkQuery::Text("required_"));
+    let providers = siblings.chunks("provider", ChunkQuery::Text("version"));
+    let mut chunks: Vec<_> = settings.chain(providers).collect();
+    chunks.sort_by_key(|chunk| (&chunk.file.name, chunk.span()));
+    chunks.dedup_by_key(|chunk| (&chunk.file.name, chunk.span()));
     let all = || {
         std::iter::once((&siblings.own_name, own))
-            .chain(pieces.iter().map(|piece| (&piece.file.name, piece.definitions())))
+            .chain(chunks.iter().map(|chunk| (&chunk.file.name, chunk.definitions())))
     };
     let constraints = all().flat_map(|(file, definitions)| {
         definitions.required_versions.iter().map(move |written| (file, written))
@@ -128,7 +140,7 @@ pub fn requirements(own: &Definitions, siblings: &Siblings) -> Requirements {
     }
 }
 
-/// The type and the body of a block that is declared here.
+/// Returns the type and the body of an item that a Terraform block declares.
 pub fn declared(item: &Item) -> Option<(&str, &Node)> {
     match item {
         Item::Resource(ProviderResource {

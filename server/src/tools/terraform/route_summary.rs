@@ -29,14 +29,14 @@ pub fn of(document: &Document, key: Span) -> Option<String> {
     (!rows.is_empty()).then(|| markdown::table(["Comes from", "Is kept"], &rows))
 }
 
-/// `None` for what is not the secret, or is not known.
+/// Says where a route's value is kept. Returns `None` if that is not known, or the value is not the secret.
 fn kept(route: &Route) -> Option<&'static str> {
     match route.origin {
         _ if route.is_in_state() => Some("**in the state**"),
         SourceKind::Literal if route.is_in_plan() => Some("**in the source**, and so in a saved plan"),
         _ if route.is_in_plan() => Some("**in a saved plan**"),
         _ if route.carries == Flow::None => None,
-        _ if route.is_fresh() => Some("nowhere: it is made anew on each run"),
+        _ if route.is_generated_each_run() => Some("nowhere: it is made anew on each run"),
         SourceKind::Ephemeral(_) => Some("nowhere"),
         _ => route.is_ephemeral_variable().then_some("nowhere"),
     }

@@ -18,7 +18,12 @@ pub fn find(document: &Document) -> Vec<Span> {
             routes.extend(tracer.routes(sink));
         }
         if declared.block.is("module") {
-            routes.extend(tracer.routes_behind(declared).into_iter().flat_map(|attribute| attribute.routes));
+            routes.extend(
+                tracer
+                    .attributes_in_called_modules(declared)
+                    .into_iter()
+                    .flat_map(|attribute| attribute.routes),
+            );
         }
     }
     let literals =
@@ -29,7 +34,7 @@ pub fn find(document: &Document) -> Vec<Span> {
         module.own_blocks().filter(|own| own.block.is("locals")).flat_map(|own| own.block.body.fields());
     let holders =
         locals.map(|local| local.value.span).filter(|span| sources.iter().any(|source| span.covers(*source)));
-    // One that is written in another file is shown at a reference.
+    // A literal of another file is shown at a reference, which is no secret.
     literals
         .filter_map(|route| Some(route.shown_at?.1))
         .filter(|span| document.source[*span].starts_with(['"', '<']))
@@ -37,7 +42,7 @@ pub fn find(document: &Document) -> Vec<Span> {
         .collect()
 }
 
-/// The addresses under which other blocks can read a literal of this one.
+/// Returns the addresses through which other blocks can read a literal of this block.
 fn addresses_given_by(FileBlock { block, .. }: FileBlock) -> Vec<String> {
     match block.keyword.text.as_str() {
         "locals" => block.body.fields().iter().map(|local| format!("local.{}", local.key.text)).collect(),

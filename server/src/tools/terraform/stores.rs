@@ -4,7 +4,7 @@ use super::expressions::through_locals;
 use super::whole_module::{FileBlock, WholeModule};
 use crate::syntax::hcl::{Block, Term, TermKind};
 
-/// The resources from which a secret can be read back, each with the arguments that say which secret it is.
+/// A secret can be read back from these resources. Each comes with the arguments that say which secret it holds.
 const SECRET_STORES: [(&str, &[&[&str]]); 7] = [
     ("aws_secretsmanager_secret_version", &[&["secret_id"]]),
     ("aws_ssm_parameter", &[&["name"]]),
@@ -15,14 +15,14 @@ const SECRET_STORES: [(&str, &[&[&str]]); 7] = [
     ("vault_kv_secret_v2", &[&["mount"], &["name"]]),
 ];
 
-/// A reader that turns one of these off does not get the value.
+/// A reader that turns one of these flags off does not get the value.
 const FETCH_FLAGS: [&str; 2] = ["with_decryption", "fetch_secret_data"];
 
 pub fn is_store(type_name: &str) -> bool {
     SECRET_STORES.iter().any(|(store, _)| *store == type_name)
 }
 
-/// Whether `reader` is a data source that fetches the secret of the resource `writer`.
+/// Returns whether `reader` is a data source that certainly fetches the secret of the resource `writer`.
 pub fn reads_back(reader: FileBlock, writer: FileBlock) -> bool {
     let type_name = reader.block.label(0).trim_end_matches("_access");
     let Some((_, identity)) = SECRET_STORES.iter().find(|(store, _)| *store == type_name) else {
@@ -46,7 +46,7 @@ pub fn reader_types(store: &str) -> Vec<&str> {
     }
 }
 
-/// Whether `reader` may fetch the secret of the resource `writer`. Each comes with its module.
+/// Returns whether `reader` may fetch the secret of the resource `writer`. Each block comes with its module.
 pub fn may_read_back(reader: (FileBlock, &WholeModule), writer: (FileBlock, &WholeModule)) -> bool {
     let (block, store) = (reader.0.block, writer.0.block.label(0));
     let Some((_, identity)) = SECRET_STORES.iter().find(|(name, _)| *name == store) else { return false };
@@ -79,7 +79,7 @@ fn reads_another_version(reader: &Block, writer: &Block) -> bool {
 #[derive(Default)]
 struct SecretName<'a> {
     text: Option<&'a str>,
-    /// The resource that creates what the argument names.
+    /// This resource creates what the argument names.
     creator: Option<&'a Block>,
 }
 
@@ -120,7 +120,8 @@ fn named_by<'a>(term: &Term, module: &'a WholeModule) -> Option<(FileBlock<'a>, 
     Some((module.block(keyword, &[type_name, name])?, key))
 }
 
-/// An ARN or a full path holds the short name of the same secret.
+/// Returns whether two names certainly mean different secrets. An ARN or a full path holds the short name of the same
+/// secret.
 fn are_different(one: &str, other: &str) -> bool {
     let (one, other) = (one.to_lowercase(), other.to_lowercase());
     let is_full =
@@ -135,7 +136,7 @@ fn fetches_the_value(reader: &Block) -> bool {
     FETCH_FLAGS.iter().all(|flag| reader.body.field(flag).is_none_or(Term::is_true))
 }
 
-/// Whether the reader's argument is spelled as the writer's, or is taken from the writer.
+/// Returns whether the reader's argument is spelled as the writer's is, or is taken from the writer.
 fn names_the_same(reader: FileBlock, writer: FileBlock, path: &[&str]) -> bool {
     let is_repeated = reader.block.is_repeated() || writer.block.is_repeated();
     let is_from_writer = |text: &str| {
@@ -151,7 +152,8 @@ fn names_the_same(reader: FileBlock, writer: FileBlock, path: &[&str]) -> bool {
     }
 }
 
-/// An argument's text. The resource that holds a secret's versions is the same by any of its attributes.
+/// Returns an argument's text. A reference to a secret's own resource loses its attribute, since `id` and `arn` name
+/// the same secret.
 fn identifier<'a>(found: FileBlock<'a>, path: &[&str]) -> Option<&'a str> {
     let text = found.text_of(path.iter().try_fold(&found.block.body, |term, key| term.field(key))?);
     let is_holder = ["aws_secretsmanager_secret.", "google_secret_manager_secret."]

@@ -8,7 +8,8 @@ use crate::model::{Item, Node, Operation, ResourceType, duration};
 use crate::text::markdown;
 use crate::tools::terraform::facts::provider_releases;
 
-/// A module's `timeouts` is an argument like any other.
+/// Returns the `timeouts` blocks of a resource. A module call has none, since its `timeouts` is an argument like any
+/// other.
 pub fn blocks(item: &Item) -> Vec<&Node> {
     let Some((_, inputs)) = declared(item).filter(|(name, _)| *name != ResourceType::MODULE_CALL) else {
         return Vec::new();
@@ -23,7 +24,7 @@ fn measured(item: &Item) -> Option<&'static SlowResource> {
     SlowResource::named(name).filter(|resource| resource.may_be_as_measured(releases))
 }
 
-/// In the order of `Operation`.
+/// Returns each operation's default timeout, in the order of `Operation`.
 fn defaults(resource: &SlowResource) -> impl Iterator<Item = (&'static str, i64)> {
     Operation::ALL
         .into_iter()
@@ -42,7 +43,7 @@ pub fn table(item: &Item) -> Option<String> {
     (!rows.is_empty()).then(|| format!("{table}\nAs measured on {}.", resource.as_measured()))
 }
 
-/// Only where the resource has a block.
+/// Returns the default timeouts as an inlay hint, if the resource has a `timeouts` block.
 pub fn hint(item: &Item) -> Option<String> {
     blocks(item).first()?;
     let each: Vec<_> = defaults(measured(item)?)

@@ -2,7 +2,7 @@
 
 use super::flow::{Sink, SinkKind};
 use super::module_file::ModuleFile;
-use super::versions::{splits_a_secret, written_version};
+use super::versions::{sends_to_only_some, written_version};
 use super::whole_module::{FileBlock, WholeModule};
 use crate::model::{Edit, Entry, Operation};
 use crate::syntax::hcl::{Block, address_end};
@@ -10,18 +10,18 @@ use crate::text::{Span, has_word, line_start};
 
 /// A module, and the file of it that an edit is in.
 #[derive(Clone, Copy)]
-pub struct Uses<'a> {
+pub struct ModuleUses<'a> {
     pub module: &'a WholeModule,
     pub file: &'a ModuleFile,
 }
 
-impl<'a> Uses<'a> {
-    /// For an edit of the file that is being checked.
+impl<'a> ModuleUses<'a> {
+    /// Returns the uses for an edit of the file that is being checked.
     pub fn in_own_file(module: &'a WholeModule) -> Option<Self> {
         Some(Self { module, file: module.own_file()? })
     }
 
-    /// The text before and after each mention of `address`.
+    /// Returns the text before and the text after each mention of `address`.
     pub fn mentions(self, address: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
         self.mentions_by_file(address).map(|(_, before, after)| (before, after))
     }
@@ -36,7 +36,7 @@ impl<'a> Uses<'a> {
         })
     }
 
-    /// Whether code names `address` in more than one place.
+    /// Returns whether code names `address` in more than one place.
     pub fn is_shared(self, address: &'a str) -> bool {
         self.mentions_in_code(address) > 1
     }
@@ -49,9 +49,9 @@ impl<'a> Uses<'a> {
         self.mentions(address).filter(|(before, _)| !is_comment(before)).count()
     }
 
-    pub fn is_disturbed_by(self, edit: &Edit) -> bool {
+    pub fn is_harmed_by(self, edit: &Edit) -> bool {
         match edit {
-            Edit::Set { node, .. } => self.is_disturbed_by_setting(node.span),
+            Edit::Set { node, .. } => self.is_harmed_by_setting(node.span),
             Edit::Insert { parent, keys, .. } => {
                 // A version that the provider does not demand is added to a resource that may be deployed already.
                 let gains_a_version = |sink: &Sink| match sink.kind {
@@ -65,7 +65,7 @@ impl<'a> Uses<'a> {
                     }
                     _ => false,
                 };
-                splits_a_secret(
+                sends_to_only_some(
                     self.module,
                     self.found_at(parent.span).into_iter().collect(),
                     gains_a_version,
@@ -76,8 +76,8 @@ impl<'a> Uses<'a> {
         }
     }
 
-    /// Whether another value at `span` would change more than the timeouts or the versions that it stands for.
-    pub fn is_disturbed_by_setting(self, span: Span) -> bool {
+    /// Returns whether another value at `span` would change more than the timeouts or the versions that the value sets.
+    pub fn is_harmed_by_setting(self, span: Span) -> bool {
         let users = match self.definition_at(span) {
             Some(address) if self.has_other_use(&address) => return true,
             Some(address) => self.module.blocks_that_may_use([address].into()),
@@ -87,10 +87,10 @@ impl<'a> Uses<'a> {
             written_version(self.module, sink)
                 .is_some_and(|(declared, term)| std::ptr::eq(declared.file, self.file) && term.span == span)
         };
-        splits_a_secret(self.module, users, is_raised)
+        sends_to_only_some(self.module, users, is_raised)
     }
 
-    /// Whether the edit changes something that other blocks can name.
+    /// Returns whether the edit changes something that other blocks can name.
     pub fn reaches_other_blocks(self, edit: &Edit) -> bool {
         matches!(edit, Edit::Set { node, .. } if self.definition_at(node.span).is_some())
     }
@@ -103,7 +103,7 @@ impl<'a> Uses<'a> {
         self.file.block_at(span)
     }
 
-    /// `local.name` or `var.name`.
+    /// Returns the address of the local or the variable whose definition holds `span`.
     fn definition_at(self, span: Span) -> Option<String> {
         let block = self.block_at(span)?;
         match block.keyword.text.as_str() {
@@ -116,7 +116,7 @@ impl<'a> Uses<'a> {
         }
     }
 
-    /// Several timeouts may share a value, and so may several versions.
+    /// Returns whether `address` is used for more than only timeouts or only versions.
     fn has_other_use(self, address: &str) -> bool {
         let keys: Vec<_> = self.mentions(address).map(|(before, _)| assigned_key(before)).collect();
         let is_timeout =
@@ -136,7 +136,7 @@ impl<'a> Uses<'a> {
         })
     }
 
-    /// Names what reads this attribute of a resource, or the block that holds it, or the whole resource.
+    /// Returns a name for something that reads this attribute, the block that holds it, or the whole resource.
     pub fn reader_of(self, entry: &Entry) -> Option<String> {
         let block = self.block_at(entry.span)?;
         let ([type_name, name], Some(field)) =
@@ -176,7 +176,7 @@ fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '-'
 }
 
-/// The key whose whole value starts after `before`, in HCL or in JSON.
+/// Returns the key whose whole value starts right after `before`, in HCL or in JSON.
 fn assigned_key(before: &str) -> Option<&str> {
     let key =
         before.trim_end_matches("\"${").trim_end().strip_suffix(['=', ':'])?.trim_end_matches([' ', '"']);

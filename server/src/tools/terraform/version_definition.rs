@@ -3,8 +3,8 @@
 use super::expressions::{local_part, through_locals};
 use super::module::Siblings;
 use super::module_file::ModuleFile;
-use super::project::Project;
-use super::uses::Uses;
+use super::project::ModuleGraph;
+use super::uses::ModuleUses;
 use super::whole_module::WholeModule;
 use crate::analysis::{Context, Migration, VersionDefinition};
 use crate::model::Entry;
@@ -29,13 +29,13 @@ pub fn find(version: &Entry, next: Option<i64>, context: &Context) -> Option<Ver
         _ => {}
     });
     let (declared, term) = local.map(|(declared, term)| through_locals(&module, declared, term))?;
-    let uses = Uses { module: &module, file: declared.file };
+    let uses = ModuleUses { module: &module, file: declared.file };
     let raise = next.and_then(|next| raise(term, next, uses, context));
     Some(VersionDefinition { place: declared.file.place(term.span), raise })
 }
 
-fn raise(term: &Term, next: i64, uses: Uses, context: &Context) -> Option<Migration> {
-    let Uses { module, file } = uses;
+fn raise(term: &Term, next: i64, uses: ModuleUses, context: &Context) -> Option<Migration> {
+    let ModuleUses { module, file } = uses;
     let raised = match term.kind {
         TermKind::Number(_) => next.to_string(),
         TermKind::Text(_) => format!("\"{next}\""),
@@ -43,8 +43,8 @@ fn raise(term: &Term, next: i64, uses: Uses, context: &Context) -> Option<Migrat
     };
     let is_refused = module.is_own(file)
         || file.is_json()
-        || uses.is_disturbed_by_setting(term.span)
-        || Project::of(context).is_linked(file.id.path());
+        || uses.is_harmed_by_setting(term.span)
+        || ModuleGraph::of(context).is_linked(file.id.path());
     (!is_refused).then(|| Migration {
         id: format!("raise {:?}", file.place(term.span)),
         edits: vec![FileEdit { file: file.id.clone(), edits: vec![TextEdit::replace(term.span, raised)] }],

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::model::VersionRange;
 use crate::source::Sources;
 
-/// Each file, and the tool whose line counts where the file lists several.
+/// Each entry names a file, and the tool whose line counts if the file lists several tools.
 const FILES: [(&str, Option<&str>); 4] = [
     (".terraform-version", None),
     (".opentofu-version", None),

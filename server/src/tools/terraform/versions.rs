@@ -5,9 +5,9 @@ use super::flow::{Sink, SinkKind, Tracer};
 use super::whole_module::{FileBlock, WholeModule};
 use crate::syntax::hcl::Term;
 
-/// Whether sending the attributes that `is_sent` picks among `blocks` gives a generated secret to only some of the
+/// Returns whether sending the attributes that `is_sent` picks among `blocks` gives a generated secret to only some of the
 /// attributes that hold it.
-pub fn splits_a_secret<'a>(
+pub fn sends_to_only_some<'a>(
     module: &'a WholeModule,
     blocks: Vec<FileBlock<'a>>,
     is_sent: impl Fn(&Sink<'a>) -> bool,
@@ -17,7 +17,7 @@ pub fn splits_a_secret<'a>(
         tracer
             .routes(sink)
             .into_iter()
-            .filter(|route| route.is_fresh())
+            .filter(|route| route.is_generated_each_run())
             .map(|route| route.address)
             .collect::<Vec<_>>()
     };

@@ -9,31 +9,32 @@ use std::sync::Arc;
 use elsa::FrozenMap;
 use serde::Deserialize;
 
-use super::file_set::{FileSet, Search};
+use super::file_set::{ChunkQuery, FileSet};
 use super::module::Siblings;
-use super::module_file::{FilePiece, ModuleFile};
+use super::module_file::{FileChunk, ModuleFile};
 use crate::model::{Version, VersionRange};
 use crate::source::{FileSpan, Sources, disk};
 use crate::syntax::hcl::{Block, Term};
 use crate::text::Span;
 
-/// What `terraform init` writes, below the root module.
+/// `terraform init` lists the installed modules in this file, below the root module.
 pub const MANIFEST: &str = ".terraform/modules/modules.json";
 
 pub struct WholeModule {
     pub folder: PathBuf,
-    /// The file that is being checked, if this is its module.
+    /// This set holds the file that is being checked, or is empty in any other module.
     own: Arc<FileSet>,
     pub siblings: Siblings,
     sources: Sources,
-    /// The module that is being checked, and the calls that lead from it to this one.
+    /// This is the folder of the module that is being checked.
     root: PathBuf,
+    /// These are the names of the calls that lead from `root` to this module.
     key: Vec<String>,
     children: FrozenMap<String, Box<Option<WholeModule>>>,
     texts: RefCell<HashMap<String, Rc<str>>>,
 }
 
-/// A block, and the file that holds it.
+/// A block together with the file that holds it.
 #[derive(Clone, Copy)]
 pub struct FileBlock<'a> {
     pub file: &'a ModuleFile,
@@ -41,11 +42,12 @@ pub struct FileBlock<'a> {
 }
 
 impl<'a> FileBlock<'a> {
-    fn all_in(piece: FilePiece<'a>) -> impl Iterator<Item = Self> {
-        piece.blocks().iter().map(move |block| Self { file: piece.file, block })
+    fn all_in(chunk: FileChunk<'a>) -> impl Iterator<Item = Self> {
+        chunk.blocks().iter().map(move |block| Self { file: chunk.file, block })
     }
 
-    /// The address under which others can read a value that is used at `offset`, for a local or a module call.
+    /// Returns the address of the local or the module call that uses a value at `offset`. Other blocks can read the
+    /// value through that address.
     fn passed_on_as(self, offset: usize) -> Option<String> {
         if self.block.is("module") {
             return Some(self.block.address());
@@ -77,13 +79,13 @@ impl<'a> FileBlock<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
-struct Manifest {
-    modules: Vec<Installed>,
+struct InstalledModules {
+    modules: Vec<InstalledModule>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
-struct Installed {
+struct InstalledModule {
     key: String,
     source: String,
     version: String,
@@ -106,17 +108,17 @@ impl WholeModule {
         }
     }
 
-    /// The module as one of its files sees it.
-    pub fn around(&self, file: &ModuleFile) -> Siblings {
+    /// Returns all the module's files except `file`.
+    pub fn siblings_of(&self, file: &ModuleFile) -> Siblings {
         self.siblings.with(self.own.clone(), &file.name)
     }
 
-    /// The file that is being checked. `None` in a module that is called.
+    /// Returns the file that is being checked, or `None` in any other module than that file's.
     pub fn own_file(&self) -> Option<&ModuleFile> {
         self.own.files().first().map(|file| &**file)
     }
 
-    /// As values hold it. It is copied once.
+    /// Returns a file's text in the form that values hold. Each text is copied once.
     pub fn text_of(&self, file: &ModuleFile) -> Rc<str> {
         self.texts.borrow_mut().entry(file.name.clone()).or_insert_with(|| Rc::from(&*file.text)).clone()
     }
@@ -131,20 +133,20 @@ impl WholeModule {
     }
 
     pub fn own_blocks(&self) -> impl Iterator<Item = FileBlock<'_>> {
-        self.own_file().into_iter().flat_map(ModuleFile::pieces).flat_map(FileBlock::all_in)
+        self.own_file().into_iter().flat_map(ModuleFile::chunks).flat_map(FileBlock::all_in)
     }
 
-    /// For one of the few texts that every file asks for.
+    /// Returns whether any file holds `text`. Use it only for the few texts that every file asks for.
     pub fn mentions(&self, text: &str) -> bool {
         self.own.files_with(text).next().is_some() || self.siblings.mention(text)
     }
 
-    /// Where `address` stands as whole names, in any file of the folder and its tests.
+    /// Returns each offset at which `address` is written as whole names, in any file of the folder or its tests.
     pub fn places<'a>(&'a self, address: &str) -> impl Iterator<Item = (&'a ModuleFile, usize)> {
         self.own.places(address).chain(self.siblings.places(address).map(|(file, at, _)| (file, at)))
     }
 
-    /// The block around each such place, in the files that are read together.
+    /// Returns each mention of `address` in the files that are read together, as its block and its offset.
     pub fn blocks_naming<'a>(&'a self, address: &str) -> Vec<(FileBlock<'a>, usize)> {
         let others =
             self.siblings.places(address).filter(|(.., is_read)| *is_read).map(|(file, at, _)| (file, at));
@@ -154,7 +156,7 @@ impl WholeModule {
         self.own.places(address).chain(others).filter_map(with_block).collect()
     }
 
-    /// The blocks that name one of `addresses`, or a local or a module call that does, and so on.
+    /// Returns the blocks that name one of `addresses`, directly or through locals and module calls.
     pub fn blocks_that_may_use(&self, mut addresses: BTreeSet<String>) -> Vec<FileBlock<'_>> {
         let mut pending: Vec<_> = addresses.iter().cloned().collect();
         let mut blocks = BTreeMap::new();
@@ -168,37 +170,39 @@ impl WholeModule {
         blocks.into_values().collect()
     }
 
-    fn pieces<'a>(&'a self, keyword: &str, search: Search) -> impl Iterator<Item = FilePiece<'a>> {
-        self.own.pieces(keyword, search).chain(self.siblings.pieces(keyword, search))
+    fn chunks<'a>(&'a self, keyword: &str, query: ChunkQuery) -> impl Iterator<Item = FileChunk<'a>> {
+        self.own.chunks(keyword, query).chain(self.siblings.chunks(keyword, query))
     }
 
-    /// The blocks of one kind that have `text`, one of the few that every file asks for. The others stay unparsed.
+    /// Returns the blocks with `keyword` that hold `text`, and leaves the other blocks unparsed. Use it only for the
+    /// few texts that every file asks for.
     pub fn blocks_with<'a>(&'a self, keyword: &str, text: &str) -> impl Iterator<Item = FileBlock<'a>> {
-        self.pieces(keyword, Search::Text(text))
+        self.chunks(keyword, ChunkQuery::Text(text))
             .flat_map(FileBlock::all_in)
             .filter(move |found| found.block.is(keyword))
     }
 
-    /// `None` also where it is declared twice.
+    /// Returns the block with this keyword and these labels, or `None` unless there is exactly one.
     pub fn block(&self, keyword: &str, labels: &[&str]) -> Option<FileBlock<'_>> {
-        let is_it = |found: &FileBlock| {
+        let is_wanted = |found: &FileBlock| {
             found.block.is(keyword)
                 && found.block.labels.iter().map(|label| &*label.text).eq(labels.iter().copied())
         };
         let names = labels.join(" ");
-        let pieces =
-            self.pieces(keyword, Search::Names(&names)).filter(|piece| piece.may_declare(keyword, labels));
-        only(pieces.flat_map(FileBlock::all_in).filter(is_it))
+        let chunks = self
+            .chunks(keyword, ChunkQuery::Names(&names))
+            .filter(|chunk| chunk.may_declare(keyword, labels));
+        only(chunks.flat_map(FileBlock::all_in).filter(is_wanted))
     }
 
     pub fn local(&self, name: &str) -> Option<(FileBlock<'_>, &Term)> {
-        let pieces = self.pieces("locals", Search::Names(name));
-        only(pieces.flat_map(|piece| {
-            piece.locals(name).map(move |(block, term)| (FileBlock { file: piece.file, block }, term))
+        let chunks = self.chunks("locals", ChunkQuery::Names(name));
+        only(chunks.flat_map(|chunk| {
+            chunk.locals(name).map(move |(block, term)| (FileBlock { file: chunk.file, block }, term))
         }))
     }
 
-    /// The module that a `module` block calls, if it is local or installed.
+    /// Returns the module that a `module` block calls, if that module is local or installed.
     pub fn child(&self, call: &Block) -> Option<&Self> {
         let name = call.label(0);
         self.children
@@ -223,13 +227,13 @@ impl WholeModule {
         (siblings.files().next().is_some() && !child.has_overrides()).then_some(child)
     }
 
-    /// `None` where the call has changed since `terraform init`.
+    /// Returns the folder of an installed module, or `None` if the call has changed since `terraform init`.
     fn installed(&self, key: &str, source: &str, wanted: Option<&Term>) -> Option<PathBuf> {
         let path = self.root.join(MANIFEST);
         let read = |sources: &Sources| {
             serde_json::from_str(&sources.read(&path).unwrap_or_default()).unwrap_or_default()
         };
-        let manifest: Arc<Manifest> = self.sources.derived(&path, read);
+        let manifest: Arc<InstalledModules> = self.sources.derived(&path, read);
         let installed =
             manifest.modules.iter().find(|module| module.key == key && module.source.ends_with(source))?;
         if let Some(wanted) = wanted {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::facts::{TERRAFORM_SINCE, drops_value_on_update, is_kubernetes_secret, provider_releases};
-use super::project::Project;
+use super::project::ModuleGraph;
 use super::version_definition;
 use crate::analysis::{Context, Finding, Slot, VersionDefinition, WriteOnlyHandling, write_only_attributes};
 use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG, Pairing, provider_of};
@@ -45,7 +45,8 @@ pub fn slots<'a>(item: &'a Item, context: &'a Context) -> Vec<Slot<'a>> {
     slots
 }
 
-/// The arguments that end in `_wo`. Deeper ones are left out, since there a key of a map looks the same.
+/// Returns the top-level arguments that end in `_wo`. Deeper arguments are left out, since there a map's key looks the
+/// same.
 fn named_as_write_only(type_name: &str, inputs: &Node) -> Vec<Attribute> {
     let mut found = Vec::new();
     for entry in inputs.entries() {
@@ -62,7 +63,7 @@ fn named_as_write_only(type_name: &str, inputs: &Node) -> Vec<Attribute> {
     found
 }
 
-/// An argument that is only named after a write-only attribute.
+/// The handling of a module's argument, which is only named after a write-only attribute.
 struct InModuleCall;
 
 impl WriteOnlyHandling for InModuleCall {}
@@ -71,9 +72,9 @@ struct InResource<'a> {
     context: &'a Context,
     inputs: &'a Node,
     requirements: &'a Requirements,
-    /// The provider that the resource names, such as `google-beta`, or else the usual one.
+    /// This is the provider that the resource names, such as `google-beta`, or else the usual provider of its type.
     provider: String,
-    /// `None` where the module's bounds on the provider contradict each other.
+    /// These are the provider's allowed releases, or `None` if the module's constraints contradict each other.
     releases: Option<VersionRange>,
 }
 
@@ -85,13 +86,14 @@ impl<'a> InResource<'a> {
         Self { context, inputs, requirements, provider, releases }
     }
 
-    /// What the catalog says of the releases in use. Another provider than the usual may get an attribute sooner.
+    /// Returns whether the releases in use have the attribute, if the catalog can tell. A provider other than the usual
+    /// one may get an attribute sooner.
     fn has_attribute(&self, attribute: &Attribute) -> Option<bool> {
         attribute.releases.has(self.releases?).filter(|has| *has || self.provider == attribute.provider())
     }
 
     fn every_caller_allows(&self, attribute: &Attribute) -> bool {
-        Project::of(self.context).pins_by_root(self.context.file.folder()).0.iter().all(|pins| {
+        ModuleGraph::of(self.context).constraints_by_root(self.context.file.folder()).0.iter().all(|pins| {
             let constraints = self.requirements.providers.iter().chain(&pins.providers);
             let releases = provider_releases(constraints, &self.provider, &attribute.resource);
             let exists = releases.and_then(|range| attribute.releases.has(range)) == Some(true);
@@ -120,7 +122,7 @@ pub fn provider_name<'a>(type_name: &'a str, argument: Option<&'a str>) -> &'a s
 }
 
 impl WriteOnlyHandling for InResource<'_> {
-    /// What is written is taken to exist, unless it certainly does not.
+    /// An attribute that is written is taken to exist, unless it certainly does not.
     fn has(&self, attribute: &Attribute, _: &str) -> Option<bool> {
         self.has_attribute(attribute).or(Some(true))
     }
@@ -136,7 +138,7 @@ impl WriteOnlyHandling for InResource<'_> {
             && !drops_value_on_update(&attribute.resource)
             && !self.has_other_secret_data(attribute)
             && self.every_caller_allows(attribute)
-            && !Project::of(self.context).is_held_before(self.context.file.folder(), TERRAFORM_SINCE)
+            && !ModuleGraph::of(self.context).is_held_before(self.context.file.folder(), TERRAFORM_SINCE)
     }
 
     fn version_rises_with(&self, attribute: &Attribute) -> &'static str {
@@ -171,7 +173,8 @@ fn requirement_before_write_only(requirements: &Requirements) -> Option<&str> {
     range.all_before(TERRAFORM_SINCE).then_some(written)
 }
 
-/// Its release, or the schema of a provider outside the catalog.
+/// Returns whether some rules cannot judge a resource: its provider is held to an older release, or is outside the
+/// catalog and has no schema.
 pub fn lacks_provider_facts(item: &Item, context: &Context) -> bool {
     let Some((ResourceType::Terraform { name, requirements }, _)) = item.as_inputs() else { return false };
     let is_in_catalog =
@@ -203,7 +206,7 @@ pub fn check_required_version(item: &Item, context: &Context, findings: &mut Vec
             // An attribute without `_wo` may be an ordinary one in the releases where it is not write-only.
             _ if !slot.is_usable() && !key.ends_with("_wo") => continue,
             Some(requirement) => format!(
-                "`{key}` is write-only, which needs Terraform 1.11 or later, and {requirement} allows none. Raise it."
+                "`{key}` is write-only, which needs Terraform 1.11 or later, and {requirement} allows no such release. Raise that constraint."
             ),
             None if slot.is_usable() => continue,
             None => {

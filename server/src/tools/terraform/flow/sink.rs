@@ -8,25 +8,25 @@ use crate::tools::terraform::whole_module::FileBlock;
 #[derive(Clone)]
 pub struct Sink<'a> {
     pub declared: FileBlock<'a>,
-    /// The nested blocks that hold it, outermost first.
+    /// These nested blocks hold the argument. The outermost is first.
     pub within: Vec<&'a Field>,
-    /// The body that holds the field.
+    /// This body holds the field.
     pub holder: &'a Term,
     pub field: &'a Field,
-    /// The field's value, or the `for_each` of a `dynamic` block.
+    /// This is the field's value, or the `for_each` of a `dynamic` block.
     pub value: &'a Term,
     pub kind: SinkKind,
 }
 
 #[derive(Clone, Copy)]
 pub enum SinkKind {
-    /// With the catalog's entry, if it has one.
+    /// The argument is write-only. It has an entry if the catalog knows it.
     WriteOnly(Option<&'static Attribute>),
-    /// The ordinary form of a write-only attribute.
+    /// The argument is the ordinary form of this write-only attribute.
     Twin(&'static Attribute),
-    /// `count`, `for_each` or OpenTofu's `enabled`.
+    /// The argument is `count`, `for_each` or OpenTofu's `enabled`.
     Repetition,
-    /// It may hold a write-only attribute that cannot be seen.
+    /// The argument is a block that may hold a write-only attribute.
     Block,
     Other,
 }
@@ -46,18 +46,18 @@ impl<'a> Sink<'a> {
         self.declared.file.place(self.field.key.span)
     }
 
-    /// The argument or nested block of the top-level block that it is in.
+    /// Returns the key of the top-level block's argument or nested block that holds this argument.
     pub fn outermost_key(&self) -> &'a str {
         &self.within.first().unwrap_or(&self.field).key.text
     }
 
-    /// `aws_db_instance.db.password`.
+    /// Returns the argument's address, such as `aws_db_instance.db.password`.
     pub fn address(&self) -> String {
         let keys = self.within.iter().chain([&self.field]).map(|field| format!(".{}", field.key.text));
         self.declared.block.address() + &keys.collect::<String>()
     }
 
-    /// The version beside a write-only attribute.
+    /// Returns the version that is set beside a write-only attribute or its twin.
     pub fn version(&self) -> Option<&'a Field> {
         let names = match self.kind {
             SinkKind::WriteOnly(Some(attribute)) | SinkKind::Twin(attribute) => {

@@ -8,15 +8,15 @@ use super::sink::{Sink, SinkKind};
 use super::trail::Trail;
 use crate::limits;
 use crate::source::FileSpan;
-use crate::syntax::hcl::{Derivation, Flow, Step, Term, TermKind};
+use crate::syntax::hcl::{Derivation, Flow, Term, TermKind, TraversalStep};
 use crate::text::Span;
-use crate::tools::terraform::facts::is_secret_name;
+use crate::tools::terraform::secret_names::is_secret_name;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 pub struct Tracer<'a> {
     pub(super) module: &'a WholeModule,
     /// Only the routes that certainly make a value ephemeral are wanted.
-    pub(super) only_marked: bool,
+    pub(super) only_ephemeral: bool,
     pub(super) found: Vec<Route<'a>>,
     steps_left: usize,
     depth: usize,
@@ -32,63 +32,63 @@ pub struct TracedAttribute<'a> {
     pub routes: Vec<Route<'a>>,
 }
 
-/// Where a term stands.
+/// The module, the block and the bound names around a term.
 #[derive(Clone)]
 pub(super) struct TermScope<'a> {
     pub module: &'a WholeModule,
     pub declared: FileBlock<'a>,
-    /// The names that loops and `dynamic` blocks bind, innermost last.
-    pub bound: Vec<Rc<Bound<'a>>>,
-    /// The `module` block through which this module was entered.
+    /// Loops and `dynamic` blocks bind these names. The innermost is last.
+    pub bound: Vec<Rc<BoundName<'a>>>,
+    /// This is the scope of the `module` block through which the module was entered.
     pub caller: Option<Rc<TermScope<'a>>>,
 }
 
-pub(super) struct Bound<'a> {
+pub(super) struct BoundName<'a> {
     pub name: &'a str,
-    /// What it is an element of. `None` for a key.
+    /// The name stands for an element of this collection. A name that stands for a key has no collection.
     pub collection: Option<(&'a Term, TermScope<'a>)>,
-    /// The element is its `value`.
+    /// The name is an iterator, such as `each`, whose `value` attribute is the element.
     pub is_iterator: bool,
 }
 
 /// Which of the ephemeral values in a term certainly make the attribute ephemeral.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Marks {
+pub(super) enum EphemeralMarks {
     None,
-    /// Only the term itself, and nothing that it holds in a map or a list.
+    /// Only the term itself counts, and nothing that it holds in a map or a list.
     Outermost,
     All,
 }
 
-/// What is asked of a term, and the way that led to it.
+/// What the tracer wants to know of a term, and the route that led to the term.
 #[derive(Clone)]
-pub(super) struct Inquiry {
-    /// The part of it that is read.
-    pub part: Vec<Step>,
+pub(super) struct TraceQuery {
+    /// These steps lead to the part of the term that is read.
+    pub part: Vec<TraversalStep>,
     pub carries: Flow,
-    pub marks: Marks,
-    /// Inside `ephemeralasnull`.
+    pub marks: EphemeralMarks,
+    /// The term is inside a call of `ephemeralasnull`.
     pub drops_ephemeral: bool,
     pub via: Trail,
     pub shown_at: Option<(Span, Span)>,
 }
 
-impl Inquiry {
-    pub fn with_marks(&self, most: Marks) -> Self {
+impl TraceQuery {
+    pub fn with_marks(&self, most: EphemeralMarks) -> Self {
         Self { marks: self.marks.min(most), ..self.clone() }
     }
 
-    /// Of `steps` into a term, and then of the part that was asked for.
-    pub fn of_part(&self, steps: &[Step]) -> Self {
+    /// Returns the query for a term from which `steps` lead to the term that this query is about.
+    pub fn of_part(&self, steps: &[TraversalStep]) -> Self {
         Self { part: [steps, &self.part].concat(), ..self.clone() }
     }
 
-    /// In a called module, whose other arguments decide whether the value is used.
-    fn in_doubt(&self) -> Self {
+    /// Returns the query for a value that a called module may not use, depending on its other arguments.
+    fn maybe_unused(&self) -> Self {
         Self { part: self.part.clone(), ..self.of_whole(Flow::Mixed) }
     }
 
-    /// Of all of a term that the value is computed from.
+    /// Returns the query for the whole of a term that the value is computed from.
     pub fn of_whole(&self, flow: Flow) -> Self {
         let carries = match (self.carries, flow) {
             (Flow::None, _) | (_, Flow::None) => Flow::None,
@@ -108,7 +108,7 @@ impl<'a> TermScope<'a> {
         Self { module: child, declared, bound: Vec::new(), caller: Some(Rc::new(self.clone())) }
     }
 
-    /// `module.a.module.b.`, before an address in this module.
+    /// Returns what stands before an address of this module, such as `module.a.module.b.`.
     pub fn prefix(&self) -> String {
         self.caller
             .as_ref()
@@ -117,21 +117,21 @@ impl<'a> TermScope<'a> {
 
     fn bind(&mut self, name: &'a str, collection: Option<&'a Term>, is_iterator: bool) {
         let collection = collection.map(|term| (term, self.clone()));
-        self.bound.push(Rc::new(Bound { name, collection, is_iterator }));
+        self.bound.push(Rc::new(BoundName { name, collection, is_iterator }));
     }
 }
 
 impl<'a> Tracer<'a> {
     pub fn new(module: &'a WholeModule) -> Self {
         let steps_left = limits::EXPANSION;
-        Self { module, only_marked: false, found: Vec::new(), steps_left, depth: 0, was_cut_short: false }
+        Self { module, only_ephemeral: false, found: Vec::new(), steps_left, depth: 0, was_cut_short: false }
     }
 
     pub fn of_ephemeral_values(module: &'a WholeModule) -> Self {
-        Self { only_marked: true, ..Self::new(module) }
+        Self { only_ephemeral: true, ..Self::new(module) }
     }
 
-    /// Into an argument of the module that is being checked.
+    /// Returns the routes into an argument in the module that is being checked.
     pub fn routes(&mut self, sink: &Sink<'a>) -> Vec<Route<'a>> {
         self.routes_in(
             TermScope { module: self.module, declared: sink.declared, bound: Vec::new(), caller: None },
@@ -139,8 +139,8 @@ impl<'a> Tracer<'a> {
         )
     }
 
-    /// Each write-only attribute behind a `module` block, by its address, with the routes into it.
-    pub fn routes_behind(&mut self, call: FileBlock<'a>) -> Vec<TracedAttribute<'a>> {
+    /// Returns the write-only attributes of the module that `call` calls, and of the modules below that one.
+    pub fn attributes_in_called_modules(&mut self, call: FileBlock<'a>) -> Vec<TracedAttribute<'a>> {
         let mut found = Vec::new();
         let mut calls =
             vec![TermScope { module: self.module, declared: call, bound: Vec::new(), caller: None }];
@@ -162,7 +162,11 @@ impl<'a> Tracer<'a> {
     }
 
     fn routes_in(&mut self, mut scope: TermScope<'a>, sink: &Sink<'a>) -> Vec<Route<'a>> {
-        let mut marks = if matches!(sink.kind, SinkKind::Repetition) { Marks::Outermost } else { Marks::All };
+        let mut marks = if matches!(sink.kind, SinkKind::Repetition) {
+            EphemeralMarks::Outermost
+        } else {
+            EphemeralMarks::All
+        };
         for repeats in sink.within.iter().filter_map(|field| field.repeats.as_ref()) {
             scope.bind(&repeats.iterator, Some(&repeats.over), true);
             // Terraform does not look into a block that it knows to be repeated no times.
@@ -171,9 +175,9 @@ impl<'a> Tracer<'a> {
                 TermKind::Reference(path) => path[0].text == "var",
                 _ => false,
             };
-            marks = if is_looked_into { marks } else { Marks::None };
+            marks = if is_looked_into { marks } else { EphemeralMarks::None };
         }
-        let inquiry = Inquiry {
+        let query = TraceQuery {
             part: Vec::new(),
             carries: Flow::Whole,
             marks,
@@ -182,7 +186,7 @@ impl<'a> Tracer<'a> {
             shown_at: None,
         };
         let may_not_exist = scope.caller.is_some() && sink.declared.block.is_repeated();
-        self.walk(sink.value, &scope, &if may_not_exist { inquiry.in_doubt() } else { inquiry });
+        self.walk(sink.value, &scope, &if may_not_exist { query.maybe_unused() } else { query });
         std::mem::take(&mut self.found)
     }
 
@@ -201,9 +205,9 @@ impl<'a> Tracer<'a> {
         is_within
     }
 
-    pub(super) fn walk(&mut self, term: &'a Term, scope: &TermScope<'a>, inquiry: &Inquiry) {
-        let is_near = inquiry.via.addresses().nth(limits::NAMES_ON_A_ROUTE).is_none();
-        if (self.only_marked && inquiry.marks == Marks::None)
+    pub(super) fn walk(&mut self, term: &'a Term, scope: &TermScope<'a>, query: &TraceQuery) {
+        let is_near = query.via.addresses().nth(limits::NAMES_ON_A_ROUTE).is_none();
+        if (self.only_ephemeral && query.marks == EphemeralMarks::None)
             || !self.is_within_limits(is_near)
             || !self.take_step()
         {
@@ -212,66 +216,70 @@ impl<'a> Tracer<'a> {
         self.depth += 1;
         match &term.kind {
             TermKind::Text(text) if !text.is_empty() => {
-                let inquiry = self.shown(term, scope, inquiry);
-                self.arrive(SourceKind::Literal, String::new(), None, scope, &inquiry);
+                let query = self.shown_at(term, scope, query);
+                self.add_route(SourceKind::Literal, String::new(), None, scope, &query);
             }
             TermKind::Reference(path) => {
-                let steps: Vec<_> = path[1..].iter().map(|name| Step::Name(name.text.clone())).collect();
-                self.reference(&path[0].text, scope, &self.shown(term, scope, inquiry).of_part(&steps));
+                let steps: Vec<_> =
+                    path[1..].iter().map(|name| TraversalStep::Name(name.text.clone())).collect();
+                self.reference(&path[0].text, scope, &self.shown_at(term, scope, query).of_part(&steps));
             }
-            TermKind::Choice { arms, tests } => self.choice(arms, tests, scope, inquiry),
+            TermKind::Choice { arms, tests } => self.choice(arms, tests, scope, query),
             TermKind::Object { fields, .. } => {
                 // A key that is computed starts with its parenthesis, or holds an interpolation.
                 let key = |key: &'a str| Some(key).filter(|key| !key.contains(['(', '{']));
                 self.members(
                     fields.iter().map(|field| (key(&field.key.text).map(Cow::from), &field.value)),
                     scope,
-                    inquiry,
+                    query,
                 );
             }
             TermKind::List(items) => {
                 self.members(
                     items.iter().enumerate().map(|(index, item)| (Some(index.to_string().into()), item)),
                     scope,
-                    inquiry,
+                    query,
                 );
             }
             TermKind::Derived { parts, flow, form, .. } => {
                 if *flow != Flow::Whole && scope.declared.text_of(term).starts_with(['"', '<']) {
-                    let fixed_text = self.shown(term, scope, &inquiry.of_whole(Flow::Mixed));
-                    self.arrive(SourceKind::Literal, String::new(), None, scope, &fixed_text);
+                    let fixed_text = self.shown_at(term, scope, &query.of_whole(Flow::Mixed));
+                    self.add_route(SourceKind::Literal, String::new(), None, scope, &fixed_text);
                 }
-                self.derived(term, parts, *flow, form, scope, inquiry)
+                self.derived(term, parts, *flow, form, scope, query)
             }
             _ => {}
         }
         self.depth -= 1;
     }
 
-    pub(super) fn each(&mut self, terms: &'a [Term], scope: &TermScope<'a>, inquiry: &Inquiry) {
+    pub(super) fn each(&mut self, terms: &'a [Term], scope: &TermScope<'a>, query: &TraceQuery) {
         for term in terms {
-            self.walk(term, scope, inquiry);
+            self.walk(term, scope, query);
         }
     }
 
-    /// Terraform gives the result the marks of both arms and of the test, but not those inside them.
-    fn choice(&mut self, arms: &'a [Term], tests: &'a [Term], scope: &TermScope<'a>, inquiry: &Inquiry) {
-        let inquiry = inquiry.with_marks(Marks::Outermost);
-        self.each(arms, scope, &if scope.caller.is_some() { inquiry.in_doubt() } else { inquiry.clone() });
-        self.each(tests, scope, &inquiry.of_whole(Flow::None));
+    /// Terraform marks the result as ephemeral if an arm or the test is, but not if only a value inside them is.
+    fn choice(&mut self, arms: &'a [Term], tests: &'a [Term], scope: &TermScope<'a>, query: &TraceQuery) {
+        let query = query.with_marks(EphemeralMarks::Outermost);
+        self.each(arms, scope, &if scope.caller.is_some() { query.maybe_unused() } else { query.clone() });
+        self.each(tests, scope, &query.of_whole(Flow::None));
     }
 
     fn members(
         &mut self,
         members: impl ExactSizeIterator<Item = (Option<Cow<'a, str>>, &'a Term)>,
         scope: &TermScope<'a>,
-        inquiry: &Inquiry,
+        query: &TraceQuery,
     ) {
-        let inside =
-            if inquiry.marks == Marks::All { inquiry.clone() } else { inquiry.with_marks(Marks::None) };
+        let inside = if query.marks == EphemeralMarks::All {
+            query.clone()
+        } else {
+            query.with_marks(EphemeralMarks::None)
+        };
         let is_alone = members.len() == 1;
         for (key, member) in members {
-            let Some((step, rest)) = inquiry.part.split_first() else {
+            let Some((step, rest)) = query.part.split_first() else {
                 // A map or a list only wraps its one member, and a key may say which of several is the secret.
                 let is_the_secret = is_alone || key.as_deref().is_some_and(is_secret_name);
                 self.walk(
@@ -281,11 +289,11 @@ impl<'a> Tracer<'a> {
                 );
                 continue;
             };
-            let picked = || Inquiry { part: rest.to_vec(), ..inside.clone() };
+            let picked = || TraceQuery { part: rest.to_vec(), ..inside.clone() };
             match (step.key(), key) {
                 (Some(wanted), Some(key)) if wanted == key => self.walk(member, scope, &picked()),
                 (Some(_), Some(_)) => {}
-                _ => self.walk(member, scope, &picked().with_marks(Marks::None)),
+                _ => self.walk(member, scope, &picked().with_marks(EphemeralMarks::None)),
             }
         }
     }
@@ -297,74 +305,82 @@ impl<'a> Tracer<'a> {
         flow: Flow,
         form: &'a Derivation,
         scope: &TermScope<'a>,
-        inquiry: &Inquiry,
+        query: &TraceQuery,
     ) {
         match (form, parts) {
-            (Derivation::Call(name), _) => self.call(name, parts, flow, scope, inquiry),
-            (Derivation::Combined, [only]) if flow == Flow::Whole => self.walk(only, scope, inquiry),
+            (Derivation::Call(name), _) => self.call(name, parts, flow, scope, query),
+            (Derivation::Combined, [only]) if flow == Flow::Whole => self.walk(only, scope, query),
             (Derivation::Combined, _) => {
-                self.each(parts, scope, &inquiry.of_whole(flow).with_marks(Marks::Outermost))
+                self.each(parts, scope, &query.of_whole(flow).with_marks(EphemeralMarks::Outermost))
             }
             (Derivation::Steps(steps), [first, indexes @ ..]) => {
                 match &first.kind {
-                    TermKind::Reference(path) if first.span == path[0].span => {
-                        self.reference(&path[0].text, scope, &self.shown(term, scope, inquiry).of_part(steps))
-                    }
-                    _ => self.walk(first, scope, &inquiry.of_part(steps)),
+                    TermKind::Reference(path) if first.span == path[0].span => self.reference(
+                        &path[0].text,
+                        scope,
+                        &self.shown_at(term, scope, query).of_part(steps),
+                    ),
+                    _ => self.walk(first, scope, &query.of_part(steps)),
                 }
-                self.each(indexes, scope, &inquiry.of_whole(Flow::None).with_marks(Marks::None));
+                self.each(indexes, scope, &query.of_whole(Flow::None).with_marks(EphemeralMarks::None));
             }
             (Derivation::Loop(names), [collection, body @ ..]) => {
                 let mut inner = scope.clone();
                 for (index, name) in names.iter().enumerate().rev() {
                     inner.bind(name, Some(collection).filter(|_| index + 1 == names.len()), false);
                 }
-                let uncertain = inquiry.with_marks(Marks::None);
+                let uncertain = query.with_marks(EphemeralMarks::None);
                 self.walk(collection, scope, &uncertain.of_whole(Flow::None));
-                let element = match inquiry.part.split_first() {
-                    Some((_, rest)) => Inquiry { part: rest.to_vec(), ..uncertain },
+                let element = match query.part.split_first() {
+                    Some((_, rest)) => TraceQuery { part: rest.to_vec(), ..uncertain },
                     None => uncertain.of_whole(Flow::Mixed),
                 };
                 self.each(body, &inner, &element);
             }
-            _ => self.opaque(parts, flow, scope, inquiry),
+            _ => self.opaque(parts, flow, scope, query),
         }
     }
 
-    /// Nothing is known of how the parts end up in the value, nor whether they are in the part that is read.
-    pub(super) fn opaque(&mut self, parts: &'a [Term], flow: Flow, scope: &TermScope<'a>, inquiry: &Inquiry) {
-        let flow = if inquiry.part.is_empty() { flow } else { Flow::None };
-        self.each(parts, scope, &inquiry.of_whole(flow).with_marks(Marks::None));
+    /// Follows the parts of an expression that is not understood. They may or may not end up in the part that is read.
+    pub(super) fn opaque(
+        &mut self,
+        parts: &'a [Term],
+        flow: Flow,
+        scope: &TermScope<'a>,
+        query: &TraceQuery,
+    ) {
+        let flow = if query.part.is_empty() { flow } else { Flow::None };
+        self.each(parts, scope, &query.of_whole(flow).with_marks(EphemeralMarks::None));
     }
 
-    fn shown(&self, term: &Term, scope: &TermScope, inquiry: &Inquiry) -> Inquiry {
+    fn shown_at(&self, term: &Term, scope: &TermScope, query: &TraceQuery) -> TraceQuery {
         let is_here = self.module.is_own(scope.declared.file);
-        let here = is_here.then(|| (inquiry.shown_at.map_or(term.span, |(first, _)| first), term.span));
-        Inquiry { shown_at: here.or(inquiry.shown_at), ..inquiry.clone() }
+        let here = is_here.then(|| (query.shown_at.map_or(term.span, |(first, _)| first), term.span));
+        TraceQuery { shown_at: here.or(query.shown_at), ..query.clone() }
     }
 
-    pub(super) fn arrive(
+    pub(super) fn add_route(
         &mut self,
         origin: SourceKind,
         address: String,
         declared: Option<FileBlock<'a>>,
         scope: &TermScope,
-        inquiry: &Inquiry,
+        query: &TraceQuery,
     ) {
         let mut route = Route {
             origin,
             address,
             declared,
             is_own: scope.caller.is_none(),
-            via: inquiry.via.clone(),
-            carries: inquiry.carries,
-            is_marked: false,
-            shown_at: inquiry.shown_at,
+            via: query.via.clone(),
+            carries: query.carries,
+            makes_ephemeral: false,
+            shown_at: query.shown_at,
         };
         let is_ephemeral = matches!(route.origin, SourceKind::Ephemeral(_) | SourceKind::Marker)
             || route.is_ephemeral_variable();
-        route.is_marked = is_ephemeral && inquiry.marks != Marks::None;
-        if (route.is_marked || !self.only_marked) && !(is_ephemeral && inquiry.drops_ephemeral) {
+        route.makes_ephemeral = is_ephemeral && query.marks != EphemeralMarks::None;
+        if (route.makes_ephemeral || !self.only_ephemeral) && !(is_ephemeral && query.drops_ephemeral) {
             self.found.push(route);
         }
     }

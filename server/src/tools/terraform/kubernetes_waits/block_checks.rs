@@ -2,7 +2,7 @@
 
 use super::blocks::{Provider, WaitingResource, as_string, blocks, is_always_there};
 use super::grammar::{FAILS, TIMES_OUT};
-use super::waits::Target;
+use super::waits::WaitTarget;
 use crate::analysis::{Context, Finding, Fix};
 use crate::model::{Edit, Entry, Item, Lookup, Node};
 use crate::rules::{setting_no_effect, wait_for_impossible, wait_for_syntax, wait_for_value};
@@ -16,8 +16,8 @@ fn while_unfinished(finding: Finding, block: &Entry) -> Finding {
     Finding { held_within: Some(block.span), ..finding }
 }
 
-pub fn refused(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
-    let Some(target) = Target::of(item, context) else { return };
+pub fn check_refused_blocks(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+    let Some(target) = WaitTarget::of(item, context) else { return };
     for (entry, wait) in target.waiting.waits() {
         if target.waiting.provider == Provider::Kubernetes {
             findings.extend(several_waiters(wait).or_else(|| rollout(&target, wait)));
@@ -47,7 +47,7 @@ fn several_waiters(wait: &Node) -> Option<Finding> {
     Some(wait_for_syntax::RULE.finding(second.key.contents(), message))
 }
 
-fn rollout(target: &Target, wait: &Node) -> Option<Finding> {
+fn rollout(target: &WaitTarget, wait: &Node) -> Option<Finding> {
     let entry = wait
         .lookup(&["rollout"])
         .entry()
@@ -80,8 +80,9 @@ fn value_type(field: &Node) -> Option<Finding> {
     Some(wait_for_syntax::RULE.finding(text.contents(), message).fix(fix))
 }
 
-/// Terraform itself reports this in a `kubectl_manifest`, where both keys are required.
-pub fn incomplete(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
+/// Reports a `condition` without a `type` or a `status`. In a `kubectl_manifest` both are required, so Terraform itself
+/// reports that.
+pub fn check_incomplete_conditions(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
     let Some(waiting) = WaitingResource::of(item).filter(|waiting| waiting.provider == Provider::Kubernetes)
     else {
         return;
@@ -102,8 +103,8 @@ pub fn incomplete(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn contradictory(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
-    let Some(target) = Target::of(item, context) else { return };
+pub fn check_contradictory_conditions(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+    let Some(target) = WaitTarget::of(item, context) else { return };
     let is_outcome = |name: &str| {
         target.kind.iter().flat_map(|kind| &kind.facts.exclusive_conditions).any(|outcome| outcome == name)
     };
@@ -112,16 +113,16 @@ pub fn contradictory(item: &Item, context: &Context, findings: &mut Vec<Finding>
         for (_, block) in blocks(wait, "condition").into_iter().filter(|(entry, _)| is_always_there(entry)) {
             let name = block.lookup(&["type"]).node().and_then(Node::as_str);
             let Some((name, status)) = name.zip(block.lookup(&["status"]).text()) else { continue };
-            let rival = earlier.iter().find(|&&(other, its_status)| {
+            let rival = earlier.iter().find(|&&(other, other_status)| {
                 let are_both_outcomes =
-                    is_outcome(name) && is_outcome(other) && status == "True" && its_status == "True";
-                if other == &**name { its_status != status } else { are_both_outcomes }
+                    is_outcome(name) && is_outcome(other) && status == "True" && other_status == "True";
+                if other == &**name { other_status != status } else { are_both_outcomes }
             });
-            if let Some((other, its_status)) = rival {
+            if let Some((other, other_status)) = rival {
                 let message = format!(
-                    "All conditions must hold at once, and this cannot while {} is {}, so {TIMES_OUT}. Keep one of them.",
+                    "All conditions must hold at once, and this one cannot hold while {} is {}, so {TIMES_OUT}. Keep one of them.",
                     code(other),
-                    code(its_status)
+                    code(other_status)
                 );
                 findings.push(wait_for_impossible::RULE.finding(name.contents(), message));
                 break;
@@ -131,13 +132,13 @@ pub fn contradictory(item: &Item, context: &Context, findings: &mut Vec<Finding>
     }
 }
 
-pub fn ignored(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
+pub fn check_ignored_waits(item: &Item, _: &Context, findings: &mut Vec<Finding>) {
     let Some(waiting) = WaitingResource::of(item).filter(|waiting| waiting.provider == Provider::Kubernetes)
     else {
         return;
     };
     for (entry, wait) in blocks(&waiting.resource.inputs, "wait") {
-        let message = if waiting.has_old_wait() {
+        let message = if waiting.has_deprecated_wait() {
             "This `wait` is ignored, since the deprecated `wait_for` replaces it. Keep one of them."
         } else if is_empty(wait) {
             "An empty `wait` waits for nothing. Give it `fields`, a `condition` or `rollout = true`."

@@ -1,4 +1,4 @@
-//! The resources that wait, and the blocks that say for what.
+//! The resources that can wait, and the blocks that say what they wait for.
 
 use crate::model::{Entry, Item, Node, ProviderResource, ResourceType, Value, Version};
 
@@ -8,7 +8,7 @@ pub const KUBECTL: &str = "kubectl_manifest";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Provider {
     Kubernetes,
-    /// 3.0 reads more forms of key than earlier releases.
+    /// Release 3.0 of this provider reads more forms of key than earlier releases do.
     Kubectl {
         is_before_3: bool,
     },
@@ -46,28 +46,28 @@ impl<'a> WaitingResource<'a> {
         Some(Self { provider, resource })
     }
 
-    /// Whether `kubernetes_manifest` has its deprecated `wait_for`, which replaces any `wait`.
-    pub fn has_old_wait(self) -> bool {
+    /// Returns whether `kubernetes_manifest` has its deprecated `wait_for`, which replaces any `wait`.
+    pub fn has_deprecated_wait(self) -> bool {
         let old = self.resource.inputs.lookup(&["wait_for"]).node();
         self.provider == Provider::Kubernetes && old.is_some_and(|node| node.as_map().is_some())
     }
 
-    /// Each body that the provider may read, with the entry that holds it.
+    /// Returns the body of each wait that the provider may read, with the entry that holds the body.
     pub fn waits(self) -> Vec<(&'a Entry, &'a Node)> {
         let mut found = blocks(&self.resource.inputs, "wait_for");
-        if self.provider == Provider::Kubernetes && !self.has_old_wait() {
+        if self.provider == Provider::Kubernetes && !self.has_deprecated_wait() {
             found.extend(blocks(&self.resource.inputs, "wait"));
         }
         found
     }
 
-    /// The blocks of this name in any of them.
+    /// Returns the blocks called `name` in any of the resource's waits.
     pub fn parts(self, name: &str) -> Vec<(&'a Entry, &'a Node)> {
         self.waits().into_iter().flat_map(|(_, wait)| blocks(wait, name)).collect()
     }
 }
 
-/// JSON writes repeated blocks as a list.
+/// Returns the blocks called `name` in `parent`. JSON writes repeated blocks as a list.
 pub fn blocks<'a>(parent: &'a Node, name: &str) -> Vec<(&'a Entry, &'a Node)> {
     let mut found = Vec::new();
     for entry in parent.entries().iter().filter(|entry| *entry.key == *name) {
@@ -77,12 +77,12 @@ pub fn blocks<'a>(parent: &'a Node, name: &str) -> Vec<(&'a Entry, &'a Node)> {
     found
 }
 
-/// A `dynamic` block has its name in quotes, and may be made no times.
+/// Returns whether a block certainly exists. A `dynamic` block, which has its name in quotes, may be repeated no times.
 pub fn is_always_there(entry: &Entry) -> bool {
     entry.is_certain() && entry.key.span.len() == entry.key.len()
 }
 
-/// The string that Terraform converts a literal to.
+/// Returns the string that Terraform converts a literal to.
 pub fn as_string(node: &Node) -> Option<String> {
     match &node.value {
         Value::Str(text) => Some(text.to_string()),

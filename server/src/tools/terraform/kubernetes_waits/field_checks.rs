@@ -1,9 +1,10 @@
-//! What the shared rules cannot know about a field: patterns, unset values, and dots against brackets.
+//! The checks of a field that the shared rules cannot make: of patterns, of unset values, and of the choice between a
+//! dot and brackets.
 
 use super::blocks::Provider;
-use super::grammar::{Comparison, FAILS, TIMES_OUT};
+use super::grammar::{FAILS, FieldComparison, TIMES_OUT};
 use super::key::is_identifier;
-use super::pattern::{self, Pattern};
+use super::pattern::{self, GoPattern};
 use super::waits::{FieldWait, fields};
 use crate::analysis::{Context, Finding, Fix, Traced};
 use crate::catalog::{SchemaSet, TraceStep, Type};
@@ -12,15 +13,15 @@ use crate::model::{Edit, Item, Str};
 use crate::rules::{wait_for_immediate, wait_for_misread, wait_for_path, wait_for_syntax, wait_for_value};
 use crate::text::{Span, code, either, intended_flag, nearest};
 
-/// No enum has it, and it stands for any text.
-const ODD_TEXT: &str = "\u{1}";
+/// No enum has this text, so it stands for an arbitrary value.
+const ARBITRARY_TEXT: &str = "\u{1}";
 
 impl FieldWait<'_> {
     fn value_span(&self) -> Span {
         self.value.as_str().map_or(self.value.span, Str::contents)
     }
 
-    /// What the key selects, if it has no mistake.
+    /// Returns the schemas that the key selects, if the key has no mistake.
     fn end(&self) -> Option<SchemaSet> {
         let traced = self.wait.traced().next()?;
         let is_sound = self.first_wrong_step(&traced).is_none();
@@ -46,9 +47,9 @@ fn dot_or_brackets(traced: &Traced, step: &TraceStep) -> Option<Finding> {
     let has_brackets = traced.text[span].starts_with('[');
     let is_map = declared.is_empty() && !step.to.is_empty() && step.to.types().is_some();
     let (reason, meant) = if has_brackets && declared.contains_key(name) && is_identifier(name) {
-        ("has declared fields, which only a dot reaches", format!(".{name}"))
+        ("has declared fields, which must be written after a dot", format!(".{name}"))
     } else if !has_brackets && is_map {
-        ("is a map, whose keys only brackets reach", format!("[\"{name}\"]"))
+        ("is a map, whose keys must be written in brackets", format!("[\"{name}\"]"))
     } else {
         return None;
     };
@@ -60,15 +61,15 @@ fn dot_or_brackets(traced: &Traced, step: &TraceStep) -> Option<Finding> {
     Some(wait_for_path::RULE.finding(traced.locate(span), message).fix(traced.fix(span, &meant)))
 }
 
-pub fn wrong_step(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+pub fn check_dots_and_brackets(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     for field in fields(item, context) {
         findings.extend(field.wait.traced().filter_map(|traced| field.first_wrong_step(&traced)));
     }
 }
 
-pub fn invalid(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+pub fn check_invalid_patterns(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     for field in fields(item, context) {
-        let Some((text, Pattern::Invalid(reason))) = field.comparison.pattern(field.provider) else {
+        let Some((text, GoPattern::Invalid(reason))) = field.comparison.pattern(field.provider) else {
             continue;
         };
         // With no anchors, the stars of a glob are not needed.
@@ -79,7 +80,7 @@ pub fn invalid(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn unmatched(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+pub fn check_unmatched_values(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     findings.extend(fields(item, context).iter().filter_map(never_matched));
 }
 
@@ -92,7 +93,9 @@ fn never_matched(field: &FieldWait) -> Option<Finding> {
             node.path_and_type()
         )));
     }
-    let (text, pattern @ Pattern::Valid(_)) = field.comparison.pattern(field.provider)? else { return None };
+    let (text, pattern @ GoPattern::Valid(_)) = field.comparison.pattern(field.provider)? else {
+        return None;
+    };
     let (values, word) = (node.values(), pattern::literal(text));
     if node.is_only(Type::Integer) && word?.contains(|c: char| !c.is_ascii_digit() && c != '-') {
         return Some(finding(format!(
@@ -109,8 +112,8 @@ fn never_matched(field: &FieldWait) -> Option<Finding> {
     {
         return None;
     }
-    // Where other values are possible, only a slip of a known one is ruled out.
-    let is_open = node.admits(ODD_TEXT);
+    // If other values are possible, only a misspelling of a known value is reported.
+    let is_open = node.admits(ARBITRARY_TEXT);
     if is_open && node.admits(word?) {
         return None;
     }
@@ -135,14 +138,14 @@ fn never_matched(field: &FieldWait) -> Option<Finding> {
     Some(finding(message).fix(fix))
 }
 
-pub fn misread(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+pub fn check_misread_values(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     for field in fields(item, context) {
-        findings.extend(met_by_another(&field).or_else(|| pattern_taken_as_text(&field)));
+        findings.extend(matches_another_value(&field).or_else(|| pattern_taken_as_text(&field)));
     }
 }
 
-fn met_by_another(field: &FieldWait) -> Option<Finding> {
-    let Comparison::Pattern(text) = &field.comparison else { return None };
+fn matches_another_value(field: &FieldWait) -> Option<Finding> {
+    let FieldComparison::Pattern(text) = &field.comparison else { return None };
     let node = field.end()?;
     let values = node.values();
     if pattern::literal(text) != Some(text) || !values.contains(text) {
@@ -164,20 +167,20 @@ fn met_by_another(field: &FieldWait) -> Option<Finding> {
 }
 
 fn pattern_taken_as_text(field: &FieldWait) -> Option<Finding> {
-    let Comparison::Exact(text) = &field.comparison else { return None };
+    let FieldComparison::Exact(text) = &field.comparison else { return None };
     // Outside the status, a field may well hold a pattern.
-    if !pattern::is_meant_as_one(text) || !field.wait.text.starts_with("status.") {
+    if !pattern::looks_like_a_pattern(text) || !field.wait.text.starts_with("status.") {
         return None;
     }
     let edit = Edit::put(field.holder, &["value_type"], "regex")
-        .filter(|_| matches!(Pattern::read(text), Pattern::Valid(_)));
+        .filter(|_| matches!(GoPattern::read(text), GoPattern::Valid(_)));
     let message =
         format!("This pattern is compared as plain text, so {TIMES_OUT}. Set `value_type = \"regex\"`.");
     let finding = wait_for_misread::RULE.finding(field.value_span(), message);
     Some(finding.fix(edit.map(|edit| Fix::new("Set `value_type` to `regex`", [edit]))))
 }
 
-pub fn immediate(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
+pub fn check_immediate_matches(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
     findings.extend(fields(item, context).iter().filter_map(met_while_unset));
 }
 
@@ -198,7 +201,7 @@ fn met_while_unset(field: &FieldWait) -> Option<Finding> {
         [Type::Boolean] => ("false", "true"),
         _ => return None,
     };
-    let matches_anything = pattern.matches(unset) && pattern.matches(ODD_TEXT);
+    let matches_anything = pattern.matches(unset) && pattern.matches(ARBITRARY_TEXT);
     let is_filled = facts.present_from_start.contains(&node.path);
     // A controller may write a custom kind's whole status at once, and then `0` or `false` means what it says.
     if !(matches_anything || (is_at_once && unset == "0" && pattern.matches(unset))) {

@@ -2,7 +2,7 @@
 
 use super::blocks::Provider;
 use super::key;
-use super::pattern::{self, Pattern};
+use super::pattern::{self, GoPattern};
 use crate::analysis::{Advice, WaitForm, WaitGrammar};
 use crate::model::{Expression, Node, Verdict, WaitPart};
 use crate::text::{Span, markdown};
@@ -11,26 +11,26 @@ pub const TIMES_OUT: &str = "Terraform waits until it times out";
 pub const FAILS: &str = "The apply fails after it has made the object";
 
 #[derive(Clone)]
-pub enum Comparison {
+pub enum FieldComparison {
     Exact(String),
     Pattern(String),
     /// The value, or the way to compare it, is computed.
     Unknown,
 }
 
-impl Comparison {
-    pub fn pattern(&self, provider: Provider) -> Option<(&str, Pattern)> {
+impl FieldComparison {
+    pub fn pattern(&self, provider: Provider) -> Option<(&str, GoPattern)> {
         let Self::Pattern(text) = self else { return None };
         let is_shorthand = provider == Provider::Kubernetes && text == "*";
-        Some((text, Pattern::read(if is_shorthand { "" } else { text })))
+        Some((text, GoPattern::read(if is_shorthand { "" } else { text })))
     }
 }
 
 pub struct ManifestGrammar {
     pub provider: Provider,
     pub form: WaitForm,
-    pub comparison: Comparison,
-    /// The advice for a wait that asks whether a workload is ready.
+    pub comparison: FieldComparison,
+    /// This is the advice for a wait that asks whether a workload is ready.
     pub rollout: Option<Advice>,
 }
 
@@ -74,7 +74,7 @@ impl WaitGrammar for ManifestGrammar {
 
     fn compares_exactly(&self) -> bool {
         // `kubectl_manifest` compares a list or a map as Go prints it.
-        matches!(&self.comparison, Comparison::Exact(text) if !text.ends_with(']') && !pattern::is_meant_as_one(text))
+        matches!(&self.comparison, FieldComparison::Exact(text) if !text.ends_with(']') && !pattern::looks_like_a_pattern(text))
     }
 
     fn may_hold_while_unset(&self) -> bool {
@@ -83,7 +83,7 @@ impl WaitGrammar for ManifestGrammar {
     }
 
     fn comparison(&self) -> Option<String> {
-        let Comparison::Pattern(text) = &self.comparison else { return None };
+        let FieldComparison::Pattern(text) = &self.comparison else { return None };
         let quoted = markdown::code(text);
         let meaning = match pattern::literal(text) {
             Some(word) if word == text => format!(

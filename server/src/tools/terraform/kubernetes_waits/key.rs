@@ -6,9 +6,9 @@ use crate::model::{CorrectedValue, Expression, PathWait, Verdict, WaitError};
 use crate::text::Span;
 
 enum KeyError {
-    /// The characters at fault, and the reason.
+    /// The key is wrong at this span, for this reason.
     Wrong(Span, &'static str),
-    /// It is not known how the provider reads this.
+    /// It is not known how the provider reads the key.
     Uncertain,
 }
 
@@ -46,7 +46,7 @@ fn parse(provider: Provider, text: &str) -> Result<Query, KeyError> {
         return Err(KeyError::Uncertain);
     }
     if text.starts_with(['.', '$', '{']) {
-        return Err(KeyError::Wrong(Span::new(0, 1), "a key is no JSONPath, and starts with a name"));
+        return Err(KeyError::Wrong(Span::new(0, 1), "a key is not a JSONPath, and must start with a name"));
     }
     let mut segments = Vec::new();
     let mut at = 0;
@@ -73,17 +73,17 @@ fn name(provider: Provider, text: &str, start: usize) -> Result<(Selector, usize
         _ if name.is_empty() => {
             Err(KeyError::Wrong(Span::new(start.saturating_sub(1), start), "a name must follow a dot"))
         }
-        Provider::Kubernetes if is_index(name) => Err(KeyError::Wrong(span, "an index stands in brackets")),
+        Provider::Kubernetes if is_index(name) => Err(KeyError::Wrong(span, "an index must be in brackets")),
         Provider::Kubernetes if !is_identifier(name) => Err(KeyError::Wrong(
             span,
-            "a name has only letters, digits, `_` and `-`, and any other key stands in `[\"…\"]`",
+            "a name has only letters, digits, `_` and `-`, and any other key must be in `[\"…\"]`",
         )),
         Provider::Kubectl { is_before_3: false } if is_index(name) => Err(KeyError::Uncertain),
         _ => Ok((Selector::Name(name.to_owned(), span), span.end)),
     }
 }
 
-/// The step starts `at` any dot before the bracket at `open`.
+/// Parses the step whose bracket is at `open`. If a dot stands before the bracket, `at` is the dot's offset.
 fn in_brackets(
     provider: Provider,
     text: &str,
@@ -107,23 +107,23 @@ fn in_brackets(
             return wrong("a key has no filters. For a condition, use a `condition` block");
         }
         _ if inside == "*" => return wrong("a key has no wildcards"),
-        (Provider::Kubernetes, _) if has_dot => return wrong("no dot stands before a bracket"),
+        (Provider::Kubernetes, _) if has_dot => return wrong("a dot cannot stand before a bracket"),
         (Provider::Kubectl { is_before_3: true }, _) if !is_index(inside) => {
             return wrong("before 3.0, brackets hold only an index");
         }
         (Provider::Kubectl { is_before_3: true }, _) if !has_dot => {
-            return wrong("before 3.0, a dot stands before an index");
+            return wrong("before 3.0, a dot must stand before an index");
         }
         (_, Some(key)) => Selector::Name(key.to_owned(), Span::new(open + 2, close - 1)),
         _ if is_index(inside) => Selector::Index(inside.parse().map_err(|_| KeyError::Uncertain)?),
-        // A number such as `1.0`, or a key that holds a bracket.
+        // The brackets may hold a number such as `1.0`, or a key that holds a bracket.
         _ if inside.starts_with(|c: char| c.is_ascii_digit() || c == '"') => return Err(KeyError::Uncertain),
         _ => return wrong("brackets hold an index from 0, or a key in double quotes"),
     };
     Ok((selector, close + 1))
 }
 
-/// The same steps as the provider spells them.
+/// Returns the steps of a wrong key, spelled as the provider reads them.
 fn corrected(provider: Provider, text: &str) -> Option<CorrectedValue> {
     let bare = text.trim_start_matches(['{', '$', '.']).trim_end_matches(['}', '.']);
     let mut value = bare.replace('\'', "\"");

@@ -9,28 +9,31 @@ use crate::model::{Gvk, Manifest, Node, ProviderResource};
 use crate::source::disk;
 use crate::syntax::hcl::{Derivation, Term, TermKind};
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
-use crate::tools::terraform::evaluate::{Home, ModuleEvaluator};
+use crate::tools::terraform::evaluate::{ModuleEvaluator, TermOrigin};
 
-/// `None` where the resource has no wait, so that no YAML is parsed for nothing.
+/// Returns the object that a resource applies. Returns `None` if the resource has no wait, so that no YAML is parsed
+/// for nothing.
 pub fn find<'a>(type_name: &str, body: &'a Term, evaluator: &mut ModuleEvaluator<'a>) -> Option<Manifest> {
     let mut term = match type_name {
         KUBERNETES => body.field("wait").or(body.field("wait_for")).and(body.field("manifest"))?,
         KUBECTL => body.field("wait_for").and(body.field("yaml_body"))?,
         _ => return None,
     };
-    let mut home = Home::Here;
+    let mut origin = TermOrigin::OwnFile;
     // Locals may form a cycle.
     for _ in 0..limits::NESTING {
-        let written = |term: &Term| match home {
-            Home::Here => &evaluator.source[term.span],
-            Home::Elsewhere { text, .. } => &text[term.span],
+        let written = |term: &Term| match origin {
+            TermOrigin::OwnFile => &evaluator.source[term.span],
+            TermOrigin::OtherFile { text, .. } => &text[term.span],
         };
         match &term.kind {
-            TermKind::Object { .. } => return Some(Manifest::Whole(evaluator.value(term, home))),
+            TermKind::Object { .. } => return Some(Manifest::Whole(evaluator.value(term, origin))),
             TermKind::Text(text) => return from_yaml(text),
             TermKind::Reference(path) => {
-                let (local, its_home, false) = evaluator.local(path, home, term.span)? else { return None };
-                (term, home) = (local, its_home);
+                let (local, local_origin, false) = evaluator.local(path, origin, term.span)? else {
+                    return None;
+                };
+                (term, origin) = (local, local_origin);
             }
             TermKind::Derived { form: Derivation::Call(name), parts, .. } => match name.as_str() {
                 "yamldecode"
@@ -50,7 +53,7 @@ pub fn find<'a>(type_name: &str, body: &'a Term, evaluator: &mut ModuleEvaluator
     None
 }
 
-/// Any other relative path depends on where Terraform is run.
+/// Returns the file that a path from `path.module` names. Any other relative path depends on where Terraform is run.
 fn in_module(written: &str) -> Option<Manifest> {
     let path = written.strip_prefix("\"${path.module}/")?.strip_suffix('"')?;
     (!path.contains(['{', '\\', '"'])).then(|| Manifest::File(path.to_owned()))
@@ -72,7 +75,8 @@ fn from_yaml(template: &str) -> Option<Manifest> {
     })
 }
 
-/// Each interpolation becomes a placeholder, and each directive is dropped. `None` if one is not closed.
+/// Replaces each interpolation with a placeholder, and drops each directive. Returns `None` if one of them is not
+/// closed.
 fn without_templates(template: &str) -> Option<String> {
     let mut text = String::new();
     let mut rest = template;
@@ -92,7 +96,7 @@ fn without_templates(template: &str) -> Option<String> {
     Some(text + rest)
 }
 
-/// All that can be seen of the object.
+/// Returns as much of the applied object as can be read.
 pub fn body(resource: &ProviderResource, context: &Context) -> Option<Node> {
     let mut manifest = resource.manifest.clone()?;
     if let Manifest::File(path) = &manifest {

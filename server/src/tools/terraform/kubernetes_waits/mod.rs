@@ -17,11 +17,14 @@ pub use waits::waits;
 
 use crate::analysis::Check;
 
-pub const SYNTAX_CHECKS: &[Check] = &[Check::Item(block_checks::refused), Check::Item(field_checks::invalid)];
-pub const MISREAD_CHECKS: &[Check] = &[Check::Item(field_checks::misread)];
-pub const PATH_CHECKS: &[Check] = &[Check::Item(field_checks::wrong_step)];
-pub const VALUE_CHECKS: &[Check] =
-    &[Check::Item(field_checks::unmatched), Check::Item(block_checks::incomplete)];
-pub const IMMEDIATE_CHECKS: &[Check] = &[Check::Item(field_checks::immediate)];
-pub const IMPOSSIBLE_CHECKS: &[Check] = &[Check::Item(block_checks::contradictory)];
-pub const NO_EFFECT_CHECKS: &[Check] = &[Check::Item(block_checks::ignored)];
+pub const SYNTAX_CHECKS: &[Check] =
+    &[Check::Item(block_checks::check_refused_blocks), Check::Item(field_checks::check_invalid_patterns)];
+pub const MISREAD_CHECKS: &[Check] = &[Check::Item(field_checks::check_misread_values)];
+pub const PATH_CHECKS: &[Check] = &[Check::Item(field_checks::check_dots_and_brackets)];
+pub const VALUE_CHECKS: &[Check] = &[
+    Check::Item(field_checks::check_unmatched_values),
+    Check::Item(block_checks::check_incomplete_conditions),
+];
+pub const IMMEDIATE_CHECKS: &[Check] = &[Check::Item(field_checks::check_immediate_matches)];
+pub const IMPOSSIBLE_CHECKS: &[Check] = &[Check::Item(block_checks::check_contradictory_conditions)];
+pub const NO_EFFECT_CHECKS: &[Check] = &[Check::Item(block_checks::check_ignored_waits)];

@@ -7,15 +7,15 @@ use regex_syntax::ast::parse::Parser;
 const LONGEST: usize = 1000;
 const MOST_COMPILED_BYTES: usize = 1 << 18;
 
-pub enum Pattern {
+pub enum GoPattern {
     Valid(Regex),
-    /// With the reason.
+    /// Go refuses the pattern, for this reason.
     Invalid(&'static str),
-    /// The two engines may differ.
+    /// Go and the `regex` crate may read the pattern differently.
     Uncertain,
 }
 
-impl Pattern {
+impl GoPattern {
     pub fn read(text: &str) -> Self {
         if !is_read_alike(text) {
             return Self::Uncertain;
@@ -38,13 +38,14 @@ impl Pattern {
         }
     }
 
-    /// False where that is not known.
+    /// Returns whether the pattern is known to match `value`.
     pub fn matches(&self, value: &str) -> bool {
         matches!(self, Self::Valid(regex) if regex.is_match(value.as_bytes()))
     }
 }
 
-/// The engines differ on nested classes, set operators, stacked repetitions, loose counts, flags and rare escapes.
+/// Returns whether Go and the `regex` crate read a pattern alike. They differ on nested classes, set operators, stacked
+/// repetitions, loose counts, flags and rare escapes.
 fn is_read_alike(text: &str) -> bool {
     let after = |mark: &'static str| text.match_indices(mark).map(move |(at, _)| &text[at + mark.len()..]);
     let is_common_escape = |c: char| "dDwWsS".contains(c) || (c.is_ascii_punctuation() && !"<>".contains(c));
@@ -64,14 +65,14 @@ fn is_read_alike(text: &str) -> bool {
             .all(|rest| ["i)", ":", "=", "!", "<=", "<!"].iter().any(|start| rest.starts_with(start)))
 }
 
-/// The text that a pattern spells, if it has nothing special but anchors.
+/// Returns the text that a pattern spells, if the pattern has nothing special but anchors.
 pub fn literal(pattern: &str) -> Option<&str> {
     let text = pattern.strip_prefix('^').unwrap_or(pattern);
     let text = text.strip_suffix('$').unwrap_or(text);
     (!text.is_empty() && !text.contains(|c| r"\.+*?()|[]{}^$".contains(c))).then_some(text)
 }
 
-/// Whether text that is compared exactly was plainly written as a pattern.
-pub fn is_meant_as_one(text: &str) -> bool {
+/// Returns whether text that is compared exactly was plainly written as a pattern.
+pub fn looks_like_a_pattern(text: &str) -> bool {
     text.starts_with('^') || text.contains("\\d") || matches!(text, ".*" | ".+")
 }

@@ -8,7 +8,7 @@ const fn setting(key: &'static str, help: &'static str) -> Setting {
     Setting { key, help, choices: &[] }
 }
 
-/// Only explained: completion writes `key =`, which starts no block.
+/// These blocks have a hover but no completion, since completion writes `key =`, which starts no block.
 static BLOCKS: &[Setting] = &[
     setting(
         "wait",
@@ -20,7 +20,7 @@ static BLOCKS: &[Setting] = &[
     ),
     setting(
         "condition",
-        "A condition in `status.conditions`. One that is absent matches no status, and an outdated one counts.",
+        "A condition in `status.conditions`. An absent condition matches no status, and an outdated condition still counts.",
     ),
     setting("field", "A field, and the value that it must have. The wait goes on while the field is absent."),
 ];
@@ -36,8 +36,11 @@ static WAIT: &[Setting] = &[
 ];
 
 static CONDITION: &[Setting] = &[
-    setting("type", "The condition's type, with case."),
-    setting("status", "The status that it must have, with case, as in `\"True\"`. It has no default."),
+    setting("type", "The condition's type. Case matters."),
+    setting(
+        "status",
+        "The status that the condition must have, as in `\"True\"`. Case matters, and there is no default.",
+    ),
 ];
 
 static FIELD: &[Setting] = &[
@@ -47,13 +50,13 @@ static FIELD: &[Setting] = &[
         key: "value_type",
         help: "How `value` is compared.",
         choices: &[
-            Choice::new("eq", "compares the whole text, with case, and is the default"),
+            Choice::new("eq", "compares the whole text, including its case, and is the default"),
             Choice::new("regex", "takes a regular expression, which may match any part of the text"),
         ],
     },
 ];
 
-/// Innermost first.
+/// Returns the maps of a resource's waits with the keys that each may have, innermost first.
 pub fn sections(item: &Item, offset: usize) -> Vec<Section<'_>> {
     let Some(waiting) = WaitingResource::of(item) else { return Vec::new() };
     let section = |map, settings| Section { map, kind: SectionKind::Settings(settings) };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::blocks::{Provider, WaitingResource, as_string, is_always_there};
-use super::grammar::{Comparison, ManifestGrammar};
+use super::grammar::{FieldComparison, ManifestGrammar};
 use super::manifest;
 use crate::analysis::{Advice, Context, Fix, Wait, WaitContext, WaitForm};
 use crate::catalog::{KindModel, managed};
@@ -14,14 +14,14 @@ use crate::model::{Edit, Gvk, Item, Literal, Node, Object, Origin, Str};
 pub struct FieldWait<'a> {
     pub wait: Wait<'a>,
     pub provider: Provider,
-    pub comparison: Comparison,
-    /// The map or block that holds the value.
+    pub comparison: FieldComparison,
+    /// This map or block holds the value.
     pub holder: &'a Node,
     pub value: &'a Node,
 }
 
 /// A resource that has a wait, with its kind.
-pub struct Target<'a> {
+pub struct WaitTarget<'a> {
     pub waiting: WaitingResource<'a>,
     pub gvk: Option<Gvk>,
     pub kind: Option<Arc<KindModel>>,
@@ -29,22 +29,23 @@ pub struct Target<'a> {
 }
 
 pub fn waits<'a>(item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
-    let Some(target) = Target::of(item, context) else { return Vec::new() };
+    let Some(target) = WaitTarget::of(item, context) else { return Vec::new() };
     let conditions =
         target.waiting.parts("condition").into_iter().filter_map(|(_, block)| target.condition(block));
     conditions.chain(target.fields().into_iter().map(|field| field.wait)).collect()
 }
 
 pub fn fields<'a>(item: &'a Item, context: &'a Context) -> Vec<FieldWait<'a>> {
-    Target::of(item, context).map(|target| target.fields()).unwrap_or_default()
+    WaitTarget::of(item, context).map(|target| target.fields()).unwrap_or_default()
 }
 
-/// A key with no quotes may be computed, and one from another file does not show its quotes.
+/// Returns whether a key is certainly literal. A key without quotes may be computed, and a key from another file does
+/// not show its quotes.
 fn is_literal(key: &Str) -> bool {
     key.is_empty() || key.contents() != key.span
 }
 
-impl<'a> Target<'a> {
+impl<'a> WaitTarget<'a> {
     pub fn of(item: &'a Item, context: &'a Context) -> Option<Self> {
         let waiting = WaitingResource::of(item).filter(|waiting| !waiting.waits().is_empty())?;
         let object = manifest::body(waiting.resource, context)
@@ -55,7 +56,7 @@ impl<'a> Target<'a> {
         Some(Self { waiting, gvk: object.and_then(|object| object.gvk), kind, context })
     }
 
-    fn wait_context(&self, form: WaitForm, comparison: Comparison) -> WaitContext<'a> {
+    fn wait_context(&self, form: WaitForm, comparison: FieldComparison) -> WaitContext<'a> {
         let grammar =
             ManifestGrammar { provider: self.waiting.provider, form, comparison, rollout: self.rollout() };
         let mut context =
@@ -64,10 +65,12 @@ impl<'a> Target<'a> {
         context
     }
 
-    /// `kubectl_manifest` checks a rollout by default, and only `kubernetes_manifest` has to be told.
+    /// Returns the advice to wait for a rollout. Only `kubernetes_manifest` needs it, since `kubectl_manifest` checks a
+    /// rollout by default.
     fn rollout(&self) -> Option<Advice> {
         let has_rollout = self.gvk.as_ref().is_some_and(Gvk::has_rollout) && !self.updates_on_delete();
-        if self.waiting.provider != Provider::Kubernetes || !has_rollout || self.waiting.has_old_wait() {
+        if self.waiting.provider != Provider::Kubernetes || !has_rollout || self.waiting.has_deprecated_wait()
+        {
             return None;
         }
         let edit = match &self.waiting.waits()[..] {
@@ -89,7 +92,7 @@ impl<'a> Target<'a> {
     }
 
     fn condition(&self, block: &'a Node) -> Option<Wait<'a>> {
-        let context = self.wait_context(WaitForm::ConditionType, Comparison::Unknown);
+        let context = self.wait_context(WaitForm::ConditionType, FieldComparison::Unknown);
         let wait = Wait::read(context, block.lookup(&["type"]).node()?)?;
         let status = block.lookup(&["status"]).node();
         Some(match status.zip(status.and_then(as_string)) {
@@ -110,7 +113,8 @@ impl<'a> Target<'a> {
         let mut found = Vec::new();
         for (_, map) in self.waiting.parts("fields") {
             for entry in map.entries().iter().filter(|entry| is_literal(&entry.key)) {
-                let comparison = as_string(&entry.value).map_or(Comparison::Unknown, Comparison::Pattern);
+                let comparison =
+                    as_string(&entry.value).map_or(FieldComparison::Unknown, FieldComparison::Pattern);
                 let wait = Wait::in_key(self.wait_context(WaitForm::Path, comparison.clone()), entry);
                 found.extend(wait.map(|wait| self.field(wait, comparison, map, &entry.value)));
             }
@@ -122,14 +126,14 @@ impl<'a> Target<'a> {
         let (key, value) = (block.lookup(&["key"]).node()?, block.lookup(&["value"]).node());
         let value_type = block.lookup(&["value_type"]);
         let comparison = match (value.and_then(as_string), value_type.text()) {
-            (Some(text), Some("regex")) => Comparison::Pattern(text),
+            (Some(text), Some("regex")) => FieldComparison::Pattern(text),
             (Some(text), written) if written == Some("eq") || value_type.is_unset() => {
-                Comparison::Exact(text)
+                FieldComparison::Exact(text)
             }
-            _ => Comparison::Unknown,
+            _ => FieldComparison::Unknown,
         };
         let wait = Wait::read(self.wait_context(WaitForm::Path, comparison.clone()), key)?;
-        // Before 3.0, an index into what is no list is skipped.
+        // Before 3.0, the provider skips an index into a value that is not a list.
         let has_idle_index = wait
             .traced()
             .filter_map(|traced| traced.trace)
@@ -140,7 +144,7 @@ impl<'a> Target<'a> {
     fn field(
         &self,
         wait: Wait<'a>,
-        comparison: Comparison,
+        comparison: FieldComparison,
         holder: &'a Node,
         value: &'a Node,
     ) -> FieldWait<'a> {

@@ -10,7 +10,7 @@ use crate::tools::terraform::facts::TERRAFORM_SINCE;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 use crate::tools::terraform::write_only::provider_name;
 
-/// The first release that will do, by the name of each provider.
+/// The oldest release of each provider that a migration works with, by the provider's name.
 #[derive(Default)]
 pub struct Bounds(BTreeMap<String, Version>);
 
@@ -62,7 +62,8 @@ impl Bounds {
         Ok(())
     }
 
-    /// Terraform takes one release for a module and all that it calls.
+    /// Fails if a called module rules out the releases that are needed. Terraform takes one release for a module and
+    /// all that it calls.
     fn suits_called_modules<'a>(
         &self,
         module: &'a WholeModule,
@@ -82,7 +83,7 @@ impl Bounds {
                 || settings(child, "required_providers").iter().any(holds_back_a_provider)
             {
                 return Err(format!(
-                    "`{}` allows only releases that are too old for it",
+                    "`{}` allows only releases that are too old for the fix",
                     call.block.address()
                 ));
             }
@@ -105,7 +106,8 @@ fn settings<'a>(module: &'a WholeModule, key: &str) -> Vec<(FileBlock<'a>, &'a T
     blocks.filter_map(|found| Some((found, found.block.body.field(key)?))).collect()
 }
 
-/// An entry of `required_providers` is an object, or in the old form only a constraint.
+/// Returns the constraint of an entry in `required_providers`. The entry is an object, or in the old form only a
+/// constraint.
 fn constraint(entry: &Term) -> &Term {
     entry.field("version").unwrap_or(entry)
 }
@@ -143,7 +145,7 @@ fn raise_constraint<'a>(
     Ok(())
 }
 
-/// Keeps the upper bounds and the exclusions of a constraint.
+/// Returns a constraint with its lower bound raised to `least`. Its upper bounds and exclusions stay.
 fn raised(written: &str, least: Version) -> String {
     let kept: Vec<_> = written.split(',').map(str::trim).filter(|part| !part.starts_with('>')).collect();
     match kept[..] {

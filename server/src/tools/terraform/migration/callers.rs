@@ -3,18 +3,18 @@
 use crate::syntax::hcl::{Term, TermKind};
 use crate::tools::terraform::expressions::{address_of, dependencies, references};
 use crate::tools::terraform::plain_values::is_plain;
-use crate::tools::terraform::project::{Project, calls_of};
+use crate::tools::terraform::project::{ModuleGraph, calls_of};
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
-/// Callers that call each other are followed no further than this.
+/// Callers are followed no further than this, since they may call each other.
 const MOST_LEVELS: usize = 8;
 
-/// Fails unless every caller passes a literal, or a variable of its own that nothing else uses. Anything else would
-/// stay in the state, or would no longer be followed.
+/// Fails unless every caller passes a literal, or a variable of its own that nothing else uses. Any other value would
+/// stay in the state, or its changes would no longer be sent.
 pub fn pass_only_the_secret(
     variable: FileBlock,
     module: &WholeModule,
-    project: &Project,
+    project: &ModuleGraph,
 ) -> Result<(), String> {
     check_callers(variable, module, project, MOST_LEVELS)
 }
@@ -22,7 +22,7 @@ pub fn pass_only_the_secret(
 fn check_callers(
     variable: FileBlock,
     module: &WholeModule,
-    project: &Project,
+    project: &ModuleGraph,
     levels: usize,
 ) -> Result<(), String> {
     let levels = levels.checked_sub(1).ok_or("the module's callers are too many to follow")?;
@@ -31,7 +31,7 @@ fn check_callers(
             let name = variable.block.label(0);
             let Some(argument) = call.block.body.field(name) else { continue };
             let fault = match &argument.kind {
-                _ if is_plain(&caller, call, argument) => "a value that is null or no secret".to_owned(),
+                _ if is_plain(&caller, call, argument) => "a value that is null or not a secret".to_owned(),
                 TermKind::Text(_) => continue,
                 TermKind::Reference(path) if path[0].text == "var" && path.len() == 2 => {
                     let address = address_of(path);
@@ -43,10 +43,10 @@ fn check_callers(
                             check_callers(outer, &caller, project, levels)?;
                             continue;
                         }
-                        _ => format!("`{address}`, which has other uses there"),
+                        _ => format!("`{address}`, which has other uses in the caller"),
                     }
                 }
-                _ => "a computed value, which the attribute would stop following".to_owned(),
+                _ => "a computed value, whose changes would no longer reach the attribute".to_owned(),
             };
             return Err(format!("the caller `{}` sets `{name}` to {fault}", call.block.address()));
         }
@@ -54,8 +54,8 @@ fn check_callers(
     Ok(())
 }
 
-/// Fails if a caller's `depends_on` puts off the module's data sources, as it would not put off an ephemeral block.
-pub fn do_not_defer_reads(module: &WholeModule, project: &Project) -> Result<(), String> {
+/// Fails if a caller has a `depends_on`. That delays the module's data sources, but would not delay an ephemeral block.
+pub fn do_not_defer_reads(module: &WholeModule, project: &ModuleGraph) -> Result<(), String> {
     let has_order = |_: &WholeModule, call: FileBlock| call.block.body.field("depends_on").is_some();
     match find_call(module, project, &has_order) {
         Some(call) => Err(format!(
@@ -65,8 +65,9 @@ pub fn do_not_defer_reads(module: &WholeModule, project: &Project) -> Result<(),
     }
 }
 
-/// Fails if a caller feeds the module's outputs back into it, since a new dependency in it could then close a cycle.
-pub fn feed_nothing_back(module: &WholeModule, project: &Project) -> Result<(), String> {
+/// Fails if a caller passes the module's outputs back to the module, since a new dependency in the module could then
+/// close a cycle.
+pub fn pass_no_outputs_back(module: &WholeModule, project: &ModuleGraph) -> Result<(), String> {
     let needs_itself = |caller: &WholeModule, call: FileBlock| {
         dependencies(caller, &call.block.body).contains(&call.block.address())
     };
@@ -78,15 +79,15 @@ pub fn feed_nothing_back(module: &WholeModule, project: &Project) -> Result<(), 
     }
 }
 
-/// Returns the address of a call that leads to the module, directly or not, and that `is_it` picks.
+/// Returns the address of a call that leads to the module, directly or not, and that `is_wanted` picks.
 fn find_call(
     module: &WholeModule,
-    project: &Project,
-    is_it: &dyn Fn(&WholeModule, FileBlock) -> bool,
+    project: &ModuleGraph,
+    is_wanted: &dyn Fn(&WholeModule, FileBlock) -> bool,
 ) -> Option<String> {
     for called in project.with_all_callers(&module.folder) {
         for caller in project.callers(&called) {
-            if let Some(call) = calls_of(&called, &caller).find(|call| is_it(&caller, *call)) {
+            if let Some(call) = calls_of(&called, &caller).find(|call| is_wanted(&caller, *call)) {
                 return Some(call.block.address());
             }
         }
@@ -98,7 +99,7 @@ fn is_null(term: &Term) -> bool {
     matches!(term.kind, TermKind::Null)
 }
 
-/// Counts the references to a variable, but for those in its own validations.
+/// Counts the references to a variable outside its own validations.
 fn uses_outside(variable: FileBlock, module: &WholeModule) -> usize {
     let all = references(module, &variable.block.address());
     all.iter().filter(|reference| !std::ptr::eq(reference.declared.block, variable.block)).count()

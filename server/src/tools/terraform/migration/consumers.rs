@@ -1,8 +1,9 @@
-//! Every place that a secret goes to. Each must keep it out of the state, as it is or in its write-only form.
+//! Finding every place that a secret goes to. Each place must keep the secret out of the state, as it is or in its
+//! write-only form.
 
 use std::collections::BTreeSet;
 
-use super::source::Source;
+use super::source::SecretSource;
 use super::switch::{self, Consumer};
 use crate::analysis::Context;
 use crate::catalog::write_only::Attribute;
@@ -10,11 +11,11 @@ use crate::syntax::hcl::Flow;
 use crate::tools::terraform::expressions::references;
 use crate::tools::terraform::flow::{Route, Sink, SinkKind, SourceKind, Tracer};
 use crate::tools::terraform::stores::reads_back;
-use crate::tools::terraform::uses::Uses;
+use crate::tools::terraform::uses::ModuleUses;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 pub fn of<'a>(
-    sources: &[Source<'a>],
+    sources: &[SecretSource<'a>],
     module: &'a WholeModule,
     context: &Context,
 ) -> Result<Vec<Consumer<'a>>, String> {
@@ -29,7 +30,7 @@ pub fn of<'a>(
         own.iter().try_for_each(|(source, route)| has_attribute(source, route))?;
         if sink.declared.block.is("locals") {
             names.insert(format!("local.{}", sink.key()));
-        } else if !takes_it_as_it_is(&sink, source, module) {
+        } else if !accepts_ephemeral_value(&sink, source, module) {
             let is_derived = own.iter().all(|(_, route)| route.carries == Flow::None);
             let switches_to = write_only_form(&sink, is_derived, module, context)?;
             is_not_read_back(sink.declared, module)?;
@@ -50,7 +51,7 @@ fn is_not_read_back(writer: FileBlock, module: &WholeModule) -> Result<(), Strin
     }
 }
 
-fn has_attribute(source: &Source, route: &Route) -> Result<(), String> {
+fn has_attribute(source: &SecretSource, route: &Route) -> Result<(), String> {
     let (Some(form), SourceKind::Stored { attributes, .. }) = (source.form, &route.origin) else {
         return Ok(());
     };
@@ -60,8 +61,9 @@ fn has_attribute(source: &Source, route: &Route) -> Result<(), String> {
     }
 }
 
-/// A value that is another on each run suits only what has a version.
-fn takes_it_as_it_is(sink: &Sink, source: &Source, module: &WholeModule) -> bool {
+/// Returns whether an argument accepts an ephemeral value unchanged. A generated value differs on each run, so only an
+/// attribute with a version suits it.
+fn accepts_ephemeral_value(sink: &Sink, source: &SecretSource, module: &WholeModule) -> bool {
     let block = sink.declared.block;
     if source.is_generated || matches!(sink.kind, SinkKind::Repetition) {
         return false;
@@ -69,7 +71,7 @@ fn takes_it_as_it_is(sink: &Sink, source: &Source, module: &WholeModule) -> bool
     match block.keyword.text.as_str() {
         "provider" | "ephemeral" => true,
         "variable" => block.address() == source.address,
-        "output" => block.says("ephemeral"),
+        "output" => block.sets_flag("ephemeral"),
         "module" => is_ephemeral_argument(sink, module),
         _ => block.is("resource") && matches!(sink.outermost_key(), "provisioner" | "connection"),
     }
@@ -77,10 +79,10 @@ fn takes_it_as_it_is(sink: &Sink, source: &Source, module: &WholeModule) -> bool
 
 fn is_ephemeral_argument(sink: &Sink, module: &WholeModule) -> bool {
     let variable = module.child(sink.declared.block).and_then(|child| child.block("variable", &[sink.key()]));
-    variable.is_some_and(|variable| variable.block.says("ephemeral"))
+    variable.is_some_and(|variable| variable.block.sets_flag("ephemeral"))
 }
 
-/// Returns `None` for an attribute that is write-only already.
+/// Returns the attribute that an argument must be switched to, or `None` if the argument is write-only already.
 fn write_only_form(
     sink: &Sink,
     is_derived: bool,
@@ -91,7 +93,7 @@ fn write_only_form(
     let place = match sink.kind {
         SinkKind::WriteOnly(_) if block.is("resource") => return Ok(None),
         SinkKind::Twin(_) if is_derived => {
-            format!("a computation in `{address}`, which would stop following it")
+            format!("a computation in `{address}`, which would no longer be updated when the secret changes")
         }
         SinkKind::Repetition => format!("`{address}`, which cannot take an ephemeral value"),
         _ if block.is("resource") || block.is("data") => {
@@ -107,9 +109,10 @@ fn write_only_form(
     Err(format!("the secret is also used in {place}"))
 }
 
-/// A test, a computed key or text that does not parse may name it where no expression is seen.
+/// Fails if `address` is named outside any expression that was read, as in a test, a computed key or text that does not
+/// parse.
 fn has_no_unseen_use(address: &str, module: &WholeModule) -> Result<(), String> {
-    let mentions = Uses::in_own_file(module).map_or(0, |uses| uses.mentions_in_code(address));
+    let mentions = ModuleUses::in_own_file(module).map_or(0, |uses| uses.mentions_in_code(address));
     if mentions > references(module, address).len() {
         return Err(format!("`{address}` has a use that cannot be followed"));
     }

@@ -6,7 +6,7 @@ use crate::source::FileEdit;
 use crate::syntax::hcl::{Field, Term, parse_blocks, path_around, values_by_path};
 use crate::text::{Span, TextEdit, indent_at, line_end, line_ending, starts_line};
 use crate::tools::terraform::module_file::ModuleFile;
-use crate::tools::terraform::project::Project;
+use crate::tools::terraform::project::ModuleGraph;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub struct ModuleEdits<'a>(Vec<ModuleEdit<'a>>);
 struct ModuleEdit<'a> {
     file: &'a ModuleFile,
     edit: TextEdit,
-    /// The values that the edit must add.
+    /// The edit must add these values.
     added: Vec<ValueAtPath>,
 }
 
@@ -82,7 +82,7 @@ impl<'a> ModuleEdits<'a> {
         Ok(())
     }
 
-    /// Adds top-level blocks below another.
+    /// Adds top-level blocks below an existing block.
     pub fn add_blocks(&mut self, FileBlock { file, block }: FileBlock<'a>, blocks: &str) {
         let ending = line_ending(&file.text, block.span.start);
         let edit = TextEdit::insert(
@@ -114,7 +114,7 @@ impl<'a> ModuleEdits<'a> {
     pub fn finish(
         mut self,
         module: &WholeModule,
-        project: &Project,
+        project: &ModuleGraph,
     ) -> Result<(Vec<FileEdit>, Vec<Addition>), String> {
         self.0.sort_by_key(|one| (!module.is_own(one.file), &one.file.name));
         let (mut edits, mut additions) = (Vec::new(), Vec::new());

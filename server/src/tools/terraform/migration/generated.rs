@@ -5,8 +5,8 @@
 
 use std::collections::HashSet;
 
-use super::plan::Plan;
-use super::source::{Source, ephemeral_form};
+use super::plan::MigrationPlan;
+use super::source::{SecretSource, ephemeral_form};
 use super::switch::Consumer;
 use super::{callers, version};
 use crate::catalog::write_only::CATALOG;
@@ -17,22 +17,23 @@ use crate::tools::terraform::facts::sets_a_login;
 use crate::tools::terraform::stores::is_store;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
-/// Its `version_id` is unknown in a plan that writes a new value. An SSM parameter's `version` is not, so the apply of
-/// a resource that follows it fails.
+/// Only this store is used, because its `version_id` is unknown in a plan that writes a new value. An SSM parameter's
+/// `version` is not, so the apply of a resource that takes its version from there fails.
 const STORE: &str = "aws_secretsmanager_secret_version";
 
 /// Where a password stands in the store's value.
 struct StoredAt<'a> {
     term: &'a Term,
-    /// Its key, where the value is a JSON object.
+    /// This is the password's key, if the store's value is a JSON object.
     key: Option<&'a str>,
 }
 
-/// Returns whether the next apply changes the password.
+/// Gives the password to the store alone, and has the other consumers read it from there. Returns whether the next
+/// apply changes the password.
 pub fn route_through_a_store<'a>(
-    sources: &[Source<'a>],
+    sources: &[SecretSource<'a>],
     consumers: &[Consumer<'a>],
-    plan: &mut Plan<'a>,
+    plan: &mut MigrationPlan<'a>,
 ) -> Result<bool, String> {
     let store = find_store(&sources[0], consumers)?;
     let followers: Vec<_> = consumers.iter().filter(|one| !std::ptr::eq(*one, store)).collect();
@@ -46,7 +47,7 @@ pub fn route_through_a_store<'a>(
     // If another migration gave one of these blocks a new dependency, the two together could close a cycle.
     plan.footprint.relies_on.extend(earlier);
     ephemeral_form(declared, plan.module, &plan.project)?;
-    callers::feed_nothing_back(plan.module, &plan.project)?;
+    callers::pass_no_outputs_back(plan.module, &plan.project)?;
 
     let name = version::reserve_local(&sources[0], plan);
     plan.footprint.changes.insert(format!("ephemeral.{}", declared.block.address()));
@@ -66,7 +67,10 @@ pub fn route_through_a_store<'a>(
     Ok(store.switches_to.is_some())
 }
 
-fn find_store<'a, 'c>(source: &Source, consumers: &'c [Consumer<'a>]) -> Result<&'c Consumer<'a>, String> {
+fn find_store<'a, 'c>(
+    source: &SecretSource,
+    consumers: &'c [Consumer<'a>],
+) -> Result<&'c Consumer<'a>, String> {
     let is_single_secret =
         |one: &&Consumer| one.sink.declared.block.label(0) == STORE && !one.sink.declared.block.is_repeated();
     if let Some(store) = consumers.iter().find(is_single_secret) {
@@ -82,11 +86,13 @@ fn find_store<'a, 'c>(source: &Source, consumers: &'c [Consumer<'a>]) -> Result<
     })
 }
 
-/// A new value is harmless only for a password that the module itself sets on a login.
-fn can_be_regenerated(source: &Source, followers: &[&Consumer]) -> Result<(), String> {
+/// Fails unless a new value is harmless, which holds only for a password that the module itself sets on a login.
+fn can_be_regenerated(source: &SecretSource, followers: &[&Consumer]) -> Result<(), String> {
     let address = &source.address;
     if source.declared.block.label(0) != "random_password" || !source.is_generated {
-        return Err(format!("`{address}` is no generated password, so a new value may not do in its place"));
+        return Err(format!(
+            "`{address}` is not a generated password, so it may not be safe to give it a new value"
+        ));
     }
     if source.declared.block.is_repeated() {
         return Err(format!("`{address}` has several instances, which one secret cannot keep in step"));
@@ -99,7 +105,8 @@ fn can_be_regenerated(source: &Source, followers: &[&Consumer]) -> Result<(), St
     Ok(())
 }
 
-/// `earlier` holds the addresses that the store depends on.
+/// Fails unless each follower can read its password from the store. `earlier` holds the addresses that the store
+/// depends on.
 fn can_follow(store: FileBlock, followers: &[&Consumer], earlier: &HashSet<String>) -> Result<(), String> {
     for Consumer { sink, .. } in followers {
         let address = sink.declared.block.address();
@@ -117,17 +124,17 @@ fn can_follow(store: FileBlock, followers: &[&Consumer], earlier: &HashSet<Strin
     Ok(())
 }
 
-/// Leads the store's own reference to the generator, and every other to the store.
+/// Points the store's reference to the password at the ephemeral generator, and every other reference at the store.
 fn redirect_references<'a>(
-    source: &Source<'a>,
+    source: &SecretSource<'a>,
     store: &Consumer<'a>,
-    plan: &mut Plan<'a>,
+    plan: &mut MigrationPlan<'a>,
 ) -> Result<(), String> {
     let declared = store.sink.declared;
     let uses = store.routes.iter().filter(|route| route.address == source.address).count();
     let stored = stored_at(source, store, plan.module).filter(|_| uses == 1).ok_or_else(|| {
         format!(
-            "`{}` does not hold `{}` just once, alone or as a key of `jsonencode`",
+            "`{}` would have to hold `{}` just once, alone or under a key of `jsonencode`",
             store.sink.address(),
             source.address
         )
@@ -151,7 +158,11 @@ fn redirect_references<'a>(
     Ok(())
 }
 
-fn stored_at<'a>(source: &Source, store: &Consumer<'a>, module: &'a WholeModule) -> Option<StoredAt<'a>> {
+fn stored_at<'a>(
+    source: &SecretSource,
+    store: &Consumer<'a>,
+    module: &'a WholeModule,
+) -> Option<StoredAt<'a>> {
     let is_the_password = |term: &'a Term| match &through_locals(module, store.sink.declared, term).1.kind {
         TermKind::Reference(path) => address_of(path) == source.address,
         _ => false,

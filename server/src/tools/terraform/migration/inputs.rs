@@ -3,18 +3,20 @@
 use crate::limits;
 use crate::syntax::hcl::{Derivation, Field, Term, TermKind, Word};
 use crate::tools::terraform::expressions::{address_of, local_part, through_locals};
-use crate::tools::terraform::facts::{has_secret_word, is_plain_name};
 use crate::tools::terraform::flow::Sink;
+use crate::tools::terraform::secret_names::{has_secret_word, is_plain_name};
 use crate::tools::terraform::stores::is_store;
-use crate::tools::terraform::uses::Uses;
+use crate::tools::terraform::uses::ModuleUses;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
-/// Fails with an input other than `secrets` that the attribute would stop following.
+/// Fails if the attribute has an input other than `secrets`, since a change of that input would no longer be sent.
 pub fn has_no_other_input(sink: &Sink, secrets: &[&str], module: &WholeModule) -> Result<(), String> {
     let mut search = InputSearch { sink, secrets, module, locals_left: limits::NESTING };
     match search.holds_a_secret(sink.value) {
         Ok(_) => Ok(()),
-        Err(input) => Err(format!("`{}` would stop following {input}", sink.address())),
+        Err(input) => {
+            Err(format!("`{}` would no longer be updated after a change to {input}", sink.address()))
+        }
     }
 }
 
@@ -23,8 +25,8 @@ pub fn is_plainly_a_secret(variable: FileBlock, writers: &[FileBlock]) -> Result
     let block = variable.block;
     let has_secret_part =
         block.body.field("type").is_some_and(|term| has_secret_word(variable.text_of(term)));
-    let is_secret = block.says("sensitive")
-        || block.says("ephemeral")
+    let is_secret = block.sets_flag("sensitive")
+        || block.sets_flag("ephemeral")
         || has_secret_word(block.label(0))
         || has_secret_part
         || writers.iter().any(|writer| !is_store(writer.block.label(0)));
@@ -45,7 +47,7 @@ struct InputSearch<'a> {
 }
 
 impl InputSearch<'_> {
-    /// Fails with the name of the first other input.
+    /// Returns whether `term` holds one of the secrets. Fails with the name of the first other input.
     fn holds_a_secret(&mut self, term: &Term) -> Result<bool, String> {
         let mut terms = Vec::new();
         term.visit(&mut |inner| terms.push(inner));
@@ -88,28 +90,29 @@ impl InputSearch<'_> {
         self.locals_left = self.locals_left.checked_sub(1).ok_or(&input)?;
         let (declared, part) = local_part(self.module, path).ok_or(&input)?;
         let holds_one = self.holds_a_secret(part)?;
-        // Other blocks would go on following the fixed parts of a local that they share.
+        // If a shared local's fixed parts changed, the other blocks would be updated and this attribute would not.
         let has_fixed_parts = !holds_one || part.fields().len() > 1;
-        if has_fixed_parts && (Uses { module: self.module, file: declared.file }).is_shared(&address) {
+        if has_fixed_parts && (ModuleUses { module: self.module, file: declared.file }).is_shared(&address) {
             return Err(input);
         }
         Ok(holds_one)
     }
 
-    /// A variable that is encoded whole has several parts, whatever type it declares.
+    /// Fails if a whole variable is encoded and its name does not say that it is a secret. Such a variable has several
+    /// parts, whatever type it declares.
     fn encodes_only_secrets(&self, term: &Term) -> Result<(), String> {
         match &through_locals(self.module, self.sink.declared, term).1.kind {
             TermKind::Reference(path)
                 if path[0].text == "var" && !has_secret_word(&path[path.len() - 1].text) =>
             {
                 self.has_no_other_part(path)?;
-                Err(format!("the parts of `{}` that are no secret", address_of(path)))
+                Err(format!("the parts of `{}` that are not secret", address_of(path)))
             }
             _ => Ok(()),
         }
     }
 
-    /// Fails where a variable holds a secret among other things, and the reference may take one of those.
+    /// Fails if a variable holds a secret among other values, and the reference may take one of the other values.
     fn has_no_other_part(&self, path: &[Word]) -> Result<(), String> {
         let [root, name, keys @ ..] = path else { return Ok(()) };
         let variable = self.module.block("variable", &[&name.text]).filter(|_| root.text == "var");
@@ -137,7 +140,7 @@ impl InputSearch<'_> {
         Ok(())
     }
 
-    /// Whether the address stands for something that never changes for one instance of the resource.
+    /// Returns whether the address stands for something that never changes for one instance of the resource.
     fn names_the_instance(&self, address: &str) -> bool {
         let over = self.sink.declared.block.body.field("for_each").map(|term| &term.kind);
         let is_set =

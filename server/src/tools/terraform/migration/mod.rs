@@ -16,8 +16,8 @@ mod switch;
 mod tests;
 mod version;
 
-use self::plan::Plan;
-use self::source::Source;
+use self::plan::MigrationPlan;
+use self::source::SecretSource;
 use self::switch::Consumer;
 use super::facts::is_generated;
 use super::flow::{Route, Sink, SourceKind};
@@ -29,7 +29,7 @@ const NEEDS_A_VERSION: &str = "changing it will need a new version";
 
 /// Migrates `secrets` together with every attribute that takes them.
 pub fn plan<'a>(secrets: &[Route<'a>], module: &'a WholeModule, context: &Context) -> Result<Fix, String> {
-    let mut plan = Plan::new(module, context)?;
+    let mut plan = MigrationPlan::new(module, context)?;
     let (sources, consumers) = sources_and_consumers(secrets, module, context)?;
     let addresses: Vec<_> = sources.iter().map(|source| &*source.address).collect();
     let switching: Vec<_> = consumers.iter().filter(|consumer| consumer.switches_to.is_some()).collect();
@@ -43,7 +43,7 @@ pub fn plan<'a>(secrets: &[Route<'a>], module: &'a WholeModule, context: &Contex
     }
     let writers: Vec<_> = consumers.iter().map(|consumer| consumer.sink.declared).collect();
     for source in &sources {
-        source.leave_the_state(&mut plan)?;
+        source.make_ephemeral(&mut plan)?;
         if !switching.is_empty() && source.declared.block.is("data") {
             readers::reads_no_own_secret(source, &writers, module)?;
         }
@@ -61,7 +61,7 @@ pub fn plan<'a>(secrets: &[Route<'a>], module: &'a WholeModule, context: &Contex
         }
         version::share(&sources[0], &switching, &mut plan)?;
         format!("{KEEP} ({NEEDS_A_VERSION})")
-    } else if sources.iter().all(Source::is_variable) {
+    } else if sources.iter().all(SecretSource::is_variable) {
         for variable in &sources {
             variable.mark_as_ephemeral(&mut plan)?;
         }
@@ -81,7 +81,7 @@ pub fn switch_alone<'a>(
     module: &'a WholeModule,
     context: &Context,
 ) -> Result<Fix, String> {
-    let mut plan = Plan::new(module, context)?;
+    let mut plan = MigrationPlan::new(module, context)?;
     let attribute = switch::write_only_form(sink, module, context)?;
     let addresses: Vec<_> = secrets.iter().map(|route| &*route.address).collect();
     inputs::has_no_other_input(sink, &addresses, module)?;
@@ -101,14 +101,14 @@ fn sources_and_consumers<'a>(
     secrets: &[Route<'a>],
     module: &'a WholeModule,
     context: &Context,
-) -> Result<(Vec<Source<'a>>, Vec<Consumer<'a>>), String> {
-    let (mut sources, mut consumers) = (Vec::<Source>::new(), Vec::new());
+) -> Result<(Vec<SecretSource<'a>>, Vec<Consumer<'a>>), String> {
+    let (mut sources, mut consumers) = (Vec::<SecretSource>::new(), Vec::new());
     let mut secrets = secrets.to_vec();
     loop {
         let known = sources.len();
         for route in &secrets {
             if !sources.iter().any(|source| source.address == route.address) {
-                sources.push(Source::of(route, module, context)?);
+                sources.push(SecretSource::of(route, module, context)?);
             }
         }
         if sources.len() == known {

@@ -3,26 +3,26 @@
 use super::bounds::Bounds;
 use super::edits::ModuleEdits;
 use crate::analysis::{Context, Fix, Footprint, Migration};
-use crate::tools::terraform::project::Project;
+use crate::tools::terraform::project::ModuleGraph;
 use crate::tools::terraform::whole_module::WholeModule;
 
-pub struct Plan<'a> {
+pub struct MigrationPlan<'a> {
     pub module: &'a WholeModule,
-    pub project: Project,
+    pub project: ModuleGraph,
     pub edits: ModuleEdits<'a>,
     pub bounds: Bounds,
     /// The names in the footprint are addresses in the module.
     pub footprint: Footprint,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> MigrationPlan<'a> {
     pub fn new(module: &'a WholeModule, context: &Context) -> Result<Self, String> {
         if module.has_overrides() {
             return Err("an override file may change the module's blocks".to_owned());
         }
         Ok(Self {
             module,
-            project: Project::of(context),
+            project: ModuleGraph::of(context),
             edits: ModuleEdits::default(),
             bounds: Bounds::default(),
             footprint: Footprint::default(),

@@ -1,17 +1,18 @@
 //! The blocks that may read a secret back from the store that a module writes it to.
 
-use super::source::Source;
+use super::source::SecretSource;
 use crate::source::disk;
-use crate::tools::terraform::project::{Project, called_folder};
+use crate::tools::terraform::project::{ModuleGraph, called_folder};
 use crate::tools::terraform::stores::{may_read_back, reader_types};
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
-/// Fails unless it is certain that nothing reads back what `writer` stores, in its module or in those around it.
+/// Fails unless it is certain that nothing reads back what `writer` stores: in its module, that module's callers, or
+/// any module that they call.
 pub fn none_reads_back(
     writer: FileBlock,
-    sources: &[Source],
+    sources: &[SecretSource],
     module: &WholeModule,
-    project: &Project,
+    project: &ModuleGraph,
 ) -> Result<(), String> {
     if reader_types(writer.block.label(0)).is_empty() {
         return Ok(());
@@ -31,9 +32,9 @@ pub fn none_reads_back(
     Ok(())
 }
 
-/// Fails if a data source may read what its own module writes, since its consumers would stop following that.
+/// Fails if a data source may read what its own module writes, since its consumers would no longer be sent a new value.
 pub fn reads_no_own_secret(
-    source: &Source,
+    source: &SecretSource,
     writers: &[FileBlock],
     module: &WholeModule,
 ) -> Result<(), String> {
@@ -54,7 +55,7 @@ pub fn reads_no_own_secret(
 
 struct ReaderSearch<'a> {
     writer: FileBlock<'a>,
-    sources: &'a [Source<'a>],
+    sources: &'a [SecretSource<'a>],
     module: &'a WholeModule,
 }
 
@@ -67,8 +68,8 @@ impl ReaderSearch<'_> {
 
     fn in_module(&self, module: &WholeModule) -> Result<(), String> {
         let is_own = std::ptr::eq(module, self.module);
-        // An ephemeral reader stores nothing, but its consumers keep the old password when a new one is generated.
-        // One in another module may have been a data source at the start of this run.
+        // An ephemeral reader stores nothing, but its consumers keep the old password when a new password is generated.
+        // An ephemeral reader in another module may have been a data source at the start of this run.
         let counts_ephemeral = !is_own || self.sources.iter().any(|source| source.is_generated);
         let keywords: &[_] = if counts_ephemeral { &["data", "ephemeral"] } else { &["data"] };
         let is_source = |found: &FileBlock| {

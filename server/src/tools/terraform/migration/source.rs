@@ -2,7 +2,7 @@
 
 use super::bounds::provider_of_block;
 use super::callers;
-use super::plan::Plan;
+use super::plan::MigrationPlan;
 use crate::analysis::Context;
 use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};
 use crate::syntax::hcl::Block;
@@ -10,27 +10,27 @@ use crate::text::Span;
 use crate::tools::terraform::expressions::{dependencies, references};
 use crate::tools::terraform::facts::{is_generated, provider_releases};
 use crate::tools::terraform::flow::{Route, SourceKind};
-use crate::tools::terraform::project::Project;
+use crate::tools::terraform::project::ModuleGraph;
 use crate::tools::terraform::resources::requirements;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
-pub struct Source<'a> {
+pub struct SecretSource<'a> {
     pub address: String,
     pub declared: FileBlock<'a>,
-    /// As an ephemeral value, it is another on each run.
+    /// As an ephemeral value, the secret differs on each run.
     pub is_generated: bool,
-    /// `None` for a variable, and for what is ephemeral already.
+    /// This is the block's ephemeral form. A variable and a block that is ephemeral already have none.
     pub form: Option<&'static Ephemeral>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SecretSource<'a> {
     pub fn of(route: &Route<'a>, module: &WholeModule, context: &Context) -> Result<Self, String> {
         let address = route.address.clone();
-        let declared = route.declared.filter(|found| route.is_own && found.block.is_whole());
+        let declared = route.declared.filter(|found| route.is_own && found.block.is_fully_read());
         let declared = declared.ok_or_else(|| format!("`{address}` is not declared in this module"))?;
         let block = declared.block;
         let form = match route.origin {
-            SourceKind::Stored { .. } => Some(replacing_form(declared, module, &Project::of(context))?),
+            SourceKind::Stored { .. } => Some(replacing_form(declared, module, &ModuleGraph::of(context))?),
             _ => None,
         };
         Ok(Self {
@@ -47,7 +47,7 @@ impl<'a> Source<'a> {
 
     /// Turns a resource or a data source into its ephemeral form. A generated secret's references are left to the
     /// step that routes it through a store.
-    pub fn leave_the_state(&self, plan: &mut Plan<'a>) -> Result<(), String> {
+    pub fn make_ephemeral(&self, plan: &mut MigrationPlan<'a>) -> Result<(), String> {
         let FileBlock { file, block } = self.declared;
         if self.form.is_none() {
             return Ok(());
@@ -57,12 +57,12 @@ impl<'a> Source<'a> {
         let releases = CATALOG.ephemeral_releases(block.label(0));
         plan.bounds.need(
             self.declared,
-            releases.and_then(|runs| runs.first_with(|form| misfit(form, block).is_none())),
+            releases.and_then(|runs| runs.first_with(|form| argument_mismatch(form, block).is_none())),
         );
         if self.is_generated {
             return Ok(());
         }
-        // Terraform puts a data source off until what it depends on exists, and opens an ephemeral block at once.
+        // Terraform delays a data source until what it depends on exists, but opens an ephemeral block at once.
         let is_managed = |address: &String| {
             address.split('.').next().is_some_and(|root| root.contains('_') || root == "module")
         };
@@ -80,7 +80,7 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
-    pub fn mark_as_ephemeral(&self, plan: &mut Plan<'a>) -> Result<(), String> {
+    pub fn mark_as_ephemeral(&self, plan: &mut MigrationPlan<'a>) -> Result<(), String> {
         let FileBlock { file, block } = self.declared;
         match block.body.field("ephemeral") {
             Some(flag) => plan.edits.replace(file, flag.span, "true"),
@@ -94,7 +94,7 @@ impl<'a> Source<'a> {
 pub fn ephemeral_form(
     declared: FileBlock,
     module: &WholeModule,
-    project: &Project,
+    project: &ModuleGraph,
 ) -> Result<&'static Ephemeral, String> {
     let FileBlock { file, block } = declared;
     let (type_name, provider) = (block.label(0), provider_of(block.label(0)));
@@ -106,7 +106,7 @@ pub fn ephemeral_form(
     if module.block("ephemeral", &[type_name, block.label(1)]).is_some() {
         return Err(format!("`ephemeral.{type_name}.{}` is declared already", block.label(1)));
     }
-    let own = requirements(file.definitions(), &module.around(file)).providers;
+    let own = requirements(file.definitions(), &module.siblings_of(file)).providers;
     let form_under = |pins: &[_]| {
         let releases = provider_releases(own.iter().chain(pins), provider_of_block(declared), type_name);
         let form = releases.and_then(|releases| CATALOG.ephemeral(type_name, releases));
@@ -114,7 +114,7 @@ pub fn ephemeral_form(
             format!("the {provider} provider is held to a release that may lack the ephemeral `{type_name}`")
         })
     };
-    project.pins_by_root(&module.folder).0.iter().try_fold(form_under(&[])?, |oldest, pins| {
+    project.constraints_by_root(&module.folder).0.iter().try_fold(form_under(&[])?, |oldest, pins| {
         let form = form_under(&pins.providers)?;
         Ok(if form.arguments.len() < oldest.arguments.len() { form } else { oldest })
     })
@@ -124,7 +124,7 @@ pub fn ephemeral_form(
 fn replacing_form(
     declared: FileBlock,
     module: &WholeModule,
-    project: &Project,
+    project: &ModuleGraph,
 ) -> Result<&'static Ephemeral, String> {
     let (block, address) = (declared.block, declared.block.address());
     // A managed resource that does more than make up a value cannot be replaced by reading it.
@@ -132,11 +132,13 @@ fn replacing_form(
         return Err(format!("`{address}` is a managed resource, which the state always holds"));
     }
     let form = ephemeral_form(declared, module, project)?;
-    misfit(form, block).map_or(Ok(form), |misfit| Err(format!("the ephemeral form of `{address}` {misfit}")))
+    argument_mismatch(form, block).map_or(Ok(form), |argument_mismatch| {
+        Err(format!("the ephemeral form of `{address}` {argument_mismatch}"))
+    })
 }
 
 /// Returns how the arguments of `block` differ from those of `form`.
-fn misfit(form: &Ephemeral, block: &Block) -> Option<String> {
+fn argument_mismatch(form: &Ephemeral, block: &Block) -> Option<String> {
     let is_meta = |key: &str| matches!(key, "count" | "for_each" | "provider" | "depends_on");
     let mut keys = block.body.fields().iter().map(|field| &field.key.text);
     let refused = keys.find(|key| !is_meta(key) && !form.arguments.contains(key));

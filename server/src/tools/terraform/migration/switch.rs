@@ -1,6 +1,6 @@
 //! Moving one value from an ordinary attribute to its write-only form.
 
-use super::plan::Plan;
+use super::plan::MigrationPlan;
 use crate::analysis::{Context, Slot};
 use crate::catalog::write_only::Attribute;
 use crate::syntax::hcl::{Block, TermKind};
@@ -9,20 +9,20 @@ use crate::tools::terraform::facts::{
 };
 use crate::tools::terraform::flow::{Route, Sink, SinkKind};
 use crate::tools::terraform::resources::declared_by;
-use crate::tools::terraform::uses::Uses;
+use crate::tools::terraform::uses::ModuleUses;
 use crate::tools::terraform::whole_module::WholeModule;
 use crate::tools::terraform::write_only::slots;
 
 /// An attribute that takes a secret.
 pub struct Consumer<'a> {
     pub sink: Sink<'a>,
-    /// `None` where it is write-only already.
+    /// This is the attribute's write-only form, or `None` if the attribute is write-only already.
     pub switches_to: Option<&'static Attribute>,
-    /// From every source of its value.
+    /// These routes lead from every source of the attribute's value.
     pub routes: Vec<Route<'a>>,
 }
 
-pub fn rename<'a>(Consumer { sink, switches_to, .. }: &Consumer<'a>, plan: &mut Plan<'a>) {
+pub fn rename<'a>(Consumer { sink, switches_to, .. }: &Consumer<'a>, plan: &mut MigrationPlan<'a>) {
     if let Some(attribute) = switches_to {
         plan.edits.replace(sink.declared.file, sink.field.key.span, &attribute.names.name);
         plan.bounds.need(sink.declared, attribute.releases.first_with(|_| true));
@@ -46,13 +46,13 @@ pub fn write_only_form(
     let slots = slots(&item, context);
     let slot = slots.iter().find(|slot| slot.twin().is_some_and(|twin| twin.key.span == sink.field.key.span));
     let slot = slot.ok_or_else(|| format!("`{address}` cannot be read"))?;
-    match obstacle(slot, &slots, Uses { module, file: sink.declared.file }) {
+    match obstacle(slot, &slots, ModuleUses { module, file: sink.declared.file }) {
         Some(reason) => Err(format!("`{address}` {reason}")),
         None => Ok(attribute),
     }
 }
 
-/// Returns what goes wrong where the resource is deployed already.
+/// Returns what a switch would break if the resource is deployed already.
 fn harm_on_update(sink: &Sink, attribute: &Attribute) -> Option<String> {
     let (resource, name) = (sink.declared.block.address(), &attribute.names.name);
     if is_kubernetes_secret(&attribute.resource) && name == "data_wo" {
@@ -74,21 +74,21 @@ fn prevents_destroy(block: &Block) -> bool {
     flag.is_some_and(|flag| !matches!(flag.kind, TermKind::Bool(false)))
 }
 
-/// Returns why the twin cannot be switched. It follows the attribute's name in a sentence.
-fn obstacle(slot: &Slot, slots: &[Slot], uses: Uses) -> Option<String> {
+/// Returns why the twin cannot be switched, as the rest of a sentence that starts with the attribute's name.
+fn obstacle(slot: &Slot, slots: &[Slot], uses: ModuleUses) -> Option<String> {
     let (twin, name) = (slot.twin()?, &slot.names.name);
     let Some(pairing) = slot.pairing().filter(|_| slot.can_be_adopted()) else {
-        return Some(format!("cannot become `{name}` as this module is deployed"));
+        return Some(format!("cannot become `{name}` with the releases and arguments that this module uses"));
     };
     let is_other = |other: &&String| ***other != *twin.key && slot.given(Some(other)).is_some();
     let has_partner = slots.iter().filter(|other| slot.shares_version_with(other)).count() > 1;
     Some(match pairing.conflicts.iter().find(is_other) {
-        Some(other) => format!("stands beside `{other}`, which the provider refuses with `{name}`"),
-        None if slot.interchangeable_twin().is_none() => format!("has another type than `{name}`"),
+        Some(other) => format!("is set together with `{other}`, which the provider refuses with `{name}`"),
+        None if slot.interchangeable_twin().is_none() => format!("has a different type from `{name}`"),
         None if has_partner => {
             "can only be switched together with the attribute that shares its version".to_owned()
         }
-        None if !slot.holder.all_at(&[name]).is_empty() => format!("stands beside `{name}` already"),
+        None if !slot.holder.all_at(&[name]).is_empty() => format!("is set together with `{name}` already"),
         None if twin.value.may_be_null() => {
             "may be null, and the provider refuses a version with no value".to_owned()
         }

@@ -1,16 +1,16 @@
 //! One version for all the attributes that a secret is switched to, so that they are always sent together.
 
-use super::plan::Plan;
-use super::source::Source;
+use super::plan::MigrationPlan;
+use super::source::SecretSource;
 use super::switch::Consumer;
 use crate::catalog::write_only::VersionType;
 use crate::model::VersionRange;
 use crate::tools::terraform::flow::SinkKind;
 
 pub fn share<'a>(
-    source: &Source<'a>,
+    source: &SecretSource<'a>,
     switching: &[&Consumer<'a>],
-    plan: &mut Plan<'a>,
+    plan: &mut MigrationPlan<'a>,
 ) -> Result<(), String> {
     if let [only] = switching {
         return set(only, &literal(only, 1), plan);
@@ -22,7 +22,11 @@ pub fn share<'a>(
     switching.iter().try_for_each(|consumer| set(consumer, &format!("local.{name}"), plan))
 }
 
-pub fn set<'a>(Consumer { sink, .. }: &Consumer<'a>, value: &str, plan: &mut Plan<'a>) -> Result<(), String> {
+pub fn set<'a>(
+    Consumer { sink, .. }: &Consumer<'a>,
+    value: &str,
+    plan: &mut MigrationPlan<'a>,
+) -> Result<(), String> {
     if let Some(version) = sink.version() {
         plan.edits.replace(sink.declared.file, version.value.span, value);
         return Ok(());
@@ -43,7 +47,7 @@ pub fn literal(consumer: &Consumer, number: u32) -> String {
 }
 
 /// Picks a name for the shared version that no local has yet.
-pub fn reserve_local(source: &Source, plan: &mut Plan) -> String {
+pub fn reserve_local(source: &SecretSource, plan: &mut MigrationPlan) -> String {
     let module = plan.module;
     let own = source.declared.block.labels.last().map_or("", |label| &label.text).replace('-', "_");
     let says_what = ["password", "secret", "token", "key"].iter().any(|word| own.contains(word));

@@ -57,17 +57,20 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
             _ => finding,
         });
     }
-    for output in
-        file.module.own_blocks().filter(|found| found.block.is("output") && found.block.says("ephemeral"))
+    for output in file
+        .module
+        .own_blocks()
+        .filter(|found| found.block.is("output") && found.block.sets_flag("ephemeral"))
     {
         if let Some((flag, backend)) = output.block.body.field("ephemeral").zip(backend(file.module)) {
-            let message = "A module with a backend is a root, where Terraform refuses an ephemeral output. Remove the output.";
+            let message = "A module with a backend is a root module, where Terraform refuses an ephemeral output. Remove the output.";
             findings.push(RULE.finding(flag.span, message).related_in(backend, "The backend is set here."));
         }
     }
 }
 
-/// The place, and what to do instead. `None` where an ephemeral value is allowed, or may be.
+/// Describes an argument that refuses ephemeral values, and says what to do instead. Returns `None` if the argument may
+/// allow them.
 fn refusal(sink: &Sink, module: &WholeModule) -> Option<(String, String)> {
     let (block, key) = (sink.declared.block, sink.key());
     let is_meta = matches!(
@@ -80,7 +83,7 @@ fn refusal(sink: &Sink, module: &WholeModule) -> Option<(String, String)> {
         ("resource" | "data" | "ephemeral" | "module", SinkKind::Repetition)
             if sink.field.repeats.is_none() =>
         {
-            refused(format!("`{key}`"), "Decide by a value that is not")
+            refused(format!("`{key}`"), "Use a value that is not ephemeral")
         }
         _ if is_meta => None,
         ("resource", SinkKind::Twin(attribute)) if drops_value_on_update(&attribute.resource) => refused(
@@ -100,17 +103,19 @@ fn refusal(sink: &Sink, module: &WholeModule) -> Option<(String, String)> {
         ("data", SinkKind::Other) => {
             refused("a data source".to_owned(), "Use the `ephemeral` form of that source, if it has one")
         }
-        ("output", _) if key == "value" && block.is_whole() && block.body.field("ephemeral").is_none() => {
+        ("output", _)
+            if key == "value" && block.is_fully_read() && block.body.field("ephemeral").is_none() =>
+        {
             refused(
-                "an output that is not".to_owned(),
+                "an output that is not declared ephemeral".to_owned(),
                 "Leave it out with `ephemeralasnull`, or in a child module give the output `ephemeral = true`",
             )
         }
         ("module", _) => {
             let variable = receiving_variable(sink, module)?.block;
-            (variable.is_whole() && variable.body.field("ephemeral").is_none()).then_some(())?;
+            (variable.is_fully_read() && variable.body.field("ephemeral").is_none()).then_some(())?;
             refused(
-                format!("the module's variable `{key}`, which is not"),
+                format!("the module's variable `{key}`, which is not declared ephemeral"),
                 "Give that variable `ephemeral = true`",
             )
         }
@@ -139,13 +144,14 @@ fn backend(module: &WholeModule) -> Option<FileSpan> {
 }
 
 fn to_twin<'a>(sink: &Sink<'a>, routes: &[Route<'a>], file: &CheckedFile<'a>) -> Result<Fix, String> {
-    // What another module gives out may be made anew on each run too.
-    let may_be_fresh = |route: &&Route| route.is_fresh() || route.origin == SourceKind::Marker;
+    // An output of another module may be generated anew on each run too.
+    let may_be_generated_each_run =
+        |route: &&Route| route.is_generated_each_run() || route.origin == SourceKind::Marker;
     let is_shared = |route: &&Route| {
         let mut names = route.via.addresses().chain([&*route.address]);
         sink.declared.block.is_repeated() || names.any(|name| file.uses().is_shared(name))
     };
-    match routes.iter().filter(may_be_fresh).find(is_shared) {
+    match routes.iter().filter(may_be_generated_each_run).find(is_shared) {
         Some(route) => file.migration(std::slice::from_ref(route)),
         None => migration::switch_alone(sink, routes, file.module, file.context),
     }
@@ -181,7 +187,7 @@ mod tests {
     fn no_switch_that_freezes_another_input_or_splits_a_generated_secret() {
         let others = format!("{SECRET}\nephemeral \"random_password\" \"a\" {{}}");
         for (type_name, lines, reason) in [
-            ("aws_db_instance", "password = \"${«var.p»}${var.q}\"", "stop following `var.q`"),
+            ("aws_db_instance", "password = \"${«var.p»}${var.q}\"", "after a change to `var.q`"),
             ("aws_db_instance", "count = 2\npassword = «ephemeral.random_password.a.result»", "only copy"),
             ("helm_release", "set_sensitive = [{ name = \"a\", value = «var.p» }]", "with every update"),
         ] {

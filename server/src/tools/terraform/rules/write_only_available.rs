@@ -41,7 +41,7 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
         }
         let mut routes = tracer.routes(&sink);
         // An ephemeral value is an error here, which `ephemeral-misuse` reports.
-        if routes.iter().any(|route| route.is_marked) {
+        if routes.iter().any(|route| route.makes_ephemeral) {
             continue;
         }
         let is_stored = routes.iter().any(Route::is_in_state);
@@ -53,7 +53,10 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
         } else {
             file.migration(&routes)
         };
-        let message = format!("`{}` is stored in the state in plain text. `{name}` is not.", &*twin.key);
+        let message = format!(
+            "`{}` is stored in the state in plain text. Its write-only form, `{name}`, is not stored.",
+            &*twin.key
+        );
         findings.push(with_fix_or_reason(RULE.finding(twin.key.contents(), message), fix));
     }
 }
@@ -109,14 +112,18 @@ mod tests {
         let pair = "oauth2_provider_config {\nslack_oauth2_provider_config {\n«client_id» = var.a\n«client_secret» = var.b\n}\n}";
         for (type_name, lines, reason) in [
             ("aws_bedrockagentcore_oauth2_credential_provider", pair, "shares its version"),
-            ("aws_db_instance", "«password» = var.p\nmanage_master_user_password = var.m", "stands beside"),
+            (
+                "aws_db_instance",
+                "«password» = var.p\nmanage_master_user_password = var.m",
+                "is set together with",
+            ),
             (
                 "kubernetes_secret_v1",
                 "«binary_data» = { key = terraform_data.key.id, a = \"\" }",
-                "stop following",
+                "no longer be updated",
             ),
             ("kubernetes_secret_v1", "«data» = { token = var.p }", "keeps the old `data` in the state"),
-            ("aws_elasticache_user", "«passwords» = var.p", "another type"),
+            ("aws_elasticache_user", "«passwords» = var.p", "different type"),
             ("google_compute_vpn_tunnel", "«shared_secret» = var.p", "would replace"),
         ] {
             resource(type_name, lines)

@@ -16,10 +16,10 @@ pub static RULE: Rule = Rule {
     topic: Topic::WriteOnly,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "The current edit raises only some versions of one generated secret; a hint where they merely differ.",
+    summary: "The current edit raises only some of the versions that send one generated secret. Versions that merely differ get a hint.",
     explanation: r#"
-An `ephemeral` password is made anew on each run, and is sent only where a version has changed. Raise the database's
-and not the secret store's, and the store no longer holds the database's password. Give them one local as their version.
+An `ephemeral` password is made anew on each run, and is sent only where a version has changed. If you raise the database's
+version and not the secret store's, the store no longer holds the database's password. Use one local for both versions.
 A resource that is added or replaced later still gets another password, unless it [reads it from the store](write-only.md#a-generated-password).
 
 ```tf
@@ -47,12 +47,12 @@ const MOST_NAMED: usize = 3;
 
 /// A write-only attribute that is given a generated secret.
 struct Recipient<'a> {
-    /// The address of the block that generates the secret.
+    /// This is the address of the block that generates the secret.
     secret: String,
     generator: Option<FileBlock<'a>>,
     sink: Sink<'a>,
     version: &'a Field,
-    /// The version's value, or else its expression.
+    /// This is the version's value, or else its expression.
     spelling: String,
 }
 
@@ -100,7 +100,7 @@ fn check_recipients_of_one_secret(
             VersionEdit::Added | VersionEdit::Raised if !kept.is_empty() => {
                 findings.push(sent_alone(recipient, &kept));
             }
-            // The warning on the raised version covers this one.
+            // The warning on the raised version covers this recipient.
             VersionEdit::Kept if is_any_raised => {}
             _ if recipient.spelling != group[0].spelling => {
                 findings.push(merely_differs(recipient, group[0]))
@@ -134,7 +134,7 @@ fn sent_alone(recipient: &Recipient, kept: &[&Recipient]) -> Finding {
         _ => format!("{} keeps", names.concat()),
     };
     let message = format!(
-        "This sends a new `{}`, and {subject} the old one, so they will differ. Raise every version together.",
+        "This sends a new value of `{}`, but {subject} the old one, so the values will differ. Raise every version together.",
         recipient.secret
     );
     named.iter().fold(finding_on(recipient, message), |finding, one| {
@@ -187,7 +187,7 @@ fn recipients_among<'a>(
         let Some(spelling) = spelling(module, sink.declared.file, &version.value) else { continue };
         // The instances of a repeated source are different secrets, and either arm of a condition may be unused.
         let mut routes = tracer.routes(&sink);
-        routes.retain(|route| route.is_fresh() && route.is_marked);
+        routes.retain(|route| route.is_generated_each_run() && route.makes_ephemeral);
         routes.dedup_by(|a, b| a.address == b.address);
         found.extend(routes.into_iter().map(|route| Recipient {
             secret: route.address,
@@ -200,7 +200,7 @@ fn recipients_among<'a>(
     found
 }
 
-/// Through locals. `None` where one of them cannot be seen.
+/// Spells a version, following it through locals. Returns `None` if one of the locals cannot be found.
 fn spelling<'a>(module: &'a WholeModule, mut file: &'a ModuleFile, mut term: &'a Term) -> Option<String> {
     const MOST_LOCALS: usize = 16;
     for _ in 0..MOST_LOCALS {

@@ -1,4 +1,5 @@
-//! Reads that a write-only attribute spoils: of its ordinary twin, and of the secret that it has written.
+//! Two mistaken reads beside a write-only attribute: of its ordinary twin, which has no value, and of the secret that
+//! it has written.
 
 use crate::analysis::{Check, Context, Document, Finding};
 use crate::catalog::write_only::CATALOG;
@@ -16,8 +17,8 @@ fn module_with_write_only(document: &Document) -> Option<&WholeModule> {
     module_of(document).filter(|module| module.mentions("_wo") && !module.has_overrides())
 }
 
-/// The catalogued write-only attributes that a resource sets, where it leaves out their twins.
-fn write_only_alone(resource: FileBlock<'_>) -> impl Iterator<Item = (Sink<'_>, &'static str)> {
+/// Returns the catalogued write-only attributes that a resource sets without their twins, each with its twin's name.
+fn write_only_without_twin(resource: FileBlock<'_>) -> impl Iterator<Item = (Sink<'_>, &'static str)> {
     Sink::all_in(resource).into_iter().filter_map(move |sink| {
         let SinkKind::WriteOnly(Some(attribute)) = sink.kind else { return None };
         let twin = attribute.names.twin.as_deref()?;
@@ -25,7 +26,8 @@ fn write_only_alone(resource: FileBlock<'_>) -> impl Iterator<Item = (Sink<'_>, 
             sink.value.kind,
             TermKind::Reference(_) | TermKind::Text(_) | TermKind::Object { .. } | TermKind::Derived { .. }
         );
-        (is_set && resource.block.is_whole() && sink.holder.field(twin).is_none()).then_some((sink, twin))
+        (is_set && resource.block.is_fully_read() && sink.holder.field(twin).is_none())
+            .then_some((sink, twin))
     })
 }
 
@@ -44,12 +46,12 @@ fn read_of_twin(path: &[Word], module: &WholeModule) -> Option<Finding> {
     let [type_name, name, within @ .., attribute] = path else { return None };
     CATALOG.attributes.iter().find(|known| known.resource == type_name.text)?;
     let resource = module.block("resource", &[&type_name.text, &name.text])?;
-    let (sink, _) = write_only_alone(resource).find(|(sink, twin)| {
+    let (sink, _) = write_only_without_twin(resource).find(|(sink, twin)| {
         *twin == attribute.text
             && sink.within.iter().map(|field| &field.key.text).eq(within.iter().map(|word| &word.text))
     })?;
     let message = format!(
-        "This resource sets `{}`, so `{}` has no value. Use what that was set from.",
+        "This resource sets `{0}`, so `{1}` has no value. Use the expression that `{0}` is set to.",
         sink.key(),
         attribute.text
     );
@@ -61,10 +63,11 @@ fn check_data_sources(document: &Document, _: &Context, findings: &mut Vec<Findi
     let Some(module) = module_with_write_only(document) else { return };
     for reader in module.own_blocks().filter(|found| found.block.is("data")) {
         let writers = module.blocks_with("resource", reader.block.label(0).trim_end_matches("_access"));
-        let mut written = writers.filter(|writer| reads_back(reader, *writer)).flat_map(write_only_alone);
+        let mut written =
+            writers.filter(|writer| reads_back(reader, *writer)).flat_map(write_only_without_twin);
         if let Some((sink, _)) = written.next() {
             let message = format!(
-                "This reads back the secret that `{}` keeps out of the state, and stores it there. Use the value's own source, or an `ephemeral` block that takes a computed attribute of that resource, so that it opens after the write.",
+                "This data source reads back the secret that `{}` keeps out of the state, and stores it in the state. Use the value's own source. Or use an `ephemeral` block that takes a computed attribute of that resource, so that the block opens after the secret is written.",
                 sink.declared.block.address()
             );
             let finding = write_only_in_state::RULE.finding(reader.block.labels[0].span, message);

@@ -37,7 +37,8 @@ The fix makes a variable `ephemeral`. Such a variable must be given again when a
 pub const STATE_CHECKS: &[Check] = &[Check::Document(check_state)];
 pub const PLAN_CHECKS: &[Check] = &[Check::Document(check_plan)];
 
-/// Each write-only attribute that this file gives a value to, by name, with the routes that pass through the file.
+/// Returns each write-only attribute that the file gives a value to, in its own resources and in the modules that it
+/// calls.
 fn attributes<'a>(file: &CheckedFile<'a>) -> Vec<TracedAttribute<'a>> {
     let mut tracer = Tracer::new(file.module);
     let mut found = Vec::new();
@@ -51,12 +52,12 @@ fn attributes<'a>(file: &CheckedFile<'a>) -> Vec<TracedAttribute<'a>> {
         }));
     }
     for call in file.module.own_blocks().filter(|found| found.block.is("module")) {
-        found.extend(tracer.routes_behind(call));
+        found.extend(tracer.attributes_in_called_modules(call));
     }
     found
 }
 
-/// One finding for each place, though several attributes may take their value from it.
+/// Returns one finding for each place in the file, even if several attributes take their value from that place.
 fn report(
     document: &Document,
     context: &Context,
@@ -95,7 +96,7 @@ fn report(
 fn check_state(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
     findings.extend(report(document, context, |route| route.is_in_state(), |name, route, span| {
         let message = format!(
-            "`{name}` is not stored, but `{}` keeps its value in the state anyway. Only an `ephemeral` source stays out of it.",
+            "`{name}` is not stored, but `{}` keeps its value in the state anyway. Only an `ephemeral` source stays out of the state.",
             route.address
         );
         write_only_in_state::RULE.finding(span, message)

@@ -156,7 +156,7 @@ fn what_stands_in_the_way_is_named() {
         (
             GENERATED,
             with("").replace("string = ", "string = true ? \"a\" : "),
-            "just once, alone or as a key",
+            "just once, alone or under a key",
         ),
         (
             GENERATED,
@@ -247,7 +247,7 @@ fn nothing_but_the_secret_stops_following_its_source() {
         ("var.flag ? var.p : \"a\"", "`var.flag`"),
         ("\"a${var.undeclared}\"", "`var.undeclared`"),
     ] {
-        has_no_fix_because(&store(value), &format!("would stop following {input}."));
+        has_no_fix_because(&store(value), &format!("would no longer be updated after a change to {input}."));
     }
     for value in [
         "jsonencode({ user = \"a\", password = var.p })",
@@ -335,8 +335,8 @@ fn called_with(argument: &str, others: &str) -> Fixture {
 fn a_caller_may_pass_only_the_secret() {
     let outer = "variable \"q\" {\n  validation { condition = var.q != \"\" }\n}\n";
     for (argument, others, reason) in [
-        ("null", String::new(), "null or no secret"),
-        ("\"https://example.com\"", String::new(), "null or no secret"),
+        ("null", String::new(), "null or not a secret"),
+        ("\"https://example.com\"", String::new(), "null or not a secret"),
         ("random_password.a.result", SOURCE.to_owned(), "a computed value"),
         ("\"${var.host}:${var.q}\"", outer.to_owned(), "a computed value"),
         ("var.q", "variable \"q\" { default = null }".to_owned(), "`var.q`, which may be null"),
@@ -401,12 +401,15 @@ fn the_other_parts_of_a_variable_are_not_frozen() {
     let object =
         "variable \"db\" {\n  type = object({ host = string, password = string })\n  sensitive = true\n}";
     for value in ["jsonencode(var.db)", "jsonencode({ a = var.db.host, password = var.db.password })"] {
-        has_no_fix_because(&stored(value, object), "would stop following `var.db.host`");
+        has_no_fix_because(
+            &stored(value, object),
+            "would no longer be updated after a change to `var.db.host`",
+        );
     }
     for variable in ["variable \"db\" { sensitive = true }", "variable \"db\" { type = map(string) }"] {
         has_no_fix_because(
             &stored("jsonencode(var.db)", variable),
-            "the parts of `var.db` that are no secret",
+            "the parts of `var.db` that are not secret",
         );
     }
     assert!(migrated(&stored("var.db.password", object)).1.contains("secret_string_wo"));
