@@ -31,6 +31,8 @@ pub struct Context {
     pub history: Option<History>,
     /// The file is read as git has it, and so are those that it is read with.
     pub is_past: bool,
+    /// The file is read only for a proof or to be masked, so the migrations of its findings are not worked out.
+    pub skips_migrations: bool,
 }
 
 /// The text that git has of a file. `None` if it has none, or that has not been read yet.
@@ -164,6 +166,7 @@ impl Context {
             has_chosen_base: false,
             history: None,
             is_past: false,
+            skips_migrations: false,
         }
     }
 

@@ -34,5 +34,6 @@ impl File {
 
 /// Returns the context in which `file` is checked with the settings of `asker`.
 pub(super) fn context_of(file: &FileId, sources: Sources, asker: &Context) -> Option<Context> {
-    Some(Context { file: file.clone(), language: Language::of_path(file.path())?, sources, ..asker.clone() })
+    let language = Language::of_path(file.path())?;
+    Some(Context { file: file.clone(), language, sources, skips_migrations: true, ..asker.clone() })
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::excerpt::Excerpt;
 use super::place::{FileName, Range};
-use crate::analysis::Language;
+use crate::analysis::{Context, Language};
 use crate::engine::Names;
 use crate::ide::{Diagnostic, File};
 use crate::source::{FileSpan, Sources};
@@ -63,7 +63,7 @@ fn excerpt_of_another_file(place: &FileSpan, workspace: &Workspace, sources: &So
     let path = place.file.path();
     let mask = |sources: &Sources| {
         let context = workspace.context(sources, &place.file, Language::of_path(path)?);
-        let file = File::new(sources.read(path).ok()?, context, None);
+        let file = File::new(sources.read(path).ok()?, Context { skips_migrations: true, ..context }, None);
         let hidden = file.hidden().to_vec();
         Some(MaskedText { text: file.shared_text().clone(), hidden })
     };

@@ -52,6 +52,9 @@ impl<'a> CheckedFile<'a> {
 
     /// Returns the migration of `secrets`, or what stands in its way.
     pub fn migration(&self, secrets: &[Route<'a>]) -> Result<Fix, String> {
+        if self.context.skips_migrations {
+            return Err("it was not asked for".to_owned());
+        }
         let addresses = secrets.iter().map(|route| route.address.clone()).collect();
         let plan = || migration::plan(secrets, self.module, self.context);
         self.migrations.borrow_mut().entry(addresses).or_insert_with(plan).clone()

@@ -60,9 +60,11 @@ pub fn may_read_back(reader: (FileBlock, &WholeModule), writer: (FileBlock, &Who
         has_another_creator
             || read.text.zip(written.text).is_some_and(|(one, other)| are_different(one, other))
     };
+    let is_pinned_elsewhere =
+        std::ptr::eq(reader.1, writer.1) && reads_another_version(block, writer.0.block);
     reader_types(store).contains(&block.label(0))
         && !FETCH_FLAGS.iter().any(is_off)
-        && !(std::ptr::eq(reader.1, writer.1) && reads_another_version(block, writer.0.block))
+        && !is_pinned_elsewhere
         && !identity.iter().any(differs)
 }
 

@@ -1,5 +1,6 @@
 //! The proof that some migrations, made together, do what they claim and nothing else.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
@@ -84,7 +85,12 @@ impl<'a> MigrationProver<'a> {
         expectations(claims).iter().all(|(file, expected)| {
             let before = self.before(file);
             let Ok(text) = sources.read(file.path()) else { return false };
-            let context = Context { sources: sources.clone(), history: None, ..before.context().clone() };
+            let context = Context {
+                sources: sources.clone(),
+                history: None,
+                skips_migrations: true,
+                ..before.context().clone()
+            };
             expected.is_met(before, &File::new(text, context, None))
         })
     }
@@ -119,13 +125,15 @@ fn expectations<'a>(claims: &[MigrationClaim<'a>]) -> HashMap<&'a FileId, Expect
 
 impl Expectation<'_> {
     fn is_met(&self, before: &File, after: &File) -> bool {
-        let [old, new] = [before, after].map(|file| file.diagnostics(SyntaxErrors::Leave));
+        // Most files have no error and no finding to lose, and then `before` need not be checked.
+        let old = LazyCell::new(|| before.diagnostics(SyntaxErrors::Leave));
+        let new = after.diagnostics(SyntaxErrors::Leave);
         let errors =
             |all: &[Diagnostic]| all.iter().filter(|found| found.finding.severity == Severity::Error).count();
         let of_rule = |all: &[Diagnostic], id| all.iter().filter(|found| found.finding.rule.id == id).count();
         let is_sound = || {
             after.error_count() == 0
-                && errors(&new) <= errors(&old)
+                && (errors(&new) == 0 || errors(&new) <= errors(&old))
                 && self.has_the_values(before, after) == Some(true)
         };
         self.cleared.iter().all(|(&id, count)| of_rule(&new, id) + count <= of_rule(&old, id))
