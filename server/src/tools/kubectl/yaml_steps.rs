@@ -41,8 +41,8 @@ fn is_script_flag(word: &str) -> bool {
 
 fn is_shell_step(step: &Node, entry: &Entry) -> bool {
     let is_word_list = *entry.key == *"command" && !entry.value.items().is_empty();
-    let shell = step.lookup(&["shell"]).text().and_then(|shell| shell.split(' ').next());
-    SCRIPTS.contains(&&*entry.key) && !is_word_list && shell.is_none_or(Language::is_shell)
+    let shell = || step.lookup(&["shell"]).text().and_then(|shell| shell.split(' ').next());
+    SCRIPTS.contains(&&*entry.key) && !is_word_list && shell().is_none_or(Language::is_shell)
 }
 
 /// Without a `command`, kubectl's own image runs kubectl.
