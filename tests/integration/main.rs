@@ -16,6 +16,7 @@ mod formats;
 mod freshness;
 mod large_files;
 mod limits;
+mod lost_findings;
 mod manual;
 mod migrations;
 mod only_new;

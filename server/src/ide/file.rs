@@ -181,15 +181,11 @@ impl File {
 
     pub(super) fn check(&self, document: &Document) -> Checked {
         let context = self.context();
-        let read = |text: &Arc<str>| {
-            Committed::new(&*TOOLBOX.reader(&Context { is_past: true, ..context.clone() }, text), text)
-        };
-        Checked::new(
-            document,
-            &*self.reader,
-            context,
-            self.committed.get_or_init(|| self.committed_text.as_ref().map(read).unwrap_or_default()),
-        )
+        let committed = self
+            .committed_text
+            .as_ref()
+            .map(|text| self.committed.get_or_init(|| Committed::new(text.clone(), context)));
+        Checked::new(document, &*self.reader, context, committed)
     }
 
     pub(super) fn views<'a>(&self, part: &'a FilePart) -> Vec<View<'a>> {

@@ -12,7 +12,7 @@ use super::skipped_manifests;
 use super::unreadable::ErrorFilter;
 use crate::analysis::{Context, Document, Finding, Fix, Reader, Rule, View};
 use crate::ide::Diagnostic;
-use crate::model::{Edit, Object};
+use crate::model::{Edit, Item, Object};
 use crate::rules::unreadable_file;
 use crate::syntax::{ParseError, ParseErrorKind};
 use crate::text::{Nested, Span};
@@ -32,13 +32,19 @@ pub(in crate::ide) struct Checked {
 }
 
 impl Checked {
-    pub fn new(document: &Document, reader: &dyn Reader, context: &Context, committed: &Committed) -> Self {
+    pub fn new(document: &Document, reader: &dyn Reader, context: &Context, committed: Option<&Committed>) -> Self {
         let mut checked = Self::default();
+        // The values of a Terraform file may have changed with another file of its module.
+        let is_unchanged = !context.language.is_terraform()
+            && committed.is_some_and(|committed| committed.has_document(&document.source));
+        let check = |item: &Item| match committed {
+            Some(_) if is_unchanged => TOOLBOX.check(item, Some(item), context),
+            _ => TOOLBOX.check(item, committed.and_then(|all| all.version_of(item)).as_ref(), context),
+        };
         let error_filter = ErrorFilter::new(document, reader);
         for (index, view) in View::all(document, 0).iter().enumerate() {
             let located = |finding: Finding| Diagnostic::new(view.span_in_file(finding.span), finding, index);
             let document = view.document;
-            let check = |item| TOOLBOX.check(item, committed.version_of(item), context);
             let findings_of =
                 |item| check(item).into_iter().map(|finding| (finding, item.extent())).collect::<Vec<_>>();
             let (mut findings, users): (Vec<_>, Vec<_>) = document.items.iter().flat_map(findings_of).unzip();
@@ -57,7 +63,7 @@ impl Checked {
             for error in error_filter.errors_of(document) {
                 match error.kind {
                     ParseErrorKind::Limit => checked.diagnostics.push(located(unreadable(error))),
-                    ParseErrorKind::Syntax => checked.syntax_errors.push(located(unreadable(error))),
+                    ParseErrorKind::Syntax | ParseErrorKind::SyntaxToEnd => checked.syntax_errors.push(located(unreadable(error))),
                     ParseErrorKind::MaybeValid => {}
                 }
             }
@@ -119,6 +125,10 @@ fn placed(diagnostic: Diagnostic, user: Span, document: &Document) -> Option<Dia
 fn unreadable(error: &ParseError) -> Finding {
     let message = match error.kind {
         ParseErrorKind::Limit => format!("The document was not checked from here on: {}.", error.reason),
+        ParseErrorKind::SyntaxToEnd => format!(
+            "This line could not be parsed, so neither it nor the rest of its document was checked: {}.",
+            error.reason
+        ),
         _ => format!("This line could not be parsed, so it was not checked: {}.", error.reason),
     };
     unreadable_file::RULE.finding(error.span, message)

@@ -41,6 +41,9 @@ impl<'a> ErrorFilter<'a> {
         let has_distinctive_word = vocabulary.mentions_distinctive(&code);
         let is_reported = |error: &&ParseError| match error.kind {
             ParseErrorKind::Limit => self.verdict().reports_limits,
+            ParseErrorKind::SyntaxToEnd => {
+                has_distinctive_word || vocabulary.mentions_for_certain(&code[error.span.start..])
+            }
             _ => has_distinctive_word || vocabulary.is_on_line(&code, error.span),
         };
         document.errors.iter().filter(is_reported).collect()

@@ -47,7 +47,7 @@ pub fn parse(source: &str, templated: bool, rules: ScalarRules) -> (Tree, Vec<Pa
             (attempt, tree) = (repaired, better);
         }
     }
-    errors.extend(tree.stop.as_ref().map(|stop| error(source, stop.offset, stop)));
+    errors.extend(tree.stop.as_ref().map(|stop| last_error(source, stop)));
     tree.comments = comments(source, &comment_starts, &tree.marks.scalars);
     (tree, errors)
 }
@@ -60,6 +60,15 @@ fn error(source: &str, offset: usize, stop: &Stop) -> ParseError {
         reason: stop.reason.clone(),
         kind: if stop.is_limit { ParseErrorKind::Limit } else { ParseErrorKind::Syntax },
     }
+}
+
+/// Returns the error for a stop that no repair got past.
+fn last_error(source: &str, stop: &Stop) -> ParseError {
+    let mut error = error(source, stop.offset, stop);
+    if !stop.is_limit && !source[error.span.end..].trim().is_empty() {
+        error.kind = ParseErrorKind::SyntaxToEnd;
+    }
+    error
 }
 
 /// Masks what would shift the parser's offsets, and what it refuses although Kubernetes does not.

@@ -122,7 +122,7 @@ impl Yaml {
     pub fn parse(source: &str, is_template: bool, rules: ScalarRules) -> (Self, Node, Vec<ParseError>) {
         let (tree, mut errors) = repair::parse(source, is_template, rules);
         for error in &mut errors {
-            if is_template && error.kind == ParseErrorKind::Syntax {
+            if is_template && error.kind != ParseErrorKind::Limit {
                 error.kind = ParseErrorKind::MaybeValid;
             }
         }
