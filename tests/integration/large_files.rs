@@ -1,4 +1,4 @@
-//! Parts of a large file go unread. That must change no finding and no fix.
+//! A large file draws the same findings and fixes as a small one.
 
 use serde_json::json;
 
@@ -27,7 +27,7 @@ fn a_finding_among_the_items_of_a_long_list_is_found_and_fixed() {
 }
 
 #[test]
-fn the_same_in_json_on_one_line_or_many() {
+fn a_finding_in_a_long_json_list_is_found_and_fixed() {
     let plain = json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"a": "b, ]}\"", "c": [1, "é"]}});
     let mut items = vec![plain; 2 * COUNT];
     items[COUNT] = json!({"apiVersion": "v1", "kind": "Service", "metadata": {"annotations": {"pulumi.com/patchForce": true}}});
@@ -41,7 +41,7 @@ fn the_same_in_json_on_one_line_or_many() {
 }
 
 #[test]
-fn an_anchor_in_a_part_that_mentions_nothing_is_still_read() {
+fn an_alias_finds_an_anchor_far_above_it() {
     let wait = service("pulumi.com/waitFor: *wait");
     let text = format!(
         "apiVersion: v1\nkind: List\nitems:\n- a: &wait Ready\n{}{}",

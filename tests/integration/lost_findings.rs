@@ -30,7 +30,11 @@ fn rules_of(project: &Project, file: &str) -> Vec<String> {
 #[test]
 fn a_value_is_checked_however_far_away_it_is_written() {
     for (name, file, expected) in [
-        ("lost-aws-args", "index.ts", &["write-only-in-state", "write-only-version", "write-only-conflict"][..]),
+        (
+            "lost-aws-args",
+            "index.ts",
+            &["write-only-in-state", "write-only-version", "write-only-conflict"][..],
+        ),
         ("lost-local-chain", "index.ts", &["wait-for-condition"]),
         ("lost-default-reexport", "index.ts", &["wait-for-condition"]),
         ("lost-no-git", "app/index.ts", &["wait-for-condition"]),

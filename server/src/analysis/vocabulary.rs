@@ -1,4 +1,4 @@
-//! Every tool's annotations and words.
+//! The annotation keys of all tools, and searches for them in text that is not parsed.
 
 use std::sync::LazyLock;
 
@@ -9,17 +9,17 @@ use super::{Annotation, AnnotationTable, AsLabel, Stray};
 use crate::catalog::write_only::CATALOG;
 use crate::model::{Entry, LABELS, Object};
 use crate::syntax::Keywords;
-use crate::text::{Span, WordSearch, camel_case, line_end, line_start};
+use crate::text::{Span, WordSearch, camel_case, line_end, line_start, pascal_case};
 
 /// Every ignore comment has this text.
 pub const IGNORE_PREFIX: &str = "iac-ls:";
 
-/// What announces a tool in a text, besides its annotations.
+/// The words, besides its annotation keys, by which a tool's settings are known in code that does not parse.
 #[derive(Clone, Copy)]
 pub struct Words {
-    /// Something is checked for certain where one stands.
+    /// A syntax error is reported in a document that has one of these words.
     pub certain: &'static [&'static str],
-    /// In a program, something may be completed after one. They are in lower case.
+    /// In a program, completion is tried after one of these words. They are in lower case.
     pub completed: &'static [&'static str],
 }
 
@@ -66,11 +66,12 @@ impl Vocabulary {
         self.tables.iter().find_map(|table| table.row(key))
     }
 
+    /// Returns whether the key also appears in many files that have nothing to do with its tool.
     pub fn is_widespread(&self, row: &Annotation) -> bool {
         self.tables.iter().any(|table| table.is_widespread && table.row(row.key).is_some())
     }
 
-    /// The object's labels that a tool reads as it does annotations.
+    /// Returns the labels of `object` that a tool reads as it reads annotations.
     pub fn labels_read<'a>(
         &self,
         object: &'a Object,
@@ -79,7 +80,7 @@ impl Vocabulary {
         known.filter(|(row, _)| row.as_label == AsLabel::Read)
     }
 
-    /// `None` for a key that is read, or that belongs to someone else.
+    /// Returns what is wrong with `key`, or `None` if a tool reads it or it belongs to an unknown tool.
     pub fn classify(&self, key: &str) -> Option<Stray> {
         if self.row(key).is_some() {
             return None;
@@ -92,17 +93,17 @@ impl Vocabulary {
         self.key_halves.stands_alone_in(text)
     }
 
-    /// Whether something that is checked stands in `text` for certain.
+    /// Returns whether `text` has a known key, a write-only attribute or one of a tool's certain words.
     pub fn mentions_for_certain(&self, text: &str) -> bool {
         self.mentions_distinctive(text) || self.widespread_keys.is_match(text)
     }
 
-    /// The same without widespread keys, which also stand in the templates of many other tools.
+    /// Like [`Self::mentions_for_certain`], but leaves out the keys that the templates of many other tools have.
     pub fn mentions_distinctive(&self, text: &str) -> bool {
         self.distinctive_words.is_match(text) || names_write_only_attribute(text)
     }
 
-    /// Whether a key stands on the line where `span` starts.
+    /// Returns whether a known key is on the line where `span` starts.
     pub fn is_on_line(&self, text: &str, span: Span) -> bool {
         let line = &text[line_start(text, span.start)..line_end(text, span.start)];
         self.rows().any(|row| line.contains(row.key))
@@ -126,25 +127,26 @@ impl Keywords for Vocabulary {
     }
 }
 
-/// Whether an attribute of the catalog stands in `text`, or a companion of one, in any language's spelling.
+/// Returns whether `text` names a write-only attribute of the catalog, or its version, in any language's spelling.
 fn names_write_only_attribute(text: &str) -> bool {
-    // Without the first letter, which is a capital in some languages. Some of Vault's have ordinary names.
+    // Some of Vault's attributes have ordinary names, without the suffix. They are left out.
     static STEMS: LazyLock<Vec<String>> = LazyLock::new(|| {
         let names = CATALOG
             .attributes
             .iter()
             .flat_map(|attribute| [Some(&attribute.names.name), attribute.names.version.as_ref()]);
         let stems = names.flatten().filter_map(|name| Some(name.rsplit_once("_wo")?.0));
-        stems.flat_map(|stem| [stem[1..].to_owned(), camel_case(stem)[1..].to_owned()]).collect()
+        stems.flat_map(|stem| [stem.to_owned(), camel_case(stem), pascal_case(stem)]).collect()
     });
     write_only_suffixes(text).any(|at| STEMS.iter().any(|stem| text[..at].ends_with(stem)))
 }
 
-/// `passwordWo`, `password_wo`, or a companion of either.
+/// Returns whether `text` has a name such as `passwordWo`, `password_wo` or `passwordWoVersion`.
 pub fn mentions_write_only(text: &str) -> bool {
     write_only_suffixes(text).next().is_some()
 }
 
+/// Returns the offset of each `Wo` or `_wo` that ends the name of a write-only attribute.
 fn write_only_suffixes(text: &str) -> impl Iterator<Item = usize> {
     let text = text.as_bytes();
     ["Wo", "_wo"].into_iter().flat_map(move |suffix| {

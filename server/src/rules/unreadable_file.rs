@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     is_about_value: false,
     summary: "A file that may hold something to check cannot be parsed, or is past a limit.",
     explanation: r#"
-A broken line costs only that line, and the rest of the file is still checked. This finding says which part was not.
+A broken line is left out, and the rest is still checked where that is possible. This finding says which part was not.
 In the editor it reports only limits, and leaves syntax errors to the language's own server.
 
 ```yaml

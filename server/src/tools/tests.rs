@@ -92,6 +92,36 @@ fn a_word_after_an_escape_gets_its_file_parsed() {
 }
 
 #[test]
+fn a_file_is_skipped_only_if_it_can_hold_no_item() {
+    let is_parsed = |fixture: Fixture| {
+        let file = fixture.file();
+        TOOLBOX.may_hold_items(file.context(), file.text())
+    };
+    for (name, text) in [
+        ("a.yaml", "apiVersion: v1\nkind: Service\n"),
+        ("a.json", r#"{"apiVersion": "v1", "kind": "Service"}"#),
+        ("patch.json", r#"[{"op": "add", "path": "/spec/a", "value": 1}]"#),
+        ("kustomization.yaml", "resources: [a.yaml]\n"),
+        ("Chart.yaml", "name: a\n"),
+        ("Pulumi.yaml", "name: a\n"),
+        ("a.tf", "variable \"a\" {}\n"),
+        ("a.py", "import pulumi_aws\n"),
+        ("a.sh", "kubectl apply -f a.yaml\n"),
+        ("a.go", "// iac-ls: ignore-file[wait-for-path]\npackage a\n"),
+    ] {
+        assert!(is_parsed(Fixture::named(name, text)), "{name}");
+    }
+    assert!(is_parsed(Fixture::named("a.go", "package a\n").beside("Pulumi.yaml", "name: a\n")));
+    for (name, text) in [
+        ("package-lock.json", r#"{"packages": {"node_modules/kind-of": {"optional": true}}}"#),
+        ("a.go", "package a\nimport \"example.com/hooks\"\n"),
+        ("a.sh", "docker wait a\n"),
+    ] {
+        assert!(!is_parsed(Fixture::named(name, text)), "{name}");
+    }
+}
+
+#[test]
 fn keys_of_other_tools_are_left_alone() {
     for key in [
         "pulumi.com/reconciliation-request",

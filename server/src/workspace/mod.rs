@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 pub use config::Settings;
-use schemas::{Places, Schemas};
+use schemas::{SchemaFolders, Schemas};
 pub use schemas::{is_indexed, may_define_schemas};
 use versions::{Ecosystem, Lookups, Versions};
 
@@ -26,7 +26,7 @@ pub struct Workspace {
     base: Arc<Base>,
     /// The folders that a command was run on, outermost first, and then the one that it was run in.
     starting_folders: Vec<PathBuf>,
-    schemas: Arc<Memo<Places, Schemas>>,
+    schemas: Arc<Memo<SchemaFolders, Schemas>>,
     /// An editor's settings for each of its folders, and for files outside them.
     folder_settings: Vec<Arc<Settings>>,
     editor_settings: Option<Arc<Settings>>,
@@ -249,7 +249,7 @@ impl Workspace {
     }
 
     /// An editor's folders; else the repository; else the folder that a command was run on, or in.
-    fn schema_places(&self, sources: &Sources, folder: &Path) -> Places {
+    fn schema_places(&self, sources: &Sources, folder: &Path) -> SchemaFolders {
         let mut workspace: Vec<_> =
             self.folder_settings.iter().map(|settings| settings.root().to_owned()).collect();
         if !workspace.iter().any(|root| folder.starts_with(root)) {
@@ -258,7 +258,7 @@ impl Workspace {
             workspace
                 .extend(repository(folder, sources).or(started_in.map(PathBuf::as_path)).map(Path::to_owned));
         }
-        Places { workspace, listed: self.listed_schemas(sources, folder) }
+        SchemaFolders { workspace, listed: self.listed_schemas(sources, folder) }
     }
 
     fn listed_schemas(&self, sources: &Sources, folder: &Path) -> Vec<PathBuf> {

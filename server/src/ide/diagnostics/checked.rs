@@ -32,7 +32,12 @@ pub(in crate::ide) struct Checked {
 }
 
 impl Checked {
-    pub fn new(document: &Document, reader: &dyn Reader, context: &Context, committed: Option<&Committed>) -> Self {
+    pub fn new(
+        document: &Document,
+        reader: &dyn Reader,
+        context: &Context,
+        committed: Option<&Committed>,
+    ) -> Self {
         let mut checked = Self::default();
         // The values of a Terraform file may have changed with another file of its module.
         let is_unchanged = !context.language.is_terraform()
@@ -63,7 +68,9 @@ impl Checked {
             for error in error_filter.errors_of(document) {
                 match error.kind {
                     ParseErrorKind::Limit => checked.diagnostics.push(located(unreadable(error))),
-                    ParseErrorKind::Syntax | ParseErrorKind::SyntaxToEnd => checked.syntax_errors.push(located(unreadable(error))),
+                    ParseErrorKind::Syntax | ParseErrorKind::SyntaxToEnd => {
+                        checked.syntax_errors.push(located(unreadable(error)))
+                    }
                     ParseErrorKind::MaybeValid => {}
                 }
             }

@@ -66,7 +66,9 @@ impl Committed {
         let views = View::all(&document, 0);
         let items = views.iter().flat_map(|view| &view.document.items);
         // Other files are read as they are now, and not as git has them.
-        items.filter_map(|item| Some((identity(item)?, item.without_other_files(&document.provenance)))).collect()
+        items
+            .filter_map(|item| Some((identity(item)?, item.without_other_files(&document.provenance))))
+            .collect()
     }
 }
 

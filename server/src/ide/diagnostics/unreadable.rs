@@ -18,29 +18,29 @@ pub(in crate::ide) fn must_report_limit(reader: &dyn Reader, text: &str) -> bool
 pub(in crate::ide) struct ErrorFilter<'a> {
     outermost: &'a Document,
     reader: &'a dyn Reader,
-    verdict: OnceCell<Verdict>,
+    facts: OnceCell<TextFacts>,
 }
 
 /// What the top-level document's text says, without its comments.
-struct Verdict {
+struct TextFacts {
     may_hold_items: bool,
     reports_limits: bool,
 }
 
 impl<'a> ErrorFilter<'a> {
     pub fn new(outermost: &'a Document, reader: &'a dyn Reader) -> Self {
-        Self { outermost, reader, verdict: OnceCell::new() }
+        Self { outermost, reader, facts: OnceCell::new() }
     }
 
     /// Returns the limits that `document` has passed, and its syntax errors that may hide a known key.
     pub fn errors_of<'d>(&self, document: &'d Document) -> Vec<&'d ParseError> {
-        if document.errors.is_empty() || !self.verdict().may_hold_items {
+        if document.errors.is_empty() || !self.facts().may_hold_items {
             return Vec::new();
         }
         let (vocabulary, code) = (&TOOLBOX.vocabulary, without_comments(document));
         let has_distinctive_word = vocabulary.mentions_distinctive(&code);
         let is_reported = |error: &&ParseError| match error.kind {
-            ParseErrorKind::Limit => self.verdict().reports_limits,
+            ParseErrorKind::Limit => self.facts().reports_limits,
             ParseErrorKind::SyntaxToEnd => {
                 has_distinctive_word || vocabulary.mentions_for_certain(&code[error.span.start..])
             }
@@ -49,10 +49,10 @@ impl<'a> ErrorFilter<'a> {
         document.errors.iter().filter(is_reported).collect()
     }
 
-    fn verdict(&self) -> &Verdict {
-        self.verdict.get_or_init(|| {
+    fn facts(&self) -> &TextFacts {
+        self.facts.get_or_init(|| {
             let code = without_comments(self.outermost);
-            Verdict {
+            TextFacts {
                 may_hold_items: self.reader.may_hold_items(&code),
                 reports_limits: must_report_limit(self.reader, &code),
             }

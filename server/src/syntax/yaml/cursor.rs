@@ -1,9 +1,10 @@
 //! Finishing the half-typed line under the cursor.
 
-use super::flow::{self, Line};
+use super::scan::{self, Line};
 use crate::syntax::CursorFill;
 use crate::text::{Span, line_end, line_start};
 
+/// Returns the ways to finish the line at `cursor` so that it parses, in the order in which to try them.
 pub fn fills(source: &str, cursor: usize, is_json: bool) -> Vec<CursorFill> {
     let span = Span::new(line_start(source, cursor), line_end(source, cursor));
     let as_it_is = CursorFill { at: cursor, ..CursorFill::default() };
@@ -29,7 +30,7 @@ pub fn fills(source: &str, cursor: usize, is_json: bool) -> Vec<CursorFill> {
     };
     let quote = &source[open..=open];
     let mut fills = Vec::new();
-    if let Some(end) = flow::quote_end(&source.as_bytes()[..span.end], open) {
+    if let Some(end) = scan::quote_end(&source.as_bytes()[..span.end], open) {
         let has_colon = source[end..].trim_start().starts_with(':');
         let around_value = (!has_colon).then(|| (format!(": {quote}"), quote.to_owned()));
         fills.extend(["", ",", ": ", ": ,"].map(|scaffold| CursorFill {
@@ -49,7 +50,7 @@ pub fn fills(source: &str, cursor: usize, is_json: bool) -> Vec<CursorFill> {
     fills
 }
 
-/// The quote, on this line, of the string that holds the cursor.
+/// Returns the opening quote of the string that holds the cursor, if that quote is on `line`.
 fn open_quote(source: &str, line: Span, cursor: usize) -> Option<usize> {
     let text = &source.as_bytes()[..line.end];
     let parts = Line::new(text, line);
@@ -59,7 +60,7 @@ fn open_quote(source: &str, line: Span, cursor: usize) -> Option<usize> {
     }
     while at < cursor {
         if matches!(text[at], b'"' | b'\'') {
-            match flow::quote_end(text, at) {
+            match scan::quote_end(text, at) {
                 Some(end) if end <= cursor => at = end,
                 _ => return Some(at),
             }

@@ -4,10 +4,11 @@
 //! broken lines and non-ASCII bytes are masked, so its offsets are byte offsets into the source.
 
 mod cursor;
-mod flow;
+mod entries;
 mod parser_text;
 mod repair;
 mod scalar;
+mod scan;
 mod split;
 mod template;
 mod tree;

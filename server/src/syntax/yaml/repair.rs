@@ -1,42 +1,46 @@
 //! Parsing that always gives a result: a line that stops the parser is masked, and parsing starts again.
+//!
+//! The retries are limited. When they run out, or no repair helps, the rest of the document is not read.
 
 use super::ScalarRules;
-use super::flow::{self, Line, lines, mask};
-use super::template::{self, Hidden, Hole};
-use super::tree::{self, Stop, Tree};
+use super::scan::{self, Line, lines, mask};
+use super::template::{self, Hole, MaskedParts};
+use super::tree::{self, EarlyEnd, ValueTree};
 use crate::syntax::{ParseError, ParseErrorKind};
 use crate::text::{Span, line_end, line_start};
 
-/// How many bytes may be parsed again for one document, so that broken text stays quick.
+/// About this many bytes may be parsed again for one document, so that broken text stays quick.
 const RETRY_BYTES: usize = 1 << 20;
 const FEWEST_RETRIES: usize = 4;
 const MOST_RETRIES: usize = 128;
 
+/// A document with the repairs made so far.
 #[derive(Clone)]
-struct Attempt {
+struct MaskedText {
     masked: Vec<u8>,
-    hidden: Hidden,
+    hidden: MaskedParts,
     rules: ScalarRules,
 }
 
 #[derive(Clone, Copy)]
-enum Masking {
+enum Repair {
     DropValue,
-    /// Keeps a key in its place, for the lines below that belong to it.
+    /// The line becomes a dummy key, so that the lines below it still have a parent.
     DropKey,
     DropLine,
     AddComma,
 }
 
-pub fn parse(source: &str, templated: bool, rules: ScalarRules) -> (Tree, Vec<ParseError>) {
+/// Parses one document. Each error is a line that was masked, or the place where reading ended.
+pub fn parse(source: &str, templated: bool, rules: ScalarRules) -> (ValueTree, Vec<ParseError>) {
     let mut masked = plain_ascii(source);
-    let hidden = if templated { template::mask_actions(source, &mut masked) } else { Hidden::default() };
-    let mut attempt = Attempt { masked, hidden, rules };
+    let hidden = if templated { template::mask_actions(source, &mut masked) } else { MaskedParts::default() };
+    let mut attempt = MaskedText { masked, hidden, rules };
     let comment_starts: Vec<_> = memchr::memchr_iter(b'#', &attempt.masked).collect();
     let mut tree = attempt.build(source);
     let mut errors = Vec::new();
     if tree.stop.as_ref().is_some_and(|stop| !stop.is_limit) {
-        let unclosed = flow::normalize(&mut attempt.masked);
+        let unclosed = scan::normalize(&mut attempt.masked);
         tree = attempt.build(source);
         let mut retries = (RETRY_BYTES / source.len().max(1)).clamp(FEWEST_RETRIES, MOST_RETRIES);
         while let Some(stop) = tree.stop.as_ref().filter(|stop| !stop.is_limit)
@@ -48,11 +52,11 @@ pub fn parse(source: &str, templated: bool, rules: ScalarRules) -> (Tree, Vec<Pa
         }
     }
     errors.extend(tree.stop.as_ref().map(|stop| last_error(source, stop)));
-    tree.comments = comments(source, &comment_starts, &tree.marks.scalars);
+    tree.comments = comments(source, &comment_starts, &tree.forms.scalars);
     (tree, errors)
 }
 
-fn error(source: &str, offset: usize, stop: &Stop) -> ParseError {
+fn error(source: &str, offset: usize, stop: &EarlyEnd) -> ParseError {
     let offset = source.floor_char_boundary(offset.min(source.trim_end().len()));
     let span = Span::new(line_start(source, offset), line_end(source, offset)).trimmed(source);
     ParseError {
@@ -63,7 +67,7 @@ fn error(source: &str, offset: usize, stop: &Stop) -> ParseError {
 }
 
 /// Returns the error for a stop that no repair got past.
-fn last_error(source: &str, stop: &Stop) -> ParseError {
+fn last_error(source: &str, stop: &EarlyEnd) -> ParseError {
     let mut error = error(source, stop.offset, stop);
     if !stop.is_limit && !source[error.span.end..].trim().is_empty() {
         error.kind = ParseErrorKind::SyntaxToEnd;
@@ -95,6 +99,7 @@ fn plain_ascii(source: &str) -> Vec<u8> {
     masked
 }
 
+/// Returns the comments among `starts`, which are the offsets of each `#`.
 fn comments(source: &str, starts: &[usize], scalars: &[Span]) -> Vec<Span> {
     let mut found: Vec<Span> = Vec::new();
     for &start in starts {
@@ -108,29 +113,29 @@ fn comments(source: &str, starts: &[usize], scalars: &[Span]) -> Vec<Span> {
     found
 }
 
-impl Attempt {
-    fn build(&self, source: &str) -> Tree {
+impl MaskedText {
+    fn build(&self, source: &str) -> ValueTree {
         tree::build(source, std::str::from_utf8(&self.masked).unwrap_or_default(), &self.hidden, self.rules)
     }
 
-    /// The repair of one line that lets the parser get furthest.
+    /// Returns the line whose repair lets the parser get furthest, with the repaired text and its tree.
     fn best_repair(
         &self,
         source: &str,
-        tree: &Tree,
-        stop: &Stop,
+        tree: &ValueTree,
+        stop: &EarlyEnd,
         unclosed: &[Span],
         retries: &mut usize,
-    ) -> Option<(Span, Attempt, Tree)> {
+    ) -> Option<(Span, MaskedText, ValueTree)> {
         let mut best = None;
         let mut reached = line_end(source, source.floor_char_boundary(stop.offset));
-        let understood = tree.marks.scalars.last().map_or(0, |scalar| scalar.start);
+        let understood = tree.forms.scalars.last().map_or(0, |scalar| scalar.start);
         for line in self.suspects(understood, stop.offset, unclosed) {
             // An open quote swallows the lines below it, so its error can lie past the next mistake.
             if best.is_none() && self.has_open_quote(&line, unclosed) {
                 reached = line.span.end;
             }
-            for repair in [Masking::AddComma, Masking::DropValue, Masking::DropKey, Masking::DropLine] {
+            for repair in [Repair::AddComma, Repair::DropValue, Repair::DropKey, Repair::DropLine] {
                 if *retries == 0 {
                     return best;
                 }
@@ -154,10 +159,10 @@ impl Attempt {
         unclosed.contains(&line.span) && line.value_starts_with(&self.masked, b"\"'")
     }
 
-    /// The lines that may have caused an error at `offset`, most likely first.
+    /// Returns the lines that may have caused an error at `offset`, most likely first.
     fn suspects(&self, understood: usize, offset: usize, unclosed: &[Span]) -> Vec<Line> {
         let text = &self.masked[..];
-        let mut before: Vec<_> = flow::classified_lines(text)
+        let mut before: Vec<_> = scan::classified_lines(text)
             .take_while(|(line, _)| line.span.start <= offset)
             .filter(|(line, inside)| {
                 (!inside || line.span.touches(offset)) && text.get(line.content) != Some(&b'#')
@@ -190,12 +195,13 @@ impl Attempt {
         ranked.into_iter().map(|(_, line)| line).take(5).collect()
     }
 
-    fn repaired(&self, line: &Line, repair: Masking) -> Option<Attempt> {
+    /// Returns the text with `repair` made to `line`, or `None` if that repair does not apply there.
+    fn repaired(&self, line: &Line, repair: Repair) -> Option<MaskedText> {
         let content = Span::new(line.content, line.span.end);
         let is_json = self.masked.trim_ascii_start().starts_with(b"{");
         let mut next = self.clone();
         let (dropped, column) = match repair {
-            Masking::AddComma => {
+            Repair::AddComma => {
                 let before = self.masked[..line.span.start].trim_ascii_end();
                 let is_missing = is_json && line.after_key.is_some() && !b",{[".contains(before.last()?);
                 if !is_missing {
@@ -204,19 +210,19 @@ impl Attempt {
                 *next.masked.get_mut(before.len())? = b',';
                 return Some(next);
             }
-            Masking::DropValue if line.value >= line.span.end => return None,
-            Masking::DropValue => {
+            Repair::DropValue if line.value >= line.span.end => return None,
+            Repair::DropValue => {
                 let after_key = line.after_key?;
                 (Span::new(after_key, line.span.end), line.column() + 1)
             }
-            Masking::DropKey if content.len() < 2 || is_json => return None,
-            Masking::DropKey => (content, line.column()),
-            Masking::DropLine => (line.span, line.column()),
+            Repair::DropKey if content.len() < 2 || is_json => return None,
+            Repair::DropKey => (content, line.column()),
+            Repair::DropLine => (line.span, line.column()),
         };
         mask(&mut next.masked, dropped, b' ');
         match repair {
-            Masking::DropKey => next.masked[content.start..content.start + 2].copy_from_slice(b"x:"),
-            Masking::DropValue if is_json => next.masked[dropped.end - 1] = b',',
+            Repair::DropKey => next.masked[content.start..content.start + 2].copy_from_slice(b"x:"),
+            Repair::DropValue if is_json => next.masked[dropped.end - 1] = b',',
             _ => {}
         }
         next.hidden.add_hole(Hole { span: dropped, column: Some(column) });

@@ -1,12 +1,12 @@
 //! Scalars: their text with its offsets, and their type under YAML 1.1, which Kubernetes reads.
 
-use super::flow;
+use super::scan;
 use crate::model::{Number, Str, Value};
 use crate::text::{Decoded, Span, json_strings};
 
 /// Decodes the quoted scalar that starts at `start`.
 pub fn quoted(source: &str, masked: &[u8], start: usize) -> Str {
-    let span = Span::new(start, flow::quote_end(masked, start).unwrap_or(source.len()));
+    let span = Span::new(start, scan::quote_end(masked, start).unwrap_or(source.len()));
     let inside = Span::new(start + 1, source.floor_char_boundary(span.end - 1));
     let escape = if masked[start] == b'"' { '\\' } else { '\'' };
     if !source[inside].contains([escape, '\n', '\r']) {
@@ -38,7 +38,7 @@ pub fn quoted(source: &str, masked: &[u8], start: usize) -> Str {
     Str::decoded(decoded, span)
 }
 
-/// A single line break becomes a space, and each further one stays.
+/// Folds a run of white space: a single line break becomes a space, and each further line break stays.
 fn folded(blanks: &str) -> String {
     match blanks.replace("\r\n", "\n").matches(['\n', '\r']).count() {
         0 => blanks.to_owned(),
@@ -47,6 +47,7 @@ fn folded(blanks: &str) -> String {
     }
 }
 
+/// Returns the character that the escape at the start of `text` stands for, and the escape's length.
 fn unescape(text: &str) -> Option<(char, usize)> {
     let hex = |digits: usize| {
         Some((char::from_u32(u32::from_str_radix(text.get(2..2 + digits)?, 16).ok()?)?, 2 + digits))
@@ -92,7 +93,8 @@ pub fn aligned(source: &str, value: &str, start: usize, literal_start: usize) ->
     Str::decoded(decoded, Span::new(literal_start, end))
 }
 
-/// Indentation that the value keeps maps byte for byte, so that an edit can start inside it.
+/// Adds the white space `wanted`, which the source has at `blanks`. Indentation that the value keeps maps byte for
+/// byte, so that an edit can start inside it.
 fn push_blanks(decoded: &mut Decoded, source: &str, wanted: &str, blanks: Span, is_last: bool) {
     if wanted.len() == blanks.len() && !source[blanks].contains(['\n', '\r']) {
         return decoded.push(&source[blanks], blanks);
@@ -121,7 +123,7 @@ fn push_blanks(decoded: &mut Decoded, source: &str, wanted: &str, blanks: Span, 
     }
 }
 
-/// The value of an unquoted scalar, unless it is a string.
+/// Returns the value of an unquoted scalar, or `None` for a string.
 pub fn resolve(text: &str) -> Option<Value> {
     Some(match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
@@ -135,6 +137,7 @@ pub fn resolve(text: &str) -> Option<Value> {
     })
 }
 
+/// Returns the number that `text` spells, in decimal.
 fn number(text: &str) -> Option<String> {
     if !text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) {
         return None;
@@ -158,18 +161,19 @@ fn number(text: &str) -> Option<String> {
         .map(|number| number.to_string())
 }
 
-/// How an unquoted scalar gets its type.
+/// The rules that give an unquoted scalar its type.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScalarRules {
+    /// YAML 1.1 applies, so `yes` and `on` are booleans. A string with a variable in it is unknown.
     Manifest,
     /// Only `true` and `false` are booleans.
     StrictBooleans,
-    /// Every string is literal.
+    /// YAML 1.1 applies, and no string is taken for a variable.
     Data,
 }
 
 impl ScalarRules {
-    /// The value of an unquoted scalar, unless it is a string.
+    /// Returns the value of an unquoted scalar, or `None` for a string.
     pub fn resolve(self, text: &str) -> Option<Value> {
         resolve(text).filter(|value| {
             self != Self::StrictBooleans
@@ -178,8 +182,8 @@ impl ScalarRules {
         })
     }
 
-    /// `${NAME}` or `$(NAME)` in a manifest is filled in by envsubst, Flux or Kustomize before it is applied.
-    /// A string of many lines may be a document of its own, in which only some values are.
+    /// Returns whether `text` has a `${NAME}` or `$(NAME)`, which envsubst, Flux or Kustomize fills in.
+    /// A string of many lines may be a document of its own, in which only some values are filled in.
     pub fn is_placeholder(self, text: &str) -> bool {
         let names_variable = |(at, _)| {
             matches!(text.as_bytes()[at + 1..], [b'{' | b'(', b'A'..=b'Z' | b'a'..=b'z' | b'_', ..])

@@ -1,11 +1,13 @@
+//! Splitting a file into its documents, without parsing them.
+
 use memchr::memmem;
 
-use super::flow;
+use super::scan;
 use crate::text::{Span, line_end};
 
 const BOM: &str = "\u{FEFF}";
 
-/// The documents of a file, without their `---` and `...` markers.
+/// Returns the documents of a file, without their `---` and `...` markers.
 pub fn split(text: &str) -> Vec<Span> {
     let is_marker = |&at: &usize| {
         let before = text[..at].strip_suffix(BOM).unwrap_or(&text[..at]);
@@ -53,7 +55,7 @@ fn json_values(text: &str, span: Span) -> Vec<Span> {
     let mut values = Vec::new();
     let mut start = span.start;
     while let Some(end) =
-        flow::closing(&text.as_bytes()[..span.end], span.end - text[start..span.end].trim_start().len())
+        scan::closing(&text.as_bytes()[..span.end], span.end - text[start..span.end].trim_start().len())
         && text[end..span.end].trim_start().starts_with('{')
     {
         values.push(Span::new(start, end));

@@ -2,27 +2,28 @@
 
 use memchr::memmem;
 
-use super::flow::{self, mask};
+use super::scan::{self, mask};
 use crate::text::{Span, line_end, line_start};
 
-/// Text that was masked, and may turn into entries.
+/// Masked text that may stand for entries of a map or items of a list.
 #[derive(Clone, Copy)]
 pub struct Hole {
     pub span: Span,
-    /// The column of those entries, where it is known.
+    /// The column at which the entries or items would start, if it is known.
     pub column: Option<usize>,
 }
 
-/// What masking hid, in source order.
+/// The parts of a document that the parser does not see, in source order.
 #[derive(Clone, Default)]
-pub struct Hidden {
+pub struct MaskedParts {
     pub actions: Vec<Span>,
     pub holes: Vec<Hole>,
-    /// How many conditions or loops are open after each offset.
+    /// Each pair is the end of an action, and the number of conditions and loops that are open after it.
     depths: Vec<(usize, usize)>,
 }
 
-impl Hidden {
+impl MaskedParts {
+    /// Returns the number of conditions and loops that are open at `offset`.
     pub fn depth_at(&self, offset: usize) -> usize {
         let next = self.depths.partition_point(|&(at, _)| at <= offset);
         next.checked_sub(1).map_or(0, |index| self.depths[index].1)
@@ -33,6 +34,7 @@ impl Hidden {
         self.actions.get(next).is_some_and(|action| action.overlaps(span))
     }
 
+    /// Returns whether a hole starts in `within` at an unknown column, or at a column that `fits`.
     pub fn has_hole(&self, within: Span, fits: impl Fn(usize) -> bool) -> bool {
         let first = self.holes.partition_point(|hole| hole.span.start < within.start);
         let mut inside = self.holes[first..].iter().take_while(|hole| hole.span.start < within.end);
@@ -66,20 +68,21 @@ fn action_end(text: &str, start: usize) -> Option<usize> {
         match &text.as_bytes()[at..] {
             [b'}', b'}', ..] => return Some(at + 2),
             [b'{', b'{', ..] => return None,
-            [b'"', ..] => at = flow::quote_end(&text.as_bytes()[..line_end(text, at)], at).unwrap_or(at + 1),
+            [b'"', ..] => at = scan::quote_end(&text.as_bytes()[..line_end(text, at)], at).unwrap_or(at + 1),
             [b'`', ..] => at += text[at + 1..].find('`')? + 2,
             _ => at += 1,
         }
     }
 }
 
-/// A `{{…}}` in a comment, in a block scalar or as a quoted path may be plain text. Any other makes a template.
+/// Returns whether `text` has a template action. A `{{…}}` in a comment, in a block scalar or as a quoted JSONPath
+/// does not count, since it may be plain text.
 pub fn is_template(text: &str) -> bool {
     let mut found = actions(text).peekable();
     if found.peek().is_none() {
         return false;
     }
-    for (line, in_block_scalar) in flow::classified_lines(text.as_bytes()) {
+    for (line, in_block_scalar) in scan::classified_lines(text.as_bytes()) {
         while let Some(action) = found.next_if(|action| action.start < line.span.end) {
             let before = &text[line.span.start..action.start];
             let value = text.get(line.value..action.start).unwrap_or_default();
@@ -99,8 +102,8 @@ pub fn is_template(text: &str) -> bool {
 }
 
 /// Blanks the actions that stand alone, and turns the others into plain letters.
-pub fn mask_actions(text: &str, masked: &mut [u8]) -> Hidden {
-    let mut hidden = Hidden { actions: actions(text).collect(), ..Hidden::default() };
+pub fn mask_actions(text: &str, masked: &mut [u8]) -> MaskedParts {
+    let mut hidden = MaskedParts { actions: actions(text).collect(), ..MaskedParts::default() };
     for &action in &hidden.actions {
         mask(masked, action, b' ');
     }
@@ -128,20 +131,23 @@ pub fn mask_actions(text: &str, masked: &mut [u8]) -> Hidden {
         if !(ends_line && (starts_line || body.contains("nindent") || body.starts_with("/*"))) {
             inline.push(action);
         } else if prints {
-            let indent =
-                body.rsplit_once("indent ").and_then(|(_, count)| count.trim().parse::<usize>().ok());
-            let own_column =
-                (!text[action].starts_with("{{-") && !body.contains("nindent")).then(|| action.start - start);
-            let column = match (indent, body.contains("indent")) {
-                (Some(indent), _) => Some(indent + own_column.unwrap_or(0)),
-                (None, true) => None,
-                (None, false) => own_column,
-            };
-            hidden.holes.push(Hole { span: action, column });
+            hidden.holes.push(Hole { span: action, column: printed_column(text, action, body) });
         }
     }
     for action in inline {
         masked[action.start..action.end].fill(b'x');
     }
     hidden
+}
+
+/// Returns the column at which an action that ends its line prints. `body` is the text between its braces.
+fn printed_column(text: &str, action: Span, body: &str) -> Option<usize> {
+    let indent = body.rsplit_once("indent ").and_then(|(_, count)| count.trim().parse::<usize>().ok());
+    let keeps_own_indent = !text[action].starts_with("{{-") && !body.contains("nindent");
+    let own_column = keeps_own_indent.then(|| action.start - line_start(text, action.start));
+    match indent {
+        Some(indent) => Some(indent + own_column.unwrap_or(0)),
+        None if body.contains("indent") => None,
+        None => own_column,
+    }
 }

@@ -1,36 +1,36 @@
-//! Parser events to a tree of values.
+//! Building a tree of values from the parser's events.
 
-use crate::model::UNKNOWN_TEXT;
 use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
+use super::entries::{drop_overridden, merge};
 use super::parser_text::ParserText;
-use super::template::Hidden;
+use super::template::MaskedParts;
 use super::{ScalarRules, scalar};
 use crate::limits;
-use crate::model::{Entry, Map, Node, Presence, Str, Value};
+use crate::model::{Entry, Map, Node, Presence, Str, UNKNOWN_TEXT, Value};
 use crate::text::{Span, line_end, line_start};
 
-pub struct Tree {
+pub struct ValueTree {
     pub root: Node,
     pub comments: Vec<Span>,
-    pub marks: Marks,
-    /// Why reading stopped early. The tree holds what came before.
-    pub stop: Option<Stop>,
+    pub forms: WrittenForms,
+    /// This is set if reading stopped early. The tree then holds what came before.
+    pub stop: Option<EarlyEnd>,
 }
 
-/// What an edit must know about how the tree was written.
+/// Records how the values were written, which an edit has to know.
 #[derive(Default)]
-pub struct Marks {
+pub struct WrittenForms {
     /// The outermost flow collections.
     pub flows: Vec<Span>,
     /// The contents of every scalar, in order.
     pub scalars: Vec<Span>,
-    /// The strings that have no known value, as far as they are written out.
+    /// The text of each string that a template or a variable fills in, with the actions marked unknown.
     pub templated: HashMap<Span, Str>,
     pub block_scalars: Vec<Span>,
-    /// A template's actions, and the text that was masked or left unread.
+    /// A template's actions, the broken lines, and all text after an early end.
     pub unparsed: Vec<Span>,
     /// Anchored collections that an alias repeats.
     pub shared: Vec<Span>,
@@ -38,7 +38,7 @@ pub struct Marks {
     pub reused_scalars: Vec<Span>,
 }
 
-pub struct Stop {
+pub struct EarlyEnd {
     pub offset: usize,
     pub reason: String,
     pub is_limit: bool,
@@ -47,31 +47,33 @@ pub struct Stop {
 struct Anchor {
     node: Node,
     key: Option<Str>,
+    /// The number of nodes in `node`, and the number of levels below it.
     size: usize,
     height: usize,
 }
 
-struct Builder<'a> {
+struct TreeBuilder<'a> {
     source: &'a str,
     masked: &'a str,
-    hidden: &'a Hidden,
+    hidden: &'a MaskedParts,
     rules: ScalarRules,
     input: &'a ParserText<'a>,
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Anchor>,
-    marks: Marks,
-    stop: Option<Stop>,
-    /// Nodes built, and nodes that aliases added.
+    forms: WrittenForms,
+    stop: Option<EarlyEnd>,
+    /// The number of nodes built so far.
     built: usize,
+    /// The number of nodes that aliases have added.
     expanded: usize,
     depth: usize,
     deepest: usize,
     in_flow: bool,
 }
 
-pub fn build(source: &str, masked: &str, hidden: &Hidden, rules: ScalarRules) -> Tree {
+pub fn build(source: &str, masked: &str, hidden: &MaskedParts, rules: ScalarRules) -> ValueTree {
     let input = ParserText::new(masked);
-    let mut builder = Builder {
+    let mut builder = TreeBuilder {
         source,
         masked,
         hidden,
@@ -79,7 +81,7 @@ pub fn build(source: &str, masked: &str, hidden: &Hidden, rules: ScalarRules) ->
         input: &input,
         parser: Parser::new_from_str(&input.text),
         anchors: HashMap::new(),
-        marks: Marks::default(),
+        forms: WrittenForms::default(),
         stop: None,
         built: 0,
         expanded: 0,
@@ -101,13 +103,13 @@ pub fn build(source: &str, masked: &str, hidden: &Hidden, rules: ScalarRules) ->
     let root = root.unwrap_or(Node::new(Span::default(), Value::Null));
     let holes = hidden.holes.iter().map(|hole| hole.span);
     let rest = builder.stop.as_ref().map(|stop| Span::new(line_start(source, stop.offset), source.len()));
-    builder.marks.unparsed = hidden.actions.iter().copied().chain(holes).chain(rest).collect();
-    Tree { root, comments: Vec::new(), marks: builder.marks, stop: builder.stop }
+    builder.forms.unparsed = hidden.actions.iter().copied().chain(holes).chain(rest).collect();
+    ValueTree { root, comments: Vec::new(), forms: builder.forms, stop: builder.stop }
 }
 
-impl<'a> Builder<'a> {
+impl<'a> TreeBuilder<'a> {
     fn halt(&mut self, offset: usize, reason: impl Into<String>, is_limit: bool) {
-        self.stop.get_or_insert(Stop {
+        self.stop.get_or_insert(EarlyEnd {
             offset: offset.min(self.source.len()),
             reason: reason.into(),
             is_limit,
@@ -136,7 +138,7 @@ impl<'a> Builder<'a> {
                     return self.too_deep(offset);
                 }
                 if input.cut_at.is_some() {
-                    return self.too_many(self.marks.scalars.last().map_or(0, |last| last.end));
+                    return self.too_many(self.forms.scalars.last().map_or(0, |last| last.end));
                 }
                 // What follows a colon quotes the text, which may be a secret.
                 self.halt(offset, error.info().split(": `").next().unwrap_or_default(), false);
@@ -179,7 +181,7 @@ impl<'a> Builder<'a> {
         node
     }
 
-    /// The parser's spans start at a node's anchor or tag.
+    /// Returns `span` without the anchor and the tag, which the parser includes.
     fn without_properties(&self, mut span: Span) -> Span {
         while self.masked[span].starts_with(['&', '!']) {
             let end =
@@ -208,13 +210,13 @@ impl<'a> Builder<'a> {
         }
         let value = match node.value {
             Value::Map(_) | Value::List(_) => {
-                self.marks.shared.push(node.span);
+                self.forms.shared.push(node.span);
                 node.value
             }
-            // The same mistake, made once: report and fix it at the anchor.
+            // Under the same key a mistake is the anchor's, so it is reported and fixed there.
             _ if same_key => return Some(node),
             other => {
-                self.marks.reused_scalars.push(node.span);
+                self.forms.reused_scalars.push(node.span);
                 if let Value::Str(text) = other { Value::Str(Str::standing_at(&text, span)) } else { other }
             }
         };
@@ -239,7 +241,7 @@ impl<'a> Builder<'a> {
         let is_hidden = self.hidden.touches_action(span) || (is_block && self.hole_follows(span, key));
         let typed = match tag {
             _ if is_hidden || self.rules.is_placeholder(&text) => {
-                self.marks.templated.insert(span, self.with_actions_unknown(&text));
+                self.forms.templated.insert(span, self.with_actions_unknown(&text));
                 Some(Value::Unknown)
             }
             _ if key.is_some_and(|key| key.contains('/')) && holds_entries(&self.source[span]) => {
@@ -276,15 +278,15 @@ impl<'a> Builder<'a> {
                 // Blanked actions are not in the value, so it cannot be lined up with the source.
                 let source = if self.hidden.touches_action(span) { self.masked } else { self.source };
                 let text = scalar::aligned(source, value, contents, span.start);
-                self.marks.block_scalars.push(text.span);
+                self.forms.block_scalars.push(text.span);
                 text
             }
         };
-        self.marks.scalars.push(Span::new(contents, text.span.end));
+        self.forms.scalars.push(Span::new(contents, text.span.end));
         text
     }
 
-    /// A key with nothing after it. The null stands just after the colon.
+    /// Returns the value of a key that has nothing after it. Its span is just after the colon.
     fn missing_value(&self, span: Span, key: Option<&Str>) -> Node {
         let Some(key) = key else { return Node::new(Span::at(span.start), Value::Null) };
         let rest = self.masked[key.span.end..].trim_start_matches(' ');
@@ -298,7 +300,7 @@ impl<'a> Builder<'a> {
         offset - line_start(self.source, offset)
     }
 
-    /// The start of the first thing after `offset` that is neither blank nor a comment.
+    /// Returns the start of the first text after `offset` that is neither blank nor a comment.
     fn next_content(&self, offset: usize) -> usize {
         let mut rest = self.masked[offset..].trim_start();
         while rest.starts_with('#') {
@@ -307,6 +309,7 @@ impl<'a> Builder<'a> {
         self.masked.len() - rest.len()
     }
 
+    /// Returns whether masked text after `span` may continue the value of `key`.
     fn hole_follows(&self, span: Span, key: Option<&Str>) -> bool {
         let fits = |column| key.is_none_or(|key| column > self.column(key.span.start));
         !self.hidden.holes.is_empty()
@@ -323,7 +326,7 @@ impl<'a> Builder<'a> {
         let node = read(self);
         self.depth -= 1;
         if self.in_flow && !was_in_flow {
-            self.marks.flows.push(node.span);
+            self.forms.flows.push(node.span);
         }
         self.in_flow = was_in_flow;
         node
@@ -333,7 +336,7 @@ impl<'a> Builder<'a> {
         self.masked[start].starts_with(['{', '['])
     }
 
-    /// The end of a collection: its closing bracket, or else its last item.
+    /// Returns the end of a collection: its closing bracket, or else its last item.
     fn end(&self, start: Span, closer: Option<Span>, last: usize) -> usize {
         match closer {
             Some(closer) if self.opens_flow(start) => self.source.ceil_char_boundary(closer.start + 1),
@@ -370,7 +373,7 @@ impl<'a> Builder<'a> {
         Node::new(span, Value::List(items.into()))
     }
 
-    /// A node and where it ends here, which for an alias is not where its value ends.
+    /// Returns a node and the end of its text. For an alias, that is the end of the alias and not of its anchor.
     fn written_node(&mut self, event: Event, span: Span, key: Option<&Str>) -> (Node, usize) {
         let is_alias = matches!(event, Event::Alias(_));
         let node = self.node(event, span, key);
@@ -416,7 +419,7 @@ impl<'a> Builder<'a> {
         Node::map(span, map)
     }
 
-    /// A key, and whether it is what it seems.
+    /// Returns a key, and whether its text is known.
     fn key(&mut self, event: Event, span: Span) -> (Str, bool) {
         if let Event::Scalar(value, style, 0, None) = &event
             && !value.is_empty()
@@ -435,6 +438,7 @@ impl<'a> Builder<'a> {
         (text.unwrap_or_else(|| Str::standing_at("", span)), is_known)
     }
 
+    /// Marks `map` open if masked text may add to it, and each entry under a template's condition as conditional.
     fn account_for_hidden(&self, map: &mut Map, span: Span, parent_key: Option<&Str>) {
         let reach = Span::new(parent_key.map_or(0, |key| key.span.end), self.next_content(span.end));
         map.open |= self.hidden.has_hole(reach, |column| self.in_flow || column == self.column(span.start));
@@ -447,7 +451,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Whether a misplaced quote or indent has drawn the next entries, which may be secrets, into an annotation.
+/// Returns whether a misplaced quote or indent has drawn the next entries, which may be secrets, into an annotation.
 fn holds_entries(scalar: &str) -> bool {
     scalar.lines().skip(1).any(|line| {
         let first_word = line.split_whitespace().next().unwrap_or_default();
@@ -455,48 +459,4 @@ fn holds_entries(scalar: &str) -> bool {
             .strip_suffix(':')
             .is_some_and(|key| key.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c)))
     })
-}
-
-/// Of two equal keys the last wins, but in a template either may be the one that is printed.
-fn drop_overridden(map: &mut Map, is_template: bool) {
-    const FEW: usize = 16;
-    let entries = &map.entries;
-    let repeats =
-        |(index, entry): (usize, &Entry)| entries[..index].iter().any(|other| *other.key == *entry.key);
-    if entries.len() <= FEW && !entries.iter().enumerate().any(repeats) {
-        return;
-    }
-    let mut remaining = HashMap::<_, usize>::new();
-    for entry in entries {
-        *remaining.entry(entry.key.text.clone()).or_default() += 1;
-    }
-    map.entries.retain_mut(|entry| {
-        let count = remaining.entry(entry.key.text.clone()).or_default();
-        if is_template {
-            if *count != 1 {
-                entry.presence = Presence::Conditional;
-            }
-            return true;
-        }
-        *count -= 1;
-        *count == 0
-    });
-}
-
-fn merge(map: &mut Map, value: &Node) {
-    match &value.value {
-        Value::List(items) => {
-            for item in items.iter() {
-                merge(map, item);
-            }
-        }
-        Value::Map(other) => {
-            let present: std::collections::HashSet<_> =
-                map.entries.iter().map(|entry| entry.key.text.clone()).collect();
-            map.entries
-                .extend(other.entries.iter().filter(|entry| !present.contains(&entry.key.text)).cloned());
-            map.open |= other.open;
-        }
-        _ => map.open = true,
-    }
 }

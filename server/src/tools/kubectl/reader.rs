@@ -9,7 +9,7 @@ use crate::syntax::Syntax;
 use crate::syntax::shell::{Shell, ShellCommand, ShellHost};
 use crate::text::{Span, WordSearch};
 
-/// Programs that run the rest of their words, as they are.
+/// These programs run their remaining arguments as a command.
 const WRAPPERS: [&str; 11] =
     ["sudo", "time", "timeout", "exec", "command", "env", "nohup", "retry", "microk8s", "k3s", "k0s"];
 
@@ -27,12 +27,12 @@ pub fn may_wait(text: &str) -> bool {
     may_run_kubectl(text) && VERBS.stands_alone_in(text)
 }
 
-/// For a list of an interpreter's words.
+/// Returns whether `interpreter`, a list such as `["bash", "-c"]`, starts a shell.
 pub fn runs_a_shell(interpreter: &Node) -> bool {
     interpreter.items().iter().filter_map(Node::text).any(Language::is_shell)
 }
 
-/// By its name, or by the name of the variable that holds it.
+/// Returns whether a command's first word is kubectl or oc, or a variable that is named after one of them.
 pub fn is_kubectl(written: &str) -> bool {
     let name =
         written.rsplit('/').next().unwrap_or_default().trim_matches(['"', '\'', '$', '(', ')', '{', '}']);
@@ -40,7 +40,7 @@ pub fn is_kubectl(written: &str) -> bool {
         || (written.contains('$') && matches!(name, "KUBECTL" | "KUBECTL_BIN" | "KUBECTL_CMD" | "OC"))
 }
 
-/// `None` unless the words, of which the first is the program, are a command that waits.
+/// Returns the item for a command that waits, or `None` for any other command. The first word is the program.
 pub fn command(words: impl IntoIterator<Item = Node>) -> Option<Item> {
     let entries: Vec<_> =
         words.into_iter().enumerate().map(|(index, word)| Entry::implied(&index.to_string(), word)).collect();
@@ -50,7 +50,7 @@ pub fn command(words: impl IntoIterator<Item = Node>) -> Option<Item> {
         .filter(|item| Invocation::of(item).is_some())
 }
 
-/// The script in a string of another language.
+/// Reads the script in a string of another language, if the script may run kubectl.
 pub fn script_in(host: &Str) -> Option<Embedded> {
     ShellReader { host: ShellHost::Script, depth: 0 }.embedded(host)
 }
@@ -58,7 +58,7 @@ pub fn script_in(host: &Str) -> Option<Embedded> {
 #[derive(Clone, Copy)]
 pub struct ShellReader {
     host: ShellHost,
-    /// How many `sh -c` it is inside.
+    /// The number of strings, such as the argument of `sh -c`, that the script is nested in.
     depth: usize,
 }
 
@@ -128,20 +128,9 @@ impl Reader for ShellReader {
 }
 
 impl ShellReader {
-    /// A manual writes `POD_NAME`, `[options]` or `...` for what the reader fills in.
+    /// Returns a command's word as a value. The placeholder in a word of a manual is unknown.
     fn node(self, word: &Str) -> Node {
-        let last = word.rsplit(['=', '/']).next().unwrap_or_default();
-        let is_capitals =
-            last.len() > 2 && last.bytes().all(|byte| byte.is_ascii_uppercase() || b"_-%".contains(&byte));
-        // Some kinds have values in capitals.
-        let may_be_value = word.contains("jsonpath=")
-            && !last.contains(['_', '%'])
-            && !["NAME", "VALUE", "STATUS", "STATE", "PHASE"].contains(&last);
-        let is_placeholder = self.host == ShellHost::Markdown
-            && ((is_capitals && !may_be_value)
-                || [&**word, last].iter().any(|text| text.starts_with('['))
-                || word.ends_with("...")
-                || word.contains('…'));
+        let is_placeholder = self.host == ShellHost::Markdown && is_placeholder(word);
         let known = if word.starts_with("--") {
             word.find('=').map_or(0, |at| at + 1)
         } else {
@@ -155,6 +144,22 @@ impl ShellReader {
         let text = Str { text, ..word.clone() };
         Node::new(word.span, Value::Str(text))
     }
+}
+
+/// Returns whether a manual leaves part of `word` for its reader to fill in, as with `POD_NAME`, `[options]` or `...`.
+fn is_placeholder(word: &str) -> bool {
+    let last = word.rsplit(['=', '/']).next().unwrap_or_default();
+    let is_capitals =
+        last.len() > 2 && last.bytes().all(|byte| byte.is_ascii_uppercase() || b"_-%".contains(&byte));
+    // Some kinds have values in capitals.
+    let may_be_value = word.contains("jsonpath=")
+        && !last.contains(['_', '%'])
+        && !["NAME", "VALUE", "STATUS", "STATE", "PHASE"].contains(&last);
+    (is_capitals && !may_be_value)
+        || word.starts_with('[')
+        || last.starts_with('[')
+        || word.ends_with("...")
+        || word.contains('…')
 }
 
 struct ShellReading {

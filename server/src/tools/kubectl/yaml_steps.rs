@@ -6,10 +6,11 @@ use crate::model::{Entry, Item, Node, Str, UNKNOWN_TEXT, Value};
 use crate::syntax::yaml::Yaml;
 use crate::text::Span;
 
-/// Each holds a script, or a list of scripts.
+/// Each of these keys holds a script, or a list of scripts.
 const SCRIPTS: [&str; 8] =
     ["run", "script", "before_script", "after_script", "cmd", "cmds", "command", "commands"];
 
+/// Adds each container's command to `items`, and each script that may run kubectl to `embedded`.
 pub fn find(root: &Node, yaml: &Yaml, items: &mut Vec<Item>, embedded: &mut Vec<Embedded>) {
     let mut scripts: Vec<&Str> = Vec::new();
     let mut pending = vec![root];
@@ -27,13 +28,13 @@ pub fn find(root: &Node, yaml: &Yaml, items: &mut Vec<Item>, embedded: &mut Vec<
             .flat_map(|entry| entry.value.items().iter().chain([&entry.value]));
         scripts.extend(after_flag.chain(steps).filter_map(|script| yaml.written_text(script)));
     }
-    // An alias stands where its anchor does.
+    // An alias has the span of its anchor, so a script may have been found twice.
     scripts.sort_by_key(|script| script.span);
     scripts.dedup_by_key(|script| script.span);
     embedded.extend(scripts.into_iter().filter_map(script_in));
 }
 
-/// `-c`, or `-ec` and its like.
+/// Returns whether `word` is a shell's flag before a script, such as `-c` or `-ec`.
 fn is_script_flag(word: &str) -> bool {
     word.strip_prefix('-')
         .is_some_and(|letters| letters.contains('c') && letters.chars().all(|letter| "ceux".contains(letter)))
@@ -45,14 +46,14 @@ fn is_shell_step(step: &Node, entry: &Entry) -> bool {
     SCRIPTS.contains(&&*entry.key) && !is_word_list && shell().is_none_or(Language::is_shell)
 }
 
-/// Without a `command`, kubectl's own image runs kubectl.
+/// Returns the waiting command that a container runs. Without a `command`, kubectl's own image runs kubectl.
 fn container_command(container: &Node, words: &[&Node], yaml: &Yaml) -> Option<Item> {
     let image = container.lookup(&["image"]).node().filter(|_| container.lookup(&["command"]).is_unset());
-    let is_its_image = |image: &&Node| {
+    let is_kubectl_image = |image: &&Node| {
         yaml.written_text(image).is_some_and(|name| name.contains("/kubectl:") || name.ends_with("/kubectl"))
     };
     let first = *words.first()?;
-    let program = match image.filter(is_its_image) {
+    let program = match image.filter(is_kubectl_image) {
         Some(_) => Some(Node::new(Span::at(first.span.start), Value::Unknown)),
         None if first.text().is_some_and(is_kubectl) => None,
         None => return None,
@@ -64,7 +65,7 @@ fn container_command(container: &Node, words: &[&Node], yaml: &Yaml) -> Option<I
     command(program.into_iter().chain(words.iter().map(|word| as_word(word, yaml))).chain(more))
 }
 
-/// Of a word that is filled in later, only the part before that is known.
+/// Returns an argument as a command's word. The word is unknown from its first variable or template action on.
 fn as_word(node: &Node, yaml: &Yaml) -> Node {
     let Some(text) = yaml.written_text(node).filter(|_| node.as_str().is_none()) else { return node.clone() };
     let known = text.find(['$', UNKNOWN_TEXT]).unwrap_or(0);

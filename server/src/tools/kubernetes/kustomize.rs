@@ -10,15 +10,15 @@ use crate::text::{Decoded, Span};
 /// The key that every operation of a JSON patch has.
 pub const OPERATION: &str = "op";
 
-/// The objects that a patch selects. It overrides the kind in the patch, which may be a dummy.
+/// A patch's `target`. It overrides the kind that the patch itself names, which may be a dummy.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Target {
+pub struct PatchTarget {
     group: Option<String>,
     version: Option<String>,
     kind: Option<String>,
 }
 
-impl Target {
+impl PatchTarget {
     fn read(node: &Node) -> Self {
         // Each field is a regular expression, and only a plain word selects one thing.
         let is_plain = |text: &&str| text.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
@@ -26,6 +26,7 @@ impl Target {
         Self { group: field("group"), version: field("version"), kind: field("kind") }
     }
 
+    /// Returns the kind of the patched objects, if the target selects only one kind.
     pub fn gvk(&self, in_patch: Option<&Gvk>) -> Option<Gvk> {
         match (self, in_patch) {
             (Self { group: Some(group), version: Some(version), kind: Some(kind) }, _) => {
@@ -37,7 +38,7 @@ impl Target {
     }
 }
 
-/// The maps of labels that one field of a kustomization gives to every object.
+/// Returns the maps of labels that one field of a kustomization gives to every object.
 pub fn labels(field: &Entry) -> Vec<&Node> {
     match &*field.key {
         "commonLabels" => vec![&field.value],
@@ -46,19 +47,19 @@ pub fn labels(field: &Entry) -> Vec<&Node> {
     }
 }
 
-/// The patches that are written out in one field of a kustomization.
-pub fn patches(field: &Entry) -> impl Iterator<Item = (&Str, Option<Target>)> {
+/// Returns the patches that are written out in one field of a kustomization.
+pub fn patches(field: &Entry) -> impl Iterator<Item = (&Str, Option<PatchTarget>)> {
     let holds_patches = matches!(&*field.key, "patches" | "patchesJson6902" | "patchesStrategicMerge");
     let items = if holds_patches { field.value.items() } else { &[] };
     items.iter().filter_map(|item| {
         let text = item.lookup(&["patch"]).node().unwrap_or(item).as_str()?;
         // A string without a key in it is the name of a file.
-        text.contains(':').then(|| (text, item.lookup(&["target"]).node().map(Target::read)))
+        text.contains(':').then(|| (text, item.lookup(&["target"]).node().map(PatchTarget::read)))
     })
 }
 
-/// One `add` or `replace` of an RFC 6902 patch, as the part of an object that it writes.
-pub fn json_patch(operation: &Node, target: Option<&Target>) -> Option<Object> {
+/// Returns the part of an object that one `add` or `replace` of an RFC 6902 patch writes.
+pub fn json_patch(operation: &Node, target: Option<&PatchTarget>) -> Option<Object> {
     operation.lookup(&[OPERATION]).text().filter(|op| matches!(*op, "add" | "replace"))?;
     let pointer = operation.lookup(&["path"]).node()?.as_str()?;
     let (parents, last) = pointer.strip_prefix('/')?.rsplit_once('/').unwrap_or(("", &pointer[1..]));
@@ -71,6 +72,7 @@ pub fn json_patch(operation: &Node, target: Option<&Target>) -> Option<Object> {
     Some(Object::new(gvk, Span::at(operation.span.start), Origin::Overlay, body))
 }
 
+/// Decodes the `~0` and `~1` in one part of a JSON pointer.
 fn unescaped(pointer: &Str, part: Span) -> Str {
     let span = pointer.offsets.to_source(part);
     let mut decoded = Decoded::starting_at(span.start);
@@ -87,20 +89,20 @@ fn unescaped(pointer: &Str, part: Span) -> Str {
     Str::decoded(decoded, span)
 }
 
-/// Whether a kustomization names the file. It can name only those in and below its own folder.
+/// Returns whether a kustomization names `file`. A kustomization can name only files in and below its own folder.
 pub fn is_listed(sources: &Sources, file: &Path) -> bool {
-    struct Listed(HashSet<PathBuf>);
+    struct ListedFiles(HashSet<PathBuf>);
     let lists = |folder: &Path| {
-        sources.derived(folder, |sources| Listed(named_files(sources, folder))).0.contains(file)
+        sources.derived(folder, |sources| ListedFiles(named_files(sources, folder))).0.contains(file)
     };
-    !NAMES.iter().any(|name| file.ends_with(name)) && file.ancestors().skip(1).any(lists)
+    !FILE_NAMES.iter().any(|name| file.ends_with(name)) && file.ancestors().skip(1).any(lists)
 }
 
-const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 fn named_files(sources: &Sources, folder: &Path) -> HashSet<PathBuf> {
     let mut files = HashSet::new();
-    for text in NAMES.iter().filter_map(|name| sources.read(&folder.join(name)).ok()) {
+    for text in FILE_NAMES.iter().filter_map(|name| sources.read(&folder.join(name)).ok()) {
         let code = text.lines().filter_map(|line| line.split('#').next());
         let words = code.flat_map(|line| line.split([' ', ',', '[', ']', '{', '}', '"', '\'']));
         files.extend(
@@ -127,7 +129,7 @@ pub fn quote_annotations(object: &mut Object, source: &str) {
     });
 }
 
-/// `node`, with `change` applied to each value of the map at `path`.
+/// Returns `node` with `change` applied to each value of the map at `path`.
 fn with_values_at(node: &Node, path: &[&str], change: &dyn Fn(&Node) -> Node) -> Node {
     let Some(map) = node.as_map() else { return node.clone() };
     let entries = map.entries.iter().map(|entry| match path.split_first() {

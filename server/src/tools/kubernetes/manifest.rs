@@ -8,31 +8,31 @@ use crate::model::{ANNOTATIONS, Gvk, LABELS, Node, Object, Origin, Str};
 use crate::text::{Span, WordSearch, has_word};
 use crate::tools::crossplane::composition::{self, Template};
 
-/// Keys whose values record or select objects, as a Kyverno policy's patterns do.
+/// The values of these keys only record or select objects, as a Kyverno policy's patterns do.
 const NOT_APPLIED: [&str; 6] =
     ["managedFields", "pattern", "anyPattern", "match", "exclude", "matchAnnotations"];
 
-/// What a document is for.
+/// Says how the objects of a document reach a cluster.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
     Manifest,
-    /// The output of a Composition's template.
+    /// The document is the output of a Composition's template.
     Composed,
-    Patch(Option<kustomize::Target>),
-    /// A manifest that a program applies without waiting.
+    Patch(Option<kustomize::PatchTarget>),
+    /// A program applies the document without waiting for it.
     Skipped,
 }
 
 #[derive(Default)]
 pub struct ManifestSearch {
     pub objects: Vec<Object>,
-    /// Strings that hold more YAML.
-    pub texts: Vec<(Str, Purpose)>,
-    /// Part of it is a machine's record, which may be in a format of its own.
+    /// The strings that hold patches or templates.
+    pub embedded_yaml: Vec<(Str, Purpose)>,
+    /// Part of the document is a state, a plan or a log, which may be in a format of its own.
     pub has_records: bool,
-    /// Maps of annotations that belong to a resource already.
+    /// The maps of annotations that already belong to an object.
     claimed: HashSet<Span>,
-    /// The bases of a Composition as its patches leave them.
+    /// The bases of a Composition with its patches applied, by the span of each base.
     patched: HashMap<Span, Node>,
 }
 
@@ -43,6 +43,7 @@ pub fn may_be_in(text: &str) -> bool {
     KEYS.is_in(text) || has_word(text, kustomize::OPERATION)
 }
 
+/// Finds the objects in a document.
 pub fn find(root: &Node, purpose: &Purpose) -> ManifestSearch {
     let mut found = ManifestSearch::default();
     let origin = match purpose {
@@ -66,14 +67,14 @@ pub fn find(root: &Node, purpose: &Purpose) -> ManifestSearch {
     found
 }
 
-/// `node`, which stands where an object is expected, and the objects inside it.
+/// Returns the object at `node`, where one is expected, and the objects inside it.
 pub fn objects_in(node: &Node, origin: Origin) -> Vec<Object> {
     let mut found = ManifestSearch::default();
     found.object(node, origin);
     found.objects
 }
 
-/// The maps of annotations below `node` that belong to none of the `known` resources.
+/// Returns the maps of annotations below `node` that belong to none of the `known` resources.
 pub fn loose_annotations(node: &Node, known: &[&Object]) -> Vec<Object> {
     let mut found = ManifestSearch::default();
     for object in known {
@@ -84,13 +85,14 @@ pub fn loose_annotations(node: &Node, known: &[&Object]) -> Vec<Object> {
     found.objects
 }
 
+/// Returns whether `name` ends with the word "annotations", as `podAnnotations` does.
 pub fn names_annotations(name: &str) -> bool {
     const WORD: &[u8] = b"annotations";
     name.as_bytes()[name.len().saturating_sub(WORD.len())..].eq_ignore_ascii_case(WORD)
 }
 
 impl ManifestSearch {
-    /// `node` stands where an object is expected.
+    /// Adds the object at `node`, where one is expected, or the items of a `List`. Then searches below `node`.
     pub fn object(&mut self, node: &Node, origin: Origin) {
         let has = |key| !node.all_at(&[key]).is_empty();
         let is_list =
@@ -136,13 +138,13 @@ impl ManifestSearch {
             self.nested(item);
         }
         if let Some(template) = go_template(node) {
-            self.texts.push((template.clone(), Purpose::Composed));
+            self.embedded_yaml.push((template.clone(), Purpose::Composed));
         }
         for entry in node.entries().iter().filter(|entry| !NOT_APPLIED.contains(&&*entry.key)) {
             for labels in kustomize::labels(entry) {
                 self.add(Object::around(labels, &LABELS, Origin::Overlay));
             }
-            self.texts.extend(
+            self.embedded_yaml.extend(
                 kustomize::patches(entry).map(|(text, target)| (text.clone(), Purpose::Patch(target))),
             );
             for value in entry.value.alternatives() {
@@ -159,6 +161,7 @@ impl ManifestSearch {
         }
     }
 
+    /// Searches a value that may be an object, though none is expected there.
     fn nested(&mut self, node: &Node) {
         let patched = self.patched.remove(&node.span);
         let node = patched.as_ref().unwrap_or(node);
@@ -179,6 +182,7 @@ pub fn object_at(node: &Node, origin: Origin) -> Object {
     Object::new(gvk, kind_span, origin, node.clone())
 }
 
+/// Returns whether the object is sent to a cluster, and does not just configure a tool.
 fn is_deployed(object: &Object) -> bool {
     let is_local =
         object.body.lookup(&["metadata", "annotations", "config.kubernetes.io/local-config"]).text()
@@ -186,7 +190,7 @@ fn is_deployed(object: &Object) -> bool {
     !is_local && !object.gvk().is_some_and(is_tool_configuration)
 }
 
-/// Whether a machine wrote this to record something: a state, a plan, or a log of calls.
+/// Returns whether `node` is a state, a plan or a log of calls, which a tool wrote.
 fn is_record(node: &Node) -> bool {
     node.entries().iter().any(|entry| match (&*entry.key, entry.value.text()) {
         ("urn", Some(urn)) => urn.starts_with("urn:pulumi:"),
@@ -202,6 +206,7 @@ fn is_record(node: &Node) -> bool {
     })
 }
 
+/// Returns the inline template of a step that runs function-go-templating.
 fn go_template(node: &Node) -> Option<&Str> {
     let is_step = node.lookup(&["apiVersion"]).text()?.starts_with("gotemplating.fn.crossplane.io/");
     if !is_step {
@@ -210,7 +215,7 @@ fn go_template(node: &Node) -> Option<&Str> {
     node.lookup(&["inline", "template"]).node()?.as_str()
 }
 
-/// Groups of files that configure a tool, or that record a request. No cluster stores them.
+/// The kinds in these groups configure a tool or record a request. No cluster stores them.
 const TOOL_GROUPS: [&str; 18] = [
     "admission.k8s.io",
     "audit.k8s.io",
@@ -232,7 +237,7 @@ const TOOL_GROUPS: [&str; 18] = [
     "skaffold",
 ];
 
-/// A kustomization, a kind cluster, a kubeconfig and the like.
+/// Returns whether the kind configures a tool, as a kustomization or a kubeconfig does.
 fn is_tool_configuration(gvk: &Gvk) -> bool {
     TOOL_GROUPS.contains(&gvk.group.as_str())
         || gvk.group.ends_with(".config.k8s.io")

@@ -1,9 +1,11 @@
+//! Reading a YAML or JSON file as Kubernetes manifests.
+
 use std::path::Path;
 
 use super::kustomize;
 use super::manifest::{self, Purpose};
 use crate::analysis::{Context, Document, Embedded, Language, Reader, Reading};
-use crate::model::{Item, Origin, Str};
+use crate::model::{Item, Object, Origin, Str};
 use crate::source::Sources;
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
 use crate::syntax::{ParseErrorKind, Syntax};
@@ -11,12 +13,13 @@ use crate::text::{Span, has_word};
 use crate::tools::kubectl::reader::{may_run_kubectl, may_wait};
 use crate::tools::kubectl::yaml_steps;
 
-/// Whether a YAML file is a Go template, and why.
+/// Tells whether a YAML text is read as a Go template, and why.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Templating {
     None,
+    /// The text has a template action.
     ByItsText,
-    /// It lies under a `Chart.yaml`, or stands where a template is expected.
+    /// The text lies under a `Chart.yaml`, or in a field that holds a template.
     ByItsPlace,
 }
 
@@ -33,6 +36,7 @@ impl Templating {
         if yaml::is_template(text) { Self::ByItsText } else { Self::None }
     }
 
+    /// Returns whether `text`, a later version of the same file, is templated in the same way.
     pub fn suits(self, text: &str) -> bool {
         self == Self::ByItsPlace || self == Self::of_text(text)
     }
@@ -55,7 +59,7 @@ pub struct ManifestReader {
     purpose: Purpose,
     /// A kustomization lists the file.
     is_kustomized: bool,
-    /// How many strings the text is nested in.
+    /// The number of strings that the text is nested in.
     depth: usize,
     is_json: bool,
 }
@@ -73,7 +77,7 @@ impl ManifestReader {
         }
     }
 
-    /// Reads the documents in a string.
+    /// Reads the documents inside the string `host`.
     pub fn read_embedded(mut self, host: &Str) -> Vec<Embedded> {
         const DEEPEST: usize = 3;
         self.depth += 1;
@@ -83,6 +87,25 @@ impl ManifestReader {
         let read =
             |span: Span| Embedded { host: host.clone(), start: span.start, document: self.read(&host[span]) };
         yaml::split(host).into_iter().map(read).collect()
+    }
+
+    /// Reads a patch or a template that this document holds as a string.
+    fn read_inner(&self, host: &Str, purpose: Purpose) -> Vec<Embedded> {
+        let templating =
+            if purpose == Purpose::Composed { Templating::ByItsPlace } else { Templating::of_text(host) };
+        Self { depth: self.depth, ..Self::new(templating, purpose) }.read_embedded(host)
+    }
+
+    /// Turns numbers and booleans into strings, in the annotations that pass through Kustomize.
+    fn quote_as_kustomize_does(&self, objects: &mut [Object], source: &str) {
+        let origin = match self.purpose {
+            Purpose::Patch(_) => Origin::Overlay,
+            _ if self.is_kustomized => Origin::Manifest,
+            _ => return,
+        };
+        for object in objects.iter_mut().filter(|object| object.origin == origin) {
+            kustomize::quote_annotations(object, source);
+        }
     }
 }
 
@@ -95,28 +118,15 @@ impl Reader for ManifestReader {
         let (yaml, root, mut errors) =
             Yaml::parse(source, self.templating != Templating::None, ScalarRules::Manifest);
         let mut found = manifest::find(&root, &self.purpose);
-        let quoted_origin = match self.purpose {
-            Purpose::Patch(_) => Some(Origin::Overlay),
-            _ => self.is_kustomized.then_some(Origin::Manifest),
-        };
-        for object in found.objects.iter_mut().filter(|object| Some(object.origin) == quoted_origin) {
-            kustomize::quote_annotations(object, source);
-        }
+        self.quote_as_kustomize_does(&mut found.objects, source);
         if found.has_records {
             for error in &mut errors {
                 error.kind = ParseErrorKind::MaybeValid;
             }
         }
-        let mut embedded = Vec::new();
-        for (host, purpose) in found.texts {
-            let templating = if purpose == Purpose::Composed {
-                Templating::ByItsPlace
-            } else {
-                Templating::of_text(&host)
-            };
-            embedded
-                .extend(Self { depth: self.depth, ..Self::new(templating, purpose) }.read_embedded(&host));
-        }
+        let inner = found.embedded_yaml.into_iter();
+        let mut embedded: Vec<_> =
+            inner.flat_map(|(host, purpose)| self.read_inner(&host, purpose)).collect();
         let mut items: Vec<_> = found.objects.into_iter().map(Item::Object).collect();
         if !found.has_records {
             yaml_steps::find(&root, &yaml, &mut items, &mut embedded);
@@ -134,8 +144,8 @@ impl Reader for ManifestReader {
 
     /// Any YAML may be an object, a kustomization or a chart's values. Most JSON is other data.
     fn may_hold_items(&self, source: &str) -> bool {
-        let may_hide_a_word = || source.contains("\\u") || source.contains("\\x");
-        !self.is_json || manifest::may_be_in(source) || may_run_kubectl(source) || may_hide_a_word()
+        let has_escaped_letter = || ["\\u", "\\U", "\\x"].iter().any(|escape| source.contains(escape));
+        !self.is_json || manifest::may_be_in(source) || may_run_kubectl(source) || has_escaped_letter()
     }
 
     fn plainly_holds_items(&self, source: &str) -> bool {

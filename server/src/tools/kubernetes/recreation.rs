@@ -16,7 +16,7 @@ pub fn holds_data(object: &Object) -> bool {
     })
 }
 
-/// The remedy for a wrong term, where the one that was meant `recreates` the object.
+/// Returns the remedy for a misspelt setting. `recreates` says that the right spelling would recreate the object.
 pub fn remedy(object: &Object, recreates: bool) -> Remedy {
     if recreates && holds_data(object) {
         Remedy::Advice(RECREATION_LOSES_DATA.to_owned())

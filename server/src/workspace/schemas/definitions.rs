@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::pieces::Pieces;
+use super::definition_file::DefinitionFile;
 use crate::catalog::{KindModel, custom};
 use crate::model::jsonpath::{Query, Selector};
 use crate::model::{Entry, Gvk, Node};
@@ -11,47 +11,48 @@ use crate::text::Span;
 
 /// Returns a model for each version of the kind that the CRD or XRD in `text` defines.
 pub fn read(text: &str, gvk: &Gvk) -> Vec<Result<KindModel>> {
-    match Definition::of(text, gvk) {
-        Ok(all) => all.into_iter().map(Definition::model).collect(),
+    match KindVersion::of(text, gvk) {
+        Ok(all) => all.into_iter().map(KindVersion::model).collect(),
         Err(error) => vec![Err(error)],
     }
 }
 
+/// Returns the API group that the CRD or XRD in `text` defines a kind in.
 pub fn group(text: &str) -> Option<String> {
     let in_text = |text: &str| {
         let (root, _) = data::read(text, true);
         object_in(&root).lookup(&["spec", "group"]).text().map(str::to_owned)
     };
-    // Generated CRDs name it before their versions, which are nearly all of the text.
+    // Generated CRDs name the group before their versions, which are nearly all of the text.
     let head = text.split_once("\n  versions:").and_then(|(head, _)| in_text(head));
     head.or_else(|| in_text(text))
 }
 
-/// Where each definition of the kind declares the field at `path`.
-pub fn field_spans(pieces: &Pieces, gvk: &Gvk, path: &Query) -> Vec<Span> {
+/// Returns where each definition of the kind declares the field at `path`.
+pub fn field_spans(contents: &DefinitionFile, gvk: &Gvk, path: &Query) -> Vec<Span> {
     let mut spans = Vec::new();
-    for (start, text) in pieces.naming(&gvk.kind) {
-        for definition in Definition::of(text, gvk).unwrap_or_default() {
+    for (start, text) in contents.naming(&gvk.kind) {
+        for definition in KindVersion::of(text, gvk).unwrap_or_default() {
             spans.extend(definition.field_span(path).map(|span| span.shifted(start)));
         }
     }
     spans
 }
 
-/// An item that was cut from a list still has its dash.
+/// Returns the object in a parsed text. An item that was cut from a list still has its dash.
 fn object_in(root: &Node) -> &Node {
     root.items().first().unwrap_or(root)
 }
 
 /// One version of a CRD or an XRD.
-struct Definition {
+struct KindVersion {
     is_composite: bool,
     keeps_unknown_fields: bool,
     version: Node,
 }
 
-impl Definition {
-    /// Every version, for a kind that names none.
+impl KindVersion {
+    /// Returns the versions in `text` that define the kind. If `gvk` names no version, all of them do.
     fn of(text: &str, gvk: &Gvk) -> Result<Vec<Self>> {
         let (root, errors) = data::read(text, true);
         let object = object_in(&root);
@@ -108,7 +109,7 @@ impl Definition {
     }
 }
 
-/// `None` if any part is templated, besides descriptions and defaults, which decide nothing.
+/// Returns the schema as JSON, or `None` if any part is templated. Templated descriptions and defaults are left out.
 fn literal_schema(node: &Node) -> Option<serde_json::Value> {
     if !node.has_unknown() {
         return node.to_json();

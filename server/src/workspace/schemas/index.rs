@@ -1,26 +1,28 @@
+//! An index of the kinds that each file of the workspace may define. Building it parses no file.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::pieces::{Pieces, kinds_named};
+use super::definition_file::{DefinitionFile, kinds_named};
 use crate::analysis::{GeneratedClass, Language};
 use crate::source::{Sources, Stamp, Walk, Worker, disk, on_every_core};
 
-/// Where to look.
+/// The folders and files that are searched for schemas.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Places {
-    /// Searched as git sees them.
+pub struct SchemaFolders {
+    /// In these folders, what git ignores is left out.
     pub workspace: Vec<PathBuf>,
-    /// From `schemas`: searched even if git ignores them.
+    /// The `schemas` setting lists these paths. They are searched even if git ignores them.
     pub listed: Vec<PathBuf>,
 }
 
-/// For each YAML and JSON file, the kinds that it may define.
-pub struct Index {
+/// Records the kinds that each YAML and JSON file may define.
+pub struct SchemaIndex {
     files: BTreeMap<PathBuf, Arc<IndexedFile>>,
     by_kind: BTreeMap<Box<str>, Vec<Arc<IndexedFile>>>,
-    /// The programs' files that stand where a generated SDK has its classes.
+    /// The program files whose paths look like the classes of a generated SDK.
     classes: Vec<(GeneratedClass, PathBuf)>,
     good_until: Instant,
 }
@@ -29,30 +31,39 @@ pub struct IndexedFile {
     pub path: PathBuf,
     stamp: Stamp,
     kinds: BTreeSet<Box<str>>,
-    pieces: OnceLock<Option<Pieces>>,
+    contents: OnceLock<Option<DefinitionFile>>,
 }
 
 impl IndexedFile {
-    /// The file is read and cut when the first of its kinds is asked for.
-    pub fn pieces_naming(&self, kind: &str, sources: &Sources) -> impl Iterator<Item = &str> {
+    /// Returns the text of each object that may define the kind. The file is read on the first call.
+    pub fn objects_naming(&self, kind: &str, sources: &Sources) -> impl Iterator<Item = &str> {
         let cut = || {
             let warn = |error: &anyhow::Error| {
                 tracing::warn!("{}: skipped its definitions: {error:#}", self.path.display())
             };
-            sources.read(&self.path).inspect_err(warn).ok().map(Pieces::of)
+            sources.read(&self.path).inspect_err(warn).ok().map(DefinitionFile::of)
         };
-        self.pieces.get_or_init(cut).iter().flat_map(move |pieces| pieces.naming(kind)).map(|(_, text)| text)
+        self.contents
+            .get_or_init(cut)
+            .iter()
+            .flat_map(move |contents| contents.naming(kind))
+            .map(|(_, text)| text)
     }
 }
 
-impl Index {
-    /// Reads only the files that changed since `previous`.
-    pub fn build(sources: &Sources, places: &Places, previous: Option<&Self>, worker: &Worker) -> Self {
-        /// A look for changes counts as a search once it has read for this long.
-        const MANY_CHANGES: Duration = Duration::from_millis(100);
+impl SchemaIndex {
+    /// Builds the index. It reads only the files that changed since `previous`.
+    pub fn build(
+        sources: &Sources,
+        folders: &SchemaFolders,
+        previous: Option<&Self>,
+        worker: &Worker,
+    ) -> Self {
+        /// The user is shown progress once files have been read for this long.
+        const PROGRESS_DELAY: Duration = Duration::from_millis(100);
         let started = Instant::now();
         let (mut files, mut classes, mut unread) = (BTreeMap::new(), Vec::new(), Vec::new());
-        for path in candidates(places, sources).into_iter().chain(deleted_candidates(sources, places)) {
+        for path in candidates(folders, sources).into_iter().chain(deleted_candidates(sources, folders)) {
             let known = previous.and_then(|index| index.files.get(&path));
             match (class_at(&path), known.filter(|file| file.stamp == sources.stamp(&path))) {
                 (Some(class), _) => classes.push((class, path)),
@@ -64,12 +75,12 @@ impl Index {
         files.extend(on_every_core(&unread, |path| {
             let stamp = sources.stamp(path);
             let kinds = sources.look_at(path, kinds_named).unwrap_or_default();
-            if started.elapsed() - looking > MANY_CHANGES {
+            if started.elapsed() - looking > PROGRESS_DELAY {
                 worker.announce_search();
             }
             (
                 path.clone(),
-                Arc::new(IndexedFile { path: path.clone(), stamp, kinds, pieces: OnceLock::new() }),
+                Arc::new(IndexedFile { path: path.clone(), stamp, kinds, contents: OnceLock::new() }),
             )
         }));
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
@@ -117,24 +128,24 @@ impl Index {
     }
 }
 
-fn candidates(places: &Places, sources: &Sources) -> Vec<PathBuf> {
+fn candidates(folders: &SchemaFolders, sources: &Sources) -> Vec<PathBuf> {
     let walk_listed = |root: &PathBuf| {
         let mut walker = disk::walker(root);
         walker.standard_filters(false).follow_links(true);
         Arc::new(Walk::of(walker))
     };
-    let in_workspace = places.workspace.iter().map(|root| (root, sources.walk(root)));
+    let in_workspace = folders.workspace.iter().map(|root| (root, sources.walk(root)));
     let mut paths = Vec::new();
-    for (root, walk) in in_workspace.chain(places.listed.iter().map(|root| (root, walk_listed(root)))) {
+    for (root, walk) in in_workspace.chain(folders.listed.iter().map(|root| (root, walk_listed(root)))) {
         let is_wanted = |path: &&PathBuf| is_indexed(path) || class_at(path).is_some() || *path == root;
         paths.extend(walk.files.iter().filter(is_wanted).cloned());
     }
     paths
 }
 
-fn deleted_candidates(sources: &Sources, places: &Places) -> impl Iterator<Item = PathBuf> {
+fn deleted_candidates(sources: &Sources, folders: &SchemaFolders) -> impl Iterator<Item = PathBuf> {
     let is_inside =
-        |path: &Path| places.workspace.iter().chain(&places.listed).any(|root| path.starts_with(root));
+        |path: &Path| folders.workspace.iter().chain(&folders.listed).any(|root| path.starts_with(root));
     let deleted = sources.deleted_files().iter();
     deleted.filter(move |path| is_inside(path) && (is_indexed(path) || class_at(path).is_some())).cloned()
 }
@@ -143,7 +154,7 @@ pub fn is_indexed(path: &Path) -> bool {
     matches!(Language::of_path(path), Some(Language::Yaml | Language::Json | Language::PulumiYaml))
 }
 
-/// For `certmanager/v1/certificate.ts` and its like.
+/// Returns the generated class that a path such as `certmanager/v1/certificate.ts` would hold.
 fn class_at(path: &Path) -> Option<GeneratedClass> {
     let [version, module] = [1, 2].map(|level| path.ancestors().nth(level)?.file_name()?.to_str());
     let class = GeneratedClass::new(module?, version?, &GeneratedClass::plain(path.file_stem()?.to_str()?))?;

@@ -1,8 +1,8 @@
-//! Schemas in the user's files. An index says which file mentions which kind, and only kinds in use are parsed.
+//! Finding schemas in the user's files. An index says which file names which kind, and only kinds in use are parsed.
 
+mod definition_file;
 mod definitions;
 mod index;
-mod pieces;
 
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -10,10 +10,10 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use index::Index;
-pub use index::{Places, is_indexed};
-pub use pieces::may_define_schemas;
-use pieces::{PROVIDER_SCHEMAS, Pieces};
+pub use definition_file::may_define_schemas;
+use definition_file::{DefinitionFile, PROVIDER_SCHEMAS};
+use index::SchemaIndex;
+pub use index::{SchemaFolders, is_indexed};
 
 use crate::analysis::{GeneratedClass, WorkspaceIndex};
 use crate::catalog::write_only::{self, Attribute};
@@ -23,27 +23,29 @@ use crate::model::jsonpath::Query;
 use crate::source::{Deferred, Dependency, FileId, FileSpan, Sources, Worker, lock};
 
 #[derive(Clone)]
-pub struct Schemas(Arc<Shared>);
+pub struct Schemas(Arc<SchemaSearch>);
 
-struct Shared {
-    places: Places,
+struct SchemaSearch {
+    folders: SchemaFolders,
     sources: Sources,
     worker: Arc<Worker>,
-    /// `None` until a kind is asked for.
-    index: Mutex<Option<Arc<Index>>>,
-    /// A burst of changes makes one search.
+    /// The index is built when the first kind is asked for.
+    index: Mutex<Option<Arc<SchemaIndex>>>,
+    /// This flag lets a burst of changes start only one search.
     is_search_queued: AtomicBool,
     kinds: Deferred<Gvk, Arc<KindModel>>,
     attributes: Deferred<(), Arc<[Attribute]>>,
     pulumi_project: Deferred<(), ()>,
+    /// The API group of each class that crd2pulumi generated.
     groups: Deferred<GeneratedClass, String>,
+    /// The kinds that a name on kubectl's command line may stand for.
     called: Deferred<String, Vec<Gvk>>,
 }
 
 impl Schemas {
-    pub fn new(places: Places, sources: Sources, worker: Arc<Worker>) -> Self {
-        Self(Arc::new(Shared {
-            places,
+    pub fn new(folders: SchemaFolders, sources: Sources, worker: Arc<Worker>) -> Self {
+        Self(Arc::new(SchemaSearch {
+            folders,
             sources,
             worker,
             index: Mutex::default(),
@@ -56,11 +58,12 @@ impl Schemas {
         }))
     }
 
+    /// Returns a view that records in `sources` what depends on the index.
     pub fn seen_through(&self, sources: &Sources) -> IndexView {
-        IndexView { shared: self.0.clone(), sources: sources.clone() }
+        IndexView { search: self.0.clone(), sources: sources.clone() }
     }
 
-    /// Has the worker look for changes, if the index is in use and was not made just now.
+    /// Asks the worker to update the index, if one exists. Unless `is_urgent`, a recent index is left as it is.
     pub fn look_for_changes(&self, is_urgent: bool) {
         let is_due = match self.0.index.try_lock() {
             Ok(index) => {
@@ -72,38 +75,42 @@ impl Schemas {
         if !is_due || self.0.is_search_queued.swap(true, Ordering::Relaxed) {
             return;
         }
-        let shared = self.0.clone();
+        let search = self.0.clone();
         self.0.worker.submit(Dependency::Index, move || {
-            shared.is_search_queued.store(false, Ordering::Relaxed);
-            let old = shared.index();
-            let new = Arc::new(Index::build(&shared.sources, &shared.places, Some(&old), &shared.worker));
-            *lock(&shared.index) = Some(new.clone());
+            search.is_search_queued.store(false, Ordering::Relaxed);
+            let old = search.index();
+            let new =
+                Arc::new(SchemaIndex::build(&search.sources, &search.folders, Some(&old), &search.worker));
+            *lock(&search.index) = Some(new.clone());
             let has_changed = new.differs_from(&old);
             if has_changed {
-                shared.kinds.refresh(|gvk| shared.load(gvk));
-                shared.groups.refresh(|class| shared.find_group(class));
-                shared.called.refresh(|name| shared.find_called(name));
-                shared.attributes.refresh(|()| shared.load_attributes());
-                shared.pulumi_project.refresh(|()| new.has_pulumi_project().then_some(()));
+                search.kinds.refresh(|gvk| search.load(gvk));
+                search.groups.refresh(|class| search.find_group(class));
+                search.called.refresh(|name| search.find_called(name));
+                search.attributes.refresh(|()| search.load_attributes());
+                search.pulumi_project.refresh(|()| new.has_pulumi_project().then_some(()));
             }
             has_changed
         });
     }
 }
 
-impl Shared {
-    fn index(&self) -> Arc<Index> {
+impl SchemaSearch {
+    fn index(&self) -> Arc<SchemaIndex> {
         lock(&self.index)
-            .get_or_insert_with(|| Arc::new(Index::build(&self.sources, &self.places, None, &self.worker)))
+            .get_or_insert_with(|| {
+                Arc::new(SchemaIndex::build(&self.sources, &self.folders, None, &self.worker))
+            })
             .clone()
     }
 
+    /// Reads the write-only attributes from the provider schemas that `schemas` lists.
     fn load_attributes(&self) -> Option<Arc<[Attribute]>> {
         let index = self.index();
         let listed = index
             .files_naming(PROVIDER_SCHEMAS)
             .map(|file| &file.path)
-            .filter(|path| self.places.listed.iter().any(|root| path.starts_with(root)));
+            .filter(|path| self.folders.listed.iter().any(|root| path.starts_with(root)));
         let read = listed.filter_map(|path| {
             let json = self.sources.read(path).and_then(|text| Ok(serde_json::from_str(&text)?));
             json.inspect_err(|error| {
@@ -115,6 +122,7 @@ impl Shared {
             .filter(|all| !all.is_empty())
     }
 
+    /// Returns the API group of a generated class, from its own file, a CRD or the bundled kinds, in that order.
     fn find_group(&self, class: &GeneratedClass) -> Option<String> {
         let index = self.index();
         let read = |path| self.sources.read(path).unwrap_or_default();
@@ -148,35 +156,36 @@ impl Shared {
         Some(found).filter(|found| !found.is_empty())
     }
 
-    /// The objects that may define the kind. A repository often has copies, and of those only the first counts.
-    fn pieces_naming<'a>(
+    /// Returns the text of each object that may define the kind. Exact copies, which are common, are left out.
+    fn objects_naming<'a>(
         &'a self,
-        index: &'a Index,
+        index: &'a SchemaIndex,
         kind: &'a str,
     ) -> impl Iterator<Item = (&'a Path, &'a str)> {
         let mut seen = HashSet::with_hasher(rustc_hash::FxBuildHasher);
         let each = index.files_naming(kind).flat_map(move |file| {
-            file.pieces_naming(kind, &self.sources).map(|text| (file.path.as_path(), text))
+            file.objects_naming(kind, &self.sources).map(|text| (file.path.as_path(), text))
         });
         each.filter(move |(_, text)| seen.insert(*text))
     }
 
     fn groups_with(&self, kind: &str) -> BTreeSet<String> {
-        self.pieces_naming(&self.index(), kind).filter_map(|(_, text)| definitions::group(text)).collect()
+        self.objects_naming(&self.index(), kind).filter_map(|(_, text)| definitions::group(text)).collect()
     }
 
-    /// It stops at the first definition, where a repository may keep one for each release.
+    /// Returns whether the kind has a valid definition. A repository may have many, so only the first is parsed.
     fn is_defined(&self, gvk: &Gvk) -> bool {
-        self.pieces_naming(&self.index(), &gvk.kind)
+        self.objects_naming(&self.index(), &gvk.kind)
             .flat_map(|(_, text)| definitions::read(text, gvk))
             .any(|found| found.is_ok())
     }
 
+    /// Returns one model that admits whatever any definition of the kind admits.
     fn load(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
         let index = self.index();
         let in_group =
             |(_, text): &(_, &str)| memchr::memmem::find(text.as_bytes(), gvk.group.as_bytes()).is_some();
-        let read = self.pieces_naming(&index, &gvk.kind).filter(in_group).flat_map(|(path, text)| {
+        let read = self.objects_naming(&index, &gvk.kind).filter(in_group).flat_map(|(path, text)| {
             definitions::read(text, gvk).into_iter().map(move |found| (path, found))
         });
         let sound = read.filter_map(|(path, found)| {
@@ -192,14 +201,19 @@ impl Shared {
     }
 }
 
-/// The schemas as one file sees them. Asking makes it depend on the index.
+/// The schemas as one file sees them. Each question makes that file's results depend on the index.
 pub struct IndexView {
-    shared: Arc<Shared>,
+    search: Arc<SchemaSearch>,
     sources: Sources,
 }
 
 impl IndexView {
-    fn ask<K, V>(&self, answers: &Deferred<K, V>, key: &K, compute: fn(&Shared, &K) -> Option<V>) -> Option<V>
+    fn ask<K, V>(
+        &self,
+        answers: &Deferred<K, V>,
+        key: &K,
+        compute: fn(&SchemaSearch, &K) -> Option<V>,
+    ) -> Option<V>
     where
         K: Clone + Eq + std::hash::Hash + Send + 'static,
         V: Clone + Send + Sync + 'static,
@@ -208,31 +222,31 @@ impl IndexView {
         let answer = Dependency::IndexAnswer(BuildHasherDefault::<DefaultHasher>::new().hash_one(key));
         self.sources.depend_on(answer.clone());
         self.sources.depend_on(Dependency::Index);
-        let (shared, wanted) = (self.shared.clone(), key.clone());
-        answers.get(&self.shared.worker, answer, key, move || compute(&shared, &wanted))
+        let (search, wanted) = (self.search.clone(), key.clone());
+        answers.get(&self.search.worker, answer, key, move || compute(&search, &wanted))
     }
 }
 
 impl UserSchemas for IndexView {
     fn find(&self, gvk: &Gvk) -> Option<Arc<KindModel>> {
-        self.ask(&self.shared.kinds, gvk, Shared::load)
+        self.ask(&self.search.kinds, gvk, SchemaSearch::load)
     }
 
     fn write_only_attributes(&self) -> Option<Arc<[Attribute]>> {
-        if self.shared.places.listed.is_empty() {
+        if self.search.folders.listed.is_empty() {
             return None;
         }
-        self.ask(&self.shared.attributes, &(), |shared, ()| shared.load_attributes())
+        self.ask(&self.search.attributes, &(), |search, ()| search.load_attributes())
     }
 }
 
 impl WorkspaceIndex for IndexView {
     fn group_of(&self, class: &GeneratedClass) -> Option<String> {
-        self.ask(&self.shared.groups, class, Shared::find_group)
+        self.ask(&self.search.groups, class, SchemaSearch::find_group)
     }
 
     fn kinds_called(&self, name: &str) -> Vec<Gvk> {
-        self.ask(&self.shared.called, &name.to_owned(), |shared, name| shared.find_called(name))
+        self.ask(&self.search.called, &name.to_owned(), |search, name| search.find_called(name))
             .unwrap_or_default()
     }
 
@@ -242,21 +256,21 @@ impl WorkspaceIndex for IndexView {
             return Vec::new();
         }
         let mut found = Vec::new();
-        for file in self.shared.index().files_naming(&gvk.kind) {
+        for file in self.search.index().files_naming(&gvk.kind) {
             // The text may be newer than the index.
-            let pieces = Pieces::of(self.sources.read(&file.path).unwrap_or_default());
-            let spans = definitions::field_spans(&pieces, gvk, path);
+            let contents = DefinitionFile::of(self.sources.read(&file.path).unwrap_or_default());
+            let spans = definitions::field_spans(&contents, gvk, path);
             found.extend(spans.into_iter().map(|span| FileSpan { file: FileId::new(&file.path), span }));
         }
         found
     }
 
     fn has_pulumi_project(&self) -> Option<bool> {
-        if self.shared.places.workspace.is_empty() {
+        if self.search.folders.workspace.is_empty() {
             return None;
         }
-        let found = self.ask(&self.shared.pulumi_project, &(), |shared, ()| {
-            shared.index().has_pulumi_project().then_some(())
+        let found = self.ask(&self.search.pulumi_project, &(), |search, ()| {
+            search.index().has_pulumi_project().then_some(())
         });
         Some(found.is_some())
     }

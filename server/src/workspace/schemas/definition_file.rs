@@ -7,18 +7,19 @@ use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use crate::catalog::custom;
 use crate::syntax::data;
 use crate::text::Span;
 
-/// Stands for a kind in the entry of a file that `terraform providers schema -json` wrote.
+/// The index lists the output of `terraform providers schema -json` under this name, as if it were a kind.
 pub const PROVIDER_SCHEMAS: &str = "provider_schemas";
 
-pub struct Pieces {
+pub struct DefinitionFile {
     text: Arc<str>,
     by_kind: HashMap<Box<str>, Vec<Span>>,
 }
 
-impl Pieces {
+impl DefinitionFile {
     pub fn of(text: Arc<str>) -> Self {
         let mut by_kind = HashMap::<_, Vec<_>>::new();
         for object in data::documents(&text).filter(|text| may_define_schemas(text)).flat_map(list_items) {
@@ -30,17 +31,17 @@ impl Pieces {
         Self { text, by_kind }
     }
 
-    /// The objects that may define the kind, each with its offset.
+    /// Returns the offset and the text of each object that may define the kind.
     pub fn naming(&self, kind: &str) -> impl Iterator<Item = (usize, &str)> + use<'_> {
         self.by_kind.get(kind).into_iter().flatten().map(|&span| (span.start, &self.text[span]))
     }
 }
 
 pub fn may_define_schemas(text: &str) -> bool {
-    memmem::find(text.as_bytes(), b"ResourceDefinition").is_some()
+    [custom::CRD, custom::XRD].iter().any(|kind| memmem::find(text.as_bytes(), kind.as_bytes()).is_some())
 }
 
-/// Every word that follows a `kind:`, in a file that holds a definition.
+/// Returns every word that follows a `kind:`, if the text may hold a CRD or an XRD.
 pub fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
     if text[..text.floor_char_boundary(200)].contains(PROVIDER_SCHEMAS) {
         return [PROVIDER_SCHEMAS.into()].into();
@@ -55,7 +56,7 @@ pub fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
     after_kind.filter(|word| word.starts_with(char::is_uppercase)).map(Box::from).collect()
 }
 
-/// The items of the `List` that kubectl writes, cut apart without building any of them. Otherwise the document.
+/// Returns the text of each item of a `List` that kubectl wrote. Any other document is returned whole.
 fn list_items(document: &str) -> Vec<&str> {
     #[derive(Deserialize)]
     struct List<'a> {

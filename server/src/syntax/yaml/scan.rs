@@ -2,12 +2,13 @@
 
 use crate::text::Span;
 
-/// The offset after the quote or bracket that closes the one at `open`.
+/// Returns the offset after the quote or bracket that closes the one at `open`.
 pub fn closing(text: &[u8], open: usize) -> Option<usize> {
-    scan(text, open, &mut Vec::new())
+    scan_to_closing(text, open, &mut Vec::new())
 }
 
-fn scan(text: &[u8], open: usize, comments: &mut Vec<Span>) -> Option<usize> {
+/// Like [`closing`], and also adds the comments that it passes to `comments`.
+fn scan_to_closing(text: &[u8], open: usize, comments: &mut Vec<Span>) -> Option<usize> {
     let mut depth = 0usize;
     let mut at = open;
     let mut starts_token = true;
@@ -35,6 +36,7 @@ fn scan(text: &[u8], open: usize, comments: &mut Vec<Span>) -> Option<usize> {
     }
 }
 
+/// Returns the offset after the quote that closes the string at `open`.
 pub fn quote_end(text: &[u8], open: usize) -> Option<usize> {
     let quote = text[open];
     let mut at = open + 1;
@@ -51,11 +53,11 @@ pub fn quote_end(text: &[u8], open: usize) -> Option<usize> {
 /// The parts of a line of block YAML.
 pub struct Line {
     pub span: Span,
-    /// After the indentation and any `- `.
+    /// The offset after the indentation and any `- `.
     pub content: usize,
-    /// After `key:`, if it has one.
+    /// The offset after `key:`, if the line has a key.
     pub after_key: Option<usize>,
-    /// After any key, anchor and tag.
+    /// The offset after any key, anchor and tag.
     pub value: usize,
 }
 
@@ -93,7 +95,7 @@ impl Line {
     }
 }
 
-/// Each line that is not blank, and whether it lies inside a block scalar.
+/// Returns each line that is not blank, and whether it lies inside a block scalar.
 pub fn classified_lines(text: &[u8]) -> impl Iterator<Item = (Line, bool)> {
     let mut scalar_parent: Option<usize> = None;
     lines(text).filter_map(move |span| {
@@ -109,7 +111,7 @@ pub fn classified_lines(text: &[u8]) -> impl Iterator<Item = (Line, bool)> {
 }
 
 /// Rewrites what Kubernetes accepts and the parser does not: quoted text and flow collections that go on
-/// without enough indentation, and a comment that touches them. Gives the lines whose value never closes.
+/// without enough indentation, and a comment that touches them. Returns the lines whose value never closes.
 pub fn normalize(text: &mut [u8]) -> Vec<Span> {
     const MOST_UNCLOSED: usize = 16;
     let is_candidate = |line: &Line| line.value_starts_with(text, b"\"'[{");
@@ -122,7 +124,7 @@ pub fn normalize(text: &mut [u8]) -> Vec<Span> {
             continue;
         }
         let mut comments = Vec::new();
-        let closed = scan(text, line.value, &mut comments).filter(|&end| {
+        let closed = scan_to_closing(text, line.value, &mut comments).filter(|&end| {
             let next = text[end..].iter().find(|b| !matches!(b, b' ' | b'\t'));
             end <= line.span.end || next.is_none_or(|next| b"\n\r#".contains(next))
         });
@@ -149,7 +151,7 @@ pub fn normalize(text: &mut [u8]) -> Vec<Span> {
     unclosed
 }
 
-/// Each line of `text`, without its line break.
+/// Returns each line of `text`, without its line break.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = Span> {
     let mut start = 0;
     memchr::memchr2_iter(b'\n', b'\r', text).chain([text.len()]).map(move |end| {

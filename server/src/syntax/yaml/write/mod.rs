@@ -2,21 +2,20 @@
 
 use std::cell::OnceCell;
 
-use super::flow::Line;
-use super::tree::Marks;
+use super::tree::WrittenForms;
 use super::{ScalarRules, cursor, repair, scalar};
-use crate::model::UNKNOWN_TEXT;
-use crate::model::{Edit, Entry, Literal, Node, Str, Value};
-use crate::syntax::layout::{self, Layout};
+use crate::model::{Edit, Entry, Literal, Node, Str, UNKNOWN_TEXT, Value};
+use crate::syntax::layout;
 use crate::syntax::{Commented, CursorFill, Keywords, ParseError, ParseErrorKind, Syntax};
-use crate::text::{
-    Span, TextEdit, indent_at, json_strings, line_end, line_ending, line_start, starts_line, touching,
-};
+use crate::text::{Span, TextEdit, indent_at, json_strings, line_ending, line_start, touching};
 
+mod insert;
+
+/// One parsed document, as far as edits need it.
 pub struct Yaml {
     text: Commented,
     is_template: bool,
-    marks: Marks,
+    forms: WrittenForms,
     prefers_single_quotes: OnceCell<bool>,
 }
 
@@ -77,8 +76,8 @@ impl Syntax for Yaml {
         // An action without quotes only names values.
         let is_plain_action =
             |span: &Span| source[*span].starts_with("{{") && !source[*span].contains(['"', '\'', '`', '*']);
-        let unparsed = self.marks.unparsed.iter().copied().filter(|span| !is_plain_action(span));
-        self.marks.scalars.iter().copied().filter(|scalar| !is_key(scalar)).chain(unparsed).collect()
+        let unparsed = self.forms.unparsed.iter().copied().filter(|span| !is_plain_action(span));
+        self.forms.scalars.iter().copied().filter(|scalar| !is_key(scalar)).chain(unparsed).collect()
     }
 
     fn comment_marker(&self) -> Option<&'static str> {
@@ -118,7 +117,7 @@ fn is_json(source: &str) -> bool {
 }
 
 impl Yaml {
-    /// One document, with its values and its errors.
+    /// Parses one document, and returns it with its values and its errors.
     pub fn parse(source: &str, is_template: bool, rules: ScalarRules) -> (Self, Node, Vec<ParseError>) {
         let (tree, mut errors) = repair::parse(source, is_template, rules);
         for error in &mut errors {
@@ -128,57 +127,47 @@ impl Yaml {
         }
         let text = Commented { source: source.into(), comments: tree.comments.into() };
         (
-            Self { text, is_template, marks: tree.marks, prefers_single_quotes: OnceCell::new() },
+            Self { text, is_template, forms: tree.forms, prefers_single_quotes: OnceCell::new() },
             tree.root,
             errors,
         )
     }
 
-    /// A block scalar comes first, with its header.
+    /// Returns the scalars at `offset`. A block scalar comes first, with a span that includes its header.
     fn scalars_touching(&self, offset: usize) -> impl Iterator<Item = Span> {
-        touching(&self.marks.block_scalars, offset).chain(touching(&self.marks.scalars, offset))
+        touching(&self.forms.block_scalars, offset).chain(touching(&self.forms.scalars, offset))
     }
 
-    /// A string's text, also where a template or a variable fills in a part of it.
+    /// Returns a string's text, even where a template or a variable fills in a part of it.
     pub fn written_text<'a>(&'a self, node: &'a Node) -> Option<&'a Str> {
-        node.as_str().or_else(|| self.marks.templated.get(&node.span))
+        node.as_str().or_else(|| self.forms.templated.get(&node.span))
     }
 
-    /// For values that are repeated by other means than an alias. Nothing is added to or removed from those that
-    /// are `shared`, and those that are `pinned` are not changed.
+    /// Marks values that are repeated by other means than an alias. No edit adds to or removes from a `shared`
+    /// collection, or changes a `pinned` scalar.
     pub fn mark_reused(&mut self, shared: Vec<Span>, pinned: Vec<Span>) {
-        self.marks.shared.extend(shared);
-        self.marks.reused_scalars.extend(pinned);
-    }
-
-    /// Adds an entry on the line below `sibling`, which is the value of another entry in the same block.
-    pub fn insert_below(&self, sibling: Span, keys: &[String], value: &Literal) -> Option<TextEdit> {
-        if self.in_flow(sibling) || self.is_shared(sibling) {
-            return None;
-        }
-        let layout = self.block_layout(sibling.end);
-        let entry = self.block_entry(keys, value, &layout);
-        Some(TextEdit::insert(line_end(self.source(), sibling.end), [layout.newline(), &entry].concat()))
+        self.forms.shared.extend(shared);
+        self.forms.reused_scalars.extend(pinned);
     }
 
     fn source(&self) -> &str {
         &self.text.source
     }
 
-    /// As the call of a function is, which may stand for a string.
+    /// Returns whether `span` is written as a block map. Such a map may be a function call whose value is a string.
     fn is_block_map(&self, span: Span) -> bool {
-        let scalars = &self.marks.scalars;
+        let scalars = &self.forms.scalars;
         let first = scalars.get(scalars.partition_point(|scalar| scalar.end <= span.start));
         self.source()[span].starts_with(char::is_alphabetic) && first.is_some_and(|key| key.end < span.end)
     }
 
     fn in_flow(&self, span: Span) -> bool {
-        self.marks.flows.iter().any(|flow| flow.covers(span))
+        self.forms.flows.iter().any(|flow| flow.covers(span))
     }
 
-    /// Whether a change here would also change another place, through an alias.
+    /// Returns whether a change at `span` would also change another place, through an alias.
     fn is_shared(&self, span: Span) -> bool {
-        self.marks.shared.iter().any(|shared| shared.covers(span))
+        self.forms.shared.iter().any(|shared| shared.covers(span))
     }
 
     fn quoted(&self, text: &str) -> String {
@@ -213,7 +202,7 @@ impl Yaml {
     }
 
     fn set(&self, node: &Node, value: &Literal) -> Option<TextEdit> {
-        if self.marks.reused_scalars.contains(&node.span) {
+        if self.forms.reused_scalars.contains(&node.span) {
             return None;
         }
         let written = &self.source()[node.span];
@@ -259,13 +248,13 @@ impl Yaml {
         }
     }
 
-    /// The entries that are written in `parent` itself, not merged into it.
+    /// Returns the entries that are written in `parent` itself, and not merged into it.
     fn own_entries<'n>(&self, parent: &'n Node) -> impl DoubleEndedIterator<Item = &'n Entry> + use<'n> {
         parent.entries().iter().filter(|entry| parent.span.covers(entry.span))
     }
 
     fn remove(&self, parent: &Node, entry: &Entry) -> Option<Vec<TextEdit>> {
-        let holds_anchor = self.marks.shared.iter().any(|shared| entry.span.covers(*shared));
+        let holds_anchor = self.forms.shared.iter().any(|shared| entry.span.covers(*shared));
         if entry.span.is_empty() || self.is_shared(entry.span) || holds_anchor {
             return None;
         }
@@ -277,122 +266,5 @@ impl Yaml {
             return Some(vec![TextEdit::replace(entry.span, "{}")]);
         }
         layout::remove_lines(&self.text, entry.span).map(|edit| vec![edit])
-    }
-
-    fn insert(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<Vec<TextEdit>> {
-        let is_null = matches!(parent.value, Value::Null);
-        if self.is_shared(parent.span) || (parent.span.is_empty() && !is_null) {
-            return None;
-        }
-        let written = &self.source()[parent.span];
-        if written.starts_with('{')
-            && (written != "{}" || is_json(self.source()) || self.is_inside_flow(parent.span))
-        {
-            return Some(self.insert_in_flow(parent, keys, value));
-        }
-        if self.is_inside_flow(parent.span) {
-            let entry = self.flow_entry(keys, value, &Layout::Inline);
-            let space = if written.is_empty() { " " } else { "" };
-            return is_null.then(|| vec![TextEdit::replace(parent.span, format!("{space}{{{entry}}}"))]);
-        }
-        if is_null || written.starts_with(['*', '{']) {
-            self.start_block(parent, keys, value)
-        } else {
-            self.insert_in_block(parent, keys, value).map(|edit| vec![edit])
-        }
-    }
-
-    fn is_inside_flow(&self, span: Span) -> bool {
-        self.marks.flows.iter().any(|flow| flow.start < span.start && span.end < flow.end)
-    }
-
-    fn insert_in_flow(&self, parent: &Node, keys: &[String], value: &Literal) -> Vec<TextEdit> {
-        let after_kind =
-            self.own_entries(parent).find(|entry| keys[0] == "metadata" && *entry.key == *"kind");
-        let last = after_kind.or_else(|| self.own_entries(parent).next_back()).map(|entry| entry.span);
-        layout::append_item(&self.text, parent.span, last, |layout| self.flow_entry(keys, value, layout))
-    }
-
-    fn flow_entry(&self, keys: &[String], value: &Literal, layout: &Layout) -> String {
-        let key = if is_json(self.source()) { json_strings::quote(&keys[0]) } else { keys[0].clone() };
-        match &keys[1..] {
-            [] => format!("{key}: {}", self.literal(value)),
-            inner => format!(
-                "{key}: {}",
-                layout.enclose("{", &self.flow_entry(inner, value, &layout.deeper()), "", "}")
-            ),
-        }
-    }
-
-    fn block_entry(&self, keys: &[String], value: &Literal, layout: &Layout) -> String {
-        match &keys[1..] {
-            [] => format!("{}: {}", keys[0], self.literal(value)),
-            inner => format!(
-                "{}:{}{}",
-                keys[0],
-                layout.deeper().newline(),
-                self.block_entry(inner, value, &layout.deeper())
-            ),
-        }
-    }
-
-    /// Lines that start in the column of the first key on the line at `offset`, even after a `- `.
-    fn block_layout(&self, offset: usize) -> Layout {
-        let line = Span::new(line_start(self.source(), offset), line_end(self.source(), offset));
-        let column = Line::new(self.source().as_bytes(), line).column();
-        match Layout::like_line(self.source(), offset) {
-            Layout::Lines { step, .. } => Layout::Lines {
-                newline: format!("{}{:column$}", line_ending(self.source(), offset), ""),
-                step,
-            },
-            inline => inline,
-        }
-    }
-
-    /// Turns a null, `{}` or an alias after a key into a block map.
-    fn start_block(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<Vec<TextEdit>> {
-        let before = self.source()[..parent.span.start].trim_end_matches(' ');
-        if !before.ends_with(':') {
-            return None;
-        }
-        let layout = self.block_layout(parent.span.start).deeper();
-        let written = &self.source()[parent.span];
-        let merge = if written.starts_with('*') {
-            format!("{}<<: {written}", layout.newline())
-        } else {
-            String::new()
-        };
-        let lines = format!("{merge}{}{}", layout.newline(), self.block_entry(keys, value, &layout));
-        let (old, end) = (Span::new(before.len(), parent.span.end), line_end(self.source(), parent.span.end));
-        Some(vec![TextEdit::replace(
-            Span::new(old.start, end),
-            [&self.source()[old.end..end], &lines].concat(),
-        )])
-    }
-
-    fn insert_in_block(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<TextEdit> {
-        let layout = self.block_layout(parent.span.start);
-        let mut entry = self.block_entry(keys, value, &layout);
-        if self.own_entries(parent).all(|other| self.source()[other.key.span].starts_with('"')) {
-            entry = entry.replacen(&keys[0], &json_strings::quote(&keys[0]), 1);
-        }
-        let after_kind = self
-            .own_entries(parent)
-            .find(|entry| keys[0] == "metadata" && *entry.key == *"kind" && entry.is_certain());
-        let end = after_kind.map_or(parent.span.end, |entry| entry.span.end);
-        // What follows a block scalar or a template's last entry may still belong to it.
-        let is_open_ended = touching(&self.marks.block_scalars, end).any(|scalar| scalar.end == end)
-            || (after_kind.is_none() && self.is_template && self.action_follows(parent.span));
-        if !is_open_ended {
-            return Some(TextEdit::insert(line_end(self.source(), end), [layout.newline(), &entry].concat()));
-        }
-        let first = self
-            .own_entries(parent)
-            .find(|entry| entry.is_certain() && starts_line(self.source(), entry.span.start))?;
-        Some(TextEdit::insert(first.span.start, [&entry, layout.newline()].concat()))
-    }
-
-    fn action_follows(&self, span: Span) -> bool {
-        self.source()[line_end(self.source(), span.end)..].trim_start().starts_with("{{")
     }
 }
