@@ -112,6 +112,9 @@ fn a_limit_is_reported_for_an_object_without_annotations() {
     let deep = format!("apiVersion: v1\nkind: Service\nspec: {}{}\n", "[".repeat(300), "]".repeat(300));
     let project = Project::new().with("a.yaml", &deep).with("data.yaml", deep.replace("apiVersion", "a"));
     assert_eq!(project.findings(&[]), ["a.yaml:3:1 unreadable-file"]);
+
+    let large = Project::new().with("a.yaml", format!("apiVersion: v1\n{}", " ".repeat(65 << 20)));
+    assert_eq!(large.findings(&[]), ["a.yaml:1:1 unreadable-file"]);
 }
 
 #[test]

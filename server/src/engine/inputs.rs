@@ -13,8 +13,6 @@ use crate::analysis::Language;
 use crate::limits;
 use crate::source::{FileId, Sources, disk};
 use crate::text::{Encoding, decode};
-use crate::tools::TOOLBOX;
-use crate::tools::kubectl::reader::may_wait;
 use crate::workspace::Workspace;
 
 #[derive(Clone)]
@@ -32,10 +30,13 @@ pub struct Input {
 
 pub enum Contents {
     Text(String, Encoding),
-    /// Text that no rule can have anything to say about.
+    /// No reader could find an item in the text.
     Irrelevant,
-    /// It mentions something that is checked, but cannot be decoded.
-    Undecodable(String),
+    /// The file is too large, or cannot be decoded. `text` is as much of it as could be made out.
+    Undecodable {
+        reason: String,
+        text: String,
+    },
     Binary,
 }
 
@@ -204,10 +205,7 @@ impl Contents {
         };
         match whole {
             Ok(text) => Self::Text(text, decoded.encoding),
-            Err(error) if TOOLBOX.vocabulary.mentions_for_certain(text) || may_wait(text) => {
-                Self::Undecodable(error.to_string())
-            }
-            Err(_) => Self::Irrelevant,
+            Err(error) => Self::Undecodable { reason: error.to_string(), text: text.to_owned() },
         }
     }
 }

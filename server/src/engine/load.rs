@@ -8,7 +8,7 @@ use super::inputs::Contents;
 use super::record::Record;
 use super::{Engine, Input, Loaded, LoadedText};
 use crate::analysis::{Context, Language};
-use crate::ide::File;
+use crate::ide::{File, must_report_limit};
 use crate::limits;
 use crate::source::{FileId, Sources, lock};
 use crate::tools::TOOLBOX;
@@ -45,10 +45,12 @@ impl Engine {
                 let (file, base_error) = self.open(sources, input, text);
                 return Ok(work(Loaded::Text(LoadedText { file, bytes, encoding, base_error })));
             }
-            Contents::Undecodable(reason) => {
+            Contents::Undecodable { reason, text }
+                if must_report_limit(&*TOOLBOX.reader(&bare_context, &text), &text) =>
+            {
                 Loaded::Undecodable(self.open(sources, input, String::new()).0, reason)
             }
-            Contents::Irrelevant => Loaded::Irrelevant,
+            Contents::Undecodable { .. } | Contents::Irrelevant => Loaded::Irrelevant,
             Contents::Binary => Loaded::Binary,
         };
         Ok(work(loaded))

@@ -21,7 +21,9 @@ mod typing;
 mod waits;
 
 pub use completion::{Completion, CompletionKind, Trigger};
-pub use diagnostics::{Diagnostic, ImportedMistake, ProjectFinding, SyntaxErrors, USED_HERE};
+pub use diagnostics::{
+    Diagnostic, ImportedMistake, ProjectFinding, SyntaxErrors, USED_HERE, must_report_limit,
+};
 pub use file::File;
 pub use fixes::{Action, ActionKind, FixScope, MadeFix, MigrationBatch, next_migrations};
 pub use waits::ObjectWaits;

@@ -13,4 +13,5 @@ mod unreadable;
 mod written_elsewhere;
 
 pub use diagnostic::{Diagnostic, ProjectFinding, SyntaxErrors, USED_HERE};
+pub use unreadable::must_report_limit;
 pub use written_elsewhere::ImportedMistake;

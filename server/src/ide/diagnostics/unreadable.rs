@@ -6,10 +6,11 @@ use std::cell::OnceCell;
 
 use crate::analysis::{Document, Reader};
 use crate::syntax::{ParseError, ParseErrorKind};
+use crate::text::Span;
 use crate::tools::TOOLBOX;
 
 /// Returns whether the user is told that `text` is past a limit.
-pub(in crate::ide) fn must_report_limit(reader: &dyn Reader, text: &str) -> bool {
+pub fn must_report_limit(reader: &dyn Reader, text: &str) -> bool {
     reader.may_hold_items(text)
         && (reader.plainly_holds_items(text) || TOOLBOX.vocabulary.mentions_for_certain(text))
 }
@@ -62,8 +63,17 @@ impl<'a> ErrorFilter<'a> {
 
 /// Returns the document's text with a space for each byte of a comment.
 fn without_comments(document: &Document) -> String {
+    let mut comments = document.comments.to_vec();
+    // After an error, a parser may take a comment for code.
+    let mut start = 0;
+    for line in document.source.split('\n') {
+        if ["#", "//"].iter().any(|marker| line.trim_start().starts_with(marker)) {
+            comments.push(Span::of(line).shifted(start));
+        }
+        start += line.len() + 1;
+    }
     let mut code = document.source.to_string();
-    for comment in document.comments.iter() {
+    for comment in comments {
         code.replace_range(comment.start..comment.end, &" ".repeat(comment.len()));
     }
     code

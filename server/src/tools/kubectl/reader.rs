@@ -34,8 +34,8 @@ pub fn runs_a_shell(interpreter: &Node) -> bool {
 
 /// Returns whether a command's first word is kubectl or oc, or a variable that is named after one of them.
 pub fn is_kubectl(written: &str) -> bool {
-    let name =
-        written.rsplit('/').next().unwrap_or_default().trim_matches(['"', '\'', '$', '(', ')', '{', '}']);
+    const AROUND_NAME: [char; 10] = ['"', '\'', '$', '(', ')', '{', '}', '\\', '\r', '\n'];
+    let name = written.rsplit('/').next().unwrap_or_default().trim_matches(AROUND_NAME);
     PROGRAM_NAMES.contains(&name.strip_suffix(".exe").unwrap_or(name))
         || (written.contains('$') && matches!(name, "KUBECTL" | "KUBECTL_BIN" | "KUBECTL_CMD" | "OC"))
 }

@@ -16,17 +16,15 @@ pub fn find(root: &Node, yaml: &Yaml, items: &mut Vec<Item>, embedded: &mut Vec<
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
         pending.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)));
+        if node.entries().is_empty() {
+            continue;
+        }
         let words: Vec<_> =
             ["command", "args"].iter().flat_map(|key| node.all_at(&[key])).flat_map(Node::items).collect();
         items.extend(container_command(node, &words, yaml));
         let after_flag =
             words.windows(2).filter(|pair| pair[0].text().is_some_and(is_script_flag)).map(|pair| pair[1]);
-        let steps = node
-            .entries()
-            .iter()
-            .filter(|entry| is_shell_step(node, entry))
-            .flat_map(|entry| entry.value.items().iter().chain([&entry.value]));
-        scripts.extend(after_flag.chain(steps).filter_map(|script| yaml.written_text(script)));
+        scripts.extend(after_flag.chain(step_scripts(node)).filter_map(|script| yaml.written_text(script)));
     }
     // An alias has the span of its anchor, so a script may have been found twice.
     scripts.sort_by_key(|script| script.span);
@@ -40,10 +38,15 @@ fn is_script_flag(word: &str) -> bool {
         .is_some_and(|letters| letters.contains('c') && letters.chars().all(|letter| "ceux".contains(letter)))
 }
 
-fn is_shell_step(step: &Node, entry: &Entry) -> bool {
-    let is_word_list = *entry.key == *"command" && !entry.value.items().is_empty();
-    let shell = || step.lookup(&["shell"]).text().and_then(|shell| shell.split(' ').next());
-    SCRIPTS.contains(&&*entry.key) && !is_word_list && shell().is_none_or(Language::is_shell)
+/// Returns the scripts of a pipeline's step, unless its `shell` is another interpreter.
+fn step_scripts(step: &Node) -> impl Iterator<Item = &Node> {
+    let shell = step.lookup(&["shell"]).text().and_then(|shell| shell.split(' ').next());
+    let entries = if shell.is_none_or(Language::is_shell) { step.entries() } else { &[] };
+    let holds_scripts = |entry: &&Entry| {
+        let is_word_list = *entry.key == *"command" && !entry.value.items().is_empty();
+        SCRIPTS.contains(&&*entry.key) && !is_word_list
+    };
+    entries.iter().filter(holds_scripts).flat_map(|entry| entry.value.items().iter().chain([&entry.value]))
 }
 
 /// Returns the waiting command that a container runs. Without a `command`, kubectl's own image runs kubectl.

@@ -22,11 +22,16 @@ impl Tool for Kubernetes {
         Some(&kustomize_tree::KustomizeTrees)
     }
 
-    fn reader(&self, context: &Context, text: &str, _: &'static Vocabulary) -> Option<Rc<dyn Reader>> {
+    fn reader(
+        &self,
+        context: &Context,
+        text: &str,
+        vocabulary: &'static Vocabulary,
+    ) -> Option<Rc<dyn Reader>> {
         if !matches!(context.language, Language::Yaml | Language::Json) {
             return None;
         }
-        Some(Rc::new(ManifestReader::of_file(context, text)))
+        Some(Rc::new(ManifestReader::of_file(context, text, vocabulary)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::kustomize;
 use super::manifest::{self, Purpose};
-use crate::analysis::{Context, Document, Embedded, Language, Reader, Reading};
+use crate::analysis::{Context, Document, Embedded, Language, Reader, Reading, Vocabulary};
 use crate::model::{Item, Object, Origin, Str};
 use crate::source::Sources;
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
@@ -61,18 +61,19 @@ pub struct ManifestReader {
     is_kustomized: bool,
     /// The number of strings that the text is nested in.
     depth: usize,
-    is_json: bool,
+    /// This is set for a JSON file, which is parsed only if it has one of the words that matter.
+    json_vocabulary: Option<&'static Vocabulary>,
 }
 
 impl ManifestReader {
     pub fn new(templating: Templating, purpose: Purpose) -> Self {
-        Self { templating, purpose, is_kustomized: false, depth: 0, is_json: false }
+        Self { templating, purpose, is_kustomized: false, depth: 0, json_vocabulary: None }
     }
 
-    pub fn of_file(context: &Context, text: &str) -> Self {
+    pub fn of_file(context: &Context, text: &str, vocabulary: &'static Vocabulary) -> Self {
         Self {
             is_kustomized: kustomize::is_listed(&context.sources, context.file.path()),
-            is_json: context.language == Language::Json,
+            json_vocabulary: (context.language == Language::Json).then_some(vocabulary),
             ..Self::new(Templating::of_file(context, text), Purpose::Manifest)
         }
     }
@@ -144,8 +145,12 @@ impl Reader for ManifestReader {
 
     /// Any YAML may be an object, a kustomization or a chart's values. Most JSON is other data.
     fn may_hold_items(&self, source: &str) -> bool {
+        let Some(vocabulary) = self.json_vocabulary else { return true };
         let has_escaped_letter = || ["\\u", "\\U", "\\x"].iter().any(|escape| source.contains(escape));
-        !self.is_json || manifest::may_be_in(source) || may_run_kubectl(source) || has_escaped_letter()
+        manifest::may_be_in(source)
+            || vocabulary.may_have_keys(source)
+            || may_run_kubectl(source)
+            || has_escaped_letter()
     }
 
     fn plainly_holds_items(&self, source: &str) -> bool {
