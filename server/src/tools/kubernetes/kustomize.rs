@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::folders::KUSTOMIZATION_NAMES;
 use crate::model::{ANNOTATIONS, Entry, Gvk, Map, Node, Object, Origin, Presence, Str, Value};
 use crate::source::{Sources, disk};
 use crate::text::{Decoded, Span};
@@ -95,14 +96,12 @@ pub fn is_listed(sources: &Sources, file: &Path) -> bool {
     let lists = |folder: &Path| {
         sources.derived(folder, |sources| ListedFiles(named_files(sources, folder))).0.contains(file)
     };
-    !FILE_NAMES.iter().any(|name| file.ends_with(name)) && file.ancestors().skip(1).any(lists)
+    !KUSTOMIZATION_NAMES.iter().any(|name| file.ends_with(name)) && file.ancestors().skip(1).any(lists)
 }
-
-const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 fn named_files(sources: &Sources, folder: &Path) -> HashSet<PathBuf> {
     let mut files = HashSet::new();
-    for text in FILE_NAMES.iter().filter_map(|name| sources.read(&folder.join(name)).ok()) {
+    for text in KUSTOMIZATION_NAMES.iter().filter_map(|name| sources.read(&folder.join(name)).ok()) {
         let code = text.lines().filter_map(|line| line.split('#').next());
         let words = code.flat_map(|line| line.split([' ', ',', '[', ']', '{', '}', '"', '\'']));
         files.extend(
