@@ -1,4 +1,4 @@
-//! What the fuzzer in `tests/fuzz` runs. An ordinary build leaves it out.
+//! The fuzzer in `tests/fuzz` runs these functions. An ordinary build leaves them out.
 
 use std::fs;
 use std::path::{Component, Path};
@@ -13,7 +13,7 @@ use crate::source::FileId;
 use crate::text::decode;
 use crate::workspace::Workspace;
 
-/// Starts a line that names the next file.
+/// This marker starts a line that names the next file.
 const NEXT_FILE: &str = "\n>>> ";
 const CURSOR: char = '‸';
 

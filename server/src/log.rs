@@ -1,4 +1,4 @@
-//! The log. It names files, rules and times, and never holds the user's text.
+//! The log names files, rules and times, and never holds the user's text.
 
 use std::sync::OnceLock;
 
@@ -25,7 +25,7 @@ pub fn start(default: LevelFilter, write: fn(Level, &str)) {
     }
 }
 
-/// The environment outranks `level`.
+/// Sets the log's level, unless the environment names a level.
 pub fn set_level(level: LevelFilter) {
     if let Some(handle) = LEVEL.get() {
         handle.reload(from_environment().unwrap_or(level)).ok();

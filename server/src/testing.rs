@@ -1,4 +1,4 @@
-//! Small text fixtures. `«…»` marks the range of a diagnostic, and `‸` the cursor.
+//! Tests use these small text fixtures. `«…»` marks the range of a diagnostic, and `‸` the cursor.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,16 +16,16 @@ pub struct Fixture {
     config: String,
     committed: Option<String>,
     siblings: Vec<(String, String)>,
-    /// The text around what a test wrote, and the indentation given to it.
+    /// The frame is the text before a test's lines, their indentation, and the text after them.
     frame: (String, &'static str, String),
 }
 
-/// A manifest of the given kind with these lines after its `kind`.
+/// Returns a manifest of the given kind with these lines after its `kind`.
 pub fn manifest(kind: &str, rest: &str) -> Fixture {
     Fixture::framed("a.yaml", (header(kind), "", String::new()), rest)
 }
 
-/// A named manifest of the given kind with these lines as its annotations.
+/// Returns a named manifest of the given kind with these lines as its annotations.
 pub fn annotated(kind: &str, lines: &str) -> Fixture {
     let before = format!("{}metadata:\n  name: a\n  annotations:\n    ", header(kind));
     Fixture::framed("a.yaml", (before, "    ", "\nspec: {}\n".to_owned()), lines)
@@ -35,7 +35,7 @@ pub fn wait_for(kind: &str, value: &str) -> Fixture {
     annotated(kind, &format!("pulumi.com/waitFor: \"{value}\""))
 }
 
-/// A Terraform resource with these lines as its body.
+/// Returns a Terraform resource with these lines as its body.
 pub fn resource(type_name: &str, lines: &str) -> Fixture {
     Fixture::framed(
         "a.tf",
@@ -88,12 +88,12 @@ impl Fixture {
         self
     }
 
-    /// With `text` as what git has.
+    /// Sets the text that git has for the file.
     pub fn was(self, text: &str) -> Self {
         Self { committed: Some(self.in_frame(text)), ..self }
     }
 
-    /// With another file in the same project.
+    /// Adds another file to the same project.
     pub fn beside(mut self, name: &str, text: &str) -> Self {
         self.siblings.push((name.to_owned(), text.to_owned()));
         self
@@ -148,13 +148,14 @@ impl Fixture {
         );
     }
 
-    /// Exactly the marked ranges draw a diagnostic, all of `rule`, and every listed fix clears its own.
+    /// Asserts that exactly the marked ranges get a diagnostic, all of `rule`, and that every fix clears its
+    /// diagnostic.
     #[track_caller]
     pub fn finds(&self, rule: &str) -> FirstFinding {
         self.finds_with(rule, SyntaxErrors::Report)
     }
 
-    /// As [`Self::finds`], in text that does not parse.
+    /// Asserts what [`Self::finds`] does, but leaves out syntax errors, as an editor does.
     #[track_caller]
     pub fn finds_in_editor(&self, rule: &str) -> FirstFinding {
         self.finds_with(rule, SyntaxErrors::Leave)
@@ -200,7 +201,7 @@ impl Fixture {
         FirstFinding { fixture: self.clone(), first: diagnostics[0].clone(), fixes }
     }
 
-    /// The text that the first diagnostic's related information points at.
+    /// Returns the text that the first diagnostic's related information points at.
     #[track_caller]
     pub fn related(&self) -> String {
         let file = self.file();
@@ -209,7 +210,7 @@ impl Fixture {
         text[place.span].to_owned()
     }
 
-    /// The text of each other file that an action at the cursor edits, as it would then be.
+    /// Returns the edited text of each other file that an action at the cursor changes.
     pub fn edited_elsewhere(&self) -> Vec<String> {
         let file = self.file();
         let edits = self
@@ -228,13 +229,13 @@ impl Fixture {
         self.file().completions(self.cursor(), Trigger::Request).items
     }
 
-    /// The labels that open by themselves, after the character before the cursor is typed.
+    /// Returns the labels of the suggestions that open by themselves, after the character before the cursor is typed.
     pub fn labels_while_typing(&self) -> Vec<String> {
         let list = self.file().completions(self.cursor(), Trigger::Typing);
         list.items.into_iter().map(|completion| completion.label).collect()
     }
 
-    /// The labels of the inlay hints.
+    /// Returns the labels of the inlay hints.
     pub fn hints(&self) -> Vec<String> {
         let file = self.file();
         file.inlay_hints(Span::of(file.text())).into_iter().map(|hint| hint.label).collect()
@@ -308,12 +309,12 @@ impl Fixture {
     }
 }
 
-/// The first diagnostic of a fixture.
+/// `FirstFinding` makes assertions about the first diagnostic of a fixture.
 #[derive(Clone)]
 pub struct FirstFinding {
     fixture: Fixture,
     first: Diagnostic,
-    /// Each fix's title, whether it is safe, and the text it leaves.
+    /// Each entry holds a fix's title, whether the fix is safe, and the text that it leaves.
     fixes: Vec<(String, bool, String)>,
 }
 
@@ -373,7 +374,7 @@ pub fn bare_context() -> Context {
     Context::new(FileId::new(Path::new("a.yaml")), Language::Yaml, Sources::default())
 }
 
-/// The same cases in every run, and no file of past failures.
+/// Returns a `proptest` configuration that tries the same cases in every run, and keeps no file of past failures.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }

@@ -3,46 +3,46 @@ use crate::analysis::Document;
 use crate::model::{Entry, Item, Node, Object, Operation};
 use crate::project::Deployment;
 
-/// A function that reports findings, by the kind of input that it needs.
+/// A check is a function that reports findings. Each variant takes another kind of input.
 #[derive(Clone, Copy)]
 pub enum Check {
-    /// For what no one item shows.
+    /// The check takes a whole document, for mistakes that no single item shows.
     Document(fn(&Document, &Context, &mut Vec<Finding>)),
-    /// The same, where it may compare with git.
+    /// The check takes a whole document, and may compare it with git.
     DocumentEdit(fn(&Document, &Context, &mut Vec<Finding>)),
-    /// A deployment, with the context of the file that defines it.
+    /// The check takes a deployment, with the context of the file that defines the deployment.
     Deployment(fn(&Deployment, &Context, &mut Vec<DeploymentFinding>)),
     Item(fn(&Item, &Context, &mut Vec<Finding>)),
     Object(fn(ObjectSubject, &mut Vec<Finding>)),
-    /// With the same object as git has it.
+    /// The check takes an object, and the same object as git has it.
     ObjectEdit(fn(ObjectSubject, Option<&Object>, &mut Vec<Finding>)),
-    /// An object whose keys may be in any tool's table.
+    /// The check takes an object whose keys may be in any tool's table.
     Keys(fn(ObjectSubject, &Vocabulary, &mut Vec<Finding>)),
-    /// Each annotation that has a row, and each label that counts as one.
+    /// The check takes each annotation that has a row in a table, and each label that counts as such an annotation.
     Annotation(fn(ObjectSubject, &Annotation, &Entry, &mut Vec<Finding>)),
     Wait(fn(&Wait, &mut Vec<Finding>)),
     Timeout(fn(&Timeout, &mut Vec<Finding>)),
-    /// All the slots of one resource.
+    /// The check takes all the slots of one resource.
     WriteOnly(fn(&[Slot], &mut Vec<Finding>)),
-    /// The slots as git has them, and as they are now.
+    /// The check takes a resource's slots as git has them, and as they are now.
     WriteOnlyEdit(fn(&[Slot], &[Slot], &mut Vec<Finding>)),
-    /// A slot that an expression reads.
+    /// The check takes a slot that an expression reads.
     WriteOnlyRead(fn(&Slot, &mut Vec<Finding>)),
 }
 
-/// A rule, and the checks that report it. A tool may add checks for a rule that is shared.
+/// `RuleChecks` pairs a rule with the checks that report it. A tool may add checks for a shared rule.
 pub type RuleChecks = (&'static Rule, &'static [Check]);
 
-/// A value that a tool reads as a Go duration.
+/// A timeout is a value that a tool reads as a Go duration.
 pub struct Timeout<'a> {
     pub value: &'a Node,
     pub empty_is_unset: bool,
     pub zero_is_unset: bool,
-    /// A number there is another rule's to report.
+    /// The value is an annotation, where another rule reports an unquoted number.
     pub is_annotation: bool,
-    /// The runtime that would read it, if it is only a proposal that is not turned on.
+    /// This names the runtime that ignores the value, if the timeout is a proposal that is not turned on.
     pub unread_by: Option<&'static str>,
-    /// The only units that a schema's pattern lets through. It takes zero too, but no sign and no bare point.
+    /// A schema's pattern allows only these units. The pattern allows zero too, but no sign and no bare decimal point.
     pub schema_units: Option<&'static [&'static str]>,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Timeout<'a> {
         }
     }
 
-    /// The entries of a map of timeouts by operation.
+    /// Returns the entries of `map` whose key is an operation or `default`.
     pub fn entries(map: &'a Node) -> impl Iterator<Item = &'a Entry> {
         map.entries()
             .iter()

@@ -1,10 +1,10 @@
-//! A value that can be suggested and explained.
+//! A choice is a value that can be suggested and explained.
 
 use super::Proposal;
 
 pub struct Choice {
     pub value: &'static str,
-    /// Follows the value in a sentence.
+    /// This phrase follows the value in a sentence.
     pub meaning: &'static str,
     pub proposal: Option<Proposal>,
 }

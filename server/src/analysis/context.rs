@@ -10,7 +10,7 @@ use crate::model::jsonpath::Query;
 use crate::model::{Gvk, Item, Object, VersionRange};
 use crate::source::{FileId, FileSpan, Sources, remote_names, repository, repository_name};
 
-/// All that a rule knows besides the item that it checks.
+/// The context holds all that a rule knows besides the item that it checks.
 #[derive(Clone)]
 pub struct Context {
     pub file: FileId,
@@ -21,7 +21,7 @@ pub struct Context {
     pub severities: Severities,
     pub selection: Arc<Selection>,
     pub index: Option<Arc<dyn WorkspaceIndex>>,
-    /// The outermost folder around the file that the editor has open, or that the command was run on or in.
+    /// This is the outermost folder around the file that the editor has open, or that the command was run on or in.
     pub workspace_folder: Option<PathBuf>,
 
     /// `schemas` is set, so a provider may have attributes of any name.
@@ -29,31 +29,32 @@ pub struct Context {
     /// Edits are compared with a revision that the user named, and not just with `HEAD`.
     pub has_chosen_base: bool,
     pub history: Option<History>,
-    /// The file is read as git has it, and so are those that it is read with.
+    /// The file is read as git has it, and so are the files that are read with it.
     pub is_past: bool,
     /// The file is read only for a proof or to be masked, so the migrations of its findings are not worked out.
     pub skips_migrations: bool,
 }
 
-/// The text that git has of a file. `None` if it has none, or that has not been read yet.
+/// A history returns the text that git has for a file, or `None` if git has none or it has not been read yet.
 pub type History = Arc<dyn Fn(&Path, &Sources) -> Option<Arc<str>> + Send + Sync>;
 
-/// What a search of the whole workspace has found.
+/// The index holds what a search of the whole workspace has found.
 pub trait WorkspaceIndex: UserSchemas {
-    /// `None` outside any workspace.
+    /// Returns whether the workspace has a Pulumi project, or `None` outside any workspace.
     fn has_pulumi_project(&self) -> Option<bool>;
 
-    /// From the class's own file, or else from the one definition or bundled kind that fits.
+    /// Returns a class's API group, from the class's own file, or else from the one definition or bundled kind that
+    /// fits.
     fn group_of(&self, class: &GeneratedClass) -> Option<String>;
 
-    /// The kinds that the workspace defines under a singular or plural name in lower case. They have no version.
+    /// Returns the workspace's kinds that have this singular or plural name in lower case. The kinds have no version.
     fn kinds_called(&self, name: &str) -> Vec<Gvk>;
 
-    /// Where the definitions of a kind declare the field at `path`.
+    /// Returns the places where the definitions of a kind declare the field at `path`.
     fn declarations_of(&self, gvk: &Gvk, path: &Query) -> Vec<FileSpan>;
 }
 
-/// A custom kind as a generated SDK names it, with only the first label of its group.
+/// A generated SDK names a custom kind by such a class, which has only the first label of the kind's group.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct GeneratedClass {
     pub module: String,
@@ -62,7 +63,7 @@ pub struct GeneratedClass {
 }
 
 impl GeneratedClass {
-    /// `None` unless `version` is one of an API.
+    /// Returns the class, or `None` if `version` is not an API version such as `v1beta1`.
     pub fn new(module: &str, version: &str, kind: &str) -> Option<Self> {
         let version = version.to_lowercase();
         let major = version.strip_prefix('v')?.split(['a', 'b']).next()?;
@@ -70,7 +71,7 @@ impl GeneratedClass {
         Some(Self { module: Self::plain(module), version, kind: kind.to_owned() })
     }
 
-    /// A name without what differs between languages.
+    /// Returns a name in lower case and without punctuation, since case and punctuation differ between languages.
     pub fn plain(name: &str) -> String {
         name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
     }
@@ -80,7 +81,7 @@ impl GeneratedClass {
     }
 }
 
-/// A feature that no released runtime has.
+/// A proposal is a feature that no released runtime has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
@@ -102,17 +103,17 @@ pub enum Package {
     Kubectl,
 }
 
-/// The versions of a package that may be in use.
+/// A pin gives the versions of a package that may be in use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pin {
     pub range: VersionRange,
     pub written: String,
-    /// The file or setting that says so.
+    /// This names the file or setting that pins the versions.
     pub source: String,
 }
 
 impl Proposal {
-    /// As `proposals` lists it.
+    /// Returns the name that the `proposals` setting uses.
     pub fn name(self) -> &'static str {
         match self {
             Self::SkipAwaitModes => "skip-await-modes",
@@ -122,7 +123,7 @@ impl Proposal {
 }
 
 impl Package {
-    /// As `[versions]` lists it.
+    /// Returns the name that the `[versions]` table uses.
     pub fn name(self) -> &'static str {
         match self {
             Self::PulumiKubernetes => "pulumi-kubernetes",
@@ -135,7 +136,7 @@ impl Package {
         }
     }
 
-    /// By its name in a type token.
+    /// Returns the package that has this name in a type token.
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
             "kubernetes" => Self::PulumiKubernetes,
@@ -150,7 +151,7 @@ impl Package {
 }
 
 impl Context {
-    /// With no settings, versions or schemas.
+    /// Returns a context with no settings, versions or schemas.
     pub fn new(file: FileId, language: Language, sources: Sources) -> Self {
         Self {
             file,
@@ -170,7 +171,7 @@ impl Context {
         }
     }
 
-    /// `None` if the configuration sets none for this file, and `Some(None)` if it turns the rule off.
+    /// Returns the rule's severity for this file: `None` if none is configured, and `Some(None)` if the rule is off.
     pub fn configured_severity(&self, rule: &str) -> Option<Option<Severity>> {
         self.severities.of(rule, self.file.path())
     }
@@ -179,7 +180,7 @@ impl Context {
         Some(self.index.as_deref()?)
     }
 
-    /// Whether a kustomization stands beside or above this file, and so may change it, or use it as a patch.
+    /// Returns whether a kustomization beside or above this file may change the file, or use it as a patch.
     pub fn may_be_kustomized(&self) -> bool {
         let names = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
         let has_one = |folder: &Path| names.iter().any(|name| self.sources.is_file(&folder.join(name)));
@@ -203,7 +204,7 @@ impl Context {
     }
 }
 
-/// An object, with all that is known around it.
+/// An `ObjectSubject` pairs an object with its context.
 #[derive(Clone, Copy)]
 pub struct ObjectSubject<'a> {
     pub object: &'a Object,
@@ -211,23 +212,24 @@ pub struct ObjectSubject<'a> {
 }
 
 impl<'a> ObjectSubject<'a> {
-    /// `None` for an item that is no Kubernetes object.
+    /// Returns the subject, or `None` if the item is not a Kubernetes object.
     pub fn of(item: &'a Item, context: &'a Context) -> Option<Self> {
         Some(Self { object: item.as_object()?, context })
     }
 }
 
-/// The releases of a package that may deploy something. It displays as a phrase that says how that is known.
+/// `ReleaseInUse` gives the releases of a package that may deploy something. It displays as a phrase that says how they
+/// are known.
 #[derive(Clone, Copy)]
 pub struct ReleaseInUse<'a> {
     pub package: &'static str,
     pub range: VersionRange,
-    /// The version as it is written, and where. `None` where the newest is assumed.
+    /// This holds the version as it is written, and where. It is `None` if the newest release is assumed.
     pub source: Option<(&'a str, &'a str)>,
 }
 
 impl ReleaseInUse<'_> {
-    /// Whether one release is known to be the one.
+    /// Returns whether exactly one release is known to be in use.
     pub fn is_exact(&self) -> bool {
         self.source.is_some() && self.range == VersionRange::exactly(self.range.from)
     }

@@ -7,13 +7,13 @@ use crate::source::{FileEdit, FileSpan, Sources};
 use crate::syntax::{Commented, ParseError, Syntax};
 use crate::text::{Span, TextEdit};
 
-/// A piece of a file that is read on its own: one YAML document, or a whole program.
-/// Its spans point into `source`.
+/// A document is a part of a file that is read on its own: one YAML document, or a whole program. Its spans point into
+/// `source`.
 pub struct Document {
     pub source: Rc<str>,
     pub comments: Rc<[Span]>,
     pub errors: Vec<ParseError>,
-    /// The values of a YAML or JSON document.
+    /// The root holds the values of a YAML or JSON document.
     pub root: Option<Node>,
     pub items: Vec<Item>,
     pub embedded: Vec<Embedded>,
@@ -47,7 +47,7 @@ impl Document {
     }
 }
 
-/// A tool's way to read the documents of one file.
+/// A reader is a tool's way to read the documents of one file.
 pub trait Reader {
     fn split(&self, text: &str) -> Vec<Span> {
         vec![Span::of(text)]
@@ -55,7 +55,7 @@ pub trait Reader {
 
     fn read(&self, source: &str) -> Document;
 
-    /// Whether another version of the file would get the same reader.
+    /// Returns whether another version of the file would get the same reader.
     fn suits(&self, _text: &str) -> bool {
         true
     }
@@ -73,7 +73,7 @@ pub trait Reader {
     }
 }
 
-/// A document's syntax, with what its tool knows about changing it.
+/// A reading holds a document's syntax, and what the document's tool knows about changing it.
 pub trait Reading: std::any::Any {
     fn syntax(&self) -> &dyn Syntax;
 
@@ -85,60 +85,60 @@ pub trait Reading: std::any::Any {
         self.reread(source)
     }
 
-    /// `None` where the edit cannot be spelled, or would disturb other code.
+    /// Returns the text edits for `edit`, or `None` if the edit cannot be written or would disturb other code.
     fn spell(&self, _document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
         self.syntax().spell(edit)
     }
 
-    /// Whether the document is a script, or a file of which only the scripts are read.
+    /// Returns whether the document is a script, or a file of which only the scripts are read.
     fn holds_only_commands(&self) -> bool {
         false
     }
 
-    /// Whether another file may use the value that is written at `span`.
+    /// Returns whether another file may use the value that is written at `span`.
     fn is_used_by_other_files(&self, _document: &Document, _span: Span) -> bool {
         false
     }
 
-    /// For a syntax whose values may come from other files.
+    /// Returns the related files, if this syntax can take values from other files.
     fn other_files(&self) -> Option<&dyn OtherFiles> {
         None
     }
 }
 
-/// The files that a document takes values from, and those that take values from the same places.
+/// `OtherFiles` reaches the files that a document takes values from, and the files that use the same values.
 pub trait OtherFiles {
-    /// The place of a span that is in another file, and that file's text as it was read.
+    /// Returns the place of a span that is in another file, and that file's text as it was read.
     fn locate(&self, span: Span) -> Option<(FileSpan, Arc<str>)>;
 
     /// Spells edits of strings in other files.
     fn spell_each(&self, edits: &[&Edit]) -> Vec<Option<FileEdit>>;
 
-    /// The document as it would be after those. `None` if they overlap.
+    /// Returns the document as it would be after `edits`, or `None` if the edits overlap.
     fn read_after(&self, edits: &[&FileEdit]) -> Option<Document>;
 
-    /// The places where this version of the document uses `name`. `None` if they cannot all be told.
+    /// Returns the places where this version of the document uses `name`, or `None` if they cannot all be found.
     fn own_uses(&self, name: &str) -> Option<&[Span]>;
 
-    /// Tells whether `test` holds for each other file that uses `name`. A file whose uses cannot all be told fails.
+    /// Returns whether `test` holds for each other file that uses `name`. A file fails if its uses cannot all be found.
     /// Answers are shared between files, by `name` and `test_id`, so the id must cover all that `test` captures.
     fn all_other_users(&self, name: &str, test_id: &str, test: &UserTest) -> bool;
 }
 
-/// A test of a file and of the places where it uses a name. The test reads only through the `Sources` that it is given.
+/// A `UserTest` judges a file and the places where it uses a name. The test reads only through the given `Sources`.
 pub type UserTest<'a> = dyn Fn(&Sources, &Path, &[Span]) -> bool + 'a;
 
-/// A document inside a string of another, such as a Kustomize patch.
+/// An embedded document lies inside a string of another document, as a Kustomize patch does.
 pub struct Embedded {
     pub host: Str,
-    /// Where it starts in the decoded string.
+    /// The document starts at this offset in the decoded string.
     pub start: usize,
     pub document: Document,
 }
 
-/// A manifest in another file, which this document applies without waiting.
+/// A skipped manifest is another file that this document applies without waiting.
 pub struct SkippedManifest {
-    /// From the project's folder.
+    /// The path is relative to the project's folder.
     pub path: String,
     pub skipped_by: Span,
 }

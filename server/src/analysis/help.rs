@@ -1,4 +1,4 @@
-//! What a tool supplies for hovers, hints, completion, inserting actions and `waits`.
+//! A tool supplies these answers for hovers, hints, completion, inserting actions and `waits`.
 
 use super::{Annotation, Choice, Context, Document, Fix, ObjectSubject};
 use crate::model::{Item, Node, Operation};
@@ -65,7 +65,7 @@ pub trait Help {
     }
 }
 
-/// A map whose entries mean something to a tool.
+/// A section is a map whose entries mean something to a tool.
 #[derive(Clone, Copy)]
 pub struct Section<'a> {
     pub map: &'a Node,
@@ -75,26 +75,26 @@ pub struct Section<'a> {
 #[derive(Clone, Copy)]
 pub enum SectionKind {
     Annotations,
-    /// Only the annotations that are read there too count.
+    /// The map holds labels. Only the annotations that a tool also reads as labels count.
     Labels,
-    /// Fields that stand for annotations, under other names.
+    /// The map's fields stand for annotations, under other names.
     Fields {
         title: &'static str,
         rows: &'static [Annotation],
         field_name: fn(&Annotation) -> &'static str,
     },
-    /// Go durations, by operation.
+    /// The map holds a Go duration for each operation.
     Timeouts,
-    /// A resource's inputs, or a block in them.
+    /// The map holds a resource's inputs, or a block in them.
     Attributes,
-    /// A tool's own keys, which may hold the parts of a wait.
+    /// The map holds a tool's own keys, which may hold the parts of a wait.
     Settings(&'static [Setting]),
-    /// A command's words, with what could stand in one that is no wait.
+    /// The section holds a command's words. The function suggests text for a word that is not a wait.
     Words(fn(&Item, &Node) -> Vec<WordChoice>),
 }
 
 pub struct WordChoice {
-    /// Where in the word its text goes, up to the word's end.
+    /// The text replaces the word from this offset to the word's end.
     pub start: usize,
     pub text: String,
     pub detail: String,
@@ -102,13 +102,13 @@ pub struct WordChoice {
 
 pub struct Setting {
     pub key: &'static str,
-    /// A sentence of Markdown.
+    /// The help is one sentence of Markdown.
     pub help: &'static str,
-    /// Empty for any value.
+    /// The list is empty if the key takes any value.
     pub choices: &'static [Choice],
 }
 
-/// What an operation gets when nothing is set, and the most that it can get.
+/// `UsualTimeout` gives an operation's timeout when nothing is set, and the longest that it can be.
 pub struct UsualTimeout {
     pub length: i64,
     pub most: Option<i64>,
@@ -132,8 +132,9 @@ pub struct OperationWait {
     pub decided_by: &'static str,
     /// If the wait is not known, this says why. Text shows the reason in place of `decided_by`.
     pub unknown_because: Option<String>,
-    /// The length and the setting that gives it. `None` where nothing is awaited, or the length is not known.
+    /// This holds the length and the setting that gives it. It is `None` if nothing is awaited, or the length is
+    /// unknown.
     pub timeout: Option<(i64, &'static str)>,
-    /// The options that would change this, and that code which cannot be seen may set.
+    /// Code that cannot be seen may set these options, which would change the wait.
     pub may_be_overridden_by: Vec<&'static str>,
 }

@@ -7,7 +7,7 @@ pub enum Language {
     PulumiYaml,
     StackConfiguration,
     TypeScript,
-    /// With JSX, which TypeScript's own files cannot have.
+    /// JavaScript is parsed with JSX, which `.ts` files cannot have.
     JavaScript,
     Python,
     Go,
@@ -46,7 +46,7 @@ const EXTENSIONS: [(&str, Language); 23] = [
     ("md", Language::Markdown),
     ("mdx", Language::Markdown),
 ];
-/// The files that are read though they have no extension.
+/// Files with these names are read though they have no extension.
 const NAMES: [(&str, Language); 6] = [
     ("Kustomization", Language::Yaml),
     ("Makefile", Language::Makefile),
@@ -55,7 +55,7 @@ const NAMES: [(&str, Language); 6] = [
     ("Dockerfile", Language::Dockerfile),
     ("Containerfile", Language::Dockerfile),
 ];
-/// They may follow the extension of YAML or JSON.
+/// These suffixes may follow a YAML or JSON extension.
 const TEMPLATE_SUFFIXES: [&str; 3] = [".gotmpl", ".tmpl", ".tpl"];
 
 impl Language {
@@ -96,7 +96,7 @@ impl Language {
         }
     }
 
-    /// By a script's `#!` line.
+    /// Returns the language that a script's `#!` line names.
     pub fn of_first_line(line: &str) -> Option<Self> {
         line.strip_prefix("#!")?.split_whitespace().any(Self::is_shell).then_some(Self::Shell)
     }
@@ -105,7 +105,7 @@ impl Language {
         matches!(program.rsplit('/').next(), Some("sh" | "bash" | "ash" | "dash" | "zsh"))
     }
 
-    /// Returns one language for all those whose files can import each other.
+    /// Returns the same language for all languages whose files can import each other.
     pub fn family(self) -> Self {
         if self == Self::JavaScript { Self::TypeScript } else { self }
     }
@@ -123,7 +123,7 @@ impl Language {
         matches!(self, Self::Hcl | Self::TerraformJson)
     }
 
-    /// JSON is too.
+    /// Returns whether the language is parsed as YAML, which includes JSON.
     pub fn is_yaml(self) -> bool {
         matches!(
             self,
@@ -131,17 +131,17 @@ impl Language {
         )
     }
 
-    /// Whether it can declare a resource of any provider, and not only Kubernetes objects.
+    /// Returns whether the language can declare a resource of any provider, and not only Kubernetes objects.
     pub fn has_providers(self) -> bool {
         !matches!(self, Self::Yaml | Self::Json | Self::StackConfiguration) && !self.holds_only_commands()
     }
 
-    /// Whether all that is read in it is shell.
+    /// Returns whether only shell commands are read in this language.
     pub fn holds_only_commands(self) -> bool {
         matches!(self, Self::Shell | Self::Makefile | Self::Dockerfile | Self::Markdown)
     }
 
-    /// By an editor's name for it, for a buffer whose file name says nothing.
+    /// Returns the language for an editor's language id. This serves a buffer whose file name shows no language.
     pub fn of_id(id: &str) -> Option<Self> {
         Some(match id.split('.').next()? {
             "yaml" | "helm" | "helm-template" | "helm-values" => Self::Yaml,

@@ -1,4 +1,4 @@
-//! What tools, rules and editor features have in common. Knows no tool.
+//! This layer holds what tools, rules and editor features have in common. It knows no tool.
 
 mod annotation;
 mod annotation_table;

@@ -10,16 +10,16 @@ use crate::model::{Entry, Item, Object};
 use crate::project::Deployment;
 use crate::text::{code, nearest};
 
-/// Every tool and every rule.
+/// The toolbox holds every tool and every rule.
 pub struct Toolbox {
     pub tools: &'static [&'static dyn Tool],
     pub vocabulary: Vocabulary,
-    /// In the order of the documentation.
+    /// The rules are in the order of the documentation.
     pub rules: Vec<&'static Rule>,
     checks: Vec<(&'static Rule, Check)>,
 }
 
-/// What the checks of one item take, each worked out once.
+/// `CheckInputs` holds the arguments of one item's checks, so that each is computed once.
 struct CheckInputs<'a> {
     item: &'a Item,
     committed: Option<&'a Item>,
@@ -53,7 +53,7 @@ impl Toolbox {
         nearest(id, self.rules.iter().map(|rule| rule.id))
     }
 
-    /// The message for an id that names no rule.
+    /// Returns the message for an id that names no rule.
     pub fn no_such_rule(&self, id: &str) -> String {
         match self.nearest_rule(id) {
             Some(meant) => format!("there is no rule {}; did you mean `{meant}`?", code(id)),
@@ -101,7 +101,7 @@ impl Toolbox {
         self.tools.iter().flat_map(|tool| tool.write_only_slots(item, context)).collect()
     }
 
-    /// `committed` is the same item as git has it.
+    /// Runs every check on an item. `committed` is the same item as git has it.
     pub fn check(&self, item: &Item, committed: Option<&Item>, context: &Context) -> Vec<Finding> {
         let entries = item.as_object().into_iter().flat_map(Object::annotations);
         let inputs = CheckInputs {

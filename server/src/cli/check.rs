@@ -44,7 +44,7 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
     Ok(if report.fails() && !arguments.exit_zero { FINDINGS } else { 0 })
 }
 
-/// One `check`, with the files that its arguments name.
+/// A `CheckCommand` is one run of `check`, with the files that its arguments name.
 struct Command<'a> {
     arguments: &'a CheckArguments,
     selection: Arc<Selection>,
@@ -120,7 +120,8 @@ impl<'a> Command<'a> {
         Ok((outcomes, files))
     }
 
-    /// An edit of one file may clear the findings of others, and a file that could not be written keeps its own.
+    /// Checks the written files again. An edit of one file may clear the findings of others, and a file that could not
+    /// be written keeps its findings.
     fn check_again(&self) -> Result<Vec<FileReport>> {
         let again = Self::open(self.arguments, &self.selection)?;
         let names = again.inputs.names();

@@ -1,4 +1,4 @@
-//! The flags of `check`.
+//! This module defines the flags of `check`.
 
 use std::path::PathBuf;
 
@@ -99,7 +99,7 @@ fn rule_id(text: &str) -> Result<&'static str, String> {
 }
 
 impl CheckArguments {
-    /// What clap cannot tell, or cannot say plainly.
+    /// Rejects the combinations of flags that clap cannot detect, or cannot explain plainly.
     pub fn validate(&self) -> Result<()> {
         ensure!(
             !self.statistics || matches!(self.format, Format::Text | Format::Concise | Format::Json),

@@ -1,4 +1,4 @@
-//! Checking and fixing one file. It is written only later.
+//! This module checks and fixes one file in memory. The file is written later.
 
 use std::collections::BTreeSet;
 
@@ -23,7 +23,7 @@ pub struct Fixing {
 #[derive(Clone, Copy)]
 pub enum Change {
     Fix(FixScope),
-    /// For the findings of at least this severity.
+    /// Ignore comments are added for the findings of at least this severity.
     AddIgnores(Severity),
 }
 
@@ -42,17 +42,17 @@ pub struct FileOutcome {
     pub report: FileReport,
     /// `report` is about a fixed text that could not be written.
     pub is_unwritten: bool,
-    /// A diff, or fixed standard input.
+    /// The output is a diff, or the fixed standard input.
     pub output: Vec<u8>,
     pub note: Option<String>,
     pub error: Option<String>,
-    /// The bytes before and after, for a file that is to be written.
+    /// For a file that is to be written, these are its bytes before and after.
     pub contents: Option<[Vec<u8>; 2]>,
     pub made: Made,
     edits_elsewhere: Vec<(FileEdit, MadeFix)>,
 }
 
-/// What a run has changed in a file.
+/// `AppliedChanges` lists what a run has changed in a file.
 #[derive(Default)]
 pub struct Made {
     pub fixes: Vec<MadeFix>,
@@ -76,7 +76,7 @@ impl FileOutcome {
         }
     }
 
-    /// Whether its fixes could not be made, or shown.
+    /// Returns whether the file's fixes could not be made, or could not be shown.
     pub fn has_failed(&self) -> bool {
         self.error.is_some() || self.note.is_some()
     }
@@ -92,8 +92,8 @@ impl<'a> CheckRun<'a> {
         &self.edited
     }
 
-    /// Checks every file, as `migrated` leaves it. A fix of a value in another file may uncover the next one, so the
-    /// files are checked again until none asks for such a fix.
+    /// Checks every file, as `migrated` leaves it. A fix of a value in another file may uncover the next mistake, so
+    /// the files are checked again until no file asks for such a fix.
     pub fn check_all(
         &mut self,
         inputs: &[Input],
@@ -199,7 +199,8 @@ impl<'a> CheckRun<'a> {
         Some(after)
     }
 
-    /// Returns the file after the edits that others have asked for and its own fixes, with all those fixes.
+    /// Returns the file after its own fixes and the edits that other files have asked for, with a list of all those
+    /// fixes.
     fn fixed(&self, file: &File, scope: FixScope) -> Option<(File, Vec<MadeFix>)> {
         let Some(EditedFile { text, made, .. }) = self.edited.get(&file.context().file) else {
             return file.fix_all(scope);
@@ -209,7 +210,7 @@ impl<'a> CheckRun<'a> {
         Some((fixed, [&made[..], &own].concat()))
     }
 
-    /// Returns the first fix of each finding, where that is in another file that is being checked.
+    /// Returns the first fix of each finding, if that fix edits another file that is being checked.
     fn edits_elsewhere(&self, file: &File, scope: FixScope) -> Vec<(FileEdit, MadeFix)> {
         let mut edits = Vec::new();
         let mut diagnostics = file.diagnostics(SyntaxErrors::Leave);
@@ -226,7 +227,7 @@ impl<'a> CheckRun<'a> {
     }
 }
 
-/// What to say if findings are left after `--add-ignores`.
+/// Returns a note that explains why findings are left after `--add-ignores`, if any are.
 fn lack_of_comments(input: &Input, after: &File, least: Severity) -> Option<String> {
     let mut left = after.diagnostics(SyntaxErrors::Report);
     left.retain(|found| found.needs_ignore(least));

@@ -1,4 +1,4 @@
-//! The deployments that `waits` lists in JSON.
+//! This module writes the deployments that `waits` lists in JSON.
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -97,7 +97,7 @@ fn as_pulumi(arguments: &EvalArguments) -> Result<u8> {
     Ok(if all_hold { 0 } else { FINDINGS })
 }
 
-/// A wait may spell out a secret even where its path selects nothing.
+/// Masks the wait's secret in `sentence`. A wait may spell out a secret even where its path selects nothing.
 fn without_secret(sentence: &str, wait: &str, object: &Value) -> String {
     let secret = in_wait(wait, object["kind"] == "Secret");
     secret.map_or_else(|| sentence.to_owned(), |secret| masked(sentence, &wait[secret]))

@@ -1,4 +1,4 @@
-//! The command line. It runs the engine, applies fixes, and writes reports.
+//! The command line runs the engine, applies fixes, and writes reports.
 
 mod check;
 mod check_arguments;

@@ -1,4 +1,4 @@
-//! What every command prints and exits with.
+//! Every command shares these exit codes and printing functions.
 
 pub const FINDINGS: u8 = 1;
 
@@ -8,7 +8,7 @@ pub fn complain(message: &str) {
     eprintln!("iac-ls: {}", printable(message.trim_end()));
 }
 
-/// `text` without the control characters that a terminal would obey.
+/// Returns `text` without the control characters that a terminal would obey.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}")
 }

@@ -1,4 +1,5 @@
-//! A unified diff that `git apply` and `patch` turn into exactly what `--fix` writes, and that holds no secret.
+//! This module writes a unified diff that holds no secret. `git apply` and `patch` turn it into exactly what `--fix`
+//! writes.
 
 use std::io::Write;
 use std::ops::Range;
@@ -17,13 +18,13 @@ pub struct FileVersion<'a> {
     pub bytes: &'a [u8],
 }
 
-/// Lines of the old file that become lines of the new one.
+/// The `old` lines of the old file become the `new` lines of the new file.
 struct ChangedLines {
     old: Range<usize>,
     new: Range<usize>,
 }
 
-/// Fails with the reason where there can be no such patch.
+/// Returns the patch from `before` to `after`, or an error that says why there can be none.
 pub fn unified(name: &str, before: FileVersion, after: FileVersion, encoding: Encoding) -> Result<Vec<u8>> {
     ensure!(!encoding.is_utf16(), "patches cannot be applied to UTF-16");
     ensure!(
@@ -92,7 +93,7 @@ fn changes(old: &[&[u8]], new: &[&[u8]]) -> Vec<ChangedLines> {
     changes
 }
 
-/// For each line, whether a part of one of `spans` is on it.
+/// Returns, for each line, whether a part of one of `spans` is on the line.
 fn lines_with(spans: &[Span], file: &File, count: usize) -> Vec<bool> {
     let breaks: Vec<_> = memchr::memchr_iter(b'\n', file.text().as_bytes()).collect();
     let line = |offset: usize| breaks.partition_point(|&at| at < offset);
@@ -117,7 +118,8 @@ fn write_lines(patch: &mut Vec<u8>, sign: u8, lines: &[&[u8]]) {
     }
 }
 
-/// As git writes it: a tab ends a name with a space, and an odd one is quoted.
+/// Returns a file name as git writes it: a tab follows a name with a space, and a name with special characters is
+/// quoted.
 fn header_name(side: &str, name: &str) -> String {
     let path = format!("{side}/{name}");
     if !name.contains(|c: char| c.is_ascii_control() || c == '"' || c == '\\') {

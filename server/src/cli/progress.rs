@@ -1,4 +1,4 @@
-//! The count of files that a long run shows on a terminal.
+//! A long run shows a count of its files on a terminal.
 
 use std::fmt::Write;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Writing the fixed files, once all are read.
+//! This module writes the fixed files, once all files have been read.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -21,7 +21,7 @@ pub fn write_all(outcomes: &mut [FileOutcome], edited: &Edited) {
             write_together(&mut [outcome]);
         }
     }
-    // A caller's migration may rest on that of its module, so none is written after one that failed.
+    // A caller's migration may depend on its module's migration, so none is written after one that failed.
     let mut has_failed = false;
     for outcomes in migrations.values_mut() {
         if has_failed || outcomes.iter().any(|outcome| outcome.has_failed()) {
@@ -60,7 +60,8 @@ fn leave_as_they_are(outcomes: &mut [&mut FileOutcome]) {
     }
 }
 
-/// Puts back the plain files of each folder in which a run was killed while it wrote. Returns whether there was one.
+/// Restores the plain files of each folder in which a run was killed while writing. Returns whether there was such a
+/// folder.
 /// A run that may not write fails instead, since a walk would pass over those files.
 pub fn finish_interrupted(inputs: &[Input], may_write: bool) -> Result<bool> {
     let modules = inputs.iter().filter(|input| input.language.is_terraform() && !input.is_stdin);

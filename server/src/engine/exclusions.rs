@@ -1,4 +1,4 @@
-//! The files that `--exclude` leaves out.
+//! This module finds the files that `--exclude` leaves out.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ impl Exclusions {
         let patterns: Vec<_> = lists.iter().flat_map(|list| split(list)).collect();
         let mut all = vec![Patterns::new(&patterns, &roots).context("--exclude")?];
         for pattern in patterns {
-            // A path that starts outside the current folder.
+            // The pattern may be a path that starts outside the current folder.
             let inside = pattern.trim_start_matches("../").trim_start_matches('/');
             if inside != pattern {
                 let root = disk::absolute(&current, Path::new(&pattern[..pattern.len() - inside.len()]));
@@ -35,7 +35,7 @@ impl Exclusions {
     }
 }
 
-/// At each comma that is not inside braces, as in `*.{yml,yaml}`.
+/// Splits a list at each comma that is not inside braces, so that `*.{yml,yaml}` stays whole.
 fn split(list: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0usize;
     let is_separator = move |c: char| {

@@ -1,4 +1,4 @@
-//! From paths to the files that a run checks.
+//! This module turns paths into the files that a run checks.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::Read;
@@ -17,7 +17,7 @@ use crate::workspace::Workspace;
 
 #[derive(Clone)]
 pub struct Input {
-    /// The path as the user would write it.
+    /// The name is the path as the user would write it.
     pub name: String,
     pub file: FileId,
     pub language: Language,
@@ -40,18 +40,18 @@ pub enum Contents {
     Binary,
 }
 
-/// The files to look at, and what went wrong while finding them.
+/// `Inputs` holds the files to check, and the errors that came up while finding them.
 #[derive(Default)]
 pub struct Inputs {
     pub files: Vec<Input>,
     pub errors: BTreeSet<String>,
 }
 
-/// What the output calls each file.
+/// `Names` holds the name that the output uses for each file.
 pub struct Names(HashMap<FileId, (String, bool)>);
 
 impl Names {
-    /// Whether the file is being checked, and can be written.
+    /// Returns whether the file is being checked, and can be written.
     pub fn is_input(&self, file: &FileId) -> bool {
         self.0.get(file).is_some_and(|(_, is_stdin)| !is_stdin)
     }
@@ -67,7 +67,7 @@ fn from_current_folder(file: &FileId) -> Option<String> {
     Some(inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
-/// A script often has no extension.
+/// Returns a file's language by its name, or else by its first line, since a script often has no extension.
 fn language_of(path: &Path) -> Option<Language> {
     let may_be_script = || path.extension().is_none() && path.is_file();
     Language::of_path(path)
@@ -159,12 +159,13 @@ impl Input {
         Self { name, file, language, is_named: false, is_stdin: false, contents: None }
     }
 
-    /// Returns such an input for a file whose name shows its language.
+    /// Returns an input that is read for the sake of other files, if the file's name shows its language.
     pub fn unnamed(file: &FileId) -> Option<Self> {
         Some(Self::of_file(file.clone(), Language::of_path(file.path())?))
     }
 
-    /// From the current folder where it is inside that, as a patch can name no other.
+    /// Returns the path from the current folder if the file is inside that folder, since a patch can name no other
+    /// path.
     pub fn name_in_patch(&self) -> String {
         from_current_folder(&self.file).unwrap_or_else(|| self.name.clone())
     }

@@ -1,4 +1,4 @@
-//! `--only-new`: checks the base revision too, and finds which of today's findings it already had.
+//! For `--only-new`, this module checks the base revision too, and finds which of today's findings it already had.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
@@ -46,7 +46,7 @@ pub fn compare(
             owners(file, &input.bytes(workspace.sources()).unwrap_or_default(), &languages, workspace)
         }
         None => match std::fs::read(file.path()) {
-            // It is not checked, so a finding that has no owner may still be there.
+            // The file is not checked, so a finding that has no owner may still be there.
             Ok(bytes) => {
                 owners(file, &bytes, &languages, workspace).into_iter().chain([String::new()]).collect()
             }
@@ -82,7 +82,8 @@ fn read_past(inputs: &Inputs, workspace: &Workspace, revision: &str) -> Result<P
     Ok(past)
 }
 
-/// The files that have findings now, and all that have changed or gone, since a finding may have moved from there.
+/// Returns the earlier versions of the files that have findings now. It adds every changed or deleted file, since a
+/// finding may have moved from there.
 fn old_inputs(with_findings: &[&Input], past: &Past, earlier: &Workspace) -> Vec<Input> {
     let mut languages = HashMap::new();
     for path in past.changed_files() {
@@ -106,7 +107,8 @@ fn old_inputs(with_findings: &[&Input], past: &Past, earlier: &Workspace) -> Vec
         .collect()
 }
 
-/// A mistake in an imported value is sighted where the value is written, whichever file shows it.
+/// Returns a file's findings. A mistake in an imported value counts where the value is written, whichever file shows
+/// it.
 fn sightings(input: &Input, loaded: Loaded, _: &Project) -> Result<(Input, Vec<Sighting>)> {
     let mut found = Vec::new();
     if let Some((file, diagnostics)) = loaded.diagnostics() {

@@ -1,4 +1,4 @@
-//! Pairing today's findings with those of an earlier revision. Each old finding accounts for one of today's.
+//! This module pairs today's findings with an earlier revision's. Each old finding accounts for one of today's.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
@@ -9,14 +9,14 @@ use crate::ide::{Diagnostic, File};
 use crate::source::FileId;
 use crate::text::{Span, line_end, line_start};
 
-/// A finding in one revision.
+/// An occurrence is a finding in one revision.
 pub struct Sighting {
     pub file: FileId,
     span: Span,
     pub signature: Signature,
-    /// Before configuration.
+    /// This is the severity before the configuration applies.
     severity: Severity,
-    /// The text on either side, which tells apart findings that are otherwise alike.
+    /// The text before and after the finding tells apart findings that are otherwise alike.
     before: String,
     after: String,
 }
@@ -48,7 +48,8 @@ impl Sighting {
     }
 }
 
-/// In order. Several files may find one mistake in a value that they share.
+/// Returns the occurrences sorted and without duplicates. Several files may find one mistake in a value that they
+/// share.
 pub fn distinct<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Vec<&'a Sighting> {
     let mut all: Vec<_> = sightings.collect();
     all.sort_by_key(|one| one.place());
@@ -56,7 +57,8 @@ pub fn distinct<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Vec<&'a Si
     all
 }
 
-/// Those of `now` that are new. The two functions give the owners in a file, as signatures name them.
+/// Returns the occurrences in `now` that are new. The two functions return the owners in a file, as signatures name
+/// them.
 pub fn unpaired<'a>(
     now: &[&'a Sighting],
     before: Vec<&'a Sighting>,
@@ -72,14 +74,14 @@ pub fn unpaired<'a>(
         return left.now;
     }
 
-    // A finding moves only with its owner. If that stays, one mistake was mended and another made.
+    // A finding moves only with its owner. If the owner stays, one mistake was mended and another made.
     let (mut new, arrived) = by_presence(left.now, owners_before);
     let (_, departed) = by_presence(left.before, owners_now);
     let mut moved = Unpaired { now: arrived, before: departed };
-    // To another file.
+    // The owner may have moved to another file.
     moved.pair_by(|one| (one.file.path().file_name(), one.what()));
     moved.pair_by(Sighting::what);
-    // To another name.
+    // The owner may have been renamed.
     moved.pair_by(|one| {
         let Signature { rule, owner: _, field, text } = &one.signature;
         (&one.file, rule, field, text, one.severity)
@@ -88,7 +90,8 @@ pub fn unpaired<'a>(
     new
 }
 
-/// Those whose owner is in the same file of the other revision, and the rest.
+/// Splits the occurrences in two. The first list has each occurrence whose owner is in the same file of the other
+/// revision.
 fn by_presence(
     sightings: Vec<&Sighting>,
     owners: impl Fn(&FileId) -> HashSet<String>,

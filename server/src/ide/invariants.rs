@@ -1,4 +1,4 @@
-//! What must hold for any text. The property tests and the fuzzer share these checks.
+//! These checks must hold for any text. The property tests and the fuzzer share them.
 
 use super::{File, FixScope, SyntaxErrors, Trigger};
 use crate::analysis::Severity;

@@ -1,6 +1,7 @@
-//! Random tokens with non-ASCII text, in every grammar. Edits of fixtures stay too near to sound ASCII text.
+//! This module writes random tokens with non-ASCII text in every grammar, since edited fixtures stay too close to valid
+//! ASCII.
 
-/// A file's name, and a text with findings. Tokens go where `§` stands, and at one more place.
+/// Each frame is a file's name and a text with findings. Tokens go where `§` stands, and at one more place.
 const FRAMES: &[(&str, &str)] = &[
     ("a.yaml", "apiVersion: v1\nkind: Pod\nmetadata:\n  annotations:\n    pulumi.com/waitFor: §"),
     (
@@ -59,7 +60,8 @@ const FRAMES: &[(&str, &str)] = &[
     ("a.md", "§\n```sh\n§kubectl wait pod/a --timeout=5 --for=§\n```\n"),
 ];
 
-/// Characters of two, three and four bytes: letters, spaces, line breaks, marks, and some whose case changes their length.
+/// These characters take two, three or four bytes. They are letters, spaces, line breaks and marks, and some change
+/// length with their case.
 const NON_ASCII: &[&str] = &[
     "é",
     "état",
@@ -79,7 +81,7 @@ const NON_ASCII: &[&str] = &[
     "\u{feff}",
 ];
 
-/// The signs and words of all the grammars.
+/// These tokens are the signs and words of all the grammars.
 const ASCII: &[&str] = &[
     "\"",
     "'",
@@ -163,12 +165,12 @@ const ASCII: &[&str] = &[
 pub struct RandomText {
     pub name: &'static str,
     pub text: String,
-    /// At the end of one of the runs of tokens.
+    /// The cursor is at the end of one of the runs of tokens.
     pub cursor: usize,
 }
 
 impl RandomText {
-    /// Any bytes give a text, so that both `proptest` and a fuzzer can make and shrink the choices.
+    /// Builds a text from any bytes, so that both `proptest` and a fuzzer can make and shrink the choices.
     pub fn from_choices(choices: &[u8]) -> Self {
         let mut choices = choices.iter().map(|&byte| usize::from(byte));
         let mut choose = |count: usize| choices.next().unwrap_or(0) % count;

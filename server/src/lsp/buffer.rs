@@ -1,4 +1,4 @@
-//! The text of an open document. A rope makes a change with many ranges cheap.
+//! A buffer holds the text of an open document. A rope makes a change with many ranges cheap.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ impl Buffer {
         with_line_feeds(&text).unwrap_or(text).into()
     }
 
-    /// Gives the change in byte offsets of the text before it.
+    /// Applies a change, and returns it as an edit in byte offsets of the earlier text.
     pub fn apply(&mut self, change: ChangeEvent, unit: ColumnUnit) -> TextEdit {
         let edit = match change {
             ChangeEvent::TextDocumentContentChangePartial(change) => {

@@ -7,13 +7,13 @@ pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.iac-ls");
 /// The server writes `iac-ls.toml` itself. An editor would leave an edit of it unsaved, and so without effect.
 pub const ENABLE_PROPOSAL: &str = "iac-ls.enableProposal";
 
-/// It asks the client to make an action's edit, where the client takes only commands as actions.
+/// This command asks the client to make an action's edit. It serves clients that take only commands as actions.
 pub const APPLY_EDIT: &str = "iac-ls.applyEdit";
 
-/// What the client can do, as far as it changes an answer.
+/// `Capabilities` lists the client's abilities that change an answer.
 pub struct Capabilities {
     pub unit: ColumnUnit,
-    /// Only a client that can be told to pull again is left to pull. Any other is pushed to.
+    /// A client pulls diagnostics only if it can be told to pull again. The server pushes them to any other client.
     pub pulls_diagnostics: bool,
     pub refreshes_hints: bool,
     pub serves_settings: bool,
@@ -23,10 +23,10 @@ pub struct Capabilities {
     pub has_versioned_edits: bool,
     pub has_markdown_hovers: bool,
     pub has_markdown_completions: bool,
-    /// It takes code actions that hold their edits. Any other client takes only commands.
+    /// The client takes code actions that hold their edits. Any other client takes only commands.
     pub has_action_literals: bool,
     pub applies_edits: bool,
-    /// It takes `iac-ls/status`.
+    /// The client takes `iac-ls/status` notifications.
     pub shows_status: bool,
 }
 

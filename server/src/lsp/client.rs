@@ -6,7 +6,7 @@ use tracing::Level;
 
 use super::transport;
 
-/// The editor at the other end.
+/// The client is the editor at the other end of the connection.
 #[derive(Default)]
 pub struct Client {
     requests_sent: i32,
@@ -38,7 +38,7 @@ impl Client {
         self.requests_sent.into()
     }
 
-    /// Any thread may log.
+    /// Sends a line to the client's log. Any thread may call this.
     pub fn log(level: Level, line: &str) {
         let (kind, message) = match level {
             Level::ERROR => (MessageType::Error, line.to_owned()),
@@ -78,7 +78,8 @@ impl Client {
         self.notify::<ShowMessageNotification>(ShowMessageParams { kind: MessageType::Error, message });
     }
 
-    /// A process that cannot be seen from the start is in another container, and is not watched.
+    /// Watches the client's process. A process that cannot be seen from the start is in another container, and is not
+    /// watched.
     pub fn watch_process(&mut self, id: Option<i32>) {
         self.process = id.filter(|&id| is_running(id));
     }
@@ -94,7 +95,7 @@ fn is_running(id: i32) -> bool {
     id.is_some_and(|id| rustix::process::test_kill_process(id) != Err(rustix::io::Errno::SRCH))
 }
 
-/// Elsewhere, the closing of standard input is the only sign.
+/// On other systems, only the closing of standard input shows that the client has died.
 #[cfg(not(unix))]
 fn is_running(_: i32) -> bool {
     false

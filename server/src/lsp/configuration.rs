@@ -1,4 +1,4 @@
-//! Keeping the workspace and the status in step with the editor's settings.
+//! These methods keep the workspace and the status in step with the editor's settings.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -53,7 +53,7 @@ impl Server {
         self.update_status();
     }
 
-    /// Spares the other folders, unless this one has a mistake that is new.
+    /// Updates the status only if `folder` has a new mistake in its configuration, to avoid checking every folder.
     pub(super) fn update_status_for(&mut self, folder: &Path) {
         if !self.workspace.config_errors(folder).iter().all(|error| self.status.shows(error)) {
             self.update_status();

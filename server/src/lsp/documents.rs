@@ -1,4 +1,4 @@
-//! The documents that the editor has open, and their diagnostics.
+//! These methods track the documents that the editor has open, and publish their diagnostics.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -68,7 +68,7 @@ impl Server {
         }
     }
 
-    /// Checks again whatever rests on the text of `uri`.
+    /// Checks again whatever depends on the text of `uri`.
     pub(super) fn spread_edit(&mut self, uri: &Uri) {
         if self.documents.get(uri).is_some_and(|document| may_define_schemas(document.file.text())) {
             self.workspace.look_for_changed_schemas(true);
@@ -95,7 +95,7 @@ impl Server {
         self.open_documents_changed();
     }
 
-    /// A request about a document has no true answer until its versions are known.
+    /// Waits until the document's versions are known, since a request about it has no true answer before then.
     pub(super) fn await_versions(&mut self, uri: &Value) {
         let document = uri.as_str().and_then(|uri| self.documents.get(&uri.parse().ok()?));
         if document.is_some_and(|document| document.awaits_versions) {
@@ -104,7 +104,7 @@ impl Server {
         }
     }
 
-    /// Checks again the documents that rest on something that has changed.
+    /// Checks again the documents that depend on something that has changed.
     pub(super) fn recheck_stale(&mut self) {
         self.workspace.look_for_changed_versions();
         self.recheck(|document| document.file.context().sources.is_stale());
@@ -162,7 +162,7 @@ impl Server {
         id
     }
 
-    /// An open document that is not excluded, and whose versions are known.
+    /// Returns an open document, unless it is excluded or its versions are not known yet.
     pub(super) fn file(&self, uri: &Uri) -> Option<Positioned<'_>> {
         let (uri, document) = self
             .documents
@@ -176,7 +176,7 @@ impl Server {
         self.project.latest.shown_in(file, ide::SyntaxErrors::Leave)
     }
 
-    /// What the editor is to show now.
+    /// Returns the diagnostics that the editor should show now.
     pub(super) fn diagnostics(&self, uri: &Uri) -> Vec<Diagnostic> {
         let Some(open) = self.file(uri) else { return Vec::new() };
         let mut found = self.all_diagnostics(uri);
@@ -186,7 +186,7 @@ impl Server {
         found.iter().map(|diagnostic| open.diagnostic(diagnostic)).collect()
     }
 
-    /// Whether an edit of it is queued, or its versions are on their way.
+    /// Returns whether an edit of the document is queued, or its versions are still being read.
     fn is_published_later(&self, uri: &Uri) -> bool {
         self.documents
             .get(uri)
@@ -202,7 +202,7 @@ impl Server {
         }
     }
 
-    /// A client that pulls diagnostics gets none this way.
+    /// Pushes a document's diagnostics, unless the client pulls them.
     pub(super) fn publish(&self, uri: &Uri) {
         if !self.capabilities.pulls_diagnostics && !self.is_published_later(uri) {
             let version = self.documents.get(uri).map(|document| document.version);
@@ -215,7 +215,7 @@ impl Server {
 
 /// Findings on what is being typed are held back.
 impl Server {
-    /// Tells whether a diagnostic is on what is being typed in `uri`.
+    /// Returns a test of whether a diagnostic is on what is being typed in `uri`.
     pub(super) fn held_in(&self, uri: &Uri) -> impl Fn(&ide::Diagnostic) -> bool {
         let (typing, typed) = (self.typing.cursor_in(uri).zip(self.file(uri)), OnceCell::new());
         move |diagnostic| {
@@ -226,7 +226,7 @@ impl Server {
         }
     }
 
-    /// Reports what was held back.
+    /// Ends the typing, and reports the findings that were held back.
     pub(super) fn stop_typing(&mut self) {
         let Some(uri) = self.typing.uri().cloned() else { return };
         let holds_any =

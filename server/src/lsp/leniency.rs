@@ -1,4 +1,4 @@
-//! The parts of a request that clients get wrong, and that an answer can do without.
+//! This module drops the parts of a request that clients get wrong, and that an answer can do without.
 
 use lsp_server::Request;
 use lsp_types::{CodeActionRequest, InitializeRequest, LspRequestMethod, Request as _, Uri};
@@ -16,7 +16,7 @@ pub fn drop_what_may_not_parse(request: &mut Request) {
                 folders.retain(|folder| is_uri(&folder["uri"]));
             }
         }
-        // The client sends every server's diagnostics, and the actions rest only on our own reading.
+        // The client sends every server's diagnostics, but the actions depend only on this server's own findings.
         CodeActionRequest::METHOD => {
             if let Some(Value::Object(context)) = params.get_mut("context") {
                 context.insert("diagnostics".to_owned(), json!([]));

@@ -1,4 +1,4 @@
-//! The language server. It checks each open document as it is typed, and has the engine check the project around them.
+//! The language server checks each open document as it is typed, and has the engine check the project around them.
 //!
 //! One thread handles every message in order, so an answer reflects the edits sent before it, and no later one.
 
@@ -41,10 +41,10 @@ use crate::engine::Background;
 use crate::source::Notice;
 use crate::workspace::Workspace;
 
-/// How often the files that results rest on are looked at while idle.
+/// While idle, the server polls the files that results depend on this often.
 const IDLE_POLL: Duration = Duration::from_millis(500);
 
-/// Serves until the client leaves, and gives the exit code.
+/// Serves until the client leaves, and returns the exit code.
 pub fn serve() -> u8 {
     crate::log::start(DEFAULT_LOG_LEVEL, Client::log);
     let (sender, events) = mpsc::channel();
@@ -86,7 +86,7 @@ pub fn serve() -> u8 {
 }
 
 impl Server {
-    /// A panic fails only the message that caused it.
+    /// Handles an event, or a timeout if `event` is `None`. A panic fails only the message that caused it.
     fn handle(&mut self, event: Option<Event>) {
         if self.phase == Phase::Running {
             catch_unwind(AssertUnwindSafe(|| self.poll())).ok();
@@ -132,7 +132,8 @@ impl Server {
         catch_unwind(AssertUnwindSafe(react)).ok();
     }
 
-    /// Only with nothing queued, since a queued message may be the next key, or the end of the search.
+    /// Runs the timers that are due. Call this only with nothing queued, since a queued message may be the next
+    /// keystroke, or the end of the search.
     fn run_timers(&mut self) {
         self.progress.ask_if_due(Instant::now(), || self.client.create_progress());
         if self.typing.time_to_pause() == Some(Duration::ZERO) {

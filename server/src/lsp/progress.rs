@@ -1,4 +1,4 @@
-//! Whether a search for CRDs has gone on for long enough to be shown.
+//! A search for CRDs is shown to the user only after it has gone on for a while.
 
 use std::time::{Duration, Instant};
 
@@ -33,7 +33,7 @@ impl Progress {
         }
     }
 
-    /// Says whether the report is to begin, since `response` accepts its token.
+    /// Returns whether the report should begin, because `response` accepts its token.
     pub fn show_if_accepted(&mut self, response: &Response) -> bool {
         if !matches!(self, Self::Asked(id) if *id == response.id) {
             return false;
@@ -43,7 +43,7 @@ impl Progress {
         is_accepted
     }
 
-    /// Says whether there is a report to end.
+    /// Ends the search, and returns whether a report was shown that must end too.
     pub fn end(&mut self) -> bool {
         matches!(std::mem::take(self), Self::Shown)
     }

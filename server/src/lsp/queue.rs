@@ -1,4 +1,4 @@
-//! What has arrived and is not handled yet. Looking ahead spares work that a later message makes useless.
+//! The queue holds the events that are not handled yet. Looking ahead avoids work that a later message makes useless.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -12,7 +12,7 @@ use super::transport::Event;
 pub struct Queue {
     arrivals: Receiver<Event>,
     waiting: VecDeque<Event>,
-    /// How many of those edit each document.
+    /// This counts the waiting edits of each document.
     edits: HashMap<Uri, usize>,
 }
 
@@ -21,7 +21,7 @@ impl Queue {
         Self { arrivals, waiting: VecDeque::new(), edits: HashMap::new() }
     }
 
-    /// `None` if nothing arrives in time.
+    /// Returns the next event, or `None` if nothing arrives in time.
     pub fn next(&mut self, timeout: Duration) -> Option<Event> {
         if self.waiting.is_empty() {
             match self.arrivals.recv_timeout(timeout) {
@@ -44,7 +44,7 @@ impl Queue {
         self.edits.contains_key(uri)
     }
 
-    /// The next event, if it is an edit of `uri`.
+    /// Takes the next event, if it is an edit of `uri`.
     pub fn next_edit_of(&mut self, uri: &Uri) -> Option<DidChangeTextDocumentParams> {
         if !matches!(self.waiting.front(), Some(Event::Edit(edit)) if edited(edit) == uri) {
             return None;

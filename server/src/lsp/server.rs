@@ -14,7 +14,7 @@ use crate::ide::File;
 use crate::source::Sources;
 use crate::workspace::Workspace;
 
-/// Its behaviour is in the files beside this one.
+/// This struct holds the server's state. The server's methods are in the files beside this one.
 pub struct Server {
     pub client: Client,
     pub queue: Queue,
@@ -43,17 +43,17 @@ pub struct OpenDocument {
     pub buffer: Buffer,
     pub file: File,
     pub is_excluded: bool,
-    /// Its lock files are still being read, and until then nothing is said about it.
+    /// The document's lock files are still being read, and until then nothing is reported about the document.
     pub awaits_versions: bool,
 }
 
-/// What the server knows of the projects around the open documents.
+/// `ProjectState` holds what the server knows of the projects around the open documents.
 pub struct ProjectState {
     pub engine: Engine,
     pub background: Background,
-    /// The result of the last run that finished, placed for the documents that are open now.
+    /// This is the result of the last finished run, placed for the documents that are open now.
     pub latest: Project,
-    /// The number of the run for the documents that are open now, and what that run has read.
+    /// This holds the number of the run for the documents that are open now, and what that run has read.
     pub current_run: Option<(u64, Sources)>,
 }
 

@@ -1,4 +1,4 @@
-//! The editor's folders, and its `iac-ls` settings for each.
+//! This module keeps the editor's folders, and its `iac-ls` settings for each.
 
 use std::path::{Path, PathBuf};
 
@@ -14,16 +14,16 @@ const SECTION: &str = "iac-ls";
 const INLAY_HINTS: &str = "inlayHints";
 const LOG_LEVEL: &str = "logLevel";
 pub const DEFAULT_LOG_LEVEL: LevelFilter = LevelFilter::WARN;
-/// Settings in the same section that are not part of `iac-ls.toml`.
+/// These settings are in the same section, but are not part of `iac-ls.toml`.
 const EDITOR_ONLY: [&str; 4] = ["server", "trace", INLAY_HINTS, LOG_LEVEL];
 
 #[derive(Default)]
 pub struct EditorSettings {
-    /// From `initializationOptions`. They hold where the editor gives no others.
+    /// These settings come from `initializationOptions`. They apply where the editor gives no others.
     initial: Value,
     everywhere: Value,
     folders: Vec<Folder>,
-    /// The request for them that is under way.
+    /// This is the id of the request for settings that is under way.
     pub pending: Option<RequestId>,
 }
 
@@ -79,7 +79,7 @@ impl EditorSettings {
         })
     }
 
-    /// Takes settings that the client sent by itself, and says whether they were ours.
+    /// Takes settings that the client sent by itself, and returns whether they were for this server.
     pub fn accept_pushed(&mut self, settings: &Value, client_serves_settings: bool) -> bool {
         // A client that serves settings may send every tool's here, or nothing.
         let are_ours = settings.get(SECTION).is_some() || (settings.is_object() && !client_serves_settings);
@@ -95,7 +95,7 @@ impl EditorSettings {
         self.folders.extend(event.added.into_iter().filter_map(|added| Folder::new(added.uri)));
     }
 
-    /// Asks for the general settings, and then for each folder's.
+    /// Returns a request for the general settings, and then for each folder's.
     pub fn request(&self) -> ConfigurationParams {
         let scopes = std::iter::once(None).chain(self.folders.iter().map(|folder| Some(folder.uri.clone())));
         ConfigurationParams {
@@ -105,7 +105,7 @@ impl EditorSettings {
         }
     }
 
-    /// Takes the answers to [`Self::request`], and says whether any differs.
+    /// Takes the answers to [`Self::request`], and returns whether any setting has changed.
     pub fn accept_answers(&mut self, answers: Vec<Value>) -> bool {
         let known = std::iter::once(&mut self.everywhere)
             .chain(self.folders.iter_mut().map(|folder| &mut folder.settings));
@@ -119,7 +119,7 @@ impl EditorSettings {
         has_changed
     }
 
-    /// For files outside the folders, and for each folder.
+    /// Returns the settings for files outside the folders, and the settings for each folder.
     pub fn parsed(&self) -> (Settings, Vec<Settings>) {
         let read = |own: &Value, root: &Path| parse(self.effective(own), root);
         (
@@ -128,7 +128,7 @@ impl EditorSettings {
         )
     }
 
-    /// The settings given for a folder, or else the more general ones.
+    /// Returns the settings given for a folder, or else the more general settings.
     fn effective<'a>(&'a self, own: &'a Value) -> &'a Value {
         let is_given = |value: &&Value| value.as_object().is_some_and(|settings| !settings.is_empty());
         [own, &self.everywhere].into_iter().find(is_given).unwrap_or(&self.initial)

@@ -1,4 +1,4 @@
-//! Mistakes in the configuration: shown when they are made, and kept in the status until they are mended.
+//! A mistake in the configuration is shown when it is made, and stays in the status until it is mended.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use super::client::Client;
 
 #[derive(Default)]
 pub struct Status {
-    /// Those of every file that was opened. Closing one does not mend its configuration.
+    /// These are the folders of every file that was opened. Closing a file does not mend its configuration.
     pub folders: BTreeSet<PathBuf>,
     errors: BTreeSet<String>,
 }
@@ -33,7 +33,7 @@ impl Status {
         self.errors.contains(error)
     }
 
-    /// `errors` are all that there are now.
+    /// Replaces the known errors with `errors`, and tells the client what has changed.
     pub fn update(&mut self, errors: BTreeSet<String>, client: &Client, client_shows_status: bool) {
         if errors == self.errors {
             return;

@@ -1,4 +1,4 @@
-//! Message framing on standard input and output.
+//! This module reads and writes message frames on standard input and output.
 
 use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc::Sender;
@@ -33,7 +33,7 @@ pub fn read_stdin(events: Sender<Event>) {
     });
 }
 
-/// The queue looks at edits and cancellations before their turn. A malformed one stays a message.
+/// Parses edits and cancellations early, since the queue looks ahead at them. A malformed one stays a plain message.
 fn event_of(message: Message) -> Event {
     let Message::Notification(note) = &message else { return Event::Message(message) };
     let known = match lsp::LspNotificationMethod::from(note.method.as_str()) {
@@ -52,8 +52,8 @@ fn parse(body: &[u8]) -> Option<Message> {
     serde_json::from_slice(body).or_else(|_| serde_json::from_str(&without_lone_surrogates(body))).ok()
 }
 
-/// An editor's text may hold half a surrogate pair, which JSON can carry and Rust cannot.
-/// The replacement character is as wide, so later edits still line up.
+/// Replaces each lone surrogate, which an editor's text and JSON can hold but a Rust string cannot. The replacement
+/// character is as wide, so later edits still line up.
 fn without_lone_surrogates(body: &[u8]) -> String {
     let text = String::from_utf8_lossy(body);
     let mut mended = String::with_capacity(text.len());
@@ -90,7 +90,7 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-/// A failed write means that the client is gone, which the reader notices too.
+/// Writes a message. A failed write means that the client is gone, which the reading thread notices too.
 pub fn write(message: &impl Serialize) {
     #[derive(Serialize)]
     struct Envelope<'a, T> {

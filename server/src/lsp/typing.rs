@@ -1,4 +1,4 @@
-//! Where the user is typing, and when that ends in a pause.
+//! This module tracks where the user is typing, and when the typing ends in a pause.
 
 use std::time::{Duration, Instant};
 
@@ -6,13 +6,13 @@ use lsp_types::Uri;
 
 use crate::text::TextEdit;
 
-/// Longer than a gap between keys, or a glance at a list of suggestions.
+/// A pause is longer than the gap between keys, or a glance at a list of suggestions.
 const PAUSE: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
 pub struct Typing {
     cursor: Option<Cursor>,
-    /// The document in which suggestions were given since the last change.
+    /// Suggestions were given in this document since the last change.
     pub suggested_in: Option<Uri>,
 }
 
@@ -55,7 +55,7 @@ impl Typing {
     }
 }
 
-/// Enter, with any indentation that the editor adds.
+/// Returns whether `text` is one line break, with any indentation that the editor adds.
 fn is_new_line(text: &str) -> bool {
     text.trim().is_empty() && text.matches('\n').count() == 1
 }

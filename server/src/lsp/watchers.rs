@@ -1,4 +1,4 @@
-//! Changes on disk. They are polled for, and a client's watchers report them sooner.
+//! The server polls for changes on disk. A client's watchers report the changes sooner.
 
 use std::time::{Duration, Instant};
 
@@ -19,7 +19,8 @@ const FEW_PATHS: usize = 100;
 /// Looking at more paths than this would delay a keystroke, so the background thread does it.
 const MANY_PATHS: usize = 1000;
 
-/// Configuration, schemas, Terraform modules, programs, and lock and project files. Editors do not report `.git`.
+/// The client watches configuration, schemas, Terraform modules, programs, and lock and project files. Editors do not
+/// report `.git`.
 const WATCHED: &str = "**/*.{toml,yaml,yml,json,tf,tofu,hcl,lock,txt,mod,work,csproj,props,xml,gradle,kts,properties,ts,js,py,go,cs,java}";
 
 impl Server {
@@ -53,7 +54,7 @@ impl Server {
         }
     }
 
-    /// Otherwise the next regular poll finds the change.
+    /// Polls the disk now if there are few paths. With many, the next regular poll finds the change.
     pub(super) fn poll_disk_if_cheap(&mut self) {
         if self.workspace.sources().watched_paths() <= FEW_PATHS {
             self.poll_disk();

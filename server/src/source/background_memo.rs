@@ -1,4 +1,4 @@
-//! Answers that a worker keeps up to date, so that no keystroke waits for the files behind them.
+//! A worker keeps slow answers up to date, so that no keystroke waits for files to be read.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Dependency, Sources, Worker, lock};
 
-/// A question whose answer is slow to find.
+/// A slow query is a question that takes too long to answer during a keystroke.
 pub trait SlowQuery: Send + Sync + 'static {
     type Key: Clone + Eq + Hash + Send;
     type Answer: Clone + Default + PartialEq + Send;
@@ -59,7 +59,7 @@ impl<Q: SlowQuery> BackgroundMemo<Q> {
         None
     }
 
-    /// Finds each answer again whose files have changed. Its readers go stale only if it turns out to differ.
+    /// Recomputes each answer whose files have changed. An answer's readers go stale only if the new answer differs.
     pub fn refresh(self: &Arc<Self>) {
         let mut outdated = Vec::new();
         for (key, entry) in lock(&self.entries).iter_mut() {

@@ -1,7 +1,7 @@
-//! What a result was computed from, and whether any of that has changed since.
+//! This module records what each result was computed from, and whether any of that has changed since.
 //!
-//! A change is passed on to the results that rest on it, so asking whether one is stale costs the same however much
-//! it has read.
+//! A change is passed on to the results that depend on it. So the cost of asking whether a result is stale does not
+//! grow with what the result has read.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -11,35 +11,35 @@ use super::lock;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Dependency {
-    /// A file's text, a folder's names, or whether either exists.
+    /// The result depends on a file's text, on the names in a folder, or on whether the path exists.
     Path(PathBuf),
-    /// A file's text in git.
+    /// The result depends on a file's text in git.
     Committed(PathBuf),
-    /// The providers' versions for the files of a folder.
+    /// The result depends on the providers' versions for the files of a folder.
     Versions(PathBuf),
-    /// What the search of the workspace has found.
+    /// The result depends on what the search of the workspace has found.
     Index,
-    /// The first answer to one question about that, by the question's hash.
+    /// The result depends on the first answer to one question about the workspace. The number is the question's hash.
     IndexAnswer(u64),
 }
 
-/// What one computation has read. Its clones add to the same record. The default records nothing.
+/// `Reads` records what one computation has read. Clones add to the same record, and the default records nothing.
 #[derive(Clone, Default)]
 pub struct Reads(Option<Record>);
 
 #[derive(Clone, Default)]
 struct Record {
-    /// Each dependency that has been read since it last changed. All records share this.
+    /// This map holds each dependency that has been read since it last changed. All records share the map.
     dependencies: Arc<Mutex<HashMap<Dependency, Arc<Node>>>>,
     own: Arc<Node>,
 }
 
-/// A dependency or a computation. Its links are `None` once it is stale.
+/// A node stands for a dependency or a computation. Its links are `None` once it is stale.
 struct Node(Mutex<Option<Links>>);
 
 #[derive(Default)]
 struct Links {
-    /// By address. They are kept alive, since a change arrives through them.
+    /// The inputs are keyed by address. They are kept alive, since a change arrives through them.
     inputs: HashMap<usize, Arc<Node>>,
     readers: Vec<Weak<Node>>,
 }
@@ -60,7 +60,7 @@ impl Node {
         }
     }
 
-    /// False if it is stale already.
+    /// Adds a reader, or returns false if this node is already stale.
     fn add_reader(&self, reader: &Arc<Self>) -> bool {
         let Some(Links { readers, .. }) = &mut *lock(&self.0) else { return false };
         // Dropped readers are cleared out whenever the list would have to grow.
@@ -90,7 +90,7 @@ impl Reads {
         self.0.is_some()
     }
 
-    /// An empty record for another computation.
+    /// Returns an empty record for another computation.
     pub fn start_another(&self) -> Self {
         Self(
             self.0
@@ -99,7 +99,7 @@ impl Reads {
         )
     }
 
-    /// Call it before reading, or a change in between is missed.
+    /// Records a dependency. Call this before reading, or a change in between is missed.
     pub fn add(&self, dependency: Dependency) {
         let Some(record) = &self.0 else { return };
         let input = lock(&record.dependencies).entry(dependency).or_default().clone();

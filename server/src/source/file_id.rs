@@ -31,7 +31,7 @@ pub struct FileSpan {
     pub span: Span,
 }
 
-/// The edits of one file, all made against the same text.
+/// A `FileEdit` holds the edits of one file, all made against the same text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileEdit {
     pub file: FileId,

@@ -1,4 +1,4 @@
-//! Putting off Ctrl-C while files are written, so that it leaves no draft behind.
+//! This module delays Ctrl-C while files are written, so that no temporary file is left behind.
 
 /// Runs `work` to its end. A signal that asks the process to stop takes effect afterwards.
 #[cfg(unix)]
@@ -10,7 +10,7 @@ pub fn defer_during<T>(work: impl FnOnce() -> T) -> T {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     use signal_hook::{flag, low_level};
 
-    /// Whether a signal may act at once, and the last one that came.
+    /// The first flag says whether a signal may act at once. The second holds the last signal that arrived.
     static FLAGS: LazyLock<(Arc<AtomicBool>, Arc<AtomicUsize>)> = LazyLock::new(|| {
         let (is_idle, received) = (Arc::new(AtomicBool::new(true)), Arc::new(AtomicUsize::new(0)));
         for signal in [SIGHUP, SIGINT, SIGTERM] {

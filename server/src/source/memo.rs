@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::dependencies::Reads;
 use super::lock;
 
-/// Computes each key's value once, even when several threads ask, and again after what it read has changed.
-/// A computation may ask for other keys.
+/// A memo computes each key's value once, even when several threads ask, and again after the value's inputs have
+/// changed. A computation may ask for other keys.
 pub struct Memo<K, V>(Mutex<HashMap<K, Arc<Cached<V>>>>);
 
 struct Cached<V> {
@@ -26,7 +26,7 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         lock(&self.0).values().filter_map(|cached| cached.value.get().cloned()).collect()
     }
 
-    /// Whoever asks depends on all that the computation read.
+    /// Returns the value for `key`, and makes `asker` depend on all that the computation read.
     pub(super) fn get<Q>(&self, asker: &Reads, key: &Q, compute: impl FnOnce(&Reads) -> V) -> V
     where
         K: Borrow<Q>,

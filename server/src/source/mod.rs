@@ -1,4 +1,4 @@
-//! The one way to reach a file: open buffers over the disk, and the git base. Knows nothing of any language.
+//! This layer is the only way to reach a file: an open buffer, the disk or the git base. It knows no language.
 //!
 //! [`Sources`] notes what each computation read, so that a change invalidates only what depended on it.
 

@@ -1,4 +1,4 @@
-//! Finds the files of a folder that have a name, without a search of every file for each name.
+//! The name index finds the files that contain a name, without searching every file for each name.
 
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Memo, Sources};
 
-/// The files that an index covers.
+/// An `IndexScope` says which files an index covers.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct IndexScope {
     pub folder: PathBuf,
@@ -17,47 +17,48 @@ pub struct IndexScope {
     pub extensions: &'static [&'static str],
 }
 
-/// A quick way to find names in a text, such as all its words or the classes that it declares.
+/// A scan is a quick way to find names in a text, such as all its words or the classes that it declares.
 #[derive(Clone, Copy)]
 pub struct NameScan {
-    /// Tells this scan's cached results from those of other scans.
+    /// The id tells this scan's cached results from those of other scans.
     pub id: &'static str,
     pub names_in: fn(&str) -> Vec<&str>,
 }
 
-/// A question for [`NameIndex::any_file`].
+/// A `FileQuery` is a question for [`NameIndex::any_file`].
 pub struct FileQuery<'a> {
     /// Only the files that have all these names are tested.
     pub names: &'a [&'a str],
-    /// Says what the test is. Two queries with the same names and the same id must test the same thing.
+    /// The id identifies the test. Two queries with the same names and the same id must test the same thing.
     pub test_id: &'a str,
-    /// The files that do not count, such as the file that asks.
+    /// These files do not count. The file that asks is usually one of them.
     pub except: &'a [&'a Path],
 }
 
-/// Lists the files in which a scan finds each name. All files in a scope share one index.
+/// The index lists the files in which a scan finds each name. All files in a scope share one index.
 ///
-/// A file that an editor has changed is left out, and is looked at for each question instead. So typing in a file
-/// invalidates neither the index, nor the results of that file, which rest on the index.
+/// A file that an editor has changed is left out, and is scanned for each question instead. So typing in a file
+/// invalidates neither the index nor that file's results, which depend on the index.
 pub struct NameIndex {
     scan: NameScan,
-    /// Sorted. The other fields name a file by its position here.
+    /// The paths are sorted. The other fields name a file by its position here.
     paths: Arc<[PathBuf]>,
-    /// The hash of each name with each file that has it, sorted.
+    /// Each entry pairs the hash of a name with a file that has the name. The entries are sorted.
     entries: Vec<(u64, usize)>,
     edited: Vec<usize>,
-    /// The first files that pass the test of a query, by its names, its test and the number of files kept.
+    /// This memo holds the first files that pass a query's test. The key is the names, the test's id and the number of
+    /// files kept.
     passing: Memo<(Vec<u64>, String, usize), Vec<usize>>,
 }
 
 #[derive(Default)]
 struct FolderCache {
-    /// Kept apart from the indexes, so that a changed file causes no new walk of the folders.
+    /// The paths are kept apart from the indexes, so that a changed file causes no new walk of the folders.
     paths: Memo<IndexScope, Arc<[PathBuf]>>,
     indexes: Memo<(IndexScope, &'static str), Arc<NameIndex>>,
 }
 
-/// The sorted hashes of a file's names, by scan. They are far smaller than its text.
+/// This cache holds the sorted hashes of a file's names for each scan. The hashes are far smaller than the text.
 #[derive(Default)]
 struct FileCache(Memo<&'static str, Arc<[u64]>>);
 
@@ -127,8 +128,8 @@ impl NameIndex {
         found
     }
 
-    /// Tells whether some file has the query's names and passes `test`. The answer is shared by all files that ask, so
-    /// `test` must not depend on which file that is, and must read only through the `Sources` that it is given.
+    /// Returns whether some file has the query's names and passes `test`. All files that ask share the answer, so
+    /// `test` must not depend on the asking file, and must read only through the `Sources` that it is given.
     pub fn any_file(
         &self,
         sources: &Sources,
@@ -140,7 +141,7 @@ impl NameIndex {
         let candidates = || rarest.unwrap_or_default().iter().map(|&(_, file)| file);
         let counts = |file: usize| !query.except.contains(&self.paths[file].as_path());
         let first_passing = || {
-            // One more than the exceptions is enough, whichever files those are.
+            // Keeping one file more than there are exceptions is enough, whichever files are excepted.
             let kept = query.except.len() + 1;
             sources.remember(&self.passing, &(hashes.clone(), query.test_id.to_owned(), kept), |sources| {
                 let has_all = |&file: &usize| {

@@ -1,11 +1,11 @@
-//! Work on every core, for a caller that may hold a lock.
+//! This module spreads work over every core, for a caller that may hold a lock.
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// The results are in no order. Rayon would not do: while its thread waits, it takes other work, which may want the
-/// caller's lock.
+/// Applies `work` to each item in parallel, and returns the results in no order. Rayon is not used, since a waiting
+/// Rayon thread takes other work, which may need the caller's lock.
 pub fn on_every_core<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     const ITEMS_WORTH_A_THREAD: usize = 64;
     let next = AtomicUsize::new(0);

@@ -1,4 +1,4 @@
-//! `.gitignore` patterns, which choose files in the configuration and on the command line.
+//! The configuration and the command line choose files by `.gitignore` patterns.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 #[derive(Clone)]
 pub struct Patterns {
-    /// The patterns start from the first of these that holds a file.
+    /// The patterns are relative to the first root that contains the file.
     roots: Vec<PathBuf>,
     matcher: Gitignore,
 }
@@ -21,7 +21,7 @@ impl Patterns {
         Ok(Self { roots: roots.to_vec(), matcher: builder.build()? })
     }
 
-    /// Whether they match the file or a folder above it.
+    /// Returns whether a pattern matches the file or a folder above it.
     pub fn matches(&self, file: &Path) -> bool {
         let inside = self.roots.iter().find_map(|root| file.strip_prefix(root).ok());
         inside.is_some_and(|inside| {

@@ -14,7 +14,7 @@ use super::dependencies::Reads;
 use super::{Dependency, Memo, Walk, disk, lock, on_every_core};
 use crate::text::decode;
 
-/// One computation's view of the files. A relative path names only a buffer.
+/// `Sources` is one computation's view of the files. A relative path can name only a buffer.
 #[derive(Clone, Default)]
 pub struct Sources {
     store: Arc<Store>,
@@ -23,31 +23,33 @@ pub struct Sources {
 
 #[derive(Default)]
 struct Store {
-    /// In order, so that those below a folder stand together.
+    /// The buffers are sorted, so that the buffers below a folder are adjacent.
     buffers: Mutex<BTreeMap<PathBuf, OpenText>>,
-    /// How each path looked on disk when it was read. Not every editor reports changes, so these are polled.
+    /// A stamp says how a path looked on disk when it was read. Not every editor reports changes, so the stamps are
+    /// polled.
     stamps: Mutex<HashMap<PathBuf, Stamp>>,
-    /// Paths whose contents do not matter, such as `.git`, which changes with every git command.
+    /// Only the existence of these paths matters. An example is `.git`, whose contents change with every git command.
     existence: Mutex<HashMap<PathBuf, bool>>,
-    /// For [`Sources::with_texts`]: the files that these differ from, and the paths at which they do.
+    /// [`Sources::with_texts`] notes here the files that it started from, and the paths that it changed.
     origin: Option<(Sources, Vec<PathBuf>)>,
-    /// In an editor, where a folder may change at any time.
+    /// This is true in an editor, where a folder may change at any time.
     may_change: bool,
     derived: Memo<(TypeId, PathBuf), Arc<dyn Any + Send + Sync>>,
-    /// The answers of [`Sources::files_with`], by a file and the words.
+    /// This memo holds the answers of [`Sources::files_with`], keyed by the file and the words.
     searches: Memo<(PathBuf, &'static [&'static str]), bool>,
-    /// In a view of the past: the files on disk that were not there yet, and the buffers whose files are gone.
+    /// In a view of an earlier revision, `added` lists the files that did not exist yet, and `deleted` the files that
+    /// are gone now.
     added: HashSet<PathBuf>,
     deleted: Vec<PathBuf>,
 }
 
 struct OpenText {
     text: Arc<str>,
-    /// `None` while it is the text that the editor opened.
+    /// This is `None` while the buffer still has the text that the editor opened.
     edited_at: Option<Instant>,
 }
 
-/// Equal for two looks at a file that has not changed.
+/// A file's stamp stays equal for as long as the file does not change.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stamp {
     Missing,
@@ -62,32 +64,32 @@ fn stamp_on_disk(path: &Path) -> Stamp {
 }
 
 impl Sources {
-    /// For an editor, where files change. The default is for one run, and keeps no record.
+    /// Returns sources for an editor, where files change. The default sources serve one run, and record no reads.
     pub fn watching() -> Self {
         Self { store: Arc::new(Store { may_change: true, ..Store::default() }), reads: Reads::recording() }
     }
 
-    /// For the files of an earlier revision. Those that have changed or are `deleted` need a buffer.
+    /// Returns sources for an earlier revision. The caller must open a buffer for each changed or deleted file.
     pub(super) fn of_the_past(added: HashSet<PathBuf>, deleted: Vec<PathBuf>) -> Self {
         Self { store: Arc::new(Store { added, deleted, ..Store::default() }), reads: Reads::default() }
     }
 
-    /// The files that a view of the past has, and that a walk of the disk misses.
+    /// Returns the files of an earlier revision that a walk of the disk would miss.
     pub fn deleted_files(&self) -> &[PathBuf] {
         &self.store.deleted
     }
 
-    /// The same files, for a computation that starts now.
+    /// Returns a view of the same files with an empty record of reads, for a new computation.
     pub fn start_another(&self) -> Self {
         Self { store: self.store.clone(), reads: self.reads.start_another() }
     }
 
-    /// The same files, for work that looks for changes by itself.
+    /// Returns a view of the same files that records no reads, for work that looks for changes by itself.
     pub fn unwatched(&self) -> Self {
         Self { store: self.store.clone(), reads: Reads::default() }
     }
 
-    /// The files as they would be with these texts. It shares nothing that was derived, and keeps no record.
+    /// Returns the files as they would be with these texts. The result shares no derived value, and records no reads.
     pub fn with_texts(&self, texts: impl IntoIterator<Item = (PathBuf, Arc<str>)>) -> Self {
         let open: Vec<_> =
             lock(&self.store.buffers).iter().map(|(path, open)| (path.clone(), open.text.clone())).collect();
@@ -100,7 +102,7 @@ impl Sources {
         changed
     }
 
-    /// The files that [`Self::with_texts`] started from, and the paths that it changed.
+    /// Returns the files that [`Self::with_texts`] started from, and the paths that it changed.
     pub fn origin(&self) -> Option<(&Self, &[PathBuf])> {
         self.store.origin.as_ref().map(|(sources, changed)| (sources, &changed[..]))
     }
@@ -110,7 +112,7 @@ impl Sources {
         self.store.origin.is_some() && self.buffer(path).is_some()
     }
 
-    /// Whether anything that was read through this view has changed.
+    /// Returns whether anything that was read through this view has changed.
     pub fn is_stale(&self) -> bool {
         self.reads.is_stale()
     }
@@ -140,7 +142,7 @@ impl Sources {
         lock(&self.store.buffers).get(path).map(|buffer| buffer.text.clone())
     }
 
-    /// Tells whether an editor has changed the file since it opened it. Asking makes nothing depend on the file.
+    /// Returns whether an editor has changed the file since opening it. Asking adds no dependency on the file.
     pub(super) fn is_edited(&self, path: &Path) -> bool {
         self.store.may_change
             && lock(&self.store.buffers).get(path).is_some_and(|buffer| buffer.edited_at.is_some())
@@ -158,7 +160,7 @@ impl Sources {
             || (path.is_absolute() && path.is_file() && !self.store.added.contains(path))
     }
 
-    /// On disk, whatever it holds.
+    /// Returns whether the path exists on disk. The caller does not come to depend on the path's contents.
     pub fn exists(&self, path: &Path) -> bool {
         self.depend_on(Dependency::Path(path.to_owned()));
         let exists = path.is_absolute() && path.exists();
@@ -174,7 +176,7 @@ impl Sources {
         edited_at.map_or_else(|| stamp_on_disk(path), Stamp::Edited)
     }
 
-    /// The names in a folder, in order.
+    /// Returns the names in a folder, sorted.
     pub fn list(&self, folder: &Path) -> Vec<String> {
         self.watch(folder);
         let mut paths: Vec<_> = self
@@ -191,7 +193,7 @@ impl Sources {
         names.into_iter().map(str::to_owned).collect()
     }
 
-    /// The files below a folder that git would see, and the buffers there, in order.
+    /// Returns the wanted buffers below `root`, and the wanted files there that git would see.
     pub fn files_under(&self, root: &Path, is_wanted: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
         let mut files: BTreeSet<_> =
             self.buffers_under(root).into_iter().filter(|path| is_wanted(path)).collect();
@@ -206,7 +208,7 @@ impl Sources {
         files
     }
 
-    /// The folders below `root` that hold a wanted file, buffer or symbolic link, in order.
+    /// Returns the folders below `root` that hold a wanted file, buffer or symbolic link.
     pub fn folders_under(&self, root: &Path, is_wanted: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
         let walk = if root.is_absolute() { self.walk(root) } else { Arc::default() };
         for folder in &walk.folders {
@@ -218,14 +220,14 @@ impl Sources {
         wanted.filter_map(|path| Some(path.parent()?.to_owned())).collect()
     }
 
-    /// What is on disk below `root`, as git would see it. In one run, each root is walked once.
+    /// Returns what is on disk below `root`, as git would see it. In one run, each root is walked once.
     pub fn walk(&self, root: &Path) -> Arc<Walk> {
         let walk = || Walk::of(disk::walker(root));
         if self.store.may_change { Arc::new(walk()) } else { self.derived(root, |_| walk()) }
     }
 
     pub fn read(&self, path: &Path) -> Result<Arc<str>> {
-        // A pipe would never end.
+        // Reading a pipe would never end.
         ensure!(self.is_file(path), "it is not a file");
         match self.buffer(path) {
             Some(text) => Ok(text),
@@ -252,7 +254,7 @@ impl Sources {
         on_every_core(paths, search).into_iter().flatten().collect()
     }
 
-    /// Like [`Self::read`] for a text that is not kept, and no further than the limit on a file's size.
+    /// Calls `look` on a file's text without keeping the text. The file is read no further than the size limit.
     pub fn look_at<T>(&self, path: &Path, look: impl FnOnce(&str) -> T) -> Result<T> {
         ensure!(self.is_file(path), "it is not a file");
         match self.buffer(path) {
@@ -261,7 +263,7 @@ impl Sources {
         }
     }
 
-    /// The value in `memo`, computed through a view of its own.
+    /// Returns the value for `key` in `memo`. A missing or stale value is computed through a view of its own.
     pub fn remember<K, Q, V>(&self, memo: &Memo<K, V>, key: &Q, compute: impl FnOnce(&Self) -> V) -> V
     where
         K: Borrow<Q> + Eq + Hash,
@@ -271,7 +273,8 @@ impl Sources {
         memo.get(&self.reads, key, |reads| compute(&Self { store: self.store.clone(), reads: reads.clone() }))
     }
 
-    /// Like [`Self::remember`], for the one `T` that a path has. Give each use a type of its own.
+    /// Returns the remembered `T` for a path, computing it if needed. The type is the key, so give each use its own
+    /// type.
     pub fn derived<T: Any + Send + Sync>(&self, path: &Path, compute: impl FnOnce(&Self) -> T) -> Arc<T> {
         let key = (TypeId::of::<T>(), path.to_owned());
         let value = self.remember(&self.store.derived, &key, |sources| Arc::new(compute(sources)));
@@ -309,12 +312,12 @@ impl Sources {
         }
     }
 
-    /// How many paths [`Self::poll`] looks at.
+    /// Returns how many paths [`Self::poll`] looks at.
     pub fn watched_paths(&self) -> usize {
         lock(&self.store.stamps).len() + lock(&self.store.existence).len()
     }
 
-    /// Looks at every path that was read, and gives those that have changed on disk.
+    /// Looks at every path that was read, and returns the paths that have changed on disk.
     pub fn poll(&self) -> Vec<PathBuf> {
         let mut changed = update(&self.store.stamps, stamp_on_disk);
         changed.extend(update(&self.store.existence, |path| path.is_absolute() && path.exists()));
@@ -326,7 +329,7 @@ impl Sources {
     }
 }
 
-/// Looks at the disk without holding the lock, which every read takes.
+/// Updates `seen` from the disk, and returns the changed paths. Every read takes the lock, so it is not held meanwhile.
 fn update<T: PartialEq + Copy>(seen: &Mutex<HashMap<PathBuf, T>>, look: fn(&Path) -> T) -> Vec<PathBuf> {
     let before = lock(seen).clone();
     let changed: Vec<_> = before

@@ -1,4 +1,4 @@
-//! Listing all that is below a folder, on every core.
+//! This module lists everything below a folder, on every core.
 
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -7,7 +7,7 @@ use ignore::{WalkBuilder, WalkState};
 
 use super::lock;
 
-/// In no order.
+/// A walk holds what was found below a folder, in no order.
 #[derive(Default)]
 pub struct Walk {
     pub files: Vec<PathBuf>,

@@ -1,4 +1,4 @@
-//! Slow work on the disk: done on the spot for the command line, and on its own thread for an editor.
+//! The worker does slow work on the disk: at once for the command line, and on its own thread for an editor.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::{Dependency, Sources, lock};
 use crate::limits;
 
-/// What the work has to tell whoever asked for it.
+/// A notice is what the worker tells its listener.
 pub enum Notice {
     /// A dependency has changed.
     Changed,
@@ -61,14 +61,15 @@ impl Worker {
         (self.listener)(notice);
     }
 
-    /// Tells of a search, which lasts until there are no more jobs.
+    /// Tells the listener that a search has started. The search lasts until there are no more jobs.
     pub fn announce_search(&self) {
         if !self.is_searching.swap(true, Ordering::Relaxed) {
             self.tell(Notice::Searching(true));
         }
     }
 
-    /// While this is set, a lookup on this thread waits a moment for its answer. That suits a request, but not a keystroke.
+    /// Sets whether a lookup on this thread waits a moment for its answer. Waiting suits a request, but not a
+    /// keystroke.
     pub fn set_waits_for_answers(&self, waits_for_answers: bool) {
         WAITS_FOR_ANSWERS.set(waits_for_answers);
     }
@@ -81,7 +82,7 @@ impl Worker {
         *lock(&self.unfinished.0) == 0
     }
 
-    /// `job` says whether it changed `dependency`. One notice covers a run of jobs.
+    /// Queues `job`, which returns whether it changed `dependency`. One notice covers a run of jobs.
     pub fn submit(self: &Arc<Self>, dependency: Dependency, job: impl FnOnce() -> bool + Send + 'static) {
         let Some(queue) = &self.queue else {
             job();
@@ -126,7 +127,7 @@ impl Worker {
     }
 }
 
-/// Answers that the worker computes once each.
+/// `Deferred` holds answers that the worker computes once each.
 pub struct Deferred<K, V>(Mutex<HashMap<K, Arc<OnceLock<Option<V>>>>>);
 
 impl<K, V> Default for Deferred<K, V> {
@@ -136,7 +137,7 @@ impl<K, V> Default for Deferred<K, V> {
 }
 
 impl<K: Clone + Eq + Hash, V: Clone + Send + Sync + 'static> Deferred<K, V> {
-    /// `None` until the answer is there; a [`Notice::Changed`] then follows.
+    /// Returns the answer, or `None` until the worker has computed it. A [`Notice::Changed`] then follows.
     pub fn get(
         &self,
         worker: &Arc<Worker>,
@@ -161,7 +162,7 @@ impl<K: Clone + Eq + Hash, V: Clone + Send + Sync + 'static> Deferred<K, V> {
         cell.get().cloned().flatten()
     }
 
-    /// Computes every answer again. The old ones serve until then.
+    /// Computes every answer again. The old answers are used until then.
     pub fn refresh(&self, compute: impl Fn(&K) -> Option<V>) {
         let keys: Vec<_> = lock(&self.0).keys().cloned().collect();
         for key in keys {

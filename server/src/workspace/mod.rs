@@ -1,4 +1,4 @@
-//! What surrounds a file: configuration, versions and schemas. Knows nothing of LSP.
+//! The workspace knows what surrounds a file: configuration, versions and schemas. It knows nothing of LSP.
 
 mod config;
 mod schemas;
@@ -18,19 +18,20 @@ use crate::analysis::{Context, Language, Proposal, Selection};
 use crate::source::{Base, FileId, Memo, Notice, Sources, Worker, disk, repository};
 use crate::tools::pulumi::releases;
 
-/// Answers questions about absolute paths, and remembers each answer until a file that it rests on changes.
+/// A workspace answers questions about absolute paths, and remembers each answer until a file that the answer depends
+/// on changes.
 #[derive(Clone)]
 pub struct Workspace {
     sources: Sources,
     worker: Arc<Worker>,
     base: Arc<Base>,
-    /// The folders that a command was run on, outermost first, and then the one that it was run in.
+    /// These are the folders that a command was run on, outermost first, and then the folder that it was run in.
     starting_folders: Vec<PathBuf>,
     schemas: Arc<Memo<SchemaFolders, Schemas>>,
-    /// An editor's settings for each of its folders, and for files outside them.
+    /// An editor gives settings for each of its folders. `editor_settings` applies to the files outside them.
     folder_settings: Vec<Arc<Settings>>,
     editor_settings: Option<Arc<Settings>>,
-    /// It stands in for every `iac-ls.toml`.
+    /// The file that `--config` names stands in for every `iac-ls.toml`.
     named_config: Option<Arc<Settings>>,
     config_files: Arc<Memo<PathBuf, Option<Arc<Settings>>>>,
     config_errors: Arc<Memo<PathBuf, Vec<String>>>,
@@ -39,12 +40,12 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Every answer is complete when it is given.
+    /// Returns a workspace for the command line, in which every answer is complete when it is given.
     pub fn for_one_run() -> Self {
         Self::new(Sources::default(), Worker::inline(), Worker::inline())
     }
 
-    /// Slow answers follow later, and it can tell when a file it relied on has changed.
+    /// Returns a workspace for an editor. Slow answers follow later, and `listener` hears when they arrive or change.
     pub fn for_an_editor(listener: impl Fn(Notice) + Clone + Send + Sync + 'static) -> Self {
         let sources = Sources::watching();
         // Versions have a worker of their own, so that they do not wait for a long search.
@@ -73,14 +74,15 @@ impl Workspace {
         self.base = Arc::new(Base::Revision(revision.to_owned(), Memo::default()));
     }
 
-    /// For the same run, over the files of another revision. `config` is the file that the user named.
+    /// Returns a workspace for the same run, over the files of another revision. `config` is the file that the user
+    /// named.
     pub fn over(&self, sources: Sources, config: Option<&Path>) -> Self {
         let mut other = Self {
             starting_folders: self.starting_folders.clone(),
             selection: self.selection.clone(),
             ..Self::new(sources, Worker::inline(), Worker::inline())
         };
-        // That revision may lack the file, or have a mistake in it, which then costs only itself.
+        // That revision may lack the file, or have a mistake in it. Only the mistaken setting is then lost.
         if let Some(path) = config {
             other.configure_with(path).ok();
         }
@@ -91,7 +93,7 @@ impl Workspace {
         self.selection = selection;
     }
 
-    /// Applies the settings in `path` to every file. Fails if it cannot be read, or has a mistake.
+    /// Applies the settings in `path` to every file. Fails if `path` cannot be read, or has a mistake.
     pub fn configure_with(&mut self, path: &Path) -> Result<()> {
         let current = std::env::current_dir().context("cannot find the current folder")?;
         let file = disk::absolute(&current, path);
@@ -114,25 +116,26 @@ impl Workspace {
         self.starting_folders = named;
     }
 
-    /// While set, a lookup waits a moment for a slow answer.
+    /// Sets whether a lookup waits a moment for a slow answer.
     pub fn set_waits_for_answers(&self, waits_for_answers: bool) {
         self.worker.set_waits_for_answers(waits_for_answers);
     }
 
-    /// `is_urgent` when a file is known to have changed. What is found comes as a [`Notice`].
+    /// Looks for changed schemas, and sends a [`Notice`] about any. Set `is_urgent` when a file is known to have
+    /// changed.
     pub fn look_for_changed_schemas(&self, is_urgent: bool) {
         for schemas in &self.schemas.values() {
             schemas.look_for_changes(is_urgent);
         }
     }
 
-    /// A version that differs comes as a [`Notice`].
+    /// Looks for changed versions, and sends a [`Notice`] if one differs.
     pub fn look_for_changed_versions(&self) {
         self.lookups.refresh();
     }
 
-    /// In an editor, nothing that the context of `file` leads to may be shown until this holds. `sources` goes stale
-    /// when it does.
+    /// Returns whether the versions for `file` are known. Until they are, an editor may show nothing that comes from
+    /// the file's context. `sources` goes stale when the versions arrive.
     pub fn knows_versions(&self, sources: &Sources, file: &FileId) -> bool {
         self.lookups.versions(sources, file.folder(), Ecosystem::of_program(file.path())).is_some()
     }
@@ -151,7 +154,7 @@ impl Workspace {
         &self.sources
     }
 
-    /// What is wrong with the settings that apply in `folder`.
+    /// Returns the mistakes in the settings that apply in `folder`.
     pub fn config_errors(&self, folder: &Path) -> Vec<String> {
         self.sources.remember(&self.config_errors, folder, |sources| {
             let mut errors = Vec::new();
@@ -171,7 +174,7 @@ impl Workspace {
         })
     }
 
-    /// Lists `proposal` in the `iac-ls.toml` that applies in `folder`, and gives that file's path. A new one goes in
+    /// Lists `proposal` in the `iac-ls.toml` that applies in `folder`, and returns that file's path. A new file goes in
     /// the editor's folder, or else the repository's root, or else `folder`.
     pub fn enable_proposal(&self, folder: &Path, proposal: Proposal) -> Result<PathBuf> {
         anyhow::ensure!(folder.is_absolute(), "save this file first");
@@ -179,7 +182,7 @@ impl Workspace {
         let root = layers.iter().map(|settings| settings.root()).find(|root| root.is_absolute());
         let file =
             root.or_else(|| repository(folder, &self.sources)).unwrap_or(folder).join(config::FILE_NAME);
-        // The file's list replaces the editor's, so what that turned on must be listed too.
+        // The file's list replaces the editor's, so the proposals that the editor turned on must be listed too.
         let mut wanted = layers.iter().find_map(|settings| settings.proposals()).unwrap_or_default().to_vec();
         wanted.retain(|other| *other != proposal);
         wanted.push(proposal);
@@ -202,7 +205,7 @@ impl Workspace {
         Arc::new(move |path, sources| base.text(path, sources, &worker).ok()?)
     }
 
-    /// All that the rules may know about `file`. What they go on to read is noted in `sources` too.
+    /// Returns all that the rules may know about `file`. Whatever the rules go on to read is recorded in `sources` too.
     pub fn context(&self, sources: &Sources, file: &FileId, language: Language) -> Context {
         let folder = file.folder();
         let places = self.schema_places(sources, folder);
@@ -248,7 +251,8 @@ impl Workspace {
         around.min_by_key(|root| root.as_os_str().len()).map(Path::to_owned)
     }
 
-    /// An editor's folders; else the repository; else the folder that a command was run on, or in.
+    /// Returns where to search for schemas: an editor's folders, or else the repository, or else the folder that a
+    /// command was run on or in.
     fn schema_places(&self, sources: &Sources, folder: &Path) -> SchemaFolders {
         let mut workspace: Vec<_> =
             self.folder_settings.iter().map(|settings| settings.root().to_owned()).collect();
@@ -265,7 +269,7 @@ impl Workspace {
         self.layers(sources, folder).iter().find_map(|settings| settings.schemas()).unwrap_or_default()
     }
 
-    /// The settings that apply in `folder`, strongest first.
+    /// Returns the settings that apply in `folder`, strongest first.
     fn layers(&self, sources: &Sources, folder: &Path) -> Vec<Arc<Settings>> {
         let own = self.folder_settings.iter().filter(|settings| folder.starts_with(settings.root()));
         let editor =

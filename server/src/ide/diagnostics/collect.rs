@@ -8,7 +8,7 @@ use crate::source::FileSpan;
 use crate::text::Span;
 
 impl File {
-    /// In the order of the text, without what is ignored or turned off.
+    /// Returns the diagnostics in the order of the text, without those that are ignored or turned off.
     pub fn diagnostics(&self, syntax_errors: SyntaxErrors) -> Vec<Diagnostic> {
         let mut found = Vec::new();
         if let Some(limit) = &self.limit_passed
@@ -63,7 +63,7 @@ impl File {
         Some(FileSpan { file: self.context().file.clone(), span })
     }
 
-    /// For a file whose text cannot be had at all.
+    /// Returns the diagnostic for a file whose text cannot be read at all, unless its rule is off.
     pub fn unreadable(&self, reason: &str) -> Option<Diagnostic> {
         let finding =
             unreadable_file::RULE.finding(Span::at(0), format!("The file was not checked: {reason}."));
@@ -73,7 +73,7 @@ impl File {
         is_on.then_some(diagnostic)
     }
 
-    /// Applies the configured severity and the run's choice of rules. False if the rule is off.
+    /// Applies the configured severity and the run's choice of rules. Returns false if the rule is off.
     pub(in crate::ide) fn configure(&self, diagnostic: &mut Diagnostic) -> bool {
         let chosen = self.context().configured_severity(diagnostic.finding.rule.id);
         diagnostic.severity = chosen.flatten().unwrap_or(diagnostic.severity);

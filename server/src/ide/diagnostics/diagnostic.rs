@@ -8,35 +8,35 @@ pub const USED_HERE: &str = "The value is used here.";
 
 #[derive(Clone)]
 pub struct Diagnostic {
-    /// In the file. The finding's own span is in its document.
+    /// This span is in the file. The finding's own span is in its document.
     pub span: Span,
-    /// After configuration.
+    /// This is the severity after the configuration applies.
     pub severity: Severity,
-    /// False if this run neither reports nor fixes it.
+    /// This is false if the run neither reports nor fixes the finding.
     pub is_selected: bool,
     pub finding: Rc<Finding>,
-    /// Which of its part's views holds it.
+    /// This is the index of the view that holds the finding, among the views of its part of the file.
     pub(in crate::ide) view: usize,
-    /// For a value that comes from a helper, a field or another file.
+    /// This is set for a value that comes from a helper, a field or another file.
     pub(in crate::ide) followed: Option<Followed>,
 }
 
 #[derive(Clone)]
 pub(in crate::ide) struct Followed {
-    /// Where the mistake is written, which may be in another file.
+    /// The mistake is written at this span, which may be in another file.
     pub written: Span,
-    /// The references that bring it to a resource.
+    /// These references bring the value to a resource.
     pub uses: Vec<Span>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SyntaxErrors {
     Report,
-    /// In an editor, the language's own server shows them.
+    /// Syntax errors are left out, since in an editor the language's own server shows them.
     Leave,
 }
 
-/// A finding that stands in a file, though only the rest of its project can tell of it.
+/// A project finding stands in one file, but only the rest of the project reveals it.
 #[derive(Clone)]
 pub struct ProjectFinding {
     pub rule: &'static Rule,
@@ -56,7 +56,7 @@ impl PartialEq for ProjectFinding {
 }
 
 impl Diagnostic {
-    /// Where the mistake is written, if that is not where it is shown.
+    /// Returns where the mistake is written, if the diagnostic is shown somewhere else.
     pub(in crate::ide) fn written(&self) -> Option<Span> {
         self.followed.as_ref().map(|followed| followed.written).filter(|written| *written != self.span)
     }

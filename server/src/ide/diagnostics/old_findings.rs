@@ -1,4 +1,4 @@
-//! Leaving out of a run the findings that the base revision has too.
+//! This module leaves out of a run the findings that the base revision has too.
 
 use std::collections::HashMap;
 
@@ -14,7 +14,7 @@ impl File {
         }
     }
 
-    /// Old findings are known by their signatures, so they stay known after a fix has moved them.
+    /// Deselects the old findings. They are known by their signatures, so they stay known after a fix has moved them.
     pub(in crate::ide) fn deselect_old(&self, diagnostics: &mut [Diagnostic]) {
         let old = &self.context().selection.old;
         if old.is_empty() {

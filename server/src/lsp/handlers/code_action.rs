@@ -51,7 +51,7 @@ pub fn code_action(server: &mut Server, params: CodeActionParams) -> Option<Vec<
     Some(literals.filter_map(|action| as_command(server, action)).map(Into::into).collect())
 }
 
-/// `None` for an edit, if the client cannot be asked to make one.
+/// Converts an action to a command. Returns `None` for an edit if the client cannot be asked to make one.
 fn as_command(server: &Server, action: CodeAction) -> Option<Command> {
     let Some(edit) = action.edit else { return action.command };
     server.capabilities.applies_edits.then(|| apply_edit_command(server, action.title, &edit))
@@ -87,7 +87,7 @@ fn convert(server: &Server, open: Positioned, uri: &Uri, action: Action) -> Code
     }
 }
 
-/// `None` if one of the files can no longer be read.
+/// Converts the edits of several files, or returns `None` if one of the files can no longer be read.
 fn workspace_edit(server: &Server, open: Positioned, files: Vec<FileEdit>) -> Option<WorkspaceEdit> {
     let mut changes = Vec::new();
     for FileEdit { file, edits } in files {

@@ -65,7 +65,7 @@ fn item(open: Positioned, rank: usize, mut completion: Completion, client: &Capa
     }
 }
 
-/// Outside a placeholder, only these two have a meaning.
+/// Escapes text for a snippet. Outside a placeholder, only a backslash and `$` have a meaning.
 fn snippet_text(text: &str) -> String {
     text.replace('\\', "\\\\").replace('$', "\\$")
 }

@@ -20,7 +20,7 @@ pub fn apply_edit_command(server: &Server, title: String, edit: &WorkspaceEdit) 
     Command { title, command: APPLY_EDIT.to_owned(), arguments: Some(arguments), tooltip: None }
 }
 
-/// The version of each open document.
+/// Returns the version of each open document.
 fn versions(server: &Server) -> BTreeMap<String, i32> {
     server.documents.iter().map(|(uri, document)| (uri.to_string(), document.version)).collect()
 }
@@ -48,7 +48,8 @@ fn enable_proposal(server: &mut Server, uri: &Uri, proposal: Proposal) {
     server.poll_disk();
 }
 
-/// An edit's ranges would damage any text but the one that it was offered for.
+/// Asks the client to make an edit, unless a document has changed since the offer. The edit's ranges would damage any
+/// other text.
 fn apply_edit(server: &mut Server, edit: WorkspaceEdit, offered_at: &BTreeMap<String, i32>) {
     if *offered_at != versions(server) {
         return server

@@ -1,4 +1,4 @@
-//! One file a request.
+//! Each request has its handler in a file of its own.
 
 mod code_action;
 mod completion;
