@@ -1,5 +1,6 @@
-use super::{Annotation, Context, DeploymentFinding, Finding, ObjectSubject, Rule, Slot, Vocabulary, Wait};
-use crate::analysis::Document;
+use super::{
+    Annotation, Context, DeploymentFinding, Document, Finding, ObjectSubject, Rule, Slot, Vocabulary, Wait,
+};
 use crate::model::{Entry, Item, Node, Object, Operation};
 use crate::project::Deployment;
 

@@ -1,10 +1,9 @@
-use crate::analysis::Document;
 use std::rc::Rc;
 
 use super::compared_secrets;
 use super::{
-    Annotation, Check, Context, DeploymentFinding, DeploymentReader, Finding, IGNORE_PREFIX, ObjectSubject,
-    Reader, Rule, RuleChecks, Slot, Timeout, Tool, Vocabulary, Wait,
+    Annotation, Check, Context, DeploymentFinding, DeploymentReader, Document, Finding, IGNORE_PREFIX,
+    ObjectSubject, Reader, Rule, RuleChecks, Slot, Timeout, Tool, Vocabulary, Wait,
 };
 use crate::model::{Entry, Item, Object};
 use crate::project::Deployment;
@@ -120,16 +119,8 @@ impl Toolbox {
         for &(_, check) in &self.checks {
             self.run(check, &inputs, &mut findings);
         }
-        let secrets =
-            if findings.is_empty() { Vec::new() } else { compared_secrets::in_item(item, &inputs.waits) };
-        for finding in &mut findings {
-            let titles = finding.fixes.iter_mut().map(|fix| &mut fix.title);
-            let labels = finding.related.iter_mut().map(|label| &mut label.message);
-            for sentence in titles.chain(labels).chain([&mut finding.message]) {
-                for (text, secret) in &secrets {
-                    *sentence = compared_secrets::masked(sentence, &text[*secret]);
-                }
-            }
+        if !findings.is_empty() {
+            mask_secrets(&mut findings, item, &inputs.waits);
         }
         findings
     }
@@ -191,6 +182,20 @@ impl Toolbox {
                 }
             }
             _ => {}
+        }
+    }
+}
+
+/// Masks the secrets that the item's waits compare with, in every sentence of the findings.
+fn mask_secrets(findings: &mut [Finding], item: &Item, waits: &[Wait]) {
+    let secrets = compared_secrets::in_item(item, waits);
+    for finding in findings {
+        let titles = finding.fixes.iter_mut().map(|fix| &mut fix.title);
+        let labels = finding.related.iter_mut().map(|label| &mut label.message);
+        for sentence in titles.chain(labels).chain([&mut finding.message]) {
+            for (text, secret) in &secrets {
+                *sentence = compared_secrets::masked(sentence, &text[*secret]);
+            }
         }
     }
 }

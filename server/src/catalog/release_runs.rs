@@ -8,10 +8,10 @@ use crate::model::{Version, VersionRange};
 /// `ReleaseRuns` lists the runs of releases that agree about one feature, oldest first. A release between two runs was
 /// not read, so it may be like either run.
 #[derive(Clone, Debug, Deserialize)]
-pub struct ReleaseRuns<T>(Vec<Run<T>>);
+pub struct ReleaseRuns<T>(Vec<ReleaseRun<T>>);
 
 #[derive(Clone, Debug, Deserialize)]
-struct Run<T> {
+struct ReleaseRun<T> {
     from: Release,
     /// The run has no end if later releases are taken to be the same.
     to: Option<Release>,
@@ -36,7 +36,7 @@ impl<T> Default for ReleaseRuns<T> {
     }
 }
 
-impl<T> Run<T> {
+impl<T> ReleaseRun<T> {
     fn has_releases_after(&self, range: VersionRange) -> bool {
         self.to.is_some_and(|to| range.before > VersionRange::exactly(to.0).before)
     }
@@ -44,7 +44,7 @@ impl<T> Run<T> {
 
 impl<T> ReleaseRuns<T> {
     /// Returns the runs that a release in `range` may be like.
-    fn reached(&self, range: VersionRange) -> &[Run<T>] {
+    fn reached(&self, range: VersionRange) -> &[ReleaseRun<T>] {
         let first = self.0.iter().rposition(|run| range.all_from(run.from.0)).unwrap_or(0);
         let passed = self.0.iter().take_while(|run| run.has_releases_after(range)).count();
         self.0.get(first..self.0.len().min(passed + 1)).unwrap_or_default()

@@ -5,20 +5,20 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::check_arguments::CheckArguments;
-use super::check_file::{Change, CheckRun, FileOutcome};
+use super::check_file::{ChangeKind, CheckRun, FileOutcome};
 use super::output::{COULD_NOT_RUN, FINDINGS, complain, on_one_line};
 use super::report::{FileReport, Format, Report};
 use super::{progress, write};
 use crate::analysis::Selection;
-use crate::engine::{Checked, Edited, Exclusions, Inputs, Run, migrations, only_new};
+use crate::engine::{Edited, Exclusions, Inputs, RunControl, RunResult, migrations, only_new};
 use crate::workspace::Workspace;
 
 pub fn run(arguments: &CheckArguments) -> Result<u8> {
     arguments.validate()?;
-    let mut command = Command::open(arguments, &Arc::new(arguments.selection()))?;
+    let mut command = CheckCommand::open(arguments, &Arc::new(arguments.selection()))?;
     let may_write = arguments.fixing().is_some_and(|fixing| !fixing.only_shows);
     if write::finish_interrupted(&command.inputs.files, may_write)? {
-        command = Command::open(arguments, &command.selection)?;
+        command = CheckCommand::open(arguments, &command.selection)?;
     }
     command.leave_out_old_findings()?;
     let (outcomes, files) = command.check_and_write()?;
@@ -45,7 +45,7 @@ pub fn run(arguments: &CheckArguments) -> Result<u8> {
 }
 
 /// A `CheckCommand` is one run of `check`, with the files that its arguments name.
-struct Command<'a> {
+struct CheckCommand<'a> {
     arguments: &'a CheckArguments,
     selection: Arc<Selection>,
     workspace: Workspace,
@@ -53,7 +53,7 @@ struct Command<'a> {
     excluded: Arc<Exclusions>,
 }
 
-impl<'a> Command<'a> {
+impl<'a> CheckCommand<'a> {
     fn open(arguments: &'a CheckArguments, selection: &Arc<Selection>) -> Result<Self> {
         let mut workspace = Workspace::for_one_run();
         workspace.select(selection.clone());
@@ -73,8 +73,8 @@ impl<'a> Command<'a> {
         self.inputs.files.iter().any(|input| input.is_stdin)
     }
 
-    fn engine_run(&self) -> Run {
-        Run { excluded: self.excluded.clone(), ..progress::counting_run() }
+    fn engine_run(&self) -> RunControl {
+        RunControl { excluded: self.excluded.clone(), ..progress::counting_run() }
     }
 
     /// With `--only-new`, takes the findings that the base revision has too out of the selection.
@@ -95,10 +95,10 @@ impl<'a> Command<'a> {
         let mut run = CheckRun::new(&self.workspace, &names, self.arguments.details());
         run.fixing = fixing;
         let migrated = match fixing.map(|fixing| fixing.change) {
-            Some(Change::Fix(scope)) => migrations::work_out(&self.inputs.files, scope, &self.workspace),
-            Some(Change::AddIgnores(_)) | None => Edited::default(),
+            Some(ChangeKind::Fix(scope)) => migrations::work_out(&self.inputs.files, scope, &self.workspace),
+            Some(ChangeKind::AddIgnores(_)) | None => Edited::default(),
         };
-        let Checked { project, results: mut outcomes, errors } =
+        let RunResult { project, results: mut outcomes, errors } =
             run.check_all(&self.inputs.files, migrated, &self.engine_run())?;
         self.inputs.errors.extend(errors);
         write::write_all(&mut outcomes, run.edited());

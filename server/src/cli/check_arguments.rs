@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, ValueEnum};
 
-use super::check_file::{Change, Fixing};
+use super::check_file::{ChangeKind, Fixing};
 use super::report::{Details, Format};
 use crate::analysis::{Selection, Severity};
 use crate::ide::FixScope;
@@ -39,7 +39,7 @@ pub struct CheckArguments {
     ignore: Vec<&'static str>,
     /// Leave out findings below this [default: warning; hint for JSON and SARIF]
     #[arg(long, value_enum, value_name = "SEVERITY", help_heading = SELECTION)]
-    min_severity: Option<Least>,
+    min_severity: Option<MinSeverity>,
     /// Also report the risks in what has changed since this git revision
     #[arg(long, value_name = "GIT_REV", help_heading = SELECTION)]
     pub base: Option<String>,
@@ -75,20 +75,20 @@ pub struct CheckArguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Least {
+enum MinSeverity {
     Hint,
     Info,
     Warning,
     Error,
 }
 
-impl From<Least> for Severity {
-    fn from(least: Least) -> Self {
+impl From<MinSeverity> for Severity {
+    fn from(least: MinSeverity) -> Self {
         match least {
-            Least::Hint => Self::Hint,
-            Least::Info => Self::Info,
-            Least::Warning => Self::Warning,
-            Least::Error => Self::Error,
+            MinSeverity::Hint => Self::Hint,
+            MinSeverity::Info => Self::Info,
+            MinSeverity::Warning => Self::Warning,
+            MinSeverity::Error => Self::Error,
         }
     }
 }
@@ -119,8 +119,11 @@ impl CheckArguments {
     pub fn fixing(&self) -> Option<Fixing> {
         let least = self.min_severity.map_or(Severity::Warning, Severity::from);
         let scope = if self.unsafe_fixes { FixScope::Unsafe(least) } else { FixScope::Safe };
-        let change =
-            if self.add_ignores { Change::AddIgnores(self.details().least) } else { Change::Fix(scope) };
+        let change = if self.add_ignores {
+            ChangeKind::AddIgnores(self.details().least)
+        } else {
+            ChangeKind::Fix(scope)
+        };
         (self.fix || self.diff || self.add_ignores).then_some(Fixing { change, only_shows: self.diff })
     }
 

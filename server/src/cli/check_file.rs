@@ -7,7 +7,9 @@ use anyhow::Result;
 use super::patch::{self, FileVersion};
 use super::report::{Details, FileReport, Reporter};
 use crate::analysis::{Language, Severity};
-use crate::engine::{Checked, Edited, EditedFile, Engine, Input, Loaded, LoadedText, Names, Project, Run};
+use crate::engine::{
+    Edited, EditedFile, Engine, Input, Loaded, LoadedText, Names, Project, RunControl, RunResult,
+};
 use crate::ide::{File, FixScope, MadeFix, SyntaxErrors};
 use crate::source::{FileEdit, FileId};
 use crate::text::{ColumnUnit, Encoding, code};
@@ -15,13 +17,13 @@ use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub struct Fixing {
-    pub change: Change,
+    pub change: ChangeKind,
     /// A patch is printed, and nothing is written.
     pub only_shows: bool,
 }
 
 #[derive(Clone, Copy)]
-pub enum Change {
+pub enum ChangeKind {
     Fix(FixScope),
     /// Ignore comments are added for the findings of at least this severity.
     AddIgnores(Severity),
@@ -48,13 +50,13 @@ pub struct FileOutcome {
     pub error: Option<String>,
     /// For a file that is to be written, these are its bytes before and after.
     pub contents: Option<[Vec<u8>; 2]>,
-    pub made: Made,
+    pub made: AppliedChanges,
     edits_elsewhere: Vec<(FileEdit, MadeFix)>,
 }
 
 /// `AppliedChanges` lists what a run has changed in a file.
 #[derive(Default)]
-pub struct Made {
+pub struct AppliedChanges {
     pub fixes: Vec<MadeFix>,
     pub ignores: usize,
 }
@@ -71,7 +73,7 @@ impl FileOutcome {
             note: None,
             error: None,
             contents: None,
-            made: Made::default(),
+            made: AppliedChanges::default(),
             edits_elsewhere: Vec::new(),
         }
     }
@@ -79,6 +81,19 @@ impl FileOutcome {
     /// Returns whether the file's fixes could not be made, or could not be shown.
     pub fn has_failed(&self) -> bool {
         self.error.is_some() || self.note.is_some()
+    }
+
+    /// Makes the patch the output, or notes why there is no patch.
+    fn show_patch(&mut self, patch: Result<Vec<u8>>, change: ChangeKind) {
+        let flag = if matches!(change, ChangeKind::Fix(_)) { "--fix" } else { "--add-ignores" };
+        match patch {
+            Ok(patch) => self.output = patch,
+            Err(error) => {
+                let name = &self.name;
+                self.note =
+                    Some(format!("{name}: its patch is left out: {error:#}. `{flag}` makes the change."));
+            }
+        }
     }
 }
 
@@ -98,8 +113,8 @@ impl<'a> CheckRun<'a> {
         &mut self,
         inputs: &[Input],
         migrated: Edited,
-        run: &Run,
-    ) -> Result<Checked<FileOutcome>> {
+        run: &RunControl,
+    ) -> Result<RunResult<FileOutcome>> {
         const MOST_ROUNDS: usize = 20;
         self.edited = migrated;
         let mut round = 1;
@@ -148,43 +163,19 @@ impl<'a> CheckRun<'a> {
     ) -> Option<File> {
         let fixing = self.fixing?;
         if !input.is_named {
-            if let Change::Fix(scope) = fixing.change {
+            if let ChangeKind::Fix(scope) = fixing.change {
                 outcome.edits_elsewhere = self.edits_elsewhere(before.file, scope);
             }
             return None;
         }
-        let (after, made) = match fixing.change {
-            Change::Fix(scope) => {
-                let fixed = self.fixed(before.file, scope);
-                if !input.is_stdin {
-                    let latest = fixed.as_ref().map_or(before.file, |(after, _)| after);
-                    outcome.edits_elsewhere = self.edits_elsewhere(latest, scope);
-                }
-                fixed.map(|(after, fixes)| (after, Made { fixes, ignores: 0 }))?
-            }
-            Change::AddIgnores(least) => {
-                let changed = before.file.with_ignores(least);
-                let latest = changed.as_ref().map_or(before.file, |(after, _)| after);
-                outcome.note = lack_of_comments(input, latest, least);
-                changed.map(|(after, ignores)| (after, Made { fixes: Vec::new(), ignores }))?
-            }
-        };
+        let (after, made) = self.apply(fixing.change, input, before.file, outcome)?;
         let contents = encoding.rewrite(before.bytes, before.file.text(), after.text());
         if fixing.only_shows {
             let patch = contents.and_then(|contents| {
                 let after = FileVersion { file: &after, bytes: &contents };
                 patch::unified(&input.name_in_patch(), before, after, encoding)
             });
-            match patch {
-                Ok(patch) => outcome.output = patch,
-                Err(error) => {
-                    outcome.note = Some(format!(
-                        "{}: its patch is left out: {error:#}. `{}` makes the change.",
-                        input.name,
-                        if matches!(fixing.change, Change::Fix(_)) { "--fix" } else { "--add-ignores" }
-                    ))
-                }
-            }
+            outcome.show_patch(patch, fixing.change);
             return None;
         }
         match contents {
@@ -197,6 +188,33 @@ impl<'a> CheckRun<'a> {
         }
         outcome.made = made;
         Some(after)
+    }
+
+    /// Returns the file after `change`, or `None` if it stays the same. Notes in `outcome` the fixes that belong in
+    /// other files, and the findings that cannot be ignored.
+    fn apply(
+        &self,
+        change: ChangeKind,
+        input: &Input,
+        file: &File,
+        outcome: &mut FileOutcome,
+    ) -> Option<(File, AppliedChanges)> {
+        match change {
+            ChangeKind::Fix(scope) => {
+                let fixed = self.fixed(file, scope);
+                if !input.is_stdin {
+                    let latest = fixed.as_ref().map_or(file, |(after, _)| after);
+                    outcome.edits_elsewhere = self.edits_elsewhere(latest, scope);
+                }
+                fixed.map(|(after, fixes)| (after, AppliedChanges { fixes, ignores: 0 }))
+            }
+            ChangeKind::AddIgnores(least) => {
+                let changed = file.with_ignores(least);
+                let latest = changed.as_ref().map_or(file, |(after, _)| after);
+                outcome.note = note_on_unignored_findings(input, latest, least);
+                changed.map(|(after, ignores)| (after, AppliedChanges { fixes: Vec::new(), ignores }))
+            }
+        }
     }
 
     /// Returns the file after its own fixes and the edits that other files have asked for, with a list of all those
@@ -228,7 +246,7 @@ impl<'a> CheckRun<'a> {
 }
 
 /// Returns a note that explains why findings are left after `--add-ignores`, if any are.
-fn lack_of_comments(input: &Input, after: &File, least: Severity) -> Option<String> {
+fn note_on_unignored_findings(input: &Input, after: &File, least: Severity) -> Option<String> {
     let mut left = after.diagnostics(SyntaxErrors::Report);
     left.retain(|found| found.needs_ignore(least));
     let line = after.position(left.first()?.span.start, ColumnUnit::Character).line + 1;

@@ -24,20 +24,20 @@ pub struct EvalArguments {
     #[arg(value_name = "OBJECT_FILE", default_value = "-")]
     object: PathBuf,
     /// The tool whose syntax and matching apply
-    #[arg(long, value_enum, default_value_t = Waiter::Pulumi)]
-    tool: Waiter,
+    #[arg(long, value_enum, default_value_t = WaitingTool::Pulumi)]
+    tool: WaitingTool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Waiter {
+enum WaitingTool {
     Pulumi,
     Kubectl,
 }
 
 pub fn run(arguments: &EvalArguments) -> Result<u8> {
     match arguments.tool {
-        Waiter::Pulumi => as_pulumi(arguments),
-        Waiter::Kubectl => as_kubectl(arguments),
+        WaitingTool::Pulumi => as_pulumi(arguments),
+        WaitingTool::Kubectl => as_kubectl(arguments),
     }
 }
 

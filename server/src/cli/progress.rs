@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
-use crate::engine::{Progress, Run};
+use crate::engine::{RunControl, RunProgress};
 
 /// A shorter run shows nothing.
 const DELAY: Duration = Duration::from_secs(1);
 
 /// Returns a run that counts its files on standard error, if that is a terminal. The count is cleared when the run is
 /// dropped.
-pub fn counting_run() -> Run {
+pub fn counting_run() -> RunControl {
     let count = |state: &ProgressState, line: &mut dyn Write| {
         if state.elapsed() > DELAY {
             write!(line, "Checked {} of {} files", state.pos(), state.len().unwrap_or_default()).ok();
@@ -26,8 +26,8 @@ pub fn counting_run() -> Run {
         bar.enable_steady_tick(DELAY / 4);
     }
     let on_progress = move |progress| match progress {
-        Progress::Queued(files) => bar.inc_length(files as u64),
-        Progress::FileDone => bar.inc(1),
+        RunProgress::Queued(files) => bar.inc_length(files as u64),
+        RunProgress::FileDone => bar.inc(1),
     };
-    Run { on_progress: Some(Arc::new(on_progress)), ..Run::default() }
+    RunControl { on_progress: Some(Arc::new(on_progress)), ..RunControl::default() }
 }

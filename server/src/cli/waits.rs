@@ -1,4 +1,3 @@
-use crate::analysis::OperationWait;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -7,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::output::{COULD_NOT_RUN, complain, printable};
 use super::{deployments, progress};
-use crate::engine::{Checked, Engine, Exclusions, Input, Inputs, Loaded, LoadedText, Project};
+use crate::analysis::OperationWait;
+use crate::engine::{Engine, Exclusions, Input, Inputs, Loaded, LoadedText, Project, RunResult};
 use crate::ide::ObjectWaits;
 use crate::model::duration::{self, SECOND};
 use crate::text::ColumnUnit;
@@ -37,7 +37,7 @@ struct ListedObject {
 pub fn run(arguments: &WaitsArguments) -> Result<u8> {
     let mut workspace = Workspace::for_one_run();
     let mut inputs = Inputs::find(&arguments.paths, None, &Exclusions::default(), &mut workspace)?;
-    let Checked { project, results, errors } =
+    let RunResult { project, results, errors } =
         Engine::new(&workspace).check(&inputs.files, &progress::counting_run(), rows)?;
     inputs.errors.extend(errors);
     let rows: Vec<_> = results.into_iter().flatten().collect();
@@ -130,6 +130,10 @@ fn table(rows: &[ListedObject]) -> String {
             lines.push(cells.map(|cell| printable(&cell).replace('\n', " ")));
         }
     }
+    align_columns(&lines)
+}
+
+fn align_columns(lines: &[[String; 5]]) -> String {
     let width =
         |column: usize| lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0).min(60);
     let widths: [usize; 5] = std::array::from_fn(width);

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::check_file::{FileOutcome, Made};
+use super::check_file::{AppliedChanges, FileOutcome};
 use super::output::complain;
-use crate::engine::Edited;
-use crate::engine::Input;
+use crate::engine::{Edited, Input};
 use crate::source::rewrite::{self, Rewrite};
 
 /// Writes the migrated files of each folder all or none, and every other file by itself.
@@ -55,7 +54,7 @@ fn leave_as_they_are(outcomes: &mut [&mut FileOutcome]) {
                 Some(format!("{name}: left as it is, since it changes only together with another file."));
         }
         outcome.output.clear();
-        outcome.made = Made::default();
+        outcome.made = AppliedChanges::default();
         outcome.is_unwritten = true;
     }
 }

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Sender};
 
-use super::{Engine, Input, Project, Run};
+use super::{Engine, Input, Project, RunControl};
 use crate::limits;
 use crate::source::Sources;
 
@@ -14,17 +14,17 @@ pub enum BackgroundEvent {
     Polled(bool),
 }
 
-type Job = Box<dyn FnOnce() -> Option<BackgroundEvent> + Send>;
+type BackgroundJob = Box<dyn FnOnce() -> Option<BackgroundEvent> + Send>;
 
 pub struct Background {
-    jobs: Sender<Job>,
-    latest_run: Run,
+    jobs: Sender<BackgroundJob>,
+    latest_run: RunControl,
     run_count: u64,
 }
 
 impl Background {
     pub fn new(listener: impl Fn(BackgroundEvent) + Send + 'static) -> Self {
-        let (jobs, queue) = mpsc::channel::<Job>();
+        let (jobs, queue) = mpsc::channel::<BackgroundJob>();
         let work = move || {
             for job in queue {
                 if let Ok(Some(event)) = catch_unwind(AssertUnwindSafe(job)) {
@@ -36,14 +36,14 @@ impl Background {
             .stack_size(limits::STACK_BYTES)
             .spawn(work)
             .expect("a thread can be started");
-        Self { jobs, latest_run: Run::default(), run_count: 0 }
+        Self { jobs, latest_run: RunControl::default(), run_count: 0 }
     }
 
     /// Cancels the last run, and starts one on `inputs`. Returns its number, and a view that goes stale when anything
     /// that the run has read changes.
     pub fn start(&mut self, engine: &Engine, inputs: Vec<Input>) -> (u64, Sources) {
         self.cancel();
-        self.latest_run = Run::default();
+        self.latest_run = RunControl::default();
         self.run_count += 1;
         let (run, number, sources) =
             (self.latest_run.clone(), self.run_count, engine.sources.start_another());

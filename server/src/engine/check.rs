@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::record::Record;
-use super::{Cancelled, Engine, Input, Loaded, Project, Run};
+use super::record::FileRecord;
+use super::{Cancelled, Engine, Input, Loaded, Project, RunControl};
 
 /// What a run has found.
-pub struct Checked<T> {
+pub struct RunResult<T> {
     pub project: Project,
     /// These are the inputs' results in their order, and then those of the other files that found mistakes in them.
     pub results: Vec<T>,
@@ -19,7 +19,7 @@ pub struct Checked<T> {
 
 impl Engine {
     /// Works out what the rest of the project has to say about the inputs.
-    pub fn project(&self, inputs: &[Input], run: &Run) -> Result<Project, Cancelled> {
+    pub fn project(&self, inputs: &[Input], run: &RunControl) -> Result<Project, Cancelled> {
         let records = run.each(inputs, |input| Ok(self.record(input)))?;
         self.relate(inputs, records.into_iter().map(Result::ok), run)
     }
@@ -30,9 +30,9 @@ impl Engine {
     pub fn check<T: Send>(
         &self,
         inputs: &[Input],
-        run: &Run,
+        run: &RunControl,
         report: impl Fn(&Input, Loaded, &Project) -> Result<T> + Sync,
-    ) -> Result<Checked<T>, Cancelled> {
+    ) -> Result<RunResult<T>, Cancelled> {
         let alone = Project::unrelated(inputs);
         let read =
             run.each(inputs, |input| self.record_and_report(input, |loaded| report(input, loaded, &alone)))?;
@@ -61,7 +61,7 @@ impl Engine {
         all.extend(later);
 
         let errors = all.iter().filter_map(|result| Some(format!("{:#}", result.as_ref().err()?))).collect();
-        Ok(Checked { project, results: all.into_iter().flatten().collect(), errors })
+        Ok(RunResult { project, results: all.into_iter().flatten().collect(), errors })
     }
 
     /// Returns the files that are no inputs, but through which a mistake in an input is found, and so fixed.
@@ -79,12 +79,12 @@ impl Engine {
         &self,
         input: &Input,
         report: impl FnOnce(Loaded) -> Result<T>,
-    ) -> Result<(Arc<Record>, Option<T>)> {
+    ) -> Result<(Arc<FileRecord>, Option<T>)> {
         let mut result = Ok(None);
         let record = self.sources.remember(&self.records, &input.file, |sources| {
             let is_edited = sources.has_changed_text(input.file.path());
             let read = self.load(sources, input, is_edited, |loaded| {
-                let record = Record::of(&loaded);
+                let record = FileRecord::of(&loaded);
                 if record.imported_mistakes.is_empty() && !loaded.ignores_project_rule() {
                     result = report(loaded).map(Some);
                 }
@@ -92,7 +92,7 @@ impl Engine {
             });
             Arc::new(read.unwrap_or_else(|error| {
                 result = Err(error);
-                Record::unreadable()
+                FileRecord::unreadable()
             }))
         });
         Ok((record, result?))

@@ -28,7 +28,7 @@ pub struct Input {
     pub contents: Option<Arc<Vec<u8>>>,
 }
 
-pub enum Contents {
+pub enum InputContents {
     Text(String, Encoding),
     /// No reader could find an item in the text.
     Irrelevant,
@@ -188,7 +188,7 @@ fn standard_input() -> Result<Arc<Vec<u8>>> {
     Ok(BYTES.get_or_init(|| Arc::new(bytes)).clone())
 }
 
-impl Contents {
+impl InputContents {
     pub fn of(bytes: &[u8], is_relevant: impl Fn(&str) -> bool) -> Self {
         let decoded = decode(bytes);
         let text = &*decoded.text;

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-use super::inputs::Contents;
-use super::record::Record;
+use super::inputs::InputContents;
+use super::record::FileRecord;
 use super::{Engine, Input, Loaded, LoadedText};
 use crate::analysis::{Context, Language};
 use crate::ide::{File, must_report_limit};
@@ -17,10 +17,10 @@ use crate::tools::TOOLBOX;
 static LARGE_FILE: Mutex<()> = Mutex::new(());
 
 impl Engine {
-    pub(super) fn record(&self, input: &Input) -> Arc<Record> {
-        let read = |sources: &Sources| self.load(sources, input, false, |loaded| Record::of(&loaded));
+    pub(super) fn record(&self, input: &Input) -> Arc<FileRecord> {
+        let read = |sources: &Sources| self.load(sources, input, false, |loaded| FileRecord::of(&loaded));
         self.sources.remember(&self.records, &input.file, |sources| {
-            Arc::new(read(sources).unwrap_or_else(|_| Record::unreadable()))
+            Arc::new(read(sources).unwrap_or_else(|_| FileRecord::unreadable()))
         })
     }
 
@@ -39,19 +39,19 @@ impl Engine {
         let bytes = input.bytes(self.workspace.sources())?;
         let bare_context = Context::new(input.file.clone(), input.language, sources.clone());
         let is_relevant = |text: &str| is_needed || TOOLBOX.may_hold_items(&bare_context, text);
-        let loaded = match Contents::of(&bytes, is_relevant) {
-            Contents::Text(text, encoding) => {
+        let loaded = match InputContents::of(&bytes, is_relevant) {
+            InputContents::Text(text, encoding) => {
                 let _turn = takes_much_memory(input.language, &text).then(|| lock(&LARGE_FILE));
                 let (file, base_error) = self.open(sources, input, text);
                 return Ok(work(Loaded::Text(LoadedText { file, bytes, encoding, base_error })));
             }
-            Contents::Undecodable { reason, text }
+            InputContents::Undecodable { reason, text }
                 if must_report_limit(&*TOOLBOX.reader(&bare_context, &text), &text) =>
             {
                 Loaded::Undecodable(self.open(sources, input, String::new()).0, reason)
             }
-            Contents::Undecodable { .. } | Contents::Irrelevant => Loaded::Irrelevant,
-            Contents::Binary => Loaded::Binary,
+            InputContents::Undecodable { .. } | InputContents::Irrelevant => Loaded::Irrelevant,
+            InputContents::Binary => Loaded::Binary,
         };
         Ok(work(loaded))
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::edited::Edited;
-use super::inputs::{Contents, Input};
+use super::inputs::{Input, InputContents};
 use crate::ide::{File, FixScope, next_migrations};
 use crate::source::Sources;
 use crate::workspace::Workspace;
@@ -38,7 +38,7 @@ pub fn work_out(inputs: &[Input], scope: FixScope, workspace: &Workspace) -> Edi
 fn is_text(input: &Input, workspace: &Workspace) -> bool {
     input
         .bytes(workspace.sources())
-        .is_ok_and(|bytes| matches!(Contents::of(&bytes, |_| true), Contents::Text(..)))
+        .is_ok_and(|bytes| matches!(InputContents::of(&bytes, |_| true), InputContents::Text(..)))
 }
 
 /// Makes the migrations of one folder, and returns whether there were any. A migration may change what the next must

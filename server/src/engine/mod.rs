@@ -16,17 +16,17 @@ mod pool;
 mod project;
 mod record;
 mod relate;
-mod scope;
+mod search_area;
 mod state;
 #[cfg(test)]
 mod tests;
 
 pub use background::{Background, BackgroundEvent};
-pub use check::Checked;
+pub use check::RunResult;
 pub use edited::{Edited, EditedFile};
 pub use exclusions::Exclusions;
 pub use inputs::{Input, Inputs, Names};
 pub use loaded::{Loaded, LoadedText};
-pub use pool::{Cancelled, Progress, Run};
+pub use pool::{Cancelled, RunControl, RunProgress};
 pub use project::{MistakeKey, Project};
 pub use state::Engine;

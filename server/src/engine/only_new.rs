@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::inputs::{Contents, Input, Inputs};
-use super::pairing::{self, Sighting};
-use super::{Checked, Engine, Loaded, Project, Run};
+use super::inputs::{Input, InputContents, Inputs};
+use super::pairing::{self, Occurrence};
+use super::{Engine, Loaded, Project, RunControl, RunResult};
 use crate::analysis::{Language, OldFindings};
 use crate::ide::File;
 use crate::source::{FileId, Past, repository};
@@ -21,11 +21,11 @@ pub fn compare(
     workspace: &Workspace,
     revision: &str,
     config: Option<&Path>,
-    run: &Run,
+    run: &RunControl,
 ) -> Result<OldFindings> {
     let past = read_past(inputs, workspace, revision).context("--only-new")?;
-    let Checked { results: found, errors, .. } =
-        Engine::new(workspace).check(&inputs.files, run, sightings)?;
+    let RunResult { results: found, errors, .. } =
+        Engine::new(workspace).check(&inputs.files, run, occurrences)?;
     inputs.errors.extend(errors);
     let with_findings: Vec<_> =
         found.iter().filter(|(_, found)| !found.is_empty()).map(|(input, _)| input).collect();
@@ -35,7 +35,8 @@ pub fn compare(
 
     let earlier = workspace.over(past.sources(), config);
     let old_inputs = old_inputs(&with_findings, &past, &earlier);
-    let Checked { results: before, errors, .. } = Engine::new(&earlier).check(&old_inputs, run, sightings)?;
+    let RunResult { results: before, errors, .. } =
+        Engine::new(&earlier).check(&old_inputs, run, occurrences)?;
     inputs.errors.extend(errors.iter().map(|error| format!("at {revision}, {error}")));
 
     let languages: HashMap<_, _> =
@@ -61,7 +62,7 @@ pub fn compare(
     let before = pairing::distinct(before.iter().flat_map(|(_, found)| found));
     let new = pairing::unpaired(&now, before, owners_now, owners_before);
 
-    let new: HashSet<_> = new.into_iter().map(Sighting::place).collect();
+    let new: HashSet<_> = new.into_iter().map(Occurrence::place).collect();
     let mut old = OldFindings::default();
     for one in now {
         old.note(&one.file, &one.signature, !new.contains(&one.place()));
@@ -109,11 +110,11 @@ fn old_inputs(with_findings: &[&Input], past: &Past, earlier: &Workspace) -> Vec
 
 /// Returns a file's findings. A mistake in an imported value counts where the value is written, whichever file shows
 /// it.
-fn sightings(input: &Input, loaded: Loaded, _: &Project) -> Result<(Input, Vec<Sighting>)> {
+fn occurrences(input: &Input, loaded: Loaded, _: &Project) -> Result<(Input, Vec<Occurrence>)> {
     let mut found = Vec::new();
     if let Some((file, diagnostics)) = loaded.diagnostics() {
         let selected = diagnostics.iter().filter(|diagnostic| diagnostic.is_selected);
-        found.extend(selected.map(|diagnostic| file.at_origin(diagnostic, Sighting::new)));
+        found.extend(selected.map(|diagnostic| file.at_origin(diagnostic, Occurrence::new)));
     }
     Ok((input.clone(), found))
 }
@@ -125,7 +126,8 @@ fn owners(
     workspace: &Workspace,
 ) -> HashSet<String> {
     let language = languages.get(file).copied().or_else(|| Language::of_path(file.path()));
-    let (Some(language), Contents::Text(text, _)) = (language, Contents::of(bytes, |_| true)) else {
+    let (Some(language), InputContents::Text(text, _)) = (language, InputContents::of(bytes, |_| true))
+    else {
         return HashSet::new();
     };
     File::new(text, workspace.context(workspace.sources(), file, language), None).owners()

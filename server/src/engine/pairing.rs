@@ -10,7 +10,7 @@ use crate::source::FileId;
 use crate::text::{Span, line_end, line_start};
 
 /// An occurrence is a finding in one revision.
-pub struct Sighting {
+pub struct Occurrence {
     pub file: FileId,
     span: Span,
     pub signature: Signature,
@@ -21,7 +21,7 @@ pub struct Sighting {
     after: String,
 }
 
-impl Sighting {
+impl Occurrence {
     pub fn new(file: &File, diagnostic: &Diagnostic) -> Self {
         const FARTHEST: usize = 200;
         let (text, span) = (file.text(), diagnostic.span);
@@ -43,15 +43,15 @@ impl Sighting {
         (self.file.path(), self.span, self.signature.rule)
     }
 
-    fn what(&self) -> (&Signature, Severity) {
+    fn identity(&self) -> (&Signature, Severity) {
         (&self.signature, self.severity)
     }
 }
 
 /// Returns the occurrences sorted and without duplicates. Several files may find one mistake in a value that they
 /// share.
-pub fn distinct<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Vec<&'a Sighting> {
-    let mut all: Vec<_> = sightings.collect();
+pub fn distinct<'a>(occurrences: impl Iterator<Item = &'a Occurrence>) -> Vec<&'a Occurrence> {
+    let mut all: Vec<_> = occurrences.collect();
     all.sort_by_key(|one| one.place());
     all.dedup_by_key(|one| one.place());
     all
@@ -60,16 +60,16 @@ pub fn distinct<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Vec<&'a Si
 /// Returns the occurrences in `now` that are new. The two functions return the owners in a file, as signatures name
 /// them.
 pub fn unpaired<'a>(
-    now: &[&'a Sighting],
-    before: Vec<&'a Sighting>,
+    now: &[&'a Occurrence],
+    before: Vec<&'a Occurrence>,
     owners_now: impl Fn(&FileId) -> HashSet<String>,
     owners_before: impl Fn(&FileId) -> HashSet<String>,
-) -> Vec<&'a Sighting> {
+) -> Vec<&'a Occurrence> {
     let mut left = Unpaired { now: now.to_vec(), before };
-    left.pair_by(|one| (&one.file, one.what(), &one.before, &one.after));
-    left.pair_by(|one| (&one.file, one.what(), &one.before));
-    left.pair_by(|one| (&one.file, one.what(), &one.after));
-    left.pair_by(|one| (&one.file, one.what()));
+    left.pair_by(|one| (&one.file, one.identity(), &one.before, &one.after));
+    left.pair_by(|one| (&one.file, one.identity(), &one.before));
+    left.pair_by(|one| (&one.file, one.identity(), &one.after));
+    left.pair_by(|one| (&one.file, one.identity()));
     if left.now.is_empty() || left.before.is_empty() {
         return left.now;
     }
@@ -79,8 +79,8 @@ pub fn unpaired<'a>(
     let (_, departed) = by_presence(left.before, owners_now);
     let mut moved = Unpaired { now: arrived, before: departed };
     // The owner may have moved to another file.
-    moved.pair_by(|one| (one.file.path().file_name(), one.what()));
-    moved.pair_by(Sighting::what);
+    moved.pair_by(|one| (one.file.path().file_name(), one.identity()));
+    moved.pair_by(Occurrence::identity);
     // The owner may have been renamed.
     moved.pair_by(|one| {
         let Signature { rule, owner: _, field, text } = &one.signature;
@@ -93,23 +93,23 @@ pub fn unpaired<'a>(
 /// Splits the occurrences in two. The first list has each occurrence whose owner is in the same file of the other
 /// revision.
 fn by_presence(
-    sightings: Vec<&Sighting>,
+    occurrences: Vec<&Occurrence>,
     owners: impl Fn(&FileId) -> HashSet<String>,
-) -> (Vec<&Sighting>, Vec<&Sighting>) {
-    let files: HashSet<_> = sightings.iter().map(|one| &one.file).collect();
+) -> (Vec<&Occurrence>, Vec<&Occurrence>) {
+    let files: HashSet<_> = occurrences.iter().map(|one| &one.file).collect();
     let present: HashMap<_, _> = files.into_iter().map(|file| (file, owners(file))).collect();
-    sightings.into_iter().partition(|one| present[&one.file].contains(&one.signature.owner))
+    occurrences.into_iter().partition(|one| present[&one.file].contains(&one.signature.owner))
 }
 
 struct Unpaired<'a> {
-    now: Vec<&'a Sighting>,
-    before: Vec<&'a Sighting>,
+    now: Vec<&'a Occurrence>,
+    before: Vec<&'a Occurrence>,
 }
 
 impl<'a> Unpaired<'a> {
     /// Removes each pair that has the same key.
-    fn pair_by<K: Eq + Hash>(&mut self, key: impl Fn(&'a Sighting) -> K) {
-        let mut waiting = HashMap::<K, Vec<&Sighting>>::new();
+    fn pair_by<K: Eq + Hash>(&mut self, key: impl Fn(&'a Occurrence) -> K) {
+        let mut waiting = HashMap::<K, Vec<&Occurrence>>::new();
         for &old in self.before.iter().rev() {
             waiting.entry(key(old)).or_default().push(old);
         }

@@ -17,14 +17,14 @@ static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
 
 /// How one run of the engine is steered and watched. Its clones are cancelled together.
 #[derive(Clone, Default)]
-pub struct Run {
+pub struct RunControl {
     /// No finding is taken from these files.
     pub excluded: Arc<Exclusions>,
-    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub on_progress: Option<Arc<dyn Fn(RunProgress) + Send + Sync>>,
     pub is_cancelled: Arc<AtomicBool>,
 }
 
-pub enum Progress {
+pub enum RunProgress {
     /// This many more files are to be read.
     Queued(usize),
     FileDone,
@@ -41,7 +41,7 @@ impl std::fmt::Display for Cancelled {
 
 impl std::error::Error for Cancelled {}
 
-impl Run {
+impl RunControl {
     /// Stops the run before its next file.
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Ordering::Relaxed);
@@ -60,16 +60,16 @@ impl Run {
         let guarded = |input: &Input| {
             self.stop_if_cancelled()?;
             let result = catch_unwind(AssertUnwindSafe(|| work(input)));
-            self.tell(Progress::FileDone);
+            self.tell(RunProgress::FileDone);
             Ok(result
                 .unwrap_or_else(|_| Err(anyhow!("this is a bug in iac-ls")))
                 .with_context(|| input.name.clone()))
         };
-        self.tell(Progress::Queued(inputs.len()));
+        self.tell(RunProgress::Queued(inputs.len()));
         POOL.install(|| inputs.par_iter().map(guarded).collect())
     }
 
-    fn tell(&self, progress: Progress) {
+    fn tell(&self, progress: RunProgress) {
         if let Some(on_progress) = &self.on_progress {
             on_progress(progress);
         }

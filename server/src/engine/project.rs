@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Input;
-use super::record::{Judged, Records};
+use super::record::{FileRecords, Judged};
 use crate::analysis::{DeploymentFinding, Label, LabelPlace};
 use crate::ide::{Diagnostic, File, ImportedMistake, ProjectFinding, SyntaxErrors, USED_HERE};
 use crate::project::{Deployment, Place};
@@ -28,7 +28,7 @@ pub struct Project {
 
 #[derive(Default)]
 struct Found {
-    records: Records,
+    records: FileRecords,
     judged: Arc<Judged>,
     deployment_findings: HashMap<FileId, Vec<ProjectFinding>>,
     /// By the file that holds the value, and its span and rule: the mistake as each use finds it, in their order.
@@ -45,7 +45,7 @@ impl Project {
     pub(super) fn new(
         inputs: HashSet<FileId>,
         importers: &HashSet<FileId>,
-        records: Records,
+        records: FileRecords,
         judged: Arc<Judged>,
         sources: &Sources,
     ) -> Self {

@@ -10,7 +10,7 @@ use crate::project::{Deployment, Summaries, Summary};
 use crate::source::{FileId, Sources};
 use crate::text::Span;
 
-pub(super) type Records = HashMap<FileId, Arc<Record>>;
+pub(super) type FileRecords = HashMap<FileId, Arc<FileRecord>>;
 
 /// The deployments around some inputs, and what the rules found in them.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub(super) struct Judged {
 
 /// What is kept of a file once it has been read.
 #[derive(Default)]
-pub(super) struct Record {
+pub(super) struct FileRecord {
     pub summary: Arc<Summary>,
     /// The mistakes that a program finds in the values of other files.
     pub imported_mistakes: Vec<ImportedMistake>,
@@ -33,7 +33,7 @@ pub(super) struct Record {
     pub own_findings: HashSet<(Span, &'static str)>,
 }
 
-impl Record {
+impl FileRecord {
     pub fn of(loaded: &Loaded) -> Self {
         let file = match loaded {
             Loaded::Text(LoadedText { file, .. }) => file,

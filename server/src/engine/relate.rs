@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::record::{Judged, Record, Records};
-use super::{Cancelled, Engine, Input, Project, Run};
+use super::record::{FileRecord, FileRecords, Judged};
+use super::{Cancelled, Engine, Input, Project, RunControl};
 use crate::analysis::Language;
 use crate::project::{Deployment, Summaries, form_deployments};
 use crate::source::{FileId, lock};
@@ -16,22 +16,22 @@ impl Engine {
     pub(super) fn relate(
         &self,
         inputs: &[Input],
-        of_inputs: impl Iterator<Item = Option<Arc<Record>>>,
-        run: &Run,
+        of_inputs: impl Iterator<Item = Option<Arc<FileRecord>>>,
+        run: &RunControl,
     ) -> Result<Project, Cancelled> {
-        let or_unreadable = |record: Option<_>| record.unwrap_or_else(|| Arc::new(Record::unreadable()));
-        let mut records: Records =
+        let or_unreadable = |record: Option<_>| record.unwrap_or_else(|| Arc::new(FileRecord::unreadable()));
+        let mut records: FileRecords =
             inputs.iter().map(|input| input.file.clone()).zip(of_inputs.map(or_unreadable)).collect();
         let mut importers: HashSet<_> = records.keys().cloned().collect();
         let named = importers.clone();
-        for scope in self.scopes(inputs) {
+        for area in self.search_areas(inputs) {
             run.stop_if_cancelled()?;
             let is_checked = |file: &FileId| {
                 !run.excluded.has(file.path()) && !self.workspace.is_excluded(&self.sources, file)
             };
             let programs: Vec<_> =
-                scope.possible_importers().map(|path| FileId::new(path)).filter(is_checked).collect();
-            let definitions = scope.defining_files(&self.sources);
+                area.possible_importers().map(|path| FileId::new(path)).filter(is_checked).collect();
+            let definitions = area.defining_files(&self.sources);
             self.add_records(
                 definitions.iter().map(|path| FileId::new(path)).chain(programs.clone()),
                 &mut records,
@@ -51,8 +51,8 @@ impl Engine {
     fn add_records(
         &self,
         files: impl IntoIterator<Item = FileId>,
-        records: &mut Records,
-        run: &Run,
+        records: &mut FileRecords,
+        run: &RunControl,
     ) -> Result<(), Cancelled> {
         let missing: BTreeSet<PathBuf> = files
             .into_iter()
@@ -67,7 +67,7 @@ impl Engine {
         let inputs: Vec<_> = missing.into_iter().map(input).collect();
         let read = run.each(&inputs, |input| Ok(self.record(input)))?;
         for (input, record) in inputs.into_iter().zip(read) {
-            records.insert(input.file, record.unwrap_or_else(|_| Arc::new(Record::unreadable())));
+            records.insert(input.file, record.unwrap_or_else(|_| Arc::new(FileRecord::unreadable())));
         }
         Ok(())
     }
@@ -76,8 +76,8 @@ impl Engine {
     fn earlier_judgement(
         &self,
         inputs: &HashSet<FileId>,
-        records: &mut Records,
-        run: &Run,
+        records: &mut FileRecords,
+        run: &RunControl,
     ) -> Result<Option<Arc<Judged>>, Cancelled> {
         let earlier = lock(&self.last_judged).clone();
         let Some(earlier) =
@@ -87,7 +87,7 @@ impl Engine {
         };
         let mut now = records.clone();
         self.add_records(earlier.summaries.keys().cloned(), &mut now, run)?;
-        let is_same = |(file, record): (&FileId, &Arc<Record>)| {
+        let is_same = |(file, record): (&FileId, &Arc<FileRecord>)| {
             earlier
                 .summaries
                 .get(file)
@@ -100,7 +100,12 @@ impl Engine {
         Ok(Some(earlier))
     }
 
-    fn judge(&self, inputs: HashSet<FileId>, records: &mut Records, run: &Run) -> Result<Judged, Cancelled> {
+    fn judge(
+        &self,
+        inputs: HashSet<FileId>,
+        records: &mut FileRecords,
+        run: &RunControl,
+    ) -> Result<Judged, Cancelled> {
         let (deployments, summaries) = self.deployments_around(&inputs, records, run)?;
         let sources = self.sources.start_another();
         let mut findings = Vec::new();
@@ -120,8 +125,8 @@ impl Engine {
     fn deployments_around(
         &self,
         inputs: &HashSet<FileId>,
-        records: &mut Records,
-        run: &Run,
+        records: &mut FileRecords,
+        run: &RunControl,
     ) -> Result<(Vec<Deployment>, Summaries), Cancelled> {
         loop {
             let summaries: Summaries =

@@ -1,6 +1,6 @@
 use std::sync::{Arc, Mutex};
 
-use super::record::{Judged, Record};
+use super::record::{FileRecord, Judged};
 use crate::source::{FileId, Memo, Sources};
 use crate::workspace::Workspace;
 
@@ -10,7 +10,7 @@ pub struct Engine {
     pub(super) workspace: Workspace,
     /// The rules see these files, which may have edits that the workspace's own lack.
     pub(super) sources: Sources,
-    pub(super) records: Arc<Memo<FileId, Arc<Record>>>,
+    pub(super) records: Arc<Memo<FileId, Arc<FileRecord>>>,
     pub(super) last_judged: Arc<Mutex<Option<Arc<Judged>>>>,
 }
 

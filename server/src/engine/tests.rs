@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Engine, Input, Run};
+use super::{Engine, Input, RunControl};
 use crate::source::FileId;
 use crate::workspace::Workspace;
 
@@ -23,7 +23,7 @@ fn tree(count: usize) -> (tempfile::TempDir, Vec<Input>) {
 #[test]
 fn a_cancelled_run_stops_before_its_next_file() {
     let (_folder, inputs) = tree(2000);
-    let (run, seen) = (Run::default(), AtomicUsize::new(0));
+    let (run, seen) = (RunControl::default(), AtomicUsize::new(0));
     let checked = Engine::new(&Workspace::for_one_run()).check(&inputs, &run, |_, _, _| {
         run.cancel();
         Ok(seen.fetch_add(1, Ordering::Relaxed))
@@ -39,7 +39,7 @@ fn deployments_are_judged_again_only_after_an_edit_of_their_facts() {
     let engine = Engine::new(&workspace);
     let after_edit = |text: String| {
         workspace.sources().edit_buffer(inputs[1].file.path(), Arc::from(text));
-        engine.project(&inputs[..1], &Run::default()).unwrap()
+        engine.project(&inputs[..1], &RunControl::default()).unwrap()
     };
     let first = after_edit(SERVICE.to_owned());
     let moved = after_edit(format!("# A comment.\n{SERVICE}"));

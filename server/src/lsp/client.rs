@@ -15,7 +15,7 @@ pub struct Client {
 }
 
 #[derive(Serialize)]
-struct Call<P> {
+struct OutgoingCall<P> {
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<i32>,
     method: &'static str,
@@ -29,12 +29,12 @@ impl Client {
     }
 
     pub fn notify<N: Notification>(&self, params: N::Params) {
-        transport::write(&Call { id: None, method: N::METHOD.as_str(), params: Some(params) });
+        transport::write(&OutgoingCall { id: None, method: N::METHOD.as_str(), params: Some(params) });
     }
 
     pub fn request<R: Request>(&mut self, params: Option<R::Params>) -> RequestId {
         self.requests_sent += 1;
-        transport::write(&Call { id: Some(self.requests_sent), method: R::METHOD.as_str(), params });
+        transport::write(&OutgoingCall { id: Some(self.requests_sent), method: R::METHOD.as_str(), params });
         self.requests_sent.into()
     }
 
@@ -48,7 +48,7 @@ impl Client {
             _ => (MessageType::Info, format!("{level}: {line}")),
         };
         let params = Some(LogMessageParams { kind, message });
-        transport::write(&Call { id: None, method: LogMessageNotification::METHOD.as_str(), params });
+        transport::write(&OutgoingCall { id: None, method: LogMessageNotification::METHOD.as_str(), params });
     }
 
     /// Asks for a token with which to report a search for schemas.

@@ -29,7 +29,7 @@ use capabilities::Capabilities;
 use client::Client;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::{self as lsp, Notification as _, Request as _};
-use progress::Progress;
+use progress::SearchProgress;
 use queue::Queue;
 use server::{Phase, ProjectState, Server};
 use settings::{DEFAULT_LOG_LEVEL, EditorSettings};
@@ -62,7 +62,7 @@ pub fn serve() -> u8 {
         documents: HashMap::new(),
         status: Status::default(),
         typing: Typing::default(),
-        progress: Progress::default(),
+        progress: SearchProgress::default(),
         phase: Phase::Starting,
         last_poll: Some(Instant::now()),
     };
@@ -91,45 +91,60 @@ impl Server {
         if self.phase == Phase::Running {
             catch_unwind(AssertUnwindSafe(|| self.poll())).ok();
         }
-        if let Some(Event::Message(Message::Request(request))) = event {
-            catch_unwind(AssertUnwindSafe(|| self.await_versions(&request.params["textDocument"]["uri"])))
-                .ok();
-            // Diagnostics are sent again when a slow answer arrives; nothing else is.
-            self.workspace
-                .set_waits_for_answers(request.method != lsp::DocumentDiagnosticRequest::METHOD.as_str());
-            let (method, started) = (request.method.clone(), Instant::now());
-            let response = guarded(request.id.clone(), || self.answer(request));
-            tracing::debug!("answered {method} in {:?}", started.elapsed());
-            self.workspace.set_waits_for_answers(false);
-            return self.client.send(response);
+        match event {
+            Some(Event::Message(Message::Request(request))) => self.handle_request(request),
+            Some(event) => drop(catch_unwind(AssertUnwindSafe(|| self.handle_event(event)))),
+            None => drop(catch_unwind(AssertUnwindSafe(|| self.run_timers()))),
         }
-        let react = || match event {
-            Some(Event::Message(Message::Notification(notification))) => self.notice(notification),
-            Some(Event::Message(Message::Response(response)))
-                if self.progress.show_if_accepted(&response) =>
-            {
-                self.client.show_search(true)
-            }
-            Some(Event::Message(Message::Response(response))) => self.settings_arrived(response),
-            Some(Event::Edit(edit)) if self.phase == Phase::Running => self.change(edit),
-            Some(Event::Cancel(id)) => self.client.send(Response::new_err(
+    }
+
+    fn handle_request(&mut self, request: Request) {
+        catch_unwind(AssertUnwindSafe(|| self.await_versions(&request.params["textDocument"]["uri"]))).ok();
+        // Only diagnostics are sent again when a slow answer arrives, so every other request waits a moment.
+        self.workspace
+            .set_waits_for_answers(request.method != lsp::DocumentDiagnosticRequest::METHOD.as_str());
+        let (method, started) = (request.method.clone(), Instant::now());
+        let response = guarded(request.id.clone(), || self.answer(request));
+        tracing::debug!("answered {method} in {:?}", started.elapsed());
+        self.workspace.set_waits_for_answers(false);
+        self.client.send(response);
+    }
+
+    /// Handles any event that is not a request.
+    fn handle_event(&mut self, event: Event) {
+        match event {
+            Event::Message(Message::Notification(notification)) => self.handle_notification(notification),
+            Event::Message(Message::Response(response)) => self.handle_response(response),
+            Event::Edit(edit) if self.phase == Phase::Running => self.change(edit),
+            Event::Cancel(id) => self.client.send(Response::new_err(
                 id,
                 ErrorCode::RequestCanceled as i32,
                 "cancelled".to_owned(),
             )),
-            Some(Event::Notice(Notice::Changed)) => self.recheck_stale(),
-            Some(Event::Notice(Notice::Searching(true))) if self.capabilities.shows_progress => {
+            Event::Notice(notice) => self.handle_worker_notice(notice),
+            Event::Background(event) => self.background_finished(event),
+            Event::Malformed => transport::reject_malformed(),
+            _ => {}
+        }
+    }
+
+    fn handle_response(&mut self, response: Response) {
+        if self.progress.show_if_accepted(&response) {
+            self.client.show_search(true);
+        } else {
+            self.settings_arrived(response);
+        }
+    }
+
+    fn handle_worker_notice(&mut self, notice: Notice) {
+        match notice {
+            Notice::Changed => self.recheck_stale(),
+            Notice::Searching(true) if self.capabilities.shows_progress => {
                 self.progress.begin(Instant::now())
             }
-            Some(Event::Notice(Notice::Searching(false))) if self.progress.end() => {
-                self.client.show_search(false)
-            }
-            Some(Event::Background(event)) => self.background_finished(event),
-            Some(Event::Malformed) => transport::reject_malformed(),
-            None => self.run_timers(),
-            _ => {}
-        };
-        catch_unwind(AssertUnwindSafe(react)).ok();
+            Notice::Searching(false) if self.progress.end() => self.client.show_search(false),
+            Notice::Searching(_) => {}
+        }
     }
 
     /// Runs the timers that are due. Call this only with nothing queued, since a queued message may be the next
@@ -196,7 +211,7 @@ impl Server {
         }
     }
 
-    fn notice(&mut self, note: Notification) {
+    fn handle_notification(&mut self, note: Notification) {
         tracing::trace!("received {}", note.method);
         match lsp::LspNotificationMethod::from(note.method.as_str()) {
             _ if self.phase != Phase::Running => {}
@@ -254,6 +269,7 @@ impl Server {
     }
 }
 
+/// Returns the response of `answer`, or an internal error if `answer` panics.
 fn guarded(id: RequestId, answer: impl FnOnce() -> Response) -> Response {
     let failure =
         |_| Response::new_err(id, ErrorCode::InternalError as i32, "this is a bug in iac-ls".to_owned());

@@ -8,7 +8,7 @@ use lsp_server::{RequestId, Response};
 const QUICK: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
-pub enum Progress {
+pub enum SearchProgress {
     #[default]
     Idle,
     ShowAt(Instant),
@@ -17,7 +17,7 @@ pub enum Progress {
     Shown,
 }
 
-impl Progress {
+impl SearchProgress {
     pub fn begin(&mut self, now: Instant) {
         *self = Self::ShowAt(now + QUICK);
     }
@@ -55,7 +55,7 @@ mod tests {
 
     #[test]
     fn only_a_long_search_is_shown_and_only_once() {
-        let (start, mut progress) = (Instant::now(), Progress::default());
+        let (start, mut progress) = (Instant::now(), SearchProgress::default());
         let accepted = Response::new_ok(1.into(), ());
         for (taken, is_shown) in [(QUICK / 2, false), (QUICK, true)] {
             progress.begin(start);
@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn nothing_is_shown_without_an_accepted_token() {
-        let asked = || Progress::Asked(1.into());
+        let asked = || SearchProgress::Asked(1.into());
         for response in [Response::new_err(1.into(), 0, String::new()), Response::new_ok(2.into(), ())] {
             let mut progress = asked();
             assert!(!progress.show_if_accepted(&response) && !progress.end());

@@ -4,7 +4,7 @@ use std::time::Instant;
 use super::buffer::Buffer;
 use super::capabilities::Capabilities;
 use super::client::Client;
-use super::progress::Progress;
+use super::progress::SearchProgress;
 use super::queue::Queue;
 use super::settings::EditorSettings;
 use super::status::Status;
@@ -25,7 +25,7 @@ pub struct Server {
     pub project: ProjectState,
     pub status: Status,
     pub typing: Typing,
-    pub progress: Progress,
+    pub progress: SearchProgress,
     pub phase: Phase,
     /// This is `None` while the background thread looks at the disk.
     pub last_poll: Option<Instant>,

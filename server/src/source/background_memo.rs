@@ -22,11 +22,11 @@ pub struct BackgroundMemo<Q: SlowQuery> {
     pub query: Q,
     sources: Sources,
     worker: Arc<Worker>,
-    entries: Mutex<HashMap<Q::Key, Entry<Q::Answer>>>,
+    entries: Mutex<HashMap<Q::Key, AnswerEntry<Q::Answer>>>,
 }
 
 #[derive(Default)]
-struct Entry<T> {
+struct AnswerEntry<T> {
     /// The answer is `None` while a reader waits for it.
     answer: Option<T>,
     /// The answer was read through these sources. This is `None` while the worker is finding the answer.
@@ -51,7 +51,7 @@ impl<Q: SlowQuery> BackgroundMemo<Q> {
         if entry.read.as_ref().is_some_and(|read| !read.is_stale()) {
             return entry.answer.clone();
         }
-        *entry = Entry::default();
+        *entry = AnswerEntry::default();
         drop(entries);
         if !is_queued {
             self.submit(key);
@@ -90,7 +90,7 @@ impl<Q: SlowQuery> BackgroundMemo<Q> {
                 Some(catch_unwind(AssertUnwindSafe(|| self.query.answer(&read, &key))).unwrap_or_default());
             let mut entries = lock(&self.entries);
             if !read.is_stale() {
-                let before = entries.insert(key, Entry { answer: answer.clone(), read: Some(read) });
+                let before = entries.insert(key, AnswerEntry { answer: answer.clone(), read: Some(read) });
                 return before.is_none_or(|before| before.answer != answer);
             }
         }

@@ -25,33 +25,33 @@ pub enum Dependency {
 
 /// `Reads` records what one computation has read. Clones add to the same record, and the default records nothing.
 #[derive(Clone, Default)]
-pub struct Reads(Option<Record>);
+pub struct Reads(Option<ReadRecord>);
 
 #[derive(Clone, Default)]
-struct Record {
+struct ReadRecord {
     /// This map holds each dependency that has been read since it last changed. All records share the map.
-    dependencies: Arc<Mutex<HashMap<Dependency, Arc<Node>>>>,
-    own: Arc<Node>,
+    dependencies: Arc<Mutex<HashMap<Dependency, Arc<DependencyNode>>>>,
+    own: Arc<DependencyNode>,
 }
 
 /// A node stands for a dependency or a computation. Its links are `None` once it is stale.
-struct Node(Mutex<Option<Links>>);
+struct DependencyNode(Mutex<Option<Links>>);
 
 #[derive(Default)]
 struct Links {
     /// The inputs are keyed by address. They are kept alive, since a change arrives through them.
-    inputs: HashMap<usize, Arc<Node>>,
-    readers: Vec<Weak<Node>>,
+    inputs: HashMap<usize, Arc<DependencyNode>>,
+    readers: Vec<Weak<DependencyNode>>,
 }
 
-impl Default for Node {
+impl Default for DependencyNode {
     fn default() -> Self {
         Self(Mutex::new(Some(Links::default())))
     }
 }
 
-impl Node {
-    fn rest_on(self: &Arc<Self>, input: &Arc<Self>) {
+impl DependencyNode {
+    fn depend_on(self: &Arc<Self>, input: &Arc<Self>) {
         let is_new =
             |links: &mut Links| links.inputs.insert(Arc::as_ptr(input).addr(), input.clone()).is_none();
         let is_new = lock(&self.0).as_mut().is_some_and(is_new);
@@ -83,7 +83,7 @@ impl Node {
 
 impl Reads {
     pub fn recording() -> Self {
-        Self(Some(Record::default()))
+        Self(Some(ReadRecord::default()))
     }
 
     pub fn is_recording(&self) -> bool {
@@ -95,7 +95,7 @@ impl Reads {
         Self(
             self.0
                 .as_ref()
-                .map(|record| Record { dependencies: record.dependencies.clone(), own: Arc::default() }),
+                .map(|record| ReadRecord { dependencies: record.dependencies.clone(), own: Arc::default() }),
         )
     }
 
@@ -103,12 +103,12 @@ impl Reads {
     pub fn add(&self, dependency: Dependency) {
         let Some(record) = &self.0 else { return };
         let input = lock(&record.dependencies).entry(dependency).or_default().clone();
-        record.own.rest_on(&input);
+        record.own.depend_on(&input);
     }
 
     pub fn add_all(&self, other: &Self) {
         if let (Some(record), Some(other)) = (&self.0, &other.0) {
-            record.own.rest_on(&other.own);
+            record.own.depend_on(&other.own);
         }
     }
 

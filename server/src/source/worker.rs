@@ -19,14 +19,14 @@ pub enum Notice {
     Searching(bool),
 }
 
-type Job = Box<dyn FnOnce() + Send>;
+type WorkerJob = Box<dyn FnOnce() + Send>;
 
 thread_local! {
     static WAITS_FOR_ANSWERS: Cell<bool> = const { Cell::new(false) };
 }
 
 pub struct Worker {
-    queue: Option<mpsc::Sender<Job>>,
+    queue: Option<mpsc::Sender<WorkerJob>>,
     sources: Sources,
     listener: Box<dyn Fn(Notice) + Send + Sync>,
     unfinished: (Mutex<usize>, Condvar),
@@ -47,7 +47,7 @@ impl Worker {
     }
 
     pub fn threaded(sources: Sources, listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
-        let (queue, jobs) = mpsc::channel::<Job>();
+        let (queue, jobs) = mpsc::channel::<WorkerJob>();
         let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
         let started = thread.spawn(|| {
             for job in jobs {
@@ -115,7 +115,7 @@ impl Worker {
         drop(self.unfinished.1.wait_while(lock(&self.unfinished.0), |count| *count > 0));
     }
 
-    fn wait_briefly(&self) {
+    fn wait_if_allowed(&self) {
         const LONGEST_WAIT: Duration = Duration::from_millis(250);
         if WAITS_FOR_ANSWERS.take() {
             drop(
@@ -157,7 +157,7 @@ impl<K: Clone + Eq + Hash, V: Clone + Send + Sync + 'static> Deferred<K, V> {
             worker.submit(dependency, move || cell.get_or_init(compute).is_some());
         }
         if cell.get().is_none() {
-            worker.wait_briefly();
+            worker.wait_if_allowed();
         }
         cell.get().cloned().flatten()
     }

@@ -4,7 +4,6 @@ mod config;
 mod schemas;
 mod versions;
 
-use crate::analysis::History;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,7 +13,7 @@ use schemas::{SchemaFolders, Schemas};
 pub use schemas::{is_indexed, may_define_schemas};
 use versions::{Ecosystem, Lookups, Versions};
 
-use crate::analysis::{Context, Language, Proposal, Selection};
+use crate::analysis::{Context, History, Language, Proposal, Selection};
 use crate::source::{Base, FileId, Memo, Notice, Sources, Worker, disk, repository};
 use crate::tools::pulumi::releases;
 

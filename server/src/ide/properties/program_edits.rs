@@ -61,7 +61,7 @@ fn edited(file: &File, edit: &TextEdit) -> File {
 
 /// Edits that mostly leave a program valid, and change which statement depends on which.
 #[derive(Clone, Debug)]
-enum Step {
+enum EditStep {
     Type(Index, &'static str),
     Erase(Index),
     /// Replaces a word with another word of the program.
@@ -74,7 +74,7 @@ enum Step {
     Change(Index, bool),
 }
 
-impl Step {
+impl EditStep {
     fn any() -> impl Strategy<Value = Self> {
         let index = any::<Index>;
         prop_oneof![
@@ -126,7 +126,7 @@ fn pick<'a>(index: &Index, all: &[&'a str]) -> Option<&'a str> {
 
 /// Makes a few edits in one line after another, and takes back each that breaks the program.
 fn edit_at_random(config: &Config, first: &File) {
-    let visits = prop::collection::vec((any::<Index>(), prop::collection::vec(Step::any(), 1..3)), 1..4);
+    let visits = prop::collection::vec((any::<Index>(), prop::collection::vec(EditStep::any(), 1..3)), 1..4);
     let result = TestRunner::new(config.clone()).run(&visits, |visits| {
         let mut file = first.with_text(first.text());
         for (line, steps) in &visits {

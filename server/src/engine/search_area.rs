@@ -10,7 +10,7 @@ use crate::source::{FileId, Sources, repository};
 use crate::tools::TOOLBOX;
 
 /// The files of a repository or a workspace, and the inputs that lie in it.
-pub(super) struct Scope {
+pub(super) struct SearchArea {
     files: Arc<KnownFiles>,
     targets: Vec<(FileId, Language)>,
     /// The files that are no inputs.
@@ -24,7 +24,7 @@ struct KnownFiles(BTreeSet<PathBuf>);
 struct KnownSiblings(Arc<KnownFiles>);
 
 impl Engine {
-    pub(super) fn scopes(&self, inputs: &[Input]) -> Vec<Scope> {
+    pub(super) fn search_areas(&self, inputs: &[Input]) -> Vec<SearchArea> {
         let mut targets = HashMap::<_, Vec<_>>::new();
         let mut roots = HashMap::new();
         for input in inputs {
@@ -34,13 +34,13 @@ impl Engine {
             targets.entry(key).or_default().push((input.file.clone(), input.language));
         }
         let named: HashSet<_> = inputs.iter().map(|input| input.file.path()).collect();
-        let scope = |((folder, is_root), targets): ((PathBuf, bool), _)| {
+        let area = |((folder, is_root), targets): ((PathBuf, bool), _)| {
             let files =
                 if is_root { files_under(&self.sources, &folder) } else { files_in(&self.sources, &folder) };
             let others = files.0.iter().filter(|path| !named.contains(path.as_path())).cloned().collect();
-            Scope { files, targets, others }
+            SearchArea { files, targets, others }
         };
-        targets.into_iter().map(scope).collect()
+        targets.into_iter().map(area).collect()
     }
 
     fn root_around(&self, folder: &Path) -> Option<PathBuf> {
@@ -54,7 +54,7 @@ impl Engine {
     }
 }
 
-impl Scope {
+impl SearchArea {
     /// Returns the files that may define a deployment around an input.
     pub fn defining_files(&self, sources: &Sources) -> Vec<PathBuf> {
         let search =
