@@ -1,4 +1,4 @@
-//! Running the engine on a thread of its own, so that a front end never waits for it.
+//! This module runs the engine on a thread of its own, so that a front end never waits for it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Sender};

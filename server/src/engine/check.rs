@@ -1,4 +1,4 @@
-//! The steps of a run: reading the inputs, relating them to their project, and reporting on them.
+//! A run reads the inputs, relates them to their project, and reports on them.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::record::FileRecord;
 use super::{Cancelled, Engine, Input, Loaded, Project, RunControl};
 
-/// What a run has found.
+/// A `RunResult` holds what a run has found.
 pub struct RunResult<T> {
     pub project: Project,
     /// These are the inputs' results in their order, and then those of the other files that found mistakes in them.

@@ -1,4 +1,4 @@
-//! From an input to a file that the rules can check.
+//! This module turns an input into a file that the rules can check.
 
 use std::sync::{Arc, Mutex};
 

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use crate::ide::{Diagnostic, File, ProjectFinding, SyntaxErrors};
 use crate::text::Encoding;
 
-/// What reading an input gives.
+/// `Loaded` is the result of reading an input.
 pub enum Loaded {
     Text(LoadedText),
     /// The text cannot be had, for this reason. The file is empty, and stands in for the real one.
@@ -17,7 +17,7 @@ pub struct LoadedText {
     pub file: File,
     pub bytes: Arc<Vec<u8>>,
     pub encoding: Encoding,
-    /// Why the file could not be compared with git.
+    /// This error says why the file could not be compared with git.
     pub base_error: Option<String>,
 }
 

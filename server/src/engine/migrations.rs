@@ -1,4 +1,5 @@
-//! The fixes that change several files of a folder together. They are worked out before any other fix.
+//! A migration is a fix that changes several files of a folder together. Migrations are worked out before any other
+//! fix.
 
 use std::collections::BTreeMap;
 use std::path::Path;

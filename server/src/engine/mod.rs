@@ -1,4 +1,4 @@
-//! The one engine below the command line and the server. It finds files, checks them on a pool, and can be cancelled.
+//! The command line and the server share this engine. It finds files, checks them on a pool, and can be cancelled.
 //!
 //! A run reads each input, relates the summaries to form deployments, and lets the rules judge those.
 

@@ -1,4 +1,4 @@
-//! Working on many files at once.
+//! This module works on many files at once.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,7 +15,7 @@ static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
     ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build().expect("threads can be started")
 });
 
-/// How one run of the engine is steered and watched. Its clones are cancelled together.
+/// A `RunControl` steers and watches one run of the engine. Its clones are cancelled together.
 #[derive(Clone, Default)]
 pub struct RunControl {
     /// No finding is taken from these files.

@@ -1,4 +1,4 @@
-//! What the rest of a project has to say about some inputs, and where each mistake is reported.
+//! This module holds what the rest of a project says about some inputs, and decides where each mistake is reported.
 //!
 //! A mistake in a value that other files import is reported once. It stands where the value is written if that file is
 //! an input, and otherwise at its first use in an input.
@@ -14,7 +14,7 @@ use crate::project::{Deployment, Place};
 use crate::source::{FileId, FileSpan, Sources};
 use crate::text::Span;
 
-/// The file and the span at which a mistake is written, and its rule.
+/// A mistake is identified by the file and the span at which it is written, and by its rule.
 pub type MistakeKey = (FileId, Span, &'static str);
 
 /// A constant may have hundreds of uses, and a few of them explain its finding.
@@ -31,7 +31,8 @@ struct Found {
     records: FileRecords,
     judged: Arc<Judged>,
     deployment_findings: HashMap<FileId, Vec<ProjectFinding>>,
-    /// By the file that holds the value, and its span and rule: the mistake as each use finds it, in their order.
+    /// This holds each mistake as each use finds it, in order. The keys are the value's file, and then its span and
+    /// rule.
     mistakes: HashMap<FileId, HashMap<(Span, &'static str), Vec<ImportedMistake>>>,
 }
 

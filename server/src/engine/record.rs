@@ -1,4 +1,4 @@
-//! What the engine keeps from one run to the next.
+//! The engine keeps these records from one run to the next.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::text::Span;
 
 pub(super) type FileRecords = HashMap<FileId, Arc<FileRecord>>;
 
-/// The deployments around some inputs, and what the rules found in them.
+/// `Judged` holds the deployments around some inputs, and what the rules found in them.
 #[derive(Default)]
 pub(super) struct Judged {
     pub inputs: HashSet<FileId>,
@@ -23,13 +23,13 @@ pub(super) struct Judged {
     pub findings: Vec<DeploymentFinding>,
 }
 
-/// What is kept of a file once it has been read.
+/// A record is what is kept of a file once the file has been read.
 #[derive(Default)]
 pub(super) struct FileRecord {
     pub summary: Arc<Summary>,
-    /// The mistakes that a program finds in the values of other files.
+    /// The program finds these mistakes in the values of other files.
     pub imported_mistakes: Vec<ImportedMistake>,
-    /// The place and the rule of each finding of a program, by which other files know not to repeat it.
+    /// This holds the span and the rule of each finding of a program, so that other files do not repeat the finding.
     pub own_findings: HashSet<(Span, &'static str)>,
 }
 

@@ -1,4 +1,4 @@
-//! Relating the inputs to the rest of their project: forming their deployments, and judging those.
+//! This module relates the inputs to the rest of their project: it forms their deployments, and judges them.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;

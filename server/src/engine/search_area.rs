@@ -1,4 +1,4 @@
-//! Which other files a run has to read for its inputs.
+//! This module finds the other files that a run has to read for its inputs.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -9,18 +9,18 @@ use crate::analysis::{DefinitionSearch, Language};
 use crate::source::{FileId, Sources, repository};
 use crate::tools::TOOLBOX;
 
-/// The files of a repository or a workspace, and the inputs that lie in it.
+/// A search area holds the files of a repository or a workspace, and the inputs that lie there.
 pub(super) struct SearchArea {
     files: Arc<KnownFiles>,
     targets: Vec<(FileId, Language)>,
-    /// The files that are no inputs.
+    /// These files are not inputs.
     others: Vec<PathBuf>,
 }
 
-/// The files below a folder that are in a known language.
+/// `KnownFiles` holds the files below a folder that are in a known language.
 struct KnownFiles(BTreeSet<PathBuf>);
 
-/// Only the files in one folder.
+/// `KnownSiblings` holds only the known files that are directly in one folder.
 struct KnownSiblings(Arc<KnownFiles>);
 
 impl Engine {

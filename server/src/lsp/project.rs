@@ -1,4 +1,4 @@
-//! Keeping the open documents in step with what the engine finds in their projects.
+//! These methods keep the open documents in step with what the engine finds in their projects.
 
 use lsp_types::Uri;
 

@@ -1,4 +1,4 @@
-//! Running the rules on a file, and deciding which of their findings it shows.
+//! This module runs the rules on a file, and decides which findings the file shows.
 
 pub(super) mod checked;
 mod collect;
