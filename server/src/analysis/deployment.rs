@@ -1,4 +1,4 @@
-//! What a tool tells the project layer, and what a rule over a deployment reports.
+//! This module defines what a tool tells the project layer, and what a rule over a deployment reports.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use crate::project::{Place, PlaceId, Summary};
 use crate::source::{FileId, Sources};
 use crate::text::Span;
 
-/// The part of a tool that knows what it deploys together.
+/// A deployment reader is the part of a tool that knows what the tool deploys together.
 pub trait DeploymentReader: Sync {
     /// Adds the groups and the includes of one document to its file's summary.
     fn summarize(&self, document: &mut DocumentSummary);
@@ -18,7 +18,7 @@ pub trait DeploymentReader: Sync {
     fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf>;
 }
 
-/// A document, and the summary of its file so far.
+/// A `DocumentSummary` pairs a document with the summary of its file so far.
 pub struct DocumentSummary<'a> {
     pub view: &'a View<'a>,
     pub context: &'a Context,
@@ -49,11 +49,11 @@ impl<'a> DocumentSummary<'a> {
     }
 }
 
-/// The search for the deployments around some files.
+/// A `DefinitionSearch` looks for the deployments around some files.
 pub struct DefinitionSearch<'a> {
     pub sources: &'a Sources,
     pub targets: &'a [(FileId, Language)],
-    /// Every file of the repository or workspace that is in a known language.
+    /// This lists every file of the repository or workspace that is in a known language.
     pub files: &'a BTreeSet<PathBuf>,
     /// The files that are no targets. The targets are read in any case, so they need not be searched.
     pub others: &'a [PathBuf],
@@ -79,7 +79,7 @@ impl DefinitionSearch<'_> {
     }
 }
 
-/// A finding of a rule over a deployment. Each of its places may be in any file.
+/// A rule over a deployment reports this finding. Each of the finding's places may be in any file.
 #[derive(Clone)]
 pub struct DeploymentFinding {
     pub rule: &'static Rule,

@@ -8,7 +8,7 @@ use crate::model::{Item, Object};
 use crate::source::FileId;
 use crate::text::Span;
 
-/// What the rules need from a tool. A tool implements only the methods that apply to it.
+/// This trait gives the rules what they need from a tool. A tool implements only the methods that apply to it.
 pub trait Tool: Help + Secrets + Sync {
     fn words(&self) -> Words {
         Words::NONE
@@ -66,7 +66,7 @@ pub trait Tool: Help + Secrets + Sync {
     }
 }
 
-/// What a tool knows about which text may be printed.
+/// This trait gives a tool's knowledge of which text may be printed.
 pub trait Secrets {
     /// Returns the literals that are secrets, besides those in the document's own write-only attributes.
     fn secret_literals(&self, _document: &Document) -> Vec<Span> {

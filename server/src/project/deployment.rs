@@ -3,11 +3,11 @@ use std::collections::HashSet;
 use super::{DeploymentKind, ObjectFacts, PlaceId};
 use crate::source::FileId;
 
-/// What one tool applies together.
+/// A deployment is what one tool applies together.
 pub struct Deployment {
     pub kind: DeploymentKind,
     pub name: Option<String>,
-    /// Where the deployment is defined.
+    /// The deployment is defined at this place.
     pub root: Place,
     pub files: HashSet<FileId>,
     /// The objects stand in the order in which they are included.
@@ -16,7 +16,7 @@ pub struct Deployment {
     pub gaps: Vec<Gap>,
 }
 
-/// A place in any file of a deployment.
+/// A place may be in any file of a deployment.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub file: FileId,
@@ -29,7 +29,7 @@ pub struct DeployedObject {
     pub facts: ObjectFacts,
 }
 
-/// A part of a deployment that could not be read.
+/// A gap is a part of a deployment that could not be read.
 pub struct Gap {
     pub place: Place,
     pub cause: GapCause,

@@ -1,4 +1,4 @@
-//! Following the includes of summaries, to form deployments.
+//! This module forms deployments by following the includes of summaries.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::source::FileId;
 
 pub type Summaries = HashMap<FileId, Arc<Summary>>;
 
-/// A file, and the index of a group in its summary.
+/// A group is identified by its file, and by its index in the file's summary.
 type GroupId<'a> = (&'a FileId, usize);
 
 /// Forms a deployment from each group that no other group includes. A file without a summary is listed in its
@@ -52,13 +52,13 @@ fn possible_roots(summaries: &Summaries) -> Vec<GroupId<'_>> {
     roots
 }
 
-/// The state of forming one deployment.
+/// This struct holds the state of forming one deployment.
 struct Expansion<'a> {
     summaries: &'a Summaries,
     foreign_sources: &'a HashSet<&'a str>,
     deployment: Deployment,
     groups: HashSet<GroupId<'a>>,
-    /// Each group that is being expanded, with the include that leads to it.
+    /// This lists each group that is being expanded, with the include that leads to the group.
     open_groups: Vec<(GroupId<'a>, Place)>,
     /// Flux applies each of these Kustomizations by itself, so the renamings around one do not reach its objects.
     pending_groups: Vec<GroupId<'a>>,

@@ -1,4 +1,4 @@
-//! What stands above a document: the summary of each file, and the deployments that the summaries form.
+//! This layer stands above a document. It holds the summary of each file, and the deployments that the summaries form.
 //!
 //! This layer reads no file. The tools write the summaries, and the engine hands them to [`form_deployments`].
 

@@ -1,4 +1,4 @@
-//! What a summary says about one Kubernetes object.
+//! This module holds what a summary says about one Kubernetes object.
 
 use crate::model::{Gvk, Lookup};
 
@@ -16,7 +16,7 @@ pub struct ObjectFacts {
     pub place: PlaceId,
 }
 
-/// A name, or a part of one, as far as it can be read.
+/// This is a name, or a part of a name, as far as it can be read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Name {
     #[default]

@@ -1,4 +1,4 @@
-//! How a group changes the names and namespaces of its objects. The rules are Kustomize's.
+//! A group may change the names and namespaces of its objects. It does so by Kustomize's rules.
 
 use super::{Name, ObjectFacts};
 use crate::model::Node;

@@ -1,4 +1,4 @@
-//! The little that one file tells the rest of its project.
+//! A summary is the little that one file tells the rest of its project.
 
 use super::{Name, ObjectFacts, PlaceId, Renaming};
 use crate::model::Object;
@@ -14,10 +14,10 @@ pub struct Summary {
 
 #[derive(Default, PartialEq, Eq)]
 pub struct Facts {
-    /// What the file adds to each deployment that holds it.
+    /// The file adds these contents to each deployment that holds the file.
     pub contents: Contents,
     pub groups: Vec<Group>,
-    /// The names of the Flux sources that this file points at other repositories.
+    /// This file points the Flux sources with these names at other repositories.
     pub foreign_sources: Vec<String>,
 }
 
@@ -28,7 +28,7 @@ pub struct Contents {
     pub unread: Vec<Unread>,
 }
 
-/// Things that are applied together. A group is a deployment unless another group includes it.
+/// A group holds things that are applied together. A group is a deployment unless another group includes it.
 #[derive(PartialEq, Eq)]
 pub struct Group {
     pub kind: DeploymentKind,
@@ -61,18 +61,18 @@ pub struct Include {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum IncludeTarget {
-    /// The contents of a file.
+    /// The include adds the contents of a file.
     File(FileId),
-    /// The group that a file defines, such as a kustomization.
+    /// The include adds the group that a file defines, such as a kustomization.
     Group(FileId),
-    /// A Kustomize component, which also renames the objects that were included before it.
+    /// The include adds a Kustomize component, which also renames the objects that were included before it.
     Component(FileId),
 }
 
-/// A part that could not be read, and so may add, rename or remove objects.
+/// This part could not be read, and so may add, rename or remove objects.
 #[derive(PartialEq, Eq)]
 pub struct Unread {
-    /// A clause, such as "the base is remote".
+    /// The reason is a clause, such as "the base is remote".
     pub reason: String,
     pub place: PlaceId,
 }

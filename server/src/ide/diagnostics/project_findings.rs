@@ -1,4 +1,4 @@
-//! The findings that stand in a file, though only the rest of its project can tell of them.
+//! Some findings stand in a file, though only the rest of its project reveals them.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Findings on values that are written in another file.
+//! This module handles findings on values that are written in another file.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use crate::ide::{Diagnostic, File, ProjectFinding};
 use crate::source::{FileId, FileSpan};
 use crate::text::{Span, has_word, line_end};
 
-/// A mistake that one file finds in a value that another file holds.
+/// One file finds this mistake in a value that another file holds.
 #[derive(Clone)]
 pub struct ImportedMistake {
     pub used_at: FileSpan,

@@ -1,4 +1,4 @@
-//! An Application as a group: the folders of this repository that it syncs.
+//! An Application is a group of the folders of this repository that it syncs.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! A Composition as a group: the resources that it composes.
+//! A Composition is a group of the resources that it composes.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! Each Flux Kustomization as a group. One that applies others forms a cluster with them.
+//! Each Flux Kustomization is a group. A Kustomization that applies others forms a cluster with them.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! A chart as a group: its templates, its CRDs and the charts that it depends on.
+//! A chart is a group of its templates, its CRDs and the charts that it depends on.
 
 use std::path::{Path, PathBuf};
 

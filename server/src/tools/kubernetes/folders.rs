@@ -1,4 +1,4 @@
-//! What a path means to the tools that take a folder of manifests.
+//! This module says what a path means to the tools that take a folder of manifests.
 
 use std::path::{Path, PathBuf};
 

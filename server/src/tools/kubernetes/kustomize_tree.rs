@@ -1,4 +1,4 @@
-//! A kustomization as a group: what it includes, generates and renames.
+//! A kustomization is a group of what it includes, generates and renames.
 
 use std::path::{Path, PathBuf};
 

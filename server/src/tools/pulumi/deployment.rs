@@ -1,4 +1,4 @@
-//! A Pulumi project as a group: its programs, and the manifests, kustomizations and charts that they apply.
+//! A Pulumi project is a group of its programs, and of the manifests, kustomizations and charts that they apply.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -15,12 +15,12 @@ use crate::tools::kubernetes::folders::{
 
 const PROJECT_NAME: &str = "Pulumi.yaml";
 
-/// A resource that applies files of the repository.
+/// A resource of this type applies files of the repository.
 struct Applier {
-    /// The start and the end of its type's name, between which any version stands.
+    /// The type's name has this start and this end, with any version between them.
     module: &'static str,
     class: &'static str,
-    /// The inputs that hold paths.
+    /// These inputs hold paths.
     inputs: &'static [&'static str],
     targets: fn(&Sources, &Path) -> Vec<IncludeTarget>,
 }

@@ -1,4 +1,4 @@
-//! A module as a group. A root module forms a deployment with the local modules that it calls.
+//! Each module is a group. A root module forms a deployment with the local modules that it calls.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::tools::kubernetes::folders::{include_files, include_if_found};
 
 pub struct Modules;
 
-/// The files of one folder, in order. A module has no file of its own, so its first file defines its group.
+/// This lists the files of one folder, in order. A module has no file of its own, so its first file defines its group.
 struct ModuleFiles(Vec<PathBuf>);
 
 impl DeploymentReader for Modules {
