@@ -48,7 +48,7 @@ pub struct Fix {
     pub migration: Option<Rc<Migration>>,
 }
 
-/// What to do instead, with the fix that does it where one can be written.
+/// Advice says what to do instead, with the fix that does so if a fix can be written.
 #[derive(Clone)]
 pub struct Advice {
     /// The sentence has no full stop.

@@ -88,7 +88,7 @@ pub enum SectionKind {
     /// The map holds a resource's inputs, or a block in them.
     Attributes,
     /// The map holds a tool's own keys, which may hold the parts of a wait.
-    Settings(&'static [Setting]),
+    Settings(&'static [SettingHelp]),
     /// The section holds a command's words. The function suggests text for a word that is not a wait.
     Words(fn(&Item, &Node) -> Vec<WordChoice>),
 }
@@ -100,7 +100,7 @@ pub struct WordChoice {
     pub detail: String,
 }
 
-pub struct Setting {
+pub struct SettingHelp {
     pub key: &'static str,
     /// The help is one sentence of Markdown.
     pub help: &'static str,

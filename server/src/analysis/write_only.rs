@@ -1,4 +1,4 @@
-//! Where a resource could hold a write-only attribute, in the spelling of the tool that deploys it.
+//! A slot is where a resource could hold a write-only attribute, in the spelling of the tool that deploys the resource.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use crate::source::FileSpan;
 
 const PARAMETER: &str = "aws_ssm_parameter";
 
-/// What one tool does with the write-only attributes of one resource.
+/// This trait says what one tool does with the write-only attributes of one resource.
 pub trait WriteOnlyHandling {
     /// Returns a name as the author's language spells it.
     fn spelled(&self, name: &str) -> String {

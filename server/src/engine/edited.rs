@@ -1,4 +1,4 @@
-//! The new texts of the files that fixes of other files have changed. Nothing here is written yet.
+//! This module keeps the new texts of the files that other files' fixes have changed. Nothing here is written yet.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 //! Finds the key or the value that a cursor is on.
 
 use crate::analysis::{
-    Annotation, AsLabel, Context, Document, ObjectSubject, Section, SectionKind, Setting, Wait,
+    Annotation, AsLabel, Context, Document, ObjectSubject, Section, SectionKind, SettingHelp, Wait,
 };
 use crate::model::{ANNOTATIONS, Entry, Item, LABELS, Node, Str};
 use crate::text::Span;
@@ -58,7 +58,7 @@ impl<'a> CursorEntry<'a> {
         Some((row, ObjectSubject::of(self.item, context)?))
     }
 
-    pub fn setting(&self) -> Option<&'static Setting> {
+    pub fn setting(&self) -> Option<&'static SettingHelp> {
         let SectionKind::Settings(settings) = self.section.kind else { return None };
         settings.iter().find(|setting| *setting.key == *self.entry.key)
     }

@@ -68,7 +68,7 @@ fn as_text<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S
     serializer.collect_str(severity)
 }
 
-/// What one file adds to a report.
+/// A `FileReport` is what one file adds to a report.
 #[derive(Default)]
 pub struct FileReport {
     findings: Vec<ReportedFinding>,

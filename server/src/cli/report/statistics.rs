@@ -1,4 +1,4 @@
-//! How many findings each rule has.
+//! The statistics say how many findings each rule has.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

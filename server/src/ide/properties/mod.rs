@@ -1,4 +1,5 @@
-//! What must hold for any text: seeded and quick, and the same checks as a fuzzer that runs for as long as it is told.
+//! These properties must hold for any text. The tests are seeded and quick, and the fuzzer runs the same checks for
+//! longer.
 
 mod program_edits;
 

@@ -1,4 +1,4 @@
-//! Where a file's top-level blocks start and end, found without parsing them.
+//! This module finds where a file's top-level blocks start and end, without parsing them.
 
 use crate::text::{Span, line_end};
 

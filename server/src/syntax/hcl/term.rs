@@ -51,7 +51,7 @@ pub enum TermKind {
     },
 }
 
-/// How a value is derived from its parts.
+/// This enum says how a value is derived from its parts.
 #[derive(Clone, Debug)]
 pub enum Derivation {
     Call(String),
@@ -80,7 +80,7 @@ impl TraversalStep {
     }
 }
 
-/// How much of its parts a derived value carries.
+/// This enum says how much of its parts a derived value carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
     /// The value is one of its parts, converted or picked from.

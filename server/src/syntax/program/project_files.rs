@@ -10,7 +10,7 @@ const FAMILIES: [&[&str]; 5] = [NODE_EXTENSIONS, &["py"], &["go"], &["cs"], &["j
 /// In the order in which an import without an extension tries them.
 pub(super) const NODE_EXTENSIONS: &[&str] = &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"];
 
-/// What a tool says about the projects of its programs.
+/// This is what a tool says about the projects of its programs.
 pub struct ProjectLayout {
     /// The name of the file that marks a project's folder.
     pub project_file: &'static str,

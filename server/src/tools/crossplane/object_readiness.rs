@@ -1,7 +1,7 @@
 //! Checks the `spec.readiness` of a provider-kubernetes `Object`.
 
 use super::applied::{GROUPS, manifest, model_of, spec};
-use crate::analysis::{Advice, Choice, Finding, Fix, ObjectSubject, Section, SectionKind, Setting};
+use crate::analysis::{Advice, Choice, Finding, Fix, ObjectSubject, Section, SectionKind, SettingHelp};
 use crate::catalog::{KindModel, Unreported};
 use crate::model::{CONDITION, Edit, Entry, Gvk, Node, Object};
 use crate::rules::{setting_no_effect, wait_for_condition, wait_for_syntax};
@@ -27,13 +27,17 @@ const POLICIES: &[Choice] = &[
     Choice::new(FROM_QUERY, "is ready when `celQuery` is true"),
 ];
 
-static SETTINGS: &[Setting] = &[
-    Setting { key: "policy", help: POLICY_HELP, choices: POLICIES },
-    Setting { key: QUERY, help: "A CEL expression about `object`, for `DeriveFromCelQuery`.", choices: &[] },
+static SETTINGS: &[SettingHelp] = &[
+    SettingHelp { key: "policy", help: POLICY_HELP, choices: POLICIES },
+    SettingHelp {
+        key: QUERY,
+        help: "A CEL expression about `object`, for `DeriveFromCelQuery`.",
+        choices: &[],
+    },
 ];
 
-static SETTINGS_WITHOUT_QUERY: &[Setting] =
-    &[Setting { key: "policy", help: POLICY_HELP, choices: POLICIES.split_at(POLICIES.len() - 1).0 }];
+static SETTINGS_WITHOUT_QUERY: &[SettingHelp] =
+    &[SettingHelp { key: "policy", help: POLICY_HELP, choices: POLICIES.split_at(POLICIES.len() - 1).0 }];
 
 /// Tells whether this version of `Object` has `celQuery` and its policy. The first version of the cluster-wide kind has
 /// neither.
@@ -41,7 +45,7 @@ fn has_query(object: &Object) -> bool {
     object.gvk().is_none_or(|gvk| gvk.group != GROUPS[0] || gvk.version != "v1alpha1")
 }
 
-fn settings(object: &Object) -> &'static [Setting] {
+fn settings(object: &Object) -> &'static [SettingHelp] {
     if has_query(object) { SETTINGS } else { SETTINGS_WITHOUT_QUERY }
 }
 

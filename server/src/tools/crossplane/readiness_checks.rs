@@ -3,7 +3,7 @@
 use super::composition::{self, Template};
 use super::{applied, field_path};
 use crate::analysis::{
-    Choice, Context, Section, SectionKind, Setting, Wait, WaitContext, WaitForm, WaitGrammar,
+    Choice, Context, Section, SectionKind, SettingHelp, Wait, WaitContext, WaitForm, WaitGrammar,
 };
 use crate::catalog::Type;
 use crate::model::{Expression, Node, Object, Value, Verdict, WaitPart};
@@ -19,25 +19,28 @@ pub const TYPES: &[Choice] = &[
     Choice::new("None", "holds as soon as the resource exists"),
 ];
 
-const TYPE: Setting = Setting {
+const TYPE: SettingHelp = SettingHelp {
     key: "type",
     help: "What this check tests. All of a resource's checks must hold.",
     choices: TYPES,
 };
-const PATH: Setting = Setting {
+const PATH: SettingHelp = SettingHelp {
     key: "fieldPath",
     help: "The field that is tested, as in `status.atProvider.state`.",
     choices: &[],
 };
-const STRING: Setting =
-    Setting { key: "matchString", help: "The string that the field must equal. Case matters.", choices: &[] };
-const INTEGER: Setting =
-    Setting { key: "matchInteger", help: "The number that the field must equal.", choices: &[] };
-const MATCH: Setting =
-    Setting { key: "matchCondition", help: "The condition's `type` and `status`.", choices: &[] };
+const STRING: SettingHelp = SettingHelp {
+    key: "matchString",
+    help: "The string that the field must equal. Case matters.",
+    choices: &[],
+};
+const INTEGER: SettingHelp =
+    SettingHelp { key: "matchInteger", help: "The number that the field must equal.", choices: &[] };
+const MATCH: SettingHelp =
+    SettingHelp { key: "matchCondition", help: "The condition's `type` and `status`.", choices: &[] };
 
 /// Returns the keys that a check of this type needs, or `None` if Crossplane has no such type.
-pub fn keys_of(check_type: &str) -> Option<&'static [Setting]> {
+pub fn keys_of(check_type: &str) -> Option<&'static [SettingHelp]> {
     Some(match check_type {
         "None" => &[TYPE],
         "NonEmpty" | "MatchTrue" | "MatchFalse" => &[TYPE, PATH],
@@ -48,9 +51,9 @@ pub fn keys_of(check_type: &str) -> Option<&'static [Setting]> {
     })
 }
 
-static CONDITION: &[Setting] = &[
-    Setting { key: "type", help: "The condition's type. Case matters.", choices: &[] },
-    Setting {
+static CONDITION: &[SettingHelp] = &[
+    SettingHelp { key: "type", help: "The condition's type. Case matters.", choices: &[] },
+    SettingHelp {
         key: "status",
         help: "The status that the condition must have. An absent condition has the status `Unknown`.",
         choices: &[],

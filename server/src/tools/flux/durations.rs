@@ -1,6 +1,6 @@
 //! Finds the intervals and timeouts of Flux's kinds, which must match a pattern in Flux's CRDs.
 
-use crate::analysis::{Choice, Section, SectionKind, Setting, Timeout};
+use crate::analysis::{Choice, Section, SectionKind, SettingHelp, Timeout};
 use crate::model::{Entry, Object};
 
 const UNITS: &[&str] = &["h", "m", "s", "ms"];
@@ -9,12 +9,12 @@ const UNITS_WITHOUT_HOURS: &[&str] = &["m", "s", "ms"];
 /// Lists the duration fields in one map of an object.
 struct DurationFields {
     path: &'static [&'static str],
-    settings: &'static [Setting],
+    settings: &'static [SettingHelp],
     timeout_units: &'static [&'static str],
 }
 
 impl DurationFields {
-    const fn at(path: &'static [&'static str], settings: &'static [Setting]) -> Self {
+    const fn at(path: &'static [&'static str], settings: &'static [SettingHelp]) -> Self {
         Self { path, settings, timeout_units: UNITS }
     }
 
@@ -30,14 +30,14 @@ const LENGTHS: &[Choice] = &[
     Choice::new("30m", "30 minutes"),
 ];
 
-const fn setting(key: &'static str, help: &'static str) -> Setting {
-    Setting { key, help, choices: LENGTHS }
+const fn setting(key: &'static str, help: &'static str) -> SettingHelp {
+    SettingHelp { key, help, choices: LENGTHS }
 }
 
-const INTERVAL: Setting =
+const INTERVAL: SettingHelp =
     setting("interval", "How often Flux reconciles this object, in `h`, `m`, `s` or `ms`.");
-const RETRY: Setting = setting("retryInterval", "How long Flux waits to try again after a failure.");
-const ACTION_TIMEOUT: Setting = setting(
+const RETRY: SettingHelp = setting("retryInterval", "How long Flux waits to try again after a failure.");
+const ACTION_TIMEOUT: SettingHelp = setting(
     "timeout",
     "How long each Kubernetes operation of this action may take. The default is `spec.timeout`.",
 );

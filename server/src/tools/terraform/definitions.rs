@@ -1,4 +1,4 @@
-//! What blocks define for the rest of their module.
+//! This file collects what blocks define for the rest of their module.
 
 use std::collections::{HashMap, HashSet};
 

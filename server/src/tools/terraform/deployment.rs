@@ -11,12 +11,12 @@ use crate::project::{DeploymentKind, Group, IncludeTarget};
 use crate::source::{FileId, Sources, disk};
 use crate::tools::kubernetes::folders::{include_files, include_if_found};
 
-pub struct Modules;
+pub struct ModuleDeployments;
 
 /// This lists the files of one folder, in order. A module has no file of its own, so its first file defines its group.
 struct ModuleFiles(Vec<PathBuf>);
 
-impl DeploymentReader for Modules {
+impl DeploymentReader for ModuleDeployments {
     fn summarize(&self, document: &mut DocumentSummary) {
         let Some(blocks) = blocks_of(document.view.document) else { return };
         let Context { sources, file, .. } = document.context;

@@ -1,4 +1,4 @@
-//! What the references in an expression stand for, within one module.
+//! This file finds what the references in an expression stand for, within one module.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,4 @@
-//! What Terraform does with write-only attributes, beyond what a provider's schema says.
+//! These facts say what Terraform does with write-only attributes, beyond what a provider's schema says.
 
 use crate::catalog::write_only::CATALOG;
 use crate::catalog::write_only::provider_of;

@@ -40,7 +40,7 @@ use crate::rules::write_only_in_state;
 use crate::text::Span;
 use std::rc::Rc;
 
-use reader::ModuleReader;
+use reader::TerraformReader;
 
 use resources::declared;
 
@@ -55,7 +55,7 @@ pub struct Terraform;
 
 impl Tool for Terraform {
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
-        Some(&deployment::Modules)
+        Some(&deployment::ModuleDeployments)
     }
 
     fn words(&self) -> Words {
@@ -67,7 +67,7 @@ impl Tool for Terraform {
     }
 
     fn reader(&self, context: &Context, _: &str, _: &'static Vocabulary) -> Option<Rc<dyn Reader>> {
-        if context.language.is_terraform() { Some(Rc::new(ModuleReader::new(context))) } else { None }
+        if context.language.is_terraform() { Some(Rc::new(TerraformReader::new(context))) } else { None }
     }
 
     fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {

@@ -18,7 +18,7 @@ use std::cell::OnceCell;
 
 /// Reads one file of a module.
 #[derive(Clone)]
-pub struct ModuleReader {
+pub struct TerraformReader {
     siblings: Siblings,
     is_json: bool,
     file: FileId,
@@ -26,7 +26,7 @@ pub struct ModuleReader {
     project: ModuleGraph,
 }
 
-impl ModuleReader {
+impl TerraformReader {
     pub fn new(context: &Context) -> Self {
         Self {
             siblings: if context.is_past { Siblings::committed(context) } else { Siblings::of(context) },
@@ -52,7 +52,7 @@ impl ModuleReader {
     }
 }
 
-impl Reader for ModuleReader {
+impl Reader for TerraformReader {
     fn split(&self, text: &str) -> Vec<Span> {
         if self.is_json { yaml::split(text) } else { vec![Span::of(text)] }
     }
@@ -68,7 +68,7 @@ enum ModuleSyntax {
 }
 
 struct ModuleReading {
-    reader: ModuleReader,
+    reader: TerraformReader,
     syntax: ModuleSyntax,
     module: OnceCell<WholeModule>,
 }
@@ -76,7 +76,7 @@ struct ModuleReading {
 /// Returns the module of a Terraform document, or `None` for any other document.
 pub fn module_of(document: &Document) -> Option<&WholeModule> {
     let reading = (&*document.reading as &dyn Any).downcast_ref::<ModuleReading>()?;
-    let ModuleReader { siblings, file, sources, .. } = &reading.reader;
+    let TerraformReader { siblings, file, sources, .. } = &reading.reader;
     let module = reading.module.get_or_init(|| {
         let own = ModuleFile::parsed(file.folder(), &siblings.own_name, &document.source, reading.blocks());
         WholeModule::new(Some(own), siblings, file.folder(), sources)

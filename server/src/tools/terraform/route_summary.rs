@@ -1,4 +1,4 @@
-//! Where the value of a write-only attribute comes from, and where it is kept, in words.
+//! A route's summary says in words where the value of a write-only attribute comes from, and where it is kept.
 
 use super::flow::{Route, Sink, SinkKind, SourceKind, Tracer};
 use super::reader::module_of;

@@ -1,4 +1,4 @@
-//! What the name of an attribute, a key or a variable says about whether it holds a secret.
+//! The name of an attribute, a key or a variable may show whether it holds a secret.
 
 use crate::text::snake_case;
 

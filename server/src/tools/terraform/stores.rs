@@ -77,7 +77,7 @@ fn reads_another_version(reader: &Block, writer: &Block) -> bool {
         if type_name.text == writer.label(0) && name.text != writer.label(1) && attribute.text == "version_id")
 }
 
-/// What is known of an argument that says which secret is meant.
+/// This is what is known of an argument that says which secret is meant.
 #[derive(Default)]
 struct SecretName<'a> {
     text: Option<&'a str>,

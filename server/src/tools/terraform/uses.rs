@@ -1,4 +1,4 @@
-//! Whether the rest of a module uses what an edit would change.
+//! This file finds whether the rest of a module uses what an edit would change.
 
 use super::flow::{Sink, SinkKind};
 use super::module_file::ModuleFile;

@@ -1,4 +1,4 @@
-//! What a change of a write-only attribute's version does to a generated secret.
+//! This file works out what a change of a write-only attribute's version does to a generated secret.
 
 use super::expressions::through_locals;
 use super::flow::{Sink, SinkKind, Tracer};

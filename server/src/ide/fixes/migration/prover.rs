@@ -32,12 +32,12 @@ impl<'a> MigrationClaim<'a> {
     }
 }
 
-/// What some migrations claim about one file.
+/// This struct holds what some migrations claim about one file.
 #[derive(Default)]
 struct Expectation<'a> {
     replacements: Vec<TextEdit>,
     additions: HashSet<&'a Addition>,
-    /// How many findings of each rule must go.
+    /// This counts the findings of each rule that must go.
     cleared: HashMap<&'static str, usize>,
 }
 
@@ -45,18 +45,18 @@ pub struct MigrationProver<'a> {
     /// The other edited files are read with this file's settings, unless they are among `checked`.
     first: &'a File,
     checked: HashMap<&'a FileId, &'a File>,
-    neighbours: HashMap<FileId, Rc<File>>,
+    other_files: HashMap<FileId, Rc<File>>,
 }
 
 impl<'a> MigrationProver<'a> {
     /// The file of every claim must be `first` or among `others`.
     pub fn new(first: &'a File, others: impl IntoIterator<Item = &'a File>) -> Self {
         let checked = others.into_iter().chain([first]).map(|file| (&file.context().file, file)).collect();
-        Self { first, checked, neighbours: HashMap::new() }
+        Self { first, checked, other_files: HashMap::new() }
     }
 
     fn before(&self, file: &FileId) -> &File {
-        self.checked.get(file).copied().unwrap_or_else(|| &self.neighbours[file])
+        self.checked.get(file).copied().unwrap_or_else(|| &self.other_files[file])
     }
 
     /// Returns the edits of all the migrations, in each file's own layout. The files keep the order of their first edits.
@@ -70,8 +70,8 @@ impl<'a> MigrationProver<'a> {
             files[index].edits.extend_from_slice(edits);
         }
         for FileEdit { file, edits } in &mut files {
-            if !self.checked.contains_key(&*file) && !self.neighbours.contains_key(&*file) {
-                self.neighbours.insert(file.clone(), self.first.other_file(file)?);
+            if !self.checked.contains_key(&*file) && !self.other_files.contains_key(&*file) {
+                self.other_files.insert(file.clone(), self.first.other_file(file)?);
             }
             let before = self.before(file);
             *edits = before.document(before.parts.first()?).syntax().keep_layout(std::mem::take(edits));

@@ -54,7 +54,7 @@ impl OtherFiles for ProgramReading {
 struct SpelledChanges(Memo<(Span, String), Option<TextEdit>>);
 
 /// An imported file that is about to be edited. It is parsed only if no other importer has spelled the same edit.
-struct EditedFile {
+struct ImportedFile {
     spelled: Arc<SpelledChanges>,
     program: OnceCell<Program>,
 }
@@ -64,7 +64,7 @@ impl ProgramReading {
     fn spell_elsewhere(
         &self,
         edit: &Edit,
-        files: &mut HashMap<FileId, Option<EditedFile>>,
+        files: &mut HashMap<FileId, Option<ImportedFile>>,
     ) -> Option<FileEdit> {
         let (old, new) = match edit {
             Edit::Set { node, value: Literal::Str(new) } => (node.as_str()?, new),
@@ -90,13 +90,13 @@ impl ProgramReading {
     }
 
     /// Returns `None` if the file has changed since it was imported with `text`.
-    fn file_to_edit(&self, file: &FileId, text: &str) -> Option<EditedFile> {
+    fn file_to_edit(&self, file: &FileId, text: &str) -> Option<ImportedFile> {
         let sources = &self.reader.modules.sources;
         let spelled = sources.derived(file.path(), |sources| {
             sources.depend_on(Dependency::Path(file.path().to_owned()));
             SpelledChanges::default()
         });
         let is_current = sources.look_at(file.path(), |now| now == text).ok()?;
-        is_current.then(|| EditedFile { spelled, program: OnceCell::new() })
+        is_current.then(|| ImportedFile { spelled, program: OnceCell::new() })
     }
 }

@@ -1,4 +1,4 @@
-//! What the rest of a project may do to a resource: transform it, render it to a file, or retain it.
+//! The rest of a project may transform a resource, render it to a file, or retain it.
 
 use std::path::Path;
 

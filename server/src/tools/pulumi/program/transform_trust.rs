@@ -1,4 +1,5 @@
-//! Whether a transform may change something that a finding rests on. Its code is not run, so its words decide.
+//! This module decides whether a transform may change something that a finding rests on. A transform's code is not run,
+//! so its words decide.
 
 use crate::model::{Node, Value};
 use crate::syntax::program::{Modules, Unit, words_reached_from};

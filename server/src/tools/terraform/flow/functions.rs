@@ -1,4 +1,5 @@
-//! What Terraform's functions do with the parts of their arguments, and when their results are ephemeral.
+//! This file says what Terraform's functions do with the parts of their arguments, and when their results are
+//! ephemeral.
 
 use super::trace::{EphemeralMarks, TermScope, TraceQuery, Tracer};
 use crate::syntax::hcl::{Flow, Term, TraversalStep};

@@ -1,4 +1,4 @@
-//! Where a value comes from and where it goes, through a module and those that it calls.
+//! These files trace where a value comes from and where it goes, through a module and the modules that it calls.
 
 mod functions;
 mod labels;

@@ -1,4 +1,4 @@
-//! What a name stands for: a local, a variable, an element, a module's output or a resource.
+//! A name may stand for a local, a variable, an element, a module's output or a resource.
 
 use super::route::SourceKind;
 use super::trace::{EphemeralMarks, TermScope, TraceQuery, Tracer};

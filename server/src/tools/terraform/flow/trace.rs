@@ -60,7 +60,7 @@ pub(super) enum EphemeralMarks {
     All,
 }
 
-/// What the tracer wants to know of a term, and the route that led to the term.
+/// This holds what the tracer wants to know of a term, and the route that led to the term.
 #[derive(Clone)]
 pub(super) struct TraceQuery {
     /// These steps lead to the part of the term that is read.

@@ -1,4 +1,4 @@
-//! How the two providers read a key or a condition, and compare its value.
+//! This file says how the two providers read a key or a condition, and how they compare its value.
 
 use super::blocks::Provider;
 use super::key;

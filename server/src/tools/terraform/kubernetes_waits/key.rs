@@ -8,7 +8,7 @@ use crate::text::Span;
 enum KeyError {
     /// The key is wrong at this span, for this reason.
     Wrong(Span, &'static str),
-    /// It is not known how the provider reads the key.
+    /// The provider's reading of the key is not known.
     Uncertain,
 }
 

@@ -1,15 +1,15 @@
 //! The keys of a wait, for completion and hover.
 
 use super::blocks::{Provider, WaitingResource};
-use crate::analysis::{Choice, Section, SectionKind, Setting};
+use crate::analysis::{Choice, Section, SectionKind, SettingHelp};
 use crate::model::Item;
 
-const fn setting(key: &'static str, help: &'static str) -> Setting {
-    Setting { key, help, choices: &[] }
+const fn setting(key: &'static str, help: &'static str) -> SettingHelp {
+    SettingHelp { key, help, choices: &[] }
 }
 
 /// These blocks have a hover but no completion, since completion writes `key =`, which starts no block.
-static BLOCKS: &[Setting] = &[
+static BLOCKS: &[SettingHelp] = &[
     setting(
         "wait",
         "What the object must show before a create or an update ends: `fields`, `condition` blocks or `rollout`. The default timeout is 10 minutes.",
@@ -25,17 +25,17 @@ static BLOCKS: &[Setting] = &[
     setting("field", "A field, and the value that it must have. The wait goes on while the field is absent."),
 ];
 
-const FIELDS: Setting = setting(
+const FIELDS: SettingHelp = setting(
     "fields",
     "Paths such as `status.podIPs[0].ip`, each with a regular expression that may match any part of its value.",
 );
 
-static WAIT: &[Setting] = &[
+static WAIT: &[SettingHelp] = &[
     FIELDS,
     setting("rollout", "With `true`, waits for the rollout of a Deployment, a StatefulSet or a DaemonSet."),
 ];
 
-static CONDITION: &[Setting] = &[
+static CONDITION: &[SettingHelp] = &[
     setting("type", "The condition's type. Case matters."),
     setting(
         "status",
@@ -43,10 +43,10 @@ static CONDITION: &[Setting] = &[
     ),
 ];
 
-static FIELD: &[Setting] = &[
+static FIELD: &[SettingHelp] = &[
     setting("key", "The path to the field, as in `status.podIPs.[0].ip`."),
     setting("value", "What the field must be, as `value_type` compares it."),
-    Setting {
+    SettingHelp {
         key: "value_type",
         help: "How `value` is compared.",
         choices: &[

@@ -1,4 +1,4 @@
-//! What the callers of a module pass to a variable whose attributes are about to become write-only.
+//! This file finds what the callers of a module pass to a variable whose attributes are about to become write-only.
 
 use crate::syntax::hcl::{Term, TermKind};
 use crate::tools::terraform::expressions::{address_of, dependencies, references};

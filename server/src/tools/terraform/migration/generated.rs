@@ -21,7 +21,7 @@ use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 /// `version` is not, so the apply of a resource that takes its version from there fails.
 const STORE: &str = "aws_secretsmanager_secret_version";
 
-/// Where a password stands in the store's value.
+/// This says where a password stands in the store's value.
 struct StoredAt<'a> {
     term: &'a Term,
     /// This is the password's key, if the store's value is a JSON object.

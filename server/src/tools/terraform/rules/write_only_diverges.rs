@@ -56,7 +56,7 @@ struct Recipient<'a> {
     spelling: String,
 }
 
-/// What the current edit does to a recipient's version.
+/// This says what the current edit does to a recipient's version.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum VersionEdit {
     /// The attribute is new, so the secret is sent to it.

@@ -1,4 +1,4 @@
-//! Where the value of a write-only attribute is kept after all: `write-only-in-state`, and `write-only-in-plan`.
+//! `write-only-in-state` and `write-only-in-plan` report where the value of a write-only attribute is kept after all.
 
 use std::collections::HashSet;
 

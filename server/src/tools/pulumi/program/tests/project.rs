@@ -1,4 +1,4 @@
-//! What the other files of a project do to a program's findings, and what that costs while the program is edited.
+//! These tests cover what a project's other files do to a program's findings, and what that costs during editing.
 
 use std::fs;
 
