@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::analysis::{Context, Language, Severity};
+use crate::engine::{Engine, Input};
 use crate::ide::{Action, Completion, Diagnostic, File, SyntaxErrors, Trigger};
 use crate::source::{FileId, Sources};
 use crate::text::{Span, apply_edits};
-use crate::workspace::Settings;
+use crate::workspace::{Settings, Workspace};
 
 #[derive(Clone)]
 pub struct Fixture {
@@ -368,6 +369,23 @@ impl FirstFinding {
         let fix = self.fixes.first().unwrap_or_else(|| panic!("no fix in\n{}", self.fixture.marked));
         assert_eq!((fix.1, &fix.2), (is_safe, &self.fixture.in_frame(after)));
     }
+}
+
+/// Returns the rule of each finding that the engine makes in a folder of files, given by their names and texts.
+pub fn rules_in_project<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<&'static str> {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |(name, text)| {
+        let file = FileId::new(&folder.path().join(name));
+        std::fs::create_dir_all(file.folder()).unwrap();
+        std::fs::write(file.path(), text).unwrap();
+        Input::unnamed(&file).unwrap()
+    };
+    let inputs: Vec<_> = files.map(write).collect();
+    let checked = Engine::new(&Workspace::for_one_run()).check(&inputs, &Default::default(), |_, loaded, _| {
+        let diagnostics = loaded.diagnostics().into_iter().flat_map(|(_, diagnostics)| diagnostics);
+        Ok(diagnostics.map(|diagnostic| diagnostic.finding.rule.id).collect::<Vec<_>>())
+    });
+    checked.unwrap().results.concat()
 }
 
 pub fn bare_context() -> Context {

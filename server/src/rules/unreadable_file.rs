@@ -16,6 +16,14 @@ In the editor it reports only limits, and leaves syntax errors to the language's
 annotations:
   pulumi.com/waitFor: "condition=Ready
 ```
+
+It also reports a deployment that cannot be read as a whole: one that is past a limit, or a kustomization that includes itself.
+
+```yaml
+# kustomization.yaml
+resources:
+  - .
+```
 "#,
 };
 
