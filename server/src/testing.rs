@@ -381,10 +381,11 @@ pub fn rules_in_project<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> 
         Input::unnamed(&file).unwrap()
     };
     let inputs: Vec<_> = files.map(write).collect();
-    let checked = Engine::new(&Workspace::for_one_run()).check(&inputs, &Default::default(), |_, loaded, _| {
-        let diagnostics = loaded.diagnostics().into_iter().flat_map(|(_, diagnostics)| diagnostics);
-        Ok(diagnostics.map(|diagnostic| diagnostic.finding.rule.id).collect::<Vec<_>>())
-    });
+    let checked =
+        Engine::new(&Workspace::for_one_run()).check(&inputs, &Default::default(), |_, loaded, _| {
+            let diagnostics = loaded.diagnostics().into_iter().flat_map(|(_, diagnostics)| diagnostics);
+            Ok(diagnostics.map(|diagnostic| diagnostic.finding.rule.id).collect::<Vec<_>>())
+        });
     checked.unwrap().results.concat()
 }
 

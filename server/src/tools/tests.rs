@@ -1,6 +1,6 @@
 use super::TOOLBOX;
 use crate::analysis::{Language, Stray};
-use crate::testing::{rules_in_project, Fixture, assert_generated};
+use crate::testing::{Fixture, assert_generated, rules_in_project};
 
 #[test]
 fn the_rules_page_is_current() {
@@ -25,8 +25,9 @@ fn each_rules_example_draws_its_finding() {
         let blocks: Vec<_> =
             rule.explanation.split("```").skip(1).step_by(2).map(|b| b.split_once('\n').unwrap()).collect();
         // A block that starts with a file's name, in a comment, is a file of a deployment.
-        let (files, blocks): (Vec<_>, Vec<_>) =
-            blocks.into_iter().partition(|(_, text)| TOOLBOX.judges_deployments(rule) && text.starts_with("# "));
+        let (files, blocks): (Vec<_>, Vec<_>) = blocks
+            .into_iter()
+            .partition(|(_, text)| TOOLBOX.judges_deployments(rule) && text.starts_with("# "));
         if TOOLBOX.judges_deployments(rule) {
             let files = files.iter().map(|(_, text)| text["# ".len()..].split_once('\n').unwrap());
             assert!(rules_in_project(files).contains(&rule.id), "{}", rule.id);
