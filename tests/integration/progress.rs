@@ -10,9 +10,8 @@ use serde_json::{Value, json};
 
 use crate::support::{BINARY, Client, Project, VSCODE, service, uri};
 
-/// Starts a server whose search for CRDs is queued behind a `git` that waits for something to be written to the pipe
-/// `gate`.
-fn start_blocked_search(capabilities: Value) -> (Project, Client) {
+/// Returns a project, and a command there whose first `git` waits for something to be written to the pipe `gate`.
+fn with_blocked_git() -> (Project, Command) {
     let project = Project::new()
         .with(".git/HEAD", "")
         .with("crd.yaml", include_str!("../fixtures/widget-crd.yaml"))
@@ -20,8 +19,15 @@ fn start_blocked_search(capabilities: Value) -> (Project, Client) {
     fs::set_permissions(project.path("bin/git"), Permissions::from_mode(0o755)).unwrap();
     assert!(Command::new("mkfifo").arg(project.path("gate")).status().unwrap().success());
     let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
-    let mut client =
-        Client::spawn(Command::new(BINARY).arg("serve").env("PATH", path).current_dir(project.path("")));
+    let mut command = Command::new(BINARY);
+    command.env("PATH", path).current_dir(project.path(""));
+    (project, command)
+}
+
+/// Starts a server whose search for CRDs is queued behind `git`.
+fn start_blocked_search(capabilities: Value) -> (Project, Client) {
+    let (project, mut command) = with_blocked_git();
+    let mut client = Client::spawn(command.arg("serve"));
     client.initialize(&[&project.path("")], capabilities);
     let widget = service("pulumi.com/waitFor: jsonpath={.status.phaze}")
         .replace("v1\nkind: Service", "example.com/v1\nkind: Widget");
@@ -56,27 +62,27 @@ fn a_long_search_is_reported_to_a_client_that_shows_progress_and_to_no_other() {
     assert!(!plain.unread.iter().any(is_progress));
 }
 
-/// The run lasts until its standard input ends.
 #[test]
 fn a_long_check_counts_its_files_on_a_terminal() {
     let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
     pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
     let name = pty::ptsname(&screen, Vec::new()).unwrap().into_string().unwrap();
-    let project = Project::new();
     let start = |errors: Stdio| {
-        let mut check = Command::new(BINARY);
-        check.args(["check", "-"]).env("TERM", "xterm").current_dir(project.path(""));
-        check.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(errors).spawn().unwrap()
+        let (project, mut check) = with_blocked_git();
+        check.args(["check", "--base", "HEAD", "crd.yaml"]).env("TERM", "xterm");
+        (project, check.stdout(Stdio::null()).stderr(errors).spawn().unwrap())
     };
     // This run starts first and ends last, so it is long too.
-    let piped = start(Stdio::piped());
-    let mut on_terminal = start(fs::OpenOptions::new().write(true).open(name).unwrap().into());
+    let (piped_project, piped) = start(Stdio::piped());
+    let (project, mut on_terminal) = start(fs::OpenOptions::new().write(true).open(name).unwrap().into());
     let (mut screen, mut shown) = (fs::File::from(screen), String::new());
     while !shown.contains("Checked 0 of 1 files") {
         let mut byte = [0];
         screen.read_exact(&mut byte).unwrap();
         shown.push(byte[0].into());
     }
+    project.write("gate", "");
     assert!(on_terminal.wait().unwrap().success());
+    piped_project.write("gate", "");
     assert!(!String::from_utf8(piped.wait_with_output().unwrap().stderr).unwrap().contains("Checked 0"));
 }

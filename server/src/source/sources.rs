@@ -237,6 +237,7 @@ impl Sources {
 
     /// Returns the bytes of a buffer or a file, no further than the limit on a file's size.
     pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        ensure!(self.is_file(path), "it is not a file");
         match self.buffer(path) {
             Some(text) => Ok(text.as_bytes().to_vec()),
             None => Ok(disk::read_file(path)?),
