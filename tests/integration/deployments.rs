@@ -81,9 +81,22 @@ fn a_kustomize_tree_renames_its_bases_and_a_named_file_is_seen_in_each_tree() {
 #[test]
 fn what_may_change_a_trees_objects_is_named_as_unread() {
     for (rest, reason) in [
-        ("patches: [{path: p.yaml}]", "a patch may rename or delete an object"),
+        ("patches: [{path: p.yaml}]", "a patch or a replacement may rename or delete an object"),
+        (
+            "patches: [{patch: '[{op: add, path: /metadata, value: {}}]'}]",
+            "a patch or a replacement may rename or delete an object",
+        ),
+        ("Resources: [p.yaml]", "`Resources` is not read"),
+        (
+            "commonAnnotations: {config.kubernetes.io/local-config: 'true'}",
+            "`config.kubernetes.io/local-config` may leave an object out",
+        ),
+        (
+            "secretGenerator: [{name: a, behavior: merge, options: {disableNameSuffixHash: true}}]",
+            "a generator may take the hash off the name of a base's object",
+        ),
         ("helmCharts: [{name: a}]", "`helmCharts` is not read"),
-        ("resources: [gone.yaml]", "`gone.yaml` is not in this repository"),
+        ("resources: [gone.yaml]", "the path `gone.yaml` is not in this repository"),
         ("resources: [broken.yaml]", "a part of the file cannot be parsed"),
     ] {
         let project = Project::new()
@@ -107,7 +120,7 @@ fn an_application_takes_over_a_folder_only_of_its_own_repository() {
     assert_eq!(deployments(&project, &["base/all.yaml"])[0], synced);
 
     project.write("apps/web.yaml", application("https://example.com/team/other.git", "base"));
-    let elsewhere = "argo-cd apps/web.yaml: ; the source is not a folder of this repository";
+    let elsewhere = "argo-cd apps/web.yaml: ; the source is not known to be a folder of this repository";
     assert_eq!(deployments(&project, &["apps"]), [elsewhere]);
 }
 
@@ -142,7 +155,7 @@ fn a_pulumi_project_holds_the_manifests_that_it_applies() {
     let program = "import * as k8s from '@pulumi/kubernetes';\n\
                    new k8s.core.v1.Secret('s', { metadata: { name: 'key' } });\n\
                    new k8s.yaml.v2.ConfigGroup('g', { files: ['../k8s/*.yaml'] });\n\
-                   new k8s.kustomize.v2.Directory('d', { directory: '../base' });\n";
+                   new k8s.kustomize.v2.Directory('d', { directory: '../base', namespace: 'd' });\n";
     let project = overlays()
         .with("app/Pulumi.yaml", "name: app\nruntime: nodejs\n")
         .with("app/index.ts", program)
@@ -151,7 +164,7 @@ fn a_pulumi_project_holds_the_manifests_that_it_applies() {
             "name: inner\nruntime: yaml\nresources:\n  a: {type: 'kubernetes:core/v1:Secret'}\n",
         )
         .with("k8s/a.yaml", object("Service", "a"));
-    let app = "pulumi app/Pulumi.yaml: key a env-b-# web-b reader-b base; a program may declare more objects than can be read";
+    let app = "pulumi app/Pulumi.yaml: key a d/env-b-# d/web-b reader-b base; the program is not run, and may declare other objects";
     assert_eq!(deployments(&project, &["k8s/a.yaml"]), [app]);
     assert_eq!(deployments(&project, &["app"]), [app, "pulumi app/inner/Pulumi.yaml: ?"]);
 }
@@ -208,6 +221,8 @@ fn a_rule_over_a_deployment_reports_by_both_routes_and_can_be_ignored() {
     assert_eq!(report.findings(), cycle);
     assert_eq!(report.json()["diagnostics"][0]["related"][0]["path"], "a/kustomization.yaml");
 
+    assert_eq!(project.findings(&["a"]), ["a/kustomization.yaml:2:5 unreadable-file"]);
+
     let mut session = Session::start(&project);
     session.open(&["b/kustomization.yaml"]);
     assert_eq!(session.findings(), cycle);
@@ -234,4 +249,57 @@ fn a_tree_that_multiplies_at_each_level_ends_with_a_finding() {
         );
     }
     assert_eq!(project.findings(&[]), ["a0/kustomization.yaml:1:1 unreadable-file"]);
+}
+
+#[test]
+fn argo_cd_and_flux_replace_the_prefix_of_a_kustomization() {
+    let edited = application("a", "prod, kustomize: {namePrefix: z-}");
+    let project = overlays().with("a.yaml", edited).with("f.yaml", flux("f", "./prod", "namePrefix: z-"));
+    let objects = "prod/z-env-b-# prod/z-web-b z-reader-b prod";
+    assert_eq!(
+        deployments(&project, &[]),
+        [format!("argo-cd a.yaml: {objects}"), format!("flux f.yaml: {objects}")]
+    );
+}
+
+#[test]
+fn files_that_a_tool_leaves_out_are_no_part_of_its_deployment() {
+    let mut project = Project::new()
+        .with("a.yaml", application("a", "argo"))
+        .with("argo/left.yaml", format!("# +argocd:skip-file-rendering\n{}", object("Service", "left")))
+        .with("chart/Chart.yaml", "name: c\n")
+        .with("chart/.helmignore", "# Tests\nleft.yaml\n")
+        .with("f.yaml", flux("f", "./flux", ""))
+        .with(".sourceignore", "flux/left.yaml\n");
+    for name in [
+        "chart/templates/left",
+        "flux/left",
+        "flux/.github/left",
+        "argo/kept",
+        "chart/templates/kept",
+        "flux/kept",
+    ] {
+        project = project.with(&format!("{name}.yaml"), object("Service", &name[name.len() - 4..]));
+    }
+    assert_eq!(
+        deployments(&project, &[]),
+        ["argo-cd a.yaml: argo/kept", "helm chart/Chart.yaml: kept", "flux f.yaml: kept"]
+    );
+}
+
+#[test]
+fn a_number_needs_no_quotes_in_any_file_that_kustomize_builds() {
+    let numbered = format!("{}  annotations: {{argocd.argoproj.io/sync-wave: 5}}\n", object("Service", "a"));
+    let project = Project::new()
+        .with("base/a.yaml", &numbered)
+        .with("prod/kustomization.yaml", "resources: [../base/a.yaml]\n")
+        .with("plain/a.yaml", &numbered)
+        .with("f.yaml", flux("f", "./plain", ""))
+        .with("other/a.yaml", &numbered);
+    let refused = ["other/a.yaml:5:47 annotation-not-string"];
+    assert_eq!(project.findings(&[]), refused);
+    assert_eq!(project.findings(&["base/a.yaml"]), [""; 0]);
+    let mut session = Session::start(&project);
+    session.open(&["base/a.yaml", "plain/a.yaml", "other/a.yaml"]);
+    assert_eq!(session.findings(), refused);
 }

@@ -205,3 +205,14 @@ fn a_fix_keeps_stray_bytes_or_says_why_it_cannot() {
     );
     assert_eq!(std::fs::read(project.path("a.yaml")).unwrap(), unused);
 }
+
+#[test]
+fn an_editor_may_send_the_byte_order_mark_before_a_fence() {
+    let mut client = crate::support::VSCODE.start(&[]);
+    client.open(
+        "untitled:a.md",
+        "markdown",
+        "\u{feff}```sh\nkubectl wait pod/a --for=delete --timeout=60\n```\n",
+    );
+    assert_eq!(client.rules("untitled:a.md"), ["timeout-duration"]);
+}

@@ -272,3 +272,14 @@ fn eval_quotes_no_value_that_a_secret_is_compared_with() {
         }
     }
 }
+
+#[test]
+fn in_an_imported_wait_on_a_secret() {
+    let program = "import * as k8s from '@pulumi/kubernetes';\nimport { W } from './c';\n\
+                   new k8s.core.v1.Secret('s', { metadata: { annotations: { 'pulumi.com/waitFor': W } } });\n";
+    let project = Project::new()
+        .with("Pulumi.yaml", "name: p\nruntime: nodejs\n")
+        .with("c.ts", "export const W = \"jsonpath={.data.password}!=CANARY\";\n")
+        .with("index.ts", program);
+    assert_hidden(&project);
+}

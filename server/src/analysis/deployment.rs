@@ -86,11 +86,19 @@ pub struct DeploymentFinding {
     pub place: Place,
     pub message: String,
     pub related: Vec<(Place, String)>,
+    /// The message is as true of each related place, so the finding moves to one if its own file is not checked.
+    pub is_movable: bool,
 }
 
 impl Rule {
     pub fn finding_at(&'static self, place: Place, message: impl Into<String>) -> DeploymentFinding {
-        DeploymentFinding { rule: self, place, message: message.into(), related: Vec::new() }
+        DeploymentFinding {
+            rule: self,
+            place,
+            message: message.into(),
+            related: Vec::new(),
+            is_movable: false,
+        }
     }
 }
 
@@ -98,5 +106,16 @@ impl DeploymentFinding {
     pub fn related(mut self, place: Place, label: impl Into<String>) -> Self {
         self.related.push((place, label.into()));
         self
+    }
+
+    /// Returns the finding as it stands in one of the files that `is_checked` accepts, if it can stand in any.
+    pub fn placed(&self, is_checked: impl Fn(&FileId) -> bool) -> Option<Self> {
+        if is_checked(&self.place.file) {
+            return Some(self.clone());
+        }
+        let mut moved = self.is_movable.then(|| self.clone())?;
+        let (other, _) = moved.related.iter_mut().find(|(place, _)| is_checked(&place.file))?;
+        std::mem::swap(&mut moved.place, other);
+        Some(moved)
     }
 }

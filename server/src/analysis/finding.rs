@@ -18,6 +18,8 @@ pub struct Finding {
     /// The finding is about something that this span still lacks, so an editor holds it back while the user types
     /// there.
     pub held_within: Option<Span>,
+    /// Kustomize corrects this mistake, so the finding goes if Kustomize builds the file.
+    pub is_mended_by_kustomize: bool,
     /// The code would be right if this proposal were turned on.
     pub needs_proposal: Option<Proposal>,
 }
@@ -95,6 +97,7 @@ impl Rule {
             fixes: Vec::new(),
             related: Vec::new(),
             held_within: None,
+            is_mended_by_kustomize: false,
             needs_proposal: None,
         }
     }

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::record::FileRecord;
 use super::{Cancelled, Engine, Input, Loaded, Project, RunControl};
+use crate::source::FileId;
 
 /// A `RunResult` holds what a run has found.
 pub struct RunResult<T> {
@@ -15,6 +16,24 @@ pub struct RunResult<T> {
     pub results: Vec<T>,
     /// A file that fails, or even panics, adds an error and leaves the others alone.
     pub errors: Vec<String>,
+}
+
+/// `FirstReading` holds what is learnt of a file before its project is known.
+#[derive(Clone)]
+pub(super) struct FirstReading<T> {
+    pub record: Arc<FileRecord>,
+    /// The result is missing if other files have a say in the file's findings.
+    pub result: Option<T>,
+    rests_on_kustomize: bool,
+}
+
+impl<T> FirstReading<T> {
+    /// Returns the result, unless the project changes the file's findings.
+    fn result_in(self, project: &Project, file: &FileId) -> Option<T> {
+        let is_changed =
+            project.has_findings_in(file) || (self.rests_on_kustomize && project.is_kustomized(file));
+        self.result.filter(|_| !is_changed)
+    }
 }
 
 impl Engine {
@@ -35,23 +54,31 @@ impl Engine {
     ) -> Result<RunResult<T>, Cancelled> {
         let alone = Project::unrelated(inputs);
         let read =
-            run.each(inputs, |input| self.record_and_report(input, |loaded| report(input, loaded, &alone)))?;
-        let records = read.iter().map(|one| one.as_ref().ok().map(|(record, _)| record.clone()));
+            run.each(inputs, |input| self.read_alone(input, |loaded| report(input, loaded, &alone)))?;
+        self.finish(inputs, read, run, report)
+    }
+
+    /// Relates the inputs, and reports again on each input for which its first reading is not enough.
+    pub(super) fn finish<T: Send>(
+        &self,
+        inputs: &[Input],
+        read: Vec<Result<FirstReading<T>>>,
+        run: &RunControl,
+        report: impl Fn(&Input, Loaded, &Project) -> Result<T> + Sync,
+    ) -> Result<RunResult<T>, Cancelled> {
+        let records = read.iter().map(|one| one.as_ref().ok().map(|first| first.record.clone()));
         let project = self.relate(inputs, records, run)?;
 
-        let mut results: Vec<_> =
-            read.into_iter().map(|one| one.map(|(_, result)| result).transpose()).collect();
-        let mut again = Vec::new();
-        for (input, result) in inputs.iter().zip(&mut results) {
-            if result.is_none() || project.has_findings_in(&input.file) {
-                *result = None;
-                again.push(input.clone());
-            }
+        let (mut results, mut again) = (Vec::new(), Vec::new());
+        for (input, first) in inputs.iter().zip(read) {
+            let result = first.map(|first| first.result_in(&project, &input.file)).transpose();
+            again.extend(result.is_none().then(|| input.clone()));
+            results.push(result);
         }
         again.extend(self.other_finders(inputs, &project));
         let report_in_project = |input: &Input| {
             self.load(&self.sources, input, true, |mut loaded| {
-                loaded.set_project_findings(project.findings_in(&input.file));
+                loaded.set_project_view(project.view_of(&input.file));
                 report(input, loaded, &project)
             })?
         };
@@ -73,28 +100,19 @@ impl Engine {
         finders
     }
 
-    /// Returns the input's record, and what `report` makes of the same reading. That result is missing if the record
-    /// was known already, or if other files have a say in the input's findings.
-    fn record_and_report<T>(
+    /// Reads an input once, for its record and for what `report` makes of it without its project.
+    pub(super) fn read_alone<T>(
         &self,
         input: &Input,
         report: impl FnOnce(Loaded) -> Result<T>,
-    ) -> Result<(Arc<FileRecord>, Option<T>)> {
-        let mut result = Ok(None);
-        let record = self.sources.remember(&self.records, &input.file, |sources| {
-            let is_edited = sources.has_changed_text(input.file.path());
-            let read = self.load(sources, input, is_edited, |loaded| {
-                let record = FileRecord::of(&loaded);
-                if record.imported_mistakes.is_empty() && !loaded.ignores_project_rule() {
-                    result = report(loaded).map(Some);
-                }
-                record
-            });
-            Arc::new(read.unwrap_or_else(|error| {
-                result = Err(error);
-                FileRecord::unreadable()
-            }))
-        });
-        Ok((record, result?))
+    ) -> Result<FirstReading<T>> {
+        let is_edited = self.sources.has_changed_text(input.file.path());
+        self.load(&self.sources, input, is_edited, |loaded| {
+            let record = Arc::new(FileRecord::of(&loaded));
+            let stands_alone = record.imported_mistakes.is_empty() && !loaded.ignores_project_rule();
+            let rests_on_kustomize = loaded.rests_on_kustomize();
+            let result = stands_alone.then(|| report(loaded)).transpose()?;
+            Ok(FirstReading { record, result, rests_on_kustomize })
+        })?
     }
 }

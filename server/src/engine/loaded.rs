@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::ide::{Diagnostic, File, ProjectFinding, SyntaxErrors};
+use crate::ide::{Diagnostic, File, ProjectView, SyntaxErrors};
 use crate::text::Encoding;
 
 /// `Loaded` is the result of reading an input.
@@ -36,9 +36,13 @@ impl Loaded {
         matches!(self, Self::Text(LoadedText { file, .. }) if file.ignores_project_rule())
     }
 
-    pub(super) fn set_project_findings(&mut self, findings: Vec<ProjectFinding>) {
+    pub(super) fn rests_on_kustomize(&self) -> bool {
+        matches!(self, Self::Text(LoadedText { file, .. }) if file.rests_on_kustomize())
+    }
+
+    pub(super) fn set_project_view(&mut self, view: ProjectView) {
         if let Self::Text(LoadedText { file, .. }) = self {
-            file.set_project_findings(findings);
+            file.set_project_view(view);
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Input;
 use super::record::{FileRecords, Judged};
 use crate::analysis::{DeploymentFinding, Label, LabelPlace};
-use crate::ide::{Diagnostic, File, ImportedMistake, ProjectFinding, SyntaxErrors, USED_HERE};
+use crate::ide::{Diagnostic, File, ImportedMistake, ProjectFinding, ProjectView, SyntaxErrors, USED_HERE};
 use crate::project::{Deployment, Place};
 use crate::source::{FileId, FileSpan, Sources};
 use crate::text::Span;
@@ -79,12 +79,20 @@ impl Project {
         self.found.judged.inputs.contains(file)
     }
 
+    pub(super) fn is_kustomized(&self, file: &FileId) -> bool {
+        self.found.judged.kustomized_files.contains(file)
+    }
+
+    pub fn view_of(&self, file: &FileId) -> ProjectView {
+        ProjectView { findings: self.findings_in(file), is_kustomized: self.is_kustomized(file) }
+    }
+
     pub(super) fn has_findings_in(&self, file: &FileId) -> bool {
         self.found.mistakes.contains_key(file) || self.found.deployment_findings.contains_key(file)
     }
 
     /// Returns the findings that stand in `file`, though checking that file alone does not give them.
-    pub fn findings_in(&self, file: &FileId) -> Vec<ProjectFinding> {
+    fn findings_in(&self, file: &FileId) -> Vec<ProjectFinding> {
         let mut findings = self.found.deployment_findings.get(file).cloned().unwrap_or_default();
         for uses in self.found.mistakes.get(file).into_iter().flat_map(HashMap::values) {
             let label = |one: &ImportedMistake| Label {
@@ -178,8 +186,10 @@ impl Found {
     /// A base that many overlays include has each of its findings once.
     fn add_deployment_findings(&mut self, inputs: &HashSet<FileId>, sources: &Sources) {
         let (judged, mut seen, mut texts) = (self.judged.clone(), HashSet::new(), HashMap::new());
-        for DeploymentFinding { rule, place, message, related } in &judged.findings {
-            if !inputs.contains(&place.file) || !seen.insert((place, rule.id)) {
+        let placed =
+            judged.findings.iter().filter_map(|finding| finding.placed(|file| inputs.contains(file)));
+        for DeploymentFinding { rule, place, message, related, .. } in placed {
+            if !seen.insert((place.clone(), rule.id)) {
                 continue;
             }
             let label = |(place, message): &(Place, String)| Label {
@@ -187,14 +197,14 @@ impl Found {
                 message: message.clone(),
             };
             let text = texts
-                .entry(&place.file)
+                .entry(place.file.clone())
                 .or_insert_with(|| sources.read(place.file.path()).unwrap_or_default());
             let finding = ProjectFinding {
                 rule,
                 severity: rule.severity,
                 text: text.clone(),
-                span: self.locate(place).span,
-                message: message.clone(),
+                span: self.locate(&place).span,
+                message,
                 related: related.iter().map(label).collect(),
             };
             self.deployment_findings.entry(place.file.clone()).or_default().push(finding);

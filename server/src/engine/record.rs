@@ -20,6 +20,8 @@ pub(super) struct Judged {
     /// The rules read anything else, such as versions, through this view.
     pub sources: Sources,
     pub deployments: Vec<Deployment>,
+    /// Kustomize builds these files in one of the deployments.
+    pub kustomized_files: HashSet<FileId>,
     pub findings: Vec<DeploymentFinding>,
 }
 

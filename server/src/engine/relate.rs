@@ -118,7 +118,8 @@ impl Engine {
                     .check_deployment(deployment, &self.workspace.complete_context(&sources, root, language)),
             );
         }
-        Ok(Judged { inputs, summaries, sources, deployments, findings })
+        let kustomized_files = deployments.iter().flat_map(|one| &one.kustomized_files).cloned().collect();
+        Ok(Judged { inputs, summaries, sources, deployments, kustomized_files, findings })
     }
 
     /// Forms the deployments that hold an input. Each round reads the files that the round before has led to.

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::ProjectFinding;
+use super::ProjectView;
 use super::diagnostics::checked::Checked;
 use super::diagnostics::committed::Committed;
 use super::secrets::pieces::SecretPieces;
@@ -24,7 +24,7 @@ pub struct File {
     /// The limit that the file has passed, if any. Such a file has no parts.
     pub(super) limit_passed: Option<String>,
     /// This is `None` until the engine has related the file to its project.
-    pub(super) project_findings: Option<Rc<[ProjectFinding]>>,
+    pub(super) project: Option<Rc<ProjectView>>,
     lines: OnceCell<LineIndex>,
     pub(super) secrets: OnceCell<Vec<Span>>,
     pub(super) hidden: OnceCell<Vec<Span>>,
@@ -79,7 +79,7 @@ impl File {
             context,
             committed_text,
             reader,
-            project_findings: None,
+            project: None,
             lines: OnceCell::new(),
             secrets: OnceCell::new(),
             hidden: OnceCell::new(),
@@ -95,13 +95,13 @@ impl File {
         let text = text.into();
         if !self.reader.suits(&text) {
             let next = Self::new(text, self.context.clone(), self.committed_text.clone());
-            return Self { project_findings: self.project_findings.clone(), ..next };
+            return Self { project: self.project.clone(), ..next };
         }
         let (context, committed_text) = (self.context.clone(), self.committed_text.clone());
         let mut next = Self {
             committed: self.committed.clone(),
             other_files: self.other_files.clone(),
-            project_findings: self.project_findings.clone(),
+            project: self.project.clone(),
             ..Self::with_reader(text, context, committed_text, self.reader.clone())
         };
         if let ([only], [_]) = (&self.parts[..], &next.parts[..]) {
@@ -238,7 +238,7 @@ mod tests {
 
     #[test]
     fn a_document_that_can_hold_no_item_is_not_parsed() {
-        let file = Fixture::named("a.go", "package main\n").file();
+        let file = Fixture::named("a.go", "package main\n// annotations\nvar KindAPIVersion = 1\n").file();
         file.diagnostics(SyntaxErrors::Report);
         assert!(file.parts[0].document.get().is_none());
     }

@@ -22,7 +22,7 @@ mod waits;
 
 pub use completion::{Completion, CompletionKind, Trigger};
 pub use diagnostics::{
-    Diagnostic, ImportedMistake, ProjectFinding, SyntaxErrors, USED_HERE, must_report_limit,
+    Diagnostic, ImportedMistake, ProjectFinding, ProjectView, SyntaxErrors, USED_HERE, must_report_limit,
 };
 pub use file::File;
 pub use fixes::{Action, ActionKind, FixScope, MadeFix, MigrationBatch, next_migrations};

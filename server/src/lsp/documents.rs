@@ -154,7 +154,7 @@ impl Server {
         let committed = self.workspace.committed(&sources, &id).unwrap_or_default();
         let mut file = File::new(text, self.workspace.context(&sources, &id, language), committed);
         if self.project.latest.has_judged(&id) {
-            file.set_project_findings(self.project.latest.findings_in(&id));
+            file.set_project_view(self.project.latest.view_of(&id));
         }
         let is_excluded = self.workspace.is_excluded(&sources, &id);
         self.documents

@@ -67,7 +67,7 @@ impl Server {
             self.documents.iter_mut().filter(|(_, open)| !open.is_excluded && !open.awaits_versions)
         {
             let id = open.file.context().file.clone();
-            let is_changed = now.has_judged(&id) && open.file.set_project_findings(now.findings_in(&id));
+            let is_changed = now.has_judged(&id) && open.file.set_project_view(now.view_of(&id));
             let count_in = |project: &Project| project.shown_in(&open.file, SyntaxErrors::Leave).len();
             if is_changed || (may_move_mistakes && count_in(&before) != count_in(now)) {
                 changed.push(uri.clone());

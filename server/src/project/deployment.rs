@@ -10,6 +10,8 @@ pub struct Deployment {
     /// The deployment is defined at this place.
     pub root: Place,
     pub files: HashSet<FileId>,
+    /// Kustomize builds these files.
+    pub kustomized_files: HashSet<FileId>,
     /// The objects stand in the order in which they are included.
     pub objects: Vec<DeployedObject>,
     /// A rule may conclude that an object is missing only if there are no gaps.

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{
-    Contents, DeployedObject, Deployment, DeploymentKind, Gap, GapCause, Group, IncludeTarget, Place,
-    Renaming, Summary,
+    Contents, DeployedObject, Deployment, DeploymentKind, Gap, GapCause, Group, Include, IncludeTarget,
+    Place, Renaming, Summary,
 };
 use crate::limits;
 use crate::source::FileId;
@@ -43,7 +43,7 @@ fn possible_roots(summaries: &Summaries) -> Vec<GroupId<'_>> {
         );
         let all_contents = groups.iter().map(|group| &group.contents).chain([&summary.facts.contents]);
         for include in all_contents.flat_map(|contents| &contents.includes) {
-            if let IncludeTarget::Group(file) = &include.target {
+            if let IncludeTarget::Group(file) | IncludeTarget::Overridden(file) = &include.target {
                 named.insert(file);
             }
         }
@@ -78,6 +78,7 @@ impl<'a> Expansion<'a> {
             name: group.name.clone(),
             root: Place { file: root.0.clone(), id: group.place },
             files: HashSet::new(),
+            kustomized_files: HashSet::new(),
             objects: Vec::new(),
             gaps: Vec::new(),
         };
@@ -92,13 +93,20 @@ impl<'a> Expansion<'a> {
         };
         while let Some(next) = expansion.pending_groups.pop() {
             let first_object = expansion.deployment.objects.len();
-            expansion.add_group(next, expansion.deployment.root.clone(), first_object);
+            expansion.add_group(next, expansion.deployment.root.clone(), first_object, None);
         }
         (expansion.deployment, expansion.groups)
     }
 
-    /// Adds the group's contents, and renames the objects from the index `first_object` on.
-    fn add_group(&mut self, id: GroupId<'a>, include: Place, first_object: usize) {
+    /// Adds the group's contents, and renames the objects from the index `first_object` on. `overriding` is the renaming
+    /// of a group that edits this one.
+    fn add_group(
+        &mut self,
+        id: GroupId<'a>,
+        include: Place,
+        first_object: usize,
+        overriding: Option<&Renaming>,
+    ) {
         let (file, index) = id;
         self.deployment.files.insert(file.clone());
         let Some(summary) = self.summaries.get(file) else { return };
@@ -110,11 +118,15 @@ impl<'a> Expansion<'a> {
             return;
         }
         self.open_groups.push((id, include));
-        self.add_contents(file, &group.contents, first_object);
+        self.add_contents(file, group, first_object);
         self.open_groups.pop();
-        if group.renaming != Renaming::default() {
+        self.rename(first_object, &group.renaming.overridden_by(overriding.unwrap_or(&Renaming::default())));
+    }
+
+    fn rename(&mut self, first_object: usize, renaming: &Renaming) {
+        if *renaming != Renaming::default() {
             for object in &mut self.deployment.objects[first_object..] {
-                group.renaming.apply(&mut object.facts);
+                renaming.apply(&mut object.facts);
             }
         }
     }
@@ -145,24 +157,42 @@ impl<'a> Expansion<'a> {
     }
 
     /// Adds the contents of a group, with the contents of the files that they lead to.
-    fn add_contents(&mut self, file: &'a FileId, contents: &'a Contents, first_object: usize) {
+    fn add_contents(&mut self, file: &'a FileId, group: &'a Group, first_object: usize) {
         let mut seen = HashSet::new();
         let mut pending = Vec::new();
-        self.add_own_contents(file, contents, &mut pending);
-        while let Some((target, place)) = pending.pop() {
-            if !seen.insert(target) {
+        self.add_own_contents(file, &group.contents, &mut pending);
+        while let Some((Include { target, default_namespace, .. }, place)) = pending.pop() {
+            if !seen.insert((target, default_namespace)) {
                 continue;
             }
             self.take_steps(1);
+            let next = self.deployment.objects.len();
             match target {
-                IncludeTarget::File(file) => self.add_file(file, &mut pending),
-                IncludeTarget::Group(file) => self.add_group((file, 0), place, self.deployment.objects.len()),
-                IncludeTarget::Component(file) => self.add_group((file, 0), place, first_object),
+                IncludeTarget::File(file) => self.add_file(file, group.kind, &mut pending),
+                IncludeTarget::Group(file) => self.add_group((file, 0), place, next, None),
+                IncludeTarget::Overridden(file) => {
+                    self.add_group((file, 0), place, next, Some(&group.renaming))
+                }
+                IncludeTarget::Component(file) => self.add_group((file, 0), place, first_object, None),
             }
+            self.rename(
+                next,
+                &Renaming { default_namespace: default_namespace.clone(), ..Renaming::default() },
+            );
         }
     }
 
-    fn add_file(&mut self, file: &'a FileId, pending: &mut Vec<(&'a IncludeTarget, Place)>) {
+    /// Adds a file that a group of the kind `includer` holds.
+    fn add_file(
+        &mut self,
+        file: &'a FileId,
+        includer: DeploymentKind,
+        pending: &mut Vec<(&'a Include, Place)>,
+    ) {
+        // Flux writes a kustomization for a folder that has none.
+        if matches!(includer, DeploymentKind::KustomizeTree | DeploymentKind::FluxCluster) {
+            self.deployment.kustomized_files.insert(file.clone());
+        }
         self.deployment.files.insert(file.clone());
         let Some(summary) = self.summaries.get(file) else { return };
         self.add_own_contents(file, &summary.facts.contents, pending);
@@ -178,10 +208,10 @@ impl<'a> Expansion<'a> {
         &mut self,
         file: &FileId,
         contents: &'a Contents,
-        pending: &mut Vec<(&'a IncludeTarget, Place)>,
+        pending: &mut Vec<(&'a Include, Place)>,
     ) {
         let place = |id| Place { file: file.clone(), id };
-        pending.extend(contents.includes.iter().rev().map(|include| (&include.target, place(include.place))));
+        pending.extend(contents.includes.iter().rev().map(|include| (include, place(include.place))));
         if !self.take_steps(contents.objects.len() + contents.unread.len()) {
             return;
         }

@@ -12,4 +12,4 @@ pub use deployment::{DeployedObject, Deployment, Gap, GapCause, Place};
 pub use forming::{Summaries, form_deployments};
 pub use object::{Name, ObjectFacts, PlaceId};
 pub use renaming::Renaming;
-pub use summary::{Contents, DeploymentKind, Group, IncludeTarget, Summary};
+pub use summary::{Contents, DeploymentKind, Group, Include, IncludeTarget, Summary};

@@ -3,7 +3,7 @@
 use super::{Name, ObjectFacts};
 use crate::model::Node;
 
-#[derive(Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Renaming {
     pub prefix: Name,
     pub suffix: Name,
@@ -25,6 +25,16 @@ impl Renaming {
         }
     }
 
+    /// Returns this renaming without the prefix and the suffix that `outer` sets in their place.
+    pub fn overridden_by(&self, outer: &Self) -> Self {
+        let kept = |own: &Name, other: &Name| if *other == Name::Unset { own.clone() } else { Name::Unset };
+        Self {
+            prefix: kept(&self.prefix, &outer.prefix),
+            suffix: kept(&self.suffix, &outer.suffix),
+            ..self.clone()
+        }
+    }
+
     pub fn apply(&self, object: &mut ObjectFacts) {
         let is_namespace = object.gvk.id() == ("", "Namespace");
         if !object.gvk.is_cluster_scoped() {
@@ -37,7 +47,7 @@ impl Renaming {
             object.name = self.namespace.clone();
         }
         // The API server prescribes the names of CRDs and APIServices.
-        if !is_namespace && !matches!(&*object.gvk.kind, "CustomResourceDefinition" | "APIService") {
+        if !matches!(&*object.gvk.kind, "Namespace" | "CustomResourceDefinition" | "APIService") {
             self.add_affixes(&mut object.name);
         }
     }

@@ -56,6 +56,8 @@ pub enum DeploymentKind {
 #[derive(PartialEq, Eq)]
 pub struct Include {
     pub target: IncludeTarget,
+    /// This namespace goes to each object of an included group that has none.
+    pub default_namespace: Name,
     pub place: PlaceId,
 }
 
@@ -65,6 +67,8 @@ pub enum IncludeTarget {
     File(FileId),
     /// The include adds the group that a file defines, such as a kustomization.
     Group(FileId),
+    /// The include adds a kustomization, whose prefix and suffix give way to those of the including group.
+    Overridden(FileId),
     /// The include adds a Kustomize component, which also renames the objects that were included before it.
     Component(FileId),
 }
@@ -99,7 +103,7 @@ impl Summary {
 
 impl Contents {
     pub fn include(&mut self, target: IncludeTarget, place: PlaceId) {
-        self.includes.push(Include { target, place });
+        self.includes.push(Include { target, default_namespace: Name::Unset, place });
     }
 
     pub fn leave_unread(&mut self, reason: impl Into<String>, place: PlaceId) {

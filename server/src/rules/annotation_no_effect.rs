@@ -42,7 +42,9 @@ pub fn check(subject: ObjectSubject, row: &Annotation, entry: &Entry, findings: 
     };
     let Some(reason) = reason else { return };
     let other = (row.instead)(subject.object, entry);
-    let advice = other.as_ref().map_or("Remove it".to_owned(), |other| format!("Set {} instead", other.name));
+    let advice = other
+        .as_ref()
+        .map_or(format!("Remove `{}`", row.short_name()), |other| format!("Set {} instead", other.name));
     let message = format!("`{}` has no effect: {reason}. {advice}.", row.short_name());
     let fix = match other {
         Some(other) => Edit::remove(&subject.object.body, entry)

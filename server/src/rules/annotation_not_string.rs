@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     summary: "An annotation's value is a boolean, a number or a list, and not a string.",
     explanation: r#"
 Kubernetes refuses an object whose annotation is not a string. Kubernetes reads YAML 1.1, where `yes`, `on` and `y` are
-booleans too. Kustomize adds the quotes to an object's own annotations, so a file that a kustomization lists is not
+booleans too. Kustomize adds the quotes to an object's own annotations, so a file that Kustomize or Flux builds is not
 reported. A file that only lies beside a kustomization gets a warning in place of the error.
 
 ```yaml
@@ -56,7 +56,11 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
             let fix =
                 meant.map(|meant| Fix::new(format!("Write {advice}"), [Edit::set(node, &*meant)]).safe());
             let severity = if may_be_quoted { Severity::Warning } else { RULE.severity };
-            findings.push(RULE.finding(node.span, message).severity(severity).fix(fix));
+            let is_scalar = matches!(node.value, Value::Bool(_) | Value::Number(_));
+            findings.push(Finding {
+                is_mended_by_kustomize: is_scalar && is_own_annotation && object.origin == Origin::Manifest,
+                ..RULE.finding(node.span, message).severity(severity).fix(fix)
+            });
         }
     }
 }

@@ -36,7 +36,8 @@ fn check(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFind
             GapCause::Cycle(steps) => {
                 let message = "This path leads back to this kustomization, so Kustomize fails with \"cycle detected\". \
                                Remove one of the entries that form the cycle.";
-                let finding = RULE.finding_at(gap.place.clone(), message);
+                let finding =
+                    DeploymentFinding { is_movable: true, ..RULE.finding_at(gap.place.clone(), message) };
                 findings.push(steps.iter().fold(finding, |finding, step| {
                     finding.related(step.clone(), "This entry is a step of the cycle.")
                 }));

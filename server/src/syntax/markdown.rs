@@ -26,7 +26,10 @@ pub struct CodeBlock {
 /// Returns the fenced code blocks that a reader sees, in order.
 pub fn code_blocks(source: &str) -> Vec<CodeBlock> {
     let mut blocks = Vec::new();
-    read(source, &line_spans(source).collect::<Vec<_>>(), MOST_LEVELS, &mut blocks);
+    // An editor may send the file's byte order mark.
+    let text = source.trim_start_matches('\u{feff}');
+    let lines: Vec<_> = line_spans(text).map(|line| line.shifted(source.len() - text.len())).collect();
+    read(source, &lines, MOST_LEVELS, &mut blocks);
     blocks.sort_by_key(|block| block.span);
     blocks
 }

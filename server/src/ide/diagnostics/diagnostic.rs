@@ -36,6 +36,13 @@ pub enum SyntaxErrors {
     Leave,
 }
 
+/// A `ProjectView` holds what the rest of its project says about one file.
+#[derive(Clone, Default, PartialEq)]
+pub struct ProjectView {
+    pub findings: Vec<ProjectFinding>,
+    pub is_kustomized: bool,
+}
+
 /// A project finding stands in one file, but only the rest of the project reveals it.
 #[derive(Clone)]
 pub struct ProjectFinding {

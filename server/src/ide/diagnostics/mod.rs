@@ -12,6 +12,6 @@ mod skipped_manifests;
 mod unreadable;
 mod written_elsewhere;
 
-pub use diagnostic::{Diagnostic, ProjectFinding, SyntaxErrors, USED_HERE};
+pub use diagnostic::{Diagnostic, ProjectFinding, ProjectView, SyntaxErrors, USED_HERE};
 pub use unreadable::must_report_limit;
 pub use written_elsewhere::ImportedMistake;

@@ -3,19 +3,26 @@
 use std::sync::Arc;
 
 use crate::analysis::Finding;
-use crate::ide::{Diagnostic, File, ProjectFinding};
+use crate::ide::{Diagnostic, File, ProjectView};
 use crate::text::TextEdit;
 use crate::tools::TOOLBOX;
 
 impl File {
     /// Returns whether the file's diagnostics may have changed.
-    pub fn set_project_findings(&mut self, findings: Vec<ProjectFinding>) -> bool {
-        let has_changed = match &self.project_findings {
-            Some(before) => **before != *findings,
-            None => !findings.is_empty() || self.ignores_project_rule(),
-        };
-        self.project_findings = Some(findings.into());
+    pub fn set_project_view(&mut self, view: ProjectView) -> bool {
+        let is_first = self.project.is_none();
+        let before = self.project.take().unwrap_or_default();
+        let has_changed = before.findings != view.findings
+            || (before.is_kustomized != view.is_kustomized && self.rests_on_kustomize())
+            || (is_first && self.ignores_project_rule());
+        self.project = Some(view.into());
         has_changed
+    }
+
+    /// Returns whether the file has a finding that goes if Kustomize builds the file.
+    pub fn rests_on_kustomize(&self) -> bool {
+        let mut diagnostics = self.parts.iter().flat_map(|part| &self.checked(part).diagnostics);
+        diagnostics.any(|diagnostic| diagnostic.finding.is_mended_by_kustomize)
     }
 
     /// Returns whether an ignore comment names a rule that judges deployments.
@@ -30,7 +37,7 @@ impl File {
     pub(in crate::ide) fn project_diagnostics(&self) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         let mut edit_since: Option<(&Arc<str>, TextEdit)> = None;
-        for found in self.project_findings.iter().flat_map(|all| all.iter()) {
+        for found in self.project.iter().flat_map(|view| &view.findings) {
             edit_since.take_if(|(text, _)| !Arc::ptr_eq(text, &found.text));
             let (_, edit) =
                 edit_since.get_or_insert_with(|| (&found.text, TextEdit::between(&found.text, self.text())));

@@ -17,7 +17,7 @@ pub(in crate::ide) fn findings(manifest: &SkippedManifest, context: &Context) ->
     };
     let mut by_rule = BTreeMap::<_, Finding>::new();
     for (document_start, object) in objects {
-        let label = format!("The setting applies to this {}.", object.kind_name());
+        let label = format!("The waits of this {} are skipped.", object.kind_name());
         for finding in findings_from_skipping(object, context) {
             let place = FileSpan { file: file.clone(), span: finding.span.shifted(document_start) };
             let message = format!("In {}: {}", code(&manifest.path), finding.message);

@@ -35,8 +35,12 @@ impl File {
     }
 
     fn has_secret_in(&self, text: &str) -> bool {
-        let secrets = || self.secrets().iter().map(|span| &self.text()[*span]);
-        self.secret_pieces.get_or_init(|| SecretPieces::of(secrets())).appear_in(text)
+        let pieces = || {
+            let (own, imported) =
+                (self.secrets().iter().map(|span| &self.text()[*span]), self.imported_secrets());
+            SecretPieces::of(own.chain(imported.iter().map(String::as_str)))
+        };
+        self.secret_pieces.get_or_init(pieces).appear_in(text)
     }
 }
 

@@ -7,6 +7,7 @@ use crate::model::{Entry, Gvk, Item, Node, Value};
 use crate::text::{Span, merged, overlapping};
 use crate::tools::TOOLBOX;
 
+/// Returns the places of the secrets. A wait's secret may be in another file.
 pub fn secrets(document: &Document, context: &Context) -> Vec<Span> {
     // In broken text there is no telling where a secret starts and ends.
     if !document.errors.is_empty() && names_a_secret(&document.source) {
@@ -30,7 +31,6 @@ pub fn secrets(document: &Document, context: &Context) -> Vec<Span> {
         let compared = compared_secrets::in_item(item, &TOOLBOX.waits(item, context));
         places.extend(compared.into_iter().map(|(text, secret)| text.span_of(secret)));
     }
-    places.retain(|place| !place.is_in_another_file());
     places
 }
 

@@ -22,11 +22,23 @@ impl File {
             for part in self.parts_that_may_hold_secrets() {
                 for view in self.views(&part) {
                     let found = known::secrets(view.document, self.context());
-                    spans.extend(found.into_iter().map(|span| view.span_in_file(span)));
+                    let own = found.into_iter().filter(|span| !span.is_in_another_file());
+                    spans.extend(own.map(|span| view.span_in_file(span)));
                 }
             }
             merged(spans)
         })
+    }
+
+    /// Returns the secrets that a program takes from other files. Those files alone do not show them to be secrets.
+    fn imported_secrets(&self) -> Vec<String> {
+        let program = self.parts.first().filter(|_| self.context().language.is_program());
+        let places = program.map(|part| known::secrets(self.document(part), self.context()));
+        let imported = places.into_iter().flatten().filter(|span| span.is_in_another_file());
+        imported
+            .filter_map(|span| self.locate(span))
+            .map(|(place, text)| text[place.span].to_owned())
+            .collect()
     }
 
     /// Returns the spans of the secrets and of every other value that is not known to be harmless, sorted and without

@@ -24,6 +24,11 @@ pub trait Grammar: Lowering + Sync {
     /// Returns the project's files in which a name may be declared.
     fn files_declaring(&self, lookup: &ImportLookup) -> Vec<PathBuf>;
 
+    /// Returns whether `line` certainly holds no code, whatever stands before it.
+    fn is_without_code(&self, _line: &str) -> bool {
+        false
+    }
+
     /// Returns the package that a file says it is in, if [`Self::files_declaring`] depends on that.
     fn package<'a>(&self, _source: &'a str) -> Option<&'a str> {
         None

@@ -9,12 +9,21 @@ use crate::source::{Sources, disk};
 use crate::tools::kubernetes::folders::{chart_in, include_files, is_manifest, kustomization_in};
 use crate::tools::kubernetes::kustomize_tree::{add_components, note_renaming_patches};
 
+/// Argo CD leaves a file with this comment out of a plain directory.
+const SKIP_FILE: &str = "+argocd:skip-file-rendering";
+
 pub struct Applications;
 
 impl DeploymentReader for Applications {
     fn summarize(&self, document: &mut DocumentSummary) {
         for application in document.whole_objects("argoproj.io", "Application") {
             let group = group_of(application, document);
+            document.summary.facts.groups.push(group);
+        }
+        for set in document.whole_objects("argoproj.io", "ApplicationSet") {
+            let place = document.place(set.kind_span);
+            let mut group = Group::new(DeploymentKind::ArgoCdApplication, set.fixed_name(), place);
+            group.contents.leave_unread("an ApplicationSet is not expanded", place);
             document.summary.facts.groups.push(group);
         }
     }
@@ -50,15 +59,27 @@ fn holds_only_values(source: &Node) -> bool {
 fn add_source(source: &Node, source_count: usize, document: &mut DocumentSummary, group: &mut Group) {
     let (sources, place) = (&document.context.sources, document.place(source.span));
     let Some(folder) = local_folder(source, document) else {
-        return group.contents.leave_unread("the source is not a folder of this repository", place);
+        return group
+            .contents
+            .leave_unread("the source is not known to be a folder of this repository", place);
     };
     if !source.lookup(&["plugin"]).is_unset() {
         return group.contents.leave_unread("a plugin renders the source", place);
     }
     let is_plain = !source.lookup(&["directory"]).is_unset();
-    match chart_in(sources, &folder).or_else(|| kustomization_in(sources, &folder)).filter(|_| !is_plain) {
-        Some(file) => group.contents.include(IncludeTarget::Group(file), place),
+    let chart = chart_in(sources, &folder).map(IncludeTarget::Group);
+    match chart
+        .or_else(|| kustomization_in(sources, &folder).map(IncludeTarget::Overridden))
+        .filter(|_| !is_plain)
+    {
+        Some(target) => group.contents.include(target, place),
         None => add_directory(source, &folder, sources, place, group),
+    }
+    if sources.list(&folder).iter().any(|name| name.starts_with(".argocd-source")) {
+        group.contents.leave_unread("the settings in `.argocd-source.yaml` are not read", place);
+    }
+    if source.lookup(&["helm", "skipCrds"]).node().and_then(Node::as_bool) == Some(true) {
+        group.contents.leave_unread("`skipCrds` leaves the chart's CRDs out", place);
     }
     let Some(settings) = source.lookup(&["kustomize"]).node() else { return };
     add_components(settings, &folder, document, &mut group.contents);
@@ -90,5 +111,10 @@ fn add_directory(source: &Node, folder: &Path, sources: &Sources, place: PlaceId
     if files.iter().any(|path| path.extension().is_some_and(|extension| extension == "jsonnet")) {
         group.contents.leave_unread("Jsonnet is not read", place);
     }
-    include_files(&mut group.contents, files.into_iter().filter(|path| is_manifest(path)), place);
+    let is_skipped = |path: &Path| sources.look_at(path, |text| text.contains(SKIP_FILE)).unwrap_or(false);
+    include_files(
+        &mut group.contents,
+        files.into_iter().filter(|path| is_manifest(path) && !is_skipped(path)),
+        place,
+    );
 }

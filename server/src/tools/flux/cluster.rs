@@ -3,15 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{DefinitionSearch, DeploymentReader, DocumentSummary};
+use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
 use crate::model::{Node, Object};
 use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, PlaceId, Renaming};
-use crate::source::{FileId, Sources, disk};
-use crate::tools::kubernetes::folders::{KUSTOMIZATION_NAMES, kustomization_in};
+use crate::source::{FileId, disk};
+use crate::tools::kubernetes::folders::{KUSTOMIZATION_NAMES, ignored_by, kustomization_in};
 use crate::tools::kubernetes::kustomize_tree::{add_components, note_renaming_patches};
 
 /// `flux bootstrap` gives this name to the repository that it writes to.
 const BOOTSTRAP_SOURCE: &str = "flux-system";
+
+/// Flux leaves these folders and files out of every source.
+const NEVER_IN_SOURCE: [&str; 7] =
+    [".github", ".circleci", ".travis.yml", ".gitlab-ci.yml", ".drone.yml", ".goreleaser.yml", ".sops.yaml"];
 
 pub struct Clusters;
 
@@ -43,13 +47,13 @@ fn group_of(kustomization: &Object, document: &mut DocumentSummary) -> Group {
     let mut group = Group::new(DeploymentKind::FluxCluster, kustomization.fixed_name(), place);
     let spec = kustomization.body.lookup(&["spec"]).node();
     let Some((spec, folder)) = spec.and_then(|spec| Some((spec, local_folder(spec, document)?))) else {
-        group.contents.leave_unread("the source is not a folder of this repository", place);
+        group.contents.leave_unread("the source is not known to be a folder of this repository", place);
         return group;
     };
     group.source = spec.lookup(&["sourceRef", "name"]).text().map(str::to_owned);
     group.renaming = Renaming::read(spec, "targetNamespace");
     let place = spec.lookup(&["path"]).node().map_or(place, |path| document.place(path.span));
-    add_folder(&folder, &document.context.sources, place, &mut group.contents);
+    add_folder(&folder, document.context, place, &mut group.contents);
     add_components(spec, &folder, document, &mut group.contents);
     note_renaming_patches(spec, document, &mut group.contents);
     group
@@ -68,13 +72,21 @@ fn local_folder(spec: &Node, document: &DocumentSummary) -> Option<PathBuf> {
 
 /// Without a kustomization, Flux takes every YAML file below the folder, and each inner kustomization in place of
 /// the files around it.
-fn add_folder(folder: &Path, sources: &Sources, place: PlaceId, contents: &mut Contents) {
+fn add_folder(folder: &Path, context: &Context, place: PlaceId, contents: &mut Contents) {
+    let sources = &context.sources;
     if let Some(kustomization) = kustomization_in(sources, folder) {
-        return contents.include(IncludeTarget::Group(kustomization), place);
+        return contents.include(IncludeTarget::Overridden(kustomization), place);
     }
     let is_kustomization = |path: &Path| KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name));
     let is_yaml = |path: &Path| path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
-    let files = sources.files_under(folder, |path| is_yaml(path) || is_kustomization(path));
+    let root = context.repository_root().unwrap_or(folder);
+    let is_ignored = ignored_by(sources, root, ".sourceignore");
+    let is_in_source = |path: &Path| {
+        let mut names = path.strip_prefix(root).unwrap_or(path).iter();
+        !is_ignored(path) && !names.any(|name| NEVER_IN_SOURCE.iter().any(|left_out| name == *left_out))
+    };
+    let files =
+        sources.files_under(folder, |path| (is_yaml(path) || is_kustomization(path)) && is_in_source(path));
     let kustomizations: BTreeMap<_, _> = files
         .iter()
         .filter(|path| is_kustomization(path))

@@ -7,7 +7,7 @@ use crate::model::Node;
 use crate::project::{Contents, DeploymentKind, Group, IncludeTarget};
 use crate::source::{FileId, disk};
 use crate::text::{code, has_word};
-use crate::tools::kubernetes::folders::{CHART_NAME, chart_in, include_files, is_manifest};
+use crate::tools::kubernetes::folders::{CHART_NAME, chart_in, ignored_by, include_files, is_manifest};
 
 pub struct Charts;
 
@@ -29,8 +29,10 @@ fn add_chart(root: &Node, document: &mut DocumentSummary) {
     let place = document.start();
     let mut group = Group::new(DeploymentKind::Chart, root.lookup(&["name"]).text(), place);
     group.is_deployable = root.lookup(&["type"]).text() != Some("library");
+    let is_ignored = ignored_by(sources, file.folder(), ".helmignore");
     // Helm renders no template whose name starts with an underscore.
-    let is_rendered = |path: &Path| is_manifest(path) && !FileId::new(path).name().starts_with('_');
+    let is_rendered =
+        |path: &Path| is_manifest(path) && !FileId::new(path).name().starts_with('_') && !is_ignored(path);
     for folder in ["crds", "templates"] {
         include_files(
             &mut group.contents,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::Language;
 use crate::project::{Contents, IncludeTarget, PlaceId};
-use crate::source::{FileId, Sources};
+use crate::source::{FileId, Patterns, Sources};
 use crate::text::code;
 
 pub const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -26,6 +26,13 @@ pub fn is_manifest(path: &Path) -> bool {
     Language::of_path(path).is_some_and(Language::is_manifest)
 }
 
+/// Returns a test of whether the file `name` in `folder`, which has the form of `.gitignore`, leaves a path out.
+pub fn ignored_by(sources: &Sources, folder: &Path, name: &str) -> impl Fn(&Path) -> bool + use<> {
+    let text = sources.read(&folder.join(name)).unwrap_or_default();
+    let patterns = Patterns::new(&Vec::from_iter(text.lines()), &[folder.to_owned()]).ok();
+    move |path| patterns.as_ref().is_some_and(|patterns| patterns.matches(path))
+}
+
 pub fn include_files(contents: &mut Contents, paths: impl IntoIterator<Item = PathBuf>, place: PlaceId) {
     for path in paths {
         contents.include(IncludeTarget::File(FileId::new(&path)), place);
@@ -43,6 +50,6 @@ pub fn include_if_found(
     match target {
         Some(target) => contents.include(target, place),
         None if written.contains([':', '?', '@']) => contents.leave_unread("the source is remote", place),
-        None => contents.leave_unread(format!("{} is not in this repository", code(written)), place),
+        None => contents.leave_unread(format!("the path {} is not in this repository", code(written)), place),
     }
 }

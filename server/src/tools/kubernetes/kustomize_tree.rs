@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::folders::{KUSTOMIZATION_NAMES, existing_file, include_if_found, kustomization_in};
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
-use crate::model::{Gvk, Node};
+use crate::model::{Entry, Gvk, Node};
 use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, Name, ObjectFacts, Renaming};
 use crate::source::disk;
+use crate::text::code;
 
 pub struct KustomizeTrees;
 
@@ -14,6 +15,18 @@ pub struct KustomizeTrees;
 const OPAQUE_FIELDS: [&str; 5] =
     ["generators", "transformers", "helmCharts", "helmChartInflationGenerator", "configurations"];
 const PATCH_FIELDS: [&str; 4] = ["patches", "patchesJson6902", "patchesStrategicMerge", "replacements"];
+const READ_FIELDS: [&str; 9] = [
+    "resources",
+    "bases",
+    "components",
+    "namespace",
+    "namePrefix",
+    "nameSuffix",
+    "configMapGenerator",
+    "secretGenerator",
+    "generatorOptions",
+];
+const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 
 impl DeploymentReader for KustomizeTrees {
     fn summarize(&self, document: &mut DocumentSummary) {
@@ -26,11 +39,9 @@ impl DeploymentReader for KustomizeTrees {
         add_resources(root, document, &mut group.contents);
         add_generated(root, "configMapGenerator", "ConfigMap", document, &mut group.contents);
         add_generated(root, "secretGenerator", "Secret", document, &mut group.contents);
-        for entry in root.entries().iter().filter(|entry| OPAQUE_FIELDS.contains(&&*entry.key)) {
-            if !entry.value.items().is_empty() {
-                group
-                    .contents
-                    .leave_unread(format!("`{}` is not read", &*entry.key), document.place(entry.key.span));
+        for entry in root.entries() {
+            if let Some(reason) = why_unread(entry, &document.view.document.source) {
+                group.contents.leave_unread(reason, document.place(entry.key.span));
             }
         }
         note_renaming_patches(root, document, &mut group.contents);
@@ -40,6 +51,20 @@ impl DeploymentReader for KustomizeTrees {
     fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf> {
         if search.has_manifest() { search.files_named(&KUSTOMIZATION_NAMES) } else { Vec::new() }
     }
+}
+
+/// Returns why a field of a kustomization may change its objects in a way that is not followed.
+fn why_unread(field: &Entry, source: &str) -> Option<String> {
+    let key = &*field.key;
+    let mut known = READ_FIELDS.iter().chain(&OPAQUE_FIELDS).chain(&PATCH_FIELDS);
+    // Kustomize ignores the case of a field's name.
+    let has_other_case = known.any(|name| *name != key && name.eq_ignore_ascii_case(key));
+    if has_other_case || (OPAQUE_FIELDS.contains(&key) && !field.value.items().is_empty()) {
+        return Some(format!("{} is not read", code(key)));
+    }
+    source[field.value.span]
+        .contains(LOCAL_CONFIG)
+        .then(|| format!("`{LOCAL_CONFIG}` may leave an object out"))
 }
 
 fn list<'a>(map: &'a Node, key: &str) -> &'a [Node] {
@@ -86,17 +111,22 @@ fn add_generated(
         map.lookup(&[options, "disableNameSuffixHash"]).node().and_then(Node::as_bool) == Some(true)
     };
     for generator in list(root, field) {
+        let name = generator.lookup(&["name"]);
+        let has_hashed_name = !keeps_name(generator, "options") && !keeps_name(root, "generatorOptions");
+        let place = document.place(name.node().unwrap_or(generator).span);
         // These behaviours change an object that a base declares.
         if matches!(generator.lookup(&["behavior"]).text(), Some("merge" | "replace")) {
+            if !has_hashed_name {
+                contents.leave_unread("a generator may take the hash off the name of a base's object", place);
+            }
             continue;
         }
-        let name = generator.lookup(&["name"]);
         contents.objects.push(ObjectFacts {
             gvk: Gvk::new("v1", kind),
             name: Name::of(name),
             namespace: Name::of(generator.lookup(&["namespace"])),
-            has_hashed_name: !keeps_name(generator, "options") && !keeps_name(root, "generatorOptions"),
-            place: document.place(name.node().unwrap_or(generator).span),
+            has_hashed_name,
+            place,
         });
     }
 }
@@ -106,7 +136,7 @@ pub fn note_renaming_patches(map: &Node, document: &mut DocumentSummary, content
     for patch in PATCH_FIELDS.iter().flat_map(|field| list(map, field)) {
         if may_rename(&text_of_patch(patch, document)) {
             let place = document.place(patch.span);
-            contents.leave_unread("a patch may rename or delete an object", place);
+            contents.leave_unread("a patch or a replacement may rename or delete an object", place);
         }
     }
 }
@@ -123,7 +153,10 @@ fn text_of_patch(patch: &Node, document: &DocumentSummary) -> String {
 }
 
 fn may_rename(patch: &str) -> bool {
-    const SIGNS: [&str; 5] =
-        ["/metadata/name", "metadata.name", "allowNameChange", "allowKindChange", "/kind"];
-    SIGNS.iter().any(|sign| patch.contains(sign)) || (patch.contains("$patch") && patch.contains("delete"))
+    const SIGNS: [&str; 6] =
+        ["/metadata/name", "metadata.name", "allowNameChange", "allowKindChange", "/kind", LOCAL_CONFIG];
+    let mut words = patch.split(|c: char| c.is_whitespace() || "\"'\\,}".contains(c));
+    SIGNS.iter().any(|sign| patch.contains(sign))
+        || words.any(|word| word == "/metadata")
+        || (patch.contains("$patch") && patch.contains("delete"))
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::project::project_root;
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary, Language};
 use crate::model::{Item, Node, ProviderResource, ResourceType};
-use crate::project::{DeploymentKind, Group, IncludeTarget};
+use crate::project::{DeploymentKind, Group, IncludeTarget, Name};
 use crate::source::{FileId, Patterns, Sources, disk};
 use crate::tools::kubernetes::folders::{
     chart_in, existing_file, include_files, include_if_found, is_manifest, kustomization_in,
@@ -85,7 +85,7 @@ fn add_project(root: &Node, document: &mut DocumentSummary) {
         |found: Language| language.map_or(is_program_language(found), |language| found.family() == language);
     include_files(&mut group.contents, own_files(sources, file, is_wanted), place);
     if language != Some(Language::PulumiYaml) {
-        group.contents.leave_unread("a program may declare more objects than can be read", place);
+        group.contents.leave_unread("the program is not run, and may declare other objects", place);
     }
     document.summary.facts.groups.push(group);
 }
@@ -120,6 +120,7 @@ fn add_applied_files(resource: &ProviderResource, document: &mut DocumentSummary
     let root = project_root(sources, file).unwrap_or(file.folder());
     let place = document.place(resource.type_span);
     let contents = &mut document.summary.facts.contents;
+    let first_include = contents.includes.len();
     let inputs = applier.inputs.iter().flat_map(|input| resource.inputs.all_at(&[input]));
     let paths = inputs
         .flat_map(|input| if input.items().is_empty() { std::slice::from_ref(input) } else { input.items() });
@@ -133,6 +134,9 @@ fn add_applied_files(resource: &ProviderResource, document: &mut DocumentSummary
         for target in targets {
             contents.include(target, place);
         }
+    }
+    for include in &mut contents.includes[first_include..] {
+        include.default_namespace = Name::of(resource.inputs.lookup(&["namespace"]));
     }
 }
 

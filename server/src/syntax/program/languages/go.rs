@@ -74,6 +74,11 @@ impl Grammar for Go {
         tree_sitter_go::LANGUAGE.into()
     }
 
+    /// Only a raw string or a block comment can run into such a line, and code could follow only its end.
+    fn is_without_code(&self, line: &str) -> bool {
+        line.trim_start().starts_with("//") && !line.contains('`') && !line.contains("*/")
+    }
+
     fn files_declaring(&self, lookup: &ImportLookup) -> Vec<PathBuf> {
         imports::go::files(lookup)
     }

@@ -73,11 +73,14 @@ impl Reader for ProgramReader {
     /// Any file of a Pulumi project may declare a resource with what it imports. Any other file has to name Pulumi,
     /// a manifest's `apiVersion`, a map of annotations or an annotation's key.
     fn may_hold_items(&self, source: &str) -> bool {
-        static WORDS: LazyLock<WordSearch> =
-            LazyLock::new(|| WordSearch::new(["pulumi", "apiVersion", "annotations"]));
+        static WORDS: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["pulumi", "annotations"]));
+        static API_VERSION: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["apiVersion"]));
+        let has_word = |text: &str| {
+            WORDS.is_in(text) || API_VERSION.stands_alone_in(text) || self.vocabulary.may_have_keys(text)
+        };
+        let mut code = source.lines().filter(|line| !self.modules.reader.grammar.is_without_code(line));
         let names_pulumi = |import: Import| import.path.iter().any(|part| part == "Pulumi");
-        WORDS.is_in(source)
-            || self.vocabulary.may_have_keys(source)
+        (has_word(source) && code.any(has_word))
             || self.modules.root().is_some()
             || self.modules.implicit_imports().any(names_pulumi)
     }

@@ -106,7 +106,7 @@ fn write_only_form(
         }
         _ => format!("a `{}` block", block.keyword.text),
     };
-    Err(format!("the secret is also used in {place}"))
+    Err(format!("the secret is used in {place}"))
 }
 
 /// Fails if `address` is named outside any expression that was read, as in a test, a computed key or text that does not

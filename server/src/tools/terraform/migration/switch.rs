@@ -37,7 +37,7 @@ pub fn write_only_form(
 ) -> Result<&'static Attribute, String> {
     let address = sink.address();
     let SinkKind::Twin(attribute) = sink.kind else {
-        return Err(format!("the secret is also used in `{address}`, which has no write-only form"));
+        return Err(format!("the secret is used in `{address}`, which has no write-only form"));
     };
     if let Some(harm) = harm_on_update(sink, attribute) {
         return Err(harm);

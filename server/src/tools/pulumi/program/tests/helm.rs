@@ -153,7 +153,7 @@ fn only_a_timeout_in_the_values_moves_to_the_release() {
             program
                 .with(&[&program.annotated(key, value)], "")
                 .finds("annotation-no-effect")
-                .says("Remove it");
+                .says("Remove `waitFor`");
         }
     }
 }

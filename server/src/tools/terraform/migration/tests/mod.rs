@@ -130,7 +130,7 @@ fn what_stands_in_the_way_is_named() {
         (
             GENERATED,
             with("resource \"aws_iam_user\" \"u\" { name = md5(random_password.a.result) }"),
-            "also used in `aws_iam_user.u.name`, which has no write-only form",
+            "is used in `aws_iam_user.u.name`, which has no write-only form",
         ),
         (
             GENERATED,
