@@ -236,10 +236,17 @@ impl Fixture {
         list.items.into_iter().map(|completion| completion.label).collect()
     }
 
+    /// Asserts that nothing is suggested, and that the editor is told to keep its own words away.
+    #[track_caller]
+    pub fn is_finished(&self) {
+        let list = self.file().completions(self.cursor(), Trigger::Request);
+        assert!(list.items.is_empty() && list.is_incomplete, "{:?} in\n{}", self.labels(), self.marked);
+    }
+
     /// Returns the labels of the inlay hints.
     pub fn hints(&self) -> Vec<String> {
         let file = self.file();
-        file.inlay_hints(Span::of(file.text())).into_iter().map(|hint| hint.label).collect()
+        file.inlay_hints(Span::of(file.text()), None).into_iter().map(|hint| hint.label).collect()
     }
 
     pub fn labels(&self) -> Vec<String> {

@@ -76,7 +76,8 @@ fn project(packages: usize) -> TempDir {
 
 fn start(folder: &TempDir) -> Client {
     let mut client = Client::spawn(Command::new(env!("CARGO_BIN_EXE_iac-ls")).arg("serve"));
-    client.initialize(&[folder.path()], json!({}));
+    client.settings = Box::new(|_| json!({"diagnosticMode": "openFiles"}));
+    client.initialize(&[folder.path()], json!({"workspace": {"configuration": true}}));
     client
 }
 

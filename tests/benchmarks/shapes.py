@@ -241,8 +241,11 @@ PROJECTS = {
     "py_files_one_constant": lambda n: project(
         {"a@@.py": python_file("WAIT", "from c import WAIT\n")}, n, {"c.py": repeat("C@@ = 1\n", n) + f"WAIT = {BAD}\n"}
     ),
+    # The proof of each fix reads the shared module again, so this shape is a fifth of the usual size.
     "py_files_one_module": lambda n: project(
-        {"a@@.py": python_file("WAIT@@", "from c import WAIT@@\n")}, n, {"c.py": repeat(f"WAIT@@ = {BAD}\n", n)}
+        {"a@@.py": python_file("WAIT@@", "from c import WAIT@@\n")},
+        n // 5,
+        {"c.py": repeat(f"WAIT@@ = {BAD}\n", n // 5)},
     ),
     "py_files_transforms": lambda n: project({"a@@.py": python_file("WAIT", f"WAIT = {BAD}\n{TRANSFORMED}")}, n),
     "py_files_helm": lambda n: project({"a@@.py": python_file("WAIT", f"WAIT = {BAD}\n{HELM_VALUES}")}, n),

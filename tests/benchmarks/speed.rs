@@ -5,6 +5,7 @@
 mod client;
 mod inputs;
 mod server_load;
+mod whole_workspace;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -179,4 +180,5 @@ fn main() {
     memory_over_edits("manifest", &inputs::manifest(500));
     memory_over_edits("program", &inputs::program(150));
     server_load::print_rows();
+    whole_workspace::print_rows();
 }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::support::{Project, Session};
+use crate::support::{Project, Session, Window, from_editor, from_report};
 
 /// Each folder in these is a project, and so are the files that lie directly in them.
 const COLLECTIONS: [&str; 5] = [
@@ -38,7 +38,8 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
     entries_of(folder).flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
-/// Compares the routes with each file named or open alone, and then with all. Returns the number of findings.
+/// Compares the routes on the whole folder, with each file named or open alone, and with all. Returns the number of
+/// findings.
 fn compare(folder: &Path, files: &[PathBuf]) -> usize {
     let project = Project::new();
     let mut names = Vec::new();
@@ -47,6 +48,12 @@ fn compare(folder: &Path, files: &[PathBuf]) -> usize {
         project.write(&name, std::fs::read(file).unwrap());
         names.push(name);
     }
+    assert_eq!(
+        Window::open(&project).problems(),
+        findings_of(&check(&project, &["."])),
+        "{}",
+        folder.display()
+    );
     let mut session = Session::start(&project);
     let mut checked = Vec::new();
     for name in &names {
@@ -70,16 +77,22 @@ fn check(project: &Project, names: &[&str]) -> Value {
     project.run(&[&["check", "--format", "json", "--min-severity", "hint"], names].concat()).json()
 }
 
+fn findings_of(report: &Value) -> Vec<String> {
+    let mut findings: Vec<_> = report["diagnostics"].as_array().unwrap().iter().map(from_report).collect();
+    findings.sort();
+    findings
+}
+
 fn assert_same(session: &mut Session, report: &Value, folder: &Path) -> usize {
-    // The editor leaves syntax errors to the language's own server.
-    let is_syntax_error = |one: &&Value| one["message"].as_str().unwrap().contains("could not be parsed");
-    let listed = report["diagnostics"].as_array().unwrap().iter().filter(|one| !is_syntax_error(one));
-    let mut expected: Vec<_> = listed.map(from_report).collect();
-    expected.sort();
+    let expected = findings_of(report);
     // The search for CRDs may still add findings, and the server then asks the editor to pull again.
     loop {
-        let mut shown: Vec<_> =
-            session.diagnostics().iter().map(|(name, one)| from_editor(name, one)).collect();
+        let mut shown: Vec<_> = session
+            .diagnostics()
+            .iter()
+            .filter(|(_, one)| one["data"]["isRepeated"] != true)
+            .map(|(name, one)| from_editor(name, one))
+            .collect();
         shown.sort();
         if shown == expected {
             return expected.len();
@@ -87,26 +100,4 @@ fn assert_same(session: &mut Session, report: &Value, folder: &Path) -> usize {
         eprintln!("{}: the editor shows {shown:#?}, and `check` gives {expected:#?}", folder.display());
         session.client.wait_for(|message| message["method"] == "workspace/diagnostic/refresh");
     }
-}
-
-fn from_report(one: &Value) -> String {
-    let labels: Vec<_> = one["related"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .map(|label| [&label["line"], &label["message"]])
-        .collect();
-    let range = ["line", "column", "end_line", "end_column"].map(|key| &one[key]);
-    json!([one["path"], range, one["rule"], one["severity"], one["message"], labels]).to_string()
-}
-
-fn from_editor(name: &str, one: &Value) -> String {
-    let from_one = |number: &Value| number.as_u64().unwrap() + 1;
-    let label =
-        |label: &Value| json!([from_one(&label["location"]["range"]["start"]["line"]), label["message"]]);
-    let labels: Vec<_> = one["relatedInformation"].as_array().into_iter().flatten().map(label).collect();
-    let range = [("start", "line"), ("start", "character"), ("end", "line"), ("end", "character")];
-    let range = range.map(|(end, key)| from_one(&one["range"][end][key]));
-    let severity = ["error", "warning", "info", "hint"][one["severity"].as_u64().unwrap() as usize - 1];
-    json!([name, range, one["code"], severity, one["message"], labels]).to_string()
 }

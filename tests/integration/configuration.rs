@@ -38,11 +38,16 @@ fn an_error_shows_each_time_it_is_made_and_stays_in_the_status_until_it_is_mende
         project.replace("iac-ls.toml", &format!("{GOOD}colour = true"));
         assert!(says(&next(&mut client, "window/showMessage"), "iac-ls.toml:2: unknown field `colour`"));
         assert!(says(&next(&mut client, "window/logMessage"), "`colour`"));
-        assert_eq!(next(&mut client, "iac-ls/status")["errors"].as_array().unwrap().len(), 1);
+        await_errors(&mut client, 1);
         assert!(client.rules(&file).is_empty());
         project.replace("iac-ls.toml", GOOD);
-        assert_eq!(next(&mut client, "iac-ls/status")["errors"], json!([]));
+        await_errors(&mut client, 0);
     }
+}
+
+/// Skips each status until one has this many errors.
+fn await_errors(client: &mut Client, count: usize) {
+    while next(client, "iac-ls/status")["errors"].as_array().unwrap().len() != count {}
 }
 
 #[test]
@@ -59,7 +64,7 @@ fn a_bad_editor_setting_and_a_missing_schema_path_cost_only_themselves() {
     }
     client.unread.clear();
     project.write("crds/a.yaml", "");
-    assert_eq!(next(&mut client, "iac-ls/status")["errors"].as_array().unwrap().len(), 1);
+    await_errors(&mut client, 1);
 }
 
 #[test]

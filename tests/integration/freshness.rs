@@ -112,6 +112,7 @@ fn a_mistake_in_a_value_moves_to_its_file_while_that_is_open() {
         let project = Project::new().with("a.py", &user).with("c.py", constants);
         let [a, c] = ["a.py", "c.py"].map(|name| uri(&project.path(name)));
         let mut client = editor.start(&[&project.path("")]);
+        client.settings = Box::new(|_| json!({"diagnosticMode": "openFiles"}));
         client.open(&a, "python", &user);
         client.await_rules(&a, &["annotation-value"]);
         client.open(&c, "python", constants);

@@ -1,4 +1,4 @@
-//! Tests that an editor shows the progress of a long search for CRDs, and a terminal that of a long `check`.
+//! Tests that an editor shows the progress of long work, and a terminal that of a long `check`.
 
 use std::fs::{self, Permissions};
 use std::io::Read;
@@ -28,6 +28,7 @@ fn with_blocked_git() -> (Project, Command) {
 fn start_blocked_search(capabilities: Value) -> (Project, Client) {
     let (project, mut command) = with_blocked_git();
     let mut client = Client::spawn(command.arg("serve"));
+    client.settings = Box::new(|_| json!({"diagnosticMode": "openFiles"}));
     client.initialize(&[&project.path("")], capabilities);
     let widget = service("pulumi.com/waitFor: jsonpath={.status.phaze}")
         .replace("v1\nkind: Service", "example.com/v1\nkind: Widget");
@@ -44,8 +45,7 @@ fn finish_search(project: &Project, client: &mut Client) {
 
 #[test]
 fn a_long_search_is_reported_to_a_client_that_shows_progress_and_to_no_other() {
-    let is_progress =
-        |message: &Value| message["method"].as_str().is_some_and(|name| name.contains("rogress"));
+    let is_progress = |message: &Value| message["params"]["token"].is_string();
     // This search starts first and ends last, so it is long too.
     let (plain_project, mut plain) = start_blocked_search(json!({}));
     let (project, mut client) = start_blocked_search(VSCODE.capabilities());
@@ -60,6 +60,31 @@ fn a_long_search_is_reported_to_a_client_that_shows_progress_and_to_no_other() {
     );
     assert_eq!(client.wait_for(is_progress)["params"], json!({"token": token, "value": {"kind": "end"}}));
     assert!(!plain.unread.iter().any(is_progress));
+}
+
+#[test]
+fn a_long_check_of_the_workspace_shows_its_progress_and_holds_up_no_open_file() {
+    let (project, mut command) = with_blocked_git();
+    let mut client = Client::spawn(command.arg("serve"));
+    client.initialize(
+        &[&project.path("")],
+        json!({"window": {"workDoneProgress": true}, "experimental": {"iacLsStatus": true}}),
+    );
+    let reported = |kind: &'static str| move |message: &Value| message["params"]["value"]["kind"] == kind;
+    let status = |is_checking: bool| move |message: &Value| message["params"]["isChecking"] == is_checking;
+    assert_eq!(client.wait_for(reported("begin"))["params"]["value"]["title"], "Checking the workspace");
+    assert_eq!(client.wait_for(reported("report"))["params"]["value"]["message"], "1 of 2 files");
+    client.wait_for(status(true));
+
+    // This file is in no repository, so no second `git` waits at the gate.
+    let other = Project::new();
+    let file = uri(&other.path("a.yaml"));
+    client.open(&file, "yaml", &service("pulumi.com/patchForce: true"));
+    assert_eq!(client.rules(&file), ["annotation-not-string"]);
+    assert!(!client.unread.iter().any(status(false)));
+    project.write("gate", "");
+    client.wait_for(reported("end"));
+    client.wait_for(status(false));
 }
 
 #[test]

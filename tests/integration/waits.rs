@@ -34,7 +34,7 @@ fn inlay_hints_can_be_turned_off() {
     let hints = client.request("textDocument/inlayHint", params.clone());
     assert_eq!(
         (&hints[0]["label"], &hints[0]["position"]["line"]),
-        (&json!("waits for Complete, 1h (update 10m) · never deleted"), &json!(1))
+        (&json!("1h (update 10m): waits for Complete · never deleted"), &json!(1))
     );
     client.notify("workspace/didChangeConfiguration", json!({"settings": {"iac-ls": {"inlayHints": false}}}));
     assert_eq!(client.request("textDocument/inlayHint", params), json!([]));

@@ -8,6 +8,7 @@
 local attach = require('iac_ls.attach')
 -- Neovim does not run `plugin/` if this plugin joins the runtime path after Neovim has started.
 attach.watch()
+require('iac_ls.workspace').watch()
 
 ---@type vim.lsp.Config
 return {
@@ -22,6 +23,7 @@ return {
   },
   on_attach = function(client, buffer)
     require('iac_ls.completion').expand_snippets(client, buffer)
+    require('iac_ls.completion').lead_on(buffer)
     require('iac_ls.overtype').enable(buffer)
   end,
 }

@@ -1,1 +1,2 @@
 require('iac_ls.attach').watch()
+require('iac_ls.workspace').watch()

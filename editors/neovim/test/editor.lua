@@ -2,6 +2,8 @@
 package.path = vim.fn.expand('<sfile>:p:h') .. '/?.lua;' .. package.path
 local t = require('harness')
 vim.opt.runtimepath:prepend(t.plugin)
+-- The server would otherwise check the folder that the tests were started in.
+vim.fn.chdir(t.project({}))
 -- Plugins have been loaded by the time that this runs.
 vim.cmd.runtime('plugin/iac_ls.lua')
 -- With these options, Enter accepts the first entry of an open menu.
@@ -38,14 +40,16 @@ local function edits(name, fault, key_end, header)
   t.same(vim.fn.readfile(vim.api.nvim_buf_get_name(0)), vim.fn.readfile(('%s/%s.expected'):format(t.fixtures, name)))
 end
 
-local tests = {
+-- These tests count the findings of every server, so they come first.
+local tests = require('workspace')
+vim.list_extend(tests, {
   function()
     edits('service.yaml', { 'annotation-not-string', 'true' }, { 11, 15 }, { 2, 0 })
   end,
   function()
     edits('program.py', { 'wait-for-condition', 'Completed' }, { 5, 48 }, { 4, 4 })
   end,
-}
+})
 vim.list_extend(tests, require('findings'))
 vim.list_extend(tests, require('tools'))
 vim.list_extend(tests, require('typing'))

@@ -3,13 +3,6 @@ local t = require('harness')
 
 local crd = t.fixture('../widget-crd.yaml')
 
-local function commit(folder)
-  local git = { 'git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false' }
-  for _, command in ipairs({ { 'init' }, { 'add', '.' }, { 'commit', '-m', 'Change' } }) do
-    t.same(vim.system(vim.list_extend(vim.deepcopy(git), command), { cwd = folder }):wait().code, 0)
-  end
-end
-
 local wait = 'kubectl wait deploy/a --for=condition=Ready'
 local commands = {
   [ [[\v\.(sh|bash)$|^deploy$]] ] = '#!/bin/sh\n' .. wait,
@@ -68,11 +61,11 @@ end
 
 local function findings_follow_a_commit()
   local folder = t.project({ ['main.tf'] = t.fixture('main.tf') })
-  commit(folder)
+  t.commit(folder)
   t.write(folder, 'main.tf', (t.fixture('main.tf'):gsub('var.password', 'var.other')))
   t.edit(folder, 'main.tf')
   t.finds({ 'timeout-duration', 'write-only-stale' })
-  commit(folder)
+  t.commit(folder)
   t.finds({ 'timeout-duration' })
 end
 
@@ -88,12 +81,12 @@ local function an_action_turns_a_proposal_on_and_an_error_shows_until_it_is_mend
   local status = require('iac_ls.status')
   t.write(folder, 'iac-ls.toml', 'colour = true')
   t.wait('the error', function()
-    return status.text() ~= ''
+    return status.text() == 'iac-ls: configuration error'
   end)
   assert(table.concat(vim.fn.readfile(vim.lsp.log.get_filename())):find(folder .. '/iac-ls.toml:1', 1, true))
   t.write(folder, 'iac-ls.toml', '')
   t.wait('the error to go', function()
-    return status.text() == ''
+    return #status.errors() == 0
   end)
 end
 

@@ -27,6 +27,7 @@ function M.fixture(name)
 end
 
 function M.write(folder, name, text)
+  vim.fn.mkdir(vim.fs.dirname(folder .. '/' .. name), 'p')
   vim.fn.writefile(vim.split(text, '\n'), folder .. '/' .. name)
 end
 
@@ -79,21 +80,49 @@ function M.press(keys)
   coroutine.yield()
 end
 
---- Accepts an entry of Neovim's own completion menu, and opens that menu if it is closed.
-function M.accept(label)
-  local function index()
-    for position, item in ipairs(vim.fn.pumvisible() == 1 and vim.fn.complete_info({ 'items' }).items or {}) do
-      if item.abbr == label then
-        return position - 1
-      end
-    end
+--- Returns the labels in Neovim's own completion menu, once that has `label`.
+function M.menu_with(label)
+  local function labels()
+    return vim.tbl_map(function(item)
+      return item.abbr
+    end, vim.fn.pumvisible() == 1 and vim.fn.complete_info({ 'items' }).items or {})
   end
-  M.press('<C-x><C-o>')
-  M.wait(label .. ' in the menu', index)
-  vim.api.nvim_select_popupmenu_item(index(), true, true, {})
-  M.wait('the menu to close', function()
-    return vim.fn.pumvisible() == 0
+  M.wait(label .. ' in the menu', function()
+    return vim.list_contains(labels(), label)
   end)
+  return labels()
+end
+
+--- Accepts an entry of a menu that opens by itself.
+function M.accept_offered(label)
+  local is_done = false
+  local index = vim.fn.index(M.menu_with(label), label)
+  vim.api.nvim_create_autocmd('CompleteDone', {
+    once = true,
+    callback = function()
+      is_done = true
+    end,
+  })
+  vim.api.nvim_select_popupmenu_item(index, true, true, {})
+  M.wait('the entry to be accepted', function()
+    return is_done
+  end)
+end
+
+function M.accept(label)
+  M.press('<C-x><C-o>')
+  M.accept_offered(label)
+end
+
+function M.git(folder, ...)
+  local git = { 'git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false' }
+  M.same(vim.system(vim.list_extend(git, { ... }), { cwd = folder }):wait().code, 0)
+end
+
+function M.commit(folder)
+  M.git(folder, 'init')
+  M.git(folder, 'add', '.')
+  M.git(folder, 'commit', '-m', 'Change')
 end
 
 function M.run(tests)

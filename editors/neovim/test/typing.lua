@@ -5,11 +5,11 @@ local function squeezed(text)
   return (text:gsub('[ \t]', ''))
 end
 
---- Gives a menu the time to open wrongly, and then presses Enter once none is open.
+--- Gives a menu the time to open wrongly, and then presses Enter once no entry is chosen.
 local function enter_without_menu()
   local later = vim.uv.now() + 500
-  t.wait('no menu', function()
-    return vim.uv.now() > later and vim.fn.pumvisible() == 0
+  t.wait('no chosen entry', function()
+    return vim.uv.now() > later and (vim.fn.pumvisible() == 0 or vim.fn.complete_info({ 'selected' }).selected == -1)
   end)
   t.press('<CR>')
 end
@@ -29,6 +29,11 @@ local function type_out(case)
       t.press(('<%s>'):format(step.key:gsub('Arrow', '')))
     elseif step.accept then
       t.accept(step.accept)
+    elseif step.offered then
+      t.accept_offered(step.offered)
+    elseif step.first then
+      t.same(t.menu_with(step.first)[1], step.first)
+      t.accept_offered(step.first)
     else
       for key in step.type:gmatch('.') do
         t.press(key)

@@ -5,6 +5,7 @@ import { fixAll } from "./fix-all";
 import { typeOverClosers } from "./overtype";
 import { Server } from "./server";
 import { suggestInString } from "./suggest";
+import { holdsInfrastructure } from "./workspace";
 
 let server: Server | undefined;
 
@@ -12,15 +13,21 @@ export function activate(context: vscode.ExtensionContext): void {
   const current = new Server(context);
   server = current;
 
-  // No file name marks a folder of manifests, so the server waits for the first piece of infrastructure code.
+  const startForWorkspace = async (): Promise<void> => {
+    if (!current.wasStarted && (await holdsInfrastructure())) {
+      current.startOnce();
+    }
+  };
+  // In any other workspace, the server waits for the first piece of infrastructure code.
   const startFor = (document: vscode.TextDocument): void => {
     if (!current.wasStarted && isInfrastructure(document)) {
-      void current.restart();
+      current.startOnce();
     }
   };
 
   context.subscriptions.push(
     vscode.workspace.onDidOpenTextDocument(startFor),
+    vscode.workspace.onDidChangeWorkspaceFolders(startForWorkspace),
     vscode.workspace.onDidChangeTextDocument((event) => {
       startFor(event.document);
       const client = current.runningClient;
@@ -37,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
       } else if (event.affectsConfiguration("iac-ls")) {
         // The server then asks for each folder's settings.
         void current.runningClient?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+        void startForWorkspace();
       }
     }),
     vscode.commands.registerCommand("iac-ls.restart", () => current.restart()),
@@ -46,6 +54,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("iac-ls.fixAll", fixAll),
   );
   vscode.workspace.textDocuments.forEach(startFor);
+  void startForWorkspace();
 }
 
 export async function deactivate(): Promise<void> {

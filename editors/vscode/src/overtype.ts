@@ -7,6 +7,7 @@ import files from "./files.json";
 const OPENERS = new Map(Object.entries({ ")": "(", "]": "[", "}": "{" }));
 const DOMAINS = files.domains.map((domain) => domain.replaceAll(".", "\\.")).join("|");
 const FROM_KEY = new RegExp(`^.*(["'](?:${DOMAINS})/.*)$`);
+const FROM_PLAIN_KEY = new RegExp(`^\\s*((?:${DOMAINS})/.*)$`);
 const FROM_PATH = /^.*?(["'`]?)jsonpath=((?:(?!jsonpath=).)*)$/;
 const IN_GO_WRAPPER = /^"[^"]*"[\]:= ]+\w+\.String\("[^"]*"$/;
 
@@ -30,7 +31,7 @@ function isClosedAlready(line: string, typed: string, rest: string): boolean {
   if (!rest.startsWith(typed) || before.endsWith("\\")) {
     return false;
   }
-  const entry = FROM_KEY.exec(before)?.[1] ?? "";
+  const entry = (FROM_KEY.exec(before) ?? FROM_PLAIN_KEY.exec(before))?.[1] ?? "";
   if (typed === '"' || typed === "'") {
     return count(entry, typed) % 2 === 1 && count(entry + after, typed) % 2 === 0;
   }

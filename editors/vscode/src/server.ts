@@ -3,12 +3,17 @@ import { LanguageClient, State, type StaticFeature } from "vscode-languageclient
 import { findBinary } from "./binary";
 import { SELECTOR } from "./documents";
 import { provideHover } from "./hover";
+import { type ServerStatus, StatusItem } from "./status";
 import { provideCompletionItem } from "./suggest";
 
-/** Asks the server for its `iac-ls/status` notifications. */
-const STATUS_FEATURE: StaticFeature = {
+/**
+ * Asks the server for its `iac-ls/status` notifications, and to push all diagnostics. Pulled ones vanish when their tab
+ * closes, which is long before VS Code closes the document.
+ */
+const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
     capabilities.experimental = { iacLsStatus: true };
+    delete capabilities.textDocument?.diagnostic;
   },
   getState: () => ({ kind: "static" }),
   initialize: () => undefined,
@@ -18,15 +23,11 @@ const STATUS_FEATURE: StaticFeature = {
 /** Owns the language server's process, its log and its status item. */
 export class Server {
   readonly log = vscode.window.createOutputChannel("iac-ls", { log: true });
-  private readonly status = vscode.window.createStatusBarItem("iac-ls.status", vscode.StatusBarAlignment.Right);
+  private readonly status = new StatusItem();
   private client: LanguageClient | undefined;
-  /** Lists the errors in the configuration. */
-  private errors: string[] = [];
   private lastRestart: Promise<void> | undefined;
 
   constructor(private readonly context: vscode.ExtensionContext) {
-    this.status.name = "iac-ls";
-    this.status.command = "iac-ls.showLog";
     context.subscriptions.push(this.log, this.status);
   }
 
@@ -36,6 +37,12 @@ export class Server {
 
   get runningClient(): LanguageClient | undefined {
     return this.client?.isRunning() === true ? this.client : undefined;
+  }
+
+  startOnce(): void {
+    if (!this.wasStarted) {
+      void this.restart();
+    }
   }
 
   /** Restarts queue up, so that two servers never run at once. */
@@ -68,37 +75,19 @@ export class Server {
         middleware: { provideCompletionItem, provideHover },
       },
     );
-    this.client.registerFeature(STATUS_FEATURE);
-    this.client.onNotification("iac-ls/status", ({ errors }: { errors: string[] }) => {
-      this.errors = errors;
-      this.show(State.Running);
+    this.client.registerFeature(OWN_CAPABILITIES);
+    this.client.onNotification("iac-ls/status", (status: ServerStatus) => {
+      this.status.setStatus(status);
     });
     this.client.onDidChangeState(({ newState }) => {
-      if (newState !== State.Running) {
-        this.errors = [];
-      }
-      this.show(newState);
+      this.status.setState(newState);
     });
     await this.client.start();
   }
 
-  private show(state: State): void {
-    const isUp = state === State.Running || state === State.Starting;
-    if (this.errors.length > 0) {
-      this.status.text = "$(warning) iac-ls: configuration error";
-      this.status.tooltip = `${this.errors.join("\n")}\nThe other settings apply. Click to show the log.`;
-      this.status.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
-    } else {
-      this.status.text = `$(${state === State.Starting ? "loading~spin" : isUp ? "check" : "error"}) iac-ls`;
-      this.status.tooltip = `iac-ls is ${isUp ? "running" : "stopped"}. Click to show its log.`;
-      this.status.backgroundColor = undefined;
-    }
-    this.status.show();
-  }
-
   private async reportFailure(message: string): Promise<void> {
     this.log.error(message);
-    this.show(State.Stopped);
+    this.status.setState(State.Stopped);
     if ((await vscode.window.showErrorMessage(`iac-ls: ${message}`, "Open Settings")) !== undefined) {
       await vscode.commands.executeCommand("workbench.action.openSettings", "iac-ls.server.path");
     }

@@ -2,9 +2,12 @@ import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CompletionRequest, CompletionTriggerKind, type LanguageClient, type Middleware } from "vscode-languageclient/node";
 import { isServed } from "./documents";
-import { closeOnFinishedValues } from "./filter";
+import { closeOnFinishedValues, hiddenItem } from "./filter";
 
 const TRIGGER_SUGGEST = "editor.action.triggerSuggest";
+
+/** A line with one of these may hold a string, or a word of a command, which VS Code takes for a string too. */
+const MAY_BE_IN_STRING = /["'`]|\b(wait|rollout)\b|--/;
 
 /** Counts this extension's pending requests to open the suggestion list. */
 let opening = 0;
@@ -24,7 +27,7 @@ export async function suggestInString(client: LanguageClient, event: vscode.Text
     return;
   }
   const position = change.range.start.translate(0, 1);
-  if (!/["'`]/.test(document.lineAt(position).text.slice(0, position.character))) {
+  if (!MAY_BE_IN_STRING.test(document.lineAt(position).text.slice(0, position.character))) {
     return;
   }
   const { version } = document;
@@ -62,22 +65,31 @@ function nextLetter(token: vscode.CancellationToken): Promise<void> {
   });
 }
 
+function dataOf(item: vscode.CompletionItem): { leadsOn?: boolean; alsoValid?: string[] } {
+  return (item as { data?: object }).data ?? {};
+}
+
 export const provideCompletionItem: Middleware["provideCompletionItem"] = async (document, position, context, token, next) => {
   const isOurs = opening > 0 && context.triggerKind === vscode.CompletionTriggerKind.Invoke;
   const asked = isOurs ? { ...context, triggerKind: vscode.CompletionTriggerKind.TriggerForIncompleteCompletions } : context;
   const list = await next(document, position, asked, token);
   const items = Array.isArray(list) ? list : (list?.items ?? []);
+  // The server knows this place, and has nothing to offer here for now.
+  if (items.length === 0 && list instanceof vscode.CompletionList && list.isIncomplete === true) {
+    return new vscode.CompletionList([hiddenItem(position)], true);
+  }
   // The cursor left the string before the list opened. A list waits for every provider, so holding this answer
   // keeps the other languages' suggestions from showing where nobody asked for them.
   if (isOurs && items.length === 0 && !token.isCancellationRequested) {
     await nextLetter(token);
   }
   for (const item of items) {
-    if ((item as { data?: { leadsOn?: boolean } }).data?.leadsOn === true) {
-      item.command = { command: TRIGGER_SUGGEST, title: "Suggest" };
+    if (dataOf(item).leadsOn === true) {
+      // A list that counts as automatic closes once nothing in it matches.
+      item.command = { command: TRIGGER_SUGGEST, title: "Suggest", arguments: [{ auto: true }] };
     }
   }
-  closeOnFinishedValues(items, document, position);
+  closeOnFinishedValues(items, items.flatMap((item) => dataOf(item).alsoValid ?? []), document, position);
   // While it asks again for an incomplete list, VS Code keeps the old rows, and Enter accepts one.
   return new vscode.CompletionList(items, false);
 };

@@ -9,12 +9,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import which from "which";
 
+/** No setting of the text editor is changed. These keep the window quiet and offline, and save only as a desktop does. */
 const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "editor.wordBasedSuggestions": "off",
-  "editor.minimap.enabled": false,
   "files.autoSave": "off",
   "chat.disableAIFeatures": true,
   "git.enabled": false,
@@ -67,7 +66,7 @@ export class Code {
     return code;
   }
 
-  /** Opens `file` in a new window on a copy of the folder `source`. The window is tall enough to list every file. */
+  /** Opens `file`, if there is one, in a new window on a copy of the folder `source`. The window is tall enough to list every file. */
   async open(source, file, { viewport = { width: 1800, height: 1500 }, prepare } = {}) {
     const folder = path.join(mkdtempSync(path.join(this.home, "workspace-")), path.basename(source));
     cpSync(source, folder, { recursive: true });
@@ -75,9 +74,9 @@ export class Code {
     const page = await this.browser.newPage({ viewport });
     page.setDefaultTimeout(PATIENCE);
     await page.route((url) => url.protocol.startsWith("http") && url.host !== this.host, (route) => route.abort());
-    const payload = JSON.stringify([["openFile", `vscode-remote://${this.host}${path.join(folder, file)}`]]);
+    const payload = JSON.stringify(file ? [["openFile", `vscode-remote://${this.host}${path.join(folder, file)}`]] : []);
     await page.goto(`http://${this.host}/?${new URLSearchParams({ folder, payload })}`);
-    await page.locator(".editor-instance .view-line").first().waitFor();
+    await page.locator(file ? ".editor-instance .view-line" : ".explorer-folders-view .monaco-list-row").first().waitFor();
     return new Editor(page, folder, file);
   }
 
@@ -136,6 +135,11 @@ class Editor {
     this.name = name;
   }
 
+  async closeTab() {
+    await this.page.locator(".tab.active .codicon-close").click();
+    await this.seeNo(`.editor-instance .monaco-editor[data-uri$="/${this.name}"]`);
+  }
+
   async goTo(line, column) {
     await this.page.locator(".editor-instance .view-lines").click();
     await this.#pick("Control+g", `:${line}:${column}`, String(line));
@@ -171,11 +175,28 @@ class Editor {
     return this.#choose(`${SUGGESTIONS} .monaco-list-row`, label);
   }
 
+  async acceptFirstSuggestion(label) {
+    assert.equal((await this.suggestions(label))[0], label);
+    await this.press("Enter");
+  }
+
   /** Gives a list the time to open wrongly, and then presses Enter once none is open. */
   async enterWithoutList() {
     await sleep(700);
     await this.seeNo(SUGGESTIONS);
     await this.press("Enter");
+  }
+
+  /** Waits until the Problems view has a row for exactly these rules. */
+  async listsProblems(rules) {
+    const look = async () => (await this.page.locator(".markers-panel .marker-code").allTextContents()).map((code) => code.replace(/[()]/g, "")).sort();
+    assert.deepEqual(await until(look, (listed) => listed.join() === rules.join()), rules);
+  }
+
+  /** Returns the labels in the list of suggestions, once that has `label`. */
+  async suggestions(label) {
+    await this.see(`${SUGGESTIONS} .monaco-list-row`, label);
+    return this.page.locator(`${SUGGESTIONS} .monaco-list-row .label-name`).allTextContents();
   }
 
   /**

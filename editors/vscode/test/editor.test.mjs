@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { Code } from "./code.mjs";
-import { FIXTURES, STATUS, sharedCode, withFiles, withSettings } from "./fixtures.mjs";
+import { FIXTURES, STATUS, sharedCode, withOnly, withSettings } from "./fixtures.mjs";
 
 const expected = (name) => readFileSync(path.join(FIXTURES, `${name}.expected`), "utf8");
 const FIX_ON_SAVE = { "editor.codeActionsOnSave": { "source.fixAll.iac-ls": "explicit" } };
@@ -59,7 +59,7 @@ describe("in a trusted workspace", () => {
     await editor.applyAction("Set a timeout");
     await editor.shows("timeoutSeconds");
     await editor.saves(expected("program.py"));
-    await editor.see(".view-line", /waits\sfor\sComplete,\s20m/);
+    await editor.see(".view-line", /20m:\swaits\sfor\sComplete/);
   });
 
   test("safe fixes are applied on save, after a restart too", async (t) => {
@@ -100,7 +100,7 @@ exec "${process.env.IAC_LS_BINARY}" "$@"
   });
 
   test("the server does not start for other code", async (t) => {
-    const editor = await open(t, "notes.yaml", withFiles({ "notes.yaml": "a: b\n" }));
+    const editor = await open(t, "notes.yaml", withOnly({ "notes.yaml": "a: b\n" }));
     // Languages and commands are registered together. Once a command has answered, the extension is active.
     await editor.see('[id="status.editor.mode"]', "YAML");
     await editor.command("iac-ls: Apply All Safe Fixes");
@@ -113,7 +113,7 @@ exec "${process.env.IAC_LS_BINARY}" "$@"
 
   test("nor for a README or a script, until it has a wait", async (t) => {
     const files = { "README.md": "Install pulumi and kubectl.\n", "a.sh": "protoc --version &\nwait\n" };
-    const editor = await open(t, "README.md", withFiles(files));
+    const editor = await open(t, "README.md", withOnly(files));
     await editor.see('[id="status.editor.mode"]', "Markdown");
     await editor.open("a.sh");
     await editor.see('[id="status.editor.mode"]', "Shell Script");
@@ -127,13 +127,13 @@ exec "${process.env.IAC_LS_BINARY}" "$@"
 
   test("it starts for a workflow that only waits", async (t) => {
     const workflow = "jobs:\n  a:\n    steps:\n      - run: kubectl wait deploy/a --for=condition=Ready\n";
-    const editor = await open(t, "ci.yml", withFiles({ "ci.yml": workflow }));
+    const editor = await open(t, "ci.yml", withOnly({ "ci.yml": workflow }));
     await editor.see(".squiggly-warning");
   });
 
   for (const key of ["helm.sh/hook", "argocd.argoproj.io/hook", "kustomize.toolkit.fluxcd.io/prune"]) {
     test(`and for a chart's values that only have ${key}`, async (t) => {
-      const editor = await open(t, "values.yaml", withFiles({ "values.yaml": `annotations:\n  ${key}: presync\n` }));
+      const editor = await open(t, "values.yaml", withOnly({ "values.yaml": `annotations:\n  ${key}: presync\n` }));
       await editor.see(".squiggly-warning");
     });
   }

@@ -1,19 +1,11 @@
 // Every file is reached, and its findings stay current without a keystroke.
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
-import { FIXTURES, STATUS, sharedCode, withFiles } from "./fixtures.mjs";
+import { FIXTURES, STATUS, commit, sharedCode, withFiles } from "./fixtures.mjs";
 
 const read = (name) => readFileSync(path.resolve(FIXTURES, name), "utf8");
 const CRD = read("../widget-crd.yaml");
-
-function commit(folder) {
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-  for (const command of [["init"], ["add", "."], ["commit", "-m", "Change"]]) {
-    execFileSync("git", [...identity, ...command], { cwd: folder, stdio: "ignore" });
-  }
-}
 
 /** Returns a text with one finding, in the language of the given file. */
 function mistakeFor(name) {
@@ -75,6 +67,6 @@ describe("findings", () => {
     await editor.see(".notification-toast", "unknown field `colour`");
     await editor.see(STATUS, "configuration error");
     editor.write("iac-ls.toml", "");
-    await editor.see(`${STATUS} .codicon-check`);
+    await editor.see(STATUS, "problems");
   });
 });

@@ -1,4 +1,5 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, before } from "node:test";
 import { Code } from "./code.mjs";
@@ -12,6 +13,23 @@ export function withFiles(files) {
       mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
       writeFileSync(path.join(folder, name), text);
     }
+  };
+}
+
+export function git(folder, ...command) {
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+  execFileSync("git", [...identity, ...command], { cwd: folder, stdio: "ignore" });
+}
+
+export function commit(folder) {
+  for (const command of [["init"], ["add", "."], ["commit", "-m", "Change"]]) git(folder, ...command);
+}
+
+/** Empties the folder of the fixtures before it writes `files`. */
+export function withOnly(files) {
+  return (folder) => {
+    rmSync(folder, { recursive: true });
+    withFiles(files)(folder);
   };
 }
 

@@ -12,7 +12,7 @@ describe("typing", () => {
   test("is never disturbed", async (t) => {
     const files = Object.fromEntries(CASES.map(({ file, before }) => [file, before.replace("‸", "")]));
     const editor = await open(t, "a.yaml", withFiles({ ...files, "a.yaml": "annotations:\n  pulumi.com/waitFor: " }));
-    await editor.see(`${STATUS} .codicon-check`);
+    await editor.see(STATUS, "problems");
 
     await t.test("a finding on what was typed comes after a pause", async () => {
       await editor.goTo(2, 23);
@@ -28,7 +28,8 @@ describe("typing", () => {
         for (const step of steps) {
           if (step === "enter") await editor.enterWithoutList();
           else if (step.key) await editor.press(step.key);
-          else if (step.accept) await editor.acceptSuggestion(step.accept);
+          else if (step.accept ?? step.offered) await editor.acceptSuggestion(step.accept ?? step.offered);
+          else if (step.first) await editor.acceptFirstSuggestion(step.first);
           else await editor.type(step.type, step.delay);
         }
         await editor.shows(after);

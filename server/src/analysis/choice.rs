@@ -10,6 +10,12 @@ pub struct Choice {
 }
 
 impl Choice {
+    pub const CONDITION_STATUSES: &[Self] = &[
+        Self::new("True", "means that the condition holds"),
+        Self::new("False", "means that the condition does not hold"),
+        Self::new("Unknown", "means that the controller cannot tell"),
+    ];
+
     pub const fn new(value: &'static str, meaning: &'static str) -> Self {
         Self { value, meaning, proposal: None }
     }

@@ -2,6 +2,7 @@
 
 use super::{Annotation, Choice, Context, Document, Fix, ObjectSubject};
 use crate::model::{Item, Node, Operation};
+use crate::project::Deployers;
 use crate::text::Span;
 
 /// A tool implements only the methods that apply to it.
@@ -11,8 +12,9 @@ pub trait Help {
         Vec::new()
     }
 
-    /// Returns whether this tool may be what deploys an object in the file with this text.
-    fn may_deploy(&self, _subject: ObjectSubject, _text: &str) -> bool {
+    /// Returns whether this tool may be what deploys an object in the file with this text. A tool that does not is
+    /// neither suggested nor described.
+    fn may_deploy(&self, _subject: ObjectSubject, _text: &str, _known: &Deployers) -> bool {
         true
     }
 
@@ -90,7 +92,14 @@ pub enum SectionKind {
     /// The map holds a tool's own keys, which may hold the parts of a wait.
     Settings(&'static [SettingHelp]),
     /// The section holds a command's words. The function suggests text for a word that is not a wait.
-    Words(fn(&Item, &Node) -> Vec<WordChoice>),
+    Words(fn(&Item, &Node) -> WordChoices),
+}
+
+#[derive(Default)]
+pub struct WordChoices {
+    pub choices: Vec<WordChoice>,
+    /// These words are as good as the choices, and are not suggested.
+    pub also_valid: Vec<String>,
 }
 
 pub struct WordChoice {
@@ -104,8 +113,25 @@ pub struct SettingHelp {
     pub key: &'static str,
     /// The help is one sentence of Markdown.
     pub help: &'static str,
-    /// The list is empty if the key takes any value.
-    pub choices: &'static [Choice],
+    pub value: SettingValue,
+}
+
+/// `SettingValue` says what can be suggested for a setting.
+#[derive(Clone, Copy)]
+pub enum SettingValue {
+    Free,
+    Choices(&'static [Choice]),
+    Duration,
+    /// The value is a path, a condition, or what one of those is compared with.
+    PartOfWait,
+    /// The key starts a block, which may be repeated.
+    Block,
+}
+
+impl SettingHelp {
+    pub fn choices(&self) -> &'static [Choice] {
+        if let SettingValue::Choices(choices) = self.value { choices } else { &[] }
+    }
 }
 
 /// `UsualTimeout` gives an operation's timeout when nothing is set, and the longest that it can be.

@@ -3,53 +3,46 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Sender};
 
-use super::{Engine, Input, Project, RunControl};
+use super::{Engine, RunControl};
 use crate::limits;
 use crate::source::Sources;
 
-pub enum BackgroundEvent {
-    /// The run that [`Background::start`] gave this number has ended.
-    Finished(u64, Project),
-    /// A look at the disk has ended, and says whether a file has changed.
-    Polled(bool),
-}
-
-type BackgroundJob = Box<dyn FnOnce() -> Option<BackgroundEvent> + Send>;
+type BackgroundJob = Box<dyn FnOnce() + Send>;
 
 pub struct Background {
     jobs: Sender<BackgroundJob>,
     latest_run: RunControl,
-    run_count: u64,
 }
 
 impl Background {
-    pub fn new(listener: impl Fn(BackgroundEvent) + Send + 'static) -> Self {
+    pub fn new() -> Self {
         let (jobs, queue) = mpsc::channel::<BackgroundJob>();
         let work = move || {
             for job in queue {
-                if let Ok(Some(event)) = catch_unwind(AssertUnwindSafe(job)) {
-                    listener(event);
-                }
+                catch_unwind(AssertUnwindSafe(job)).ok();
             }
         };
         std::thread::Builder::new()
             .stack_size(limits::STACK_BYTES)
             .spawn(work)
             .expect("a thread can be started");
-        Self { jobs, latest_run: RunControl::default(), run_count: 0 }
+        Self { jobs, latest_run: RunControl::default() }
     }
 
-    /// Cancels the last run, and starts one on `inputs`. Returns its number, and a view that goes stale when anything
-    /// that the run has read changes.
-    pub fn start(&mut self, engine: &Engine, inputs: Vec<Input>) -> (u64, Sources) {
+    /// Cancels the last run, and starts `work`. Returns a view that goes stale when anything that `work` has read
+    /// changes.
+    pub fn start(
+        &mut self,
+        engine: &Engine,
+        run: RunControl,
+        work: impl FnOnce(&Engine, &RunControl) + Send + 'static,
+    ) -> Sources {
         self.cancel();
-        self.latest_run = RunControl::default();
-        self.run_count += 1;
-        let (run, number, sources) =
-            (self.latest_run.clone(), self.run_count, engine.sources.start_another());
-        let engine = Engine { sources: sources.clone(), ..engine.clone() };
-        self.submit(move || Some(BackgroundEvent::Finished(number, engine.project(&inputs, &run).ok()?)));
-        (number, sources)
+        self.latest_run = run.clone();
+        let sources = engine.sources.start_another();
+        let engine = engine.reading_through(&sources);
+        self.submit(move || work(&engine, &run));
+        sources
     }
 
     /// A cancelled run keeps the files that it has read, for the next run.
@@ -57,11 +50,7 @@ impl Background {
         self.latest_run.cancel();
     }
 
-    pub fn poll(&self, sources: Sources) {
-        self.submit(move || Some(BackgroundEvent::Polled(!sources.poll().is_empty())));
-    }
-
-    fn submit(&self, job: impl FnOnce() -> Option<BackgroundEvent> + Send + 'static) {
+    pub fn submit(&self, job: impl FnOnce() + Send + 'static) {
         self.jobs.send(Box::new(job)).ok();
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct FirstReading<T> {
     pub record: Arc<FileRecord>,
     /// The result is missing if other files have a say in the file's findings.
     pub result: Option<T>,
-    rests_on_kustomize: bool,
+    pub rests_on_kustomize: bool,
 }
 
 impl<T> FirstReading<T> {
@@ -52,7 +52,7 @@ impl Engine {
         run: &RunControl,
         report: impl Fn(&Input, Loaded, &Project) -> Result<T> + Sync,
     ) -> Result<RunResult<T>, Cancelled> {
-        let alone = Project::unrelated(inputs);
+        let alone = Project::default();
         let read =
             run.each(inputs, |input| self.read_alone(input, |loaded| report(input, loaded, &alone)))?;
         self.finish(inputs, read, run, report)

@@ -68,7 +68,7 @@ fn from_current_folder(file: &FileId) -> Option<String> {
 }
 
 /// Returns a file's language by its name, or else by its first line, since a script often has no extension.
-fn language_of(path: &Path) -> Option<Language> {
+pub(super) fn language_of(path: &Path) -> Option<Language> {
     let may_be_script = || path.extension().is_none() && path.is_file();
     Language::of_path(path)
         .or_else(|| Language::of_first_line(&may_be_script().then(|| disk::first_line(path).ok())??))

@@ -20,8 +20,9 @@ mod search_area;
 mod state;
 #[cfg(test)]
 mod tests;
+mod watched_folders;
 
-pub use background::{Background, BackgroundEvent};
+pub use background::Background;
 pub use check::RunResult;
 pub use edited::{Edited, EditedFile};
 pub use exclusions::Exclusions;
@@ -30,3 +31,4 @@ pub use loaded::{Loaded, LoadedText};
 pub use pool::{Cancelled, RunControl, RunProgress};
 pub use project::{MistakeKey, Project};
 pub use state::Engine;
+pub use watched_folders::KnownResults;

@@ -3,14 +3,14 @@
 //! A mistake in a value that other files import is reported once. It stands where the value is written if that file is
 //! an input, and otherwise at its first use in an input.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::Input;
-use super::record::{FileRecords, Judged};
+use super::record::{FileRecord, FileRecords, Judged};
 use crate::analysis::{DeploymentFinding, Label, LabelPlace};
 use crate::ide::{Diagnostic, File, ImportedMistake, ProjectFinding, ProjectView, SyntaxErrors, USED_HERE};
-use crate::project::{Deployment, Place};
+use crate::project::{Deployers, Deployment, Place};
 use crate::source::{FileId, FileSpan, Sources};
 use crate::text::Span;
 
@@ -31,17 +31,18 @@ struct Found {
     records: FileRecords,
     judged: Arc<Judged>,
     deployment_findings: HashMap<FileId, Vec<ProjectFinding>>,
-    /// This holds each mistake as each use finds it, in order. The keys are the value's file, and then its span and
-    /// rule.
-    mistakes: HashMap<FileId, HashMap<(Span, &'static str), Vec<ImportedMistake>>>,
+    /// These mistakes stand where their values are written.
+    mistakes: ImportedMistakes,
+    /// These mistakes depend on the resource that uses the value, and stand at each use.
+    mistakes_at_uses: ImportedMistakes,
+    /// This holds, by the file that is imported, each value's span and a program that uses the value.
+    users: HashMap<FileId, Vec<(Span, FileId)>>,
 }
 
-impl Project {
-    /// Returns a project that has nothing to say about the inputs.
-    pub(super) fn unrelated(inputs: &[Input]) -> Self {
-        Self::default().seen_from(inputs.iter().map(|input| input.file.clone()).collect())
-    }
+/// This map holds each mistake as each use finds it, in order. The keys are the value's file, and then its span and rule.
+type ImportedMistakes = HashMap<FileId, HashMap<(Span, &'static str), Vec<ImportedMistake>>>;
 
+impl Project {
     /// The mistakes that `importers` find count, and not those of files that were read only for their summaries.
     pub(super) fn new(
         inputs: HashSet<FileId>,
@@ -51,7 +52,7 @@ impl Project {
         sources: &Sources,
     ) -> Self {
         let mut found = Found { records, judged, ..Found::default() };
-        found.add_mistakes(importers);
+        found.add_imports(importers);
         found.add_deployment_findings(&inputs, sources);
         Self { inputs, found: Arc::new(found) }
     }
@@ -83,40 +84,43 @@ impl Project {
         self.found.judged.kustomized_files.contains(file)
     }
 
-    pub fn view_of(&self, file: &FileId) -> ProjectView {
-        ProjectView { findings: self.findings_in(file), is_kustomized: self.is_kustomized(file) }
+    /// Returns what `check` needs to know of the project around `file`.
+    pub(super) fn view_of(&self, file: &FileId) -> ProjectView {
+        let mut findings = self.found.deployment_findings.get(file).cloned().unwrap_or_default();
+        findings.extend(where_written(&self.found.mistakes, file));
+        findings.sort_by_key(|finding| (finding.span, finding.rule.id));
+        ProjectView { findings, is_kustomized: self.is_kustomized(file), ..ProjectView::default() }
+    }
+
+    /// Returns what an editor needs to know of the project around an open file.
+    pub fn view_of_open_file(&self, file: &FileId) -> ProjectView {
+        let mut view = self.view_of(file);
+        let repeated = where_written(&self.found.mistakes_at_uses, file);
+        view.findings
+            .extend(repeated.into_iter().map(|finding| ProjectFinding { is_repeated: true, ..finding }));
+        view.deployers = Deployers::of(file, self.deployments(), &self.found.judged.kinds_seen);
+        view
+    }
+
+    /// Returns a program that uses the last value of `file` to start within `span`.
+    pub fn user_of_value(&self, file: &FileId, span: Span) -> Option<&FileId> {
+        let within = self.found.users.get(file)?.iter().filter(|(value, _)| span.touches(value.start));
+        within.min_by_key(|(value, _)| Reverse(value.start)).map(|(_, user)| user)
     }
 
     pub(super) fn has_findings_in(&self, file: &FileId) -> bool {
         self.found.mistakes.contains_key(file) || self.found.deployment_findings.contains_key(file)
     }
 
-    /// Returns the findings that stand in `file`, though checking that file alone does not give them.
-    fn findings_in(&self, file: &FileId) -> Vec<ProjectFinding> {
-        let mut findings = self.found.deployment_findings.get(file).cloned().unwrap_or_default();
-        for uses in self.found.mistakes.get(file).into_iter().flat_map(HashMap::values) {
-            let label = |one: &ImportedMistake| Label {
-                place: LabelPlace::InFile(one.used_at.clone()),
-                message: USED_HERE.to_owned(),
-            };
-            let related = uses.iter().take(MOST_LABELLED_USES).map(label).collect();
-            findings.push(ProjectFinding { related, ..uses[0].where_written.clone() });
-        }
-        findings.sort_by_key(|finding| (finding.span, finding.rule.id));
-        findings
-    }
-
     /// Returns the first use of each mistake that is written in `file`. The mistake's fixes are proven there.
     pub fn first_uses_of_values_in(&self, file: &FileId) -> impl Iterator<Item = &ImportedMistake> {
-        self.found.mistakes.get(file).into_iter().flat_map(HashMap::values).map(|uses| &uses[0])
+        first_uses(&self.found.mistakes, file).chain(first_uses(&self.found.mistakes_at_uses, file))
     }
 
-    /// Returns the file that holds the first use of each mistake that is written in an input.
+    /// Returns the file that holds the first use of each mistake that stands in an input.
     pub(super) fn finders(&self) -> impl Iterator<Item = &FileId> {
-        self.inputs
-            .iter()
-            .flat_map(|input| self.first_uses_of_values_in(input))
-            .map(|first| &first.used_at.file)
+        let first_uses = self.inputs.iter().flat_map(|input| first_uses(&self.found.mistakes, input));
+        first_uses.map(|first| &first.used_at.file)
     }
 
     /// Returns the diagnostics that stand in a file.
@@ -162,25 +166,58 @@ impl Project {
     }
 }
 
+fn first_uses<'a>(
+    mistakes: &'a ImportedMistakes,
+    file: &FileId,
+) -> impl Iterator<Item = &'a ImportedMistake> + use<'a> {
+    mistakes.get(file).into_iter().flat_map(HashMap::values).map(|uses| &uses[0])
+}
+
+/// Returns a finding for each of the mistakes that are written in `file`, with its first uses as labels.
+fn where_written(mistakes: &ImportedMistakes, file: &FileId) -> Vec<ProjectFinding> {
+    let label = |one: &ImportedMistake| Label {
+        place: LabelPlace::InFile(one.used_at.clone()),
+        message: USED_HERE.to_owned(),
+    };
+    let finding = |uses: &Vec<ImportedMistake>| ProjectFinding {
+        related: uses.iter().take(MOST_LABELLED_USES).map(label).collect(),
+        ..uses[0].where_written.clone()
+    };
+    let mut findings: Vec<_> =
+        mistakes.get(file).into_iter().flat_map(HashMap::values).map(finding).collect();
+    findings.sort_by_key(|finding| (finding.span, finding.rule.id));
+    findings
+}
+
 impl Found {
     fn locate(&self, place: &Place) -> FileSpan {
         FileSpan { file: place.file.clone(), span: self.records[&place.file].summary.span_of(place.id) }
     }
 
-    fn add_mistakes(&mut self, importers: &HashSet<FileId>) {
-        let mut importers = Vec::from_iter(importers);
+    fn add_imports(&mut self, importers: &HashSet<FileId>) {
+        let imports =
+            |record: &FileRecord| !record.imported_values.is_empty() || !record.imported_mistakes.is_empty();
+        let mut importers: Vec<_> = importers.iter().filter(|file| imports(&self.records[*file])).collect();
         importers.sort_by_key(|file| file.path());
-        for mistake in importers.into_iter().flat_map(|file| &self.records[file].imported_mistakes) {
-            let ProjectFinding { rule, span, .. } = mistake.where_written;
-            let holder = self.records.get(&mistake.written_in);
-            // Any other mistake depends on the resource that uses the value, and stands at each use.
-            if rule.is_about_value
-                || holder.is_some_and(|holder| holder.own_findings.contains(&(span, rule.id)))
-            {
-                let in_holder = self.mistakes.entry(mistake.written_in.clone()).or_default();
-                in_holder.entry((span, rule.id)).or_default().push(mistake.clone());
+        for user in importers {
+            let record = self.records[user].clone();
+            for FileSpan { file, span } in &record.imported_values {
+                self.users.entry(file.clone()).or_default().push((*span, user.clone()));
+            }
+            for mistake in &record.imported_mistakes {
+                self.add_mistake(mistake);
             }
         }
+    }
+
+    fn add_mistake(&mut self, mistake: &ImportedMistake) {
+        let ProjectFinding { rule, span, .. } = mistake.where_written;
+        let holder = self.records.get(&mistake.written_in);
+        let is_wrong_anywhere = rule.is_about_value
+            || holder.is_some_and(|holder| holder.own_findings.contains(&(span, rule.id)));
+        let mistakes = if is_wrong_anywhere { &mut self.mistakes } else { &mut self.mistakes_at_uses };
+        let in_holder = mistakes.entry(mistake.written_in.clone()).or_default();
+        in_holder.entry((span, rule.id)).or_default().push(mistake.clone());
     }
 
     /// A base that many overlays include has each of its findings once.
@@ -206,6 +243,7 @@ impl Found {
                 span: self.locate(&place).span,
                 message,
                 related: related.iter().map(label).collect(),
+                is_repeated: false,
             };
             self.deployment_findings.entry(place.file.clone()).or_default().push(finding);
         }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::{Loaded, LoadedText};
 use crate::analysis::DeploymentFinding;
 use crate::ide::{ImportedMistake, SyntaxErrors};
-use crate::project::{Deployment, Summaries, Summary};
-use crate::source::{FileId, Sources};
+use crate::project::{Deployment, DeploymentKind, Summaries, Summary};
+use crate::source::{FileId, FileSpan, Sources};
 use crate::text::Span;
 
 pub(super) type FileRecords = HashMap<FileId, Arc<FileRecord>>;
@@ -23,12 +23,18 @@ pub(super) struct Judged {
     /// Kustomize builds these files in one of the deployments.
     pub kustomized_files: HashSet<FileId>,
     pub findings: Vec<DeploymentFinding>,
+    /// These are the kinds of all the groups that were seen, whether or not they hold an input.
+    pub kinds_seen: HashSet<DeploymentKind>,
 }
 
 /// A record is what is kept of a file once the file has been read.
 #[derive(Default)]
 pub(super) struct FileRecord {
     pub summary: Arc<Summary>,
+    /// A reader could find an item in the file.
+    pub is_parsed: bool,
+    /// The program's settings have values that are written at these places in other files.
+    pub imported_values: Vec<FileSpan>,
     /// The program finds these mistakes in the values of other files.
     pub imported_mistakes: Vec<ImportedMistake>,
     /// This holds the span and the rule of each finding of a program, so that other files do not repeat the finding.
@@ -42,8 +48,9 @@ impl FileRecord {
             Loaded::Undecodable(..) | Loaded::Binary => return Self::unreadable(),
             Loaded::Irrelevant => return Self::default(),
         };
-        let mut record = Self { summary: Arc::new(file.summary()), ..Self::default() };
+        let mut record = Self { summary: Arc::new(file.summary()), is_parsed: true, ..Self::default() };
         if file.context().language.is_program() {
+            record.imported_values = file.imported_values();
             for diagnostic in file.diagnostics(SyntaxErrors::Leave) {
                 record.imported_mistakes.extend(file.imported_mistake(&diagnostic));
                 record.own_findings.insert((diagnostic.span, diagnostic.finding.rule.id));

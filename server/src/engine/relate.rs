@@ -119,7 +119,9 @@ impl Engine {
             );
         }
         let kustomized_files = deployments.iter().flat_map(|one| &one.kustomized_files).cloned().collect();
-        Ok(Judged { inputs, summaries, sources, deployments, kustomized_files, findings })
+        let groups = summaries.values().flat_map(|summary| &summary.facts.groups);
+        let kinds_seen = groups.map(|group| group.kind).collect();
+        Ok(Judged { inputs, summaries, sources, deployments, kustomized_files, findings, kinds_seen })
     }
 
     /// Forms the deployments that hold an input. Each round reads the files that the round before has led to.

@@ -44,13 +44,10 @@ impl Engine {
     }
 
     fn root_around(&self, folder: &Path) -> Option<PathBuf> {
-        // These folders hold many unrelated projects, and would take long to search.
-        let is_shared =
-            |root: &PathBuf| Some(root) == std::env::home_dir().as_ref() || *root == std::env::temp_dir();
         let in_repository = repository(folder, &self.sources).map(Path::to_owned);
         in_repository
             .or_else(|| self.workspace.outermost_folder_around(folder))
-            .filter(|root| !is_shared(root))
+            .filter(|root| !holds_unrelated_projects(root))
     }
 }
 
@@ -69,6 +66,13 @@ impl SearchArea {
         let is_related = move |language: Language| families.contains(&language.family());
         self.others.iter().filter(move |path| Language::of_path(path).is_some_and(&is_related))
     }
+}
+
+/// Returns whether `folder` is the top of the disk, the home folder or the temporary one, which would take long to search.
+pub(super) fn holds_unrelated_projects(folder: &Path) -> bool {
+    folder.parent().is_none()
+        || Some(folder) == std::env::home_dir().as_deref()
+        || folder == std::env::temp_dir()
 }
 
 fn is_known(path: &Path) -> bool {

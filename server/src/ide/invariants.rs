@@ -24,7 +24,7 @@ pub fn exercise(file: &File, cursor: usize) {
     if let Some(hover) = file.hover(cursor) {
         fits(hover.span);
     }
-    for hint in file.inlay_hints(Span::of(text)) {
+    for hint in file.inlay_hints(Span::of(text), None) {
         fits(Span::at(hint.offset));
     }
     for action in file.quick_fixes(Span::at(cursor)).into_iter().chain(file.insertions(cursor, false)) {

@@ -2,6 +2,7 @@
 
 mod completion;
 mod definition;
+mod deployers;
 mod diagnostics;
 mod file;
 mod fixes;
@@ -20,7 +21,7 @@ mod summary;
 mod typing;
 mod waits;
 
-pub use completion::{Completion, CompletionKind, Trigger};
+pub use completion::{Completion, CompletionKind, CompletionList, Trigger};
 pub use diagnostics::{
     Diagnostic, ImportedMistake, ProjectFinding, ProjectView, SyntaxErrors, USED_HERE, must_report_limit,
 };

@@ -35,6 +35,28 @@ impl<'a> CursorEntry<'a> {
         None
     }
 
+    /// Returns the entries whose values are written in other files.
+    pub fn imported(document: &'a Document) -> Vec<Self> {
+        let mut found = Vec::new();
+        for item in &document.items {
+            for section in sections(item, 0) {
+                for entry in section.map.entries() {
+                    let values =
+                        entry.value.alternatives().iter().filter(|node| node.span.is_in_another_file());
+                    found.extend(values.map(|value| Self { item, section, entry, value: Some(value) }));
+                }
+            }
+        }
+        found
+    }
+
+    /// Tells whether a tool reads the entry's value.
+    pub fn is_known(&self, context: &'a Context) -> bool {
+        matches!(self.section.kind, SectionKind::Timeouts)
+            || self.setting().is_some()
+            || self.annotation(context).is_some()
+    }
+
     /// Returns the string under the cursor.
     pub fn text(&self) -> Option<&'a Str> {
         self.value.map_or(Some(&self.entry.key), Node::as_str)

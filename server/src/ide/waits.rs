@@ -2,9 +2,10 @@
 
 use super::File;
 use super::file::FilePart;
+use super::hover::has_wrong_wait;
+use super::place::CursorEntry;
 use crate::analysis::OperationWait;
-use crate::model::Item;
-use crate::model::Origin;
+use crate::model::{Item, Origin};
 use crate::text::{Span, line_end};
 use crate::tools::TOOLBOX;
 
@@ -49,8 +50,9 @@ impl File {
     }
 
     /// Returns a hint for each object in `span` that has a setting. The hint is at the end of the line that names the
-    /// kind.
-    pub fn inlay_hints(&self, span: Span) -> Vec<InlayHint> {
+    /// kind. A wait that is being typed at `cursor` gets no hint while it is wrong.
+    pub fn inlay_hints(&self, span: Span, cursor: Option<usize>) -> Vec<InlayHint> {
+        let typed = cursor.and_then(|cursor| self.item_with_unfinished_wait(cursor));
         let is_worth_reading = |part: &&FilePart| {
             let text = &self.text()[part.span];
             part.span.start <= span.end && span.start <= part.span.end && self.reader.may_hold_items(text)
@@ -60,7 +62,7 @@ impl File {
             self.parts.iter().filter(is_worth_reading).flat_map(|part| self.deployed_items(part))
         {
             let offset = line_end(self.text(), offset);
-            if !span.touches(offset) {
+            if !span.touches(offset) || typed.is_some_and(|typed| std::ptr::eq(typed, item)) {
                 continue;
             }
             let words: Vec<_> = TOOLBOX
@@ -76,6 +78,13 @@ impl File {
             }
         }
         hints
+    }
+
+    fn item_with_unfinished_wait(&self, cursor: usize) -> Option<&Item> {
+        let cursor = self.text().get(..cursor)?.trim_end_matches(' ').len();
+        let place =
+            self.views_at(cursor).find_map(|(view, offset)| CursorEntry::find(view.document, offset))?;
+        has_wrong_wait(place.item, self.context()).then_some(place.item)
     }
 
     /// Lists the deployed items of a part, each with the offset in the file where its kind is named. A nested object is
@@ -100,20 +109,32 @@ mod tests {
     use crate::testing::annotated;
 
     #[test]
+    fn no_hint_says_that_a_wait_fails_while_it_is_typed() {
+        for (typed, hints) in [("condi‸", 0), ("condition=Complete‸", 1)] {
+            let fixture = annotated("Job", &format!("pulumi.com/waitFor: {typed}"));
+            let file = fixture.file();
+            assert_eq!(
+                file.inlay_hints(crate::text::Span::of(file.text()), Some(fixture.cursor())).len(),
+                hints
+            );
+        }
+    }
+
+    #[test]
     fn a_hint_for_each_resource_that_has_a_setting() {
         for (kind, lines, hint) in [
-            ("Deployment", "pulumi.com/waitFor: condition=Available", "waits for Available, 10m"),
+            ("Deployment", "pulumi.com/waitFor: condition=Available", "10m: waits for Available"),
             ("Job", "pulumi.com/skipAwait: 'true'", "readiness not awaited · delete not awaited"),
             (
                 "Service",
                 "pulumi.com/timeoutSeconds: '90'\npulumi.com/deletionPropagationPolicy: orphan",
-                "waits for built-in readiness, 1m30s · orphan delete",
+                "1m30s: waits for built-in readiness · orphan delete",
             ),
             ("Pod", "pulumi.com/waitFor: nonsense", "fails: its waitFor is invalid"),
             (
                 "Instance",
                 "upjet.crossplane.io/create-timeout: 45m",
-                "upjet allows create 50m, update 1h (cut from 1h20m), delete 1h · upjet create 45m (ignored)",
+                "50m create, 1h update, 1h delete in upjet · this object's 45m create is ignored · 1h20m update is cut",
             ),
         ] {
             assert_eq!(annotated(kind, lines).hints(), [hint]);

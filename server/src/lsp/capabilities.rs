@@ -79,7 +79,7 @@ impl Capabilities {
             save: Some(true.into()),
             ..Default::default()
         };
-        let triggers = ["\"", "'", "/", ".", "=", "{", "[", ","].map(str::to_owned);
+        let triggers = ["\"", "'", "/", ".", "=", "{", "[", ",", "-", " "].map(str::to_owned);
         let action_kinds = vec![
             CodeActionKind::QuickFix,
             CodeActionKind::RefactorRewrite,

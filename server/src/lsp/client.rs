@@ -1,7 +1,6 @@
 use lsp_server::{RequestId, Response};
 use lsp_types::*;
 use serde::Serialize;
-use serde_json::json;
 use tracing::Level;
 
 use super::transport;
@@ -10,7 +9,6 @@ use super::transport;
 #[derive(Default)]
 pub struct Client {
     requests_sent: i32,
-    searches: i32,
     process: Option<i32>,
 }
 
@@ -49,27 +47,6 @@ impl Client {
         };
         let params = Some(LogMessageParams { kind, message });
         transport::write(&OutgoingCall { id: None, method: LogMessageNotification::METHOD.as_str(), params });
-    }
-
-    /// Asks for a token with which to report a search for schemas.
-    pub fn create_progress(&mut self) -> RequestId {
-        self.searches += 1;
-        let params = WorkDoneProgressCreateParams { token: self.search_token() };
-        self.request::<WorkDoneProgressCreateRequest>(Some(params))
-    }
-
-    /// Starts or ends the report of the search whose token was created last.
-    pub fn show_search(&self, has_begun: bool) {
-        let value = if has_begun {
-            json!(WorkDoneProgressBegin { title: "Looking for CRDs".to_owned(), ..Default::default() })
-        } else {
-            json!(WorkDoneProgressEnd::default())
-        };
-        self.notify::<ProgressNotification>(ProgressParams { token: self.search_token(), value });
-    }
-
-    fn search_token(&self) -> ProgressToken {
-        ProgressToken::String(format!("iac-ls/search/{}", self.searches))
     }
 
     pub fn show_error(&self, error: &str) {

@@ -9,7 +9,6 @@ use serde_json::Value;
 
 use super::server::Server;
 use super::settings::DEFAULT_LOG_LEVEL;
-use crate::engine::Engine;
 
 impl Server {
     pub(super) fn settings_changed(&mut self, settings: &Value) {
@@ -29,6 +28,8 @@ impl Server {
         if self.capabilities.serves_settings {
             self.settings.pending =
                 Some(self.client.request::<ConfigurationRequest>(Some(self.settings.request())));
+        } else {
+            self.settings_are_complete();
         }
     }
 
@@ -41,14 +42,22 @@ impl Server {
         {
             self.apply_settings();
         }
+        self.settings_are_complete();
+    }
+
+    /// The check of the workspace waits for the first settings, which may turn it off or exclude files.
+    fn settings_are_complete(&mut self) {
+        if !std::mem::replace(&mut self.settings.are_complete, true) {
+            self.project.cancel();
+        }
     }
 
     pub(super) fn apply_settings(&mut self) {
         crate::log::set_level(self.settings.log_level().unwrap_or(DEFAULT_LOG_LEVEL));
         let (everywhere, folders) = self.settings.parsed();
         self.workspace.set_editor_settings(everywhere, folders);
-        self.project.cancel();
-        self.project.engine = Engine::new(&self.workspace);
+        self.project.start_over(&self.workspace);
+        self.status.folders.extend(self.settings.checked_folders());
         self.recheck(|_| true);
         self.update_status();
     }
@@ -63,9 +72,10 @@ impl Server {
     pub(super) fn update_status(&mut self) {
         let mut errors: BTreeSet<_> = self.workspace.editor_settings_errors().collect();
         errors.extend(self.settings.log_level().err());
+        errors.extend(self.settings.diagnostic_mode_error());
         for folder in &self.status.folders {
             errors.extend(self.workspace.config_errors(folder));
         }
-        self.status.update(errors, &self.client, self.capabilities.shows_status);
+        self.status.set_errors(errors, &self.client);
     }
 }

@@ -84,6 +84,7 @@ impl Positioned<'_> {
             }),
             code: Some(lsp::Code::String(diagnostic.finding.rule.id.to_owned())),
             source: Some("iac-ls".to_owned()),
+            data: diagnostic.is_repeated.then(|| serde_json::json!({"isRepeated": true})),
             message: diagnostic.finding.message.clone().into(),
             ..Default::default()
         }

@@ -11,8 +11,8 @@ use super::buffer::Buffer;
 use super::convert::{self, Positioned};
 use super::server::{OpenDocument, Server};
 use crate::analysis::Language;
-use crate::ide::{self, File};
-use crate::source::FileId;
+use crate::ide::{self, File, SyntaxErrors};
+use crate::source::{FileId, Sources};
 use crate::workspace::may_define_schemas;
 
 impl Server {
@@ -26,6 +26,11 @@ impl Server {
             let text = buffer.text();
             if let Some(path) = convert::path(&uri) {
                 self.workspace.sources().open_buffer(&path, text.clone());
+                self.closed_files.open(
+                    &FileId::new(&path),
+                    self.capabilities.pulls_diagnostics,
+                    &self.client,
+                );
             }
             self.documents.remove(&uri);
             self.poll_disk_if_cheap();
@@ -76,21 +81,27 @@ impl Server {
         self.recheck_stale();
     }
 
-    pub(super) fn save(&mut self) {
+    pub(super) fn save(&mut self, params: DidSaveTextDocumentParams) {
+        let uri = params.text_document.uri;
         self.stop_typing();
-        self.poll_disk();
+        self.poll_reported(&Vec::from_iter(convert::path(&uri)));
         self.workspace.look_for_changed_schemas(true);
+        if self.file(&uri).is_some_and(|open| open.file.has_syntax_errors()) {
+            self.refresh(&[uri]);
+        }
     }
 
     pub(super) fn close(&mut self, params: DidCloseTextDocumentParams) {
         let uri = params.text_document.uri;
-        if self.documents.remove(&uri).is_none() {
-            return;
-        }
-        if let Some(path) = convert::path(&uri) {
-            self.workspace.sources().close_buffer(&path);
+        let Some(document) = self.documents.remove(&uri) else { return };
+        if self.typing.uri() == Some(&uri) {
+            self.typing.stop();
         }
         self.publish(&uri);
+        if let Some(path) = convert::path(&uri) {
+            self.workspace.sources().close_buffer(&path);
+            self.closed_files.close(&FileId::new(&path), is_saved(&document.file), &self.client);
+        }
         self.recheck_stale();
         self.open_documents_changed();
     }
@@ -124,6 +135,10 @@ impl Server {
             return;
         }
         self.ask_to_pull_again();
+        self.ask_for_new_hints();
+    }
+
+    fn ask_for_new_hints(&mut self) {
         if self.capabilities.refreshes_hints {
             self.client.request::<InlayHintRefreshRequest>(None);
         }
@@ -154,7 +169,7 @@ impl Server {
         let committed = self.workspace.committed(&sources, &id).unwrap_or_default();
         let mut file = File::new(text, self.workspace.context(&sources, &id, language), committed);
         if self.project.latest.has_judged(&id) {
-            file.set_project_view(self.project.latest.view_of(&id));
+            file.set_project_view(self.project.latest.view_of_open_file(&id));
         }
         let is_excluded = self.workspace.is_excluded(&sources, &id);
         self.documents
@@ -171,9 +186,11 @@ impl Server {
         Some(Positioned { uri, file: &document.file, unit: self.capabilities.unit })
     }
 
+    /// Syntax errors are reported only in a saved text, as `check` would report them.
     pub(super) fn all_diagnostics(&self, uri: &Uri) -> Vec<ide::Diagnostic> {
         let Some(Positioned { file, .. }) = self.file(uri) else { return Vec::new() };
-        self.project.latest.shown_in(file, ide::SyntaxErrors::Leave)
+        let reports = self.typing.uri() != Some(uri) && file.has_syntax_errors() && is_saved(file);
+        self.project.latest.shown_in(file, if reports { SyntaxErrors::Report } else { SyntaxErrors::Leave })
     }
 
     /// Returns the diagnostics that the editor should show now.
@@ -213,6 +230,10 @@ impl Server {
     }
 }
 
+fn is_saved(file: &File) -> bool {
+    !Sources::differs_from_disk(file.context().file.path(), file.text())
+}
+
 /// Findings on what is being typed are held back.
 impl Server {
     /// Returns a test of whether a diagnostic is on what is being typed in `uri`.
@@ -235,6 +256,7 @@ impl Server {
         if holds_any {
             self.publish(&uri);
             self.ask_to_pull_again();
+            self.ask_for_new_hints();
         }
         self.spread_edit(&uri);
     }

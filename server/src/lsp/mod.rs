@@ -1,17 +1,20 @@
-//! The language server checks each open document as it is typed, and has the engine check the project around them.
+//! The language server checks each open document as it is typed, and has the engine check the rest in the background.
 //!
 //! One thread handles every message in order, so an answer reflects the edits sent before it, and no later one.
 
 mod buffer;
 mod capabilities;
 mod client;
+mod closed_files;
 mod configuration;
 mod convert;
 mod documents;
 mod handlers;
+mod imported_values;
 mod leniency;
 mod progress;
 mod project;
+mod project_run;
 mod queue;
 mod server;
 mod settings;
@@ -27,9 +30,10 @@ use std::time::{Duration, Instant};
 
 use capabilities::Capabilities;
 use client::Client;
+use closed_files::ClosedFiles;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::{self as lsp, Notification as _, Request as _};
-use progress::SearchProgress;
+use progress::Progress;
 use queue::Queue;
 use server::{Phase, ProjectState, Server};
 use settings::{DEFAULT_LOG_LEVEL, EditorSettings};
@@ -37,7 +41,6 @@ use status::Status;
 use transport::Event;
 use typing::Typing;
 
-use crate::engine::Background;
 use crate::source::Notice;
 use crate::workspace::Workspace;
 
@@ -49,25 +52,30 @@ pub fn serve() -> u8 {
     crate::log::start(DEFAULT_LOG_LEVEL, Client::log);
     let (sender, events) = mpsc::channel();
     transport::read_stdin(sender.clone());
-    let for_background = sender.clone();
-    let background = Background::new(move |event| drop(for_background.send(Event::Background(event))));
+    let for_runs = sender.clone();
     let workspace = Workspace::for_an_editor(move |notice| drop(sender.send(Event::Notice(notice))));
     let mut server = Server {
         client: Client::default(),
         queue: Queue::new(events),
         capabilities: Capabilities::default(),
         settings: EditorSettings::default(),
-        project: ProjectState::new(&workspace, background),
+        project: ProjectState::new(&workspace, for_runs),
         workspace,
         documents: HashMap::new(),
         status: Status::default(),
         typing: Typing::default(),
-        progress: SearchProgress::default(),
+        closed_files: ClosedFiles::default(),
+        search_progress: Progress::new("Looking for CRDs", "iac-ls/search"),
+        check_progress: Progress::new("Checking the workspace", "iac-ls/check"),
         phase: Phase::Starting,
         last_poll: Some(Instant::now()),
     };
     loop {
-        let timers = [server.typing.time_to_pause(), server.progress.time_to_show(Instant::now())];
+        let timers = [
+            server.typing.time_to_pause(),
+            server.search_progress.time_to_show(),
+            server.check_progress.time_to_show(),
+        ];
         match server.queue.next(timers.into_iter().flatten().fold(IDLE_POLL, Duration::min)) {
             Some(Event::Message(Message::Notification(note)))
                 if note.method == lsp::ExitNotification::METHOD.as_str() =>
@@ -79,7 +87,7 @@ pub fn serve() -> u8 {
             event => server.handle(event),
         }
         if server.phase == Phase::Running && server.queue.is_empty() {
-            server.check_project_if_due();
+            server.tend_background();
         }
     }
     u8::from(server.phase != Phase::ShutDown)
@@ -94,7 +102,7 @@ impl Server {
         match event {
             Some(Event::Message(Message::Request(request))) => self.handle_request(request),
             Some(event) => drop(catch_unwind(AssertUnwindSafe(|| self.handle_event(event)))),
-            None => drop(catch_unwind(AssertUnwindSafe(|| self.run_timers()))),
+            None => drop(catch_unwind(AssertUnwindSafe(|| self.end_typing_if_due()))),
         }
     }
 
@@ -122,35 +130,39 @@ impl Server {
                 "cancelled".to_owned(),
             )),
             Event::Notice(notice) => self.handle_worker_notice(notice),
-            Event::Background(event) => self.background_finished(event),
+            Event::Run(number, event) if self.phase == Phase::Running => self.handle_run_event(number, event),
+            Event::Polled(has_changes) => self.poll_finished(has_changes),
             Event::Malformed => transport::reject_malformed(),
             _ => {}
         }
     }
 
     fn handle_response(&mut self, response: Response) {
-        if self.progress.show_if_accepted(&response) {
-            self.client.show_search(true);
-        } else {
-            self.settings_arrived(response);
-        }
+        self.search_progress.show_if_accepted(&response, &self.client);
+        self.check_progress.show_if_accepted(&response, &self.client);
+        self.settings_arrived(response);
     }
 
     fn handle_worker_notice(&mut self, notice: Notice) {
         match notice {
             Notice::Changed => self.recheck_stale(),
-            Notice::Searching(true) if self.capabilities.shows_progress => {
-                self.progress.begin(Instant::now())
-            }
-            Notice::Searching(false) if self.progress.end() => self.client.show_search(false),
-            Notice::Searching(_) => {}
+            Notice::Searching(true) if self.capabilities.shows_progress => self.search_progress.begin(),
+            Notice::Searching(_) => self.search_progress.end(&self.client),
         }
     }
 
-    /// Runs the timers that are due. Call this only with nothing queued, since a queued message may be the next
-    /// keystroke, or the end of the search.
-    fn run_timers(&mut self) {
-        self.progress.ask_if_due(Instant::now(), || self.client.create_progress());
+    /// Call this only with nothing queued, since a queued message may be the next keystroke, or the end of some work.
+    fn tend_background(&mut self) {
+        self.check_project_if_due();
+        self.update_check_progress();
+        self.search_progress.ask_if_due(&mut self.client);
+        self.check_progress.ask_if_due(&mut self.client);
+        if self.capabilities.shows_status {
+            self.status.send_if_changed(&self.client);
+        }
+    }
+
+    fn end_typing_if_due(&mut self) {
         if self.typing.time_to_pause() == Some(Duration::ZERO) {
             self.stop_typing();
         }
@@ -228,7 +240,9 @@ impl Server {
             lsp::DidCloseTextDocumentNotification::METHOD => {
                 self.accept::<lsp::DidCloseTextDocumentNotification>(note, Self::close)
             }
-            lsp::DidSaveTextDocumentNotification::METHOD => self.save(),
+            lsp::DidSaveTextDocumentNotification::METHOD => {
+                self.accept::<lsp::DidSaveTextDocumentNotification>(note, Self::save)
+            }
             lsp::DidChangeWatchedFilesNotification::METHOD => {
                 self.accept::<lsp::DidChangeWatchedFilesNotification>(note, Self::files_changed)
             }

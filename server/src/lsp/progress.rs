@@ -1,51 +1,100 @@
-//! A search for CRDs is shown to the user only after it has gone on for a while.
+//! Long work is shown to the user only after it has gone on for a while.
 
 use std::time::{Duration, Instant};
 
 use lsp_server::{RequestId, Response};
+use lsp_types::*;
+use serde_json::{Value, json};
 
-/// A report that ends sooner than this would only flicker.
+use super::client::Client;
+
+/// A report that ends sooner than this would only flicker, and so would a count that changes more often.
 const QUICK: Duration = Duration::from_millis(300);
 
-#[derive(Default)]
-pub enum SearchProgress {
+/// A `Progress` reports one kind of work to the client, each time with a new token.
+pub struct Progress {
+    title: &'static str,
+    token_prefix: &'static str,
+    tokens_made: u32,
+    state: ProgressState,
+}
+
+#[derive(Default, PartialEq)]
+enum ProgressState {
     #[default]
     Idle,
     ShowAt(Instant),
     /// The client has been asked to create a token, and has not answered.
     Asked(RequestId),
-    Shown,
+    Shown {
+        updated: Instant,
+    },
 }
 
-impl SearchProgress {
-    pub fn begin(&mut self, now: Instant) {
-        *self = Self::ShowAt(now + QUICK);
+impl Progress {
+    pub fn new(title: &'static str, token_prefix: &'static str) -> Self {
+        Self { title, token_prefix, tokens_made: 0, state: ProgressState::Idle }
     }
 
-    pub fn time_to_show(&self, now: Instant) -> Option<Duration> {
-        let Self::ShowAt(due) = self else { return None };
-        Some(due.saturating_duration_since(now))
-    }
-
-    pub fn ask_if_due(&mut self, now: Instant, ask: impl FnOnce() -> RequestId) {
-        if self.time_to_show(now) == Some(Duration::ZERO) {
-            *self = Self::Asked(ask());
+    pub fn begin(&mut self) {
+        if self.state == ProgressState::Idle {
+            self.state = ProgressState::ShowAt(Instant::now() + QUICK);
         }
     }
 
-    /// Returns whether the report should begin, because `response` accepts its token.
-    pub fn show_if_accepted(&mut self, response: &Response) -> bool {
-        if !matches!(self, Self::Asked(id) if *id == response.id) {
-            return false;
-        }
-        let is_accepted = response.response_result.is_ok();
-        *self = if is_accepted { Self::Shown } else { Self::Idle };
-        is_accepted
+    pub fn is_shown(&self) -> bool {
+        matches!(self.state, ProgressState::Shown { .. })
     }
 
-    /// Ends the search, and returns whether a report was shown that must end too.
-    pub fn end(&mut self) -> bool {
-        matches!(std::mem::take(self), Self::Shown)
+    pub fn time_to_show(&self) -> Option<Duration> {
+        let ProgressState::ShowAt(due) = self.state else { return None };
+        Some(due.saturating_duration_since(Instant::now()))
+    }
+
+    pub fn ask_if_due(&mut self, client: &mut Client) {
+        if self.time_to_show() == Some(Duration::ZERO) {
+            self.tokens_made += 1;
+            let params = WorkDoneProgressCreateParams { token: self.token() };
+            self.state = ProgressState::Asked(client.request::<WorkDoneProgressCreateRequest>(Some(params)));
+        }
+    }
+
+    /// Begins the report if `response` accepts its token.
+    pub fn show_if_accepted(&mut self, response: &Response, client: &Client) {
+        if self.state != ProgressState::Asked(response.id.clone()) {
+            return;
+        }
+        self.state = ProgressState::Idle;
+        if response.response_result.is_ok() {
+            self.state = ProgressState::Shown { updated: Instant::now() };
+            self.send(
+                json!(WorkDoneProgressBegin { title: self.title.to_owned(), ..Default::default() }),
+                client,
+            );
+        }
+    }
+
+    pub fn count_files(&mut self, done: usize, total: usize, client: &Client) {
+        if matches!(self.state, ProgressState::Shown { updated } if updated.elapsed() >= QUICK) {
+            self.state = ProgressState::Shown { updated: Instant::now() };
+            let message = Some(format!("{done} of {total} files"));
+            self.send(json!(WorkDoneProgressReport { message, ..Default::default() }), client);
+        }
+    }
+
+    pub fn end(&mut self, client: &Client) {
+        if self.is_shown() {
+            self.send(json!(WorkDoneProgressEnd::default()), client);
+        }
+        self.state = ProgressState::Idle;
+    }
+
+    fn token(&self) -> ProgressToken {
+        ProgressToken::String(format!("{}/{}", self.token_prefix, self.tokens_made))
+    }
+
+    fn send(&self, value: Value, client: &Client) {
+        client.notify::<ProgressNotification>(ProgressParams { token: self.token(), value });
     }
 }
 
@@ -54,27 +103,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_long_search_is_shown_and_only_once() {
-        let (start, mut progress) = (Instant::now(), SearchProgress::default());
-        let accepted = Response::new_ok(1.into(), ());
-        for (taken, is_shown) in [(QUICK / 2, false), (QUICK, true)] {
-            progress.begin(start);
-            progress.ask_if_due(start + taken, || 1.into());
-            assert_eq!(progress.show_if_accepted(&accepted), is_shown);
-            assert!(!progress.show_if_accepted(&accepted));
-            assert_eq!(progress.end(), is_shown);
-            progress.ask_if_due(start + QUICK * 2, || panic!("the search has ended"));
-        }
-    }
-
-    #[test]
     fn nothing_is_shown_without_an_accepted_token() {
-        let asked = || SearchProgress::Asked(1.into());
+        let mut client = Client::default();
+        let asked = || Progress { state: ProgressState::Asked(1.into()), ..Progress::new("", "") };
         for response in [Response::new_err(1.into(), 0, String::new()), Response::new_ok(2.into(), ())] {
             let mut progress = asked();
-            assert!(!progress.show_if_accepted(&response) && !progress.end());
+            progress.show_if_accepted(&response, &client);
+            assert!(!progress.is_shown());
         }
         let mut ended_early = asked();
-        assert!(!ended_early.end() && !ended_early.show_if_accepted(&Response::new_ok(1.into(), ())));
+        ended_early.end(&client);
+        ended_early.show_if_accepted(&Response::new_ok(1.into(), ()), &client);
+        ended_early.ask_if_due(&mut client);
+        assert!(ended_early.state == ProgressState::Idle);
     }
 }

@@ -12,10 +12,11 @@ use crate::workspace::Settings;
 
 const SECTION: &str = "iac-ls";
 const INLAY_HINTS: &str = "inlayHints";
+const DIAGNOSTIC_MODE: &str = "diagnosticMode";
 const LOG_LEVEL: &str = "logLevel";
 pub const DEFAULT_LOG_LEVEL: LevelFilter = LevelFilter::WARN;
 /// These settings are in the same section, but are not part of `iac-ls.toml`.
-const EDITOR_ONLY: [&str; 4] = ["server", "trace", INLAY_HINTS, LOG_LEVEL];
+const EDITOR_ONLY: [&str; 5] = ["server", "trace", DIAGNOSTIC_MODE, INLAY_HINTS, LOG_LEVEL];
 
 #[derive(Default)]
 pub struct EditorSettings {
@@ -25,6 +26,8 @@ pub struct EditorSettings {
     folders: Vec<Folder>,
     /// This is the id of the request for settings that is under way.
     pub pending: Option<RequestId>,
+    /// The client has given its settings at least once, or has none to give.
+    pub are_complete: bool,
 }
 
 struct Folder {
@@ -65,6 +68,19 @@ impl EditorSettings {
             .filter(|folder| path.starts_with(&folder.path))
             .max_by_key(|folder| folder.path.as_os_str().len());
         self.effective(folder.map_or(&Value::Null, |folder| &folder.settings))[INLAY_HINTS] != false
+    }
+
+    /// Returns the folders whose closed files are checked too.
+    pub fn checked_folders(&self) -> Vec<PathBuf> {
+        let is_checked = |folder: &&Folder| self.effective(&folder.settings)[DIAGNOSTIC_MODE] != "openFiles";
+        self.folders.iter().filter(is_checked).map(|folder| folder.path.clone()).collect()
+    }
+
+    pub fn diagnostic_mode_error(&self) -> Option<String> {
+        let mut modes = self.folders.iter().map(|folder| &self.effective(&folder.settings)[DIAGNOSTIC_MODE]);
+        modes.any(|mode| !mode.is_null() && mode != "workspace" && mode != "openFiles").then(|| {
+            format!("in the editor's settings: `{DIAGNOSTIC_MODE}` must be `workspace` or `openFiles`")
+        })
     }
 
     pub fn log_level(&self) -> Result<LevelFilter, String> {

@@ -1,4 +1,4 @@
-//! A mistake in the configuration is shown when it is made, and stays in the status until it is mended.
+//! The status says whether the workspace is still being checked, and lists the mistakes in the configuration.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -10,16 +10,21 @@ use super::client::Client;
 
 #[derive(Default)]
 pub struct Status {
-    /// These are the folders of every file that was opened. Closing a file does not mend its configuration.
+    /// These are the editor's folders, and those of every file that was opened. Closing a file does not mend its
+    /// configuration.
     pub folders: BTreeSet<PathBuf>,
+    pub is_checking: bool,
     errors: BTreeSet<String>,
+    sent: StatusParams,
 }
 
 enum StatusNotification {}
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct StatusParams {
     errors: BTreeSet<String>,
+    is_checking: bool,
 }
 
 impl Notification for StatusNotification {
@@ -33,20 +38,21 @@ impl Status {
         self.errors.contains(error)
     }
 
-    /// Replaces the known errors with `errors`, and tells the client what has changed.
-    pub fn update(&mut self, errors: BTreeSet<String>, client: &Client, client_shows_status: bool) {
-        if errors == self.errors {
-            return;
-        }
+    /// Replaces the known errors with `errors`. A mistake is shown as a message when it is made.
+    pub fn set_errors(&mut self, errors: BTreeSet<String>, client: &Client) {
         for made in errors.difference(&self.errors) {
             client.show_error(made);
         }
         for mended in self.errors.difference(&errors) {
             tracing::info!("mended: {mended}");
         }
-        self.errors = errors.clone();
-        if client_shows_status {
-            client.notify::<StatusNotification>(StatusParams { errors });
+        self.errors = errors;
+    }
+
+    pub fn send_if_changed(&mut self, client: &Client) {
+        if (&self.errors, self.is_checking) != (&self.sent.errors, self.sent.is_checking) {
+            self.sent = StatusParams { errors: self.errors.clone(), is_checking: self.is_checking };
+            client.notify::<StatusNotification>(self.sent.clone());
         }
     }
 }

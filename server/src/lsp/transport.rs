@@ -7,7 +7,7 @@ use lsp_server::{ErrorCode, Message, RequestId};
 use lsp_types::{self as lsp, Notification as _};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::BackgroundEvent;
+use super::project_run::RunEvent;
 use crate::source::Notice;
 use crate::text::json_strings;
 
@@ -16,7 +16,10 @@ pub enum Event {
     Edit(lsp::DidChangeTextDocumentParams),
     Cancel(RequestId),
     Notice(Notice),
-    Background(BackgroundEvent),
+    /// The run with this number has news.
+    Run(u64, RunEvent),
+    /// A look at the disk has ended, and says whether a file has changed.
+    Polled(bool),
     Malformed,
     Closed,
 }

@@ -1,23 +1,25 @@
 //! The server polls for changes on disk. A client's watchers report the changes sooner.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use lsp_types::*;
 
 use super::convert;
 use super::server::Server;
+use super::transport::Event;
 use crate::workspace::is_indexed;
 
 /// Polling while messages keep coming is limited to this often.
 const BUSY_POLL: Duration = Duration::from_millis(20);
 
 /// With many paths to look at, the pause grows, so that polling keeps to a small share of the time.
-const PAUSE_PER_PATH: Duration = Duration::from_micros(50);
+const PAUSE_PER_PATH: Duration = Duration::from_micros(200);
 /// Looking at this many paths costs about as much as opening a document.
 const FEW_PATHS: usize = 100;
 
 /// Looking at more paths than this would delay a keystroke, so the background thread does it.
-const MANY_PATHS: usize = 1000;
+const MANY_PATHS: usize = 300;
 
 /// The client watches configuration, schemas, Terraform modules, programs, and lock and project files. Editors do not
 /// report `.git`.
@@ -41,9 +43,19 @@ impl Server {
     }
 
     pub(super) fn files_changed(&mut self, params: DidChangeWatchedFilesParams) {
-        self.poll_disk();
-        let mut paths = params.changes.iter().filter_map(|change| convert::path(&change.uri));
-        self.workspace.look_for_changed_schemas(paths.any(|path| is_indexed(&path)));
+        let paths: Vec<_> = params.changes.iter().filter_map(|change| convert::path(&change.uri)).collect();
+        self.poll_reported(&paths);
+        self.workspace.look_for_changed_schemas(paths.iter().any(|path| is_indexed(path)));
+    }
+
+    /// Looks at once at the paths that the editor says have changed. In a large workspace, the others wait their turn.
+    pub(super) fn poll_reported(&mut self, paths: &[PathBuf]) {
+        let sources = self.workspace.sources();
+        if sources.watched_paths() <= MANY_PATHS || paths.len() > MANY_PATHS {
+            self.poll_disk();
+        } else if !sources.poll_around(paths).is_empty() {
+            self.follow_changes();
+        }
     }
 
     pub(super) fn poll(&mut self) {
@@ -67,15 +79,22 @@ impl Server {
             let has_changes = !sources.poll().is_empty();
             self.poll_finished(has_changes);
         } else if self.last_poll.take().is_some() {
-            self.project.background.poll(sources.clone());
+            let (sources, events) = (sources.clone(), self.project.events.clone());
+            self.project
+                .background
+                .submit(move || drop(events.send(Event::Polled(!sources.poll().is_empty()))));
         }
     }
 
     pub(super) fn poll_finished(&mut self, has_changes: bool) {
         self.last_poll = Some(Instant::now());
         if has_changes {
-            self.recheck_stale();
-            self.update_status();
+            self.follow_changes();
         }
+    }
+
+    fn follow_changes(&mut self) {
+        self.recheck_stale();
+        self.update_status();
     }
 }

@@ -2,12 +2,14 @@
 //!
 //! This layer reads no file. The tools write the summaries, and the engine hands them to [`form_deployments`].
 
+mod deployers;
 mod deployment;
 mod forming;
 mod object;
 mod renaming;
 mod summary;
 
+pub use deployers::Deployers;
 pub use deployment::{DeployedObject, Deployment, Gap, GapCause, Place};
 pub use forming::{Summaries, form_deployments};
 pub use object::{Name, ObjectFacts, PlaceId};

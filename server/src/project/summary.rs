@@ -42,7 +42,7 @@ pub struct Group {
     pub renaming: Renaming,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DeploymentKind {
     PulumiProject,
     Chart,

@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     summary: "A file that may hold something to check cannot be parsed, or is past a limit.",
     explanation: r#"
 A broken line is left out, and the rest is still checked where that is possible. This finding says which part was not.
-In the editor it reports only limits, and leaves syntax errors to the language's own server.
+An editor reports a syntax error only while the text is the saved one.
 
 ```yaml
 annotations:

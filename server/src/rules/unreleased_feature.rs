@@ -45,7 +45,7 @@ pub fn on_key(row: &Annotation, name: &str, entry: &Entry, context: &Context) ->
 
 pub fn unreleased(proposal: Proposal, span: Span, message: &str) -> Finding {
     let message = format!(
-        "{message} If your build implements the proposal, add `{}` to `proposals` in `iac-ls.toml`, or to the editor setting `iac-ls.proposals`.",
+        "{message} If your build implements the proposal, add `{}` to `proposals` in `iac-ls.toml`.",
         proposal.name()
     );
     Finding { needs_proposal: Some(proposal), ..RULE.finding(span, message) }

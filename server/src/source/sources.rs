@@ -27,9 +27,9 @@ struct Store {
     buffers: Mutex<BTreeMap<PathBuf, OpenText>>,
     /// A stamp says how a path looked on disk when it was read. Not every editor reports changes, so the stamps are
     /// polled.
-    stamps: Mutex<HashMap<PathBuf, Stamp>>,
+    stamps: Mutex<HashMap<Arc<Path>, Stamp>>,
     /// Only the existence of these paths matters. An example is `.git`, whose contents change with every git command.
-    existence: Mutex<HashMap<PathBuf, bool>>,
+    existence: Mutex<HashMap<Arc<Path>, bool>>,
     /// [`Sources::with_texts`] notes here the files that it started from, and the paths that it changed.
     origin: Option<(Sources, Vec<PathBuf>)>,
     /// This is true in an editor, where a folder may change at any time.
@@ -134,7 +134,7 @@ impl Sources {
     pub fn watch(&self, path: &Path) {
         if self.reads.is_recording() {
             self.depend_on(Dependency::Path(path.to_owned()));
-            lock(&self.store.stamps).entry(path.to_owned()).or_insert_with(|| stamp_on_disk(path));
+            lock(&self.store.stamps).entry(path.into()).or_insert_with(|| stamp_on_disk(path));
         }
     }
 
@@ -165,7 +165,7 @@ impl Sources {
         self.depend_on(Dependency::Path(path.to_owned()));
         let exists = path.is_absolute() && path.exists();
         if self.reads.is_recording() {
-            lock(&self.store.existence).entry(path.to_owned()).or_insert(exists);
+            lock(&self.store.existence).entry(path.into()).or_insert(exists);
         }
         exists
     }
@@ -199,8 +199,9 @@ impl Sources {
             self.buffers_under(root).into_iter().filter(|path| is_wanted(path)).collect();
         if root.is_absolute() {
             let walk = self.walk(root);
-            for folder in &walk.folders {
-                self.watch(folder);
+            let ignore_files = walk.files.iter().filter(|path| path.ends_with(".gitignore"));
+            for path in walk.folders.iter().chain(ignore_files) {
+                self.watch(path);
             }
             files.extend(walk.files.iter().filter(|path| is_wanted(path)).cloned());
         }
@@ -303,7 +304,7 @@ impl Sources {
         }
     }
 
-    fn differs_from_disk(path: &Path, text: &str) -> bool {
+    pub fn differs_from_disk(path: &Path, text: &str) -> bool {
         !(path.is_file() && disk::read_text(path).is_ok_and(|saved| saved == text))
     }
 
@@ -320,8 +321,17 @@ impl Sources {
 
     /// Looks at every path that was read, and returns the paths that have changed on disk.
     pub fn poll(&self) -> Vec<PathBuf> {
-        let mut changed = update(&self.store.stamps, stamp_on_disk);
-        changed.extend(update(&self.store.existence, |path| path.is_absolute() && path.exists()));
+        self.poll_among(None)
+    }
+
+    /// Looks only at `paths`, and at the folders above them.
+    pub fn poll_around(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        self.poll_among(Some(&paths.iter().flat_map(|path| path.ancestors()).collect()))
+    }
+
+    fn poll_among(&self, paths: Option<&HashSet<&Path>>) -> Vec<PathBuf> {
+        let mut changed = update(&self.store.stamps, paths, stamp_on_disk);
+        changed.extend(update(&self.store.existence, paths, |path| path.is_absolute() && path.exists()));
         for path in &changed {
             tracing::debug!("{} changed", path.display());
             self.invalidate(Dependency::Path(path.clone()));
@@ -330,16 +340,25 @@ impl Sources {
     }
 }
 
-/// Updates `seen` from the disk, and returns the changed paths. Every read takes the lock, so it is not held meanwhile.
-fn update<T: PartialEq + Copy>(seen: &Mutex<HashMap<PathBuf, T>>, look: fn(&Path) -> T) -> Vec<PathBuf> {
-    let before = lock(seen).clone();
+/// Updates `seen` from the disk, for `paths` or else for all that it holds, and returns the changed paths. Every read
+/// takes the lock, so it is not held meanwhile.
+fn update<T: PartialEq + Copy>(
+    seen: &Mutex<HashMap<Arc<Path>, T>>,
+    paths: Option<&HashSet<&Path>>,
+    look: fn(&Path) -> T,
+) -> Vec<PathBuf> {
+    let copy = |(path, old): (&Arc<Path>, &T)| (path.clone(), *old);
+    let before: Vec<_> = match (paths, &*lock(seen)) {
+        (Some(paths), seen) => paths.iter().filter_map(|path| seen.get_key_value(*path)).map(copy).collect(),
+        (None, seen) => seen.iter().map(copy).collect(),
+    };
     let changed: Vec<_> = before
         .into_iter()
         .map(|(path, old)| (look(&path), old, path))
         .filter(|(now, old, _)| now != old)
         .collect();
     lock(seen).extend(changed.iter().map(|(now, _, path)| (path.clone(), *now)));
-    changed.into_iter().map(|(_, _, path)| path).collect()
+    changed.into_iter().map(|(_, _, path)| path.to_path_buf()).collect()
 }
 
 #[cfg(test)]

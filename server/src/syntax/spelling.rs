@@ -64,6 +64,11 @@ pub trait Syntax {
         None
     }
 
+    /// Returns the text before and after the inside of a new block that takes the place of `entry`.
+    fn empty_block(&self, _entry: &Entry) -> Option<(String, String)> {
+        None
+    }
+
     /// Returns the parts of the text that may spell a value, in any order. The rest is names, keys, signs and comments.
     fn literals(&self) -> Vec<Span> {
         vec![Span::of(&self.text().source)]

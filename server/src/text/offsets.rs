@@ -66,7 +66,8 @@ impl OffsetMap {
     pub fn in_file(self, file: SpanFile, length: usize) -> Self {
         let moved = |run: &MappedRun| MappedRun { source: run.source.in_file(file), ..*run };
         match self {
-            _ if file == SpanFile::Own => self,
+            Self::Verbatim(_) if file == SpanFile::Own => self,
+            Self::Runs(ref runs) if runs.iter().all(|run| run.source.file == file) => self,
             Self::Verbatim(start) => {
                 let decoded = Span::new(0, length);
                 Self::Runs([moved(&MappedRun { decoded, source: decoded.shifted(start) })].into())

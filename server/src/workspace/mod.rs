@@ -139,6 +139,11 @@ impl Workspace {
         self.lookups.versions(sources, file.folder(), Ecosystem::of_program(file.path())).is_some()
     }
 
+    /// Returns whether every slow answer that was asked for has arrived.
+    pub fn has_all_answers(&self) -> bool {
+        self.worker.is_idle()
+    }
+
     pub fn wait_for_versions(&self) {
         self.lookups.wait();
     }

@@ -2,11 +2,13 @@ mod client;
 mod editors;
 mod project;
 mod session;
+mod window;
 
 pub use client::{Client, uri};
 pub use editors::{EDITORS, NEOVIM_0_11, NEOVIM_0_12, VSCODE, action_literals};
 pub use project::{Project, Run};
 pub use session::Session;
+pub use window::{Window, from_editor, from_report};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_iac-ls");
 

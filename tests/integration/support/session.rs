@@ -1,4 +1,4 @@
-//! An editor session that can wait until the server has checked the whole project.
+//! An editor session that checks only its open files, and can wait until the server has checked their project.
 
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ impl<'a> Session<'a> {
         let mut capabilities = VSCODE.capabilities();
         capabilities["general"]["positionEncodings"] = json!(["utf-32"]);
         let mut client = Client::uninitialized();
-        client.settings = Box::new(|_| json!({"logLevel": "debug"}));
+        client.settings = Box::new(|_| json!({"logLevel": "debug", "diagnosticMode": "openFiles"}));
         client.initialize(&[&project.path("")], capabilities);
         client.wait_for(|message| message["method"] == "workspace/configuration");
         Self { client, project, open: Vec::new() }

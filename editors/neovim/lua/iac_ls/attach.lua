@@ -68,6 +68,17 @@ local function needs_server(buffer)
   return is_read(vim.api.nvim_buf_get_name(buffer))
 end
 
+--- Returns a copy of the server's configuration, if the user has enabled the server and it can be started.
+---@return vim.lsp.Config?
+function M.enabled_config()
+  if not (vim.lsp.is_enabled and vim.lsp.is_enabled('iac_ls')) then
+    return nil
+  end
+  local config = vim.deepcopy(vim.lsp.config.iac_ls)
+  local is_missing = type(config.cmd) == 'table' and vim.fn.executable(config.cmd[1]) == 0
+  return not is_missing and config or nil
+end
+
 ---@param buffer integer
 local function attach_by_name(buffer)
   if not vim.api.nvim_buf_is_loaded(buffer) or vim.bo[buffer].buftype ~= '' then
@@ -77,11 +88,8 @@ local function attach_by_name(buffer)
   if vim.list_contains(M.filetypes, vim.bo[buffer].filetype) or not needs_server(buffer) then
     return
   end
-  if not (vim.lsp.is_enabled and vim.lsp.is_enabled('iac_ls')) then
-    return
-  end
-  local config = vim.deepcopy(vim.lsp.config.iac_ls)
-  if type(config.cmd) == 'table' and vim.fn.executable(config.cmd[1]) == 0 then
+  local config = M.enabled_config()
+  if not config then
     return
   end
   ---@param root string?

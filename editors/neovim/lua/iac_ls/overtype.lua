@@ -28,12 +28,13 @@ local function closes_path(before, typed, after)
   return count(path, opener) > count(path, typed) and count(whole, opener) <= count(whole, typed)
 end
 
---- Returns the text from the quote that opens a known annotation's key, or an empty string.
+--- Returns the text from the start of a known annotation's key, with any quote, or an empty string.
 ---@param before string
 ---@return string
 local function from_annotation_key(before)
   for _, domain in ipairs(require('iac_ls.attach').files.domains) do
     local entry = before:match('^.*(["\']' .. vim.pesc(domain) .. '/.*)')
+      or before:match('^%s*(' .. vim.pesc(domain) .. '/.*)')
     if entry then
       return entry
     end

@@ -76,7 +76,7 @@ fn a_finished_value_is_never_replaced() {
         "pulumi.com/waitFor: condition=Sd‸",
         "pulumi.com/waitFor: condition=Ready=true‸",
     ] {
-        assert_eq!(annotated("Instance", line).labels(), [""; 0], "{line}");
+        annotated("Instance", line).is_finished();
     }
     let seconds = annotated("Job", "pulumi.com/timeoutSeconds: '30‸'");
     assert_eq!(seconds.labels_while_typing(), [""; 0]);
@@ -148,7 +148,9 @@ fn nothing_anywhere_else() {
         "metadata:\n  annotations:\n    # pul‸",
         "spec:\n  rule:\n    annotations:\n      ‸",
     ] {
-        assert_eq!(manifest("Deployment", rest).labels(), [""; 0], "{rest}");
+        let fixture = manifest("Deployment", rest);
+        let list = fixture.file().completions(fixture.cursor(), Trigger::Request);
+        assert!(list.items.is_empty() && !list.is_incomplete, "{rest}");
     }
 }
 
@@ -225,4 +227,10 @@ fn a_ready_made_expression_needs_a_release_that_reads_it() {
     let (address, create) = ("jsonpath={.status.loadBalancer.ingress[0]}".to_owned(), "create".to_owned());
     assert!(labels("1.28").contains(&address) && !labels("1.27").contains(&address));
     assert!(labels("1.31").contains(&create) && !labels("1.30").contains(&create));
+}
+
+#[test]
+fn the_first_letters_of_another_tools_key_hold_the_editors_words_back() {
+    annotated("Job", "ku‸").is_finished();
+    assert_eq!(annotated("Job", "kus‸").labels()[0], "kustomize.toolkit.fluxcd.io/prune");
 }

@@ -1,9 +1,9 @@
 use super::suggestion::{Suggestion, Suggestions, Typed};
 use super::{CompletionKind, Trigger, waits};
-use crate::analysis::UsualTimeout;
-use crate::analysis::WordChoice;
-use crate::analysis::short_name;
-use crate::analysis::{Choice, Context, ObjectSubject, SectionKind, Terms, ValueGrammar, whole_seconds};
+use crate::analysis::{
+    Choice, Context, ObjectSubject, SectionKind, SettingValue, Terms, UsualTimeout, ValueGrammar, WordChoice,
+    WordChoices, short_name, whole_seconds,
+};
 use crate::ide::place::CursorEntry;
 use crate::model::Operation;
 use crate::model::duration::{self, MINUTE, SECOND};
@@ -19,25 +19,23 @@ pub(super) fn suggest(place: &CursorEntry, context: &Context, typed: Typed, trig
     let Some((row, subject)) = place.annotation(context) else {
         return match place.section.kind {
             SectionKind::Timeouts => unless_finished(durations(typed, usual_timeout(place)), typed, true),
-            SectionKind::Words(choices) => unless_finished(
-                in_word(place, choices(place.item, &place.entry.value), context, typed),
-                typed,
-                true,
-            ),
-            SectionKind::Settings(_) => unless_finished(in_setting(place, context, typed), typed, true),
+            SectionKind::Words(choices) => {
+                in_word(place, choices(place.item, &place.entry.value), context, typed)
+            }
+            SectionKind::Settings(_) => in_setting(place, context, typed),
             _ => Suggestions::default(),
         };
     };
     let (items, may_change) = match row.value {
         ValueGrammar::Seconds { .. } => {
-            return Suggestions { items: seconds(typed, trigger), is_incomplete: true };
+            return Suggestions { items: seconds(typed, trigger), ..Suggestions::none_for_now() };
         }
+        ValueGrammar::Terms(terms) => return in_terms(terms, subject, typed),
         ValueGrammar::Wait(wait_context) => (waits::suggest(&wait_context(subject), typed), true),
         ValueGrammar::Duration | ValueGrammar::Interval { .. } => {
             (durations(typed, usual_timeout(place)), true)
         }
         ValueGrammar::List { choices, items } => (in_list(choices, items, typed, context), false),
-        ValueGrammar::Terms(terms) => (in_terms(terms, subject, typed), false),
         ValueGrammar::Integer { .. } if typed.cursor == 0 => {
             let usual = [("-1", "before the default"), ("0", "the default"), ("1", "after the default")];
             (usual.map(|(value, detail)| whole(text, value, detail)).into(), false)
@@ -58,11 +56,11 @@ fn unless_finished(items: Vec<Suggestion>, typed: Typed, may_change: bool) -> Su
         found.kind == CompletionKind::Value
             && found.change.applied_to(typed.text).eq_ignore_ascii_case(typed.before_cursor())
     };
-    if typed.ends_at_cursor() && items.iter().any(is_typed_out) {
-        return Suggestions::default();
+    if items.is_empty() || (typed.ends_at_cursor() && items.iter().any(is_typed_out)) {
+        return Suggestions::none_for_now();
     }
     let is_incomplete = may_change && items.iter().any(|found| found.kind != CompletionKind::Field);
-    Suggestions { items, is_incomplete }
+    Suggestions { is_incomplete, ..Suggestions::of(items) }
 }
 
 fn chosen(choice: &Choice, span: Span, context: &Context) -> Suggestion {
@@ -82,19 +80,29 @@ fn in_list(choices: &[Choice], items: &[&str], typed: Typed, context: &Context) 
     missing.map(|choice| chosen(choice, last, context)).collect()
 }
 
-/// Suggests, for the item under the cursor, the terms that the tool reads here and that the list lacks.
-fn in_terms(terms: &Terms, subject: ObjectSubject, typed: Typed) -> Vec<Suggestion> {
+/// Suggests, for the item under the cursor, the terms that the tool reads here and that the list says nothing about.
+fn in_terms(terms: &Terms, subject: ObjectSubject, typed: Typed) -> Suggestions {
     let (text, cursor) = (typed.text, typed.cursor);
     let items = terms.items(text);
     let index = if terms.is_list { typed.before_cursor().matches(',').count() } else { 0 };
     let own = items[index];
+    if typed.ends_at_cursor() && text.get(own.start..cursor).is_some_and(|item| terms.knows(item)) {
+        return Suggestions::none_for_now();
+    }
     let span = if own.touches(cursor) { own } else { Span::at(cursor) };
-    let is_listed = |value: &str| items.iter().any(|&item| item != own && text[item] == *value);
-    let wanted = terms
-        .choices
-        .iter()
-        .filter(|choice| !is_listed(choice.value) && (terms.ignored)(subject.object, choice.value).is_none());
-    wanted.map(|choice| chosen(choice, span, subject.context)).collect()
+    let is_decided =
+        |term: &str| items.iter().any(|&item| item != own && option_of(&text[item]) == option_of(term));
+    let wanted = terms.choices.iter().filter(|choice| {
+        !is_decided(choice.value) && (terms.ignored)(subject.object, choice.value).is_none()
+    });
+    let items = wanted.map(|choice| chosen(choice, span, subject.context)).collect();
+    let also_valid = terms.harmless.iter().map(|&term| term.to_owned()).collect();
+    Suggestions { also_valid, ..unless_finished(items, typed, false) }
+}
+
+/// Returns the name of a term such as `Prune=false`, or the whole of any other term.
+fn option_of(term: &str) -> &str {
+    term.split('=').next().unwrap_or_default()
 }
 
 fn whole(text: &str, value: &str, detail: &str) -> Suggestion {
@@ -105,7 +113,7 @@ fn whole(text: &str, value: &str, detail: &str) -> Suggestion {
 /// number then comes first, before the usual numbers that start with it.
 fn seconds(typed: Typed, trigger: Trigger) -> Vec<Suggestion> {
     let written = whole_seconds(&typed.written());
-    if written.is_some() && trigger == Trigger::Typing {
+    if written.is_some() && trigger != Trigger::Request {
         return Vec::new();
     }
     let usual = USUAL_MINUTES.map(|minutes| minutes * MINUTE / SECOND).into_iter();
@@ -118,32 +126,36 @@ fn seconds(typed: Typed, trigger: Trigger) -> Vec<Suggestion> {
     each.collect()
 }
 
-fn in_setting(place: &CursorEntry, context: &Context, typed: Typed) -> Vec<Suggestion> {
-    match place.setting().map_or(&[][..], |setting| setting.choices) {
-        [] => place
-            .wait(context)
-            .map(|wait| waits::in_part(&wait, &place.entry.value, typed))
-            .unwrap_or_default(),
-        choices => choices.iter().map(|choice| chosen(choice, Span::of(typed.text), context)).collect(),
-    }
+fn in_setting(place: &CursorEntry, context: &Context, typed: Typed) -> Suggestions {
+    let items = match (place.setting().map(|setting| setting.value), place.wait(context)) {
+        (Some(SettingValue::Choices(choices)), _) => {
+            choices.iter().map(|choice| chosen(choice, Span::of(typed.text), context)).collect()
+        }
+        (Some(SettingValue::Duration), _) => durations(typed, None),
+        (_, Some(wait)) => waits::in_part(&wait, &place.entry.value, typed),
+        (Some(_), None) => Vec::new(),
+        (None, None) => return Suggestions::default(),
+    };
+    unless_finished(items, typed, true)
 }
 
-fn in_word(
-    place: &CursorEntry,
-    choices: Vec<WordChoice>,
-    context: &Context,
-    typed: Typed,
-) -> Vec<Suggestion> {
+fn in_word(place: &CursorEntry, word: WordChoices, context: &Context, typed: Typed) -> Suggestions {
     if let Some(wait) = place.wait(context) {
-        return waits::suggest(&wait.context, typed);
+        return unless_finished(waits::suggest(&wait.context, typed), typed, true);
     }
+    let WordChoices { choices, also_valid } = word;
+    if choices.is_empty() {
+        return Suggestions::default();
+    }
+    if also_valid.contains(&typed.written()) {
+        return Suggestions::none_for_now();
+    }
+    let suggestion = |choice: WordChoice| {
+        let kind = if choice.text.ends_with('=') { CompletionKind::Form } else { CompletionKind::Value };
+        Suggestion::new(kind, Span::new(choice.start, typed.text.len()), &choice.text, choice.detail)
+    };
     let begun = choices.into_iter().filter(|choice| choice.start <= typed.cursor);
-    begun
-        .map(|choice| {
-            let kind = if choice.text.ends_with('=') { CompletionKind::Form } else { CompletionKind::Value };
-            Suggestion::new(kind, Span::new(choice.start, typed.text.len()), &choice.text, choice.detail)
-        })
-        .collect()
+    Suggestions { also_valid, ..unless_finished(begun.map(suggestion).collect(), typed, true) }
 }
 
 fn usual_timeout(place: &CursorEntry) -> Option<UsualTimeout> {

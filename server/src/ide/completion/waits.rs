@@ -2,13 +2,18 @@
 
 use super::suggestion::{CURSOR, Suggestion, Typed};
 use super::{CompletionKind, path};
-use crate::analysis::Wait;
-use crate::analysis::WaitContext;
-use crate::analysis::WaitForm;
+use crate::analysis::{Wait, WaitContext, WaitForm};
 use crate::catalog::CONDITION_STATUSES;
-use crate::model::Node;
-use crate::model::{CONDITION, JSONPATH};
+use crate::model::{CONDITION, JSONPATH, Node};
 use crate::text::Span;
+
+/// These conditions are offered while the kind is not known, as when `--for` is typed before the resource.
+const COMMON_CONDITIONS: [(&str, &str); 4] = [
+    ("Ready", "on a Pod, a Node and most custom kinds"),
+    ("Complete", "on a Job"),
+    ("Established", "on a CRD"),
+    ("Available", "on an APIService; for a Deployment, wait for its rollout"),
+];
 
 pub(super) fn suggest(wait: &WaitContext, typed: Typed) -> Vec<Suggestion> {
     let value = typed.text;
@@ -36,8 +41,7 @@ pub(super) fn in_part(wait: &Wait, node: &Node, typed: Typed) -> Vec<Suggestion>
         (WaitForm::Path, false) => {
             wait.traced().filter_map(|traced| traced.trace).flat_map(|trace| trace.end.values()).collect()
         }
-        (_, true) => wait.context.kind().map(|kind| kind.facts.conditions.clone()).unwrap_or_default(),
-        (_, false) => CONDITION_STATUSES.map(str::to_owned).into(),
+        _ => wait.context.kind().map(|kind| kind.facts.conditions.clone()).unwrap_or_default(),
     };
     values
         .iter()
@@ -95,6 +99,9 @@ fn in_condition(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestion
         return CONDITION_STATUSES
             .map(|status| offer(Span::new(name.end + 1, text.len()), status, "condition status"))
             .into();
+    }
+    if wait.gvk.is_none() {
+        return COMMON_CONDITIONS.map(|(condition, on_kinds)| offer(name, condition, on_kinds)).into();
     }
     let conditions = wait.kind().into_iter().flat_map(|kind| &kind.facts.conditions);
     conditions.map(|condition| offer(name, condition, "condition type")).collect()

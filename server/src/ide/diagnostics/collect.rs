@@ -1,7 +1,7 @@
 use super::diagnostic::USED_HERE;
 use super::ignore::Silencer;
 use super::unreadable::must_report_limit;
-use crate::analysis::LabelPlace;
+use crate::analysis::{LabelPlace, Severity};
 use crate::ide::{Diagnostic, File, SyntaxErrors};
 use crate::rules::unreadable_file;
 use crate::source::FileSpan;
@@ -34,6 +34,10 @@ impl File {
         found.sort_by_key(|diagnostic| diagnostic.span);
         self.deselect_old(&mut found);
         found
+    }
+
+    pub fn has_syntax_errors(&self) -> bool {
+        self.parts.iter().any(|part| !self.checked(part).syntax_errors.is_empty())
     }
 
     /// Returns the other places that a diagnostic rests on, each with its label.
@@ -79,7 +83,11 @@ impl File {
     /// Applies the configured severity and the run's choice of rules. Returns false if the rule is off.
     pub(in crate::ide) fn configure(&self, diagnostic: &mut Diagnostic) -> bool {
         let chosen = self.context().configured_severity(diagnostic.finding.rule.id);
-        diagnostic.severity = chosen.flatten().unwrap_or(diagnostic.severity);
+        diagnostic.severity = if diagnostic.is_repeated {
+            Severity::Hint
+        } else {
+            chosen.flatten().unwrap_or(diagnostic.severity)
+        };
         diagnostic.is_selected = self.context().selection.has_rule(diagnostic.finding.rule.id);
         chosen != Some(None)
     }

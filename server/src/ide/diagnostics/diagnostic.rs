@@ -2,6 +2,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::analysis::{Finding, Label, Rule, Severity};
+use crate::project::Deployers;
 use crate::text::Span;
 
 pub const USED_HERE: &str = "The value is used here.";
@@ -14,6 +15,8 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// This is false if the run neither reports nor fixes the finding.
     pub is_selected: bool,
+    /// The diagnostic only repeats one that stands in another file.
+    pub is_repeated: bool,
     pub finding: Rc<Finding>,
     /// This is the index of the view that holds the finding, among the views of its part of the file.
     pub(in crate::ide) view: usize,
@@ -32,7 +35,7 @@ pub(in crate::ide) struct Followed {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SyntaxErrors {
     Report,
-    /// Syntax errors are left out, since in an editor the language's own server shows them.
+    /// Syntax errors are left out, since a text that is being written has them all the time.
     Leave,
 }
 
@@ -41,6 +44,7 @@ pub enum SyntaxErrors {
 pub struct ProjectView {
     pub findings: Vec<ProjectFinding>,
     pub is_kustomized: bool,
+    pub deployers: Deployers,
 }
 
 /// A project finding stands in one file, but only the rest of the project reveals it.
@@ -53,6 +57,8 @@ pub struct ProjectFinding {
     pub span: Span,
     pub message: String,
     pub related: Vec<Label>,
+    /// The finding stands at a use in another file, and an editor repeats it as a hint where its value is written.
+    pub is_repeated: bool,
 }
 
 impl PartialEq for ProjectFinding {
@@ -84,6 +90,7 @@ impl Diagnostic {
             span,
             severity: finding.severity,
             is_selected: true,
+            is_repeated: false,
             finding: Rc::new(finding),
             view,
             followed: None,

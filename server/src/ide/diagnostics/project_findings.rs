@@ -46,11 +46,9 @@ impl File {
             if self.checked(part).count(span.within(part.span), found.rule) == 0 {
                 let finding =
                     found.rule.finding(span.within(part.span), &found.message).severity(found.severity);
-                diagnostics.push(Diagnostic::new(
-                    span,
-                    Finding { related: found.related.clone(), ..finding },
-                    0,
-                ));
+                let finding = Finding { related: found.related.clone(), ..finding };
+                diagnostics
+                    .push(Diagnostic { is_repeated: found.is_repeated, ..Diagnostic::new(span, finding, 0) });
             }
         }
         diagnostics

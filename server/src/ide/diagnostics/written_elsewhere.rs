@@ -47,6 +47,7 @@ impl File {
                 span,
                 message: message.clone(),
                 related: Vec::new(),
+                is_repeated: false,
             },
         })
     }

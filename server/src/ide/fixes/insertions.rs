@@ -40,7 +40,7 @@ impl File {
 
     /// Returns the annotations that can be added to the object, with those of the most specific tool first.
     fn annotation_offers(&self, subject: ObjectSubject) -> Vec<Fix> {
-        let tools = TOOLBOX.tools.iter().rev().filter(|tool| tool.may_deploy(subject, self.text()));
+        let tools = TOOLBOX.tools.iter().rev().filter(|tool| self.may_be_deployed_by(**tool, subject));
         let mut offers = Vec::new();
         for offer in tools.flat_map(|tool| tool.offers(subject)) {
             let is_read = TOOLBOX.vocabulary.row(offer.key).is_some_and(|row| row.too_old(subject).is_none());

@@ -1,6 +1,6 @@
 //! Describes the field that a step of a path selects.
 
-use crate::analysis::{Wait, WaitContext};
+use crate::analysis::{Traced, Wait};
 use crate::catalog::SchemaSet;
 use crate::text::{Span, markdown};
 
@@ -25,10 +25,16 @@ pub fn describe(field: &SchemaSet) -> Option<String> {
 }
 
 /// Says what was not checked because the kind's definition is missing, and how to supply the definition.
-pub fn coverage(wait: &WaitContext) -> Option<String> {
-    if !wait.lacks_schema() {
+pub fn coverage(wait: &Wait) -> Option<String> {
+    // A CRD gives the types of fields, and says whether there are conditions, but seldom which.
+    let would_check_more = |traced: Traced| match &traced.trace {
+        Some(trace) => !trace.end.is_empty() && trace.end.types().is_none(),
+        None => traced.kind().is_none(),
+    };
+    if !wait.context.lacks_schema() || !wait.traced().any(would_check_more) {
         return None;
     }
+    let wait = &wait.context;
     let kind = markdown::escape(wait.kind_name());
     let extent = match wait.kind() {
         Some(_) => {

@@ -10,7 +10,7 @@ pub(super) mod write_only;
 use super::File;
 use super::place::CursorEntry;
 use crate::analysis::{
-    Annotation, Context, Document, Finding, ObjectSubject, SectionKind, Severity, Tool, ValueGrammar,
+    Annotation, Context, Document, Finding, ObjectSubject, SectionKind, Severity, Since, Tool, ValueGrammar,
     compared_secrets,
 };
 use crate::model::{Item, Operation};
@@ -27,7 +27,7 @@ impl File {
         self.views_at(offset).find_map(|(view, offset)| {
             let (document, context) = (view.document, self.context());
             let (span, markdown) =
-                on_setting(document, context, offset).or_else(|| on_item(document, context, offset))?;
+                on_setting(document, context, offset).or_else(|| on_item(self, document, offset))?;
             let around = document.items.iter().filter(|item| item.extent().touches(offset));
             let items = around.chain(CursorEntry::find(document, offset).map(|place| place.item));
             let secrets =
@@ -44,25 +44,22 @@ fn joined(sections: impl IntoIterator<Item = Option<String>>) -> Option<String> 
     Some(sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")).filter(|text| !text.is_empty())
 }
 
-fn on_item(document: &Document, context: &Context, offset: usize) -> Option<(Span, String)> {
+fn on_item(file: &File, document: &Document, offset: usize) -> Option<(Span, String)> {
     document.items.iter().filter(|item| item.extent().touches(offset)).find_map(|item| {
-        on_summarized_key(item, context, offset).or_else(|| on_declaration(document, item, context, offset))
+        on_summarized_key(item, file.context(), offset)
+            .or_else(|| on_declaration(file, document, item, offset))
     })
 }
 
-fn on_declaration(
-    document: &Document,
-    item: &Item,
-    context: &Context,
-    offset: usize,
-) -> Option<(Span, String)> {
+fn on_declaration(file: &File, document: &Document, item: &Item, offset: usize) -> Option<(Span, String)> {
+    let context = file.context();
     match item {
         Item::Object(object) if object.kind_span.touches(offset) && !object.kind_span.is_empty() => {
             // The summary of the most specific tool comes first.
-            Some((
-                object.kind_span,
-                joined(TOOLBOX.tools.iter().rev().map(|tool| summary(*tool, item, context)))?,
-            ))
+            let tools = TOOLBOX.tools.iter().rev();
+            let deployers =
+                tools.filter(|tool| file.may_be_deployed_by(**tool, ObjectSubject { object, context }));
+            Some((object.kind_span, joined(deployers.map(|tool| summary(*tool, item, context)))?))
         }
         Item::Resource(resource) if resource.type_span.touches(offset) => Some((
             resource.type_span,
@@ -97,8 +94,12 @@ fn on_setting(document: &Document, context: &Context, offset: usize) -> Option<(
         Some((row, subject)) => on_annotation(&place, row, subject, value),
         None => on_own_key(&place, context, value).or_else(|| on_timeout(&place, context, value))?,
     };
-    // On a value, the hover says what the value does before it says what the key is for.
-    if place.value.is_some() {
+    let is_proposal =
+        place.annotation(context).is_some_and(|(row, _)| matches!(row.since, Since::Proposal { .. }));
+    // An editor shows only the first lines, so the hover starts with what will really happen.
+    if is_proposal {
+        sections.reverse();
+    } else if place.value.is_some() {
         sections.rotate_left(1);
     }
     Some((place.value.map_or(place.entry.key.span, |value| value.span), joined(sections)?))
@@ -124,10 +125,7 @@ fn on_annotation(
         );
         return [about, Some(wrong), None];
     }
-    let coverage = match row.value {
-        ValueGrammar::Wait(wait_context) => fields::coverage(&wait_context(subject)),
-        _ => None,
-    };
+    let coverage = place.wait(subject.context).and_then(|wait| fields::coverage(&wait));
     let tool = if row.shows_summary { TOOLBOX.owner_of(row) } else { None };
     [
         about,
@@ -142,7 +140,7 @@ fn on_own_key(place: &CursorEntry, context: &Context, value: Option<&str>) -> Op
     }
     let (setting, wait) = (place.setting(), place.wait(context));
     let choice =
-        setting.iter().flat_map(|setting| setting.choices).find(|choice| Some(choice.value) == value);
+        setting.iter().flat_map(|setting| setting.choices()).find(|choice| Some(choice.value) == value);
     let mut timeouts = TOOLBOX.tools.iter().flat_map(|tool| tool.timeouts(place.item, context));
     let is_duration = timeouts.any(|timeout| timeout.value.span == place.entry.value.span);
     let meaning = if is_duration {
@@ -153,7 +151,7 @@ fn on_own_key(place: &CursorEntry, context: &Context, value: Option<&str>) -> Op
     Some([
         setting.map(|setting| format!("**{}**\n\n{}", setting.key, setting.help)),
         meaning.or_else(|| wait.as_ref()?.context.grammar.comparison()),
-        wait.and_then(|wait| fields::coverage(&wait.context)),
+        wait.and_then(|wait| fields::coverage(&wait)),
     ])
 }
 
@@ -178,7 +176,7 @@ fn summary(tool: &dyn Tool, item: &Item, context: &Context) -> Option<String> {
     tool.summary(item, context, has_wrong_wait(item, context))
 }
 
-fn has_wrong_wait(item: &Item, context: &Context) -> bool {
+pub(super) fn has_wrong_wait(item: &Item, context: &Context) -> bool {
     let spans: Vec<_> = TOOLBOX.waits(item, context).iter().map(|wait| wait.text.span).collect();
     let is_on_a_wait = |finding: &Finding| {
         finding.severity >= Severity::Warning && spans.iter().any(|span| span.covers(finding.span))

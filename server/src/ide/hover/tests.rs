@@ -73,3 +73,25 @@ fn upjets_layers_and_ceiling() {
         .config("proposals = ['upjet-timeouts']")
         .hover_says("| create | 1 hour (upjet's deadline), cut from 2 hours (this object)");
 }
+
+#[test]
+fn the_real_timeouts_come_first_on_a_timeout_that_is_only_proposed() {
+    for line in ["upjet.crossplane.io/create-‸timeout: 2h", "upjet.crossplane.io/create-timeout: 2‸h"] {
+        let hover = annotated("Instance", line).hover();
+        assert!(hover.lines().nth(2).unwrap().starts_with("| create | 50 minutes"), "{hover}");
+    }
+}
+
+#[test]
+fn a_crd_is_advised_only_where_it_would_check_more() {
+    for (kind, wait, is_advised) in [
+        ("Widget", "condition=Ready", true),
+        ("Widget", "jsonpath={.status.phase}", true),
+        ("Widget", "jsonpath={.metadata.name}", false),
+        ("Instance", "condition=Ready", false),
+        ("Instance", "jsonpath={.status.atProvider.a}", true),
+    ] {
+        let hover = annotated(kind, &format!("pulumi.com/wait‸For: {wait}")).hover();
+        assert_eq!(hover.contains("Put the CRD"), is_advised, "{kind}: {wait}");
+    }
+}

@@ -10,18 +10,24 @@ use crate::text::markdown;
 pub fn completion(server: &mut Server, params: CompletionParams) -> Option<CompletionResponse> {
     let at = params.text_document_position_params;
     let open = server.file(&at.text_document.uri)?;
-    let trigger = match params.context.map(|context| context.trigger_kind) {
-        None | Some(CompletionTriggerKind::Invoked) => Trigger::Request,
+    let trigger = match params.context.map(|context| (context.trigger_kind, context.trigger_character)) {
+        None | Some((CompletionTriggerKind::Invoked, _)) => Trigger::Request,
+        Some((_, character)) if character.as_deref() == Some(" ") => Trigger::Space,
         Some(_) => Trigger::Typing,
     };
-    let list = open.file.completions(open.offset(at.position), trigger);
-    let items: Vec<_> = list
+    let offset = open.offset(at.position);
+    let list = server.completions_from_a_user(open.file, offset, trigger);
+    let list = list.unwrap_or_else(|| open.file.completions(offset, trigger));
+    let mut items: Vec<_> = list
         .items
         .into_iter()
         .enumerate()
         .map(|(rank, completion)| item(open, rank, completion, &server.capabilities))
         .collect();
-    if !items.is_empty() {
+    if let Some(first) = items.first_mut() {
+        if !list.also_valid.is_empty() {
+            first.data.get_or_insert(json!({}))["alsoValid"] = json!(list.also_valid);
+        }
         server.typing.suggested_in = Some(at.text_document.uri);
     }
     Some(CompletionList { is_incomplete: list.is_incomplete, items, ..Default::default() }.into())

@@ -40,12 +40,14 @@ pub fn execute_command(server: &mut Server, params: ExecuteCommandParams) -> Opt
 fn enable_proposal(server: &mut Server, uri: &Uri, proposal: Proposal) {
     let Some(document) = server.documents.get(uri) else { return };
     match server.workspace.enable_proposal(document.file.context().file.folder(), proposal) {
-        Ok(written) => tracing::info!("turned on `{}` in {}", proposal.name(), written.display()),
+        Ok(written) => {
+            tracing::info!("turned on `{}` in {}", proposal.name(), written.display());
+            server.poll_reported(&[written]);
+        }
         Err(error) => {
             server.client.show_error(&format!("`{}` was not turned on: {error:#}", proposal.name()))
         }
     }
-    server.poll_disk();
 }
 
 /// Asks the client to make an edit, unless a document has changed since the offer. The edit's ranges would damage any

@@ -49,6 +49,23 @@ pub fn repository_name(url: &str) -> String {
     last.trim_end_matches(".git").to_lowercase()
 }
 
+/// Returns whether `path` has other lines than at `HEAD`. A file that git lacks has none to compare with. This waits for
+/// git, and keeps no text.
+pub fn differs_from_head(path: &Path, sources: &Sources) -> bool {
+    struct HeadReader(Option<Mutex<CommitReader>>);
+    struct DiffersFromHead(bool);
+    let compare = |sources: &Sources| {
+        let root = repository(path.parent()?, sources)?;
+        let head = sources.derived(root, |sources| {
+            watch_head(root, sources);
+            HeadReader(CommitReader::open(root, "HEAD").ok().map(Mutex::new))
+        });
+        let committed = read(&mut lock(head.0.as_ref()?), path.strip_prefix(root).ok()?)?;
+        sources.look_at(path, |now| *now != *committed && now.lines().ne(committed.lines())).ok()
+    };
+    sources.derived(path, |sources| DiffersFromHead(compare(sources) == Some(true))).0
+}
+
 impl Base {
     /// Returns the text of `path`, if git has it. Fails on a revision that is unknown.
     pub fn text(

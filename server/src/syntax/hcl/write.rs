@@ -87,6 +87,11 @@ impl Syntax for Hcl {
         })
     }
 
+    fn empty_block(&self, entry: &Entry) -> Option<(String, String)> {
+        let layout = Layout::like_line(&self.text.source, entry.span.start);
+        Some((format!(" {{{}", layout.deeper().newline()), format!("{}}}", layout.newline())))
+    }
+
     fn literals(&self) -> Vec<Span> {
         syntax_tree::literals(self.tree.as_ref(), &self.text.source)
     }
@@ -106,21 +111,29 @@ impl Syntax for Hcl {
     fn fills(&self, cursor: usize, _: &dyn Keywords) -> Vec<CursorFill> {
         let line = Span::new(line_start(&self.text.source, cursor), line_end(&self.text.source, cursor));
         let is_bare_word = self.text.source[line].trim().chars().all(|c| c.is_alphanumeric() || c == '_');
-        let is_lone_string = serde_json::from_str::<String>(&self.text.source[line]).is_ok();
         let fill = |closing: &str| CursorFill {
             at: line.trimmed(&self.text.source).end.max(cursor),
             closing: closing.to_owned(),
             ..CursorFill::default()
         };
-        match self.text.source[line].matches('"').count() % 2 {
+        let (before, after) = self.text.source[line].split_at(cursor - line.start);
+        let is_in_string = before.matches('"').count() % 2 == 1;
+        // A string may be a key that has no value yet.
+        let as_value_or_key =
+            |fill: CursorFill| vec![fill.clone(), CursorFill { scaffold: " = null".to_owned(), ..fill }];
+        match (is_in_string, after.find('"')) {
             _ if is_bare_word => vec![CursorFill { filler: "x", scaffold: "null".to_owned(), ..fill(" = ") }],
-            0 if self.text.source[line].trim_end().ends_with('=') => {
+            (false, _) if self.text.source[line].trim_end().ends_with('=') => {
                 vec![CursorFill { lead: "\"".to_owned(), ..fill("\"") }]
             }
-            // The line is a key in quotes that has no value yet.
-            0 if is_lone_string => vec![CursorFill { scaffold: " = null".to_owned(), ..fill("") }],
-            0 => vec![CursorFill { at: cursor, ..CursorFill::default() }],
-            _ => vec![fill("\"")],
+            (false, _) => vec![CursorFill { at: cursor, ..CursorFill::default() }],
+            (true, Some(quote)) => {
+                as_value_or_key(CursorFill { at: cursor + quote + 1, ..CursorFill::default() })
+            }
+            (true, None) if after.trim_end() == " }" => {
+                as_value_or_key(CursorFill { at: cursor, ..fill("\"") })
+            }
+            (true, None) => as_value_or_key(fill("\"")),
         }
     }
 }

@@ -7,7 +7,8 @@ mod options;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, DeploymentReader, Help, Secrets, Tool};
+use crate::analysis::{AnnotationTable, DeploymentReader, Help, ObjectSubject, Secrets, Tool};
+use crate::project::{Deployers, DeploymentKind};
 
 pub struct ArgoCd;
 
@@ -21,6 +22,10 @@ impl Tool for ArgoCd {
     }
 }
 
-impl Help for ArgoCd {}
+impl Help for ArgoCd {
+    fn may_deploy(&self, _: ObjectSubject, text: &str, known: &Deployers) -> bool {
+        known.include(DeploymentKind::ArgoCdApplication) || text.contains("argocd.argoproj.io/")
+    }
+}
 
 impl Secrets for ArgoCd {}

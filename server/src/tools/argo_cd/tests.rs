@@ -153,3 +153,25 @@ fn no_fix_deletes_what_is_in_use() {
             .has_no_fix();
     }
 }
+
+#[test]
+fn no_suggestion_contradicts_an_option_or_replaces_a_valid_one() {
+    let labels = job("sync-options: Prune=false,‸").labels();
+    assert!(
+        labels.contains(&"Delete=false".to_owned())
+            && !labels.iter().any(|label| label.starts_with("Prune="))
+    );
+    for finished in ["hook: Sync‸", "sync-options: Prune=true‸", "sync-options: Force=true, Validate=true‸"]
+    {
+        job(finished).is_finished();
+    }
+}
+
+#[test]
+fn an_accepted_wave_has_quotes_for_its_number() {
+    const WAVE: &str = "argocd.argoproj.io/sync-wave";
+    annotated("Job", "argo‸").completes(WAVE, &format!("{WAVE}: \"‸\""));
+    manifest("Job", "metadata: {annotations: {argo‸}}")
+        .completes(WAVE, &format!("metadata: {{annotations: {{{WAVE}: \"‸\"}}}}"));
+    annotated("Job", "argo‸: '1'").completes(WAVE, &format!("{WAVE}: '1'"));
+}

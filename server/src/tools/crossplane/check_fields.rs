@@ -85,6 +85,14 @@ fn missing(template: Template, map: &Node, span: Span, owner: &str, key: &str) -
 }
 
 fn in_condition(template: Template, condition: &Node, span: Span) -> Option<Finding> {
+    let wrong = match &condition.value {
+        Value::Null => Some(span),
+        Value::Str(_) | Value::Bool(_) | Value::Number(_) | Value::List(_) => Some(condition.span),
+        _ => None,
+    };
+    if let Some(span) = wrong {
+        return Some(report(template, span, "`matchCondition` takes a map with `type` and `status`"));
+    }
     ["type", "status"].into_iter().find_map(|key| {
         let absent =
             missing(template, condition, span, "`matchCondition`", key).filter(|_| !template.is_native);

@@ -1,7 +1,9 @@
 //! Checks the `spec.readiness` of a provider-kubernetes `Object`.
 
 use super::applied::{GROUPS, manifest, model_of, spec};
-use crate::analysis::{Advice, Choice, Finding, Fix, ObjectSubject, Section, SectionKind, SettingHelp};
+use crate::analysis::{
+    Advice, Choice, Finding, Fix, ObjectSubject, Section, SectionKind, SettingHelp, SettingValue,
+};
 use crate::catalog::{KindModel, Unreported};
 use crate::model::{CONDITION, Edit, Entry, Gvk, Node, Object};
 use crate::rules::{setting_no_effect, wait_for_condition, wait_for_syntax};
@@ -28,16 +30,19 @@ const POLICIES: &[Choice] = &[
 ];
 
 static SETTINGS: &[SettingHelp] = &[
-    SettingHelp { key: "policy", help: POLICY_HELP, choices: POLICIES },
+    SettingHelp { key: "policy", help: POLICY_HELP, value: SettingValue::Choices(POLICIES) },
     SettingHelp {
         key: QUERY,
         help: "A CEL expression about `object`, for `DeriveFromCelQuery`.",
-        choices: &[],
+        value: SettingValue::Free,
     },
 ];
 
-static SETTINGS_WITHOUT_QUERY: &[SettingHelp] =
-    &[SettingHelp { key: "policy", help: POLICY_HELP, choices: POLICIES.split_at(POLICIES.len() - 1).0 }];
+static SETTINGS_WITHOUT_QUERY: &[SettingHelp] = &[SettingHelp {
+    key: "policy",
+    help: POLICY_HELP,
+    value: SettingValue::Choices(POLICIES.split_at(POLICIES.len() - 1).0),
+}];
 
 /// Tells whether this version of `Object` has `celQuery` and its policy. The first version of the cluster-wide kind has
 /// neither.
@@ -70,7 +75,7 @@ pub fn check_policy(subject: ObjectSubject, findings: &mut Vec<Finding>) {
         wait_for_syntax::RULE
             .finding(policy.contents(), format!("Kubernetes will refuse this Object: {reason}."))
     };
-    let policies = || settings(subject.object)[0].choices.iter().map(|choice| choice.value);
+    let policies = || settings(subject.object)[0].choices().iter().map(|choice| choice.value);
     let meant = nearest(policy, policies());
     if **policy == *FROM_QUERY && !has_query(subject.object) {
         // An overlay may change the version too.

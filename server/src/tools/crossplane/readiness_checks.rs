@@ -3,7 +3,8 @@
 use super::composition::{self, Template};
 use super::{applied, field_path};
 use crate::analysis::{
-    Choice, Context, Section, SectionKind, SettingHelp, Wait, WaitContext, WaitForm, WaitGrammar,
+    Choice, Context, Section, SectionKind, SettingHelp, SettingValue, Wait, WaitContext, WaitForm,
+    WaitGrammar,
 };
 use crate::catalog::Type;
 use crate::model::{Expression, Node, Object, Value, Verdict, WaitPart};
@@ -22,22 +23,28 @@ pub const TYPES: &[Choice] = &[
 const TYPE: SettingHelp = SettingHelp {
     key: "type",
     help: "What this check tests. All of a resource's checks must hold.",
-    choices: TYPES,
+    value: SettingValue::Choices(TYPES),
 };
 const PATH: SettingHelp = SettingHelp {
     key: "fieldPath",
     help: "The field that is tested, as in `status.atProvider.state`.",
-    choices: &[],
+    value: SettingValue::PartOfWait,
 };
 const STRING: SettingHelp = SettingHelp {
     key: "matchString",
     help: "The string that the field must equal. Case matters.",
-    choices: &[],
+    value: SettingValue::PartOfWait,
 };
-const INTEGER: SettingHelp =
-    SettingHelp { key: "matchInteger", help: "The number that the field must equal.", choices: &[] };
-const MATCH: SettingHelp =
-    SettingHelp { key: "matchCondition", help: "The condition's `type` and `status`.", choices: &[] };
+const INTEGER: SettingHelp = SettingHelp {
+    key: "matchInteger",
+    help: "The number that the field must equal.",
+    value: SettingValue::Free,
+};
+const MATCH: SettingHelp = SettingHelp {
+    key: "matchCondition",
+    help: "The condition's `type` and `status`.",
+    value: SettingValue::Free,
+};
 
 /// Returns the keys that a check of this type needs, or `None` if Crossplane has no such type.
 pub fn keys_of(check_type: &str) -> Option<&'static [SettingHelp]> {
@@ -52,11 +59,11 @@ pub fn keys_of(check_type: &str) -> Option<&'static [SettingHelp]> {
 }
 
 static CONDITION: &[SettingHelp] = &[
-    SettingHelp { key: "type", help: "The condition's type. Case matters.", choices: &[] },
+    SettingHelp { key: "type", help: "The condition's type. Case matters.", value: SettingValue::PartOfWait },
     SettingHelp {
         key: "status",
         help: "The status that the condition must have. An absent condition has the status `Unknown`.",
-        choices: &[],
+        value: SettingValue::Choices(Choice::CONDITION_STATUSES),
     },
 ];
 

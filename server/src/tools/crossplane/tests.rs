@@ -275,13 +275,13 @@ fn checks_inside_the_base_are_not_read() {
 
 #[test]
 fn a_check_that_is_being_written_is_left_alone() {
-    for unfinished in ["type:", "type: NonEmpty\nfieldPath: #@ path", "type: MatchCondition\nmatchCondition:"]
-    {
+    for unfinished in ["type:", "type: NonEmpty\nfieldPath: #@ path"] {
         check(UNKNOWN, unfinished).is_clean();
     }
     for (lines, is_held) in [
         ("type: MatchString\nfieldPath: s‸", true),
         ("type: NonEmpty\n‸", true),
+        ("type: MatchCondition\nmatchCondition:\n  ‸", true),
         ("type: NonEmpty\n# a\n# b‸", false),
     ] {
         let (fixture, rule) = (check(UNKNOWN, lines), "wait-for-syntax");
@@ -295,4 +295,25 @@ fn a_check_that_is_being_written_is_left_alone() {
     }
     assert_eq!(check(UNKNOWN, "type: MatchCondition\n‸").labels(), ["matchCondition"]);
     assert_eq!(check(UNKNOWN, "type: MatchCondition\nmatchCondition:\n  ‸").labels(), ["type", "status"]);
+}
+
+#[test]
+fn a_condition_that_is_empty_or_no_map_is_an_error() {
+    for written in ["«matchCondition»:", "matchCondition: «A»", "matchCondition: «[Ready]»"] {
+        let lines = format!("type: MatchCondition\n{written}");
+        for fixture in [check(UNKNOWN, &lines), native(&lines)] {
+            fixture.finds("wait-for-syntax").at(crate::analysis::Severity::Error).says("takes a map");
+        }
+    }
+    native("type: MatchCondition\nmatchCondition: {}").is_clean();
+}
+
+#[test]
+fn only_a_key_with_values_to_offer_leads_on() {
+    assert!(check(UNKNOWN, "type: NonEmpty\n‸").completion("fieldPath").leads_on);
+    assert!(!check(UNKNOWN, "type: MatchCondition\n‸").completion("matchCondition").leads_on);
+    assert!(!object(DEPLOYMENT, "cel‸").completion("celQuery").leads_on);
+    assert!(!annotated("Job", "pul‸").completion("pulumi.com/patchFieldManager").leads_on);
+    check(UNKNOWN, "type: MatchString‸").is_finished();
+    check(UNKNOWN, "type: MatchCondition\nmatchCondition: ‸").is_finished();
 }

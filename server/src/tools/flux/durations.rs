@@ -1,6 +1,6 @@
 //! Finds the intervals and timeouts of Flux's kinds, which must match a pattern in Flux's CRDs.
 
-use crate::analysis::{Choice, Section, SectionKind, SettingHelp, Timeout};
+use crate::analysis::{Section, SectionKind, SettingHelp, SettingValue, Timeout};
 use crate::model::{Entry, Object};
 
 const UNITS: &[&str] = &["h", "m", "s", "ms"];
@@ -23,15 +23,8 @@ impl DurationFields {
     }
 }
 
-const LENGTHS: &[Choice] = &[
-    Choice::new("1m", "1 minute"),
-    Choice::new("5m", "5 minutes"),
-    Choice::new("10m", "10 minutes"),
-    Choice::new("30m", "30 minutes"),
-];
-
 const fn setting(key: &'static str, help: &'static str) -> SettingHelp {
-    SettingHelp { key, help, choices: LENGTHS }
+    SettingHelp { key, help, value: SettingValue::Duration }
 }
 
 const INTERVAL: SettingHelp =

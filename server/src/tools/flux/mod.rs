@@ -6,8 +6,11 @@ mod durations;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, Context, DeploymentReader, Help, Secrets, Section, Timeout, Tool};
+use crate::analysis::{
+    AnnotationTable, Context, DeploymentReader, Help, ObjectSubject, Secrets, Section, Timeout, Tool,
+};
 use crate::model::Item;
+use crate::project::{Deployers, DeploymentKind};
 
 pub struct Flux;
 
@@ -26,6 +29,10 @@ impl Tool for Flux {
 }
 
 impl Help for Flux {
+    fn may_deploy(&self, _: ObjectSubject, text: &str, known: &Deployers) -> bool {
+        known.include(DeploymentKind::FluxCluster) || text.contains(".toolkit.fluxcd.io/")
+    }
+
     fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
         item.as_object().map(|object| durations::sections(object, offset)).unwrap_or_default()
     }

@@ -90,3 +90,8 @@ fn no_fix_has_flux_recreate_what_holds_data() {
             .has_no_fix();
     }
 }
+
+#[test]
+fn any_duration_is_finished() {
+    release("interval: 3m‸").is_finished();
+}

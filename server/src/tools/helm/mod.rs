@@ -8,7 +8,9 @@ mod tests;
 
 pub use annotations::HOOK_KEY;
 
-use crate::analysis::{AnnotationTable, DeploymentReader, Help, Secrets, Tool};
+use crate::analysis::{AnnotationTable, DeploymentReader, Help, ObjectSubject, Secrets, Tool};
+use crate::project::Deployers;
+use crate::tools::kubernetes::folders::is_in_chart;
 
 pub struct Helm;
 
@@ -22,6 +24,10 @@ impl Tool for Helm {
     }
 }
 
-impl Help for Helm {}
+impl Help for Helm {
+    fn may_deploy(&self, ObjectSubject { context, .. }: ObjectSubject, text: &str, _: &Deployers) -> bool {
+        is_in_chart(&context.sources, context.file.folder()) || text.contains(HOOK_KEY)
+    }
+}
 
 impl Secrets for Helm {}

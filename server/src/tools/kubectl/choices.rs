@@ -1,7 +1,7 @@
 //! Suggests flags, timeouts and resource types for a word of a command. The value of `--for` is completed as a wait.
 
 use super::invocation::{Invocation, Verb};
-use crate::analysis::WordChoice;
+use crate::analysis::{WordChoice, WordChoices};
 use crate::catalog::names;
 use crate::model::duration::{self, MINUTE};
 use crate::model::{Item, Node};
@@ -9,19 +9,31 @@ use crate::model::{Item, Node};
 pub const ROLLED_OUT: [&str; 3] = ["deployment", "statefulset", "daemonset"];
 const AWAITED: [&str; 8] = ["pod", "deployment", "job", "service", "node", "crd", "pvc", "namespace"];
 
-pub fn of(item: &Item, word: &Node) -> Vec<WordChoice> {
-    let Some((call, text)) = Invocation::of(item).zip(word.text()) else { return Vec::new() };
+pub fn of(item: &Item, word: &Node) -> WordChoices {
+    let Some((call, text)) = Invocation::of(item).zip(word.text()) else { return WordChoices::default() };
+    let choices = choices(&call, word, text);
+    let is_type = call.targets.first().is_some_and(|first| first.node.span == word.span);
+    WordChoices { choices, also_valid: if is_type { other_names() } else { Vec::new() } }
+}
+
+/// Returns the plurals and the short names of the types that are suggested.
+fn other_names() -> Vec<String> {
+    let plurals = AWAITED.iter().chain(&ROLLED_OUT).map(|name| format!("{name}s"));
+    plurals.chain(names::SHORT_NAMES.iter().map(|&(short, _)| short.to_owned())).collect()
+}
+
+fn choices(call: &Invocation, word: &Node, text: &str) -> Vec<WordChoice> {
     let choice = |start, text: &str, detail: &str| WordChoice {
         start,
         text: text.to_owned(),
         detail: detail.to_owned(),
     };
     if let Some(value) = call.values("--timeout").into_iter().find(|value| value.node.span == word.span) {
-        // A number that is begun needs only its unit.
-        let lengths = [1, 5, 10]
-            .map(|minutes| minutes * MINUTE)
-            .into_iter()
-            .filter(|_| !value.text().starts_with(|c: char| c.is_ascii_digit()));
+        // A number that is begun is the author's own, so only that number is offered, which closes the list.
+        if value.text().starts_with(|c: char| c.is_ascii_digit()) {
+            return vec![choice(value.start, value.text(), "")];
+        }
+        let lengths = [1, 5, 10].map(|minutes| minutes * MINUTE).into_iter();
         return lengths
             .map(|length| choice(value.start, &duration::spell(length), &duration::in_words(length)))
             .collect();

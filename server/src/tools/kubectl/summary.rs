@@ -43,7 +43,8 @@ pub fn of(call: &Invocation, context: &Context, has_wrong_wait: bool) -> String 
     if call.values("--for").len() > 1 && !releases(context).all_from(EVERY_FOR_COUNTS) {
         sentences.push("Before kubectl 1.36, only the last `--for` counts.".to_owned());
     }
-    if call.verb == Verb::Wait && wait.kind().is_none() {
+    let needs_kind = |value: &Argument| value.text().contains('=');
+    if call.verb == Verb::Wait && wait.kind().is_none() && call.values("--for").iter().any(needs_kind) {
         sentences.push("The kind is not known, so the path or condition was not checked. Name the type with its group, and put its CRD in the workspace.".to_owned());
     }
     sentences.join(" ")

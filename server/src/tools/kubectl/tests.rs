@@ -306,3 +306,35 @@ fn an_ignore_comment_goes_above_the_whole_command() {
         &format!("# iac-ls: ignore[wait-for-condition]\n{}", text.replace('‸', "")),
     );
 }
+
+#[test]
+fn conditions_are_offered_before_the_resource() {
+    assert_eq!(
+        wait("--for=condition=‸").labels_while_typing(),
+        ["Ready", "Complete", "Established", "Available"]
+    );
+    wait("--for=‸ job/a").completes("condition=Complete", "--for=condition=Complete job/a");
+    for finished in
+        ["--for=condition=Ready‸", "--for=delete pods‸", "--for=delete deploy‸", "pod/a --timeout=2m‸"]
+    {
+        wait(finished).is_finished();
+    }
+}
+
+#[test]
+fn kinds_open_after_a_space_and_flags_after_a_dash() {
+    let after_space =
+        |fixture: Fixture| fixture.file().completions(fixture.cursor(), crate::ide::Trigger::Space).items;
+    assert_eq!(after_space(wait("--for=condition=Ready ‸"))[0].label, "pod");
+    assert!(after_space(wait("pod/a --for=condition=Ready ‸")).is_empty());
+    assert!(after_space(crate::testing::annotated("Job", "helm.sh/hook: test, ‸")).is_empty());
+    for dashes in ["-‸", "--‸"] {
+        assert_eq!(wait(&format!("pod/a {dashes}")).labels_while_typing(), ["--for=", "--timeout="]);
+    }
+}
+
+#[test]
+fn a_crd_is_advised_only_for_a_path_or_a_condition() {
+    assert!(wait("widget/a --for=condition=Re‸ady").hover().contains("CRD"));
+    assert!(!wait("widget/a --for=del‸ete").hover().contains("CRD"));
+}

@@ -18,6 +18,17 @@ pub fn chart_in(sources: &Sources, folder: &Path) -> Option<FileId> {
     existing_file(sources, &folder.join(CHART_NAME))
 }
 
+pub fn is_in_chart(sources: &Sources, folder: &Path) -> bool {
+    struct InChart(bool);
+    let look = |sources: &Sources| {
+        InChart(
+            sources.is_file(&folder.join(CHART_NAME))
+                || folder.parent().is_some_and(|parent| is_in_chart(sources, parent)),
+        )
+    };
+    sources.derived(folder, look).0
+}
+
 pub fn existing_file(sources: &Sources, path: &Path) -> Option<FileId> {
     sources.is_file(path).then(|| FileId::new(path))
 }

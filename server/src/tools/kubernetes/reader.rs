@@ -1,12 +1,10 @@
 //! Reading a YAML or JSON file as Kubernetes manifests.
 
-use std::path::Path;
-
+use super::folders::is_in_chart;
 use super::kustomize;
 use super::manifest::{self, Purpose};
 use crate::analysis::{Context, Document, Embedded, Language, Reader, Reading, Vocabulary};
 use crate::model::{Item, Object, Origin, Str};
-use crate::source::Sources;
 use crate::syntax::yaml::{self, ScalarRules, Yaml};
 use crate::syntax::{ParseErrorKind, Syntax};
 use crate::text::{Span, has_word};
@@ -40,17 +38,6 @@ impl Templating {
     pub fn suits(self, text: &str) -> bool {
         self == Self::ByItsPlace || self == Self::of_text(text)
     }
-}
-
-fn is_in_chart(sources: &Sources, folder: &Path) -> bool {
-    struct InChart(bool);
-    let look = |sources: &Sources| {
-        InChart(
-            sources.is_file(&folder.join("Chart.yaml"))
-                || folder.parent().is_some_and(|parent| is_in_chart(sources, parent)),
-        )
-    };
-    sources.derived(folder, look).0
 }
 
 #[derive(Clone)]

@@ -132,8 +132,8 @@ impl<'a> HelmRelease<'a> {
         self.settings().next()?;
         self.waits()?;
         let create = self.operation_wait(Operation::Create);
-        let length = create.timeout.map(|(length, _)| format!(", {}", duration::spell(length)));
-        Some(format!("waits for {}{}", create.waits_for, length.unwrap_or_default()))
+        let length = create.timeout.map(|(length, _)| format!("{}: ", duration::spell(length)));
+        Some(format!("{}waits for {}", length.unwrap_or_default(), create.waits_for))
     }
 
     /// Returns the longest of the timeouts that the Release ignores, in seconds.

@@ -1,4 +1,4 @@
-//! Describes an object's effective waits in the few words of an inlay hint.
+//! Describes an object's effective waits in the few words of an inlay hint. The time is first, as editors cut hints.
 
 use super::annotations::TABLE;
 use super::awaited::{effective_waits, overridable, with_seen_options};
@@ -22,7 +22,7 @@ pub fn hints(subject: ObjectSubject) -> Vec<String> {
         return Vec::new();
     }
     let mut hints: Vec<_> = [readiness_hint(subject), delete_hint(subject)].into_iter().flatten().collect();
-    if may_differ && hints.iter().any(|hint| hint.starts_with("waits")) {
+    if may_differ && hints.iter().any(|hint| hint.contains("waits for")) {
         hints.push("unless hidden options override the timeout".to_owned());
     }
     hints
@@ -46,9 +46,9 @@ fn readiness_hint(subject: ObjectSubject) -> Option<String> {
     }
     Some(match [create, update].map(|wait| wait.timeout.map(|(length, _)| duration::spell(length))) {
         [Some(first), Some(later)] if first != later => {
-            format!("waits for {awaited}, {first} (update {later})")
+            format!("{first} (update {later}): waits for {awaited}")
         }
-        [Some(length), Some(_)] => format!("waits for {awaited}, {length}"),
+        [Some(length), Some(_)] => format!("{length}: waits for {awaited}"),
         _ => format!("waits for {awaited}"),
     })
 }

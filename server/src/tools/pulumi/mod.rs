@@ -44,6 +44,7 @@ use crate::analysis::{
     Vocabulary, Wait, Words,
 };
 use crate::model::{Entry, Item, Node, Object};
+use crate::project::Deployers;
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
 use crate::rules::{needs_newer_version, setting_no_effect, wait_for_misread, wait_for_syntax};
 use crate::source::FileId;
@@ -135,8 +136,8 @@ impl Help for Pulumi {
         custom_timeouts(item).into_iter().map(|map| Section { map, kind: SectionKind::Timeouts }).collect()
     }
 
-    fn may_deploy(&self, subject: ObjectSubject, text: &str) -> bool {
-        project::may_deploy(subject, text)
+    fn may_deploy(&self, subject: ObjectSubject, text: &str, known: &Deployers) -> bool {
+        project::may_deploy(subject, text, known)
     }
 
     fn offers(&self, subject: ObjectSubject) -> Vec<Offer> {

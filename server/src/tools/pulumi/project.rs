@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use crate::analysis::{Context, ObjectSubject, Package, Reader, SkippedManifest};
 use crate::catalog::managed;
 use crate::model::{Object, Origin};
+use crate::project::{Deployers, DeploymentKind};
 use crate::source::{FileId, NameScan, Sources, disk};
 use crate::syntax::program::ProjectLayout;
 use crate::text::{WordSearch, words};
@@ -40,7 +41,7 @@ pub fn mentions_pulumi(text: &str) -> bool {
 }
 
 /// Tells whether Pulumi may be the tool that deploys an object in the file with this text.
-pub fn may_deploy(subject: ObjectSubject, text: &str) -> bool {
+pub fn may_deploy(subject: ObjectSubject, text: &str, known: &Deployers) -> bool {
     let ObjectSubject { object, context } = subject;
     if object.applied_through.is_some() {
         return false;
@@ -51,8 +52,13 @@ pub fn may_deploy(subject: ObjectSubject, text: &str) -> bool {
     if object.origin == Origin::Nested {
         return false;
     }
-    if text.contains("pulumi.com/")
-        || context.versions.contains_key(&Package::PulumiKubernetes)
+    if text.contains("pulumi.com/") || known.include(DeploymentKind::PulumiProject) {
+        return true;
+    }
+    if known.are_certain {
+        return false;
+    }
+    if context.versions.contains_key(&Package::PulumiKubernetes)
         || project_root(&context.sources, &context.file).is_some()
     {
         return true;

@@ -47,7 +47,7 @@ pub fn table(item: &Item) -> Option<String> {
 pub fn hint(item: &Item) -> Option<String> {
     blocks(item).first()?;
     let each: Vec<_> = defaults(measured(item)?)
-        .map(|(name, length)| format!("{name} {}", duration::spell(length)))
+        .map(|(name, length)| format!("{} {name}", duration::spell(length)))
         .collect();
-    (!each.is_empty()).then(|| format!("by default {}", each.join(", ")))
+    (!each.is_empty()).then(|| format!("{} by default", each.join(", ")))
 }

@@ -69,23 +69,23 @@ pub fn table(subject: ObjectSubject) -> Option<String> {
 }
 
 pub fn hints(subject: ObjectSubject) -> Vec<String> {
-    let allowed = |operation: Operation| match AllowedTime::of(subject, operation)
-        .filter(|_| operation != Operation::Read)?
-    {
-        AllowedTime { asked: (asked, _), cut_by: Some((most, _)) } => {
-            Some(format!("{} (cut from {})", duration::spell(most), duration::spell(asked)))
-        }
-        AllowedTime { asked: (asked, _), cut_by: None } => Some(duration::spell(asked)),
-    };
-    let ignored = |operation| ignored_length(subject, operation).map(duration::spell);
-    let listed = |length: &dyn Fn(Operation) -> Option<String>| {
-        let each = Operation::ALL
-            .into_iter()
-            .filter_map(|operation| Some(format!("{} {}", operation.name(), length(operation)?)));
+    let allowed =
+        |operation: Operation| AllowedTime::of(subject, operation).filter(|_| operation != Operation::Read);
+    let listed = |length: &dyn Fn(Operation) -> Option<i64>| {
+        let each = Operation::ALL.into_iter().filter_map(|operation| {
+            Some(format!("{} {}", duration::spell(length(operation)?), operation.name()))
+        });
         Some(each.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
     };
-    let ignored = listed(&ignored).map(|list| format!("upjet {list} (ignored)"));
-    listed(&allowed).map(|list| format!("upjet allows {list}")).into_iter().chain(ignored).collect()
+    let in_effect = listed(&|operation| Some(allowed(operation)?.in_effect().0));
+    let ignored = listed(&|operation| ignored_length(subject, operation));
+    let cut = listed(&|operation| Some(allowed(operation).filter(|time| time.cut_by.is_some())?.asked.0));
+    let hints = [
+        in_effect.map(|list| format!("{list} in upjet")),
+        ignored.map(|list| format!("this object's {list} is ignored")),
+        cut.map(|list| format!("{list} is cut")),
+    ];
+    hints.into_iter().flatten().collect()
 }
 
 /// Returns what upjet waits for in each operation, or `None` for a kind that was not measured.

@@ -38,11 +38,11 @@ fn the_hover_names_each_length_and_its_layer() {
 
 #[test]
 fn the_hint_counts_an_annotation_only_with_the_proposal() {
-    let usual = "upjet allows create 50m, update 1h (cut from 1h20m), delete 1h";
-    assert_eq!(annotated("Instance", "a: b").hints(), [usual]);
+    let (usual, cut) = ("50m create, 1h update, 1h delete in upjet", "1h20m update is cut");
+    assert_eq!(annotated("Instance", "a: b").hints(), [format!("{usual} · {cut}")]);
     let set = annotated("Instance", "upjet.crossplane.io/create-timeout: 45m");
-    assert_eq!(set.hints(), [format!("{usual} · upjet create 45m (ignored)")]);
-    assert_eq!(set.config(PROPOSAL).hints(), [usual.replace("50m", "45m")]);
+    assert_eq!(set.hints(), [format!("{usual} · this object's 45m create is ignored · {cut}")]);
+    assert_eq!(set.config(PROPOSAL).hints(), [format!("{} · {cut}", usual.replace("50m", "45m"))]);
     assert_eq!(resource("iam.aws.upbound.io/v1beta1", "Role", "a: b").hints(), [""; 0]);
 }
 
@@ -66,7 +66,7 @@ fn completion_starts_from_the_default() {
 fn terraforms_block_shows_the_defaults() {
     for block in ["time‸outs {\n  create = \"1h\"\n}", "timeouts {\n  create = \"1‸h\"\n}"] {
         db_instance(block).hover_says("| update | 1 hour 20 minutes");
-        assert_eq!(db_instance(block).hints(), ["by default create 50m, update 1h20m, delete 1h"]);
+        assert_eq!(db_instance(block).hints(), ["50m create, 1h20m update, 1h delete by default"]);
     }
 }
 
@@ -79,7 +79,7 @@ fn an_older_major_release_may_have_other_defaults() {
 fn a_composed_resource_has_a_hint_and_a_row() {
     let composition =
         Fixture::named("a.yaml", include_str!("../../../../examples/crossplane/composition.yaml"));
-    assert_eq!(composition.hints(), ["upjet allows create 50m, update 1h (cut from 1h20m), delete 1h"]);
+    assert_eq!(composition.hints(), ["50m create, 1h update, 1h delete in upjet · 1h20m update is cut"]);
     let rows = composition.file().waits();
     assert_eq!(rows.iter().map(|row| &*row.kind).collect::<Vec<_>>(), ["Composition", "Instance"]);
     assert_eq!(rows[1].steps[1].timeout, Some((crate::model::duration::HOUR, "upjet's deadline")));

@@ -286,3 +286,33 @@ fn hover() {
     resource("kubernetes_manifest", "wa‸it {}").hover_says("10 minutes");
     condition("Widget", "type = \"Re‸ady\"").hover_says("was not checked");
 }
+
+#[test]
+fn blocks_are_offered_and_lead_on_to_their_keys_and_values() {
+    let manifest = |lines| resource("kubernetes_manifest", lines);
+    manifest("wa‸").completes("wait", "wait {\n  ‸\n}");
+    resource("kubectl_manifest", "wa‸").completes("wait_for", "wait_for {\n  ‸\n}");
+    assert_eq!(manifest("wait {}\nwa‸").labels(), [""; 0]);
+    assert_eq!(wait("Job", "‸").labels(), ["condition", "fields", "rollout"]);
+    assert_eq!(wait("Job", "condition {}\n‸").labels(), ["condition"]);
+    assert_eq!(wait("Job", "rollout = true\n‸").labels(), [""; 0]);
+    for (fixture, key) in
+        [(wait("Job", "‸"), "condition"), (condition("Job", "‸"), "type"), (condition("Job", "‸"), "status")]
+    {
+        assert!(fixture.completion(key).leads_on, "{key}");
+    }
+    condition("Job", "type = ‸").completes("Complete", "type = \"Complete\"");
+    condition("Job", "type = \"Complete\"\nstatus = ‸")
+        .completes("True", "type = \"Complete\"\nstatus = \"True\"");
+    condition("Job", "status = ‸").completes("True", "status = \"True\"");
+}
+
+#[test]
+fn a_key_of_fields_gets_a_path_while_its_quote_is_open() {
+    fields("Pod", r#""status.ph‸"#).completes("phase", r#""status.phase""#);
+    for typed in [r#""‸"#, r#""‸""#] {
+        assert_eq!(fields("Pod", typed).labels_while_typing()[0], "status", "{typed}");
+    }
+    wait("Pod", r#"fields = { "status.ph‸" }"#).completes("phase", r#"fields = { "status.phase" }"#);
+    wait("Pod", r#"fields = { "status.ph‸ }"#).completes("phase", r#"fields = { "status.phase" }"#);
+}

@@ -104,7 +104,7 @@ fn custom_timeouts_become_the_releases_timeout() {
     for program in PROGRAMS {
         let found = program.with(&[], program.custom_timeouts).finds("setting-no-effect");
         let fixed = Fixture::named(program.file, found.fixed_text());
-        assert_eq!(fixed.hints(), ["waits for its objects, but not Jobs, 30m"], "{}", program.file);
+        assert_eq!(fixed.hints(), ["30m: waits for its objects, but not Jobs"], "{}", program.file);
         fixed.is_clean();
         program
             .with(&[program.timeout], program.custom_timeouts)
@@ -122,7 +122,7 @@ fn jobs_are_not_awaited_with_skip_await() {
             .finds("setting-no-effect")
             .becomes(&program.text(&[program.skip_await], ""));
         let only_jobs = program.with(&[&program.wait_for_jobs.replace(['«', '»'], "")], "");
-        assert_eq!(only_jobs.hints(), ["waits for its objects, and its Jobs, 5m"], "{}", program.file);
+        assert_eq!(only_jobs.hints(), ["5m: waits for its objects, and its Jobs"], "{}", program.file);
         only_jobs.is_clean();
     }
 }
@@ -131,8 +131,8 @@ fn jobs_are_not_awaited_with_skip_await() {
 fn only_a_timeout_in_the_values_moves_to_the_release() {
     for program in PROGRAMS {
         for (key, value, hint) in [
-            ("«pulumi.io/timeoutSeconds»", "900", "waits for its objects, but not Jobs, 15m"),
-            ("«pulumi.com/timeoutSeconds»", "10m", "waits for its objects, but not Jobs, 10m"),
+            ("«pulumi.io/timeoutSeconds»", "900", "15m: waits for its objects, but not Jobs"),
+            ("«pulumi.com/timeoutSeconds»", "10m", "10m: waits for its objects, but not Jobs"),
         ] {
             let found = program.with(&[&program.annotated(key, value)], "").finds("annotation-no-effect");
             let fixed = Fixture::named(program.file, found.fixed_text());
@@ -153,7 +153,7 @@ fn only_a_timeout_in_the_values_moves_to_the_release() {
             program
                 .with(&[&program.annotated(key, value)], "")
                 .finds("annotation-no-effect")
-                .says("Remove `waitFor`");
+                .says(&format!("Remove `{}`", key.trim_end_matches('»').rsplit('/').next().unwrap()));
         }
     }
 }

@@ -112,7 +112,7 @@ fn nothing_that_an_editor_asks_reaches_past_the_file() {
         let file = project(extension, text, files).file();
         let whole = Span::of(file.text());
         assert!(file.secrets().iter().all(|span| whole.covers(*span)));
-        assert!(file.inlay_hints(whole).iter().all(|hint| whole.touches(hint.offset)));
+        assert!(file.inlay_hints(whole, None).iter().all(|hint| whole.touches(hint.offset)));
         for offset in (file.text().len() - 90..file.text().len()).step_by(3) {
             assert!(file.hover(offset).is_none_or(|hover| whole.covers(hover.span)));
             assert!(
