@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, anyhow};
 
@@ -14,17 +15,15 @@ use crate::analysis::Language;
 use crate::source::{FileId, Memo, Sources, differs_from_head};
 
 /// `KnownResults` keeps each file's record and result from one run to the next, and nothing else of the file.
-pub struct KnownResults<T>(Arc<Memo<FileId, Result<FirstReading<T>, String>>>);
+pub struct KnownResults<T> {
+    readings: Memo<FileId, Result<FirstReading<T>, String>>,
+    /// This counts the files that were read since their syntax was last dropped.
+    files_read: AtomicUsize,
+}
 
 impl<T> Default for KnownResults<T> {
     fn default() -> Self {
-        Self(Arc::default())
-    }
-}
-
-impl<T> Clone for KnownResults<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self { readings: Memo::default(), files_read: AtomicUsize::new(0) }
     }
 }
 
@@ -54,7 +53,8 @@ impl Engine {
     ) -> Result<RunResult<T>, Cancelled> {
         let alone = Project::default();
         let read_alone = |input: &Input| {
-            let first = self.sources.remember(&known.0, &input.file, |sources| {
+            let first = self.sources.remember(&known.readings, &input.file, |sources| {
+                known.files_read.fetch_add(1, Ordering::Relaxed);
                 let first =
                     self.reading_through(sources).read_alone(input, |loaded| report(input, loaded, &alone));
                 first.map_err(|error| format!("{error:#}"))
@@ -69,6 +69,16 @@ impl Engine {
             read.push(first.map(|(first, _)| first));
         }
         self.finish(&compared, read, run, report)
+    }
+
+    /// Drops the syntax of the files that were parsed for the sake of others, except beside `open_files`. Typing may
+    /// need a few of them again, so this waits until many files have been read.
+    pub fn drop_closed_files<T>(&self, open_files: &[Input], known: &KnownResults<T>) {
+        const MANY_FILES: usize = 200;
+        if known.files_read.load(Ordering::Relaxed) > MANY_FILES {
+            known.files_read.store(0, Ordering::Relaxed);
+            self.sources.drop_parsed(&open_files.iter().map(|input| input.file.folder()).collect());
+        }
     }
 }
 

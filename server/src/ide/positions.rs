@@ -23,7 +23,7 @@ impl File {
             let text = sources.read(path).ok()?;
             Some(IndexedText { lines: LineIndex::new(&text), text })
         };
-        let indexed = self.context().sources.derived(path, index);
+        let indexed = self.context().sources.parsed(path, index);
         let IndexedText { text, lines } = Option::as_ref(&indexed)?;
         Some(offsets.map(|offset| lines.position(text, offset, unit)))
     }

@@ -32,7 +32,7 @@ pub struct ProjectRun {
     pub folders: Vec<PathBuf>,
     /// The open files need not wait for the first reading of a whole workspace.
     pub relates_open_files_first: bool,
-    pub known: KnownResults<FileFindings>,
+    pub known: Arc<KnownResults<FileFindings>>,
     pub unit: ColumnUnit,
     pub tell: Box<dyn Fn(RunEvent) + Send + Sync>,
 }
@@ -55,6 +55,7 @@ impl ProjectRun {
         }
         checked.results.retain(|(_, diagnostics)| !diagnostics.is_empty());
         (self.tell)(RunEvent::Checked(checked.project, checked.results));
+        engine.drop_closed_files(&self.open_files, &self.known);
         Ok(())
     }
 

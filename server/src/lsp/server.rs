@@ -57,7 +57,7 @@ pub struct OpenDocument {
 /// `ProjectState` holds what the server knows of the workspace, and of the projects around the open documents.
 pub struct ProjectState {
     pub engine: Engine,
-    pub known: KnownResults<FileFindings>,
+    pub known: Arc<KnownResults<FileFindings>>,
     pub background: Background,
     pub events: Sender<Event>,
     /// This is the result of the last finished run.
@@ -84,7 +84,7 @@ impl ProjectState {
     pub fn new(workspace: &Workspace, events: Sender<Event>) -> Self {
         Self {
             engine: Engine::new(workspace),
-            known: KnownResults::default(),
+            known: Arc::default(),
             background: Background::new(),
             events,
             latest: Project::default(),
@@ -104,7 +104,6 @@ impl ProjectState {
     /// Forgets every file, since the settings have changed.
     pub fn start_over(&mut self, workspace: &Workspace) {
         self.cancel();
-        (self.engine, self.known, self.has_settled) =
-            (Engine::new(workspace), KnownResults::default(), false);
+        (self.engine, self.known, self.has_settled) = (Engine::new(workspace), Arc::default(), false);
     }
 }

@@ -26,6 +26,11 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         lock(&self.0).values().filter_map(|cached| cached.value.get().cloned()).collect()
     }
 
+    pub(super) fn retain(&self, is_kept: impl Fn(&K) -> bool) {
+        // The values are freed once the lock is released.
+        let _dropped: Vec<_> = lock(&self.0).extract_if(|key, _| !is_kept(key)).collect();
+    }
+
     /// Returns the value for `key`, and makes `asker` depend on all that the computation read.
     pub(super) fn get<Q>(&self, asker: &Reads, key: &Q, compute: impl FnOnce(&Reads) -> V) -> V
     where

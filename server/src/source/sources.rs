@@ -34,7 +34,9 @@ struct Store {
     origin: Option<(Sources, Vec<PathBuf>)>,
     /// This is true in an editor, where a folder may change at any time.
     may_change: bool,
-    derived: Memo<(TypeId, PathBuf), Arc<dyn Any + Send + Sync>>,
+    derived: TypedMemo,
+    /// These derived values hold a file's text or its syntax, and so take much memory.
+    parsed: TypedMemo,
     /// This memo holds the answers of [`Sources::files_with`], keyed by the file and the words.
     searches: Memo<(PathBuf, &'static [&'static str]), bool>,
     /// In a view of an earlier revision, `added` lists the files that did not exist yet, and `deleted` the files that
@@ -42,6 +44,8 @@ struct Store {
     added: HashSet<PathBuf>,
     deleted: Vec<PathBuf>,
 }
+
+type TypedMemo = Memo<(TypeId, PathBuf), Arc<dyn Any + Send + Sync>>;
 
 struct OpenText {
     text: Arc<str>,
@@ -278,8 +282,29 @@ impl Sources {
     /// Returns the remembered `T` for a path, computing it if needed. The type is the key, so give each use its own
     /// type.
     pub fn derived<T: Any + Send + Sync>(&self, path: &Path, compute: impl FnOnce(&Self) -> T) -> Arc<T> {
+        self.remember_by_type(&self.store.derived, path, compute)
+    }
+
+    /// Does what [`Self::derived`] does, for a large value that [`Self::drop_parsed`] may drop.
+    pub fn parsed<T: Any + Send + Sync>(&self, path: &Path, compute: impl FnOnce(&Self) -> T) -> Arc<T> {
+        self.remember_by_type(&self.store.parsed, path, compute)
+    }
+
+    /// Drops the large values, except those of `kept_folders` and their files. What was computed from them stays valid.
+    pub fn drop_parsed(&self, kept_folders: &HashSet<&Path>) {
+        self.store
+            .parsed
+            .retain(|(_, path)| path.ancestors().take(2).any(|near| kept_folders.contains(near)));
+    }
+
+    fn remember_by_type<T: Any + Send + Sync>(
+        &self,
+        memo: &TypedMemo,
+        path: &Path,
+        compute: impl FnOnce(&Self) -> T,
+    ) -> Arc<T> {
         let key = (TypeId::of::<T>(), path.to_owned());
-        let value = self.remember(&self.store.derived, &key, |sources| Arc::new(compute(sources)));
+        let value = self.remember(memo, &key, |sources| Arc::new(compute(sources)));
         value.downcast().expect("the key holds the type")
     }
 
@@ -379,6 +404,19 @@ mod tests {
         assert_eq!(sources.list(folder.path()), ["a", "b"]);
         sources.close_buffer(&saved);
         assert_eq!(&*sources.read(&saved).unwrap(), "on disk");
+    }
+
+    #[test]
+    fn a_dropped_value_is_freed_and_its_reader_still_follows_the_file() {
+        let (sources, path) = (Sources::watching(), Path::new("/a/b"));
+        let reader = sources.start_another();
+        let value = Arc::downgrade(&reader.parsed(path, |view| view.is_file(path)));
+        sources.drop_parsed(&[Path::new("/a")].into());
+        assert!(value.upgrade().is_some());
+        sources.drop_parsed(&HashSet::new());
+        assert!(value.upgrade().is_none() && !reader.is_stale());
+        sources.edit_buffer(path, "".into());
+        assert!(reader.is_stale());
     }
 
     #[test]

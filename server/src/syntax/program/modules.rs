@@ -72,7 +72,7 @@ impl ModuleReader {
     /// Returns the module at `path`. Each version of a file is parsed once, however many files ask for it.
     pub fn read(self, sources: &Sources, path: &Path) -> Option<Arc<Module>> {
         let read = |sources: &Sources| Some(Arc::new(self.module_of(path, sources.read(path).ok()?)));
-        Option::clone(&sources.derived(path, read))
+        Option::clone(&sources.parsed(path, read))
     }
 
     pub fn parse(self, path: &Path, text: &str) -> Program {
@@ -137,7 +137,7 @@ impl Modules {
     fn edited_module(&self, path: &Path, text: &str) -> Arc<Module> {
         #[derive(Default)]
         struct LastEdited(Mutex<Option<Arc<Module>>>);
-        let last = self.sources.derived(path, |_| LastEdited::default());
+        let last = self.sources.parsed(path, |_| LastEdited::default());
         let known = lock(&last.0).clone().filter(|module| **module.source() == *text);
         known.unwrap_or_else(|| {
             let module = Arc::new(self.reader.module_of(path, text.into()));

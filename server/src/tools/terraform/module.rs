@@ -95,7 +95,7 @@ impl Siblings {
         let listing = ModuleListing::of(sources, folder);
         let own = listing.names.binary_search_by(|name| name.as_str().cmp(own_name)).ok();
         listing.watch(sources, folder, 0..listing.names.len(), own);
-        let current = sources.start_another().derived(folder, |sources| {
+        let current = sources.start_another().parsed(folder, |sources| {
             let listing = ModuleListing::of(sources, folder);
             let files = listing.names.iter().filter_map(|name| ModuleFile::read(sources, folder, name));
             CurrentFiles(Arc::new(FileSet::new(files)))
@@ -107,7 +107,7 @@ impl Siblings {
     pub fn committed(context: &Context) -> Self {
         let folder = context.file.folder();
         let layers = context.history.iter().map(|history| {
-            let committed = without_trial_fixes(&context.sources).derived(folder, |sources| {
+            let committed = without_trial_fixes(&context.sources).parsed(folder, |sources| {
                 let read = |name: &String| {
                     let text = history(&folder.join(name), sources)?;
                     // The current file only lends its parsed blocks, so the result does not depend on it.

@@ -76,7 +76,7 @@ impl ModuleFile {
     pub fn read(sources: &Sources, folder: &Path, name: &str) -> Option<Arc<Self>> {
         let path = folder.join(name);
         let read = |sources: &Sources| Some(Arc::new(Self::new(folder, name, sources.read(&path).ok()?)));
-        Option::clone(&sources.derived(&path, read))
+        Option::clone(&sources.parsed(&path, read))
     }
 
     pub fn place(&self, span: Span) -> FileSpan {

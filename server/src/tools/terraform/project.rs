@@ -120,7 +120,7 @@ impl ModuleGraph {
     }
 
     fn derived<T: Send + Sync + 'static>(&self, folder: &Path, compute: impl FnOnce(&Self) -> T) -> Arc<T> {
-        self.sources.derived(folder, |sources| compute(&Self { sources: sources.clone(), ..self.clone() }))
+        self.sources.parsed(folder, |sources| compute(&Self { sources: sources.clone(), ..self.clone() }))
     }
 
     fn module_in(&self, folder: &Path) -> WholeModule {

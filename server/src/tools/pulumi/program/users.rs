@@ -20,7 +20,7 @@ pub fn all_other_users(modules: &Modules, name: &str, test_id: &str, test: &User
     let root = repository(modules.own.folder(), &sources).or(modules.root());
     let index = NameIndex::of(&sources, &files_in_language_of(own, root), reader.layout.words);
     let fails = |sources: &Sources, path: &Path| {
-        let uses = sources.derived(path, |sources| {
+        let uses = sources.parsed(path, |sources| {
             let module = reader.read(sources, path).filter(|module| module.is_whole());
             FileUses(module.map(|module| module.names().uses(module.source()).with_quoted(module.source())))
         });
