@@ -25,6 +25,9 @@ local function type_out(case)
   for _, step in ipairs(case.steps) do
     if step == 'enter' then
       enter_without_menu()
+    elseif step.ask then
+      t.press('<C-x><C-o>')
+      t.menu_with(step.ask)
     elseif step.key then
       t.press(('<%s>'):format(step.key:gsub('Arrow', '')))
     elseif step.accept then

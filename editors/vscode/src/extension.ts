@@ -4,7 +4,7 @@ import { isInfrastructure } from "./documents";
 import { fixAll } from "./fix-all";
 import { typeOverClosers } from "./overtype";
 import { Server } from "./server";
-import { suggestInString } from "./suggest";
+import { noteTyping, suggestInString } from "./suggest";
 import { holdsInfrastructure } from "./workspace";
 
 let server: Server | undefined;
@@ -32,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
       startFor(event.document);
       const client = current.runningClient;
       if (client !== undefined) {
+        noteTyping(event);
         typeOverClosers(event);
         suggestInString(client, event).catch((error: unknown) => {
           current.log.debug(String(error));

@@ -12,6 +12,35 @@ const MAY_BE_IN_STRING = /["'`]|\b(wait|rollout)\b|--/;
 /** Counts this extension's pending requests to open the suggestion list. */
 let opening = 0;
 
+/** VS Code may be about to open the list by itself in this version of a document, after a letter or an accepted item. */
+let typed: { document: vscode.TextDocument; version: number; line: number } | undefined;
+/** The next request is for a list that the user asked for, and that this extension opens again. */
+let isReopening = false;
+
+export function noteTyping(event: vscode.TextDocumentChangeEvent): void {
+  const { document, contentChanges: [change] } = event;
+  if (change !== undefined) {
+    const isWord = /\w/.test(change.text);
+    typed = isWord ? { document, version: document.version, line: change.range.start.line + change.text.split("\n").length - 1 } : undefined;
+  }
+}
+
+/** Tells whether a request may come from Ctrl+Space. VS Code does not say so, and a wrong yes only costs a request. */
+function mayBeByHand(document: vscode.TextDocument, position: vscode.Position): boolean {
+  const followsTyping = typed?.document === document && typed.version === document.version && position.line <= typed.line;
+  return !isReopening && !followsTyping;
+}
+
+/**
+ * A list that was opened by hand freezes when nothing in it matches, and Enter then puts its old row in place of what
+ * was typed. An automatic list closes instead.
+ */
+async function reopenAsAutomatic(): Promise<void> {
+  await vscode.commands.executeCommand("hideSuggestWidget");
+  isReopening = true;
+  await vscode.commands.executeCommand(TRIGGER_SUGGEST, { auto: true });
+}
+
 function isLetter(event: vscode.TextDocumentChangeEvent): boolean {
   return /^\w$/.test(event.contentChanges[0]?.text ?? "") && event.reason === undefined;
 }
@@ -71,12 +100,19 @@ function dataOf(item: vscode.CompletionItem): { leadsOn?: boolean; alsoValid?: s
 
 export const provideCompletionItem: Middleware["provideCompletionItem"] = async (document, position, context, token, next) => {
   const isOurs = opening > 0 && context.triggerKind === vscode.CompletionTriggerKind.Invoke;
+  const isByHand = !isOurs && context.triggerKind === vscode.CompletionTriggerKind.Invoke && mayBeByHand(document, position);
+  [typed, isReopening] = [undefined, false];
+  const { version } = document;
   const asked = isOurs ? { ...context, triggerKind: vscode.CompletionTriggerKind.TriggerForIncompleteCompletions } : context;
   const list = await next(document, position, asked, token);
   const items = Array.isArray(list) ? list : (list?.items ?? []);
   // The server knows this place, and has nothing to offer here for now.
   if (items.length === 0 && list instanceof vscode.CompletionList && list.isIncomplete === true) {
     return new vscode.CompletionList([hiddenItem(position)], true);
+  }
+  if (isByHand && items.length > 0 && !token.isCancellationRequested) {
+    await (document.version === version ? reopenAsAutomatic() : vscode.commands.executeCommand("hideSuggestWidget"));
+    return undefined;
   }
   // The cursor left the string before the list opened. A list waits for every provider, so holding this answer
   // keeps the other languages' suggestions from showing where nobody asked for them.

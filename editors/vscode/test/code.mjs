@@ -175,6 +175,12 @@ class Editor {
     return this.#choose(`${SUGGESTIONS} .monaco-list-row`, label);
   }
 
+  async askForSuggestions(label) {
+    await this.seeNo(SUGGESTIONS);
+    await this.press("Control+Space");
+    await this.suggestions(label);
+  }
+
   async acceptFirstSuggestion(label) {
     assert.equal((await this.suggestions(label))[0], label);
     await this.press("Enter");

@@ -27,6 +27,7 @@ describe("typing", () => {
         await editor.goTo(lines.length, lines.at(-1).length + 1);
         for (const step of steps) {
           if (step === "enter") await editor.enterWithoutList();
+          else if (step.ask) await editor.askForSuggestions(step.ask);
           else if (step.key) await editor.press(step.key);
           else if (step.accept ?? step.offered) await editor.acceptSuggestion(step.accept ?? step.offered);
           else if (step.first) await editor.acceptFirstSuggestion(step.first);

@@ -124,6 +124,8 @@ pub enum SettingValue {
     Duration,
     /// The value is a path, a condition, or what one of those is compared with.
     PartOfWait,
+    /// The value is a map whose keys are paths.
+    Paths,
     /// The key starts a block, which may be repeated.
     Block,
 }

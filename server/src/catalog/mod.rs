@@ -16,7 +16,6 @@ pub mod timeouts;
 mod trace;
 pub mod write_only;
 
-#[cfg(test)]
 pub use built_in::built_in_kinds;
 pub use built_in::built_in_named;
 pub use facts::{KindFacts, ReadyMade, Trap};

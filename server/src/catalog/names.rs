@@ -126,6 +126,12 @@ impl BundledName {
             || self.has_short_name(name)
     }
 
+    /// Returns the singular, the plural and the short names.
+    pub fn all(&self) -> Vec<String> {
+        let others = self.short_names.split(',').chain([self.plural]).filter(|name| !name.is_empty());
+        others.map(str::to_owned).chain([self.gvk.kind.to_lowercase()]).collect()
+    }
+
     fn has_short_name(&self, name: &str) -> bool {
         self.short_names.split(',').any(|short| !short.is_empty() && short == name)
     }

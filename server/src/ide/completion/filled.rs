@@ -98,12 +98,15 @@ impl Filled<'_> {
     /// Adds the quotes of a number or the braces of a block to the `text` of a new key.
     fn prepare_value(&self, text: &mut String, entry: &Entry, after_key: AfterKey) {
         let key = text.trim_end_matches(CURSOR);
-        let block = self.document.syntax().empty_block(entry).filter(|_| after_key == AfterKey::Block);
-        if let Some(((open, close), name)) = block.zip(key.strip_suffix(" = ")) {
-            *text = format!("{name}{open}{CURSOR}{close}");
-        } else if after_key == AfterKey::QuotedNumber && key.ends_with(": ") {
-            *text = format!("{key}\"{CURSOR}\"");
-        }
+        let block = self.document.syntax().empty_block(entry).zip(key.strip_suffix(" = "));
+        *text = match (after_key, block) {
+            (AfterKey::Block, Some(((open, close), name))) => format!("{name}{open}{CURSOR}{close}"),
+            (AfterKey::QuotedKeys, Some(((open, close), name))) => {
+                format!("{name} ={open}\"{CURSOR}\"{close}")
+            }
+            (AfterKey::QuotedNumber, _) if key.ends_with(": ") => format!("{key}\"{CURSOR}\""),
+            _ => return,
+        };
     }
 
     /// Extends the edit of a key with the punctuation for its value. A closing quote that is already there is reused to

@@ -40,6 +40,7 @@ fn own_key(setting: &SettingHelp, place: &CursorEntry, typed: TypedKey) -> Optio
     let after_key = match setting.value {
         SettingValue::Free => AfterKey::FreeValue,
         SettingValue::Block => AfterKey::Block,
+        SettingValue::Paths => AfterKey::QuotedKeys,
         SettingValue::Choices(_) | SettingValue::Duration | SettingValue::PartOfWait => {
             AfterKey::ListOfValues
         }

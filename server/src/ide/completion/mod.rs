@@ -15,7 +15,8 @@ pub use suggestion::{Completion, CompletionKind, CompletionList, Trigger};
 use suggestion::{Suggestions, Typed};
 
 use super::File;
-use crate::analysis::{SectionKind, View};
+use super::place::CursorEntry;
+use crate::analysis::{Document, SectionKind, View};
 use crate::model::Item;
 use crate::syntax::CursorFill;
 use crate::text::{Span, line_end, line_start};
@@ -36,8 +37,17 @@ impl File {
                 .fills(cursor, &TOOLBOX.vocabulary)
                 .into_iter()
                 .find_map(|fill| self.complete_filled(&view, cursor, &fill, trigger))
+                .or_else(|| self.in_flag(document, cursor))
         });
         self.on_cursor_line(found.unwrap_or_default(), offset)
+    }
+
+    /// Keeps an editor's words away from an unquoted `true` or `false` of a known key.
+    fn in_flag(&self, document: &Document, cursor: usize) -> Option<CompletionList> {
+        let place = CursorEntry::find(document, cursor).filter(|place| place.is_known(self.context()))?;
+        let written = &document.source[place.value?.span];
+        let is_flag = ["true", "false"].iter().any(|flag| flag.starts_with(written));
+        is_flag.then(|| CompletionList { is_incomplete: true, ..CompletionList::default() })
     }
 
     /// Keeps the items that an editor can apply at `offset`.
@@ -85,6 +95,13 @@ impl File {
         let is_quoted_value = place.value.is_some() && fill.lead.is_empty() && fill.filler.is_empty();
         let keyed_wait =
             place.wait(self.context()).filter(|wait| wait.keyed.is_some() && place.value.is_none());
+        // A map without known keys has paths as keys. A path needs quotes, which another fill adds.
+        if matches!(place.section.kind, SectionKind::Settings([]))
+            && place.value.is_none()
+            && !fill.filler.is_empty()
+        {
+            return None;
+        }
         let is_in_command = matches!(place.section.kind, SectionKind::Words(_));
         let opens_by_itself = match trigger {
             Trigger::Request => true,

@@ -73,6 +73,8 @@ pub enum AfterKey {
     /// The value is a number in a string, so its quotes are written even where the syntax needs none.
     QuotedNumber,
     Block,
+    /// The value is a map, which goes on with a key in quotes.
+    QuotedKeys,
 }
 
 impl Suggestion {

@@ -1,4 +1,4 @@
-use super::suggestion::{Suggestion, Suggestions, Typed};
+use super::suggestion::{CURSOR, Suggestion, Suggestions, Typed};
 use super::{CompletionKind, Trigger, waits};
 use crate::analysis::{
     Choice, Context, ObjectSubject, SectionKind, SettingValue, Terms, UsualTimeout, ValueGrammar, WordChoice,
@@ -54,7 +54,11 @@ pub(super) fn suggest(place: &CursorEntry, context: &Context, typed: Typed, trig
 fn unless_finished(items: Vec<Suggestion>, typed: Typed, may_change: bool) -> Suggestions {
     let is_typed_out = |found: &Suggestion| {
         found.kind == CompletionKind::Value
-            && found.change.applied_to(typed.text).eq_ignore_ascii_case(typed.before_cursor())
+            && found
+                .change
+                .applied_to(typed.text)
+                .replace(CURSOR, "")
+                .eq_ignore_ascii_case(typed.before_cursor())
     };
     if items.is_empty() || (typed.ends_at_cursor() && items.iter().any(is_typed_out)) {
         return Suggestions::none_for_now();

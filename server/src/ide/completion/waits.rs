@@ -37,7 +37,11 @@ pub(super) fn suggest(wait: &WaitContext, typed: Typed) -> Vec<Suggestion> {
 /// Suggests completions inside `node`, for a wait whose path or condition and expected value have separate keys.
 pub(super) fn in_part(wait: &Wait, node: &Node, typed: Typed) -> Vec<Suggestion> {
     let values = match (wait.context.grammar.form(), wait.keyed.is_none() && node.span == wait.node.span) {
-        (WaitForm::Path, true) => return path::suggest_plain(&wait.context, typed.text, typed.cursor),
+        (WaitForm::Path, true) => {
+            // Any field may end the path, and so is a finished value.
+            let fields = path::suggest_plain(&wait.context, typed.text, typed.cursor).into_iter();
+            return fields.map(|field| Suggestion { kind: CompletionKind::Value, ..field }).collect();
+        }
         (WaitForm::Path, false) => {
             wait.traced().filter_map(|traced| traced.trace).flat_map(|trace| trace.end.values()).collect()
         }
@@ -56,6 +60,10 @@ fn in_expression(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestio
     }
     if typed.starts_with(JSONPATH) && typed.contains('{') {
         return path::suggest(wait, text, cursor);
+    }
+    // A path without braces may be finished after any key.
+    if typed.strip_prefix(JSONPATH).is_some_and(|path| !path.is_empty()) {
+        return Vec::new();
     }
     let whole = Span::of(text);
     let ready_made = wait

@@ -95,3 +95,19 @@ fn a_crd_is_advised_only_where_it_would_check_more() {
         assert_eq!(hover.contains("Put the CRD"), is_advised, "{kind}: {wait}");
     }
 }
+
+#[test]
+fn a_kind_is_described_by_the_tool_that_deploys_it() {
+    let job = |file, annotations: &str| {
+        Fixture::named(
+            file,
+            &format!("apiVersion: batch/v1\nkind: Jo‸b\nmetadata: {{annotations: {{{annotations}}}}}"),
+        )
+    };
+    job("templates/a.yaml", "").hover_says("only with `--wait`");
+    job("templates/a.yaml", "helm.sh/hook: pre-install")
+        .hover_says("at `pre-install`, and waits until it has finished");
+    job("a.yaml", "argocd.argoproj.io/hook: PreSync").hover_says("the phase `PreSync` and the wave `0`");
+    job("a.yaml", "kustomize.toolkit.fluxcd.io/force: enabled").hover_says("`wait: true`");
+    assert!(!job("a.yaml", "").hover().contains("Argo CD"));
+}

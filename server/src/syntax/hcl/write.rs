@@ -122,7 +122,12 @@ impl Syntax for Hcl {
         let as_value_or_key =
             |fill: CursorFill| vec![fill.clone(), CursorFill { scaffold: " = null".to_owned(), ..fill }];
         match (is_in_string, after.find('"')) {
-            _ if is_bare_word => vec![CursorFill { filler: "x", scaffold: "null".to_owned(), ..fill(" = ") }],
+            _ if is_bare_word => {
+                let name = CursorFill { filler: "x", scaffold: "null".to_owned(), ..fill(" = ") };
+                let quoted =
+                    CursorFill { lead: "\"".to_owned(), scaffold: " = null".to_owned(), ..fill("\"") };
+                [name].into_iter().chain(self.text.source[line].trim().is_empty().then_some(quoted)).collect()
+            }
             (false, _) if self.text.source[line].trim_end().ends_with('=') => {
                 vec![CursorFill { lead: "\"".to_owned(), ..fill("\"") }]
             }

@@ -5,10 +5,13 @@ use crate::analysis::{Annotation, AnnotationTable, Scope, Since, ValueGrammar};
 use crate::tools::helm::hooks::risk_of_becoming_hook;
 use crate::tools::kubernetes::recreation::{RECREATION_LOSES_DATA, holds_data};
 
+pub const SYNC_WAVE: &str = "argocd.argoproj.io/sync-wave";
+pub const HOOK: &str = "argocd.argoproj.io/hook";
+
 pub static TABLE: AnnotationTable = AnnotationTable {
     rows: &[
         Annotation {
-            key: "argocd.argoproj.io/sync-wave",
+            key: SYNC_WAVE,
             summary: "Order within a sync",
             help: "A whole number in quotes. Argo CD applies waves from the lowest up, and waits for each to be healthy. \
                    The default is `helm.sh/hook-weight`, or else 0.",
@@ -17,7 +20,7 @@ pub static TABLE: AnnotationTable = AnnotationTable {
             ..ARGO_CD
         },
         Annotation {
-            key: "argocd.argoproj.io/hook",
+            key: HOOK,
             summary: "Run in a phase of the sync",
             help: "The phases in which Argo CD creates this object, with commas between them. Case matters. With no \
                    known phase, and no Helm hook that maps to a phase, Argo CD never applies the object.",

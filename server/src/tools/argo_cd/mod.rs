@@ -7,8 +7,11 @@ mod options;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, DeploymentReader, Help, ObjectSubject, Secrets, Tool};
+use crate::analysis::{AnnotationTable, Context, DeploymentReader, Help, ObjectSubject, Secrets, Tool};
+use crate::model::Item;
 use crate::project::{Deployers, DeploymentKind};
+use crate::text::code;
+use crate::tools::helm;
 
 pub struct ArgoCd;
 
@@ -25,6 +28,25 @@ impl Tool for ArgoCd {
 impl Help for ArgoCd {
     fn may_deploy(&self, _: ObjectSubject, text: &str, known: &Deployers) -> bool {
         known.include(DeploymentKind::ArgoCdApplication) || text.contains("argocd.argoproj.io/")
+    }
+
+    fn summary(&self, item: &Item, _: &Context, _: bool) -> Option<String> {
+        let object = item.as_object().filter(|object| object.is_whole())?;
+        // Argo CD maps Helm's hooks and weights to its own phases and waves.
+        let has_helm_hook = object.annotations().any(|entry| entry.key.starts_with(helm::HOOK_KEY));
+        let setting = |key, default| match object.annotation(key) {
+            found if found.is_unset() => Some(default).filter(|_| !has_helm_hook),
+            found => found.text(),
+        };
+        let (phase, wave) = (setting(annotations::HOOK, "Sync")?, setting(annotations::SYNC_WAVE, "0")?);
+        let kind = object.kind_name();
+        if phase == "Skip" {
+            return Some(format!("Argo CD does not apply this {kind}."));
+        }
+        let (phase, wave) = (code(phase), code(wave));
+        Some(format!(
+            "Argo CD applies this {kind} in the phase {phase} and the wave {wave}. The next wave starts once this wave is healthy."
+        ))
     }
 }
 

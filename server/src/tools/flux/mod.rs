@@ -33,6 +33,13 @@ impl Help for Flux {
         known.include(DeploymentKind::FluxCluster) || text.contains(".toolkit.fluxcd.io/")
     }
 
+    fn summary(&self, item: &Item, _: &Context, _: bool) -> Option<String> {
+        let kind = item.as_object().filter(|object| object.is_whole())?.kind_name();
+        Some(format!(
+            "Flux waits for this {kind} only if the Kustomization that applies it has `wait: true`, or lists it in `healthChecks`."
+        ))
+    }
+
     fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
         item.as_object().map(|object| durations::sections(object, offset)).unwrap_or_default()
     }

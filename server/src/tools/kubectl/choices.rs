@@ -2,7 +2,7 @@
 
 use super::invocation::{Invocation, Verb};
 use crate::analysis::{WordChoice, WordChoices};
-use crate::catalog::names;
+use crate::catalog::{built_in_kinds, names};
 use crate::model::duration::{self, MINUTE};
 use crate::model::{Item, Node};
 
@@ -16,10 +16,12 @@ pub fn of(item: &Item, word: &Node) -> WordChoices {
     WordChoices { choices, also_valid: if is_type { other_names() } else { Vec::new() } }
 }
 
-/// Returns the plurals and the short names of the types that are suggested.
+/// Returns every name of a known type that is finished without a group.
 fn other_names() -> Vec<String> {
     let plurals = AWAITED.iter().chain(&ROLLED_OUT).map(|name| format!("{name}s"));
-    plurals.chain(names::SHORT_NAMES.iter().map(|&(short, _)| short.to_owned())).collect()
+    let short_names = names::SHORT_NAMES.iter().map(|&(short, _)| short.to_owned());
+    let built_in = built_in_kinds().map(|gvk| gvk.kind.to_lowercase());
+    plurals.chain(short_names).chain(built_in).chain(names::bundled().flat_map(|name| name.all())).collect()
 }
 
 fn choices(call: &Invocation, word: &Node, text: &str) -> Vec<WordChoice> {

@@ -36,6 +36,7 @@ fn ignored_length(subject: ObjectSubject, operation: Operation) -> Option<i64> {
 }
 
 pub fn table(subject: ObjectSubject) -> Option<String> {
+    const OWN_TIMEOUT: &str = "the provider's own timeout";
     let gvk = subject.object.gvk().filter(|_| managed::is_upjet(subject.object))?;
     let measured = SlowResource::behind(gvk).map(|(resource, _)| resource.as_measured());
     let rows = Operation::CHANGES.map(|operation| {
@@ -46,7 +47,7 @@ pub fn table(subject: ObjectSubject) -> Option<String> {
             }
             Some(AllowedTime { asked, cut_by: None }) => in_words(asked),
             None if measured.is_some() => "no timeout is declared".to_owned(),
-            None => "the provider's own timeout".to_owned(),
+            None => OWN_TIMEOUT.to_owned(),
         };
         let ignored = ignored_length(subject, operation).map(|length| {
             format!(
@@ -57,7 +58,7 @@ pub fn table(subject: ObjectSubject) -> Option<String> {
         [operation.name().to_owned(), timeout + &ignored.unwrap_or_default()]
     });
     let source = measured.map_or(
-        "The provider's own timeout is its author's setting, or else Terraform's default.".to_owned(),
+        "The provider's author sets that timeout, or else Terraform's default holds.".to_owned(),
         |measured| format!("The defaults are those of {measured}."),
     );
     let deadline = match layers::obeys_deadline(gvk) {
@@ -65,6 +66,9 @@ pub fn table(subject: ObjectSubject) -> Option<String> {
         Some(false) => "This kind ignores upjet's deadline of one hour.",
         None => "upjet has a deadline of one hour, which some kinds ignore.",
     };
+    if rows.iter().all(|[_, timeout]| timeout == OWN_TIMEOUT) {
+        return Some(format!("upjet allows each operation {OWN_TIMEOUT}. {source} {deadline}"));
+    }
     Some(format!("{}\n{source} {deadline}", markdown::table(["On", "upjet allows"], &rows)))
 }
 

@@ -30,7 +30,7 @@ fn the_hover_names_each_length_and_its_layer() {
             "| create | 1 hour 10 minutes (the provider's limit), cut",
         ),
         ("cloudfront.aws.upbound.io/v1beta1", "Distribution", "| create | no timeout is declared"),
-        ("iam.aws.upbound.io/v1beta1", "Role", "| create | the provider's own"),
+        ("iam.aws.upbound.io/v1beta1", "Role", "each operation the provider's own timeout"),
     ] {
         resource(api_version, kind, "a: b").hover_says(row);
     }

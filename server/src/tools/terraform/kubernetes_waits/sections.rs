@@ -30,7 +30,7 @@ const FIELD: SettingHelp = setting(
 );
 const FIELDS: SettingHelp = setting(
     "fields",
-    SettingValue::Free,
+    SettingValue::Paths,
     "Paths such as `status.podIPs[0].ip`, each with a regular expression that may match any part of its value.",
 );
 const ROLLOUT: SettingHelp = setting(

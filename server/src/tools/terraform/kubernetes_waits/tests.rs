@@ -309,6 +309,9 @@ fn blocks_are_offered_and_lead_on_to_their_keys_and_values() {
 
 #[test]
 fn a_key_of_fields_gets_a_path_while_its_quote_is_open() {
+    wait("Pod", "fie‸").completes("fields", "fields = {\n  \"‸\"\n}");
+    fields("Pod", "‸").completes("status", r#""status‸""#);
+    wait("Deployment", "rollout = tr‸").is_finished();
     fields("Pod", r#""status.ph‸"#).completes("phase", r#""status.phase""#);
     for typed in [r#""‸"#, r#""‸""#] {
         assert_eq!(fields("Pod", typed).labels_while_typing()[0], "status", "{typed}");
