@@ -85,7 +85,7 @@ function M.menu_with(label)
   local function labels()
     return vim.tbl_map(function(item)
       return item.abbr
-    end, vim.fn.pumvisible() == 1 and vim.fn.complete_info({ 'items' }).items or {})
+    end, vim.fn.pumvisible() == 1 and vim.fn.complete_info({ 'matches' }).matches or {})
   end
   M.wait(label .. ' in the menu', function()
     return vim.list_contains(labels(), label)
