@@ -378,22 +378,58 @@ impl FirstFinding {
     }
 }
 
-/// Returns the rule of each finding that the engine makes in a folder of files, given by their names and texts.
-pub fn rules_in_project<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<&'static str> {
+/// Returns the index of its file, and each finding that the engine makes in a folder of files.
+fn findings_in_project(files: &[(&str, String)]) -> Vec<(usize, Span, &'static str, String)> {
     let folder = tempfile::tempdir().unwrap();
-    let write = |(name, text)| {
+    let write = |(name, text): &(&str, String)| {
         let file = FileId::new(&folder.path().join(name));
         std::fs::create_dir_all(file.folder()).unwrap();
         std::fs::write(file.path(), text).unwrap();
-        Input::unnamed(&file).unwrap()
+        Input::unnamed(&file)
     };
-    let inputs: Vec<_> = files.map(write).collect();
+    let inputs: Vec<_> = files.iter().filter_map(write).collect();
     let checked =
-        Engine::new(&Workspace::for_one_run()).check(&inputs, &Default::default(), |_, loaded, _| {
-            let diagnostics = loaded.diagnostics().into_iter().flat_map(|(_, diagnostics)| diagnostics);
-            Ok(diagnostics.map(|diagnostic| diagnostic.finding.rule.id).collect::<Vec<_>>())
+        Engine::new(&Workspace::for_one_run()).check(&inputs, &Default::default(), |input, loaded, _| {
+            let index = files
+                .iter()
+                .position(|(name, _)| input.file == FileId::new(&folder.path().join(name)))
+                .unwrap();
+            let Some((file, diagnostics)) = loaded.diagnostics() else { return Ok(Vec::new()) };
+            let each = diagnostics.iter().map(|found| {
+                let labels = file.related(found).into_iter().map(|(_, label)| format!("\n{label}"));
+                (
+                    index,
+                    found.span,
+                    found.finding.rule.id,
+                    found.finding.message.clone() + &labels.collect::<String>(),
+                )
+            });
+            Ok(each.collect())
         });
     checked.unwrap().results.concat()
+}
+
+/// Returns the rule of each finding in a folder of files, given by their names and texts.
+pub fn rules_in_project<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<&'static str> {
+    let files: Vec<_> = files.map(|(name, text)| (name, text.to_owned())).collect();
+    findings_in_project(&files).into_iter().map(|(_, _, rule, _)| rule).collect()
+}
+
+/// Asserts that exactly the marked ranges of a folder's files get a finding, all of `rule`. Returns their messages and
+/// labels, one to a line.
+#[track_caller]
+pub fn project_finds(rule: &str, marked: &[(&str, &str)]) -> String {
+    let mut files: Vec<_> = marked.iter().map(|&(name, text)| (name, text.replace(['«', '»'], ""))).collect();
+    let found = findings_in_project(&files);
+    for (index, span, ..) in found.iter().rev() {
+        files[*index].1.insert(span.end, '»');
+        files[*index].1.insert(span.start, '«');
+    }
+    for ((_, remarked), (_, expected)) in files.iter().zip(marked) {
+        assert_eq!(remarked, expected, "{found:#?}");
+    }
+    assert!(found.iter().all(|(_, _, id, _)| *id == rule), "{found:#?}");
+    found.into_iter().map(|(.., message)| message + "\n").collect()
 }
 
 pub fn bare_context() -> Context {

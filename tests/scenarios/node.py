@@ -54,12 +54,14 @@ class Node:
                 self.cluster.request("PATCH", f"{path}/status", {"status": started(spec, image)})
 
     def has_what_it_needs(self, spec: Json, namespace: str) -> bool:
-        """Tells whether the pod's claims are bound. A Secret or ConfigMap that is missing raises a 404."""
-        for plural, name in needs(spec):
+        """Tells whether the pod's claims are bound, and its keys exist. An object that is missing raises a 404."""
+        for plural, name, key in needs(spec):
             found = self.cluster.request("GET", f"{namespace}/{plural}/{name}")
             if plural == "persistentvolumeclaims" and found["status"]["phase"] != "Bound":
                 return False
-        return True
+            if key is not None and key not in found.get("data", {}):
+                return False
+        return all(has_probed_port(container) for container in spec["containers"])
 
     def provision(self, claim: Json, namespace: str) -> None:
         metadata, spec = claim["metadata"], claim["spec"]
@@ -68,7 +70,7 @@ class Node:
         storage = self.cluster.request("GET", f"/apis/storage.k8s.io/v1/storageclasses/{spec['storageClassName']}")
         if storage["volumeBindingMode"] == "WaitForFirstConsumer":
             pods = self.cluster.request("GET", f"{namespace}/pods")["items"]
-            if not any(("persistentvolumeclaims", metadata["name"]) in needs(pod["spec"]) for pod in pods):
+            if not any(("persistentvolumeclaims", metadata["name"], None) in needs(pod["spec"]) for pod in pods):
                 return
         if self.seconds_in("provisioning", claim) > float(storage.get("parameters", {}).get("seconds", 0)):
             volume = {
@@ -90,8 +92,8 @@ class Node:
             )
 
 
-def needs(spec: Json) -> Iterator[tuple[str, str]]:
-    """Lists the plural and the name of each object that a pod cannot start without."""
+def needs(spec: Json) -> Iterator[tuple[str, str, str | None]]:
+    """Lists the plural and the name of each object that a pod cannot start without, and the key that it reads."""
     sources = list(spec.get("volumes", []))
     for container in spec["containers"]:
         sources += container.get("envFrom", []) + [entry.get("valueFrom", {}) for entry in container.get("env", [])]
@@ -100,11 +102,15 @@ def needs(spec: Json) -> Iterator[tuple[str, str]]:
     plurals |= dict.fromkeys(["configMap", "configMapRef", "configMapKeyRef"], "configmaps")
     for source in sources:
         for key in plurals.keys() & source.keys():
+            name = next(source[key][field] for field in ("name", "secretName", "claimName") if field in source[key])
+            # No object has a slash in its name, and the API server would take it for a part of the path.
             if not source[key].get("optional"):
-                yield (
-                    plurals[key],
-                    next(source[key][n] for n in ("name", "secretName", "claimName") if n in source[key]),
-                )
+                yield plurals[key], name.replace("/", "-slash-"), source[key].get("key")
+
+
+def has_probed_port(container: Json) -> bool:
+    port = container.get("readinessProbe", {}).get("httpGet", {}).get("port", 0)
+    return isinstance(port, int) or port in [each.get("name") for each in container.get("ports", [])]
 
 
 def started(spec: Json, image: str) -> Json:

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Context, Language, Rule, View};
-use crate::model::{Node, Object};
-use crate::project::{Place, PlaceId, Summary};
+use super::{Context, Language, Rule, Severity, View};
+use crate::model::{Entry, Node, Object, Str};
+use crate::project::{Links, Place, PlaceId, Summary};
 use crate::source::{FileId, Sources};
 use crate::text::Span;
 
@@ -13,6 +13,9 @@ use crate::text::Span;
 pub trait DeploymentReader: Sync {
     /// Adds the groups and the includes of one document to its file's summary.
     fn summarize(&self, document: &mut DocumentSummary);
+
+    /// Adds what the tool knows of one object to the object's links.
+    fn describe(&self, _object: &Object, _document: &mut DocumentSummary, _links: &mut Links) {}
 
     /// Returns the files that may define a deployment around one of the targets. It may return too many.
     fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf>;
@@ -46,6 +49,32 @@ impl<'a> DocumentSummary<'a> {
     /// Records a span of the document.
     pub fn place(&mut self, span: Span) -> PlaceId {
         self.summary.add_place(self.view.span_in_file(span))
+    }
+
+    /// Records the first of `spans` that lies in the declaration `user`, or else in its file, or else that span's use.
+    pub fn place_within(&mut self, spans: &[Span], user: Span) -> PlaceId {
+        let mut written = spans.iter().copied().filter(|span| !span.is_empty());
+        let here = written.clone().find(|span| user.covers(*span));
+        let used = || spans.iter().find_map(|span| self.view.document.provenance.use_of(*span, user));
+        let span = here.or_else(|| written.find(|span| !span.is_in_another_file())).or_else(used);
+        self.place(span.unwrap_or(user.at_start()))
+    }
+
+    pub fn place_of_value(&mut self, entry: &Entry, user: Span) -> PlaceId {
+        self.place_within(
+            &[entry.value.as_str().map_or(entry.value.span, Str::contents), entry.key.span],
+            user,
+        )
+    }
+
+    /// Returns the text at a span, which may be in another file.
+    pub fn text_at(&self, span: Span) -> Option<String> {
+        let document = self.view.document;
+        if !span.is_in_another_file() {
+            return document.source.get(span.start..span.end).map(str::to_owned);
+        }
+        let (place, text) = document.reading.other_files()?.locate(span)?;
+        Some(text[place.span].to_owned())
     }
 }
 
@@ -83,6 +112,7 @@ impl DefinitionSearch<'_> {
 #[derive(Clone)]
 pub struct DeploymentFinding {
     pub rule: &'static Rule,
+    pub severity: Severity,
     pub place: Place,
     pub message: String,
     pub related: Vec<(Place, String)>,
@@ -94,6 +124,7 @@ impl Rule {
     pub fn finding_at(&'static self, place: Place, message: impl Into<String>) -> DeploymentFinding {
         DeploymentFinding {
             rule: self,
+            severity: self.severity,
             place,
             message: message.into(),
             related: Vec::new(),

@@ -2,7 +2,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::model::{Edit, Item, Node, Object, Provenance, Str};
+use crate::model::{Edit, Item, Node, Object, Provenance, Str, ValueId};
 use crate::source::{FileEdit, FileSpan, Sources};
 use crate::syntax::{Commented, ParseError, Syntax};
 use crate::text::{Span, TextEdit};
@@ -18,6 +18,8 @@ pub struct Document {
     pub items: Vec<Item>,
     pub embedded: Vec<Embedded>,
     pub skipped_manifests: Vec<SkippedManifest>,
+    /// A program reads the `status` of the value with each id, at each span.
+    pub status_reads: Vec<(ValueId, Span)>,
     pub provenance: Provenance,
     pub reading: Box<dyn Reading>,
 }
@@ -33,6 +35,7 @@ impl Document {
             items,
             embedded: Vec::new(),
             skipped_manifests: Vec::new(),
+            status_reads: Vec::new(),
             provenance: Provenance::default(),
             reading: Box::new(reading),
         }

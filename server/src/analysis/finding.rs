@@ -2,6 +2,7 @@ use std::rc::Rc;
 
 use super::{Migration, Proposal, Severity};
 use crate::model::{Edit, Entry, Node, Object};
+use crate::project::FileUse;
 use crate::source::FileSpan;
 use crate::text::{Span, string_value};
 
@@ -18,10 +19,26 @@ pub struct Finding {
     /// The finding is about something that this span still lacks, so an editor holds it back while the user types
     /// there.
     pub held_within: Option<Span>,
-    /// Kustomize corrects this mistake, so the finding goes if Kustomize builds the file.
-    pub is_mended_by_kustomize: bool,
+    pub proviso: Option<Proviso>,
     /// The code would be right if this proposal were turned on.
     pub needs_proposal: Option<Proposal>,
+}
+
+/// A finding with a proviso holds only if its file is deployed in a certain way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Proviso {
+    /// Kustomize corrects the mistake.
+    UnlessKustomized,
+    IfAwaited,
+}
+
+impl Proviso {
+    pub fn holds(self, file: FileUse) -> bool {
+        match self {
+            Self::UnlessKustomized => !file.is_kustomized,
+            Self::IfAwaited => file.is_awaited,
+        }
+    }
 }
 
 /// A place that a finding rests on, with a sentence that says what happens there.
@@ -70,6 +87,7 @@ pub enum Topic {
     Annotations,
     Releases,
     Waits,
+    Order,
     Timing,
     WriteOnly,
     Files,
@@ -97,7 +115,7 @@ impl Rule {
             fixes: Vec::new(),
             related: Vec::new(),
             held_within: None,
-            is_mended_by_kustomize: false,
+            proviso: None,
             needs_proposal: None,
         }
     }

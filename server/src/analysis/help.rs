@@ -1,8 +1,8 @@
 //! A tool supplies these answers for hovers, hints, completion, inserting actions and `waits`.
 
 use super::{Annotation, Choice, Context, Document, Fix, ObjectSubject};
-use crate::model::{Item, Node, Operation};
-use crate::project::Deployers;
+use crate::model::{Entry, Item, Node, Operation};
+use crate::project::{Deployers, Name};
 use crate::text::Span;
 
 /// A tool implements only the methods that apply to it.
@@ -10,6 +10,11 @@ pub trait Help {
     /// Returns the maps, besides the annotations, in which a cursor at `offset` may get help. The innermost is first.
     fn sections<'a>(&self, _item: &'a Item, _offset: usize) -> Vec<Section<'a>> {
         Vec::new()
+    }
+
+    /// Returns what the value at `offset` refers to, if that value is in a section of references.
+    fn referent<'a>(&self, _item: &'a Item, _offset: usize) -> Option<Referent<'a>> {
+        None
     }
 
     /// Returns whether this tool may be what deploys an object in the file with this text. A tool that does not is
@@ -91,8 +96,24 @@ pub enum SectionKind {
     Attributes,
     /// The map holds a tool's own keys, which may hold the parts of a wait.
     Settings(&'static [SettingHelp]),
+    /// A value in the map is the name of another object, or of a key or a port.
+    References,
     /// The section holds a command's words. The function suggests text for a word that is not a wait.
     Words(fn(&Item, &Node) -> WordChoices),
+}
+
+pub enum Referent<'a> {
+    Object {
+        kind: &'static str,
+    },
+    Key {
+        kind: &'static str,
+        of: Name,
+    },
+    /// The value is one of these names of its own container's ports.
+    OwnPort(Vec<&'a Entry>),
+    /// The value names a port of the pods that have these labels.
+    SelectedPort(&'a [Entry]),
 }
 
 #[derive(Default)]

@@ -39,10 +39,10 @@ pub use context::{
 };
 pub use deployment::{DefinitionSearch, DeploymentFinding, DeploymentReader, DocumentSummary};
 pub use document::{Document, Embedded, OtherFiles, Reader, Reading, SkippedManifest, UserTest};
-pub use finding::{Advice, Finding, Fix, Label, LabelPlace, Rule, Topic};
+pub use finding::{Advice, Finding, Fix, Label, LabelPlace, Proviso, Rule, Topic};
 pub use help::{
-    Help, Offer, OperationWait, Section, SectionKind, SettingHelp, SettingValue, UsualTimeout, WordChoice,
-    WordChoices,
+    Help, Offer, OperationWait, Referent, Section, SectionKind, SettingHelp, SettingValue, UsualTimeout,
+    WordChoice, WordChoices,
 };
 pub use language::Language;
 pub use migration::{Addition, Footprint, Migration};

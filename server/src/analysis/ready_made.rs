@@ -105,7 +105,8 @@ mod tests {
                 )
             };
             for wait in &KindModel::of(gvk, false, None).unwrap().facts.waits {
-                with_value(&quote(&wait.expression)).is_clean();
+                let hint = Vec::from_iter(wait.is_partial.then_some("wait-for-weaker"));
+                assert_eq!(with_value(&quote(&wait.expression)).example_rules(), hint);
                 let is_withheld = wait.is_partial || gvk.kind.starts_with("PersistentVolume");
                 assert_eq!(with_value("‸").labels().contains(&wait.expression), !is_withheld, "{}", gvk.kind);
                 checked += 1;

@@ -7,6 +7,8 @@ use anyhow::Result;
 
 use super::record::FileRecord;
 use super::{Cancelled, Engine, Input, Loaded, Project, RunControl};
+use crate::analysis::Proviso;
+use crate::project::FileUse;
 use crate::source::FileId;
 
 /// A `RunResult` holds what a run has found.
@@ -24,14 +26,15 @@ pub(super) struct FirstReading<T> {
     pub record: Arc<FileRecord>,
     /// The result is missing if other files have a say in the file's findings.
     pub result: Option<T>,
-    pub rests_on_kustomize: bool,
+    pub provisos: Vec<Proviso>,
 }
 
 impl<T> FirstReading<T> {
     /// Returns the result, unless the project changes the file's findings.
     fn result_in(self, project: &Project, file: &FileId) -> Option<T> {
-        let is_changed =
-            project.has_findings_in(file) || (self.rests_on_kustomize && project.is_kustomized(file));
+        let turns =
+            |proviso: &Proviso| proviso.holds(project.use_of(file)) != proviso.holds(FileUse::default());
+        let is_changed = project.has_findings_in(file) || self.provisos.iter().any(turns);
         self.result.filter(|_| !is_changed)
     }
 }
@@ -110,9 +113,9 @@ impl Engine {
         self.load(&self.sources, input, is_edited, |loaded| {
             let record = Arc::new(FileRecord::of(&loaded));
             let stands_alone = record.imported_mistakes.is_empty() && !loaded.ignores_project_rule();
-            let rests_on_kustomize = loaded.rests_on_kustomize();
+            let provisos = loaded.provisos();
             let result = stands_alone.then(|| report(loaded)).transpose()?;
-            Ok(FirstReading { record, result, rests_on_kustomize })
+            Ok(FirstReading { record, result, provisos })
         })?
     }
 }

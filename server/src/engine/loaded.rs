@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::analysis::Proviso;
 use crate::ide::{Diagnostic, File, ProjectView, SyntaxErrors};
 use crate::text::Encoding;
 
@@ -36,8 +37,8 @@ impl Loaded {
         matches!(self, Self::Text(LoadedText { file, .. }) if file.ignores_project_rule())
     }
 
-    pub(super) fn rests_on_kustomize(&self) -> bool {
-        matches!(self, Self::Text(LoadedText { file, .. }) if file.rests_on_kustomize())
+    pub(super) fn provisos(&self) -> Vec<Proviso> {
+        if let Self::Text(LoadedText { file, .. }) = self { file.provisos() } else { Vec::new() }
     }
 
     pub(super) fn set_project_view(&mut self, view: ProjectView) {

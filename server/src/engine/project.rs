@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::record::{FileRecord, FileRecords, Judged};
 use crate::analysis::{DeploymentFinding, Label, LabelPlace};
 use crate::ide::{Diagnostic, File, ImportedMistake, ProjectFinding, ProjectView, SyntaxErrors, USED_HERE};
-use crate::project::{Deployers, Deployment, Place};
+use crate::project::{Deployers, Deployment, FileUse, Place};
 use crate::source::{FileId, FileSpan, Sources};
 use crate::text::Span;
 
@@ -80,8 +80,8 @@ impl Project {
         self.found.judged.inputs.contains(file)
     }
 
-    pub(super) fn is_kustomized(&self, file: &FileId) -> bool {
-        self.found.judged.kustomized_files.contains(file)
+    pub(super) fn use_of(&self, file: &FileId) -> FileUse {
+        self.found.judged.uses.get(file).copied().unwrap_or_default()
     }
 
     /// Returns what `check` needs to know of the project around `file`.
@@ -89,7 +89,7 @@ impl Project {
         let mut findings = self.found.deployment_findings.get(file).cloned().unwrap_or_default();
         findings.extend(where_written(&self.found.mistakes, file));
         findings.sort_by_key(|finding| (finding.span, finding.rule.id));
-        ProjectView { findings, is_kustomized: self.is_kustomized(file), ..ProjectView::default() }
+        ProjectView { findings, file_use: self.use_of(file), ..ProjectView::default() }
     }
 
     /// Returns what an editor needs to know of the project around an open file.
@@ -99,6 +99,11 @@ impl Project {
         view.findings
             .extend(repeated.into_iter().map(|finding| ProjectFinding { is_repeated: true, ..finding }));
         view.deployers = Deployers::of(file, self.deployments(), &self.found.judged.kinds_seen);
+        let around = self.deployments().iter().filter(|deployment| deployment.files.contains(file));
+        let files: HashSet<_> = around.flat_map(|deployment| &deployment.files).chain([file]).collect();
+        let summary = |file: &FileId| Some((file.clone(), self.found.records.get(file)?.summary.clone()));
+        view.neighbours = files.into_iter().filter_map(summary).collect();
+        view.neighbours.sort_by(|(one, _), (other, _)| one.path().cmp(other.path()));
         view
     }
 
@@ -225,7 +230,7 @@ impl Found {
         let (judged, mut seen, mut texts) = (self.judged.clone(), HashSet::new(), HashMap::new());
         let placed =
             judged.findings.iter().filter_map(|finding| finding.placed(|file| inputs.contains(file)));
-        for DeploymentFinding { rule, place, message, related, .. } in placed {
+        for DeploymentFinding { rule, severity, place, message, related, .. } in placed {
             if !seen.insert((place.clone(), rule.id)) {
                 continue;
             }
@@ -238,7 +243,7 @@ impl Found {
                 .or_insert_with(|| sources.read(place.file.path()).unwrap_or_default());
             let finding = ProjectFinding {
                 rule,
-                severity: rule.severity,
+                severity,
                 text: text.clone(),
                 span: self.locate(&place).span,
                 message,

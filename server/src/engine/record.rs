@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Loaded, LoadedText};
 use crate::analysis::DeploymentFinding;
 use crate::ide::{ImportedMistake, SyntaxErrors};
-use crate::project::{Deployment, DeploymentKind, Summaries, Summary};
+use crate::project::{Deployment, DeploymentKind, FileUse, Summaries, Summary};
 use crate::source::{FileId, FileSpan, Sources};
 use crate::text::Span;
 
@@ -20,8 +20,8 @@ pub(super) struct Judged {
     /// The rules read anything else, such as versions, through this view.
     pub sources: Sources,
     pub deployments: Vec<Deployment>,
-    /// Kustomize builds these files in one of the deployments.
-    pub kustomized_files: HashSet<FileId>,
+    /// A file is used in a way if any of the deployments uses it so.
+    pub uses: HashMap<FileId, FileUse>,
     pub findings: Vec<DeploymentFinding>,
     /// These are the kinds of all the groups that were seen, whether or not they hold an input.
     pub kinds_seen: HashSet<DeploymentKind>,

@@ -1,13 +1,13 @@
 //! This module relates the inputs to the rest of their project: it forms their deployments, and judges them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::record::{FileRecord, FileRecords, Judged};
 use super::{Cancelled, Engine, Input, Project, RunControl};
 use crate::analysis::Language;
-use crate::project::{Deployment, Summaries, form_deployments};
+use crate::project::{Deployment, FileUse, Summaries, form_deployments};
 use crate::source::{FileId, lock};
 use crate::tools::TOOLBOX;
 
@@ -118,10 +118,16 @@ impl Engine {
                     .check_deployment(deployment, &self.workspace.complete_context(&sources, root, language)),
             );
         }
-        let kustomized_files = deployments.iter().flat_map(|one| &one.kustomized_files).cloned().collect();
+        let mut uses = HashMap::<_, FileUse>::new();
+        for file in deployments.iter().flat_map(|one| &one.kustomized_files) {
+            uses.entry(file.clone()).or_default().is_kustomized = true;
+        }
+        for file in deployments.iter().flat_map(|one| &one.awaited_files) {
+            uses.entry(file.clone()).or_default().is_awaited = true;
+        }
         let groups = summaries.values().flat_map(|summary| &summary.facts.groups);
         let kinds_seen = groups.map(|group| group.kind).collect();
-        Ok(Judged { inputs, summaries, sources, deployments, kustomized_files, findings, kinds_seen })
+        Ok(Judged { inputs, summaries, sources, deployments, uses, findings, kinds_seen })
     }
 
     /// Forms the deployments that hold an input. Each round reads the files that the round before has led to.

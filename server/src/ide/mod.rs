@@ -16,6 +16,7 @@ mod positions;
 mod properties;
 #[cfg(any(test, fuzzing))]
 pub mod random_text;
+mod references;
 mod secrets;
 mod summary;
 mod typing;

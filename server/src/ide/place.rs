@@ -75,6 +75,7 @@ impl<'a> CursorEntry<'a> {
             SectionKind::Timeouts
             | SectionKind::Attributes
             | SectionKind::Settings(_)
+            | SectionKind::References
             | SectionKind::Words(_) => return None,
         };
         Some((row, ObjectSubject::of(self.item, context)?))

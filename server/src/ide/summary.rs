@@ -2,7 +2,7 @@
 
 use super::File;
 use crate::analysis::{DocumentSummary, View};
-use crate::project::Summary;
+use crate::project::{Links, Summary};
 use crate::tools::TOOLBOX;
 
 impl File {
@@ -29,7 +29,11 @@ fn add_objects(document: &mut DocumentSummary) {
     let read = document.view.document;
     for object in read.objects().filter(|object| object.is_whole()) {
         let place = document.place(object.kind_span);
-        document.summary.facts.contents.add_object(object, place);
+        let mut links = Links::default();
+        for reader in TOOLBOX.deployment_readers() {
+            reader.describe(object, document, &mut links);
+        }
+        document.summary.facts.contents.add_object(object, place, links);
     }
     if let Some(error) = read.errors.first().filter(|_| !read.reading.holds_only_commands()) {
         let place = document.place(error.span);

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::Str;
+use super::{Formula, Str};
 use crate::text::Span;
 
 /// `Computed` holds what is known about an expression whose value is unknown.
@@ -11,11 +11,17 @@ pub struct Computed {
     pub is_never_null: bool,
     /// If the expression is a string, it ends with this constant text.
     pub ending: Option<Str>,
+    pub formula: Formula,
 }
 
 impl Computed {
     pub fn written_at(source: &Rc<str>, span: Span) -> Self {
-        Self { written: (source.clone(), span), is_never_null: false, ending: None }
+        Self {
+            written: (source.clone(), span),
+            is_never_null: false,
+            ending: None,
+            formula: Formula::default(),
+        }
     }
 
     /// Returns the expression without what a formatter may change.

@@ -29,6 +29,11 @@ pub enum Edit {
     },
     /// Marks the entry's value as a secret, if the language has a way to do so.
     Conceal(Entry),
+    /// Puts code whose value is unknown in the place of `node`.
+    Compute {
+        node: Node,
+        text: TextEdit,
+    },
     /// An edit that the reader of the text has already spelled.
     Text(TextEdit),
 }
@@ -59,7 +64,7 @@ impl Edit {
             Self::Rename { entry, .. } => vec![entry.span, entry.key.span],
             Self::Remove { entry, .. } | Self::Replace { entry, .. } => vec![entry.span],
             Self::Conceal(entry) => vec![entry.span, entry.key.span, entry.value.span],
-            Self::Text(edit) => vec![edit.span],
+            Self::Text(edit) | Self::Compute { text: edit, .. } => vec![edit.span],
         };
         spans.into_iter().any(Span::is_in_another_file)
     }

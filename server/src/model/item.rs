@@ -1,5 +1,5 @@
-use super::{AttributeRead, Node, Object, Provenance, ProviderResource, ResourceType};
-use crate::text::Span;
+use super::{AttributeRead, Identity, Node, Object, Provenance, ProviderResource, ResourceType};
+use crate::text::{Span, code};
 
 /// Something that a tool found in a document.
 #[derive(Clone, Debug)]
@@ -64,6 +64,20 @@ impl Item {
             Self::Resource(resource) => resource.label.as_deref(),
             Self::Read(_) | Self::Configuration(_) | Self::Options(_) | Self::Command(_) => None,
         }
+    }
+
+    pub fn identity(&self) -> Option<&Identity> {
+        match self {
+            Self::Object(object) => object.identity.as_ref().filter(|_| object.is_applied()),
+            Self::Resource(resource) => resource.identity.as_ref(),
+            Self::Read(_) | Self::Configuration(_) | Self::Options(_) | Self::Command(_) => None,
+        }
+    }
+
+    /// Names the item in a sentence, as in "Secret `db`".
+    pub fn title(&self) -> String {
+        self.label()
+            .map_or(self.kind_name().to_owned(), |label| format!("{} {}", self.kind_name(), code(label)))
     }
 
     /// Returns where the item's kind or type is named, or `None` for an item that is not deployed by itself.

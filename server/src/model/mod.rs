@@ -5,6 +5,7 @@ mod computed;
 pub mod duration;
 mod edit;
 mod expression;
+mod formula;
 mod go_format;
 mod gvk;
 mod item;
@@ -23,6 +24,7 @@ pub use edit::{Edit, Literal};
 pub use expression::{
     CONDITION, CorrectedValue, Expression, JSONPATH, PathWait, Verdict, WaitError, WaitPart,
 };
+pub use formula::{Formula, Identity, ValueId};
 pub use go_format::as_go_prints;
 pub use gvk::{BUILT_IN_GROUPS, Gvk};
 pub use item::Item;

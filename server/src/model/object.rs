@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{Edit, Entry, Gvk, Lookup, Node, ProviderResource, Str, Value};
+use super::{Edit, Entry, Gvk, Identity, Lookup, Node, ProviderResource, Str, Value};
 use crate::text::Span;
 
 pub const ANNOTATIONS: [&str; 2] = ["metadata", "annotations"];
@@ -22,6 +22,8 @@ pub struct Object {
     pub extent: Span,
     /// The label is the object's name in the program that declares it.
     pub label: Option<Rc<str>>,
+    /// Only a resource of a program has an identity.
+    pub identity: Option<Identity>,
     pub body: Node,
     /// The options are what the program says about deploying the object, under camel-case names.
     pub options: Node,
@@ -56,6 +58,7 @@ impl Object {
             origin,
             extent: body.span,
             label: None,
+            identity: None,
             body,
             options,
             skipped_by: None,
@@ -112,6 +115,16 @@ impl Object {
 
     pub fn fixed_name(&self) -> Option<&str> {
         self.body.lookup(&["metadata", "name"]).text().filter(|name| !name.is_empty())
+    }
+
+    /// Tells whether the program gives the object its name, even if that name is computed.
+    pub fn has_own_name(&self) -> bool {
+        let is_name =
+            |node: &Node| node.as_computed().is_some() || node.text().is_some_and(|name| !name.is_empty());
+        self.body
+            .lookup(&["metadata", "name"])
+            .node()
+            .is_some_and(|name| name.alternatives().iter().all(is_name))
     }
 
     /// Returns the kind's name for use in a sentence, or "object" if the kind is unknown.

@@ -6,6 +6,8 @@ use std::rc::Rc;
 use super::{Edit, Entry, Item, Literal, Node, Operation, Value};
 use crate::text::Span;
 
+const UNKNOWN: &str = "unknown";
+
 /// A `ValueAtPath` holds the spelling of a value, and the names that lead to it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ValueAtPath {
@@ -25,7 +27,7 @@ impl Outline {
         let mut replaced = HashSet::new();
         for &edit in edits {
             match edit {
-                Edit::Set { node, .. } | Edit::Insert { parent: node, .. } => {
+                Edit::Set { node, .. } | Edit::Insert { parent: node, .. } | Edit::Compute { node, .. } => {
                     builder.at_nodes.entry(node.span).or_default().push(edit);
                 }
                 Edit::Rename { entry, .. } | Edit::Remove { entry, .. } => {
@@ -105,6 +107,10 @@ impl<'a> OutlineBuilder<'a> {
                         first != key && !are_timeouts && !(is_version(first) && is_version(key));
                     return self.leaves.push((path.to_owned(), spelled(value)));
                 }
+                Edit::Compute { node: target, .. } if is_same(target, node) => {
+                    self.applied.insert(edit);
+                    return self.leaves.push((path.to_owned(), UNKNOWN.to_owned()));
+                }
                 Edit::Insert { parent, keys, value } if is_same(parent, node) => {
                     self.applied.insert(edit);
                     self.leaves.push((format!("{path}\n{}", keys.join("\n")), spelled(value)));
@@ -129,7 +135,7 @@ impl<'a> OutlineBuilder<'a> {
             Value::Str(text) if !self.hidden.contains(&text.span) => format!("\"{}", text.text),
             Value::Number(number) => number.to_string(),
             Value::Bool(flag) => flag.to_string(),
-            _ => "unknown".to_owned(),
+            _ => UNKNOWN.to_owned(),
         };
         self.leaves.push((path.to_owned(), value));
     }

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{Entry, Node, Presence, Str, Value, VersionRange};
+use super::{Entry, Identity, Node, Presence, Str, Value, VersionRange};
 use crate::text::Span;
 
 /// A `ProviderResource` is a Terraform or Pulumi resource that is not itself a Kubernetes object.
@@ -13,6 +13,8 @@ pub struct ProviderResource {
     pub extent: Span,
     /// The label is the resource's name in the program or module that declares it.
     pub label: Option<Rc<str>>,
+    /// A resource that is only written to a file has no identity.
+    pub identity: Option<Identity>,
     pub inputs: Node,
     /// The options are what a program says about deploying the resource, under camel-case names.
     pub options: Node,

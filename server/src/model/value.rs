@@ -1,7 +1,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Computed, Str};
+use super::{Computed, Formula, Str, ValueId};
 use crate::text::Span;
 
 /// A value and its span. Cloning is cheap, so an alias or a constant shares its value with every use.
@@ -170,6 +170,19 @@ impl Node {
             Value::Computed(computed) => Some(computed),
             _ => None,
         }
+    }
+
+    /// Returns what is known of an unknown value. Every use of a choice between values makes the same choice.
+    pub fn formula(&self) -> Formula {
+        match &self.value {
+            Value::Computed(computed) => computed.formula.clone(),
+            Value::Either(_) => Formula::of(ValueId::of(self.span)),
+            _ => Formula::default(),
+        }
+    }
+
+    pub fn as_whole_number(&self) -> Option<i64> {
+        if let Value::Number(number) = &self.value { number.parse().ok() } else { None }
     }
 
     pub fn is_null(&self) -> bool {

@@ -1,7 +1,12 @@
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use super::{DeploymentKind, ObjectFacts, PlaceId};
+use super::{
+    Applier, Contents, CreateWait, DeploymentKind, Name, ObjectFacts, Order, Place, PlaceId, Summary,
+};
+use crate::model::ValueId;
 use crate::source::FileId;
+use crate::text::code;
 
 /// A deployment is what one tool applies together.
 pub struct Deployment {
@@ -12,23 +17,29 @@ pub struct Deployment {
     pub files: HashSet<FileId>,
     /// Kustomize builds these files.
     pub kustomized_files: HashSet<FileId>,
+    /// The deploying tool applies these files as they are written, and waits for their objects.
+    pub awaited_files: HashSet<FileId>,
+    /// These are the summaries of the files whose contents are included, in order.
+    pub summaries: Vec<(FileId, Arc<Summary>)>,
     /// The objects stand in the order in which they are included.
     pub objects: Vec<DeployedObject>,
     /// A rule may conclude that an object is missing only if there are no gaps.
     pub gaps: Vec<Gap>,
 }
 
-/// A place may be in any file of a deployment.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    pub file: FileId,
-    pub id: PlaceId,
+/// `FileUse` says what the deployments that hold a file do with it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct FileUse {
+    pub is_kustomized: bool,
+    pub is_awaited: bool,
 }
 
 pub struct DeployedObject {
     pub file: FileId,
     /// The name and the namespace are those that reach the cluster.
     pub facts: ObjectFacts,
+    /// This holds the include that applies the object, if a program does.
+    pub applier: Option<(Place, Arc<Applier>)>,
 }
 
 /// A gap is a part of a deployment that could not be read.
@@ -45,9 +56,60 @@ pub enum GapCause {
     TooLarge,
 }
 
+impl Deployment {
+    pub fn contents(&self) -> impl Iterator<Item = (&FileId, &Contents)> {
+        self.summaries.iter().map(|(file, summary)| (file, &summary.facts.contents))
+    }
+
+    pub fn order(&self) -> Order<'_> {
+        Order::new(
+            self.contents().flat_map(|(file, contents)| contents.steps.iter().map(move |step| (file, step))),
+        )
+    }
+}
+
 impl DeployedObject {
     pub fn place(&self) -> Place {
-        Place { file: self.file.clone(), id: self.facts.place }
+        self.place_of(self.facts.place)
+    }
+
+    pub fn place_of(&self, id: PlaceId) -> Place {
+        Place { file: self.file.clone(), id }
+    }
+
+    /// Names the object in a sentence, as in "Secret `db`".
+    pub fn title(&self) -> String {
+        let ObjectFacts { gvk, name, links, .. } = &self.facts;
+        name.known()
+            .or(links.label.as_deref())
+            .map_or(gvk.kind.clone(), |name| format!("{} {}", gvk.kind, code(name)))
+    }
+
+    fn applier(&self) -> Option<&Applier> {
+        self.applier.as_ref().map(|(_, applier)| &**applier)
+    }
+
+    pub fn is_as_written(&self) -> bool {
+        self.applier().is_some_and(|applier| applier.is_as_written)
+    }
+
+    /// Returns the step that creates the object: its own, or that of the resource which applies its file.
+    pub fn step(&self) -> Option<ValueId> {
+        self.facts.links.identity.as_ref().map(|identity| identity.id).or(self.applier()?.step)
+    }
+
+    pub fn provider(&self) -> &Name {
+        let applier = self.applier().filter(|applier| applier.step.is_some());
+        applier.map_or(&self.facts.links.provider, |applier| &applier.provider)
+    }
+
+    /// Returns what the deploying tool waits for once it has created the object, if that is certain.
+    pub fn wait(&self) -> Option<&CreateWait> {
+        self.facts
+            .links
+            .wait
+            .as_ref()
+            .filter(|_| self.applier().is_some_and(|one| one.is_as_written && one.is_awaited))
     }
 }
 

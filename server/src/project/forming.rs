@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{
-    Contents, DeployedObject, Deployment, DeploymentKind, Gap, GapCause, Group, Include, IncludeTarget,
-    Place, Renaming, Summary,
+    Applier, Contents, DeployedObject, Deployment, DeploymentKind, Gap, GapCause, Group, Include,
+    IncludeTarget, Place, Renaming, Summary,
 };
 use crate::limits;
 use crate::source::FileId;
@@ -58,6 +58,7 @@ struct Expansion<'a> {
     foreign_sources: &'a HashSet<&'a str>,
     deployment: Deployment,
     groups: HashSet<GroupId<'a>>,
+    included_files: HashSet<&'a FileId>,
     /// This lists each group that is being expanded, with the include that leads to the group.
     open_groups: Vec<(GroupId<'a>, Place)>,
     /// Flux applies each of these Kustomizations by itself, so the renamings around one do not reach its objects.
@@ -79,6 +80,8 @@ impl<'a> Expansion<'a> {
             root: Place { file: root.0.clone(), id: group.place },
             files: HashSet::new(),
             kustomized_files: HashSet::new(),
+            awaited_files: HashSet::new(),
+            summaries: Vec::new(),
             objects: Vec::new(),
             gaps: Vec::new(),
         };
@@ -87,6 +90,7 @@ impl<'a> Expansion<'a> {
             foreign_sources,
             deployment,
             groups: HashSet::new(),
+            included_files: HashSet::new(),
             open_groups: Vec::new(),
             pending_groups: vec![root],
             steps: 0,
@@ -161,12 +165,13 @@ impl<'a> Expansion<'a> {
         let mut seen = HashSet::new();
         let mut pending = Vec::new();
         self.add_own_contents(file, &group.contents, &mut pending);
-        while let Some((Include { target, default_namespace, .. }, place)) = pending.pop() {
+        while let Some((Include { target, default_namespace, applier, .. }, place)) = pending.pop() {
             if !seen.insert((target, default_namespace)) {
                 continue;
             }
             self.take_steps(1);
             let next = self.deployment.objects.len();
+            let applier = applier.clone().map(|applier| (place.clone(), applier));
             match target {
                 IncludeTarget::File(file) => self.add_file(file, group.kind, &mut pending),
                 IncludeTarget::Group(file) => self.add_group((file, 0), place, next, None),
@@ -179,6 +184,21 @@ impl<'a> Expansion<'a> {
                 next,
                 &Renaming { default_namespace: default_namespace.clone(), ..Renaming::default() },
             );
+            if let Some(applier) = applier {
+                self.note_applier(next, target, &applier);
+            }
+        }
+    }
+
+    fn note_applier(&mut self, first_object: usize, target: &IncludeTarget, applier: &(Place, Arc<Applier>)) {
+        for object in &mut self.deployment.objects[first_object..] {
+            object.applier = Some(applier.clone());
+        }
+        if let IncludeTarget::File(file) = target
+            && applier.1.is_as_written
+            && applier.1.is_awaited
+        {
+            self.deployment.awaited_files.insert(file.clone());
         }
     }
 
@@ -195,6 +215,9 @@ impl<'a> Expansion<'a> {
         }
         self.deployment.files.insert(file.clone());
         let Some(summary) = self.summaries.get(file) else { return };
+        if self.included_files.insert(file) {
+            self.deployment.summaries.push((file.clone(), summary.clone()));
+        }
         self.add_own_contents(file, &summary.facts.contents, pending);
         for (index, group) in summary.facts.groups.iter().enumerate() {
             if group.kind == DeploymentKind::FluxCluster && self.deployment.kind == group.kind {
@@ -215,8 +238,11 @@ impl<'a> Expansion<'a> {
         if !self.take_steps(contents.objects.len() + contents.unread.len()) {
             return;
         }
-        let deployed =
-            contents.objects.iter().map(|facts| DeployedObject { file: file.clone(), facts: facts.clone() });
+        let deployed = contents.objects.iter().map(|facts| DeployedObject {
+            file: file.clone(),
+            facts: facts.clone(),
+            applier: None,
+        });
         self.deployment.objects.extend(deployed);
         for unread in &contents.unread {
             self.add_gap(place(unread.place), GapCause::Unread(unread.reason.clone()));

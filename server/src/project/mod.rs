@@ -5,13 +5,23 @@
 mod deployers;
 mod deployment;
 mod forming;
+mod links;
+mod name;
 mod object;
+mod order;
+mod place;
+mod relations;
 mod renaming;
 mod summary;
 
 pub use deployers::Deployers;
-pub use deployment::{DeployedObject, Deployment, Gap, GapCause, Place};
+pub use deployment::{DeployedObject, Deployment, FileUse, Gap, GapCause};
 pub use forming::{Summaries, form_deployments};
-pub use object::{Name, ObjectFacts, PlaceId};
+pub use links::{CreateWait, Data, Label, Labels, Links, Need, Readiness, Role, Word, Workload};
+pub use name::Name;
+pub use object::ObjectFacts;
+pub use order::{Cause, Dependency, Order, Pitfall, Step};
+pub use place::{Place, PlaceId};
+pub use relations::Relations;
 pub use renaming::Renaming;
-pub use summary::{Contents, DeploymentKind, Group, Include, IncludeTarget, Summary};
+pub use summary::{Applier, Contents, DeploymentKind, Group, Include, IncludeTarget, Summary};

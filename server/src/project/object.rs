@@ -1,10 +1,9 @@
 //! This module holds what a summary says about one Kubernetes object.
 
-use crate::model::{Gvk, Lookup};
+use std::sync::Arc;
 
-/// A place in the file of the summary that holds this id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct PlaceId(pub(super) usize);
+use super::{Links, Name, PlaceId};
+use crate::model::Gvk;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ObjectFacts {
@@ -14,31 +13,5 @@ pub struct ObjectFacts {
     /// Kustomize ends the name with a hash of the contents, and updates the references to it.
     pub has_hashed_name: bool,
     pub place: PlaceId,
-}
-
-/// This is a name, or a part of a name, as far as it can be read.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Name {
-    #[default]
-    Unset,
-    Unknown,
-    Known(String),
-}
-
-impl Name {
-    pub fn of(field: Lookup) -> Self {
-        match field.text() {
-            Some("") => Self::Unset,
-            Some(text) => Self::Known(text.to_owned()),
-            None if field.is_unset() => Self::Unset,
-            None => Self::Unknown,
-        }
-    }
-
-    pub fn known(&self) -> Option<&str> {
-        match self {
-            Self::Known(text) => Some(text),
-            Self::Unset | Self::Unknown => None,
-        }
-    }
+    pub links: Arc<Links>,
 }

@@ -54,7 +54,7 @@ impl Renaming {
 
     fn add_affixes(&self, name: &mut Name) {
         let Name::Known(text) = name else { return };
-        if self.prefix == Name::Unknown || self.suffix == Name::Unknown {
+        if self.prefix.is_unknown() || self.suffix.is_unknown() {
             *name = Name::Unknown;
             return;
         }

@@ -1,7 +1,10 @@
 //! A summary is the little that one file tells the rest of its project.
 
-use super::{Name, ObjectFacts, PlaceId, Renaming};
-use crate::model::Object;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Dependency, Links, Name, ObjectFacts, PlaceId, Renaming, Step};
+use crate::model::{Object, ValueId};
 use crate::source::FileId;
 use crate::text::Span;
 
@@ -26,6 +29,12 @@ pub struct Contents {
     pub objects: Vec<ObjectFacts>,
     pub includes: Vec<Include>,
     pub unread: Vec<Unread>,
+    pub steps: Vec<Step>,
+    pub status_reads: Vec<Dependency>,
+    /// Something that is not understood, such as a chart or a custom resource, may make or fill objects of these names.
+    pub mentions: HashSet<Name>,
+    /// A patch changes the Secrets or ConfigMaps of these names.
+    pub patched: Vec<Name>,
 }
 
 /// A group holds things that are applied together. A group is a deployment unless another group includes it.
@@ -58,7 +67,19 @@ pub struct Include {
     pub target: IncludeTarget,
     /// This namespace goes to each object of an included group that has none.
     pub default_namespace: Name,
+    pub applier: Option<Arc<Applier>>,
     pub place: PlaceId,
+}
+
+/// An applier says how a program, or one of its resources, applies the objects that it includes.
+#[derive(Default, PartialEq, Eq)]
+pub struct Applier {
+    pub step: Option<ValueId>,
+    pub provider: Name,
+    /// No template, patch or transform changes the objects.
+    pub is_as_written: bool,
+    pub is_awaited: bool,
+    pub drops_hooks: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -103,7 +124,7 @@ impl Summary {
 
 impl Contents {
     pub fn include(&mut self, target: IncludeTarget, place: PlaceId) {
-        self.includes.push(Include { target, default_namespace: Name::Unset, place });
+        self.includes.push(Include { target, default_namespace: Name::Unset, applier: None, place });
     }
 
     pub fn leave_unread(&mut self, reason: impl Into<String>, place: PlaceId) {
@@ -111,13 +132,20 @@ impl Contents {
     }
 
     /// Adds the object, or notes that its kind cannot be read.
-    pub fn add_object(&mut self, object: &Object, place: PlaceId) {
+    pub fn add_object(&mut self, object: &Object, place: PlaceId, links: Links) {
         let Some(gvk) = object.gvk.clone() else {
             return self.leave_unread("the kind of an object is computed", place);
         };
         let name = |field| Name::of(object.body.lookup(&["metadata", field]));
         let (name, namespace) = (name("name"), name("namespace"));
-        self.objects.push(ObjectFacts { gvk, name, namespace, has_hashed_name: false, place });
+        self.objects.push(ObjectFacts {
+            gvk,
+            name,
+            namespace,
+            has_hashed_name: false,
+            place,
+            links: Arc::new(links),
+        });
     }
 }
 

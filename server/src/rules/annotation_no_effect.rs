@@ -17,7 +17,7 @@ The annotation is spelt correctly, but changes nothing on this object:
 - `replaceUnready` works only on Jobs.
 - upjet does not manage built-in kinds, or the kinds of provider-kubernetes, -helm, -sql and -terraform.
 - Pulumi never sees the objects that a Helm `Release` makes from its `values`.
-- Helm reads its hook policies only on a hook.
+- Helm reads its hook policies only on a hook, and a Pulumi v4 `Chart` leaves the hooks of a local chart out.
 - Argo CD reads some of its options only on an Application.
 
 ```yaml

@@ -1,4 +1,4 @@
-use crate::analysis::{Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic, Vocabulary};
+use crate::analysis::{Check, Finding, Fix, ObjectSubject, Proviso, Rule, Severity, Topic, Vocabulary};
 use crate::model::{Edit, Origin, Value};
 use crate::text::string_value;
 
@@ -58,7 +58,8 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
             let severity = if may_be_quoted { Severity::Warning } else { RULE.severity };
             let is_scalar = matches!(node.value, Value::Bool(_) | Value::Number(_));
             findings.push(Finding {
-                is_mended_by_kustomize: is_scalar && is_own_annotation && object.origin == Origin::Manifest,
+                proviso: (is_scalar && is_own_annotation && object.origin == Origin::Manifest)
+                    .then_some(Proviso::UnlessKustomized),
                 ..RULE.finding(node.span, message).severity(severity).fix(fix)
             });
         }

@@ -5,14 +5,17 @@ pub mod annotation_no_effect;
 pub mod annotation_not_string;
 pub mod annotation_unknown;
 pub mod annotation_value;
+pub mod broken_reference;
 pub mod coverage;
 pub mod needs_newer_version;
+pub mod never_ready;
 pub mod setting_no_effect;
 pub mod timeout_ceiling;
 pub mod timeout_duration;
 pub mod unreadable_file;
 pub mod unreleased_feature;
 pub mod unused_ignore;
+pub mod wait_deadlock;
 pub mod wait_for_condition;
 pub mod wait_for_first_match;
 pub mod wait_for_immediate;
@@ -48,6 +51,9 @@ pub static SHARED_RULES: &[RuleChecks] = &[
     (&wait_for_first_match::RULE, wait_for_first_match::CHECKS),
     (&wait_for_impossible::RULE, wait_for_impossible::CHECKS),
     (&wait_for_immediate::RULE, wait_for_immediate::CHECKS),
+    (&never_ready::RULE, &[]),
+    (&wait_deadlock::RULE, wait_deadlock::CHECKS),
+    (&broken_reference::RULE, broken_reference::CHECKS),
     (&timeout_duration::RULE, timeout_duration::CHECKS),
     (&timeout_ceiling::RULE, &[]),
     (&write_only_omitted::RULE, write_only_omitted::CHECKS),

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     summary: "The pinned version of the tool ignores this setting, or hangs on it.",
     explanation: r#"
 pulumi-kubernetes reads `deletionPropagationPolicy` from 4.12.0, and `waitFor` from 4.18.0. Before 4.18.4, it ignores
-`waitFor` on a kind that has a built-in wait, and hangs on a path that ends at an object or a list. Terraform has
+`waitFor` on a kind that has a built-in wait, and hangs on a path that ends at an object or a list. It hangs on a Service
+whose workload has no replicas before 4.17.0, and on an update of an `OnDelete` StatefulSet before 3.30.0. Terraform has
 write-only attributes from 1.11, and each provider added its write-only attributes in releases of its own.
 
 ```yaml

@@ -15,6 +15,8 @@ The tool accepts the setting, and then ignores it:
 - A Release ignores `waitForJobs` when `skipAwait` is set, and ignores `skipAwait` when `atomic` is set.
 - From pulumi-kubernetes 4.7.0, a `Chart`, `ConfigFile`, `ConfigGroup` or `Directory` does not pass `customTimeouts` on to
   its objects.
+- A timeout does nothing on an operation that `skipAwait` skips. It is a hint on a kind that Pulumi does not wait for, since
+  `PULUMI_K8S_AWAIT_ALL` may be set.
 - provider-kubernetes reads `celQuery` only under the policy `DeriveFromCelQuery`.
 - Terraform's `kubernetes_manifest` ignores a `wait` that is empty, or that stands beside a `wait_for`.
 

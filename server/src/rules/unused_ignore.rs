@@ -94,7 +94,8 @@ mod tests {
             ignoring("Widget", rule).is_clean();
         }
         assert_eq!(ignoring("Pod", "wait-for-path").example_rules(), [RULE]);
-        assert_eq!(ignoring("Pod", "needs-newer-version").provider("4.30.0").example_rules(), [RULE]);
+        ignoring("Pod", "breaks-on-upgrade").is_clean();
+        assert_eq!(ignoring("Pod", "breaks-on-upgrade").provider("4.30.0").example_rules(), [RULE]);
         ignoring("Pod", "annotation-no-effect").provider("^4.0.0").is_clean();
         let lines = "password_wo = var.p # iac-ls: ignore[write-only-stale]\npassword_wo_version = 1";
         db_instance(lines).was(lines).is_clean();

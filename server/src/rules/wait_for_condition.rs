@@ -206,7 +206,7 @@ mod tests {
             ("Widget", "Redy"),
             ("Deployment", "available"),
         ] {
-            wait_for(kind, &format!("condition={name}")).is_clean();
+            wait_for(kind, &format!("condition={name}")).config("rules.wait-for-weaker = 'off'").is_clean();
         }
     }
 }

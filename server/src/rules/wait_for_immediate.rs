@@ -97,7 +97,7 @@ mod tests {
             ("DaemonSet", "jsonpath={.status.numberReady}=2"),
             ("Widget", "jsonpath={.status}"),
         ] {
-            wait_for(kind, value).is_clean();
+            wait_for(kind, value).config("rules.wait-for-weaker = 'off'").is_clean();
         }
     }
 }

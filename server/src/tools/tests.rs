@@ -28,7 +28,7 @@ fn each_rules_example_draws_its_finding() {
         let (files, blocks): (Vec<_>, Vec<_>) = blocks
             .into_iter()
             .partition(|(_, text)| TOOLBOX.judges_deployments(rule) && text.starts_with("# "));
-        if TOOLBOX.judges_deployments(rule) {
+        if !files.is_empty() {
             let files = files.iter().map(|(_, text)| text["# ".len()..].split_once('\n').unwrap());
             assert!(rules_in_project(files).contains(&rule.id), "{}", rule.id);
         }

@@ -118,6 +118,9 @@ impl File {
             }
             None => keys::suggest(self, &place, TypedKey { start: &text[..typed], is_unquoted }),
             Some(_) if is_unquoted => Suggestions::default(),
+            Some(_) if let Some(targets) = self.targets(view, &place) => {
+                values::among(targets, Typed { text, cursor: typed, filler: fill.filler.len() })
+            }
             Some(_) => values::suggest(
                 &place,
                 self.context(),

@@ -5,6 +5,7 @@ use crate::analysis::{
     WordChoices, short_name, whole_seconds,
 };
 use crate::ide::place::CursorEntry;
+use crate::ide::references::Target;
 use crate::model::Operation;
 use crate::model::duration::{self, MINUTE, SECOND};
 use crate::text::Span;
@@ -49,6 +50,18 @@ pub(super) fn suggest(place: &CursorEntry, context: &Context, typed: Typed, trig
         ValueGrammar::Text | ValueGrammar::Integer { .. } => (Vec::new(), false),
     };
     unless_finished(items, typed, may_change)
+}
+
+/// Suggests the names that start as the typed name does. Any other name may exist outside the deployment.
+pub(super) fn among(mut targets: Vec<Target>, typed: Typed) -> Suggestions {
+    if targets.is_empty() {
+        return Suggestions::default();
+    }
+    targets.retain(|target| target.name.starts_with(typed.before_cursor()));
+    targets.sort_by(|one, other| one.name.cmp(&other.name));
+    targets.dedup_by(|one, other| one.name == other.name);
+    let items = targets.iter().map(|target| whole(typed.text, &target.name, &target.detail));
+    unless_finished(items.collect(), typed, true)
 }
 
 fn unless_finished(items: Vec<Suggestion>, typed: Typed, may_change: bool) -> Suggestions {

@@ -25,9 +25,8 @@ impl File {
                 .extend(all.map(|one| Diagnostic { span: one.span.shifted(part.span.start), ..one.clone() }));
         }
         found.retain(|diagnostic| !self.is_settled_where_written(diagnostic));
-        if self.project.as_ref().is_some_and(|view| view.is_kustomized) {
-            found.retain(|diagnostic| !diagnostic.finding.is_mended_by_kustomize);
-        }
+        let file_use = self.project.as_ref().map(|view| view.file_use).unwrap_or_default();
+        found.retain(|diagnostic| diagnostic.finding.proviso.is_none_or(|proviso| proviso.holds(file_use)));
         found.extend(self.project_diagnostics());
         Silencer::new(self).apply(&mut found);
         found.retain_mut(|diagnostic| self.configure(diagnostic));

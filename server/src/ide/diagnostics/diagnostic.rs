@@ -2,7 +2,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::analysis::{Finding, Label, Rule, Severity};
-use crate::project::Deployers;
+use crate::project::{Deployers, FileUse, Summary};
+use crate::source::FileId;
 use crate::text::Span;
 
 pub const USED_HERE: &str = "The value is used here.";
@@ -40,11 +41,13 @@ pub enum SyntaxErrors {
 }
 
 /// A `ProjectView` holds what the rest of its project says about one file.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct ProjectView {
     pub findings: Vec<ProjectFinding>,
-    pub is_kustomized: bool,
+    pub file_use: FileUse,
     pub deployers: Deployers,
+    /// These are the summaries of the file, and of the files that are deployed with it.
+    pub neighbours: Vec<(FileId, Arc<Summary>)>,
 }
 
 /// A project finding stands in one file, but only the rest of the project reveals it.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::Finding;
+use crate::analysis::{Finding, Proviso};
 use crate::ide::{Diagnostic, File, ProjectView};
 use crate::text::TextEdit;
 use crate::tools::TOOLBOX;
@@ -13,16 +13,16 @@ impl File {
         let is_first = self.project.is_none();
         let before = self.project.take().unwrap_or_default();
         let has_changed = before.findings != view.findings
-            || (before.is_kustomized != view.is_kustomized && self.rests_on_kustomize())
+            || (before.file_use != view.file_use && !self.provisos().is_empty())
             || (is_first && self.ignores_project_rule());
         self.project = Some(view.into());
         has_changed
     }
 
-    /// Returns whether the file has a finding that goes if Kustomize builds the file.
-    pub fn rests_on_kustomize(&self) -> bool {
-        let mut diagnostics = self.parts.iter().flat_map(|part| &self.checked(part).diagnostics);
-        diagnostics.any(|diagnostic| diagnostic.finding.is_mended_by_kustomize)
+    /// Returns the provisos of the file's findings, whether or not they hold.
+    pub fn provisos(&self) -> Vec<Proviso> {
+        let diagnostics = self.parts.iter().flat_map(|part| &self.checked(part).diagnostics);
+        diagnostics.filter_map(|diagnostic| diagnostic.finding.proviso).collect()
     }
 
     /// Returns whether an ignore comment names a rule that judges deployments.

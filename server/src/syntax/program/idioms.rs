@@ -19,6 +19,8 @@ pub struct Idioms {
     pub lists: &'static [&'static str],
     /// Methods that apply a callback to their receiver.
     pub appliers: &'static [&'static str],
+    /// The last names of the functions whose result waits for each of their arguments.
+    pub gatherers: &'static [&'static str],
     /// Takes the full path of an imported function that stands for a map with one entry, and returns that entry's key.
     pub entry_key: Option<KeyOfFunction>,
     /// The name of a type that only holds its fields, and the order of those fields as arguments.
@@ -46,6 +48,7 @@ impl Idioms {
         formatters: &[],
         lists: &[],
         appliers: &[],
+        gatherers: &[],
         entry_key: None,
         ordered_record: ("", &[]),
         record_types: &[],

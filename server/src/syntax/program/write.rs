@@ -21,7 +21,7 @@ impl Syntax for Program {
             // These edits need the types and functions of a library.
             Edit::Insert { .. } | Edit::Conceal(_) => return None,
             Edit::Replace { .. } => return None,
-            Edit::Text(edit) => return Some(vec![edit.clone()]),
+            Edit::Text(edit) | Edit::Compute { text: edit, .. } => return Some(vec![edit.clone()]),
         };
         self.still_compiles_after(&edits).then_some(edits)
     }

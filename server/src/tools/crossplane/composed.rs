@@ -17,7 +17,7 @@ impl DeploymentReader for Compositions {
             let mut group = Group::new(DeploymentKind::Composition, object.fixed_name(), place);
             for base in composition::templates(object).filter_map(composition::Template::patched_base) {
                 let resource = object_at(&base, Origin::Nested);
-                group.contents.add_object(&resource, document.place(resource.kind_span));
+                group.contents.add_object(&resource, document.place(resource.kind_span), Default::default());
             }
             add_steps(object, document, &mut group.contents);
             document.summary.facts.groups.push(group);
@@ -52,7 +52,11 @@ fn add_template(template: &Node, document: &mut DocumentSummary, contents: &mut 
         let is_instruction =
             |one: &&Object| one.gvk().is_some_and(|gvk| gvk.group.ends_with(".fn.crossplane.io"));
         if let Some(resource) = resource.filter(|one| !is_instruction(one)) {
-            contents.add_object(resource, document.summary.add_place(view.span_in_file(resource.kind_span)));
+            contents.add_object(
+                resource,
+                document.summary.add_place(view.span_in_file(resource.kind_span)),
+                Default::default(),
+            );
         }
     }
 }

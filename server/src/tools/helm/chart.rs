@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::HOOK_KEY;
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
-use crate::model::Node;
-use crate::project::{Contents, DeploymentKind, Group, IncludeTarget};
+use crate::model::{Node, Object};
+use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, Links};
 use crate::source::{FileId, disk};
 use crate::text::{code, has_word};
 use crate::tools::kubernetes::folders::{CHART_NAME, chart_in, ignored_by, include_files, is_manifest};
@@ -17,6 +18,15 @@ impl DeploymentReader for Charts {
             Some(root) if document.context.file.path().ends_with(CHART_NAME) => add_chart(root, document),
             _ => note_rendered_objects(document),
         }
+    }
+
+    fn describe(&self, object: &Object, document: &mut DocumentSummary, links: &mut Links) {
+        let is_run_by_a_deploy = |hooks: &str| hooks.contains("install") || hooks.contains("upgrade");
+        let hook = object
+            .annotation(HOOK_KEY)
+            .entry()
+            .filter(|hook| hook.value.text().is_some_and(is_run_by_a_deploy));
+        links.hook = hook.map(|hook| document.place_within(&[hook.key.contents()], object.extent));
     }
 
     fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf> {

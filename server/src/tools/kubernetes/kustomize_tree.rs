@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::folders::{KUSTOMIZATION_NAMES, existing_file, include_if_found, kustomization_in};
+use super::links;
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
-use crate::model::{Entry, Gvk, Node};
-use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, Name, ObjectFacts, Renaming};
+use crate::model::{Entry, Gvk, Node, Object};
+use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, Links, Name, ObjectFacts, Renaming};
 use crate::source::disk;
 use crate::text::code;
 
@@ -30,6 +31,9 @@ const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 
 impl DeploymentReader for KustomizeTrees {
     fn summarize(&self, document: &mut DocumentSummary) {
+        for item in &document.view.document.items {
+            links::note_mentions(item, document);
+        }
         let is_kustomization =
             KUSTOMIZATION_NAMES.iter().any(|name| document.context.file.path().ends_with(name));
         let Some(root) = document.root_map().filter(|_| is_kustomization) else { return };
@@ -46,6 +50,10 @@ impl DeploymentReader for KustomizeTrees {
         }
         note_renaming_patches(root, document, &mut group.contents);
         document.summary.facts.groups.push(group);
+    }
+
+    fn describe(&self, object: &Object, document: &mut DocumentSummary, links: &mut Links) {
+        links.role = links::role(object, document).unwrap_or_default();
     }
 
     fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf> {
@@ -127,6 +135,7 @@ fn add_generated(
             namespace: Name::of(generator.lookup(&["namespace"])),
             has_hashed_name,
             place,
+            links: Default::default(),
         });
     }
 }

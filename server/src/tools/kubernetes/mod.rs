@@ -3,9 +3,12 @@
 pub mod folders;
 mod kustomize;
 pub mod kustomize_tree;
+mod links;
 pub mod manifest;
+pub mod pods;
 mod reader;
 pub mod recreation;
+mod referents;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +16,11 @@ use std::rc::Rc;
 
 pub use reader::{ManifestReader, Templating};
 
-use crate::analysis::{Context, DeploymentReader, Help, Language, Reader, Secrets, Tool, Vocabulary};
+use crate::analysis::{
+    Context, DeploymentReader, Help, Language, Reader, Referent, Secrets, Section, SectionKind, Tool,
+    Vocabulary,
+};
+use crate::model::Item;
 
 pub struct Kubernetes;
 
@@ -35,6 +42,16 @@ impl Tool for Kubernetes {
     }
 }
 
-impl Help for Kubernetes {}
+impl Help for Kubernetes {
+    fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
+        Vec::from_iter(
+            referents::at(item, offset).map(|(map, _)| Section { map, kind: SectionKind::References }),
+        )
+    }
+
+    fn referent<'a>(&self, item: &'a Item, offset: usize) -> Option<Referent<'a>> {
+        referents::at(item, offset).map(|(_, referent)| referent)
+    }
+}
 
 impl Secrets for Kubernetes {}

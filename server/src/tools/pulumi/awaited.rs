@@ -2,7 +2,7 @@
 
 use super::precedence::{AwaitSettings, EffectiveWaits, SettingValue, Until};
 use super::{keys, releases};
-use crate::analysis::{ObjectSubject, Proposal};
+use crate::analysis::{Finding, Language, ObjectSubject, Proposal, Proviso};
 use crate::model::{Lookup, Node, Object, Operation, Origin};
 use crate::syntax::values;
 
@@ -48,6 +48,13 @@ pub fn has_skip_await(object: &Object) -> bool {
 
 pub fn skips_readiness(subject: ObjectSubject) -> bool {
     has_skip_await(subject.object) && settings(subject).skips_readiness()
+}
+
+/// Limits a finding on a manifest to the manifests that Pulumi applies as they are written, and waits for.
+pub fn if_pulumi_awaits(subject: ObjectSubject, finding: Finding) -> Finding {
+    let language = subject.context.language;
+    let is_in_program = language.is_program() || language == Language::PulumiYaml;
+    Finding { proviso: (!is_in_program).then_some(Proviso::IfAwaited), ..finding }
 }
 
 fn settings(subject: ObjectSubject<'_>) -> AwaitSettings<'_> {

@@ -9,7 +9,8 @@ use super::keys::{CUSTOM_TIMEOUTS, RETAIN_ON_DELETE};
 use super::token::{Meaning, Token};
 use crate::analysis::{Document, Embedded, Reading, SkippedManifest};
 use crate::model::{
-    ANNOTATIONS, Entry, Item, LABELS, Map, Node, Object, Origin, Provenance, ProviderResource, Str, Value,
+    ANNOTATIONS, Entry, Identity, Item, LABELS, Map, Node, Object, Origin, Provenance, ProviderResource, Str,
+    Value, ValueId,
 };
 use crate::syntax::{ParseError, values};
 use crate::text::Span;
@@ -19,6 +20,7 @@ use crate::tools::kubernetes::{ManifestReader, Templating};
 
 pub struct Declaration {
     pub token: Token,
+    pub identity: Identity,
     pub type_span: Span,
     pub extent: Span,
     pub name: Node,
@@ -34,6 +36,7 @@ pub struct Declared {
     pub items: Vec<Item>,
     embedded: Vec<Embedded>,
     skipped_manifests: Vec<SkippedManifest>,
+    pub status_reads: Vec<(ValueId, Span)>,
     bodies: HashSet<Span>,
     pub inheritance: Inheritance,
     /// These are the extents of the objects that are only written to files.
@@ -53,6 +56,7 @@ impl Declared {
             provenance: self.provenance,
             embedded: self.embedded,
             skipped_manifests: self.skipped_manifests,
+            status_reads: self.status_reads,
             ..Document::new(reading, self.items, errors)
         }
     }
@@ -107,7 +111,8 @@ impl Declared {
 
     /// Adds one resource. `templates` holds the text of the strings that are partly computed.
     pub fn add(&mut self, declaration: Declaration, templates: &HashMap<Span, Str>) {
-        let Declaration { token, type_span, extent, name, inputs, options, has_transform } = declaration;
+        let Declaration { token, identity, type_span, extent, name, inputs, options, has_transform } =
+            declaration;
         if token.is_provider() {
             self.inheritance.add_provider(extent, &inputs);
         }
@@ -135,6 +140,7 @@ impl Declared {
                     type_span,
                     extent,
                     label,
+                    identity: Some(identity).filter(|_| !inherited.is_rendered),
                     inputs: as_deployed(inputs),
                     options,
                     is_secret: false,
@@ -147,6 +153,7 @@ impl Declared {
         self.items.push(Item::Object(Object {
             extent,
             label,
+            identity: Some(identity),
             options,
             ..Object::new(gvk, type_span, origin, as_deployed(body))
         }));

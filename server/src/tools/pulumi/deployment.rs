@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+use super::inheritance::TRANSFORMS;
+use super::links;
 use super::project::project_root;
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary, Language};
-use crate::model::{Item, Node, ProviderResource, ResourceType};
-use crate::project::{DeploymentKind, Group, IncludeTarget, Name};
+use crate::model::{Item, Node, Object, ProviderResource, ResourceType};
+use crate::project::{Applier, DeploymentKind, Group, IncludeTarget, Links, Name};
 use crate::source::{FileId, Patterns, Sources, disk};
 use crate::tools::kubernetes::folders::{
     chart_in, existing_file, include_files, include_if_found, is_manifest, kustomization_in,
@@ -16,7 +18,7 @@ use crate::tools::kubernetes::folders::{
 const PROJECT_NAME: &str = "Pulumi.yaml";
 
 /// A resource of this type applies files of the repository.
-struct Applier {
+struct FileResource {
     /// The type's name has this start and this end, with any version between them.
     module: &'static str,
     class: &'static str,
@@ -25,15 +27,15 @@ struct Applier {
     targets: fn(&Sources, &Path) -> Vec<IncludeTarget>,
 }
 
-const APPLIERS: [Applier; 5] = [
-    Applier { module: "yaml.", class: "ConfigFile", inputs: &["file"], targets: manifests },
-    Applier { module: "yaml.", class: "ConfigGroup", inputs: &["files"], targets: manifests },
-    Applier { module: "kustomize.", class: "Directory", inputs: &["directory"], targets: kustomization },
-    Applier { module: "helm.", class: "Chart", inputs: &["path", "chart"], targets: chart },
-    Applier { module: "helm.", class: "Release", inputs: &["chart"], targets: chart },
+const FILE_RESOURCES: [FileResource; 5] = [
+    FileResource { module: "yaml.", class: "ConfigFile", inputs: &["file"], targets: manifests },
+    FileResource { module: "yaml.", class: "ConfigGroup", inputs: &["files"], targets: manifests },
+    FileResource { module: "kustomize.", class: "Directory", inputs: &["directory"], targets: kustomization },
+    FileResource { module: "helm.", class: "Chart", inputs: &["path", "chart"], targets: chart },
+    FileResource { module: "helm.", class: "Release", inputs: &["chart"], targets: chart },
 ];
 
-static CLASSES: LazyLock<[&str; 5]> = LazyLock::new(|| APPLIERS.map(|applier| applier.class));
+static CLASSES: LazyLock<[&str; 5]> = LazyLock::new(|| FILE_RESOURCES.map(|known| known.class));
 
 pub struct Projects;
 
@@ -49,6 +51,11 @@ impl DeploymentReader for Projects {
                 add_applied_files(resource, document);
             }
         }
+        links::add_steps(document);
+    }
+
+    fn describe(&self, object: &Object, document: &mut DocumentSummary, links: &mut Links) {
+        links::describe(object, document, links);
     }
 
     fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf> {
@@ -84,6 +91,10 @@ fn add_project(root: &Node, document: &mut DocumentSummary) {
     let is_wanted =
         |found: Language| language.map_or(is_program_language(found), |language| found.family() == language);
     include_files(&mut group.contents, own_files(sources, file, is_wanted), place);
+    let program = Arc::new(Applier { is_as_written: true, is_awaited: true, ..Applier::default() });
+    for include in &mut group.contents.includes {
+        include.applier = Some(program.clone());
+    }
     if language != Some(Language::PulumiYaml) {
         group.contents.leave_unread("the program is not run, and may declare other objects", place);
     }
@@ -115,13 +126,13 @@ fn own_files(sources: &Sources, project: &FileId, is_wanted: impl Fn(Language) -
 }
 
 fn add_applied_files(resource: &ProviderResource, document: &mut DocumentSummary) {
-    let Some(applier) = applier_of(&resource.resource_type) else { return };
+    let Some(known) = file_resource_of(&resource.resource_type) else { return };
     let Context { sources, file, .. } = document.context;
     let root = project_root(sources, file).unwrap_or(file.folder());
     let place = document.place(resource.type_span);
     let contents = &mut document.summary.facts.contents;
     let first_include = contents.includes.len();
-    let inputs = applier.inputs.iter().flat_map(|input| resource.inputs.all_at(&[input]));
+    let inputs = known.inputs.iter().flat_map(|input| resource.inputs.all_at(&[input]));
     let paths = inputs
         .flat_map(|input| if input.items().is_empty() { std::slice::from_ref(input) } else { input.items() });
     for path in paths {
@@ -129,21 +140,51 @@ fn add_applied_files(resource: &ProviderResource, document: &mut DocumentSummary
             contents.leave_unread("the path of what is applied is computed", place);
             continue;
         };
-        let mut targets = (applier.targets)(sources, &disk::absolute(root, Path::new(written))).into_iter();
+        let mut targets = (known.targets)(sources, &disk::absolute(root, Path::new(written))).into_iter();
         include_if_found(contents, targets.next(), written, place);
         for target in targets {
             contents.include(target, place);
         }
     }
+    let applier = applier(resource, known).map(Arc::new);
+    // A transform may set the namespace, even one that is trusted to change no setting.
+    let namespace = if has_transform(resource) {
+        Name::Unknown
+    } else {
+        Name::of(resource.inputs.lookup(&["namespace"]))
+    };
     for include in &mut contents.includes[first_include..] {
-        include.default_namespace = Name::of(resource.inputs.lookup(&["namespace"]));
+        (include.default_namespace, include.applier) = (namespace.clone(), applier.clone());
     }
 }
 
-fn applier_of(resource_type: &ResourceType) -> Option<&'static Applier> {
+fn has_transform(resource: &ProviderResource) -> bool {
+    let is_hidden = resource.inputs.as_map().is_none_or(|inputs| inputs.open);
+    is_hidden
+        || [&resource.inputs, &resource.options]
+            .iter()
+            .any(|map| TRANSFORMS.iter().any(|key| !map.all_at(&[key]).is_empty()))
+}
+
+fn applier(resource: &ProviderResource, known: &FileResource) -> Option<Applier> {
+    let is_off = |input| {
+        let found = resource.inputs.lookup(&[input]);
+        found.is_unset() || found.node().and_then(Node::as_bool) == Some(false)
+    };
+    Some(Applier {
+        step: Some(resource.identity.as_ref()?.id),
+        provider: links::provider(&resource.options),
+        is_as_written: known.module == "yaml." && !has_transform(resource),
+        is_awaited: is_off("skipAwait"),
+        drops_hooks: resource.resource_type.is_pulumi("kubernetes", "helm.v4.Chart")
+            && is_off("includeHooks"),
+    })
+}
+
+fn file_resource_of(resource_type: &ResourceType) -> Option<&'static FileResource> {
     let ResourceType::Pulumi { package, name } = resource_type else { return None };
-    let is_it = |applier: &&Applier| name.starts_with(applier.module) && name.ends_with(applier.class);
-    APPLIERS.iter().find(is_it).filter(|_| package == "kubernetes")
+    let is_it = |known: &&FileResource| name.starts_with(known.module) && name.ends_with(known.class);
+    FILE_RESOURCES.iter().find(is_it).filter(|_| package == "kubernetes")
 }
 
 /// Returns the manifest at `path`, or those that it matches as a glob.

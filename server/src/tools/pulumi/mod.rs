@@ -2,8 +2,10 @@
 
 mod annotations;
 mod awaited;
+mod built_in;
 mod declared;
 mod deletion_policy;
+mod dependencies;
 mod deployment;
 mod difference;
 mod helm_release;
@@ -11,7 +13,9 @@ mod hints;
 mod inheritance;
 mod keys;
 mod kinds;
+mod links;
 mod offers;
+mod pitfalls;
 mod precedence;
 mod program;
 mod project;

@@ -23,7 +23,8 @@ pub fn offers(subject: ObjectSubject) -> Vec<Offer> {
     }
     offers.extend(skips(subject));
     let timeout = effective_waits(subject).create.timeout;
-    if !matches!(timeout, Some((_, Decider::FixedLimit | Decider::CustomTimeouts))) {
+    let is_all_skipped = effective_waits(subject).all().iter().all(|wait| wait.until == Until::Skipped);
+    if !is_all_skipped && !matches!(timeout, Some((_, Decider::FixedLimit | Decider::CustomTimeouts))) {
         offers.push(Offer::new("Set a timeout for Pulumi's waits", keys::TIMEOUT_SECONDS, LONGER_SECONDS));
     }
     let background = DeletionPolicy::Background.name();

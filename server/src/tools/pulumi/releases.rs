@@ -4,6 +4,16 @@ use crate::analysis::{Context, ObjectSubject, Package, ReleaseInUse};
 use crate::model::{Node, Version, VersionRange};
 
 pub const REPLACE_UNREADY: Version = Version(3, 2, 0);
+/// From this release, a v3 Chart has `ready` in every language.
+pub const CHART_READY: Version = Version(3, 9, 0);
+pub const INGRESS_WITHOUT_SERVICE_PASSES: Version = Version(3, 12, 2);
+/// From this release, an update of an `OnDelete` StatefulSet does not wait for the new revision.
+pub const ON_DELETE_PASSES: Version = Version(3, 30, 0);
+pub const HEADLESS_PASSES: Version = Version(3, 30, 0);
+/// From this release, a claim whose class binds on first use is ready while it is `Pending`.
+pub const PENDING_CLAIM_PASSES: Version = Version(4, 16, 0);
+/// From this release, a Service that selects no pod is ready.
+pub const EMPTY_SERVICE_PASSES: Version = Version(4, 17, 0);
 /// From this release, no SDK copies a component's options to its objects.
 pub const OPTIONS_STAY_ON_COMPONENTS: Version = Version(4, 7, 0);
 pub const DELETION_POLICY: Version = Version(4, 12, 0);

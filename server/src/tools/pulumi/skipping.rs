@@ -63,17 +63,40 @@ pub fn skip_readiness_only(subject: ObjectSubject, skip_await: &Entry) -> Option
     }
     let (key, value) = readiness_skip(subject)?;
     let sentence = format!("To skip only the readiness wait, write `{key}: \"{value}\"` instead");
-    let mut edits = vec![Edit::set(&skip_await.value, value)];
-    if key != keys::SKIP_AWAIT {
-        // A constant that spells the key or the value may have other uses.
-        let is_written_here =
-            [skip_await.key.span, skip_await.value.span].iter().all(|span| skip_await.span.covers(*span));
-        if !is_written_here || skip_await.value.as_str().is_none() || object.may_have_annotation(key) {
-            return Some(Advice { sentence, fix: None });
-        }
-        edits.push(Edit::rename(skip_await, key));
+    let edits = in_place_of_skip_await(object, skip_await, key, value);
+    Some(Advice { sentence, fix: edits.map(|edits| Fix::new("Skip the readiness wait only", edits)) })
+}
+
+/// Returns the edits that turn a `skipAwait` entry into this key and value.
+pub fn in_place_of_skip_await(
+    object: &Object,
+    skip_await: &Entry,
+    key: &str,
+    value: &str,
+) -> Option<Vec<Edit>> {
+    let set = Edit::set(&skip_await.value, value);
+    if key == keys::SKIP_AWAIT {
+        return Some(vec![set]);
     }
-    Some(Advice { sentence, fix: Some(Fix::new("Skip the readiness wait only", edits)) })
+    // A constant that spells the key or the value may have other uses.
+    let is_written_here =
+        [skip_await.key.span, skip_await.value.span].iter().all(|span| skip_await.span.covers(*span));
+    let can_change =
+        is_written_here && skip_await.value.as_str().is_some() && !object.may_have_annotation(key);
+    can_change.then(|| vec![set, Edit::rename(skip_await, key)])
+}
+
+/// Advises the narrowest annotation that ends the wait for readiness in the release in use.
+pub fn stop_waiting(subject: ObjectSubject) -> Advice {
+    let skip_all = (!skipping_may_race(subject)).then_some((keys::SKIP_AWAIT, "true"));
+    let Some((key, value)) = readiness_skip(subject).or(skip_all) else {
+        let sentence =
+            format!("To skip only that wait, upgrade to {}, which reads `waitFor`", releases::WAIT_FOR_WINS);
+        return Advice { sentence, fix: None };
+    };
+    let fix =
+        subject.object.put_annotation(key, value).map(|edit| Fix::new("Do not wait for readiness", [edit]));
+    Advice { sentence: format!("If that is meant, skip the wait with `{key}: \"{value}\"`"), fix }
 }
 
 /// Advises what to write for an author who meant `skipAwait: "true"`, where `value` stands now.

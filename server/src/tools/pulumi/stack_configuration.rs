@@ -1,4 +1,6 @@
-//! Reads what the configuration of a project's stacks says about the default provider.
+//! Reads what the configuration of a project's stacks says about the default provider, and about names.
+
+use std::path::Path;
 
 use super::inheritance::RENDER_TO_DIRECTORY;
 use super::project::project_root;
@@ -22,4 +24,11 @@ pub fn sets_render_directory(configuration: &str) -> bool {
         .lines()
         .filter_map(|line| line.trim_start_matches([' ', '"', '\'']).strip_prefix("kubernetes:"));
     keys.any(|key| key.starts_with(RENDER_TO_DIRECTORY))
+}
+
+/// Tells whether the project or one of its stacks may change how objects are named, directly or through an environment.
+pub fn may_set_auto_naming(sources: &Sources, root: &Path) -> bool {
+    let files = sources.list(root).into_iter().filter(|name| name.starts_with("Pulumi."));
+    let mut texts = files.filter_map(|name| sources.read(&root.join(name)).ok());
+    texts.any(|text| text.contains("autonaming") || text.lines().any(|line| line.starts_with("environment:")))
 }

@@ -7,7 +7,7 @@ use super::deletion_policy::DeletionPolicy;
 use super::helm_release::HelmRelease;
 use super::precedence::{Awaited, Decider, Until};
 use super::wait_grammar::wait_context;
-use super::{keys, releases};
+use super::{built_in, keys, releases};
 use crate::analysis::compared_secrets::masked_wait;
 use crate::analysis::{ObjectSubject, OperationWait, short_name};
 use crate::model::{CONDITION, Gvk, JSONPATH, Lookup, Object, Operation, Verdict, duration};
@@ -157,7 +157,8 @@ pub fn release_table(release: HelmRelease) -> String {
 
 pub fn table(subject: ObjectSubject, has_wrong_wait: bool) -> String {
     let mut text = format!(
-        "{}\nWith {}.",
+        "{}{}\nWith {}.",
+        built_in::describe(subject).map(|sentence| sentence + "\n\n").unwrap_or_default(),
         waits_table("Pulumi", operation_waits(subject), has_wrong_wait),
         markdown::escape(&releases::in_use(subject).to_string())
     );

@@ -8,7 +8,7 @@ use super::inheritance::RENDER_TO_DIRECTORY;
 use super::stack_configuration::{always_renders, sets_render_directory};
 use super::token::Token;
 use crate::limits;
-use crate::model::{AttributeRead, Computed, Entry, Item, Map, Node, Str, Value};
+use crate::model::{AttributeRead, Computed, Entry, Formula, Identity, Item, Map, Node, Str, Value, ValueId};
 use crate::source::{FileId, Sources};
 use crate::syntax::values::{self, Concatenation};
 use crate::text::Span;
@@ -30,9 +30,10 @@ pub fn read(root: &Node, source: &Rc<str>, file: &FileId, sources: &Sources) -> 
     for program in
         std::iter::once(root).chain(root.entries_at(&["components"]).map(|component| &component.value))
     {
-        let mut variables = Variables::new(source, program);
+        let mut variables = Variables::new(source, program, ValueId::of((file.path(), program.span.start)));
         declared.add_resources(program, &mut variables);
         variables.add_reused(&mut reused);
+        declared.status_reads.extend(status_reads(program, &variables));
         if variables.is_cut_short {
             tracing::info!(
                 "{}: some values are unknown, since its variables refer to themselves, nest more than {} levels deep or expand to more than {} values",
@@ -77,6 +78,24 @@ fn reads(program: &Node) -> Vec<Item> {
     found
 }
 
+/// Finds each `${resource.status…}` in a program.
+fn status_reads(program: &Node, variables: &Variables) -> Vec<(ValueId, Span)> {
+    const STATUS: &str = "status";
+    let mut found = Vec::new();
+    program.visit_entries(&mut |_, entry| {
+        for text in entry.value.items().iter().chain([&entry.value]).filter_map(Node::as_str) {
+            for (at, opening) in text.match_indices("${") {
+                let mut steps = text[at + opening.len()..].split(['.', '[', '}']);
+                if let (Some(name), Some(STATUS)) = (steps.next(), steps.next()) {
+                    let span = Span::of(STATUS).shifted(at + opening.len() + name.len() + 1);
+                    found.push((variables.id_of(name), text.span_of(span)));
+                }
+            }
+        }
+    });
+    found
+}
+
 impl Declared {
     fn add_resources(&mut self, program: &Node, variables: &mut Variables) {
         // A parent may be written below its child, so the resources are sorted by their depth.
@@ -89,7 +108,7 @@ impl Declared {
             self.add_provider(entry);
         }
         for entry in resources {
-            self.add_entry(entry, &variables.resolved(&entry.value));
+            self.add_entry(entry, &variables.resolved(&entry.value), variables.id_of(&entry.key));
         }
     }
 
@@ -106,7 +125,7 @@ impl Declared {
             entry.value.lookup(&["defaultProvider"]).node().and_then(Node::as_bool) == Some(true);
     }
 
-    fn add_entry(&mut self, entry: &Entry, resource: &Node) -> Option<()> {
+    fn add_entry(&mut self, entry: &Entry, resource: &Node, id: ValueId) -> Option<()> {
         let token = resource.lookup(&["type"]).node()?;
         let part = |key| match resource.lookup(&[key]) {
             found if found.is_unset() && found.node().is_none() => {
@@ -114,11 +133,15 @@ impl Declared {
             }
             found => found.node().cloned().unwrap_or(Node::new(resource.span, Value::Unknown)),
         };
-        let name = Node::new(entry.key.span, Value::Str(entry.key.clone()));
-        let inputs = part("properties");
+        let key = || Node::new(entry.key.span, Value::Str(entry.key.clone()));
+        let name = resource.lookup(&["name"]).node().cloned().unwrap_or_else(key);
+        // A resource with `get` reads an object that exists, of which nothing is known.
+        let is_read = !resource.all_at(&["get"]).is_empty();
+        let inputs = if is_read { Node::new(resource.span, Value::Unknown) } else { part("properties") };
         let first = self.items.len();
         let declaration = Declaration {
             token: Token::parse(token.text()?)?,
+            identity: Identity { id, branches: Vec::new() },
             type_span: token.span,
             extent: entry.span,
             name,
@@ -139,6 +162,8 @@ impl Declared {
 struct Variables<'a> {
     source: &'a Rc<str>,
     program: &'a Node,
+    /// This tells the program from every other, such as a component in the same file.
+    scope: ValueId,
     /// Maps each definition to its variable's name and its uses.
     uses: HashMap<Span, (String, Vec<VariableUse>)>,
     /// This is the key whose value is being resolved.
@@ -155,16 +180,21 @@ struct VariableUse {
 }
 
 impl<'a> Variables<'a> {
-    fn new(source: &'a Rc<str>, program: &'a Node) -> Self {
+    fn new(source: &'a Rc<str>, program: &'a Node, scope: ValueId) -> Self {
         Self {
             source,
             program,
+            scope,
             uses: HashMap::new(),
             key: "".into(),
             budget: limits::EXPANSION,
             depth: 0,
             is_cut_short: false,
         }
+    }
+
+    fn id_of(&self, name: &str) -> ValueId {
+        ValueId::of((self.scope, name))
     }
 
     fn add_reused(&self, reused: &mut Reused) {
@@ -227,12 +257,14 @@ impl<'a> Variables<'a> {
     fn variable(&mut self, access: &str, reference: Span) -> Option<Node> {
         let path: Vec<_> = std::iter::once("variables").chain(access.split('.')).collect();
         let Some(definition) = self.program.lookup(&path).node() else {
+            let mut steps = access.split(['.', '[']);
+            let formula = Formula::of(self.id_of(steps.next()?));
+            let formula = steps.fold(formula, |formula, step| formula.member(step.trim_matches([']', '"'])));
             // As in the other languages, a reference to a resource has the span of the resource's declaration.
-            let resource = self.program.lookup(&["resources", access]).entry()?;
-            return Some(Node::new(
-                resource.span,
-                Value::Computed(Rc::new(Computed::written_at(self.source, reference))),
-            ));
+            let span =
+                self.program.lookup(&["resources", access]).entry().map_or(reference, |entry| entry.span);
+            let computed = Computed { formula, ..Computed::written_at(self.source, reference) };
+            return Some(Node::new(span, Value::Computed(Rc::new(computed))));
         };
         let (_, uses) = self.uses.entry(definition.span).or_insert_with(|| (path[1].to_owned(), Vec::new()));
         uses.push(VariableUse { reference, key: self.key.clone() });
@@ -248,17 +280,19 @@ impl<'a> Variables<'a> {
             return self.variable(access, text.span);
         }
         let mut joined = Concatenation::starting_at(text.span.start);
-        let (mut at, mut is_complete) = (0, true);
+        let (mut at, mut is_complete, mut formula) = (0, true, Formula::of(self.id_of(text)));
         while let Some(dollar) = text[at..].find('$').map(|next| at + next) {
             let is_reference = text[dollar..].starts_with("${");
             joined.push_part(text, Span::new(at, dollar + usize::from(!is_reference)), str::to_owned);
             at = dollar + if text[dollar..].starts_with("$$") { 2 } else { 1 };
             if is_reference {
                 at = dollar + text[dollar..].find('}')? + 1;
-                match self.variable(&text[dollar + 2..at - 1], text.span).as_ref().and_then(Node::as_str) {
+                let part = self.variable(&text[dollar + 2..at - 1], text.span)?;
+                match part.as_str() {
                     Some(known) => joined.push(known),
                     None => (joined, is_complete) = (Concatenation::starting_at(text.span.start), false),
                 }
+                formula = formula.using(&part.formula());
             }
         }
         joined.push_part(text, Span::new(at, text.len()), str::to_owned);
@@ -269,7 +303,11 @@ impl<'a> Variables<'a> {
         let ending = Some(known).filter(|ending| !ending.is_empty());
         Some(Node::new(
             text.span,
-            Value::Computed(Rc::new(Computed { ending, ..Computed::written_at(self.source, text.span) })),
+            Value::Computed(Rc::new(Computed {
+                ending,
+                formula,
+                ..Computed::written_at(self.source, text.span)
+            })),
         ))
     }
 }

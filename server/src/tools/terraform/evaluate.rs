@@ -145,7 +145,12 @@ impl<'a> ModuleEvaluator<'a> {
             TermOrigin::OwnFile => (self.source.clone(), term.span),
             TermOrigin::OtherFile { text, .. } => (text[term.span].into(), Span::new(0, term.span.len())),
         };
-        Value::Computed(Rc::new(Computed { written, is_never_null, ending: None }))
+        Value::Computed(Rc::new(Computed {
+            written,
+            is_never_null,
+            ending: None,
+            formula: Default::default(),
+        }))
     }
 
     /// Returns the definition that `find` picks from the module's files, and its file. Returns `None` unless there is

@@ -65,6 +65,7 @@ fn find_among(blocks: &[Block], own: &Definitions, source: &Rc<str>, siblings: &
             type_span: block.labels[0].span,
             extent: block.span,
             label: Some(name.text.as_str().into()),
+            identity: None,
             inputs,
             options: Node::new(Span::default(), Value::Null),
             is_secret: type_name.starts_with("kubernetes_secret"),

@@ -125,6 +125,9 @@ pub struct Site<'a> {
     pub label: &'a str,
     /// The function that gets this expression as an argument, or inside an argument.
     pub passed_to: Option<PlacedExpr<'a>>,
+    block: usize,
+    /// This holds the offset of the enclosing function, and that function's outermost block.
+    function: Option<(usize, usize)>,
 }
 
 /// Says what a use of a name refers to.
@@ -210,6 +213,15 @@ impl<'a> Bindings<'a> {
     /// Tells whether the block `inner` runs only as a part of the block `outer`.
     pub fn is_inside(&self, inner: usize, outer: usize) -> bool {
         std::iter::successors(Some(inner), |&block| self.outer_blocks[block]).any(|block| block == outer)
+    }
+
+    /// Returns the blocks between a site and its function, outermost first. Each may run any number of times.
+    pub fn branches_around(&self, site: &Site) -> Vec<usize> {
+        let outermost = site.function.map_or(0, |(_, block)| block);
+        let blocks = std::iter::successors(Some(site.block), |&block| self.outer_blocks[block]);
+        let mut branches: Vec<_> = blocks.take_while(|&block| block != outermost).collect();
+        branches.reverse();
+        branches
     }
 
     /// Returns the literals whose parts the program looks at one by one, as it would in a table.

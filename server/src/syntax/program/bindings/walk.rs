@@ -109,7 +109,7 @@ impl<'a> BindingWalk<'a> {
                 self.visit(at.with(value), position, "");
             }
             ExprKind::Map(map) => {
-                self.names.sites.push(Site { placed: at, label, passed_to: position.callee });
+                self.add_site(at, label, position);
                 for item in &map.items {
                     self.item(at, item, position, label);
                 }
@@ -120,7 +120,7 @@ impl<'a> BindingWalk<'a> {
                 if let Some((function, _)) = position.function {
                     self.names.results.entry(function).or_default().push(at.with(value));
                 }
-                self.names.sites.push(Site { placed: at, label: "", passed_to: None });
+                self.add_site(at, "", WalkPosition { callee: None, ..position });
                 self.visit(at.with(value), position, "");
             }
             ExprKind::Declare(name, value) => {
@@ -159,6 +159,11 @@ impl<'a> BindingWalk<'a> {
                 self.all(at, exprs, inner, "");
             }
         }
+    }
+
+    fn add_site(&mut self, placed: PlacedExpr<'a>, label: &'a str, position: WalkPosition<'a>) {
+        let WalkPosition { callee, block, function, .. } = position;
+        self.names.sites.push(Site { placed, label, passed_to: callee, block, function });
     }
 
     /// Records a use. Only a name, or a member of a name or of `this`, can have a binding.
@@ -236,7 +241,7 @@ impl<'a> BindingWalk<'a> {
         position: WalkPosition<'a>,
     ) {
         const HARMLESS: [&str; 8] = ["get", "items", "keys", "values", "copy", "log", "print", "len"];
-        self.names.sites.push(Site { placed: at, label: "", passed_to: position.callee });
+        self.add_site(at, "", position);
         let name = self.label_of(at.with(callee));
         if !HARMLESS.contains(&name) {
             if let ExprKind::Member(receiver, _) = &callee.kind {
@@ -352,7 +357,7 @@ impl<'a> BindingWalk<'a> {
                 self.put(at, at.with(map), put, position);
             }
             (ExprKind::Member(object, _), _) => {
-                self.names.sites.push(Site { placed: at, label, passed_to: None });
+                self.add_site(at, label, WalkPosition { callee: None, ..position });
                 self.note(target_at, position, assignment);
                 self.change_inside(at.with(object), position);
             }
@@ -378,7 +383,7 @@ impl<'a> BindingWalk<'a> {
     }
 
     fn put(&mut self, write: PlacedExpr<'a>, map: PlacedExpr<'a>, put: Put<'a>, position: WalkPosition<'a>) {
-        self.names.sites.push(Site { placed: write, label: self.label_of(map), passed_to: None });
+        self.add_site(write, self.label_of(map), WalkPosition { callee: None, ..position });
         self.note(map, position, Usage::Put(put));
         match &map.expr.kind {
             ExprKind::Name => {}

@@ -1,7 +1,8 @@
 //! Evaluates calls of the program's own helpers, and callbacks.
 
+use super::formulas::place_of;
 use super::{Frame, ProgramEvaluator, either};
-use crate::model::{Entry, Map, Node, Presence, Str, Value, ValueDefinition};
+use crate::model::{Entry, Formula, Map, Node, Presence, Str, Value, ValueDefinition};
 use crate::syntax::program::bindings::Binding;
 use crate::syntax::program::evaluate::replaced::may_be_overridden;
 use crate::syntax::program::resolve::{ExprInFile, Resolved, Resolver, Unit};
@@ -49,14 +50,23 @@ impl<'a> ProgramEvaluator<'a> {
         helper.unit.names.results.get(&helper.placed.span().start)?;
         let arguments = self.arguments(at, arguments, helper, function);
         let first_call = at.frame.and_then(|frame| self.frames[frame].first_call).or(Some(at));
-        let frame = Frame { function: helper.span().at_start(), caller: at.frame, arguments, first_call };
+        let frame = Frame {
+            function: helper.span().at_start(),
+            caller: at.frame,
+            arguments,
+            first_call,
+            call: Some(place_of(at)),
+            receiver: None,
+        };
         let definition = ValueDefinition { name: name.to_owned(), span: helper.span() };
         let node = self.follow(definition, |this| this.result(helper, function, frame))?;
         // A subclass may replace a method.
         let is_method =
             matches!(&callee.kind, ExprKind::Member(object, _) if matches!(object.kind, ExprKind::This));
         match &node.value {
-            Value::Computed(computed) if computed.ending.is_none() => None,
+            Value::Computed(computed) if computed.ending.is_none() => {
+                (!is_method).then(|| self.moved_to(at, &node))
+            }
             Value::Bool(_) | Value::Number(_) if is_method => None,
             Value::Bool(_) | Value::Number(_) => Some(Node::new(at.span(), node.value)),
             _ if is_method => Some(values::after_hidden_changes(&node)),
@@ -78,20 +88,26 @@ impl<'a> ProgramEvaluator<'a> {
         Some(Node::map(at.span(), Map { entries: vec![entry], open: false }))
     }
 
-    pub(super) fn applied(&mut self, at: ExprInFile<'a>, callback: &'a Expr) -> Option<Node> {
-        let ExprKind::Function(function) = &callback.kind else { return None };
-        let callback = at.with(callback);
-        let first_call = at.frame.and_then(|frame| self.frames[frame].first_call);
+    pub(super) fn applied(&mut self, at: ExprInFile<'a>, receiver: &'a Expr, callback: &'a Expr) -> Node {
+        let given = self.evaluate(at.with(receiver)).formula();
         let frame = Frame {
-            function: callback.span().at_start(),
+            function: at.with(callback).span().at_start(),
             caller: at.frame,
             arguments: Vec::new(),
-            first_call,
+            first_call: at.frame.and_then(|frame| self.frames[frame].first_call),
+            call: None,
+            receiver: Some(given.clone()).filter(|given| given.read.is_some()),
         };
-        let node = self.result(callback, function, frame)?;
+        let result = match &callback.kind {
+            ExprKind::Function(function) => self.result(at.with(callback), function, frame),
+            _ => None,
+        };
+        let Some(node) = result else { return self.unknown(at, None, Formula::default().using(&given)) };
         match node.as_computed() {
-            Some(computed) => Some(self.unknown(at, Some(computed.ending.clone()?))),
-            None => Some(node),
+            Some(computed) => {
+                self.unknown(at, computed.ending.clone(), computed.formula.clone().using(&given))
+            }
+            None => node,
         }
     }
 

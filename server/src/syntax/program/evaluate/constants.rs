@@ -15,11 +15,13 @@ impl<'a> ProgramEvaluator<'a> {
     pub(super) fn named(&mut self, at: ExprInFile<'a>) -> Option<Option<Node>> {
         let mut resolver = Resolver::new(self.modules, self.own);
         let node = match resolver.target(at)? {
-            Resolved::Binding(unit, index) => self.use_of(unit, index, at),
+            Resolved::Binding(unit, index) => {
+                self.use_of(unit, index, at).or_else(|| self.unknown_variable(unit, index, at))
+            }
             Resolved::Value(value) => {
                 let definition = ValueDefinition { name: String::new(), span: value.span() };
-                self.follow(definition, |this| Some(this.evaluate(value)))
-                    .filter(|node| node.as_computed().is_none())
+                let node = self.follow(definition, |this| Some(this.evaluate(value)));
+                node.map(|node| if node.as_computed().is_some() { self.moved_to(at, &node) } else { node })
             }
             Resolved::Module(..) => None,
         };
@@ -31,7 +33,11 @@ impl<'a> ProgramEvaluator<'a> {
     /// Evaluates the entry `name` of the map `object`.
     pub(super) fn entry(&mut self, at: ExprInFile<'a>, object: &'a Expr, name: &str) -> Option<Node> {
         let has_other_uses = root_binding(at).is_none_or(|root| root.uses.len() > 1);
-        let node = self.evaluate(at.with(object)).lookup(&[name]).node()?.clone();
+        let whole = self.evaluate(at.with(object));
+        if let Some(computed) = whole.as_computed() {
+            return Some(self.unknown(at, None, computed.formula.member(name)));
+        }
+        let node = whole.lookup(&[name]).node()?.clone();
         if needs_its_type(&node) {
             return Some(Node::new(at.span(), node.value));
         }
@@ -62,7 +68,7 @@ impl<'a> ProgramEvaluator<'a> {
         if (is_elsewhere || binding.value.is_none())
             && node.as_computed().is_some_and(|computed| computed.ending.is_none())
         {
-            return None;
+            return Some(self.moved_to(used, &node));
         }
         // A use that the binding has not counted may be one of several.
         if !is_elsewhere && used.unit.names.binding_of(used.placed).is_none() {
@@ -156,7 +162,7 @@ impl<'a> ProgramEvaluator<'a> {
         }
         match node.value {
             Value::Unknown => None,
-            Value::Computed(_) => Some(node),
+            Value::Computed(_) => Some(self.held_by(unit, version.binding, version.frame, node)),
             _ if binding.role == Role::UnsureField => {
                 let other = Node::new(node.span.at_start(), Value::Unknown);
                 Some(Node::new(node.span, either(&[node, other])))

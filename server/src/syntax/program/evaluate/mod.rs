@@ -2,6 +2,7 @@
 
 mod calls;
 mod constants;
+mod formulas;
 mod replaced;
 mod text;
 
@@ -12,7 +13,8 @@ use super::resolve::{ExprInFile, ImportPath, Unit};
 use super::{Bindings, Expr, ExprKind, FixLimits, MapItem, Modules, PlacedExpr, Program, Put};
 use crate::limits;
 use crate::model::{
-    Computed, Entry, Map, Node, Number, Presence, Provenance, Str, Value, ValueDefinition, ValueReference,
+    Computed, Entry, Formula, Map, Node, Number, Presence, Provenance, Str, Value, ValueDefinition, ValueId,
+    ValueReference,
 };
 use crate::syntax::{Commented, values};
 use crate::text::{Span, SpanFile};
@@ -56,6 +58,10 @@ struct Frame<'a> {
     arguments: Vec<Option<Node>>,
     /// The outermost call of a helper that led here.
     first_call: Option<ExprInFile<'a>>,
+    /// This identifies the call. A callback has no call of its own.
+    call: Option<ValueId>,
+    /// A callback is applied to this value, which its parameter stands for.
+    receiver: Option<Formula>,
 }
 
 /// Identifies a binding's value at one point in the program.
@@ -137,19 +143,21 @@ impl<'a> ProgramEvaluator<'a> {
         self.depth += 1;
         let known = if may_go_on { self.known(at) } else { None };
         self.depth -= 1;
-        let Some(node) = known else { return self.unknown(at, None) };
+        let Some(node) = known else { return self.unknown(at, None, Formula::default()) };
         let is_reference = matches!(
             at.kind(),
             ExprKind::Name | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Call(..)
         );
-        if is_reference && self.hops == 0 && !self.definitions.is_empty() {
+        let stands_here =
+            node.span == at.span() && node.as_computed().is_some_and(|one| one.ending.is_none());
+        if is_reference && !stands_here && self.hops == 0 && !self.definitions.is_empty() {
             self.references.push(ValueReference { span: at.span(), value: node.clone() });
         }
         node
     }
 
     /// Makes an unknown value. Inside a helper the value stands at the call, since the arguments may be a part of it.
-    fn unknown(&mut self, at: ExprInFile<'a>, ending: Option<Str>) -> Node {
+    fn unknown(&mut self, at: ExprInFile<'a>, ending: Option<Str>, formula: Formula) -> Node {
         let at = at.frame.and_then(|frame| self.frames[frame].first_call).unwrap_or(at);
         let computed = if at.unit.is_own() {
             Computed::written_at(&self.program.text.source, at.span())
@@ -157,7 +165,7 @@ impl<'a> ProgramEvaluator<'a> {
             let text = at.text(at.placed.expr.span);
             Computed::written_at(&text.into(), Span::of(text))
         };
-        Node::new(at.span(), Value::Computed(Rc::new(Computed { ending, ..computed })))
+        Node::new(at.span(), Value::Computed(Rc::new(Computed { ending, formula, ..computed })))
     }
 
     /// Counts `size` more values towards the limit. Returns `None` once the limit is passed.
@@ -227,10 +235,20 @@ impl<'a> ProgramEvaluator<'a> {
             }
             ExprKind::Index(object, key) => {
                 let key = self.evaluate(at.with(key));
-                return self.entry(at, object, key.text()?);
+                return match key.text() {
+                    Some(name) => self.entry(at, object, name),
+                    None => {
+                        let formula = Formula::default().using(&self.evaluate(at.with(object)).formula());
+                        Some(self.unknown(at, None, formula))
+                    }
+                };
             }
-            ExprKind::Call(callee, arguments) => return self.call(at, callee, arguments),
-            ExprKind::Applied(_, callback) => return self.applied(at, callback),
+            ExprKind::Call(callee, arguments) => {
+                return self
+                    .call(at, callee, arguments)
+                    .or_else(|| Some(self.unknown_result(at, callee, arguments)));
+            }
+            ExprKind::Applied(receiver, callback) => return Some(self.applied(at, receiver, callback)),
             _ => return None,
         };
         Some(Node::new(span, value))
@@ -243,7 +261,7 @@ impl<'a> ProgramEvaluator<'a> {
             let node = self.evaluate(at.with(item));
             match (&item.kind, &node.value) {
                 (ExprKind::Splat(_), Value::List(inner)) => nodes.extend(inner.iter().cloned()),
-                (ExprKind::Splat(_), _) => nodes.push(self.unknown(at.with(item), None)),
+                (ExprKind::Splat(_), _) => nodes.push(self.unknown(at.with(item), None, Formula::default())),
                 _ => nodes.push(node),
             }
         }

@@ -1,7 +1,7 @@
 //! Evaluates string literals, and strings that are put together from other values.
 
 use super::ProgramEvaluator;
-use crate::model::{Node, Str, Value};
+use crate::model::{Formula, Node, Str, Value, ValueId};
 use crate::syntax::program::resolve::ExprInFile;
 use crate::syntax::program::strings::Quoting;
 use crate::syntax::program::{Expr, Placeholders};
@@ -10,7 +10,7 @@ use crate::text::{Decoded, Span};
 
 enum StringPart {
     Known(Str),
-    Unknown(Span),
+    Unknown(Span, Formula),
 }
 
 impl StringPart {
@@ -21,7 +21,7 @@ impl StringPart {
             Value::Number(number) if number.parse::<u32>().is_ok_and(|whole| whole > 0) => {
                 Self::Known(Str::standing_at(number, node.span))
             }
-            _ => Self::Unknown(hole),
+            _ => Self::Unknown(hole, node.formula()),
         }
     }
 
@@ -119,9 +119,9 @@ impl<'a> ProgramEvaluator<'a> {
 
     /// Joins the parts of a string. A string that a helper makes of its arguments stands at the call.
     fn join(&mut self, at: ExprInFile<'a>, pieces: &[StringPart]) -> Option<Node> {
-        if let Some(last) = pieces.iter().rposition(|piece| matches!(piece, StringPart::Unknown(_))) {
+        if let Some(last) = pieces.iter().rposition(|piece| matches!(piece, StringPart::Unknown(..))) {
             let ending = Some(joined(&pieces[last + 1..], at.span())).filter(|ending| !ending.is_empty());
-            return Some(self.unknown(at, ending));
+            return Some(self.unknown(at, ending, formula_of(pieces)));
         }
         let call = at.frame.and_then(|frame| self.frames[frame].first_call).map(ExprInFile::span);
         let is_argument = |piece: &StringPart| matches!(piece, StringPart::Known(text) if call.is_some_and(|call| call.covers(text.span)));
@@ -132,13 +132,33 @@ impl<'a> ProgramEvaluator<'a> {
     }
 }
 
+/// Two strings are equal if they are joined from equal parts.
+fn formula_of(pieces: &[StringPart]) -> Formula {
+    let (mut ids, mut parts) = (Vec::new(), Vec::new());
+    for piece in pieces {
+        match piece {
+            StringPart::Known(text) if text.is_empty() => {}
+            StringPart::Known(text) => ids.push(Some(ValueId::of(&**text))),
+            StringPart::Unknown(_, formula) => {
+                ids.push(formula.read.as_ref().map(ValueId::of));
+                parts.push(formula);
+            }
+        }
+    }
+    if let ([only], 1) = (&parts[..], ids.len()) {
+        return Formula::clone(only);
+    }
+    let whole = ids.into_iter().collect::<Option<Vec<_>>>().map(|ids| Formula::of(ValueId::of(ids)));
+    parts.into_iter().fold(whole.unwrap_or_default(), Formula::using)
+}
+
 /// Joins the parts, and writes each unknown part as a template action.
 fn joined(pieces: &[StringPart], span: Span) -> Str {
     let mut joined = Concatenation::starting_at(span.start);
     for piece in pieces {
         match piece {
             StringPart::Known(text) => joined.push(text),
-            StringPart::Unknown(hole) => joined.decoded.push("{{ . }}", *hole),
+            StringPart::Unknown(hole, _) => joined.decoded.push("{{ . }}", *hole),
         }
     }
     Str::decoded(joined.decoded, span)

@@ -10,7 +10,7 @@ use super::transform_trust::has_untrusted_transform;
 use crate::analysis::{Vocabulary, WorkspaceIndex};
 use crate::model::{AttributeRead, Item, Map, Node, Str, Value};
 use crate::syntax::program::{
-    Expr, ExprKind, FixLimits, Import, MapItem, Modules, PlacedExpr, Program, ProgramEvaluator,
+    Expr, ExprKind, FixLimits, Import, MapItem, Modules, PlacedExpr, Program, ProgramEvaluator, Site,
 };
 use crate::syntax::values;
 use crate::text::{Nested, Span, camel_case};
@@ -63,9 +63,10 @@ pub fn find(
         mentions_api_version: HashMap::new(),
     };
     for site in &names.sites {
-        finder.constructor(site.placed);
+        finder.constructor(site);
     }
     finder.write_only_reads();
+    finder.status_reads();
     for site in &names.sites {
         finder.transform(site.placed);
     }
@@ -115,6 +116,15 @@ impl<'a> ResourceFinder<'a> {
         }
     }
 
+    fn status_reads(&mut self) {
+        for &(object, span) in &self.evaluator.names.member_reads {
+            if self.program.text.source[span].eq_ignore_ascii_case("status") {
+                let resource = self.evaluator.value(object).formula().whole();
+                self.declared.status_reads.extend(resource.map(|id| (id, span)));
+            }
+        }
+    }
+
     /// Returns the type of the resource that a variable holds.
     fn type_of(&self, name: PlacedExpr<'a>) -> Option<Token> {
         let names = self.evaluator.names;
@@ -123,7 +133,8 @@ impl<'a> ResourceFinder<'a> {
         self.token(call.with(callee))
     }
 
-    fn constructor(&mut self, call: PlacedExpr<'a>) -> Option<()> {
+    fn constructor(&mut self, site: &Site<'a>) -> Option<()> {
+        let call = site.placed;
         let ExprKind::Call(callee, arguments) = &call.expr.kind else { return None };
         let token = self.token(call.with(callee));
         let is_listed =
@@ -155,6 +166,7 @@ impl<'a> ResourceFinder<'a> {
             *self.surroundings.get_or_init(|| surroundings::of_project(modules, own, self.sdk));
         let declaration = Declaration {
             token,
+            identity: self.evaluator.identity(site),
             has_transform,
             type_span: call.with(callee).span(),
             extent: call.span(),

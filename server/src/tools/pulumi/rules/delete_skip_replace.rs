@@ -59,7 +59,7 @@ fn would_race(subject: ObjectSubject) -> bool {
     if !object.is_whole() || !has_skip_await(object) {
         return false;
     }
-    let is_in_the_way = deletes_first(object) || (object.fixed_name().is_some() && lingers(subject));
+    let is_in_the_way = deletes_first(object) || (object.has_own_name() && lingers(subject));
     effective_waits(subject).delete.until == Until::Skipped && is_in_the_way
 }
 

@@ -10,6 +10,7 @@ impl Sdk for DotnetSdk {
         &Idioms {
             wrappers: &["Output.Create", "Output.CreateSecret", "Output.Format"],
             merges: &["ResourceOptions.Merge"],
+            gatherers: &["All", "Tuple"],
             appliers: &["Apply"],
             record_types: &["Args", "Options", "Timeouts"],
             parameters: &["name", "args", "options"],

@@ -24,6 +24,7 @@ impl Sdk for GoSdk {
             scalar_wrappers: &["Bool", "BoolPtr", "Int", "IntPtr", "Float64"],
             map_types: &["UntypedArgs"],
             lists: &["pulumi.Composite"],
+            gatherers: &["All"],
             appliers: &["ApplyT"],
             entry_key: Some(option_key),
             package_names: &[("/go/kubernetes/helm/v3", "helm")],

@@ -10,6 +10,7 @@ impl Sdk for JavaSdk {
             wrappers: &["Output.of", "Output.ofSecret"],
             merges: &["ResourceOptions.merge"],
             formatters: &["Output.format"],
+            gatherers: &["all", "tuple"],
             appliers: &["apply", "applyValue"],
             ..Idioms::NONE
         }

@@ -14,6 +14,7 @@ impl Sdk for PythonSdk {
             record_types: &["Args", "ArgsDict", "ResourceOptions"],
             joins: &["pulumi.Output.concat", "Output.concat"],
             formatters: &["pulumi.Output.format", "Output.format"],
+            gatherers: &["all"],
             appliers: &["apply"],
             ordered_record: ("CustomTimeouts", &["create", "update", "delete", "read"]),
             ..Idioms::NONE

@@ -12,6 +12,7 @@ impl Sdk for NodeSdk {
             json_encoders: &["pulumi.jsonStringify"],
             merges: &["mergeOptions"],
             joins: &["pulumi.concat"],
+            gatherers: &["all"],
             appliers: &["apply"],
             ..Idioms::NONE
         }

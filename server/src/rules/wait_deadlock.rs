@@ -1,0 +1,152 @@
+use std::collections::HashMap;
+
+use crate::analysis::{Check, Context, DeploymentFinding, Rule, Severity, Topic};
+use crate::project::{CreateWait, DeployedObject, Deployment, Place, Readiness, Relations, Role};
+
+pub static RULE: Rule = Rule {
+    id: "wait-deadlock",
+    topic: Topic::Order,
+    severity: Severity::Warning,
+    is_about_value: false,
+    summary: "An awaited object needs something that is created only after that wait.",
+    explanation: r#"
+Pulumi creates a resource once those that it comes after are ready: those whose outputs it uses, its `dependsOn` and its
+`parent`. A first deployment waits until the timeout where:
+
+- a workload's pods need a Secret, a ConfigMap, a claim or a ServiceAccount that comes after the workload;
+- a claim is awaited until it is `Bound`, its class binds on first use, and each pod that uses it comes after it;
+- before pulumi-kubernetes 4.17.0, each workload that a Service selects comes after the Service.
+
+```yaml
+# Pulumi.yaml
+runtime: yaml
+resources:
+  web:
+    type: kubernetes:core/v1:Pod
+    properties:
+      spec: {serviceAccountName: web}
+  account:
+    type: kubernetes:core/v1:ServiceAccount
+    properties:
+      metadata: {name: web}
+    options:
+      dependsOn: ["${web}"]
+```
+
+Each step of the order is a related location. There is no fix, since only the author knows which step can go.
+"#,
+};
+
+pub const CHECKS: &[Check] = &[Check::Deployment(check)];
+
+fn check(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFinding>) {
+    let Some(relations) = Relations::of(deployment) else { return };
+    let users = users_of_claims(&relations);
+    for object in &deployment.objects {
+        let Some(wait) = object.wait() else { continue };
+        match wait.until {
+            Readiness::PodsStart => findings.extend(late_needs(object, &relations)),
+            Readiness::SelectsAPod => findings.extend(late_pods(object, wait, &relations)),
+            Readiness::IsBound => findings.extend(late_users(object, wait, &users, &relations)),
+        }
+    }
+}
+
+/// Explains why the first of `later` comes after `awaited`. Returns `None` unless they all do.
+fn all_after(
+    later: &[&DeployedObject],
+    awaited: &DeployedObject,
+    relations: &Relations,
+) -> Option<Vec<(Place, String)>> {
+    let why = |object: &&DeployedObject| relations.order.why_after(object.step()?, awaited.step()?);
+    later.iter().map(why).collect::<Option<Vec<_>>>()?.into_iter().next()
+}
+
+fn late_needs(workload: &DeployedObject, relations: &Relations) -> Vec<DeploymentFinding> {
+    let Role::Workload(pods) = &workload.facts.links.role else { return Vec::new() };
+    let (mut findings, mut reported) = (Vec::new(), Vec::new());
+    for need in pods.needs.iter().filter(|need| need.is_required()) {
+        let declarations = relations.declarations(workload, need.kind, &need.name);
+        let Some(steps) = all_after(&declarations, workload, relations) else { continue };
+        if reported.contains(&declarations[0].place()) {
+            continue;
+        }
+        reported.push(declarations[0].place());
+        let message = format!(
+            "This {} is awaited, and its pods need the {}, which is created only afterwards. So a first deployment waits until the timeout. Create the {} first.",
+            workload.facts.gvk.kind,
+            declarations[0].title(),
+            need.kind
+        );
+        findings.push(DeploymentFinding {
+            related: steps,
+            ..RULE.finding_at(workload.place_of(need.place), message)
+        });
+    }
+    findings
+}
+
+fn late_pods(
+    service: &DeployedObject,
+    wait: &CreateWait,
+    relations: &Relations,
+) -> Option<DeploymentFinding> {
+    let Role::Service(selector) = &service.facts.links.role else { return None };
+    let selected = relations.selected_by(service, selector)?;
+    let with_pods: Vec<_> =
+        selected.iter().filter(|(_, pods)| pods.scaled_to_zero.is_none()).map(|(one, _)| *one).collect();
+    let steps = all_after(&with_pods, service, relations)?;
+    let cause = format!(
+        "This Service is awaited until it selects a pod, and the {} is created only afterwards.",
+        with_pods[0].title()
+    );
+    Some(on_wait(service, wait, &cause, steps))
+}
+
+type UsersOfClaims<'a> = HashMap<Place, Vec<&'a DeployedObject>>;
+
+fn users_of_claims<'a>(relations: &Relations<'a>) -> UsersOfClaims<'a> {
+    let mut users = UsersOfClaims::new();
+    for (user, need) in relations.needs().filter(|(_, need)| need.kind == "PersistentVolumeClaim") {
+        for claim in relations.declarations(user, need.kind, &need.name) {
+            users.entry(claim.place()).or_default().push(user);
+        }
+    }
+    users
+}
+
+fn late_users(
+    claim: &DeployedObject,
+    wait: &CreateWait,
+    users: &UsersOfClaims,
+    relations: &Relations,
+) -> Option<DeploymentFinding> {
+    let Role::Claim(class) = &claim.facts.links.role else { return None };
+    let classes = relations.declarations(claim, "StorageClass", class);
+    let binds_on_first_use = classes.iter().all(|class| class.facts.links.role == Role::FirstUseClass);
+    // A chart may have a pod that uses the claim by its name.
+    let may_have_other_users =
+        claim.facts.name.known().is_some() && relations.is_mentioned(&claim.facts.name);
+    let class = classes.first().filter(|_| binds_on_first_use && !may_have_other_users)?;
+    let users = users.get(&claim.place())?;
+    let steps = all_after(users, claim, relations)?;
+    let cause = format!(
+        "This claim is awaited until it is `Bound`, but it binds only once a pod uses it, and the {} is created only afterwards.",
+        users[0].title()
+    );
+    Some(
+        on_wait(claim, wait, &cause, steps)
+            .related(class.place(), "This class binds a claim on its first use."),
+    )
+}
+
+fn on_wait(
+    object: &DeployedObject,
+    wait: &CreateWait,
+    cause: &str,
+    steps: Vec<(Place, String)>,
+) -> DeploymentFinding {
+    let remedy = wait.remedy.as_deref().unwrap_or("Remove that dependency");
+    let message = format!("{cause} So a first deployment waits until the timeout. {remedy}.");
+    DeploymentFinding { related: steps, ..RULE.finding_at(object.place_of(wait.place), message) }
+}

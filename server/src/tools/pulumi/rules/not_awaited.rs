@@ -1,0 +1,143 @@
+use std::collections::{HashMap, HashSet};
+
+use crate::analysis::{
+    Check, Context, DeploymentFinding, Document, Finding, Fix, Language, Rule, Severity, Topic,
+};
+use crate::model::{Edit, Entry, Item, Node};
+use crate::project::{Cause, Deployment, Pitfall, Place};
+use crate::text::{Span, TextEdit};
+use crate::tools::pulumi::{dependencies, pitfalls, releases};
+
+pub static RULE: Rule = Rule {
+    id: "not-awaited",
+    topic: Topic::Order,
+    severity: Severity::Warning,
+    is_about_value: false,
+    summary: "Code reads the status of a resource that Pulumi does not wait for, or depends on such a resource.",
+    explanation: r#"
+Pulumi takes a resource's outputs when its wait ends. These do not get what they expect:
+
+- a read of the `status` of a custom resource without a `waitFor`, or of a Service, an Ingress or a workload with `skipAwait`;
+- `dependsOn` a `helm.v3.Chart`, which does not wait for the chart's objects. A v4 Chart and a Release do;
+- as a hint, `dependsOn` a custom resource whose readiness is in the catalog. That waits only until the object exists.
+
+```ts
+import * as k8s from '@pulumi/kubernetes';
+const front = new k8s.core.v1.Service('front', {
+  metadata: { annotations: { 'pulumi.com/skipAwait': 'true' } },
+  spec: { type: 'LoadBalancer' },
+});
+export const address = front.status.loadBalancer.ingress[0].ip;
+```
+
+The fix inserts the kind's `waitFor`, or the chart's `ready`. It is offered where the resource is declared in the same file.
+With `PULUMI_K8S_AWAIT_ALL` set, Pulumi waits for custom resources too. That cannot be seen in the code.
+"#,
+};
+
+pub const CHECKS: &[Check] = &[Check::Document(in_one_file), Check::Deployment(across_files)];
+
+const DECLARED_HERE: &str = "The resource is declared here.";
+
+fn severity(pitfall: &Pitfall) -> Severity {
+    if pitfall.is_hint { Severity::Hint } else { Severity::Warning }
+}
+
+fn in_one_file(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
+    let declared: HashMap<_, _> =
+        document.items.iter().filter_map(|item| Some((item.identity()?.id, item))).collect();
+    let reads = document.status_reads.iter().map(|&(id, span)| (id, Cause::Status, span, None));
+    let dependents = document.items.iter().filter(|item| item.identity().is_some()).flat_map(|user| {
+        let listed = dependencies::of(user).into_iter().filter(|found| found.cause == Cause::DependsOn);
+        listed.map(move |found| {
+            let span = Some(found.entry.key.span).filter(|span| user.extent().covers(*span));
+            (
+                found.on,
+                found.cause,
+                span.or(user.deployed_at()).unwrap_or_default(),
+                Some((user, found.entry)),
+            )
+        })
+    });
+    let mut reported = HashSet::new();
+    for (id, cause, span, dependent) in reads.chain(dependents) {
+        let Some(&item) = declared.get(&id).filter(|_| !reported.contains(&id)) else { continue };
+        let Some((pitfall, fix)) = pitfalls::of(item, context, cause) else { continue };
+        let fix = match dependent {
+            Some((user, entry)) if pitfall.is_per_use => depend_on_ready(user, entry, document, context),
+            // The wait could never pass if the resource needs what its dependent makes.
+            Some((user, _)) if names_what_is_made_by(item, user) => {
+                reported.insert(id);
+                continue;
+            }
+            _ => fix,
+        };
+        reported.extend((!pitfall.is_per_use).then_some(id));
+        let finding = RULE.finding(span, &pitfall.message).severity(severity(&pitfall));
+        findings.push(finding.related(item.deployed_at().unwrap_or_default(), DECLARED_HERE).fix(fix));
+    }
+}
+
+fn names_what_is_made_by(item: &Item, maker: &Item) -> bool {
+    let paths: [&[&str]; 2] = [&["metadata", "name"], &["spec", "secretName"]];
+    let made: Vec<_> =
+        paths.iter().filter_map(|path| maker.values().lookup(path).node()?.spelling()).collect();
+    let mut is_named = false;
+    for spec in item.values().all_at(&["spec"]) {
+        spec.visit_entries(&mut |_, entry| {
+            let is_scalar = entry.value.as_map().is_none() && entry.value.items().is_empty();
+            is_named |= is_scalar && entry.value.spelling().is_some_and(|name| made.contains(&name));
+        });
+    }
+    is_named
+}
+
+/// Replaces a list that holds only the chart. Each language joins `ready` with other resources in its own way.
+fn depend_on_ready(user: &Item, entry: &Entry, document: &Document, context: &Context) -> Option<Fix> {
+    let is_only_chart = entry.value.items().len() <= 1 && user.extent().covers(entry.span);
+    if !is_only_chart || !releases::in_project(context).range.all_from(releases::CHART_READY) {
+        return None;
+    }
+    let is_go = context.language == Language::Go;
+    let after_key = document.source.get(entry.key.span.end..entry.span.end - usize::from(is_go))?;
+    let written = after_key.trim_start_matches(['"', '\'', ' ', ':', '=', '(']);
+    let is_in_name = |c: char| c.is_alphanumeric() || "_.".contains(c);
+    let up_to_name = written.trim_end_matches(|c: char| c.is_whitespace() || ",]})".contains(c));
+    let (opening, chart) = up_to_name.split_at(up_to_name.trim_end_matches(is_in_name).len());
+    let is_inline = opening.is_empty() == entry.value.items().is_empty()
+        && !opening.contains(['(', '/', '#', '*'])
+        && !opening.ends_with("...");
+    if chart.is_empty() || chart.starts_with('.') || !is_inline {
+        return None;
+    }
+    let code = format!("{chart}.{}", pitfalls::ready_member(context.language));
+    let start = entry.key.span.end + after_key.len() - written.len();
+    let text = TextEdit::replace(Span::of(written).shifted(start), &code);
+    let edit = Edit::Compute { node: Node::clone(&entry.value), text };
+    let edits = [edit].into_iter().chain(is_go.then(|| Edit::rename(entry, "dependsOnInputs")));
+    Some(Fix::new(format!("Depend on `{code}`"), edits))
+}
+
+fn across_files(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFinding>) {
+    let order = deployment.order();
+    let mut uses = Vec::new();
+    for (file, contents) in deployment.contents() {
+        for used in contents.status_reads.iter().chain(contents.steps.iter().flat_map(|step| &step.after)) {
+            let Some((home, step)) = order.step(used.on) else { continue };
+            let pitfall = step.pitfalls.iter().find(|pitfall| pitfall.cause == used.cause);
+            uses.extend(
+                pitfall.map(|pitfall| (Place { file: file.clone(), id: used.place }, home, step, pitfall)),
+            );
+        }
+    }
+    // A use in the resource's own file has the finding, with its fix. A warning comes before a hint.
+    uses.sort_by_key(|(place, home, _, pitfall)| (pitfall.is_hint, place.file != **home));
+    let mut reported = HashSet::new();
+    for (place, home, step, pitfall) in uses {
+        if (reported.insert(step.id) || pitfall.is_per_use) && place.file != *home {
+            let finding =
+                DeploymentFinding { severity: severity(pitfall), ..RULE.finding_at(place, &pitfall.message) };
+            findings.push(finding.related(Place { file: home.clone(), id: step.place }, DECLARED_HERE));
+        }
+    }
+}

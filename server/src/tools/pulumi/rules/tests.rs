@@ -1,0 +1,6 @@
+mod languages;
+mod never_ready;
+mod not_awaited;
+mod order;
+mod programs;
+mod references;
