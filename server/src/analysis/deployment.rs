@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Context, Language, Rule, Severity, View};
-use crate::model::{Entry, Node, Object, Str};
-use crate::project::{Links, Place, PlaceId, Summary};
+use crate::model::{Entry, Identity, Node, Object, Str};
+use crate::project::{DeployedObject, Links, Place, PlaceId, Summary};
 use crate::source::{FileId, Sources};
 use crate::text::Span;
 
@@ -118,6 +118,8 @@ pub struct DeploymentFinding {
     pub related: Vec<(Place, String)>,
     /// The message is as true of each related place, so the finding moves to one if its own file is not checked.
     pub is_movable: bool,
+    /// The finding is about the resource with this identity.
+    pub subject: Option<Identity>,
 }
 
 impl Rule {
@@ -129,6 +131,19 @@ impl Rule {
             message: message.into(),
             related: Vec::new(),
             is_movable: false,
+            subject: None,
+        }
+    }
+
+    pub fn finding_on(
+        &'static self,
+        object: &DeployedObject,
+        place: PlaceId,
+        message: impl Into<String>,
+    ) -> DeploymentFinding {
+        DeploymentFinding {
+            subject: object.identity().cloned(),
+            ..self.finding_at(object.place_of(place), message)
         }
     }
 }

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -16,6 +17,8 @@ pub struct Document {
     /// The root holds the values of a YAML or JSON document.
     pub root: Option<Node>,
     pub items: Vec<Item>,
+    /// The file's calls of functions and components declare these resources. Each stands at its call.
+    pub instances: Vec<Item>,
     pub embedded: Vec<Embedded>,
     pub skipped_manifests: Vec<SkippedManifest>,
     /// A program reads the `status` of the value with each id, at each span.
@@ -33,6 +36,7 @@ impl Document {
             errors,
             root: None,
             items,
+            instances: Vec::new(),
             embedded: Vec::new(),
             skipped_manifests: Vec::new(),
             status_reads: Vec::new(),
@@ -43,6 +47,26 @@ impl Document {
 
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
         self.items.iter().filter_map(Item::as_object)
+    }
+
+    pub fn items_and_instances(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().chain(&self.instances)
+    }
+
+    /// Returns the items, with the instances of the document's own functions in the place of their declarations.
+    pub fn created_items(&self) -> Vec<&Item> {
+        let written: HashSet<_> = self.items.iter().filter_map(|item| Some(item.identity()?.id)).collect();
+        let is_own = |item: &&Item| {
+            item.identity().is_some_and(|one| one.replaces.iter().any(|id| written.contains(id)))
+        };
+        let own = self.instances.iter().filter(is_own);
+        let replaced: HashSet<_> =
+            own.clone().filter_map(Item::identity).flat_map(|one| &one.replaces).collect();
+        self.items
+            .iter()
+            .chain(own)
+            .filter(|item| item.identity().is_none_or(|one| !replaced.contains(&one.id)))
+            .collect()
     }
 
     pub fn syntax(&self) -> &dyn Syntax {

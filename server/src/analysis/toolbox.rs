@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::compared_secrets;
@@ -142,6 +143,13 @@ impl Toolbox {
                 check(deployment, context, &mut findings);
             }
         }
+        // A mistake in a function is reported there, and not again at each call.
+        let subjects: HashSet<_> =
+            findings.iter().filter_map(|one| Some((one.subject.as_ref()?.id, one.rule.id))).collect();
+        findings.retain(|one| {
+            let mut replaced = one.subject.iter().flat_map(|subject| &subject.replaces);
+            !replaced.any(|&id| subjects.contains(&(id, one.rule.id)))
+        });
         findings
     }
 

@@ -26,7 +26,8 @@ struct Listing<'a> {
 
 impl Listing<'_> {
     fn deployment(&mut self, deployment: &Deployment) -> Value {
-        let objects: Vec<_> = deployment.objects.iter().map(|object| self.object(object)).collect();
+        let objects: Vec<_> =
+            deployment.created_objects().into_iter().map(|object| self.object(object)).collect();
         let unread: Vec<_> = deployment.gaps.iter().map(|gap| self.gap(gap)).collect();
         let (path, line) = self.place(&deployment.root);
         json!({

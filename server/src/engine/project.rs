@@ -231,7 +231,7 @@ impl Found {
         let placed =
             judged.findings.iter().filter_map(|finding| finding.placed(|file| inputs.contains(file)));
         for DeploymentFinding { rule, severity, place, message, related, .. } in placed {
-            if !seen.insert((place.clone(), rule.id)) {
+            if !seen.insert((place.file.clone(), self.locate(&place).span, rule.id)) {
                 continue;
             }
             let label = |(place, message): &(Place, String)| Label {

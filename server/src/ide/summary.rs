@@ -2,6 +2,7 @@
 
 use super::File;
 use crate::analysis::{DocumentSummary, View};
+use crate::model::Item;
 use crate::project::{Links, Summary};
 use crate::tools::TOOLBOX;
 
@@ -27,7 +28,7 @@ impl File {
 
 fn add_objects(document: &mut DocumentSummary) {
     let read = document.view.document;
-    for object in read.objects().filter(|object| object.is_whole()) {
+    for object in read.items_and_instances().filter_map(Item::as_object).filter(|object| object.is_whole()) {
         let place = document.place(object.kind_span);
         let mut links = Links::default();
         for reader in TOOLBOX.deployment_readers() {

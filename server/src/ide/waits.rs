@@ -4,7 +4,7 @@ use super::File;
 use super::file::FilePart;
 use super::hover::has_wrong_wait;
 use super::place::CursorEntry;
-use crate::analysis::OperationWait;
+use crate::analysis::{Document, OperationWait};
 use crate::model::{Item, Origin};
 use crate::text::{Span, line_end};
 use crate::tools::TOOLBOX;
@@ -29,7 +29,9 @@ impl File {
     /// Returns the waits of each object or resource whose waits a tool knows.
     pub fn waits(&self) -> Vec<ObjectWaits> {
         let mut found = Vec::new();
-        for (item, offset) in self.parts.iter().flat_map(|part| self.deployed_items(part)) {
+        for (item, offset) in
+            self.parts.iter().flat_map(|part| self.deployed_items(part, Document::created_items))
+        {
             let mut controller =
                 TOOLBOX.tools.iter().find_map(|tool| tool.controller_waits(item, self.context()));
             let steps = match item.deployed_at() {
@@ -58,8 +60,11 @@ impl File {
             part.span.start <= span.end && span.start <= part.span.end && self.reader.may_hold_items(text)
         };
         let mut hints = Vec::new();
-        for (item, offset) in
-            self.parts.iter().filter(is_worth_reading).flat_map(|part| self.deployed_items(part))
+        for (item, offset) in self
+            .parts
+            .iter()
+            .filter(is_worth_reading)
+            .flat_map(|part| self.deployed_items(part, |document| document.items.iter().collect()))
         {
             let offset = line_end(self.text(), offset);
             if !span.touches(offset) || typed.is_some_and(|typed| std::ptr::eq(typed, item)) {
@@ -89,10 +94,14 @@ impl File {
 
     /// Lists the deployed items of a part, each with the offset in the file where its kind is named. A nested object is
     /// deployed only by a controller.
-    fn deployed_items<'a>(&'a self, part: &'a FilePart) -> Vec<(&'a Item, usize)> {
+    fn deployed_items<'a>(
+        &'a self,
+        part: &'a FilePart,
+        items: fn(&Document) -> Vec<&Item>,
+    ) -> Vec<(&'a Item, usize)> {
         let mut found = Vec::new();
         for view in self.views(part) {
-            for item in &view.document.items {
+            for item in items(view.document) {
                 let nested = item
                     .as_object()
                     .filter(|object| object.origin == Origin::Nested)

@@ -43,6 +43,8 @@ pub struct Identity {
     pub id: ValueId,
     /// These branches and loops of its function stand around the declaration, outermost first.
     pub branches: Vec<ValueId>,
+    /// An instance is what one call makes of a declaration in a function. It stands in for these ids.
+    pub replaces: Vec<ValueId>,
 }
 
 impl Formula {
@@ -84,6 +86,10 @@ impl Formula {
 }
 
 impl Identity {
+    pub fn is_instance(&self) -> bool {
+        !self.replaces.is_empty()
+    }
+
     /// Tells whether one of the two resources exists whenever the other does, as far as their branches show.
     pub fn is_declared_with(&self, other: &Self) -> bool {
         self.branches.starts_with(&other.branches) || other.branches.starts_with(&self.branches)

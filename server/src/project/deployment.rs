@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::{
     Applier, Contents, CreateWait, DeploymentKind, Name, ObjectFacts, Order, Place, PlaceId, Summary,
 };
-use crate::model::ValueId;
+use crate::model::{Identity, ValueId};
 use crate::source::FileId;
 use crate::text::code;
 
@@ -61,6 +61,16 @@ impl Deployment {
         self.summaries.iter().map(|(file, summary)| (file, &summary.facts.contents))
     }
 
+    /// Returns the objects without the declarations that instances stand in for.
+    pub fn created_objects(&self) -> Vec<&DeployedObject> {
+        let identities = self.objects.iter().filter_map(DeployedObject::identity);
+        let replaced: HashSet<_> = identities.flat_map(|identity| &identity.replaces).collect();
+        self.objects
+            .iter()
+            .filter(|object| object.identity().is_none_or(|own| !replaced.contains(&own.id)))
+            .collect()
+    }
+
     pub fn order(&self) -> Order<'_> {
         Order::new(
             self.contents().flat_map(|(file, contents)| contents.steps.iter().map(move |step| (file, step))),
@@ -85,6 +95,14 @@ impl DeployedObject {
             .map_or(gvk.kind.clone(), |name| format!("{} {}", gvk.kind, code(name)))
     }
 
+    pub fn identity(&self) -> Option<&Identity> {
+        self.facts.links.identity.as_ref()
+    }
+
+    pub fn is_instance(&self) -> bool {
+        self.identity().is_some_and(Identity::is_instance)
+    }
+
     fn applier(&self) -> Option<&Applier> {
         self.applier.as_ref().map(|(_, applier)| &**applier)
     }
@@ -95,7 +113,7 @@ impl DeployedObject {
 
     /// Returns the step that creates the object: its own, or that of the resource which applies its file.
     pub fn step(&self) -> Option<ValueId> {
-        self.facts.links.identity.as_ref().map(|identity| identity.id).or(self.applier()?.step)
+        self.identity().map(|identity| identity.id).or(self.applier()?.step)
     }
 
     pub fn provider(&self) -> &Name {

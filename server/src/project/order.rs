@@ -10,6 +10,8 @@ use crate::source::FileId;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Step {
     pub id: ValueId,
+    /// The resource is what one call makes of a declaration in a function.
+    pub is_instance: bool,
     /// The title names the resource in a sentence, as in "Secret `db`".
     pub title: String,
     pub place: PlaceId,

@@ -9,7 +9,7 @@ use crate::model::ValueId;
 const MOST_HOPS: usize = 8;
 
 pub struct Relations<'a> {
-    pub deployment: &'a Deployment,
+    pub objects: Vec<&'a DeployedObject>,
     pub order: Order<'a>,
     by_id: HashMap<ValueId, &'a DeployedObject>,
     by_name: HashMap<(&'a str, Name), Vec<&'a DeployedObject>>,
@@ -19,22 +19,30 @@ pub struct Relations<'a> {
 }
 
 impl<'a> Relations<'a> {
-    /// Returns `None` if no object is known to be applied as it is written, so that nothing could be concluded.
-    pub fn of(deployment: &'a Deployment) -> Option<Self> {
-        deployment.objects.iter().find(|object| object.is_as_written())?;
-        let built_in = || deployment.objects.iter().filter(|object| object.facts.gvk.is_built_in());
-        let identified =
-            |object: &'a DeployedObject| Some((object.facts.links.identity.as_ref()?.id, object));
+    /// Returns each way to see a deployment: as it is written, and with each call's instances in the place of the
+    /// declarations in its function. There is none unless some object is known to be applied as it is written.
+    pub fn of(deployment: &'a Deployment) -> Vec<Self> {
+        if !deployment.objects.iter().any(DeployedObject::is_as_written) {
+            return Vec::new();
+        }
+        let written: Vec<_> = deployment.objects.iter().filter(|object| !object.is_instance()).collect();
+        let created = (written.len() < deployment.objects.len()).then(|| deployment.created_objects());
+        [written].into_iter().chain(created).map(|objects| Self::among(objects, deployment)).collect()
+    }
+
+    fn among(objects: Vec<&'a DeployedObject>, deployment: &'a Deployment) -> Self {
+        let is_built_in = |object: &&DeployedObject| object.facts.gvk.is_built_in();
+        let identified = |object: &'a DeployedObject| Some((object.identity()?.id, object));
         let mut relations = Self {
-            deployment,
+            objects: objects.clone(),
             order: deployment.order(),
-            by_id: built_in().filter_map(identified).collect(),
+            by_id: deployment.objects.iter().filter(is_built_in).filter_map(identified).collect(),
             by_name: HashMap::new(),
             by_kind: HashMap::new(),
             mentioned: HashSet::new(),
             patched: HashSet::new(),
         };
-        for object in built_in() {
+        for object in objects.into_iter().filter(is_built_in) {
             let (kind, name) = (&*object.facts.gvk.kind, relations.name_of(object));
             relations.by_name.entry((kind, name)).or_default().push(object);
             relations.by_kind.entry(kind).or_default().push(object);
@@ -44,7 +52,7 @@ impl<'a> Relations<'a> {
             contents().flat_map(|one| &one.mentions).map(|name| relations.resolved(name)).collect();
         relations.patched =
             contents().flat_map(|one| &one.patched).map(|name| relations.resolved(name)).collect();
-        Some(relations)
+        relations
     }
 
     pub fn object(&self, id: ValueId) -> Option<&'a DeployedObject> {
@@ -55,15 +63,15 @@ impl<'a> Relations<'a> {
         self.by_kind.get(kind).map_or(&[], Vec::as_slice)
     }
 
-    pub fn workloads(&self) -> impl Iterator<Item = (&'a DeployedObject, &'a Workload)> + use<'a> {
-        self.deployment.objects.iter().filter_map(|object| match &object.facts.links.role {
+    pub fn workloads(&self) -> impl Iterator<Item = (&'a DeployedObject, &'a Workload)> {
+        self.objects.iter().filter_map(|&object| match &object.facts.links.role {
             Role::Workload(workload) => Some((object, workload)),
             _ => None,
         })
     }
 
     /// Lists each need of the workloads that are applied as they are written.
-    pub fn needs(&self) -> impl Iterator<Item = (&'a DeployedObject, &'a Need)> + use<'a> {
+    pub fn needs(&self) -> impl Iterator<Item = (&'a DeployedObject, &'a Need)> {
         let as_written = self.workloads().filter(|(object, _)| object.is_as_written());
         as_written.flat_map(|(object, workload)| workload.needs.iter().map(move |need| (object, need)))
     }
@@ -84,7 +92,7 @@ impl<'a> Relations<'a> {
     }
 
     pub fn name_of(&self, object: &DeployedObject) -> Name {
-        let by_reference = object.facts.links.identity.as_ref().map(|identity| Name::TakenFrom(identity.id));
+        let by_reference = object.identity().map(|identity| Name::TakenFrom(identity.id));
         self.resolved(by_reference.as_ref().unwrap_or(&object.facts.name))
     }
 
@@ -108,7 +116,7 @@ impl<'a> Relations<'a> {
         }
         let providers = [one.provider(), other.provider()];
         let may_share_provider = providers.contains(&&Name::Unknown) || providers[0] == providers[1];
-        let identities = one.facts.links.identity.as_ref().zip(other.facts.links.identity.as_ref());
+        let identities = one.identity().zip(other.identity());
         let is_certain = (is_cluster_wide || namespace.is_certainly(&other_namespace))
             && may_share_provider
             && identities.is_none_or(|(one, other)| one.is_declared_with(other))

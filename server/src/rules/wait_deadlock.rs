@@ -40,14 +40,14 @@ Each step of the order is a related location. There is no fix, since only the au
 pub const CHECKS: &[Check] = &[Check::Deployment(check)];
 
 fn check(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFinding>) {
-    let Some(relations) = Relations::of(deployment) else { return };
-    let users = users_of_claims(&relations);
-    for object in &deployment.objects {
-        let Some(wait) = object.wait() else { continue };
-        match wait.until {
-            Readiness::PodsStart => findings.extend(late_needs(object, &relations)),
-            Readiness::SelectsAPod => findings.extend(late_pods(object, wait, &relations)),
-            Readiness::IsBound => findings.extend(late_users(object, wait, &users, &relations)),
+    for relations in &Relations::of(deployment) {
+        let users = users_of_claims(relations);
+        for (object, wait) in relations.objects.iter().filter_map(|&object| Some((object, object.wait()?))) {
+            match wait.until {
+                Readiness::PodsStart => findings.extend(late_needs(object, relations)),
+                Readiness::SelectsAPod => findings.extend(late_pods(object, wait, relations)),
+                Readiness::IsBound => findings.extend(late_users(object, wait, &users, relations)),
+            }
         }
     }
 }
@@ -78,10 +78,7 @@ fn late_needs(workload: &DeployedObject, relations: &Relations) -> Vec<Deploymen
             declarations[0].title(),
             need.kind
         );
-        findings.push(DeploymentFinding {
-            related: steps,
-            ..RULE.finding_at(workload.place_of(need.place), message)
-        });
+        findings.push(DeploymentFinding { related: steps, ..RULE.finding_on(workload, need.place, message) });
     }
     findings
 }
@@ -148,5 +145,5 @@ fn on_wait(
 ) -> DeploymentFinding {
     let remedy = wait.remedy.as_deref().unwrap_or("Remove that dependency");
     let message = format!("{cause} So a first deployment waits until the timeout. {remedy}.");
-    DeploymentFinding { related: steps, ..RULE.finding_at(object.place_of(wait.place), message) }
+    DeploymentFinding { related: steps, ..RULE.finding_on(object, wait.place, message) }
 }

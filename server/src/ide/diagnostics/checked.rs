@@ -56,6 +56,7 @@ impl Checked {
             drop_fixes_that_others_do_not_want(&mut findings, document);
             let placed = |(finding, user)| placed(located(finding), user, document);
             checked.diagnostics.extend(findings.into_iter().zip(users).filter_map(placed));
+            checked.diagnostics.extend(findings_of_instances(document, context).into_iter().map(located));
             checked.diagnostics.extend(
                 document
                     .skipped_manifests
@@ -114,6 +115,23 @@ impl Checked {
             Arc::new(titles.into_iter().collect())
         })
     }
+}
+
+/// Returns the findings in what this file passes to functions and components. A fix could change every other call too,
+/// so there is none.
+fn findings_of_instances(document: &Document, context: &Context) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for instance in &document.instances {
+        let findings = TOOLBOX.check(instance, None, context).into_iter();
+        let is_in_arguments = |span: Span| {
+            instance.extent().covers(span)
+                && Some(span) != instance.deployed_at()
+                && span != instance.extent()
+        };
+        let passed = findings.filter(|finding| is_in_arguments(finding.span));
+        found.extend(passed.map(|finding| Finding { fixes: Vec::new(), ..finding }));
+    }
+    found
 }
 
 /// Puts a finding at the use of its value, if that is written in another file or is wrong only for this resource.

@@ -62,6 +62,6 @@ fn finding(
         code(&key.text),
         user.facts.gvk.kind
     );
-    RULE.finding_at(user.place_of(key.place), message)
+    RULE.finding_on(user, key.place, message)
         .related(declared.place(), format!("The {} is declared here.", declared.facts.gvk.kind))
 }

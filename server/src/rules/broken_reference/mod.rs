@@ -10,8 +10,9 @@ use crate::project::{Deployment, Relations};
 pub const CHECKS: &[Check] = &[Check::Deployment(check)];
 
 fn check(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFinding>) {
-    let Some(relations) = Relations::of(deployment) else { return };
-    keys::check(&relations, findings);
-    near_misses::check_names(&relations, findings);
-    near_misses::check_selectors(&relations, findings);
+    for relations in &Relations::of(deployment) {
+        keys::check(relations, findings);
+        near_misses::check_names(relations, findings);
+        near_misses::check_selectors(relations, findings);
+    }
 }

@@ -74,7 +74,7 @@ pub fn check_names(relations: &Relations, findings: &mut Vec<DeploymentFinding>)
                 code(meant.facts.name.known().unwrap_or_default())
             );
             let label = format!("Nothing uses this {}.", need.kind);
-            findings.push(RULE.finding_at(user.place_of(need.place), message).related(meant.place(), label));
+            findings.push(RULE.finding_on(user, need.place, message).related(meant.place(), label));
         }
     }
 }
@@ -123,7 +123,7 @@ pub fn check_selectors(relations: &Relations, findings: &mut Vec<DeploymentFindi
             );
             let unselected = format!("No Service selects the {}.", object.title());
             findings.push(
-                RULE.finding_at(service.place_of(label.place), message)
+                RULE.finding_on(service, label.place, message)
                     .related(object.place_of(own.place), unselected),
             );
         }

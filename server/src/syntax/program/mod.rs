@@ -34,4 +34,4 @@ pub use modules::{ModuleReader, Modules};
 pub use parse::{Constant, EarlierVersion, FixLimits, Program};
 pub use project_files::{ProjectLayout, files_in_language_of};
 pub use reached::words_reached_from;
-pub use resolve::Unit;
+pub use resolve::{ExprInFile, Unit};

@@ -31,7 +31,7 @@ const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 
 impl DeploymentReader for KustomizeTrees {
     fn summarize(&self, document: &mut DocumentSummary) {
-        for item in &document.view.document.items {
+        for item in document.view.document.items_and_instances() {
             links::note_mentions(item, document);
         }
         let is_kustomization =

@@ -27,12 +27,15 @@ pub fn role(object: &Object, document: &mut DocumentSummary) -> Option<Role> {
 fn workload(object: &Object, document: &mut DocumentSummary) -> Workload {
     let mut needs = Vec::new();
     for reference in pods::references(object) {
+        let name = Name::of(Lookup::Found(reference.name.entry));
+        // Under another condition, the same text may name an object that is not declared here.
+        let is_by_output = matches!(name, Name::TakenFrom(_) | Name::IdOf(_));
         needs.push(Need {
             kind: reference.kind,
-            name: Name::of(Lookup::Found(reference.name.entry)),
+            name,
             place: document.place_of_value(reference.name.entry, object.extent),
             keys: reference.keys.iter().filter_map(|key| word(key.entry, object, document)).collect(),
-            is_optional: reference.is_optional,
+            is_optional: reference.is_optional || (reference.is_conditional && !is_by_output),
             is_unmounted: reference.is_unmounted,
         });
     }

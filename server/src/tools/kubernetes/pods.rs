@@ -34,6 +34,8 @@ pub struct Reference<'a> {
     pub keys: Vec<Field<'a>>,
     pub is_optional: bool,
     pub is_unmounted: bool,
+    /// The pod has the reference only under some condition.
+    pub is_conditional: bool,
 }
 
 pub struct Probe<'a> {
@@ -51,6 +53,23 @@ pub fn field<'a>(map: &'a Node, key: &str) -> Option<Field<'a>> {
 fn each(list: Lookup<'_>) -> &[Node] {
     list.node()
         .map_or(&[], |node| if node.as_map().is_some() { std::slice::from_ref(node) } else { node.items() })
+}
+
+/// Returns each item that a list may have, and whether a condition decides that.
+fn possible_items(list: Lookup<'_>) -> Vec<(&Node, bool)> {
+    let mut found = Vec::new();
+    for arm in list.node().map_or(&[][..], Node::alternatives) {
+        let items = if arm.as_map().is_some() { std::slice::from_ref(arm) } else { arm.items() };
+        let is_chosen = |node: &Node| node.alternatives().len() > 1;
+        for item in items {
+            found.extend(
+                item.alternatives()
+                    .iter()
+                    .map(|one| (one, is_chosen(item) || list.node().is_some_and(is_chosen))),
+            );
+        }
+    }
+    found
 }
 
 pub fn has_pods(object: &Object) -> bool {
@@ -90,12 +109,16 @@ pub fn references(object: &Object) -> Vec<Reference<'_>> {
         keys: Vec::new(),
         is_optional: false,
         is_unmounted: false,
+        is_conditional: false,
     });
     let mut found = Vec::from_iter(account);
     for container in containers(object) {
-        let values =
-            each(container.lookup(&["env"])).iter().filter_map(|one| one.lookup(&["valueFrom"]).node());
-        found.extend(values.chain(each(container.lookup(&["envFrom"]))).filter_map(reference_in));
+        for (item, is_conditional) in
+            ["env", "envFrom"].into_iter().flat_map(|key| possible_items(container.lookup(&[key])))
+        {
+            let source = item.lookup(&["valueFrom"]).node().unwrap_or(item);
+            found.extend(reference_in(source).map(|one| Reference { is_conditional, ..one }));
+        }
     }
     let name = |map: &Node| map.lookup(&["name"]).node().and_then(Node::spelling);
     let mounts = containers(object).flat_map(|container| each(container.lookup(&["volumeMounts"])));
@@ -103,12 +126,16 @@ pub fn references(object: &Object) -> Vec<Reference<'_>> {
     // A StatefulSet's claim template takes the place of the volume with its name.
     let templates = each(object.body.lookup(&["spec", "volumeClaimTemplates"])).iter();
     let replaced: HashSet<_> = templates.filter_map(|one| name(one.lookup(&["metadata"]).node()?)).collect();
-    for volume in each(spec.lookup(&["volumes"])) {
+    for (volume, is_conditional) in possible_items(spec.lookup(&["volumes"])) {
         let is_in = |names: &HashSet<_>| name(volume).is_some_and(|name| names.contains(&name));
         let sources = each(volume.lookup(&["projected", "sources"])).iter().chain([volume]);
         for one in sources.filter_map(reference_in).filter(|_| !is_in(&replaced)) {
             // The scheduler waits for every claim, mounted or not.
-            found.push(Reference { is_unmounted: !is_in(&mounted) && one.kind != CLAIM, ..one });
+            found.push(Reference {
+                is_unmounted: !is_in(&mounted) && one.kind != CLAIM,
+                is_conditional,
+                ..one
+            });
         }
     }
     found
@@ -125,6 +152,7 @@ fn reference_in(source: &Node) -> Option<Reference<'_>> {
             keys: keys.collect(),
             is_optional: !optional.is_unset() && optional.node().and_then(Node::as_bool) != Some(false),
             is_unmounted: false,
+            is_conditional: false,
         })
     })
 }

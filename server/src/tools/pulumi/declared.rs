@@ -34,6 +34,7 @@ pub struct Declaration {
 #[derive(Default)]
 pub struct Declared {
     pub items: Vec<Item>,
+    pub instances: Vec<Item>,
     embedded: Vec<Embedded>,
     skipped_manifests: Vec<SkippedManifest>,
     pub status_reads: Vec<(ValueId, Span)>,
@@ -54,11 +55,19 @@ impl Declared {
         }
         Document {
             provenance: self.provenance,
+            instances: self.instances,
             embedded: self.embedded,
             skipped_manifests: self.skipped_manifests,
             status_reads: self.status_reads,
             ..Document::new(reading, self.items, errors)
         }
+    }
+
+    /// Returns the resources themselves, without the objects in their inputs and those that are only rendered.
+    pub fn into_resources(self) -> impl Iterator<Item = Item> {
+        let is_applied =
+            move |item: &Item| item.identity().is_some() && !self.rendered.contains(&item.extent());
+        self.items.into_iter().filter(is_applied)
     }
 
     /// Records where imported values come from. An object that is imported from another file is placed where it is

@@ -46,7 +46,7 @@ impl DeploymentReader for Projects {
         {
             add_project(root, document);
         }
-        for item in &document.view.document.items {
+        for item in document.view.document.items_and_instances() {
             if let Item::Resource(resource) = item {
                 add_applied_files(resource, document);
             }

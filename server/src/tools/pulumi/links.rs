@@ -80,7 +80,7 @@ fn create_wait(subject: ObjectSubject, document: &mut DocumentSummary) -> Option
 /// Adds a step for each resource, and each read of a status.
 pub fn add_steps(document: &mut DocumentSummary) {
     let read = document.view.document;
-    for item in &read.items {
+    for item in read.items_and_instances() {
         let (Some(identity), Some(declared_at)) = (item.identity(), item.deployed_at()) else { continue };
         let dependency = |found: dependencies::Reliance| {
             let value =
@@ -94,6 +94,7 @@ pub fn add_steps(document: &mut DocumentSummary) {
             .filter_map(|cause| pitfalls::of(item, document.context, cause));
         let step = Step {
             id: identity.id,
+            is_instance: identity.is_instance(),
             title: item.title(),
             after,
             is_awaited_by: causes_that_wait_for(item),

@@ -15,8 +15,14 @@ pub fn of(item: &Item, context: &Context, cause: Cause) -> Option<(Pitfall, Opti
     let pitfall = |message, is_hint| Pitfall { cause, message, is_hint, is_per_use: false };
     let title = item.title();
     if is_old_chart(item) && cause == Cause::DependsOn {
+        let has_ready = releases::in_project(context).range.all_from(releases::CHART_READY);
+        let since = if has_ready {
+            String::new()
+        } else {
+            format!(", which every language has from {}", releases::CHART_READY)
+        };
         let message = format!(
-            "A dependency on the {title} does not wait for the chart's objects, which a v3 Chart makes later. Depend on its `{}` instead.",
+            "A dependency on the {title} does not wait for the chart's objects, which a v3 Chart makes later. Depend on its `{}` instead{since}.",
             ready_member(context.language)
         );
         return Some((Pitfall { is_per_use: true, ..pitfall(message, false) }, None));

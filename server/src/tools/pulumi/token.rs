@@ -83,6 +83,10 @@ impl Token {
         self.package == "kubernetes" && self.name.ends_with("Patch")
     }
 
+    pub fn is_kubernetes(&self) -> bool {
+        self.package == "kubernetes" && !self.is_provider()
+    }
+
     pub fn is_identified(&self) -> bool {
         !self.name.is_empty()
     }

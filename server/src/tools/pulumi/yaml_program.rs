@@ -141,7 +141,7 @@ impl Declared {
         let first = self.items.len();
         let declaration = Declaration {
             token: Token::parse(token.text()?)?,
-            identity: Identity { id, branches: Vec::new() },
+            identity: Identity { id, branches: Vec::new(), replaces: Vec::new() },
             type_span: token.span,
             extent: entry.span,
             name,

@@ -107,6 +107,8 @@ pub struct Binding<'a> {
     pub declaration: Span,
     /// The offset of the function that the name is local to.
     pub function: Option<usize>,
+    /// The offset of the function that gives a field its value.
+    pub set_in: Option<usize>,
     /// The name's scope is neither the file nor a class, so no other file can reach it.
     pub is_local: bool,
     block: usize,
@@ -166,6 +168,8 @@ pub struct Bindings<'a> {
     pub extends_own_class: OnceLock<bool>,
     /// The bindings whose values are map literals.
     maps: OnceLock<Nested<usize>>,
+    /// The calls that stand outside every branch of their function, by the function's offset.
+    outermost_calls: HashMap<usize, Vec<PlacedExpr<'a>>>,
     scopes: Vec<NameScope<'a>>,
     /// The block around each block. A block is a run of code that executes together.
     outer_blocks: Vec<Option<usize>>,
@@ -222,6 +226,10 @@ impl<'a> Bindings<'a> {
         let mut branches: Vec<_> = blocks.take_while(|&block| block != outermost).collect();
         branches.reverse();
         branches
+    }
+
+    pub fn outermost_calls_in(&self, function: usize) -> &[PlacedExpr<'a>] {
+        self.outermost_calls.get(&function).map_or(&[], Vec::as_slice)
     }
 
     /// Returns the literals whose parts the program looks at one by one, as it would in a table.

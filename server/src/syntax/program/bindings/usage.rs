@@ -12,6 +12,8 @@ pub struct WalkPosition<'a> {
     /// The offset of the enclosing function, and that function's outermost block.
     pub function: Option<(usize, usize)>,
     pub callee: Option<PlacedExpr<'a>>,
+    /// The expression is one of several that a condition chooses from.
+    pub is_in_choice: bool,
 }
 
 pub struct Use<'a> {
@@ -138,6 +140,7 @@ impl<'a> Binding<'a> {
             Usage::Assign(span, value @ Some(_)) if self.is_unset_field() => {
                 (self.value, self.declaration, self.block, self.is_indirect) =
                     (value, span, position.block, true);
+                self.set_in = position.function.map(|(offset, _)| offset);
                 if position.function.is_none_or(|(_, block)| block != position.block) {
                     self.role = Role::UnsureField;
                 }

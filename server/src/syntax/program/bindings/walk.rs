@@ -79,9 +79,11 @@ impl<'a> BindingWalk<'a> {
             }
             ExprKind::Either(condition, arms) => {
                 self.visit(at.with(condition), WalkPosition { callee: None, ..position }, "");
-                self.all(at, arms, position, label);
+                self.all(at, arms, WalkPosition { is_in_choice: true, ..position }, label);
             }
-            ExprKind::Fallback(first, second) => self.all(at, [&**first, second], position, label),
+            ExprKind::Fallback(first, second) => {
+                self.all(at, [&**first, second], WalkPosition { is_in_choice: true, ..position }, label)
+            }
             ExprKind::Json(inner)
             | ExprKind::Stringified(inner)
             | ExprKind::Wrapped(inner)
@@ -194,7 +196,7 @@ impl<'a> BindingWalk<'a> {
 
     fn function(&mut self, at: PlacedExpr<'a>, function: &'a Function, position: WalkPosition<'a>) {
         let mut inner = self.new_scope(position, false);
-        inner.function = Some((at.span().start, inner.block));
+        (inner.function, inner.is_in_choice) = (Some((at.span().start, inner.block)), false);
         for (index, parameter) in function.parameters.iter().enumerate() {
             self.all(at, &parameter.default, position, &parameter.name);
             self.bind(
@@ -242,6 +244,11 @@ impl<'a> BindingWalk<'a> {
     ) {
         const HARMLESS: [&str; 8] = ["get", "items", "keys", "values", "copy", "log", "print", "len"];
         self.add_site(at, "", position);
+        if let Some((function, _)) =
+            position.function.filter(|&(_, block)| block == position.block && !position.is_in_choice)
+        {
+            self.names.outermost_calls.entry(function).or_default().push(at);
+        }
         let name = self.label_of(at.with(callee));
         if !HARMLESS.contains(&name) {
             if let ExprKind::Member(receiver, _) = &callee.kind {

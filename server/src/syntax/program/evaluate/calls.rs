@@ -17,7 +17,7 @@ impl<'a> ProgramEvaluator<'a> {
 
     /// Returns the call in which the local `binding` has its value, for a read of the binding `at`.
     pub(super) fn frame_of(&self, unit: Unit, binding: &Binding, at: ExprInFile) -> Option<usize> {
-        let function = Span::at(binding.function?).in_file(unit.file);
+        let function = Span::at(binding.function.or(binding.set_in)?).in_file(unit.file);
         self.frames_around(at).find(|&frame| self.frames[frame].function == function)
     }
 
@@ -48,29 +48,35 @@ impl<'a> ProgramEvaluator<'a> {
         };
         let ExprKind::Function(function) = helper.kind() else { return None };
         helper.unit.names.results.get(&helper.placed.span().start)?;
-        let arguments = self.arguments(at, arguments, helper, function);
-        let first_call = at.frame.and_then(|frame| self.frames[frame].first_call).or(Some(at));
-        let frame = Frame {
-            function: helper.span().at_start(),
-            caller: at.frame,
-            arguments,
-            first_call,
-            call: Some(place_of(at)),
-            receiver: None,
-        };
+        let frame = self.frame_for(at, arguments, helper, function);
         let definition = ValueDefinition { name: name.to_owned(), span: helper.span() };
         let node = self.follow(definition, |this| this.result(helper, function, frame))?;
         // A subclass may replace a method.
         let is_method =
             matches!(&callee.kind, ExprKind::Member(object, _) if matches!(object.kind, ExprKind::This));
         match &node.value {
-            Value::Computed(computed) if computed.ending.is_none() => {
-                (!is_method).then(|| self.moved_to(at, &node))
-            }
+            Value::Computed(computed) if computed.ending.is_none() => Some(self.moved_to(at, &node)),
             Value::Bool(_) | Value::Number(_) if is_method => None,
             Value::Bool(_) | Value::Number(_) => Some(Node::new(at.span(), node.value)),
             _ if is_method => Some(values::after_hidden_changes(&node)),
             _ => Some(node),
+        }
+    }
+
+    pub(super) fn frame_for(
+        &mut self,
+        call: ExprInFile<'a>,
+        written: &'a [Expr],
+        helper: ExprInFile<'a>,
+        function: &'a Function,
+    ) -> Frame<'a> {
+        Frame {
+            function: helper.span().at_start(),
+            caller: call.frame,
+            arguments: self.arguments(call, written, helper, function),
+            first_call: call.frame.and_then(|frame| self.frames[frame].first_call).or(Some(call)),
+            call: Some(place_of(call)),
+            receiver: None,
         }
     }
 

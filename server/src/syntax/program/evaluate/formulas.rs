@@ -18,13 +18,18 @@ impl<'a> ProgramEvaluator<'a> {
     pub fn identity(&self, call: &Site<'a>) -> Identity {
         let branch = |block| ValueId::of((self.own.path, block));
         let branches = self.names.branches_around(call).into_iter().map(branch).collect();
-        Identity { id: place_of(self.own.at(call.placed)), branches }
+        Identity { id: place_of(self.own.at(call.placed)), branches, replaces: Vec::new() }
+    }
+
+    /// Identifies the calls that have led to a frame, innermost first.
+    pub(super) fn calls_around(&self, frame: Option<usize>) -> impl Iterator<Item = ValueId> {
+        std::iter::successors(frame, |&frame| self.frames[frame].caller)
+            .filter_map(|frame| self.frames[frame].call)
     }
 
     /// Each call of a function has values of its own.
     fn in_frame(&self, id: ValueId, frame: Option<usize>) -> ValueId {
-        let frames = std::iter::successors(frame, |&frame| self.frames[frame].caller);
-        frames.filter_map(|frame| self.frames[frame].call).fold(id, |id, call| ValueId::of((id, call)))
+        self.calls_around(frame).fold(id, |id, call| ValueId::of((id, call)))
     }
 
     fn id_of_binding(&self, unit: Unit, index: usize, frame: Option<usize>) -> ValueId {
@@ -67,7 +72,7 @@ impl<'a> ProgramEvaluator<'a> {
         let binding = unit.binding(index);
         let formula = match computed.formula.read {
             // Such a variable may hold another value at its next use.
-            _ if !binding.updates.is_empty() || binding.role == Role::UnsureField => Formula::default(),
+            _ if !binding.updates.is_empty() => Formula::default(),
             Some(_) => return node,
             None => Formula::of(self.id_of_binding(unit, index, frame)).using(&computed.formula),
         };

@@ -3,13 +3,15 @@
 mod calls;
 mod constants;
 mod formulas;
+mod instances;
 mod replaced;
 mod text;
 
 use std::collections::{BTreeSet, HashMap};
+use std::mem::take;
 use std::rc::Rc;
 
-use super::resolve::{ExprInFile, ImportPath, Unit};
+use super::resolve::{ExprInFile, Unit};
 use super::{Bindings, Expr, ExprKind, FixLimits, MapItem, Modules, PlacedExpr, Program, Put};
 use crate::limits;
 use crate::model::{
@@ -107,14 +109,19 @@ impl<'a> ProgramEvaluator<'a> {
         }
     }
 
-    /// Returns what fixes must leave alone, where the values came from, and the limit that was reached, if any.
-    pub fn finish(self) -> (FixLimits, Provenance, Option<String>) {
+    /// Returns what fixes must leave alone, where the values came from, and the limit that was reached, if any. Later
+    /// evaluation adds to none of them.
+    pub fn finish(&mut self) -> (FixLimits, Provenance, Option<String>) {
         let fix_limits = FixLimits {
-            shared: self.shared.into_iter().collect(),
-            pinned: self.pinned.into_iter().collect(),
+            shared: self.shared.drain(..).collect(),
+            pinned: self.pinned.drain(..).collect(),
             constants: self.names.constants(),
         };
-        (fix_limits, Provenance::new(self.definitions, self.references), self.limit)
+        (
+            fix_limits,
+            Provenance::new(take(&mut self.definitions), take(&mut self.references)),
+            self.limit.clone(),
+        )
     }
 
     pub fn value(&mut self, placed: PlacedExpr<'a>) -> Node {
@@ -123,10 +130,6 @@ impl<'a> ProgramEvaluator<'a> {
 
     pub fn put(&mut self, map: &mut Map, put: Put<'a>) {
         self.put_at(self.own.at(put.value), map, put);
-    }
-
-    pub fn import_path(&self, placed: PlacedExpr<'a>) -> Option<ImportPath> {
-        self.own.at(placed).import_path()
     }
 
     /// Forbids fixes of these entries, because code that looks inside their map depends on the keys and values.

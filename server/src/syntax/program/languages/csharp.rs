@@ -48,7 +48,8 @@ impl Lowering for CSharp {
             "assignment_expression" => lower.assignment(node)?,
             "variable_declarator" => declarator(lower, node)?,
             "property_declaration" => property(lower, node),
-            "lambda_expression" | "constructor_declaration" => return Some(lower.plain_function(node)),
+            "lambda_expression" => return Some(lower.plain_function(node)),
+            "constructor_declaration" => ExprKind::declare("constructor", Some(lower.plain_function(node))),
             "method_declaration" | "local_function_statement" => {
                 ExprKind::declare(lower.field_text(node, "name"), Some(lower.plain_function(node)))
             }

@@ -37,7 +37,8 @@ impl Lowering for Java {
             "variable_declarator" => declarator(lower, node)?,
             "import_declaration" => import(lower, node)?,
             "formal_parameters" | "catch_formal_parameter" => return Some(lower.declare_unknown(node)),
-            "lambda_expression" | "constructor_declaration" => return Some(lower.plain_function(node)),
+            "lambda_expression" => return Some(lower.plain_function(node)),
+            "constructor_declaration" => ExprKind::declare("constructor", Some(lower.plain_function(node))),
             "method_declaration" => {
                 ExprKind::declare(lower.field_text(node, "name"), Some(lower.plain_function(node)))
             }

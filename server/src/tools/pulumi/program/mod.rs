@@ -2,6 +2,7 @@
 
 mod generated;
 mod insert;
+mod instances;
 mod map_types;
 mod other_files;
 mod reader;

@@ -8,9 +8,10 @@ use super::sdk::{Convention, Sdk, token_in};
 use super::surroundings;
 use super::transform_trust::has_untrusted_transform;
 use crate::analysis::{Vocabulary, WorkspaceIndex};
-use crate::model::{AttributeRead, Item, Map, Node, Str, Value};
+use crate::model::{AttributeRead, Identity, Item, Map, Node, Str, Value};
 use crate::syntax::program::{
-    Expr, ExprKind, FixLimits, Import, MapItem, Modules, PlacedExpr, Program, ProgramEvaluator, Site,
+    Expr, ExprInFile, ExprKind, FixLimits, Import, MapItem, Modules, PlacedExpr, Program, ProgramEvaluator,
+    Site,
 };
 use crate::syntax::values;
 use crate::text::{Nested, Span, camel_case};
@@ -28,7 +29,7 @@ pub struct ProgramContents {
 pub(super) struct ResourceFinder<'a> {
     pub program: &'a Program,
     pub modules: &'a Modules,
-    sdk: &'a dyn Sdk,
+    pub sdk: &'a dyn Sdk,
     pub vocabulary: &'a Vocabulary,
     index: Option<&'a dyn WorkspaceIndex>,
     pub evaluator: ProgramEvaluator<'a>,
@@ -72,8 +73,9 @@ pub fn find(
     }
     finder.unclaimed_annotations();
     finder.unclaimed_timeouts();
-    let ResourceFinder { mut declared, evaluator, .. } = finder;
-    let (fix_limits, provenance, limit) = evaluator.finish();
+    let (fix_limits, provenance, limit) = finder.evaluator.finish();
+    finder.declared.instances = finder.instances();
+    let mut declared = finder.declared;
     declared.add_provenance(provenance);
     ProgramContents { declared, imports: std::mem::take(&mut names.imports), fix_limits, limit }
 }
@@ -81,16 +83,6 @@ pub fn find(
 impl<'a> ResourceFinder<'a> {
     pub fn token(&self, callee: PlacedExpr<'a>) -> Option<Token> {
         token_in(self.sdk, self.evaluator.own, callee)
-    }
-
-    fn generated_candidates(&self, callee: PlacedExpr<'a>) -> Vec<PossibleClass> {
-        let Some(path) = self.evaluator.import_path(callee) else { return Vec::new() };
-        let whole =
-            self.evaluator.names.imports.iter().filter(|import| import.name.is_none() && !path.is_declared);
-        let paths = [path.parts.clone()]
-            .into_iter()
-            .chain(whole.map(|import| [&import.path[..], &path.parts].concat()));
-        paths.filter_map(|path| generated::candidate(&path)).collect()
     }
 
     /// A lookup may start a search of the workspace, so only a call whose inputs have metadata is looked up.
@@ -134,24 +126,33 @@ impl<'a> ResourceFinder<'a> {
     }
 
     fn constructor(&mut self, site: &Site<'a>) -> Option<()> {
-        let call = site.placed;
-        let ExprKind::Call(callee, arguments) = &call.expr.kind else { return None };
-        let token = self.token(call.with(callee));
+        matches!(site.placed.expr.kind, ExprKind::Call(..)).then_some(())?;
+        let declaration =
+            self.declaration(self.evaluator.own.at(site.placed), self.evaluator.identity(site))?;
+        self.declared.add(declaration, &self.evaluator.templates);
+        Some(())
+    }
+
+    /// Reads a call that may construct a resource.
+    pub fn declaration(&mut self, call: ExprInFile<'a>, identity: Identity) -> Option<Declaration> {
+        let ExprKind::Call(callee, arguments) = call.kind() else { return None };
+        let callee = call.with(callee);
+        let token = token_in(self.sdk, callee.unit, callee.placed);
         let is_listed =
             token.as_ref().is_some_and(|token| token.meaning() != Meaning::Other || token.is_known());
-        let candidates = if is_listed { Vec::new() } else { self.generated_candidates(call.with(callee)) };
+        let candidates = if is_listed { Vec::new() } else { generated_candidates(callee) };
         if token.is_none() && candidates.is_empty() {
             return None;
         }
         let (name, inputs, options) = match (self.sdk.calling_convention(), &arguments[..]) {
             (Convention::Positional, [name, rest @ ..]) => (
-                self.evaluator.value(call.with(name)),
+                self.evaluator.value_at(call.with(name)),
                 self.argument(call, rest.first()),
                 self.argument(call, rest.get(1)),
             ),
             (Convention::Variadic, [_, name, inputs, options @ ..]) => (
-                self.evaluator.value(call.with(name)),
-                self.evaluator.value(call.with(inputs)),
+                self.evaluator.value_at(call.with(name)),
+                self.evaluator.value_at(call.with(inputs)),
                 self.variadic_options(call, options),
             ),
             (Convention::Keywords, [all]) => self.keyword_arguments(call.with(all))?,
@@ -164,41 +165,31 @@ impl<'a> ResourceFinder<'a> {
             || (token.meaning() == Meaning::Manifests && has_untrusted_transform(modules, own, &inputs));
         self.declared.inheritance.surroundings =
             *self.surroundings.get_or_init(|| surroundings::of_project(modules, own, self.sdk));
-        let declaration = Declaration {
-            token,
-            identity: self.evaluator.identity(site),
-            has_transform,
-            type_span: call.with(callee).span(),
-            extent: call.span(),
-            name,
-            inputs,
-            options,
-        };
-        self.declared.add(declaration, &self.evaluator.templates);
-        Some(())
+        let (type_span, extent) = (callee.span(), call.span());
+        Some(Declaration { token, identity, has_transform, type_span, extent, name, inputs, options })
     }
 
-    fn argument(&mut self, call: PlacedExpr<'a>, argument: Option<&'a Expr>) -> Node {
-        argument.map_or(Node::map(Span::at(call.span().end), Map::default()), |argument| {
-            self.evaluator.value(call.with(argument))
+    fn argument(&mut self, call: ExprInFile<'a>, argument: Option<&'a Expr>) -> Node {
+        argument.map_or(Node::map(call.span().at_end(), Map::default()), |argument| {
+            self.evaluator.value_at(call.with(argument))
         })
     }
 
     /// Returns the name, inputs and options of a call with `(name, inputs, opts)` or `(name, opts, input=…)`. Each
     /// argument may be named.
-    fn keyword_arguments(&mut self, all: PlacedExpr<'a>) -> Option<(Node, Node, Node)> {
-        let ExprKind::Map(list) = &all.expr.kind else { return None };
-        let named = self.evaluator.value(all);
+    fn keyword_arguments(&mut self, all: ExprInFile<'a>) -> Option<(Node, Node, Node)> {
+        let ExprKind::Map(list) = all.kind() else { return None };
+        let named = self.evaluator.value_at(all);
         let mut positional = list
             .items
             .iter()
             .filter_map(|item| if let MapItem::Positional(argument) = item { Some(argument) } else { None });
         let given = |key: &str| named.all_at(&[key]).first().map(|node| (*node).clone());
         let name =
-            given("resourceName").or_else(|| Some(self.evaluator.value(all.with(positional.next()?))))?;
+            given("resourceName").or_else(|| Some(self.evaluator.value_at(all.with(positional.next()?))))?;
         let has_inputs =
             named.entries().iter().any(|entry| !matches!(&*entry.key, "resourceName" | "opts" | "args"));
-        let inputs = given("args").or_else(|| Some(self.evaluator.value(all.with(positional.next()?))));
+        let inputs = given("args").or_else(|| Some(self.evaluator.value_at(all.with(positional.next()?))));
         let (inputs, second) = if has_inputs {
             (named.clone(), inputs)
         } else {
@@ -211,13 +202,21 @@ impl<'a> ResourceFinder<'a> {
         Some((name, inputs, options))
     }
 
-    fn variadic_options(&mut self, call: PlacedExpr<'a>, options: &'a [Expr]) -> Node {
+    fn variadic_options(&mut self, call: ExprInFile<'a>, options: &'a [Expr]) -> Node {
         let mut map = Map::default();
         for option in options {
-            add_options(&mut map, &self.evaluator.value(call.with(option)));
+            add_options(&mut map, &self.evaluator.value_at(call.with(option)));
         }
-        Node::map(Span::at(call.span().end), map)
+        Node::map(call.span().at_end(), map)
     }
+}
+
+fn generated_candidates(callee: ExprInFile) -> Vec<PossibleClass> {
+    let Some(path) = callee.import_path() else { return Vec::new() };
+    let whole = callee.unit.names.imports.iter().filter(|import| import.name.is_none() && !path.is_declared);
+    let paths =
+        [path.parts.clone()].into_iter().chain(whole.map(|import| [&import.path[..], &path.parts].concat()));
+    paths.filter_map(|path| generated::candidate(&path)).collect()
 }
 
 /// Adds one option, or a list of options, to `map`.

@@ -14,11 +14,17 @@ use crate::tools::pulumi::stack_configuration::may_set_auto_naming;
 pub const CHECKS: &[Check] = &[Check::Deployment(check_names), Check::Object(check_probes)];
 
 fn check_names(deployment: &Deployment, context: &Context, findings: &mut Vec<DeploymentFinding>) {
-    let Some(relations) = Relations::of(deployment) else { return };
+    for relations in Relations::of(deployment) {
+        check_names_in(&relations, context, findings);
+    }
+}
+
+fn check_names_in(relations: &Relations, context: &Context, findings: &mut Vec<DeploymentFinding>) {
     let mut auto_named = HashMap::<_, Vec<_>>::new();
-    for object in deployment
+    for object in relations
         .objects
         .iter()
+        .copied()
         .filter(|object| object.facts.name == Name::Unset && object.facts.gvk.is_built_in())
     {
         if let Some(label) = &object.facts.links.label {
@@ -51,7 +57,7 @@ fn check_names(deployment: &Deployment, context: &Context, findings: &mut Vec<De
         if let Some(meant) = meant {
             let message = format!("{cause}, so a pod that needs it never starts. Use its `metadata.name`.");
             let label = format!("The {} is declared here.", need.kind);
-            findings.push(RULE.finding_at(user.place_of(need.place), message).related(meant.place(), label));
+            findings.push(RULE.finding_on(user, need.place, message).related(meant.place(), label));
         }
     }
 }

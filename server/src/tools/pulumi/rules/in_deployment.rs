@@ -22,8 +22,10 @@ pub fn check_services_without_pods(
     _: &Context,
     findings: &mut Vec<DeploymentFinding>,
 ) {
-    let Some(relations) = Relations::of(deployment) else { return };
-    for service in relations.of_kind("Service") {
+    let views = Relations::of(deployment);
+    for (relations, service) in
+        views.iter().flat_map(|view| view.of_kind("Service").iter().map(move |service| (view, service)))
+    {
         let wait = service.wait().filter(|wait| wait.until == Readiness::SelectsAPod);
         let (Some(wait), Role::Service(selector)) = (wait, &service.facts.links.role) else { continue };
         let selected = relations.selected_by(service, selector).unwrap_or_default().into_iter();
@@ -34,7 +36,7 @@ pub fn check_services_without_pods(
             let message = format!(
                 "This Service is awaited until it selects a pod, and its workload has no replicas. So the deployment waits until the timeout. {remedy}."
             );
-            let finding = needs_newer_version::RULE.finding_at(service.place_of(wait.place), message);
+            let finding = needs_newer_version::RULE.finding_on(service, wait.place, message);
             findings.push(finding.related(zero, "The workload has no replicas."));
         }
     }

@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet};
 use crate::analysis::{
     Check, Context, DeploymentFinding, Document, Finding, Fix, Language, Rule, Severity, Topic,
 };
-use crate::model::{Edit, Entry, Item, Node};
+use crate::model::{Edit, Entry, Identity, Item, Node};
 use crate::project::{Cause, Deployment, Pitfall, Place};
 use crate::text::{Span, TextEdit};
 use crate::tools::pulumi::{dependencies, pitfalls, releases};
@@ -45,20 +45,24 @@ fn severity(pitfall: &Pitfall) -> Severity {
 
 fn in_one_file(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
     let declared: HashMap<_, _> =
-        document.items.iter().filter_map(|item| Some((item.identity()?.id, item))).collect();
+        document.items_and_instances().filter_map(|item| Some((item.identity()?.id, item))).collect();
     let reads = document.status_reads.iter().map(|&(id, span)| (id, Cause::Status, span, None));
-    let dependents = document.items.iter().filter(|item| item.identity().is_some()).flat_map(|user| {
-        let listed = dependencies::of(user).into_iter().filter(|found| found.cause == Cause::DependsOn);
-        listed.map(move |found| {
-            let span = Some(found.entry.key.span).filter(|span| user.extent().covers(*span));
-            (
-                found.on,
-                found.cause,
-                span.or(user.deployed_at()).unwrap_or_default(),
-                Some((user, found.entry)),
-            )
-        })
-    });
+    let dependents =
+        document.items_and_instances().filter(|item| item.identity().is_some()).flat_map(|user| {
+            let listed = dependencies::of(user).into_iter().filter(|found| found.cause == Cause::DependsOn);
+            // The function's own `dependsOn` is checked where it is written.
+            let listed =
+                listed.filter(|found| !is_instance(user) || user.extent().covers(found.entry.key.span));
+            listed.map(move |found| {
+                let span = Some(found.entry.key.span).filter(|span| user.extent().covers(*span));
+                (
+                    found.on,
+                    found.cause,
+                    span.or(user.deployed_at()).unwrap_or_default(),
+                    Some((user, found.entry)),
+                )
+            })
+        });
     let mut reported = HashSet::new();
     for (id, cause, span, dependent) in reads.chain(dependents) {
         let Some(&item) = declared.get(&id).filter(|_| !reported.contains(&id)) else { continue };
@@ -72,10 +76,16 @@ fn in_one_file(document: &Document, context: &Context, findings: &mut Vec<Findin
             }
             _ => fix,
         };
+        // A fix of an instance would change every call of its function.
+        let fix = fix.filter(|_| !is_instance(item) && dependent.is_none_or(|(user, _)| !is_instance(user)));
         reported.extend((!pitfall.is_per_use).then_some(id));
         let finding = RULE.finding(span, &pitfall.message).severity(severity(&pitfall));
         findings.push(finding.related(item.deployed_at().unwrap_or_default(), DECLARED_HERE).fix(fix));
     }
+}
+
+fn is_instance(item: &Item) -> bool {
+    item.identity().is_some_and(Identity::is_instance)
 }
 
 fn names_what_is_made_by(item: &Item, maker: &Item) -> bool {
@@ -122,7 +132,11 @@ fn across_files(deployment: &Deployment, _: &Context, findings: &mut Vec<Deploym
     let order = deployment.order();
     let mut uses = Vec::new();
     for (file, contents) in deployment.contents() {
-        for used in contents.status_reads.iter().chain(contents.steps.iter().flat_map(|step| &step.after)) {
+        for used in contents
+            .status_reads
+            .iter()
+            .chain(contents.steps.iter().filter(|step| !step.is_instance).flat_map(|step| &step.after))
+        {
             let Some((home, step)) = order.step(used.on) else { continue };
             let pitfall = step.pitfalls.iter().find(|pitfall| pitfall.cause == used.cause);
             uses.extend(

@@ -1,3 +1,4 @@
+mod factories;
 mod languages;
 mod never_ready;
 mod not_awaited;

@@ -1,0 +1,76 @@
+//! Enters the program's own functions and constructors, to see what one call of them does.
+
+use super::ProgramEvaluator;
+use super::formulas::place_of;
+use super::replaced::may_be_overridden;
+use crate::model::{Node, ValueId};
+use crate::syntax::program::resolve::{ExprInFile, Resolved, Resolver};
+use crate::syntax::program::{ExprKind, PlacedExpr};
+
+/// A class's constructor is the member with one of these names.
+const CONSTRUCTORS: [&str; 2] = ["constructor", "__init__"];
+
+impl<'a> ProgramEvaluator<'a> {
+    /// Returns the function or the constructor of the project that a call certainly runs.
+    pub fn function_run_by(&self, call: ExprInFile<'a>) -> Option<ExprInFile<'a>> {
+        let ExprKind::Call(callee, _) = call.kind() else { return None };
+        let mut resolver = Resolver::new(self.modules, self.own);
+        let target = resolver.target(call.with(callee))?;
+        let function = match resolver.original(&target) {
+            Resolved::Binding(unit, index) => match unit.names.members(unit.binding(index)) {
+                Some(members) => unit.at(unit
+                    .binding(*CONSTRUCTORS.iter().find_map(|name| members.get(name))?)
+                    .only_value()?),
+                None if may_be_overridden(unit, index) => return None,
+                None => unit.at(unit.binding(index).only_value()?),
+            },
+            Resolved::Value(value) => value,
+            Resolved::Module(..) => return None,
+        };
+        matches!(function.kind(), ExprKind::Function(_)).then_some(function)
+    }
+
+    /// Returns the calls that a function makes whatever its arguments are, unless it fails.
+    pub fn certain_calls_of(function: ExprInFile<'a>) -> impl Iterator<Item = ExprInFile<'a>> {
+        let (unit, start) = (function.unit, function.placed.span().start);
+        let passes_on_an_error = |result: &&PlacedExpr| {
+            let before = &unit.source[start..result.span().start];
+            before.rsplit_once('{').is_some_and(|(condition, _)| condition.trim_end().ends_with("err != nil"))
+        };
+        let mut results = unit.names.results.get(&start).into_iter().flatten();
+        let first_exit =
+            results.find(|result| !passes_on_an_error(result)).map_or(usize::MAX, |result| result.span().end);
+        let calls =
+            unit.names.outermost_calls_in(start).iter().filter(move |call| call.span().end <= first_exit);
+        calls.map(move |&placed| ExprInFile { placed, ..function })
+    }
+
+    /// Evaluates a call's arguments, and returns `function` as that call runs it.
+    pub fn enter(&mut self, call: ExprInFile<'a>, function: ExprInFile<'a>) -> Option<ExprInFile<'a>> {
+        let (ExprKind::Call(_, written), ExprKind::Function(signature)) = (call.kind(), function.kind())
+        else {
+            return None;
+        };
+        let frame = self.frame_for(call, written, function, signature);
+        self.frames.push(frame);
+        Some(ExprInFile { frame: Some(self.frames.len() - 1), ..function })
+    }
+
+    /// Evaluates an expression in any file and call.
+    pub fn value_at(&mut self, at: ExprInFile<'a>) -> Node {
+        let hop = usize::from(at.frame.is_some());
+        self.hops += hop;
+        let node = self.evaluate(at);
+        self.hops -= hop;
+        node
+    }
+
+    /// Returns the ids of a call: as it is written, and then as each call around it makes it.
+    pub fn ids_of(&self, call: ExprInFile<'a>) -> Vec<ValueId> {
+        let mut ids = vec![place_of(call)];
+        for outer in self.calls_around(call.frame) {
+            ids.push(ValueId::of((ids[ids.len() - 1], outer)));
+        }
+        ids
+    }
+}

@@ -1,0 +1,101 @@
+//! Values are followed into the functions and components that declare resources.
+
+use super::programs::{finds, is_silent, program};
+use crate::testing::project_finds;
+
+const APP: &str = "function app(name, annotations, opts) {\n  return new k8s.apps.v1.Deployment(name, {metadata: {name, annotations}}, opts);\n}\n";
+const WRONG_WAIT: &str = "{'pulumi.com/waitFor': 'condition=«Ready»'}";
+
+const WORKER: &str = "export class Worker extends pulumi.ComponentResource {
+  constructor(name, args, opts) {
+    super('a:b:Worker', name, {}, opts);
+    this.secretName = args.secretName;
+    new k8s.core.v1.Pod(name, {spec: {containers: [{env: [{valueFrom: {secretKeyRef: {name: this.secretName, key: args.key}}}]}]}}, {parent: this});
+  }
+}";
+
+#[test]
+fn an_argument_is_checked_for_the_kind_that_gets_it() {
+    program(&format!("{APP}app('web', {WRONG_WAIT});")).finds("wait-for-condition").has_no_fix();
+    finds(
+        "wait-for-condition",
+        &format!("import {{app}} from './app';\napp('web', {WRONG_WAIT});"),
+        &[("app.ts", &format!("export {APP}"))],
+    );
+}
+
+#[test]
+fn a_declaration_that_the_arguments_may_avoid_is_not_followed() {
+    for guard in
+        ["if (name === 'web') return;\n  return", "if (name !== 'web')", "return name === 'web' ? null :"]
+    {
+        is_silent(&format!("{}app('web', {WRONG_WAIT});", APP.replace("return", guard)), &[]);
+    }
+}
+
+#[test]
+fn each_call_is_listed_under_its_own_name() {
+    let waits = program(&format!("{APP}app('web', {{}});\napp('api', {{}});")).file().waits();
+    assert_eq!(Vec::from_iter(waits.iter().map(|row| row.name.as_deref())), [Some("web"), Some("api")]);
+}
+
+#[test]
+fn a_components_arguments_reach_its_pods() {
+    let text = "import {Worker} from './worker';
+const db = new k8s.core.v1.Secret('db', {stringData: {url: 'a'}});
+new Worker('right', {secretName: db.metadata.name, key: 'url'});
+new Worker('wrong', {secretName: db.metadata.name, key: '«uri»'});";
+    finds("broken-reference", text, &[("worker.ts", WORKER)]);
+}
+
+#[test]
+fn a_mistake_in_a_component_is_reported_once() {
+    let worker = WORKER
+        .replace("args.secretName", "new k8s.core.v1.Secret(name, {stringData: {url: 'a'}}).metadata.name")
+        .replace("args.key", "'«uri»'");
+    let calls = "new Worker('a', {});\nnew Worker('b', {});";
+    assert_eq!(finds("broken-reference", &format!("{worker}\n{calls}"), &[]).matches("no key").count(), 1);
+    finds(
+        "broken-reference",
+        &format!("import {{Worker}} from './worker';\n{calls}"),
+        &[("worker.ts", &worker)],
+    );
+}
+
+#[test]
+fn forwarded_options_count_for_each_call_alone() {
+    let account = "function account(name, opts) { return new k8s.core.v1.ServiceAccount(name, {metadata: {name}}, opts); }
+function pod(serviceAccountName) { return new k8s.core.v1.Pod('a', {spec: {serviceAccountName}}); }\n";
+    finds(
+        "wait-deadlock",
+        &format!("{account}const web = pod('«web»');\naccount('web', {{dependsOn: [web]}});"),
+        &[],
+    );
+    is_silent(
+        &format!(
+            "{account}const web = pod('web');\npod('api');\naccount('api', {{dependsOn: [web]}});\naccount('web');"
+        ),
+        &[],
+    );
+}
+
+#[test]
+fn a_go_function_is_followed_past_its_error_checks() {
+    let text = r#"package main
+import (
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+func worker(ctx *pulumi.Context, secret pulumi.StringInput) error {
+	if err := prepare(); err != nil {
+		return err
+	}
+	_, err := corev1.NewPod(ctx, "a", &corev1.PodArgs{Spec: corev1.PodSpecArgs{Volumes: corev1.VolumeArray{corev1.VolumeArgs{Secret: corev1.SecretVolumeSourceArgs{SecretName: secret}}}}})
+	return err
+}
+func (shop *Shop) deploy(ctx *pulumi.Context) (err error) {
+	shop.db, err = corev1.NewSecret(ctx, "db", nil)
+	return «worker(ctx, shop.db.ID())»
+}"#;
+    project_finds("broken-reference", &[("Pulumi.yaml", "runtime: go"), ("main.go", text)]);
+}
