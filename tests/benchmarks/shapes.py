@@ -358,7 +358,35 @@ LOCK_FILES = {
     },
 }
 
-SHAPES = MANIFESTS | PROGRAMS | PROJECTS | TERRAFORM | MIGRATIONS | SHARED_SECRETS | COMMANDS | LOCK_FILES
+POD = "new k8s.core.v1.Pod(name, {metadata: {name}, spec: {serviceAccountName: name}}, options)"
+ACCOUNT = "new k8s.core.v1.ServiceAccount(name, {metadata: {name}}, options)"
+FACTORIES = f"const pod = (name, options) => {POD};\nconst account = (name, options) => {ACCOUNT};\n"
+SELECTED = """new k8s.core.v1.Service("s@@", {spec: {selector: {app: "shop@@-stroe"}}});
+new k8s.core.v1.Pod("p@@", {metadata: {labels: {app: "shop@@-store"}}});
+"""
+
+
+def typescript_project(text):
+    return {"Pulumi.yaml": "name: a\nruntime: nodejs\n", "index.ts": IMPORT + text}
+
+
+def chain(count):
+    steps = (
+        f'const a{n + 1} = account("a{n}", {{dependsOn: [pod("a{n}", {{dependsOn: [a{n}]}})]}});\n'
+        for n in range(count)
+    )
+    return typescript_project(FACTORIES + "const a0 = account('first');\n" + "".join(steps))
+
+
+ORDERS = {
+    "ts_chain_of_deadlocks": lambda n: chain(n // 2),
+    "ts_wide_fan": lambda n: typescript_project(
+        FACTORIES + "const first = account('first');\n" + repeat('pod("p@@", {dependsOn: [first]});\n', n)
+    ),
+    "ts_selectors_with_typos": lambda n: typescript_project(repeat(SELECTED, n // 2)),
+}
+
+SHAPES = MANIFESTS | PROGRAMS | PROJECTS | ORDERS | TERRAFORM | MIGRATIONS | SHARED_SECRETS | COMMANDS | LOCK_FILES
 
 # The flags that `check` gets for a shape. `--diff` works out and proves every fix, and leaves the input as it is.
 FLAGS = dict.fromkeys(MIGRATIONS, ("--diff", "--unsafe-fixes", "--min-severity", "hint"))

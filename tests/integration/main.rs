@@ -29,6 +29,7 @@ mod patch;
 mod progress;
 mod protocol;
 mod queue;
+mod references;
 mod related_places;
 mod released;
 mod reported_once;

@@ -1,15 +1,16 @@
-//! A Go name is declared in the file's own package, or in another package of its module.
+//! A Go name is declared in the file's own package, or in another package of its module or of a local module.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::ImportLookup;
+use crate::source::disk::absolute;
 use crate::source::{IndexScope, NameScan};
 use crate::text::word_at;
 
 const WRITTEN_NAMES: NameScan = NameScan { id: "names that Go declares or sets", names_in: written_names };
 
-/// The path that `go.mod` gives its module.
-struct ModuleName(Option<String>);
+/// This lists the path and the folder of a module, and of each module that its `go.mod` replaces with a folder.
+struct LocalModules(Vec<(String, PathBuf)>);
 
 pub fn files(lookup: &ImportLookup) -> Vec<PathBuf> {
     let folder =
@@ -39,12 +40,22 @@ fn written_names(text: &str) -> Vec<&str> {
 fn package_folder(lookup: &ImportLookup) -> Option<PathBuf> {
     let file =
         lookup.folder().ancestors().map(|folder| folder.join("go.mod")).find(|file| lookup.is_file(file))?;
-    let module = lookup.sources.derived(&file, |sources| {
-        let text = sources.read(&file).unwrap_or_default();
-        let name =
-            text.lines().find_map(|line| line.trim().strip_prefix("module")?.split_whitespace().next());
-        ModuleName(name.map(|name| name.trim_matches('"').to_owned()))
+    let modules = lookup.sources.derived(&file, |sources| {
+        let (text, folder) = (sources.read(&file).unwrap_or_default(), file.parent().unwrap_or(&file));
+        let each = text.lines().filter_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["module", name, ..] => Some((name, ".")),
+            ["replace", name, "=>", path] | [name, "=>", path] if path.starts_with('.') => Some((name, path)),
+            _ => None,
+        });
+        LocalModules(
+            each.map(|(name, path)| (name.trim_matches('"').to_owned(), absolute(folder, Path::new(path))))
+                .collect(),
+        )
     });
-    let parts: Vec<_> = module.0.as_ref()?.split('/').map(str::to_owned).collect();
-    Some(file.parent()?.join(lookup.path.strip_prefix(&parts[..])?.join("/")))
+    let path = PathBuf::from(lookup.path.join("/"));
+    let holders = modules
+        .0
+        .iter()
+        .filter_map(|(name, folder)| Some((name.len(), folder.join(path.strip_prefix(name).ok()?))));
+    holders.max_by_key(|(length, _)| *length).map(|(_, folder)| folder.components().collect())
 }

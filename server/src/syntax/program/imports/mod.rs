@@ -3,6 +3,7 @@
 pub mod csharp;
 pub mod go;
 pub mod java;
+mod node_workspace;
 pub mod python;
 pub mod typescript;
 

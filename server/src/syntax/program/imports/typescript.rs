@@ -1,10 +1,10 @@
-//! Resolves relative imports, and the `paths` and `baseUrl` of `tsconfig.json`.
+//! Resolves relative imports, the `paths` and `baseUrl` of `tsconfig.json`, and local packages.
 
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::ImportLookup;
+use super::{ImportLookup, node_workspace};
 use crate::source::disk::absolute;
 use crate::source::{Sources, has_extension};
 use crate::syntax::program::project_files::NODE_EXTENSIONS;
@@ -16,7 +16,9 @@ pub fn files(lookup: &ImportLookup) -> Vec<PathBuf> {
     let places = match lookup.path.first().map(String::as_str) {
         None => Vec::new(),
         Some("." | "..") => vec![absolute(lookup.folder(), Path::new(&specifier))],
-        Some(_) => nearest_mapping(lookup, &specifier),
+        Some(_) => {
+            [nearest_mapping(lookup, &specifier), node_workspace::places(lookup).unwrap_or_default()].concat()
+        }
     };
     places.iter().find_map(|place| module_at(lookup, place)).into_iter().collect()
 }

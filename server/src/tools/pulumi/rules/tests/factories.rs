@@ -99,3 +99,44 @@ func (shop *Shop) deploy(ctx *pulumi.Context) (err error) {
 }"#;
     project_finds("broken-reference", &[("Pulumi.yaml", "runtime: go"), ("main.go", text)]);
 }
+
+#[test]
+fn a_package_of_the_same_workspace_is_followed_and_an_installed_one_is_not() {
+    let text = format!("import {{app}} from '@shop/lib';\napp('web', {WRONG_WAIT});");
+    let library = format!("export {APP}");
+    for (wanted, is_local) in
+        [("workspace:*", true), ("*", true), ("file:packages/lib", true), ("^1.0.0", false)]
+    {
+        let root =
+            format!(r#"{{"workspaces": ["packages/*"], "dependencies": {{"@shop/lib": "{wanted}"}}}}"#);
+        let others = [
+            ("package.json", &*root),
+            ("packages/lib/package.json", r#"{"name": "@shop/lib"}"#),
+            ("packages/lib/src/index.ts", &library),
+        ];
+        if is_local {
+            finds("wait-for-condition", &text, &others);
+        } else {
+            is_silent(&text, &others);
+        }
+    }
+}
+
+#[test]
+fn a_go_module_that_is_replaced_by_a_folder_is_followed() {
+    let library = r#"package lib
+import batchv1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/batch/v1"
+func Job(ctx *pulumi.Context, suspend pulumi.Bool) { batchv1.NewJob(ctx, "a", &batchv1.JobArgs{Spec: batchv1.JobSpecArgs{Suspend: suspend}}) }"#;
+    project_finds(
+        "never-ready",
+        &[
+            ("app/Pulumi.yaml", "runtime: go"),
+            ("app/go.mod", "module example.com/app\nreplace example.com/lib => ../lib\n"),
+            (
+                "app/main.go",
+                "package main\nimport \"example.com/lib\"\nfunc deploy(ctx *pulumi.Context) { lib.Job(ctx, «pulumi.Bool(true)») }",
+            ),
+            ("lib/job.go", library),
+        ],
+    );
+}
