@@ -7,8 +7,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 const MOST_PARTS: usize = 16;
 
 /// These members only change a value's type.
-const CONVERSIONS: [&str; 6] =
-    ["elem", "get", "orelsethrow", "tostringoutput", "tostringptroutput", "toidoutput"];
+const CONVERSIONS: [&str; 3] = ["elem", "get", "orelsethrow"];
 
 /// An id stands for one value of a program, such as the result of a call, or a parameter. Every file agrees on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,6 +5,8 @@ pub struct Idioms {
     pub wrappers: &'static [&'static str],
     /// Functions that stand for their only argument, which is a number or a boolean.
     pub scalar_wrappers: &'static [&'static str],
+    /// The endings of the names of methods that start with `To`, and only give their receiver another type.
+    pub conversions: &'static [&'static str],
     /// Tags that leave a template string as it is.
     pub template_tags: &'static [&'static str],
     /// Functions that give their only argument as JSON.
@@ -41,6 +43,7 @@ impl Idioms {
     pub const NONE: Self = Self {
         wrappers: &[],
         scalar_wrappers: &[],
+        conversions: &[],
         template_tags: &[],
         json_encoders: &[],
         merges: &[],

@@ -94,8 +94,13 @@ impl<'a> ProgramEvaluator<'a> {
         Some(Node::map(at.span(), Map { entries: vec![entry], open: false }))
     }
 
-    pub(super) fn applied(&mut self, at: ExprInFile<'a>, receiver: &'a Expr, callback: &'a Expr) -> Node {
-        let given = self.evaluate(at.with(receiver)).formula();
+    /// Evaluates a function literal that is applied to `given`, or is called where it stands.
+    pub(super) fn result_of_callback(
+        &mut self,
+        at: ExprInFile<'a>,
+        given: Formula,
+        callback: &'a Expr,
+    ) -> Node {
         let frame = Frame {
             function: at.with(callback).span().at_start(),
             caller: at.frame,

@@ -35,7 +35,9 @@ impl<'a> ProgramEvaluator<'a> {
         let has_other_uses = root_binding(at).is_none_or(|root| root.uses.len() > 1);
         let whole = self.evaluate(at.with(object));
         if let Some(computed) = whole.as_computed() {
-            return Some(self.unknown(at, None, computed.formula.member(name)));
+            let formula =
+                self.formula_of_field(at.with(object), name).unwrap_or_else(|| computed.formula.member(name));
+            return Some(self.unknown(at, None, formula));
         }
         let node = whole.lookup(&[name]).node()?.clone();
         if needs_its_type(&node) {
@@ -47,7 +49,7 @@ impl<'a> ProgramEvaluator<'a> {
         Some(node)
     }
 
-    fn use_of(&mut self, unit: Unit<'a>, index: usize, used: ExprInFile<'a>) -> Option<Node> {
+    pub(super) fn use_of(&mut self, unit: Unit<'a>, index: usize, used: ExprInFile<'a>) -> Option<Node> {
         let binding = unit.binding(index);
         let version = self.version_at(unit, index, used)?;
         let is_set_outside =

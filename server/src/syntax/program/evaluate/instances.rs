@@ -1,9 +1,9 @@
 //! Enters the program's own functions and constructors, to see what one call of them does.
 
-use super::ProgramEvaluator;
 use super::formulas::place_of;
 use super::replaced::may_be_overridden;
-use crate::model::{Node, ValueId};
+use super::{MOST_HOPS, ProgramEvaluator};
+use crate::model::{Formula, Node, ValueId};
 use crate::syntax::program::resolve::{ExprInFile, Resolved, Resolver};
 use crate::syntax::program::{ExprKind, PlacedExpr};
 
@@ -11,12 +11,16 @@ use crate::syntax::program::{ExprKind, PlacedExpr};
 const CONSTRUCTORS: [&str; 2] = ["constructor", "__init__"];
 
 impl<'a> ProgramEvaluator<'a> {
-    /// Returns the function or the constructor of the project that a call certainly runs.
-    pub fn function_run_by(&self, call: ExprInFile<'a>) -> Option<ExprInFile<'a>> {
+    fn callee_of(&self, call: ExprInFile<'a>) -> Option<Resolved<'a>> {
         let ExprKind::Call(callee, _) = call.kind() else { return None };
         let mut resolver = Resolver::new(self.modules, self.own);
         let target = resolver.target(call.with(callee))?;
-        let function = match resolver.original(&target) {
+        Some(resolver.original(&target))
+    }
+
+    /// Returns the function or the constructor of the project that a call certainly runs.
+    pub fn function_run_by(&self, call: ExprInFile<'a>) -> Option<ExprInFile<'a>> {
+        let function = match self.callee_of(call)? {
             Resolved::Binding(unit, index) => match unit.names.members(unit.binding(index)) {
                 Some(members) => unit.at(unit
                     .binding(*CONSTRUCTORS.iter().find_map(|name| members.get(name))?)
@@ -28,6 +32,28 @@ impl<'a> ProgramEvaluator<'a> {
             Resolved::Module(..) => return None,
         };
         matches!(function.kind(), ExprKind::Function(_)).then_some(function)
+    }
+
+    /// Returns where a field comes from, if `object` holds a new object of a class whose constructor sets that field.
+    pub(super) fn formula_of_field(&mut self, object: ExprInFile<'a>, name: &str) -> Option<Formula> {
+        let mut resolver = Resolver::new(self.modules, self.own);
+        let target = resolver.target(object)?;
+        let Resolved::Binding(holder, variable) = resolver.original(&target) else { return None };
+        let variable = holder.binding(variable);
+        let call = ExprInFile {
+            frame: self.frame_of(holder, variable, object),
+            ..holder.at(variable.only_value()?)
+        };
+        let Resolved::Binding(unit, class) = self.callee_of(call)? else { return None };
+        let field = *unit.names.members(unit.binding(class))?.get(name)?;
+        let constructor = self.function_run_by(call)?;
+        if unit.binding(field).set_in != Some(constructor.placed.span().start) || self.hops == MOST_HOPS {
+            return None;
+        }
+        self.hops += 1;
+        let node = self.enter(call, constructor).and_then(|inside| self.use_of(unit, field, inside));
+        self.hops -= 1;
+        Some(node?.as_computed()?.formula.clone())
     }
 
     /// Returns the calls that a function makes whatever its arguments are, unless it fails.
@@ -51,9 +77,13 @@ impl<'a> ProgramEvaluator<'a> {
         else {
             return None;
         };
-        let frame = self.frame_for(call, written, function, signature);
-        self.frames.push(frame);
-        Some(ExprInFile { frame: Some(self.frames.len() - 1), ..function })
+        let id = self.ids_of(call).pop()?;
+        if !self.entered.contains_key(&id) {
+            let frame = self.frame_for(call, written, function, signature);
+            self.frames.push(frame);
+            self.entered.insert(id, self.frames.len() - 1);
+        }
+        Some(ExprInFile { frame: Some(self.entered[&id]), ..function })
     }
 
     /// Evaluates an expression in any file and call.

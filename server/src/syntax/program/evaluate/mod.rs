@@ -32,6 +32,8 @@ pub struct ProgramEvaluator<'a> {
     /// A constant has `None` here while it is being evaluated, which ends a cycle.
     constants: HashMap<BindingVersion, Option<ConstantValue>>,
     frames: Vec<Frame<'a>>,
+    /// This holds the frame of each call of a factory or a constructor, by the call's id.
+    entered: HashMap<ValueId, usize>,
     /// The text of each string with computed parts, in which each such part is written as a template action.
     pub templates: HashMap<Span, Str>,
     shared: Vec<Span>,
@@ -95,6 +97,7 @@ impl<'a> ProgramEvaluator<'a> {
             names,
             constants: HashMap::new(),
             frames: Vec::new(),
+            entered: HashMap::new(),
             templates: HashMap::new(),
             shared: Vec::new(),
             pinned: Vec::new(),
@@ -246,12 +249,20 @@ impl<'a> ProgramEvaluator<'a> {
                     }
                 };
             }
+            ExprKind::Call(callee, arguments)
+                if arguments.is_empty() && matches!(callee.kind, ExprKind::Function(_)) =>
+            {
+                return Some(self.result_of_callback(at, Formula::default(), callee));
+            }
             ExprKind::Call(callee, arguments) => {
                 return self
                     .call(at, callee, arguments)
                     .or_else(|| Some(self.unknown_result(at, callee, arguments)));
             }
-            ExprKind::Applied(receiver, callback) => return Some(self.applied(at, receiver, callback)),
+            ExprKind::Applied(receiver, callback) => {
+                let given = self.evaluate(at.with(receiver)).formula();
+                return Some(self.result_of_callback(at, given, callback));
+            }
             _ => return None,
         };
         Some(Node::new(span, value))

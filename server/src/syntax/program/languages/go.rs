@@ -205,6 +205,12 @@ fn call(lower: &Lower, node: Node) -> Option<Expr> {
         name if is_single && lower.idioms.appliers.contains(&name) => {
             lower.applied(lower.field(function, "operand"), arguments)?
         }
+        name if name.starts_with("To")
+            && ends_with_any(name, lower.idioms.conversions)
+            && children(arguments).is_empty() =>
+        {
+            return lower.field(function, "operand");
+        }
         "Sprintf" => ExprKind::format(Placeholders::Percent, lower.children(arguments))?,
         "Itoa" if is_single => ExprKind::Stringified(Box::new(lower.inner(arguments, 0)?)),
         _ if lower.idioms.lists.contains(&lower.text(function)) => ExprKind::List(lower.children(arguments)),

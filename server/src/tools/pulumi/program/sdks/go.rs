@@ -22,6 +22,7 @@ impl Sdk for GoSdk {
                 "StringRef",
             ],
             scalar_wrappers: &["Bool", "BoolPtr", "Int", "IntPtr", "Float64"],
+            conversions: &["Output"],
             map_types: &["UntypedArgs"],
             lists: &["pulumi.Composite"],
             gatherers: &["All"],

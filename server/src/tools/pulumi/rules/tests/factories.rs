@@ -140,3 +140,33 @@ func Job(ctx *pulumi.Context, suspend pulumi.Bool) { batchv1.NewJob(ctx, "a", &b
         ],
     );
 }
+
+#[test]
+fn a_components_field_leads_to_its_own_resource() {
+    let secrets = "export class Secrets {
+  db: k8s.core.v1.Secret;
+  constructor(key) { this.db = new k8s.core.v1.Secret('db', {stringData: {[key]: 'a'}}); }
+}
+export const from = (secret, key) => ({secretKeyRef: {name: secret.metadata.name, key}});";
+    let text = "import {Secrets, from} from './secrets';
+const one = new Secrets('url'), other = new Secrets('token');
+new k8s.core.v1.Pod('a', {spec: {containers: [{env: [{valueFrom: from(one.db, 'url')}, {valueFrom: from(other.db, '«url»')}]}]}});";
+    finds("broken-reference", text, &[("secrets.ts", secrets)]);
+}
+
+#[test]
+fn a_go_list_that_a_function_literal_builds_is_read() {
+    let text = r#"package main
+import corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+func deploy(ctx *pulumi.Context) {
+	db, _ := corev1.NewSecret(ctx, "db", nil)
+	corev1.NewPod(ctx, "a", &corev1.PodArgs{Spec: corev1.PodSpecArgs{Volumes: func() corev1.VolumeArrayOutput {
+		volumes := corev1.VolumeArray{}
+		if wanted {
+			volumes = append(volumes, corev1.VolumeArgs{Secret: corev1.SecretVolumeSourceArgs{SecretName: «db.ID()».ToStringOutput()}})
+		}
+		return volumes.ToVolumeArrayOutput()
+	}()}})
+}"#;
+    project_finds("broken-reference", &[("Pulumi.yaml", "runtime: go"), ("main.go", text)]);
+}
