@@ -24,7 +24,7 @@ kind: Deployment
 metadata:
   name: web-{n}
   annotations:
-    pulumi.com/waitFor: \"jsonpath={{.status.readyReplicas}}=2\"
+    pulumi.com/waitFor: \"jsonpath={{.status.updatedReplicas}}=2\"
 spec:
   replicas: 2
   selector:
@@ -52,7 +52,7 @@ pub fn program(deployments: usize) -> Input {
 export const web{n} = new k8s.apps.v1.Deployment(\"web-{n}\", {{
   metadata: {{
     annotations: {{
-      \"pulumi.com/waitFor\": \"jsonpath={{.status.readyReplicas}}=2\",
+      \"pulumi.com/waitFor\": \"jsonpath={{.status.updatedReplicas}}=2\",
     }},
   }},
   spec: {{

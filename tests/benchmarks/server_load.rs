@@ -67,7 +67,7 @@ fn project(packages: usize) -> TempDir {
         ("Pulumi.yaml", "name: shop\nruntime: nodejs\n"),
         ("package.json", PACKAGE_JSON),
         ("package-lock.json", &format!("{:#}\n", json!({"packages": locked}))),
-        ("names.ts", "export const AVAILABLE = \"condition=Available\";\n"),
+        ("names.ts", "export const PROGRESSING = \"condition=Progressing\";\n"),
     ] {
         write(&folder.path().join(name), text);
     }
@@ -162,8 +162,9 @@ fn manifest(n: usize) -> File {
 }
 
 fn program(n: usize) -> File {
-    let text = crate::inputs::program(2).text.replace("\"jsonpath={.status.readyReplicas}=2\"", "AVAILABLE");
-    (format!("web{n}.ts"), format!("import {{ AVAILABLE }} from \"./names\";\n{text}"))
+    let text =
+        crate::inputs::program(2).text.replace("\"jsonpath={.status.updatedReplicas}=2\"", "PROGRESSING");
+    (format!("web{n}.ts"), format!("import {{ PROGRESSING }} from \"./names\";\n{text}"))
 }
 
 fn terraform(n: usize) -> String {

@@ -2,7 +2,7 @@
 
 use super::{ADDRESSES, WaitContext};
 use crate::catalog::{ReadyMade, bundled};
-use crate::model::{CONDITION, Lookup};
+use crate::model::{CONDITION, Lookup, Node};
 
 impl WaitContext<'_> {
     /// Lists the whole expressions that suit the object, best first, as the tool spells them.
@@ -51,7 +51,10 @@ impl WaitContext<'_> {
 
     fn can_pass(&self, wait: &ReadyMade) -> bool {
         let Some(gvk) = &self.gvk else { return false };
+        let is_on = |field| self.spec(field).node().and_then(Node::as_bool) == Some(true);
         match gvk.id() {
+            // A controller leaves such an object alone.
+            _ if is_on("suspend") || is_on("paused") => false,
             ("", "Service") => self.type_without_address().is_none(),
             // A storage class may bind on first use, and the pod that uses the claim may be created only after this
             // wait.

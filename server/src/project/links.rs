@@ -9,6 +9,8 @@ pub struct Links {
     pub wait: Option<CreateWait>,
     /// This annotation makes the object a Helm hook of an install or an upgrade.
     pub hook: Option<PlaceId>,
+    /// The declaration takes over an object that may exist already.
+    pub may_exist: bool,
     /// Only a program's own resources have the next three.
     pub identity: Option<Identity>,
     pub label: Option<String>,

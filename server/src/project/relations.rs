@@ -101,6 +101,12 @@ impl<'a> Relations<'a> {
         self.mentioned.contains(&self.resolved(name))
     }
 
+    /// Tells whether an object with this name may be there without the declaration `object`.
+    pub fn may_exist_already(&self, object: &DeployedObject, name: &Name) -> bool {
+        let is_in_every_namespace = matches!(name.known(), Some("default" | "kube-root-ca.crt"));
+        is_in_every_namespace || object.facts.links.may_exist || self.is_mentioned(name)
+    }
+
     /// Tells whether a patch may add keys to the Secret or the ConfigMap with this name.
     pub fn may_be_patched(&self, name: &Name) -> bool {
         let name = self.resolved(name);

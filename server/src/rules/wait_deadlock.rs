@@ -68,7 +68,8 @@ fn late_needs(workload: &DeployedObject, relations: &Relations) -> Vec<Deploymen
     for need in pods.needs.iter().filter(|need| need.is_required()) {
         let declarations = relations.declarations(workload, need.kind, &need.name);
         let Some(steps) = all_after(&declarations, workload, relations) else { continue };
-        if reported.contains(&declarations[0].place()) {
+        let may_exist = declarations.iter().any(|one| relations.may_exist_already(one, &need.name));
+        if may_exist || reported.contains(&declarations[0].place()) {
             continue;
         }
         reported.push(declarations[0].place());

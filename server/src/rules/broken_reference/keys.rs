@@ -3,10 +3,7 @@
 use super::rule::RULE;
 use crate::analysis::DeploymentFinding;
 use crate::project::{Data, DeployedObject, Relations, Role, Word};
-use crate::text::{code, either, nearest};
-
-/// A message lists the keys that exist only if there are at most this many.
-const MOST_LISTED: usize = 5;
+use crate::text::{code, nearest};
 
 pub fn check(relations: &Relations, findings: &mut Vec<DeploymentFinding>) {
     for (user, need) in relations.needs().filter(|(_, need)| need.is_required() && !need.keys.is_empty()) {
@@ -23,12 +20,7 @@ pub fn check(relations: &Relations, findings: &mut Vec<DeploymentFinding>) {
             let meant = nearest(&key.text, written.iter().copied());
             // A controller would not add a key that is so like one of the author's own.
             if !may_be_filled || meant.is_some_and(|meant| is_slip(&key.text, meant)) {
-                findings.push(finding(
-                    user,
-                    key,
-                    declared,
-                    meant.as_ref().map_or(&written, std::slice::from_ref),
-                ));
+                findings.push(finding(user, key, declared, meant));
             }
         }
     }
@@ -36,7 +28,7 @@ pub fn check(relations: &Relations, findings: &mut Vec<DeploymentFinding>) {
 
 fn seen_data(object: &DeployedObject) -> Option<&Data> {
     match &object.facts.links.role {
-        Role::Data(data) if !data.has_unknown_keys => Some(data),
+        Role::Data(data) if !data.has_unknown_keys && !object.facts.links.may_exist => Some(data),
         _ => None,
     }
 }
@@ -50,11 +42,11 @@ fn finding(
     user: &DeployedObject,
     key: &Word,
     declared: &DeployedObject,
-    choices: &[&str],
+    meant: Option<&str>,
 ) -> DeploymentFinding {
-    let advice = match choices.len() {
-        1..=MOST_LISTED => format!("Write {}, or add the key", either(choices.iter().copied())),
-        _ => "Add the key".to_owned(),
+    let advice = match meant {
+        Some(meant) => format!("Write {}, or add the key", code(meant)),
+        None => "Add the key, or name one that it has".to_owned(),
     };
     let message = format!(
         "The {} has no key {}, so the pods of this {} never start. {advice}.",

@@ -32,17 +32,22 @@ fn variants(word: &str) -> impl Iterator<Item = String> {
     letters.map(|(at, _)| [&word[..at], &word[at + 1..]].concat()).chain([word.to_owned()])
 }
 
-/// Tells whether the names differ by a typo inside one long word. `db-ro` and `db-rw` are two names.
+/// Tells whether the names differ by a slip inside one long word. `db-ro` and `db-rw` are two names.
 fn is_near_miss(written: &str, declared: &str) -> bool {
     let words = |name| str::split(name, ['-', '.', '_']).collect::<Vec<_>>();
     let (written, declared) = (words(written), words(declared));
     let different: Vec<_> = written.iter().zip(&declared).filter(|(one, other)| one != other).collect();
-    let is_typo = |one: &str, other: &str| {
-        is_obvious_typo(one, other)
-            && other.strip_suffix('s') != Some(one)
-            && !other.contains(|c: char| c.is_ascii_digit())
-    };
-    written.len() == declared.len() && matches!(different[..], [(one, other)] if is_typo(one, other))
+    written.len() == declared.len() && matches!(different[..], [(one, other)] if is_slip(one, other))
+}
+
+/// A slip drops, adds or swaps a letter inside a word. Other changes make real words, such as `oauth` and `mssql`.
+fn is_slip(written: &str, declared: &str) -> bool {
+    let ends = |word: &str| (word.chars().next(), word.chars().next_back());
+    let is_replaced = strsim::hamming(written, declared) == Ok(1);
+    is_obvious_typo(written, declared)
+        && ends(written) == ends(declared)
+        && !is_replaced
+        && !declared.contains(|c: char| c.is_ascii_digit())
 }
 
 pub fn check_names(relations: &Relations, findings: &mut Vec<DeploymentFinding>) {
@@ -73,7 +78,7 @@ pub fn check_names(relations: &Relations, findings: &mut Vec<DeploymentFinding>)
                 code(written),
                 code(meant.facts.name.known().unwrap_or_default())
             );
-            let label = format!("Nothing uses this {}.", need.kind);
+            let label = format!("No pod of this deployment uses this {}.", need.kind);
             findings.push(RULE.finding_on(user, need.place, message).related(meant.place(), label));
         }
     }

@@ -13,7 +13,7 @@ In a Pulumi program, and in the manifests that a `ConfigFile` or a `ConfigGroup`
 - a port's name in a readiness or a startup probe, which the container lacks;
 - a resource's `id` as a name. The `id` of an object in a namespace is `namespace/name`;
 - the logical name of an auto-named object, whose real name has a random suffix;
-- a name or a selector's value that is one letter away from that of an object which nothing else uses.
+- a name or a selector's value with a letter dropped, added or swapped inside a word, where nothing else uses what was meant.
 
 ```yaml
 # Pulumi.yaml

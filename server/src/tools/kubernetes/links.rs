@@ -7,7 +7,7 @@ use crate::project::{Data, Label, Labels, Name, Need, Role, Word, Workload};
 use crate::text::camel_case;
 
 /// A value under a key with one of these words may be the name of an object.
-const NAMING_WORDS: [&str; 5] = ["name", "secret", "claim", "configmap", "account"];
+const NAMING_WORDS: [&str; 6] = ["name", "chart", "secret", "claim", "configmap", "account"];
 
 pub fn role(object: &Object, document: &mut DocumentSummary) -> Option<Role> {
     let spec = |field| object.body.lookup(&["spec", field]);
@@ -107,9 +107,34 @@ fn labels(found: Lookup, object: &Object, document: &mut DocumentSummary) -> Lab
     Labels { may_have_more: map.open || known.len() < map.entries.len(), known }
 }
 
+/// Returns the words of each command that runs kubectl, which may make or change any object that it names.
+fn words_of_kubectl(item: &Item) -> Vec<Name> {
+    let holders: Vec<_> = match item {
+        Item::Object(object) => pods::containers(object).collect(),
+        _ => vec![item.values()],
+    };
+    let mut words = Vec::new();
+    for holder in holders {
+        let fields = ["image", "command", "args", "create", "update"]
+            .into_iter()
+            .flat_map(|key| holder.all_at(&[key]));
+        let texts: Vec<_> =
+            fields.flat_map(|node| node.items().iter().chain([node])).filter_map(Node::text).collect();
+        if texts.iter().any(|text| text.contains("kubectl")) {
+            let each =
+                texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"-.".contains(c)));
+            words.extend(each.map(|word| Name::Known(word.to_owned())));
+        }
+    }
+    words
+}
+
 /// Notes the names in an item that is not understood, and the Secrets and ConfigMaps that a patch changes.
 pub fn note_mentions(item: &Item, document: &mut DocumentSummary) {
     let contents = &mut document.summary.facts.contents;
+    if item.identity().is_some() || item.as_object().is_some_and(pods::has_pods) {
+        contents.mentions.extend(words_of_kubectl(item));
+    }
     let values = match item {
         Item::Object(object) if object.is_applied() => {
             match object.gvk().filter(|gvk| gvk.is_built_in()).map(|gvk| &*gvk.kind) {

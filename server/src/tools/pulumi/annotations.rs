@@ -142,7 +142,7 @@ const REPLACE_UNREADY: Annotation = Annotation {
 };
 
 const PATCH_FORCE: Annotation = Annotation {
-    key: "pulumi.com/patchForce",
+    key: keys::PATCH_FORCE,
     summary: "Take over conflicting fields",
     help: "With exactly `\"true\"`, server-side apply takes over fields that another manager owns.",
     value: ValueGrammar::Flag,

@@ -16,6 +16,14 @@ pub fn of(item: &Item) -> Vec<Reliance<'_>> {
         let Some(entry) = item.options().and_then(|options| options.lookup(&[option]).entry()) else {
             continue;
         };
+        // A list with one of a chart's own objects waits for what its author needs, which is not known here.
+        let is_from_chart = |node: &Node| {
+            node.as_computed()
+                .is_some_and(|one| one.spelling().replace('_', "").to_lowercase().contains(".getresource"))
+        };
+        if given(entry).any(is_from_chart) {
+            continue;
+        }
         let resources = given(entry).filter_map(|node| node.as_computed()?.formula.whole());
         found.extend(resources.map(|on| Reliance { on, cause, entry }));
     }

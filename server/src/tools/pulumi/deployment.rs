@@ -9,13 +9,14 @@ use super::links;
 use super::project::project_root;
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary, Language};
 use crate::model::{Item, Node, Object, ProviderResource, ResourceType};
-use crate::project::{Applier, DeploymentKind, Group, IncludeTarget, Links, Name};
+use crate::project::{Applier, DeploymentKind, Group, IncludeTarget, Links, Name, PlaceId};
 use crate::source::{FileId, Patterns, Sources, disk};
 use crate::tools::kubernetes::folders::{
     chart_in, existing_file, include_files, include_if_found, is_manifest, kustomization_in,
 };
 
 const PROJECT_NAME: &str = "Pulumi.yaml";
+const NOT_RUN: &str = "the program is not run, and may declare other objects";
 
 /// A resource of this type applies files of the repository.
 struct FileResource {
@@ -52,6 +53,7 @@ impl DeploymentReader for Projects {
             }
         }
         links::add_steps(document);
+        add_lone_program(document);
     }
 
     fn describe(&self, object: &Object, document: &mut DocumentSummary, links: &mut Links) {
@@ -85,20 +87,38 @@ fn is_program_language(language: Language) -> bool {
 fn add_project(root: &Node, document: &mut DocumentSummary) {
     let Context { sources, file, .. } = document.context;
     let place = document.start();
-    let mut group = Group::new(DeploymentKind::PulumiProject, root.lookup(&["name"]).text(), place);
     let runtime = root.lookup(&["runtime"]).text().or(root.lookup(&["runtime", "name"]).text());
     let language = runtime.and_then(language_of_runtime);
     let is_wanted =
         |found: Language| language.map_or(is_program_language(found), |language| found.family() == language);
-    include_files(&mut group.contents, own_files(sources, file, is_wanted), place);
+    let mut group =
+        group_of_programs(root.lookup(&["name"]).text(), own_files(sources, file, is_wanted), place);
+    if language != Some(Language::PulumiYaml) {
+        group.contents.leave_unread(NOT_RUN, place);
+    }
+    document.summary.facts.groups.push(group);
+}
+
+/// A program outside every project, such as a library or an inline program, is a deployment by itself.
+fn add_lone_program(document: &mut DocumentSummary) {
+    let Context { sources, file, language, .. } = document.context;
+    let declares_objects = document.view.document.objects().any(|object| object.identity.is_some());
+    if language.is_program() && declares_objects && project_root(sources, file).is_none() {
+        let place = document.start();
+        let mut group = group_of_programs(None, [file.path().to_owned()].into(), place);
+        group.contents.leave_unread(NOT_RUN, place);
+        document.summary.facts.groups.push(group);
+    }
+}
+
+fn group_of_programs(name: Option<&str>, files: BTreeSet<PathBuf>, place: PlaceId) -> Group {
+    let mut group = Group::new(DeploymentKind::PulumiProject, name, place);
+    include_files(&mut group.contents, files, place);
     let program = Arc::new(Applier { is_as_written: true, is_awaited: true, ..Applier::default() });
     for include in &mut group.contents.includes {
         include.applier = Some(program.clone());
     }
-    if language != Some(Language::PulumiYaml) {
-        group.contents.leave_unread("the program is not run, and may declare other objects", place);
-    }
-    document.summary.facts.groups.push(group);
+    group
 }
 
 fn language_of_runtime(runtime: &str) -> Option<Language> {

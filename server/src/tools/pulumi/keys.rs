@@ -3,6 +3,7 @@
 pub const WAIT_FOR: &str = "pulumi.com/waitFor";
 pub const SKIP_AWAIT: &str = "pulumi.com/skipAwait";
 pub const TIMEOUT_SECONDS: &str = "pulumi.com/timeoutSeconds";
+pub const PATCH_FORCE: &str = "pulumi.com/patchForce";
 pub const DELETION_POLICY: &str = "pulumi.com/deletionPropagationPolicy";
 
 /// Resource options are spelt in camel case here, whatever the language.

@@ -17,9 +17,9 @@ const PLAIN_PACKAGES: [&str; 10] =
 
 pub fn describe(object: &Object, document: &mut DocumentSummary, links: &mut Links) {
     links.wait = create_wait(ObjectSubject { object, context: document.context }, document);
-    // An imported object keeps the name that it has.
-    let is_imported = !object.options.all_at(&["import"]).is_empty();
-    links.label = object.label.as_deref().filter(|_| !is_imported).map(str::to_owned);
+    links.may_exist =
+        !object.options.all_at(&["import"]).is_empty() || object.may_have_annotation(keys::PATCH_FORCE);
+    links.label = object.label.as_deref().map(str::to_owned);
     links.identity = object.identity.clone();
     links.provider = if object.identity.is_some() { provider(&object.options) } else { Name::Unknown };
 }

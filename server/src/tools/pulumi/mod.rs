@@ -3,11 +3,13 @@
 mod annotations;
 mod awaited;
 mod built_in;
+mod chart_ready;
 mod declared;
 mod deletion_policy;
 mod dependencies;
 mod deployment;
 mod difference;
+mod followers;
 mod helm_release;
 mod hints;
 mod inheritance;

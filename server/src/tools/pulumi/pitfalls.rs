@@ -49,7 +49,7 @@ pub fn of(item: &Item, context: &Context, cause: Cause) -> Option<(Pitfall, Opti
     let pitfall = match (cause, advice) {
         (Cause::Status, advice) => {
             let other = if gvk.is_built_in() {
-                "Let Pulumi wait for it"
+                "Remove the annotation that skips its wait"
             } else {
                 "Add a `pulumi.com/waitFor` for what is read"
             };

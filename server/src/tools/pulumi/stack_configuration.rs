@@ -30,5 +30,9 @@ pub fn sets_render_directory(configuration: &str) -> bool {
 pub fn may_set_auto_naming(sources: &Sources, root: &Path) -> bool {
     let files = sources.list(root).into_iter().filter(|name| name.starts_with("Pulumi."));
     let mut texts = files.filter_map(|name| sources.read(&root.join(name)).ok());
-    texts.any(|text| text.contains("autonaming") || text.lines().any(|line| line.starts_with("environment:")))
+    // The stacks of a library cannot be seen.
+    !sources.is_file(&root.join("Pulumi.yaml"))
+        || texts.any(|text| {
+            text.contains("autonaming") || text.lines().any(|line| line.starts_with("environment:"))
+        })
 }

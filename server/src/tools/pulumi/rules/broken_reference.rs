@@ -34,7 +34,7 @@ fn check_names_in(relations: &Relations, context: &Context, findings: &mut Vec<D
     for (user, need) in relations.needs() {
         let is_meant = |object: &&&DeployedObject| {
             relations.are_neighbours(user, object) == Some(true)
-                && !relations.is_mentioned(&need.name)
+                && !relations.may_exist_already(object, &need.name)
                 && !relations.may_be_declared(user, need.kind, &need.name)
                 && !may_set_auto_naming(&context.sources, context.file.folder())
         };
@@ -43,8 +43,7 @@ fn check_names_in(relations: &Relations, context: &Context, findings: &mut Vec<D
                 relations.object(*id).filter(|object| object.facts.gvk.kind == need.kind),
                 format!("A {}'s `id` is `namespace/name`, which names no object", need.kind),
             ),
-            // Every namespace has a ServiceAccount called `default`.
-            Name::Known(name) if !need.is_optional && name != "default" => (
+            Name::Known(name) if !need.is_optional => (
                 auto_named.get(&(need.kind, name)).into_iter().flatten().find(is_meant).copied(),
                 format!(
                     "{} is only the logical name of the {}, whose real name gets a random suffix",
@@ -71,7 +70,8 @@ fn check_probes(subject: ObjectSubject, findings: &mut Vec<Finding>) {
     if !object.is_whole() || !object.gvk().is_some_and(runs_for_ever) {
         return;
     }
-    for probe in pods::probes(object).into_iter().filter(|probe| probe.name != "livenessProbe") {
+    let probes = pods::probes(object);
+    for probe in probes.iter().filter(|probe| probe.name != "livenessProbe") {
         let node = &probe.port.entry.value;
         let Some(port) =
             node.as_str().filter(|port| port.contains(char::is_alphabetic) && !is_placeholder(port))
@@ -96,6 +96,9 @@ fn check_probes(subject: ObjectSubject, findings: &mut Vec<Finding>) {
         // `http` and `https` are one letter apart, and may be two ports.
         let meant = nearest(port, names.iter().copied())
             .filter(|meant| !meant.starts_with(&**port) && !port.starts_with(meant));
+        // A probe that is shared may be right for another container.
+        let uses = probes.iter().filter(|other| other.port.entry.value.span == node.span).count();
+        let meant = meant.filter(|_| uses == 1 && object.extent.covers(node.span));
         findings.push(if_pulumi_awaits(
             subject,
             RULE.finding(port.contents(), message).fix(meant.map(|meant| Fix::change_to(node, meant))),

@@ -1,12 +1,11 @@
 use std::collections::{HashMap, HashSet};
 
-use crate::analysis::{
-    Check, Context, DeploymentFinding, Document, Finding, Fix, Language, Rule, Severity, Topic,
-};
-use crate::model::{Edit, Entry, Identity, Item, Node};
+use crate::analysis::{Check, Context, DeploymentFinding, Document, Finding, Rule, Severity, Topic};
+use crate::model::{Identity, Item, Object};
 use crate::project::{Cause, Deployment, Pitfall, Place};
-use crate::text::{Span, TextEdit};
-use crate::tools::pulumi::{dependencies, pitfalls, releases};
+use crate::tools::pulumi::chart_ready::depend_on_ready;
+use crate::tools::pulumi::followers::Followers;
+use crate::tools::pulumi::{dependencies, keys, pitfalls};
 
 pub static RULE: Rule = Rule {
     id: "not-awaited",
@@ -30,7 +29,8 @@ const front = new k8s.core.v1.Service('front', {
 export const address = front.status.loadBalancer.ingress[0].ip;
 ```
 
-The fix inserts the kind's `waitFor`, or the chart's `ready`. It is offered where the resource is declared in the same file.
+The fix inserts the kind's `waitFor`, or the chart's `ready`. It is offered where the resource is declared in the same file,
+and needs nothing that comes after it.
 With `PULUMI_K8S_AWAIT_ALL` set, Pulumi waits for custom resources too. That cannot be seen in the code.
 "#,
 };
@@ -63,18 +63,19 @@ fn in_one_file(document: &Document, context: &Context, findings: &mut Vec<Findin
                 )
             })
         });
-    let mut reported = HashSet::new();
+    let (followers, mut reported) = (Followers::of(document), HashSet::new());
     for (id, cause, span, dependent) in reads.chain(dependents) {
         let Some(&item) = declared.get(&id).filter(|_| !reported.contains(&id)) else { continue };
         let Some((pitfall, fix)) = pitfalls::of(item, context, cause) else { continue };
         let fix = match dependent {
-            Some((user, entry)) if pitfall.is_per_use => depend_on_ready(user, entry, document, context),
-            // The wait could never pass if the resource needs what its dependent makes.
-            Some((user, _)) if names_what_is_made_by(item, user) => {
+            Some((user, entry)) if pitfall.is_per_use => {
+                depend_on_ready(item, user, entry, document, context)
+            }
+            _ if followers.may_be_needed_by(item) && pitfall.is_hint => {
                 reported.insert(id);
                 continue;
             }
-            _ => fix,
+            _ => fix.filter(|_| !followers.may_be_needed_by(item) && !shares_its_skip(item, document)),
         };
         // A fix of an instance would change every call of its function.
         let fix = fix.filter(|_| !is_instance(item) && dependent.is_none_or(|(user, _)| !is_instance(user)));
@@ -88,44 +89,13 @@ fn is_instance(item: &Item) -> bool {
     item.identity().is_some_and(Identity::is_instance)
 }
 
-fn names_what_is_made_by(item: &Item, maker: &Item) -> bool {
-    let paths: [&[&str]; 2] = [&["metadata", "name"], &["spec", "secretName"]];
-    let made: Vec<_> =
-        paths.iter().filter_map(|path| maker.values().lookup(path).node()?.spelling()).collect();
-    let mut is_named = false;
-    for spec in item.values().all_at(&["spec"]) {
-        spec.visit_entries(&mut |_, entry| {
-            let is_scalar = entry.value.as_map().is_none() && entry.value.items().is_empty();
-            is_named |= is_scalar && entry.value.spelling().is_some_and(|name| made.contains(&name));
-        });
-    }
-    is_named
-}
-
-/// Replaces a list that holds only the chart. Each language joins `ready` with other resources in its own way.
-fn depend_on_ready(user: &Item, entry: &Entry, document: &Document, context: &Context) -> Option<Fix> {
-    let is_only_chart = entry.value.items().len() <= 1 && user.extent().covers(entry.span);
-    if !is_only_chart || !releases::in_project(context).range.all_from(releases::CHART_READY) {
-        return None;
-    }
-    let is_go = context.language == Language::Go;
-    let after_key = document.source.get(entry.key.span.end..entry.span.end - usize::from(is_go))?;
-    let written = after_key.trim_start_matches(['"', '\'', ' ', ':', '=', '(']);
-    let is_in_name = |c: char| c.is_alphanumeric() || "_.".contains(c);
-    let up_to_name = written.trim_end_matches(|c: char| c.is_whitespace() || ",]})".contains(c));
-    let (opening, chart) = up_to_name.split_at(up_to_name.trim_end_matches(is_in_name).len());
-    let is_inline = opening.is_empty() == entry.value.items().is_empty()
-        && !opening.contains(['(', '/', '#', '*'])
-        && !opening.ends_with("...");
-    if chart.is_empty() || chart.starts_with('.') || !is_inline {
-        return None;
-    }
-    let code = format!("{chart}.{}", pitfalls::ready_member(context.language));
-    let start = entry.key.span.end + after_key.len() - written.len();
-    let text = TextEdit::replace(Span::of(written).shifted(start), &code);
-    let edit = Edit::Compute { node: Node::clone(&entry.value), text };
-    let edits = [edit].into_iter().chain(is_go.then(|| Edit::rename(entry, "dependsOnInputs")));
-    Some(Fix::new(format!("Depend on `{code}`"), edits))
+/// Tells whether another object has the very same `skipAwait`, and so would get the wait too.
+fn shares_its_skip(item: &Item, document: &Document) -> bool {
+    let skip = |object: &Object| Some(object.annotation(keys::SKIP_AWAIT).node()?.span);
+    let own = item.as_object().and_then(skip);
+    own.is_some_and(|own| {
+        !item.extent().covers(own) || document.objects().filter(|other| skip(other) == Some(own)).count() > 1
+    })
 }
 
 fn across_files(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFinding>) {

@@ -62,3 +62,31 @@ fn only_a_v3_chart_needs_ready() {
         program(&text(class, "dependsOn: [chart]")).is_clean();
     }
 }
+
+#[test]
+fn no_fix_makes_a_wait_that_cannot_pass() {
+    let read = "front.«status».apply(log);\n";
+    let shared = FRONT.replace("{annotations: {'pulumi.com/skipAwait': 'true'}}", "{annotations}");
+    let other = "new k8s.core.v1.Pod('a', {metadata: {annotations}});";
+    program(&format!("const annotations = {{'pulumi.com/skipAwait': 'true'}};\n{shared}{read}{other}"))
+        .finds(RULE)
+        .has_no_fix();
+    program(&format!("{FRONT}{read}new k8s.helm.v3.Release('metallb', {{}}, {{dependsOn: [front]}});"))
+        .finds(RULE)
+        .has_no_fix();
+
+    let user = "const user = new k8s.core.v1.ConfigMap('a', {}, {dependsOn: [tls]});\n";
+    program(&format!(
+        "{CERTIFICATE}{user}new k8s.core.v1.Secret('a', {{metadata: {{name: 'ca'}}}}, {{parent: user}});"
+    ))
+    .is_clean();
+    program(&(CERTIFICATE.replace("spec: {", "spec: {suspend: true, ") + user)).is_clean();
+}
+
+#[test]
+fn a_chart_of_a_wider_type_gets_no_fix_and_one_of_its_objects_is_enough() {
+    let text = "const chart: pulumi.Resource = new k8s.helm.v3.Chart('a', {});\nnew k8s.core.v1.Secret('a', {}, {«dependsOn»: [chart]});";
+    program(text).finds(RULE).has_no_fix();
+    program(&text.replace("«dependsOn»: [chart]", "dependsOn: [chart, chart.getResource('v1/Pod', 'a')]"))
+        .is_clean();
+}

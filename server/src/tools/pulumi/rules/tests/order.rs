@@ -127,3 +127,14 @@ fn a_v4_chart_drops_its_hooks() {
         is_silent(text, &[chart, ("chart/templates/a.yaml", &hook(hooks).replace(['«', '»'], ""))]);
     }
 }
+
+#[test]
+fn an_object_that_may_exist_already_is_no_deadlock() {
+    let text = web("serviceAccountName: 'shop'") + &account("", "dependsOn: [web]");
+    is_silent(&text.replace("shop", "default"), &[]);
+    is_silent(&text.replace("dependsOn", "import: 'default/shop', dependsOn"), &[]);
+    is_silent(
+        &format!("{text}new k8s.helm.v3.Release('a', {{values: {{serviceAccount: {{name: 'shop'}}}}}});"),
+        &[],
+    );
+}

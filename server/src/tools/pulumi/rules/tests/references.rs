@@ -65,6 +65,7 @@ fn a_key_that_may_come_from_elsewhere_is_silent() {
         ("name: 'db'", "name: 'db', annotations: {'generator.example.com/fill': 'token'}"),
         ("name: 'db'", "name: 'db', namespace: 'other'"),
         ("name: 'db'", "name: 'other'"),
+        ("name: 'db'", "name: 'db', annotations: {'pulumi.com/patchForce': 'true'}"),
         ("'hunter2'}})", "'a'}}, {ignoreChanges: ['data']})"),
         ("'hunter2'}})", "'a'}}, {provider: otherCluster()})"),
         ("'hunter2'}})", "'a'}}, {transformations: [addKeys]})"),
@@ -74,6 +75,7 @@ fn a_key_that_may_come_from_elsewhere_is_silent() {
     for other in [
         "new k8s.core.v1.SecretPatch('more', {metadata: {name: 'db'}, stringData: {token: 'a'}});",
         "new k8s.apiextensions.CustomResource('more', {apiVersion: 'a.io/v1', kind: 'A', spec: {target: {name: 'db'}}});",
+        "new k8s.batch.v1.Job('fill', {spec: {template: {spec: {containers: [{args: ['kubectl patch secret/db']}]}}}});",
         "if (isProduction) { new k8s.core.v1.Secret('other', {metadata: {name: 'db'}, stringData: {token: 'a'}}); }",
     ] {
         is_silent(&format!("{SECRET}{user}{other}"), &[]);
@@ -117,6 +119,9 @@ fn a_near_miss_of_a_name_that_nothing_uses() {
         ("config-1", "config-2"),
         ("worker", "workers"),
         ("workers", "worker"),
+        ("oauth-login", "auth-login"),
+        ("mysql-login", "mssql-login"),
+        ("cache", "cached"),
         ("db", "elsewhere"),
     ] {
         is_silent(&project(declared, used), &[]);
@@ -147,6 +152,8 @@ fn a_probe_needs_its_containers_port() {
         "metrics",
     ));
     program(&probing("startupProbe", "[{name: 'https'}]", "«http»")).finds(RULE).has_no_fix();
+    let shared = web("containers: [{ports: [{name: 'metrics'}], readinessProbe: probe}]");
+    program(&format!("const probe = {{httpGet: {{port: '«metrcs»'}}}};\n{shared}")).finds(RULE).has_no_fix();
     program(&probing("livenessProbe", ports, "http")).is_clean();
     for hidden in ["ports()", "[{name: 'a'}, ...more]", "[{name: chosen}]"] {
         program(&probing("readinessProbe", hidden, "http")).is_clean();
@@ -194,5 +201,15 @@ fn a_probes_port_completes_and_leads_to_its_name() {
     assert_eq!(
         Vec::from_iter(file.definitions(cursor).iter().map(|place| place.span.start)),
         [file.text().find("metrics").unwrap()]
+    );
+}
+
+#[test]
+fn a_program_outside_every_project_is_checked_by_itself() {
+    let start = "import * as k8s from '@pulumi/kubernetes';\n";
+    project_finds(RULE, &[("a.ts", &format!("{start}{SECRET}{}", reading("name: 'db', key: '«uri»'")))]);
+    project_finds(
+        RULE,
+        &[("a.ts", &format!("{start}new k8s.core.v1.Secret('db', {{}});\n{}", mounting("'db'")))],
     );
 }
