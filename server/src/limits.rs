@@ -9,6 +9,9 @@ pub const PROGRAM_TOKENS: usize = 500_000;
 pub const WHOLE_DOCUMENT_BYTES: usize = 1 << 20;
 /// This limits the values in one YAML or JSON document.
 pub const VALUES: usize = 1_000_000;
+/// The proof of an edit holds a document twice, so a document past either of these gets findings and no edit.
+pub const EDITED_VALUES: usize = VALUES / 2;
+pub const EDITED_BYTES: usize = 16 << 20;
 /// This limits the documents in one file.
 pub const DOCUMENTS: usize = 100_000;
 pub const NESTING: usize = 200;

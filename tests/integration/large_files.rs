@@ -41,6 +41,17 @@ fn a_finding_in_a_long_json_list_is_found_and_fixed() {
 }
 
 #[test]
+fn a_document_that_would_not_fit_in_memory_twice_keeps_its_finding_and_gets_no_fix() {
+    for data in [format!("[{}1]", "1,".repeat(500_000)), "a".repeat(16 << 20)] {
+        let text = format!("{}data: {data}\n", service(FLAG));
+        let project = Project::new().with("a.yaml", &text);
+        let run = project.run(&["check", "--fix", "--format", "concise"]);
+        assert!(run.stdout.contains("error[annotation-not-string]"), "{}", run.stdout);
+        assert!(project.read("a.yaml") == text);
+    }
+}
+
+#[test]
 fn an_alias_finds_an_anchor_far_above_it() {
     let wait = service("pulumi.com/waitFor: *wait");
     let text = format!(
