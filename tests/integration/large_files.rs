@@ -41,13 +41,15 @@ fn a_finding_in_a_long_json_list_is_found_and_fixed() {
 }
 
 #[test]
-fn a_document_that_would_not_fit_in_memory_twice_keeps_its_finding_and_gets_no_fix() {
+fn a_document_that_would_not_fit_in_memory_twice_keeps_its_finding_and_gets_no_edit() {
     for data in [format!("[{}1]", "1,".repeat(500_000)), "a".repeat(16 << 20)] {
         let text = format!("{}data: {data}\n", service(FLAG));
         let project = Project::new().with("a.yaml", &text);
-        let run = project.run(&["check", "--fix", "--format", "concise"]);
-        assert!(run.stdout.contains("error[annotation-not-string]"), "{}", run.stdout);
-        assert!(project.read("a.yaml") == text);
+        for flag in ["--fix", "--add-ignores"] {
+            let run = project.run(&["check", flag, "--format", "concise"]);
+            assert!(run.stdout.contains("error[annotation-not-string]"), "{flag}: {}", run.stdout);
+            assert!(project.read("a.yaml") == text, "{flag}");
+        }
     }
 }
 

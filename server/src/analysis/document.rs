@@ -3,6 +3,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::limits;
 use crate::model::{Edit, Item, Node, Object, Provenance, Str, ValueId};
 use crate::source::{FileEdit, FileSpan, Sources};
 use crate::syntax::{Commented, ParseError, Syntax};
@@ -43,6 +44,11 @@ impl Document {
             provenance: Provenance::default(),
             reading: Box::new(reading),
         }
+    }
+
+    pub fn fits_in_memory_twice(&self) -> bool {
+        self.source.len() <= limits::EDITED_BYTES
+            && self.root.as_ref().is_none_or(|root| root.count() <= limits::EDITED_VALUES)
     }
 
     pub fn objects(&self) -> impl Iterator<Item = &Object> {

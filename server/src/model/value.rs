@@ -238,6 +238,14 @@ impl Node {
         }
     }
 
+    /// Counts this value and every value inside it.
+    pub fn count(&self) -> usize {
+        1 + match &self.value {
+            Value::List(items) => items.iter().map(Self::count).sum::<usize>(),
+            _ => self.entries().iter().map(|entry| entry.value.count()).sum(),
+        }
+    }
+
     /// Returns the value as text, or else the expression that computes it, without its formatting.
     pub fn spelling(&self) -> Option<String> {
         match &self.value {

@@ -4,8 +4,7 @@ use crate::analysis::{Document, Fix, Rule, View};
 use crate::ide::File;
 use crate::ide::diagnostics::checked::Checked;
 use crate::ide::file::FilePart;
-use crate::limits;
-use crate::model::{Edit, Node, Outline, Value};
+use crate::model::{Edit, Outline};
 use crate::rules::unused_ignore;
 use crate::text::{Span, TextEdit, apply_edits};
 
@@ -60,7 +59,7 @@ impl File {
             spelled.map(|edit| TextEdit::replace(edit.span.within(part.span), &*edit.text)).collect();
         let shifts = EditShifts::new(&edits);
         let before = self.document(part);
-        if !fits_twice(before) {
+        if !before.fits_in_memory_twice() {
             return false;
         }
         let Some(text) = apply_edits(&before.source, &edits) else { return false };
@@ -83,18 +82,6 @@ impl File {
             let (old, new) = shifts.region_around(span.within(part.span));
             found_after.count(rule, new) < found_before.count(rule, old)
         })
-    }
-}
-
-fn fits_twice(document: &Document) -> bool {
-    document.source.len() <= limits::EDITED_BYTES
-        && document.root.as_ref().is_none_or(|root| count_values(root) <= limits::EDITED_VALUES)
-}
-
-fn count_values(node: &Node) -> usize {
-    1 + match &node.value {
-        Value::List(items) => items.iter().map(count_values).sum::<usize>(),
-        _ => node.entries().iter().map(|entry| count_values(&entry.value)).sum(),
     }
 }
 

@@ -125,6 +125,9 @@ impl File {
     fn proven_with(&self, comments: &[&PlannedComment], before: &[Diagnostic]) -> Option<File> {
         let (mut edits, mut added) = (Vec::new(), HashMap::new());
         for in_part in comments.chunk_by(|a, b| a.part.span == b.part.span) {
+            if !self.document(in_part[0].part).fits_in_memory_twice() {
+                return None;
+            }
             let own: Vec<_> = in_part.iter().map(|comment| Edit::Text(comment.edit.clone())).collect();
             edits.extend(self.views(in_part[0].part)[0].spell(&own)?);
             added.insert(in_part[0].part.span, in_part.iter().filter(|comment| comment.is_new).count());
