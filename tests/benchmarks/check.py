@@ -73,7 +73,7 @@ def print_head(*cells):
 def against_ripgrep(check, folders):
     print_head("Repository", "`check`", "`rg -l`", "Ratio")
     for folder in folders:
-        costs = in_turns([(check, folder), (RIPGREP, folder)], rounds=15)
+        costs = in_turns([(check, folder), (RIPGREP, folder)], rounds=5)
         ours, theirs = (statistics.median(cost.seconds for cost in each) * 1000 for each in costs)
         print_row(Path(folder).name, f"{ours:.0f} ms", f"{theirs:.0f} ms", f"{ours / theirs:.1f}")
 

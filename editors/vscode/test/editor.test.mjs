@@ -22,7 +22,9 @@ describe("in a trusted workspace", () => {
   const open = sharedCode();
 
   test("a manifest is checked, fixed, completed and given an annotation", async (t) => {
-    const editor = await open(t, "service.yaml");
+    // F8 counts the problems of closed files too, so the file stands alone.
+    const text = readFileSync(path.join(FIXTURES, "service.yaml"), "utf8");
+    const editor = await open(t, "service.yaml", withOnly({ "service.yaml": text }));
     await editor.see(".squiggly-error");
     await editor.goTo(1, 1);
     await editor.press("F8");
