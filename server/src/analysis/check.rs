@@ -2,7 +2,7 @@ use super::{
     Annotation, Context, DeploymentFinding, Document, Finding, ObjectSubject, Rule, Slot, Vocabulary, Wait,
 };
 use crate::model::{Entry, Item, Node, Object, Operation};
-use crate::project::Deployment;
+use crate::project::{Deployment, Relations};
 
 /// A check is a function that reports findings. Each variant takes another kind of input.
 #[derive(Clone, Copy)]
@@ -13,6 +13,8 @@ pub enum Check {
     DocumentEdit(fn(&Document, &Context, &mut Vec<Finding>)),
     /// The check takes a deployment, with the context of the file that defines the deployment.
     Deployment(fn(&Deployment, &Context, &mut Vec<DeploymentFinding>)),
+    /// The check takes each way to see the objects of a deployment, with what their names lead to.
+    Relations(fn(&Relations, &Context, &mut Vec<DeploymentFinding>)),
     Item(fn(&Item, &Context, &mut Vec<Finding>)),
     Object(fn(ObjectSubject, &mut Vec<Finding>)),
     /// The check takes an object, and the same object as git has it.

@@ -51,6 +51,11 @@ impl Document {
             && self.root.as_ref().is_none_or(|root| root.count() <= limits::EDITED_VALUES)
     }
 
+    /// Reads a variant of this document, unless the two would not fit in memory.
+    pub fn reread(&self, source: &str) -> Option<Self> {
+        self.fits_in_memory_twice().then(|| self.reading.reread(source))
+    }
+
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
         self.items.iter().filter_map(Item::as_object)
     }

@@ -7,7 +7,7 @@ use super::{
     ObjectSubject, Reader, Rule, RuleChecks, Slot, Timeout, Tool, Vocabulary, Wait,
 };
 use crate::model::{Entry, Item, Object};
-use crate::project::Deployment;
+use crate::project::{Deployment, Relations};
 use crate::text::{code, nearest};
 
 /// The toolbox holds every tool and every rule.
@@ -69,7 +69,9 @@ impl Toolbox {
     }
 
     pub fn judges_deployments(&self, rule: &Rule) -> bool {
-        self.checks.iter().any(|(owner, check)| owner.id == rule.id && matches!(check, Check::Deployment(_)))
+        self.checks.iter().any(|(owner, check)| {
+            owner.id == rule.id && matches!(check, Check::Deployment(_) | Check::Relations(_))
+        })
     }
 
     pub fn deployment_readers(&self) -> impl Iterator<Item = &'static dyn DeploymentReader> {
@@ -137,10 +139,16 @@ impl Toolbox {
     }
 
     pub fn check_deployment(&self, deployment: &Deployment, context: &Context) -> Vec<DeploymentFinding> {
-        let mut findings = Vec::new();
+        let (views, mut findings) = (Relations::of(deployment), Vec::new());
         for (_, check) in &self.checks {
-            if let Check::Deployment(check) = check {
-                check(deployment, context, &mut findings);
+            match check {
+                Check::Deployment(check) => check(deployment, context, &mut findings),
+                Check::Relations(check) => {
+                    for relations in &views {
+                        check(relations, context, &mut findings);
+                    }
+                }
+                _ => {}
             }
         }
         // A mistake in a function is reported there, and not again at each call.

@@ -1,5 +1,6 @@
 //! Works out which resources of a program come after which.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, VecDeque};
 
 use super::{Place, PlaceId};
@@ -10,15 +11,15 @@ use crate::source::FileId;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Step {
     pub id: ValueId,
-    /// The resource is what one call makes of a declaration in a function.
+    /// The resource is declared in a function, and this step stands for one call of that function.
     pub is_instance: bool,
     /// The title names the resource in a sentence, as in "Secret `db`".
     pub title: String,
     pub place: PlaceId,
     pub after: Vec<Dependency>,
-    /// A dependency with one of these causes waits for all that the step creates.
+    /// These kinds of dependency on the resource wait until all of its objects are ready.
     pub is_awaited_by: &'static [Cause],
-    /// Code that relies on the step in one of these ways makes a mistake.
+    /// These are the mistakes that code makes if it depends on the resource, or reads its status.
     pub pitfalls: Vec<Pitfall>,
 }
 
@@ -38,27 +39,25 @@ pub enum Cause {
     Status,
 }
 
+/// A pitfall is a finding that each dependency with this cause draws.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Pitfall {
     pub cause: Cause,
     pub message: String,
     pub is_hint: bool,
-    /// The remedy is in the code that relies on the resource, so each such place is a mistake of its own.
+    /// The fix changes the dependency and not the resource, so each dependency gets a finding of its own.
     pub is_per_use: bool,
 }
 
 pub struct Order<'a> {
     steps: HashMap<ValueId, (&'a FileId, &'a Step)>,
     /// A step is deeper than every step that it comes after. A step on or after a cycle has no depth.
-    depths: HashMap<ValueId, usize>,
+    depths: OnceCell<HashMap<ValueId, usize>>,
 }
 
 impl<'a> Order<'a> {
     pub fn new(steps: impl Iterator<Item = (&'a FileId, &'a Step)>) -> Self {
-        let steps = steps.map(|(file, step)| (step.id, (file, step))).collect();
-        let mut order = Self { steps, depths: HashMap::new() };
-        order.depths = order.measure_depths();
-        order
+        Self { steps: steps.map(|(file, step)| (step.id, (file, step))).collect(), depths: OnceCell::new() }
     }
 
     pub fn step(&self, id: ValueId) -> Option<(&'a FileId, &'a Step)> {
@@ -97,11 +96,12 @@ impl<'a> Order<'a> {
     /// Explains why `later` comes after `earlier`, with a labelled place for each step from `later` on. Returns `None`
     /// unless that order is certain.
     pub fn why_after(&self, later: ValueId, earlier: ValueId) -> Option<Vec<(Place, String)>> {
-        let floor = *self.depths.get(&earlier)?;
+        let depths = self.depths.get_or_init(|| self.measure_depths());
+        let floor = *depths.get(&earlier)?;
         let (mut reached_by, mut pending) = (HashMap::new(), VecDeque::from([later]));
         while !reached_by.contains_key(&earlier) {
             let id = pending.pop_front()?;
-            if *self.depths.get(&id)? > floor {
+            if *depths.get(&id)? > floor {
                 for dependency in self.awaited_by(id) {
                     reached_by.entry(dependency.on).or_insert_with(|| {
                         pending.push_back(dependency.on);

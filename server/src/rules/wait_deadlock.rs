@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use crate::analysis::{Check, Context, DeploymentFinding, Rule, Severity, Topic};
-use crate::project::{CreateWait, DeployedObject, Deployment, Place, Readiness, Relations, Role};
+use crate::project::{CreateWait, DeployedObject, Place, Readiness, Relations, Role};
 
 pub static RULE: Rule = Rule {
     id: "wait-deadlock",
@@ -37,17 +37,15 @@ Each step of the order is a related location. There is no fix, since only the au
 "#,
 };
 
-pub const CHECKS: &[Check] = &[Check::Deployment(check)];
+pub const CHECKS: &[Check] = &[Check::Relations(check)];
 
-fn check(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFinding>) {
-    for relations in &Relations::of(deployment) {
-        let users = users_of_claims(relations);
-        for (object, wait) in relations.objects.iter().filter_map(|&object| Some((object, object.wait()?))) {
-            match wait.until {
-                Readiness::PodsStart => findings.extend(late_needs(object, relations)),
-                Readiness::SelectsAPod => findings.extend(late_pods(object, wait, relations)),
-                Readiness::IsBound => findings.extend(late_users(object, wait, &users, relations)),
-            }
+fn check(relations: &Relations, _: &Context, findings: &mut Vec<DeploymentFinding>) {
+    let users = users_of_claims(relations);
+    for (object, wait) in relations.objects.iter().filter_map(|&object| Some((object, object.wait()?))) {
+        match wait.until {
+            Readiness::PodsStart => findings.extend(late_needs(object, relations)),
+            Readiness::SelectsAPod => findings.extend(late_pods(object, wait, relations)),
+            Readiness::IsBound => findings.extend(late_users(object, wait, &users, relations)),
         }
     }
 }

@@ -86,7 +86,8 @@ impl File {
         let original = view.document;
         let start = cursor - fill.unquoted;
         let source = filled_source(&original.source, start, cursor, fill);
-        let reread = (source.len() != original.source.len()).then(|| original.reading.reread(&source));
+        let reread =
+            if source.len() == original.source.len() { None } else { Some(original.reread(&source)?) };
         let filled = Filled { document: reread.as_ref().unwrap_or(original), view, start, cursor, fill };
         let inner = cursor + fill.lead.len();
         let place = filled.entry_at(inner)?;

@@ -59,11 +59,9 @@ impl File {
             spelled.map(|edit| TextEdit::replace(edit.span.within(part.span), &*edit.text)).collect();
         let shifts = EditShifts::new(&edits);
         let before = self.document(part);
-        if !before.fits_in_memory_twice() {
+        let Some(after) = apply_edits(&before.source, &edits).and_then(|text| before.reread(&text)) else {
             return false;
-        }
-        let Some(text) = apply_edits(&before.source, &edits) else { return false };
-        let after = before.reading.reread(&text);
+        };
         if !changes_only_what_it_says(before, &after, changes) {
             return false;
         }

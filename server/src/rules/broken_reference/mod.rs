@@ -5,14 +5,12 @@ mod rule;
 pub use rule::RULE;
 
 use crate::analysis::{Check, Context, DeploymentFinding};
-use crate::project::{Deployment, Relations};
+use crate::project::Relations;
 
-pub const CHECKS: &[Check] = &[Check::Deployment(check)];
+pub const CHECKS: &[Check] = &[Check::Relations(check)];
 
-fn check(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFinding>) {
-    for relations in &Relations::of(deployment) {
-        keys::check(relations, findings);
-        near_misses::check_names(relations, findings);
-        near_misses::check_selectors(relations, findings);
-    }
+fn check(relations: &Relations, _: &Context, findings: &mut Vec<DeploymentFinding>) {
+    keys::check(relations, findings);
+    near_misses::check_names(relations, findings);
+    near_misses::check_selectors(relations, findings);
 }

@@ -4,22 +4,16 @@ use std::collections::HashMap;
 
 use crate::analysis::{Check, Context, DeploymentFinding, Finding, Fix, ObjectSubject};
 use crate::model::Gvk;
-use crate::project::{DeployedObject, Deployment, Name, Relations};
+use crate::project::{DeployedObject, Name, Relations};
 use crate::rules::broken_reference::RULE;
 use crate::text::{code, either, is_placeholder, nearest};
 use crate::tools::kubernetes::pods;
 use crate::tools::pulumi::awaited::if_pulumi_awaits;
 use crate::tools::pulumi::stack_configuration::may_set_auto_naming;
 
-pub const CHECKS: &[Check] = &[Check::Deployment(check_names), Check::Object(check_probes)];
+pub const CHECKS: &[Check] = &[Check::Relations(check_names), Check::Object(check_probes)];
 
-fn check_names(deployment: &Deployment, context: &Context, findings: &mut Vec<DeploymentFinding>) {
-    for relations in Relations::of(deployment) {
-        check_names_in(&relations, context, findings);
-    }
-}
-
-fn check_names_in(relations: &Relations, context: &Context, findings: &mut Vec<DeploymentFinding>) {
+fn check_names(relations: &Relations, context: &Context, findings: &mut Vec<DeploymentFinding>) {
     let mut auto_named = HashMap::<_, Vec<_>>::new();
     for object in relations
         .objects

@@ -18,14 +18,11 @@ pub fn check_dropped_hooks(deployment: &Deployment, _: &Context, findings: &mut 
 }
 
 pub fn check_services_without_pods(
-    deployment: &Deployment,
+    relations: &Relations,
     _: &Context,
     findings: &mut Vec<DeploymentFinding>,
 ) {
-    let views = Relations::of(deployment);
-    for (relations, service) in
-        views.iter().flat_map(|view| view.of_kind("Service").iter().map(move |service| (view, service)))
-    {
+    for service in relations.of_kind("Service") {
         let wait = service.wait().filter(|wait| wait.until == Readiness::SelectsAPod);
         let (Some(wait), Role::Service(selector)) = (wait, &service.facts.links.role) else { continue };
         let selected = relations.selected_by(service, selector).unwrap_or_default().into_iter();

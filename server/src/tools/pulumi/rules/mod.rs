@@ -33,7 +33,7 @@ pub static RULES: &[RuleChecks] = &[
         &[
             Check::Object(shared::check_paths_to_collections),
             Check::ObjectEdit(never_ready::check_on_delete),
-            Check::Deployment(in_deployment::check_services_without_pods),
+            Check::Relations(in_deployment::check_services_without_pods),
         ],
     ),
     (&annotation_no_effect::RULE, &[Check::Deployment(in_deployment::check_dropped_hooks)]),

@@ -1,8 +1,10 @@
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use crate::analysis::{Check, Context, DeploymentFinding, Document, Finding, Rule, Severity, Topic};
 use crate::model::{Identity, Item, Object};
 use crate::project::{Cause, Deployment, Pitfall, Place};
+use crate::text::Span;
 use crate::tools::pulumi::chart_ready::depend_on_ready;
 use crate::tools::pulumi::followers::Followers;
 use crate::tools::pulumi::{dependencies, keys, pitfalls};
@@ -64,18 +66,25 @@ fn in_one_file(document: &Document, context: &Context, findings: &mut Vec<Findin
             })
         });
     let (followers, mut reported) = (Followers::of(document), HashSet::new());
+    let users_of_skips = LazyCell::new(|| count_users_of_skips(document));
+    // Another object with the very same `skipAwait` would get the wait too.
+    let shares_its_skip = |item: &Item| {
+        let own = item.as_object().and_then(skip_span);
+        own.is_some_and(|own| !item.extent().covers(own) || users_of_skips.get(&own) > Some(&1))
+    };
     for (id, cause, span, dependent) in reads.chain(dependents) {
         let Some(&item) = declared.get(&id).filter(|_| !reported.contains(&id)) else { continue };
         let Some((pitfall, fix)) = pitfalls::of(item, context, cause) else { continue };
+        let may_hang = !pitfall.is_per_use && followers.may_be_needed_by(item);
+        if may_hang && pitfall.is_hint {
+            reported.insert(id);
+            continue;
+        }
         let fix = match dependent {
             Some((user, entry)) if pitfall.is_per_use => {
                 depend_on_ready(item, user, entry, document, context)
             }
-            _ if followers.may_be_needed_by(item) && pitfall.is_hint => {
-                reported.insert(id);
-                continue;
-            }
-            _ => fix.filter(|_| !followers.may_be_needed_by(item) && !shares_its_skip(item, document)),
+            _ => fix.filter(|_| !may_hang && !shares_its_skip(item)),
         };
         // A fix of an instance would change every call of its function.
         let fix = fix.filter(|_| !is_instance(item) && dependent.is_none_or(|(user, _)| !is_instance(user)));
@@ -89,13 +98,16 @@ fn is_instance(item: &Item) -> bool {
     item.identity().is_some_and(Identity::is_instance)
 }
 
-/// Tells whether another object has the very same `skipAwait`, and so would get the wait too.
-fn shares_its_skip(item: &Item, document: &Document) -> bool {
-    let skip = |object: &Object| Some(object.annotation(keys::SKIP_AWAIT).node()?.span);
-    let own = item.as_object().and_then(skip);
-    own.is_some_and(|own| {
-        !item.extent().covers(own) || document.objects().filter(|other| skip(other) == Some(own)).count() > 1
-    })
+fn skip_span(object: &Object) -> Option<Span> {
+    Some(object.annotation(keys::SKIP_AWAIT).node()?.span)
+}
+
+fn count_users_of_skips(document: &Document) -> HashMap<Span, usize> {
+    let mut users = HashMap::new();
+    for span in document.objects().filter_map(skip_span) {
+        *users.entry(span).or_default() += 1;
+    }
+    users
 }
 
 fn across_files(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFinding>) {
