@@ -99,19 +99,8 @@ fn overridable(presence: Presence) -> Presence {
     if presence == Presence::Certain { Presence::UnlessOverridden } else { presence }
 }
 
-/// Returns a map or a list in which all that `extended` adds to `before` is conditional. Returns `None` if `extended`
-/// is no extension of `before`.
+/// Returns a map in which all that `extended` adds to `before` is conditional. Returns `None` if `extended` is no map.
 pub fn perhaps_extended(before: &Node, extended: &Node) -> Option<Node> {
-    if let Value::List(items) = &extended.value {
-        let unknown = [before.clone()];
-        let kept = if let Value::List(kept) = &before.value { kept } else { &unknown[..] };
-        let optional = |item: &Node| {
-            let arms = item.alternatives().iter().cloned().chain([Node::new(item.span, Value::Null)]);
-            Node::new(item.span, Value::Either(arms.collect()))
-        };
-        let added = items.get(kept.len()..)?.iter().map(optional);
-        return Some(Node::new(extended.span, Value::List(kept.iter().cloned().chain(added).collect())));
-    }
     let mut map = Map::default();
     spread(&mut map, before);
     if extended.as_map()?.open {

@@ -121,8 +121,8 @@ pub fn references(object: &Object) -> Vec<Reference<'_>> {
         }
     }
     let name = |map: &Node| map.lookup(&["name"]).node().and_then(Node::spelling);
-    let mounts = containers(object).flat_map(|container| each(container.lookup(&["volumeMounts"])));
-    let mounted: HashSet<_> = mounts.filter_map(name).collect();
+    let mounts = containers(object).flat_map(|container| possible_items(container.lookup(&["volumeMounts"])));
+    let mounted: HashSet<_> = mounts.filter_map(|(mount, _)| name(mount)).collect();
     // A StatefulSet's claim template takes the place of the volume with its name.
     let templates = each(object.body.lookup(&["spec", "volumeClaimTemplates"])).iter();
     let replaced: HashSet<_> = templates.filter_map(|one| name(one.lookup(&["metadata"]).node()?)).collect();

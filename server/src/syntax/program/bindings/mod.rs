@@ -57,9 +57,10 @@ pub struct Put<'a> {
     pub is_default: bool,
 }
 
-/// An assignment that gives a declared name another value.
+/// An update gives a declared name another value, or appends to its list.
 pub struct Update<'a> {
-    /// The new value, if that is the old value with more entries or items. Any other value is not followed.
+    /// This is the call that appends, or the new value if that is the old value with more entries or items. Any other
+    /// value is not followed.
     pub value: Option<PlacedExpr<'a>>,
     /// The offset from which the new value holds.
     pub offset: usize,

@@ -29,6 +29,8 @@ pub enum Usage<'a> {
     /// Holds the span of the whole assignment, and the assigned value.
     Assign(Span, Option<PlacedExpr<'a>>),
     Put(Put<'a>),
+    /// Holds a call of a method that appends, if its receiver is a list.
+    Append(PlacedExpr<'a>),
     Mutate,
     Inspect,
 }
@@ -50,7 +52,7 @@ impl<'a> Bindings<'a> {
             match usage {
                 Usage::Assign(..) => self.assigned_outside.extend([name]),
                 Usage::Put(_) if found.is_none() => self.assigned_outside.extend([name]),
-                Usage::Put(_) | Usage::Mutate => self.mutated_outside.extend([name]),
+                Usage::Put(_) | Usage::Append(_) | Usage::Mutate => self.mutated_outside.extend([name]),
                 Usage::Read(_) | Usage::Inspect => {}
             }
         }
@@ -131,6 +133,11 @@ impl<'a> Binding<'a> {
             && self.updates.is_empty()
     }
 
+    fn is_written_as_list(&self) -> bool {
+        self.role == Role::Variable
+            && self.value.is_some_and(|value| matches!(value.expr.kind, ExprKind::List(_)))
+    }
+
     fn apply(&mut self, usage: Usage<'a>, position: WalkPosition<'a>) {
         match usage {
             Usage::Read(key) => {
@@ -149,7 +156,14 @@ impl<'a> Binding<'a> {
                 let value = value.filter(|_| matches!(self.role, Role::Variable | Role::Parameter(_)));
                 self.updates.push(Update { value, offset: span.end, block: position.block });
             }
-            Usage::Mutate => self.may_be_mutated = true,
+            Usage::Append(call) if self.is_written_as_list() => {
+                self.updates.push(Update {
+                    value: Some(call),
+                    offset: call.span().end,
+                    block: position.block,
+                });
+            }
+            Usage::Append(_) | Usage::Mutate => self.may_be_mutated = true,
             Usage::Inspect => self.is_inspected = true,
             Usage::Put(put) => {
                 self.changes_after_use |= !self.uses.is_empty();

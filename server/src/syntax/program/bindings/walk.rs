@@ -250,7 +250,14 @@ impl<'a> BindingWalk<'a> {
             self.names.outermost_calls.entry(function).or_default().push(at);
         }
         let name = self.label_of(at.with(callee));
-        if !HARMLESS.contains(&name) {
+        if let ExprKind::Member(receiver, _) = &callee.kind
+            && matches!((&receiver.kind, name), (ExprKind::Name, "push" | "append" | "extend" | "Add"))
+        {
+            self.note(at.with(receiver), position, Usage::Append(at));
+            for argument in arguments {
+                self.note_mutation(at.with(argument), position);
+            }
+        } else if !HARMLESS.contains(&name) {
             if let ExprKind::Member(receiver, _) = &callee.kind {
                 self.note_mutation(at.with(receiver), position);
             }

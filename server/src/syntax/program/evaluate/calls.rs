@@ -36,16 +36,7 @@ impl<'a> ProgramEvaluator<'a> {
         if let Some(map) = self.entry_call(at, callee, arguments) {
             return Some(map);
         }
-        let mut resolver = Resolver::new(self.modules, self.own);
-        let target = resolver.target(at.with(callee))?;
-        let (name, helper) = match resolver.original(&target) {
-            Resolved::Binding(unit, index) if may_be_overridden(unit, index) => return None,
-            Resolved::Binding(unit, index) => {
-                (unit.binding(index).name, unit.at(unit.binding(index).only_value()?))
-            }
-            Resolved::Value(value) => ("", value),
-            Resolved::Module(..) => return None,
-        };
+        let (name, helper) = self.helper_of(at, callee)?;
         let ExprKind::Function(function) = helper.kind() else { return None };
         helper.unit.names.results.get(&helper.placed.span().start)?;
         let frame = self.frame_for(at, arguments, helper, function);
@@ -63,6 +54,21 @@ impl<'a> ProgramEvaluator<'a> {
         }
     }
 
+    /// Returns the name and the code of the function or the method that a call runs.
+    fn helper_of(&self, call: ExprInFile<'a>, callee: &'a Expr) -> Option<(&'a str, ExprInFile<'a>)> {
+        let mut resolver = Resolver::new(self.modules, self.own);
+        let Some(target) = resolver.target(call.with(callee)) else {
+            return Some((call.text(callee.span), self.method_run_by(call)?.1));
+        };
+        match resolver.original(&target) {
+            Resolved::Binding(unit, index) if !may_be_overridden(unit, index) => {
+                Some((unit.binding(index).name, unit.at(unit.binding(index).only_value()?)))
+            }
+            Resolved::Value(value) => Some(("", value)),
+            Resolved::Binding(..) | Resolved::Module(..) => None,
+        }
+    }
+
     pub(super) fn frame_for(
         &mut self,
         call: ExprInFile<'a>,
@@ -72,7 +78,7 @@ impl<'a> ProgramEvaluator<'a> {
     ) -> Frame<'a> {
         Frame {
             function: helper.span().at_start(),
-            caller: call.frame,
+            caller: self.frame_of_receiver(call).or(call.frame),
             arguments: self.arguments(call, written, helper, function),
             first_call: call.frame.and_then(|frame| self.frames[frame].first_call).or(Some(call)),
             call: Some(place_of(call)),

@@ -186,16 +186,27 @@ impl<'a> ProgramEvaluator<'a> {
         }
     }
 
+    pub(super) fn first_value(&mut self, unit: Unit<'a>, version: BindingVersion) -> Option<Node> {
+        let binding = unit.binding(version.binding);
+        match binding.role {
+            Role::Parameter(position) => self.frames[version.frame?].arguments.get(position)?.clone(),
+            _ => Some(self.evaluate(ExprInFile { unit, placed: binding.value?, frame: version.frame })),
+        }
+    }
+
     /// Returns the binding's first value, with the extensions that this version sees.
     fn updated(&mut self, unit: Unit<'a>, version: BindingVersion) -> Option<Node> {
+        if let Some(list) = self.appended_list(unit, version) {
+            return Some(list);
+        }
         let binding = unit.binding(version.binding);
         let at = |placed| ExprInFile { unit, placed, frame: version.frame };
         let node = match version.updates.checked_sub(1).map(|last| &binding.updates[last]) {
             None if binding.updates.iter().any(|update| update.value.is_none()) => return None,
-            None => match binding.role {
-                Role::Parameter(position) => self.frames[version.frame?].arguments.get(position)?.clone()?,
-                _ => self.evaluate(at(binding.value?)),
-            },
+            None => self.first_value(unit, version)?,
+            Some(update) if update.value.is_none_or(|value| !matches!(value.expr.kind, ExprKind::Map(_))) => {
+                return None;
+            }
             Some(update) if unit.names.is_inside(version.block, update.block) => {
                 self.evaluate(at(update.value?))
             }

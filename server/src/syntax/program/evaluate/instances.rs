@@ -4,8 +4,8 @@ use super::formulas::place_of;
 use super::replaced::may_be_overridden;
 use super::{MOST_HOPS, ProgramEvaluator};
 use crate::model::{Formula, Node, ValueId};
-use crate::syntax::program::resolve::{ExprInFile, Resolved, Resolver};
-use crate::syntax::program::{ExprKind, PlacedExpr};
+use crate::syntax::program::resolve::{ExprInFile, Resolved, Resolver, Unit};
+use crate::syntax::program::{ExprKind, PlacedExpr, Role};
 
 /// A class's constructor is the member with one of these names.
 const CONSTRUCTORS: [&str; 2] = ["constructor", "__init__"];
@@ -18,9 +18,10 @@ impl<'a> ProgramEvaluator<'a> {
         Some(resolver.original(&target))
     }
 
-    /// Returns the function or the constructor of the project that a call certainly runs.
+    /// Returns the function, the method or the constructor of the project that a call certainly runs.
     pub fn function_run_by(&self, call: ExprInFile<'a>) -> Option<ExprInFile<'a>> {
-        let function = match self.callee_of(call)? {
+        let Some(callee) = self.callee_of(call) else { return Some(self.method_run_by(call)?.1) };
+        let function = match callee {
             Resolved::Binding(unit, index) => match unit.names.members(unit.binding(index)) {
                 Some(members) => unit.at(unit
                     .binding(*CONSTRUCTORS.iter().find_map(|name| members.get(name))?)
@@ -34,24 +35,55 @@ impl<'a> ProgramEvaluator<'a> {
         matches!(function.kind(), ExprKind::Function(_)).then_some(function)
     }
 
-    /// Returns where a field comes from, if `object` holds a new object of a class whose constructor sets that field.
-    pub(super) fn formula_of_field(&mut self, object: ExprInFile<'a>, name: &str) -> Option<Formula> {
+    /// Returns the call that has made the object in a variable, and the binding of that object's member `name`.
+    fn member_of_new_object(
+        &self,
+        object: ExprInFile<'a>,
+        name: &str,
+    ) -> Option<(ExprInFile<'a>, Unit<'a>, usize)> {
         let mut resolver = Resolver::new(self.modules, self.own);
         let target = resolver.target(object)?;
         let Resolved::Binding(holder, variable) = resolver.original(&target) else { return None };
         let variable = holder.binding(variable);
-        let call = ExprInFile {
+        let creation = ExprInFile {
             frame: self.frame_of(holder, variable, object),
-            ..holder.at(variable.only_value()?)
+            ..holder.at(variable.only_value().filter(|_| variable.role != Role::UnsureField)?)
         };
-        let Resolved::Binding(unit, class) = self.callee_of(call)? else { return None };
-        let field = *unit.names.members(unit.binding(class))?.get(name)?;
-        let constructor = self.function_run_by(call)?;
+        let Resolved::Binding(unit, class) = self.callee_of(creation)? else { return None };
+        Some((creation, unit, *unit.names.members(unit.binding(class))?.get(name)?))
+    }
+
+    /// Returns the call that has made the receiver of a method, and that method.
+    pub(super) fn method_run_by(&self, call: ExprInFile<'a>) -> Option<(ExprInFile<'a>, ExprInFile<'a>)> {
+        let ExprKind::Call(callee, _) = call.kind() else { return None };
+        let ExprKind::Member(object, name) = &callee.kind else { return None };
+        let (creation, unit, member) = self.member_of_new_object(call.with(object), call.text(*name))?;
+        let method = unit.at(unit.binding(member).only_value()?);
+        // The method runs inside its constructor's frame, which identifies the call only if both have the same caller.
+        let is_certain =
+            creation.frame == call.frame && !call.unit.names.assigned_outside.contains(call.text(*name));
+        (is_certain && matches!(method.kind(), ExprKind::Function(_))).then_some((creation, method))
+    }
+
+    /// Returns the frame in which a method finds the fields of its receiver.
+    pub(super) fn frame_of_receiver(&mut self, call: ExprInFile<'a>) -> Option<usize> {
+        let (creation, _) = self.method_run_by(call).filter(|_| self.hops < MOST_HOPS)?;
+        let constructor = self.function_run_by(creation)?;
+        self.hops += 1;
+        let inside = self.enter(creation, constructor);
+        self.hops -= 1;
+        inside?.frame
+    }
+
+    /// Returns where a field comes from, if `object` holds a new object of a class whose constructor sets that field.
+    pub(super) fn formula_of_field(&mut self, object: ExprInFile<'a>, name: &str) -> Option<Formula> {
+        let (creation, unit, field) = self.member_of_new_object(object, name)?;
+        let constructor = self.function_run_by(creation)?;
         if unit.binding(field).set_in != Some(constructor.placed.span().start) || self.hops == MOST_HOPS {
             return None;
         }
         self.hops += 1;
-        let node = self.enter(call, constructor).and_then(|inside| self.use_of(unit, field, inside));
+        let node = self.enter(creation, constructor).and_then(|inside| self.use_of(unit, field, inside));
         self.hops -= 1;
         Some(node?.as_computed()?.formula.clone())
     }

@@ -4,6 +4,7 @@ mod calls;
 mod constants;
 mod formulas;
 mod instances;
+mod lists;
 mod replaced;
 mod text;
 

@@ -1,8 +1,9 @@
-//! A C# class may be in any file below the folder of its `.csproj`.
+//! A C# class may be in any file below the folder of its `.csproj`, or of a project that this refers to.
 
 use std::path::{Path, PathBuf};
 
 use super::{ImportLookup, line_after};
+use crate::source::disk::absolute;
 use crate::source::{IndexScope, NameIndex, NameScan, Sources};
 use crate::syntax::program::ModulePath;
 use crate::syntax::program::project_files::files_in_language_of;
@@ -19,15 +20,39 @@ const DECLARATIONS: NameScan = NameScan {
     },
 };
 
-fn project_files(lookup: &ImportLookup) -> IndexScope {
+fn project_folder<'a>(lookup: &'a ImportLookup) -> Option<&'a Path> {
     struct HasProjectFile(bool);
-    let root = lookup.folder().ancestors().find(|folder| {
+    lookup.folder().ancestors().find(|folder| {
         let look = |sources: &Sources| {
             HasProjectFile(sources.list(folder).iter().any(|name| name.ends_with(".csproj")))
         };
         lookup.sources.derived(folder, look).0
-    });
-    files_in_language_of(lookup.from, root)
+    })
+}
+
+fn project_files(lookup: &ImportLookup) -> IndexScope {
+    files_in_language_of(lookup.from, project_folder(lookup))
+}
+
+/// Returns the folder of each `ProjectReference` of the project in `folder`.
+fn referenced_folders(sources: &Sources, folder: &Path) -> Vec<PathBuf> {
+    struct ReferencedFolders(Vec<PathBuf>);
+    let references_in = |text: &str| {
+        let project = roxmltree::Document::parse(text).ok()?;
+        let references = project.descendants().filter(|node| node.has_tag_name("ProjectReference"));
+        let paths = references.filter_map(|node| Some(node.attribute("Include")?.replace('\\', "/")));
+        Some(Vec::from_iter(paths.map(|path| absolute(folder, &Path::new(&path).join("..")))))
+    };
+    let read = |sources: &Sources| {
+        let projects = sources.list(folder).into_iter().filter(|name| name.ends_with(".csproj"));
+        ReferencedFolders(
+            projects
+                .filter_map(|name| sources.look_at(&folder.join(name), references_in).ok()?)
+                .flatten()
+                .collect(),
+        )
+    };
+    sources.derived(folder, read).0.clone()
 }
 
 /// Returns the namespaces that the project's other files make visible in every file.
@@ -59,6 +84,11 @@ pub fn files(lookup: &ImportLookup) -> Vec<PathBuf> {
         outer.is_some_and(|outer| outer.is_empty() || around_use.starts_with(&format!("{outer}.")))
     };
     let mut files = lookup.candidates(&project_files(lookup), DECLARATIONS);
+    for folder in project_folder(lookup).into_iter().flat_map(|own| referenced_folders(lookup.sources, own)) {
+        files.extend(lookup.candidates(&files_in_language_of(lookup.from, Some(&folder)), DECLARATIONS));
+    }
+    files.sort();
+    files.dedup();
     files.retain(|path| path == lookup.own || is_meant(&namespace_of_file(lookup.sources, path)));
     files
 }

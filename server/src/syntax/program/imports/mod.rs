@@ -5,6 +5,7 @@ pub mod go;
 pub mod java;
 mod node_workspace;
 pub mod python;
+mod python_workspace;
 pub mod typescript;
 
 use std::path::{Path, PathBuf};

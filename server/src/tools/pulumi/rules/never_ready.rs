@@ -2,7 +2,7 @@
 
 use crate::analysis::{Advice, Check, Finding, Fix, ObjectSubject};
 use crate::model::duration::{self, SECOND};
-use crate::model::{Entry, LABELS, Lookup, Node, Object};
+use crate::model::{Entry, LABELS, Lookup, Node, Object, Value};
 use crate::rules::needs_newer_version;
 use crate::rules::never_ready::RULE;
 use crate::text::Span;
@@ -78,7 +78,7 @@ fn is_left_to_others(object: &Object, field: &Entry) -> bool {
         let may_cover = |path: &Node| {
             path.text().is_none_or(|path| path == "spec" || path.contains(&*field.key) || path.contains('*'))
         };
-        list.items().is_empty() || list.items().iter().any(may_cover)
+        !matches!(list.value, Value::List(_) | Value::Null) || list.items().iter().any(may_cover)
     })
 }
 

@@ -170,3 +170,55 @@ func deploy(ctx *pulumi.Context) {
 }"#;
     project_finds("broken-reference", &[("Pulumi.yaml", "runtime: go"), ("main.go", text)]);
 }
+
+#[test]
+fn a_method_gets_its_arguments_and_the_fields_of_its_own_object() {
+    let class = "export class App {
+  constructor(key) { this.key = key; }
+  from(secret) { return {secretKeyRef: {name: secret.metadata.name, key: this.key}}; }
+  job(suspend) { return new k8s.batch.v1.Job('a', {spec: {suspend}}); }
+  secret(name) { return new k8s.core.v1.Secret(name, {stringData: {[this.key]: 'a'}}); }
+}";
+    let start = "import {App} from './app';\nconst one = new App('url'), other = new App('token');\n";
+    finds("never-ready", &format!("{start}one.job(«true»);\none.job(false);"), &[("app.ts", class)]);
+    let pod = |user: &str| {
+        format!(
+            "{start}const db = one.secret('db');\nnew k8s.core.v1.Pod('a', {{spec: {{containers: [{{env: [{{valueFrom: {user}.from(db)}}]}}]}}}});"
+        )
+    };
+    finds("broken-reference", &pod("other").replace("token", "«token»"), &[("app.ts", class)]);
+    is_silent(&pod("one"), &[("app.ts", class)]);
+}
+
+#[test]
+fn a_local_python_or_csharp_dependency_is_followed() {
+    let library = "import pulumi_kubernetes as k8s\ndef job(suspend):\n    k8s.batch.v1.Job('a', spec={'suspend': suspend})\n";
+    for (file, text, is_local) in [
+        ("app/requirements.txt", "pulumi\n-e ../libs/shop\n", true),
+        ("app/pyproject.toml", "tool.uv.sources.shop.workspace = true", true),
+        ("app/pyproject.toml", "tool.poetry.dependencies.shop.path = '../libs/shop'", true),
+        ("app/requirements.txt", "shop==1.0", false),
+    ] {
+        let program = format!("from shop import job\njob({})\n", if is_local { "«True»" } else { "True" });
+        let files = [
+            ("pyproject.toml", "tool.uv.workspace.members = ['app', 'libs/*']"),
+            ("libs/shop/pyproject.toml", "project.name = 'shop'"),
+            ("libs/shop/src/shop/__init__.py", library),
+            ("app/Pulumi.yaml", "runtime: python"),
+            ("app/__main__.py", &program),
+            (file, text),
+        ];
+        project_finds("never-ready", &files);
+    }
+    let library = "using Pulumi.Kubernetes.Batch.V1;\nclass Jobs { public static void Add(bool idle) { new Job(\"a\", new() { Spec = new JobSpecArgs { Suspend = idle } }); } }";
+    let files = [
+        ("App/Pulumi.yaml", "runtime: dotnet"),
+        (
+            "App/App.csproj",
+            r#"<Project><ItemGroup><ProjectReference Include="..\Lib\Lib.csproj" /></ItemGroup></Project>"#,
+        ),
+        ("App/Program.cs", "Jobs.Add(«true»);"),
+        ("Lib/Jobs.cs", library),
+    ];
+    project_finds("never-ready", &files);
+}

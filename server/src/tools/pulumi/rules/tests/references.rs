@@ -213,3 +213,30 @@ fn a_program_outside_every_project_is_checked_by_itself() {
         &[("a.ts", &format!("{start}new k8s.core.v1.Secret('db', {{}});\n{}", mounting("'db'")))],
     );
 }
+
+#[test]
+fn a_list_has_what_is_appended_before_it_is_read() {
+    let item = "{valueFrom: {secretKeyRef: {name: db.metadata.name, key: '«uri»'}}}";
+    let user = web("containers: [{env}]");
+    for steps in
+        ["env.push(ITEM);", "if (a) env.push(ITEM);\nif (b) env.push({}, ...more);", "env = [...env, ITEM];"]
+    {
+        finds(RULE, &format!("{SECRET}let env = [];\n{}\n{user}", steps.replace("ITEM", item)), &[]);
+    }
+    is_silent(&format!("{SECRET}let env = [];\n{user}env.push({item});"), &[]);
+    is_silent(&format!("{SECRET}let env = [];\nif (a) {{ env.push({item}); }} else {{ {user} }}"), &[]);
+    is_silent(&format!("{SECRET}let env = [{item}];\nenv.pop();\n{user}"), &[]);
+    let python = format!(
+        "import pulumi_kubernetes as k8s\ndb = k8s.core.v1.Secret('db')\nvolumes = []\nvolumes.append({0})\nvolumes.extend([{0}])\nk8s.core.v1.Pod('a', spec={{'volumes': volumes}})",
+        "{'secret': {'secret_name': «db.id»}}"
+    );
+    project_finds(RULE, &[("Pulumi.yaml", "runtime: python"), ("__main__.py", &python)]);
+}
+
+#[test]
+fn a_port_may_be_appended_after_its_list_is_read() {
+    let container = "const ports = [{name: 'grpc'}];\nconst container = {ports, readinessProbe: {tcpSocket: {port: '«http»'}}};\n";
+    let user = web("containers: [container]");
+    finds(RULE, &format!("{container}{user}"), &[]);
+    is_silent(&format!("{container}ports.push({{name: 'http'}});\n{user}"), &[]);
+}
