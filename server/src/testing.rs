@@ -1,14 +1,16 @@
 //! Tests use these small text fixtures. `«…»` marks the range of a diagnostic, and `‸` the cursor.
 
+mod project;
+
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::analysis::{Context, Language, Severity};
-use crate::engine::{Engine, Input};
 use crate::ide::{Action, Completion, Diagnostic, File, SyntaxErrors, Trigger};
 use crate::source::{FileId, Sources};
 use crate::text::{Span, apply_edits};
-use crate::workspace::{Settings, Workspace};
+use crate::workspace::Settings;
+pub use project::{Repository, project_finds, rules_in_project};
 
 #[derive(Clone)]
 pub struct Fixture {
@@ -122,12 +124,18 @@ impl Fixture {
         let settings = Settings::from_file(&self.config, Path::new(""));
         assert_eq!(settings.errors, [""; 0]);
         settings.apply_to(&mut context);
-        let committed = self.committed.iter().map(|text| (self.name.clone(), text.clone()));
-        let history: Vec<_> = committed.chain(self.siblings.clone()).collect();
-        context.history = Some(Arc::new(move |path, _| {
-            history.iter().find(|(name, _)| Path::new(name) == path).map(|(_, text)| Arc::from(&**text))
-        }));
-        File::new(self.marked.replace(['«', '»', '‸'], ""), context, self.committed.as_deref().map(Arc::from))
+        let base = Sources::default();
+        for (name, text) in self
+            .committed
+            .iter()
+            .map(|text| (&self.name, text))
+            .chain(self.siblings.iter().map(|(name, text)| (name, text)))
+        {
+            base.open_buffer(Path::new(name), text.as_str().into());
+        }
+        let base = self.committed.is_some().then_some(base);
+        context.history = Some(Arc::new(move |_, _| base.clone()));
+        File::new(self.marked.replace(['«', '»', '‸'], ""), context.clone(), context.base())
     }
 
     pub fn cursor(&self) -> usize {
@@ -376,60 +384,6 @@ impl FirstFinding {
         let fix = self.fixes.first().unwrap_or_else(|| panic!("no fix in\n{}", self.fixture.marked));
         assert_eq!((fix.1, &fix.2), (is_safe, &self.fixture.in_frame(after)));
     }
-}
-
-/// Returns the index of its file, and each finding that the engine makes in a folder of files.
-fn findings_in_project(files: &[(&str, String)]) -> Vec<(usize, Span, &'static str, String)> {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |(name, text): &(&str, String)| {
-        let file = FileId::new(&folder.path().join(name));
-        std::fs::create_dir_all(file.folder()).unwrap();
-        std::fs::write(file.path(), text).unwrap();
-        Input::unnamed(&file)
-    };
-    let inputs: Vec<_> = files.iter().filter_map(write).collect();
-    let checked =
-        Engine::new(&Workspace::for_one_run()).check(&inputs, &Default::default(), |input, loaded, _| {
-            let index = files
-                .iter()
-                .position(|(name, _)| input.file == FileId::new(&folder.path().join(name)))
-                .unwrap();
-            let Some((file, diagnostics)) = loaded.diagnostics() else { return Ok(Vec::new()) };
-            let each = diagnostics.iter().map(|found| {
-                let labels = file.related(found).into_iter().map(|(_, label)| format!("\n{label}"));
-                (
-                    index,
-                    found.span,
-                    found.finding.rule.id,
-                    found.finding.message.clone() + &labels.collect::<String>(),
-                )
-            });
-            Ok(each.collect())
-        });
-    checked.unwrap().results.concat()
-}
-
-/// Returns the rule of each finding in a folder of files, given by their names and texts.
-pub fn rules_in_project<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<&'static str> {
-    let files: Vec<_> = files.map(|(name, text)| (name, text.to_owned())).collect();
-    findings_in_project(&files).into_iter().map(|(_, _, rule, _)| rule).collect()
-}
-
-/// Asserts that exactly the marked ranges of a folder's files get a finding, all of `rule`. Returns their messages and
-/// labels, one to a line.
-#[track_caller]
-pub fn project_finds(rule: &str, marked: &[(&str, &str)]) -> String {
-    let mut files: Vec<_> = marked.iter().map(|&(name, text)| (name, text.replace(['«', '»'], ""))).collect();
-    let found = findings_in_project(&files);
-    for (index, span, ..) in found.iter().rev() {
-        files[*index].1.insert(span.end, '»');
-        files[*index].1.insert(span.start, '«');
-    }
-    for ((_, remarked), (_, expected)) in files.iter().zip(marked) {
-        assert_eq!(remarked, expected, "{found:#?}");
-    }
-    assert!(found.iter().all(|(_, _, id, _)| *id == rule), "{found:#?}");
-    found.into_iter().map(|(.., message)| message + "\n").collect()
 }
 
 pub fn bare_context() -> Context {

@@ -65,6 +65,11 @@ fn a_long_search_is_reported_to_a_client_that_shows_progress_and_to_no_other() {
 #[test]
 fn a_long_check_of_the_workspace_shows_its_progress_and_holds_up_no_open_file() {
     let (project, mut command) = with_blocked_git();
+    // Reading an Application asks git for the repository's remotes.
+    project.write(
+        "z.yaml",
+        "{apiVersion: argoproj.io/v1alpha1, kind: Application, spec: {source: {repoURL: a, path: a}}}",
+    );
     let mut client = Client::spawn(command.arg("serve"));
     client.initialize(
         &[&project.path("")],
@@ -73,10 +78,10 @@ fn a_long_check_of_the_workspace_shows_its_progress_and_holds_up_no_open_file() 
     let reported = |kind: &'static str| move |message: &Value| message["params"]["value"]["kind"] == kind;
     let status = |is_checking: bool| move |message: &Value| message["params"]["isChecking"] == is_checking;
     assert_eq!(client.wait_for(reported("begin"))["params"]["value"]["title"], "Checking the workspace");
-    assert_eq!(client.wait_for(reported("report"))["params"]["value"]["message"], "1 of 2 files");
+    assert_eq!(client.wait_for(reported("report"))["params"]["value"]["message"], "2 of 3 files");
     client.wait_for(status(true));
 
-    // This file is in no repository, so no second `git` waits at the gate.
+    // This file is in no repository, so no other `git` waits at the gate.
     let other = Project::new();
     let file = uri(&other.path("a.yaml"));
     client.open(&file, "yaml", &service("pulumi.com/patchForce: true"));

@@ -7,8 +7,7 @@
 
 local attach = require('iac_ls.attach')
 -- Neovim does not run `plugin/` if this plugin joins the runtime path after Neovim has started.
-attach.watch()
-require('iac_ls.workspace').watch()
+require('iac_ls.watch')
 
 ---@type vim.lsp.Config
 return {

@@ -1,2 +1,1 @@
-require('iac_ls.attach').watch()
-require('iac_ls.workspace').watch()
+require('iac_ls.watch')

@@ -91,8 +91,37 @@ local function an_imported_constant_has_its_fix_and_its_suggestions()
   vim.fn.chdir(t.project({}))
 end
 
+local function a_rename_is_reported_until_it_has_an_alias_or_is_committed()
+  local folder = enter('Pulumi.yaml', 'space.py')
+  t.edit(folder, 'space.py')
+  t.press('4Gf"lciwshop<Esc>')
+  t.same(vim.fn.getline(4), 'k8s.core.v1.Namespace("shop", metadata={"name": "billing"})')
+  t.finds({ 'rename-conflict' })
+  t.choose_action('Add an alias')
+  t.finds({})
+  t.press('u')
+  t.finds({ 'rename-conflict' })
+  vim.cmd('silent write')
+  t.commit(folder)
+  t.finds({})
+  vim.fn.chdir(t.project({}))
+end
+
+local function a_name_from_another_file_is_offered()
+  t.edit(enter('Pulumi.yaml', 'account.py', 'pod.py', 'deploy.sh'), 'pod.py')
+  has_status('iac-ls: 1 problem')
+  t.press('3G$F"i')
+  t.accept('builder')
+  t.press('<Esc>')
+  t.same(vim.fn.getline(3), 'k8s.core.v1.Pod("a", spec={"service_account_name": "builder"})')
+  vim.cmd('silent write')
+  vim.fn.chdir(t.project({}))
+end
+
 return {
   it_is_checked_with_no_file_open_and_the_quickfix_list_follows_it,
   a_repository_of_argo_cd_is_offered_only_its_keys,
   an_imported_constant_has_its_fix_and_its_suggestions,
+  a_rename_is_reported_until_it_has_an_alias_or_is_committed,
+  a_name_from_another_file_is_offered,
 }

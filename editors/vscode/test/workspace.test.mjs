@@ -67,6 +67,29 @@ describe("a workspace", () => {
     await editor.shows('WAIT = "condition=Failed"');
   });
 
+  test("has a finding for a renamed resource until it gets an alias", async (t) => {
+    const editor = await open(t, "space.py", (folder) => {
+      only("Pulumi.yaml", "space.py")(folder);
+      commit(folder);
+    });
+    await editor.goTo(4, 26);
+    await editor.type("2");
+    await editor.see(".squiggly-warning");
+    await editor.goToAction(4, 25);
+    await editor.applyAction("Add an alias");
+    await editor.shows('aliases=[pulumi.Alias(name="ns")]');
+    await editor.seeNo(".squiggly-warning");
+  });
+
+  test("offers the name of an object in another file", async (t) => {
+    const editor = await open(t, "pod.py", only("Pulumi.yaml", "account.py", "pod.py", "deploy.sh"));
+    await editor.see(STATUS, "iac-ls: 1 problem");
+    await editor.goTo(3, 53);
+    await editor.type("bu");
+    await editor.acceptSuggestion("builder");
+    await editor.shows('"service_account_name": "builder"');
+  });
+
   test("shows the time in a hint that is cut, and real timeouts at the top of a hover", async (t) => {
     const editor = await open(t, "database.yaml", only("database.yaml"));
     await editor.see(".view-line", /50m\screate,\s1h\supdate,\s1h\sdelete/);

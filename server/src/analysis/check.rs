@@ -2,7 +2,7 @@ use super::{
     Annotation, Context, DeploymentFinding, Document, Finding, ObjectSubject, Rule, Slot, Vocabulary, Wait,
 };
 use crate::model::{Entry, Item, Node, Object, Operation};
-use crate::project::{Deployment, Relations};
+use crate::project::{Change, Deployment, Relations};
 
 /// A check is a function that reports findings. Each variant takes another kind of input.
 #[derive(Clone, Copy)]
@@ -19,6 +19,8 @@ pub enum Check {
     Object(fn(ObjectSubject, &mut Vec<Finding>)),
     /// The check takes an object, and the same object as git has it.
     ObjectEdit(fn(ObjectSubject, Option<&Object>, &mut Vec<Finding>)),
+    /// The check takes an item that the current edit has changed, moved or renamed within its deployment.
+    ItemEdit(fn(&ItemEdit, &mut Vec<Finding>)),
     /// The check takes an object whose keys may be in any tool's table.
     Keys(fn(ObjectSubject, &Vocabulary, &mut Vec<Finding>)),
     /// The check takes each annotation that has a row in a table, and each label that counts as such an annotation.
@@ -31,6 +33,22 @@ pub enum Check {
     WriteOnlyEdit(fn(&[Slot], &[Slot], &mut Vec<Finding>)),
     /// The check takes a slot that an expression reads.
     WriteOnlyRead(fn(&Slot, &mut Vec<Finding>)),
+}
+
+/// An `ItemEdit` pairs an item with the one that it takes the place of.
+pub struct ItemEdit<'a> {
+    pub before: &'a Item,
+    pub after: &'a Item,
+    pub change: &'a Change,
+    /// This document holds the item as it is now.
+    pub document: &'a Document,
+    pub context: &'a Context,
+}
+
+impl<'a> ItemEdit<'a> {
+    pub fn objects(&self) -> Option<(&'a Object, &'a Object)> {
+        self.before.as_object().zip(self.after.as_object())
+    }
 }
 
 /// `RuleChecks` pairs a rule with the checks that report it. A tool may add checks for a shared rule.

@@ -29,14 +29,13 @@ pub struct Context {
     /// Edits are compared with a revision that the user named, and not just with `HEAD`.
     pub has_chosen_base: bool,
     pub history: Option<History>,
-    /// The file is read as git has it, and so are the files that are read with it.
-    pub is_past: bool,
     /// The file is read only for a proof or to be masked, so the migrations of its findings are not worked out.
     pub skips_migrations: bool,
 }
 
-/// A history returns the text that git has for a file, or `None` if git has none or it has not been read yet.
-pub type History = Arc<dyn Fn(&Path, &Sources) -> Option<Arc<str>> + Send + Sync>;
+/// A history returns the files around a path as git has them, or `None` if there are none or they are not opened yet.
+/// Only a result that asks for them goes stale with a commit.
+pub type History = Arc<dyn Fn(&Path, &Sources) -> Option<Sources> + Send + Sync>;
 
 /// The index holds what a search of the whole workspace has found.
 pub trait WorkspaceIndex: UserSchemas {
@@ -166,7 +165,6 @@ impl Context {
             lists_schemas: false,
             has_chosen_base: false,
             history: None,
-            is_past: false,
             skips_migrations: false,
         }
     }
@@ -174,6 +172,17 @@ impl Context {
     /// Returns the rule's severity for this file: `None` if none is configured, and `Some(None)` if the rule is off.
     pub fn configured_severity(&self, rule: &str) -> Option<Option<Severity>> {
         self.severities.of(rule, self.file.path())
+    }
+
+    /// Returns the files that the current edit is compared with.
+    pub fn base(&self) -> Option<Sources> {
+        self.history.as_ref()?(self.file.path(), &self.sources)
+    }
+
+    /// Returns the context of `file` in `base`. Settings and versions stay as they are now.
+    pub fn in_base(&self, base: &Sources, file: &FileId) -> Self {
+        let language = Language::of_path(file.path()).filter(|_| *file != self.file).unwrap_or(self.language);
+        Self { file: file.clone(), language, sources: base.clone(), history: None, ..self.clone() }
     }
 
     pub fn user_schemas(&self) -> Option<&dyn UserSchemas> {

@@ -89,6 +89,7 @@ pub enum Topic {
     Waits,
     Order,
     Timing,
+    Edits,
     WriteOnly,
     Files,
 }

@@ -32,7 +32,7 @@ pub use annotation::{
     Annotation, AsLabel, OtherSetting, Scope, Since, ValueGrammar, short_name, whole_seconds,
 };
 pub use annotation_table::{AnnotationTable, Stray};
-pub use check::{Check, RuleChecks, Timeout};
+pub use check::{Check, ItemEdit, RuleChecks, Timeout};
 pub use choice::Choice;
 pub use context::{
     Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,

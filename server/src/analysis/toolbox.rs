@@ -4,7 +4,7 @@ use std::rc::Rc;
 use super::compared_secrets;
 use super::{
     Annotation, Check, Context, DeploymentFinding, DeploymentReader, Document, Finding, IGNORE_PREFIX,
-    ObjectSubject, Reader, Rule, RuleChecks, Slot, Timeout, Tool, Vocabulary, Wait,
+    ItemEdit, ObjectSubject, Reader, Rule, RuleChecks, Slot, Timeout, Tool, Vocabulary, Wait,
 };
 use crate::model::{Entry, Item, Object};
 use crate::project::{Deployment, Relations};
@@ -64,14 +64,25 @@ impl Toolbox {
     pub fn compares_with_git(&self, rule: &Rule) -> bool {
         self.checks.iter().any(|(owner, check)| {
             owner.id == rule.id
-                && matches!(check, Check::ObjectEdit(_) | Check::WriteOnlyEdit(_) | Check::DocumentEdit(_))
+                && matches!(
+                    check,
+                    Check::ObjectEdit(_)
+                        | Check::ItemEdit(_)
+                        | Check::WriteOnlyEdit(_)
+                        | Check::DocumentEdit(_)
+                )
         })
     }
 
     pub fn judges_deployments(&self, rule: &Rule) -> bool {
         self.checks.iter().any(|(owner, check)| {
-            owner.id == rule.id && matches!(check, Check::Deployment(_) | Check::Relations(_))
+            owner.id == rule.id
+                && matches!(check, Check::Deployment(_) | Check::Relations(_) | Check::ItemEdit(_))
         })
+    }
+
+    pub fn judges_only_edits(&self, rule: &Rule) -> bool {
+        self.checks.iter().all(|(owner, check)| owner.id != rule.id || matches!(check, Check::ItemEdit(_)))
     }
 
     pub fn deployment_readers(&self) -> impl Iterator<Item = &'static dyn DeploymentReader> {
@@ -103,12 +114,19 @@ impl Toolbox {
         self.tools.iter().flat_map(|tool| tool.write_only_slots(item, context)).collect()
     }
 
-    /// Runs every check on an item. `committed` is the same item as git has it.
-    pub fn check(&self, item: &Item, committed: Option<&Item>, context: &Context) -> Vec<Finding> {
+    /// Runs every check on an item. `committed` finds the same item as git has it, which may take a second reading.
+    pub fn check(
+        &self,
+        item: &Item,
+        committed: impl FnOnce() -> Option<Item>,
+        context: &Context,
+    ) -> Vec<Finding> {
+        let slots = self.write_only_slots(item, context);
+        let committed = (item.as_object().is_some() || !slots.is_empty()).then(committed).flatten();
         let entries = item.as_object().into_iter().flat_map(Object::annotations);
         let inputs = CheckInputs {
             item,
-            committed,
+            committed: committed.as_ref(),
             context,
             annotations: entries
                 .filter_map(|entry| Some((self.vocabulary.row(&entry.key)?, entry)))
@@ -116,7 +134,7 @@ impl Toolbox {
                 .collect(),
             waits: self.waits(item, context),
             timeouts: self.tools.iter().flat_map(|tool| tool.timeouts(item, context)).collect(),
-            slots: self.write_only_slots(item, context),
+            slots,
         };
         let mut findings = Vec::new();
         for &(_, check) in &self.checks {
@@ -124,6 +142,16 @@ impl Toolbox {
         }
         if !findings.is_empty() {
             mask_secrets(&mut findings, item, &inputs.waits);
+        }
+        findings
+    }
+
+    pub fn check_edit(&self, edit: &ItemEdit) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for (_, check) in &self.checks {
+            if let Check::ItemEdit(check) = check {
+                check(edit, &mut findings);
+            }
         }
         findings
     }

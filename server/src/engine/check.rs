@@ -34,7 +34,7 @@ impl<T> FirstReading<T> {
     fn result_in(self, project: &Project, file: &FileId) -> Option<T> {
         let turns =
             |proviso: &Proviso| proviso.holds(project.use_of(file)) != proviso.holds(FileUse::default());
-        let is_changed = project.has_findings_in(file) || self.provisos.iter().any(turns);
+        let is_changed = project.may_add_findings_to(file) || self.provisos.iter().any(turns);
         self.result.filter(|_| !is_changed)
     }
 }

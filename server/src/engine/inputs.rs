@@ -170,6 +170,11 @@ impl Input {
         from_current_folder(&self.file).unwrap_or_else(|| self.name.clone())
     }
 
+    /// Returns the input for a file that a deployment includes. Kustomize reads a resource of any name as YAML.
+    pub(super) fn of_included(file: &FileId) -> Self {
+        Self::unnamed(file).unwrap_or_else(|| Self::of_file(file.clone(), Language::Yaml))
+    }
+
     pub fn bytes(&self, sources: &Sources) -> Result<Arc<Vec<u8>>> {
         match &self.contents {
             Some(bytes) => Ok(bytes.clone()),

@@ -64,10 +64,8 @@ impl Engine {
 
     fn open(&self, sources: &Sources, input: &Input, text: String) -> (File, Option<String>) {
         let context = self.workspace.complete_context(sources, &input.file, input.language);
-        let committed =
-            if input.is_named { self.workspace.committed(sources, &input.file) } else { Ok(None) };
-        match committed {
-            Ok(committed) => (File::new(text, context, committed), None),
+        match if input.is_named { self.workspace.base(sources, &input.file) } else { Ok(None) } {
+            Ok(base) => (File::new(text, context, base), None),
             Err(error) => (File::new(text, context, None), Some(error)),
         }
     }

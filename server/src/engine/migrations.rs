@@ -66,6 +66,6 @@ fn in_folder(
 
 fn open(input: &Input, sources: &Sources, workspace: &Workspace) -> Option<File> {
     let text = sources.read(input.file.path()).ok()?;
-    let committed = workspace.committed(workspace.sources(), &input.file).ok().flatten();
-    Some(File::new(text, workspace.context(sources, &input.file, input.language), committed))
+    let base = workspace.base(workspace.sources(), &input.file).ok().flatten();
+    Some(File::new(text, workspace.context(sources, &input.file, input.language), base))
 }

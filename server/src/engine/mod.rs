@@ -4,6 +4,7 @@
 
 mod background;
 mod check;
+mod compare;
 mod edited;
 mod exclusions;
 mod inputs;

@@ -1,18 +1,18 @@
 //! For `--only-new`, this module checks the base revision too, and finds which of today's findings it already had.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::inputs::{Input, InputContents, Inputs};
 use super::pairing::{self, Occurrence};
 use super::{Engine, Loaded, Project, RunControl, RunResult};
 use crate::analysis::{Language, OldFindings};
 use crate::ide::File;
-use crate::source::{FileId, Past, repository};
-use crate::text::decode;
+use crate::source::{FileId, Revision, Sources, repository, required_revision};
+use crate::text::code;
 use crate::workspace::Workspace;
 
 /// Returns which of the inputs' findings `revision` already had. `config` is the file that `--config` names.
@@ -23,7 +23,7 @@ pub fn compare(
     config: Option<&Path>,
     run: &RunControl,
 ) -> Result<OldFindings> {
-    let past = read_past(inputs, workspace, revision).context("--only-new")?;
+    let past = Past::read(inputs, workspace, revision).context("--only-new")?;
     let RunResult { results: found, errors, .. } =
         Engine::new(workspace).check(&inputs.files, run, occurrences)?;
     inputs.errors.extend(errors);
@@ -33,7 +33,7 @@ pub fn compare(
         return Ok(OldFindings::default());
     }
 
-    let earlier = workspace.over(past.sources(), config);
+    let earlier = workspace.over(Sources::of_revisions(past.revisions.clone()), config);
     let old_inputs = old_inputs(&with_findings, &past, &earlier);
     let RunResult { results: before, errors, .. } =
         Engine::new(&earlier).check(&old_inputs, run, occurrences)?;
@@ -70,37 +70,56 @@ pub fn compare(
     Ok(old)
 }
 
-fn read_past(inputs: &Inputs, workspace: &Workspace, revision: &str) -> Result<Past> {
-    let mut roots = BTreeSet::new();
-    for input in &inputs.files {
-        let root = repository(input.file.folder(), workspace.sources());
-        roots.insert(root.with_context(|| format!("{} is not in a git repository", input.name))?);
+/// `Past` holds the base revision of each repository that has an input.
+#[derive(Default)]
+struct Past {
+    revisions: Vec<Arc<Revision>>,
+    changed_files: Vec<PathBuf>,
+}
+
+impl Past {
+    fn read(inputs: &Inputs, workspace: &Workspace, revision: &str) -> Result<Self> {
+        let mut roots = BTreeSet::new();
+        for input in &inputs.files {
+            let root = repository(input.file.folder(), workspace.sources());
+            roots.insert(root.with_context(|| format!("{} is not in a git repository", input.name))?);
+        }
+        let mut past = Self::default();
+        for root in roots {
+            let Some(opened) = required_revision(root, revision)? else { continue };
+            let changed = opened.changed_files().map_err(|lacking| {
+                anyhow!(
+                    "the partial clone in {} lacks {lacking} of the files at {}. `git diff` with that revision fetches them",
+                    root.display(),
+                    code(revision)
+                )
+            })?;
+            past.changed_files.extend(changed.into_iter().map(Path::to_owned));
+            past.revisions.push(Arc::new(opened));
+        }
+        Ok(past)
     }
-    let mut past = Past::default();
-    for root in roots {
-        past.read(root, revision)?;
+
+    fn has(&self, path: &Path) -> bool {
+        self.revisions.iter().any(|revision| revision.has_file(path))
     }
-    Ok(past)
 }
 
 /// Returns the earlier versions of the files that have findings now. It adds every changed or deleted file, since a
 /// finding may have moved from there.
 fn old_inputs(with_findings: &[&Input], past: &Past, earlier: &Workspace) -> Vec<Input> {
     let mut languages = HashMap::new();
-    for path in past.changed_files() {
+    for path in &past.changed_files {
         let first_line = || {
-            let bytes = past.old_contents(path).filter(|_| path.extension().is_none())?;
-            Language::of_first_line(decode(&bytes[..bytes.len().min(128)]).text.lines().next()?)
+            let read = |text: &str| Language::of_first_line(text.lines().next()?);
+            path.extension().is_none().then(|| earlier.sources().look_at(path, read).ok())??
         };
         languages.extend(Language::of_path(path).or_else(first_line).map(|found| (FileId::new(path), found)));
     }
     for input in with_findings.iter().filter(|input| past.has(input.file.path())) {
         languages.entry(input.file.clone()).or_insert(input.language);
     }
-    let old_input = |(file, language): (FileId, _)| {
-        let contents = past.old_contents(file.path()).map(|bytes| Arc::new(bytes.to_vec()));
-        Input { contents, is_named: true, ..Input::of_file(file, language) }
-    };
+    let old_input = |(file, language)| Input { is_named: true, ..Input::of_file(file, language) };
     languages
         .into_iter()
         .filter(|(file, _)| !earlier.is_excluded(earlier.sources(), file))

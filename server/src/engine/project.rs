@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::record::{FileRecord, FileRecords, Judged};
 use crate::analysis::{DeploymentFinding, Label, LabelPlace};
 use crate::ide::{Diagnostic, File, ImportedMistake, ProjectFinding, ProjectView, SyntaxErrors, USED_HERE};
-use crate::project::{Deployers, Deployment, FileUse, Place};
+use crate::project::{Deployers, Deployment, FileChanges, FileUse, Place};
 use crate::source::{FileId, FileSpan, Sources};
 use crate::text::Span;
 
@@ -31,6 +31,7 @@ struct Found {
     records: FileRecords,
     judged: Arc<Judged>,
     deployment_findings: HashMap<FileId, Vec<ProjectFinding>>,
+    changes: HashMap<FileId, FileChanges>,
     /// These mistakes stand where their values are written.
     mistakes: ImportedMistakes,
     /// These mistakes depend on the resource that uses the value, and stand at each use.
@@ -49,9 +50,10 @@ impl Project {
         importers: &HashSet<FileId>,
         records: FileRecords,
         judged: Arc<Judged>,
+        changes: HashMap<FileId, FileChanges>,
         sources: &Sources,
     ) -> Self {
-        let mut found = Found { records, judged, ..Found::default() };
+        let mut found = Found { records, judged, changes, ..Found::default() };
         found.add_imports(importers);
         found.add_deployment_findings(&inputs, sources);
         Self { inputs, found: Arc::new(found) }
@@ -89,7 +91,8 @@ impl Project {
         let mut findings = self.found.deployment_findings.get(file).cloned().unwrap_or_default();
         findings.extend(where_written(&self.found.mistakes, file));
         findings.sort_by_key(|finding| (finding.span, finding.rule.id));
-        ProjectView { findings, file_use: self.use_of(file), ..ProjectView::default() }
+        let changes = self.found.changes.get(file).cloned().unwrap_or_default();
+        ProjectView { findings, changes, file_use: self.use_of(file), ..ProjectView::default() }
     }
 
     /// Returns what an editor needs to know of the project around an open file.
@@ -113,8 +116,9 @@ impl Project {
         within.min_by_key(|(value, _)| Reverse(value.start)).map(|(_, user)| user)
     }
 
-    pub(super) fn has_findings_in(&self, file: &FileId) -> bool {
-        self.found.mistakes.contains_key(file) || self.found.deployment_findings.contains_key(file)
+    pub(super) fn may_add_findings_to(&self, file: &FileId) -> bool {
+        let Found { mistakes, deployment_findings, changes, .. } = &*self.found;
+        mistakes.contains_key(file) || deployment_findings.contains_key(file) || changes.contains_key(file)
     }
 
     /// Returns the first use of each mistake that is written in `file`. The mistake's fixes are proven there.

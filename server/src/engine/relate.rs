@@ -45,7 +45,8 @@ impl Engine {
         };
         *lock(&self.last_judged) = Some(judged.clone());
         self.sources.depend_on_all_of(&judged.sources);
-        Ok(Project::new(named, &importers, records, judged, &self.sources))
+        let changes = self.changes(&judged, &records, run)?;
+        Ok(Project::new(named, &importers, records, judged, changes, &self.sources))
     }
 
     fn add_records(
@@ -59,12 +60,7 @@ impl Engine {
             .filter(|file| !records.contains_key(file))
             .map(|file| file.path().to_owned())
             .collect();
-        // Kustomize reads a resource of any name as YAML.
-        let input = |path: PathBuf| {
-            let file = FileId::new(&path);
-            Input::unnamed(&file).unwrap_or_else(|| Input::of_file(file, Language::Yaml))
-        };
-        let inputs: Vec<_> = missing.into_iter().map(input).collect();
+        let inputs: Vec<_> = missing.iter().map(|path| Input::of_included(&FileId::new(path))).collect();
         let read = run.each(&inputs, |input| Ok(self.record(input)))?;
         for (input, record) in inputs.into_iter().zip(read) {
             records.insert(input.file, record.unwrap_or_else(|_| Arc::new(FileRecord::unreadable())));

@@ -12,7 +12,8 @@ use super::inputs::language_of;
 use super::search_area::holds_unrelated_projects;
 use super::{Cancelled, Engine, Input, Loaded, Project, RunControl, RunResult};
 use crate::analysis::Language;
-use crate::source::{FileId, Memo, Sources, differs_from_head};
+use crate::source::{FileId, Memo, Sources};
+use crate::workspace::Workspace;
 
 /// `KnownResults` keeps each file's record and result from one run to the next, and nothing else of the file.
 pub struct KnownResults<T> {
@@ -60,7 +61,7 @@ impl Engine {
                 first.map_err(|error| format!("{error:#}"))
             });
             let first = first.map_err(|error| anyhow!(error))?;
-            let is_edited = first.record.is_parsed && is_edited(input, &self.sources);
+            let is_edited = first.record.is_parsed && is_edited(input, &self.workspace, &self.sources);
             Ok((FirstReading { result: first.result.filter(|_| !is_edited), ..first }, is_edited))
         };
         let (mut compared, mut read) = (Vec::new(), Vec::new());
@@ -92,16 +93,16 @@ fn files_in(folder: &Path, sources: &Sources) -> Arc<FolderInputs> {
 }
 
 /// The values of a Terraform file change with any file of its module.
-fn is_edited(input: &Input, sources: &Sources) -> bool {
+fn is_edited(input: &Input, workspace: &Workspace, sources: &Sources) -> bool {
     struct IsEditedModule(bool);
     if !input.language.is_terraform() {
-        return differs_from_head(input.file.path(), sources);
+        return workspace.is_edited(sources, &input.file);
     }
     let folder = input.file.folder();
     let compare = |sources: &Sources| {
         let paths = sources.list(folder).into_iter().map(|name| folder.join(name));
         let mut files = paths.filter(|path| Language::of_path(path).is_some_and(Language::is_terraform));
-        IsEditedModule(files.any(|path| differs_from_head(&path, sources)))
+        IsEditedModule(files.any(|path| workspace.is_edited(sources, &FileId::new(&path))))
     };
     sources.derived(folder, compare).0
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::ProjectView;
 use super::diagnostics::checked::Checked;
 use super::diagnostics::committed::Committed;
+use super::diagnostics::current_edit::CurrentEdit;
 use super::secrets::pieces::SecretPieces;
 use crate::analysis::{Context, Document, IGNORE_PREFIX, Reader, View};
 use crate::limits;
-use crate::source::FileId;
+use crate::source::{FileId, Sources};
 use crate::text::{ColumnUnit, LineIndex, Position, Span};
 use crate::tools::TOOLBOX;
 
@@ -17,8 +18,8 @@ use crate::tools::TOOLBOX;
 pub struct File {
     text: Arc<str>,
     context: Rc<Context>,
-    /// The file's text in git, if an edit of this file can put a deployment at risk.
-    pub(super) committed_text: Option<Arc<str>>,
+    /// These are the files as git has them, if this file is compared with them.
+    pub(super) base: Option<Sources>,
     pub(super) reader: Rc<dyn Reader>,
     pub(super) parts: Vec<FilePart>,
     /// The limit that the file has passed, if any. Such a file has no parts.
@@ -50,20 +51,16 @@ impl FilePart {
 }
 
 impl File {
-    pub fn new(
-        text: impl Into<Arc<str>>,
-        context: impl Into<Rc<Context>>,
-        committed_text: Option<Arc<str>>,
-    ) -> Self {
+    pub fn new(text: impl Into<Arc<str>>, context: impl Into<Rc<Context>>, base: Option<Sources>) -> Self {
         let (text, context) = (text.into(), context.into());
         let reader = TOOLBOX.reader(&context, &text);
-        Self::with_reader(text, context, committed_text, reader)
+        Self::with_reader(text, context, base, reader)
     }
 
     fn with_reader(
         text: Arc<str>,
         context: Rc<Context>,
-        committed_text: Option<Arc<str>>,
+        base: Option<Sources>,
         reader: Rc<dyn Reader>,
     ) -> Self {
         let (spans, limit_passed) = match split(&*reader, &text) {
@@ -77,7 +74,7 @@ impl File {
             limit_passed,
             text,
             context,
-            committed_text,
+            base,
             reader,
             project: None,
             lines: OnceCell::new(),
@@ -94,15 +91,15 @@ impl File {
     pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
         let text = text.into();
         if !self.reader.suits(&text) {
-            let next = Self::new(text, self.context.clone(), self.committed_text.clone());
+            let next = Self::new(text, self.context.clone(), self.base.clone());
             return Self { project: self.project.clone(), ..next };
         }
-        let (context, committed_text) = (self.context.clone(), self.committed_text.clone());
+        let (context, base) = (self.context.clone(), self.base.clone());
         let mut next = Self {
             committed: self.committed.clone(),
             other_files: self.other_files.clone(),
             project: self.project.clone(),
-            ..Self::with_reader(text, context, committed_text, self.reader.clone())
+            ..Self::with_reader(text, context, base, self.reader.clone())
         };
         if let ([only], [_]) = (&self.parts[..], &next.parts[..]) {
             next.earlier = only
@@ -181,11 +178,23 @@ impl File {
 
     pub(super) fn check(&self, document: &Document) -> Checked {
         let context = self.context();
-        let committed = self
-            .committed_text
-            .as_ref()
-            .map(|text| self.committed.get_or_init(|| Committed::new(text.clone(), context)));
-        Checked::new(document, &*self.reader, context, committed)
+        let changes = self.project.as_ref().map(|view| &view.changes).filter(|changes| !changes.is_empty());
+        // A closed file that is as git has it gets no base, though a value that it imports may have changed.
+        let base = self.base.clone().or_else(|| changes.and_then(|_| context.base()));
+        let committed = base.map(|base| self.committed.get_or_init(|| Committed::new(base, context)));
+        let edit = committed.map(|committed| CurrentEdit { committed, changes });
+        Checked::new(document, &*self.reader, context, edit.as_ref())
+    }
+
+    /// Makes each document be checked again.
+    pub(super) fn forget_checks(&mut self) {
+        for part in &mut self.parts {
+            part.checked = Rc::default();
+        }
+    }
+
+    pub(super) fn is_in_base(&self) -> bool {
+        self.base.as_ref().is_some_and(|base| base.is_file(self.context.file.path()))
     }
 
     pub(super) fn views<'a>(&self, part: &'a FilePart) -> Vec<View<'a>> {

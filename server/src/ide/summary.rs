@@ -34,7 +34,7 @@ fn add_objects(document: &mut DocumentSummary) {
         for reader in TOOLBOX.deployment_readers() {
             reader.describe(object, document, &mut links);
         }
-        document.summary.facts.contents.add_object(object, place, links);
+        document.summary.facts.contents.add_object(object, &read.source, place, links);
     }
     if let Some(error) = read.errors.first().filter(|_| !read.reading.holds_only_commands()) {
         let place = document.place(error.span);

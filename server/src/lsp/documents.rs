@@ -166,8 +166,8 @@ impl Server {
         self.status.folders.insert(id.folder().to_owned());
         let sources = self.workspace.sources().start_another();
         let awaits_versions = !self.workspace.knows_versions(&sources, &id);
-        let committed = self.workspace.committed(&sources, &id).unwrap_or_default();
-        let mut file = File::new(text, self.workspace.context(&sources, &id, language), committed);
+        let base = self.workspace.base(&sources, &id).unwrap_or_default();
+        let mut file = File::new(text, self.workspace.context(&sources, &id, language), base);
         if self.project.latest.has_judged(&id) {
             file.set_project_view(self.project.latest.view_of_open_file(&id));
         }

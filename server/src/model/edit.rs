@@ -29,6 +29,11 @@ pub enum Edit {
     },
     /// Marks the entry's value as a secret, if the language has a way to do so.
     Conceal(Entry),
+    /// Tells Pulumi what the resource with this declaration was known as.
+    Alias {
+        declaration: Span,
+        alias: Alias,
+    },
     /// Puts code whose value is unknown in the place of `node`.
     Compute {
         node: Node,
@@ -36,6 +41,13 @@ pub enum Edit {
     },
     /// An edit that the reader of the text has already spelled.
     Text(TextEdit),
+}
+
+#[derive(Clone, Debug)]
+pub struct Alias {
+    /// This is the earlier logical name, if it was another.
+    pub name: Option<String>,
+    pub had_no_parent: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +76,7 @@ impl Edit {
             Self::Rename { entry, .. } => vec![entry.span, entry.key.span],
             Self::Remove { entry, .. } | Self::Replace { entry, .. } => vec![entry.span],
             Self::Conceal(entry) => vec![entry.span, entry.key.span, entry.value.span],
+            Self::Alias { declaration, .. } => vec![*declaration],
             Self::Text(edit) | Self::Compute { text: edit, .. } => vec![edit.span],
         };
         spans.into_iter().any(Span::is_in_another_file)

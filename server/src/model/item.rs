@@ -1,4 +1,4 @@
-use super::{AttributeRead, Identity, Node, Object, Provenance, ProviderResource, ResourceType};
+use super::{AttributeRead, Identity, Node, Object, ProviderResource, ResourceType};
 use crate::text::{Span, code};
 
 /// Something that a tool found in a document.
@@ -98,22 +98,6 @@ impl Item {
             }
             (_, None) => "configuration",
         }
-    }
-
-    /// Returns this item with every imported value marked unknown.
-    pub fn without_other_files(&self, provenance: &Provenance) -> Self {
-        let mut item = self.clone();
-        if !provenance.reaches_other_files() {
-            return item;
-        }
-        let (values, options) = match &mut item {
-            Self::Object(object) => (&mut object.body, &mut object.options),
-            Self::Resource(resource) => (&mut resource.inputs, &mut resource.options),
-            Self::Read(_) | Self::Configuration(_) | Self::Options(_) | Self::Command(_) => return item,
-        };
-        (*values, *options) =
-            (provenance.without_other_files(values), provenance.without_other_files(options));
-        item
     }
 
     /// Returns the span of the item's whole declaration.

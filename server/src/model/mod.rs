@@ -20,7 +20,7 @@ mod value;
 mod version;
 
 pub use computed::Computed;
-pub use edit::{Edit, Literal};
+pub use edit::{Alias, Edit, Literal};
 pub use expression::{
     CONDITION, CorrectedValue, Expression, JSONPATH, PathWait, Verdict, WaitError, WaitPart,
 };

@@ -36,7 +36,7 @@ impl Outline {
                 Edit::Replace { entry, .. } => {
                     builder.at_entries.entry(entry.value.span).or_default().push(edit)
                 }
-                Edit::Conceal(_) => {}
+                Edit::Conceal(_) | Edit::Alias { .. } => {}
                 Edit::Text(text) => {
                     replaced.insert(text.span.at_start());
                 }
@@ -141,6 +141,10 @@ impl<'a> OutlineBuilder<'a> {
     }
 
     fn entry(&mut self, entry: &'a Entry, path: &str) {
+        // Each language spells an alias in its own way. That its finding goes shows that it is read.
+        if matches!(path, "options" | "values\nopts") && *entry.key == *"aliases" {
+            return;
+        }
         for edit in self.at_entries.get(&entry.value.span).cloned().unwrap_or_default() {
             if let Edit::Replace { entry: target, with } = edit
                 && is_same_entry(target, entry)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Entry, Map, Node, Value};
+use super::{Node, Value};
 use crate::text::{Nested, Span};
 
 /// A helper, a field, or a constant of another file, from which a value was taken.
@@ -22,7 +22,6 @@ pub struct ValueReference {
 #[derive(Default)]
 pub struct Provenance {
     definitions: Nested<ValueDefinition>,
-    reaches_other_files: bool,
     /// An inner reference comes before the references around it.
     references: Vec<ValueReference>,
     /// The index of each reference, by its span.
@@ -32,15 +31,10 @@ pub struct Provenance {
 impl Provenance {
     pub fn new(definitions: BTreeSet<ValueDefinition>, references: Vec<ValueReference>) -> Self {
         Self {
-            reaches_other_files: definitions.iter().any(|one| one.span.is_in_another_file()),
             definitions: definitions.into_iter().map(|one| (one.span, one)).collect(),
             references_by_span: references.iter().enumerate().map(|(index, one)| (one.span, index)).collect(),
             references,
         }
-    }
-
-    pub fn reaches_other_files(&self) -> bool {
-        self.reaches_other_files
     }
 
     /// Returns the references inside `span`, the inner ones first.
@@ -58,36 +52,6 @@ impl Provenance {
     /// Returns the references that bring in the text at `written`, outermost last.
     pub fn uses_of(&self, written: Span) -> impl Iterator<Item = Span> {
         self.references.iter().filter(move |one| one.value.is_partly_at(written)).map(|one| one.span)
-    }
-
-    /// Returns `node` with every part that another file may give marked unknown. A number or a boolean that comes
-    /// through a reference counts too, since its span is that of its use.
-    pub fn without_other_files(&self, node: &Node) -> Node {
-        let holds_scalar =
-            |one: &ValueReference| matches!(one.value.value, Value::Number(_) | Value::Bool(_));
-        let value = match &node.value {
-            _ if node.span.is_in_another_file() => Value::Unknown,
-            Value::Str(text) if text.is_partly_in_another_file() => Value::Unknown,
-            Value::Str(_) | Value::Number(_) | Value::Bool(_)
-                if self.references_in(node.span).any(holds_scalar) =>
-            {
-                Value::Unknown
-            }
-            Value::List(nodes) => {
-                Value::List(nodes.iter().map(|node| self.without_other_files(node)).collect())
-            }
-            Value::Either(nodes) => {
-                Value::Either(nodes.iter().map(|node| self.without_other_files(node)).collect())
-            }
-            Value::Map(map) => {
-                let entry =
-                    |entry: &Entry| Entry { value: self.without_other_files(&entry.value), ..entry.clone() };
-                let open = map.open || map.entries.iter().any(|entry| entry.span.is_in_another_file());
-                return Node::map(node.span, Map { entries: map.entries.iter().map(entry).collect(), open });
-            }
-            other => other.clone(),
-        };
-        Node::new(node.span, value)
     }
 
     /// Returns the reference through which the text at `written` reaches the declaration at `user`.

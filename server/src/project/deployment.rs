@@ -2,7 +2,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{
-    Applier, Contents, CreateWait, DeploymentKind, Name, ObjectFacts, Order, Place, PlaceId, Summary,
+    Applier, Contents, CreateWait, DeploymentKind, Name, ObjectFacts, Order, Overlay, Place, PlaceId, Step,
+    Summary, Syncer,
 };
 use crate::model::{Identity, ValueId};
 use crate::source::FileId;
@@ -40,6 +41,9 @@ pub struct DeployedObject {
     pub facts: ObjectFacts,
     /// This holds the include that applies the object, if a program does.
     pub applier: Option<(Place, Arc<Applier>)>,
+    /// These are the overlays that change the object, innermost first, each with the place of its group.
+    pub overlays: Vec<(Place, Arc<Overlay>)>,
+    pub syncer: Option<Syncer>,
 }
 
 /// A gap is a part of a deployment that could not be read.
@@ -71,10 +75,12 @@ impl Deployment {
             .collect()
     }
 
+    pub fn steps(&self) -> impl Iterator<Item = (&FileId, &Step)> {
+        self.contents().flat_map(|(file, contents)| contents.steps.iter().map(move |step| (file, step)))
+    }
+
     pub fn order(&self) -> Order<'_> {
-        Order::new(
-            self.contents().flat_map(|(file, contents)| contents.steps.iter().map(move |step| (file, step))),
-        )
+        Order::new(self.steps())
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{
     Applier, Contents, DeployedObject, Deployment, DeploymentKind, Gap, GapCause, Group, Include,
-    IncludeTarget, Place, Renaming, Summary,
+    IncludeTarget, Overlay, Place, Renaming, Summary,
 };
 use crate::limits;
 use crate::source::FileId;
@@ -98,6 +98,9 @@ impl<'a> Expansion<'a> {
         while let Some(next) = expansion.pending_groups.pop() {
             let first_object = expansion.deployment.objects.len();
             expansion.add_group(next, expansion.deployment.root.clone(), first_object, None);
+            for object in &mut expansion.deployment.objects[first_object..] {
+                object.syncer = summaries[next.0].facts.groups[next.1].syncer;
+            }
         }
         (expansion.deployment, expansion.groups)
     }
@@ -125,6 +128,12 @@ impl<'a> Expansion<'a> {
         self.add_contents(file, group, first_object);
         self.open_groups.pop();
         self.rename(first_object, &group.renaming.overridden_by(overriding.unwrap_or(&Renaming::default())));
+        if *group.overlay != Overlay::default() {
+            let place = Place { file: file.clone(), id: group.place };
+            for object in &mut self.deployment.objects[first_object..] {
+                object.overlays.push((place.clone(), group.overlay.clone()));
+            }
+        }
     }
 
     fn rename(&mut self, first_object: usize, renaming: &Renaming) {
@@ -242,6 +251,8 @@ impl<'a> Expansion<'a> {
             file: file.clone(),
             facts: facts.clone(),
             applier: None,
+            overlays: Vec::new(),
+            syncer: None,
         });
         self.deployment.objects.extend(deployed);
         for unread in &contents.unread {

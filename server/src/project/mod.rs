@@ -2,26 +2,34 @@
 //!
 //! This layer reads no file. The tools write the summaries, and the engine hands them to [`form_deployments`].
 
+mod changes;
 mod deployers;
 mod deployment;
 mod forming;
+mod item_key;
+mod lineage;
 mod links;
 mod name;
 mod object;
 mod order;
+mod overlay;
 mod place;
 mod relations;
 mod renaming;
 mod summary;
 
+pub use changes::{Change, FileChanges, NewIdentity, changes};
 pub use deployers::Deployers;
 pub use deployment::{DeployedObject, Deployment, FileUse, Gap, GapCause};
 pub use forming::{Summaries, form_deployments};
+pub use item_key::ItemKey;
+pub use lineage::{Lineage, ResourceLink};
 pub use links::{CreateWait, Data, Label, Labels, Links, Need, Readiness, Role, Word, Workload};
 pub use name::Name;
 pub use object::ObjectFacts;
 pub use order::{Cause, Dependency, Order, Pitfall, Step};
+pub use overlay::{ImageEdit, Overlay};
 pub use place::{Place, PlaceId};
 pub use relations::Relations;
 pub use renaming::Renaming;
-pub use summary::{Applier, Contents, DeploymentKind, Group, Include, IncludeTarget, Summary};
+pub use summary::{Applier, Contents, DeploymentKind, Group, Include, IncludeTarget, Summary, Syncer};

@@ -1,4 +1,4 @@
-use crate::model::{Lookup, Node, ValueId};
+use crate::model::{Lookup, Node, Object, Value, ValueId};
 
 /// This is a name, or a part of a name, as far as it can be read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,6 +22,21 @@ impl Name {
             Some(node) => Self::of_value(node),
             None => Self::Unknown,
         }
+    }
+
+    /// Reads the name or the namespace of an object. Two templated names are the same if their text is.
+    pub fn of_metadata(object: &Object, field: &str, source: &str) -> Self {
+        let found = object.body.lookup(&["metadata", field]);
+        let unknown =
+            found.node().filter(|node| matches!(node.value, Value::Unknown) && object.identity.is_none());
+        let written = unknown.and_then(|node| source.get(node.span.start..node.span.end));
+        written.and_then(Self::of_template).unwrap_or_else(|| Self::of(found))
+    }
+
+    fn of_template(written: &str) -> Option<Self> {
+        let text: String = written.trim_matches(['"', '\'']).split_whitespace().collect();
+        let (_, ending) = text.rsplit_once("}}")?;
+        Some(Self::Computed(ValueId::of(&text), ending.to_owned()))
     }
 
     pub fn of_value(node: &Node) -> Self {

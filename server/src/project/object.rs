@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Links, Name, PlaceId};
+use super::{ItemKey, Links, Name, PlaceId};
 use crate::model::Gvk;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +12,7 @@ pub struct ObjectFacts {
     pub namespace: Name,
     /// Kustomize ends the name with a hash of the contents, and updates the references to it.
     pub has_hashed_name: bool,
+    pub key: Option<ItemKey>,
     pub place: PlaceId,
     pub links: Arc<Links>,
 }

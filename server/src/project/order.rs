@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, VecDeque};
 
-use super::{Place, PlaceId};
+use super::{Lineage, Place, PlaceId};
 use crate::model::ValueId;
 use crate::source::FileId;
 
@@ -16,6 +16,7 @@ pub struct Step {
     /// The title names the resource in a sentence, as in "Secret `db`".
     pub title: String,
     pub place: PlaceId,
+    pub lineage: Lineage,
     pub after: Vec<Dependency>,
     /// These kinds of dependency on the resource wait until all of its objects are ready.
     pub is_awaited_by: &'static [Cause],

@@ -30,7 +30,7 @@ impl<'a> Relations<'a> {
         [written].into_iter().chain(created).map(|objects| Self::among(objects, deployment)).collect()
     }
 
-    fn among(objects: Vec<&'a DeployedObject>, deployment: &'a Deployment) -> Self {
+    pub(super) fn among(objects: Vec<&'a DeployedObject>, deployment: &'a Deployment) -> Self {
         let is_built_in = |object: &&DeployedObject| object.facts.gvk.is_built_in();
         let identified = |object: &'a DeployedObject| Some((object.identity()?.id, object));
         let mut relations = Self {

@@ -53,11 +53,12 @@ impl Renaming {
     }
 
     fn add_affixes(&self, name: &mut Name) {
-        let Name::Known(text) = name else { return };
-        if self.prefix.is_unknown() || self.suffix.is_unknown() {
+        let affixes = [&self.prefix, &self.suffix];
+        let is_lost = |affix: &Name| affix.is_unknown() || (name.is_unknown() && *affix != Name::Unset);
+        if *name != Name::Unset && affixes.into_iter().any(is_lost) {
             *name = Name::Unknown;
-            return;
         }
+        let Name::Known(text) = name else { return };
         text.insert_str(0, self.prefix.known().unwrap_or_default());
         text.push_str(self.suffix.known().unwrap_or_default());
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Dependency, Links, Name, ObjectFacts, PlaceId, Renaming, Step};
+use super::{Dependency, ItemKey, Links, Name, ObjectFacts, Overlay, PlaceId, Renaming, Step};
 use crate::model::{Object, ValueId};
 use crate::source::FileId;
 use crate::text::Span;
@@ -49,6 +49,18 @@ pub struct Group {
     pub source: Option<String>,
     pub contents: Contents,
     pub renaming: Renaming,
+    pub overlay: Arc<Overlay>,
+    pub syncer: Option<Syncer>,
+}
+
+/// A syncer is the tool that brings a group's live objects up to date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Syncer {
+    pub tool: DeploymentKind,
+    /// The tool certainly deletes an object that the group no longer has.
+    pub prunes: bool,
+    /// The tool recreates any object that it cannot update. This is `None` if that is not certain.
+    pub recreates: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -132,17 +144,17 @@ impl Contents {
     }
 
     /// Adds the object, or notes that its kind cannot be read.
-    pub fn add_object(&mut self, object: &Object, place: PlaceId, links: Links) {
+    pub fn add_object(&mut self, object: &Object, source: &str, place: PlaceId, links: Links) {
         let Some(gvk) = object.gvk.clone() else {
             return self.leave_unread("the kind of an object is computed", place);
         };
-        let name = |field| Name::of(object.body.lookup(&["metadata", field]));
-        let (name, namespace) = (name("name"), name("namespace"));
+        let [name, namespace] = ["name", "namespace"].map(|field| Name::of_metadata(object, field, source));
         self.objects.push(ObjectFacts {
             gvk,
             name,
             namespace,
             has_hashed_name: false,
+            key: ItemKey::of_object(object, source),
             place,
             links: Arc::new(links),
         });
@@ -159,6 +171,8 @@ impl Group {
             source: None,
             contents: Contents::default(),
             renaming: Renaming::default(),
+            overlay: Arc::default(),
+            syncer: None,
         }
     }
 }

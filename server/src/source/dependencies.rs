@@ -13,7 +13,7 @@ use super::lock;
 pub enum Dependency {
     /// The result depends on a file's text, on the names in a folder, or on whether the path exists.
     Path(PathBuf),
-    /// The result depends on a file's text in git.
+    /// The result depends on what git has for the repository at this root.
     Committed(PathBuf),
     /// The result depends on the providers' versions for the files of a folder.
     Versions(PathBuf),

@@ -24,6 +24,12 @@ pub fn walker(root: &Path) -> WalkBuilder {
     builder
 }
 
+/// Tells whether a walk of `root` leaves `path` out, for a folder that it lies in.
+pub fn is_skipped(root: &Path, path: &Path) -> bool {
+    path.strip_prefix(root)
+        .is_ok_and(|inside| inside.iter().any(|part| SKIPPED_FOLDERS.iter().any(|name| part == *name)))
+}
+
 /// Joins `path` to `base`. It resolves `.` and `..`, but leaves links alone.
 pub fn absolute(base: &Path, path: &Path) -> PathBuf {
     let mut resolved = if path.is_absolute() { PathBuf::new() } else { base.to_owned() };

@@ -21,7 +21,7 @@ mod worker;
 pub use background_memo::{BackgroundMemo, SlowQuery};
 pub use dependencies::Dependency;
 pub use file_id::{FileEdit, FileId, FileSpan};
-pub use git::{Base, Past, differs_from_head, remote_names, repository, repository_name};
+pub use git::{Base, Revision, remote_names, repository, repository_name, required_revision};
 pub use lock::lock;
 pub use memo::Memo;
 pub use name_index::{FileQuery, IndexScope, NameIndex, NameScan, has_extension};

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Instant, SystemTime};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::dependencies::Reads;
-use super::{Dependency, Memo, Walk, disk, lock, on_every_core};
+use super::{Dependency, Memo, Revision, Walk, disk, lock, on_every_core};
 use crate::text::decode;
 
 /// `Sources` is one computation's view of the files. A relative path can name only a buffer.
@@ -39,10 +39,8 @@ struct Store {
     parsed: TypedMemo,
     /// This memo holds the answers of [`Sources::files_with`], keyed by the file and the words.
     searches: Memo<(PathBuf, &'static [&'static str]), bool>,
-    /// In a view of an earlier revision, `added` lists the files that did not exist yet, and `deleted` the files that
-    /// are gone now.
-    added: HashSet<PathBuf>,
-    deleted: Vec<PathBuf>,
+    /// In a view of the past, these revisions take the place of the disk in their repositories.
+    revisions: Vec<Arc<Revision>>,
 }
 
 type TypedMemo = Memo<(TypeId, PathBuf), Arc<dyn Any + Send + Sync>>;
@@ -73,14 +71,31 @@ impl Sources {
         Self { store: Arc::new(Store { may_change: true, ..Store::default() }), reads: Reads::recording() }
     }
 
-    /// Returns sources for an earlier revision. The caller must open a buffer for each changed or deleted file.
-    pub(super) fn of_the_past(added: HashSet<PathBuf>, deleted: Vec<PathBuf>) -> Self {
-        Self { store: Arc::new(Store { added, deleted, ..Store::default() }), reads: Reads::default() }
+    /// Returns the files as they were at these revisions. Nothing that is derived from them ever goes stale.
+    pub fn of_revisions(revisions: Vec<Arc<Revision>>) -> Self {
+        Self { store: Arc::new(Store { revisions, ..Store::default() }), reads: Reads::default() }
     }
 
     /// Returns the files of an earlier revision that a walk of the disk would miss.
-    pub fn deleted_files(&self) -> &[PathBuf] {
-        &self.store.deleted
+    pub fn deleted_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.store.revisions.iter().flat_map(|revision| revision.deleted_files())
+    }
+
+    /// Returns the revision that answers for `path` in the place of the disk, and the path that it has there.
+    fn in_revision(&self, path: &Path) -> Option<(&Revision, PathBuf)> {
+        // A repository comes before those inside it.
+        self.store.revisions.iter().rev().find_map(|revision| Some((&**revision, revision.own_path(path)?)))
+    }
+
+    /// Returns the paths of a revision below `folder`, or `None` if the disk answers for that folder.
+    fn past_paths(&self, folder: &Path, list: fn(&Revision, &Path) -> Vec<PathBuf>) -> Option<Vec<PathBuf>> {
+        let (revision, own) = self.in_revision(folder)?;
+        Some(
+            list(revision, &own)
+                .iter()
+                .filter_map(|path| Some(folder.join(path.strip_prefix(&own).ok()?)))
+                .collect(),
+        )
     }
 
     /// Returns a view of the same files with an empty record of reads, for a new computation.
@@ -160,8 +175,10 @@ impl Sources {
 
     pub fn is_file(&self, path: &Path) -> bool {
         self.watch(path);
-        self.buffer(path).is_some()
-            || (path.is_absolute() && path.is_file() && !self.store.added.contains(path))
+        match self.in_revision(path) {
+            Some((revision, path)) => revision.has_file(&path),
+            None => self.buffer(path).is_some() || (path.is_absolute() && path.is_file()),
+        }
     }
 
     /// Returns whether the path exists on disk. The caller does not come to depend on the path's contents.
@@ -183,22 +200,24 @@ impl Sources {
     /// Returns the names in a folder, sorted.
     pub fn list(&self, folder: &Path) -> Vec<String> {
         self.watch(folder);
-        let mut paths: Vec<_> = self
-            .buffers_under(folder)
-            .iter()
-            .filter_map(|path| path.ancestors().find(|inner| inner.parent() == Some(folder)))
-            .map(Path::to_owned)
-            .collect();
-        if folder.is_absolute() {
+        let past = self.past_paths(folder, Revision::paths_under);
+        let is_on_disk = past.is_none() && folder.is_absolute();
+        let mut paths = past.unwrap_or_else(|| self.buffers_under(folder));
+        if is_on_disk {
             paths.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
         }
-        paths.retain(|path| !self.store.added.contains(path));
-        let names: BTreeSet<_> = paths.iter().filter_map(|path| path.file_name()?.to_str()).collect();
-        names.into_iter().map(str::to_owned).collect()
+        let names = paths.iter().filter_map(|path| path.strip_prefix(folder).ok()?.iter().next()?.to_str());
+        names.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
     }
 
     /// Returns the wanted buffers below `root`, and the wanted files there that git would see.
     pub fn files_under(&self, root: &Path, is_wanted: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
+        if let Some(past) = self.past_paths(root, Revision::files_under) {
+            return past
+                .into_iter()
+                .filter(|path| !disk::is_skipped(root, path) && is_wanted(path))
+                .collect();
+        }
         let mut files: BTreeSet<_> =
             self.buffers_under(root).into_iter().filter(|path| is_wanted(path)).collect();
         if root.is_absolute() {
@@ -209,7 +228,6 @@ impl Sources {
             }
             files.extend(walk.files.iter().filter(|path| is_wanted(path)).cloned());
         }
-        files.retain(|path| !self.store.added.contains(path));
         files
     }
 
@@ -236,6 +254,7 @@ impl Sources {
         ensure!(self.is_file(path), "it is not a file");
         match self.buffer(path) {
             Some(text) => Ok(text),
+            None if self.in_revision(path).is_some() => Ok(decode(&self.stored_bytes(path)?).whole()?.into()),
             None => Ok(disk::read_text(path)?.into()),
         }
     }
@@ -243,10 +262,20 @@ impl Sources {
     /// Returns the bytes of a buffer or a file, no further than the limit on a file's size.
     pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>> {
         ensure!(self.is_file(path), "it is not a file");
-        match self.buffer(path) {
-            Some(text) => Ok(text.as_bytes().to_vec()),
+        self.buffer(path).map_or_else(|| self.stored_bytes(path), |text| Ok(text.as_bytes().to_vec()))
+    }
+
+    fn stored_bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        match self.in_revision(path) {
+            Some((revision, path)) => revision.read(&path).context("git cannot read it"),
             None => Ok(disk::read_file(path)?),
         }
+    }
+
+    /// Returns whether `path` has other lines than in `base`, or is new.
+    pub fn differs_from(&self, base: &Self, path: &Path) -> bool {
+        let Ok(old) = base.read(path) else { return self.is_file(path) && !base.is_file(path) };
+        self.look_at(path, |now| *now != *old && now.lines().ne(old.lines())).unwrap_or(true)
     }
 
     /// Returns the files whose text has one of the words. Each file is searched again only after it has changed.
@@ -265,7 +294,7 @@ impl Sources {
         ensure!(self.is_file(path), "it is not a file");
         match self.buffer(path) {
             Some(text) => Ok(look(&text)),
-            None => Ok(look(&decode(&disk::read_file(path)?).text)),
+            None => Ok(look(&decode(&self.stored_bytes(path)?).text)),
         }
     }
 

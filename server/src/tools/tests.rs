@@ -29,8 +29,16 @@ fn each_rules_example_draws_its_finding() {
             .into_iter()
             .partition(|(_, text)| TOOLBOX.judges_deployments(rule) && text.starts_with("# "));
         if !files.is_empty() {
-            let files = files.iter().map(|(_, text)| text["# ".len()..].split_once('\n').unwrap());
-            assert!(rules_in_project(files).contains(&rule.id), "{}", rule.id);
+            // A name that comes again gives that file as git has it.
+            let (mut current, mut earlier) = (Vec::<(&str, &str)>::new(), Vec::new());
+            for file in files.iter().map(|(_, text)| text["# ".len()..].split_once('\n').unwrap()) {
+                if current.iter().any(|(name, _)| *name == file.0) {
+                    earlier.push(file)
+                } else {
+                    current.push(file)
+                }
+            }
+            assert!(rules_in_project(&current, &earlier).contains(&rule.id), "{}", rule.id);
         }
         let Some(&(language, example)) = blocks.first() else {
             assert!(!files.is_empty(), "{} has no example", rule.id);

@@ -199,14 +199,24 @@ impl Workspace {
         layers.iter().find_map(|settings| settings.excludes(file.path())).unwrap_or(false)
     }
 
-    /// Returns the text of `file` in git. Fails on a revision that is unknown.
-    pub fn committed(&self, sources: &Sources, file: &FileId) -> Result<Option<Arc<str>>, String> {
-        self.base.text(file.path(), sources, &self.worker)
+    /// Returns the files of the repository around `file`, as git has them. Fails on a revision that is unknown.
+    pub fn base(&self, sources: &Sources, file: &FileId) -> Result<Option<Sources>, String> {
+        self.base.files_around(file.path(), sources, &self.worker)
+    }
+
+    /// Returns whether `file` differs from the base, or is new in a repository that has one.
+    pub fn is_edited(&self, sources: &Sources, file: &FileId) -> bool {
+        struct IsEdited(bool);
+        let compare = |sources: &Sources| {
+            let base = self.base(sources, file).unwrap_or_default();
+            IsEdited(base.is_some_and(|base| sources.differs_from(&base, file.path())))
+        };
+        sources.derived(file.path(), compare).0
     }
 
     fn history(&self) -> History {
         let (base, worker) = (self.base.clone(), self.worker.clone());
-        Arc::new(move |path, sources| base.text(path, sources, &worker).ok()?)
+        Arc::new(move |path, sources| base.files_around(path, sources, &worker).ok()?)
     }
 
     /// Returns all that the rules may know about `file`. Whatever the rules go on to read is recorded in `sources` too.

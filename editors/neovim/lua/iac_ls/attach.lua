@@ -104,13 +104,7 @@ local function attach_by_name(buffer)
   end
 end
 
-local is_watching = false
-
 function M.watch()
-  if is_watching then
-    return
-  end
-  is_watching = true
   -- Attach after Neovim's own handler has run, since that handler detaches a client from a filetype that it does not
   -- list.
   local attach_later = vim.schedule_wrap(attach_by_name)

@@ -30,13 +30,7 @@ local function start_for_current_folder()
   end
 end
 
-local is_watching = false
-
 function M.watch()
-  if is_watching then
-    return
-  end
-  is_watching = true
   local start_later = vim.schedule_wrap(start_for_current_folder)
   vim.api.nvim_create_autocmd('DirChanged', {
     group = vim.api.nvim_create_augroup('iac_ls.workspace', {}),

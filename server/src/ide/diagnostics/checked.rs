@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::committed::Committed;
+use super::current_edit::CurrentEdit;
 use super::diagnostic::Followed;
 use super::ignore::Ignore;
 use super::skipped_manifests;
@@ -36,27 +36,31 @@ impl Checked {
         document: &Document,
         reader: &dyn Reader,
         context: &Context,
-        committed: Option<&Committed>,
+        edit: Option<&CurrentEdit>,
     ) -> Self {
         let mut checked = Self::default();
         // The values of a Terraform file may have changed with another file of its module.
         let is_unchanged = !context.language.is_terraform()
-            && committed.is_some_and(|committed| committed.has_document(&document.source));
-        let check = |item: &Item| match committed {
-            Some(_) if is_unchanged => TOOLBOX.check(item, Some(item), context),
-            _ => TOOLBOX.check(item, committed.and_then(|all| all.version_of(item)).as_ref(), context),
-        };
+            && edit.is_some_and(|edit| edit.committed.has_document(&document.source));
         let error_filter = ErrorFilter::new(document, reader);
         for (index, view) in View::all(document, 0).iter().enumerate() {
             let located = |finding: Finding| Diagnostic::new(view.span_in_file(finding.span), finding, index);
             let document = view.document;
+            let check = |item: &Item| match edit {
+                Some(edit) => edit.check(item, document, is_unchanged, context),
+                None => TOOLBOX.check(item, || None, context),
+            };
             let findings_of =
                 |item| check(item).into_iter().map(|finding| (finding, item.extent())).collect::<Vec<_>>();
             let (mut findings, users): (Vec<_>, Vec<_>) = document.items.iter().flat_map(findings_of).unzip();
             drop_fixes_that_others_do_not_want(&mut findings, document);
             let placed = |(finding, user)| placed(located(finding), user, document);
             checked.diagnostics.extend(findings.into_iter().zip(users).filter_map(placed));
-            checked.diagnostics.extend(findings_of_instances(document, context).into_iter().map(located));
+            for instance in &document.instances {
+                let shows_edits = edit.is_some_and(|edit| edit.shows_only_at_call(instance, document));
+                let at_call = |finding| at_call(finding, instance, shows_edits);
+                checked.diagnostics.extend(check(instance).into_iter().filter_map(at_call).map(located));
+            }
             checked.diagnostics.extend(
                 document
                     .skipped_manifests
@@ -117,21 +121,15 @@ impl Checked {
     }
 }
 
-/// Returns the findings in what this file passes to functions and components. A fix could change every other call too,
-/// so there is none.
-fn findings_of_instances(document: &Document, context: &Context) -> Vec<Finding> {
-    let mut found = Vec::new();
-    for instance in &document.instances {
-        let findings = TOOLBOX.check(instance, None, context).into_iter();
-        let is_in_arguments = |span: Span| {
-            instance.extent().covers(span)
-                && Some(span) != instance.deployed_at()
-                && span != instance.extent()
-        };
-        let passed = findings.filter(|finding| is_in_arguments(finding.span));
-        found.extend(passed.map(|finding| Finding { fixes: Vec::new(), ..finding }));
-    }
-    found
+/// Returns a finding on an instance if it lies in the call's arguments, or is about an edit that only the call shows. A
+/// fix could change every other call too, so there is none.
+fn at_call(finding: Finding, instance: &Item, shows_edits: bool) -> Option<Finding> {
+    let call = instance.deployed_at()?;
+    let is_in_arguments =
+        instance.extent().covers(finding.span) && ![call, instance.extent()].contains(&finding.span);
+    let is_moved = shows_edits && TOOLBOX.judges_only_edits(finding.rule);
+    let span = if is_in_arguments { finding.span } else { is_moved.then_some(call)? };
+    Some(Finding { span, fixes: Vec::new(), ..finding })
 }
 
 /// Puts a finding at the use of its value, if that is written in another file or is wrong only for this resource.

@@ -1,87 +1,115 @@
-//! The items of a file as git has it, found by what they are rather than by where they stand.
+//! Finds the items that git has by what they are, rather than by where they stand.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::analysis::{Context, Reader, View};
+use crate::analysis::{Context, Language, Reader, View};
 use crate::model::Item;
+use crate::project::ItemKey;
+use crate::source::{FileId, Sources};
 use crate::text::Span;
 use crate::tools::TOOLBOX;
 
-/// An item's kind, followed by its label or by its namespace and name.
-type Identity = Vec<String>;
-
-/// A file's committed text. It is parsed only when an edited document asks for an item.
+/// `Committed` holds the files of git that one file has been compared with so far.
 pub(in crate::ide) struct Committed {
+    /// This is the context of the file itself, as git has it.
+    context: Context,
+    files: RefCell<HashMap<FileId, Option<Rc<CommittedFile>>>>,
+}
+
+/// A committed file is parsed only when an item is asked for.
+struct CommittedFile {
     text: Arc<str>,
     reader: Rc<dyn Reader>,
-    /// The documents that may hold items, sorted by their text.
+    /// These are the documents that may hold items, sorted by their text.
     documents: Vec<Span>,
-    /// The document that holds each item, or `None` where two items share an identity.
-    document_by_item: OnceCell<HashMap<Identity, Option<Span>>>,
+    /// This holds the document of each item, or `None` where two items share a key.
+    document_by_item: OnceCell<HashMap<ItemKey, Option<Span>>>,
     /// Only one document's items are kept, since a large file's would take too much memory.
-    last_read: RefCell<Option<(Span, HashMap<Identity, Item>)>>,
+    last_read: RefCell<Option<(Span, HashMap<ItemKey, Item>)>>,
 }
 
 impl Committed {
-    pub fn new(text: Arc<str>, context: &Context) -> Self {
-        let reader = TOOLBOX.reader(&Context { is_past: true, ..context.clone() }, &text);
+    pub fn new(base: Sources, context: &Context) -> Self {
+        Self { context: context.in_base(&base, &context.file), files: RefCell::default() }
+    }
+
+    fn file(&self, file: &FileId) -> Option<Rc<CommittedFile>> {
+        let read = || CommittedFile::read(&self.context.in_base(&self.context.sources, file)).map(Rc::new);
+        self.files.borrow_mut().entry(file.clone()).or_insert_with(read).clone()
+    }
+
+    /// Returns whether git has a document with exactly this text in the file itself.
+    pub fn has_document(&self, source: &str) -> bool {
+        let has = |own: Rc<CommittedFile>| {
+            own.documents.binary_search_by_key(&source, |&span| &own.text[span]).is_ok()
+        };
+        self.file(&self.context.file).is_some_and(has)
+    }
+
+    pub fn item_in(&self, file: &FileId, key: ItemKey) -> Option<Item> {
+        self.file(file)?.item(key)
+    }
+
+    /// Returns `item` as git has it in the same file. A Terraform resource may have been in any file of its module.
+    pub fn version_of(&self, item: &Item, key: ItemKey) -> Option<Item> {
+        let Context { file, language, sources, .. } = &self.context;
+        let in_module = || {
+            let label = item.label().filter(|_| language.is_terraform())?;
+            let paths = sources.list(file.folder()).into_iter().map(|name| file.folder().join(name));
+            let others = paths.filter(|path| Language::of_path(path).is_some_and(Language::is_terraform));
+            let mut others = others.filter_map(|path| self.file(&FileId::new(&path)));
+            others.find_map(|other| other.text.contains(label).then(|| other.item(key))?)
+        };
+        self.item_in(file, key).or_else(in_module)
+    }
+}
+
+impl CommittedFile {
+    fn read(context: &Context) -> Option<Self> {
+        let text = context.sources.read(context.file.path()).ok()?;
+        let reader = TOOLBOX.reader(context, &text);
         let mut documents = reader.split(&text);
         documents.retain(|&span| reader.may_hold_items(&text[span]));
         documents.sort_by_key(|&span| &text[span]);
-        Self { text, reader, documents, document_by_item: OnceCell::new(), last_read: RefCell::default() }
+        Some(Self {
+            text,
+            reader,
+            documents,
+            document_by_item: OnceCell::new(),
+            last_read: RefCell::default(),
+        })
     }
 
-    /// Returns whether git has a document with exactly this text.
-    pub fn has_document(&self, source: &str) -> bool {
-        self.documents.binary_search_by_key(&source, |&span| &self.text[span]).is_ok()
-    }
-
-    /// Returns `item` as git has it.
-    pub fn version_of(&self, item: &Item) -> Option<Item> {
-        let identity = identity(item)?;
-        let span = (*self.document_by_item.get_or_init(|| self.find_items()).get(&identity)?)?;
+    fn item(&self, key: ItemKey) -> Option<Item> {
+        let span = (*self.document_by_item.get_or_init(|| self.find_items()).get(&key)?)?;
         let mut last_read = self.last_read.borrow_mut();
         last_read.take_if(|(last, _)| *last != span);
         let (_, items) = last_read.get_or_insert_with(|| (span, self.items_in(span).into_iter().collect()));
-        items.get(&identity).cloned()
+        items.get(&key).cloned()
     }
 
-    fn find_items(&self) -> HashMap<Identity, Option<Span>> {
+    fn find_items(&self) -> HashMap<ItemKey, Option<Span>> {
         let mut found = HashMap::new();
         for &span in &self.documents {
             let items = self.items_in(span);
-            for (identity, _) in &items {
-                found.entry(identity.clone()).and_modify(|twice| *twice = None).or_insert(Some(span));
+            for (key, _) in &items {
+                found.entry(*key).and_modify(|twice| *twice = None).or_insert(Some(span));
             }
             self.last_read.replace(Some((span, items.into_iter().collect())));
         }
         found
     }
 
-    fn items_in(&self, span: Span) -> Vec<(Identity, Item)> {
+    fn items_in(&self, span: Span) -> Vec<(ItemKey, Item)> {
         let document = self.reader.read(&self.text[span]);
-        let views = View::all(&document, 0);
-        let items = views.iter().flat_map(|view| &view.document.items);
-        // Other files are read as they are now, and not as git has them.
-        items
-            .filter_map(|item| Some((identity(item)?, item.without_other_files(&document.provenance))))
-            .collect()
-    }
-}
-
-fn identity(item: &Item) -> Option<Identity> {
-    let kind = match item {
-        Item::Object(object) if object.is_whole() => {
-            object.gvk().map(|gvk| format!("{}.{}", gvk.kind, gvk.group))?
+        let mut found = Vec::new();
+        for View { document, .. } in View::all(&document, 0) {
+            let keyed = |item: &Item| Some((ItemKey::of(item, &document.source)?, item.clone()));
+            found.extend(document.items_and_instances().filter_map(keyed));
         }
-        Item::Resource(resource) => resource.resource_type.full_name(),
-        _ => return None,
-    };
-    Some(match item.label() {
-        Some(label) => vec![kind, label.to_owned()],
-        None => [vec![kind], item.as_object()?.address()?.into()].concat(),
-    })
+        found
+    }
 }

@@ -2,7 +2,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::analysis::{Finding, Label, Rule, Severity};
-use crate::project::{Deployers, FileUse, Summary};
+use crate::project::{Deployers, FileChanges, FileUse, Summary};
 use crate::source::FileId;
 use crate::text::Span;
 
@@ -45,6 +45,7 @@ pub enum SyntaxErrors {
 pub struct ProjectView {
     pub findings: Vec<ProjectFinding>,
     pub file_use: FileUse,
+    pub changes: FileChanges,
     pub deployers: Deployers,
     /// These are the summaries of the file, and of the files that are deployed with it.
     pub neighbours: Vec<(FileId, Arc<Summary>)>,

@@ -3,6 +3,7 @@
 pub(super) mod checked;
 mod collect;
 pub(super) mod committed;
+pub(super) mod current_edit;
 mod diagnostic;
 mod ignore;
 mod old_findings;

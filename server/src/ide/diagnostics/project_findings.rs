@@ -12,7 +12,11 @@ impl File {
     pub fn set_project_view(&mut self, view: ProjectView) -> bool {
         let is_first = self.project.is_none();
         let before = self.project.take().unwrap_or_default();
+        if before.changes != view.changes {
+            self.forget_checks();
+        }
         let has_changed = before.findings != view.findings
+            || before.changes != view.changes
             || (before.file_use != view.file_use && !self.provisos().is_empty())
             || (is_first && self.ignores_project_rule());
         self.project = Some(view.into());

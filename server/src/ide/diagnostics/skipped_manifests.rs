@@ -35,8 +35,8 @@ pub(in crate::ide) fn findings(manifest: &SkippedManifest, context: &Context) ->
 
 fn findings_from_skipping(object: Object, context: &Context) -> Vec<Finding> {
     let unskipped =
-        TOOLBOX.check(&Item::Object(Object { skipped_by: None, ..object.clone() }), None, context);
-    let mut findings = TOOLBOX.check(&Item::Object(object), None, context);
+        TOOLBOX.check(&Item::Object(Object { skipped_by: None, ..object.clone() }), || None, context);
+    let mut findings = TOOLBOX.check(&Item::Object(object), || None, context);
     findings.retain(|finding| !unskipped.iter().any(|other| other.rule.id == finding.rule.id));
     findings
 }

@@ -181,5 +181,5 @@ pub(super) fn has_wrong_wait(item: &Item, context: &Context) -> bool {
     let is_on_a_wait = |finding: &Finding| {
         finding.severity >= Severity::Warning && spans.iter().any(|span| span.covers(finding.span))
     };
-    !spans.is_empty() && TOOLBOX.check(item, None, context).iter().any(is_on_a_wait)
+    !spans.is_empty() && TOOLBOX.check(item, || None, context).iter().any(is_on_a_wait)
 }

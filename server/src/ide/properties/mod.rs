@@ -135,7 +135,7 @@ fn assert_edits_give_what_a_fresh_open_gives(name: &str, text: &str, edits: &[Ra
     for edit in edits {
         let edit = edit.of(file.text());
         file = file.with_text(edit.applied_to(file.text()));
-        let fresh = File::new(file.text(), file.context().clone(), file.committed_text.clone());
+        let fresh = File::new(file.text(), file.context().clone(), file.base.clone());
         assert_eq!(shown(&file), shown(&fresh), "{:?}", file.text());
         assert_eq!(described(&file), described(&fresh), "{:?}", file.text());
         exercise(&file, edit.span.start + edit.text.len());

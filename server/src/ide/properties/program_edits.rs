@@ -49,7 +49,7 @@ pub fn shown(file: &File) -> Vec<String> {
 /// Returns the next version, and asserts that its diagnostics are those of a first reading.
 fn edited(file: &File, edit: &TextEdit) -> File {
     let next = file.with_text(edit.applied_to(file.text()));
-    let fresh = File::new(next.text(), next.context().clone(), next.committed_text.clone());
+    let fresh = File::new(next.text(), next.context().clone(), next.base.clone());
     assert_eq!(shown(&next), shown(&fresh), "after {edit:?} in {}", next.text());
     let cursor = edit.span.start + edit.text.len();
     let typed = [&next, &fresh].map(|file| file.being_typed(cursor));

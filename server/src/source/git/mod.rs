@@ -1,29 +1,30 @@
-//! Reads the committed version of a file.
+//! Reads the committed version of a repository.
 
 mod objects;
-mod past;
+mod revision;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use anyhow::{Result, bail};
 use objects::{CommitReader, NO_GIT, Unavailable, remote_urls};
-pub use past::Past;
+pub use revision::Revision;
 
-use super::{Deferred, Dependency, Memo, Sources, Worker, lock};
-use crate::text::{code, decode};
+use super::{Deferred, Dependency, Memo, Sources, Worker};
+use crate::text::code;
 
-/// Opening a repository gives a reader, `None` if there is nothing to compare with, or an error to report.
-type OpenedRepository = Result<Option<Arc<Mutex<CommitReader>>>, String>;
+/// Opening a repository gives its files, `None` if there is nothing to compare with, or an error to report.
+type OpenedRepository = Result<Option<Sources>, String>;
 
 /// A `Base` is the revision that files are compared with.
 #[derive(Default)]
 pub enum Base {
     #[default]
     Nothing,
-    /// A run of `check` names a revision, and keeps a reader for each repository.
+    /// A run of `check` names a revision, and opens it once in each repository.
     Revision(String, Memo<PathBuf, OpenedRepository>),
-    /// An editor compares with `HEAD`. The worker reads each file, and its text is kept until `HEAD` moves.
-    Head(Memo<PathBuf, Arc<Deferred<PathBuf, Arc<str>>>>),
+    /// An editor compares with `HEAD`. The worker opens it, and what is read from it is kept until `HEAD` moves.
+    Head(Memo<PathBuf, Arc<Deferred<(), Sources>>>),
 }
 
 /// Returns the root of the repository that holds `folder`.
@@ -49,56 +50,35 @@ pub fn repository_name(url: &str) -> String {
     last.trim_end_matches(".git").to_lowercase()
 }
 
-/// Returns whether `path` has other lines than at `HEAD`. A file that git lacks has none to compare with. This waits for
-/// git, and keeps no text.
-pub fn differs_from_head(path: &Path, sources: &Sources) -> bool {
-    struct HeadReader(Option<Mutex<CommitReader>>);
-    struct DiffersFromHead(bool);
-    let compare = |sources: &Sources| {
-        let root = repository(path.parent()?, sources)?;
-        let head = sources.derived(root, |sources| {
-            watch_head(root, sources);
-            HeadReader(CommitReader::open(root, "HEAD").ok().map(Mutex::new))
-        });
-        let committed = read(&mut lock(head.0.as_ref()?), path.strip_prefix(root).ok()?)?;
-        sources.look_at(path, |now| *now != *committed && now.lines().ne(committed.lines())).ok()
-    };
-    sources.derived(path, |sources| DiffersFromHead(compare(sources) == Some(true))).0
-}
-
 impl Base {
-    /// Returns the text of `path`, if git has it. Fails on a revision that is unknown.
-    pub fn text(
-        &self,
-        path: &Path,
-        sources: &Sources,
-        worker: &Arc<Worker>,
-    ) -> Result<Option<Arc<str>>, String> {
-        let in_repository = || {
-            let root = repository(path.parent()?, sources)?;
-            Some((root, path.strip_prefix(root).ok()?))
-        };
+    /// Returns the files of the repository around `path`, as git has them. Fails on a revision that is unknown.
+    pub fn files_around(&self, path: &Path, sources: &Sources, worker: &Arc<Worker>) -> OpenedRepository {
+        let root = || repository(path.parent()?, sources);
         match self {
             Self::Nothing => Ok(None),
-            Self::Revision(revision, readers) => {
-                let Some((root, inside)) = in_repository() else { return Ok(None) };
-                let reader = sources.remember(readers, root, |_| open(root, revision))?;
-                Ok(reader.and_then(|reader| read(&mut lock(&reader), inside)))
+            Self::Revision(revision, opened) => {
+                root().map_or(Ok(None), |root| sources.remember(opened, root, |_| open(root, revision)))
             }
-            Self::Head(repositories) => {
-                let Some((root, inside)) = in_repository() else { return Ok(None) };
-                let files = sources.remember(repositories, root, |sources| {
+            Self::Head(opened) => {
+                let Some(root) = root() else { return Ok(None) };
+                let head = sources.remember(opened, root, |sources| {
                     watch_head(root, sources);
                     Arc::default()
                 });
-                let dependency = Dependency::Committed(path.to_owned());
+                let (dependency, root) = (Dependency::Committed(root.to_owned()), root.to_owned());
                 sources.depend_on(dependency.clone());
-                let (root, file) = (root.to_owned(), inside.to_owned());
-                let read_at_head = move || read(&mut CommitReader::open(&root, "HEAD").ok()?, &file);
-                Ok(files.get(worker, dependency, &inside.to_owned(), read_at_head))
+                let open_head = move || {
+                    let revision = Revision::new(&root, CommitReader::open(&root, "HEAD").ok()?).ok()?;
+                    Some(Sources::of_revisions(vec![revision.into()]))
+                };
+                Ok(head.get(worker, dependency, &(), open_head))
             }
         }
     }
+}
+
+fn open_named(root: &Path, revision: &str) -> Result<Revision, Unavailable> {
+    Revision::new(root, CommitReader::open_named(root, revision)?)
 }
 
 fn open(root: &Path, revision: &str) -> OpenedRepository {
@@ -106,24 +86,37 @@ fn open(root: &Path, revision: &str) -> OpenedRepository {
         tracing::warn!("not comparing with {}: {reason}", code(revision));
         Ok(None)
     };
-    match CommitReader::open_named(root, revision) {
-        Ok(objects) => {
-            if objects.lacks_files(root) {
+    match open_named(root, revision) {
+        Ok(opened) => {
+            if opened.lacks_files() {
                 tracing::warn!("not comparing the files that this partial clone lacks at {}", code(revision));
             }
-            Ok(Some(Arc::new(Mutex::new(objects))))
+            Ok(Some(Sources::of_revisions(vec![opened.into()])))
         }
         Err(Unavailable::NoGit) => skip(&format!("git cannot read the repository. {NO_GIT}")),
         Err(Unavailable::NoCommit) => Ok(None),
         Err(Unavailable::Shallow) => skip("this shallow clone lacks it"),
-        Err(Unavailable::UnknownRevision) => {
-            Err(format!("--base {}: no such revision in {}", code(revision), root.display()))
-        }
+        Err(Unavailable::UnknownRevision) => Err(no_such_revision(root, revision)),
     }
 }
 
-fn read(objects: &mut CommitReader, path: &Path) -> Option<Arc<str>> {
-    Some(decode(&objects.file(path)?).whole().ok()?.into())
+/// Opens a revision that a run cannot do without. Returns `None` for a branch that has no commit yet.
+pub fn required_revision(root: &Path, revision: &str) -> Result<Option<Revision>> {
+    let (named, place) = (code(revision), root.display());
+    match open_named(root, revision) {
+        Ok(opened) => Ok(Some(opened)),
+        Err(Unavailable::NoCommit) => Ok(None),
+        Err(Unavailable::NoGit) => bail!("git cannot read the repository in {place}. {NO_GIT}"),
+        Err(Unavailable::UnknownRevision) => bail!(no_such_revision(root, revision)),
+        Err(Unavailable::Shallow) => bail!(
+            "the shallow clone in {place} lacks {named}. Fetch it, or clone the whole history: \
+             `fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab"
+        ),
+    }
+}
+
+fn no_such_revision(root: &Path, revision: &str) -> String {
+    format!("--base {}: no such revision in {}", code(revision), root.display())
 }
 
 /// Makes `sources` depend on the files that a commit or a checkout changes.

@@ -24,10 +24,10 @@ pub struct CommitReader {
     commit: String,
 }
 
-pub struct TreeEntry {
-    pub path: String,
-    pub id: String,
-    pub is_link: bool,
+pub enum EntryKind {
+    File,
+    Link,
+    Submodule,
 }
 
 fn git(root: &Path) -> Command {
@@ -65,9 +65,9 @@ pub fn remote_urls(root: &Path) -> Vec<String> {
     settings.iter().filter_map(|setting| Some(setting.split_once('\n')?.1.to_owned())).collect()
 }
 
-/// Returns the files that git tracks, or would add.
-pub fn working_files(root: &Path) -> Option<Vec<String>> {
-    records(root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+/// Returns the files that git ignores. A folder stands for all that it holds.
+pub fn ignored_paths(root: &Path) -> Option<Vec<String>> {
+    records(root, &["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"])
 }
 
 /// Returns the commit that the outer repository records at `revision` for its submodule `root`. Returns `None` if
@@ -122,12 +122,15 @@ impl CommitReader {
                 .any(|line| line.starts_with(b"?"))
     }
 
-    /// Lists the commit's files, without submodules.
-    pub fn tree(&self, root: &Path) -> Option<Vec<TreeEntry>> {
+    pub fn tree(&self, root: &Path) -> Option<Vec<(String, EntryKind)>> {
         let entry = |record: &String| {
             let (about, path) = record.split_once('\t')?;
-            let (mode, id) = about.split_once(" blob ")?;
-            Some(TreeEntry { path: path.to_owned(), id: id.to_owned(), is_link: mode == "120000" })
+            let kind = match about.split_once(' ')?.0 {
+                "120000" => EntryKind::Link,
+                "160000" => EntryKind::Submodule,
+                _ => EntryKind::File,
+            };
+            Some((path.to_owned(), kind))
         };
         Some(records(root, &["ls-tree", "-r", "-z", &self.commit])?.iter().filter_map(entry).collect())
     }
@@ -140,7 +143,7 @@ impl CommitReader {
         self.blob(&format!("{}:{name}", self.commit))
     }
 
-    pub fn blob(&mut self, name: &str) -> Option<Vec<u8>> {
+    fn blob(&mut self, name: &str) -> Option<Vec<u8>> {
         self.git.stdin.as_mut()?.write_all(format!("{name}\n").as_bytes()).ok()?;
         let mut header = String::new();
         self.output.read_line(&mut header).ok()?;

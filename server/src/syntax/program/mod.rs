@@ -26,7 +26,9 @@ mod write;
 pub use access::Access;
 pub use bindings::{Bindings, Import, NameUses, PlacedExpr, Put, Role, Site};
 pub use evaluate::ProgramEvaluator;
-pub use expr::{Expr, ExprKind, Function, MapItem, MapStyle, ModulePath, Parameter, Placeholders};
+pub use expr::{
+    Expr, ExprKind, Function, MapItem, MapLiteral, MapStyle, ModulePath, Parameter, Placeholders,
+};
 pub use grammar::{Exposure, Grammar, Scoping};
 pub use guards::Guards;
 pub use idioms::Idioms;

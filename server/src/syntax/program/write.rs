@@ -19,7 +19,7 @@ impl Syntax for Program {
             Edit::Rename { entry, key } => vec![self.rename(entry, key)?],
             Edit::Remove { entry, .. } => self.remove(entry)?,
             // These edits need the types and functions of a library.
-            Edit::Insert { .. } | Edit::Conceal(_) => return None,
+            Edit::Insert { .. } | Edit::Conceal(_) | Edit::Alias { .. } => return None,
             Edit::Replace { .. } => return None,
             Edit::Text(edit) | Edit::Compute { text: edit, .. } => return Some(vec![edit.clone()]),
         };
@@ -105,6 +105,15 @@ impl Program {
     pub fn lowered_at(&self, span: Span) -> impl Iterator<Item = ExprKind> {
         let exact = self.around(span).take_while(move |node| syntax_tree::span(*node) == span);
         exact.map(|node| Lower::new(self.grammar, self.idioms, &self.text.source, 0).expr(node).kind)
+    }
+
+    /// Returns the brackets of the call at `call`, and its arguments.
+    pub fn arguments_of(&self, call: Span) -> Option<(Span, Vec<Span>)> {
+        let list = self.around(call).take(2).find_map(|node| node.child_by_field_name("arguments"))?;
+        Some((
+            syntax_tree::span(list),
+            syntax_tree::children(list).into_iter().map(syntax_tree::span).collect(),
+        ))
     }
 
     pub fn is_shared(&self, span: Span) -> bool {

@@ -366,7 +366,10 @@ impl<'a> TreeBuilder<'a> {
             }
         };
         let span = Span::new(start.start, self.end(start, closer, last));
-        if self.hole_follows(span, None) || self.hidden.depth_at(span.end) != self.hidden.depth_at(span.start)
+        let mut places =
+            items.iter().map(|item| item.span.start).filter(|&at| at > span.start).chain([span.end]);
+        if self.hole_follows(span, None)
+            || places.any(|at| self.hidden.depth_at(at) != self.hidden.depth_at(span.start))
         {
             items.push(Node::new(Span::at(span.end), Value::Unknown));
         }

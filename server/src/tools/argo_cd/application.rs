@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::{DefinitionSearch, DeploymentReader, DocumentSummary};
 use crate::model::{Node, Object};
-use crate::project::{DeploymentKind, Group, IncludeTarget, Name, PlaceId, Renaming};
+use crate::project::{DeploymentKind, Group, IncludeTarget, Name, PlaceId, Renaming, Syncer};
 use crate::source::{Sources, disk};
 use crate::tools::kubernetes::folders::{chart_in, include_files, is_manifest, kustomization_in};
 use crate::tools::kubernetes::kustomize_tree::{add_components, note_renaming_patches};
+use crate::tools::kubernetes::overlay;
 
 /// Argo CD leaves a file with this comment out of a plain directory.
 const SKIP_FILE: &str = "+argocd:skip-file-rendering";
@@ -47,7 +48,27 @@ fn group_of(application: &Object, document: &mut DocumentSummary) -> Group {
         add_source(source, sources.len(), document, &mut group);
     }
     group.renaming.default_namespace = Name::of(body.lookup(&["spec", "destination", "namespace"]));
+    group.syncer = Some(syncer(body));
     group
+}
+
+fn syncer(application: &Node) -> Syncer {
+    let policy = |path: &[&str]| application.lookup(&[&["spec", "syncPolicy"], path].concat());
+    let options = policy(&["syncOptions"]);
+    let listed: Option<Vec<_>> = options.node().map_or(&[][..], Node::items).iter().map(Node::text).collect();
+    let listed = listed.filter(|listed| options.is_unset() || !listed.is_empty());
+    let may_have = |start: &str| {
+        listed.as_ref().is_none_or(|listed| listed.iter().any(|option| option.starts_with(start)))
+    };
+    let prunes = policy(&["automated", "prune"]).node().and_then(Node::as_bool) == Some(true);
+    Syncer {
+        tool: DeploymentKind::ArgoCdApplication,
+        prunes: prunes && !may_have("Prune="),
+        recreates: (!["Force=true", "Replace=true", "RespectIgnoreDifferences=true"]
+            .into_iter()
+            .any(may_have))
+        .then_some(false),
+    }
 }
 
 fn holds_only_values(source: &Node) -> bool {
@@ -85,6 +106,7 @@ fn add_source(source: &Node, source_count: usize, document: &mut DocumentSummary
     add_components(settings, &folder, document, &mut group.contents);
     note_renaming_patches(settings, document, &mut group.contents);
     let renaming = Renaming::read(settings, "namespace");
+    group.overlay = overlay::read(settings, &renaming, document);
     if source_count == 1 {
         group.renaming = renaming;
     } else if renaming != Renaming::default() {

@@ -17,7 +17,12 @@ impl DeploymentReader for Compositions {
             let mut group = Group::new(DeploymentKind::Composition, object.fixed_name(), place);
             for base in composition::templates(object).filter_map(composition::Template::patched_base) {
                 let resource = object_at(&base, Origin::Nested);
-                group.contents.add_object(&resource, document.place(resource.kind_span), Default::default());
+                group.contents.add_object(
+                    &resource,
+                    &document.view.document.source,
+                    document.place(resource.kind_span),
+                    Default::default(),
+                );
             }
             add_steps(object, document, &mut group.contents);
             document.summary.facts.groups.push(group);
@@ -54,6 +59,7 @@ fn add_template(template: &Node, document: &mut DocumentSummary, contents: &mut 
         if let Some(resource) = resource.filter(|one| !is_instruction(one)) {
             contents.add_object(
                 resource,
+                &view.document.source,
                 document.summary.add_place(view.span_in_file(resource.kind_span)),
                 Default::default(),
             );

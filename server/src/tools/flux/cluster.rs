@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
 use crate::model::{Node, Object};
-use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, PlaceId, Renaming};
+use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, PlaceId, Renaming, Syncer};
 use crate::source::{FileId, disk};
 use crate::tools::kubernetes::folders::{KUSTOMIZATION_NAMES, ignored_by, kustomization_in};
 use crate::tools::kubernetes::kustomize_tree::{add_components, note_renaming_patches};
+use crate::tools::kubernetes::overlay;
 
 /// `flux bootstrap` gives this name to the repository that it writes to.
 const BOOTSTRAP_SOURCE: &str = "flux-system";
@@ -52,6 +53,12 @@ fn group_of(kustomization: &Object, document: &mut DocumentSummary) -> Group {
     };
     group.source = spec.lookup(&["sourceRef", "name"]).text().map(str::to_owned);
     group.renaming = Renaming::read(spec, "targetNamespace");
+    group.overlay = overlay::read(spec, &group.renaming, document);
+    let switch = |key| {
+        spec.lookup(&[key]).node().and_then(Node::as_bool).or(spec.lookup(&[key]).is_unset().then_some(false))
+    };
+    group.syncer =
+        Some(Syncer { tool: group.kind, prunes: switch("prune") == Some(true), recreates: switch("force") });
     let place = spec.lookup(&["path"]).node().map_or(place, |path| document.place(path.span));
     add_folder(&folder, document.context, place, &mut group.contents);
     add_components(spec, &folder, document, &mut group.contents);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::HOOK_KEY;
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
 use crate::model::{Node, Object};
-use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, Links};
+use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, Links, Syncer};
 use crate::source::{FileId, disk};
 use crate::text::{code, has_word};
 use crate::tools::kubernetes::folders::{CHART_NAME, chart_in, ignored_by, include_files, is_manifest};
@@ -39,6 +39,7 @@ fn add_chart(root: &Node, document: &mut DocumentSummary) {
     let place = document.start();
     let mut group = Group::new(DeploymentKind::Chart, root.lookup(&["name"]).text(), place);
     group.is_deployable = root.lookup(&["type"]).text() != Some("library");
+    group.syncer = Some(Syncer { tool: group.kind, prunes: true, recreates: Some(false) });
     let is_ignored = ignored_by(sources, file.folder(), ".helmignore");
     // Helm renders no template whose name starts with an underscore.
     let is_rendered =

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::folders::{KUSTOMIZATION_NAMES, existing_file, include_if_found, kustomization_in};
 use super::links;
+use super::overlay::{self, OPAQUE_FIELDS, PATCH_FIELDS, list, text_of_patch};
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
 use crate::model::{Entry, Gvk, Node, Object};
 use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, Links, Name, ObjectFacts, Renaming};
@@ -12,10 +13,6 @@ use crate::text::code;
 
 pub struct KustomizeTrees;
 
-/// These fields run plugins, or bring in objects that are not written in the tree.
-const OPAQUE_FIELDS: [&str; 5] =
-    ["generators", "transformers", "helmCharts", "helmChartInflationGenerator", "configurations"];
-const PATCH_FIELDS: [&str; 4] = ["patches", "patchesJson6902", "patchesStrategicMerge", "replacements"];
 const READ_FIELDS: [&str; 9] = [
     "resources",
     "bases",
@@ -40,6 +37,7 @@ impl DeploymentReader for KustomizeTrees {
         let mut group = Group::new(DeploymentKind::KustomizeTree, None, document.start());
         group.is_deployable = root.lookup(&["kind"]).text() != Some("Component");
         group.renaming = Renaming::read(root, "namespace");
+        group.overlay = overlay::read(root, &group.renaming, document);
         add_resources(root, document, &mut group.contents);
         add_generated(root, "configMapGenerator", "ConfigMap", document, &mut group.contents);
         add_generated(root, "secretGenerator", "Secret", document, &mut group.contents);
@@ -73,10 +71,6 @@ fn why_unread(field: &Entry, source: &str) -> Option<String> {
     source[field.value.span]
         .contains(LOCAL_CONFIG)
         .then(|| format!("`{LOCAL_CONFIG}` may leave an object out"))
-}
-
-fn list<'a>(map: &'a Node, key: &str) -> &'a [Node] {
-    map.lookup(&[key]).node().map_or(&[], Node::items)
 }
 
 fn add_resources(root: &Node, document: &mut DocumentSummary, contents: &mut Contents) {
@@ -134,6 +128,7 @@ fn add_generated(
             name: Name::of(name),
             namespace: Name::of(generator.lookup(&["namespace"])),
             has_hashed_name,
+            key: None,
             place,
             links: Default::default(),
         });
@@ -148,17 +143,6 @@ pub fn note_renaming_patches(map: &Node, document: &mut DocumentSummary, content
             contents.leave_unread("a patch or a replacement may rename or delete an object", place);
         }
     }
-}
-
-/// Returns the patch as it is written, followed by the text of the file that it names.
-fn text_of_patch(patch: &Node, document: &DocumentSummary) -> String {
-    let Context { sources, file, .. } = document.context;
-    let written = patch
-        .to_json()
-        .map_or_else(|| document.view.document.source[patch.span].to_owned(), |json| json.to_string());
-    let path = patch.lookup(&["path"]).text().or(patch.text()).filter(|path| !path.contains('\n'));
-    let named = path.and_then(|path| sources.read(&disk::absolute(file.folder(), Path::new(path))).ok());
-    written + named.as_deref().unwrap_or_default()
 }
 
 fn may_rename(patch: &str) -> bool {

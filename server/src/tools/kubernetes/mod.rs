@@ -1,10 +1,15 @@
 //! Kubernetes manifests, with Kustomize's patches and Go templates. Other tools find their objects through this one.
 
+pub mod data_loss;
+pub mod difference;
+mod fixed_fields;
 pub mod folders;
+mod immutable_edit;
 mod kustomize;
 pub mod kustomize_tree;
 mod links;
 pub mod manifest;
+pub mod overlay;
 pub mod pods;
 mod reader;
 pub mod recreation;
@@ -17,16 +22,23 @@ use std::rc::Rc;
 pub use reader::{ManifestReader, Templating};
 
 use crate::analysis::{
-    Context, DeploymentReader, Help, Language, Reader, Referent, Secrets, Section, SectionKind, Tool,
-    Vocabulary,
+    Context, DeploymentReader, Help, Language, Reader, Referent, RuleChecks, Secrets, Section, SectionKind,
+    Tool, Vocabulary,
 };
 use crate::model::Item;
 
 pub struct Kubernetes;
 
+static RULES: &[RuleChecks] =
+    &[(&data_loss::RULE, data_loss::CHECKS), (&immutable_edit::RULE, immutable_edit::CHECKS)];
+
 impl Tool for Kubernetes {
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
         Some(&kustomize_tree::KustomizeTrees)
+    }
+
+    fn rules(&self) -> &'static [RuleChecks] {
+        RULES
     }
 
     fn reader(

@@ -1,3 +1,5 @@
+mod edits;
+
 use crate::analysis::Severity;
 use crate::testing::{Fixture, annotated, manifest};
 

@@ -9,7 +9,7 @@ use super::links;
 use super::project::project_root;
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary, Language};
 use crate::model::{Item, Node, Object, ProviderResource, ResourceType};
-use crate::project::{Applier, DeploymentKind, Group, IncludeTarget, Links, Name, PlaceId};
+use crate::project::{Applier, DeploymentKind, Group, IncludeTarget, Links, Name, PlaceId, Syncer};
 use crate::source::{FileId, Patterns, Sources, disk};
 use crate::tools::kubernetes::folders::{
     chart_in, existing_file, include_files, include_if_found, is_manifest, kustomization_in,
@@ -113,6 +113,7 @@ fn add_lone_program(document: &mut DocumentSummary) {
 
 fn group_of_programs(name: Option<&str>, files: BTreeSet<PathBuf>, place: PlaceId) -> Group {
     let mut group = Group::new(DeploymentKind::PulumiProject, name, place);
+    group.syncer = Some(Syncer { tool: group.kind, prunes: true, recreates: Some(true) });
     include_files(&mut group.contents, files, place);
     let program = Arc::new(Applier { is_as_written: true, is_awaited: true, ..Applier::default() });
     for include in &mut group.contents.includes {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::keys::RETAIN_ON_DELETE;
+use super::keys::{PROTECT, RETAIN_ON_DELETE};
 use crate::model::{Entry, Lookup, Node, Value};
 use crate::syntax::values;
 use crate::text::Span;
@@ -22,6 +22,8 @@ pub struct Surroundings {
     pub may_pass_on_transforms: bool,
     /// A parent that cannot be seen may have `retainOnDelete`.
     pub may_pass_on_retention: bool,
+    /// A parent that cannot be seen may have aliases or `protect`.
+    pub may_pass_on_guards: bool,
     pub has_rendering_provider: bool,
     pub renders_by_default: bool,
 }
@@ -73,9 +75,14 @@ impl Inheritance {
             _ if is_transformed => values::after_hidden_changes(&options),
             Some(parent) => retained_with(&options, &parent.options),
             None if has_hidden_parent && around.may_pass_on_retention => {
-                with_retention(&options, Value::Unknown)
+                with_default(&options, RETAIN_ON_DELETE, Value::Unknown)
             }
             None => options,
+        };
+        let options = if has_hidden_parent && around.may_pass_on_guards {
+            with_default(&options, PROTECT, Value::Unknown)
+        } else {
+            options
         };
         let inherited = Inherited { options, is_transformed, is_rendered };
         self.resources.insert(extent, inherited.clone());
@@ -100,17 +107,19 @@ impl Inheritance {
 /// Returns `options` with the parent's `retainOnDelete`, unless they set that option themselves.
 pub fn retained_with(options: &Node, parent: &Node) -> Node {
     match parent.lookup(&[RETAIN_ON_DELETE]).node() {
-        Some(retains) => with_retention(options, retains.as_bool().map_or(Value::Unknown, Value::Bool)),
+        Some(retains) => {
+            with_default(options, RETAIN_ON_DELETE, retains.as_bool().map_or(Value::Unknown, Value::Bool))
+        }
         None => options.clone(),
     }
 }
 
-fn with_retention(options: &Node, value: Value) -> Node {
-    if !options.lookup(&[RETAIN_ON_DELETE]).is_unset() {
+fn with_default(options: &Node, key: &str, value: Value) -> Node {
+    if !options.lookup(&[key]).is_unset() {
         return options.clone();
     }
     let mut map = options.as_map().cloned().unwrap_or_default();
     // The parent may be in another document than the child, so the inherited value gets an empty span.
-    values::add(&mut map, Entry::implied(RETAIN_ON_DELETE, Node::new(options.span.at_start(), value)));
+    values::add(&mut map, Entry::implied(key, Node::new(options.span.at_start(), value)));
     Node::map(options.span, map)
 }

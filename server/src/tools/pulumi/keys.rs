@@ -9,3 +9,5 @@ pub const DELETION_POLICY: &str = "pulumi.com/deletionPropagationPolicy";
 /// Resource options are spelt in camel case here, whatever the language.
 pub const CUSTOM_TIMEOUTS: &str = "customTimeouts";
 pub const RETAIN_ON_DELETE: &str = "retainOnDelete";
+pub const ALIASES: &str = "aliases";
+pub const PROTECT: &str = "protect";

@@ -3,7 +3,7 @@
 use super::awaited::effective_waits;
 use super::built_in::service_waits_for_pods;
 use super::precedence::Until;
-use super::{dependencies, keys, pitfalls, releases};
+use super::{dependencies, keys, lineage, pitfalls, releases};
 use crate::analysis::{DocumentSummary, ObjectSubject};
 use crate::model::{Item, Node, Object, ResourceType};
 use crate::project::{Cause, CreateWait, Dependency, Links, Name, Readiness, Step};
@@ -96,6 +96,7 @@ pub fn add_steps(document: &mut DocumentSummary) {
             id: identity.id,
             is_instance: identity.is_instance(),
             title: item.title(),
+            lineage: lineage::of(item, &read.source),
             after,
             is_awaited_by: causes_that_wait_for(item),
             pitfalls: pitfalls.map(|(pitfall, _)| pitfall).collect(),

@@ -16,6 +16,8 @@ pub const PENDING_CLAIM_PASSES: Version = Version(4, 16, 0);
 pub const EMPTY_SERVICE_PASSES: Version = Version(4, 17, 0);
 /// From this release, no SDK copies a component's options to its objects.
 pub const OPTIONS_STAY_ON_COMPONENTS: Version = Version(4, 7, 0);
+/// From this release, a create is a server-side apply, which updates an object that exists.
+pub const SERVER_SIDE_APPLY: Version = Version(4, 0, 0);
 pub const DELETION_POLICY: Version = Version(4, 12, 0);
 /// From this release, a DaemonSet has a built-in wait, and `skipAwait` skips the wait on its delete.
 pub const DAEMON_SET_WAIT: Version = Version(4, 12, 0);

@@ -1,6 +1,7 @@
 //! Lists the changes that make Pulumi replace a Kubernetes object under the same name.
 
 use crate::model::Gvk;
+use crate::tools::kubernetes::difference::EACH;
 
 const STATEFUL_SET: [&str; 5] =
     ["selector", "serviceName", "podManagementPolicy", "revisionHistoryLimit", "volumeClaimTemplates"];
@@ -56,9 +57,6 @@ const CONTAINER: [&str; 19] = [
     "workingDir",
 ];
 
-/// In a path, this step stands for each item of a list.
-pub const EACH: &str = "*";
-
 /// Returns the paths at which a change replaces an object of this kind. The data of a ConfigMap or a Secret is left
 /// out, since a provider can be set to change that data in place.
 pub fn forcing_paths(gvk: &Gvk) -> Vec<Vec<&'static str>> {
@@ -79,26 +77,9 @@ pub fn forcing_paths(gvk: &Gvk) -> Vec<Vec<&'static str>> {
         ("", "PersistentVolumeClaim") => {
             in_spec(&["accessModes", "selector", "storageClassName", "volumeName"])
         }
+        ("", "PersistentVolume") => in_spec(&["csi", "hostPath", "iscsi", "local", "nfs"]),
         ("rbac.authorization.k8s.io", "RoleBinding" | "ClusterRoleBinding") => vec![vec!["roleRef"]],
         ("storage.k8s.io", "StorageClass") => vec![vec!["parameters"], vec!["provisioner"]],
         _ => Vec::new(),
     }
-}
-
-/// Tells whether `value` may be the default of `field`, so that adding or removing it changes nothing in the live
-/// object.
-pub fn is_default(field: &str, value: &str) -> bool {
-    matches!(
-        (field, value),
-        ("podManagementPolicy", "OrderedReady")
-            | ("revisionHistoryLimit", "10")
-            | ("completions" | "parallelism", "1")
-            | ("restartPolicy", "Always")
-            | ("dnsPolicy", "ClusterFirst")
-            | ("terminationGracePeriodSeconds", "30")
-            | ("protocol", "TCP")
-            | ("type", "Opaque")
-            | ("imagePullPolicy", "IfNotPresent")
-            | (_, "false" | "")
-    )
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::inheritance::RENDER_TO_DIRECTORY;
 use super::project::project_root;
+use crate::analysis::{Context, Language};
 use crate::source::{FileId, Sources};
 
 /// Tells whether, in every stack of the project around `file`, the default provider writes files instead of applying
@@ -35,4 +36,11 @@ pub fn may_set_auto_naming(sources: &Sources, root: &Path) -> bool {
         || texts.any(|text| {
             text.contains("autonaming") || text.lines().any(|line| line.starts_with("environment:"))
         })
+}
+
+/// Tells whether a stack or a provider of the project may have a setting, given in each language's spelling.
+pub fn may_have_setting(context: &Context, spellings: &'static [&'static str]) -> bool {
+    let root = project_root(&context.sources, &context.file).unwrap_or(context.file.folder());
+    let files = context.sources.files_under(root, |path| Language::of_path(path).is_some());
+    !context.sources.files_with(&Vec::from_iter(&files), spellings).is_empty()
 }

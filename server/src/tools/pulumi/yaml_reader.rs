@@ -60,6 +60,13 @@ impl Reading for PulumiYamlReading {
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {
         match edit {
             Edit::Conceal(entry) => Some(conceal(&document.source, entry)),
+            // Older releases take an alias only as a URN, which holds the stack's name.
+            Edit::Alias { declaration, alias } => {
+                let owner = document.objects().find(|object| object.extent == *declaration)?;
+                let is_named_by_key = document.source[*declaration].starts_with(owner.label.as_deref()?);
+                let name = alias.name.as_deref().filter(|_| is_named_by_key && !alias.had_no_parent)?;
+                Some(vec![self.yaml.insert_below(owner.kind_span, &["name".to_owned()], &name.into())?])
+            }
             // The resource has no `properties` yet.
             Edit::Insert { parent, keys, value } if parent.span.is_empty() && !parent.is_null() => {
                 let owner = document.objects().find(|object| object.body.span == parent.span)?;

@@ -57,7 +57,6 @@ impl ModuleListing {
 }
 
 struct CurrentFiles(Arc<FileSet>);
-struct CommittedFiles(Arc<FileSet>);
 /// The files of a folder to which a fix that is being tried gives new texts.
 struct FixedFiles(Arc<FileSet>);
 
@@ -101,26 +100,6 @@ impl Siblings {
             CurrentFiles(Arc::new(FileSet::new(files)))
         });
         Self { layers: vec![current.0.clone()], own_name: own_name.to_owned() }
-    }
-
-    /// Returns the other files of the module as git has them. A file that git lacks is left out.
-    pub fn committed(context: &Context) -> Self {
-        let folder = context.file.folder();
-        let layers = context.history.iter().map(|history| {
-            let committed = without_trial_fixes(&context.sources).parsed(folder, |sources| {
-                let read = |name: &String| {
-                    let text = history(&folder.join(name), sources)?;
-                    // The current file only lends its parsed blocks, so the result does not depend on it.
-                    let current = ModuleFile::read(&sources.start_another(), folder, name);
-                    let unchanged = current.filter(|current| current.text == text);
-                    Some(unchanged.unwrap_or_else(|| Arc::new(ModuleFile::new(folder, name, text))))
-                };
-                let listing = ModuleListing::of(sources, folder);
-                CommittedFiles(Arc::new(FileSet::new(listing.names.iter().filter_map(read))))
-            });
-            committed.0.clone()
-        });
-        Self { layers: layers.collect(), own_name: context.file.name().into_owned() }
     }
 
     /// Returns the siblings of the file `own_name`, with `files` replacing the files of the same names.

@@ -29,7 +29,7 @@ pub struct TerraformReader {
 impl TerraformReader {
     pub fn new(context: &Context) -> Self {
         Self {
-            siblings: if context.is_past { Siblings::committed(context) } else { Siblings::of(context) },
+            siblings: Siblings::of(context),
             file: context.file.clone(),
             sources: context.sources.clone(),
             project: ModuleGraph::of(context),

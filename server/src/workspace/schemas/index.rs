@@ -146,7 +146,7 @@ fn candidates(folders: &SchemaFolders, sources: &Sources) -> Vec<PathBuf> {
 fn deleted_candidates(sources: &Sources, folders: &SchemaFolders) -> impl Iterator<Item = PathBuf> {
     let is_inside =
         |path: &Path| folders.workspace.iter().chain(&folders.listed).any(|root| path.starts_with(root));
-    let deleted = sources.deleted_files().iter();
+    let deleted = sources.deleted_files();
     deleted.filter(move |path| is_inside(path) && (is_indexed(path) || class_at(path).is_some())).cloned()
 }
 

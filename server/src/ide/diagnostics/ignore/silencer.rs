@@ -106,7 +106,7 @@ impl<'a> Silencer<'a> {
         let is_off = self.file.context().configured_severity(rule.id) == Some(None);
         // `HEAD` includes an edit as soon as the edit is committed, but a pull request's base does not.
         let lacks_base = TOOLBOX.compares_with_git(rule)
-            && !(self.file.context().has_chosen_base && self.file.committed_text.is_some());
+            && !(self.file.context().has_chosen_base && self.file.is_in_base());
         let lacks_project = TOOLBOX.judges_deployments(rule) && self.file.project.is_none();
         is_off
             || lacks_base

@@ -216,6 +216,11 @@ impl<'a> ProgramEvaluator<'a> {
         let span = at.span();
         let value = match at.kind() {
             ExprKind::Null => Value::Null,
+            ExprKind::This => {
+                let unknown = self.unknown(at, None, Formula::default());
+                let receiver = Computed { is_never_null: true, ..unknown.as_computed()?.clone() };
+                return Some(Node::new(unknown.span, Value::Computed(Rc::new(receiver))));
+            }
             ExprKind::Bool(flag) => Value::Bool(*flag),
             ExprKind::Number => Value::Number(Number::decimal(&number(at.text(at.placed.expr.span))?)),
             ExprKind::Word(word) => Value::Str(Str::standing_at(word, span)),

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use tree_sitter::Node;
 
+use crate::syntax::program::grammar::below_last;
 use crate::syntax::program::idioms::ends_with_any;
 use crate::syntax::program::imports::{self, ImportLookup};
 use crate::syntax::program::lower::{Lower, Lowering};
@@ -10,7 +11,7 @@ use crate::syntax::program::{
     Exposure, Expr, ExprKind, Grammar, MapItem, MapStyle, ModulePath, Placeholders, Scoping,
 };
 use crate::syntax::syntax_tree::{ancestors, children};
-use crate::text::{Span, camel_case, snake_case};
+use crate::text::{Span, TextEdit, camel_case, snake_case};
 
 pub struct Python;
 
@@ -161,6 +162,13 @@ impl Grammar for Python {
     }
 
     /// Python's booleans start with a capital.
+    fn import(&self, root: Node, source: &str, wanted: &str) -> Option<TextEdit> {
+        let line = format!("import {wanted}");
+        ["import_statement", "import_from_statement"]
+            .into_iter()
+            .find_map(|kind| below_last(root, source, kind, &line))
+    }
+
     fn boolean(&self, flag: bool) -> &'static str {
         if flag { "True" } else { "False" }
     }

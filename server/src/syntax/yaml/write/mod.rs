@@ -32,6 +32,7 @@ impl Syntax for Yaml {
             Edit::Insert { parent, keys, value } => self.insert(parent, keys, value),
             Edit::Replace { .. } => None,
             Edit::Conceal(_) => Some(Vec::new()),
+            Edit::Alias { .. } => None,
             Edit::Compute { .. } => None,
             Edit::Text(edit) => Some(vec![edit.clone()]),
         }

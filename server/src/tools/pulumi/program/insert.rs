@@ -2,9 +2,9 @@
 
 use super::sdk::{Convention, Insertion, Sdk};
 use crate::analysis::Document;
-use crate::model::{Entry, Literal, Node, Object, Origin};
+use crate::model::{Alias, Entry, Literal, Node, Object, Origin};
 use crate::syntax::layout::{self, Layout};
-use crate::syntax::program::{ExprKind, Import, MapItem, MapStyle, Program};
+use crate::syntax::program::{ExprKind, Import, MapItem, MapLiteral, MapStyle, Program};
 use crate::text::{Span, TextEdit, starts_line};
 
 /// Spells the edits that need an SDK's types and functions.
@@ -40,26 +40,18 @@ impl SdkWriter<'_> {
         keys: &[String],
         value: &Literal,
     ) -> Option<Vec<TextEdit>> {
-        let map = self
-            .program
-            .lowered_at(parent.span)
-            .find_map(|kind| if let ExprKind::Map(map) = kind { Some(map) } else { None });
+        let map = self.map_at(parent.span);
         let items = map.as_ref().map_or(&[][..], |map| &map.items);
         let owner = document.objects().find(|object| object.body.span == parent.span);
         let insertion = Insertion {
-            source: &self.program.text.source,
-            map: parent.span,
             style: map.as_ref().map_or(MapStyle::Fields, |map| map.style),
             item_count: items.len(),
-            value: self.program.literal(value),
-            quote: self.program.preferred_quote(),
             is_patch: owner.is_some_and(|owner| owner.origin == Origin::Patch),
             is_custom: owner.is_some_and(|owner| {
                 self.program.text.source[owner.kind_span].contains("CustomResource")
                     && owner.gvk().is_none_or(|gvk| gvk.kind != "CustomResourceDefinition")
             }),
-            imports: self.imports,
-            wanted_imports: Default::default(),
+            ..self.insertion(parent.span, value)
         };
         // A generated SDK may have a type of its own for the metadata.
         let is_generated =
@@ -70,20 +62,62 @@ impl SdkWriter<'_> {
         if items.is_empty() && map.as_ref().is_none_or(|map| map.brackets.is_none()) {
             return self.with_imports(vec![self.first_inputs(owner?, &insertion, keys)?], insertion);
         }
-        let inline = self.sdk.entry(&insertion, keys, &Layout::Inline)?;
-        let item = |layout: &Layout| self.sdk.entry(&insertion, keys, layout).unwrap_or_default();
-        let edits = match (map.as_ref().and_then(|map| map.brackets), insertion.style) {
-            (None, _) => return None,
-            (Some(build), MapStyle::Builder) if starts_line(&self.program.text.source, build.start) => {
-                let layout = Layout::like_line(&self.program.text.source, build.start);
-                vec![TextEdit::insert(build.start, [&item(&layout), layout.newline()].concat())]
-            }
-            (Some(build), MapStyle::Builder) => vec![TextEdit::insert(build.start, inline)],
-            (Some(brackets), _) => {
-                layout::append_item(&self.program.text, brackets, items.last().map(MapItem::span), item)
-            }
+        self.sdk.entry(&insertion, keys, &Layout::Inline)?;
+        let edits =
+            self.append(&*map?, |layout| self.sdk.entry(&insertion, keys, layout).unwrap_or_default())?;
+        self.with_imports(edits, insertion)
+    }
+
+    /// Adds an alias to the options that stand in a resource's call, or gives the call its first options.
+    pub fn add_alias(&self, document: &Document, declaration: Span, alias: &Alias) -> Option<Vec<TextEdit>> {
+        let options = &document.objects().find(|object| object.extent == declaration)?.options;
+        let insertion = self.insertion(options.span, &alias.name.as_deref().unwrap_or_default().into());
+        let option = self.sdk.alias_option(&insertion, alias)?;
+        let (brackets, arguments) = self.program.arguments_of(declaration)?;
+        let edits = if options.span.is_empty() {
+            let last =
+                arguments.last().copied().filter(|&last| !self.program.text.source[last].ends_with("..."))?;
+            let argument = self.sdk.options_with(&insertion, &option)?;
+            layout::append_item(&self.program.text, brackets, Some(last), |_| argument.clone())
+        } else {
+            self.append(&*self.map_at(options.span).filter(|_| declaration.covers(options.span))?, |_| {
+                option.clone()
+            })?
         };
         self.with_imports(edits, insertion)
+    }
+
+    fn map_at(&self, span: Span) -> Option<Box<MapLiteral>> {
+        self.program
+            .lowered_at(span)
+            .find_map(|kind| if let ExprKind::Map(map) = kind { Some(map) } else { None })
+    }
+
+    fn insertion(&self, map: Span, value: &Literal) -> Insertion<'_> {
+        Insertion {
+            source: &self.program.text.source,
+            map,
+            style: MapStyle::Fields,
+            item_count: 0,
+            value: self.program.literal(value),
+            quote: self.program.preferred_quote(),
+            is_patch: false,
+            is_custom: false,
+            imports: self.imports,
+            wanted_imports: Default::default(),
+        }
+    }
+
+    fn append(&self, map: &MapLiteral, item: impl Fn(&Layout) -> String) -> Option<Vec<TextEdit>> {
+        let (text, brackets) = (&self.program.text, map.brackets?);
+        Some(match map.style {
+            MapStyle::Builder if starts_line(&text.source, brackets.start) => {
+                let layout = Layout::like_line(&text.source, brackets.start);
+                vec![TextEdit::insert(brackets.start, [&item(&layout), layout.newline()].concat())]
+            }
+            MapStyle::Builder => vec![TextEdit::insert(brackets.start, item(&Layout::Inline))],
+            _ => layout::append_item(text, brackets, map.items.last().map(MapItem::span), item),
+        })
     }
 
     fn with_imports(&self, mut edits: Vec<TextEdit>, insertion: Insertion) -> Option<Vec<TextEdit>> {

@@ -134,6 +134,7 @@ impl Reading for ProgramReading {
         let edits = match edit {
             _ if edit.reaches_another_file() => return None,
             Edit::Insert { parent, keys, value } => writer.insert(document, parent, keys, value)?,
+            Edit::Alias { declaration, alias } => writer.add_alias(document, *declaration, alias)?,
             Edit::Conceal(entry) => writer.conceal(entry).into_iter().collect(),
             _ => return self.program.spell(edit),
         };

@@ -1,3 +1,4 @@
+use crate::model::Alias;
 use crate::syntax::layout::Layout;
 use crate::syntax::program::{Idioms, Import, MapStyle, PlacedExpr, Unit};
 use crate::text::Span;
@@ -20,6 +21,12 @@ pub trait Sdk: Sync {
 
     /// Spells a new entry, and adds the imports it needs to `insertion`.
     fn entry(&self, insertion: &Insertion, keys: &[String], layout: &Layout) -> Option<String>;
+
+    /// Spells the option that holds one alias. The alias's name is `insertion.value`.
+    fn alias_option(&self, insertion: &Insertion, alias: &Alias) -> Option<String>;
+
+    /// Spells a constructor's last argument, which holds only this option.
+    fn options_with(&self, insertion: &Insertion, option: &str) -> Option<String>;
 
     /// Spells inputs with one new entry, for a call of `constructor` whose inputs are missing or empty.
     fn first_inputs(&self, insertion: &Insertion, constructor: &str, keys: &[String]) -> Option<String> {
@@ -67,6 +74,11 @@ pub fn metadata_type(is_patch: bool) -> &'static str {
 impl Insertion<'_> {
     pub fn quoted(&self, key: &str) -> String {
         format!("{0}{key}{0}", self.quote)
+    }
+
+    /// Returns `before`, the alias's name and `after`, if the alias has a name.
+    pub fn alias_name(&self, alias: &Alias, before: &str, after: &str) -> Option<String> {
+        alias.name.as_ref().map(|_| [before, &self.value, after].concat())
     }
 
     pub fn want_import(&self, import: String) {

@@ -8,7 +8,7 @@ use crate::source::{FileId, FileQuery, NameScan, Sources};
 use crate::syntax::program::{ExprKind, MapItem, Modules, PlacedExpr, Site, Unit};
 use crate::text::{Span, camel_case, words};
 use crate::tools::pulumi::inheritance::{RENDER_TO_DIRECTORY, Surroundings, TRANSFORMS};
-use crate::tools::pulumi::keys::RETAIN_ON_DELETE;
+use crate::tools::pulumi::keys::{ALIASES, PROTECT, RETAIN_ON_DELETE};
 use crate::tools::pulumi::project::is_generated_sdk;
 use crate::tools::pulumi::stack_configuration::always_renders;
 
@@ -29,8 +29,12 @@ const OPTION_SCAN: NameScan = NameScan {
 
 /// Returns the option or the function that `word` spells in any language's case, if that can affect other resources.
 fn option_named(word: &str) -> Option<&'static str> {
-    let mut options =
-        TRANSFORMS.into_iter().chain(STACK_TRANSFORMS).chain([RENDER_TO_DIRECTORY, RETAIN_ON_DELETE]);
+    let mut options = TRANSFORMS.into_iter().chain(STACK_TRANSFORMS).chain([
+        RENDER_TO_DIRECTORY,
+        RETAIN_ON_DELETE,
+        ALIASES,
+        PROTECT,
+    ]);
     let letters = || word.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase());
     // Comparing the letters first spares most words the cost of a new string.
     let option = options.find(|option| letters().eq(option.bytes().map(|byte| byte.to_ascii_lowercase())))?;
@@ -53,6 +57,7 @@ pub fn of_project(modules: &Modules, own: Unit, sdk: &dyn Sdk) -> Surroundings {
         transforms_all: anywhere("transforms all", |found| found.transforms_all),
         may_pass_on_transforms: anywhere("passes on transforms", |found| found.may_pass_on_transforms),
         may_pass_on_retention: anywhere("passes on retention", |found| found.may_pass_on_retention),
+        may_pass_on_guards: anywhere("passes on guards", |found| found.may_pass_on_guards),
         has_rendering_provider: anywhere("has a rendering provider", |found| found.has_rendering_provider),
         renders_by_default: renders_by_default(modules),
     }
@@ -94,6 +99,8 @@ fn of_file(modules: &Modules, own: Unit, sdk: &dyn Sdk) -> Surroundings {
                 found.may_pass_on_transforms |= may_change_settings(modules, own, value);
             } else if option == RETAIN_ON_DELETE {
                 found.may_pass_on_retention |= may_reach_a_component();
+            } else if option == ALIASES || option == PROTECT {
+                found.may_pass_on_guards |= may_reach_a_component();
             } else if option == RENDER_TO_DIRECTORY {
                 found.has_rendering_provider = true;
             }

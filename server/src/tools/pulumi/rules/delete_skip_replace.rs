@@ -1,8 +1,8 @@
 use crate::analysis::{Advice, Check, Finding, Fix, ObjectSubject, Rule, Severity, Topic};
 use crate::model::{ANNOTATIONS, Entry, Object, Str};
 use crate::text::Span;
+use crate::tools::kubernetes::difference::first_change;
 use crate::tools::pulumi::awaited::{effective_waits, has_skip_await, skips_readiness};
-use crate::tools::pulumi::difference::first_change;
 use crate::tools::pulumi::precedence::Until;
 use crate::tools::pulumi::replacement::forcing_paths;
 use crate::tools::pulumi::skip_await::SkipAwait;

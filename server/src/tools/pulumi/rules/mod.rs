@@ -4,7 +4,10 @@ mod dead_timeouts;
 mod delete_skip_replace;
 mod in_deployment;
 mod never_ready;
+mod new_identity;
 mod not_awaited;
+mod rename_conflict;
+mod replace_loses_data;
 pub mod setting_no_effect;
 mod shared;
 mod skip_await_value;
@@ -41,6 +44,8 @@ pub static RULES: &[RuleChecks] = &[
     (&crate::rules::never_ready::RULE, never_ready::CHECKS),
     (&crate::rules::broken_reference::RULE, broken_reference::CHECKS),
     (&not_awaited::RULE, not_awaited::CHECKS),
+    (&rename_conflict::RULE, rename_conflict::CHECKS),
+    (&crate::tools::kubernetes::data_loss::RULE, replace_loses_data::CHECKS),
     (&wait_for_weaker::RULE, wait_for_weaker::CHECKS),
     (&timeout_ceiling::RULE, &[Check::Object(shared::check_fixed_limit)]),
     (&write_only_omitted::RULE, &[Check::Item(check_required)]),

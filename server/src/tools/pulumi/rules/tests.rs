@@ -1,3 +1,4 @@
+mod edits;
 mod factories;
 mod languages;
 mod never_ready;

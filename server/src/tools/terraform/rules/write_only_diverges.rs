@@ -219,14 +219,11 @@ fn spelling<'a>(module: &'a WholeModule, mut file: &'a ModuleFile, mut term: &'a
 
 fn committed(module: &WholeModule, context: &Context) -> Option<WholeModule> {
     let own = module.own_file()?;
-    let text = context.history.as_ref()?(context.file.path(), &context.sources)?;
-    let siblings = Siblings::committed(context);
-    Some(WholeModule::new(
-        Some(ModuleFile::new(&module.folder, &own.name, text)),
-        &siblings,
-        &module.folder,
-        &context.sources,
-    ))
+    let base = context.base()?;
+    let siblings = Siblings::in_folder(&base, &module.folder, &own.name);
+    let own =
+        base.read(context.file.path()).ok().map(|text| ModuleFile::new(&module.folder, &own.name, text));
+    Some(WholeModule::new(own, &siblings, &module.folder, &base))
 }
 
 fn sink_in<'a>(before: &'a WholeModule, sink: &Sink) -> Option<Sink<'a>> {

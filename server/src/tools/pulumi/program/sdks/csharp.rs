@@ -1,3 +1,4 @@
+use crate::model::Alias;
 use crate::syntax::layout::Layout;
 use crate::syntax::program::{Idioms, Import, MapStyle};
 use crate::text::pascal_case;
@@ -50,6 +51,22 @@ impl Sdk for DotnetSdk {
         ))
     }
 
+    fn alias_option(&self, insertion: &Insertion, alias: &Alias) -> Option<String> {
+        let fields = [
+            insertion.alias_name(alias, "Name = ", ""),
+            alias.had_no_parent.then(|| "NoParent = true".to_owned()),
+        ];
+        Some(format!(
+            "Aliases = {{ new {} {{ {} }} }}",
+            in_pulumi(insertion, "Alias"),
+            Vec::from_iter(fields.into_iter().flatten()).join(", ")
+        ))
+    }
+
+    fn options_with(&self, insertion: &Insertion, option: &str) -> Option<String> {
+        Some(format!("new {} {{ {option} }}", in_pulumi(insertion, "CustomResourceOptions")))
+    }
+
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
         Import::of(imports, &["Pulumi"]).map(|_| format!("Output.CreateSecret({value})"))
     }
@@ -60,3 +77,7 @@ impl Sdk for DotnetSdk {
 }
 
 const META: &str = "Pulumi.Kubernetes.Types.Inputs.Meta.V1";
+
+fn in_pulumi(insertion: &Insertion, class: &str) -> String {
+    if insertion.has_import("Pulumi") { class.to_owned() } else { format!("global::Pulumi.{class}") }
+}

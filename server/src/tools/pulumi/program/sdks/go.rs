@@ -1,3 +1,4 @@
+use crate::model::Alias;
 use crate::syntax::layout::Layout;
 use crate::syntax::program::{Idioms, Import, MapStyle};
 use crate::text::{camel_case, pascal_case};
@@ -54,6 +55,20 @@ impl Sdk for GoSdk {
             entry(insertion, (insertion.style == MapStyle::Colons).then_some(written_type), keys, layout)?;
         // The only item needs its own comma before a closing brace on another line.
         Some(if insertion.item_count == 0 && !layout.newline().is_empty() { entry + "," } else { entry })
+    }
+
+    fn alias_option(&self, insertion: &Insertion, alias: &Alias) -> Option<String> {
+        let pulumi = local_name(insertion.imports, &["pulumi"])?;
+        let name = insertion.alias_name(alias, &format!("Name: {pulumi}.String("), ")");
+        let fields = [name, alias.had_no_parent.then(|| format!("NoParent: {pulumi}.Bool(true)"))];
+        Some(format!(
+            "{pulumi}.Aliases([]{pulumi}.Alias{{{{{}}}}})",
+            Vec::from_iter(fields.into_iter().flatten()).join(", ")
+        ))
+    }
+
+    fn options_with(&self, _: &Insertion, option: &str) -> Option<String> {
+        Some(option.to_owned())
     }
 
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {

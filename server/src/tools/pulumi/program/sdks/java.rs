@@ -1,3 +1,4 @@
+use crate::model::Alias;
 use crate::syntax::layout::Layout;
 use crate::syntax::program::{Idioms, Import, MapStyle};
 use crate::tools::pulumi::program::sdk::{Insertion, Sdk, after_prefix, metadata_type};
@@ -40,6 +41,22 @@ impl Sdk for JavaSdk {
         ))
     }
 
+    fn alias_option(&self, insertion: &Insertion, alias: &Alias) -> Option<String> {
+        let class = imported(insertion, "com.pulumi.core", "Alias");
+        match (insertion.alias_name(alias, ".name(", ")"), alias.had_no_parent) {
+            (Some(name), false) => Some(format!(".aliases({class}.builder(){name}.build())")),
+            (None, true) => Some(format!(".aliases({class}.noParent())")),
+            _ => None,
+        }
+    }
+
+    fn options_with(&self, insertion: &Insertion, option: &str) -> Option<String> {
+        Some(format!(
+            "{}.builder(){option}.build()",
+            imported(insertion, "com.pulumi.resources", "CustomResourceOptions")
+        ))
+    }
+
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
         Import::of(imports, &["com", "pulumi", "core", "Output"]).map(|_| format!("Output.ofSecret({value})"))
     }
@@ -50,12 +67,7 @@ const MOST_FLAT_ENTRIES: usize = 10;
 
 fn entry(insertion: &Insertion, style: MapStyle, keys: &[String], layout: &Layout) -> Option<String> {
     let (key, inner) = keys.split_first()?;
-    let imported = |package: &str, class: &'static str| {
-        if !insertion.has_import(package) && !insertion.has_import(&format!("{package}.{class}")) {
-            insertion.want_import(format!("{package}.{class}"));
-        }
-        class
-    };
+    let imported = |package, class| imported(insertion, package, class);
     let value = match (style, key.as_str()) {
         _ if inner.is_empty() => insertion.value.clone(),
         (MapStyle::Builder, "metadata") => {
@@ -79,4 +91,11 @@ fn entry(insertion: &Insertion, style: MapStyle, keys: &[String], layout: &Layou
         _ => (insertion.style != MapStyle::Flat || insertion.item_count < MOST_FLAT_ENTRIES)
             .then(|| format!("\"{key}\", {value}")),
     }
+}
+
+fn imported(insertion: &Insertion, package: &str, class: &'static str) -> &'static str {
+    if !insertion.has_import(package) && !insertion.has_import(&format!("{package}.{class}")) {
+        insertion.want_import(format!("{package}.{class}"));
+    }
+    class
 }

@@ -1,3 +1,4 @@
+use crate::model::Alias;
 use crate::syntax::layout::Layout;
 use crate::syntax::program::{Idioms, Import, MapStyle};
 use crate::text::snake_case;
@@ -45,6 +46,24 @@ impl Sdk for PythonSdk {
         }
     }
 
+    fn alias_option(&self, insertion: &Insertion, alias: &Alias) -> Option<String> {
+        let root = if alias.had_no_parent {
+            Some(format!("parent={}", in_pulumi(insertion, "ROOT_STACK_RESOURCE")))
+        } else {
+            None
+        };
+        let fields = [insertion.alias_name(alias, "name=", ""), root];
+        Some(format!(
+            "aliases=[{}({})]",
+            in_pulumi(insertion, "Alias"),
+            Vec::from_iter(fields.into_iter().flatten()).join(", ")
+        ))
+    }
+
+    fn options_with(&self, insertion: &Insertion, option: &str) -> Option<String> {
+        Some(format!("opts={}({option})", in_pulumi(insertion, "ResourceOptions")))
+    }
+
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {
         Some(format!("{}.Output.secret({value})", Import::of(imports, &["pulumi"])?.name.as_ref()?))
     }
@@ -58,4 +77,16 @@ fn value(insertion: &Insertion, keys: &[String], layout: &Layout) -> String {
         ",",
         "}",
     )
+}
+
+/// Returns the file's way to name a member of the `pulumi` module, and asks for that module if the file has none.
+fn in_pulumi(insertion: &Insertion, member: &str) -> String {
+    let local_name = |path: &[&str]| Import::of(insertion.imports, path)?.name.clone();
+    local_name(&["pulumi", member]).unwrap_or_else(|| {
+        let module = local_name(&["pulumi"]).unwrap_or_else(|| {
+            insertion.want_import("pulumi".to_owned());
+            "pulumi".to_owned()
+        });
+        format!("{module}.{member}")
+    })
 }

@@ -1,3 +1,4 @@
+use crate::model::Alias;
 use crate::syntax::layout::Layout;
 use crate::syntax::program::{Idioms, Import};
 use crate::tools::pulumi::program::sdk::{Insertion, Sdk, after_prefix};
@@ -33,6 +34,22 @@ impl Sdk for NodeSdk {
             layout.enclose("{ ", &self.entry(insertion, inner, &layout.deeper())?, ",", " }")
         };
         Some(format!("{key}: {value}"))
+    }
+
+    fn alias_option(&self, insertion: &Insertion, alias: &Alias) -> Option<String> {
+        // `rootStackResource` is the SDK's name for `undefined`.
+        let pulumi =
+            Import::of(insertion.imports, &["@pulumi", "pulumi"]).and_then(|import| import.name.as_ref());
+        let root = pulumi.map_or("undefined".to_owned(), |pulumi| format!("{pulumi}.rootStackResource"));
+        let fields = [
+            insertion.alias_name(alias, "name: ", ""),
+            alias.had_no_parent.then(|| format!("parent: {root}")),
+        ];
+        Some(format!("aliases: [{{ {} }}]", Vec::from_iter(fields.into_iter().flatten()).join(", ")))
+    }
+
+    fn options_with(&self, _: &Insertion, option: &str) -> Option<String> {
+        Some(format!("{{ {option} }}"))
     }
 
     fn secret(&self, value: &str, imports: &[Import]) -> Option<String> {

@@ -205,14 +205,16 @@ fn what_is_not_certainly_that_constant_is_unknown() {
 
 #[test]
 fn a_version_in_another_file_may_have_been_raised() {
-    let text = |password: &str| {
-        format!(
-            "import * as aws from '@pulumi/aws'; import {{ V }} from './c';\nnew aws.rds.Instance('a', {{ passwordWo: {password}, passwordWoVersion: V }});"
-        )
-    };
-    let fixture =
-        Fixture::named("a.ts", &text("second")).was(&text("first")).beside("c.ts", "export const V = 2;");
-    assert!(!fixture.example_rules().contains(&"write-only-stale"));
+    let program = "import * as aws from '@pulumi/aws'; import { V } from './c';\nnew aws.rds.Instance('a', { passwordWo: first, passwordWoVersion: V });";
+    let files = [
+        ("Pulumi.yaml", "runtime: nodejs"),
+        ("iac-ls.toml", "rules.write-only-in-state = 'off'"),
+        ("a.ts", program),
+        ("c.ts", "export const V = 1;"),
+    ];
+    let edited = crate::testing::Repository::of(&files).edit("passwordWo: first", "«passwordWo»: second");
+    edited.finds("write-only-stale");
+    edited.edit("V = 1", "V = 2").is_silent();
 }
 
 #[test]
