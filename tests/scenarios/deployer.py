@@ -20,6 +20,8 @@ class Deployer:
 
     # The runner skips a scenario unless these are on `PATH`. `{release}` stands for the run's release.
     programs: ClassVar[list[str]] = []
+    # It also skips one whose tool cannot be kept on loopback, unless there is no other interface.
+    needs_own_network: ClassVar[bool] = False
 
     run: Run
     folder: Path

@@ -4,6 +4,7 @@ import argparse
 import os
 import secrets
 import shutil
+import socket
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,10 +12,12 @@ from contextlib import ExitStack, contextmanager
 from fnmatch import fnmatch
 from pathlib import Path
 
+from argo_cd import ArgoCd
 from cluster import Cluster, control_plane
 from commands import Helm, Kubectl
 from crossplane import Function, Object
 from deployer import Deployer
+from flux import Flux
 from node import stand_in_node
 from project import Project
 from pulumi_deployer import Pulumi
@@ -23,6 +26,8 @@ from table import Row, read_table, write_table
 from terraform import Terraform
 
 DEPLOYERS: dict[str, type[Deployer]] = {
+    "argo-cd": ArgoCd,
+    "flux": Flux,
     "function": Function,
     "helm": Helm,
     "kubectl": Kubectl,
@@ -73,7 +78,11 @@ def perform(run: Run, binary: Path, shared: Cluster) -> Row:
 
 
 def can_be_deployed(run: Run) -> bool:
-    programs = [name.format(release=run.release) for name in DEPLOYERS[run.scenario.tool].programs]
+    deployer = DEPLOYERS[run.scenario.tool]
+    if deployer.needs_own_network and [name for _, name in socket.if_nameindex()] != ["lo"]:
+        print(f"{run}: SKIPPED, since it needs a network namespace with only loopback")
+        return False
+    programs = [name.format(release=run.release) for name in deployer.programs]
     missing = [name for name in programs if not shutil.which(name)]
     if missing:
         print(f"{run}: SKIPPED, since {missing[0]} is not on PATH")
