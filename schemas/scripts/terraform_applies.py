@@ -2,6 +2,8 @@
 
 import tempfile
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from string import Template
 
@@ -9,7 +11,7 @@ from folders import INPUTS
 from release_runs import Json
 from terraform_cases import Attribute, write_only_attributes
 from terraform_providers import Release, terraform
-from terraform_servers import SERVERS
+from terraform_servers import SERVERS, Server
 
 RECIPES_FILE = INPUTS / "terraform-applies.toml"
 RECIPES = tomllib.loads(RECIPES_FILE.read_text())
@@ -23,30 +25,37 @@ def can_apply(attribute: Attribute) -> bool:
     return bool(attribute.version) and attribute.resource in RECIPES["resources"] and in_known_block
 
 
-def configuration(trial: Trial, name: str, value: str, address: str) -> str:
+def configuration(trial: Trial, name: str, value: str, address: str, in_twin: bool = False) -> str:
     attribute, version = trial
-    here = f"{attribute.name} = " + RECIPES["values"].get(attribute.name, '"$value"')
+    here = f"{attribute.twin if in_twin else attribute.name} = " + RECIPES["values"].get(attribute.name, '"$value"')
     if version is not None:
         here += f"\n{attribute.version} = {version}"
     here += "\n" + RECIPES["beside"].get(attribute.label, "")
     block = "".join(attribute.blocks)
     parts = {"here": here, "block": block, "database": RECIPES["databases"].get(block, "")}
-    body = Template(RECIPES["resources"][attribute.resource]).safe_substitute(parts)
+    body = Template((RECIPES["resources"] | RECIPES["mocked"])[attribute.resource]).safe_substitute(parts)
     text = f'resource "{attribute.resource}" "$name" {{\n{body}}}\n'
     if mount := RECIPES["mounts"].get(attribute.resource):
         text += f'resource "{mount[0]}" "$name" {{\npath = "$name"\ntype = "{mount[1]}"\n}}\n'
     return Template(text).substitute(name=name, value=value, address=address)
 
 
-def arrivals(release: Release, trials: list[Trial]) -> list[list[bool]]:
-    """Returns for each trial whether a first value arrives, and whether a second does with nothing else changed."""
+@contextmanager
+def served_module(release: Release) -> Iterator[tuple[Path, Server]]:
+    """Yields a module without resources, and the new server that its provider talks to."""
     module, provider = release.new_module(), release.provider.name
     for name, text in RECIPES["files"].items():
         (module / name).parent.mkdir(parents=True, exist_ok=True)
         (module / name).write_text(text)
-    result: list[list[bool]] = [[] for _ in trials]
     with tempfile.TemporaryDirectory() as work, SERVERS[provider](Path(work)) as server:
         (module / "provider.tf").write_text(f'provider "{provider}" {{\n{server.settings}\n}}\n')
+        yield module, server
+
+
+def arrivals(release: Release, trials: list[Trial]) -> list[list[bool]]:
+    """Returns for each trial whether a first value arrives, and whether a second does with nothing else changed."""
+    result: list[list[bool]] = [[] for _ in trials]
+    with served_module(release) as (module, server):
         for step in ("first", "second"):
             values = [f"Value-{index}-{step}" for index in range(len(trials))]
             for index, trial in enumerate(trials):

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import runpy
 import secrets
 import shutil
 import socket
@@ -10,9 +11,10 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from folders import DATA
 from kubernetes import api_server, free_port, running
 
 
@@ -24,6 +26,8 @@ class Server:
     address: str
     # This returns a text that holds every value that has reached the server.
     received: Callable[[], str]
+    # Terraform needs these variables in order to find the server.
+    environment: dict[str, str] = field(default_factory=dict)
 
 
 def wait_for_port(port: int, log: Path) -> None:
@@ -95,7 +99,25 @@ def postgres(work: Path) -> Iterator[Server]:
         yield Server(settings, f"127.0.0.1:{port}", log.read_text)
 
 
+@contextmanager
+def aws(_work: Path) -> Iterator[Server]:
+    mock = runpy.run_path(str(DATA.parent.parent / "tests/scenarios/aws_mock.py"))
+    account = mock["Account"]()
+    checks = ["credentials_validation", "metadata_api_check", "requesting_account_id"]
+    with mock["serve"](account) as url:
+        environment = {
+            "AWS_ACCESS_KEY_ID": "mock",
+            "AWS_SECRET_ACCESS_KEY": "mock",
+            "AWS_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "AWS_ENDPOINT_URL": url,
+        }
+        settings = "\n".join(f"skip_{check} = true" for check in checks)
+        yield Server(settings, url.removeprefix("http://"), lambda: "\n".join(account.values().values()), environment)
+
+
 SERVERS: dict[str, Callable[[Path], AbstractContextManager[Server]]] = {
+    "aws": aws,
     "helm": cluster_for_helm,
     "kubernetes": cluster,
     "postgresql": postgres,
