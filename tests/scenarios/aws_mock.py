@@ -35,7 +35,7 @@ class Account:
         """Returns what each database, secret and parameter holds now, under names such as `database/orders`."""
         return (
             {f"database/{name}": password for name, password in self.databases.items()}
-            | {f"secret/{name}": list(versions.values())[-1] for name, versions in self.secrets.items()}
+            | {f"secret/{name}": list(held.values())[-1] for name, held in self.secrets.items() if held}
             | {f"parameter/{name}": writes[-1]["Value"] for name, writes in self.parameters.items()}
         )
 
@@ -66,16 +66,19 @@ class Account:
         return f"<DBInstances>{instance}</DBInstances>" if action == "DescribeDBInstances" else instance
 
     def secrets_manager(self, action: str, request: Json) -> Json:
-        name = request["SecretId"].rpartition(":")[2]
+        name = (request.get("SecretId") or request["Name"]).rpartition(":")[2]
+        if action == "CreateSecret":
+            self.secrets[name] = {}
         if action == "PutSecretValue":
             self.secrets.setdefault(name, {})[str(uuid.uuid4())] = request["SecretString"]
-        if name not in self.secrets:
+        versions, secret = self.secrets.get(name), {"ARN": arn("secretsmanager", f"secret:{name}"), "Name": name}
+        if versions == {} and action != "GetSecretValue":
+            return secret
+        if not versions:
             raise RefusedError("ResourceNotFoundException")
-        versions = self.secrets[name]
         stages = {it: ["AWSCURRENT"] if it == list(versions)[-1] else ["AWSPREVIOUS"] for it in versions}
         version = request.get("VersionId") or list(versions)[-1]
-        return {
-            "ARN": arn("secretsmanager", f"secret:{name}"),
+        return secret | {
             "CreatedDate": 0,
             "SecretString": versions[version],
             "VersionId": version,

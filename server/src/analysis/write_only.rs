@@ -39,6 +39,27 @@ pub trait WriteOnlyHandling {
         "each new value"
     }
 
+    /// Says what an update that keeps the version does to the value, as the end of a sentence about the update. Returns
+    /// `None` unless it certainly does harm.
+    fn loss_on_update(&self, _attribute: &Attribute) -> Option<&'static str> {
+        None
+    }
+
+    /// Returns an argument whose change since `before` certainly makes such an update.
+    fn updated_argument(&self, _attribute: &Attribute, _before: &Node) -> Option<String> {
+        None
+    }
+
+    /// Returns whether a part of the value is made anew on each run, so that sending it again changes the secret.
+    fn is_generated(&self, _value: &Entry) -> bool {
+        false
+    }
+
+    /// Returns whether the state certainly keeps the twin's last value after a switch to the attribute.
+    fn keeps_twin(&self, _attribute: &Attribute) -> bool {
+        false
+    }
+
     /// Returns where a version's value is written, if the version only refers to it. `next` is the raised value.
     fn version_definition(&self, _version: &Entry, _next: Option<i64>) -> Option<VersionDefinition> {
         None
@@ -190,8 +211,8 @@ pub fn write_only_attributes(
 ) -> Vec<Cow<'static, Attribute>> {
     let mut found: Vec<_> =
         CATALOG.attributes.iter().filter(|known| is_wanted(known)).map(Cow::Borrowed).collect();
-    let listed = context.user_schemas().and_then(UserSchemas::write_only_attributes).unwrap_or_default();
-    for own in listed.iter().filter(|own| is_wanted(own)) {
+    let listed = context.user_schemas().and_then(UserSchemas::provider_schemas).unwrap_or_default();
+    for own in listed.write_only.iter().filter(|own| is_wanted(own)) {
         if !CATALOG
             .attributes
             .iter()

@@ -4,8 +4,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use super::built_in::definition;
 use super::table::{Cache, cached, row_name};
-use super::write_only::Attribute;
-use super::{KindFacts, KindModel, bundled, managed};
+use super::{KindFacts, KindModel, ProviderSchemas, bundled, managed};
 use crate::model::{CONDITION, Gvk};
 
 /// `UserSchemas` gives the schemas in the user's own files.
@@ -13,8 +12,8 @@ pub trait UserSchemas: Send + Sync {
     /// Returns the model of a kind, or `None` if no definition of it has been read yet.
     fn find(&self, gvk: &Gvk) -> Option<Arc<KindModel>>;
 
-    /// Returns the write-only attributes in the Terraform provider schemas that the `schemas` setting lists.
-    fn write_only_attributes(&self) -> Option<Arc<[Attribute]>>;
+    /// Returns the Terraform provider schemas that the `schemas` setting lists.
+    fn provider_schemas(&self) -> Option<Arc<ProviderSchemas>>;
 }
 
 impl KindModel {

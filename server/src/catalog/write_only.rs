@@ -1,10 +1,9 @@
-//! Looks up write-only attributes, in the embedded catalog and in a provider's own schema.
+//! Looks up write-only attributes in the embedded catalog.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::release_runs::{Release, ReleaseRuns};
 use crate::model::{Version, VersionRange};
@@ -57,6 +56,18 @@ pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../../schemas/data/write-only.json"))
         .expect("the embedded catalog is tested")
 });
+
+/// Each attribute that has been applied in its twin's place maps to what happened. The key is the attribute's resource,
+/// blocks and name, joined by hyphens.
+static SWITCHES: LazyLock<HashMap<String, ReleaseRuns<Switch>>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../schemas/data/write-only-switches.json"))
+        .expect("the embedded catalog is tested")
+});
+
+#[derive(Deserialize)]
+struct Switch {
+    keeps_twin: bool,
+}
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -188,47 +199,21 @@ impl Attribute {
         self.releases.newest().is_some()
     }
 
+    /// Returns whether the state keeps the twin's last value after a switch to this attribute, in every release in
+    /// `range` that has the attribute.
+    pub fn keeps_twin(&self, range: VersionRange) -> bool {
+        let path = [&self.resource].into_iter().chain(&self.names.blocks).chain([&self.names.name]);
+        let key = path.map(String::as_str).collect::<Vec<_>>().join("-");
+        let switches = SWITCHES.get(&key).map(|runs| runs.facts(range)).unwrap_or_default();
+        !switches.is_empty() && switches.iter().all(|switch| switch.keeps_twin)
+    }
+
     /// Returns what is demanded by every release in `range` that has the attribute, or `None` if that is not known.
     pub fn pairing(&self, range: VersionRange) -> Option<Pairing> {
         let all = self.releases.facts(range);
         let (&first, rest) = all.split_first()?;
         Some(rest.iter().copied().fold(first.clone(), Pairing::shared_with))
     }
-}
-
-/// Returns the write-only attributes in the output of `terraform providers schema -json`, which says nothing of
-/// pairing.
-pub fn from_provider_schemas(schemas: &Value) -> Vec<Attribute> {
-    let mut found = Vec::new();
-    let resources = members(&schemas["provider_schemas"])
-        .flat_map(|(_, provider)| members(&provider["resource_schemas"]));
-    let mut pending: Vec<_> =
-        resources.map(|(resource, schema)| (resource, Vec::new(), &schema["block"])).collect();
-    while let Some((resource, blocks, block)) = pending.pop() {
-        for (name, attribute) in
-            members(&block["attributes"]).filter(|(_, attribute)| attribute["write_only"] == true)
-        {
-            let names =
-                AttributeNames { blocks: blocks.clone(), name: name.clone(), ..AttributeNames::default() };
-            found.push(Attribute {
-                resource: resource.clone(),
-                names,
-                is_required: attribute["required"] == true,
-                ..Attribute::default()
-            });
-        }
-        let nested_blocks = members(&block["block_types"]).map(|(name, nested)| (name, &nested["block"]));
-        let nested_types =
-            members(&block["attributes"]).map(|(name, attribute)| (name, &attribute["nested_type"]));
-        for (name, inner) in nested_blocks.chain(nested_types).filter(|(_, inner)| inner.is_object()) {
-            pending.push((resource, [&blocks[..], std::slice::from_ref(name)].concat(), inner));
-        }
-    }
-    found
-}
-
-fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    object.as_object().into_iter().flatten()
 }
 
 #[cfg(test)]
@@ -242,6 +227,16 @@ mod tests {
         assert_eq!(form("5.100.0").unwrap().arguments, ["arn", "with_decryption"]);
         assert_eq!(form("6.46.0").unwrap().arguments, ["arn", "region", "with_decryption"]);
         assert_eq!(form("6.46.0").unwrap().required, ["arn"]);
+    }
+
+    #[test]
+    fn only_the_data_of_a_kubernetes_secret_is_known_to_stay() {
+        let newest =
+            |attribute: &Attribute| VersionRange::exactly(CATALOG.examined_in(&attribute.resource).unwrap());
+        let kept = CATALOG.attributes.iter().filter(|attribute| attribute.keeps_twin(newest(attribute)));
+        let names: Vec<_> = kept.map(|attribute| (&*attribute.resource, &*attribute.names.name)).collect();
+        // The finding's advice is for a Secret, so another attribute here needs its own.
+        assert_eq!(names, [("kubernetes_secret", "data_wo"), ("kubernetes_secret_v1", "data_wo")]);
     }
 
     #[test]

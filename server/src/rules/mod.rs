@@ -25,8 +25,10 @@ pub mod wait_for_path;
 pub mod wait_for_syntax;
 pub mod wait_for_value;
 pub mod write_only_conflict;
+pub mod write_only_dropped;
 pub mod write_only_in_state;
 pub mod write_only_omitted;
+mod write_only_raise;
 pub mod write_only_read;
 pub mod write_only_stale;
 pub mod write_only_version;
@@ -62,6 +64,7 @@ pub static SHARED_RULES: &[RuleChecks] = &[
     (&write_only_conflict::RULE, write_only_conflict::CHECKS),
     (&write_only_read::RULE, write_only_read::CHECKS),
     (&write_only_stale::RULE, write_only_stale::CHECKS),
+    (&write_only_dropped::RULE, write_only_dropped::CHECKS),
     (&unused_ignore::RULE, &[]),
     (&unreadable_file::RULE, unreadable_file::CHECKS),
 ];

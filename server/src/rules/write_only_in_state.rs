@@ -20,6 +20,9 @@ resource "aws_db_instance" "db" {
 ```
 
 The fix [migrates the secret](write-only.md#migrating-a-secret).
+
+The rule also reports a current edit that switches a Kubernetes Secret from `data` to `data_wo`, since the state keeps the old
+`data`. No single edit gets it out, so there is no fix; it takes [two applies](terraform.md#my-old-secret-is-still-in-the-state).
 "#,
 };
 

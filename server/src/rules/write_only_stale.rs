@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 
-use crate::analysis::{Check, Finding, Fix, Rule, Severity, Slot, Topic};
-use crate::model::{Edit, Node, Value};
+use super::write_only_dropped::dropped;
+use super::write_only_raise::{literal, number_in, with_raise};
+use crate::analysis::{Check, Finding, Rule, Severity, Slot, Topic};
+use crate::model::{Node, Value};
 
 pub static RULE: Rule = Rule {
     id: "write-only-stale",
@@ -38,7 +40,9 @@ pub const CHECKS: &[Check] = &[Check::WriteOnlyEdit(check)];
 
 fn check(before: &[Slot], after: &[Slot], findings: &mut Vec<Finding>) {
     for slot in after.iter().filter(|slot| slot.is_usable() && only_one(after, slot).is_some()) {
-        findings.extend(only_one(before, slot).and_then(|old| stale(old, slot)));
+        // A value that is dropped has a finding of its own, with the same fix.
+        let old = only_one(before, slot).filter(|old| dropped(old, slot).is_none());
+        findings.extend(old.and_then(|old| stale(old, slot)));
     }
 }
 
@@ -50,13 +54,6 @@ fn only_one<'a, 's>(slots: &'a [Slot<'s>], like: &Slot) -> Option<&'a Slot<'s>> 
     });
     let first = same.next()?;
     same.next().is_none().then_some(first)
-}
-
-fn literal(node: &Node) -> Option<&str> {
-    match &node.value {
-        Value::Number(decimal) => Some(decimal),
-        _ => node.text(),
-    }
 }
 
 /// Spells a value without what a formatter may change. Returns `None` if a part of it cannot be seen.
@@ -82,32 +79,19 @@ fn stale(old: &Slot, new: &Slot) -> Option<Finding> {
     {
         return None;
     }
-    let next = number.parse::<i64>().ok().and_then(|number| number.checked_add(1));
-    let (definition, raise) =
-        new.handling.version_definition(version, next).map(|one| (one.place, one.raise)).unzip();
-    let fix = next.map(|next| {
-        let raised = if version.value.as_str().is_some() {
-            Edit::set(&version.value, &*next.to_string())
-        } else {
-            Edit::set(&version.value, next)
-        };
-        let title = format!("Raise `{}` to {next}", new.spelled(&version.key));
-        match raise.flatten() {
-            Some(migration) => Fix::migrate(title, migration),
-            None => Fix::new(title, [raised]),
-        }
-    });
     let message = format!(
         "`{}` has changed and `{}` has not, so the new value is never applied. Raise the version.",
         new.spelled(&value.key),
         new.spelled(&version.key)
     );
-    let finding = RULE.finding(value.key.contents(), message).fix(fix);
+    let finding = RULE.finding(value.key.contents(), message);
     let finding = finding.related(version.key.contents(), "The version is the same as in git.");
-    Some(match definition {
-        Some(place) => finding.related_in(place, "The version's value is written here."),
-        None => finding,
-    })
+    Some(with_raise(
+        finding,
+        new,
+        version,
+        number_in(&version.value).and_then(|number| number.checked_add(1)),
+    ))
 }
 
 #[cfg(test)]

@@ -12,6 +12,11 @@ pub fn address_of(path: &[Word]) -> String {
     path.iter().take(length).map(|word| &*word.text).collect::<Vec<_>>().join(".")
 }
 
+/// Returns whether an address is that of a managed resource, or of a module that may hold one.
+pub fn is_managed(address: &str) -> bool {
+    address.split('.').next().is_some_and(|root| root.contains('_') || root == "module")
+}
+
 /// An expression that names an address.
 pub struct ReferenceSite<'a> {
     pub declared: FileBlock<'a>,

@@ -1,8 +1,11 @@
 //! Terraform and OpenTofu. A file is evaluated with the locals and variables of its whole module.
 
+mod changes;
 mod checked_file;
 mod definitions;
 mod deployment;
+mod dropping_updates;
+mod early_reads;
 mod evaluate;
 mod expressions;
 mod facts;
@@ -14,6 +17,7 @@ mod migration;
 mod module;
 mod module_file;
 mod plain_values;
+mod plan_values;
 mod project;
 mod reader;
 mod resources;
@@ -91,7 +95,7 @@ impl Tool for Terraform {
         let mut rules = Vec::new();
         if write_only::lacks_provider_facts(item, context) {
             rules.extend(NEED_PROVIDER_FACTS);
-            rules.push(&rules::write_only_available::RULE);
+            rules.extend([&rules::write_only_available::RULE, &rules::ephemeral_misuse::RULE]);
         }
         // Another machine may have installed the module.
         if declared(item).is_some_and(|(name, _)| name == ResourceType::MODULE_CALL) {

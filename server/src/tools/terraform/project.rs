@@ -99,6 +99,17 @@ impl ModuleGraph {
         pinned.0.iter().any(|range| range.all_before(release))
     }
 
+    /// Returns whether a file's name, a lock file or a version manager ties the module or a caller to OpenTofu.
+    pub fn may_use_opentofu(&self, module: &WholeModule) -> bool {
+        let shows_opentofu = |folder: &PathBuf| {
+            let siblings = Siblings::in_folder(&self.sources, folder, "");
+            siblings.has_tofu()
+                || siblings.mention("registry.opentofu.org")
+                || version_files::pins_opentofu(folder, &self.sources)
+        };
+        module.siblings.has_tofu() || self.with_all_callers(&module.folder).iter().any(shows_opentofu)
+    }
+
     fn constraints_under(&self, root: &Path, left_out: &Path) -> RootConstraints {
         let left_out = disk::real_path(left_out);
         let called = |module: &Path| {

@@ -1,11 +1,12 @@
-//! Finding the local that a write-only attribute's version refers to, and raising a local of another file.
+//! Finds where a write-only attribute's version is written, how to raise it there, and what a raise would send.
 
 use super::expressions::{local_part, through_locals};
+use super::flow::{Route, Sink, Tracer};
 use super::module::Siblings;
 use super::module_file::ModuleFile;
 use super::project::ModuleGraph;
 use super::uses::ModuleUses;
-use super::whole_module::WholeModule;
+use super::whole_module::{FileBlock, WholeModule};
 use crate::analysis::{Context, Migration, VersionDefinition};
 use crate::model::Entry;
 use crate::source::{FileEdit, FileSpan};
@@ -18,10 +19,7 @@ pub fn find(version: &Entry, next: Option<i64>, context: &Context) -> Option<Ver
         let place = FileSpan { file: context.file.clone(), span: version.value.span };
         return Some(VersionDefinition { place, raise: None });
     }
-    // The file is checked again after each of its own edits, so it need not be watched.
-    let text = context.sources.unwatched().read(context.file.path()).ok()?;
-    let own = ModuleFile::new(context.file.folder(), &context.file.name(), text);
-    let module = WholeModule::new(Some(own), &Siblings::of(context), context.file.folder(), &context.sources);
+    let module = current_module(context)?;
     let block = module.own_file()?.block_at(version.key.span)?;
     let mut local = None;
     block.body.visit(&mut |term| match &term.kind {
@@ -32,6 +30,22 @@ pub fn find(version: &Entry, next: Option<i64>, context: &Context) -> Option<Ver
     let uses = ModuleUses { module: &module, file: declared.file };
     let raise = next.and_then(|next| raise(term, next, uses, context));
     Some(VersionDefinition { place: declared.file.place(term.span), raise })
+}
+
+/// Returns whether a write-only attribute of the checked file holds a secret that is made anew on each run.
+pub fn sends_generated_secret(value: &Entry, context: &Context) -> Option<bool> {
+    let module = current_module(context)?;
+    let file = module.own_file()?;
+    let sinks = Sink::all_in(FileBlock { file, block: file.block_at(value.key.span)? });
+    let sink = sinks.iter().find(|sink| sink.field.key.span == value.key.span)?;
+    Some(Tracer::new(&module).routes(sink).iter().any(Route::is_generated_each_run))
+}
+
+fn current_module(context: &Context) -> Option<WholeModule> {
+    // The file is checked again after each of its own edits, so it need not be watched.
+    let text = context.sources.unwatched().read(context.file.path()).ok()?;
+    let own = ModuleFile::new(context.file.folder(), &context.file.name(), text);
+    Some(WholeModule::new(Some(own), &Siblings::of(context), context.file.folder(), &context.sources))
 }
 
 fn raise(term: &Term, next: i64, uses: ModuleUses, context: &Context) -> Option<Migration> {

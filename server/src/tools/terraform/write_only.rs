@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::facts::{TERRAFORM_SINCE, drops_value_on_update, is_kubernetes_secret, provider_releases};
 use super::project::ModuleGraph;
-use super::version_definition;
+use super::{dropping_updates, version_definition};
 use crate::analysis::{Context, Finding, Slot, VersionDefinition, WriteOnlyHandling, write_only_attributes};
 use crate::catalog::write_only::{Attribute, AttributeNames, CATALOG, Pairing, provider_of};
 use crate::model::{Entry, Item, Node, ProviderResource, Requirements, ResourceType, VersionRange};
@@ -143,6 +143,23 @@ impl WriteOnlyHandling for InResource<'_> {
 
     fn version_rises_with(&self, attribute: &Attribute) -> &'static str {
         if drops_value_on_update(&attribute.resource) { EVERY_UPDATE } else { "each new value" }
+    }
+
+    fn loss_on_update(&self, attribute: &Attribute) -> Option<&'static str> {
+        let releases = self.releases.filter(|_| self.pairing(attribute).is_some())?;
+        dropping_updates::loss(&attribute.resource, self.inputs, releases, self.context)
+    }
+
+    fn updated_argument(&self, attribute: &Attribute, before: &Node) -> Option<String> {
+        dropping_updates::changed_argument(&attribute.resource, before, self.inputs)
+    }
+
+    fn is_generated(&self, value: &Entry) -> bool {
+        version_definition::sends_generated_secret(value, self.context) == Some(true)
+    }
+
+    fn keeps_twin(&self, attribute: &Attribute) -> bool {
+        self.releases.is_some_and(|releases| attribute.keeps_twin(releases))
     }
 
     fn version_definition(&self, version: &Entry, next: Option<i64>) -> Option<VersionDefinition> {

@@ -16,8 +16,7 @@ use index::SchemaIndex;
 pub use index::{SchemaFolders, is_indexed};
 
 use crate::analysis::{GeneratedClass, WorkspaceIndex};
-use crate::catalog::write_only::{self, Attribute};
-use crate::catalog::{KindModel, UserSchemas, bundled, custom, names};
+use crate::catalog::{KindModel, ProviderSchemas, UserSchemas, bundled, custom, names};
 use crate::model::Gvk;
 use crate::model::jsonpath::Query;
 use crate::source::{Deferred, Dependency, FileId, FileSpan, Sources, Worker, lock};
@@ -34,7 +33,7 @@ struct SchemaSearch {
     /// This flag lets a burst of changes start only one search.
     is_search_queued: AtomicBool,
     kinds: Deferred<Gvk, Arc<KindModel>>,
-    attributes: Deferred<(), Arc<[Attribute]>>,
+    providers: Deferred<(), Arc<ProviderSchemas>>,
     pulumi_project: Deferred<(), ()>,
     /// The API group of each class that crd2pulumi generated.
     groups: Deferred<GeneratedClass, String>,
@@ -51,7 +50,7 @@ impl Schemas {
             index: Mutex::default(),
             is_search_queued: false.into(),
             kinds: Deferred::default(),
-            attributes: Deferred::default(),
+            providers: Deferred::default(),
             pulumi_project: Deferred::default(),
             groups: Deferred::default(),
             called: Deferred::default(),
@@ -87,7 +86,7 @@ impl Schemas {
                 search.kinds.refresh(|gvk| search.load(gvk));
                 search.groups.refresh(|class| search.find_group(class));
                 search.called.refresh(|name| search.find_called(name));
-                search.attributes.refresh(|()| search.load_attributes());
+                search.providers.refresh(|()| search.load_providers());
                 search.pulumi_project.refresh(|()| new.has_pulumi_project().then_some(()));
             }
             has_changed
@@ -104,8 +103,8 @@ impl SchemaSearch {
             .clone()
     }
 
-    /// Reads the write-only attributes from the provider schemas that `schemas` lists.
-    fn load_attributes(&self) -> Option<Arc<[Attribute]>> {
+    /// Reads the provider schemas that `schemas` lists.
+    fn load_providers(&self) -> Option<Arc<ProviderSchemas>> {
         let index = self.index();
         let listed = index
             .files_naming(PROVIDER_SCHEMAS)
@@ -118,8 +117,11 @@ impl SchemaSearch {
             })
             .ok()
         });
-        Some(read.flat_map(|json| write_only::from_provider_schemas(&json)).collect::<Arc<_>>())
-            .filter(|all| !all.is_empty())
+        let mut schemas = None::<ProviderSchemas>;
+        for json in read {
+            schemas.get_or_insert_default().add(&json);
+        }
+        schemas.map(Arc::new)
     }
 
     /// Returns the API group of a generated class, from its own file, a CRD or the bundled kinds, in that order.
@@ -232,11 +234,11 @@ impl UserSchemas for IndexView {
         self.ask(&self.search.kinds, gvk, SchemaSearch::load)
     }
 
-    fn write_only_attributes(&self) -> Option<Arc<[Attribute]>> {
+    fn provider_schemas(&self) -> Option<Arc<ProviderSchemas>> {
         if self.search.folders.listed.is_empty() {
             return None;
         }
-        self.ask(&self.search.attributes, &(), |search, ()| search.load_attributes())
+        self.ask(&self.search.providers, &(), |search, ()| search.load_providers())
     }
 }
 

@@ -21,7 +21,7 @@ use self::source::SecretSource;
 use self::switch::Consumer;
 use super::facts::is_generated;
 use super::flow::{Route, Sink, SourceKind};
-use super::whole_module::WholeModule;
+use super::whole_module::{FileBlock, WholeModule};
 use crate::analysis::{Context, Fix};
 
 const KEEP: &str = "Keep this secret out of the state";
@@ -94,6 +94,24 @@ pub fn switch_alone<'a>(
         &format!("{:?}", sink.key_place()),
         format!("Switch to `{}` ({NEEDS_A_VERSION})", attribute.names.name),
     )
+}
+
+/// Sets an argument of a block to a reference, and adds the argument if the block lacks it.
+pub fn set_argument<'a>(
+    declared: FileBlock<'a>,
+    key: &str,
+    reference: &str,
+    module: &'a WholeModule,
+    context: &Context,
+) -> Result<Fix, String> {
+    let mut plan = MigrationPlan::new(module, context)?;
+    let body = &declared.block.body;
+    match body.field(key) {
+        Some(value) => plan.edits.replace(declared.file, value.span, reference),
+        None => plan.edits.add_to(declared, body, &format!("{key} = {reference}"))?,
+    }
+    plan.footprint.changes.insert(declared.block.address());
+    plan.finish(&format!("{} {key}", declared.block.address()), format!("Set `{key}` to `{reference}`"))
 }
 
 /// Generated secrets that share a consumer share its version, so they are migrated together.

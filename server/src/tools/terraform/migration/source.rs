@@ -7,7 +7,7 @@ use crate::analysis::Context;
 use crate::catalog::write_only::{CATALOG, Ephemeral, provider_of};
 use crate::syntax::hcl::Block;
 use crate::text::Span;
-use crate::tools::terraform::expressions::{dependencies, references};
+use crate::tools::terraform::expressions::{dependencies, is_managed, references};
 use crate::tools::terraform::facts::{is_generated, provider_releases};
 use crate::tools::terraform::flow::{Route, SourceKind};
 use crate::tools::terraform::project::ModuleGraph;
@@ -63,10 +63,9 @@ impl<'a> SecretSource<'a> {
             return Ok(());
         }
         // Terraform delays a data source until what it depends on exists, but opens an ephemeral block at once.
-        let is_managed = |address: &String| {
-            address.split('.').next().is_some_and(|root| root.contains('_') || root == "module")
-        };
-        if let Some(earlier) = dependencies(plan.module, &block.body).into_iter().filter(is_managed).min() {
+        if let Some(earlier) =
+            dependencies(plan.module, &block.body).into_iter().filter(|one| is_managed(one)).min()
+        {
             return Err(format!(
                 "an ephemeral form of `{}` might be read before `{earlier}` exists",
                 self.address

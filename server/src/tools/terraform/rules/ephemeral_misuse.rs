@@ -1,6 +1,7 @@
 use crate::analysis::{Check, Context, Document, Finding, Fix, Rule, Severity, Topic};
+use crate::catalog::UserSchemas;
 use crate::source::FileSpan;
-use crate::syntax::hcl::Block;
+use crate::syntax::hcl::{Block, TermKind};
 use crate::tools::terraform::checked_file::{CheckedFile, with_fix_or_reason};
 use crate::tools::terraform::facts::{drops_value_on_update, names_every_write_only_attribute};
 use crate::tools::terraform::flow::{Route, Sink, SinkKind, SourceKind, Tracer};
@@ -29,7 +30,8 @@ resource "aws_db_instance" "db" {
 }
 ```
 
-The fix switches to the attribute's write-only twin.
+The fix switches to the attribute's write-only twin. The attributes of a provider outside the catalog are checked if you
+[supply its schema](write-only.md#what-is-known).
 "#,
 };
 
@@ -45,7 +47,7 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
         let Some((route, (span, _))) = routes.first().and_then(|route| Some((route, route.shown_at?))) else {
             continue;
         };
-        let Some((place, advice)) = refusal(&sink, file.module) else { continue };
+        let Some((place, advice)) = refusal(&sink, file.module, context) else { continue };
         let tool = if sink.outermost_key() == "lifecycle" { "OpenTofu" } else { "Terraform" };
         let message = format!("`{}` is ephemeral, so {tool} refuses it in {place}. {advice}.", route.address);
         let mut finding = route.add_labels(RULE.finding(span, message));
@@ -71,7 +73,7 @@ fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
 
 /// Describes an argument that refuses ephemeral values, and says what to do instead. Returns `None` if the argument may
 /// allow them.
-fn refusal(sink: &Sink, module: &WholeModule) -> Option<(String, String)> {
+fn refusal(sink: &Sink, module: &WholeModule, context: &Context) -> Option<(String, String)> {
     let (block, key) = (sink.declared.block, sink.key());
     let is_meta = matches!(
         sink.outermost_key(),
@@ -96,24 +98,20 @@ fn refusal(sink: &Sink, module: &WholeModule) -> Option<(String, String)> {
         ("resource", SinkKind::Other) if is_version => {
             refused(format!("`{key}`, which is stored"), "Use a number, and raise it with each new value")
         }
-        ("resource", SinkKind::Other) if has_only_known_attributes(block, sink) => refused(
+        ("resource", SinkKind::Other) if is_stored(sink, context) => refused(
             format!("`{}`, which is stored", sink.outermost_key()),
             "Only a write-only attribute can take it",
         ),
         ("data", SinkKind::Other) => {
             refused("a data source".to_owned(), "Use the `ephemeral` form of that source, if it has one")
         }
-        ("output", _)
-            if key == "value" && block.is_fully_read() && block.body.field("ephemeral").is_none() =>
-        {
-            refused(
-                "an output that is not declared ephemeral".to_owned(),
-                "Leave it out with `ephemeralasnull`, or in a child module give the output `ephemeral = true`",
-            )
-        }
+        ("output", _) if key == "value" && is_not_ephemeral(block) => refused(
+            "an output that is not declared ephemeral".to_owned(),
+            "Leave it out with `ephemeralasnull`, or in a child module give the output `ephemeral = true`",
+        ),
         ("module", _) => {
             let variable = receiving_variable(sink, module)?.block;
-            (variable.is_fully_read() && variable.body.field("ephemeral").is_none()).then_some(())?;
+            is_not_ephemeral(variable).then_some(())?;
             refused(
                 format!("the module's variable `{key}`, which is not declared ephemeral"),
                 "Give that variable `ephemeral = true`",
@@ -129,10 +127,20 @@ fn receiving_variable<'a>(sink: &Sink, module: &'a WholeModule) -> Option<FileBl
     module.child(call)?.block("variable", &[sink.key()])
 }
 
-fn has_only_known_attributes(block: &Block, sink: &Sink) -> bool {
-    names_every_write_only_attribute(block.label(0))
-        || (block.label(0) == "terraform_data"
-            && matches!(sink.outermost_key(), "input" | "triggers_replace"))
+fn is_not_ephemeral(block: &Block) -> bool {
+    block.is_fully_read()
+        && block.body.field("ephemeral").is_none_or(|flag| matches!(flag.kind, TermKind::Bool(false)))
+}
+
+/// Returns whether an argument whose name does not end in `_wo` is certainly an ordinary one.
+fn is_stored(sink: &Sink, context: &Context) -> bool {
+    let type_name = sink.declared.block.label(0);
+    let path: Vec<_> = sink.within.iter().chain([&sink.field]).map(|field| &*field.key.text).collect();
+    let schemas = context.user_schemas().and_then(UserSchemas::provider_schemas);
+    schemas.and_then(|schemas| schemas.stores(type_name, &path)).unwrap_or_else(|| {
+        names_every_write_only_attribute(type_name)
+            || (type_name == "terraform_data" && matches!(sink.outermost_key(), "input" | "triggers_replace"))
+    })
 }
 
 /// Returns the place of the module's `backend` or `cloud` block.
@@ -159,7 +167,7 @@ fn to_twin<'a>(sink: &Sink<'a>, routes: &[Route<'a>], file: &CheckedFile<'a>) ->
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Fixture, db_instance, resource};
+    use crate::testing::{Fixture, db_instance, project_finds, resource};
 
     const RULE: &str = "ephemeral-misuse";
     const SECRET: &str = "variable \"p\" {\n  ephemeral = true\n}";
@@ -206,6 +214,44 @@ mod tests {
             };
             block("enabled = «var.p» != \"\"").finds(RULE).says("OpenTofu refuses it in `enabled`");
             block("precondition { condition = var.p != \"\" }").is_clean();
+        }
+    }
+
+    #[test]
+    fn a_variable_or_an_output_that_says_it_is_not_ephemeral() {
+        let call = |value: &str, flag: &str| {
+            Fixture::named("a.tf", &format!("module \"a\" {{\n  source = \"./child\"\n  q = {value}\n}}"))
+                .beside("v.tf", SECRET)
+                .beside("child/v.tf", &format!("variable \"q\" {{\n  ephemeral = {flag}\n}}"))
+        };
+        call("«var.p»", "false").finds(RULE).says("the module's variable `q`");
+        call("var.p", "true").is_clean();
+        Fixture::named("a.tf", "output \"a\" {\n  value = «var.p»\n  ephemeral = false\n}")
+            .beside("v.tf", SECRET)
+            .finds(RULE);
+    }
+
+    #[test]
+    fn a_supplied_schema_says_which_attributes_are_stored() {
+        let login = r#"{"attributes": {"user": {}, "key": {"write_only": true}}}"#;
+        let attributes = r#"{"name": {}, "token": {"write_only": true}, "secret_wo": {}}"#;
+        let user =
+            format!(r#"{{"attributes": {attributes}, "block_types": {{"login": {{"block": {login}}}}}}}"#);
+        let resources = format!(r#"{{"acme_user": {{"block": {user}}}, "aws_new": {{"block": {user}}}}}"#);
+        let schemas = format!(r#"{{"provider_schemas": {{"a/acme": {{"resource_schemas": {resources}}}}}}}"#);
+        for (type_name, lines) in [
+            ("acme_user", "name = «var.p»"),
+            ("acme_user", "login {\nuser = «var.p»\nkey = var.p\n}"),
+            ("acme_user", "token = { a = var.p }\nlogin = var.p\nnewer = var.p\nsecret_wo = var.p"),
+            ("acme_other", "name = var.p"),
+            ("aws_new", "token = var.p"),
+        ] {
+            let module = format!("{SECRET}\nresource \"{type_name}\" \"a\" {{\n{lines}\n}}");
+            let settings = "schemas = [\"providers.json\"]";
+            project_finds(
+                RULE,
+                &[("iac-ls.toml", settings), ("providers.json", &schemas), ("a.tf", &module)],
+            );
         }
     }
 

@@ -1,8 +1,11 @@
 pub mod ephemeral_misuse;
+mod ephemeral_too_early;
 pub mod write_only_available;
 mod write_only_diverges;
+mod write_only_dropped;
 mod write_only_reads;
 pub mod write_only_sources;
+mod write_only_switch;
 mod write_only_version_value;
 
 use super::kubernetes_waits;
@@ -18,10 +21,13 @@ pub static RULES: &[RuleChecks] = &[
     (&write_only_version::RULE, write_only_version_value::CHECKS),
     (&write_only_in_state::RULE, write_only_sources::STATE_CHECKS),
     (&write_only_in_state::RULE, write_only_reads::READ_BACK_CHECKS),
+    (&write_only_in_state::RULE, write_only_switch::CHECKS),
+    (&crate::rules::write_only_dropped::RULE, write_only_dropped::CHECKS),
     (&write_only_read::RULE, write_only_reads::TWIN_CHECKS),
     (&write_only_sources::IN_PLAN, write_only_sources::PLAN_CHECKS),
     (&write_only_diverges::RULE, write_only_diverges::CHECKS),
     (&ephemeral_misuse::RULE, ephemeral_misuse::CHECKS),
+    (&ephemeral_too_early::RULE, ephemeral_too_early::CHECKS),
     (&needs_newer_version::RULE, &[Check::Item(check_required_version)]),
     (&wait_for_syntax::RULE, kubernetes_waits::SYNTAX_CHECKS),
     (&wait_for_misread::RULE, kubernetes_waits::MISREAD_CHECKS),
