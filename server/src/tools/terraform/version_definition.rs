@@ -1,6 +1,7 @@
 //! Finds where a write-only attribute's version is written, how to raise it there, and what a raise would send.
 
 use super::expressions::{local_part, through_locals};
+use super::facts::is_generated;
 use super::flow::{Route, Sink, Tracer};
 use super::module::Siblings;
 use super::module_file::ModuleFile;
@@ -8,7 +9,7 @@ use super::project::ModuleGraph;
 use super::uses::ModuleUses;
 use super::whole_module::{FileBlock, WholeModule};
 use crate::analysis::{Context, Migration, VersionDefinition};
-use crate::model::Entry;
+use crate::model::{Computed, Entry, Node};
 use crate::source::{FileEdit, FileSpan};
 use crate::syntax::hcl::{Term, TermKind};
 use crate::text::TextEdit;
@@ -33,7 +34,22 @@ pub fn find(version: &Entry, next: Option<i64>, context: &Context) -> Option<Ver
 }
 
 /// Returns whether a write-only attribute of the checked file holds a secret that is made anew on each run.
-pub fn sends_generated_secret(value: &Entry, context: &Context) -> Option<bool> {
+pub fn sends_generated_secret(value: &Entry, context: &Context) -> bool {
+    // The sources lack a text that comes from standard input, so there only the value's own words can tell.
+    traces_to_generator(value, context).unwrap_or_else(|| names_a_generator(&value.value))
+}
+
+fn names_a_generator(value: &Node) -> bool {
+    let names_one = |text: String| {
+        text.split("ephemeral.").skip(1).filter_map(|rest| rest.split('.').next()).any(is_generated)
+    };
+    value.alternatives().iter().any(|one| {
+        let mut parts = one.items().iter().chain(one.entries().iter().map(|entry| &entry.value));
+        one.as_computed().map(Computed::spelling).is_some_and(names_one) || parts.any(names_a_generator)
+    })
+}
+
+fn traces_to_generator(value: &Entry, context: &Context) -> Option<bool> {
     let module = current_module(context)?;
     let file = module.own_file()?;
     let sinks = Sink::all_in(FileBlock { file, block: file.block_at(value.key.span)? });

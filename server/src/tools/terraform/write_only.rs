@@ -155,7 +155,7 @@ impl WriteOnlyHandling for InResource<'_> {
     }
 
     fn is_generated(&self, value: &Entry) -> bool {
-        version_definition::sends_generated_secret(value, self.context) == Some(true)
+        version_definition::sends_generated_secret(value, self.context)
     }
 
     fn keeps_twin(&self, attribute: &Attribute) -> bool {

@@ -125,6 +125,13 @@ mod tests {
     }
 
     #[test]
+    fn a_generated_secret_is_seen_in_a_text_that_no_file_has() {
+        let lines =
+            format!("{SET}\n{}", SECRET.replace("var.token", "bcrypt(ephemeral.random_password.a.result)"));
+        resource("helm_release", &format!("«timeout» = 1\n{lines}")).was(&lines).finds(RULE).has_no_fix();
+    }
+
+    #[test]
     fn an_edit_that_may_make_no_update_is_silent() {
         for (before, after) in [
             ("", "# A comment."),
