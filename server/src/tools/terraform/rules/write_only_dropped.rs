@@ -18,18 +18,13 @@ fn check(item: &Item, context: &Context, findings: &mut Vec<Finding>) {
         let Some((version, loss)) = version.zip(slot.handling.loss_on_update(&slot.attribute)) else {
             continue;
         };
-        if !has_base(context) {
+        if context.base().is_none() {
             let is_generated = slot.value().is_some_and(|value| slot.handling.is_generated(value));
             let advice = if is_generated { KEEP_GENERATED } else { "Raise it with every change." };
             let message = format!("An update that does not raise `{}` {loss}. {advice}", &*version.key);
             findings.push(RULE.finding(version.key.contents(), message).severity(Severity::Hint));
         }
     }
-}
-
-fn has_base(context: &Context) -> bool {
-    context.has_chosen_base
-        || context.history.as_ref().is_some_and(|text| text(context.file.path(), &context.sources).is_some())
 }
 
 #[cfg(test)]
