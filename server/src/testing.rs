@@ -9,7 +9,7 @@ use crate::analysis::{Context, Language, Severity};
 use crate::ide::{Action, Completion, Diagnostic, File, SyntaxErrors, Trigger};
 use crate::source::{FileId, Sources};
 use crate::text::{Span, apply_edits};
-use crate::workspace::Settings;
+use crate::workspace::{Settings, Workspace};
 pub use project::{Repository, project_finds, rules_in_project};
 
 #[derive(Clone)]
@@ -19,6 +19,8 @@ pub struct Fixture {
     config: String,
     committed: Option<String>,
     siblings: Vec<(String, String)>,
+    /// The search of the workspace finds what this folder holds.
+    workspace: Option<Arc<tempfile::TempDir>>,
     /// The frame is the text before a test's lines, their indentation, and the text after them.
     frame: (String, &'static str, String),
 }
@@ -75,6 +77,7 @@ impl Fixture {
             config: String::new(),
             committed: None,
             siblings: Vec::new(),
+            workspace: None,
             frame,
         };
         fixture.marked = fixture.in_frame(text);
@@ -102,6 +105,13 @@ impl Fixture {
         self
     }
 
+    /// Gives the fixture a workspace with one manifest.
+    pub fn in_workspace_with(self, text: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("other.yaml"), text).unwrap();
+        Self { workspace: Some(Arc::new(folder)), ..self }
+    }
+
     pub fn locked(self, provider: &str, version: &str) -> Self {
         let lock = format!("provider \"hashicorp/{provider}\" {{\n  version = \"{version}\"\n}}");
         self.beside(".terraform.lock.hcl", &lock)
@@ -124,6 +134,11 @@ impl Fixture {
         let settings = Settings::from_file(&self.config, Path::new(""));
         assert_eq!(settings.errors, [""; 0]);
         settings.apply_to(&mut context);
+        if let Some(folder) = &self.workspace {
+            let (mut workspace, file) = (Workspace::for_one_run(), FileId::new(&folder.path().join(path)));
+            workspace.set_starting_folders(Vec::new(), file.folder().to_owned());
+            context.index = workspace.context(&Sources::default(), &file, context.language).index;
+        }
         let base = Sources::default();
         for (name, text) in self
             .committed

@@ -193,7 +193,8 @@ fn a_change_leaves_other_documents_alone() {
     let mut client = Client::start(&[&project.path("")], json!({}));
     for file in [&one, &two] {
         client.open(file, "", &text);
-        client.await_rules(file, &["annotation-unknown"]);
+        // The findings of the closed file have no version, and may come first.
+        client.wait_for(|message| message["params"]["uri"] == **file && message["params"]["version"] == 1);
     }
     client.unread.clear();
     project.write("one/iac-ls.toml", "rules.annotation-unknown = 'off'");

@@ -18,40 +18,77 @@ COMPOSITE = {"resource": {"apiVersion": "example.com/v1", "kind": "XShop", "meta
 
 
 class Function(Deployer):
-    """Does Crossplane's part: shows the function what exists, and applies what it asks for, until all is ready."""
+    """Does Crossplane's part: shows each step what exists, and applies what they ask for, until all is ready."""
 
     programs: ClassVar[list[str]] = ["function-patch-and-transform-{release}"]
+    # A function serves its metrics on every interface.
+    needs_own_network: ClassVar[bool] = True
 
     def prepare(self) -> None:
-        port = free_port()
-        self.address = f"127.0.0.1:{port}"
-        command = [self.programs[0].format(release=self.run.release), "--insecure", f"--address={self.address}"]
-        self.servers.enter_context(running(command, self.folder.parent / "function.log", self.environment))
-        wait_for(lambda: socket.create_connection(("127.0.0.1", port)).close())
+        self.addresses: dict[str, str] = {}
 
     def tools(self) -> str:
         return f"function-patch-and-transform {self.run.release}"
 
+    def program_of(self, step: Json) -> str:
+        return self.programs[0].format(release=self.run.release)
+
+    def address_of(self, program: str) -> str:
+        if program not in self.addresses:
+            port = free_port()
+            self.addresses[program] = f"127.0.0.1:{port}"
+            command = [program, "--insecure", f"--address={self.addresses[program]}"]
+            self.servers.enter_context(running(command, self.folder.parent / f"{program}.log", self.environment))
+            wait_for(lambda: socket.create_connection(("127.0.0.1", port)).close())
+        return self.addresses[program]
+
+    def read(self, file: str) -> Json:
+        return dict(json.loads(self.output(f"kubectl patch --local -f {file} --type merge -p {{}} -o json")))
+
     def deploy(self) -> str:
-        composition = json.loads(self.output("kubectl patch --local -f composition.yaml --type merge -p {} -o json"))
-        step = composition["spec"]["pipeline"][0]["input"]
+        steps = self.read("composition.yaml")["spec"]["pipeline"]
+        addresses = [self.address_of(self.program_of(step)) for step in steps]
         observed: Json = {}
         deadline = time.monotonic() + SECONDS
         while time.monotonic() < deadline:
-            request = {"input": step, "observed": {"composite": COMPOSITE, "resources": observed}}
-            call = f"grpcurl -plaintext -d {shlex.quote(json.dumps(request))} {self.address} {RUN_FUNCTION}"
-            response = json.loads(self.output(call))
-            if any(result["severity"] == "SEVERITY_FATAL" for result in response.get("results", [])):
-                return "fails"
-            desired = response["desired"]["resources"]
-            if all(resource.get("ready") == "READY_TRUE" for resource in desired.values()):
+            desired: Json = {}
+            for step, address in zip(steps, addresses, strict=True):
+                request = {"observed": {"composite": COMPOSITE, "resources": observed}, "desired": desired}
+                request |= {"input": step["input"]} if "input" in step else {}
+                call = f"grpcurl -plaintext -d {shlex.quote(json.dumps(request))} {address} {RUN_FUNCTION}"
+                response = json.loads(self.output(call))
+                if any(result["severity"] == "SEVERITY_FATAL" for result in response.get("results", [])):
+                    return "fails"
+                desired = response["desired"]
+            # Crossplane applies the resources before it reports the composite ready.
+            observed = {name: {"resource": self.apply(each["resource"])} for name, each in desired["resources"].items()}
+            if all(resource.get("ready") == "READY_TRUE" for resource in desired["resources"].values()):
                 return "ready"
             time.sleep(1)
-            observed = {name: {"resource": self.apply(each["resource"])} for name, each in desired.items()}
         return "hangs"
 
     def apply(self, resource: Json) -> Json:
         return dict(json.loads(self.output(f"kubectl apply -o json -f - <<<{shlex.quote(json.dumps(resource))}")))
+
+
+class Pipeline(Function):
+    """Runs each step with the function that it names. function-auto-ready has the release that `function.yaml` pins."""
+
+    programs: ClassVar[list[str]] = [
+        "function-patch-and-transform-0.10.8",
+        "function-go-templating-0.12.2",
+        "function-auto-ready-0.5.2",
+        "function-auto-ready-0.7.0",
+    ]
+
+    def tools(self) -> str:
+        return ", ".join(" ".join(program.rsplit("-", 1)) for program in self.addresses)
+
+    def program_of(self, step: Json) -> str:
+        name = step["functionRef"]["name"]
+        if name == "function-auto-ready":
+            return f"{name}-{self.read('function.yaml')['spec']['package'].rpartition(':v')[2]}"
+        return next(program for program in self.programs if program.startswith(name))
 
 
 class Object(Deployer):

@@ -15,7 +15,7 @@ from pathlib import Path
 from argo_cd import ArgoCd
 from cluster import Cluster, control_plane
 from commands import Helm, Kubectl
-from crossplane import Function, Object
+from crossplane import Function, Object, Pipeline
 from deployer import Deployer
 from flux import Flux
 from node import stand_in_node
@@ -29,6 +29,7 @@ DEPLOYERS: dict[str, type[Deployer]] = {
     "argo-cd": ArgoCd,
     "flux": Flux,
     "function": Function,
+    "pipeline": Pipeline,
     "helm": Helm,
     "kubectl": Kubectl,
     "object": Object,

@@ -6,7 +6,7 @@ const COMMAND_LANGUAGES = ["shellscript", "makefile", "dockerfile", "markdown"];
 const COMMAND_NAMES = /(\.(sh|bash|mk|dockerfile|mdx?)|\/((GNU)?makefile|Dockerfile|Containerfile))$/i;
 
 const LANGUAGES = [
-  ...["yaml", "json", "helm", "terraform", "opentofu"],
+  ...["yaml", "json", "helm", "KCL", "terraform", "opentofu"],
   ...["typescript", "typescriptreact", "javascript", "javascriptreact", "python", "go", "csharp", "java"],
   ...COMMAND_LANGUAGES,
 ];
@@ -52,6 +52,6 @@ export function isInfrastructure(document: vscode.TextDocument): boolean {
   const text = document.getText();
   // A program runs kubectl only through Pulumi, so such a program mentions Pulumi.
   const isYaml = document.languageId === "yaml" || /\.ya?ml(\.\w+)?$/i.test(document.uri.path);
-  const isManifest = /\bapiVersion"?:/.test(text) && /\bkind"?:/.test(text);
+  const isManifest = /\bapiVersion"?(:| =)/.test(text) && /\bkind"?(:| =)/.test(text);
   return isManifest || INFRASTRUCTURE_TEXT.test(text) || (isYaml && mayWait(text));
 }

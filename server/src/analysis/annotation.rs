@@ -194,6 +194,9 @@ impl ValueGrammar {
     pub fn as_string(&self, node: &Node) -> Option<String> {
         match &node.value {
             Value::Str(text) => Some(text.to_string()),
+            Value::Bool(flag) if let Self::Terms(terms) = self => {
+                terms.guess(&flag.to_string()).or(Some(flag.to_string()))
+            }
             Value::Bool(flag) => Some(flag.to_string()),
             // Seconds are read in decimal, where YAML 1.1 takes a leading zero for octal.
             Value::Number(number) if matches!(self, Self::Seconds { .. }) => {

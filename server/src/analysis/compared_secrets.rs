@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Wait;
+use super::vocabulary::mentions_write_only;
+use super::{Wait, WaitForm};
 use crate::model::{Entry, Gvk, Item, Node, Str};
-use crate::text::Span;
+use crate::text::{Span, has_word};
 
 /// This text is printed in place of a secret's value.
 pub const MASK: &str = "***";
@@ -47,6 +48,13 @@ pub fn in_item<'a>(item: &'a Item, waits: &[Wait<'a>]) -> Vec<(&'a Str, Span)> {
     for wait in waits.iter().filter(|wait| wait.context.gvk.as_ref().is_some_and(Gvk::is_secret)) {
         let value = wait.expected.or(wait.keyed.map(|entry| &entry.value)).and_then(Node::as_str);
         found.extend(value.map(|text| (text, Span::of(text))));
+    }
+    for wait in waits.iter().filter(|wait| matches!(wait.context.grammar.form(), WaitForm::Cel(_))) {
+        let is_on_secret =
+            wait.context.gvk.as_ref().map_or_else(|| has_word(wait.text, "data"), Gvk::is_secret);
+        let first_quote =
+            wait.text.find(['\'', '"']).filter(|_| is_on_secret || mentions_write_only(wait.text));
+        found.extend(first_quote.map(|quote| (wait.text, Span::new(quote, wait.text.len()))));
     }
     found
 }

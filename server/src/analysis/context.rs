@@ -49,8 +49,22 @@ pub trait WorkspaceIndex: UserSchemas {
     /// Returns the workspace's kinds that have this singular or plural name in lower case. The kinds have no version.
     fn kinds_called(&self, name: &str) -> Vec<Gvk>;
 
+    /// Returns the Crossplane functions that the workspace installs, if there are any.
+    fn functions(&self) -> Option<Arc<[InstalledFunction]>>;
+
+    /// Returns whether every definition of a composite's kind is one that only Crossplane 2 serves.
+    fn needs_crossplane_2(&self, gvk: &Gvk) -> bool;
+
     /// Returns the places where the definitions of a kind declare the field at `path`.
     fn declarations_of(&self, gvk: &Gvk, path: &Query) -> Vec<FileSpan>;
+}
+
+pub struct InstalledFunction {
+    /// A step's `functionRef` has this name.
+    pub name: String,
+    /// This is the last part of the package's path. It is empty if the package is templated.
+    pub package: String,
+    pub releases: VersionRange,
 }
 
 /// A generated SDK names a custom kind by such a class, which has only the first label of the kind's group.

@@ -20,6 +20,8 @@ pub struct Finding {
     /// there.
     pub held_within: Option<Span>,
     pub proviso: Option<Proviso>,
+    /// A check of a whole document may report in the embedded document with this index, where the spans then lie.
+    pub embedded: Option<usize>,
     /// The code would be right if this proposal were turned on.
     pub needs_proposal: Option<Proposal>,
 }
@@ -117,6 +119,7 @@ impl Rule {
             related: Vec::new(),
             held_within: None,
             proviso: None,
+            embedded: None,
             needs_proposal: None,
         }
     }

@@ -66,10 +66,23 @@ pub trait Help {
         Vec::new()
     }
 
+    /// Returns what only a whole document shows about the objects in it, or in its strings.
+    fn notes(&self, _document: &Document, _context: &Context) -> Vec<Note> {
+        Vec::new()
+    }
+
     /// Returns Markdown on where the value of the write-only attribute at `key` comes from, and where it is kept.
     fn route(&self, _document: &Document, _key: Span) -> Option<String> {
         None
     }
+}
+
+/// A note adds to the hint and the hover of the kind that is named at `span`.
+pub struct Note {
+    pub span: Span,
+    /// The hint may be empty.
+    pub hint: String,
+    pub markdown: String,
 }
 
 /// A section is a map whose entries mean something to a tool.

@@ -13,6 +13,7 @@ pub enum Language {
     Go,
     CSharp,
     Java,
+    Kcl,
     Hcl,
     TerraformJson,
     Shell,
@@ -21,7 +22,7 @@ pub enum Language {
     Markdown,
 }
 
-const EXTENSIONS: [(&str, Language); 23] = [
+const EXTENSIONS: [(&str, Language); 24] = [
     ("yaml", Language::Yaml),
     ("yml", Language::Yaml),
     ("json", Language::Json),
@@ -37,6 +38,7 @@ const EXTENSIONS: [(&str, Language); 23] = [
     ("go", Language::Go),
     ("cs", Language::CSharp),
     ("java", Language::Java),
+    ("k", Language::Kcl),
     ("tf", Language::Hcl),
     ("tofu", Language::Hcl),
     ("sh", Language::Shell),
@@ -112,7 +114,7 @@ impl Language {
 
     /// Returns whether this is a general-purpose language, in which a Pulumi program may be written.
     pub fn is_program(self) -> bool {
-        !self.is_yaml() && !self.is_terraform() && !self.holds_only_commands()
+        self.has_providers() && !self.is_yaml() && !self.is_terraform()
     }
 
     pub fn is_manifest(self) -> bool {
@@ -133,7 +135,8 @@ impl Language {
 
     /// Returns whether the language can declare a resource of any provider, and not only Kubernetes objects.
     pub fn has_providers(self) -> bool {
-        !matches!(self, Self::Yaml | Self::Json | Self::StackConfiguration) && !self.holds_only_commands()
+        !matches!(self, Self::Yaml | Self::Json | Self::StackConfiguration | Self::Kcl)
+            && !self.holds_only_commands()
     }
 
     /// Returns whether only shell commands are read in this language.
@@ -153,6 +156,7 @@ impl Language {
             "csharp" | "cs" | "c-sharp" => Self::CSharp,
             "terraform" | "opentofu" | "tf" => Self::Hcl,
             "java" => Self::Java,
+            "kcl" | "KCL" => Self::Kcl,
             "sh" | "bash" | "shellscript" => Self::Shell,
             "make" | "makefile" => Self::Makefile,
             "dockerfile" => Self::Dockerfile,

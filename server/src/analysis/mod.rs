@@ -2,6 +2,7 @@
 
 mod annotation;
 mod annotation_table;
+mod cel_grammar;
 mod check;
 mod choice;
 pub mod compared_secrets;
@@ -32,17 +33,19 @@ pub use annotation::{
     Annotation, AsLabel, OtherSetting, Scope, Since, ValueGrammar, short_name, whole_seconds,
 };
 pub use annotation_table::{AnnotationTable, Stray};
+pub use cel_grammar::CelGrammar;
 pub use check::{Check, ItemEdit, RuleChecks, Timeout};
 pub use choice::Choice;
 pub use context::{
-    Context, GeneratedClass, History, ObjectSubject, Package, Pin, Proposal, ReleaseInUse, WorkspaceIndex,
+    Context, GeneratedClass, History, InstalledFunction, ObjectSubject, Package, Pin, Proposal, ReleaseInUse,
+    WorkspaceIndex,
 };
 pub use deployment::{DefinitionSearch, DeploymentFinding, DeploymentReader, DocumentSummary};
 pub use document::{Document, Embedded, OtherFiles, Reader, Reading, SkippedManifest, UserTest};
 pub use finding::{Advice, Finding, Fix, Label, LabelPlace, Proviso, Rule, Topic};
 pub use help::{
-    Help, Offer, OperationWait, Referent, Section, SectionKind, SettingHelp, SettingValue, UsualTimeout,
-    WordChoice, WordChoices,
+    Help, Note, Offer, OperationWait, Referent, Section, SectionKind, SettingHelp, SettingValue,
+    UsualTimeout, WordChoice, WordChoices,
 };
 pub use language::Language;
 pub use migration::{Addition, Footprint, Migration};

@@ -55,6 +55,7 @@ impl<'a> Wait<'a> {
             match expression {
                 Expression::Condition { status, .. } => *status = Some(span),
                 Expression::Path(path) => path.value = Some(span),
+                Expression::Cel(_) => {}
             }
             self.expected = Some(node);
         }
@@ -144,7 +145,10 @@ impl Traced<'_> {
             return None;
         }
         let value = self.part.edit_in_value(&edit).applied_to(self.wait.text);
-        Some(self.wait.rewritten(&format!("Change to {}", code(&changed)), &value))
+        // A CEL expression is too long for a title.
+        let shown =
+            if matches!(expression, Expression::Cel(_)) { text.trim_start_matches('.') } else { &changed };
+        Some(self.wait.rewritten(&format!("Change to {}", code(shown)), &value))
     }
 
     /// Advises how to run the tool's own readiness check in place of this expression.

@@ -82,7 +82,10 @@ impl<'a> WaitContext<'a> {
 
     /// Traces a path through the kind's schema. Returns `None` for a condition.
     pub fn trace<'e>(&self, expression: &'e Expression) -> Option<Trace<'e>> {
-        Some(Trace::new(expression.query()?, &self.root()))
+        match expression {
+            Expression::Cel(wait) => Some(Trace::of_test(&wait.test, &self.root())),
+            _ => Some(Trace::new(expression.query()?, &self.root())),
+        }
     }
 
     pub fn is_present_from_start(&self, query: &Query) -> bool {
@@ -127,6 +130,11 @@ impl<'a> WaitContext<'a> {
                     .map(str::to_owned);
             }
             WaitForm::Path => return None,
+            WaitForm::Cel(dialect) => {
+                let condition = expression.strip_prefix(CONDITION).filter(|name| !name.contains('='))?;
+                let is_rollout = condition == "Available" && self.gvk.as_ref().is_some_and(Gvk::has_rollout);
+                return Some(if is_rollout { dialect.rolled_out() } else { dialect.condition(condition) });
+            }
         }
         let expression = &self.requoted(expression);
         match &self.grammar.read(expression)?.first()?.1 {

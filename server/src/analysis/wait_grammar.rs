@@ -2,6 +2,7 @@
 
 use super::Advice;
 use crate::catalog::Type;
+use crate::model::cel::Dialect;
 use crate::model::jsonpath::string_literal;
 use crate::model::{Node, Verdict, WaitPart};
 
@@ -112,4 +113,5 @@ pub enum WaitForm {
     ConditionType,
     /// The value holds only a path with dots. The expected value has its own key.
     Path,
+    Cel(Dialect),
 }

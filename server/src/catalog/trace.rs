@@ -36,6 +36,13 @@ impl<'a> Trace<'a> {
         trace
     }
 
+    /// Traces a test of the whole object. Only a path that must hold for the test to pass counts as outside a filter.
+    pub fn of_test(test: &'a Test, root: &SchemaSet) -> Self {
+        let mut trace = Self { steps: Vec::new(), equalities: Vec::new(), end: root.clone() };
+        trace.test(test, root, None);
+        trace
+    }
+
     /// Returns the steps at which a path stops being possible.
     pub fn dead_ends(&self) -> impl Iterator<Item = &TraceStep<'a>> {
         self.steps.iter().filter(|step| step.to.is_empty() && !step.from.is_empty())
@@ -59,7 +66,7 @@ impl<'a> Trace<'a> {
                     in_filter: current.is_some(),
                 });
                 if let Selector::Filter(test, _) = selector {
-                    self.test(test, root, &to);
+                    self.test(test, root, Some(&to));
                 }
                 to
             });
@@ -68,9 +75,14 @@ impl<'a> Trace<'a> {
         schemas
     }
 
-    fn test(&mut self, test: &'a Test, root: &SchemaSet, current: &SchemaSet) {
+    fn test(&mut self, test: &'a Test, root: &SchemaSet, current: Option<&SchemaSet>) {
         match test {
-            Test::Any(tests) | Test::All(tests) => {
+            Test::Any(tests) => {
+                for test in tests {
+                    self.test(test, root, current.or(Some(root)));
+                }
+            }
+            Test::All(tests) => {
                 for test in tests {
                     self.test(test, root, current);
                 }
@@ -92,9 +104,14 @@ impl<'a> Trace<'a> {
         }
     }
 
-    fn operand(&mut self, operand: &'a Operand, root: &SchemaSet, current: &SchemaSet) -> Option<SchemaSet> {
+    fn operand(
+        &mut self,
+        operand: &'a Operand,
+        root: &SchemaSet,
+        current: Option<&SchemaSet>,
+    ) -> Option<SchemaSet> {
         match operand {
-            Operand::Path(query) => return Some(self.follow(query, root, Some(current))),
+            Operand::Path(query) => return Some(self.follow(query, root, current)),
             Operand::Call(_, arguments) => {
                 for argument in arguments {
                     self.operand(argument, root, current);

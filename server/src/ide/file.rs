@@ -8,7 +8,7 @@ use super::diagnostics::checked::Checked;
 use super::diagnostics::committed::Committed;
 use super::diagnostics::current_edit::CurrentEdit;
 use super::secrets::pieces::SecretPieces;
-use crate::analysis::{Context, Document, IGNORE_PREFIX, Reader, View};
+use crate::analysis::{Context, Document, IGNORE_PREFIX, Note, Reader, View};
 use crate::limits;
 use crate::source::{FileId, Sources};
 use crate::text::{ColumnUnit, LineIndex, Position, Span};
@@ -203,6 +203,15 @@ impl File {
 
     pub(super) fn view<'a>(&self, part: &'a FilePart, index: usize) -> View<'a> {
         View::nth(self.document(part), part.span.start, index)
+    }
+
+    /// Returns the tools' notes on a part, with spans in the file.
+    pub(super) fn notes(&self, part: &FilePart) -> Vec<Note> {
+        if !self.reader.may_hold_items(&self.text[part.span]) {
+            return Vec::new();
+        }
+        let notes = TOOLBOX.tools.iter().flat_map(|tool| tool.notes(self.document(part), self.context()));
+        notes.map(|note| Note { span: note.span.shifted(part.span.start), ..note }).collect()
     }
 
     pub(super) fn part_at(&self, offset: usize) -> Option<&FilePart> {

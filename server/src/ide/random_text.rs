@@ -52,6 +52,14 @@ const FRAMES: &[(&str, &str)] = &[
         "a.tf",
         "resource \"kubernetes_manifest\" \"a\" {\n  manifest = yamldecode(<<E\nkind: Pod§\nE\n)\n  wait {\n    fields = { \"status.§\" = \"§\" }\n  }\n}\n",
     ),
+    (
+        "a.k",
+        "_a = §\nitems = [{\n apiVersion = 'v1'\n kind = 'Secret'\n metadata.annotations: {'krm.kcl.dev/ready' = '§'}\n data.k = §}]",
+    ),
+    (
+        "a.yaml",
+        "apiVersion: kubernetes.crossplane.io/v1alpha2\nkind: Object\nspec:\n  forProvider:\n    manifest: {apiVersion: v1, kind: Pod}\n  readiness:\n    celQuery: |\n      object.status.§.all(c, c.§)",
+    ),
     ("a.tf.json", "{\"resource\": {\"aws_db_instance\": {\"a\": {\"password_wo\": \"${§}\"§}}}}"),
     ("a.sh", "§\nkubectl wait pod/a --for=§ --timeout=5\n§"),
     ("a.sh", "sh -c 'kubectl wait secret/a --for=jsonpath={.data§ --timeout=5'; echo {§"),

@@ -82,6 +82,14 @@ impl File {
                 hints.push(InlayHint { offset, label: words.join(" · ") });
             }
         }
+        for note in self.parts.iter().filter(is_worth_reading).flat_map(|part| self.notes(part)) {
+            let offset = line_end(self.text(), note.span.start);
+            match hints.iter_mut().find(|hint| hint.offset == offset) {
+                _ if note.hint.is_empty() || !span.touches(offset) => {}
+                Some(hint) => hint.label = format!("{} · {}", hint.label, note.hint),
+                None => hints.push(InlayHint { offset, label: note.hint }),
+            }
+        }
         hints
     }
 

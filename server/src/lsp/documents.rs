@@ -13,7 +13,7 @@ use super::server::{OpenDocument, Server};
 use crate::analysis::Language;
 use crate::ide::{self, File, SyntaxErrors};
 use crate::source::{FileId, Sources};
-use crate::workspace::may_define_schemas;
+use crate::workspace::may_feed_index;
 
 impl Server {
     pub(super) fn open(&mut self, params: DidOpenTextDocumentParams) {
@@ -75,7 +75,7 @@ impl Server {
 
     /// Checks again whatever depends on the text of `uri`.
     pub(super) fn spread_edit(&mut self, uri: &Uri) {
-        if self.documents.get(uri).is_some_and(|document| may_define_schemas(document.file.text())) {
+        if self.documents.get(uri).is_some_and(|document| may_feed_index(document.file.text())) {
             self.workspace.look_for_changed_schemas(true);
         }
         self.recheck_stale();

@@ -22,6 +22,12 @@ pub enum Edit {
         keys: Vec<String>,
         value: Literal,
     },
+    /// Adds `item` to the list under `key`, which is created if `parent` lacks it.
+    Append {
+        parent: Node,
+        key: &'static str,
+        item: serde_json::Value,
+    },
     /// Writes other entries in the place of `entry`. In a command, whose words have no keys, the new keys are ignored.
     Replace {
         entry: Entry,
@@ -72,7 +78,9 @@ impl From<i64> for Literal {
 impl Edit {
     pub fn reaches_another_file(&self) -> bool {
         let spans = match self {
-            Self::Set { node, .. } | Self::Insert { parent: node, .. } => vec![node.span],
+            Self::Set { node, .. }
+            | Self::Insert { parent: node, .. }
+            | Self::Append { parent: node, .. } => vec![node.span],
             Self::Rename { entry, .. } => vec![entry.span, entry.key.span],
             Self::Remove { entry, .. } | Self::Replace { entry, .. } => vec![entry.span],
             Self::Conceal(entry) => vec![entry.span, entry.key.span, entry.value.span],

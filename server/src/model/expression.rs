@@ -1,6 +1,6 @@
 //! Defines the parts of a wait. Their spans point into the text of one expression.
 
-use super::jsonpath::Query;
+use super::jsonpath::{Query, Test};
 use crate::text::{OffsetMap, Span, TextEdit, json_strings};
 
 /// Ready-made waits are written with these prefixes.
@@ -12,6 +12,15 @@ pub const JSONPATH: &str = "jsonpath=";
 pub enum Expression {
     Condition { name: Span, status: Option<Span> },
     Path(PathWait),
+    Cel(CelWait),
+}
+
+#[derive(Debug)]
+pub struct CelWait {
+    /// The test holds the expression's paths, and what they are compared with.
+    pub test: Test,
+    /// The expression is only a field, whose type the tool cannot know when it asks for a boolean.
+    pub is_bare_field: bool,
 }
 
 #[derive(Debug)]
@@ -29,7 +38,7 @@ impl Expression {
     pub fn query(&self) -> Option<&Query> {
         match self {
             Self::Path(wait) => wait.query.as_ref(),
-            Self::Condition { .. } => None,
+            Self::Condition { .. } | Self::Cel(_) => None,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! This layer holds spanned values, edits of those values, and the items that tools find. It knows nothing of any
 //! language.
 
+pub mod cel;
 mod computed;
 pub mod duration;
 mod edit;
@@ -22,7 +23,7 @@ mod version;
 pub use computed::Computed;
 pub use edit::{Alias, Edit, Literal};
 pub use expression::{
-    CONDITION, CorrectedValue, Expression, JSONPATH, PathWait, Verdict, WaitError, WaitPart,
+    CONDITION, CelWait, CorrectedValue, Expression, JSONPATH, PathWait, Verdict, WaitError, WaitPart,
 };
 pub use formula::{Formula, Identity, ValueId};
 pub use go_format::as_go_prints;

@@ -27,7 +27,10 @@ impl Outline {
         let mut replaced = HashSet::new();
         for &edit in edits {
             match edit {
-                Edit::Set { node, .. } | Edit::Insert { parent: node, .. } | Edit::Compute { node, .. } => {
+                Edit::Set { node, .. }
+                | Edit::Insert { parent: node, .. }
+                | Edit::Append { parent: node, .. }
+                | Edit::Compute { node, .. } => {
                     builder.at_nodes.entry(node.span).or_default().push(edit);
                 }
                 Edit::Rename { entry, .. } | Edit::Remove { entry, .. } => {
@@ -115,6 +118,11 @@ impl<'a> OutlineBuilder<'a> {
                     self.applied.insert(edit);
                     self.leaves.push((format!("{path}\n{}", keys.join("\n")), spelled(value)));
                 }
+                Edit::Append { parent, key, item } if is_same(parent, node) => {
+                    self.applied.insert(edit);
+                    let index = node.lookup(&[key]).node().map_or(0, |list| list.items().len());
+                    self.added(item, &format!("{path}\n{key}\n{index}"));
+                }
                 _ => {}
             }
         }
@@ -138,6 +146,13 @@ impl<'a> OutlineBuilder<'a> {
             _ => UNKNOWN.to_owned(),
         };
         self.leaves.push((path.to_owned(), value));
+    }
+
+    fn added(&mut self, value: &serde_json::Value, path: &str) {
+        for (key, inner) in value.as_object().into_iter().flatten() {
+            self.added(inner, &format!("{path}\n{key}"));
+        }
+        self.leaves.extend(value.as_str().map(|text| (path.to_owned(), spelled(&text.into()))));
     }
 
     fn entry(&mut self, entry: &'a Entry, path: &str) {

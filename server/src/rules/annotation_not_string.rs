@@ -51,7 +51,12 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
             let advice = meant
                 .as_deref()
                 .map_or("a string".to_owned(), |meant| format!("the string {}", string_value(meant)));
-            let effect = refusal(object.origin, may_be_quoted);
+            let is_read_by_function = row.key.starts_with("gotemplating.");
+            let effect = if is_read_by_function {
+                "The function fails"
+            } else {
+                refusal(object.origin, may_be_quoted)
+            };
             let message = format!("{effect}: the {noun} holds {found}. Write {advice}.");
             let fix =
                 meant.map(|meant| Fix::new(format!("Write {advice}"), [Edit::set(node, &*meant)]).safe());

@@ -1,4 +1,4 @@
-use crate::analysis::{Advice, Check, Finding, Rule, Severity, Topic, Traced, Wait};
+use crate::analysis::{Advice, Check, Finding, Rule, Severity, Topic, Traced, Wait, WaitForm};
 use crate::catalog::{KindModel, KnownField, ReadyMade, Unreported};
 use crate::model::{Expression, Verdict};
 use crate::text::{Span, TextEdit, code};
@@ -132,6 +132,14 @@ fn asks_only_for_true(traced: &Traced) -> bool {
         Expression::Path(wait) => {
             let has_one_test = traced.trace.as_ref().is_some_and(|trace| trace.equalities.len() == 1);
             (wait.value, has_one_test && !traced.text.contains('!'))
+        }
+        Expression::Cel(_) => {
+            let WaitForm::Cel(dialect) = traced.wait.context.grammar.form() else { return false };
+            let tests = traced.trace.iter().flat_map(|trace| &trace.equalities);
+            let literals: Vec<_> = tests.map(|equality| equality.literal.as_str()).collect();
+            let is_one_condition = matches!(literals[..], [_, Some("True")] | [Some("True"), _])
+                && traced.text.matches("==").count() == 2;
+            (None, dialect.must_hold && is_one_condition && !traced.text.contains(['!', '|', '?', '<', '>']))
         }
     };
     is_alone && status.is_none_or(|status| traced.text[status].eq_ignore_ascii_case("true"))

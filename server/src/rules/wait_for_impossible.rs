@@ -1,9 +1,9 @@
 use super::wait_for_value;
-use crate::analysis::{ADDRESSES, Check, Finding, Fix, Rule, Severity, Topic, Traced, Wait};
-use crate::catalog::Type;
+use crate::analysis::{ADDRESSES, Advice, Check, Finding, Fix, Rule, Severity, Topic, Traced, Wait};
+use crate::catalog::{SchemaSet, Type};
 use crate::model::jsonpath::string_literal;
 use crate::model::{Edit, Expression, JSONPATH, Verdict};
-use crate::text::{Span, code, json_strings};
+use crate::text::{Span, TextEdit, code, json_strings};
 
 pub static RULE: Rule = Rule {
     id: "wait-for-impossible",
@@ -14,6 +14,8 @@ pub static RULE: Rule = Rule {
     explanation: r#"
 All the expressions of an array must hold at the same time. So one field cannot be compared with two values, and a Job
 cannot be both complete and failed. Only a Service of type `LoadBalancer` gets an address in its status.
+A `celQuery` or a `readyExpr` that is only a field is never taken for true, and function-patch-and-transform never passes a
+`MatchInteger` check.
 
 ```yaml
 apiVersion: batch/v1
@@ -27,7 +29,8 @@ The fix writes one filter that means "or", if the release in use supports `||` i
 "#,
 };
 
-pub const CHECKS: &[Check] = &[Check::Wait(check_contradiction), Check::Wait(check_address)];
+pub const CHECKS: &[Check] =
+    &[Check::Wait(check_contradiction), Check::Wait(check_address), Check::Wait(check_bare_field)];
 
 /// Holds what one expression asks for. Two demands with the same subject can both hold only if they have the same
 /// value.
@@ -61,6 +64,7 @@ fn demand(traced: Traced<'_>) -> Option<Demand<'_>> {
                 traced.compared_value().filter(|_| wait_for_value::after_path(&traced).is_none())?;
             (Subject::Path(wait.query.as_ref()?.plain_path()?), traced.text[value].to_owned())
         }
+        Expression::Cel(_) => return None,
     };
     Some(Demand { traced, subject, value })
 }
@@ -124,6 +128,30 @@ fn filter_literal(demand: &Demand) -> Option<String> {
         return Some(string_literal(value));
     }
     (node.is_only(Type::Integer) || node.is_only(Type::Boolean)).then(|| value.clone())
+}
+
+fn check_bare_field(wait: &Wait, findings: &mut Vec<Finding>) {
+    for traced in
+        wait.traced().filter(|traced| matches!(traced.expression, Expression::Cel(cel) if cel.is_bare_field))
+    {
+        let field = traced.trace.as_ref().and_then(|trace| trace.steps.last()).map(|step| &step.to);
+        // `wait-for-path` reports a field that the kind lacks.
+        if field.is_some_and(SchemaSet::is_empty) {
+            continue;
+        }
+        let span = Span::of(traced.text).trimmed(traced.text);
+        let may_be_flag = field.and_then(SchemaSet::types).is_none_or(|types| types.contains(&Type::Boolean));
+        let compared = TextEdit::insert(span.end, " == true").applied_to(traced.text);
+        let advice = match may_be_flag {
+            true => wait.rewritten("Compare it with `true`", &compared).into(),
+            false => Advice { sentence: "Compare it with a value".to_owned(), fix: None },
+        };
+        let message = format!(
+            "The expression must be a boolean before it runs, and a field's type is not known then, so {}.",
+            traced.when_unmet()
+        );
+        findings.push(RULE.finding(traced.locate(span), message).advise(advice));
+    }
 }
 
 fn check_address(wait: &Wait, findings: &mut Vec<Finding>) {

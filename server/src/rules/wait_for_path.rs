@@ -116,6 +116,10 @@ fn corrections(traced: &Traced, step: &TraceStep) -> Vec<(Span, String)> {
         }];
     }
     if let Some(field) = closest(&step.from.items()) {
+        // In CEL, the author must choose between `exists` and `all`.
+        if matches!(traced.expression, Expression::Cel(_)) {
+            return Vec::new();
+        }
         // Only the first match is compared with a value, so `[0]` is offered first there.
         let is_compared = matches!(traced.expression, Expression::Path(wait) if wait.value.is_some());
         let grammar = &traced.wait.context.grammar;

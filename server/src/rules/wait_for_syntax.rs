@@ -15,6 +15,7 @@ parses it only after creating the object, so a mistake fails the deployment half
 rejects exactly what the provider rejects. For earlier releases, it reports only the constructs that are known to fail.
 
 In Crossplane, the rule checks a readiness check's type, fields and `fieldPath`, and an `Object`'s `readiness.policy`.
+In CEL, it checks the grammar and the variables of a `celQuery`, `healthCheckExprs` and `readyExpr`.
 In Terraform, it checks the keys, patterns and blocks of a Kubernetes manifest's `wait` or `wait_for`.
 
 ```yaml

@@ -3,6 +3,7 @@
 pub mod data;
 mod error;
 pub mod hcl;
+pub mod kcl;
 pub mod layout;
 mod markdown;
 pub mod program;

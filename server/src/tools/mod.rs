@@ -23,6 +23,8 @@ static TOOLS: &[&dyn Tool] = &[
     &kubectl::Kubectl,
     &pulumi::Pulumi,
     &crossplane::Crossplane,
+    &&crossplane::functions::GO_TEMPLATING,
+    &&crossplane::functions::KCL,
     &upjet::Upjet,
     &terraform::Terraform,
     &helm::Helm,

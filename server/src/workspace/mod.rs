@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 pub use config::Settings;
 use schemas::{SchemaFolders, Schemas};
-pub use schemas::{is_indexed, may_define_schemas};
+pub use schemas::{is_indexed, may_feed_index};
 use versions::{Ecosystem, Lookups, Versions};
 
 use crate::analysis::{Context, History, Language, Proposal, Selection};

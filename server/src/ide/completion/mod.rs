@@ -1,6 +1,7 @@
 //! Completion fills in the half-typed text so that it parses, reads the document again, and sees what the cursor is on.
 
 mod attributes;
+mod cel;
 mod filled;
 mod imported;
 mod keys;

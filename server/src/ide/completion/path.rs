@@ -13,15 +13,15 @@ use crate::model::jsonpath::{self, Query};
 use crate::text::Span;
 
 /// Lists the brackets and the quote that are still open at the end of the typed part of a path.
-struct OpenBrackets {
+pub(super) struct OpenBrackets {
     /// This is the offset of the open quote.
-    quote: Option<usize>,
-    closers: String,
+    pub quote: Option<usize>,
+    pub closers: String,
     /// This is the offset of the closing brace, once the path has ended.
-    end: Option<usize>,
+    pub end: Option<usize>,
 }
 
-fn scan(typed: &str, start: usize) -> OpenBrackets {
+pub(super) fn scan(typed: &str, start: usize) -> OpenBrackets {
     let mut open = OpenBrackets { quote: None, closers: String::new(), end: None };
     let mut bytes = typed.bytes().enumerate().skip(start);
     while let Some((at, byte)) = bytes.next() {
@@ -68,8 +68,7 @@ pub(super) fn suggest(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Sugg
 
 /// Suggests fields in a path that has only names and indexes, and no braces.
 pub(super) fn suggest_plain(wait: &WaitContext, text: &str, cursor: usize) -> Vec<Suggestion> {
-    let start = text[..cursor].trim_end_matches(is_word).len();
-    let word = Span::new(start, text.len() - text[cursor..].trim_start_matches(is_word).len());
+    let word @ Span { start, .. } = word_at(text, cursor);
     if start == 0 {
         return fields(wait, text, &wait.root(), word, Span::at(0));
     }
@@ -79,8 +78,12 @@ pub(super) fn suggest_plain(wait: &WaitContext, text: &str, cursor: usize) -> Ve
     from.map(|from| fields(wait, text, &from, word, Span::new(start - 1, start))).unwrap_or_default()
 }
 
-fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+pub(super) fn word_at(text: &str, cursor: usize) -> Span {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    Span::new(
+        text[..cursor].trim_end_matches(is_word).len(),
+        text.len() - text[cursor..].trim_start_matches(is_word).len(),
+    )
 }
 
 impl PathCursor<'_> {
@@ -151,8 +154,7 @@ impl PathCursor<'_> {
     }
 
     fn at_word(&self, cursor: usize) -> Option<Vec<Suggestion>> {
-        let start = self.text[..cursor].trim_end_matches(is_word).len();
-        let word = Span::new(start, self.text.len() - self.text[cursor..].trim_start_matches(is_word).len());
+        let word @ Span { start, .. } = word_at(self.text, cursor);
         match self.text[..start].trim_end().bytes().last()? {
             b'.' if self.text[..start].ends_with("..") => {
                 Some(fields(self.wait, self.text, &self.before_step(start, "x")?, word, Span::at(start)))
@@ -190,7 +192,13 @@ impl PathCursor<'_> {
 }
 
 /// Suggests the fields of `from`. A field that cannot follow a dot replaces `dot` too.
-fn fields(wait: &WaitContext, text: &str, from: &SchemaSet, word: Span, dot: Span) -> Vec<Suggestion> {
+pub(super) fn fields(
+    wait: &WaitContext,
+    text: &str,
+    from: &SchemaSet,
+    word: Span,
+    dot: Span,
+) -> Vec<Suggestion> {
     let (from, index) = if from.is_only(Type::List) {
         (from.items(), format!("{}[0]", wait.grammar.before_index()))
     } else {

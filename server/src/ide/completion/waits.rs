@@ -1,7 +1,7 @@
 //! Suggests completions inside a wait.
 
 use super::suggestion::{CURSOR, Suggestion, Typed};
-use super::{CompletionKind, path};
+use super::{CompletionKind, cel, path};
 use crate::analysis::{Wait, WaitContext, WaitForm};
 use crate::catalog::CONDITION_STATUSES;
 use crate::model::{CONDITION, JSONPATH, Node};
@@ -37,6 +37,7 @@ pub(super) fn suggest(wait: &WaitContext, typed: Typed) -> Vec<Suggestion> {
 /// Suggests completions inside `node`, for a wait whose path or condition and expected value have separate keys.
 pub(super) fn in_part(wait: &Wait, node: &Node, typed: Typed) -> Vec<Suggestion> {
     let values = match (wait.context.grammar.form(), wait.keyed.is_none() && node.span == wait.node.span) {
+        (WaitForm::Cel(dialect), _) => return cel::suggest(&wait.context, dialect, typed),
         (WaitForm::Path, true) => {
             // Any field may end the path, and so is a finished value.
             let fields = path::suggest_plain(&wait.context, typed.text, typed.cursor).into_iter();

@@ -43,8 +43,15 @@ impl Checked {
         let is_unchanged = !context.language.is_terraform()
             && edit.is_some_and(|edit| edit.committed.has_document(&document.source));
         let error_filter = ErrorFilter::new(document, reader);
-        for (index, view) in View::all(document, 0).iter().enumerate() {
-            let located = |finding: Finding| Diagnostic::new(view.span_in_file(finding.span), finding, index);
+        let views = View::all(document, 0);
+        for (index, view) in views.iter().enumerate() {
+            let located = |finding: Finding| {
+                let inner = finding.embedded.map(|inner| &view.document.embedded[inner].document);
+                let holder =
+                    inner.and_then(|inner| views.iter().find(|view| std::ptr::eq(view.document, inner)));
+                let view = holder.unwrap_or(view);
+                Diagnostic::new(view.span_in_file(finding.span), finding, view.index)
+            };
             let document = view.document;
             let check = |item: &Item| match edit {
                 Some(edit) => edit.check(item, document, is_unchanged, context),

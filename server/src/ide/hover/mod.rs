@@ -24,6 +24,13 @@ pub struct Hover {
 
 impl File {
     pub fn hover(&self, offset: usize) -> Option<Hover> {
+        let notes = self.part_at(offset).map(|part| self.notes(part)).unwrap_or_default();
+        let (note, own) = (notes.into_iter().find(|note| note.span.touches(offset)), self.own_hover(offset));
+        let Some(note) = note else { return own };
+        Some(Hover { span: note.span, markdown: joined([Some(note.markdown), own.map(|own| own.markdown)])? })
+    }
+
+    fn own_hover(&self, offset: usize) -> Option<Hover> {
         self.views_at(offset).find_map(|(view, offset)| {
             let (document, context) = (view.document, self.context());
             let (span, markdown) =

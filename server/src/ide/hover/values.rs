@@ -53,6 +53,7 @@ fn when_it_holds(parts: &[(WaitPart, Verdict)]) -> Option<String> {
                 format!("the first match of {} is {}", quote(*subject), quote(*value))
             }
             Expression::Path(wait) => format!("{} exists", quote(wait.subject)),
+            Expression::Cel(_) => return None,
         });
     }
     (!clauses.is_empty()).then(|| format!("This wait holds when {}.", clauses.join(", and ")))

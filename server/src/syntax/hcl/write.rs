@@ -49,7 +49,7 @@ impl Syntax for Hcl {
                     .then(|| vec![TextEdit::replace(entry.span, format!("{key} = {}", literal(value)))])?
             }
             Edit::Conceal(_) => Vec::new(),
-            Edit::Alias { .. } => return None,
+            Edit::Alias { .. } | Edit::Append { .. } => return None,
             Edit::Compute { .. } => return None,
             Edit::Text(edit) => vec![edit.clone()],
         })

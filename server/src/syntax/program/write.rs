@@ -20,7 +20,7 @@ impl Syntax for Program {
             Edit::Remove { entry, .. } => self.remove(entry)?,
             // These edits need the types and functions of a library.
             Edit::Insert { .. } | Edit::Conceal(_) | Edit::Alias { .. } => return None,
-            Edit::Replace { .. } => return None,
+            Edit::Replace { .. } | Edit::Append { .. } => return None,
             Edit::Text(edit) | Edit::Compute { text: edit, .. } => return Some(vec![edit.clone()]),
         };
         self.still_compiles_after(&edits).then_some(edits)

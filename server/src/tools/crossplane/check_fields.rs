@@ -1,12 +1,12 @@
 //! Checks the type of a readiness check, and the fields that the type needs.
 
 use super::composition::{self, Template};
-use super::readiness_checks::{TYPES, keys_of};
+use super::readiness_checks::{TYPES, TYPES_IN_FUNCTION, keys_of};
 use crate::analysis::{Finding, Fix, ObjectSubject};
 use crate::model::Lookup;
 use crate::model::{Edit, Node, Value};
-use crate::rules::setting_no_effect;
 use crate::rules::wait_for_syntax::RULE;
+use crate::rules::{setting_no_effect, wait_for_impossible};
 use crate::text::{Span, code, either, nearest, string_value};
 
 pub fn check(subject: ObjectSubject, findings: &mut Vec<Finding>) {
@@ -16,6 +16,19 @@ pub fn check(subject: ObjectSubject, findings: &mut Vec<Finding>) {
                 first_mistake(template, check)
                     .map(|finding| Finding { held_within: Some(check.span), ..finding }),
             );
+        }
+    }
+}
+
+/// Reports a valid `MatchInteger` check that the function runs.
+pub fn check_integer(subject: ObjectSubject, findings: &mut Vec<Finding>) {
+    for template in composition::templates(subject.object).filter(|template| !template.is_native) {
+        let valid = template.readiness_checks().filter(|check| first_mistake(template, check).is_none());
+        let types = valid.filter_map(|check| check.lookup(&["type"]).node()?.as_str());
+        for check_type in types.filter(|check_type| ***check_type == *"MatchInteger") {
+            let message = "function-patch-and-transform reads every number as a float, so `MatchInteger` never passes. \
+                           Check a condition or a string instead.";
+            findings.push(wait_for_impossible::RULE.finding(check_type.contents(), message));
         }
     }
 }
@@ -54,7 +67,8 @@ fn first_mistake(template: Template, check: &Node) -> Option<Finding> {
     let type_node = check.lookup(&["type"]).node()?;
     let check_type = type_node.as_str()?;
     let Some(needed) = keys_of(check_type) else {
-        let types = || TYPES.iter().map(|choice| choice.value);
+        let usable = if template.is_native { TYPES } else { TYPES_IN_FUNCTION };
+        let types = || usable.iter().map(|choice| choice.value);
         let reason = format!("a check's type must be {}, not {}", either(types()), code(check_type));
         let fix = nearest(check_type, types()).map(|meant| Fix::change_to(type_node, meant));
         return Some(report(template, check_type.contents(), &reason).fix(fix));

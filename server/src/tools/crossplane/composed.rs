@@ -2,29 +2,35 @@
 
 use std::path::PathBuf;
 
-use super::composition;
-use crate::analysis::{DefinitionSearch, DeploymentReader, DocumentSummary};
-use crate::model::{Node, Object, Origin};
-use crate::project::{Contents, DeploymentKind, Group};
-use crate::tools::kubernetes::manifest::object_at;
+use super::pipeline::{Function, Pipeline, Step, Written};
+use crate::analysis::{
+    Context, DefinitionSearch, DeploymentReader, Document, DocumentSummary, Finding, Severity,
+};
+use crate::model::{Node, Value};
+use crate::project::{DeploymentKind, Group};
+use crate::rules::unreadable_file;
 
 pub struct Compositions;
 
 impl DeploymentReader for Compositions {
     fn summarize(&self, document: &mut DocumentSummary) {
-        for object in document.whole_objects("apiextensions.crossplane.io", "Composition") {
-            let place = document.place(object.kind_span);
-            let mut group = Group::new(DeploymentKind::Composition, object.fixed_name(), place);
-            for base in composition::templates(object).filter_map(composition::Template::patched_base) {
-                let resource = object_at(&base, Origin::Nested);
-                group.contents.add_object(
-                    &resource,
-                    &document.view.document.source,
-                    document.place(resource.kind_span),
-                    Default::default(),
-                );
+        let pipelines = Pipeline::all(document.view.document, document.context);
+        for pipeline in pipelines.iter().filter(|pipeline| pipeline.composition.is_whole()) {
+            let place = document.place(pipeline.composition.kind_span);
+            let mut group = Group::new(DeploymentKind::Composition, pipeline.composition.fixed_name(), place);
+            for step in &pipeline.steps {
+                for resource in &step.resources {
+                    let holder = match resource.written {
+                        Written::AsBase(_) => pipeline.document,
+                        Written::Inline { index, .. } => &pipeline.embedded(index).document,
+                    };
+                    let place = document.place(pipeline.outer_span(resource, resource.object.kind_span));
+                    group.contents.add_object(&resource.object, &holder.source, place, Default::default());
+                }
+                if let Some(reason) = unread_part(pipeline, step) {
+                    group.contents.leave_unread(reason, document.place(step.node.span));
+                }
             }
-            add_steps(object, document, &mut group.contents);
             document.summary.facts.groups.push(group);
         }
     }
@@ -35,34 +41,31 @@ impl DeploymentReader for Compositions {
     }
 }
 
-/// Adds the resources of inline Go templates, and a gap for each step whose output cannot be seen.
-fn add_steps(object: &Object, document: &mut DocumentSummary, contents: &mut Contents) {
-    for step in composition::items(&object.body, &["spec", "pipeline"]) {
-        let api_version = step.lookup(&["input", "apiVersion"]).text().unwrap_or_default();
-        let template = step.lookup(&["input", "inline", "template"]).node();
-        match (api_version.split('/').next().unwrap_or_default(), template) {
-            ("pt.fn.crossplane.io" | "environmentconfigs.fn.crossplane.io", _) => {}
-            ("gotemplating.fn.crossplane.io", Some(template)) => add_template(template, document, contents),
-            _ => contents
-                .leave_unread("the output of a step's function is not read", document.place(step.span)),
+fn unread_part(pipeline: &Pipeline, step: &Step) -> Option<&'static str> {
+    match step.function {
+        Function::Remote(_) => Some("a step's source is not in the Composition"),
+        Function::Unknown => Some("the output of a step's function is not read"),
+        Function::Template(..) => {
+            let mut inner =
+                pipeline.document.embedded.iter().filter(|inner| step.node.span.covers(inner.host.span));
+            let is_computed = |root: &Node| {
+                matches!(root.value, Value::Unknown)
+                    || root.items().iter().any(|item| item.alternatives()[0].as_map().is_none())
+            };
+            inner
+                .any(|inner| inner.document.root.as_ref().is_none_or(is_computed))
+                .then_some("a step computes some of its resources")
         }
+        Function::Patches | Function::AutoReady(_) | Function::Passive => None,
     }
 }
 
-fn add_template(template: &Node, document: &mut DocumentSummary, contents: &mut Contents) {
-    let inner_views = document.view.inner_views().filter(|(host, _)| template.span.covers(host.span));
-    for (_, view) in inner_views {
-        // Any later object of a document is nested in the first.
-        let resource = view.document.objects().next().filter(|first| first.origin == Origin::Nested);
-        let is_instruction =
-            |one: &&Object| one.gvk().is_some_and(|gvk| gvk.group.ends_with(".fn.crossplane.io"));
-        if let Some(resource) = resource.filter(|one| !is_instruction(one)) {
-            contents.add_object(
-                resource,
-                &view.document.source,
-                document.summary.add_place(view.span_in_file(resource.kind_span)),
-                Default::default(),
-            );
+/// Says where a step's source is elsewhere, so that its Composition is not taken for checked.
+pub fn check_sources(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
+    for step in Pipeline::all(document, context).iter().flat_map(|pipeline| &pipeline.steps) {
+        if let Function::Remote(span) = step.function {
+            let message = "This step's source is not in the Composition, so what it composes and marks ready was not read.";
+            findings.push(unreadable_file::RULE.finding(span, message).severity(Severity::Hint));
         }
     }
 }

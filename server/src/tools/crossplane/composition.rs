@@ -15,15 +15,31 @@ pub struct Template<'a> {
     pub is_native: bool,
 }
 
+pub fn is_composition(object: &Object) -> bool {
+    object.gvk().is_some_and(|gvk| gvk.id() == ("apiextensions.crossplane.io", "Composition"))
+}
+
+/// Returns the spec of a Composition that has no pipeline.
+pub fn native_spec(object: &Object) -> Option<&Node> {
+    let has_pipeline = || {
+        object.body.lookup(&["spec", "mode"]).text() == Some("Pipeline")
+            || !object.body.all_at(&["spec", "pipeline"]).is_empty()
+    };
+    (is_composition(object) && !has_pipeline()).then(|| object.body.all_at(&["spec"]).pop())?
+}
+
+/// Tells whether the `source` of function-kcl is code, and not a path or an address.
+pub fn is_inline_kcl(source: &str) -> bool {
+    source.trim().is_empty() || source.trim().contains([' ', '\n', '[', '{'])
+}
+
 /// Returns each map that may hold `resources` and `patchSets`, and whether that map is the Composition's own spec.
 pub fn holders(object: &Object) -> Vec<(&Node, bool)> {
-    if object.gvk().is_none_or(|gvk| gvk.id() != ("apiextensions.crossplane.io", "Composition")) {
+    if !is_composition(object) {
         return Vec::new();
     }
-    if object.body.lookup(&["spec", "mode"]).text() != Some("Pipeline")
-        && object.body.all_at(&["spec", "pipeline"]).is_empty()
-    {
-        return object.body.all_at(&["spec"]).into_iter().map(|spec| (spec, true)).collect();
+    if let Some(spec) = native_spec(object) {
+        return vec![(spec, true)];
     }
     let is_patch_and_transform = |input: &&Node| {
         input

@@ -1,4 +1,4 @@
-//! Checks Crossplane's annotations, the readiness checks of a Composition, and provider-kubernetes' readiness policy.
+//! Checks Crossplane's annotations, what marks a Composition's resources ready, and provider-kubernetes' readiness policy.
 
 mod annotations;
 mod applied;
@@ -6,17 +6,26 @@ mod check_fields;
 mod composed;
 pub mod composition;
 mod field_path;
+pub mod functions;
+mod marks;
+mod never_ready;
 mod object_readiness;
 mod patch_keys;
+mod pipeline;
 mod readiness_checks;
+mod resource_names;
 #[cfg(test)]
 mod tests;
 
 use crate::analysis::{
-    AnnotationTable, Check, Context, DeploymentReader, Help, RuleChecks, Secrets, Section, Tool, Wait, Words,
+    AnnotationTable, Check, Context, DeploymentReader, Document, Help, Note, RuleChecks, Secrets, Section,
+    Tool, Wait, Words,
 };
 use crate::model::Item;
-use crate::rules::{annotation_unknown, setting_no_effect, wait_for_condition, wait_for_syntax};
+use crate::rules::{
+    self, annotation_no_effect, annotation_unknown, annotation_value, setting_no_effect, unreadable_file,
+    wait_for_condition, wait_for_impossible, wait_for_syntax,
+};
 
 pub struct Crossplane;
 
@@ -26,6 +35,14 @@ static RULES: &[RuleChecks] = &[
         &wait_for_syntax::RULE,
         &[Check::Object(check_fields::check), Check::Object(object_readiness::check_policy)],
     ),
+    (
+        &rules::never_ready::RULE,
+        &[Check::Document(never_ready::check), Check::Object(never_ready::check_mode)],
+    ),
+    (&annotation_value::RULE, &[Check::Document(resource_names::check)]),
+    (&annotation_no_effect::RULE, &[Check::Document(resource_names::check_keys)]),
+    (&unreadable_file::RULE, &[Check::Document(composed::check_sources)]),
+    (&wait_for_impossible::RULE, &[Check::Object(check_fields::check_integer)]),
     (&wait_for_condition::RULE, &[Check::Object(object_readiness::check_conditions)]),
     (
         &setting_no_effect::RULE,
@@ -51,14 +68,25 @@ impl Tool for Crossplane {
     }
 
     fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
-        item.as_object().map(|object| readiness_checks::waits(object, context)).unwrap_or_default()
+        let Some(object) = item.as_object() else { return Vec::new() };
+        readiness_checks::waits(object, context)
+            .into_iter()
+            .chain(object_readiness::wait(object, context))
+            .collect()
     }
 }
 
 impl Help for Crossplane {
-    fn sections<'a>(&self, item: &'a Item, _: usize) -> Vec<Section<'a>> {
+    fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
         let Some(object) = item.as_object() else { return Vec::new() };
-        readiness_checks::sections(object).into_iter().chain(object_readiness::section(object)).collect()
+        readiness_checks::sections(object, offset)
+            .into_iter()
+            .chain(object_readiness::section(object))
+            .collect()
+    }
+
+    fn notes(&self, document: &Document, context: &Context) -> Vec<Note> {
+        pipeline::Pipeline::all(document, context).iter().flat_map(pipeline::Pipeline::notes).collect()
     }
 }
 

@@ -2,9 +2,11 @@
 
 use super::applied::{GROUPS, manifest, model_of, spec};
 use crate::analysis::{
-    Advice, Choice, Finding, Fix, ObjectSubject, Section, SectionKind, SettingHelp, SettingValue,
+    Advice, CelGrammar, Choice, Context, Finding, Fix, ObjectSubject, Section, SectionKind, SettingHelp,
+    SettingValue, Wait, WaitContext,
 };
 use crate::catalog::{KindModel, Unreported};
+use crate::model::cel::Dialect;
 use crate::model::{CONDITION, Edit, Entry, Gvk, Node, Object};
 use crate::rules::{setting_no_effect, wait_for_condition, wait_for_syntax};
 use crate::text::{code, either, nearest};
@@ -16,11 +18,11 @@ const FROM_QUERY: &str = "DeriveFromCelQuery";
 const QUERY: &str = "celQuery";
 const POLICY_HELP: &str = "When this Object counts as ready.";
 const NEWER_VERSION: &str = "Move to `kubernetes.crossplane.io/v1alpha2`, and use `DeriveFromCelQuery`";
-/// This query holds once a Deployment is rolled out. `Available` alone stays true while new pods crash, but the reason
-/// `NewReplicaSetAvailable` is set only when the newest generation is ready.
-const ROLLED_OUT: &str = "object.status.observedGeneration == object.metadata.generation \
-    && object.status.conditions.exists(c, c.reason == 'NewReplicaSetAvailable') \
-    && object.status.conditions.exists(c, c.type == 'Available' && c.status == 'True')";
+const GRAMMAR: CelGrammar = CelGrammar {
+    dialect: Dialect { variables: &["object"], must_hold: true },
+    when_unmet: "the Object is never ready",
+    when_rejected: "provider-kubernetes cannot compile this query, so the Object is never ready",
+};
 
 const POLICIES: &[Choice] = &[
     Choice::new(ON_CREATE, "is ready as soon as the object is applied"),
@@ -34,7 +36,7 @@ static SETTINGS: &[SettingHelp] = &[
     SettingHelp {
         key: QUERY,
         help: "A CEL expression about `object`, for `DeriveFromCelQuery`.",
-        value: SettingValue::Free,
+        value: SettingValue::PartOfWait,
     },
 ];
 
@@ -60,6 +62,19 @@ fn readiness(object: &Object) -> Option<&Node> {
 
 pub fn section(object: &Object) -> Option<Section<'_>> {
     Some(Section { map: readiness(object)?, kind: SectionKind::Settings(settings(object)) })
+}
+
+/// Returns the query as a wait, unless another policy ignores it.
+pub fn wait<'a>(object: &'a Object, context: &'a Context) -> Option<Wait<'a>> {
+    let readiness = readiness(object).filter(|_| has_query(object))?;
+    let is_ignored = readiness.lookup(&["policy"]).text().is_some_and(|policy| policy != FROM_QUERY);
+    let query = readiness.lookup(&[QUERY]).node().filter(|_| !is_ignored)?;
+    let manifest = manifest(object);
+    let kind = manifest.as_ref().and_then(|manifest| model_of(manifest, context));
+    Wait::read(
+        WaitContext::on_template(manifest.and_then(|manifest| manifest.gvk), kind, context, GRAMMAR),
+        query,
+    )
 }
 
 /// Reports a policy that Kubernetes refuses. Less is reported on a partial object, since an overlay or a function may
@@ -152,11 +167,9 @@ fn never_ready(subject: ObjectSubject) -> Option<Finding> {
 fn query_fix(gvk: &Gvk, kind: &KindModel, readiness: &Node, policy: &Node) -> Option<Fix> {
     let condition = kind.facts.waits.first()?.expression.strip_prefix(CONDITION)?;
     let (awaited, query) = if gvk.has_rollout() {
-        ("the rollout".to_owned(), ROLLED_OUT.to_owned())
+        ("the rollout".to_owned(), GRAMMAR.dialect.rolled_out())
     } else {
-        let query =
-            format!("object.status.conditions.exists(c, c.type == '{condition}' && c.status == 'True')");
-        (code(condition), query)
+        (code(condition), GRAMMAR.dialect.condition(condition))
     };
     let edits = [Edit::set(policy, FROM_QUERY), Edit::put(readiness, &[QUERY], &*query)?];
     Some(Fix::new(format!("Wait for {awaited} with a `{QUERY}`"), edits))

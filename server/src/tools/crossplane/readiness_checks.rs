@@ -13,18 +13,21 @@ use crate::text::Span;
 pub const TYPES: &[Choice] = &[
     Choice::new("MatchCondition", "holds when a condition has the status in `matchCondition`"),
     Choice::new("MatchString", "holds when the field is the string in `matchString`"),
-    Choice::new("MatchInteger", "holds when the field is the number in `matchInteger`"),
     Choice::new("MatchTrue", "holds when the field is the boolean `true`"),
     Choice::new("MatchFalse", "holds when the field is the boolean `false`"),
     Choice::new("NonEmpty", "holds when the field exists, even if it is empty"),
     Choice::new("None", "holds as soon as the resource exists"),
+    Choice::new("MatchInteger", "holds when the field is the number in `matchInteger`"),
 ];
+/// The function reads every number as a float, so it never passes the last type.
+pub const TYPES_IN_FUNCTION: &[Choice] = TYPES.split_at(TYPES.len() - 1).0;
 
 const TYPE: SettingHelp = SettingHelp {
     key: "type",
     help: "What this check tests. All of a resource's checks must hold.",
     value: SettingValue::Choices(TYPES),
 };
+const TYPE_IN_FUNCTION: SettingHelp = SettingHelp { value: SettingValue::Choices(TYPES_IN_FUNCTION), ..TYPE };
 const PATH: SettingHelp = SettingHelp {
     key: "fieldPath",
     help: "The field that is tested, as in `status.atProvider.state`.",
@@ -70,6 +73,8 @@ static CONDITION: &[SettingHelp] = &[
 struct CheckGrammar {
     form: WaitForm,
     compared_type: Option<Type>,
+    /// A later step may mark a resource whose checks do not pass.
+    is_last_word: bool,
 }
 
 impl WaitGrammar for CheckGrammar {
@@ -87,11 +92,18 @@ impl WaitGrammar for CheckGrammar {
     }
 
     fn when_unmet(&self) -> &'static str {
-        "Crossplane never counts the resource as ready"
+        if self.is_last_word {
+            "Crossplane never counts the resource as ready"
+        } else {
+            "this check never passes"
+        }
     }
 
     fn when_rejected(&self) -> &'static str {
-        "Crossplane cannot run this check, and never counts the resource as ready"
+        match self.is_last_word {
+            true => "Crossplane cannot run this check, and never counts the resource as ready",
+            false => "Crossplane cannot run this check",
+        }
     }
 
     fn form(&self) -> WaitForm {
@@ -110,19 +122,28 @@ impl WaitGrammar for CheckGrammar {
 pub fn waits<'a>(object: &'a Object, context: &'a Context) -> Vec<Wait<'a>> {
     let mut waits = Vec::new();
     for template in composition::templates(object) {
-        waits.extend(template.readiness_checks().filter_map(|check| wait(template, check, context)));
+        let last_step = composition::items(&object.body, &["spec", "pipeline"]).last();
+        let is_last_word = last_step.is_none_or(|step| step.span.covers(template.node.span));
+        waits.extend(
+            template.readiness_checks().filter_map(|check| wait(template, check, is_last_word, context)),
+        );
     }
     waits
 }
 
-fn wait<'a>(template: Template<'a>, check: &'a Node, context: &'a Context) -> Option<Wait<'a>> {
+fn wait<'a>(
+    template: Template<'a>,
+    check: &'a Node,
+    is_last_word: bool,
+    context: &'a Context,
+) -> Option<Wait<'a>> {
     let at = |path: &[&str]| check.lookup(path).node();
     let text_at = |path: &[&str]| at(path).and_then(|node| Some((node, node.text()?)));
     let (type_node, check_type) = text_at(&["type"])?;
     let (compared_type, expected) = match check_type {
         "MatchCondition" => (None, text_at(&["matchCondition", "status"])),
         "MatchString" => (Some(Type::String), text_at(&["matchString"])),
-        "MatchInteger" => {
+        "MatchInteger" if template.is_native => {
             let number = at(&["matchInteger"]).and_then(|node| match &node.value {
                 Value::Number(number) => Some((node, &**number)),
                 _ => None,
@@ -141,22 +162,31 @@ fn wait<'a>(template: Template<'a>, check: &'a Node, context: &'a Context) -> Op
         _ => (WaitForm::Path, at(&["fieldPath"])?),
     };
     let (gvk, kind) = applied::kind_of(template, context);
-    let wait =
-        Wait::read(WaitContext::on_template(gvk, kind, context, CheckGrammar { form, compared_type }), node)?;
+    let wait = Wait::read(
+        WaitContext::on_template(gvk, kind, context, CheckGrammar { form, compared_type, is_last_word }),
+        node,
+    )?;
     Some(match expected {
         Some((node, value)) => wait.expecting(node, value),
         None => wait,
     })
 }
 
-pub fn sections(object: &Object) -> Vec<Section<'_>> {
+pub fn sections(object: &Object, offset: usize) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
-    for map in composition::templates(object).flat_map(Template::readiness_checks) {
-        let conditions = map.all_at(&["matchCondition"]).into_iter();
-        sections.extend(conditions.map(|map| Section { map, kind: SectionKind::Settings(CONDITION) }));
-        let keys =
-            map.lookup(&["type"]).text().and_then(keys_of).unwrap_or(&[TYPE, PATH, STRING, INTEGER, MATCH]);
-        sections.push(Section { map, kind: SectionKind::Settings(keys) });
+    for template in composition::templates(object) {
+        for map in template.readiness_checks() {
+            let conditions = map.all_at(&["matchCondition"]).into_iter();
+            sections.extend(conditions.map(|map| Section { map, kind: SectionKind::Settings(CONDITION) }));
+            let is_on_type = map.lookup(&["type"]).node().is_some_and(|node| node.span.touches(offset));
+            let keys: &[_] = match map.lookup(&["type"]).text().and_then(keys_of) {
+                _ if is_on_type && !template.is_native => &[TYPE_IN_FUNCTION],
+                Some(keys) => keys,
+                None if template.is_native => &[TYPE, PATH, STRING, INTEGER, MATCH],
+                None => &[TYPE, PATH, STRING, MATCH],
+            };
+            sections.push(Section { map, kind: SectionKind::Settings(keys) });
+        }
     }
     sections
 }

@@ -1,13 +1,14 @@
-//! Checks the annotations that decide how Flux prunes and applies an object, and the durations in Flux's own kinds.
+//! Checks the annotations that decide how Flux prunes and applies an object, and the durations and CEL in Flux's own kinds.
 
 mod annotations;
 mod cluster;
 mod durations;
+mod expressions;
 #[cfg(test)]
 mod tests;
 
 use crate::analysis::{
-    AnnotationTable, Context, DeploymentReader, Help, ObjectSubject, Secrets, Section, Timeout, Tool,
+    AnnotationTable, Context, DeploymentReader, Help, ObjectSubject, Secrets, Section, Timeout, Tool, Wait,
 };
 use crate::model::Item;
 use crate::project::{Deployers, DeploymentKind};
@@ -21,6 +22,10 @@ impl Tool for Flux {
 
     fn annotations(&self) -> Option<&'static AnnotationTable> {
         Some(&annotations::TABLE)
+    }
+
+    fn waits<'a>(&self, item: &'a Item, context: &'a Context) -> Vec<Wait<'a>> {
+        item.as_object().map(|object| expressions::waits(object, context)).unwrap_or_default()
     }
 
     fn timeouts<'a>(&self, item: &'a Item, _: &Context) -> Vec<Timeout<'a>> {
@@ -41,7 +46,8 @@ impl Help for Flux {
     }
 
     fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
-        item.as_object().map(|object| durations::sections(object, offset)).unwrap_or_default()
+        let Some(object) = item.as_object() else { return Vec::new() };
+        expressions::sections(object).chain(durations::sections(object, offset)).collect()
     }
 }
 

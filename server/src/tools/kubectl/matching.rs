@@ -29,6 +29,7 @@ pub fn matches(text: &str, object: &Value) -> Result<Match> {
             );
             Ok(condition(&text[*name], status.map_or("True", |status| &text[status]), object))
         }
+        Expression::Cel(_) => bail!("kubectl does not read CEL"),
         Expression::Path(wait) => {
             let query = wait.query.as_ref().context("the wait has no path")?;
             check_steps(query, object)?;

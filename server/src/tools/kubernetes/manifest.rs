@@ -28,6 +28,7 @@ pub struct ManifestSearch {
     pub objects: Vec<Object>,
     /// The strings that hold patches or templates.
     pub embedded_yaml: Vec<(Str, Purpose)>,
+    pub embedded_kcl: Vec<Str>,
     /// Part of the document is a state, a plan or a log, which may be in a format of its own.
     pub has_records: bool,
     /// The maps of annotations that already belong to an object.
@@ -140,6 +141,7 @@ impl ManifestSearch {
         if let Some(template) = go_template(node) {
             self.embedded_yaml.push((template.clone(), Purpose::Composed));
         }
+        self.embedded_kcl.extend(kcl_source(node).cloned());
         for entry in node.entries().iter().filter(|entry| !NOT_APPLIED.contains(&&*entry.key)) {
             for labels in kustomize::labels(entry) {
                 self.add(Object::around(labels, &LABELS, Origin::Overlay));
@@ -213,6 +215,12 @@ fn go_template(node: &Node) -> Option<&Str> {
         return None;
     }
     node.lookup(&["inline", "template"]).node()?.as_str()
+}
+
+/// Returns the inline source of a step that runs function-kcl.
+fn kcl_source(node: &Node) -> Option<&Str> {
+    node.lookup(&["apiVersion"]).text().filter(|version| version.starts_with("krm.kcl.dev/"))?;
+    node.lookup(&["spec", "source"]).node()?.as_str().filter(|source| composition::is_inline_kcl(source))
 }
 
 /// The kinds in these groups configure a tool or record a request. No cluster stores them.

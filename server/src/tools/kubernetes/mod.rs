@@ -1,10 +1,11 @@
-//! Kubernetes manifests, with Kustomize's patches and Go templates. Other tools find their objects through this one.
+//! Kubernetes manifests, with Kustomize's patches, Go templates and KCL. Other tools find their objects through this one.
 
 pub mod data_loss;
 pub mod difference;
 mod fixed_fields;
 pub mod folders;
 mod immutable_edit;
+mod kcl_reader;
 mod kustomize;
 pub mod kustomize_tree;
 mod links;
@@ -47,10 +48,13 @@ impl Tool for Kubernetes {
         text: &str,
         vocabulary: &'static Vocabulary,
     ) -> Option<Rc<dyn Reader>> {
-        if !matches!(context.language, Language::Yaml | Language::Json) {
-            return None;
+        match context.language {
+            Language::Yaml | Language::Json => {
+                Some(Rc::new(ManifestReader::of_file(context, text, vocabulary)))
+            }
+            Language::Kcl => Some(Rc::new(kcl_reader::KclReader { vocabulary: Some(vocabulary) })),
+            _ => None,
         }
-        Some(Rc::new(ManifestReader::of_file(context, text, vocabulary)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Reading a YAML or JSON file as Kubernetes manifests.
 
 use super::folders::is_in_chart;
+use super::kcl_reader::KclReader;
 use super::kustomize;
 use super::manifest::{self, Purpose};
 use crate::analysis::{Context, Document, Embedded, Language, Reader, Reading, Vocabulary};
@@ -115,6 +116,9 @@ impl Reader for ManifestReader {
         let inner = found.embedded_yaml.into_iter();
         let mut embedded: Vec<_> =
             inner.flat_map(|(host, purpose)| self.read_inner(&host, purpose)).collect();
+        let in_kcl =
+            |host: Str| Embedded { start: 0, document: KclReader { vocabulary: None }.read(&host), host };
+        embedded.extend(found.embedded_kcl.into_iter().map(in_kcl));
         let mut items: Vec<_> = found.objects.into_iter().map(Item::Object).collect();
         if !found.has_records {
             yaml_steps::find(&root, &yaml, &mut items, &mut embedded);

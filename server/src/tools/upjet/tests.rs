@@ -79,7 +79,11 @@ fn an_older_major_release_may_have_other_defaults() {
 fn a_composed_resource_has_a_hint_and_a_row() {
     let composition =
         Fixture::named("a.yaml", include_str!("../../../../examples/crossplane/composition.yaml"));
-    assert_eq!(composition.hints(), ["50m create, 1h update, 1h delete in upjet · 1h20m update is cut"]);
+    let marked = "ready by step resources: its checks";
+    assert_eq!(
+        composition.hints(),
+        [&format!("50m create, 1h update, 1h delete in upjet · 1h20m update is cut · {marked}"), marked]
+    );
     let rows = composition.file().waits();
     assert_eq!(rows.iter().map(|row| &*row.kind).collect::<Vec<_>>(), ["Composition", "Instance"]);
     assert_eq!(rows[1].steps[1].timeout, Some((crate::model::duration::HOUR, "upjet's deadline")));

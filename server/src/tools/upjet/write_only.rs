@@ -8,12 +8,17 @@ use crate::catalog::managed;
 use crate::catalog::write_only::{Attribute, CATALOG};
 use crate::model::{Gvk, Object};
 
-/// provider-upjet-aws offers the write-only attributes of these Terraform resources as plain fields. Each resource is
-/// listed with its service. All other write-only attributes are offered as references to a Secret.
-const PLAIN_IN_UPJET_AWS: [(&str, &str); 3] = [
-    ("acm", "aws_acm_certificate"),
-    ("docdb", "aws_docdb_cluster"),
-    ("redshiftserverless", "aws_redshiftserverless_namespace"),
+/// The providers offer the write-only attributes of these Terraform resources as plain fields. Each resource is listed
+/// with its group. All their other write-only attributes are offered as references to a Secret.
+const PLAIN_FIELDS: [(&str, &str); 8] = [
+    ("acm.aws", "aws_acm_certificate"),
+    ("docdb.aws", "aws_docdb_cluster"),
+    ("redshiftserverless.aws", "aws_redshiftserverless_namespace"),
+    ("dbformysql.azure", "azurerm_mysql_flexible_server"),
+    ("dbforpostgresql.azure", "azurerm_postgresql_flexible_server"),
+    ("dbforpostgresql.azure", "azurerm_postgresql_server"),
+    ("keyvault.azure", "azurerm_key_vault_secret"),
+    ("sql.azure", "azurerm_mssql_job_credential"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,12 +30,11 @@ enum InUpjet {
 /// Says what a managed resource of this group does with the write-only attributes of `terraform_resource`.
 fn in_upjet(gvk: &Gvk, terraform_resource: &str) -> Option<InUpjet> {
     let group = gvk.group.strip_suffix(".upbound.io")?;
-    match group.trim_end_matches(".m").split_once('.')? {
-        (service, "aws") => {
-            PLAIN_IN_UPJET_AWS.contains(&(service, terraform_resource)).then_some(InUpjet::PlainField)
+    match group.trim_end_matches(".m") {
+        group if group.ends_with(".gcp") => {
+            terraform_resource.starts_with("google_").then_some(InUpjet::Omitted)
         }
-        (_, "gcp") => terraform_resource.starts_with("google_").then_some(InUpjet::Omitted),
-        _ => None,
+        group => PLAIN_FIELDS.contains(&(group, terraform_resource)).then_some(InUpjet::PlainField),
     }
 }
 

@@ -7,6 +7,7 @@ use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::functions::{FUNCTIONS, may_install_functions};
 use crate::catalog::custom;
 use crate::syntax::data;
 use crate::text::Span;
@@ -22,7 +23,7 @@ pub struct DefinitionFile {
 impl DefinitionFile {
     pub fn of(text: Arc<str>) -> Self {
         let mut by_kind = HashMap::<_, Vec<_>>::new();
-        for object in data::documents(&text).filter(|text| may_define_schemas(text)).flat_map(list_items) {
+        for object in data::documents(&text).filter(|text| may_feed_index(text)).flat_map(list_items) {
             let span = Span::of(object).shifted(object.as_ptr().addr() - text.as_ptr().addr());
             for kind in kinds_named(object) {
                 by_kind.entry(kind).or_default().push(span);
@@ -37,11 +38,15 @@ impl DefinitionFile {
     }
 }
 
-pub fn may_define_schemas(text: &str) -> bool {
+pub fn may_feed_index(text: &str) -> bool {
+    may_define_schemas(text) || may_install_functions(text)
+}
+
+fn may_define_schemas(text: &str) -> bool {
     [custom::CRD, custom::XRD].iter().any(|kind| memmem::find(text.as_bytes(), kind.as_bytes()).is_some())
 }
 
-/// Returns every word that follows a `kind:`, if the text may hold a CRD or an XRD.
+/// Returns every word that follows a `kind:`, if the text may hold a CRD or an XRD, and the name for functions.
 pub fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
     if text[..text.floor_char_boundary(200)].contains(PROVIDER_SCHEMAS) {
         return [PROVIDER_SCHEMAS.into()].into();
@@ -53,7 +58,8 @@ pub fn kinds_named(text: &str) -> BTreeSet<Box<str>> {
                 text[at + "kind".len()..].trim_start_matches(['"', '\'']).trim_start().strip_prefix(':')?;
             value.trim_start().trim_start_matches(['"', '\'']).split(|c: char| !c.is_alphanumeric()).next()
         });
-    after_kind.filter(|word| word.starts_with(char::is_uppercase)).map(Box::from).collect()
+    let kinds = after_kind.filter(|word| word.starts_with(char::is_uppercase));
+    kinds.chain(may_install_functions(text).then_some(FUNCTIONS)).map(Box::from).collect()
 }
 
 /// Returns the text of each item of a `List` that kubectl wrote. Any other document is returned whole.

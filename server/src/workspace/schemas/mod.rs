@@ -2,6 +2,7 @@
 
 mod definition_file;
 mod definitions;
+mod functions;
 mod index;
 
 use std::collections::{BTreeSet, HashSet};
@@ -10,12 +11,12 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-pub use definition_file::may_define_schemas;
+pub use definition_file::may_feed_index;
 use definition_file::{DefinitionFile, PROVIDER_SCHEMAS};
 use index::SchemaIndex;
 pub use index::{SchemaFolders, is_indexed};
 
-use crate::analysis::{GeneratedClass, WorkspaceIndex};
+use crate::analysis::{GeneratedClass, InstalledFunction, WorkspaceIndex};
 use crate::catalog::{KindModel, ProviderSchemas, UserSchemas, bundled, custom, names};
 use crate::model::Gvk;
 use crate::model::jsonpath::Query;
@@ -35,6 +36,9 @@ struct SchemaSearch {
     kinds: Deferred<Gvk, Arc<KindModel>>,
     providers: Deferred<(), Arc<ProviderSchemas>>,
     pulumi_project: Deferred<(), ()>,
+    functions: Deferred<(), Arc<[InstalledFunction]>>,
+    /// These kinds are composites that only Crossplane 2 serves.
+    newer_composites: Deferred<Gvk, ()>,
     /// The API group of each class that crd2pulumi generated.
     groups: Deferred<GeneratedClass, String>,
     /// The kinds that a name on kubectl's command line may stand for.
@@ -52,6 +56,8 @@ impl Schemas {
             kinds: Deferred::default(),
             providers: Deferred::default(),
             pulumi_project: Deferred::default(),
+            functions: Deferred::default(),
+            newer_composites: Deferred::default(),
             groups: Deferred::default(),
             called: Deferred::default(),
         }))
@@ -87,6 +93,8 @@ impl Schemas {
                 search.groups.refresh(|class| search.find_group(class));
                 search.called.refresh(|name| search.find_called(name));
                 search.providers.refresh(|()| search.load_providers());
+                search.functions.refresh(|()| search.load_functions());
+                search.newer_composites.refresh(|gvk| search.find_newer_composite(gvk));
                 search.pulumi_project.refresh(|()| new.has_pulumi_project().then_some(()));
             }
             has_changed
@@ -122,6 +130,25 @@ impl SchemaSearch {
             schemas.get_or_insert_default().add(&json);
         }
         schemas.map(Arc::new)
+    }
+
+    fn load_functions(&self) -> Option<Arc<[InstalledFunction]>> {
+        let index = self.index();
+        let found: Arc<[_]> = self
+            .objects_naming(&index, functions::FUNCTIONS)
+            .flat_map(|(_, text)| functions::read(text))
+            .collect();
+        Some(found).filter(|found| !found.is_empty())
+    }
+
+    fn find_newer_composite(&self, gvk: &Gvk) -> Option<()> {
+        let index = self.index();
+        let mut defining = self
+            .objects_naming(&index, &gvk.kind)
+            .filter(|(_, text)| !definitions::read(text, gvk).is_empty())
+            .peekable();
+        defining.peek()?;
+        defining.all(|(_, text)| text.contains("apiextensions.crossplane.io/v2")).then_some(())
     }
 
     /// Returns the API group of a generated class, from its own file, a CRD or the bundled kinds, in that order.
@@ -250,6 +277,14 @@ impl WorkspaceIndex for IndexView {
     fn kinds_called(&self, name: &str) -> Vec<Gvk> {
         self.ask(&self.search.called, &name.to_owned(), |search, name| search.find_called(name))
             .unwrap_or_default()
+    }
+
+    fn functions(&self) -> Option<Arc<[InstalledFunction]>> {
+        self.ask(&self.search.functions, &(), |search, ()| search.load_functions())
+    }
+
+    fn needs_crossplane_2(&self, gvk: &Gvk) -> bool {
+        self.ask(&self.search.newer_composites, gvk, SchemaSearch::find_newer_composite).is_some()
     }
 
     fn declarations_of(&self, gvk: &Gvk, path: &Query) -> Vec<FileSpan> {

@@ -1,7 +1,7 @@
-//! Adding an entry to a map, in block or flow style.
+//! Adding an entry to a map, or an item to a list.
 
 use super::{Yaml, is_json};
-use crate::model::{Literal, Node, Value};
+use crate::model::{Literal, Lookup, Node, Value};
 use crate::syntax::layout::{self, Layout};
 use crate::syntax::yaml::scan::Line;
 use crate::text::{Span, TextEdit, json_strings, line_end, line_ending, line_start, starts_line, touching};
@@ -37,8 +37,44 @@ impl Yaml {
         if is_null || written.starts_with(['*', '{']) {
             self.start_block(parent, keys, value)
         } else {
-            self.insert_in_block(parent, keys, value).map(|edit| vec![edit])
+            let entry = self.block_entry(keys, value, &self.block_layout(parent.span.start));
+            self.insert_in_block(parent, &keys[0], entry).map(|edit| vec![edit])
         }
+    }
+
+    /// Adds `item`, a map of strings and maps, to the list under `key`. Only block style is written.
+    pub(super) fn append(&self, parent: &Node, key: &str, item: &serde_json::Value) -> Option<TextEdit> {
+        if self.is_shared(parent.span) || parent.span.is_empty() || self.in_flow(parent.span) {
+            return None;
+        }
+        let lines = |layout: &Layout| {
+            format!(
+                "{0}- {1}",
+                layout.newline(),
+                self.block_lines(item).join(&format!("{}  ", layout.newline()))
+            )
+        };
+        if matches!(parent.lookup(&[key]), Lookup::Absent) {
+            let entry = format!("{key}:{}", lines(&self.block_layout(parent.span.start).deeper()));
+            return self.insert_in_block(parent, key, entry);
+        }
+        let last = parent.lookup(&[key]).node()?.items().last().filter(|last| !self.in_flow(last.span))?.span;
+        let dash = self.source()[..last.start].trim_end().strip_suffix('-')?.len();
+        let end = line_end(self.source(), last.trimmed(self.source()).end);
+        Some(TextEdit::insert(end, lines(&Layout::like_line(self.source(), dash))))
+    }
+
+    fn block_lines(&self, map: &serde_json::Value) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (key, value) in map.as_object().into_iter().flatten() {
+            lines.push(match value.as_str() {
+                Some(text) if self.can_be_plain(text, Span::default()) => format!("{key}: {text}"),
+                Some(text) => format!("{key}: {}", self.quoted(text)),
+                None => format!("{key}:"),
+            });
+            lines.extend(self.block_lines(value).into_iter().map(|line| format!("  {line}")));
+        }
+        lines
     }
 
     fn is_inside_flow(&self, span: Span) -> bool {
@@ -109,15 +145,14 @@ impl Yaml {
         )])
     }
 
-    fn insert_in_block(&self, parent: &Node, keys: &[String], value: &Literal) -> Option<TextEdit> {
+    fn insert_in_block(&self, parent: &Node, key: &str, mut entry: String) -> Option<TextEdit> {
         let layout = self.block_layout(parent.span.start);
-        let mut entry = self.block_entry(keys, value, &layout);
         if self.own_entries(parent).all(|other| self.source()[other.key.span].starts_with('"')) {
-            entry = entry.replacen(&keys[0], &json_strings::quote(&keys[0]), 1);
+            entry = entry.replacen(key, &json_strings::quote(key), 1);
         }
         let after_kind = self
             .own_entries(parent)
-            .find(|entry| keys[0] == "metadata" && *entry.key == *"kind" && entry.is_certain());
+            .find(|entry| key == "metadata" && *entry.key == *"kind" && entry.is_certain());
         let end = after_kind.map_or(parent.span.end, |entry| entry.span.end);
         // What follows a block scalar or a template's last entry may still belong to it.
         let is_open_ended = touching(&self.forms.block_scalars, end).any(|scalar| scalar.end == end)

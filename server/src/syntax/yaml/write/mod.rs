@@ -30,6 +30,7 @@ impl Syntax for Yaml {
             Edit::Rename { entry, key } => self.rename(entry, key).map(|edit| vec![edit]),
             Edit::Remove { parent, entry } => self.remove(parent, entry),
             Edit::Insert { parent, keys, value } => self.insert(parent, keys, value),
+            Edit::Append { parent, key, item } => self.append(parent, key, item).map(|edit| vec![edit]),
             Edit::Replace { .. } => None,
             Edit::Conceal(_) => Some(Vec::new()),
             Edit::Alias { .. } => None,

@@ -15,6 +15,7 @@ pub fn matches(text: &str, expression: &Expression, parser: WaitParser, object: 
         Expression::Condition { name, status } => {
             condition(&text[*name], status.map_or("True", |status| &text[status]), object)
         }
+        Expression::Cel(_) => return None,
         Expression::Path(PathWait { braces: None, .. }) => {
             Match::new(true, "without braces, the path is read as plain text".to_owned())
         }

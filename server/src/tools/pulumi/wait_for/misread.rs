@@ -12,6 +12,7 @@ pub fn find(text: &str, expression: &Expression, parser: WaitParser) -> Option<E
     match expression {
         Expression::Condition { name, status } => condition(text, *name, *status),
         Expression::Path(wait) => path(text, wait, parser),
+        Expression::Cel(_) => None,
     }
 }
 

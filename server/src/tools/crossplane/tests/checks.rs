@@ -54,7 +54,9 @@ fn a_check_needs_a_known_type_and_its_fields() {
     let quoted = "type: MatchInteger\nfieldPath: status.atProvider.a\nmatchInteger: «\"1\"»";
     native(quoted).finds(RULE).safely_becomes(&quoted.replace("«\"1\"»", "1"));
     check(UNKNOWN, quoted).finds(RULE).has_no_fix();
-    check(UNKNOWN, "type: MatchInteger\nfieldPath: a\nmatchInteger: 0").is_clean();
+    check(UNKNOWN, "type: «MatchInteger»\nfieldPath: a\nmatchInteger: 0")
+        .finds("wait-for-impossible")
+        .has_no_fix();
     check(UNKNOWN, "type: None").is_clean();
     native("type: MatchInteger\nfieldPath: status.atProvider.a\nmatchInteger: «0»").finds(RULE);
     native("type: MatchCondition\nmatchCondition: {type: Ready}").is_clean();
@@ -113,7 +115,7 @@ fn a_value_has_the_fields_type_and_case() {
     check(DEPLOYMENT, "type: MatchString\nfieldPath: status.replicas\nmatchString: '«1»'")
         .finds(RULE)
         .has_no_fix();
-    check(DEPLOYMENT, "type: MatchInteger\nfieldPath: status.replicas\nmatchInteger: 1").is_clean();
+    native("type: MatchInteger\nfieldPath: status.observedGeneration\nmatchInteger: 1").is_clean();
     check(INSTANCE, &condition("Ready", "'«true»'")).finds(RULE).becomes(&condition("Ready", "'True'"));
 }
 
@@ -131,7 +133,7 @@ fn a_condition_is_one_that_the_kind_reports() {
 
 #[test]
 fn every_part_of_a_check_is_completed() {
-    assert_eq!(check(UNKNOWN, "type: ‸").labels().len(), 7);
+    assert_eq!((native("type: ‸").labels().len(), check(UNKNOWN, "type: ‸").labels().len()), (7, 6));
     check(UNKNOWN, "type: NonEmpty\nfie‸").completes("fieldPath", "type: NonEmpty\nfieldPath: ");
     check(INSTANCE, "type: NonEmpty\nfieldPath: status.‸")
         .completes("atProvider", "type: NonEmpty\nfieldPath: status.atProvider");
@@ -312,7 +314,7 @@ fn a_condition_that_is_empty_or_no_map_is_an_error() {
 fn only_a_key_with_values_to_offer_leads_on() {
     assert!(check(UNKNOWN, "type: NonEmpty\n‸").completion("fieldPath").leads_on);
     assert!(!check(UNKNOWN, "type: MatchCondition\n‸").completion("matchCondition").leads_on);
-    assert!(!object(DEPLOYMENT, "cel‸").completion("celQuery").leads_on);
+    assert!(!native("type: MatchInteger\nmatchI‸").completion("matchInteger").leads_on);
     assert!(!annotated("Job", "pul‸").completion("pulumi.com/patchFieldManager").leads_on);
     check(UNKNOWN, "type: MatchString‸").is_finished();
     check(UNKNOWN, "type: MatchCondition\nmatchCondition: ‸").is_finished();

@@ -1,0 +1,4 @@
+mod cel;
+mod checks;
+mod kcl;
+mod pipelines;
