@@ -34,8 +34,11 @@ export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SELECTOR, document) > 0;
 }
 
-/** Repeats the server's own search for a kubectl command that waits. */
+/** Repeats the server's own search for a kubectl or helm command that waits. */
 function mayWait(text: string): boolean {
+  if (text.includes("helm ") && text.includes("--timeout")) {
+    return true;
+  }
   return /wait|rollout/.test(text) && /kubectl|KUBECTL|\boc (wait|rollout|-|\\)|\bOC[)}]|\$OC/.test(text);
 }
 

@@ -13,6 +13,8 @@ pub enum Check {
     DocumentEdit(fn(&Document, &Context, &mut Vec<Finding>)),
     /// The check takes a deployment, with the context of the file that defines the deployment.
     Deployment(fn(&Deployment, &Context, &mut Vec<DeploymentFinding>)),
+    /// The check takes a deployment as git has it, and as it is now.
+    DeploymentEdit(fn([&Deployment; 2], &mut Vec<DeploymentFinding>)),
     /// The check takes each way to see the objects of a deployment, with what their names lead to.
     Relations(fn(&Relations, &Context, &mut Vec<DeploymentFinding>)),
     Item(fn(&Item, &Context, &mut Vec<Finding>)),

@@ -1,5 +1,6 @@
 //! This module defines what a tool tells the project layer, and what a rule over a deployment reports.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,7 @@ use super::{Context, Language, Rule, Severity, View};
 use crate::model::{Entry, Identity, Node, Object, Str};
 use crate::project::{DeployedObject, Links, Place, PlaceId, Summary};
 use crate::source::{FileId, Sources};
+use crate::syntax::yaml::GoTemplate;
 use crate::text::Span;
 
 /// A deployment reader is the part of a tool that knows what the tool deploys together.
@@ -24,6 +26,9 @@ pub trait DeploymentReader: Sync {
 /// A `DocumentSummary` pairs a document with the summary of its file so far.
 pub struct DocumentSummary<'a> {
     pub view: &'a View<'a>,
+    /// This is the text of the whole file.
+    pub text: &'a str,
+    pub template: &'a OnceCell<GoTemplate>,
     pub context: &'a Context,
     pub summary: &'a mut Summary,
 }
@@ -38,6 +43,11 @@ impl<'a> DocumentSummary<'a> {
     pub fn whole_objects(&self, group: &'a str, kind: &'a str) -> impl Iterator<Item = &'a Object> + use<'a> {
         let is_it = move |object: &&Object| object.gvk().is_some_and(|gvk| gvk.id() == (group, kind));
         self.view.document.objects().filter(|object| object.is_whole()).filter(is_it)
+    }
+
+    /// Returns the actions of the whole file, since a condition or a variable may span several documents.
+    pub fn template(&self) -> &'a GoTemplate {
+        self.template.get_or_init(|| GoTemplate::read(self.text))
     }
 
     /// Records the start of the document.
@@ -120,6 +130,15 @@ pub struct DeploymentFinding {
     pub is_movable: bool,
     /// The finding is about the resource with this identity.
     pub subject: Option<Identity>,
+    pub fix: Option<AnnotationFix>,
+}
+
+/// This fix sets an annotation on the object that holds the finding's place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AnnotationFix {
+    pub title: String,
+    pub key: &'static str,
+    pub value: String,
 }
 
 impl Rule {
@@ -132,6 +151,7 @@ impl Rule {
             related: Vec::new(),
             is_movable: false,
             subject: None,
+            fix: None,
         }
     }
 

@@ -119,6 +119,9 @@ pub enum Referent<'a> {
     Object {
         kind: &'static str,
     },
+    InAnyNamespace {
+        kind: &'a str,
+    },
     Key {
         kind: &'static str,
         of: Name,
@@ -155,6 +158,8 @@ pub struct SettingHelp {
 pub enum SettingValue {
     Free,
     Choices(&'static [Choice]),
+    /// The value is a list of these choices.
+    Items(&'static [Choice]),
     Duration,
     /// The value is a path, a condition, or what one of those is compared with.
     PartOfWait,
@@ -166,7 +171,11 @@ pub enum SettingValue {
 
 impl SettingHelp {
     pub fn choices(&self) -> &'static [Choice] {
-        if let SettingValue::Choices(choices) = self.value { choices } else { &[] }
+        if let SettingValue::Choices(choices) | SettingValue::Items(choices) = self.value {
+            choices
+        } else {
+            &[]
+        }
     }
 }
 

@@ -40,7 +40,7 @@ pub use context::{
     Context, GeneratedClass, History, InstalledFunction, ObjectSubject, Package, Pin, Proposal, ReleaseInUse,
     WorkspaceIndex,
 };
-pub use deployment::{DefinitionSearch, DeploymentFinding, DeploymentReader, DocumentSummary};
+pub use deployment::{AnnotationFix, DefinitionSearch, DeploymentFinding, DeploymentReader, DocumentSummary};
 pub use document::{Document, Embedded, OtherFiles, Reader, Reading, SkippedManifest, UserTest};
 pub use finding::{Advice, Finding, Fix, Label, LabelPlace, Proviso, Rule, Topic};
 pub use help::{

@@ -70,6 +70,7 @@ impl Toolbox {
                         | Check::ItemEdit(_)
                         | Check::WriteOnlyEdit(_)
                         | Check::DocumentEdit(_)
+                        | Check::DeploymentEdit(_)
                 )
         })
     }
@@ -154,6 +155,14 @@ impl Toolbox {
             }
         }
         findings
+    }
+
+    pub fn check_deployment_edit(&self, versions: [&Deployment; 2], findings: &mut Vec<DeploymentFinding>) {
+        for (_, check) in &self.checks {
+            if let Check::DeploymentEdit(check) = check {
+                check(versions, findings);
+            }
+        }
     }
 
     pub fn check_document(&self, document: &Document, context: &Context) -> Vec<Finding> {

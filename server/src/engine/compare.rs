@@ -1,25 +1,25 @@
 //! This module forms each edited deployment again as the base has it, and compares the two.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::record::{FileRecords, Judged};
+use super::record::{Edits, FileRecords, Judged};
 use super::{Cancelled, Engine, Input, RunControl};
 use crate::analysis::Language;
 use crate::ide::File;
 use crate::project::{
-    Deployment, DeploymentKind, FileChanges, Place, Summaries, Summary, changes, form_deployments,
+    Deployment, DeploymentKind, Place, Summaries, Summary, changes, form_deployments, form_loose_files,
 };
 use crate::source::{FileId, FileSpan, Sources};
+use crate::tools::TOOLBOX;
 
 impl Engine {
-    pub(super) fn changes(
+    pub(super) fn compare(
         &self,
         judged: &Judged,
         records: &FileRecords,
         run: &RunControl,
-    ) -> Result<HashMap<FileId, FileChanges>, Cancelled> {
+    ) -> Result<Edits, Cancelled> {
         let is_edited = |file: &FileId| self.workspace.is_edited(&self.sources, file);
         let locate = |place: &Place| FileSpan {
             file: place.file.clone(),
@@ -28,7 +28,7 @@ impl Engine {
         // A program may import a value from outside its project.
         let is_program = |file: &&FileId| Language::of_path(file.path()).is_some_and(Language::is_program);
         let is_any_program_edited = LazyCell::new(|| records.keys().filter(is_program).any(is_edited));
-        let mut found = HashMap::<_, FileChanges>::new();
+        let mut found = Edits::default();
         for deployment in
             judged.deployments.iter().filter(|one| !one.objects.is_empty() || one.steps().next().is_some())
         {
@@ -37,12 +37,22 @@ impl Engine {
             let may_differ = deployment.files.iter().any(is_edited)
                 || (deployment.kind == DeploymentKind::PulumiProject && *is_any_program_edited);
             if may_differ && let Some(earlier) = self.in_base(deployment, &base, run)? {
+                TOOLBOX.check_deployment_edit([&earlier, deployment], &mut found.findings);
                 for (file, key, change) in changes([&earlier, deployment], is_edited, locate) {
-                    let known = found.entry(file).or_default().entry(key).or_default();
+                    let known = found.changes.entry(file).or_default().entry(key).or_default();
                     if !known.contains(&change) {
                         known.push(change);
                     }
                 }
+            }
+        }
+        for loose in judged.loose_files.iter().filter(|loose| is_edited(&loose.root.file)) {
+            let file = &loose.root.file;
+            let Ok(Some(base)) = self.workspace.base(&self.sources, file) else { continue };
+            let summaries =
+                Summaries::from([(file.clone(), self.summary_in(&base, &Input::of_included(file)))]);
+            for earlier in form_loose_files([file].into_iter(), &summaries) {
+                TOOLBOX.check_deployment_edit([&earlier, loose], &mut found.findings);
             }
         }
         Ok(found)

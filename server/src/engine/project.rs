@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::record::{FileRecord, FileRecords, Judged};
+use super::record::{Edits, FileRecord, FileRecords, Judged};
 use crate::analysis::{DeploymentFinding, Label, LabelPlace};
 use crate::ide::{Diagnostic, File, ImportedMistake, ProjectFinding, ProjectView, SyntaxErrors, USED_HERE};
 use crate::project::{Deployers, Deployment, FileChanges, FileUse, Place};
@@ -50,12 +50,12 @@ impl Project {
         importers: &HashSet<FileId>,
         records: FileRecords,
         judged: Arc<Judged>,
-        changes: HashMap<FileId, FileChanges>,
+        Edits { changes, findings }: Edits,
         sources: &Sources,
     ) -> Self {
         let mut found = Found { records, judged, changes, ..Found::default() };
         found.add_imports(importers);
-        found.add_deployment_findings(&inputs, sources);
+        found.add_deployment_findings(&findings, &inputs, sources);
         Self { inputs, found: Arc::new(found) }
     }
 
@@ -230,11 +230,18 @@ impl Found {
     }
 
     /// A base that many overlays include has each of its findings once.
-    fn add_deployment_findings(&mut self, inputs: &HashSet<FileId>, sources: &Sources) {
+    fn add_deployment_findings(
+        &mut self,
+        of_edits: &[DeploymentFinding],
+        inputs: &HashSet<FileId>,
+        sources: &Sources,
+    ) {
         let (judged, mut seen, mut texts) = (self.judged.clone(), HashSet::new(), HashMap::new());
-        let placed =
-            judged.findings.iter().filter_map(|finding| finding.placed(|file| inputs.contains(file)));
-        for DeploymentFinding { rule, severity, place, message, related, .. } in placed {
+        let placed = of_edits
+            .iter()
+            .chain(&judged.findings)
+            .filter_map(|finding| finding.placed(|file| inputs.contains(file)));
+        for DeploymentFinding { rule, severity, place, message, related, fix, .. } in placed {
             if !seen.insert((place.file.clone(), self.locate(&place).span, rule.id)) {
                 continue;
             }
@@ -252,6 +259,7 @@ impl Found {
                 span: self.locate(&place).span,
                 message,
                 related: related.iter().map(label).collect(),
+                fix,
                 is_repeated: false,
             };
             self.deployment_findings.entry(place.file.clone()).or_default().push(finding);

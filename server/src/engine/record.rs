@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Loaded, LoadedText};
 use crate::analysis::DeploymentFinding;
 use crate::ide::{ImportedMistake, SyntaxErrors};
-use crate::project::{Deployment, DeploymentKind, FileUse, Summaries, Summary};
+use crate::project::{Deployment, DeploymentKind, FileChanges, FileUse, Summaries, Summary};
 use crate::source::{FileId, FileSpan, Sources};
 use crate::text::Span;
 
@@ -20,6 +20,8 @@ pub(super) struct Judged {
     /// The rules read anything else, such as versions, through this view.
     pub sources: Sources,
     pub deployments: Vec<Deployment>,
+    /// Each of these is one input that no deployment includes.
+    pub loose_files: Vec<Deployment>,
     /// A file is used in a way if any of the deployments uses it so.
     pub uses: HashMap<FileId, FileUse>,
     pub findings: Vec<DeploymentFinding>,
@@ -39,6 +41,13 @@ pub(super) struct FileRecord {
     pub imported_mistakes: Vec<ImportedMistake>,
     /// This holds the span and the rule of each finding of a program, so that other files do not repeat the finding.
     pub own_findings: HashSet<(Span, &'static str)>,
+}
+
+/// This is what the comparison with the base has found.
+#[derive(Default)]
+pub(super) struct Edits {
+    pub changes: HashMap<FileId, FileChanges>,
+    pub findings: Vec<DeploymentFinding>,
 }
 
 impl FileRecord {

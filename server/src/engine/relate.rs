@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::record::{FileRecord, FileRecords, Judged};
 use super::{Cancelled, Engine, Input, Project, RunControl};
 use crate::analysis::Language;
-use crate::project::{Deployment, FileUse, Summaries, form_deployments};
+use crate::project::{Deployment, FileUse, Summaries, form_deployments, form_loose_files};
 use crate::source::{FileId, lock};
 use crate::tools::TOOLBOX;
 
@@ -45,8 +45,8 @@ impl Engine {
         };
         *lock(&self.last_judged) = Some(judged.clone());
         self.sources.depend_on_all_of(&judged.sources);
-        let changes = self.changes(&judged, &records, run)?;
-        Ok(Project::new(named, &importers, records, judged, changes, &self.sources))
+        let edits = self.compare(&judged, &records, run)?;
+        Ok(Project::new(named, &importers, records, judged, edits, &self.sources))
     }
 
     fn add_records(
@@ -105,7 +105,10 @@ impl Engine {
         let (deployments, summaries) = self.deployments_around(&inputs, records, run)?;
         let sources = self.sources.start_another();
         let mut findings = Vec::new();
-        for deployment in &deployments {
+        let included: HashSet<_> =
+            deployments.iter().flat_map(|one| &one.summaries).map(|(file, _)| file).collect();
+        let loose_files = form_loose_files(inputs.iter().filter(|file| !included.contains(file)), &summaries);
+        for deployment in deployments.iter().chain(&loose_files) {
             run.stop_if_cancelled()?;
             let root = &deployment.root.file;
             let language = Language::of_path(root.path()).unwrap_or(Language::Yaml);
@@ -123,7 +126,7 @@ impl Engine {
         }
         let groups = summaries.values().flat_map(|summary| &summary.facts.groups);
         let kinds_seen = groups.map(|group| group.kind).collect();
-        Ok(Judged { inputs, summaries, sources, deployments, uses, findings, kinds_seen })
+        Ok(Judged { inputs, summaries, sources, deployments, loose_files, uses, findings, kinds_seen })
     }
 
     /// Forms the deployments that hold an input. Each round reads the files that the round before has led to.

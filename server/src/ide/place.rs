@@ -1,7 +1,8 @@
 //! Finds the key or the value that a cursor is on.
 
 use crate::analysis::{
-    Annotation, AsLabel, Context, Document, ObjectSubject, Section, SectionKind, SettingHelp, Wait,
+    Annotation, AsLabel, Context, Document, ObjectSubject, Section, SectionKind, SettingHelp, SettingValue,
+    Wait,
 };
 use crate::model::{ANNOTATIONS, Entry, Item, LABELS, Node, Str};
 use crate::text::Span;
@@ -26,8 +27,11 @@ impl<'a> CursorEntry<'a> {
                     if is_at(entry.key.span) {
                         return Some(Self { item, section, entry, value: None });
                     }
-                    if let Some(value) = entry.value.alternatives().iter().find(|node| is_at(node.span)) {
-                        return Some(Self { item, section, entry, value: Some(value) });
+                    let place = Self { item, section, entry, value: None };
+                    let values =
+                        if place.holds_choices() { entry.value.items() } else { entry.value.alternatives() };
+                    if let Some(value) = values.iter().find(|node| is_at(node.span)) {
+                        return Some(Self { value: Some(value), ..place });
                     }
                 }
             }
@@ -84,6 +88,10 @@ impl<'a> CursorEntry<'a> {
     pub fn setting(&self) -> Option<&'static SettingHelp> {
         let SectionKind::Settings(settings) = self.section.kind else { return None };
         settings.iter().find(|setting| *setting.key == *self.entry.key)
+    }
+
+    pub fn holds_choices(&self) -> bool {
+        self.setting().is_some_and(|setting| matches!(setting.value, SettingValue::Items(_)))
     }
 
     /// Returns the wait that the entry's value is a part of.

@@ -32,7 +32,10 @@ impl File {
             };
             return Some(own.map(target).collect());
         }
-        let namespace = Name::of(place.item.values().lookup(&["metadata", "namespace"]));
+        let namespace = match referent {
+            Referent::InAnyNamespace { .. } => Name::Unknown,
+            _ => Name::of(place.item.values().lookup(&["metadata", "namespace"])),
+        };
         let mut targets = Vec::new();
         for (file, summary) in self.project.iter().flat_map(|project| &project.neighbours) {
             let generated = summary.facts.groups.iter().flat_map(|group| &group.contents.objects);
@@ -63,7 +66,9 @@ fn targets_in(object: &ObjectFacts, referent: &Referent, file: &FileId, summary:
             || links.identity.as_ref().is_some_and(|own| *name == Name::TakenFrom(own.id))
     };
     match (referent, &links.role) {
-        (Referent::Object { kind: wanted }, _) if kind == *wanted && object.gvk.is_built_in() => {
+        (Referent::Object { kind: wanted } | Referent::InAnyNamespace { kind: wanted }, role)
+            if kind == *wanted && (object.gvk.is_built_in() || matches!(role, Role::Reconciled(_))) =>
+        {
             let detail = format!("a {kind} in {}", file.name());
             Vec::from_iter(object.name.known().map(|name| target(name, detail, object.place)))
         }

@@ -11,11 +11,17 @@ impl File {
         if self.limit_passed.is_some() {
             return Summary::unreadable();
         }
-        let mut summary = Summary::default();
+        let (mut summary, template) = (Summary::default(), Default::default());
         for part in self.parts.iter().filter(|part| self.reader.may_hold_items(&self.text()[part.span])) {
             let part = self.temporary_part(part);
             for view in &View::all(self.document(&part), part.span.start) {
-                let mut document = DocumentSummary { view, context: self.context(), summary: &mut summary };
+                let mut document = DocumentSummary {
+                    view,
+                    text: self.text(),
+                    template: &template,
+                    context: self.context(),
+                    summary: &mut summary,
+                };
                 add_objects(&mut document);
                 for reader in TOOLBOX.deployment_readers() {
                     reader.summarize(&mut document);

@@ -1,9 +1,9 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{
-    Applier, Contents, CreateWait, DeploymentKind, Name, ObjectFacts, Order, Overlay, Place, PlaceId, Step,
-    Summary, Syncer,
+    Applier, Concealment, Contents, CreateWait, DeploymentKind, Name, ObjectFacts, Order, Overlay, Place,
+    PlaceId, Staging, Step, Summary, Syncer,
 };
 use crate::model::{Identity, ValueId};
 use crate::source::FileId;
@@ -26,6 +26,16 @@ pub struct Deployment {
     pub objects: Vec<DeployedObject>,
     /// A rule may conclude that an object is missing only if there are no gaps.
     pub gaps: Vec<Gap>,
+    pub flux_objects: Arc<FluxObjects>,
+}
+
+/// This lists what Flux may apply anywhere in the repository, whichever deployment holds it.
+#[derive(Default)]
+pub struct FluxObjects {
+    /// Each kind and name leads to its declarations.
+    pub declared: HashMap<(String, String), Vec<Place>>,
+    /// The repository is a cluster's own, and nothing in it can add or rename such an object unseen.
+    pub is_whole: bool,
 }
 
 /// `FileUse` says what the deployments that hold a file do with it.
@@ -50,6 +60,7 @@ pub struct DeployedObject {
 pub struct Gap {
     pub place: Place,
     pub cause: GapCause,
+    pub conceals: Concealment,
 }
 
 pub enum GapCause {
@@ -60,7 +71,45 @@ pub enum GapCause {
     TooLarge,
 }
 
+impl FluxObjects {
+    pub fn places(&self, kind: &str, name: &str) -> &[Place] {
+        self.declared.get(&(kind.to_owned(), name.to_owned())).map_or(&[], Vec::as_slice)
+    }
+}
+
 impl Deployment {
+    pub(super) fn empty(kind: DeploymentKind, name: Option<String>, root: Place) -> Self {
+        Self {
+            kind,
+            name,
+            root,
+            files: HashSet::new(),
+            kustomized_files: HashSet::new(),
+            awaited_files: HashSet::new(),
+            summaries: Vec::new(),
+            objects: Vec::new(),
+            gaps: Vec::new(),
+            flux_objects: Arc::default(),
+        }
+    }
+
+    /// Tells whether the deployment starts at a Kustomization that it holds, as the tree of `flux bootstrap` does.
+    pub fn applies_itself(&self) -> bool {
+        let is_root = |object: &DeployedObject| {
+            object.file == self.root.file && object.facts.name.known() == self.name.as_deref()
+        };
+        self.kind == DeploymentKind::FluxCluster
+            && self.objects.iter().any(|object| object.facts.gvk.kind == "Kustomization" && is_root(object))
+    }
+
+    pub fn gaps_that_hide_flux_objects(&self) -> usize {
+        self.gaps.iter().filter(|gap| gap.conceals != Concealment::Workloads).count()
+    }
+
+    pub fn may_rename_objects(&self) -> bool {
+        self.gaps.iter().any(|gap| gap.conceals == Concealment::Names)
+    }
+
     pub fn contents(&self) -> impl Iterator<Item = (&FileId, &Contents)> {
         self.summaries.iter().map(|(file, summary)| (file, &summary.facts.contents))
     }
@@ -85,6 +134,10 @@ impl Deployment {
 }
 
 impl DeployedObject {
+    pub(super) fn new(file: &FileId, facts: &ObjectFacts) -> Self {
+        Self { file: file.clone(), facts: facts.clone(), applier: None, overlays: Vec::new(), syncer: None }
+    }
+
     pub fn place(&self) -> Place {
         self.place_of(self.facts.place)
     }
@@ -103,6 +156,10 @@ impl DeployedObject {
 
     pub fn identity(&self) -> Option<&Identity> {
         self.facts.links.identity.as_ref()
+    }
+
+    pub fn staging(&self) -> Option<&Staging> {
+        self.facts.links.staging.as_deref()
     }
 
     pub fn is_instance(&self) -> bool {

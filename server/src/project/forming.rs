@@ -1,11 +1,12 @@
 //! This module forms deployments by following the includes of summaries.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{
-    Applier, Contents, DeployedObject, Deployment, DeploymentKind, Gap, GapCause, Group, Include,
-    IncludeTarget, Overlay, Place, Renaming, Summary,
+    Applier, Concealment, Contents, DeployedObject, Deployment, DeploymentKind, FluxObjects, Gap, GapCause,
+    Group, Include, IncludeTarget, Name, Overlay, Place, Renaming, Role, Summary,
 };
 use crate::limits;
 use crate::source::FileId;
@@ -30,7 +31,58 @@ pub fn form_deployments(summaries: &Summaries) -> Vec<Deployment> {
     }
     // Only an expansion shows that one Flux Kustomization applies another.
     deployments.retain(|(root, _)| !included.contains(root));
-    deployments.into_iter().map(|(_, deployment)| deployment).collect()
+    let flux_objects = Arc::new(flux_objects(summaries));
+    deployments.into_iter().map(|(_, one)| Deployment { flux_objects: flux_objects.clone(), ..one }).collect()
+}
+
+/// Forms a deployment of each of the `files` that orders its own objects. They are certainly applied together, though
+/// nothing here says by what.
+pub fn form_loose_files<'a>(
+    files: impl Iterator<Item = &'a FileId>,
+    summaries: &Summaries,
+) -> Vec<Deployment> {
+    let flux_objects = LazyCell::new(|| Arc::new(flux_objects(summaries)));
+    let form = |file: &FileId| {
+        let summary = summaries.get(file)?;
+        let objects = &summary.facts.contents.objects;
+        let ordering = objects.iter().find(|object| {
+            matches!(&object.links.role, Role::Reconciled(listed) if !listed.is_empty())
+                || object.links.staging.as_ref().is_some_and(|one| one.has_argo_cd_setting)
+        })?;
+        let root = Place { file: file.clone(), id: ordering.place };
+        Some(Deployment {
+            files: [file.clone()].into(),
+            summaries: vec![(file.clone(), summary.clone())],
+            objects: objects.iter().map(|facts| DeployedObject::new(file, facts)).collect(),
+            flux_objects: Arc::clone(&flux_objects),
+            ..Deployment::empty(DeploymentKind::KustomizeTree, None, root)
+        })
+    };
+    files.filter_map(form).collect()
+}
+
+fn flux_objects(summaries: &Summaries) -> FluxObjects {
+    let (mut found, mut is_hidden) = (FluxObjects::default(), false);
+    for (file, summary) in summaries {
+        for object in summary
+            .facts
+            .contents
+            .objects
+            .iter()
+            .filter(|object| matches!(object.links.role, Role::Reconciled(_)))
+        {
+            let key = (object.gvk.kind.clone(), object.name.known().unwrap_or_default().to_owned());
+            found.declared.entry(key).or_default().push(Place { file: file.clone(), id: object.place });
+            is_hidden |= object.name.is_unknown();
+        }
+        is_hidden |= !summary.facts.foreign_sources.is_empty();
+        for group in summary.facts.groups.iter().filter(|group| group.kind == DeploymentKind::FluxCluster) {
+            let affixes = [&group.renaming.prefix, &group.renaming.suffix];
+            is_hidden |= group.source.is_none() || affixes != [&Name::Unset; 2];
+            found.is_whole |= group.source.as_deref() == Some("flux-system");
+        }
+    }
+    FluxObjects { is_whole: found.is_whole && !is_hidden, ..found }
 }
 
 /// Returns the deployable groups. Those that an include names come last, and are roots only in a cycle.
@@ -74,17 +126,11 @@ impl<'a> Expansion<'a> {
         foreign_sources: &'a HashSet<&'a str>,
     ) -> (Deployment, HashSet<GroupId<'a>>) {
         let group = &summaries[root.0].facts.groups[root.1];
-        let deployment = Deployment {
-            kind: group.kind,
-            name: group.name.clone(),
-            root: Place { file: root.0.clone(), id: group.place },
-            files: HashSet::new(),
-            kustomized_files: HashSet::new(),
-            awaited_files: HashSet::new(),
-            summaries: Vec::new(),
-            objects: Vec::new(),
-            gaps: Vec::new(),
-        };
+        let deployment = Deployment::empty(
+            group.kind,
+            group.name.clone(),
+            Place { file: root.0.clone(), id: group.place },
+        );
         let mut expansion = Self {
             summaries,
             foreign_sources,
@@ -247,16 +293,11 @@ impl<'a> Expansion<'a> {
         if !self.take_steps(contents.objects.len() + contents.unread.len()) {
             return;
         }
-        let deployed = contents.objects.iter().map(|facts| DeployedObject {
-            file: file.clone(),
-            facts: facts.clone(),
-            applier: None,
-            overlays: Vec::new(),
-            syncer: None,
-        });
+        let deployed = contents.objects.iter().map(|facts| DeployedObject::new(file, facts));
         self.deployment.objects.extend(deployed);
         for unread in &contents.unread {
-            self.add_gap(place(unread.place), GapCause::Unread(unread.reason.clone()));
+            let cause = GapCause::Unread(unread.reason.clone());
+            self.deployment.gaps.push(Gap { place: place(unread.place), cause, conceals: unread.conceals });
         }
     }
 
@@ -272,6 +313,6 @@ impl<'a> Expansion<'a> {
     }
 
     fn add_gap(&mut self, place: Place, cause: GapCause) {
-        self.deployment.gaps.push(Gap { place, cause });
+        self.deployment.gaps.push(Gap { place, cause, conceals: Concealment::Objects });
     }
 }

@@ -1,6 +1,6 @@
 //! An object's links say what it needs from the other objects of its deployment, and what it gives them.
 
-use super::{Name, PlaceId};
+use super::{Name, PlaceId, Staging};
 use crate::model::Identity;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -9,6 +9,7 @@ pub struct Links {
     pub wait: Option<CreateWait>,
     /// This annotation makes the object a Helm hook of an install or an upgrade.
     pub hook: Option<PlaceId>,
+    pub staging: Option<Box<Staging>>,
     /// The declaration takes over an object that may exist already.
     pub may_exist: bool,
     /// Only a program's own resources have the next three.
@@ -30,6 +31,19 @@ pub enum Role {
     Claim(Name),
     /// The StorageClass binds a claim only once a pod uses the claim.
     FirstUseClass,
+    /// The object is a Kustomization or a HelmRelease, which Flux applies after these.
+    Reconciled(Vec<Prerequisite>),
+}
+
+/// A prerequisite is an item of Flux's `dependsOn`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Prerequisite {
+    pub name: String,
+    /// This is unset for the namespace of the object that depends on it.
+    pub namespace: Name,
+    /// An expression takes the place of the wait for readiness.
+    pub has_own_test: bool,
+    pub place: PlaceId,
 }
 
 #[derive(Debug, PartialEq, Eq)]

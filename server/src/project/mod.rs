@@ -14,22 +14,30 @@ mod object;
 mod order;
 mod overlay;
 mod place;
+mod prerequisites;
 mod relations;
 mod renaming;
+mod staging;
 mod summary;
 
 pub use changes::{Change, FileChanges, NewIdentity, changes};
 pub use deployers::Deployers;
-pub use deployment::{DeployedObject, Deployment, FileUse, Gap, GapCause};
-pub use forming::{Summaries, form_deployments};
+pub use deployment::{DeployedObject, Deployment, FileUse, FluxObjects, Gap, GapCause};
+pub use forming::{Summaries, form_deployments, form_loose_files};
 pub use item_key::ItemKey;
 pub use lineage::{Lineage, ResourceLink};
-pub use links::{CreateWait, Data, Label, Labels, Links, Need, Readiness, Role, Word, Workload};
+pub use links::{
+    CreateWait, Data, Label, Labels, Links, Need, Prerequisite, Readiness, Role, Word, Workload,
+};
 pub use name::Name;
 pub use object::ObjectFacts;
 pub use order::{Cause, Dependency, Order, Pitfall, Step};
 pub use overlay::{ImageEdit, Overlay};
 pub use place::{Place, PlaceId};
+pub use prerequisites::Prerequisites;
 pub use relations::Relations;
 pub use renaming::Renaming;
-pub use summary::{Applier, Contents, DeploymentKind, Group, Include, IncludeTarget, Summary, Syncer};
+pub use staging::{Guard, Phase, Stage, StagedNeed, Staging, WrittenName};
+pub use summary::{
+    Applier, Concealment, Contents, DeploymentKind, Group, Include, IncludeTarget, Summary, Syncer,
+};

@@ -111,7 +111,17 @@ pub enum IncludeTarget {
 pub struct Unread {
     /// The reason is a clause, such as "the base is remote".
     pub reason: String,
+    pub conceals: Concealment,
     pub place: PlaceId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Concealment {
+    Objects,
+    /// The part is a published chart, which makes no object of Flux's.
+    Workloads,
+    /// The part may rename or delete the objects that are seen.
+    Names,
 }
 
 impl Summary {
@@ -140,7 +150,11 @@ impl Contents {
     }
 
     pub fn leave_unread(&mut self, reason: impl Into<String>, place: PlaceId) {
-        self.unread.push(Unread { reason: reason.into(), place });
+        self.leave_concealed(reason, Concealment::Objects, place);
+    }
+
+    pub fn leave_concealed(&mut self, reason: impl Into<String>, conceals: Concealment, place: PlaceId) {
+        self.unread.push(Unread { reason: reason.into(), conceals, place });
     }
 
     /// Adds the object, or notes that its kind cannot be read.

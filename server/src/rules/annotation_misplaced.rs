@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     topic: Topic::Annotations,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "An annotation is written in the labels, or only in a pod template, where it is ignored.",
+    summary: "An annotation is written in the labels, directly under `metadata`, or only in a pod template, where it is ignored.",
     explanation: r#"
 A tool reads its annotations only from the object's own `metadata.annotations`, and ignores them in the labels and in a
 pod template. The exception is Flux, which also reads most of its keys as labels.
@@ -34,6 +34,14 @@ fn check(subject: ObjectSubject, vocabulary: &Vocabulary, findings: &mut Vec<Fin
     for entry in object.body.entries_at(&LABELS) {
         if let Some(row) = vocabulary.row(&entry.key).filter(|row| row.as_label == AsLabel::Ignored) {
             findings.push(misplaced(subject, row, entry, &LABELS, "labels"));
+        }
+    }
+    let is_set = object.gvk().is_some_and(|gvk| gvk.id() == ("argoproj.io", "ApplicationSet"));
+    for path in [&["metadata"][..]].into_iter().chain(is_set.then_some(&["spec", "template", "metadata"][..]))
+    {
+        for entry in object.body.entries_at(path) {
+            findings
+                .extend(vocabulary.row(&entry.key).map(|row| beside_annotations(subject, row, entry, path)));
         }
     }
     // The object that an overlay changes may carry the annotation itself.
@@ -66,6 +74,23 @@ fn misplaced(subject: ObjectSubject, row: &Annotation, entry: &Entry, path: &[&s
     let is_unconditional = object.body.lookup(&[path, &[row.key]].concat()).entry().is_some();
     let fix = if is_unconditional { move_to_annotations(object, row, entry) } else { None };
     RULE.finding(entry.key.contents(), message).fix(fix)
+}
+
+fn beside_annotations(subject: ObjectSubject, row: &Annotation, entry: &Entry, path: &[&str]) -> Finding {
+    let message = format!("`{}` is not read directly under `metadata`. Put it in `annotations`.", row.key);
+    if let Some(risk) = (row.risk_of_enabling)(subject, entry) {
+        return RULE.finding(entry.key.contents(), format!("{message} {risk}"));
+    }
+    let moved = || {
+        let metadata = subject.object.body.lookup(path).node().filter(|_| entry.is_certain())?;
+        metadata.lookup(&["annotations", row.key]).is_unset().then_some(())?;
+        let added = Edit::put(metadata, &["annotations", row.key], &*row.value.as_string(&entry.value)?)?;
+        Some(Fix::new(
+            "Move to `annotations`",
+            [Edit::Remove { parent: metadata.clone(), entry: entry.clone() }, added],
+        ))
+    };
+    RULE.finding(entry.key.contents(), message).fix(moved())
 }
 
 fn move_to_annotations(object: &Object, row: &Annotation, entry: &Entry) -> Option<Fix> {

@@ -1,6 +1,6 @@
 use crate::analysis::{Check, Finding, Fix, Rule, Severity, Timeout, Topic};
-use crate::model::{Edit, Node, Value, duration};
-use crate::text::{TextEdit, code, either, is_placeholder};
+use crate::model::{Edit, Node, UNKNOWN_TEXT, Value, duration};
+use crate::text::{Span, TextEdit, code, either, is_placeholder};
 
 pub static RULE: Rule = Rule {
     id: "timeout-duration",
@@ -124,6 +124,22 @@ fn check_schema_units(node: &Node, units: &[&str]) -> Option<Finding> {
         either(units.iter().copied())
     );
     Some(RULE.finding(text.contents(), message).fix(meant.map(|meant| Fix::change_to(node, &meant).safe())))
+}
+
+/// Checks the value of a program's flag, which starts at `start` in a word of the command.
+pub fn in_flag(program: &str, word: &Node, start: usize) -> Option<Finding> {
+    let whole = word.as_str()?;
+    let (before, text) = whole.split_at(start);
+    let reason = duration::parse(text).err().filter(|_| !text.contains(UNKNOWN_TEXT))?;
+    let respelled = duration::respell(text);
+    // A bare number names no unit, though it is nearly always seconds.
+    let meant = respelled.clone().or_else(|| text.parse::<u32>().ok().map(|seconds| format!("{seconds}s")));
+    let advice = meant.as_deref().map_or("a number with `h`, `m` or `s`".to_owned(), code);
+    let message =
+        format!("{} is not a Go duration, so {program} fails at once: {reason}. Write {advice}.", code(text));
+    let fix =
+        meant.map(|meant| Fix::change_to(word, &format!("{before}{meant}")).safe_if(respelled.is_some()));
+    Some(RULE.finding(whole.span_of(Span::new(start, whole.len())), message).fix(fix))
 }
 
 #[cfg(test)]

@@ -35,9 +35,9 @@ end
 -- The server reads only kubectl commands in these files, so most of them need no server.
 local command_filetypes = { 'sh', 'bash', 'make', 'dockerfile', 'markdown' }
 local command_names = vim.regex([[\v\c(\.(sh|bash|mk|dockerfile|mdx?)|/((GNU)?makefile|Dockerfile|Containerfile))$]])
--- These patterns repeat the server's own search for a kubectl command that waits.
-local verbs = vim.regex([[\v\Cwait|rollout]])
-local programs = vim.regex([[\v\Ckubectl|KUBECTL|<oc (wait|rollout|-|\\)|<OC[)}]|\$OC]])
+-- These patterns repeat the server's own search for a kubectl or helm command that waits.
+local verbs = vim.regex([[\v\Cwait|rollout|--timeout]])
+local programs = vim.regex([[\v\Ckubectl|KUBECTL|helm |<oc (wait|rollout|-|\\)|<OC[)}]|\$OC]])
 
 ---@param buffer integer
 ---@return boolean

@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
 use super::related::Related;
@@ -5,12 +7,32 @@ use super::{Report, ReportedFinding, summary};
 use crate::analysis::Severity;
 use crate::cli::output::{on_one_line, printable};
 
+/// A finding that is repeated this often is explained once.
+const MANY: usize = 5;
+
 pub fn render(report: &Report) -> String {
-    let printed: String = report.diagnostics.iter().map(|entry| render_entry(entry) + "\n\n").collect();
+    let mut alike = HashMap::<_, Vec<_>>::new();
+    for entry in report.diagnostics.iter().filter(|entry| entry.related.is_empty()) {
+        alike.entry((entry.rule, entry.severity, &entry.message)).or_default().push(entry);
+    }
+    let mut printed = String::new();
+    for entry in &report.diagnostics {
+        let all = alike.get(&(entry.rule, entry.severity, &entry.message));
+        match all
+            .filter(|all| all.len() >= MANY && entry.related.is_empty())
+            .and_then(|all| all.split_first())
+        {
+            Some((first, others)) if std::ptr::eq(*first, entry) => {
+                printed += &(render_entry(entry, others) + "\n\n")
+            }
+            Some(_) => {}
+            None => printed += &(render_entry(entry, &[]) + "\n\n"),
+        }
+    }
     printed + &summary::render(report)
 }
 
-fn render_entry(entry: &ReportedFinding) -> String {
+fn render_entry(entry: &ReportedFinding, repeats: &[&ReportedFinding]) -> String {
     let level = match entry.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -30,7 +52,11 @@ fn render_entry(entry: &ReportedFinding) -> String {
         Level::HELP.with_name(if fix.safe { "safe fix" } else { "unsafe fix" }).message(printable(&fix.title))
     });
     let related = entry.related.iter().map(|related| render_related(related, entry));
-    Renderer::styled().render(&[group.elements(related).elements(fixes)])
+    let repeats = repeats.iter().map(|other| {
+        let place = format!("{}:{}:{}", on_one_line(&other.path.typed), other.range.line, other.range.column);
+        Level::NOTE.with_name("also at").message(place)
+    });
+    Renderer::styled().render(&[group.elements(related).elements(fixes).elements(repeats)])
 }
 
 fn render_related<'a>(related: &'a Related, entry: &ReportedFinding) -> Element<'a> {

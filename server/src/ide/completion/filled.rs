@@ -47,6 +47,7 @@ impl Filled<'_> {
         let key = place.entry.key.span;
         let is_nested_key = || {
             place.setting().is_some()
+                && !place.holds_choices()
                 && !key.is_in_another_file()
                 && has_line_break(Span::new(key.start, offset))
         };

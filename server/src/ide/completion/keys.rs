@@ -38,7 +38,7 @@ pub(super) fn suggest(file: &File, place: &CursorEntry, typed: TypedKey) -> Sugg
 
 fn own_key(setting: &SettingHelp, place: &CursorEntry, typed: TypedKey) -> Option<Suggestion> {
     let after_key = match setting.value {
-        SettingValue::Free => AfterKey::FreeValue,
+        SettingValue::Free | SettingValue::Items(_) => AfterKey::FreeValue,
         SettingValue::Block => AfterKey::Block,
         SettingValue::Paths => AfterKey::QuotedKeys,
         SettingValue::Choices(_) | SettingValue::Duration | SettingValue::PartOfWait => {

@@ -145,7 +145,7 @@ fn seconds(typed: Typed, trigger: Trigger) -> Vec<Suggestion> {
 
 fn in_setting(place: &CursorEntry, context: &Context, typed: Typed) -> Suggestions {
     let items = match (place.setting().map(|setting| setting.value), place.wait(context)) {
-        (Some(SettingValue::Choices(choices)), _) => {
+        (Some(SettingValue::Choices(choices) | SettingValue::Items(choices)), _) => {
             choices.iter().map(|choice| chosen(choice, Span::of(typed.text), context)).collect()
         }
         (Some(SettingValue::Duration), _) => durations(typed, None),

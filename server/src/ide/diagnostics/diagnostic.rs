@@ -1,7 +1,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::analysis::{Finding, Label, Rule, Severity};
+use crate::analysis::{AnnotationFix, Finding, Label, Rule, Severity};
 use crate::project::{Deployers, FileChanges, FileUse, Summary};
 use crate::source::FileId;
 use crate::text::Span;
@@ -61,6 +61,7 @@ pub struct ProjectFinding {
     pub span: Span,
     pub message: String,
     pub related: Vec<Label>,
+    pub fix: Option<AnnotationFix>,
     /// The finding stands at a use in another file, and an editor repeats it as a hint where its value is written.
     pub is_repeated: bool,
 }

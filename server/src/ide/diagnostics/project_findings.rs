@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{Finding, Proviso};
+use crate::analysis::{Finding, Fix, Proviso};
 use crate::ide::{Diagnostic, File, ProjectView};
 use crate::text::TextEdit;
 use crate::tools::TOOLBOX;
@@ -50,7 +50,12 @@ impl File {
             if self.checked(part).count(span.within(part.span), found.rule) == 0 {
                 let finding =
                     found.rule.finding(span.within(part.span), &found.message).severity(found.severity);
-                let finding = Finding { related: found.related.clone(), ..finding };
+                let fix = found.fix.as_ref().and_then(|fix| {
+                    let object =
+                        self.document(part).objects().find(|object| object.extent.covers(finding.span))?;
+                    Some(Fix::new(&fix.title, [object.put_annotation(fix.key, &fix.value)?]))
+                });
+                let finding = Finding { related: found.related.clone(), ..finding }.fix(fix);
                 diagnostics
                     .push(Diagnostic { is_repeated: found.is_repeated, ..Diagnostic::new(span, finding, 0) });
             }

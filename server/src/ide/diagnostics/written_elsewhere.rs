@@ -41,6 +41,7 @@ impl File {
             used_at: FileSpan { file: self.context().file.clone(), span: diagnostic.span },
             written_in: file,
             where_written: ProjectFinding {
+                fix: None,
                 rule,
                 severity: *severity,
                 text,

@@ -78,7 +78,8 @@ impl File {
             (FindingSpans::of(self.checked(part)), FindingSpans::of(&self.check(&after)));
         fixed.all(|(rule, span)| {
             let (old, new) = shifts.region_around(span.within(part.span));
-            found_after.count(rule, new) < found_before.count(rule, old)
+            // A finding that only the whole deployment shows is in neither list.
+            found_after.count(rule, new) < found_before.count(rule, old).max(1)
         })
     }
 }

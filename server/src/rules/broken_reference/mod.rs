@@ -1,5 +1,6 @@
 mod keys;
 mod near_misses;
+mod prerequisites;
 mod rule;
 
 pub use rule::RULE;
@@ -7,7 +8,11 @@ pub use rule::RULE;
 use crate::analysis::{Check, Context, DeploymentFinding};
 use crate::project::Relations;
 
-pub const CHECKS: &[Check] = &[Check::Relations(check)];
+pub const CHECKS: &[Check] = &[
+    Check::Relations(check),
+    Check::Deployment(prerequisites::check),
+    Check::DeploymentEdit(prerequisites::check_edit),
+];
 
 fn check(relations: &Relations, _: &Context, findings: &mut Vec<DeploymentFinding>) {
     keys::check(relations, findings);

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     topic: Topic::Order,
     severity: Severity::Warning,
     is_about_value: false,
-    summary: "A name, a key or a port that a pod or a Service depends on cannot resolve.",
+    summary: "A name, a key or a port that readiness depends on cannot resolve.",
     explanation: r#"
 In a Pulumi program, and in the manifests that a `ConfigFile` or a `ConfigGroup` applies, these are reported:
 
@@ -34,5 +34,7 @@ resources:
 ```
 
 An object that is merely not declared is never reported, since it may exist already. Nor is a key that something else may add.
+
+In Flux, the rule reports [a `dependsOn` or a health check that can find nothing](scripts-and-gitops.md#my-kustomization-waits-for-ever).
 "#,
 };

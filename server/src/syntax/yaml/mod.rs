@@ -3,6 +3,7 @@
 //! The parser never sees the real text. It gets a copy of the same length in which template actions,
 //! broken lines and non-ASCII bytes are masked, so its offsets are byte offsets into the source.
 
+mod actions;
 mod cursor;
 mod entries;
 mod parser_text;
@@ -14,6 +15,7 @@ mod template;
 mod tree;
 mod write;
 
+pub use actions::{Definitions, GoTemplate};
 pub use repair::parse;
 pub use scalar::ScalarRules;
 pub use split::split;

@@ -46,7 +46,7 @@ impl MaskedParts {
     }
 }
 
-fn actions(text: &str) -> impl Iterator<Item = Span> {
+pub(super) fn actions(text: &str) -> impl Iterator<Item = Span> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let start = at + memmem::find(&text.as_bytes()[at..], b"{{")?;

@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::annotations::{HOOK, SYNC_WAVE};
+use super::stage;
 use crate::analysis::{DefinitionSearch, DeploymentReader, DocumentSummary};
 use crate::model::{Node, Object};
-use crate::project::{DeploymentKind, Group, IncludeTarget, Name, PlaceId, Renaming, Syncer};
+use crate::project::{DeploymentKind, Group, IncludeTarget, Links, Name, PlaceId, Renaming, Syncer};
 use crate::source::{Sources, disk};
+use crate::tools::helm::staging::Annotations;
 use crate::tools::kubernetes::folders::{chart_in, include_files, is_manifest, kustomization_in};
 use crate::tools::kubernetes::kustomize_tree::{add_components, note_renaming_patches};
 use crate::tools::kubernetes::overlay;
@@ -26,6 +29,13 @@ impl DeploymentReader for Applications {
             let mut group = Group::new(DeploymentKind::ArgoCdApplication, set.fixed_name(), place);
             group.contents.leave_unread("an ApplicationSet is not expanded", place);
             document.summary.facts.groups.push(group);
+        }
+    }
+
+    fn describe(&self, object: &Object, document: &mut DocumentSummary, links: &mut Links) {
+        if let Some(staging) = &mut links.staging {
+            staging.argo_cd = stage::of(&Annotations::of(object, document), document);
+            staging.has_argo_cd_setting = [HOOK, SYNC_WAVE].iter().any(|key| object.may_have_annotation(key));
         }
     }
 

@@ -4,18 +4,30 @@ mod annotations;
 mod application;
 mod hooks;
 mod options;
+mod stage;
+mod sync_policy;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{AnnotationTable, Context, DeploymentReader, Help, ObjectSubject, Secrets, Tool};
+use crate::analysis::{
+    AnnotationTable, Check, Context, DeploymentReader, Help, ObjectSubject, RuleChecks, Secrets, Section,
+    Tool,
+};
 use crate::model::Item;
 use crate::project::{Deployers, DeploymentKind};
+use crate::rules::annotation_value;
 use crate::text::code;
 use crate::tools::helm;
 
 pub struct ArgoCd;
 
+static RULES: &[RuleChecks] = &[(&annotation_value::RULE, &[Check::Object(sync_policy::check)])];
+
 impl Tool for ArgoCd {
+    fn rules(&self) -> &'static [RuleChecks] {
+        RULES
+    }
+
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
         Some(&application::Applications)
     }
@@ -26,6 +38,10 @@ impl Tool for ArgoCd {
 }
 
 impl Help for ArgoCd {
+    fn sections<'a>(&self, item: &'a Item, _: usize) -> Vec<Section<'a>> {
+        Vec::from_iter(item.as_object().and_then(sync_policy::section))
+    }
+
     fn may_deploy(&self, _: ObjectSubject, text: &str, known: &Deployers) -> bool {
         known.include(DeploymentKind::ArgoCdApplication) || text.contains("argocd.argoproj.io/")
     }

@@ -175,3 +175,36 @@ fn an_accepted_wave_has_quotes_for_its_number() {
         .completes(WAVE, &format!("metadata: {{annotations: {{{WAVE}: \"‸\"}}}}"));
     annotated("Job", "argo‸: '1'").completes(WAVE, &format!("{WAVE}: '1'"));
 }
+
+#[test]
+fn an_applications_options_are_checked_and_completed() {
+    const RULE: &str = "annotation-value";
+    for (kind, path) in [("Application", ""), ("ApplicationSet", "  template:\n   spec:\n")] {
+        let before = format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: {kind}\nspec:\n{path}    syncPolicy:\n      syncOptions:\n      - "
+        );
+        let option = |item: &str| Fixture::framed("a.yaml", (before.clone(), "", "\n".to_owned()), item);
+        option("«createNamespace=true»").finds(RULE).becomes("CreateNamespace=true");
+        option("«replace=true»").finds(RULE).has_no_fix();
+        option("«ServerSideDiff=true»").finds(RULE).says("compare-options").has_no_fix();
+        option("«CreateNamespace=true,PruneLast=true»").finds(RULE).says("does not split");
+        option("CreateNamespace=false").is_clean();
+        option("Cre‸").completes("CreateNamespace=true", "CreateNamespace=true");
+        option("PruneLast=true‸").is_finished();
+    }
+}
+
+#[test]
+fn a_key_directly_under_metadata_is_moved() {
+    let wave = "argocd.argoproj.io/sync-wave";
+    for (kind, path) in [("Application", ""), ("ApplicationSet", "spec:\n template:\n  ")] {
+        let before = format!("apiVersion: argoproj.io/v1alpha1\nkind: {kind}\n{path}metadata:\n    ");
+        Fixture::framed(
+            "a.yaml",
+            (before, "    ", "\n".to_owned()),
+            &format!("name: a\nannotations: {{a: b}}\n«{wave}»: \"2\""),
+        )
+        .finds("annotation-misplaced")
+        .becomes(&format!("name: a\nannotations: {{a: b, {wave}: \"2\"}}"));
+    }
+}

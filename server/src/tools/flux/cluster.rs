@@ -3,9 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::expressions::is_reconciled;
+use super::references;
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
-use crate::model::{Node, Object};
-use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, PlaceId, Renaming, Syncer};
+use crate::model::{Node, Object, Origin};
+use crate::project::{
+    Concealment, Contents, DeploymentKind, Group, IncludeTarget, Links, PlaceId, Renaming, Role, Syncer,
+};
 use crate::source::{FileId, disk};
 use crate::tools::kubernetes::folders::{KUSTOMIZATION_NAMES, ignored_by, kustomization_in};
 use crate::tools::kubernetes::kustomize_tree::{add_components, note_renaming_patches};
@@ -34,7 +38,25 @@ impl DeploymentReader for Clusters {
         }
         for release in document.whole_objects("helm.toolkit.fluxcd.io", "HelmRelease") {
             let place = document.place(release.kind_span);
-            document.summary.facts.contents.leave_unread("the chart of a HelmRelease is not read", place);
+            // A chart that is kept in git is often one that makes more of Flux's objects.
+            let is_in_git = release.body.lookup(&["spec", "chart", "spec", "sourceRef", "kind"]).text()
+                == Some("GitRepository");
+            let conceals = if is_in_git { Concealment::Objects } else { Concealment::Workloads };
+            document.summary.facts.contents.leave_concealed(
+                "the chart of a HelmRelease is not read",
+                conceals,
+                place,
+            );
+        }
+        for set in document.whole_objects("fluxcd.controlplane.io", "ResourceSet") {
+            let place = document.place(set.kind_span);
+            document.summary.facts.contents.leave_unread("a ResourceSet is not expanded", place);
+        }
+    }
+
+    fn describe(&self, object: &Object, document: &mut DocumentSummary, links: &mut Links) {
+        if is_reconciled(object) && object.origin == Origin::Manifest {
+            links.role = Role::Reconciled(references::prerequisites(object, document));
         }
     }
 

@@ -39,20 +39,23 @@ static HEALTH_CHECK: &[SettingHelp] = &[
     ),
 ];
 
-pub(super) const READY_EXPR: SettingHelp = expression(
+const READY_EXPR: SettingHelp = expression(
     "readyExpr",
     "A CEL expression over `dep` and `self` that is true once the dependency is ready. It replaces the usual check.",
 );
 
-/// Returns the items of a list in the spec of a Kustomization or a HelmRelease.
-pub(super) fn listed<'a>(object: &'a Object, key: &str) -> impl Iterator<Item = &'a Node> + use<'a> {
-    let applies = object.gvk().is_some_and(|gvk| {
+pub(super) fn is_reconciled(object: &Object) -> bool {
+    object.gvk().is_some_and(|gvk| {
         matches!(
             gvk.id(),
             ("kustomize.toolkit.fluxcd.io", "Kustomization") | ("helm.toolkit.fluxcd.io", "HelmRelease")
         )
-    });
-    let lists = if applies { object.body.all_at(&["spec", key]) } else { Vec::new() };
+    })
+}
+
+/// Returns the items of a list in the spec of a Kustomization or a HelmRelease.
+pub(super) fn listed<'a>(object: &'a Object, key: &str) -> impl Iterator<Item = &'a Node> + use<'a> {
+    let lists = if is_reconciled(object) { object.body.all_at(&["spec", key]) } else { Vec::new() };
     lists.into_iter().flat_map(Node::items)
 }
 

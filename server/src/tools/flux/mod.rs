@@ -5,17 +5,31 @@ mod cluster;
 mod durations;
 mod expressions;
 #[cfg(test)]
+mod reference_tests;
+mod references;
+#[cfg(test)]
 mod tests;
 
 use crate::analysis::{
-    AnnotationTable, Context, DeploymentReader, Help, ObjectSubject, Secrets, Section, Timeout, Tool, Wait,
+    AnnotationTable, Check, Context, DeploymentReader, Help, ObjectSubject, Referent, RuleChecks, Secrets,
+    Section, SectionKind, Timeout, Tool, Wait,
 };
 use crate::model::Item;
 use crate::project::{Deployers, DeploymentKind};
+use crate::rules::{broken_reference, setting_no_effect};
 
 pub struct Flux;
 
+static RULES: &[RuleChecks] = &[
+    (&broken_reference::RULE, &[Check::Object(references::check_names)]),
+    (&setting_no_effect::RULE, &[Check::Object(references::check_are_read)]),
+];
+
 impl Tool for Flux {
+    fn rules(&self) -> &'static [RuleChecks] {
+        RULES
+    }
+
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
         Some(&cluster::Clusters)
     }
@@ -47,7 +61,17 @@ impl Help for Flux {
 
     fn sections<'a>(&self, item: &'a Item, offset: usize) -> Vec<Section<'a>> {
         let Some(object) = item.as_object() else { return Vec::new() };
-        expressions::sections(object).chain(durations::sections(object, offset)).collect()
+        let named = references::referent(object, offset)
+            .map(|(map, _)| Section { map, kind: SectionKind::References });
+        named
+            .into_iter()
+            .chain(expressions::sections(object))
+            .chain(durations::sections(object, offset))
+            .collect()
+    }
+
+    fn referent<'a>(&self, item: &'a Item, offset: usize) -> Option<Referent<'a>> {
+        references::referent(item.as_object()?, offset).map(|(_, referent)| referent)
     }
 }
 

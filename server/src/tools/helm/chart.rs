@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::HOOK_KEY;
+use super::{HOOK_KEY, staging};
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
 use crate::model::{Node, Object};
 use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, Links, Syncer};
@@ -27,6 +27,7 @@ impl DeploymentReader for Charts {
             .entry()
             .filter(|hook| hook.value.text().is_some_and(is_run_by_a_deploy));
         links.hook = hook.map(|hook| document.place_within(&[hook.key.contents()], object.extent));
+        links.staging = staging::of(object, document).map(Box::new);
     }
 
     fn defining_files(&self, search: &DefinitionSearch) -> Vec<PathBuf> {

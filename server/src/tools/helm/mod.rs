@@ -1,22 +1,33 @@
-//! Checks Helm's hooks, and its policy for keeping an object.
+//! Checks Helm's hooks, its policy for keeping an object, and its `--timeout`.
 
 mod annotations;
 mod chart;
+pub mod commands;
 pub mod hooks;
+pub mod staging;
 #[cfg(test)]
 mod tests;
 
 pub use annotations::HOOK_KEY;
 
-use crate::analysis::{AnnotationTable, Context, DeploymentReader, Help, ObjectSubject, Secrets, Tool};
+use crate::analysis::{
+    AnnotationTable, Check, Context, DeploymentReader, Help, ObjectSubject, RuleChecks, Secrets, Tool,
+};
 use crate::model::Item;
 use crate::project::Deployers;
+use crate::rules::timeout_duration;
 use crate::text::code;
 use crate::tools::kubernetes::folders::is_in_chart;
 
 pub struct Helm;
 
+static RULES: &[RuleChecks] = &[(&timeout_duration::RULE, &[Check::Item(commands::check)])];
+
 impl Tool for Helm {
+    fn rules(&self) -> &'static [RuleChecks] {
+        RULES
+    }
+
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
         Some(&chart::Charts)
     }

@@ -161,3 +161,23 @@ fn only_a_broken_line_with_the_key_is_reported() {
     let broken = Fixture::named("a.yaml", "annotations:\n  helm.sh/hook: \"test\n");
     assert_eq!(broken.example_rules(), ["unreadable-file"]);
 }
+
+#[test]
+fn a_commands_timeout_needs_a_unit() {
+    let script = |text| Fixture::named("a.sh", text);
+    script("helm upgrade --install a ./a --timeout «600»")
+        .finds("timeout-duration")
+        .becomes("helm upgrade --install a ./a --timeout 600s");
+    script("sudo helm install a ./a --timeout=«10min»")
+        .finds("timeout-duration")
+        .safely_becomes("sudo helm install a ./a --timeout=10m");
+    for text in [
+        "helm install a ./a --timeout 10m",
+        "helm install a ./a --timeout \"$WAIT\"",
+        "helm install --name a ./a --timeout 600",
+        "helm init\nhelm upgrade a ./a --timeout 600",
+        "helm push a b --timeout 600",
+    ] {
+        script(text).is_clean();
+    }
+}

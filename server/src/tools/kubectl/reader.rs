@@ -1,4 +1,4 @@
-//! Finding kubectl's waiting commands in shell.
+//! Finding kubectl's waiting commands in shell, and Helm's with a timeout.
 
 use std::sync::LazyLock;
 
@@ -8,6 +8,7 @@ use crate::model::{Entry, Item, Map, Node, Str, UNKNOWN_TEXT, Value};
 use crate::syntax::Syntax;
 use crate::syntax::shell::{Shell, ShellCommand, ShellHost};
 use crate::text::{Span, WordSearch};
+use crate::tools::helm::commands as helm;
 
 /// These programs run their remaining arguments as a command.
 const WRAPPERS: [&str; 11] =
@@ -19,6 +20,11 @@ const PROGRAM_NAMES: [&str; 2] = ["kubectl", "oc"];
 pub fn may_run_kubectl(text: &str) -> bool {
     static NAMES: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(PROGRAM_NAMES));
     NAMES.stands_alone_in(text)
+}
+
+/// Returns whether `text` may have a command that is checked.
+fn may_have_command(text: &str) -> bool {
+    may_run_kubectl(text) || helm::may_set_timeout(text)
 }
 
 /// Returns whether `text` names kubectl and one of its verbs that wait.
@@ -47,7 +53,7 @@ pub fn command(words: impl IntoIterator<Item = Node>) -> Option<Item> {
     let spans = entries.iter().map(|entry| entry.value.span);
     let span = Span::new(spans.clone().min()?.start, spans.max()?.end);
     Some(Item::Command(Node::map(span, Map { entries, open: false })))
-        .filter(|item| Invocation::of(item).is_some())
+        .filter(|item| Invocation::of(item).is_some() || !helm::timeouts(item).is_empty())
 }
 
 /// Reads the script in a string of another language, if the script may run kubectl.
@@ -79,7 +85,7 @@ impl ShellReader {
         let first_line = host.trim_start().lines().next().unwrap_or_default();
         let is_other_language = first_line.starts_with("#!") && Language::of_first_line(first_line).is_none();
         let inner = Self { host: ShellHost::Script, depth: self.depth + 1 };
-        (self.depth <= DEEPEST && may_run_kubectl(host) && !is_other_language).then(|| Embedded {
+        (self.depth <= DEEPEST && may_have_command(host) && !is_other_language).then(|| Embedded {
             host: host.clone(),
             start: 0,
             document: inner.read(host),
@@ -90,14 +96,16 @@ impl ShellReader {
 impl Reader for ShellReader {
     fn read(&self, source: &str) -> Document {
         let (shell, commands, errors) =
-            Shell::parse(source, self.host, |text| may_run_kubectl(text) || text.contains(IGNORE_PREFIX));
+            Shell::parse(source, self.host, |text| may_have_command(text) || text.contains(IGNORE_PREFIX));
         let (mut items, mut embedded) = (Vec::new(), Vec::new());
+        let reads_helm = helm::may_set_timeout(source);
+        let is_checked = |word: &Str| is_kubectl(&source[word.span]) || (reads_helm && **word == *"helm");
         for ShellCommand { words } in commands {
             let is_wrapped = words.first().is_some_and(|first| WRAPPERS.contains(&&**first));
             let mut candidates = words.iter().take(if is_wrapped { words.len() } else { 1 });
-            let Some(program) = candidates.position(|word| {
-                is_kubectl(&source[word.span]) || Language::is_shell(word) || **word == *"echo"
-            }) else {
+            let Some(program) =
+                candidates.position(|word| is_checked(word) || Language::is_shell(word) || **word == *"echo")
+            else {
                 continue;
             };
             match &words[program..] {
@@ -105,13 +113,11 @@ impl Reader for ShellReader {
                     if Language::is_shell(shell)
                         && flag.starts_with('-')
                         && flag.ends_with('c')
-                        && may_run_kubectl(&source[script.span]) =>
+                        && may_have_command(&source[script.span]) =>
                 {
                     embedded.extend(self.embedded(script))
                 }
-                own if is_kubectl(&source[own[0].span]) => {
-                    items.extend(command(own.iter().map(|word| self.node(word))))
-                }
+                own if is_checked(&own[0]) => items.extend(command(own.iter().map(|word| self.node(word)))),
                 _ => {}
             }
         }
@@ -119,7 +125,7 @@ impl Reader for ShellReader {
     }
 
     fn may_hold_items(&self, source: &str) -> bool {
-        may_run_kubectl(source)
+        may_have_command(source)
     }
 
     fn plainly_holds_items(&self, source: &str) -> bool {

@@ -7,7 +7,10 @@ use super::links;
 use super::overlay::{self, OPAQUE_FIELDS, PATCH_FIELDS, list, text_of_patch};
 use crate::analysis::{Context, DefinitionSearch, DeploymentReader, DocumentSummary};
 use crate::model::{Entry, Gvk, Node, Object};
-use crate::project::{Contents, DeploymentKind, Group, IncludeTarget, Links, Name, ObjectFacts, Renaming};
+use crate::project::{
+    Concealment, Contents, DeploymentKind, Group, IncludeTarget, Links, Name, ObjectFacts, Phase, Renaming,
+    Stage, Staging, WrittenName,
+};
 use crate::source::disk;
 use crate::text::code;
 
@@ -123,6 +126,15 @@ fn add_generated(
             }
             continue;
         }
+        let is_plain = |map: &Node, options| map.lookup(&[options, "annotations"]).is_unset();
+        let stage = Stage { phase: Phase::Main, wave: 0, place };
+        let written = |key| WrittenName(generator.lookup(&[key]).text().unwrap_or_default().to_owned());
+        let staging = Staging {
+            name: written("name"),
+            namespace: written("namespace"),
+            argo_cd: (is_plain(generator, "options") && is_plain(root, "generatorOptions")).then_some(stage),
+            ..Staging::default()
+        };
         contents.objects.push(ObjectFacts {
             gvk: Gvk::new("v1", kind),
             name: Name::of(name),
@@ -130,7 +142,7 @@ fn add_generated(
             has_hashed_name,
             key: None,
             place,
-            links: Default::default(),
+            links: Links { staging: Some(staging.into()), ..Links::default() }.into(),
         });
     }
 }
@@ -140,7 +152,11 @@ pub fn note_renaming_patches(map: &Node, document: &mut DocumentSummary, content
     for patch in PATCH_FIELDS.iter().flat_map(|field| list(map, field)) {
         if may_rename(&text_of_patch(patch, document)) {
             let place = document.place(patch.span);
-            contents.leave_unread("a patch or a replacement may rename or delete an object", place);
+            contents.leave_concealed(
+                "a patch or a replacement may rename or delete an object",
+                Concealment::Names,
+                place,
+            );
         }
     }
 }

@@ -16,36 +16,41 @@ pub(super) const OPAQUE_FIELDS: [&str; 5] =
 pub(super) const PATCH_FIELDS: [&str; 4] =
     ["patches", "patchesJson6902", "patchesStrategicMerge", "replacements"];
 
-/// The rules about an edit ask whether a patch names one of these kinds, and one of the fields and settings below.
-const KINDS: [&str; 16] = [
+/// The rules about edits and order ask whether a patch names one of these kinds, and one of the fields and settings below.
+const KINDS: [&str; 19] = [
     "kind",
     "ClusterRoleBinding",
     "ConfigMap",
     "CustomResourceDefinition",
     "DaemonSet",
     "Deployment",
+    "HelmRelease",
     "Job",
     "Kustomization",
     "Namespace",
     "PersistentVolume",
     "PersistentVolumeClaim",
+    "Pod",
     "RoleBinding",
     "Secret",
     "Service",
+    "ServiceAccount",
     "StatefulSet",
     "StorageClass",
 ];
-const FIELDS: [&str; 23] = [
+const FIELDS: [&str; 26] = [
     "accessModes",
     "clusterIP",
     "completions",
     "data",
+    "dependsOn",
     "parameters",
     "podManagementPolicy",
     "provisioner",
     "reclaimPolicy",
     "roleRef",
     "selector",
+    "serviceAccountName",
     "serviceName",
     "storageClassName",
     "template",
@@ -59,6 +64,7 @@ const FIELDS: [&str; 23] = [
     "prune",
     "Prune",
     "Replace",
+    "wave",
 ];
 
 /// Reads a kustomization, or the settings for Kustomize that Argo CD and Flux have.

@@ -8,6 +8,7 @@ pub const SECRET: &str = "Secret";
 pub const CONFIG_MAP: &str = "ConfigMap";
 pub const CLAIM: &str = "PersistentVolumeClaim";
 pub const SERVICE_ACCOUNT: &str = "ServiceAccount";
+pub const NEEDED_KINDS: [&str; 4] = [SECRET, CONFIG_MAP, CLAIM, SERVICE_ACCOUNT];
 
 /// Each row has the field that holds a reference, the kind that it refers to, and the key of the name.
 const SOURCES: [(&str, &str, &str); 8] = [

@@ -1,5 +1,6 @@
 pub mod ephemeral_misuse;
 mod ephemeral_too_early;
+mod wait_deadlock;
 pub mod write_only_available;
 mod write_only_diverges;
 mod write_only_dropped;
@@ -28,6 +29,7 @@ pub static RULES: &[RuleChecks] = &[
     (&write_only_diverges::RULE, write_only_diverges::CHECKS),
     (&ephemeral_misuse::RULE, ephemeral_misuse::CHECKS),
     (&ephemeral_too_early::RULE, ephemeral_too_early::CHECKS),
+    (&crate::rules::wait_deadlock::RULE, &[Check::Document(wait_deadlock::check)]),
     (&needs_newer_version::RULE, &[Check::Item(check_required_version)]),
     (&wait_for_syntax::RULE, kubernetes_waits::SYNTAX_CHECKS),
     (&wait_for_misread::RULE, kubernetes_waits::MISREAD_CHECKS),

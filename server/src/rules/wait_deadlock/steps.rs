@@ -1,45 +1,12 @@
+//! Finds what Pulumi awaits, though it needs a resource that comes after it.
+
 use std::collections::HashMap;
 
-use crate::analysis::{Check, Context, DeploymentFinding, Rule, Severity, Topic};
+use super::rule::RULE;
+use crate::analysis::{Context, DeploymentFinding};
 use crate::project::{CreateWait, DeployedObject, Place, Readiness, Relations, Role};
 
-pub static RULE: Rule = Rule {
-    id: "wait-deadlock",
-    topic: Topic::Order,
-    severity: Severity::Warning,
-    is_about_value: false,
-    summary: "An awaited object needs something that is created only after that wait.",
-    explanation: r#"
-Pulumi creates a resource once those that it comes after are ready: those whose outputs it uses, its `dependsOn` and its
-`parent`. A first deployment waits until the timeout where:
-
-- a workload's pods need a Secret, a ConfigMap, a claim or a ServiceAccount that comes after the workload;
-- a claim is awaited until it is `Bound`, its class binds on first use, and each pod that uses it comes after it;
-- before pulumi-kubernetes 4.17.0, each workload that a Service selects comes after the Service.
-
-```yaml
-# Pulumi.yaml
-runtime: yaml
-resources:
-  web:
-    type: kubernetes:core/v1:Pod
-    properties:
-      spec: {serviceAccountName: web}
-  account:
-    type: kubernetes:core/v1:ServiceAccount
-    properties:
-      metadata: {name: web}
-    options:
-      dependsOn: ["${web}"]
-```
-
-Each step of the order is a related location. There is no fix, since only the author knows which step can go.
-"#,
-};
-
-pub const CHECKS: &[Check] = &[Check::Relations(check)];
-
-fn check(relations: &Relations, _: &Context, findings: &mut Vec<DeploymentFinding>) {
+pub fn check(relations: &Relations, _: &Context, findings: &mut Vec<DeploymentFinding>) {
     let users = users_of_claims(relations);
     for (object, wait) in relations.objects.iter().filter_map(|&object| Some((object, object.wait()?))) {
         match wait.until {

@@ -1,0 +1,227 @@
+//! Says when Helm creates an object on a first install, and what the object's templates call it.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::HOOK_KEY;
+use crate::analysis::DocumentSummary;
+use crate::model::{Lookup, Node, Object, Origin, Value};
+use crate::project::{Guard, Phase, PlaceId, Stage, StagedNeed, Staging, WrittenName};
+use crate::source::Sources;
+use crate::syntax::data;
+use crate::syntax::yaml::{Definitions, GoTemplate};
+use crate::text::{Span, has_word};
+use crate::tools::kubernetes::folders::{chart_in, is_in_chart};
+use crate::tools::kubernetes::pods;
+
+pub const WEIGHT_KEY: &str = "helm.sh/hook-weight";
+const ORDERING_KEYS: [&str; 3] = [HOOK_KEY, "argocd.argoproj.io/hook", "argocd.argoproj.io/sync-wave"];
+/// A template that has one of these words may print other objects on a first install than later.
+const SIGNS_OF_STATE: [&str; 4] = ["lookup", "IsInstall", "IsUpgrade", "Revision"];
+
+/// This holds what a chart's helpers and values say about its templates.
+#[derive(Default)]
+struct ChartFacts {
+    folder: String,
+    definitions: Definitions,
+    /// The values at these paths are `true`.
+    switched_on: HashSet<String>,
+    values_may_order: bool,
+    helpers_may_order: bool,
+}
+
+/// `Annotations` reads the annotations that order one object.
+pub struct Annotations<'a> {
+    object: &'a Object,
+    /// A template may add annotations, but nothing in the chart gives it one of those that order.
+    hides_none: bool,
+}
+
+impl ChartFacts {
+    fn of(document: &DocumentSummary) -> Option<Arc<Self>> {
+        let (sources, folder) = (&document.context.sources, document.context.file.folder());
+        let chart = is_in_chart(sources, folder)
+            .then(|| folder.ancestors().find(|above| chart_in(sources, above).is_some()))??;
+        Some(sources.derived(chart, |sources| Self::read(sources, chart)))
+    }
+
+    fn read(sources: &Sources, chart: &Path) -> Self {
+        let mut facts = Self { folder: chart.display().to_string(), ..Self::default() };
+        let may_order = |text: &str| ORDERING_KEYS.iter().any(|key| text.contains(key));
+        let is_helper =
+            |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
+        for path in sources.files_under(&chart.join("templates"), is_helper) {
+            let text = sources.read(&path).unwrap_or_default();
+            facts.definitions.extend(GoTemplate::definitions(&text));
+            facts.helpers_may_order |= may_order(&text);
+        }
+        let values = sources.read(&chart.join("values.yaml")).unwrap_or_default();
+        facts.values_may_order =
+            values.lines().any(|line| !line.trim_start().starts_with('#') && may_order(line));
+        data::visit_scalars(&values, |path, value| {
+            facts.switched_on.extend((value == "true").then(|| format!(".Values.{}", path.join("."))));
+        });
+        facts
+    }
+}
+
+impl<'a> Annotations<'a> {
+    pub fn of(object: &'a Object, document: &DocumentSummary) -> Self {
+        let source = &document.view.document.source;
+        let written = object.body.all_at(&["metadata"]).first().map(|metadata| {
+            let rest = &source[metadata.span.start..];
+            // An action after the last key of `metadata` still belongs to it.
+            let is_next_key = |(at, _): &(usize, _)| {
+                *at >= metadata.span.len() && rest[at + 1..].starts_with(char::is_alphabetic)
+            };
+            &rest[..rest.match_indices('\n').find(is_next_key).map_or(rest.len(), |(at, _)| at)]
+        });
+        let calls_helper = written
+            .and_then(|text| text.split_once("annotations"))
+            .is_some_and(|(_, rest)| has_word(rest, "include") || has_word(rest, "template"));
+        let hides_none = ChartFacts::of(document).is_some_and(|chart| {
+            let may_come_from_helper = chart.helpers_may_order
+                && (calls_helper
+                    || written.is_some_and(|text| {
+                        text.contains("include") && text.to_lowercase().contains("hook")
+                    }));
+            !chart.values_may_order && !may_come_from_helper
+        });
+        Self { object, hides_none }
+    }
+
+    /// Returns the value, which is empty if the annotation is not set. Returns `None` if that is not known.
+    pub fn text(&self, key: &str) -> Option<&'a str> {
+        match self.object.annotation(key) {
+            Lookup::Found(entry) => entry.value.text(),
+            Lookup::Absent => Some(""),
+            Lookup::Unknown => (self.hides_none && !self.object.may_have_annotation(key)).then_some(""),
+        }
+    }
+
+    /// Returns a weight or a wave. Returns `Some(None)` if it is not set.
+    pub fn number(&self, key: &str) -> Option<Option<i64>> {
+        let text = self.text(key)?;
+        if text.is_empty() { Some(None) } else { text.parse().ok().map(Some) }
+    }
+
+    /// Records the first of the keys that is set, or else the object's kind.
+    pub fn place(&self, keys: &[&str], document: &mut DocumentSummary) -> PlaceId {
+        let entry = keys.iter().find_map(|key| self.object.annotation(key).entry());
+        document.place(entry.map_or(self.object.kind_span, |entry| entry.key.contents()))
+    }
+}
+
+pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
+    let gvk = object.gvk().filter(|_| object.origin == Origin::Manifest && document.view.index == 0)?;
+    if !pods::has_pods(object) && !(gvk.group.is_empty() && pods::NEEDED_KINDS.contains(&&*gvk.kind)) {
+        return None;
+    }
+    let (chart, annotations) = (ChartFacts::of(document), Annotations::of(object, document));
+    let spelling = TemplateSpelling { chart: chart.as_deref(), document };
+    let metadata = |field| object.body.lookup(&["metadata", field]);
+    let namespace = match metadata("namespace") {
+        found if found.node().is_some() => spelling.name(found.node()),
+        _ if object.body.all_at(&["metadata", "namespace"]).is_empty() => WrittenName::default(),
+        _ => spelling.name(None),
+    };
+    let mut staging = Staging {
+        name: spelling.name(metadata("name").node()),
+        namespace: if namespace.0 == "{{.Release.Namespace}}" { WrittenName::default() } else { namespace },
+        rests_on_defaults: ORDERING_KEYS.iter().any(|key| matches!(object.annotation(key), Lookup::Unknown)),
+        guards: spelling.guards(object.kind_span),
+        ..Staging::default()
+    };
+    let references = pods::references(object)
+        .into_iter()
+        .filter(|one| starts_pods(object) && !one.is_optional && !one.is_unmounted);
+    let needs: Vec<_> = references
+        .map(|one| {
+            (
+                one.kind,
+                spelling.name(Some(&one.name.entry.value)),
+                spelling.guards(one.name.entry.span),
+                one.name.entry,
+            )
+        })
+        .collect();
+    for (kind, name, guards, entry) in needs {
+        staging.needs.push(StagedNeed {
+            kind,
+            name,
+            guards,
+            place: document.place_of_value(entry, object.extent),
+        });
+    }
+    let depends_on_state = chart.is_some() && SIGNS_OF_STATE.iter().any(|word| has_word(document.text, word));
+    if depends_on_state {
+        staging.guards.push(Guard { condition: format!("{:?}", object.kind_span), is_on_by_default: false });
+        staging.needs.clear();
+    }
+    staging.helm = stage(&annotations, document);
+    Some(staging)
+}
+
+fn starts_pods(object: &Object) -> bool {
+    let spec = |field| object.body.lookup(&["spec", field]);
+    let is_zero = |field| spec(field).node().and_then(Node::as_whole_number) == Some(0);
+    let is_off =
+        |field| object.body.all_at(&["spec", field]).iter().all(|node| node.as_bool() == Some(false));
+    object.kind_name() != "CronJob"
+        && !is_zero("replicas")
+        && !is_zero("parallelism")
+        && is_off("suspend")
+        && is_off("paused")
+}
+
+fn stage(annotations: &Annotations, document: &mut DocumentSummary) -> Option<Stage> {
+    let hooks = annotations.text(HOOK_KEY)?.to_ascii_lowercase();
+    let has = |hook| hooks.split(',').any(|one| one.trim() == hook);
+    let (phase, wave) = match () {
+        () if hooks.is_empty() => (Phase::Main, None),
+        () if has("pre-install") => (Phase::Before, annotations.number(WEIGHT_KEY)?),
+        () if has("post-install") => (Phase::After, annotations.number(WEIGHT_KEY)?),
+        () => return None,
+    };
+    Some(Stage {
+        phase,
+        wave: wave.unwrap_or(0),
+        place: annotations.place(&[WEIGHT_KEY, HOOK_KEY], document),
+    })
+}
+
+struct TemplateSpelling<'a> {
+    chart: Option<&'a ChartFacts>,
+    document: &'a DocumentSummary<'a>,
+}
+
+impl TemplateSpelling<'_> {
+    fn name(&self, node: Option<&Node>) -> WrittenName {
+        let (view, file) = (self.document.view, self.document.context.file.name());
+        let span = node.map_or(Span::of(&view.document.source), |node| node.span);
+        let (written, offset) = (&view.document.source[span], view.span_in_file(span).start);
+        WrittenName(match (node.map(|node| &node.value), self.chart) {
+            (Some(Value::Str(text)), _) => text.to_string(),
+            (Some(Value::Unknown), Some(chart)) if written.contains("{{") && !written.contains('\n') => {
+                self.document.template().spelled(written, offset, &file, &chart.definitions)
+            }
+            // Such a name equals no other, and may be any.
+            _ => format!("{{{{{file}:{}}}}}", node.map_or("?", |_| written)),
+        })
+    }
+
+    /// A subchart may be turned off, and has values of its own, so each chart counts as a condition.
+    fn guards(&self, span: Span) -> Vec<Guard> {
+        if self.chart.is_none() && !self.document.text.contains("{{") {
+            return Vec::new();
+        }
+        let offset = self.document.view.span_in_file(span).start;
+        let conditions = self.document.template().conditions_at(offset, &self.document.context.file.name());
+        let guard = |condition: String| Guard {
+            is_on_by_default: self.chart.is_some_and(|chart| chart.switched_on.contains(&condition)),
+            condition,
+        };
+        conditions.into_iter().chain(self.chart.map(|chart| chart.folder.clone())).map(guard).collect()
+    }
+}
