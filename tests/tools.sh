@@ -50,3 +50,12 @@ extension_packages() {
       npm ci --silent --prefix editors/vscode
   }
 }
+
+# control_plane_tools FOLDER: links etcd, the API server, the controller manager and kubectl into the folder.
+control_plane_tools() {
+  mkdir -p "$1"
+  pinned "$1/etcd" etcd=3.4.16 bin/etcd
+  pinned "$1/kube-apiserver" kubernetes-server=1.34.3 bin/kube-apiserver
+  pinned "$1/kube-controller-manager" kubernetes-server=1.34.3 bin/kube-controller-manager
+  pinned "$1/kubectl" kubernetes-client=1.34.3 bin/kubectl
+}

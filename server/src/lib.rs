@@ -10,6 +10,7 @@ mod engine;
 pub mod fuzzing;
 mod ide;
 mod limits;
+mod live;
 mod log;
 mod lsp;
 mod model;

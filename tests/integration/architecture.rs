@@ -8,7 +8,7 @@ use regex::Regex;
 use syn::{Item, UseTree, Visibility};
 
 /// Each layer may use only the layers before it.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 17] = [
     "limits",
     "log",
     "text",
@@ -20,6 +20,7 @@ const LAYERS: [&str; 16] = [
     "analysis",
     "rules",
     "tools",
+    "live",
     "ide",
     "workspace",
     "engine",

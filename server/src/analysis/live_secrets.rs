@@ -15,6 +15,14 @@ pub fn is_secret_in(object: &Value, node: &Value) -> bool {
     secrets.into_iter().any(|secret| contains(secret, node))
 }
 
+/// Returns each text of a Secret's data or of a write-only field in `object`.
+pub fn secret_texts(object: &Value) -> Vec<&str> {
+    let mut secrets = Vec::new();
+    collect(object, &mut secrets, &mut Vec::new());
+    let texts = secrets.into_iter().flat_map(|secret| secret.as_object().into_iter().flat_map(|members| members.values()).chain([secret]));
+    texts.filter_map(Value::as_str).collect()
+}
+
 fn collect<'a>(value: &'a Value, secrets: &mut Vec<&'a Value>, copies: &mut Vec<&'a Value>) {
     let is_secret = value["kind"] == "Secret";
     for (key, member) in value.as_object().into_iter().flatten() {

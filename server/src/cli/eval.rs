@@ -1,20 +1,17 @@
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 
+use super::live_input::{context_here, read_objects};
 use super::output::{FINDINGS, printable};
-use crate::analysis::Language;
 use crate::analysis::compared_secrets::{in_wait, masked, masked_wait};
 use crate::model::Verdict;
-use crate::source::{FileId, disk};
-use crate::syntax::data;
-use crate::text::{code, decode};
+use crate::text::code;
 use crate::tools::kubectl;
 use crate::tools::pulumi::releases;
 use crate::tools::pulumi::wait_for::{self, WaitParser};
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct EvalArguments {
@@ -56,12 +53,7 @@ fn as_kubectl(arguments: &EvalArguments) -> Result<u8> {
 }
 
 fn as_pulumi(arguments: &EvalArguments) -> Result<u8> {
-    let here = FileId::new(&std::env::current_dir()?.join("object"));
-    let workspace = Workspace::for_one_run();
-    if let Some(error) = workspace.config_errors(here.folder()).pop() {
-        bail!(error);
-    }
-    let context = workspace.context(workspace.sources(), &here, Language::Yaml);
+    let context = context_here()?;
     let release = releases::in_project(&context);
     let parser = WaitParser::all_in(release.range).pop().unwrap_or(WaitParser::Balanced);
     ensure!(
@@ -104,37 +96,7 @@ fn without_secret(sentence: &str, wait: &str, object: &Value) -> String {
 }
 
 fn read_object(path: &Path) -> Result<Value> {
-    let text = if path == Path::new("-") {
-        let mut bytes = Vec::new();
-        std::io::stdin().read_to_end(&mut bytes)?;
-        decode(&bytes).whole()?
-    } else {
-        disk::read_text(path)?
-    };
-    let mut objects = Vec::new();
-    for document in data::documents(&text) {
-        let (root, errors) = data::read(document, false);
-        if let Some(error) = errors.first() {
-            bail!("it is not valid YAML or JSON: {}", error.reason);
-        }
-        match root.to_json().context("it holds a value that is not plain data")? {
-            Value::Null => {}
-            mut list
-                if list["kind"].as_str().is_some_and(|kind| kind.ends_with("List"))
-                    && list["items"].is_array() =>
-            {
-                // The items of a list from the API server have no kind of their own.
-                let kind = Value::from(list["kind"].as_str().and_then(|kind| kind.strip_suffix("List")));
-                for mut item in list["items"].as_array_mut().map(std::mem::take).unwrap_or_default() {
-                    if let Some(fields) = item.as_object_mut() {
-                        fields.entry("kind").or_insert(kind.clone());
-                    }
-                    objects.push(item);
-                }
-            }
-            object => objects.push(object),
-        }
-    }
+    let mut objects = read_objects(path)?;
     ensure!(objects.len() == 1, "it holds {} objects, and must hold one", objects.len());
     objects.pop().filter(Value::is_object).context("it is not an object")
 }

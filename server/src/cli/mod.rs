@@ -6,11 +6,13 @@ mod check_file;
 mod deployments;
 mod eval;
 mod explain;
+mod live_input;
 mod output;
 mod patch;
 mod progress;
 mod report;
 mod waits;
+mod why;
 mod write;
 
 use std::io::{ErrorKind, Write};
@@ -38,6 +40,8 @@ enum Command {
     Eval(eval::EvalArguments),
     /// Show what Pulumi waits for on each object, for how long, and why
     Waits(waits::WaitsArguments),
+    /// Say why live objects are not ready. Exits 0 if every wait holds, 1 if not, 2 on an error
+    Why(why::WhyArguments),
     /// Explain a rule, or list them all
     Explain { rule: Option<String> },
     /// Print the completion script for a shell
@@ -86,6 +90,7 @@ fn execute(command: Command) -> Result<u8> {
         Command::Check(arguments) => check::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Waits(arguments) => waits::run(&arguments),
+        Command::Why(arguments) => why::run(&arguments),
         Command::Explain { rule } => explain::run(rule.as_deref()).map(|()| 0),
         Command::Completions { shell } => {
             let mut script = Vec::new();

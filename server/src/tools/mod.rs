@@ -5,7 +5,7 @@ mod crossplane;
 mod flux;
 mod helm;
 pub mod kubectl;
-mod kubernetes;
+pub mod kubernetes;
 pub mod pulumi;
 mod terraform;
 #[cfg(test)]

@@ -12,7 +12,7 @@ mod followers;
 mod helm_release;
 mod hints;
 mod inheritance;
-mod keys;
+pub mod keys;
 mod kinds;
 mod lineage;
 mod links;
