@@ -19,7 +19,9 @@ pub fn is_secret_in(object: &Value, node: &Value) -> bool {
 pub fn secret_texts(object: &Value) -> Vec<&str> {
     let mut secrets = Vec::new();
     collect(object, &mut secrets, &mut Vec::new());
-    let texts = secrets.into_iter().flat_map(|secret| secret.as_object().into_iter().flat_map(|members| members.values()).chain([secret]));
+    let texts = secrets.into_iter().flat_map(|secret| {
+        secret.as_object().into_iter().flat_map(|members| members.values()).chain([secret])
+    });
     texts.filter_map(Value::as_str).collect()
 }
 

@@ -28,10 +28,14 @@ pub fn run(arguments: &WhyArguments) -> Result<u8> {
     let read = || {
         let objects = read_objects(&arguments.file)?;
         ensure!(!objects.is_empty(), "it holds no object");
-        ensure!(objects.iter().all(|object| object["kind"].is_string()), "it is not what `kubectl get -o yaml` prints");
+        ensure!(
+            objects.iter().all(|object| object["kind"].is_string()),
+            "it is not what `kubectl get -o yaml` prints"
+        );
         Ok(objects)
     };
-    let objects = read().with_context(|| format!("cannot read the objects from {}", arguments.file.display()))?;
+    let objects =
+        read().with_context(|| format!("cannot read the objects from {}", arguments.file.display()))?;
     let answers = explain(&objects, &context_here()?);
     let printed = match arguments.format {
         WhyFormat::Text => as_text(&answers),
@@ -50,7 +54,11 @@ fn as_text(answers: &[Answer]) -> String {
             State::Waiting => "is still waiting for",
             State::Stuck => "can never pass its wait for",
         };
-        let place = answer.namespace.as_deref().map(|namespace| format!(" in {}", code(namespace))).unwrap_or_default();
+        let place = answer
+            .namespace
+            .as_deref()
+            .map(|namespace| format!(" in {}", code(namespace)))
+            .unwrap_or_default();
         lines.push(format!("{} {}{place} {verb} {}.", answer.kind, code(&answer.name), answer.waits_for));
         lines.extend(answer.causes.iter().map(|cause| format!("  {}: {}.", cause.object, cause.message)));
         lines.extend(answer.commands.iter().map(|command| format!("  To see more: {command}")));

@@ -46,7 +46,8 @@ pub struct Trail {
 
 impl Trail {
     pub fn note(&mut self, object: LiveObject, message: impl Into<String>) {
-        let cause = Cause { object: object.title(), message: message.into().trim().trim_end_matches('.').to_owned() };
+        let cause =
+            Cause { object: object.title(), message: message.into().trim().trim_end_matches('.').to_owned() };
         if !self.causes.contains(&cause) {
             self.causes.push(cause);
         }
@@ -61,7 +62,8 @@ impl Trail {
     /// Suggests `kubectl get` with these words. No command is suggested with a word that a shell would read as more.
     pub fn suggest(&mut self, namespace: Option<&str>, words: &[&str]) {
         let is_plain = |word: &str| {
-            word.starts_with(|c: char| c.is_ascii_alphanumeric()) && word.chars().all(|c| c.is_ascii_alphanumeric() || ".,:-".contains(c))
+            word.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || ".,:-".contains(c))
         };
         // A Secret's name shows that it exists, and its data stays in the cluster.
         let format = if words.first() == Some(&"secret") { "name" } else { "yaml" };

@@ -33,7 +33,9 @@ pub fn wait_of(object: LiveObject) -> Option<&'static str> {
 }
 
 fn has_selector(service: LiveObject) -> bool {
-    service.at("/spec/selector").is_object() && service.text("/spec/clusterIP") != "None" && service.text("/spec/type") != "ExternalName"
+    service.at("/spec/selector").is_object()
+        && service.text("/spec/clusterIP") != "None"
+        && service.text("/spec/type") != "ExternalName"
 }
 
 fn lacks_address(object: LiveObject) -> bool {
@@ -48,7 +50,9 @@ fn replicas(workload: LiveObject) -> [i64; 3] {
     match workload.kind() {
         "DaemonSet" => ["desiredNumberScheduled", "updatedNumberScheduled", "numberAvailable"].map(status),
         "Deployment" => [wanted, status("updatedReplicas"), status("availableReplicas")],
-        "StatefulSet" if workload.text("/spec/updateStrategy/type") != "OnDelete" => [wanted, status("updatedReplicas"), status("readyReplicas")],
+        "StatefulSet" if workload.text("/spec/updateStrategy/type") != "OnDelete" => {
+            [wanted, status("updatedReplicas"), status("readyReplicas")]
+        }
         _ => [wanted, wanted, status("readyReplicas")],
     }
 }
@@ -63,9 +67,14 @@ pub fn is_ready<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>) -> bool {
         }
         Some("Job") => object.has("Complete"),
         Some("Pod") => object.has("Ready") || object.text("/status/phase") == "Succeeded",
-        Some("PersistentVolumeClaim" | "PersistentVolume") => matches!(object.text("/status/phase"), "Bound" | "Available"),
+        Some("PersistentVolumeClaim" | "PersistentVolume") => {
+            matches!(object.text("/status/phase"), "Bound" | "Available")
+        }
         Some("Ingress") => !lacks_address(object),
-        Some("Service") => !lacks_address(object) && (!has_selector(object) || selected(object, snapshot).any(|pod| pod.has("Ready"))),
+        Some("Service") => {
+            !lacks_address(object)
+                && (!has_selector(object) || selected(object, snapshot).any(|pod| pod.has("Ready")))
+        }
         Some(_) => true,
         None => controllers::is_ready(object),
     }
@@ -73,18 +82,23 @@ pub fn is_ready<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>) -> bool {
 
 fn selected<'a>(service: LiveObject<'a>, snapshot: &Snapshot<'a>) -> impl Iterator<Item = LiveObject<'a>> {
     let selector = service.at("/spec/selector").as_object().into_iter().flatten();
-    let is_selected = move |pod: &LiveObject| selector.clone().all(|(key, value)| pod.at("/metadata/labels")[key] == *value);
+    let is_selected = move |pod: &LiveObject| {
+        selector.clone().all(|(key, value)| pod.at("/metadata/labels")[key] == *value)
+    };
     snapshot.of_kind("Pod", service.namespace()).filter(is_selected)
 }
 
 /// Tells whether a Service that needs no address selects none of the pods, where pods were given.
 pub fn selects_no_pod<'a>(service: LiveObject<'a>, snapshot: &Snapshot<'a>) -> bool {
-    !lacks_address(service) && snapshot.of_kind("Pod", service.namespace()).next().is_some() && selected(service, snapshot).next().is_none()
+    !lacks_address(service)
+        && snapshot.of_kind("Pod", service.namespace()).next().is_some()
+        && selected(service, snapshot).next().is_none()
 }
 
 pub fn binds_on_first_use<'a>(claim: LiveObject<'a>, snapshot: &Snapshot<'a>) -> bool {
     let class = snapshot.find("StorageClass", None, claim.text("/spec/storageClassName"));
-    claim.text("/status/phase") == "Pending" && class.is_some_and(|class| class.text("/volumeBindingMode") == "WaitForFirstConsumer")
+    claim.text("/status/phase") == "Pending"
+        && class.is_some_and(|class| class.text("/volumeBindingMode") == "WaitForFirstConsumer")
 }
 
 /// Adds why `object` is not ready, and goes on to the objects that it waits for.
@@ -95,7 +109,9 @@ pub fn follow<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut T
     trail.visited.push(object.index);
     let next = match built_in_kind(object) {
         _ if object.is_deleted() => in_deletion(object, snapshot, trail),
-        Some("Deployment" | "StatefulSet" | "DaemonSet" | "ReplicaSet" | "ReplicationController" | "Job") => in_workload(object, snapshot, trail),
+        Some("Deployment" | "StatefulSet" | "DaemonSet" | "ReplicaSet" | "ReplicationController" | "Job") => {
+            in_workload(object, snapshot, trail)
+        }
         Some("Pod") => pods::causes(object, snapshot, trail),
         Some("PersistentVolumeClaim") => in_claim(object, snapshot, trail),
         Some("Service" | "Ingress") => in_network(object, snapshot, trail),
@@ -113,40 +129,61 @@ pub fn follow<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut T
     }
 }
 
-fn in_workload<'a>(workload: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trail) -> Vec<LiveObject<'a>> {
+fn in_workload<'a>(
+    workload: LiveObject<'a>,
+    snapshot: &Snapshot<'a>,
+    trail: &mut Trail,
+) -> Vec<LiveObject<'a>> {
     let [wanted, new, ready] = replicas(workload);
     let failure = workload.conditions().find(|condition| {
-        (matches!(condition.name(), "Failed" | "ReplicaFailure") && condition.is_true()) || condition.reason() == "ProgressDeadlineExceeded"
+        (matches!(condition.name(), "Failed" | "ReplicaFailure") && condition.is_true())
+            || condition.reason() == "ProgressDeadlineExceeded"
     });
     let switch = ["paused", "suspend"].into_iter().find(|field| workload.at("/spec")[field] == true);
     match (switch, failure) {
         (Some(field), _) => trail.block(workload, format!("`{field}` is set, so it makes no new pods")),
         (_, Some(failure)) => trail.block(workload, failure.in_words()),
         _ if workload.kind() == "Job" => trail.note(workload, "it has not completed"),
-        _ if workload.is_behind() => trail.note(workload, "its controller has not seen its newest generation"),
-        _ if new < wanted && workload.count("/spec/updateStrategy/rollingUpdate/partition") > 0 && ready >= wanted => {
+        _ if workload.is_behind() => {
+            trail.note(workload, "its controller has not seen its newest generation")
+        }
+        _ if new < wanted
+            && workload.count("/spec/updateStrategy/rollingUpdate/partition") > 0
+            && ready >= wanted =>
+        {
             trail.block(workload, "its `partition` keeps old pods")
         }
         _ => trail.note(workload, format!("of {wanted} pods, {new} are new and {ready} are ready")),
     }
     let owned = snapshot.owned_by(workload);
-    if owned.is_empty() && switch.is_none() && snapshot.of_kind("Pod", workload.namespace()).next().is_none() {
+    if owned.is_empty() && switch.is_none() && snapshot.of_kind("Pod", workload.namespace()).next().is_none()
+    {
         trail.suggest(workload.namespace(), &["all,persistentvolumeclaims,events"]);
     }
     // The pods of one workload nearly always share their trouble, so the newest stands for all.
-    let revision = |one: &LiveObject| one.annotation("deployment.kubernetes.io/revision").and_then(|text| text.parse::<u64>().ok());
+    let revision = |one: &LiveObject| {
+        one.annotation("deployment.kubernetes.io/revision").and_then(|text| text.parse::<u64>().ok())
+    };
     let unready = owned.iter().copied().filter(|one| !is_ready(*one, snapshot));
     Vec::from_iter(unready.max_by_key(|one| (revision(one), one.text("/metadata/creationTimestamp"))))
 }
 
 fn in_claim<'a>(claim: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trail) -> Vec<LiveObject<'a>> {
     let name = claim.text("/spec/storageClassName");
-    let says_missing = snapshot.last_warning(claim).is_some_and(|warning| warning.contains(&format!("\"{name}\" not found")));
+    let says_missing = snapshot
+        .last_warning(claim)
+        .is_some_and(|warning| warning.contains(&format!("\"{name}\" not found")));
     match snapshot.find("StorageClass", None, name) {
         _ if claim.text("/status/phase") == "Lost" => trail.block(claim, "its volume is gone"),
-        _ if name.is_empty() => trail.note(claim, "it has no class, so only a volume that someone makes can bind it"),
-        Some(_) if binds_on_first_use(claim, snapshot) => trail.note(claim, format!("its class {} binds it once a pod that uses it is scheduled", code(name))),
-        Some(class) => trail.note(claim, format!("the provisioner {} has not made its volume", code(class.text("/provisioner")))),
+        _ if name.is_empty() => {
+            trail.note(claim, "it has no class, so only a volume that someone makes can bind it")
+        }
+        Some(_) if binds_on_first_use(claim, snapshot) => trail
+            .note(claim, format!("its class {} binds it once a pod that uses it is scheduled", code(name))),
+        Some(class) => trail.note(
+            claim,
+            format!("the provisioner {} has not made its volume", code(class.text("/provisioner"))),
+        ),
         None if says_missing => trail.block(claim, format!("its class {} does not exist", code(name))),
         None => {
             trail.note(claim, format!("its class {} is not among the given objects", code(name)));
@@ -173,25 +210,45 @@ fn in_network<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut T
     Vec::from_iter(pod)
 }
 
-fn in_deletion<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trail) -> Vec<LiveObject<'a>> {
-    let finalizers: Vec<_> = ["/metadata/finalizers", "/spec/finalizers"].iter().flat_map(|path| items(object.at(path))).map(text).collect();
+fn in_deletion<'a>(
+    object: LiveObject<'a>,
+    snapshot: &Snapshot<'a>,
+    trail: &mut Trail,
+) -> Vec<LiveObject<'a>> {
+    let finalizers: Vec<_> = ["/metadata/finalizers", "/spec/finalizers"]
+        .iter()
+        .flat_map(|path| items(object.at(path)))
+        .map(text)
+        .collect();
     match &finalizers[..] {
         [] => trail.note(object, "it is deleted, and its node has not stopped it yet"),
-        [only] => trail.note(object, format!("it is deleted, and the finalizer {} has not let it go", code(only))),
-        all => trail.note(object, format!("it is deleted, and stays while it has the finalizer {}", either(all.iter().copied()))),
+        [only] => {
+            trail.note(object, format!("it is deleted, and the finalizer {} has not let it go", code(only)))
+        }
+        all => trail.note(
+            object,
+            format!("it is deleted, and stays while it has the finalizer {}", either(all.iter().copied())),
+        ),
     }
     let tells_why = |name: &str| name.starts_with("Namespace") || name == "Synced";
-    for condition in object.conditions().filter(|one| tells_why(one.name()) && one.is_true() != (one.name() == "Synced")) {
+    for condition in
+        object.conditions().filter(|one| tells_why(one.name()) && one.is_true() != (one.name() == "Synced"))
+    {
         trail.note(object, condition.in_words());
     }
     if finalizers.contains(&"kubernetes.io/pvc-protection") {
-        let uses_it = |pod: &LiveObject| pods::needs(*pod).iter().any(|need| need.kind == object.kind() && need.name == object.name());
+        let uses_it = |pod: &LiveObject| {
+            pods::needs(*pod).iter().any(|need| need.kind == object.kind() && need.name == object.name())
+        };
         match snapshot.of_kind("Pod", object.namespace()).find(uses_it) {
             Some(pod) if pod.is_deleted() => return vec![pod],
             Some(pod) => trail.block(pod, "it still uses the claim"),
             None => trail.suggest(object.namespace(), &["persistentvolumeclaims,pods"]),
         }
     }
-    let inside = snapshot.objects.iter().filter(|one| object.kind() == "Namespace" && one.namespace() == Some(object.name()));
+    let inside = snapshot
+        .objects
+        .iter()
+        .filter(|one| object.kind() == "Namespace" && one.namespace() == Some(object.name()));
     snapshot.owned_by(object).iter().chain(inside).copied().filter(|one| one.is_deleted()).collect()
 }

@@ -102,6 +102,8 @@ impl<'a> Condition<'a> {
 
     pub fn in_words(self) -> String {
         let parts = [self.reason(), text(&self.0["message"])].into_iter().filter(|part| !part.is_empty());
-        parts.fold(format!("{} is {}", self.name(), text(&self.0["status"])), |all, part| format!("{all}: {part}"))
+        parts.fold(format!("{} is {}", self.name(), text(&self.0["status"])), |all, part| {
+            format!("{all}: {part}")
+        })
     }
 }

@@ -26,7 +26,9 @@ pub fn needs(pod: LiveObject) -> Vec<Need> {
     let written = |node: &Node| node.text().unwrap_or_default().to_owned();
     let required = pods::references(&object).into_iter().filter(|one| !one.is_optional && !one.is_unmounted);
     // The API server refuses a pod without its ServiceAccount, and every namespace gets this ConfigMap.
-    let own = required.filter(|one| one.kind != pods::SERVICE_ACCOUNT && one.name.entry.value.text() != Some("kube-root-ca.crt"));
+    let own = required.filter(|one| {
+        one.kind != pods::SERVICE_ACCOUNT && one.name.entry.value.text() != Some("kube-root-ca.crt")
+    });
     own.map(|one| Need {
         kind: one.kind,
         name: written(&one.name.entry.value),
@@ -41,7 +43,8 @@ pub fn causes<'a>(pod: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trai
     if let Some(unscheduled) = pod.condition("PodScheduled").filter(|condition| condition.is_false()) {
         trail.note(pod, unscheduled.in_words());
     }
-    let statuses = ["/status/initContainerStatuses", "/status/containerStatuses"].map(|path| items(pod.at(path)));
+    let statuses =
+        ["/status/initContainerStatuses", "/status/containerStatuses"].map(|path| items(pod.at(path)));
     for status in statuses.into_iter().flatten().filter(|status| status["ready"] != true) {
         in_container(pod, status, trail);
     }
@@ -65,11 +68,19 @@ fn in_container(pod: LiveObject, status: &Value, trail: &mut Trail) {
         (Some(reason), _) => {
             let detail = ending(&status["lastState"]["terminated"]).map(|ending| format!("it last {ending}"));
             let detail = detail.or(state["waiting"]["message"].as_str().map(str::to_owned));
-            let message = detail.into_iter().fold(format!("the container {name} waits: {reason}"), |all, part| format!("{all}: {part}"));
-            if LASTING_REASONS.contains(&reason) { trail.block(pod, message) } else { trail.note(pod, message) }
+            let message = detail
+                .into_iter()
+                .fold(format!("the container {name} waits: {reason}"), |all, part| format!("{all}: {part}"));
+            if LASTING_REASONS.contains(&reason) {
+                trail.block(pod, message)
+            } else {
+                trail.note(pod, message)
+            }
         }
         (None, Some(ending)) => trail.note(pod, format!("the container {name} {ending}")),
-        (None, None) if state["running"].is_object() => trail.note(pod, format!("the container {name} runs, and is not ready")),
+        (None, None) if state["running"].is_object() => {
+            trail.note(pod, format!("the container {name} runs, and is not ready"))
+        }
         (None, None) => {}
     }
 }
@@ -84,12 +95,16 @@ fn in_needs<'a>(pod: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trail)
         match snapshot.of_kind(kind, pod.namespace()).find(|one| one.name() == name) {
             Some(claim) if kind == pods::CLAIM => claims.push(claim),
             Some(holder) => {
-                let lacks = |key: &&String| ["/data", "/binaryData"].iter().all(|path| holder.at(path)[key.as_str()].is_null());
+                let lacks = |key: &&String| {
+                    ["/data", "/binaryData"].iter().all(|path| holder.at(path)[key.as_str()].is_null())
+                };
                 if let Some(key) = keys.iter().find(lacks) {
                     trail.block(pod, format!("it needs the key {}, which {title} lacks", code(key)));
                 }
             }
-            None if warning.contains(&format!("\"{name}\" not found")) => trail.block(pod, format!("it needs {title}, which does not exist")),
+            None if warning.contains(&format!("\"{name}\" not found")) => {
+                trail.block(pod, format!("it needs {title}, which does not exist"))
+            }
             None if is_explained => {}
             None => {
                 trail.note(pod, format!("it needs {title}, which is not among the given objects"));

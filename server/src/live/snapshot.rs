@@ -33,7 +33,10 @@ pub fn read_objects(text: &str) -> Result<Vec<Value>> {
         }
         match root.to_json().context("it holds a value that is not plain data")? {
             Value::Null => {}
-            mut list if list["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && list["items"].is_array() => {
+            mut list
+                if list["kind"].as_str().is_some_and(|kind| kind.ends_with("List"))
+                    && list["items"].is_array() =>
+            {
                 // The items of a list from the API server have no kind of their own.
                 let kind = Value::from(list["kind"].as_str().and_then(|kind| kind.strip_suffix("List")));
                 for mut item in list["items"].as_array_mut().map(std::mem::take).unwrap_or_default() {
@@ -52,7 +55,8 @@ pub fn read_objects(text: &str) -> Result<Vec<Value>> {
 
 impl<'a> Snapshot<'a> {
     pub fn of(values: &'a [Value]) -> Self {
-        let objects: Vec<_> = values.iter().enumerate().map(|(index, value)| LiveObject { index, value }).collect();
+        let objects: Vec<_> =
+            values.iter().enumerate().map(|(index, value)| LiveObject { index, value }).collect();
         let mut snapshot = Self {
             objects: objects.clone(),
             by_kind: HashMap::new(),
@@ -68,12 +72,17 @@ impl<'a> Snapshot<'a> {
                 snapshot.by_owner.entry(text(&owner["uid"])).or_default().push(object);
             }
             let subject = object.at("/involvedObject/uid").as_str().or(object.at("/regarding/uid").as_str());
-            if let Some(subject) = subject.filter(|_| object.text("/type") == "Warning" || object.text("/reason") == "FailedBinding") {
+            if let Some(subject) = subject
+                .filter(|_| object.text("/type") == "Warning" || object.text("/reason") == "FailedBinding")
+            {
                 snapshot.warnings.entry(subject).or_default().push(object);
             }
             for secret in secret_texts(object.value) {
-                let decoded = BASE64_STANDARD.decode(secret).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-                snapshot.secrets.extend(decoded.map(|text| text.trim().to_owned()).into_iter().chain([secret.to_owned()]));
+                let decoded =
+                    BASE64_STANDARD.decode(secret).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+                snapshot.secrets.extend(
+                    decoded.map(|text| text.trim().to_owned()).into_iter().chain([secret.to_owned()]),
+                );
             }
         }
         // A value of a few letters is in many sentences by chance, and masking it there would show what it is.
@@ -83,7 +92,11 @@ impl<'a> Snapshot<'a> {
     }
 
     /// Returns the objects of a kind that a user in `namespace` can see.
-    pub fn of_kind(&self, kind: &str, namespace: Option<&'a str>) -> impl Iterator<Item = LiveObject<'a>> + use<'a, '_> {
+    pub fn of_kind(
+        &self,
+        kind: &str,
+        namespace: Option<&'a str>,
+    ) -> impl Iterator<Item = LiveObject<'a>> + use<'a, '_> {
         visible(self.by_kind.get(kind), namespace)
     }
 
@@ -97,12 +110,19 @@ impl<'a> Snapshot<'a> {
 
     pub fn has_owner_of(&self, object: LiveObject<'a>) -> bool {
         let owners = items(object.at("/metadata/ownerReferences"));
-        owners.iter().any(|owner| self.find(text(&owner["kind"]), object.namespace(), text(&owner["name"])).is_some())
+        owners
+            .iter()
+            .any(|owner| self.find(text(&owner["kind"]), object.namespace(), text(&owner["name"])).is_some())
     }
 
     /// Returns the newest warning about an object.
     pub fn last_warning(&self, object: LiveObject) -> Option<String> {
-        let time = |event: &&LiveObject<'a>| ["/lastTimestamp", "/eventTime", "/metadata/creationTimestamp"].map(|path| event.text(path)).into_iter().max();
+        let time = |event: &&LiveObject<'a>| {
+            ["/lastTimestamp", "/eventTime", "/metadata/creationTimestamp"]
+                .map(|path| event.text(path))
+                .into_iter()
+                .max()
+        };
         let event = self.warnings.get(object.text("/metadata/uid"))?.iter().max_by_key(time)?;
         Some(format!("{}: {}{}", event.text("/reason"), event.text("/message"), event.text("/note")))
     }
@@ -113,7 +133,12 @@ impl<'a> Snapshot<'a> {
     }
 }
 
-fn visible<'a, 's>(objects: Option<&'s Vec<LiveObject<'a>>>, namespace: Option<&'a str>) -> impl Iterator<Item = LiveObject<'a>> + use<'a, 's> {
-    let is_visible = move |object: &LiveObject| object.namespace().zip(namespace).is_none_or(|(own, wanted)| own == wanted);
+fn visible<'a, 's>(
+    objects: Option<&'s Vec<LiveObject<'a>>>,
+    namespace: Option<&'a str>,
+) -> impl Iterator<Item = LiveObject<'a>> + use<'a, 's> {
+    let is_visible = move |object: &LiveObject| {
+        object.namespace().zip(namespace).is_none_or(|(own, wanted)| own == wanted)
+    };
     objects.into_iter().flatten().copied().filter(is_visible)
 }

@@ -16,7 +16,10 @@ const BUCKET: &str = "{apiVersion: s3.aws.upbound.io/v1beta1, kind: Bucket, meta
 #[test]
 fn a_composite_leads_to_its_resource_or_to_the_command_that_gets_it() {
     let (state, said) = asked(&[COMPOSITE, BUCKET]);
-    assert_eq!((state, said.lines().last()), (State::Waiting, Some("Bucket `files`: Synced is False: bad token hunter2")));
+    assert_eq!(
+        (state, said.lines().last()),
+        (State::Waiting, Some("Bucket `files`: Synced is False: bad token hunter2"))
+    );
     assert!(asked(&[COMPOSITE]).1.ends_with("kubectl get bucket.s3.aws.upbound.io files -o yaml"));
     for name in ["'--all'", "'a; b'"] {
         assert!(!asked(&[&COMPOSITE.replace("files", name)]).1.contains("kubectl"));
@@ -27,16 +30,23 @@ fn a_composite_leads_to_its_resource_or_to_the_command_that_gets_it() {
 fn a_secret_in_a_message_is_masked() {
     let secret = "{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {token: aHVudGVyMg==}}";
     assert!(asked(&[COMPOSITE, BUCKET, secret]).1.ends_with("bad token ***"));
-    let waiting = secret.replace("name: a", "name: a, annotations: {pulumi.com/waitFor: 'jsonpath={.data.token}=other'}");
-    assert_eq!(asked(&[&waiting]), (State::Waiting, "Secret `a`: a secret differs from the value".to_owned()));
+    let waiting = secret
+        .replace("name: a", "name: a, annotations: {pulumi.com/waitFor: 'jsonpath={.data.token}=other'}");
+    assert_eq!(
+        asked(&[&waiting]),
+        (State::Waiting, "Secret `a`: a secret differs from the value".to_owned())
+    );
 }
 
 #[test]
 fn flux_leads_along_its_dependencies() {
     let kustomization = |name: &str, other: &str, message: &str| {
-        format!("{{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {{name: {name}, namespace: a}}, spec: {{dependsOn: [{{name: {other}}}]}}, status: {{conditions: [{{type: Ready, status: 'False', message: '{message}'}}]}}}}")
+        format!(
+            "{{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {{name: {name}, namespace: a}}, spec: {{dependsOn: [{{name: {other}}}]}}, status: {{conditions: [{{type: Ready, status: 'False', message: '{message}'}}]}}}}"
+        )
     };
-    let (state, said) = asked(&[&kustomization("web", "db", ""), &kustomization("db", "gone", "\"gone\" not found")]);
+    let (state, said) =
+        asked(&[&kustomization("web", "db", ""), &kustomization("db", "gone", "\"gone\" not found")]);
     assert!(state == State::Stuck && said.ends_with("the Kustomization `gone` does not exist"), "{said}");
     let (state, said) = asked(&[&kustomization("web", "db", ""), &kustomization("db", "web", "")]);
     assert!(state == State::Stuck && said.contains("which waits for it"), "{said}");
@@ -44,8 +54,17 @@ fn flux_leads_along_its_dependencies() {
 
 #[test]
 fn a_container_says_why_it_waits_but_not_what_it_logged() {
-    let pod = |state: &str| format!("{{apiVersion: v1, kind: Pod, metadata: {{name: a}}, status: {{phase: Running, containerStatuses: [{{name: main, {state}}}]}}}}");
-    let crashed = pod("state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 137, reason: OOMKilled, message: hunter2}}");
-    assert_eq!(asked(&[&crashed]).1, "Pod `a`: the container `main` waits: CrashLoopBackOff: it last exited with 137 (OOMKilled)");
+    let pod = |state: &str| {
+        format!(
+            "{{apiVersion: v1, kind: Pod, metadata: {{name: a}}, status: {{phase: Running, containerStatuses: [{{name: main, {state}}}]}}}}"
+        )
+    };
+    let crashed = pod(
+        "state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 137, reason: OOMKilled, message: hunter2}}",
+    );
+    assert_eq!(
+        asked(&[&crashed]).1,
+        "Pod `a`: the container `main` waits: CrashLoopBackOff: it last exited with 137 (OOMKilled)"
+    );
     assert_eq!(asked(&[&pod("state: {waiting: {reason: InvalidImageName}}")]).0, State::Stuck);
 }

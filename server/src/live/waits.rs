@@ -19,14 +19,16 @@ use crate::tools::pulumi::{keys, releases};
 /// Returns an answer for each object that has a wait. An object that another one's answer covers has none of its own.
 pub fn explain(values: &[Value], context: &Context) -> Vec<Answer> {
     let snapshot = Snapshot::of(values);
-    let (owned, top): (Vec<_>, Vec<_>) = snapshot.objects.iter().partition(|object| snapshot.has_owner_of(**object));
+    let (owned, top): (Vec<_>, Vec<_>) =
+        snapshot.objects.iter().copied().partition(|object| snapshot.has_owner_of(*object));
     // A deleted object may be stuck while its owner is ready.
     let judged = top.into_iter().chain(owned.into_iter().filter(|object| object.is_deleted()));
     judged.filter_map(|object| answer(object, &snapshot, context)).collect()
 }
 
 fn answer<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, context: &Context) -> Option<Answer> {
-    let mut trail = Trail { state: State::Waiting, causes: Vec::new(), commands: Vec::new(), visited: Vec::new() };
+    let mut trail =
+        Trail { state: State::Waiting, causes: Vec::new(), commands: Vec::new(), visited: Vec::new() };
     let own = object.annotation(keys::WAIT_FOR).filter(|wait| !wait.is_empty());
     let waits_for = match own {
         _ if object.is_deleted() => {
@@ -64,14 +66,23 @@ fn answer<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, context: &Context
 fn is_exempt<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, context: &Context) -> bool {
     let is_from = |version: Version| releases::in_project(context).range.all_from(version);
     match object.kind() {
-        "PersistentVolumeClaim" => is_from(releases::PENDING_CLAIM_PASSES) && causes::binds_on_first_use(object, snapshot),
+        "PersistentVolumeClaim" => {
+            is_from(releases::PENDING_CLAIM_PASSES) && causes::binds_on_first_use(object, snapshot)
+        }
         "Service" => is_from(releases::EMPTY_SERVICE_PASSES) && causes::selects_no_pod(object, snapshot),
         _ => false,
     }
 }
 
-fn apply_own<'a>(wait: &str, object: LiveObject<'a>, snapshot: &Snapshot<'a>, context: &Context, trail: &mut Trail) {
-    let parser = WaitParser::all_in(releases::in_project(context).range).pop().unwrap_or(WaitParser::Balanced);
+fn apply_own<'a>(
+    wait: &str,
+    object: LiveObject<'a>,
+    snapshot: &Snapshot<'a>,
+    context: &Context,
+    trail: &mut Trail,
+) {
+    let parser =
+        WaitParser::all_in(releases::in_project(context).range).pop().unwrap_or(WaitParser::Balanced);
     let parts = if wait_for::is_within_limits(wait) { wait_for::read(wait, &[parser]) } else { Vec::new() };
     let tried = parts.iter().map(|(part, _)| {
         wait_for::matches(&part.text, &wait_for::parse(&part.text, parser).ok()?, parser, object.value)
@@ -83,7 +94,8 @@ fn apply_own<'a>(wait: &str, object: LiveObject<'a>, snapshot: &Snapshot<'a>, co
     }
     let (root, _) = data::read(&object.value.to_string(), false);
     let findings = TOOLBOX.check(&Item::Object(object_at(&root, Origin::Manifest)), || None, context);
-    let mistake = findings.iter().find(|found| found.rule.topic == Topic::Waits && found.severity >= Severity::Warning);
+    let mistake =
+        findings.iter().find(|found| found.rule.topic == Topic::Waits && found.severity >= Severity::Warning);
     match (mistake, matches) {
         (Some(mistake), _) => trail.block(object, &*mistake.message),
         (None, None) => {
@@ -92,7 +104,10 @@ fn apply_own<'a>(wait: &str, object: LiveObject<'a>, snapshot: &Snapshot<'a>, co
         }
         (None, Some(matches)) => {
             for found in matches.into_iter().filter(|found| !found.holds) {
-                trail.note(object, if found.is_secret { "a secret differs from the value".to_owned() } else { found.reason });
+                trail.note(
+                    object,
+                    if found.is_secret { "a secret differs from the value".to_owned() } else { found.reason },
+                );
             }
             if !causes::is_ready(object, snapshot) {
                 causes::follow(object, snapshot, trail);

@@ -118,7 +118,7 @@ pub struct Unread {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Concealment {
     Objects,
-    /// The part is a published chart, which makes no object of Flux's.
+    /// The part makes and renames no object of Flux's, as with a published chart.
     Workloads,
     /// The part may rename or delete the objects that are seen.
     Names,

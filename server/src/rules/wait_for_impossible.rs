@@ -142,9 +142,10 @@ fn check_bare_field(wait: &Wait, findings: &mut Vec<Finding>) {
         let span = Span::of(traced.text).trimmed(traced.text);
         let may_be_flag = field.and_then(SchemaSet::types).is_none_or(|types| types.contains(&Type::Boolean));
         let compared = TextEdit::insert(span.end, " == true").applied_to(traced.text);
-        let advice = match may_be_flag {
-            true => wait.rewritten("Compare it with `true`", &compared).into(),
-            false => Advice { sentence: "Compare it with a value".to_owned(), fix: None },
+        let advice = if may_be_flag {
+            wait.rewritten("Compare it with `true`", &compared).into()
+        } else {
+            Advice { sentence: "Compare it with a value".to_owned(), fix: None }
         };
         let message = format!(
             "The expression must be a boolean before it runs, and a field's type is not known then, so {}.",

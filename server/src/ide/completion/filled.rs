@@ -50,6 +50,7 @@ impl Filled<'_> {
                 && !place.holds_choices()
                 && !key.is_in_another_file()
                 && has_line_break(Span::new(key.start, offset))
+                && !self.document.source[text.span].starts_with(['|', '>'])
         };
         (!is_joined_key && !is_nested_key()).then_some(place)
     }

@@ -44,9 +44,10 @@ pub(super) fn in_syntax(text: &str, errors: &[ParseError]) -> Option<WaitError> 
     let (line, column) = (usize::try_from(first.pos.0 - 1).ok()?, usize::try_from(first.pos.1 - 1).ok()?);
     let start = text.split_inclusive('\n').take(line).map(str::len).sum::<usize>() + column;
     let written = Span::of(text).trimmed(text);
-    let (span, reason) = match start < written.end {
-        true => (Span::new(start, written.end), "it is not valid CEL from here on"),
-        false => (written, "the CEL expression is not finished"),
+    let (span, reason) = if start < written.end {
+        (Span::new(start, written.end), "it is not valid CEL from here on")
+    } else {
+        (written, "the CEL expression is not finished")
     };
     Some(WaitError { span, reason: reason.to_owned(), corrected: None })
 }

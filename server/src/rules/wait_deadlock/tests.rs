@@ -77,6 +77,15 @@ fn the_conditions_around_each_are_heeded() {
     let (user, declared) = (job(HOOK, "«run»"), account("run", ""));
     for (user, declared) in [
         (under("if .Values.a", &user), declared.clone()),
+        (
+            user.replace("  annotations", "{{- if .Values.a }}\n  annotations")
+                .replace("\nspec:", "\n{{- end }}\nspec:"),
+            declared.clone(),
+        ),
+        (
+            user.replace("      service", "{{- if .Values.a }}\n      service") + "{{- end }}\n",
+            under("if .Values.a", &declared),
+        ),
         (under("if and .Values.a .Values.b", &user), under("if $.Values.b", &declared)),
         (user.clone(), under("if .Values.account.create", &declared)),
     ] {

@@ -50,9 +50,12 @@ impl Merger {
 
     /// Returns what is known of `node` once it is merged into a value that cannot be seen.
     pub fn over_unseen(&self, node: &Node) -> Node {
-        let merged = |entry: &Entry| match self.merging.contains(&entry.key.span) {
-            true => Entry { value: self.over_unseen(&entry.value), ..entry.clone() },
-            false => entry.clone(),
+        let merged = |entry: &Entry| {
+            if self.merging.contains(&entry.key.span) {
+                Entry { value: self.over_unseen(&entry.value), ..entry.clone() }
+            } else {
+                entry.clone()
+            }
         };
         match &node.value {
             Value::Map(map) => {

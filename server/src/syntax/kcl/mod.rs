@@ -1,5 +1,6 @@
 //! Reads the literal values of a KCL program. No grammar is published for Rust, and nothing here is evaluated.
 
+mod collections;
 mod merge;
 mod names;
 mod read;

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::merge::Merger;
 use super::names::{self, Occurrences};
 use super::tokens::{self, Token, TokenKind, Tokens};
-use super::write::{Anchor, Kcl};
+use super::write::Kcl;
 use crate::limits;
-use crate::model::{Entry, Map, Node, Number, Presence, Str, Value};
-use crate::syntax::{Commented, ParseError, ParseErrorKind, values};
+use crate::model::{Map, Node, Number, Presence, Value};
+use crate::syntax::{Commented, ParseError, ParseErrorKind};
 use crate::text::Span;
 
 pub struct KclValues {
@@ -30,7 +30,6 @@ const OPERATORS: &[&str] = &[
 /// Only this many of the first operators continue an expression at the start of a line.
 const CONTINUING: usize = 4;
 const KEYWORDS: [&str; 8] = ["if", "elif", "else", "for", "in", "and", "or", "is"];
-const CLOSERS: [&str; 3] = ["}", "]", ")"];
 
 pub fn read(source: &str, schema_version: SchemaVersion) -> KclValues {
     let Tokens { mut tokens, comments, mut errors } = tokens::split(source);
@@ -61,60 +60,70 @@ pub fn read(source: &str, schema_version: SchemaVersion) -> KclValues {
     KclValues { syntax: reader.syntax, maps: reader.maps, items, errors: reader.errors }
 }
 
-struct ValueReader<'a> {
-    tokens: Vec<Token<'a>>,
-    at: usize,
+pub(super) struct ValueReader<'a> {
+    pub tokens: Vec<Token<'a>>,
+    pub at: usize,
     depth: usize,
     /// Constants have added this many values so far.
     expansion: usize,
     names: HashMap<&'a str, Occurrences>,
     constants: HashMap<&'a str, Node>,
     /// Each package's name leads to the path that it is imported from.
-    imports: HashMap<&'a str, String>,
-    merger: Merger,
+    pub imports: HashMap<&'a str, String>,
+    pub merger: Merger,
     maps: Vec<Node>,
-    syntax: Kcl,
-    errors: Vec<ParseError>,
-    schema_version: SchemaVersion,
+    pub syntax: Kcl,
+    pub errors: Vec<ParseError>,
+    pub schema_version: SchemaVersion,
 }
 
 impl<'a> ValueReader<'a> {
-    fn text(&self, ahead: usize) -> &'a str {
+    pub fn text(&self, ahead: usize) -> &'a str {
         self.tokens.get(self.at + ahead).map_or("", |token| token.text)
     }
 
-    fn is_at_line_start(&self) -> bool {
+    pub fn is_at_line_start(&self) -> bool {
         self.tokens.get(self.at).is_none_or(|token| token.starts_line)
     }
 
-    fn is_word(&self, ahead: usize) -> bool {
+    pub fn is_word(&self, ahead: usize) -> bool {
         self.tokens.get(self.at + ahead).is_some_and(|token| token.kind == TokenKind::Word)
     }
 
-    fn take(&mut self, text: &str) -> bool {
+    pub fn take(&mut self, text: &str) -> bool {
         let is_next = self.text(0) == text;
         self.at += usize::from(is_next);
         is_next
     }
 
     /// Returns the span from the token at `first` to the last one that was taken.
-    fn since(&self, first: usize) -> Span {
+    pub fn since(&self, first: usize) -> Span {
         let end =
             self.at.checked_sub(1).and_then(|last| self.tokens.get(last)).map_or(0, |last| last.span.end);
         Span::new(self.tokens.get(first).map_or(end, |first| first.span.start).min(end), end)
     }
 
-    fn unknown_since(&self, first: usize) -> Node {
+    pub fn unknown_since(&self, first: usize) -> Node {
         Node::new(self.since(first), Value::Unknown)
+    }
+
+    pub fn recorded(&mut self, map: Node) -> Node {
+        self.maps.push(map.clone());
+        map
     }
 
     fn statement(&mut self) {
         let (first, start) = (self.tokens[self.at], self.at);
         let is_named = first.starts_line && first.kind == TokenKind::Word;
-        match self.text(1) {
+        // A type may stand between a name and its value.
+        let mut on_line = self.tokens[start + 1..].iter().take_while(|token| !token.starts_line);
+        let typed = (is_named && self.text(1) == ":" && first.text != "else")
+            .then(|| on_line.position(|token| token.text == "="));
+        let sign_at = 1 + typed.flatten().unwrap_or(0);
+        match self.text(sign_at) {
             _ if is_named && first.text == "import" => self.import(),
             sign @ ("=" | "+=") if is_named => {
-                self.at += 2;
+                self.at += sign_at + 1;
                 let value = self.expression();
                 let is_certain = first.indent == self.tokens[0].indent;
                 if sign == "+=" {
@@ -167,7 +176,7 @@ impl<'a> ValueReader<'a> {
         }
     }
 
-    fn expression(&mut self) -> Node {
+    pub fn expression(&mut self) -> Node {
         let start = self.at;
         if self.depth >= limits::NESTING {
             let reason = format!("it is nested more than {} deep", limits::NESTING);
@@ -221,11 +230,8 @@ impl<'a> ValueReader<'a> {
         let mut map = left.as_map().cloned().unwrap_or(Map { entries: Vec::new(), open: true });
         self.merger.absorbed.insert(left.span);
         self.merger.add_all(&mut map, right, Presence::Certain);
-        if let Some(anchor) = self.syntax.anchors.get(&right.span).cloned() {
-            self.syntax.anchors.insert(span, anchor);
-        }
-        self.maps.push(Node::map(span, map));
-        self.maps[self.maps.len() - 1].clone()
+        self.syntax.share_anchor(right.span, span);
+        self.recorded(Node::map(span, map))
     }
 
     fn operand(&mut self) -> Node {
@@ -315,164 +321,10 @@ impl<'a> ValueReader<'a> {
         }
         self.unknown_since(start)
     }
-
-    /// Reads `package.Schema {…}`, whose first token is at `first`. The schema may add defaults, and its kind.
-    fn instance(&mut self, first: usize) -> Node {
-        let named = match self.tokens[first..self.at] {
-            [package, _, schema] => {
-                self.imports.get(package.text).and_then(|path| (self.schema_version)(path)).zip(Some(schema))
-            }
-            _ => None,
-        };
-        let written = self.config();
-        let mut map = self.merger.over_unseen(&written).as_map().cloned().unwrap_or_default();
-        if let Some((api_version, schema)) = named {
-            let implied =
-                [("apiVersion", &*api_version, schema.span.at_start()), ("kind", schema.text, schema.span)];
-            for (key, text, span) in implied.into_iter().filter(|(key, ..)| written.all_at(&[key]).is_empty())
-            {
-                map.entries.insert(
-                    0,
-                    Entry::implied(key, Node::new(span, Value::Str(Str::standing_at(text, span)))),
-                );
-            }
-        }
-        let span = self.since(first);
-        if let Some(anchor) = self.syntax.anchors.get(&written.span).cloned() {
-            self.syntax.anchors.insert(span, anchor);
-        }
-        self.merger.absorbed.insert(written.span);
-        self.maps.push(Node::map(span, map));
-        self.maps[self.maps.len() - 1].clone()
-    }
-
-    /// Calls `item` for each item up to the `closer`, with whether an `if` guards that item. Returns whether the
-    /// brackets hold a comprehension.
-    fn each_item(&mut self, closer: &str, mut item: impl FnMut(&mut Self, bool)) -> bool {
-        let opener = self.tokens[self.at].span;
-        self.at += 1;
-        // The lines that are indented deeper than an `if` belong to it.
-        let (mut guard, mut is_comprehension) = (None, false);
-        while let Some(&token) = self.tokens.get(self.at).filter(|token| !CLOSERS.contains(&token.text)) {
-            let start = self.at;
-            guard = guard.filter(|&indent| !token.starts_line || token.indent > indent);
-            match token.text {
-                "," => {}
-                "for" => is_comprehension = true,
-                "if" | "elif" | "else" => {
-                    self.at += 1;
-                    self.expression();
-                    self.take(":");
-                    guard = guard.or(Some(token.indent));
-                }
-                _ if is_comprehension => drop(self.expression()),
-                _ => item(self, guard.is_some()),
-            }
-            self.at += usize::from(self.at == start);
-        }
-        if !self.take(closer) {
-            let (reason, kind) = ("a bracket is not closed".to_owned(), ParseErrorKind::MaybeValid);
-            self.errors.push(ParseError { span: opener, reason, kind });
-        }
-        is_comprehension
-    }
-
-    fn sequence(&mut self, closer: &str) -> Vec<Node> {
-        let mut items = Vec::new();
-        let is_comprehension = self.each_item(closer, |reader, is_guarded| {
-            let item = reader.expression();
-            items.push(if is_guarded { optional(&item) } else { item });
-        });
-        if is_comprehension { items.iter().map(optional).collect() } else { items }
-    }
-
-    fn config(&mut self) -> Node {
-        let (start, errors) = (self.at, self.errors.len());
-        let (mut map, mut last, mut is_empty) = (Map::default(), None, true);
-        let is_comprehension = self.each_item("}", |reader, is_guarded| {
-            let first = reader.at;
-            reader.entry(&mut map, if is_guarded { Presence::Conditional } else { Presence::Certain });
-            match is_guarded {
-                true => reader.syntax.guarded.push(reader.since(first)),
-                false => last = Some(reader.since(first)),
-            }
-            is_empty = false;
-        });
-        let span = self.since(start);
-        if is_comprehension {
-            return Node::new(span, Value::Unknown);
-        }
-        map.open |= self.errors.len() > errors;
-        if last.is_some() || is_empty {
-            self.syntax.anchors.insert(span, Anchor { after: last, opener: span.start, keys: Vec::new() });
-        }
-        self.maps.push(Node::map(span, map));
-        self.maps[self.maps.len() - 1].clone()
-    }
-
-    fn entry(&mut self, map: &mut Map, presence: Presence) {
-        let start = self.at;
-        if self.take("**") {
-            let other = self.expression();
-            return self.merger.add_all(map, &other, presence);
-        }
-        let keys = self.keys();
-        if keys.is_none() {
-            self.expression();
-        }
-        let sign = self.text(0);
-        let has_sign = matches!(sign, "=" | ":" | "+=");
-        self.at += usize::from(has_sign);
-        let has_value = has_sign && !self.is_at_line_start();
-        let written = if has_value { self.expression() } else { self.unknown_since(self.at) };
-        let Some(keys) = keys else { return values::open(map) };
-        let mut value = if sign == "+=" { Node::new(written.span, Value::Unknown) } else { written };
-        let span = self.since(start);
-        for (index, key) in keys.iter().enumerate().rev() {
-            if sign == ":" || index + 1 < keys.len() {
-                self.merger.merging.insert(key.span);
-            }
-            let entry = Entry { key: key.clone(), value, span, presence: Presence::Certain };
-            if index == 0 {
-                return self.merger.add(map, Entry { presence, ..entry });
-            }
-            value = Node::map(Span::new(key.span.start, span.end), Map { entries: vec![entry], open: false });
-            if presence == Presence::Certain {
-                let keys = keys[..index].iter().map(|key| key.to_string()).collect();
-                self.syntax
-                    .anchors
-                    .insert(value.span, Anchor { after: Some(span), opener: span.start, keys });
-            }
-        }
-    }
-
-    /// Takes a key in quotes, or the names of a dotted key, if a sign that starts a value follows.
-    fn keys(&mut self) -> Option<Vec<Str>> {
-        let first = *self.tokens.get(self.at)?;
-        let is_step = |ahead: &usize| self.text(*ahead) == "." && self.is_word(ahead + 1);
-        let length =
-            (1..limits::NESTING).step_by(2).find(|ahead| first.kind != TokenKind::Word || !is_step(ahead))?;
-        if !matches!(self.text(length), "=" | ":" | "+=") {
-            return None;
-        }
-        let key = |token: &Token| match token.kind {
-            TokenKind::Text => tokens::decode(*token),
-            TokenKind::Word if !token.text.contains(crate::model::UNKNOWN_TEXT) => {
-                // A dollar sign lets a keyword be a name.
-                let name = token.text.trim_start_matches('$');
-                Some(Str::verbatim(name, token.span.end - name.len(), token.span))
-            }
-            _ => None,
-        };
-        let keys =
-            self.tokens[self.at..self.at + length].iter().step_by(2).map(key).collect::<Option<_>>()?;
-        self.at += length;
-        Some(keys)
-    }
 }
 
 /// Returns an item that its list may lack, or have many times.
-fn optional(item: &Node) -> Node {
+pub(super) fn optional(item: &Node) -> Node {
     let arms = item.alternatives().iter().cloned().chain([Node::new(item.span.at_end(), Value::Unknown)]);
     Node::new(item.span, Value::Either(arms.collect()))
 }

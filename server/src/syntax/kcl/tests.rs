@@ -61,6 +61,7 @@ fn reads_literals_and_nothing_computed() {
 fn a_constant_is_bound_once_at_the_top() {
     for (source, expected) in [
         ("_a = {b = 1}\nitems = [_a, _a.b]", "[{b: 1}, 1]"),
+        ("_a: [int] = [1]\nitems = _a", "[1]"),
         ("_a = 1\nif x:\n  _a = 2\nitems = _a", "?"),
         ("_a = {b = 1}\n_a.b = 2\nitems = _a", "?"),
         ("a = 1\nitems = {a = 2, b = a}", "{a: 2, b: ?}"),

@@ -123,9 +123,10 @@ impl Syntax for Kcl {
             closing: "\"".to_owned(),
             ..here
         };
-        match before.trim_end_matches(' ').ends_with(['=', ':']) {
-            true => Vec::from_iter((quoted.unquoted == 0).then_some(quoted)),
-            false => vec![word.clone(), as_key(word), as_key(quoted)],
+        if before.trim_end_matches(' ').ends_with(['=', ':']) {
+            Vec::from_iter((quoted.unquoted == 0).then_some(quoted))
+        } else {
+            vec![word.clone(), as_key(word), as_key(quoted)]
         }
     }
 }
@@ -136,6 +137,11 @@ impl Kcl {
         let is_literal = |token: &&Token| token.kind == TokenKind::Number || quote_of(token.text).is_some();
         let literals = tokens.iter().filter(is_literal).map(|token| token.span).collect();
         Self { text, literals, anchors: HashMap::new(), guarded: Vec::new(), shared: Vec::new() }
+    }
+
+    /// Lets a map that is made from the one at `written` get its new entries there.
+    pub(super) fn share_anchor(&mut self, written: Span, made: Span) {
+        self.anchors.extend(self.anchors.get(&written).cloned().map(|anchor| (made, anchor)));
     }
 
     fn insert(&self, anchor: &Anchor, keys: &[String], value: &Literal) -> Option<TextEdit> {
@@ -152,11 +158,10 @@ impl Kcl {
         let Some(after) = anchor.after else { return Some(TextEdit::insert(anchor.opener + 1, entry)) };
         let end = line_end(source, after.end);
         let rest = source[after.end..end].trim_start_matches([',', ' ', '\t']);
-        Some(match starts_line(source, after.start) && (rest.is_empty() || rest.starts_with('#')) {
-            true => {
-                TextEdit::insert(end, [Layout::like_line(source, after.start).newline(), &entry].concat())
-            }
-            false => TextEdit::insert(after.end, format!(", {entry}")),
+        Some(if starts_line(source, after.start) && (rest.is_empty() || rest.starts_with('#')) {
+            TextEdit::insert(end, [Layout::like_line(source, after.start).newline(), &entry].concat())
+        } else {
+            TextEdit::insert(after.end, format!(", {entry}"))
         })
     }
 }

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::template::actions;
-use crate::text::Span;
+use crate::limits;
+use crate::text::{Span, touching};
 
 /// Variables and named templates are followed this deep.
 const DEEPEST: usize = 4;
@@ -17,9 +18,13 @@ pub type Definitions = HashMap<String, String>;
 static WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|[()|,]|[^\s()|,]+"#).expect("the pattern is tested"));
 
+static COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?s)\{\{-?\s*/\*.*?\*/").expect("the pattern is tested"));
+
 #[derive(Default)]
 pub struct GoTemplate {
     blocks: Vec<Block>,
+    comments: Vec<Span>,
     /// Each pair is the end of an action, and the innermost block that is open after it.
     open_after: Vec<(usize, Option<usize>)>,
     /// A variable that is set more than once, or by a loop, has no value. A value comes with the offset of its action.
@@ -43,7 +48,8 @@ fn words_of(action: &str) -> Vec<String> {
 
 impl GoTemplate {
     pub fn read(text: &str) -> Self {
-        let (mut template, mut open) = (Self::default(), None::<usize>);
+        let comments = COMMENT.find_iter(text).map(|found| Span::new(found.start(), found.end())).collect();
+        let (mut template, mut open) = (Self { comments, ..Self::default() }, None::<usize>);
         for action in actions(text) {
             let words = words_of(&text[action]);
             template.note_variables(&words, action.start);
@@ -70,6 +76,11 @@ impl GoTemplate {
             template.open_after.push((action.end, open));
         }
         template
+    }
+
+    /// A comment may hold whole documents.
+    pub fn is_comment(&self, offset: usize) -> bool {
+        touching(&self.comments, offset).next().is_some()
     }
 
     fn note_variables(&mut self, words: &[String], offset: usize) {
@@ -106,7 +117,7 @@ impl GoTemplate {
         let last = self.open_after.partition_point(|&(end, _)| end <= offset).checked_sub(1);
         let innermost = last.and_then(|last| self.open_after[last].1);
         std::iter::successors(innermost, |&index| self.blocks[index].parent)
-            .take(crate::limits::NESTING)
+            .take(limits::NESTING)
             .map(|index| &self.blocks[index])
     }
 
@@ -118,9 +129,7 @@ impl GoTemplate {
             let tested = |block: &Block| self.plain(&block.words, block.start, file, 0);
             let earlier = std::iter::successors(block.instead_of, |&index| self.blocks[index].instead_of);
             conditions.extend(
-                earlier
-                    .take(crate::limits::NESTING)
-                    .map(|index| format!("not {}", tested(&self.blocks[index]))),
+                earlier.take(limits::NESTING).map(|index| format!("not {}", tested(&self.blocks[index]))),
             );
             let own = tested(block);
             match (&*block.keyword, own.strip_prefix("and ")) {

@@ -43,7 +43,7 @@ impl DeploymentReader for Compositions {
 
 fn unread_part(pipeline: &Pipeline, step: &Step) -> Option<&'static str> {
     match step.function {
-        Function::Remote(_) => Some("a step's source is not in the Composition"),
+        Function::Remote(_) => Some("a step's source is remote or templated"),
         Function::Unknown => Some("the output of a step's function is not read"),
         Function::Template(..) => {
             let mut inner =
@@ -64,7 +64,7 @@ fn unread_part(pipeline: &Pipeline, step: &Step) -> Option<&'static str> {
 pub fn check_sources(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
     for step in Pipeline::all(document, context).iter().flat_map(|pipeline| &pipeline.steps) {
         if let Function::Remote(span) = step.function {
-            let message = "This step's source is not in the Composition, so what it composes and marks ready was not read.";
+            let message = "This step's source is remote or templated, so what it composes and marks ready was not read.";
             findings.push(unreadable_file::RULE.finding(span, message).severity(Severity::Hint));
         }
     }

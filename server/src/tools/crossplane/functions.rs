@@ -1,8 +1,8 @@
 //! Lists the annotations that function-go-templating and function-kcl read on the resources that they compose.
 
 use crate::analysis::{
-    Annotation, AnnotationTable, Choice, Consequence, Help, Scope, Secrets, Severity, Since, Terms, Tool,
-    ValueGrammar,
+    Annotation, AnnotationTable, AsLabel, Choice, Consequence, Help, Scope, Secrets, Severity, Since, Terms,
+    Tool, ValueGrammar,
 };
 
 /// Each function is a tool of its own, since its keys have the same names as the other's, and as one of Crossplane's.
@@ -54,6 +54,7 @@ pub static KCL: TemplateFunction = TemplateFunction {
 const NAME: Annotation = Annotation {
     summary: "The resource's name in the composite",
     since: Since::Always("In every release of the function."),
+    as_label: AsLabel::Copied,
     scope: |_| Scope::Possible,
     ..Annotation::PLAIN
 };
@@ -76,6 +77,10 @@ const READY: Annotation = Annotation {
 };
 
 impl TemplateFunction {
+    pub fn is_kcl(&self) -> bool {
+        self.name == KCL.name
+    }
+
     pub fn ready_key(&self) -> &'static str {
         self.table.rows[0].key
     }

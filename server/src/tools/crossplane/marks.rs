@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::functions::{GO_TEMPLATING, TemplateFunction};
+use super::functions::TemplateFunction;
 use super::pipeline::{Function, Pipeline, Resource, Step, Written};
 use crate::analysis::Note;
 use crate::model::{Gvk, Lookup, Str, Version, VersionRange};
+use crate::text::has_word;
 
 pub const KNOWS_BUILT_IN_KINDS: Version = Version(0, 6, 0);
 /// A release from this one on may know more kinds.
@@ -82,7 +83,7 @@ impl<'a> Pipeline<'a> {
     fn may_mark_composite(&self, step: &Step) -> bool {
         let Function::Template(function, source) = step.function else { return false };
         let marks_unnamed = |text: &str| text.contains("/ready") && !is_named(text);
-        std::ptr::eq(function, &GO_TEMPLATING) && self.texts_of(source).any(marks_unnamed)
+        !function.is_kcl() && self.texts_of(source).any(marks_unnamed)
     }
 
     fn texts_of(&self, source: &Str) -> impl Iterator<Item = &str> {
@@ -134,7 +135,7 @@ impl<'a> Pipeline<'a> {
             return has_near_miss;
         }
         let is_absent = resource.object.annotation(function.ready_key()).is_unset();
-        if !std::ptr::eq(function, &GO_TEMPLATING) {
+        if function.is_kcl() {
             return !is_absent;
         }
         // A template may print the same resource again, with the annotation.
@@ -171,8 +172,12 @@ impl<'a> Pipeline<'a> {
                 names.any(|name| name.zip(resource.name).is_none_or(|(a, b)| a == b)).then_some(Test::Unseen)
             }
             Function::Template(_, source) => {
-                let may_reach =
-                    ["desired", "dcds"].into_iter().chain(resource.name).any(|word| source.contains(word));
+                let may_replace = |other: &Resource| match other.name {
+                    None => resource.name.is_some_and(|name| has_word(source, name)),
+                    name => name == resource.name,
+                };
+                let may_reach = ["desired", "dcds"].iter().any(|word| source.contains(word))
+                    || step.resources.iter().any(may_replace);
                 (may_reach || self.may_annotate(step, source)).then_some(Test::Unseen)
             }
             Function::Remote(_) | Function::Unknown => Some(Test::Unseen),
@@ -208,7 +213,7 @@ impl<'a> Pipeline<'a> {
 }
 
 /// Tells whether a document of a Go template may give its resource a name.
-pub fn is_named(text: &str) -> bool {
+fn is_named(text: &str) -> bool {
     text.contains("composition-resource-name") || text.contains("setResourceNameAnnotation")
 }
 

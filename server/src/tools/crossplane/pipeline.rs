@@ -8,6 +8,7 @@ use super::composition::{self, Template};
 use super::functions::{GO_TEMPLATING, KCL, TemplateFunction};
 use crate::analysis::{Context, Document, Embedded, Finding};
 use crate::model::{Node, Object, Origin, Str, UNKNOWN_TEXT, VersionRange};
+use crate::syntax::yaml::GoTemplate;
 use crate::text::{Span, code};
 use crate::tools::kubernetes::manifest::object_at;
 
@@ -34,7 +35,7 @@ pub enum Function<'a> {
     AutoReady(VersionRange),
     /// The function only gathers data for later steps.
     Passive,
-    /// The source is a file or an address, which is written at this span.
+    /// The source is a file, an address or a template of another tool, as this span shows.
     Remote(Span),
     Unknown,
 }
@@ -43,6 +44,8 @@ pub struct Resource<'a> {
     pub object: Object,
     /// The composite tracks the resource by this name.
     pub name: Option<&'a str>,
+    /// A Go template prints the resource only under these conditions.
+    pub conditions: Vec<String>,
     pub written: Written<'a>,
 }
 
@@ -109,6 +112,7 @@ impl<'a> Pipeline<'a> {
             Some(Resource {
                 object,
                 name: template.node.lookup(&["name"]).text(),
+                conditions: Vec::new(),
                 written: Written::AsBase(template),
             })
         };
@@ -117,20 +121,32 @@ impl<'a> Pipeline<'a> {
 
     fn written_in(&self, function: &TemplateFunction, source: &Str) -> Vec<Resource<'a>> {
         let mut resources = Vec::new();
+        let template = if function.is_kcl() { GoTemplate::default() } else { GoTemplate::read(source) };
         for (index, inner) in
             self.document.embedded.iter().enumerate().filter(|(_, inner)| inner.host.span == source.span)
         {
             let Some(root) = &inner.document.root else { continue };
-            let is_kcl = std::ptr::eq(function, &KCL);
+            let is_kcl = function.is_kcl();
             for item in if is_kcl { root.items() } else { std::slice::from_ref(root) } {
                 for node in item.alternatives().iter().filter(|node| !node.all_at(&["kind"]).is_empty()) {
+                    let object = object_at(node, Origin::Nested);
+                    let offset = inner.start + object.kind_span.start;
                     let annotated = node.lookup(&["metadata", "annotations", function.name_key()]);
-                    let name = annotated.text().or_else(|| match is_kcl {
-                        true => node.lookup(&["metadata", "name"]).text().filter(|_| annotated.is_unset()),
-                        false => Some(NAMING_ACTION.captures(&inner.document.source)?.get(1)?.as_str()),
+                    let name = annotated.text().or_else(|| {
+                        if is_kcl {
+                            node.lookup(&["metadata", "name"]).text().filter(|_| annotated.is_unset())
+                        } else {
+                            Some(NAMING_ACTION.captures(&inner.document.source)?.get(1)?.as_str())
+                        }
                     });
                     let written = Written::Inline { index, is_optional: item.alternatives().len() > 1 };
-                    resources.push(Resource { object: object_at(node, Origin::Nested), name, written });
+                    let conditions = template.conditions_at(offset, "");
+                    resources.extend((!template.is_comment(offset)).then_some(Resource {
+                        object,
+                        name,
+                        conditions,
+                        written,
+                    }));
                 }
             }
         }
@@ -177,9 +193,9 @@ impl Step<'_> {
 fn function_of<'a>(step: &'a Node, context: &Context) -> Function<'a> {
     let input = |path: &[&str]| step.lookup(&[&["input"], path].concat());
     let inline = |function, source: Option<&'a Str>| match source {
-        // Helm fills in a part of the source.
+        // Helm may fill in a part of the source.
         Some(source) if !source.contains(UNKNOWN_TEXT) => Function::Template(function, source),
-        _ => Function::Unknown,
+        _ => Function::Remote(step.lookup(&["input"]).entry().map_or(step.span, |entry| entry.key.span)),
     };
     let group = input(&["apiVersion"]).text().and_then(|version| version.split('/').next());
     match group {

@@ -100,9 +100,10 @@ impl WaitGrammar for CheckGrammar {
     }
 
     fn when_rejected(&self) -> &'static str {
-        match self.is_last_word {
-            true => "Crossplane cannot run this check, and never counts the resource as ready",
-            false => "Crossplane cannot run this check",
+        if self.is_last_word {
+            "Crossplane cannot run this check, and never counts the resource as ready"
+        } else {
+            "Crossplane cannot run this check"
         }
     }
 

@@ -1,36 +1,32 @@
 //! Checks the names by which a template's resources are tracked, and that each has its own function's annotations.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::functions::{GO_TEMPLATING, KCL, TemplateFunction};
-use super::marks::is_named;
 use super::pipeline::{Function, Pipeline, Resource, Written};
-use crate::analysis::{Context, Document, Finding, Fix, Severity};
-use crate::model::{Edit, Str};
+use crate::analysis::{Context, Document, Finding, Fix, Language, Severity};
+use crate::model::{Edit, Node, Str};
 use crate::rules::{annotation_no_effect, annotation_value};
 use crate::text::{Span, code};
 
-/// Matches an action that starts or ends a part of a Go template which may be printed never, or many times.
-static BRANCH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\{\{-?\s*(?:if|else|range|with|end|define|block|/\*)").expect("the pattern is tested")
-});
+const FAILS: &str = "the function fails, and composes no resources";
 
 pub fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>) {
+    if let Some(items) = document.root.as_ref().filter(|_| context.language == Language::Kcl) {
+        check_file(items, findings);
+    }
     for pipeline in Pipeline::all(document, context) {
         for step in &pipeline.steps {
             let Function::Template(function, source) = step.function else { continue };
             let mut named = HashMap::new();
             for resource in &step.resources {
-                if std::ptr::eq(function, &GO_TEMPLATING) {
+                if !function.is_kcl() {
                     findings.extend(
                         unnamed(&pipeline, source, resource).map(|found| resource.written.holding(found)),
                     );
                 }
                 if let Some(earlier) = resource.name.and_then(|name| named.insert(name, resource)) {
-                    findings.extend(duplicate(&pipeline, function, source, earlier, resource));
+                    findings.extend(duplicate(&pipeline, function, earlier, resource));
                 }
             }
         }
@@ -49,7 +45,7 @@ pub fn check_keys(document: &Document, context: &Context, findings: &mut Vec<Fin
 }
 
 fn other_functions_keys(function: &TemplateFunction, resource: &Resource) -> impl Iterator<Item = Finding> {
-    let other = if std::ptr::eq(function, &KCL) { &GO_TEMPLATING } else { &KCL };
+    let other = if function.is_kcl() { &GO_TEMPLATING } else { &KCL };
     let pairs = [(other.ready_key(), function.ready_key()), (other.name_key(), function.name_key())];
     pairs.into_iter().filter_map(move |(written, meant)| {
         let entry = resource
@@ -73,13 +69,10 @@ fn unnamed(pipeline: &Pipeline, source: &Str, resource: &Resource) -> Option<Fin
     let (key, inner) = (GO_TEMPLATING.name_key(), &pipeline.embedded(index).document);
     let has_near_miss = object.annotations().any(|entry| GO_TEMPLATING.is_misspelt(&entry.key));
     let may_be_fragment = source.contains("define ") || source.contains("/*") || !inner.errors.is_empty();
-    if !object.annotation(key).is_unset() || is_named(&inner.source) || has_near_miss || may_be_fragment {
+    if !object.annotation(key).is_unset() || has_near_miss || may_be_fragment {
         return None;
     }
-    let message = format!(
-        "This {} has no `{key}`, so the function fails, and composes no resources.",
-        object.kind_name()
-    );
+    let message = format!("This {} has no `{key}`, so {FAILS}.", object.kind_name());
     // In a loop, one fixed name would let each resource take the place of the one before.
     let name = object.kind_name().to_lowercase();
     let is_free = !source.contains("range")
@@ -98,39 +91,68 @@ fn unnamed(pipeline: &Pipeline, source: &Str, resource: &Resource) -> Option<Fin
 fn duplicate(
     pipeline: &Pipeline,
     function: &TemplateFunction,
-    source: &Str,
     earlier: &Resource,
     later: &Resource,
 ) -> Option<Finding> {
     let name = later.name?;
     let place = |resource: &Resource| {
-        let Written::Inline { index, is_optional: false } = resource.written else { return None };
-        let (inner, object) = (pipeline.embedded(index), &resource.object);
-        let written = object.annotation(function.name_key()).node().or_else(|| {
-            object.body.lookup(&["metadata", "name"]).node().filter(|_| std::ptr::eq(function, &KCL))
-        });
-        let span = match written {
-            Some(node) => node.as_str()?.contents(),
-            None => Span::of(name).shifted(
-                inner.document.source.find(&format!("Annotation \"{name}\""))? + "Annotation \"".len(),
-            ),
+        let (Written::Inline { index, .. }, object) = (resource.written, &resource.object) else {
+            return None;
         };
-        Some((span.shifted(inner.start), pipeline.outer_span(resource, span)))
+        let own_name = || object.body.lookup(&["metadata", "name"]).node().filter(|_| function.is_kcl());
+        let span = match object.annotation(function.name_key()).node().or_else(own_name) {
+            Some(node) => node.as_str()?.contents(),
+            None => {
+                let (before, _) =
+                    pipeline.embedded(index).document.source.split_once(&format!("Annotation \"{name}\""))?;
+                Span::of(name).shifted(before.len() + "Annotation \"".len())
+            }
+        };
+        Some(pipeline.outer_span(resource, span))
     };
-    let ((first, first_outside), (second, second_outside)) = (place(earlier)?, place(later)?);
-    let (effect, severity) = if std::ptr::eq(function, &KCL) {
-        ("the function fails, and composes no resources".to_owned(), Severity::Error)
-    } else if BRANCH.is_match(source.get(first.end..second.start)?) {
-        return None;
-    } else {
-        (format!("the earlier {} is never created", earlier.object.kind_name()), Severity::Warning)
+    let places = [place(earlier)?, place(later)?];
+    if function.is_kcl() {
+        let is_certain = |one: &Resource| matches!(one.written, Written::Inline { is_optional: false, .. });
+        return (is_certain(earlier) || is_certain(later))
+            .then(|| shared_name(name, places, FAILS).severity(Severity::Error));
+    }
+    // A template may print a resource again on purpose, to change it under a condition.
+    let implies =
+        |one: &Resource, other: &Resource| other.conditions.iter().all(|each| one.conditions.contains(each));
+    let are_printed_together = match (implies(earlier, later), implies(later, earlier)) {
+        (true, true) => true,
+        (one_way, other_way) => (one_way || other_way) && earlier.object.gvk != later.object.gvk,
     };
-    let message =
-        format!("Two resources of this step are named {}, so {effect}. Give each its own name.", code(name));
-    let finding = annotation_value::RULE.finding(second_outside, message).severity(severity);
-    Some(if first == second {
+    are_printed_together.then(|| {
+        shared_name(name, places, &format!("the earlier {} is never created", earlier.object.kind_name()))
+    })
+}
+
+/// Checks the `items` of a KCL file. Only the annotation shows that they are meant for the function.
+fn check_file(items: &Node, findings: &mut Vec<Finding>) {
+    let mut named = HashMap::new();
+    for (item, is_certain) in
+        items.items().iter().map(|item| (&item.alternatives()[0], item.alternatives().len() == 1))
+    {
+        let Some(name) =
+            item.lookup(&["metadata", "annotations", KCL.name_key()]).node().and_then(Node::as_str)
+        else {
+            continue;
+        };
+        if let Some((earlier, was_certain)) = named.insert(&**name, (name.contents(), is_certain))
+            && (is_certain || was_certain)
+        {
+            findings.push(shared_name(name, [earlier, name.contents()], FAILS).severity(Severity::Error));
+        }
+    }
+}
+
+fn shared_name(name: &str, [earlier, later]: [Span; 2], effect: &str) -> Finding {
+    let message = format!("Two resources are named {}, so {effect}. Give each its own name.", code(name));
+    let finding = annotation_value::RULE.finding(later, message);
+    if earlier == later {
         finding
     } else {
-        finding.related(first_outside, "The earlier resource has the name here.")
-    })
+        finding.related(earlier, "The earlier resource has the name here.")
+    }
 }

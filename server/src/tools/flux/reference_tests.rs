@@ -27,6 +27,7 @@ fn cluster(item: &str) -> Repository {
 #[test]
 fn a_dependency_must_be_in_the_cluster() {
     cluster("name: «databse»").finds(RULE).says("Write `database`");
+    cluster("name: «other»").with("resources:", "configurations: [names.yaml]\nresources:").finds(RULE);
     cluster("name: «chart»").finds(RULE).says("is a HelmRelease");
     cluster("name: «database», namespace: db").finds(RULE).says("Set its `namespace` to `flux-system`");
     cluster("name: «database»")
@@ -80,6 +81,8 @@ fn a_health_check_must_name_one_object() {
     check("kind: Deployment\nname: «web»")
         .finds(RULE)
         .becomes("kind: Deployment\nname: web\nnamespace: \"shop\"");
+    let aliased = "commonMetadata: {labels: {name: &app web}}\n  healthChecks: [{kind: Job, «name»: *app}]";
+    Fixture::named("a.yaml", &kustomization("a", "a", aliased)).finds(RULE);
     check("{kind: Deployment, name: \"«web-*»\", namespace: a}").finds(RULE).has_no_fix();
     check("{apiVersion: «v1», kind: Deployment, name: a, namespace: a}")
         .finds(RULE)

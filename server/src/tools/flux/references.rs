@@ -5,7 +5,7 @@ use crate::analysis::{DocumentSummary, Finding, Fix, ObjectSubject, Referent};
 use crate::model::{Edit, Gvk, Node, Object};
 use crate::project::{Name, Prerequisite};
 use crate::rules::{broken_reference, setting_no_effect};
-use crate::text::{code, is_placeholder};
+use crate::text::{Span, code, is_placeholder};
 
 /// These kinds are often checked. Each is in a namespace, and has this `apiVersion`.
 const CHECKED_KINDS: [(&str, &str); 6] = [
@@ -34,7 +34,7 @@ pub fn prerequisites(object: &Object, document: &mut DocumentSummary) -> Vec<Pre
                 .to_owned(),
             namespace: Name::of(item.lookup(&["namespace"])),
             has_own_test: !item.lookup(&["readyExpr"]).is_unset(),
-            place: document.place_of_value(entry, object.extent),
+            place: document.place_of_value(entry, item.span),
         })
     };
     listed(object, "dependsOn").filter_map(prerequisite).collect()
@@ -71,7 +71,9 @@ pub fn check_names(ObjectSubject { object, .. }: ObjectSubject, findings: &mut V
 
 fn unreachable(check: &Node, kustomization: &Object) -> Option<Finding> {
     let text = |key| check.lookup(&[key]).node().and_then(Node::as_str);
-    let report = |span, reason: String| {
+    let report = |span: Span, reason: String| {
+        // An alias has the span of its anchor, where the value is right.
+        let span = if check.span.covers(span) { span } else { check.lookup(&["name"]).entry()?.key.span };
         let finding =
             broken_reference::RULE.finding(span, format!("{reason}, so this health check never passes."));
         Some(Finding { held_within: Some(check.span), ..finding })

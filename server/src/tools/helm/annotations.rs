@@ -108,6 +108,15 @@ static DELETE_POLICIES: Terms = Terms {
         ("before-hook-create", "before-hook-creation"),
     ],
     unknown: |term| {
+        let is_hook = term.subject.object.annotations().any(|entry| entry.key.ends_with("/hook"));
+        if term.text == "keep" && !is_hook {
+            let advice =
+                Remedy::Advice("To keep this object, write `helm.sh/resource-policy: keep`".to_owned());
+            return Some(
+                Consequence::new(Severity::Warning, "is not a delete policy, so Helm ignores it")
+                    .remedy(advice),
+            );
+        }
         let effect = if term.is_beside_known {
             "is not a delete policy, so Helm ignores it"
         } else {

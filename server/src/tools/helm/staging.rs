@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::HOOK_KEY;
 use crate::analysis::DocumentSummary;
-use crate::model::{Lookup, Node, Object, Origin, Value};
+use crate::model::{Entry, Lookup, Map, Node, Object, Origin, Presence, Value};
 use crate::project::{Guard, Phase, PlaceId, Stage, StagedNeed, Staging, WrittenName};
 use crate::source::Sources;
 use crate::syntax::data;
@@ -96,7 +96,12 @@ impl<'a> Annotations<'a> {
         match self.object.annotation(key) {
             Lookup::Found(entry) => entry.value.text(),
             Lookup::Absent => Some(""),
-            Lookup::Unknown => (self.hides_none && !self.object.may_have_annotation(key)).then_some(""),
+            Lookup::Unknown => match self.object.body.all_at(&["metadata", "annotations", key])[..] {
+                [] => self.hides_none.then_some(""),
+                // The condition around a workload's annotation becomes a guard of its needs.
+                [only] => only.text().filter(|_| self.hides_none && pods::has_pods(self.object)),
+                _ => None,
+            },
         }
     }
 
@@ -115,7 +120,13 @@ impl<'a> Annotations<'a> {
 
 pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
     let gvk = object.gvk().filter(|_| object.origin == Origin::Manifest && document.view.index == 0)?;
-    if !pods::has_pods(object) && !(gvk.group.is_empty() && pods::NEEDED_KINDS.contains(&&*gvk.kind)) {
+    let may_be_needed = gvk.group.is_empty() && pods::NEEDED_KINDS.contains(&&*gvk.kind);
+    if !may_be_needed && !pods::has_pods(object) {
+        return None;
+    }
+    if document.text.contains("/*")
+        && document.template().is_comment(document.view.span_in_file(object.kind_span).start)
+    {
         return None;
     }
     let (chart, annotations) = (ChartFacts::of(document), Annotations::of(object, document));
@@ -133,26 +144,8 @@ pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
         guards: spelling.guards(object.kind_span),
         ..Staging::default()
     };
-    let references = pods::references(object)
-        .into_iter()
-        .filter(|one| starts_pods(object) && !one.is_optional && !one.is_unmounted);
-    let needs: Vec<_> = references
-        .map(|one| {
-            (
-                one.kind,
-                spelling.name(Some(&one.name.entry.value)),
-                spelling.guards(one.name.entry.span),
-                one.name.entry,
-            )
-        })
-        .collect();
-    for (kind, name, guards, entry) in needs {
-        staging.needs.push(StagedNeed {
-            kind,
-            name,
-            guards,
-            place: document.place_of_value(entry, object.extent),
-        });
+    if starts_pods(object) {
+        staging.needs = needs(object, chart.as_deref(), document);
     }
     let depends_on_state = chart.is_some() && SIGNS_OF_STATE.iter().any(|word| has_word(document.text, word));
     if depends_on_state {
@@ -163,12 +156,56 @@ pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
     Some(staging)
 }
 
+fn needs(workload: &Object, chart: Option<&ChartFacts>, document: &mut DocumentSummary) -> Vec<StagedNeed> {
+    // The conditions around a reference become its guards.
+    let printed = chart.map(|_| Object { body: without_conditions(&workload.body), ..workload.clone() });
+    let ordering = workload
+        .annotations()
+        .filter(|entry| entry.key.contains("/hook") || ORDERING_KEYS.contains(&&*entry.key));
+    let of_stage: Vec<_> =
+        ordering.flat_map(|entry| TemplateSpelling { chart, document }.guards(entry.key.span)).collect();
+    let mut needs = Vec::new();
+    for one in pods::references(printed.as_ref().unwrap_or(workload)) {
+        if !one.is_optional && !one.is_unmounted {
+            let (spelling, entry) = (TemplateSpelling { chart, document }, one.name.entry);
+            let (name, guards) =
+                (spelling.name(Some(&entry.value)), [spelling.guards(entry.span), of_stage.clone()].concat());
+            needs.push(StagedNeed {
+                kind: one.kind,
+                name,
+                guards,
+                place: document.place_of_value(entry, entry.span),
+            });
+        }
+    }
+    needs
+}
+
+/// Returns `node` as if each key that is written once were always printed.
+fn without_conditions(node: &Node) -> Node {
+    let certain = |entry: &Entry| {
+        let is_alone = || node.entries().iter().filter(|other| *other.key == *entry.key).count() == 1;
+        let presence = if entry.is_certain() || is_alone() { Presence::Certain } else { entry.presence };
+        Entry { value: without_conditions(&entry.value), presence, ..entry.clone() }
+    };
+    match &node.value {
+        Value::Map(map) => {
+            Node::map(node.span, Map { entries: map.entries.iter().map(certain).collect(), open: map.open })
+        }
+        Value::List(items) => {
+            Node::new(node.span, Value::List(items.iter().map(without_conditions).collect()))
+        }
+        _ => node.clone(),
+    }
+}
+
 fn starts_pods(object: &Object) -> bool {
     let spec = |field| object.body.lookup(&["spec", field]);
     let is_zero = |field| spec(field).node().and_then(Node::as_whole_number) == Some(0);
     let is_off =
         |field| object.body.all_at(&["spec", field]).iter().all(|node| node.as_bool() == Some(false));
-    object.kind_name() != "CronJob"
+    pods::has_pods(object)
+        && object.kind_name() != "CronJob"
         && !is_zero("replicas")
         && !is_zero("parallelism")
         && is_off("suspend")
@@ -176,14 +213,13 @@ fn starts_pods(object: &Object) -> bool {
 }
 
 fn stage(annotations: &Annotations, document: &mut DocumentSummary) -> Option<Stage> {
-    let hooks = annotations.text(HOOK_KEY)?.to_ascii_lowercase();
-    let has = |hook| hooks.split(',').any(|one| one.trim() == hook);
-    let (phase, wave) = match () {
-        () if hooks.is_empty() => (Phase::Main, None),
-        () if has("pre-install") => (Phase::Before, annotations.number(WEIGHT_KEY)?),
-        () if has("post-install") => (Phase::After, annotations.number(WEIGHT_KEY)?),
-        () => return None,
-    };
+    // Helm leaves out an object whose list ends with a comma.
+    let hooks =
+        annotations.text(HOOK_KEY).filter(|hooks| !hooks.trim_end().ends_with(','))?.to_ascii_lowercase();
+    let phases = [("", Phase::Main), ("pre-install", Phase::Before), ("post-install", Phase::After)];
+    let (_, phase) =
+        phases.into_iter().find(|(name, _)| hooks.split(',').any(|hook| hook.trim() == *name))?;
+    let wave = if phase == Phase::Main { None } else { annotations.number(WEIGHT_KEY)? };
     Some(Stage {
         phase,
         wave: wave.unwrap_or(0),

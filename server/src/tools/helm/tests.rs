@@ -181,3 +181,9 @@ fn a_commands_timeout_needs_a_unit() {
         script(text).is_clean();
     }
 }
+
+#[test]
+fn keep_is_a_resource_policy() {
+    let text = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: a\n  {{- if .Values.keep }}\n  annotations:\n    helm.sh/hook-delete-policy: «keep»\n  {{- end }}\n";
+    Fixture::named("templates/a.yaml", text).finds("annotation-value").says("resource-policy").has_no_fix();
+}

@@ -46,7 +46,10 @@ impl DeploymentReader for KustomizeTrees {
         add_generated(root, "secretGenerator", "Secret", document, &mut group.contents);
         for entry in root.entries() {
             if let Some(reason) = why_unread(entry, &document.view.document.source) {
-                group.contents.leave_unread(reason, document.place(entry.key.span));
+                let spares_flux =
+                    *entry.key == *"configurations" && !overlay::configures_dependencies(root, document);
+                let conceals = if spares_flux { Concealment::Workloads } else { Concealment::Objects };
+                group.contents.leave_concealed(reason, conceals, document.place(entry.key.span));
             }
         }
         note_renaming_patches(root, document, &mut group.contents);

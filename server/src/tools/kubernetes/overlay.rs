@@ -98,8 +98,16 @@ pub fn read(settings: &Node, renaming: &Renaming, document: &DocumentSummary) ->
         && overlay.images.len() == list(settings, "images").len()
         && OPAQUE_FIELDS.iter().all(|field| list(settings, field).is_empty())
         && settings.lookup(&["labelWithoutSelector"]).is_unset();
-    overlay.patches.extend((!is_all_read).then(|| FIELDS.to_vec()));
+    let may_change_dependencies =
+        configures_dependencies(settings, document) || !list(settings, "transformers").is_empty();
+    let may_change = |field: &&str| *field != "dependsOn" || may_change_dependencies;
+    overlay.patches.extend((!is_all_read).then(|| FIELDS.into_iter().filter(may_change).collect()));
     Arc::new(overlay)
+}
+
+/// A configuration changes only the fields that it names, and many of Flux's trees have one for `valuesFrom`.
+pub(super) fn configures_dependencies(settings: &Node, document: &DocumentSummary) -> bool {
+    list(settings, "configurations").iter().any(|file| text_of_patch(file, document).contains("dependsOn"))
 }
 
 pub(super) fn list<'a>(map: &'a Node, key: &str) -> &'a [Node] {

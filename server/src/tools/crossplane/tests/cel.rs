@@ -136,3 +136,8 @@ fn flux_has_its_own_variables() {
         .finds("wait-for-syntax")
         .says("`dep` or `self`");
 }
+
+#[test]
+fn completes_in_a_block() {
+    query("Pod", "|\nobject.status.pha‸").completes("phase", "|\nobject.status.phase");
+}

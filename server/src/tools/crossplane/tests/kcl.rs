@@ -113,3 +113,11 @@ fn completes_keys_and_values() {
         }
     }
 }
+
+#[test]
+fn two_items_of_a_file_cannot_share_a_name() {
+    let item = |name: &str| {
+        format!("{{metadata.annotations = {{\"krm.kcl.dev/composition-resource-name\" = \"{name}\"}}}}")
+    };
+    Fixture::named("a.k", &format!("items = [{}, {}]", item("a"), item("«a»"))).finds("annotation-value");
+}

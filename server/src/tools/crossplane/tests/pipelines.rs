@@ -196,3 +196,20 @@ fn the_function_is_offered_no_match_integer() {
     let labels = patches("kind: A", "        readinessChecks:\n        - type: Match‸\n").labels();
     assert!(labels.contains(&"MatchString".to_owned()) && !labels.contains(&"MatchInteger".to_owned()));
 }
+
+#[test]
+fn a_comment_and_a_label_are_left_alone() {
+    let config = named(&plain(CONFIG), "a");
+    go(&format!("{{{{/*\n---\n{config}\n*/}}}}"), AUTO).auto_ready("v0.6.0").is_clean();
+    go(&format!("{config}\n  labels:\n    {NAME}: a"), AUTO).is_clean();
+}
+
+#[test]
+fn a_later_step_that_only_sets_the_status_marks_nothing() {
+    let status = "items = [{apiVersion = \"example.com/v1\", kind = \"XShop\", status.a = ocds.a}]";
+    patches(
+        CONFIG,
+        &format!("  - input: {{apiVersion: krm.kcl.dev/v1alpha1, spec: {{source: '{status}'}}}}\n"),
+    )
+    .finds(RULE);
+}
