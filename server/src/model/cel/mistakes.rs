@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use cel::parser::ParseError;
 use regex::Regex;
 
-use super::Dialect;
+use super::dialect::Dialect;
 use crate::model::{CorrectedValue, WaitError};
 use crate::text::{Span, TextEdit, apply_edits, code, either};
 

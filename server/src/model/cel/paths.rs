@@ -5,7 +5,7 @@
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, IdedExpr, LiteralValue, SourceInfo, operators};
 use serde_json::Value;
 
-use super::Dialect;
+use super::dialect::Dialect;
 use crate::model::jsonpath::{FilterOperator, Operand, Query, Segment, Selector, Test};
 use crate::text::Span;
 

@@ -7,13 +7,15 @@ use regex::Regex;
 
 use super::template::actions;
 use crate::limits;
-use crate::text::{Span, touching};
+use crate::text::{Span, has_word, touching};
 
 /// Variables and named templates are followed this deep.
 const DEEPEST: usize = 4;
 
 /// These are the bodies of the named templates that print the same under any condition.
 pub type Definitions = HashMap<String, String>;
+
+const SIGNS_OF_STATE: [&str; 4] = ["lookup", "IsInstall", "IsUpgrade", "Revision"];
 
 static WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|[()|,]|[^\s()|,]+"#).expect("the pattern is tested"));
@@ -23,6 +25,8 @@ static COMMENT: LazyLock<Regex> =
 
 #[derive(Default)]
 pub struct GoTemplate {
+    /// The template may print other objects on a first install than later.
+    pub reads_state: bool,
     blocks: Vec<Block>,
     comments: Vec<Span>,
     /// Each pair is the end of an action, and the innermost block that is open after it.
@@ -48,8 +52,12 @@ fn words_of(action: &str) -> Vec<String> {
 
 impl GoTemplate {
     pub fn read(text: &str) -> Self {
+        if !text.contains("{{") {
+            return Self::default();
+        }
+        let reads_state = SIGNS_OF_STATE.iter().any(|word| has_word(text, word));
         let comments = COMMENT.find_iter(text).map(|found| Span::new(found.start(), found.end())).collect();
-        let (mut template, mut open) = (Self { comments, ..Self::default() }, None::<usize>);
+        let (mut template, mut open) = (Self { comments, reads_state, ..Self::default() }, None::<usize>);
         for action in actions(text) {
             let words = words_of(&text[action]);
             template.note_variables(&words, action.start);

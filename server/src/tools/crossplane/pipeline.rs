@@ -155,12 +155,13 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Tells whether an object that a template prints only instructs the function, or sets the composite's status.
+    /// If the composite's kind is not known, any custom kind may be it.
     fn is_instruction(&self, object: &Object) -> bool {
         let composite = self.composition.body.lookup(&["spec", "compositeTypeRef", "kind"]).text();
         object.gvk().is_none_or(|gvk| {
             gvk.group.ends_with(".fn.crossplane.io")
                 || gvk.group.ends_with("krm.kcl.dev")
-                || composite.is_none_or(|kind| kind == gvk.kind)
+                || composite.map_or(gvk.group.contains('.'), |kind| kind == gvk.kind)
         })
     }
 }

@@ -4,8 +4,6 @@ mod annotations;
 mod cluster;
 mod durations;
 mod expressions;
-#[cfg(test)]
-mod reference_tests;
 mod references;
 #[cfg(test)]
 mod tests;

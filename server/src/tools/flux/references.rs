@@ -19,8 +19,8 @@ const CHECKED_KINDS: [(&str, &str); 6] = [
 
 pub fn prerequisites(object: &Object, document: &mut DocumentSummary) -> Vec<Prerequisite> {
     // A template may print any item under a condition of its own.
-    if document.view.document.source.contains("{{")
-        && object.body.all_at(&["spec", "dependsOn"]).iter().any(|list| list.has_unknown())
+    if object.body.all_at(&["spec", "dependsOn"]).iter().any(|list| list.has_unknown())
+        && document.view.document.source.contains("{{")
     {
         return Vec::new();
     }

@@ -17,8 +17,6 @@ use crate::tools::kubernetes::pods;
 
 pub const WEIGHT_KEY: &str = "helm.sh/hook-weight";
 const ORDERING_KEYS: [&str; 3] = [HOOK_KEY, "argocd.argoproj.io/hook", "argocd.argoproj.io/sync-wave"];
-/// A template that has one of these words may print other objects on a first install than later.
-const SIGNS_OF_STATE: [&str; 4] = ["lookup", "IsInstall", "IsUpgrade", "Revision"];
 
 /// This holds what a chart's helpers and values say about its templates.
 #[derive(Default)]
@@ -68,6 +66,7 @@ impl ChartFacts {
 
 impl<'a> Annotations<'a> {
     pub fn of(object: &'a Object, document: &DocumentSummary) -> Self {
+        let Some(chart) = ChartFacts::of(document) else { return Self { object, hides_none: false } };
         let source = &document.view.document.source;
         let written = object.body.all_at(&["metadata"]).first().map(|metadata| {
             let rest = &source[metadata.span.start..];
@@ -80,15 +79,10 @@ impl<'a> Annotations<'a> {
         let calls_helper = written
             .and_then(|text| text.split_once("annotations"))
             .is_some_and(|(_, rest)| has_word(rest, "include") || has_word(rest, "template"));
-        let hides_none = ChartFacts::of(document).is_some_and(|chart| {
-            let may_come_from_helper = chart.helpers_may_order
-                && (calls_helper
-                    || written.is_some_and(|text| {
-                        text.contains("include") && text.to_lowercase().contains("hook")
-                    }));
-            !chart.values_may_order && !may_come_from_helper
-        });
-        Self { object, hides_none }
+        let names_hook = |text: &str| text.contains("include") && text.to_lowercase().contains("hook");
+        let may_come_from_helper =
+            chart.helpers_may_order && (calls_helper || written.is_some_and(names_hook));
+        Self { object, hides_none: !chart.values_may_order && !may_come_from_helper }
     }
 
     /// Returns the value, which is empty if the annotation is not set. Returns `None` if that is not known.
@@ -124,9 +118,7 @@ pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
     if !may_be_needed && !pods::has_pods(object) {
         return None;
     }
-    if document.text.contains("/*")
-        && document.template().is_comment(document.view.span_in_file(object.kind_span).start)
-    {
+    if document.template().is_comment(document.view.span_in_file(object.kind_span).start) {
         return None;
     }
     let (chart, annotations) = (ChartFacts::of(document), Annotations::of(object, document));
@@ -147,7 +139,7 @@ pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
     if starts_pods(object) {
         staging.needs = needs(object, chart.as_deref(), document);
     }
-    let depends_on_state = chart.is_some() && SIGNS_OF_STATE.iter().any(|word| has_word(document.text, word));
+    let depends_on_state = chart.is_some() && document.template().reads_state;
     if depends_on_state {
         staging.guards.push(Guard { condition: format!("{:?}", object.kind_span), is_on_by_default: false });
         staging.needs.clear();
@@ -249,9 +241,6 @@ impl TemplateSpelling<'_> {
 
     /// A subchart may be turned off, and has values of its own, so each chart counts as a condition.
     fn guards(&self, span: Span) -> Vec<Guard> {
-        if self.chart.is_none() && !self.document.text.contains("{{") {
-            return Vec::new();
-        }
         let offset = self.document.view.span_in_file(span).start;
         let conditions = self.document.template().conditions_at(offset, &self.document.context.file.name());
         let guard = |condition: String| Guard {

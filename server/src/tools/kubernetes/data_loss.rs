@@ -142,7 +142,7 @@ pub fn of_new_address(edit: &ItemEdit, is_deleted: bool) -> Option<(Span, String
     } else {
         let tool = tool_name(edit.change.syncer.filter(|_| is_deleted)?);
         (
-            format!("This takes the place of the {old_title}, which {tool} then deletes"),
+            format!("The edit adds this and removes the {old_title}, which {tool} then deletes"),
             loses_data_when_replaced(before, after)?,
         )
     };

@@ -61,6 +61,8 @@ fn quantity(text: &str) -> Option<f64> {
 
 fn scalar(node: &Node) -> Option<&str> {
     match &node.value {
+        // SOPS encrypts the same value differently each time.
+        Value::Str(text) if text.starts_with("ENC[") => None,
         Value::Str(text) => Some(text),
         Value::Number(decimal) => Some(decimal),
         Value::Bool(flag) => Some(if *flag { "true" } else { "false" }),

@@ -89,7 +89,11 @@ fn is_updated_in_place(edit: &ItemEdit, before: &Object, after: &Object, tool: D
     let was_hook = before.annotations().any(|entry| entry.key.ends_with("/hook"));
     let is_recreated =
         tool == DeploymentKind::ArgoCdApplication && after.kind_name().ends_with("RoleBinding");
+    // Such a chart may be meant for Argo CD, and a hook of Helm's would be the wrong advice.
+    let has_other_tool = tool == DeploymentKind::Chart
+        && after.annotations().any(|entry| entry.key.starts_with("argocd.argoproj.io/"));
     !(may_take_change
+        || has_other_tool
         || is_recreated
         || may_hide_setting
         || was_hook

@@ -24,6 +24,8 @@ pub struct Surroundings {
     pub may_pass_on_retention: bool,
     /// A parent that cannot be seen may have aliases or `protect`.
     pub may_pass_on_guards: bool,
+    /// A transform of the whole stack may add aliases or `protect`.
+    pub guards_all: bool,
     pub has_rendering_provider: bool,
     pub renders_by_default: bool,
 }
@@ -79,7 +81,7 @@ impl Inheritance {
             }
             None => options,
         };
-        let options = if has_hidden_parent && around.may_pass_on_guards {
+        let options = if around.guards_all || (has_hidden_parent && around.may_pass_on_guards) {
             with_default(&options, PROTECT, Value::Unknown)
         } else {
             options

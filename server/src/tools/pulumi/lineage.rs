@@ -12,7 +12,9 @@ pub const RESOURCE_PREFIX: &str = "resourcePrefix";
 /// `source` is the text of the program that declares the resource.
 pub fn of(item: &Item, source: &str) -> Lineage {
     let option = |name| item.options().map_or(Lookup::Unknown, |options| options.lookup(&[name]));
-    let spelled = |field| item.values().lookup(&["metadata", field]).node()?.spelling();
+    let spelled = |field| {
+        item.values().lookup(&["metadata", field]).node()?.spelling().filter(|text| !may_be_unset(text))
+    };
     let mut digest = DefaultHasher::new();
     for node in item.options().into_iter().chain([item.values()]) {
         add_to_digest(node, &mut digest);
@@ -36,6 +38,12 @@ pub fn of(item: &Item, source: &str) -> Lineage {
         child_naming: child_naming(item),
         digest: ValueId::of(digest.finish()),
     }
+}
+
+/// Tells whether an expression is a setting that is read without a default, as `config.get("name")` is.
+fn may_be_unset(spelling: &str) -> bool {
+    let is_only_a_key = |rest: &str| rest.strip_suffix('"').is_some_and(|key| !key.contains('"'));
+    spelling.to_lowercase().rsplit_once(".get\"").is_some_and(|(_, rest)| is_only_a_key(rest))
 }
 
 fn link(option: Lookup) -> ResourceLink {

@@ -12,7 +12,15 @@ impl Ecosystem {
         let has = |names: &[&str]| names.iter().any(|name| files.sources.is_file(&folder.join(name)));
         match self {
             Self::Node => has(&[node::MANIFEST]),
-            Self::Python => has(&[python::PYPROJECT, python::REQUIREMENTS, python::PIPFILE, python::SETUP]),
+            Self::Python => {
+                // Any module may be called `setup.py`.
+                let is_package = || {
+                    files
+                        .text(&folder.join(python::SETUP))
+                        .is_some_and(|text| text.contains("setuptools") || text.contains("distutils"))
+                };
+                has(&[python::PYPROJECT, python::REQUIREMENTS, python::PIPFILE]) || is_package()
+            }
             Self::Go => has(&[go::MODULE]),
             Self::Dotnet => !dotnet::project_files(files, folder).is_empty(),
             Self::Java => has(&[maven::POM]) || has(&gradle::SCRIPTS),

@@ -144,6 +144,13 @@ fn nothing_is_borrowed_from_another_project() {
 }
 
 #[test]
+fn only_a_setup_script_that_builds_a_package_ends_the_search() {
+    let pinned = ("requirements.txt", "pulumi-kubernetes==4.1.0");
+    expect("app/a.py", &[pinned, ("app/setup.py", "def setup(): pass")], "4.1.0 from requirements.txt");
+    expect("app/a.py", &[pinned, ("app/setup.py", "from setuptools import setup")], NOTHING);
+}
+
+#[test]
 fn a_manifest_follows_its_pulumi_project() {
     let requirements = ("requirements.txt", "pulumi-kubernetes==4.2.0");
     for (project, expected) in [

@@ -147,3 +147,11 @@ fn a_service_cannot_become_headless_but_may_pin_its_address() {
     service.edit("{type", "{«clusterIP»: None, type").finds(IMMUTABLE).has_no_fix();
     service.edit("{type", "{clusterIP: 10.0.0.9, type").is_silent();
 }
+
+#[test]
+fn ciphertext_and_another_tools_chart_are_silent() {
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ntype: ENC[AES256_GCM,data:one]\n";
+    synced(FLUX, secret).edit("data:one", "data:two").is_silent();
+    let job = JOB.replace("migrate", "migrate\n  annotations: {argocd.argoproj.io/sync-wave: '1'}");
+    chart(&job).edit("shop:1", "shop:2").is_silent();
+}

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::sdk::{Sdk, token_in};
-use super::transform_trust::may_change_settings;
+use super::transform_trust::{may_add_guards, may_change_settings};
 use crate::source::{FileId, FileQuery, NameScan, Sources};
 use crate::syntax::program::{ExprKind, MapItem, Modules, PlacedExpr, Site, Unit};
 use crate::text::{Span, camel_case, words};
@@ -58,6 +58,7 @@ pub fn of_project(modules: &Modules, own: Unit, sdk: &dyn Sdk) -> Surroundings {
         may_pass_on_transforms: anywhere("passes on transforms", |found| found.may_pass_on_transforms),
         may_pass_on_retention: anywhere("passes on retention", |found| found.may_pass_on_retention),
         may_pass_on_guards: anywhere("passes on guards", |found| found.may_pass_on_guards),
+        guards_all: anywhere("guards all", |found| found.guards_all),
         has_rendering_provider: anywhere("has a rendering provider", |found| found.has_rendering_provider),
         renders_by_default: renders_by_default(modules),
     }
@@ -95,6 +96,7 @@ fn of_file(modules: &Modules, own: Unit, sdk: &dyn Sdk) -> Surroundings {
                 || (is_transform && own.source[site.placed.span()].contains("StackOptions"));
             if is_for_stack {
                 found.transforms_all |= may_change_settings(modules, own, value);
+                found.guards_all |= may_add_guards(modules, own, value);
             } else if is_transform && may_reach_a_component() {
                 found.may_pass_on_transforms |= may_change_settings(modules, own, value);
             } else if option == RETAIN_ON_DELETE {

@@ -5,6 +5,7 @@ use crate::model::{Node, Value};
 use crate::syntax::program::{Modules, Unit, words_reached_from};
 use crate::text::{Span, camel_case};
 use crate::tools::pulumi::inheritance::TRANSFORMS;
+use crate::tools::pulumi::keys::{ALIASES, PROTECT};
 
 /// The inputs and options that findings rest on, in lower case and without underscores.
 const SETTINGS: [&str; 15] = [
@@ -25,7 +26,7 @@ const SETTINGS: [&str; 15] = [
     "waitforjobs",
 ];
 const WRITE_ONLY_ENDINGS: [&str; 3] = ["Wo", "WoVersion", "WoRevision"];
-/// The inputs and options that ordinary transforms change. No finding rests on them.
+/// The inputs and options that ordinary transforms change. No finding about a wait rests on them.
 const HARMLESS: [&str; 8] = [
     "additionalsecretoutputs",
     "aliases",
@@ -54,4 +55,9 @@ pub fn may_change_settings(modules: &Modules, own: Unit, transform: Span) -> boo
     let plain: Vec<_> = words.iter().map(|word| word.replace('_', "").to_lowercase()).collect();
     let names_any = |list: &[&str]| plain.iter().any(|word| list.contains(&word.as_str()));
     names_any(&SETTINGS) || words.iter().any(is_write_only) || !names_any(&HARMLESS)
+}
+
+pub fn may_add_guards(modules: &Modules, own: Unit, transform: Span) -> bool {
+    let is_guard = |word: &&str| [ALIASES, PROTECT].iter().any(|guard| word.eq_ignore_ascii_case(guard));
+    words_reached_from(modules, own, transform).is_none_or(|words| words.iter().any(is_guard))
 }

@@ -48,6 +48,11 @@ fn a_rename_that_pulumi_may_know_of_is_silent() {
     for options in ["{retainOnDelete: true}", "{protect: true}"] {
         renamed.with("}});", &format!("}}}}, {options});")).is_silent();
     }
+    let transform =
+        "pulumi.runtime.registerStackTransformation(a => ({opts: {aliases: [{name: 'ns'}]}}));\nconst ns";
+    renamed.with("const ns", transform).is_silent();
+    let optional = "const name = new pulumi.Config().get('name');\nconst ns";
+    renamed.with("Namespace(", "Secret(").with("'billing'", "name").with("const ns", optional).is_silent();
     renamed.with("Namespace(", "NamespacePatch(").is_silent();
     renamed.with("Namespace(", "Secret(").with("name: 'billing'", "").is_silent();
     renamed.edit("'shop'", "logicalName()").is_silent();
