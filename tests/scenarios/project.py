@@ -39,6 +39,7 @@ class Project:
             (folder / "iac-ls.toml").write_text(f'[versions]\npulumi-kubernetes = "{run.release}"\n')
         (folder / ".gitignore").write_text("\n".join(GENERATED))
         self.git("init")
+        self.git("commit", "--allow-empty", "--message", "Nothing is deployed yet")
 
     def deploys(self) -> Iterator[Deploy]:
         """Pauses at each `deploy` step. What was deployed is then committed, as the base of the next edit."""
