@@ -1,9 +1,9 @@
-//! Checks the names by which a template's resources are tracked, and that each has its own function's annotations.
+//! Checks the names by which a step's resources are tracked, and that each has its own function's annotations.
 
 use std::collections::HashMap;
 
 use super::functions::{GO_TEMPLATING, KCL, TemplateFunction};
-use super::pipeline::{Function, Pipeline, Resource, Written};
+use super::pipeline::{Function, Pipeline, Resource, Step, Written};
 use crate::analysis::{Context, Document, Finding, Fix, Language, Severity};
 use crate::model::{Edit, Node, Str};
 use crate::rules::{annotation_no_effect, annotation_value};
@@ -17,6 +17,9 @@ pub fn check(document: &Document, context: &Context, findings: &mut Vec<Finding>
     }
     for pipeline in Pipeline::all(document, context) {
         for step in &pipeline.steps {
+            if matches!(step.function, Function::Patches) {
+                check_bases(step, &document.source, findings);
+            }
             let Function::Template(function, source) = step.function else { continue };
             let mut named = HashMap::new();
             for resource in &step.resources {
@@ -126,6 +129,34 @@ fn duplicate(
     are_printed_together.then(|| {
         shared_name(name, places, &format!("the earlier {} is never created", earlier.object.kind_name()))
     })
+}
+
+/// Checks the `resources` of function-patch-and-transform. No fix names one, since a new name replaces a live resource.
+fn check_bases(step: &Step, source: &str, findings: &mut Vec<Finding>) {
+    // A required patch, a template or a fork's `condition` may leave one of two resources out.
+    let may_choose =
+        ["Required", "{{", "condition:"].iter().any(|sign| source[step.node.span].contains(sign));
+    let mut named = HashMap::new();
+    for resource in &step.resources {
+        let Written::AsBase(template) = resource.written else { continue };
+        let (name, object) = (template.node.lookup(&["name"]), &resource.object);
+        if template.is_native {
+            continue;
+        }
+        if name.is_unset() {
+            let message = format!("The resource of this {} has no `name`, so {FAILS}.", object.kind_name());
+            findings
+                .push(annotation_value::RULE.finding(object.kind_span, message).severity(Severity::Error));
+        } else if let Some(name) = name.node().and_then(Node::as_str).filter(|_| !may_choose)
+            && let Some((span, kind)) = named.insert(&**name, (name.contents(), object.kind_name()))
+        {
+            findings.push(shared_name(
+                name,
+                [span, name.contents()],
+                &format!("the earlier {kind} is never created"),
+            ));
+        }
+    }
 }
 
 /// Checks the `items` of a KCL file. Only the annotation shows that they are meant for the function.

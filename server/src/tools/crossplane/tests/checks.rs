@@ -9,7 +9,9 @@ const HEAD: &str = "apiVersion: apiextensions.crossplane.io/v1\nkind: Compositio
 /// A Composition whose one resource has these lines as the first item of `list`.
 fn composed(base: &str, list: &str, lines: &str) -> Fixture {
     let step = "  mode: Pipeline\n  pipeline:\n  - input:\n      apiVersion: pt.fn.crossplane.io/v1beta1\n      kind: Resources\n";
-    let before = format!("{HEAD}{step}      resources:\n      - base: {base}\n        {list}:\n        - ");
+    let before = format!(
+        "{HEAD}{step}      resources:\n      - name: a\n        base: {base}\n        {list}:\n        - "
+    );
     Fixture::framed("a.yaml", (before, "          ", "\n".to_owned()), lines)
 }
 

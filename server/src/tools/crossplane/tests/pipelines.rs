@@ -170,6 +170,23 @@ fn each_resource_needs_a_name_of_its_own() {
 }
 
 #[test]
+fn each_base_needs_a_name_of_its_own() {
+    const RULE: &str = "annotation-value";
+    let bases = |lines: &str| {
+        step("apiVersion: pt.fn.crossplane.io/v1beta1\n      resources:", "      ", lines, AUTO)
+    };
+    let base = "base: {apiVersion: example.com/v1, kind: Queue}";
+    bases(&format!("- {}", base.replace("Queue", "«Queue»"))).finds(RULE).at(Severity::Error).has_no_fix();
+    bases(&format!("- name: a\n  {base}\n- name: «a»\n  {base}")).finds(RULE).says("earlier Queue");
+    let required = "patches: [{fromFieldPath: spec.a, policy: {fromFieldPath: Required}}]";
+    for later in
+        [format!("name: b\n  {base}"), "name: a".to_owned(), format!("name: a\n  {base}\n  {required}")]
+    {
+        bases(&format!("- name: a\n  {base}\n- {later}")).is_clean();
+    }
+}
+
+#[test]
 fn a_remote_source_is_said_to_be_unread() {
     step("apiVersion: krm.kcl.dev/v1alpha1\n      spec:", "        ", "source: «oci://example.com/shop»", "")
         .finds("unreadable-file")
