@@ -17,6 +17,14 @@ const CHECKED_KINDS: [(&str, &str); 6] = [
     ("Kustomization", "kustomize.toolkit.fluxcd.io/v1"),
 ];
 
+/// These operators' kinds are often checked too. Each is in a namespace.
+const CHECKED_CUSTOM_KINDS: [(&str, &str); 4] = [
+    ("ceph.rook.io", "CephCluster"),
+    ("cert-manager.io", "Certificate"),
+    ("external-secrets.io", "ExternalSecret"),
+    ("postgresql.cnpg.io", "Cluster"),
+];
+
 pub fn prerequisites(object: &Object, document: &mut DocumentSummary) -> Vec<Prerequisite> {
     // A template may print any item under a condition of its own.
     if object.body.all_at(&["spec", "dependsOn"]).iter().any(|list| list.has_unknown())
@@ -82,18 +90,17 @@ fn unreachable(check: &Node, kustomization: &Object) -> Option<Finding> {
     if name.contains('*') {
         return report(name.contents(), "Flux takes no wildcard in a name".to_owned());
     }
-    let (_, usual) = CHECKED_KINDS.into_iter().find(|(known, _)| *known == &**kind)?;
-    let (meant, written) = (Gvk::new(usual, kind), text("apiVersion"));
-    if let Some((written, gvk)) =
-        written.map(|written| (written, Gvk::new(written, kind))).filter(|(_, gvk)| gvk.group != meant.group)
-    {
-        // Another project may have a kind of the same name.
-        (gvk.is_built_in() || gvk.group.ends_with("fluxcd.io")).then_some(())?;
-        let fix = Fix::change_to(check.lookup(&["apiVersion"]).node()?, usual);
-        return Some(
-            report(written.contents(), format!("A {} is in the group {}", &**kind, code(&meant.group)))?
-                .advise(Some(fix.into())),
-        );
+    let written = text("apiVersion").map(|written| (written, Gvk::new(written, kind)));
+    if !written.as_ref().is_some_and(|(_, gvk)| CHECKED_CUSTOM_KINDS.contains(&gvk.id())) {
+        let (_, usual) = CHECKED_KINDS.into_iter().find(|(known, _)| *known == &**kind)?;
+        let meant = Gvk::new(usual, kind);
+        if let Some((written, gvk)) = written.filter(|(_, gvk)| gvk.group != meant.group) {
+            // Another project may have a kind of the same name.
+            (gvk.is_built_in() || gvk.group.ends_with("fluxcd.io")).then_some(())?;
+            let fix = Fix::change_to(check.lookup(&["apiVersion"]).node()?, usual);
+            let reason = format!("A {} is in the group {}", &**kind, code(&meant.group));
+            return Some(report(written.contents(), reason)?.advise(Some(fix.into())));
+        }
     }
     check.lookup(&["namespace"]).is_unset().then_some(())?;
     let target = kustomization.body.lookup(&["spec", "targetNamespace"]).text();

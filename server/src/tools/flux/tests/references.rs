@@ -87,6 +87,8 @@ fn a_health_check_must_name_one_object() {
     check("{apiVersion: «v1», kind: Deployment, name: a, namespace: a}")
         .finds(RULE)
         .becomes("{apiVersion: apps/v1, kind: Deployment, name: a, namespace: a}");
+    check("{apiVersion: ceph.rook.io/v1, kind: CephCluster, name: «a»}").finds(RULE).says("no default");
+    check("{apiVersion: example.com/v1, kind: Cluster, name: a}").is_clean();
     check("{apiVersion: apps.kruise.io/v1beta1, kind: StatefulSet, name: a, namespace: a}").is_clean();
     check("{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, name: a}").is_clean();
     Fixture::named(
