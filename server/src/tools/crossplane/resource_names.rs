@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::composition::Template;
 use super::functions::{GO_TEMPLATING, KCL, TemplateFunction};
 use super::pipeline::{Function, Pipeline, Resource, Step, Written};
 use crate::analysis::{Context, Document, Finding, Fix, Language, Severity};
@@ -133,22 +134,27 @@ fn duplicate(
 
 /// Checks the `resources` of function-patch-and-transform. No fix names one, since a new name replaces a live resource.
 fn check_bases(step: &Step, source: &str, findings: &mut Vec<Finding>) {
-    // A required patch, a template or a fork's `condition` may leave one of two resources out.
-    let may_choose =
-        ["Required", "{{", "condition:"].iter().any(|sign| source[step.node.span].contains(sign));
+    let sets = step.node.all_at(&["input", "patchSets"]);
+    let has_required = |node: &Node| source[node.span].contains("Required");
+    // A template, a fork's `condition` or a required patch on the later resource may leave one of the two out.
+    let may_choose = |earlier: &Node, later: &Node| {
+        source.get(earlier.span.start..later.span.end).is_none_or(|both| both.contains("{{"))
+            || !later.lookup(&["condition"]).is_unset()
+            || has_required(later)
+            || (source[later.span].contains("patchSetName") && sets.iter().any(|set| has_required(set)))
+    };
     let mut named = HashMap::new();
     for resource in &step.resources {
-        let Written::AsBase(template) = resource.written else { continue };
-        let (name, object) = (template.node.lookup(&["name"]), &resource.object);
-        if template.is_native {
-            continue;
-        }
+        let Written::AsBase(Template { node, is_native: false, .. }) = resource.written else { continue };
+        let (name, object) = (node.lookup(&["name"]), &resource.object);
         if name.is_unset() {
             let message = format!("The resource of this {} has no `name`, so {FAILS}.", object.kind_name());
             findings
                 .push(annotation_value::RULE.finding(object.kind_span, message).severity(Severity::Error));
-        } else if let Some(name) = name.node().and_then(Node::as_str).filter(|_| !may_choose)
-            && let Some((span, kind)) = named.insert(&**name, (name.contents(), object.kind_name()))
+        } else if let Some(name) = name.node().and_then(Node::as_str)
+            && let Some((earlier, span, kind)) =
+                named.insert(&**name, (node, name.contents(), object.kind_name()))
+            && !may_choose(earlier, node)
         {
             findings.push(shared_name(
                 name,

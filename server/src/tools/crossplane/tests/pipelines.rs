@@ -179,6 +179,7 @@ fn each_base_needs_a_name_of_its_own() {
     bases(&format!("- {}", base.replace("Queue", "«Queue»"))).finds(RULE).at(Severity::Error).has_no_fix();
     bases(&format!("- name: a\n  {base}\n- name: «a»\n  {base}")).finds(RULE).says("earlier Queue");
     let required = "patches: [{fromFieldPath: spec.a, policy: {fromFieldPath: Required}}]";
+    bases(&format!("- name: a\n  {base}\n  {required}\n- name: «a»\n  {base}")).finds(RULE);
     for later in
         [format!("name: b\n  {base}"), "name: a".to_owned(), format!("name: a\n  {base}\n  {required}")]
     {
