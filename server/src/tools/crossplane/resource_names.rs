@@ -72,7 +72,8 @@ fn unnamed(pipeline: &Pipeline, source: &Str, resource: &Resource) -> Option<Fin
     let (Written::Inline { index, .. }, object) = (resource.written, &resource.object) else { return None };
     let (key, inner) = (GO_TEMPLATING.name_key(), &pipeline.embedded(index).document);
     let has_near_miss = object.annotations().any(|entry| GO_TEMPLATING.is_misspelt(&entry.key));
-    let may_be_fragment = source.contains("define ") || source.contains("/*") || !inner.errors.is_empty();
+    let may_be_fragment =
+        source.contains("define ") || is_cut_by_comment(&inner.source) || !inner.errors.is_empty();
     if !object.annotation(key).is_unset() || has_near_miss || may_be_fragment {
         return None;
     }
@@ -90,6 +91,12 @@ fn unnamed(pipeline: &Pipeline, source: &Str, resource: &Resource) -> Option<Fin
     let finding =
         annotation_value::RULE.finding(object.kind_span, message).severity(Severity::Error).fix(fix);
     Some(Finding { held_within: Some(object.extent), ..finding })
+}
+
+/// A `---` inside a template's comment ends no document, so the resource may go on beyond this text.
+fn is_cut_by_comment(text: &str) -> bool {
+    let starts_inside = text.find("*/").is_some_and(|end| !text[..end].contains("/*"));
+    starts_inside || text.rfind("/*") > text.rfind("*/")
 }
 
 fn duplicate(

@@ -159,6 +159,8 @@ fn each_resource_needs_a_name_of_its_own() {
     let map = plain(MAP);
     go(MAP, AUTO).finds(RULE).at(Severity::Error).becomes(&named(&map, "\"configmap\""));
     go(&format!("{{{{ range .a }}}}\n---\n{MAP}\n{{{{ end }}}}"), AUTO).finds(RULE).has_no_fix();
+    go(&format!("{{{{/* A note. */}}}}\n{MAP}"), AUTO).finds(RULE);
+    go(&named(&format!("{map}\n{{{{/*\n---\n*/}}}}"), "a"), AUTO).is_clean();
     go(&format!("{}\n---\n{}", named(&map, "a"), named(&map, "«a»")), AUTO).finds(RULE).says("never created");
     go(&format!("{{{{ if .a }}}}\n{0}\n{{{{ else }}}}\n---\n{0}\n{{{{ end }}}}", named(&map, "a")), AUTO)
         .is_clean();
