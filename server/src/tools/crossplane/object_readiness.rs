@@ -36,7 +36,7 @@ static SETTINGS: &[SettingHelp] = &[
     SettingHelp {
         key: QUERY,
         help: "A CEL expression about `object`, for `DeriveFromCelQuery`.",
-        value: SettingValue::PartOfWait,
+        value: SettingValue::Free,
     },
 ];
 

@@ -21,7 +21,7 @@ const READY: CelGrammar = CelGrammar {
 };
 
 const fn expression(key: &'static str, help: &'static str) -> SettingHelp {
-    SettingHelp { key, help, value: SettingValue::PartOfWait }
+    SettingHelp { key, help, value: SettingValue::Free }
 }
 
 static HEALTH_CHECK: &[SettingHelp] = &[
