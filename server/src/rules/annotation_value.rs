@@ -21,6 +21,7 @@ pub static RULE: Rule = Rule {
 | `crossplane.io/poll-interval` | a Go duration above zero |
 | `ready`, for function-go-templating and function-kcl | exactly `True`, `False` or `Unspecified` |
 | their `composition-resource-name` | a name that no other resource of the step has; a Go template must give one |
+| a resource's `name` in function-patch-and-transform | a name that no other base of the step has |
 
 The annotations of Helm, Argo CD and Flux each take their own words or numbers. A wrong hook name is an error if it keeps
 the object from being deployed. A word that a newer Argo CD may know is only an info.
