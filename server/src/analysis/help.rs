@@ -156,7 +156,7 @@ pub struct SettingHelp {
 /// `SettingValue` says what can be suggested for a setting.
 #[derive(Clone, Copy)]
 pub enum SettingValue {
-    /// No list opens after the key, so that Enter starts the next line. A CEL expression often stands there.
+    /// No list opens after the key, so that Enter starts the next line, where a CEL expression often stands.
     Free,
     Choices(&'static [Choice]),
     /// The value is a list of these choices.

@@ -91,7 +91,7 @@ fn selected<'a>(service: LiveObject<'a>, snapshot: &Snapshot<'a>) -> impl Iterat
 /// Tells whether a Service that needs no address selects none of the pods, where pods were given.
 pub fn selects_no_pod<'a>(service: LiveObject<'a>, snapshot: &Snapshot<'a>) -> bool {
     !lacks_address(service)
-        && snapshot.of_kind("Pod", service.namespace()).next().is_some()
+        && snapshot.has_pods(service.namespace())
         && selected(service, snapshot).next().is_none()
 }
 
@@ -156,8 +156,7 @@ fn in_workload<'a>(
         _ => trail.note(workload, format!("of {wanted} pods, {new} are new and {ready} are ready")),
     }
     let owned = snapshot.owned_by(workload);
-    if owned.is_empty() && switch.is_none() && snapshot.of_kind("Pod", workload.namespace()).next().is_none()
-    {
+    if owned.is_empty() && switch.is_none() && !snapshot.has_pods(workload.namespace()) {
         trail.suggest(workload.namespace(), &["all,persistentvolumeclaims,events"]);
     }
     // The pods of one workload nearly always share their trouble, so the newest stands for all.
@@ -200,7 +199,7 @@ fn in_network<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut T
         return Vec::new();
     }
     let pod = selected(object, snapshot).next();
-    if snapshot.of_kind("Pod", object.namespace()).next().is_none() {
+    if !snapshot.has_pods(object.namespace()) {
         trail.state = State::Unknown;
         trail.note(object, "no pod was given");
         trail.suggest(object.namespace(), &["services,pods"]);

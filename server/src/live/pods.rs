@@ -92,7 +92,7 @@ fn in_needs<'a>(pod: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trail)
     });
     for Need { kind, name, keys } in needs(pod) {
         let title = format!("the {kind} {}", code(&name));
-        match snapshot.of_kind(kind, pod.namespace()).find(|one| one.name() == name) {
+        match snapshot.find(kind, pod.namespace(), &name) {
             Some(claim) if kind == pods::CLAIM => claims.push(claim),
             Some(holder) => {
                 let lacks = |key: &&String| {

@@ -100,7 +100,11 @@ impl<'a> Snapshot<'a> {
         visible(self.by_kind.get(kind), namespace)
     }
 
-    pub fn find(&self, kind: &'a str, namespace: Option<&'a str>, name: &'a str) -> Option<LiveObject<'a>> {
+    pub fn has_pods(&self, namespace: Option<&'a str>) -> bool {
+        self.of_kind("Pod", namespace).next().is_some()
+    }
+
+    pub fn find(&self, kind: &str, namespace: Option<&'a str>, name: &str) -> Option<LiveObject<'a>> {
         visible(self.by_name.get(&(kind, name)), namespace).next()
     }
 

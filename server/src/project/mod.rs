@@ -35,7 +35,7 @@ pub use order::{Cause, Dependency, Order, Pitfall, Step};
 pub use overlay::{ImageEdit, Overlay};
 pub use place::{Place, PlaceId};
 pub use prerequisites::Prerequisites;
-pub use relations::Relations;
+pub use relations::{Relations, is_in_every_namespace};
 pub use renaming::Renaming;
 pub use staging::{Guard, Phase, Stage, StagedNeed, Staging, WrittenName};
 pub use summary::{

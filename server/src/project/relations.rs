@@ -18,6 +18,11 @@ pub struct Relations<'a> {
     patched: HashSet<Name>,
 }
 
+/// Kubernetes gives every namespace a ServiceAccount and a ConfigMap of these names.
+pub fn is_in_every_namespace(name: &str) -> bool {
+    matches!(name, "default" | "kube-root-ca.crt")
+}
+
 impl<'a> Relations<'a> {
     /// Returns each way to see a deployment: as it is written, and with each call's instances in the place of the
     /// declarations in its function. There is none unless some object is known to be applied as it is written.
@@ -103,8 +108,9 @@ impl<'a> Relations<'a> {
 
     /// Tells whether an object with this name may be there without the declaration `object`.
     pub fn may_exist_already(&self, object: &DeployedObject, name: &Name) -> bool {
-        let is_in_every_namespace = matches!(name.known(), Some("default" | "kube-root-ca.crt"));
-        is_in_every_namespace || object.facts.links.may_exist || self.is_mentioned(name)
+        name.known().is_some_and(is_in_every_namespace)
+            || object.facts.links.may_exist
+            || self.is_mentioned(name)
     }
 
     /// Tells whether a patch may add keys to the Secret or the ConfigMap with this name.

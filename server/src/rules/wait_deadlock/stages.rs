@@ -7,6 +7,7 @@ use super::rule::RULE;
 use crate::analysis::{AnnotationFix, Context, DeploymentFinding};
 use crate::project::{
     DeployedObject, Deployment, DeploymentKind, Guard, Name, Phase, Role, Stage, StagedNeed, Staging,
+    is_in_every_namespace,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,7 +105,7 @@ impl<'a> Stages<'a> {
     }
 
     fn late_need(&self, workload: Staged<'a>, need: &StagedNeed) -> Option<DeploymentFinding> {
-        if matches!(&*need.name.0, "default" | "kube-root-ca.crt") {
+        if is_in_every_namespace(&need.name.0) {
             return None;
         }
         let all = self.by_kind.get(need.kind)?.iter().copied();

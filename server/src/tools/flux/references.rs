@@ -91,16 +91,19 @@ fn unreachable(check: &Node, kustomization: &Object) -> Option<Finding> {
         return report(name.contents(), "Flux takes no wildcard in a name".to_owned());
     }
     let written = text("apiVersion").map(|written| (written, Gvk::new(written, kind)));
-    if !written.as_ref().is_some_and(|(_, gvk)| CHECKED_CUSTOM_KINDS.contains(&gvk.id())) {
-        let (_, usual) = CHECKED_KINDS.into_iter().find(|(known, _)| *known == &**kind)?;
-        let meant = Gvk::new(usual, kind);
-        if let Some((written, gvk)) = written.filter(|(_, gvk)| gvk.group != meant.group) {
-            // Another project may have a kind of the same name.
-            (gvk.is_built_in() || gvk.group.ends_with("fluxcd.io")).then_some(())?;
-            let fix = Fix::change_to(check.lookup(&["apiVersion"]).node()?, usual);
-            let reason = format!("A {} is in the group {}", &**kind, code(&meant.group));
-            return Some(report(written.contents(), reason)?.advise(Some(fix.into())));
-        }
+    let usual = CHECKED_KINDS.into_iter().find(|(known, _)| *known == &**kind).map(|(_, usual)| usual);
+    if usual.is_none() && !written.as_ref().is_some_and(|(_, gvk)| CHECKED_CUSTOM_KINDS.contains(&gvk.id())) {
+        return None;
+    }
+    if let Some(((written, gvk), usual)) = written.zip(usual)
+        && let meant = Gvk::new(usual, kind)
+        && gvk.group != meant.group
+    {
+        // Another project may have a kind of the same name.
+        (gvk.is_built_in() || gvk.group.ends_with("fluxcd.io")).then_some(())?;
+        let fix = Fix::change_to(check.lookup(&["apiVersion"]).node()?, usual);
+        let reason = format!("A {} is in the group {}", &**kind, code(&meant.group));
+        return Some(report(written.contents(), reason)?.advise(Some(fix.into())));
     }
     check.lookup(&["namespace"]).is_unset().then_some(())?;
     let target = kustomization.body.lookup(&["spec", "targetNamespace"]).text();

@@ -33,7 +33,7 @@ struct ChartFacts {
 pub struct Annotations<'a> {
     object: &'a Object,
     /// A template may add annotations, but nothing in the chart gives it one of those that order.
-    hides_none: bool,
+    shows_every_ordering_key: bool,
 }
 
 impl ChartFacts {
@@ -66,7 +66,11 @@ impl ChartFacts {
 
 impl<'a> Annotations<'a> {
     pub fn of(object: &'a Object, document: &DocumentSummary) -> Self {
-        let Some(chart) = ChartFacts::of(document) else { return Self { object, hides_none: false } };
+        Self::in_chart(object, ChartFacts::of(document).as_deref(), document)
+    }
+
+    fn in_chart(object: &'a Object, chart: Option<&ChartFacts>, document: &DocumentSummary) -> Self {
+        let Some(chart) = chart else { return Self { object, shows_every_ordering_key: false } };
         let source = &document.view.document.source;
         let written = object.body.all_at(&["metadata"]).first().map(|metadata| {
             let rest = &source[metadata.span.start..];
@@ -82,7 +86,7 @@ impl<'a> Annotations<'a> {
         let names_hook = |text: &str| text.contains("include") && text.to_lowercase().contains("hook");
         let may_come_from_helper =
             chart.helpers_may_order && (calls_helper || written.is_some_and(names_hook));
-        Self { object, hides_none: !chart.values_may_order && !may_come_from_helper }
+        Self { object, shows_every_ordering_key: !chart.values_may_order && !may_come_from_helper }
     }
 
     /// Returns the value, which is empty if the annotation is not set. Returns `None` if that is not known.
@@ -91,9 +95,11 @@ impl<'a> Annotations<'a> {
             Lookup::Found(entry) => entry.value.text(),
             Lookup::Absent => Some(""),
             Lookup::Unknown => match self.object.body.all_at(&["metadata", "annotations", key])[..] {
-                [] => self.hides_none.then_some(""),
+                [] => self.shows_every_ordering_key.then_some(""),
                 // The condition around a workload's annotation becomes a guard of its needs.
-                [only] => only.text().filter(|_| self.hides_none && pods::has_pods(self.object)),
+                [only] => {
+                    only.text().filter(|_| self.shows_every_ordering_key && pods::has_pods(self.object))
+                }
                 _ => None,
             },
         }
@@ -121,7 +127,8 @@ pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
     if document.template().is_comment(document.view.span_in_file(object.kind_span).start) {
         return None;
     }
-    let (chart, annotations) = (ChartFacts::of(document), Annotations::of(object, document));
+    let chart = ChartFacts::of(document);
+    let annotations = Annotations::in_chart(object, chart.as_deref(), document);
     let spelling = TemplateSpelling { chart: chart.as_deref(), document };
     let metadata = |field| object.body.lookup(&["metadata", field]);
     let namespace = match metadata("namespace") {
@@ -141,6 +148,7 @@ pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
     }
     let depends_on_state = chart.is_some() && document.template().reads_state;
     if depends_on_state {
+        // No other object has this guard, so none counts on this one being printed.
         staging.guards.push(Guard { condition: format!("{:?}", object.kind_span), is_on_by_default: false });
         staging.needs.clear();
     }
