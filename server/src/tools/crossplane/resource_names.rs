@@ -78,18 +78,8 @@ fn unnamed(pipeline: &Pipeline, source: &Str, resource: &Resource) -> Option<Fin
         return None;
     }
     let message = format!("This {} has no `{key}`, so {FAILS}.", object.kind_name());
-    // In a loop, one fixed name would let each resource take the place of the one before.
-    let name = object.kind_name().to_lowercase();
-    let is_free = !source.contains("range")
-        && source.matches(&format!("kind: {}", object.kind_name())).count() == 1
-        && !source.contains(&format!("name: {name}"))
-        && !source.contains(&format!("\"{name}\""));
-    let fix = object
-        .put_annotation(key, &name)
-        .filter(|_| is_free)
-        .map(|edit| Fix::new(format!("Name it `{name}`"), [edit]));
-    let finding =
-        annotation_value::RULE.finding(object.kind_span, message).severity(Severity::Error).fix(fix);
+    // No fix names it: if it is deployed and has only lost this line, another name would delete it.
+    let finding = annotation_value::RULE.finding(object.kind_span, message).severity(Severity::Error);
     Some(Finding { held_within: Some(object.extent), ..finding })
 }
 

@@ -157,7 +157,7 @@ fn the_hover_and_the_hint_name_the_step() {
 fn each_resource_needs_a_name_of_its_own() {
     const RULE: &str = "annotation-value";
     let map = plain(MAP);
-    go(MAP, AUTO).finds(RULE).at(Severity::Error).becomes(&named(&map, "\"configmap\""));
+    go(MAP, AUTO).finds(RULE).at(Severity::Error).has_no_fix();
     go(&format!("{{{{ range .a }}}}\n---\n{MAP}\n{{{{ end }}}}"), AUTO).finds(RULE).has_no_fix();
     go(&format!("{{{{/* A note. */}}}}\n{MAP}"), AUTO).finds(RULE);
     go(&named(&format!("{map}\n{{{{/*\n---\n*/}}}}"), "a"), AUTO).is_clean();
