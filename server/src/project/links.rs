@@ -31,13 +31,15 @@ pub enum Role {
     Claim(Name),
     /// The StorageClass binds a claim only once a pod uses the claim.
     FirstUseClass,
-    /// The object is a Kustomization or a HelmRelease, which Flux applies after these.
+    /// The object is a Kustomization or a HelmRelease, with its dependencies and then its health checks.
     Reconciled(Vec<Prerequisite>),
 }
 
-/// A prerequisite is an item of Flux's `dependsOn`.
+/// A prerequisite is an item of Flux's `dependsOn`, or a health check on one of Flux's own kinds.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Prerequisite {
+    /// Only a health check names a kind. It does not delay the apply, only the readiness.
+    pub checked_kind: Option<&'static str>,
     pub name: String,
     /// This is unset for the namespace of the object that depends on it.
     pub namespace: Name,

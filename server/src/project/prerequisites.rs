@@ -14,11 +14,17 @@ impl<'a> Prerequisites<'a> {
     pub fn of(deployment: &'a Deployment) -> Self {
         let listed = |object: &'a DeployedObject| {
             let Role::Reconciled(prerequisites) = &object.facts.links.role else { return None };
-            let is_patched = object
-                .overlays
-                .iter()
-                .any(|(_, overlay)| overlay.may_patch(&object.facts.gvk.kind, "dependsOn"));
-            Some((object, if is_patched { &[] } else { &prerequisites[..] }))
+            let is_patched = |key| {
+                object.overlays.iter().any(|(_, overlay)| overlay.may_patch(&object.facts.gvk.kind, key))
+            };
+            let kept = if is_patched("dependsOn") {
+                0
+            } else if is_patched("healthChecks") || is_patched("wait") {
+                prerequisites.partition_point(|one| one.checked_kind.is_none())
+            } else {
+                prerequisites.len()
+            };
+            Some((object, &prerequisites[..kept]))
         };
         let objects: Vec<_> = deployment.objects.iter().filter_map(listed).collect();
         let mut by_name = HashMap::<_, Vec<_>>::new();
@@ -40,7 +46,7 @@ impl<'a> Prerequisites<'a> {
     /// Returns the index of the object that is certainly meant.
     pub fn resolved(&self, user: &DeployedObject, wanted: &Prerequisite) -> Option<usize> {
         let is_meant = |one: &DeployedObject| {
-            one.facts.gvk.kind == user.facts.gvk.kind
+            one.facts.gvk.kind == wanted.kind_for(user)
                 && one.facts.namespace.is_certainly(wanted.namespace_for(user))
         };
         self.named(&wanted.name).find(|(_, one)| is_meant(one)).map(|(index, _)| index)
@@ -48,7 +54,7 @@ impl<'a> Prerequisites<'a> {
 
     pub fn may_resolve(&self, user: &DeployedObject, wanted: &Prerequisite) -> bool {
         self.named(&wanted.name).chain(self.named("")).any(|(_, one)| {
-            one.facts.gvk.kind == user.facts.gvk.kind
+            one.facts.gvk.kind == wanted.kind_for(user)
                 && !one.facts.name.is_certainly_not(&Name::Known(wanted.name.clone()))
                 && !one.facts.namespace.is_certainly_not(wanted.namespace_for(user))
         })
@@ -56,6 +62,15 @@ impl<'a> Prerequisites<'a> {
 }
 
 impl Prerequisite {
+    pub fn kind_for<'a>(&self, user: &'a DeployedObject) -> &'a str {
+        self.checked_kind.unwrap_or(&user.facts.gvk.kind)
+    }
+
+    /// Tells whether the object is applied only once this one is ready.
+    pub fn delays_apply(&self) -> bool {
+        self.checked_kind.is_none() && !self.has_own_test
+    }
+
     pub fn namespace_for<'a>(&'a self, user: &'a DeployedObject) -> &'a Name {
         if self.namespace == Name::Unset { &user.facts.namespace } else { &self.namespace }
     }

@@ -1,4 +1,4 @@
-//! Finds a `dependsOn` that names nothing which Flux can find.
+//! Finds a `dependsOn` or a health check that names nothing which Flux can find.
 
 use super::rule::RULE;
 use crate::analysis::{Context, DeploymentFinding};
@@ -23,9 +23,9 @@ fn missing(
     user: &DeployedObject,
     wanted: &Prerequisite,
 ) -> Option<DeploymentFinding> {
-    let (kind, name) = (&user.facts.gvk.kind, code(&wanted.name));
+    let (own_kind, kind, name) = (&user.facts.gvk.kind, wanted.kind_for(user), code(&wanted.name));
     let report = |cause: String, advice: String| {
-        RULE.finding_on(user, wanted.place, format!("{cause}, so this {kind} waits for ever. {advice}."))
+        RULE.finding_on(user, wanted.place, format!("{cause}, so this {own_kind} waits for ever. {advice}."))
     };
     let is_cluster = deployment.kind == DeploymentKind::FluxCluster;
     let is_in_deployment = |place: &Place| all.named(&wanted.name).any(|(_, one)| one.place() == *place);
@@ -36,7 +36,7 @@ fn missing(
         return None;
     }
     let namesakes = || all.named(&wanted.name).map(|(_, one)| one).filter(|one| !std::ptr::eq(*one, user));
-    if let Some(other) = namesakes().find(|one| one.facts.gvk.kind == *kind) {
+    if let Some(other) = namesakes().find(|one| one.facts.gvk.kind == kind) {
         let (namespace, looked_in) =
             (other.facts.namespace.known()?, wanted.namespace_for(user).known().filter(|_| is_cluster)?);
         let cause = format!("Flux looks for {name} in the namespace {}", code(looked_in));
@@ -48,7 +48,9 @@ fn missing(
     let is_all_read = is_cluster && deployment.gaps_that_hide_flux_objects() == 0;
     let is_whole = is_all_read && (deployment.applies_itself() || deployment.flux_objects.is_whole);
     // A repository that is only a part of a cluster may name the Kustomization that applies its own HelmRelease.
-    if let Some(other) = namesakes().find(|one| is_all_read || one.file == user.file) {
+    if let Some(other) = namesakes().find(|one| is_all_read || one.file == user.file)
+        && wanted.checked_kind.is_none()
+    {
         let cause = format!("{name} is a {}, and a {kind} can depend only on a {kind}", other.facts.gvk.kind);
         return Some(
             report(cause, format!("Name a {kind}"))
@@ -58,7 +60,7 @@ fn missing(
     let names = all
         .objects
         .iter()
-        .filter(|(one, _)| one.facts.gvk.kind == *kind)
+        .filter(|(one, _)| one.facts.gvk.kind == kind)
         .filter_map(|(one, _)| one.facts.name.known());
     let advice = nearest(&wanted.name, names).map_or("Deploy it, or remove the item".to_owned(), |meant| {
         format!("Write {}, or remove the item", code(meant))
@@ -66,7 +68,7 @@ fn missing(
     is_whole.then(|| report(format!("Nothing in this cluster's tree deploys a {kind} {name}"), advice))
 }
 
-/// Reports each `dependsOn` that found its object before the current edit, and finds none now.
+/// Reports each item that found its object before the current edit, and finds none now.
 pub fn check_edit([before, after]: [&Deployment; 2], findings: &mut Vec<DeploymentFinding>) {
     let (then, now) = (Prerequisites::of(before), Prerequisites::of(after));
     if after.gaps_that_hide_flux_objects() > before.gaps_that_hide_flux_objects() {
@@ -75,8 +77,8 @@ pub fn check_edit([before, after]: [&Deployment; 2], findings: &mut Vec<Deployme
     for (user, wanted) in now.all().filter(|(user, wanted)| !now.may_resolve(user, wanted)) {
         let Some(lost) = then.resolved(user, wanted).map(|index| then.objects[index].0) else { continue };
         let kind = &user.facts.gvk.kind;
-        let may_have_moved =
-            after.flux_objects.places(kind, &wanted.name).iter().any(|place| place.file != lost.file);
+        let declared = after.flux_objects.places(wanted.kind_for(user), &wanted.name);
+        let may_have_moved = declared.iter().any(|place| place.file != lost.file);
         if after.applies_itself() || !may_have_moved {
             let message = format!(
                 "This edit removes, renames or stops deploying the {}, so this {kind} waits for it for ever. Update the item, or remove it.",

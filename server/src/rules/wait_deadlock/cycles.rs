@@ -29,7 +29,7 @@ pub fn check(deployment: &Deployment, _: &Context, findings: &mut Vec<Deployment
             (visits[index], path[depth].1) = (Visit::Open(depth), followed + 1);
             match all
                 .resolved(object, next)
-                .filter(|_| !next.has_own_test)
+                .filter(|_| next.delays_apply())
                 .map(|target| (target, visits[target]))
             {
                 Some((target, Visit::NotYet)) => path.push((target, 0)),

@@ -44,13 +44,11 @@ const READY_EXPR: SettingHelp = expression(
     "A CEL expression over `dep` and `self` that is true once the dependency is ready. It replaces the usual check.",
 );
 
+pub(super) const RECONCILED_KINDS: [(&str, &str); 2] =
+    [("kustomize.toolkit.fluxcd.io", "Kustomization"), ("helm.toolkit.fluxcd.io", "HelmRelease")];
+
 pub(super) fn is_reconciled(object: &Object) -> bool {
-    object.gvk().is_some_and(|gvk| {
-        matches!(
-            gvk.id(),
-            ("kustomize.toolkit.fluxcd.io", "Kustomization") | ("helm.toolkit.fluxcd.io", "HelmRelease")
-        )
-    })
+    object.gvk().is_some_and(|gvk| RECONCILED_KINDS.contains(&gvk.id()))
 }
 
 /// Returns the items of a list in the spec of a Kustomization or a HelmRelease.

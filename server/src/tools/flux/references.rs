@@ -1,6 +1,6 @@
 //! Reads the names in `dependsOn` and `healthChecks`, and checks those of a health check that can name nothing.
 
-use super::expressions::listed;
+use super::expressions::{RECONCILED_KINDS, listed};
 use crate::analysis::{DocumentSummary, Finding, Fix, ObjectSubject, Referent};
 use crate::model::{Edit, Gvk, Node, Object};
 use crate::project::{Name, Prerequisite};
@@ -27,25 +27,39 @@ const CHECKED_CUSTOM_KINDS: [(&str, &str); 4] = [
 
 pub fn prerequisites(object: &Object, document: &mut DocumentSummary) -> Vec<Prerequisite> {
     // A template may print any item under a condition of its own.
-    if object.body.all_at(&["spec", "dependsOn"]).iter().any(|list| list.has_unknown())
-        && document.view.document.source.contains("{{")
-    {
-        return Vec::new();
-    }
-    let prerequisite = |item: &Node| {
+    let is_templated = |key| {
+        object.body.all_at(&["spec", key]).iter().any(|list| list.has_unknown())
+            && document.view.document.source.contains("{{")
+    };
+    let dependencies = listed(object, "dependsOn").filter(|_| !is_templated("dependsOn"));
+    let checks = listed(object, "healthChecks")
+        .filter(|_| reads_health_checks(object) && !is_templated("healthChecks"));
+    let checks = checks.filter_map(|check| Some((check, Some(checked_flux_kind(check)?))));
+    let items: Vec<_> = dependencies.map(|item| (item, None)).chain(checks).collect();
+    let prerequisite = |(item, checked_kind): (&Node, _)| {
         let entry = item.lookup(&["name"]).entry()?;
+        let is_name = |name: &&str| !name.is_empty() && !is_placeholder(name) && !name.contains(['$', '*']);
         Some(Prerequisite {
-            name: entry
-                .value
-                .text()
-                .filter(|name| !name.is_empty() && !is_placeholder(name) && !name.contains('$'))?
-                .to_owned(),
+            checked_kind,
+            name: entry.value.text().filter(is_name)?.to_owned(),
             namespace: Name::of(item.lookup(&["namespace"])),
             has_own_test: !item.lookup(&["readyExpr"]).is_unset(),
             place: document.place_of_value(entry, item.span),
         })
     };
-    listed(object, "dependsOn").filter_map(prerequisite).collect()
+    items.into_iter().filter_map(prerequisite).collect()
+}
+
+/// Returns the kind of a health check that names a Kustomization or a HelmRelease in full.
+fn checked_flux_kind(check: &Node) -> Option<&'static str> {
+    check.lookup(&["namespace"]).text()?;
+    let gvk = Gvk::new(check.lookup(&["apiVersion"]).text()?, check.lookup(&["kind"]).text()?);
+    RECONCILED_KINDS.into_iter().find(|id| *id == gvk.id()).map(|(_, kind)| kind)
+}
+
+pub fn reads_health_checks(kustomization: &Object) -> bool {
+    let wait = kustomization.body.lookup(&["spec", "wait"]);
+    wait.is_unset() || wait.node().and_then(Node::as_bool) == Some(false)
 }
 
 /// Returns the item whose `name` is at `offset`, and the kind of object that it names.
@@ -71,8 +85,7 @@ pub fn check_are_read(ObjectSubject { object, .. }: ObjectSubject, findings: &mu
 }
 
 pub fn check_names(ObjectSubject { object, .. }: ObjectSubject, findings: &mut Vec<Finding>) {
-    let wait = object.body.lookup(&["spec", "wait"]);
-    if object.is_whole() && (wait.is_unset() || wait.node().and_then(Node::as_bool) == Some(false)) {
+    if object.is_whole() && reads_health_checks(object) {
         findings.extend(listed(object, "healthChecks").filter_map(|check| unreachable(check, object)));
     }
 }

@@ -38,12 +38,13 @@ const KINDS: [&str; 19] = [
     "StatefulSet",
     "StorageClass",
 ];
-const FIELDS: [&str; 26] = [
+const FIELDS: [&str; 28] = [
     "accessModes",
     "clusterIP",
     "completions",
     "data",
     "dependsOn",
+    "healthChecks",
     "parameters",
     "podManagementPolicy",
     "provisioner",
@@ -64,6 +65,7 @@ const FIELDS: [&str; 26] = [
     "prune",
     "Prune",
     "Replace",
+    "wait",
     "wave",
 ];
 
@@ -100,7 +102,8 @@ pub fn read(settings: &Node, renaming: &Renaming, document: &DocumentSummary) ->
         && settings.lookup(&["labelWithoutSelector"]).is_unset();
     let may_change_dependencies =
         configures_dependencies(settings, document) || !list(settings, "transformers").is_empty();
-    let may_change = |field: &&str| *field != "dependsOn" || may_change_dependencies;
+    let may_change =
+        |field: &&str| may_change_dependencies || !["dependsOn", "healthChecks", "wait"].contains(field);
     overlay.patches.extend((!is_all_read).then(|| FIELDS.into_iter().filter(may_change).collect()));
     Arc::new(overlay)
 }

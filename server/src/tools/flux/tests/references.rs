@@ -59,6 +59,25 @@ fn an_edit_that_takes_a_dependency_away_is_reported_at_its_users() {
 }
 
 #[test]
+fn a_health_check_on_a_release_needs_that_release() {
+    let checking = |name: &str| {
+        let check = format!(
+            "healthChecks: [{{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, name: {name}, namespace: flux-system}}]"
+        );
+        cluster("name: database").with("path: db", &format!("path: db\n  {check}"))
+    };
+    checking("chart").is_silent();
+    checking("«chrt»").finds(RULE).says("Write `chart`");
+    checking("«web»").finds(RULE).says("deploys a HelmRelease `web`");
+    let partial = |name| checking(name).with("[sync.yaml,", "[sync.yaml, 'https://example.com/more',");
+    partial("other").is_silent();
+    checking("other")
+        .with("resources:", "patches: [{patch: 'wait: true', target: {kind: Kustomization}}]\nresources:")
+        .is_silent();
+    partial("«chart»").edit("{name: chart,", "{name: other,").finds(RULE).says("This edit");
+}
+
+#[test]
 fn a_cycle_is_one_finding() {
     let needing = |name, item: &str| kustomization(name, "a", &format!("dependsOn: [{{{item}}}]"));
     let said = project_finds(
