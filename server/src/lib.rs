@@ -5,11 +5,13 @@
 mod analysis;
 mod catalog;
 mod cli;
+mod cluster;
 mod engine;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod ide;
 mod limits;
+mod listing;
 mod live;
 mod log;
 mod lsp;

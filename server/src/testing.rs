@@ -5,8 +5,9 @@ mod project;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::analysis::{Context, Language, Severity};
+use crate::analysis::{Context, Language, OperationWait, ScheduleEntry, Severity};
 use crate::ide::{Action, Completion, Diagnostic, File, SyntaxErrors, Trigger};
+use crate::project::DeploymentKind;
 use crate::source::{FileId, Sources};
 use crate::text::{Span, apply_edits};
 use crate::workspace::{Settings, Workspace};
@@ -66,6 +67,13 @@ fn header(kind: &str) -> String {
 }
 
 impl Fixture {
+    /// Returns each resource that Pulumi would deploy from this file, with its waits.
+    pub fn waits(&self) -> Vec<(ScheduleEntry, [OperationWait; 3])> {
+        let entries =
+            self.file().schedule_alone(DeploymentKind::PulumiProject).into_iter().flat_map(|all| all.entries);
+        entries.filter_map(|mut entry| entry.waits.take().map(|waits| (entry, waits))).collect()
+    }
+
     pub fn named(name: &str, text: &str) -> Self {
         Self::framed(name, Default::default(), text)
     }

@@ -8,7 +8,7 @@ use regex::Regex;
 use syn::{Item, UseTree, Visibility};
 
 /// Each layer may use only the layers before it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 19] = [
     "limits",
     "log",
     "text",
@@ -21,6 +21,8 @@ const LAYERS: [&str; 17] = [
     "rules",
     "tools",
     "live",
+    "cluster",
+    "listing",
     "ide",
     "workspace",
     "engine",

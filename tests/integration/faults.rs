@@ -179,7 +179,8 @@ fn a_constant_that_another_file_names_is_not_changed() {
 
 #[test]
 fn a_child_is_retained_with_its_parent() {
-    assert_eq!(delete_waits(&fault("inherited-retain")), ["retainOnDelete"; 3]);
+    // The first row is the group's, which deletes nothing by itself.
+    assert_eq!(delete_waits(&fault("inherited-retain"))[1..], ["retainOnDelete"; 3]);
     let yaml = "resources:\n  b: {type: 'kubernetes:core/v1:Pod', options: {parent: '${a}'}}\n  a: {type: 'kubernetes:core/v1:Namespace', options: {retainOnDelete: true}}";
     let python = "import pulumi_kubernetes as k\na = k.core.v1.Namespace('a', opts=ResourceOptions(retain_on_delete=True))\nk.core.v1.Pod('b', opts=ResourceOptions(parent=a))";
     let go = "package a\nimport (\nc \"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1\"\n\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n)\nfunc f() {\na, err := c.NewNamespace(ctx, \"a\", nil, pulumi.RetainOnDelete(true))\nc.NewPod(ctx, \"b\", nil, pulumi.Parent(a))\n}";

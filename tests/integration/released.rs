@@ -199,7 +199,7 @@ fn json_fields_of_check() {
 
 #[test]
 fn json_fields_of_waits() {
-    let waits = project_with("a: b").run(&["waits", "--format", "json"]).json();
+    let waits = project_with("a: b").run(&["waits", "--tool", "pulumi", "--format", "json"]).json();
     let resource = &waits["resources"][0];
     assert_fields(resource, &["path", "kind", "name"], Value::is_string);
     assert_fields(resource, &["line"], Value::is_u64);

@@ -20,7 +20,7 @@ fn assert_hidden(project: &Project) {
         let printed = run.stdout + &run.stderr;
         assert!(run.code == 1 && !printed.contains("CANARY"), "{printed}");
     }
-    for format in ["text", "json"] {
+    for format in ["text", "json", "mermaid"] {
         let printed = project.run(&["waits", "--format", format]).stdout;
         assert!(!printed.contains("CANARY"), "{printed}");
     }

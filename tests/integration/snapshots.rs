@@ -43,7 +43,7 @@ metadata:
     pulumi.com/deletionPropagationPolicy: orphan
 "#;
 
-fn assert_snapshot(name: &str, text: &str) {
+pub fn assert_snapshot(name: &str, text: &str) {
     insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
         insta::assert_snapshot!(name, text);
     });

@@ -10,7 +10,9 @@ fn project(resource: &str) -> Project {
 
 fn row(project: &Project, operation: &str) -> String {
     let table = project.run(&["waits"]).stdout;
-    table.lines().find(|line| line.contains(&format!(" {operation} "))).expect(&table).to_owned()
+    // An operation has a line of its own only where it differs from the create.
+    let own = table.lines().find(|line| line.contains(&format!(" on {operation}, ")));
+    own.or(table.lines().nth(1)).expect(&table).to_owned()
 }
 
 #[test]

@@ -1,29 +1,116 @@
 use serde_json::json;
 
-use crate::support::{Client, Project, service};
+use crate::snapshots::assert_snapshot;
+use crate::support::{Client, Project, service, uri};
 
 const PROGRAM: &str = "import * as k8s from '@pulumi/kubernetes';
 new k8s.batch.v1.Job('migrate', { metadata: { annotations: { 'pulumi.com/waitFor': 'condition=Complete' } } },
   { customTimeouts: { create: '1h' }, retainOnDelete: true });";
 
+fn listed(project: &Project, arguments: &[&str]) -> String {
+    let run = project.run(&[&["waits"], arguments].concat());
+    assert_eq!(run.code, 0, "{}", run.stderr);
+    run.stdout
+}
+
+/// Returns each resource's name, tool, and what its create waits for.
+fn creates(project: &Project, arguments: &[&str]) -> Vec<String> {
+    let report = project.run(&[&["waits", "--format", "json"], arguments].concat()).json();
+    let row =
+        |row: &serde_json::Value| format!("{} {} {}", row["name"], row["tool"], row["create"]["waits_for"]);
+    report["resources"].as_array().unwrap().iter().map(|one| row(one).replace('"', "")).collect()
+}
+
 #[test]
-fn the_table_in_text_and_json() {
-    let project = Project::new().with("index.ts", PROGRAM).with("a.yaml", service("a: b"));
-    let table = "\
-RESOURCE     ON      WAITS FOR                                       AT MOST              WHERE
-Service web  create  built-in readiness                              10m                  a.yaml:2
-             update  built-in readiness                              10m
-             delete  removal, with dependents                        10m
-Job migrate  create  Complete (waitFor)                              1h (customTimeouts)  index.ts:2
-             update  Complete (waitFor)                              10m
-             delete  nothing, as it is not deleted (retainOnDelete)
+fn an_operation_has_a_line_only_if_it_differs() {
+    let project = Project::new().with("index.ts", PROGRAM);
+    let text = "\
+Pulumi  index.ts:1
+  Job migrate  waits for Complete (waitFor), at most 1h (customTimeouts)  index.ts:2
+               on update, at most 10m
+               on delete, waits for nothing, as it is not deleted (retainOnDelete)
+  Not read: the program is not run, and may declare other objects  index.ts:1
 ";
-    assert_eq!(project.run(&["waits"]).stdout, table);
+    assert_eq!(listed(&project, &[]), text);
     let create = json!({"waits_for": "Complete", "decided_by": "waitFor", "timeout_seconds": 3600, "timeout_decided_by": "customTimeouts"});
+    assert_eq!(project.run(&["waits", "--format", "json"]).json()["resources"][0]["create"], create);
+}
+
+#[test]
+fn each_tool_has_its_own_order_and_waits() {
+    for tool in ["pulumi", "crossplane", "terraform", "helm", "argo-cd", "flux"] {
+        let project = Project::copy_of(&format!("order/{tool}")).committed();
+        let printed = [
+            listed(&project, &[]),
+            listed(&project, &["--format", "mermaid"]),
+            creates(&project, &[]).join("\n"),
+        ];
+        assert_snapshot(&format!("order_in_{tool}"), &printed.join("\n"));
+    }
+}
+
+#[test]
+fn plain_manifests_need_a_tool() {
+    let project = Project::new().with("a.yaml", service("a: b"));
+    assert!(listed(&project, &[]).contains("1 object needs `--tool`"));
+    assert_eq!(creates(&project, &[]), ["web null unknown"]);
+    assert_eq!(creates(&project, &["--tool", "pulumi"]), ["web pulumi built-in readiness"]);
+    for tool in ["helm", "argo-cd", "flux"] {
+        assert_eq!(creates(&project, &["--tool", tool]), [format!("web {tool} nothing")]);
+    }
+    project.write("a.yaml", service("pulumi.com/timeoutSeconds: '60'"));
+    assert_eq!(creates(&project, &[]), ["web pulumi built-in readiness"]);
+}
+
+#[test]
+fn one_file_shows_its_whole_deployment_and_only_its_own_resources() {
+    let project = Project::copy_of("order/flux").committed();
+    assert_eq!(listed(&project, &["web/objects.yaml"]), listed(&project, &[]));
+    assert_eq!(creates(&project, &["web/objects.yaml"]), ["web flux its rollout", "worker flux nothing"]);
+}
+
+#[test]
+fn a_declaration_is_listed_unless_its_calls_are() {
+    let import = "import * as k8s from '@pulumi/kubernetes';";
+    let project = Project::new()
+        .with("Pulumi.yaml", "name: a\nruntime: nodejs\n")
+        .with(
+            "app.ts",
+            format!("{import}\nexport function app(name) {{ new k8s.batch.v1.Job(name, {{}}); }}"),
+        )
+        .with("index.ts", "import {app} from './app';\napp('web');\napp('api');");
+    assert_eq!(creates(&project, &[]), ["web pulumi built-in readiness", "api pulumi built-in readiness"]);
+    assert_eq!(creates(&project, &["app.ts"]), ["null pulumi built-in readiness"]);
+}
+
+#[test]
+fn a_picture_of_hundreds_of_objects_has_few_boxes() {
+    let kustomization = |number: usize| {
+        let needed = if number < 4 { String::new() } else { format!("{{name: app{}}}", number % 4) };
+        format!(
+            "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: app{number}, namespace: a}}\nspec: {{wait: true, dependsOn: [{needed}]}}\n---\n"
+        )
+    };
+    let project = Project::new().with("all.yaml", (0..200).map(kustomization).collect::<String>());
+    let picture = listed(&project, &["--format", "mermaid"]);
     assert_eq!(
-        project.run(&["waits", "--format", "json", "index.ts"]).json()["resources"][0]["create"],
-        create
+        (picture.matches("[\"Kustomization").count(), picture.matches(" --> ").count()),
+        (8, 4),
+        "{picture}"
     );
+    assert_eq!(picture.matches(" and 41 more").count(), 4);
+}
+
+#[test]
+fn an_editor_gets_the_order_of_its_unsaved_text() {
+    let project = Project::new().with("index.ts", "");
+    let mut client = Client::start(&[&project.path("")], json!({}));
+    let file = uri(&project.path("index.ts"));
+    client.open(&file, "typescript", PROGRAM);
+    let order = client.request("iac-ls/showOrder", json!({"textDocument": {"uri": file}}));
+    let place = json!({"text": "Job migrate", "uri": file, "line": 1});
+    assert_eq!(order["nodes"]["d0n0"], json!([place]));
+    assert_eq!(order["lines"][1]["line"], 1);
 }
 
 #[test]

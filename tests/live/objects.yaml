@@ -68,3 +68,20 @@ metadata: {name: leaving}
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: last, namespace: leaving, finalizers: [example.com/last]}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  names: {kind: Widget, plural: widgets}
+  scope: Namespaced
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            status: {type: object, properties: {phase: {type: string}}}

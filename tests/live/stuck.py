@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import editor_commands
 from cluster import control_plane
 from node import stand_in_node
 
@@ -121,7 +122,11 @@ def main(binary):
 if __name__ == "__main__":
     with TemporaryDirectory() as home, control_plane() as cluster, stand_in_node(cluster):
         # No command can find the user's own cluster.
-        os.environ.update(HOME=home, KUBECONFIG=f"{home}/kubeconfig")
+        os.environ.update(KUBECONFIG=f"{home}/kubeconfig", KUBECACHEDIR=f"{home}/kubectl")
+        os.environ.update(XDG_CACHE_HOME=f"{home}/cache", XDG_STATE_HOME=f"{home}/state")
         cluster.add_namespace("shop")
         cluster.write_kubeconfig(Path(home, "kubeconfig"), "shop")
         main(sys.argv[1])
+        editor_commands.main(Path(sys.argv[1]), Path(home))
+        if sys.argv[2:]:
+            sys.exit(subprocess.run(sys.argv[2:], check=False).returncode)

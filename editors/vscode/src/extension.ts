@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification } from "vscode-languageclient/node";
+import { registerCommands } from "./commands";
 import { isInfrastructure } from "./documents";
 import { fixAll } from "./fix-all";
 import { typeOverClosers } from "./overtype";
@@ -53,6 +54,7 @@ export function activate(context: vscode.ExtensionContext): void {
       current.log.show();
     }),
     vscode.commands.registerCommand("iac-ls.fixAll", fixAll),
+    ...registerCommands(current),
   );
   vscode.workspace.textDocuments.forEach(startFor);
   void startForWorkspace();

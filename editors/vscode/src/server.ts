@@ -45,6 +45,16 @@ export class Server {
     }
   }
 
+  /** Returns the client once the server runs, and starts the server if need be. */
+  async startedClient(): Promise<LanguageClient> {
+    this.startOnce();
+    await this.lastRestart;
+    if (this.runningClient === undefined) {
+      throw new Error("the server is not running. `iac-ls: Show Log` says why");
+    }
+    return this.runningClient;
+  }
+
   /** Restarts queue up, so that two servers never run at once. */
   restart(): Promise<void> {
     this.lastRestart = (this.lastRestart ?? Promise.resolve())

@@ -1,4 +1,3 @@
-use std::collections::HashSet;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -62,22 +61,6 @@ impl Document {
 
     pub fn items_and_instances(&self) -> impl Iterator<Item = &Item> {
         self.items.iter().chain(&self.instances)
-    }
-
-    /// Returns the items, with the instances of the document's own functions in the place of their declarations.
-    pub fn created_items(&self) -> Vec<&Item> {
-        let written: HashSet<_> = self.items.iter().filter_map(|item| Some(item.identity()?.id)).collect();
-        let is_own = |item: &&Item| {
-            item.identity().is_some_and(|one| one.replaces.iter().any(|id| written.contains(id)))
-        };
-        let own = self.instances.iter().filter(is_own);
-        let replaced: HashSet<_> =
-            own.clone().filter_map(Item::identity).flat_map(|one| &one.replaces).collect();
-        self.items
-            .iter()
-            .chain(own)
-            .filter(|item| item.identity().is_none_or(|one| !replaced.contains(&one.id)))
-            .collect()
     }
 
     pub fn syntax(&self) -> &dyn Syntax {

@@ -1,7 +1,7 @@
 //! A tool supplies these answers for hovers, hints, completion, inserting actions and `waits`.
 
-use super::{Annotation, Choice, Context, Document, Fix, ObjectSubject};
-use crate::model::{Entry, Item, Node, Operation};
+use super::{Annotation, Choice, Context, Document, Fix, ObjectSubject, OperationWait};
+use crate::model::{Entry, Item, Node, Object, Operation};
 use crate::project::{Deployers, Name};
 use crate::text::Span;
 
@@ -33,17 +33,17 @@ pub trait Help {
         Vec::new()
     }
 
-    /// Returns what the tool waits for when it creates, updates and deletes an item.
-    fn operation_waits(&self, _item: &Item, _context: &Context) -> Option<[OperationWait; 3]> {
-        None
-    }
-
     /// Returns the name and the waits of a controller that acts on an item once it is applied.
     fn controller_waits(
         &self,
         _item: &Item,
         _context: &Context,
     ) -> Option<(&'static str, [OperationWait; 3])> {
+        None
+    }
+
+    /// Returns the Kubernetes object that a provider's resource stands for, as far as kubectl needs it.
+    fn applied_object(&self, _item: &Item) -> Option<Object> {
         None
     }
 
@@ -196,17 +196,4 @@ impl Offer {
     pub fn new(title: impl Into<String>, key: &'static str, value: &str) -> Self {
         Self { title: title.into(), key, value: value.to_owned() }
     }
-}
-
-pub struct OperationWait {
-    pub operation: Operation,
-    pub waits_for: String,
-    pub decided_by: &'static str,
-    /// If the wait is not known, this says why. Text shows the reason in place of `decided_by`.
-    pub unknown_because: Option<String>,
-    /// This holds the length and the setting that gives it. It is `None` if nothing is awaited, or the length is
-    /// unknown.
-    pub timeout: Option<(i64, &'static str)>,
-    /// Code that cannot be seen may set these options, which would change the wait.
-    pub may_be_overridden_by: Vec<&'static str>,
 }

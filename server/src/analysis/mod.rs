@@ -15,7 +15,9 @@ mod language;
 pub mod live_match;
 pub mod live_secrets;
 mod migration;
+mod operation_wait;
 mod ready_made;
+mod schedule;
 mod selection;
 mod severity;
 mod signature;
@@ -44,11 +46,15 @@ pub use deployment::{AnnotationFix, DefinitionSearch, DeploymentFinding, Deploym
 pub use document::{Document, Embedded, OtherFiles, Reader, Reading, SkippedManifest, UserTest};
 pub use finding::{Advice, Finding, Fix, Label, LabelPlace, Proviso, Rule, Topic};
 pub use help::{
-    Help, Note, Offer, OperationWait, Referent, Section, SectionKind, SettingHelp, SettingValue,
-    UsualTimeout, WordChoice, WordChoices,
+    Help, Note, Offer, Referent, Section, SectionKind, SettingHelp, SettingValue, UsualTimeout, WordChoice,
+    WordChoices,
 };
 pub use language::Language;
 pub use migration::{Addition, Footprint, Migration};
+pub use operation_wait::{Limit, NOTHING, OperationWait};
+pub use schedule::{
+    Deadlock, DeployedItem, DeployedItems, FileLine, ReadFile, Schedule, ScheduleEntry, Scheduler, Turn,
+};
 pub use selection::{OldFindings, Selection, Severities};
 pub use severity::Severity;
 pub use signature::Signature;

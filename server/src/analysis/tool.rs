@@ -1,8 +1,8 @@
 use std::rc::Rc;
 
 use super::{
-    AnnotationTable, Context, DeploymentReader, Document, Help, Reader, Rule, RuleChecks, SkippedManifest,
-    Slot, Timeout, Vocabulary, Wait, Words,
+    AnnotationTable, Context, DeploymentReader, Document, Help, Reader, Rule, RuleChecks, Scheduler,
+    SkippedManifest, Slot, Timeout, Vocabulary, Wait, Words,
 };
 use crate::model::{Item, Object};
 use crate::source::FileId;
@@ -35,6 +35,11 @@ pub trait Tool: Help + Secrets + Sync {
 
     /// Returns the part of the tool that knows what it deploys together.
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
+        None
+    }
+
+    /// Returns the part of the tool that knows the order of a deployment.
+    fn scheduler(&self) -> Option<&'static dyn Scheduler> {
         None
     }
 

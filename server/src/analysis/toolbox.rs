@@ -4,7 +4,7 @@ use std::rc::Rc;
 use super::compared_secrets;
 use super::{
     Annotation, Check, Context, DeploymentFinding, DeploymentReader, Document, Finding, IGNORE_PREFIX,
-    ItemEdit, ObjectSubject, Reader, Rule, RuleChecks, Slot, Timeout, Tool, Vocabulary, Wait,
+    ItemEdit, ObjectSubject, Reader, Rule, RuleChecks, Scheduler, Slot, Timeout, Tool, Vocabulary, Wait,
 };
 use crate::model::{Entry, Item, Object};
 use crate::project::{Deployment, Relations};
@@ -88,6 +88,10 @@ impl Toolbox {
 
     pub fn deployment_readers(&self) -> impl Iterator<Item = &'static dyn DeploymentReader> {
         self.tools.iter().filter_map(|tool| tool.deployments())
+    }
+
+    pub fn schedulers(&self) -> impl Iterator<Item = &'static dyn Scheduler> {
+        self.tools.iter().filter_map(|tool| tool.scheduler())
     }
 
     pub fn reader(&'static self, context: &Context, text: &str) -> Rc<dyn Reader> {

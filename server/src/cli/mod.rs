@@ -38,7 +38,7 @@ enum Command {
     Check(check_arguments::CheckArguments),
     /// Try a waitFor expression on an object. Exits 0 if it holds, 1 if not, 2 on an error
     Eval(eval::EvalArguments),
-    /// Show what Pulumi waits for on each object, for how long, and why
+    /// Show the order of each deployment, what its tool waits for, and for how long
     Waits(waits::WaitsArguments),
     /// Say why live objects are not ready. Exits 0 if every wait holds, 1 if not, 2 on an error
     Why(why::WhyArguments),

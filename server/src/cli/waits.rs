@@ -1,16 +1,17 @@
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::output::{COULD_NOT_RUN, complain, printable};
+use super::output::{COULD_NOT_RUN, complain};
 use super::{deployments, progress};
-use crate::analysis::OperationWait;
-use crate::engine::{Engine, Exclusions, Input, Inputs, Loaded, LoadedText, Project, RunResult};
-use crate::ide::ObjectWaits;
-use crate::model::duration::{self, SECOND};
-use crate::text::ColumnUnit;
+use crate::analysis::{OperationWait, Schedule, ScheduleEntry};
+use crate::engine::{Engine, Exclusions, Inputs, Names, Schedules};
+use crate::listing::{as_lines, as_mermaid};
+use crate::model::duration::SECOND;
+use crate::project::DeploymentKind;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -20,33 +21,46 @@ pub struct WaitsArguments {
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t = WaitsFormat::Text)]
     format: WaitsFormat,
+    /// The tool that deploys plain manifests, where the repository does not show it
+    #[arg(long, value_enum)]
+    tool: Option<ManifestTool>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum WaitsFormat {
     Text,
     Json,
+    Mermaid,
 }
 
-struct ListedObject {
-    path: String,
-    line: usize,
-    waits: ObjectWaits,
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ManifestTool {
+    Pulumi,
+    Helm,
+    #[value(alias = "argocd")]
+    ArgoCd,
+    Flux,
 }
 
 pub fn run(arguments: &WaitsArguments) -> Result<u8> {
     let mut workspace = Workspace::for_one_run();
     let mut inputs = Inputs::find(&arguments.paths, None, &Exclusions::default(), &mut workspace)?;
-    let RunResult { project, results, errors } =
-        Engine::new(&workspace).check(&inputs.files, &progress::counting_run(), rows)?;
+    let tool = arguments.tool.map(|tool| match tool {
+        ManifestTool::Pulumi => DeploymentKind::PulumiProject,
+        ManifestTool::Helm => DeploymentKind::Chart,
+        ManifestTool::ArgoCd => DeploymentKind::ArgoCdApplication,
+        ManifestTool::Flux => DeploymentKind::FluxCluster,
+    });
+    let Schedules { project, all, errors } =
+        Engine::new(&workspace).schedules(&inputs.files, tool, &progress::counting_run())?;
     inputs.errors.extend(errors);
-    let rows: Vec<_> = results.into_iter().flatten().collect();
+    let names = inputs.names();
     let printed = match arguments.format {
-        WaitsFormat::Text => table(&rows),
+        WaitsFormat::Text => as_text(&all, &names),
+        WaitsFormat::Mermaid => as_mermaid(&all, &|file| names.of(file)).text(),
         WaitsFormat::Json => {
-            let resources: Vec<_> = rows.iter().map(as_json).collect();
-            let deployments = deployments::as_json(&project, &inputs.names(), workspace.sources());
-            format!("{:#}", json!({"resources": resources, "deployments": deployments}))
+            let deployments = deployments::as_json(&project, &names, workspace.sources());
+            format!("{:#}", json!({"resources": resources(&all, &names), "deployments": deployments}))
         }
     };
     writeln!(std::io::stdout(), "{printed}")?;
@@ -56,95 +70,60 @@ pub fn run(arguments: &WaitsArguments) -> Result<u8> {
     Ok(if inputs.errors.is_empty() { 0 } else { COULD_NOT_RUN })
 }
 
-fn rows(input: &Input, loaded: Loaded, _: &Project) -> Result<Vec<ListedObject>> {
-    let (Loaded::Text(LoadedText { file, .. }), true) = (loaded, input.is_named) else {
-        return Ok(Vec::new());
+fn as_text(schedules: &[Schedule], names: &Names) -> String {
+    let section = |schedule| {
+        let lines = as_lines(schedule, &|file| names.of(file));
+        lines.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
     };
-    let row = |waits: ObjectWaits| ListedObject {
-        path: input.name.clone(),
-        line: file.position(waits.offset, ColumnUnit::Character).line + 1,
-        waits,
+    if schedules.is_empty() {
+        return "No deployment was found.".to_owned();
+    }
+    schedules.iter().map(section).collect::<Vec<_>>().join("\n\n")
+}
+
+/// Lists the objects of the named files in the order of the files. An object that several deployments share is listed
+/// once for each way in which it is awaited.
+fn resources(schedules: &[Schedule], names: &Names) -> Vec<Value> {
+    let mut entries: Vec<_> = schedules
+        .iter()
+        .flat_map(|schedule| schedule.entries.iter().map(|entry| (entry, schedule.tool)))
+        .collect();
+    entries.retain(|(entry, _)| names.is_named(&entry.place.file));
+    entries.sort_by_cached_key(|(entry, _)| (names.of(&entry.place.file), entry.place.line));
+    let mut seen = HashSet::new();
+    let distinct = |(entry, tool): (&ScheduleEntry, _)| {
+        resource(entry, tool, names).filter(|row| seen.insert((row.to_string(), entry.offset)))
     };
-    Ok(file.waits().into_iter().map(row).collect())
+    entries.into_iter().filter_map(distinct).collect()
 }
 
-fn as_json(row: &ListedObject) -> Value {
-    let mut resource =
-        json!({"path": row.path, "line": row.line, "kind": row.waits.kind, "name": row.waits.name});
-    add_steps(&mut resource, &row.waits.steps);
-    if let Some((name, steps)) = &row.waits.controller {
-        resource["controller"] = json!({"name": name});
-        add_steps(&mut resource["controller"], steps);
-    }
-    resource
-}
-
-fn add_steps(resource: &mut Value, steps: &[OperationWait]) {
-    for step in steps {
-        resource[step.operation.name()] = json!({
-            "waits_for": step.waits_for,
-            "decided_by": step.decided_by,
-            "timeout_seconds": step.timeout.map(|(length, _)| length / SECOND),
-            "timeout_decided_by": step.timeout.map(|(_, source)| source),
-        });
-        if !step.may_be_overridden_by.is_empty() {
-            resource[step.operation.name()]["may_be_overridden_by"] = json!(step.may_be_overridden_by);
-        }
-    }
-}
-
-fn table(rows: &[ListedObject]) -> String {
-    let by = |source: &str| if source == "default" { String::new() } else { format!(" ({source})") };
-    let mut lines = vec![["RESOURCE", "ON", "WAITS FOR", "AT MOST", "WHERE"].map(str::to_owned)];
-    let groups = rows.iter().flat_map(|row| {
-        let name = format!("{} {}", row.waits.kind, row.waits.name.as_deref().unwrap_or_default());
-        let controller = row
-            .waits
-            .controller
-            .iter()
-            .map(|(name, steps)| ([format!("  then {name}"), String::new()], steps));
-        [([name, format!("{}:{}", row.path, row.line)], &row.waits.steps)].into_iter().chain(controller)
+fn resource(entry: &ScheduleEntry, tool: Option<DeploymentKind>, names: &Names) -> Option<Value> {
+    let tool = if entry.is_nested { Some(DeploymentKind::Composition) } else { tool };
+    let mut resource = json!({
+        "path": names.of(&entry.place.file),
+        "line": entry.place.line,
+        "kind": entry.kind,
+        "name": entry.name,
+        "tool": tool.map(DeploymentKind::tool),
     });
-    for (mut first, steps) in groups {
-        for step in steps {
-            let [resource, place] = std::mem::take(&mut first);
-            let timeout = step
-                .timeout
-                .map(|(length, source)| duration::spell(length) + &by(source))
-                .unwrap_or_default();
-            let unless = match &step.may_be_overridden_by[..] {
-                [] => String::new(),
-                options => format!("unless hidden options set {}", options.join(" or ")),
-            };
-            let place = [place, unless].join(" ").trim().to_owned();
-            let cells = [
-                resource,
-                step.operation.name().to_owned(),
-                match &step.unknown_because {
-                    Some(reason) => format!("unknown: {reason}"),
-                    None => step.waits_for.clone() + &by(step.decided_by),
-                },
-                timeout,
-                place,
-            ];
-            lines.push(cells.map(|cell| printable(&cell).replace('\n', " ")));
-        }
+    add_waits(&mut resource, entry.waits.as_ref()?);
+    if let Some((name, waits)) = &entry.controller {
+        resource["controller"] = json!({"name": name});
+        add_waits(&mut resource["controller"], waits);
     }
-    align_columns(&lines)
+    Some(resource)
 }
 
-fn align_columns(lines: &[[String; 5]]) -> String {
-    let width =
-        |column: usize| lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0).min(60);
-    let widths: [usize; 5] = std::array::from_fn(width);
-    let line = |cells: &[String; 5]| {
-        cells
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("{cell:width$}  "))
-            .collect::<String>()
-            .trim_end()
-            .to_owned()
-    };
-    lines.iter().map(line).collect::<Vec<_>>().join("\n")
+fn add_waits(resource: &mut Value, waits: &[OperationWait]) {
+    for wait in waits {
+        resource[wait.operation.name()] = json!({
+            "waits_for": wait.waits_for,
+            "decided_by": wait.decided_by,
+            "timeout_seconds": wait.timeout.map(|(length, _)| length / SECOND),
+            "timeout_decided_by": wait.timeout.map(|(_, source)| source),
+        });
+        if !wait.may_be_overridden_by.is_empty() {
+            resource[wait.operation.name()]["may_be_overridden_by"] = json!(wait.may_be_overridden_by);
+        }
+    }
 }

@@ -7,7 +7,6 @@ use serde_json::json;
 use super::live_input::{context_here, read_objects};
 use super::output::{FINDINGS, on_one_line};
 use crate::live::{Answer, State, explain};
-use crate::text::code;
 
 #[derive(clap::Args)]
 pub struct WhyArguments {
@@ -47,21 +46,8 @@ pub fn run(arguments: &WhyArguments) -> Result<u8> {
 
 fn as_text(answers: &[Answer]) -> String {
     let mut lines = Vec::new();
-    for answer in answers {
-        let verb = match answer.state {
-            State::Ready => continue,
-            State::Unknown => "may be waiting for",
-            State::Waiting => "is still waiting for",
-            State::Stuck => "can never pass its wait for",
-        };
-        let place = answer
-            .namespace
-            .as_deref()
-            .map(|namespace| format!(" in {}", code(namespace)))
-            .unwrap_or_default();
-        lines.push(format!("{} {}{place} {verb} {}.", answer.kind, code(&answer.name), answer.waits_for));
-        lines.extend(answer.causes.iter().map(|cause| format!("  {}: {}.", cause.object, cause.message)));
-        lines.extend(answer.commands.iter().map(|command| format!("  To see more: {command}")));
+    for answer in answers.iter().filter(|answer| answer.state != State::Ready) {
+        lines.extend(answer.lines());
         lines.push(String::new());
     }
     let ready = answers.iter().filter(|answer| answer.state == State::Ready).count();

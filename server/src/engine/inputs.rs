@@ -56,6 +56,10 @@ impl Names {
         self.0.get(file).is_some_and(|(_, is_stdin)| !is_stdin)
     }
 
+    pub fn is_named(&self, file: &FileId) -> bool {
+        self.0.contains_key(file)
+    }
+
     pub fn of(&self, file: &FileId) -> String {
         let from_here = || from_current_folder(file).unwrap_or_else(|| file.path().display().to_string());
         self.0.get(file).map_or_else(from_here, |(name, _)| name.clone())

@@ -17,6 +17,7 @@ mod pool;
 mod project;
 mod record;
 mod relate;
+mod schedules;
 mod search_area;
 mod state;
 #[cfg(test)]
@@ -31,5 +32,6 @@ pub use inputs::{Input, Inputs, Names};
 pub use loaded::{Loaded, LoadedText};
 pub use pool::{Cancelled, RunControl, RunProgress};
 pub use project::{MistakeKey, Project};
+pub use schedules::Schedules;
 pub use state::Engine;
 pub use watched_folders::KnownResults;

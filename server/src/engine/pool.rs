@@ -41,6 +41,11 @@ impl std::fmt::Display for Cancelled {
 
 impl std::error::Error for Cancelled {}
 
+/// Runs `work` on each item in the pool, and returns the results in their order.
+pub(super) fn map_in_pool<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    POOL.install(|| items.par_iter().map(&work).collect())
+}
+
 impl RunControl {
     /// Stops the run before its next file.
     pub fn cancel(&self) {
@@ -66,7 +71,7 @@ impl RunControl {
                 .with_context(|| input.name.clone()))
         };
         self.tell(RunProgress::Queued(inputs.len()));
-        POOL.install(|| inputs.par_iter().map(guarded).collect())
+        map_in_pool(inputs, guarded).into_iter().collect()
     }
 
     fn tell(&self, progress: RunProgress) {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::record::{Edits, FileRecord, FileRecords, Judged};
 use crate::analysis::{DeploymentFinding, Label, LabelPlace};
 use crate::ide::{Diagnostic, File, ImportedMistake, ProjectFinding, ProjectView, SyntaxErrors, USED_HERE};
-use crate::project::{Deployers, Deployment, FileChanges, FileUse, Place};
+use crate::project::{Deployers, Deployment, FileChanges, FileUse, Place, Summaries};
 use crate::source::{FileId, FileSpan, Sources};
 use crate::text::Span;
 
@@ -66,6 +66,10 @@ impl Project {
 
     pub fn deployments(&self) -> &[Deployment] {
         &self.found.judged.deployments
+    }
+
+    pub(super) fn summaries(&self) -> &Summaries {
+        &self.found.judged.summaries
     }
 
     pub fn locate(&self, place: &Place) -> FileSpan {

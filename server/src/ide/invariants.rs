@@ -2,7 +2,9 @@
 
 use super::{File, FixScope, SyntaxErrors, Trigger};
 use crate::analysis::Severity;
+use crate::listing;
 use crate::text::{Span, apply_edits};
+use crate::tools::TOOLBOX;
 
 pub fn described(file: &File) -> Vec<(Span, String)> {
     file.diagnostics(SyntaxErrors::Report)
@@ -53,7 +55,10 @@ pub fn exercise_reports(file: &File) {
         }
     }
     file.with_ignores(Severity::Hint);
-    file.waits();
+    for schedule in TOOLBOX.schedulers().filter_map(|tool| file.schedule_alone(tool.kind())) {
+        listing::as_lines(&schedule, &|_| String::new());
+        listing::as_mermaid(&[schedule], &|_| String::new());
+    }
 }
 
 pub fn assert_fixes_converge(file: &File) {

@@ -7,8 +7,10 @@ mod diagnostics;
 mod file;
 mod fixes;
 mod hover;
+mod inlay_hints;
 #[cfg(any(test, fuzzing))]
 pub mod invariants;
+mod live_name;
 mod other_files;
 mod place;
 mod positions;
@@ -17,10 +19,10 @@ mod properties;
 #[cfg(any(test, fuzzing))]
 pub mod random_text;
 mod references;
+mod schedule;
 mod secrets;
 mod summary;
 mod typing;
-mod waits;
 
 pub use completion::{Completion, CompletionKind, CompletionList, Trigger};
 pub use diagnostics::{
@@ -28,4 +30,4 @@ pub use diagnostics::{
 };
 pub use file::File;
 pub use fixes::{Action, ActionKind, FixScope, MadeFix, MigrationBatch, next_migrations};
-pub use waits::ObjectWaits;
+pub use schedule::schedule;

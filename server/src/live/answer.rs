@@ -1,8 +1,9 @@
 //! An answer says whether one object's wait holds, and if not, what keeps it from holding.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::object::LiveObject;
+use crate::text::code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -26,7 +27,7 @@ pub struct Answer {
     /// The causes lead from the object to the root of the trouble.
     pub causes: Vec<Cause>,
     /// Each of these commands gets objects that may show more.
-    pub commands: Vec<String>,
+    pub commands: Vec<Query>,
 }
 
 #[derive(Clone, PartialEq, Eq, Serialize)]
@@ -35,11 +36,19 @@ pub struct Cause {
     pub message: String,
 }
 
+/// A query is what follows `kubectl get`: some kinds, and perhaps a name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Query {
+    pub kinds: String,
+    pub name: Option<String>,
+    pub namespace: Option<String>,
+}
+
 /// A trail collects what is found on the way from one object.
 pub struct Trail {
     pub state: State,
     pub causes: Vec<Cause>,
-    pub commands: Vec<String>,
+    pub commands: Vec<Query>,
     /// The objects with these indexes in the snapshot have been followed.
     pub visited: Vec<usize>,
 }
@@ -59,18 +68,68 @@ impl Trail {
         self.note(object, message);
     }
 
-    /// Suggests `kubectl get` with these words. No command is suggested with a word that a shell would read as more.
-    pub fn suggest(&mut self, namespace: Option<&str>, words: &[&str]) {
-        let is_plain = |word: &str| {
-            word.starts_with(|c: char| c.is_ascii_alphanumeric())
-                && word.chars().all(|c| c.is_ascii_alphanumeric() || ".,:-".contains(c))
+    pub fn suggest(&mut self, namespace: Option<&str>, kinds: &str, name: Option<&str>) {
+        let query = Query {
+            kinds: kinds.to_owned(),
+            name: name.map(str::to_owned),
+            namespace: namespace.map(str::to_owned),
         };
-        // A Secret's name shows that it exists, and its data stays in the cluster.
-        let format = if words.first() == Some(&"secret") { "name" } else { "yaml" };
-        let scope = namespace.map(|namespace| format!(" -n {namespace}")).unwrap_or_default();
-        let command = format!("kubectl get {}{scope} -o {format}", words.join(" "));
-        if words.iter().copied().chain(namespace).all(is_plain) && !self.commands.contains(&command) {
-            self.commands.push(command);
+        if query.is_plain() && !self.commands.contains(&query) {
+            self.commands.push(query);
         }
+    }
+}
+
+impl Query {
+    /// Tells whether a shell and kubectl both take each word as one name, and as no flag.
+    pub fn is_plain(&self) -> bool {
+        let is_name = |word: &str| {
+            word.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && word.ends_with(|c: char| c.is_ascii_alphanumeric())
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || ".:-".contains(c))
+        };
+        self.kinds.split(',').chain(self.name.as_deref()).chain(self.namespace.as_deref()).all(is_name)
+    }
+
+    /// A kind whose group is a domain, such as Key Vault's `Secret`, is not Kubernetes' own.
+    pub fn asks_for_secrets(&self) -> bool {
+        self.kinds.to_lowercase().split(',').any(|kind| {
+            let (name, group) = kind.split_once('.').unwrap_or((kind, ""));
+            matches!(name, "secret" | "secrets") && !group.contains('.')
+        })
+    }
+}
+
+impl std::fmt::Display for Query {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let name = self.name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+        let scope = self.namespace.as_ref().map(|namespace| format!(" -n {namespace}")).unwrap_or_default();
+        // A Secret's name shows that it exists, and its data is not printed.
+        let format = if self.asks_for_secrets() { "name" } else { "yaml" };
+        write!(f, "kubectl get {}{name}{scope} -o {format}", self.kinds)
+    }
+}
+
+impl Serialize for Query {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl Answer {
+    /// Returns a sentence on the wait, and an indented line for each cause and each command.
+    pub fn lines(&self) -> Vec<String> {
+        let verb = match self.state {
+            State::Ready => "has passed its wait for",
+            State::Unknown => "may be waiting for",
+            State::Waiting => "is still waiting for",
+            State::Stuck => "can never pass its wait for",
+        };
+        let place =
+            self.namespace.as_deref().map(|namespace| format!(" in {}", code(namespace))).unwrap_or_default();
+        let mut lines = vec![format!("{} {}{place} {verb} {}.", self.kind, code(&self.name), self.waits_for)];
+        lines.extend(self.causes.iter().map(|cause| format!("  {}: {}.", cause.object, cause.message)));
+        lines.extend(self.commands.iter().map(|command| format!("  To see more: {command}")));
+        lines
     }
 }

@@ -7,6 +7,7 @@ use super::pods;
 use super::snapshot::Snapshot;
 use crate::model::BUILT_IN_GROUPS;
 use crate::text::{code, either};
+use crate::tools::kubernetes::readiness;
 
 /// A chain of owners and references is followed through this many objects.
 const MOST_FOLLOWED: usize = 50;
@@ -18,16 +19,11 @@ fn built_in_kind(object: LiveObject<'_>) -> Option<&str> {
 /// Returns words that complete "It waits for", if the object has a wait.
 pub fn wait_of(object: LiveObject) -> Option<&'static str> {
     Some(match built_in_kind(object) {
-        Some("Deployment" | "StatefulSet" | "DaemonSet") => "its rollout",
-        Some("ReplicaSet" | "ReplicationController") => "its replicas",
-        Some("Job") => "its completion",
-        Some("Pod") => "its containers",
-        Some("PersistentVolumeClaim") => "a volume",
         Some("PersistentVolume") => "the phase `Available` or `Bound`",
         Some("Ingress") => "an address",
         Some("Service") if object.text("/spec/type") == "LoadBalancer" => "an address and a ready pod",
         Some("Service") if has_selector(object) => "a ready pod",
-        Some(_) => return None,
+        Some(kind) => return readiness::of_kind(kind),
         None => return controllers::wait_of(object),
     })
 }
@@ -153,11 +149,11 @@ fn in_workload<'a>(
         {
             trail.block(workload, "its `partition` keeps old pods")
         }
-        _ => trail.note(workload, format!("of {wanted} pods, {new} are new and {ready} are ready")),
+        _ => trail.note(workload, format!("its new pods are {new} of {wanted}, and its ready ones {ready}")),
     }
     let owned = snapshot.owned_by(workload);
     if owned.is_empty() && switch.is_none() && !snapshot.has_pods(workload.namespace()) {
-        trail.suggest(workload.namespace(), &["all,persistentvolumeclaims,events"]);
+        trail.suggest(workload.namespace(), "all,persistentvolumeclaims,events", None);
     }
     // The pods of one workload nearly always share their trouble, so the newest stands for all.
     let revision = |one: &LiveObject| {
@@ -186,7 +182,7 @@ fn in_claim<'a>(claim: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trai
         None if says_missing => trail.block(claim, format!("its class {} does not exist", code(name))),
         None => {
             trail.note(claim, format!("its class {} is not among the given objects", code(name)));
-            trail.suggest(claim.namespace(), &["persistentvolumeclaims,storageclasses,events"]);
+            trail.suggest(claim.namespace(), "persistentvolumeclaims,storageclasses,events", None);
         }
     }
     Vec::new()
@@ -202,7 +198,7 @@ fn in_network<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut T
     if !snapshot.has_pods(object.namespace()) {
         trail.state = State::Unknown;
         trail.note(object, "no pod was given");
-        trail.suggest(object.namespace(), &["services,pods"]);
+        trail.suggest(object.namespace(), "services,pods", None);
     } else {
         trail.note(object, if pod.is_some() { "none of its pods is ready" } else { "it selects no pod" });
     }
@@ -242,7 +238,7 @@ fn in_deletion<'a>(
         match snapshot.of_kind("Pod", object.namespace()).find(uses_it) {
             Some(pod) if pod.is_deleted() => return vec![pod],
             Some(pod) => trail.block(pod, "it still uses the claim"),
-            None => trail.suggest(object.namespace(), &["persistentvolumeclaims,pods"]),
+            None => trail.suggest(object.namespace(), "persistentvolumeclaims,pods", None),
         }
     }
     let inside = snapshot

@@ -91,7 +91,7 @@ fn resolve<'a>(
         None if kind == "Secret" => {}
         None => {
             let group = text(&reference["apiVersion"]).split_once('/').map(|(group, _)| format!(".{group}"));
-            trail.suggest(namespace, &[&(kind.to_lowercase() + &group.unwrap_or_default()), name]);
+            trail.suggest(namespace, &(kind.to_lowercase() + &group.unwrap_or_default()), Some(name));
         }
     }
     found

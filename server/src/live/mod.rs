@@ -10,6 +10,6 @@ mod snapshot;
 mod tests;
 mod waits;
 
-pub use answer::{Answer, State};
+pub use answer::{Answer, Query, State};
 pub use snapshot::read_objects;
-pub use waits::explain;
+pub use waits::{explain, explain_first};

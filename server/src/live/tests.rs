@@ -7,7 +7,10 @@ use crate::testing::bare_context;
 fn asked(objects: &[&str]) -> (State, String) {
     let answer = explain(&read_objects(&objects.join("\n---\n")).unwrap(), &bare_context()).remove(0);
     let causes = answer.causes.iter().map(|cause| format!("{}: {}", cause.object, cause.message));
-    (answer.state, causes.chain(answer.commands).collect::<Vec<_>>().join("\n"))
+    (
+        answer.state,
+        causes.chain(answer.commands.iter().map(ToString::to_string)).collect::<Vec<_>>().join("\n"),
+    )
 }
 
 const COMPOSITE: &str = "{apiVersion: example.com/v1, kind: XShop, metadata: {name: shop}, spec: {resourceRefs: [{apiVersion: s3.aws.upbound.io/v1beta1, kind: Bucket, name: files}]}, status: {conditions: [{type: Ready, status: 'False', reason: Creating}]}}";

@@ -26,6 +26,12 @@ pub fn explain(values: &[Value], context: &Context) -> Vec<Answer> {
     judged.filter_map(|object| answer(object, &snapshot, context)).collect()
 }
 
+/// Returns an answer for each of the first `count` objects, unless that object has no wait.
+pub fn explain_first(count: usize, values: &[Value], context: &Context) -> Vec<Option<Answer>> {
+    let snapshot = Snapshot::of(values);
+    snapshot.objects.iter().take(count).map(|&object| answer(object, &snapshot, context)).collect()
+}
+
 fn answer<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, context: &Context) -> Option<Answer> {
     let mut trail =
         Trail { state: State::Waiting, causes: Vec::new(), commands: Vec::new(), visited: Vec::new() };

@@ -1,6 +1,7 @@
 //! The language server checks each open document as it is typed, and has the engine check the rest in the background.
 //!
-//! One thread handles every message in order, so an answer reflects the edits sent before it, and no later one.
+//! One thread handles every message in order, so an answer reflects the edits sent before it, and no later one. Only
+//! the editors' commands are answered later.
 
 mod buffer;
 mod capabilities;
@@ -21,6 +22,7 @@ mod settings;
 mod status;
 mod transport;
 mod typing;
+mod user_commands;
 mod watchers;
 
 use std::collections::HashMap;
@@ -31,14 +33,14 @@ use std::time::{Duration, Instant};
 use capabilities::Capabilities;
 use client::Client;
 use closed_files::ClosedFiles;
-use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::{self as lsp, Notification as _, Request as _};
 use progress::Progress;
 use queue::Queue;
 use server::{Phase, ProjectState, Server};
 use settings::{DEFAULT_LOG_LEVEL, EditorSettings};
 use status::Status;
-use transport::Event;
+use transport::{Event, guarded};
 use typing::Typing;
 
 use crate::source::Notice;
@@ -108,6 +110,9 @@ impl Server {
 
     fn handle_request(&mut self, request: Request) {
         catch_unwind(AssertUnwindSafe(|| self.await_versions(&request.params["textDocument"]["uri"]))).ok();
+        let unstarted =
+            if self.phase == Phase::Running { self.start_command(request) } else { Some(request) };
+        let Some(request) = unstarted else { return };
         // Only diagnostics are sent again when a slow answer arrives, so every other request waits a moment.
         self.workspace
             .set_waits_for_answers(request.method != lsp::DocumentDiagnosticRequest::METHOD.as_str());
@@ -132,6 +137,7 @@ impl Server {
             Event::Notice(notice) => self.handle_worker_notice(notice),
             Event::Run(number, event) if self.phase == Phase::Running => self.handle_run_event(number, event),
             Event::Polled(has_changes) => self.poll_finished(has_changes),
+            Event::SchemasFetched => self.workspace.look_for_changed_schemas(true),
             Event::Malformed => transport::reject_malformed(),
             _ => {}
         }
@@ -280,26 +286,5 @@ impl Server {
             client.as_deref().unwrap_or("an unnamed client")
         );
         self.capabilities.announcement()
-    }
-}
-
-/// Returns the response of `answer`, or an internal error if `answer` panics.
-fn guarded(id: RequestId, answer: impl FnOnce() -> Response) -> Response {
-    let failure =
-        |_| Response::new_err(id, ErrorCode::InternalError as i32, "this is a bug in iac-ls".to_owned());
-    catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(failure)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_becomes_that_requests_error() {
-        let response = guarded(7.into(), || panic!("on purpose"));
-        assert_eq!(
-            (response.id, response.response_result.unwrap_err().code),
-            (7.into(), ErrorCode::InternalError as i32)
-        );
     }
 }

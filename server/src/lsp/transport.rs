@@ -1,9 +1,10 @@
 //! This module reads and writes message frames on standard input and output.
 
 use std::io::{self, BufRead, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::Sender;
 
-use lsp_server::{ErrorCode, Message, RequestId};
+use lsp_server::{ErrorCode, Message, RequestId, Response};
 use lsp_types::{self as lsp, Notification as _};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,7 @@ pub enum Event {
     Run(u64, RunEvent),
     /// A look at the disk has ended, and says whether a file has changed.
     Polled(bool),
+    SchemasFetched,
     Malformed,
     Closed,
 }
@@ -112,4 +114,25 @@ pub fn reject_malformed() {
     write(
         &serde_json::json!({"id": null, "error": {"code": ErrorCode::ParseError as i32, "message": "not a JSON-RPC message"}}),
     );
+}
+
+/// Returns the response of `answer`, or an internal error if `answer` panics.
+pub fn guarded(id: RequestId, answer: impl FnOnce() -> Response) -> Response {
+    let failure =
+        |_| Response::new_err(id, ErrorCode::InternalError as i32, "this is a bug in iac-ls".to_owned());
+    catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(failure)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_that_requests_error() {
+        let response = guarded(7.into(), || panic!("on purpose"));
+        assert_eq!(
+            (response.id, response.response_result.unwrap_err().code),
+            (7.into(), ErrorCode::InternalError as i32)
+        );
+    }
 }

@@ -10,6 +10,7 @@ use crate::source::FileId;
 use crate::text::code;
 
 /// A deployment is what one tool applies together.
+#[derive(Clone)]
 pub struct Deployment {
     pub kind: DeploymentKind,
     pub name: Option<String>,
@@ -45,6 +46,7 @@ pub struct FileUse {
     pub is_awaited: bool,
 }
 
+#[derive(Clone)]
 pub struct DeployedObject {
     pub file: FileId,
     /// The name and the namespace are those that reach the cluster.
@@ -54,15 +56,19 @@ pub struct DeployedObject {
     /// These are the overlays that change the object, innermost first, each with the place of its group.
     pub overlays: Vec<(Place, Arc<Overlay>)>,
     pub syncer: Option<Syncer>,
+    /// The group at this place applies the object. In a cluster, that is one of its Kustomizations.
+    pub applied_by: Option<Place>,
 }
 
 /// A gap is a part of a deployment that could not be read.
+#[derive(Clone)]
 pub struct Gap {
     pub place: Place,
     pub cause: GapCause,
     pub conceals: Concealment,
 }
 
+#[derive(Clone)]
 pub enum GapCause {
     /// A summary gives this reason.
     Unread(String),
@@ -91,6 +97,19 @@ impl Deployment {
             gaps: Vec::new(),
             flux_objects: Arc::default(),
         }
+    }
+
+    /// Adds a file's objects and gaps, and nothing that it includes.
+    pub(super) fn add_file(&mut self, file: &FileId, summary: &Arc<Summary>) {
+        self.files.insert(file.clone());
+        self.summaries.push((file.clone(), summary.clone()));
+        let contents = &summary.facts.contents;
+        self.objects.extend(contents.objects.iter().map(|facts| DeployedObject::new(file, facts)));
+        self.gaps.extend(contents.unread.iter().map(|unread| Gap {
+            place: Place { file: file.clone(), id: unread.place },
+            cause: GapCause::Unread(unread.reason.clone()),
+            conceals: unread.conceals,
+        }));
     }
 
     /// Tells whether the deployment starts at a Kustomization that it holds, as the tree of `flux bootstrap` does.
@@ -135,7 +154,14 @@ impl Deployment {
 
 impl DeployedObject {
     pub(super) fn new(file: &FileId, facts: &ObjectFacts) -> Self {
-        Self { file: file.clone(), facts: facts.clone(), applier: None, overlays: Vec::new(), syncer: None }
+        Self {
+            file: file.clone(),
+            facts: facts.clone(),
+            applier: None,
+            overlays: Vec::new(),
+            syncer: None,
+            applied_by: None,
+        }
     }
 
     pub fn place(&self) -> Place {

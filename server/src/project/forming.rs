@@ -50,13 +50,9 @@ pub fn form_loose_files<'a>(
                 || object.links.staging.as_ref().is_some_and(|one| one.has_argo_cd_setting)
         })?;
         let root = Place { file: file.clone(), id: ordering.place };
-        Some(Deployment {
-            files: [file.clone()].into(),
-            summaries: vec![(file.clone(), summary.clone())],
-            objects: objects.iter().map(|facts| DeployedObject::new(file, facts)).collect(),
-            flux_objects: Arc::clone(&flux_objects),
-            ..Deployment::empty(DeploymentKind::KustomizeTree, None, root)
-        })
+        let mut deployment = Deployment::empty(DeploymentKind::KustomizeTree, None, root);
+        deployment.add_file(file, summary);
+        Some(Deployment { flux_objects: Arc::clone(&flux_objects), gaps: Vec::new(), ..deployment })
     };
     files.filter_map(form).collect()
 }
@@ -144,8 +140,10 @@ impl<'a> Expansion<'a> {
         while let Some(next) = expansion.pending_groups.pop() {
             let first_object = expansion.deployment.objects.len();
             expansion.add_group(next, expansion.deployment.root.clone(), first_object, None);
+            let group = &summaries[next.0].facts.groups[next.1];
             for object in &mut expansion.deployment.objects[first_object..] {
-                object.syncer = summaries[next.0].facts.groups[next.1].syncer;
+                object.syncer = group.syncer;
+                object.applied_by = Some(Place { file: next.0.clone(), id: group.place });
             }
         }
         (expansion.deployment, expansion.groups)

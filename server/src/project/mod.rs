@@ -7,6 +7,7 @@ mod deployers;
 mod deployment;
 mod forming;
 mod item_key;
+mod joining;
 mod lineage;
 mod links;
 mod name;
@@ -25,6 +26,7 @@ pub use deployers::Deployers;
 pub use deployment::{DeployedObject, Deployment, FileUse, FluxObjects, Gap, GapCause};
 pub use forming::{Summaries, form_deployments, form_loose_files};
 pub use item_key::ItemKey;
+pub use joining::join_flux_roots;
 pub use lineage::{Lineage, ResourceLink};
 pub use links::{
     CreateWait, Data, Label, Labels, Links, Need, Prerequisite, Readiness, Role, Word, Workload,

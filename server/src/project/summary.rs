@@ -63,15 +63,15 @@ pub struct Syncer {
     pub recreates: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum DeploymentKind {
     PulumiProject,
+    Composition,
+    TerraformModule,
     Chart,
     KustomizeTree,
     ArgoCdApplication,
     FluxCluster,
-    TerraformModule,
-    Composition,
 }
 
 #[derive(PartialEq, Eq)]

@@ -25,7 +25,7 @@ impl FileId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FileSpan {
     pub file: FileId,
     pub span: Span,

@@ -279,6 +279,15 @@ impl Workspace {
         SchemaFolders { workspace, listed: self.listed_schemas(sources, folder) }
     }
 
+    /// Returns the repository or the editor's folder that holds `folder`, and where its fetched CRDs are kept.
+    pub fn project_folders(&self, folder: &Path) -> (Vec<PathBuf>, Option<PathBuf>) {
+        let mut around = self.schema_places(&self.sources, folder).workspace;
+        around.retain(|root| folder.starts_with(root));
+        let store = around.first().and_then(|root| schemas::fetched_folder(root, &self.sources));
+        around.extend(repository(folder, &self.sources).map(Path::to_owned));
+        (around, store)
+    }
+
     fn listed_schemas(&self, sources: &Sources, folder: &Path) -> Vec<PathBuf> {
         self.layers(sources, folder).iter().find_map(|settings| settings.schemas()).unwrap_or_default()
     }

@@ -38,9 +38,6 @@ function M.watch()
       start_later()
     end,
   })
-  vim.api.nvim_create_user_command('IacLsFindings', function()
-    require('iac_ls.findings').open_quickfix()
-  end, { desc = "List iac-ls's findings on the whole workspace" })
   start_later()
 end
 

@@ -4,14 +4,15 @@ mod annotations;
 mod application;
 mod hooks;
 mod options;
+mod schedule;
 mod stage;
 mod sync_policy;
 #[cfg(test)]
 mod tests;
 
 use crate::analysis::{
-    AnnotationTable, Check, Context, DeploymentReader, Help, ObjectSubject, RuleChecks, Secrets, Section,
-    Tool,
+    AnnotationTable, Check, Context, DeploymentReader, Help, ObjectSubject, RuleChecks, Scheduler, Secrets,
+    Section, Tool,
 };
 use crate::model::Item;
 use crate::project::{Deployers, DeploymentKind};
@@ -26,6 +27,10 @@ static RULES: &[RuleChecks] = &[(&annotation_value::RULE, &[Check::Object(sync_p
 impl Tool for ArgoCd {
     fn rules(&self) -> &'static [RuleChecks] {
         RULES
+    }
+
+    fn scheduler(&self) -> Option<&'static dyn Scheduler> {
+        Some(&schedule::ArgoCdScheduler)
     }
 
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {

@@ -14,15 +14,29 @@ const PHASES: [(Phase, &[&str]); 3] = [
 ];
 
 pub fn of(annotations: &Annotations, document: &mut DocumentSummary) -> Option<Stage> {
-    let hooks = match annotations.text(HOOK)? {
-        "" => annotations.text(HOOK_KEY)?,
-        own => own,
-    };
-    let (phase, _) =
-        PHASES.into_iter().find(|(_, names)| hooks.split(',').any(|hook| names.contains(&hook.trim())))?;
+    let (phase, wave) = phase_and_wave(annotations)?;
+    Some(Stage { phase, wave, place: annotations.place(&[HOOK, SYNC_WAVE, HOOK_KEY, WEIGHT_KEY], document) })
+}
+
+/// Returns the object's own list of hooks, or else Helm's. The list is empty for an ordinary object.
+pub fn hooks<'a>(annotations: &Annotations<'a>) -> Option<&'a str> {
+    match annotations.text(HOOK)? {
+        "" => annotations.text(HOOK_KEY),
+        own => Some(own),
+    }
+}
+
+/// Returns the first phase of a sync that a list of hooks names.
+pub fn phase(hooks: &str) -> Option<Phase> {
+    let is_named = |names: &[&str]| hooks.split(',').any(|hook| names.contains(&hook.trim()));
+    PHASES.into_iter().find(|(_, names)| is_named(names)).map(|(phase, _)| phase)
+}
+
+pub fn phase_and_wave(annotations: &Annotations) -> Option<(Phase, i64)> {
+    let phase = phase(hooks(annotations)?)?;
     let wave = match annotations.number(SYNC_WAVE)? {
         None => annotations.number(WEIGHT_KEY)?.unwrap_or(0),
         Some(wave) => wave,
     };
-    Some(Stage { phase, wave, place: annotations.place(&[HOOK, SYNC_WAVE, HOOK_KEY, WEIGHT_KEY], document) })
+    Some((phase, wave))
 }

@@ -14,12 +14,13 @@ mod patch_keys;
 mod pipeline;
 mod readiness_checks;
 mod resource_names;
+mod schedule;
 #[cfg(test)]
 mod tests;
 
 use crate::analysis::{
-    AnnotationTable, Check, Context, DeploymentReader, Document, Help, Note, RuleChecks, Secrets, Section,
-    Tool, Wait, Words,
+    AnnotationTable, Check, Context, DeploymentReader, Document, Help, Note, RuleChecks, Scheduler, Secrets,
+    Section, Tool, Wait, Words,
 };
 use crate::model::Item;
 use crate::rules::{
@@ -51,6 +52,10 @@ static RULES: &[RuleChecks] = &[
 ];
 
 impl Tool for Crossplane {
+    fn scheduler(&self) -> Option<&'static dyn Scheduler> {
+        Some(&schedule::CrossplaneScheduler)
+    }
+
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
         Some(&composed::Compositions)
     }

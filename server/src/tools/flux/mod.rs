@@ -5,12 +5,13 @@ mod cluster;
 mod durations;
 mod expressions;
 mod references;
+mod schedule;
 #[cfg(test)]
 mod tests;
 
 use crate::analysis::{
-    AnnotationTable, Check, Context, DeploymentReader, Help, ObjectSubject, Referent, RuleChecks, Secrets,
-    Section, SectionKind, Timeout, Tool, Wait,
+    AnnotationTable, Check, Context, DeploymentReader, Help, ObjectSubject, Referent, RuleChecks, Scheduler,
+    Secrets, Section, SectionKind, Timeout, Tool, Wait,
 };
 use crate::model::Item;
 use crate::project::{Deployers, DeploymentKind};
@@ -26,6 +27,10 @@ static RULES: &[RuleChecks] = &[
 impl Tool for Flux {
     fn rules(&self) -> &'static [RuleChecks] {
         RULES
+    }
+
+    fn scheduler(&self) -> Option<&'static dyn Scheduler> {
+        Some(&schedule::FluxScheduler)
     }
 
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {

@@ -4,6 +4,7 @@ mod annotations;
 mod chart;
 pub mod commands;
 pub mod hooks;
+mod schedule;
 pub mod staging;
 #[cfg(test)]
 mod tests;
@@ -11,7 +12,8 @@ mod tests;
 pub use annotations::HOOK_KEY;
 
 use crate::analysis::{
-    AnnotationTable, Check, Context, DeploymentReader, Help, ObjectSubject, RuleChecks, Secrets, Tool,
+    AnnotationTable, Check, Context, DeploymentReader, Help, ObjectSubject, RuleChecks, Scheduler, Secrets,
+    Tool,
 };
 use crate::model::Item;
 use crate::project::Deployers;
@@ -26,6 +28,10 @@ static RULES: &[RuleChecks] = &[(&timeout_duration::RULE, &[Check::Item(commands
 impl Tool for Helm {
     fn rules(&self) -> &'static [RuleChecks] {
         RULES
+    }
+
+    fn scheduler(&self) -> Option<&'static dyn Scheduler> {
+        Some(&schedule::HelmScheduler)
     }
 
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {

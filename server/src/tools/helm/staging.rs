@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::HOOK_KEY;
-use crate::analysis::DocumentSummary;
+use crate::analysis::{Context, DocumentSummary};
 use crate::model::{Entry, Lookup, Map, Node, Object, Origin, Presence, Value};
 use crate::project::{Guard, Phase, PlaceId, Stage, StagedNeed, Staging, WrittenName};
 use crate::source::Sources;
@@ -37,8 +37,8 @@ pub struct Annotations<'a> {
 }
 
 impl ChartFacts {
-    fn of(document: &DocumentSummary) -> Option<Arc<Self>> {
-        let (sources, folder) = (&document.context.sources, document.context.file.folder());
+    fn of(context: &Context) -> Option<Arc<Self>> {
+        let (sources, folder) = (&context.sources, context.file.folder());
         let chart = is_in_chart(sources, folder)
             .then(|| folder.ancestors().find(|above| chart_in(sources, above).is_some()))??;
         Some(sources.derived(chart, |sources| Self::read(sources, chart)))
@@ -65,13 +65,13 @@ impl ChartFacts {
 }
 
 impl<'a> Annotations<'a> {
-    pub fn of(object: &'a Object, document: &DocumentSummary) -> Self {
-        Self::in_chart(object, ChartFacts::of(document).as_deref(), document)
+    /// `source` is the text of the document that holds the object.
+    pub fn of(object: &'a Object, source: &str, context: &Context) -> Self {
+        Self::in_chart(object, ChartFacts::of(context).as_deref(), source)
     }
 
-    fn in_chart(object: &'a Object, chart: Option<&ChartFacts>, document: &DocumentSummary) -> Self {
+    fn in_chart(object: &'a Object, chart: Option<&ChartFacts>, source: &str) -> Self {
         let Some(chart) = chart else { return Self { object, shows_every_ordering_key: false } };
-        let source = &document.view.document.source;
         let written = object.body.all_at(&["metadata"]).first().map(|metadata| {
             let rest = &source[metadata.span.start..];
             // An action after the last key of `metadata` still belongs to it.
@@ -127,8 +127,8 @@ pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
     if document.template().is_comment(document.view.span_in_file(object.kind_span).start) {
         return None;
     }
-    let chart = ChartFacts::of(document);
-    let annotations = Annotations::in_chart(object, chart.as_deref(), document);
+    let chart = ChartFacts::of(document.context);
+    let annotations = Annotations::in_chart(object, chart.as_deref(), &document.view.document.source);
     let spelling = TemplateSpelling { chart: chart.as_deref(), document };
     let metadata = |field| object.body.lookup(&["metadata", field]);
     let namespace = match metadata("namespace") {
@@ -152,7 +152,11 @@ pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
         staging.guards.push(Guard { condition: format!("{:?}", object.kind_span), is_on_by_default: false });
         staging.needs.clear();
     }
-    staging.helm = stage(&annotations, document);
+    staging.helm = phase_and_weight(&annotations).map(|(phase, wave)| Stage {
+        phase,
+        wave,
+        place: annotations.place(&[WEIGHT_KEY, HOOK_KEY], document),
+    });
     Some(staging)
 }
 
@@ -212,7 +216,7 @@ fn starts_pods(object: &Object) -> bool {
         && is_off("paused")
 }
 
-fn stage(annotations: &Annotations, document: &mut DocumentSummary) -> Option<Stage> {
+pub(super) fn phase_and_weight(annotations: &Annotations) -> Option<(Phase, i64)> {
     // Helm leaves out an object whose list ends with a comma.
     let hooks =
         annotations.text(HOOK_KEY).filter(|hooks| !hooks.trim_end().ends_with(','))?.to_ascii_lowercase();
@@ -220,11 +224,7 @@ fn stage(annotations: &Annotations, document: &mut DocumentSummary) -> Option<St
     let (_, phase) =
         phases.into_iter().find(|(name, _)| hooks.split(',').any(|hook| hook.trim() == *name))?;
     let wave = if phase == Phase::Main { None } else { annotations.number(WEIGHT_KEY)? };
-    Some(Stage {
-        phase,
-        wave: wave.unwrap_or(0),
-        place: annotations.place(&[WEIGHT_KEY, HOOK_KEY], document),
-    })
+    Some((phase, wave.unwrap_or(0)))
 }
 
 struct TemplateSpelling<'a> {

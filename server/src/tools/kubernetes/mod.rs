@@ -13,6 +13,7 @@ pub mod manifest;
 pub mod overlay;
 pub mod pods;
 mod reader;
+pub mod readiness;
 pub mod recreation;
 mod referents;
 #[cfg(test)]

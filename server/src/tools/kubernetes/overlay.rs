@@ -38,12 +38,14 @@ const KINDS: [&str; 19] = [
     "StatefulSet",
     "StorageClass",
 ];
-const FIELDS: [&str; 28] = [
+const FLUX_FIELDS: [&str; 5] = ["dependsOn", "disableWait", "healthChecks", "timeout", "wait"];
+const FIELDS: [&str; 30] = [
     "accessModes",
     "clusterIP",
     "completions",
     "data",
     "dependsOn",
+    "disableWait",
     "healthChecks",
     "parameters",
     "podManagementPolicy",
@@ -65,6 +67,7 @@ const FIELDS: [&str; 28] = [
     "prune",
     "Prune",
     "Replace",
+    "timeout",
     "wait",
     "wave",
 ];
@@ -102,8 +105,7 @@ pub fn read(settings: &Node, renaming: &Renaming, document: &DocumentSummary) ->
         && settings.lookup(&["labelWithoutSelector"]).is_unset();
     let may_change_dependencies =
         configures_dependencies(settings, document) || !list(settings, "transformers").is_empty();
-    let may_change =
-        |field: &&str| may_change_dependencies || !["dependsOn", "healthChecks", "wait"].contains(field);
+    let may_change = |field: &&str| may_change_dependencies || !FLUX_FIELDS.contains(field);
     overlay.patches.extend((!is_all_read).then(|| FIELDS.into_iter().filter(may_change).collect()));
     Arc::new(overlay)
 }

@@ -5,6 +5,7 @@ use super::precedence::Until;
 use super::releases;
 use crate::analysis::ObjectSubject;
 use crate::model::{Lookup, Object, Version};
+use crate::tools::kubernetes::readiness;
 
 /// Returns a sentence on the object's built-in wait, if that wait applies, or is the reason for a `skipAwait`.
 pub fn describe(subject: ObjectSubject) -> Option<String> {
@@ -24,6 +25,23 @@ pub fn describe(subject: ObjectSubject) -> Option<String> {
             })
         }
         _ => None,
+    }
+}
+
+/// Returns a few words on the built-in wait, which complete "It waits for".
+pub fn in_brief(subject: ObjectSubject) -> &'static str {
+    let object = subject.object;
+    match object.kind_name() {
+        "Ingress" => "an address",
+        "PersistentVolume" => "the phase `Available` or `Bound`",
+        "ResourceQuota" => "its limits",
+        "Secret" => "its token",
+        "Service" if service_waits_for_pods(object, releases::in_use(subject).range.from) == Some(false) => {
+            "its creation"
+        }
+        "Service" if spec(object, &["type"]).text() == Some("LoadBalancer") => "an address and a ready pod",
+        "Service" => "a ready pod",
+        kind => readiness::of_kind(kind).unwrap_or("its readiness"),
     }
 }
 

@@ -179,7 +179,7 @@ fn add_applied_files(resource: &ProviderResource, document: &mut DocumentSummary
     }
 }
 
-fn has_transform(resource: &ProviderResource) -> bool {
+pub(super) fn has_transform(resource: &ProviderResource) -> bool {
     let is_hidden = resource.inputs.as_map().is_none_or(|inputs| inputs.open);
     is_hidden
         || [&resource.inputs, &resource.options]
@@ -200,6 +200,11 @@ fn applier(resource: &ProviderResource, known: &FileResource) -> Option<Applier>
         drops_hooks: resource.resource_type.is_pulumi("kubernetes", "helm.v4.Chart")
             && is_off("includeHooks"),
     })
+}
+
+/// Tells whether a resource applies manifests, a kustomization or a chart.
+pub(super) fn applies_files(resource: &ProviderResource) -> bool {
+    file_resource_of(&resource.resource_type).is_some()
 }
 
 fn file_resource_of(resource_type: &ResourceType) -> Option<&'static FileResource> {

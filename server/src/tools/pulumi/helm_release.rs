@@ -79,12 +79,8 @@ impl<'a> HelmRelease<'a> {
     fn operation_wait(self, operation: Operation) -> OperationWait {
         let retain = (operation == Operation::Delete).then_some(RETAIN_ON_DELETE);
         let wait = |waits_for: &str, decided_by, timeout| OperationWait {
-            operation,
-            waits_for: waits_for.to_owned(),
-            decided_by,
-            timeout,
-            unknown_because: None,
             may_be_overridden_by: overridable(&self.0.options, retain),
+            ..OperationWait::new(operation, waits_for, decided_by, timeout)
         };
         let unknown = |decided_by, reason| OperationWait {
             unknown_because: Some(reason),

@@ -24,6 +24,7 @@ mod project;
 pub mod releases;
 mod replacement;
 mod rules;
+mod schedule;
 mod skip_await;
 mod skipping;
 mod stack_configuration;
@@ -45,8 +46,8 @@ use yaml_reader::PulumiYamlReader;
 
 use super::kubernetes::Templating;
 use crate::analysis::{
-    AnnotationTable, Context, DeploymentReader, Fix, Help, Language, ObjectSubject, Offer, OperationWait,
-    Reader, RuleChecks, RulesNotRun, Secrets, Section, SectionKind, SkippedManifest, Slot, Timeout, Tool,
+    AnnotationTable, Context, DeploymentReader, Fix, Help, Language, ObjectSubject, Offer, Reader,
+    RuleChecks, RulesNotRun, Scheduler, Secrets, Section, SectionKind, SkippedManifest, Slot, Timeout, Tool,
     Vocabulary, Wait, Words,
 };
 use crate::model::{Entry, Item, Node, Object};
@@ -59,6 +60,10 @@ use crate::text::Span;
 pub struct Pulumi;
 
 impl Tool for Pulumi {
+    fn scheduler(&self) -> Option<&'static dyn Scheduler> {
+        Some(&schedule::PulumiScheduler)
+    }
+
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
         Some(&deployment::Projects)
     }
@@ -152,13 +157,6 @@ impl Help for Pulumi {
 
     fn input_offers(&self, item: &Item) -> Vec<Fix> {
         HelmRelease::of(item).map(HelmRelease::offers).unwrap_or_default()
-    }
-
-    fn operation_waits(&self, item: &Item, context: &Context) -> Option<[OperationWait; 3]> {
-        match HelmRelease::of(item) {
-            Some(release) => Some(release.operation_waits()),
-            None => ObjectSubject::of(item, context).map(summary::operation_waits),
-        }
     }
 
     fn summary(&self, item: &Item, context: &Context, has_wrong_wait: bool) -> Option<String> {

@@ -32,12 +32,15 @@ pub fn operation_waits(subject: ObjectSubject) -> [OperationWait; 3] {
             [is_delete.then_some(keys::RETAIN_ON_DELETE), can_be_changed.then_some(keys::CUSTOM_TIMEOUTS)];
         OperationWait {
             may_be_overridden_by: overridable(&subject.object.options, options.into_iter().flatten()),
-            operation: Operation::CHANGES[index],
-            waits_for: waits_for(wait.until, subject),
-            decided_by: decider_name(wait.decided_by),
+            in_plain_words: (wait.until == Until::BuiltIn).then(|| built_in::in_brief(subject).to_owned()),
             unknown_because: (wait.until == Until::Unknown)
                 .then(|| why_unknown(subject.object, Operation::CHANGES[index], wait.decided_by)),
-            timeout,
+            ..OperationWait::new(
+                Operation::CHANGES[index],
+                &waits_for(wait.until, subject),
+                decider_name(wait.decided_by),
+                timeout,
+            )
         }
     })
 }

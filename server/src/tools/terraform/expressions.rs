@@ -69,11 +69,24 @@ pub fn through_locals<'a>(
 
 /// Returns the address of every block and local that Terraform evaluates before `term`.
 pub fn dependencies(module: &WholeModule, term: &Term) -> HashSet<String> {
+    addresses_reached(module, term, |_| true)
+}
+
+/// Returns the resources and the module calls that `term` uses itself, or through locals and data sources, in order.
+pub fn direct_dependencies(module: &WholeModule, term: &Term) -> Vec<String> {
+    let reached = addresses_reached(module, term, |address| !is_managed(address));
+    let mut managed: Vec<_> = reached.into_iter().filter(|address| is_managed(address)).collect();
+    managed.sort();
+    managed
+}
+
+fn addresses_reached(module: &WholeModule, term: &Term, is_followed: fn(&str) -> bool) -> HashSet<String> {
     let (mut found, mut pending) = (HashSet::new(), vec![term]);
     while let Some(term) = pending.pop() {
         term.visit(&mut |inner| {
             if let TermKind::Reference(path) = &inner.kind
                 && found.insert(address_of(path))
+                && is_followed(&address_of(path))
             {
                 pending.extend(definition(module, path));
             }

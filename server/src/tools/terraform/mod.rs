@@ -1,5 +1,6 @@
 //! Terraform and OpenTofu. A file is evaluated with the locals and variables of its whole module.
 
+mod awaited;
 mod changes;
 mod checked_file;
 mod definitions;
@@ -23,6 +24,7 @@ mod reader;
 mod resources;
 mod route_summary;
 mod rules;
+mod schedule;
 mod secret_literals;
 mod secret_names;
 mod stores;
@@ -49,15 +51,19 @@ use reader::TerraformReader;
 use resources::declared;
 
 use crate::analysis::{
-    Context, DeploymentReader, Help, Reader, RuleChecks, RulesNotRun, Secrets, Section, SectionKind, Slot,
-    Timeout, Tool, Vocabulary, Wait, Words,
+    Context, DeploymentReader, Help, Reader, RuleChecks, RulesNotRun, Scheduler, Secrets, Section,
+    SectionKind, Slot, Timeout, Tool, Vocabulary, Wait, Words,
 };
-use crate::model::{Entry, Item, Node};
+use crate::model::{Entry, Item, Node, Object};
 use crate::rules::coverage::NEED_PROVIDER_FACTS;
 
 pub struct Terraform;
 
 impl Tool for Terraform {
+    fn scheduler(&self) -> Option<&'static dyn Scheduler> {
+        Some(&schedule::TerraformScheduler)
+    }
+
     fn deployments(&self) -> Option<&'static dyn DeploymentReader> {
         Some(&deployment::ModuleDeployments)
     }
@@ -120,6 +126,10 @@ impl Help for Terraform {
 
     fn route(&self, document: &Document, key: Span) -> Option<String> {
         route_summary::of(document, key)
+    }
+
+    fn applied_object(&self, item: &Item) -> Option<Object> {
+        resources::kubernetes_object(item)
     }
 
     fn usual_timeout(&self, item: &Item, operation: Operation) -> Option<UsualTimeout> {

@@ -12,11 +12,13 @@ use super::whole_module::{FileBlock, WholeModule};
 use crate::catalog::write_only::CATALOG;
 use crate::limits;
 use crate::model::{
-    AttributeRead, Item, Node, ProviderResource, Requirements, ResourceType, Value, VersionRange,
+    AttributeRead, Gvk, Item, Node, Object, Origin, ProviderResource, Requirements, ResourceType, Value,
+    VersionRange,
 };
 use crate::syntax::hcl::{Block, TermKind};
 use crate::syntax::values;
 use crate::text::Span;
+use crate::tools::kubernetes::manifest::object_at;
 
 /// Returns the resource that a block declares, in any file of the module.
 pub fn declared_by(module: &WholeModule, FileBlock { file, block }: FileBlock) -> Option<Item> {
@@ -151,4 +153,16 @@ pub fn declared(item: &Item) -> Option<(&str, &Node)> {
         }) => Some((name, inputs)),
         _ => None,
     }
+}
+
+/// Returns the object of a resource of the kubernetes provider. kubectl finds a kind without its group and its capitals.
+pub fn kubernetes_object(item: &Item) -> Option<Object> {
+    let (type_name, inputs) = declared(item)?;
+    let name = type_name.strip_prefix("kubernetes_")?;
+    if name == "manifest" {
+        return Some(object_at(inputs.lookup(&["manifest"]).node()?, Origin::Nested));
+    }
+    let kind: String =
+        name.split('_').filter(|word| !word.starts_with("v1") && !word.starts_with("v2")).collect();
+    Some(Object::new(Some(Gvk::new("v1", &kind)), item.deployed_at()?, Origin::Nested, inputs.clone()))
 }

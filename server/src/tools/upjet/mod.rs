@@ -14,8 +14,7 @@ use crate::analysis::{
     AnnotationTable, Context, Help, ObjectSubject, Offer, RuleChecks, Secrets, Section, Slot, Timeout, Tool,
     Words,
 };
-use crate::model::Item;
-use crate::model::Operation;
+use crate::model::{Item, Object, Operation};
 
 pub struct Upjet;
 
@@ -59,7 +58,7 @@ impl Help for Upjet {
     }
 
     fn controller_waits(&self, item: &Item, context: &Context) -> Option<(&'static str, [OperationWait; 3])> {
-        Some(("upjet", summary::operation_waits(ObjectSubject::of(item, context)?)?))
+        Some(("upjet", operation_waits(item.as_object()?, context)?))
     }
 
     fn usual_timeout(&self, item: &Item, operation: Operation) -> Option<UsualTimeout> {
@@ -68,3 +67,8 @@ impl Help for Upjet {
 }
 
 impl Secrets for Upjet {}
+
+/// Returns what upjet waits for on a managed resource, if its kind was measured.
+pub fn operation_waits(object: &Object, context: &Context) -> Option<[OperationWait; 3]> {
+    summary::operation_waits(ObjectSubject { object, context })
+}

@@ -95,12 +95,8 @@ pub fn hints(subject: ObjectSubject) -> Vec<String> {
 /// Returns what upjet waits for in each operation, or `None` for a kind that was not measured.
 pub fn operation_waits(subject: ObjectSubject) -> Option<[OperationWait; 3]> {
     SlowResource::behind(subject.object.gvk()?)?;
-    Some(Operation::CHANGES.map(|operation| OperationWait {
-        operation,
-        waits_for: "the cloud".to_owned(),
-        decided_by: "default",
-        unknown_because: None,
-        timeout: AllowedTime::of(subject, operation).map(|allowed| allowed.in_effect()),
-        may_be_overridden_by: Vec::new(),
+    Some(Operation::CHANGES.map(|operation| {
+        let timeout = AllowedTime::of(subject, operation).map(|allowed| allowed.in_effect());
+        OperationWait::new(operation, "the cloud", "default", timeout)
     }))
 }

@@ -84,7 +84,7 @@ fn a_composed_resource_has_a_hint_and_a_row() {
         composition.hints(),
         [&format!("50m create, 1h update, 1h delete in upjet · 1h20m update is cut · {marked}"), marked]
     );
-    let rows = composition.file().waits();
-    assert_eq!(rows.iter().map(|row| &*row.kind).collect::<Vec<_>>(), ["Composition", "Instance"]);
-    assert_eq!(rows[1].steps[1].timeout, Some((crate::model::duration::HOUR, "upjet's deadline")));
+    let rows = composition.waits();
+    assert_eq!(rows.iter().map(|(row, _)| &*row.kind).collect::<Vec<_>>(), ["Composition", "Instance"]);
+    assert_eq!(rows[1].1[1].timeout, Some((crate::model::duration::HOUR, "upjet's deadline")));
 }

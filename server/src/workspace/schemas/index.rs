@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::definition_file::{DefinitionFile, kinds_named};
+use super::fetched::fetched_folder;
 use crate::analysis::{GeneratedClass, Language};
 use crate::source::{Sources, Stamp, Walk, Worker, disk, on_every_core};
 
@@ -135,8 +136,11 @@ fn candidates(folders: &SchemaFolders, sources: &Sources) -> Vec<PathBuf> {
         Arc::new(Walk::of(walker))
     };
     let in_workspace = folders.workspace.iter().map(|root| (root, sources.walk(root)));
+    let fetched = folders.workspace.iter().filter_map(|root| fetched_folder(root, sources));
+    let outside: Vec<_> =
+        fetched.filter(|folder| folder.is_dir()).chain(folders.listed.iter().cloned()).collect();
     let mut paths = Vec::new();
-    for (root, walk) in in_workspace.chain(folders.listed.iter().map(|root| (root, walk_listed(root)))) {
+    for (root, walk) in in_workspace.chain(outside.iter().map(|root| (root, walk_listed(root)))) {
         let is_wanted = |path: &&PathBuf| is_indexed(path) || class_at(path).is_some() || *path == root;
         paths.extend(walk.files.iter().filter(is_wanted).cloned());
     }

@@ -2,6 +2,7 @@
 
 mod definition_file;
 mod definitions;
+mod fetched;
 mod functions;
 mod index;
 
@@ -13,6 +14,7 @@ use std::sync::{Arc, Mutex};
 
 pub use definition_file::may_feed_index;
 use definition_file::{DefinitionFile, PROVIDER_SCHEMAS};
+pub use fetched::fetched_folder;
 use index::SchemaIndex;
 pub use index::{SchemaFolders, is_indexed};
 

@@ -1,7 +1,7 @@
 //! The `wait` of hashicorp's `kubernetes_manifest`, and the `wait_for` of alekc's `kubectl_manifest`.
 
 mod block_checks;
-mod blocks;
+pub mod blocks;
 mod field_checks;
 mod grammar;
 mod key;

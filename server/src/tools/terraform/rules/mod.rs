@@ -1,6 +1,6 @@
 pub mod ephemeral_misuse;
 mod ephemeral_too_early;
-mod wait_deadlock;
+pub mod wait_deadlock;
 pub mod write_only_available;
 mod write_only_diverges;
 mod write_only_dropped;

@@ -218,9 +218,9 @@ fn what_each_operation_waits_for() {
         ("{ ...f() }", "unknown", "unknown", None),
         ("{}, { retainOnDelete: true }", objects, "nothing, as it is not deleted", Some(300)),
     ] {
-        let listed = typescript(&format!("new k8s.helm.v3.Release('a', {arguments});")).file().waits();
-        let [on_create, _, on_delete] = &listed[0].steps;
-        assert_eq!((listed[0].kind.as_str(), listed[0].name.as_deref()), ("Release", Some("a")));
+        let listed = typescript(&format!("new k8s.helm.v3.Release('a', {arguments});")).waits();
+        let (entry, [on_create, _, on_delete]) = &listed[0];
+        assert_eq!((entry.kind.as_str(), entry.name.as_deref()), ("Release", Some("a")));
         assert_eq!((&*on_create.waits_for, &*on_delete.waits_for), (create, delete), "{arguments}");
         assert_eq!(on_create.timeout.map(|(length, _)| length / 1_000_000_000), seconds, "{arguments}");
     }
@@ -230,7 +230,7 @@ fn what_each_operation_waits_for() {
 fn actions_add_the_releases_own_inputs() {
     for program in PROGRAMS {
         let file = program.with(&[], "").file();
-        let on_type = file.waits()[0].offset;
+        let on_type = program.with(&[], "").waits()[0].0.offset;
         let titles: Vec<_> = file.insertions(on_type, true).into_iter().map(|action| action.title).collect();
         let expected = [
             "Wait for this Release's Jobs too",
@@ -292,8 +292,7 @@ fn an_upgrades_hooks_have_a_switch_of_their_own() {
         typescript("new k8s.helm.v3.Release('a', { skipAwait: true, disableCRDHooks: true });"),
         Fixture::named("a.py", python),
     ] {
-        let steps =
-            fixture.file().waits().remove(0).steps.map(|step| (step.waits_for, step.timeout.is_some()));
+        let steps = fixture.waits().remove(0).1.map(|step| (step.waits_for, step.timeout.is_some()));
         let hooks = || "nothing but hooks".to_owned();
         assert_eq!(steps, [(hooks(), true), ("nothing".to_owned(), false), (hooks(), false)]);
     }

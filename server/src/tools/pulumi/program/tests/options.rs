@@ -10,7 +10,7 @@ const TIMEOUTS: &str = "pulumi.Timeouts(&pulumi.CustomTimeouts{Create: \"30m\"})
 
 /// Returns the create timeout in minutes, what the delete waits for, and what may override either.
 fn shown(fixture: Fixture) -> (Option<i64>, String, Vec<&'static str>) {
-    let [create, _, delete] = fixture.file().waits().pop().unwrap().steps;
+    let [create, _, delete] = fixture.waits().pop().unwrap().1;
     (create.timeout.map(|(length, _)| length / MINUTE), delete.waits_for, delete.may_be_overridden_by)
 }
 
@@ -47,7 +47,7 @@ fn what_is_known_is_shown_with_what_may_override_it() {
             fixture.file().text()
         );
     }
-    in_go("", "opts...").file().waits()[0].steps[0].may_be_overridden_by.first().unwrap();
+    in_go("", "opts...").waits()[0].1[0].may_be_overridden_by.first().unwrap();
 }
 
 #[test]

@@ -184,7 +184,7 @@ fn a_provider_that_renders_waits_for_nothing() {
     ] {
         let rendering = provider.replace('@', input);
         job(extension, &rendering, options).is_clean();
-        assert!(job(extension, &rendering, options).file().waits().is_empty());
+        assert!(job(extension, &rendering, options).waits().is_empty());
         assert_eq!(job(extension, &rendering, "").example_rules(), [RACE], "{extension}");
         assert_eq!(
             job(extension, &provider.replace('@', ""), options).example_rules(),

@@ -35,8 +35,8 @@ fn a_declaration_that_the_arguments_may_avoid_is_not_followed() {
 
 #[test]
 fn each_call_is_listed_under_its_own_name() {
-    let waits = program(&format!("{APP}app('web', {{}});\napp('api', {{}});")).file().waits();
-    assert_eq!(Vec::from_iter(waits.iter().map(|row| row.name.as_deref())), [Some("web"), Some("api")]);
+    let waits = program(&format!("{APP}app('web', {{}});\napp('api', {{}});")).waits();
+    assert_eq!(Vec::from_iter(waits.iter().map(|(row, _)| row.name.as_deref())), [Some("web"), Some("api")]);
 }
 
 #[test]

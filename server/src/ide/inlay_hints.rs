@@ -1,24 +1,12 @@
-//! Lists what each object is awaited for, in full and as an inlay hint.
+//! Says in an inlay hint what an object is awaited for.
 
 use super::File;
 use super::file::FilePart;
 use super::hover::has_wrong_wait;
 use super::place::CursorEntry;
-use crate::analysis::{Document, OperationWait};
 use crate::model::{Item, Origin};
 use crate::text::{Span, line_end};
 use crate::tools::TOOLBOX;
-
-pub struct ObjectWaits {
-    /// The object's kind is named at this offset.
-    pub offset: usize,
-    pub kind: String,
-    pub name: Option<String>,
-    /// The steps are create, update and delete, in that order.
-    pub steps: [OperationWait; 3],
-    /// A controller may then act on the object. These are that controller's name and waits.
-    pub controller: Option<(&'static str, [OperationWait; 3])>,
-}
 
 pub struct InlayHint {
     pub offset: usize,
@@ -26,31 +14,6 @@ pub struct InlayHint {
 }
 
 impl File {
-    /// Returns the waits of each object or resource whose waits a tool knows.
-    pub fn waits(&self) -> Vec<ObjectWaits> {
-        let mut found = Vec::new();
-        for (item, offset) in
-            self.parts.iter().flat_map(|part| self.deployed_items(part, Document::created_items))
-        {
-            let mut controller =
-                TOOLBOX.tools.iter().find_map(|tool| tool.controller_waits(item, self.context()));
-            let steps = match item.deployed_at() {
-                Some(_) => TOOLBOX.tools.iter().find_map(|tool| tool.operation_waits(item, self.context())),
-                None => controller.take().map(|(_, steps)| steps),
-            };
-            let Some(steps) = steps else { continue };
-            let name = item.label().or_else(|| item.values().lookup(&["metadata", "name"]).text());
-            found.push(ObjectWaits {
-                offset,
-                kind: item.kind_name().to_owned(),
-                name: name.map(str::to_owned),
-                steps,
-                controller,
-            });
-        }
-        found
-    }
-
     /// Returns a hint for each object in `span` that has a setting. The hint is at the end of the line that names the
     /// kind. A wait that is being typed at `cursor` gets no hint while it is wrong.
     pub fn inlay_hints(&self, span: Span, cursor: Option<usize>) -> Vec<InlayHint> {
@@ -60,11 +23,8 @@ impl File {
             part.span.start <= span.end && span.start <= part.span.end && self.reader.may_hold_items(text)
         };
         let mut hints = Vec::new();
-        for (item, offset) in self
-            .parts
-            .iter()
-            .filter(is_worth_reading)
-            .flat_map(|part| self.deployed_items(part, |document| document.items.iter().collect()))
+        for (item, offset) in
+            self.parts.iter().filter(is_worth_reading).flat_map(|part| self.deployed_items(part))
         {
             let offset = line_end(self.text(), offset);
             if !span.touches(offset) || typed.is_some_and(|typed| std::ptr::eq(typed, item)) {
@@ -102,14 +62,10 @@ impl File {
 
     /// Lists the deployed items of a part, each with the offset in the file where its kind is named. A nested object is
     /// deployed only by a controller.
-    fn deployed_items<'a>(
-        &'a self,
-        part: &'a FilePart,
-        items: fn(&Document) -> Vec<&Item>,
-    ) -> Vec<(&'a Item, usize)> {
+    fn deployed_items<'a>(&'a self, part: &'a FilePart) -> Vec<(&'a Item, usize)> {
         let mut found = Vec::new();
         for view in self.views(part) {
-            for item in items(view.document) {
+            for item in &view.document.items {
                 let nested = item
                     .as_object()
                     .filter(|object| object.origin == Origin::Nested)
