@@ -93,6 +93,7 @@ pub enum Turn {
 /// A `ReadFile` is a file of a deployment, with its documents.
 pub struct ReadFile<'a> {
     pub context: &'a Context,
+    pub text: &'a str,
     pub views: Vec<View<'a>>,
     /// The user asked for this file.
     pub is_named: bool,

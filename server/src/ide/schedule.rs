@@ -110,6 +110,7 @@ impl File {
         let parts = self.parts.iter().filter(|part| self.reader.may_hold_items(&self.text()[part.span]));
         ReadFile {
             context: self.context(),
+            text: self.text(),
             views: parts.flat_map(|part| self.views(part)).collect(),
             is_named,
             line_of: Box::new(|offset| {

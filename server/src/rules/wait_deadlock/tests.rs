@@ -54,6 +54,45 @@ fn a_hook_needs_what_helm_creates_later() {
 }
 
 #[test]
+fn a_need_may_come_from_a_named_template() {
+    let with = |call: &str, body: &str| {
+        let pods =
+            format!("spec:\n  template:\n    spec:\n      containers:\n        - env:\n            {call}\n");
+        let job = format!("apiVersion: batch/v1\nkind: Job\n{}{pods}", annotated("migrate", HOOK));
+        let secret = format!("apiVersion: v1\nkind: Secret\n{}", annotated("{{ .Release.Name }}-run", ""));
+        let helpers = format!(
+            "{{{{- define \"env\" }}}}\n{body}{{{{- end }}}}\n{{{{- define \"outer\" }}}}\n{{{{- include \"env\" . }}}}\n{{{{- end }}}}\n{{{{- define \"shop"
+        );
+        chart(&job, &secret).with("{{- define \"shop", &helpers)
+    };
+    let need = "- name: A\n  valueFrom:\n    secretKeyRef:\n      name: {{ include \"shop.account\" . }}\n      key: a\n";
+    with("«{{- include \"env\" . | nindent 12 }}»", need).finds(RULE).says("Secret");
+    with("«{{- include \"outer\" $ | nindent 12 }}»", &under("if .Values.other", need)).finds(RULE);
+    for (call, body) in [
+        ("{{- include \"env\" . | nindent 12 }}", &*format!("{need}      optional: true\n")),
+        ("{{- include \"env\" . | nindent 12 }}", &under("if .Release.IsUpgrade", need)),
+        ("{{- include \"env\" . | nindent 12 }}", &need.replace(". }}", ". }}-early")),
+        ("{{- include \"env\" (dict \"Release\" .Values.a) | nindent 12 }}", need),
+        ("- {name: SUM, value: {{ include \"env\" . | sha256sum }} }", need),
+    ] {
+        with(call, body).is_silent();
+    }
+}
+
+#[test]
+fn only_values_that_a_template_reads_can_make_it_a_hook() {
+    let open = "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: run\n  annotations:\n    {{- toYaml .Values.account.annotations | nindent 4 }}\n";
+    chart(&job(HOOK, "«run»"), open)
+        .with("other: false", &format!("other: {{annotations: {{{HOOK}}}}}"))
+        .finds(RULE);
+    chart(&job(HOOK, "run"), open)
+        .with("{create: true}", &format!("{{annotations: {{{HOOK}}}}}"))
+        .is_silent();
+    let aliased = format!("other: &hooks {{{HOOK}}}\naccount: {{annotations: *hooks}}");
+    chart(&job(HOOK, "run"), open).with("account: {create: true}\nother: false", &aliased).is_silent();
+}
+
+#[test]
 fn templated_names_are_compared_as_text() {
     let declared = account("{{ .Release.Name }}-run", "");
     for (start, name) in [

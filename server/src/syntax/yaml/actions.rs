@@ -121,6 +121,35 @@ impl GoTemplate {
         found.into_iter()
     }
 
+    /// Returns each named template of a text with its whole body, whatever conditions that has.
+    pub fn bodies(text: &str) -> Vec<(String, &str)> {
+        let (template, all) = (Self::read(text), Vec::from_iter(actions(text)));
+        let mut bodies = Vec::new();
+        for block in
+            template.blocks.iter().filter(|block| block.keyword == "define" && block.parent.is_none())
+        {
+            let first = all.partition_point(|action| action.start < block.start);
+            let last = (first..all.len()).find(|&index| template.open_after[index].1.is_none());
+            let body = last.map(|last| &text[all[first].end..all[last].start]);
+            bodies.extend(block.words.first().cloned().zip(body));
+        }
+        bodies
+    }
+
+    /// Returns each action within `span` of `text` that prints a named template for the root, with that template's name.
+    pub fn calls(&self, text: &str, span: Span) -> Vec<(Span, String)> {
+        let call = |action: Span| {
+            let action = action.shifted(span.start);
+            let plain = self.plain(&words_of(&text[action]), action.start, "", 0);
+            let mut stages = plain.split(" | ");
+            let name = stages.next()?.strip_prefix("include ")?.strip_suffix(" .")?;
+            let only_indents =
+                |stage: &str| ["indent ", "nindent ", "trim"].iter().any(|start| stage.starts_with(start));
+            stages.all(only_indents).then(|| (action, name.to_owned()))
+        };
+        actions(&text[span]).filter_map(call).collect()
+    }
+
     fn blocks_around(&self, offset: usize) -> impl Iterator<Item = &Block> {
         let last = self.open_after.partition_point(|&(end, _)| end <= offset).checked_sub(1);
         let innermost = last.and_then(|last| self.open_after[last].1);

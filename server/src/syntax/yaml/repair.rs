@@ -41,6 +41,7 @@ pub fn parse(source: &str, templated: bool, rules: ScalarRules) -> (ValueTree, V
     let mut errors = Vec::new();
     if tree.stop.as_ref().is_some_and(|stop| !stop.is_limit) {
         let unclosed = scan::normalize(&mut attempt.masked);
+        attempt.mask_aliased_keys();
         tree = attempt.build(source);
         let mut retries = (RETRY_BYTES / source.len().max(1)).clamp(FEWEST_RETRIES, MOST_RETRIES);
         while let Some(stop) = tree.stop.as_ref().filter(|stop| !stop.is_limit)
@@ -116,6 +117,19 @@ fn comments(source: &str, starts: &[usize], scalars: &[Span]) -> Vec<Span> {
 impl MaskedText {
     fn build(&self, source: &str) -> ValueTree {
         tree::build(source, std::str::from_utf8(&self.masked).unwrap_or_default(), &self.hidden, self.rules)
+    }
+
+    /// Kubernetes reads `*name:` as an alias and a colon, where the parser takes the colon for a part of the name.
+    fn mask_aliased_keys(&mut self) {
+        let is_aliased = |line: &Line| {
+            let key = line.after_key.map_or(&[][..], |end| &self.masked[line.content..end]);
+            matches!(key, [b'*', .., last, b':'] if last.is_ascii_alphanumeric())
+        };
+        let keys = scan::classified_lines(&self.masked).filter(|(line, inside)| !inside && is_aliased(line));
+        for (start, column) in keys.map(|(line, _)| (line.content, line.column())).collect::<Vec<_>>() {
+            self.masked[start] = b'x';
+            self.hidden.add_hole(Hole { span: Span::new(start, start + 1), column: Some(column) });
+        }
     }
 
     /// Returns the line whose repair lets the parser get furthest, with the repaired text and its tree.

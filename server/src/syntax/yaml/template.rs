@@ -64,11 +64,13 @@ fn action_end(text: &str, start: usize) -> Option<usize> {
         at += text[at..].find("*/")?;
     }
     loop {
-        at += text[at..].find(['}', '{', '"', '`'])?;
+        at += text[at..].find(['}', '{', '"', '`', '\\'])?;
         match &text.as_bytes()[at..] {
             [b'}', b'}', ..] => return Some(at + 2),
             [b'{', b'{', ..] => return None,
             [b'"', ..] => at = scan::quote_end(&text.as_bytes()[..line_end(text, at)], at).unwrap_or(at + 1),
+            // An operator's template may stand in a quoted scalar, where its own quotes are escaped.
+            [b'\\', b'"', ..] => at += 2,
             [b'`', ..] => at += text[at + 1..].find('`')? + 2,
             _ => at += 1,
         }

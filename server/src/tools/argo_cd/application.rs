@@ -34,7 +34,8 @@ impl DeploymentReader for Applications {
 
     fn describe(&self, object: &Object, document: &mut DocumentSummary, links: &mut Links) {
         if let Some(staging) = &mut links.staging {
-            let annotations = Annotations::of(object, &document.view.document.source, document.context);
+            let annotations =
+                Annotations::of(object, [&document.view.document.source, document.text], document.context);
             staging.argo_cd = stage::of(&annotations, document);
             staging.has_argo_cd_setting = [HOOK, SYNC_WAVE].iter().any(|key| object.may_have_annotation(key));
         }

@@ -72,7 +72,8 @@ fn placement(item: DeployedItem) -> Placement {
     let Some(object) = item.object().filter(|_| !is_patched("hook") && !is_patched("wave")) else {
         return Placement { turn: unknown_turn(), is_hook: false };
     };
-    let annotations = Annotations::of(object, &item.view.document.source, item.file.context);
+    let annotations =
+        Annotations::of(object, [&item.view.document.source, item.file.text], item.file.context);
     let hooks = stage::hooks(&annotations);
     let turn = match (stage::phase_and_wave(&annotations), hooks) {
         (Some((phase, wave)), _) => {

@@ -70,7 +70,16 @@ fn group_of(kustomization: &Object, document: &mut DocumentSummary) -> Group {
     let mut group = Group::new(DeploymentKind::FluxCluster, kustomization.fixed_name(), place);
     let spec = kustomization.body.lookup(&["spec"]).node();
     let Some((spec, folder)) = spec.and_then(|spec| Some((spec, local_folder(spec, document)?))) else {
-        group.contents.leave_unread("the source is not known to be a folder of this repository", place);
+        let conceals = if installs_flux(kustomization, document) {
+            Concealment::Workloads
+        } else {
+            Concealment::Objects
+        };
+        group.contents.leave_concealed(
+            "the source is not known to be a folder of this repository",
+            conceals,
+            place,
+        );
         return group;
     };
     group.source = spec.lookup(&["sourceRef", "name"]).text().map(str::to_owned);
@@ -86,6 +95,13 @@ fn group_of(kustomization: &Object, document: &mut DocumentSummary) -> Group {
     add_components(spec, &folder, document, &mut group.contents);
     note_renaming_patches(spec, document, &mut group.contents);
     group
+}
+
+/// Flux publishes its own controllers and CRDs as an artifact, which holds no Kustomization and no HelmRelease.
+fn installs_flux(kustomization: &Object, document: &DocumentSummary) -> bool {
+    let source = |key| kustomization.body.lookup(&["spec", "sourceRef", key]).text();
+    (source("kind"), source("name")) == (Some("OCIRepository"), Some("flux-manifests"))
+        && document.text.contains("/fluxcd/flux-manifests")
 }
 
 fn local_folder(spec: &Node, document: &DocumentSummary) -> Option<PathBuf> {

@@ -2,8 +2,10 @@
 
 mod annotations;
 mod chart;
+mod chart_facts;
 pub mod commands;
 pub mod hooks;
+mod included_needs;
 mod schedule;
 pub mod staging;
 #[cfg(test)]

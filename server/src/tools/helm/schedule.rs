@@ -36,7 +36,8 @@ fn entry_of(object: &Object, item: DeployedItem) -> ScheduleEntry {
         let waits = OperationWait::on_apply(waits_for, "default", Some((CRD_TIMEOUT, "fixed limit")));
         return ScheduleEntry { turn: stage((0, 0), "The folder `crds`"), ..item.entry(Some(waits)) };
     }
-    let annotations = Annotations::of(object, &item.view.document.source, item.file.context);
+    let annotations =
+        Annotations::of(object, [&item.view.document.source, item.file.text], item.file.context);
     let hooks = annotations.text(HOOK_KEY);
     let turn = match (phase_and_weight(&annotations), hooks) {
         (Some((Phase::Before, weight)), _) => {

@@ -1,33 +1,15 @@
 //! Says when Helm creates an object on a first install, and what the object's templates call it.
 
-use std::collections::HashSet;
-use std::path::Path;
-use std::sync::Arc;
-
 use super::HOOK_KEY;
+use super::chart_facts::{ChartFacts, ORDERING_KEYS};
+use super::included_needs::{self, IncludedNeed};
 use crate::analysis::{Context, DocumentSummary};
 use crate::model::{Entry, Lookup, Map, Node, Object, Origin, Presence, Value};
 use crate::project::{Guard, Phase, PlaceId, Stage, StagedNeed, Staging, WrittenName};
-use crate::source::Sources;
-use crate::syntax::data;
-use crate::syntax::yaml::{Definitions, GoTemplate};
-use crate::text::{Span, has_word};
-use crate::tools::kubernetes::folders::{chart_in, is_in_chart};
+use crate::text::{Span, has_word, indent_at};
 use crate::tools::kubernetes::pods;
 
 pub const WEIGHT_KEY: &str = "helm.sh/hook-weight";
-const ORDERING_KEYS: [&str; 3] = [HOOK_KEY, "argocd.argoproj.io/hook", "argocd.argoproj.io/sync-wave"];
-
-/// This holds what a chart's helpers and values say about its templates.
-#[derive(Default)]
-struct ChartFacts {
-    folder: String,
-    definitions: Definitions,
-    /// The values at these paths are `true`.
-    switched_on: HashSet<String>,
-    values_may_order: bool,
-    helpers_may_order: bool,
-}
 
 /// `Annotations` reads the annotations that order one object.
 pub struct Annotations<'a> {
@@ -36,41 +18,13 @@ pub struct Annotations<'a> {
     shows_every_ordering_key: bool,
 }
 
-impl ChartFacts {
-    fn of(context: &Context) -> Option<Arc<Self>> {
-        let (sources, folder) = (&context.sources, context.file.folder());
-        let chart = is_in_chart(sources, folder)
-            .then(|| folder.ancestors().find(|above| chart_in(sources, above).is_some()))??;
-        Some(sources.derived(chart, |sources| Self::read(sources, chart)))
-    }
-
-    fn read(sources: &Sources, chart: &Path) -> Self {
-        let mut facts = Self { folder: chart.display().to_string(), ..Self::default() };
-        let may_order = |text: &str| ORDERING_KEYS.iter().any(|key| text.contains(key));
-        let is_helper =
-            |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
-        for path in sources.files_under(&chart.join("templates"), is_helper) {
-            let text = sources.read(&path).unwrap_or_default();
-            facts.definitions.extend(GoTemplate::definitions(&text));
-            facts.helpers_may_order |= may_order(&text);
-        }
-        let values = sources.read(&chart.join("values.yaml")).unwrap_or_default();
-        facts.values_may_order =
-            values.lines().any(|line| !line.trim_start().starts_with('#') && may_order(line));
-        data::visit_scalars(&values, |path, value| {
-            facts.switched_on.extend((value == "true").then(|| format!(".Values.{}", path.join("."))));
-        });
-        facts
-    }
-}
-
 impl<'a> Annotations<'a> {
-    /// `source` is the text of the document that holds the object.
-    pub fn of(object: &'a Object, source: &str, context: &Context) -> Self {
-        Self::in_chart(object, ChartFacts::of(context).as_deref(), source)
+    /// `texts` are those of the document that holds the object, and of its file.
+    pub fn of(object: &'a Object, texts: [&str; 2], context: &Context) -> Self {
+        Self::in_chart(object, ChartFacts::of(context).as_deref(), texts)
     }
 
-    fn in_chart(object: &'a Object, chart: Option<&ChartFacts>, source: &str) -> Self {
+    fn in_chart(object: &'a Object, chart: Option<&ChartFacts>, [source, file]: [&str; 2]) -> Self {
         let Some(chart) = chart else { return Self { object, shows_every_ordering_key: false } };
         let written = object.body.all_at(&["metadata"]).first().map(|metadata| {
             let rest = &source[metadata.span.start..];
@@ -86,7 +40,10 @@ impl<'a> Annotations<'a> {
         let names_hook = |text: &str| text.contains("include") && text.to_lowercase().contains("hook");
         let may_come_from_helper =
             chart.helpers_may_order && (calls_helper || written.is_some_and(names_hook));
-        Self { object, shows_every_ordering_key: !chart.values_may_order && !may_come_from_helper }
+        let has_variable = written.is_some_and(|text| text.contains('$'));
+        let may_come_from_values =
+            chart.reads_ordering_values(file) || (has_variable && chart.helpers_may_order);
+        Self { object, shows_every_ordering_key: !may_come_from_values && !may_come_from_helper }
     }
 
     /// Returns the value, which is empty if the annotation is not set. Returns `None` if that is not known.
@@ -128,7 +85,8 @@ pub fn of(object: &Object, document: &mut DocumentSummary) -> Option<Staging> {
         return None;
     }
     let chart = ChartFacts::of(document.context);
-    let annotations = Annotations::in_chart(object, chart.as_deref(), &document.view.document.source);
+    let annotations =
+        Annotations::in_chart(object, chart.as_deref(), [&document.view.document.source, document.text]);
     let spelling = TemplateSpelling { chart: chart.as_deref(), document };
     let metadata = |field| object.body.lookup(&["metadata", field]);
     let namespace = match metadata("namespace") {
@@ -182,7 +140,31 @@ fn needs(workload: &Object, chart: Option<&ChartFacts>, document: &mut DocumentS
             });
         }
     }
+    let Some((chart, spec)) = chart.zip(pod_spec(workload, document)) else { return needs };
+    for (action, template) in document.template().calls(document.text, spec) {
+        let here = action.start - document.view.span_in_file(Span::at(0)).start;
+        let here = Span::new(here, here + action.len());
+        for IncludedNeed { kind, name, guards } in included_needs::of(&template, chart, 0) {
+            let around = TemplateSpelling { chart: Some(chart), document }.guards(here);
+            let guards = [around, guards, of_stage.clone()].concat();
+            needs.push(StagedNeed { kind, name, guards, place: document.place(here) });
+        }
+    }
     needs
+}
+
+/// Returns the span of the file from the key of the pods' `spec` to the first key after it that is indented no further.
+fn pod_spec(workload: &Object, document: &DocumentSummary) -> Option<Span> {
+    let (source, key) =
+        (&document.view.document.source, pods::template(workload)?.lookup(&["spec"]).entry()?.key.span);
+    let (rest, indent) = (&source[key.end..], indent_at(source, key.start).len());
+    let is_outer_key = |(at, _): &(usize, _)| {
+        let line = &rest[at + 1..];
+        let content = line.trim_start_matches(' ');
+        line.len() - content.len() <= indent && content.starts_with(char::is_alphabetic)
+    };
+    let length = rest.match_indices('\n').find(is_outer_key).map_or(rest.len(), |(at, _)| at);
+    Some(document.view.span_in_file(Span::new(key.end, key.end + length)))
 }
 
 /// Returns `node` as if each key that is written once were always printed.
@@ -251,9 +233,9 @@ impl TemplateSpelling<'_> {
     fn guards(&self, span: Span) -> Vec<Guard> {
         let offset = self.document.view.span_in_file(span).start;
         let conditions = self.document.template().conditions_at(offset, &self.document.context.file.name());
-        let guard = |condition: String| Guard {
-            is_on_by_default: self.chart.is_some_and(|chart| chart.switched_on.contains(&condition)),
-            condition,
+        let guard = |condition| match self.chart {
+            Some(chart) => chart.guard(condition),
+            None => Guard { condition, is_on_by_default: false },
         };
         conditions.into_iter().chain(self.chart.map(|chart| chart.folder.clone())).map(guard).collect()
     }

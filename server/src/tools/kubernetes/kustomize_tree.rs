@@ -46,9 +46,9 @@ impl DeploymentReader for KustomizeTrees {
         add_generated(root, "secretGenerator", "Secret", document, &mut group.contents);
         for entry in root.entries() {
             if let Some(reason) = why_unread(entry, &document.view.document.source) {
-                let spares_flux =
+                let is_harmless =
                     *entry.key == *"configurations" && !overlay::configures_dependencies(root, document);
-                let conceals = if spares_flux { Concealment::Workloads } else { Concealment::Objects };
+                let conceals = if is_harmless { Concealment::Workloads } else { Concealment::Objects };
                 group.contents.leave_concealed(reason, conceals, document.place(entry.key.span));
             }
         }
@@ -153,15 +153,30 @@ fn add_generated(
 /// Patches are not applied, so each one that may rename or delete an object leaves a gap.
 pub fn note_renaming_patches(map: &Node, document: &mut DocumentSummary, contents: &mut Contents) {
     for patch in PATCH_FIELDS.iter().flat_map(|field| list(map, field)) {
-        if may_rename(&text_of_patch(patch, document)) {
+        let text = text_of_patch(patch, document);
+        if may_rename(&text) {
+            let conceals =
+                if spares_flux(patch, &text) { Concealment::Workloads } else { Concealment::Names };
             let place = document.place(patch.span);
             contents.leave_concealed(
                 "a patch or a replacement may rename or delete an object",
-                Concealment::Names,
+                conceals,
                 place,
             );
         }
     }
+}
+
+/// Tells whether a patch names its kind, and that kind is no Kustomization, no HelmRelease, and cannot become one.
+fn spares_flux(patch: &Node, text: &str) -> bool {
+    let target = patch.lookup(&["target"]);
+    let kind = patch.lookup(&["target", "kind"]).text();
+    let has_plain_kind = match kind {
+        Some(kind) => !kind.is_empty() && kind.chars().all(char::is_alphanumeric),
+        None => (target.is_unset() || patch.as_map().is_none()) && text.contains("apiVersion"),
+    };
+    let is_flux = |word| text.contains(word) || kind == Some(word);
+    has_plain_kind && !["Kustomization", "HelmRelease"].into_iter().any(is_flux)
 }
 
 fn may_rename(patch: &str) -> bool {

@@ -102,6 +102,22 @@ pub fn containers(object: &Object) -> impl Iterator<Item = &Node> {
         .flatten()
 }
 
+/// Returns the kind and the name that an entry requires wherever in a pod's spec it stands. A volume's Secret or
+/// ConfigMap is left out, since it counts only if it is mounted.
+pub fn required_by_itself(entry: &Entry) -> Option<(&'static str, &Node)> {
+    if *entry.key == *"serviceAccountName" {
+        return Some((SERVICE_ACCOUNT, &entry.value));
+    }
+    let (_, kind, key) = SOURCES
+        .into_iter()
+        .find(|(field, kind, _)| *entry.key == **field && (field.ends_with("Ref") || *kind == CLAIM))?;
+    let is_required = entry.value.all_at(&["optional"]).is_empty() && !entry.value.as_map()?.open;
+    match entry.value.all_at(&[key])[..] {
+        [name] if is_required => Some((kind, name)),
+        _ => None,
+    }
+}
+
 pub fn references(object: &Object) -> Vec<Reference<'_>> {
     let Some(spec) = spec(object) else { return Vec::new() };
     let account = field(spec, "serviceAccountName").map(|name| Reference {

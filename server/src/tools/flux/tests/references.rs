@@ -49,6 +49,27 @@ fn a_dependency_must_be_in_the_cluster() {
 }
 
 #[test]
+fn a_part_that_can_hold_none_of_fluxs_objects_hides_no_missing_name() {
+    let patch = |kind: &str| {
+        format!("patches: [{{target: {{kind: '{kind}'}}, patch: 'path: /metadata/name'}}]\nresources:")
+    };
+    let flux = kustomization("flux", "flux-system", "path: ./")
+        .replace("GitRepository, name: flux-system", "OCIRepository, name: flux-manifests");
+    let source = "---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: OCIRepository\nmetadata: {name: flux-manifests}\nspec: {url: 'oci://example.com/fluxcd/flux-manifests'}";
+    let beside = |name, text: &str| {
+        cluster(name).with("metadata: {name: a}", &format!("metadata: {{name: &name a}}\n{text}"))
+    };
+    cluster("name: «other»").with("resources:", &patch("StatefulSet")).finds(RULE);
+    beside("name: «other»", "data:\n  a: \"{{ index . \\\"b\\\" }}\"").finds(RULE);
+    beside("name: «other»", "data:\n  *name: b").finds(RULE);
+    beside("name: «other»", &format!("{flux}{source}")).finds(RULE);
+    beside("name: other", &flux).is_silent();
+    for kind in ["Kustomization", ".*"] {
+        cluster("name: other").with("resources:", &patch(kind)).is_silent();
+    }
+}
+
+#[test]
 fn an_edit_that_takes_a_dependency_away_is_reported_at_its_users() {
     let partial = cluster("name: «database»").with("[sync.yaml,", "[sync.yaml, 'https://example.com/more',");
     partial.edit("{name: database,", "{name: postgres,").finds(RULE).says("This edit");

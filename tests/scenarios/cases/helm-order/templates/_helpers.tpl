@@ -1,0 +1,3 @@
+{{- define "keys" -}}
+- secretRef: {name: keys}
+{{- end }}
