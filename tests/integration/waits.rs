@@ -52,7 +52,7 @@ fn each_tool_has_its_own_order_and_waits() {
 #[test]
 fn plain_manifests_need_a_tool() {
     let project = Project::new().with("a.yaml", service("a: b"));
-    assert!(listed(&project, &[]).contains("1 object needs `--tool`"));
+    assert!(listed(&project, &[]).contains("1 object has no known tool"));
     assert_eq!(creates(&project, &[]), ["web null unknown"]);
     assert_eq!(creates(&project, &["--tool", "pulumi"]), ["web pulumi built-in readiness"]);
     for tool in ["helm", "argo-cd", "flux"] {
@@ -60,6 +60,46 @@ fn plain_manifests_need_a_tool() {
     }
     project.write("a.yaml", service("pulumi.com/timeoutSeconds: '60'"));
     assert_eq!(creates(&project, &[]), ["web pulumi built-in readiness"]);
+}
+
+#[test]
+fn only_a_tools_own_settings_show_that_it_deploys() {
+    let stack = "apiVersion: pulumi.com/v1\nkind: Stack\nmetadata: {name: a}\n";
+    assert_eq!(creates(&Project::new().with("a.yaml", stack), &[]), ["a null unknown"]);
+    let chart = |annotations| {
+        Project::new().with("Chart.yaml", "name: a\n").with("templates/a.yaml", service(annotations))
+    };
+    assert_eq!(creates(&chart("argocd.argoproj.io/hook: Sync"), &[]), ["web argo-cd nothing"]);
+    assert_eq!(
+        creates(&chart("argocd.argoproj.io/hook: Sync\nhelm.sh/hook: test"), &[]),
+        ["web helm nothing"]
+    );
+}
+
+#[test]
+fn a_patch_and_a_workflow_are_no_deployments() {
+    let project = Project::new()
+        .with(
+            "kustomization.yaml",
+            "resources: [a.yaml]\npatches: [{path: patches/b.yaml}]\nconfigurations: [c.yaml]\n",
+        )
+        .with("a.yaml", service("a: b"))
+        .with("patches/b.yaml", service("c: d"))
+        .with(".github/ci.yaml", "on: push\ninclude: ${{ matrix.include }}\n");
+    let text = "Argo CD  kustomization.yaml:1\n  Sync, wave 0\n    1 object waits for nothing\n  Not read: `configurations`  kustomization.yaml:3\n";
+    for path in [".", "patches"] {
+        assert_eq!(listed(&project, &["--tool", "argo-cd", path]), text);
+    }
+}
+
+#[test]
+fn prose_in_a_templates_comment_ends_no_document() {
+    let template = format!("{{{{/*\n... and so on\n*/}}}}\n{}", service("a: b"));
+    let project = Project::new().with("Chart.yaml", "name: a\n").with("templates/a.yaml", template);
+    assert_eq!(
+        listed(&project, &[]),
+        "Helm: a  Chart.yaml:1\n  Ordinary objects\n    1 object waits for nothing\n"
+    );
 }
 
 #[test]

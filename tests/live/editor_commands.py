@@ -59,7 +59,9 @@ def check_answers(binary, home, folder):
     script(home / "logging/kubectl", f'echo "$@" >>{log}; exec {shutil.which("kubectl")} "$@"')
     script(folder / "bin/kubectl", f"touch {ran}")
     (folder / "overlay").mkdir()
-    (folder / "overlay/kustomization.yaml").write_text("{resources: [a.yaml], namePrefix: no-, namespace: shop}")
+    (folder / "overlay/kustomization.yaml").write_text("{resources: [a.yaml], namePrefix: no-, patches: [{path: b.yaml}]}")
+    (folder / "chart").mkdir()
+    (folder / "chart/Chart.yaml").write_text("name: paused")
     claim = 'resource "kubernetes_persistent_volume_claim_v1" "a" {\n  metadata { name = "unknown-class" }\n}\n'
     with server(binary, folder, PATH=f"bin:{folder}/bin:{home}/logging:{os.environ['PATH']}") as client:
         for name, text, words in [
@@ -67,13 +69,15 @@ def check_answers(binary, home, folder):
             ("b.yaml", manifest("Deployment", "healthy"), "has passed its wait for its rollout"),
             ("c.yaml", manifest("Deployment", "no-key"), "`keys`"),
             ("overlay/a.yaml", manifest("Deployment", "account"), 'serviceaccount "gone" not found'),
+            ("overlay/b.yaml", manifest("Deployment", "account"), 'serviceaccount "gone" not found'),
+            ("chart/templates/a.yaml", manifest("Deployment", "{{ .Values.a }}"), "shown.\n\nDeployment `paused`"),
             ("d.yaml", manifest("Job", "{{ .Release.Name }}ended", "batch/v1"), "Job `suspended` in `shop` can never"),
             ("e.yaml", manifest("ConfigMap", "last", "v1"), "ConfigMap `last` in `leaving`"),
             ("f.tf", claim, "its class `gone` does not exist"),
             ("g.yaml", manifest("Deployment", "absent"), "the context `test` has no deployment.apps `absent`"),
-            ("h.yaml", manifest("Secret", "keys", "v1"), "never fetches a Secret"),
-            ("i.yaml", manifest("Pod,Secret", "keys", "v1"), "never fetches a Secret"),
-            ("j.yaml", manifest("Secret", "keys", "v1./v1"), "never fetches a Secret"),
+            ("h.yaml", manifest("Secret", "keys", "v1"), "a Secret is never fetched"),
+            ("i.yaml", manifest("Pod,Secret", "keys", "v1"), "a Secret is never fetched"),
+            ("j.yaml", manifest("Secret", "keys", "v1./v1"), "a Secret is never fetched"),
             ("k.yaml", manifest("Deployment", "--raw=/version"), "not one that Kubernetes takes"),
             ("l.yaml", manifest("Deployment", "a", namespace="-A"), "not one that Kubernetes takes"),
         ]:

@@ -15,10 +15,9 @@ export interface Order {
 }
 
 const STYLE = `
-  label { position: fixed; top: 8px; right: 16px; }
-  svg { margin-top: 32px; }
-  #fit:checked ~ svg { width: 100%; height: auto; }
-  #fit { position: fixed; top: 8px; right: 96px; }
+  label { position: fixed; top: 0; left: 0; right: 0; padding: 6px; background: var(--vscode-editor-background); }
+  svg { margin-top: 36px; }
+  label:has(:checked) ~ svg { max-width: 100%; height: auto; }
   [tabindex] { cursor: pointer; }`;
 
 /** Makes each node that has code act on a click, and on Enter. */
@@ -61,7 +60,7 @@ export async function showPicture(order: Order, editor: vscode.TextEditor): Prom
   panel.webview.html = `<!DOCTYPE html>
     <meta http-equiv="Content-Security-Policy" content="${policy}">
     <style>${STYLE}</style>
-    <input type="checkbox" id="fit"><label for="fit">Fit to width</label>
+    <label><input type="checkbox" checked> Fit to width</label>
     ${svg}
     <script nonce="${nonce}">${script(Object.keys(order.nodes))}</script>`;
   panel.webview.onDidReceiveMessage((id: string) => openOneOf(order.nodes[id] ?? [], editor.viewColumn));

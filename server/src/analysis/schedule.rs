@@ -37,6 +37,13 @@ pub struct Schedule {
     pub unread: Vec<(String, FileLine)>,
 }
 
+impl Schedule {
+    /// Tells whether the schedule has anything but what only JSON lists.
+    pub fn is_worth_showing(&self) -> bool {
+        !self.unread.is_empty() || self.entries.iter().any(|entry| entry.turn != Turn::Unlisted)
+    }
+}
+
 /// Lines count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileLine {

@@ -51,10 +51,13 @@ pub fn run(arguments: &WaitsArguments) -> Result<u8> {
         ManifestTool::ArgoCd => DeploymentKind::ArgoCdApplication,
         ManifestTool::Flux => DeploymentKind::FluxCluster,
     });
-    let Schedules { project, all, errors } =
+    let Schedules { project, mut all, errors } =
         Engine::new(&workspace).schedules(&inputs.files, tool, &progress::counting_run())?;
     inputs.errors.extend(errors);
     let names = inputs.names();
+    if !matches!(arguments.format, WaitsFormat::Json) {
+        all.retain(Schedule::is_worth_showing);
+    }
     let printed = match arguments.format {
         WaitsFormat::Text => as_text(&all, &names),
         WaitsFormat::Mermaid => as_mermaid(&all, &|file| names.of(file)).text(),

@@ -46,7 +46,7 @@ pub fn run(arguments: &WhyArguments) -> Result<u8> {
 
 fn as_text(answers: &[Answer]) -> String {
     let mut lines = Vec::new();
-    for answer in answers.iter().filter(|answer| answer.state != State::Ready) {
+    for answer in answers.iter().filter(|answer| answer.state != State::Ready || !answer.causes.is_empty()) {
         lines.extend(answer.lines());
         lines.push(String::new());
     }

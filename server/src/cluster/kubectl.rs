@@ -60,7 +60,7 @@ impl Kubectl {
 
     /// Without a namespace, the query is about the context's own, unless it `is_everywhere`.
     pub fn get(&self, query: &Query, is_everywhere: bool) -> Result<Listed> {
-        ensure!(!query.asks_for_secrets(), "iac-ls never fetches a Secret");
+        ensure!(!query.asks_for_secrets(), "a Secret is never fetched");
         ensure!(query.is_plain(), "its kind, name or namespace is not one that Kubernetes takes");
         let mut arguments =
             vec!["get".to_owned(), format!("--context={}", self.context), "--output=json".to_owned()];

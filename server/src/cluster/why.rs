@@ -21,6 +21,8 @@ pub struct LiveName {
     pub namespace: Name,
     /// Where the name is not known, it starts with this.
     pub start: String,
+    /// The object is in this chart, whose name its own name or labels nearly always hold.
+    pub chart: Option<String>,
 }
 
 /// Explains each live object that has one of the `names`. Several deployments may give one declaration several.
@@ -68,11 +70,20 @@ fn find(kubectl: &Kubectl, live: &LiveName) -> Result<Vec<Value>> {
         let name = object["metadata"]["name"].as_str().unwrap_or_default();
         name.starts_with(&live.start) && !live.name.is_certainly_not(&Name::Known(name.to_owned()))
     };
+    let is_charts = |object: &Value| {
+        let chart = live.chart.as_ref().filter(|_| query.name.is_none());
+        chart.is_none_or(|chart| {
+            ["name", "labels"].iter().any(|key| object["metadata"][key].to_string().contains(chart))
+        })
+    };
     let mut found = kubectl.get_all(&query, false)?;
     found.retain(may_be_meant);
-    if found.is_empty() && query.namespace.is_none() {
+    if !found.iter().any(is_charts) && query.namespace.is_none() {
         found = kubectl.get_all(&query, true)?;
         found.retain(may_be_meant);
+    }
+    if found.iter().any(is_charts) {
+        found.retain(is_charts);
     }
     Ok(found)
 }

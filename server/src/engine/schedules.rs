@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::pool::map_in_pool;
 use super::{Cancelled, Engine, Input, Loaded, Project, RunControl, RunResult};
-use crate::analysis::Schedule;
+use crate::analysis::{Schedule, Turn};
 use crate::ide;
 use crate::project::{DeployedObject, Deployment, DeploymentKind, join_flux_roots};
 use crate::source::FileId;
 use crate::text::decode;
 use crate::tools::TOOLBOX;
+use crate::tools::kubernetes::folders::kustomization_in;
 
 pub struct Schedules {
     pub project: Project,
@@ -31,21 +32,26 @@ impl Engine {
         run: &RunControl,
     ) -> Result<Schedules, Cancelled> {
         let RunResult { project, errors, .. } = self.check(inputs, run, |_, _, _| Ok(()))?;
-        let neighbours = self.neighbours_of_flux_roots(&project, inputs);
-        let wider = if neighbours.is_empty() {
-            project.clone()
-        } else {
-            self.project(&[inputs, &neighbours].concat(), run)?
-        };
+        let patchers = self.patchers_of(inputs, &project);
+        let more =
+            [self.neighbours_of_flux_roots(&project, inputs), patchers.values().cloned().collect()].concat();
+        let wider =
+            if more.is_empty() { project.clone() } else { self.project(&[inputs, &more].concat(), run)? };
         let by_file: HashMap<_, _> = inputs.iter().map(|input| (&input.file, input)).collect();
         let input_of = |file: &FileId| {
             by_file.get(file).map_or_else(|| Input::of_included(file), |&input| input.clone())
         };
         let mut joined = join_flux_roots(wider.deployments(), wider.summaries());
-        joined.retain(|deployment| deployment.files.iter().any(|file| by_file.contains_key(file)));
+        let asked_for: HashSet<_> = inputs.iter().chain(patchers.values()).map(|input| &input.file).collect();
+        joined.retain(|deployment| deployment.files.iter().any(|file| asked_for.contains(file)));
         let loose = self.loose_deployments(&joined, &wider, inputs, named_tool);
         let with_tool = |deployment: Deployment| {
-            let meant = || self.tool_meant_by(deployment.summaries.iter().map(|(file, _)| input_of(file)));
+            let meant = || {
+                self.tool_meant_by(
+                    deployment.summaries.iter().map(|(file, _)| input_of(file)),
+                    deployment.kind == DeploymentKind::Chart,
+                )
+            };
             let argo_cd = Some(DeploymentKind::ArgoCdApplication);
             let tool = match deployment.kind {
                 DeploymentKind::KustomizeTree => named_tool.or_else(meant),
@@ -57,8 +63,49 @@ impl Engine {
         let deployed: Vec<Deployed> = joined.into_iter().map(with_tool).chain(loose).collect();
         let mut all =
             map_in_pool(&deployed, |(deployment, tool)| self.schedule(deployment, *tool, &wider, &input_of));
+        for entry in all
+            .iter_mut()
+            .flat_map(|one| &mut one.entries)
+            .filter(|entry| patchers.contains_key(&entry.place.file))
+        {
+            entry.turn = Turn::Unlisted;
+        }
         all.sort_by_key(|one| (one.tool.is_none(), one.tool, one.root.file.path().to_owned(), one.root.line));
         Ok(Schedules { project, all, errors })
+    }
+
+    /// Returns the project around the inputs, and around the kustomizations that use one as a patch.
+    pub fn with_project_of_patches(&self, inputs: &[Input], run: &RunControl) -> Result<Project, Cancelled> {
+        let patchers = self.patchers_of(inputs, &self.project(inputs, run)?);
+        self.project(&[inputs, &Vec::from_iter(patchers.into_values())].concat(), run)
+    }
+
+    /// Returns each input that a kustomization names without including it, with that kustomization.
+    fn patchers_of(&self, inputs: &[Input], project: &Project) -> HashMap<FileId, Input> {
+        let included: HashSet<_> = project.deployments().iter().flat_map(|one| &one.files).collect();
+        let patcher = |input: &Input| {
+            let around = input
+                .file
+                .folder()
+                .ancestors()
+                .take(3)
+                .find_map(|folder| kustomization_in(&self.sources, folder))?;
+            let text = self.sources.read(around.path()).ok()?;
+            let path = input
+                .file
+                .path()
+                .strip_prefix(around.folder())
+                .ok()?
+                .to_str()?
+                .replace(std::path::MAIN_SEPARATOR, "/");
+            let names_it = |line: &str| !line.trim_start().starts_with('#') && line.contains(&path);
+            text.lines().any(names_it).then(|| (input.file.clone(), Input::of_included(&around)))
+        };
+        inputs
+            .iter()
+            .filter(|input| input.language.is_manifest() && !included.contains(&input.file))
+            .filter_map(patcher)
+            .collect()
     }
 
     /// A Kustomization often depends on those in the files beside it.
@@ -90,9 +137,15 @@ impl Engine {
             deployments.iter().flat_map(|one| &one.summaries).map(|(file, _)| file).collect();
         let mut groups = BTreeMap::<(&Path, _), Vec<_>>::new();
         for input in inputs.iter().filter(|input| !included.contains(&input.file)) {
-            if Deployment::of_files(&[&input.file], project.summaries(), |_| true).is_some() {
+            // A workflow or a values file may be a template too, and holds no object.
+            let may_hold_objects =
+                || input.language.is_program() || self.text_of(input).contains("apiVersion");
+            if Deployment::of_files(&[&input.file], project.summaries(), |_| true).is_some()
+                && may_hold_objects()
+            {
                 let own = input.language.is_program().then_some(DeploymentKind::PulumiProject);
-                let tool = own.or(named_tool).or_else(|| self.tool_meant_by([input.clone()].into_iter()));
+                let tool =
+                    own.or(named_tool).or_else(|| self.tool_meant_by([input.clone()].into_iter(), false));
                 groups.entry((input.file.folder(), tool)).or_default().push(&input.file);
             }
         }
@@ -105,13 +158,17 @@ impl Engine {
         groups.into_iter().filter_map(of_group).collect()
     }
 
-    /// Returns the only tool whose own settings the files have.
-    fn tool_meant_by(&self, files: impl Iterator<Item = Input>) -> Option<DeploymentKind> {
+    fn text_of(&self, input: &Input) -> String {
+        decode(&input.bytes(&self.sources).unwrap_or_default()).text.into_owned()
+    }
+
+    /// Returns the only tool whose own settings the files have. Helm's count only in a chart, as other tools read them too.
+    fn tool_meant_by(&self, files: impl Iterator<Item = Input>, is_chart: bool) -> Option<DeploymentKind> {
         let mut meant = BTreeSet::new();
-        for bytes in files.filter_map(|input| input.bytes(&self.sources).ok()) {
-            let text = decode(&bytes).text;
+        for text in files.map(|input| self.text_of(&input)) {
             meant.extend(TOOLBOX.schedulers().filter(|tool| tool.is_meant_by(&text)).map(|tool| tool.kind()));
         }
+        meant.retain(|tool| is_chart || *tool != DeploymentKind::Chart);
         meant.pop_first().filter(|_| meant.is_empty())
     }
 

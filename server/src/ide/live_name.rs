@@ -3,7 +3,7 @@
 use super::File;
 use crate::cluster::LiveName;
 use crate::model::{Item, Object};
-use crate::project::{Deployment, ItemKey, Name};
+use crate::project::{DeployedObject, Deployment, DeploymentKind, ItemKey, Name};
 use crate::source::FileId;
 use crate::tools::TOOLBOX;
 
@@ -31,17 +31,21 @@ impl File {
 }
 
 impl DeclaredObject {
-    /// Returns each name that the deployments give the object of `file`.
+    /// Returns each name that the deployments give the object of `file`, or else the object that `file` patches.
     pub fn live_names(&self, file: &FileId, deployments: &[Deployment]) -> Vec<LiveName> {
         let mut names = Vec::new();
-        let objects = deployments.iter().flat_map(|deployment| &deployment.objects);
-        for object in objects
-            .filter(|object| object.file == *file && self.key.is_some() && object.facts.key == self.key)
-        {
-            let (name, namespace) = (object.facts.name.clone(), object.facts.namespace.clone());
-            let deployed = LiveName { name, namespace, ..self.written.clone() };
-            if !names.contains(&deployed) {
-                names.push(deployed);
+        for deployment in deployments {
+            let is_patch = !deployment.files.contains(file);
+            let is_meant = |object: &&DeployedObject| {
+                self.key.is_some() && object.facts.key == self.key && (is_patch || object.file == *file)
+            };
+            for object in deployment.objects.iter().filter(is_meant) {
+                let (name, namespace) = (object.facts.name.clone(), object.facts.namespace.clone());
+                let chart = deployment.name.clone().filter(|_| deployment.kind == DeploymentKind::Chart);
+                let deployed = LiveName { name, namespace, chart, ..self.written.clone() };
+                if !names.contains(&deployed) {
+                    names.push(deployed);
+                }
             }
         }
         if names.is_empty() { vec![self.written.clone()] } else { names }
@@ -61,5 +65,5 @@ fn of_object(object: &Object, source: &str) -> Option<LiveName> {
     let generated = object.body.lookup(&["metadata", "generateName"]).text().map(str::to_owned);
     let start =
         generated.or(object.label.as_ref().map(|label| format!("{label}-"))).filter(|_| name == Name::Unset);
-    Some(LiveName { resource, name, namespace, start: start.unwrap_or_default() })
+    Some(LiveName { resource, name, namespace, start: start.unwrap_or_default(), chart: None })
 }

@@ -70,8 +70,7 @@ impl Mermaid {
                 place,
             );
         }
-        let reasons: BTreeSet<_> =
-            schedule.unread.iter().map(|(reason, _)| format!("Not read: {reason}")).collect();
+        let reasons: BTreeSet<_> = schedule.unread.iter().map(|(reason, _)| words::unread(reason)).collect();
         self.add_note(&format!("{id}u"), &Vec::from_iter(reasons), schedule.unread.clone());
     }
 
@@ -126,7 +125,7 @@ fn paragraphs(entries: &[&ScheduleEntry]) -> Vec<String> {
         if clauses.is_empty() && words::waits_for_nothing(entry) {
             clauses.push("waits for nothing".to_owned());
         }
-        clauses.extend(entry.after_unseen.iter().map(|name| format!("after {name} (not found here)")));
+        clauses.extend(entry.after_unseen.iter().map(|name| format!("after {}", words::unseen(name))));
         let name = entry.shown_name.as_deref().unwrap_or("(unnamed)");
         match groups.iter_mut().find(|group| group.kind == entry.kind && group.clauses == clauses) {
             Some(group) => group.names.push(name),
@@ -145,6 +144,7 @@ struct Paragraph<'a> {
 impl Paragraph<'_> {
     fn written(mut self) -> String {
         self.names.sort_unstable();
+        self.names.dedup();
         let more = self.names.split_off(MOST_NAMED.min(self.names.len())).len();
         let mut text = format!("{} <b>{}</b>", escaped(self.kind), escaped(&self.names.join(", ")));
         text.extend((more > 0).then(|| format!(" and {more} more")));

@@ -131,7 +131,7 @@ impl<'a> Tree<'a> {
             Some(name) if entries[earlier].kind == entries[index].kind => name.clone(),
             _ => words::title(&entries[earlier]),
         };
-        let unseen = entries[index].after_unseen.iter().map(|name| format!("{name} (not found here)"));
+        let unseen = entries[index].after_unseen.iter().map(|name| words::unseen(name));
         let mut names: Vec<_> = unseen.chain(self.graph.earlier[index].iter().map(name)).collect();
         if names.len() > MOST_NAMED + 1 {
             let more = names.split_off(MOST_NAMED).len();
@@ -155,7 +155,7 @@ impl<'a> Tree<'a> {
         for (reason, mut places) in by_reason {
             places.dedup();
             for place in places.iter().take(MOST_NAMED) {
-                self.add(1, &format!("Not read: {reason}"), "", Some(place));
+                self.add(1, &words::unread(reason), "", Some(place));
             }
             if places.len() > MOST_NAMED {
                 self.add(2, &format!("and at {} more places", places.len() - MOST_NAMED), "", None);

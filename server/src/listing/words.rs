@@ -19,7 +19,7 @@ pub fn heading(schedule: &Schedule) -> String {
         Some(DeploymentKind::Chart) => "Helm",
         Some(DeploymentKind::ArgoCdApplication) => "Argo CD",
         Some(DeploymentKind::FluxCluster) => "Flux",
-        Some(DeploymentKind::KustomizeTree) | None => "No known tool",
+        Some(DeploymentKind::KustomizeTree) | None => "Manifests",
     };
     schedule.name.as_ref().map_or(tool.to_owned(), |name| format!("{tool}: {name}"))
 }
@@ -104,8 +104,8 @@ pub fn counts<'a>(schedule: &Schedule, entries: impl Iterator<Item = &'a Schedul
     let unknown = match schedule.tool {
         None => sentence(
             unknown.len(),
-            "object needs `--tool`, to say who deploys it",
-            "objects need `--tool`, to say who deploys them",
+            "object has no known tool, which `waits --tool` can name",
+            "objects have no known tool, which `waits --tool` can name",
         ),
         Some(_) => sentence(unknown.len(), "resource has no known wait", "resources have no known wait"),
     };
@@ -113,4 +113,12 @@ pub fn counts<'a>(schedule: &Schedule, entries: impl Iterator<Item = &'a Schedul
         .into_iter()
         .chain(unknown)
         .collect()
+}
+
+pub fn unread(reason: &str) -> String {
+    format!("Not read: {}", reason.trim_end_matches(" is not read"))
+}
+
+pub fn unseen(name: &str) -> String {
+    format!("{name} (not in this deployment)")
 }

@@ -120,7 +120,8 @@ impl Answer {
     /// Returns a sentence on the wait, and an indented line for each cause and each command.
     pub fn lines(&self) -> Vec<String> {
         let verb = match self.state {
-            State::Ready => "has passed its wait for",
+            State::Ready if self.causes.is_empty() => "has passed its wait for",
+            State::Ready => "needs a look, though nothing waits any longer for",
             State::Unknown => "may be waiting for",
             State::Waiting => "is still waiting for",
             State::Stuck => "can never pass its wait for",
@@ -129,7 +130,10 @@ impl Answer {
             self.namespace.as_deref().map(|namespace| format!(" in {}", code(namespace))).unwrap_or_default();
         let mut lines = vec![format!("{} {}{place} {verb} {}.", self.kind, code(&self.name), self.waits_for)];
         lines.extend(self.causes.iter().map(|cause| format!("  {}: {}.", cause.object, cause.message)));
-        lines.extend(self.commands.iter().map(|command| format!("  To see more: {command}")));
+        for command in &self.commands {
+            let purpose = if command.asks_for_secrets() { "whether it exists" } else { "more" };
+            lines.push(format!("  To see {purpose}: {command}"));
+        }
         lines
     }
 }

@@ -97,6 +97,17 @@ pub fn binds_on_first_use<'a>(claim: LiveObject<'a>, snapshot: &Snapshot<'a>) ->
         && class.is_some_and(|class| class.text("/volumeBindingMode") == "WaitForFirstConsumer")
 }
 
+/// Adds what is wrong with an object whose wait holds all the same.
+pub fn note_despite_readiness(object: LiveObject, trail: &mut Trail) {
+    if let Some(unsynced) = object.condition("Synced").filter(|condition| condition.is_false()) {
+        trail.note(object, unsynced.in_words());
+    }
+    let wanted = object.at("/spec/replicas").as_i64().unwrap_or(1);
+    if object.kind() == "StatefulSet" && object.count("/status/updatedReplicas") < wanted {
+        trail.note(object, "with `OnDelete`, its old pods run until someone deletes them");
+    }
+}
+
 /// Adds why `object` is not ready, and goes on to the objects that it waits for.
 pub fn follow<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trail) {
     if trail.visited.contains(&object.index) || trail.visited.len() >= MOST_FOLLOWED {
@@ -149,7 +160,16 @@ fn in_workload<'a>(
         {
             trail.block(workload, "its `partition` keeps old pods")
         }
-        _ => trail.note(workload, format!("its new pods are {new} of {wanted}, and its ready ones {ready}")),
+        _ => {
+            let old = workload.count("/status/replicas") - new;
+            let others = if old > 0 { format!(", counting {old} old") } else { String::new() };
+            trail.note(
+                workload,
+                format!(
+                    "of the pods that it wants, {new}/{wanted} are new and {ready}/{wanted} are ready{others}"
+                ),
+            );
+        }
     }
     let owned = snapshot.owned_by(workload);
     if owned.is_empty() && switch.is_none() && !snapshot.has_pods(workload.namespace()) {
@@ -160,7 +180,23 @@ fn in_workload<'a>(
         one.annotation("deployment.kubernetes.io/revision").and_then(|text| text.parse::<u64>().ok())
     };
     let unready = owned.iter().copied().filter(|one| !is_ready(*one, snapshot));
-    Vec::from_iter(unready.max_by_key(|one| (revision(one), one.text("/metadata/creationTimestamp"))))
+    let newest = unready.max_by_key(|one| (revision(one), one.text("/metadata/creationTimestamp")));
+    if let Some(pod) = newest.filter(|pod| holds_up_rollout(*pod, workload)) {
+        trail.note(
+            pod,
+            "it has an older template, and its StatefulSet replaces it only once it is ready or deleted",
+        );
+    }
+    Vec::from_iter(newest)
+}
+
+fn holds_up_rollout(pod: LiveObject, set: LiveObject) -> bool {
+    let (own, wanted) =
+        (text(&pod.at("/metadata/labels")["controller-revision-hash"]), set.text("/status/updateRevision"));
+    set.kind() == "StatefulSet"
+        && set.text("/spec/podManagementPolicy") != "Parallel"
+        && !own.is_empty()
+        && own != wanted
 }
 
 fn in_claim<'a>(claim: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trail) -> Vec<LiveObject<'a>> {
@@ -181,7 +217,7 @@ fn in_claim<'a>(claim: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trai
         ),
         None if says_missing => trail.block(claim, format!("its class {} does not exist", code(name))),
         None => {
-            trail.note(claim, format!("its class {} is not among the given objects", code(name)));
+            trail.note(claim, format!("its class {} was not seen", code(name)));
             trail.suggest(claim.namespace(), "persistentvolumeclaims,storageclasses,events", None);
         }
     }

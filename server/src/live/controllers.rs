@@ -1,16 +1,29 @@
-//! Reads the conditions of Crossplane's and Flux's objects, and of any other kind that reports `Ready`.
+//! Reads the conditions of Crossplane's, Flux's and Argo CD's objects, and of any other kind that reports `Ready`.
 
-use serde_json::Value;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::{Value, json};
 
 use super::answer::Trail;
 use super::object::{LiveObject, items, text};
 use super::snapshot::Snapshot;
 use crate::text::code;
+use crate::tools::kubernetes::readiness;
 
 /// A composite, a claim or one of Flux's objects names what it waits for at these paths.
 const REFERENCE_LISTS: [&str; 3] = ["/spec/resourceRefs", "/spec/crossplane/resourceRefs", "/spec/dependsOn"];
 const REFERENCES: [&str; 4] =
     ["/spec/resourceRef", "/spec/sourceRef", "/spec/chartRef", "/spec/chart/spec/sourceRef"];
+
+/// Flux names each object whose health it waits for as `Kind/namespace/name status:`.
+static AWAITED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b([A-Z]\w+)/(?:([\w.-]+)/)?([\w.-]+) status:").expect("the pattern is tested")
+});
+
+fn is_application(object: LiveObject) -> bool {
+    (object.group(), object.kind()) == ("argoproj.io", "Application")
+}
 
 fn is_package(object: LiveObject) -> bool {
     object.group() == "pkg.crossplane.io"
@@ -31,6 +44,9 @@ fn is_crossplane(object: LiveObject) -> bool {
 }
 
 pub fn wait_of(object: LiveObject) -> Option<&'static str> {
+    if is_application(object) {
+        return Some("its sync and its health");
+    }
     if is_package(object) {
         return Some("the condition `Healthy`");
     }
@@ -41,6 +57,10 @@ pub fn wait_of(object: LiveObject) -> Option<&'static str> {
 pub fn is_ready(object: LiveObject) -> bool {
     match wait_of(object) {
         None => true,
+        Some(_) if is_application(object) => {
+            let has_ended_well = matches!(object.text("/status/operationState/phase"), "" | "Succeeded");
+            has_ended_well && object.text("/status/health/status") == "Healthy"
+        }
         Some(_) if is_package(object) => object.has("Healthy"),
         Some(_) => object.has("Ready") && !(is_flux(object) && object.is_behind()),
     }
@@ -48,8 +68,13 @@ pub fn is_ready(object: LiveObject) -> bool {
 
 /// Adds the object's own causes, and returns the objects that it waits for.
 pub fn causes<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trail) -> Vec<LiveObject<'a>> {
-    if object.annotation("crossplane.io/paused") == Some("true") || object.at("/spec/suspend") == true {
+    if is_application(object) {
+        return in_application(object, snapshot, trail);
+    }
+    if object.annotation("crossplane.io/paused") == Some("true") {
         trail.block(object, "it is paused, so its controller leaves it alone");
+    } else if object.at("/spec/suspend") == true {
+        trail.block(object, "it is suspended, so its controller leaves it alone");
     } else if let Some(stalled) = object.condition("Stalled").filter(|condition| condition.is_true()) {
         trail.block(object, stalled.in_words());
     } else if object.conditions().next().is_none() {
@@ -62,16 +87,51 @@ pub fn causes<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut T
     for condition in object.conditions().filter(|one| is_wanted(one.name()) && !one.is_true()) {
         trail.note(object, condition.in_words());
     }
+    let ready = object.condition("Ready").map(|ready| ready.in_words()).unwrap_or_default();
+    let named = |found: regex::Captures| json!({"kind": found[1], "namespace": found.get(2).map(|part| part.as_str()), "name": found[3]});
+    let awaited: Vec<_> = AWAITED.captures_iter(&ready).map(named).collect();
     let listed = REFERENCE_LISTS.iter().flat_map(|path| items(object.at(path)));
-    let references = listed.chain(REFERENCES.iter().map(|path| object.at(path)));
+    // An object that got as far as its health checks has its source and its dependencies.
+    let references =
+        listed.chain(REFERENCES.iter().map(|path| object.at(path))).filter(|_| awaited.is_empty());
     references
+        .chain(&awaited)
         .filter(|reference| reference["name"].is_string())
         .filter_map(|reference| resolve(reference, object, snapshot, trail))
         .collect()
 }
 
+fn in_application<'a>(
+    application: LiveObject<'a>,
+    snapshot: &Snapshot<'a>,
+    trail: &mut Trail,
+) -> Vec<LiveObject<'a>> {
+    let [health, phase, message] = ["health/status", "operationState/phase", "operationState/message"]
+        .map(|path| application.text(&format!("/status/{path}")));
+    trail.note(
+        application,
+        format!("its health is {}", code(if health.is_empty() { "Unknown" } else { health })),
+    );
+    if !matches!(phase, "" | "Succeeded") {
+        trail.note(application, format!("its sync is {}: {message}", code(phase)));
+    }
+    for condition in items(application.at("/status/conditions")) {
+        trail.note(application, format!("{}: {}", text(&condition["type"]), text(&condition["message"])));
+    }
+    // Newer releases keep no health in this list, so then any resource may be the one.
+    let may_be_unhealthy = |resource: &&Value| resource["health"]["status"] != "Healthy";
+    let resources = items(application.at("/status/resources")).iter().filter(may_be_unhealthy);
+    let is_awaited = |resource: &&Value| {
+        resource["health"].is_object() || readiness::of_kind(text(&resource["kind"])).is_some()
+    };
+    resources
+        .filter(is_awaited)
+        .filter_map(|resource| resolve(resource, application, snapshot, trail))
+        .collect()
+}
+
 fn resolve<'a>(
-    reference: &'a Value,
+    reference: &Value,
     user: LiveObject<'a>,
     snapshot: &Snapshot<'a>,
     trail: &mut Trail,

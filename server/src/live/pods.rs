@@ -107,7 +107,7 @@ fn in_needs<'a>(pod: LiveObject<'a>, snapshot: &Snapshot<'a>, trail: &mut Trail)
             }
             None if is_explained => {}
             None => {
-                trail.note(pod, format!("it needs {title}, which is not among the given objects"));
+                trail.note(pod, format!("it needs {title}, which was not seen"));
                 trail.suggest(pod.namespace(), &kind.to_lowercase(), Some(&name));
             }
         }

@@ -1,9 +1,11 @@
 //! A snapshot holds the objects that kubectl printed, and finds how they are related.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use regex::Regex;
 use serde_json::Value;
 
 use super::object::{LiveObject, items, text};
@@ -97,15 +99,20 @@ impl<'a> Snapshot<'a> {
         kind: &str,
         namespace: Option<&'a str>,
     ) -> impl Iterator<Item = LiveObject<'a>> + use<'a, '_> {
-        visible(self.by_kind.get(kind), namespace)
+        self.by_kind
+            .get(kind)
+            .into_iter()
+            .flatten()
+            .copied()
+            .filter(move |object| is_visible(*object, namespace))
     }
 
     pub fn has_pods(&self, namespace: Option<&'a str>) -> bool {
         self.of_kind("Pod", namespace).next().is_some()
     }
 
-    pub fn find(&self, kind: &str, namespace: Option<&'a str>, name: &str) -> Option<LiveObject<'a>> {
-        visible(self.by_name.get(&(kind, name)), namespace).next()
+    pub fn find(&self, kind: &str, namespace: Option<&str>, name: &str) -> Option<LiveObject<'a>> {
+        self.by_name.get(&(kind, name))?.iter().copied().find(|object| is_visible(*object, namespace))
     }
 
     pub fn owned_by(&self, owner: LiveObject) -> &[LiveObject<'a>] {
@@ -131,18 +138,15 @@ impl<'a> Snapshot<'a> {
         Some(format!("{}: {}{}", event.text("/reason"), event.text("/message"), event.text("/note")))
     }
 
-    /// Masks the given secrets in a sentence, since a controller may quote one in its message.
+    /// Masks the given secrets and the credentials of any URL, since a controller may quote them in its message.
     pub fn without_secrets(&self, sentence: &str) -> String {
-        self.secrets.iter().fold(sentence.to_owned(), |sentence, secret| sentence.replace(secret, MASK))
+        static CREDENTIALS: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"://[^/\s]+@").expect("the pattern is tested"));
+        let sentence = CREDENTIALS.replace_all(sentence, format!("://{MASK}@")).into_owned();
+        self.secrets.iter().fold(sentence, |sentence, secret| sentence.replace(secret, MASK))
     }
 }
 
-fn visible<'a, 's>(
-    objects: Option<&'s Vec<LiveObject<'a>>>,
-    namespace: Option<&'a str>,
-) -> impl Iterator<Item = LiveObject<'a>> + use<'a, 's> {
-    let is_visible = move |object: &LiveObject| {
-        object.namespace().zip(namespace).is_none_or(|(own, wanted)| own == wanted)
-    };
-    objects.into_iter().flatten().copied().filter(is_visible)
+fn is_visible(object: LiveObject, namespace: Option<&str>) -> bool {
+    object.namespace().zip(namespace).is_none_or(|(own, wanted)| own == wanted)
 }

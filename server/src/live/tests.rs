@@ -33,6 +33,11 @@ fn a_composite_leads_to_its_resource_or_to_the_command_that_gets_it() {
 fn a_secret_in_a_message_is_masked() {
     let secret = "{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {token: aHVudGVyMg==}}";
     assert!(asked(&[COMPOSITE, BUCKET, secret]).1.ends_with("bad token ***"));
+    assert!(
+        asked(&[&BUCKET.replace("hunter2", "at https://a:b@example.com/c")])
+            .1
+            .ends_with("https://***@example.com/c")
+    );
     let waiting = secret
         .replace("name: a", "name: a, annotations: {pulumi.com/waitFor: 'jsonpath={.data.token}=other'}");
     assert_eq!(
@@ -53,6 +58,45 @@ fn flux_leads_along_its_dependencies() {
     assert!(state == State::Stuck && said.ends_with("the Kustomization `gone` does not exist"), "{said}");
     let (state, said) = asked(&[&kustomization("web", "db", ""), &kustomization("db", "web", "")]);
     assert!(state == State::Stuck && said.contains("which waits for it"), "{said}");
+}
+
+#[test]
+fn a_failed_health_check_and_an_application_lead_to_their_objects() {
+    let paused =
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: a}, spec: {paused: true}}";
+    for owner in [
+        "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: b}, spec: {sourceRef: {kind: GitRepository, name: c}}, status: {conditions: [{type: Ready, status: 'False', message: 'timeout waiting for: [Deployment/a/web status: InProgress]'}]}}",
+        "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: b}, status: {health: {status: Progressing}, resources: [{kind: ConfigMap, name: c}, {kind: Deployment, namespace: a, name: web}]}}",
+    ] {
+        let (state, said) = asked(&[owner, paused]);
+        assert!(
+            state == State::Stuck && said.ends_with("`paused` is set, so it makes no new pods"),
+            "{said}"
+        );
+        let alone = asked(&[owner]).1;
+        assert_eq!(alone.split_once("kubectl").unwrap().1, " get deployment web -n a -o yaml");
+    }
+}
+
+#[test]
+fn trouble_that_no_wait_sees_is_said() {
+    let drifted = BUCKET.replace("conditions: [", "conditions: [{type: Ready, status: 'True'}, ");
+    let service = "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {selector: {app: a}}}";
+    let set = "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: a}, spec: {updateStrategy: {type: OnDelete}}, status: {readyReplicas: 1}}";
+    for (object, words) in
+        [(&*drifted, "Synced is False"), (service, "selects no pod"), (set, "old pods run")]
+    {
+        let (state, said) = asked(&[object, "{apiVersion: v1, kind: Pod, metadata: {name: other}}"]);
+        assert!(state == State::Ready && said.contains(words), "{said}");
+    }
+}
+
+#[test]
+fn an_old_pod_that_is_not_ready_holds_up_its_stateful_set() {
+    let set = "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: a, uid: a}, status: {updateRevision: new}}";
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a-0, ownerReferences: [{uid: a}], labels: {controller-revision-hash: old}}}";
+    assert!(asked(&[set, pod]).1.contains("only once it is ready or deleted"));
+    assert!(!asked(&[set, &pod.replace("old", "new")]).1.contains("deleted"));
 }
 
 #[test]

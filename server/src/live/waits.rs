@@ -48,8 +48,12 @@ fn answer<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, context: &Context
         }
         None => {
             let waits_for = causes::wait_of(object)?;
-            if causes::is_ready(object, snapshot) || is_exempt(object, snapshot, context) {
+            if causes::is_ready(object, snapshot) {
                 trail.state = State::Ready;
+                causes::note_despite_readiness(object, &mut trail);
+            } else if let Some(exemption) = exemption(object, snapshot, context) {
+                trail.state = State::Ready;
+                trail.note(object, exemption);
             } else {
                 causes::follow(object, snapshot, &mut trail);
             }
@@ -68,15 +72,17 @@ fn answer<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, context: &Context
     })
 }
 
-/// Tells whether the release in use passes a claim that binds on first use, or a Service that selects no pod.
-fn is_exempt<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, context: &Context) -> bool {
+/// Says why the release in use lets an object pass that is not ready.
+fn exemption<'a>(object: LiveObject<'a>, snapshot: &Snapshot<'a>, context: &Context) -> Option<&'static str> {
     let is_from = |version: Version| releases::in_project(context).range.all_from(version);
     match object.kind() {
-        "PersistentVolumeClaim" => {
-            is_from(releases::PENDING_CLAIM_PASSES) && causes::binds_on_first_use(object, snapshot)
+        "PersistentVolumeClaim" if is_from(releases::PENDING_CLAIM_PASSES) => {
+            causes::binds_on_first_use(object, snapshot)
+                .then_some("it has no volume until a pod uses it, which Pulumi does not wait for")
         }
-        "Service" => is_from(releases::EMPTY_SERVICE_PASSES) && causes::selects_no_pod(object, snapshot),
-        _ => false,
+        "Service" if is_from(releases::EMPTY_SERVICE_PASSES) => causes::selects_no_pod(object, snapshot)
+            .then_some("it selects no pod, so it serves nothing, and Pulumi does not wait"),
+        _ => None,
     }
 }
 

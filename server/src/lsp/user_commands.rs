@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::convert;
 use super::server::Server;
 use super::transport::{self, Event, guarded};
-use crate::analysis::FileLine;
+use crate::analysis::{FileLine, Schedule};
 use crate::cluster::{Kubectl, fetch_definitions, why_waiting};
 use crate::engine::{Background, Engine, Input, RunControl};
 use crate::listing::{as_lines, as_mermaid};
@@ -69,7 +69,8 @@ impl Server {
         let input = self.input_of(&params)?;
         let (roots, _) = self.workspace.project_folders(input.file.folder());
         Ok(Box::new(move |engine, run| {
-            let schedules = engine.schedules(&[input], None, run)?.all;
+            let mut schedules = engine.schedules(&[input], None, run)?.all;
+            schedules.retain(Schedule::is_worth_showing);
             ensure!(!schedules.is_empty(), "this file is part of no deployment");
             let name = |file: &FileId| {
                 let inside = roots.iter().find_map(|root| file.path().strip_prefix(root).ok());
@@ -95,7 +96,7 @@ impl Server {
         let (roots, _) = self.workspace.project_folders(input.file.folder());
         let workspace = self.workspace.clone();
         Ok(Box::new(move |engine, run| {
-            let project = engine.project(std::slice::from_ref(&input), run)?;
+            let project = engine.with_project_of_patches(std::slice::from_ref(&input), run)?;
             let names = declared.live_names(&input.file, project.deployments());
             let context =
                 workspace.complete_context(&workspace.sources().unwatched(), &input.file, input.language);

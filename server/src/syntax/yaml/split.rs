@@ -13,7 +13,12 @@ pub fn split(text: &str) -> Vec<Span> {
         let before = text[..at].strip_suffix(BOM).unwrap_or(&text[..at]);
         let is_alone =
             text.as_bytes().get(at + 3).is_none_or(|next| next.is_ascii_whitespace() || *next == b'#');
-        (before.is_empty() || before.ends_with(['\n', '\r'])) && is_alone
+        // Only a comment may follow the marker for a document's end, so other text shows that this is prose.
+        let is_prose = || {
+            let rest = text[at + 3..line_end(text, at)].trim_start();
+            text[at..].starts_with('.') && !rest.is_empty() && !rest.starts_with('#')
+        };
+        (before.is_empty() || before.ends_with(['\n', '\r'])) && is_alone && !is_prose()
     };
     let mut markers: Vec<_> = ["---", "..."]
         .iter()

@@ -85,7 +85,7 @@ fn placement(item: DeployedItem) -> Placement {
             Turn::Stage { rank: (phase as u8, wave), title: format!("{name}, wave {wave}") }
         }
         (None, Some(hooks)) if stage::phase(hooks).is_none() => {
-            Turn::Aside(format!("Hooks at {}", code(hooks)))
+            Turn::Aside(format!("Outside a sync that succeeds: hooks at {}", code(hooks)))
         }
         (None, _) => unknown_turn(),
     };

@@ -19,6 +19,10 @@ impl Scheduler for HelmScheduler {
         DeploymentKind::Chart
     }
 
+    fn is_meant_by(&self, text: &str) -> bool {
+        text.contains(HOOK_KEY)
+    }
+
     fn entries(&self, deployed: &DeployedItems) -> Vec<ScheduleEntry> {
         let entry = |&item: &DeployedItem| match item.object() {
             Some(object) => entry_of(object, item),
@@ -53,7 +57,7 @@ fn entry_of(object: &Object, item: DeployedItem) -> ScheduleEntry {
         (None, Some(hooks)) if hooks.contains("post-install") => {
             stage((3, i64::MAX), "`post-install` hooks of a computed weight, at any turn")
         }
-        (None, Some(hooks)) => Turn::Aside(format!("Hooks at {}", code(hooks))),
+        (None, Some(hooks)) => Turn::Aside(format!("Outside an install: hooks at {}", code(hooks))),
         (None, None) => Turn::Aside("Objects that may be hooks".to_owned()),
     };
     let timeout = Some((DEFAULT_TIMEOUT, "default"));

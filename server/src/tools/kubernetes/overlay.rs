@@ -38,7 +38,9 @@ const KINDS: [&str; 19] = [
     "StatefulSet",
     "StorageClass",
 ];
-const FLUX_FIELDS: [&str; 5] = ["dependsOn", "disableWait", "healthChecks", "timeout", "wait"];
+/// Of the settings that are not read, only a transformer, or a configuration that names `dependsOn`, changes these.
+const ORDER_FIELDS: [&str; 7] =
+    ["dependsOn", "disableWait", "healthChecks", "hook", "timeout", "wait", "wave"];
 const FIELDS: [&str; 30] = [
     "accessModes",
     "clusterIP",
@@ -105,7 +107,7 @@ pub fn read(settings: &Node, renaming: &Renaming, document: &DocumentSummary) ->
         && settings.lookup(&["labelWithoutSelector"]).is_unset();
     let may_change_dependencies =
         configures_dependencies(settings, document) || !list(settings, "transformers").is_empty();
-    let may_change = |field: &&str| may_change_dependencies || !FLUX_FIELDS.contains(field);
+    let may_change = |field: &&str| may_change_dependencies || !ORDER_FIELDS.contains(field);
     overlay.patches.extend((!is_all_read).then(|| FIELDS.into_iter().filter(may_change).collect()));
     Arc::new(overlay)
 }

@@ -152,6 +152,12 @@ fn add_applied_files(resource: &ProviderResource, document: &mut DocumentSummary
     let root = project_root(sources, file).unwrap_or(file.folder());
     let place = document.place(resource.type_span);
     let contents = &mut document.summary.facts.contents;
+    if ["repositoryOpts", "fetchOpts", "repo"]
+        .iter()
+        .any(|input| !resource.inputs.all_at(&[input]).is_empty())
+    {
+        return contents.leave_unread("the source is remote", place);
+    }
     let first_include = contents.includes.len();
     let inputs = known.inputs.iter().flat_map(|input| resource.inputs.all_at(&[input]));
     let paths = inputs

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::deployment::{applies_files, has_transform};
 use super::helm_release::{HelmRelease, SKIP_AWAIT};
-use super::{dependencies, summary};
+use super::{annotations, dependencies, summary};
 use crate::analysis::{
     Context, DeployedItem, DeployedItems, NOTHING, ObjectSubject, OperationWait, ScheduleEntry, Scheduler,
     Turn,
@@ -20,7 +20,7 @@ impl Scheduler for PulumiScheduler {
     }
 
     fn is_meant_by(&self, text: &str) -> bool {
-        text.contains("pulumi.com/")
+        annotations::TABLE.rows.iter().any(|row| text.contains(row.key))
     }
 
     fn entries(&self, deployed: &DeployedItems) -> Vec<ScheduleEntry> {

@@ -1,11 +1,11 @@
 //! Says what Terraform's providers wait for on a resource, and for how long.
 
-use super::kubernetes_waits::blocks::{KUBECTL, KUBERNETES, WaitingResource};
+use super::kubernetes_waits::blocks::{KUBECTL, KUBERNETES, WaitingResource, is_always_there};
 use super::resources::declared;
 use super::timeouts;
 use crate::analysis::{Limit, NOTHING, OperationWait};
 use crate::model::duration::{self, SECOND};
-use crate::model::{Item, Node, Operation};
+use crate::model::{Entry, Item, Node, Operation};
 use crate::text::code;
 
 const MINUTE: i64 = 60 * SECOND;
@@ -159,7 +159,13 @@ fn of_manifest(item: &Item, resource: WaitingResource, type_name: &str) -> [Oper
         parts.extend(wait.entries_at(&["fields"]).map(|field| format!("the field {}", code(&field.key))));
         parts.extend((switch(wait, "rollout", false) == Some(true)).then(|| "its rollout".to_owned()));
     }
+    let is_chosen = |(entry, wait): &(&Entry, &Node)| {
+        !is_always_there(entry) || entry.value.alternatives().len() > 1 || wait.all_at(&["fields"]).len() > 1
+    };
     match (&parts[..], type_name) {
+        _ if resource.waits().iter().any(is_chosen) => {
+            OperationWait::unknown_on_apply("a condition chooses its wait")
+        }
         ([_, ..], _) => on_apply(
             item,
             &parts.join(" and "),
