@@ -1,7 +1,7 @@
 # Builds iac-ls from this repository, with Rust.
 - id: iac-ls
   name: iac-ls
-  description: Check Pulumi await annotations, upjet timeouts, Terraform write-only attributes and kubectl waits
+  description: Finds what hangs, races, loses data or leaks a secret in Pulumi, Crossplane, Terraform, Helm, Argo CD, Flux and kubectl
   entry: iac-ls check
   language: rust
   files: &files \.((ya?ml|json)(\.(gotmpl|tmpl|tpl))?|[cm]?[jt]s|[jt]sx|py|go|cs|java|tf|tofu|sh|bash|mk|dockerfile|mdx?)$|(^|/)(Kustomization|[Mm]akefile|GNUmakefile|Containerfile|Dockerfile(\.(?!dockerignore$)[^./]+)?)$

@@ -1,5 +1,5 @@
 name: iac-ls
-description: Install a release of iac-ls, check infrastructure code, and annotate the pull request
+description: Check Pulumi, Crossplane, Terraform, Helm, Argo CD, Flux and kubectl code, and annotate the pull request
 
 inputs:
   paths:

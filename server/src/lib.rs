@@ -27,3 +27,5 @@ mod tools;
 mod workspace;
 
 pub use cli::run;
+#[doc(hidden)]
+pub use tools::parsing_alone::parse_alone;

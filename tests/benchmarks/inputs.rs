@@ -1,7 +1,7 @@
 //! Builds the texts that are measured, each with a place in its middle to type at and to complete at.
 
 pub struct Input {
-    pub uri: &'static str,
+    pub uri: String,
     pub language: &'static str,
     pub text: String,
 }
@@ -41,7 +41,11 @@ spec:
 "
         )
     };
-    Input { uri: "untitled:manifest.yaml", language: "yaml", text: (0..deployments).map(one).collect() }
+    Input {
+        uri: "untitled:manifest.yaml".into(),
+        language: "yaml",
+        text: (0..deployments).map(one).collect(),
+    }
 }
 
 /// Returns a program with 20 lines for each Deployment.
@@ -75,5 +79,5 @@ export const web{n} = new k8s.apps.v1.Deployment(\"web-{n}\", {{
         "import * as k8s from \"@pulumi/kubernetes\";\n{}",
         (0..deployments).map(one).collect::<String>()
     );
-    Input { uri: "untitled:index.ts", language: "typescript", text }
+    Input { uri: "untitled:index.ts".into(), language: "typescript", text }
 }

@@ -7,6 +7,7 @@ mod inputs;
 mod server_load;
 mod whole_workspace;
 
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,8 @@ const BINARY: &str = env!("CARGO_BIN_EXE_iac-ls");
 /// The peer always waits this long before it validates.
 const PEER_DELAY: Duration = Duration::from_millis(200);
 const TYPE_AT: &str = "shop/web";
+/// VS Code asks for the hints of what is visible, and of some lines above and below.
+const HINTED_LINES: usize = 100;
 
 /// The times are in milliseconds, and the memory is in megabytes.
 #[derive(Clone, Copy)]
@@ -40,13 +43,22 @@ fn timed(work: impl FnOnce()) -> Duration {
     started.elapsed()
 }
 
+/// Returns `None` once the process has ended.
+fn megabytes_of(process: u32, field: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix(field))?;
+    Some(line.trim_matches(|c: char| !c.is_ascii_digit()).parse::<f64>().ok()? / 1024.0)
+}
+
 fn megabytes(client: &Client, field: &str) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", client.server.id())).unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
-    line.trim_matches(|c: char| !c.is_ascii_digit()).parse::<f64>().unwrap() / 1024.0
+    megabytes_of(client.server.id(), field).unwrap()
 }
 
 fn opened(command: &[&str], input: &Input) -> Client {
+    opened_in(&[], command, input)
+}
+
+fn opened_in(folders: &[&Path], command: &[&str], input: &Input) -> Client {
     let mut client = Client::spawn(Command::new(command[0]).args(&command[1..]));
     client.settings = Box::new(|item| {
         if item["section"] == "yaml" {
@@ -55,22 +67,34 @@ fn opened(command: &[&str], input: &Input) -> Client {
             json!({})
         }
     });
-    client.initialize(&[], json!({"workspace": {"configuration": true}}));
-    client.open(input.uri, input.language, &input.text);
-    assert!(client.diagnostics(input.uri).is_empty());
+    client.initialize(folders, json!({"workspace": {"configuration": true}}));
+    client.open(&input.uri, input.language, &input.text);
+    assert!(client.diagnostics(&input.uri).is_empty());
     client
 }
 
-/// Types a letter, or takes it back, and waits for the diagnostics.
+/// Types a letter, or takes it back. Like VS Code, it then waits for the diagnostics, the actions at the cursor and the
+/// hints of the lines around it, as far as the server has them.
 fn keystroke(client: &mut Client, input: &Input, (line, character): (usize, usize), count: usize) {
     let is_typing = count.is_multiple_of(2);
     let range = json!({"start": {"line": line, "character": character}, "end": {"line": line, "character": character + usize::from(!is_typing)}});
     client.edit(
-        input.uri,
+        &input.uri,
         count as i64 + 2,
         &json!({"range": range, "newText": if is_typing { "x" } else { "" }}),
     );
-    client.diagnostics(input.uri);
+    client.diagnostics(&input.uri);
+    if !client.announced["codeActionProvider"].is_null() {
+        let at = json!({"start": range["start"], "end": range["start"]});
+        let params = json!({"textDocument": {"uri": input.uri}, "range": at, "context": {"diagnostics": []}});
+        client.request("textDocument/codeAction", params);
+    }
+    if !client.announced["inlayHintProvider"].is_null() {
+        let [start, end] = [line.saturating_sub(HINTED_LINES / 2), line + HINTED_LINES / 2]
+            .map(|line| json!({"line": line, "character": 0}));
+        let params = json!({"textDocument": {"uri": input.uri}, "range": {"start": start, "end": end}});
+        client.request("textDocument/inlayHint", params);
+    }
 }
 
 fn measure(command: &[&str], input: &Input, delay: Duration) -> Figures {
@@ -88,17 +112,17 @@ fn measure(command: &[&str], input: &Input, delay: Duration) -> Figures {
     let keystroke =
         median(40, |count| timed(|| keystroke(&mut client, input, typed_at, count)).saturating_sub(delay));
     let completion =
-        median(40, |_| timed(|| drop(client.at("textDocument/completion", input.uri, completed_at))));
+        median(40, |_| timed(|| drop(client.at("textDocument/completion", &input.uri, completed_at))));
     Figures { start, keystroke, completion, memory: megabytes(&client, "VmHWM") }
 }
 
 fn against_the_peer(ours: Figures, peer: Figures) {
     println!(
-        "| 10,000-line manifest | iac-ls | yaml-language-server | Ratio | Goal |\n| --- | --- | --- | --- | --- |"
+        "\n| 10,000-line manifest | iac-ls | yaml-language-server | Ratio | Goal |\n| --- | --- | --- | --- | --- |"
     );
     for (name, unit, ours, peer, goal) in [
         ("process start to first diagnostics", "ms", ours.start, peer.start, 25),
-        ("keystroke to diagnostics", "ms", ours.keystroke, peer.keystroke, 356),
+        ("keystroke to diagnostics, actions and hints", "ms", ours.keystroke, peer.keystroke, 100),
         ("completion", "ms", ours.completion, peer.completion, 39),
         ("peak memory", "MB", ours.memory, peer.memory, 14),
     ] {
@@ -146,19 +170,21 @@ fn incremental_parse(input: &Input) -> f64 {
 
 fn memory_over_edits(name: &str, input: &Input) {
     let (mut client, at) = (opened(&[BINARY, "serve"], input), input.after(TYPE_AT));
-    let [early, late] = [0..100, 100..10_000].map(|counts| {
+    let [early, late] = [0..100, 100..2_000].map(|counts| {
         for count in counts {
             keystroke(&mut client, input, at, count);
         }
         megabytes(&client, "VmRSS")
     });
-    println!("- The {name} takes {early:.1} MB after 100 edits, and {late:.1} MB after 10,000.");
+    println!("- The {name} takes {early:.1} MB after 100 edits, and {late:.1} MB after 2,000.");
 }
 
 fn main() {
     let Some(peer) = std::env::args().skip(1).find(|argument| argument != "--bench") else {
         return eprintln!("Start this with tests/benchmarks/run.");
     };
+    whole_workspace::print_rows();
+    whole_workspace::print_start(&[&peer, "--stdio"]);
     let ours = |input: Input| measure(&[BINARY, "serve"], &input, Duration::ZERO);
     let (manifest, program) = (ours(inputs::manifest(500)), ours(inputs::program(150)));
     against_the_peer(manifest, measure(&[&peer, "--stdio"], &inputs::manifest(500), PEER_DELAY));
@@ -180,5 +206,4 @@ fn main() {
     memory_over_edits("manifest", &inputs::manifest(500));
     memory_over_edits("program", &inputs::program(150));
     server_load::print_rows();
-    whole_workspace::print_rows();
 }

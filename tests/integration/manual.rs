@@ -53,6 +53,15 @@ fn each_finding_is_one_that_the_examples_draw() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the picture shows a Unix path")]
+fn the_picture_is_the_one_that_the_example_draws() {
+    let arguments = ["waits", "--format", "mermaid", "examples/pulumi-python"];
+    let drawn = Command::new(BINARY).args(arguments).current_dir(ROOT).output().unwrap().stdout;
+    let block = format!("```mermaid\n{}```", String::from_utf8(drawn).unwrap());
+    assert!(fs::read_to_string(Path::new(ROOT).join("README.md")).unwrap().contains(&block), "{block}");
+}
+
+#[test]
 fn each_link_has_its_file_and_heading() {
     let link = Regex::new(r"\]\(([\w./-]*)(?:#([\w-]+))?\)").unwrap();
     for (path, page) in pages() {

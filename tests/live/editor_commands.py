@@ -59,7 +59,9 @@ def check_answers(binary, home, folder):
     script(home / "logging/kubectl", f'echo "$@" >>{log}; exec {shutil.which("kubectl")} "$@"')
     script(folder / "bin/kubectl", f"touch {ran}")
     (folder / "overlay").mkdir()
-    (folder / "overlay/kustomization.yaml").write_text("{resources: [a.yaml], namePrefix: no-, patches: [{path: b.yaml}]}")
+    (folder / "overlay/kustomization.yaml").write_text(
+        "{resources: [a.yaml], namePrefix: no-, patches: [{path: b.yaml}]}"
+    )
     (folder / "chart").mkdir()
     (folder / "chart/Chart.yaml").write_text("name: paused")
     claim = 'resource "kubernetes_persistent_volume_claim_v1" "a" {\n  metadata { name = "unknown-class" }\n}\n'

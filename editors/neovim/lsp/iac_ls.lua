@@ -1,7 +1,7 @@
 ---@brief
 ---
---- A language server for Pulumi's await annotations, upjet's timeouts and Terraform's write-only attributes;
---- kubectl's and Terraform's waits; and Helm, Argo CD and Flux annotations.
+--- A language server that finds what hangs, races, loses data or leaks a secret in Pulumi, Crossplane, Terraform,
+--- Helm, Argo CD, Flux and kubectl.
 ---
 --- Install it with `cargo install --locked --path .` in its repository. It needs no settings.
 

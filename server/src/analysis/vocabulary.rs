@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 use memchr::memmem;
+use regex::bytes::Regex;
 
 use super::{Annotation, AnnotationTable, AsLabel, Stray};
 use crate::catalog::write_only::CATALOG;
 use crate::model::{Entry, LABELS, Object};
 use crate::syntax::Keywords;
-use crate::text::{Span, WordSearch, camel_case, line_end, line_start, pascal_case};
+use crate::text::{Span, camel_case, line_end, line_start, pascal_case};
 
 /// Every ignore comment has this text.
 pub const IGNORE_PREFIX: &str = "iac-ls:";
@@ -30,8 +31,7 @@ impl Words {
 pub struct Vocabulary {
     tables: Vec<&'static AnnotationTable>,
     words: Vec<Words>,
-    /// The domains of the keys, and their names after a slash or a quote.
-    key_halves: WordSearch,
+    key_halves: Regex,
     distinctive_words: AhoCorasick,
     widespread_keys: AhoCorasick,
 }
@@ -43,14 +43,8 @@ impl Vocabulary {
             alike.flat_map(|table| table.rows).map(|row| row.key)
         };
         let certain = words.iter().flat_map(|words| words.certain).copied();
-        let domains = tables.iter().flat_map(|table| table.domains).copied();
-        let rows = tables.iter().flat_map(|table| table.rows);
-        // A program may add the name, as a string of its own, to a prefix.
-        let names: Vec<_> = rows
-            .flat_map(|row| ['/', '"', '\'', '`'].map(|mark| format!("{mark}{}", row.short_name())))
-            .collect();
         Self {
-            key_halves: WordSearch::new(domains.chain(names.iter().map(String::as_str))),
+            key_halves: key_halves(&tables),
             distinctive_words: searcher(keys_of(false).chain(certain)),
             widespread_keys: searcher(keys_of(true)),
             tables,
@@ -90,7 +84,7 @@ impl Vocabulary {
 
     /// Returns whether `text` may spell a known key, or a near miss of one. Both have a known domain or a known name.
     pub fn may_have_keys(&self, text: &str) -> bool {
-        self.key_halves.stands_alone_in(text)
+        self.key_halves.is_match(text.as_bytes())
     }
 
     /// Returns whether `text` has a known key, a write-only attribute or one of a tool's certain words.
@@ -157,6 +151,15 @@ fn write_only_suffixes(text: &str) -> impl Iterator<Item = usize> {
             ends_word && at > 0 && text[at - 1].is_ascii_lowercase()
         })
     })
+}
+
+/// Matches a domain that starts a key, or a name that ends one. A program may join the two from strings of their own.
+fn key_halves(tables: &[&AnnotationTable]) -> Regex {
+    let any = |words: Vec<&str>| words.into_iter().map(regex::escape).collect::<Vec<_>>().join("|");
+    let domains = any(tables.iter().flat_map(|table| table.domains).copied().collect());
+    let names = any(tables.iter().flat_map(|table| table.rows).map(Annotation::short_name).collect());
+    let pattern = format!(r#"(?i-u)(^|[^\w/]|\\[nrt])({domains})[^\w.]|[/"'`]({names})([^\w/-]|$)"#);
+    Regex::new(&pattern).expect("escaped words are a pattern")
 }
 
 fn searcher<'a>(words: impl IntoIterator<Item = &'a str>) -> AhoCorasick {

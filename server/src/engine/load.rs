@@ -41,6 +41,7 @@ impl Engine {
         let is_relevant = |text: &str| is_needed || TOOLBOX.may_hold_items(&bare_context, text);
         let loaded = match InputContents::of(&bytes, is_relevant) {
             InputContents::Text(text, encoding) => {
+                tracing::trace!("parsing {} as {:?}", input.name, input.language);
                 let _turn = takes_much_memory(input.language, &text).then(|| lock(&LARGE_FILE));
                 let (file, base_error) = self.open(sources, input, text);
                 return Ok(work(Loaded::Text(LoadedText { file, bytes, encoding, base_error })));

@@ -60,6 +60,19 @@ const FRAMES: &[(&str, &str)] = &[
         "a.yaml",
         "apiVersion: kubernetes.crossplane.io/v1alpha2\nkind: Object\nspec:\n  forProvider:\n    manifest: {apiVersion: v1, kind: Pod}\n  readiness:\n    celQuery: |\n      object.status.§.all(c, c.§)",
     ),
+    ("a.tf", "locals {\n  a = [for b in var.c : \"%{if b§}${b.§}%{endif}\" if §]\n  d = { § = f(§) }\n}\n"),
+    (
+        "a.yaml",
+        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  versions:\n  - schema:\n      openAPIV3Schema:\n        a: §\n§metadata:\n  annotations: {helm.sh/hook: §}\n",
+    ),
+    (
+        "templates/a.yaml",
+        "{{ define \"a§\" }}envFrom: [{secretRef: {name: §}}]{{ end }}\napiVersion: v1\nkind: Pod\nmetadata:\n  name: {{ § }}\n  annotations: {helm.sh/hook: pre-install}\nspec:\n  containers:\n  - {{ include \"a§\" . }}\n",
+    ),
+    (
+        "a.yaml",
+        "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: §}\nspec:\n  path: §\n  timeout: §\n  dependsOn: [{name: §}]\n  healthChecks: [{kind: §}]\n",
+    ),
     ("a.tf.json", "{\"resource\": {\"aws_db_instance\": {\"a\": {\"password_wo\": \"${§}\"§}}}}"),
     ("a.sh", "§\nkubectl wait pod/a --for=§ --timeout=5\n§"),
     ("a.sh", "sh -c 'kubectl wait secret/a --for=jsonpath={.data§ --timeout=5'; echo {§"),

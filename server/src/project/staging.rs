@@ -58,6 +58,11 @@ pub struct StagedNeed {
 pub struct WrittenName(pub String);
 
 impl WrittenName {
+    /// Returns the name, unless it has an action.
+    pub fn literal(&self) -> Option<&str> {
+        Some(&*self.0).filter(|name| !name.contains(['{', '}']))
+    }
+
     /// Returns the order of two names, unless an action decides it.
     pub fn order(&self, other: &Self) -> Option<Ordering> {
         let shared = self.0.bytes().zip(other.0.bytes()).take_while(|(one, other)| one == other).count();

@@ -23,6 +23,12 @@ pub fn read(document: &str, may_be_template: bool) -> (Node, Vec<ParseError>) {
     (tree.root, errors)
 }
 
+/// Reads one document as a manifest, in which a CRD's schemas are unknown values.
+pub fn read_without_schemas(document: &str) -> (Node, Vec<ParseError>) {
+    let (tree, errors) = yaml::parse(document, yaml::is_template(document), ScalarRules::Manifest);
+    (tree.root, errors)
+}
+
 /// Calls `visit` with each scalar that is not empty, and the keys that lead to it. A list stands as the key `-`.
 /// No tree is built, since that would take many times the size of a large file. Returns `None` if the text is not valid.
 pub fn visit_scalars(text: &str, mut visit: impl FnMut(&[Cow<str>], &str)) -> Option<()> {

@@ -8,6 +8,8 @@ use super::{ParseError, ParseErrorKind};
 use crate::limits;
 use crate::text::{Span, TextEdit, line_end, line_start};
 
+pub const TOO_BROKEN: &str = "it is too broken to parse in reasonable time";
+
 pub fn span(node: Node) -> Span {
     node.byte_range().into()
 }
@@ -60,12 +62,18 @@ pub fn check_size(source: &str) -> Result<(), ParseError> {
     Ok(())
 }
 
-/// Parses `source`, reusing what it can of an earlier tree and its text.
-pub fn parse(language: &Language, source: &str, earlier: Option<(&Tree, &str)>) -> Result<Tree, ParseError> {
+/// Fails if `source` is too large, or too dense, to be held as a syntax tree.
+pub fn check_tokens(source: &str) -> Result<(), ParseError> {
     check_size(source)?;
     if source.len() >= limits::PROGRAM_TOKENS && count_tokens(source) > limits::PROGRAM_TOKENS {
         return Err(limit(format!("it has more than {} words, signs and lines", limits::PROGRAM_TOKENS)));
     }
+    Ok(())
+}
+
+/// Parses `source`, reusing what it can of an earlier tree and its text.
+pub fn parse(language: &Language, source: &str, earlier: Option<(&Tree, &str)>) -> Result<Tree, ParseError> {
+    check_tokens(source)?;
     let edited = earlier.map(|(tree, old)| {
         let edit = TextEdit::between(old, source);
         let new_end = edit.span.start + edit.text.len();
@@ -94,7 +102,7 @@ pub fn parse(language: &Language, source: &str, earlier: Option<(&Tree, &str)>) 
         edited.as_ref(),
         Some(options),
     );
-    tree.ok_or_else(|| limit("it is too broken to parse in reasonable time".to_owned()))
+    tree.ok_or_else(|| limit(TOO_BROKEN.to_owned()))
 }
 
 /// Parses as [`parse`] does, but always returns the tree that a first reading gives. Reusing an earlier tree can
@@ -131,8 +139,8 @@ pub fn comments(node: Node, source: &str) -> Vec<Span> {
     found
 }
 
-/// Returns the spans of strings, numbers and text that did not parse. An import's path and a block's label count as
-/// names, and are left out.
+/// Returns the spans of strings, numbers and text that did not parse. An import's path counts as a name, and is
+/// left out.
 pub fn literals(tree: Option<&Tree>, source: &str) -> Vec<Span> {
     const KINDS: [&str; 13] = [
         "string", "template", "text", "regex", "char", "rune", "number", "numeric", "integer", "int_lit",
@@ -144,8 +152,7 @@ pub fn literals(tree: Option<&Tree>, source: &str) -> Vec<Span> {
         if KINDS.iter().any(|kind| node.kind().contains(kind)) {
             found.push(span(node));
         } else if !node.kind().starts_with("import_") {
-            let is_label = |child: &Node| node.kind() == "block" && child.kind() == "string_lit";
-            pending.extend(node.named_children(&mut node.walk()).filter(|child| !is_label(child)));
+            pending.extend(node.named_children(&mut node.walk()));
         }
     }
     found

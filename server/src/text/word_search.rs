@@ -1,31 +1,43 @@
 //! Searching a text for any of several words at once, in upper or lower case.
 
-use aho_corasick::{AhoCorasick, Match};
+use regex::bytes::{Regex, RegexBuilder};
 
-pub struct WordSearch(AhoCorasick);
+pub struct WordSearch {
+    anywhere: Regex,
+    /// This pattern also takes the sign after the word.
+    before_a_sign: Regex,
+}
 
 impl WordSearch {
     pub fn new<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
-        let search = AhoCorasick::builder().ascii_case_insensitive(true).build(words);
-        Self(search.expect("a few short words always fit"))
+        let any = words.into_iter().map(regex::escape).collect::<Vec<_>>().join("|");
+        let build = |pattern: &str| {
+            RegexBuilder::new(pattern)
+                .unicode(false)
+                .case_insensitive(true)
+                .build()
+                .expect("escaped words are a pattern")
+        };
+        Self { anywhere: build(&any), before_a_sign: build(&format!("(?:{any})(?:[^a-z0-9]|$)")) }
     }
 
     /// Returns whether one of the words is in `text`, even inside a longer name such as `podAnnotations`.
     pub fn is_in(&self, text: &str) -> bool {
-        self.0.is_match(text)
+        self.anywhere.is_match(text.as_bytes())
     }
 
     /// Returns whether one of the words is in `text` with no letter or digit joined to it. An escape such as `\n`
     /// counts as a space.
     pub fn stands_alone_in(&self, text: &str) -> bool {
-        let is_letter = |c: char| c.is_ascii_alphanumeric();
-        let stands_alone = |found: Match| {
-            let (before, word, after) = (&text[..found.start()], &text[found.range()], &text[found.end()..]);
-            let follows_escape = ["\\n", "\\r", "\\t"].iter().any(|escape| before.ends_with(escape));
-            let is_joined_before =
-                word.starts_with(is_letter) && before.ends_with(is_letter) && !follows_escape;
-            !is_joined_before && !after.starts_with(is_letter)
-        };
-        self.0.find_overlapping_iter(text).any(stands_alone)
+        let (text, mut from) = (text.as_bytes(), 0);
+        while let Some(start) = self.before_a_sign.find_at(text, from).map(|found| found.start()) {
+            let is_joined = text[start].is_ascii_alphanumeric()
+                && text[..start].last().is_some_and(u8::is_ascii_alphanumeric);
+            if !is_joined || matches!(text[..start], [.., b'\\', b'n' | b'r' | b't']) {
+                return true;
+            }
+            from = start + 1;
+        }
+        false
     }
 }

@@ -6,6 +6,7 @@ mod flux;
 mod helm;
 pub mod kubectl;
 pub mod kubernetes;
+pub mod parsing_alone;
 pub mod pulumi;
 mod terraform;
 #[cfg(test)]

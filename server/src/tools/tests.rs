@@ -82,6 +82,13 @@ fn near_misses() {
 }
 
 #[test]
+fn an_import_or_a_longer_name_is_no_half_of_a_key() {
+    for text in ["import \"github.com/crossplane/upjet/v2\"", "`json:\"force_destroy\"`", "\"./hook/run\""] {
+        assert!(!TOOLBOX.vocabulary.may_have_keys(text), "{text}");
+    }
+}
+
+#[test]
 fn every_key_that_draws_a_finding_gets_its_file_parsed() {
     let vocabulary = &TOOLBOX.vocabulary;
     let mut strays = 0;

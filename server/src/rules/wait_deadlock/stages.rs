@@ -25,6 +25,8 @@ struct Staged<'a> {
 struct Stages<'a> {
     deployment: &'a Deployment,
     by_kind: HashMap<&'a str, Vec<Staged<'a>>>,
+    /// The objects by their kinds and names. Those whose name has an action are under `None`.
+    by_name: HashMap<(&'a str, Option<&'a str>), Vec<Staged<'a>>>,
 }
 
 pub fn check(deployment: &Deployment, _: &Context, findings: &mut Vec<DeploymentFinding>) {
@@ -42,9 +44,11 @@ pub fn check(deployment: &Deployment, _: &Context, findings: &mut Vec<Deployment
     if !all.iter().any(is_ordered) {
         return;
     }
-    let mut stages = Stages { deployment, by_kind: HashMap::new() };
+    let mut stages = Stages { deployment, by_kind: HashMap::new(), by_name: HashMap::new() };
     for &one in &all {
-        stages.by_kind.entry(&one.object.facts.gvk.kind).or_default().push(one);
+        let kind = &*one.object.facts.gvk.kind;
+        stages.by_kind.entry(kind).or_default().push(one);
+        stages.by_name.entry((kind, one.staging.name.literal())).or_default().push(one);
     }
     for &one in &all {
         let mut reported = Vec::new();
@@ -108,8 +112,15 @@ impl<'a> Stages<'a> {
         if is_in_every_namespace(&need.name.0) {
             return None;
         }
-        let all = self.by_kind.get(need.kind)?.iter().copied();
-        let possible: Vec<_> = all
+        let candidates = match need.name.literal() {
+            Some(name) => [Some(name), None].map(|name| self.by_name.get(&(need.kind, name))),
+            None => [self.by_kind.get(need.kind), None],
+        };
+        let possible: Vec<_> = candidates
+            .into_iter()
+            .flatten()
+            .flatten()
+            .copied()
             .filter(|one| {
                 one.staging.name.may_be(&need.name) && are_neighbours(workload, *one) != Some(false)
             })

@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use tree_sitter::{Node, Tree};
-
-use crate::syntax::syntax_tree::{self, children};
+use super::{Block, native};
 use crate::text::{Span, TextEdit, apply_edits, line_end, line_start, starts_line};
 
 /// Returns `edits`, changed so that each top-level block that was lined up still is.
-pub fn keep_aligned(source: &str, tree: &Tree, edits: Vec<TextEdit>) -> Vec<TextEdit> {
-    let blocks = edits.iter().filter_map(|edit| top_level_block(source, tree, edit.span));
+pub fn keep_aligned(source: &str, blocks: &[Block], edits: Vec<TextEdit>) -> Vec<TextEdit> {
+    let blocks = edits.iter().filter_map(|edit| top_level_block(source, blocks, edit.span));
     let mut by_block: BTreeMap<Span, Vec<usize>> = blocks.map(|block| (block, Vec::new())).collect();
     // An insertion at the very start or end of a block counts as part of the block.
     for (index, edit) in edits.iter().enumerate() {
@@ -36,9 +34,9 @@ pub fn keep_aligned(source: &str, tree: &Tree, edits: Vec<TextEdit>) -> Vec<Text
     kept.map(|(_, edit)| edit).chain(realigned).collect()
 }
 
-fn top_level_block(source: &str, tree: &Tree, span: Span) -> Option<Span> {
-    let block = syntax_tree::around(tree, span).filter(|node| node.kind() == "block").last()?;
-    Some(Span::new(line_start(source, block.start_byte()), block.end_byte()))
+fn top_level_block(source: &str, blocks: &[Block], span: Span) -> Option<Span> {
+    let block = blocks.get(blocks.partition_point(|block| block.span.end < span.end))?.span;
+    block.covers(span).then(|| Span::new(line_start(source, block.start), block.end))
 }
 
 /// Returns the end of the line at `offset`, or of a later line if a comment runs on.
@@ -62,10 +60,7 @@ struct Row {
 }
 
 fn aligned(source: &str) -> String {
-    let Ok(tree) = syntax_tree::parse(&tree_sitter_hcl::LANGUAGE.into(), source, None) else {
-        return source.to_owned();
-    };
-    let rows = rows(source, &tree);
+    let rows = rows(source);
     let width = |from: usize, to: usize| source[from..to].chars().count();
     let follows = |a: &Row, b: &Row| matches!(source.get(a.end..b.start), Some("\n" | "\r\n"));
     let mut edits = Vec::new();
@@ -90,37 +85,31 @@ fn aligned(source: &str) -> String {
     apply_edits(source, &edits).unwrap_or_else(|| source.to_owned())
 }
 
-fn rows(source: &str, tree: &Tree) -> Vec<Row> {
-    let comments = syntax_tree::comments(tree.root_node(), source);
-    let mut rows = Vec::new();
-    let mut pending = vec![tree.root_node()];
-    while let Some(node) = pending.pop() {
-        match row(source, &comments, node) {
-            Some(row) => rows.push(row),
-            None => pending.extend(children(node).into_iter().rev()),
+fn rows(source: &str) -> Vec<Row> {
+    let mut notes = native::parse(source, Span::of(source)).notes;
+    notes.assignments.sort();
+    let mut rows = Vec::<Row>::new();
+    for (key, value) in notes.assignments {
+        // A heredoc's row holds the objects in its interpolations.
+        if rows.last().is_none_or(|last| last.end <= key.start) {
+            rows.extend(row(source, &notes.comments, key, value));
         }
     }
     rows
 }
 
-fn row(source: &str, comments: &[Span], node: Node) -> Option<Row> {
-    if !matches!(node.kind(), "attribute" | "object_elem") || !starts_line(source, node.start_byte()) {
+fn row(source: &str, comments: &[Span], key: Span, value: Span) -> Option<Row> {
+    let is_one_line = !source[value].contains('\n') || source[value].starts_with("<<");
+    let gap = Span::new(0, source[key.end..].find(|c| c != ' ')?).shifted(key.end);
+    if !starts_line(source, key.start) || !is_one_line || !source[gap.end..].starts_with('=') {
         return None;
     }
-    let [key, value] = children(node)[..] else { return None };
-    let written = source.get(value.byte_range())?;
-    let is_one_line = !written.contains('\n') || written.starts_with("<<");
-    let blanks = source[key.end_byte()..].find(|c| c != ' ')?;
-    let gap = Span::new(0, blanks).shifted(key.end_byte());
-    if !is_one_line || !source[gap.end..].starts_with('=') {
-        return None;
-    }
-    let end = end_of_entry(source, comments, node.end_byte());
-    let value_end = node.end_byte() + usize::from(source[node.end_byte()..].starts_with(','));
+    let end = end_of_entry(source, comments, value.end);
+    let value_end = value.end + usize::from(source[value.end..].starts_with(','));
     let rest = Span::new(value_end, end).trimmed(source);
     let has_comment = source[rest].starts_with('#') || source[rest].starts_with("//");
     Some(Row {
-        start: line_start(source, node.start_byte()),
+        start: line_start(source, key.start),
         gap,
         value_end,
         comment: has_comment.then_some(rest.start),

@@ -1,6 +1,6 @@
 //! Lowering HCL's JSON syntax to blocks and terms.
 
-use super::{Block, Field, Flow, Term, TermKind, Word, native};
+use super::{Block, Field, Flow, Term, TermKind, Word, template};
 use crate::model::{Entry, Node, Value};
 use crate::syntax::hcl::Derivation;
 use crate::syntax::hcl::term::Repetition;
@@ -55,7 +55,7 @@ fn term(node: &Node) -> Term {
         Value::Bool(flag) => TermKind::Bool(*flag),
         Value::Number(number) => TermKind::Number(number.to_string()),
         Value::Str(text) if text.contains("${") || text.contains("%{") => {
-            native::template(text, node.span).map_or_else(unknown, |term| term.kind)
+            template::in_json(text, node.span).map_or_else(unknown, |term| term.kind)
         }
         Value::Str(text) => TermKind::Text(text.to_string()),
         Value::List(items) => TermKind::List(items.iter().map(term).collect()),

@@ -2,11 +2,16 @@
 
 mod address;
 mod align;
+mod expression;
 pub mod json;
 mod native;
 mod outline;
 mod paths;
+mod scanner;
+mod template;
 mod term;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use address::{address_end, address_start};

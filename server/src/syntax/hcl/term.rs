@@ -55,7 +55,7 @@ pub enum TermKind {
 #[derive(Clone, Debug)]
 pub enum Derivation {
     Call(String),
-    /// The term is a template, an operator or a pair of parentheses, which use all of each part.
+    /// The term is a template, or a chain of operators, that uses all of each part.
     Combined,
     /// These steps lead into the first part, or into its root if it is a reference. The other parts are indexes.
     Steps(Vec<TraversalStep>),

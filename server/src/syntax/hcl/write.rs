@@ -1,13 +1,9 @@
 //! Spelling edits in HCL.
 
-use std::rc::Rc;
-
-use tree_sitter::Tree;
-
 use super::{Block, align, native, values_by_path};
 use crate::model::{Edit, Entry, Literal, Node, Str, ValueAtPath};
 use crate::syntax::layout::{self, Layout};
-use crate::syntax::{Commented, CursorFill, Keywords, ParseError, ParseErrorKind, Syntax, syntax_tree};
+use crate::syntax::{Commented, CursorFill, Keywords, ParseError, Syntax};
 use crate::text::{Span, TextEdit, json_strings, line_end, line_start, starts_line};
 
 fn escape(text: &str) -> String {
@@ -24,7 +20,7 @@ fn literal(value: &Literal) -> String {
 
 pub struct Hcl {
     text: Commented,
-    tree: Option<Tree>,
+    literals: Vec<Span>,
     pub blocks: Vec<Block>,
 }
 
@@ -56,10 +52,7 @@ impl Syntax for Hcl {
     }
 
     fn keep_layout(&self, edits: Vec<TextEdit>) -> Vec<TextEdit> {
-        match &self.tree {
-            Some(tree) => align::keep_aligned(&self.text.source, tree, edits),
-            None => edits,
-        }
+        align::keep_aligned(&self.text.source, &self.blocks, edits)
     }
 
     fn values_by_path(&self, replacements: &[TextEdit]) -> Option<Vec<ValueAtPath>> {
@@ -95,7 +88,7 @@ impl Syntax for Hcl {
     }
 
     fn literals(&self) -> Vec<Span> {
-        syntax_tree::literals(self.tree.as_ref(), &self.text.source)
+        self.literals.clone()
     }
 
     fn comment_marker(&self) -> Option<&'static str> {
@@ -103,11 +96,9 @@ impl Syntax for Hcl {
     }
 
     fn comment_anchor(&self, offset: usize) -> usize {
-        let around = self.tree.iter().flat_map(|tree| syntax_tree::around(tree, Span::at(offset)));
-        around
-            .filter(|node| node.kind() == "heredoc_template")
-            .last()
-            .map_or(offset, |node| node.start_byte())
+        let is_heredoc =
+            |literal: &&Span| literal.touches(offset) && self.text.source[**literal].starts_with("<<");
+        self.literals.iter().filter(is_heredoc).map(|heredoc| heredoc.start).min().unwrap_or(offset)
     }
 
     fn fills(&self, cursor: usize, _: &dyn Keywords) -> Vec<CursorFill> {
@@ -146,24 +137,10 @@ impl Syntax for Hcl {
 }
 
 impl Hcl {
-    /// Parses a file. An `earlier` version of the file makes that quicker.
-    pub fn parse(source: &str, earlier: Option<&Self>) -> (Self, Vec<ParseError>) {
-        let reusable = earlier.and_then(|earlier| Some((earlier.tree.as_ref()?, &*earlier.text.source)));
-        let mut hcl = Self {
-            text: Commented { source: source.into(), comments: Rc::default() },
-            tree: None,
-            blocks: Vec::new(),
-        };
-        let tree = match syntax_tree::parse_repeatably(&tree_sitter_hcl::LANGUAGE.into(), source, reusable) {
-            Ok(tree) => tree,
-            Err(error) => return (hcl, vec![error]),
-        };
-        let root = tree.root_node();
-        let (blocks, limit) = native::lower(root, source, 0);
-        let mut errors = syntax_tree::errors(root, source, ParseErrorKind::Syntax);
-        errors.extend(limit);
-        hcl.text.comments = syntax_tree::comments(root, source).into();
-        (Self { tree: Some(tree), blocks, ..hcl }, errors)
+    pub fn parse(source: &str) -> (Self, Vec<ParseError>) {
+        let native::Parsed { blocks, errors, notes } = native::parse(source, Span::of(source));
+        let text = Commented { source: source.into(), comments: notes.comments.into() };
+        (Self { text, literals: notes.literals, blocks }, errors)
     }
 
     /// Replaces a literal. A reference that stands for a literal of another file is left alone.

@@ -83,8 +83,9 @@ impl ShellContents {
     }
 
     fn read_snippet(&mut self, snippet: &Snippet) -> Result<(), ParseError> {
-        let short = ShortenedScript::of(&for_the_grammar(&snippet.text));
-        let tree = syntax_tree::parse(&tree_sitter_bash::LANGUAGE.into(), &short.text, None)?;
+        let short = ShortenedScript::of(&snippet.text);
+        let tree =
+            syntax_tree::parse(&tree_sitter_bash::LANGUAGE.into(), &for_the_grammar(&short.text), None)?;
         let span = |node| {
             let Span { start, end, .. } = short.in_script(syntax_tree::span(node));
             Span::new(snippet.text.floor_char_boundary(start), snippet.text.ceil_char_boundary(end))

@@ -10,6 +10,7 @@ mod parser_text;
 mod repair;
 mod scalar;
 mod scan;
+mod schemas;
 mod split;
 mod template;
 mod tree;

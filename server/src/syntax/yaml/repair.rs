@@ -2,10 +2,10 @@
 //!
 //! The retries are limited. When they run out, or no repair helps, the rest of the document is not read.
 
-use super::ScalarRules;
 use super::scan::{self, Line, lines, mask};
 use super::template::{self, Hole, MaskedParts};
 use super::tree::{self, EarlyEnd, ValueTree};
+use super::{ScalarRules, schemas};
 use crate::syntax::{ParseError, ParseErrorKind};
 use crate::text::{Span, line_end, line_start};
 
@@ -33,6 +33,10 @@ enum Repair {
 
 /// Parses one document. Each error is a line that was masked, or the place where reading ended.
 pub fn parse(source: &str, templated: bool, rules: ScalarRules) -> (ValueTree, Vec<ParseError>) {
+    if let Some(tree) = (rules == ScalarRules::Manifest).then(|| without_schemas(source, templated)).flatten()
+    {
+        return (tree, Vec::new());
+    }
     let mut masked = plain_ascii(source);
     let hidden = if templated { template::mask_actions(source, &mut masked) } else { MaskedParts::default() };
     let mut attempt = MaskedText { masked, hidden, rules };
@@ -55,6 +59,31 @@ pub fn parse(source: &str, templated: bool, rules: ScalarRules) -> (ValueTree, V
     errors.extend(tree.stop.as_ref().map(|stop| last_error(source, stop)));
     tree.comments = comments(source, &comment_starts, &tree.forms.scalars);
     (tree, errors)
+}
+
+/// Parses a CRD with each of its schemas as one unknown value. Returns `None` for any other text, and where a schema
+/// cannot be cut out, as when it has an anchor that is used elsewhere.
+fn without_schemas(source: &str, templated: bool) -> Option<ValueTree> {
+    let schemas = Some(schemas::find(source)).filter(|found| !found.is_empty())?;
+    let mut masked = Vec::with_capacity(source.len());
+    for (lines, _) in &schemas {
+        masked.extend(plain_ascii(&source[masked.len()..lines.start]));
+        masked.resize(lines.end, b' ');
+    }
+    masked.extend(plain_ascii(&source[masked.len()..]));
+    let mut hidden =
+        if templated { template::mask_actions(source, &mut masked) } else { MaskedParts::default() };
+    for &(lines, column) in &schemas {
+        masked[lines.start..lines.end].fill(b' ');
+        hidden.add_hole(Hole { span: lines, column: Some(column + 1) });
+    }
+    let comment_starts: Vec<_> = memchr::memchr_iter(b'#', &masked).collect();
+    let cuts: Vec<_> = schemas.iter().map(|(lines, _)| *lines).collect();
+    let mut tree =
+        tree::build(source, std::str::from_utf8(&masked).ok()?, &cuts, &hidden, ScalarRules::Manifest);
+    tree.comments = comments(source, &comment_starts, &tree.forms.scalars);
+    let is_in_scalar = tree.forms.block_scalars.iter().any(|scalar| source[*scalar].contains(schemas::KEY));
+    (tree.stop.is_none() && !is_in_scalar).then_some(tree)
 }
 
 fn error(source: &str, offset: usize, stop: &EarlyEnd) -> ParseError {
@@ -116,7 +145,13 @@ fn comments(source: &str, starts: &[usize], scalars: &[Span]) -> Vec<Span> {
 
 impl MaskedText {
     fn build(&self, source: &str) -> ValueTree {
-        tree::build(source, std::str::from_utf8(&self.masked).unwrap_or_default(), &self.hidden, self.rules)
+        tree::build(
+            source,
+            std::str::from_utf8(&self.masked).unwrap_or_default(),
+            &[],
+            &self.hidden,
+            self.rules,
+        )
     }
 
     /// Kubernetes reads `*name:` as an alias and a colon, where the parser takes the colon for a part of the name.

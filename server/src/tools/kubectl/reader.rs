@@ -68,16 +68,19 @@ pub struct ShellReader {
     depth: usize,
 }
 
+pub fn host_of(language: Language) -> Option<ShellHost> {
+    match language {
+        Language::Shell => Some(ShellHost::Script),
+        Language::Makefile => Some(ShellHost::Makefile),
+        Language::Dockerfile => Some(ShellHost::Dockerfile),
+        Language::Markdown => Some(ShellHost::Markdown),
+        _ => None,
+    }
+}
+
 impl ShellReader {
     pub fn of(language: Language) -> Option<Self> {
-        let host = match language {
-            Language::Shell => ShellHost::Script,
-            Language::Makefile => ShellHost::Makefile,
-            Language::Dockerfile => ShellHost::Dockerfile,
-            Language::Markdown => ShellHost::Markdown,
-            _ => return None,
-        };
-        Some(Self { host, depth: 0 })
+        Some(Self { host: host_of(language)?, depth: 0 })
     }
 
     fn embedded(self, host: &Str) -> Option<Embedded> {

@@ -19,7 +19,7 @@ mod links;
 mod offers;
 mod pitfalls;
 mod precedence;
-mod program;
+pub(super) mod program;
 mod project;
 pub mod releases;
 mod replacement;

@@ -78,8 +78,13 @@ pub fn find<'a>(
     if writers.peek().is_none() || !has_known_arguments(reader, module, project) {
         return None;
     }
-    let search =
-        WriterSearch { store, reader, module, project, earlier: dependencies(module, &reader.block.body) };
+    let search = WriterSearch {
+        store,
+        reader,
+        module,
+        project,
+        earlier: dependencies(module, &reader.block.body).collect(),
+    };
     let writer = writers.find(|writer| search.creates_the_secret(*writer) == Some(true))?;
     Some(EarlyRead {
         store,
@@ -115,7 +120,8 @@ impl<'a> WriterSearch<'a> {
                 && is_new
                 && self.has_same_scope(creator)
                 && [writer, creator].iter().all(|found| self.is_certainly_created(*found))
-                && !dependencies(self.module, &writer.block.body).contains(&self.reader.block.address()),
+                && !dependencies(self.module, &writer.block.body)
+                    .any(|address| address == self.reader.block.address()),
         )
     }
 

@@ -1,6 +1,6 @@
 //! This file finds what the references in an expression stand for, within one module.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use super::whole_module::{FileBlock, WholeModule};
 use crate::syntax::hcl::{Term, TermKind, Word};
@@ -67,32 +67,39 @@ pub fn through_locals<'a>(
     (declared, term)
 }
 
-/// Returns the address of every block and local that Terraform evaluates before `term`.
-pub fn dependencies(module: &WholeModule, term: &Term) -> HashSet<String> {
+/// Returns the address of every block and local that Terraform evaluates before `term`, the nearest first.
+pub fn dependencies<'a>(module: &'a WholeModule, term: &'a Term) -> impl Iterator<Item = String> {
     addresses_reached(module, term, |_| true)
 }
 
 /// Returns the resources and the module calls that `term` uses itself, or through locals and data sources, in order.
 pub fn direct_dependencies(module: &WholeModule, term: &Term) -> Vec<String> {
     let reached = addresses_reached(module, term, |address| !is_managed(address));
-    let mut managed: Vec<_> = reached.into_iter().filter(|address| is_managed(address)).collect();
+    let mut managed: Vec<_> = reached.filter(|address| is_managed(address)).collect();
     managed.sort();
     managed
 }
 
-fn addresses_reached(module: &WholeModule, term: &Term, is_followed: fn(&str) -> bool) -> HashSet<String> {
-    let (mut found, mut pending) = (HashSet::new(), vec![term]);
-    while let Some(term) = pending.pop() {
-        term.visit(&mut |inner| {
+fn addresses_reached<'a>(
+    module: &'a WholeModule,
+    term: &'a Term,
+    is_followed: fn(&str) -> bool,
+) -> impl Iterator<Item = String> {
+    let (mut seen, mut pending) = (HashSet::new(), VecDeque::from([term]));
+    let next_addresses = move || {
+        let mut found = Vec::new();
+        pending.pop_front()?.visit(&mut |inner| {
             if let TermKind::Reference(path) = &inner.kind
-                && found.insert(address_of(path))
-                && is_followed(&address_of(path))
+                && seen.insert(address_of(path))
             {
-                pending.extend(definition(module, path));
+                let address = address_of(path);
+                pending.extend(is_followed(&address).then(|| definition(module, path)).flatten());
+                found.push(address);
             }
         });
-    }
-    found
+        Some(found)
+    };
+    std::iter::from_fn(next_addresses).flatten()
 }
 
 fn definition<'a>(module: &'a WholeModule, path: &[Word]) -> Option<&'a Term> {

@@ -112,7 +112,7 @@ impl Speller<'_> {
 
     /// A data source waits for the resources that it depends on, and for those that its module's call depends on.
     fn is_read_at_once(&mut self, source: FileBlock, module: &WholeModule) -> bool {
-        !dependencies(module, &source.block.body).iter().any(|address| is_managed(address))
+        !dependencies(module, &source.block.body).any(|address| is_managed(&address))
             && self.knows_arguments(source, module)
             && is_plainly_a_root(module)
             && self.project.callers(&module.folder).is_empty()

@@ -36,20 +36,6 @@ impl TerraformReader {
             is_json: context.language == Language::TerraformJson,
         }
     }
-
-    fn read_after(&self, source: &str, earlier: Option<&Hcl>) -> Document {
-        let (syntax, errors) = if self.is_json {
-            let (yaml, root, errors) = Yaml::parse(source, false, ScalarRules::Data);
-            (ModuleSyntax::Json(yaml, json::lower(&root)), errors)
-        } else {
-            let (hcl, errors) = Hcl::parse(source, earlier);
-            (ModuleSyntax::Hcl(hcl), errors)
-        };
-        let reading = ModuleReading { reader: self.clone(), syntax, module: OnceCell::new() };
-        let found = resources::find(reading.blocks(), &reading.syntax().text().source, &self.siblings);
-        let embedded = if self.is_json { Vec::new() } else { local_exec::scripts(reading.blocks(), source) };
-        Document { embedded, ..Document::new(reading, found, errors) }
-    }
 }
 
 impl Reader for TerraformReader {
@@ -58,7 +44,17 @@ impl Reader for TerraformReader {
     }
 
     fn read(&self, source: &str) -> Document {
-        self.read_after(source, None)
+        let (syntax, errors) = if self.is_json {
+            let (yaml, root, errors) = Yaml::parse(source, false, ScalarRules::Data);
+            (ModuleSyntax::Json(yaml, json::lower(&root)), errors)
+        } else {
+            let (hcl, errors) = Hcl::parse(source);
+            (ModuleSyntax::Hcl(hcl), errors)
+        };
+        let reading = ModuleReading { reader: self.clone(), syntax, module: OnceCell::new() };
+        let found = resources::find(reading.blocks(), &reading.syntax().text().source, &self.siblings);
+        let embedded = if self.is_json { Vec::new() } else { local_exec::scripts(reading.blocks(), source) };
+        Document { embedded, ..Document::new(reading, found, errors) }
     }
 }
 
@@ -107,10 +103,7 @@ impl Reading for ModuleReading {
     }
 
     fn reread(&self, source: &str) -> Document {
-        match &self.syntax {
-            ModuleSyntax::Hcl(hcl) => self.reader.read_after(source, Some(hcl)),
-            ModuleSyntax::Json(..) => self.reader.read(source),
-        }
+        self.reader.read(source)
     }
 
     fn spell(&self, document: &Document, edit: &Edit) -> Option<Vec<TextEdit>> {

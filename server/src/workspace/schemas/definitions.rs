@@ -6,7 +6,7 @@ use super::definition_file::DefinitionFile;
 use crate::catalog::{KindModel, custom};
 use crate::model::jsonpath::{Query, Selector};
 use crate::model::{Entry, Gvk, Node};
-use crate::syntax::data;
+use crate::syntax::{ParseError, data};
 use crate::text::Span;
 
 /// Returns a model for each version of the kind that the CRD or XRD in `text` defines.
@@ -15,6 +15,12 @@ pub fn read(text: &str, gvk: &Gvk) -> Vec<Result<KindModel>> {
         Ok(all) => all.into_iter().map(KindVersion::model).collect(),
         Err(error) => vec![Err(error)],
     }
+}
+
+/// Returns whether the CRD or XRD in `text` gives the kind a schema. The schema itself is not read.
+pub fn defines(text: &str, gvk: &Gvk) -> bool {
+    let read = data::read_without_schemas(text);
+    KindVersion::among(read, gvk).is_ok_and(|all| all.iter().any(|version| version.schema().is_some()))
 }
 
 /// Returns the API group that the CRD or XRD in `text` defines a kind in.
@@ -54,7 +60,10 @@ struct KindVersion {
 impl KindVersion {
     /// Returns the versions in `text` that define the kind. If `gvk` names no version, all of them do.
     fn of(text: &str, gvk: &Gvk) -> Result<Vec<Self>> {
-        let (root, errors) = data::read(text, true);
+        Self::among(data::read(text, true), gvk)
+    }
+
+    fn among((root, errors): (Node, Vec<ParseError>), gvk: &Gvk) -> Result<Vec<Self>> {
         let object = object_in(&root);
         let says = |path: &[&str], text: &str| object.lookup(path).text() == Some(text);
         let is_composite = says(&["kind"], custom::XRD);

@@ -204,11 +204,8 @@ impl SchemaSearch {
         self.objects_naming(&self.index(), kind).filter_map(|(_, text)| definitions::group(text)).collect()
     }
 
-    /// Returns whether the kind has a valid definition. A repository may have many, so only the first is parsed.
     fn is_defined(&self, gvk: &Gvk) -> bool {
-        self.objects_naming(&self.index(), &gvk.kind)
-            .flat_map(|(_, text)| definitions::read(text, gvk))
-            .any(|found| found.is_ok())
+        self.objects_naming(&self.index(), &gvk.kind).any(|(_, text)| definitions::defines(text, gvk))
     }
 
     /// Returns one model that admits whatever any definition of the kind admits.

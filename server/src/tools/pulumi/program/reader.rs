@@ -1,4 +1,4 @@
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
@@ -71,12 +71,16 @@ impl Reader for ProgramReader {
     }
 
     /// Any file of a Pulumi project may declare a resource with what it imports. Any other file has to name Pulumi,
-    /// a manifest's `apiVersion`, a map of annotations or an annotation's key.
+    /// a manifest's `apiVersion` and `metadata`, a map of annotations or an annotation's key.
     fn may_hold_items(&self, source: &str) -> bool {
         static WORDS: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["pulumi", "annotations"]));
         static API_VERSION: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["apiVersion"]));
+        static METADATA: LazyLock<WordSearch> = LazyLock::new(|| WordSearch::new(["metadata"]));
+        let has_metadata = LazyCell::new(|| METADATA.stands_alone_in(source));
         let has_word = |text: &str| {
-            WORDS.is_in(text) || API_VERSION.stands_alone_in(text) || self.vocabulary.may_have_keys(text)
+            WORDS.is_in(text)
+                || self.vocabulary.may_have_keys(text)
+                || (API_VERSION.stands_alone_in(text) && *has_metadata)
         };
         let mut code = source.lines().filter(|line| !self.modules.reader.grammar.is_without_code(line));
         let names_pulumi = |import: Import| import.path.iter().any(|part| part == "Pulumi");

@@ -69,7 +69,7 @@ pub fn do_not_defer_reads(module: &WholeModule, project: &ModuleGraph) -> Result
 /// close a cycle.
 pub fn pass_no_outputs_back(module: &WholeModule, project: &ModuleGraph) -> Result<(), String> {
     let needs_itself = |caller: &WholeModule, call: FileBlock| {
-        dependencies(caller, &call.block.body).contains(&call.block.address())
+        dependencies(caller, &call.block.body).any(|address| address == call.block.address())
     };
     match find_call(module, project, &needs_itself) {
         Some(call) => Err(format!(

@@ -42,7 +42,7 @@ pub fn route_through_a_store<'a>(
         can_be_regenerated(source, &followers)?;
         redirect_references(source, store, plan)?;
     }
-    let earlier = dependencies(plan.module, &declared.block.body);
+    let earlier = dependencies(plan.module, &declared.block.body).collect();
     can_follow(declared, &followers, &earlier)?;
     // If another migration gave one of these blocks a new dependency, the two together could close a cycle.
     plan.footprint.relies_on.extend(earlier);

@@ -63,9 +63,7 @@ impl<'a> SecretSource<'a> {
             return Ok(());
         }
         // Terraform delays a data source until what it depends on exists, but opens an ephemeral block at once.
-        if let Some(earlier) =
-            dependencies(plan.module, &block.body).into_iter().filter(|one| is_managed(one)).min()
-        {
+        if let Some(earlier) = dependencies(plan.module, &block.body).filter(|one| is_managed(one)).min() {
             return Err(format!(
                 "an ephemeral form of `{}` might be read before `{earlier}` exists",
                 self.address

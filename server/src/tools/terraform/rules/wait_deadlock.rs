@@ -1,5 +1,7 @@
 //! Finds a resource of the kubernetes provider that is awaited, though it needs what depends on it.
 
+use std::collections::HashMap;
+
 use crate::analysis::{Advice, Context, Document, Finding, Fix};
 use crate::model::{Edit, Literal};
 use crate::rules::wait_deadlock::RULE;
@@ -30,10 +32,14 @@ const REFERENCES: [(&str, &str, &str); 8] = [
     (CLAIM, "claim_name", CLAIM),
 ];
 
+/// The resources of the kinds that were asked for so far, by their objects' names.
+type Named<'a> = HashMap<&'static str, HashMap<&'a str, Vec<FileBlock<'a>>>>;
+
 pub fn check(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
     let Some(module) = module_of(document).filter(|_| document.source.contains("kubernetes_")) else {
         return;
     };
+    let mut by_kind = Named::new();
     for own in module
         .own_blocks()
         .filter(|own| own.block.is("resource") && own.block.is_fully_read() && !module.has_overrides())
@@ -46,7 +52,7 @@ pub fn check(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
             Some(kind)
                 if WORKLOADS.iter().any(|&(workload, switch)| workload == kind && is_left_on(switch)) =>
             {
-                findings.extend(late_needs(own, module));
+                findings.extend(late_needs(own, module, &mut by_kind));
             }
             _ => {}
         }
@@ -73,8 +79,19 @@ fn metadata<'a>(module: &'a WholeModule, found: FileBlock<'a>, key: &str) -> Opt
     term.map_or((key == "namespace").then_some("default"), |term| spelled(module, found, term))
 }
 
+fn by_name<'a>(module: &'a WholeModule, kind: &'a str) -> HashMap<&'a str, Vec<FileBlock<'a>>> {
+    let mut found: HashMap<_, Vec<_>> = HashMap::new();
+    for one in of_kind(module, kind) {
+        if let Some(name) = metadata(module, one, "name") {
+            found.entry(name).or_default().push(one);
+        }
+    }
+    found
+}
+
 fn comes_after(module: &WholeModule, later: FileBlock, earlier: FileBlock) -> bool {
-    dependencies(module, &later.block.body).contains(&earlier.block.address())
+    let wanted = earlier.block.address();
+    dependencies(module, &later.block.body).any(|address| address == wanted)
 }
 
 fn early_claim<'a>(claim: FileBlock<'a>, module: &'a WholeModule, document: &Document) -> Option<Finding> {
@@ -136,7 +153,7 @@ fn early_claim<'a>(claim: FileBlock<'a>, module: &'a WholeModule, document: &Doc
     )
 }
 
-fn late_needs<'a>(workload: FileBlock<'a>, module: &'a WholeModule) -> Vec<Finding> {
+fn late_needs<'a>(workload: FileBlock<'a>, module: &'a WholeModule, by_kind: &mut Named<'a>) -> Vec<Finding> {
     let (mut needs, mut findings) = (Vec::new(), Vec::new());
     let replicas = workload.block.body.field("spec").and_then(|spec| spec.field("replicas"));
     if replicas.is_none_or(
@@ -147,8 +164,9 @@ fn late_needs<'a>(workload: FileBlock<'a>, module: &'a WholeModule) -> Vec<Findi
     let provider = |found: FileBlock<'a>| found.block.body.field("provider").map(|term| found.text_of(term));
     for (kind, term) in needs {
         let Some(name) = spelled(module, workload, term).filter(|name| *name != "default") else { continue };
-        let named: Vec<_> =
-            of_kind(module, kind).filter(|one| metadata(module, *one, "name") == Some(name)).collect();
+        let Some(named) = by_kind.entry(kind).or_insert_with(|| by_name(module, kind)).get(name) else {
+            continue;
+        };
         let is_meant = |one: &&FileBlock<'a>| {
             let namespace = metadata(module, **one, "namespace");
             !one.block.is_repeated()

@@ -124,9 +124,9 @@ fn what_stands_in_the_way_is_named() {
         (
             GENERATED,
             with("output \"p\" { value = (random_password # b\n  . /* c */ a.result) }"),
-            "cannot be followed",
+            "the output `p`",
         ),
-        (GENERATED, with("output \"p\" { value = 1-random_password.a.result }"), "cannot be followed"),
+        (GENERATED, with("output \"p\" { value = 1-random_password.a.result }"), "the output `p`"),
         (
             GENERATED,
             with("resource \"aws_iam_user\" \"u\" { name = md5(random_password.a.result) }"),
