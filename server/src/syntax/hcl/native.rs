@@ -82,15 +82,8 @@ impl BlockReader<'_> {
                     return (items, is_whole);
                 }
                 rest if rest.is_empty() || (self.depth > 0 && self.starts_top_level_block()) => {
-                    (self.scanner.at, self.has_unclosed_block) = (before, true);
-                    let reason = "`}` is missing".to_owned();
-                    if self.errors.last().is_none_or(|last| last.span != Span::at(before)) {
-                        self.errors.push(ParseError {
-                            span: Span::at(before),
-                            reason,
-                            kind: ParseErrorKind::Syntax,
-                        });
-                    }
+                    self.scanner.at = before;
+                    self.note_missing_brace();
                     return (items, false);
                 }
                 _ => match self.item() {
@@ -101,6 +94,19 @@ impl BlockReader<'_> {
                     }
                 },
             }
+        }
+    }
+
+    /// One error stands for all the blocks that end here. After a limit, their ends were only not read.
+    fn note_missing_brace(&mut self) {
+        let span = Span::at(self.scanner.at);
+        if self.errors.last().is_none_or(|last| last.span != span && last.kind != ParseErrorKind::Limit) {
+            self.has_unclosed_block = true;
+            self.errors.push(ParseError {
+                span,
+                reason: "`}` is missing".to_owned(),
+                kind: ParseErrorKind::Syntax,
+            });
         }
     }
 
@@ -166,9 +172,10 @@ impl BlockReader<'_> {
         let line = Span::new(line_start(source, at), line_end(source, at)).trimmed(source);
         let rest = Span::new(at, line.end.max(at)).trimmed(source);
         let (span, reason) = (if rest.is_empty() { line } else { rest }, "it is not valid syntax".to_owned());
+        let limit = |reason| ParseError { span: Span::at(start), reason, kind: ParseErrorKind::Limit };
         let error = match self.rereading_left.checked_sub(stopped_at - start) {
-            _ if stop == Stop::TooDeep => syntax_tree::limit(syntax_tree::too_deep()),
-            None => syntax_tree::limit(syntax_tree::TOO_BROKEN.to_owned()),
+            _ if stop == Stop::TooDeep => limit(syntax_tree::too_deep()),
+            None => limit(syntax_tree::TOO_BROKEN.to_owned()),
             Some(left) => {
                 self.rereading_left = left;
                 ParseError { span, reason, kind: ParseErrorKind::Syntax }

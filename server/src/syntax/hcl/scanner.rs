@@ -29,11 +29,16 @@ pub struct Scanner<'a> {
     pub fixed_span: Option<Span>,
     pub notes: Notes,
     depth: usize,
+    /// A `/*` after this offset is never closed, and so is a mistake.
+    last_comment_end: usize,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(source: &'a str, at: usize) -> Self {
-        Self { source, at, ignores_lines: false, fixed_span: None, notes: Notes::default(), depth: 0 }
+        let last_comment_end =
+            memchr::memmem::rfind(&source.as_bytes()[at..], b"*/").map_or(0, |offset| at + offset);
+        let notes = Notes::default();
+        Self { source, at, ignores_lines: false, fixed_span: None, notes, depth: 0, last_comment_end }
     }
 
     pub fn rest(&self) -> &'a [u8] {
@@ -57,10 +62,9 @@ impl<'a> Scanner<'a> {
                     continue;
                 }
                 [b'#', ..] | [b'/', b'/', ..] => line_end(self.source, self.at),
-                [b'/', b'*', ..] => match self.source[self.at + 2..].find("*/") {
-                    Some(length) => self.at + length + 4,
-                    None => self.source.len(),
-                },
+                [b'/', b'*', ..] if self.at + 2 <= self.last_comment_end => {
+                    self.at + 4 + self.source[self.at + 2..].find("*/").unwrap_or_default()
+                }
                 _ => return,
             };
             // A look ahead passes a comment, and may then go back.

@@ -59,8 +59,18 @@ fn a_second_condition_belongs_to_the_last_arm() {
 
 #[test]
 fn a_mistake_costs_only_its_own_argument() {
-    for broken in ["b =", "b", "b = \"é", "b = f(1,", "b = [\n    1 2\n  ]", "b = 1 +", "😀 = 1", "b = <<E"]
-    {
+    for broken in [
+        "b =",
+        "b",
+        "b = \"é",
+        "b = f(1,",
+        "b = [\n    1 2\n  ]",
+        "b = 1 +",
+        "😀 = 1",
+        "b = <<E",
+        "/* b",
+        "b = 1 /*/",
+    ] {
         let text = format!("a {{\n  x = 1\n  {broken}\n  y = 2\n}}\n\nd {{\n  z = 3\n}}\n");
         let parsed = parse(&text, Span::of(&text));
         assert_eq!(keys(&parsed.blocks), ["a: x y", "d: z"], "{broken}");
@@ -82,9 +92,7 @@ fn text_that_is_too_deep_or_too_broken_ends_with_a_limit() {
     let nested =
         ["[", "!", "\"${", "a ? b : ", "{ a = "].map(|step| format!("a {{\n  b = {}", step.repeat(5000)));
     for text in nested.into_iter().chain(["a {\n".repeat(5000), "a = <<E\n".repeat(20_000)]) {
-        let read = move || {
-            parse(&text, Span::of(&text)).errors.iter().any(|error| error.kind == ParseErrorKind::Limit)
-        };
+        let read = move || parse(&text, Span::of(&text)).errors.last().unwrap().kind == ParseErrorKind::Limit;
         assert!(
             std::thread::Builder::new()
                 .stack_size(crate::limits::STACK_BYTES)
