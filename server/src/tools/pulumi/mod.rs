@@ -20,7 +20,7 @@ mod offers;
 mod pitfalls;
 mod precedence;
 pub(super) mod program;
-mod project;
+pub(super) mod project;
 pub mod releases;
 mod replacement;
 mod rules;
