@@ -62,7 +62,9 @@ def check_answers(binary, home, folder):
     (folder / "overlay/kustomization.yaml").write_text(
         "{resources: [a.yaml], namePrefix: no-, patches: [{path: b.yaml}]}"
     )
-    (folder / "chart").mkdir()
+    # This client reports no new file, so the template must be there when the chart is read.
+    (folder / "chart/templates").mkdir(parents=True)
+    (folder / "chart/templates/a.yaml").touch()
     (folder / "chart/Chart.yaml").write_text("name: paused")
     claim = 'resource "kubernetes_persistent_volume_claim_v1" "a" {\n  metadata { name = "unknown-class" }\n}\n'
     with server(binary, folder, PATH=f"bin:{folder}/bin:{home}/logging:{os.environ['PATH']}") as client:

@@ -41,15 +41,23 @@ impl DeclaredObject {
             };
             for object in deployment.objects.iter().filter(is_meant) {
                 let (name, namespace) = (object.facts.name.clone(), object.facts.namespace.clone());
-                let chart = deployment.name.clone().filter(|_| deployment.kind == DeploymentKind::Chart);
-                let deployed = LiveName { name, namespace, chart, ..self.written.clone() };
+                let deployed =
+                    LiveName { name, namespace, chart: chart_of(deployment), ..self.written.clone() };
                 if !names.contains(&deployed) {
                     names.push(deployed);
                 }
             }
         }
-        if names.is_empty() { vec![self.written.clone()] } else { names }
+        if names.is_empty() {
+            let chart = deployments.iter().filter(|one| one.files.contains(file)).find_map(chart_of);
+            names.push(LiveName { chart, ..self.written.clone() });
+        }
+        names
     }
+}
+
+fn chart_of(deployment: &Deployment) -> Option<String> {
+    deployment.name.clone().filter(|_| deployment.kind == DeploymentKind::Chart)
 }
 
 fn written_name(item: &Item, source: &str) -> Option<LiveName> {
