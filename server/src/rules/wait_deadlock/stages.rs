@@ -25,7 +25,7 @@ struct Staged<'a> {
 struct Stages<'a> {
     deployment: &'a Deployment,
     by_kind: HashMap<&'a str, Vec<Staged<'a>>>,
-    /// The objects by their kinds and names. Those whose name has an action are under `None`.
+    /// This map has the objects by kind and name. An object whose name has an action is under `None`.
     by_name: HashMap<(&'a str, Option<&'a str>), Vec<Staged<'a>>>,
 }
 

@@ -88,20 +88,13 @@ pub fn aligned(source: &str, value: &str, start: usize, literal_start: usize) ->
         let wanted = &rest[..rest.len() - word.len()];
         let blanks = Span::new(at, source.len() - source[at..].trim_start_matches(is_blank).len());
         push_blanks(&mut decoded, source, wanted, blanks, word.is_empty());
-        let length = words_alike(word, &source[blanks.end..]).or(word.find(is_blank)).unwrap_or(word.len());
+        let length = word.find(is_blank).unwrap_or(word.len());
         let span = Span::new(blanks.end, source.floor_char_boundary(blanks.end + length));
         decoded.push(&source[span], span);
         (rest, at) = (&word[length..], span.end);
         end = if length > 0 { span.end } else { end };
     }
     Str::decoded(decoded, Span::new(literal_start, end))
-}
-
-/// Returns the length of the whole words on one line that both texts start with, if a space follows them in both.
-fn words_alike(value: &str, source: &str) -> Option<usize> {
-    let alike = value.bytes().zip(source.bytes()).take_while(|(a, b)| a == b && !b"\n\r".contains(a)).count();
-    Some(value.as_bytes()[..memchr::memrchr(b' ', &value.as_bytes()[..alike])?].trim_ascii_end().len())
-        .filter(|length| *length > 0)
 }
 
 /// Adds the white space `wanted`, which the source has at `blanks`. Indentation that the value keeps maps byte for

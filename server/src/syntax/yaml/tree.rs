@@ -263,21 +263,13 @@ impl<'a> TreeBuilder<'a> {
     }
 
     fn with_actions_unknown(&self, text: &Str) -> Str {
-        let mut letters = String::with_capacity(text.len());
-        for line in text.split_inclusive('\n') {
-            let start = letters.len();
-            let touches =
-                |span: Span| self.hidden.touches_action(text.offsets.to_source(span.shifted(start)));
-            if touches(Span::of(line)) {
-                letters.extend(line.char_indices().map(|(at, letter)| {
-                    let is_hidden = letter.is_ascii() && letter != '\n' && touches(Span::new(at, at + 1));
-                    if is_hidden { UNKNOWN_TEXT } else { letter }
-                }));
-            } else {
-                letters.push_str(line);
-            }
-        }
-        Str { text: letters.into(), ..text.clone() }
+        let letters = text.char_indices().map(|(at, letter)| {
+            let is_hidden = letter.is_ascii()
+                && letter != '\n'
+                && self.hidden.touches_action(text.offsets.to_source(Span::new(at, at + 1)));
+            if is_hidden { UNKNOWN_TEXT } else { letter }
+        });
+        Str { text: letters.collect::<String>().into(), ..text.clone() }
     }
 
     fn text(&mut self, value: &str, style: ScalarStyle, span: Span) -> Str {

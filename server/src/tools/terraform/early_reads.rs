@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::expressions::{dependencies, is_managed, through_locals};
+use super::expressions::{comes_after, dependencies, is_managed, through_locals};
 use super::plan_values::{has_known_arguments, spelling};
 use super::project::ModuleGraph;
 use super::whole_module::{FileBlock, WholeModule};
@@ -120,8 +120,7 @@ impl<'a> WriterSearch<'a> {
                 && is_new
                 && self.has_same_scope(creator)
                 && [writer, creator].iter().all(|found| self.is_certainly_created(*found))
-                && !dependencies(self.module, &writer.block.body)
-                    .any(|address| address == self.reader.block.address()),
+                && !comes_after(self.module, writer, self.reader),
         )
     }
 

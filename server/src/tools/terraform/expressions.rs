@@ -72,6 +72,12 @@ pub fn dependencies<'a>(module: &'a WholeModule, term: &'a Term) -> impl Iterato
     addresses_reached(module, term, |_| true)
 }
 
+/// Tells whether Terraform evaluates the block `earlier` before the block `later`.
+pub fn comes_after(module: &WholeModule, later: FileBlock, earlier: FileBlock) -> bool {
+    let wanted = earlier.block.address();
+    dependencies(module, &later.block.body).any(|address| address == wanted)
+}
+
 /// Returns the resources and the module calls that `term` uses itself, or through locals and data sources, in order.
 pub fn direct_dependencies(module: &WholeModule, term: &Term) -> Vec<String> {
     let reached = addresses_reached(module, term, |address| !is_managed(address));
@@ -90,9 +96,9 @@ fn addresses_reached<'a>(
         let mut found = Vec::new();
         pending.pop_front()?.visit(&mut |inner| {
             if let TermKind::Reference(path) = &inner.kind
-                && seen.insert(address_of(path))
+                && let address = address_of(path)
+                && seen.insert(address.clone())
             {
-                let address = address_of(path);
                 pending.extend(is_followed(&address).then(|| definition(module, path)).flatten());
                 found.push(address);
             }

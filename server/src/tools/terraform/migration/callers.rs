@@ -1,7 +1,7 @@
 //! This file finds what the callers of a module pass to a variable whose attributes are about to become write-only.
 
 use crate::syntax::hcl::{Term, TermKind};
-use crate::tools::terraform::expressions::{address_of, dependencies, references};
+use crate::tools::terraform::expressions::{address_of, comes_after, references};
 use crate::tools::terraform::plain_values::is_plain;
 use crate::tools::terraform::project::{ModuleGraph, calls_of};
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
@@ -68,9 +68,7 @@ pub fn do_not_defer_reads(module: &WholeModule, project: &ModuleGraph) -> Result
 /// Fails if a caller passes the module's outputs back to the module, since a new dependency in the module could then
 /// close a cycle.
 pub fn pass_no_outputs_back(module: &WholeModule, project: &ModuleGraph) -> Result<(), String> {
-    let needs_itself = |caller: &WholeModule, call: FileBlock| {
-        dependencies(caller, &call.block.body).any(|address| address == call.block.address())
-    };
+    let needs_itself = |caller: &WholeModule, call: FileBlock| comes_after(caller, call, call);
     match find_call(module, project, &needs_itself) {
         Some(call) => Err(format!(
             "the caller `{call}` passes the module's outputs back to it, which could make a cycle"

@@ -6,7 +6,7 @@ use crate::analysis::{Advice, Context, Document, Finding, Fix};
 use crate::model::{Edit, Literal};
 use crate::rules::wait_deadlock::RULE;
 use crate::syntax::hcl::{Term, TermKind};
-use crate::tools::terraform::expressions::{dependencies, through_locals};
+use crate::tools::terraform::expressions::{comes_after, through_locals};
 use crate::tools::terraform::reader::module_of;
 use crate::tools::terraform::whole_module::{FileBlock, WholeModule};
 
@@ -32,7 +32,7 @@ const REFERENCES: [(&str, &str, &str); 8] = [
     (CLAIM, "claim_name", CLAIM),
 ];
 
-/// The resources of the kinds that were asked for so far, by their objects' names.
+/// `Named` holds the resources of each kind that was asked for so far, by their objects' names.
 type Named<'a> = HashMap<&'static str, HashMap<&'a str, Vec<FileBlock<'a>>>>;
 
 pub fn check(document: &Document, _: &Context, findings: &mut Vec<Finding>) {
@@ -87,11 +87,6 @@ fn by_name<'a>(module: &'a WholeModule, kind: &'a str) -> HashMap<&'a str, Vec<F
         }
     }
     found
-}
-
-fn comes_after(module: &WholeModule, later: FileBlock, earlier: FileBlock) -> bool {
-    let wanted = earlier.block.address();
-    dependencies(module, &later.block.body).any(|address| address == wanted)
 }
 
 fn early_claim<'a>(claim: FileBlock<'a>, module: &'a WholeModule, document: &Document) -> Option<Finding> {
